@@ -1,0 +1,94 @@
+//! What the compiler and its flags settle before any source is read.
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Language {
+    Sycl,
+    Cuda,
+    Hip,
+}
+
+/// Which of a file's two compilations is seen.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Side {
+    Device,
+    Host,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum IntegerRank {
+    Int,
+    Long,
+    LongLong,
+}
+
+/// The machine model, in bytes. A device takes these from its host.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Target {
+    pub pointer_size: u8,
+    pub long_size: u8,
+    pub long_double_size: u8,
+    pub long_double_align: u8,
+    /// The alignment of `long long` and `double` as members.
+    pub long_long_align: u8,
+    pub wchar_size: u8,
+    pub wchar_is_signed: bool,
+    pub char_is_signed: bool,
+    /// The rank of `size_t` and `ptrdiff_t`.
+    pub size_rank: IntegerRank,
+    pub is_windows: bool,
+}
+
+impl Target {
+    pub const X86_64_LINUX: Self = Self {
+        pointer_size: 8,
+        long_size: 8,
+        long_double_size: 16,
+        long_double_align: 16,
+        long_long_align: 8,
+        wchar_size: 4,
+        wchar_is_signed: true,
+        char_is_signed: true,
+        size_rank: IntegerRank::Long,
+        is_windows: false,
+    };
+}
+
+/// Bounds on the work that one file can ask for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Limits {
+    pub bracket_depth: u32,
+    pub template_depth: u32,
+    pub constexpr_steps: u64,
+    pub constexpr_depth: u32,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { bracket_depth: 2048, template_depth: 1024, constexpr_steps: 1 << 20, constexpr_depth: 512 }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Dialect {
+    pub language: Language,
+    pub side: Side,
+    /// The year of the standard, such as 2017.
+    pub standard: u16,
+    /// The Clang release whose mangling holds, as `-fclang-abi-compat` gives it.
+    pub abi_version: u16,
+    pub target: Target,
+    pub limits: Limits,
+}
+
+impl Default for Dialect {
+    fn default() -> Self {
+        Self {
+            language: Language::Sycl,
+            side: Side::Device,
+            standard: 2017,
+            abi_version: 22,
+            target: Target::X86_64_LINUX,
+            limits: Limits::default(),
+        }
+    }
+}

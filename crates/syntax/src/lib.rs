@@ -1,0 +1,7 @@
+//! C++ syntax, read on demand.
+//!
+//! The [`index`] cuts a scope into declarations and finds their names without parsing them. The parser reads one
+//! span of tokens when asked, and asks the caller what the names in it are. This crate never looks a name up.
+
+pub mod ast;
+pub mod index;
