@@ -1,0 +1,197 @@
+//! Declarations. A node holds what is known at once; the rest is a query of [`Program`](crate::Program).
+
+use std::cell::Cell;
+use std::fmt;
+
+use bitflags::bitflags;
+use usn_base::{Operator, Pos, Span, Symbol};
+
+use crate::{Args, Expr, Handle, Type};
+
+pub type Decl<'a> = Handle<'a, DeclNode<'a>>;
+
+pub struct DeclNode<'a> {
+    /// Dense, in order of creation, which depends on what was asked: good for tables and bad for ordering.
+    pub id: u32,
+    pub kind: DeclKind,
+    pub name: Name<'a>,
+    /// The namespace, class, enum or function that it belongs to. Only the global namespace has none.
+    /// What is in a lambda's body belongs to its call operator, and that to the closure.
+    pub parent: Option<Decl<'a>>,
+    /// Its name in its first declaration, or a closure's `[`.
+    pub at: Pos,
+    /// The primary template and the arguments, also for an explicit or a partial specialization's instance.
+    pub specializes: Option<(Decl<'a>, Args<'a>)>,
+    pub flags: Cell<DeclFlags>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum DeclKind {
+    Namespace,
+    Class,
+    Enum,
+    Enumerator,
+    Alias,
+    Function,
+    /// Also a static data member and an init-capture.
+    Variable,
+    Parameter,
+    /// A structured binding.
+    Binding,
+    Field,
+    ClassTemplate,
+    FunctionTemplate,
+    VariableTemplate,
+    AliasTemplate,
+    Concept,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Name<'a> {
+    Unnamed,
+    Identifier(Symbol),
+    Operator(Operator),
+    /// The position of a token that ends in the suffix.
+    LiteralOperator(Pos),
+    /// The target type is the result of its signature.
+    Conversion,
+    /// `operator T` where it is named and not declared.
+    ConversionTo(Type<'a>),
+    Constructor,
+    Destructor,
+}
+
+bitflags! {
+    #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+    pub struct DeclFlags: u32 {
+        /// The keyword: a static member, a static local, or internal linkage at namespace scope.
+        const STATIC = 1;
+        const EXTERN = 1 << 1;
+        /// An inline namespace; a function or variable that is inline by keyword or by implication.
+        const INLINE = 1 << 2;
+        const CONSTEXPR = 1 << 3;
+        const C_LINKAGE = 1 << 4;
+        /// Declared so here; see [`Program::is_virtual`](crate::Program::is_virtual).
+        const VIRTUAL = 1 << 5;
+        const PURE = 1 << 6;
+        const DELETED = 1 << 7;
+        /// Implicitly declared, or `= default` on its first declaration.
+        const DEFAULTED = 1 << 8;
+        const IMPLICIT = 1 << 9;
+        const MUTABLE = 1 << 10;
+        const UNION = 1 << 11;
+        const SCOPED = 1 << 12;
+        const CLOSURE = 1 << 13;
+        /// An anonymous union or struct, and the unnamed field or variable that is its one object.
+        const ANONYMOUS = 1 << 14;
+        const FRIEND = 1 << 15;
+        const PRIVATE = 1 << 16;
+        const PROTECTED = 1 << 17;
+        /// A variable or parameter with automatic storage.
+        const AUTOMATIC = 1 << 18;
+        const INIT_CAPTURE = 1 << 19;
+        /// Declared with `class` and not `struct`.
+        const CLASS_KEY = 1 << 20;
+        /// An enum with a fixed underlying type.
+        const FIXED = 1 << 21;
+        /// A class first declared by a mention, as in `launch<class K>`.
+        const MENTIONED = 1 << 22;
+        const THREAD_LOCAL = 1 << 23;
+    }
+}
+
+impl<'a> Decl<'a> {
+    /// Whether it has any of these flags.
+    pub fn has(self, flags: DeclFlags) -> bool {
+        self.flags.get().intersects(flags)
+    }
+
+    pub fn identifier(self) -> Option<Symbol> {
+        if let Name::Identifier(symbol) = self.name { Some(symbol) } else { None }
+    }
+
+    pub fn template(self) -> Option<Decl<'a>> {
+        self.specializes.map(|(template, _)| template)
+    }
+
+    /// The declaration itself, then each one around it.
+    pub fn ancestors(self) -> impl Iterator<Item = Decl<'a>> {
+        std::iter::successors(Some(self), |decl| decl.parent)
+    }
+
+    /// The class that it is a member of.
+    pub fn class(self) -> Option<Decl<'a>> {
+        self.parent.filter(|parent| parent.kind == DeclKind::Class)
+    }
+
+    pub fn is_function(self) -> bool {
+        matches!(self.kind, DeclKind::Function | DeclKind::FunctionTemplate)
+    }
+
+    /// A non-static member function or function template.
+    pub fn is_method(self) -> bool {
+        self.is_function() && self.class().is_some() && !self.has(DeclFlags::STATIC)
+    }
+}
+
+impl fmt::Debug for DeclNode<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}#{}@{}", self.kind, self.id, self.at)
+    }
+}
+
+/// An attribute, with its name stripped of any namespace and surrounding underscores.
+#[derive(Clone, Copy, Debug)]
+pub struct Attribute<'a> {
+    pub name: &'a str,
+    /// The tokens inside its parentheses.
+    pub arguments: Option<Span>,
+    pub at: Pos,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Base<'a> {
+    pub class: Decl<'a>,
+    pub is_virtual: bool,
+    pub is_public: bool,
+}
+
+/// Where closures, local types and unnamed types are counted together.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Context<'a> {
+    /// A function's body and member initializers; a lambda's body is its call operator's.
+    Function(Decl<'a>),
+    /// The default argument of this parameter, counted from the first.
+    DefaultArgument { function: Decl<'a>, index: u32 },
+    /// The initializer of a field, a static data member, or a variable at namespace scope, inline or not.
+    Initializer(Decl<'a>),
+    /// Anywhere else in this class or namespace.
+    Scope(Decl<'a>),
+}
+
+/// The place of a closure, a local type or an unnamed type among the others that it is counted with.
+#[derive(Clone, Copy, Debug)]
+pub struct Standing<'a> {
+    pub context: Context<'a>,
+    /// For what is counted by namespace, the position of the namespace's block, which restarts the count.
+    pub block: Option<Pos>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Capture<'a> {
+    /// A local variable, parameter, binding or init-capture; none for `this` and `*this`.
+    pub variable: Option<Decl<'a>>,
+    /// The closure's field: a reference for a capture by reference, and a pointer for `this`.
+    pub field: Decl<'a>,
+    /// Where it is listed or first used.
+    pub at: Pos,
+}
+
+/// What a constructor does for one subobject, in the order of construction.
+#[derive(Clone, Copy, Debug)]
+pub enum MemberInit<'a> {
+    Delegate(&'a Expr<'a>),
+    Base(Decl<'a>, &'a Expr<'a>),
+    /// The path is the field, after the anonymous members that lead to it.
+    Field(&'a [Decl<'a>], &'a Expr<'a>),
+}

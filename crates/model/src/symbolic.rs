@@ -1,0 +1,112 @@
+//! Expressions in a template's signature, before substitution.
+//!
+//! They are never typed or evaluated. They keep just what tells two templates apart, \[temp.over.link\], which is also
+//! what a mangled name spells.
+
+use usn_base::{Operator, Pos, Symbol};
+
+use crate::{Arg, Args, Constant, Decl, Name, Param, Quals, Type};
+
+pub type Symbolics<'a> = &'a [&'a Symbolic<'a>];
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Symbolic<'a> {
+    /// A non-type template parameter.
+    Param(Param),
+    /// `levels_out` counts the parameter lists between the use and the parameter's own, as `fL` does; 0 is `fp`.
+    FunctionParameter {
+        levels_out: u16,
+        index: u16,
+        quals: Quals,
+    },
+    This,
+    /// A literal, an enumerator, or a template parameter that has its value.
+    Constant(&'a Constant<'a>),
+    /// A string literal, by its array type.
+    String(Type<'a>),
+    /// A variable, a function or a non-static member that does not depend on a template parameter.
+    Entity(Decl<'a>),
+    /// A dependent name, a variable template's specialization or an overload set.
+    Unresolved(&'a Unresolved<'a>),
+    Member {
+        object: &'a Symbolic<'a>,
+        is_arrow: bool,
+        member: &'a Unresolved<'a>,
+    },
+    Prefix(Operator, &'a Symbolic<'a>),
+    Postfix(Operator, &'a Symbolic<'a>),
+    Binary(Operator, &'a Symbolic<'a>, &'a Symbolic<'a>),
+    Conditional(&'a Symbolic<'a>, &'a Symbolic<'a>, &'a Symbolic<'a>),
+    Call(&'a Symbolic<'a>, Symbolics<'a>),
+    /// `T(a, b)`, `T{a, b}`, and the C-style cast `(T)a` as one argument.
+    Construct {
+        ty: Type<'a>,
+        arguments: Symbolics<'a>,
+        is_braced: bool,
+    },
+    /// A cast named by its keyword.
+    Cast(Symbol, Type<'a>, &'a Symbolic<'a>),
+    Braced(Symbolics<'a>),
+    Designated(Symbol, &'a Symbolic<'a>),
+    Expansion(&'a Symbolic<'a>),
+    Fold {
+        operator: Operator,
+        left: Option<&'a Symbolic<'a>>,
+        right: Option<&'a Symbolic<'a>>,
+        pack_is_left: bool,
+    },
+    /// `sizeof`, `alignof`, `typeid`, `noexcept` or `throw`, of a type or of an [`Arg::Symbolic`].
+    Keyword(Symbol, Arg<'a>),
+    /// `sizeof...`, with the pack's elements: one expansion while nothing is known of it.
+    SizeofPack(Args<'a>),
+    New {
+        is_global: bool,
+        placement: Symbolics<'a>,
+        ty: Type<'a>,
+        arguments: Option<Symbolics<'a>>,
+        is_braced: bool,
+    },
+    Delete {
+        is_global: bool,
+        is_array: bool,
+        operand: &'a Symbolic<'a>,
+    },
+    /// A type trait.
+    Builtin(Symbol, Args<'a>),
+    /// A concept-id, with its arguments as written.
+    Concept(Decl<'a>, Args<'a>),
+    Requires {
+        parameters: &'a [Type<'a>],
+        requirements: &'a [SymbolicRequirement<'a>],
+    },
+    /// A template in an expansion of templates.
+    Template(Arg<'a>),
+    /// A form that has no spelling here. Mangling it is refused.
+    Opaque(Pos),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum SymbolicRequirement<'a> {
+    Expression { expression: &'a Symbolic<'a>, is_noexcept: bool, constraint: Option<(Decl<'a>, Args<'a>)> },
+    Type(Type<'a>),
+    Nested(&'a Symbolic<'a>),
+}
+
+/// A name as written.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Unresolved<'a> {
+    pub is_global: bool,
+    /// Outermost first.
+    pub qualifiers: &'a [Level<'a>],
+    pub name: Name<'a>,
+    pub arguments: Option<Args<'a>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Level<'a> {
+    /// A template parameter (or what it was replaced by), a `decltype`, or a template template parameter's
+    /// specialization.
+    Type(Type<'a>),
+    /// A namespace, class, typedef or dependent name, with arguments as written.
+    Name(Symbol, Option<Args<'a>>),
+}
