@@ -32,6 +32,8 @@ codes! {
     BadFlag = "U0003",
     Encoding = "U0004",
     Limit = "U0005",
+    BadTable = "U0008",
+    Internal = "U0009",
 
     // Findings about SYCL kernels.
     DuplicateName = "U0101",

@@ -1,0 +1,74 @@
+//! The arguments of every command that reads source.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use usn::{Options, Scheme, Side};
+
+use crate::jobs::{self, Job};
+
+#[derive(clap::Args)]
+pub struct Inputs {
+    /// Source files
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+    /// How lambdas are told apart [default: stable; clang for check and header]
+    #[arg(long, value_parser = scheme_parser())]
+    pub scheme: Option<Scheme>,
+    /// Which compilation to see [default: device; both for check]
+    #[arg(long, value_parser = side_parser())]
+    pub side: Option<Side>,
+    /// Take macros, include paths, target and ABI from this compiler; it never sees your source
+    #[arg(long, value_name = "PATH")]
+    compiler: Option<PathBuf>,
+    /// How many files to read at once [default: all cores]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Read and write no header cache
+    #[arg(long)]
+    no_cache: bool,
+    /// Prune nothing; the result is the same, only slower
+    #[arg(long)]
+    exhaustive: bool,
+    /// Compiler flags, as GCC and Clang take them
+    #[arg(last = true, value_name = "COMPILER_FLAGS")]
+    flags: Vec<String>,
+}
+
+impl Inputs {
+    /// Each file with its options, in the order of the output.
+    pub fn jobs(&self, default_scheme: Scheme) -> anyhow::Result<Vec<Job>> {
+        let options = self.options(default_scheme);
+        Ok(self.files.iter().map(|file| Job { file: file.clone(), options: options.clone() }).collect())
+    }
+
+    /// Does `work` for each job, as many at once as `-j` allows.
+    pub fn run<T: Send>(&self, jobs: &[Job], work: impl Fn(&Job) -> T + Sync) -> Vec<T> {
+        jobs::run(jobs, self.jobs, work)
+    }
+
+    fn options(&self, default_scheme: Scheme) -> Options {
+        let mut options = Options::default();
+        options.scheme = Some(self.scheme.unwrap_or(default_scheme));
+        options.side = self.side;
+        options.compiler.clone_from(&self.compiler);
+        options.flags.clone_from(&self.flags);
+        options.no_cache = self.no_cache;
+        options.exhaustive = self.exhaustive;
+        options
+    }
+}
+
+fn scheme_parser() -> impl TypedValueParser<Value = Scheme> {
+    let values = [
+        PossibleValue::new("stable").help("Kernels are counted apart from other lambdas, so host and device agree"),
+        PossibleValue::new("clang").help("What Clang and DPC++ do today"),
+        PossibleValue::new("location").help("By line, column and macro history"),
+    ];
+    PossibleValuesParser::new(values).try_map(|name| serde_json::from_value(name.into()))
+}
+
+fn side_parser() -> impl TypedValueParser<Value = Side> {
+    PossibleValuesParser::new(["device", "host"]).try_map(|name| serde_json::from_value(name.into()))
+}

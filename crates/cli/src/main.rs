@@ -1,0 +1,47 @@
+//! The `usn` command. It parses arguments, calls the `usn` library and prints; it knows no rule of C++.
+
+mod commands;
+mod inputs;
+mod jobs;
+mod render;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+use usn::Outcome;
+
+const AFTER_HELP: &str = "\
+Examples:
+  usn names add.cpp -- -fsycl                   List the kernels, with nothing installed
+  usn check --compiler icpx add.cpp -- -fsycl   Compare host with device, as DPC++ sees them
+  usn snapshot kernels.json -p build            Fail when a project's kernel is renamed
+
+Exit codes:
+  0  Answered, perhaps with warnings
+  1  Found a fault, or a difference between tables
+  2  Could not answer";
+
+/// Names the GPU kernels of SYCL, CUDA and HIP source, as the compiler would
+#[derive(Parser)]
+#[command(name = "usn", version, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+fn main() -> ExitCode {
+    Cli::parse().command.run().unwrap_or_else(|error| {
+        let _ = writeln!(io::stderr(), "error: {error:#}");
+        exit_code(Outcome::Unanswered)
+    })
+}
+
+/// The exit code that the manual promises for an outcome.
+fn exit_code(outcome: Outcome) -> ExitCode {
+    ExitCode::from(match outcome {
+        Outcome::Answered => 0,
+        Outcome::Fault => 1,
+        Outcome::Unanswered => 2,
+    })
+}

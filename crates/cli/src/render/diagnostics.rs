@@ -1,0 +1,105 @@
+//! Diagnostics with their source lines, through codespan-reporting.
+//!
+//! Causes and macro definitions are shown in the source. Instantiation and include backtraces are listed below it,
+//! one step a line, since they are long and their order matters.
+
+use std::collections::{HashMap, HashSet};
+use std::io::Write;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use codespan_reporting::diagnostic::{self as codespan, Label};
+use codespan_reporting::files::{Files, SimpleFiles};
+use codespan_reporting::term::{self, termcolor::Ansi};
+use usn::{Diagnostic, Location, Relation, Severity};
+
+/// A longer backtrace loses its middle.
+const BACKTRACE_STEPS: usize = 12;
+
+/// A longer line is generated code, and is not shown.
+const LINE_BYTES: usize = 1000;
+
+/// Prints to standard error, reading each source file once.
+pub struct Printer {
+    files: SimpleFiles<String, String>,
+    ids: HashMap<PathBuf, Option<usize>>,
+    notes: HashSet<String>,
+}
+
+impl Default for Printer {
+    fn default() -> Self {
+        Self { files: SimpleFiles::new(), ids: HashMap::new(), notes: HashSet::new() }
+    }
+}
+
+impl Printer {
+    /// Relative paths start at `directory`. A note that has no place is printed once, however many files repeat it.
+    pub fn print(&mut self, diagnostic: &Diagnostic, directory: Option<&Path>) {
+        if diagnostic.severity == Severity::Note && diagnostic.location.is_none() {
+            if self.notes.insert(diagnostic.message.clone()) {
+                super::to_stderr(&diagnostic.to_string());
+            }
+            return;
+        }
+        let converted = self.convert(diagnostic, directory.unwrap_or(Path::new("")));
+        let mut text = Ansi::new(Vec::new());
+        match term::emit_to_write_style(&mut text, &term::Config::default(), &self.files, &converted) {
+            Ok(()) => drop(anstream::stderr().write_all(text.get_ref())),
+            Err(_) => super::to_stderr(&diagnostic.to_string()),
+        }
+    }
+
+    fn convert(&mut self, diagnostic: &Diagnostic, directory: &Path) -> codespan::Diagnostic<usize> {
+        let mut converted = codespan::Diagnostic::new(match diagnostic.severity {
+            Severity::Error => codespan::Severity::Error,
+            Severity::Warning => codespan::Severity::Warning,
+            Severity::Note => codespan::Severity::Note,
+        });
+        if let Some(location) = &diagnostic.location {
+            match self.span(location, directory) {
+                Some((file, range)) => converted.labels.push(Label::primary(file, range)),
+                None => converted.notes.push(format!("at {location}")),
+            }
+        }
+        let mut steps = Vec::new();
+        for related in &diagnostic.related {
+            let in_source = matches!(related.relation, Relation::Cause | Relation::Macro);
+            match in_source.then(|| self.span(&related.location, directory)).flatten() {
+                Some((file, range)) => {
+                    converted.labels.push(Label::secondary(file, range).with_message(&related.message));
+                }
+                None => steps.push(format!("{}: {}", related.location, related.message)),
+            }
+        }
+        converted.notes.extend(shortened(steps));
+        converted.notes.extend(diagnostic.help.iter().map(|help| format!("help: {help}")));
+        converted.with_code(diagnostic.code).with_message(&diagnostic.message)
+    }
+
+    /// The word or character at a place, if its file can be shown.
+    fn span(&mut self, location: &Location, directory: &Path) -> Option<(usize, Range<usize>)> {
+        let file = self.load(&location.file, directory)?;
+        let line = self.files.line_range(file, location.line.checked_sub(1)? as usize).ok()?;
+        let source = self.files.source(file).ok().filter(|_| line.len() <= LINE_BYTES)?;
+        let start = source.floor_char_boundary((line.start + location.column.saturating_sub(1) as usize).min(line.end));
+        let rest = &source[start..line.end];
+        let word = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
+        Some((file, start..start + word.max(rest.ceil_char_boundary(1))))
+    }
+
+    fn load(&mut self, name: &str, directory: &Path) -> Option<usize> {
+        *self.ids.entry(directory.join(name)).or_insert_with_key(|path| {
+            let bytes = path.is_file().then(|| std::fs::read(path).ok())??;
+            Some(self.files.add(name.to_owned(), String::from_utf8_lossy(&bytes).into_owned()))
+        })
+    }
+}
+
+fn shortened(mut steps: Vec<String>) -> Vec<String> {
+    if steps.len() > BACKTRACE_STEPS + 1 {
+        let middle = BACKTRACE_STEPS / 2..steps.len() - BACKTRACE_STEPS / 2;
+        let gap = format!("({} more steps; --format json has them)", middle.len());
+        steps.splice(middle, [gap]);
+    }
+    steps
+}

@@ -1,0 +1,126 @@
+//! Prints results for people and for programs.
+
+mod csv;
+pub mod diagnostics;
+mod json;
+mod table;
+
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+use anyhow::Context;
+use usn::{Outcome, Scheme, Severity, Side, Unit};
+
+use crate::jobs::Job;
+
+#[derive(Clone, Copy, PartialEq, Eq, Default, clap::ValueEnum)]
+pub enum Format {
+    /// For people; diagnostics go to standard error
+    #[default]
+    Table,
+    /// One document, diagnostics included
+    Json,
+    /// One row for each result; diagnostics go to standard error
+    Csv,
+}
+
+/// What a command lists.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Content {
+    Kernels,
+    Evaluations,
+    #[allow(dead_code)]
+    Findings,
+}
+
+/// What one command found in its files.
+pub struct Report<'a> {
+    content: Content,
+    scheme: Scheme,
+    side: Side,
+    jobs: &'a [Job],
+    units: &'a [Unit],
+}
+
+impl<'a> Report<'a> {
+    /// `units` begins with one unit for each job, in order.
+    pub fn new(content: Content, jobs: &'a [Job], units: &'a [Unit]) -> Self {
+        let options = jobs.first().map(|job| &job.options);
+        let scheme = options.and_then(|options| options.scheme).unwrap_or(Scheme::Clang);
+        Self { content, scheme, side: options.and_then(|options| options.side).unwrap_or_default(), jobs, units }
+    }
+
+    pub fn print(&self, format: Format) -> anyhow::Result<()> {
+        match format {
+            Format::Json => return to_stdout(|out| json::write(out, self)),
+            Format::Table => to_stdout(|out| table::write(out, self))?,
+            Format::Csv => to_stdout(|out| csv::write(out, self))?,
+        }
+        self.print_diagnostics();
+        Ok(())
+    }
+
+    /// Prints each diagnostic to standard error, and for several files a closing count.
+    pub fn print_diagnostics(&self) {
+        let mut printer = diagnostics::Printer::default();
+        for (index, unit) in self.units.iter().enumerate() {
+            let directory = self.jobs.get(index).and_then(|job| job.options.directory.as_deref());
+            unit.diagnostics.iter().for_each(|diagnostic| printer.print(diagnostic, directory));
+        }
+        if self.units.len() > 1 {
+            to_stderr(&self.summary());
+        }
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        self.units.iter().map(Unit::outcome).max().unwrap_or_default()
+    }
+
+    pub fn exit_code(&self) -> ExitCode {
+        crate::exit_code(self.outcome())
+    }
+
+    fn summary(&self) -> String {
+        let total = |count: fn(&Unit) -> usize| self.units.iter().map(count).sum::<usize>();
+        let mut parts = vec![counted(self.units.len(), "file")];
+        parts.push(match self.content {
+            Content::Evaluations => counted(total(|unit| unit.evaluations.len()), "evaluation"),
+            Content::Kernels | Content::Findings => counted(total(|unit| unit.kernels.len()), "kernel"),
+        });
+        let answered = self.units.iter().filter(|unit| unit.answered);
+        let findings = answered.flat_map(|unit| &unit.diagnostics).filter(|found| found.severity != Severity::Note);
+        parts.push(counted(findings.count(), "finding"));
+        let unanswered = total(|unit| usize::from(!unit.answered));
+        if unanswered > 0 {
+            parts.push(format!("{} not answered", counted(unanswered, "file")));
+        }
+        parts.join(", ")
+    }
+}
+
+/// Such as "1 kernel" or "2 kernels".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Writes to standard output. A reader that has left, as `head` does, is no failure.
+pub fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result.context("cannot write to standard output"),
+    }
+}
+
+/// Writes one line to standard error, where a failure has nowhere to be reported.
+pub fn to_stderr(line: &str) {
+    let _ = writeln!(anstream::stderr(), "{line}");
+}
+
+/// The style if standard output takes colour, and otherwise none.
+pub fn on_stdout(style: anstyle::Style) -> anstyle::Style {
+    match anstream::AutoStream::choice(&io::stdout()) {
+        anstream::ColorChoice::Never => anstyle::Style::new(),
+        _ => style,
+    }
+}

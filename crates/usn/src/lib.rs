@@ -1,0 +1,18 @@
+//! Names the GPU kernels of SYCL, CUDA and HIP source, without running a compiler on it.
+//!
+//! [`Options`] and a file go in; a [`Unit`] of typed values comes out. Nothing here prints or exits, and what cannot
+//! be answered comes back as a [`Diagnostic`].
+
+#![warn(missing_docs)]
+
+mod analysis;
+mod diagnostic;
+mod options;
+mod query;
+mod unit;
+mod worker;
+
+pub use diagnostic::{Diagnostic, Location, Related, Relation, Severity};
+pub use options::{Options, Scheme, Side};
+pub use query::{eval, names};
+pub use unit::{Evaluation, Kernel, Outcome, Param, ParamKind, Unit};

@@ -1,0 +1,77 @@
+//! What a caller settles before a file is read.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+/// How lambdas are told apart in a name.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Scheme {
+    /// Kernels are counted apart from other lambdas, so host and device agree.
+    Stable,
+    /// What Clang and DPC++ do today: every lambda counts.
+    Clang,
+    /// By line, column and macro history.
+    Location,
+}
+
+/// Which of a file's two compilations is seen.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Side {
+    /// The compilation for the GPU.
+    #[default]
+    Device,
+    /// The compilation for the CPU that launches the kernels.
+    Host,
+}
+
+/// How to read a file. Start from [`Options::default`] and set fields.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// `None` leaves the choice to the function that is called.
+    pub scheme: Option<Scheme>,
+    /// `None` is the device, or both sides for a function that compares them.
+    pub side: Option<Side>,
+    /// The compiler whose macros, include paths, target and ABI hold. It is asked about itself only.
+    pub compiler: Option<PathBuf>,
+    /// Flags as GCC and Clang take them.
+    pub flags: Vec<String>,
+    /// Where relative paths start, if not in the current directory.
+    pub directory: Option<PathBuf>,
+    /// Files that are read from here, whether or not they exist on disk.
+    pub memory: BTreeMap<PathBuf, Arc<[u8]>>,
+    /// Whether to work out each kernel's size and parameters.
+    pub params: bool,
+    /// Whether to prune nothing. The result is the same, only slower.
+    pub exhaustive: bool,
+    /// Whether to read and write no header cache.
+    pub no_cache: bool,
+}
+
+impl Options {
+    /// Supplies the text of a source file or header from memory.
+    #[must_use]
+    pub fn with_file(mut self, path: impl Into<PathBuf>, text: impl AsRef<[u8]>) -> Self {
+        self.memory.insert(path.into(), text.as_ref().into());
+        self
+    }
+}
+
+impl fmt::Display for Scheme {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl fmt::Display for Side {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}

@@ -1,0 +1,140 @@
+//! The answers about one source file.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Diagnostic, Location, Severity};
+
+/// The answers about one source file.
+#[derive(Clone, PartialEq, Eq, Debug, Default)]
+#[non_exhaustive]
+pub struct Unit {
+    /// The path as it was given.
+    pub file: String,
+    /// Whether there is an answer. If not, there are no kernels or evaluations, and a diagnostic says why.
+    pub answered: bool,
+    /// In order of first use.
+    pub kernels: Vec<Kernel>,
+    /// In source order.
+    pub evaluations: Vec<Evaluation>,
+    /// Errors, warnings and notes.
+    pub diagnostics: Vec<Diagnostic>,
+    /// Each file on disk that was read, the source itself included.
+    pub dependencies: Vec<PathBuf>,
+}
+
+/// How a question ended. Later variants are worse, so the outcome of several files is the greatest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default)]
+pub enum Outcome {
+    /// Answered, perhaps with warnings.
+    #[default]
+    Answered,
+    /// Found a fault of a kind that `usn` is built to find.
+    Fault,
+    /// Could not answer.
+    Unanswered,
+}
+
+/// One kernel.
+#[derive(Clone, PartialEq, Eq, Debug, Default, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Kernel {
+    /// The mangled name.
+    pub name: String,
+    /// Its lambda's `[`, or the definition of its functor or `__global__` function.
+    pub location: Location,
+    /// What it is in plain C++, such as "lambda in scale<float>(float *)". Holds no path, line or column.
+    pub description: String,
+    /// For a library's wrapper, the name of the user's kernel that it wraps.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub wraps: Option<String>,
+    /// A hash of the tokens of its definition, which lets a comparison follow it through a change of name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fingerprint: Option<String>,
+    /// The size of a SYCL kernel's object in bytes, if [`Options::params`](crate::Options::params) asked for it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub size: Option<u64>,
+    /// Present when `size` is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub params: Option<Vec<Param>>,
+}
+
+/// One parameter of a SYCL kernel, as in DPC++'s `kernel_param_desc_t`.
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Param {
+    /// How the runtime passes it.
+    pub kind: ParamKind,
+    /// The size in bytes, or for an accessor its target and dimensions.
+    pub info: i64,
+    /// In bytes from the start of the kernel's object.
+    pub offset: u64,
+    /// The capture or member, such as `grid.cells[1]`.
+    pub path: String,
+    /// Its type in plain C++.
+    #[serde(rename = "type")]
+    pub ty: String,
+}
+
+/// How the runtime passes a parameter. Displays as DPC++ spells it, without `kind_`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ParamKind {
+    /// An accessor or a local accessor.
+    Accessor,
+    /// Bytes that are copied as they are.
+    StdLayout,
+    /// A sampler.
+    Sampler,
+    /// A pointer that is captured directly.
+    Pointer,
+    /// The extra parameter of a kernel that takes a `kernel_handler`.
+    SpecializationConstantsBuffer,
+    /// A stream.
+    Stream,
+    /// Work-group memory.
+    WorkGroupMemory,
+    /// Work-group memory whose size is set on a graph.
+    DynamicWorkGroupMemory,
+    /// An accessor that is set on a graph.
+    DynamicAccessor,
+}
+
+/// One value of `__builtin_unique_stable_name` or `__builtin_sycl_unique_stable_name`.
+#[derive(Clone, PartialEq, Eq, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Evaluation {
+    /// The string that the builtin gives.
+    pub value: String,
+    /// Where the builtin is written.
+    pub location: Location,
+    /// The type that is named, in plain C++.
+    pub description: String,
+}
+
+impl Unit {
+    /// A file with no answer.
+    pub(crate) fn unanswered(file: &Path, diagnostics: Vec<Diagnostic>) -> Self {
+        Self { file: file.display().to_string(), answered: false, diagnostics, ..Self::default() }
+    }
+
+    /// Whether the file was answered, and whether a fault was found in it.
+    pub fn outcome(&self) -> Outcome {
+        if !self.answered {
+            Outcome::Unanswered
+        } else if self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
+            Outcome::Fault
+        } else {
+            Outcome::Answered
+        }
+    }
+}
+
+impl fmt::Display for ParamKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
