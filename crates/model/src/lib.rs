@@ -4,10 +4,12 @@
 //! behind [`Program`]; layout, constant evaluation, the graph and the mangler read it and never see a token's syntax.
 
 mod decl;
+mod display;
 mod expr;
 mod failure;
 mod handle;
 mod program;
+mod report;
 mod stmt;
 mod store;
 mod symbolic;
@@ -16,6 +18,7 @@ mod types;
 mod value;
 
 pub use decl::*;
+pub use display::Printer;
 pub use expr::*;
 pub use failure::*;
 pub use handle::Handle;
