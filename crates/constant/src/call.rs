@@ -1,0 +1,136 @@
+//! Calls of functions and constructors.
+
+use usn_base::Operator;
+use usn_model::{AddressBase, Answer, Decl, DeclFlags, Expr, ExprKind, Exprs, MemberInit, Name};
+
+use crate::machine::{Frame, Machine};
+use crate::memory::{Datum, Part, Place, Root};
+use crate::statement::Flow;
+
+impl<'a> Machine<'a, '_> {
+    /// A result of class type initializes `result`; any other is returned.
+    pub fn call(&mut self, expr: &Expr<'a>, result: Option<&Place<'a>>) -> Answer<'a, Datum<'a>> {
+        let (function, object, arguments, is_qualified) = match expr.kind {
+            ExprKind::Call { function, object, arguments, is_qualified } => {
+                self.check_constexpr(function)?;
+                (function, object.map(|object| self.place(object)).transpose()?, arguments, is_qualified)
+            }
+            ExprKind::IndirectCall { pointer, object: Some(object), arguments } => {
+                let (object, function) = self.pointed_member(object, pointer)?;
+                (function, Some(object), arguments, false)
+            }
+            ExprKind::IndirectCall { pointer, object: None, arguments } => match self.place(pointer)?.root {
+                Root::Outside(AddressBase::Decl(function)) => (function, None, arguments, true),
+                _ => return self.mismatch(),
+            },
+            _ => return self.mismatch(),
+        };
+        self.at = expr.at;
+        self.check_constexpr(function)?;
+        let last = object.as_ref().and_then(|object| object.path.last());
+        if !is_qualified
+            && last.is_some_and(|turn| matches!(turn.part, Part::Base(_)))
+            && self.program.is_virtual(function)?
+        {
+            return self.not_understood("the virtual call of `{}` is not supported in a constant expression", function);
+        }
+        self.invoke(function, object, arguments, result)
+    }
+
+    pub fn check_constexpr(&self, function: Decl<'a>) -> Answer<'a, ()> {
+        let is_lambda = closure_of(function).is_some() && self.program.dialect().standard >= 2017;
+        if is_lambda || function.has(DeclFlags::CONSTEXPR | DeclFlags::DEFAULTED) {
+            return Ok(());
+        }
+        self.not_constant("`{}` is not a constexpr function", function)
+    }
+
+    pub fn invoke(
+        &mut self,
+        function: Decl<'a>,
+        object: Option<Place<'a>>,
+        arguments: Exprs<'a>,
+        result: Option<&Place<'a>>,
+    ) -> Answer<'a, Datum<'a>> {
+        let at = self.at;
+        let mut places = Vec::with_capacity(arguments.len());
+        for argument in arguments {
+            places.push(if argument.is_glvalue() { self.place(argument)? } else { self.materialize(argument)? });
+        }
+        self.at = at;
+        let body = self.program.body(function)?;
+        if body.is_none() && function.name != Name::Constructor {
+            return self.invoke_bodiless(function, object, &places);
+        }
+        let locals = self.program.parameters(function)?.iter().copied().zip(places).collect();
+        let closure = closure_of(function).filter(|_| function.name == Name::Operator(Operator::Call));
+        let frame = Frame { closure, object: object.clone(), locals, result: result.cloned() };
+        self.within(frame, |machine| {
+            if let (Name::Constructor, Some(object)) = (function.name, &object) {
+                if body.is_none() && !function.has(DeclFlags::DEFAULTED | DeclFlags::IMPLICIT) {
+                    return machine.not_constant("`{}` is not defined", function);
+                }
+                machine.initialize_members(function, object)?;
+            }
+            match body.map(|body| machine.run(body)).transpose()? {
+                Some(Flow::Return(datum)) => Ok(datum),
+                _ if function.name == Name::Constructor || machine.returns_void(function)? => Ok(Datum::Indeterminate),
+                _ => machine.not_constant("`{}` ends without a result", function),
+            }
+        })
+    }
+
+    fn returns_void(&self, function: Decl<'a>) -> Answer<'a, bool> {
+        Ok(self.program.type_of(function)?.function().is_none_or(|signature| signature.result.is_void()))
+    }
+
+    fn invoke_bodiless(
+        &mut self,
+        function: Decl<'a>,
+        object: Option<Place<'a>>,
+        arguments: &[Place<'a>],
+    ) -> Answer<'a, Datum<'a>> {
+        if !function.has(DeclFlags::DEFAULTED | DeclFlags::IMPLICIT) {
+            return self.not_constant("`{}` is not defined", function);
+        }
+        match (function.name, function.class(), object, arguments) {
+            (Name::Operator(Operator::Assign), Some(class), Some(object), [source]) => {
+                self.write(&object, self.load(source, self.program.type_of(class)?)?)?;
+                Ok(object.into())
+            }
+            (Name::Destructor, ..) => Ok(Datum::Indeterminate),
+            _ => self.not_understood("the defaulted `{}` is not supported in a constant expression", function),
+        }
+    }
+
+    fn initialize_members(&mut self, constructor: Decl<'a>, object: &Place<'a>) -> Answer<'a, ()> {
+        let Some(class) = constructor.class() else { return self.mismatch() };
+        if self.program.bases(class)?.iter().any(|base| base.is_virtual) {
+            return self.not_constant("`{}` has a virtual base", class);
+        }
+        for member in self.program.member_initializers(constructor)? {
+            let mut place = object.clone();
+            let initializer = match *member {
+                MemberInit::Delegate(initializer) => initializer,
+                MemberInit::Base(base, initializer) => {
+                    place.path.push(self.base_turn(class, base)?);
+                    initializer
+                }
+                MemberInit::Field(fields, initializer) => {
+                    for field in fields {
+                        place.path.push(self.field_turn(*field)?);
+                    }
+                    initializer
+                }
+            };
+            if !matches!(initializer.kind, ExprKind::Uninitialized) {
+                self.scoped(|machine| machine.initialize(&place, initializer))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn closure_of(function: Decl<'_>) -> Option<Decl<'_>> {
+    function.class().filter(|class| class.has(DeclFlags::CLOSURE))
+}

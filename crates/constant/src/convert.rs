@@ -1,0 +1,97 @@
+//! Conversions, \[conv\].
+
+use usn_model::{Answer, Builtin, Conversion, Expr, Type, TypeKind};
+
+use crate::arithmetic::rounded;
+use crate::machine::Machine;
+use crate::memory::{Datum, Part, Turn, elements_of};
+
+impl<'a> Machine<'a, '_> {
+    pub fn convert(&mut self, conversion: Conversion<'a>, operand: &Expr<'a>, to: Type<'a>) -> Answer<'a, Datum<'a>> {
+        if let Conversion::Reinterpret = conversion {
+            return self.not_constant("this cast to `{}` is not allowed in a constant expression", to);
+        }
+        let datum = self.value(operand)?;
+        Ok(match conversion {
+            Conversion::Load => self.load(&self.target(datum)?, operand.ty)?,
+            Conversion::ArrayToPointer => {
+                let Some((_, length)) = elements_of(operand.ty) else { return self.mismatch() };
+                self.target(datum)?.then(Turn::element(0, length)).into()
+            }
+            Conversion::FunctionToPointer | Conversion::Adjust | Conversion::MemberPointer => datum,
+            Conversion::Arithmetic => self.convert_number(datum, operand.ty, to)?,
+            Conversion::ToBool => self.is_nonzero(&datum)?.into(),
+            Conversion::ToNull => Datum::Null,
+            Conversion::ToBase(_) | Conversion::ToDerived(_) if datum == Datum::Null => datum,
+            Conversion::ToBase(path) => {
+                let Some(mut class) = operand.ty.pointee().unwrap_or(operand.ty).class() else {
+                    return self.mismatch();
+                };
+                let mut place = self.target(datum)?;
+                for &base in path {
+                    place.path.push(self.base_turn(std::mem::replace(&mut class, base), base)?);
+                }
+                place.into()
+            }
+            Conversion::ToDerived(path) => {
+                let mut place = self.target(datum)?;
+                if !path.iter().rev().all(|base| place.path.pop().is_some_and(|turn| turn.part == Part::Base(*base))) {
+                    return self.not_constant("the object is no part of a `{}`", to.pointee().unwrap_or(to));
+                }
+                place.into()
+            }
+            Conversion::Splat => self.splat(datum, operand.ty, to)?,
+            Conversion::ToVoid | Conversion::Reinterpret => Datum::Indeterminate,
+        })
+    }
+
+    pub fn is_nonzero(&self, datum: &Datum<'a>) -> Answer<'a, bool> {
+        Ok(match datum {
+            Datum::Integer(integer) => *integer != 0,
+            Datum::Float(float) => *float != 0.0,
+            Datum::Null => false,
+            Datum::Pointer(_) | Datum::Member(_) => true,
+            _ => return self.mismatch(),
+        })
+    }
+
+    fn splat(&self, scalar: Datum<'a>, from: Type<'a>, to: Type<'a>) -> Answer<'a, Datum<'a>> {
+        let Some((element, length)) = elements_of(to) else { return self.mismatch() };
+        let lane = self.convert_number(scalar, from, element)?;
+        Ok(Datum::Aggregate(match to.kind {
+            TypeKind::Complex(_) => vec![lane, self.filled(element, true)?],
+            _ => vec![lane; self.check_length(length)?],
+        }))
+    }
+
+    pub fn convert_number(&self, datum: Datum<'a>, from: Type<'a>, to: Type<'a>) -> Answer<'a, Datum<'a>> {
+        if from.bare() == to.bare() || to.is_pointer() {
+            return Ok(datum);
+        }
+        if let (Datum::Aggregate(lanes), Some((from, _)), Some((to, _))) = (&datum, elements_of(from), elements_of(to))
+        {
+            let lanes = lanes.iter().map(|lane| self.convert_number(lane.clone(), from, to));
+            return Ok(Datum::Aggregate(lanes.collect::<Answer<_>>()?));
+        }
+        Ok(match datum {
+            Datum::Float(float) if to.is_floating() => Datum::Float(rounded(float, to)),
+            Datum::Integer(integer) if to.is_floating() => {
+                let magnitude = if self.format(from)?.1 { integer.unsigned_abs() } else { integer as u128 };
+                // Going through a double would round twice.
+                let float = if to.is(Builtin::Float) { (magnitude as f32).into() } else { magnitude as f64 };
+                Datum::Float(rounded(if magnitude == integer as u128 { float } else { -float }, to))
+            }
+            _ if self.format(to)? == (1, false) => self.is_nonzero(&datum)?.into(),
+            Datum::Integer(integer) => Datum::Integer(self.wrapped(integer, to)?),
+            Datum::Float(float) => {
+                let (width, is_signed) = self.format(to)?;
+                let end = 2f64.powi(width as i32 - i32::from(is_signed));
+                if !(if is_signed { -end } else { 0.0 }..end).contains(&float.trunc()) {
+                    return self.not_constant("the value does not fit in `{}`", to);
+                }
+                Datum::Integer(if is_signed { float as i128 } else { float as u128 as i128 })
+            }
+            _ => return self.mismatch(),
+        })
+    }
+}

@@ -1,0 +1,154 @@
+//! Initialization in place, \[dcl.init\]: an object can see its own address and its earlier members.
+
+use usn_base::Operator;
+use usn_model::{Answer, Conversion, Decl, DeclFlags, DeclKind, Expr, ExprKind, Exprs, Name, Type};
+
+use crate::machine::{Frame, Machine};
+use crate::memory::{Datum, Place, Turn, elements_of};
+
+impl<'a> Machine<'a, '_> {
+    /// A glvalue binds a reference, which is stored as a pointer.
+    pub fn initialize(&mut self, place: &Place<'a>, expr: &Expr<'a>) -> Answer<'a, ()> {
+        self.at = expr.at;
+        match expr.kind {
+            ExprKind::Default(field) if field.kind == DeclKind::Field => {
+                return self.initialize_by_default(place, field);
+            }
+            _ if expr.is_glvalue() => {}
+            ExprKind::Default(parameter) => return self.initialize(place, self.default_of(parameter)?),
+            ExprKind::Construct { constructor, arguments, zeroes_first } => {
+                return self.construct_all(place, expr.ty, constructor, arguments, zeroes_first);
+            }
+            ExprKind::Aggregate { elements, filler } => return self.initialize_parts(place, expr.ty, elements, filler),
+            ExprKind::Lambda(closure) => {
+                return self.initialize_parts(place, expr.ty, self.program.capture_initializers(closure)?, None);
+            }
+            ExprKind::Union(field, inner) => {
+                return self.initialize(&place.clone().then(self.field_turn(field)?), inner);
+            }
+            _ if !expr.ty.is_class() => {}
+            ExprKind::Call { .. } | ExprKind::IndirectCall { .. } => return self.call(expr, Some(place)).map(drop),
+            ExprKind::Convert(Conversion::Adjust, inner) if !inner.is_glvalue() => {
+                return self.initialize(place, inner);
+            }
+            ExprKind::Conditional(test, then, otherwise) => {
+                let chosen = if self.truth(test)? { then } else { otherwise };
+                return self.initialize(place, chosen);
+            }
+            ExprKind::Binary(Operator::Comma, left, right) => {
+                self.value(left)?;
+                return self.initialize(place, right);
+            }
+            _ => {}
+        }
+        let datum = self.value(expr)?;
+        self.write(place, datum)
+    }
+
+    pub fn default_of(&self, decl: Decl<'a>) -> Answer<'a, &'a Expr<'a>> {
+        self.program.initializer(decl)?.map_or_else(|| self.mismatch(), Ok)
+    }
+
+    /// A default member initializer sees the innermost named class around the field as `this`.
+    fn initialize_by_default(&mut self, place: &Place<'a>, field: Decl<'a>) -> Answer<'a, ()> {
+        let mut object = place.clone();
+        let anonymous = field.ancestors().skip(1).take_while(|class| class.has(DeclFlags::ANONYMOUS)).count();
+        object.path.truncate(object.path.len().saturating_sub(1 + anonymous));
+        let initializer = self.default_of(field)?;
+        self.within(Frame { object: Some(object), ..Frame::default() }, |machine| {
+            machine.initialize(place, initializer)
+        })
+    }
+
+    fn construct_all(
+        &mut self,
+        place: &Place<'a>,
+        ty: Type<'a>,
+        constructor: Decl<'a>,
+        arguments: Exprs<'a>,
+        zeroes_first: bool,
+    ) -> Answer<'a, ()> {
+        let Some((element, length)) = elements_of(ty) else {
+            self.check_constexpr(constructor)?;
+            // What was zeroed as a part of a larger object stays so.
+            if zeroes_first || !matches!(self.read(place), Ok(Datum::Aggregate(_) | Datum::Union(..))) {
+                self.write(place, self.filled(ty, zeroes_first)?)?;
+            }
+            return self.invoke(constructor, Some(place.clone()), arguments, None).map(drop);
+        };
+        (0..length).try_for_each(|index| {
+            let place = place.clone().then(Turn::element(index, length));
+            self.construct_all(&place, element, constructor, arguments, zeroes_first)
+        })
+    }
+
+    fn initialize_parts(
+        &mut self,
+        place: &Place<'a>,
+        ty: Type<'a>,
+        elements: Exprs<'a>,
+        filler: Option<&'a Expr<'a>>,
+    ) -> Answer<'a, ()> {
+        self.write(place, Datum::Aggregate(Vec::new()))?;
+        if let Some(class) = ty.class() {
+            let bases = self.program.bases(class)?.iter().map(|base| self.base_turn(class, base.class));
+            let fields = self.program.fields(class)?.iter().map(|field| self.field_turn(*field));
+            let turns = bases.chain(fields).collect::<Answer<Vec<_>>>()?;
+            if turns.len() != elements.len() {
+                return self.mismatch();
+            }
+            let mut parts = turns.into_iter().zip(elements);
+            return parts.try_for_each(|(turn, element)| self.initialize(&place.clone().then(turn), element));
+        }
+        let Some((element_type, length)) = elements_of(ty) else { return self.mismatch() };
+        for index in 0..self.check_length(length)? {
+            let place = place.clone().then(Turn::element(index as u64, length));
+            match elements.get(index).copied().or(filler) {
+                Some(element) => self.initialize(&place, element)?,
+                None => self.write(&place, self.filled(element_type, true)?)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// An object of this type, with every scalar zero or with none initialized.
+    pub fn filled(&self, ty: Type<'a>, is_zero: bool) -> Answer<'a, Datum<'a>> {
+        if let Some((element, length)) = elements_of(ty) {
+            let length = if length == u64::MAX { 0 } else { length };
+            let mut total = length;
+            let mut inner = element;
+            while let Some((next, count)) = elements_of(inner) {
+                (inner, total) = (next, total.saturating_mul(count));
+            }
+            self.check_length(total)?;
+            return Ok(Datum::Aggregate(vec![self.filled(element, is_zero)?; self.check_length(length)?]));
+        }
+        let Some(class) = ty.class() else {
+            return Ok(match () {
+                () if !is_zero || !ty.is_object() => Datum::Indeterminate,
+                () if ty.is_floating() => Datum::Float(0.0),
+                () if ty.is_integer() || ty.is_enum() => Datum::Integer(0),
+                () => Datum::Null,
+            });
+        };
+        let fields = self.program.fields(class)?.iter().copied();
+        let part = |decl| self.filled(self.program.type_of(decl)?, is_zero);
+        if class.has(DeclFlags::UNION) {
+            let mut named = fields.filter(|field| field.name != Name::Unnamed || field.has(DeclFlags::ANONYMOUS));
+            return Ok(match named.next().filter(|_| is_zero) {
+                Some(first) => Datum::Union(first, Box::new(part(first)?)),
+                None => Datum::Aggregate(Vec::new()),
+            });
+        }
+        let bases = self.program.bases(class)?.iter().map(|base| base.class);
+        Ok(Datum::Aggregate(bases.chain(fields).map(part).collect::<Answer<_>>()?))
+    }
+
+    /// The array that a string literal initializes.
+    pub fn string_array(&self, units: &[u32], ty: Type<'a>) -> Answer<'a, Datum<'a>> {
+        let Some((element, length)) = elements_of(ty) else { return self.mismatch() };
+        let (width, is_signed) = self.format(element)?;
+        let unit = |index| crate::wrap_integer(units.get(index).copied().unwrap_or(0u32).into(), width, is_signed);
+        Ok(Datum::Aggregate((0..self.check_length(length)?).map(unit).map(Datum::Integer).collect()))
+    }
+}

@@ -1,0 +1,58 @@
+//! Literals, and the evaluation of constant expressions, \[expr.const\].
+//!
+//! The evaluator walks typed expressions and statements, and never looks up a name. What is no constant expression
+//! fails as [`Failure::IllFormed`](usn_model::Failure::IllFormed); what it does not understand, or a limit, is fatal.
+
+mod arithmetic;
+mod bit_cast;
+mod builtin;
+mod call;
+mod convert;
+mod expression;
+mod initialize;
+pub mod literal;
+mod machine;
+mod memory;
+mod pointer;
+mod statement;
+mod text;
+mod transfer;
+
+use usn_model::{Answer, Decl, Expr, ExprKind, Program, Value};
+
+use crate::machine::Machine;
+
+/// The value of a constant expression; for a glvalue, its address.
+pub fn evaluate<'a>(program: &dyn Program<'a>, expr: &Expr<'a>) -> Answer<'a, Value<'a>> {
+    if let ExprKind::Constant(value) = expr.kind {
+        return Ok(*value);
+    }
+    let mut machine = Machine::new(program, expr.at);
+    let datum = machine.value(expr)?;
+    machine.export(&datum, 0)
+}
+
+/// The value that a constant initializer gives a variable, which it may mention; for a reference, an address.
+pub fn evaluate_variable<'a>(
+    program: &dyn Program<'a>,
+    variable: Decl<'a>,
+    initializer: &Expr<'a>,
+) -> Answer<'a, Value<'a>> {
+    if let ExprKind::Constant(value) = initializer.kind {
+        return Ok(*value);
+    }
+    let mut machine = Machine::new(program, initializer.at);
+    let place = machine.allocate_subject(variable, initializer.ty);
+    machine.initialize(&place, initializer)?;
+    let datum = machine.read(&place)?;
+    machine.export(&datum, 0)
+}
+
+/// The value modulo 2 to the `width`, in the range of that integer type. At 128 bits, unsigned wraps into the sign.
+pub fn wrap_integer(value: i128, width: u32, is_signed: bool) -> i128 {
+    match 128u32.saturating_sub(width) {
+        128 => 0,
+        spare if is_signed => value << spare >> spare,
+        spare => ((value as u128) << spare >> spare) as i128,
+    }
+}

@@ -1,0 +1,176 @@
+//! Integer and floating literals, \[lex.icon\] and \[lex.fcon\].
+
+use usn_base::Target;
+use usn_model::Builtin;
+
+use crate::arithmetic::rounded_to;
+
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub enum Number<'t> {
+    Integer(i128, Builtin),
+    Float(f64, Builtin),
+    /// GNU `2.0fi`, `2j` and the like. The suffixes `i`, `if` and `il` are the standard library's, so they are `User`.
+    Imaginary,
+    /// With a suffix for a literal operator. `cooked` is absent for an integer too large for `unsigned long long`.
+    User {
+        digits: &'t str,
+        suffix: &'t str,
+        cooked: Option<Cooked>,
+    },
+}
+
+/// The argument of a literal operator that takes a number.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub enum Cooked {
+    Integer(i128),
+    Float(f64),
+}
+
+/// The meaning of a preprocessing number.
+pub fn number<'t>(text: &'t str, target: &Target) -> Option<Number<'t>> {
+    let (radix, start) = match text.as_bytes() {
+        [b'0', b'x' | b'X', ..] => (16, 2),
+        [b'0', b'b' | b'B', b'0' | b'1', ..] => (2, 2),
+        _ => (10, 0),
+    };
+    let (end, is_float) = end_of_digits(text.as_bytes(), start, radix);
+    let (digits, suffix) = text.split_at(end);
+    let body = digits[start..].replace('\'', "");
+    let is_user = suffix.starts_with('_')
+        || matches!(suffix, "h" | "min" | "s" | "ms" | "us" | "ns" | "d" | "y" | "i" | "if" | "il");
+    if is_float {
+        let value = if radix == 16 { hexadecimal_float(&body)? } else { body.parse().ok()? };
+        if is_user {
+            return Some(Number::User { digits, suffix, cooked: Some(Cooked::Float(value)) });
+        }
+        return match float_type(suffix) {
+            // Going through a double would round twice.
+            Some(Builtin::Float) if radix == 10 => {
+                Some(Number::Float(body.parse::<f32>().ok()?.into(), Builtin::Float))
+            }
+            Some(ty) => Some(Number::Float(rounded_to(value, ty), ty)),
+            None => without_imaginary(suffix).and_then(float_type).map(|_| Number::Imaginary),
+        };
+    }
+    let radix = if radix == 10 && body.starts_with('0') { 8 } else { radix };
+    let value = u64::from_str_radix(&body, radix).ok().map(i128::from);
+    if is_user {
+        return Some(Number::User { digits, suffix, cooked: value.map(Cooked::Integer) });
+    }
+    match integer_type(value?, suffix, radix == 10, target) {
+        Some(ty) => Some(Number::Integer(value?, ty)),
+        None => integer_type(value?, without_imaginary(suffix)?, true, target).map(|_| Number::Imaginary),
+    }
+}
+
+/// Where the suffix starts, and whether there is a point or an exponent before it.
+fn end_of_digits(text: &[u8], start: usize, radix: u32) -> (usize, bool) {
+    let run = |from: usize, radix| {
+        from + text[from..].iter().take_while(|byte| **byte == b'\'' || char::from(**byte).is_digit(radix)).count()
+    };
+    let whole = run(start, radix);
+    let mut end = if text.get(whole) == Some(&b'.') { run(whole + 1, radix) } else { whole };
+    if text.get(end).is_some_and(|byte| byte.to_ascii_lowercase() == if radix == 16 { b'p' } else { b'e' }) {
+        let digits = end + 1 + usize::from(matches!(text.get(end + 1), Some(b'+' | b'-')));
+        if text.get(digits).is_some_and(u8::is_ascii_digit) {
+            end = run(digits, 10);
+        }
+    }
+    (end, end > whole)
+}
+
+fn hexadecimal_float(body: &str) -> Option<f64> {
+    let (mantissa, exponent) = body.split_once(['p', 'P'])?;
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let mut exponent = exponent.parse::<i64>().ok()?.saturating_sub(4 * fraction.len() as i64);
+    let mut bits = 0u128;
+    for digit in whole.chars().chain(fraction.chars()) {
+        let digit = u128::from(digit.to_digit(16)?);
+        if bits >> 124 == 0 {
+            bits = bits << 4 | digit;
+        } else {
+            (bits, exponent) = (bits | u128::from(digit != 0), exponent.saturating_add(4));
+        }
+    }
+    let exponent = exponent.clamp(-2000, 2000) as i32;
+    Some(bits as f64 * 2f64.powi(exponent / 2) * 2f64.powi(exponent - exponent / 2))
+}
+
+fn without_imaginary(suffix: &str) -> Option<&str> {
+    const MARKS: [char; 4] = ['i', 'I', 'j', 'J'];
+    suffix.strip_suffix(MARKS).or(suffix.strip_prefix(MARKS))
+}
+
+fn float_type(suffix: &str) -> Option<Builtin> {
+    Some(match suffix {
+        "" => Builtin::Double,
+        "f" | "F" => Builtin::Float,
+        "l" | "L" => Builtin::LongDouble,
+        "f16" | "F16" => Builtin::Float16,
+        "bf16" | "BF16" => Builtin::Bfloat16,
+        "q" | "Q" => Builtin::Float128,
+        _ => return None,
+    })
+}
+
+fn integer_type(value: i128, suffix: &str, is_decimal: bool, target: &Target) -> Option<Builtin> {
+    const SIGNED: [Builtin; 3] = [Builtin::Int, Builtin::Long, Builtin::LongLong];
+    let length = suffix.strip_prefix(['u', 'U']).or(suffix.strip_suffix(['u', 'U']));
+    let is_unsigned = length.is_some();
+    let candidates = match length.unwrap_or(suffix) {
+        "" => &SIGNED[..],
+        "l" | "L" => &SIGNED[1..],
+        "ll" | "LL" => &SIGNED[2..],
+        "z" | "Z" => &[Builtin::sized(target, true)],
+        _ => return None,
+    };
+    let fits = |ty: &Builtin| value >> (8 * ty.size(target) - u64::from(ty.is_signed(target))) == 0;
+    let allowed = |ty: &Builtin| if ty.is_signed(target) { !is_unsigned } else { is_unsigned || !is_decimal };
+    let mut types = candidates.iter().flat_map(|ty| [*ty, ty.to_unsigned()]).filter(allowed);
+    // Clang takes a decimal literal that no signed type holds as unsigned.
+    Some(types.find(fits).unwrap_or(Builtin::UnsignedLongLong))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str) -> Option<Number<'_>> {
+        number(text, &Target::X86_64_LINUX)
+    }
+
+    #[test]
+    fn an_integer_takes_the_first_type_that_holds_it() {
+        for (text, value, ty) in [
+            ("0", 0, Builtin::Int),
+            ("017", 15, Builtin::Int),
+            ("0b1'01u", 5, Builtin::UnsignedInt),
+            ("2147483648", 1 << 31, Builtin::Long),
+            ("0x80000000", 1 << 31, Builtin::UnsignedInt),
+            ("0xeLLu", 14, Builtin::UnsignedLongLong),
+            ("9223372036854775808", 1 << 63, Builtin::UnsignedLongLong),
+        ] {
+            assert_eq!(read(text), Some(Number::Integer(value, ty)), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_float_is_rounded_to_its_type() {
+        assert_eq!(read(".1f"), Some(Number::Float(0.1f32.into(), Builtin::Float)));
+        assert_eq!(read("09.e-1"), Some(Number::Float(0.9, Builtin::Double)));
+        assert_eq!(read("0x1.8p1L"), Some(Number::Float(3.0, Builtin::LongDouble)));
+        assert_eq!(read("0.1f16"), Some(Number::Float(0.0999755859375, Builtin::Float16)));
+    }
+
+    #[test]
+    fn other_suffixes_are_told_apart() {
+        assert_eq!(
+            read("12_km"),
+            Some(Number::User { digits: "12", suffix: "_km", cooked: Some(Cooked::Integer(12)) })
+        );
+        assert_eq!(read("1.0fi"), Some(Number::Imaginary));
+        for text in ["09", "1lL", "1.0u", "0x", "0x1.8", "18446744073709551616", "1.2.3"] {
+            assert_eq!(read(text), None, "{text}");
+        }
+    }
+}

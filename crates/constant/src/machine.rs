@@ -1,0 +1,110 @@
+//! The state of one evaluation, and how it fails.
+
+use usn_base::{Code, Pos};
+use usn_model::{Answer, Decl, Failure, Program, Subject, Type};
+
+use crate::memory::{Object, Place};
+
+/// The most elements that one array of a constant expression may have.
+const ELEMENT_LIMIT: u64 = 1 << 22;
+
+pub(crate) struct Machine<'a, 'p> {
+    pub program: &'p dyn Program<'a>,
+    /// The expression being evaluated.
+    pub at: Pos,
+    /// Locals and temporaries, as a stack. A temporary lives as long as its statement or its declaration.
+    pub objects: Vec<Object<'a>>,
+    /// How many objects were ever made, which tells a dead one from its successor.
+    pub births: u32,
+    /// The variable being initialized, which is the first object.
+    pub subject: Option<Decl<'a>>,
+    pub frame: Frame<'a>,
+    steps: u64,
+    depth: u32,
+}
+
+/// One call under way.
+#[derive(Default)]
+pub(crate) struct Frame<'a> {
+    /// The closure whose call operator this is.
+    pub closure: Option<Decl<'a>>,
+    /// The object that the function was called on.
+    pub object: Option<Place<'a>>,
+    /// Each variable in scope with its object, or with what it refers to.
+    pub locals: Vec<(Decl<'a>, Place<'a>)>,
+    /// The object that a result of class type initializes.
+    pub result: Option<Place<'a>>,
+}
+
+impl<'a, 'p> Machine<'a, 'p> {
+    pub fn new(program: &'p dyn Program<'a>, at: Pos) -> Self {
+        Self { program, at, objects: Vec::new(), births: 0, subject: None, frame: Frame::default(), steps: 0, depth: 0 }
+    }
+
+    pub fn not_constant<T>(&self, message: &'a str, subject: impl Into<Subject<'a>>) -> Answer<'a, T> {
+        Err(Failure::IllFormed(self.program.fault(Code::NotConstant, self.at, message, subject)))
+    }
+
+    pub fn not_understood<T>(&self, message: &'a str, subject: impl Into<Subject<'a>>) -> Answer<'a, T> {
+        Err(self.program.unsupported(self.at, message, subject))
+    }
+
+    /// A value does not have the form that its type promises.
+    pub fn mismatch<T>(&self) -> Answer<'a, T> {
+        self.not_understood("this operation is not supported in a constant expression", ())
+    }
+
+    pub fn past_limit<T>(&self, message: &'a str) -> Answer<'a, T> {
+        Err(Failure::Fatal(self.program.fault(Code::Limit, self.at, message, ())))
+    }
+
+    pub fn count_step(&mut self) -> Answer<'a, ()> {
+        self.steps += 1;
+        if self.steps > self.program.dialect().limits.constexpr_steps {
+            return self.past_limit("a constant expression takes too many steps; -fconstexpr-steps raises the limit");
+        }
+        Ok(())
+    }
+
+    pub fn check_length(&self, length: u64) -> Answer<'a, usize> {
+        if length > ELEMENT_LIMIT {
+            return self.past_limit("an array in a constant expression has more than 4,194,304 elements");
+        }
+        Ok(length as usize)
+    }
+
+    /// Does some work in a frame of its own.
+    pub fn within<T>(&mut self, frame: Frame<'a>, work: impl FnOnce(&mut Self) -> Answer<'a, T>) -> Answer<'a, T> {
+        if self.depth >= self.program.dialect().limits.constexpr_depth {
+            return self.past_limit("a constant expression recurses too deeply; -fconstexpr-depth raises the limit");
+        }
+        let (outer, at) = (std::mem::replace(&mut self.frame, frame), self.at);
+        self.depth += 1;
+        let answer = work(self);
+        self.depth -= 1;
+        (self.frame, self.at) = (outer, at);
+        answer
+    }
+
+    /// Does some work, then ends the lives of the variables and temporaries that it made.
+    pub fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> Answer<'a, T>) -> Answer<'a, T> {
+        let (objects, locals) = (self.objects.len(), self.frame.locals.len());
+        let answer = work(self);
+        self.objects.truncate(objects);
+        self.frame.locals.truncate(locals);
+        answer
+    }
+
+    /// The width and signedness of an integer or enumeration type.
+    pub fn format(&self, ty: Type<'a>) -> Answer<'a, (u32, bool)> {
+        match self.program.integer_format(ty)? {
+            Some(format) if format.0 <= 128 => Ok(format),
+            _ => self.not_understood("`{}` is not supported here in a constant expression", ty),
+        }
+    }
+
+    pub fn wrapped(&self, value: i128, ty: Type<'a>) -> Answer<'a, i128> {
+        let (width, is_signed) = self.format(ty)?;
+        Ok(crate::wrap_integer(value, width, is_signed))
+    }
+}

@@ -1,0 +1,259 @@
+//! Objects as trees of values, and places as paths into them. There are no bytes.
+
+use usn_model::{AddressBase, Answer, Bound, Decl, DeclFlags, Type, TypeKind, Value};
+
+use crate::machine::Machine;
+
+/// A [`Value`] that can change, and can point to an object of the evaluation.
+#[derive(Clone, PartialEq, Debug, Default)]
+pub(crate) enum Datum<'a> {
+    Integer(i128),
+    Float(f64),
+    Null,
+    Pointer(Box<Place<'a>>),
+    Member(Decl<'a>),
+    Aggregate(Vec<Datum<'a>>),
+    Union(Decl<'a>, Box<Datum<'a>>),
+    #[default]
+    Indeterminate,
+}
+
+pub(crate) struct Object<'a> {
+    pub birth: u32,
+    pub ty: Type<'a>,
+    pub datum: Datum<'a>,
+}
+
+#[derive(Clone, PartialEq, Debug)]
+pub(crate) struct Place<'a> {
+    pub root: Root<'a>,
+    pub path: Vec<Turn<'a>>,
+    /// One past an object that is no array element.
+    pub is_past_end: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub(crate) enum Root<'a> {
+    Local {
+        index: u32,
+        birth: u32,
+    },
+    /// What exists before the evaluation starts. It can be read if it is a constant, and never written.
+    Outside(AddressBase<'a>),
+}
+
+/// A step to one of the `count` parts of an object.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub(crate) struct Turn<'a> {
+    pub part: Part<'a>,
+    pub index: u64,
+    pub count: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub(crate) enum Part<'a> {
+    Element,
+    Base(Decl<'a>),
+    Field(Decl<'a>),
+    /// A member of a union.
+    Variant(Decl<'a>),
+}
+
+impl<'a> From<Place<'a>> for Datum<'a> {
+    fn from(place: Place<'a>) -> Self {
+        Self::Pointer(Box::new(place))
+    }
+}
+
+impl From<bool> for Datum<'_> {
+    fn from(truth: bool) -> Self {
+        Self::Integer(truth.into())
+    }
+}
+
+impl<'a> Turn<'a> {
+    pub fn element(index: u64, count: u64) -> Self {
+        Self { part: Part::Element, index, count }
+    }
+
+    pub fn field(self) -> Option<Decl<'a>> {
+        if let Part::Field(field) | Part::Variant(field) = self.part { Some(field) } else { None }
+    }
+}
+
+impl<'a> Place<'a> {
+    pub fn new(root: Root<'a>) -> Self {
+        Self { root, path: Vec::new(), is_past_end: false }
+    }
+
+    pub fn outside(base: AddressBase<'a>) -> Self {
+        Self::new(Root::Outside(base))
+    }
+
+    pub fn then(mut self, turn: Turn<'a>) -> Self {
+        self.path.push(turn);
+        self
+    }
+
+    pub fn is_past_any_end(&self) -> bool {
+        self.is_past_end || self.path.iter().any(|turn| turn.index >= turn.count)
+    }
+}
+
+/// The element type and the length of an array, a vector or a complex number. An unknown bound has no end.
+pub(crate) fn elements_of(ty: Type<'_>) -> Option<(Type<'_>, u64)> {
+    match ty.kind {
+        TypeKind::Array(element, length) | TypeKind::Vector { element, length, .. } => {
+            Some((element, if let Bound::Fixed(length) = length { length } else { u64::MAX }))
+        }
+        TypeKind::Complex(element) => Some((element, 2)),
+        _ => None,
+    }
+}
+
+impl<'a> Machine<'a, '_> {
+    pub fn allocate(&mut self, ty: Type<'a>) -> Place<'a> {
+        self.births += 1;
+        self.objects.push(Object { birth: self.births, ty, datum: Datum::Indeterminate });
+        Place::new(Root::Local { index: self.objects.len() as u32 - 1, birth: self.births })
+    }
+
+    /// Makes the object of the variable being initialized, whose address outlasts the evaluation.
+    pub fn allocate_subject(&mut self, variable: Decl<'a>, ty: Type<'a>) -> Place<'a> {
+        self.allocate(ty);
+        self.subject = Some(variable);
+        Place::outside(AddressBase::Decl(variable))
+    }
+
+    pub fn part_count(&self, class: Decl<'a>) -> Answer<'a, u64> {
+        Ok((self.program.bases(class)?.len() + self.program.fields(class)?.len()) as u64)
+    }
+
+    pub fn field_turn(&self, field: Decl<'a>) -> Answer<'a, Turn<'a>> {
+        let Some(class) = field.class() else { return self.mismatch() };
+        let (bases, fields) = (self.program.bases(class)?.len(), self.program.fields(class)?);
+        let Some(index) = fields.iter().position(|other| *other == field) else { return self.mismatch() };
+        let part = if class.has(DeclFlags::UNION) { Part::Variant(field) } else { Part::Field(field) };
+        Ok(Turn { part, index: (bases + index) as u64, count: (bases + fields.len()) as u64 })
+    }
+
+    pub fn base_turn(&self, class: Decl<'a>, base: Decl<'a>) -> Answer<'a, Turn<'a>> {
+        let Some(index) = self.program.bases(class)?.iter().position(|other| other.class == base) else {
+            return self.mismatch();
+        };
+        Ok(Turn { part: Part::Base(base), index: index as u64, count: self.part_count(class)? })
+    }
+
+    /// The position of the root's object, if it belongs to this evaluation.
+    pub fn object_index(&self, root: Root<'a>) -> Answer<'a, Option<usize>> {
+        match root {
+            Root::Local { index, birth } => match self.objects.get(index as usize) {
+                Some(object) if object.birth == birth => Ok(Some(index as usize)),
+                _ => self.not_constant("this uses an object whose lifetime has ended", ()),
+            },
+            Root::Outside(AddressBase::Decl(variable)) if Some(variable) == self.subject => Ok(Some(0)),
+            Root::Outside(_) => Ok(None),
+        }
+    }
+
+    pub fn root_type(&self, root: Root<'a>) -> Answer<'a, Type<'a>> {
+        match (self.object_index(root)?, root) {
+            (Some(index), _) => Ok(self.objects[index].ty),
+            (_, Root::Outside(AddressBase::Decl(decl))) => self.program.type_of(decl),
+            (_, Root::Outside(AddressBase::Object(constant))) => Ok(constant.ty),
+            _ => self.mismatch(),
+        }
+    }
+
+    pub fn read(&self, place: &Place<'a>) -> Answer<'a, Datum<'a>> {
+        if place.is_past_any_end() {
+            return self.not_constant("this reads past the end of an object", ());
+        }
+        let index = match (self.object_index(place.root)?, place.root) {
+            (Some(index), _) => index,
+            (None, Root::Outside(base)) => return self.read_outside(base, &place.path),
+            (None, Root::Local { .. }) => return self.mismatch(),
+        };
+        let mut datum = &self.objects[index].datum;
+        for turn in &place.path {
+            datum = match (datum, turn.part) {
+                (Datum::Union(active, inner), Part::Variant(field)) if *active == field => inner,
+                (_, Part::Variant(field)) => return self.not_constant("`{}` is not the union's active member", field),
+                (Datum::Aggregate(parts), _) => parts.get(turn.index as usize).unwrap_or(&Datum::Indeterminate),
+                _ => return Ok(Datum::Indeterminate),
+            };
+        }
+        Ok(datum.clone())
+    }
+
+    fn read_outside(&self, base: AddressBase<'a>, path: &[Turn<'a>]) -> Answer<'a, Datum<'a>> {
+        let mut value = match base {
+            AddressBase::String(units) => {
+                let unit = |unit: &u32| Datum::Integer((*unit).into());
+                return match path {
+                    [] => Ok(Datum::Aggregate(units.iter().map(unit).collect())),
+                    [turn, ..] => units.get(turn.index as usize).map(unit).map_or_else(|| self.mismatch(), Ok),
+                };
+            }
+            AddressBase::Object(constant) => constant.value,
+            AddressBase::Decl(variable) => self.constant_value(variable)?,
+        };
+        for turn in path {
+            value = match (value, turn.part) {
+                (_, Part::Field(field) | Part::Variant(field)) if field.has(DeclFlags::MUTABLE) => {
+                    return self.not_constant("`{}` is mutable", field);
+                }
+                (Value::Union(active, inner), Part::Variant(field)) if active == field => *inner,
+                (_, Part::Variant(field)) => return self.not_constant("`{}` is not the union's active member", field),
+                (Value::Aggregate(parts), _) => parts.get(turn.index as usize).copied().unwrap_or(Value::Indeterminate),
+                _ => Value::Indeterminate,
+            };
+        }
+        self.import(value)
+    }
+
+    pub fn constant_value(&self, variable: Decl<'a>) -> Answer<'a, Value<'a>> {
+        match self.program.constant_value(variable)? {
+            Some(value) => Ok(value),
+            None => self.not_constant("the value of `{}` is not a constant", variable),
+        }
+    }
+
+    /// Stores a value. A union on the way changes its active member, and a bit-field keeps only its own bits.
+    pub fn write(&mut self, place: &Place<'a>, mut new: Datum<'a>) -> Answer<'a, ()> {
+        let Some(index) = self.object_index(place.root)? else {
+            return self.not_constant("this changes an object from outside the constant expression", ());
+        };
+        if place.is_past_any_end() {
+            return self.not_constant("this writes past the end of an object", ());
+        }
+        for turn in &place.path {
+            self.check_length(turn.count)?;
+        }
+        if let (Datum::Integer(integer), Some(field)) = (&mut new, place.path.last().and_then(|turn| turn.field()))
+            && let Some(bits) = self.program.bit_width(field)?
+        {
+            let (width, is_signed) = self.format(self.program.type_of(field)?)?;
+            *integer = crate::wrap_integer(*integer, bits.min(width.into()) as u32, is_signed);
+        }
+        *place.path.iter().fold(&mut self.objects[index].datum, |datum, turn| datum.open(*turn)) = new;
+        Ok(())
+    }
+}
+
+impl<'a> Datum<'a> {
+    /// The part that a turn leads to, which is made if it is not there yet.
+    fn open(&mut self, turn: Turn<'a>) -> &mut Self {
+        match (&*self, turn.part) {
+            (Self::Union(active, _), Part::Variant(field)) if *active == field => {}
+            (_, Part::Variant(field)) => *self = Self::Union(field, Box::default()),
+            (Self::Aggregate(parts), _) if (turn.index as usize) < parts.len() => {}
+            _ => *self = Self::Aggregate(vec![Self::Indeterminate; turn.count as usize]),
+        }
+        match self {
+            Self::Union(_, inner) => inner,
+            Self::Aggregate(parts) => &mut parts[turn.index as usize],
+            other => other,
+        }
+    }
+}

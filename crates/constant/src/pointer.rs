@@ -1,0 +1,135 @@
+//! Arithmetic on pointers, their comparison, and pointers to members.
+
+use std::cmp::Ordering;
+
+use usn_base::Operator;
+use usn_layout::Layouts;
+use usn_model::{Answer, Decl, Expr};
+
+use crate::arithmetic::compared;
+use crate::machine::Machine;
+use crate::memory::{Datum, Part, Place, Turn};
+
+/// The index of a pointer in its array and that array's length. A lone object is an array of one.
+fn position(place: &Place<'_>) -> (u64, u64) {
+    match place.path.last() {
+        Some(turn) if turn.part == Part::Element => (turn.index, turn.count),
+        _ => (place.is_past_end.into(), 1),
+    }
+}
+
+/// The path to the array that a pointer points into.
+fn array_path<'a, 'p>(place: &'p Place<'a>) -> &'p [Turn<'a>] {
+    match place.path.split_last() {
+        Some((last, rest)) if last.part == Part::Element => rest,
+        _ => &place.path,
+    }
+}
+
+impl<'a> Machine<'a, '_> {
+    pub fn pointers(&self, operator: Operator, left: Datum<'a>, right: Datum<'a>) -> Answer<'a, Datum<'a>> {
+        let order = match (operator, left, right) {
+            (Operator::Plus | Operator::Minus, pointer, Datum::Integer(0)) => return Ok(pointer),
+            (Operator::Plus, pointer, Datum::Integer(count)) => {
+                return Ok(self.advanced(self.target(pointer)?, count)?.into());
+            }
+            (Operator::Minus, pointer, Datum::Integer(count)) => {
+                return Ok(self.advanced(self.target(pointer)?, count.wrapping_neg())?.into());
+            }
+            (Operator::Minus, Datum::Null, Datum::Null) => return Ok(Datum::Integer(0)),
+            (Operator::Minus, Datum::Pointer(left), Datum::Pointer(right)) => {
+                if left.root != right.root || array_path(&left) != array_path(&right) {
+                    return self.not_constant("these pointers are not into one array", ());
+                }
+                return Ok(Datum::Integer(i128::from(position(&left).0) - i128::from(position(&right).0)));
+            }
+            (_, Datum::Pointer(left), Datum::Pointer(right)) if left.root == right.root => {
+                Some(self.order(&left, &right)?)
+            }
+            (_, left, right) if left == right => Some(Ordering::Equal),
+            _ if operator.is_equality() => None,
+            _ => return self.not_constant("these pointers have no order", ()),
+        };
+        compared(operator, order).map_or_else(|| self.mismatch(), Ok)
+    }
+
+    pub fn advanced(&self, mut place: Place<'a>, count: i128) -> Answer<'a, Place<'a>> {
+        let (index, length) = position(&place);
+        let Some(index) = u64::try_from(count.saturating_add(index.into())).ok().filter(|index| *index <= length)
+        else {
+            return self.not_constant("this pointer leaves its array", ());
+        };
+        match place.path.last_mut() {
+            Some(turn) if turn.part == Part::Element => turn.index = index,
+            _ => place.is_past_end = index == 1,
+        }
+        Ok(place)
+    }
+
+    /// The order of two addresses in one object.
+    fn order(&self, left: &Place<'a>, right: &Place<'a>) -> Answer<'a, Ordering> {
+        if array_path(left) == array_path(right) && left.path.len() == right.path.len() {
+            return Ok(position(left).0.cmp(&position(right).0));
+        }
+        Ok(self.offset(left)?.cmp(&self.offset(right)?))
+    }
+
+    /// The distance in bytes from the start of the complete object.
+    fn offset(&self, place: &Place<'a>) -> Answer<'a, u64> {
+        let (layouts, program) = (Layouts::default(), self.program);
+        let mut ty = self.root_type(place.root)?;
+        let mut offset = 0;
+        for turn in &place.path {
+            let (inner, within) = match (turn.part, ty.element(), ty.class()) {
+                (Part::Element, Some(element), _) => {
+                    (element, turn.index * layouts.size_of(program, element, self.at)?)
+                }
+                (Part::Field(field) | Part::Variant(field), ..) => {
+                    (program.type_of(field)?, layouts.offset_of(program, field)?)
+                }
+                (Part::Base(base), _, Some(class)) => {
+                    (program.type_of(base)?, layouts.record(program, class, self.at)?.base_offset(base).unwrap_or(0))
+                }
+                _ => return self.mismatch(),
+            };
+            (ty, offset) = (inner, offset + within);
+        }
+        Ok(if place.is_past_end { offset + layouts.size_of(program, ty, self.at)? } else { offset })
+    }
+
+    /// The member that `object.*pointer` names, and the object as one of that member's class.
+    pub fn pointed_member(&mut self, object: &Expr<'a>, pointer: &Expr<'a>) -> Answer<'a, (Place<'a>, Decl<'a>)> {
+        let mut place = self.place(object)?;
+        let Datum::Member(member) = self.value(pointer)? else {
+            return self.not_constant("this follows a null pointer to a member", ());
+        };
+        let (Some(class), Some(owner)) = (object.ty.class(), member.class()) else { return self.mismatch() };
+        if self.descend(&mut place, class, owner)? {
+            return Ok((place, member));
+        }
+        // The pointer was cast to one of a base class, so the member belongs to a class around the object.
+        while let Some(turn) = place.path.pop_if(|turn| matches!(turn.part, Part::Base(_))) {
+            let is_owner =
+                matches!(turn.part, Part::Base(base) if self.base_turn(owner, base).is_ok_and(|own| own == turn));
+            if is_owner {
+                return Ok((place, member));
+            }
+        }
+        self.not_constant("the object has no member `{}`", member)
+    }
+
+    /// Extends the place from a class to one of its bases, if that is one.
+    fn descend(&self, place: &mut Place<'a>, class: Decl<'a>, base: Decl<'a>) -> Answer<'a, bool> {
+        if class == base {
+            return Ok(true);
+        }
+        for direct in self.program.bases(class)? {
+            place.path.push(self.base_turn(class, direct.class)?);
+            if self.descend(place, direct.class, base)? {
+                return Ok(true);
+            }
+            place.path.pop();
+        }
+        Ok(false)
+    }
+}

@@ -1,0 +1,183 @@
+//! The allocation of one class, section 2.4 of the ABI: its bases, its fields, its virtual bases, and the rounding.
+
+use rustc_hash::FxHashSet;
+use usn_base::Pragma;
+use usn_model::{Answer, Bound, Decl, DeclFlags, Program, TypeKind};
+
+use crate::{Extent, Layouts, Record, SIZE_LIMIT, too_large};
+
+pub(crate) struct Builder<'a, 'b> {
+    pub layouts: &'b Layouts<'a>,
+    pub program: &'b dyn Program<'a>,
+    pub class: Decl<'a>,
+    pub is_packed: bool,
+    /// What `#pragma pack` allows.
+    pub max_align: Option<u64>,
+    pub size: u64,
+    pub align: u64,
+    /// Where the data ends. Only after a bit-field is that inside a byte.
+    pub data_bits: u64,
+    pub is_empty: bool,
+    pub is_dynamic: bool,
+    pub bases: Vec<(Decl<'a>, u64)>,
+    pub virtual_bases: Vec<(Decl<'a>, u64)>,
+    pub virtual_primary: Option<Decl<'a>>,
+    pub fields: Vec<(Decl<'a>, u64)>,
+    /// The empty subobjects that a later one of the same class could run into.
+    pub empties: FxHashSet<(Decl<'a>, u64)>,
+    pub largest_empty: u64,
+}
+
+pub(crate) fn lay_out<'a>(layouts: &Layouts<'a>, program: &dyn Program<'a>, class: Decl<'a>) -> Answer<'a, Record<'a>> {
+    let mut builder = Builder {
+        layouts,
+        program,
+        class,
+        is_packed: program.attribute(class, "packed")?.is_some(),
+        max_align: pragma_pack(program, class)?,
+        size: 0,
+        align: program.requested_alignment(class)?.unwrap_or(1).max(1),
+        data_bits: 0,
+        is_empty: true,
+        is_dynamic: false,
+        bases: Vec::new(),
+        virtual_bases: Vec::new(),
+        virtual_primary: None,
+        fields: Vec::new(),
+        empties: FxHashSet::default(),
+        largest_empty: 0,
+    };
+    builder.refuse_other_abis()?;
+    builder.largest_empty = builder.largest_empty_part()?;
+    builder.allocate_bases()?;
+    for &field in program.fields(class)? {
+        match program.bit_width(field)? {
+            Some(width) => builder.allocate_bit_field(field, width)?,
+            None => builder.allocate_field(field)?,
+        }
+        if builder.size >= SIZE_LIMIT {
+            return Err(too_large(program, program.type_of(class)?, field.at));
+        }
+    }
+    let as_base = Extent { size: builder.size, align: builder.align };
+    builder.allocate_virtual_bases()?;
+    builder.finish(as_base)
+}
+
+fn pragma_pack<'a>(program: &dyn Program<'a>, class: Decl<'a>) -> Answer<'a, Option<u64>> {
+    if class.has(DeclFlags::CLOSURE) || program.tokens().pragmas.is_empty() {
+        return Ok(None);
+    }
+    let mut pragmas = program.tokens().pragmas_before(program.defined_at(class)?);
+    let pack = pragmas.find_map(|pragma| if let Pragma::Pack(pack) = pragma { Some(pack) } else { None });
+    Ok(pack.flatten().filter(|pack| *pack > 0).map(u64::from))
+}
+
+impl<'a> Builder<'a, '_> {
+    pub fn record(&self, class: Decl<'a>) -> Answer<'a, &'a Record<'a>> {
+        self.layouts.record(self.program, class, self.class.at)
+    }
+
+    pub fn is_union(&self) -> bool {
+        self.class.has(DeclFlags::UNION)
+    }
+
+    pub fn data_size(&self) -> u64 {
+        self.data_bits.div_ceil(8)
+    }
+
+    pub fn capped(&self, align: u64) -> u64 {
+        self.max_align.map_or(align, |max| align.min(max))
+    }
+
+    pub fn extend_data(&mut self, bits: u64) {
+        self.data_bits = self.data_bits.max(bits);
+        self.size = self.size.max(self.data_size());
+    }
+
+    /// Microsoft's layout agrees with this one only for plain classes.
+    fn refuse_other_abis(&self) -> Answer<'a, ()> {
+        let (program, class) = (self.program, self.class);
+        let mut differs = program.attribute(class, "ms_struct")?.is_some();
+        if program.dialect().target.is_windows {
+            let bases = program.bases(class)?;
+            differs |= bases.len() > 1 || bases.iter().any(|base| base.is_virtual) || program.is_polymorphic(class)?;
+            for &field in program.fields(class)? {
+                differs |= program.bit_width(field)?.is_some();
+            }
+        }
+        if differs { Err(program.unsupported(class.at, "`{}` needs Microsoft's record layout", class)) } else { Ok(()) }
+    }
+
+    /// Whether the field is packed, by its own attribute or its class's.
+    pub fn packs(&self, field: Decl<'a>) -> Answer<'a, bool> {
+        let program = self.program;
+        if program.attribute(field, "packed")?.is_some() {
+            return Ok(true);
+        }
+        match program.type_of(field)?.innermost_element().class() {
+            Some(class) if self.is_packed && program.dialect().abi_version > 15 => {
+                Ok(program.is_pod_for_layout(class)? || program.attribute(class, "packed")?.is_some())
+            }
+            _ => Ok(self.is_packed),
+        }
+    }
+
+    fn allocate_field(&mut self, field: Decl<'a>) -> Answer<'a, ()> {
+        let (program, ty) = (self.program, self.program.type_of(field)?);
+        let extent = match ty.kind {
+            TypeKind::Array(_, Bound::Unknown) => {
+                Extent { size: 0, align: self.layouts.align_of(program, ty, field.at)? }
+            }
+            _ => self.layouts.extent(program, ty, field.at)?,
+        };
+        let natural = if self.packs(field)? { 1 } else { extent.align };
+        let align = self.capped(natural.max(program.requested_alignment(field)?.unwrap_or(1)));
+        let may_overlap = !program.dialect().target.is_windows
+            && ty.is_class()
+            && program.attribute(field, "no_unique_address")?.is_some();
+        let overlapping = ty.class().filter(|_| may_overlap).map(|class| self.record(class)).transpose()?;
+        let takes_no_room = overlapping.is_some_and(|record| record.is_empty);
+
+        let after_data = self.data_size().next_multiple_of(align);
+        let mut offset = if self.is_union() || takes_no_room { 0 } else { after_data };
+        while !self.is_union() && self.field_collides(ty, offset)? {
+            offset = if offset < after_data { after_data } else { offset + align };
+        }
+        self.note_field(ty, offset, may_overlap)?;
+        self.fields.push((field, 8 * offset));
+        self.align = self.align.max(align);
+        if takes_no_room {
+            self.size = self.size.max(offset + extent.size);
+        } else {
+            let data = overlapping.map_or(extent.size, |record| record.data_size.max(record.as_base.size));
+            self.extend_data(8 * (offset + data));
+            self.is_empty = false;
+        }
+        Ok(())
+    }
+
+    fn finish(self, mut as_base: Extent) -> Answer<'a, Record<'a>> {
+        let store = self.program.store();
+        // A class whose only members are arrays of no elements has size zero, as in GCC.
+        let size = self.size.max(self.is_empty.into()).next_multiple_of(self.align);
+        let mut data_size = self.data_size();
+        let has_padding = data_size < size || as_base.size < size;
+        if has_padding && (self.program.dialect().target.is_windows || self.program.is_pod_for_layout(self.class)?) {
+            (data_size, as_base.size) = (size, size);
+        }
+        Ok(Record {
+            size,
+            align: self.align,
+            data_size,
+            as_base,
+            is_empty: self.is_empty,
+            is_dynamic: self.is_dynamic,
+            bases: store.slice(&self.bases),
+            virtual_bases: store.slice(&self.virtual_bases),
+            fields: store.slice(&self.fields),
+            virtual_primary: self.virtual_primary,
+            largest_empty: if self.is_empty { size } else { self.largest_empty },
+        })
+    }
+}
