@@ -4,15 +4,19 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use usn::{Options, Scheme, Side};
+use usn::{Options, Scheme, Side, Table};
 
 use crate::jobs::{self, Job};
+use crate::{database, files};
 
 #[derive(clap::Args)]
 pub struct Inputs {
-    /// Source files
-    #[arg(value_name = "FILE", required = true)]
+    /// Source files; with -p, the entries to keep
+    #[arg(value_name = "FILE", required_unless_present = "build")]
     pub files: Vec<PathBuf>,
+    /// Take files, compilers and flags from BUILD_DIR/compile_commands.json
+    #[arg(short = 'p', long = "build-dir", value_name = "BUILD_DIR")]
+    build: Option<PathBuf>,
     /// How lambdas are told apart [default: stable; clang for check and header]
     #[arg(long, value_parser = scheme_parser())]
     pub scheme: Option<Scheme>,
@@ -40,7 +44,16 @@ impl Inputs {
     /// Each file with its options, in the order of the output.
     pub fn jobs(&self, default_scheme: Scheme) -> anyhow::Result<Vec<Job>> {
         let options = self.options(default_scheme);
-        Ok(self.files.iter().map(|file| Job { file: file.clone(), options: options.clone() }).collect())
+        match &self.build {
+            Some(build) => database::jobs(build, &self.files, &options),
+            None => Ok(self.files.iter().map(|file| Job { file: file.clone(), options: options.clone() }).collect()),
+        }
+    }
+
+    /// Reads the stored tables among the files, and leaves the sources.
+    pub fn take_tables(&mut self) -> anyhow::Result<Vec<Table>> {
+        let tables = self.files.extract_if(.., |file| file.extension().is_some_and(|extension| extension == "json"));
+        tables.map(|file| files::read_table(&file)).collect()
     }
 
     /// Does `work` for each job, as many at once as `-j` allows.

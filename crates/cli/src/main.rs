@@ -1,6 +1,8 @@
 //! The `usn` command. It parses arguments, calls the `usn` library and prints; it knows no rule of C++.
 
 mod commands;
+mod database;
+mod files;
 mod inputs;
 mod jobs;
 mod render;

@@ -10,9 +10,11 @@ use usn_base::Code;
 pub struct Location {
     /// The path as the command line or an `#include` led to it.
     pub file: String,
-    /// Counted from 1.
+    /// Counted from 1; 0 in a snapshot, which keeps no positions.
+    #[serde(default, skip_serializing_if = "is_zero")]
     pub line: u32,
-    /// In bytes, counted from 1.
+    /// In bytes, counted from 1; 0 when `line` is.
+    #[serde(default, skip_serializing_if = "is_zero")]
     pub column: u32,
 }
 
@@ -84,7 +86,7 @@ impl Diagnostic {
 
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+        if self.line == 0 { f.write_str(&self.file) } else { write!(f, "{}:{}:{}", self.file, self.line, self.column) }
     }
 }
 
@@ -105,3 +107,7 @@ impl fmt::Display for Diagnostic {
 }
 
 impl std::error::Error for Diagnostic {}
+
+fn is_zero(number: &u32) -> bool {
+    *number == 0
+}

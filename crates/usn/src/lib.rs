@@ -9,10 +9,12 @@ mod analysis;
 mod diagnostic;
 mod options;
 mod query;
+mod table;
 mod unit;
 mod worker;
 
 pub use diagnostic::{Diagnostic, Location, Related, Relation, Severity};
 pub use options::{Options, Scheme, Side};
 pub use query::{eval, names};
+pub use table::{Change, Table};
 pub use unit::{Evaluation, Kernel, Outcome, Param, ParamKind, Unit};

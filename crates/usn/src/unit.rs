@@ -47,6 +47,9 @@ pub struct Kernel {
     pub location: Location,
     /// What it is in plain C++, such as "lambda in scale<float>(float *)". Holds no path, line or column.
     pub description: String,
+    /// Whether `location` lies in a system header, as for a kernel that the SYCL library makes for itself.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub in_library: bool,
     /// For a library's wrapper, the name of the user's kernel that it wraps.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub wraps: Option<String>,

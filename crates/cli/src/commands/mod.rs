@@ -1,7 +1,13 @@
 //! The subcommands. Each has a file with its `Args` and a `run` method.
 
+mod cache;
+mod completions;
+mod diff;
 mod eval;
+mod filter;
+mod man;
 mod names;
+mod snapshot;
 
 use std::process::ExitCode;
 
@@ -10,6 +16,18 @@ pub enum Command {
     Names(names::Args),
 
     Eval(eval::Args),
+
+    Snapshot(snapshot::Args),
+
+    Diff(diff::Args),
+
+    Filter(filter::Args),
+
+    Cache(cache::Args),
+
+    Completions(completions::Args),
+
+    Man(man::Args),
 }
 
 impl Command {
@@ -18,6 +36,18 @@ impl Command {
             Self::Names(args) => args.run(),
 
             Self::Eval(args) => args.run(),
+
+            Self::Snapshot(args) => args.run(),
+
+            Self::Diff(args) => args.run(),
+
+            Self::Filter(args) => args.run(),
+
+            Self::Cache(args) => args.run(),
+
+            Self::Completions(args) => args.run(),
+
+            Self::Man(args) => args.run(),
         }
     }
 }

@@ -1,9 +1,11 @@
 //! `usn names`: the table of kernels.
 
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use usn::Scheme;
+use usn::{Outcome, Scheme, Table};
 
+use crate::files;
 use crate::inputs::Inputs;
 use crate::render::{Content, Format, Report};
 
@@ -11,7 +13,9 @@ const EXAMPLES: &str = "\
 Examples:
   usn names add.cpp -- -fsycl
   usn names --scheme clang --params --compiler icpx add.cpp -- -fsycl -std=c++20
-  usn names --side host --format json scale.cu";
+  usn names --side host --format json scale.cu
+  usn names -p build
+  usn names --scheme clang --params -o add.json --depfile add.d add.cpp -- -fsycl";
 
 /// List each kernel with its name and place
 #[derive(clap::Args)]
@@ -25,6 +29,12 @@ pub struct Args {
     /// How to print the results
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    /// Write a stored table here, with paths relative to the current directory, and print no results
+    #[arg(short, long, value_name = "TABLE", conflicts_with = "format")]
+    output: Option<PathBuf>,
+    /// Write the files that TABLE depends on, for Make and Ninja
+    #[arg(long, value_name = "FILE", requires = "output")]
+    depfile: Option<PathBuf>,
 }
 
 impl Args {
@@ -33,7 +43,19 @@ impl Args {
         jobs.iter_mut().for_each(|job| job.options.params = self.params);
         let units = self.inputs.run(&jobs, |job| usn::names(&job.file, &job.options));
         let report = Report::new(Content::Kernels, &jobs, &units);
-        report.print(self.format)?;
+        let Some(output) = &self.output else {
+            report.print(self.format)?;
+            return Ok(report.exit_code());
+        };
+        report.print_diagnostics();
+        if report.outcome() == Outcome::Answered {
+            let (scheme, side) = (self.inputs.scheme.unwrap_or(Scheme::Stable), self.inputs.side.unwrap_or_default());
+            let table = Table::new(scheme, side, &units, Path::new("."))?;
+            if let Some(depfile) = &self.depfile {
+                files::write_depfile(depfile, output, units.iter().flat_map(|unit| &unit.dependencies))?;
+            }
+            files::replace(output, table.to_json().as_bytes())?;
+        }
         Ok(report.exit_code())
     }
 }

@@ -1,8 +1,10 @@
 //! Prints results for people and for programs.
 
+pub mod changes;
 mod csv;
 pub mod diagnostics;
 mod json;
+mod sarif;
 mod table;
 
 use std::io::{self, BufWriter, Write};
@@ -22,6 +24,8 @@ pub enum Format {
     Json,
     /// One row for each result; diagnostics go to standard error
     Csv,
+    /// The diagnostics alone, as SARIF 2.1.0 for code-scanning services
+    Sarif,
 }
 
 /// What a command lists.
@@ -53,6 +57,7 @@ impl<'a> Report<'a> {
     pub fn print(&self, format: Format) -> anyhow::Result<()> {
         match format {
             Format::Json => return to_stdout(|out| json::write(out, self)),
+            Format::Sarif => return to_stdout(|out| sarif::write(out, self.units)),
             Format::Table => to_stdout(|out| table::write(out, self))?,
             Format::Csv => to_stdout(|out| csv::write(out, self))?,
         }

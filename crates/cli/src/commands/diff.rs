@@ -1,0 +1,35 @@
+//! `usn diff`: compares two stored tables.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use crate::files;
+use crate::render::{changes, to_stderr};
+
+const EXAMPLES: &str = "\
+Examples:
+  usn diff release.json kernels.json
+  usn diff <(git show main:kernels.json) kernels.json";
+
+/// Compare two stored tables
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The earlier table
+    old: PathBuf,
+    /// The later table
+    new: PathBuf,
+    /// How to print the differences
+    #[arg(long, value_enum, default_value_t)]
+    format: changes::Format,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<ExitCode> {
+        let (old, new) = (files::read_table(&self.old)?, files::read_table(&self.new)?);
+        let differences = old.changes_to(&new);
+        changes::print(&differences, self.format)?;
+        to_stderr(&changes::summary(&differences));
+        Ok(changes::exit_code(&differences))
+    }
+}

@@ -1,0 +1,116 @@
+//! Reads `compile_commands.json`, as CMake, Meson and Bear write it.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail, ensure};
+use path_clean::PathClean;
+use serde::Deserialize;
+use usn::Options;
+
+use crate::jobs::Job;
+
+/// Programs that stand before the compiler and run it.
+const LAUNCHERS: &[&str] = &["ccache", "sccache", "distcc", "icecc", "buildcache", "env", "time"];
+
+/// Extensions of C, assembly, Fortran and other sources that are not C++ unless a flag says so.
+const OTHER_LANGUAGES: &[&str] =
+    &["c", "i", "m", "s", "S", "sx", "asm", "f", "F", "for", "f90", "F90", "f95", "f03", "rc", "swift", "rs", "vala"];
+
+#[derive(Deserialize)]
+struct Entry {
+    directory: PathBuf,
+    file: PathBuf,
+    command: Option<String>,
+    arguments: Option<Vec<String>>,
+}
+
+/// One job for each distinct C++ compilation, sorted by file. If `only` names files, just theirs.
+///
+/// The compiler in `options`, if any, replaces each entry's; its flags follow each entry's.
+pub fn jobs(build: &Path, only: &[PathBuf], options: &Options) -> anyhow::Result<Vec<Job>> {
+    let path = if build.is_file() { build.to_owned() } else { build.join("compile_commands.json") };
+    let base = path.parent().unwrap_or(build);
+    let wanted: HashSet<_> = only.iter().map(|file| identity(file)).collect();
+    let (mut jobs, mut seen, mut found) = (Vec::new(), HashSet::new(), HashSet::new());
+    for entry in read(&path)? {
+        let directory = base.join(&entry.directory);
+        let file = identity(&directory.join(&entry.file));
+        if !only.is_empty() && !wanted.contains(&file) {
+            continue;
+        }
+        let context = || format!("{}: the entry for {}", path.display(), entry.file.display());
+        let (compiler, flags) = entry.command_line().with_context(context)?;
+        if is_cpp(&entry.file, &flags)
+            && seen.insert((file.clone(), directory.clone(), compiler.clone(), flags.clone()))
+        {
+            let mut options = options.clone();
+            options.compiler = Some(located(options.compiler.as_deref(), &compiler, &directory)?);
+            options.flags.splice(..0, flags);
+            options.directory = Some(directory);
+            jobs.push(Job { file: entry.file, options });
+            found.insert(file);
+        }
+    }
+    if let Some(file) = only.iter().find(|file| !found.contains(&identity(file))) {
+        bail!("{} has no C++, CUDA or HIP entry for {}", path.display(), file.display());
+    }
+    ensure!(!jobs.is_empty(), "{} has no C++, CUDA or HIP entry", path.display());
+    jobs.sort_by(|a, b| a.file.cmp(&b.file));
+    Ok(jobs)
+}
+
+fn read(path: &Path) -> anyhow::Result<Vec<Entry>> {
+    let bytes = fs::read(path).with_context(|| {
+        format!("cannot read {} (CMake writes it with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON)", path.display())
+    })?;
+    serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0)
+        .with_context(|| format!("{} is not a compilation database", path.display()))
+}
+
+impl Entry {
+    /// The compiler, past any launchers, and its flags, less the output's name.
+    fn command_line(&self) -> anyhow::Result<(PathBuf, Vec<String>)> {
+        let words = match (&self.arguments, &self.command) {
+            (Some(arguments), _) => arguments.clone(),
+            (None, Some(command)) => shlex::split(command).context("its command has an unclosed quotation")?,
+            (None, None) => bail!("it has neither `command` nor `arguments`"),
+        };
+        let (compiler, flags) = past_launchers(&words).split_first().context("its command names no compiler")?;
+        let mut flags = flags.to_vec();
+        if let Some(at) = flags.iter().position(|flag| flag == "-o") {
+            flags.drain(at..flags.len().min(at + 2));
+        }
+        Ok((compiler.into(), flags))
+    }
+}
+
+fn past_launchers(words: &[String]) -> &[String] {
+    let stem = |word: &str| Path::new(word).file_stem().and_then(|stem| stem.to_str()).unwrap_or("").to_owned();
+    let is_assignment = |word: &str| word.split_once('=').is_some_and(|(name, _)| !name.contains(['/', '-']));
+    match words {
+        [usn, wrap, rest @ ..] if stem(usn) == "usn" && wrap == "wrap" => past_launchers(rest),
+        [first, rest @ ..] if LAUNCHERS.contains(&stem(first).as_str()) || is_assignment(first) => past_launchers(rest),
+        _ => words,
+    }
+}
+
+fn is_cpp(file: &Path, flags: &[String]) -> bool {
+    let separate = flags.windows(2).rfind(|pair| pair[0] == "-x").map(|pair| pair[1].as_str());
+    match separate.or_else(|| flags.iter().rev().find_map(|flag| flag.strip_prefix("-x").filter(|x| *x == "c++"))) {
+        Some(language) if language != "none" => matches!(language, "c++" | "cuda" | "cu" | "hip"),
+        _ => !file.extension().is_some_and(|extension| OTHER_LANGUAGES.iter().any(|other| extension == *other)),
+    }
+}
+
+/// The compiler as a path that holds in any directory. A bare name is left to the `PATH`.
+fn located(given: Option<&Path>, own: &Path, directory: &Path) -> anyhow::Result<PathBuf> {
+    let (compiler, start) = given.map_or((own, directory), |given| (given, Path::new("")));
+    Ok(if compiler.components().count() > 1 { std::path::absolute(start.join(compiler))? } else { compiler.into() })
+}
+
+/// The same for every spelling of one file's path.
+fn identity(file: &Path) -> PathBuf {
+    file.canonicalize().or_else(|_| std::path::absolute(file)).as_deref().unwrap_or(file).clean()
+}

@@ -1,0 +1,176 @@
+//! Stored tables of kernels: what `usn snapshot` keeps in version control, and `usn names -o` hands to a later step.
+
+mod diff;
+mod rename;
+
+use std::path::{Path, PathBuf};
+
+use path_clean::PathClean;
+use serde::{Deserialize, Serialize};
+use usn_base::Code;
+
+pub use diff::Change;
+
+use crate::{Diagnostic, Kernel, Location, Scheme, Side, Unit};
+
+/// The newest format that is read, and the one that is written.
+const FORMAT: u64 = 1;
+
+/// The kernels of several files, sorted, with no absolute path.
+///
+/// ```
+/// use usn::{Options, Scheme, Side, Table};
+///
+/// let source = "template <class N, class F> [[clang::sycl_kernel]] void launch(const F &) {}
+///               int main() { launch<class Fill>([] {}); }";
+/// let unit = usn::names("fill.cpp", &Options::default().with_file("fill.cpp", source));
+/// let table = Table::new(Scheme::Stable, Side::Device, &[unit], ".".as_ref())?;
+///
+/// let stored = Table::from_json(table.to_json().as_bytes())?;
+/// assert!(stored.changes_to(&table).is_empty());
+/// # Ok::<(), Box<usn::Diagnostic>>(())
+/// ```
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[serde(from = "Stored", into = "Stored")]
+#[non_exhaustive]
+pub struct Table {
+    /// The scheme of every name.
+    pub scheme: Scheme,
+    /// The side that was seen.
+    pub side: Side,
+    /// Each has only a file and kernels.
+    pub units: Vec<Unit>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    format: u64,
+    scheme: Scheme,
+    side: Side,
+    units: Vec<StoredUnit>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredUnit {
+    file: String,
+    /// The output of `names --format json` reads as a table too, and has this.
+    #[serde(default, skip_serializing)]
+    answered: Option<bool>,
+    kernels: Vec<Kernel>,
+}
+
+/// All that a table of any format is known to have.
+#[derive(Deserialize)]
+struct Versioned {
+    format: u64,
+}
+
+impl Table {
+    /// Gathers the results of [`names`](crate::names), with paths made relative to `root`. A system header keeps only
+    /// its file name. Files with no kernels are left out.
+    ///
+    /// # Errors
+    ///
+    /// If a unit has no answer, since the table would look whole.
+    pub fn new(scheme: Scheme, side: Side, units: &[Unit], root: &Path) -> Result<Self, Box<Diagnostic>> {
+        require_answers(units)?;
+        let root = absolute(root);
+        let mut units: Vec<_> =
+            units.iter().filter(|unit| !unit.kernels.is_empty()).map(|unit| portable(unit, &root)).collect();
+        units.sort_by(|a, b| a.file.cmp(&b.file).then_with(|| names(a).cmp(names(b))));
+        units.dedup();
+        Ok(Self { scheme, side, units })
+    }
+
+    /// Drops lines and columns, so that moving code leaves the table as it is.
+    #[must_use]
+    pub fn without_positions(mut self) -> Self {
+        for kernel in self.units.iter_mut().flat_map(|unit| &mut unit.kernels) {
+            (kernel.location.line, kernel.location.column) = (0, 0);
+        }
+        self
+    }
+
+    /// Reads a stored table.
+    ///
+    /// # Errors
+    ///
+    /// If it is damaged, incomplete or of a newer format.
+    pub fn from_json(bytes: &[u8]) -> Result<Self, Box<Diagnostic>> {
+        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+        let damaged = |error| bad_table(format!("this is not a table of kernels, or it is damaged: {error}"));
+        match serde_json::from_str::<Versioned>(&text).map_err(damaged)?.format {
+            FORMAT => {}
+            newer @ FORMAT.. => {
+                return Err(bad_table(format!(
+                    "the table has format {newer} and this usn reads {FORMAT}; upgrade usn"
+                )));
+            }
+            other => return Err(bad_table(format!("the table has format {other}, which no usn writes"))),
+        }
+        let table: Self = serde_json::from_str(&text).map_err(damaged)?;
+        require_answers(&table.units)?;
+        Ok(table)
+    }
+
+    /// The text to store. The same table gives the same bytes.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("a table holds only strings, numbers and lists") + "\n"
+    }
+}
+
+impl From<Stored> for Table {
+    fn from(Stored { scheme, side, units, .. }: Stored) -> Self {
+        let unit = |StoredUnit { file, answered, kernels }| Unit {
+            file,
+            answered: answered.unwrap_or(true),
+            kernels,
+            ..Unit::default()
+        };
+        Self { scheme, side, units: units.into_iter().map(unit).collect() }
+    }
+}
+
+impl From<Table> for Stored {
+    fn from(Table { scheme, side, units }: Table) -> Self {
+        let unit = |Unit { file, kernels, .. }| StoredUnit { file, answered: None, kernels };
+        Self { format: FORMAT, scheme, side, units: units.into_iter().map(unit).collect() }
+    }
+}
+
+fn require_answers(units: &[Unit]) -> Result<(), Box<Diagnostic>> {
+    match units.iter().find(|unit| !unit.answered) {
+        Some(unit) => Err(bad_table(format!("the table is incomplete: there is no answer for {}", unit.file))),
+        None => Ok(()),
+    }
+}
+
+fn bad_table(message: String) -> Box<Diagnostic> {
+    Box::new(Diagnostic::error(Code::BadTable, None, message))
+}
+
+fn names(unit: &Unit) -> impl Iterator<Item = &str> {
+    unit.kernels.iter().map(|kernel| kernel.name.as_str())
+}
+
+/// The unit as it would be on any machine.
+fn portable(unit: &Unit, root: &Path) -> Unit {
+    let mut kernels = unit.kernels.clone();
+    for Kernel { location: Location { file, .. }, in_library, .. } in &mut kernels {
+        let path = Path::new(file);
+        *file = match path.file_name().filter(|_| *in_library) {
+            Some(name) => format!("<{}>", name.display()),
+            None => relative(path, root),
+        };
+    }
+    kernels.sort_by(|a, b| (&a.name, &a.location).cmp(&(&b.name, &b.location)));
+    Unit { file: relative(Path::new(&unit.file), root), answered: true, kernels, ..Unit::default() }
+}
+
+fn relative(path: &Path, root: &Path) -> String {
+    pathdiff::diff_paths(absolute(path), root).as_deref().unwrap_or(path).display().to_string()
+}
+
+fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).as_deref().unwrap_or(path).clean()
+}
