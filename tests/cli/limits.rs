@@ -1,0 +1,104 @@
+//! Past a limit `usn` names it and the place, and exits 2. Long but flat code just works.
+
+use crate::project::Project;
+
+const KERNEL: &str = "run([] {});";
+
+#[track_caller]
+fn assert_past_limit(source: &str, limit: &str) {
+    Project::with_source(source).usn("names a.cpp").exits(2).says("U0005").says("a.cpp:").says(limit);
+}
+
+#[track_caller]
+fn assert_one_kernel(source: &str, flags: &str) {
+    let names = Project::with_source(source).names(&format!("a.cpp -- {flags}"));
+    assert_eq!(names.len(), 1);
+}
+
+/// A launch whose kernel's name holds the value of `expression`.
+fn named_by(expression: &str) -> String {
+    format!("template <long> class K;\nvoid f() {{ launch<K<{expression}>>([] {{}}); }}\n")
+}
+
+#[test]
+fn a_file_that_includes_itself() {
+    assert_past_limit("#include __FILE__\n", "include");
+}
+
+#[test]
+fn a_macro_that_doubles_forty_times() {
+    let macros: String = (0..40).map(|n| format!("#define M{} M{n} M{n}\n", n + 1)).collect();
+    assert_past_limit(&format!("#define M0 ;\n{macros}void f() {{ M40 {KERNEL} }}\n"), "macro");
+}
+
+#[test]
+fn bracket_depth() {
+    let source = named_by(&format!("{}1{}", "(".repeat(3000), ")".repeat(3000)));
+    assert_past_limit(&source, "-fbracket-depth");
+    assert_one_kernel(&source, "-fbracket-depth=4000");
+}
+
+#[test]
+fn template_depth() {
+    let sum = "template <int N> struct Sum { static constexpr long value = N + Sum<N - 1>::value; };\n";
+    assert_past_limit(&format!("{sum}{}", named_by("Sum<1>::value")), "-ftemplate-depth");
+    let finite = format!("{sum}template <> struct Sum<0> {{ static constexpr long value = 0; }};\n");
+    assert_past_limit(&format!("{finite}{}", named_by("Sum<1500>::value")), "-ftemplate-depth");
+    assert_one_kernel(&format!("{finite}{}", named_by("Sum<1500>::value")), "-ftemplate-depth=4000");
+}
+
+#[test]
+fn endless_instantiation_of_functions() {
+    let source = format!("template <int N> void again() {{ {KERNEL} again<N + 1>(); }}\nvoid f() {{ again<0>(); }}\n");
+    assert_past_limit(&source, "-ftemplate-depth");
+}
+
+#[test]
+fn instantiation_count() {
+    let tree = "template <int N, long I> struct Tree {
+                  static constexpr long value = Tree<N - 1, 2 * I>::value + Tree<N - 1, 2 * I + 1>::value;
+                };
+                template <long I> struct Tree<0, I> { static constexpr long value = 1; };\n";
+    assert_past_limit(&format!("{tree}{}", named_by("Tree<40, 0>::value")), "instantiations");
+}
+
+#[test]
+fn constexpr_steps() {
+    let count = "constexpr long count(long to) { long n = 0; while (n != to) n += 2; return n; }\n";
+    assert_past_limit(&format!("{count}{}", named_by("count(1)")), "-fconstexpr-steps");
+    assert_past_limit(&format!("{count}{}", named_by("count(4000000)")), "-fconstexpr-steps");
+    assert_one_kernel(&format!("{count}{}", named_by("count(4000000)")), "-fconstexpr-steps=100000000");
+}
+
+#[test]
+fn constexpr_depth() {
+    let down = "constexpr long down(long n) { return n ? 1 + down(n - 1) : 0; }\n";
+    assert_past_limit(&format!("{down}{}", named_by("down(-1)")), "-fconstexpr-depth");
+    assert_one_kernel(&format!("{down}{}", named_by("down(1000)")), "-fconstexpr-depth=2000");
+}
+
+#[test]
+fn file_size() {
+    let project = Project::new();
+    std::fs::File::create(project.path("a.cpp")).unwrap().set_len(8 << 30).unwrap();
+    project.usn("names a.cpp").exits(2).says("U0005").says("a.cpp");
+}
+
+#[test]
+fn an_expression_of_50_000_terms() {
+    let project = Project::with_source(&named_by(&vec!["1"; 50_000].join(" + ")));
+    assert_eq!(project.names("a.cpp"), ["_ZTS1KILl50000EE"]);
+}
+
+#[test]
+fn an_else_if_chain_of_5_000() {
+    let chain: String = (0..5000).map(|n| format!("if (n == {n}) n = 0;\nelse ")).collect();
+    assert_one_kernel(&format!("void f(int n) {{ {chain}{KERNEL} }}\n"), "");
+}
+
+#[test]
+fn a_table_of_a_million_numbers() {
+    let numbers: String = (0..1_000_000).map(|n| format!("{},", n % 1000)).collect();
+    let project = Project::with_source(&format!("const short table[] = {{{numbers}}};\n{}", named_by("sizeof table")));
+    assert_eq!(project.names("a.cpp"), ["_ZTS1KILl2000000EE"]);
+}

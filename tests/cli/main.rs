@@ -1,0 +1,16 @@
+//! Tests of the `usn` command as people use it. insta keeps their snapshots in `snapshots/`.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod cmake;
+mod database;
+mod diagnostics;
+mod file_kinds;
+mod limits;
+mod manual;
+mod output;
+mod project;
+mod shell;
+mod stability;
+mod tables;
