@@ -1,0 +1,7 @@
+// Complex numbers.
+#pragma once
+#include <cuda_runtime.h>
+
+#include "parts/complex.h"
+
+__USN_COMPLEX(cu)

@@ -1,0 +1,3 @@
+// Its declarations come with the runtime.
+#pragma once
+#include <cuda_runtime.h>

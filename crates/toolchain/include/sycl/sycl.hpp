@@ -1,0 +1,3 @@
+// The short spelling of <sycl/sycl.hpp>, which older programs use.
+#pragma once
+#include <sycl/sycl.hpp>
