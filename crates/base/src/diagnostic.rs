@@ -56,6 +56,10 @@ codes! {
     NotConstant = "U0405",
     Cycle = "U0406",
     Unsupported = "U0407",
+    UnsettledNames = "U0408",
+
+    // Findings about CUDA and HIP.
+    UnnamedType = "U0501",
 }
 
 #[derive(Clone, PartialEq, Eq, Debug)]

@@ -1,0 +1,90 @@
+//! The compiler's own count of closures, local types and unnamed types.
+//!
+//! Each list of peers is read once, and only as far as the last declaration that is asked about.
+
+use rustc_hash::FxHashMap;
+use usn_base::Symbol;
+use usn_model::{Answer, Decl, DeclFlags, DeclKind, Program, TemplateParameter, Type};
+
+/// What declarations must share to be counted together.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Likeness<'a> {
+    /// Neither the result nor `mutable` counts.
+    Closure {
+        head: &'a [TemplateParameter<'a>],
+        parameters: &'a [Type<'a>],
+        is_variadic: bool,
+    },
+    Type(Option<Symbol>),
+}
+
+/// A place in one of [`Counter::lists`].
+#[derive(Clone, Copy)]
+pub(crate) struct Ordinal {
+    pub list: usize,
+    pub index: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct Counter<'a> {
+    pub lists: Vec<Vec<Decl<'a>>>,
+    /// By the first of the peers.
+    list_of: FxHashMap<(Decl<'a>, Likeness<'a>), usize>,
+    /// By the first of the peers, how many of them have been counted.
+    progress: FxHashMap<Decl<'a>, usize>,
+    ordinals: FxHashMap<Decl<'a>, Ordinal>,
+}
+
+impl<'a> Counter<'a> {
+    /// None for what the compiler does not count, which is named as if it came first.
+    pub fn ordinal(&mut self, program: &dyn Program<'a>, decl: Decl<'a>) -> Answer<'a, Option<Ordinal>> {
+        if !is_counted(program, decl)? {
+            return Ok(None);
+        }
+        if !self.ordinals.contains_key(&decl) {
+            self.count_up_to(program, decl)?;
+        }
+        let lost = || program.unsupported(decl.at, "cannot find the place of {} among its peers", decl);
+        self.ordinals.get(&decl).copied().map(Some).ok_or_else(lost)
+    }
+
+    fn count_up_to(&mut self, program: &dyn Program<'a>, decl: Decl<'a>) -> Answer<'a, ()> {
+        let peers = program.peers(decl)?;
+        let Some(&first) = peers.first() else { return Ok(()) };
+        let done = self.progress.get(&first).copied().unwrap_or(0);
+        for (position, &peer) in peers.iter().enumerate().skip(done) {
+            if is_counted(program, peer)? {
+                let list = *self.list_of.entry((first, likeness(program, peer)?)).or_insert_with(|| {
+                    self.lists.push(Vec::new());
+                    self.lists.len() - 1
+                });
+                self.ordinals.insert(peer, Ordinal { list, index: self.lists[list].len() as u32 });
+                self.lists[list].push(peer);
+            }
+            self.progress.insert(first, position + 1);
+            if peer == decl {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn likeness<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> Answer<'a, Likeness<'a>> {
+    if !decl.has(DeclFlags::CLOSURE) {
+        return Ok(Likeness::Type(decl.identifier()));
+    }
+    let operator = program.call_operator(decl)?;
+    let signature = program.signature(operator)?;
+    let head = if operator.kind == DeclKind::FunctionTemplate { program.template_parameters(operator)? } else { &[] };
+    let head = &head[..head.iter().take_while(|parameter| !parameter.is_invented).count()];
+    Ok(Likeness::Closure { head, parameters: signature.parameters, is_variadic: signature.is_variadic })
+}
+
+/// Clang does not count `class K` in a template argument, or a member type that a typedef names.
+fn is_counted<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> Answer<'a, bool> {
+    if decl.has(DeclFlags::CLOSURE) {
+        return Ok(true);
+    }
+    Ok(!decl.has(DeclFlags::MENTIONED) && (decl.class().is_none() || program.linkage_name(decl)?.is_none()))
+}

@@ -1,0 +1,267 @@
+//! `<expression>`: the dependent expressions of a template's signature.
+
+use usn_base::{Operator, Symbol, sym};
+use usn_model::{
+    Arg, Args, Builtin, Constant, Decl, DeclKind, Level, Name, Symbolic, SymbolicRequirement, Symbolics, Type,
+    TypeKind, Unresolved, Value,
+};
+
+use crate::{Writer, Written, operator};
+
+impl<'a> Writer<'_, 'a> {
+    /// Whether it can stand as a template argument without `X…E`.
+    pub(crate) fn is_primary(&self, expression: &Symbolic<'a>) -> bool {
+        match *expression {
+            Symbolic::Entity(decl) => !is_instance_member(decl),
+            Symbolic::Constant(_) | Symbolic::String(_) => self.release > 11,
+            Symbolic::Keyword(sym::SIZEOF | sym::ALIGNOF, Arg::Type(ty)) => !ty.is_dependent && self.release > 11,
+            Symbolic::Concept(..) => (12..=17).contains(&self.release),
+            _ => false,
+        }
+    }
+
+    pub(crate) fn expression(&mut self, expression: &Symbolic<'a>) -> Written<'a> {
+        match *expression {
+            Symbolic::Param(param) => self.template_param(param),
+            Symbolic::FunctionParameter { levels_out, index, quals } => {
+                match levels_out {
+                    0 => self.put("fp"),
+                    _ => self.show(format_args!("fL{}p", levels_out - 1)),
+                }
+                self.qualifiers(quals);
+                self.sequence_number(index);
+                self.put("_");
+            }
+            Symbolic::This => self.put("fpT"),
+            Symbolic::Constant(constant) if constant.ty.is(Builtin::Nullptr) => self.put("LDnE"),
+            Symbolic::Constant(constant) => self.value(constant.ty, constant.value, true)?,
+            Symbolic::String(ty) => self.enclosed("L", |this| this.ty(ty))?,
+            Symbolic::Entity(member) if is_instance_member(member) => {
+                self.put("dtdefpT");
+                self.base_name(member.name, None, false)?;
+            }
+            Symbolic::Entity(decl) => self.entity(decl)?,
+            Symbolic::Unresolved(name) => self.unresolved_name(name, false)?,
+            Symbolic::Member { object, is_arrow, member } => {
+                self.operation(if is_arrow { "pt" } else { "dt" }, &[object])?;
+                self.unresolved_name(member, false)?;
+            }
+            Symbolic::Prefix(Operator::Amp, &Symbolic::Entity(decl)) => {
+                self.put("ad");
+                self.entity(decl)?;
+            }
+            Symbolic::Prefix(Operator::Increment, operand) => self.operation("pp_", &[operand])?,
+            Symbolic::Prefix(Operator::Decrement, operand) => self.operation("mm_", &[operand])?,
+            Symbolic::Prefix(operator, operand) | Symbolic::Postfix(operator, operand) => {
+                self.operation(operator::code(operator, true), &[operand])?;
+            }
+            Symbolic::Binary(operator, left, right) => {
+                self.operation(operator::code(operator, false), &[left, right])?
+            }
+            Symbolic::Conditional(test, then, otherwise) => self.operation("qu", &[test, then, otherwise])?,
+            Symbolic::Call(callee, arguments) => self.enclosed("cl", |this| this.call(callee, arguments))?,
+            Symbolic::Construct { ty, arguments, is_braced } => self.construction(ty, arguments, is_braced)?,
+            Symbolic::Cast(keyword, ty, operand) => self.cast(keyword, ty, operand)?,
+            Symbolic::Braced(elements) => self.enclosed("il", |this| this.expressions(elements))?,
+            Symbolic::Designated(field, value) => {
+                self.put("di");
+                self.source_name(field);
+                self.expression(value)?;
+            }
+            Symbolic::Expansion(pattern) => self.operation("sp", &[pattern])?,
+            Symbolic::Fold { operator, left, right, pack_is_left } => {
+                let has_initial = left.is_some() && right.is_some();
+                self.put([["fl", "fL"], ["fr", "fR"]][usize::from(pack_is_left)][usize::from(has_initial)]);
+                self.put(operator::code(operator, false));
+                left.into_iter().chain(right).try_for_each(|side| self.expression(side))?;
+            }
+            Symbolic::Keyword(keyword, operand) => self.keyword(keyword, operand)?,
+            Symbolic::SizeofPack(elements) => self.sizeof_pack(elements)?,
+            Symbolic::New { is_global, placement, ty, arguments, is_braced } => {
+                self.put(if is_global { "gs" } else { "" });
+                self.enclosed(if ty.is_array() { "na" } else { "nw" }, |this| {
+                    this.expressions(placement)?;
+                    this.put("_");
+                    this.ty(ty.element().unwrap_or(ty))?;
+                    arguments.map_or(Ok(()), |arguments| this.operation(if is_braced { "il" } else { "pi" }, arguments))
+                })?;
+            }
+            Symbolic::Delete { is_global, is_array, operand } => {
+                self.put(if is_global { "gs" } else { "" });
+                self.operation(if is_array { "da" } else { "dl" }, &[operand])?;
+            }
+            Symbolic::Builtin(name, args) => self.enclosed("u", |this| {
+                this.source_name(name);
+                args.iter().try_for_each(|&arg| this.template_arg(arg, true))
+            })?,
+            Symbolic::Concept(concept, args) => self.concept(concept, args)?,
+            Symbolic::Requires { parameters, requirements } => self.requires(parameters, requirements)?,
+            Symbolic::Template(arg) => self.template_arg(arg, true)?,
+            Symbolic::Opaque(at) => {
+                return Err(self.program.unsupported(
+                    at,
+                    "cannot mangle this expression of a template's signature",
+                    (),
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn entity(&mut self, decl: Decl<'a>) -> Written<'a> {
+        self.enclosed("L", |this| this.mangled_name(decl))
+    }
+
+    fn expressions(&mut self, expressions: &[&Symbolic<'a>]) -> Written<'a> {
+        expressions.iter().try_for_each(|expression| self.expression(expression))
+    }
+
+    fn operation(&mut self, code: &str, operands: &[&Symbolic<'a>]) -> Written<'a> {
+        self.put(code);
+        self.expressions(operands)
+    }
+
+    /// The number of arguments tells `operator-(a)` from `operator-(a, b)`.
+    fn call(&mut self, callee: &Symbolic<'a>, arguments: Symbolics<'a>) -> Written<'a> {
+        let is_unary = matches!(arguments, [only] if !matches!(only, Symbolic::Expansion(_)));
+        match *callee {
+            Symbolic::Unresolved(name) => self.unresolved_name(name, is_unary)?,
+            Symbolic::Member { object, is_arrow, member } => {
+                self.operation(if is_arrow { "pt" } else { "dt" }, &[object])?;
+                self.unresolved_name(member, is_unary)?;
+            }
+            _ => self.expression(callee)?,
+        }
+        self.expressions(arguments)
+    }
+
+    fn construction(&mut self, ty: Type<'a>, arguments: Symbolics<'a>, is_braced: bool) -> Written<'a> {
+        self.put(if is_braced { "tl" } else { "cv" });
+        self.ty(ty)?;
+        match arguments {
+            [only] if !is_braced => self.expression(only),
+            _ => self.enclosed(if is_braced { "" } else { "_" }, |this| this.expressions(arguments)),
+        }
+    }
+
+    fn cast(&mut self, keyword: Symbol, ty: Type<'a>, operand: &Symbolic<'a>) -> Written<'a> {
+        let code = match keyword {
+            sym::STATIC_CAST => "sc",
+            sym::DYNAMIC_CAST => "dc",
+            sym::CONST_CAST => "cc",
+            sym::REINTERPRET_CAST => "rc",
+            _ => return self.unknown("cannot mangle {} in a signature", keyword),
+        };
+        self.put(code);
+        // Clang writes the type of the expression, which is never a reference.
+        self.ty(ty.without_reference())?;
+        self.expression(operand)
+    }
+
+    fn keyword(&mut self, keyword: Symbol, operand: Arg<'a>) -> Written<'a> {
+        match (keyword, operand) {
+            (sym::SIZEOF | sym::ALIGNOF, Arg::Type(ty)) if !ty.is_dependent => {
+                let size_t = self.program.store().builtin(Builtin::sized(&self.program.dialect().target, false));
+                let bytes = self.measure(keyword, ty)?;
+                self.expression(&Symbolic::Constant(
+                    self.program.store().alloc(Constant { ty: size_t, value: Value::Integer(bytes.into()) }),
+                ))
+            }
+            (sym::SIZEOF, Arg::Type(ty)) => self.tagged("st", ty),
+            (sym::ALIGNOF, Arg::Type(ty)) => self.tagged("at", ty),
+            (sym::TYPEID, Arg::Type(ty)) => self.tagged("ti", ty),
+            (sym::SIZEOF, Arg::Symbolic(operand)) => self.operation("sz", &[operand]),
+            (sym::ALIGNOF, Arg::Symbolic(operand)) => self.operation("az", &[operand]),
+            (sym::TYPEID, Arg::Symbolic(operand)) => self.operation("te", &[operand]),
+            (sym::NOEXCEPT, Arg::Symbolic(operand)) => self.operation("nx", &[operand]),
+            (sym::THROW, Arg::Symbolic(operand)) => self.operation("tw", &[operand]),
+            _ => self.unknown("cannot mangle {} in a signature", keyword),
+        }
+    }
+
+    fn sizeof_pack(&mut self, elements: Args<'a>) -> Written<'a> {
+        match *elements {
+            [Arg::Type(ty)]
+                if let TypeKind::Expansion(pattern) = ty.kind
+                    && let TypeKind::Param(param) = pattern.kind =>
+            {
+                self.operation("sZ", &[&Symbolic::Param(param)])
+            }
+            [Arg::Symbolic(&Symbolic::Expansion(pack @ (Symbolic::Param(_) | Symbolic::FunctionParameter { .. })))] => {
+                self.operation("sZ", &[pack])
+            }
+            _ => self.enclosed("sP", |this| elements.iter().try_for_each(|&element| this.template_arg(element, false))),
+        }
+    }
+
+    /// `<unresolved-name>`.
+    fn unresolved_name(&mut self, name: &Unresolved<'a>, is_unary: bool) -> Written<'a> {
+        self.put(if name.is_global { "gs" } else { "" });
+        match *name.qualifiers {
+            [] => {}
+            [Level::Type(ty)] => self.tagged("sr", ty)?,
+            ref levels => {
+                let open = if matches!(levels[0], Level::Type(_)) { "srN" } else { "sr" };
+                self.enclosed(open, |this| levels.iter().try_for_each(|&level| this.qualifier_level(level)))?;
+            }
+        }
+        self.base_name(name.name, name.arguments, is_unary)
+    }
+
+    fn qualifier_level(&mut self, level: Level<'a>) -> Written<'a> {
+        match level {
+            Level::Type(ty) => self.ty(ty),
+            Level::Name(name, args) => self.base_name(Name::Identifier(name), args, false),
+        }
+    }
+
+    /// `<base-unresolved-name>`.
+    fn base_name(&mut self, name: Name<'a>, args: Option<Args<'a>>, is_unary: bool) -> Written<'a> {
+        match name {
+            Name::Identifier(name) => self.source_name(name),
+            Name::Operator(operator) => self.show(format_args!("on{}", operator::code(operator, is_unary))),
+            _ => {
+                self.put("on");
+                self.special_operator_name(name)?;
+            }
+        }
+        args.map_or(Ok(()), |args| self.template_args(None, args))
+    }
+
+    /// Since Clang 18 a concept is spelled as it was written, which only for a global one is known here.
+    fn concept(&mut self, concept: Decl<'a>, args: Args<'a>) -> Written<'a> {
+        if self.release <= 17 {
+            self.enclosed("L_Z", |this| this.concept_id(concept, args))
+        } else if concept.parent.is_some_and(|scope| scope.parent.is_none()) {
+            self.base_name(concept.name, Some(args), false)
+        } else {
+            self.unknown("cannot mangle this use of the concept {}", concept)
+        }
+    }
+
+    fn requires(&mut self, parameters: &[Type<'a>], requirements: &[SymbolicRequirement<'a>]) -> Written<'a> {
+        self.enclosed(if parameters.is_empty() { "rq" } else { "rQ" }, |this| {
+            parameters.iter().try_for_each(|&parameter| this.ty(parameter))?;
+            this.put(if parameters.is_empty() { "" } else { "_" });
+            requirements.iter().try_for_each(|&requirement| this.requirement(requirement))
+        })
+    }
+
+    fn requirement(&mut self, requirement: SymbolicRequirement<'a>) -> Written<'a> {
+        match requirement {
+            SymbolicRequirement::Type(ty) => self.tagged("T", ty),
+            SymbolicRequirement::Nested(expression) => self.operation("Q", &[expression]),
+            SymbolicRequirement::Expression { expression, is_noexcept, constraint } => {
+                self.operation("X", &[expression])?;
+                self.put(if is_noexcept { "N" } else { "" });
+                let Some((concept, args)) = constraint else { return Ok(()) };
+                self.put("R");
+                self.type_constraint(concept, args)
+            }
+        }
+    }
+}
+
+fn is_instance_member(decl: Decl<'_>) -> bool {
+    decl.kind == DeclKind::Field || decl.is_method()
+}

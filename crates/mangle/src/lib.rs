@@ -1,0 +1,184 @@
+//! Itanium name mangling, as Clang does it, for the three schemes.
+//!
+//! The grammar's productions are named as in the ABI, and each has a method of [`Writer`]. Numbers come from the sealed
+//! graph, which must hold whatever is mangled. A form whose mangling is not known is a failure, never a guess.
+
+mod arguments;
+mod expression;
+mod name;
+mod numbers;
+mod operator;
+mod substitution;
+mod tags;
+mod types;
+mod value;
+
+use std::fmt::{Display, Write};
+
+use usn_base::{Code, Pos, Symbol};
+use usn_graph::{Graph, Scheme};
+use usn_model::{Answer, Decl, Failure, KernelUse, Program, Subject, Type};
+
+use crate::numbers::FirstUses;
+use crate::substitution::Substitutions;
+use crate::tags::UsedTag;
+
+/// Deeper nesting than this is taken for a name that holds itself.
+const DEEPEST: u32 = 20_000;
+
+/// Gives what follows a closure's signature in the `location` scheme, such as `6_25`, from the position of its `[`.
+pub type Places<'m> = &'m dyn Fn(Pos) -> String;
+
+/// Mangles names in one scheme.
+///
+/// Types that no other file can name are numbered by first use, over all the names of one mangler.
+pub struct Mangler<'m, 'a> {
+    program: &'m dyn Program<'a>,
+    graph: &'m Graph<'a>,
+    scheme: Scheme,
+    places: Places<'m>,
+    /// The Clang release whose rules hold.
+    release: u16,
+    first_uses: FirstUses<'a>,
+}
+
+impl<'m, 'a> Mangler<'m, 'a> {
+    pub fn new(program: &'m dyn Program<'a>, graph: &'m Graph<'a>, scheme: Scheme, places: Places<'m>) -> Self {
+        let release = match scheme {
+            Scheme::Stable => 13,
+            Scheme::Location => 11,
+            Scheme::Clang => program.dialect().abi_version,
+        };
+        Self { program, graph, scheme, places, release, first_uses: FirstUses::default() }
+    }
+
+    /// The value of the builtin, written at `at`. Each evaluation counts first uses afresh.
+    pub fn evaluation(&self, ty: Type<'a>, at: Pos) -> Answer<'a, String> {
+        Self::new(self.program, self.graph, self.scheme, self.places).type_name(ty, at)
+    }
+
+    /// The name of a kernel. Kernels must come in order of first use.
+    pub fn kernel_name(&mut self, kernel: &KernelUse<'a>) -> Answer<'a, String> {
+        match kernel.sycl {
+            Some((name, object)) if name.bare() == object => self.evaluation(name, kernel.entry.at),
+            Some((name, _)) => self.type_name(name, kernel.entry.at),
+            None => self.symbol(kernel.entry),
+        }
+    }
+
+    /// `_ZTS` and the type. A failure with no better place is reported at `at`.
+    pub fn type_name(&mut self, ty: Type<'a>, at: Pos) -> Answer<'a, String> {
+        self.write("_ZTS", at, |writer| writer.ty(ty))
+    }
+
+    /// The symbol of a function or a variable.
+    pub fn symbol(&mut self, decl: Decl<'a>) -> Answer<'a, String> {
+        self.write("", decl.at, |writer| writer.symbol(decl))
+    }
+
+    /// The unnamed types that have been numbered by first use so far, in that order.
+    pub fn unnamed_first_uses(&self) -> &[Decl<'a>] {
+        &self.first_uses.unnamed
+    }
+
+    fn write(
+        &mut self,
+        start: &str,
+        at: Pos,
+        write: impl FnOnce(&mut Writer<'_, 'a>) -> Written<'a>,
+    ) -> Answer<'a, String> {
+        let mut writer = Writer {
+            program: self.program,
+            graph: self.graph,
+            scheme: self.scheme,
+            places: self.places,
+            release: self.release,
+            first_uses: &mut self.first_uses,
+            out: start.to_owned(),
+            substitutions: Substitutions::default(),
+            used_tags: Vec::new(),
+            derives_tags: true,
+            is_trial: false,
+            asked_at: at,
+            at,
+            depth: 0,
+        };
+        write(&mut writer)?;
+        Ok(writer.out)
+    }
+}
+
+type Written<'a> = Answer<'a, ()>;
+
+/// The state of one name.
+struct Writer<'w, 'a> {
+    program: &'w dyn Program<'a>,
+    graph: &'w Graph<'a>,
+    scheme: Scheme,
+    places: Places<'w>,
+    release: u16,
+    first_uses: &'w mut FirstUses<'a>,
+    out: String,
+    substitutions: Substitutions<'a>,
+    used_tags: Vec<UsedTag>,
+    /// Whether functions and variables take on the ABI tags of their types.
+    derives_tags: bool,
+    /// The text will be thrown away, so it takes no numbers.
+    is_trial: bool,
+    asked_at: Pos,
+    /// Where to report a failure: the innermost declaration whose signature is being written.
+    at: Pos,
+    depth: u32,
+}
+
+impl<'a> Writer<'_, 'a> {
+    fn put(&mut self, text: &str) {
+        self.out.push_str(text);
+    }
+
+    fn show(&mut self, value: impl Display) {
+        write!(self.out, "{value}").expect("a string accepts all text");
+    }
+
+    /// Nothing for 0, and otherwise one less.
+    fn sequence_number(&mut self, index: impl Into<u64>) {
+        if let Some(number) = index.into().checked_sub(1) {
+            self.show(number);
+        }
+    }
+
+    fn source_text(&mut self, text: &str) {
+        self.show(format_args!("{}{text}", text.len()));
+    }
+
+    /// `<source-name>`.
+    fn source_name(&mut self, name: Symbol) {
+        self.source_text(self.text(name));
+    }
+
+    fn text(&self, symbol: Symbol) -> &'a str {
+        self.program.tokens().text(symbol)
+    }
+
+    /// `open`, what `write` writes, and `E`.
+    fn enclosed(&mut self, open: &str, write: impl FnOnce(&mut Self) -> Written<'a>) -> Written<'a> {
+        self.put(open);
+        write(self)?;
+        self.put("E");
+        Ok(())
+    }
+
+    fn nested(&mut self, write: impl FnOnce(&mut Self) -> Written<'a>) -> Written<'a> {
+        if self.depth == DEEPEST {
+            return Err(Failure::Fatal(self.program.fault(Code::Limit, self.at, "a name nests too deeply", ())));
+        }
+        self.depth += 1;
+        write(self)?;
+        self.depth -= 1;
+        Ok(())
+    }
+
+    fn unknown<T>(&self, message: &'a str, subject: impl Into<Subject<'a>>) -> Answer<'a, T> {
+        Err(self.program.unsupported(self.at, message, subject))
+    }
+}

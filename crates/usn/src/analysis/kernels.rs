@@ -1,0 +1,72 @@
+//! Which kernels a side lists, and their names.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use usn_base::{Code, Pos};
+use usn_graph::{Node, Number};
+use usn_model::{Answer, Decl, KernelUse};
+
+use super::Analysis;
+use crate::{Diagnostic, Scheme};
+
+pub(crate) struct NamedKernel<'a> {
+    pub kernel: KernelUse<'a>,
+    pub name: String,
+    /// Its closure, its functor or its `__global__` function.
+    pub definition: Decl<'a>,
+    /// Its lambda's `[`, or the name in its definition.
+    pub at: Pos,
+}
+
+impl<'a> Analysis<'_, 'a> {
+    /// The kernels of this side, in order of first use. Two may have one name.
+    pub fn kernels(&self, scheme: Scheme) -> Answer<'a, Vec<NamedKernel<'a>>> {
+        let mut mangler = self.mangler(scheme);
+        let mut seen = FxHashSet::default();
+        let mut named = Vec::new();
+        for &kernel in &self.findings.kernels {
+            let is_listed = match kernel.sycl {
+                Some(types) => seen.insert(types),
+                None => self.program.body(kernel.entry)?.is_some(),
+            };
+            if is_listed {
+                let definition = kernel.sycl.and_then(|(_, object)| object.class()).unwrap_or(kernel.entry);
+                let (name, at) = (mangler.kernel_name(&kernel)?, self.program.defined_at(definition)?);
+                named.push(NamedKernel { kernel, name, definition, at });
+            }
+        }
+        Ok(named)
+    }
+
+    /// What makes a name of the analysis's own scheme less than it seems.
+    pub(super) fn naming_warnings(&self, kernels: &[NamedKernel<'a>]) -> Vec<Diagnostic> {
+        let loc = |at| self.program.tokens().loc(at);
+        let mut first_with_name = FxHashMap::default();
+        let mut warnings = Vec::new();
+        for kernel in kernels {
+            let first = *first_with_name.entry(&kernel.name).or_insert(kernel);
+            if !std::ptr::eq(first, kernel) {
+                let message = format!("two kernels have the name `{}`", kernel.name);
+                let warning = usn_base::Diagnostic::warning(Code::DuplicateName, loc(kernel.at), message);
+                warnings.push(warning.with_related(loc(first.at), "the other kernel"));
+            }
+            if let Some(unnamed) = self.unnamed_type_in(kernel, self.scheme) {
+                let message = format!("the name `{}` depends on the order in which types are mangled", kernel.name);
+                let warning = usn_base::Diagnostic::warning(Code::UnnamedType, loc(unnamed.at), message);
+                warnings.push(warning.with_related(loc(kernel.at), "the kernel").with_help("give this type a name"));
+            }
+        }
+        warnings.iter().map(|warning| self.source.publish(warning)).collect()
+    }
+
+    /// A type that a CUDA or HIP kernel's name spells as `$_N`.
+    pub fn unnamed_type_in(&self, kernel: &NamedKernel<'a>, scheme: Scheme) -> Option<Decl<'a>> {
+        if kernel.kernel.sycl.is_some() || !kernel.name.contains("$_") {
+            return None;
+        }
+        self.graph.spelled_by([Node::Kernel(kernel.kernel.entry)]).into_iter().find(|&decl| {
+            matches!(self.graph.number(decl, scheme.into()), Ok(Some(Number::FirstUse)))
+                && decl.identifier().is_none()
+                && matches!(self.program.linkage_name(decl), Ok(None))
+        })
+    }
+}

@@ -1,0 +1,118 @@
+//! A preprocessed file, and the turning of its positions and diagnostics into public ones.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use usn_base::{Loc, Pos, Tokens};
+use usn_model::{Failure, Program};
+use usn_pp::{Place, Preprocessed, SourceMap};
+use usn_toolchain::{Configuration, Request};
+
+use crate::{Diagnostic, Location, Options, Related, Relation, Severity, Side, Unit};
+
+/// One side of one file, ready for [`analyse`](super::analyse).
+pub(crate) struct Source {
+    pub configuration: Configuration,
+    pub preprocessed: Preprocessed,
+}
+
+impl Source {
+    /// On failure, gives the cause after any remarks that came before it.
+    pub fn read(file: &Path, options: &Options, side: Side) -> Result<Self, Vec<Diagnostic>> {
+        let cache = usn_toolchain::cache_directory();
+        let request = Request {
+            file,
+            flags: &options.flags,
+            side: if side == Side::Host { usn_base::Side::Host } else { usn_base::Side::Device },
+            compiler: options.compiler.as_deref(),
+            directory: options.directory.as_deref(),
+            cache: cache.as_deref(),
+        };
+        let configuration =
+            usn_toolchain::configure(&request).map_err(|error| vec![publish(&SourceMap::default(), &error)])?;
+        let memory: Vec<_> = options.memory.iter().map(|(path, text)| (path.clone(), text.to_vec())).collect();
+        let reading = usn_pp::Options { memory_files: &memory, cache: cache.as_deref().filter(|_| !options.no_cache) };
+        match usn_pp::preprocess(&configuration, &reading) {
+            Ok(preprocessed) => Ok(Self { configuration, preprocessed }),
+            Err(failure) => {
+                let said = configuration.notes.iter().chain([&failure.diagnostic]);
+                Err(said.map(|diagnostic| publish(&failure.sources, diagnostic)).collect())
+            }
+        }
+    }
+
+    pub fn tokens(&self) -> &Tokens {
+        &self.preprocessed.tokens
+    }
+
+    pub fn sources(&self) -> &SourceMap {
+        &self.preprocessed.sources
+    }
+
+    /// An answered unit with nothing in it but the files that were read and the remarks made in reading them.
+    pub fn unit(&self) -> Unit {
+        let remarks = self.configuration.notes.iter().chain(&self.preprocessed.warnings);
+        Unit {
+            file: self.configuration.file.display().to_string(),
+            answered: true,
+            diagnostics: remarks.map(|remark| self.publish(remark)).collect(),
+            dependencies: self.sources().files_read().into_iter().map(Path::to_path_buf).collect(),
+            ..Unit::default()
+        }
+    }
+
+    pub fn location(&self, at: Pos) -> Location {
+        let start = || Location { file: self.configuration.file.display().to_string(), line: 1, column: 1 };
+        self.tokens().loc(at).map_or_else(start, |loc| location(self.sources(), self.sources().place(loc)))
+    }
+
+    /// The diagnostic with its places decoded, and with the macros and includes that lead to it.
+    pub fn publish(&self, diagnostic: &usn_base::Diagnostic) -> Diagnostic {
+        publish(self.sources(), diagnostic)
+    }
+
+    /// Why there is no answer, with the instantiation backtrace.
+    pub fn refusal<'a>(&self, program: &dyn Program<'a>, failure: Failure<'a>) -> Diagnostic {
+        let mut diagnostic = self.publish(&failure.diagnostic(program));
+        let frames = diagnostic.related.iter_mut().filter(|related| related.relation == Relation::Cause);
+        frames.for_each(|frame| frame.relation = Relation::Instantiation);
+        diagnostic
+    }
+
+    /// What the `location` scheme prints for a token: `line_column`, then `m<line>_<column>` for each macro level.
+    pub(super) fn place_suffix(&self, at: Pos) -> String {
+        let mut suffix = String::new();
+        if let Some(loc) = self.tokens().loc(at) {
+            let steps = self.sources().macro_history(loc).into_iter().map(|step| ("m", step.place));
+            for (mark, place) in [("", self.sources().place(loc))].into_iter().chain(steps) {
+                write!(suffix, "{mark}{}_{}", place.presumed_line, place.column).expect("a string accepts all text");
+            }
+        }
+        suffix
+    }
+}
+
+fn publish(sources: &SourceMap, diagnostic: &usn_base::Diagnostic) -> Diagnostic {
+    let related = |relation, place, message| Related { message, location: location(sources, place), relation };
+    let macros = diagnostic.loc.into_iter().flat_map(|loc| sources.macro_history(loc));
+    let macros = macros.map(|step| related(Relation::Macro, step.place, format!("in the macro `{}`", step.name)));
+    let cause = |(loc, message): &(Loc, String)| related(Relation::Cause, sources.place(*loc), message.clone());
+    let includes = diagnostic.loc.into_iter().flat_map(|loc| sources.include_chain(loc));
+    let includes = includes.map(|place| related(Relation::Include, place, "included from here".to_owned()));
+    Diagnostic {
+        severity: match diagnostic.severity {
+            usn_base::Severity::Error => Severity::Error,
+            usn_base::Severity::Warning => Severity::Warning,
+            usn_base::Severity::Note => Severity::Note,
+        },
+        code: diagnostic.code.as_str(),
+        message: diagnostic.message.clone(),
+        location: diagnostic.loc.map(|loc| location(sources, sources.place(loc))),
+        related: macros.chain(diagnostic.related.iter().map(cause)).chain(includes).collect(),
+        help: diagnostic.help.clone(),
+    }
+}
+
+fn location(sources: &SourceMap, place: Place) -> Location {
+    Location { file: sources.path(place.file).display().to_string(), line: place.line, column: place.column }
+}
