@@ -5,3 +5,9 @@
 
 pub mod ast;
 pub mod index;
+
+mod builtins;
+mod names;
+mod skim;
+
+pub use names::{NameKind, Names, Parsed, SyntaxError};

@@ -6,6 +6,7 @@ mod declaration;
 mod expression;
 mod name;
 mod statement;
+pub mod visit;
 
 pub use declaration::*;
 pub use expression::*;

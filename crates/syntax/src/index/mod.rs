@@ -1,5 +1,23 @@
 //! The index of declarations: which names a namespace or a class declares, and where, found without any lookup.
 
 mod entry;
+mod mentions;
+mod scope;
+mod simple;
 
+use bumpalo::Bump;
 pub use entry::*;
+pub use mentions::{class_mentions, lambda_introducers};
+use usn_base::{Span, Symbol, Tokens};
+
+use self::scope::{Indexer, Owner};
+
+/// The entries of one block of a namespace, in source order. Those of a linkage block in it are included.
+pub fn namespace<'a>(tokens: &Tokens, arena: &'a Bump, body: Span, c_linkage: bool) -> Vec<Entry<'a>> {
+    Indexer::new(tokens, arena, body, Owner::Namespace).entries(body.start, c_linkage)
+}
+
+/// The entries of a class's body, in source order. The name tells its constructors.
+pub fn class<'a>(tokens: &Tokens, arena: &'a Bump, body: Span, name: Option<Symbol>) -> Vec<Entry<'a>> {
+    Indexer::new(tokens, arena, body, Owner::Class(name)).entries(body.start, false)
+}

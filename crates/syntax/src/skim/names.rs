@@ -1,0 +1,151 @@
+//! The shape of a name in a declaration, where every `<` after it opens template arguments.
+
+use usn_base::{Operator, Pos, Span, Symbol, SymbolClass, sym};
+
+use super::{Text, is_pointer_operator};
+use crate::index::Key;
+
+#[derive(Clone, Copy)]
+pub(crate) struct NameShape {
+    pub start: Pos,
+    /// Absent for the `C::*` of a pointer to member, which `end` then includes.
+    pub key: Option<Key>,
+    /// The end of the qualifier, which is empty if there is none.
+    pub qualifier_end: Pos,
+    /// The first token of the unqualified name.
+    pub at: Pos,
+    pub end: Pos,
+    pub has_arguments: bool,
+    /// It is `X::X`.
+    pub repeats_qualifier: bool,
+}
+
+impl NameShape {
+    pub fn qualifier(self) -> Option<Span> {
+        (self.start < self.qualifier_end).then_some(Span::new(self.start, self.qualifier_end))
+    }
+}
+
+impl Text<'_> {
+    pub fn name_shape(self, start: Pos) -> Option<NameShape> {
+        let (mut qualifier_end, mut previous) = (self.skip_if(start, sym::SCOPE), sym::EOF);
+        loop {
+            let at = self.skip_if(qualifier_end, sym::TEMPLATE);
+            let symbol = self.at(at);
+            let (key, id_end) = match symbol {
+                _ if symbol.is_identifier() => (Some(Key::Identifier(symbol)), at + 1),
+                sym::DECLTYPE if self.at(at + 1) == sym::L_PAREN => (Some(Key::Unnamed), self.skip(at + 1)),
+                sym::TILDE => (Some(Key::Destructor), at + 2),
+                sym::STAR if at > start => (None, at + 1),
+                sym::OPERATOR => match self.operator_name(at) {
+                    Some((key, end)) => (Some(key), end),
+                    None => (Some(Key::Conversion), self.conversion_end(at + 1)?),
+                },
+                _ => return None,
+            };
+            let has_arguments = self.at(id_end) == sym::LT;
+            let end = if has_arguments { self.skip_angles(id_end)? } else { id_end };
+            if self.at(end) != sym::SCOPE || !matches!(key, Some(Key::Identifier(_) | Key::Unnamed)) {
+                let has_arguments = has_arguments && key != Some(Key::Destructor);
+                let repeats_qualifier = symbol == previous;
+                return Some(NameShape { start, key, qualifier_end, at, end, has_arguments, repeats_qualifier });
+            }
+            (qualifier_end, previous) = (end + 1, symbol);
+        }
+    }
+
+    /// The operator function or literal operator whose name starts at this `operator`, and the end of the name.
+    pub fn operator_name(self, keyword: Pos) -> Option<(Key, Pos)> {
+        let (first, second) = (self.at(keyword + 1), self.at(keyword + 2));
+        let is_array = second == sym::L_BRACKET && self.at(keyword + 3) == sym::R_BRACKET;
+        let (operator, length) = match first {
+            sym::L_PAREN if second == sym::R_PAREN => (Operator::Call, 2),
+            sym::L_BRACKET if second == sym::R_BRACKET => (Operator::Index, 2),
+            sym::GT_JOINED => (Operator::ShiftRight, 2),
+            sym::NEW if is_array => (Operator::NewArray, 3),
+            sym::DELETE if is_array => (Operator::DeleteArray, 3),
+            sym::NEW => (Operator::New, 1),
+            sym::DELETE => (Operator::Delete, 1),
+            _ if first.class() == SymbolClass::String => {
+                let has_suffix = !self.tokens.symbols.bytes(first).ends_with(b"\"");
+                return Some((Key::LiteralOperator, keyword + if has_suffix { 2 } else { 3 }));
+            }
+            _ => (operator_of(first)?, 1),
+        };
+        Some((Key::Operator(operator), keyword + 1 + length))
+    }
+
+    /// The end of the type in a conversion function's name.
+    fn conversion_end(self, mut at: Pos) -> Option<Pos> {
+        loop {
+            at = match self.at(at) {
+                sym::L_PAREN | sym::SEMI | sym::COMMA | sym::EOF => return Some(at),
+                sym::DECLTYPE | sym::TYPEOF | sym::ATTRIBUTE | sym::BIT_INT => self.skip(at + 1),
+                sym::LT => self.skip_angles(at)?,
+                _ => self.skip(at),
+            };
+        }
+    }
+
+    /// Whether parentheses open with `*`, `&` or `C::*`, as only a nested declarator does.
+    pub fn opens_with_pointer(self, open: Pos) -> bool {
+        let inner = self.within(open);
+        let first = inner.skip_attributes(open + 1);
+        let has_member_pointer = || inner.level(first).any(|at| inner.at(at) == sym::STAR && inner.before(at) == sym::SCOPE);
+        is_pointer_operator(inner.at(first))
+            || has_member_pointer() && inner.name_shape(first).is_some_and(|name| name.key.is_none())
+    }
+
+    /// Whether the parentheses after the first name of a declaration hold a declarator, so that the name is a type
+    /// and not a constructor's: `X (*f)()`, `X (max)()`.
+    pub fn nests_declarator(self, open: Pos) -> bool {
+        let after = self.skip(open);
+        self.opens_with_pointer(open)
+            || matches!(self.at(after), sym::L_PAREN | sym::L_BRACKET) && self.attribute_end(after).is_none()
+    }
+}
+
+/// The operator that one token spells.
+pub(crate) fn operator_of(symbol: Symbol) -> Option<Operator> {
+    Some(match symbol {
+        sym::PLUS => Operator::Plus,
+        sym::MINUS => Operator::Minus,
+        sym::STAR => Operator::Star,
+        sym::SLASH => Operator::Slash,
+        sym::PERCENT => Operator::Percent,
+        sym::CARET => Operator::Caret,
+        sym::AMP => Operator::Amp,
+        sym::PIPE => Operator::Pipe,
+        sym::TILDE => Operator::Tilde,
+        sym::BANG => Operator::Not,
+        sym::ASSIGN => Operator::Assign,
+        sym::LT => Operator::Less,
+        sym::GT => Operator::Greater,
+        sym::LE => Operator::LessEqual,
+        sym::GE => Operator::GreaterEqual,
+        sym::EQ => Operator::Equal,
+        sym::NE => Operator::NotEqual,
+        sym::SPACESHIP => Operator::Spaceship,
+        sym::AMP_AMP => Operator::And,
+        sym::PIPE_PIPE => Operator::Or,
+        sym::SHL => Operator::ShiftLeft,
+        sym::PLUS_ASSIGN => Operator::PlusAssign,
+        sym::MINUS_ASSIGN => Operator::MinusAssign,
+        sym::STAR_ASSIGN => Operator::StarAssign,
+        sym::SLASH_ASSIGN => Operator::SlashAssign,
+        sym::PERCENT_ASSIGN => Operator::PercentAssign,
+        sym::CARET_ASSIGN => Operator::CaretAssign,
+        sym::AMP_ASSIGN => Operator::AmpAssign,
+        sym::PIPE_ASSIGN => Operator::PipeAssign,
+        sym::SHL_ASSIGN => Operator::ShiftLeftAssign,
+        sym::SHR_ASSIGN => Operator::ShiftRightAssign,
+        sym::PLUS_PLUS => Operator::Increment,
+        sym::MINUS_MINUS => Operator::Decrement,
+        sym::COMMA => Operator::Comma,
+        sym::ARROW => Operator::Arrow,
+        sym::ARROW_STAR => Operator::ArrowStar,
+        sym::DOT_STAR => Operator::DotStar,
+        sym::CO_AWAIT => Operator::CoAwait,
+        _ => return None,
+    })
+}
