@@ -37,6 +37,13 @@ codes! {
 
     // Findings about SYCL kernels.
     DuplicateName = "U0101",
+    NameDiffers = "U0102",
+    HostOnlyKernel = "U0103",
+    LayoutDiffers = "U0104",
+    ForbiddenName = "U0105",
+    BadArgument = "U0106",
+    MisspelledName = "U0107",
+    Repaired = "U0108",
 
     // The preprocessor.
     MissingHeader = "U0201",

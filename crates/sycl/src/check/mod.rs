@@ -1,0 +1,79 @@
+//! Finds what would break between host and device, or between files.
+
+mod across;
+mod layout;
+mod names;
+mod shift;
+
+use usn_base::{Code, Severity};
+
+pub use self::across::{Claim, check_across, claims};
+use crate::finding::distinct;
+use crate::join::join;
+use crate::{Finding, Lookup, Survey};
+
+/// The findings about one file, by what a better header does for them.
+#[derive(Default)]
+pub(crate) struct Verdict {
+    /// No header can be right.
+    pub fatal: Vec<Finding>,
+    /// The compiler's own header is wrong, and ours is not.
+    pub repairable: Vec<Finding>,
+}
+
+impl Verdict {
+    pub fn of(device: &Survey, host: &Survey, twins: &[Option<usize>], lookup: Lookup) -> Self {
+        let mut verdict = Self::default();
+        verdict.add_own(device, lookup);
+        for (kernel, twin) in host.kernels.iter().zip(twins) {
+            let Some(twin) = twin.map(|index| &device.kernels[index]) else {
+                let finding = Finding::error(
+                    Code::HostOnlyKernel,
+                    &kernel.site,
+                    "only the host has this kernel, so the device has no code for it",
+                );
+                let help = "let both compilations see the launch; a condition that differs between them belongs inside the kernel";
+                verdict.fatal.push(kernel.traced(finding.guarded_by(kernel.guard.as_ref())).with_help(help));
+                continue;
+            };
+            verdict.repairable.extend(shift::finding(twin, kernel, device));
+            layout::compare(twin, kernel, &mut verdict);
+        }
+        if verdict.fatal.is_empty() {
+            verdict.fatal.extend(names::duplicates(host));
+        }
+        verdict.fatal = distinct(verdict.fatal);
+        verdict.repairable = distinct(verdict.repairable);
+        verdict.repairable.retain(|lesser| {
+            !verdict.fatal.iter().any(|fatal| (fatal.code, &fatal.site) == (lesser.code, &lesser.site))
+        });
+        verdict
+    }
+
+    fn add_own(&mut self, survey: &Survey, lookup: Lookup) {
+        self.fatal.extend(names::duplicates(survey));
+        for kernel in &survey.kernels {
+            self.fatal.extend(kernel.faults.iter().map(|fault| kernel.traced(fault.clone())));
+            names::judge(kernel, survey, lookup, self);
+        }
+    }
+
+    /// Errors first.
+    fn findings(self) -> Vec<Finding> {
+        let mut findings = distinct(self.fatal.into_iter().chain(self.repairable).collect());
+        findings.sort_by_key(|finding| finding.severity != Severity::Error);
+        findings
+    }
+}
+
+/// The faults that one side has by its own rules.
+pub fn check_alone(survey: &Survey, lookup: Lookup) -> Vec<Finding> {
+    let mut verdict = Verdict::default();
+    verdict.add_own(survey, lookup);
+    verdict.findings()
+}
+
+/// The faults of a file as DPC++ would build it, with its own header.
+pub fn check_both(device: &Survey, host: &Survey, lookup: Lookup) -> Vec<Finding> {
+    Verdict::of(device, host, &join(&device.kernels, &host.kernels), lookup).findings()
+}

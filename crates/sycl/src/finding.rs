@@ -1,0 +1,85 @@
+//! Findings, with places that mean the same on both sides and in every file.
+
+use usn_base::{Code, Severity};
+
+/// A physical place. For text from a macro, it is where the outermost macro was used.
+#[derive(Clone, PartialEq, Eq, Hash, Debug, Default)]
+pub struct Site {
+    pub file: String,
+    pub line: u32,
+    pub column: u32,
+    /// The lines and columns that tell apart the tokens of one macro use.
+    pub within_macro: Vec<(u32, u32)>,
+}
+
+/// The conditional directive that a piece of text depends on.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct Guard {
+    pub site: Site,
+    /// Such as `#ifndef __SYCL_DEVICE_ONLY__`.
+    pub text: String,
+}
+
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct Finding {
+    pub severity: Severity,
+    pub code: Code,
+    pub message: String,
+    pub site: Site,
+    pub related: Vec<(Site, String)>,
+    pub help: Option<String>,
+}
+
+impl Finding {
+    pub(crate) fn error(code: Code, site: &Site, message: impl Into<String>) -> Self {
+        Self {
+            severity: Severity::Error,
+            code,
+            message: message.into(),
+            site: site.clone(),
+            related: Vec::new(),
+            help: None,
+        }
+    }
+
+    pub(crate) fn with_severity(self, severity: Severity) -> Self {
+        Self { severity, ..self }
+    }
+
+    /// Points at one more place, if there is one.
+    pub(crate) fn at<'s>(mut self, site: impl Into<Option<&'s Site>>, message: impl Into<String>) -> Self {
+        let related = site.into().map(|site| (site.clone(), message.into()));
+        self.related.extend(related.filter(|related| !self.related.contains(related)));
+        self
+    }
+
+    pub(crate) fn guarded_by(self, guard: Option<&Guard>) -> Self {
+        match guard {
+            Some(Guard { site, text }) => self.at(site, format!("that depends on `{text}`")),
+            None => self,
+        }
+    }
+
+    pub(crate) fn with_help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+}
+
+/// Keeps one finding of a kind for each place and cause. The library's wrappers around a kernel share its faults, and
+/// so do the instantiations of a template; the shortest message is that of the user's own kernel.
+pub(crate) fn distinct(findings: Vec<Finding>) -> Vec<Finding> {
+    let cause = |finding: &Finding| finding.related.first().map(|(site, _)| site.clone());
+    let mut kept: Vec<Finding> = Vec::new();
+    for finding in findings {
+        let twin = kept.iter_mut().find(|other| {
+            (other.code, other.severity, &other.site) == (finding.code, finding.severity, &finding.site)
+                && cause(other) == cause(&finding)
+        });
+        match twin {
+            Some(twin) if finding.message.len() < twin.message.len() => *twin = finding,
+            Some(_) => {}
+            None => kept.push(finding),
+        }
+    }
+    kept
+}

@@ -1,0 +1,157 @@
+//! A kernel's parameters, as DPC++ splits its object.
+//!
+//! Each base and member of the object is one parameter, unless it holds a special type: then it is split in turn.
+
+use usn_base::Code;
+use usn_model::{Answer, Failure, KernelUse};
+
+use crate::Inquiry;
+use crate::shape::{Form, Shape, Shapes, sycl_type};
+
+/// The most parameters that one kernel may have.
+const PARAM_LIMIT: u64 = 65_536;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum ParamKind {
+    Accessor,
+    StdLayout,
+    Sampler,
+    Pointer,
+    SpecializationConstantsBuffer,
+    Stream,
+    WorkGroupMemory,
+    DynamicWorkGroupMemory,
+    DynamicAccessor,
+}
+
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct Param {
+    pub kind: ParamKind,
+    pub info: i64,
+    pub offset: u64,
+    pub path: String,
+    pub ty: String,
+}
+
+impl ParamKind {
+    /// The enumerator of the runtime's `kernel_param_kind_t`.
+    pub(crate) fn enumerator(self) -> &'static str {
+        match self {
+            Self::Accessor => "kind_accessor",
+            Self::StdLayout => "kind_std_layout",
+            Self::Sampler => "kind_sampler",
+            Self::Pointer => "kind_pointer",
+            Self::SpecializationConstantsBuffer => "kind_specialization_constants_buffer",
+            Self::Stream => "kind_stream",
+            Self::WorkGroupMemory => "kind_work_group_memory",
+            Self::DynamicWorkGroupMemory => "kind_dynamic_work_group_memory",
+            Self::DynamicAccessor => "kind_dynamic_accessor",
+        }
+    }
+}
+
+/// The size of a SYCL kernel's object and its parameters; none for a kernel of another language.
+pub fn kernel_params<'a>(inquiry: &dyn Inquiry<'a>, kernel: &KernelUse<'a>) -> Answer<'a, Option<(u64, Vec<Param>)>> {
+    if kernel.sycl.is_none() {
+        return Ok(None);
+    }
+    let object = Object::of(inquiry, &mut Shapes::new(inquiry), kernel)?;
+    Ok(Some((object.shape.size, object.params(&object.shape))))
+}
+
+/// What a kernel is passed.
+#[derive(Debug)]
+pub(crate) struct Object {
+    pub shape: std::sync::Arc<Shape>,
+    /// The extra parameter of a kernel that takes a `kernel_handler`.
+    handler: Option<Param>,
+}
+
+impl Object {
+    pub fn of<'a>(inquiry: &dyn Inquiry<'a>, shapes: &mut Shapes<'a, '_>, kernel: &KernelUse<'a>) -> Answer<'a, Self> {
+        let (program, at) = (inquiry.program(), kernel.entry.at);
+        let Some((_, ty)) = kernel.sycl.filter(|(_, ty)| ty.is_class()) else {
+            return Err(program.unsupported(at, "the kernel of `{}` is no function object", kernel.entry));
+        };
+        let shape = shapes.of(ty, at)?;
+        if count(&shape, true) > PARAM_LIMIT {
+            return Err(Failure::Fatal(program.fault(Code::Limit, at, "`{}` has more than 65,536 parameters", ty)));
+        }
+        let mut handler = None;
+        for parameter in program.signature(kernel.entry)?.parameters.iter().skip(1) {
+            if let Some(class) = parameter.without_reference().class()
+                && sycl_type(program, class)? == Some("kernel_handler")
+            {
+                let (kind, info) =
+                    (ParamKind::SpecializationConstantsBuffer, program.dialect().target.pointer_size.into());
+                handler = Some(Param {
+                    kind,
+                    info,
+                    offset: 0,
+                    path: "(kernel handler)".into(),
+                    ty: program.show_type(*parameter),
+                });
+            }
+        }
+        Ok(Self { shape, handler })
+    }
+
+    /// This object's parameters, with the offsets that its members have in `source`, from which they are copied.
+    pub fn params(&self, source: &Shape) -> Vec<Param> {
+        let mut params = Vec::new();
+        split(&self.shape, source, &Slot { path: String::new(), offset: 0, is_nested: false }, &mut params);
+        params.extend(self.handler.clone());
+        params
+    }
+}
+
+fn count(shape: &Shape, is_whole: bool) -> u64 {
+    match &shape.form {
+        Form::Array(element, length) if shape.holds_special => count(element, false).saturating_mul(*length),
+        Form::Class(members) if is_whole || shape.holds_special => members
+            .iter()
+            .try_fold(0, |sum, member| {
+                Some(sum + count(&member.shape, false).min(PARAM_LIMIT + 1)).filter(|sum| *sum <= PARAM_LIMIT)
+            })
+            .unwrap_or(u64::MAX),
+        _ => 1,
+    }
+}
+
+struct Slot {
+    path: String,
+    offset: u64,
+    /// It lies in a member, and not in the object itself or one of its bases.
+    is_nested: bool,
+}
+
+fn split(shape: &Shape, source: &Shape, slot: &Slot, params: &mut Vec<Param>) {
+    for member in shape.members() {
+        let twin = source.member(&member.name).unwrap_or(member);
+        let is_nested = slot.is_nested || !(member.is_base || matches!(member.shape.form, Form::Pointer));
+        let slot = Slot { path: member.path(&slot.path), offset: slot.offset + twin.offset(), is_nested };
+        pass(&member.shape, &twin.shape, slot, params);
+    }
+}
+
+fn pass(shape: &Shape, source: &Shape, slot: Slot, params: &mut Vec<Param>) {
+    let (kind, info) = match &shape.form {
+        Form::Special(kind, info) => (*kind, *info),
+        Form::Class(_) if shape.holds_special => return split(shape, source, &slot, params),
+        Form::Array(element, length) if shape.holds_special => {
+            let source = if let Form::Array(source, _) = &source.form { source } else { element };
+            for index in 0..*length {
+                let slot = Slot {
+                    path: format!("{}[{index}]", slot.path),
+                    offset: slot.offset + index * source.size,
+                    is_nested: true,
+                };
+                pass(element, source, slot, params);
+            }
+            return;
+        }
+        Form::Pointer if !slot.is_nested => (ParamKind::Pointer, shape.size as i64),
+        _ => (ParamKind::StdLayout, shape.size as i64),
+    };
+    params.push(Param { kind, info, offset: slot.offset, path: slot.path, ty: shape.ty.clone() });
+}

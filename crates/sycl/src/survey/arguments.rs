@@ -1,0 +1,144 @@
+//! What cannot go to the device: references, types that are not device-copyable, and bit-fields that are split.
+
+use rustc_hash::FxHashSet;
+use usn_base::{Code, Pos};
+use usn_model::{Answer, Decl, DeclFlags, Type};
+
+use crate::shape::{Form, Part, Shapes, joined, parts, short_type};
+use crate::{Finding, Inquiry, Site};
+
+pub(super) fn faults<'a>(
+    inquiry: &dyn Inquiry<'a>,
+    shapes: &mut Shapes<'a, '_>,
+    object: Type<'a>,
+    kernel: &Site,
+) -> Answer<'a, Vec<Finding>> {
+    let mut search = Search { inquiry, shapes, kernel, seen: FxHashSet::default(), faults: Vec::new() };
+    if let Some(class) = object.class() {
+        search.implicit_this(class)?;
+        search.class(class, &Route { path: String::new(), users_part: None, is_split: true, is_vouched_for: false })?;
+    }
+    Ok(search.faults)
+}
+
+struct Search<'a, 'i, 's> {
+    inquiry: &'s dyn Inquiry<'a>,
+    shapes: &'s mut Shapes<'a, 'i>,
+    kernel: &'s Site,
+    seen: FxHashSet<(Decl<'a>, bool, bool)>,
+    faults: Vec<Finding>,
+}
+
+/// The way from the kernel's object to one of its parts.
+struct Route {
+    path: String,
+    /// The last member on the way that the user wrote.
+    users_part: Option<Pos>,
+    /// Its members are passed one by one.
+    is_split: bool,
+    /// It, or something around it, is device-copyable.
+    is_vouched_for: bool,
+}
+
+impl<'a> Search<'a, '_, '_> {
+    fn report(&mut self, route: &Route, message: String, note: &str, help: &str) {
+        let cause = route.users_part.map(|at| self.inquiry.site(at));
+        self.faults
+            .push(Finding::error(Code::BadArgument, self.kernel, message).at(cause.as_ref(), note).with_help(help));
+    }
+
+    fn implicit_this(&mut self, class: Decl<'a>) -> Answer<'a, ()> {
+        let program = self.inquiry.program();
+        if class.has(DeclFlags::CLOSURE)
+            && let Some(capture) = program.captures(class)?.iter().find(|capture| capture.variable.is_none())
+            && capture.at > program.tokens().partner(class.at)
+        {
+            let message = "the kernel captures `this` implicitly, which points to the host's memory";
+            let finding =
+                Finding::error(Code::BadArgument, self.kernel, message).at(&self.inquiry.site(capture.at), "used here");
+            self.faults
+                .push(finding.with_help("copy the members that it needs into local variables, or capture `*this`"));
+        }
+        Ok(())
+    }
+
+    fn class(&mut self, class: Decl<'a>, route: &Route) -> Answer<'a, ()> {
+        if self.seen.insert((class, route.is_split, route.is_vouched_for)) {
+            for part in parts(self.inquiry.program(), class)? {
+                self.part(class, &part, route)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn part(&mut self, owner: Decl<'a>, part: &Part<'a>, outer: &Route) -> Answer<'a, ()> {
+        let program = self.inquiry.program();
+        let element = part.ty.innermost_element();
+        let shape = self.shapes.of(element, part.at)?;
+        let mut route = Route {
+            path: joined(&outer.path, &part.name),
+            users_part: Some(part.at).filter(|at| !program.tokens().is_system(*at)).or(outer.users_part),
+            is_split: outer.is_split && shape.holds_special,
+            is_vouched_for: outer.is_vouched_for,
+        };
+        if part.ty.is_reference() {
+            self.reference(owner, &route);
+        } else if owner.has(DeclFlags::UNION) && shape.holds_special {
+            let message = format!("`{}` is a `{}` in a union, which the runtime cannot set up", route.path, shape.ty);
+            self.report(&route, message, "declared here", "make it a member of a struct");
+        } else if outer.is_split && !part.is_base && self.is_split_bit_field(part.decl)? {
+            let message = format!(
+                "the bit-field `{}` is passed on its own, and would reach the kernel with another value",
+                route.path
+            );
+            let help =
+                "move the bit-fields into a struct of their own, which is copied whole, or make them plain members";
+            self.report(&route, message, "it does not start at a byte", help);
+        } else if let (Some(class), Form::Class(_)) = (element.class(), &shape.form) {
+            // Closures and what is split are never copied whole, so only their members count.
+            let is_wrapper = class.has(DeclFlags::CLOSURE) || shape.holds_special;
+            route.is_vouched_for =
+                outer.is_vouched_for || (!is_wrapper && self.inquiry.is_device_copyable(element.bare(), part.at)?);
+            let before = self.faults.len();
+            if route.is_vouched_for || is_wrapper || !shape.is_library {
+                self.class(class, &route)?;
+            }
+            if !route.is_vouched_for && !is_wrapper && self.faults.len() == before {
+                let message = format!(
+                    "`{}` has the type `{}`, which is not device-copyable",
+                    route.path,
+                    short_type(program, part.ty)
+                );
+                let help = "pass its data through a pointer or an accessor; if a copy of its bytes is a valid copy, specialize `sycl::is_device_copyable`";
+                self.report(
+                    &route,
+                    message,
+                    if owner.has(DeclFlags::CLOSURE) { "captured here" } else { "declared here" },
+                    help,
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn reference(&mut self, owner: Decl<'a>, route: &Route) {
+        if owner.has(DeclFlags::CLOSURE) {
+            let message = format!("`{}` is captured by reference, which the device cannot follow", route.path);
+            self.report(route, message, "captured here", "capture it by value, with `[=]`");
+        } else {
+            let message = format!("`{}` is a reference, which the device cannot follow", route.path);
+            self.report(
+                route,
+                message,
+                "declared here",
+                "hold the value, or a pointer to memory that the device can reach",
+            );
+        }
+    }
+
+    /// The runtime copies whole bytes from a member's offset.
+    fn is_split_bit_field(&self, field: Decl<'a>) -> Answer<'a, bool> {
+        let program = self.inquiry.program();
+        Ok(field.identifier().is_some() && self.inquiry.layouts().bit_offset_of(program, field)? % 8 != 0)
+    }
+}

@@ -1,0 +1,201 @@
+//! Reads one side's kernels into plain data.
+
+mod arguments;
+mod globals;
+mod mentions;
+mod spelling;
+
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+use usn_base::{Pos, Side, Span, sym};
+use usn_layout::Layouts;
+use usn_model::{Answer, Decl, DeclFlags, Frame, KernelUse, Program, Type};
+
+pub use self::globals::survey_globals;
+pub(crate) use self::globals::{Global, GlobalKind};
+pub(crate) use self::mentions::{Closure, Linkage};
+pub(crate) use self::spelling::{Flaw, Spelling};
+use crate::params::Object;
+use crate::shape::{Shapes, short_type};
+use crate::{Finding, Guard, Lookup, Site};
+
+/// What a survey asks of an analysis, beyond the meaning of the program.
+pub trait Inquiry<'a> {
+    fn program(&self) -> &dyn Program<'a>;
+    fn layouts(&self) -> &Layouts<'a>;
+    fn site(&self, at: Pos) -> Site;
+    /// The innermost conditional directive around a token, or around a macro that it came from.
+    fn guard(&self, at: Pos) -> Option<Guard>;
+    /// `_ZTS` and the mangling of a type.
+    fn type_name(&self, ty: Type<'a>, at: Pos) -> Answer<'a, String>;
+    /// The mangling of a variable, also of one in the global namespace.
+    fn variable_name(&self, variable: Decl<'a>) -> Answer<'a, String>;
+    /// Whether its bytes are a copy of it, or the program says so with `sycl::is_device_copyable`.
+    fn is_device_copyable(&self, ty: Type<'a>, at: Pos) -> Answer<'a, bool>;
+}
+
+/// One side of one file.
+#[derive(Debug, Default)]
+pub struct Survey {
+    pub(crate) kernels: Vec<Kernel>,
+    pub(crate) globals: Vec<Global>,
+    /// Where the file declares a kernel that is a free function, for which no header is written.
+    pub(crate) free_function_kernel: Option<Site>,
+    pub(crate) defines_main: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Kernel {
+    /// Mangled.
+    pub name: String,
+    /// The type that names it, in plain C++.
+    pub name_text: String,
+    /// The type of its object, in plain C++.
+    pub object_text: String,
+    /// The user's lambda or functor, also for the library's wrapper around one; or else the launch.
+    pub site: Site,
+    pub guard: Option<Guard>,
+    /// The user's lines that lead to it, from the launch outward.
+    pub launches: Vec<(Site, String)>,
+    /// Its object is of a library's class.
+    pub is_librarys: bool,
+    /// Its name is another type than its object's.
+    pub is_named: bool,
+    /// The closures in its name.
+    pub closures: Vec<Closure>,
+    /// Where each closure and each local or unnamed class in its name and its object's type is declared.
+    pub landmarks: Vec<Site>,
+    /// The classes in its name that a launch declares, as the header would spell them.
+    pub launch_names: Vec<(String, Site)>,
+    /// Present if the compiler's header finds it by type.
+    pub spelling: Option<Spelling>,
+    pub object: Object,
+    pub linkage: Linkage,
+    /// A hash of the tokens of the user's definition.
+    pub fingerprint: u64,
+    pub is_esimd: bool,
+    /// What is wrong with its arguments.
+    pub faults: Vec<Finding>,
+}
+
+/// Surveys the SYCL kernels among those that a search found.
+pub fn survey<'a>(inquiry: &dyn Inquiry<'a>, kernels: &[KernelUse<'a>], lookup: Lookup) -> Answer<'a, Survey> {
+    let mut shapes = Shapes::new(inquiry);
+    let mut survey = Survey::default();
+    for kernel in kernels {
+        if let Some((name, object)) = kernel.sycl {
+            survey.kernels.push(survey_kernel(inquiry, &mut shapes, kernel, (name, object), lookup)?);
+        }
+    }
+    let tokens = inquiry.program().tokens();
+    let function_property = tokens.symbols.find(b"add_ir_attributes_function");
+    for at in users_positions(inquiry.program()) {
+        survey.defines_main |= tokens.at(at) == sym::MAIN && tokens.before(at) == sym::INT;
+        if Some(tokens.at(at)) == function_property && tokens.at(at + 1) == sym::L_PAREN {
+            let mut arguments = tokens.slice(tokens.inside(at + 1)).iter();
+            if arguments
+                .any(|word| [&b"nd_range_kernel"[..], b"single_task_kernel"].contains(&tokens.symbols.bytes(*word)))
+            {
+                survey.free_function_kernel.get_or_insert_with(|| inquiry.site(at));
+            }
+        }
+    }
+    Ok(survey)
+}
+
+fn users_positions<'a>(program: &dyn Program<'a>) -> impl Iterator<Item = Pos> + 'a {
+    let tokens = program.tokens();
+    let ends = tokens.files.iter().skip(1).map(|run| run.start).chain([tokens.whole().end]);
+    tokens.files.iter().zip(ends).filter(|(run, _)| !run.is_system).flat_map(|(run, end)| run.start..end)
+}
+
+fn survey_kernel<'a>(
+    inquiry: &dyn Inquiry<'a>,
+    shapes: &mut Shapes<'a, '_>,
+    kernel: &KernelUse<'a>,
+    (name, object): (Type<'a>, Type<'a>),
+    lookup: Lookup,
+) -> Answer<'a, Kernel> {
+    let (program, tokens) = (inquiry.program(), inquiry.program().tokens());
+    let passed = Object::of(inquiry, shapes, kernel)?;
+    let (in_name, in_object) = (mentions::of(program, name)?, mentions::of(program, object)?);
+    let frames: Vec<_> =
+        kernel.trace.into_iter().flat_map(Frame::outwards).filter(|frame| !tokens.is_system(frame.at)).collect();
+    let own = object.class().map_or(Ok(kernel.entry.at), |class| program.defined_at(class))?;
+    let definition = if tokens.is_system(own) { mentions::wrapped(program, object)? } else { Some(own) };
+    let at = definition.or(frames.first().map(|frame| frame.at)).unwrap_or(own);
+    let site = inquiry.site(at);
+    let body = tokens.slice(definition_span(program, definition.unwrap_or(own)));
+    let is_named = name.bare() != object.bare();
+    let is_landmark = |decl: &&Decl<'a>| mentions::is_local_or_unnamed(**decl);
+    Ok(Kernel {
+        name: inquiry.type_name(name, at)?,
+        name_text: program.show_type(name),
+        object_text: short_type(program, object),
+        guard: inquiry.guard(frames.first().map_or(at, |frame| frame.at)).or_else(|| inquiry.guard(at)),
+        launches: frames.iter().map(|frame| (inquiry.site(frame.at), launch_note(program, frame))).collect(),
+        is_librarys: tokens.is_system(own),
+        is_named,
+        closures: in_name
+            .iter()
+            .filter(|decl| decl.has(DeclFlags::CLOSURE))
+            .map(|decl| Closure::of(inquiry, *decl))
+            .collect::<Answer<_>>()?,
+        landmarks: in_name.iter().chain(&in_object).filter(is_landmark).map(|decl| inquiry.site(decl.at)).collect(),
+        launch_names: (in_name.iter().filter(|decl| spelling::is_launch_name(**decl)))
+            .map(|decl| (spelling::qualified(program, *decl), inquiry.site(decl.at)))
+            .collect(),
+        spelling: (is_named || lookup == Lookup::Type).then(|| Spelling::ahead(inquiry, name)).transpose()?,
+        linkage: mentions::linkage(&in_object),
+        fingerprint: FxBuildHasher.hash_one(body.iter().map(|word| tokens.symbols.bytes(*word)).collect::<Vec<_>>()),
+        is_esimd: tokens.symbols.find(b"sycl_explicit_simd").is_some_and(|mark| body.contains(&mark)),
+        faults: match program.dialect().side {
+            Side::Device => arguments::faults(inquiry, shapes, object, &site)?,
+            Side::Host => Vec::new(),
+        },
+        object: passed,
+        site,
+    })
+}
+
+fn launch_note<'a>(program: &dyn Program<'a>, frame: &Frame<'a>) -> String {
+    if program.tokens().is_system(frame.decl.at) {
+        return "launched here".into();
+    }
+    format!("`{}` is instantiated here", usn_model::Printer::new(program).with_argument_depth(2).name(frame.decl))
+}
+
+/// From a lambda's `[` or a class's name to the end of its body.
+fn definition_span<'a>(program: &dyn Program<'a>, start: Pos) -> Span {
+    let tokens = program.tokens();
+    let mut at = start;
+    while !matches!(tokens.at(at), sym::L_BRACE | sym::SEMI | sym::EOF) {
+        at = tokens.skip(at);
+    }
+    Span::new(start, tokens.skip(at).min(tokens.whole().end))
+}
+
+impl Kernel {
+    /// Where the user launches it.
+    pub fn launch(&self) -> &Site {
+        self.launches.first().map_or(&self.site, |(site, _)| site)
+    }
+
+    /// Adds the lines that lead to the kernel, where they are other lines than its own.
+    pub fn traced(&self, finding: Finding) -> Finding {
+        let elsewhere =
+            self.launches.iter().filter(|(site, _)| (&site.file, site.line) != (&self.site.file, self.site.line));
+        elsewhere.fold(finding, |finding, (site, note)| finding.at(site, note))
+    }
+}
+
+impl Survey {
+    /// A class in the kernel's name that a launch declares, and that the header declares too, for some kernel.
+    pub(crate) fn moved_class_in<'k>(&self, kernel: &'k Kernel) -> Option<&'k (String, Site)> {
+        let mut moved =
+            self.kernels.iter().filter(|other| other.spelling.is_some()).flat_map(|other| &other.launch_names);
+        let (name, _) = moved.find(|(name, _)| kernel.launch_names.iter().any(|(own, _)| own == name))?;
+        kernel.launch_names.iter().find(|(own, _)| own == name)
+    }
+}
