@@ -30,7 +30,10 @@ impl<'p, 'a> Builder<'p, 'a> {
         let node = Node::Kernel(kernel.entry);
         let mut mentions = Mentions::default();
         match kernel.sycl {
-            Some((name, object)) => mentions.types(&[object, name]),
+            Some((name, object)) => {
+                mentions.types(&[object, name]);
+                self.add_type(name)?;
+            }
             None => mentions.decl(kernel.entry),
         }
         self.add_names(node, mentions)?;

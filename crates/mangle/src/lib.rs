@@ -76,6 +76,11 @@ impl<'m, 'a> Mangler<'m, 'a> {
         self.write("", decl.at, |writer| writer.symbol(decl))
     }
 
+    /// What follows the signature in a closure's name, such as `10000_`.
+    pub fn closure_number(&mut self, closure: Decl<'a>) -> Answer<'a, String> {
+        self.write("", closure.at, |writer| writer.closure_number(closure))
+    }
+
     /// The unnamed types that have been numbered by first use so far, in that order.
     pub fn unnamed_first_uses(&self) -> &[Decl<'a>] {
         &self.first_uses.unnamed

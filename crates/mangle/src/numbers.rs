@@ -56,6 +56,11 @@ impl<'a> Writer<'_, 'a> {
             this.parameters(this.program.signature(operator)?)
         })?;
         self.at = outer;
+        self.closure_number(closure)
+    }
+
+    /// What follows a closure's signature.
+    pub(crate) fn closure_number(&mut self, closure: Decl<'a>) -> Written<'a> {
         match self.number(closure)? {
             Number::Ordinal(index) => self.sequence_number(index),
             Number::Rank(rank) => self.show(FIRST_MARKED + rank),

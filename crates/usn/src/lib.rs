@@ -7,6 +7,8 @@
 
 mod analysis;
 mod diagnostic;
+mod explain;
+mod graph;
 mod options;
 mod query;
 mod table;
@@ -14,6 +16,8 @@ mod unit;
 mod worker;
 
 pub use diagnostic::{Diagnostic, Location, Related, Relation, Severity};
+pub use explain::{Explanation, NumberedPart, Reason, SchemeName, Site, explain};
+pub use graph::{EdgeKind, Graph, GraphEdge, GraphNode, NodeKind, graph};
 pub use options::{Options, Scheme, Side};
 pub use query::{eval, names};
 pub use table::{Change, Table};

@@ -19,6 +19,10 @@ pub struct Unit {
     pub kernels: Vec<Kernel>,
     /// In source order.
     pub evaluations: Vec<Evaluation>,
+    /// What [`explain`](crate::explain()) found.
+    pub explanations: Vec<crate::Explanation>,
+    /// What [`graph`](crate::graph()) found.
+    pub graph: Option<crate::Graph>,
     /// Errors, warnings and notes.
     pub diagnostics: Vec<Diagnostic>,
     /// Each file on disk that was read, the source itself included.

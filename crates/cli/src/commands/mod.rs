@@ -4,7 +4,9 @@ mod cache;
 mod completions;
 mod diff;
 mod eval;
+mod explain;
 mod filter;
+mod graph;
 mod man;
 mod names;
 mod snapshot;
@@ -20,6 +22,10 @@ pub enum Command {
     Snapshot(snapshot::Args),
 
     Diff(diff::Args),
+
+    Explain(explain::Args),
+
+    Graph(graph::Args),
 
     Filter(filter::Args),
 
@@ -40,6 +46,10 @@ impl Command {
             Self::Snapshot(args) => args.run(),
 
             Self::Diff(args) => args.run(),
+
+            Self::Explain(args) => args.run(),
+
+            Self::Graph(args) => args.run(),
 
             Self::Filter(args) => args.run(),
 

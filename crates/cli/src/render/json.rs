@@ -23,6 +23,10 @@ struct UnitView<'a> {
     kernels: Option<&'a [Kernel]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     evaluations: Option<&'a [Evaluation]>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    explanations: &'a [usn::Explanation],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    graph: Option<&'a usn::Graph>,
     diagnostics: &'a [Diagnostic],
 }
 
@@ -38,6 +42,8 @@ fn view(unit: &Unit, content: Content) -> UnitView<'_> {
         answered: unit.answered,
         kernels: (content == Content::Kernels).then_some(&unit.kernels),
         evaluations: (content == Content::Evaluations).then_some(&unit.evaluations),
+        explanations: &unit.explanations,
+        graph: unit.graph.as_ref(),
         diagnostics: &unit.diagnostics,
     }
 }

@@ -5,7 +5,7 @@ use std::hash::Hasher;
 use fnv::FnvHasher;
 use rustc_hash::FxHashMap;
 use usn_base::{Pos, sym};
-use usn_graph::{Anchor, Node};
+use usn_graph::{Anchor, Home, Node};
 use usn_model::{Answer, Decl, DeclFlags, Printer};
 
 use super::{Analysis, NamedKernel};
@@ -55,19 +55,20 @@ impl<'a> Analysis<'_, 'a> {
 
     /// A closure by the nearest named declaration around it; anything else by its name.
     pub fn describe(&self, decl: Decl<'a>) -> String {
-        if !decl.has(DeclFlags::CLOSURE) {
+        let decl = decl.class().filter(|class| class.has(DeclFlags::CLOSURE)).unwrap_or(decl);
+        if !decl.has(DeclFlags::CLOSURE) && self.program.tokens().is_system(decl.at) {
+            return self.printer(decl).name(decl);
+        } else if !decl.has(DeclFlags::CLOSURE) {
             return self.printer(decl).decl(decl);
         }
         let mut closure = decl;
-        while let Some(home) = self.graph.home(closure) {
+        let by_parent = |closure: Decl<'a>| closure.parent.map(|scope| Home { scope, anchor: Anchor::None });
+        while let Some(home) = self.graph.home(closure).or_else(|| by_parent(closure)) {
             let owner = if let Anchor::Initializer(owner) = home.anchor { owner } else { home.scope };
             match owner.class().filter(|class| class.has(DeclFlags::CLOSURE)) {
                 Some(outer) => closure = outer,
                 None if owner.parent.is_none() => break,
-                None if self.program.tokens().is_system(owner.at) => {
-                    return format!("lambda in {}", self.printer(owner).name(owner));
-                }
-                None => return format!("lambda in {}", self.printer(owner).decl(owner)),
+                None => return format!("lambda in {}", self.describe(owner)),
             }
         }
         "lambda at file scope".to_owned()

@@ -45,12 +45,7 @@ pub(crate) struct Analysis<'s, 'a> {
 
 /// Runs on the worker's stack.
 pub(crate) fn answer(question: Question, file: &Path, options: &Options, scheme: Scheme, side: Side) -> Unit {
-    let source = match Source::read(file, options, side) {
-        Ok(source) => source,
-        Err(diagnostics) => return Unit::unanswered(file, diagnostics),
-    };
-    let mut unit = source.unit();
-    let answered = analyse(&source, question, options, scheme, |analysis| {
+    answer_with(question, file, options, scheme, side, |analysis, unit| {
         match question {
             Question::Eval => unit.evaluations = analysis.evaluations()?,
             Question::Names => {
@@ -60,7 +55,24 @@ pub(crate) fn answer(question: Question, file: &Path, options: &Options, scheme:
             }
         }
         Ok(())
-    });
+    })
+}
+
+/// Reads and analyses a file, and has `fill` put its answers in the unit. Runs on the worker's stack.
+pub(crate) fn answer_with(
+    question: Question,
+    file: &Path,
+    options: &Options,
+    scheme: Scheme,
+    side: Side,
+    fill: impl for<'s, 'a> FnOnce(&Analysis<'s, 'a>, &mut Unit) -> Answer<'a, ()>,
+) -> Unit {
+    let source = match Source::read(file, options, side) {
+        Ok(source) => source,
+        Err(diagnostics) => return Unit::unanswered(file, diagnostics),
+    };
+    let mut unit = source.unit();
+    let answered = analyse(&source, question, options, scheme, |analysis| fill(analysis, &mut unit));
     unit.answered = answered.is_ok();
     unit.diagnostics.extend(answered.err().map(|failure| *failure));
     unit

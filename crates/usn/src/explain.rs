@@ -1,0 +1,185 @@
+//! From a kernel's name or place to its source, the way to it, and the reasons for its numbers.
+
+use std::path::Path;
+
+use serde::Serialize;
+use usn_graph::{Node, Number};
+use usn_model::{Answer, Decl, DeclFlags, Frame};
+
+use crate::analysis::{self, Analysis, NamedKernel, Question};
+use crate::{Location, Options, Scheme, Side, Unit, worker};
+
+const SCHEMES: [Scheme; 3] = [Scheme::Stable, Scheme::Clang, Scheme::Location];
+
+/// What a kernel is, how the program comes to it, and why its names have their numbers.
+#[derive(Clone, PartialEq, Eq, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// Its lambda, functor or `__global__` function.
+    pub kernel: Site,
+    /// The compilation that it was found in.
+    pub side: Side,
+    /// Its name in each scheme.
+    pub names: Vec<SchemeName>,
+    /// For a library's wrapper, the user's kernel inside it.
+    pub wraps: Option<Site>,
+    /// The library's kernels around this one.
+    pub wrappers: Vec<Site>,
+    /// The uses that lead to it, from a function that is no template down to the entry.
+    pub uses: Vec<Site>,
+    /// Each lambda or local type in its name, the kernel's own first.
+    pub parts: Vec<NumberedPart>,
+}
+
+/// Something in the source.
+#[derive(Clone, PartialEq, Eq, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Site {
+    /// What it is in plain C++.
+    pub description: String,
+    /// Where.
+    pub location: Location,
+    /// Whether that is in a system header.
+    pub in_library: bool,
+}
+
+/// A kernel's name in one scheme.
+#[derive(Clone, PartialEq, Eq, Debug, Serialize)]
+#[non_exhaustive]
+pub struct SchemeName {
+    /// The scheme.
+    pub scheme: Scheme,
+    /// The mangled name.
+    pub name: String,
+}
+
+/// A lambda or a local type that a name tells from its neighbours by a number.
+#[derive(Clone, PartialEq, Eq, Debug, Serialize)]
+#[non_exhaustive]
+pub struct NumberedPart {
+    /// The lambda or the type.
+    pub site: Site,
+    /// One for each scheme.
+    pub reasons: Vec<Reason>,
+}
+
+/// Why a part of a name has its number in one scheme.
+#[derive(Clone, PartialEq, Eq, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Reason {
+    /// The scheme.
+    pub scheme: Scheme,
+    /// The rule in words, with the number that it gives.
+    pub rule: String,
+    /// The places of the lambdas or types that are counted before it.
+    pub after: Vec<Location>,
+}
+
+/// Explains each kernel that `target` stands for: a name in any scheme, or `FILE:LINE`.
+///
+/// With no side in `options`, the host is read too if the device has no such kernel. The result is in
+/// [`Unit::explanations`].
+pub fn explain(target: &str, file: impl AsRef<Path>, options: &Options) -> Unit {
+    let file = file.as_ref();
+    let on = |side| {
+        analysis::answer_with(Question::Names, file, options, Scheme::Stable, side, |analysis, unit| {
+            unit.explanations = analysis.explanations(target, side)?;
+            Ok(())
+        })
+    };
+    let work = || {
+        let unit = on(options.side.unwrap_or_default());
+        let tries_host = options.side.is_none() && unit.answered && unit.explanations.is_empty();
+        if tries_host { on(Side::Host) } else { unit }
+    };
+    worker::run(work).unwrap_or_else(|failure| Unit::unanswered(file, vec![*failure]))
+}
+
+impl<'a> Analysis<'_, 'a> {
+    fn explanations(&self, target: &str, side: Side) -> Answer<'a, Vec<Explanation>> {
+        let named = SCHEMES.into_iter().map(|scheme| self.kernels(scheme)).collect::<Answer<Vec<_>>>()?;
+        let kernels = &named[0];
+        let wrapped = self.wrapped_kernels(kernels);
+        let mut explanations = Vec::new();
+        for (index, kernel) in kernels.iter().enumerate() {
+            let names = SCHEMES.into_iter().zip(&named);
+            let names: Vec<_> =
+                names.map(|(scheme, all)| SchemeName { scheme, name: all[index].name.clone() }).collect();
+            if names.iter().any(|it| it.name == target) || is_at(target, &self.source.location(kernel.at)) {
+                let wrappers = kernels.iter().zip(&wrapped).filter(|(_, inner)| **inner == Some(index));
+                explanations.push(Explanation {
+                    kernel: self.kernel_site(kernel),
+                    side,
+                    names,
+                    wraps: wrapped[index].map(|inner| self.kernel_site(&kernels[inner])),
+                    wrappers: wrappers.map(|(wrapper, _)| self.kernel_site(wrapper)).collect(),
+                    uses: self.uses(kernel.kernel.trace),
+                    parts: self.numbered_parts(kernel)?,
+                });
+            }
+        }
+        Ok(explanations)
+    }
+
+    fn kernel_site(&self, kernel: &NamedKernel<'a>) -> Site {
+        self.site(kernel.at, self.describe_kernel(kernel))
+    }
+
+    pub(crate) fn site(&self, at: usn_base::Pos, description: String) -> Site {
+        Site { description, location: self.source.location(at), in_library: self.program.tokens().is_system(at) }
+    }
+
+    fn uses(&self, trace: Option<&'a Frame<'a>>) -> Vec<Site> {
+        let frames = trace.into_iter().flat_map(Frame::outwards);
+        let mut uses: Vec<_> = frames.map(|frame| self.site(frame.at, self.describe(frame.decl))).collect();
+        uses.reverse();
+        uses
+    }
+
+    fn numbered_parts(&self, kernel: &NamedKernel<'a>) -> Answer<'a, Vec<NumberedPart>> {
+        let root = kernel.kernel.sycl.map_or(Node::Decl(kernel.kernel.entry), |(name, _)| Node::Type(name));
+        let spelled = self.graph.spelled_by([root]).into_iter().filter(|&decl| self.graph.is_numbered(decl));
+        let part = |decl: Decl<'a>| {
+            let reasons = SCHEMES.into_iter().map(|scheme| self.reason(decl, scheme)).collect::<Answer<_>>()?;
+            Ok(NumberedPart { site: self.site(decl.at, self.describe(decl)), reasons })
+        };
+        spelled.map(part).collect()
+    }
+
+    fn reason(&self, decl: Decl<'a>, scheme: Scheme) -> Answer<'a, Reason> {
+        let (is_closure, what) = match decl.identifier() {
+            _ if decl.has(DeclFlags::CLOSURE) => (true, "lambdas with its parameters"),
+            Some(_) => (false, "types of its name"),
+            None => (false, "unnamed types"),
+        };
+        let rule = match self.graph.number(decl, scheme.into())? {
+            Some(Number::Rank(rank)) => format!("{} of the kernels' {what} in its scope", nth(rank)),
+            Some(Number::Ordinal(index)) => format!("{} of all {what} in its context", nth(index)),
+            Some(Number::Place) => "its line and column, then those in each macro".to_owned(),
+            Some(Number::FirstUse) | None => format!("counted among the {what} as kernels first use them"),
+        };
+        let rule = if is_closure { format!("{}: {rule}", self.mangler(scheme).closure_number(decl)?) } else { rule };
+        let before = self.graph.counted_before(decl, scheme.into());
+        Ok(Reason { scheme, rule, after: before.iter().map(|other| self.source.location(other.at)).collect() })
+    }
+}
+
+/// Whether `target` is `FILE:LINE` or `FILE:LINE:COLUMN` for this place. Leading folders may be left out.
+fn is_at(target: &str, place: &Location) -> bool {
+    let suffixes = [format!(":{}", place.line), format!(":{}:{}", place.line, place.column)];
+    let mut files = suffixes.iter().filter_map(|suffix| target.strip_suffix(suffix));
+    files.any(|file| !file.is_empty() && path_clean::clean(&place.file).ends_with(path_clean::clean(file)))
+}
+
+/// "1st" for 0.
+fn nth(index: u32) -> String {
+    let number = index + 1;
+    let suffix = match (number % 100, number % 10) {
+        (11..=13, _) => "th",
+        (_, 1) => "st",
+        (_, 2) => "nd",
+        (_, 3) => "rd",
+        _ => "th",
+    };
+    format!("{number}{suffix}")
+}
