@@ -6,8 +6,12 @@
 pub mod ast;
 pub mod index;
 
+mod adapter;
 mod builtins;
+mod grammar;
 mod names;
+mod parser;
 mod skim;
 
 pub use names::{NameKind, Names, Parsed, SyntaxError};
+pub use parser::Parser;

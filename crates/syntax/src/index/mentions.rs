@@ -19,7 +19,8 @@ pub fn class_mentions(tokens: &Tokens, span: Span) -> impl Iterator<Item = (Symb
                 }
                 key if is_class_key(key) && text.before(at) != sym::ENUM => {
                     let at = text.skip_attributes(next);
-                    let declares = !matches!(text.at(at + 1), sym::SCOPE | sym::LT | sym::L_BRACE | sym::COLON | sym::FINAL);
+                    let declares =
+                        !matches!(text.at(at + 1), sym::SCOPE | sym::LT | sym::L_BRACE | sym::COLON | sym::FINAL);
                     if text.at(at).is_identifier() && declares {
                         return Some((text.at(at), at));
                     }
@@ -65,12 +66,21 @@ fn reaches_body(text: Text<'_>, mut at: Pos) -> bool {
     at = text.skip_attributes(text.skip_if(text.skip_attributes(at), sym::L_PAREN));
     match text.at(at) {
         sym::ARROW => {
-            let ends_type = |at: &Pos| matches!(text.at(*at), sym::L_BRACE | sym::SEMI | sym::R_PAREN | sym::R_BRACKET | sym::R_BRACE);
+            let ends_type = |at: &Pos| {
+                matches!(text.at(*at), sym::L_BRACE | sym::SEMI | sym::R_PAREN | sym::R_BRACKET | sym::R_BRACE)
+            };
             text.level(at).find(ends_type).is_some_and(|end| text.at(end) == sym::L_BRACE)
         }
         next => matches!(
             next,
-            sym::L_BRACE | sym::MUTABLE | sym::CONSTEXPR | sym::CONSTEVAL | sym::STATIC | sym::NOEXCEPT | sym::THROW | sym::REQUIRES
+            sym::L_BRACE
+                | sym::MUTABLE
+                | sym::CONSTEXPR
+                | sym::CONSTEVAL
+                | sym::STATIC
+                | sym::NOEXCEPT
+                | sym::THROW
+                | sym::REQUIRES
         ),
     }
 }

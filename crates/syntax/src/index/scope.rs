@@ -190,7 +190,8 @@ impl<'t, 'a> Indexer<'t, 'a> {
     /// Gives up on the text through the next semicolon or function body.
     fn unknown(&mut self, first: Pos) -> Pos {
         let text = self.text;
-        let is_last = |&at: &Pos| text.at(at) == sym::SEMI || text.at(at) == sym::L_BRACE && text.before(at) == sym::R_PAREN;
+        let is_last =
+            |&at: &Pos| text.at(at) == sym::SEMI || text.at(at) == sym::L_BRACE && text.before(at) == sym::R_PAREN;
         let end = text.level(first).find(is_last).map_or(text.end(), |last| text.skip(last));
         (self.common.heads, self.common.start) = (&[], first);
         self.add(EntryKind::Unknown, Key::Unnamed, first, first);

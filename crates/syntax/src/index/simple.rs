@@ -22,7 +22,10 @@ enum Ending {
     Comma(Pos),
     Semicolon(Pos),
     /// Of a function definition.
-    Body { open: Pos, end: Pos },
+    Body {
+        open: Pos,
+        end: Pos,
+    },
 }
 
 impl Indexer<'_, '_> {
@@ -236,7 +239,9 @@ fn declarator_end(text: Text<'_>, mut at: Pos) -> Option<(Pos, bool)> {
     let (mut is_virtual, mut has_return_type) = (false, false);
     loop {
         match text.at(at) {
-            sym::SEMI | sym::COMMA | sym::ASSIGN | sym::L_BRACE | sym::COLON | sym::TRY => return Some((at, is_virtual)),
+            sym::SEMI | sym::COMMA | sym::ASSIGN | sym::L_BRACE | sym::COLON | sym::TRY => {
+                return Some((at, is_virtual));
+            }
             sym::REQUIRES => return Some((text.constraint_end(at + 1)?, is_virtual)),
             sym::OVERRIDE | sym::FINAL => is_virtual = true,
             sym::ARROW => has_return_type = true,

@@ -64,7 +64,10 @@ impl Text<'_> {
 
 fn may_take_arguments(symbol: Symbol) -> bool {
     symbol.is_identifier()
-        || matches!(symbol, sym::TEMPLATE | sym::STATIC_CAST | sym::CONST_CAST | sym::REINTERPRET_CAST | sym::DYNAMIC_CAST)
+        || matches!(
+            symbol,
+            sym::TEMPLATE | sym::STATIC_CAST | sym::CONST_CAST | sym::REINTERPRET_CAST | sym::DYNAMIC_CAST
+        )
 }
 
 fn starts_declaration(symbol: Symbol) -> bool {

@@ -91,7 +91,8 @@ impl Text<'_> {
     pub fn opens_with_pointer(self, open: Pos) -> bool {
         let inner = self.within(open);
         let first = inner.skip_attributes(open + 1);
-        let has_member_pointer = || inner.level(first).any(|at| inner.at(at) == sym::STAR && inner.before(at) == sym::SCOPE);
+        let has_member_pointer =
+            || inner.level(first).any(|at| inner.at(at) == sym::STAR && inner.before(at) == sym::SCOPE);
         is_pointer_operator(inner.at(first))
             || has_member_pointer() && inner.name_shape(first).is_some_and(|name| name.key.is_none())
     }

@@ -1,0 +1,150 @@
+//! Feeding whole declarations, and the lists that belong to classes and enums.
+
+use usn_base::{Span, sym};
+
+use super::declarators::{Doubt, Place};
+use super::names::starts_name;
+use super::specifiers::Base;
+use super::{Feed, Reader, unexpected};
+use crate::ast::{BaseSpecifier, Declaration, Enumerator, Id, MemberInitializer, Name};
+use crate::grammar::token::{Token, Wanted};
+use crate::skim::List;
+use crate::{NameKind, Parsed};
+
+impl<'a> Reader<'a, '_> {
+    pub fn declaration(&self, span: Span) -> Parsed<&'a Declaration<'a>> {
+        self.declaration_in(span, Place::Declaration)
+    }
+
+    pub fn bases(&self, span: Span) -> Parsed<&'a [BaseSpecifier<'a>]> {
+        self.list(span)
+    }
+
+    pub fn enumerators(&self, span: Span) -> Parsed<&'a [Enumerator]> {
+        self.list(span)
+    }
+
+    pub fn member_initializers(&self, span: Span) -> Parsed<&'a [MemberInitializer<'a>]> {
+        self.list(span)
+    }
+
+    fn list<T: Wanted<'a>>(&self, span: Span) -> Parsed<T> {
+        let mut feed = self.feed(self.text(span), span.start);
+        feed.names_and_groups()?;
+        feed.parse()
+    }
+
+    pub(super) fn declaration_in(&self, span: Span, place: Place) -> Parsed<&'a Declaration<'a>> {
+        let text = self.text(span);
+        let keyword = text.skip_attributes(span.start);
+        let has_keyword = matches!(text.at(keyword), sym::USING | sym::NAMESPACE | sym::STATIC_ASSERT | sym::CONCEPT);
+        let mut feed = self.feed(text, if has_keyword { keyword } else { span.start });
+        match text.at(keyword) {
+            sym::USING | sym::NAMESPACE if text.at(text.skip_attributes(keyword + 2)) == sym::ASSIGN => feed.alias()?,
+            _ if has_keyword => feed.names_and_groups()?,
+            _ => self.scoped(|| feed.simple_declaration(place))?,
+        }
+        feed.parse_all()
+    }
+}
+
+impl<'a> Feed<'a, '_> {
+    /// Feeds the rest of a text that has no declarator and no expression outside its groups and initializers.
+    pub(super) fn names_and_groups(&mut self) -> Parsed<()> {
+        while self.at < self.text.end() {
+            match self.peek() {
+                _ if self.push_attributes() || self.push_type_operator()? => {}
+                sym::ASSIGN if matches!(self.peek_second(), sym::COMMA | sym::EOF) => self.push_plain(),
+                _ if self.push_initializer()? => {}
+                next if starts_name(next) => self.push_name().map(|_| ())?,
+                _ => self.push_plain(),
+            }
+        }
+        Ok(())
+    }
+
+    fn alias(&mut self) -> Parsed<()> {
+        self.push_plain();
+        let is_namespace = self.text.before(self.at) == sym::NAMESPACE;
+        self.push_name()?;
+        self.push_attributes();
+        self.push_plain();
+        if is_namespace { self.names_and_groups() } else { self.type_id(Place::TypeId, Doubt::None) }
+    }
+
+    fn simple_declaration(&mut self, place: Place) -> Parsed<()> {
+        let specified = self.specifiers(place)?;
+        while self.at < self.text.end() {
+            let fed = self.declarator(place, specified.base, Doubt::None)?;
+            match self.peek() {
+                _ if fed.name.is_some() || specified.base == Base::Special => self.trailers()?,
+                sym::L_BRACKET => self.bracketed_names()?,
+                sym::COLON => {}
+                _ => return unexpected(self.at, "a declarator"),
+            }
+            if fed.has_parameters {
+                self.function_body()?;
+            } else if self.peek() == sym::COLON {
+                self.push_clause(Token::Width, Some(self.text.width_end(self.at + 1)))?;
+                self.push_attributes();
+            }
+            self.push_initializer()?;
+            if !self.push_if(sym::COMMA) {
+                break;
+            }
+            if let Some(&Name { id: Id::Identifier(name), .. }) = fed.name {
+                self.reader.bind(name, if specified.is_typedef { NameKind::Type } else { NameKind::Value });
+            }
+        }
+        Ok(())
+    }
+
+    /// Feeds the brackets of structured bindings or of a lambda's captures.
+    pub(super) fn bracketed_names(&mut self) -> Parsed<()> {
+        let outer = self.text;
+        self.text = outer.within(self.at);
+        self.push_plain();
+        self.names_and_groups()?;
+        self.text = outer;
+        self.push_plain();
+        Ok(())
+    }
+
+    /// Feeds what may stand between a declarator and its initializer or body.
+    fn trailers(&mut self) -> Parsed<()> {
+        loop {
+            match self.peek() {
+                sym::OVERRIDE | sym::FINAL => self.push_plain(),
+                sym::ASM => self.push(Token::Asm, self.text.skip_if(self.at + 1, sym::L_PAREN)),
+                _ => return self.push_requires_clause(),
+            }
+            self.push_attributes();
+        }
+    }
+
+    /// Feeds the parts of a body that no initializer has.
+    fn function_body(&mut self) -> Parsed<()> {
+        if self.peek() == sym::ASSIGN && matches!(self.peek_second(), sym::DEFAULT | sym::DELETE) {
+            self.push_plain();
+            self.push_plain();
+            return Ok(());
+        }
+        let is_try_block = self.push_if(sym::TRY);
+        if self.peek() == sym::COLON {
+            self.push_clause(Token::MemberInitializers, self.text.member_initializers_end(self.at))?;
+        }
+        if is_try_block { self.names_and_groups() } else { Ok(()) }
+    }
+
+    fn push_initializer(&mut self) -> Parsed<bool> {
+        match self.peek() {
+            sym::ASSIGN => {
+                self.push_clause(Token::Equals, Some(self.text.initializer_end(self.at, List::Declarators)))?
+            }
+            sym::L_PAREN => self.push_group(Token::Parentheses),
+            sym::L_BRACE => self.push_group(Token::Braces),
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,272 @@
+//! Folding a qualified name with its template arguments into one token, \[temp.names\].
+
+use smallvec::SmallVec;
+use usn_base::{Pos, Span, Symbol, sym};
+
+use super::declarators::{Doubt, Place};
+use super::expressions::Until;
+use super::{Feed, Reader, attempt, once, unexpected};
+use crate::ast::*;
+use crate::grammar::token::Token;
+use crate::index::Key;
+use crate::skim::{Text, is_closing_angle};
+use crate::{NameKind, Parsed};
+
+/// Where a name stands, which decides what a `<` after it means.
+#[derive(Clone, Copy)]
+pub(super) enum Context<'a> {
+    /// No comparison can stand here.
+    Declaration,
+    Operand(Until),
+    Member {
+        object: &'a Expr<'a>,
+        is_arrow: bool,
+        until: Until,
+    },
+}
+
+pub(super) fn starts_name(symbol: Symbol) -> bool {
+    symbol.is_identifier() || matches!(symbol, sym::SCOPE | sym::OPERATOR | sym::DECLTYPE)
+}
+
+/// The parts of a name that have been read.
+struct Path<'a> {
+    qualifier: Option<&'a Qualifier<'a>>,
+    /// The identifier after the qualifier, if one is there.
+    last: Option<Name<'a>>,
+    end: Pos,
+}
+
+impl<'a> Reader<'a, '_> {
+    pub fn qualifier(&self, span: Span) -> Parsed<&'a Qualifier<'a>> {
+        match self.path(self.text(span), span.start, Context::Declaration)? {
+            Path { qualifier: Some(qualifier), last: None, end } if end == span.end => Ok(qualifier),
+            Path { end, .. } => unexpected(end, "a qualifier"),
+        }
+    }
+
+    pub fn template_argument(&self, span: Span) -> Parsed<&'a TemplateArgument<'a>> {
+        match self.argument(self.text(span), span.start, Until::Comma)? {
+            (argument, end) if end == span.end => Ok(self.tree.alloc(argument)),
+            (_, end) => unexpected(end, "a template argument"),
+        }
+    }
+
+    /// The name that starts here, and its end.
+    pub(super) fn name(&self, text: Text<'a>, start: Pos, context: Context<'a>) -> Parsed<(&'a Name<'a>, Pos)> {
+        self.complete(text, self.path(text, start, context)?, context)
+    }
+
+    fn path(&self, text: Text<'a>, start: Pos, context: Context<'a>) -> Parsed<Path<'a>> {
+        let (mut qualifier, mut next) = (None, start);
+        loop {
+            let at = text.skip_if(next, sym::TEMPLATE);
+            let (kind, end) = match text.at(at) {
+                sym::SCOPE if at == start => (QualifierKind::Global, at),
+                sym::DECLTYPE if at == start && text.at(at + 1) == sym::L_PAREN => {
+                    (QualifierKind::Decltype(self.operand(text.inside(at + 1))?), text.skip(at + 1))
+                }
+                name if name.is_identifier() => {
+                    let has_arguments = text.at(at + 1) == sym::LT
+                        && (at > next || self.opens_arguments(text, qualifier, at, context)?);
+                    let (arguments, end) = self.arguments_if(has_arguments, text, at + 1)?;
+                    if text.at(end) != sym::SCOPE {
+                        let last = Some(Name { qualifier, id: Id::Identifier(name), arguments, at });
+                        return Ok(Path { qualifier, last, end });
+                    }
+                    (QualifierKind::Named { name, arguments, at }, end)
+                }
+                _ => return Ok(Path { qualifier, last: None, end: at }),
+            };
+            if text.at(end) != sym::SCOPE {
+                return unexpected(end, "a name");
+            }
+            next = end + 1;
+            qualifier = Some(self.tree.alloc(Qualifier { parent: qualifier, kind, span: Span::new(start, next) }));
+        }
+    }
+
+    /// Reads the operator or the destructor in which a path ends, unless it ended in an identifier.
+    fn complete(&self, text: Text<'a>, path: Path<'a>, context: Context<'a>) -> Parsed<(&'a Name<'a>, Pos)> {
+        let Path { qualifier, last, end: at } = path;
+        let (id, end) = match (last, text.at(at)) {
+            (Some(name), _) => return Ok((self.tree.alloc(name), at)),
+            (_, sym::TILDE) => (Id::Destructor, destructor_end(text, at)?),
+            (_, sym::OPERATOR) => match text.operator_name(at) {
+                Some((Key::Operator(operator), end)) => (Id::Operator(operator), end),
+                Some((_, end)) => (Id::LiteralOperator(end - 1), end),
+                None => {
+                    let ty = self.nested(at, || self.type_at(text, at + 1, Place::Conversion, Doubt::None))?;
+                    (Id::Conversion(ty), ty.span.end)
+                }
+            },
+            _ => return unexpected(at, "a name"),
+        };
+        let has_arguments = text.at(end) == sym::LT
+            && (matches!(context, Context::Declaration) || text.angles(end).any(|(_, depth)| depth == 0));
+        let (arguments, end) = self.arguments_if(has_arguments, text, end)?;
+        Ok((self.tree.alloc(Name { qualifier, id, arguments, at }), end))
+    }
+
+    fn arguments_if(
+        &self,
+        is_open: bool,
+        text: Text<'a>,
+        open: Pos,
+    ) -> Parsed<(Option<&'a [TemplateArgument<'a>]>, Pos)> {
+        if !is_open {
+            return Ok((None, open));
+        }
+        let read = || self.nested(open, || self.argument_list(text, open + 1, Until::Angle));
+        let (arguments, close) = once(&self.argument_lists, open, read)?;
+        Ok((Some(arguments), close + 1))
+    }
+
+    /// The arguments of a template or a builtin, and the position of the bracket that closes them.
+    pub(super) fn argument_list(
+        &self,
+        text: Text<'a>,
+        start: Pos,
+        until: Until,
+    ) -> Parsed<(&'a [TemplateArgument<'a>], Pos)> {
+        let is_close = |at: Pos| if until == Until::Angle { is_closing_angle(text.at(at)) } else { at == text.end() };
+        let (mut arguments, mut at) = (SmallVec::<[_; 4]>::new(), start);
+        while !is_close(at) {
+            if at > start && text.at(at) != sym::COMMA {
+                return unexpected(at, "a list of template arguments");
+            }
+            let (argument, end) = self.argument(text, at + Pos::from(at > start), until)?;
+            arguments.push(argument);
+            at = end;
+        }
+        Ok((self.tree.slice(&arguments), at))
+    }
+
+    /// What can be a type is one, \[temp.arg\].
+    fn argument(&self, text: Text<'a>, start: Pos, until: Until) -> Parsed<(TemplateArgument<'a>, Pos)> {
+        let ty = match self.starts_type(text, start, until, Doubt::Strict)? {
+            true => Some(self.type_at(text, start, Place::TypeId, Doubt::Strict)),
+            false => None,
+        };
+        let (value, span) = match ty.map(attempt).transpose()?.flatten() {
+            Some(ty) if until.is_reached(text.at(ty.span.end)) => (TypeOrExpr::Type(ty), ty.span),
+            _ => {
+                let expr: &Expr = self
+                    .expression_until(text, start, until)
+                    .or_else(|error| ty.unwrap_or(Err(error)).and(Err(error)))?;
+                (TypeOrExpr::Expr(expr), expr.span)
+            }
+        };
+        let end = text.skip_if(span.end, sym::ELLIPSIS);
+        Ok((TemplateArgument { value, is_expansion: end > span.end, span }, end))
+    }
+
+    /// Whether the `<` after the identifier at `at` opens template arguments.
+    fn opens_arguments(
+        &self,
+        text: Text<'a>,
+        qualifier: Option<&'a Qualifier<'a>>,
+        at: Pos,
+        context: Context<'a>,
+    ) -> Parsed<bool> {
+        let (Context::Operand(until) | Context::Member { until, .. }) = context else { return Ok(true) };
+        let angle = Angle::after(text, at, until);
+        if let Angle::Arguments | Angle::Comparison = angle {
+            return Ok(angle == Angle::Arguments);
+        }
+        Ok(match context {
+            Context::Member { .. } if angle == Angle::Called => true,
+            Context::Member { object, is_arrow, .. } if qualifier.is_none() => {
+                !self.uses_binding(object.span) && self.names.is_member_template(object, is_arrow, text.at(at))?
+            }
+            _ => match self.classify(qualifier, text.at(at), at)? {
+                NameKind::TypeTemplate | NameKind::InjectedClass | NameKind::ValueTemplate | NameKind::Concept => true,
+                NameKind::Type | NameKind::Namespace => true,
+                // Since C++20 this may be a template that argument-dependent lookup finds.
+                NameKind::Undeclared => true,
+                NameKind::Dependent | NameKind::Value => angle == Angle::Called,
+            },
+        })
+    }
+}
+
+fn destructor_end(text: Text<'_>, tilde: Pos) -> Parsed<Pos> {
+    let end = match (text.at(tilde + 1), text.at(tilde + 2)) {
+        (sym::DECLTYPE, sym::L_PAREN) => Some(text.skip(tilde + 2)),
+        (name, sym::LT) if name.is_identifier() => text.skip_angles(tilde + 2),
+        (name, _) => name.is_identifier().then_some(tilde + 2),
+    };
+    end.map_or(unexpected(tilde + 1, "the name of a destructor"), Ok)
+}
+
+/// What the tokens alone say of a `<` after a name in an expression.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Angle {
+    /// No operand starts as its text does: `f<int>`, `f<>`.
+    Arguments,
+    /// No `>` follows.
+    Comparison,
+    /// `f<a>(b)` or `f<a>::b`, which as comparisons would be a chain.
+    Called,
+    Doubtful,
+}
+
+impl Angle {
+    /// How many angle brackets are looked at. The bound keeps a long row of comparisons linear.
+    const SIGHT: usize = 64;
+
+    fn after(text: Text<'_>, name: Pos, until: Until) -> Self {
+        let (open, first) = (name + 1, text.at(name + 2));
+        let is_cast = matches!(text.at(open + 2), sym::L_PAREN | sym::L_BRACE);
+        if first.is_builtin_type() && !is_cast
+            || matches!(first, sym::GT | sym::GT_JOINED | sym::CONST | sym::CLASS | sym::STRUCT)
+        {
+            return Self::Arguments;
+        }
+        let (mut has_closing, mut seen) = (false, 0);
+        for (at, depth) in text.angles(open).take(Self::SIGHT) {
+            if depth == 0 {
+                return if until != Until::Angle && Self::is_called(text, open, at) {
+                    Self::Called
+                } else {
+                    Self::Doubtful
+                };
+            }
+            has_closing |= is_closing_angle(text.at(at));
+            seen += 1;
+        }
+        if has_closing || seen == Self::SIGHT { Self::Doubtful } else { Self::Comparison }
+    }
+
+    fn is_called(text: Text<'_>, open: Pos, close: Pos) -> bool {
+        let parts_comparisons = |at: Pos| {
+            use sym::*;
+            matches!(
+                text.at(at),
+                COMMA | AMP_AMP | PIPE_PIPE | QUESTION | COLON | AMP | PIPE | CARET | EQ | NE | ASSIGN
+            )
+        };
+        let is_one_operand = || !text.level(open).take_while(|&at| at < close).any(parts_comparisons);
+        match text.at(close + 1) {
+            sym::L_PAREN => text.at(close + 2) == sym::R_PAREN || is_one_operand(),
+            sym::SCOPE => is_one_operand(),
+            _ => false,
+        }
+    }
+}
+
+impl<'a> Feed<'a, '_> {
+    /// Feeds a name in a declaration, or the `C::*` of a pointer to member. Gives the name if it was one.
+    pub(super) fn push_name(&mut self) -> Parsed<Option<&'a Name<'a>>> {
+        let path = self.reader.path(self.text, self.at, Context::Declaration)?;
+        if let Path { qualifier: Some(class), last: None, end } = path
+            && self.text.at(end) == sym::STAR
+        {
+            self.push(Token::MemberPointer(class), end + 1);
+            return Ok(None);
+        }
+        let (name, end) = self.reader.complete(self.text, path, Context::Declaration)?;
+        self.push(Token::Name(name), end);
+        Ok(Some(name))
+    }
+}

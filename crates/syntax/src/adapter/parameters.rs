@@ -1,0 +1,143 @@
+//! Lists of function and template parameters. Each parameter is a parse of its own, and is bound for those after it.
+
+use smallvec::SmallVec;
+use usn_base::{Pos, Span, Symbol, sym};
+
+use super::declarators::{Doubt, Place};
+use super::expressions::Until;
+use super::names::{Context, starts_name};
+use super::{Feed, Reader, unexpected};
+use crate::ast::*;
+use crate::grammar::token::Token;
+use crate::skim::{List, Text};
+use crate::{NameKind, Parsed};
+
+impl<'a> Reader<'a, '_> {
+    /// The parameters in the parentheses that open here. Their names stay bound.
+    pub(super) fn parameters(&self, text: Text<'a>, open: Pos, doubt: Doubt) -> Parsed<&'a FunctionSuffix<'a>> {
+        let (text, mut at) = (text.within(open), open + 1);
+        let mut parameters = SmallVec::<[_; 4]>::new();
+        while !matches!(text.at(at), sym::EOF | sym::ELLIPSIS) {
+            if doubt != Doubt::None && !self.starts_type(text, at, Until::Comma, doubt)? {
+                return unexpected(at, "a parameter");
+            }
+            let mut feed = self.feed(text, at);
+            let parameter = self.nested(at, || feed.parameter(Place::Parameter, doubt))?;
+            if let Some(name) = declared_name(parameter.ty) {
+                self.bind(name, NameKind::Value);
+            }
+            parameters.push(parameter);
+            at = after_parameter(text, feed.at)?;
+        }
+        let is_variadic = text.at(at) == sym::ELLIPSIS;
+        if at + Pos::from(is_variadic) != text.end() {
+            return unexpected(at, "a list of parameters");
+        }
+        Ok(self.tree.alloc(FunctionSuffix {
+            parameters: self.tree.slice(&parameters),
+            is_variadic,
+            ..Default::default()
+        }))
+    }
+
+    /// The names stay bound.
+    pub fn template_parameters(&self, span: Span) -> Parsed<&'a [TemplateParameter<'a>]> {
+        let (text, mut at) = (self.text(span), span.start);
+        let mut parameters = SmallVec::<[_; 4]>::new();
+        while at < span.end {
+            let mut feed = self.feed(text, at);
+            let parameter = self.nested(at, || feed.template_parameter())?;
+            let kind = match parameter.kind {
+                TemplateParameterKind::Type { .. } => NameKind::Type,
+                TemplateParameterKind::Value(_) => NameKind::Value,
+                TemplateParameterKind::Template(_) => NameKind::TypeTemplate,
+            };
+            if let Some(name) = parameter.name {
+                self.bind(name, kind);
+            }
+            parameters.push(parameter);
+            at = after_parameter(text, feed.at)?;
+        }
+        Ok(self.tree.slice(&parameters))
+    }
+}
+
+fn after_parameter(text: Text<'_>, end: Pos) -> Parsed<Pos> {
+    match text.at(end) {
+        sym::COMMA if end + 1 < text.end() => Ok(end + 1),
+        sym::EOF | sym::ELLIPSIS => Ok(end),
+        _ => unexpected(end, "a list of parameters"),
+    }
+}
+
+fn declared_name(ty: &TypeId<'_>) -> Option<Symbol> {
+    if let Id::Identifier(name) = ty.declarator.name?.id { Some(name) } else { None }
+}
+
+impl<'a> Feed<'a, '_> {
+    fn parameter(&mut self, place: Place, doubt: Doubt) -> Parsed<Parameter<'a>> {
+        self.type_id(place, doubt)?;
+        self.default_argument()?;
+        self.parse()
+    }
+
+    fn default_argument(&mut self) -> Parsed<()> {
+        if self.peek() == sym::ASSIGN {
+            self.push_clause(Token::Equals, Some(self.text.initializer_end(self.at, List::Parameters)))?;
+        }
+        Ok(())
+    }
+
+    fn template_parameter(&mut self) -> Parsed<TemplateParameter<'a>> {
+        match self.peek() {
+            sym::TEMPLATE => {
+                self.push_plain();
+                self.reader.scoped(|| self.template_head())?;
+                self.push_plain();
+            }
+            sym::CLASS | sym::TYPENAME if self.ends_type_parameter(self.at + 1) => self.push_plain(),
+            _ if self.is_type_constraint()? => self.push_name().map(|_| ())?,
+            _ => {
+                let Parameter { ty, default } = self.parameter(Place::TemplateParameter, Doubt::None)?;
+                let (kind, is_pack) = (TemplateParameterKind::Value(ty), ty.declarator.is_pack);
+                return Ok(TemplateParameter { name: declared_name(ty), kind, is_pack, default, span: ty.span });
+            }
+        }
+        self.push_if(sym::ELLIPSIS);
+        if self.peek().is_identifier() {
+            self.push_name()?;
+        }
+        self.default_argument()?;
+        self.parse::<&TemplateParameter>().copied()
+    }
+
+    /// Feeds `<parameters>` and any requires-clause.
+    pub(super) fn template_head(&mut self) -> Parsed<()> {
+        let Some(end) = self.text.skip_angles(self.at).filter(|_| self.peek() == sym::LT) else {
+            return unexpected(self.at, "a template head");
+        };
+        let parameters = self.reader.template_parameters(Span::new(self.at + 1, end - 1))?;
+        self.push(Token::TemplateParameters(parameters), end);
+        self.push_requires_clause()
+    }
+
+    /// Whether no more than `... name` is left of the parameter.
+    fn ends_type_parameter(&self, at: Pos) -> bool {
+        let at = self.text.skip_if(at, sym::ELLIPSIS);
+        matches!(self.text.at(at + Pos::from(self.text.at(at).is_identifier())), sym::COMMA | sym::ASSIGN | sym::EOF)
+    }
+
+    /// Tells `Concept T` from `size_t N`. A concept is no member of a class.
+    fn is_type_constraint(&self) -> Parsed<bool> {
+        let may_be_concept = starts_name(self.peek())
+            && self.text.name_shape(self.at).is_some_and(|name| {
+                let is_plain = |at| self.text.at(at).is_identifier() || self.text.at(at) == sym::SCOPE;
+                (name.start..=name.at).all(is_plain) && self.ends_type_parameter(name.end)
+            });
+        if !may_be_concept {
+            return Ok(false);
+        }
+        let (name, _) = self.reader.name(self.text, self.at, Context::Declaration)?;
+        Ok(self.reader.classify_name(name)? == NameKind::Concept)
+    }
+}

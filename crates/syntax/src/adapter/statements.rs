@@ -1,0 +1,103 @@
+//! Feeding the statements of a block. Declarations and expressions stay text, so no name is looked up.
+
+use usn_base::{Pos, Span, Symbol, sym};
+
+use crate::ast::Stmt;
+use crate::grammar::build::Builder;
+use crate::grammar::token::{Goal, Lexeme, Token, Wanted};
+use crate::skim::Text;
+use crate::{Parsed, grammar};
+
+pub(crate) fn block<'a>(tree: &Builder<'a>, span: Span) -> Parsed<&'a [Stmt<'a>]> {
+    let mut cutter = Cutter { text: Text::new(tree.tokens, span.end), at: span.start, lexemes: Vec::new() };
+    while cutter.at < span.end {
+        cutter.statement_start();
+    }
+    grammar::parse(tree, Goal::Block, span.start, &mut cutter.lexemes.into_iter().map(Ok)).map(Wanted::from_tree)
+}
+
+struct Cutter<'a> {
+    text: Text<'a>,
+    at: Pos,
+    lexemes: Vec<Lexeme<'a>>,
+}
+
+impl<'a> Cutter<'a> {
+    fn push(&mut self, token: Token<'a>, end: Pos) {
+        self.lexemes.push((self.at, token, end));
+        self.at = end;
+    }
+
+    fn push_plain(&mut self) {
+        self.push(Token::Plain(self.text.at(self.at)), self.at + 1);
+    }
+
+    /// Feeds the text before `end`, if there is any, and then the token there.
+    fn push_through(&mut self, end: Pos) {
+        if self.at < end {
+            self.push(Token::Text(Span::new(self.at, end)), end);
+        }
+        self.push_plain();
+    }
+
+    /// Feeds the text up to where the next statement or substatement could start.
+    fn statement_start(&mut self) {
+        let (text, at) = (self.text, self.text.skip_attributes(self.at));
+        let next = text.at(at);
+        let is_label = next.is_identifier() && text.at(at + 1) == sym::COLON;
+        if !is_label && !starts_statement(next) {
+            return self.push_through(text.find(at, sym::SEMI));
+        }
+        self.at = at;
+        match next {
+            sym::L_BRACE => self.push(Token::Braces(text.inside(at)), text.skip(at)),
+            sym::ASM => self.push(Token::Asm, text.find(at, sym::SEMI)),
+            _ if is_label => self.push(Token::Label, at + 1),
+            _ => self.push_plain(),
+        }
+        match next {
+            sym::IF | sym::SWITCH | sym::WHILE | sym::FOR => self.head(next == sym::FOR),
+            sym::CATCH if text.at(self.at) == sym::L_PAREN => {
+                self.push(Token::Parentheses(text.inside(self.at)), text.skip(self.at))
+            }
+            sym::RETURN | sym::CO_RETURN | sym::GOTO => self.push_through(text.find(self.at, sym::SEMI)),
+            sym::CASE => self.case_values(),
+            _ => {}
+        }
+    }
+
+    fn head(&mut self, is_for: bool) {
+        if self.text.at(self.at) == sym::CONSTEXPR {
+            self.push_plain();
+        }
+        if self.text.at(self.at) != sym::L_PAREN {
+            return;
+        }
+        let inner = self.text.within(self.at);
+        self.push_plain();
+        while self.at <= inner.end() {
+            let end = inner.find(self.at, sym::SEMI);
+            let colon = (is_for && end == inner.end()).then(|| inner.free_colon(self.at)).flatten();
+            self.push_through(colon.unwrap_or(end));
+        }
+    }
+
+    fn case_values(&mut self) {
+        let Some(colon) = self.text.free_colon(self.at) else { return };
+        let values = Text::new(self.text.tokens, colon);
+        let mut candidates = values.level(self.at);
+        if let Some(dots) = candidates.find(|&at| values.at(at) == sym::ELLIPSIS && values.before(at) != sym::SIZEOF) {
+            self.push_through(dots);
+        }
+        self.push_through(colon);
+    }
+}
+
+/// The tokens that start no declaration and no expression.
+fn starts_statement(symbol: Symbol) -> bool {
+    use sym::*;
+    matches!(
+        symbol,
+        L_BRACE | SEMI | COLON | IF | ELSE | SWITCH | CASE | DEFAULT | WHILE | DO | FOR | TRY | CATCH | ASM
+    ) || matches!(symbol, BREAK | CONTINUE | RETURN | CO_RETURN | GOTO)
+}
