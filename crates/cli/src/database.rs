@@ -86,7 +86,8 @@ impl Entry {
     }
 }
 
-fn past_launchers(words: &[String]) -> &[String] {
+/// A command without the programs that only run the compiler.
+pub fn past_launchers(words: &[String]) -> &[String] {
     let stem = |word: &str| Path::new(word).file_stem().and_then(|stem| stem.to_str()).unwrap_or("").to_owned();
     let is_assignment = |word: &str| word.split_once('=').is_some_and(|(name, _)| !name.contains(['/', '-']));
     match words {

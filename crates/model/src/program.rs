@@ -72,6 +72,15 @@ pub trait Program<'a> {
     fn constant_value(&self, variable: Decl<'a>) -> Answer<'a, Option<Value<'a>>>;
     /// The value of `__builtin_unique_stable_name`, for a constant expression that reads it.
     fn stable_name(&self, ty: Type<'a>, at: Pos) -> Answer<'a, &'a str>;
+
+    /// Whether a copy of its bytes is a copy of it, or the program says so with `sycl::is_device_copyable`.
+    fn is_device_copyable(&self, _ty: Type<'a>, _at: Pos) -> Answer<'a, bool> {
+        Ok(true)
+    }
+    /// The variables with static storage whose class has one of these attributes, and perhaps others.
+    fn marked_variables(&self, _attributes: &[&str]) -> Answer<'a, Vec<Decl<'a>>> {
+        Ok(Vec::new())
+    }
 }
 
 impl<'a> dyn Program<'a> + '_ {

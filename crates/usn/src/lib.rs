@@ -6,18 +6,23 @@
 #![warn(missing_docs)]
 
 mod analysis;
+mod check;
 mod diagnostic;
 mod explain;
 mod graph;
+mod header;
 mod options;
 mod query;
+mod sycl;
 mod table;
 mod unit;
 mod worker;
 
+pub use check::{check, check_across};
 pub use diagnostic::{Diagnostic, Location, Related, Relation, Severity};
 pub use explain::{Explanation, NumberedPart, Reason, SchemeName, Site, explain};
 pub use graph::{EdgeKind, Graph, GraphEdge, GraphNode, NodeKind, graph};
+pub use header::{Integration, header};
 pub use options::{Options, Scheme, Side};
 pub use query::{eval, names};
 pub use table::{Change, Table};

@@ -27,6 +27,8 @@ pub struct Unit {
     pub diagnostics: Vec<Diagnostic>,
     /// Each file on disk that was read, the source itself included.
     pub dependencies: Vec<PathBuf>,
+    /// What [`check`](crate::check()) leaves for [`check_across`](crate::check_across).
+    pub(crate) claims: Vec<usn_sycl::Claim>,
 }
 
 /// How a question ended. Later variants are worse, so the outcome of several files is the greatest.

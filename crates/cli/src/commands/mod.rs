@@ -1,15 +1,18 @@
 //! The subcommands. Each has a file with its `Args` and a `run` method.
 
 mod cache;
+mod check;
 mod completions;
 mod diff;
 mod eval;
 mod explain;
 mod filter;
 mod graph;
+mod header;
 mod man;
 mod names;
 mod snapshot;
+mod wrap;
 
 use std::process::ExitCode;
 
@@ -18,6 +21,12 @@ pub enum Command {
     Names(names::Args),
 
     Eval(eval::Args),
+
+    Check(check::Args),
+
+    Header(header::Args),
+
+    Wrap(wrap::Args),
 
     Snapshot(snapshot::Args),
 
@@ -42,6 +51,12 @@ impl Command {
             Self::Names(args) => args.run(),
 
             Self::Eval(args) => args.run(),
+
+            Self::Check(args) => args.run(),
+
+            Self::Header(args) => args.run(),
+
+            Self::Wrap(args) => args.run(),
 
             Self::Snapshot(args) => args.run(),
 

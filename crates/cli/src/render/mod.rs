@@ -33,7 +33,6 @@ pub enum Format {
 pub enum Content {
     Kernels,
     Evaluations,
-    #[allow(dead_code)]
     Findings,
 }
 

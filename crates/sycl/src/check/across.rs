@@ -1,6 +1,8 @@
 //! Two files that give two kernels one name. The runtime keeps one table for a program, so one of them never runs.
 
-use rustc_hash::FxHashMap;
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use usn_base::Code;
 
 use crate::finding::distinct;
@@ -17,7 +19,7 @@ pub struct Claim {
     launches: Vec<(Site, String)>,
     linkage: Linkage,
     fingerprint: u64,
-    size: u64,
+    size: Option<u64>,
     /// Its file defines `main`, so it is never linked with another that does.
     is_beside_main: bool,
 }
@@ -32,26 +34,42 @@ pub fn claims(survey: &Survey) -> Vec<Claim> {
         launches: kernel.launches.clone(),
         linkage: kernel.linkage,
         fingerprint: kernel.fingerprint,
-        size: kernel.object.shape.size,
+        size: Some(kernel.object.shape.size),
         is_beside_main: survey.defines_main,
     });
     claims.collect()
 }
 
 impl Claim {
+    /// What a stored table knows of a kernel. It can be compared only with others of its kind.
+    pub fn stored(name: &str, description: &str, site: Site, fingerprint: &str, size: Option<u64>) -> Self {
+        Self {
+            name: name.into(),
+            name_text: name.into(),
+            object_text: description.into(),
+            site,
+            launches: Vec::new(),
+            linkage: Linkage::Shared,
+            fingerprint: FxBuildHasher.hash_one(fingerprint),
+            size,
+            is_beside_main: false,
+        }
+    }
+
     fn collides_with(&self, other: &Self) -> bool {
         if self.is_beside_main && other.is_beside_main {
             return false;
         }
         let is_same_place = (self.site.line, self.site.column, file_name(&self.site))
             == (other.site.line, other.site.column, file_name(&other.site));
+        let sizes_differ = self.size.zip(other.size).is_some_and(|(own, other)| own != other);
         let is_same_text = self.fingerprint == other.fingerprint;
         self.object_text != other.object_text
             || match self.linkage {
                 // Two definitions of one function belong to two programs.
                 Linkage::Single => false,
-                Linkage::Shared => self.size != other.size || !(is_same_text || is_same_place),
-                Linkage::Internal => self.size != other.size || !(is_same_text && is_same_place),
+                Linkage::Shared => sizes_differ || !(is_same_text || is_same_place),
+                Linkage::Internal => sizes_differ || !(is_same_text && is_same_place),
             }
     }
 }

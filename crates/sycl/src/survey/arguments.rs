@@ -98,7 +98,7 @@ impl<'a> Search<'a, '_, '_> {
             // Closures and what is split are never copied whole, so only their members count.
             let is_wrapper = class.has(DeclFlags::CLOSURE) || shape.holds_special;
             route.is_vouched_for =
-                outer.is_vouched_for || (!is_wrapper && self.inquiry.is_device_copyable(element.bare(), part.at)?);
+                outer.is_vouched_for || (!is_wrapper && program.is_device_copyable(element.bare(), part.at)?);
             let before = self.faults.len();
             if route.is_vouched_for || is_wrapper || !shape.is_library {
                 self.class(class, &route)?;

@@ -1,6 +1,6 @@
 //! The variables that the runtime knows by name: specialization constants, device globals and host pipes.
 
-use usn_model::{Answer, Decl, DeclFlags, DeclKind, Quals};
+use usn_model::{Answer, DeclFlags, DeclKind, Quals};
 
 use super::{Linkage, Spelling, Survey, mentions};
 use crate::shape::sycl_type;
@@ -23,11 +23,11 @@ pub(crate) struct Global {
     pub spelling: Spelling,
 }
 
-/// Adds to a survey those of the variables that the runtime knows by name.
-pub fn survey_globals<'a>(inquiry: &dyn Inquiry<'a>, variables: &[Decl<'a>], survey: &mut Survey) -> Answer<'a, ()> {
+/// Adds to a survey the variables that the runtime knows by name.
+pub fn survey_globals<'a>(inquiry: &dyn Inquiry<'a>, survey: &mut Survey) -> Answer<'a, ()> {
     let program = inquiry.program();
     let mut found = Vec::new();
-    for &variable in variables {
+    for variable in program.marked_variables(&["sycl_type", "device_global"])? {
         let ty = program.type_of(variable)?;
         let Some(class) = ty.class() else { continue };
         let kind = match sycl_type(program, class)? {

@@ -27,12 +27,8 @@ pub trait Inquiry<'a> {
     fn site(&self, at: Pos) -> Site;
     /// The innermost conditional directive around a token, or around a macro that it came from.
     fn guard(&self, at: Pos) -> Option<Guard>;
-    /// `_ZTS` and the mangling of a type.
-    fn type_name(&self, ty: Type<'a>, at: Pos) -> Answer<'a, String>;
     /// The mangling of a variable, also of one in the global namespace.
     fn variable_name(&self, variable: Decl<'a>) -> Answer<'a, String>;
-    /// Whether its bytes are a copy of it, or the program says so with `sycl::is_device_copyable`.
-    fn is_device_copyable(&self, ty: Type<'a>, at: Pos) -> Answer<'a, bool>;
 }
 
 /// One side of one file.
@@ -79,13 +75,13 @@ pub(crate) struct Kernel {
     pub faults: Vec<Finding>,
 }
 
-/// Surveys the SYCL kernels among those that a search found.
-pub fn survey<'a>(inquiry: &dyn Inquiry<'a>, kernels: &[KernelUse<'a>], lookup: Lookup) -> Answer<'a, Survey> {
+/// Surveys the SYCL kernels among those that a search found, each given with its mangled name.
+pub fn survey<'a>(inquiry: &dyn Inquiry<'a>, kernels: &[(KernelUse<'a>, &str)], lookup: Lookup) -> Answer<'a, Survey> {
     let mut shapes = Shapes::new(inquiry);
     let mut survey = Survey::default();
-    for kernel in kernels {
-        if let Some((name, object)) = kernel.sycl {
-            survey.kernels.push(survey_kernel(inquiry, &mut shapes, kernel, (name, object), lookup)?);
+    for (kernel, mangled) in kernels {
+        if let Some(types) = kernel.sycl {
+            survey.kernels.push(survey_kernel(inquiry, &mut shapes, kernel, types, mangled, lookup)?);
         }
     }
     let tokens = inquiry.program().tokens();
@@ -115,6 +111,7 @@ fn survey_kernel<'a>(
     shapes: &mut Shapes<'a, '_>,
     kernel: &KernelUse<'a>,
     (name, object): (Type<'a>, Type<'a>),
+    mangled: &str,
     lookup: Lookup,
 ) -> Answer<'a, Kernel> {
     let (program, tokens) = (inquiry.program(), inquiry.program().tokens());
@@ -130,7 +127,7 @@ fn survey_kernel<'a>(
     let is_named = name.bare() != object.bare();
     let is_landmark = |decl: &&Decl<'a>| mentions::is_local_or_unnamed(**decl);
     Ok(Kernel {
-        name: inquiry.type_name(name, at)?,
+        name: mangled.to_owned(),
         name_text: program.show_type(name),
         object_text: short_type(program, object),
         guard: inquiry.guard(frames.first().map_or(at, |frame| frame.at)).or_else(|| inquiry.guard(at)),

@@ -51,6 +51,9 @@ pub(crate) fn answer(question: Question, file: &Path, options: &Options, scheme:
             Question::Names => {
                 let kernels = analysis.kernels(scheme)?;
                 unit.kernels = analysis.describe_kernels(&kernels)?;
+                if options.params {
+                    crate::sycl::add_params(analysis, &kernels, &mut unit.kernels)?;
+                }
                 unit.diagnostics.extend(analysis.naming_warnings(&kernels));
             }
         }

@@ -17,8 +17,8 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    /// On failure, gives the cause after any remarks that came before it.
-    pub fn read(file: &Path, options: &Options, side: Side) -> Result<Self, Vec<Diagnostic>> {
+    /// What the flags and the compiler settle, with no source read.
+    pub fn configure(file: &Path, options: &Options, side: Side) -> Result<Configuration, Vec<Diagnostic>> {
         let cache = usn_toolchain::cache_directory();
         let request = Request {
             file,
@@ -28,8 +28,12 @@ impl Source {
             directory: options.directory.as_deref(),
             cache: cache.as_deref(),
         };
-        let configuration =
-            usn_toolchain::configure(&request).map_err(|error| vec![publish(&SourceMap::default(), &error)])?;
+        usn_toolchain::configure(&request).map_err(|error| vec![publish(&SourceMap::default(), &error)])
+    }
+
+    /// On failure, gives the cause after any remarks that came before it.
+    pub fn read(file: &Path, options: &Options, side: Side) -> Result<Self, Vec<Diagnostic>> {
+        let (configuration, cache) = (Self::configure(file, options, side)?, usn_toolchain::cache_directory());
         let memory: Vec<_> = options.memory.iter().map(|(path, text)| (path.clone(), text.to_vec())).collect();
         let reading = usn_pp::Options { memory_files: &memory, cache: cache.as_deref().filter(|_| !options.no_cache) };
         match usn_pp::preprocess(&configuration, &reading) {

@@ -1,0 +1,82 @@
+//! `usn header`: the integration header and footer for the DPC++ runtime.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{bail, ensure};
+use usn::Scheme;
+
+use crate::files;
+use crate::inputs::Inputs;
+use crate::render::{Content, Format, Report};
+
+const EXAMPLES: &str = "\
+Nothing is written unless the exit code is 0. A file that would not change keeps its time stamp.
+
+Examples:
+  usn header --compiler icpx add.cpp -o add.h -- -fsycl
+  usn header -p build src/add.cpp -o add.h --footer add_footer.h --depfile add.d";
+
+/// Write the SYCL integration header and footer, with repairs
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    inputs: Inputs,
+    /// Write the header here
+    #[arg(short, long, value_name = "HEADER")]
+    output: PathBuf,
+    /// Write the footer here
+    #[arg(long, value_name = "FOOTER")]
+    footer: Option<PathBuf>,
+    /// Write the files that HEADER depends on, for Make and Ninja
+    #[arg(long, value_name = "FILE")]
+    depfile: Option<PathBuf>,
+    /// How to print the findings and repairs
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<ExitCode> {
+        ensure!(self.inputs.side.is_none(), "a header is made from both sides, so --side does not apply");
+        let jobs = self.inputs.jobs(Scheme::Clang)?;
+        let [job] = &jobs[..] else {
+            bail!("a header is for one compilation of one file, and {} are given", jobs.len())
+        };
+        let usn::Integration { mut unit, mut header, footer, .. } = usn::header(&job.file, &job.options);
+        let footer = footer.filter(|_| self.footer.is_some()).transpose().unwrap_or_else(|reason| {
+            (unit.answered, header) = (false, None);
+            unit.diagnostics.push(reason);
+            None
+        });
+        if let Some(header) = header {
+            self.refuse_to_overwrite(&unit.dependencies)?;
+            if let Some(depfile) = &self.depfile {
+                files::write_depfile(depfile, &self.output, &unit.dependencies)?;
+            }
+            if let Some((path, footer)) = self.footer.as_ref().zip(footer) {
+                files::update(path, footer.as_bytes())?;
+            }
+            files::update(&self.output, header.as_bytes())?;
+        }
+        let units = [unit];
+        let report = Report::new(Content::Findings, &jobs, &units);
+        report.print(self.format)?;
+        Ok(report.exit_code())
+    }
+
+    fn refuse_to_overwrite(&self, inputs: &[PathBuf]) -> anyhow::Result<()> {
+        let outputs: Vec<_> =
+            [Some(&self.output), self.footer.as_ref(), self.depfile.as_ref()].into_iter().flatten().collect();
+        for (index, output) in outputs.iter().enumerate() {
+            ensure!(!outputs[..index].contains(output), "{} is given for two outputs", output.display());
+            if let Ok(existing) = output.canonicalize() {
+                let mut namesakes = inputs.iter().filter(|input| input.file_name() == existing.file_name());
+                let is_input = namesakes.any(|input| input.canonicalize().is_ok_and(|input| input == existing));
+                ensure!(!is_input, "{} is an input, and would be overwritten", output.display());
+            }
+        }
+        Ok(())
+    }
+}

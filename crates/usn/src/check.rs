@@ -1,0 +1,103 @@
+//! What would break between host and device, or between files.
+
+use std::path::Path;
+
+use usn_base::Language;
+use usn_sycl::{Claim, Site};
+
+use crate::analysis::Source;
+use crate::sycl::{self, Extent};
+use crate::{Kernel, Options, Side, Unit};
+
+/// Finds what would break between a file's two compilations, as today's compilers build it. With
+/// [`Options::side`], finds only what breaks that side's own rules.
+///
+/// The findings are the unit's diagnostics. The scheme is [`Scheme::Clang`](crate::Scheme::Clang) unless `options`
+/// gives one.
+///
+/// ```
+/// let source = "template <class Name, class F> [[clang::sycl_kernel]] void launch(const F &) {}
+///               template <class F> void run(const F &body) { launch<F>(body); }
+///               int main() {
+///               #ifndef __SYCL_DEVICE_ONLY__
+///                 [] {}();
+///               #endif
+///                 run([] {});
+///               }";
+/// let unit = usn::check("a.cpp", &usn::Options::default().with_file("a.cpp", source));
+///
+/// assert_eq!(unit.outcome(), usn::Outcome::Fault);
+/// assert_eq!(unit.diagnostics[0].related[0].location.line, 5);
+/// ```
+pub fn check(file: impl AsRef<Path>, options: &Options) -> Unit {
+    let file = file.as_ref();
+    match Source::configure(file, options, options.side.unwrap_or_default()) {
+        Ok(configuration) if configuration.dialect.language == Language::Sycl => {
+            check_sycl(file, options).unwrap_or_else(|unanswered| *unanswered)
+        }
+        Ok(_) => {
+            let message = "checking CUDA and HIP is not supported";
+            Unit::unanswered(file, vec![crate::Diagnostic::error(usn_base::Code::Unsupported, None, message)])
+        }
+        Err(diagnostics) => Unit::unanswered(file, diagnostics),
+    }
+}
+
+fn check_sycl(file: &Path, options: &Options) -> Result<Unit, Box<Unit>> {
+    let survey = |side| sycl::survey_side(file, options, side, Extent::Kernels);
+    let (mut first, findings) = if let Some(side) = options.side {
+        let only = survey(side)?;
+        let findings = usn_sycl::check_alone(&only.survey, only.lookup);
+        (only, findings)
+    } else {
+        let (device, host) = sycl::both(|| survey(Side::Device), || survey(Side::Host));
+        let (mut device, host) = (device?, host?);
+        sycl::merge(&mut device.unit, &host.unit);
+        let findings = usn_sycl::check_both(&device.survey, &host.survey, device.lookup);
+        (device, findings)
+    };
+    first.unit.diagnostics.extend(findings.into_iter().map(sycl::diagnostic));
+    Ok(Unit { claims: usn_sycl::claims(&first.survey), ..first.unit })
+}
+
+/// Adds an error to each unit that gives a SYCL kernel a name that an earlier unit gives to another kernel.
+///
+/// The units are the files of one program, from [`check`] or from a [`Table`](crate::Table). One inline kernel that
+/// several files have is no fault, and two files that both define `main` are not compared.
+///
+/// ```
+/// let file = |name: &str, body: &str| {
+///     let source = format!(
+///         "template <class Name, class F> [[clang::sycl_kernel]] void launch(const F &) {{}}
+///          static void step(int *p) {{ launch<class Step>([=] {{ {body}; }}); }}"
+///     );
+///     usn::check(name, &usn::Options::default().with_file(name, source))
+/// };
+/// let mut units = [file("a.cpp", "*p = 1"), file("b.cpp", "*p = 2")];
+/// usn::check_across(&mut units);
+///
+/// assert_eq!(units[1].diagnostics[0].code, "U0101");
+/// ```
+pub fn check_across(units: &mut [Unit]) {
+    let is_stored = |unit: &Unit| unit.claims.is_empty() && unit.kernels.iter().any(is_sycl);
+    let stored: Option<Vec<Vec<_>>> = (units.iter().any(is_stored))
+        .then(|| units.iter().map(|unit| unit.kernels.iter().filter_map(stored_claim).collect()).collect());
+    let claims = |index: usize| stored.as_ref().map_or(&units[index].claims[..], |stored| &stored[index]);
+    let files: Vec<_> = units.iter().enumerate().map(|(index, unit)| (unit.file.as_str(), claims(index))).collect();
+    let findings = usn_sycl::check_across(&files);
+    for (unit, findings) in units.iter_mut().zip(findings) {
+        unit.diagnostics.extend(findings.into_iter().map(sycl::diagnostic));
+    }
+}
+
+fn is_sycl(kernel: &Kernel) -> bool {
+    kernel.name.starts_with("_ZTS")
+}
+
+/// A wrapper collides only if the kernel that it wraps does.
+fn stored_claim(kernel: &Kernel) -> Option<Claim> {
+    let crate::Location { file, line, column } = kernel.location.clone();
+    let (site, fingerprint) = (Site { file, line, column, ..Site::default() }, kernel.fingerprint.as_deref());
+    (is_sycl(kernel) && kernel.wraps.is_none())
+        .then(|| Claim::stored(&kernel.name, &kernel.description, site, fingerprint.unwrap_or(""), kernel.size))
+}
