@@ -2,11 +2,14 @@
 
 use std::hash::BuildHasher;
 
-use hashbrown::HashTable;
+use bytemuck::{Pod, Zeroable};
 use rustc_hash::FxBuildHasher;
 
 /// One spelling. The top two bits hold its [`SymbolClass`].
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+///
+/// The header cache lends its numbers to a unit, so no output may depend on the order of symbols.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Pod, Zeroable)]
+#[repr(transparent)]
 pub struct Symbol(u32);
 
 /// What kind of text a symbol is. Literals keep their prefix, quotes and suffix.
@@ -79,6 +82,12 @@ fixed_symbols! {
 const CLASS_SHIFT: u32 = 30;
 
 impl Symbol {
+    /// The symbol of the `rank`th new word that is interned in [`Symbols::default`].
+    pub const fn after_fixed(rank: u32) -> Self {
+        Self(FIXED_TEXTS.len() as u32 + rank)
+    }
+
+    #[inline]
     pub fn class(self) -> SymbolClass {
         match self.0 >> CLASS_SHIFT {
             0 => SymbolClass::Word,
@@ -89,6 +98,7 @@ impl Symbol {
     }
 
     /// A dense number below [`Symbols::count`], for side tables.
+    #[inline]
     pub fn index(self) -> usize {
         (self.0 & ((1 << CLASS_SHIFT) - 1)) as usize
     }
@@ -115,18 +125,21 @@ impl Symbol {
     }
 }
 
-/// The spellings of one translation unit.
+/// The spellings of one translation unit, in flat arrays that can be stored as they are.
 #[derive(Clone)]
 pub struct Symbols {
     bytes: Vec<u8>,
     /// Where each spelling starts in `bytes`, and where the last one ends.
     starts: Vec<u32>,
-    table: HashTable<Symbol>,
+    /// Open addressing, at most half full: a hash and a symbol, or zeros.
+    slots: Vec<[u32; 2]>,
 }
+
+const VACANT: [u32; 2] = [0, 0];
 
 impl Default for Symbols {
     fn default() -> Self {
-        let mut symbols = Self { bytes: Vec::new(), starts: vec![0], table: HashTable::new() };
+        let mut symbols = Self { bytes: Vec::new(), starts: vec![0], slots: vec![VACANT; 1 << 11] };
         for text in FIXED_TEXTS {
             if symbols.find(text.as_bytes()).is_some() {
                 symbols.twin(text.as_bytes(), SymbolClass::Word);
@@ -139,15 +152,10 @@ impl Default for Symbols {
 }
 
 impl Symbols {
+    #[inline]
     pub fn intern(&mut self, text: &[u8], class: SymbolClass) -> Symbol {
-        let hash = FxBuildHasher.hash_one(text);
-        if let Some(&symbol) = self.table.find(hash, |&symbol| self.bytes(symbol) == text) {
-            return symbol;
-        }
-        let symbol = self.twin(text, class);
-        let (bytes, starts) = (&self.bytes, &self.starts);
-        self.table.insert_unique(hash, symbol, |&symbol| FxBuildHasher.hash_one(spelling(bytes, starts, symbol)));
-        symbol
+        let hash = hash(text);
+        self.probe(hash, text).unwrap_or_else(|| self.insert(hash, text, class))
     }
 
     /// A new symbol that differs from every other of its spelling, as `concept` in C++17 does from the keyword.
@@ -158,12 +166,14 @@ impl Symbols {
         symbol
     }
 
+    /// The symbol of a spelling. With the header cache there may be one although no token of the unit has it.
     pub fn find(&self, text: &[u8]) -> Option<Symbol> {
-        self.table.find(FxBuildHasher.hash_one(text), |&symbol| self.bytes(symbol) == text).copied()
+        self.probe(hash(text), text)
     }
 
+    #[inline]
     pub fn bytes(&self, symbol: Symbol) -> &[u8] {
-        spelling(&self.bytes, &self.starts, symbol)
+        &self.bytes[self.starts[symbol.index()] as usize..self.starts[symbol.index() + 1] as usize]
     }
 
     /// The spelling of a word or a number, which the lexer keeps in UTF-8. For other literals use [`Self::bytes`].
@@ -174,8 +184,62 @@ impl Symbols {
     pub fn count(&self) -> usize {
         self.starts.len() - 1
     }
+
+    /// The first `count` symbols as the three arrays that [`Self::from_arrays`] takes.
+    pub fn to_arrays(&self, count: usize) -> (&[u8], &[u32], Vec<[u32; 2]>) {
+        let kept = self.slots.iter().filter(|slot| Symbol(slot[1]).index() < count);
+        let slots = spread(kept, (2 * count + 2).next_power_of_two());
+        (&self.bytes[..self.starts[count] as usize], &self.starts[..=count], slots)
+    }
+
+    pub fn from_arrays(bytes: Vec<u8>, starts: Vec<u32>, slots: Vec<[u32; 2]>) -> Self {
+        Self { bytes, starts, slots }
+    }
+
+    #[inline]
+    fn probe(&self, hash: u32, text: &[u8]) -> Option<Symbol> {
+        let mask = self.slots.len() - 1;
+        let mut at = hash as usize >> 1;
+        loop {
+            let [found, symbol] = self.slots[at & mask];
+            if found == hash && self.bytes(Symbol(symbol)) == text {
+                return Some(Symbol(symbol));
+            }
+            if found == 0 {
+                return None;
+            }
+            at += 1;
+        }
+    }
+
+    #[inline(never)]
+    fn insert(&mut self, hash: u32, text: &[u8], class: SymbolClass) -> Symbol {
+        let symbol = self.twin(text, class);
+        if 2 * self.count() > self.slots.len() {
+            self.slots = spread(self.slots.iter(), (2 * self.count()).next_power_of_two());
+        }
+        occupy(&mut self.slots, [hash, symbol.0]);
+        symbol
+    }
 }
 
-fn spelling<'a>(bytes: &'a [u8], starts: &[u32], symbol: Symbol) -> &'a [u8] {
-    &bytes[starts[symbol.index()] as usize..starts[symbol.index() + 1] as usize]
+/// Never zero, which marks a vacant slot.
+#[inline]
+fn hash(text: &[u8]) -> u32 {
+    FxBuildHasher.hash_one(text) as u32 | 1
+}
+
+fn spread<'a>(old: impl Iterator<Item = &'a [u32; 2]>, length: usize) -> Vec<[u32; 2]> {
+    let mut slots = vec![VACANT; length];
+    old.filter(|&&slot| slot != VACANT).for_each(|&slot| occupy(&mut slots, slot));
+    slots
+}
+
+fn occupy(slots: &mut [[u32; 2]], slot: [u32; 2]) {
+    let mask = slots.len() - 1;
+    let mut at = slot[0] as usize >> 1;
+    while slots[at & mask] != VACANT {
+        at += 1;
+    }
+    slots[at & mask] = slot;
 }

@@ -1,0 +1,40 @@
+//! The header cache on disk, and what `usn cache` does with it.
+//!
+//! It holds segments of headers, each with the macros that it read. A segment is used again wherever its file is
+//! unchanged and those macros are the same, whatever was included before it. Headers are looked for afresh in every
+//! run, so a new one that shadows an old one needs no special care.
+
+mod pack;
+mod record;
+mod replay;
+
+use std::path::Path;
+
+use usn_toolchain::store::{COMPILERS, HEADERS};
+
+pub(crate) use pack::Pack;
+pub(crate) use replay::Cache;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub struct Usage {
+    pub header_entries: u64,
+    pub compiler_entries: u64,
+    pub bytes: u64,
+    pub limit_bytes: u64,
+}
+
+pub fn usage(directory: &Path) -> Usage {
+    let (headers, compilers) = (HEADERS.entries(directory), COMPILERS.entries(directory));
+    Usage {
+        header_entries: headers.len() as u64,
+        compiler_entries: compilers.len() as u64,
+        bytes: headers.iter().chain(&compilers).map(|entry| entry.bytes).sum(),
+        limit_bytes: HEADERS.limit_bytes + COMPILERS.limit_bytes,
+    }
+}
+
+/// Removes every entry, and nothing else in the directory.
+pub fn clear(directory: &Path) -> std::io::Result<()> {
+    HEADERS.clear(directory)?;
+    COMPILERS.clear(directory)
+}

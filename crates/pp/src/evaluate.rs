@@ -1,0 +1,242 @@
+//! The value of an `#if` expression, in `intmax_t` and `uintmax_t`, \[cpp.cond\].
+
+use usn_base::{Diagnostic, Symbol, SymbolClass, Symbols, Target, sym};
+
+use crate::engine::Preprocessor;
+use crate::limits;
+use crate::token::Token;
+
+pub enum Problem {
+    Expected(&'static str, Token),
+    NoSuchMacro(Token),
+    DivisionByZero(Token),
+    TooDeep(Token),
+}
+
+impl Problem {
+    pub fn report(self, preprocessor: &mut Preprocessor) -> Box<Diagnostic> {
+        match self {
+            Self::Expected(what, found) => preprocessor.expected(what, found),
+            Self::NoSuchMacro(name) => {
+                let message = format!("{} is no function-like macro", preprocessor.show(name.symbol));
+                preprocessor.bad_directive(name.origin, message)
+            }
+            Self::DivisionByZero(at) => preprocessor.bad_directive(at.origin, "division by zero in a condition"),
+            Self::TooDeep(at) => preprocessor.over_limit(at.origin, "`#if` nesting", limits::NESTING),
+        }
+    }
+}
+
+/// Whether an expanded expression, which has its end token, is not zero.
+pub fn evaluate(tokens: &[Token], symbols: &Symbols, target: &Target) -> Result<bool, Problem> {
+    let mut evaluator = Evaluator { tokens, at: 0, symbols, target };
+    let value = evaluator.binary(COMMA, Context { is_evaluated: true, depth: 0 })?;
+    evaluator.expect(sym::EOF, "an operator")?;
+    Ok(value.bits != 0)
+}
+
+#[derive(Clone, Copy)]
+struct Value {
+    bits: i64,
+    is_unsigned: bool,
+}
+
+impl From<bool> for Value {
+    fn from(truth: bool) -> Self {
+        Self { bits: truth.into(), is_unsigned: false }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Context {
+    is_evaluated: bool,
+    depth: u32,
+}
+
+impl Context {
+    fn inner(self, is_evaluated: bool) -> Self {
+        Self { is_evaluated: self.is_evaluated && is_evaluated, depth: self.depth + 1 }
+    }
+}
+
+const COMMA: u8 = 1;
+const CONDITIONAL: u8 = 2;
+
+fn precedence(operator: Symbol) -> u8 {
+    match operator {
+        sym::COMMA => COMMA,
+        sym::QUESTION => CONDITIONAL,
+        sym::PIPE_PIPE => 3,
+        sym::AMP_AMP => 4,
+        sym::PIPE => 5,
+        sym::CARET => 6,
+        sym::AMP => 7,
+        sym::EQ | sym::NE => 8,
+        sym::LT | sym::GT | sym::LE | sym::GE => 9,
+        sym::SHL | sym::SHR => 10,
+        sym::PLUS | sym::MINUS => 11,
+        sym::STAR | sym::SLASH | sym::PERCENT => 12,
+        _ => 0,
+    }
+}
+
+struct Evaluator<'a> {
+    tokens: &'a [Token],
+    at: usize,
+    symbols: &'a Symbols,
+    target: &'a Target,
+}
+
+impl Evaluator<'_> {
+    fn peek(&self) -> Token {
+        self.tokens[self.at.min(self.tokens.len() - 1)]
+    }
+
+    fn expect(&mut self, symbol: Symbol, what: &'static str) -> Result<(), Problem> {
+        let token = self.peek();
+        self.at += 1;
+        if token.symbol == symbol { Ok(()) } else { Err(Problem::Expected(what, token)) }
+    }
+
+    fn binary(&mut self, lowest: u8, context: Context) -> Result<Value, Problem> {
+        let mut left = self.unary(context)?;
+        loop {
+            let operator = self.peek();
+            let level = precedence(operator.symbol);
+            if level < lowest {
+                return Ok(left);
+            }
+            self.at += 1;
+            let truth = left.bits != 0;
+            left = match operator.symbol {
+                sym::QUESTION => {
+                    let first = self.binary(COMMA, context.inner(truth))?;
+                    self.expect(sym::COLON, "`:`")?;
+                    let second = self.binary(CONDITIONAL, context.inner(!truth))?;
+                    Value { is_unsigned: first.is_unsigned || second.is_unsigned, ..if truth { first } else { second } }
+                }
+                sym::AMP_AMP => (self.binary(level + 1, context.inner(truth))?.bits != 0 && truth).into(),
+                sym::PIPE_PIPE => (self.binary(level + 1, context.inner(!truth))?.bits != 0 || truth).into(),
+                symbol => match apply(symbol, left, self.binary(level + 1, context.inner(true))?) {
+                    Some(value) => value,
+                    None if context.is_evaluated => return Err(Problem::DivisionByZero(operator)),
+                    None => left,
+                },
+            };
+        }
+    }
+
+    fn unary(&mut self, context: Context) -> Result<Value, Problem> {
+        let token = self.peek();
+        if context.depth > limits::NESTING {
+            return Err(Problem::TooDeep(token));
+        }
+        self.at += 1;
+        let (inner, text) = (context.inner(true), self.symbols.text(token.symbol));
+        match token.symbol {
+            sym::PLUS => self.unary(inner),
+            sym::MINUS => self.unary(inner).map(|value| Value { bits: value.bits.wrapping_neg(), ..value }),
+            sym::TILDE => self.unary(inner).map(|value| Value { bits: !value.bits, ..value }),
+            sym::BANG => self.unary(inner).map(|value| (value.bits == 0).into()),
+            sym::L_PAREN => {
+                let value = self.binary(COMMA, inner)?;
+                self.expect(sym::R_PAREN, "`)`").map(|()| value)
+            }
+            _ if token.is_name() && self.peek().symbol == sym::L_PAREN => Err(Problem::NoSuchMacro(token)),
+            symbol if token.is_name() => Ok((symbol == sym::TRUE).into()),
+            symbol => match symbol.class() {
+                SymbolClass::Number => integer(text),
+                SymbolClass::Character => character(text, self.target),
+                _ => None,
+            }
+            .ok_or(Problem::Expected("an integer", token)),
+        }
+    }
+}
+
+/// None for a division by zero.
+fn apply(operator: Symbol, left: Value, right: Value) -> Option<Value> {
+    let is_shift = matches!(operator, sym::SHL | sym::SHR);
+    let is_unsigned = left.is_unsigned || (right.is_unsigned && !is_shift);
+    let widen = |value: Value| if is_unsigned { i128::from(value.bits as u64) } else { i128::from(value.bits) };
+    let (x, y, count) = (widen(left), widen(right), (right.bits as u64).min(64));
+    let bits = match operator {
+        sym::COMMA => return Some(right),
+        sym::EQ => return Some((x == y).into()),
+        sym::NE => return Some((x != y).into()),
+        sym::LT => return Some((x < y).into()),
+        sym::GT => return Some((x > y).into()),
+        sym::LE => return Some((x <= y).into()),
+        sym::GE => return Some((x >= y).into()),
+        sym::PIPE => x | y,
+        sym::CARET => x ^ y,
+        sym::AMP => x & y,
+        sym::SHL => x << count,
+        sym::SHR => x >> count.min(63),
+        sym::PLUS => x + y,
+        sym::MINUS => x - y,
+        sym::STAR => x.wrapping_mul(y),
+        sym::SLASH => x.checked_div(y)?,
+        _ => x.checked_rem(y)?,
+    };
+    Some(Value { bits: bits as i64, is_unsigned })
+}
+
+/// \[lex.icon\]
+fn integer(text: &str) -> Option<Value> {
+    let digits = text.trim_end_matches(['u', 'U', 'l', 'L', 'z', 'Z']);
+    let has_unsigned_suffix = text[digits.len()..].contains(['u', 'U']);
+    let (radix, digits) = match digits.as_bytes() {
+        [b'0', b'x' | b'X', ..] => (16, &digits[2..]),
+        [b'0', b'b' | b'B', ..] => (2, &digits[2..]),
+        [b'0', ..] => (8, digits),
+        _ => (10, digits),
+    };
+    let bits = u64::from_str_radix(&digits.replace('\'', ""), radix).ok()? as i64;
+    Some(Value { bits, is_unsigned: has_unsigned_suffix || bits < 0 })
+}
+
+/// The value of an integer literal that is not negative.
+pub fn small_integer(text: &str) -> Option<u32> {
+    integer(text)?.bits.try_into().ok()
+}
+
+/// \[lex.ccon\]
+fn character(text: &str, target: &Target) -> Option<Value> {
+    let (prefix, rest) = text.split_once('\'')?;
+    let mut rest = rest.strip_suffix('\'')?;
+    let mut units = Vec::new();
+    while !rest.is_empty() {
+        units.push(code_unit(&mut rest)?);
+    }
+    let (bits, is_unsigned) = match (prefix, &units[..]) {
+        ("", &[unit]) if target.char_is_signed => (i64::from(unit as i8), false),
+        ("", &[unit]) => (i64::from(unit as u8), true),
+        ("", _) => (i64::from(units.iter().fold(0, |all, &unit| all << 8 | i32::from(unit as u8))), false),
+        ("L", &[unit]) if target.wchar_is_signed => (i64::from(unit as i32), false),
+        (_, &[unit]) => (i64::from(unit), true),
+        _ => return None,
+    };
+    Some(Value { bits, is_unsigned })
+}
+
+/// Takes one character or escape sequence from the front.
+fn code_unit(rest: &mut &str) -> Option<u32> {
+    let mut letters = rest.chars();
+    let first = letters.next()?;
+    let escaped = if first == '\\' { letters.next() } else { None };
+    let (radix, longest, digits) = match escaped {
+        Some('x') => (16, 8, letters.as_str()),
+        Some('u') => (16, 4, letters.as_str()),
+        Some('U') => (16, 8, letters.as_str()),
+        Some('0'..='7') => (8, 3, &rest[1..]),
+        _ => {
+            *rest = letters.as_str();
+            let control = escaped.and_then(|letter| "abtnvfr".find(letter)).map(|rank| 7 + rank as u32);
+            return Some(control.unwrap_or(if escaped == Some('e') { 27 } else { escaped.unwrap_or(first).into() }));
+        }
+    };
+    let length = digits.chars().take(longest).take_while(|digit| digit.is_digit(radix)).count();
+    *rest = &digits[length..];
+    u32::from_str_radix(&digits[..length], radix).ok()
+}

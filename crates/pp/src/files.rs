@@ -1,0 +1,202 @@
+//! The files of a unit: on disk, in memory or embedded. A file is read only once its text is needed.
+
+use std::io::{self, ErrorKind};
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use memchr::memchr_iter;
+use rustc_hash::FxHashMap;
+use usn_base::{Code, Diagnostic, Symbol};
+use usn_toolchain::{Stamp, embedded, fingerprint};
+
+use crate::limits;
+
+/// A file of a [`SourceMap`](crate::SourceMap). It is the `file` of a [`usn_base::FileRun`].
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+pub struct FileId(pub u32);
+
+/// From the line after `offset` on, `#line` has renumbered the file.
+#[derive(Clone, Copy, Debug)]
+pub struct LineMark {
+    pub offset: u32,
+    pub line: u32,
+    /// A string literal.
+    pub name: Option<Symbol>,
+}
+
+#[derive(Clone, Default)]
+pub struct File {
+    /// As it was first spelled.
+    pub path: PathBuf,
+    /// Where to read it, if it is on disk.
+    pub disk_path: Option<PathBuf>,
+    /// Differs whenever the path or the text does.
+    pub fingerprint: u64,
+    pub length: u64,
+    pub text: OnceLock<Arc<Vec<u8>>>,
+    pub line_marks: Vec<LineMark>,
+    /// The macro whose being defined makes the file empty.
+    pub guard: Option<Symbol>,
+    /// Whether `#pragma once` was met.
+    pub is_once: bool,
+    pub was_entered: bool,
+}
+
+impl File {
+    pub fn in_memory(path: &Path, bytes: &[u8]) -> Self {
+        let (fingerprint, length) = (fingerprint((path.as_os_str(), bytes)), bytes.len() as u64);
+        let text = OnceLock::from(Arc::new(normalize(bytes.to_vec())));
+        Self { path: path.to_owned(), fingerprint, length, text, ..Self::default() }
+    }
+
+    fn on_disk(path: &Path, disk_path: PathBuf, stamp: Stamp) -> io::Result<Self> {
+        if stamp.is_recent() && stamp.length <= limits::FILE_BYTES {
+            // A second change within the clock's grain would leave the stamp as it is.
+            let file = Self::in_memory(path, &std::fs::read(&disk_path)?);
+            return Ok(Self { disk_path: Some(disk_path), ..file });
+        }
+        let (fingerprint, length) = (fingerprint((path.as_os_str(), stamp)), stamp.length);
+        Ok(Self { path: path.to_owned(), disk_path: Some(disk_path), fingerprint, length, ..Self::default() })
+    }
+
+    /// The text, which stays in memory from here on.
+    pub fn load(&self) -> io::Result<&Arc<Vec<u8>>> {
+        if let Some(text) = self.text.get() {
+            return Ok(text);
+        }
+        let bytes = std::fs::read(self.disk_path.as_ref().ok_or(ErrorKind::NotFound)?)?;
+        Ok(self.text.get_or_init(|| Arc::new(normalize(bytes))))
+    }
+
+    /// The text, if it is within the limit and in an encoding that a compiler reads.
+    pub fn source(&self) -> Result<Arc<Vec<u8>>, Diagnostic> {
+        let name = self.path.display();
+        if self.length > limits::FILE_BYTES {
+            let message = format!("`{name}` is larger than the file size limit of {} MiB", limits::FILE_BYTES >> 20);
+            return Err(Diagnostic::error(Code::Limit, None, message));
+        }
+        let text = self.load().map_err(|error| unreadable(&self.path, &error))?;
+        let encoding = match text[..] {
+            [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => "UTF-32",
+            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=127, 0, 1..=127, 0, ..] | [0, 1..=127, 0, 1..=127, ..] => {
+                "UTF-16"
+            }
+            _ => return Ok(text.clone()),
+        };
+        Err(Diagnostic::error(Code::Encoding, None, format!("`{name}` is saved as {encoding}"))
+            .with_help("save it as UTF-8"))
+    }
+
+    /// The last `#line` before an offset.
+    pub fn line_mark(&self, offset: usize) -> Option<&LineMark> {
+        self.line_marks[..self.line_marks.partition_point(|mark| (mark.offset as usize) < offset)].last()
+    }
+}
+
+pub fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
+    Diagnostic::error(Code::UnreadableFile, None, format!("cannot read `{}`: {error}", path.display()))
+}
+
+/// Drops a byte-order mark, and makes a newline of each carriage return that stands alone.
+fn normalize(mut bytes: Vec<u8>) -> Vec<u8> {
+    if bytes.starts_with(b"\xef\xbb\xbf") {
+        bytes.drain(..3);
+    }
+    let lone: Vec<usize> = memchr_iter(b'\r', &bytes).filter(|at| bytes.get(at + 1) != Some(&b'\n')).collect();
+    for at in lone {
+        bytes[at] = b'\n';
+    }
+    bytes
+}
+
+/// What makes two paths one file.
+#[derive(PartialEq, Eq, Hash)]
+enum Identity {
+    Node(u64, u64),
+    Path(PathBuf),
+}
+
+pub struct Files<'a> {
+    pub list: Vec<File>,
+    directory: &'a Path,
+    memory: FxHashMap<PathBuf, &'a [u8]>,
+    known: FxHashMap<Identity, FileId>,
+}
+
+impl<'a> Files<'a> {
+    pub fn new(directory: &'a Path, memory: &'a [(PathBuf, Vec<u8>)]) -> Self {
+        let memory = memory.iter().map(|(path, text)| (absolute(directory, path), text.as_slice())).collect();
+        Self { list: Vec::new(), directory, memory, known: FxHashMap::default() }
+    }
+
+    pub fn add(&mut self, file: File) -> FileId {
+        self.list.push(file);
+        FileId(self.list.len() as u32 - 1)
+    }
+
+    pub fn open(&mut self, path: &Path) -> io::Result<FileId> {
+        if path.starts_with(embedded::ROOT) {
+            let path = absolute(Path::new(""), path);
+            let text = embedded::file(&path).ok_or(ErrorKind::NotFound)?;
+            return self.remember(Identity::Path(path.clone()), || Ok(File::in_memory(&path, text)));
+        }
+        if !self.memory.is_empty() {
+            let whole = absolute(self.directory, path);
+            if let Some(&text) = self.memory.get(&whole) {
+                return self.remember(Identity::Path(whole), || Ok(File::in_memory(path, text)));
+            }
+        }
+        let disk_path = self.directory.join(path);
+        let metadata = std::fs::metadata(&disk_path)?;
+        if !metadata.is_file() {
+            return Err(io::Error::new(ErrorKind::IsADirectory, "it is not a regular file"));
+        }
+        let stamp = Stamp::of(&metadata);
+        let identity = match stamp.node {
+            Some((device, node)) => Identity::Node(device, node),
+            None => Identity::Path(disk_path.canonicalize()?),
+        };
+        self.remember(identity, || File::on_disk(path, disk_path, stamp))
+    }
+
+    fn remember(&mut self, identity: Identity, make: impl FnOnce() -> io::Result<File>) -> io::Result<FileId> {
+        if let Some(&file) = self.known.get(&identity) {
+            return Ok(file);
+        }
+        let file = self.add(make()?);
+        self.known.insert(identity, file);
+        Ok(file)
+    }
+
+    /// False only if no file can lie under the path.
+    pub fn may_be_directory(&self, path: &Path) -> bool {
+        !self.memory.is_empty() || path.starts_with(embedded::ROOT) || self.directory.join(path).is_dir()
+    }
+}
+
+impl std::ops::Index<FileId> for Files<'_> {
+    type Output = File;
+
+    fn index(&self, file: FileId) -> &File {
+        &self.list[file.0 as usize]
+    }
+}
+
+impl std::ops::IndexMut<FileId> for Files<'_> {
+    fn index_mut(&mut self, file: FileId) -> &mut File {
+        &mut self.list[file.0 as usize]
+    }
+}
+
+/// The one spelling of a path that is not on disk, where `..` can be taken literally.
+fn absolute(directory: &Path, path: &Path) -> PathBuf {
+    let mut whole = PathBuf::new();
+    for component in directory.join(path).components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if whole.pop() => {}
+            _ => whole.push(component),
+        }
+    }
+    whole
+}

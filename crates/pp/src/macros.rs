@@ -1,0 +1,178 @@
+//! The macro table, which also notes what a segment reads from it and writes to it.
+
+use bytemuck::{Pod, Zeroable};
+use rustc_hash::FxHashMap;
+use usn_base::Symbol;
+
+use crate::token::Token;
+
+/// The number of no definition.
+pub const UNDEFINED: u32 = 0;
+/// In an [`Access`] that only asked whether the name is a macro: any definition will do.
+const ANY: u32 = u32::MAX;
+
+/// One `#define`. Its file and offset identify it, so it has one number however often it is read.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Definition {
+    /// The fingerprint of the file.
+    pub file: u64,
+    pub offset: u32,
+    pub name: Symbol,
+    /// The replacement list, in [`Definitions::tokens`].
+    pub start: u32,
+    pub end: u32,
+    /// With `...` counted.
+    pub parameters: u16,
+    pub is_function_like: u8,
+    pub is_variadic: u8,
+    /// Whether the replacement list has no parameter, `##` or `__VA_OPT__`.
+    pub is_plain: u32,
+}
+
+/// Every definition that was met, in force or not. Numbers count from 1, and the builtin macros come first.
+#[derive(Clone, Default)]
+pub struct Definitions {
+    pub list: Vec<Definition>,
+    pub tokens: Vec<Token>,
+}
+
+impl Definitions {
+    #[inline]
+    pub fn get(&self, number: u32) -> Definition {
+        self.list[number as usize - 1]
+    }
+}
+
+/// A name and the number of the definition that it had, or was given.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Access {
+    pub name: Symbol,
+    pub definition: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    definition: u32,
+    /// The [`Macros::epoch`] in which the name was last noted; one less if only its being defined was.
+    noted: u32,
+}
+
+#[derive(Default)]
+pub struct Macros {
+    pub definitions: Definitions,
+    /// By symbol.
+    slots: Vec<Slot>,
+    /// By definition: whether it is being expanded.
+    pub active: Vec<bool>,
+    /// The definitions by file and offset, filled when first needed.
+    numbers: FxHashMap<(u64, u32), u32>,
+    numbered: usize,
+    pushed: FxHashMap<Symbol, Vec<u32>>,
+    /// Zero while nothing is noted.
+    epoch: u32,
+    last_epoch: u32,
+    pub reads: Vec<Access>,
+    pub writes: Vec<Access>,
+}
+
+impl Macros {
+    pub fn new(definitions: Definitions, symbol_count: usize) -> Self {
+        let (active, slots) = (vec![false; definitions.list.len() + 1], vec![Slot::default(); symbol_count]);
+        Self { definitions, active, slots, ..Self::default() }
+    }
+
+    #[inline(always)]
+    fn slot(&mut self, name: Symbol) -> &mut Slot {
+        if name.index() >= self.slots.len() {
+            self.grow(name);
+        }
+        &mut self.slots[name.index()]
+    }
+
+    #[cold]
+    fn grow(&mut self, name: Symbol) {
+        self.slots.resize(name.index() + 1024, Slot::default());
+    }
+
+    /// The definition in force, or [`UNDEFINED`].
+    #[inline(always)]
+    pub fn definition_of(&mut self, name: Symbol) -> u32 {
+        let epoch = self.epoch;
+        let slot = self.slot(name);
+        let definition = slot.definition;
+        if slot.noted < epoch {
+            slot.noted = epoch;
+            self.reads.push(Access { name, definition });
+        }
+        definition
+    }
+
+    pub fn is_defined(&mut self, name: Symbol) -> bool {
+        let epoch = self.epoch;
+        let slot = self.slot(name);
+        if slot.definition == UNDEFINED {
+            return self.definition_of(name) != UNDEFINED;
+        }
+        if slot.noted + 1 < epoch {
+            slot.noted = epoch - 1;
+            self.reads.push(Access { name, definition: ANY });
+        }
+        true
+    }
+
+    pub fn set(&mut self, name: Symbol, definition: u32) {
+        *self.slot(name) = Slot { definition, noted: self.epoch };
+        if self.epoch != 0 {
+            self.writes.push(Access { name, definition });
+        }
+    }
+
+    /// The number of the definition at a place, if it has been read before.
+    pub fn number_at(&mut self, file: u64, offset: u32) -> Option<u32> {
+        for (index, definition) in self.definitions.list.iter().enumerate().skip(self.numbered) {
+            self.numbers.insert((definition.file, definition.offset), index as u32 + 1);
+        }
+        self.numbered = self.definitions.list.len();
+        self.numbers.get(&(file, offset)).copied()
+    }
+
+    pub fn add(&mut self, definition: Definition) -> u32 {
+        self.definitions.list.push(definition);
+        self.active.push(false);
+        self.definitions.list.len() as u32
+    }
+
+    /// `#pragma push_macro`.
+    pub fn push(&mut self, name: Symbol) {
+        let definition = self.definition_of(name);
+        self.pushed.entry(name).or_default().push(definition);
+    }
+
+    /// `#pragma pop_macro`.
+    pub fn pop(&mut self, name: Symbol) {
+        if let Some(definition) = self.pushed.get_mut(&name).and_then(Vec::pop) {
+            self.set(name, definition);
+        }
+    }
+
+    /// Starts `reads` and `writes` afresh. A read counts unless the name was written before it.
+    pub fn start_noting(&mut self) {
+        self.last_epoch += 2;
+        self.epoch = self.last_epoch;
+        self.reads.clear();
+        self.writes.clear();
+    }
+
+    pub fn stop_noting(&mut self) {
+        self.epoch = 0;
+    }
+
+    /// Whether a noted read would give the same now.
+    #[inline]
+    pub fn agrees(&self, read: Access) -> bool {
+        let now = self.slots.get(read.name.index()).map_or(UNDEFINED, |slot| slot.definition);
+        now == read.definition || (read.definition == ANY && now != UNDEFINED)
+    }
+}

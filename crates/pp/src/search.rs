@@ -1,0 +1,105 @@
+//! Finds the file that an `#include` names, as Clang does.
+
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use bstr::ByteSlice;
+use rustc_hash::FxHashMap;
+use usn_base::{Symbol, Symbols};
+use usn_toolchain::{DirectoryKind, SearchDirectory};
+
+use crate::files::{FileId, Files};
+
+/// A file, and how it was reached.
+#[derive(Clone)]
+pub struct Found {
+    pub file: FileId,
+    /// Where its own `#include "…"` look first.
+    pub folder: Rc<Path>,
+    /// The index of the search directory that held it.
+    pub directory: Option<usize>,
+    pub is_system: bool,
+}
+
+impl Found {
+    pub fn at(file: FileId, path: &Path) -> Self {
+        Self { file, folder: path.parent().unwrap_or(path).into(), directory: None, is_system: false }
+    }
+}
+
+pub struct Search<'a> {
+    directories: &'a [SearchDirectory],
+    first_angled: usize,
+    /// By header name and first directory.
+    results: FxHashMap<(Symbol, usize), Option<Found>>,
+    /// By a name's first component, such as `bits`: whether each directory has such a folder.
+    folders: FxHashMap<Box<[u8]>, Vec<Option<bool>>>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(directories: &'a [SearchDirectory]) -> Self {
+        let first_angled = directories.iter().take_while(|directory| directory.kind == DirectoryKind::Quote).count();
+        Self { directories, first_angled, results: FxHashMap::default(), folders: FxHashMap::default() }
+    }
+
+    /// Looks for a header name, which has its delimiters. An error is a file that is there but cannot be read.
+    pub fn find(
+        &mut self,
+        files: &mut Files,
+        symbols: &Symbols,
+        header: Symbol,
+        is_next: bool,
+        includer: &Found,
+    ) -> io::Result<Option<Found>> {
+        let spelling = symbols.bytes(header);
+        let name = &spelling[1..spelling.len() - 1];
+        let relative = name.to_path_lossy();
+        if relative.is_absolute() {
+            return open(files, relative.into_owned());
+        }
+        let first = match includer.directory {
+            Some(directory) if is_next => directory + 1,
+            _ if spelling[0] == b'<' => self.first_angled,
+            _ => match open(files, includer.folder.join(&relative))? {
+                Some(found) => return Ok(Some(Found { directory: includer.directory, ..found })),
+                None => 0,
+            },
+        };
+        if let Some(result) = self.results.get(&(header, first)) {
+            return Ok(result.clone());
+        }
+        let result = self.walk(files, name, first)?;
+        self.results.insert((header, first), result.clone());
+        Ok(result)
+    }
+
+    fn walk(&mut self, files: &mut Files, name: &[u8], first: usize) -> io::Result<Option<Found>> {
+        let folder = name.split_once_str("/").map(|(folder, _)| folder);
+        let count = self.directories.len();
+        let mut known = folder.map(|folder| self.folders.entry(folder.into()).or_insert_with(|| vec![None; count]));
+        for (index, directory) in self.directories.iter().enumerate().skip(first) {
+            if let (Some(folder), Some(known)) = (folder, &mut known) {
+                let is_there = || files.may_be_directory(&directory.path.join(folder.to_path_lossy()));
+                if !*known[index].get_or_insert_with(is_there) {
+                    continue;
+                }
+            }
+            if let Some(found) = open(files, directory.path.join(name.to_path_lossy()))? {
+                let is_system = directory.kind == DirectoryKind::System;
+                return Ok(Some(Found { directory: Some(index), is_system, ..found }));
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn open(files: &mut Files, path: PathBuf) -> io::Result<Option<Found>> {
+    match files.open(&path) {
+        Ok(file) => Ok(Some(Found::at(file, &path))),
+        Err(error) => match error.kind() {
+            ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory => Ok(None),
+            _ => Err(error),
+        },
+    }
+}

@@ -1,0 +1,2 @@
+// <iso646.h>. What it defines in C are keywords of C++.
+#pragma once

@@ -1,0 +1,4 @@
+// <stdalign.h>. What it defines in C are keywords of C++.
+#pragma once
+#define __alignas_is_defined 1
+#define __alignof_is_defined 1

@@ -1,0 +1,103 @@
+//! The cache directory: two folders of files that are written atomically and bounded in size.
+
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+/// `USN_CACHE_DIR`, or `usn` in the user's cache directory.
+pub fn cache_directory() -> Option<PathBuf> {
+    let chosen = std::env::var_os("USN_CACHE_DIR").filter(|path| !path.is_empty());
+    chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("usn")))
+}
+
+/// One folder of the cache directory.
+pub struct Shelf {
+    folder: &'static str,
+    pub limit_bytes: u64,
+}
+
+pub const HEADERS: Shelf = Shelf { folder: "headers", limit_bytes: 496 << 20 };
+pub const COMPILERS: Shelf = Shelf { folder: "compilers", limit_bytes: 16 << 20 };
+
+/// Every file of ours has it, also one that a killed writer left. No other file is counted or removed.
+const SUFFIX: &str = ".usn-cache";
+
+pub struct Entry {
+    pub path: PathBuf,
+    pub bytes: u64,
+    written: SystemTime,
+}
+
+impl Shelf {
+    pub fn path(&self, cache: &Path, key: u64) -> PathBuf {
+        cache.join(self.folder).join(format!("{key:016x}{SUFFIX}"))
+    }
+
+    /// Replaces an entry at once or not at all, then removes the oldest ones that exceed the limit.
+    pub fn write(&self, cache: &Path, key: u64, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+        let folder = cache.join(self.folder);
+        std::fs::create_dir_all(&folder)?;
+        let file = tempfile::Builder::new().suffix(SUFFIX).tempfile_in(folder)?;
+        let mut output = BufWriter::with_capacity(1 << 18, file);
+        fill(&mut output)?;
+        output.into_inner()?.persist(self.path(cache, key))?;
+        let mut total = 0;
+        for entry in self.entries(cache) {
+            total += entry.bytes;
+            if total > self.limit_bytes {
+                remove(&entry.path)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The newest first.
+    pub fn entries(&self, cache: &Path) -> Vec<Entry> {
+        let listing = std::fs::read_dir(cache.join(self.folder)).into_iter().flatten().flatten();
+        let ours = listing.filter(|item| item.file_name().as_encoded_bytes().ends_with(SUFFIX.as_bytes()));
+        let describe = |item: std::fs::DirEntry| {
+            let metadata = item.metadata().ok()?;
+            Some(Entry { path: item.path(), bytes: metadata.len(), written: metadata.modified().ok()? })
+        };
+        let mut entries: Vec<Entry> = ours.filter_map(describe).collect();
+        entries.sort_by_key(|entry| std::cmp::Reverse(entry.written));
+        entries
+    }
+
+    pub fn clear(&self, cache: &Path) -> io::Result<()> {
+        self.entries(cache).iter().try_for_each(|entry| remove(&entry.path))
+    }
+}
+
+/// Another run may have removed it first.
+fn remove(path: &Path) -> io::Result<()> {
+    std::fs::remove_file(path).or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shelf_stays_within_its_limit_and_spares_other_files() {
+        let (cache, shelf) = (tempfile::tempdir().unwrap(), Shelf { folder: "shelf", limit_bytes: 250 });
+        for key in 0..5 {
+            shelf.write(cache.path(), key, |output| output.write_all(&[0; 100])).unwrap();
+        }
+        assert_eq!(shelf.entries(cache.path()).len(), 2);
+        let other = cache.path().join("shelf/notes.txt");
+        std::fs::write(&other, "mine").unwrap();
+        shelf.clear(cache.path()).unwrap();
+        assert!(shelf.entries(cache.path()).is_empty() && other.exists());
+    }
+
+    #[test]
+    fn a_failed_write_leaves_the_old_entry() {
+        let cache = tempfile::tempdir().unwrap();
+        HEADERS.write(cache.path(), 1, |output| output.write_all(b"old")).unwrap();
+        let full = |output: &mut dyn Write| output.write_all(b"ne").and(Err(ErrorKind::StorageFull.into()));
+        assert!(HEADERS.write(cache.path(), 1, full).is_err());
+        assert_eq!(std::fs::read(HEADERS.path(cache.path(), 1)).unwrap(), b"old");
+        assert_eq!(HEADERS.entries(cache.path()).len(), 1);
+    }
+}
