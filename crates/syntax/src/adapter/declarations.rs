@@ -13,7 +13,8 @@ use crate::{NameKind, Parsed};
 
 impl<'a> Reader<'a, '_> {
     pub fn declaration(&self, span: Span) -> Parsed<&'a Declaration<'a>> {
-        self.declaration_in(span, Place::Declaration)
+        let is_handler = self.tree.tokens.before(span.start.wrapping_sub(1)) == sym::CATCH;
+        self.declaration_in(span, if is_handler { Place::Parameter } else { Place::Declaration })
     }
 
     pub fn bases(&self, span: Span) -> Parsed<&'a [BaseSpecifier<'a>]> {
@@ -80,6 +81,7 @@ impl<'a> Feed<'a, '_> {
                 _ if fed.name.is_some() || specified.base == Base::Special => self.trailers()?,
                 sym::L_BRACKET => self.bracketed_names()?,
                 sym::COLON => {}
+                _ if place == Place::Parameter => {}
                 _ => return unexpected(self.at, "a declarator"),
             }
             if fed.has_parameters {

@@ -177,11 +177,16 @@ impl<'a> Feed<'a, '_> {
         let is_function = base == Base::Special || base == Base::Void && !fed.has_pointer;
         let is_last = fed.depth == 0 && matches!(self.text.at(self.text.skip(self.at)), sym::EOF | sym::COMMA);
         match place {
-            _ if is_function || !is_last => Doubt::None,
+            _ if is_function || !is_last || !place.needs_name() || self.has_named_parameter() => Doubt::None,
             Place::Declaration if fed.name.is_some_and(|name| name.qualifier.is_none()) => Doubt::Lenient,
-            Place::Declaration | Place::Block => Doubt::Strict,
-            _ => Doubt::None,
+            _ => Doubt::Strict,
         }
+    }
+
+    /// Whether the next parentheses hold two identifiers in a row, as no expression does.
+    fn has_named_parameter(&self) -> bool {
+        let inner = self.text.within(self.at);
+        inner.level(self.at + 1).any(|at| inner.at(at).is_identifier() && inner.at(at + 1).is_identifier())
     }
 
     fn function_qualifiers(&mut self, may_have_return_type: bool) -> Parsed<()> {

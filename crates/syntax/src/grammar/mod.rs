@@ -12,7 +12,7 @@ use crate::{Parsed, SyntaxError};
 
 // The generated module repeats the imports that only its inner module uses.
 lalrpop_mod!(
-    #[allow(unused_imports)]
+    #[allow(unused_imports, clippy::type_complexity)]
     cpp
 );
 
