@@ -1,0 +1,134 @@
+//! Puts one program to `usn` and to the reference compiler, and compares what they say.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::Result;
+use serde_json::Value;
+
+use crate::reference::{self, Facts};
+use crate::{Profile, process};
+
+const FILE: &str = "case.cpp";
+
+/// The programs under comparison.
+pub struct Bench {
+    /// The `usn` command, by an absolute path.
+    pub usn: PathBuf,
+    /// Where `.ci/install-peers` put Clang 11 and DPC++.
+    pub peers: PathBuf,
+}
+
+/// How a comparison ended, with the evidence.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub enum Verdict {
+    /// Both gave the same facts, of which there were this many.
+    Right(usize),
+    /// The compiler did not accept the program, so there is nothing to compare.
+    Rejected(String),
+    /// `usn` said that it could not answer.
+    Refused(String),
+    Wrong(String),
+    Crashed(String),
+}
+
+impl Bench {
+    /// Whether the reference compiler of `profile` is installed.
+    pub fn has_reference(&self, profile: Profile) -> bool {
+        process::run(Command::new(reference::compiler(profile, &self.peers)).arg("--version")).is_ok()
+    }
+
+    /// Fails only if a command cannot be run at all.
+    pub fn judge(&self, profile: Profile, program: &str) -> Result<Verdict> {
+        let folder = tempfile::tempdir()?;
+        std::fs::write(folder.path().join(FILE), program)?;
+        let own_flags =
+            program.lines().filter_map(|line| line.strip_prefix("// flags: ")).flat_map(str::split_whitespace);
+        let flags: Vec<_> = profile.flags().iter().copied().chain(own_flags).collect();
+        let expected = match reference::ask(profile, &self.peers, folder.path(), FILE, &flags)? {
+            Ok(facts) => facts,
+            Err(error) => return Ok(Verdict::Rejected(error)),
+        };
+
+        let mut usn = Command::new(&self.usn);
+        usn.current_dir(folder.path()).args(profile.command()).args(["--format", "json"]);
+        if profile == Profile::Layout {
+            usn.arg("--compiler").arg(reference::compiler(profile, &self.peers));
+        }
+        let done = process::run(usn.args([FILE, "--"]).args(flags))?;
+        let document = serde_json::from_str(&done.stdout).unwrap_or(Value::Null);
+        let unit = &document["units"][0];
+        Ok(match done.code {
+            Some(0) => compare(&expected, &facts(profile, unit, &expected)),
+            Some(2) if !done.stderr.contains("panicked") => Verdict::Refused(first_error(unit).unwrap_or(done.stderr)),
+            code => Verdict::Crashed(format!("exit {code:?}: {}", done.stderr.trim())),
+        })
+    }
+}
+
+fn facts(profile: Profile, unit: &Value, expected: &Facts) -> Facts {
+    let kernels = items(&unit["kernels"]);
+    match profile {
+        Profile::Cuda => kernels.map(|kernel| (text(&kernel["name"]), String::new())).collect(),
+        Profile::Layout => kernels.map(|kernel| (text(&kernel["name"]), layout(kernel))).collect(),
+        _ => items(&unit["evaluations"])
+            .map(|evaluation| (text(&evaluation["location"]["line"]), text(&evaluation["value"])))
+            // A compiler shows only the evaluations that it emits.
+            .filter(|(line, _)| expected.iter().any(|(emitted, _)| emitted == line))
+            .collect(),
+    }
+}
+
+fn layout(kernel: &Value) -> String {
+    let parameters =
+        items(&kernel["params"]).map(|parameter| ["kind", "info", "offset"].map(|key| text(&parameter[key])));
+    reference::describe_layout(&text(&kernel["size"]), parameters)
+}
+
+fn compare(expected: &Facts, found: &Facts) -> Verdict {
+    if expected == found {
+        return Verdict::Right(expected.len());
+    }
+    let only = |who: &str, these: &Facts, others: &Facts| -> String {
+        these.difference(others).take(3).map(|(key, value)| format!("\n  {who} {key} {value}")).collect()
+    };
+    Verdict::Wrong(only("compiler:", expected, found) + &only("usn:     ", found, expected))
+}
+
+fn first_error(unit: &Value) -> Option<String> {
+    let error = items(&unit["diagnostics"]).find(|diagnostic| diagnostic["severity"] == "error")?;
+    Some(format!("line {}: {}", error["location"]["line"], text(&error["message"])))
+}
+
+fn items(array: &Value) -> impl Iterator<Item = &Value> {
+    array.as_array().into_iter().flatten()
+}
+
+fn text(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+impl Verdict {
+    /// The verdict without its evidence.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Right(_) => "right",
+            Self::Rejected(_) => "rejected",
+            Self::Refused(_) => "refused",
+            Self::Wrong(_) => "wrong",
+            Self::Crashed(_) => "crashed",
+        }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Right(count) => write!(out, "right: {count} facts"),
+            Self::Rejected(why) | Self::Refused(why) | Self::Wrong(why) | Self::Crashed(why) => {
+                write!(out, "{}: {why}", self.kind())
+            }
+        }
+    }
+}

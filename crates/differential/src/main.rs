@@ -1,0 +1,79 @@
+//! The command that generates, compares and reduces programs. See `docs/testing.md`.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use usn_differential::{Bench, Profile, Verdict, generate, reduce};
+
+/// Compares usn with real compilers on generated programs.
+#[derive(Parser)]
+struct Arguments {
+    /// The command under test.
+    #[arg(long, global = true, default_value = "target/release/usn")]
+    usn: PathBuf,
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Prints the program of one seed.
+    Print { profile: Profile, seed: u64 },
+    /// Compares a run of seeds, and exits 1 if any is wrong or crashes.
+    Run {
+        #[arg(required = true)]
+        profiles: Vec<Profile>,
+        #[arg(long, default_value_t = 0)]
+        first: u64,
+        #[arg(long, default_value_t = 100)]
+        count: u64,
+    },
+    /// Prints a small program that has the same kind of verdict as the program of one seed.
+    Reduce { profile: Profile, seed: u64 },
+    /// Compares one file.
+    Judge { profile: Profile, file: PathBuf },
+}
+
+fn main() -> Result<ExitCode> {
+    let arguments = Arguments::parse();
+    let default_peers = || std::env::home_dir().unwrap_or_default().join(".cache/usn-peers");
+    let peers = std::env::var_os("USN_PEERS").map_or_else(default_peers, PathBuf::from);
+    let bench = Bench { usn: std::path::absolute(arguments.usn)?, peers };
+    match arguments.action {
+        Action::Print { profile, seed } => print!("{}", generate(profile, seed)),
+        Action::Run { profiles, first, count } => return run(&bench, &profiles, first..first + count),
+        Action::Reduce { profile, seed } => {
+            let program = generate(profile, seed);
+            let kind = bench.judge(profile, &program)?.kind();
+            let small = reduce(&program, |text| Ok(bench.judge(profile, text)?.kind() == kind))?;
+            print!("{small}");
+            eprintln!("{}", bench.judge(profile, &small)?);
+        }
+        Action::Judge { profile, file } => println!("{}", bench.judge(profile, &std::fs::read_to_string(file)?)?),
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn run(bench: &Bench, profiles: &[Profile], seeds: std::ops::Range<u64>) -> Result<ExitCode> {
+    let mut status = ExitCode::SUCCESS;
+    for &profile in profiles {
+        let (mut tally, mut facts) = (BTreeMap::<_, usize>::new(), 0);
+        for seed in seeds.clone() {
+            let verdict = bench.judge(profile, &generate(profile, seed))?;
+            *tally.entry(verdict.kind()).or_default() += 1;
+            match &verdict {
+                Verdict::Right(count) => facts += count,
+                _ => println!("{profile} {seed}: {verdict}"),
+            }
+            if matches!(verdict, Verdict::Wrong(_) | Verdict::Crashed(_)) {
+                status = ExitCode::FAILURE;
+            }
+        }
+        let tally: Vec<_> = tally.iter().map(|(kind, count)| format!("{count} {kind}")).collect();
+        println!("{profile}: {} ({facts} names agree)", tally.join(", "));
+    }
+    Ok(status)
+}

@@ -1,0 +1,58 @@
+//! A fixed batch of generated programs, on which `usn` must agree with each reference compiler.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+use std::io::Write;
+
+use usn_differential::{Bench, Profile, Verdict, generate};
+
+fn agrees(profile: Profile, programs: u64) {
+    let bench = Bench { usn: support::USN.into(), peers: support::peers() };
+    if !bench.has_reference(profile) && std::env::var_os("USN_REQUIRE_PEERS").is_none() {
+        // Written past the test harness, which would hide it.
+        let _ = writeln!(std::io::stderr(), "skipped the {profile} batch: .ci/install-peers installs its compiler");
+        return;
+    }
+    let (mut compared, mut misses) = (0, String::new());
+    for seed in 0..programs {
+        match bench.judge(profile, &generate(profile, seed)).unwrap() {
+            Verdict::Right(_) => compared += 1,
+            Verdict::Rejected(_) => {}
+            verdict => misses += &format!("{profile} {seed}: {verdict}\n"),
+        }
+    }
+    assert!(misses.is_empty(), "docs/testing.md says how to reduce these:\n{misses}");
+    assert!(compared * 10 >= programs * 8, "the compiler accepted only {compared} of {programs} programs");
+}
+
+#[test]
+fn clang_scheme_agrees_with_clang_22() {
+    agrees(Profile::Clang, 60);
+}
+
+#[test]
+fn stable_scheme_agrees_with_clang_13() {
+    agrees(Profile::Stable, 40);
+}
+
+#[test]
+fn location_scheme_agrees_with_clang_11() {
+    agrees(Profile::Location, 40);
+}
+
+#[test]
+fn cuda_names_agree_with_clang_22() {
+    agrees(Profile::Cuda, 40);
+}
+
+#[test]
+fn layouts_agree_with_dpcpp() {
+    agrees(Profile::Layout, 12);
+}
+
+#[test]
+fn a_seed_decides_its_program() {
+    assert_eq!(generate(Profile::Clang, 7), generate(Profile::Clang, 7));
+    assert_ne!(generate(Profile::Clang, 7), generate(Profile::Clang, 8));
+}
