@@ -61,7 +61,6 @@ pub struct FileRun {
 pub struct Tokens {
     pub symbols: Symbols,
     pub spellings: Vec<Symbol>,
-    pub locs: Vec<Loc>,
     /// For a bracket, the position of its match.
     pub partners: Vec<Pos>,
     pub pragmas: Vec<(Pos, Pragma)>,
@@ -109,8 +108,9 @@ impl Tokens {
         self.symbols.text(symbol)
     }
 
+    /// The place of the token at a position, or of the last one beyond the end.
     pub fn loc(&self, at: Pos) -> Option<Loc> {
-        self.locs.get(at as usize).or(self.locs.last()).copied()
+        Some(Loc(at.min(self.whole().end.checked_sub(1)?)))
     }
 
     pub fn file_run(&self, at: Pos) -> Option<FileRun> {

@@ -346,8 +346,7 @@ impl<'a> Preprocessor<'a> {
         match partners {
             Ok(partners) => {
                 let pragmas = self.pragmas.effects;
-                let locs = (0..spellings.len() as u32).map(Loc).collect();
-                let tokens = Tokens { symbols: self.symbols, spellings, locs, partners, pragmas, files: runs };
+                let tokens = Tokens { symbols: self.symbols, spellings, partners, pragmas, files: runs };
                 Ok(Preprocessed { tokens, sources, warnings: self.warnings, used_embedded_library })
             }
             Err(diagnostic) => Err(Box::new(Failure { diagnostic: *diagnostic, sources })),
