@@ -88,7 +88,7 @@ impl Case {
             (self.compiler.is_some() && !self.uses_dpcpp(), Peer::Clang),
             (has_flag("--cuda-path"), Peer::CudaHeaders),
             (has_flag("--rocm-path"), Peer::HipHeaders),
-            (has_flag("-fsycl"), Peer::StandardHeaders),
+            (has_flag("-fsycl") || self.suite == "cuda-sdk", Peer::StandardHeaders),
         ];
         needs.into_iter().filter_map(|(needed, peer)| needed.then_some(peer)).collect()
     }

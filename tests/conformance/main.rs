@@ -19,8 +19,14 @@ use judge::{Miss, Verdict};
 
 const KNOWN_GAPS: &str = include_str!("../known-gaps.txt");
 
-/// Cases built on reductions or on an extension, which the embedded SYCL header does not promise.
-const BEYOND_EMBEDDED: &[&str] = &["reductions.cpp", "device_global_scopes.cpp"];
+/// Cases built on reductions, an extension, Thrust or CUB, which the embedded headers do not promise.
+const BEYOND_EMBEDDED: &[&str] = &[
+    "reductions.cpp",
+    "device_global_scopes.cpp",
+    "cub_block_and_device.cu",
+    "thrust_for_each_transform.cu",
+    "thrust_sort.cu",
+];
 
 /// How each finished trial ended, by name.
 static ENDINGS: Mutex<BTreeMap<String, Ending>> = Mutex::new(BTreeMap::new());
@@ -80,9 +86,9 @@ fn questions(case: &Case) -> Vec<Question> {
     if case.uses_dpcpp() {
         let command = [case.command.clone(), vec!["--params".into()]].concat();
         ask("params", Case { command, ..case.clone() }, judge::answer);
-        if !BEYOND_EMBEDDED.contains(&case.file.as_str()) {
-            ask("embedded", without_library(case), judge::answer);
-        }
+    }
+    if case.compiler.is_some() && !BEYOND_EMBEDDED.contains(&case.file.as_str()) {
+        ask("embedded", without_library(case), judge::answer);
     }
     if case.runs {
         ask("run", case.clone(), judge::program);
@@ -90,9 +96,10 @@ fn questions(case: &Case) -> Vec<Question> {
     questions
 }
 
-/// The case with no compiler, expecting DPC++'s names less the wrappers, fills and copies of its own library.
+/// The case with no compiler and no SDK, expecting the same names less DPC++'s own wrappers, fills and copies.
 fn without_library(case: &Case) -> Case {
     let mut case = Case { compiler: None, ..case.clone() };
+    case.flags.retain(|flag| !flag.starts_with("--cuda-path") && !flag.starts_with("--rocm-path"));
     let is_librarys = |name: &str| {
         let unscoped = name.trim_start_matches("_ZTS").trim_start_matches(['Z', 'N', 'K']);
         unscoped.starts_with("4sycl3_V1") || name.contains("__usm")
