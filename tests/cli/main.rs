@@ -7,6 +7,7 @@ mod cmake;
 mod database;
 mod diagnostics;
 mod file_kinds;
+mod integration;
 mod limits;
 mod manual;
 mod output;
