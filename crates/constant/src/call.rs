@@ -1,10 +1,10 @@
 //! Calls of functions and constructors.
 
 use usn_base::Operator;
-use usn_model::{AddressBase, Answer, Decl, DeclFlags, Expr, ExprKind, Exprs, MemberInit, Name};
+use usn_model::{AddressBase, Answer, Decl, DeclFlags, Expr, ExprKind, Exprs, MemberInit, Name, Type};
 
 use crate::machine::{Frame, Machine};
-use crate::memory::{Datum, Part, Place, Root};
+use crate::memory::{Datum, Place, Root, Turn, elements_of};
 use crate::statement::Flow;
 
 impl<'a> Machine<'a, '_> {
@@ -12,7 +12,9 @@ impl<'a> Machine<'a, '_> {
     pub fn call(&mut self, expr: &Expr<'a>, result: Option<&Place<'a>>) -> Answer<'a, Datum<'a>> {
         let (function, object, arguments, is_qualified) = match expr.kind {
             ExprKind::Call { function, object, arguments, is_qualified } => {
-                self.check_constexpr(function)?;
+                if self.program.dialect().standard < 2020 {
+                    self.check_constexpr(function)?;
+                }
                 (function, object.map(|object| self.place(object)).transpose()?, arguments, is_qualified)
             }
             ExprKind::IndirectCall { pointer, object: Some(object), arguments } => {
@@ -26,15 +28,50 @@ impl<'a> Machine<'a, '_> {
             _ => return self.mismatch(),
         };
         self.at = expr.at;
+        let (function, object) = match object {
+            Some(object) if !is_qualified && object.is_base() && self.program.is_virtual(function)? => {
+                self.final_overrider(function, object)?
+            }
+            _ => (function, object),
+        };
         self.check_constexpr(function)?;
-        let last = object.as_ref().and_then(|object| object.path.last());
-        if !is_qualified
-            && last.is_some_and(|turn| matches!(turn.part, Part::Base(_)))
-            && self.program.is_virtual(function)?
-        {
-            return self.not_understood("the virtual call of `{}` is not supported in a constant expression", function);
-        }
         self.invoke(function, object, arguments, result)
+    }
+
+    /// The function that a virtual call reaches, and the object as one of its class.
+    fn final_overrider(&self, function: Decl<'a>, object: Place<'a>) -> Answer<'a, (Decl<'a>, Option<Place<'a>>)> {
+        let (mut derived, mut found) = (object.clone(), (function, Some(object)));
+        while derived.is_base() {
+            derived.path.pop();
+            let Some(class) = self.type_at(&derived)?.class() else { return self.mismatch() };
+            if let Some(overrider) = self.program.overrider(class, function)? {
+                found = (overrider, Some(derived.clone()));
+            }
+        }
+        if self.program.signature(found.0)?.result != self.program.signature(function)?.result {
+            return self
+                .not_understood("the covariant result of `{}` is not supported in a constant expression", found.0);
+        }
+        Ok(found)
+    }
+
+    /// Runs the destructors of an object and of its parts, \[class.dtor\].
+    pub fn destroy(&mut self, place: &Place<'a>, ty: Type<'a>) -> Answer<'a, ()> {
+        let Some(class) = ty.innermost_element().class() else { return Ok(()) };
+        let Some(destructor) = self.program.nontrivial_destructor(class)? else { return Ok(()) };
+        if let Some((element, length)) = elements_of(ty) {
+            let mut turns = (0..length).rev().map(|index| Turn::element(index, length));
+            return turns.try_for_each(|turn| self.destroy(&place.clone().then(turn), element));
+        }
+        self.check_constexpr(destructor)?;
+        self.invoke(destructor, Some(place.clone()), &[], None)?;
+        for &field in self.program.fields(class)?.iter().rev().filter(|_| !class.has(DeclFlags::UNION)) {
+            self.destroy(&place.clone().then(self.field_turn(field)?), self.program.type_of(field)?)?;
+        }
+        for base in self.program.bases(class)?.iter().rev() {
+            self.destroy(&place.clone().then(self.base_turn(class, base.class)?), self.program.type_of(base.class)?)?;
+        }
+        Ok(())
     }
 
     pub fn check_constexpr(&self, function: Decl<'a>) -> Answer<'a, ()> {
@@ -98,9 +135,25 @@ impl<'a> Machine<'a, '_> {
                 self.write(&object, self.load(source, self.program.type_of(class)?)?)?;
                 Ok(object.into())
             }
+            (Name::Operator(Operator::Equal), _, Some(left), [right]) => self.are_equal(function, &left, right),
+            (Name::Operator(Operator::Equal), _, None, [left, right]) => self.are_equal(function, left, right),
             (Name::Destructor, ..) => Ok(Datum::Indeterminate),
             _ => self.not_understood("the defaulted `{}` is not supported in a constant expression", function),
         }
+    }
+
+    /// A defaulted `==`, of a class whose members need no operator of their own.
+    fn are_equal(&self, function: Decl<'a>, left: &Place<'a>, right: &Place<'a>) -> Answer<'a, Datum<'a>> {
+        let ty = self.type_at(left)?;
+        let Some(class) = ty.class() else { return self.mismatch() };
+        let mut is_plain = self.program.bases(class)?.is_empty();
+        for &field in self.program.fields(class)? {
+            is_plain &= self.program.type_of(field)?.innermost_element().is_scalar();
+        }
+        if !is_plain {
+            return self.not_understood("the defaulted `{}` is not supported in a constant expression", function);
+        }
+        Ok((self.load(left, ty)? == self.load(right, ty)?).into())
     }
 
     fn initialize_members(&mut self, constructor: Decl<'a>, object: &Place<'a>) -> Answer<'a, ()> {

@@ -3,7 +3,7 @@
 use usn_base::{Code, Pos};
 use usn_model::{Answer, Decl, Failure, Program, Subject, Type};
 
-use crate::memory::{Object, Place};
+use crate::memory::{Object, Place, Root};
 
 /// The most elements that one array of a constant expression may have.
 const ELEMENT_LIMIT: u64 = 1 << 22;
@@ -89,10 +89,17 @@ impl<'a, 'p> Machine<'a, 'p> {
     /// Does some work, then ends the lives of the variables and temporaries that it made.
     pub fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> Answer<'a, T>) -> Answer<'a, T> {
         let (objects, locals) = (self.objects.len(), self.frame.locals.len());
-        let answer = work(self);
+        let answer = work(self)?;
+        // Before C++20, no constant expression has a destructor to run.
+        if self.program.dialect().standard >= 2020 {
+            for index in (objects..self.objects.len()).rev() {
+                let Object { birth, ty, .. } = self.objects[index];
+                self.destroy(&Place::new(Root::Local { index: index as u32, birth }), ty)?;
+            }
+        }
         self.objects.truncate(objects);
         self.frame.locals.truncate(locals);
-        answer
+        Ok(answer)
     }
 
     /// The width and signedness of an integer or enumeration type.

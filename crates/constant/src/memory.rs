@@ -95,6 +95,10 @@ impl<'a> Place<'a> {
         self
     }
 
+    pub fn is_base(&self) -> bool {
+        self.path.last().is_some_and(|turn| matches!(turn.part, Part::Base(_)))
+    }
+
     pub fn is_past_any_end(&self) -> bool {
         self.is_past_end || self.path.iter().any(|turn| turn.index >= turn.count)
     }
@@ -163,6 +167,13 @@ impl<'a> Machine<'a, '_> {
             (_, Root::Outside(AddressBase::Object(constant))) => Ok(constant.ty),
             _ => self.mismatch(),
         }
+    }
+
+    pub fn type_at(&self, place: &Place<'a>) -> Answer<'a, Type<'a>> {
+        place.path.iter().try_fold(self.root_type(place.root)?, |ty, turn| match turn.part {
+            Part::Element => elements_of(ty).map_or_else(|| self.mismatch(), |(element, _)| Ok(element)),
+            Part::Base(part) | Part::Field(part) | Part::Variant(part) => self.program.type_of(part),
+        })
     }
 
     pub fn read(&self, place: &Place<'a>) -> Answer<'a, Datum<'a>> {

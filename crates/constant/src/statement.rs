@@ -1,6 +1,6 @@
 //! Statements. A `switch` finds its label by walking its body with nothing running until the label is met.
 
-use usn_model::{Answer, Condition, Decl, DeclFlags, Expr, Stmt, StmtId};
+use usn_model::{Answer, Condition, Decl, DeclFlags, Expr, ExprKind, Stmt, StmtId};
 
 use crate::machine::Machine;
 use crate::memory::Datum;
@@ -115,7 +115,14 @@ impl<'a> Machine<'a, '_> {
         }
         let place = self.allocate(self.program.type_of(variable)?);
         self.frame.locals.push((variable, place.clone()));
-        initializer.map_or(Ok(()), |initializer| self.initialize(&place, initializer))
+        match initializer {
+            // Only an aggregate or a `std::initializer_list` can keep a temporary alive.
+            Some(braced @ Expr { kind: ExprKind::Aggregate { .. } | ExprKind::InitializerList(_), .. }) => {
+                self.initialize(&place, braced)
+            }
+            Some(initializer) => self.scoped(|machine| machine.initialize(&place, initializer)),
+            None => Ok(()),
+        }
     }
 
     fn test(&mut self, condition: Condition<'a>) -> Answer<'a, i128> {

@@ -73,6 +73,20 @@ pub trait Program<'a> {
     /// The value of `__builtin_unique_stable_name`, for a constant expression that reads it.
     fn stable_name(&self, ty: Type<'a>, at: Pos) -> Answer<'a, &'a str>;
 
+    /// None if it is trivial.
+    fn nontrivial_destructor(&self, _class: Decl<'a>) -> Answer<'a, Option<Decl<'a>>> {
+        Ok(None)
+    }
+    /// The function of this class itself that overrides a virtual function of a base.
+    fn overrider(&self, class: Decl<'a>, _function: Decl<'a>) -> Answer<'a, Option<Decl<'a>>> {
+        Err(Failure::Fatal(self.store().alloc(Fault {
+            code: Code::Unsupported,
+            at: class.at,
+            message: "a virtual call is not supported in a constant expression",
+            subject: Subject::None,
+            trace: None,
+        })))
+    }
     /// Whether a copy of its bytes is a copy of it, or the program says so with `sycl::is_device_copyable`.
     fn is_device_copyable(&self, _ty: Type<'a>, _at: Pos) -> Answer<'a, bool> {
         Ok(true)
