@@ -78,6 +78,8 @@ pub struct Dialect {
     pub abi_version: u16,
     pub target: Target,
     pub limits: Limits,
+    /// A lambda also captures what a discarded `if constexpr` branch mentions.
+    pub captures_as_gcc: bool,
 }
 
 impl Default for Dialect {
@@ -89,6 +91,7 @@ impl Default for Dialect {
             abi_version: 22,
             target: Target::X86_64_LINUX,
             limits: Limits::default(),
+            captures_as_gcc: false,
         }
     }
 }

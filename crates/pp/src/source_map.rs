@@ -183,7 +183,17 @@ impl SourceMap {
         while let Step::Argument { written, .. } = history.step(origin) {
             origin = written;
         }
-        let (text, offset) = (self.text(file), history.outermost(origin));
+        self.conditions_at(file, history.outermost(origin), parent.is_some())
+    }
+
+    /// The `#if` groups around the definitions of the macros that a token came from, innermost macro first.
+    pub fn macro_conditions(&self, loc: Loc) -> Vec<Condition> {
+        let places = self.macro_history(loc).into_iter().map(|step| step.place);
+        places.flat_map(|place| self.conditions_at(place.file, place.offset, place.file != self.main_file())).collect()
+    }
+
+    fn conditions_at(&self, file: FileId, offset: usize, is_included: bool) -> Vec<Condition> {
+        let text = self.text(file);
         let mut open: Vec<(ConditionalDirective, Option<ConditionalDirective>)> = Vec::new();
         let mut at = 0;
         while let Some(found) = skim::next_conditional(text, at).filter(|found| found.hash < offset) {
@@ -194,7 +204,7 @@ impl SourceMap {
             }
             at = found.name.end;
         }
-        let is_guarded = parent.is_some() && self.files[file.0 as usize].guard.is_some();
+        let is_guarded = is_included && self.files.get(file.0 as usize).is_some_and(|file| file.guard.is_some());
         let describe = |found: ConditionalDirective| (self.place_at(file, found.hash), directive_text(text, found));
         let groups = open.into_iter().skip(is_guarded.into()).rev().map(|(opening, branch)| {
             let (place, text) = describe(opening);

@@ -141,6 +141,7 @@ pub fn configure(request: &Request) -> Result<Configuration, Diagnostic> {
         abi_version: flags.abi_version.or(profile.abi_version).unwrap_or(if flags.sycl.enabled { 17 } else { 22 }),
         target: target::of(&profile.host_triple, &flags)?,
         limits: flags.limits,
+        captures_as_gcc: flags.is_for_gcc(request.side),
     };
     let includes = profile.forced_includes.iter().chain(&flags.forced_includes);
     let note =

@@ -20,6 +20,8 @@ pub struct Flags {
     pub limits: Limits,
     pub warnings: WarningFlags,
     pub sycl: SyclFlags,
+    /// `-fsycl-host-compiler-options=`.
+    host_options: String,
     /// The flags that may change a compiler's macros, target or include path.
     pub forwarded: Vec<Forwarded>,
 }
@@ -96,6 +98,27 @@ const RESPONSE_FILE_LIMIT: usize = 256;
 
 impl Flags {
     pub fn parse(words: &[String], side: Side, directory: &Path) -> Result<Self, Diagnostic> {
+        let mut flags = Self::read(words, side, directory)?;
+        if flags.sycl.host_compiler.is_some() {
+            // DPC++ hands another host compiler none of the command's flags, only those that are meant for it.
+            if side == Side::Host {
+                let own = shlex::split(&flags.host_options);
+                let own = own.ok_or_else(|| bad_flag("`-fsycl-host-compiler-options` has an unclosed quote".into()))?;
+                flags = Self { sycl: flags.sycl, limits: flags.limits, ..Self::read(&own, side, directory)? };
+                flags.forwarded.push(Forwarded { flag: "-fsycl".into(), is_internal: false });
+            }
+            flags.forwarded.push(Forwarded { flag: "-fno-sycl-unnamed-lambda".into(), is_internal: false });
+        }
+        Ok(flags)
+    }
+
+    /// Whether GCC compiles this side.
+    pub fn is_for_gcc(&self, side: Side) -> bool {
+        let name = self.sycl.host_compiler.as_deref().and_then(|path| Path::new(path).file_name()?.to_str());
+        side == Side::Host && name.is_some_and(|name| name.split('-').any(|part| matches!(part, "g++" | "gcc" | "c++")))
+    }
+
+    fn read(words: &[String], side: Side, directory: &Path) -> Result<Self, Diagnostic> {
         let mut flags = Self::default();
         let mut words = unwrap(words, side, directory)?.into_iter();
         while let Some(word) = words.next() {
@@ -149,6 +172,7 @@ impl Flags {
         match name {
             "-fsycl" | "-fno-sycl" => self.sycl.enabled = name == "-fsycl",
             "-fsycl-host-compiler" => self.sycl.host_compiler = Some(value.to_owned()),
+            "-fsycl-host-compiler-options" => value.clone_into(&mut self.host_options),
             "-fsycl-unique-prefix" => self.sycl.unique_prefix = Some(value.to_owned()),
             "-fclang-abi-compat" => {
                 self.abi_version =

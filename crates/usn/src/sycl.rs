@@ -150,7 +150,8 @@ impl<'i, 's, 'a> Inquirer<'i, 's, 'a> {
 
     fn find_guard(&self, at: Pos) -> Option<Guard> {
         let (sources, loc) = (self.analysis.source.sources(), self.analysis.source.tokens().loc(at)?);
-        let condition = sources.conditions(loc).into_iter().next()?;
+        let condition =
+            sources.conditions(loc).into_iter().next().or_else(|| sources.macro_conditions(loc).into_iter().next())?;
         let text = match condition.branch {
             Some((_, branch)) => format!("{} … {branch}", condition.text),
             None => condition.text,
