@@ -35,7 +35,7 @@ pub fn jobs(build: &Path, only: &[PathBuf], options: &Options) -> anyhow::Result
     let wanted: HashSet<_> = only.iter().map(|file| identity(file)).collect();
     let (mut jobs, mut seen, mut found) = (Vec::new(), HashSet::new(), HashSet::new());
     for entry in read(&path)? {
-        let directory = base.join(&entry.directory);
+        let directory = identity(&base.join(&entry.directory));
         let file = identity(&directory.join(&entry.file));
         if !only.is_empty() && !wanted.contains(&file) {
             continue;
@@ -48,8 +48,9 @@ pub fn jobs(build: &Path, only: &[PathBuf], options: &Options) -> anyhow::Result
             let mut options = options.clone();
             options.compiler = Some(located(options.compiler.as_deref(), &compiler, &directory)?);
             options.flags.splice(..0, flags);
+            let source = directory.join(&entry.file).clean();
             options.directory = Some(directory);
-            jobs.push(Job { file: entry.file, options });
+            jobs.push(Job { file: source, options });
             found.insert(file);
         }
     }

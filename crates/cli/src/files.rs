@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, ensure};
 use atomic_write_file::AtomicWriteFile;
@@ -12,6 +12,19 @@ use usn::Table;
 pub fn read_table(path: &Path) -> anyhow::Result<Table> {
     let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
     Table::from_json(&bytes).map_err(|failure| anyhow!("{}: {} [{}]", path.display(), failure.message, failure.code))
+}
+
+/// Fails if one of the outputs that were asked for is an input, or another output.
+pub fn refuse_to_overwrite(outputs: &[Option<&PathBuf>], inputs: &[PathBuf]) -> anyhow::Result<()> {
+    for (index, output) in outputs.iter().enumerate().filter_map(|(index, output)| Some((index, (*output)?))) {
+        ensure!(!outputs[..index].contains(&Some(output)), "{} is given for two outputs", output.display());
+        if let Ok(existing) = output.canonicalize() {
+            let mut namesakes = inputs.iter().filter(|input| input.file_name() == existing.file_name());
+            let is_input = namesakes.any(|input| input.canonicalize().is_ok_and(|input| input == existing));
+            ensure!(!is_input, "{} is an input, and would be overwritten", output.display());
+        }
+    }
+    Ok(())
 }
 
 /// Replaces a file atomically, unless it already has these bytes: then it keeps its time stamp.

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use path_clean::PathClean;
 use serde::{Deserialize, Serialize};
 
 /// How lambdas are told apart in a name.
@@ -43,7 +44,7 @@ pub struct Options {
     pub compiler: Option<PathBuf>,
     /// Flags as GCC and Clang take them.
     pub flags: Vec<String>,
-    /// Where relative paths start, if not in the current directory.
+    /// Where relative paths start, if not in the current directory. In results they are joined to it.
     pub directory: Option<PathBuf>,
     /// Files that are read from here, whether or not they exist on disk.
     pub memory: BTreeMap<PathBuf, Arc<[u8]>>,
@@ -62,6 +63,11 @@ impl Options {
         self.memory.insert(path.into(), text.as_ref().into());
         self
     }
+}
+
+/// A path as results give it: one that holds in the caller's current directory.
+pub(crate) fn reported_path(directory: Option<&Path>, path: &Path) -> PathBuf {
+    directory.filter(|_| path.is_relative()).map_or_else(|| path.to_owned(), |directory| directory.join(path).clean())
 }
 
 impl fmt::Display for Scheme {

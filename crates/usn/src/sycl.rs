@@ -144,8 +144,8 @@ impl<'i, 's, 'a> Inquirer<'i, 's, 'a> {
     }
 
     fn site_of(&self, place: Place) -> Site {
-        let file = self.analysis.source.sources().path(place.file).display().to_string();
-        Site { file, line: place.line, column: place.column, within_macro: Vec::new() }
+        let Location { file, line, column } = self.analysis.source.location_of(place);
+        Site { file, line, column, within_macro: Vec::new() }
     }
 
     fn find_guard(&self, at: Pos) -> Option<Guard> {

@@ -51,7 +51,8 @@ impl Args {
             None
         });
         if let Some(header) = header {
-            self.refuse_to_overwrite(&unit.dependencies)?;
+            let outputs = [Some(&self.output), self.footer.as_ref(), self.depfile.as_ref()];
+            files::refuse_to_overwrite(&outputs, &unit.dependencies)?;
             if let Some(depfile) = &self.depfile {
                 files::write_depfile(depfile, &self.output, &unit.dependencies)?;
             }
@@ -64,19 +65,5 @@ impl Args {
         let report = Report::new(Content::Findings, &jobs, &units);
         report.print(self.format)?;
         Ok(report.exit_code())
-    }
-
-    fn refuse_to_overwrite(&self, inputs: &[PathBuf]) -> anyhow::Result<()> {
-        let outputs: Vec<_> =
-            [Some(&self.output), self.footer.as_ref(), self.depfile.as_ref()].into_iter().flatten().collect();
-        for (index, output) in outputs.iter().enumerate() {
-            ensure!(!outputs[..index].contains(output), "{} is given for two outputs", output.display());
-            if let Ok(existing) = output.canonicalize() {
-                let mut namesakes = inputs.iter().filter(|input| input.file_name() == existing.file_name());
-                let is_input = namesakes.any(|input| input.canonicalize().is_ok_and(|input| input == existing));
-                ensure!(!is_input, "{} is an input, and would be overwritten", output.display());
-            }
-        }
-        Ok(())
     }
 }

@@ -51,8 +51,10 @@ impl Args {
         if report.outcome() == Outcome::Answered {
             let (scheme, side) = (self.inputs.scheme.unwrap_or(Scheme::Stable), self.inputs.side.unwrap_or_default());
             let table = Table::new(scheme, side, &units, Path::new("."))?;
+            let inputs: Vec<_> = units.iter().flat_map(|unit| unit.dependencies.iter().cloned()).collect();
+            files::refuse_to_overwrite(&[Some(output), self.depfile.as_ref()], &inputs)?;
             if let Some(depfile) = &self.depfile {
-                files::write_depfile(depfile, output, units.iter().flat_map(|unit| &unit.dependencies))?;
+                files::write_depfile(depfile, output, &inputs)?;
             }
             files::replace(output, table.to_json().as_bytes())?;
         }

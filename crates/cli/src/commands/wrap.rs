@@ -59,10 +59,7 @@ impl Args {
         }
         // The compiler will say for itself what there is to say about the flags and the directives.
         let mut printer = diagnostics::Printer::default();
-        unit.diagnostics
-            .iter()
-            .filter(|found| found.code.starts_with("U01"))
-            .for_each(|found| printer.print(found, None));
+        unit.diagnostics.iter().filter(|found| found.code.starts_with("U01")).for_each(|found| printer.print(found));
         let Some(header) = header else { return Ok(crate::exit_code(Outcome::Fault)) };
         match self.compile_with(&header, flags) {
             Ok(true) => Ok(ExitCode::SUCCESS),

@@ -6,7 +6,7 @@
 use std::collections::{HashMap, HashSet};
 use std::io::Write;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use codespan_reporting::diagnostic::{self as codespan, Label};
 use codespan_reporting::files::{Files, SimpleFiles};
@@ -33,15 +33,15 @@ impl Default for Printer {
 }
 
 impl Printer {
-    /// Relative paths start at `directory`. A note that has no place is printed once, however many files repeat it.
-    pub fn print(&mut self, diagnostic: &Diagnostic, directory: Option<&Path>) {
+    /// A note that has no place is printed once, however many files repeat it.
+    pub fn print(&mut self, diagnostic: &Diagnostic) {
         if diagnostic.severity == Severity::Note && diagnostic.location.is_none() {
             if self.notes.insert(diagnostic.message.clone()) {
                 super::to_stderr(&diagnostic.to_string());
             }
             return;
         }
-        let converted = self.convert(diagnostic, directory.unwrap_or(Path::new("")));
+        let converted = self.convert(diagnostic);
         let mut text = Ansi::new(Vec::new());
         match term::emit_to_write_style(&mut text, &term::Config::default(), &self.files, &converted) {
             Ok(()) => drop(anstream::stderr().write_all(text.get_ref())),
@@ -49,14 +49,14 @@ impl Printer {
         }
     }
 
-    fn convert(&mut self, diagnostic: &Diagnostic, directory: &Path) -> codespan::Diagnostic<usize> {
+    fn convert(&mut self, diagnostic: &Diagnostic) -> codespan::Diagnostic<usize> {
         let mut converted = codespan::Diagnostic::new(match diagnostic.severity {
             Severity::Error => codespan::Severity::Error,
             Severity::Warning => codespan::Severity::Warning,
             Severity::Note => codespan::Severity::Note,
         });
         if let Some(location) = &diagnostic.location {
-            match self.span(location, directory) {
+            match self.span(location) {
                 Some((file, range)) => converted.labels.push(Label::primary(file, range)),
                 None => converted.notes.push(format!("at {location}")),
             }
@@ -64,7 +64,7 @@ impl Printer {
         let mut steps = Vec::new();
         for related in &diagnostic.related {
             let in_source = matches!(related.relation, Relation::Cause | Relation::Macro);
-            match in_source.then(|| self.span(&related.location, directory)).flatten() {
+            match in_source.then(|| self.span(&related.location)).flatten() {
                 Some((file, range)) => {
                     converted.labels.push(Label::secondary(file, range).with_message(&related.message));
                 }
@@ -77,8 +77,8 @@ impl Printer {
     }
 
     /// The word or character at a place, if its file can be shown.
-    fn span(&mut self, location: &Location, directory: &Path) -> Option<(usize, Range<usize>)> {
-        let file = self.load(&location.file, directory)?;
+    fn span(&mut self, location: &Location) -> Option<(usize, Range<usize>)> {
+        let file = self.load(&location.file)?;
         let line = self.files.line_range(file, location.line.checked_sub(1)? as usize).ok()?;
         let source = self.files.source(file).ok().filter(|_| line.len() <= LINE_BYTES)?;
         let start = source.floor_char_boundary((line.start + location.column.saturating_sub(1) as usize).min(line.end));
@@ -87,8 +87,8 @@ impl Printer {
         Some((file, start..start + word.max(rest.ceil_char_boundary(1))))
     }
 
-    fn load(&mut self, name: &str, directory: &Path) -> Option<usize> {
-        *self.ids.entry(directory.join(name)).or_insert_with_key(|path| {
+    fn load(&mut self, name: &str) -> Option<usize> {
+        *self.ids.entry(name.into()).or_insert_with_key(|path| {
             let bytes = path.is_file().then(|| std::fs::read(path).ok())??;
             Some(self.files.add(name.to_owned(), String::from_utf8_lossy(&bytes).into_owned()))
         })

@@ -41,16 +41,15 @@ pub struct Report<'a> {
     content: Content,
     scheme: Scheme,
     side: Side,
-    jobs: &'a [Job],
     units: &'a [Unit],
 }
 
 impl<'a> Report<'a> {
-    /// `units` begins with one unit for each job, in order.
-    pub fn new(content: Content, jobs: &'a [Job], units: &'a [Unit]) -> Self {
+    /// The scheme and the side are those of the jobs.
+    pub fn new(content: Content, jobs: &[Job], units: &'a [Unit]) -> Self {
         let options = jobs.first().map(|job| &job.options);
         let scheme = options.and_then(|options| options.scheme).unwrap_or(Scheme::Clang);
-        Self { content, scheme, side: options.and_then(|options| options.side).unwrap_or_default(), jobs, units }
+        Self { content, scheme, side: options.and_then(|options| options.side).unwrap_or_default(), units }
     }
 
     pub fn print(&self, format: Format) -> anyhow::Result<()> {
@@ -67,10 +66,7 @@ impl<'a> Report<'a> {
     /// Prints each diagnostic to standard error, and for several files a closing count.
     pub fn print_diagnostics(&self) {
         let mut printer = diagnostics::Printer::default();
-        for (index, unit) in self.units.iter().enumerate() {
-            let directory = self.jobs.get(index).and_then(|job| job.options.directory.as_deref());
-            unit.diagnostics.iter().for_each(|diagnostic| printer.print(diagnostic, directory));
-        }
+        self.units.iter().flat_map(|unit| &unit.diagnostics).for_each(|diagnostic| printer.print(diagnostic));
         if self.units.len() > 1 {
             to_stderr(&self.summary());
         }

@@ -22,6 +22,7 @@ impl<'a> Analysis<'_, 'a> {
             name: kernel.name.clone(),
             location: self.source.location(kernel.at),
             description: self.describe_kernel(kernel),
+            in_library: self.program.tokens().is_system(kernel.at),
             wraps: wrapped.map(|index| kernels[index].name.clone()),
             fingerprint: Some(self.fingerprint(kernel.at)),
             ..Kernel::default()

@@ -1,19 +1,22 @@
 //! A preprocessed file, and the turning of its positions and diagnostics into public ones.
 
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use usn_base::{Loc, Pos, Tokens};
 use usn_model::{Failure, Program};
 use usn_pp::{Place, Preprocessed, SourceMap};
 use usn_toolchain::{Configuration, Request};
 
+use crate::options::reported_path;
 use crate::{Diagnostic, Location, Options, Related, Relation, Severity, Side, Unit};
 
 /// One side of one file, ready for [`analyse`](super::analyse).
 pub(crate) struct Source {
     pub configuration: Configuration,
     pub preprocessed: Preprocessed,
+    /// As in [`Options::directory`].
+    directory: Option<PathBuf>,
 }
 
 impl Source {
@@ -28,7 +31,7 @@ impl Source {
             directory: options.directory.as_deref(),
             cache: cache.as_deref(),
         };
-        usn_toolchain::configure(&request).map_err(|error| vec![publish(&SourceMap::default(), &error)])
+        usn_toolchain::configure(&request).map_err(|error| vec![publish(&SourceMap::default(), None, &error)])
     }
 
     /// On failure, gives the cause after any remarks that came before it.
@@ -37,10 +40,12 @@ impl Source {
         let memory: Vec<_> = options.memory.iter().map(|(path, text)| (path.clone(), text.to_vec())).collect();
         let reading = usn_pp::Options { memory_files: &memory, cache: cache.as_deref().filter(|_| !options.no_cache) };
         match usn_pp::preprocess(&configuration, &reading) {
-            Ok(preprocessed) => Ok(Self { configuration, preprocessed }),
+            Ok(preprocessed) => Ok(Self { configuration, preprocessed, directory: options.directory.clone() }),
             Err(failure) => {
                 let said = configuration.notes.iter().chain([&failure.diagnostic]);
-                Err(said.map(|diagnostic| publish(&failure.sources, diagnostic)).collect())
+                Err(said
+                    .map(|diagnostic| publish(&failure.sources, options.directory.as_deref(), diagnostic))
+                    .collect())
             }
         }
     }
@@ -57,22 +62,30 @@ impl Source {
     pub fn unit(&self) -> Unit {
         let remarks = self.configuration.notes.iter().chain(&self.preprocessed.warnings);
         Unit {
-            file: self.configuration.file.display().to_string(),
+            file: self.path(&self.configuration.file).display().to_string(),
             answered: true,
             diagnostics: remarks.map(|remark| self.publish(remark)).collect(),
-            dependencies: self.sources().files_read().into_iter().map(Path::to_path_buf).collect(),
+            dependencies: self.sources().files_read().into_iter().map(|file| self.path(file)).collect(),
             ..Unit::default()
         }
     }
 
     pub fn location(&self, at: Pos) -> Location {
-        let start = || Location { file: self.configuration.file.display().to_string(), line: 1, column: 1 };
-        self.tokens().loc(at).map_or_else(start, |loc| location(self.sources(), self.sources().place(loc)))
+        let start = || Location { file: self.path(&self.configuration.file).display().to_string(), line: 1, column: 1 };
+        self.tokens().loc(at).map_or_else(start, |loc| self.location_of(self.sources().place(loc)))
+    }
+
+    pub fn location_of(&self, place: Place) -> Location {
+        location(self.sources(), self.directory.as_deref(), place)
+    }
+
+    fn path(&self, path: &Path) -> PathBuf {
+        reported_path(self.directory.as_deref(), path)
     }
 
     /// The diagnostic with its places decoded, and with the macros and includes that lead to it.
     pub fn publish(&self, diagnostic: &usn_base::Diagnostic) -> Diagnostic {
-        publish(self.sources(), diagnostic)
+        publish(self.sources(), self.directory.as_deref(), diagnostic)
     }
 
     /// Why there is no answer, with the instantiation backtrace.
@@ -96,8 +109,9 @@ impl Source {
     }
 }
 
-fn publish(sources: &SourceMap, diagnostic: &usn_base::Diagnostic) -> Diagnostic {
-    let related = |relation, place, message| Related { message, location: location(sources, place), relation };
+fn publish(sources: &SourceMap, directory: Option<&Path>, diagnostic: &usn_base::Diagnostic) -> Diagnostic {
+    let related =
+        |relation, place, message| Related { message, location: location(sources, directory, place), relation };
     let macros = diagnostic.loc.into_iter().flat_map(|loc| sources.macro_history(loc));
     let macros = macros.map(|step| related(Relation::Macro, step.place, format!("in the macro `{}`", step.name)));
     let cause = |(loc, message): &(Loc, String)| related(Relation::Cause, sources.place(*loc), message.clone());
@@ -111,12 +125,13 @@ fn publish(sources: &SourceMap, diagnostic: &usn_base::Diagnostic) -> Diagnostic
         },
         code: diagnostic.code.as_str(),
         message: diagnostic.message.clone(),
-        location: diagnostic.loc.map(|loc| location(sources, sources.place(loc))),
+        location: diagnostic.loc.map(|loc| location(sources, directory, sources.place(loc))),
         related: macros.chain(diagnostic.related.iter().map(cause)).chain(includes).collect(),
         help: diagnostic.help.clone(),
     }
 }
 
-fn location(sources: &SourceMap, place: Place) -> Location {
-    Location { file: sources.path(place.file).display().to_string(), line: place.line, column: place.column }
+fn location(sources: &SourceMap, directory: Option<&Path>, place: Place) -> Location {
+    let file = reported_path(directory, sources.path(place.file)).display().to_string();
+    Location { file, line: place.line, column: place.column }
 }
