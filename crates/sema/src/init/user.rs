@@ -1,0 +1,121 @@
+//! User-defined conversions, \[over.match.copy\], \[over.match.conv\] and \[over.match.ref\].
+
+use super::sequence::{Form, Sequence};
+use super::standard::Step;
+use crate::cuda::Target;
+use crate::overload::{Call, Choice, Resolution};
+use crate::prelude::*;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Purpose {
+    Value,
+    /// A reference is bound to the function's result itself.
+    Binding,
+    /// In direct-initialization, which also considers explicit functions.
+    DirectValue,
+    DirectBinding,
+}
+
+/// All that the choice of a conversion depends on.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct ConversionKey<'a> {
+    target: Type<'a>,
+    source: Type<'a>,
+    category: Category,
+    is_literal: bool,
+    purpose: Purpose,
+    caller: Option<Target>,
+}
+
+impl<'a> Sema<'a> {
+    pub(crate) fn user_sequence(&self, target: Type<'a>, expr: &'a Expr<'a>, purpose: Purpose, site: Site<'a>) -> Answer<'a, Option<Sequence<'a>>> {
+        let is_literal = matches!(expr.kind, ExprKind::NullLiteral | ExprKind::String(_));
+        let key = ConversionKey { target: target.bare(), source: expr.ty, category: expr.category, is_literal, purpose, caller: self.caller_target(site.scope)? };
+        self.functions.conversions.get_reentrant(key, || match target.kind {
+            // What gives an lvalue is tried before what gives an rvalue.
+            TypeKind::LvalueReference(_) if let Some(sequence) = self.choose_conversion(target, expr, purpose, Some(true), site)? => Ok(Some(sequence)),
+            _ if target.is_reference() => self.choose_conversion(target, expr, purpose, Some(false), site),
+            _ => self.choose_conversion(target.bare(), expr, purpose, None, site),
+        })
+    }
+
+    fn choose_conversion(&self, target: Type<'a>, expr: &'a Expr<'a>, purpose: Purpose, wants_lvalue: Option<bool>, site: Site<'a>) -> Answer<'a, Option<Sequence<'a>>> {
+        let allows_explicit = matches!(purpose, Purpose::DirectValue | Purpose::DirectBinding);
+        let mut resolution = Resolution::new(self, site);
+        if let Some(class) = target.class() {
+            if !self.is_complete(class)? {
+                return Ok(None);
+            }
+            let call = Call { arguments: &[Operand::Expr(expr)], only_standard_first: true, ..Call::default() };
+            resolution.add_constructors(class, call, |_| Ok(true))?;
+        }
+        let source = expr.ty.class();
+        for &declared in source.map_or(Ok(&[][..]), |class| self.conversion_functions(class))? {
+            if !allows_explicit && self.is_explicit(declared)? {
+                continue;
+            }
+            let function = match declared.kind {
+                DeclKind::FunctionTemplate => self.deduce_conversion(declared, target, site)?,
+                _ => Some(declared),
+            };
+            let Some(function) = function.map_or_else(|| self.closure_conversion(declared, target, site), |function| Ok(Some(function)))? else { continue };
+            let result = self.stand_in(self.result_type(function)?, site.at);
+            let after = match wants_lvalue {
+                Some(wanted) if wanted != result.is_lvalue() || !self.binds_directly(target, result)? => None,
+                _ => self.sequence(target, Operand::Expr(result), false, site)?,
+            };
+            let must_be_exact = function.specializes.is_some() || self.is_explicit(function)?;
+            if let Some(after) = after.filter(|after| !must_be_exact || after.step == Step::Identity || target.without_reference().is_class())
+                && let Some(candidate) = resolution.add(function, Call { object: Some(expr), acting: source, allows_explicit, ..Call::default() })?
+            {
+                candidate.result = Some(after);
+            }
+        }
+        Ok(conversion_of(resolution.choose()?, target))
+    }
+
+    /// A class from an overload set, which only a constructor can take.
+    pub(super) fn constructor_sequence(&self, target: Type<'a>, operand: Operand<'a>, site: Site<'a>) -> Answer<'a, Option<Sequence<'a>>> {
+        let Some(class) = target.without_reference().class().filter(|_| !target.is_reference() || super::sequence::takes_rvalues(target)) else { return Ok(None) };
+        let mut resolution = Resolution::new(self, site);
+        if self.is_complete(class)? {
+            resolution.add_constructors(class, Call { arguments: &[operand], only_standard_first: true, ..Call::default() }, |_| Ok(true))?;
+        }
+        let sequence = conversion_of(resolution.choose()?, target.without_reference());
+        Ok(sequence.map(|sequence| Sequence { reference: target.is_reference().then_some(target), binds_rvalue: true, ..sequence }))
+    }
+
+    /// The call of the function that a conversion goes through.
+    pub(super) fn apply_user(&self, target: Type<'a>, function: Option<Decl<'a>>, operand: Operand<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+        match (function, operand) {
+            (Some(constructor), _) if constructor.name == Name::Constructor => self.call_constructor(target, constructor, &[operand], site),
+            (Some(function), Operand::Expr(closure)) if function.has(DeclFlags::IMPLICIT) => self.closure_pointer(closure, function, site),
+            (Some(function), Operand::Expr(object)) => {
+                self.check_usable(function, object.ty.class(), site)?;
+                self.make_call(function, Some(object), &[], false, site)
+            }
+            _ => self.reject(Code::Ambiguous, site.at, "the conversion to `{}` is ambiguous", target),
+        }
+    }
+
+    /// The conversion of a class that is wanted only as an integer, an enumeration or a pointer, \[conv.general\].
+    pub(crate) fn contextually_convert(&self, expr: &'a Expr<'a>, is_wanted: impl Fn(Type<'a>) -> bool, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+        let Some(class) = expr.ty.class() else { return self.prvalue(expr) };
+        for &function in self.conversion_functions(class)?.iter().filter(|function| function.kind == DeclKind::Function) {
+            let result = self.result_type(function)?.without_reference().bare();
+            if is_wanted(result) && !self.is_explicit(function)? {
+                return self.initialize(result, Operand::Expr(expr), Style::Copy, site);
+            }
+        }
+        self.ill(site.at, "`{}` has no conversion that fits here", expr.ty)
+    }
+}
+
+pub(super) fn conversion_of<'a>(choice: Choice<'a>, target: Type<'a>) -> Option<Sequence<'a>> {
+    let identity = Sequence::identity(target.without_reference().bare(), target.without_reference().bare());
+    match choice {
+        Choice::Nothing => None,
+        Choice::Ambiguous => Some(identity.with_form(Form::User(None))),
+        Choice::Best(best) => Some(best.result.unwrap_or(identity).with_form(Form::User(Some(best.function)))),
+    }
+}

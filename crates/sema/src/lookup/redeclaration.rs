@@ -1,0 +1,135 @@
+//! All that is written about one name of a namespace or a class: redeclarations, out-of-line definitions,
+//! specializations and explicit instantiations.
+
+use super::{Item, is_part_of};
+use crate::prelude::*;
+
+pub(crate) struct Redeclaration<'a> {
+    /// Without the template heads that belong to enclosing classes.
+    pub entry: &'a Entry<'a>,
+    /// It binds the parameters of those heads.
+    pub scope: Scope<'a>,
+    /// Out of line, for just this specialization of an enclosing class.
+    pub is_member_specialization: bool,
+    parent: Decl<'a>,
+    place: Place<'a>,
+}
+
+enum Place<'a> {
+    Item(&'a Item<'a>),
+    Member(&'a crate::classes::ClassBody<'a>, usize),
+    Detached(Cell<Option<Decl<'a>>>),
+}
+
+impl Redeclaration<'_> {
+    /// It is about a specialization, and not about the template or the plain entity.
+    pub fn is_specialization(&self) -> bool {
+        self.entry.flags.intersects(EntryFlags::HAS_ARGUMENTS | EntryFlags::INSTANTIATION) || self.entry.heads.last().is_some_and(|head| head.parameters.is_empty())
+    }
+
+    pub fn is_instantiation(&self) -> bool {
+        self.entry.flags.contains(EntryFlags::INSTANTIATION)
+    }
+
+    pub fn is_out_of_line(&self) -> bool {
+        self.entry.qualifier.is_some()
+    }
+}
+
+impl<'a> Sema<'a> {
+    /// In source order.
+    pub(crate) fn declarations(&self, parent: Decl<'a>, key: Key) -> Answer<'a, &'a [Redeclaration<'a>]> {
+        self.names.declarations.get_reentrant((parent, key), || {
+            let is_relevant = |entry: &Entry| matches!(entry.kind, EntryKind::Class | EntryKind::Enum | EntryKind::Value) && !entry.flags.contains(EntryFlags::FRIEND);
+            let mut found = Vec::new();
+            let mut add = |entry, scope, place, is_member_specialization| found.push(Redeclaration { entry, scope, is_member_specialization, parent, place });
+            let body = if parent.kind == DeclKind::Class { self.class_body(parent)? } else { None };
+            if let Some(body) = body {
+                for (index, entry) in body.index.named(key).filter(|(_, entry)| is_relevant(entry)) {
+                    add(entry, body.scope(), Place::Member(body, index), false);
+                }
+            }
+            for item in self.items(key).filter(|item| is_relevant(item.entry)) {
+                match (item.entry.qualifier, body) {
+                    (None, None) if item.is_detached() && is_part_of(parent, item.scope.owner) => add(item.entry, item.scope, Place::Detached(Cell::new(None)), false),
+                    (None, None) if item.scope.owner == parent => add(item.entry, item.scope, Place::Item(item), false),
+                    (Some(qualifier), None) if parent.kind == DeclKind::Namespace && self.qualifies_namespace(item, qualifier, parent)? => {
+                        add(item.entry, self.namespace_scope(parent), Place::Detached(Cell::new(None)), false);
+                    }
+                    (Some(qualifier), Some(body)) => {
+                        if let Some((entry, scope)) = self.as_member(item, qualifier, body)? {
+                            let class_heads = &item.entry.heads[..item.entry.heads.len() - entry.heads.len()];
+                            add(entry, scope, Place::Detached(Cell::new(None)), class_heads.last().is_some_and(|head| head.parameters.is_empty()));
+                        }
+                    }
+                    _ => {}
+                }
+            }
+            Ok(&*self.arena.alloc_slice_fill_iter(found))
+        })
+    }
+
+    /// Those with the name of `decl` in its namespace or class.
+    pub(crate) fn namesakes(&self, decl: Decl<'a>) -> Answer<'a, &'a [Redeclaration<'a>]> {
+        match decl.parent {
+            Some(parent) if matches!(parent.kind, DeclKind::Namespace | DeclKind::Class) && decl.name != Name::Unnamed && !parent.has(DeclFlags::CLOSURE) => {
+                self.declarations(parent, crate::decl::key_of(decl))
+            }
+            _ => Ok(&[]),
+        }
+    }
+
+    /// A declaration of its own, by which it can be compared with others.
+    pub(crate) fn redeclared(&self, redeclaration: &'a Redeclaration<'a>) -> Answer<'a, Decl<'a>> {
+        match &redeclaration.place {
+            Place::Item(item) => self.item_decl(item),
+            Place::Member(body, index) => self.member_decl(body, *index),
+            Place::Detached(known) => {
+                let decl = known.get().map_or_else(|| self.declare_entry(redeclaration.entry, redeclaration.scope, redeclaration.parent), Ok)?;
+                known.set(Some(decl));
+                Ok(decl)
+            }
+        }
+    }
+
+    fn qualifies_namespace(&self, item: &Item<'a>, qualifier: Span, namespace: Decl<'a>) -> Answer<'a, bool> {
+        if self.tokens.slice(qualifier).iter().any(|&token| token != sym::SCOPE && !token.is_identifier()) {
+            return Ok(false);
+        }
+        let home = self.home(self.parse_qualifier(qualifier, item.scope)?, item.scope)?;
+        Ok(matches!(home, Home::Namespace(named) if is_part_of(namespace, named)))
+    }
+
+    /// Gives each of the item's leading heads the arguments of one enclosing class, and sees whether its qualifier
+    /// then names this class.
+    fn as_member(&self, item: &Item<'a>, qualifier: Span, body: &'a crate::classes::ClassBody<'a>) -> Answer<'a, Option<(&'a Entry<'a>, Scope<'a>)>> {
+        let is_spelled = body.class.identifier().is_some_and(|name| self.tokens.slice(qualifier).contains(&name));
+        if !is_spelled && (self.tokens.is_system(qualifier.start) || item.entry.heads.iter().any(|head| !head.parameters.is_empty())) {
+            return Ok(None);
+        }
+        let mut bindings: Few<Args<'a>> = Few::new();
+        for class in body.class.ancestors().filter(|class| class.kind == DeclKind::Class) {
+            bindings.extend(self.class_body(class)?.and_then(|body| body.binding));
+        }
+        let (mut outside, mut inside, mut heads) = (item.scope, body.scope(), item.entry.heads);
+        for args in bindings.into_iter().rev().filter(|_| !item.entry.flags.contains(EntryFlags::INSTANTIATION)) {
+            let Some((head, rest)) = heads.split_first() else { return Ok(None) };
+            heads = rest;
+            if !head.parameters.is_empty() {
+                let formals = self.formals(head.parameters, outside)?;
+                if formals.len() != args.len() || !formals.iter().zip(args).all(|(formal, &arg)| formal.admits(arg)) {
+                    return Ok(None);
+                }
+                (outside, inside) = (self.bind(outside, formals, args), self.bind(inside, formals, args));
+            }
+        }
+        let is_unbound = |head: &usn_syntax::index::TemplateHead| {
+            self.formals(head.parameters, outside).is_ok_and(|formals| formals.iter().filter_map(|formal| formal.name).any(|name| self.tokens.slice(qualifier).contains(&name)))
+        };
+        if heads.len() > 1 || heads.iter().any(|head| !head.parameters.is_empty() && is_unbound(head)) {
+            return Ok(None);
+        }
+        let home = self.probe(|| self.home(self.parse_qualifier(qualifier, outside)?, outside))?;
+        Ok(matches!(home, Some(Home::Type(ty)) if ty.class() == Some(body.class)).then(|| (self.alloc(Entry { heads, ..*item.entry }), inside)))
+    }
+}

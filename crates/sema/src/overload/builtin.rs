@@ -1,0 +1,114 @@
+//! The candidates for built-in operators, \[over.built\].
+//!
+//! Of the endless candidates, only those that some conversion of an operand suits best can win, or make a call ambiguous.
+
+use super::{Call, Origin, Resolution};
+use crate::init::is_number;
+use crate::prelude::*;
+
+/// What a conversion template is asked for.
+const PROMOTED: [Builtin; 9] = {
+    use Builtin::*;
+    [Int, UnsignedInt, Long, UnsignedLong, LongLong, UnsignedLongLong, Float, Double, LongDouble]
+};
+
+impl<'a> Resolution<'_, 'a> {
+    /// A postfix operator has a second operand of type `int`.
+    pub fn add_builtins(&mut self, operator: Operator, operands: &[Operand<'a>]) -> Answer<'a, ()> {
+        let sema = self.sema;
+        let mut lists: Vec<Few<Type<'a>>> = Vec::new();
+        match *operands {
+            _ if matches!(operator, Operator::Not | Operator::And | Operator::Or) => {
+                let is_testable = operands.iter().map(|&operand| Ok(attempt(sema.condition(operand, self.site))?.is_some())).collect::<Answer<Few<_>>>()?;
+                if self.viable.is_empty() || !is_testable.contains(&false) {
+                    lists.push(operands.iter().map(|_| sema.builtin(Builtin::Bool)).collect());
+                }
+            }
+            [only, ..] if operands.len() == 1 || matches!(operator, Operator::Increment | Operator::Decrement) => {
+                for ty in self.offered(only)? {
+                    lists.extend(self.unary_parameter(operator, ty)?.map(|ty| [ty, sema.builtin(Builtin::Int)][..operands.len()].into()));
+                }
+            }
+            [left, right] => {
+                let rights = self.offered(right)?;
+                for left in self.offered(left)? {
+                    for &right in &rights {
+                        lists.extend(self.binary_parameters(operator, left, right)?.into_iter().map(|pair| pair[..].into()));
+                    }
+                }
+            }
+            _ => {}
+        }
+        for (index, parameters) in lists.iter().enumerate() {
+            if !lists[..index].contains(parameters) {
+                let function = sema.implicit_function(Name::Operator(operator), sema.global, sema.builtin(Builtin::Void), parameters, DeclFlags::IMPLICIT);
+                if let Some(candidate) = self.add(function, Call { arguments: operands, ..Call::default() })? {
+                    candidate.origin = Origin::Builtin;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The types that an operand has or converts to; a reference for an lvalue.
+    fn offered(&self, operand: Operand<'a>) -> Answer<'a, Few<Type<'a>>> {
+        let (sema, mut types) = (self.sema, Few::new());
+        let Operand::Expr(expr) = operand else { return Ok(types) };
+        let Some(class) = expr.ty.class() else { return Ok(Few::from_slice(&[sema.type_with_category(expr)])) };
+        for &function in sema.conversion_functions(class)? {
+            match function.kind {
+                _ if sema.is_explicit(function)? => {}
+                DeclKind::FunctionTemplate => types.extend(PROMOTED.map(|builtin| sema.builtin(builtin))),
+                _ => types.push(sema.result_type(function)?),
+            }
+        }
+        Ok(types)
+    }
+
+    fn unary_parameter(&self, operator: Operator, offered: Type<'a>) -> Answer<'a, Option<Type<'a>>> {
+        let value = self.sema.store.decayed(offered.without_reference());
+        Ok(match operator {
+            Operator::Increment | Operator::Decrement => (is_modifiable(offered) && (value.is_arithmetic() || value.is_pointer())).then_some(offered),
+            Operator::Star | Operator::Plus if value.is_pointer() => Some(value),
+            Operator::Plus | Operator::Minus | Operator::Tilde if is_number(value) || value.is_vector() => Some(self.sema.promoted(value)?),
+            _ => None,
+        })
+    }
+
+    fn binary_parameters(&self, operator: Operator, left: Type<'a>, right: Type<'a>) -> Answer<'a, Few<[Type<'a>; 2]>> {
+        use Operator::*;
+        let sema = self.sema;
+        let [first, second] = [left, right].map(|ty| sema.store.decayed(ty.without_reference()));
+        let (offset, mut pairs) = (sema.builtin(Builtin::sized(&sema.dialect.target, true)), Few::new());
+        let operation = operator.compounded().unwrap_or(operator);
+        let is_integral = matches!(operation, Percent | Amp | Pipe | Caret | ShiftLeft | ShiftRight);
+        let is_comparison = operator.is_equality() || operator.is_relational() || operator == Spaceship;
+        let is_operand = |ty: Type<'a>| (is_number(ty) || ty.is_vector()) && !(is_integral && ty.is_floating());
+        let [promoted_first, promoted_second] = [first, second].map(|ty| if is_integral && ty.is_floating() { Ok(sema.builtin(Builtin::Int)) } else { sema.promoted(ty) });
+        match operator {
+            Assign | Comma | Arrow | ArrowStar | Call => {}
+            _ if operator.compounded().is_some() => match is_modifiable(left) {
+                true if is_operand(first) && !first.is_enum() && is_operand(second) => pairs.push([left, promoted_second?]),
+                true if first.is_pointer() && matches!(operation, Plus | Minus) => pairs.push([left, offset]),
+                _ => {}
+            },
+            _ => {
+                if operator != Index && is_operand(first) && is_operand(second) {
+                    pairs.push([promoted_first?, promoted_second?]);
+                }
+                let is_addition = matches!(operator, Plus | Index);
+                pairs.extend((first.is_pointer() && (is_addition || operator == Minus)).then_some([first, offset]));
+                pairs.extend((second.is_pointer() && is_addition).then_some([offset, second]));
+                for ty in [first, second] {
+                    let is_compared = ty.is_enum() || operator.is_equality() && (ty.is_member_pointer() || ty.is(Builtin::Nullptr));
+                    pairs.extend((ty.is_pointer() && (is_comparison || operator == Minus) || is_comparison && is_compared).then_some([ty, ty]));
+                }
+            }
+        }
+        Ok(pairs)
+    }
+}
+
+fn is_modifiable(offered: Type<'_>) -> bool {
+    offered.is_lvalue_reference() && !offered.without_reference().quals.contains(Quals::CONST)
+}

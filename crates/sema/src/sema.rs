@@ -1,0 +1,157 @@
+//! The state of one analysis, and how its queries fail.
+
+use bumpalo::Bump;
+use usn_base::{Dialect, Tokens};
+use usn_layout::Layouts;
+use usn_syntax::Parser;
+
+use crate::decl::Info;
+use crate::prelude::*;
+use crate::{body, classes, functions, lookup, search, templates, variables};
+
+/// Spells a type's name for a constant expression that reads `__builtin_unique_stable_name`.
+pub trait Namer {
+    fn name<'a>(&self, program: &dyn Program<'a>, ty: Type<'a>, at: Pos) -> Answer<'a, String>;
+}
+
+/// The most specializations that one unit may have.
+const SPECIALIZATION_LIMIT: usize = 3_000_000;
+
+/// The meaning of one translation unit. Each module keeps its remembered answers in its own `Tables`.
+pub struct Sema<'a> {
+    pub(crate) tokens: &'a Tokens,
+    pub(crate) arena: &'a Bump,
+    pub(crate) dialect: Dialect,
+    pub(crate) namer: &'a dyn Namer,
+    pub(crate) store: Store<'a>,
+    pub(crate) parser: Parser<'a>,
+    pub(crate) layouts: Layouts<'a>,
+    pub(crate) infos: RefCell<Vec<&'a Info<'a>>>,
+    pub(crate) global: Scope<'a>,
+    pub(crate) frames: Cell<Option<&'a Frame<'a>>>,
+    /// Whether ill-formedness here would be a substitution failure. The program is taken to be valid, so checks
+    /// that could only reject it, such as those of access, run only then.
+    pub(crate) is_probing: Cell<bool>,
+    pub(crate) names: lookup::Tables<'a>,
+    pub(crate) classes: classes::Tables<'a>,
+    pub(crate) functions: functions::Tables<'a>,
+    pub(crate) variables: variables::Tables<'a>,
+    pub(crate) templates: templates::Tables<'a>,
+    pub(crate) bodies: body::Tables<'a>,
+    pub(crate) sightings: search::Sightings<'a>,
+}
+
+impl<'a> Sema<'a> {
+    pub fn new(tokens: &'a Tokens, arena: &'a Bump, dialect: Dialect, namer: &'a dyn Namer) -> Self {
+        let (global, info) = crate::decl::global_namespace(arena);
+        let sema = Self {
+            tokens,
+            arena,
+            dialect,
+            namer,
+            store: Store::new(arena),
+            parser: Parser::new(tokens, arena),
+            layouts: Layouts::default(),
+            infos: RefCell::new(vec![info]),
+            global,
+            frames: Cell::new(None),
+            is_probing: Cell::new(false),
+            names: Default::default(),
+            classes: Default::default(),
+            functions: Default::default(),
+            variables: Default::default(),
+            templates: Default::default(),
+            bodies: Default::default(),
+            sightings: Default::default(),
+        };
+        sema.index_namespaces();
+        sema
+    }
+
+    pub(crate) fn program(&self) -> &dyn Program<'a> {
+        self
+    }
+
+    pub(crate) fn alloc<T>(&self, value: T) -> &'a T {
+        self.arena.alloc(value)
+    }
+
+    pub(crate) fn slice<T: Copy>(&self, values: &[T]) -> &'a [T] {
+        self.arena.alloc_slice_copy(values)
+    }
+
+    pub(crate) fn text(&self, symbol: Symbol) -> &'a str {
+        self.tokens.text(symbol)
+    }
+
+    pub(crate) fn builtin(&self, builtin: Builtin) -> Type<'a> {
+        self.store.builtin(builtin)
+    }
+
+    pub(crate) fn size_type(&self) -> Type<'a> {
+        self.builtin(Builtin::sized(&self.dialect.target, false))
+    }
+
+    pub(crate) fn is_cxx20(&self) -> bool {
+        self.dialect.standard >= 2020
+    }
+
+    /// The language rejects this.
+    pub(crate) fn ill<T>(&self, at: Pos, message: &'a str, subject: impl Into<Subject<'a>>) -> Answer<'a, T> {
+        self.reject(Code::IllFormed, at, message, subject)
+    }
+
+    pub(crate) fn reject<T>(&self, code: Code, at: Pos, message: &'a str, subject: impl Into<Subject<'a>>) -> Answer<'a, T> {
+        Err(Failure::IllFormed(self.program().fault(code, at, message, subject)))
+    }
+
+    /// No substitution may discard this.
+    pub(crate) fn fatal<T>(&self, code: Code, at: Pos, message: &'a str, subject: impl Into<Subject<'a>>) -> Answer<'a, T> {
+        Err(Failure::Fatal(self.program().fault(code, at, message, subject)))
+    }
+
+    /// A gap of ours.
+    pub(crate) fn gap<T>(&self, at: Pos, message: &'a str, subject: impl Into<Subject<'a>>) -> Answer<'a, T> {
+        self.fatal(Code::Unsupported, at, message, subject)
+    }
+
+    pub(crate) fn cycle<T>(&self, decl: Decl<'a>) -> Answer<'a, T> {
+        self.fatal(Code::Cycle, decl.at, "the meaning of `{}` depends on itself", decl)
+    }
+
+    /// Works on a declaration outside any immediate context: what is ill-formed there is an error.
+    pub(crate) fn instantiating<T>(&self, decl: Decl<'a>, work: impl FnOnce() -> Answer<'a, T>) -> Answer<'a, T> {
+        self.in_frame(decl, decl.at, false, work).map_err(Failure::hardened)
+    }
+
+    /// Substitutes into a declaration: what is ill-formed there is a substitution failure.
+    pub(crate) fn substituting<T>(&self, decl: Decl<'a>, at: Pos, work: impl FnOnce() -> Answer<'a, T>) -> Answer<'a, T> {
+        self.in_frame(decl, at, true, work)
+    }
+
+    /// Asks whether something is well-formed.
+    pub(crate) fn probe<T>(&self, work: impl FnOnce() -> Answer<'a, T>) -> Answer<'a, Option<T>> {
+        let was_probing = self.is_probing.replace(true);
+        let answer = work();
+        self.is_probing.set(was_probing);
+        attempt(answer)
+    }
+
+    pub(crate) fn in_frame<T>(&self, decl: Decl<'a>, at: Pos, is_probing: bool, work: impl FnOnce() -> Answer<'a, T>) -> Answer<'a, T> {
+        let outer = self.frames.get();
+        let depth = outer.map_or(0, |frame| frame.depth + 1);
+        // One level of the compiler's instantiation is up to four queries here.
+        if depth / 4 > self.dialect.limits.template_depth {
+            return self.fatal(Code::Limit, at, "templates nest too deeply at `{}`; -ftemplate-depth raises the limit", decl);
+        }
+        if decl.id as usize > SPECIALIZATION_LIMIT {
+            return self.fatal(Code::Limit, at, "more than three million declarations are instantiated, the last `{}`", decl);
+        }
+        self.frames.set(Some(self.alloc(Frame { decl, at, depth, outer })));
+        let was_probing = self.is_probing.replace(is_probing);
+        let answer = work();
+        self.is_probing.set(was_probing);
+        self.frames.set(outer);
+        answer
+    }
+}

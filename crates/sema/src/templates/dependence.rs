@@ -1,0 +1,73 @@
+//! Whether text depends on a template parameter, \[temp.dep\], told from the names in it.
+
+use crate::prelude::*;
+
+impl<'a> Sema<'a> {
+    /// It depends on a parameter that has no argument yet, so it cannot be typed or evaluated.
+    #[inline]
+    pub(crate) fn is_dependent_text(&self, span: Span, scope: Scope<'a>) -> Answer<'a, bool> {
+        if scope.is_dependent { self.mentions_parameter(span, scope, true) } else { Ok(false) }
+    }
+
+    /// It depends on any template parameter, so it may mean something else in another instantiation.
+    #[inline]
+    pub(crate) fn is_templated_text(&self, span: Span, scope: Scope<'a>) -> Answer<'a, bool> {
+        if scope.is_templated { self.mentions_parameter(span, scope, false) } else { Ok(false) }
+    }
+
+    fn mentions_parameter(&self, span: Span, scope: Scope<'a>, only_unbound: bool) -> Answer<'a, bool> {
+        let depends = |scope: &Scope<'a>| if only_unbound { scope.is_dependent } else { scope.is_templated };
+        for at in span.positions() {
+            let (token, before) = (self.tokens.at(at), self.tokens.before(at));
+            let found = match token {
+                sym::THIS if enclosing(scope).any(|scope| matches!(scope.kind, ScopeKind::Class(_)) && depends(&scope)) => return Ok(true),
+                sym::AUTO => super::find_invented(at, scope).0,
+                _ if !token.is_identifier() || matches!(before, sym::DOT | sym::ARROW | sym::SCOPE | sym::TEMPLATE) => continue,
+                _ => self.lookup_while(Key::Identifier(token), at, scope, Wanted::Any, depends)?.0,
+            };
+            let is_dependent = match found {
+                Found::Nothing => false,
+                Found::Dependent => true,
+                Found::Argument(_, arg) => !only_unbound || arg.is_dependent() || is_in_open_expansion(arg, scope),
+                Found::Variables(variables) => !only_unbound || variables.iter().any(|&variable| self.type_of(variable).is_ok_and(|ty| ty.is_dependent)),
+                Found::Injected(class) => self.class_body(class)?.is_some_and(|body| depends(&body.scope())),
+                Found::Functions(functions) => functions.iter().any(|&function| depends(&self.info(function).scope)),
+                Found::Decl(decl) => depends(&self.info(decl).scope) && self.is_dependent_decl(decl, only_unbound)?,
+            };
+            if is_dependent {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn is_dependent_decl(&self, decl: Decl<'a>, only_unbound: bool) -> Answer<'a, bool> {
+        let info = self.info(decl);
+        let scan = |span| self.mentions_parameter(span, info.scope, only_unbound);
+        self.templates.dependence.get(
+            (decl, only_unbound),
+            || Ok(false),
+            || match (decl.kind, info.source) {
+                (_, Source::Parameter { .. }) if only_unbound => Ok(self.type_of(decl)?.is_dependent),
+                (_, Source::Parameter { syntax, .. }) => scan(syntax.ty.span),
+                (DeclKind::Alias | DeclKind::AliasTemplate | DeclKind::Variable | DeclKind::Field, Source::Entry(entry)) => scan(entry.span),
+                (_, Source::Local(declared)) => {
+                    let has_value = declared.specifiers.keywords.intersects(ast::Keywords::CONST | ast::Keywords::CONSTEXPR);
+                    let is_deduced = match declared.specifiers.ty {
+                        ast::TypeSpecifier::Auto { .. } => true,
+                        ast::TypeSpecifier::Named(name) => name.arguments.is_none() && matches!(self.specified_type(declared.specifiers, info.scope).map(|ty| ty.kind), Ok(TypeKind::Deduced(_))),
+                        _ => false,
+                    };
+                    let initializer = declared.init.initializer.filter(|_| has_value || is_deduced).map(ast::Initializer::span);
+                    Ok(scan(Span::new(declared.specifiers.span.start, declared.init.end.max(declared.specifiers.span.end)))? || initializer.map_or(Ok(false), scan)?)
+                }
+                _ => Ok(true),
+            },
+        )
+    }
+}
+
+/// A pack whose elements are known still waits while it is expanded beside one whose elements are not.
+fn is_in_open_expansion<'a>(arg: Arg<'a>, scope: Scope<'a>) -> bool {
+    matches!(arg, Arg::Pack(_)) && enclosing(scope).any(|scope| matches!(scope.kind, ScopeKind::Expansion { index: None, .. }))
+}

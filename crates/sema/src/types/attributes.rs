@@ -1,0 +1,183 @@
+//! Attributes: those that a declaration has, and those that change a type.
+
+use crate::prelude::*;
+
+impl<'a> Sema<'a> {
+    /// Without the underscores around it.
+    pub(crate) fn attribute_name(&self, attribute: &ast::Attribute) -> &'a str {
+        self.text(attribute.name).trim_matches('_')
+    }
+
+    pub(crate) fn attributed_type(&self, ty: Type<'a>, attribute: &ast::Attribute, scope: Scope<'a>) -> Answer<'a, Type<'a>> {
+        let argument = || self.parse_expression(attribute.arguments.unwrap_or_default(), scope);
+        let space = match self.attribute_name(attribute) {
+            "opencl_global" => Quals::GLOBAL,
+            "opencl_local" => Quals::LOCAL,
+            "opencl_private" => Quals::PRIVATE,
+            "opencl_constant" => Quals::CONSTANT,
+            "opencl_global_device" => Quals::GLOBAL_DEVICE,
+            "opencl_global_host" => Quals::GLOBAL_HOST,
+            "address_space" => return self.gap(attribute.at, "numbered address spaces are not supported", ()),
+            "mode" => return self.mode_type(ty, attribute),
+            name @ ("vector_size" | "ext_vector_type") => {
+                let is_extended = name == "ext_vector_type";
+                let length = match self.bound(argument()?, scope)? {
+                    Bound::Fixed(bytes) if !is_extended && !ty.is_dependent => Bound::Fixed(bytes / self.size_of(ty, attribute.at)?.max(1)),
+                    length => length,
+                };
+                if !ty.is_dependent && !ty.is_arithmetic() {
+                    return self.ill(attribute.at, "there is no vector of `{}`", ty);
+                }
+                return Ok(self.store.qualified(self.store.ty(TypeKind::Vector { element: ty.bare(), length, is_extended }), ty.quals));
+            }
+            _ => return Ok(ty),
+        };
+        Ok(self.store.qualified(ty, space))
+    }
+
+    fn mode_type(&self, ty: Type<'a>, attribute: &ast::Attribute) -> Answer<'a, Type<'a>> {
+        let mode = self.tokens.at(attribute.arguments.unwrap_or_default().start);
+        let signed = match self.text(mode).trim_matches('_') {
+            "QI" | "byte" => Builtin::SignedChar,
+            "HI" => Builtin::Short,
+            "SI" => Builtin::Int,
+            "DI" if self.dialect.target.long_size == 8 => Builtin::Long,
+            "DI" => Builtin::LongLong,
+            "word" | "pointer" => Builtin::sized(&self.dialect.target, true),
+            "TI" => Builtin::Int128,
+            _ => return self.gap(attribute.at, "the machine mode `{}` is not supported", mode),
+        };
+        let is_signed = ty.builtin().is_some_and(|builtin| builtin.is_signed(&self.dialect.target));
+        Ok(self.store.qualified(self.builtin(if is_signed { signed } else { signed.to_unsigned() }), ty.quals))
+    }
+
+    pub(crate) fn convention<'s>(&self, mut attributes: impl Iterator<Item = &'s ast::Attribute>) -> Convention {
+        let is_32_bit = self.dialect.target.pointer_size == 4;
+        let convention = attributes.find_map(|attribute| match self.attribute_name(attribute) {
+            "stdcall" if is_32_bit => Some(Convention::Stdcall),
+            "fastcall" if is_32_bit => Some(Convention::Fastcall),
+            "vectorcall" => Some(Convention::Vectorcall),
+            _ => None,
+        });
+        convention.unwrap_or_default()
+    }
+
+    /// Those on this one declaration.
+    pub(crate) fn own_attributes(&self, decl: Decl<'a>) -> Answer<'a, Few<&'a ast::Attribute>> {
+        Ok(match (decl.kind, self.info(decl).source) {
+            (DeclKind::Namespace, Source::Entry(_)) => Few::new(),
+            (DeclKind::Function | DeclKind::FunctionTemplate, Source::Lambda(lambda)) => lambda.attributes.iter().collect(),
+            (DeclKind::Class, _) if !decl.has(DeclFlags::CLOSURE) => self.class_body(decl)?.iter().flat_map(|body| body.tag.attributes).collect(),
+            (DeclKind::Enum, _) => self.enum_definition(decl)?.0.attributes.iter().collect(),
+            (DeclKind::ClassTemplate | DeclKind::Concept, _) => Few::new(),
+            (_, Source::Entry(_) | Source::Local(_)) => {
+                let declared = self.declarator(decl)?;
+                let after_pointers = declared.init.declarator.derivations.iter().flat_map(|derivation| match derivation {
+                    ast::Derivation::Pointer { attributes, .. } => *attributes,
+                    _ => &[],
+                });
+                declared.specifiers.attributes.iter().chain(declared.init.declarator.attributes).chain(after_pointers).collect()
+            }
+            _ => Few::new(),
+        })
+    }
+
+    pub(crate) fn has_own_attribute(&self, decl: Decl<'a>, name: &str) -> Answer<'a, bool> {
+        Ok(self.own_attributes(decl)?.iter().any(|attribute| self.attribute_name(attribute) == name))
+    }
+
+    /// Those of all its declarations, and of its template.
+    pub(crate) fn attributes(&self, decl: Decl<'a>) -> Answer<'a, &'a [Attribute<'a>]> {
+        self.variables.attributes.get_reentrant(decl, || {
+            let mut written = self.own_attributes(decl)?;
+            let mut scanned = Vec::new();
+            let primary = decl.template().unwrap_or(decl);
+            match decl.kind {
+                DeclKind::Function | DeclKind::FunctionTemplate => {
+                    if let Some(other) = self.definition(decl)?.map(|definition| definition.declaration).filter(|&other| other != primary) {
+                        written.extend(self.own_attributes(other)?);
+                    }
+                }
+                DeclKind::Class | DeclKind::ClassTemplate if self.entry(primary).is_some() => {
+                    for other in self.namesakes(primary)?.iter().filter(|other| other.entry.kind == EntryKind::Class && other.entry.body.is_none() && !other.is_specialization()) {
+                        scanned.extend(self.scan_attributes(Span::new(other.entry.start, other.entry.at)));
+                    }
+                }
+                DeclKind::Namespace => {
+                    if let Some(entry) = self.entry(decl) {
+                        scanned.extend(self.scan_attributes(Span::new(entry.span.start, entry.body.map_or(entry.at, |body| body.start - 1))));
+                    }
+                }
+                _ => {}
+            }
+            let all = written.into_iter().copied().chain(scanned);
+            Ok(self.slice(&all.map(|attribute| Attribute { name: self.attribute_name(&attribute), arguments: attribute.arguments, at: attribute.at }).collect::<Few<_>>()))
+        })
+    }
+
+    /// The attributes in a head that is not parsed: a namespace's, or a forward declaration's.
+    fn scan_attributes(&self, head: Span) -> Vec<ast::Attribute> {
+        let tokens = self.tokens;
+        let mut attributes = Vec::new();
+        for open in head.positions().filter(|&at| tokens.at(at).is_opening_bracket() && tokens.at(at) == tokens.before(at)) {
+            let mut at = open + 1;
+            while at < tokens.partner(open) {
+                if tokens.at(at).is_identifier() && tokens.at(at + 1) != sym::SCOPE {
+                    attributes.push(ast::Attribute { namespace: None, name: tokens.at(at), arguments: (tokens.at(at + 1) == sym::L_PAREN).then(|| tokens.inside(at + 1)), at });
+                }
+                at = tokens.skip(at);
+            }
+        }
+        attributes
+    }
+
+    /// What `alignas` and `aligned` ask of a declaration, or of the typedef that it is declared with.
+    pub(crate) fn requested_alignment(&self, decl: Decl<'a>) -> Answer<'a, Option<u64>> {
+        let scope = match decl.kind {
+            DeclKind::Class if !decl.has(DeclFlags::CLOSURE) => self.class_body(decl)?.map(|body| body.scope()),
+            _ => None,
+        };
+        let scope = scope.unwrap_or(self.info(decl).scope);
+        let mut alignment = None;
+        for attribute in self.own_attributes(decl)?.iter().filter(|attribute| matches!(self.attribute_name(attribute), "alignas" | "aligned")) {
+            let Some(mut span) = attribute.arguments.filter(|span| !span.is_empty()) else {
+                alignment = alignment.max(Some(16));
+                continue;
+            };
+            let is_expansion = self.tokens.before(span.end) == sym::ELLIPSIS;
+            span.end -= u32::from(is_expansion);
+            let value = match self.tokens.slice(span).contains(&sym::GT) && !self.tokens.slice(span).contains(&sym::LT) {
+                true => ast::TypeOrExpr::Expr(self.parse_expression(span, scope)?),
+                false => self.parse_template_argument(span, scope)?.value,
+            };
+            let argument = self.slice(&[ast::TemplateArgument { value, is_expansion, span }]);
+            for arg in self.plain_arguments(argument, scope)? {
+                let bytes = match arg {
+                    Arg::Type(ty) => self.align_of(*ty, attribute.at)?,
+                    Arg::Value(Constant { value: Value::Integer(bytes), .. }) => *bytes as u64,
+                    _ => return self.gap(attribute.at, "this alignment is not understood", ()),
+                };
+                alignment = alignment.max(Some(bytes).filter(|&bytes| bytes > 0));
+            }
+        }
+        if matches!(decl.kind, DeclKind::Field | DeclKind::Variable | DeclKind::Alias) && matches!(self.info(decl).source, Source::Entry(_) | Source::Local(_)) {
+            let declared = self.declarator(decl)?;
+            let keeps_alignment = declared.init.declarator.derivations.iter().all(|derivation| matches!(derivation, ast::Derivation::Array(_)));
+            if let (true, ast::TypeSpecifier::Named(name @ ast::Name { arguments: None, .. })) = (keeps_alignment, declared.specifiers.ty)
+                && let Found::Decl(alias) = self.lookup_name(name, scope, Wanted::Types)?
+                && alias.kind == DeclKind::Alias
+            {
+                alignment = alignment.max(self.requested_alignment(alias)?);
+            }
+        }
+        Ok(alignment)
+    }
+
+    pub(crate) fn size_of(&self, ty: Type<'a>, at: Pos) -> Answer<'a, u64> {
+        self.layouts.size_of(self.program(), ty, at)
+    }
+
+    pub(crate) fn align_of(&self, ty: Type<'a>, at: Pos) -> Answer<'a, u64> {
+        self.layouts.align_of(self.program(), ty, at)
+    }
+}

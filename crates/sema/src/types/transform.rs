@@ -1,0 +1,87 @@
+//! The types and type templates that the compiler declares.
+
+use crate::prelude::*;
+
+/// The longest sequence that `__make_integer_seq` makes.
+const SEQUENCE_LIMIT: i128 = 1 << 20;
+
+impl<'a> Sema<'a> {
+    pub(crate) fn compiler_type(&self, name: Symbol) -> Option<Type<'a>> {
+        let text = self.text(name);
+        match text {
+            "__int128_t" => Some(self.builtin(Builtin::Int128)),
+            "__uint128_t" => Some(self.builtin(Builtin::UnsignedInt128)),
+            "__builtin_va_list" | "__builtin_ms_va_list" => Some(self.store.ty(TypeKind::Opaque(name))),
+            _ if text.starts_with("__ocl_") && text.ends_with("_t") => Some(self.store.ty(TypeKind::Opaque(name))),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_builtin_template(&self, name: Symbol) -> bool {
+        matches!(self.text(name), "__make_integer_seq" | "__type_pack_element")
+    }
+
+    pub(crate) fn transform(&self, name: Symbol, args: Args<'a>, site: Site<'a>) -> Answer<'a, Type<'a>> {
+        if any_dependent(args) {
+            return Ok(self.store.ty(TypeKind::Transform(name, args)));
+        }
+        match (self.text(name), args) {
+            ("__make_integer_seq", &[Arg::Template(&template), Arg::Type(ty), Arg::Value(&Constant { value: Value::Integer(length), .. })]) => {
+                if length < 0 {
+                    return self.ill(site.at, "a sequence cannot have a negative length", ());
+                }
+                if length > SEQUENCE_LIMIT {
+                    return self.fatal(Code::Limit, site.at, "an integer sequence is limited to 1,048,576 elements", ());
+                }
+                let values = (0..length).map(|index| Written::Arg(self.integer_argument(ty, index)));
+                self.specialized_type(template, &std::iter::once(Written::Arg(Arg::Type(ty))).chain(values).collect::<Vec<_>>(), site)
+            }
+            ("__type_pack_element", [Arg::Value(Constant { value: Value::Integer(index), .. }), types @ ..]) => match types.get(*index as usize) {
+                Some(&Arg::Type(ty)) => Ok(ty),
+                _ => self.ill(site.at, "the index is outside the pack", ()),
+            },
+            (text, &[Arg::Type(ty)]) => self.unary_transform(text, ty, site.at)?.map_or_else(|| self.gap(site.at, "`{}` is not supported", name), Ok),
+            _ => self.gap(site.at, "`{}` is not supported with these arguments", name),
+        }
+    }
+
+    fn unary_transform(&self, name: &str, ty: Type<'a>, at: Pos) -> Answer<'a, Option<Type<'a>>> {
+        let store = &self.store;
+        let without = |ty: Type<'a>, quals: Quals| store.with_quals(ty, ty.cv() - quals);
+        let is_referenceable = !ty.is_void() && ty.function().is_none_or(|function| function.quals.is_empty() && function.reference == Reference::None);
+        Ok(Some(match name {
+            "_Atomic" => store.ty(TypeKind::Atomic(ty)),
+            "__underlying_type" => match ty.enumeration() {
+                Some(enumeration) => self.underlying_type(enumeration)?,
+                None => return self.ill(at, "`{}` is not an enumeration", ty),
+            },
+            "__remove_const" => without(ty, Quals::CONST),
+            "__remove_volatile" => without(ty, Quals::VOLATILE),
+            "__remove_restrict" => without(ty, Quals::RESTRICT),
+            "__remove_cv" => without(ty, Quals::CV),
+            "__remove_cvref" => without(ty.without_reference(), Quals::CV),
+            "__remove_reference" | "__remove_reference_t" => ty.without_reference(),
+            "__remove_pointer" => ty.pointee().unwrap_or(ty),
+            "__remove_extent" => ty.element().unwrap_or(ty),
+            "__remove_all_extents" => ty.innermost_element(),
+            "__add_pointer" if is_referenceable || ty.is_void() => store.pointer(ty.without_reference()),
+            "__add_lvalue_reference" if is_referenceable => store.lvalue_reference(ty),
+            "__add_rvalue_reference" if is_referenceable => store.rvalue_reference(ty),
+            "__add_pointer" | "__add_lvalue_reference" | "__add_rvalue_reference" => ty,
+            "__decay" => store.decayed(ty.without_reference()),
+            "__make_signed" | "__make_unsigned" => {
+                use Builtin::*;
+                let size = self.size_of(ty, at)?;
+                let standard = [SignedChar, Short, Int, Long, LongLong, Int128];
+                let twin = standard.into_iter().find(|signed| ty.builtin().map(Builtin::to_unsigned) == Some(signed.to_unsigned()));
+                match twin.or_else(|| standard.into_iter().find(|signed| signed.size(&self.dialect.target) == size)) {
+                    Some(signed) if (ty.is_integer() || ty.is_enum()) && !ty.is(Bool) => {
+                        store.qualified(self.builtin(if name == "__make_signed" { signed } else { signed.to_unsigned() }), ty.quals)
+                    }
+                    _ => return self.ill(at, "`{}` is not an integer type", ty),
+                }
+            }
+            _ => return Ok(None),
+        }))
+    }
+}
