@@ -148,8 +148,8 @@ impl<'a> Sema<'a> {
     }
 
     /// A variable that the language declares, bound to or initialized by an expression.
-    pub(crate) fn hidden_variable(&self, ty: Type<'a>, value: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, (Decl<'a>, &'a Expr<'a>)> {
-        let value = self.initialize(ty, Operand::Expr(value), Style::Copy, site)?;
+    pub(crate) fn hidden_variable(&self, ty: Type<'a>, value: Operand<'a>, site: Site<'a>) -> Answer<'a, (Decl<'a>, &'a Expr<'a>)> {
+        let value = self.initialize(ty, value, Style::Copy, site)?;
         let variable = self.declare(DeclKind::Variable, Name::Unnamed, site.at, DeclFlags::AUTOMATIC | DeclFlags::IMPLICIT, site.scope, Source::Hidden(value));
         self.info(variable).ty.set(ty);
         Ok((variable, self.typed(ExprKind::Variable(variable), self.store.lvalue_reference(ty), site.at)))
@@ -207,7 +207,7 @@ impl<'a> Sema<'a> {
                 let value = self.call_by_name(sym::GET, Some(self.slice(&written[..1])), whole, has_member, site)?;
                 let ty = self.type_of(alias)?;
                 let reference = if value.is_lvalue() { self.store.lvalue_reference(ty) } else { self.store.rvalue_reference(ty) };
-                return Ok((self.hidden_variable(reference, value, site)?.1, ty));
+                return Ok((self.hidden_variable(reference, Operand::Expr(value), site)?.1, ty));
             }
             for base in self.all_bases(class)? {
                 if self.fields(class)?.is_empty() {

@@ -35,7 +35,7 @@ impl<'a> Sema<'a> {
         Ok(false)
     }
 
-    fn overrides(&self, function: Decl<'a>, other: Decl<'a>) -> Answer<'a, bool> {
+    pub(crate) fn overrides(&self, function: Decl<'a>, other: Decl<'a>) -> Answer<'a, bool> {
         if function.kind != DeclKind::Function || other.kind != DeclKind::Function {
             return Ok(false);
         }
@@ -103,7 +103,7 @@ impl<'a> Sema<'a> {
     }
 
     /// The special members of these kinds whose constraints hold.
-    fn specials(&self, class: Decl<'a>, kinds: &[Special]) -> Answer<'a, Few<Decl<'a>>> {
+    pub(crate) fn specials(&self, class: Decl<'a>, kinds: &[Special]) -> Answer<'a, Few<Decl<'a>>> {
         let mut candidates: Vec<_> = self.constructors(class)?.iter().copied().filter(|constructor| constructor.class() == Some(class)).collect();
         if kinds.contains(&Special::CopyAssignment) {
             candidates.extend(self.own_functions(class, Key::Operator(Operator::Assign))?.iter().chain(self.implicit_assignments(class)?));

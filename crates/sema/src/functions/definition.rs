@@ -173,7 +173,7 @@ impl<'a> Sema<'a> {
                     matches.push(candidate);
                 }
             }
-            self.most_specialized_function(&matches, site)
+            self.most_specialized_function(&matches)
         })
     }
 

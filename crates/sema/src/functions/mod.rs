@@ -19,7 +19,7 @@ pub(crate) struct Tables<'a> {
     results: Table<'a, Decl<'a>, Type<'a>>,
     nothrow: Table<'a, Decl<'a>, bool>,
     initializers: Table<'a, Decl<'a>, &'a [MemberInit<'a>]>,
-    pub(crate) conversions: Table<'a, crate::init::ConversionKey<'a>, Option<crate::init::UserConversion<'a>>>,
+    pub(crate) conversions: Table<'a, crate::init::ConversionKey<'a>, Option<crate::init::Sequence<'a>>>,
     pub(crate) targets: Table<'a, Decl<'a>, crate::cuda::Target>,
 }
 
@@ -144,6 +144,19 @@ impl<'a> Sema<'a> {
             return Ok(count + defaults >= signature.parameters.len() && (count <= signature.parameters.len() || signature.is_variadic));
         }
         Ok((count >= required || may_be_void) && (count <= suffix.parameters.len() || has_pack || suffix.is_variadic))
+    }
+
+    /// Those of this declaration, which have its default arguments.
+    pub(crate) fn declared_parameters(&self, function: Decl<'a>) -> Answer<'a, Few<Decl<'a>>> {
+        let (mut parameters, count) = (Few::new(), self.suffix(function)?.map_or(0, |suffix| suffix.parameters.len()));
+        for index in 0..count {
+            parameters.extend_from_slice(self.parameter_decls(self.prototype(function)?, index)?);
+        }
+        Ok(parameters)
+    }
+
+    pub(crate) fn default_count(&self, function: Decl<'a>) -> Answer<'a, usize> {
+        Ok(self.suffix(function)?.map_or(0, |suffix| suffix.parameters.iter().filter(|parameter| parameter.default.is_some()).count()))
     }
 
     /// The default arguments for a call that gives `count` of its own.

@@ -40,7 +40,7 @@ impl<'a> Sema<'a> {
             TypeKind::LvalueReference(_) | TypeKind::RvalueReference(_) => self.bind_reference(ty, expr, style, site),
             TypeKind::Class(_) => self.construct(ty, &[Operand::Expr(expr)], style, site),
             TypeKind::Array(..) => self.string_initialize(ty, expr).map_or_else(|| self.inconvertible(ty, site), Ok),
-            TypeKind::Builtin(Builtin::Bool) if style == Style::Direct && expr.ty.is(Builtin::Nullptr) => Ok(self.convert(Conversion::ToBool, self.prvalue(expr)?, ty.bare())),
+            TypeKind::Builtin(Builtin::Bool) if style == Style::Direct && expr.ty.is(Builtin::Nullptr) => Ok(self.convert(Conversion::ToBool, self.prvalue(expr), ty.bare())),
             _ if expr.ty.is_class() => self.initialize(ty, Operand::Expr(self.user_convert(ty, expr, style, site)?), Style::Copy, site),
             _ => match self.standard_conversion(ty, expr)?.filter(|_| ty.is_object()) {
                 Some(sequence) => self.apply_standard(ty, sequence.step, expr, site),

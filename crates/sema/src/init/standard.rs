@@ -152,7 +152,7 @@ impl<'a> Sema<'a> {
     }
 
     pub(super) fn apply_standard(&self, target: Type<'a>, step: Step, expr: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
-        let (value, to) = (self.prvalue(expr)?, target.bare());
+        let (value, to) = (self.prvalue(expr), target.bare());
         let conversion = match step {
             Step::Identity if value.ty == to && !matches!(value.kind, ExprKind::NullLiteral) => return Ok(value),
             Step::Identity | Step::ToVoid | Step::WritableString => Conversion::Adjust,

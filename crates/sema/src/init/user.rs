@@ -50,7 +50,12 @@ impl<'a> Sema<'a> {
             resolution.add_constructors(class, call, |_| Ok(true))?;
         }
         let source = expr.ty.class();
-        for &declared in source.map_or(Ok(&[][..]), |class| self.conversion_functions(class))? {
+        let functions = match source {
+            Some(closure) if closure.has(DeclFlags::CLOSURE) => self.slice(self.closure_conversion(closure, target, site)?.as_slice()),
+            Some(class) => self.conversion_functions(class)?,
+            None => &[],
+        };
+        for &declared in functions {
             if !allows_explicit && self.is_explicit(declared)? {
                 continue;
             }
@@ -58,7 +63,7 @@ impl<'a> Sema<'a> {
                 DeclKind::FunctionTemplate => self.deduce_conversion(declared, target, site)?,
                 _ => Some(declared),
             };
-            let Some(function) = function.map_or_else(|| self.closure_conversion(declared, target, site), |function| Ok(Some(function)))? else { continue };
+            let Some(function) = function else { continue };
             let result = self.stand_in(self.result_type(function)?, site.at);
             let after = match wants_lvalue {
                 Some(wanted) if wanted != result.is_lvalue() || !self.binds_directly(target, result)? => None,
@@ -100,7 +105,7 @@ impl<'a> Sema<'a> {
 
     /// The conversion of a class that is wanted only as an integer, an enumeration or a pointer, \[conv.general\].
     pub(crate) fn contextually_convert(&self, expr: &'a Expr<'a>, is_wanted: impl Fn(Type<'a>) -> bool, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
-        let Some(class) = expr.ty.class() else { return self.prvalue(expr) };
+        let Some(class) = expr.ty.class() else { return Ok(self.prvalue(expr)) };
         for &function in self.conversion_functions(class)?.iter().filter(|function| function.kind == DeclKind::Function) {
             let result = self.result_type(function)?.without_reference().bare();
             if is_wanted(result) && !self.is_explicit(function)? {

@@ -327,10 +327,13 @@ impl<'a> Sema<'a> {
 
     /// A member of namespace `std` that the language itself refers to.
     pub(crate) fn lookup_std(&self, name: &str) -> Answer<'a, Option<Decl<'a>>> {
-        let (Some(std), Some(name)) = (self.reopened(self.global.owner, Key::Identifier(sym::STD)), self.tokens.symbols.find(name.as_bytes())) else {
-            return Ok(None);
-        };
-        Ok(match self.lookup_in_namespace(std.owner, Key::Identifier(name), Pos::MAX, Wanted::Types)? {
+        self.lookup_library("std", name)
+    }
+
+    pub(crate) fn lookup_library(&self, namespace: &str, name: &str) -> Answer<'a, Option<Decl<'a>>> {
+        let key = |name: &str| self.tokens.symbols.find(name.as_bytes()).map(Key::Identifier);
+        let (Some(library), Some(key)) = (key(namespace).and_then(|key| self.reopened(self.global.owner, key)), key(name)) else { return Ok(None) };
+        Ok(match self.lookup_in_namespace(library.owner, key, Pos::MAX, Wanted::Types)? {
             Found::Decl(decl) => Some(decl),
             _ => None,
         })

@@ -178,13 +178,19 @@ impl<'s, 'a> Resolution<'s, 'a> {
         Ok(())
     }
 
-    /// Adds an operator's candidate for the operands in the other order.
-    pub fn add_reversed(&mut self, function: Decl<'a>, call: Call<'_, 'a>) -> Answer<'a, ()> {
+    /// For a reversed candidate, the call has the operands in the other order.
+    pub fn add_operator(&mut self, function: Decl<'a>, call: Call<'_, 'a>, origin: Origin) -> Answer<'a, ()> {
         if let Some(candidate) = self.add(function, call)? {
-            candidate.sequences.reverse();
-            candidate.origin = Origin::Reversed;
+            candidate.origin = origin;
+            if origin == Origin::Reversed {
+                candidate.sequences.reverse();
+            }
         }
         Ok(())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.viable.is_empty()
     }
 }
 

@@ -99,7 +99,7 @@ impl<'a> Sema<'a> {
             Written::Arg(arg) => Ok(arg),
             Written::Injected(ty, _) => Ok(Arg::Type(ty)),
             Written::Operand(operand) => {
-                let expr = self.resolved(operand, scope)?;
+                let expr = self.resolved(operand)?;
                 self.value_argument(self.store.decayed(expr.ty), Operand::Expr(expr), Site { scope, at: expr.at })
             }
         }
@@ -119,7 +119,7 @@ impl<'a> Sema<'a> {
         let value = self.evaluate(converted)?;
         if let (true, Operand::Expr(from), Value::Integer(result)) = (self.is_probing.get() && ty.is_integer() && !ty.is(Builtin::Bool), operand, value)
             && from.ty.bare() != ty
-            && (from.ty.is_floating() || from.ty.is_integer() && self.evaluate(self.prvalue(from)?)? != Value::Integer(result))
+            && (from.ty.is_floating() || from.ty.is_integer() && self.evaluate(self.prvalue(from))? != Value::Integer(result))
         {
             return self.ill(site.at, "this argument is narrowed to `{}`", ty);
         }

@@ -23,8 +23,7 @@ impl<'a> Visitor<'a> for Packs {
         let is_outermost = self.names.is_empty();
         self.names.push((sym::AUTO, if let ast::TypeSpecifier::Auto { at, .. } = id.specifiers.ty { at } else { Pos::MAX }));
         if is_outermost || !id.declarator.is_pack {
-            let declarator = ast::Declarator { name: None, ..id.declarator };
-            visit::walk_type_parts(self, id.specifiers, &declarator);
+            visit::walk_type_id(self, id);
         }
     }
 

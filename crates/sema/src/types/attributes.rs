@@ -162,15 +162,18 @@ impl<'a> Sema<'a> {
         }
         if matches!(decl.kind, DeclKind::Field | DeclKind::Variable | DeclKind::Alias) && matches!(self.info(decl).source, Source::Entry(_) | Source::Local(_)) {
             let declared = self.declarator(decl)?;
-            let keeps_alignment = declared.init.declarator.derivations.iter().all(|derivation| matches!(derivation, ast::Derivation::Array(_)));
-            if let (true, ast::TypeSpecifier::Named(name @ ast::Name { arguments: None, .. })) = (keeps_alignment, declared.specifiers.ty)
-                && let Found::Decl(alias) = self.lookup_name(name, scope, Wanted::Types)?
-                && alias.kind == DeclKind::Alias
-            {
+            if let Some(alias) = self.named_alias(declared.specifiers, &declared.init.declarator, scope)? {
                 alignment = alignment.max(self.requested_alignment(alias)?);
             }
         }
         Ok(alignment)
+    }
+
+    /// The typedef whose alignment a declared type has.
+    pub(crate) fn named_alias(&self, specifiers: &'a ast::Specifiers<'a>, declarator: &ast::Declarator<'a>, scope: Scope<'a>) -> Answer<'a, Option<Decl<'a>>> {
+        let keeps_alignment = declarator.derivations.iter().all(|derivation| matches!(derivation, ast::Derivation::Array(_)));
+        let (true, ast::TypeSpecifier::Named(name @ ast::Name { arguments: None, .. })) = (keeps_alignment, specifiers.ty) else { return Ok(None) };
+        Ok(if let Found::Decl(alias) = self.lookup_name(name, scope, Wanted::Types)? { Some(alias).filter(|alias| alias.kind == DeclKind::Alias) } else { None })
     }
 
     pub(crate) fn size_of(&self, ty: Type<'a>, at: Pos) -> Answer<'a, u64> {

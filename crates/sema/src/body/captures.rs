@@ -1,0 +1,245 @@
+//! What a lambda captures, \[expr.prim.lambda.capture\], in Clang's order: what it lists, then by first odr-use.
+//!
+//! Names settle nearly all of it. Only for a constant is the expression around the name typed, to see whether
+//! just its value is read. Clang decides that at the end of the full-expression, and in a generic lambda puts
+//! off every variable until then.
+
+use super::tour::Sight;
+use super::{Piece, Reader};
+use crate::prelude::*;
+
+#[derive(Clone, Copy)]
+pub(super) struct Captured<'a> {
+    /// None for `this`.
+    variable: Option<Decl<'a>>,
+    by_reference: bool,
+    at: Pos,
+}
+
+/// A use whose fate waits for the end of its full-expression.
+struct Doubt<'a> {
+    variable: Decl<'a>,
+    at: Pos,
+    consumer: Option<(&'a ast::Expr<'a>, Scope<'a>)>,
+}
+
+struct Collector<'s, 'a> {
+    sema: &'s Sema<'a>,
+    lambda: &'a ast::Lambda<'a>,
+    found: Vec<Captured<'a>>,
+}
+
+impl<'a> Collector<'_, 'a> {
+    fn is_new(&self, variable: Option<Decl<'a>>) -> bool {
+        variable.is_none_or(|variable| variable.has(DeclFlags::AUTOMATIC) && variable.at < self.lambda.at) && self.found.iter().all(|known| known.variable != variable)
+    }
+
+    fn add(&mut self, variable: Option<Decl<'a>>, at: Pos) {
+        if self.is_new(variable) {
+            self.found.push(Captured { variable, by_reference: variable.is_none() || self.lambda.default == ast::CaptureDefault::Reference, at });
+        }
+    }
+
+    fn name(&mut self, name: &'a ast::Name<'a>, consumer: Option<(&'a ast::Expr<'a>, Scope<'a>)>, scope: Scope<'a>, doubts: &mut Vec<Doubt<'a>>) -> Answer<'a, ()> {
+        let (sema, site) = (self.sema, Site { scope, at: name.at });
+        let is_local = |scope: &Scope<'a>| !matches!(scope.kind, ScopeKind::Namespace);
+        let (found, element) = match name.qualifier {
+            None => sema.lookup_while(crate::decl::key_of_id(name.id), name.at, scope, Wanted::Any, is_local)?,
+            Some(qualifier) if self.is_new(None) && sema.this(site)?.is_some() && !sema.is_dependent_text(qualifier.span, scope)? => (sema.lookup_name(name, scope, Wanted::Any)?, None),
+            Some(_) => return Ok(()),
+        };
+        let variables = match (found, element) {
+            (Found::Variables(pack), Some(Some(index))) => pack.get(index as usize).into_iter().copied().collect(),
+            (Found::Variables(pack), _) => Few::from_slice(pack),
+            (Found::Decl(field), _) if field.kind == DeclKind::Field => match sema.named_class(field)? {
+                union if union.has(DeclFlags::ANONYMOUS) => Few::from_slice(&[sema.anonymous_object(union)?]),
+                class => return self.member_of(class, site),
+            },
+            (Found::Decl(variable), _) if matches!(variable.kind, DeclKind::Variable | DeclKind::Parameter | DeclKind::Binding) => Few::from_slice(&[variable]),
+            (Found::Functions(functions), _) if let Some(class) = functions.iter().find(|function| function.is_method()).and_then(|method| method.class()) => {
+                let is_static = match consumer {
+                    Some((call, scope)) if functions.iter().any(|function| !function.is_method()) && !sema.is_dependent_text(call.span, scope)? => {
+                        matches!(sema.expr(call, scope)?.kind, ExprKind::Call { object: None, .. })
+                    }
+                    _ => false,
+                };
+                return if is_static { Ok(()) } else { self.member_of(class, site) };
+            }
+            _ => return Ok(()),
+        };
+        for variable in variables {
+            if !self.is_new(Some(variable)) {
+            } else if scope.is_dependent || sema.constant_value(variable)?.is_some() {
+                doubts.push(Doubt { variable, at: name.at, consumer });
+            } else {
+                self.add(Some(variable), name.at);
+            }
+        }
+        Ok(())
+    }
+
+    /// A member of a class that is local to the lambda has a `this` of its own.
+    fn member_of(&mut self, class: Decl<'a>, site: Site<'a>) -> Answer<'a, ()> {
+        if self.sema.implicit_object(class, site)?.is_some() {
+            self.add(None, site.at);
+        }
+        Ok(())
+    }
+
+    fn is_odr_use(&self, doubt: &Doubt<'a>, piece: Piece<'a>) -> Answer<'a, bool> {
+        let sema = self.sema;
+        if sema.info(doubt.variable).scope.is_dependent || sema.constant_value(doubt.variable)?.is_none() {
+            return Ok(true);
+        }
+        if sema.type_of(doubt.variable)?.is_reference() {
+            return Ok(false);
+        }
+        if sema.is_dependent_text(piece.span, piece.scope)? {
+            return Ok(true);
+        }
+        let exprs = match doubt.consumer {
+            Some((consumer, scope)) => Few::from_slice(&[sema.expr(consumer, scope)?]),
+            None => sema.type_piece(piece)?.1,
+        };
+        let (mut is_seen, mut is_used) = (false, false);
+        for expr in exprs {
+            self.find_use(expr, doubt, false, &mut |is_read| (is_seen, is_used) = (true, is_used || !is_read))?;
+        }
+        // What typing leaves out was an array's bound, or else the object of a static member.
+        Ok(is_used || !is_seen && sema.tokens.at(doubt.at + 1) == sym::DOT)
+    }
+
+    /// Reports whether the name is a potential result of something that is only read, \[basic.def.odr\].
+    fn find_use(&self, expr: &'a Expr<'a>, doubt: &Doubt<'a>, is_read: bool, report: &mut dyn FnMut(bool)) -> Answer<'a, ()> {
+        let mut operands: Few<(&'a Expr<'a>, bool)> = Few::new();
+        match expr.kind {
+            ExprKind::Variable(variable) if variable == doubt.variable && expr.at == doubt.at => report(is_read),
+            ExprKind::Convert(Conversion::Load, operand) => operands.push((operand, true)),
+            ExprKind::Field(operand, _) | ExprKind::Convert(Conversion::ToBase(_) | Conversion::Adjust, operand) => operands.push((operand, is_read)),
+            ExprKind::Conditional(test, then, otherwise) => operands.extend([(test, false), (then, is_read), (otherwise, is_read)]),
+            ExprKind::Binary(Operator::Comma, left, right) => operands.extend([(left, false), (right, is_read)]),
+            ExprKind::Dereference(&Expr { kind: ExprKind::Binary(Operator::Plus, &Expr { kind: ExprKind::Convert(Conversion::ArrayToPointer, array), .. }, index), at, .. })
+                if self.sema.tokens.at(at) == sym::L_BRACKET =>
+            {
+                operands.extend([(array, is_read), (index, false)]);
+            }
+            ExprKind::Lambda(closure) => {
+                for captured in self.sema.captured(closure)?.iter().filter_map(|captured| captured.variable).filter(|variable| variable.at > closure.at) {
+                    operands.extend(self.sema.initializer(captured)?.map(|initializer| (initializer, false)));
+                }
+            }
+            _ => expr.for_each_operand(|operand| operands.push((operand, false))),
+        }
+        operands.into_iter().try_for_each(|(operand, is_read)| self.find_use(operand, doubt, is_read, report))
+    }
+}
+
+impl<'a> Reader<'a> for Collector<'_, 'a> {
+    fn wants(&mut self, _: Span, _: Scope<'a>) -> Answer<'a, bool> {
+        Ok(true)
+    }
+
+    fn reads_uninstantiated(&self) -> bool {
+        self.sema.dialect.captures_as_gcc
+    }
+
+    fn read(&mut self, piece: Piece<'a>) -> Answer<'a, ()> {
+        let (sema, mut doubts) = (self.sema, Vec::new());
+        if piece.is_discarded && !sema.dialect.captures_as_gcc {
+            return Ok(());
+        }
+        sema.tour(piece, &mut |sight, scope| {
+            match sight {
+                Sight::Name(name, consumer) => self.name(name, consumer, scope, &mut doubts)?,
+                Sight::This(at) => self.add(None, at),
+                Sight::Closure(inner) => sema.captured(inner)?.iter().for_each(|captured| self.add(captured.variable, captured.at)),
+                Sight::Statements(body) => sema.walk_block(body, scope, self)?,
+                Sight::Tag(_) => {}
+            }
+            Ok(())
+        })?;
+        for doubt in doubts {
+            if self.is_new(Some(doubt.variable)) && self.is_odr_use(&doubt, piece)? {
+                self.add(Some(doubt.variable), doubt.at);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Sema<'a> {
+    /// This needs no types, so it also serves a lambda within a generic lambda's own pattern.
+    fn captured(&self, closure: Decl<'a>) -> Answer<'a, &'a [Captured<'a>]> {
+        let Some(lambda) = self.lambda(closure) else { return Ok(&[]) };
+        let collect = || {
+            let mut collector = Collector { sema: self, lambda, found: Vec::new() };
+            for capture in lambda.captures {
+                let captured = |variable| Captured { variable, by_reference: capture.by_reference, at: capture.at };
+                let variables = match capture.initializer {
+                    _ if capture.name == sym::THIS => {
+                        collector.found.push(captured(None));
+                        continue;
+                    }
+                    Some(_) => self.init_captures(closure, capture)?,
+                    None => match self.lookup_pack(Key::Identifier(capture.name), capture.at, self.info(closure).scope, Wanted::Any)? {
+                        (Found::Variables(pack), Some(Some(index))) if !capture.is_pack => pack.get(index as usize..=index as usize).unwrap_or_default(),
+                        (Found::Variables(pack), _) => pack,
+                        (Found::Decl(variable), _) => self.slice(&[variable]),
+                        _ => return self.fatal(Code::Undeclared, capture.at, "`{}` is not declared", capture.name),
+                    },
+                };
+                collector.found.extend(variables.iter().map(|&variable| captured(Some(variable))));
+            }
+            if lambda.default != ast::CaptureDefault::None {
+                self.walk_block(lambda.body, self.prototype(self.call_operator(closure)?)?, &mut collector)?;
+            }
+            Ok(self.slice(&collector.found))
+        };
+        self.bodies.captured.get(closure, || self.cycle(closure), || self.instantiating(closure, collect))
+    }
+
+    pub(crate) fn captures(&self, closure: Decl<'a>) -> Answer<'a, &'a [Capture<'a>]> {
+        self.bodies.captures.get_reentrant(closure, || {
+            let mut captures = Vec::new();
+            for &captured in self.captured(closure)? {
+                let source = self.captured_value(closure, captured)?.ty;
+                let ty = match captured.variable {
+                    None => source,
+                    Some(variable) if variable.has(DeclFlags::INIT_CAPTURE) && variable.at > closure.at => self.type_of(variable)?,
+                    Some(_) if captured.by_reference || source.is_function() => self.store.lvalue_reference(source),
+                    Some(variable) => self.type_of(variable)?.without_reference(),
+                };
+                let name = Name::Identifier(captured.variable.and_then(Decl::identifier).unwrap_or(sym::THIS));
+                let field = self.declare(DeclKind::Field, name, captured.at, DeclFlags::IMPLICIT | DeclFlags::PRIVATE, self.member_scope(closure)?, Source::Implicit);
+                self.info(field).ty.set(ty);
+                captures.push(Capture { variable: captured.variable, field, at: captured.at });
+            }
+            Ok(self.slice(&captures))
+        })
+    }
+
+    /// What is captured, as seen from where the lambda stands.
+    fn captured_value(&self, closure: Decl<'a>, captured: Captured<'a>) -> Answer<'a, &'a Expr<'a>> {
+        let site = Site { scope: self.info(closure).scope, at: captured.at };
+        match (captured.variable, self.this(site)?) {
+            (Some(binding), _) if binding.kind == DeclKind::Binding => Ok(self.binding(binding)?.0),
+            (Some(variable), _) => self.variable(variable, site),
+            (None, Some(this)) => if captured.by_reference { Ok(this) } else { self.dereference(this) },
+            (None, None) => self.ill(site.at, "there is no `this` here", ()),
+        }
+    }
+
+    pub(crate) fn capture_initializers(&self, closure: Decl<'a>) -> Answer<'a, Exprs<'a>> {
+        let mut initializers = Few::new();
+        for (&captured, capture) in self.captured(closure)?.iter().zip(self.captures(closure)?) {
+            let (ty, site) = (self.type_of(capture.field)?, Site { scope: self.info(closure).scope, at: capture.at });
+            let own = capture.variable.filter(|variable| variable.at > closure.at).map(|variable| self.initializer(variable)).transpose()?.flatten();
+            initializers.push(match (own, self.captured_value(closure, captured)?) {
+                (Some(initializer), _) => initializer,
+                (None, array) if ty.is_array() => self.convert(Conversion::Load, array, ty),
+                (None, value) => self.initialize(ty, Operand::Expr(value), Style::Direct, site)?,
+            });
+        }
+        Ok(self.slice(&initializers))
+    }
+}

@@ -1,0 +1,243 @@
+//! Function bodies: their scopes, \[basic.scope.block\], and a walk that reads only the parts that are wanted.
+//!
+//! The walk cuts a body into [`Piece`]s, each a declaration or a full-expression with its scope. A [`tour`] then
+//! goes through the names and lambdas of one piece. Neither types anything, except the condition of `if constexpr`.
+
+mod captures;
+mod lambda;
+mod peers;
+mod range;
+mod statement;
+pub(crate) mod tour;
+
+use ast::StmtKind;
+
+use crate::functions::Definition;
+use crate::prelude::*;
+
+#[derive(Default)]
+pub(crate) struct Tables<'a> {
+    scopes: Table<'a, (Scope<'a>, Pos), Scope<'a>>,
+    branches: Table<'a, Scope<'a>, Option<bool>>,
+    ids: Table<'a, (Scope<'a>, *const ast::Stmt<'a>), StmtId>,
+    nodes: RefCell<Vec<statement::Node<'a>>>,
+    statements: Table<'a, StmtId, Stmt<'a>>,
+    functions: Table<'a, Decl<'a>, Option<StmtId>>,
+    ranges: Table<'a, StmtId, &'a range::Range<'a>>,
+    closures: Table<'a, (Scope<'a>, Pos), Decl<'a>>,
+    operators: RefCell<FxHashMap<Decl<'a>, Decl<'a>>>,
+    init_captures: Table<'a, (Decl<'a>, Pos), &'a [Decl<'a>]>,
+    /// A call operator's conversion to a pointer to it, and the way back.
+    conversions: Table<'a, Decl<'a>, Decl<'a>>,
+    converted: RefCell<FxHashMap<Decl<'a>, Decl<'a>>>,
+    captured: Table<'a, Decl<'a>, &'a [captures::Captured<'a>]>,
+    captures: Table<'a, Decl<'a>, &'a [Capture<'a>]>,
+    peers: Table<'a, (Context<'a>, Option<Pos>, bool), Option<&'a [Decl<'a>]>>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Piece<'a> {
+    pub kind: PieceKind<'a>,
+    pub span: Span,
+    pub scope: Scope<'a>,
+    /// It lies in the branch of an `if constexpr` that is not taken, outside any template.
+    pub is_discarded: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum PieceKind<'a> {
+    /// A declaration or an expression.
+    Simple,
+    /// The same, tested by a selection or a loop.
+    Condition,
+    Expression,
+    /// The span is empty if nothing is returned.
+    Return,
+    /// The range of this range-based `for`.
+    Range(StmtId),
+    Initializer(&'a ast::MemberInitializer<'a>),
+}
+
+pub(crate) trait Reader<'a> {
+    /// Whether the text, which stands in this scope or within it, is to be read.
+    fn wants(&mut self, span: Span, scope: Scope<'a>) -> Answer<'a, bool>;
+    fn read(&mut self, piece: Piece<'a>) -> Answer<'a, ()>;
+    /// Whether the branches that an instantiation discards are read too.
+    fn reads_uninstantiated(&self) -> bool {
+        false
+    }
+}
+
+/// The state of one walk.
+struct Walk<'w, 'a> {
+    sema: &'w Sema<'a>,
+    reader: &'w mut dyn Reader<'a>,
+    is_discarded: bool,
+}
+
+impl<'a> Walk<'_, 'a> {
+    fn piece(&mut self, kind: PieceKind<'a>, span: Option<Span>, scope: Scope<'a>) -> Answer<'a, ()> {
+        match span {
+            Some(span) if self.reader.wants(span, scope)? => {
+                self.sema.declare_through(scope, span.start);
+                self.reader.read(Piece { kind, span, scope, is_discarded: self.is_discarded })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn block(&mut self, span: Span, outer: Scope<'a>) -> Answer<'a, ()> {
+        if !self.reader.wants(span, outer)? {
+            return Ok(());
+        }
+        let scope = self.sema.braced_scope(span, outer)?;
+        self.sema.parse_block(span)?.iter().try_for_each(|statement| self.statement(statement, scope))
+    }
+
+    fn handlers(&mut self, handlers: &'a [ast::Handler], outer: Scope<'a>) -> Answer<'a, ()> {
+        for handler in handlers {
+            if self.reader.wants(handler.body, outer)? {
+                let scope = self.sema.declaring_scope(handler.declaration, outer, Source::Local)?;
+                self.block(handler.body, scope)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn substatement(&mut self, statement: &'a ast::Stmt<'a>, outer: Scope<'a>) -> Answer<'a, ()> {
+        self.statement(statement, self.sema.substatement_scope(statement, outer)?)
+    }
+
+    fn statement(&mut self, statement: &'a ast::Stmt<'a>, outer: Scope<'a>) -> Answer<'a, ()> {
+        let sema = self.sema;
+        match statement.kind {
+            StmtKind::Simple(span) => return self.piece(PieceKind::Simple, Some(span), outer),
+            StmtKind::Compound(span) => return self.block(span, outer),
+            _ if !self.reader.wants(statement.span, outer)? => return Ok(()),
+            _ => {}
+        }
+        let scope = sema.head_scope(statement, outer)?;
+        if let StmtKind::If { head, .. } | StmtKind::Switch { head, .. } | StmtKind::Loop { head, .. } = statement.kind {
+            self.piece(PieceKind::Simple, head.init, scope)?;
+            self.piece(PieceKind::Condition, head.condition, scope)?;
+        }
+        match statement.kind {
+            StmtKind::If { is_constexpr, head, then, otherwise } => {
+                let mut taken = None;
+                for (branch, when) in [(Some(then), true), (otherwise, false)] {
+                    let Some(branch) = branch else { continue };
+                    if is_constexpr && self.reader.wants(branch.span, scope)? {
+                        taken = sema.taken_branch(head, scope)?;
+                    }
+                    let (was_discarded, is_discarded) = (self.is_discarded, taken == Some(!when));
+                    if !is_discarded || !scope.is_templated || self.reader.reads_uninstantiated() {
+                        self.is_discarded |= is_discarded;
+                        self.substatement(branch, scope)?;
+                        self.is_discarded = was_discarded;
+                    }
+                }
+                Ok(())
+            }
+            StmtKind::Switch { body, .. } => self.substatement(body, scope),
+            StmtKind::Loop { step, body, .. } => self.piece(PieceKind::Expression, step, scope).and_then(|()| self.substatement(body, scope)),
+            StmtKind::Do { body, condition } => self.substatement(body, scope).and_then(|()| self.piece(PieceKind::Condition, Some(condition), scope)),
+            StmtKind::RangeFor { init, declaration, range, body } => {
+                let id = sema.statement_id(statement, outer)?;
+                self.piece(PieceKind::Simple, init, scope)?;
+                self.piece(PieceKind::Range(id), Some(range), scope)?;
+                self.substatement(body, sema.declaring_scope(Some(declaration), scope, |declared| Source::RangeElement(declared, id))?)
+            }
+            StmtKind::Case { value, .. } => self.piece(PieceKind::Expression, Some(value), scope),
+            StmtKind::Return(value) => {
+                sema.declare_through(scope, statement.span.start);
+                self.reader.read(Piece { kind: PieceKind::Return, span: value.unwrap_or_default(), scope, is_discarded: self.is_discarded })
+            }
+            StmtKind::CoReturn(value) => self.piece(PieceKind::Expression, value, scope),
+            StmtKind::Labelled(statements) => statements.iter().try_for_each(|statement| self.statement(statement, scope)),
+            StmtKind::Try { body, handlers } => self.block(body, scope).and_then(|()| self.handlers(handlers, scope)),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl<'a> Sema<'a> {
+    pub(crate) fn walk_definition(&self, definition: &Definition<'a>, reader: &mut dyn Reader<'a>) -> Answer<'a, ()> {
+        let mut walk = Walk { sema: self, reader, is_discarded: false };
+        if definition.initializers.map_or(Ok(false), |span| walk.reader.wants(span, definition.prototype))? {
+            for (initializer, scope) in self.written_initializers(definition)? {
+                walk.piece(PieceKind::Initializer(initializer), Some(initializer.span), scope)?;
+            }
+        }
+        definition.body.map_or(Ok(()), |body| walk.block(body, definition.prototype))?;
+        walk.handlers(definition.handlers, definition.prototype)
+    }
+
+    pub(crate) fn walk_block(&self, span: Span, outer: Scope<'a>, reader: &mut dyn Reader<'a>) -> Answer<'a, ()> {
+        Walk { sema: self, reader, is_discarded: false }.block(span, outer)
+    }
+
+    /// The block scope that starts at a position. There is only ever one, so that each local is declared once.
+    pub(crate) fn inner_scope(&self, outer: Scope<'a>, at: Pos, statements: impl FnOnce() -> Answer<'a, &'a [ast::Stmt<'a>]>) -> Answer<'a, Scope<'a>> {
+        self.bodies.scopes.get_reentrant((outer, at), || Ok(self.block_scope(outer, statements()?)))
+    }
+
+    fn braced_scope(&self, inside: Span, outer: Scope<'a>) -> Answer<'a, Scope<'a>> {
+        self.inner_scope(outer, inside.end, || self.parse_block(inside))
+    }
+
+    /// The scope of what a selection or a loop declares in its parentheses.
+    fn head_scope(&self, statement: &ast::Stmt<'a>, outer: Scope<'a>) -> Answer<'a, Scope<'a>> {
+        let parts = match statement.kind {
+            StmtKind::If { head, .. } | StmtKind::Switch { head, .. } | StmtKind::Loop { head, .. } => [head.init, head.condition],
+            StmtKind::RangeFor { init, .. } => [init, None],
+            _ => return Ok(outer),
+        };
+        let simple = |span| ast::Stmt { kind: StmtKind::Simple(span), span };
+        self.inner_scope(outer, statement.span.start + 1, || Ok(self.slice(&parts.into_iter().flatten().map(simple).collect::<Few<_>>())))
+    }
+
+    /// A substatement without braces is a block too, \[stmt.pre\].
+    fn substatement_scope(&self, statement: &'a ast::Stmt<'a>, outer: Scope<'a>) -> Answer<'a, Scope<'a>> {
+        match statement.kind {
+            StmtKind::Simple(_) | StmtKind::Return(_) | StmtKind::Labelled(_) => self.inner_scope(outer, statement.span.start, || Ok(std::slice::from_ref(statement))),
+            _ => Ok(outer),
+        }
+    }
+
+    /// The scope of the one declaration of a handler or a range-based `for`.
+    fn declaring_scope(&self, declaration: Option<Span>, outer: Scope<'a>, source: impl Fn(crate::decl::Declared<'a>) -> Source<'a>) -> Answer<'a, Scope<'a>> {
+        let Some(span) = declaration else { return Ok(outer) };
+        let scope = self.inner_scope(outer, span.start, || Ok(&[]))?;
+        self.variables.locals.get_reentrant((scope, span.start), || {
+            let decls = self.declare_locals(self.parse_declaration(span, outer)?, scope, source)?;
+            decls.iter().for_each(|&decl| self.add_local_decl(scope, decl, span.end));
+            Ok(decls)
+        })?;
+        Ok(scope)
+    }
+
+    /// The condition of `if constexpr`; none while it depends on a template parameter.
+    fn taken_branch(&self, head: ast::Head, scope: Scope<'a>) -> Answer<'a, Option<bool>> {
+        self.bodies.branches.get_reentrant(scope, || match head.condition {
+            Some(span) if !self.is_dependent_text(span, scope)? => Ok(Some(self.integer_value(self.test(span, scope, false)?.test)? != 0)),
+            _ => Ok(None),
+        })
+    }
+
+    /// The first `return` that is not discarded, with its operand and scope, \[dcl.spec.auto\].
+    pub(crate) fn first_return(&self, definition: &Definition<'a>) -> Answer<'a, Option<(Option<Span>, Scope<'a>)>> {
+        struct Finder<'a>(&'a usn_base::Tokens, Option<Piece<'a>>);
+        impl<'a> Reader<'a> for Finder<'a> {
+            fn wants(&mut self, span: Span, _: Scope<'a>) -> Answer<'a, bool> {
+                Ok(self.1.is_none() && self.0.slice(span).contains(&sym::RETURN))
+            }
+            fn read(&mut self, piece: Piece<'a>) -> Answer<'a, ()> {
+                self.1 = Some(piece).filter(|piece| matches!(piece.kind, PieceKind::Return) && !piece.is_discarded);
+                Ok(())
+            }
+        }
+        let mut finder = Finder(self.tokens, None);
+        self.walk_definition(definition, &mut finder)?;
+        Ok(finder.1.map(|piece| (Some(piece.span).filter(|span| !span.is_empty()), piece.scope)))
+    }
+}

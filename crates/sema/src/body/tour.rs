@@ -1,0 +1,171 @@
+//! The names, lambdas and local types of a piece, in the order in which the compiler meets them.
+
+use usn_syntax::ast::visit::{self, Visitor};
+
+use super::{Piece, PieceKind};
+use crate::prelude::*;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Sight<'a> {
+    /// An id-expression that is evaluated, and the nearest expression that does more than pass its result on.
+    Name(&'a ast::Name<'a>, Option<(&'a ast::Expr<'a>, Scope<'a>)>),
+    This(Pos),
+    Closure(Decl<'a>),
+    Tag(&'a ast::Tag<'a>),
+    /// GNU `({ … })`.
+    Statements(Span),
+}
+
+type Guest<'t, 'a> = &'t mut dyn FnMut(Sight<'a>, Scope<'a>) -> Answer<'a, ()>;
+
+struct Tour<'t, 'a> {
+    sema: &'t Sema<'a>,
+    guest: Guest<'t, 'a>,
+    scope: Scope<'a>,
+    consumer: Option<(&'a ast::Expr<'a>, Scope<'a>)>,
+    is_evaluated: bool,
+    outcome: Answer<'a, ()>,
+}
+
+impl<'a> Tour<'_, 'a> {
+    fn run(&mut self, work: impl FnOnce(&mut Self) -> Answer<'a, ()>) {
+        if self.outcome.is_ok() {
+            let outcome = work(self);
+            self.outcome = self.outcome.and(outcome);
+        }
+    }
+
+    fn show(&mut self, sight: Sight<'a>) {
+        self.run(|tour| (tour.guest)(sight, tour.scope));
+    }
+
+    fn under(&mut self, scope: Scope<'a>, work: impl FnOnce(&mut Self)) {
+        let outer = std::mem::replace(&mut self.scope, scope);
+        work(self);
+        self.scope = outer;
+    }
+
+    fn unevaluated(&mut self, work: impl FnOnce(&mut Self)) {
+        let was_evaluated = std::mem::replace(&mut self.is_evaluated, false);
+        work(self);
+        self.is_evaluated = was_evaluated;
+    }
+
+    fn consuming(&mut self, consumer: Option<&'a ast::Expr<'a>>, work: impl FnOnce(&mut Self)) {
+        let outer = std::mem::replace(&mut self.consumer, consumer.map(|consumer| (consumer, self.scope)));
+        work(self);
+        self.consumer = outer;
+    }
+
+    fn initializer(&mut self, initializer: ast::Initializer) {
+        self.run(|tour| Ok(tour.sema.parse_initializer(initializer, tour.scope)?.iter().for_each(|expr| tour.expr(expr))));
+    }
+
+    fn declaration(&mut self, declaration: &'a ast::Declaration<'a>) {
+        match *declaration {
+            ast::Declaration::Simple(simple) => {
+                self.specifiers(simple.specifiers);
+                for init in simple.declarators {
+                    visit::walk_declarator(self, &init.declarator);
+                    init.initializer.into_iter().for_each(|initializer| self.initializer(initializer));
+                }
+            }
+            ast::Declaration::Bindings { initializer: Some(initializer), .. } => self.initializer(initializer),
+            ast::Declaration::StaticAssert(span) => self.unevaluated(|tour| tour.initializer(ast::Initializer::Parentheses(span))),
+            _ => {}
+        }
+    }
+
+    fn specifiers(&mut self, specifiers: &'a ast::Specifiers<'a>) {
+        if let ast::TypeSpecifier::Tag(tag) = specifiers.ty {
+            self.show(Sight::Tag(tag));
+        }
+        self.unevaluated(|tour| visit::walk_specifiers(tour, specifiers));
+    }
+
+    fn lambda(&mut self, lambda: &'a ast::Lambda<'a>) -> Answer<'a, ()> {
+        let closure = self.sema.closure(lambda, self.scope)?;
+        for capture in lambda.captures {
+            let Some(initializer) = capture.initializer else { continue };
+            for &variable in self.sema.init_captures(closure, capture)? {
+                self.under(self.sema.info(variable).scope, |tour| tour.consuming(None, |tour| tour.initializer(initializer)));
+            }
+        }
+        self.show(Sight::Closure(closure));
+        Ok(())
+    }
+
+    fn each(&mut self, pattern: &'a ast::Expr<'a>, scopes: Few<Scope<'a>>) {
+        scopes.into_iter().for_each(|scope| self.under(scope, |tour| tour.expr(pattern)));
+    }
+}
+
+impl<'a> Visitor<'a> for Tour<'_, 'a> {
+    fn expr(&mut self, expr: &'a ast::Expr<'a>) {
+        use ast::ExprKind as K;
+        let sema = self.sema;
+        match expr.kind {
+            K::Name(name) => {
+                if self.is_evaluated {
+                    self.show(Sight::Name(name, self.consumer));
+                }
+                self.name(name);
+            }
+            K::This if self.is_evaluated => self.show(Sight::This(expr.span.start)),
+            K::Lambda(lambda) => self.run(|tour| tour.lambda(lambda)),
+            K::Statements(body) => self.show(Sight::Statements(body)),
+            K::Sizeof(_) | K::Alignof(_) | K::Noexcept(_) | K::Typeid(_) | K::Offsetof { .. } => self.unevaluated(|tour| visit::walk_expr(tour, expr)),
+            K::Requires { .. } => {}
+            K::Builtin { name, arguments } if !sema.text(name).ends_with("stable_name") => self.consuming(Some(expr), |tour| {
+                arguments.iter().for_each(|argument| visit::walk_template_argument(tour, argument));
+            }),
+            K::Expansion(pattern) => self.run(|tour| sema.element_scopes(true, |packs| packs.expr(pattern), pattern.span, tour.scope).map(|scopes| tour.each(pattern, scopes))),
+            K::Fold { left, right, .. } => self.consuming(Some(expr), |tour| {
+                tour.run(|tour| {
+                    let fold = sema.fold_parts(left, right, tour.scope)?;
+                    fold.initial.into_iter().for_each(|initial| tour.expr(initial));
+                    Ok(tour.each(fold.pattern, fold.scopes))
+                });
+            }),
+            K::Conditional { .. } | K::Binary(Operator::Comma | Operator::Index, ..) | K::Parenthesized(_) | K::Braced(_) | K::Designated(..) | K::Member { .. } => visit::walk_expr(self, expr),
+            _ => self.consuming(Some(expr), |tour| visit::walk_expr(tour, expr)),
+        }
+    }
+
+    fn type_id(&mut self, ty: &'a ast::TypeId<'a>) {
+        self.specifiers(ty.specifiers);
+        visit::walk_declarator(self, &ty.declarator);
+    }
+
+    fn template_argument(&mut self, argument: &'a ast::TemplateArgument<'a>) {
+        if !argument.is_expansion {
+            self.unevaluated(|tour| visit::walk_template_argument(tour, argument));
+        }
+    }
+}
+
+impl<'a> Sema<'a> {
+    fn tour_with(&self, scope: Scope<'a>, guest: Guest<'_, 'a>, work: impl FnOnce(&mut Tour<'_, 'a>)) -> Answer<'a, ()> {
+        let mut tour = Tour { sema: self, guest, scope, consumer: None, is_evaluated: true, outcome: Ok(()) };
+        work(&mut tour);
+        tour.outcome
+    }
+
+    pub(crate) fn tour(&self, piece: Piece<'a>, guest: Guest<'_, 'a>) -> Answer<'a, ()> {
+        let Piece { span, scope, .. } = piece;
+        match piece.kind {
+            _ if span.is_empty() => Ok(()),
+            PieceKind::Initializer(member) => self.tour_initializer(member.initializer, scope, guest),
+            _ if let Some(declaration) = self.piece_declaration(piece)? => self.tour_declaration(declaration, scope, guest),
+            _ => self.tour_initializer(ast::Initializer::Equals(span), scope, guest),
+        }
+    }
+
+    pub(crate) fn tour_initializer(&self, initializer: ast::Initializer, scope: Scope<'a>, guest: Guest<'_, 'a>) -> Answer<'a, ()> {
+        self.tour_with(scope, guest, |tour| tour.initializer(initializer))
+    }
+
+    pub(crate) fn tour_declaration(&self, declaration: &'a ast::Declaration<'a>, scope: Scope<'a>, guest: Guest<'_, 'a>) -> Answer<'a, ()> {
+        self.tour_with(scope, guest, |tour| tour.declaration(declaration))
+    }
+}

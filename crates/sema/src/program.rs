@@ -1,0 +1,106 @@
+//! The model's questions, each handed to the module that answers it.
+
+use usn_base::{Dialect, Tokens};
+
+use crate::prelude::*;
+
+/// Questions that a method of the same name answers.
+macro_rules! forward {
+    ($($name:ident($subject:ty) -> $result:ty;)*) => {$(
+        fn $name(&self, subject: $subject) -> Answer<'a, $result> {
+            Sema::$name(self, subject)
+        }
+    )*};
+}
+
+impl<'a> Program<'a> for Sema<'a> {
+    forward! {
+        type_of(Decl<'a>) -> Type<'a>;
+        signature(Decl<'a>) -> &'a FunctionType<'a>;
+        requires_clauses(Decl<'a>) -> [Option<&'a Symbolic<'a>>; 2];
+        attributes(Decl<'a>) -> &'a [Attribute<'a>];
+        defined_at(Decl<'a>) -> Pos;
+        is_complete(Decl<'a>) -> bool;
+        bases(Decl<'a>) -> &'a [Base<'a>];
+        fields(Decl<'a>) -> &'a [Decl<'a>];
+        bit_width(Decl<'a>) -> Option<u64>;
+        requested_alignment(Decl<'a>) -> Option<u64>;
+        is_polymorphic(Decl<'a>) -> bool;
+        is_virtual(Decl<'a>) -> bool;
+        is_pod_for_layout(Decl<'a>) -> bool;
+        underlying_type(Decl<'a>) -> Type<'a>;
+        call_operator(Decl<'a>) -> Decl<'a>;
+        captures(Decl<'a>) -> &'a [Capture<'a>];
+        capture_initializers(Decl<'a>) -> Exprs<'a>;
+        peers(Decl<'a>) -> &'a [Decl<'a>];
+        linkage_name(Decl<'a>) -> Option<Symbol>;
+        parameters(Decl<'a>) -> &'a [Decl<'a>];
+        body(Decl<'a>) -> Option<StmtId>;
+        statement(StmtId) -> Stmt<'a>;
+        member_initializers(Decl<'a>) -> &'a [MemberInit<'a>];
+        initializer(Decl<'a>) -> Option<&'a Expr<'a>>;
+        constant_value(Decl<'a>) -> Option<Value<'a>>;
+    }
+
+    fn tokens(&self) -> &'a Tokens {
+        self.tokens
+    }
+
+    fn dialect(&self) -> &Dialect {
+        &self.dialect
+    }
+
+    fn store(&self) -> &Store<'a> {
+        &self.store
+    }
+
+    fn trace(&self) -> Option<&'a Frame<'a>> {
+        self.frames.get()
+    }
+
+    fn template_parameters(&self, template: Decl<'a>) -> Answer<'a, &'a [TemplateParameter<'a>]> {
+        Sema::template_parameters(self, self.template(template)?)
+    }
+
+    fn standing(&self, decl: Decl<'a>) -> Answer<'a, Standing<'a>> {
+        Ok(Sema::standing(self, decl))
+    }
+
+    fn stable_name(&self, ty: Type<'a>, at: Pos) -> Answer<'a, &'a str> {
+        Ok(self.store.text(&self.namer.name(self, ty, at).map_err(Failure::hardened)?))
+    }
+
+    fn nontrivial_destructor(&self, class: Decl<'a>) -> Answer<'a, Option<Decl<'a>>> {
+        let destructor = self.destructor(class)?;
+        Ok((!self.is_trivial(destructor)?).then_some(destructor))
+    }
+
+    fn overrider(&self, class: Decl<'a>, function: Decl<'a>) -> Answer<'a, Option<Decl<'a>>> {
+        for own in self.own_functions(class, crate::decl::key_of(function))? {
+            if self.overrides(own, function)? {
+                return Ok(Some(own));
+            }
+        }
+        Ok(None)
+    }
+
+    fn is_device_copyable(&self, ty: Type<'a>, at: Pos) -> Answer<'a, bool> {
+        if self.is_trivially_copyable(ty)? {
+            return Ok(true);
+        }
+        // The SYCL specification names this trait as the way for a program to vouch for a type.
+        let site = Site { scope: self.global, at };
+        match self.lookup_library("sycl", "is_device_copyable")? {
+            Some(template) => {
+                let answer = self.specialized_type(TemplateName::Decl(template), &[Written::Arg(Arg::Type(ty))], site)?;
+                let Found::Decl(value) = self.lookup_in(Home::Type(answer), Key::Identifier(sym::VALUE), at, Wanted::Any)? else { return Ok(false) };
+                Ok(self.constant_value(value)? == Some(Value::Integer(1)))
+            }
+            None => Ok(false),
+        }
+    }
+
+    fn marked_variables(&self, attributes: &[&str]) -> Answer<'a, Vec<Decl<'a>>> {
+        self.variables_of_marked_classes(attributes)
+    }
+}

@@ -1,0 +1,96 @@
+//! Finding the kernels, and the uses of the builtin, without reading the code that cannot lead to one.
+//!
+//! A kernel exists once an entry template is instantiated, so every body and initializer outside templates is a
+//! root, called or not. [`heat`] marks, from the tokens alone, each place that may name something that leads to an
+//! entry. The [`walk`] types only the pieces that hold such a place, or that mention a [`carrier`]: a value whose
+//! type brings a launch along into code that never names one.
+
+mod carrier;
+mod heat;
+mod marked;
+mod roots;
+mod walk;
+
+use self::heat::Heat;
+use self::walk::Searcher;
+use crate::prelude::*;
+
+/// What to look for.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Search {
+    pub kernels: bool,
+    pub evaluations: bool,
+    /// Afterwards, read all the code that was pruned too.
+    pub exhaustive: bool,
+}
+
+/// What typing comes upon in passing, in unevaluated operands too.
+#[derive(Default)]
+pub(crate) struct Sightings<'a> {
+    /// Specializations of templates that may be entries.
+    entries: RefCell<Vec<(Decl<'a>, Pos)>>,
+    /// Functions that were instantiated for their result's type.
+    deduced: RefCell<Vec<Decl<'a>>>,
+    evaluations: RefCell<Vec<(Pos, Type<'a>)>>,
+}
+
+const SYCL_ENTRIES: [&str; 2] = ["sycl_kernel", "sycl_kernel_entry_point"];
+
+impl<'a> Sema<'a> {
+    pub fn search(&self, search: Search) -> Answer<'a, Findings<'a>> {
+        let mut searcher = Searcher::new(self, Heat::spread(self, search)?);
+        searcher.visit_roots()?;
+        if search.exhaustive {
+            searcher.prune_nothing();
+            searcher.visit_roots()?;
+        }
+        let mut findings = searcher.finish()?;
+        for (entry, at) in self.sightings.entries.take() {
+            findings.declared_entries.push(self.kernel_use(entry, Some(self.alloc(Frame { decl: entry, at, depth: 0, outer: None })))?);
+        }
+        let mut seen = FxHashSet::default();
+        findings.evaluations = self.sightings.evaluations.take().into_iter().filter(|&evaluation| search.evaluations && seen.insert(evaluation)).collect();
+        Ok(findings)
+    }
+
+    pub(crate) fn sight_declaration(&self, function: Decl<'a>, at: Pos) -> Answer<'a, ()> {
+        if !self.is_cuda() && !self.info(function).scope.is_dependent && self.is_entry(function)? {
+            self.sightings.entries.borrow_mut().push((function, at));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn sight_deduction(&self, function: Decl<'a>) {
+        self.sightings.deduced.borrow_mut().push(function);
+    }
+
+    pub(crate) fn sight_evaluation(&self, ty: Type<'a>, at: Pos) {
+        if !self.tokens.is_system(at) {
+            self.sightings.evaluations.borrow_mut().push((at, ty));
+        }
+    }
+
+    /// The attributes that make a function an entry.
+    fn entry_attributes(&self) -> &'static [&'static str] {
+        if self.is_cuda() { &["global"] } else { &SYCL_ENTRIES }
+    }
+
+    fn is_entry(&self, function: Decl<'a>) -> Answer<'a, bool> {
+        Ok(self.own_attributes(function)?.iter().any(|attribute| self.entry_attributes().contains(&self.attribute_name(attribute))))
+    }
+
+    fn kernel_use(&self, entry: Decl<'a>, trace: Option<&'a Frame<'a>>) -> Answer<'a, KernelUse<'a>> {
+        if self.is_cuda() {
+            return Ok(KernelUse { entry, sycl: None, trace });
+        }
+        let point = self.own_attributes(entry)?.into_iter().find(|attribute| self.attribute_name(attribute) == SYCL_ENTRIES[1]);
+        let scope = self.info(entry).scope;
+        let name = match point.and_then(|attribute| attribute.arguments) {
+            Some(span) => Some(self.read_type(self.parse_type(span, scope)?, scope)?),
+            None => entry.specializes.and_then(|(_, args)| args.first()?.ty()),
+        };
+        let Some(name) = name else { return self.gap(entry.at, "the entry `{}` has no type that names its kernel", entry) };
+        let object = self.signature(entry)?.parameters.first().map_or(name, |first| first.without_reference()).bare();
+        Ok(KernelUse { entry, sycl: Some((name, object)), trace })
+    }
+}
