@@ -155,7 +155,7 @@ impl<'a> Sema<'a> {
 
     /// Whether a template can be used with the parameters that a template template parameter has.
     fn accepts(&self, wanted: &'a [ast::TemplateParameter<'a>], template: &Template<'a>) -> bool {
-        let sort = |kind: Option<ast::TemplateParameterKind>| kind.map(|kind| std::mem::discriminant(&kind));
+        let sort = |kind: Option<ast::TemplateParameterKind<'a>>| kind.map(|kind| std::mem::discriminant(&kind));
         let nth = |index: usize| template.formals.get(index).or(template.formals.last().filter(|last| last.is_pack));
         match wanted.iter().position(|parameter| parameter.is_pack) {
             Some(pack) if template.formals.iter().skip(pack).any(|formal| sort(formal.kind()) != sort(Some(wanted[pack].kind))) => return false,
