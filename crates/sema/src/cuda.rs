@@ -35,14 +35,21 @@ impl<'a> Sema<'a> {
                 return self.target(base);
             }
             let has = |name| self.has_own_attribute(function, name);
-            let is_forced = self.tokens.pragmas_before(function.at).find_map(|pragma| if let Pragma::ForceHostDevice(is_on) = pragma { Some(is_on) } else { None });
+            let is_forced = self
+                .tokens
+                .pragmas_before(function.at)
+                .find_map(|pragma| if let Pragma::ForceHostDevice(is_on) = pragma { Some(is_on) } else { None });
             Ok(match (has("host")?, has("device")?) {
                 _ if has("global")? => Target::Global,
                 _ if is_forced == Some(true) => Target::HostDevice,
                 (true, true) => Target::HostDevice,
                 (true, false) => Target::Host,
                 (false, true) => Target::Device,
-                _ if function.has(DeclFlags::CONSTEXPR | DeclFlags::IMPLICIT | DeclFlags::DEFAULTED) && !self.has_device_twin(function)? => Target::HostDevice,
+                _ if function.has(DeclFlags::CONSTEXPR | DeclFlags::IMPLICIT | DeclFlags::DEFAULTED)
+                    && !self.has_device_twin(function)? =>
+                {
+                    Target::HostDevice
+                }
                 _ => Target::Host,
             })
         })
@@ -53,9 +60,14 @@ impl<'a> Sema<'a> {
         if function.class().is_some() || self.entry(function).is_none() {
             return Ok(false);
         }
-        for other in self.namesakes(function)?.iter().filter(|other| other.entry.at < function.at && other.entry.kind == EntryKind::Value && !other.is_specialization()) {
+        for other in self.namesakes(function)?.iter().filter(|other| {
+            other.entry.at < function.at && other.entry.kind == EntryKind::Value && !other.is_specialization()
+        }) {
             let other = self.redeclared(other)?;
-            if other.kind == function.kind && self.target(other)? == Target::Device && self.signature(other)?.parameters == self.signature(function)?.parameters {
+            if other.kind == function.kind
+                && self.target(other)? == Target::Device
+                && self.signature(other)?.parameters == self.signature(function)?.parameters
+            {
                 return Ok(true);
             }
         }
@@ -64,15 +76,24 @@ impl<'a> Sema<'a> {
 
     /// Whether two functions with one signature are told apart by where they run.
     pub(crate) fn are_target_overloads(&self, first: Decl<'a>, second: Decl<'a>) -> Answer<'a, bool> {
-        let is_bare_definition = |function| Ok(self.entry(function).is_some_and(|entry| entry.qualifier.is_some()) && self.own_attributes(function)?.is_empty());
+        let is_bare_definition = |function| {
+            Ok(self.entry(function).is_some_and(|entry| entry.qualifier.is_some())
+                && self.own_attributes(function)?.is_empty())
+        };
         Ok(self.is_cuda()
-            && matches!((self.target(first)?, self.target(second)?), (Target::Host, Target::Device) | (Target::Device, Target::Host))
+            && matches!(
+                (self.target(first)?, self.target(second)?),
+                (Target::Host, Target::Device) | (Target::Device, Target::Host)
+            )
             && !is_bare_definition(first)?
             && !is_bare_definition(second)?)
     }
 
     pub(crate) fn is_device_variable(&self, variable: Decl<'a>) -> Answer<'a, bool> {
-        Ok(self.attributes(variable)?.iter().any(|attribute| matches!(attribute.name, "device" | "constant" | "shared" | "managed")))
+        Ok(self
+            .attributes(variable)?
+            .iter()
+            .any(|attribute| matches!(attribute.name, "device" | "constant" | "shared" | "managed")))
     }
 
     /// Where the code in a scope runs. None in SYCL.
@@ -105,8 +126,12 @@ impl<'a> Sema<'a> {
     pub(crate) fn suitability(&self, caller: Target, callee: Target) -> Preference {
         match (caller, callee) {
             (_, Target::HostDevice) => Preference::HostDevice,
-            (Target::Host, Target::Host | Target::Global) | (Target::Device | Target::Global, Target::Device) => Preference::Native,
-            (Target::HostDevice, _) if (callee == Target::Device) == (self.dialect.side == Side::Device) => Preference::SameSide,
+            (Target::Host, Target::Host | Target::Global) | (Target::Device | Target::Global, Target::Device) => {
+                Preference::Native
+            }
+            (Target::HostDevice, _) if (callee == Target::Device) == (self.dialect.side == Side::Device) => {
+                Preference::SameSide
+            }
             (Target::HostDevice, _) => Preference::WrongSide,
             _ => Preference::Never,
         }
@@ -114,8 +139,15 @@ impl<'a> Sema<'a> {
 
     /// The functions that suit the scope best.
     pub(crate) fn preferred(&self, functions: &[Decl<'a>], scope: Scope<'a>) -> Answer<'a, Few<Decl<'a>>> {
-        let graded = functions.iter().map(|&function| Ok((function, self.preference(scope, function)?))).collect::<Answer<Few<_>>>()?;
+        let graded = functions
+            .iter()
+            .map(|&function| Ok((function, self.preference(scope, function)?)))
+            .collect::<Answer<Few<_>>>()?;
         let best = graded.iter().map(|(_, preference)| *preference).max();
-        Ok(graded.into_iter().filter(|(_, preference)| Some(*preference) == best).map(|(function, _)| function).collect())
+        Ok(graded
+            .into_iter()
+            .filter(|(_, preference)| Some(*preference) == best)
+            .map(|(function, _)| function)
+            .collect())
     }
 }

@@ -29,16 +29,24 @@ pub(crate) enum Source<'a> {
     Local(Declared<'a>),
     /// An unnamed or a local class or enum. A local one may be defined after it is declared.
     Tag(&'a Cell<Option<&'a ast::Tag<'a>>>),
-    Parameter { syntax: &'a ast::Parameter<'a>, index: u16 },
+    Parameter {
+        syntax: &'a ast::Parameter<'a>,
+        index: u16,
+    },
     /// A closure, or its call operator.
     Lambda(&'a ast::Lambda<'a>),
     InitCapture(&'a ast::Capture),
     /// The hidden object of a structured binding declaration, and the number of its names.
     Decomposed(Declared<'a>, u32),
-    Binding { object: Decl<'a>, index: u32 },
+    Binding {
+        object: Decl<'a>,
+        index: u32,
+    },
     /// The variable of a range-based `for`.
     RangeElement(Declared<'a>, StmtId),
-    Enumerator { index: u32 },
+    Enumerator {
+        index: u32,
+    },
     /// A constructor that forwards to this one of a base.
     Inherited(Decl<'a>),
     /// A primary class template under arguments that might select another, for the guides that its constructors imply.
@@ -89,13 +97,36 @@ impl<'a> Declared<'a> {
 }
 
 fn info<'a>(scope: Scope<'a>, source: Source<'a>) -> Info<'a> {
-    Info { scope, source, ty: Memo::default(), signature: Memo::default(), class: Memo::default(), template: Memo::default(), declarator: Memo::default() }
+    Info {
+        scope,
+        source,
+        ty: Memo::default(),
+        signature: Memo::default(),
+        class: Memo::default(),
+        template: Memo::default(),
+        declarator: Memo::default(),
+    }
 }
 
 pub(crate) fn global_namespace(arena: &Bump) -> (Scope<'_>, &Info<'_>) {
-    let node = DeclNode { id: 0, kind: DeclKind::Namespace, name: Name::Unnamed, parent: None, at: 0, specializes: None, flags: Cell::default() };
+    let node = DeclNode {
+        id: 0,
+        kind: DeclKind::Namespace,
+        name: Name::Unnamed,
+        parent: None,
+        at: 0,
+        specializes: None,
+        flags: Cell::default(),
+    };
     let owner = Handle(&*arena.alloc(node));
-    let scope = Handle(&*arena.alloc(ScopeNode { kind: ScopeKind::Namespace, parent: None, owner, depth: 0, is_dependent: false, is_templated: false }));
+    let scope = Handle(&*arena.alloc(ScopeNode {
+        kind: ScopeKind::Namespace,
+        parent: None,
+        owner,
+        depth: 0,
+        is_dependent: false,
+        is_templated: false,
+    }));
     (scope, arena.alloc(info(scope, Source::Implicit)))
 }
 
@@ -148,8 +179,17 @@ impl<'a> Sema<'a> {
     }
 
     /// A new member of the scope's owner.
-    pub(crate) fn declare(&self, kind: DeclKind, name: Name<'a>, at: Pos, flags: DeclFlags, scope: Scope<'a>, source: Source<'a>) -> Decl<'a> {
-        let node = DeclNode { id: 0, kind, name, parent: Some(scope.owner), at, specializes: None, flags: Cell::new(flags) };
+    pub(crate) fn declare(
+        &self,
+        kind: DeclKind,
+        name: Name<'a>,
+        at: Pos,
+        flags: DeclFlags,
+        scope: Scope<'a>,
+        source: Source<'a>,
+    ) -> Decl<'a> {
+        let node =
+            DeclNode { id: 0, kind, name, parent: Some(scope.owner), at, specializes: None, flags: Cell::new(flags) };
         self.register(node, scope, source)
     }
 
@@ -161,7 +201,12 @@ impl<'a> Sema<'a> {
     }
 
     /// The declaration that an entry makes.
-    pub(crate) fn declare_entry(&self, entry: &'a Entry<'a>, scope: Scope<'a>, owner: Decl<'a>) -> Answer<'a, Decl<'a>> {
+    pub(crate) fn declare_entry(
+        &self,
+        entry: &'a Entry<'a>,
+        scope: Scope<'a>,
+        owner: Decl<'a>,
+    ) -> Answer<'a, Decl<'a>> {
         let is_template = entry.heads.last().is_some_and(|head| !head.parameters.is_empty());
         let in_class = owner.kind == DeclKind::Class;
         let mut flags = match entry.access {
@@ -169,7 +214,9 @@ impl<'a> Sema<'a> {
             Some(ast::Access::Public) => DeclFlags::empty(),
             Some(ast::Access::Protected) => DeclFlags::PROTECTED,
             Some(ast::Access::Private) => DeclFlags::PRIVATE,
-            None if matches!(scope.kind, ScopeKind::Class(body) if body.tag.key == ast::TagKey::Class) => DeclFlags::PRIVATE,
+            None if matches!(scope.kind, ScopeKind::Class(body) if body.tag.key == ast::TagKey::Class) => {
+                DeclFlags::PRIVATE
+            }
             None => DeclFlags::empty(),
         };
         for (written, flag) in [
@@ -183,7 +230,9 @@ impl<'a> Sema<'a> {
             flags.set(flag, entry.flags.contains(written));
         }
         let kind = match entry.kind {
-            EntryKind::Class | EntryKind::ClassMention if is_template && entry.kind == EntryKind::Class => DeclKind::ClassTemplate,
+            EntryKind::Class | EntryKind::ClassMention if is_template && entry.kind == EntryKind::Class => {
+                DeclKind::ClassTemplate
+            }
             EntryKind::Class | EntryKind::ClassMention => DeclKind::Class,
             EntryKind::Enum => DeclKind::Enum,
             EntryKind::Alias if is_template => DeclKind::AliasTemplate,
@@ -193,10 +242,19 @@ impl<'a> Sema<'a> {
                 if entry.body.is_some() && matches!(scope.kind, ScopeKind::Class(_)) {
                     flags |= DeclFlags::INLINE;
                 }
-                if in_class && matches!(entry.key, Key::Operator(Operator::New | Operator::NewArray | Operator::Delete | Operator::DeleteArray)) {
+                if in_class
+                    && matches!(
+                        entry.key,
+                        Key::Operator(Operator::New | Operator::NewArray | Operator::Delete | Operator::DeleteArray)
+                    )
+                {
                     flags |= DeclFlags::STATIC;
                 }
-                if is_template || entry.flags.contains(EntryFlags::AUTO_PARAMETER) { DeclKind::FunctionTemplate } else { DeclKind::Function }
+                if is_template || entry.flags.contains(EntryFlags::AUTO_PARAMETER) {
+                    DeclKind::FunctionTemplate
+                } else {
+                    DeclKind::Function
+                }
             }
             _ if is_template => DeclKind::VariableTemplate,
             _ if in_class && !flags.contains(DeclFlags::STATIC) => DeclKind::Field,
@@ -206,13 +264,23 @@ impl<'a> Sema<'a> {
             flags = (flags & (DeclFlags::PRIVATE | DeclFlags::PROTECTED)) | self.tag_flags(entry);
         }
         let name = name_of(entry.key, entry.at);
-        let node = DeclNode { id: 0, kind, name, parent: Some(owner), at: entry.at, specializes: None, flags: Cell::new(flags) };
+        let node = DeclNode {
+            id: 0,
+            kind,
+            name,
+            parent: Some(owner),
+            at: entry.at,
+            specializes: None,
+            flags: Cell::new(flags),
+        };
         Ok(self.register(node, scope, Source::Entry(entry)))
     }
 
     /// What the keywords before a class's or an enum's name say.
     fn tag_flags(&self, entry: &Entry<'a>) -> DeclFlags {
-        let key = (entry.start..entry.at).rev().find(|&at| matches!(self.tokens.at(at), sym::CLASS | sym::STRUCT | sym::UNION | sym::ENUM));
+        let key = (entry.start..entry.at)
+            .rev()
+            .find(|&at| matches!(self.tokens.at(at), sym::CLASS | sym::STRUCT | sym::UNION | sym::ENUM));
         let Some(key) = key else { return DeclFlags::empty() };
         let mut flags = match self.tokens.at(key) {
             _ if self.tokens.before(key) == sym::ENUM => DeclFlags::SCOPED | DeclFlags::FIXED,
@@ -234,7 +302,10 @@ impl<'a> Sema<'a> {
             return Ok(false);
         }
         let first = self.tokens.at(entry.at + 2);
-        if cannot_initialize || matches!(first, sym::R_PAREN | sym::CONST) || first.is_builtin_type() && self.tokens.at(entry.at + 3) != sym::L_PAREN {
+        if cannot_initialize
+            || matches!(first, sym::R_PAREN | sym::CONST)
+            || first.is_builtin_type() && self.tokens.at(entry.at + 3) != sym::L_PAREN
+        {
             return Ok(true);
         }
         Ok(self.entry_declarator(entry, scope)?.suffix().is_some())
@@ -259,12 +330,16 @@ impl<'a> Sema<'a> {
     pub(crate) fn declarator(&self, decl: Decl<'a>) -> Answer<'a, Declared<'a>> {
         let info = self.info(decl);
         match info.source {
-            Source::Local(declared) | Source::RangeElement(declared, _) | Source::Decomposed(declared, _) => Ok(declared),
+            Source::Local(declared) | Source::RangeElement(declared, _) | Source::Decomposed(declared, _) => {
+                Ok(declared)
+            }
             Source::Entry(entry) => info.declarator.get(
                 || self.cycle(decl),
                 || {
                     let declared = match decl.template() {
-                        Some(template) if self.entry(template).is_some_and(|other| std::ptr::eq(other, entry)) => self.declarator(template)?,
+                        Some(template) if self.entry(template).is_some_and(|other| std::ptr::eq(other, entry)) => {
+                            self.declarator(template)?
+                        }
                         _ => self.entry_declarator(entry, self.parsing_scope(decl, entry)?)?,
                     };
                     let mut flags = declared.flags();
@@ -283,7 +358,9 @@ impl<'a> Sema<'a> {
     fn parsing_scope(&self, decl: Decl<'a>, entry: &'a Entry<'a>) -> Answer<'a, Scope<'a>> {
         let scope = self.info(decl).scope;
         match entry.heads.last() {
-            Some(head) if decl.specializes.is_none() && !head.parameters.is_empty() => Ok(self.identity_scope(scope, self.formals(head.parameters, scope)?)),
+            Some(head) if decl.specializes.is_none() && !head.parameters.is_empty() => {
+                Ok(self.identity_scope(scope, self.formals(head.parameters, scope)?))
+            }
             _ => Ok(scope),
         }
     }

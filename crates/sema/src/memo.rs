@@ -29,7 +29,11 @@ impl<'a, T: Copy> Memo<'a, T> {
         matches!(self.0.get(), State::Busy)
     }
 
-    pub fn get(&self, on_cycle: impl FnOnce() -> Answer<'a, T>, compute: impl FnOnce() -> Answer<'a, T>) -> Answer<'a, T> {
+    pub fn get(
+        &self,
+        on_cycle: impl FnOnce() -> Answer<'a, T>,
+        compute: impl FnOnce() -> Answer<'a, T>,
+    ) -> Answer<'a, T> {
         match self.0.get() {
             State::Done(answer) => answer,
             State::Busy => on_cycle(),
@@ -53,7 +57,12 @@ impl<K, T> Default for Table<'_, K, T> {
 }
 
 impl<'a, K: Copy + Eq + Hash, T: Copy> Table<'a, K, T> {
-    pub fn get(&self, key: K, on_cycle: impl FnOnce() -> Answer<'a, T>, compute: impl FnOnce() -> Answer<'a, T>) -> Answer<'a, T> {
+    pub fn get(
+        &self,
+        key: K,
+        on_cycle: impl FnOnce() -> Answer<'a, T>,
+        compute: impl FnOnce() -> Answer<'a, T>,
+    ) -> Answer<'a, T> {
         let state = self.0.borrow().get(&key).copied();
         match state {
             Some(State::Done(answer)) => answer,

@@ -63,7 +63,11 @@ impl<'a> Sema<'a> {
     }
 
     /// The expressions of an initializer: one, unless it is in parentheses.
-    pub(crate) fn parse_initializer(&self, initializer: ast::Initializer, scope: Scope<'a>) -> Answer<'a, &'a [&'a ast::Expr<'a>]> {
+    pub(crate) fn parse_initializer(
+        &self,
+        initializer: ast::Initializer,
+        scope: Scope<'a>,
+    ) -> Answer<'a, &'a [&'a ast::Expr<'a>]> {
         match initializer {
             ast::Initializer::Parentheses(span) => self.parse_arguments(span, scope),
             _ => Ok(self.slice(&[self.parse_expression(initializer.span(), scope)?])),
@@ -81,17 +85,25 @@ impl<'a> Sema<'a> {
         }
     }
 
-    fn classify(&self, qualifier: Option<&'a ast::Qualifier<'a>>, name: Symbol, at: Pos, scope: Scope<'a>) -> Answer<'a, NameKind> {
+    fn classify(
+        &self,
+        qualifier: Option<&'a ast::Qualifier<'a>>,
+        name: Symbol,
+        at: Pos,
+        scope: Scope<'a>,
+    ) -> Answer<'a, NameKind> {
         let key = Key::Identifier(name);
         let found = match qualifier {
             None => self.lookup_pack(key, at, scope, Wanted::Any)?.0,
-            Some(qualifier) if self.is_templated_text(qualifier.span, scope)? => match self.current_instantiation(qualifier, scope)? {
-                Some(body) => match self.lookup_declared(body, key, Pos::MAX, Wanted::Any)? {
-                    Found::Nothing => Found::Dependent,
-                    found => found,
-                },
-                None => Found::Dependent,
-            },
+            Some(qualifier) if self.is_templated_text(qualifier.span, scope)? => {
+                match self.current_instantiation(qualifier, scope)? {
+                    Some(body) => match self.lookup_declared(body, key, Pos::MAX, Wanted::Any)? {
+                        Found::Nothing => Found::Dependent,
+                        found => found,
+                    },
+                    None => Found::Dependent,
+                }
+            }
             Some(qualifier) => self.lookup_in(self.home(qualifier, scope)?, key, at, Wanted::Any)?,
         };
         Ok(match found {
@@ -107,7 +119,11 @@ impl<'a> Sema<'a> {
                 Some(ast::TemplateParameterKind::Template(_)) => NameKind::TypeTemplate,
                 _ => NameKind::Type,
             },
-            Found::Functions(functions) if functions.iter().any(|function| function.kind == DeclKind::FunctionTemplate) => NameKind::ValueTemplate,
+            Found::Functions(functions)
+                if functions.iter().any(|function| function.kind == DeclKind::FunctionTemplate) =>
+            {
+                NameKind::ValueTemplate
+            }
             Found::Functions(_) => NameKind::Value,
             Found::Decl(decl) => match decl.kind {
                 DeclKind::Namespace => NameKind::Namespace,
@@ -121,7 +137,11 @@ impl<'a> Sema<'a> {
     }
 
     /// The enclosing class, if the qualifier ends in its name, \[temp.dep.type\].
-    fn current_instantiation(&self, qualifier: &ast::Qualifier<'a>, scope: Scope<'a>) -> Answer<'a, Option<&'a crate::classes::ClassBody<'a>>> {
+    fn current_instantiation(
+        &self,
+        qualifier: &ast::Qualifier<'a>,
+        scope: Scope<'a>,
+    ) -> Answer<'a, Option<&'a crate::classes::ClassBody<'a>>> {
         let ast::QualifierKind::Named { name, .. } = qualifier.kind else { return Ok(None) };
         Ok(crate::scope::enclosing(scope).find_map(|scope| match scope.kind {
             ScopeKind::Class(body) if body.class.identifier() == Some(name) => Some(body),
@@ -129,13 +149,22 @@ impl<'a> Sema<'a> {
         }))
     }
 
-    fn is_member_template(&self, object: &'a ast::Expr<'a>, is_arrow: bool, name: Symbol, scope: Scope<'a>) -> Answer<'a, bool> {
+    fn is_member_template(
+        &self,
+        object: &'a ast::Expr<'a>,
+        is_arrow: bool,
+        name: Symbol,
+        scope: Scope<'a>,
+    ) -> Answer<'a, bool> {
         if scope.is_dependent && self.is_dependent_text(object.span, scope)? {
             return Ok(false);
         }
         // A pack, or a name bound in the text being parsed, makes the object dependent, and then `template` is needed.
         let typed = self.expr(object, scope).and_then(|object| self.member_object(object, is_arrow, scope));
-        let Some(class) = typed.map(|object| object.ty.class()).or_else(|failure| if scope.is_templated { Ok(None) } else { Err(failure) })? else {
+        let Some(class) = typed
+            .map(|object| object.ty.class())
+            .or_else(|failure| if scope.is_templated { Ok(None) } else { Err(failure) })?
+        else {
             return Ok(false);
         };
         Ok(match self.lookup_member(class, Key::Identifier(name), Wanted::Any, object.span.start)? {

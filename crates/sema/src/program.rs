@@ -92,8 +92,13 @@ impl<'a> Program<'a> for Sema<'a> {
         let site = Site { scope: self.global, at };
         match self.lookup_library("sycl", "is_device_copyable")? {
             Some(template) => {
-                let answer = self.specialized_type(TemplateName::Decl(template), &[Written::Arg(Arg::Type(ty))], site)?;
-                let Found::Decl(value) = self.lookup_in(Home::Type(answer), Key::Identifier(sym::VALUE), at, Wanted::Any)? else { return Ok(false) };
+                let answer =
+                    self.specialized_type(TemplateName::Decl(template), &[Written::Arg(Arg::Type(ty))], site)?;
+                let Found::Decl(value) =
+                    self.lookup_in(Home::Type(answer), Key::Identifier(sym::VALUE), at, Wanted::Any)?
+                else {
+                    return Ok(false);
+                };
                 Ok(self.constant_value(value)? == Some(Value::Integer(1)))
             }
             None => Ok(false),

@@ -29,15 +29,24 @@ pub(crate) enum ScopeKind<'a> {
     /// The enumerators, for the initializers among them.
     Enum(Decl<'a>),
     /// Parameters without an argument yet are out of sight.
-    Template { formals: &'a [Formal<'a>], args: Args<'a> },
+    Template {
+        formals: &'a [Formal<'a>],
+        args: Args<'a>,
+    },
     /// The parameters of a function, a function type or a requires-expression.
-    Prototype { suffix: &'a ast::FunctionSuffix<'a>, function: Option<Decl<'a>> },
+    Prototype {
+        suffix: &'a ast::FunctionSuffix<'a>,
+        function: Option<Decl<'a>>,
+    },
     /// A lambda's init-captures.
     Closure(Decl<'a>),
     Block(&'a Block<'a>),
     /// One element of a pack expansion; no index while the packs cannot be lined up. An open element stands for any
     /// number of elements, so what is read under it is again an expansion.
-    Expansion { index: Option<u32>, is_open: bool },
+    Expansion {
+        index: Option<u32>,
+        is_open: bool,
+    },
     /// An initializer or a default argument outside a block.
     Context(Context<'a>),
 }
@@ -81,5 +90,7 @@ pub(crate) fn enclosing(scope: Scope<'_>) -> impl Iterator<Item = Scope<'_>> {
 
 /// The nearest namespace, class or block: where a declaration that is read in `scope` puts its names.
 pub(crate) fn declaring(scope: Scope<'_>) -> Scope<'_> {
-    enclosing(scope).find(|scope| matches!(scope.kind, ScopeKind::Namespace | ScopeKind::Class(_) | ScopeKind::Block(_))).unwrap_or(scope)
+    enclosing(scope)
+        .find(|scope| matches!(scope.kind, ScopeKind::Namespace | ScopeKind::Class(_) | ScopeKind::Block(_)))
+        .unwrap_or(scope)
 }

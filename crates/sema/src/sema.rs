@@ -101,12 +101,24 @@ impl<'a> Sema<'a> {
         self.reject(Code::IllFormed, at, message, subject)
     }
 
-    pub(crate) fn reject<T>(&self, code: Code, at: Pos, message: &'a str, subject: impl Into<Subject<'a>>) -> Answer<'a, T> {
+    pub(crate) fn reject<T>(
+        &self,
+        code: Code,
+        at: Pos,
+        message: &'a str,
+        subject: impl Into<Subject<'a>>,
+    ) -> Answer<'a, T> {
         Err(Failure::IllFormed(self.program().fault(code, at, message, subject)))
     }
 
     /// No substitution may discard this.
-    pub(crate) fn fatal<T>(&self, code: Code, at: Pos, message: &'a str, subject: impl Into<Subject<'a>>) -> Answer<'a, T> {
+    pub(crate) fn fatal<T>(
+        &self,
+        code: Code,
+        at: Pos,
+        message: &'a str,
+        subject: impl Into<Subject<'a>>,
+    ) -> Answer<'a, T> {
         Err(Failure::Fatal(self.program().fault(code, at, message, subject)))
     }
 
@@ -125,7 +137,12 @@ impl<'a> Sema<'a> {
     }
 
     /// Substitutes into a declaration: what is ill-formed there is a substitution failure.
-    pub(crate) fn substituting<T>(&self, decl: Decl<'a>, at: Pos, work: impl FnOnce() -> Answer<'a, T>) -> Answer<'a, T> {
+    pub(crate) fn substituting<T>(
+        &self,
+        decl: Decl<'a>,
+        at: Pos,
+        work: impl FnOnce() -> Answer<'a, T>,
+    ) -> Answer<'a, T> {
         self.in_frame(decl, at, true, work)
     }
 
@@ -137,15 +154,31 @@ impl<'a> Sema<'a> {
         attempt(answer)
     }
 
-    pub(crate) fn in_frame<T>(&self, decl: Decl<'a>, at: Pos, is_probing: bool, work: impl FnOnce() -> Answer<'a, T>) -> Answer<'a, T> {
+    pub(crate) fn in_frame<T>(
+        &self,
+        decl: Decl<'a>,
+        at: Pos,
+        is_probing: bool,
+        work: impl FnOnce() -> Answer<'a, T>,
+    ) -> Answer<'a, T> {
         let outer = self.frames.get();
         let depth = outer.map_or(0, |frame| frame.depth + 1);
         // One level of the compiler's instantiation is up to four queries here.
         if depth / 4 > self.dialect.limits.template_depth {
-            return self.fatal(Code::Limit, at, "templates nest too deeply at `{}`; -ftemplate-depth raises the limit", decl);
+            return self.fatal(
+                Code::Limit,
+                at,
+                "templates nest too deeply at `{}`; -ftemplate-depth raises the limit",
+                decl,
+            );
         }
         if decl.id as usize > SPECIALIZATION_LIMIT {
-            return self.fatal(Code::Limit, at, "more than three million declarations are instantiated, the last `{}`", decl);
+            return self.fatal(
+                Code::Limit,
+                at,
+                "more than three million declarations are instantiated, the last `{}`",
+                decl,
+            );
         }
         self.frames.set(Some(self.alloc(Frame { decl, at, depth, outer })));
         let was_probing = self.is_probing.replace(is_probing);

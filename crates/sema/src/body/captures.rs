@@ -31,21 +31,38 @@ struct Collector<'s, 'a> {
 
 impl<'a> Collector<'_, 'a> {
     fn is_new(&self, variable: Option<Decl<'a>>) -> bool {
-        variable.is_none_or(|variable| variable.has(DeclFlags::AUTOMATIC) && variable.at < self.lambda.at) && self.found.iter().all(|known| known.variable != variable)
+        variable.is_none_or(|variable| variable.has(DeclFlags::AUTOMATIC) && variable.at < self.lambda.at)
+            && self.found.iter().all(|known| known.variable != variable)
     }
 
     fn add(&mut self, variable: Option<Decl<'a>>, at: Pos) {
         if self.is_new(variable) {
-            self.found.push(Captured { variable, by_reference: variable.is_none() || self.lambda.default == ast::CaptureDefault::Reference, at });
+            self.found.push(Captured {
+                variable,
+                by_reference: variable.is_none() || self.lambda.default == ast::CaptureDefault::Reference,
+                at,
+            });
         }
     }
 
-    fn name(&mut self, name: &'a ast::Name<'a>, consumer: Option<(&'a ast::Expr<'a>, Scope<'a>)>, scope: Scope<'a>, doubts: &mut Vec<Doubt<'a>>) -> Answer<'a, ()> {
+    fn name(
+        &mut self,
+        name: &'a ast::Name<'a>,
+        consumer: Option<(&'a ast::Expr<'a>, Scope<'a>)>,
+        scope: Scope<'a>,
+        doubts: &mut Vec<Doubt<'a>>,
+    ) -> Answer<'a, ()> {
         let (sema, site) = (self.sema, Site { scope, at: name.at });
         let is_local = |scope: &Scope<'a>| !matches!(scope.kind, ScopeKind::Namespace);
         let (found, element) = match name.qualifier {
             None => sema.lookup_while(crate::decl::key_of_id(name.id), name.at, scope, Wanted::Any, is_local)?,
-            Some(qualifier) if self.is_new(None) && sema.this(site)?.is_some() && !sema.is_dependent_text(qualifier.span, scope)? => (sema.lookup_name(name, scope, Wanted::Any)?, None),
+            Some(qualifier)
+                if self.is_new(None)
+                    && sema.this(site)?.is_some()
+                    && !sema.is_dependent_text(qualifier.span, scope)? =>
+            {
+                (sema.lookup_name(name, scope, Wanted::Any)?, None)
+            }
             Some(_) => return Ok(()),
         };
         let variables = match (found, element) {
@@ -55,10 +72,20 @@ impl<'a> Collector<'_, 'a> {
                 union if union.has(DeclFlags::ANONYMOUS) => Few::from_slice(&[sema.anonymous_object(union)?]),
                 class => return self.member_of(class, site),
             },
-            (Found::Decl(variable), _) if matches!(variable.kind, DeclKind::Variable | DeclKind::Parameter | DeclKind::Binding) => Few::from_slice(&[variable]),
-            (Found::Functions(functions), _) if let Some(class) = functions.iter().find(|function| function.is_method()).and_then(|method| method.class()) => {
+            (Found::Decl(variable), _)
+                if matches!(variable.kind, DeclKind::Variable | DeclKind::Parameter | DeclKind::Binding) =>
+            {
+                Few::from_slice(&[variable])
+            }
+            (Found::Functions(functions), _)
+                if let Some(class) =
+                    functions.iter().find(|function| function.is_method()).and_then(|method| method.class()) =>
+            {
                 let is_static = match consumer {
-                    Some((call, scope)) if functions.iter().any(|function| !function.is_method()) && !sema.is_dependent_text(call.span, scope)? => {
+                    Some((call, scope))
+                        if functions.iter().any(|function| !function.is_method())
+                            && !sema.is_dependent_text(call.span, scope)? =>
+                    {
                         matches!(sema.expr(call, scope)?.kind, ExprKind::Call { object: None, .. })
                     }
                     _ => false,
@@ -110,21 +137,44 @@ impl<'a> Collector<'_, 'a> {
     }
 
     /// Reports whether the name is a potential result of something that is only read, \[basic.def.odr\].
-    fn find_use(&self, expr: &'a Expr<'a>, doubt: &Doubt<'a>, is_read: bool, report: &mut dyn FnMut(bool)) -> Answer<'a, ()> {
+    fn find_use(
+        &self,
+        expr: &'a Expr<'a>,
+        doubt: &Doubt<'a>,
+        is_read: bool,
+        report: &mut dyn FnMut(bool),
+    ) -> Answer<'a, ()> {
         let mut operands: Few<(&'a Expr<'a>, bool)> = Few::new();
         match expr.kind {
             ExprKind::Variable(variable) if variable == doubt.variable && expr.at == doubt.at => report(is_read),
             ExprKind::Convert(Conversion::Load, operand) => operands.push((operand, true)),
-            ExprKind::Field(operand, _) | ExprKind::Convert(Conversion::ToBase(_) | Conversion::Adjust, operand) => operands.push((operand, is_read)),
-            ExprKind::Conditional(test, then, otherwise) => operands.extend([(test, false), (then, is_read), (otherwise, is_read)]),
+            ExprKind::Field(operand, _) | ExprKind::Convert(Conversion::ToBase(_) | Conversion::Adjust, operand) => {
+                operands.push((operand, is_read))
+            }
+            ExprKind::Conditional(test, then, otherwise) => {
+                operands.extend([(test, false), (then, is_read), (otherwise, is_read)])
+            }
             ExprKind::Binary(Operator::Comma, left, right) => operands.extend([(left, false), (right, is_read)]),
-            ExprKind::Dereference(&Expr { kind: ExprKind::Binary(Operator::Plus, &Expr { kind: ExprKind::Convert(Conversion::ArrayToPointer, array), .. }, index), at, .. })
-                if self.sema.tokens.at(at) == sym::L_BRACKET =>
-            {
+            ExprKind::Dereference(&Expr {
+                kind:
+                    ExprKind::Binary(
+                        Operator::Plus,
+                        &Expr { kind: ExprKind::Convert(Conversion::ArrayToPointer, array), .. },
+                        index,
+                    ),
+                at,
+                ..
+            }) if self.sema.tokens.at(at) == sym::L_BRACKET => {
                 operands.extend([(array, is_read), (index, false)]);
             }
             ExprKind::Lambda(closure) => {
-                for captured in self.sema.captured(closure)?.iter().filter_map(|captured| captured.variable).filter(|variable| variable.at > closure.at) {
+                for captured in self
+                    .sema
+                    .captured(closure)?
+                    .iter()
+                    .filter_map(|captured| captured.variable)
+                    .filter(|variable| variable.at > closure.at)
+                {
                     operands.extend(self.sema.initializer(captured)?.map(|initializer| (initializer, false)));
                 }
             }
@@ -152,7 +202,9 @@ impl<'a> Reader<'a> for Collector<'_, 'a> {
             match sight {
                 Sight::Name(name, consumer) => self.name(name, consumer, scope, &mut doubts)?,
                 Sight::This(at) => self.add(None, at),
-                Sight::Closure(inner) => sema.captured(inner)?.iter().for_each(|captured| self.add(captured.variable, captured.at)),
+                Sight::Closure(inner) => {
+                    sema.captured(inner)?.iter().for_each(|captured| self.add(captured.variable, captured.at))
+                }
                 Sight::Statements(body) => sema.walk_block(body, scope, self)?,
                 Sight::Tag(_) => {}
             }
@@ -181,8 +233,15 @@ impl<'a> Sema<'a> {
                         continue;
                     }
                     Some(_) => self.init_captures(closure, capture)?,
-                    None => match self.lookup_pack(Key::Identifier(capture.name), capture.at, self.info(closure).scope, Wanted::Any)? {
-                        (Found::Variables(pack), Some(Some(index))) if !capture.is_pack => pack.get(index as usize..=index as usize).unwrap_or_default(),
+                    None => match self.lookup_pack(
+                        Key::Identifier(capture.name),
+                        capture.at,
+                        self.info(closure).scope,
+                        Wanted::Any,
+                    )? {
+                        (Found::Variables(pack), Some(Some(index))) if !capture.is_pack => {
+                            pack.get(index as usize..=index as usize).unwrap_or_default()
+                        }
                         (Found::Variables(pack), _) => pack,
                         (Found::Decl(variable), _) => self.slice(&[variable]),
                         _ => return self.fatal(Code::Undeclared, capture.at, "`{}` is not declared", capture.name),
@@ -205,12 +264,21 @@ impl<'a> Sema<'a> {
                 let source = self.captured_value(closure, captured)?.ty;
                 let ty = match captured.variable {
                     None => source,
-                    Some(variable) if variable.has(DeclFlags::INIT_CAPTURE) && variable.at > closure.at => self.type_of(variable)?,
+                    Some(variable) if variable.has(DeclFlags::INIT_CAPTURE) && variable.at > closure.at => {
+                        self.type_of(variable)?
+                    }
                     Some(_) if captured.by_reference || source.is_function() => self.store.lvalue_reference(source),
                     Some(variable) => self.type_of(variable)?.without_reference(),
                 };
                 let name = Name::Identifier(captured.variable.and_then(Decl::identifier).unwrap_or(sym::THIS));
-                let field = self.declare(DeclKind::Field, name, captured.at, DeclFlags::IMPLICIT | DeclFlags::PRIVATE, self.member_scope(closure)?, Source::Implicit);
+                let field = self.declare(
+                    DeclKind::Field,
+                    name,
+                    captured.at,
+                    DeclFlags::IMPLICIT | DeclFlags::PRIVATE,
+                    self.member_scope(closure)?,
+                    Source::Implicit,
+                );
                 self.info(field).ty.set(ty);
                 captures.push(Capture { variable: captured.variable, field, at: captured.at });
             }
@@ -224,7 +292,13 @@ impl<'a> Sema<'a> {
         match (captured.variable, self.this(site)?) {
             (Some(binding), _) if binding.kind == DeclKind::Binding => Ok(self.binding(binding)?.0),
             (Some(variable), _) => self.variable(variable, site),
-            (None, Some(this)) => if captured.by_reference { Ok(this) } else { self.dereference(this) },
+            (None, Some(this)) => {
+                if captured.by_reference {
+                    Ok(this)
+                } else {
+                    self.dereference(this)
+                }
+            }
             (None, None) => self.ill(site.at, "there is no `this` here", ()),
         }
     }
@@ -233,7 +307,12 @@ impl<'a> Sema<'a> {
         let mut initializers = Few::new();
         for (&captured, capture) in self.captured(closure)?.iter().zip(self.captures(closure)?) {
             let (ty, site) = (self.type_of(capture.field)?, Site { scope: self.info(closure).scope, at: capture.at });
-            let own = capture.variable.filter(|variable| variable.at > closure.at).map(|variable| self.initializer(variable)).transpose()?.flatten();
+            let own = capture
+                .variable
+                .filter(|variable| variable.at > closure.at)
+                .map(|variable| self.initializer(variable))
+                .transpose()?
+                .flatten();
             initializers.push(match (own, self.captured_value(closure, captured)?) {
                 (Some(initializer), _) => initializer,
                 (None, array) if ty.is_array() => self.convert(Conversion::Load, array, ty),

@@ -117,7 +117,8 @@ impl<'a> Walk<'_, 'a> {
             _ => {}
         }
         let scope = sema.head_scope(statement, outer)?;
-        if let StmtKind::If { head, .. } | StmtKind::Switch { head, .. } | StmtKind::Loop { head, .. } = statement.kind {
+        if let StmtKind::If { head, .. } | StmtKind::Switch { head, .. } | StmtKind::Loop { head, .. } = statement.kind
+        {
             self.piece(PieceKind::Simple, head.init, scope)?;
             self.piece(PieceKind::Condition, head.condition, scope)?;
         }
@@ -139,21 +140,35 @@ impl<'a> Walk<'_, 'a> {
                 Ok(())
             }
             StmtKind::Switch { body, .. } => self.substatement(body, scope),
-            StmtKind::Loop { step, body, .. } => self.piece(PieceKind::Expression, step, scope).and_then(|()| self.substatement(body, scope)),
-            StmtKind::Do { body, condition } => self.substatement(body, scope).and_then(|()| self.piece(PieceKind::Condition, Some(condition), scope)),
+            StmtKind::Loop { step, body, .. } => {
+                self.piece(PieceKind::Expression, step, scope).and_then(|()| self.substatement(body, scope))
+            }
+            StmtKind::Do { body, condition } => {
+                self.substatement(body, scope).and_then(|()| self.piece(PieceKind::Condition, Some(condition), scope))
+            }
             StmtKind::RangeFor { init, declaration, range, body } => {
                 let id = sema.statement_id(statement, outer)?;
                 self.piece(PieceKind::Simple, init, scope)?;
                 self.piece(PieceKind::Range(id), Some(range), scope)?;
-                self.substatement(body, sema.declaring_scope(Some(declaration), scope, |declared| Source::RangeElement(declared, id))?)
+                self.substatement(
+                    body,
+                    sema.declaring_scope(Some(declaration), scope, |declared| Source::RangeElement(declared, id))?,
+                )
             }
             StmtKind::Case { value, .. } => self.piece(PieceKind::Expression, Some(value), scope),
             StmtKind::Return(value) => {
                 sema.declare_through(scope, statement.span.start);
-                self.reader.read(Piece { kind: PieceKind::Return, span: value.unwrap_or_default(), scope, is_discarded: self.is_discarded })
+                self.reader.read(Piece {
+                    kind: PieceKind::Return,
+                    span: value.unwrap_or_default(),
+                    scope,
+                    is_discarded: self.is_discarded,
+                })
             }
             StmtKind::CoReturn(value) => self.piece(PieceKind::Expression, value, scope),
-            StmtKind::Labelled(statements) => statements.iter().try_for_each(|statement| self.statement(statement, scope)),
+            StmtKind::Labelled(statements) => {
+                statements.iter().try_for_each(|statement| self.statement(statement, scope))
+            }
             StmtKind::Try { body, handlers } => self.block(body, scope).and_then(|()| self.handlers(handlers, scope)),
             _ => Ok(()),
         }
@@ -177,7 +192,12 @@ impl<'a> Sema<'a> {
     }
 
     /// The block scope that starts at a position. There is only ever one, so that each local is declared once.
-    pub(crate) fn inner_scope(&self, outer: Scope<'a>, at: Pos, statements: impl FnOnce() -> Answer<'a, &'a [ast::Stmt<'a>]>) -> Answer<'a, Scope<'a>> {
+    pub(crate) fn inner_scope(
+        &self,
+        outer: Scope<'a>,
+        at: Pos,
+        statements: impl FnOnce() -> Answer<'a, &'a [ast::Stmt<'a>]>,
+    ) -> Answer<'a, Scope<'a>> {
         self.bodies.scopes.get_reentrant((outer, at), || Ok(self.block_scope(outer, statements()?)))
     }
 
@@ -188,24 +208,35 @@ impl<'a> Sema<'a> {
     /// The scope of what a selection or a loop declares in its parentheses.
     fn head_scope(&self, statement: &ast::Stmt<'a>, outer: Scope<'a>) -> Answer<'a, Scope<'a>> {
         let parts = match statement.kind {
-            StmtKind::If { head, .. } | StmtKind::Switch { head, .. } | StmtKind::Loop { head, .. } => [head.init, head.condition],
+            StmtKind::If { head, .. } | StmtKind::Switch { head, .. } | StmtKind::Loop { head, .. } => {
+                [head.init, head.condition]
+            }
             StmtKind::RangeFor { init, .. } => [init, None],
             _ => return Ok(outer),
         };
         let simple = |span| ast::Stmt { kind: StmtKind::Simple(span), span };
-        self.inner_scope(outer, statement.span.start + 1, || Ok(self.slice(&parts.into_iter().flatten().map(simple).collect::<Few<_>>())))
+        self.inner_scope(outer, statement.span.start + 1, || {
+            Ok(self.slice(&parts.into_iter().flatten().map(simple).collect::<Few<_>>()))
+        })
     }
 
     /// A substatement without braces is a block too, \[stmt.pre\].
     fn substatement_scope(&self, statement: &'a ast::Stmt<'a>, outer: Scope<'a>) -> Answer<'a, Scope<'a>> {
         match statement.kind {
-            StmtKind::Simple(_) | StmtKind::Return(_) | StmtKind::Labelled(_) => self.inner_scope(outer, statement.span.start, || Ok(std::slice::from_ref(statement))),
+            StmtKind::Simple(_) | StmtKind::Return(_) | StmtKind::Labelled(_) => {
+                self.inner_scope(outer, statement.span.start, || Ok(std::slice::from_ref(statement)))
+            }
             _ => Ok(outer),
         }
     }
 
     /// The scope of the one declaration of a handler or a range-based `for`.
-    fn declaring_scope(&self, declaration: Option<Span>, outer: Scope<'a>, source: impl Fn(crate::decl::Declared<'a>) -> Source<'a>) -> Answer<'a, Scope<'a>> {
+    fn declaring_scope(
+        &self,
+        declaration: Option<Span>,
+        outer: Scope<'a>,
+        source: impl Fn(crate::decl::Declared<'a>) -> Source<'a>,
+    ) -> Answer<'a, Scope<'a>> {
         let Some(span) = declaration else { return Ok(outer) };
         let scope = self.inner_scope(outer, span.start, || Ok(&[]))?;
         self.variables.locals.get_reentrant((scope, span.start), || {
@@ -219,7 +250,9 @@ impl<'a> Sema<'a> {
     /// The condition of `if constexpr`; none while it depends on a template parameter.
     fn taken_branch(&self, head: ast::Head, scope: Scope<'a>) -> Answer<'a, Option<bool>> {
         self.bodies.branches.get_reentrant(scope, || match head.condition {
-            Some(span) if !self.is_dependent_text(span, scope)? => Ok(Some(self.integer_value(self.test(span, scope, false)?.test)? != 0)),
+            Some(span) if !self.is_dependent_text(span, scope)? => {
+                Ok(Some(self.integer_value(self.test(span, scope, false)?.test)? != 0))
+            }
             _ => Ok(None),
         })
     }

@@ -20,14 +20,20 @@ impl<'a> Census<'_, 'a> {
         span.start <= self.limit
             && match self.of_closures {
                 true => lambda_introducers(tokens, span).next().is_some(),
-                false => tokens.slice(span).iter().any(|token| matches!(*token, sym::CLASS | sym::STRUCT | sym::UNION | sym::ENUM)),
+                false => tokens
+                    .slice(span)
+                    .iter()
+                    .any(|token| matches!(*token, sym::CLASS | sym::STRUCT | sym::UNION | sym::ENUM)),
             }
     }
 
     fn see(&mut self, sight: Sight<'a>, scope: Scope<'a>) -> Answer<'a, ()> {
         match sight {
             Sight::Closure(closure) if self.of_closures => self.found.push(closure),
-            Sight::Tag(tag) if !self.of_closures && tag.name.is_none_or(|name| name.qualifier.is_none() && name.arguments.is_none()) => {
+            Sight::Tag(tag)
+                if !self.of_closures
+                    && tag.name.is_none_or(|name| name.qualifier.is_none() && name.arguments.is_none()) =>
+            {
                 let decl = self.sema.tag_decl(tag, scope)?;
                 if decl.parent == Some(scope.owner) && !self.found.contains(&decl) {
                     self.found.push(decl);
@@ -42,22 +48,42 @@ impl<'a> Census<'_, 'a> {
     fn initializer(&mut self, owner: Decl<'a>) -> Answer<'a, ()> {
         let sema = self.sema;
         match sema.initial_syntax(owner)? {
-            Some((initializer, scope)) if self.may_hold(initializer.span()) => sema.tour_initializer(initializer, scope, &mut |sight, scope| self.see(sight, scope)),
+            Some((initializer, scope)) if self.may_hold(initializer.span()) => {
+                sema.tour_initializer(initializer, scope, &mut |sight, scope| self.see(sight, scope))
+            }
             _ => Ok(()),
         }
     }
 
     /// What one declaration of a namespace or a class adds to that scope's count.
-    fn entry(&mut self, entry: &'a Entry<'a>, scope: Scope<'a>, declare: impl FnOnce() -> Answer<'a, Decl<'a>>) -> Answer<'a, ()> {
+    fn entry(
+        &mut self,
+        entry: &'a Entry<'a>,
+        scope: Scope<'a>,
+        declare: impl FnOnce() -> Answer<'a, Decl<'a>>,
+    ) -> Answer<'a, ()> {
         let sema = self.sema;
         let head = Span::new(entry.start, entry.body.map_or(entry.span.end, |body| body.start));
         match entry.kind {
-            EntryKind::Class | EntryKind::Enum if !self.of_closures && entry.key == Key::Unnamed => self.see(Sight::Tag(sema.entry_tag(entry, scope)?), scope),
-            _ if !self.of_closures || !entry.heads.is_empty() || entry.qualifier.is_some() || !self.may_hold(head) => Ok(()),
-            EntryKind::Alias | EntryKind::StaticAssert => sema.tour_declaration(sema.parse_declaration(entry.declaration(), scope)?, scope, &mut |sight, scope| self.see(sight, scope)),
+            EntryKind::Class | EntryKind::Enum if !self.of_closures && entry.key == Key::Unnamed => {
+                self.see(Sight::Tag(sema.entry_tag(entry, scope)?), scope)
+            }
+            _ if !self.of_closures || !entry.heads.is_empty() || entry.qualifier.is_some() || !self.may_hold(head) => {
+                Ok(())
+            }
+            EntryKind::Alias | EntryKind::StaticAssert => sema.tour_declaration(
+                sema.parse_declaration(entry.declaration(), scope)?,
+                scope,
+                &mut |sight, scope| self.see(sight, scope),
+            ),
             EntryKind::Value => match declare()? {
-                function if function.kind == DeclKind::Function && function.class().is_none() => sema.declared_parameters(function)?.into_iter().try_for_each(|parameter| self.initializer(parameter)),
-                variable if variable.kind == DeclKind::Variable && !sema.counts_its_own(variable)? => self.initializer(variable),
+                function if function.kind == DeclKind::Function && function.class().is_none() => sema
+                    .declared_parameters(function)?
+                    .into_iter()
+                    .try_for_each(|parameter| self.initializer(parameter)),
+                variable if variable.kind == DeclKind::Variable && !sema.counts_its_own(variable)? => {
+                    self.initializer(variable)
+                }
                 _ => Ok(()),
             },
             _ => Ok(()),
@@ -67,18 +93,28 @@ impl<'a> Census<'_, 'a> {
     fn take(&mut self, Standing { context, block }: Standing<'a>) -> Answer<'a, ()> {
         let sema = self.sema;
         match context {
-            Context::Function(function) => sema.definition(function)?.map_or(Ok(()), |definition| sema.walk_definition(definition, self)),
+            Context::Function(function) => {
+                sema.definition(function)?.map_or(Ok(()), |definition| sema.walk_definition(definition, self))
+            }
             Context::Initializer(owner) => self.initializer(owner),
             Context::DefaultArgument { function, index } => {
                 let is_meant = |parameter: &Decl<'a>| matches!(sema.info(*parameter).source, Source::Parameter { index: own, .. } if u32::from(own) == index);
-                sema.declared_parameters(function)?.into_iter().filter(is_meant).try_for_each(|parameter| self.initializer(parameter))
+                sema.declared_parameters(function)?
+                    .into_iter()
+                    .filter(is_meant)
+                    .try_for_each(|parameter| self.initializer(parameter))
             }
             Context::Scope(class) if class.kind == DeclKind::Class => {
                 let Some(body) = sema.class_body(class)? else { return Ok(()) };
-                body.index.entries.iter().enumerate().try_for_each(|(index, entry)| self.entry(entry, body.scope(), || sema.member_decl(body, index)))
+                body.index
+                    .entries
+                    .iter()
+                    .enumerate()
+                    .try_for_each(|(index, entry)| self.entry(entry, body.scope(), || sema.member_decl(body, index)))
             }
             Context::Scope(namespace) => {
-                let items = sema.all_items().iter().filter(|item| item.scope.owner == namespace && Some(item.block) == block);
+                let items =
+                    sema.all_items().iter().filter(|item| item.scope.owner == namespace && Some(item.block) == block);
                 items.into_iter().try_for_each(|item| self.entry(item.entry, item.scope, || sema.item_decl(item)))
             }
         }
@@ -104,13 +140,19 @@ impl<'a> Sema<'a> {
             ScopeKind::Class(_) | ScopeKind::Namespace => Some(Context::Scope(scope.owner)),
             _ => None,
         });
-        Standing { context: context.unwrap_or(Context::Scope(self.global.owner)), block: self.items_at(decl.at).first().map(|item| item.block) }
+        Standing {
+            context: context.unwrap_or(Context::Scope(self.global.owner)),
+            block: self.items_at(decl.at).first().map(|item| item.block),
+        }
     }
 
     /// Whether a variable's lambdas are counted apart from those of its namespace or class.
     fn counts_its_own(&self, variable: Decl<'a>) -> Answer<'a, bool> {
         self.declarator(variable)?;
-        Ok(variable.kind == DeclKind::Field || variable.has(DeclFlags::INLINE) || variable.class().is_some() || self.info(variable).scope.is_templated)
+        Ok(variable.kind == DeclKind::Field
+            || variable.has(DeclFlags::INLINE)
+            || variable.class().is_some()
+            || self.info(variable).scope.is_templated)
     }
 
     pub(crate) fn peers(&self, decl: Decl<'a>) -> Answer<'a, &'a [Decl<'a>]> {
@@ -118,10 +160,15 @@ impl<'a> Sema<'a> {
         let outer = |owner: Decl<'a>| Context::Scope(owner.parent.unwrap_or(owner));
         let context = match standing.context {
             Context::Initializer(variable) if !self.counts_its_own(variable)? => outer(variable),
-            Context::DefaultArgument { function, .. } if function.class().is_none() && function.specializes.is_none() => outer(function),
+            Context::DefaultArgument { function, .. }
+                if function.class().is_none() && function.specializes.is_none() =>
+            {
+                outer(function)
+            }
             context => context,
         };
-        let block = standing.block.filter(|_| matches!(context, Context::Scope(scope) if scope.kind == DeclKind::Namespace));
+        let block =
+            standing.block.filter(|_| matches!(context, Context::Scope(scope) if scope.kind == DeclKind::Namespace));
         let count = |limit| {
             let mut census = Census { sema: self, of_closures, limit, found: Vec::new() };
             self.instantiating(decl, || census.take(Standing { context, block })).map(|()| self.slice(&census.found))

@@ -41,14 +41,19 @@ impl<'a> Sema<'a> {
 
     pub(crate) fn body(&self, function: Decl<'a>) -> Answer<'a, Option<StmtId>> {
         self.bodies.functions.get_reentrant(function, || {
-            Ok(self.definition(function)?.and_then(|definition| definition.body.map(|body| self.part_id(StmtKind::Compound(body), body, definition.prototype))))
+            Ok(self.definition(function)?.and_then(|definition| {
+                definition.body.map(|body| self.part_id(StmtKind::Compound(body), body, definition.prototype))
+            }))
         })
     }
 
     pub(crate) fn statement(&self, id: StmtId) -> Answer<'a, Stmt<'a>> {
         match self.node(id) {
             Node::Made(statement) => Ok(statement),
-            Node::Written(statement, scope) => self.bodies.statements.get_reentrant(id, || self.instantiating(scope.owner, || self.type_statement(id, statement, scope))),
+            Node::Written(statement, scope) => self
+                .bodies
+                .statements
+                .get_reentrant(id, || self.instantiating(scope.owner, || self.type_statement(id, statement, scope))),
         }
     }
 
@@ -59,7 +64,8 @@ impl<'a> Sema<'a> {
         let test = |head: ast::Head, is_switch| self.test(head.condition.unwrap_or_default(), scope, is_switch);
         let inner = |statement| self.substatement_id(statement, scope);
         let all = |statements: &'a [ast::Stmt<'a>], scope| {
-            let ids = statements.iter().map(|statement| self.statement_id(statement, scope)).collect::<Answer<Vec<_>>>()?;
+            let ids =
+                statements.iter().map(|statement| self.statement_id(statement, scope)).collect::<Answer<Vec<_>>>()?;
             Ok(Stmt::Block(self.slice(&ids)))
         };
         let constant = |span| self.integer_constant(self.parse_expression(span, scope)?, scope);
@@ -69,14 +75,25 @@ impl<'a> Sema<'a> {
                 Some(_) => Stmt::Declare(self.slice(&self.local_variables(span, scope)?)),
                 None => Stmt::Expr(self.expr(self.parse_expression(span, scope)?, scope)?),
             },
-            StmtKind::Compound(span) | StmtKind::Try { body: span, .. } => all(self.parse_block(span)?, self.braced_scope(span, scope)?)?,
+            StmtKind::Compound(span) | StmtKind::Try { body: span, .. } => {
+                all(self.parse_block(span)?, self.braced_scope(span, scope)?)?
+            }
             StmtKind::Labelled(statements) => all(statements, scope)?,
             StmtKind::If { is_constexpr: true, head, then, otherwise } => {
                 let taken = if self.taken_branch(head, scope)? == Some(true) { Some(then) } else { otherwise };
-                Stmt::Block(self.slice(&init(head).into_iter().chain(taken.map(inner).transpose()?).collect::<Few<_>>()))
+                Stmt::Block(
+                    self.slice(&init(head).into_iter().chain(taken.map(inner).transpose()?).collect::<Few<_>>()),
+                )
             }
-            StmtKind::If { head, then, otherwise, .. } => Stmt::If { init: init(head), condition: test(head, false)?, then: inner(then)?, otherwise: otherwise.map(inner).transpose()? },
-            StmtKind::Switch { head, body } => Stmt::Switch { init: init(head), condition: test(head, true)?, body: inner(body)? },
+            StmtKind::If { head, then, otherwise, .. } => Stmt::If {
+                init: init(head),
+                condition: test(head, false)?,
+                then: inner(then)?,
+                otherwise: otherwise.map(inner).transpose()?,
+            },
+            StmtKind::Switch { head, body } => {
+                Stmt::Switch { init: init(head), condition: test(head, true)?, body: inner(body)? }
+            }
             StmtKind::Loop { head, step, body } => Stmt::Loop {
                 init: init(head),
                 condition: head.condition.map(|_| test(head, false)).transpose()?,
@@ -84,7 +101,13 @@ impl<'a> Sema<'a> {
                 body: inner(body)?,
                 tests_first: true,
             },
-            StmtKind::Do { body, condition } => Stmt::Loop { init: None, condition: Some(self.test(condition, scope, false)?), step: None, body: inner(body)?, tests_first: false },
+            StmtKind::Do { body, condition } => Stmt::Loop {
+                init: None,
+                condition: Some(self.test(condition, scope, false)?),
+                step: None,
+                body: inner(body)?,
+                tests_first: false,
+            },
             StmtKind::RangeFor { .. } => self.range_loop(id)?,
             StmtKind::Case { value, last } => Stmt::Case(constant(value)?, constant(last.unwrap_or(value))?),
             StmtKind::Default => Stmt::Default,
@@ -104,13 +127,24 @@ impl<'a> Sema<'a> {
     pub(super) fn test(&self, span: Span, scope: Scope<'a>, is_switch: bool) -> Answer<'a, Condition<'a>> {
         self.declare_through(scope, span.start);
         let (variable, site) = (self.local_variables(span, scope)?.first().copied(), Site { scope, at: span.start });
-        let value = variable.map_or_else(|| self.expr(self.parse_expression(span, scope)?, scope), |variable| self.variable(variable, site))?;
-        Ok(Condition { variable, test: if is_switch { self.integer_operand(value, scope)? } else { self.condition(Operand::Expr(value), site)? } })
+        let value = variable.map_or_else(
+            || self.expr(self.parse_expression(span, scope)?, scope),
+            |variable| self.variable(variable, site),
+        )?;
+        Ok(Condition {
+            variable,
+            test: if is_switch {
+                self.integer_operand(value, scope)?
+            } else {
+                self.condition(Operand::Expr(value), site)?
+            },
+        })
     }
 
     /// A local that is returned by name is moved if it can be, \[class.copy.elision\].
     fn returned(&self, span: Span, scope: Scope<'a>) -> Answer<'a, &'a Expr<'a>> {
-        let (operand, site) = (self.operand(self.parse_expression(span, scope)?, scope)?, Site { scope, at: span.start });
+        let (operand, site) =
+            (self.operand(self.parse_expression(span, scope)?, scope)?, Site { scope, at: span.start });
         let result = self.result_type(scope.owner)?;
         match operand {
             Operand::Expr(value) if result.is_void() => Ok(value),
@@ -119,7 +153,12 @@ impl<'a> Sema<'a> {
                     && !result.is_reference()
                     && variable.has(DeclFlags::AUTOMATIC)
                     && !self.type_of(variable)?.is_lvalue_reference()
-                    && let Some(moved) = attempt(self.initialize(result, Operand::Expr(self.with_category(local, Category::Xvalue)), Style::Copy, site))? =>
+                    && let Some(moved) = attempt(self.initialize(
+                        result,
+                        Operand::Expr(self.with_category(local, Category::Xvalue)),
+                        Style::Copy,
+                        site,
+                    ))? =>
             {
                 Ok(moved)
             }
@@ -129,13 +168,22 @@ impl<'a> Sema<'a> {
 
     /// GNU `({ … })`, whose value is that of its last statement.
     pub(crate) fn statement_expression(&self, body: Span, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
-        let last = self.parse_block(body)?.last().map(|last| self.statement(self.statement_id(last, self.braced_scope(body, site.scope)?)?)).transpose()?;
-        let ty = if let Some(Stmt::Expr(value)) = last { self.store.decayed(value.ty) } else { self.builtin(Builtin::Void) };
+        let last = self
+            .parse_block(body)?
+            .last()
+            .map(|last| self.statement(self.statement_id(last, self.braced_scope(body, site.scope)?)?))
+            .transpose()?;
+        let ty =
+            if let Some(Stmt::Expr(value)) = last { self.store.decayed(value.ty) } else { self.builtin(Builtin::Void) };
         Ok(self.typed(ExprKind::Statements(self.part_id(StmtKind::Compound(body), body, site.scope)), ty, site.at))
     }
 
     pub(crate) fn piece_declaration(&self, piece: Piece<'a>) -> Answer<'a, Option<&'a ast::Declaration<'a>>> {
-        if matches!(piece.kind, PieceKind::Simple | PieceKind::Condition) { self.parse_block_declaration(piece.span, piece.scope) } else { Ok(None) }
+        if matches!(piece.kind, PieceKind::Simple | PieceKind::Condition) {
+            self.parse_block_declaration(piece.span, piece.scope)
+        } else {
+            Ok(None)
+        }
     }
 
     /// The variables that a piece declares, and everything that it evaluates.
@@ -143,22 +191,30 @@ impl<'a> Sema<'a> {
         let Piece { span, scope, .. } = piece;
         let (mut variables, mut exprs) = (Few::new(), Few::new());
         match piece.kind {
-            PieceKind::Simple if self.parse_block_declaration(span, scope)?.is_some() => variables = self.local_variables(span, scope)?,
-            PieceKind::Simple | PieceKind::Expression => exprs.push(self.expr(self.parse_expression(span, scope)?, scope)?),
+            PieceKind::Simple if self.parse_block_declaration(span, scope)?.is_some() => {
+                variables = self.local_variables(span, scope)?
+            }
+            PieceKind::Simple | PieceKind::Expression => {
+                exprs.push(self.expr(self.parse_expression(span, scope)?, scope)?)
+            }
             PieceKind::Condition => {
                 let condition = self.test(span, scope, self.tokens.before(self.opening_of(span)) == sym::SWITCH)?;
                 variables.extend(condition.variable);
                 exprs.push(condition.test);
             }
             PieceKind::Return if span.is_empty() => {}
-            PieceKind::Return if piece.is_discarded => exprs.push(self.expr(self.parse_expression(span, scope)?, scope)?),
+            PieceKind::Return if piece.is_discarded => {
+                exprs.push(self.expr(self.parse_expression(span, scope)?, scope)?)
+            }
             PieceKind::Return => exprs.push(self.returned(span, scope)?),
             PieceKind::Range(id) => {
                 let range = self.range(id)?;
                 variables.extend(range.variables);
                 exprs.extend([range.test, range.step, range.element]);
             }
-            PieceKind::Initializer(initializer) => exprs.extend(scope.owner.class().map(|class| self.written_initialization(class, initializer, scope)).transpose()?),
+            PieceKind::Initializer(initializer) => exprs.extend(
+                scope.owner.class().map(|class| self.written_initialization(class, initializer, scope)).transpose()?,
+            ),
         }
         for &variable in &variables {
             exprs.extend(self.initializer(variable)?);

@@ -58,7 +58,9 @@ impl<'a> Tour<'_, 'a> {
     }
 
     fn initializer(&mut self, initializer: ast::Initializer) {
-        self.run(|tour| Ok(tour.sema.parse_initializer(initializer, tour.scope)?.iter().for_each(|expr| tour.expr(expr))));
+        self.run(|tour| {
+            Ok(tour.sema.parse_initializer(initializer, tour.scope)?.iter().for_each(|expr| tour.expr(expr)))
+        });
     }
 
     fn declaration(&mut self, declaration: &'a ast::Declaration<'a>) {
@@ -71,7 +73,9 @@ impl<'a> Tour<'_, 'a> {
                 }
             }
             ast::Declaration::Bindings { initializer: Some(initializer), .. } => self.initializer(initializer),
-            ast::Declaration::StaticAssert(span) => self.unevaluated(|tour| tour.initializer(ast::Initializer::Parentheses(span))),
+            ast::Declaration::StaticAssert(span) => {
+                self.unevaluated(|tour| tour.initializer(ast::Initializer::Parentheses(span)))
+            }
             _ => {}
         }
     }
@@ -88,7 +92,9 @@ impl<'a> Tour<'_, 'a> {
         for capture in lambda.captures {
             let Some(initializer) = capture.initializer else { continue };
             for &variable in self.sema.init_captures(closure, capture)? {
-                self.under(self.sema.info(variable).scope, |tour| tour.consuming(None, |tour| tour.initializer(initializer)));
+                self.under(self.sema.info(variable).scope, |tour| {
+                    tour.consuming(None, |tour| tour.initializer(initializer))
+                });
             }
         }
         self.show(Sight::Closure(closure));
@@ -114,12 +120,19 @@ impl<'a> Visitor<'a> for Tour<'_, 'a> {
             K::This if self.is_evaluated => self.show(Sight::This(expr.span.start)),
             K::Lambda(lambda) => self.run(|tour| tour.lambda(lambda)),
             K::Statements(body) => self.show(Sight::Statements(body)),
-            K::Sizeof(_) | K::Alignof(_) | K::Noexcept(_) | K::Typeid(_) | K::Offsetof { .. } => self.unevaluated(|tour| visit::walk_expr(tour, expr)),
+            K::Sizeof(_) | K::Alignof(_) | K::Noexcept(_) | K::Typeid(_) | K::Offsetof { .. } => {
+                self.unevaluated(|tour| visit::walk_expr(tour, expr))
+            }
             K::Requires { .. } => {}
-            K::Builtin { name, arguments } if !sema.text(name).ends_with("stable_name") => self.consuming(Some(expr), |tour| {
-                arguments.iter().for_each(|argument| visit::walk_template_argument(tour, argument));
+            K::Builtin { name, arguments } if !sema.text(name).ends_with("stable_name") => {
+                self.consuming(Some(expr), |tour| {
+                    arguments.iter().for_each(|argument| visit::walk_template_argument(tour, argument));
+                })
+            }
+            K::Expansion(pattern) => self.run(|tour| {
+                sema.element_scopes(true, |packs| packs.expr(pattern), pattern.span, tour.scope)
+                    .map(|scopes| tour.each(pattern, scopes))
             }),
-            K::Expansion(pattern) => self.run(|tour| sema.element_scopes(true, |packs| packs.expr(pattern), pattern.span, tour.scope).map(|scopes| tour.each(pattern, scopes))),
             K::Fold { left, right, .. } => self.consuming(Some(expr), |tour| {
                 tour.run(|tour| {
                     let fold = sema.fold_parts(left, right, tour.scope)?;
@@ -127,7 +140,12 @@ impl<'a> Visitor<'a> for Tour<'_, 'a> {
                     Ok(tour.each(fold.pattern, fold.scopes))
                 });
             }),
-            K::Conditional { .. } | K::Binary(Operator::Comma | Operator::Index, ..) | K::Parenthesized(_) | K::Braced(_) | K::Designated(..) | K::Member { .. } => visit::walk_expr(self, expr),
+            K::Conditional { .. }
+            | K::Binary(Operator::Comma | Operator::Index, ..)
+            | K::Parenthesized(_)
+            | K::Braced(_)
+            | K::Designated(..)
+            | K::Member { .. } => visit::walk_expr(self, expr),
             _ => self.consuming(Some(expr), |tour| visit::walk_expr(tour, expr)),
         }
     }
@@ -145,7 +163,12 @@ impl<'a> Visitor<'a> for Tour<'_, 'a> {
 }
 
 impl<'a> Sema<'a> {
-    fn tour_with(&self, scope: Scope<'a>, guest: Guest<'_, 'a>, work: impl FnOnce(&mut Tour<'_, 'a>)) -> Answer<'a, ()> {
+    fn tour_with(
+        &self,
+        scope: Scope<'a>,
+        guest: Guest<'_, 'a>,
+        work: impl FnOnce(&mut Tour<'_, 'a>),
+    ) -> Answer<'a, ()> {
         let mut tour = Tour { sema: self, guest, scope, consumer: None, is_evaluated: true, outcome: Ok(()) };
         work(&mut tour);
         tour.outcome
@@ -156,16 +179,28 @@ impl<'a> Sema<'a> {
         match piece.kind {
             _ if span.is_empty() => Ok(()),
             PieceKind::Initializer(member) => self.tour_initializer(member.initializer, scope, guest),
-            _ if let Some(declaration) = self.piece_declaration(piece)? => self.tour_declaration(declaration, scope, guest),
+            _ if let Some(declaration) = self.piece_declaration(piece)? => {
+                self.tour_declaration(declaration, scope, guest)
+            }
             _ => self.tour_initializer(ast::Initializer::Equals(span), scope, guest),
         }
     }
 
-    pub(crate) fn tour_initializer(&self, initializer: ast::Initializer, scope: Scope<'a>, guest: Guest<'_, 'a>) -> Answer<'a, ()> {
+    pub(crate) fn tour_initializer(
+        &self,
+        initializer: ast::Initializer,
+        scope: Scope<'a>,
+        guest: Guest<'_, 'a>,
+    ) -> Answer<'a, ()> {
         self.tour_with(scope, guest, |tour| tour.initializer(initializer))
     }
 
-    pub(crate) fn tour_declaration(&self, declaration: &'a ast::Declaration<'a>, scope: Scope<'a>, guest: Guest<'_, 'a>) -> Answer<'a, ()> {
+    pub(crate) fn tour_declaration(
+        &self,
+        declaration: &'a ast::Declaration<'a>,
+        scope: Scope<'a>,
+        guest: Guest<'_, 'a>,
+    ) -> Answer<'a, ()> {
         self.tour_with(scope, guest, |tour| tour.declaration(declaration))
     }
 }

@@ -7,7 +7,11 @@ use crate::prelude::*;
 
 impl<'a> Sema<'a> {
     /// The types in the base clause that pass a test, with packs expanded.
-    pub(crate) fn base_types(&self, body: &'a ClassBody<'a>, is_wanted: impl Fn(Span) -> Answer<'a, bool>) -> Answer<'a, Few<(Type<'a>, &'a ast::BaseSpecifier<'a>)>> {
+    pub(crate) fn base_types(
+        &self,
+        body: &'a ClassBody<'a>,
+        is_wanted: impl Fn(Span) -> Answer<'a, bool>,
+    ) -> Answer<'a, Few<(Type<'a>, &'a ast::BaseSpecifier<'a>)>> {
         let mut types = Few::new();
         // The clause has the access of the class, and none of its names.
         let outer = self.owned_scope(body.outer, ScopeKind::Template { formals: &[], args: &[] }, body.class);
@@ -17,7 +21,14 @@ impl<'a> Sema<'a> {
             }
             for scope in self.element_scopes(base.is_expansion, |packs| packs.type_id(base.ty), base.ty.span, outer)? {
                 let ty = self.read_type(base.ty, scope)?.bare();
-                types.push((if base.is_expansion && crate::templates::is_open(scope) { self.store.ty(TypeKind::Expansion(ty)) } else { ty }, base));
+                types.push((
+                    if base.is_expansion && crate::templates::is_open(scope) {
+                        self.store.ty(TypeKind::Expansion(ty))
+                    } else {
+                        ty
+                    },
+                    base,
+                ));
             }
         }
         Ok(types)
@@ -27,12 +38,19 @@ impl<'a> Sema<'a> {
         let Some(body) = self.class_body(class)?.filter(|body| body.tag.bases.is_some()) else { return Ok(&[]) };
         let read = || {
             let bases = self.base_types(body, |_| Ok(true))?.into_iter().map(|(ty, base)| {
-                let is_public = base.access.map_or(body.tag.key != ast::TagKey::Class, |access| access == ast::Access::Public);
-                ty.class().map_or_else(|| self.ill(base.ty.span.start, "`{}` cannot be a base", ty), |class| Ok(Base { class, is_virtual: base.is_virtual, is_public }))
+                let is_public =
+                    base.access.map_or(body.tag.key != ast::TagKey::Class, |access| access == ast::Access::Public);
+                ty.class().map_or_else(
+                    || self.ill(base.ty.span.start, "`{}` cannot be a base", ty),
+                    |class| Ok(Base { class, is_virtual: base.is_virtual, is_public }),
+                )
             });
             Ok(self.slice(&bases.collect::<Answer<Few<_>>>()?))
         };
-        body.bases.get(|| self.reject(Code::Cycle, class.at, "`{}` is incomplete in its own base clause", class), || self.instantiating(class, read))
+        body.bases.get(
+            || self.reject(Code::Cycle, class.at, "`{}` is incomplete in its own base clause", class),
+            || self.instantiating(class, read),
+        )
     }
 
     /// The bases that unqualified lookup sees, \[temp.dep\].
@@ -52,10 +70,17 @@ impl<'a> Sema<'a> {
             || {
                 let mut all: Vec<Base<'a>> = Vec::new();
                 for &base in self.bases(class)? {
-                    let is_repeated = base.is_virtual && all.iter().any(|known| known.is_virtual && known.class == base.class);
-                    let inner = self.all_bases(base.class)?.iter().map(|inner| Base { is_public: base.is_public && inner.is_public, is_virtual: base.is_virtual || inner.is_virtual, ..*inner });
+                    let is_repeated =
+                        base.is_virtual && all.iter().any(|known| known.is_virtual && known.class == base.class);
+                    let inner = self.all_bases(base.class)?.iter().map(|inner| Base {
+                        is_public: base.is_public && inner.is_public,
+                        is_virtual: base.is_virtual || inner.is_virtual,
+                        ..*inner
+                    });
                     for next in std::iter::once(base).chain(inner) {
-                        match all.iter_mut().find(|known| known.class == next.class && (is_repeated || known.is_virtual && next.is_virtual)) {
+                        match all.iter_mut().find(|known| {
+                            known.class == next.class && (is_repeated || known.is_virtual && next.is_virtual)
+                        }) {
                             Some(known) => known.is_public |= next.is_public,
                             None => all.push(next),
                         }
@@ -69,7 +94,8 @@ impl<'a> Sema<'a> {
     /// A class counts as its own base.
     pub(crate) fn is_base_of(&self, base: Decl<'a>, derived: Decl<'a>) -> Answer<'a, bool> {
         // A class whose base clause is being read is incomplete, and derives from nothing yet.
-        Ok(base == derived || attempt(self.all_bases(derived))?.is_some_and(|bases| bases.iter().any(|found| found.class == base)))
+        Ok(base == derived
+            || attempt(self.all_bases(derived))?.is_some_and(|bases| bases.iter().any(|found| found.class == base)))
     }
 
     pub(crate) fn is_virtual_base_of(&self, base: Decl<'a>, derived: Decl<'a>) -> Answer<'a, bool> {

@@ -8,7 +8,9 @@ impl<'a> Sema<'a> {
         let info = self.info(enumeration);
         match info.source {
             Source::Tag(tag) if let Some(tag) = tag.get() => Ok((tag, info.scope)),
-            Source::Entry(entry) => self.tag_definition(enumeration)?.map_or_else(|| Ok((self.entry_tag(entry, info.scope)?, info.scope)), Ok),
+            Source::Entry(entry) => self
+                .tag_definition(enumeration)?
+                .map_or_else(|| Ok((self.entry_tag(entry, info.scope)?, info.scope)), Ok),
             _ => self.gap(enumeration.at, "`{}` is not defined", enumeration),
         }
     }
@@ -23,7 +25,14 @@ impl<'a> Sema<'a> {
             let (written, outer) = self.enumerator_syntax(enumeration)?;
             let scope = self.owned_scope(outer, ScopeKind::Enum(enumeration), enumeration);
             let declare = |(index, enumerator): (usize, &ast::Enumerator)| {
-                self.declare(DeclKind::Enumerator, Name::Identifier(enumerator.name), enumerator.at, DeclFlags::empty(), scope, Source::Enumerator { index: index as u32 })
+                self.declare(
+                    DeclKind::Enumerator,
+                    Name::Identifier(enumerator.name),
+                    enumerator.at,
+                    DeclFlags::empty(),
+                    scope,
+                    Source::Enumerator { index: index as u32 },
+                )
             };
             Ok(self.slice(&written.iter().enumerate().map(declare).collect::<Vec<_>>()))
         })
@@ -31,7 +40,11 @@ impl<'a> Sema<'a> {
 
     pub(crate) fn lookup_enumerator(&self, enumeration: Decl<'a>, name: Symbol, at: Pos) -> Answer<'a, Found<'a>> {
         let enumerators = self.enumerators(enumeration)?;
-        let Some(index) = enumerators.iter().position(|enumerator| enumerator.name == Name::Identifier(name) && enumerator.at < at) else { return Ok(Found::Nothing) };
+        let Some(index) =
+            enumerators.iter().position(|enumerator| enumerator.name == Name::Identifier(name) && enumerator.at < at)
+        else {
+            return Ok(Found::Nothing);
+        };
         // An enumerator is declared only after its own initializer.
         let is_declared = at == Pos::MAX || enumerators.get(index + 1).is_some_and(|next| next.at <= at);
         Ok(if is_declared { Found::Decl(enumerators[index]) } else { Found::Nothing })
@@ -40,18 +53,25 @@ impl<'a> Sema<'a> {
     /// Its value, and the type that it has before the closing brace.
     pub(crate) fn enumerator_value(&self, enumerator: Decl<'a>) -> Answer<'a, (i128, Type<'a>)> {
         let info = self.info(enumerator);
-        let (Source::Enumerator { index }, Some(enumeration)) = (info.source, enumerator.parent) else { return self.gap(enumerator.at, "`{}` is no enumerator", enumerator) };
+        let (Source::Enumerator { index }, Some(enumeration)) = (info.source, enumerator.parent) else {
+            return self.gap(enumerator.at, "`{}` is no enumerator", enumerator);
+        };
         let compute = || {
             let (written, index) = (self.enumerator_syntax(enumeration)?.0, index as usize);
             let fixed = if enumeration.has(DeclFlags::FIXED) { Some(self.underlying_type(enumeration)?) } else { None };
             match (written[index].value, written[..index].iter().rposition(|earlier| earlier.value.is_some())) {
                 (Some(span), _) => {
-                    let value = self.integer_operand(self.expr(self.parse_expression(span, info.scope)?, info.scope)?, info.scope)?;
+                    let value = self.integer_operand(
+                        self.expr(self.parse_expression(span, info.scope)?, info.scope)?,
+                        info.scope,
+                    )?;
                     let own = value.ty.enumeration().map_or(Ok(value.ty), |other| self.underlying_type(other))?;
                     let converted = self.convert(Conversion::Arithmetic, value, fixed.unwrap_or(own));
                     Ok((self.evaluate(converted)?.integer().unwrap_or_default(), converted.ty))
                 }
-                (None, Some(earlier)) => self.enumerator_value(self.enumerators(enumeration)?[earlier]).map(|(value, ty)| (value + (index - earlier) as i128, ty)),
+                (None, Some(earlier)) => self
+                    .enumerator_value(self.enumerators(enumeration)?[earlier])
+                    .map(|(value, ty)| (value + (index - earlier) as i128, ty)),
                 (None, None) => Ok((index as i128, fixed.unwrap_or(self.builtin(Builtin::Int)))),
             }
         };
@@ -68,7 +88,10 @@ impl<'a> Sema<'a> {
         let compute = || {
             let (tag, scope) = self.enum_definition(enumeration)?;
             if tag.bases.is_some() || tag.key == ast::TagKey::ScopedEnum {
-                let fixed = tag.bases.map_or(Ok(self.builtin(Int)), |span| self.read_type(self.parse_type(span, scope)?, scope))?.bare();
+                let fixed = tag
+                    .bases
+                    .map_or(Ok(self.builtin(Int)), |span| self.read_type(self.parse_type(span, scope)?, scope))?
+                    .bare();
                 return Ok((fixed, self.promoted(fixed)?));
             }
             let (mut least, mut greatest) = (0, 0);
@@ -77,13 +100,32 @@ impl<'a> Sema<'a> {
                 (least, greatest) = (value.min(least), value.max(greatest));
             }
             let target = &self.dialect.target;
-            let holds = |ty: &Builtin| [least, greatest].iter().all(|&value| usn_constant::wrap_integer(value, 8 * ty.size(target) as u32, ty.is_signed(target)) == value);
+            let holds = |ty: &Builtin| {
+                [least, greatest].iter().all(|&value| {
+                    usn_constant::wrap_integer(value, 8 * ty.size(target) as u32, ty.is_signed(target)) == value
+                })
+            };
             let first = |types: &[Builtin]| self.builtin(types.iter().copied().find(holds).unwrap_or(LongLong));
             let is_packed = tag.attributes.iter().any(|attribute| self.attribute_name(attribute) == "packed");
-            let candidates = [UnsignedChar, SignedChar, UnsignedShort, Short, UnsignedInt, Int, UnsignedLong, Long, UnsignedLongLong];
-            let underlying = if target.is_windows { self.builtin(Int) } else { first(&candidates[if is_packed { 0 } else { 4 }..]) };
+            let candidates = [
+                UnsignedChar,
+                SignedChar,
+                UnsignedShort,
+                Short,
+                UnsignedInt,
+                Int,
+                UnsignedLong,
+                Long,
+                UnsignedLongLong,
+            ];
+            let underlying =
+                if target.is_windows { self.builtin(Int) } else { first(&candidates[if is_packed { 0 } else { 4 }..]) };
             Ok((underlying, first(&[Int, UnsignedInt, UnsignedLong, Long, UnsignedLongLong])))
         };
-        self.classes.enum_types.get(enumeration, || self.cycle(enumeration), || self.instantiating(enumeration, compute))
+        self.classes.enum_types.get(
+            enumeration,
+            || self.cycle(enumeration),
+            || self.instantiating(enumeration, compute),
+        )
     }
 }

@@ -43,7 +43,9 @@ pub(crate) struct ClassIndex<'a> {
 impl<'a> ClassIndex<'a> {
     pub fn named(&self, key: Key) -> impl Iterator<Item = (usize, &'a Entry<'a>)> + use<'a> {
         let (entries, rest) = (self.entries, &self.by_key[self.by_key.partition_point(|(other, _)| *other < key)..]);
-        rest.iter().take_while(move |(other, _)| *other == key).map(move |&(_, index)| (index as usize, &entries[index as usize]))
+        rest.iter()
+            .take_while(move |(other, _)| *other == key)
+            .map(move |&(_, index)| (index as usize, &entries[index as usize]))
     }
 }
 
@@ -72,10 +74,16 @@ impl<'a> Sema<'a> {
     pub(crate) fn class_index(&self, body: Span, name: Option<Symbol>) -> Answer<'a, &'a ClassIndex<'a>> {
         self.classes.indices.get_reentrant(body.start, || {
             let entries = self.slice(&index::class(self.tokens, self.arena, body, name));
-            let by_key = self.arena.alloc_slice_fill_iter(entries.iter().enumerate().map(|(index, entry)| (entry.key, index as u32)));
+            let by_key = self
+                .arena
+                .alloc_slice_fill_iter(entries.iter().enumerate().map(|(index, entry)| (entry.key, index as u32)));
             by_key.sort_unstable();
-            let is_irregular = |entry: &Entry| matches!(entry.kind, EntryKind::UsingEnum | EntryKind::Unknown) || entry.flags.contains(EntryFlags::ANONYMOUS);
-            let irregular: Few<u32> = (0..).zip(entries).filter(|(_, entry)| is_irregular(entry)).map(|(index, _)| index).collect();
+            let is_irregular = |entry: &Entry| {
+                matches!(entry.kind, EntryKind::UsingEnum | EntryKind::Unknown)
+                    || entry.flags.contains(EntryFlags::ANONYMOUS)
+            };
+            let irregular: Few<u32> =
+                (0..).zip(entries).filter(|(_, entry)| is_irregular(entry)).map(|(index, _)| index).collect();
             Ok(self.alloc(ClassIndex { entries, by_key, irregular: self.slice(&irregular) }))
         })
     }
@@ -91,10 +99,20 @@ impl<'a> Sema<'a> {
         let definition = match (info.source, class.specializes) {
             (Source::Tag(tag), _) => tag.get().map(|tag| (tag, info.scope, None)),
             (source, Some((template, args))) => {
-                let selected = if matches!(source, Source::Shadow) { self.primary_definition(template, args)? } else { self.select(template, args)? };
-                selected.map(|selected| Ok((self.entry_tag(selected.entry, selected.scope)?, selected.scope, selected.binding))).transpose()?
+                let selected = if matches!(source, Source::Shadow) {
+                    self.primary_definition(template, args)?
+                } else {
+                    self.select(template, args)?
+                };
+                selected
+                    .map(|selected| {
+                        Ok((self.entry_tag(selected.entry, selected.scope)?, selected.scope, selected.binding))
+                    })
+                    .transpose()?
             }
-            (Source::Entry(_) | Source::Implicit, None) => self.tag_definition(class)?.map(|(tag, scope)| (tag, scope, None)),
+            (Source::Entry(_) | Source::Implicit, None) => {
+                self.tag_definition(class)?.map(|(tag, scope)| (tag, scope, None))
+            }
             _ => None,
         };
         let Some((tag @ &ast::Tag { body: Some(span), .. }, outer, binding)) = definition else { return Ok(None) };
@@ -103,7 +121,17 @@ impl<'a> Sema<'a> {
         }
         let index = self.class_index(span, class.identifier())?;
         let members = self.arena.alloc_slice_fill_default(index.entries.len());
-        let body = self.alloc(ClassBody { class, tag, index, binding, outer, scope: Cell::new(outer), members, bases: Memo::default(), independent_bases: Memo::default() });
+        let body = self.alloc(ClassBody {
+            class,
+            tag,
+            index,
+            binding,
+            outer,
+            scope: Cell::new(outer),
+            members,
+            bases: Memo::default(),
+            independent_bases: Memo::default(),
+        });
         body.scope.set(self.owned_scope(outer, ScopeKind::Class(body), class));
         Ok(Some(body))
     }
@@ -119,13 +147,20 @@ impl<'a> Sema<'a> {
         }
         let (entry, scope) = (&body.index.entries[index], body.scope());
         let is_tag = |entry: &Entry| matches!(entry.kind, EntryKind::Class | EntryKind::Enum);
-        let first = || body.index.named(entry.key).find(|(_, other)| is_tag(other) && crate::lookup::declares_member(other)).map_or(index, |(first, _)| first);
+        let first = || {
+            body.index
+                .named(entry.key)
+                .find(|(_, other)| is_tag(other) && crate::lookup::declares_member(other))
+                .map_or(index, |(first, _)| first)
+        };
         let decl = match entry.key {
             Key::Unnamed if is_tag(entry) => self.tag_decl(self.entry_tag(entry, scope)?, scope)?,
             _ if is_tag(entry) && first() != index => self.member_decl(body, first())?,
-            _ if entry.flags.contains(EntryFlags::FRIEND) => {
-                self.declare_entry(entry, scope, body.class.ancestors().find(|outer| outer.kind == DeclKind::Namespace).unwrap_or(self.global.owner))?
-            }
+            _ if entry.flags.contains(EntryFlags::FRIEND) => self.declare_entry(
+                entry,
+                scope,
+                body.class.ancestors().find(|outer| outer.kind == DeclKind::Namespace).unwrap_or(self.global.owner),
+            )?,
             _ => self.declare_entry(entry, scope, body.class)?,
         };
         let decl = body.members[index].get().unwrap_or(decl);
@@ -136,7 +171,11 @@ impl<'a> Sema<'a> {
     /// The functions with this key that the class itself declares.
     pub(crate) fn own_functions(&self, class: Decl<'a>, key: Key) -> Answer<'a, Few<Decl<'a>>> {
         let Some(body) = self.class_body(class)? else { return Ok(Few::new()) };
-        body.index.named(key).filter(|(_, entry)| entry.kind == EntryKind::Value && crate::lookup::declares_member(entry)).map(|(index, _)| self.member_decl(body, index)).collect()
+        body.index
+            .named(key)
+            .filter(|(_, entry)| entry.kind == EntryKind::Value && crate::lookup::declares_member(entry))
+            .map(|(index, _)| self.member_decl(body, index))
+            .collect()
     }
 
     pub(crate) fn fields(&self, class: Decl<'a>) -> Answer<'a, &'a [Decl<'a>]> {
@@ -148,9 +187,23 @@ impl<'a> Sema<'a> {
             let mut fields = Few::new();
             for (index, entry) in body.index.entries.iter().enumerate() {
                 match entry.kind {
-                    EntryKind::Unknown => return self.fatal(Code::Syntax, entry.span.start, "this member of `{}` is not understood", class),
-                    EntryKind::Class if entry.flags.contains(EntryFlags::ANONYMOUS) => fields.push(self.anonymous_object(self.member_decl(body, index)?)?),
-                    EntryKind::Value if !entry.flags.intersects(EntryFlags::STATIC | EntryFlags::FRIEND | EntryFlags::CALL_SHAPED) && entry.heads.is_empty() => {
+                    EntryKind::Unknown => {
+                        return self.fatal(
+                            Code::Syntax,
+                            entry.span.start,
+                            "this member of `{}` is not understood",
+                            class,
+                        );
+                    }
+                    EntryKind::Class if entry.flags.contains(EntryFlags::ANONYMOUS) => {
+                        fields.push(self.anonymous_object(self.member_decl(body, index)?)?)
+                    }
+                    EntryKind::Value
+                        if !entry
+                            .flags
+                            .intersects(EntryFlags::STATIC | EntryFlags::FRIEND | EntryFlags::CALL_SHAPED)
+                            && entry.heads.is_empty() =>
+                    {
                         let member = self.member_decl(body, index)?;
                         if member.kind == DeclKind::Field && self.declarator(member)?.suffix().is_none() {
                             fields.push(member);
@@ -167,8 +220,19 @@ impl<'a> Sema<'a> {
     pub(crate) fn anonymous_object(&self, class: Decl<'a>) -> Answer<'a, Decl<'a>> {
         self.classes.anonymous.get_reentrant(class, || {
             crate::decl::add_flags(class, DeclFlags::ANONYMOUS);
-            let (kind, storage) = if class.class().is_some() { (DeclKind::Field, DeclFlags::empty()) } else { (DeclKind::Variable, DeclFlags::AUTOMATIC) };
-            let object = self.declare(kind, Name::Unnamed, class.at, DeclFlags::ANONYMOUS | storage, self.info(class).scope, Source::Implicit);
+            let (kind, storage) = if class.class().is_some() {
+                (DeclKind::Field, DeclFlags::empty())
+            } else {
+                (DeclKind::Variable, DeclFlags::AUTOMATIC)
+            };
+            let object = self.declare(
+                kind,
+                Name::Unnamed,
+                class.at,
+                DeclFlags::ANONYMOUS | storage,
+                self.info(class).scope,
+                Source::Implicit,
+            );
             self.info(object).ty.set(self.class_type(class));
             Ok(object)
         })
@@ -176,14 +240,21 @@ impl<'a> Sema<'a> {
 
     /// Whether its members belong to the enclosing class or block.
     pub(crate) fn is_anonymous(&self, class: Decl<'a>) -> Answer<'a, bool> {
-        let Some(outer) = class.class().filter(|_| class.name == Name::Unnamed && !class.has(DeclFlags::CLOSURE)) else { return Ok(class.has(DeclFlags::ANONYMOUS)) };
+        let Some(outer) = class.class().filter(|_| class.name == Name::Unnamed && !class.has(DeclFlags::CLOSURE))
+        else {
+            return Ok(class.has(DeclFlags::ANONYMOUS));
+        };
         self.fields(outer)?;
         Ok(class.has(DeclFlags::ANONYMOUS))
     }
 
     pub(crate) fn bit_width(&self, field: Decl<'a>) -> Answer<'a, Option<u64>> {
         let (Source::Entry(_), scope) = (self.info(field).source, self.info(field).scope) else { return Ok(None) };
-        let width = self.declarator(field)?.init.bit_width.map(|span| self.integer_constant(self.parse_expression(span, scope)?, scope));
+        let width = self
+            .declarator(field)?
+            .init
+            .bit_width
+            .map(|span| self.integer_constant(self.parse_expression(span, scope)?, scope));
         Ok(width.transpose()?.map(|width| width as u64))
     }
 
@@ -195,7 +266,8 @@ impl<'a> Sema<'a> {
             }
             let Some(body) = self.class_body(class)? else { return Ok(&[]) };
             let mut functions = self.own_functions(class, Key::Conversion)?;
-            let (own, has_using) = (functions.len(), body.index.named(Key::Conversion).any(|(_, entry)| entry.kind == EntryKind::Using));
+            let (own, has_using) =
+                (functions.len(), body.index.named(Key::Conversion).any(|(_, entry)| entry.kind == EntryKind::Using));
             for base in self.bases(class)? {
                 for &inherited in self.conversion_functions(base.class)? {
                     let mut is_hidden = functions.contains(&inherited);

@@ -17,18 +17,27 @@ fn all<'a, T>(items: impl IntoIterator<Item = T>, mut test: impl FnMut(T) -> Ans
 impl<'a> Sema<'a> {
     pub(crate) fn is_polymorphic(&self, class: Decl<'a>) -> Answer<'a, bool> {
         self.classes.polymorphic.get_reentrant(class, || {
-            let declares_one = self.class_body(class)?.is_some_and(|body| body.index.entries.iter().any(|entry| entry.flags.contains(EntryFlags::VIRTUAL)));
+            let declares_one = self
+                .class_body(class)?
+                .is_some_and(|body| body.index.entries.iter().any(|entry| entry.flags.contains(EntryFlags::VIRTUAL)));
             Ok(declares_one || !all(self.bases(class)?, |base| Ok(!self.is_polymorphic(base.class)?))?)
         })
     }
 
     pub(crate) fn is_virtual(&self, function: Decl<'a>) -> Answer<'a, bool> {
-        let Some(class) = function.class().filter(|_| function.is_method() && function.kind == DeclKind::Function && function.specializes.is_none()) else { return Ok(false) };
+        let Some(class) = function
+            .class()
+            .filter(|_| function.is_method() && function.kind == DeclKind::Function && function.specializes.is_none())
+        else {
+            return Ok(false);
+        };
         if function.has(DeclFlags::VIRTUAL) {
             return Ok(true);
         }
         for base in self.all_bases(class)? {
-            if !all(self.own_functions(base.class, key_of(function))?, |other| Ok(!(other.has(DeclFlags::VIRTUAL) && self.overrides(function, other)?)))? {
+            if !all(self.own_functions(base.class, key_of(function))?, |other| {
+                Ok(!(other.has(DeclFlags::VIRTUAL) && self.overrides(function, other)?))
+            })? {
                 return Ok(true);
             }
         }
@@ -48,7 +57,9 @@ impl<'a> Sema<'a> {
         let mut pure = Vec::new();
         let Some(body) = self.class_body(class)? else { return Ok(pure) };
         for base in self.bases(class)? {
-            for inherited in self.pure_functions(base.class)?.into_iter().filter(|inherited| inherited.name != Name::Destructor) {
+            for inherited in
+                self.pure_functions(base.class)?.into_iter().filter(|inherited| inherited.name != Name::Destructor)
+            {
                 let mut overriders = self.own_functions(class, key_of(inherited))?;
                 // Through a virtual base, a sibling can override it.
                 if let Some(origin) = inherited.class()
@@ -64,8 +75,15 @@ impl<'a> Sema<'a> {
             }
         }
         for (index, entry) in body.index.entries.iter().enumerate() {
-            let may_be_pure = entry.kind == EntryKind::Value && entry.body.is_none() && entry.span.end >= 2 && self.tokens.at(entry.span.end - 2) == sym::ASSIGN;
-            if may_be_pure && let function = self.member_decl(body, index)? && function.kind == DeclKind::Function && self.declarator(function)?.flags().contains(DeclFlags::PURE) {
+            let may_be_pure = entry.kind == EntryKind::Value
+                && entry.body.is_none()
+                && entry.span.end >= 2
+                && self.tokens.at(entry.span.end - 2) == sym::ASSIGN;
+            if may_be_pure
+                && let function = self.member_decl(body, index)?
+                && function.kind == DeclKind::Function
+                && self.declarator(function)?.flags().contains(DeclFlags::PURE)
+            {
                 pure.push(function);
             }
         }
@@ -81,7 +99,10 @@ impl<'a> Sema<'a> {
         let Some(class) = ty.class() else { return Ok(ty.is_array() || ty.is_vector()) };
         let is_harmless = |constructor: Decl<'a>| {
             let is_defined = self.entry(constructor).is_some_and(|entry| entry.body.is_some());
-            Ok(!self.is_cxx20() && !is_defined && self.declarator(constructor)?.flags().intersects(DeclFlags::DEFAULTED | DeclFlags::DELETED) && !self.is_explicit(constructor)?)
+            Ok(!self.is_cxx20()
+                && !is_defined
+                && self.declarator(constructor)?.flags().intersects(DeclFlags::DEFAULTED | DeclFlags::DELETED)
+                && !self.is_explicit(constructor)?)
         };
         Ok(self.class_body(class)?.is_some()
             && all(self.own_functions(class, Key::Constructor)?, is_harmless)?
@@ -104,9 +125,18 @@ impl<'a> Sema<'a> {
 
     /// The special members of these kinds whose constraints hold.
     pub(crate) fn specials(&self, class: Decl<'a>, kinds: &[Special]) -> Answer<'a, Few<Decl<'a>>> {
-        let mut candidates: Vec<_> = self.constructors(class)?.iter().copied().filter(|constructor| constructor.class() == Some(class)).collect();
+        let mut candidates: Vec<_> = self
+            .constructors(class)?
+            .iter()
+            .copied()
+            .filter(|constructor| constructor.class() == Some(class))
+            .collect();
         if kinds.contains(&Special::CopyAssignment) {
-            candidates.extend(self.own_functions(class, Key::Operator(Operator::Assign))?.iter().chain(self.implicit_assignments(class)?));
+            candidates.extend(
+                self.own_functions(class, Key::Operator(Operator::Assign))?
+                    .iter()
+                    .chain(self.implicit_assignments(class)?),
+            );
         }
         let mut found: Few<(Decl<'a>, Special, bool)> = Few::new();
         for function in candidates {
@@ -116,7 +146,8 @@ impl<'a> Sema<'a> {
                 found.push((function, kind, self.trailing_requires(function)?.is_some()));
             }
         }
-        let is_outranked = |kind, is_constrained: bool| !is_constrained && found.iter().any(|other| other.1 == kind && other.2);
+        let is_outranked =
+            |kind, is_constrained: bool| !is_constrained && found.iter().any(|other| other.1 == kind && other.2);
         Ok(found.iter().filter(|found| !is_outranked(found.1, found.2)).map(|found| found.0).collect())
     }
 
@@ -126,8 +157,10 @@ impl<'a> Sema<'a> {
 
     pub(crate) fn is_trivially_copyable(&self, ty: Type<'a>) -> Answer<'a, bool> {
         let Some(class) = ty.innermost_element().class() else { return Ok(ty.is_object()) };
-        let copies = [Special::CopyConstructor, Special::MoveConstructor, Special::CopyAssignment, Special::MoveAssignment];
-        Ok(self.is_trivially_destructible(ty)? && all(self.specials(class, &copies)?, |function| self.is_trivial(function))?)
+        let copies =
+            [Special::CopyConstructor, Special::MoveConstructor, Special::CopyAssignment, Special::MoveAssignment];
+        Ok(self.is_trivially_destructible(ty)?
+            && all(self.specials(class, &copies)?, |function| self.is_trivial(function))?)
     }
 
     pub(crate) fn has_trivial_default_constructor(&self, ty: Type<'a>) -> Answer<'a, bool> {
@@ -140,12 +173,17 @@ impl<'a> Sema<'a> {
         let Some(class) = ty.innermost_element().class() else { return Ok(ty.is_object()) };
         let (fields, bases) = (self.fields(class)?, self.all_bases(class)?);
         let access = |field: &Decl<'a>| field.flags.get() & (DeclFlags::PRIVATE | DeclFlags::PROTECTED);
-        let first = fields.first().map(|&field| self.type_of(field)).transpose()?.and_then(|ty| ty.innermost_element().class());
+        let first =
+            fields.first().map(|&field| self.type_of(field)).transpose()?.and_then(|ty| ty.innermost_element().class());
         let mut holders = usize::from(!fields.is_empty());
         for base in bases {
             holders += usize::from(!self.fields(base.class)?.is_empty());
         }
-        let is_regular = |base: &Base<'a>| !base.is_virtual && Some(base.class) != first && bases.iter().filter(|other| other.class == base.class).count() == 1;
+        let is_regular = |base: &Base<'a>| {
+            !base.is_virtual
+                && Some(base.class) != first
+                && bases.iter().filter(|other| other.class == base.class).count() == 1
+        };
         Ok(holders <= 1
             && !self.is_polymorphic(class)?
             && fields.iter().all(|field| access(field) == access(&fields[0]))
@@ -161,11 +199,17 @@ impl<'a> Sema<'a> {
         let is_harmless = |function: Decl<'a>| {
             let is_special = function.name == Name::Constructor || self.special(function)?.is_some();
             let is_defaulted = self.declarator(function)?.flags().intersects(DeclFlags::DEFAULTED | DeclFlags::DELETED);
-            Ok(!is_special || is_defaulted && self.dialect.abi_version > 15 && !(self.is_cxx20() && function.name == Name::Constructor))
+            Ok(!is_special
+                || is_defaulted
+                    && self.dialect.abi_version > 15
+                    && !(self.is_cxx20() && function.name == Name::Constructor))
         };
         let is_plain = |&field: &Decl<'a>| {
             let ty = self.type_of(field)?.innermost_element();
-            Ok(!field.has(DeclFlags::PRIVATE | DeclFlags::PROTECTED) && !ty.is_reference() && self.initial_syntax(field)?.is_none() && ty.class().map_or(Ok(true), |member| self.is_pod_for_layout(member))?)
+            Ok(!field.has(DeclFlags::PRIVATE | DeclFlags::PROTECTED)
+                && !ty.is_reference()
+                && self.initial_syntax(field)?.is_none()
+                && ty.class().map_or(Ok(true), |member| self.is_pod_for_layout(member))?)
         };
         let keys = [Key::Constructor, Key::Operator(Operator::Assign), Key::Destructor];
         Ok(all(keys, |key| all(self.own_functions(class, key)?, is_harmless))? && all(self.fields(class)?, is_plain)?)
@@ -176,8 +220,12 @@ impl<'a> Sema<'a> {
         let Some(class) = ty.innermost_element().class() else { return Ok(!ty.is_function()) };
         let is_not_constant = |&constructor: &Decl<'a>| {
             self.suffix(constructor)?;
-            Ok(!constructor.has(DeclFlags::CONSTEXPR) || matches!(self.special(constructor)?, Some(Special::CopyConstructor | Special::MoveConstructor)))
+            Ok(!constructor.has(DeclFlags::CONSTEXPR)
+                || matches!(self.special(constructor)?, Some(Special::CopyConstructor | Special::MoveConstructor)))
         };
-        Ok(self.is_trivially_destructible(ty)? && (class.has(DeclFlags::CLOSURE) || self.is_aggregate(self.class_type(class))? || !all(self.constructors(class)?, is_not_constant)?))
+        Ok(self.is_trivially_destructible(ty)?
+            && (class.has(DeclFlags::CLOSURE)
+                || self.is_aggregate(self.class_type(class))?
+                || !all(self.constructors(class)?, is_not_constant)?))
     }
 }

@@ -12,14 +12,31 @@ pub(crate) enum Special {
     Destructor,
 }
 
-const IMPLICIT: DeclFlags = DeclFlags::IMPLICIT.union(DeclFlags::DEFAULTED).union(DeclFlags::INLINE).union(DeclFlags::CONSTEXPR);
+const IMPLICIT: DeclFlags =
+    DeclFlags::IMPLICIT.union(DeclFlags::DEFAULTED).union(DeclFlags::INLINE).union(DeclFlags::CONSTEXPR);
 
 impl<'a> Sema<'a> {
     /// A member of the scope's owner that has no syntax.
-    pub(crate) fn implicit_function(&self, name: Name<'a>, scope: Scope<'a>, result: Type<'a>, parameters: &[Type<'a>], flags: DeclFlags) -> Decl<'a> {
+    pub(crate) fn implicit_function(
+        &self,
+        name: Name<'a>,
+        scope: Scope<'a>,
+        result: Type<'a>,
+        parameters: &[Type<'a>],
+        flags: DeclFlags,
+    ) -> Decl<'a> {
         let function = self.declare(DeclKind::Function, name, scope.owner.at, flags, scope, Source::Implicit);
-        let (quals, reference, throwing, convention) = (Quals::empty(), Reference::None, Throwing::May, Convention::Default);
-        self.info(function).signature.set(self.alloc(FunctionType { result, parameters: self.slice(parameters), is_variadic: false, quals, reference, throwing, convention }));
+        let (quals, reference, throwing, convention) =
+            (Quals::empty(), Reference::None, Throwing::May, Convention::Default);
+        self.info(function).signature.set(self.alloc(FunctionType {
+            result,
+            parameters: self.slice(parameters),
+            is_variadic: false,
+            quals,
+            reference,
+            throwing,
+            convention,
+        }));
         function
     }
 
@@ -41,7 +58,11 @@ impl<'a> Sema<'a> {
             Name::Operator(Operator::Assign) => false,
             _ => return Ok(None),
         };
-        let first = self.signature(function)?.parameters.first().filter(|first| first.without_reference().class() == function.class());
+        let first = self
+            .signature(function)?
+            .parameters
+            .first()
+            .filter(|first| first.without_reference().class() == function.class());
         Ok(first.map(|first| match (is_constructor, matches!(first.kind, TypeKind::RvalueReference(_))) {
             (true, false) => Special::CopyConstructor,
             (true, true) => Special::MoveConstructor,
@@ -63,12 +84,21 @@ impl<'a> Sema<'a> {
             true => (Name::Constructor, self.builtin(Builtin::Void), Special::CopyConstructor),
             false => (Name::Operator(Operator::Assign), self.store.lvalue_reference(ty), Special::CopyAssignment),
         };
-        let is_frozen = !is_constructor && class.has(DeclFlags::CLOSURE) && !(self.is_cxx20() && self.is_captureless(class));
+        let is_frozen =
+            !is_constructor && class.has(DeclFlags::CLOSURE) && !(self.is_cxx20() && self.is_captureless(class));
         let mut functions = Few::new();
         if !declared.contains(&copy) {
-            let is_deleted = is_frozen || declared.contains(&Special::MoveConstructor) || declared.contains(&Special::MoveAssignment);
+            let is_deleted = is_frozen
+                || declared.contains(&Special::MoveConstructor)
+                || declared.contains(&Special::MoveAssignment);
             let flags = if is_deleted { IMPLICIT | DeclFlags::DELETED } else { IMPLICIT };
-            functions.push(self.implicit_function(name, scope, result, &[self.store.lvalue_reference(self.store.qualified(ty, Quals::CONST))], flags));
+            functions.push(self.implicit_function(
+                name,
+                scope,
+                result,
+                &[self.store.lvalue_reference(self.store.qualified(ty, Quals::CONST))],
+                flags,
+            ));
         }
         if declared.is_empty() && !is_frozen {
             functions.push(self.implicit_function(name, scope, result, &[self.store.rvalue_reference(ty)], IMPLICIT));
@@ -85,14 +115,23 @@ impl<'a> Sema<'a> {
         self.classes.constructors.get_reentrant(class, || {
             let scope = self.member_scope(class)?;
             let mut functions: Vec<_> = self.own_functions(class, Key::Constructor)?.to_vec();
-            let needs_default = functions.is_empty() && (!class.has(DeclFlags::CLOSURE) || self.is_cxx20() && self.is_captureless(class));
+            let needs_default = functions.is_empty()
+                && (!class.has(DeclFlags::CLOSURE) || self.is_cxx20() && self.is_captureless(class));
             functions.extend(self.implicit_copies(class, true)?);
             let mut inherited = Vec::new();
             for base in self.inherited_from(class)? {
-                inherited.extend(self.constructors(base)?.iter().filter(|constructor| !constructor.has(DeclFlags::IMPLICIT)));
+                inherited.extend(
+                    self.constructors(base)?.iter().filter(|constructor| !constructor.has(DeclFlags::IMPLICIT)),
+                );
             }
             if needs_default {
-                functions.push(self.implicit_function(Name::Constructor, scope, self.builtin(Builtin::Void), &[], IMPLICIT));
+                functions.push(self.implicit_function(
+                    Name::Constructor,
+                    scope,
+                    self.builtin(Builtin::Void),
+                    &[],
+                    IMPLICIT,
+                ));
             }
             functions.append(&mut inherited);
             Ok(self.slice(&functions))
@@ -106,13 +145,17 @@ impl<'a> Sema<'a> {
         let Some(body) = self.class_body(class)?.filter(|body| body.tag.bases.is_some()) else { return Ok(bases) };
         for entry in body.index.entries.iter().filter(|entry| entry.kind == EntryKind::Using) {
             // `using Alias::Base` names the constructors too, which only lookup can tell.
-            let may_be_base = |name| self.bases(class).is_ok_and(|bases| bases.iter().any(|base| base.class.identifier() == Some(name)));
+            let may_be_base = |name| {
+                self.bases(class).is_ok_and(|bases| bases.iter().any(|base| base.class.identifier() == Some(name)))
+            };
             if !(entry.key == Key::Constructor || matches!(entry.key, Key::Identifier(name) if may_be_base(name))) {
                 continue;
             }
             let using = self.using_declarator(entry, body.scope())?;
             let Some(qualifier) = using.name.qualifier else { continue };
-            for scope in self.element_scopes(using.is_expansion, |packs| packs.name(using.name), qualifier.span, body.scope())? {
+            for scope in
+                self.element_scopes(using.is_expansion, |packs| packs.name(using.name), qualifier.span, body.scope())?
+            {
                 if let Home::Type(ty) = self.home(qualifier, scope)? {
                     bases.extend(ty.class());
                 }
@@ -127,7 +170,14 @@ impl<'a> Sema<'a> {
         self.classes.inherited.get_reentrant((class, constructor), || {
             let direct = self.base_path(class, origin, class.at)?[0];
             let flags = DeclFlags::IMPLICIT | DeclFlags::INLINE | (constructor.flags.get() & DeclFlags::CONSTEXPR);
-            let own = self.declare(DeclKind::Function, Name::Constructor, class.at, flags, self.member_scope(class)?, Source::Inherited(self.own_constructor(direct, constructor)?));
+            let own = self.declare(
+                DeclKind::Function,
+                Name::Constructor,
+                class.at,
+                flags,
+                self.member_scope(class)?,
+                Source::Inherited(self.own_constructor(direct, constructor)?),
+            );
             self.info(own).signature.set(self.signature(constructor)?);
             Ok(own)
         })
@@ -138,12 +188,25 @@ impl<'a> Sema<'a> {
             let mut chosen = None;
             for destructor in self.own_functions(class, Key::Destructor)? {
                 let is_constrained = self.trailing_requires(destructor)?.is_some();
-                if (chosen.is_none() || is_constrained) && self.meets_trailing_requires(destructor, || self.info(destructor).scope)? {
+                if (chosen.is_none() || is_constrained)
+                    && self.meets_trailing_requires(destructor, || self.info(destructor).scope)?
+                {
                     self.declarator(destructor)?;
                     chosen = Some(destructor);
                 }
             }
-            chosen.map_or_else(|| Ok(self.implicit_function(Name::Destructor, self.member_scope(class)?, self.builtin(Builtin::Void), &[], IMPLICIT)), Ok)
+            chosen.map_or_else(
+                || {
+                    Ok(self.implicit_function(
+                        Name::Destructor,
+                        self.member_scope(class)?,
+                        self.builtin(Builtin::Void),
+                        &[],
+                        IMPLICIT,
+                    ))
+                },
+                Ok,
+            )
         })
     }
 
@@ -170,7 +233,10 @@ impl<'a> Sema<'a> {
                 } else if !(has_default && class.has(DeclFlags::UNION))
                     && let Some(operation) = self.subobject_operation(special, ty.innermost_element(), source, site)?
                 {
-                    if class.has(DeclFlags::UNION) && function.has(DeclFlags::DEFAULTED) && !self.is_trivial_expr(operation)? {
+                    if class.has(DeclFlags::UNION)
+                        && function.has(DeclFlags::DEFAULTED)
+                        && !self.is_trivial_expr(operation)?
+                    {
                         return self.ill(field.at, "the variant member `{}` is not trivial", field);
                     }
                     operations.push(operation);
@@ -181,11 +247,19 @@ impl<'a> Sema<'a> {
         self.classes.operations.get(function, || Ok(&[]), || self.substituting(function, function.at, collect))
     }
 
-    fn subobject_operation(&self, special: Special, ty: Type<'a>, source: Option<Type<'a>>, site: Site<'a>) -> Answer<'a, Option<&'a Expr<'a>>> {
+    fn subobject_operation(
+        &self,
+        special: Special,
+        ty: Type<'a>,
+        source: Option<Type<'a>>,
+        site: Site<'a>,
+    ) -> Answer<'a, Option<&'a Expr<'a>>> {
         let is_deleted = match special {
             Special::DefaultConstructor => ty.is_reference() || ty.quals.contains(Quals::CONST) && !ty.is_class(),
             Special::CopyConstructor => matches!(ty.kind, TypeKind::RvalueReference(_)),
-            Special::CopyAssignment | Special::MoveAssignment => ty.is_reference() || ty.quals.contains(Quals::CONST) && !ty.is_class(),
+            Special::CopyAssignment | Special::MoveAssignment => {
+                ty.is_reference() || ty.quals.contains(Quals::CONST) && !ty.is_class()
+            }
             _ => false,
         };
         if is_deleted {
@@ -193,18 +267,31 @@ impl<'a> Sema<'a> {
         }
         let Some(class) = ty.class() else { return Ok(None) };
         // An anonymous union's members are variant members of its class, which only a defaulted function minds.
-        if special == Special::Destructor && class.has(DeclFlags::ANONYMOUS) && !self.destructor(site.scope.owner)?.has(DeclFlags::DEFAULTED) {
+        if special == Special::Destructor
+            && class.has(DeclFlags::ANONYMOUS)
+            && !self.destructor(site.scope.owner)?.has(DeclFlags::DEFAULTED)
+        {
             return Ok(None);
         }
         let from = source.map(|source| {
             let member = self.store.qualified(ty, source.without_reference().quals);
-            Operand::Expr(self.stand_in(if source.is_lvalue_reference() { self.store.lvalue_reference(member) } else { self.store.rvalue_reference(member) }, site.at))
+            Operand::Expr(self.stand_in(
+                if source.is_lvalue_reference() {
+                    self.store.lvalue_reference(member)
+                } else {
+                    self.store.rvalue_reference(member)
+                },
+                site.at,
+            ))
         });
         Ok(Some(match (special, from) {
             (Special::Destructor, _) => self.destruction(class, site)?,
-            (Special::CopyAssignment | Special::MoveAssignment, Some(from)) => {
-                self.binary(Operator::Assign, Operand::Expr(self.stand_in(self.store.lvalue_reference(ty), site.at)), from, site)?
-            }
+            (Special::CopyAssignment | Special::MoveAssignment, Some(from)) => self.binary(
+                Operator::Assign,
+                Operand::Expr(self.stand_in(self.store.lvalue_reference(ty), site.at)),
+                from,
+                site,
+            )?,
             _ => self.construct(ty, from.as_slice(), Style::Direct, site)?,
         }))
     }
@@ -218,7 +305,8 @@ impl<'a> Sema<'a> {
 
     pub(crate) fn is_deleted(&self, function: Decl<'a>) -> Answer<'a, bool> {
         self.suffix(function)?;
-        Ok(function.has(DeclFlags::DELETED) || function.has(DeclFlags::DEFAULTED) && attempt(self.subobject_operations(function))?.is_none())
+        Ok(function.has(DeclFlags::DELETED)
+            || function.has(DeclFlags::DEFAULTED) && attempt(self.subobject_operations(function))?.is_none())
     }
 
     /// A deleted function counts as trivial.
@@ -236,7 +324,9 @@ impl<'a> Sema<'a> {
             if is_dynamic {
                 return Ok(false);
             }
-            let Some(operations) = attempt(self.subobject_operations(function))? else { return Ok(!class.has(DeclFlags::UNION)) };
+            let Some(operations) = attempt(self.subobject_operations(function))? else {
+                return Ok(!class.has(DeclFlags::UNION));
+            };
             for operation in operations {
                 if !self.is_trivial_expr(operation)? {
                     return Ok(false);

@@ -6,7 +6,10 @@ use crate::scope::declaring;
 impl<'a> Sema<'a> {
     pub(crate) fn entry_tag(&self, entry: &'a Entry<'a>, scope: Scope<'a>) -> Answer<'a, &'a ast::Tag<'a>> {
         match self.parse_declaration(entry.declaration(), scope)? {
-            ast::Declaration::Simple(ast::SimpleDeclaration { specifiers: ast::Specifiers { ty: ast::TypeSpecifier::Tag(tag), .. }, .. }) => Ok(tag),
+            ast::Declaration::Simple(ast::SimpleDeclaration {
+                specifiers: ast::Specifiers { ty: ast::TypeSpecifier::Tag(tag), .. },
+                ..
+            }) => Ok(tag),
             _ => self.gap(entry.at, "this class or enumeration is not understood", ()),
         }
     }
@@ -17,7 +20,9 @@ impl<'a> Sema<'a> {
         let definition = match own {
             Some(own) => Some(own),
             None => {
-                let definitions = self.namesakes(decl)?.iter().filter(|other| other.entry.kind != EntryKind::Value && other.entry.body.is_some() && !other.is_specialization());
+                let definitions = self.namesakes(decl)?.iter().filter(|other| {
+                    other.entry.kind != EntryKind::Value && other.entry.body.is_some() && !other.is_specialization()
+                });
                 definitions.max_by_key(|other| other.is_member_specialization).map(|other| (other.entry, other.scope))
             }
         };
@@ -40,7 +45,10 @@ impl<'a> Sema<'a> {
     pub(crate) fn tag_decl(&self, tag: &'a ast::Tag<'a>, scope: Scope<'a>) -> Answer<'a, Decl<'a>> {
         if tag.name.is_none() {
             let scope = declaring(scope);
-            return self.classes.unnamed.get_reentrant((scope, tag.at), || Ok(self.declare_tag(tag, Name::Unnamed, tag.at, scope)));
+            return self
+                .classes
+                .unnamed
+                .get_reentrant((scope, tag.at), || Ok(self.declare_tag(tag, Name::Unnamed, tag.at, scope)));
         }
         match self.tag_specifier(tag, scope)?.kind {
             TypeKind::Class(decl) | TypeKind::Enum(decl) => Ok(decl),
@@ -54,12 +62,19 @@ impl<'a> Sema<'a> {
             let (found, home) = self.lookup_name_in(name, scope, Wanted::Types)?;
             return self.found_type(found, home, name, scope);
         };
-        let found = self.lookup(Key::Identifier(spelling), tag.body.map_or(name.at + 1, |body| body.start), scope, Wanted::Types)?;
+        let found = self.lookup(
+            Key::Identifier(spelling),
+            tag.body.map_or(name.at + 1, |body| body.start),
+            scope,
+            Wanted::Types,
+        )?;
         if !found.is_nothing() {
             return self.found_type(found, None, name, scope);
         }
         // It declares the class, in the nearest namespace or block, [basic.scope.pdecl].
-        let home = enclosing(scope).find(|scope| matches!(scope.kind, ScopeKind::Namespace | ScopeKind::Block(_))).unwrap_or(self.global);
+        let home = enclosing(scope)
+            .find(|scope| matches!(scope.kind, ScopeKind::Namespace | ScopeKind::Block(_)))
+            .unwrap_or(self.global);
         if matches!(home.kind, ScopeKind::Namespace) {
             return self.type_of(self.mentioned_class(home.owner, spelling, name.at)?);
         }
@@ -71,18 +86,28 @@ impl<'a> Sema<'a> {
 
     /// The first typedef that its declaration gives an unnamed class or enum, \[dcl.typedef\].
     pub(crate) fn linkage_name(&self, decl: Decl<'a>) -> Answer<'a, Option<Symbol>> {
-        let (Name::Unnamed, Source::Tag(_), scope) = (decl.name, self.info(decl).source, self.info(decl).scope) else { return Ok(None) };
+        let (Name::Unnamed, Source::Tag(_), scope) = (decl.name, self.info(decl).source, self.info(decl).scope) else {
+            return Ok(None);
+        };
         let span = match scope.kind {
             ScopeKind::Namespace => self.items_at(decl.at).first().map(|item| item.entry.declaration()),
-            ScopeKind::Class(body) => body.index.entries.iter().find(|entry| entry.span.contains(decl.at)).map(Entry::declaration),
+            ScopeKind::Class(body) => {
+                body.index.entries.iter().find(|entry| entry.span.contains(decl.at)).map(Entry::declaration)
+            }
             ScopeKind::Block(block) => block.statements.iter().find_map(|statement| match statement.kind {
                 ast::StmtKind::Simple(span) if span.contains(decl.at) => Some(span),
                 _ => None,
             }),
             _ => None,
         };
-        let Some(ast::Declaration::Simple(simple)) = span.map(|span| self.parse_declaration(span, scope)).transpose()? else { return Ok(None) };
-        if simple.specifiers.keywords != ast::Keywords::TYPEDEF || !matches!(simple.specifiers.ty, ast::TypeSpecifier::Tag(tag) if tag.at == decl.at) {
+        let Some(ast::Declaration::Simple(simple)) =
+            span.map(|span| self.parse_declaration(span, scope)).transpose()?
+        else {
+            return Ok(None);
+        };
+        if simple.specifiers.keywords != ast::Keywords::TYPEDEF
+            || !matches!(simple.specifiers.ty, ast::TypeSpecifier::Tag(tag) if tag.at == decl.at)
+        {
             return Ok(None);
         }
         let plain = simple.declarators.iter().find(|init| init.declarator.derivations.is_empty());

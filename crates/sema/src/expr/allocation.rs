@@ -8,8 +8,15 @@ impl<'a> Sema<'a> {
         let scope = site.scope;
         let (declared, length) = match new.ty.declarator.derivations {
             [derivations @ .., ast::Derivation::Array(length)] => {
-                let element = self.declared_type(new.ty.specifiers, &ast::Declarator { derivations, ..new.ty.declarator }, scope)?;
-                (self.store.ty(TypeKind::Array(element, Bound::Variable)), length.map(|length| self.expr(length, scope)).transpose()?)
+                let element = self.declared_type(
+                    new.ty.specifiers,
+                    &ast::Declarator { derivations, ..new.ty.declarator },
+                    scope,
+                )?;
+                (
+                    self.store.ty(TypeKind::Array(element, Bound::Variable)),
+                    length.map(|length| self.expr(length, scope)).transpose()?,
+                )
             }
             _ => (self.read_type(new.ty, scope)?, None),
         };
@@ -25,13 +32,21 @@ impl<'a> Sema<'a> {
         self.require_complete(object, site.at)?;
         let value = match (new.arguments, &operands[..]) {
             (None, _) => self.default_initialize(ty, site)?,
-            (_, &[list @ Operand::List(List { elements, .. })]) if new.is_braced => {
-                self.initialize(if ty.is_array() { self.store.array(object, elements.len() as u64) } else { ty }, list, Style::Direct, site)?
-            }
+            (_, &[list @ Operand::List(List { elements, .. })]) if new.is_braced => self.initialize(
+                if ty.is_array() { self.store.array(object, elements.len() as u64) } else { ty },
+                list,
+                Style::Direct,
+                site,
+            )?,
             _ => self.construct(ty, &operands, Style::Direct, site)?,
         };
         let parts = [self.allocation(new, ty, site)?, length.map(|length| self.prvalue(length)), Some(value)];
-        Ok(self.runtime(sym::NEW, &parts.into_iter().flatten().collect::<Few<_>>(), self.store.pointer(object), site.at))
+        Ok(self.runtime(
+            sym::NEW,
+            &parts.into_iter().flatten().collect::<Few<_>>(),
+            self.store.pointer(object),
+            site.at,
+        ))
     }
 
     /// None for the function that every unit has without declaring it.
@@ -45,7 +60,14 @@ impl<'a> Sema<'a> {
             if new.placement.is_empty() {
                 return Ok(None);
             }
-            functions = self.lookup_in_namespace(self.global.owner, key, if site.scope.is_templated { Pos::MAX } else { site.at }, Wanted::Any)?.functions();
+            functions = self
+                .lookup_in_namespace(
+                    self.global.owner,
+                    key,
+                    if site.scope.is_templated { Pos::MAX } else { site.at },
+                    Wanted::Any,
+                )?
+                .functions();
         }
         let mut operands = self.operands(new.placement, site.scope)?;
         operands.insert(0, Operand::Expr(self.stand_in(self.size_type(), site.at)));
@@ -54,9 +76,13 @@ impl<'a> Sema<'a> {
 
     pub(super) fn delete_expression(&self, operand: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
         let pointer = self.contextually_convert(operand, Type::is_pointer, site)?;
-        let Some(pointee) = pointer.ty.pointee() else { return self.ill(site.at, "`{}` cannot be deleted", operand.ty) };
+        let Some(pointee) = pointer.ty.pointee() else {
+            return self.ill(site.at, "`{}` cannot be deleted", operand.ty);
+        };
         let mut parts = Few::from_slice(&[pointer]);
-        if let Some(class) = pointee.innermost_element().class() && self.is_complete(class)? {
+        if let Some(class) = pointee.innermost_element().class()
+            && self.is_complete(class)?
+        {
             parts.push(self.destruction(class, site)?);
         }
         Ok(self.runtime(sym::DELETE, &parts, self.builtin(Builtin::Void), site.at))

@@ -4,7 +4,12 @@ use crate::overload::{Call, Choice, Resolution};
 use crate::prelude::*;
 
 impl<'a> Sema<'a> {
-    pub(super) fn call(&self, callee: &'a ast::Expr<'a>, arguments: &'a [&'a ast::Expr<'a>], site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    pub(super) fn call(
+        &self,
+        callee: &'a ast::Expr<'a>,
+        arguments: &'a [&'a ast::Expr<'a>],
+        site: Site<'a>,
+    ) -> Answer<'a, &'a Expr<'a>> {
         let scope = site.scope;
         let operands = || self.operands(arguments, scope);
         let callee = match (callee.kind, without_parentheses(callee).kind) {
@@ -12,8 +17,16 @@ impl<'a> Sema<'a> {
                 let (found, home) = self.lookup_name_in(name, scope, Wanted::Any)?;
                 let is_open = home.is_none() && found.functions().iter().all(|function| function.class().is_none());
                 match found {
-                    Found::Nothing if !matches!(home, Some(Home::Type(_))) && self.is_intrinsic(name) => return self.intrinsic(self.tokens.at(name.at), &operands()?, site),
-                    Found::Nothing | Found::Functions(_) if is_open => return self.call_overloads(&self.overloads(found.functions(), name, scope)?, &operands()?, true),
+                    Found::Nothing if !matches!(home, Some(Home::Type(_))) && self.is_intrinsic(name) => {
+                        return self.intrinsic(self.tokens.at(name.at), &operands()?, site);
+                    }
+                    Found::Nothing | Found::Functions(_) if is_open => {
+                        return self.call_overloads(
+                            &self.overloads(found.functions(), name, scope)?,
+                            &operands()?,
+                            true,
+                        );
+                    }
                     _ => self.found_operand(found, home, name, scope)?,
                 }
             }
@@ -35,31 +48,62 @@ impl<'a> Sema<'a> {
                 self.check_usable(destructor, None, site)?;
                 self.make_call(destructor, Some(object), &[], false, site)
             }
-            None if object.ty.is_scalar() || object.ty.is_vector() => Ok(self.convert(Conversion::ToVoid, object, self.builtin(Builtin::Void))),
+            None if object.ty.is_scalar() || object.ty.is_vector() => {
+                Ok(self.convert(Conversion::ToVoid, object, self.builtin(Builtin::Void)))
+            }
             None => self.ill(site.at, "`{}` has no destructor", object.ty),
         }
     }
 
     /// Calls a member of the object, or else what argument-dependent lookup finds for it.
-    pub(crate) fn call_by_name(&self, name: Symbol, explicit: Option<&'a [Written<'a>]>, object: &'a Expr<'a>, is_member: bool, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    pub(crate) fn call_by_name(
+        &self,
+        name: Symbol,
+        explicit: Option<&'a [Written<'a>]>,
+        object: &'a Expr<'a>,
+        is_member: bool,
+        site: Site<'a>,
+    ) -> Answer<'a, &'a Expr<'a>> {
         let key = Key::Identifier(name);
         match is_member {
-            true => self.call_overloads(&Overloads { explicit, ..self.member_functions(object, key, site)? }, &[], false),
-            false => self.call_overloads(&Overloads { explicit, ..Overloads::new(&[], key, site) }, &[Operand::Expr(object)], true),
+            true => {
+                self.call_overloads(&Overloads { explicit, ..self.member_functions(object, key, site)? }, &[], false)
+            }
+            false => self.call_overloads(
+                &Overloads { explicit, ..Overloads::new(&[], key, site) },
+                &[Operand::Expr(object)],
+                true,
+            ),
         }
     }
 
     /// What the members of a set are tried against.
-    pub(super) fn member_call<'c>(&self, overloads: &Overloads<'a>, arguments: &'c [Operand<'a>]) -> Answer<'a, Call<'c, 'a>> {
+    pub(super) fn member_call<'c>(
+        &self,
+        overloads: &Overloads<'a>,
+        arguments: &'c [Operand<'a>],
+    ) -> Answer<'a, Call<'c, 'a>> {
         // What a using-declaration brings into a class counts as a member of that class, [over.match.funcs].
         let mut acting = overloads.functions.first().and_then(|first| first.class());
         if overloads.functions.iter().any(|function| function.class() != acting) {
             acting = overloads.naming;
         }
-        Ok(Call { object: overloads.object, acting, arguments, explicit: overloads.explicit, allows_explicit: true, ..Call::default() })
+        Ok(Call {
+            object: overloads.object,
+            acting,
+            arguments,
+            explicit: overloads.explicit,
+            allows_explicit: true,
+            ..Call::default()
+        })
     }
 
-    pub(super) fn call_overloads(&self, overloads: &Overloads<'a>, operands: &[Operand<'a>], is_open: bool) -> Answer<'a, &'a Expr<'a>> {
+    pub(super) fn call_overloads(
+        &self,
+        overloads: &Overloads<'a>,
+        operands: &[Operand<'a>],
+        is_open: bool,
+    ) -> Answer<'a, &'a Expr<'a>> {
         let site = overloads.site;
         let mut functions = overloads.functions.to_vec();
         if is_open {
@@ -76,30 +120,57 @@ impl<'a> Sema<'a> {
         }
     }
 
-    pub(super) fn call_chosen(&self, function: Decl<'a>, overloads: &Overloads<'a>, operands: &[Operand<'a>]) -> Answer<'a, &'a Expr<'a>> {
+    pub(super) fn call_chosen(
+        &self,
+        function: Decl<'a>,
+        overloads: &Overloads<'a>,
+        operands: &[Operand<'a>],
+    ) -> Answer<'a, &'a Expr<'a>> {
         self.check_usable(function, overloads.naming, overloads.site)?;
         self.make_call(function, overloads.object, operands, overloads.is_qualified, overloads.site)
     }
 
-    pub(crate) fn make_call(&self, function: Decl<'a>, object: Option<&'a Expr<'a>>, operands: &[Operand<'a>], is_qualified: bool, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    pub(crate) fn make_call(
+        &self,
+        function: Decl<'a>,
+        object: Option<&'a Expr<'a>>,
+        operands: &[Operand<'a>],
+        is_qualified: bool,
+        site: Site<'a>,
+    ) -> Answer<'a, &'a Expr<'a>> {
         let this = match (function.class().filter(|_| function.is_method()), object) {
             (Some(class), Some(object)) => Some(self.as_base(object, class, site)?),
             (Some(_), None) => return self.ill(site.at, "`{}` needs an object", function),
             (None, _) => None,
         };
-        let kind = ExprKind::Call { function, object: this, arguments: self.call_arguments(function, operands, site)?, is_qualified };
+        let kind = ExprKind::Call {
+            function,
+            object: this,
+            arguments: self.call_arguments(function, operands, site)?,
+            is_qualified,
+        };
         let call = self.typed(kind, self.result_type(function)?, site.at);
         Ok(object.filter(|_| this.is_none()).map_or(call, |object| self.beside(object, call)))
     }
 
     /// One for each parameter, and then those for an ellipsis.
-    pub(crate) fn call_arguments(&self, function: Decl<'a>, operands: &[Operand<'a>], site: Site<'a>) -> Answer<'a, Exprs<'a>> {
+    pub(crate) fn call_arguments(
+        &self,
+        function: Decl<'a>,
+        operands: &[Operand<'a>],
+        site: Site<'a>,
+    ) -> Answer<'a, Exprs<'a>> {
         let mut arguments = self.converted_arguments(self.signature(function)?, operands, site)?;
         arguments.extend(self.default_arguments(function, operands.len(), site.at)?);
         Ok(self.slice(&arguments))
     }
 
-    fn converted_arguments(&self, signature: &FunctionType<'a>, operands: &[Operand<'a>], site: Site<'a>) -> Answer<'a, Few<&'a Expr<'a>>> {
+    fn converted_arguments(
+        &self,
+        signature: &FunctionType<'a>,
+        operands: &[Operand<'a>],
+        site: Site<'a>,
+    ) -> Answer<'a, Few<&'a Expr<'a>>> {
         let convert = |(index, &operand)| match signature.parameters.get(index) {
             Some(&parameter) => self.initialize(parameter, operand, Style::Copy, site),
             None => self.resolved(operand).map(|argument| self.prvalue(argument)),
@@ -114,9 +185,16 @@ impl<'a> Sema<'a> {
             ExprKind::PointedField(object, pointer) if callee.ty.is_function() => (pointer, Some(object)),
             _ => (self.prvalue(callee), None),
         };
-        let Some(signature) = callee.ty.pointee().unwrap_or(callee.ty).function() else { return self.ill(site.at, "`{}` cannot be called", callee.ty) };
-        let fits_object = object.is_none_or(|object| object.ty.class().is_some_and(|class| self.object_sequence(signature, class, object).is_some()));
-        if !fits_object || operands.len() < signature.parameters.len() || operands.len() > signature.parameters.len() && !signature.is_variadic {
+        let Some(signature) = callee.ty.pointee().unwrap_or(callee.ty).function() else {
+            return self.ill(site.at, "`{}` cannot be called", callee.ty);
+        };
+        let fits_object = object.is_none_or(|object| {
+            object.ty.class().is_some_and(|class| self.object_sequence(signature, class, object).is_some())
+        });
+        if !fits_object
+            || operands.len() < signature.parameters.len()
+            || operands.len() > signature.parameters.len() && !signature.is_variadic
+        {
             return self.reject(Code::NoMatchingFunction, site.at, "`{}` does not take these arguments", callee.ty);
         }
         let arguments = self.slice(&self.converted_arguments(signature, operands, site)?);
@@ -127,7 +205,11 @@ impl<'a> Sema<'a> {
     fn call_object(&self, object: &'a Expr<'a>, operands: &[Operand<'a>], site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
         let operators = self.member_functions(object, Key::Operator(Operator::Call), site)?;
         let failure = match self.call_overloads(&operators, operands, false) {
-            Err(failure @ Failure::IllFormed(_)) if !object.ty.class().is_some_and(|class| class.has(DeclFlags::CLOSURE)) => failure,
+            Err(failure @ Failure::IllFormed(_))
+                if !object.ty.class().is_some_and(|class| class.has(DeclFlags::CLOSURE)) =>
+            {
+                failure
+            }
             called => return called,
         };
         let is_callable = |ty: Type<'a>| ty.pointee().unwrap_or(ty).is_function();

@@ -7,13 +7,23 @@ use crate::prelude::*;
 
 impl<'a> Sema<'a> {
     /// \[expr.type.conv\]. A braced list is the one operand.
-    pub(super) fn functional_cast(&self, declared: Type<'a>, operands: &[Operand<'a>], is_braced: bool, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    pub(super) fn functional_cast(
+        &self,
+        declared: Type<'a>,
+        operands: &[Operand<'a>],
+        is_braced: bool,
+        site: Site<'a>,
+    ) -> Answer<'a, &'a Expr<'a>> {
         let ty = self.deduce_placeholder(declared, operands, Style::Direct, site)?;
         let value = match operands {
-            [] | [Operand::List(List { elements: [], .. })] if ty.is_void() => return Ok(self.typed(ExprKind::Zero, ty, site.at)),
+            [] | [Operand::List(List { elements: [], .. })] if ty.is_void() => {
+                return Ok(self.typed(ExprKind::Zero, ty, site.at));
+            }
             &[list] if is_braced => self.initialize(ty, list, Style::Direct, site)?,
             &[only] if !ty.is_class() => return self.cast(CastKind::CStyle, ty, only, site),
-            _ if ty.is_array() && operands.is_empty() && self.is_probing.get() => return self.ill(site.at, "an array cannot be made with `()`", ()),
+            _ if ty.is_array() && operands.is_empty() && self.is_probing.get() => {
+                return self.ill(site.at, "an array cannot be made with `()`", ());
+            }
             _ => self.construct(ty, operands, Style::Direct, site)?,
         };
         self.check_temporary(ty, site)?;
@@ -38,7 +48,13 @@ impl<'a> Sema<'a> {
         }
     }
 
-    pub(super) fn cast(&self, kind: CastKind, ty: Type<'a>, operand: Operand<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    pub(super) fn cast(
+        &self,
+        kind: CastKind,
+        ty: Type<'a>,
+        operand: Operand<'a>,
+        site: Site<'a>,
+    ) -> Answer<'a, &'a Expr<'a>> {
         let cast = match kind {
             CastKind::Static => return self.static_cast(ty, operand, false, site),
             CastKind::Const => self.const_cast(ty, self.resolved(operand)?),
@@ -49,7 +65,9 @@ impl<'a> Sema<'a> {
             },
             CastKind::CStyle => match (operand, self.static_cast(ty, operand, true, site)) {
                 (Operand::Expr(expr), _) if let Some(adjusted) = self.const_cast(ty, expr) => Some(adjusted),
-                (_, Err(Failure::IllFormed(_))) if !ty.is_class() => self.reinterpret_cast(ty, self.resolved(operand)?, true),
+                (_, Err(Failure::IllFormed(_))) if !ty.is_class() => {
+                    self.reinterpret_cast(ty, self.resolved(operand)?, true)
+                }
                 (_, cast) => return cast,
             },
         };
@@ -58,14 +76,27 @@ impl<'a> Sema<'a> {
 
     fn const_cast(&self, ty: Type<'a>, operand: &'a Expr<'a>) -> Option<&'a Expr<'a>> {
         let (value, fits) = match ty.referent() {
-            Some(referent) => (self.glvalue(operand), (operand.is_lvalue() || !ty.is_lvalue_reference() && (operand.is_glvalue() || operand.ty.is_class())) && self.is_similar(referent, operand.ty)),
-            None => (self.prvalue(operand), (ty.is_pointer() || ty.is_member_pointer()) && self.is_similar(ty, self.store.decayed(operand.ty))),
+            Some(referent) => (
+                self.glvalue(operand),
+                (operand.is_lvalue() || !ty.is_lvalue_reference() && (operand.is_glvalue() || operand.ty.is_class()))
+                    && self.is_similar(referent, operand.ty),
+            ),
+            None => (
+                self.prvalue(operand),
+                (ty.is_pointer() || ty.is_member_pointer()) && self.is_similar(ty, self.store.decayed(operand.ty)),
+            ),
         };
         fits.then(|| self.convert(Conversion::Adjust, value, ty))
     }
 
     /// In a C-style cast, qualifiers may be lost and access is not checked.
-    fn static_cast(&self, ty: Type<'a>, operand: Operand<'a>, is_loose: bool, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    fn static_cast(
+        &self,
+        ty: Type<'a>,
+        operand: Operand<'a>,
+        is_loose: bool,
+        site: Site<'a>,
+    ) -> Answer<'a, &'a Expr<'a>> {
         if ty.is_void() {
             return Ok(self.convert(Conversion::ToVoid, self.resolved(operand)?, ty));
         }
@@ -90,12 +121,17 @@ impl<'a> Sema<'a> {
         let conversion = match (ty.kind, value.ty.kind) {
             (TypeKind::Builtin(Builtin::Bool), TypeKind::Enum(_)) => Some(Conversion::ToBool),
             _ if is_numeric(ty) && is_numeric(value.ty) => Some(Conversion::Arithmetic),
-            (TypeKind::Pointer(to), TypeKind::Pointer(from)) if is_loose || includes(to.cv() & Quals::CV, from.cv() & Quals::CV) => match () {
-                () if from.is_void() && !to.is_function() => Some(Conversion::Reinterpret),
-                () => self.along_hierarchy(to, from, is_loose, site)?,
-            },
+            (TypeKind::Pointer(to), TypeKind::Pointer(from))
+                if is_loose || includes(to.cv() & Quals::CV, from.cv() & Quals::CV) =>
+            {
+                match () {
+                    () if from.is_void() && !to.is_function() => Some(Conversion::Reinterpret),
+                    () => self.along_hierarchy(to, from, is_loose, site)?,
+                }
+            }
             (TypeKind::MemberPointer { class, pointee }, TypeKind::MemberPointer { class: derived, pointee: from }) => {
-                (self.is_similar(pointee, from) && self.is_derived(class, derived)?).then_some(Conversion::MemberPointer)
+                (self.is_similar(pointee, from) && self.is_derived(class, derived)?)
+                    .then_some(Conversion::MemberPointer)
             }
             _ => None,
         };
@@ -103,11 +139,21 @@ impl<'a> Sema<'a> {
     }
 
     /// The way to a base class or back from one.
-    fn along_hierarchy(&self, to: Type<'a>, from: Type<'a>, is_loose: bool, site: Site<'a>) -> Answer<'a, Option<Conversion<'a>>> {
-        let path = |derived, base| if is_loose { self.base_path(derived, base, site.at) } else { self.accessible_path(derived, base, site) };
+    fn along_hierarchy(
+        &self,
+        to: Type<'a>,
+        from: Type<'a>,
+        is_loose: bool,
+        site: Site<'a>,
+    ) -> Answer<'a, Option<Conversion<'a>>> {
+        let path = |derived, base| {
+            if is_loose { self.base_path(derived, base, site.at) } else { self.accessible_path(derived, base, site) }
+        };
         Ok(match to.class().zip(from.class()) {
             Some((to, from)) if self.is_base_of(to, from)? => Some(Conversion::ToBase(path(from, to)?)),
-            Some((to, from)) if self.is_base_of(from, to)? && !self.is_virtual_base_of(from, to)? => Some(Conversion::ToDerived(path(to, from)?)),
+            Some((to, from)) if self.is_base_of(from, to)? && !self.is_virtual_base_of(from, to)? => {
+                Some(Conversion::ToDerived(path(to, from)?))
+            }
             _ => None,
         })
     }
@@ -115,7 +161,8 @@ impl<'a> Sema<'a> {
     fn reinterpret_cast(&self, ty: Type<'a>, operand: &'a Expr<'a>, is_loose: bool) -> Option<&'a Expr<'a>> {
         let keeps_quals = |to: Type<'a>, from: Type<'a>| is_loose || to.cv().contains(from.cv() & Quals::CV);
         if let Some(referent) = ty.referent() {
-            return (operand.is_glvalue() && keeps_quals(referent, operand.ty)).then(|| self.convert(Conversion::Reinterpret, operand, ty));
+            return (operand.is_glvalue() && keeps_quals(referent, operand.ty))
+                .then(|| self.convert(Conversion::Reinterpret, operand, ty));
         }
         let value = self.prvalue(operand);
         let (to, from) = (ty.bare(), value.ty);
@@ -124,7 +171,13 @@ impl<'a> Sema<'a> {
             (Some(to), Some(from)) => keeps_quals(to, from),
             (Some(_), None) => from.is_integer() || from.is_enum(),
             (None, Some(_)) => to.is_integer(),
-            _ => to == from && !to.is_class() || to.is_integer() && from.is(Builtin::Nullptr) || to.is_member_pointer() && from.is_member_pointer() || to.is_vector() || from.is_vector(),
+            _ => {
+                to == from && !to.is_class()
+                    || to.is_integer() && from.is(Builtin::Nullptr)
+                    || to.is_member_pointer() && from.is_member_pointer()
+                    || to.is_vector()
+                    || from.is_vector()
+            }
         };
         (fits || is_handle(to) || is_handle(from)).then(|| self.convert(Conversion::Reinterpret, value, to))
     }

@@ -4,7 +4,8 @@ use Builtin::*;
 
 use crate::prelude::*;
 
-const FAMILIES: [&str; 7] = ["__builtin_", "__atomic_", "__c11_atomic_", "__hip_atomic_", "__sync_", "__nvvm_", "__spirv_"];
+const FAMILIES: [&str; 7] =
+    ["__builtin_", "__atomic_", "__c11_atomic_", "__hip_atomic_", "__sync_", "__nvvm_", "__spirv_"];
 
 /// By their result. Each also comes with the suffixes `f`, `l`, `f16` and `f128`.
 const FLOATING: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 expm1 fabs \
@@ -33,7 +34,12 @@ impl<'a> Sema<'a> {
         matches!(name.id, ast::Id::Identifier(name) if FAMILIES.iter().any(|family| self.text(name).starts_with(family)))
     }
 
-    pub(super) fn intrinsic(&self, symbol: Symbol, operands: &[Operand<'a>], site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    pub(super) fn intrinsic(
+        &self,
+        symbol: Symbol,
+        operands: &[Operand<'a>],
+        site: Site<'a>,
+    ) -> Answer<'a, &'a Expr<'a>> {
         let name = self.text(symbol).trim_start_matches("__builtin_");
         let mut arguments = operands.iter().map(|&operand| self.resolved(operand)).collect::<Answer<Few<_>>>()?;
         if let ("addressof", &[object]) = (name, &arguments[..]) {
@@ -43,23 +49,37 @@ impl<'a> Sema<'a> {
         let types: Few<_> = arguments.iter().map(|argument| argument.ty).collect();
         let (result, parameter) = match self.typed_intrinsic(name) {
             Some((result, parameter)) => (self.builtin(result), parameter),
-            None => (self.generic_intrinsic(name, &types).map_or_else(|| self.gap(site.at, "`{}` is not supported", symbol), Ok)?, None),
+            None => (
+                self.generic_intrinsic(name, &types)
+                    .map_or_else(|| self.gap(site.at, "`{}` is not supported", symbol), Ok)?,
+                None,
+            ),
         };
         for argument in arguments.iter_mut().filter(|argument| !argument.ty.is_pointer()) {
-            *argument = parameter.map_or(Ok(*argument), |ty| self.initialize(self.builtin(ty), Operand::Expr(argument), Style::Copy, site))?;
+            *argument = parameter.map_or(Ok(*argument), |ty| {
+                self.initialize(self.builtin(ty), Operand::Expr(argument), Style::Copy, site)
+            })?;
         }
         Ok(self.typed(ExprKind::Builtin(symbol, self.slice(&arguments)), result, site.at))
     }
 
     /// The result, and the type that its numeric arguments are converted to.
     fn typed_intrinsic(&self, name: &str) -> Option<(Builtin, Option<Builtin>)> {
-        let stem = |suffixes: &[(&str, Builtin)], stems: &str| suffixes.iter().find(|(suffix, _)| name.strip_suffix(suffix).is_some_and(|stem| lists(stems, stem))).map(|&(_, ty)| ty);
+        let stem = |suffixes: &[(&str, Builtin)], stems: &str| {
+            suffixes
+                .iter()
+                .find(|(suffix, _)| name.strip_suffix(suffix).is_some_and(|stem| lists(stems, stem)))
+                .map(|&(_, ty)| ty)
+        };
         let floats = [("", Double), ("f", Float), ("l", LongDouble), ("f16", Float16), ("f128", Float128)];
         let signed = [("", Int), ("l", Long), ("ll", LongLong), ("s", Short)];
         let wide = if self.dialect.target.long_size == 8 { UnsignedLong } else { UnsignedLongLong };
-        let widths = [("8", UnsignedChar), ("16", UnsignedShort), ("32", UnsignedInt), ("64", wide), ("128", UnsignedInt128)];
+        let widths =
+            [("8", UnsignedChar), ("16", UnsignedShort), ("32", UnsignedInt), ("64", wide), ("128", UnsignedInt128)];
         Some(match name {
-            _ if let Some(ty) = stem(&floats, FLOATING) => (ty, Some(ty).filter(|_| !matches!(name.as_bytes(), [b'c', b'a' | b'i' | b'r', ..]))),
+            _ if let Some(ty) = stem(&floats, FLOATING) => {
+                (ty, Some(ty).filter(|_| !matches!(name.as_bytes(), [b'c', b'a' | b'i' | b'r', ..])))
+            }
             _ if stem(&floats, TO_INT).is_some() => (Int, None),
             _ if stem(&floats, "lrint lround").is_some() => (Long, None),
             _ if stem(&floats, "llrint llround").is_some() => (LongLong, None),
@@ -71,8 +91,12 @@ impl<'a> Sema<'a> {
             "labs" | "expect" | "expect_with_probability" => (Long, Some(Long)),
             "llabs" => (LongLong, Some(LongLong)),
             "LINE" | "COLUMN" => (UnsignedInt, None),
-            "strlen" | "wcslen" | "object_size" | "dynamic_object_size" => (Builtin::sized(&self.dialect.target, false), None),
-            _ if lists(TO_BOOL, name) || name.ends_with("_overflow") || name.contains("atomic_compare_exchange") => (Bool, None),
+            "strlen" | "wcslen" | "object_size" | "dynamic_object_size" => {
+                (Builtin::sized(&self.dialect.target, false), None)
+            }
+            _ if lists(TO_BOOL, name) || name.ends_with("_overflow") || name.contains("atomic_compare_exchange") => {
+                (Bool, None)
+            }
             _ if lists(TO_VOID, name) => (Void, None),
             _ if name.starts_with("__nvvm_read_ptx_sreg_") && !name.ends_with("64") => (Int, None),
             _ => return None,
@@ -83,19 +107,29 @@ impl<'a> Sema<'a> {
     fn generic_intrinsic(&self, name: &str, types: &[Type<'a>]) -> Option<Type<'a>> {
         let (first, pointer) = (types.first().copied(), |pointee| Some(self.store.pointer(pointee)));
         match name {
-            "FILE" | "FILE_NAME" | "FUNCTION" | "sycl_unique_stable_id" => pointer(self.store.qualified(self.builtin(Char), Quals::CONST)),
+            "FILE" | "FILE_NAME" | "FUNCTION" | "sycl_unique_stable_id" => {
+                pointer(self.store.qualified(self.builtin(Char), Quals::CONST))
+            }
             "complex" => Some(self.store.ty(TypeKind::Complex(first?))),
             "shufflevector" => match first?.kind {
-                TypeKind::Vector { element, is_extended, .. } if types.len() > 2 => Some(self.store.ty(TypeKind::Vector { element, length: Bound::Fixed(types.len() as u64 - 2), is_extended })),
+                TypeKind::Vector { element, is_extended, .. } if types.len() > 2 => {
+                    Some(self.store.ty(TypeKind::Vector {
+                        element,
+                        length: Bound::Fixed(types.len() as u64 - 2),
+                        is_extended,
+                    }))
+                }
                 _ => first,
             },
             _ if lists(TO_POINTER, name) => pointer(self.builtin(Void)),
             _ if lists(TO_TEXT, name) => pointer(self.builtin(Char)),
             _ if lists(LIKE_FIRST, name) || name.starts_with("elementwise_") => first,
-            _ if name.contains("_atomic_") || name.starts_with("__sync_") || name == "nontemporal_load" => match first?.pointee()? {
-                Handle(&TypeNode { kind: TypeKind::Atomic(value), .. }) => Some(value),
-                value => Some(value),
-            },
+            _ if name.contains("_atomic_") || name.starts_with("__sync_") || name == "nontemporal_load" => {
+                match first?.pointee()? {
+                    Handle(&TypeNode { kind: TypeKind::Atomic(value), .. }) => Some(value),
+                    value => Some(value),
+                }
+            }
             _ => None,
         }
     }

@@ -7,18 +7,30 @@ use crate::prelude::*;
 
 impl<'a> Sema<'a> {
     pub(super) fn literal(&self, token: Symbol, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
-        let constant = |value, builtin| self.typed(ExprKind::Constant(self.alloc(value)), self.builtin(builtin), site.at);
+        let constant =
+            |value, builtin| self.typed(ExprKind::Constant(self.alloc(value)), self.builtin(builtin), site.at);
         match token {
             sym::TRUE | sym::FALSE => return Ok(self.boolean(token == sym::TRUE, site.at)),
             sym::NULLPTR => return Ok(constant(Value::Null, Builtin::Nullptr)),
-            sym::NULL => return Ok(self.typed(ExprKind::NullLiteral, self.builtin(Builtin::sized(&self.dialect.target, true)), site.at)),
+            sym::NULL => {
+                return Ok(self.typed(
+                    ExprKind::NullLiteral,
+                    self.builtin(Builtin::sized(&self.dialect.target, true)),
+                    site.at,
+                ));
+            }
             _ => {}
         }
         let malformed = || self.fatal(Code::BadToken, site.at, "the literal `{}` is not understood", token);
         if token.class() == SymbolClass::Character {
             return match literal::character(self.tokens.symbols.bytes(token), &self.dialect) {
                 Some((value, ty, "")) => Ok(constant(Value::Integer(value), ty)),
-                Some((value, ty, suffix)) => self.call_literal_operator(&self.literal_operators(suffix, site)?, None, &[constant(Value::Integer(value), ty)], site),
+                Some((value, ty, suffix)) => self.call_literal_operator(
+                    &self.literal_operators(suffix, site)?,
+                    None,
+                    &[constant(Value::Integer(value), ty)],
+                    site,
+                ),
                 None => malformed(),
             };
         }
@@ -39,13 +51,23 @@ impl<'a> Sema<'a> {
     }
 
     pub(super) fn string_literal(&self, span: Span, scope: Scope<'a>) -> Answer<'a, &'a Expr<'a>> {
-        let (pieces, site) = (self.tokens.slice(span).iter().map(|&piece| self.tokens.symbols.bytes(piece)), Site { scope, at: span.start });
-        let Some((units, unit, suffix)) = literal::strings(pieces, &self.dialect) else { return self.fatal(Code::BadToken, site.at, "this string is not understood", ()) };
+        let (pieces, site) = (
+            self.tokens.slice(span).iter().map(|&piece| self.tokens.symbols.bytes(piece)),
+            Site { scope, at: span.start },
+        );
+        let Some((units, unit, suffix)) = literal::strings(pieces, &self.dialect) else {
+            return self.fatal(Code::BadToken, site.at, "this string is not understood", ());
+        };
         let string = self.string(&units, unit, site.at);
         if suffix.is_empty() {
             return Ok(string);
         }
-        self.call_literal_operator(&self.literal_operators(suffix, site)?, None, &[string, self.integer(self.size_type(), units.len() as i128 - 1, site.at)], site)
+        self.call_literal_operator(
+            &self.literal_operators(suffix, site)?,
+            None,
+            &[string, self.integer(self.size_type(), units.len() as i128 - 1, site.at)],
+            site,
+        )
     }
 
     /// The units include the terminator.
@@ -58,7 +80,13 @@ impl<'a> Sema<'a> {
         self.string(&text.bytes().chain([0]).map(u32::from).collect::<Vec<_>>(), Builtin::Char, at)
     }
 
-    fn user_number(&self, digits: &str, suffix: &str, cooked: Option<&'a Expr<'a>>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    fn user_number(
+        &self,
+        digits: &str,
+        suffix: &str,
+        cooked: Option<&'a Expr<'a>>,
+        site: Site<'a>,
+    ) -> Answer<'a, &'a Expr<'a>> {
         let operators = self.literal_operators(suffix, site)?;
         for argument in cooked.into_iter().chain([self.prvalue(self.narrow_string(digits, site.at))]) {
             for &operator in operators.iter().filter(|operator| operator.kind == DeclKind::Function) {
@@ -67,33 +95,57 @@ impl<'a> Sema<'a> {
                 }
             }
         }
-        let characters = digits.bytes().map(|digit| Written::Arg(self.integer_argument(self.builtin(Builtin::Char), digit.into())));
+        let characters =
+            digits.bytes().map(|digit| Written::Arg(self.integer_argument(self.builtin(Builtin::Char), digit.into())));
         self.call_literal_operator(&operators, Some(self.slice(&characters.collect::<Few<_>>())), &[], site)
     }
 
     fn literal_operators(&self, suffix: &str, site: Site<'a>) -> Answer<'a, Few<Decl<'a>>> {
         let has_suffix = |operator: &Decl<'a>| {
             let spelled = |at: Pos| self.text(self.tokens.at(at));
-            spelled(operator.at + 1).strip_prefix("\"\"").is_some_and(|own| suffix == if own.is_empty() { spelled(operator.at + 2) } else { own })
+            spelled(operator.at + 1)
+                .strip_prefix("\"\"")
+                .is_some_and(|own| suffix == if own.is_empty() { spelled(operator.at + 2) } else { own })
         };
         // All literal operators share one key, so one scope's do not hide another's.
         let mut operators = Few::new();
-        for scope in enclosing(site.scope).filter(|scope| matches!(scope.kind, ScopeKind::Block(_) | ScopeKind::Namespace)) {
-            operators.extend(self.lookup(Key::LiteralOperator, site.at, scope, Wanted::NonMembers)?.functions().iter().copied().filter(has_suffix));
+        for scope in
+            enclosing(site.scope).filter(|scope| matches!(scope.kind, ScopeKind::Block(_) | ScopeKind::Namespace))
+        {
+            operators.extend(
+                self.lookup(Key::LiteralOperator, site.at, scope, Wanted::NonMembers)?
+                    .functions()
+                    .iter()
+                    .copied()
+                    .filter(has_suffix),
+            );
             if !operators.is_empty() {
                 break;
             }
         }
         let is_hidden = operators.is_empty();
         // Those that a block's using-directive brings in lie in no scope around the use.
-        for item in self.items(Key::LiteralOperator).filter(|item| is_hidden && item.entry.kind == EntryKind::Value && item.entry.at < site.at) {
+        for item in self
+            .items(Key::LiteralOperator)
+            .filter(|item| is_hidden && item.entry.kind == EntryKind::Value && item.entry.at < site.at)
+        {
             operators.extend(Some(self.item_decl(item)?).filter(has_suffix));
         }
         Ok(operators)
     }
 
-    fn call_literal_operator(&self, operators: &[Decl<'a>], explicit: Option<&'a [Written<'a>]>, arguments: &[&'a Expr<'a>], site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    fn call_literal_operator(
+        &self,
+        operators: &[Decl<'a>],
+        explicit: Option<&'a [Written<'a>]>,
+        arguments: &[&'a Expr<'a>],
+        site: Site<'a>,
+    ) -> Answer<'a, &'a Expr<'a>> {
         let operands: Few<_> = arguments.iter().copied().map(Operand::Expr).collect();
-        self.call_overloads(&Overloads { explicit, ..Overloads::new(self.slice(operators), Key::LiteralOperator, site) }, &operands, false)
+        self.call_overloads(
+            &Overloads { explicit, ..Overloads::new(self.slice(operators), Key::LiteralOperator, site) },
+            &operands,
+            false,
+        )
     }
 }

@@ -8,7 +8,12 @@ const ARROW_LIMIT: usize = 256;
 
 impl<'a> Sema<'a> {
     /// What the member is looked up in.
-    pub(crate) fn member_object(&self, mut object: &'a Expr<'a>, is_arrow: bool, scope: Scope<'a>) -> Answer<'a, &'a Expr<'a>> {
+    pub(crate) fn member_object(
+        &self,
+        mut object: &'a Expr<'a>,
+        is_arrow: bool,
+        scope: Scope<'a>,
+    ) -> Answer<'a, &'a Expr<'a>> {
         if !is_arrow {
             return Ok(object);
         }
@@ -17,7 +22,8 @@ impl<'a> Sema<'a> {
             if !object.ty.is_class() {
                 return self.dereference(self.prvalue(object));
             }
-            object = self.call_overloads(&self.member_functions(object, Key::Operator(Operator::Arrow), site)?, &[], false)?;
+            object =
+                self.call_overloads(&self.member_functions(object, Key::Operator(Operator::Arrow), site)?, &[], false)?;
         }
         self.fatal(Code::Limit, site.at, "more than 256 calls of `operator->` follow each other", ())
     }
@@ -26,14 +32,23 @@ impl<'a> Sema<'a> {
     pub(super) fn member_functions(&self, object: &'a Expr<'a>, key: Key, site: Site<'a>) -> Answer<'a, Overloads<'a>> {
         let naming = object.ty.class();
         let functions = match naming {
-            Some(class) if self.is_complete(class)? => self.lookup_member(class, key, Wanted::Any, site.at)?.functions(),
+            Some(class) if self.is_complete(class)? => {
+                self.lookup_member(class, key, Wanted::Any, site.at)?.functions()
+            }
             _ => &[],
         };
         Ok(Overloads { object: Some(object), naming, ..Overloads::new(functions, key, site) })
     }
 
-    pub(super) fn member(&self, object: &'a ast::Expr<'a>, is_arrow: bool, name: &'a ast::Name<'a>, scope: Scope<'a>) -> Answer<'a, Operand<'a>> {
-        let (object, site) = (self.member_object(self.expr(object, scope)?, is_arrow, scope)?, Site { scope, at: name.at });
+    pub(super) fn member(
+        &self,
+        object: &'a ast::Expr<'a>,
+        is_arrow: bool,
+        name: &'a ast::Name<'a>,
+        scope: Scope<'a>,
+    ) -> Answer<'a, Operand<'a>> {
+        let (object, site) =
+            (self.member_object(self.expr(object, scope)?, is_arrow, scope)?, Site { scope, at: name.at });
         let Some(class) = object.ty.class() else { return self.swizzle(object, site).map(Operand::Expr) };
         let naming = name.qualifier.map_or(Ok(class), |qualifier| self.qualifying_class(class, qualifier, site))?;
         let found = match name.id {
@@ -41,7 +56,11 @@ impl<'a> Sema<'a> {
             id => self.lookup_member(naming, key_of_id(id), Wanted::Any, site.at)?,
         };
         match found {
-            Found::Functions(functions) => Ok(Operand::Overloads(self.alloc(Overloads { object: Some(object), naming: Some(naming), ..self.overloads(functions, name, scope)? }))),
+            Found::Functions(functions) => Ok(Operand::Overloads(self.alloc(Overloads {
+                object: Some(object),
+                naming: Some(naming),
+                ..self.overloads(functions, name, scope)?
+            }))),
             Found::Decl(member) => {
                 self.check_access(member, Some(naming), site.at, scope)?;
                 match member.kind {
@@ -57,16 +76,24 @@ impl<'a> Sema<'a> {
     /// A static member's object is evaluated too. One that is only named has nothing to evaluate.
     pub(crate) fn beside(&self, object: &'a Expr<'a>, value: &'a Expr<'a>) -> &'a Expr<'a> {
         match object.kind {
-            ExprKind::Variable(_) | ExprKind::Field(..) | ExprKind::Dereference(Expr { kind: ExprKind::This, .. }) => value,
+            ExprKind::Variable(_) | ExprKind::Field(..) | ExprKind::Dereference(Expr { kind: ExprKind::This, .. }) => {
+                value
+            }
             _ => self.after(object, value),
         }
     }
 
     /// The first name of the qualifier is looked up in the object's class before the scope, \[basic.lookup.classref\].
-    fn qualifying_class(&self, class: Decl<'a>, qualifier: &'a ast::Qualifier<'a>, site: Site<'a>) -> Answer<'a, Decl<'a>> {
+    fn qualifying_class(
+        &self,
+        class: Decl<'a>,
+        qualifier: &'a ast::Qualifier<'a>,
+        site: Site<'a>,
+    ) -> Answer<'a, Decl<'a>> {
         if let (None, ast::QualifierKind::Named { name, arguments: None, at }) = (qualifier.parent, qualifier.kind)
             && !matches!(self.lookup(Key::Identifier(name), at, site.scope, Wanted::Types)?, Found::Argument(..))
-            && let Found::Injected(named) | Found::Decl(named) = self.lookup_member(class, Key::Identifier(name), Wanted::Types, at)?
+            && let Found::Injected(named) | Found::Decl(named) =
+                self.lookup_member(class, Key::Identifier(name), Wanted::Types, at)?
             && let Some(named) = self.type_of(named)?.class()
         {
             return Ok(named);
@@ -80,8 +107,14 @@ impl<'a> Sema<'a> {
     fn named_conversions(&self, class: Decl<'a>, target: Type<'a>, site: Site<'a>) -> Answer<'a, Found<'a>> {
         let mut functions = Few::new();
         for &declared in self.conversion_functions(class)? {
-            let function = if declared.kind == DeclKind::Function { Some(declared) } else { self.deduce_conversion(declared, target, site)? };
-            if let Some(function) = function && self.result_type(function)? == target {
+            let function = if declared.kind == DeclKind::Function {
+                Some(declared)
+            } else {
+                self.deduce_conversion(declared, target, site)?
+            };
+            if let Some(function) = function
+                && self.result_type(function)? == target
+            {
                 functions.push(function);
             }
         }
@@ -89,7 +122,12 @@ impl<'a> Sema<'a> {
     }
 
     /// A field of the object's class, of a base, or of an anonymous member of either.
-    pub(crate) fn field_access(&self, object: &'a Expr<'a>, field: Decl<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    pub(crate) fn field_access(
+        &self,
+        object: &'a Expr<'a>,
+        field: Decl<'a>,
+        site: Site<'a>,
+    ) -> Answer<'a, &'a Expr<'a>> {
         let class = field.parent.unwrap_or(field);
         let holder = match object.ty.class() != Some(class) && self.is_anonymous(class)? {
             true => self.field_access(object, self.anonymous_object(class)?, site)?,
@@ -114,7 +152,11 @@ impl<'a> Sema<'a> {
         match object.ty.class() {
             Some(class) if class != base => {
                 let kind = ExprKind::Convert(Conversion::ToBase(self.base_path(class, base, site.at)?), object);
-                Ok(self.alloc(Expr { kind, ty: self.store.qualified(self.class_type(base), object.ty.quals), ..*object }))
+                Ok(self.alloc(Expr {
+                    kind,
+                    ty: self.store.qualified(self.class_type(base), object.ty.quals),
+                    ..*object
+                }))
             }
             _ => Ok(object),
         }
@@ -122,12 +164,22 @@ impl<'a> Sema<'a> {
 
     /// `v.x`, `v.s01`, `v.lo` and the like, of an extended vector.
     fn swizzle(&self, vector: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
-        let TypeKind::Vector { element, length: Bound::Fixed(length), is_extended: true } = vector.ty.kind else { return self.ill(site.at, "`{}` has no members", vector.ty) };
+        let TypeKind::Vector { element, length: Bound::Fixed(length), is_extended: true } = vector.ty.kind else {
+            return self.ill(site.at, "`{}` has no members", vector.ty);
+        };
         let name = self.text(self.tokens.at(site.at));
         let lanes: Option<Few<usize>> = match name.strip_prefix(['s', 'S']) {
             _ if matches!(name, "lo" | "hi" | "even" | "odd") => {
                 let half = length.div_ceil(2) as usize;
-                Some((0..half).map(|lane| match name { "lo" => lane, "hi" => half + lane, _ => 2 * lane + usize::from(name == "odd") }).collect())
+                Some(
+                    (0..half)
+                        .map(|lane| match name {
+                            "lo" => lane,
+                            "hi" => half + lane,
+                            _ => 2 * lane + usize::from(name == "odd"),
+                        })
+                        .collect(),
+                )
             }
             Some(digits) => digits.chars().map(|digit| digit.to_digit(16).map(|lane| lane as usize)).collect(),
             None => name.chars().map(|letter| "xyzw".find(letter).or("rgba".find(letter))).collect(),
@@ -137,35 +189,69 @@ impl<'a> Sema<'a> {
             None | Some([]) => self.ill(site.at, "`{}` has no such lane", vector.ty),
             Some(&[only]) => Ok(lane(only)),
             Some(lanes) => {
-                let ty = self.store.ty(TypeKind::Vector { element, length: Bound::Fixed(lanes.len() as u64), is_extended: true });
-                Ok(self.alloc(Expr { kind: ExprKind::Builtin(self.tokens.at(site.at), self.slice(&[vector])), ty, ..*vector }))
+                let ty = self.store.ty(TypeKind::Vector {
+                    element,
+                    length: Bound::Fixed(lanes.len() as u64),
+                    is_extended: true,
+                });
+                Ok(self.alloc(Expr {
+                    kind: ExprKind::Builtin(self.tokens.at(site.at), self.slice(&[vector])),
+                    ty,
+                    ..*vector
+                }))
             }
         }
     }
 
     pub(super) fn lane(&self, whole: &'a Expr<'a>, index: &'a Expr<'a>, element: Type<'a>) -> &'a Expr<'a> {
-        self.alloc(Expr { kind: ExprKind::Lane(whole, index), ty: self.store.qualified(element, whole.ty.quals), ..*whole })
+        self.alloc(Expr {
+            kind: ExprKind::Lane(whole, index),
+            ty: self.store.qualified(element, whole.ty.quals),
+            ..*whole
+        })
     }
 
     /// The offset and the type of the member that `offsetof` names.
-    pub(super) fn offset_of(&self, ty: Type<'a>, member: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, (i128, Type<'a>)> {
+    pub(super) fn offset_of(
+        &self,
+        ty: Type<'a>,
+        member: &'a ast::Expr<'a>,
+        scope: Scope<'a>,
+    ) -> Answer<'a, (i128, Type<'a>)> {
         let ((mut offset, outer), name) = match member.kind {
             ast::ExprKind::Name(name) => ((0, ty), name),
             ast::ExprKind::Member { object, name, .. } => (self.offset_of(ty, object, scope)?, name),
-            ast::ExprKind::Binary(Operator::Index, array, index) if let (offset, array) = self.offset_of(ty, array, scope)? && let Some(element) = array.element() => {
-                return Ok((offset + self.integer_constant(index, scope)? * i128::from(self.size_of(element, member.span.start)?), element));
+            ast::ExprKind::Binary(Operator::Index, array, index)
+                if let (offset, array) = self.offset_of(ty, array, scope)?
+                    && let Some(element) = array.element() =>
+            {
+                return Ok((
+                    offset
+                        + self.integer_constant(index, scope)? * i128::from(self.size_of(element, member.span.start)?),
+                    element,
+                ));
             }
             _ => return self.gap(member.span.start, "this member is not understood", ()),
         };
-        let Found::Decl(field) = self.lookup_in(Home::Type(outer), key_of_id(name.id), name.at, Wanted::Any)? else { return self.undeclared(name, Some(Home::Type(outer))) };
-        let access = self.field_access(self.stand_in(self.store.lvalue_reference(outer), name.at), field, Site { scope, at: name.at })?;
+        let Found::Decl(field) = self.lookup_in(Home::Type(outer), key_of_id(name.id), name.at, Wanted::Any)? else {
+            return self.undeclared(name, Some(Home::Type(outer)));
+        };
+        let access = self.field_access(
+            self.stand_in(self.store.lvalue_reference(outer), name.at),
+            field,
+            Site { scope, at: name.at },
+        )?;
         let mut part = access;
         loop {
             match part.kind {
-                ExprKind::Field(object, field) => (offset, part) = (offset + i128::from(self.layouts.offset_of(self.program(), field)?), object),
+                ExprKind::Field(object, field) => {
+                    (offset, part) = (offset + i128::from(self.layouts.offset_of(self.program(), field)?), object)
+                }
                 ExprKind::Convert(Conversion::ToBase(path), object) => {
                     for (class, &base) in object.ty.class().iter().chain(path).zip(path) {
-                        offset += i128::from(self.layouts.record(self.program(), *class, name.at)?.base_offset(base).unwrap_or_default());
+                        offset += i128::from(
+                            self.layouts.record(self.program(), *class, name.at)?.base_offset(base).unwrap_or_default(),
+                        );
                     }
                     part = object;
                 }

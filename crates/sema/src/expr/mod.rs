@@ -51,7 +51,16 @@ pub(crate) struct List<'a> {
 
 impl<'a> Overloads<'a> {
     fn new(functions: &'a [Decl<'a>], key: Key, site: Site<'a>) -> Self {
-        Self { functions, explicit: None, object: None, naming: None, is_qualified: false, is_address: false, key, site }
+        Self {
+            functions,
+            explicit: None,
+            object: None,
+            naming: None,
+            is_qualified: false,
+            is_address: false,
+            key,
+            site,
+        }
     }
 }
 
@@ -67,14 +76,21 @@ impl<'a> Sema<'a> {
             Operand::List(list) => self.ill(list.at, "a braced list is no expression", ()),
             Operand::Overloads(overloads) => match self.sole_function(overloads)? {
                 Some(function) => self.function_expr(function, overloads),
-                None => self.reject(Code::Ambiguous, overloads.site.at, "`{}` is not one function", self.tokens.at(overloads.site.at)),
+                None => self.reject(
+                    Code::Ambiguous,
+                    overloads.site.at,
+                    "`{}` is not one function",
+                    self.tokens.at(overloads.site.at),
+                ),
             },
         }
     }
 
     pub(crate) fn operand(&self, syntax: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, Operand<'a>> {
         match self.operand_or_set(syntax, scope)? {
-            Operand::Overloads(overloads @ &Overloads { functions: &[only], explicit: None, .. }) if only.kind == DeclKind::Function => {
+            Operand::Overloads(overloads @ &Overloads { functions: &[only], explicit: None, .. })
+                if only.kind == DeclKind::Function =>
+            {
                 self.function_expr(self.first_declaration(only)?, overloads).map(Operand::Expr)
             }
             operand => Ok(operand),
@@ -99,12 +115,18 @@ impl<'a> Sema<'a> {
     }
 
     fn list(&self, elements: &'a [&'a ast::Expr<'a>], site: Site<'a>) -> Answer<'a, Operand<'a>> {
-        let designator = |element: &&ast::Expr| if let ast::ExprKind::Designated(name, _) = element.kind { Some(name) } else { None };
+        let designator = |element: &&ast::Expr| {
+            if let ast::ExprKind::Designated(name, _) = element.kind { Some(name) } else { None }
+        };
         let designators = match elements.iter().any(|element| designator(element).is_some()) {
             true => &*self.arena.alloc_slice_fill_iter(elements.iter().map(designator)),
             false => &[],
         };
-        Ok(Operand::List(self.alloc(List { elements: self.slice(&self.operands(elements, site.scope)?), designators, at: site.at })))
+        Ok(Operand::List(self.alloc(List {
+            elements: self.slice(&self.operands(elements, site.scope)?),
+            designators,
+            at: site.at,
+        })))
     }
 
     /// Even one function stays a set, as a call needs.
@@ -121,30 +143,52 @@ impl<'a> Sema<'a> {
             K::Literal(token) => self.literal(token, site)?,
             K::Strings => self.string_literal(syntax.span, scope)?,
             K::This => self.this(site)?.map_or_else(|| self.ill(site.at, "there is no `this` here", ()), Ok)?,
-            K::Prefix(Operator::CoAwait, _) | K::Yield(_) => return self.gap(site.at, "coroutines are not supported", ()),
+            K::Prefix(Operator::CoAwait, _) | K::Yield(_) => {
+                return self.gap(site.at, "coroutines are not supported", ());
+            }
             K::Prefix(operator, operand) => self.unary(operator, self.operand(operand, scope)?, false, site)?,
             K::Postfix(operator, operand) => self.unary(operator, self.operand(operand, scope)?, true, site)?,
-            K::Binary(operator, left, right) => {
-                self.binary(operator, self.operand(left, scope)?, self.operand(right, scope)?, Site { scope, at: left.span.end })?
-            }
+            K::Binary(operator, left, right) => self.binary(
+                operator,
+                self.operand(left, scope)?,
+                self.operand(right, scope)?,
+                Site { scope, at: left.span.end },
+            )?,
             K::Conditional { condition, then, otherwise } => self.conditional(condition, then, otherwise, site)?,
             K::Call { callee, arguments } => self.call(callee, arguments, site)?,
             K::Launch { callee, configuration, arguments } => {
-                let configuration = self.operands(configuration, scope)?.into_iter().filter_map(|operand| self.resolved(operand).ok());
-                let kind = ExprKind::Launch { configuration: self.slice(&configuration.collect::<Few<_>>()), call: self.call(callee, arguments, site)? };
+                let configuration =
+                    self.operands(configuration, scope)?.into_iter().filter_map(|operand| self.resolved(operand).ok());
+                let kind = ExprKind::Launch {
+                    configuration: self.slice(&configuration.collect::<Few<_>>()),
+                    call: self.call(callee, arguments, site)?,
+                };
                 self.typed(kind, self.builtin(Builtin::Void), site.at)
             }
             K::Construct { ty, arguments, is_braced } => {
-                let operands = if is_braced { Few::from_slice(&[self.list(arguments, site)?]) } else { self.operands(arguments, scope)? };
+                let operands = if is_braced {
+                    Few::from_slice(&[self.list(arguments, site)?])
+                } else {
+                    self.operands(arguments, scope)?
+                };
                 self.functional_cast(self.read_type(ty, scope)?, &operands, is_braced, site)?
             }
-            K::Cast { kind, ty, operand } => self.cast(kind, self.read_type(ty, scope)?, self.operand(operand, scope)?, site)?,
+            K::Cast { kind, ty, operand } => {
+                self.cast(kind, self.read_type(ty, scope)?, self.operand(operand, scope)?, site)?
+            }
             K::Fold { operator, left, right } => return self.fold(operator, left, right, site),
             K::Sizeof(operand) => self.measure(operand, false, site)?,
             K::Alignof(operand) => self.measure(operand, true, site)?,
-            K::SizeofPack(name, at) => self.integer(self.size_type(), self.pack_elements(name, at, scope)?.len() as i128, site.at),
+            K::SizeofPack(name, at) => {
+                self.integer(self.size_type(), self.pack_elements(name, at, scope)?.len() as i128, site.at)
+            }
             K::Typeid(_) => match self.lookup_std("type_info")? {
-                Some(class) => self.runtime(sym::TYPEID, &[], self.store.lvalue_reference(self.store.qualified(self.type_of(class)?, Quals::CONST)), site.at),
+                Some(class) => self.runtime(
+                    sym::TYPEID,
+                    &[],
+                    self.store.lvalue_reference(self.store.qualified(self.type_of(class)?, Quals::CONST)),
+                    site.at,
+                ),
                 None => return self.fatal(Code::Undeclared, site.at, "`typeid` needs <typeinfo>", ()),
             },
             K::Noexcept(operand) => truth(!self.may_throw(self.expr(operand, scope)?)?),
@@ -158,16 +202,27 @@ impl<'a> Sema<'a> {
                 let closure = self.closure(lambda, scope)?;
                 self.typed(ExprKind::Lambda(closure), self.class_type(closure), site.at)
             }
-            K::Requires { parameters, requirements } => truth(self.meets_requirements(parameters, requirements, scope)?),
+            K::Requires { parameters, requirements } => {
+                truth(self.meets_requirements(parameters, requirements, scope)?)
+            }
             K::Builtin { name, arguments } => self.builtin_with_types(name, arguments, site)?,
-            K::Offsetof { ty, member } => self.integer(self.size_type(), self.offset_of(self.read_type(ty, scope)?, member, scope)?.0, site.at),
+            K::Offsetof { ty, member } => {
+                self.integer(self.size_type(), self.offset_of(self.read_type(ty, scope)?, member, scope)?.0, site.at)
+            }
             K::Statements(body) => self.statement_expression(body, site)?,
-            K::Designated(..) | K::Expansion(_) => return self.gap(site.at, "this is not understood outside a list", ()),
+            K::Designated(..) | K::Expansion(_) => {
+                return self.gap(site.at, "this is not understood outside a list", ());
+            }
         }))
     }
 
     /// The scopes of a fold's elements, in the order in which they join it, its pattern, and its initial operand.
-    pub(crate) fn fold_parts(&self, left: Option<&'a ast::Expr<'a>>, right: Option<&'a ast::Expr<'a>>, scope: Scope<'a>) -> Answer<'a, Fold<'a>> {
+    pub(crate) fn fold_parts(
+        &self,
+        left: Option<&'a ast::Expr<'a>>,
+        right: Option<&'a ast::Expr<'a>>,
+        scope: Scope<'a>,
+    ) -> Answer<'a, Fold<'a>> {
         let (pattern, pack_is_left) = self.fold_pattern(left, right, scope)?;
         let mut scopes = self.element_scopes(true, |packs| packs.expr(pattern), pattern.span, scope)?;
         if pack_is_left {
@@ -177,7 +232,13 @@ impl<'a> Sema<'a> {
     }
 
     /// \[expr.prim.fold\].
-    fn fold(&self, operator: Operator, left: Option<&'a ast::Expr<'a>>, right: Option<&'a ast::Expr<'a>>, site: Site<'a>) -> Answer<'a, Operand<'a>> {
+    fn fold(
+        &self,
+        operator: Operator,
+        left: Option<&'a ast::Expr<'a>>,
+        right: Option<&'a ast::Expr<'a>>,
+        site: Site<'a>,
+    ) -> Answer<'a, Operand<'a>> {
         let fold = self.fold_parts(left, right, site.scope)?;
         let mut folded = fold.initial.map(|initial| self.operand(initial, site.scope)).transpose()?;
         for scope in fold.scopes {
@@ -191,7 +252,9 @@ impl<'a> Sema<'a> {
         match (folded, operator) {
             (Some(folded), _) => Ok(folded),
             (None, Operator::And | Operator::Or) => Ok(Operand::Expr(self.boolean(operator == Operator::And, site.at))),
-            (None, Operator::Comma) => Ok(Operand::Expr(self.typed(ExprKind::Zero, self.builtin(Builtin::Void), site.at))),
+            (None, Operator::Comma) => {
+                Ok(Operand::Expr(self.typed(ExprKind::Zero, self.builtin(Builtin::Void), site.at)))
+            }
             _ => self.ill(site.at, "this fold has no value for an empty pack", ()),
         }
     }
@@ -199,7 +262,10 @@ impl<'a> Sema<'a> {
     /// `sizeof` and `alignof`.
     fn measure(&self, operand: ast::TypeOrExpr<'a>, is_alignment: bool, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
         let (ty, decl) = match operand {
-            ast::TypeOrExpr::Type(ty) => (self.read_type(ty, site.scope)?.without_reference(), self.named_alias(ty.specifiers, &ty.declarator, site.scope)?),
+            ast::TypeOrExpr::Type(ty) => (
+                self.read_type(ty, site.scope)?.without_reference(),
+                self.named_alias(ty.specifiers, &ty.declarator, site.scope)?,
+            ),
             ast::TypeOrExpr::Expr(operand) => match self.expr(operand, site.scope)? {
                 &Expr { kind: ExprKind::Variable(decl) | ExprKind::Field(_, decl), ty, .. } => (ty, Some(decl)),
                 operand => (operand.ty, None),
@@ -211,9 +277,12 @@ impl<'a> Sema<'a> {
         let bytes = match ty.kind {
             _ if is_alignment => {
                 self.require_complete(ty.innermost_element(), site.at)?;
-                self.align_of(ty.innermost_element(), site.at)?.max(decl.map_or(Ok(None), |decl| self.requested_alignment(decl))?.unwrap_or(1))
+                self.align_of(ty.innermost_element(), site.at)?
+                    .max(decl.map_or(Ok(None), |decl| self.requested_alignment(decl))?.unwrap_or(1))
             }
-            TypeKind::Array(_, Bound::Variable) => return Ok(self.runtime(sym::SIZEOF, &[], self.size_type(), site.at)),
+            TypeKind::Array(_, Bound::Variable) => {
+                return Ok(self.runtime(sym::SIZEOF, &[], self.size_type(), site.at));
+            }
             _ => self.require_complete(ty, site.at).and_then(|()| self.size_of(ty, site.at))?,
         };
         Ok(self.integer(self.size_type(), bytes.into(), site.at))

@@ -9,30 +9,64 @@ impl<'a> Sema<'a> {
         self.found_operand(found, home, name, scope)
     }
 
-    pub(super) fn found_operand(&self, found: Found<'a>, home: Option<Home<'a>>, name: &'a ast::Name<'a>, scope: Scope<'a>) -> Answer<'a, Operand<'a>> {
+    pub(super) fn found_operand(
+        &self,
+        found: Found<'a>,
+        home: Option<Home<'a>>,
+        name: &'a ast::Name<'a>,
+        scope: Scope<'a>,
+    ) -> Answer<'a, Operand<'a>> {
         let site = Site { scope, at: name.at };
         Ok(Operand::Expr(match found {
             Found::Argument(_, Arg::Value(constant)) => self.constant_expr(constant, site.at),
             Found::Functions(functions) => {
                 let naming = if let Some(Home::Type(ty)) = home { ty.class() } else { None };
-                let object = match functions.iter().find(|function| function.is_method()).and_then(|method| naming.or(method.class())) {
+                let object = match functions
+                    .iter()
+                    .find(|function| function.is_method())
+                    .and_then(|method| naming.or(method.class()))
+                {
                     Some(class) => self.implicit_object(class, site)?,
                     None => None,
                 };
                 let naming = naming.or(object.and_then(|object| object.ty.class()));
-                return Ok(Operand::Overloads(self.alloc(Overloads { object, naming, ..self.overloads(functions, name, scope)? })));
+                return Ok(Operand::Overloads(self.alloc(Overloads {
+                    object,
+                    naming,
+                    ..self.overloads(functions, name, scope)?
+                })));
             }
             Found::Decl(field) if field.kind == DeclKind::Field => self.unqualified_field(field, site)?,
             Found::Decl(decl) => self.entity(decl, name, scope)?,
-            Found::Dependent | Found::Argument(_, Arg::Symbolic(_)) => return self.gap(site.at, "`{}` depends on a template parameter", self.tokens.at(site.at)),
-            Found::Nothing if home.is_none() && let Some(predefined) = self.predefined(site) => predefined,
+            Found::Dependent | Found::Argument(_, Arg::Symbolic(_)) => {
+                return self.gap(site.at, "`{}` depends on a template parameter", self.tokens.at(site.at));
+            }
+            Found::Nothing
+                if home.is_none()
+                    && let Some(predefined) = self.predefined(site) =>
+            {
+                predefined
+            }
             _ => return self.undeclared(name, home),
         }))
     }
 
-    pub(super) fn overloads(&self, functions: &'a [Decl<'a>], name: &'a ast::Name<'a>, scope: Scope<'a>) -> Answer<'a, Overloads<'a>> {
-        let explicit = name.arguments.map(|arguments| self.written_arguments(arguments, scope)).transpose()?.map(|written| self.slice(&written));
-        Ok(Overloads { explicit, is_qualified: name.qualifier.is_some(), ..Overloads::new(functions, key_of_id(name.id), Site { scope, at: name.at }) })
+    pub(super) fn overloads(
+        &self,
+        functions: &'a [Decl<'a>],
+        name: &'a ast::Name<'a>,
+        scope: Scope<'a>,
+    ) -> Answer<'a, Overloads<'a>> {
+        let explicit = name
+            .arguments
+            .map(|arguments| self.written_arguments(arguments, scope))
+            .transpose()?
+            .map(|written| self.slice(&written));
+        Ok(Overloads {
+            explicit,
+            is_qualified: name.qualifier.is_some(),
+            ..Overloads::new(functions, key_of_id(name.id), Site { scope, at: name.at })
+        })
     }
 
     /// Anything with a name that needs no object.
@@ -44,11 +78,17 @@ impl<'a> Sema<'a> {
             DeclKind::VariableTemplate => self.variable(self.variable_specialization(decl, &written()?, site)?, site),
             DeclKind::Binding => {
                 let bound = self.binding(decl)?.0;
-                Ok(self.alloc(Expr { ty: self.as_captured(decl, bound.ty, scope), category: Category::Lvalue, at: site.at, ..*bound }))
+                Ok(self.alloc(Expr {
+                    ty: self.as_captured(decl, bound.ty, scope),
+                    category: Category::Lvalue,
+                    at: site.at,
+                    ..*bound
+                }))
             }
             DeclKind::Enumerator => {
                 let (value, early) = self.enumerator_value(decl)?;
-                let is_early = enclosing(scope).any(|scope| matches!(scope.kind, ScopeKind::Enum(own) if Some(own) == decl.parent));
+                let is_early = enclosing(scope)
+                    .any(|scope| matches!(scope.kind, ScopeKind::Enum(own) if Some(own) == decl.parent));
                 Ok(self.integer(if is_early { early } else { self.type_of(decl)? }, value, site.at))
             }
             DeclKind::Concept => Ok(self.boolean(self.concept_holds(decl, &written()?, site)?, site.at)),
@@ -58,15 +98,28 @@ impl<'a> Sema<'a> {
 
     pub(crate) fn variable(&self, variable: Decl<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
         let ty = self.type_of(variable)?.without_reference();
-        Ok(self.typed(ExprKind::Variable(variable), self.store.lvalue_reference(self.as_captured(variable, ty, site.scope)), site.at))
+        Ok(self.typed(
+            ExprKind::Variable(variable),
+            self.store.lvalue_reference(self.as_captured(variable, ty, site.scope)),
+            site.at,
+        ))
     }
 
     /// The copy that a lambda holds is `const` in it, unless it is `mutable`, \[expr.prim.id.unqual\].
     fn as_captured(&self, variable: Decl<'a>, ty: Type<'a>, scope: Scope<'a>) -> Type<'a> {
         let Some(name) = variable.identifier().filter(|_| variable.has(DeclFlags::AUTOMATIC)) else { return ty };
-        let crossed = self.enclosing_lambdas(scope).take_while(|lambda| variable.at < lambda.at || lambda.captures.iter().any(|capture| capture.at == variable.at));
-        let copies = |lambda: &&ast::Lambda| lambda.captures.iter().find(|capture| capture.name == name).map_or(lambda.default == ast::CaptureDefault::Copy, |capture| !capture.by_reference);
-        let is_const = crossed.into_iter().find(copies).is_some_and(|lambda| !lambda.keywords.contains(ast::Keywords::MUTABLE));
+        let crossed = self.enclosing_lambdas(scope).take_while(|lambda| {
+            variable.at < lambda.at || lambda.captures.iter().any(|capture| capture.at == variable.at)
+        });
+        let copies = |lambda: &&ast::Lambda| {
+            lambda
+                .captures
+                .iter()
+                .find(|capture| capture.name == name)
+                .map_or(lambda.default == ast::CaptureDefault::Copy, |capture| !capture.by_reference)
+        };
+        let is_const =
+            crossed.into_iter().find(copies).is_some_and(|lambda| !lambda.keywords.contains(ast::Keywords::MUTABLE));
         if is_const { self.store.qualified(ty, Quals::CONST) } else { ty }
     }
 
@@ -75,17 +128,28 @@ impl<'a> Sema<'a> {
         let mut copied = None;
         for scope in enclosing(site.scope) {
             let (class, quals) = match scope.kind {
-                ScopeKind::Prototype { function: Some(function), suffix } => match (self.info(function).source, function.class()) {
-                    (Source::Lambda(lambda), _) => {
-                        if lambda.captures.iter().any(|capture| capture.name == sym::THIS && !capture.by_reference) {
-                            copied.get_or_insert(if lambda.keywords.contains(ast::Keywords::MUTABLE) { Quals::empty() } else { Quals::CONST });
+                ScopeKind::Prototype { function: Some(function), suffix } => {
+                    match (self.info(function).source, function.class()) {
+                        (Source::Lambda(lambda), _) => {
+                            if lambda.captures.iter().any(|capture| capture.name == sym::THIS && !capture.by_reference)
+                            {
+                                copied.get_or_insert(if lambda.keywords.contains(ast::Keywords::MUTABLE) {
+                                    Quals::empty()
+                                } else {
+                                    Quals::CONST
+                                });
+                            }
+                            continue;
                         }
-                        continue;
+                        (_, Some(class)) if function.is_method() => {
+                            (class, crate::types::quals_of(suffix.qualifiers) & Quals::CV)
+                        }
+                        _ => break,
                     }
-                    (_, Some(class)) if function.is_method() => (class, crate::types::quals_of(suffix.qualifiers) & Quals::CV),
-                    _ => break,
-                },
-                ScopeKind::Context(Context::Initializer(field)) if field.kind == DeclKind::Field => (scope.owner, Quals::empty()),
+                }
+                ScopeKind::Context(Context::Initializer(field)) if field.kind == DeclKind::Field => {
+                    (scope.owner, Quals::empty())
+                }
                 ScopeKind::Class(_) | ScopeKind::Namespace => break,
                 _ => continue,
             };
@@ -115,7 +179,9 @@ impl<'a> Sema<'a> {
     /// The class whose member a field counts as: the outermost one, through anonymous members.
     pub(crate) fn named_class(&self, field: Decl<'a>) -> Answer<'a, Decl<'a>> {
         let mut class = field.parent.unwrap_or(field);
-        while let Some(outer) = class.class() && self.is_anonymous(class)? {
+        while let Some(outer) = class.class()
+            && self.is_anonymous(class)?
+        {
             class = outer;
         }
         Ok(class)
@@ -125,9 +191,14 @@ impl<'a> Sema<'a> {
     fn predefined(&self, site: Site<'a>) -> Option<&'a Expr<'a>> {
         let name = self.tokens.at(site.at);
         match (self.text(name), site.scope.owner.identifier()) {
-            ("__func__" | "__FUNCTION__", Some(function)) if site.scope.owner.is_function() => Some(self.narrow_string(self.text(function), site.at)),
+            ("__func__" | "__FUNCTION__", Some(function)) if site.scope.owner.is_function() => {
+                Some(self.narrow_string(self.text(function), site.at))
+            }
             ("__func__" | "__FUNCTION__" | "__PRETTY_FUNCTION__", _) => {
-                let array = self.store.ty(TypeKind::Array(self.store.qualified(self.builtin(Builtin::Char), Quals::CONST), Bound::Variable));
+                let array = self.store.ty(TypeKind::Array(
+                    self.store.qualified(self.builtin(Builtin::Char), Quals::CONST),
+                    Bound::Variable,
+                ));
                 Some(self.typed(ExprKind::Builtin(name, &[]), self.store.lvalue_reference(array), site.at))
             }
             _ => None,
@@ -143,13 +214,19 @@ impl<'a> Sema<'a> {
         match function.class().filter(|_| function.is_method()) {
             Some(class) if overloads.is_address => Ok(self.member_pointer(class, function, ty, site.at)),
             Some(_) => self.ill(site.at, "the member function `{}` must be called", function),
-            None if overloads.is_address => Ok(self.typed(ExprKind::AddressOf(designator), self.store.pointer(ty), site.at)),
+            None if overloads.is_address => {
+                Ok(self.typed(ExprKind::AddressOf(designator), self.store.pointer(ty), site.at))
+            }
             None => Ok(designator),
         }
     }
 
     fn member_pointer(&self, class: Decl<'a>, member: Decl<'a>, pointee: Type<'a>, at: Pos) -> &'a Expr<'a> {
-        self.typed(ExprKind::Constant(self.alloc(Value::Member(member))), self.store.ty(TypeKind::MemberPointer { class: self.class_type(class), pointee }), at)
+        self.typed(
+            ExprKind::Constant(self.alloc(Value::Member(member))),
+            self.store.ty(TypeKind::MemberPointer { class: self.class_type(class), pointee }),
+            at,
+        )
     }
 
     /// \[expr.unary.op\].
@@ -164,7 +241,9 @@ impl<'a> Sema<'a> {
             };
         }
         match self.operand_or_set(operand, site.scope)? {
-            Operand::Overloads(overloads) => Ok(Operand::Overloads(self.alloc(Overloads { is_address: true, object: None, ..*overloads }))),
+            Operand::Overloads(overloads) => {
+                Ok(Operand::Overloads(self.alloc(Overloads { is_address: true, object: None, ..*overloads })))
+            }
             operand => self.unary(Operator::Amp, operand, false, site).map(Operand::Expr),
         }
     }

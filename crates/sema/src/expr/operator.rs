@@ -12,7 +12,13 @@ fn has_class(operands: &[Operand<'_>]) -> bool {
 }
 
 impl<'a> Sema<'a> {
-    pub(crate) fn unary(&self, operator: Operator, operand: Operand<'a>, is_postfix: bool, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    pub(crate) fn unary(
+        &self,
+        operator: Operator,
+        operand: Operand<'a>,
+        is_postfix: bool,
+        site: Site<'a>,
+    ) -> Answer<'a, &'a Expr<'a>> {
         let mut operands = Few::from_slice(&[operand]);
         if is_postfix {
             operands.push(Operand::Expr(self.integer(self.builtin(Builtin::Int), 0, site.at)));
@@ -23,7 +29,13 @@ impl<'a> Sema<'a> {
         }
     }
 
-    pub(crate) fn binary(&self, operator: Operator, left: Operand<'a>, right: Operand<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    pub(crate) fn binary(
+        &self,
+        operator: Operator,
+        left: Operand<'a>,
+        right: Operand<'a>,
+        site: Site<'a>,
+    ) -> Answer<'a, &'a Expr<'a>> {
         let mut operands = [left, right];
         match self.overloaded(operator, &mut operands, site)? {
             Some(call) => Ok(call),
@@ -32,8 +44,14 @@ impl<'a> Sema<'a> {
     }
 
     /// The call of an operator function. If a built-in operator is meant, this converts the operands for it.
-    fn overloaded(&self, operator: Operator, operands: &mut [Operand<'a>], site: Site<'a>) -> Answer<'a, Option<&'a Expr<'a>>> {
-        let is_user_type = |operand: &Operand<'a>| operand_type(*operand).is_some_and(|ty| ty.is_class() || ty.is_enum());
+    fn overloaded(
+        &self,
+        operator: Operator,
+        operands: &mut [Operand<'a>],
+        site: Site<'a>,
+    ) -> Answer<'a, Option<&'a Expr<'a>>> {
+        let is_user_type =
+            |operand: &Operand<'a>| operand_type(*operand).is_some_and(|ty| ty.is_class() || ty.is_enum());
         let is_plain = match operator {
             Operator::DotStar => true,
             Operator::Assign => !has_class(&operands[..1]),
@@ -53,26 +71,49 @@ impl<'a> Sema<'a> {
             }
             self.add_operators(&mut resolution, basis, &[right, left], Origin::Reversed, site)?;
         }
-        let has_default = matches!(operator, Operator::Comma | Operator::ArrowStar) || operator == Operator::Amp && operands.len() == 1;
+        let has_default = matches!(operator, Operator::Comma | Operator::ArrowStar)
+            || operator == Operator::Amp && operands.len() == 1;
         if resolution.is_empty() && (has_default || !has_class(operands)) {
             return Ok(None);
         }
         resolution.add_builtins(operator, operands)?;
         match resolution.choose()? {
             Choice::Best(best) if best.origin == Origin::Builtin => {
-                for (operand, &parameter) in operands.iter_mut().zip(self.signature(best.function)?.parameters).filter(|(operand, _)| has_class(&[**operand])) {
-                    let style = if matches!(operator, Operator::Not | Operator::And | Operator::Or) { Style::Direct } else { Style::Copy };
+                for (operand, &parameter) in operands
+                    .iter_mut()
+                    .zip(self.signature(best.function)?.parameters)
+                    .filter(|(operand, _)| has_class(&[**operand]))
+                {
+                    let style = if matches!(operator, Operator::Not | Operator::And | Operator::Or) {
+                        Style::Direct
+                    } else {
+                        Style::Copy
+                    };
                     *operand = Operand::Expr(self.initialize(parameter, *operand, style, site)?);
                 }
                 Ok(None)
             }
             Choice::Best(best) => self.call_operator_function(operator, &best, operands, site).map(Some),
-            Choice::Ambiguous => self.reject(Code::Ambiguous, site.at, "the operator `{}` is ambiguous here", self.tokens.at(site.at)),
-            Choice::Nothing => self.reject(Code::NoMatchingFunction, site.at, "no operator takes `{}` here", operand_type(operands[0]).map_or(Subject::None, Subject::Type)),
+            Choice::Ambiguous => {
+                self.reject(Code::Ambiguous, site.at, "the operator `{}` is ambiguous here", self.tokens.at(site.at))
+            }
+            Choice::Nothing => self.reject(
+                Code::NoMatchingFunction,
+                site.at,
+                "no operator takes `{}` here",
+                operand_type(operands[0]).map_or(Subject::None, Subject::Type),
+            ),
         }
     }
 
-    fn add_operators(&self, resolution: &mut Resolution<'_, 'a>, operator: Operator, operands: &[Operand<'a>], origin: Origin, site: Site<'a>) -> Answer<'a, ()> {
+    fn add_operators(
+        &self,
+        resolution: &mut Resolution<'_, 'a>,
+        operator: Operator,
+        operands: &[Operand<'a>],
+        origin: Origin,
+        site: Site<'a>,
+    ) -> Answer<'a, ()> {
         let key = Key::Operator(operator);
         if let Operand::Expr(object) = operands[0] {
             let members = self.member_functions(object, key, site)?;
@@ -85,7 +126,10 @@ impl<'a> Sema<'a> {
         let mut functions = self.lookup(key, site.at, site.scope, Wanted::NonMembers)?.functions().to_vec();
         self.add_associated(key, operands, site.at, site.scope, &mut functions)?;
         for function in functions {
-            if has_class(operands) || function.kind == DeclKind::FunctionTemplate || self.takes_enumeration(function, operands)? {
+            if has_class(operands)
+                || function.kind == DeclKind::FunctionTemplate
+                || self.takes_enumeration(function, operands)?
+            {
                 resolution.add_operator(function, Call { arguments: operands, ..Call::default() }, origin)?;
             }
         }
@@ -95,19 +139,34 @@ impl<'a> Sema<'a> {
     /// With no class among the operands, a function must take one of them as its own enumeration.
     fn takes_enumeration(&self, function: Decl<'a>, operands: &[Operand<'a>]) -> Answer<'a, bool> {
         let mut pairs = self.signature(function)?.parameters.iter().zip(operands);
-        Ok(pairs.any(|(parameter, &operand)| operand_type(operand).is_some_and(|ty| ty.is_enum() && ty.bare() == parameter.without_reference().bare())))
+        Ok(pairs.any(|(parameter, &operand)| {
+            operand_type(operand).is_some_and(|ty| ty.is_enum() && ty.bare() == parameter.without_reference().bare())
+        }))
     }
 
-    fn call_operator_function(&self, operator: Operator, best: &Candidate<'a>, operands: &mut [Operand<'a>], site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    fn call_operator_function(
+        &self,
+        operator: Operator,
+        best: &Candidate<'a>,
+        operands: &mut [Operand<'a>],
+        site: Site<'a>,
+    ) -> Answer<'a, &'a Expr<'a>> {
         if best.origin == Origin::Reversed {
             operands.reverse();
         }
         let plain = Overloads::new(&[], Key::Operator(operator), site);
         let call = match operands[0] {
-            Operand::Expr(object) if best.function.class().is_some() => self.call_chosen(best.function, &Overloads { object: Some(object), naming: object.ty.class(), ..plain }, &operands[1..])?,
+            Operand::Expr(object) if best.function.class().is_some() => self.call_chosen(
+                best.function,
+                &Overloads { object: Some(object), naming: object.ty.class(), ..plain },
+                &operands[1..],
+            )?,
             _ => self.call_chosen(best.function, &plain, operands)?,
         };
-        let (result, zero) = (Operand::Expr(call), Operand::Expr(self.typed(ExprKind::NullLiteral, self.builtin(Builtin::Int), site.at)));
+        let (result, zero) = (
+            Operand::Expr(call),
+            Operand::Expr(self.typed(ExprKind::NullLiteral, self.builtin(Builtin::Int), site.at)),
+        );
         match (best.origin, operator) {
             (Origin::Declared, _) | (_, Operator::Equal) => Ok(call),
             (_, Operator::NotEqual) => self.unary(Operator::Not, result, false, site),

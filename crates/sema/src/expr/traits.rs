@@ -4,7 +4,12 @@ use crate::classes::Special;
 use crate::prelude::*;
 
 impl<'a> Sema<'a> {
-    pub(super) fn builtin_with_types(&self, name: Symbol, arguments: &'a [ast::TemplateArgument<'a>], site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    pub(super) fn builtin_with_types(
+        &self,
+        name: Symbol,
+        arguments: &'a [ast::TemplateArgument<'a>],
+        site: Site<'a>,
+    ) -> Answer<'a, &'a Expr<'a>> {
         let spelling = self.text(name);
         let (mut types, mut values) = (Few::new(), Few::new());
         for written in self.written_arguments(arguments, site.scope)? {
@@ -15,29 +20,51 @@ impl<'a> Sema<'a> {
             }
         }
         let size = |value: usize| Ok(self.integer(self.size_type(), value as i128, site.at));
-        let dimensions = |ty: Type<'a>| std::iter::successors(Some(ty), |ty| ty.element()).take_while(|ty| ty.is_array());
+        let dimensions =
+            |ty: Type<'a>| std::iter::successors(Some(ty), |ty| ty.element()).take_while(|ty| ty.is_array());
         match (spelling.trim_start_matches("__").trim_start_matches("builtin_"), &types[..], &values[..]) {
-            ("unique_stable_name" | "sycl_unique_stable_name", &[ty], []) | ("unique_stable_name" | "sycl_unique_stable_name", [], &[&Expr { ty, .. }]) => {
+            ("unique_stable_name" | "sycl_unique_stable_name", &[ty], [])
+            | ("unique_stable_name" | "sycl_unique_stable_name", [], &[&Expr { ty, .. }]) => {
                 self.sight_evaluation(ty, site.at);
-                Ok(self.typed(ExprKind::StableName(ty), self.store.pointer(self.store.qualified(self.builtin(Builtin::Char), Quals::CONST)), site.at))
+                Ok(self.typed(
+                    ExprKind::StableName(ty),
+                    self.store.pointer(self.store.qualified(self.builtin(Builtin::Char), Quals::CONST)),
+                    site.at,
+                ))
             }
-            ("bit_cast", &[ty], &[value]) => Ok(self.typed(ExprKind::Builtin(name, self.slice(&[self.glvalue(value)])), ty, site.at)),
-            ("va_arg" | "convertvector" | "astype", &[ty], _) => Ok(self.typed(ExprKind::Builtin(name, self.slice(&values)), ty, site.at)),
+            ("bit_cast", &[ty], &[value]) => {
+                Ok(self.typed(ExprKind::Builtin(name, self.slice(&[self.glvalue(value)])), ty, site.at))
+            }
+            ("va_arg" | "convertvector" | "astype", &[ty], _) => {
+                Ok(self.typed(ExprKind::Builtin(name, self.slice(&values)), ty, site.at))
+            }
             ("real__" | "imag__", [], &[value]) => Ok(match value.ty.kind {
-                TypeKind::Complex(part) => self.lane(value, self.integer(self.size_type(), (name == sym::IMAG).into(), site.at), part),
+                TypeKind::Complex(part) => {
+                    self.lane(value, self.integer(self.size_type(), (name == sym::IMAG).into(), site.at), part)
+                }
                 _ if name == sym::REAL => value,
                 _ => self.typed(ExprKind::Zero, value.ty, site.at),
             }),
             ("array_rank", &[ty], []) => size(dimensions(ty).count()),
-            ("array_extent", &[ty], &[index]) => match dimensions(ty).nth(self.integer_value(self.prvalue(index))? as usize).map(|array| array.kind) {
-                Some(TypeKind::Array(_, Bound::Fixed(length))) => size(length as usize),
-                _ => size(0),
-            },
-            ("num_fields" | "field_type", &[ty], _) if let Some(class) = ty.class() => {
-                self.nth_part(self.fields(class)?.iter().map(|&field| self.type_of(field)).collect::<Answer<_>>()?, &values, site)
+            ("array_extent", &[ty], &[index]) => {
+                match dimensions(ty).nth(self.integer_value(self.prvalue(index))? as usize).map(|array| array.kind) {
+                    Some(TypeKind::Array(_, Bound::Fixed(length))) => size(length as usize),
+                    _ => size(0),
+                }
             }
-            ("num_bases" | "base_type", &[ty], _) if let Some(class) = ty.class() => self.nth_part(self.bases(class)?.iter().map(|base| self.class_type(base.class)).collect(), &values, site),
-            (test, _, []) if let Some(holds) = self.type_trait(test, &types, site.at)? => Ok(self.boolean(holds, site.at)),
+            ("num_fields" | "field_type", &[ty], _) if let Some(class) = ty.class() => self.nth_part(
+                self.fields(class)?.iter().map(|&field| self.type_of(field)).collect::<Answer<_>>()?,
+                &values,
+                site,
+            ),
+            ("num_bases" | "base_type", &[ty], _) if let Some(class) = ty.class() => self.nth_part(
+                self.bases(class)?.iter().map(|base| self.class_type(base.class)).collect(),
+                &values,
+                site,
+            ),
+            (test, _, []) if let Some(holds) = self.type_trait(test, &types, site.at)? => {
+                Ok(self.boolean(holds, site.at))
+            }
             _ => self.gap(site.at, "`{}` is not supported with these arguments", name),
         }
     }
@@ -58,30 +85,63 @@ impl<'a> Sema<'a> {
             name if let Some(operation) = name.strip_prefix("trivially_") => (Test::Trivial, operation),
             name => (Test::Valid, name),
         };
-        let value = |ty: Type<'a>| Operand::Expr(self.stand_in(if ty.is_object() { self.store.rvalue_reference(ty) } else { ty }, at));
+        let value = |ty: Type<'a>| {
+            Operand::Expr(self.stand_in(if ty.is_object() { self.store.rvalue_reference(ty) } else { ty }, at))
+        };
         let passes = |work: &dyn Fn() -> Answer<'a, Few<&'a Expr<'a>>>| self.passes(test, work).map(Some);
         match (operation, types) {
             ("constructible", [ty, arguments @ ..]) => passes(&|| {
-                self.require_complete(ty.without_reference(), at).or_else(|failure| if ty.is_reference() { Ok(()) } else { Err(failure) })?;
+                self.require_complete(ty.without_reference(), at)
+                    .or_else(|failure| if ty.is_reference() { Ok(()) } else { Err(failure) })?;
                 self.check_temporary(*ty, site)?;
-                let made = self.construct(*ty, &arguments.iter().map(|&argument| value(argument)).collect::<Few<_>>(), Style::Direct, site)?;
+                let made = self.construct(
+                    *ty,
+                    &arguments.iter().map(|&argument| value(argument)).collect::<Few<_>>(),
+                    Style::Direct,
+                    site,
+                )?;
                 Ok(self.destruction_of(*ty, site)?.into_iter().chain([made]).collect())
             }),
-            ("assignable", &[to, from]) => passes(&|| Ok(Few::from_slice(&[self.binary(Operator::Assign, value(to), value(from), site)?]))),
-            ("convertible" | "convertible_to", &[from, to]) if from.is_void() || !to.is_object() && !to.is_reference() || to.is_array() => Ok(Some(from.is_void() && to.is_void())),
+            ("assignable", &[to, from]) => {
+                passes(&|| Ok(Few::from_slice(&[self.binary(Operator::Assign, value(to), value(from), site)?])))
+            }
+            ("convertible" | "convertible_to", &[from, to])
+                if from.is_void() || !to.is_object() && !to.is_reference() || to.is_array() =>
+            {
+                Ok(Some(from.is_void() && to.is_void()))
+            }
             ("convertible" | "convertible_to", &[from, to]) => passes(&|| {
                 self.check_temporary(to, site)?;
                 Ok(Few::from_slice(&[self.initialize(to, value(from), Style::Copy, site)?]))
             }),
             ("destructible", &[ty]) if ty.is_reference() || ty.is_function() => Ok(Some(ty.is_reference())),
-            ("destructible", &[ty]) => passes(&|| self.require_complete(ty, at).and_then(|()| Ok(self.destruction_of(ty, site)?.into_iter().collect()))),
+            ("destructible", &[ty]) => passes(&|| {
+                self.require_complete(ty, at).and_then(|()| Ok(self.destruction_of(ty, site)?.into_iter().collect()))
+            }),
             ("copyable", &[ty]) => self.is_trivially_copyable(ty).map(Some),
             ("same" | "same_as", &[first, second]) => Ok(Some(first == second)),
             ("types_compatible_p", &[first, second]) => Ok(Some(first.bare() == second.bare())),
-            ("base_of", &[base, derived]) => Ok(Some(!base.class().is_some_and(|class| class.has(DeclFlags::UNION)) && self.is_derived(base, derived)?)),
-            ("reference_binds_to_temporary" | "reference_constructs_from_temporary" | "reference_converts_from_temporary", &[to, from]) => {
-                let bound = self.probe(|| self.initialize(to, Operand::Expr(self.stand_in(from, at)), Style::Direct, site))?;
-                Ok(Some(to.is_reference() && bound.is_some_and(|bound| matches!(bound.kind, ExprKind::Materialize(_) | ExprKind::Convert(_, Expr { kind: ExprKind::Materialize(_), .. })))))
+            ("base_of", &[base, derived]) => Ok(Some(
+                !base.class().is_some_and(|class| class.has(DeclFlags::UNION)) && self.is_derived(base, derived)?,
+            )),
+            (
+                "reference_binds_to_temporary"
+                | "reference_constructs_from_temporary"
+                | "reference_converts_from_temporary",
+                &[to, from],
+            ) => {
+                let bound =
+                    self.probe(|| self.initialize(to, Operand::Expr(self.stand_in(from, at)), Style::Direct, site))?;
+                Ok(Some(
+                    to.is_reference()
+                        && bound.is_some_and(|bound| {
+                            matches!(
+                                bound.kind,
+                                ExprKind::Materialize(_)
+                                    | ExprKind::Convert(_, Expr { kind: ExprKind::Materialize(_), .. })
+                            )
+                        }),
+                ))
             }
             (_, &[ty]) if test == Test::Valid => self.type_property(operation, ty, at),
             _ => Ok(None),
@@ -106,7 +166,9 @@ impl<'a> Sema<'a> {
         let of_class = |test: &dyn Fn(Decl<'a>) -> Answer<'a, bool>| ty.class().map_or(Ok(false), test);
         let has_trivial = |kind: Special| {
             let Some(class) = ty.innermost_element().class() else { return Ok(!ty.is_void() && !ty.is_function()) };
-            self.specials(class, &[kind])?.into_iter().try_fold(true, |all, function| Ok(all && self.is_trivial(function)?))
+            self.specials(class, &[kind])?
+                .into_iter()
+                .try_fold(true, |all, function| Ok(all && self.is_trivial(function)?))
         };
         let is_trivial = || Ok(self.is_trivially_copyable(ty)? && self.has_trivial_default_constructor(ty)?);
         let is_signed = || Ok(self.program().integer_format(ty)?.map_or(ty.is_floating(), |(_, is_signed)| is_signed));
@@ -153,9 +215,13 @@ impl<'a> Sema<'a> {
             "has_trivial_constructor" => self.has_trivial_default_constructor(ty)?,
             "has_trivial_destructor" => !ty.is_void() && self.is_trivially_destructible(ty)?,
             "has_trivial_copy" => has_trivial(Special::CopyConstructor)?,
-            "has_trivial_assign" => !ty.is_reference() && !ty.cv().contains(Quals::CONST) && has_trivial(Special::CopyAssignment)?,
+            "has_trivial_assign" => {
+                !ty.is_reference() && !ty.cv().contains(Quals::CONST) && has_trivial(Special::CopyAssignment)?
+            }
             "has_virtual_destructor" => of_class(&|class| self.is_virtual(self.destructor(class)?))?,
-            "has_unique_object_representations" => self.is_trivially_copyable(ty)? && self.value_bits(ty, at)? == Some(8 * self.size_of(ty, at)?),
+            "has_unique_object_representations" => {
+                self.is_trivially_copyable(ty)? && self.value_bits(ty, at)? == Some(8 * self.size_of(ty, at)?)
+            }
             _ => return Ok(None),
         }))
     }
@@ -166,7 +232,8 @@ impl<'a> Sema<'a> {
             TypeKind::Array(element, Bound::Fixed(length)) => self.value_bits(element, at)?.map(|bits| bits * length),
             TypeKind::Class(class) => {
                 let mut parts = Few::new();
-                for part in self.bases(class)?.iter().map(|base| base.class).chain(self.fields(class)?.iter().copied()) {
+                for part in self.bases(class)?.iter().map(|base| base.class).chain(self.fields(class)?.iter().copied())
+                {
                     let width = if part.kind == DeclKind::Field { self.bit_width(part)? } else { None };
                     parts.push(if width.is_some() { width } else { self.value_bits(self.type_of(part)?, at)? });
                 }

@@ -40,7 +40,9 @@ impl<'a> Sema<'a> {
     /// The lvalue-to-rvalue, array-to-pointer and function-to-pointer conversions. A class stays as it is.
     pub(crate) fn prvalue(&self, expr: &'a Expr<'a>) -> &'a Expr<'a> {
         match expr.ty.kind {
-            TypeKind::Array(element, _) => self.convert(Conversion::ArrayToPointer, self.glvalue(expr), self.store.pointer(element)),
+            TypeKind::Array(element, _) => {
+                self.convert(Conversion::ArrayToPointer, self.glvalue(expr), self.store.pointer(element))
+            }
             TypeKind::Function(_) => self.convert(Conversion::FunctionToPointer, expr, self.store.pointer(expr.ty)),
             TypeKind::Class(_) => expr,
             TypeKind::Atomic(value) => self.convert(Conversion::Load, expr, value),
@@ -51,7 +53,11 @@ impl<'a> Sema<'a> {
 
     /// \[conv.rval\].
     pub(crate) fn glvalue(&self, expr: &'a Expr<'a>) -> &'a Expr<'a> {
-        if expr.is_glvalue() { expr } else { self.alloc(Expr { kind: ExprKind::Materialize(expr), category: Category::Xvalue, ..*expr }) }
+        if expr.is_glvalue() {
+            expr
+        } else {
+            self.alloc(Expr { kind: ExprKind::Materialize(expr), category: Category::Xvalue, ..*expr })
+        }
     }
 
     pub(crate) fn integer(&self, ty: Type<'a>, value: i128, at: Pos) -> &'a Expr<'a> {
@@ -68,7 +74,11 @@ impl<'a> Sema<'a> {
             return self.typed(ExprKind::Constant(&constant.value), constant.ty, at);
         }
         let address = self.alloc(Address { base: AddressBase::Object(constant), path: &[], is_past_end: false });
-        self.typed(ExprKind::Constant(self.alloc(Value::Address(address))), self.store.lvalue_reference(self.store.qualified(constant.ty, Quals::CONST)), at)
+        self.typed(
+            ExprKind::Constant(self.alloc(Value::Address(address))),
+            self.store.lvalue_reference(self.store.qualified(constant.ty, Quals::CONST)),
+            at,
+        )
     }
 
     pub(crate) fn evaluate(&self, expr: &'a Expr<'a>) -> Answer<'a, Value<'a>> {
@@ -87,10 +97,13 @@ impl<'a> Sema<'a> {
     }
 
     pub(crate) fn integer_value(&self, expr: &'a Expr<'a>) -> Answer<'a, i128> {
-        self.evaluate(expr)?.integer().map_or_else(|| self.reject(Code::NotConstant, expr.at, "this is not a constant integer", ()), Ok)
+        self.evaluate(expr)?
+            .integer()
+            .map_or_else(|| self.reject(Code::NotConstant, expr.at, "this is not a constant integer", ()), Ok)
     }
 
     pub(crate) fn bool_constant(&self, syntax: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, bool> {
-        Ok(self.integer_value(self.condition(self.operand(syntax, scope)?, Site { scope, at: syntax.span.start })?)? != 0)
+        Ok(self.integer_value(self.condition(self.operand(syntax, scope)?, Site { scope, at: syntax.span.start })?)?
+            != 0)
     }
 }

@@ -17,7 +17,8 @@ pub(crate) struct Definition<'a> {
 }
 
 fn same_parameters<'a>(first: &FunctionType<'a>, second: &FunctionType<'a>) -> bool {
-    (first.parameters, first.is_variadic, first.quals, first.reference) == (second.parameters, second.is_variadic, second.quals, second.reference)
+    (first.parameters, first.is_variadic, first.quals, first.reference)
+        == (second.parameters, second.is_variadic, second.quals, second.reference)
 }
 
 impl<'a> Sema<'a> {
@@ -30,7 +31,9 @@ impl<'a> Sema<'a> {
         if first.kind != second.kind || !first.is_function() || count(first)? != count(second)? {
             return Ok(false);
         }
-        if first.kind == DeclKind::FunctionTemplate && self.template(first)?.formals.len() != self.template(second)?.formals.len() {
+        if first.kind == DeclKind::FunctionTemplate
+            && self.template(first)?.formals.len() != self.template(second)?.formals.len()
+        {
             return Ok(false);
         }
         let (own, other) = (self.signature(first)?, self.signature(second)?);
@@ -50,7 +53,11 @@ impl<'a> Sema<'a> {
         self.functions.firsts.get_reentrant(function, || {
             if let Some((template, args)) = function.specializes {
                 let first = self.first_declaration(template)?;
-                return if first == template { Ok(function) } else { self.function_specialization(first, args, function.at) };
+                return if first == template {
+                    Ok(function)
+                } else {
+                    self.function_specialization(first, args, function.at)
+                };
             }
             let is_defined = self.entry(function).is_some_and(|entry| entry.body.is_some());
             if is_defined && function.has(DeclFlags::FRIEND) {
@@ -58,7 +65,11 @@ impl<'a> Sema<'a> {
             }
             let is_earlier = |other: &&Redeclaration| other.entry.at < function.at || function.has(DeclFlags::FRIEND);
             for other in self.namesakes(function)?.iter().filter(is_earlier) {
-                if other.entry.kind == EntryKind::Value && !other.is_specialization() && !other.is_out_of_line() && !(is_defined && other.entry.body.is_some()) {
+                if other.entry.kind == EntryKind::Value
+                    && !other.is_specialization()
+                    && !other.is_out_of_line()
+                    && !(is_defined && other.entry.body.is_some())
+                {
                     let other = self.redeclared(other)?;
                     if self.is_same_function(other, function)? {
                         return Ok(other);
@@ -73,7 +84,14 @@ impl<'a> Sema<'a> {
         self.functions.definitions.get_reentrant(function, || match self.info(function).source {
             Source::Lambda(lambda) => {
                 let (prototype, span) = (self.prototype(function)?, Span::new(lambda.at, lambda.body.end + 1));
-                Ok(Some(self.alloc(Definition { declaration: function.template().unwrap_or(function), prototype, initializers: None, body: Some(lambda.body), handlers: &[], span })))
+                Ok(Some(self.alloc(Definition {
+                    declaration: function.template().unwrap_or(function),
+                    prototype,
+                    initializers: None,
+                    body: Some(lambda.body),
+                    handlers: &[],
+                    span,
+                })))
             }
             Source::Entry(_) | Source::Local(_) => self.instantiating(function, || self.find_definition(function)),
             _ => Ok(None),
@@ -87,13 +105,19 @@ impl<'a> Sema<'a> {
         let can_be_specialized = function.kind == DeclKind::Function && self.info(function).scope.is_templated;
         let others = if has_own && !can_be_specialized { &[] } else { self.namesakes(primary)? };
         let others = || others.iter().filter(|other| other.entry.kind == EntryKind::Value && !other.is_instantiation());
-        for other in others().filter(|other| other.is_specialization() && function.specializes.is_some() && is_defined(other.entry)) {
+        for other in others()
+            .filter(|other| other.is_specialization() && function.specializes.is_some() && is_defined(other.entry))
+        {
             if self.specialized_function(other)? == Some(function) {
                 function.flags.set(function.flags.get() - DeclFlags::INLINE);
                 return self.define(function, self.redeclared(other)?, other.scope);
             }
         }
-        let mut candidates: Few<_> = others().filter(|other| !other.is_specialization() && is_defined(other.entry) && (!has_own || other.is_member_specialization)).collect();
+        let mut candidates: Few<_> = others()
+            .filter(|other| {
+                !other.is_specialization() && is_defined(other.entry) && (!has_own || other.is_member_specialization)
+            })
+            .collect();
         candidates.sort_by_key(|other| !other.is_member_specialization);
         for &other in &candidates {
             let other = self.redeclared(other)?;
@@ -108,14 +132,22 @@ impl<'a> Sema<'a> {
         let Some((_, args)) = function.specializes else { return Ok(None) };
         for other in candidates {
             let other = self.redeclared(other)?;
-            if other.kind != DeclKind::FunctionTemplate || self.first_declaration(other)? != other || self.are_target_overloads(primary, other)? {
+            if other.kind != DeclKind::FunctionTemplate
+                || self.first_declaration(other)? != other
+                || self.are_target_overloads(primary, other)?
+            {
                 continue;
             }
             let (head, own) = (self.template(other)?, self.signature(function)?);
-            if head.formals.len() == args.len() && head.formals.iter().zip(args).all(|(formal, &arg)| formal.admits(arg)) {
+            if head.formals.len() == args.len()
+                && head.formals.iter().zip(args).all(|(formal, &arg)| formal.admits(arg))
+            {
                 let scope = self.binding_for(function, other)?;
                 let written: Few<_> = flattened(args).map(Written::Arg).collect();
-                let twin = self.probe(|| self.all_arguments(head, &written, Site { scope, at: other.at }).and_then(|_| self.read_signature(other, scope)))?;
+                let twin = self.probe(|| {
+                    self.all_arguments(head, &written, Site { scope, at: other.at })
+                        .and_then(|_| self.read_signature(other, scope))
+                })?;
                 if twin.is_some_and(|twin| same_parameters(twin, own) && twin.result == own.result) {
                     return self.define(function, other, scope);
                 }
@@ -134,11 +166,18 @@ impl<'a> Sema<'a> {
         }
     }
 
-    fn define(&self, function: Decl<'a>, declaration: Decl<'a>, scope: Scope<'a>) -> Answer<'a, Option<&'a Definition<'a>>> {
+    fn define(
+        &self,
+        function: Decl<'a>,
+        declaration: Decl<'a>,
+        scope: Scope<'a>,
+    ) -> Answer<'a, Option<&'a Definition<'a>>> {
         let declared = self.declarator(declaration)?;
         let (Some(suffix), Some(entry)) = (declared.suffix(), self.entry(declaration)) else { return Ok(None) };
         crate::decl::add_flags(function, declaration.flags.get() & (DeclFlags::INLINE | DeclFlags::CONSTEXPR));
-        let prototype = match scope == self.info(function).scope && self.suffix(function)?.is_some_and(|own| std::ptr::eq(own, suffix)) {
+        let prototype = match scope == self.info(function).scope
+            && self.suffix(function)?.is_some_and(|own| std::ptr::eq(own, suffix))
+        {
             true => self.prototype(function)?,
             false => self.owned_scope(scope, ScopeKind::Prototype { suffix, function: Some(function) }, function),
         };
@@ -161,10 +200,16 @@ impl<'a> Sema<'a> {
             let arguments = self.declarator(written)?.init.declarator.name.and_then(|name| name.arguments);
             let explicit = arguments.map(|arguments| self.written_arguments(arguments, scope)).transpose()?;
             let mut matches = Few::new();
-            for other in self.namesakes(written)?.iter().filter(|other| other.entry.kind == EntryKind::Value && !other.is_specialization() && !other.is_out_of_line()) {
+            for other in self.namesakes(written)?.iter().filter(|other| {
+                other.entry.kind == EntryKind::Value && !other.is_specialization() && !other.is_out_of_line()
+            }) {
                 let candidate = match self.redeclared(other)? {
-                    template if template.kind == DeclKind::FunctionTemplate => self.deduce_from_type(template, explicit.as_deref(), Some(signature), site)?,
-                    member => Some(member).filter(|member| member.kind == DeclKind::Function && explicit.is_none() && member.class().is_some()),
+                    template if template.kind == DeclKind::FunctionTemplate => {
+                        self.deduce_from_type(template, explicit.as_deref(), Some(signature), site)?
+                    }
+                    member => Some(member).filter(|member| {
+                        member.kind == DeclKind::Function && explicit.is_none() && member.class().is_some()
+                    }),
                 };
                 if let Some(candidate) = candidate
                     && same_parameters(self.signature(candidate)?, signature)
@@ -181,7 +226,9 @@ impl<'a> Sema<'a> {
     pub(crate) fn defined_at(&self, decl: Decl<'a>) -> Answer<'a, Pos> {
         let at = match decl.kind {
             DeclKind::Class => self.class_body(decl)?.and_then(|body| body.tag.name).map(|name| name.at),
-            DeclKind::Function | DeclKind::FunctionTemplate => self.definition(decl)?.map(|definition| definition.declaration.at),
+            DeclKind::Function | DeclKind::FunctionTemplate => {
+                self.definition(decl)?.map(|definition| definition.declaration.at)
+            }
             _ => None,
         };
         Ok(at.unwrap_or(decl.at))

@@ -17,7 +17,9 @@ impl<'a> Sema<'a> {
     pub(crate) fn is_nothrow(&self, function: Decl<'a>) -> Answer<'a, bool> {
         let compute = || match (self.info(function).source, self.suffix(function)?) {
             (Source::Inherited(base), _) => self.is_nothrow(base),
-            (_, Some(suffix)) if !matches!(suffix.noexcept, ast::Noexcept::Absent) => Ok(self.throwing(suffix, self.prototype(function)?)? == Throwing::Never),
+            (_, Some(suffix)) if !matches!(suffix.noexcept, ast::Noexcept::Absent) => {
+                Ok(self.throwing(suffix, self.prototype(function)?)? == Throwing::Never)
+            }
             _ if function.has(DeclFlags::DEFAULTED) || function.name == Name::Destructor => {
                 for operation in attempt(self.subobject_operations(function))?.unwrap_or_default() {
                     if self.may_throw(operation)? {
@@ -26,7 +28,8 @@ impl<'a> Sema<'a> {
                 }
                 Ok(true)
             }
-            _ => Ok(self.signature(function)?.throwing == Throwing::Never || matches!(function.name, Name::Operator(Operator::Delete | Operator::DeleteArray))),
+            _ => Ok(self.signature(function)?.throwing == Throwing::Never
+                || matches!(function.name, Name::Operator(Operator::Delete | Operator::DeleteArray))),
         };
         self.functions.nothrow.get(function, || self.cycle(function), || self.instantiating(function, compute))
     }
@@ -34,29 +37,45 @@ impl<'a> Sema<'a> {
     pub(crate) fn may_throw(&self, expr: &'a Expr<'a>) -> Answer<'a, bool> {
         any_part(expr, &|part| {
             let throws = match part.kind {
-                ExprKind::Call { function, .. } | ExprKind::Construct { constructor: function, .. } | ExprKind::Uses(function) => !self.is_nothrow(function)?,
+                ExprKind::Call { function, .. }
+                | ExprKind::Construct { constructor: function, .. }
+                | ExprKind::Uses(function) => !self.is_nothrow(function)?,
                 ExprKind::IndirectCall { pointer, .. } => match pointer.ty.kind {
-                    TypeKind::Pointer(pointee) | TypeKind::MemberPointer { pointee, .. } => pointee.function().is_some_and(|function| function.throwing != Throwing::Never),
+                    TypeKind::Pointer(pointee) | TypeKind::MemberPointer { pointee, .. } => {
+                        pointee.function().is_some_and(|function| function.throwing != Throwing::Never)
+                    }
                     _ => true,
                 },
                 ExprKind::Default(decl) => self.initializer(decl)?.map_or(Ok(false), |value| self.may_throw(value))?,
-                ExprKind::Runtime(keyword, operands) => keyword == sym::THROW || keyword == sym::NEW && !matches!(operands.first().map(|first| first.kind), Some(ExprKind::Call { .. })),
+                ExprKind::Runtime(keyword, operands) => {
+                    keyword == sym::THROW
+                        || keyword == sym::NEW
+                            && !matches!(operands.first().map(|first| first.kind), Some(ExprKind::Call { .. }))
+                }
                 _ => false,
             };
-            let temporary = part.ty.class().filter(|_| !throws && matches!(part.kind, ExprKind::Call { .. } | ExprKind::Construct { .. }) && !part.is_glvalue());
-            Ok(throws || temporary.map_or(Ok(false), |class| Ok(self.is_complete(class)? && self.has_written_throwing_destructor(class)?))?)
+            let temporary = part.ty.class().filter(|_| {
+                !throws && matches!(part.kind, ExprKind::Call { .. } | ExprKind::Construct { .. }) && !part.is_glvalue()
+            });
+            Ok(throws
+                || temporary.map_or(Ok(false), |class| {
+                    Ok(self.is_complete(class)? && self.has_written_throwing_destructor(class)?)
+                })?)
         })
     }
 
     /// Looking through every member for one that throws would instantiate them all, so only the class's own counts.
     fn has_written_throwing_destructor(&self, class: Decl<'a>) -> Answer<'a, bool> {
         let destructor = self.destructor(class)?;
-        Ok(self.suffix(destructor)?.is_some_and(|suffix| matches!(suffix.noexcept, ast::Noexcept::If(_))) && !self.is_nothrow(destructor)?)
+        Ok(self.suffix(destructor)?.is_some_and(|suffix| matches!(suffix.noexcept, ast::Noexcept::If(_)))
+            && !self.is_nothrow(destructor)?)
     }
 
     pub(crate) fn is_trivial_expr(&self, expr: &'a Expr<'a>) -> Answer<'a, bool> {
         let is_involved = |part: &'a Expr<'a>| match part.kind {
-            ExprKind::Call { function, .. } | ExprKind::Construct { constructor: function, .. } | ExprKind::Uses(function) => Ok(!self.is_trivial(function)?),
+            ExprKind::Call { function, .. }
+            | ExprKind::Construct { constructor: function, .. }
+            | ExprKind::Uses(function) => Ok(!self.is_trivial(function)?),
             kind => Ok(matches!(kind, ExprKind::IndirectCall { .. } | ExprKind::Default(_))),
         };
         Ok(!any_part(expr, &is_involved)?)

@@ -15,19 +15,35 @@ enum Subobject<'a> {
 
 impl<'a> Sema<'a> {
     /// Each mem-initializer, with the scope of each element if it is an expansion.
-    pub(crate) fn written_initializers(&self, definition: &Definition<'a>) -> Answer<'a, Few<(&'a ast::MemberInitializer<'a>, Scope<'a>)>> {
+    pub(crate) fn written_initializers(
+        &self,
+        definition: &Definition<'a>,
+    ) -> Answer<'a, Few<(&'a ast::MemberInitializer<'a>, Scope<'a>)>> {
         let mut all = Few::new();
         let Some(span) = definition.initializers else { return Ok(all) };
         let outer = self.inner_scope(definition.prototype, span.start, || Ok(&[]))?;
         for initializer in self.parse_member_initializers(span, outer)? {
-            let scopes = self.element_scopes(initializer.is_expansion, |packs| packs.type_id(initializer.target), initializer.span, outer)?;
+            let scopes = self.element_scopes(
+                initializer.is_expansion,
+                |packs| packs.type_id(initializer.target),
+                initializer.span,
+                outer,
+            )?;
             all.extend(scopes.into_iter().map(|scope| (initializer, scope)));
         }
         Ok(all)
     }
 
     fn subobject(&self, class: Decl<'a>, target: &'a ast::TypeId<'a>, scope: Scope<'a>) -> Answer<'a, Subobject<'a>> {
-        if let (ast::TypeSpecifier::Named(&ast::Name { qualifier: None, arguments: None, id: ast::Id::Identifier(name), .. }), Some(body)) = (target.specifiers.ty, self.class_body(class)?)
+        if let (
+            ast::TypeSpecifier::Named(&ast::Name {
+                qualifier: None,
+                arguments: None,
+                id: ast::Id::Identifier(name),
+                ..
+            }),
+            Some(body),
+        ) = (target.specifiers.ty, self.class_body(class)?)
             && let Found::Decl(field) = self.lookup_declared(body, Key::Identifier(name), Pos::MAX, Wanted::Any)?
             && field.kind == DeclKind::Field
         {
@@ -43,11 +59,17 @@ impl<'a> Sema<'a> {
             },
             _ => self.read_type(target, scope)?,
         };
-        ty.class().map_or_else(|| self.ill(target.span.start, "`{}` is not a base", ty), |base| Ok(Subobject::Class(base)))
+        ty.class()
+            .map_or_else(|| self.ill(target.span.start, "`{}` is not a base", ty), |base| Ok(Subobject::Class(base)))
     }
 
     /// The initialization that one mem-initializer gives.
-    pub(crate) fn written_initialization(&self, class: Decl<'a>, initializer: &'a ast::MemberInitializer<'a>, scope: Scope<'a>) -> Answer<'a, &'a Expr<'a>> {
+    pub(crate) fn written_initialization(
+        &self,
+        class: Decl<'a>,
+        initializer: &'a ast::MemberInitializer<'a>,
+        scope: Scope<'a>,
+    ) -> Answer<'a, &'a Expr<'a>> {
         let ty = match self.subobject(class, initializer.target, scope)? {
             Subobject::Field(field) => self.type_of(field)?,
             Subobject::Class(base) => self.class_type(base),
@@ -62,23 +84,48 @@ impl<'a> Sema<'a> {
             let site = Site { scope: self.member_scope(class)?, at: constructor.at };
             let definition = self.definition(constructor)?;
             let mut given: Few<(Subobject<'a>, &'a Expr<'a>)> = Few::new();
-            for (initializer, scope) in definition.map_or(Ok(Few::new()), |definition| self.written_initializers(definition))? {
-                given.push((self.subobject(class, initializer.target, scope)?, self.written_initialization(class, initializer, scope)?));
+            for (initializer, scope) in
+                definition.map_or(Ok(Few::new()), |definition| self.written_initializers(definition))?
+            {
+                given.push((
+                    self.subobject(class, initializer.target, scope)?,
+                    self.written_initialization(class, initializer, scope)?,
+                ));
             }
-            let forwarded = |parameter: Decl<'a>| Ok(self.typed(ExprKind::Variable(parameter), self.store.rvalue_reference(self.type_of(parameter)?), site.at));
+            let forwarded = |parameter: Decl<'a>| {
+                Ok(self.typed(
+                    ExprKind::Variable(parameter),
+                    self.store.rvalue_reference(self.type_of(parameter)?),
+                    site.at,
+                ))
+            };
             if let Source::Inherited(base) = self.info(constructor).source
                 && let Some(origin) = base.class()
             {
                 let parameters = self.parameters(constructor)?.iter().zip(self.signature(base)?.parameters);
-                let arguments = parameters.map(|(&parameter, &ty)| self.initialize(ty, Operand::Expr(forwarded(parameter)?), Style::Direct, site)).collect::<Answer<Few<_>>>()?;
-                let kind = ExprKind::Construct { constructor: base, arguments: self.slice(&arguments), zeroes_first: false };
+                let arguments = parameters
+                    .map(|(&parameter, &ty)| {
+                        self.initialize(ty, Operand::Expr(forwarded(parameter)?), Style::Direct, site)
+                    })
+                    .collect::<Answer<Few<_>>>()?;
+                let kind =
+                    ExprKind::Construct { constructor: base, arguments: self.slice(&arguments), zeroes_first: false };
                 given.push((Subobject::Class(origin), self.typed(kind, self.class_type(origin), site.at)));
             }
-            let is_copy = definition.is_none_or(|definition| definition.body.is_none()) && matches!(self.special(constructor)?, Some(Special::CopyConstructor | Special::MoveConstructor));
+            let is_copy = definition.is_none_or(|definition| definition.body.is_none())
+                && matches!(self.special(constructor)?, Some(Special::CopyConstructor | Special::MoveConstructor));
             let source = if is_copy { Some(forwarded(self.parameters(constructor)?[0])?) } else { None };
             match (given.first(), source) {
-                (Some(&(Subobject::Class(own), value)), _) if own == class => return Ok(self.slice(&[MemberInit::Delegate(value)])),
-                (_, Some(source)) if class.has(DeclFlags::UNION) => return Ok(self.slice(&[MemberInit::Delegate(self.convert(Conversion::Load, source, source.ty.bare()))])),
+                (Some(&(Subobject::Class(own), value)), _) if own == class => {
+                    return Ok(self.slice(&[MemberInit::Delegate(value)]));
+                }
+                (_, Some(source)) if class.has(DeclFlags::UNION) => {
+                    return Ok(self.slice(&[MemberInit::Delegate(self.convert(
+                        Conversion::Load,
+                        source,
+                        source.ty.bare(),
+                    ))]));
+                }
                 _ => {}
             }
             let mut all = Vec::new();
@@ -86,7 +133,12 @@ impl<'a> Sema<'a> {
                 let ty = self.class_type(base.class);
                 let value = match (given.iter().find(|(target, _)| *target == Subobject::Class(base.class)), source) {
                     (Some(&(_, value)), _) => value,
-                    (None, Some(source)) => self.construct(ty, &[Operand::Expr(self.as_base(source, base.class, site)?)], Style::Direct, site)?,
+                    (None, Some(source)) => self.construct(
+                        ty,
+                        &[Operand::Expr(self.as_base(source, base.class, site)?)],
+                        Style::Direct,
+                        site,
+                    )?,
                     (None, None) => self.default_initialize(ty, site)?,
                 };
                 all.push(MemberInit::Base(base.class, value));
@@ -107,10 +159,13 @@ impl<'a> Sema<'a> {
         all: &mut Vec<MemberInit<'a>>,
     ) -> Answer<'a, ()> {
         let is_union = class.has(DeclFlags::UNION);
-        let is_chosen = given.iter().any(|(target, _)| matches!(target, Subobject::Field(field) if field.ancestors().any(|outer| outer == class)));
+        let is_chosen = given.iter().any(
+            |(target, _)| matches!(target, Subobject::Field(field) if field.ancestors().any(|outer| outer == class)),
+        );
         for &field in self.fields(class)? {
             let (ty, path) = (self.type_of(field)?, self.slice(&[path, &[field]].concat()));
-            let value = match (given.iter().find(|(target, _)| *target == Subobject::Field(field)), source, ty.class()) {
+            let value = match (given.iter().find(|(target, _)| *target == Subobject::Field(field)), source, ty.class())
+            {
                 (Some(&(_, value)), ..) => value,
                 (None, Some(source), _) => match self.field_of(source, field)? {
                     member if ty.is_array() => self.convert(Conversion::Load, member, ty),
@@ -121,7 +176,9 @@ impl<'a> Sema<'a> {
                     self.field_initializers(anonymous, path, given, None, site, all)?;
                     continue;
                 }
-                _ if self.initial_syntax(field)?.is_some() && !(is_union && is_chosen) => self.typed(ExprKind::Default(field), ty, site.at),
+                _ if self.initial_syntax(field)?.is_some() && !(is_union && is_chosen) => {
+                    self.typed(ExprKind::Default(field), ty, site.at)
+                }
                 _ if is_union => continue,
                 _ => self.default_initialize(ty, site)?,
             };

@@ -25,25 +25,43 @@ pub(crate) struct Tables<'a> {
 
 impl<'a> Sema<'a> {
     /// A new scope for a function's parameters, within one that binds its template's.
-    pub(crate) fn new_prototype(&self, function: Decl<'a>, outer: Scope<'a>) -> Answer<'a, (&'a ast::FunctionSuffix<'a>, Scope<'a>)> {
-        let Some(suffix) = self.suffix(function)? else { return self.gap(function.at, "the parameters of `{}` are not understood", function) };
+    pub(crate) fn new_prototype(
+        &self,
+        function: Decl<'a>,
+        outer: Scope<'a>,
+    ) -> Answer<'a, (&'a ast::FunctionSuffix<'a>, Scope<'a>)> {
+        let Some(suffix) = self.suffix(function)? else {
+            return self.gap(function.at, "the parameters of `{}` are not understood", function);
+        };
         Ok((suffix, self.owned_scope(outer, ScopeKind::Prototype { suffix, function: Some(function) }, function)))
     }
 
     /// The scope of the parameters of this declaration. A template's has each template parameter as itself.
     pub(crate) fn prototype(&self, function: Decl<'a>) -> Answer<'a, Scope<'a>> {
-        self.functions.prototypes.get_reentrant(function, || Ok(self.new_prototype(function, self.declaration_scope(function)?)?.1))
+        self.functions
+            .prototypes
+            .get_reentrant(function, || Ok(self.new_prototype(function, self.declaration_scope(function)?)?.1))
     }
 
     fn declaration_scope(&self, function: Decl<'a>) -> Answer<'a, Scope<'a>> {
-        Ok(if function.kind == DeclKind::FunctionTemplate { self.template(function)?.identity } else { self.info(function).scope })
+        Ok(if function.kind == DeclKind::FunctionTemplate {
+            self.template(function)?.identity
+        } else {
+            self.info(function).scope
+        })
     }
 
     pub(crate) fn signature(&self, function: Decl<'a>) -> Answer<'a, &'a FunctionType<'a>> {
         let read = || self.read_signature(function, self.declaration_scope(function)?);
         self.info(function).signature.get(
             || self.cycle(function),
-            || if function.parent.is_some_and(|parent| self.is_shadow(parent)) { read() } else { self.instantiating(function, read) },
+            || {
+                if function.parent.is_some_and(|parent| self.is_shadow(parent)) {
+                    read()
+                } else {
+                    self.instantiating(function, read)
+                }
+            },
         )
     }
 
@@ -51,19 +69,31 @@ impl<'a> Sema<'a> {
         let (suffix, prototype) = self.new_prototype(function, scope)?;
         let site = Site { scope: prototype, at: function.at };
         if let Source::Lambda(lambda) = self.info(function).source {
-            let quals = if lambda.keywords.intersects(ast::Keywords::MUTABLE | ast::Keywords::STATIC) { Quals::empty() } else { Quals::CONST };
+            let quals = if lambda.keywords.intersects(ast::Keywords::MUTABLE | ast::Keywords::STATIC) {
+                Quals::empty()
+            } else {
+                Quals::CONST
+            };
             let leading = self.store.ty(TypeKind::Auto { is_decltype: false, constraint: None });
             return Ok(self.alloc(FunctionType { quals, ..self.function_type(leading, suffix, site)? }));
         }
         let declared = self.declarator(function)?;
-        let convention = self.convention(declared.specifiers.attributes.iter().chain(declared.init.declarator.attributes));
-        Ok(self.alloc(FunctionType { convention, ..self.function_type(self.leading_result(declared, prototype)?, suffix, site)? }))
+        let convention =
+            self.convention(declared.specifiers.attributes.iter().chain(declared.init.declarator.attributes));
+        Ok(self.alloc(FunctionType {
+            convention,
+            ..self.function_type(self.leading_result(declared, prototype)?, suffix, site)?
+        }))
     }
 
     /// With its result deduced and its exception specification worked out.
     pub(crate) fn function_type_of(&self, function: Decl<'a>) -> Answer<'a, Type<'a>> {
         let throwing = if self.is_nothrow(function)? { Throwing::Never } else { Throwing::May };
-        Ok(self.store.function(FunctionType { result: self.result_type(function)?, throwing, ..*self.signature(function)? }))
+        Ok(self.store.function(FunctionType {
+            result: self.result_type(function)?,
+            throwing,
+            ..*self.signature(function)?
+        }))
     }
 
     pub(crate) fn result_type(&self, function: Decl<'a>) -> Answer<'a, Type<'a>> {
@@ -83,7 +113,9 @@ impl<'a> Sema<'a> {
                 };
                 self.sight_deduction(function);
                 self.instantiating(function, || match self.first_return(definition)? {
-                    Some((Some(value), scope)) => self.deduce_from_expression(declared, self.parse_expression(value, scope)?, scope),
+                    Some((Some(value), scope)) => {
+                        self.deduce_from_expression(declared, self.parse_expression(value, scope)?, scope)
+                    }
                     _ => Ok(self.builtin(Builtin::Void)),
                 })
             },
@@ -95,10 +127,19 @@ impl<'a> Sema<'a> {
         let ScopeKind::Prototype { suffix, .. } = prototype.kind else { return Ok(&[]) };
         self.functions.parameters.get_reentrant((prototype, index), || {
             let syntax = &suffix.parameters[index];
-            let (name, at) = syntax.ty.declarator.name.map_or((Name::Unnamed, syntax.ty.span.start), |name| (Name::Identifier(self.tokens.at(name.at)), name.at));
+            let (name, at) = syntax.ty.declarator.name.map_or((Name::Unnamed, syntax.ty.span.start), |name| {
+                (Name::Identifier(self.tokens.at(name.at)), name.at)
+            });
             let mut decls = Few::new();
             self.each_parameter_type(syntax, prototype, |ty| {
-                let decl = self.declare(DeclKind::Parameter, name, at, DeclFlags::AUTOMATIC, prototype, Source::Parameter { syntax, index: index as u16 });
+                let decl = self.declare(
+                    DeclKind::Parameter,
+                    name,
+                    at,
+                    DeclFlags::AUTOMATIC,
+                    prototype,
+                    Source::Parameter { syntax, index: index as u16 },
+                );
                 self.info(decl).ty.set(if ty.is_array() || ty.is_function() { self.store.decayed(ty) } else { ty });
                 decls.extend((!ty.is_void()).then_some(decl));
             })?;
@@ -111,14 +152,27 @@ impl<'a> Sema<'a> {
         self.functions.all_parameters.get_reentrant(function, || {
             let mut decls: Few<Decl<'a>> = Few::new();
             if let Source::Implicit | Source::Inherited(_) = self.info(function).source {
-                let scope = self.owned_scope(self.info(function).scope, ScopeKind::Template { formals: &[], args: &[] }, function);
+                let scope = self.owned_scope(
+                    self.info(function).scope,
+                    ScopeKind::Template { formals: &[], args: &[] },
+                    function,
+                );
                 for &ty in self.signature(function)?.parameters {
-                    decls.push(self.declare(DeclKind::Parameter, Name::Unnamed, function.at, DeclFlags::AUTOMATIC, scope, Source::Implicit));
+                    decls.push(self.declare(
+                        DeclKind::Parameter,
+                        Name::Unnamed,
+                        function.at,
+                        DeclFlags::AUTOMATIC,
+                        scope,
+                        Source::Implicit,
+                    ));
                     self.info(decls[decls.len() - 1]).ty.set(ty);
                 }
                 return Ok(self.slice(&decls));
             }
-            let prototype = self.definition(function)?.map_or_else(|| self.prototype(function), |definition| Ok(definition.prototype))?;
+            let prototype = self
+                .definition(function)?
+                .map_or_else(|| self.prototype(function), |definition| Ok(definition.prototype))?;
             if let ScopeKind::Prototype { suffix, .. } = prototype.kind {
                 for index in 0..suffix.parameters.len() {
                     decls.extend_from_slice(self.parameter_decls(prototype, index)?);
@@ -136,12 +190,17 @@ impl<'a> Sema<'a> {
         };
         let Some(suffix) = suffix else { return Ok(self.signature(function)?.parameters.len() == count) };
         let has_pack = suffix.parameters.iter().any(|parameter| parameter.ty.declarator.is_pack);
-        let required = suffix.parameters.iter().filter(|parameter| parameter.default.is_none() && !parameter.ty.declarator.is_pack).count();
+        let required = suffix
+            .parameters
+            .iter()
+            .filter(|parameter| parameter.default.is_none() && !parameter.ty.declarator.is_pack)
+            .count();
         let may_be_void = matches!(suffix.parameters, [only] if only.ty.declarator.name.is_none() && only.ty.declarator.derivations.is_empty());
         if function.kind == DeclKind::Function && (has_pack || may_be_void) {
             let signature = self.signature(function)?;
             let defaults = suffix.parameters.iter().filter(|parameter| parameter.default.is_some()).count();
-            return Ok(count + defaults >= signature.parameters.len() && (count <= signature.parameters.len() || signature.is_variadic));
+            return Ok(count + defaults >= signature.parameters.len()
+                && (count <= signature.parameters.len() || signature.is_variadic));
         }
         Ok((count >= required || may_be_void) && (count <= suffix.parameters.len() || has_pack || suffix.is_variadic))
     }
@@ -156,14 +215,17 @@ impl<'a> Sema<'a> {
     }
 
     pub(crate) fn default_count(&self, function: Decl<'a>) -> Answer<'a, usize> {
-        Ok(self.suffix(function)?.map_or(0, |suffix| suffix.parameters.iter().filter(|parameter| parameter.default.is_some()).count()))
+        Ok(self
+            .suffix(function)?
+            .map_or(0, |suffix| suffix.parameters.iter().filter(|parameter| parameter.default.is_some()).count()))
     }
 
     /// The default arguments for a call that gives `count` of its own.
     pub(crate) fn default_arguments(&self, function: Decl<'a>, count: usize, at: Pos) -> Answer<'a, Few<&'a Expr<'a>>> {
         let (mut arguments, missing) = (Few::new(), self.signature(function)?.parameters.len().saturating_sub(count));
         if missing > 0 {
-            let (prototype, written) = (self.prototype(function)?, self.suffix(function)?.map_or(0, |suffix| suffix.parameters.len()));
+            let (prototype, written) =
+                (self.prototype(function)?, self.suffix(function)?.map_or(0, |suffix| suffix.parameters.len()));
             for index in (0..written).rev() {
                 for &parameter in self.parameter_decls(prototype, index)?.iter().take(missing - arguments.len()) {
                     arguments.insert(0, self.typed(ExprKind::Default(parameter), self.type_of(parameter)?, at));
@@ -177,7 +239,9 @@ impl<'a> Sema<'a> {
         let Source::Entry(_) = self.info(function).source else { return Ok(false) };
         let (specifiers, scope) = (self.declarator(function)?.specifiers, self.info(function).scope);
         match specifiers.explicit_condition {
-            Some(span) if function.kind == DeclKind::Function => self.bool_constant(self.parse_expression(span, scope)?, scope),
+            Some(span) if function.kind == DeclKind::Function => {
+                self.bool_constant(self.parse_expression(span, scope)?, scope)
+            }
             _ => Ok(specifiers.keywords.contains(ast::Keywords::EXPLICIT)),
         }
     }

@@ -22,17 +22,35 @@ impl<'a> Cursor<'_, 'a> {
 }
 
 impl<'a> Sema<'a> {
-    pub(super) fn aggregate_from_list(&self, ty: Type<'a>, list: &List<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
-        self.whole_aggregate(ty, Cursor { elements: list.elements, designators: list.designators, is_braced: true }, site)
+    pub(super) fn aggregate_from_list(
+        &self,
+        ty: Type<'a>,
+        list: &List<'a>,
+        site: Site<'a>,
+    ) -> Answer<'a, &'a Expr<'a>> {
+        self.whole_aggregate(
+            ty,
+            Cursor { elements: list.elements, designators: list.designators, is_braced: true },
+            site,
+        )
     }
 
-    pub(super) fn aggregate_from_parentheses(&self, ty: Type<'a>, operands: &[Operand<'a>], site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    pub(super) fn aggregate_from_parentheses(
+        &self,
+        ty: Type<'a>,
+        operands: &[Operand<'a>],
+        site: Site<'a>,
+    ) -> Answer<'a, &'a Expr<'a>> {
         self.whole_aggregate(ty, Cursor { elements: operands, designators: &[], is_braced: false }, site)
     }
 
     fn whole_aggregate(&self, ty: Type<'a>, mut cursor: Cursor<'_, 'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
         let value = self.aggregate(ty, &mut cursor, site)?;
-        if cursor.elements.is_empty() { Ok(value) } else { self.ill(site.at, "there are too many initializers for `{}`", ty) }
+        if cursor.elements.is_empty() {
+            Ok(value)
+        } else {
+            self.ill(site.at, "there are too many initializers for `{}`", ty)
+        }
     }
 
     fn aggregate(&self, ty: Type<'a>, cursor: &mut Cursor<'_, 'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
@@ -49,11 +67,18 @@ impl<'a> Sema<'a> {
             elements.push(self.aggregate_element(element, cursor, site)?);
         }
         let ty = if bound == Bound::Unknown { self.store.array(element, elements.len() as u64) } else { ty };
-        let filler = if bound != Bound::Unknown && elements.len() < length { Some(self.omitted(element, site)?) } else { None };
+        let filler =
+            if bound != Bound::Unknown && elements.len() < length { Some(self.omitted(element, site)?) } else { None };
         Ok(self.typed(ExprKind::Aggregate { elements: self.slice(&elements), filler }, ty, site.at))
     }
 
-    fn record(&self, ty: Type<'a>, class: Decl<'a>, cursor: &mut Cursor<'_, 'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    fn record(
+        &self,
+        ty: Type<'a>,
+        class: Decl<'a>,
+        cursor: &mut Cursor<'_, 'a>,
+        site: Site<'a>,
+    ) -> Answer<'a, &'a Expr<'a>> {
         let (bases, fields) = (self.bases(class)?, self.fields(class)?);
         let mut given: Few<Option<&'a Expr<'a>>> = smallvec::smallvec![None; bases.len() + fields.len()];
         let mut next = 0;
@@ -90,13 +115,21 @@ impl<'a> Sema<'a> {
         Ok(self.typed(ExprKind::Aggregate { elements: self.slice(&elements), filler: None }, ty, site.at))
     }
 
-    fn union(&self, ty: Type<'a>, class: Decl<'a>, cursor: &mut Cursor<'_, 'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    fn union(
+        &self,
+        ty: Type<'a>,
+        class: Decl<'a>,
+        cursor: &mut Cursor<'_, 'a>,
+        site: Site<'a>,
+    ) -> Answer<'a, &'a Expr<'a>> {
         let fields = self.fields(class)?;
         let mut index = cursor.designator().map_or(Ok(Some(0)), |name| self.designated(fields, name, site))?;
         for (position, &field) in fields.iter().enumerate().filter(|_| cursor.elements.is_empty()) {
             index = if self.initial_syntax(field)?.is_some() { Some(position) } else { index };
         }
-        let Some(&field) = index.and_then(|index| fields.get(index)) else { return Ok(self.typed(ExprKind::Zero, ty, site.at)) };
+        let Some(&field) = index.and_then(|index| fields.get(index)) else {
+            return Ok(self.typed(ExprKind::Zero, ty, site.at));
+        };
         let value = match cursor.designator() {
             _ if cursor.elements.is_empty() => self.omitted_field(field, site)?,
             Some(_) if field.has(DeclFlags::ANONYMOUS) => self.aggregate(self.type_of(field)?, cursor, site)?,
@@ -109,7 +142,11 @@ impl<'a> Sema<'a> {
     fn designated(&self, fields: &[Decl<'a>], name: Symbol, site: Site<'a>) -> Answer<'a, Option<usize>> {
         for (index, &field) in fields.iter().enumerate() {
             let anonymous = if field.has(DeclFlags::ANONYMOUS) { self.type_of(field)?.class() } else { None };
-            if field.identifier() == Some(name) || anonymous.map_or(Ok(false), |class| Ok(!self.lookup_member(class, Key::Identifier(name), Wanted::Any, site.at)?.is_nothing()))? {
+            if field.identifier() == Some(name)
+                || anonymous.map_or(Ok(false), |class| {
+                    Ok(!self.lookup_member(class, Key::Identifier(name), Wanted::Any, site.at)?.is_nothing())
+                })?
+            {
                 return Ok(Some(index));
             }
         }
@@ -140,7 +177,11 @@ impl<'a> Sema<'a> {
 
     fn omitted_field(&self, field: Decl<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
         let ty = self.type_of(field)?;
-        if self.initial_syntax(field)?.is_some() { Ok(self.typed(ExprKind::Default(field), ty, site.at)) } else { self.omitted(ty, site) }
+        if self.initial_syntax(field)?.is_some() {
+            Ok(self.typed(ExprKind::Default(field), ty, site.at))
+        } else {
+            self.omitted(ty, site)
+        }
     }
 
     fn omitted(&self, ty: Type<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {

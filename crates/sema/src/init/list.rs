@@ -18,16 +18,31 @@ impl<'a> Sema<'a> {
         Ok(is_related.then_some(only))
     }
 
-    pub(super) fn list_initialize(&self, ty: Type<'a>, list: &'a List<'a>, style: Style, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    pub(super) fn list_initialize(
+        &self,
+        ty: Type<'a>,
+        list: &'a List<'a>,
+        style: Style,
+        site: Site<'a>,
+    ) -> Answer<'a, &'a Expr<'a>> {
         if let Some(only) = self.sole_related(ty, list)? {
             return self.initialize(ty, only, style, site);
         }
         if let Some(referent) = ty.referent() {
-            return self.initialize(ty, Operand::Expr(self.list_initialize(referent, list, style, site)?), Style::Copy, site);
+            return self.initialize(
+                ty,
+                Operand::Expr(self.list_initialize(referent, list, style, site)?),
+                Style::Copy,
+                site,
+            );
         }
         if let Some(element) = self.initializer_list_element(ty) {
             let array = self.store.array(self.store.qualified(element, Quals::CONST), list.elements.len() as u64);
-            return Ok(self.typed(ExprKind::InitializerList(self.glvalue(self.aggregate_from_list(array, list, site)?)), ty, list.at));
+            return Ok(self.typed(
+                ExprKind::InitializerList(self.glvalue(self.aggregate_from_list(array, list, site)?)),
+                ty,
+                list.at,
+            ));
         }
         if self.is_aggregate(ty)? || matches!(ty.kind, TypeKind::Complex(_)) && list.elements.len() == 2 {
             return self.aggregate_from_list(ty, list, site);
@@ -37,8 +52,12 @@ impl<'a> Sema<'a> {
             (Some(class), _) => {
                 self.require_complete(ty, site.at)?;
                 match self.list_constructor(class, list, site)? {
-                    (Choice::Best(best), _) if style == Style::Copy && self.is_explicit(best.function)? => return self.ill(site.at, "`{}` is explicit", best.function),
-                    (Choice::Best(_), &[Operand::Expr(only)]) if !only.is_glvalue() && only.ty.bare() == ty.bare() => only,
+                    (Choice::Best(best), _) if style == Style::Copy && self.is_explicit(best.function)? => {
+                        return self.ill(site.at, "`{}` is explicit", best.function);
+                    }
+                    (Choice::Best(_), &[Operand::Expr(only)]) if !only.is_glvalue() && only.ty.bare() == ty.bare() => {
+                        only
+                    }
                     (Choice::Best(best), operands) => self.call_constructor(ty, best.function, operands, site)?,
                     (choice, _) => return self.unresolved_call(&choice, site.at, class),
                 }
@@ -48,7 +67,9 @@ impl<'a> Sema<'a> {
             _ => return self.ill(list.at, "`{}` takes one initializer", ty),
         };
         match value.kind {
-            ExprKind::Construct { arguments, .. } => arguments.iter().try_for_each(|argument| self.check_narrowing(argument))?,
+            ExprKind::Construct { arguments, .. } => {
+                arguments.iter().try_for_each(|argument| self.check_narrowing(argument))?
+            }
             _ if !ty.is_enum() => self.check_narrowing(value)?,
             _ => {}
         }
@@ -56,9 +77,20 @@ impl<'a> Sema<'a> {
     }
 
     /// An enumeration with a fixed type takes an integer in direct braces.
-    fn scalar_from_element(&self, ty: Type<'a>, only: Operand<'a>, style: Style, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    fn scalar_from_element(
+        &self,
+        ty: Type<'a>,
+        only: Operand<'a>,
+        style: Style,
+        site: Site<'a>,
+    ) -> Answer<'a, &'a Expr<'a>> {
         match (ty.enumeration(), only) {
-            (Some(enumeration), Operand::Expr(expr)) if style == Style::Direct && enumeration.has(DeclFlags::FIXED) && expr.ty.bare() != ty.bare() && !expr.ty.is_class() => {
+            (Some(enumeration), Operand::Expr(expr))
+                if style == Style::Direct
+                    && enumeration.has(DeclFlags::FIXED)
+                    && expr.ty.bare() != ty.bare()
+                    && !expr.ty.is_class() =>
+            {
                 let value = self.initialize(self.underlying_type(enumeration)?, only, Style::Copy, site)?;
                 self.check_narrowing(value)?;
                 Ok(self.convert(Conversion::Arithmetic, value, ty.bare()))
@@ -68,11 +100,23 @@ impl<'a> Sema<'a> {
     }
 
     /// \[over.match.list\]: the constructor, and whether it takes the list or its elements.
-    fn list_constructor(&self, class: Decl<'a>, list: &'a List<'a>, site: Site<'a>) -> Answer<'a, (Choice<'a>, &'a [Operand<'a>])> {
+    fn list_constructor(
+        &self,
+        class: Decl<'a>,
+        list: &'a List<'a>,
+        site: Site<'a>,
+    ) -> Answer<'a, (Choice<'a>, &'a [Operand<'a>])> {
         let resolve = |arguments: &'a [Operand<'a>], only_lists: bool| {
             let mut resolution = Resolution::new(self, site);
-            let call = Call { arguments, allows_explicit: true, is_nested_list: !only_lists && matches!(arguments, [Operand::List(_)]), ..Call::default() };
-            resolution.add_constructors(class, call, |constructor| if only_lists { self.takes_initializer_list(constructor) } else { Ok(true) })?;
+            let call = Call {
+                arguments,
+                allows_explicit: true,
+                is_nested_list: !only_lists && matches!(arguments, [Operand::List(_)]),
+                ..Call::default()
+            };
+            resolution.add_constructors(class, call, |constructor| {
+                if only_lists { self.takes_initializer_list(constructor) } else { Ok(true) }
+            })?;
             Ok((resolution.choose()?, arguments))
         };
         let whole = self.slice(&[Operand::List(list)]);
@@ -89,19 +133,29 @@ impl<'a> Sema<'a> {
             return Ok(false);
         }
         let parameters = match constructor.kind {
-            DeclKind::FunctionTemplate => attempt(self.parameter_patterns(constructor, self.template(constructor)?.args))?.map_or(&[][..], |patterns| patterns.0),
+            DeclKind::FunctionTemplate => {
+                attempt(self.parameter_patterns(constructor, self.template(constructor)?.args))?
+                    .map_or(&[][..], |patterns| patterns.0)
+            }
             _ => self.signature(constructor)?.parameters,
         };
         Ok(parameters.first().is_some_and(|first| self.initializer_list_element(first.without_reference()).is_some()))
     }
 
-    pub(super) fn list_sequence(&self, target: Type<'a>, list: &'a List<'a>, allows_user: bool, site: Site<'a>) -> Answer<'a, Option<Sequence<'a>>> {
+    pub(super) fn list_sequence(
+        &self,
+        target: Type<'a>,
+        list: &'a List<'a>,
+        allows_user: bool,
+        site: Site<'a>,
+    ) -> Answer<'a, Option<Sequence<'a>>> {
         let identity = Sequence::identity(target.bare(), target.bare());
         if let Some(only) = self.sole_related(target, list)? {
             return if target.is_array() { Ok(Some(identity)) } else { self.sequence(target, only, allows_user, site) };
         }
         if let Some(referent) = target.referent() {
-            let sequence = if takes_rvalues(target) { self.list_sequence(referent, list, allows_user, site)? } else { None };
+            let sequence =
+                if takes_rvalues(target) { self.list_sequence(referent, list, allows_user, site)? } else { None };
             return Ok(sequence.map(|sequence| Sequence { reference: Some(target), binds_rvalue: true, ..sequence }));
         }
         if let Some(element) = self.initializer_list_element(target).or(target.element()) {
@@ -117,7 +171,11 @@ impl<'a> Sema<'a> {
             }
             _ if !list.designators.is_empty() => Ok(None),
             (Some(class), _) => Ok(match (self.list_constructor(class, list, site)?, list.elements) {
-                ((Choice::Best(_), [Operand::Expr(_)]), [Operand::Expr(only)]) if self.is_derived(target, only.ty)? => Some(Sequence::related(only.ty, target)),
+                ((Choice::Best(_), [Operand::Expr(_)]), [Operand::Expr(only)])
+                    if self.is_derived(target, only.ty)? =>
+                {
+                    Some(Sequence::related(only.ty, target))
+                }
                 ((choice, _), _) => conversion_of(choice, target),
             }),
             (None, []) => Ok(Some(identity)),
@@ -126,8 +184,18 @@ impl<'a> Sema<'a> {
         }
     }
 
-    fn worst_element(&self, target: Type<'a>, element: Type<'a>, list: &'a List<'a>, site: Site<'a>) -> Answer<'a, Option<Sequence<'a>>> {
-        let length = if let TypeKind::Array(_, Bound::Fixed(length)) = target.kind { length as usize } else { list.elements.len() };
+    fn worst_element(
+        &self,
+        target: Type<'a>,
+        element: Type<'a>,
+        list: &'a List<'a>,
+        site: Site<'a>,
+    ) -> Answer<'a, Option<Sequence<'a>>> {
+        let length = if let TypeKind::Array(_, Bound::Fixed(length)) = target.kind {
+            length as usize
+        } else {
+            list.elements.len()
+        };
         if length < list.elements.len() || !list.designators.is_empty() {
             return Ok(None);
         }
@@ -139,6 +207,9 @@ impl<'a> Sema<'a> {
                 worst = Some(sequence);
             }
         }
-        Ok(Some(Sequence { list: Some(target.bare()), ..worst.unwrap_or(Sequence::identity(target.bare(), target.bare())) }))
+        Ok(Some(Sequence {
+            list: Some(target.bare()),
+            ..worst.unwrap_or(Sequence::identity(target.bare(), target.bare()))
+        }))
     }
 }

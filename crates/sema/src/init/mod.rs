@@ -23,7 +23,13 @@ pub(crate) enum Style {
 
 impl<'a> Sema<'a> {
     /// What initializes an object or a reference of this type: a prvalue or a glvalue.
-    pub(crate) fn initialize(&self, ty: Type<'a>, operand: Operand<'a>, style: Style, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    pub(crate) fn initialize(
+        &self,
+        ty: Type<'a>,
+        operand: Operand<'a>,
+        style: Style,
+        site: Site<'a>,
+    ) -> Answer<'a, &'a Expr<'a>> {
         let expr = match operand {
             Operand::Expr(expr) => expr,
             Operand::List(list) => return self.list_initialize(ty, list, style, site),
@@ -31,7 +37,9 @@ impl<'a> Sema<'a> {
                 Some(expr) => expr,
                 None if ty.is_class() && style == Style::Direct => return self.construct(ty, &[operand], style, site),
                 None => match self.constructor_sequence(ty, operand, site)?.map(|sequence| sequence.form) {
-                    Some(Form::User(constructor)) => self.apply_user(ty.without_reference(), constructor, operand, site)?,
+                    Some(Form::User(constructor)) => {
+                        self.apply_user(ty.without_reference(), constructor, operand, site)?
+                    }
                     _ => return self.ill(site.at, "none of these functions converts to `{}`", ty),
                 },
             },
@@ -40,8 +48,12 @@ impl<'a> Sema<'a> {
             TypeKind::LvalueReference(_) | TypeKind::RvalueReference(_) => self.bind_reference(ty, expr, style, site),
             TypeKind::Class(_) => self.construct(ty, &[Operand::Expr(expr)], style, site),
             TypeKind::Array(..) => self.string_initialize(ty, expr).map_or_else(|| self.inconvertible(ty, site), Ok),
-            TypeKind::Builtin(Builtin::Bool) if style == Style::Direct && expr.ty.is(Builtin::Nullptr) => Ok(self.convert(Conversion::ToBool, self.prvalue(expr), ty.bare())),
-            _ if expr.ty.is_class() => self.initialize(ty, Operand::Expr(self.user_convert(ty, expr, style, site)?), Style::Copy, site),
+            TypeKind::Builtin(Builtin::Bool) if style == Style::Direct && expr.ty.is(Builtin::Nullptr) => {
+                Ok(self.convert(Conversion::ToBool, self.prvalue(expr), ty.bare()))
+            }
+            _ if expr.ty.is_class() => {
+                self.initialize(ty, Operand::Expr(self.user_convert(ty, expr, style, site)?), Style::Copy, site)
+            }
             _ => match self.standard_conversion(ty, expr)?.filter(|_| ty.is_object()) {
                 Some(sequence) => self.apply_standard(ty, sequence.step, expr, site),
                 None => self.inconvertible(ty, site),
@@ -61,15 +73,29 @@ impl<'a> Sema<'a> {
         }
     }
 
-    pub(crate) fn initialize_from(&self, ty: Type<'a>, operands: &[Operand<'a>], initializer: ast::Initializer, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    pub(crate) fn initialize_from(
+        &self,
+        ty: Type<'a>,
+        operands: &[Operand<'a>],
+        initializer: ast::Initializer,
+        site: Site<'a>,
+    ) -> Answer<'a, &'a Expr<'a>> {
         match (initializer, operands) {
-            (ast::Initializer::Equals(_) | ast::Initializer::Braces(_), &[only]) => self.initialize(ty, only, crate::variables::style_of(initializer), site),
+            (ast::Initializer::Equals(_) | ast::Initializer::Braces(_), &[only]) => {
+                self.initialize(ty, only, crate::variables::style_of(initializer), site)
+            }
             _ => self.construct(ty, operands, Style::Direct, site),
         }
     }
 
     /// \[dcl.init.ref\].
-    fn bind_reference(&self, reference: Type<'a>, expr: &'a Expr<'a>, style: Style, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    fn bind_reference(
+        &self,
+        reference: Type<'a>,
+        expr: &'a Expr<'a>,
+        style: Style,
+        site: Site<'a>,
+    ) -> Answer<'a, &'a Expr<'a>> {
         let referent = reference.without_reference();
         if self.binds_directly(reference, expr)? && !self.is_bit_field(expr)? {
             let object = self.glvalue(expr);
@@ -77,10 +103,20 @@ impl<'a> Sema<'a> {
         }
         let is_related = self.is_related(referent, expr.ty)?;
         let purpose = if style == Style::Direct { Purpose::DirectBinding } else { Purpose::Binding };
-        if !is_related && expr.ty.is_class() && let Some(Form::User(function)) = self.user_sequence(reference, expr, purpose, site)?.map(|sequence| sequence.form) {
-            return self.bind_reference(reference, self.apply_user(referent, function, Operand::Expr(expr), site)?, Style::Copy, site);
+        if !is_related
+            && expr.ty.is_class()
+            && let Some(Form::User(function)) =
+                self.user_sequence(reference, expr, purpose, site)?.map(|sequence| sequence.form)
+        {
+            return self.bind_reference(
+                reference,
+                self.apply_user(referent, function, Operand::Expr(expr), site)?,
+                Style::Copy,
+                site,
+            );
         }
-        let is_unfit = is_related && (expr.is_lvalue() && !reference.is_lvalue_reference() || !includes(referent.cv(), expr.ty.cv()));
+        let is_unfit = is_related
+            && (expr.is_lvalue() && !reference.is_lvalue_reference() || !includes(referent.cv(), expr.ty.cv()));
         if is_unfit || !sequence::takes_rvalues(reference) || referent.is_array() || referent.is_function() {
             return self.ill(site.at, "`{}` cannot bind to this", reference);
         }
@@ -94,18 +130,29 @@ impl<'a> Sema<'a> {
     /// An array of characters from a string literal, \[dcl.init.string\].
     fn string_initialize(&self, ty: Type<'a>, expr: &'a Expr<'a>) -> Option<&'a Expr<'a>> {
         let (ExprKind::String(units), TypeKind::Array(element, bound)) = (expr.kind, ty.kind) else { return None };
-        let is_narrow = |ty: Type<'a>| matches!(ty.builtin(), Some(Builtin::Char | Builtin::SignedChar | Builtin::UnsignedChar | Builtin::Char8));
+        let is_narrow = |ty: Type<'a>| {
+            matches!(ty.builtin(), Some(Builtin::Char | Builtin::SignedChar | Builtin::UnsignedChar | Builtin::Char8))
+        };
         let unit = expr.ty.innermost_element();
         let ty = if bound == Bound::Unknown { self.store.array(element, units.len() as u64) } else { ty };
-        (element.bare() == unit.bare() || is_narrow(element) && is_narrow(unit)).then(|| self.alloc(Expr { ty, category: Category::Prvalue, ..*expr }))
+        (element.bare() == unit.bare() || is_narrow(element) && is_narrow(unit))
+            .then(|| self.alloc(Expr { ty, category: Category::Prvalue, ..*expr }))
     }
 
     /// Initialization from a parenthesized list, or of a class from one expression.
-    pub(crate) fn construct(&self, ty: Type<'a>, operands: &[Operand<'a>], style: Style, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    pub(crate) fn construct(
+        &self,
+        ty: Type<'a>,
+        operands: &[Operand<'a>],
+        style: Style,
+        site: Site<'a>,
+    ) -> Answer<'a, &'a Expr<'a>> {
         let Some(class) = ty.class() else {
             return match operands {
                 [] => self.value_initialize(ty, site),
-                [Operand::Expr(Expr { kind: ExprKind::String(_), .. }) | Operand::List(_)] => self.initialize(ty, operands[0], style, site),
+                [Operand::Expr(Expr { kind: ExprKind::String(_), .. }) | Operand::List(_)] => {
+                    self.initialize(ty, operands[0], style, site)
+                }
                 _ if ty.is_array() && self.is_cxx20() => self.aggregate_from_parentheses(ty, operands, site),
                 &[only] => self.initialize(ty, only, style, site),
                 _ => self.ill(site.at, "`{}` takes one initializer", ty),
@@ -122,26 +169,44 @@ impl<'a> Sema<'a> {
         }
         self.require_complete(ty, site.at)?;
         let mut resolution = Resolution::new(self, site);
-        resolution.add_constructors(class, Call { arguments: operands, allows_explicit: style == Style::Direct, ..Call::default() }, |_| Ok(true))?;
+        resolution.add_constructors(
+            class,
+            Call { arguments: operands, allows_explicit: style == Style::Direct, ..Call::default() },
+            |_| Ok(true),
+        )?;
         match (resolution.choose()?, operands) {
             (Choice::Best(best), _) => self.call_constructor(ty, best.function, operands, site),
-            (Choice::Nothing, [_, ..]) if self.is_cxx20() && style == Style::Direct && self.is_aggregate(ty)? => self.aggregate_from_parentheses(ty, operands, site),
+            (Choice::Nothing, [_, ..]) if self.is_cxx20() && style == Style::Direct && self.is_aggregate(ty)? => {
+                self.aggregate_from_parentheses(ty, operands, site)
+            }
             (choice, _) => self.unresolved_call(&choice, site.at, class),
         }
     }
 
-    pub(crate) fn call_constructor(&self, ty: Type<'a>, constructor: Decl<'a>, operands: &[Operand<'a>], site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    pub(crate) fn call_constructor(
+        &self,
+        ty: Type<'a>,
+        constructor: Decl<'a>,
+        operands: &[Operand<'a>],
+        site: Site<'a>,
+    ) -> Answer<'a, &'a Expr<'a>> {
         let Some(class) = ty.class() else { return self.inconvertible(ty, site) };
         self.check_usable(constructor, Some(class), site)?;
         let arguments = self.call_arguments(constructor, operands, site)?;
         let zeroes_first = operands.is_empty() && constructor.has(DeclFlags::DEFAULTED);
-        Ok(self.typed(ExprKind::Construct { constructor: self.own_constructor(class, constructor)?, arguments, zeroes_first }, ty, site.at))
+        Ok(self.typed(
+            ExprKind::Construct { constructor: self.own_constructor(class, constructor)?, arguments, zeroes_first },
+            ty,
+            site.at,
+        ))
     }
 
     pub(crate) fn value_initialize(&self, ty: Type<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
         match ty.kind {
             TypeKind::Class(_) => self.construct(ty, &[], Style::Direct, site),
-            TypeKind::Array(element, _) if ty.innermost_element().is_class() => Ok(self.filled(ty, self.value_initialize(element, site)?)),
+            TypeKind::Array(element, _) if ty.innermost_element().is_class() => {
+                Ok(self.filled(ty, self.value_initialize(element, site)?))
+            }
             _ if ty.is_reference() || ty.is_function() => self.ill(site.at, "`{}` needs an initializer", ty),
             _ => Ok(self.typed(ExprKind::Zero, ty, site.at)),
         }
@@ -150,10 +215,14 @@ impl<'a> Sema<'a> {
     pub(crate) fn default_initialize(&self, ty: Type<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
         match ty.kind {
             TypeKind::Class(_) => self.construct(ty, &[], Style::Direct, site).map(|value| match value.kind {
-                ExprKind::Construct { constructor, arguments, .. } => self.typed(ExprKind::Construct { constructor, arguments, zeroes_first: false }, ty, site.at),
+                ExprKind::Construct { constructor, arguments, .. } => {
+                    self.typed(ExprKind::Construct { constructor, arguments, zeroes_first: false }, ty, site.at)
+                }
                 _ => value,
             }),
-            TypeKind::Array(element, _) if ty.innermost_element().is_class() => Ok(self.filled(ty, self.default_initialize(element, site)?)),
+            TypeKind::Array(element, _) if ty.innermost_element().is_class() => {
+                Ok(self.filled(ty, self.default_initialize(element, site)?))
+            }
             _ => Ok(self.typed(ExprKind::Uninitialized, ty, site.at)),
         }
     }

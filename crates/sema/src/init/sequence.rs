@@ -40,7 +40,17 @@ pub(crate) struct Sequence<'a> {
 
 impl<'a> Sequence<'a> {
     pub fn identity(from: Type<'a>, to: Type<'a>) -> Self {
-        Self { form: Form::Standard, rank: Rank::Exact, step: Step::Identity, from, to, reference: None, binds_rvalue: false, is_plain_object: false, list: None }
+        Self {
+            form: Form::Standard,
+            rank: Rank::Exact,
+            step: Step::Identity,
+            from,
+            to,
+            reference: None,
+            binds_rvalue: false,
+            is_plain_object: false,
+            list: None,
+        }
     }
 
     pub fn with_form(self, form: Form<'a>) -> Self {
@@ -50,7 +60,11 @@ impl<'a> Sequence<'a> {
     /// Between a class and itself or a base.
     pub(super) fn related(from: Type<'a>, to: Type<'a>) -> Self {
         let identity = Self::identity(from.bare(), to.bare());
-        if from.is_class() && from.bare() != to.bare() { Self { rank: Rank::Conversion, step: Step::ToBase, ..identity } } else { identity }
+        if from.is_class() && from.bare() != to.bare() {
+            Self { rank: Rank::Conversion, step: Step::ToBase, ..identity }
+        } else {
+            identity
+        }
     }
 
     fn binding(self, reference: Type<'a>, binds_rvalue: bool) -> Self {
@@ -68,7 +82,9 @@ impl<'a> Sequence<'a> {
     fn adjusts_qualifiers(self, sema: &Sema<'a>) -> bool {
         match (self.from.pointee(), self.to.pointee(), self.step) {
             (Some(from), Some(to), Step::ToBase | Step::ToVoid) => from.cv() != to.cv(),
-            (.., Step::Identity | Step::WritableString) => sema.store.unqualified(self.from) != sema.store.unqualified(self.to),
+            (.., Step::Identity | Step::WritableString) => {
+                sema.store.unqualified(self.from) != sema.store.unqualified(self.to)
+            }
             _ => false,
         }
     }
@@ -81,13 +97,21 @@ pub(super) fn takes_rvalues(reference: Type<'_>) -> bool {
 
 impl<'a> Sema<'a> {
     /// None if the operand does not convert.
-    pub(crate) fn sequence(&self, target: Type<'a>, operand: Operand<'a>, allows_user: bool, site: Site<'a>) -> Answer<'a, Option<Sequence<'a>>> {
+    pub(crate) fn sequence(
+        &self,
+        target: Type<'a>,
+        operand: Operand<'a>,
+        allows_user: bool,
+        site: Site<'a>,
+    ) -> Answer<'a, Option<Sequence<'a>>> {
         let expr = match operand {
             Operand::Expr(expr) => expr,
             Operand::List(list) => return self.list_sequence(target, list, allows_user, site),
             Operand::Overloads(overloads) => match self.select_overload(overloads, target)? {
                 Some(expr) => expr,
-                None if target.without_reference().is_class() && allows_user => return self.constructor_sequence(target, operand, site),
+                None if target.without_reference().is_class() && allows_user => {
+                    return self.constructor_sequence(target, operand, site);
+                }
                 None => return Ok(None),
             },
         };
@@ -105,52 +129,94 @@ impl<'a> Sema<'a> {
 
     /// \[dcl.init.ref\].
     pub(crate) fn is_related(&self, referent: Type<'a>, ty: Type<'a>) -> Answer<'a, bool> {
-        Ok(self.is_similar(referent, ty) || referent.is_function() && self.is_compatible(referent, ty) || self.is_derived(referent, ty)?)
+        Ok(self.is_similar(referent, ty)
+            || referent.is_function() && self.is_compatible(referent, ty)
+            || self.is_derived(referent, ty)?)
     }
 
     /// Whether a reference binds to an expression with no temporary and no user-defined conversion.
     pub(crate) fn binds_directly(&self, reference: Type<'a>, expr: &Expr<'a>) -> Answer<'a, bool> {
         let referent = reference.without_reference();
-        let fits_category = if expr.is_lvalue() { reference.is_lvalue_reference() || referent.is_function() } else { takes_rvalues(reference) };
-        Ok(fits_category && (self.is_compatible(referent, expr.ty) || includes(referent.quals, expr.ty.quals) && self.is_derived(referent, expr.ty)?))
+        let fits_category = if expr.is_lvalue() {
+            reference.is_lvalue_reference() || referent.is_function()
+        } else {
+            takes_rvalues(reference)
+        };
+        Ok(fits_category
+            && (self.is_compatible(referent, expr.ty)
+                || includes(referent.quals, expr.ty.quals) && self.is_derived(referent, expr.ty)?))
     }
 
-    fn reference_sequence(&self, reference: Type<'a>, expr: &'a Expr<'a>, allows_user: bool, site: Site<'a>) -> Answer<'a, Option<Sequence<'a>>> {
+    fn reference_sequence(
+        &self,
+        reference: Type<'a>,
+        expr: &'a Expr<'a>,
+        allows_user: bool,
+        site: Site<'a>,
+    ) -> Answer<'a, Option<Sequence<'a>>> {
         let referent = reference.without_reference();
         if self.binds_directly(reference, expr)? {
             return Ok(Some(Sequence::related(expr.ty, referent).binding(reference, !expr.is_lvalue())));
         }
         let is_related = self.is_related(referent, expr.ty)?;
-        if allows_user && !is_related && expr.ty.is_class() && let Some(sequence) = self.user_sequence(reference, expr, Purpose::Binding, site)? {
+        if allows_user
+            && !is_related
+            && expr.ty.is_class()
+            && let Some(sequence) = self.user_sequence(reference, expr, Purpose::Binding, site)?
+        {
             return Ok(Some(sequence));
         }
-        if !takes_rvalues(reference) || is_related && (expr.is_lvalue() && !reference.is_lvalue_reference() || !includes(referent.cv(), expr.ty.cv())) {
+        if !takes_rvalues(reference)
+            || is_related
+                && (expr.is_lvalue() && !reference.is_lvalue_reference() || !includes(referent.cv(), expr.ty.cv()))
+        {
             return Ok(None);
         }
-        Ok(self.sequence(referent, Operand::Expr(expr), allows_user, site)?.map(|sequence| sequence.binding(reference, true)))
+        Ok(self
+            .sequence(referent, Operand::Expr(expr), allows_user, site)?
+            .map(|sequence| sequence.binding(reference, true)))
     }
 
     /// For the implicit object parameter, \[over.match.funcs\]. `class` is the one that the function counts as a member of.
-    pub(crate) fn object_sequence(&self, signature: &FunctionType<'a>, class: Decl<'a>, object: &Expr<'a>) -> Option<Sequence<'a>> {
+    pub(crate) fn object_sequence(
+        &self,
+        signature: &FunctionType<'a>,
+        class: Decl<'a>,
+        object: &Expr<'a>,
+    ) -> Option<Sequence<'a>> {
         let referent = self.store.qualified(self.class_type(class), signature.quals & Quals::CV);
-        let reference = if signature.reference == Reference::Rvalue { self.store.rvalue_reference(referent) } else { self.store.lvalue_reference(referent) };
+        let reference = if signature.reference == Reference::Rvalue {
+            self.store.rvalue_reference(referent)
+        } else {
+            self.store.lvalue_reference(referent)
+        };
         let fits_category = match signature.reference {
             Reference::None => true,
             Reference::Lvalue => object.is_lvalue() || takes_rvalues(reference),
             Reference::Rvalue => !object.is_lvalue(),
         };
-        let sequence = Sequence { is_plain_object: signature.reference == Reference::None, ..Sequence::related(object.ty, referent).binding(reference, !object.is_lvalue()) };
+        let sequence = Sequence {
+            is_plain_object: signature.reference == Reference::None,
+            ..Sequence::related(object.ty, referent).binding(reference, !object.is_lvalue())
+        };
         (fits_category && referent.quals.contains(object.ty.quals & Quals::CV)).then_some(sequence)
     }
 
     /// `Greater` if the first is better.
     pub(crate) fn compare_sequences(&self, first: &Sequence<'a>, second: &Sequence<'a>) -> Answer<'a, Ordering> {
         let is_deprecated = |sequence: &Sequence| sequence.step == Step::WritableString;
-        let order = is_deprecated(second).cmp(&is_deprecated(first)).then(second.form_rank().cmp(&first.form_rank())).then_with(|| compare_lists(first.list, second.list));
+        let order = is_deprecated(second)
+            .cmp(&is_deprecated(first))
+            .then(second.form_rank().cmp(&first.form_rank()))
+            .then_with(|| compare_lists(first.list, second.list));
         match (first.form, second.form) {
             _ if order.is_ne() => Ok(order),
             (Form::Standard, _) => self.compare_standard(first, second),
-            (Form::User(own), Form::User(other)) if own == other && (own.is_some() || first.to == second.to && first.reference.is_some()) => self.compare_standard(first, second),
+            (Form::User(own), Form::User(other))
+                if own == other && (own.is_some() || first.to == second.to && first.reference.is_some()) =>
+            {
+                self.compare_standard(first, second)
+            }
             _ => Ok(Ordering::Equal),
         }
     }
@@ -158,10 +224,13 @@ impl<'a> Sema<'a> {
     pub(crate) fn compare_standard(&self, first: &Sequence<'a>, second: &Sequence<'a>) -> Answer<'a, Ordering> {
         let wins = |test: &dyn Fn(&Sequence<'a>, &Sequence<'a>) -> bool| test(first, second).cmp(&test(second, first));
         let is_subsequence = |own: &Sequence<'a>, other: &Sequence<'a>| {
-            let is_same_step = own.step == other.step && (own.step == Step::Identity || self.is_similar(own.to, other.to));
+            let is_same_step =
+                own.step == other.step && (own.step == Step::Identity || self.is_similar(own.to, other.to));
             is_same_step && !own.adjusts_qualifiers(self) && other.adjusts_qualifiers(self)
         };
-        let order = second.rank.cmp(&first.rank)
+        let order = second
+            .rank
+            .cmp(&first.rank)
             .then_with(|| wins(&is_subsequence))
             .then_with(|| wins(&|_, other| other.step == Step::PointerToBool))
             .then_with(|| wins(&|own, other| own.step == Step::Underlying && other.step == Step::Promotion))
@@ -170,16 +239,30 @@ impl<'a> Sema<'a> {
         let binds_better = |own: &Sequence<'a>, other: &Sequence<'a>| {
             let (Some(reference), Some(rival)) = (own.reference, other.reference) else { return false };
             let kinds = (reference.is_lvalue_reference(), rival.is_lvalue_reference());
-            !own.is_plain_object && !other.is_plain_object && if own.to.is_function() { kinds == (true, false) } else { own.binds_rvalue && kinds == (false, true) }
+            !own.is_plain_object
+                && !other.is_plain_object
+                && if own.to.is_function() {
+                    kinds == (true, false)
+                } else {
+                    own.binds_rvalue && kinds == (false, true)
+                }
         };
         let is_less_qualified = |own: &Sequence<'a>, other: &Sequence<'a>| {
-            own.step == other.step && own.to != other.to && own.to.pointee().zip(other.to.pointee()).is_some_and(|(own, other)| self.is_compatible(other, own))
+            own.step == other.step
+                && own.to != other.to
+                && own.to.pointee().zip(other.to.pointee()).is_some_and(|(own, other)| self.is_compatible(other, own))
         };
-        let refers_to_less = |own: &Sequence<'a>, other: &Sequence<'a>| match (own.reference.and_then(Type::referent), other.reference.and_then(Type::referent)) {
+        let refers_to_less = |own: &Sequence<'a>, other: &Sequence<'a>| match (
+            own.reference.and_then(Type::referent),
+            other.reference.and_then(Type::referent),
+        ) {
             (Some(own), Some(other)) => own != other && self.is_compatible(other, own),
             _ => false,
         };
-        Ok(order.then_with(|| wins(&binds_better)).then_with(|| wins(&is_less_qualified)).then_with(|| wins(&refers_to_less)))
+        Ok(order
+            .then_with(|| wins(&binds_better))
+            .then_with(|| wins(&is_less_qualified))
+            .then_with(|| wins(&refers_to_less)))
     }
 
     /// A shorter way through the hierarchy is better.
@@ -191,7 +274,9 @@ impl<'a> Sema<'a> {
             TypeKind::Pointer(class) | TypeKind::MemberPointer { class, .. } => class,
             _ => ty,
         };
-        let is_deeper = |own: Type<'a>, other: Type<'a>| Ok(self.is_derived(class(other), class(own))?.cmp(&self.is_derived(class(own), class(other))?));
+        let is_deeper = |own: Type<'a>, other: Type<'a>| {
+            Ok(self.is_derived(class(other), class(own))?.cmp(&self.is_derived(class(own), class(other))?))
+        };
         let order: Ordering = is_deeper(first.to, second.to)?.then(is_deeper(second.from, first.from)?);
         Ok(if first.step == Step::MemberPointer { order.reverse() } else { order })
     }
@@ -200,7 +285,11 @@ impl<'a> Sema<'a> {
 /// `std::initializer_list` wins, and then the shorter array.
 fn compare_lists<'a>(first: Option<Type<'a>>, second: Option<Type<'a>>) -> Ordering {
     match (first.map(|list| list.kind), second.map(|list| list.kind)) {
-        (Some(TypeKind::Array(own, Bound::Fixed(length))), Some(TypeKind::Array(other, Bound::Fixed(rival)))) if own.bare() == other.bare() => rival.cmp(&length),
+        (Some(TypeKind::Array(own, Bound::Fixed(length))), Some(TypeKind::Array(other, Bound::Fixed(rival))))
+            if own.bare() == other.bare() =>
+        {
+            rival.cmp(&length)
+        }
         _ => first.is_some_and(Type::is_class).cmp(&second.is_some_and(Type::is_class)),
     }
 }

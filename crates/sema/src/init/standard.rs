@@ -54,7 +54,11 @@ impl<'a> Sema<'a> {
         let target = &self.dialect.target;
         Ok(match ty.kind {
             TypeKind::Builtin(builtin) if builtin.is_integer() && builtin < Builtin::Int => {
-                self.builtin(if builtin.size(target) < 4 || builtin.is_signed(target) { Builtin::Int } else { Builtin::UnsignedInt })
+                self.builtin(if builtin.size(target) < 4 || builtin.is_signed(target) {
+                    Builtin::Int
+                } else {
+                    Builtin::UnsignedInt
+                })
             }
             TypeKind::Enum(enumeration) if !enumeration.has(DeclFlags::SCOPED) => self.enum_types(enumeration)?.1,
             _ => ty.bare(),
@@ -90,8 +94,15 @@ impl<'a> Sema<'a> {
     fn next_level(&self, to: Type<'a>, from: Type<'a>) -> Option<(Type<'a>, Type<'a>)> {
         match (to.kind, from.kind) {
             (TypeKind::Pointer(to), TypeKind::Pointer(from)) => Some((to, from)),
-            (TypeKind::MemberPointer { class, pointee: to }, TypeKind::MemberPointer { class: other, pointee: from }) if class == other => Some((to, from)),
-            (TypeKind::Array(to, bound), TypeKind::Array(from, other)) if bound == other || bound == Bound::Unknown && self.is_cxx20() => Some((to, from)),
+            (
+                TypeKind::MemberPointer { class, pointee: to },
+                TypeKind::MemberPointer { class: other, pointee: from },
+            ) if class == other => Some((to, from)),
+            (TypeKind::Array(to, bound), TypeKind::Array(from, other))
+                if bound == other || bound == Bound::Unknown && self.is_cxx20() =>
+            {
+                Some((to, from))
+            }
             _ => None,
         }
     }
@@ -100,7 +111,9 @@ impl<'a> Sema<'a> {
     pub(crate) fn standard_conversion(&self, target: Type<'a>, expr: &Expr<'a>) -> Answer<'a, Option<Sequence<'a>>> {
         let without_atomic = |ty: Type<'a>| if let TypeKind::Atomic(value) = ty.kind { value } else { ty };
         let (to, from) = (without_atomic(target.bare()), without_atomic(self.store.decayed(expr.ty)));
-        let Some(step) = (if to == from { Some(Step::Identity) } else { self.conversion_step(to, from, expr)? }) else { return Ok(None) };
+        let Some(step) = (if to == from { Some(Step::Identity) } else { self.conversion_step(to, from, expr)? }) else {
+            return Ok(None);
+        };
         let rank = match step {
             Step::Identity | Step::WritableString => Rank::Exact,
             Step::Underlying | Step::Promotion => Rank::Promotion,
@@ -112,7 +125,9 @@ impl<'a> Sema<'a> {
     fn conversion_step(&self, to: Type<'a>, from: Type<'a>, expr: &Expr<'a>) -> Answer<'a, Option<Step>> {
         use TypeKind as K;
         Ok(Some(match (to.kind, from.kind) {
-            (K::Pointer(_) | K::MemberPointer { .. } | K::Builtin(Builtin::Nullptr), _) if is_null_constant(expr) => Step::Null,
+            (K::Pointer(_) | K::MemberPointer { .. } | K::Builtin(Builtin::Nullptr), _) if is_null_constant(expr) => {
+                Step::Null
+            }
             (K::Builtin(Builtin::Bool), K::Pointer(_) | K::MemberPointer { .. }) => Step::PointerToBool,
             (K::Pointer(to), K::Pointer(from)) => match () {
                 () if self.is_compatible(to, from) => Step::Identity,
@@ -122,19 +137,38 @@ impl<'a> Sema<'a> {
                 () if self.is_derived(to, from)? => Step::ToBase,
                 () => return Ok(None),
             },
-            (K::MemberPointer { class, pointee }, K::MemberPointer { class: base, pointee: from }) if self.is_compatible(pointee, from) => match () {
-                () if class == base => Step::Identity,
-                () if self.is_derived(base, class)? => Step::MemberPointer,
-                () => return Ok(None),
-            },
+            (K::MemberPointer { class, pointee }, K::MemberPointer { class: base, pointee: from })
+                if self.is_compatible(pointee, from) =>
+            {
+                match () {
+                    () if class == base => Step::Identity,
+                    () if self.is_derived(base, class)? => Step::MemberPointer,
+                    () => return Ok(None),
+                }
+            }
             (K::Vector { is_extended: true, .. }, _) if from.is_arithmetic() => Step::Splat,
-            (K::Vector { is_extended, .. }, K::Vector { is_extended: other, .. }) if !(is_extended && other) && self.size_of(to, expr.at)? == self.size_of(from, expr.at)? => Step::Vector,
-            (K::Complex(_), _) if is_number(from) => if from.is_arithmetic() { Step::Splat } else { Step::Arithmetic },
+            (K::Vector { is_extended, .. }, K::Vector { is_extended: other, .. })
+                if !(is_extended && other) && self.size_of(to, expr.at)? == self.size_of(from, expr.at)? =>
+            {
+                Step::Vector
+            }
+            (K::Complex(_), _) if is_number(from) => {
+                if from.is_arithmetic() {
+                    Step::Splat
+                } else {
+                    Step::Arithmetic
+                }
+            }
             _ if !to.is_arithmetic() || !is_number(from) => return Ok(None),
-            (_, K::Enum(enumeration)) if enumeration.has(DeclFlags::FIXED) && self.underlying_type(enumeration)? == to => Step::Underlying,
+            (_, K::Enum(enumeration))
+                if enumeration.has(DeclFlags::FIXED) && self.underlying_type(enumeration)? == to =>
+            {
+                Step::Underlying
+            }
             (K::Builtin(Builtin::Bool), _) => Step::Bool,
             (_, K::Complex(_)) => return Ok(None),
-            (K::Builtin(Builtin::Double), K::Builtin(Builtin::Float)) | (K::Builtin(Builtin::Float), K::Builtin(Builtin::Half)) => Step::Promotion,
+            (K::Builtin(Builtin::Double), K::Builtin(Builtin::Float))
+            | (K::Builtin(Builtin::Float), K::Builtin(Builtin::Half)) => Step::Promotion,
             _ if self.promoted_operand_type(expr)? == to => Step::Promotion,
             _ => Step::Arithmetic,
         }))
@@ -151,7 +185,13 @@ impl<'a> Sema<'a> {
         self.promoted(expr.ty)
     }
 
-    pub(super) fn apply_standard(&self, target: Type<'a>, step: Step, expr: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    pub(super) fn apply_standard(
+        &self,
+        target: Type<'a>,
+        step: Step,
+        expr: &'a Expr<'a>,
+        site: Site<'a>,
+    ) -> Answer<'a, &'a Expr<'a>> {
         let (value, to) = (self.prvalue(expr), target.bare());
         let conversion = match step {
             Step::Identity if value.ty == to && !matches!(value.kind, ExprKind::NullLiteral) => return Ok(value),
@@ -173,7 +213,12 @@ impl<'a> Sema<'a> {
         Ok(self.convert(conversion, value, to))
     }
 
-    pub(crate) fn accessible_path(&self, derived: Decl<'a>, base: Decl<'a>, site: Site<'a>) -> Answer<'a, &'a [Decl<'a>]> {
+    pub(crate) fn accessible_path(
+        &self,
+        derived: Decl<'a>,
+        base: Decl<'a>,
+        site: Site<'a>,
+    ) -> Answer<'a, &'a [Decl<'a>]> {
         self.check_base_access(derived, base, site.at, site.scope)?;
         self.base_path(derived, base, site.at)
     }
@@ -187,13 +232,18 @@ impl<'a> Sema<'a> {
         };
         let (from, to) = (value.ty, converted.ty);
         let may_lose = match (self.program().integer_format(from)?, self.program().integer_format(to)?) {
-            (Some((from, from_signed)), Some((to, to_signed))) => from_signed && !to_signed || from + u32::from(!from_signed && to_signed) > to,
+            (Some((from, from_signed)), Some((to, to_signed))) => {
+                from_signed && !to_signed || from + u32::from(!from_signed && to_signed) > to
+            }
             (Some(_), None) => true,
             (None, Some(_)) => return self.ill(value.at, "this is narrowed to `{}`", to),
             (None, None) => from.builtin() > to.builtin(),
         };
         let fits = || {
-            let (Some(before), Some(after)) = (attempt(self.evaluate(value))?, attempt(self.evaluate(converted))?) else { return Ok(false) };
+            let (Some(before), Some(after)) = (attempt(self.evaluate(value))?, attempt(self.evaluate(converted))?)
+            else {
+                return Ok(false);
+            };
             Ok(match (before, after) {
                 (Value::Integer(before), Value::Float(after)) => f64::from_bits(after) as i128 == before,
                 (Value::Float(_), Value::Float(_)) => true,

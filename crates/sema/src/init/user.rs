@@ -28,18 +28,42 @@ pub(crate) struct ConversionKey<'a> {
 }
 
 impl<'a> Sema<'a> {
-    pub(crate) fn user_sequence(&self, target: Type<'a>, expr: &'a Expr<'a>, purpose: Purpose, site: Site<'a>) -> Answer<'a, Option<Sequence<'a>>> {
+    pub(crate) fn user_sequence(
+        &self,
+        target: Type<'a>,
+        expr: &'a Expr<'a>,
+        purpose: Purpose,
+        site: Site<'a>,
+    ) -> Answer<'a, Option<Sequence<'a>>> {
         let is_literal = matches!(expr.kind, ExprKind::NullLiteral | ExprKind::String(_));
-        let key = ConversionKey { target: target.bare(), source: expr.ty, category: expr.category, is_literal, purpose, caller: self.caller_target(site.scope)? };
+        let key = ConversionKey {
+            target: target.bare(),
+            source: expr.ty,
+            category: expr.category,
+            is_literal,
+            purpose,
+            caller: self.caller_target(site.scope)?,
+        };
         self.functions.conversions.get_reentrant(key, || match target.kind {
             // What gives an lvalue is tried before what gives an rvalue.
-            TypeKind::LvalueReference(_) if let Some(sequence) = self.choose_conversion(target, expr, purpose, Some(true), site)? => Ok(Some(sequence)),
+            TypeKind::LvalueReference(_)
+                if let Some(sequence) = self.choose_conversion(target, expr, purpose, Some(true), site)? =>
+            {
+                Ok(Some(sequence))
+            }
             _ if target.is_reference() => self.choose_conversion(target, expr, purpose, Some(false), site),
             _ => self.choose_conversion(target.bare(), expr, purpose, None, site),
         })
     }
 
-    fn choose_conversion(&self, target: Type<'a>, expr: &'a Expr<'a>, purpose: Purpose, wants_lvalue: Option<bool>, site: Site<'a>) -> Answer<'a, Option<Sequence<'a>>> {
+    fn choose_conversion(
+        &self,
+        target: Type<'a>,
+        expr: &'a Expr<'a>,
+        purpose: Purpose,
+        wants_lvalue: Option<bool>,
+        site: Site<'a>,
+    ) -> Answer<'a, Option<Sequence<'a>>> {
         let allows_explicit = matches!(purpose, Purpose::DirectValue | Purpose::DirectBinding);
         let mut resolution = Resolution::new(self, site);
         if let Some(class) = target.class() {
@@ -51,7 +75,9 @@ impl<'a> Sema<'a> {
         }
         let source = expr.ty.class();
         let functions = match source {
-            Some(closure) if closure.has(DeclFlags::CLOSURE) => self.slice(self.closure_conversion(closure, target, site)?.as_slice()),
+            Some(closure) if closure.has(DeclFlags::CLOSURE) => {
+                self.slice(self.closure_conversion(closure, target, site)?.as_slice())
+            }
             Some(class) => self.conversion_functions(class)?,
             None => &[],
         };
@@ -70,8 +96,10 @@ impl<'a> Sema<'a> {
                 _ => self.sequence(target, Operand::Expr(result), false, site)?,
             };
             let must_be_exact = function.specializes.is_some() || self.is_explicit(function)?;
-            if let Some(after) = after.filter(|after| !must_be_exact || after.step == Step::Identity || target.without_reference().is_class())
-                && let Some(candidate) = resolution.add(function, Call { object: Some(expr), acting: source, allows_explicit, ..Call::default() })?
+            if let Some(after) = after
+                .filter(|after| !must_be_exact || after.step == Step::Identity || target.without_reference().is_class())
+                && let Some(candidate) = resolution
+                    .add(function, Call { object: Some(expr), acting: source, allows_explicit, ..Call::default() })?
             {
                 candidate.result = Some(after);
             }
@@ -80,21 +108,50 @@ impl<'a> Sema<'a> {
     }
 
     /// A class from an overload set, which only a constructor can take.
-    pub(super) fn constructor_sequence(&self, target: Type<'a>, operand: Operand<'a>, site: Site<'a>) -> Answer<'a, Option<Sequence<'a>>> {
-        let Some(class) = target.without_reference().class().filter(|_| !target.is_reference() || super::sequence::takes_rvalues(target)) else { return Ok(None) };
+    pub(super) fn constructor_sequence(
+        &self,
+        target: Type<'a>,
+        operand: Operand<'a>,
+        site: Site<'a>,
+    ) -> Answer<'a, Option<Sequence<'a>>> {
+        let Some(class) = target
+            .without_reference()
+            .class()
+            .filter(|_| !target.is_reference() || super::sequence::takes_rvalues(target))
+        else {
+            return Ok(None);
+        };
         let mut resolution = Resolution::new(self, site);
         if self.is_complete(class)? {
-            resolution.add_constructors(class, Call { arguments: &[operand], only_standard_first: true, ..Call::default() }, |_| Ok(true))?;
+            resolution.add_constructors(
+                class,
+                Call { arguments: &[operand], only_standard_first: true, ..Call::default() },
+                |_| Ok(true),
+            )?;
         }
         let sequence = conversion_of(resolution.choose()?, target.without_reference());
-        Ok(sequence.map(|sequence| Sequence { reference: target.is_reference().then_some(target), binds_rvalue: true, ..sequence }))
+        Ok(sequence.map(|sequence| Sequence {
+            reference: target.is_reference().then_some(target),
+            binds_rvalue: true,
+            ..sequence
+        }))
     }
 
     /// The call of the function that a conversion goes through.
-    pub(super) fn apply_user(&self, target: Type<'a>, function: Option<Decl<'a>>, operand: Operand<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    pub(super) fn apply_user(
+        &self,
+        target: Type<'a>,
+        function: Option<Decl<'a>>,
+        operand: Operand<'a>,
+        site: Site<'a>,
+    ) -> Answer<'a, &'a Expr<'a>> {
         match (function, operand) {
-            (Some(constructor), _) if constructor.name == Name::Constructor => self.call_constructor(target, constructor, &[operand], site),
-            (Some(function), Operand::Expr(closure)) if function.has(DeclFlags::IMPLICIT) => self.closure_pointer(closure, function, site),
+            (Some(constructor), _) if constructor.name == Name::Constructor => {
+                self.call_constructor(target, constructor, &[operand], site)
+            }
+            (Some(function), Operand::Expr(closure)) if function.has(DeclFlags::IMPLICIT) => {
+                self.closure_pointer(closure, function, site)
+            }
             (Some(function), Operand::Expr(object)) => {
                 self.check_usable(function, object.ty.class(), site)?;
                 self.make_call(function, Some(object), &[], false, site)
@@ -104,9 +161,15 @@ impl<'a> Sema<'a> {
     }
 
     /// The conversion of a class that is wanted only as an integer, an enumeration or a pointer, \[conv.general\].
-    pub(crate) fn contextually_convert(&self, expr: &'a Expr<'a>, is_wanted: impl Fn(Type<'a>) -> bool, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    pub(crate) fn contextually_convert(
+        &self,
+        expr: &'a Expr<'a>,
+        is_wanted: impl Fn(Type<'a>) -> bool,
+        site: Site<'a>,
+    ) -> Answer<'a, &'a Expr<'a>> {
         let Some(class) = expr.ty.class() else { return Ok(self.prvalue(expr)) };
-        for &function in self.conversion_functions(class)?.iter().filter(|function| function.kind == DeclKind::Function) {
+        for &function in self.conversion_functions(class)?.iter().filter(|function| function.kind == DeclKind::Function)
+        {
             let result = self.result_type(function)?.without_reference().bare();
             if is_wanted(result) && !self.is_explicit(function)? {
                 return self.initialize(result, Operand::Expr(expr), Style::Copy, site);

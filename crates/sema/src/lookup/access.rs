@@ -5,7 +5,13 @@ use crate::prelude::*;
 
 impl<'a> Sema<'a> {
     /// `naming` is the class in which the member was looked up.
-    pub(crate) fn check_access(&self, member: Decl<'a>, naming: Option<Decl<'a>>, at: Pos, scope: Scope<'a>) -> Answer<'a, ()> {
+    pub(crate) fn check_access(
+        &self,
+        member: Decl<'a>,
+        naming: Option<Decl<'a>>,
+        at: Pos,
+        scope: Scope<'a>,
+    ) -> Answer<'a, ()> {
         let Some(class) = member.class().filter(|_| self.is_probing.get()) else { return Ok(()) };
         let naming = naming.unwrap_or(class);
         if naming != class && !class.has(DeclFlags::ANONYMOUS) {
@@ -19,15 +25,24 @@ impl<'a> Sema<'a> {
         if !member.has(DeclFlags::PRIVATE | DeclFlags::PROTECTED) || self.is_trusted(class, scope)? {
             return Ok(());
         }
-        if member.has(DeclFlags::PROTECTED) && (self.is_trusted(naming, scope)? || self.is_within_derived(class, scope)?) {
+        if member.has(DeclFlags::PROTECTED)
+            && (self.is_trusted(naming, scope)? || self.is_within_derived(class, scope)?)
+        {
             return Ok(());
         }
         self.ill(at, "`{}` is not accessible", member)
     }
 
     /// \[class.access.base\].
-    pub(crate) fn check_base_access(&self, derived: Decl<'a>, base: Decl<'a>, at: Pos, scope: Scope<'a>) -> Answer<'a, ()> {
-        let is_hidden = self.is_probing.get() && self.all_bases(derived)?.iter().any(|found| found.class == base && !found.is_public);
+    pub(crate) fn check_base_access(
+        &self,
+        derived: Decl<'a>,
+        base: Decl<'a>,
+        at: Pos,
+        scope: Scope<'a>,
+    ) -> Answer<'a, ()> {
+        let is_hidden = self.is_probing.get()
+            && self.all_bases(derived)?.iter().any(|found| found.class == base && !found.is_public);
         if is_hidden && !self.is_trusted(derived, scope)? && !self.is_within_derived(base, scope)? {
             return self.ill(at, "`{}` is an inaccessible base", base);
         }
@@ -45,7 +60,11 @@ impl<'a> Sema<'a> {
 
     fn is_redeclared_by_using(&self, member: Decl<'a>, naming: Decl<'a>) -> Answer<'a, bool> {
         for class in std::iter::once(naming).chain(self.all_bases(naming)?.iter().map(|base| base.class)) {
-            if member.name != Name::Constructor && self.class_body(class)?.is_some_and(|body| body.index.named(key_of(member)).any(|(_, entry)| entry.kind == EntryKind::Using)) {
+            if member.name != Name::Constructor
+                && self.class_body(class)?.is_some_and(|body| {
+                    body.index.named(key_of(member)).any(|(_, entry)| entry.kind == EntryKind::Using)
+                })
+            {
                 return Ok(true);
             }
         }
@@ -66,7 +85,9 @@ impl<'a> Sema<'a> {
                 Found::Decl(alias) if alias.kind == DeclKind::Alias => self.type_of(alias)?.class(),
                 _ => None,
             };
-            if contexts.any(|context| key_of(context) == entry.key && entry.key != Key::Unnamed || Some(context) == aliased) {
+            if contexts
+                .any(|context| key_of(context) == entry.key && entry.key != Key::Unnamed || Some(context) == aliased)
+            {
                 return Ok(true);
             }
         }

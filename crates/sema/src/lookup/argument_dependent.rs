@@ -6,7 +6,14 @@ use crate::prelude::*;
 impl<'a> Sema<'a> {
     /// Adds the functions that the arguments' namespaces and classes declare. A template is instantiated after
     /// the declarations that it needs, so in one there is no horizon.
-    pub(crate) fn add_associated(&self, key: Key, arguments: &[Operand<'a>], at: Pos, scope: Scope<'a>, functions: &mut Vec<Decl<'a>>) -> Answer<'a, ()> {
+    pub(crate) fn add_associated(
+        &self,
+        key: Key,
+        arguments: &[Operand<'a>],
+        at: Pos,
+        scope: Scope<'a>,
+        functions: &mut Vec<Decl<'a>>,
+    ) -> Answer<'a, ()> {
         let horizon = if scope.is_templated { Pos::MAX } else { at };
         let mut homes: SmallVec<[Decl<'a>; 32]> = SmallVec::new();
         for argument in arguments {
@@ -17,14 +24,19 @@ impl<'a> Sema<'a> {
                 }
             }
         }
-        let known: FxHashSet<Decl<'a>> = if homes.is_empty() { FxHashSet::default() } else { functions.iter().copied().collect() };
+        let known: FxHashSet<Decl<'a>> =
+            if homes.is_empty() { FxHashSet::default() } else { functions.iter().copied().collect() };
         let mut gathered = Gathered::default();
         for home in homes {
             if home.kind == DeclKind::Namespace {
                 self.gather(home, key, horizon, Wanted::Any, &mut gathered)?;
             } else if let Some(body) = self.class_body(home)? {
                 for (index, entry) in body.index.named(key) {
-                    if entry.kind == EntryKind::Value && entry.flags.contains(EntryFlags::FRIEND) && !entry.flags.contains(EntryFlags::HAS_ARGUMENTS) && entry.qualifier.is_none() {
+                    if entry.kind == EntryKind::Value
+                        && entry.flags.contains(EntryFlags::FRIEND)
+                        && !entry.flags.contains(EntryFlags::HAS_ARGUMENTS)
+                        && entry.qualifier.is_none()
+                    {
                         gathered.add_decl(self.member_decl(body, index)?, Wanted::Any);
                     }
                 }
@@ -43,9 +55,14 @@ impl<'a> Sema<'a> {
             let mut homes = Vec::new();
             let mut inner: Few<Type<'a>> = Few::new();
             match ty.kind {
-                TypeKind::Pointer(ty) | TypeKind::LvalueReference(ty) | TypeKind::RvalueReference(ty) | TypeKind::Array(ty, _) => inner.push(ty),
+                TypeKind::Pointer(ty)
+                | TypeKind::LvalueReference(ty)
+                | TypeKind::RvalueReference(ty)
+                | TypeKind::Array(ty, _) => inner.push(ty),
                 TypeKind::MemberPointer { class, pointee } => inner.extend([class, pointee]),
-                TypeKind::Function(function) => inner.extend(function.parameters.iter().copied().chain([function.result])),
+                TypeKind::Function(function) => {
+                    inner.extend(function.parameters.iter().copied().chain([function.result]))
+                }
                 TypeKind::Enum(enumeration) => add_surroundings(enumeration, &mut homes),
                 TypeKind::Class(class) => {
                     add_surroundings(class, &mut homes);

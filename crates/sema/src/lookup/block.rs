@@ -43,7 +43,10 @@ enum Meaning<'a> {
 
 impl<'a> Sema<'a> {
     pub(crate) fn block_scope(&self, parent: Scope<'a>, statements: &'a [ast::Stmt<'a>]) -> Scope<'a> {
-        self.scope(parent, ScopeKind::Block(self.alloc(Block { statements, declared: Cell::new(0), directives: Cell::new(&[]) })))
+        self.scope(
+            parent,
+            ScopeKind::Block(self.alloc(Block { statements, declared: Cell::new(0), directives: Cell::new(&[]) })),
+        )
     }
 
     pub(super) fn lookup_in_block(
@@ -75,7 +78,10 @@ impl<'a> Sema<'a> {
                 Directive::Enum(declaration) => gathered.add(self.lookup_using_enum(declaration, scope, name)?, wanted),
                 Directive::Union(object) if wanted == Wanted::Any => {
                     let union = self.type_of(object)?.class();
-                    gathered.add(union.map_or(Ok(Found::Nothing), |union| self.lookup_member(union, key, wanted, at))?, wanted);
+                    gathered.add(
+                        union.map_or(Ok(Found::Nothing), |union| self.lookup_member(union, key, wanted, at))?,
+                        wanted,
+                    );
                 }
                 Directive::Unread(span, failure) if self.may_declare(span, name) => return Err(failure.hardened()),
                 _ => {}
@@ -90,13 +96,20 @@ impl<'a> Sema<'a> {
     }
 
     fn may_declare(&self, span: Span, name: Symbol) -> bool {
-        span.positions().any(|at| self.tokens.at(at) == name && at != span.start && self.tokens.at(at + 1) != sym::SCOPE && !matches!(self.tokens.before(at), sym::SCOPE | sym::DOT | sym::ARROW))
+        span.positions().any(|at| {
+            self.tokens.at(at) == name
+                && at != span.start
+                && self.tokens.at(at + 1) != sym::SCOPE
+                && !matches!(self.tokens.before(at), sym::SCOPE | sym::DOT | sym::ARROW)
+        })
     }
 
     /// Declares the names of every statement that starts at or before `at`.
     pub(crate) fn declare_through(&self, scope: Scope<'a>, at: Pos) {
         let ScopeKind::Block(block) = scope.kind else { return };
-        while let Some(statement) = block.statements.get(block.declared.get()).filter(|statement| statement.span.start <= at) {
+        while let Some(statement) =
+            block.statements.get(block.declared.get()).filter(|statement| statement.span.start <= at)
+        {
             block.declared.set(block.declared.get() + 1);
             let was_probing = self.is_probing.replace(false);
             self.declare_statement(scope, block, statement);
@@ -106,9 +119,13 @@ impl<'a> Sema<'a> {
 
     fn declare_statement(&self, scope: Scope<'a>, block: &'a Block<'a>, statement: &'a ast::Stmt<'a>) {
         let declared = match statement.kind {
-            ast::StmtKind::Simple(span) => self.declare_simple(scope, block, span).and_then(|()| self.declare_mentions(scope, span)),
+            ast::StmtKind::Simple(span) => {
+                self.declare_simple(scope, block, span).and_then(|()| self.declare_mentions(scope, span))
+            }
             ast::StmtKind::Return(Some(span)) => self.declare_mentions(scope, span),
-            ast::StmtKind::Labelled(statements) => return statements.iter().for_each(|inner| self.declare_statement(scope, block, inner)),
+            ast::StmtKind::Labelled(statements) => {
+                return statements.iter().for_each(|inner| self.declare_statement(scope, block, inner));
+            }
             _ => Ok(()),
         };
         if let Err(failure) = declared {
@@ -145,8 +162,16 @@ impl<'a> Sema<'a> {
     fn declare_mentions(&self, scope: Scope<'a>, span: Span) -> Answer<'a, ()> {
         for (name, at) in index::class_mentions(self.tokens, span) {
             if self.lookup(Key::Identifier(name), at + 1, scope, Wanted::Types)?.is_nothing() {
-                let flags = DeclFlags::MENTIONED | if self.tokens.before(at) == sym::CLASS { DeclFlags::CLASS_KEY } else { DeclFlags::empty() };
-                let class = self.declare(DeclKind::Class, Name::Identifier(name), at, flags, scope, Source::Tag(self.alloc(Cell::new(None))));
+                let flags = DeclFlags::MENTIONED
+                    | if self.tokens.before(at) == sym::CLASS { DeclFlags::CLASS_KEY } else { DeclFlags::empty() };
+                let class = self.declare(
+                    DeclKind::Class,
+                    Name::Identifier(name),
+                    at,
+                    flags,
+                    scope,
+                    Source::Tag(self.alloc(Cell::new(None))),
+                );
                 self.add_local_decl(scope, class, at);
             }
         }
@@ -169,15 +194,24 @@ impl<'a> Sema<'a> {
                     }
                 }
             }
-            ast::Declaration::Bindings { .. } => self.local_decls(span, scope)?.iter().for_each(|&decl| self.add_local_decl(scope, decl, span.end)),
+            ast::Declaration::Bindings { .. } => {
+                self.local_decls(span, scope)?.iter().for_each(|&decl| self.add_local_decl(scope, decl, span.end))
+            }
             ast::Declaration::Using(declarators) => {
                 for using in declarators {
-                    self.add_local(scope, self.local_name(crate::decl::key_of_id(using.name.id)), Meaning::Using(using), span.end);
+                    self.add_local(
+                        scope,
+                        self.local_name(crate::decl::key_of_id(using.name.id)),
+                        Meaning::Using(using),
+                        span.end,
+                    );
                 }
             }
             ast::Declaration::UsingNamespace(name) => self.add_directive(block, span.end, Directive::Namespace(name)),
             ast::Declaration::UsingEnum(_) => self.add_directive(block, span.end, Directive::Enum(declaration)),
-            ast::Declaration::NamespaceAlias { name, target, .. } => self.add_local(scope, name, Meaning::NamespaceAlias(target), span.end),
+            ast::Declaration::NamespaceAlias { name, target, .. } => {
+                self.add_local(scope, name, Meaning::NamespaceAlias(target), span.end)
+            }
             ast::Declaration::StaticAssert(_) | ast::Declaration::Concept { .. } => {}
         }
         Ok(())
@@ -207,25 +241,36 @@ impl<'a> Sema<'a> {
 
     /// The variables, bindings, aliases and functions that a simple statement declares.
     pub(crate) fn local_decls(&self, span: Span, scope: Scope<'a>) -> Answer<'a, &'a [Decl<'a>]> {
-        self.variables.locals.get_reentrant((scope, span.start), || match self.parse_block_declaration(span, scope)? {
-            Some(declaration) => self.declare_locals(declaration, scope, Source::Local),
-            None => Ok(&[]),
+        self.variables.locals.get_reentrant((scope, span.start), || {
+            match self.parse_block_declaration(span, scope)? {
+                Some(declaration) => self.declare_locals(declaration, scope, Source::Local),
+                None => Ok(&[]),
+            }
         })
     }
 
     /// `source` tells how a variable of this declaration is initialized.
-    pub(crate) fn declare_locals(&self, declaration: &'a ast::Declaration<'a>, scope: Scope<'a>, source: impl Fn(Declared<'a>) -> Source<'a>) -> Answer<'a, &'a [Decl<'a>]> {
+    pub(crate) fn declare_locals(
+        &self,
+        declaration: &'a ast::Declaration<'a>,
+        scope: Scope<'a>,
+        source: impl Fn(Declared<'a>) -> Source<'a>,
+    ) -> Answer<'a, &'a [Decl<'a>]> {
         let simple = match declaration {
             ast::Declaration::Simple(simple) => simple,
             ast::Declaration::Bindings { .. } => return Ok(self.declare_bindings(declaration, scope, source)),
             _ => return Ok(&[]),
         };
-        if let (ast::TypeSpecifier::Tag(tag @ ast::Tag { key: ast::TagKey::Union, name: None, .. }), []) = (simple.specifiers.ty, simple.declarators) {
+        if let (ast::TypeSpecifier::Tag(tag @ ast::Tag { key: ast::TagKey::Union, name: None, .. }), []) =
+            (simple.specifiers.ty, simple.declarators)
+        {
             return Ok(self.slice(&[self.anonymous_object(self.tag_decl(tag, scope)?)?]));
         }
         let declare = |init: &'a ast::InitDeclarator<'a>| {
             let declared = Declared { specifiers: simple.specifiers, init };
-            let (name, at) = init.declarator.name.map_or((Name::Unnamed, init.end), |name| (crate::decl::name_of(crate::decl::key_of_id(name.id), name.at), name.at));
+            let (name, at) = init.declarator.name.map_or((Name::Unnamed, init.end), |name| {
+                (crate::decl::name_of(crate::decl::key_of_id(name.id), name.at), name.at)
+            });
             let mut flags = declared.flags();
             let kind = match declared.suffix() {
                 _ if simple.specifiers.keywords.contains(ast::Keywords::TYPEDEF) => DeclKind::Alias,
@@ -233,9 +278,21 @@ impl<'a> Sema<'a> {
                 None => DeclKind::Variable,
             };
             let is_external = kind == DeclKind::Function || flags.contains(DeclFlags::EXTERN);
-            flags.set(DeclFlags::AUTOMATIC, kind == DeclKind::Variable && !flags.intersects(DeclFlags::STATIC | DeclFlags::EXTERN | DeclFlags::THREAD_LOCAL));
-            let parent = if is_external { scope.owner.ancestors().find(|outer| outer.kind == DeclKind::Namespace) } else { Some(scope.owner) };
-            self.register(DeclNode { id: 0, kind, name, parent, at, specializes: None, flags: Cell::new(flags) }, scope, source(declared))
+            flags.set(
+                DeclFlags::AUTOMATIC,
+                kind == DeclKind::Variable
+                    && !flags.intersects(DeclFlags::STATIC | DeclFlags::EXTERN | DeclFlags::THREAD_LOCAL),
+            );
+            let parent = if is_external {
+                scope.owner.ancestors().find(|outer| outer.kind == DeclKind::Namespace)
+            } else {
+                Some(scope.owner)
+            };
+            self.register(
+                DeclNode { id: 0, kind, name, parent, at, specializes: None, flags: Cell::new(flags) },
+                scope,
+                source(declared),
+            )
         };
         Ok(self.slice(&simple.declarators.iter().map(declare).collect::<Few<_>>()))
     }

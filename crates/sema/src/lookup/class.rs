@@ -6,7 +6,14 @@ use crate::prelude::*;
 
 impl<'a> Sema<'a> {
     /// Unqualified lookup in a class, which passes over dependent bases, \[temp.dep\].
-    pub(super) fn lookup_within_class(&self, body: &'a ClassBody<'a>, key: Key, at: Pos, horizon: Pos, wanted: Wanted) -> Answer<'a, Found<'a>> {
+    pub(super) fn lookup_within_class(
+        &self,
+        body: &'a ClassBody<'a>,
+        key: Key,
+        at: Pos,
+        horizon: Pos,
+        wanted: Wanted,
+    ) -> Answer<'a, Found<'a>> {
         let found = self.lookup_declared(body, key, horizon, wanted)?;
         if !found.is_nothing() || body.tag.bases.is_none() {
             return Ok(found);
@@ -15,9 +22,17 @@ impl<'a> Sema<'a> {
     }
 
     /// The members that the class itself declares before `horizon`.
-    pub(crate) fn lookup_declared(&self, body: &'a ClassBody<'a>, key: Key, horizon: Pos, wanted: Wanted) -> Answer<'a, Found<'a>> {
+    pub(crate) fn lookup_declared(
+        &self,
+        body: &'a ClassBody<'a>,
+        key: Key,
+        horizon: Pos,
+        wanted: Wanted,
+    ) -> Answer<'a, Found<'a>> {
         let (mut gathered, mut borrowed) = (Gathered::default(), Few::new());
-        for (index, entry) in body.index.named(key).filter(|(_, entry)| entry.visible_from <= horizon && declares_member(entry)) {
+        for (index, entry) in
+            body.index.named(key).filter(|(_, entry)| entry.visible_from <= horizon && declares_member(entry))
+        {
             if wanted == Wanted::Types && matches!(entry.kind, EntryKind::Value | EntryKind::Enumerator) {
                 continue;
             }
@@ -42,9 +57,20 @@ impl<'a> Sema<'a> {
         for &index in body.index.irregular {
             let entry = &body.index.entries[index as usize];
             let found = match entry.kind {
-                EntryKind::UsingEnum => self.lookup_using_enum(self.parse_declaration(entry.declaration(), body.scope())?, body.scope(), name)?,
+                EntryKind::UsingEnum => self.lookup_using_enum(
+                    self.parse_declaration(entry.declaration(), body.scope())?,
+                    body.scope(),
+                    name,
+                )?,
                 _ if entry.span.end > horizon || !self.tokens.slice(entry.span).contains(&name) => continue,
-                EntryKind::Unknown => return self.fatal(Code::Syntax, entry.span.start, "this may declare `{}`, and is not understood", name),
+                EntryKind::Unknown => {
+                    return self.fatal(
+                        Code::Syntax,
+                        entry.span.start,
+                        "this may declare `{}`, and is not understood",
+                        name,
+                    );
+                }
                 _ => self.lookup_member(self.member_decl(body, index as usize)?, key, wanted, entry.at)?,
             };
             if !found.is_nothing() {
@@ -69,16 +95,28 @@ impl<'a> Sema<'a> {
         })
     }
 
-    fn lookup_in_bases(&self, bases: impl Iterator<Item = Decl<'a>>, key: Key, wanted: Wanted, at: Pos) -> Answer<'a, Found<'a>> {
+    fn lookup_in_bases(
+        &self,
+        bases: impl Iterator<Item = Decl<'a>>,
+        key: Key,
+        wanted: Wanted,
+        at: Pos,
+    ) -> Answer<'a, Found<'a>> {
         let mut best = Found::Nothing;
         for base in bases {
             let found = self.lookup_member(base, key, wanted, at)?;
             best = match (holder(best), holder(found)) {
                 (_, None) => best,
                 (None, _) => found,
-                (Some(old), Some(new)) if old == new || self.is_same_meaning(best, found)? || self.is_virtual_base_of(new, old)? => best,
+                (Some(old), Some(new))
+                    if old == new || self.is_same_meaning(best, found)? || self.is_virtual_base_of(new, old)? =>
+                {
+                    best
+                }
                 (Some(old), Some(new)) if self.is_virtual_base_of(old, new)? => found,
-                (_, Some(new)) => return self.reject(Code::Ambiguous, at, "this member is found in `{}` and in another base", new),
+                (_, Some(new)) => {
+                    return self.reject(Code::Ambiguous, at, "this member is found in `{}` and in another base", new);
+                }
             };
         }
         Ok(best)
@@ -86,7 +124,9 @@ impl<'a> Sema<'a> {
 
     fn is_same_meaning(&self, first: Found<'a>, second: Found<'a>) -> Answer<'a, bool> {
         Ok(match (first, second) {
-            (Found::Decl(a), Found::Decl(b)) if a.kind == DeclKind::Alias && b.kind == DeclKind::Alias => self.type_of(a)? == self.type_of(b)?,
+            (Found::Decl(a), Found::Decl(b)) if a.kind == DeclKind::Alias && b.kind == DeclKind::Alias => {
+                self.type_of(a)? == self.type_of(b)?
+            }
             (Found::Injected(a), Found::Injected(b)) => a.template().is_some() && a.template() == b.template(),
             _ => false,
         })

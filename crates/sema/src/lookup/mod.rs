@@ -125,7 +125,11 @@ impl<'a> Sema<'a> {
             let is_plain = |decl: Decl<'a>| matches!(decl.kind, DeclKind::Class | DeclKind::Enum | DeclKind::Alias);
             // `typedef struct s s;` and a repeated typedef are in one scope, and are one type in a valid program.
             if first.parent == second.parent {
-                return Ok(Found::Decl(if first.kind == DeclKind::Alias && second.kind != DeclKind::Alias { second } else { first }));
+                return Ok(Found::Decl(if first.kind == DeclKind::Alias && second.kind != DeclKind::Alias {
+                    second
+                } else {
+                    first
+                }));
             }
             if !(is_plain(first) && is_plain(second) && self.type_of(first)? == self.type_of(second)?) {
                 return self.fatal(Code::Ambiguous, at, "`{}` is ambiguous", first);
@@ -144,12 +148,25 @@ impl<'a> Sema<'a> {
     }
 
     /// Unqualified lookup that leaves a pack whole, and gives the innermost expansion on the way to it.
-    pub(crate) fn lookup_pack(&self, key: Key, at: Pos, scope: Scope<'a>, wanted: Wanted) -> Answer<'a, (Found<'a>, Option<Option<u32>>)> {
+    pub(crate) fn lookup_pack(
+        &self,
+        key: Key,
+        at: Pos,
+        scope: Scope<'a>,
+        wanted: Wanted,
+    ) -> Answer<'a, (Found<'a>, Option<Option<u32>>)> {
         self.lookup_while(key, at, scope, wanted, |_| true)
     }
 
     /// Unqualified lookup that gives up at the first scope that is not to be searched.
-    pub(crate) fn lookup_while(&self, key: Key, at: Pos, scope: Scope<'a>, wanted: Wanted, is_searched: impl Fn(&Scope<'a>) -> bool) -> Answer<'a, (Found<'a>, Option<Option<u32>>)> {
+    pub(crate) fn lookup_while(
+        &self,
+        key: Key,
+        at: Pos,
+        scope: Scope<'a>,
+        wanted: Wanted,
+        is_searched: impl Fn(&Scope<'a>) -> bool,
+    ) -> Answer<'a, (Found<'a>, Option<Option<u32>>)> {
         let name = if let Key::Identifier(name) = key { Some(name) } else { None };
         let mut expansion = None;
         // A function body, a default argument and a default member initializer see their whole class, [class.mem].
@@ -157,8 +174,12 @@ impl<'a> Sema<'a> {
         let mut nominated = Few::new();
         for scope in enclosing(scope).take_while(is_searched) {
             let found = match (scope.kind, name) {
-                (ScopeKind::Namespace, _) => return Ok((self.lookup_outward(scope, key, at, wanted, nominated)?, None)),
-                (ScopeKind::Class(body), _) if wanted != Wanted::NonMembers => self.lookup_within_class(body, key, at, class_horizon, wanted)?,
+                (ScopeKind::Namespace, _) => {
+                    return Ok((self.lookup_outward(scope, key, at, wanted, nominated)?, None));
+                }
+                (ScopeKind::Class(body), _) if wanted != Wanted::NonMembers => {
+                    self.lookup_within_class(body, key, at, class_horizon, wanted)?
+                }
                 (ScopeKind::Block(block), _) => {
                     class_horizon = Pos::MAX;
                     self.lookup_in_block(scope, block, key, at, wanted, &mut nominated)?
@@ -177,9 +198,15 @@ impl<'a> Sema<'a> {
                     let bound = formals.iter().zip(args).find(|(formal, _)| formal.name == Some(name));
                     bound.map_or(Found::Nothing, |(formal, &arg)| Found::Argument(formal, arg))
                 }
-                (ScopeKind::Prototype { suffix, .. }, Some(name)) if wanted == Wanted::Any => self.lookup_parameter(scope, suffix, name, at)?,
-                (ScopeKind::Closure(closure), Some(name)) if wanted == Wanted::Any => self.lookup_init_capture(closure, name)?,
-                (ScopeKind::Enum(enumeration), Some(name)) if wanted == Wanted::Any => self.lookup_enumerator(enumeration, name, at)?,
+                (ScopeKind::Prototype { suffix, .. }, Some(name)) if wanted == Wanted::Any => {
+                    self.lookup_parameter(scope, suffix, name, at)?
+                }
+                (ScopeKind::Closure(closure), Some(name)) if wanted == Wanted::Any => {
+                    self.lookup_init_capture(closure, name)?
+                }
+                (ScopeKind::Enum(enumeration), Some(name)) if wanted == Wanted::Any => {
+                    self.lookup_enumerator(enumeration, name, at)?
+                }
                 _ => Found::Nothing,
             };
             if !found.is_nothing() {
@@ -189,12 +216,24 @@ impl<'a> Sema<'a> {
         Ok((Found::Nothing, None))
     }
 
-    fn lookup_parameter(&self, prototype: Scope<'a>, suffix: &'a ast::FunctionSuffix<'a>, name: Symbol, at: Pos) -> Answer<'a, Found<'a>> {
+    fn lookup_parameter(
+        &self,
+        prototype: Scope<'a>,
+        suffix: &'a ast::FunctionSuffix<'a>,
+        name: Symbol,
+        at: Pos,
+    ) -> Answer<'a, Found<'a>> {
         for (index, parameter) in suffix.parameters.iter().enumerate() {
             let declarator = parameter.ty.declarator;
-            if declarator.name.is_some_and(|own| matches!(own.id, ast::Id::Identifier(own) if own == name)) && parameter.ty.span.end <= at {
+            if declarator.name.is_some_and(|own| matches!(own.id, ast::Id::Identifier(own) if own == name))
+                && parameter.ty.span.end <= at
+            {
                 let decls = self.parameter_decls(prototype, index)?;
-                return Ok(if declarator.is_pack { Found::Variables(decls) } else { decls.first().map_or(Found::Nothing, |&decl| Found::Decl(decl)) });
+                return Ok(if declarator.is_pack {
+                    Found::Variables(decls)
+                } else {
+                    decls.first().map_or(Found::Nothing, |&decl| Found::Decl(decl))
+                });
             }
         }
         Ok(Found::Nothing)
@@ -203,18 +242,34 @@ impl<'a> Sema<'a> {
     /// What one declarator of a using-declaration brings in, \[namespace.udecl\].
     pub(crate) fn using_target(&self, using: &'a ast::UsingDeclarator<'a>, scope: Scope<'a>) -> Answer<'a, Found<'a>> {
         let name = using.name;
-        self.names.usings.get_reentrant((scope, name.at), || {
-            let Some(qualifier) = name.qualifier else { return self.gap(name.at, "a using-declaration needs a qualifier", ()) };
-            let mut gathered = Gathered::default();
-            for scope in self.element_scopes(using.is_expansion, |packs| packs.name(name), qualifier.span, scope)? {
-                gathered.add(self.lookup_in(self.home(qualifier, scope)?, crate::decl::key_of_id(name.id), name.at, Wanted::Any)?, Wanted::Any);
-            }
-            self.settle(gathered, name.at)
-        })
-        .map_err(Failure::hardened)
+        self.names
+            .usings
+            .get_reentrant((scope, name.at), || {
+                let Some(qualifier) = name.qualifier else {
+                    return self.gap(name.at, "a using-declaration needs a qualifier", ());
+                };
+                let mut gathered = Gathered::default();
+                for scope in self.element_scopes(using.is_expansion, |packs| packs.name(name), qualifier.span, scope)? {
+                    gathered.add(
+                        self.lookup_in(
+                            self.home(qualifier, scope)?,
+                            crate::decl::key_of_id(name.id),
+                            name.at,
+                            Wanted::Any,
+                        )?,
+                        Wanted::Any,
+                    );
+                }
+                self.settle(gathered, name.at)
+            })
+            .map_err(Failure::hardened)
     }
 
-    pub(crate) fn using_declarator(&self, entry: &'a Entry<'a>, scope: Scope<'a>) -> Answer<'a, &'a ast::UsingDeclarator<'a>> {
+    pub(crate) fn using_declarator(
+        &self,
+        entry: &'a Entry<'a>,
+        scope: Scope<'a>,
+    ) -> Answer<'a, &'a ast::UsingDeclarator<'a>> {
         if let ast::Declaration::Using(declarators) = self.parse_declaration(entry.declaration(), scope)?
             && let Some(using) = declarators.iter().find(|using| using.name.at == entry.at).or(declarators.first())
         {

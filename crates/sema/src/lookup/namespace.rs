@@ -25,7 +25,8 @@ impl Item<'_> {
         let entry = self.entry;
         entry.qualifier.is_some() && entry.kind != EntryKind::Using
             || matches!(entry.kind, EntryKind::Class | EntryKind::Value)
-                && (entry.flags.intersects(EntryFlags::HAS_ARGUMENTS | EntryFlags::INSTANTIATION) || entry.heads.last().is_some_and(|head| head.parameters.is_empty()))
+                && (entry.flags.intersects(EntryFlags::HAS_ARGUMENTS | EntryFlags::INSTANTIATION)
+                    || entry.heads.last().is_some_and(|head| head.parameters.is_empty()))
     }
 }
 
@@ -93,7 +94,9 @@ impl<'a> Sema<'a> {
             sorted[*next as usize] = item;
             *next += 1;
         }
-        let is_irregular = |item: &&Item| matches!(item.entry.kind, EntryKind::UsingNamespace | EntryKind::UsingEnum | EntryKind::Unknown);
+        let is_irregular = |item: &&Item| {
+            matches!(item.entry.kind, EntryKind::UsingNamespace | EntryKind::UsingEnum | EntryKind::Unknown)
+        };
         tables.irregular.get_or_init(|| items.iter().filter(is_irregular).collect());
         tables.in_order.get_or_init(|| items);
         tables.by_key.get_or_init(|| (starts, sorted));
@@ -110,8 +113,16 @@ impl<'a> Sema<'a> {
             }
             let known = self.reopened(scope.owner, entry.key);
             let inner = known.unwrap_or_else(|| {
-                let flags = if entry.flags.contains(EntryFlags::INLINE) { DeclFlags::INLINE } else { DeclFlags::empty() };
-                let namespace = self.declare(DeclKind::Namespace, crate::decl::name_of(entry.key, 0), entry.at, flags, scope, Source::Entry(entry));
+                let flags =
+                    if entry.flags.contains(EntryFlags::INLINE) { DeclFlags::INLINE } else { DeclFlags::empty() };
+                let namespace = self.declare(
+                    DeclKind::Namespace,
+                    crate::decl::name_of(entry.key, 0),
+                    entry.at,
+                    flags,
+                    scope,
+                    Source::Entry(entry),
+                );
                 let inner = self.owned_scope(scope, ScopeKind::Namespace, namespace);
                 tables.children.borrow_mut().insert((scope.owner, entry.key), inner);
                 tables.scopes.borrow_mut().insert(namespace, inner);
@@ -127,7 +138,9 @@ impl<'a> Sema<'a> {
     fn reopened(&self, parent: Decl<'a>, key: Key) -> Option<Scope<'a>> {
         let children = self.names.namespaces.children.borrow();
         children.get(&(parent, key)).copied().or_else(|| {
-            let inlined = children.iter().filter(|((outer, name), _)| *name == key && key != Key::Unnamed && outer.has(DeclFlags::INLINE) && is_part_of(*outer, parent));
+            let inlined = children.iter().filter(|((outer, name), _)| {
+                *name == key && key != Key::Unnamed && outer.has(DeclFlags::INLINE) && is_part_of(*outer, parent)
+            });
             inlined.map(|(_, &scope)| scope).min_by_key(|scope| scope.owner.at)
         })
     }
@@ -144,13 +157,18 @@ impl<'a> Sema<'a> {
     pub(crate) fn items_at(&self, at: Pos) -> &'a [Item<'a>] {
         let items = self.all_items();
         let before = &items[..items.partition_point(|item| item.entry.span.start <= at)];
-        let count = before.iter().rev().take_while(|item| item.entry.kind != EntryKind::Namespace && item.entry.span.contains(at)).count();
+        let count = before
+            .iter()
+            .rev()
+            .take_while(|item| item.entry.kind != EntryKind::Namespace && item.entry.span.contains(at))
+            .count();
         &before[before.len() - count..]
     }
 
     /// Every entry with this key in any namespace, in source order.
     pub(crate) fn items(&self, key: Key) -> impl Iterator<Item = &'a Item<'a>> + use<'a> {
-        let (starts, sorted) = self.names.namespaces.by_key.get().map_or((&[][..], &[][..]), |(starts, sorted)| (starts, *sorted));
+        let (starts, sorted) =
+            self.names.namespaces.by_key.get().map_or((&[][..], &[][..]), |(starts, sorted)| (starts, *sorted));
         let range = starts.get(slot(key)..slot(key) + 2).map_or(0..0, |ends| ends[0] as usize..ends[1] as usize);
         sorted[range].iter().copied().filter(move |item| item.entry.key == key)
     }
@@ -170,8 +188,13 @@ impl<'a> Sema<'a> {
             EntryKind::Value if !entry.flags.contains(EntryFlags::CALL_SHAPED) && entry.body.is_none() => 2,
             _ => 0,
         };
-        let is_same = |other: &&Item<'a>| sort(other.entry) == sort(item.entry) && (other.entry.kind != EntryKind::ClassMention || self.mention_declares(other));
-        let first = (sort(item.entry) != 0 && item.entry.key != Key::Unnamed).then(|| self.own_items(item.scope.owner, item.entry.key).find(is_same)).flatten();
+        let is_same = |other: &&Item<'a>| {
+            sort(other.entry) == sort(item.entry)
+                && (other.entry.kind != EntryKind::ClassMention || self.mention_declares(other))
+        };
+        let first = (sort(item.entry) != 0 && item.entry.key != Key::Unnamed)
+            .then(|| self.own_items(item.scope.owner, item.entry.key).find(is_same))
+            .flatten();
         let decl = match first {
             Some(first) if !std::ptr::eq(first, item) => self.item_decl(first)?,
             _ => match self.declare_namespace_binding(item)? {
@@ -187,21 +210,37 @@ impl<'a> Sema<'a> {
     /// `class X` in passing declares `X` only if no such type is in sight, \[basic.scope.pdecl\].
     fn mention_declares(&self, item: &Item<'a>) -> bool {
         let is_parameter = item.entry.heads.iter().any(|head| head.parameters.contains(item.entry.at));
-        !is_parameter && matches!(self.lookup_outward(item.scope, item.entry.key, item.entry.at, Wanted::Types, Few::new()), Ok(Found::Nothing))
+        !is_parameter
+            && matches!(
+                self.lookup_outward(item.scope, item.entry.key, item.entry.at, Wanted::Types, Few::new()),
+                Ok(Found::Nothing)
+            )
     }
 
     /// The class that an elaborated name first declares in a namespace.
     pub(crate) fn mentioned_class(&self, namespace: Decl<'a>, name: Symbol, at: Pos) -> Answer<'a, Decl<'a>> {
-        if let Some(item) = self.own_items(namespace, Key::Identifier(name)).find(|item| matches!(item.entry.kind, EntryKind::Class | EntryKind::ClassMention)) {
+        if let Some(item) = self
+            .own_items(namespace, Key::Identifier(name))
+            .find(|item| matches!(item.entry.kind, EntryKind::Class | EntryKind::ClassMention))
+        {
             return self.item_decl(item);
         }
         let scope = self.namespace_scope(namespace);
         let mut mentioned = self.names.namespaces.mentioned.borrow_mut();
-        Ok(*mentioned.entry((namespace, name)).or_insert_with(|| self.declare(DeclKind::Class, Name::Identifier(name), at, DeclFlags::MENTIONED, scope, Source::Implicit)))
+        Ok(*mentioned.entry((namespace, name)).or_insert_with(|| {
+            self.declare(DeclKind::Class, Name::Identifier(name), at, DeclFlags::MENTIONED, scope, Source::Implicit)
+        }))
     }
 
     /// Adds what a namespace and its inline namespaces declare before `at`.
-    pub(crate) fn gather(&self, namespace: Decl<'a>, key: Key, at: Pos, wanted: Wanted, gathered: &mut Gathered<'a>) -> Answer<'a, ()> {
+    pub(crate) fn gather(
+        &self,
+        namespace: Decl<'a>,
+        key: Key,
+        at: Pos,
+        wanted: Wanted,
+        gathered: &mut Gathered<'a>,
+    ) -> Answer<'a, ()> {
         for item in self.items(key) {
             let entry = item.entry;
             if entry.span.start > at {
@@ -212,7 +251,9 @@ impl<'a> Sema<'a> {
             }
             if let Some(decl) = item.decl.get() {
                 gathered.add_decl(decl, wanted);
-            } else if item.is_detached() || wanted == Wanted::Types && matches!(entry.kind, EntryKind::Value | EntryKind::Enumerator) {
+            } else if item.is_detached()
+                || wanted == Wanted::Types && matches!(entry.kind, EntryKind::Value | EntryKind::Enumerator)
+            {
             } else if let Some(found) = self.borrowed_meaning(entry, item.scope)? {
                 gathered.add(found, wanted);
             } else if entry.kind != EntryKind::ClassMention || self.mention_declares(item) {
@@ -223,7 +264,14 @@ impl<'a> Sema<'a> {
     }
 
     fn irregular_items(&self, at: Pos) -> impl Iterator<Item = &'a Item<'a>> {
-        self.names.namespaces.irregular.get().into_iter().flatten().copied().take_while(move |item| item.entry.span.end <= at)
+        self.names
+            .namespaces
+            .irregular
+            .get()
+            .into_iter()
+            .flatten()
+            .copied()
+            .take_while(move |item| item.entry.span.end <= at)
     }
 
     /// Adds the namespaces that a namespace's directives nominate, transitively.
@@ -233,7 +281,11 @@ impl<'a> Sema<'a> {
                 continue;
             }
             let nominee = self.names.namespaces.nominees.get_reentrant(item.entry.span.start, || {
-                let ast::Declaration::UsingNamespace(name) = self.parse_declaration(item.entry.declaration(), item.scope)? else { return Ok(None) };
+                let ast::Declaration::UsingNamespace(name) =
+                    self.parse_declaration(item.entry.declaration(), item.scope)?
+                else {
+                    return Ok(None);
+                };
                 self.named_namespace(name, item.scope).map(Some)
             })?;
             if let Some(nominee) = nominee.filter(|nominee| !nominees.contains(nominee)) {
@@ -253,7 +305,14 @@ impl<'a> Sema<'a> {
 
     /// The namespace part of unqualified lookup. A nominated namespace's names appear in the nearest namespace
     /// that holds both it and the directive.
-    pub(crate) fn lookup_outward(&self, start: Scope<'a>, key: Key, at: Pos, wanted: Wanted, mut nominees: Few<Decl<'a>>) -> Answer<'a, Found<'a>> {
+    pub(crate) fn lookup_outward(
+        &self,
+        start: Scope<'a>,
+        key: Key,
+        at: Pos,
+        wanted: Wanted,
+        mut nominees: Few<Decl<'a>>,
+    ) -> Answer<'a, Found<'a>> {
         if self.items(key).next().is_some() {
             for nominee in nominees.clone() {
                 self.add_nominees(nominee, at, &mut nominees)?;
@@ -283,7 +342,13 @@ impl<'a> Sema<'a> {
     }
 
     /// Qualified lookup, \[namespace.qual\].
-    pub(crate) fn lookup_in_namespace(&self, namespace: Decl<'a>, key: Key, at: Pos, wanted: Wanted) -> Answer<'a, Found<'a>> {
+    pub(crate) fn lookup_in_namespace(
+        &self,
+        namespace: Decl<'a>,
+        key: Key,
+        at: Pos,
+        wanted: Wanted,
+    ) -> Answer<'a, Found<'a>> {
         let mut gathered = Gathered::default();
         self.gather(namespace, key, at, wanted, &mut gathered)?;
         let found = self.settle(gathered, at)?;
@@ -304,20 +369,37 @@ impl<'a> Sema<'a> {
     /// The names that the index cannot see: those of `using enum`, of an anonymous union, and of unread text.
     fn lookup_irregular(&self, is_searched: impl Fn(Decl<'a>) -> bool, key: Key, at: Pos) -> Answer<'a, Found<'a>> {
         let Key::Identifier(name) = key else { return Ok(Found::Nothing) };
-        for item in self.irregular_items(at).filter(|item| item.entry.kind != EntryKind::UsingNamespace && is_searched(item.scope.owner)) {
+        for item in self
+            .irregular_items(at)
+            .filter(|item| item.entry.kind != EntryKind::UsingNamespace && is_searched(item.scope.owner))
+        {
             if item.entry.kind == EntryKind::UsingEnum {
-                let found = self.lookup_using_enum(self.parse_declaration(item.entry.declaration(), item.scope)?, item.scope, name)?;
+                let found = self.lookup_using_enum(
+                    self.parse_declaration(item.entry.declaration(), item.scope)?,
+                    item.scope,
+                    name,
+                )?;
                 if !found.is_nothing() {
                     return Ok(found);
                 }
             } else if self.tokens.slice(item.entry.span).contains(&name) {
-                return self.fatal(Code::Syntax, item.entry.span.start, "this may declare `{}`, and is not understood", name);
+                return self.fatal(
+                    Code::Syntax,
+                    item.entry.span.start,
+                    "this may declare `{}`, and is not understood",
+                    name,
+                );
             }
         }
         Ok(Found::Nothing)
     }
 
-    pub(crate) fn lookup_using_enum(&self, declaration: &'a ast::Declaration<'a>, scope: Scope<'a>, name: Symbol) -> Answer<'a, Found<'a>> {
+    pub(crate) fn lookup_using_enum(
+        &self,
+        declaration: &'a ast::Declaration<'a>,
+        scope: Scope<'a>,
+        name: Symbol,
+    ) -> Answer<'a, Found<'a>> {
         let ast::Declaration::UsingEnum(target) = declaration else { return Ok(Found::Nothing) };
         match self.named_type(target, scope)?.enumeration() {
             Some(enumeration) => self.lookup_enumerator(enumeration, name, Pos::MAX),
@@ -332,7 +414,11 @@ impl<'a> Sema<'a> {
 
     pub(crate) fn lookup_library(&self, namespace: &str, name: &str) -> Answer<'a, Option<Decl<'a>>> {
         let key = |name: &str| self.tokens.symbols.find(name.as_bytes()).map(Key::Identifier);
-        let (Some(library), Some(key)) = (key(namespace).and_then(|key| self.reopened(self.global.owner, key)), key(name)) else { return Ok(None) };
+        let (Some(library), Some(key)) =
+            (key(namespace).and_then(|key| self.reopened(self.global.owner, key)), key(name))
+        else {
+            return Ok(None);
+        };
         Ok(match self.lookup_in_namespace(library.owner, key, Pos::MAX, Wanted::Types)? {
             Found::Decl(decl) => Some(decl),
             _ => None,

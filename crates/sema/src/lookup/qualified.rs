@@ -31,7 +31,9 @@ impl<'a> Sema<'a> {
             Home::Type(ty) => match (ty.kind, key) {
                 _ if ty.is_dependent => Ok(Found::Dependent),
                 (TypeKind::Class(class), _) => self.lookup_member(class, key, wanted, at),
-                (TypeKind::Enum(enumeration), Key::Identifier(name)) => self.lookup_enumerator(enumeration, name, Pos::MAX),
+                (TypeKind::Enum(enumeration), Key::Identifier(name)) => {
+                    self.lookup_enumerator(enumeration, name, Pos::MAX)
+                }
                 _ => self.ill(at, "`{}` has no members", ty),
             },
         }
@@ -43,7 +45,12 @@ impl<'a> Sema<'a> {
     }
 
     /// Also gives what the qualifier names.
-    pub(crate) fn lookup_name_in(&self, name: &ast::Name<'a>, scope: Scope<'a>, wanted: Wanted) -> Answer<'a, (Found<'a>, Option<Home<'a>>)> {
+    pub(crate) fn lookup_name_in(
+        &self,
+        name: &ast::Name<'a>,
+        scope: Scope<'a>,
+        wanted: Wanted,
+    ) -> Answer<'a, (Found<'a>, Option<Home<'a>>)> {
         let key = key_of_id(name.id);
         let Some(qualifier) = name.qualifier else { return Ok((self.lookup(key, name.at, scope, wanted)?, None)) };
         let home = self.home(qualifier, scope)?;
@@ -58,7 +65,9 @@ impl<'a> Sema<'a> {
     pub(crate) fn undeclared<T>(&self, name: &ast::Name<'a>, home: Option<Home<'a>>) -> Answer<'a, T> {
         let spelling = self.tokens.at(name.at);
         match home {
-            Some(Home::Type(_)) => self.reject(Code::Undeclared, name.at, "there is no member `{}` of this kind", spelling),
+            Some(Home::Type(_)) => {
+                self.reject(Code::Undeclared, name.at, "there is no member `{}` of this kind", spelling)
+            }
             _ => self.fatal(Code::Undeclared, name.at, "`{}` is not declared", spelling),
         }
     }

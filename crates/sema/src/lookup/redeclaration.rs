@@ -24,7 +24,8 @@ enum Place<'a> {
 impl Redeclaration<'_> {
     /// It is about a specialization, and not about the template or the plain entity.
     pub fn is_specialization(&self) -> bool {
-        self.entry.flags.intersects(EntryFlags::HAS_ARGUMENTS | EntryFlags::INSTANTIATION) || self.entry.heads.last().is_some_and(|head| head.parameters.is_empty())
+        self.entry.flags.intersects(EntryFlags::HAS_ARGUMENTS | EntryFlags::INSTANTIATION)
+            || self.entry.heads.last().is_some_and(|head| head.parameters.is_empty())
     }
 
     pub fn is_instantiation(&self) -> bool {
@@ -40,9 +41,14 @@ impl<'a> Sema<'a> {
     /// In source order.
     pub(crate) fn declarations(&self, parent: Decl<'a>, key: Key) -> Answer<'a, &'a [Redeclaration<'a>]> {
         self.names.declarations.get_reentrant((parent, key), || {
-            let is_relevant = |entry: &Entry| matches!(entry.kind, EntryKind::Class | EntryKind::Enum | EntryKind::Value) && !entry.flags.contains(EntryFlags::FRIEND);
+            let is_relevant = |entry: &Entry| {
+                matches!(entry.kind, EntryKind::Class | EntryKind::Enum | EntryKind::Value)
+                    && !entry.flags.contains(EntryFlags::FRIEND)
+            };
             let mut found = Vec::new();
-            let mut add = |entry, scope, place, is_member_specialization| found.push(Redeclaration { entry, scope, is_member_specialization, parent, place });
+            let mut add = |entry, scope, place, is_member_specialization| {
+                found.push(Redeclaration { entry, scope, is_member_specialization, parent, place })
+            };
             let body = if parent.kind == DeclKind::Class { self.class_body(parent)? } else { None };
             if let Some(body) = body {
                 for (index, entry) in body.index.named(key).filter(|(_, entry)| is_relevant(entry)) {
@@ -51,15 +57,25 @@ impl<'a> Sema<'a> {
             }
             for item in self.items(key).filter(|item| is_relevant(item.entry)) {
                 match (item.entry.qualifier, body) {
-                    (None, None) if item.is_detached() && is_part_of(parent, item.scope.owner) => add(item.entry, item.scope, Place::Detached(Cell::new(None)), false),
+                    (None, None) if item.is_detached() && is_part_of(parent, item.scope.owner) => {
+                        add(item.entry, item.scope, Place::Detached(Cell::new(None)), false)
+                    }
                     (None, None) if item.scope.owner == parent => add(item.entry, item.scope, Place::Item(item), false),
-                    (Some(qualifier), None) if parent.kind == DeclKind::Namespace && self.qualifies_namespace(item, qualifier, parent)? => {
+                    (Some(qualifier), None)
+                        if parent.kind == DeclKind::Namespace
+                            && self.qualifies_namespace(item, qualifier, parent)? =>
+                    {
                         add(item.entry, self.namespace_scope(parent), Place::Detached(Cell::new(None)), false);
                     }
                     (Some(qualifier), Some(body)) => {
                         if let Some((entry, scope)) = self.as_member(item, qualifier, body)? {
                             let class_heads = &item.entry.heads[..item.entry.heads.len() - entry.heads.len()];
-                            add(entry, scope, Place::Detached(Cell::new(None)), class_heads.last().is_some_and(|head| head.parameters.is_empty()));
+                            add(
+                                entry,
+                                scope,
+                                Place::Detached(Cell::new(None)),
+                                class_heads.last().is_some_and(|head| head.parameters.is_empty()),
+                            );
                         }
                     }
                     _ => {}
@@ -72,7 +88,11 @@ impl<'a> Sema<'a> {
     /// Those with the name of `decl` in its namespace or class.
     pub(crate) fn namesakes(&self, decl: Decl<'a>) -> Answer<'a, &'a [Redeclaration<'a>]> {
         match decl.parent {
-            Some(parent) if matches!(parent.kind, DeclKind::Namespace | DeclKind::Class) && decl.name != Name::Unnamed && !parent.has(DeclFlags::CLOSURE) => {
+            Some(parent)
+                if matches!(parent.kind, DeclKind::Namespace | DeclKind::Class)
+                    && decl.name != Name::Unnamed
+                    && !parent.has(DeclFlags::CLOSURE) =>
+            {
                 self.declarations(parent, crate::decl::key_of(decl))
             }
             _ => Ok(&[]),
@@ -85,7 +105,10 @@ impl<'a> Sema<'a> {
             Place::Item(item) => self.item_decl(item),
             Place::Member(body, index) => self.member_decl(body, *index),
             Place::Detached(known) => {
-                let decl = known.get().map_or_else(|| self.declare_entry(redeclaration.entry, redeclaration.scope, redeclaration.parent), Ok)?;
+                let decl = known.get().map_or_else(
+                    || self.declare_entry(redeclaration.entry, redeclaration.scope, redeclaration.parent),
+                    Ok,
+                )?;
                 known.set(Some(decl));
                 Ok(decl)
             }
@@ -102,9 +125,17 @@ impl<'a> Sema<'a> {
 
     /// Gives each of the item's leading heads the arguments of one enclosing class, and sees whether its qualifier
     /// then names this class.
-    fn as_member(&self, item: &Item<'a>, qualifier: Span, body: &'a crate::classes::ClassBody<'a>) -> Answer<'a, Option<(&'a Entry<'a>, Scope<'a>)>> {
+    fn as_member(
+        &self,
+        item: &Item<'a>,
+        qualifier: Span,
+        body: &'a crate::classes::ClassBody<'a>,
+    ) -> Answer<'a, Option<(&'a Entry<'a>, Scope<'a>)>> {
         let is_spelled = body.class.identifier().is_some_and(|name| self.tokens.slice(qualifier).contains(&name));
-        if !is_spelled && (self.tokens.is_system(qualifier.start) || item.entry.heads.iter().any(|head| !head.parameters.is_empty())) {
+        if !is_spelled
+            && (self.tokens.is_system(qualifier.start)
+                || item.entry.heads.iter().any(|head| !head.parameters.is_empty()))
+        {
             return Ok(None);
         }
         let mut bindings: Few<Args<'a>> = Few::new();
@@ -124,12 +155,15 @@ impl<'a> Sema<'a> {
             }
         }
         let is_unbound = |head: &usn_syntax::index::TemplateHead| {
-            self.formals(head.parameters, outside).is_ok_and(|formals| formals.iter().filter_map(|formal| formal.name).any(|name| self.tokens.slice(qualifier).contains(&name)))
+            self.formals(head.parameters, outside).is_ok_and(|formals| {
+                formals.iter().filter_map(|formal| formal.name).any(|name| self.tokens.slice(qualifier).contains(&name))
+            })
         };
         if heads.len() > 1 || heads.iter().any(|head| !head.parameters.is_empty() && is_unbound(head)) {
             return Ok(None);
         }
         let home = self.probe(|| self.home(self.parse_qualifier(qualifier, outside)?, outside))?;
-        Ok(matches!(home, Some(Home::Type(ty)) if ty.class() == Some(body.class)).then(|| (self.alloc(Entry { heads, ..*item.entry }), inside)))
+        Ok(matches!(home, Some(Home::Type(ty)) if ty.class() == Some(body.class))
+            .then(|| (self.alloc(Entry { heads, ..*item.entry }), inside)))
     }
 }

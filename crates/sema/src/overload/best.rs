@@ -48,8 +48,16 @@ impl<'a> Resolution<'_, 'a> {
         if !self.sema.is_cuda() {
             return Ok(());
         }
-        let grades = self.viable.iter().map(|candidate| Ok(self.preference(candidate)?.min(Preference::HostDevice))).collect::<Answer<Few<_>>>()?;
-        let least = grades.iter().copied().max().unwrap_or(Preference::Never).max(if self.sema.is_probing.get() { Preference::WrongSide } else { Preference::Never });
+        let grades = self
+            .viable
+            .iter()
+            .map(|candidate| Ok(self.preference(candidate)?.min(Preference::HostDevice)))
+            .collect::<Answer<Few<_>>>()?;
+        let least = grades.iter().copied().max().unwrap_or(Preference::Never).max(if self.sema.is_probing.get() {
+            Preference::WrongSide
+        } else {
+            Preference::Never
+        });
         let mut grades = grades.into_iter();
         self.viable.retain(|_| grades.next() >= Some(least));
         Ok(())
@@ -60,10 +68,16 @@ impl<'a> Resolution<'_, 'a> {
         if let (Some(own), Some(other)) = (first.guide, second.guide) {
             return Ok(own.result == other.result);
         }
-        let is_one_scope = own.parent == other.parent || own.has(DeclFlags::C_LINKAGE) && other.has(DeclFlags::C_LINKAGE);
-        let is_one_call = own.name == other.name && first.origin == second.origin && own.specializes.map(|(_, args)| args) == other.specializes.map(|(_, args)| args);
+        let is_one_scope =
+            own.parent == other.parent || own.has(DeclFlags::C_LINKAGE) && other.has(DeclFlags::C_LINKAGE);
+        let is_one_call = own.name == other.name
+            && first.origin == second.origin
+            && own.specializes.map(|(_, args)| args) == other.specializes.map(|(_, args)| args);
         let may_redeclare = own == other || own.class().is_none() && first.origin != Origin::Builtin;
-        Ok(is_one_scope && is_one_call && may_redeclare && self.sema.is_same_function(own.template().unwrap_or(own), other.template().unwrap_or(other))?)
+        Ok(is_one_scope
+            && is_one_call
+            && may_redeclare
+            && self.sema.is_same_function(own.template().unwrap_or(own), other.template().unwrap_or(other))?)
     }
 
     /// `Greater` if the first is better, and `Equal` if neither is.
@@ -84,7 +98,9 @@ impl<'a> Resolution<'_, 'a> {
         if let (Ordering::Equal, Some(own), Some(other)) = (order, &first.result, &second.result) {
             order = sema.compare_standard(own, other)?;
         }
-        let is_template = |candidate: &Candidate| candidate.function.specializes.is_some() || candidate.guide.is_some_and(|guide| guide.pattern.is_some());
+        let is_template = |candidate: &Candidate| {
+            candidate.function.specializes.is_some() || candidate.guide.is_some_and(|guide| guide.pattern.is_some())
+        };
         order = order.then(is_template(second).cmp(&is_template(first)));
         if order.is_eq() {
             order = self.compare_declarations(first, second, is_template(first))?;
@@ -98,12 +114,22 @@ impl<'a> Resolution<'_, 'a> {
     }
 
     /// The more specialized wins, then the more constrained, then one that hides the other.
-    fn compare_declarations(&self, first: &Candidate<'a>, second: &Candidate<'a>, are_templates: bool) -> Answer<'a, Ordering> {
+    fn compare_declarations(
+        &self,
+        first: &Candidate<'a>,
+        second: &Candidate<'a>,
+        are_templates: bool,
+    ) -> Answer<'a, Ordering> {
         let sema = self.sema;
         if are_templates {
-            let with_objects = first.has_object != second.has_object || (first.origin == Origin::Reversed) != (second.origin == Origin::Reversed);
+            let with_objects = first.has_object != second.has_object
+                || (first.origin == Origin::Reversed) != (second.origin == Origin::Reversed);
             let (own, other) = (self.pattern(first, with_objects)?, self.pattern(second, with_objects)?);
-            let count = if first.function.name == Name::Conversion { 1 } else { first.sequences.len() - usize::from(first.has_object && !with_objects) };
+            let count = if first.function.name == Name::Conversion {
+                1
+            } else {
+                first.sequences.len() - usize::from(first.has_object && !with_objects)
+            };
             match sema.order_patterns(own, other, count)? {
                 Some(Ordering::Equal) => {}
                 order => return Ok(order.unwrap_or(Ordering::Equal)),
@@ -112,9 +138,15 @@ impl<'a> Resolution<'_, 'a> {
         let (own, other) = (first.function, second.function);
         let has_same_parameters = sema.signature(own)?.parameters == sema.signature(other)?.parameters;
         let constraints = |function: Decl<'a>| sema.constraints_of(function.template().unwrap_or(function));
-        let order = if are_templates || has_same_parameters { sema.order_by_constraints(&constraints(own)?, &constraints(other)?)? } else { None };
+        let order = if are_templates || has_same_parameters {
+            sema.order_by_constraints(&constraints(own)?, &constraints(other)?)?
+        } else {
+            None
+        };
         match (order, own.class(), other.class()) {
-            (Some(Ordering::Equal), Some(own), Some(other)) if has_same_parameters && first.guide.is_none() => Ok(sema.is_base_of(other, own)?.cmp(&sema.is_base_of(own, other)?)),
+            (Some(Ordering::Equal), Some(own), Some(other)) if has_same_parameters && first.guide.is_none() => {
+                Ok(sema.is_base_of(other, own)?.cmp(&sema.is_base_of(own, other)?))
+            }
             _ => Ok(order.unwrap_or(Ordering::Equal)),
         }
     }
@@ -132,7 +164,14 @@ impl<'a> Resolution<'_, 'a> {
         if let Some(class) = function.class().filter(|_| with_object && candidate.has_object) {
             let signature = sema.signature(function)?;
             let object = sema.store.qualified(sema.class_type(class), signature.quals);
-            types.insert(0, if signature.reference == Reference::Rvalue { sema.store.rvalue_reference(object) } else { sema.store.lvalue_reference(object) });
+            types.insert(
+                0,
+                if signature.reference == Reference::Rvalue {
+                    sema.store.rvalue_reference(object)
+                } else {
+                    sema.store.lvalue_reference(object)
+                },
+            );
         }
         if candidate.origin == Origin::Reversed {
             types.reverse();

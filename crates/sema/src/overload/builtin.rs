@@ -19,21 +19,29 @@ impl<'a> Resolution<'_, 'a> {
         let mut lists: Vec<Few<Type<'a>>> = Vec::new();
         match *operands {
             _ if matches!(operator, Operator::Not | Operator::And | Operator::Or) => {
-                let is_testable = operands.iter().map(|&operand| Ok(attempt(sema.condition(operand, self.site))?.is_some())).collect::<Answer<Few<_>>>()?;
+                let is_testable = operands
+                    .iter()
+                    .map(|&operand| Ok(attempt(sema.condition(operand, self.site))?.is_some()))
+                    .collect::<Answer<Few<_>>>()?;
                 if self.viable.is_empty() || !is_testable.contains(&false) {
                     lists.push(operands.iter().map(|_| sema.builtin(Builtin::Bool)).collect());
                 }
             }
             [only, ..] if operands.len() == 1 || matches!(operator, Operator::Increment | Operator::Decrement) => {
                 for ty in self.offered(only)? {
-                    lists.extend(self.unary_parameter(operator, ty)?.map(|ty| [ty, sema.builtin(Builtin::Int)][..operands.len()].into()));
+                    lists.extend(
+                        self.unary_parameter(operator, ty)?
+                            .map(|ty| [ty, sema.builtin(Builtin::Int)][..operands.len()].into()),
+                    );
                 }
             }
             [left, right] => {
                 let rights = self.offered(right)?;
                 for left in self.offered(left)? {
                     for &right in &rights {
-                        lists.extend(self.binary_parameters(operator, left, right)?.into_iter().map(|pair| pair[..].into()));
+                        lists.extend(
+                            self.binary_parameters(operator, left, right)?.into_iter().map(|pair| pair[..].into()),
+                        );
                     }
                 }
             }
@@ -41,7 +49,13 @@ impl<'a> Resolution<'_, 'a> {
         }
         for (index, parameters) in lists.iter().enumerate() {
             if !lists[..index].contains(parameters) {
-                let function = sema.implicit_function(Name::Operator(operator), sema.global, sema.builtin(Builtin::Void), parameters, DeclFlags::IMPLICIT);
+                let function = sema.implicit_function(
+                    Name::Operator(operator),
+                    sema.global,
+                    sema.builtin(Builtin::Void),
+                    parameters,
+                    DeclFlags::IMPLICIT,
+                );
                 if let Some(candidate) = self.add(function, Call { arguments: operands, ..Call::default() })? {
                     candidate.origin = Origin::Builtin;
                 }
@@ -68,9 +82,13 @@ impl<'a> Resolution<'_, 'a> {
     fn unary_parameter(&self, operator: Operator, offered: Type<'a>) -> Answer<'a, Option<Type<'a>>> {
         let value = self.sema.store.decayed(offered.without_reference());
         Ok(match operator {
-            Operator::Increment | Operator::Decrement => (is_modifiable(offered) && (value.is_arithmetic() || value.is_pointer())).then_some(offered),
+            Operator::Increment | Operator::Decrement => {
+                (is_modifiable(offered) && (value.is_arithmetic() || value.is_pointer())).then_some(offered)
+            }
             Operator::Star | Operator::Plus if value.is_pointer() => Some(value),
-            Operator::Plus | Operator::Minus | Operator::Tilde if is_number(value) || value.is_vector() => Some(self.sema.promoted(value)?),
+            Operator::Plus | Operator::Minus | Operator::Tilde if is_number(value) || value.is_vector() => {
+                Some(self.sema.promoted(value)?)
+            }
             _ => None,
         })
     }
@@ -84,11 +102,14 @@ impl<'a> Resolution<'_, 'a> {
         let is_integral = matches!(operation, Percent | Amp | Pipe | Caret | ShiftLeft | ShiftRight);
         let is_comparison = operator.is_equality() || operator.is_relational() || operator == Spaceship;
         let is_operand = |ty: Type<'a>| (is_number(ty) || ty.is_vector()) && !(is_integral && ty.is_floating());
-        let [promoted_first, promoted_second] = [first, second].map(|ty| if is_integral && ty.is_floating() { Ok(sema.builtin(Builtin::Int)) } else { sema.promoted(ty) });
+        let [promoted_first, promoted_second] = [first, second]
+            .map(|ty| if is_integral && ty.is_floating() { Ok(sema.builtin(Builtin::Int)) } else { sema.promoted(ty) });
         match operator {
             Assign | Comma | Arrow | ArrowStar | Call => {}
             _ if operator.compounded().is_some() => match is_modifiable(left) {
-                true if is_operand(first) && !first.is_enum() && is_operand(second) => pairs.push([left, promoted_second?]),
+                true if is_operand(first) && !first.is_enum() && is_operand(second) => {
+                    pairs.push([left, promoted_second?])
+                }
                 true if first.is_pointer() && matches!(operation, Plus | Minus) => pairs.push([left, offset]),
                 _ => {}
             },
@@ -100,8 +121,12 @@ impl<'a> Resolution<'_, 'a> {
                 pairs.extend((first.is_pointer() && (is_addition || operator == Minus)).then_some([first, offset]));
                 pairs.extend((second.is_pointer() && is_addition).then_some([offset, second]));
                 for ty in [first, second] {
-                    let is_compared = ty.is_enum() || operator.is_equality() && (ty.is_member_pointer() || ty.is(Builtin::Nullptr));
-                    pairs.extend((ty.is_pointer() && (is_comparison || operator == Minus) || is_comparison && is_compared).then_some([ty, ty]));
+                    let is_compared =
+                        ty.is_enum() || operator.is_equality() && (ty.is_member_pointer() || ty.is(Builtin::Nullptr));
+                    pairs.extend(
+                        (ty.is_pointer() && (is_comparison || operator == Minus) || is_comparison && is_compared)
+                            .then_some([ty, ty]),
+                    );
                 }
             }
         }

@@ -85,10 +85,14 @@ impl<'s, 'a> Resolution<'s, 'a> {
     /// Adds a function or a template's specialization, if it is viable.
     pub fn add(&mut self, declared: Decl<'a>, call: Call<'_, 'a>) -> Answer<'a, Option<&mut Candidate<'a>>> {
         let sema = self.sema;
-        if !sema.accepts_count(declared, call.arguments.len())? || call.explicit.is_some() && declared.kind != DeclKind::FunctionTemplate {
+        if !sema.accepts_count(declared, call.arguments.len())?
+            || call.explicit.is_some() && declared.kind != DeclKind::FunctionTemplate
+        {
             return Ok(None);
         }
-        let can_be_explicit = !call.allows_explicit && (matches!(declared.name, Name::Constructor | Name::Conversion) || sema.entry(declared).is_some_and(|entry| matches!(entry.key, Key::Guide(_))));
+        let can_be_explicit = !call.allows_explicit
+            && (matches!(declared.name, Name::Constructor | Name::Conversion)
+                || sema.entry(declared).is_some_and(|entry| matches!(entry.key, Key::Guide(_))));
         if can_be_explicit && declared.kind == DeclKind::FunctionTemplate && sema.is_explicit(declared)? {
             return Ok(None);
         }
@@ -105,49 +109,82 @@ impl<'s, 'a> Resolution<'s, 'a> {
         if function.has(DeclFlags::DEFAULTED) && sema.is_ignored_move(function)? {
             return Ok(None);
         }
-        self.viable.push(Candidate { function, sequences, result: None, guide: None, origin: Origin::Declared, has_object: call.object.is_some() });
+        self.viable.push(Candidate {
+            function,
+            sequences,
+            result: None,
+            guide: None,
+            origin: Origin::Declared,
+            has_object: call.object.is_some(),
+        });
         Ok(self.viable.last_mut())
     }
 
     /// The object and the parameters that depend on nothing are checked before substitution, \[temp.deduct.call\].
     fn specialize(&self, template: Decl<'a>, call: Call<'_, 'a>) -> Answer<'a, Option<Decl<'a>>> {
         let sema = self.sema;
-        if let (Some(object), Some(suffix)) = (call.object.filter(|_| template.is_method() && !template.parent.is_some_and(|class| class.has(DeclFlags::CLOSURE))), sema.suffix(template)?)
-            && !crate::types::quals_of(suffix.qualifiers).contains(object.ty.quals & Quals::CV)
+        if let (Some(object), Some(suffix)) = (
+            call.object.filter(|_| {
+                template.is_method() && !template.parent.is_some_and(|class| class.has(DeclFlags::CLOSURE))
+            }),
+            sema.suffix(template)?,
+        ) && !crate::types::quals_of(suffix.qualifiers).contains(object.ty.quals & Quals::CV)
         {
             return Ok(None);
         }
-        let Some((args, patterns)) = sema.deduce_from_call(template, call.explicit, call.arguments, self.site)? else { return Ok(None) };
-        for (index, (&pattern, &argument)) in patterns.iter().zip(call.arguments).enumerate().take_while(|(_, (pattern, _))| !matches!(pattern.kind, TypeKind::Expansion(_))) {
-            if !pattern.is_dependent && sema.sequence(pattern, argument, allows_user(template, pattern, index, call), self.site)?.is_none() {
+        let Some((args, patterns)) = sema.deduce_from_call(template, call.explicit, call.arguments, self.site)? else {
+            return Ok(None);
+        };
+        for (index, (&pattern, &argument)) in patterns
+            .iter()
+            .zip(call.arguments)
+            .enumerate()
+            .take_while(|(_, (pattern, _))| !matches!(pattern.kind, TypeKind::Expansion(_)))
+        {
+            if !pattern.is_dependent
+                && sema.sequence(pattern, argument, allows_user(template, pattern, index, call), self.site)?.is_none()
+            {
                 return Ok(None);
             }
         }
         attempt(sema.function_specialization(template, args, self.site.at))
     }
 
-    fn sequences(&self, function: Decl<'a>, call: Call<'_, 'a>) -> Answer<'a, Option<SmallVec<[Option<Sequence<'a>>; 3]>>> {
+    fn sequences(
+        &self,
+        function: Decl<'a>,
+        call: Call<'_, 'a>,
+    ) -> Answer<'a, Option<SmallVec<[Option<Sequence<'a>>; 3]>>> {
         let (sema, signature) = (self.sema, self.sema.signature(function)?);
         let (count, parameters) = (call.arguments.len(), signature.parameters);
-        if count > parameters.len() && !signature.is_variadic || count < parameters.len() && parameters.len() - count > sema.default_count(function)? {
+        if count > parameters.len() && !signature.is_variadic
+            || count < parameters.len() && parameters.len() - count > sema.default_count(function)?
+        {
             return Ok(None);
         }
         // A template never copies its own class by value, [class.copy.ctor].
-        if function.name == Name::Constructor && count == 1 && parameters.first().is_some_and(|first| first.class() == function.class()) {
+        if function.name == Name::Constructor
+            && count == 1
+            && parameters.first().is_some_and(|first| first.class() == function.class())
+        {
             return Ok(None);
         }
         let mut sequences = SmallVec::new();
         match (call.object, function.class().filter(|_| function.is_method())) {
             (None, _) => {}
             (Some(_), None) => sequences.push(None),
-            (Some(object), Some(class)) => match sema.object_sequence(signature, call.acting.unwrap_or(class), object) {
-                None => return Ok(None),
-                sequence => sequences.push(sequence),
-            },
+            (Some(object), Some(class)) => {
+                match sema.object_sequence(signature, call.acting.unwrap_or(class), object) {
+                    None => return Ok(None),
+                    sequence => sequences.push(sequence),
+                }
+            }
         }
         for (index, &argument) in call.arguments.iter().enumerate() {
             let sequence = match parameters.get(index) {
-                Some(&parameter) => sema.sequence(parameter, argument, allows_user(function, parameter, index, call), self.site)?,
+                Some(&parameter) => {
+                    sema.sequence(parameter, argument, allows_user(function, parameter, index, call), self.site)?
+                }
                 None if matches!(argument, Operand::List(_)) => None,
                 None => Some(Sequence::identity(signature.result, signature.result).with_form(Form::Ellipsis)),
             };
@@ -159,16 +196,26 @@ impl<'s, 'a> Resolution<'s, 'a> {
         Ok(Some(sequences))
     }
 
-    pub fn add_constructors(&mut self, class: Decl<'a>, call: Call<'_, 'a>, is_wanted: impl Fn(Decl<'a>) -> Answer<'a, bool>) -> Answer<'a, ()> {
+    pub fn add_constructors(
+        &mut self,
+        class: Decl<'a>,
+        call: Call<'_, 'a>,
+        is_wanted: impl Fn(Decl<'a>) -> Answer<'a, bool>,
+    ) -> Answer<'a, ()> {
         let sema = self.sema;
         self.is_for_constructor = true;
         for &constructor in sema.constructors(class)? {
-            if !is_wanted(constructor)? || self.add(constructor, call)?.is_none() || constructor.class() == Some(class) || call.arguments.len() != 1 {
+            if !is_wanted(constructor)?
+                || self.add(constructor, call)?.is_none()
+                || constructor.class() == Some(class)
+                || call.arguments.len() != 1
+            {
                 continue;
             }
             // An inherited constructor does not copy, [over.match.funcs].
             let (added, own) = (self.viable[self.viable.len() - 1].function, sema.class_type(class));
-            if let (Some(base), Some(referent)) = (constructor.class(), sema.signature(added)?.parameters.first().and_then(|first| first.referent()))
+            if let (Some(base), Some(referent)) =
+                (constructor.class(), sema.signature(added)?.parameters.first().and_then(|first| first.referent()))
                 && sema.is_derived(sema.class_type(base), referent)?
                 && sema.is_derived(referent, own)?
             {
@@ -195,17 +242,26 @@ impl<'s, 'a> Resolution<'s, 'a> {
 }
 
 fn allows_user<'a>(function: Decl<'a>, parameter: Type<'a>, index: usize, call: Call<'_, 'a>) -> bool {
-    index > 0 || !(call.only_standard_first || call.is_nested_list && parameter.without_reference().class() == function.class())
+    index > 0
+        || !(call.only_standard_first
+            || call.is_nested_list && parameter.without_reference().class() == function.class())
 }
 
 impl<'a> Sema<'a> {
     /// A defaulted move that is deleted takes no part, \[class.copy.ctor\].
     fn is_ignored_move(&self, function: Decl<'a>) -> Answer<'a, bool> {
         use crate::classes::Special::{MoveAssignment, MoveConstructor};
-        Ok(self.is_probing.get() && matches!(self.special(function)?, Some(MoveConstructor | MoveAssignment)) && self.is_deleted(function)?)
+        Ok(self.is_probing.get()
+            && matches!(self.special(function)?, Some(MoveConstructor | MoveAssignment))
+            && self.is_deleted(function)?)
     }
 
-    pub(crate) fn unresolved_call<T>(&self, choice: &Choice<'a>, at: Pos, subject: impl Into<Subject<'a>>) -> Answer<'a, T> {
+    pub(crate) fn unresolved_call<T>(
+        &self,
+        choice: &Choice<'a>,
+        at: Pos,
+        subject: impl Into<Subject<'a>>,
+    ) -> Answer<'a, T> {
         match choice {
             Choice::Ambiguous => self.reject(Code::Ambiguous, at, "this use of `{}` is ambiguous", subject),
             _ => self.reject(Code::NoMatchingFunction, at, "no `{}` takes these arguments", subject),

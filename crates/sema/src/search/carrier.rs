@@ -9,8 +9,14 @@ impl<'a> Searcher<'_, 'a> {
     pub fn carries(&mut self, ty: Type<'a>) -> Answer<'a, bool> {
         match ty.kind {
             TypeKind::Class(class) => self.class_carries(class),
-            TypeKind::Pointer(inner) | TypeKind::LvalueReference(inner) | TypeKind::RvalueReference(inner) | TypeKind::Array(inner, _) | TypeKind::MemberPointer { class: inner, .. } => self.carries(inner),
-            TypeKind::Function(function) => self.any_carries(&function.parameters.iter().chain([&function.result]).map(|&ty| Arg::Type(ty)).collect::<Few<_>>()),
+            TypeKind::Pointer(inner)
+            | TypeKind::LvalueReference(inner)
+            | TypeKind::RvalueReference(inner)
+            | TypeKind::Array(inner, _)
+            | TypeKind::MemberPointer { class: inner, .. } => self.carries(inner),
+            TypeKind::Function(function) => self.any_carries(
+                &function.parameters.iter().chain([&function.result]).map(|&ty| Arg::Type(ty)).collect::<Few<_>>(),
+            ),
             _ => Ok(false),
         }
     }
@@ -20,9 +26,15 @@ impl<'a> Searcher<'_, 'a> {
             let carries = match arg {
                 Arg::Type(ty) => self.carries(ty)?,
                 Arg::Pack(elements) => self.any_carries(elements)?,
-                Arg::Template(&TemplateName::Decl(template)) => template.identifier().is_some_and(|name| self.heat.is_active(name)) || self.is_hot_alias(template),
+                Arg::Template(&TemplateName::Decl(template)) => {
+                    template.identifier().is_some_and(|name| self.heat.is_active(name)) || self.is_hot_alias(template)
+                }
                 Arg::Value(constant) => match constant.value {
-                    Value::Member(function) | Value::Address(&Address { base: AddressBase::Decl(function), .. }) if function.is_function() => self.sema.info(function).scope.is_templated,
+                    Value::Member(function) | Value::Address(&Address { base: AddressBase::Decl(function), .. })
+                        if function.is_function() =>
+                    {
+                        self.sema.info(function).scope.is_templated
+                    }
                     _ => self.carries(constant.ty)?,
                 },
                 _ => false,
@@ -47,10 +59,15 @@ impl<'a> Searcher<'_, 'a> {
         let carries = match info.source {
             Source::Lambda(lambda) => {
                 let is_generic = sema.call_operator(class)?.kind == DeclKind::FunctionTemplate;
-                (is_generic || sema.tokens.slice(lambda.body).contains(&sym::RETURN) && self.has_generic_lambda(lambda.body))
-                    && (self.heat.is_in(lambda.body) || self.mentions_carrier(Span::new(lambda.at, lambda.body.end), info.scope)?)
+                (is_generic
+                    || sema.tokens.slice(lambda.body).contains(&sym::RETURN) && self.has_generic_lambda(lambda.body))
+                    && (self.heat.is_in(lambda.body)
+                        || self.mentions_carrier(Span::new(lambda.at, lambda.body.end), info.scope)?)
             }
-            Source::Tag(tag) => tag.get().and_then(|tag| tag.body).map_or(Ok(false), |body| Ok(self.heat.is_in(body) || self.mentions_carrier(body, info.scope)?))?,
+            Source::Tag(tag) => tag
+                .get()
+                .and_then(|tag| tag.body)
+                .map_or(Ok(false), |body| Ok(self.heat.is_in(body) || self.mentions_carrier(body, info.scope)?))?,
             _ => {
                 class.identifier().is_some_and(|name| self.heat.is_active(name))
                     || self.any_carries(class.specializes.map_or(&[], |(_, args)| args))?
@@ -64,7 +81,10 @@ impl<'a> Searcher<'_, 'a> {
     /// Whether a lambda that could be returned has an `auto` parameter or a template head.
     fn has_generic_lambda(&self, span: Span) -> bool {
         let tokens = self.sema.tokens;
-        usn_syntax::index::lambda_introducers(tokens, span).map(|at| tokens.skip(at)).any(|next| tokens.at(next) == sym::LT || tokens.at(next) == sym::L_PAREN && tokens.slice(tokens.inside(next)).contains(&sym::AUTO))
+        usn_syntax::index::lambda_introducers(tokens, span).map(|at| tokens.skip(at)).any(|next| {
+            tokens.at(next) == sym::LT
+                || tokens.at(next) == sym::L_PAREN && tokens.slice(tokens.inside(next)).contains(&sym::AUTO)
+        })
     }
 
     /// Whether a carrier comes into a function or a variable by its arguments, its parameters or its class.
@@ -82,15 +102,31 @@ impl<'a> Searcher<'_, 'a> {
         for at in span.positions() {
             let token = tokens.at(at);
             let found = match token {
-                sym::THIS => sema.this(Site { scope, at })?.and_then(|this| this.ty.pointee()?.class()).map_or(Found::Nothing, Found::Injected),
-                _ if !token.is_identifier() || matches!(tokens.before(at), sym::DOT | sym::ARROW | sym::SCOPE) => continue,
-                _ => sema.lookup_while(Key::Identifier(token), span.start.max(at.min(span.end)), scope, Wanted::Any, |scope| !matches!(scope.kind, ScopeKind::Namespace))?.0,
+                sym::THIS => sema
+                    .this(Site { scope, at })?
+                    .and_then(|this| this.ty.pointee()?.class())
+                    .map_or(Found::Nothing, Found::Injected),
+                _ if !token.is_identifier() || matches!(tokens.before(at), sym::DOT | sym::ARROW | sym::SCOPE) => {
+                    continue;
+                }
+                _ => {
+                    sema.lookup_while(
+                        Key::Identifier(token),
+                        span.start.max(at.min(span.end)),
+                        scope,
+                        Wanted::Any,
+                        |scope| !matches!(scope.kind, ScopeKind::Namespace),
+                    )?
+                    .0
+                }
             };
             let carries = match found {
                 Found::Argument(_, arg) => self.any_carries(&[arg])?,
                 Found::Injected(class) => self.class_carries(class)?,
                 Found::Decl(decl) => self.decl_carries(decl)?,
-                Found::Functions(decls) | Found::Variables(decls) => decls.iter().try_fold(false, |any, &decl| Ok(any || self.decl_carries(decl)?))?,
+                Found::Functions(decls) | Found::Variables(decls) => {
+                    decls.iter().try_fold(false, |any, &decl| Ok(any || self.decl_carries(decl)?))?
+                }
                 Found::Nothing | Found::Dependent => false,
             };
             if carries {
@@ -105,13 +141,25 @@ impl<'a> Searcher<'_, 'a> {
         let (sema, info) = (self.sema, self.sema.info(decl));
         let text = match info.source {
             _ if decl.kind == DeclKind::Class => return self.class_carries(decl),
-            _ if decl.kind == DeclKind::Enumerator || decl.kind == DeclKind::Enum || decl.kind == DeclKind::Namespace => return Ok(false),
-            _ if let Some(class) = decl.class() => return Ok(self.class_carries(class)? || !decl.is_function() && self.is_hot_alias(decl)),
+            _ if decl.kind == DeclKind::Enumerator
+                || decl.kind == DeclKind::Enum
+                || decl.kind == DeclKind::Namespace =>
+            {
+                return Ok(false);
+            }
+            _ if let Some(class) = decl.class() => {
+                return Ok(self.class_carries(class)? || !decl.is_function() && self.is_hot_alias(decl));
+            }
             Source::Parameter { .. } | Source::RangeElement(..) | Source::InitCapture(_) => None,
             Source::Binding { object, .. } => return self.decl_carries(object),
-            Source::Local(declared) | Source::Decomposed(declared, _) if !decl.is_function() => {
-                Some(Span::new(declared.specifiers.span.start, declared.init.initializer.map_or(declared.init.end, |initializer| initializer.span().end).max(declared.specifiers.span.end)))
-            }
+            Source::Local(declared) | Source::Decomposed(declared, _) if !decl.is_function() => Some(Span::new(
+                declared.specifiers.span.start,
+                declared
+                    .init
+                    .initializer
+                    .map_or(declared.init.end, |initializer| initializer.span().end)
+                    .max(declared.specifiers.span.end),
+            )),
             _ => return Ok(false),
         };
         if let Some(&known) = self.carriers.get(&decl) {
@@ -119,7 +167,8 @@ impl<'a> Searcher<'_, 'a> {
         }
         self.carriers.insert(decl, false);
         let text = text.or(sema.source_of_value(decl));
-        let may_carry = text.map_or(Ok(true), |text| Ok(self.heat.is_in(text) || self.mentions_carrier(text, info.scope)?))?;
+        let may_carry =
+            text.map_or(Ok(true), |text| Ok(self.heat.is_in(text) || self.mentions_carrier(text, info.scope)?))?;
         let carries = may_carry && self.carries(sema.type_of(decl)?)?;
         self.carriers.insert(decl, carries);
         Ok(carries)

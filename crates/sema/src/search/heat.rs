@@ -34,7 +34,15 @@ impl<'a> Heat<'a> {
     pub fn spread(sema: &Sema<'a>, search: Search) -> Answer<'a, Self> {
         let tokens = sema.tokens;
         let heat = Self { hot: vec![0; tokens.spellings.len() / 64 + 1], ..Self::default() };
-        let mut spreader = Spreader { sema, uses: Occurrences::new(tokens), heat, pending: Vec::new(), spread: FxHashSet::default(), names: FxHashSet::default(), rooted: FxHashSet::default() };
+        let mut spreader = Spreader {
+            sema,
+            uses: Occurrences::new(tokens),
+            heat,
+            pending: Vec::new(),
+            spread: FxHashSet::default(),
+            names: FxHashSet::default(),
+            rooted: FxHashSet::default(),
+        };
         spreader.seed(search);
         while let Some(at) = spreader.pending.pop() {
             spreader.warm_declarations(at)?;
@@ -83,15 +91,25 @@ impl<'a> Leaf<'a> {
     }
 
     pub fn is_templated(&self) -> bool {
-        self.path.iter().any(|entry| entry.flags.contains(EntryFlags::AUTO_PARAMETER) || entry.heads.iter().any(|head| !head.parameters.is_empty()))
+        self.path.iter().any(|entry| {
+            entry.flags.contains(EntryFlags::AUTO_PARAMETER)
+                || entry.heads.iter().any(|head| !head.parameters.is_empty())
+        })
     }
 }
 
 /// Descends through classes to the declarations that hold a position, or to all of them.
-pub(super) fn leaves<'a>(sema: &Sema<'a>, leaf: Leaf<'a>, at: Option<Pos>, found: &mut dyn FnMut(Leaf<'a>)) -> Answer<'a, ()> {
+pub(super) fn leaves<'a>(
+    sema: &Sema<'a>,
+    leaf: Leaf<'a>,
+    at: Option<Pos>,
+    found: &mut dyn FnMut(Leaf<'a>),
+) -> Answer<'a, ()> {
     let entry = leaf.entry();
     let index: &ClassIndex<'a> = match entry.body {
-        Some(body) if entry.kind == EntryKind::Class && at.is_none_or(|at| body.contains(at)) => sema.class_index(body, identifier(entry.key))?,
+        Some(body) if entry.kind == EntryKind::Class && at.is_none_or(|at| body.contains(at)) => {
+            sema.class_index(body, identifier(entry.key))?
+        }
         _ => return Ok(found(leaf)),
     };
     for member in index.entries.iter().filter(|member| at.is_none_or(|at| member.span.contains(at))) {
@@ -113,25 +131,31 @@ pub(super) struct Occurrences {
 impl Occurrences {
     pub fn new(tokens: &Tokens) -> Self {
         let mut last = vec![Pos::MAX; tokens.symbols.count()];
-        let earlier = (0..).zip(&tokens.spellings).map(|(at, symbol)| std::mem::replace(&mut last[symbol.index()], at)).collect();
+        let earlier =
+            (0..).zip(&tokens.spellings).map(|(at, symbol)| std::mem::replace(&mut last[symbol.index()], at)).collect();
         Self { last, earlier }
     }
 
     /// Last first.
     pub fn of(&self, symbol: Symbol) -> impl Iterator<Item = Pos> {
-        std::iter::successors(Some(self.last[symbol.index()]), |&at| self.earlier.get(at as usize).copied()).take_while(|&at| at != Pos::MAX)
+        std::iter::successors(Some(self.last[symbol.index()]), |&at| self.earlier.get(at as usize).copied())
+            .take_while(|&at| at != Pos::MAX)
     }
 
     /// Those of a name, with or without underscores around it, that stand as an attribute.
     pub fn of_attribute<'t>(&'t self, tokens: &'t Tokens, name: &str) -> impl Iterator<Item = Pos> + use<'t> {
-        let spellings = [name.to_owned(), format!("__{name}__")].map(|spelling| tokens.symbols.find(spelling.as_bytes()));
+        let spellings =
+            [name.to_owned(), format!("__{name}__")].map(|spelling| tokens.symbols.find(spelling.as_bytes()));
         let is_attribute = move |&at: &Pos| {
             let mut close = at + 1;
-            while matches!(tokens.at(close), sym::L_PAREN | sym::COMMA | sym::SCOPE) || tokens.at(close).is_identifier() {
+            while matches!(tokens.at(close), sym::L_PAREN | sym::COMMA | sym::SCOPE) || tokens.at(close).is_identifier()
+            {
                 close = tokens.skip(close);
             }
             let doubled = tokens.at(close) == tokens.at(close + 1);
-            doubled && (tokens.at(close) == sym::R_BRACKET || tokens.at(close) == sym::R_PAREN && tokens.before(tokens.partner(close + 1)) == sym::ATTRIBUTE)
+            doubled
+                && (tokens.at(close) == sym::R_BRACKET
+                    || tokens.at(close) == sym::R_PAREN && tokens.before(tokens.partner(close + 1)) == sym::ATTRIBUTE)
         };
         spellings.into_iter().flatten().flat_map(|symbol| self.of(symbol)).filter(is_attribute)
     }
@@ -162,8 +186,17 @@ impl<'a> Spreader<'_, 'a> {
         for name in self.sema.entry_attributes().iter().filter(|_| search.kernels) {
             seeds.extend(self.uses.of_attribute(tokens, name));
         }
-        for name in ["__builtin_unique_stable_name", "__builtin_sycl_unique_stable_name"].iter().filter(|_| search.evaluations) {
-            seeds.extend(tokens.symbols.find(name.as_bytes()).into_iter().flat_map(|symbol| self.uses.of(symbol)).filter(|&at| !tokens.is_system(at)));
+        for name in
+            ["__builtin_unique_stable_name", "__builtin_sycl_unique_stable_name"].iter().filter(|_| search.evaluations)
+        {
+            seeds.extend(
+                tokens
+                    .symbols
+                    .find(name.as_bytes())
+                    .into_iter()
+                    .flat_map(|symbol| self.uses.of(symbol))
+                    .filter(|&at| !tokens.is_system(at)),
+            );
         }
         seeds.into_iter().for_each(|at| self.warm(at));
     }
@@ -187,7 +220,9 @@ impl<'a> Spreader<'_, 'a> {
                 return self.sema.fatal(Code::Syntax, entry.span.start, "this declaration is not understood", ());
             }
             // The name that a declaration declares is no use of it.
-            if at == entry.at && !entry.flags.contains(EntryFlags::INSTANTIATION) || entry.kind == EntryKind::ClassMention {
+            if at == entry.at && !entry.flags.contains(EntryFlags::INSTANTIATION)
+                || entry.kind == EntryKind::ClassMention
+            {
                 continue;
             }
             let is_in_body = entry.kind == EntryKind::Value && entry.body.is_some_and(|body| body.contains(at));
@@ -206,35 +241,56 @@ impl<'a> Spreader<'_, 'a> {
         let (entry, tokens) = (leaf.entry(), self.sema.tokens);
         let outermost = leaf.item.scope.owner.ancestors().filter_map(Decl::identifier).last();
         let library = tokens.is_system(entry.at).then_some(outermost);
-        let is_function = entry.kind == EntryKind::Value && entry.flags.contains(EntryFlags::CALL_SHAPED) || entry.body.is_some() && entry.kind == EntryKind::Value;
+        let is_function = entry.kind == EntryKind::Value && entry.flags.contains(EntryFlags::CALL_SHAPED)
+            || entry.body.is_some() && entry.kind == EntryKind::Value;
         let is_implicit = match entry.key {
             Key::Identifier(name) if entry.kind == EntryKind::Class => return self.activate(name, library),
             Key::Identifier(name) => {
                 self.spread_name(name, Reach { library, only_calls: is_function && is_in_body });
-                let is_field = entry.kind == EntryKind::Value && !is_function && !entry.flags.contains(EntryFlags::STATIC);
-                is_field && leaf.path.len() > 1 || entry.flags.contains(EntryFlags::VIRTUAL) || is_function && library.is_none() && (entry.qualifier.is_some() || self.library_may_call(name))
+                let is_field =
+                    entry.kind == EntryKind::Value && !is_function && !entry.flags.contains(EntryFlags::STATIC);
+                is_field && leaf.path.len() > 1
+                    || entry.flags.contains(EntryFlags::VIRTUAL)
+                    || is_function && library.is_none() && (entry.qualifier.is_some() || self.library_may_call(name))
             }
             _ => true,
         };
         if !is_implicit {
             return;
         }
-        let qualifier = entry.qualifier.map(|qualifier| qualifier.positions().filter(|&at| tokens.at(at).is_identifier()));
+        let qualifier =
+            entry.qualifier.map(|qualifier| qualifier.positions().filter(|&at| tokens.at(at).is_identifier()));
         let classes: Few<Symbol> = match (&leaf.path[..], qualifier) {
             ([.., class, _], _) if !entry.flags.contains(EntryFlags::FRIEND) => {
                 let reaches_itself = matches!(entry.key, Key::Operator(_) | Key::Conversion);
-                let uses = class.body.unwrap_or_default().positions().filter(|&at| reaches_itself && matches!(tokens.at(at), sym::THIS | sym::OPERATOR) && tokens.at(at + 1) != sym::ARROW);
+                let uses = class.body.unwrap_or_default().positions().filter(|&at| {
+                    reaches_itself
+                        && matches!(tokens.at(at), sym::THIS | sym::OPERATOR)
+                        && tokens.at(at + 1) != sym::ARROW
+                });
                 uses.for_each(|at| self.warm(at));
                 identifier(class.key).into_iter().collect()
             }
-            (_, Some(qualifier)) => qualifier.map(|at| tokens.at(at)).filter(|&name| self.names_class(name, library.is_some())).collect(),
+            (_, Some(qualifier)) => {
+                qualifier.map(|at| tokens.at(at)).filter(|&name| self.names_class(name, library.is_some())).collect()
+            }
             _ => {
                 let head = Span::new(entry.at, entry.body.map_or(entry.span.end, |body| body.start));
                 let enclosing = leaf.path.iter().rev().skip(1).filter_map(|class| identifier(class.key));
-                tokens.slice(head).iter().copied().filter(|&name| name.is_identifier() && self.names_class(name, library.is_some())).chain(enclosing).collect()
+                tokens
+                    .slice(head)
+                    .iter()
+                    .copied()
+                    .filter(|&name| name.is_identifier() && self.names_class(name, library.is_some()))
+                    .chain(enclosing)
+                    .collect()
             }
         };
-        if classes.is_empty() && library.is_none() && leaf.is_templated() && matches!(entry.key, Key::Operator(_) | Key::LiteralOperator) {
+        if classes.is_empty()
+            && library.is_none()
+            && leaf.is_templated()
+            && matches!(entry.key, Key::Operator(_) | Key::LiteralOperator)
+        {
             self.warm_user_files();
         }
         classes.into_iter().for_each(|class| self.activate(class, library));
@@ -243,13 +299,18 @@ impl<'a> Spreader<'_, 'a> {
     /// Whether the language or a library's template could call a user's function by this name.
     fn library_may_call(&self, name: Symbol) -> bool {
         let tokens = self.sema.tokens;
-        matches!(name, sym::BEGIN | sym::END | sym::GET) || self.uses.of(name).any(|at| matches!(tokens.at(at + 1), sym::L_PAREN | sym::LT) && tokens.is_system(at))
+        matches!(name, sym::BEGIN | sym::END | sym::GET)
+            || self.uses.of(name).any(|at| matches!(tokens.at(at + 1), sym::L_PAREN | sym::LT) && tokens.is_system(at))
     }
 
     /// Members of classes are not in the index, so a name that no namespace declares may be one.
     fn names_class(&self, name: Symbol, is_library: bool) -> bool {
         let tokens = self.sema.tokens;
-        self.uses.of(name).any(|at| matches!(tokens.before(at), sym::CLASS | sym::STRUCT | sym::UNION) && matches!(tokens.at(at + 1), sym::L_BRACE | sym::COLON | sym::FINAL) && tokens.is_system(at) == is_library)
+        self.uses.of(name).any(|at| {
+            matches!(tokens.before(at), sym::CLASS | sym::STRUCT | sym::UNION)
+                && matches!(tokens.at(at + 1), sym::L_BRACE | sym::COLON | sym::FINAL)
+                && tokens.is_system(at) == is_library
+        })
     }
 
     fn activate(&mut self, class: Symbol, library: Option<Option<Symbol>>) {
@@ -277,11 +338,23 @@ impl<'a> Spreader<'_, 'a> {
             let is_reached = match reach.library {
                 _ if !run.is_system => true,
                 None => false,
-                Some(_) if reach.only_calls && !matches!(tokens.at(at + 1), sym::L_PAREN | sym::LT) && !matches!(tokens.before(at), sym::SCOPE | sym::AMP) => false,
+                Some(_)
+                    if reach.only_calls
+                        && !matches!(tokens.at(at + 1), sym::L_PAREN | sym::LT)
+                        && !matches!(tokens.before(at), sym::SCOPE | sym::AMP) =>
+                {
+                    false
+                }
                 Some(None) => true,
                 Some(Some(namespace)) => {
-                    let is_standard = tokens.before(at) == sym::SCOPE && tokens.before(at - 1) == sym::STD && namespace != sym::STD;
-                    !is_standard && files.get_or_insert_with(|| self.uses.of(namespace).filter_map(|at| Some(tokens.file_run(at)?.file)).collect()).contains(&run.file)
+                    let is_standard =
+                        tokens.before(at) == sym::SCOPE && tokens.before(at - 1) == sym::STD && namespace != sym::STD;
+                    !is_standard
+                        && files
+                            .get_or_insert_with(|| {
+                                self.uses.of(namespace).filter_map(|at| Some(tokens.file_run(at)?.file)).collect()
+                            })
+                            .contains(&run.file)
                 }
             };
             reached.extend(is_reached.then_some(at));

@@ -17,8 +17,12 @@ impl<'a> Sema<'a> {
             for leaf in found {
                 let entry = leaf.entry();
                 match (entry.kind, entry.key) {
-                    (EntryKind::Class | EntryKind::Alias, Key::Identifier(name)) if names.insert(name) => pending.extend(uses.of(name).filter(|&at| !tokens.is_system(at))),
-                    (EntryKind::Value, _) if at < entry.at && entry.body.is_none() && !leaf.is_templated() && !tokens.is_system(at) => {
+                    (EntryKind::Class | EntryKind::Alias, Key::Identifier(name)) if names.insert(name) => {
+                        pending.extend(uses.of(name).filter(|&at| !tokens.is_system(at)))
+                    }
+                    (EntryKind::Value, _)
+                        if at < entry.at && entry.body.is_none() && !leaf.is_templated() && !tokens.is_system(at) =>
+                    {
                         variables.extend(self.leaf_entity(&leaf)?.1.filter(|decl| decl.kind == DeclKind::Variable));
                     }
                     _ => {}

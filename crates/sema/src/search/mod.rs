@@ -46,10 +46,18 @@ impl<'a> Sema<'a> {
         }
         let mut findings = searcher.finish()?;
         for (entry, at) in self.sightings.entries.take() {
-            findings.declared_entries.push(self.kernel_use(entry, Some(self.alloc(Frame { decl: entry, at, depth: 0, outer: None })))?);
+            findings
+                .declared_entries
+                .push(self.kernel_use(entry, Some(self.alloc(Frame { decl: entry, at, depth: 0, outer: None })))?);
         }
         let mut seen = FxHashSet::default();
-        findings.evaluations = self.sightings.evaluations.take().into_iter().filter(|&evaluation| search.evaluations && seen.insert(evaluation)).collect();
+        findings.evaluations = self
+            .sightings
+            .evaluations
+            .take()
+            .into_iter()
+            .filter(|&evaluation| search.evaluations && seen.insert(evaluation))
+            .collect();
         Ok(findings)
     }
 
@@ -76,20 +84,26 @@ impl<'a> Sema<'a> {
     }
 
     fn is_entry(&self, function: Decl<'a>) -> Answer<'a, bool> {
-        Ok(self.own_attributes(function)?.iter().any(|attribute| self.entry_attributes().contains(&self.attribute_name(attribute))))
+        Ok(self
+            .own_attributes(function)?
+            .iter()
+            .any(|attribute| self.entry_attributes().contains(&self.attribute_name(attribute))))
     }
 
     fn kernel_use(&self, entry: Decl<'a>, trace: Option<&'a Frame<'a>>) -> Answer<'a, KernelUse<'a>> {
         if self.is_cuda() {
             return Ok(KernelUse { entry, sycl: None, trace });
         }
-        let point = self.own_attributes(entry)?.into_iter().find(|attribute| self.attribute_name(attribute) == SYCL_ENTRIES[1]);
+        let point =
+            self.own_attributes(entry)?.into_iter().find(|attribute| self.attribute_name(attribute) == SYCL_ENTRIES[1]);
         let scope = self.info(entry).scope;
         let name = match point.and_then(|attribute| attribute.arguments) {
             Some(span) => Some(self.read_type(self.parse_type(span, scope)?, scope)?),
             None => entry.specializes.and_then(|(_, args)| args.first()?.ty()),
         };
-        let Some(name) = name else { return self.gap(entry.at, "the entry `{}` has no type that names its kernel", entry) };
+        let Some(name) = name else {
+            return self.gap(entry.at, "the entry `{}` has no type that names its kernel", entry);
+        };
         let object = self.signature(entry)?.parameters.first().map_or(name, |first| first.without_reference()).bare();
         Ok(KernelUse { entry, sycl: Some((name, object)), trace })
     }

@@ -14,7 +14,11 @@ impl<'a> Searcher<'_, 'a> {
             self.tolerate(outcome)?;
         }
         // A class's members may be hot although nothing in its instantiation is.
-        let is_class_instantiation = |entry: &Entry| entry.kind == EntryKind::Class && entry.flags.contains(EntryFlags::INSTANTIATION) && !entry.flags.contains(EntryFlags::EXTERN);
+        let is_class_instantiation = |entry: &Entry| {
+            entry.kind == EntryKind::Class
+                && entry.flags.contains(EntryFlags::INSTANTIATION)
+                && !entry.flags.contains(EntryFlags::EXTERN)
+        };
         for item in sema.all_items().iter().filter(|item| is_class_instantiation(item.entry)) {
             let outcome = sema.item_class(item).and_then(|class| self.visit_members(class, item.entry.at));
             self.tolerate(outcome)?;
@@ -43,7 +47,9 @@ impl<'a> Searcher<'_, 'a> {
         match decl.kind {
             DeclKind::Function if entry.body.is_none() && !entry.flags.contains(EntryFlags::INSTANTIATION) => Ok(()),
             DeclKind::Function => self.visit(sema.first_declaration(decl)?, entry.at, true),
-            DeclKind::Binding if let Source::Binding { object, .. } = sema.info(decl).source => self.visit(object, entry.at, true),
+            DeclKind::Binding if let Source::Binding { object, .. } = sema.info(decl).source => {
+                self.visit(object, entry.at, true)
+            }
             _ => self.visit(decl, entry.at, true),
         }
     }
@@ -54,14 +60,19 @@ impl<'a> Searcher<'_, 'a> {
         let Some(body) = sema.class_body(class)? else { return Ok(()) };
         self.visit(class, at, true)?;
         for (index, entry) in body.index.entries.iter().enumerate() {
-            if !matches!(entry.kind, EntryKind::Value | EntryKind::Class) || !entry.heads.is_empty() || !crate::lookup::declares_member(entry) {
+            if !matches!(entry.kind, EntryKind::Value | EntryKind::Class)
+                || !entry.heads.is_empty()
+                || !crate::lookup::declares_member(entry)
+            {
                 continue;
             }
             let member = sema.member_decl(body, index)?;
             match member.kind {
                 DeclKind::Class => self.visit_members(member, at)?,
                 DeclKind::Function if !sema.meets_trailing_requires(member, || body.scope())? => {}
-                DeclKind::Function | DeclKind::Variable if self.class_carries(class)? || self.may_be_hot(member)? => self.visit(member, at, true)?,
+                DeclKind::Function | DeclKind::Variable if self.class_carries(class)? || self.may_be_hot(member)? => {
+                    self.visit(member, at, true)?
+                }
                 _ => {}
             }
         }
@@ -83,11 +94,21 @@ impl<'a> Sema<'a> {
             _ => None,
         };
         for &member in &leaf.path[1..] {
-            let Some(body) = decl.map(|class| self.class_body(class)).transpose()?.flatten() else { return self.gap(entry.at, "the class of this member is not understood", ()) };
-            let index = body.index.entries.iter().position(|other| std::ptr::eq(other, member)).filter(|_| matches!(member.kind, EntryKind::Value | EntryKind::Class));
+            let Some(body) = decl.map(|class| self.class_body(class)).transpose()?.flatten() else {
+                return self.gap(entry.at, "the class of this member is not understood", ());
+            };
+            let index = body
+                .index
+                .entries
+                .iter()
+                .position(|other| std::ptr::eq(other, member))
+                .filter(|_| matches!(member.kind, EntryKind::Value | EntryKind::Class));
             (scope, decl) = (body.scope(), index.map(|index| self.member_decl(body, index)).transpose()?);
         }
-        if entry.kind == EntryKind::Value && !entry.heads.is_empty() && let Some(specialization) = self.redeclaration(scope.owner, entry)? {
+        if entry.kind == EntryKind::Value
+            && !entry.heads.is_empty()
+            && let Some(specialization) = self.redeclaration(scope.owner, entry)?
+        {
             decl = self.specialized_function(specialization)?;
         }
         Ok((scope, decl))
@@ -110,21 +131,34 @@ impl<'a> Sema<'a> {
         if !item.is_detached() {
             return self.item_decl(item).map(Some);
         }
-        let parent = match entry.qualifier.map(|span| self.home(self.parse_qualifier(span, item.scope)?, item.scope)).transpose()? {
+        let parent = match entry
+            .qualifier
+            .map(|span| self.home(self.parse_qualifier(span, item.scope)?, item.scope))
+            .transpose()?
+        {
             Some(Home::Type(ty)) => ty.class(),
             Some(Home::Namespace(namespace)) => self.declaring_namespace(namespace, entry)?,
             None => self.declaring_namespace(item.scope.owner, entry)?,
         };
-        let Some((parent, own)) = parent.map(|parent| Ok(self.redeclaration(parent, entry)?.map(|own| (parent, own)))).transpose()?.flatten() else { return Ok(None) };
+        let Some((parent, own)) =
+            parent.map(|parent| Ok(self.redeclaration(parent, entry)?.map(|own| (parent, own)))).transpose()?.flatten()
+        else {
+            return Ok(None);
+        };
         let written = self.redeclared(own)?;
         if own.is_specialization() && written.is_function() {
             return self.specialized_function(own);
         }
-        for other in self.declarations(parent, entry.key)?.iter().filter(|other| !other.is_out_of_line() && !other.is_specialization() && other.entry.kind == EntryKind::Value) {
+        for other in self.declarations(parent, entry.key)?.iter().filter(|other| {
+            !other.is_out_of_line() && !other.is_specialization() && other.entry.kind == EntryKind::Value
+        }) {
             match self.redeclared(other)? {
                 template if template.kind == DeclKind::VariableTemplate => {
-                    let args: Few<_> = flattened(self.variant_arguments(template, own.entry, own.scope)?).map(Written::Arg).collect();
-                    return self.variable_specialization(template, &args, Site { scope: own.scope, at: entry.at }).map(Some);
+                    let args: Few<_> =
+                        flattened(self.variant_arguments(template, own.entry, own.scope)?).map(Written::Arg).collect();
+                    return self
+                        .variable_specialization(template, &args, Site { scope: own.scope, at: entry.at })
+                        .map(Some);
                 }
                 other if !other.is_function() || self.is_same_function(other, written)? => return Ok(Some(other)),
                 _ => {}
@@ -135,7 +169,10 @@ impl<'a> Sema<'a> {
 
     /// The namespace itself, or the inline one in it that declares the entry's name.
     fn declaring_namespace(&self, namespace: Decl<'a>, entry: &Entry<'a>) -> Answer<'a, Option<Decl<'a>>> {
-        let mut owners = self.items(entry.key).filter(|item| !item.is_detached() && item.entry.kind == EntryKind::Value).map(|item| item.scope.owner);
+        let mut owners = self
+            .items(entry.key)
+            .filter(|item| !item.is_detached() && item.entry.kind == EntryKind::Value)
+            .map(|item| item.scope.owner);
         Ok(owners.find(|&owner| crate::lookup::is_part_of(owner, namespace)))
     }
 
@@ -152,7 +189,9 @@ impl<'a> Sema<'a> {
             }
         }
         let Some(class) = function.class().filter(|_| function.specializes.is_none()) else { return Ok(false) };
-        for item in self.items(key_of(class)).filter(|item| item.entry.kind == EntryKind::Class && is_extern(item.entry)) {
+        for item in
+            self.items(key_of(class)).filter(|item| item.entry.kind == EntryKind::Class && is_extern(item.entry))
+        {
             if self.item_class(item)? == class {
                 return Ok(true);
             }

@@ -43,7 +43,9 @@ impl<'s, 'a> Searcher<'s, 'a> {
     }
 
     pub fn follow_deduced(&mut self) -> Answer<'a, ()> {
-        while let deduced = self.sema.sightings.deduced.take() && !deduced.is_empty() {
+        while let deduced = self.sema.sightings.deduced.take()
+            && !deduced.is_empty()
+        {
             deduced.into_iter().try_for_each(|function| self.follow((function, function.at)))?;
         }
         Ok(())
@@ -60,8 +62,13 @@ impl<'s, 'a> Searcher<'s, 'a> {
     /// What is no template is a root, and is read in its turn.
     fn follow(&mut self, (decl, at): Use<'a>) -> Answer<'a, ()> {
         let info = self.sema.info(decl);
-        let is_written_in_place = decl.specializes.is_none() && decl.ancestors().skip(1).any(Decl::is_function) && decl.kind == DeclKind::Function && !decl.has(DeclFlags::DEFAULTED);
-        let is_made_on_use = info.scope.is_templated || decl.has(DeclFlags::DEFAULTED | DeclFlags::IMPLICIT) || matches!(decl.kind, DeclKind::Class | DeclKind::Parameter | DeclKind::Field);
+        let is_written_in_place = decl.specializes.is_none()
+            && decl.ancestors().skip(1).any(Decl::is_function)
+            && decl.kind == DeclKind::Function
+            && !decl.has(DeclFlags::DEFAULTED);
+        let is_made_on_use = info.scope.is_templated
+            || decl.has(DeclFlags::DEFAULTED | DeclFlags::IMPLICIT)
+            || matches!(decl.kind, DeclKind::Class | DeclKind::Parameter | DeclKind::Field);
         if !is_made_on_use || is_written_in_place || info.scope.is_dependent {
             return Ok(());
         }
@@ -75,8 +82,13 @@ impl<'s, 'a> Searcher<'s, 'a> {
         }
         let sema = self.sema;
         sema.in_frame(decl, at, false, || {
-            let has_carrier = !self.heat.is_everywhere() && if decl.kind == DeclKind::Class { self.class_carries(decl)? } else { self.receives_carrier(decl)? };
-            if decl.kind == DeclKind::Function && !is_root && (has_carrier || self.is_hot(decl)?) && sema.is_instantiated_elsewhere(decl)? {
+            let has_carrier = !self.heat.is_everywhere()
+                && if decl.kind == DeclKind::Class { self.class_carries(decl)? } else { self.receives_carrier(decl)? };
+            if decl.kind == DeclKind::Function
+                && !is_root
+                && (has_carrier || self.is_hot(decl)?)
+                && sema.is_instantiated_elsewhere(decl)?
+            {
                 return Ok(());
             }
             self.visited.insert(decl);
@@ -88,11 +100,16 @@ impl<'s, 'a> Searcher<'s, 'a> {
     }
 
     fn is_hot(&self, function: Decl<'a>) -> Answer<'a, bool> {
-        Ok(self.sema.is_entry(function)? || self.sema.definition(function)?.is_some_and(|definition| self.heat.is_in(definition.span)))
+        Ok(self.sema.is_entry(function)?
+            || self.sema.definition(function)?.is_some_and(|definition| self.heat.is_in(definition.span)))
     }
 
     /// Reads some code, and then follows what it uses.
-    pub fn read(&mut self, has_carrier: bool, work: impl FnOnce(&mut Reading<'_, 's, 'a>) -> Answer<'a, ()>) -> Answer<'a, ()> {
+    pub fn read(
+        &mut self,
+        has_carrier: bool,
+        work: impl FnOnce(&mut Reading<'_, 's, 'a>) -> Answer<'a, ()>,
+    ) -> Answer<'a, ()> {
         let mut reading = Reading { searcher: self, uses: Vec::new(), has_carrier };
         work(&mut reading)?;
         reading.uses.into_iter().try_for_each(|used| self.follow(used))
@@ -121,15 +138,23 @@ impl<'a> Reading<'_, '_, 'a> {
             return Ok(());
         }
         // What a special member does to its subobjects has no text.
-        let is_defined = function.has(DeclFlags::DEFAULTED | DeclFlags::IMPLICIT) || sema.definition(function)?.is_some();
+        let is_defined =
+            function.has(DeclFlags::DEFAULTED | DeclFlags::IMPLICIT) || sema.definition(function)?.is_some();
         match function.name {
             Name::Constructor if is_defined => {
-                for &(MemberInit::Delegate(value) | MemberInit::Base(_, value) | MemberInit::Field(_, value)) in sema.member_initializers(function)? {
+                for &(MemberInit::Delegate(value) | MemberInit::Base(_, value) | MemberInit::Field(_, value)) in
+                    sema.member_initializers(function)?
+                {
                     self.uses_of(value)?;
                 }
             }
-            Name::Destructor | Name::Operator(Operator::Assign) if is_defined && (function.name == Name::Destructor || function.has(DeclFlags::DEFAULTED)) => {
-                attempt(sema.subobject_operations(function))?.unwrap_or_default().iter().try_for_each(|operation| self.uses_of(operation))?;
+            Name::Destructor | Name::Operator(Operator::Assign)
+                if is_defined && (function.name == Name::Destructor || function.has(DeclFlags::DEFAULTED)) =>
+            {
+                attempt(sema.subobject_operations(function))?
+                    .unwrap_or_default()
+                    .iter()
+                    .try_for_each(|operation| self.uses_of(operation))?;
             }
             _ => {}
         }
@@ -143,8 +168,14 @@ impl<'a> Reading<'_, '_, 'a> {
         self.uses.push((sema.destructor(class)?, class.at));
         self.uses.extend(sema.bases(class)?.iter().map(|base| (base.class, class.at)));
         for (index, entry) in body.index.entries.iter().enumerate() {
-            let may_override = entry.kind == EntryKind::Value && entry.heads.is_empty() && entry.flags.contains(EntryFlags::CALL_SHAPED) && sema.is_polymorphic(class)?;
-            if may_override && let function = sema.member_decl(body, index)? && sema.is_virtual(function)? {
+            let may_override = entry.kind == EntryKind::Value
+                && entry.heads.is_empty()
+                && entry.flags.contains(EntryFlags::CALL_SHAPED)
+                && sema.is_polymorphic(class)?;
+            if may_override
+                && let function = sema.member_decl(body, index)?
+                && sema.is_virtual(function)?
+            {
                 self.uses.push((function, class.at));
             } else if entry.kind == EntryKind::StaticAssert && self.searcher.heat.is_in(entry.span) {
                 self.assertion(entry, body.scope())?;
@@ -166,10 +197,15 @@ impl<'a> Reading<'_, '_, 'a> {
     fn constant_parts(&mut self, declaration: &'a ast::Declaration<'a>, scope: Scope<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
         match *declaration {
-            ast::Declaration::StaticAssert(span) => sema.parse_arguments(span, scope)?.iter().take(1).try_for_each(|test| self.uses_of(sema.expr(test, scope)?)),
-            ast::Declaration::Simple(simple) if simple.specifiers.keywords.contains(ast::Keywords::TYPEDEF) => {
-                simple.declarators.iter().try_for_each(|init| sema.declared_type(simple.specifiers, &init.declarator, scope).map(drop))
-            }
+            ast::Declaration::StaticAssert(span) => sema
+                .parse_arguments(span, scope)?
+                .iter()
+                .take(1)
+                .try_for_each(|test| self.uses_of(sema.expr(test, scope)?)),
+            ast::Declaration::Simple(simple) if simple.specifiers.keywords.contains(ast::Keywords::TYPEDEF) => simple
+                .declarators
+                .iter()
+                .try_for_each(|init| sema.declared_type(simple.specifiers, &init.declarator, scope).map(drop)),
             _ => Ok(()),
         }
     }
@@ -177,8 +213,11 @@ impl<'a> Reading<'_, '_, 'a> {
     /// That of a variable, a field or a parameter.
     fn initializer(&mut self, decl: Decl<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
-        let (mut sights, mut is_needed) = (Vec::new(), decl.kind == DeclKind::Variable && self.searcher.carries(sema.type_of(decl)?)?);
-        if let Some((initializer, scope)) = sema.initial_syntax(decl)? && self.wants(initializer.span(), scope)? {
+        let (mut sights, mut is_needed) =
+            (Vec::new(), decl.kind == DeclKind::Variable && self.searcher.carries(sema.type_of(decl)?)?);
+        if let Some((initializer, scope)) = sema.initial_syntax(decl)?
+            && self.wants(initializer.span(), scope)?
+        {
             sema.tour_initializer(initializer, scope, &mut |sight, scope| Ok(sights.push((sight, scope))))?;
             is_needed |= self.is_wanted_outside(&sights, initializer.span(), scope)?;
         }
@@ -190,12 +229,21 @@ impl<'a> Reading<'_, '_, 'a> {
     }
 
     /// The body of a lambda that is not generic is read where it stands, so it is no reason to type what is around it.
-    fn is_wanted_outside(&mut self, sights: &[(Sight<'a>, Scope<'a>)], span: Span, scope: Scope<'a>) -> Answer<'a, bool> {
+    fn is_wanted_outside(
+        &mut self,
+        sights: &[(Sight<'a>, Scope<'a>)],
+        span: Span,
+        scope: Scope<'a>,
+    ) -> Answer<'a, bool> {
         let sema = self.searcher.sema;
         let mut bodies: Few<Span> = Few::new();
         for (sight, _) in sights {
             match *sight {
-                Sight::Closure(closure) if !self.searcher.heat.is_everywhere() && !self.searcher.class_carries(closure)? => bodies.extend(sema.lambda(closure).map(|lambda| lambda.body)),
+                Sight::Closure(closure)
+                    if !self.searcher.heat.is_everywhere() && !self.searcher.class_carries(closure)? =>
+                {
+                    bodies.extend(sema.lambda(closure).map(|lambda| lambda.body))
+                }
                 _ => {}
             }
         }
@@ -217,11 +265,19 @@ impl<'a> Reading<'_, '_, 'a> {
             match sight {
                 Sight::Closure(closure) => {
                     let operator = sema.call_operator(closure)?;
-                    if operator.kind == DeclKind::Function && let Some(definition) = sema.definition(operator)? {
+                    if operator.kind == DeclKind::Function
+                        && let Some(definition) = sema.definition(operator)?
+                    {
                         self.nested(operator, |reading| sema.walk_definition(definition, reading))?;
                     }
                 }
-                Sight::Tag(tag @ ast::Tag { body: Some(body), key: ast::TagKey::Class | ast::TagKey::Struct | ast::TagKey::Union, .. }) if self.wants(*body, scope)? => self.local_class(sema.tag_decl(tag, scope)?)?,
+                Sight::Tag(
+                    tag @ ast::Tag {
+                        body: Some(body),
+                        key: ast::TagKey::Class | ast::TagKey::Struct | ast::TagKey::Union,
+                        ..
+                    },
+                ) if self.wants(*body, scope)? => self.local_class(sema.tag_decl(tag, scope)?)?,
                 Sight::Statements(body) => sema.walk_block(body, scope, self)?,
                 _ => {}
             }
@@ -248,7 +304,9 @@ impl<'a> Reading<'_, '_, 'a> {
             }
             match sema.member_decl(body, index)? {
                 member if member.kind == DeclKind::Class => self.local_class(member)?,
-                member if member.kind == DeclKind::Function => self.nested(member, |reading| reading.function(member))?,
+                member if member.kind == DeclKind::Function => {
+                    self.nested(member, |reading| reading.function(member))?
+                }
                 member if member.kind == DeclKind::Field => self.initializer(member)?,
                 _ => {}
             }
@@ -262,21 +320,39 @@ impl<'a> Reading<'_, '_, 'a> {
         expr.for_each_operand(|operand| outcome = outcome.and_then(|()| self.uses_of(operand)));
         outcome?;
         let used = match expr.kind {
-            ExprKind::Call { function, .. } | ExprKind::Construct { constructor: function, .. } | ExprKind::Function(function) | ExprKind::Uses(function) | ExprKind::Default(function) => Some(function),
-            ExprKind::Constant(&(Value::Member(decl) | Value::Address(&Address { base: AddressBase::Decl(decl), .. }))) | ExprKind::Variable(decl) => {
-                Some(decl).filter(|decl| decl.kind != DeclKind::Field && !decl.has(DeclFlags::AUTOMATIC) && (decl.is_function() || !decl.parent.is_some_and(Decl::is_function)))
-            }
+            ExprKind::Call { function, .. }
+            | ExprKind::Construct { constructor: function, .. }
+            | ExprKind::Function(function)
+            | ExprKind::Uses(function)
+            | ExprKind::Default(function) => Some(function),
+            ExprKind::Constant(
+                &(Value::Member(decl) | Value::Address(&Address { base: AddressBase::Decl(decl), .. })),
+            )
+            | ExprKind::Variable(decl) => Some(decl).filter(|decl| {
+                decl.kind != DeclKind::Field
+                    && !decl.has(DeclFlags::AUTOMATIC)
+                    && (decl.is_function() || !decl.parent.is_some_and(Decl::is_function))
+            }),
             ExprKind::Lambda(closure) if self.has_carrier => {
                 let sema = self.searcher.sema;
-                for capture in sema.lambda(closure).into_iter().flat_map(|lambda| lambda.captures).filter(|capture| capture.initializer.is_some()) {
-                    sema.init_captures(closure, capture)?.iter().try_for_each(|&variable| sema.initializer(variable)?.map_or(Ok(()), |value| self.uses_of(value)))?;
+                for capture in sema
+                    .lambda(closure)
+                    .into_iter()
+                    .flat_map(|lambda| lambda.captures)
+                    .filter(|capture| capture.initializer.is_some())
+                {
+                    sema.init_captures(closure, capture)?.iter().try_for_each(|&variable| {
+                        sema.initializer(variable)?.map_or(Ok(()), |value| self.uses_of(value))
+                    })?;
                 }
                 None
             }
             _ => None,
         };
         self.uses.extend(used.map(|used| (used, expr.at)));
-        if let Some(class) = expr.ty.class().filter(|class| !expr.is_glvalue() && !class.has(DeclFlags::CLOSURE)) && (self.searcher.heat.is_everywhere() || self.searcher.class_carries(class)?) {
+        if let Some(class) = expr.ty.class().filter(|class| !expr.is_glvalue() && !class.has(DeclFlags::CLOSURE))
+            && (self.searcher.heat.is_everywhere() || self.searcher.class_carries(class)?)
+        {
             self.uses.push((class, expr.at));
         }
         Ok(())
@@ -284,7 +360,9 @@ impl<'a> Reading<'_, '_, 'a> {
 
     fn piece(&mut self, piece: Piece<'a>) -> Answer<'a, ()> {
         let (sema, mut sights) = (self.searcher.sema, Vec::new());
-        sema.tour(piece, &mut |sight, scope| Ok(sights.extend((!matches!(sight, Sight::Name(..) | Sight::This(_))).then_some((sight, scope)))))?;
+        sema.tour(piece, &mut |sight, scope| {
+            Ok(sights.extend((!matches!(sight, Sight::Name(..) | Sight::This(_))).then_some((sight, scope))))
+        })?;
         self.enter(&sights)?;
         if !self.is_wanted_outside(&sights, piece.span, piece.scope)? {
             return Ok(());
@@ -294,7 +372,8 @@ impl<'a> Reading<'_, '_, 'a> {
         }
         let (variables, exprs) = sema.type_piece(piece)?;
         for variable in variables {
-            self.has_carrier |= !self.searcher.heat.is_everywhere() && self.searcher.carries(sema.type_of(variable)?)?;
+            self.has_carrier |=
+                !self.searcher.heat.is_everywhere() && self.searcher.carries(sema.type_of(variable)?)?;
         }
         // What a discarded statement names need not be defined, [basic.def.odr].
         exprs.into_iter().filter(|_| !piece.is_discarded).try_for_each(|expr| self.uses_of(expr))

@@ -23,7 +23,11 @@ impl Written<'_> {
 }
 
 impl<'a> Sema<'a> {
-    pub(crate) fn written_arguments(&self, arguments: &'a [ast::TemplateArgument<'a>], scope: Scope<'a>) -> Answer<'a, Few<Written<'a>>> {
+    pub(crate) fn written_arguments(
+        &self,
+        arguments: &'a [ast::TemplateArgument<'a>],
+        scope: Scope<'a>,
+    ) -> Answer<'a, Few<Written<'a>>> {
         let mut written = Few::new();
         for argument in arguments {
             if !argument.is_expansion {
@@ -40,7 +44,11 @@ impl<'a> Sema<'a> {
             };
             for scope in self.element_scopes(true, visit, argument.span, scope)? {
                 let element = self.written_argument(argument, scope)?;
-                written.push(if is_open(scope) { Written::Arg(self.expansion_of(self.plain_argument(element, scope)?)) } else { element });
+                written.push(if is_open(scope) {
+                    Written::Arg(self.expansion_of(self.plain_argument(element, scope)?))
+                } else {
+                    element
+                });
             }
         }
         Ok(written)
@@ -49,25 +57,39 @@ impl<'a> Sema<'a> {
     /// The operand of GCC's `__integer_pack(n)...`.
     fn integer_pack_length(&self, argument: &ast::TemplateArgument<'a>) -> Option<&'a ast::Expr<'a>> {
         match argument.value {
-            ast::TypeOrExpr::Expr(ast::Expr { kind: ast::ExprKind::Call { arguments: [length], .. }, span }) if self.text(self.tokens.at(span.start)) == "__integer_pack" => Some(length),
+            ast::TypeOrExpr::Expr(ast::Expr { kind: ast::ExprKind::Call { arguments: [length], .. }, span })
+                if self.text(self.tokens.at(span.start)) == "__integer_pack" =>
+            {
+                Some(length)
+            }
             _ => None,
         }
     }
 
     fn integer_pack(&self, length: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, Vec<Written<'a>>> {
         if self.is_dependent_text(length.span, scope)? {
-            return Ok(vec![Written::Arg(self.expansion_of(Arg::Symbolic(self.alloc(Symbolic::Opaque(length.span.start)))))]);
+            return Ok(vec![Written::Arg(
+                self.expansion_of(Arg::Symbolic(self.alloc(Symbolic::Opaque(length.span.start)))),
+            )]);
         }
         let ty = self.expr(length, scope)?.ty.bare();
-        Ok((0..self.integer_constant(length, scope)?.min(1 << 20)).map(|index| Written::Arg(self.integer_argument(ty, index))).collect())
+        Ok((0..self.integer_constant(length, scope)?.min(1 << 20))
+            .map(|index| Written::Arg(self.integer_argument(ty, index)))
+            .collect())
     }
 
-    pub(crate) fn written_argument(&self, argument: &'a ast::TemplateArgument<'a>, scope: Scope<'a>) -> Answer<'a, Written<'a>> {
+    pub(crate) fn written_argument(
+        &self,
+        argument: &'a ast::TemplateArgument<'a>,
+        scope: Scope<'a>,
+    ) -> Answer<'a, Written<'a>> {
         Ok(match argument.value {
-            ast::TypeOrExpr::Expr(expr) if self.is_dependent_text(expr.span, scope)? => Written::Arg(match self.symbolic(expr, scope)? {
-                Symbolic::Constant(constant) => Arg::Value(constant),
-                symbolic => Arg::Symbolic(symbolic),
-            }),
+            ast::TypeOrExpr::Expr(expr) if self.is_dependent_text(expr.span, scope)? => {
+                Written::Arg(match self.symbolic(expr, scope)? {
+                    Symbolic::Constant(constant) => Arg::Value(constant),
+                    symbolic => Arg::Symbolic(symbolic),
+                })
+            }
             ast::TypeOrExpr::Expr(expr) => Written::Operand(self.operand(expr, scope)?),
             ast::TypeOrExpr::Type(id) => {
                 let ty = self.read_type(id, scope)?;
@@ -78,7 +100,11 @@ impl<'a> Sema<'a> {
                     _ => None,
                 };
                 match (template, id.specifiers.ty) {
-                    (Some(template), ast::TypeSpecifier::Named(name)) if name.arguments.is_none() && template.identifier() == Some(self.tokens.at(name.at)) => Written::Injected(ty, template),
+                    (Some(template), ast::TypeSpecifier::Named(name))
+                        if name.arguments.is_none() && template.identifier() == Some(self.tokens.at(name.at)) =>
+                    {
+                        Written::Injected(ty, template)
+                    }
                     _ => Written::Arg(Arg::Type(ty)),
                 }
             }
@@ -86,12 +112,17 @@ impl<'a> Sema<'a> {
     }
 
     /// Arguments with no parameters to fit: each value keeps its own type.
-    pub(crate) fn plain_arguments(&self, arguments: &'a [ast::TemplateArgument<'a>], scope: Scope<'a>) -> Answer<'a, Args<'a>> {
+    pub(crate) fn plain_arguments(
+        &self,
+        arguments: &'a [ast::TemplateArgument<'a>],
+        scope: Scope<'a>,
+    ) -> Answer<'a, Args<'a>> {
         self.plain(&self.written_arguments(arguments, scope)?, scope)
     }
 
     pub(crate) fn plain(&self, written: &[Written<'a>], scope: Scope<'a>) -> Answer<'a, Args<'a>> {
-        Ok(self.slice(&written.iter().map(|&argument| self.plain_argument(argument, scope)).collect::<Answer<Few<_>>>()?))
+        Ok(self
+            .slice(&written.iter().map(|&argument| self.plain_argument(argument, scope)).collect::<Answer<Few<_>>>()?))
     }
 
     fn plain_argument(&self, written: Written<'a>, scope: Scope<'a>) -> Answer<'a, Arg<'a>> {
@@ -117,9 +148,11 @@ impl<'a> Sema<'a> {
         }
         let converted = self.initialize(ty, operand, Style::Copy, site)?;
         let value = self.evaluate(converted)?;
-        if let (true, Operand::Expr(from), Value::Integer(result)) = (self.is_probing.get() && ty.is_integer() && !ty.is(Builtin::Bool), operand, value)
+        if let (true, Operand::Expr(from), Value::Integer(result)) =
+            (self.is_probing.get() && ty.is_integer() && !ty.is(Builtin::Bool), operand, value)
             && from.ty.bare() != ty
-            && (from.ty.is_floating() || from.ty.is_integer() && self.evaluate(self.prvalue(from))? != Value::Integer(result))
+            && (from.ty.is_floating()
+                || from.ty.is_integer() && self.evaluate(self.prvalue(from))? != Value::Integer(result))
         {
             return self.ill(site.at, "this argument is narrowed to `{}`", ty);
         }
@@ -127,14 +160,31 @@ impl<'a> Sema<'a> {
     }
 
     /// Fits one argument to its parameter. `bound` gives the scope with the arguments before it.
-    pub(super) fn fit(&self, formal: &Formal<'a>, written: Written<'a>, bound: impl FnOnce() -> Scope<'a>, site: Site<'a>) -> Answer<'a, Arg<'a>> {
+    pub(super) fn fit(
+        &self,
+        formal: &Formal<'a>,
+        written: Written<'a>,
+        bound: impl FnOnce() -> Scope<'a>,
+        site: Site<'a>,
+    ) -> Answer<'a, Arg<'a>> {
         use ast::TemplateParameterKind as Kind;
         match (formal.kind(), written) {
-            (None | Some(Kind::Type { .. }), Written::Arg(Arg::Type(ty)) | Written::Injected(ty, _)) => Ok(Arg::Type(ty)),
-            (Some(Kind::Template(_)), Written::Injected(_, template)) => Ok(Arg::Template(self.alloc(TemplateName::Decl(template)))),
-            (Some(Kind::Template(inner)), Written::Arg(arg @ Arg::Template(&TemplateName::Decl(template)))) if self.accepts(inner, self.template(template)?) => Ok(arg),
+            (None | Some(Kind::Type { .. }), Written::Arg(Arg::Type(ty)) | Written::Injected(ty, _)) => {
+                Ok(Arg::Type(ty))
+            }
+            (Some(Kind::Template(_)), Written::Injected(_, template)) => {
+                Ok(Arg::Template(self.alloc(TemplateName::Decl(template))))
+            }
+            (Some(Kind::Template(inner)), Written::Arg(arg @ Arg::Template(&TemplateName::Decl(template))))
+                if self.accepts(inner, self.template(template)?) =>
+            {
+                Ok(arg)
+            }
             (Some(Kind::Template(_)), Written::Arg(arg @ Arg::Template(name))) if name.is_dependent() => Ok(arg),
-            (Some(Kind::Template(_)), Written::Arg(arg @ Arg::Type(_))) if let Arg::Type(ty) = pattern_of(arg) && let TypeKind::Member { qualifier, name, arguments: None } = ty.kind => {
+            (Some(Kind::Template(_)), Written::Arg(arg @ Arg::Type(_)))
+                if let Arg::Type(ty) = pattern_of(arg)
+                    && let TypeKind::Member { qualifier, name, arguments: None } = ty.kind =>
+            {
                 let template = Arg::Template(self.alloc(TemplateName::Member(qualifier, name)));
                 Ok(if arg.is_expansion() { self.expansion_of(template) } else { template })
             }
@@ -144,7 +194,9 @@ impl<'a> Sema<'a> {
                 match written {
                     _ if ty.is_dependent => self.plain_argument(written, site.scope),
                     Written::Arg(arg @ Arg::Value(constant)) if constant.ty == ty.bare() => Ok(arg),
-                    Written::Arg(Arg::Value(constant)) => self.value_argument(ty, Operand::Expr(self.constant_expr(constant, site.at)), site),
+                    Written::Arg(Arg::Value(constant)) => {
+                        self.value_argument(ty, Operand::Expr(self.constant_expr(constant, site.at)), site)
+                    }
                     Written::Operand(operand) => self.value_argument(ty, operand, site),
                     _ => self.plain_argument(written, site.scope),
                 }
@@ -158,41 +210,83 @@ impl<'a> Sema<'a> {
         let sort = |kind: Option<ast::TemplateParameterKind<'a>>| kind.map(|kind| std::mem::discriminant(&kind));
         let nth = |index: usize| template.formals.get(index).or(template.formals.last().filter(|last| last.is_pack));
         match wanted.iter().position(|parameter| parameter.is_pack) {
-            Some(pack) if template.formals.iter().skip(pack).any(|formal| sort(formal.kind()) != sort(Some(wanted[pack].kind))) => return false,
-            None if (wanted.len()..template.formals.len()).any(|index| !template.formals[index].is_pack && !matches!(self.default_of(template, index), Ok(Some(_)))) => return false,
+            Some(pack)
+                if template
+                    .formals
+                    .iter()
+                    .skip(pack)
+                    .any(|formal| sort(formal.kind()) != sort(Some(wanted[pack].kind))) =>
+            {
+                return false;
+            }
+            None if (wanted.len()..template.formals.len()).any(|index| {
+                !template.formals[index].is_pack && !matches!(self.default_of(template, index), Ok(Some(_)))
+            }) =>
+            {
+                return false;
+            }
             _ => {}
         }
-        wanted.iter().enumerate().all(|(index, parameter)| parameter.is_pack || nth(index).is_some_and(|formal| sort(formal.kind()) == sort(Some(parameter.kind))))
+        wanted.iter().enumerate().all(|(index, parameter)| {
+            parameter.is_pack || nth(index).is_some_and(|formal| sort(formal.kind()) == sort(Some(parameter.kind)))
+        })
     }
 
     /// Fits a pack's elements to it.
-    pub(super) fn fit_pack(&self, template: &Template<'a>, before: &[Arg<'a>], elements: &[Written<'a>], site: Site<'a>) -> Answer<'a, Arg<'a>> {
+    pub(super) fn fit_pack(
+        &self,
+        template: &Template<'a>,
+        before: &[Arg<'a>],
+        elements: &[Written<'a>],
+        site: Site<'a>,
+    ) -> Answer<'a, Arg<'a>> {
         let formal = &template.formals[before.len()];
         let bound = || self.bind(template.outer, template.formals, self.slice(before));
         let Some(ast::TemplateParameterKind::Value(declared)) = formal.kind() else {
-            return Ok(Arg::Pack(self.slice(&elements.iter().map(|&element| self.fit(formal, element, bound, site)).collect::<Answer<Few<_>>>()?)));
+            return Ok(Arg::Pack(self.slice(
+                &elements.iter().map(|&element| self.fit(formal, element, bound, site)).collect::<Answer<Few<_>>>()?,
+            )));
         };
         let bound = bound();
         let is_expanded = !self.unexpanded_packs(|packs| packs.type_id(declared), declared.span, bound)?.is_empty();
         if !is_expanded && elements.is_empty() {
             self.read_type(declared, bound)?;
         }
-        let scope = |index: usize| if is_expanded { self.scope(bound, ScopeKind::Expansion { index: Some(index as u32), is_open: false }) } else { bound };
-        let fitted = elements.iter().enumerate().map(|(index, &element)| self.fit(formal, element, || scope(index), site));
+        let scope = |index: usize| {
+            if is_expanded {
+                self.scope(bound, ScopeKind::Expansion { index: Some(index as u32), is_open: false })
+            } else {
+                bound
+            }
+        };
+        let fitted =
+            elements.iter().enumerate().map(|(index, &element)| self.fit(formal, element, || scope(index), site));
         Ok(Arg::Pack(self.slice(&fitted.collect::<Answer<Few<_>>>()?)))
     }
 
     /// Fits as many parameters as there are arguments for. None if an expansion meets a parameter that is no pack.
-    pub(super) fn fit_written(&self, template: &Template<'a>, mut written: &[Written<'a>], site: Site<'a>) -> Answer<'a, Option<Few<Arg<'a>>>> {
+    pub(super) fn fit_written(
+        &self,
+        template: &Template<'a>,
+        mut written: &[Written<'a>],
+        site: Site<'a>,
+    ) -> Answer<'a, Option<Few<Arg<'a>>>> {
         let mut args: Few<Arg<'a>> = Few::new();
         while let Some(&first) = written.first() {
             let Some(formal) = template.formals.get(args.len()) else {
-                return if written.iter().all(|rest| rest.is_expansion()) { Ok(None) } else { self.ill(site.at, "there are too many template arguments", ()) };
+                return if written.iter().all(|rest| rest.is_expansion()) {
+                    Ok(None)
+                } else {
+                    self.ill(site.at, "there are too many template arguments", ())
+                };
             };
             let (arg, used) = match formal.is_pack {
                 true => (self.fit_pack(template, &args, written, site)?, written.len()),
                 false if first.is_expansion() => return Ok(None),
-                false => (self.fit(formal, first, || self.bind(template.outer, template.formals, self.slice(&args)), site)?, 1),
+                false => (
+                    self.fit(formal, first, || self.bind(template.outer, template.formals, self.slice(&args)), site)?,
+                    1,
+                ),
             };
             args.push(arg);
             written = &written[used..];
@@ -201,7 +295,12 @@ impl<'a> Sema<'a> {
     }
 
     /// An argument for every parameter, with defaults filled in.
-    pub(crate) fn all_arguments(&self, template: &Template<'a>, written: &[Written<'a>], site: Site<'a>) -> Answer<'a, Option<Args<'a>>> {
+    pub(crate) fn all_arguments(
+        &self,
+        template: &Template<'a>,
+        written: &[Written<'a>],
+        site: Site<'a>,
+    ) -> Answer<'a, Option<Args<'a>>> {
         let Some(mut args) = self.fit_written(template, written, site)? else { return Ok(None) };
         while args.len() < template.formals.len() {
             args.push(self.missing_argument(template, &args, site)?);
@@ -210,18 +309,29 @@ impl<'a> Sema<'a> {
     }
 
     /// The next argument, when none is given or deduced.
-    pub(super) fn missing_argument(&self, template: &Template<'a>, before: &[Arg<'a>], site: Site<'a>) -> Answer<'a, Arg<'a>> {
+    pub(super) fn missing_argument(
+        &self,
+        template: &Template<'a>,
+        before: &[Arg<'a>],
+        site: Site<'a>,
+    ) -> Answer<'a, Arg<'a>> {
         if template.formals[before.len()].is_pack {
             return self.fit_pack(template, before, &[], site);
         }
-        let Some((formals, span)) = self.default_of(template, before.len())? else { return self.ill(site.at, "a template argument is missing", ()) };
+        let Some((formals, span)) = self.default_of(template, before.len())? else {
+            return self.ill(site.at, "a template argument is missing", ());
+        };
         let scope = self.bind(template.outer, formals, self.slice(before));
         let written = self.written_argument(self.parse_template_argument(span, scope)?, scope)?;
         self.fit(&formals[before.len()], written, || scope, Site { scope, at: span.start })
     }
 
     /// A parameter's default, with the head of the declaration that gives it.
-    pub(super) fn default_of(&self, template: &Template<'a>, index: usize) -> Answer<'a, Option<(&'a [Formal<'a>], Span)>> {
+    pub(super) fn default_of(
+        &self,
+        template: &Template<'a>,
+        index: usize,
+    ) -> Answer<'a, Option<(&'a [Formal<'a>], Span)>> {
         if let Some(span) = template.formals[index].default() {
             return Ok(Some((template.formals, span)));
         }

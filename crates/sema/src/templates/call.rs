@@ -9,11 +9,18 @@ const PLACEHOLDER: Param = Param { depth: u16::MAX, index: 0 };
 
 impl<'a> Deducer<'_, 'a> {
     /// \[temp.deduct.call\]. Parameters before `first_forwarding` are a class's, so `T&&` does not forward for them.
-    pub fn call(&mut self, parameters: &[Type<'a>], mut operands: &[Operand<'a>], first_forwarding: usize) -> Answer<'a, bool> {
+    pub fn call(
+        &mut self,
+        parameters: &[Type<'a>],
+        mut operands: &[Operand<'a>],
+        first_forwarding: usize,
+    ) -> Answer<'a, bool> {
         for (index, &parameter) in parameters.iter().enumerate() {
             match (parameter.kind, operands) {
                 (TypeKind::Expansion(pattern), _) if index + 1 == parameters.len() => {
-                    let element = |deducer: &mut Self, index: usize| Ok(deducer.operand(pattern, operands[index], first_forwarding)?.then_some(false));
+                    let element = |deducer: &mut Self, index: usize| {
+                        Ok(deducer.operand(pattern, operands[index], first_forwarding)?.then_some(false))
+                    };
                     return self.expansion(Arg::Type(pattern), operands.len(), element);
                 }
                 (TypeKind::Expansion(_), _) | (_, []) => {}
@@ -30,7 +37,9 @@ impl<'a> Deducer<'_, 'a> {
 
     fn operand(&mut self, parameter: Type<'a>, operand: Operand<'a>, first_forwarding: usize) -> Answer<'a, bool> {
         let (sema, p) = (self.sema, parameter.without_reference());
-        if !p.is_dependent || !matches!(p.kind, TypeKind::Param(_)) && self.params(Arg::Type(p), Uses::Deducible).is_empty() {
+        if !p.is_dependent
+            || !matches!(p.kind, TypeKind::Param(_)) && self.params(Arg::Type(p), Uses::Deducible).is_empty()
+        {
             return Ok(true);
         }
         match operand {
@@ -38,7 +47,9 @@ impl<'a> Deducer<'_, 'a> {
                 let mut leeway = Leeway::DERIVED | Leeway::NOEXCEPT;
                 leeway.set(Leeway::MORE_QUALIFIED, parameter.is_reference());
                 let a = match (parameter.kind, p.kind) {
-                    (TypeKind::RvalueReference(_), TypeKind::Param(param)) if expr.is_lvalue() && p.quals.is_empty() && param.index as usize >= first_forwarding => {
+                    (TypeKind::RvalueReference(_), TypeKind::Param(param))
+                        if expr.is_lvalue() && p.quals.is_empty() && param.index as usize >= first_forwarding =>
+                    {
                         sema.store.lvalue_reference(expr.ty)
                     }
                     _ if parameter.is_reference() => expr.ty,
@@ -51,7 +62,9 @@ impl<'a> Deducer<'_, 'a> {
                 let element = match p.kind {
                     _ if list.elements.is_empty() => return Ok(true),
                     TypeKind::Array(element, bound) => {
-                        if matches!(bound, Bound::Dependent(_)) && !self.bound(bound, Bound::Fixed(list.elements.len() as u64)) {
+                        if matches!(bound, Bound::Dependent(_))
+                            && !self.bound(bound, Bound::Fixed(list.elements.len() as u64))
+                        {
                             return Ok(false);
                         }
                         element
@@ -75,17 +88,31 @@ impl<'a> Deducer<'_, 'a> {
                         (DeclKind::Function, None) => function,
                         (DeclKind::Function, Some(_)) => continue,
                         _ => match sema.sole_function(overloads)? {
-                            Some(only) => return self.operand(parameter, Operand::Expr(sema.function_expr(only, overloads)?), first_forwarding),
+                            Some(only) => {
+                                return self.operand(
+                                    parameter,
+                                    Operand::Expr(sema.function_expr(only, overloads)?),
+                                    first_forwarding,
+                                );
+                            }
                             None => return Ok(true),
                         },
                     };
                     let mut trial = self.clone();
                     if sema.first_declaration(function)? == function
-                        && trial.operand(parameter, Operand::Expr(sema.function_expr(function, overloads)?), first_forwarding)?
+                        && trial.operand(
+                            parameter,
+                            Operand::Expr(sema.function_expr(function, overloads)?),
+                            first_forwarding,
+                        )?
                         && chosen.replace(trial).is_some()
                     {
                         return match sema.sole_function(overloads)? {
-                            Some(only) => self.operand(parameter, Operand::Expr(sema.function_expr(only, overloads)?), first_forwarding),
+                            Some(only) => self.operand(
+                                parameter,
+                                Operand::Expr(sema.function_expr(only, overloads)?),
+                                first_forwarding,
+                            ),
                             None => Ok(true),
                         };
                     }
@@ -99,9 +126,16 @@ impl<'a> Deducer<'_, 'a> {
 
 impl<'a> Sema<'a> {
     /// The explicit arguments, then the other parameters as themselves. An explicit pack can still grow.
-    fn explicit_arguments(&self, template: &'a Template<'a>, explicit: Option<&[Written<'a>]>, site: Site<'a>) -> Answer<'a, (Args<'a>, usize)> {
+    fn explicit_arguments(
+        &self,
+        template: &'a Template<'a>,
+        explicit: Option<&[Written<'a>]>,
+        site: Site<'a>,
+    ) -> Answer<'a, (Args<'a>, usize)> {
         let Some(explicit) = explicit.filter(|explicit| !explicit.is_empty()) else { return Ok((template.args, 0)) };
-        let Some(mut args) = self.fit_written(template, explicit, site)? else { return self.gap(site.at, "a pack of unknown length is given here", ()) };
+        let Some(mut args) = self.fit_written(template, explicit, site)? else {
+            return self.gap(site.at, "a pack of unknown length is given here", ());
+        };
         let count = args.len();
         if let (Some(Arg::Pack(given)), Arg::Pack(more)) = (args.last_mut(), template.args[count - 1]) {
             *given = self.slice(&[*given, more].concat());
@@ -111,7 +145,13 @@ impl<'a> Sema<'a> {
     }
 
     /// Runs one way of deducing between the explicit arguments and the defaults, and checks the constraints.
-    fn deduce(&self, decl: Decl<'a>, explicit: Option<&[Written<'a>]>, site: Site<'a>, deduce: impl FnOnce(&mut Deducer<'_, 'a>, Args<'a>) -> Answer<'a, bool>) -> Answer<'a, Option<Args<'a>>> {
+    fn deduce(
+        &self,
+        decl: Decl<'a>,
+        explicit: Option<&[Written<'a>]>,
+        site: Site<'a>,
+        deduce: impl FnOnce(&mut Deducer<'_, 'a>, Args<'a>) -> Answer<'a, bool>,
+    ) -> Answer<'a, Option<Args<'a>>> {
         let template = self.template(decl)?;
         let deduced = self.substituting(decl, site.at, || {
             let (args, count) = self.explicit_arguments(template, explicit, site)?;
@@ -121,7 +161,9 @@ impl<'a> Sema<'a> {
             }
             for (slot, &arg) in deducer.slots.iter_mut().zip(&args[..count]) {
                 *slot = Some(match (arg, *slot) {
-                    (Arg::Pack([given @ .., _]), Some(Arg::Pack(more))) => Arg::Pack(self.slice(&[given, more].concat())),
+                    (Arg::Pack([given @ .., _]), Some(Arg::Pack(more))) => {
+                        Arg::Pack(self.slice(&[given, more].concat()))
+                    }
                     (Arg::Pack([given @ .., _]), _) => Arg::Pack(given),
                     _ => arg,
                 });
@@ -131,11 +173,18 @@ impl<'a> Sema<'a> {
         Ok(attempt(deduced)?.flatten())
     }
 
-    pub(super) fn complete_function_deduction(&self, decl: Decl<'a>, slots: &[Option<Arg<'a>>], at: Pos) -> Answer<'a, Args<'a>> {
+    pub(super) fn complete_function_deduction(
+        &self,
+        decl: Decl<'a>,
+        slots: &[Option<Arg<'a>>],
+        at: Pos,
+    ) -> Answer<'a, Args<'a>> {
         let template = self.template(decl)?;
         self.templates.completions.get_reentrant((decl, self.slice(slots)), || {
             let args = self.complete_deduction(template, slots, at)?;
-            if !self.is_satisfied(template, args)? || !self.meets_trailing_requires(decl, || self.bind(template.outer, template.formals, args))? {
+            if !self.is_satisfied(template, args)?
+                || !self.meets_trailing_requires(decl, || self.bind(template.outer, template.formals, args))?
+            {
                 return self.ill(at, "the constraints of `{}` are not satisfied", decl);
             }
             Ok(args)
@@ -152,7 +201,13 @@ impl<'a> Sema<'a> {
     }
 
     /// The arguments for a call, with the parameter types from which they were deduced.
-    pub(crate) fn deduce_from_call(&self, decl: Decl<'a>, explicit: Option<&[Written<'a>]>, operands: &[Operand<'a>], site: Site<'a>) -> Answer<'a, Option<(Args<'a>, &'a [Type<'a>])>> {
+    pub(crate) fn deduce_from_call(
+        &self,
+        decl: Decl<'a>,
+        explicit: Option<&[Written<'a>]>,
+        operands: &[Operand<'a>],
+        site: Site<'a>,
+    ) -> Answer<'a, Option<(Args<'a>, &'a [Type<'a>])>> {
         let mut patterns = &[][..];
         let args = self.deduce(decl, explicit, site, |deducer, args| {
             patterns = self.parameter_patterns(decl, args)?.0;
@@ -162,19 +217,31 @@ impl<'a> Sema<'a> {
     }
 
     /// The specialization that has this type, or with none, that the explicit arguments pick, \[temp.deduct.funcaddr\].
-    pub(crate) fn deduce_from_type(&self, decl: Decl<'a>, explicit: Option<&[Written<'a>]>, target: Option<&FunctionType<'a>>, site: Site<'a>) -> Answer<'a, Option<Decl<'a>>> {
+    pub(crate) fn deduce_from_type(
+        &self,
+        decl: Decl<'a>,
+        explicit: Option<&[Written<'a>]>,
+        target: Option<&FunctionType<'a>>,
+        site: Site<'a>,
+    ) -> Answer<'a, Option<Decl<'a>>> {
         let args = self.deduce(decl, explicit, site, |deducer, args| {
             let Some(target) = target else { return Ok(true) };
             let template = self.template(decl)?;
             let pattern = self.read_signature(decl, self.bind(template.outer, template.formals, args))?;
             let deduces_result = pattern.result.is_dependent && self.placeholder(pattern.result).is_none();
-            Ok(deducer.types(pattern.parameters, target.parameters)? && (!deduces_result || deducer.ty(pattern.result, target.result, Leeway::empty())?))
+            Ok(deducer.types(pattern.parameters, target.parameters)?
+                && (!deduces_result || deducer.ty(pattern.result, target.result, Leeway::empty())?))
         })?;
         args.map_or(Ok(None), |args| attempt(self.function_specialization(decl, args, site.at)))
     }
 
     /// \[temp.deduct.conv\].
-    pub(crate) fn deduce_conversion(&self, decl: Decl<'a>, target: Type<'a>, site: Site<'a>) -> Answer<'a, Option<Decl<'a>>> {
+    pub(crate) fn deduce_conversion(
+        &self,
+        decl: Decl<'a>,
+        target: Type<'a>,
+        site: Site<'a>,
+    ) -> Answer<'a, Option<Decl<'a>>> {
         let args = self.deduce(decl, None, site, |deducer, _| {
             let result = self.signature(decl)?.result;
             let (p, a) = (result.without_reference(), target.without_reference());
@@ -208,9 +275,11 @@ impl<'a> Sema<'a> {
     pub(crate) fn placeholder(&self, ty: Type<'a>) -> Option<Type<'a>> {
         match ty.kind {
             TypeKind::Auto { .. } | TypeKind::Deduced(_) => Some(ty),
-            TypeKind::Pointer(inner) | TypeKind::LvalueReference(inner) | TypeKind::RvalueReference(inner) | TypeKind::Array(inner, _) | TypeKind::MemberPointer { pointee: inner, .. } => {
-                self.placeholder(inner)
-            }
+            TypeKind::Pointer(inner)
+            | TypeKind::LvalueReference(inner)
+            | TypeKind::RvalueReference(inner)
+            | TypeKind::Array(inner, _)
+            | TypeKind::MemberPointer { pointee: inner, .. } => self.placeholder(inner),
             TypeKind::Function(function) => self.placeholder(function.result),
             _ => None,
         }
@@ -223,15 +292,25 @@ impl<'a> Sema<'a> {
             TypeKind::LvalueReference(referent) => store.lvalue_reference(inner(referent)),
             TypeKind::RvalueReference(referent) => store.rvalue_reference(inner(referent)),
             TypeKind::Array(element, bound) => store.ty(TypeKind::Array(inner(element), bound)),
-            TypeKind::MemberPointer { class, pointee } => store.ty(TypeKind::MemberPointer { class, pointee: inner(pointee) }),
-            TypeKind::Function(function) => store.function(FunctionType { result: inner(function.result), ..*function }),
+            TypeKind::MemberPointer { class, pointee } => {
+                store.ty(TypeKind::MemberPointer { class, pointee: inner(pointee) })
+            }
+            TypeKind::Function(function) => {
+                store.function(FunctionType { result: inner(function.result), ..*function })
+            }
             _ => with,
         };
         store.qualified(replaced, ty.quals)
     }
 
     /// \[dcl.type.auto.deduct\] and \[dcl.type.class.deduct\]. A type with no placeholder stays as it is.
-    pub(crate) fn deduce_placeholder(&self, declared: Type<'a>, operands: &[Operand<'a>], style: Style, site: Site<'a>) -> Answer<'a, Type<'a>> {
+    pub(crate) fn deduce_placeholder(
+        &self,
+        declared: Type<'a>,
+        operands: &[Operand<'a>],
+        style: Style,
+        site: Site<'a>,
+    ) -> Answer<'a, Type<'a>> {
         let Some(placeholder) = self.placeholder(declared) else { return Ok(declared) };
         if let TypeKind::Deduced(template) = placeholder.kind {
             return Ok(self.store.qualified(self.deduce_class(template, operands, style, site)?, declared.quals));
@@ -241,21 +320,28 @@ impl<'a> Sema<'a> {
         let operand = match (operands, style) {
             ([Operand::List(List { elements: [only], .. })], Style::Direct) => *only,
             ([list @ Operand::List(_)], _) => {
-                let Some(template) = self.lookup_std("initializer_list")? else { return self.ill(site.at, "`auto` from braces needs <initializer_list>", ()) };
-                (stand_in, list_template) = (self.class_specialization(template, self.slice(&[Arg::Type(stand_in)]))?, Some(template));
+                let Some(template) = self.lookup_std("initializer_list")? else {
+                    return self.ill(site.at, "`auto` from braces needs <initializer_list>", ());
+                };
+                (stand_in, list_template) =
+                    (self.class_specialization(template, self.slice(&[Arg::Type(stand_in)]))?, Some(template));
                 *list
             }
             ([only], _) => *only,
             _ => return self.ill(site.at, "`auto` needs one expression", ()),
         };
-        let formals = self.slice(&[Formal { name: None, is_pack: false, origin: super::Origin::Invented(site.at, None) }]);
+        let formals =
+            self.slice(&[Formal { name: None, is_pack: false, origin: super::Origin::Invented(site.at, None) }]);
         let mut deducer = Deducer::with_formals(self, PLACEHOLDER.depth, formals);
         let is_deduced = deducer.operand(self.replace_placeholder(declared, stand_in), operand, 0)?;
-        let (true, Some(Arg::Type(mut deduced))) = (is_deduced, deducer.slots[0]) else { return self.ill(site.at, "`{}` cannot be deduced from this", declared) };
+        let (true, Some(Arg::Type(mut deduced))) = (is_deduced, deducer.slots[0]) else {
+            return self.ill(site.at, "`{}` cannot be deduced from this", declared);
+        };
         if let Some(template) = list_template {
             deduced = self.class_specialization(template, self.slice(&[Arg::Type(deduced)]))?;
         }
-        if let (true, TypeKind::Auto { constraint: Some((concept, rest)), .. }) = (self.is_probing.get(), placeholder.kind)
+        if let (true, TypeKind::Auto { constraint: Some((concept, rest)), .. }) =
+            (self.is_probing.get(), placeholder.kind)
             && !self.constrains(concept, deduced, rest, site)?
         {
             return self.ill(site.at, "`{}` is not satisfied", concept);
@@ -270,7 +356,13 @@ impl<'a> Sema<'a> {
             TypeKind::Specialization(TemplateName::Decl(template), args) => (template, args),
             _ => return None,
         };
-        let is_in_std = || template.ancestors().skip(1).find(|outer| !outer.has(DeclFlags::INLINE)).is_some_and(|outer| outer.identifier() == Some(sym::STD));
+        let is_in_std = || {
+            template
+                .ancestors()
+                .skip(1)
+                .find(|outer| !outer.has(DeclFlags::INLINE))
+                .is_some_and(|outer| outer.identifier() == Some(sym::STD))
+        };
         args.first().filter(|_| template.identifier() == Some(sym::INITIALIZER_LIST) && is_in_std())?.ty()
     }
 }

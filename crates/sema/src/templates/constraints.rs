@@ -16,38 +16,74 @@ pub(crate) enum Normal<'a> {
 
 impl<'a> Sema<'a> {
     /// A type-constraint's concept, and the arguments after the first.
-    pub(crate) fn type_constraint(&self, name: &'a ast::Name<'a>, scope: Scope<'a>) -> Answer<'a, (Decl<'a>, Args<'a>)> {
+    pub(crate) fn type_constraint(
+        &self,
+        name: &'a ast::Name<'a>,
+        scope: Scope<'a>,
+    ) -> Answer<'a, (Decl<'a>, Args<'a>)> {
         match self.lookup_name(name, scope, Wanted::Any)? {
-            Found::Decl(concept) if concept.kind == DeclKind::Concept => Ok((concept, self.plain_arguments(name.arguments.unwrap_or_default(), scope)?)),
+            Found::Decl(concept) if concept.kind == DeclKind::Concept => {
+                Ok((concept, self.plain_arguments(name.arguments.unwrap_or_default(), scope)?))
+            }
             _ => self.undeclared(name, None),
         }
     }
 
-    pub(crate) fn constrains(&self, concept: Decl<'a>, ty: Type<'a>, rest: Args<'a>, site: Site<'a>) -> Answer<'a, bool> {
-        self.concept_holds(concept, &[Arg::Type(ty)].iter().chain(rest).map(|&arg| Written::Arg(arg)).collect::<Few<_>>(), site)
+    pub(crate) fn constrains(
+        &self,
+        concept: Decl<'a>,
+        ty: Type<'a>,
+        rest: Args<'a>,
+        site: Site<'a>,
+    ) -> Answer<'a, bool> {
+        self.concept_holds(
+            concept,
+            &[Arg::Type(ty)].iter().chain(rest).map(|&arg| Written::Arg(arg)).collect::<Few<_>>(),
+            site,
+        )
     }
 
     /// A concept's definition, and the scope that gives it these arguments.
-    fn concept_definition(&self, concept: Decl<'a>, written: &[Written<'a>], site: Site<'a>) -> Answer<'a, (&'a ast::Expr<'a>, Args<'a>, Scope<'a>)> {
+    fn concept_definition(
+        &self,
+        concept: Decl<'a>,
+        written: &[Written<'a>],
+        site: Site<'a>,
+    ) -> Answer<'a, (&'a ast::Expr<'a>, Args<'a>, Scope<'a>)> {
         let template = self.template(concept)?;
-        let declaration = self.entry(concept).map(|entry| self.parse_declaration(entry.declaration(), template.identity)).transpose()?;
-        let (Some(&ast::Declaration::Concept { definition, .. }), Some(args)) = (declaration, self.all_arguments(template, written, site)?) else {
+        let declaration = self
+            .entry(concept)
+            .map(|entry| self.parse_declaration(entry.declaration(), template.identity))
+            .transpose()?;
+        let (Some(&ast::Declaration::Concept { definition, .. }), Some(args)) =
+            (declaration, self.all_arguments(template, written, site)?)
+        else {
             return self.gap(site.at, "this use of `{}` is not understood", concept);
         };
-        Ok((self.parse_expression(definition, template.identity)?, args, self.bind(template.outer, template.formals, args)))
+        Ok((
+            self.parse_expression(definition, template.identity)?,
+            args,
+            self.bind(template.outer, template.formals, args),
+        ))
     }
 
     pub(crate) fn concept_holds(&self, concept: Decl<'a>, written: &[Written<'a>], site: Site<'a>) -> Answer<'a, bool> {
         let (definition, args, scope) = self.concept_definition(concept, written, site)?;
-        self.templates.concepts.get_reentrant((concept, args), || self.substituting(concept, site.at, || self.holds(definition, scope)))
+        self.templates
+            .concepts
+            .get_reentrant((concept, args), || self.substituting(concept, site.at, || self.holds(definition, scope)))
     }
 
     /// Ill-formedness in an atomic constraint makes it false.
     fn holds(&self, constraint: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, bool> {
         match constraint.kind {
             ast::ExprKind::Parenthesized(inner) => self.holds(inner, scope),
-            ast::ExprKind::Binary(Operator::And, left, right) => Ok(self.holds(left, scope)? && self.holds(right, scope)?),
-            ast::ExprKind::Binary(Operator::Or, left, right) => Ok(self.holds(left, scope)? || self.holds(right, scope)?),
+            ast::ExprKind::Binary(Operator::And, left, right) => {
+                Ok(self.holds(left, scope)? && self.holds(right, scope)?)
+            }
+            ast::ExprKind::Binary(Operator::Or, left, right) => {
+                Ok(self.holds(left, scope)? || self.holds(right, scope)?)
+            }
             _ => Ok(self.probe(|| self.bool_constant(constraint, scope))?.unwrap_or(false)),
         }
     }
@@ -61,7 +97,10 @@ impl<'a> Sema<'a> {
         for (formal, arg) in template.formals.iter().zip(args) {
             let Some(name) = formal.constraint() else { continue };
             for ty in flattened(std::slice::from_ref(arg)).filter_map(Arg::ty) {
-                let holds = self.probe(|| self.type_constraint(name, scope).and_then(|(concept, rest)| self.constrains(concept, ty, rest, Site { scope, at: name.at })))?;
+                let holds = self.probe(|| {
+                    self.type_constraint(name, scope)
+                        .and_then(|(concept, rest)| self.constrains(concept, ty, rest, Site { scope, at: name.at }))
+                })?;
                 if holds != Some(true) {
                     return Ok(false);
                 }
@@ -78,20 +117,33 @@ impl<'a> Sema<'a> {
         })
     }
 
-    pub(crate) fn meets_trailing_requires(&self, function: Decl<'a>, scope: impl FnOnce() -> Scope<'a>) -> Answer<'a, bool> {
+    pub(crate) fn meets_trailing_requires(
+        &self,
+        function: Decl<'a>,
+        scope: impl FnOnce() -> Scope<'a>,
+    ) -> Answer<'a, bool> {
         let Some(span) = self.trailing_requires(function)? else { return Ok(true) };
         let (_, prototype) = self.new_prototype(function, scope())?;
         self.holds(self.parse_expression(span, prototype)?, prototype)
     }
 
     /// The scope of a requires-expression's parameters.
-    pub(crate) fn requirement_scope(&self, parameters: &'a [ast::Parameter<'a>], scope: Scope<'a>) -> (&'a ast::FunctionSuffix<'a>, Scope<'a>) {
+    pub(crate) fn requirement_scope(
+        &self,
+        parameters: &'a [ast::Parameter<'a>],
+        scope: Scope<'a>,
+    ) -> (&'a ast::FunctionSuffix<'a>, Scope<'a>) {
         let suffix = self.alloc(ast::FunctionSuffix { parameters, ..Default::default() });
         (suffix, self.scope(scope, ScopeKind::Prototype { suffix, function: None }))
     }
 
     /// \[expr.prim.req\].
-    pub(crate) fn meets_requirements(&self, parameters: &'a [ast::Parameter<'a>], requirements: &'a [ast::Requirement<'a>], scope: Scope<'a>) -> Answer<'a, bool> {
+    pub(crate) fn meets_requirements(
+        &self,
+        parameters: &'a [ast::Parameter<'a>],
+        requirements: &'a [ast::Requirement<'a>],
+        scope: Scope<'a>,
+    ) -> Answer<'a, bool> {
         let (suffix, scope) = self.requirement_scope(parameters, scope);
         let are_met = self.probe(|| {
             self.parameter_types(suffix, scope)?;
@@ -103,7 +155,14 @@ impl<'a> Sema<'a> {
                         let typed = self.expr(expression, scope)?;
                         let constraint = constraint.map(|name| self.type_constraint(name, scope)).transpose()?;
                         !(is_noexcept && self.may_throw(typed)?)
-                            && constraint.map_or(Ok(true), |(concept, rest)| self.constrains(concept, self.type_with_category(typed), rest, Site { scope, at: typed.at }))?
+                            && constraint.map_or(Ok(true), |(concept, rest)| {
+                                self.constrains(
+                                    concept,
+                                    self.type_with_category(typed),
+                                    rest,
+                                    Site { scope, at: typed.at },
+                                )
+                            })?
                     }
                 };
                 if !is_met {
@@ -136,7 +195,11 @@ impl<'a> Sema<'a> {
         if !self.is_cxx20() {
             return Ok(Few::new());
         }
-        let mut all = if function.kind == DeclKind::FunctionTemplate { self.head_constraints(self.template(function)?)? } else { Few::new() };
+        let mut all = if function.kind == DeclKind::FunctionTemplate {
+            self.head_constraints(self.template(function)?)?
+        } else {
+            Few::new()
+        };
         if let Some(span) = self.trailing_requires(function)? {
             let prototype = self.prototype(function)?;
             all.push(self.normal_form(self.parse_expression(span, prototype)?, prototype)?);
@@ -148,29 +211,46 @@ impl<'a> Sema<'a> {
         let operand = |operand| self.normal_form(operand, scope).map(|normal| self.alloc(normal));
         match constraint.kind {
             ast::ExprKind::Parenthesized(inner) => return self.normal_form(inner, scope),
-            ast::ExprKind::Binary(Operator::And, left, right) => return Ok(Normal::Both(operand(left)?, operand(right)?)),
-            ast::ExprKind::Binary(Operator::Or, left, right) => return Ok(Normal::Either(operand(left)?, operand(right)?)),
+            ast::ExprKind::Binary(Operator::And, left, right) => {
+                return Ok(Normal::Both(operand(left)?, operand(right)?));
+            }
+            ast::ExprKind::Binary(Operator::Or, left, right) => {
+                return Ok(Normal::Either(operand(left)?, operand(right)?));
+            }
             ast::ExprKind::Name(name @ ast::Name { arguments: Some(arguments), .. }) => {
                 if let Some(Found::Decl(concept)) = attempt(self.lookup_name(name, scope, Wanted::Any))?
                     && concept.kind == DeclKind::Concept
                     && let Some(written) = self.probe(|| self.written_arguments(arguments, scope))?
                     && !written.iter().any(|argument| matches!(argument, Written::Arg(arg) if arg.is_expansion()))
                 {
-                    let (definition, _, scope) = self.concept_definition(concept, &written, Site { scope, at: name.at })?;
+                    let (definition, _, scope) =
+                        self.concept_definition(concept, &written, Site { scope, at: name.at })?;
                     return self.normal_form(definition, scope);
                 }
             }
             _ => {}
         }
         let text = self.tokens.slice(constraint.span);
-        let bindings = enclosing(scope).filter_map(|scope| if let ScopeKind::Template { formals, args } = scope.kind { Some(formals.iter().zip(args)) } else { None });
-        let mapping: Few<_> = bindings.flatten().filter(|(formal, _)| formal.name.is_some_and(|name| text.contains(&name))).map(|(_, &arg)| arg).collect();
+        let bindings = enclosing(scope).filter_map(|scope| {
+            if let ScopeKind::Template { formals, args } = scope.kind { Some(formals.iter().zip(args)) } else { None }
+        });
+        let mapping: Few<_> = bindings
+            .flatten()
+            .filter(|(formal, _)| formal.name.is_some_and(|name| text.contains(&name)))
+            .map(|(_, &arg)| arg)
+            .collect();
         Ok(Normal::Atom(constraint.span, self.slice(&mapping)))
     }
 
     /// `Greater` if the first is more constrained, \[temp.constr.order\].
-    pub(crate) fn order_by_constraints(&self, first: &[Normal<'a>], second: &[Normal<'a>]) -> Answer<'a, Option<Ordering>> {
-        let subsumes = |given: &[Normal<'a>], wanted: &[Normal<'a>]| wanted.iter().all(|&wanted| implies(given.to_vec(), Vec::new(), wanted));
+    pub(crate) fn order_by_constraints(
+        &self,
+        first: &[Normal<'a>],
+        second: &[Normal<'a>],
+    ) -> Answer<'a, Option<Ordering>> {
+        let subsumes = |given: &[Normal<'a>], wanted: &[Normal<'a>]| {
+            wanted.iter().all(|&wanted| implies(given.to_vec(), Vec::new(), wanted))
+        };
         Ok(match (subsumes(first, second), subsumes(second, first)) {
             (true, true) => Some(Ordering::Equal),
             (true, false) => Some(Ordering::Greater),

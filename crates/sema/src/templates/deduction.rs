@@ -50,7 +50,9 @@ impl<'s, 'a> Deducer<'s, 'a> {
     }
 
     fn assign(&mut self, param: Param, arg: Arg<'a>) -> bool {
-        let Some(slot) = self.slots.get_mut(param.index as usize).filter(|_| param.depth == self.depth) else { return true };
+        let Some(slot) = self.slots.get_mut(param.index as usize).filter(|_| param.depth == self.depth) else {
+            return true;
+        };
         is_same(*slot.get_or_insert(arg), arg)
     }
 
@@ -64,16 +66,22 @@ impl<'s, 'a> Deducer<'s, 'a> {
                 return Ok(fits && self.assign(param, Arg::Type(store.with_quals(a, a.cv() - p.quals))));
             }
             K::Member { .. } | K::Decltype(_) | K::Transform(..) => return Ok(true),
-            K::Specialization(TemplateName::Decl(alias), _) if alias.kind == DeclKind::AliasTemplate => return Ok(true),
+            K::Specialization(TemplateName::Decl(alias), _) if alias.kind == DeclKind::AliasTemplate => {
+                return Ok(true);
+            }
             K::KnownPack(elements) => {
                 return match elements.get(self.element) {
-                    Some(&Arg::Type(element)) if !element.is_dependent => self.ty(store.qualified(element, p.quals), a, leeway),
+                    Some(&Arg::Type(element)) if !element.is_dependent => {
+                        self.ty(store.qualified(element, p.quals), a, leeway)
+                    }
                     element => Ok(element.is_some()),
                 };
             }
             _ => {}
         }
-        let quals_fit = p.quals == a.quals || is_loose && crate::init::includes(p.quals, a.quals) || leeway.contains(Leeway::LESS_QUALIFIED) && a.quals.contains(p.quals);
+        let quals_fit = p.quals == a.quals
+            || is_loose && crate::init::includes(p.quals, a.quals)
+            || leeway.contains(Leeway::LESS_QUALIFIED) && a.quals.contains(p.quals);
         if !quals_fit {
             return Ok(false);
         }
@@ -82,17 +90,32 @@ impl<'s, 'a> Deducer<'s, 'a> {
         }
         let below = leeway & Leeway::QUALIFICATION;
         match (p.kind, a.kind) {
-            (K::Pointer(p), K::Pointer(a)) => self.ty(p, a, if p.is_pointer() { below } else { leeway & (Leeway::QUALIFICATION | Leeway::DERIVED | Leeway::NOEXCEPT) }),
-            (K::LvalueReference(p), K::LvalueReference(a)) | (K::RvalueReference(p), K::RvalueReference(a)) | (K::Complex(p), K::Complex(a)) | (K::Atomic(p), K::Atomic(a)) => {
-                self.ty(p, a, EXACT)
-            }
+            (K::Pointer(p), K::Pointer(a)) => self.ty(
+                p,
+                a,
+                if p.is_pointer() {
+                    below
+                } else {
+                    leeway & (Leeway::QUALIFICATION | Leeway::DERIVED | Leeway::NOEXCEPT)
+                },
+            ),
+            (K::LvalueReference(p), K::LvalueReference(a))
+            | (K::RvalueReference(p), K::RvalueReference(a))
+            | (K::Complex(p), K::Complex(a))
+            | (K::Atomic(p), K::Atomic(a)) => self.ty(p, a, EXACT),
             (K::MemberPointer { class: p_class, pointee: p }, K::MemberPointer { class: a_class, pointee: a }) => {
-                Ok(self.ty(p, a, leeway & (Leeway::QUALIFICATION | Leeway::NOEXCEPT))? && self.ty(p_class, a_class, EXACT)?)
+                Ok(self.ty(p, a, leeway & (Leeway::QUALIFICATION | Leeway::NOEXCEPT))?
+                    && self.ty(p_class, a_class, EXACT)?)
             }
-            (K::Array(p, p_bound), K::Array(a, a_bound)) => Ok(self.ty(p, a, leeway - Leeway::DERIVED)? && self.bound(p_bound, a_bound)),
-            (K::Vector { element: p, length: p_length, is_extended }, K::Vector { element: a, length: a_length, is_extended: a_extended }) => {
-                Ok(is_extended == a_extended && self.ty(p, a, EXACT)? && (!is_extended || self.bound(p_length, a_length)))
+            (K::Array(p, p_bound), K::Array(a, a_bound)) => {
+                Ok(self.ty(p, a, leeway - Leeway::DERIVED)? && self.bound(p_bound, a_bound))
             }
+            (
+                K::Vector { element: p, length: p_length, is_extended },
+                K::Vector { element: a, length: a_length, is_extended: a_extended },
+            ) => Ok(is_extended == a_extended
+                && self.ty(p, a, EXACT)?
+                && (!is_extended || self.bound(p_length, a_length))),
             (K::Function(p), K::Function(a)) => self.function(p, a, leeway),
             (K::Specialization(template, args), _) => self.specialization(template, args, a, leeway),
             _ => Ok(false),
@@ -101,13 +124,22 @@ impl<'s, 'a> Deducer<'s, 'a> {
 
     pub fn function(&mut self, p: &FunctionType<'a>, a: &FunctionType<'a>, leeway: Leeway) -> Answer<'a, bool> {
         let throwing_fits = match (p.throwing, a.throwing) {
-            (Throwing::Unless(&Symbolic::Param(param)), Throwing::Unless(condition)) => self.assign(param, Arg::Symbolic(condition)),
-            (Throwing::Unless(&Symbolic::Param(param)), a) => self.assign(param, self.sema.integer_argument(self.sema.builtin(Builtin::Bool), i128::from(a == Throwing::Never))),
+            (Throwing::Unless(&Symbolic::Param(param)), Throwing::Unless(condition)) => {
+                self.assign(param, Arg::Symbolic(condition))
+            }
+            (Throwing::Unless(&Symbolic::Param(param)), a) => self.assign(
+                param,
+                self.sema.integer_argument(self.sema.builtin(Builtin::Bool), i128::from(a == Throwing::Never)),
+            ),
             (Throwing::Unless(_), _) => true,
             (p, a) => p == a || leeway.contains(Leeway::NOEXCEPT),
         };
-        let is_alike = (p.is_variadic, p.quals, p.reference, p.convention) == (a.is_variadic, a.quals, a.reference, a.convention);
-        Ok(throwing_fits && is_alike && self.ty(p.result, a.result, EXACT)? && self.types(p.parameters, a.parameters)?)
+        let is_alike =
+            (p.is_variadic, p.quals, p.reference, p.convention) == (a.is_variadic, a.quals, a.reference, a.convention);
+        Ok(throwing_fits
+            && is_alike
+            && self.ty(p.result, a.result, EXACT)?
+            && self.types(p.parameters, a.parameters)?)
     }
 
     pub fn types(&mut self, p: &[Type<'a>], a: &[Type<'a>]) -> Answer<'a, bool> {
@@ -117,16 +149,28 @@ impl<'s, 'a> Deducer<'s, 'a> {
 
     pub fn bound(&mut self, p: Bound<'a>, a: Bound<'a>) -> bool {
         match (p, a) {
-            (Bound::Dependent(&Symbolic::Param(param)), Bound::Fixed(length)) => self.assign(param, self.sema.integer_argument(self.sema.size_type(), length.into())),
-            (Bound::Dependent(&Symbolic::Param(param)), Bound::Dependent(length)) => self.assign(param, Arg::Symbolic(length)),
+            (Bound::Dependent(&Symbolic::Param(param)), Bound::Fixed(length)) => {
+                self.assign(param, self.sema.integer_argument(self.sema.size_type(), length.into()))
+            }
+            (Bound::Dependent(&Symbolic::Param(param)), Bound::Dependent(length)) => {
+                self.assign(param, Arg::Symbolic(length))
+            }
             (Bound::Dependent(_), Bound::Fixed(_) | Bound::Dependent(_)) => true,
             _ => p == a,
         }
     }
 
-    fn specialization(&mut self, template: TemplateName<'a>, args: Args<'a>, a: Type<'a>, leeway: Leeway) -> Answer<'a, bool> {
+    fn specialization(
+        &mut self,
+        template: TemplateName<'a>,
+        args: Args<'a>,
+        a: Type<'a>,
+        leeway: Leeway,
+    ) -> Answer<'a, bool> {
         let class = match a.kind {
-            TypeKind::Specialization(other, other_args) => return Ok(self.template(template, other) && self.arguments(args, other_args)?),
+            TypeKind::Specialization(other, other_args) => {
+                return Ok(self.template(template, other) && self.arguments(args, other_args)?);
+            }
             TypeKind::Class(class) => class,
             _ => return Ok(false),
         };
@@ -166,10 +210,15 @@ impl<'s, 'a> Deducer<'s, 'a> {
         }
         // A template template parameter may leave arguments to their defaults; the result is checked afterwards.
         let (count, actual) = (flattened(args).count(), flattened(other_args).collect::<Few<_>>());
-        if template.is_dependent() && count < actual.len() && !args.iter().any(|arg| arg.is_expansion()) && self.sema.dialect.abi_version >= 17 {
+        if template.is_dependent()
+            && count < actual.len()
+            && !args.iter().any(|arg| arg.is_expansion())
+            && self.sema.dialect.abi_version >= 17
+        {
             let written: Few<_> = actual[..count].iter().map(|&arg| Written::Arg(arg)).collect();
             let site = Site { scope: self.sema.global, at: class.at };
-            let defaulted = self.sema.probe(|| self.sema.all_arguments(self.sema.template(other)?, &written, site))?.flatten();
+            let defaulted =
+                self.sema.probe(|| self.sema.all_arguments(self.sema.template(other)?, &written, site))?.flatten();
             return Ok(defaulted == Some(other_args) && self.list(args, &actual[..count])?);
         }
         self.arguments(args, other_args)
@@ -197,7 +246,9 @@ impl<'s, 'a> Deducer<'s, 'a> {
         for (index, &p) in p.iter().enumerate() {
             if p.is_expansion() {
                 let (pattern, rest) = (pattern_of(p), a.get(index..).unwrap_or_default());
-                return self.expansion(pattern, rest.len(), |deducer, index| Ok(deducer.argument(pattern, pattern_of(rest[index]))?.then_some(rest[index].is_expansion())));
+                return self.expansion(pattern, rest.len(), |deducer, index| {
+                    Ok(deducer.argument(pattern, pattern_of(rest[index]))?.then_some(rest[index].is_expansion()))
+                });
             }
             if !a.get(index).map_or(Ok(false), |&a| Ok(!a.is_expansion() && self.argument(p, a)?))? {
                 return Ok(false);
@@ -218,7 +269,12 @@ impl<'s, 'a> Deducer<'s, 'a> {
 
     /// Deduces the packs of a pattern from `count` elements. `element` says whether one is itself an expansion, or
     /// nothing if it does not match.
-    pub fn expansion(&mut self, pattern: Arg<'a>, count: usize, mut element: impl FnMut(&mut Self, usize) -> Answer<'a, Option<bool>>) -> Answer<'a, bool> {
+    pub fn expansion(
+        &mut self,
+        pattern: Arg<'a>,
+        count: usize,
+        mut element: impl FnMut(&mut Self, usize) -> Answer<'a, Option<bool>>,
+    ) -> Answer<'a, bool> {
         let mut packs: Few<(usize, Option<Arg<'a>>, Vec<Arg<'a>>)> = Few::new();
         for param in self.params(pattern, Uses::Unexpanded) {
             if packs.iter().all(|(known, ..)| *known != param) && self.formals[param].is_pack {
@@ -268,18 +324,35 @@ fn is_same<'a>(first: Arg<'a>, second: Arg<'a>) -> bool {
 
 impl<'a> Sema<'a> {
     /// Gives each deduced value its parameter's type, and fills in defaults, \[temp.deduct.general\].
-    pub(super) fn complete_deduction(&self, template: &'a Template<'a>, slots: &[Option<Arg<'a>>], at: Pos) -> Answer<'a, Args<'a>> {
+    pub(super) fn complete_deduction(
+        &self,
+        template: &'a Template<'a>,
+        slots: &[Option<Arg<'a>>],
+        at: Pos,
+    ) -> Answer<'a, Args<'a>> {
         let site = Site { scope: template.outer, at };
         let mut args: Few<Arg<'a>> = Few::new();
         for (index, formal) in template.formals.iter().enumerate() {
             let slot = match slots[index] {
-                None if !formal.is_pack && formal.default().is_none() => self.deduce_from_values(template, slots)?[index],
+                None if !formal.is_pack && formal.default().is_none() => {
+                    self.deduce_from_values(template, slots)?[index]
+                }
                 slot => slot,
             };
             args.push(match slot {
                 Some(arg) if matches!(formal.kind(), None | Some(ast::TemplateParameterKind::Type { .. })) => arg,
-                Some(Arg::Pack(elements)) => self.fit_pack(template, &args, &elements.iter().map(|&element| Written::Arg(element)).collect::<Few<_>>(), site)?,
-                Some(arg) => self.fit(formal, Written::Arg(arg), || self.bind(template.outer, template.formals, self.slice(&args)), site)?,
+                Some(Arg::Pack(elements)) => self.fit_pack(
+                    template,
+                    &args,
+                    &elements.iter().map(|&element| Written::Arg(element)).collect::<Few<_>>(),
+                    site,
+                )?,
+                Some(arg) => self.fit(
+                    formal,
+                    Written::Arg(arg),
+                    || self.bind(template.outer, template.formals, self.slice(&args)),
+                    site,
+                )?,
                 None => self.missing_argument(template, &args, site)?,
             });
         }
@@ -287,7 +360,11 @@ impl<'a> Sema<'a> {
     }
 
     /// `template <class T, T v>` gets `T` from the type of `v`.
-    fn deduce_from_values(&self, template: &'a Template<'a>, slots: &[Option<Arg<'a>>]) -> Answer<'a, Few<Option<Arg<'a>>>> {
+    fn deduce_from_values(
+        &self,
+        template: &'a Template<'a>,
+        slots: &[Option<Arg<'a>>],
+    ) -> Answer<'a, Few<Option<Arg<'a>>>> {
         let mut deducer = Deducer { slots: slots.into(), ..Deducer::new(self, template) };
         for (index, slot) in slots.iter().enumerate() {
             if let Some(Arg::Value(constant) | Arg::Pack(&[Arg::Value(constant), ..])) = *slot

@@ -20,16 +20,25 @@ impl<'a> Sema<'a> {
         for at in span.positions() {
             let (token, before) = (self.tokens.at(at), self.tokens.before(at));
             let found = match token {
-                sym::THIS if enclosing(scope).any(|scope| matches!(scope.kind, ScopeKind::Class(_)) && depends(&scope)) => return Ok(true),
+                sym::THIS
+                    if enclosing(scope).any(|scope| matches!(scope.kind, ScopeKind::Class(_)) && depends(&scope)) =>
+                {
+                    return Ok(true);
+                }
                 sym::AUTO => super::find_invented(at, scope).0,
-                _ if !token.is_identifier() || matches!(before, sym::DOT | sym::ARROW | sym::SCOPE | sym::TEMPLATE) => continue,
+                _ if !token.is_identifier() || matches!(before, sym::DOT | sym::ARROW | sym::SCOPE | sym::TEMPLATE) => {
+                    continue;
+                }
                 _ => self.lookup_while(Key::Identifier(token), at, scope, Wanted::Any, depends)?.0,
             };
             let is_dependent = match found {
                 Found::Nothing => false,
                 Found::Dependent => true,
                 Found::Argument(_, arg) => !only_unbound || arg.is_dependent() || is_in_open_expansion(arg, scope),
-                Found::Variables(variables) => !only_unbound || variables.iter().any(|&variable| self.type_of(variable).is_ok_and(|ty| ty.is_dependent)),
+                Found::Variables(variables) => {
+                    !only_unbound
+                        || variables.iter().any(|&variable| self.type_of(variable).is_ok_and(|ty| ty.is_dependent))
+                }
                 Found::Injected(class) => self.class_body(class)?.is_some_and(|body| depends(&body.scope())),
                 Found::Functions(functions) => functions.iter().any(|&function| depends(&self.info(function).scope)),
                 Found::Decl(decl) => depends(&self.info(decl).scope) && self.is_dependent_decl(decl, only_unbound)?,
@@ -50,16 +59,30 @@ impl<'a> Sema<'a> {
             || match (decl.kind, info.source) {
                 (_, Source::Parameter { .. }) if only_unbound => Ok(self.type_of(decl)?.is_dependent),
                 (_, Source::Parameter { syntax, .. }) => scan(syntax.ty.span),
-                (DeclKind::Alias | DeclKind::AliasTemplate | DeclKind::Variable | DeclKind::Field, Source::Entry(entry)) => scan(entry.span),
+                (
+                    DeclKind::Alias | DeclKind::AliasTemplate | DeclKind::Variable | DeclKind::Field,
+                    Source::Entry(entry),
+                ) => scan(entry.span),
                 (_, Source::Local(declared)) => {
-                    let has_value = declared.specifiers.keywords.intersects(ast::Keywords::CONST | ast::Keywords::CONSTEXPR);
+                    let has_value =
+                        declared.specifiers.keywords.intersects(ast::Keywords::CONST | ast::Keywords::CONSTEXPR);
                     let is_deduced = match declared.specifiers.ty {
                         ast::TypeSpecifier::Auto { .. } => true,
-                        ast::TypeSpecifier::Named(name) => name.arguments.is_none() && matches!(self.specified_type(declared.specifiers, info.scope).map(|ty| ty.kind), Ok(TypeKind::Deduced(_))),
+                        ast::TypeSpecifier::Named(name) => {
+                            name.arguments.is_none()
+                                && matches!(
+                                    self.specified_type(declared.specifiers, info.scope).map(|ty| ty.kind),
+                                    Ok(TypeKind::Deduced(_))
+                                )
+                        }
                         _ => false,
                     };
-                    let initializer = declared.init.initializer.filter(|_| has_value || is_deduced).map(ast::Initializer::span);
-                    Ok(scan(Span::new(declared.specifiers.span.start, declared.init.end.max(declared.specifiers.span.end)))? || initializer.map_or(Ok(false), scan)?)
+                    let initializer =
+                        declared.init.initializer.filter(|_| has_value || is_deduced).map(ast::Initializer::span);
+                    Ok(scan(Span::new(
+                        declared.specifiers.span.start,
+                        declared.init.end.max(declared.specifiers.span.end),
+                    ))? || initializer.map_or(Ok(false), scan)?)
                 }
                 _ => Ok(true),
             },
@@ -69,5 +92,6 @@ impl<'a> Sema<'a> {
 
 /// A pack whose elements are known still waits while it is expanded beside one whose elements are not.
 fn is_in_open_expansion<'a>(arg: Arg<'a>, scope: Scope<'a>) -> bool {
-    matches!(arg, Arg::Pack(_)) && enclosing(scope).any(|scope| matches!(scope.kind, ScopeKind::Expansion { index: None, .. }))
+    matches!(arg, Arg::Pack(_))
+        && enclosing(scope).any(|scope| matches!(scope.kind, ScopeKind::Expansion { index: None, .. }))
 }

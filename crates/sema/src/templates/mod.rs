@@ -57,7 +57,9 @@ impl<'a> Formal<'a> {
 
     pub fn constraint(&self) -> Option<&'a ast::Name<'a>> {
         match self.origin {
-            Origin::Written(ast::TemplateParameter { kind: ast::TemplateParameterKind::Type { constraint }, .. }) => *constraint,
+            Origin::Written(ast::TemplateParameter {
+                kind: ast::TemplateParameterKind::Type { constraint }, ..
+            }) => *constraint,
             Origin::Written(_) => None,
             Origin::Invented(_, constraint) => constraint,
         }
@@ -70,7 +72,9 @@ impl<'a> Formal<'a> {
     /// Whether the argument is of the right sort.
     pub fn admits(&self, arg: Arg<'a>) -> bool {
         match (arg, self.kind()) {
-            (Arg::Pack(elements), _) => self.is_pack && elements.iter().all(|&element| Self { is_pack: false, ..*self }.admits(element)),
+            (Arg::Pack(elements), _) => {
+                self.is_pack && elements.iter().all(|&element| Self { is_pack: false, ..*self }.admits(element))
+            }
             _ if self.is_pack => false,
             (Arg::Type(_), kind) => matches!(kind, None | Some(ast::TemplateParameterKind::Type { .. })),
             (Arg::Value(_), kind) => matches!(kind, Some(ast::TemplateParameterKind::Value(_))),
@@ -94,17 +98,33 @@ pub(crate) struct Template<'a> {
 
 impl<'a> Sema<'a> {
     pub(crate) fn formals(&self, span: Span, scope: Scope<'a>) -> Answer<'a, &'a [Formal<'a>]> {
-        self.templates.formals.get_reentrant(span.start, || Ok(self.with_invented(self.parse_template_parameters(span, scope)?, None)))
+        self.templates
+            .formals
+            .get_reentrant(span.start, || Ok(self.with_invented(self.parse_template_parameters(span, scope)?, None)))
     }
 
     /// The written parameters, then one for each `auto` among a function's parameters.
-    pub(crate) fn with_invented(&self, written: &'a [ast::TemplateParameter<'a>], suffix: Option<&'a ast::FunctionSuffix<'a>>) -> &'a [Formal<'a>] {
-        let written = written.iter().map(|parameter| Formal { name: parameter.name, is_pack: parameter.is_pack, origin: Origin::Written(parameter) });
-        let invented = suffix.iter().flat_map(|suffix| suffix.parameters).filter_map(|parameter| match parameter.ty.specifiers.ty {
-            ast::TypeSpecifier::Auto { constraint, at, .. } if !has_trailing_return(&parameter.ty.declarator) => {
-                Some(Formal { name: None, is_pack: parameter.ty.declarator.is_pack, origin: Origin::Invented(at, constraint) })
+    pub(crate) fn with_invented(
+        &self,
+        written: &'a [ast::TemplateParameter<'a>],
+        suffix: Option<&'a ast::FunctionSuffix<'a>>,
+    ) -> &'a [Formal<'a>] {
+        let written = written.iter().map(|parameter| Formal {
+            name: parameter.name,
+            is_pack: parameter.is_pack,
+            origin: Origin::Written(parameter),
+        });
+        let invented = suffix.iter().flat_map(|suffix| suffix.parameters).filter_map(|parameter| {
+            match parameter.ty.specifiers.ty {
+                ast::TypeSpecifier::Auto { constraint, at, .. } if !has_trailing_return(&parameter.ty.declarator) => {
+                    Some(Formal {
+                        name: None,
+                        is_pack: parameter.ty.declarator.is_pack,
+                        origin: Origin::Invented(at, constraint),
+                    })
+                }
+                _ => None,
             }
-            _ => None,
         });
         self.slice(&written.chain(invented).collect::<Few<_>>())
     }
@@ -115,11 +135,19 @@ impl<'a> Sema<'a> {
             || self.cycle(decl),
             || {
                 let (formals, requires) = match info.source {
-                    Source::Lambda(lambda) => (self.with_invented(lambda.template_parameters, Some(lambda.function)), lambda.template_requires),
+                    Source::Lambda(lambda) => (
+                        self.with_invented(lambda.template_parameters, Some(lambda.function)),
+                        lambda.template_requires,
+                    ),
                     Source::Entry(entry) => {
                         let head = entry.heads.last().filter(|head| !head.parameters.is_empty());
                         let formals = match entry.flags.contains(EntryFlags::AUTO_PARAMETER) {
-                            true => self.with_invented(head.map_or(Ok(&[][..]), |head| self.parse_template_parameters(head.parameters, info.scope))?, self.suffix(decl)?),
+                            true => self.with_invented(
+                                head.map_or(Ok(&[][..]), |head| {
+                                    self.parse_template_parameters(head.parameters, info.scope)
+                                })?,
+                                self.suffix(decl)?,
+                            ),
                             false => head.map_or(Ok(&[][..]), |head| self.formals(head.parameters, info.scope))?,
                         };
                         (formals, head.and_then(|head| head.requires))
@@ -131,7 +159,13 @@ impl<'a> Sema<'a> {
         )
     }
 
-    pub(crate) fn new_template(&self, decl: Option<Decl<'a>>, formals: &'a [Formal<'a>], requires: Option<Span>, outer: Scope<'a>) -> &'a Template<'a> {
+    pub(crate) fn new_template(
+        &self,
+        decl: Option<Decl<'a>>,
+        formals: &'a [Formal<'a>],
+        requires: Option<Span>,
+        outer: Scope<'a>,
+    ) -> &'a Template<'a> {
         let args = self.identity_arguments(formals, outer.depth, 0);
         self.alloc(Template { decl, formals, requires, outer, args, identity: self.bind(outer, formals, args) })
     }
@@ -155,13 +189,19 @@ impl<'a> Sema<'a> {
     /// The argument for the `auto` at a position, if that stands for a template parameter.
     pub(crate) fn invented_argument(&self, at: Pos, scope: Scope<'a>) -> Answer<'a, Option<Type<'a>>> {
         let (found, expansion) = find_invented(at, scope);
-        let found = if matches!(found, Found::Argument(_, Arg::Pack(_))) { self.pack_element(found, expansion, at)? } else { found };
+        let found = if matches!(found, Found::Argument(_, Arg::Pack(_))) {
+            self.pack_element(found, expansion, at)?
+        } else {
+            found
+        };
         Ok(if let Found::Argument(_, arg) = found { arg.ty() } else { None })
     }
 
     /// The parameters in terms of each other, as templates are compared and mangled.
     pub(crate) fn template_parameters(&self, template: &'a Template<'a>) -> Answer<'a, &'a [TemplateParameter<'a>]> {
-        self.templates.parameters.get_reentrant(template.identity, || self.describe_formals(template.formals, template.identity))
+        self.templates
+            .parameters
+            .get_reentrant(template.identity, || self.describe_formals(template.formals, template.identity))
     }
 
     fn describe_formals(&self, formals: &'a [Formal<'a>], scope: Scope<'a>) -> Answer<'a, &'a [TemplateParameter<'a>]> {
@@ -176,7 +216,9 @@ impl<'a> Sema<'a> {
                     let inner = self.with_invented(inner, None);
                     ParameterKind::Template(self.describe_formals(inner, self.identity_scope(scope, inner))?)
                 }
-                _ => ParameterKind::Type(formal.constraint().map(|name| self.type_constraint(name, scope)).transpose()?),
+                _ => {
+                    ParameterKind::Type(formal.constraint().map(|name| self.type_constraint(name, scope)).transpose()?)
+                }
             };
             described.push(TemplateParameter { kind, is_pack: formal.is_pack, is_invented: formal.kind().is_none() });
         }
@@ -195,7 +237,11 @@ fn find_invented(at: Pos, scope: Scope<'_>) -> (Found<'_>, Option<Option<u32>>) 
         match scope.0.kind {
             ScopeKind::Expansion { index, .. } => expansion = expansion.or(Some(index)),
             ScopeKind::Template { formals, args } => {
-                if let Some((formal, &arg)) = formals.iter().zip(args).find(|(formal, _)| matches!(formal.origin, Origin::Invented(own, _) if own == at)) {
+                if let Some((formal, &arg)) = formals
+                    .iter()
+                    .zip(args)
+                    .find(|(formal, _)| matches!(formal.origin, Origin::Invented(own, _) if own == at))
+                {
                     return (Found::Argument(formal, arg), expansion);
                 }
             }

@@ -30,10 +30,19 @@ impl<'a> Sema<'a> {
     }
 
     /// `Greater` if the first is more specialized in its first `count` types; `Equal` if they are equally so.
-    pub(crate) fn order_patterns(&self, first: Pattern<'a>, second: Pattern<'a>, count: usize) -> Answer<'a, Option<Ordering>> {
+    pub(crate) fn order_patterns(
+        &self,
+        first: Pattern<'a>,
+        second: Pattern<'a>,
+        count: usize,
+    ) -> Answer<'a, Option<Ordering>> {
         let ends_in_pack = |pattern: Pattern<'a>| pattern.types.last().is_some_and(|&last| is_expansion(last));
         Ok(match (self.is_as_specialized(first, second, count)?, self.is_as_specialized(second, first, count)?) {
-            (true, true) => Some(ends_in_pack(second).cmp(&ends_in_pack(first)).then_with(|| order_by_inner_packs(first.types, second.types))),
+            (true, true) => Some(
+                ends_in_pack(second)
+                    .cmp(&ends_in_pack(first))
+                    .then_with(|| order_by_inner_packs(first.types, second.types)),
+            ),
             (true, false) => Some(Ordering::Greater),
             (false, true) => Some(Ordering::Less),
             (false, false) => None,
@@ -43,7 +52,12 @@ impl<'a> Sema<'a> {
     fn is_as_specialized(&self, argument: Pattern<'a>, parameter: Pattern<'a>, count: usize) -> Answer<'a, bool> {
         let strip = |ty: Type<'a>| self.store.unqualified(without_expansion(ty).without_reference());
         let stripped = |pattern: Pattern<'a>| -> Few<Type<'a>> {
-            pattern.types.iter().take(count).map(|&ty| if is_expansion(ty) { self.store.ty(TypeKind::Expansion(strip(ty))) } else { strip(ty) }).collect()
+            pattern
+                .types
+                .iter()
+                .take(count)
+                .map(|&ty| if is_expansion(ty) { self.store.ty(TypeKind::Expansion(strip(ty))) } else { strip(ty) })
+                .collect()
         };
         let (p, a) = (stripped(parameter), stripped(argument));
         let deducer = |pattern: Pattern<'a>| Deducer::with_formals(self, pattern.depth, pattern.formals);
@@ -53,8 +67,13 @@ impl<'a> Sema<'a> {
         }
         for (&p, &a) in parameter.types.iter().zip(argument.types).take(count) {
             let (p, a) = (without_expansion(p), without_expansion(a));
-            let (Some(p_quals), Some(a_quals)) = (p.referent().map(Type::cv), a.referent().map(Type::cv)) else { continue };
-            let is_narrower = p.is_lvalue_reference() && !a.is_lvalue_reference() || p.is_lvalue_reference() == a.is_lvalue_reference() && p_quals != a_quals && p_quals.contains(a_quals);
+            let (Some(p_quals), Some(a_quals)) = (p.referent().map(Type::cv), a.referent().map(Type::cv)) else {
+                continue;
+            };
+            let is_narrower = p.is_lvalue_reference() && !a.is_lvalue_reference()
+                || p.is_lvalue_reference() == a.is_lvalue_reference()
+                    && p_quals != a_quals
+                    && p_quals.contains(a_quals);
             if is_narrower && deducer(argument).ty(strip(a), strip(p), Leeway::empty())? {
                 return Ok(false);
             }
@@ -66,29 +85,53 @@ impl<'a> Sema<'a> {
     pub(crate) fn order_by_whole_type(&self, first: Decl<'a>, second: Decl<'a>) -> Answer<'a, Option<Ordering>> {
         let whole = |template: Decl<'a>| {
             let signature = self.signature(template)?;
-            let result = if self.placeholder(signature.result).is_some() { self.builtin(Builtin::Void) } else { signature.result };
-            self.pattern(template, &[self.store.function(FunctionType { result, throwing: Throwing::May, ..*signature })])
+            let result = if self.placeholder(signature.result).is_some() {
+                self.builtin(Builtin::Void)
+            } else {
+                signature.result
+            };
+            self.pattern(
+                template,
+                &[self.store.function(FunctionType { result, throwing: Throwing::May, ..*signature })],
+            )
         };
         match self.order_patterns(whole(first)?, whole(second)?, 1)? {
-            Some(Ordering::Equal) => self.order_by_constraints(&self.constraints_of(first)?, &self.constraints_of(second)?),
+            Some(Ordering::Equal) => {
+                self.order_by_constraints(&self.constraints_of(first)?, &self.constraints_of(second)?)
+            }
             order => Ok(order),
         }
     }
 
-    pub(super) fn most_specialized_variant(&self, template: Decl<'a>, matches: &[(&'a Variant<'a>, Args<'a>)]) -> Answer<'a, Option<(&'a Variant<'a>, Args<'a>)>> {
+    pub(super) fn most_specialized_variant(
+        &self,
+        template: Decl<'a>,
+        matches: &[(&'a Variant<'a>, Args<'a>)],
+    ) -> Answer<'a, Option<(&'a Variant<'a>, Args<'a>)>> {
         let is_better = |first: &'a Variant<'a>, second: &'a Variant<'a>| {
-            let ((first_head, first_args), (second_head, second_args)) = (self.variant_pattern(template, first)?, self.variant_pattern(template, second)?);
-            Ok(match (self.match_variant(template, second, first_args)?.is_some(), self.match_variant(template, first, second_args)?.is_some()) {
-                (true, true) => match order_argument_packs(first_args, second_args) {
-                    Ordering::Equal => match self.order_by_constraints(&self.head_constraints(first_head)?, &self.head_constraints(second_head)?)? {
-                        // A redeclaration gives way to the definition.
-                        Some(Ordering::Equal) => first.declaration.entry.body.is_some() && second.declaration.entry.body.is_none(),
-                        order => order == Some(Ordering::Greater),
+            let ((first_head, first_args), (second_head, second_args)) =
+                (self.variant_pattern(template, first)?, self.variant_pattern(template, second)?);
+            Ok(
+                match (
+                    self.match_variant(template, second, first_args)?.is_some(),
+                    self.match_variant(template, first, second_args)?.is_some(),
+                ) {
+                    (true, true) => match order_argument_packs(first_args, second_args) {
+                        Ordering::Equal => match self.order_by_constraints(
+                            &self.head_constraints(first_head)?,
+                            &self.head_constraints(second_head)?,
+                        )? {
+                            // A redeclaration gives way to the definition.
+                            Some(Ordering::Equal) => {
+                                first.declaration.entry.body.is_some() && second.declaration.entry.body.is_none()
+                            }
+                            order => order == Some(Ordering::Greater),
+                        },
+                        order => order == Ordering::Greater,
                     },
-                    order => order == Ordering::Greater,
+                    (is_as_specialized, _) => is_as_specialized,
                 },
-                (is_as_specialized, _) => is_as_specialized,
-            })
+            )
         };
         let Some(mut best) = matches.first() else { return Ok(None) };
         for other in &matches[1..] {
@@ -98,7 +141,12 @@ impl<'a> Sema<'a> {
         }
         for other in matches.iter().filter(|other| !std::ptr::eq(other.0, best.0)) {
             if !is_better(best.0, other.0)? {
-                return self.fatal(Code::Ambiguous, other.0.declaration.entry.at, "more than one partial specialization of `{}` matches", template);
+                return self.fatal(
+                    Code::Ambiguous,
+                    other.0.declaration.entry.at,
+                    "more than one partial specialization of `{}` matches",
+                    template,
+                );
             }
         }
         Ok(Some(*best))
@@ -107,9 +155,13 @@ impl<'a> Sema<'a> {
 
 /// `tuple<T>` is more specialized than `tuple<T, Rest...>`, although each deduces the other.
 fn order_by_inner_packs<'a>(first: &[Type<'a>], second: &[Type<'a>]) -> Ordering {
-    let orders = first.iter().zip(second).map(|(first, second)| match (first.without_reference().kind, second.without_reference().kind) {
-        (TypeKind::Specialization(_, first), TypeKind::Specialization(_, second)) => order_argument_packs(first, second),
-        _ => Ordering::Equal,
+    let orders = first.iter().zip(second).map(|(first, second)| {
+        match (first.without_reference().kind, second.without_reference().kind) {
+            (TypeKind::Specialization(_, first), TypeKind::Specialization(_, second)) => {
+                order_argument_packs(first, second)
+            }
+            _ => Ordering::Equal,
+        }
     });
     orders.fold(Ordering::Equal, Ordering::then)
 }

@@ -13,7 +13,10 @@ pub(crate) struct Packs {
 
 impl<'a> Visitor<'a> for Packs {
     fn expr(&mut self, expr: &'a ast::Expr<'a>) {
-        if !matches!(expr.kind, ast::ExprKind::Expansion(_) | ast::ExprKind::Fold { .. } | ast::ExprKind::SizeofPack(..)) {
+        if !matches!(
+            expr.kind,
+            ast::ExprKind::Expansion(_) | ast::ExprKind::Fold { .. } | ast::ExprKind::SizeofPack(..)
+        ) {
             visit::walk_expr(self, expr);
         }
     }
@@ -21,7 +24,8 @@ impl<'a> Visitor<'a> for Packs {
     fn type_id(&mut self, id: &'a ast::TypeId<'a>) {
         // Only the outermost type can be the pattern itself; an inner one with `...` is a parameter pack.
         let is_outermost = self.names.is_empty();
-        self.names.push((sym::AUTO, if let ast::TypeSpecifier::Auto { at, .. } = id.specifiers.ty { at } else { Pos::MAX }));
+        self.names
+            .push((sym::AUTO, if let ast::TypeSpecifier::Auto { at, .. } = id.specifiers.ty { at } else { Pos::MAX }));
         if is_outermost || !id.declarator.is_pack {
             visit::walk_type_id(self, id);
         }
@@ -66,7 +70,12 @@ impl<'a> Sema<'a> {
     }
 
     /// The packs that an expansion of this pattern would expand.
-    pub(crate) fn unexpanded_packs(&self, visit: impl FnOnce(&mut Packs), pattern: Span, scope: Scope<'a>) -> Answer<'a, &'a [(Symbol, Pos)]> {
+    pub(crate) fn unexpanded_packs(
+        &self,
+        visit: impl FnOnce(&mut Packs),
+        pattern: Span,
+        scope: Scope<'a>,
+    ) -> Answer<'a, &'a [(Symbol, Pos)]> {
         self.templates.packs.get_reentrant(pattern, || {
             let mut packs = Packs::default();
             visit(&mut packs);
@@ -75,7 +84,12 @@ impl<'a> Sema<'a> {
             }
             let mut found: Few<(Symbol, Pos)> = Few::new();
             for (name, at) in packs.names {
-                if found.iter().all(|(known, _)| *known != name) && matches!(self.lookup_whole_pack(name, at, scope)?, Found::Argument(_, Arg::Pack(_)) | Found::Variables(_)) {
+                if found.iter().all(|(known, _)| *known != name)
+                    && matches!(
+                        self.lookup_whole_pack(name, at, scope)?,
+                        Found::Argument(_, Arg::Pack(_)) | Found::Variables(_)
+                    )
+                {
                     found.push((name, at));
                 }
             }
@@ -92,7 +106,12 @@ impl<'a> Sema<'a> {
                 sym::ELLIPSIS => is_expanded = true,
                 sym::SEMI => (kept, is_expanded) = (names.len(), false),
                 token if token.is_opening_bracket() => self.scan_unexpanded(self.tokens.inside(at), names),
-                token if token.is_identifier() && !matches!(self.tokens.before(at), sym::DOT | sym::ARROW | sym::SCOPE) => names.push((token, at)),
+                token
+                    if token.is_identifier()
+                        && !matches!(self.tokens.before(at), sym::DOT | sym::ARROW | sym::SCOPE) =>
+                {
+                    names.push((token, at))
+                }
                 _ => {}
             }
             if is_expanded {
@@ -103,22 +122,38 @@ impl<'a> Sema<'a> {
     }
 
     /// The scopes under which to read a pattern: one for each element, or just `scope` if it is no expansion.
-    pub(crate) fn element_scopes(&self, is_expansion: bool, visit: impl FnOnce(&mut Packs), pattern: Span, scope: Scope<'a>) -> Answer<'a, Few<Scope<'a>>> {
+    pub(crate) fn element_scopes(
+        &self,
+        is_expansion: bool,
+        visit: impl FnOnce(&mut Packs),
+        pattern: Span,
+        scope: Scope<'a>,
+    ) -> Answer<'a, Few<Scope<'a>>> {
         if !is_expansion {
             return Ok(Few::from_slice(&[scope]));
         }
-        let element = |index, is_open| self.templates.elements.get_reentrant((scope, index, is_open), || Ok(self.scope(scope, ScopeKind::Expansion { index, is_open })));
+        let element = |index, is_open| {
+            self.templates.elements.get_reentrant((scope, index, is_open), || {
+                Ok(self.scope(scope, ScopeKind::Expansion { index, is_open }))
+            })
+        };
         let mut shape: Option<SmallVec<[bool; 32]>> = None;
         for &(name, at) in self.unexpanded_packs(visit, pattern, scope)? {
             let own = match self.lookup_whole_pack(name, at, scope)? {
-                Found::Argument(_, Arg::Pack(elements)) => elements.iter().map(|element| element.is_expansion()).collect(),
-                Found::Variables(variables) => variables.iter().map(|&variable| self.is_open_variable(variable)).collect(),
+                Found::Argument(_, Arg::Pack(elements)) => {
+                    elements.iter().map(|element| element.is_expansion()).collect()
+                }
+                Found::Variables(variables) => {
+                    variables.iter().map(|&variable| self.is_open_variable(variable)).collect()
+                }
                 _ => continue,
             };
             match &shape {
                 None => shape = Some(own),
                 Some(shape) if *shape == own => {}
-                Some(shape) if shape.iter().chain(&own).any(|&is_open| is_open) => return Ok(Few::from_slice(&[element(None, true)?])),
+                Some(shape) if shape.iter().chain(&own).any(|&is_open| is_open) => {
+                    return Ok(Few::from_slice(&[element(None, true)?]));
+                }
                 Some(_) => return self.ill(at, "`{}` differs in length from another pack in this expansion", name),
             }
         }
@@ -127,22 +162,37 @@ impl<'a> Sema<'a> {
     }
 
     fn is_open_variable(&self, variable: Decl<'a>) -> bool {
-        self.info(variable).scope.is_dependent && variable.kind == DeclKind::Parameter && self.type_of(variable).is_ok_and(|ty| matches!(ty.kind, TypeKind::Expansion(_)))
+        self.info(variable).scope.is_dependent
+            && variable.kind == DeclKind::Parameter
+            && self.type_of(variable).is_ok_and(|ty| matches!(ty.kind, TypeKind::Expansion(_)))
     }
 
     /// What a pack stands for in an expansion.
-    pub(crate) fn pack_element(&self, pack: Found<'a>, expansion: Option<Option<u32>>, at: Pos) -> Answer<'a, Found<'a>> {
+    pub(crate) fn pack_element(
+        &self,
+        pack: Found<'a>,
+        expansion: Option<Option<u32>>,
+        at: Pos,
+    ) -> Answer<'a, Found<'a>> {
         let element = match (pack, expansion) {
-            (Found::Argument(formal, Arg::Pack(elements)), Some(Some(index))) => elements.get(index as usize).map(|&element| Found::Argument(formal, pattern_of(element))),
-            (Found::Argument(formal, Arg::Pack(&[only])), _) if only.is_expansion() => Some(Found::Argument(formal, pattern_of(only))),
+            (Found::Argument(formal, Arg::Pack(elements)), Some(Some(index))) => {
+                elements.get(index as usize).map(|&element| Found::Argument(formal, pattern_of(element)))
+            }
+            (Found::Argument(formal, Arg::Pack(&[only])), _) if only.is_expansion() => {
+                Some(Found::Argument(formal, pattern_of(only)))
+            }
             (Found::Argument(formal, whole @ Arg::Pack(elements)), Some(None)) => Some(Found::Argument(
                 formal,
                 match formal.kind() {
-                    None | Some(ast::TemplateParameterKind::Type { .. }) => Arg::Type(self.store.ty(TypeKind::KnownPack(elements))),
+                    None | Some(ast::TemplateParameterKind::Type { .. }) => {
+                        Arg::Type(self.store.ty(TypeKind::KnownPack(elements)))
+                    }
                     _ => Arg::Symbolic(self.alloc(Symbolic::Template(whole))),
                 },
             )),
-            (Found::Variables(variables), Some(Some(index))) => variables.get(index as usize).map(|&variable| Found::Decl(variable)),
+            (Found::Variables(variables), Some(Some(index))) => {
+                variables.get(index as usize).map(|&variable| Found::Decl(variable))
+            }
             (Found::Variables(variables), Some(None)) => variables.last().map(|&variable| Found::Decl(variable)),
             _ => None,
         };

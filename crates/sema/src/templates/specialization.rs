@@ -21,21 +21,32 @@ pub(crate) struct Selected<'a> {
 }
 
 impl<'a> Sema<'a> {
-    pub(crate) fn specialized_type(&self, name: TemplateName<'a>, written: &[Written<'a>], site: Site<'a>) -> Answer<'a, Type<'a>> {
+    pub(crate) fn specialized_type(
+        &self,
+        name: TemplateName<'a>,
+        written: &[Written<'a>],
+        site: Site<'a>,
+    ) -> Answer<'a, Type<'a>> {
         let as_written = || self.plain(written, site.scope);
         let decl = match name {
             TemplateName::Decl(decl) => decl,
             TemplateName::Param(_) => return Ok(self.store.ty(TypeKind::Specialization(name, as_written()?))),
-            TemplateName::Member(qualifier, name) => return Ok(self.store.ty(TypeKind::Member { qualifier, name, arguments: Some(as_written()?) })),
+            TemplateName::Member(qualifier, name) => {
+                return Ok(self.store.ty(TypeKind::Member { qualifier, name, arguments: Some(as_written()?) }));
+            }
         };
         let template = self.template(decl)?;
-        let Some(args) = self.all_arguments(template, written, site)? else { return Ok(self.store.ty(TypeKind::Specialization(name, as_written()?))) };
+        let Some(args) = self.all_arguments(template, written, site)? else {
+            return Ok(self.store.ty(TypeKind::Specialization(name, as_written()?)));
+        };
         self.templates.types.get_reentrant((decl, args), || {
             if !any_dependent(args) && !self.is_satisfied(template, args)? {
                 return self.ill(site.at, "the constraints of `{}` are not satisfied", decl);
             }
             match decl.kind {
-                DeclKind::AliasTemplate => self.substituting(decl, site.at, || self.aliased_type(decl, self.bind(template.outer, template.formals, args))),
+                DeclKind::AliasTemplate => self.substituting(decl, site.at, || {
+                    self.aliased_type(decl, self.bind(template.outer, template.formals, args))
+                }),
                 _ => self.class_specialization(decl, args),
             }
         })
@@ -47,16 +58,38 @@ impl<'a> Sema<'a> {
             return Ok(self.store.ty(TypeKind::Specialization(TemplateName::Decl(template), args)));
         }
         let info = self.info(template);
-        let class = self.templates.decls.get_reentrant((template, args), || Ok(self.new_specialization(template, DeclKind::Class, args, info.scope, info.source)))?;
+        let class = self.templates.decls.get_reentrant((template, args), || {
+            Ok(self.new_specialization(template, DeclKind::Class, args, info.scope, info.source))
+        })?;
         Ok(self.store.ty(TypeKind::Class(class)))
     }
 
-    pub(crate) fn new_specialization(&self, template: Decl<'a>, kind: DeclKind, args: Args<'a>, scope: Scope<'a>, source: Source<'a>) -> Decl<'a> {
-        let node = DeclNode { id: 0, kind, name: template.name, parent: template.parent, at: template.at, specializes: Some((template, args)), flags: template.flags.clone() };
+    pub(crate) fn new_specialization(
+        &self,
+        template: Decl<'a>,
+        kind: DeclKind,
+        args: Args<'a>,
+        scope: Scope<'a>,
+        source: Source<'a>,
+    ) -> Decl<'a> {
+        let node = DeclNode {
+            id: 0,
+            kind,
+            name: template.name,
+            parent: template.parent,
+            at: template.at,
+            specializes: Some((template, args)),
+            flags: template.flags.clone(),
+        };
         self.register(node, scope, source)
     }
 
-    pub(crate) fn variable_specialization(&self, decl: Decl<'a>, written: &[Written<'a>], site: Site<'a>) -> Answer<'a, Decl<'a>> {
+    pub(crate) fn variable_specialization(
+        &self,
+        decl: Decl<'a>,
+        written: &[Written<'a>],
+        site: Site<'a>,
+    ) -> Answer<'a, Decl<'a>> {
         let template = self.template(decl)?;
         let Some(args) = self.all_arguments(template, written, site)?.filter(|args| !any_dependent(args)) else {
             return self.gap(site.at, "the arguments of `{}` are not known", decl);
@@ -65,8 +98,11 @@ impl<'a> Sema<'a> {
             if !self.is_satisfied(template, args)? {
                 return self.ill(site.at, "the constraints of `{}` are not satisfied", decl);
             }
-            let Some(selected) = self.instantiating(decl, || self.select(decl, args))? else { return self.gap(site.at, "`{}` is not defined", decl) };
-            let variable = self.new_specialization(decl, DeclKind::Variable, args, selected.scope, Source::Entry(selected.entry));
+            let Some(selected) = self.instantiating(decl, || self.select(decl, args))? else {
+                return self.gap(site.at, "`{}` is not defined", decl);
+            };
+            let variable =
+                self.new_specialization(decl, DeclKind::Variable, args, selected.scope, Source::Entry(selected.entry));
             self.declarator(variable)?;
             Ok(variable)
         })
@@ -91,16 +127,30 @@ impl<'a> Sema<'a> {
         if is_declared {
             return Ok(None);
         }
-        let Some((variant, deduced)) = self.most_specialized_variant(template, &matches)? else { return self.primary_definition(template, args) };
+        let Some((variant, deduced)) = self.most_specialized_variant(template, &matches)? else {
+            return self.primary_definition(template, args);
+        };
         let (head, entry) = (self.variant_pattern(template, variant)?.0, variant.declaration.entry);
-        Ok(is_definition(entry).then(|| Selected { entry, scope: self.bind(head.outer, head.formals, deduced), binding: Some(deduced) }))
+        Ok(is_definition(entry).then(|| Selected {
+            entry,
+            scope: self.bind(head.outer, head.formals, deduced),
+            binding: Some(deduced),
+        }))
     }
 
     pub(crate) fn primary_definition(&self, template: Decl<'a>, args: Args<'a>) -> Answer<'a, Option<Selected<'a>>> {
         let own = self.entry(template).map(|entry| (entry, self.info(template).scope));
-        let others = self.namesakes(template)?.iter().filter(|other| !other.is_specialization() && !other.entry.heads.is_empty()).map(|other| (other.entry, other.scope));
+        let others = self
+            .namesakes(template)?
+            .iter()
+            .filter(|other| !other.is_specialization() && !other.entry.heads.is_empty())
+            .map(|other| (other.entry, other.scope));
         let definition = match template.kind {
-            DeclKind::ClassTemplate => own.into_iter().chain(others).filter(|(entry, _)| entry.kind == EntryKind::Class && entry.body.is_some()).last(),
+            DeclKind::ClassTemplate => own
+                .into_iter()
+                .chain(others)
+                .filter(|(entry, _)| entry.kind == EntryKind::Class && entry.body.is_some())
+                .last(),
             _ => own.into_iter().chain(others).last(),
         };
         let Some((entry, outer)) = definition else { return Ok(None) };
@@ -110,13 +160,21 @@ impl<'a> Sema<'a> {
 
     fn variants(&self, template: Decl<'a>) -> Answer<'a, &'a [Variant<'a>]> {
         self.templates.variants.get_reentrant(template, || {
-            let declarations = self.namesakes(template)?.iter().filter(|other| other.entry.flags.contains(EntryFlags::HAS_ARGUMENTS) && !other.is_instantiation());
-            let variants: Vec<_> = declarations.map(|declaration| Variant { declaration, pattern: Memo::default() }).collect();
+            let declarations = self
+                .namesakes(template)?
+                .iter()
+                .filter(|other| other.entry.flags.contains(EntryFlags::HAS_ARGUMENTS) && !other.is_instantiation());
+            let variants: Vec<_> =
+                declarations.map(|declaration| Variant { declaration, pattern: Memo::default() }).collect();
             Ok(&*self.arena.alloc_slice_fill_iter(variants))
         })
     }
 
-    pub(super) fn variant_pattern(&self, template: Decl<'a>, variant: &'a Variant<'a>) -> Answer<'a, (&'a Template<'a>, Args<'a>)> {
+    pub(super) fn variant_pattern(
+        &self,
+        template: Decl<'a>,
+        variant: &'a Variant<'a>,
+    ) -> Answer<'a, (&'a Template<'a>, Args<'a>)> {
         let Redeclaration { entry, scope, .. } = *variant.declaration;
         variant.pattern.get(
             // Its own arguments need a specialization of this template, which it therefore does not match.
@@ -132,17 +190,28 @@ impl<'a> Sema<'a> {
     }
 
     /// The arguments after the declared name.
-    pub(crate) fn variant_arguments(&self, template: Decl<'a>, entry: &'a Entry<'a>, scope: Scope<'a>) -> Answer<'a, Args<'a>> {
+    pub(crate) fn variant_arguments(
+        &self,
+        template: Decl<'a>,
+        entry: &'a Entry<'a>,
+        scope: Scope<'a>,
+    ) -> Answer<'a, Args<'a>> {
         let name = match entry.kind {
             EntryKind::Class => self.entry_tag(entry, scope)?.name,
             _ => self.entry_declarator(entry, scope)?.init.declarator.name,
         };
         let written = self.written_arguments(name.and_then(|name| name.arguments).unwrap_or_default(), scope)?;
-        self.all_arguments(self.template(template)?, &written, Site { scope, at: entry.at })?.map_or_else(|| self.plain(&written, scope), Ok)
+        self.all_arguments(self.template(template)?, &written, Site { scope, at: entry.at })?
+            .map_or_else(|| self.plain(&written, scope), Ok)
     }
 
     /// The arguments for a partial specialization's own parameters, if it matches.
-    pub(super) fn match_variant(&self, template: Decl<'a>, variant: &'a Variant<'a>, args: Args<'a>) -> Answer<'a, Option<Args<'a>>> {
+    pub(super) fn match_variant(
+        &self,
+        template: Decl<'a>,
+        variant: &'a Variant<'a>,
+        args: Args<'a>,
+    ) -> Answer<'a, Option<Args<'a>>> {
         let (head, pattern) = self.variant_pattern(template, variant)?;
         let entry = variant.declaration.entry;
         let mut deducer = Deducer::new(self, head);
@@ -152,7 +221,8 @@ impl<'a> Sema<'a> {
         let matched = self.substituting(template, entry.at, || {
             let deduced = self.complete_deduction(head, &deducer.slots, entry.at)?;
             let again = self.variant_arguments(template, entry, self.bind(head.outer, head.formals, deduced))?;
-            Ok((flattened(again).eq(flattened(args)) && (any_dependent(args) || self.is_satisfied(head, deduced)?)).then_some(deduced))
+            Ok((flattened(again).eq(flattened(args)) && (any_dependent(args) || self.is_satisfied(head, deduced)?))
+                .then_some(deduced))
         });
         Ok(attempt(matched)?.flatten())
     }

@@ -21,19 +21,39 @@ impl<'a> Sema<'a> {
             K::Name(name) => return self.symbolic_name(name, scope),
             K::Literal(_) => {
                 let typed = self.expr(expr, scope)?;
-                if typed.ty.is_scalar() { Symbolic::Constant(self.alloc(Constant { ty: typed.ty, value: self.evaluate(typed)? })) } else { opaque }
+                if typed.ty.is_scalar() {
+                    Symbolic::Constant(self.alloc(Constant { ty: typed.ty, value: self.evaluate(typed)? }))
+                } else {
+                    opaque
+                }
             }
             K::Strings => Symbolic::String(self.expr(expr, scope)?.ty),
             K::This => Symbolic::This,
             K::Prefix(operator, operand) => Symbolic::Prefix(operator, one(operand)?),
             K::Postfix(operator, operand) => Symbolic::Postfix(operator, one(operand)?),
             K::Binary(operator, left, right) => Symbolic::Binary(operator, one(left)?, one(right)?),
-            K::Conditional { condition, then: Some(then), otherwise } => Symbolic::Conditional(one(condition)?, one(then)?, one(otherwise)?),
-            K::Call { callee, arguments } => Symbolic::Call(self.symbolic_callee(callee, expr, scope)?, list(arguments)?),
-            K::Member { object, is_arrow, name } => Symbolic::Member { object: one(object)?, is_arrow, member: self.unresolved(name, name.qualifier.is_some(), scope)? },
-            K::Construct { ty, arguments, is_braced } => Symbolic::Construct { ty: self.read_type(ty, scope)?, arguments: list(arguments)?, is_braced },
-            K::Cast { kind: ast::CastKind::CStyle, ty, operand } => Symbolic::Construct { ty: self.read_type(ty, scope)?, arguments: self.slice(&[one(operand)?]), is_braced: false },
-            K::Cast { ty, operand, .. } => Symbolic::Cast(self.tokens.at(expr.span.start), self.read_type(ty, scope)?, one(operand)?),
+            K::Conditional { condition, then: Some(then), otherwise } => {
+                Symbolic::Conditional(one(condition)?, one(then)?, one(otherwise)?)
+            }
+            K::Call { callee, arguments } => {
+                Symbolic::Call(self.symbolic_callee(callee, expr, scope)?, list(arguments)?)
+            }
+            K::Member { object, is_arrow, name } => Symbolic::Member {
+                object: one(object)?,
+                is_arrow,
+                member: self.unresolved(name, name.qualifier.is_some(), scope)?,
+            },
+            K::Construct { ty, arguments, is_braced } => {
+                Symbolic::Construct { ty: self.read_type(ty, scope)?, arguments: list(arguments)?, is_braced }
+            }
+            K::Cast { kind: ast::CastKind::CStyle, ty, operand } => Symbolic::Construct {
+                ty: self.read_type(ty, scope)?,
+                arguments: self.slice(&[one(operand)?]),
+                is_braced: false,
+            },
+            K::Cast { ty, operand, .. } => {
+                Symbolic::Cast(self.tokens.at(expr.span.start), self.read_type(ty, scope)?, one(operand)?)
+            }
             K::Braced(elements) => Symbolic::Braced(list(elements)?),
             K::Designated(field, value) => Symbolic::Designated(field, one(value)?),
             K::Fold { operator, left, right } => return self.symbolic_fold(operator, left, right, scope),
@@ -44,7 +64,9 @@ impl<'a> Sema<'a> {
             K::Throw(Some(operand)) => Symbolic::Keyword(sym::THROW, Arg::Symbolic(one(operand)?)),
             K::SizeofPack(name, at) => match self.pack_elements(name, at, scope)? {
                 elements if elements.iter().any(|element| element.is_expansion()) => Symbolic::SizeofPack(elements),
-                elements => Symbolic::Constant(self.alloc(Constant { ty: self.size_type(), value: Value::Integer(elements.len() as i128) })),
+                elements => Symbolic::Constant(
+                    self.alloc(Constant { ty: self.size_type(), value: Value::Integer(elements.len() as i128) }),
+                ),
             },
             K::New(new) => Symbolic::New {
                 is_global: new.is_global,
@@ -53,8 +75,14 @@ impl<'a> Sema<'a> {
                 arguments: new.arguments.map(list).transpose()?,
                 is_braced: new.is_braced,
             },
-            K::Delete { is_array, is_global, operand } => Symbolic::Delete { is_global, is_array, operand: one(operand)? },
-            K::Builtin { name, arguments } if !arguments.iter().any(|argument| matches!(argument.value, ast::TypeOrExpr::Expr(_))) => Symbolic::Builtin(name, self.plain_arguments(arguments, scope)?),
+            K::Delete { is_array, is_global, operand } => {
+                Symbolic::Delete { is_global, is_array, operand: one(operand)? }
+            }
+            K::Builtin { name, arguments }
+                if !arguments.iter().any(|argument| matches!(argument.value, ast::TypeOrExpr::Expr(_))) =>
+            {
+                Symbolic::Builtin(name, self.plain_arguments(arguments, scope)?)
+            }
             K::Requires { parameters, requirements } => self.symbolic_requires(parameters, requirements, scope)?,
             _ => opaque,
         }))
@@ -76,22 +104,38 @@ impl<'a> Sema<'a> {
     }
 
     /// A call that depends on nothing is resolved, so its callee is one function.
-    fn symbolic_callee(&self, callee: &'a ast::Expr<'a>, call: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, &'a Symbolic<'a>> {
+    fn symbolic_callee(
+        &self,
+        callee: &'a ast::Expr<'a>,
+        call: &'a ast::Expr<'a>,
+        scope: Scope<'a>,
+    ) -> Answer<'a, &'a Symbolic<'a>> {
         if let ast::ExprKind::Name(name) = callee.kind
             && name.qualifier.is_none()
             && !self.is_dependent_text(call.span, scope)?
-            && let Some(ExprKind::Call { function, .. }) = self.probe(|| self.expr(call, scope))?.map(|typed| typed.kind)
+            && let Some(ExprKind::Call { function, .. }) =
+                self.probe(|| self.expr(call, scope))?.map(|typed| typed.kind)
         {
             return Ok(self.alloc(Symbolic::Entity(function)));
         }
         self.symbolic(callee, scope)
     }
 
-    fn symbolic_fold(&self, operator: Operator, left: Option<&'a ast::Expr<'a>>, right: Option<&'a ast::Expr<'a>>, scope: Scope<'a>) -> Answer<'a, &'a Symbolic<'a>> {
+    fn symbolic_fold(
+        &self,
+        operator: Operator,
+        left: Option<&'a ast::Expr<'a>>,
+        right: Option<&'a ast::Expr<'a>>,
+        scope: Scope<'a>,
+    ) -> Answer<'a, &'a Symbolic<'a>> {
         let (pattern, pack_is_left) = self.fold_pattern(left, right, scope)?;
         let scopes = self.element_scopes(true, |packs| packs.expr(pattern), pattern.span, scope)?;
-        let initial = if pack_is_left { right } else { left }.map(|initial| self.symbolic(initial, scope)).transpose()?;
-        let mut elements = scopes.iter().map(|&scope| Ok((self.symbolic(pattern, scope)?, is_open(scope)))).collect::<Answer<Few<_>>>()?;
+        let initial =
+            if pack_is_left { right } else { left }.map(|initial| self.symbolic(initial, scope)).transpose()?;
+        let mut elements = scopes
+            .iter()
+            .map(|&scope| Ok((self.symbolic(pattern, scope)?, is_open(scope))))
+            .collect::<Answer<Few<_>>>()?;
         if pack_is_left {
             elements.reverse();
         }
@@ -103,31 +147,48 @@ impl<'a> Sema<'a> {
                 _ => element,
             })
         });
-        let empty = || Constant { ty: self.builtin(Builtin::Bool), value: Value::Integer(i128::from(operator == Operator::And)) };
+        let empty = || Constant {
+            ty: self.builtin(Builtin::Bool),
+            value: Value::Integer(i128::from(operator == Operator::And)),
+        };
         Ok(folded.unwrap_or_else(|| self.alloc(Symbolic::Constant(self.alloc(empty())))))
     }
 
     /// The operand of a fold that holds the pack, and whether that is the left one.
-    pub(crate) fn fold_pattern(&self, left: Option<&'a ast::Expr<'a>>, right: Option<&'a ast::Expr<'a>>, scope: Scope<'a>) -> Answer<'a, (&'a ast::Expr<'a>, bool)> {
+    pub(crate) fn fold_pattern(
+        &self,
+        left: Option<&'a ast::Expr<'a>>,
+        right: Option<&'a ast::Expr<'a>>,
+        scope: Scope<'a>,
+    ) -> Answer<'a, (&'a ast::Expr<'a>, bool)> {
         match (left, right) {
             (Some(left), None) => Ok((left, true)),
-            (Some(left), Some(_)) if !self.unexpanded_packs(|packs| packs.expr(left), left.span, scope)?.is_empty() => Ok((left, true)),
+            (Some(left), Some(_)) if !self.unexpanded_packs(|packs| packs.expr(left), left.span, scope)?.is_empty() => {
+                Ok((left, true))
+            }
             (_, Some(right)) => Ok((right, false)),
             (None, None) => self.gap(scope.owner.at, "a fold has no operand", ()),
         }
     }
 
-    fn symbolic_requires(&self, parameters: &'a [ast::Parameter<'a>], requirements: &'a [ast::Requirement<'a>], scope: Scope<'a>) -> Answer<'a, Symbolic<'a>> {
+    fn symbolic_requires(
+        &self,
+        parameters: &'a [ast::Parameter<'a>],
+        requirements: &'a [ast::Requirement<'a>],
+        scope: Scope<'a>,
+    ) -> Answer<'a, Symbolic<'a>> {
         let (suffix, scope) = self.requirement_scope(parameters, scope);
         let requirements = requirements.iter().map(|requirement| {
             Ok(match *requirement {
                 ast::Requirement::Type(ty) => SymbolicRequirement::Type(self.read_type(ty, scope)?),
                 ast::Requirement::Nested(constraint) => SymbolicRequirement::Nested(self.symbolic(constraint, scope)?),
-                ast::Requirement::Expression { expression, is_noexcept, constraint } => SymbolicRequirement::Expression {
-                    expression: self.symbolic(expression, scope)?,
-                    is_noexcept,
-                    constraint: constraint.map(|name| self.type_constraint(name, scope)).transpose()?,
-                },
+                ast::Requirement::Expression { expression, is_noexcept, constraint } => {
+                    SymbolicRequirement::Expression {
+                        expression: self.symbolic(expression, scope)?,
+                        is_noexcept,
+                        constraint: constraint.map(|name| self.type_constraint(name, scope)).transpose()?,
+                    }
+                }
             })
         });
         let requirements = self.slice(&requirements.collect::<Answer<Few<_>>>()?);
@@ -143,21 +204,45 @@ impl<'a> Sema<'a> {
     }
 
     fn symbolic_name(&self, name: &'a ast::Name<'a>, scope: Scope<'a>) -> Answer<'a, &'a Symbolic<'a>> {
-        let is_dependent = name.qualifier.map_or(Ok(false), |qualifier| self.is_dependent_text(qualifier.span, scope))?;
+        let is_dependent =
+            name.qualifier.map_or(Ok(false), |qualifier| self.is_dependent_text(qualifier.span, scope))?;
         let symbolic = match if is_dependent { Found::Dependent } else { self.lookup_name(name, scope, Wanted::Any)? } {
             Found::Argument(_, arg) => return Ok(self.symbolic_argument(arg)),
-            Found::Decl(parameter) if parameter.kind == DeclKind::Parameter => return Ok(self.symbolic_parameter(parameter, name.at, scope)),
-            Found::Decl(concept) if concept.kind == DeclKind::Concept => Symbolic::Concept(concept, self.plain_arguments(name.arguments.unwrap_or_default(), scope)?),
-            Found::Decl(decl) if self.info(decl).scope.is_dependent => Symbolic::Unresolved(self.unresolved(name, true, scope)?),
+            Found::Decl(parameter) if parameter.kind == DeclKind::Parameter => {
+                return Ok(self.symbolic_parameter(parameter, name.at, scope));
+            }
+            Found::Decl(concept) if concept.kind == DeclKind::Concept => {
+                Symbolic::Concept(concept, self.plain_arguments(name.arguments.unwrap_or_default(), scope)?)
+            }
+            Found::Decl(decl) if self.info(decl).scope.is_dependent => {
+                Symbolic::Unresolved(self.unresolved(name, true, scope)?)
+            }
             Found::Decl(enumerator) if enumerator.kind == DeclKind::Enumerator => {
-                Symbolic::Constant(self.alloc(Constant { ty: self.type_of(enumerator)?, value: Value::Integer(self.enumerator_value(enumerator)?.0) }))
+                Symbolic::Constant(self.alloc(Constant {
+                    ty: self.type_of(enumerator)?,
+                    value: Value::Integer(self.enumerator_value(enumerator)?.0),
+                }))
             }
             Found::Decl(decl) if decl.kind != DeclKind::VariableTemplate => Symbolic::Entity(decl),
-            Found::Decl(template) if let Some(arguments) = name.arguments && !self.is_dependent_text(Span::new(name.at, arguments.last().map_or(name.at, |last| last.span.end)), scope)? => {
-                Symbolic::Entity(self.variable_specialization(template, &self.written_arguments(arguments, scope)?, Site { scope, at: name.at })?)
+            Found::Decl(template)
+                if let Some(arguments) = name.arguments
+                    && !self.is_dependent_text(
+                        Span::new(name.at, arguments.last().map_or(name.at, |last| last.span.end)),
+                        scope,
+                    )? =>
+            {
+                Symbolic::Entity(self.variable_specialization(
+                    template,
+                    &self.written_arguments(arguments, scope)?,
+                    Site { scope, at: name.at },
+                )?)
             }
-            Found::Functions(&[function]) if function.kind == DeclKind::Function && name.qualifier.is_some() => Symbolic::Entity(function),
-            Found::Nothing if name.qualifier.is_some() => return self.undeclared(name, name.qualifier.map(|qualifier| self.home(qualifier, scope)).transpose()?),
+            Found::Functions(&[function]) if function.kind == DeclKind::Function && name.qualifier.is_some() => {
+                Symbolic::Entity(function)
+            }
+            Found::Nothing if name.qualifier.is_some() => {
+                return self.undeclared(name, name.qualifier.map(|qualifier| self.home(qualifier, scope)).transpose()?);
+            }
             _ => Symbolic::Unresolved(self.unresolved(name, true, scope)?),
         };
         Ok(self.alloc(symbolic))
@@ -165,25 +250,47 @@ impl<'a> Sema<'a> {
 
     pub(super) fn symbolic_parameter(&self, parameter: Decl<'a>, at: Pos, scope: Scope<'a>) -> &'a Symbolic<'a> {
         let info = self.info(parameter);
-        let (Source::Parameter { index, .. }, ScopeKind::Prototype { suffix, .. }) = (info.source, info.scope.kind) else { return self.alloc(Symbolic::Entity(parameter)) };
-        let inner = enclosing(scope).take_while(|&scope| scope != info.scope).filter(|scope| matches!(scope.kind, ScopeKind::Prototype { .. })).count();
+        let (Source::Parameter { index, .. }, ScopeKind::Prototype { suffix, .. }) = (info.source, info.scope.kind)
+        else {
+            return self.alloc(Symbolic::Entity(parameter));
+        };
+        let inner = enclosing(scope)
+            .take_while(|&scope| scope != info.scope)
+            .filter(|scope| matches!(scope.kind, ScopeKind::Prototype { .. }))
+            .count();
         let is_in_list = suffix.parameters.last().is_some_and(|last| at < last.ty.span.end);
         let quals = self.type_of(parameter).map_or(Quals::empty(), |ty| ty.quals);
         self.alloc(Symbolic::FunctionParameter { levels_out: inner as u16 + u16::from(is_in_list), index, quals })
     }
 
-    fn unresolved(&self, name: &'a ast::Name<'a>, is_qualified: bool, scope: Scope<'a>) -> Answer<'a, &'a Unresolved<'a>> {
+    fn unresolved(
+        &self,
+        name: &'a ast::Name<'a>,
+        is_qualified: bool,
+        scope: Scope<'a>,
+    ) -> Answer<'a, &'a Unresolved<'a>> {
         let (mut levels, mut is_global) = (Few::new(), false);
-        let arguments_of = |arguments: Option<&'a [ast::TemplateArgument<'a>]>| arguments.map(|arguments| self.plain_arguments(arguments, scope)).transpose();
+        let arguments_of = |arguments: Option<&'a [ast::TemplateArgument<'a>]>| {
+            arguments.map(|arguments| self.plain_arguments(arguments, scope)).transpose()
+        };
         for qualifier in std::iter::successors(name.qualifier.filter(|_| is_qualified), |qualifier| qualifier.parent) {
             let is_type = match qualifier.kind {
-                ast::QualifierKind::Named { name, at, .. } => qualifier.parent.is_none() && matches!(self.lookup(Key::Identifier(name), at, scope, Wanted::Types)?, Found::Argument(..)),
+                ast::QualifierKind::Named { name, at, .. } => {
+                    qualifier.parent.is_none()
+                        && matches!(self.lookup(Key::Identifier(name), at, scope, Wanted::Types)?, Found::Argument(..))
+                }
                 _ => true,
             };
             match qualifier.kind {
                 ast::QualifierKind::Global => is_global = true,
-                ast::QualifierKind::Named { name, arguments, .. } if !is_type => levels.push(Level::Name(name, arguments_of(arguments)?)),
-                _ => levels.extend(if let Home::Type(ty) = self.home(qualifier, scope)? { Some(Level::Type(ty)) } else { None }),
+                ast::QualifierKind::Named { name, arguments, .. } if !is_type => {
+                    levels.push(Level::Name(name, arguments_of(arguments)?))
+                }
+                _ => levels.extend(if let Home::Type(ty) = self.home(qualifier, scope)? {
+                    Some(Level::Type(ty))
+                } else {
+                    None
+                }),
             }
         }
         levels.reverse();
@@ -191,7 +298,12 @@ impl<'a> Sema<'a> {
             ast::Id::Conversion(target) => Name::ConversionTo(self.read_type(target, scope)?),
             id => crate::decl::name_of(crate::decl::key_of_id(id), name.at),
         };
-        Ok(self.alloc(Unresolved { is_global, qualifiers: self.slice(&levels), name: id, arguments: arguments_of(name.arguments)? }))
+        Ok(self.alloc(Unresolved {
+            is_global,
+            qualifiers: self.slice(&levels),
+            name: id,
+            arguments: arguments_of(name.arguments)?,
+        }))
     }
 }
 
@@ -209,7 +321,12 @@ pub(super) fn each_param(arg: Arg<'_>, uses: Uses, found: &mut impl FnMut(Param)
         Arg::Symbolic(symbolic) if all => symbolic_operands(symbolic, &mut inner),
         Arg::Type(ty) => match ty.kind {
             TypeKind::Param(param) => found(param),
-            TypeKind::Pointer(ty) | TypeKind::LvalueReference(ty) | TypeKind::RvalueReference(ty) | TypeKind::Complex(ty) | TypeKind::Atomic(ty) | TypeKind::Expansion(ty) => {
+            TypeKind::Pointer(ty)
+            | TypeKind::LvalueReference(ty)
+            | TypeKind::RvalueReference(ty)
+            | TypeKind::Complex(ty)
+            | TypeKind::Atomic(ty)
+            | TypeKind::Expansion(ty) => {
                 inner.push(Arg::Type(ty));
             }
             TypeKind::MemberPointer { class, pointee } => inner.extend([Arg::Type(class), Arg::Type(pointee)]),
@@ -219,16 +336,23 @@ pub(super) fn each_param(arg: Arg<'_>, uses: Uses, found: &mut impl FnMut(Param)
             }
             TypeKind::Function(function) => {
                 inner.extend(function.parameters.iter().chain([&function.result]).map(|&ty| Arg::Type(ty)));
-                inner.extend(if let Throwing::Unless(condition) = function.throwing { Some(Arg::Symbolic(condition)) } else { None });
+                inner.extend(if let Throwing::Unless(condition) = function.throwing {
+                    Some(Arg::Symbolic(condition))
+                } else {
+                    None
+                });
             }
-            TypeKind::Specialization(TemplateName::Decl(alias), _) if alias.kind == DeclKind::AliasTemplate && !all => {}
+            TypeKind::Specialization(TemplateName::Decl(alias), _) if alias.kind == DeclKind::AliasTemplate && !all => {
+            }
             TypeKind::Specialization(template, args) => {
                 if let TemplateName::Param(param) = template {
                     found(param);
                 }
                 inner.extend_from_slice(args);
             }
-            TypeKind::Member { qualifier, arguments, .. } if all => inner.extend([Arg::Type(qualifier), Arg::Pack(arguments.unwrap_or_default())]),
+            TypeKind::Member { qualifier, arguments, .. } if all => {
+                inner.extend([Arg::Type(qualifier), Arg::Pack(arguments.unwrap_or_default())])
+            }
             TypeKind::Decltype(operand) if all => inner.push(Arg::Symbolic(operand)),
             TypeKind::Transform(_, args) if all => inner.extend_from_slice(args),
             _ => {}
@@ -239,7 +363,8 @@ pub(super) fn each_param(arg: Arg<'_>, uses: Uses, found: &mut impl FnMut(Param)
 }
 
 fn symbolic_operands<'a>(symbolic: &'a Symbolic<'a>, operands: &mut Few<Arg<'a>>) {
-    let mut add = |symbolics: &[&'a Symbolic<'a>]| operands.extend(symbolics.iter().map(|&symbolic| Arg::Symbolic(symbolic)));
+    let mut add =
+        |symbolics: &[&'a Symbolic<'a>]| operands.extend(symbolics.iter().map(|&symbolic| Arg::Symbolic(symbolic)));
     match *symbolic {
         Symbolic::Prefix(_, a) | Symbolic::Postfix(_, a) | Symbolic::Member { object: a, .. } => add(&[a]),
         Symbolic::Binary(_, a, b) => add(&[a, b]),
@@ -251,7 +376,9 @@ fn symbolic_operands<'a>(symbolic: &'a Symbolic<'a>, operands: &mut Few<Arg<'a>>
         }
         Symbolic::Cast(_, ty, operand) => operands.extend([Arg::Type(ty), Arg::Symbolic(operand)]),
         Symbolic::Keyword(_, operand) => operands.push(operand),
-        Symbolic::SizeofPack(args) | Symbolic::Builtin(_, args) | Symbolic::Concept(_, args) => operands.push(Arg::Pack(args)),
+        Symbolic::SizeofPack(args) | Symbolic::Builtin(_, args) | Symbolic::Concept(_, args) => {
+            operands.push(Arg::Pack(args))
+        }
         Symbolic::Unresolved(name) => {
             operands.push(Arg::Pack(name.arguments.unwrap_or_default()));
             operands.extend(name.qualifiers.iter().map(|&level| match level {

@@ -8,7 +8,12 @@ impl<'a> Sema<'a> {
         self.text(attribute.name).trim_matches('_')
     }
 
-    pub(crate) fn attributed_type(&self, ty: Type<'a>, attribute: &ast::Attribute, scope: Scope<'a>) -> Answer<'a, Type<'a>> {
+    pub(crate) fn attributed_type(
+        &self,
+        ty: Type<'a>,
+        attribute: &ast::Attribute,
+        scope: Scope<'a>,
+    ) -> Answer<'a, Type<'a>> {
         let argument = || self.parse_expression(attribute.arguments.unwrap_or_default(), scope);
         let space = match self.attribute_name(attribute) {
             "opencl_global" => Quals::GLOBAL,
@@ -22,13 +27,17 @@ impl<'a> Sema<'a> {
             name @ ("vector_size" | "ext_vector_type") => {
                 let is_extended = name == "ext_vector_type";
                 let length = match self.bound(argument()?, scope)? {
-                    Bound::Fixed(bytes) if !is_extended && !ty.is_dependent => Bound::Fixed(bytes / self.size_of(ty, attribute.at)?.max(1)),
+                    Bound::Fixed(bytes) if !is_extended && !ty.is_dependent => {
+                        Bound::Fixed(bytes / self.size_of(ty, attribute.at)?.max(1))
+                    }
                     length => length,
                 };
                 if !ty.is_dependent && !ty.is_arithmetic() {
                     return self.ill(attribute.at, "there is no vector of `{}`", ty);
                 }
-                return Ok(self.store.qualified(self.store.ty(TypeKind::Vector { element: ty.bare(), length, is_extended }), ty.quals));
+                return Ok(self
+                    .store
+                    .qualified(self.store.ty(TypeKind::Vector { element: ty.bare(), length, is_extended }), ty.quals));
             }
             _ => return Ok(ty),
         };
@@ -66,17 +75,28 @@ impl<'a> Sema<'a> {
     pub(crate) fn own_attributes(&self, decl: Decl<'a>) -> Answer<'a, Few<&'a ast::Attribute>> {
         Ok(match (decl.kind, self.info(decl).source) {
             (DeclKind::Namespace, Source::Entry(_)) => Few::new(),
-            (DeclKind::Function | DeclKind::FunctionTemplate, Source::Lambda(lambda)) => lambda.attributes.iter().collect(),
-            (DeclKind::Class, _) if !decl.has(DeclFlags::CLOSURE) => self.class_body(decl)?.iter().flat_map(|body| body.tag.attributes).collect(),
+            (DeclKind::Function | DeclKind::FunctionTemplate, Source::Lambda(lambda)) => {
+                lambda.attributes.iter().collect()
+            }
+            (DeclKind::Class, _) if !decl.has(DeclFlags::CLOSURE) => {
+                self.class_body(decl)?.iter().flat_map(|body| body.tag.attributes).collect()
+            }
             (DeclKind::Enum, _) => self.enum_definition(decl)?.0.attributes.iter().collect(),
             (DeclKind::ClassTemplate | DeclKind::Concept, _) => Few::new(),
             (_, Source::Entry(_) | Source::Local(_)) => {
                 let declared = self.declarator(decl)?;
-                let after_pointers = declared.init.declarator.derivations.iter().flat_map(|derivation| match derivation {
-                    ast::Derivation::Pointer { attributes, .. } => *attributes,
-                    _ => &[],
-                });
-                declared.specifiers.attributes.iter().chain(declared.init.declarator.attributes).chain(after_pointers).collect()
+                let after_pointers =
+                    declared.init.declarator.derivations.iter().flat_map(|derivation| match derivation {
+                        ast::Derivation::Pointer { attributes, .. } => *attributes,
+                        _ => &[],
+                    });
+                declared
+                    .specifiers
+                    .attributes
+                    .iter()
+                    .chain(declared.init.declarator.attributes)
+                    .chain(after_pointers)
+                    .collect()
             }
             _ => Few::new(),
         })
@@ -94,24 +114,40 @@ impl<'a> Sema<'a> {
             let primary = decl.template().unwrap_or(decl);
             match decl.kind {
                 DeclKind::Function | DeclKind::FunctionTemplate => {
-                    if let Some(other) = self.definition(decl)?.map(|definition| definition.declaration).filter(|&other| other != primary) {
+                    if let Some(other) = self
+                        .definition(decl)?
+                        .map(|definition| definition.declaration)
+                        .filter(|&other| other != primary)
+                    {
                         written.extend(self.own_attributes(other)?);
                     }
                 }
                 DeclKind::Class | DeclKind::ClassTemplate if self.entry(primary).is_some() => {
-                    for other in self.namesakes(primary)?.iter().filter(|other| other.entry.kind == EntryKind::Class && other.entry.body.is_none() && !other.is_specialization()) {
+                    for other in self.namesakes(primary)?.iter().filter(|other| {
+                        other.entry.kind == EntryKind::Class && other.entry.body.is_none() && !other.is_specialization()
+                    }) {
                         scanned.extend(self.scan_attributes(Span::new(other.entry.start, other.entry.at)));
                     }
                 }
                 DeclKind::Namespace => {
                     if let Some(entry) = self.entry(decl) {
-                        scanned.extend(self.scan_attributes(Span::new(entry.span.start, entry.body.map_or(entry.at, |body| body.start - 1))));
+                        scanned.extend(self.scan_attributes(Span::new(
+                            entry.span.start,
+                            entry.body.map_or(entry.at, |body| body.start - 1),
+                        )));
                     }
                 }
                 _ => {}
             }
             let all = written.into_iter().copied().chain(scanned);
-            Ok(self.slice(&all.map(|attribute| Attribute { name: self.attribute_name(&attribute), arguments: attribute.arguments, at: attribute.at }).collect::<Few<_>>()))
+            Ok(self.slice(
+                &all.map(|attribute| Attribute {
+                    name: self.attribute_name(&attribute),
+                    arguments: attribute.arguments,
+                    at: attribute.at,
+                })
+                .collect::<Few<_>>(),
+            ))
         })
     }
 
@@ -119,11 +155,18 @@ impl<'a> Sema<'a> {
     fn scan_attributes(&self, head: Span) -> Vec<ast::Attribute> {
         let tokens = self.tokens;
         let mut attributes = Vec::new();
-        for open in head.positions().filter(|&at| tokens.at(at).is_opening_bracket() && tokens.at(at) == tokens.before(at)) {
+        for open in
+            head.positions().filter(|&at| tokens.at(at).is_opening_bracket() && tokens.at(at) == tokens.before(at))
+        {
             let mut at = open + 1;
             while at < tokens.partner(open) {
                 if tokens.at(at).is_identifier() && tokens.at(at + 1) != sym::SCOPE {
-                    attributes.push(ast::Attribute { namespace: None, name: tokens.at(at), arguments: (tokens.at(at + 1) == sym::L_PAREN).then(|| tokens.inside(at + 1)), at });
+                    attributes.push(ast::Attribute {
+                        namespace: None,
+                        name: tokens.at(at),
+                        arguments: (tokens.at(at + 1) == sym::L_PAREN).then(|| tokens.inside(at + 1)),
+                        at,
+                    });
                 }
                 at = tokens.skip(at);
             }
@@ -139,14 +182,19 @@ impl<'a> Sema<'a> {
         };
         let scope = scope.unwrap_or(self.info(decl).scope);
         let mut alignment = None;
-        for attribute in self.own_attributes(decl)?.iter().filter(|attribute| matches!(self.attribute_name(attribute), "alignas" | "aligned")) {
+        for attribute in self
+            .own_attributes(decl)?
+            .iter()
+            .filter(|attribute| matches!(self.attribute_name(attribute), "alignas" | "aligned"))
+        {
             let Some(mut span) = attribute.arguments.filter(|span| !span.is_empty()) else {
                 alignment = alignment.max(Some(16));
                 continue;
             };
             let is_expansion = self.tokens.before(span.end) == sym::ELLIPSIS;
             span.end -= u32::from(is_expansion);
-            let value = match self.tokens.slice(span).contains(&sym::GT) && !self.tokens.slice(span).contains(&sym::LT) {
+            let value = match self.tokens.slice(span).contains(&sym::GT) && !self.tokens.slice(span).contains(&sym::LT)
+            {
                 true => ast::TypeOrExpr::Expr(self.parse_expression(span, scope)?),
                 false => self.parse_template_argument(span, scope)?.value,
             };
@@ -160,7 +208,9 @@ impl<'a> Sema<'a> {
                 alignment = alignment.max(Some(bytes).filter(|&bytes| bytes > 0));
             }
         }
-        if matches!(decl.kind, DeclKind::Field | DeclKind::Variable | DeclKind::Alias) && matches!(self.info(decl).source, Source::Entry(_) | Source::Local(_)) {
+        if matches!(decl.kind, DeclKind::Field | DeclKind::Variable | DeclKind::Alias)
+            && matches!(self.info(decl).source, Source::Entry(_) | Source::Local(_))
+        {
             let declared = self.declarator(decl)?;
             if let Some(alias) = self.named_alias(declared.specifiers, &declared.init.declarator, scope)? {
                 alignment = alignment.max(self.requested_alignment(alias)?);
@@ -170,10 +220,24 @@ impl<'a> Sema<'a> {
     }
 
     /// The typedef whose alignment a declared type has.
-    pub(crate) fn named_alias(&self, specifiers: &'a ast::Specifiers<'a>, declarator: &ast::Declarator<'a>, scope: Scope<'a>) -> Answer<'a, Option<Decl<'a>>> {
-        let keeps_alignment = declarator.derivations.iter().all(|derivation| matches!(derivation, ast::Derivation::Array(_)));
-        let (true, ast::TypeSpecifier::Named(name @ ast::Name { arguments: None, .. })) = (keeps_alignment, specifiers.ty) else { return Ok(None) };
-        Ok(if let Found::Decl(alias) = self.lookup_name(name, scope, Wanted::Types)? { Some(alias).filter(|alias| alias.kind == DeclKind::Alias) } else { None })
+    pub(crate) fn named_alias(
+        &self,
+        specifiers: &'a ast::Specifiers<'a>,
+        declarator: &ast::Declarator<'a>,
+        scope: Scope<'a>,
+    ) -> Answer<'a, Option<Decl<'a>>> {
+        let keeps_alignment =
+            declarator.derivations.iter().all(|derivation| matches!(derivation, ast::Derivation::Array(_)));
+        let (true, ast::TypeSpecifier::Named(name @ ast::Name { arguments: None, .. })) =
+            (keeps_alignment, specifiers.ty)
+        else {
+            return Ok(None);
+        };
+        Ok(if let Found::Decl(alias) = self.lookup_name(name, scope, Wanted::Types)? {
+            Some(alias).filter(|alias| alias.kind == DeclKind::Alias)
+        } else {
+            None
+        })
     }
 
     pub(crate) fn size_of(&self, ty: Type<'a>, at: Pos) -> Answer<'a, u64> {

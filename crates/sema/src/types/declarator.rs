@@ -13,7 +13,12 @@ pub(crate) fn quals_of(keywords: ast::Keywords) -> Quals {
 }
 
 impl<'a> Sema<'a> {
-    pub(crate) fn declared_type(&self, specifiers: &'a ast::Specifiers<'a>, declarator: &ast::Declarator<'a>, scope: Scope<'a>) -> Answer<'a, Type<'a>> {
+    pub(crate) fn declared_type(
+        &self,
+        specifiers: &'a ast::Specifiers<'a>,
+        declarator: &ast::Declarator<'a>,
+        scope: Scope<'a>,
+    ) -> Answer<'a, Type<'a>> {
         let mut ty = self.specified_type(specifiers, scope)?;
         let site = Site { scope, at: specifiers.span.start };
         if specifiers.attributes.is_empty() && declarator.attributes.is_empty() {
@@ -22,37 +27,69 @@ impl<'a> Sema<'a> {
         for attribute in specifiers.attributes.iter().chain(declarator.attributes) {
             ty = self.attributed_type(ty, attribute, scope)?;
         }
-        self.derive(ty, declarator.derivations, self.convention(specifiers.attributes.iter().chain(declarator.attributes)), site)
+        self.derive(
+            ty,
+            declarator.derivations,
+            self.convention(specifiers.attributes.iter().chain(declarator.attributes)),
+            site,
+        )
     }
 
-    fn derive(&self, mut ty: Type<'a>, derivations: &'a [ast::Derivation<'a>], convention: Convention, site: Site<'a>) -> Answer<'a, Type<'a>> {
-        let is_qualified_function = |ty: Type<'a>| ty.function().is_some_and(|function| !function.quals.is_empty() || function.reference != Reference::None);
+    fn derive(
+        &self,
+        mut ty: Type<'a>,
+        derivations: &'a [ast::Derivation<'a>],
+        convention: Convention,
+        site: Site<'a>,
+    ) -> Answer<'a, Type<'a>> {
+        let is_qualified_function = |ty: Type<'a>| {
+            ty.function().is_some_and(|function| !function.quals.is_empty() || function.reference != Reference::None)
+        };
         for derivation in derivations {
             ty = match *derivation {
-                ast::Derivation::Pointer { .. } if ty.is_reference() || is_qualified_function(ty) => return self.ill(site.at, "nothing can point to `{}`", ty),
+                ast::Derivation::Pointer { .. } if ty.is_reference() || is_qualified_function(ty) => {
+                    return self.ill(site.at, "nothing can point to `{}`", ty);
+                }
                 ast::Derivation::Pointer { qualifiers, attributes } => {
                     let pointer = self.store.qualified(self.store.pointer(ty), quals_of(qualifiers));
-                    attributes.iter().try_fold(pointer, |ty, attribute| self.attributed_type(ty, attribute, site.scope))?
+                    attributes
+                        .iter()
+                        .try_fold(pointer, |ty, attribute| self.attributed_type(ty, attribute, site.scope))?
                 }
                 ast::Derivation::MemberPointer { class, qualifiers } => match self.home(class, site.scope)? {
-                    Home::Type(class) if (class.is_class() || class.is_dependent) && !ty.is_reference() && !ty.is_void() => {
-                        self.store.qualified(self.store.ty(TypeKind::MemberPointer { class, pointee: ty }), quals_of(qualifiers))
+                    Home::Type(class)
+                        if (class.is_class() || class.is_dependent) && !ty.is_reference() && !ty.is_void() =>
+                    {
+                        self.store.qualified(
+                            self.store.ty(TypeKind::MemberPointer { class, pointee: ty }),
+                            quals_of(qualifiers),
+                        )
                     }
                     _ => return self.ill(site.at, "this cannot point to a member of type `{}`", ty),
                 },
-                ast::Derivation::LvalueReference | ast::Derivation::RvalueReference if ty.is_void() || is_qualified_function(ty) => {
+                ast::Derivation::LvalueReference | ast::Derivation::RvalueReference
+                    if ty.is_void() || is_qualified_function(ty) =>
+                {
                     return self.ill(site.at, "nothing can refer to `{}`", ty);
                 }
                 ast::Derivation::LvalueReference => self.store.lvalue_reference(ty),
                 ast::Derivation::RvalueReference => self.store.rvalue_reference(ty),
-                ast::Derivation::Array(_) if !ty.is_object() || matches!(ty.kind, TypeKind::Array(_, Bound::Unknown)) => {
+                ast::Derivation::Array(_)
+                    if !ty.is_object() || matches!(ty.kind, TypeKind::Array(_, Bound::Unknown)) =>
+                {
                     return self.ill(site.at, "there is no array of `{}`", ty);
                 }
-                ast::Derivation::Array(bound) => self.store.ty(TypeKind::Array(ty, bound.map_or(Ok(Bound::Unknown), |bound| self.bound(bound, site.scope))?)),
+                ast::Derivation::Array(bound) => self
+                    .store
+                    .ty(TypeKind::Array(ty, bound.map_or(Ok(Bound::Unknown), |bound| self.bound(bound, site.scope))?)),
                 ast::Derivation::Function(suffix) => {
                     let prototype = self.scope(site.scope, ScopeKind::Prototype { suffix, function: None });
                     let function = self.function_type(ty, suffix, Site { scope: prototype, ..site })?;
-                    self.store.function(FunctionType { convention, throwing: self.throwing(suffix, prototype)?, ..function })
+                    self.store.function(FunctionType {
+                        convention,
+                        throwing: self.throwing(suffix, prototype)?,
+                        ..function
+                    })
                 }
             };
         }
@@ -76,7 +113,9 @@ impl<'a> Sema<'a> {
         let may_vary = !self.is_probing.get() && scope.owner.kind == DeclKind::Function;
         let length = self.integer_operand(self.expr(bound, scope)?, scope)?;
         match self.evaluate(length) {
-            Ok(Value::Integer(length)) if length > 0 || length == 0 && !self.is_probing.get() => Ok(Bound::Fixed(length as u64)),
+            Ok(Value::Integer(length)) if length > 0 || length == 0 && !self.is_probing.get() => {
+                Ok(Bound::Fixed(length as u64))
+            }
             Ok(_) => self.ill(bound.span.start, "an array's length must be positive", ()),
             Err(Failure::IllFormed(_)) if may_vary => Ok(Bound::Variable),
             Err(failure) => Err(failure),
@@ -84,7 +123,12 @@ impl<'a> Sema<'a> {
     }
 
     /// A conditional `noexcept` counts as absent. The site's scope is the prototype.
-    pub(crate) fn function_type(&self, leading: Type<'a>, suffix: &'a ast::FunctionSuffix<'a>, site: Site<'a>) -> Answer<'a, FunctionType<'a>> {
+    pub(crate) fn function_type(
+        &self,
+        leading: Type<'a>,
+        suffix: &'a ast::FunctionSuffix<'a>,
+        site: Site<'a>,
+    ) -> Answer<'a, FunctionType<'a>> {
         let (parameters, is_variadic) = self.parameter_types(suffix, site.scope)?;
         let result = suffix.trailing_return.map_or(Ok(leading), |result| self.read_type(result, site.scope))?;
         if result.is_array() || result.is_function() {
@@ -96,15 +140,29 @@ impl<'a> Sema<'a> {
             ast::RefQualifier::Rvalue => Reference::Rvalue,
         };
         let throwing = if matches!(suffix.noexcept, ast::Noexcept::Always) { Throwing::Never } else { Throwing::May };
-        Ok(FunctionType { result, parameters, is_variadic, quals: quals_of(suffix.qualifiers), reference, throwing, convention: Convention::Default })
+        Ok(FunctionType {
+            result,
+            parameters,
+            is_variadic,
+            quals: quals_of(suffix.qualifiers),
+            reference,
+            throwing,
+            convention: Convention::Default,
+        })
     }
 
-    pub(crate) fn throwing(&self, suffix: &'a ast::FunctionSuffix<'a>, prototype: Scope<'a>) -> Answer<'a, Throwing<'a>> {
+    pub(crate) fn throwing(
+        &self,
+        suffix: &'a ast::FunctionSuffix<'a>,
+        prototype: Scope<'a>,
+    ) -> Answer<'a, Throwing<'a>> {
         Ok(match suffix.noexcept {
             ast::Noexcept::Absent => Throwing::May,
             ast::Noexcept::Always => Throwing::Never,
             ast::Noexcept::If(span) => match self.parse_expression(span, prototype)? {
-                condition if self.is_dependent_text(span, prototype)? => Throwing::Unless(self.symbolic(condition, prototype)?),
+                condition if self.is_dependent_text(span, prototype)? => {
+                    Throwing::Unless(self.symbolic(condition, prototype)?)
+                }
                 condition if self.bool_constant(condition, prototype)? => Throwing::Never,
                 _ => Throwing::May,
             },
@@ -112,15 +170,23 @@ impl<'a> Sema<'a> {
     }
 
     /// The adjusted types, and whether an ellipsis ends them.
-    pub(crate) fn parameter_types(&self, suffix: &'a ast::FunctionSuffix<'a>, prototype: Scope<'a>) -> Answer<'a, (&'a [Type<'a>], bool)> {
+    pub(crate) fn parameter_types(
+        &self,
+        suffix: &'a ast::FunctionSuffix<'a>,
+        prototype: Scope<'a>,
+    ) -> Answer<'a, (&'a [Type<'a>], bool)> {
         let (mut types, mut is_variadic) = (Few::new(), suffix.is_variadic);
         for parameter in suffix.parameters {
             is_variadic |= parameter.ty.declarator.is_pack && !self.is_parameter_pack(parameter, prototype)?;
             self.each_parameter_type(parameter, prototype, |ty| types.push(self.adjusted(ty)))?;
         }
         match types[..] {
-            [only] if only.is_void() && !self.is_templated_text(suffix.parameters[0].ty.span, prototype)? => types.clear(),
-            _ if types.iter().any(|ty| ty.is_void()) => return self.ill(suffix.parameters[0].ty.span.start, "a parameter cannot be `void`", ()),
+            [only] if only.is_void() && !self.is_templated_text(suffix.parameters[0].ty.span, prototype)? => {
+                types.clear()
+            }
+            _ if types.iter().any(|ty| ty.is_void()) => {
+                return self.ill(suffix.parameters[0].ty.span.start, "a parameter cannot be `void`", ());
+            }
             _ => {}
         }
         Ok((self.slice(&types), is_variadic))
@@ -128,11 +194,17 @@ impl<'a> Sema<'a> {
 
     /// `int...` is a parameter and an ellipsis.
     pub(crate) fn is_parameter_pack(&self, parameter: &'a ast::Parameter<'a>, scope: Scope<'a>) -> Answer<'a, bool> {
-        Ok(parameter.ty.declarator.is_pack && !self.unexpanded_packs(|packs| packs.type_id(parameter.ty), parameter.ty.span, scope)?.is_empty())
+        Ok(parameter.ty.declarator.is_pack
+            && !self.unexpanded_packs(|packs| packs.type_id(parameter.ty), parameter.ty.span, scope)?.is_empty())
     }
 
     /// The declared type of a parameter, or of each element of a pack of them.
-    pub(crate) fn each_parameter_type(&self, parameter: &'a ast::Parameter<'a>, prototype: Scope<'a>, mut add: impl FnMut(Type<'a>)) -> Answer<'a, ()> {
+    pub(crate) fn each_parameter_type(
+        &self,
+        parameter: &'a ast::Parameter<'a>,
+        prototype: Scope<'a>,
+        mut add: impl FnMut(Type<'a>),
+    ) -> Answer<'a, ()> {
         let is_pack = self.is_parameter_pack(parameter, prototype)?;
         for scope in self.element_scopes(is_pack, |packs| packs.type_id(parameter.ty), parameter.ty.span, prototype)? {
             let ty = self.read_type(parameter.ty, scope)?;

@@ -21,9 +21,13 @@ impl<'a> Sema<'a> {
                 DeclKind::Class | DeclKind::Enum => self.tag_type(decl),
                 DeclKind::Enumerator => self.type_of(decl.parent.unwrap_or(decl)),
                 DeclKind::Function => self.function_type_of(decl),
-                DeclKind::Alias if decl.parent.is_some_and(|parent| self.is_shadow(parent)) => self.aliased_type(decl, self.info(decl).scope),
+                DeclKind::Alias if decl.parent.is_some_and(|parent| self.is_shadow(parent)) => {
+                    self.aliased_type(decl, self.info(decl).scope)
+                }
                 DeclKind::Alias => self.instantiating(decl, || self.aliased_type(decl, self.info(decl).scope)),
-                DeclKind::Variable | DeclKind::Field | DeclKind::Binding => self.instantiating(decl, || self.variable_type(decl)),
+                DeclKind::Variable | DeclKind::Field | DeclKind::Binding => {
+                    self.instantiating(decl, || self.variable_type(decl))
+                }
                 _ => self.ill(decl.at, "`{}` has no type", decl),
             },
         )
@@ -61,16 +65,25 @@ impl<'a> Sema<'a> {
         let ty = match specifiers.ty {
             ast::TypeSpecifier::None => self.builtin(Builtin::Void),
             ast::TypeSpecifier::Builtin(keywords) => self.keyword_type(keywords),
-            ast::TypeSpecifier::BitInt { is_unsigned, width } => self.store.ty(TypeKind::BitInt { width: self.integer_constant(width, scope)? as u32, is_signed: !is_unsigned }),
+            ast::TypeSpecifier::BitInt { is_unsigned, width } => self
+                .store
+                .ty(TypeKind::BitInt { width: self.integer_constant(width, scope)? as u32, is_signed: !is_unsigned }),
             ast::TypeSpecifier::Named(name) => self.named_type(name, scope)?,
             ast::TypeSpecifier::Decltype(operand) => self.decltype(operand, scope)?,
             ast::TypeSpecifier::Typeof(ast::TypeOrExpr::Type(ty)) => self.read_type(ty, scope)?,
-            ast::TypeSpecifier::Typeof(ast::TypeOrExpr::Expr(operand)) => self.decltype(operand, scope)?.without_reference(),
+            ast::TypeSpecifier::Typeof(ast::TypeOrExpr::Expr(operand)) => {
+                self.decltype(operand, scope)?.without_reference()
+            }
             ast::TypeSpecifier::Auto { is_decltype, constraint, at } => match self.invented_argument(at, scope)? {
                 Some(ty) => ty,
-                None => self.store.ty(TypeKind::Auto { is_decltype, constraint: constraint.map(|name| self.type_constraint(name, scope)).transpose()? }),
+                None => self.store.ty(TypeKind::Auto {
+                    is_decltype,
+                    constraint: constraint.map(|name| self.type_constraint(name, scope)).transpose()?,
+                }),
             },
-            ast::TypeSpecifier::Transform { name, arguments } => self.transform(name, self.plain_arguments(arguments, scope)?, site)?,
+            ast::TypeSpecifier::Transform { name, arguments } => {
+                self.transform(name, self.plain_arguments(arguments, scope)?, site)?
+            }
             ast::TypeSpecifier::Tag(tag) => self.tag_specifier(tag, scope)?,
         };
         Ok(self.store.qualified(ty, quals_of(specifiers.keywords)))
@@ -113,21 +126,38 @@ impl<'a> Sema<'a> {
     }
 
     /// The type that a name stands for once it is looked up. A template with no arguments is a placeholder.
-    pub(crate) fn found_type(&self, found: Found<'a>, home: Option<Home<'a>>, name: &ast::Name<'a>, scope: Scope<'a>) -> Answer<'a, Type<'a>> {
+    pub(crate) fn found_type(
+        &self,
+        found: Found<'a>,
+        home: Option<Home<'a>>,
+        name: &ast::Name<'a>,
+        scope: Scope<'a>,
+    ) -> Answer<'a, Type<'a>> {
         let (spelling, site) = (self.tokens.at(name.at), Site { scope, at: name.at });
         let template = match (found, home) {
-            (Found::Decl(decl), _) if matches!(decl.kind, DeclKind::Class | DeclKind::Enum | DeclKind::Alias) && name.arguments.is_none() => return self.type_of(decl),
-            (Found::Decl(decl), _) if matches!(decl.kind, DeclKind::ClassTemplate | DeclKind::AliasTemplate) => match decl.parent {
-                Some(shadow) if decl.kind == DeclKind::ClassTemplate && self.info(decl).scope.is_dependent => TemplateName::Member(self.type_of(shadow)?, spelling),
-                _ => TemplateName::Decl(decl),
-            },
+            (Found::Decl(decl), _)
+                if matches!(decl.kind, DeclKind::Class | DeclKind::Enum | DeclKind::Alias)
+                    && name.arguments.is_none() =>
+            {
+                return self.type_of(decl);
+            }
+            (Found::Decl(decl), _) if matches!(decl.kind, DeclKind::ClassTemplate | DeclKind::AliasTemplate) => {
+                match decl.parent {
+                    Some(shadow) if decl.kind == DeclKind::ClassTemplate && self.info(decl).scope.is_dependent => {
+                        TemplateName::Member(self.type_of(shadow)?, spelling)
+                    }
+                    _ => TemplateName::Decl(decl),
+                }
+            }
             (Found::Injected(class), _) => match (class.template(), name.arguments) {
                 (Some(template), Some(_)) => TemplateName::Decl(template),
                 _ => return self.type_of(class),
             },
             (Found::Argument(_, Arg::Type(ty)), _) => return Ok(ty),
             (Found::Argument(_, Arg::Template(template)), _) => *template,
-            (Found::Argument(_, arg @ Arg::Symbolic(_)), _) => return Ok(self.store.ty(TypeKind::KnownPack(self.slice(&[arg])))),
+            (Found::Argument(_, arg @ Arg::Symbolic(_)), _) => {
+                return Ok(self.store.ty(TypeKind::KnownPack(self.slice(&[arg]))));
+            }
             (Found::Dependent, Some(Home::Type(qualifier))) => {
                 let arguments = name.arguments.map(|arguments| self.plain_arguments(arguments, scope)).transpose()?;
                 return Ok(self.store.ty(TypeKind::Member { qualifier, name: spelling, arguments }));
@@ -135,7 +165,9 @@ impl<'a> Sema<'a> {
             (Found::Nothing, None | Some(Home::Namespace(_))) => {
                 return match (self.compiler_type(spelling), name.arguments) {
                     (Some(ty), None) => Ok(ty),
-                    (_, Some(arguments)) if self.is_builtin_template(spelling) => self.transform(spelling, self.plain_arguments(arguments, scope)?, site),
+                    (_, Some(arguments)) if self.is_builtin_template(spelling) => {
+                        self.transform(spelling, self.plain_arguments(arguments, scope)?, site)
+                    }
                     _ => self.undeclared(name, home),
                 };
             }
@@ -157,7 +189,12 @@ impl<'a> Sema<'a> {
         };
         if matches!(operand.kind, ast::ExprKind::Name(_)) {
             match self.lookup_name(name, scope, Wanted::Any)? {
-                Found::Decl(decl) if matches!(decl.kind, DeclKind::Variable | DeclKind::Parameter | DeclKind::Binding | DeclKind::Field) && !self.is_probing_member(decl) => {
+                Found::Decl(decl)
+                    if matches!(
+                        decl.kind,
+                        DeclKind::Variable | DeclKind::Parameter | DeclKind::Binding | DeclKind::Field
+                    ) && !self.is_probing_member(decl) =>
+                {
                     return self.type_of(decl);
                 }
                 Found::Argument(_, Arg::Value(constant)) => return Ok(constant.ty),

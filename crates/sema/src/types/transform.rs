@@ -26,21 +26,37 @@ impl<'a> Sema<'a> {
             return Ok(self.store.ty(TypeKind::Transform(name, args)));
         }
         match (self.text(name), args) {
-            ("__make_integer_seq", &[Arg::Template(&template), Arg::Type(ty), Arg::Value(&Constant { value: Value::Integer(length), .. })]) => {
+            (
+                "__make_integer_seq",
+                &[Arg::Template(&template), Arg::Type(ty), Arg::Value(&Constant { value: Value::Integer(length), .. })],
+            ) => {
                 if length < 0 {
                     return self.ill(site.at, "a sequence cannot have a negative length", ());
                 }
                 if length > SEQUENCE_LIMIT {
-                    return self.fatal(Code::Limit, site.at, "an integer sequence is limited to 1,048,576 elements", ());
+                    return self.fatal(
+                        Code::Limit,
+                        site.at,
+                        "an integer sequence is limited to 1,048,576 elements",
+                        (),
+                    );
                 }
                 let values = (0..length).map(|index| Written::Arg(self.integer_argument(ty, index)));
-                self.specialized_type(template, &std::iter::once(Written::Arg(Arg::Type(ty))).chain(values).collect::<Vec<_>>(), site)
+                self.specialized_type(
+                    template,
+                    &std::iter::once(Written::Arg(Arg::Type(ty))).chain(values).collect::<Vec<_>>(),
+                    site,
+                )
             }
-            ("__type_pack_element", [Arg::Value(Constant { value: Value::Integer(index), .. }), types @ ..]) => match types.get(*index as usize) {
-                Some(&Arg::Type(ty)) => Ok(ty),
-                _ => self.ill(site.at, "the index is outside the pack", ()),
-            },
-            (text, &[Arg::Type(ty)]) => self.unary_transform(text, ty, site.at)?.map_or_else(|| self.gap(site.at, "`{}` is not supported", name), Ok),
+            ("__type_pack_element", [Arg::Value(Constant { value: Value::Integer(index), .. }), types @ ..]) => {
+                match types.get(*index as usize) {
+                    Some(&Arg::Type(ty)) => Ok(ty),
+                    _ => self.ill(site.at, "the index is outside the pack", ()),
+                }
+            }
+            (text, &[Arg::Type(ty)]) => self
+                .unary_transform(text, ty, site.at)?
+                .map_or_else(|| self.gap(site.at, "`{}` is not supported", name), Ok),
             _ => self.gap(site.at, "`{}` is not supported with these arguments", name),
         }
     }
@@ -48,7 +64,8 @@ impl<'a> Sema<'a> {
     fn unary_transform(&self, name: &str, ty: Type<'a>, at: Pos) -> Answer<'a, Option<Type<'a>>> {
         let store = &self.store;
         let without = |ty: Type<'a>, quals: Quals| store.with_quals(ty, ty.cv() - quals);
-        let is_referenceable = !ty.is_void() && ty.function().is_none_or(|function| function.quals.is_empty() && function.reference == Reference::None);
+        let is_referenceable = !ty.is_void()
+            && ty.function().is_none_or(|function| function.quals.is_empty() && function.reference == Reference::None);
         Ok(Some(match name {
             "_Atomic" => store.ty(TypeKind::Atomic(ty)),
             "__underlying_type" => match ty.enumeration() {
@@ -73,11 +90,14 @@ impl<'a> Sema<'a> {
                 use Builtin::*;
                 let size = self.size_of(ty, at)?;
                 let standard = [SignedChar, Short, Int, Long, LongLong, Int128];
-                let twin = standard.into_iter().find(|signed| ty.builtin().map(Builtin::to_unsigned) == Some(signed.to_unsigned()));
+                let twin = standard
+                    .into_iter()
+                    .find(|signed| ty.builtin().map(Builtin::to_unsigned) == Some(signed.to_unsigned()));
                 match twin.or_else(|| standard.into_iter().find(|signed| signed.size(&self.dialect.target) == size)) {
-                    Some(signed) if (ty.is_integer() || ty.is_enum()) && !ty.is(Bool) => {
-                        store.qualified(self.builtin(if name == "__make_signed" { signed } else { signed.to_unsigned() }), ty.quals)
-                    }
+                    Some(signed) if (ty.is_integer() || ty.is_enum()) && !ty.is(Bool) => store.qualified(
+                        self.builtin(if name == "__make_signed" { signed } else { signed.to_unsigned() }),
+                        ty.quals,
+                    ),
                     _ => return self.ill(at, "`{}` is not an integer type", ty),
                 }
             }
