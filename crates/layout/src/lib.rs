@@ -132,6 +132,9 @@ impl<'a> Layouts<'a> {
                 Extent { size, align }
             }
             TypeKind::Pointer(_) | TypeKind::LvalueReference(_) | TypeKind::RvalueReference(_) => square(pointer),
+            TypeKind::Opaque(name) if program.tokens().text(name) == "__builtin_va_list" => {
+                Extent { size: 3 * pointer, align: pointer }
+            }
             TypeKind::Opaque(_) => square(pointer),
             TypeKind::MemberPointer { pointee, .. } if !target.is_windows => {
                 Extent { size: if pointee.is_function() { 2 * pointer } else { pointer }, align: pointer }

@@ -109,6 +109,11 @@ impl<'a> Writer<'_, 'a> {
             }
             TypeKind::Opaque(name) => match self.text(name).strip_prefix("__").and_then(|it| it.strip_suffix("_t")) {
                 Some(name) if name.starts_with("ocl_") => self.source_text(name),
+                _ if self.text(name) == "__builtin_va_list"
+                    && self.program.dialect().target == usn_base::Target::X86_64_LINUX =>
+                {
+                    self.source_text("__va_list_tag")
+                }
                 _ => self.unknown("cannot mangle the type {}", ty)?,
             },
             TypeKind::Auto { is_decltype, constraint: Some((concept, args)) } if self.release > 17 => {

@@ -9,6 +9,7 @@ use crate::{Constant, Decl, Symbolic, Type, TypeKind};
 pub struct Param {
     pub depth: u16,
     pub index: u16,
+    pub is_pack: bool,
 }
 
 /// One argument for each parameter, with a pack's in one [`Arg::Pack`], unless said to be *as written*.

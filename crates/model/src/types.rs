@@ -61,7 +61,8 @@ pub enum TypeKind<'a> {
         is_signed: bool,
     },
     Atomic(Type<'a>),
-    /// A pointer-sized handle that the compiler declares, such as `__ocl_event_t`.
+    /// A pointer-sized handle that the compiler declares, such as `__ocl_event_t`; or the element of
+    /// `__builtin_va_list`.
     Opaque(Symbol),
     /// `auto` or `decltype(auto)` before deduction, with its concept and that concept's later arguments.
     Auto {

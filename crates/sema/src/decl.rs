@@ -36,8 +36,8 @@ pub(crate) enum Source<'a> {
     /// A closure, or its call operator.
     Lambda(&'a ast::Lambda<'a>),
     InitCapture(&'a ast::Capture),
-    /// The hidden object of a structured binding declaration, and the number of its names.
-    Decomposed(Declared<'a>, u32),
+    /// The hidden object of a structured binding declaration.
+    Decomposed(Declared<'a>),
     Binding {
         object: Decl<'a>,
         index: u32,
@@ -330,9 +330,7 @@ impl<'a> Sema<'a> {
     pub(crate) fn declarator(&self, decl: Decl<'a>) -> Answer<'a, Declared<'a>> {
         let info = self.info(decl);
         match info.source {
-            Source::Local(declared) | Source::RangeElement(declared, _) | Source::Decomposed(declared, _) => {
-                Ok(declared)
-            }
+            Source::Local(declared) | Source::RangeElement(declared, _) | Source::Decomposed(declared) => Ok(declared),
             Source::Entry(entry) => info.declarator.get(
                 || self.cycle(decl),
                 || {

@@ -25,9 +25,7 @@ impl<'a> Sema<'a> {
     pub(crate) fn initial_syntax(&self, decl: Decl<'a>) -> Answer<'a, Option<(ast::Initializer, Scope<'a>)>> {
         let info = self.info(decl);
         match info.source {
-            Source::Local(declared) | Source::Decomposed(declared, _)
-                if info.scope.owner.kind != DeclKind::Namespace =>
-            {
+            Source::Local(declared) | Source::Decomposed(declared) if info.scope.owner.kind != DeclKind::Namespace => {
                 Ok(declared.init.initializer.map(|initializer| (initializer, info.scope)))
             }
             Source::InitCapture(capture) => Ok(capture.initializer.map(|initializer| (initializer, info.scope))),
@@ -250,7 +248,7 @@ impl<'a> Sema<'a> {
         });
         let declared = Declared { specifiers, init };
         let source = match source(declared) {
-            Source::Local(_) => Source::Decomposed(declared, names.len() as u32),
+            Source::Local(_) => Source::Decomposed(declared),
             other => other,
         };
         let mut flags = declared.flags();

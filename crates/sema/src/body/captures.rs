@@ -105,6 +105,26 @@ impl<'a> Collector<'_, 'a> {
         Ok(())
     }
 
+    /// Outside templates, DPC++ captures a constant that is a whole argument of an attribute, as in
+    /// `[[sycl::reqd_sub_group_size(width)]]`, since nothing there reads its value.
+    fn attribute_arguments(&mut self, closure: Decl<'a>) -> Answer<'a, ()> {
+        let (sema, scope) = (self.sema, self.sema.info(closure).scope);
+        if scope.is_templated || sema.is_cuda() || sema.call_operator(closure)?.kind == DeclKind::FunctionTemplate {
+            return Ok(());
+        }
+        for span in self.lambda.attributes.iter().filter_map(|attribute| attribute.arguments) {
+            for argument in sema.parse_arguments(span, scope)? {
+                if let ast::ExprKind::Name(name @ ast::Name { qualifier: None, .. }) =
+                    crate::expr::without_parentheses(argument).kind
+                    && let Found::Decl(variable) = sema.lookup_name(name, scope, Wanted::Any)?
+                {
+                    self.add(Some(variable), name.at);
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// A member of a class that is local to the lambda has a `this` of its own.
     fn member_of(&mut self, class: Decl<'a>, site: Site<'a>) -> Answer<'a, ()> {
         if self.sema.implicit_object(class, site)?.is_some() {
@@ -250,6 +270,7 @@ impl<'a> Sema<'a> {
                 collector.found.extend(variables.iter().map(|&variable| captured(Some(variable))));
             }
             if lambda.default != ast::CaptureDefault::None {
+                collector.attribute_arguments(closure)?;
                 self.walk_block(lambda.body, self.prototype(self.call_operator(closure)?)?, &mut collector)?;
             }
             Ok(self.slice(&collector.found))

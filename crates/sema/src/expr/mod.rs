@@ -15,6 +15,7 @@ mod value;
 
 use usn_syntax::ast::visit::Visitor as _;
 
+pub(crate) use self::call::without_parentheses;
 use crate::prelude::*;
 
 /// An expression, or one of the two things that have no type until it is known what they initialize.

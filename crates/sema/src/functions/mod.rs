@@ -196,7 +196,7 @@ impl<'a> Sema<'a> {
             .filter(|parameter| parameter.default.is_none() && !parameter.ty.declarator.is_pack)
             .count();
         let may_be_void = matches!(suffix.parameters, [only] if only.ty.declarator.name.is_none() && only.ty.declarator.derivations.is_empty());
-        if function.kind == DeclKind::Function && (has_pack || may_be_void) {
+        if function.kind == DeclKind::Function && (has_pack || may_be_void) && !self.info(function).scope.is_dependent {
             let signature = self.signature(function)?;
             let defaults = suffix.parameters.iter().filter(|parameter| parameter.default.is_some()).count();
             return Ok(count + defaults >= signature.parameters.len()

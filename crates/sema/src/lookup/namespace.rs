@@ -17,6 +17,8 @@ pub(crate) struct Item<'a> {
     /// Where the namespace's block starts.
     pub block: Pos,
     decl: Cell<Option<Decl<'a>>>,
+    /// For a class that is only mentioned, whether that declares it.
+    declares: OnceCell<bool>,
 }
 
 impl Item<'_> {
@@ -106,7 +108,7 @@ impl<'a> Sema<'a> {
         let tables = &self.names.namespaces;
         let entries = index::namespace(self.tokens, self.arena, body, c_linkage);
         for entry in self.slice(&entries) {
-            let item = Item { entry, scope, block: body.start, decl: Cell::new(None) };
+            let item = Item { entry, scope, block: body.start, decl: Cell::new(None), declares: OnceCell::new() };
             if entry.kind != EntryKind::Namespace {
                 items.push(item);
                 continue;
@@ -210,11 +212,14 @@ impl<'a> Sema<'a> {
     /// `class X` in passing declares `X` only if no such type is in sight, \[basic.scope.pdecl\].
     fn mention_declares(&self, item: &Item<'a>) -> bool {
         let is_parameter = item.entry.heads.iter().any(|head| head.parameters.contains(item.entry.at));
-        !is_parameter
-            && matches!(
+        let is_new = || {
+            matches!(
                 self.lookup_outward(item.scope, item.entry.key, item.entry.at, Wanted::Types, Few::new()),
                 Ok(Found::Nothing)
             )
+        };
+        let declares = item.declares.get().copied().unwrap_or_else(|| !is_parameter && is_new());
+        *item.declares.get_or_init(|| declares)
     }
 
     /// The class that an elaborated name first declares in a namespace.

@@ -152,7 +152,7 @@ impl<'a> Searcher<'_, 'a> {
             }
             Source::Parameter { .. } | Source::RangeElement(..) | Source::InitCapture(_) => None,
             Source::Binding { object, .. } => return self.decl_carries(object),
-            Source::Local(declared) | Source::Decomposed(declared, _) if !decl.is_function() => Some(Span::new(
+            Source::Local(declared) | Source::Decomposed(declared) if !decl.is_function() => Some(Span::new(
                 declared.specifiers.span.start,
                 declared
                     .init

@@ -5,7 +5,7 @@ use super::{Deducer, Leeway, Template};
 use crate::prelude::*;
 
 /// The depth of the parameter that stands for a variable's `auto`.
-const PLACEHOLDER: Param = Param { depth: u16::MAX, index: 0 };
+const PLACEHOLDER: Param = Param { depth: u16::MAX, index: 0, is_pack: false };
 
 impl<'a> Deducer<'_, 'a> {
     /// \[temp.deduct.call\]. Parameters before `first_forwarding` are a class's, so `T&&` does not forward for them.

@@ -174,7 +174,7 @@ impl<'a> Sema<'a> {
         Ok(are_met == Some(true))
     }
 
-    pub(super) fn head_constraints(&self, template: &Template<'a>) -> Answer<'a, Few<Normal<'a>>> {
+    fn head_constraints(&self, template: &Template<'a>) -> Answer<'a, Few<Normal<'a>>> {
         let (scope, mut all) = (template.identity, Few::new());
         for (formal, arg) in template.formals.iter().zip(template.args) {
             let Some(name) = formal.constraint() else { continue };
@@ -240,6 +240,19 @@ impl<'a> Sema<'a> {
             .map(|(_, &arg)| arg)
             .collect();
         Ok(Normal::Atom(constraint.span, self.slice(&mapping)))
+    }
+
+    /// Two declarations of one partial specialization repeat its constraints, and are `Equal`.
+    pub(super) fn order_heads(&self, first: &Template<'a>, second: &Template<'a>) -> Answer<'a, Option<Ordering>> {
+        let clause = |head: &Template<'a>| {
+            head.requires
+                .map(|span| self.symbolic(self.parse_expression(span, head.identity)?, head.identity))
+                .transpose()
+        };
+        match self.order_by_constraints(&self.head_constraints(first)?, &self.head_constraints(second)?)? {
+            None if first.requires.is_some() && clause(first)? == clause(second)? => Ok(Some(Ordering::Equal)),
+            order => Ok(order),
+        }
     }
 
     /// `Greater` if the first is more constrained, \[temp.constr.order\].

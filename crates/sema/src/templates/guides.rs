@@ -17,7 +17,8 @@ impl<'a> Sema<'a> {
     ) -> Answer<'a, Type<'a>> {
         let template = match name {
             TemplateName::Decl(template) if template.kind == DeclKind::ClassTemplate => template,
-            _ => return self.gap(site.at, "deducing the arguments of an alias template is not supported", ()),
+            TemplateName::Decl(alias) => return self.deduce_through_alias(alias, operands, style, site),
+            _ => return self.gap(site.at, "this template depends on a template parameter", ()),
         };
         let (mut arguments, mut allows_explicit) = (operands, style == Style::Direct);
         if let [Operand::List(list)] = operands {
@@ -47,6 +48,26 @@ impl<'a> Sema<'a> {
                 Ok,
             ),
         }
+    }
+
+    /// The guides of an alias are those of its class with some arguments fixed. They choose alike if the class's own
+    /// give a type that the alias can name.
+    fn deduce_through_alias(
+        &self,
+        alias: Decl<'a>,
+        operands: &[Operand<'a>],
+        style: Style,
+        site: Site<'a>,
+    ) -> Answer<'a, Type<'a>> {
+        let head = self.template(alias)?;
+        let (pattern, mut deducer) = (self.aliased_type(alias, head.identity)?, Deducer::new(self, head));
+        if let TypeKind::Specialization(class, _) = pattern.kind
+            && let Some(ty) = attempt(self.deduce_class(class, operands, style, site))?
+            && deducer.ty(pattern, ty, super::Leeway::empty())?
+        {
+            return Ok(ty);
+        }
+        self.gap(site.at, "deducing the arguments of the alias `{}` from these is not supported", alias)
     }
 
     fn shadow(&self, template: Decl<'a>, args: Args<'a>) -> Answer<'a, Decl<'a>> {

@@ -176,7 +176,7 @@ impl<'a> Sema<'a> {
 
     pub(crate) fn identity_arguments(&self, formals: &[Formal<'a>], depth: u16, first: usize) -> Args<'a> {
         self.arena.alloc_slice_fill_iter(formals.iter().enumerate().map(|(index, formal)| {
-            let param = Param { depth, index: (first + index) as u16 };
+            let param = Param { depth, index: (first + index) as u16, is_pack: formal.is_pack };
             let arg = match formal.kind() {
                 Some(ast::TemplateParameterKind::Value(_)) => Arg::Symbolic(self.alloc(Symbolic::Param(param))),
                 Some(ast::TemplateParameterKind::Template(_)) => Arg::Template(self.alloc(TemplateName::Param(param))),

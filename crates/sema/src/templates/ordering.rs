@@ -117,10 +117,7 @@ impl<'a> Sema<'a> {
                     self.match_variant(template, first, second_args)?.is_some(),
                 ) {
                     (true, true) => match order_argument_packs(first_args, second_args) {
-                        Ordering::Equal => match self.order_by_constraints(
-                            &self.head_constraints(first_head)?,
-                            &self.head_constraints(second_head)?,
-                        )? {
+                        Ordering::Equal => match self.order_heads(first_head, second_head)? {
                             // A redeclaration gives way to the definition.
                             Some(Ordering::Equal) => {
                                 first.declaration.entry.body.is_some() && second.declaration.entry.body.is_none()

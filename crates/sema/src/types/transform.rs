@@ -11,7 +11,10 @@ impl<'a> Sema<'a> {
         match text {
             "__int128_t" => Some(self.builtin(Builtin::Int128)),
             "__uint128_t" => Some(self.builtin(Builtin::UnsignedInt128)),
-            "__builtin_va_list" | "__builtin_ms_va_list" => Some(self.store.ty(TypeKind::Opaque(name))),
+            "__builtin_va_list" if self.dialect.target.pointer_size == 8 && !self.dialect.target.is_windows => {
+                Some(self.store.array(self.store.ty(TypeKind::Opaque(name)), 1))
+            }
+            "__builtin_va_list" | "__builtin_ms_va_list" => Some(self.store.pointer(self.builtin(Builtin::Char))),
             _ if text.starts_with("__ocl_") && text.ends_with("_t") => Some(self.store.ty(TypeKind::Opaque(name))),
             _ => None,
         }
