@@ -11,7 +11,7 @@ use usn_base::{Loc, Pos};
 
 use crate::cache::Pack;
 use crate::files::{File, FileId};
-use crate::lexer::{lexeme, without_splices};
+use crate::lexer::{lexeme, splice_before, without_splices};
 use crate::macros::Definitions;
 use crate::origin::{Expansion, History, Origin, Step};
 use crate::skim::{self, ConditionalDirective, Nesting};
@@ -142,6 +142,15 @@ impl SourceMap {
                 Step::Argument { written, .. } => origin = written,
             }
         }
+    }
+
+    /// For Clang, a token starts at the line splices right before it.
+    pub fn with_leading_splices(&self, place: Place) -> Place {
+        let (text, mut offset) = (self.text(place.file), place.offset);
+        while let Some(backslash) = text[..offset].ends_with(b"\n").then(|| splice_before(text, offset - 1)).flatten() {
+            offset = backslash;
+        }
+        self.place_at(place.file, offset)
     }
 
     /// The length in bytes of the token at a place, for underlining.

@@ -23,7 +23,7 @@ impl<'a> Resolution<'_, 'a> {
                     .iter()
                     .map(|&operand| Ok(attempt(sema.condition(operand, self.site))?.is_some()))
                     .collect::<Answer<Few<_>>>()?;
-                if self.viable.is_empty() || !is_testable.contains(&false) {
+                if !is_testable.contains(&false) {
                     lists.push(operands.iter().map(|_| sema.builtin(Builtin::Bool)).collect());
                 }
             }

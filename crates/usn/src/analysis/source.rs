@@ -102,6 +102,7 @@ impl Source {
         if let Some(loc) = self.tokens().loc(at) {
             let steps = self.sources().macro_history(loc).into_iter().map(|step| ("m", step.place));
             for (mark, place) in [("", self.sources().place(loc))].into_iter().chain(steps) {
+                let place = self.sources().with_leading_splices(place);
                 write!(suffix, "{mark}{}_{}", place.presumed_line, place.column).expect("a string accepts all text");
             }
         }
