@@ -92,10 +92,6 @@ impl<'a> Writer<'_, 'a> {
             return Ok(());
         }
         let Some(clause) = self.program.requires_clauses(function)?[which] else { return Ok(()) };
-        // Clang spells the clause as written, but the model has put in the enclosing templates' arguments.
-        if function.ancestors().skip(1).any(|outer| outer.specializes.is_some()) {
-            return self.unknown("cannot mangle the requires-clause of {}, a member of a template", function);
-        }
         self.put("Q");
         self.expression(clause)
     }

@@ -24,9 +24,9 @@ impl<'a> Writer<'_, 'a> {
         match *expression {
             Symbolic::Param(param) => self.template_param(param),
             Symbolic::FunctionParameter { levels_out, index, quals } => {
-                match levels_out {
+                match levels_out + self.outer_prototypes {
                     0 => self.put("fp"),
-                    _ => self.show(format_args!("fL{}p", levels_out - 1)),
+                    levels => self.show(format_args!("fL{}p", levels - 1)),
                 }
                 self.qualifiers(quals);
                 self.sequence_number(index);

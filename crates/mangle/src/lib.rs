@@ -107,6 +107,8 @@ impl<'m, 'a> Mangler<'m, 'a> {
             asked_at: at,
             at,
             depth: 0,
+            prototypes: 0,
+            outer_prototypes: 0,
         };
         write(&mut writer)?;
         Ok(writer.out)
@@ -134,6 +136,9 @@ struct Writer<'w, 'a> {
     /// Where to report a failure: the innermost declaration whose signature is being written.
     at: Pos,
     depth: u32,
+    /// How many parameter lists are open, and how many of those lie outside the declaration being written.
+    prototypes: u16,
+    outer_prototypes: u16,
 }
 
 impl<'a> Writer<'_, 'a> {
@@ -180,6 +185,22 @@ impl<'a> Writer<'_, 'a> {
         self.depth += 1;
         write(self)?;
         self.depth -= 1;
+        Ok(())
+    }
+
+    /// Writes within one more parameter list.
+    fn in_prototype(&mut self, write: impl FnOnce(&mut Self) -> Written<'a>) -> Written<'a> {
+        self.prototypes += 1;
+        write(self)?;
+        self.prototypes -= 1;
+        Ok(())
+    }
+
+    /// Writes part of a declaration. Clang counts the lists around it in each reference to one of its parameters.
+    fn in_declaration(&mut self, write: impl FnOnce(&mut Self) -> Written<'a>) -> Written<'a> {
+        let outer = std::mem::replace(&mut self.outer_prototypes, self.prototypes);
+        write(self)?;
+        self.outer_prototypes = outer;
         Ok(())
     }
 

@@ -60,7 +60,13 @@ impl<'a> Writer<'_, 'a> {
             })?;
             tags.retain(|tag| !held.contains(tag));
         }
-        self.nested(|this| this.name(function, &tags))?;
+        let name = |this: &mut Self| this.nested(|this| this.in_declaration(|this| this.name(function, &tags)));
+        // Since Clang 18, whatever the ABI version, a function's parameters are in scope in its name.
+        if self.release >= 17 {
+            self.in_prototype(name)?
+        } else {
+            name(self)?
+        }
         self.derives_tags &= !has_tagged_result;
         self.bare_function_type(function)?;
         (self.at, self.derives_tags) = (outer, derived);
@@ -75,11 +81,14 @@ impl<'a> Writer<'_, 'a> {
         let declared = function.template().unwrap_or(function);
         let signature = self.program.signature(declared)?;
         let has_result = !matches!(function.name, Name::Constructor | Name::Destructor | Name::Conversion);
-        if function.template().is_some() && has_result {
-            self.ty(signature.result)?;
-        }
-        self.parameters(signature)?;
-        self.requires_clause(declared, 1)
+        let write = |this: &mut Self| {
+            if function.template().is_some() && has_result {
+                this.ty(signature.result)?;
+            }
+            this.parameters(signature)?;
+            this.requires_clause(declared, 1)
+        };
+        self.in_declaration(|this| this.in_prototype(write))
     }
 
     /// `<name>`.

@@ -45,7 +45,7 @@ impl<'a> Writer<'_, 'a> {
     pub(crate) fn closure_name(&mut self, closure: Decl<'a>) -> Written<'a> {
         let operator = self.program.call_operator(closure)?;
         let outer = std::mem::replace(&mut self.at, closure.at);
-        self.enclosed("Ul", |this| {
+        let signature = |this: &mut Self| {
             if operator.kind == DeclKind::FunctionTemplate {
                 let head = this.program.template_parameters(operator)?;
                 for parameter in head.iter().take_while(|parameter| !parameter.is_invented) {
@@ -53,8 +53,10 @@ impl<'a> Writer<'_, 'a> {
                 }
                 this.requires_clause(operator, 0)?;
             }
-            this.parameters(this.program.signature(operator)?)
-        })?;
+            this.in_prototype(|this| this.parameters(this.program.signature(operator)?))?;
+            this.requires_clause(operator, 1)
+        };
+        self.enclosed("Ul", |this| this.in_declaration(signature))?;
         self.at = outer;
         self.closure_number(closure)
     }

@@ -173,8 +173,7 @@ impl<'a> Writer<'_, 'a> {
             Throwing::Unless(condition) => self.enclosed("DO", |this| this.expression(condition))?,
         }
         self.enclosed("F", |this| {
-            this.ty(function.result)?;
-            this.parameters(function)?;
+            this.in_prototype(|this| this.ty(function.result).and_then(|()| this.parameters(function)))?;
             this.ref_qualifier(function.reference);
             Ok(())
         })

@@ -21,7 +21,7 @@ pub trait Program<'a> {
     fn signature(&self, function: Decl<'a>) -> Answer<'a, &'a FunctionType<'a>>;
     fn template_parameters(&self, template: Decl<'a>) -> Answer<'a, &'a [TemplateParameter<'a>]>;
     /// The requires-clause after the template head and the one after the declarator, of a template or a member
-    /// function. Here the parameters of enclosing templates are replaced too.
+    /// function. They are as written: the parameters of enclosing templates stay.
     fn requires_clauses(&self, decl: Decl<'a>) -> Answer<'a, [Option<&'a Symbolic<'a>>; 2]>;
     /// Those of all its declarations, and of its template.
     fn attributes(&self, decl: Decl<'a>) -> Answer<'a, &'a [Attribute<'a>]>;

@@ -17,7 +17,6 @@ impl<'a> Program<'a> for Sema<'a> {
     forward! {
         type_of(Decl<'a>) -> Type<'a>;
         signature(Decl<'a>) -> &'a FunctionType<'a>;
-        requires_clauses(Decl<'a>) -> [Option<&'a Symbolic<'a>>; 2];
         attributes(Decl<'a>) -> &'a [Attribute<'a>];
         defined_at(Decl<'a>) -> Pos;
         is_complete(Decl<'a>) -> bool;
@@ -60,6 +59,10 @@ impl<'a> Program<'a> for Sema<'a> {
 
     fn template_parameters(&self, template: Decl<'a>) -> Answer<'a, &'a [TemplateParameter<'a>]> {
         Sema::template_parameters(self, self.template(template)?)
+    }
+
+    fn requires_clauses(&self, decl: Decl<'a>) -> Answer<'a, [Option<&'a Symbolic<'a>>; 2]> {
+        self.written_requires_clauses(decl)
     }
 
     fn standing(&self, decl: Decl<'a>) -> Answer<'a, Standing<'a>> {

@@ -12,6 +12,8 @@ struct Census<'s, 'a> {
     /// Nothing that starts after this is read.
     limit: Pos,
     found: Vec<Decl<'a>>,
+    /// Some lambda that was counted may never be instantiated.
+    is_unsure: bool,
 }
 
 impl<'a> Census<'_, 'a> {
@@ -52,6 +54,26 @@ impl<'a> Census<'_, 'a> {
                 sema.tour_initializer(initializer, scope, &mut |sight, scope| self.see(sight, scope))
             }
             _ => Ok(()),
+        }
+    }
+
+    /// A class template's default member initializers are counted together, in the order of their first use. That
+    /// is the order of the fields, unless a constructor passes one over.
+    fn default_member(&mut self, field: Decl<'a>) -> Answer<'a, ()> {
+        let (sema, before) = (self.sema, self.found.len());
+        self.initializer(field)?;
+        let (Some(class), Some(name), true) = (field.parent, field.identifier(), self.found.len() > before) else {
+            return Ok(());
+        };
+        for constructor in sema.own_functions(class, Key::Constructor)? {
+            let initializers =
+                sema.definition(constructor)?.and_then(|definition| definition.initializers).unwrap_or_default();
+            self.is_unsure |= sema.tokens.slice(initializers).contains(&name);
+        }
+        if self.is_unsure && before > 0 {
+            sema.gap(field.at, "the number of a lambda in `{}` depends on which constructor is used first", field)
+        } else {
+            Ok(())
         }
     }
 
@@ -106,11 +128,11 @@ impl<'a> Census<'_, 'a> {
             }
             Context::Scope(class) if class.kind == DeclKind::Class => {
                 let Some(body) = sema.class_body(class)? else { return Ok(()) };
-                body.index
-                    .entries
-                    .iter()
-                    .enumerate()
-                    .try_for_each(|(index, entry)| self.entry(entry, body.scope(), || sema.member_decl(body, index)))
+                for (index, entry) in body.index.entries.iter().enumerate() {
+                    self.entry(entry, body.scope(), || sema.member_decl(body, index))?;
+                }
+                let is_instantiated = self.of_closures && body.scope().is_templated;
+                sema.fields(class)?.iter().filter(|_| is_instantiated).try_for_each(|&field| self.default_member(field))
             }
             Context::Scope(namespace) => {
                 let items =
@@ -149,10 +171,12 @@ impl<'a> Sema<'a> {
     /// Whether a variable's lambdas are counted apart from those of its namespace or class.
     fn counts_its_own(&self, variable: Decl<'a>) -> Answer<'a, bool> {
         self.declarator(variable)?;
-        Ok(variable.kind == DeclKind::Field
-            || variable.has(DeclFlags::INLINE)
-            || variable.class().is_some()
-            || self.info(variable).scope.is_templated)
+        let is_instantiated = self.info(variable).scope.is_templated;
+        Ok(if variable.kind == DeclKind::Field {
+            !is_instantiated
+        } else {
+            variable.has(DeclFlags::INLINE) || variable.class().is_some() || is_instantiated
+        })
     }
 
     pub(crate) fn peers(&self, decl: Decl<'a>) -> Answer<'a, &'a [Decl<'a>]> {
@@ -170,7 +194,7 @@ impl<'a> Sema<'a> {
         let block =
             standing.block.filter(|_| matches!(context, Context::Scope(scope) if scope.kind == DeclKind::Namespace));
         let count = |limit| {
-            let mut census = Census { sema: self, of_closures, limit, found: Vec::new() };
+            let mut census = Census { sema: self, of_closures, limit, found: Vec::new(), is_unsure: false };
             self.instantiating(decl, || census.take(Standing { context, block })).map(|()| self.slice(&census.found))
         };
         // What follows the declaration may fail, or may need this very answer, and has no bearing on it.

@@ -110,7 +110,12 @@ impl<'a> Sema<'a> {
             "FILE" | "FILE_NAME" | "FUNCTION" | "sycl_unique_stable_id" => {
                 pointer(self.store.qualified(self.builtin(Char), Quals::CONST))
             }
-            _ if name.strip_prefix('c').is_some_and(|real| self.typed_intrinsic(real).is_some()) || name.starts_with("conj") || name.starts_with("cproj") => first,
+            _ if name.strip_prefix('c').is_some_and(|real| self.typed_intrinsic(real).is_some())
+                || name.starts_with("conj")
+                || name.starts_with("cproj") =>
+            {
+                first
+            }
             "complex" => Some(self.store.ty(TypeKind::Complex(first?))),
             "shufflevector" => match first?.kind {
                 TypeKind::Vector { element, is_extended, .. } if types.len() > 2 => {

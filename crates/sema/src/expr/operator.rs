@@ -71,8 +71,9 @@ impl<'a> Sema<'a> {
             }
             self.add_operators(&mut resolution, basis, &[right, left], Origin::Reversed, site)?;
         }
-        let has_default = matches!(operator, Operator::Comma | Operator::ArrowStar | Operator::Not | Operator::And | Operator::Or)
-            || operator == Operator::Amp && operands.len() == 1;
+        let has_default =
+            matches!(operator, Operator::Comma | Operator::ArrowStar | Operator::Not | Operator::And | Operator::Or)
+                || operator == Operator::Amp && operands.len() == 1;
         if resolution.is_empty() && (has_default || !has_class(operands)) {
             return Ok(None);
         }

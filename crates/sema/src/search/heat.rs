@@ -28,6 +28,8 @@ pub(super) struct Heat<'a> {
     active: FxHashSet<Symbol>,
     /// The hot declarations outside templates, in source order.
     pub roots: Vec<Leaf<'a>>,
+    /// The user's templates with a hot body.
+    pub patterns: Vec<Leaf<'a>>,
 }
 
 impl<'a> Heat<'a> {
@@ -48,6 +50,7 @@ impl<'a> Heat<'a> {
             spreader.warm_declarations(at)?;
         }
         spreader.heat.roots.sort_by_key(|root| root.entry().at);
+        spreader.heat.patterns.sort_by_key(|pattern| pattern.entry().at);
         Ok(spreader.heat)
     }
 
@@ -232,6 +235,8 @@ impl<'a> Spreader<'_, 'a> {
             }
             if !leaf.is_templated() && self.rooted.insert(entry.at) {
                 self.heat.roots.push(leaf);
+            } else if is_in_body && !self.sema.tokens.is_system(at) && self.rooted.insert(entry.at) {
+                self.heat.patterns.push(leaf);
             }
         }
         Ok(())

@@ -8,6 +8,7 @@
 mod carrier;
 mod heat;
 mod marked;
+mod pattern;
 mod roots;
 mod walk;
 
@@ -40,6 +41,7 @@ impl<'a> Sema<'a> {
     pub fn search(&self, search: Search) -> Answer<'a, Findings<'a>> {
         let mut searcher = Searcher::new(self, Heat::spread(self, search)?);
         searcher.visit_roots()?;
+        searcher.visit_patterns()?;
         if search.exhaustive {
             searcher.prune_nothing();
             searcher.visit_roots()?;

@@ -23,6 +23,7 @@ pub(super) struct Reading<'r, 's, 'a> {
     uses: Vec<Use<'a>>,
     /// A carrier may be in sight, so names have to be looked up.
     has_carrier: bool,
+    is_discarded: bool,
 }
 
 impl<'s, 'a> Searcher<'s, 'a> {
@@ -60,7 +61,7 @@ impl<'s, 'a> Searcher<'s, 'a> {
     }
 
     /// What is no template is a root, and is read in its turn.
-    fn follow(&mut self, (decl, at): Use<'a>) -> Answer<'a, ()> {
+    pub fn follow(&mut self, (decl, at): Use<'a>) -> Answer<'a, ()> {
         let info = self.sema.info(decl);
         let is_written_in_place = decl.specializes.is_none()
             && decl.ancestors().skip(1).any(Decl::is_function)
@@ -110,7 +111,7 @@ impl<'s, 'a> Searcher<'s, 'a> {
         has_carrier: bool,
         work: impl FnOnce(&mut Reading<'_, 's, 'a>) -> Answer<'a, ()>,
     ) -> Answer<'a, ()> {
-        let mut reading = Reading { searcher: self, uses: Vec::new(), has_carrier };
+        let mut reading = Reading { searcher: self, uses: Vec::new(), has_carrier, is_discarded: false };
         work(&mut reading)?;
         reading.uses.into_iter().try_for_each(|used| self.follow(used))
     }
@@ -268,7 +269,10 @@ impl<'a> Reading<'_, '_, 'a> {
                     if operator.kind == DeclKind::Function
                         && let Some(definition) = sema.definition(operator)?
                     {
-                        self.nested(operator, |reading| sema.walk_definition(definition, reading))?;
+                        let was_discarded = std::mem::take(&mut self.is_discarded);
+                        let outcome = self.nested(operator, |reading| sema.walk_definition(definition, reading));
+                        self.is_discarded = was_discarded;
+                        outcome?;
                     }
                 }
                 Sight::Tag(
@@ -363,7 +367,12 @@ impl<'a> Reading<'_, '_, 'a> {
         sema.tour(piece, &mut |sight, scope| {
             Ok(sights.extend((!matches!(sight, Sight::Name(..) | Sight::This(_))).then_some((sight, scope))))
         })?;
-        self.enter(&sights)?;
+        // A lambda's body is not discarded with the statement around it, but a local class's members are.
+        let was_discarded = self.is_discarded;
+        self.is_discarded |= piece.is_discarded;
+        let entered = self.enter(&sights);
+        let is_discarded = std::mem::replace(&mut self.is_discarded, was_discarded);
+        entered?;
         if !self.is_wanted_outside(&sights, piece.span, piece.scope)? {
             return Ok(());
         }
@@ -376,7 +385,7 @@ impl<'a> Reading<'_, '_, 'a> {
                 !self.searcher.heat.is_everywhere() && self.searcher.carries(sema.type_of(variable)?)?;
         }
         // What a discarded statement names need not be defined, [basic.def.odr].
-        exprs.into_iter().filter(|_| !piece.is_discarded).try_for_each(|expr| self.uses_of(expr))
+        exprs.into_iter().filter(|_| !is_discarded).try_for_each(|expr| self.uses_of(expr))
     }
 }
 

@@ -272,6 +272,41 @@ impl<'a> Sema<'a> {
         })
     }
 
+    /// Both clauses with every template parameter as itself, as they are mangled.
+    pub(crate) fn written_requires_clauses(&self, decl: Decl<'a>) -> Answer<'a, [Option<&'a Symbolic<'a>>; 2]> {
+        let outer = self.info(decl).scope;
+        if !outer.is_templated {
+            return self.requires_clauses(decl);
+        }
+        let head = if decl.kind == DeclKind::FunctionTemplate { Some(self.template(decl)?) } else { None };
+        let heads = enclosing(outer).filter_map(|scope| {
+            if let ScopeKind::Template { formals, .. } = scope.kind { Some(formals) } else { None }
+        });
+        let mut heads: Few<_> =
+            head.map(|head| head.formals).into_iter().chain(heads).filter(|formals| !formals.is_empty()).collect();
+        heads.reverse();
+        let namespace =
+            enclosing(outer).find(|scope| matches!(scope.kind, ScopeKind::Namespace)).unwrap_or(self.global);
+        let pattern = heads.into_iter().fold(namespace, |scope, formals| self.identity_scope(scope, formals));
+        let clause = |span: Span, scope| {
+            for at in span.positions().filter(|&at| {
+                self.tokens.at(at).is_identifier()
+                    && !matches!(self.tokens.before(at), sym::DOT | sym::ARROW | sym::SCOPE)
+            }) {
+                let is_local = |scope: &Scope<'a>| !matches!(scope.kind, ScopeKind::Namespace);
+                if !matches!(
+                    self.lookup_while(Key::Identifier(self.tokens.at(at)), at, outer, Wanted::Any, is_local)?.0,
+                    Found::Nothing | Found::Argument(..)
+                ) {
+                    return self.gap(at, "a constraint that names `{}` cannot be mangled", self.tokens.at(at));
+                }
+            }
+            self.symbolic(self.parse_expression(span, scope)?, scope)
+        };
+        let trailing = self.trailing_requires(decl)?.map(|span| clause(span, self.new_prototype(decl, pattern)?.1));
+        Ok([head.and_then(|head| head.requires).map(|span| clause(span, pattern)).transpose()?, trailing.transpose()?])
+    }
+
     /// The clause after the template head and the one after the declarator.
     pub(crate) fn requires_clauses(&self, decl: Decl<'a>) -> Answer<'a, [Option<&'a Symbolic<'a>>; 2]> {
         let clause = |span: Span, scope| self.symbolic(self.parse_expression(span, scope)?, scope);

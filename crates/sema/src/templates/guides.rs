@@ -70,7 +70,7 @@ impl<'a> Sema<'a> {
         self.gap(site.at, "deducing the arguments of the alias `{}` from these is not supported", alias)
     }
 
-    fn shadow(&self, template: Decl<'a>, args: Args<'a>) -> Answer<'a, Decl<'a>> {
+    pub(crate) fn shadow(&self, template: Decl<'a>, args: Args<'a>) -> Answer<'a, Decl<'a>> {
         self.templates.shadows.get_reentrant((template, args), || {
             Ok(self.new_specialization(template, DeclKind::Class, args, self.info(template).scope, Source::Shadow))
         })

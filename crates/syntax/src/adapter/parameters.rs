@@ -14,7 +14,7 @@ use crate::{NameKind, Parsed};
 
 impl<'a> Reader<'a, '_> {
     /// The parameters in the parentheses that open here. Their names stay bound.
-    pub(super) fn parameters(&self, text: Text<'a>, open: Pos, doubt: Doubt) -> Parsed<&'a FunctionSuffix<'a>> {
+    pub(super) fn parameters(&self, text: Text<'a>, open: Pos, mut doubt: Doubt) -> Parsed<&'a FunctionSuffix<'a>> {
         let (text, mut at) = (text.within(open), open + 1);
         let mut parameters = SmallVec::<[_; 4]>::new();
         while !matches!(text.at(at), sym::EOF | sym::ELLIPSIS) {
@@ -25,6 +25,10 @@ impl<'a> Reader<'a, '_> {
             let parameter = self.nested(at, || feed.parameter(Place::Parameter, doubt))?;
             if let Some(name) = declared_name(parameter.ty) {
                 self.bind(name, NameKind::Value);
+            }
+            // A type can start an expression only as `T(…)`, so any other parameter settles the whole list.
+            if !text.level(at).take_while(|&at| at < parameter.ty.span.end).any(|at| text.at(at) == sym::L_PAREN) {
+                doubt = Doubt::None;
             }
             parameters.push(parameter);
             at = after_parameter(text, feed.at)?;

@@ -24,6 +24,13 @@ impl Text<'_> {
             match self.at(at) {
                 sym::SEMI => return at,
                 sym::EOF => return self.end(),
+                // A lambda's template head may hold default arguments.
+                sym::LT
+                    if self.before(at) == sym::R_BRACKET
+                        && let Some(end) = self.lambda_head_end(at) =>
+                {
+                    at = end - 1
+                }
                 sym::LT => has_angle = true,
                 sym::OPERATOR => at = self.operator_name(at).map_or(at, |(_, end)| end - 1),
                 sym::COMMA => match has_angle.then(|| self.unmatched_angle(at, list)).flatten() {
@@ -34,6 +41,13 @@ impl Text<'_> {
             }
             at = self.skip(at);
         }
+    }
+
+    fn lambda_head_end(self, open: Pos) -> Option<Pos> {
+        let introducer = self.tokens.partner(open - 1);
+        crate::index::lambda_introducers(self.tokens, usn_base::Span::new(introducer, introducer + 1))
+            .next()
+            .and_then(|_| self.skip_angles(open))
     }
 
     fn unmatched_angle(self, from: Pos, list: List) -> Option<Pos> {
