@@ -67,6 +67,13 @@ codes! {
 
     // Findings about CUDA and HIP.
     UnnamedType = "U0501",
+    WrongSide = "U0502",
+    DynamicInitialization = "U0503",
+    GlobalLambda = "U0504",
+    HostCapture = "U0505",
+    AmbiguousTarget = "U0506",
+    CallingConvention = "U0507",
+    Unchecked = "U0508",
 }
 
 #[derive(Clone, PartialEq, Eq, Debug)]

@@ -3,8 +3,8 @@
 use usn_base::{Code, Dialect, Pos, Tokens};
 
 use crate::{
-    Answer, Attribute, Base, Builtin, Capture, Decl, Expr, Exprs, Failure, Fault, Frame, FunctionType, MemberInit,
-    Standing, Stmt, StmtId, Store, Subject, Symbolic, TemplateParameter, Type, TypeKind, Value,
+    Action, Answer, Attribute, Base, Builtin, Capture, Decl, Defined, Expr, Exprs, Failure, Fault, Frame, FunctionType,
+    MemberInit, Space, Standing, Stmt, StmtId, Store, Subject, Symbolic, TemplateParameter, Type, TypeKind, Value,
 };
 
 pub trait Program<'a> {
@@ -73,6 +73,16 @@ pub trait Program<'a> {
     /// The value of `__builtin_unique_stable_name`, for a constant expression that reads it.
     fn stable_name(&self, ty: Type<'a>, at: Pos) -> Answer<'a, &'a str>;
 
+    /// In CUDA and HIP, where a function runs, or where a variable with static storage is.
+    fn space(&self, decl: Decl<'a>) -> Answer<'a, Space>;
+    /// Whether a use of a function that its caller can never reach is the only thing that its name could mean there.
+    /// No overload resolution rejects such a use, so it is a fault only in code that is emitted.
+    fn is_named_outright(&self, function: Decl<'a>, at: Pos) -> bool;
+    /// What is defined outside templates and system headers, each with its place.
+    fn own_definitions(&self) -> Vec<(Pos, Answer<'a, Defined<'a>>)>;
+    /// All that a function's body or another declaration's initializer does, but not the lambdas' bodies in it.
+    fn actions(&self, decl: Decl<'a>) -> Vec<Action<'a>>;
+
     /// None if it is trivial.
     fn nontrivial_destructor(&self, _class: Decl<'a>) -> Answer<'a, Option<Decl<'a>>> {
         Ok(None)
@@ -132,6 +142,7 @@ pub struct Findings<'a> {
     /// In order of first use, depth first through instantiations.
     pub kernels: Vec<KernelUse<'a>>,
     /// Every specialization of an entry template whose declaration was instantiated, in dead code too.
+    /// On the host side of CUDA and HIP, these are the kernels that only the device has.
     pub declared_entries: Vec<KernelUse<'a>>,
     /// Uses of the builtin outside system headers, each type once for each place.
     pub evaluations: Vec<(Pos, Type<'a>)>,

@@ -1,15 +1,15 @@
 //! Where a CUDA or HIP function runs, and how well it suits a caller.
 
-use usn_base::{Language, Pragma, Side};
+use usn_base::{Language, Pragma};
 
 use crate::prelude::*;
 
+/// The code that names a function, as far as that bears on which one it gets.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Target {
-    Host,
-    Device,
-    HostDevice,
-    Global,
+pub(crate) enum Caller {
+    In(Space),
+    /// The initializer of a variable in the device's memory: device code that may choose any constructor.
+    DeviceVariable,
 }
 
 /// From worst to best.
@@ -28,7 +28,7 @@ impl<'a> Sema<'a> {
         self.dialect.language != Language::Sycl
     }
 
-    pub(crate) fn target(&self, function: Decl<'a>) -> Answer<'a, Target> {
+    pub(crate) fn target(&self, function: Decl<'a>) -> Answer<'a, Space> {
         let function = function.template().unwrap_or(function);
         self.functions.targets.get_reentrant(function, || {
             if let Source::Inherited(base) = self.info(function).source {
@@ -40,17 +40,17 @@ impl<'a> Sema<'a> {
                 .pragmas_before(function.at)
                 .find_map(|pragma| if let Pragma::ForceHostDevice(is_on) = pragma { Some(is_on) } else { None });
             Ok(match (has("host")?, has("device")?) {
-                _ if has("global")? => Target::Global,
-                _ if is_forced == Some(true) => Target::HostDevice,
-                (true, true) => Target::HostDevice,
-                (true, false) => Target::Host,
-                (false, true) => Target::Device,
+                _ if has("global")? => Space::Global,
+                _ if is_forced == Some(true) && self.lambda(function).is_none() => Space::HostDevice,
+                (true, true) => Space::HostDevice,
+                (true, false) => Space::Host,
+                (false, true) => Space::Device,
                 _ if function.has(DeclFlags::CONSTEXPR | DeclFlags::IMPLICIT | DeclFlags::DEFAULTED)
                     && !self.has_device_twin(function)? =>
                 {
-                    Target::HostDevice
+                    Space::HostDevice
                 }
-                _ => Target::Host,
+                _ => Space::Host,
             })
         })
     }
@@ -65,7 +65,7 @@ impl<'a> Sema<'a> {
         }) {
             let other = self.redeclared(other)?;
             if other.kind == function.kind
-                && self.target(other)? == Target::Device
+                && self.target(other)? == Space::Device
                 && self.signature(other)?.parameters == self.signature(function)?.parameters
             {
                 return Ok(true);
@@ -83,58 +83,81 @@ impl<'a> Sema<'a> {
         Ok(self.is_cuda()
             && matches!(
                 (self.target(first)?, self.target(second)?),
-                (Target::Host, Target::Device) | (Target::Device, Target::Host)
+                (Space::Host, Space::Device) | (Space::Device, Space::Host)
             )
             && !is_bare_definition(first)?
             && !is_bare_definition(second)?)
     }
 
-    pub(crate) fn is_device_variable(&self, variable: Decl<'a>) -> Answer<'a, bool> {
-        Ok(self
-            .attributes(variable)?
-            .iter()
-            .any(|attribute| matches!(attribute.name, "device" | "constant" | "shared" | "managed")))
+    pub(crate) fn space(&self, decl: Decl<'a>) -> Answer<'a, Space> {
+        if decl.is_function() {
+            return self.target(decl);
+        }
+        let is_device = |attribute: &Attribute| matches!(attribute.name, "device" | "constant" | "shared" | "managed");
+        Ok(if self.attributes(decl)?.iter().any(is_device) { Space::Device } else { Space::Host })
     }
 
-    /// Where the code in a scope runs. None in SYCL.
-    pub(crate) fn caller_target(&self, scope: Scope<'a>) -> Answer<'a, Option<Target>> {
+    /// None in SYCL. What is neither in a function nor in a global's initializer counts as host-device.
+    pub(crate) fn caller(&self, scope: Scope<'a>) -> Answer<'a, Option<Caller>> {
         if !self.is_cuda() {
             return Ok(None);
         }
         for scope in enclosing(scope) {
-            match scope.kind {
-                ScopeKind::Block(_) => return self.target(scope.owner).map(Some),
-                ScopeKind::Context(Context::Initializer(variable)) if variable.kind == DeclKind::Variable => {
-                    return Ok(Some(match self.is_device_variable(variable)? {
-                        true => Target::Device,
-                        false if variable.has(DeclFlags::CONSTEXPR) => Target::HostDevice,
-                        false => Target::Host,
-                    }));
+            let function = match scope.kind {
+                ScopeKind::Block(_) => scope.owner,
+                // Arguments are substituted into a function template's type as if in its body.
+                ScopeKind::Prototype { function: Some(function), .. } if function.specializes.is_some() => function,
+                ScopeKind::Context(Context::Initializer(variable))
+                    if variable.kind == DeclKind::Variable && !self.is_initialized_in_class(variable)? =>
+                {
+                    let is_device = self.space(variable)? == Space::Device;
+                    return Ok(Some(if is_device { Caller::DeviceVariable } else { Caller::In(Space::Host) }));
                 }
                 ScopeKind::Class(_) | ScopeKind::Namespace => break,
-                _ => {}
-            }
+                _ => continue,
+            };
+            return Ok(Some(Caller::In(self.target(function)?)));
         }
-        Ok(Some(Target::HostDevice))
+        Ok(Some(Caller::In(Space::HostDevice)))
+    }
+
+    fn is_initialized_in_class(&self, variable: Decl<'a>) -> Answer<'a, bool> {
+        Ok(variable.class().is_some() && self.declarator(variable)?.init.initializer.is_some())
     }
 
     pub(crate) fn preference(&self, scope: Scope<'a>, callee: Decl<'a>) -> Answer<'a, Preference> {
-        let Some(caller) = self.caller_target(scope)? else { return Ok(Preference::Native) };
-        Ok(self.suitability(caller, self.target(callee)?))
-    }
-
-    pub(crate) fn suitability(&self, caller: Target, callee: Target) -> Preference {
-        match (caller, callee) {
-            (_, Target::HostDevice) => Preference::HostDevice,
-            (Target::Host, Target::Host | Target::Global) | (Target::Device | Target::Global, Target::Device) => {
-                Preference::Native
-            }
-            (Target::HostDevice, _) if (callee == Target::Device) == (self.dialect.side == Side::Device) => {
+        let caller = match self.caller(scope)? {
+            None => return Ok(Preference::Native),
+            Some(Caller::DeviceVariable) if callee.name == Name::Constructor => return Ok(Preference::HostDevice),
+            Some(Caller::DeviceVariable) => Space::Device,
+            Some(Caller::In(space)) => space,
+        };
+        Ok(match (caller, self.target(callee)?) {
+            (_, Space::HostDevice) => Preference::HostDevice,
+            (Space::HostDevice, callee) if callee == Space::Global || callee.is_on(self.dialect.side) => {
                 Preference::SameSide
             }
-            (Target::HostDevice, _) => Preference::WrongSide,
+            (Space::HostDevice, _) => Preference::WrongSide,
+            (_, Space::Global) | (Space::Host, Space::Host) | (Space::Device | Space::Global, Space::Device) => {
+                Preference::Native
+            }
             _ => Preference::Never,
+        })
+    }
+
+    /// Whether a name can mean only one function, which the scope can never call. Such a use is noted.
+    pub(crate) fn names_outright(&self, functions: &[Decl<'a>], site: Site<'a>) -> Answer<'a, bool> {
+        let Some((&first, rest)) = functions.split_first().filter(|_| self.is_cuda()) else { return Ok(false) };
+        if first.kind != DeclKind::Function || self.preference(site.scope, first)? != Preference::Never {
+            return Ok(false);
         }
+        for &other in rest {
+            if !self.is_same_function(first, other)? {
+                return Ok(false);
+            }
+        }
+        self.functions.named_outright.borrow_mut().insert((self.first_declaration(first)?, site.at));
+        Ok(true)
     }
 
     /// The functions that suit the scope best.

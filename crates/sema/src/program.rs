@@ -39,6 +39,19 @@ impl<'a> Program<'a> for Sema<'a> {
         member_initializers(Decl<'a>) -> &'a [MemberInit<'a>];
         initializer(Decl<'a>) -> Option<&'a Expr<'a>>;
         constant_value(Decl<'a>) -> Option<Value<'a>>;
+        space(Decl<'a>) -> Space;
+    }
+
+    fn is_named_outright(&self, function: Decl<'a>, at: Pos) -> bool {
+        self.functions.named_outright.borrow().contains(&(function, at))
+    }
+
+    fn own_definitions(&self) -> Vec<(Pos, Answer<'a, Defined<'a>>)> {
+        Sema::own_definitions(self)
+    }
+
+    fn actions(&self, decl: Decl<'a>) -> Vec<Action<'a>> {
+        Sema::actions(self, decl)
     }
 
     fn tokens(&self) -> &'a Tokens {

@@ -159,6 +159,10 @@ impl<'a> Sema<'a> {
                     })
                 }
                 _ if decl.kind != DeclKind::Variable || ty.is_reference() || !self.is_defined_here(decl)? => None,
+                (Source::Entry(_), _) => {
+                    let scope = self.scope(info.scope, ScopeKind::Context(Context::Initializer(decl)));
+                    Some(self.default_initialize(ty, Site { scope, ..site })?)
+                }
                 _ => Some(self.default_initialize(ty, site)?),
             })
         };

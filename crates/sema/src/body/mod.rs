@@ -3,10 +3,12 @@
 //! The walk cuts a body into [`Piece`]s, each a declaration or a full-expression with its scope. A [`tour`] then
 //! goes through the names and lambdas of one piece. Neither types anything, except the condition of `if constexpr`.
 
+mod actions;
 mod captures;
 mod lambda;
 mod peers;
 mod range;
+mod reach;
 mod statement;
 pub(crate) mod tour;
 
@@ -66,6 +68,10 @@ pub(crate) trait Reader<'a> {
     fn reads_uninstantiated(&self) -> bool {
         false
     }
+    /// Whether the statements that a compiler makes no code for are left out.
+    fn skips_dead_code(&self) -> bool {
+        false
+    }
 }
 
 /// The state of one walk.
@@ -91,7 +97,29 @@ impl<'a> Walk<'_, 'a> {
             return Ok(());
         }
         let scope = self.sema.braced_scope(span, outer)?;
-        self.sema.parse_block(span)?.iter().try_for_each(|statement| self.statement(statement, scope))
+        self.statements(self.sema.parse_block(span)?, scope)
+    }
+
+    fn statements(&mut self, statements: &'a [ast::Stmt<'a>], scope: Scope<'a>) -> Answer<'a, ()> {
+        for (index, statement) in statements.iter().enumerate() {
+            if !self.is_dead(statement, scope, |sema| Ok(!sema.is_reached_after(&statements[..index], scope)?))? {
+                self.statement(statement, scope)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a statement is left out since control cannot come to it.
+    fn is_dead(
+        &mut self,
+        statement: &ast::Stmt<'a>,
+        scope: Scope<'a>,
+        is_cut_off: impl FnOnce(&Sema<'a>) -> Answer<'a, bool>,
+    ) -> Answer<'a, bool> {
+        Ok(self.reader.skips_dead_code()
+            && self.reader.wants(statement.span, scope)?
+            && is_cut_off(self.sema)?
+            && !self.sema.holds_label(statement)?)
     }
 
     fn handlers(&mut self, handlers: &'a [ast::Handler], outer: Scope<'a>) -> Answer<'a, ()> {
@@ -129,6 +157,10 @@ impl<'a> Walk<'_, 'a> {
                     let Some(branch) = branch else { continue };
                     if is_constexpr && self.reader.wants(branch.span, scope)? {
                         taken = sema.taken_branch(head, scope)?;
+                    } else if self.is_dead(branch, scope, |sema| {
+                        Ok(sema.folded_condition(head, scope, false).is_some_and(|value| (value != 0) != when))
+                    })? {
+                        continue;
                     }
                     let (was_discarded, is_discarded) = (self.is_discarded, taken == Some(!when));
                     if !is_discarded || !scope.is_templated || self.reader.reads_uninstantiated() {
@@ -138,6 +170,13 @@ impl<'a> Walk<'_, 'a> {
                     }
                 }
                 Ok(())
+            }
+            StmtKind::Switch { head, body: &ast::Stmt { kind: StmtKind::Compound(cases), .. } }
+                if self.reader.skips_dead_code()
+                    && let Some(value) = sema.folded_condition(head, scope, true) =>
+            {
+                let inner = sema.braced_scope(cases, scope)?;
+                self.statements(sema.chosen_cases(sema.parse_block(cases)?, value, inner)?, inner)
             }
             StmtKind::Switch { body, .. } => self.substatement(body, scope),
             StmtKind::Loop { step, body, .. } => {

@@ -110,6 +110,8 @@ impl<'a> Sema<'a> {
             self.add_associated(overloads.key, operands, site.at, site.scope, &mut functions)?;
         }
         let (mut resolution, call) = (Resolution::new(self, site), self.member_call(overloads, operands)?);
+        resolution.ignores_targets =
+            !is_open && matches!(overloads.key, Key::Identifier(_)) && self.names_outright(&functions, site)?;
         for &function in &functions {
             resolution.add(function, call)?;
         }

@@ -209,6 +209,10 @@ impl<'a> Sema<'a> {
     pub(crate) fn function_expr(&self, function: Decl<'a>, overloads: &Overloads<'a>) -> Answer<'a, &'a Expr<'a>> {
         let site = overloads.site;
         self.check_usable(function, overloads.naming, site)?;
+        self.names_outright(
+            if overloads.functions.len() == 1 { std::slice::from_ref(&function) } else { overloads.functions },
+            site,
+        )?;
         let ty = self.type_of(function)?;
         let designator = self.typed(ExprKind::Function(function), ty, site.at);
         match function.class().filter(|_| function.is_method()) {

@@ -95,7 +95,7 @@ impl<'a> Sema<'a> {
                 Ok(None)
             }
             Choice::Best(best) => self.call_operator_function(operator, &best, operands, site).map(Some),
-            Choice::Ambiguous => {
+            Choice::Ambiguous | Choice::AmbiguousTarget => {
                 self.reject(Code::Ambiguous, site.at, "the operator `{}` is ambiguous here", self.tokens.at(site.at))
             }
             Choice::Nothing => self.reject(

@@ -20,7 +20,8 @@ pub(crate) struct Tables<'a> {
     nothrow: Table<'a, Decl<'a>, bool>,
     initializers: Table<'a, Decl<'a>, &'a [MemberInit<'a>]>,
     pub(crate) conversions: Table<'a, crate::init::ConversionKey<'a>, Option<crate::init::Sequence<'a>>>,
-    pub(crate) targets: Table<'a, Decl<'a>, crate::cuda::Target>,
+    pub(crate) targets: Table<'a, Decl<'a>, Space>,
+    pub(crate) named_outright: RefCell<FxHashSet<(Decl<'a>, Pos)>>,
 }
 
 impl<'a> Sema<'a> {

@@ -21,6 +21,12 @@ pub(crate) enum Style {
     Direct,
 }
 
+/// Whether two functions, or pointers to them, are called in different ways.
+fn differ_in_convention<'a>(first: Type<'a>, second: Type<'a>) -> bool {
+    let convention = |ty: Type<'a>| Some(ty.pointee().unwrap_or(ty).function()?.convention);
+    convention(first).zip(convention(second)).is_some_and(|(first, second)| first != second)
+}
+
 impl<'a> Sema<'a> {
     /// What initializes an object or a reference of this type: a prvalue or a glvalue.
     pub(crate) fn initialize(
@@ -56,6 +62,12 @@ impl<'a> Sema<'a> {
             }
             _ => match self.standard_conversion(ty, expr)?.filter(|_| ty.is_object()) {
                 Some(sequence) => self.apply_standard(ty, sequence.step, expr, site),
+                None if differ_in_convention(ty, expr.ty) => self.reject(
+                    Code::CallingConvention,
+                    site.at,
+                    "this function has another calling convention than `{}`",
+                    ty,
+                ),
                 None => self.inconvertible(ty, site),
             },
         }

@@ -2,7 +2,7 @@
 
 use super::sequence::{Form, Sequence};
 use super::standard::Step;
-use crate::cuda::Target;
+use crate::cuda::Caller;
 use crate::overload::{Call, Choice, Resolution};
 use crate::prelude::*;
 
@@ -24,7 +24,7 @@ pub(crate) struct ConversionKey<'a> {
     category: Category,
     is_literal: bool,
     purpose: Purpose,
-    caller: Option<Target>,
+    caller: Option<Caller>,
 }
 
 impl<'a> Sema<'a> {
@@ -42,7 +42,7 @@ impl<'a> Sema<'a> {
             category: expr.category,
             is_literal,
             purpose,
-            caller: self.caller_target(site.scope)?,
+            caller: self.caller(site.scope)?,
         };
         self.functions.conversions.get_reentrant(key, || match target.kind {
             // What gives an lvalue is tried before what gives an rvalue.
@@ -183,7 +183,7 @@ pub(super) fn conversion_of<'a>(choice: Choice<'a>, target: Type<'a>) -> Option<
     let identity = Sequence::identity(target.without_reference().bare(), target.without_reference().bare());
     match choice {
         Choice::Nothing => None,
-        Choice::Ambiguous => Some(identity.with_form(Form::User(None))),
+        Choice::Ambiguous | Choice::AmbiguousTarget => Some(identity.with_form(Form::User(None))),
         Choice::Best(best) => Some(best.result.unwrap_or(identity).with_form(Form::User(Some(best.function)))),
     }
 }

@@ -25,7 +25,10 @@ impl<'a> Resolution<'_, 'a> {
         }
         for (_, other) in self.viable.iter().enumerate().filter(|(index, _)| *index != best) {
             if !self.compare(&self.viable[best], other)?.is_gt() && !self.is_redeclaration(&self.viable[best], other)? {
-                return Ok(Choice::Ambiguous);
+                let (own, other) = (self.viable[best].function, other.function);
+                let is_by_target = self.sema.are_target_overloads(own, other)?
+                    && self.sema.signature(own)?.parameters == self.sema.signature(other)?.parameters;
+                return Ok(if is_by_target { Choice::AmbiguousTarget } else { Choice::Ambiguous });
             }
         }
         let mut best = self.viable.swap_remove(best);
@@ -36,28 +39,26 @@ impl<'a> Resolution<'_, 'a> {
     }
 
     fn preference(&self, candidate: &Candidate<'a>) -> Answer<'a, Preference> {
-        if self.is_for_constructor && self.site.scope.owner.kind != DeclKind::Function {
-            return Ok(Preference::Native);
+        if self.ignores_targets || candidate.guide.is_some() || candidate.origin == Origin::Builtin {
+            return Ok(Preference::HostDevice);
         }
         self.sema.preference(self.site.scope, candidate.function)
     }
 
-    /// What can be called on this side of CUDA beats what cannot, whatever the arguments. What can never be called
-    /// is chosen only as a last resort, so that the call can be reported.
+    /// In a host-device function, what only this side has beats what only the other has, whatever the arguments.
+    /// What can never be called is chosen only as a last resort, so that the call can be reported.
     fn keep_callable(&mut self) -> Answer<'a, ()> {
         if !self.sema.is_cuda() {
             return Ok(());
         }
-        let grades = self
-            .viable
-            .iter()
-            .map(|candidate| Ok(self.preference(candidate)?.min(Preference::HostDevice)))
-            .collect::<Answer<Few<_>>>()?;
-        let least = grades.iter().copied().max().unwrap_or(Preference::Never).max(if self.sema.is_probing.get() {
+        let grades = self.viable.iter().map(|candidate| self.preference(candidate)).collect::<Answer<Few<_>>>()?;
+        let least = if grades.contains(&Preference::SameSide) {
+            Preference::HostDevice
+        } else if self.sema.is_probing.get() || grades.iter().any(|&grade| grade > Preference::Never) {
             Preference::WrongSide
         } else {
             Preference::Never
-        });
+        };
         let mut grades = grades.into_iter();
         self.viable.retain(|_| grades.next() >= Some(least));
         Ok(())

@@ -66,6 +66,8 @@ pub(crate) enum GuideRank {
 pub(crate) enum Choice<'a> {
     Nothing,
     Ambiguous,
+    /// Between a host and a device function that are otherwise alike.
+    AmbiguousTarget,
     Best(Box<Candidate<'a>>),
 }
 
@@ -73,13 +75,13 @@ pub(crate) struct Resolution<'s, 'a> {
     sema: &'s Sema<'a>,
     site: Site<'a>,
     viable: Vec<Candidate<'a>>,
-    /// The choice of a constructor outside any function takes no account of CUDA targets.
-    is_for_constructor: bool,
+    /// A function is chosen wherever it runs.
+    pub ignores_targets: bool,
 }
 
 impl<'s, 'a> Resolution<'s, 'a> {
     pub fn new(sema: &'s Sema<'a>, site: Site<'a>) -> Self {
-        Self { sema, site, viable: Vec::new(), is_for_constructor: false }
+        Self { sema, site, viable: Vec::new(), ignores_targets: false }
     }
 
     /// Adds a function or a template's specialization, if it is viable.
@@ -203,7 +205,6 @@ impl<'s, 'a> Resolution<'s, 'a> {
         is_wanted: impl Fn(Decl<'a>) -> Answer<'a, bool>,
     ) -> Answer<'a, ()> {
         let sema = self.sema;
-        self.is_for_constructor = true;
         for &constructor in sema.constructors(class)? {
             if !is_wanted(constructor)?
                 || self.add(constructor, call)?.is_none()
@@ -264,6 +265,12 @@ impl<'a> Sema<'a> {
     ) -> Answer<'a, T> {
         match choice {
             Choice::Ambiguous => self.reject(Code::Ambiguous, at, "this use of `{}` is ambiguous", subject),
+            Choice::AmbiguousTarget => self.reject(
+                Code::AmbiguousTarget,
+                at,
+                "the host's and the device's `{}` fit equally well here",
+                subject,
+            ),
             _ => self.reject(Code::NoMatchingFunction, at, "no `{}` takes these arguments", subject),
         }
     }

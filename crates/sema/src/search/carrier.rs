@@ -2,6 +2,7 @@
 //!
 //! A generic lambda with a hot body is one, and so is an active class, and whatever is built from those.
 
+use super::Goal;
 use super::walk::Searcher;
 use crate::prelude::*;
 
@@ -60,6 +61,7 @@ impl<'a> Searcher<'_, 'a> {
             Source::Lambda(lambda) => {
                 let is_generic = sema.call_operator(class)?.kind == DeclKind::FunctionTemplate;
                 (is_generic
+                    || self.goal == Goal::Emitted
                     || sema.tokens.slice(lambda.body).contains(&sym::RETURN) && self.has_generic_lambda(lambda.body))
                     && (self.heat.is_in(lambda.body)
                         || self.mentions_carrier(Span::new(lambda.at, lambda.body.end), info.scope)?)

@@ -9,7 +9,7 @@
 
 use usn_base::Tokens;
 
-use super::Search;
+use super::{Goal, Search};
 use crate::classes::ClassIndex;
 use crate::lookup::Item;
 use crate::prelude::*;
@@ -33,11 +33,12 @@ pub(super) struct Heat<'a> {
 }
 
 impl<'a> Heat<'a> {
-    pub fn spread(sema: &Sema<'a>, search: Search) -> Answer<'a, Self> {
+    pub fn spread(sema: &Sema<'a>, search: Search, goal: Goal) -> Answer<'a, Self> {
         let tokens = sema.tokens;
         let heat = Self { hot: vec![0; tokens.spellings.len() / 64 + 1], ..Self::default() };
         let mut spreader = Spreader {
             sema,
+            goal,
             uses: Occurrences::new(tokens),
             heat,
             pending: Vec::new(),
@@ -174,6 +175,7 @@ struct Reach {
 
 struct Spreader<'s, 'a> {
     sema: &'s Sema<'a>,
+    goal: Goal,
     uses: Occurrences,
     heat: Heat<'a>,
     pending: Vec<Pos>,
@@ -230,7 +232,13 @@ impl<'a> Spreader<'_, 'a> {
             }
             let is_in_body = entry.kind == EntryKind::Value && entry.body.is_some_and(|body| body.contains(at));
             let has_deduced_result = || self.sema.tokens.slice(Span::new(entry.start, entry.at)).contains(&sym::AUTO);
-            if (leaf.is_templated() || !is_in_body || has_deduced_result()) && self.spread.insert(entry.at) {
+            let waits_for_use = || {
+                Ok(self.goal == Goal::Emitted
+                    && self.sema.leaf_definition(&leaf)?.is_some_and(|defined| defined.is_discardable))
+            };
+            if (leaf.is_templated() || !is_in_body || has_deduced_result() || waits_for_use()?)
+                && self.spread.insert(entry.at)
+            {
                 self.spread_from(&leaf, is_in_body);
             }
             if !leaf.is_templated() && self.rooted.insert(entry.at) {

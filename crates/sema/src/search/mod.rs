@@ -6,11 +6,14 @@
 //! type brings a launch along into code that never names one.
 
 mod carrier;
+mod emission;
 mod heat;
 mod marked;
 mod pattern;
 mod roots;
 mod walk;
+
+use usn_base::Side;
 
 use self::heat::Heat;
 use self::walk::Searcher;
@@ -23,6 +26,15 @@ pub struct Search {
     pub evaluations: bool,
     /// Afterwards, read all the code that was pruned too.
     pub exhaustive: bool,
+}
+
+/// Which uses a search follows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Goal {
+    /// All that instantiate something.
+    Instantiated,
+    /// Those in the code that the host emits. Inline and static functions and lambdas count only once they are used.
+    Emitted,
 }
 
 /// What typing comes upon in passing, in unevaluated operands too.
@@ -39,7 +51,7 @@ const SYCL_ENTRIES: [&str; 2] = ["sycl_kernel", "sycl_kernel_entry_point"];
 
 impl<'a> Sema<'a> {
     pub fn search(&self, search: Search) -> Answer<'a, Findings<'a>> {
-        let mut searcher = Searcher::new(self, Heat::spread(self, search)?);
+        let mut searcher = Searcher::new(self, Heat::spread(self, search, Goal::Instantiated)?, Goal::Instantiated);
         searcher.visit_roots()?;
         searcher.visit_patterns()?;
         if search.exhaustive {
@@ -70,6 +82,9 @@ impl<'a> Sema<'a> {
                 .declared_entries
                 .push(self.kernel_use(entry, Some(self.alloc(Frame { decl: entry, at, depth: 0, outer: None })))?);
         }
+        if self.is_cuda() && self.dialect.side == Side::Host && !search.evaluations {
+            self.keep_registered(search, &mut findings)?;
+        }
         let mut seen = FxHashSet::default();
         findings.evaluations = self
             .sightings
@@ -79,6 +94,16 @@ impl<'a> Sema<'a> {
             .filter(|&evaluation| search.evaluations && seen.insert(evaluation))
             .collect();
         Ok(findings)
+    }
+
+    /// The host registers the kernels that are visible to other files, or that the code which it emits refers to.
+    fn keep_registered(&self, search: Search, findings: &mut Findings<'a>) -> Answer<'a, ()> {
+        let mut searcher = Searcher::new(self, Heat::spread(self, search, Goal::Emitted)?, Goal::Emitted);
+        searcher.visit_roots()?;
+        let registered: FxHashSet<_> = searcher.finish()?.kernels.iter().map(|kernel| kernel.entry).collect();
+        let unregistered = findings.kernels.extract_if(.., |kernel| !registered.contains(&kernel.entry));
+        findings.declared_entries.extend(unregistered);
+        Ok(())
     }
 
     pub(crate) fn sight_declaration(&self, function: Decl<'a>, at: Pos) -> Answer<'a, ()> {

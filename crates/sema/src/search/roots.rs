@@ -1,5 +1,7 @@
 //! The roots: what a hot declaration outside templates defines, and what an explicit instantiation instantiates.
 
+use super::Goal;
+use super::emission::is_class_instantiation;
 use super::heat::Leaf;
 use super::walk::Searcher;
 use crate::decl::key_of;
@@ -14,11 +16,6 @@ impl<'a> Searcher<'_, 'a> {
             self.tolerate(outcome)?;
         }
         // A class's members may be hot although nothing in its instantiation is.
-        let is_class_instantiation = |entry: &Entry| {
-            entry.kind == EntryKind::Class
-                && entry.flags.contains(EntryFlags::INSTANTIATION)
-                && !entry.flags.contains(EntryFlags::EXTERN)
-        };
         for item in sema.all_items().iter().filter(|item| is_class_instantiation(item.entry)) {
             let outcome = sema.item_class(item).and_then(|class| self.visit_members(class, item.entry.at));
             self.tolerate(outcome)?;
@@ -28,6 +25,10 @@ impl<'a> Searcher<'_, 'a> {
 
     fn visit_root(&mut self, root: &Leaf<'a>) -> Answer<'a, ()> {
         let (sema, entry) = (self.sema, root.entry());
+        if self.goal == Goal::Emitted {
+            let kept = sema.leaf_definition(root)?.filter(|defined| !defined.is_discardable);
+            return kept.map_or(Ok(()), |defined| self.visit(defined.decl, entry.at, true));
+        }
         let is_only_declared = entry.flags.contains(EntryFlags::INSTANTIATION | EntryFlags::EXTERN);
         if is_only_declared || !matches!(entry.kind, EntryKind::Value | EntryKind::StaticAssert | EntryKind::Alias) {
             return Ok(());
@@ -54,29 +55,13 @@ impl<'a> Searcher<'_, 'a> {
         }
     }
 
-    /// \[temp.explicit\].
     fn visit_members(&mut self, class: Decl<'a>, at: Pos) -> Answer<'a, ()> {
-        let sema = self.sema;
-        let Some(body) = sema.class_body(class)? else { return Ok(()) };
-        self.visit(class, at, true)?;
-        for (index, entry) in body.index.entries.iter().enumerate() {
-            if !matches!(entry.kind, EntryKind::Value | EntryKind::Class)
-                || !entry.heads.is_empty()
-                || !crate::lookup::declares_member(entry)
-            {
-                continue;
-            }
-            let member = sema.member_decl(body, index)?;
-            match member.kind {
-                DeclKind::Class => self.visit_members(member, at)?,
-                DeclKind::Function if !sema.meets_trailing_requires(member, || body.scope())? => {}
-                DeclKind::Function | DeclKind::Variable if self.class_carries(class)? || self.may_be_hot(member)? => {
-                    self.visit(member, at, true)?
-                }
-                _ => {}
-            }
-        }
-        Ok(())
+        self.sema.each_instantiated_member(class, &mut |member| {
+            let is_needed = member.kind == DeclKind::Class
+                || self.class_carries(member.class().unwrap_or(class))?
+                || self.may_be_hot(member)?;
+            if is_needed { self.visit(member, at, true) } else { Ok(()) }
+        })
     }
 
     fn may_be_hot(&self, member: Decl<'a>) -> Answer<'a, bool> {
@@ -114,7 +99,7 @@ impl<'a> Sema<'a> {
         Ok((scope, decl))
     }
 
-    fn item_class(&self, item: &'a Item<'a>) -> Answer<'a, Decl<'a>> {
+    pub(super) fn item_class(&self, item: &'a Item<'a>) -> Answer<'a, Decl<'a>> {
         match item.is_detached() || item.entry.key == Key::Unnamed {
             true => self.tag_decl(self.entry_tag(item.entry, item.scope)?, item.scope),
             false => self.item_decl(item),

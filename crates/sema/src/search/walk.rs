@@ -1,5 +1,8 @@
 //! Following uses from the roots through instantiations, depth first, as the compiler instantiates them.
 
+use usn_base::Side;
+
+use super::Goal;
 use super::heat::Heat;
 use crate::body::tour::Sight;
 use crate::body::{Piece, Reader};
@@ -11,6 +14,7 @@ type Use<'a> = (Decl<'a>, Pos);
 pub(super) struct Searcher<'s, 'a> {
     pub sema: &'s Sema<'a>,
     pub heat: Heat<'a>,
+    pub goal: Goal,
     pub carriers: FxHashMap<Decl<'a>, bool>,
     visited: FxHashSet<Decl<'a>>,
     listed: FxHashSet<Decl<'a>>,
@@ -27,9 +31,9 @@ pub(super) struct Reading<'r, 's, 'a> {
 }
 
 impl<'s, 'a> Searcher<'s, 'a> {
-    pub fn new(sema: &'s Sema<'a>, heat: Heat<'a>) -> Self {
+    pub fn new(sema: &'s Sema<'a>, heat: Heat<'a>, goal: Goal) -> Self {
         let (carriers, visited, listed, findings) = Default::default();
-        Self { sema, heat, carriers, visited, listed, findings }
+        Self { sema, heat, goal, carriers, visited, listed, findings }
     }
 
     pub fn prune_nothing(&mut self) {
@@ -44,7 +48,8 @@ impl<'s, 'a> Searcher<'s, 'a> {
     }
 
     pub fn follow_deduced(&mut self) -> Answer<'a, ()> {
-        while let deduced = self.sema.sightings.deduced.take()
+        while self.goal == Goal::Instantiated
+            && let deduced = self.sema.sightings.deduced.take()
             && !deduced.is_empty()
         {
             deduced.into_iter().try_for_each(|function| self.follow((function, function.at)))?;
@@ -70,7 +75,7 @@ impl<'s, 'a> Searcher<'s, 'a> {
         let is_made_on_use = info.scope.is_templated
             || decl.has(DeclFlags::DEFAULTED | DeclFlags::IMPLICIT)
             || matches!(decl.kind, DeclKind::Class | DeclKind::Parameter | DeclKind::Field);
-        if !is_made_on_use || is_written_in_place || info.scope.is_dependent {
+        if self.goal == Goal::Instantiated && (!is_made_on_use || is_written_in_place) || info.scope.is_dependent {
             return Ok(());
         }
         let outcome = self.visit(decl, at, false);
@@ -95,6 +100,10 @@ impl<'s, 'a> Searcher<'s, 'a> {
             self.visited.insert(decl);
             if decl.kind == DeclKind::Function && sema.is_entry(decl)? && self.listed.insert(decl) {
                 self.findings.kernels.push(sema.kernel_use(decl, sema.frames.get())?);
+            }
+            let is_placed = matches!(decl.kind, DeclKind::Function | DeclKind::Variable);
+            if self.goal == Goal::Emitted && is_placed && !sema.space(decl)?.is_on(Side::Host) {
+                return Ok(());
             }
             self.read(has_carrier, |reading| reading.declaration(decl))
         })
@@ -135,29 +144,8 @@ impl<'a> Reading<'_, '_, 'a> {
         if let Some(definition) = sema.definition(function)?.filter(|definition| definition.body.is_some()) {
             sema.walk_definition(definition, self)?;
         }
-        if !self.is_unpruned() || !function.is_method() || function.has(DeclFlags::DELETED) {
-            return Ok(());
-        }
-        // What a special member does to its subobjects has no text.
-        let is_defined =
-            function.has(DeclFlags::DEFAULTED | DeclFlags::IMPLICIT) || sema.definition(function)?.is_some();
-        match function.name {
-            Name::Constructor if is_defined => {
-                for &(MemberInit::Delegate(value) | MemberInit::Base(_, value) | MemberInit::Field(_, value)) in
-                    sema.member_initializers(function)?
-                {
-                    self.uses_of(value)?;
-                }
-            }
-            Name::Destructor | Name::Operator(Operator::Assign)
-                if is_defined && (function.name == Name::Destructor || function.has(DeclFlags::DEFAULTED)) =>
-            {
-                attempt(sema.subobject_operations(function))?
-                    .unwrap_or_default()
-                    .iter()
-                    .try_for_each(|operation| self.uses_of(operation))?;
-            }
-            _ => {}
+        if self.is_unpruned() {
+            sema.implied_operations(function)?.iter().try_for_each(|operation| self.uses_of(operation))?;
         }
         Ok(())
     }
@@ -178,7 +166,10 @@ impl<'a> Reading<'_, '_, 'a> {
                 && sema.is_virtual(function)?
             {
                 self.uses.push((function, class.at));
-            } else if entry.kind == EntryKind::StaticAssert && self.searcher.heat.is_in(entry.span) {
+            } else if entry.kind == EntryKind::StaticAssert
+                && self.searcher.heat.is_in(entry.span)
+                && !self.skips_dead_code()
+            {
                 self.assertion(entry, body.scope())?;
             }
         }
@@ -264,6 +255,8 @@ impl<'a> Reading<'_, '_, 'a> {
         let sema = self.searcher.sema;
         for &(sight, scope) in sights {
             match sight {
+                // Such a body is read when it is called, which takes following the object.
+                Sight::Closure(_) | Sight::Tag(_) if self.searcher.goal == Goal::Emitted => self.has_carrier = true,
                 Sight::Closure(closure) => {
                     let operator = sema.call_operator(closure)?;
                     if operator.kind == DeclKind::Function
@@ -320,8 +313,12 @@ impl<'a> Reading<'_, '_, 'a> {
 
     /// Operands come before what is done with them.
     fn uses_of(&mut self, expr: &'a Expr<'a>) -> Answer<'a, ()> {
-        let mut outcome = Ok(());
-        expr.for_each_operand(|operand| outcome = outcome.and_then(|()| self.uses_of(operand)));
+        let (mut outcome, dead) = (Ok(()), self.dead_operand(expr));
+        expr.for_each_operand(|operand| {
+            if dead.is_none_or(|dead| !std::ptr::eq(dead, operand)) {
+                outcome = outcome.and_then(|()| self.uses_of(operand));
+            }
+        });
         outcome?;
         let used = match expr.kind {
             ExprKind::Call { function, .. }
@@ -362,6 +359,18 @@ impl<'a> Reading<'_, '_, 'a> {
         Ok(())
     }
 
+    /// The operand that a constant test keeps from being emitted.
+    fn dead_operand(&self, expr: &'a Expr<'a>) -> Option<&'a Expr<'a>> {
+        let holds = |test| self.searcher.sema.folded(test).map(|value| value != 0);
+        match expr.kind {
+            _ if !self.skips_dead_code() => None,
+            ExprKind::Conditional(test, then, otherwise) => Some(if holds(test)? { otherwise } else { then }),
+            ExprKind::Binary(Operator::And, test, rest) => (!holds(test)?).then_some(rest),
+            ExprKind::Binary(Operator::Or, test, rest) => holds(test)?.then_some(rest),
+            _ => None,
+        }
+    }
+
     fn piece(&mut self, piece: Piece<'a>) -> Answer<'a, ()> {
         let (sema, mut sights) = (self.searcher.sema, Vec::new());
         sema.tour(piece, &mut |sight, scope| {
@@ -376,7 +385,7 @@ impl<'a> Reading<'_, '_, 'a> {
         if !self.is_wanted_outside(&sights, piece.span, piece.scope)? {
             return Ok(());
         }
-        if let Some(declaration) = sema.piece_declaration(piece)? {
+        if let Some(declaration) = sema.piece_declaration(piece)?.filter(|_| !self.skips_dead_code()) {
             self.constant_parts(declaration, piece.scope)?;
         }
         let (variables, exprs) = sema.type_piece(piece)?;
@@ -392,6 +401,10 @@ impl<'a> Reading<'_, '_, 'a> {
 impl<'a> Reader<'a> for Reading<'_, '_, 'a> {
     fn wants(&mut self, span: Span, scope: Scope<'a>) -> Answer<'a, bool> {
         Ok(self.searcher.heat.is_in(span) || self.has_carrier && self.searcher.mentions_carrier(span, scope)?)
+    }
+
+    fn skips_dead_code(&self) -> bool {
+        self.searcher.goal == Goal::Emitted
     }
 
     fn read(&mut self, piece: Piece<'a>) -> Answer<'a, ()> {

@@ -103,6 +103,27 @@ impl<'a> Sema<'a> {
         }
     }
 
+    /// A pattern `T<A>` takes the further arguments of `U<A, B>` for defaults, so the longer is the more specialized.
+    fn with_defaults(&self, args: Args<'a>, patterns: Args<'a>) -> Args<'a> {
+        let applied = |arg: Arg<'a>| match arg.ty()?.kind {
+            TypeKind::Specialization(name @ TemplateName::Param(_), inner) => {
+                (!flattened(inner).any(Arg::is_expansion)).then_some((name, inner))
+            }
+            _ => None,
+        };
+        let shortened = |(&arg, &pattern)| match (applied(arg), applied(pattern), arg.ty()) {
+            (Some((name, inner)), Some((_, fewer)), Some(ty)) if fewer.len() < inner.len() => {
+                Arg::Type(self.store.qualified(
+                    self.store.ty(TypeKind::Specialization(name, self.slice(&inner[..fewer.len()]))),
+                    ty.quals,
+                ))
+            }
+            _ => arg,
+        };
+        let shortened: Few<_> = args.iter().zip(patterns).map(shortened).collect();
+        if shortened.len() == args.len() { self.slice(&shortened) } else { args }
+    }
+
     pub(super) fn most_specialized_variant(
         &self,
         template: Decl<'a>,
@@ -113,8 +134,8 @@ impl<'a> Sema<'a> {
                 (self.variant_pattern(template, first)?, self.variant_pattern(template, second)?);
             Ok(
                 match (
-                    self.match_variant(template, second, first_args)?.is_some(),
-                    self.match_variant(template, first, second_args)?.is_some(),
+                    self.match_variant(template, second, self.with_defaults(first_args, second_args))?.is_some(),
+                    self.match_variant(template, first, self.with_defaults(second_args, first_args))?.is_some(),
                 ) {
                     (true, true) => match order_argument_packs(first_args, second_args) {
                         Ordering::Equal => match self.order_heads(first_head, second_head)? {

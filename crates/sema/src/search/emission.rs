@@ -1,0 +1,107 @@
+//! Which definitions a compiler emits whether or not anything uses them, \[basic.link\] and \[dcl.inline\].
+
+use super::heat::{Leaf, leaves};
+use crate::prelude::*;
+
+impl<'a> Sema<'a> {
+    /// Whether a function or a variable outside templates, or an explicit instantiation, is emitted only for a use.
+    pub(super) fn is_discardable(&self, decl: Decl<'a>, entry: &Entry<'a>) -> Answer<'a, bool> {
+        let is_kept = |attribute: &Attribute| matches!(attribute.name, "used" | "constructor" | "destructor");
+        if self.attributes(decl)?.iter().any(is_kept) {
+            return Ok(false);
+        }
+        let is_in_namespace = decl.class().is_none();
+        let is_internal = is_in_namespace && (decl.has(DeclFlags::STATIC) || entry.flags.contains(EntryFlags::STATIC))
+            || decl.ancestors().any(|outer| {
+                outer.kind == DeclKind::Namespace && outer.name == Name::Unnamed && outer.parent.is_some()
+            });
+        let is_shared = !entry.flags.contains(EntryFlags::INSTANTIATION)
+            && (decl.has(DeclFlags::INLINE | DeclFlags::CONSTEXPR) || entry.flags.contains(EntryFlags::INLINE));
+        if decl.kind == DeclKind::Function {
+            return Ok((is_internal || is_shared) && !self.is_virtual(decl)?);
+        }
+        let is_constant =
+            is_in_namespace && !decl.has(DeclFlags::EXTERN) && self.type_of(decl)?.cv().contains(Quals::CONST);
+        if !(is_internal || is_shared || is_constant) {
+            return Ok(false);
+        }
+        // An initializer that runs with the program is kept for what it does.
+        let is_folded = |value| usn_constant::evaluate_variable(self.program(), decl, value).is_ok();
+        Ok(self.initializer(decl)?.is_none_or(is_folded))
+    }
+
+    /// What a declaration outside templates defines or explicitly instantiates, unless that is a class.
+    pub(super) fn leaf_definition(&self, leaf: &Leaf<'a>) -> Answer<'a, Option<Defined<'a>>> {
+        let entry = leaf.entry();
+        let is_instantiation = entry.flags.contains(EntryFlags::INSTANTIATION);
+        if entry.kind != EntryKind::Value || is_instantiation && entry.flags.contains(EntryFlags::EXTERN) {
+            return Ok(None);
+        }
+        let decl = match self.leaf_entity(leaf)?.1 {
+            None => return self.gap(entry.at, "no declaration matches this one", ()),
+            Some(decl) if decl.kind == DeclKind::Variable => decl,
+            Some(decl) if decl.kind == DeclKind::Function && (entry.body.is_some() || is_instantiation) => {
+                self.first_declaration(decl)?
+            }
+            Some(decl) if let Source::Binding { object, .. } = self.info(decl).source => object,
+            Some(_) => return Ok(None),
+        };
+        Ok(Some(Defined { decl, is_discardable: self.is_discardable(decl, entry)? }))
+    }
+
+    /// Those outside system headers, each with its place.
+    pub(crate) fn own_definitions(&self) -> Vec<(Pos, Answer<'a, Defined<'a>>)> {
+        let mut found = Vec::new();
+        for item in self.all_items().iter().filter(|item| !self.tokens.is_system(item.entry.at)) {
+            let at = item.entry.at;
+            let outcome = if is_class_instantiation(item.entry) {
+                self.item_class(item).and_then(|class| {
+                    self.each_instantiated_member(class, &mut |decl| {
+                        let is_defined = decl.kind != DeclKind::Class;
+                        found.extend(is_defined.then_some((at, Ok(Defined { decl, is_discardable: false }))));
+                        Ok(())
+                    })
+                })
+            } else {
+                leaves(self, Leaf::of(item), None, &mut |leaf| {
+                    let defined = if leaf.is_templated() { None } else { self.leaf_definition(&leaf).transpose() };
+                    found.extend(defined.map(|defined| (leaf.entry().at, defined)));
+                })
+            };
+            found.extend(outcome.err().map(|failure| (at, Err(failure))));
+        }
+        found
+    }
+
+    /// The class, and the classes, functions and variables that its explicit instantiation defines, \[temp.explicit\].
+    pub(super) fn each_instantiated_member(
+        &self,
+        class: Decl<'a>,
+        visit: &mut dyn FnMut(Decl<'a>) -> Answer<'a, ()>,
+    ) -> Answer<'a, ()> {
+        let Some(body) = self.class_body(class)? else { return Ok(()) };
+        visit(class)?;
+        for (index, entry) in body.index.entries.iter().enumerate() {
+            if !matches!(entry.kind, EntryKind::Value | EntryKind::Class)
+                || !entry.heads.is_empty()
+                || !crate::lookup::declares_member(entry)
+            {
+                continue;
+            }
+            let member = self.member_decl(body, index)?;
+            match member.kind {
+                DeclKind::Class => self.each_instantiated_member(member, visit)?,
+                DeclKind::Function if !self.meets_trailing_requires(member, || body.scope())? => {}
+                DeclKind::Function | DeclKind::Variable => visit(member)?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn is_class_instantiation(entry: &Entry) -> bool {
+    entry.kind == EntryKind::Class
+        && entry.flags.contains(EntryFlags::INSTANTIATION)
+        && !entry.flags.contains(EntryFlags::EXTERN)
+}
