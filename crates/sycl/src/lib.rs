@@ -4,18 +4,16 @@
 //! prints surveys, so the two sides, and many files, can be read at once. This crate never mangles and reads no file.
 
 mod check;
-mod finding;
 mod header;
 mod join;
 mod params;
-mod shape;
 mod survey;
 
 pub use check::{Claim, check_across, check_alone, check_both, claims};
-pub use finding::{Finding, Guard, Site};
 pub use header::{Plan, footer};
-pub use params::{Param, ParamKind, kernel_params};
-pub use survey::{Inquiry, Survey, survey, survey_globals};
+pub use params::{Param, kernel_params};
+pub use survey::{Survey, survey, survey_globals};
+use usn_sides::{Finding, Guard, Inquiry, Site};
 
 /// How the host finds a kernel's entry in the header.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]

@@ -5,24 +5,10 @@
 use usn_base::Code;
 use usn_model::{Answer, Failure, KernelUse};
 
-use crate::Inquiry;
-use crate::shape::{Form, Shape, Shapes, sycl_type};
+use usn_sides::{Form, Inquiry, ParamKind, Shape, Shapes, sycl_type};
 
 /// The most parameters that one kernel may have.
 const PARAM_LIMIT: u64 = 65_536;
-
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum ParamKind {
-    Accessor,
-    StdLayout,
-    Sampler,
-    Pointer,
-    SpecializationConstantsBuffer,
-    Stream,
-    WorkGroupMemory,
-    DynamicWorkGroupMemory,
-    DynamicAccessor,
-}
 
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Param {
@@ -33,20 +19,18 @@ pub struct Param {
     pub ty: String,
 }
 
-impl ParamKind {
-    /// The enumerator of the runtime's `kernel_param_kind_t`.
-    pub(crate) fn enumerator(self) -> &'static str {
-        match self {
-            Self::Accessor => "kind_accessor",
-            Self::StdLayout => "kind_std_layout",
-            Self::Sampler => "kind_sampler",
-            Self::Pointer => "kind_pointer",
-            Self::SpecializationConstantsBuffer => "kind_specialization_constants_buffer",
-            Self::Stream => "kind_stream",
-            Self::WorkGroupMemory => "kind_work_group_memory",
-            Self::DynamicWorkGroupMemory => "kind_dynamic_work_group_memory",
-            Self::DynamicAccessor => "kind_dynamic_accessor",
-        }
+/// The enumerator of the runtime's `kernel_param_kind_t`.
+pub(crate) fn enumerator(kind: ParamKind) -> &'static str {
+    match kind {
+        ParamKind::Accessor => "kind_accessor",
+        ParamKind::StdLayout => "kind_std_layout",
+        ParamKind::Sampler => "kind_sampler",
+        ParamKind::Pointer => "kind_pointer",
+        ParamKind::SpecializationConstantsBuffer => "kind_specialization_constants_buffer",
+        ParamKind::Stream => "kind_stream",
+        ParamKind::WorkGroupMemory => "kind_work_group_memory",
+        ParamKind::DynamicWorkGroupMemory => "kind_dynamic_work_group_memory",
+        ParamKind::DynamicAccessor => "kind_dynamic_accessor",
     }
 }
 

@@ -3,9 +3,11 @@
 use std::path::Path;
 
 use usn_base::Language;
-use usn_sycl::{Claim, Site};
+use usn_sides::Site;
+use usn_sycl::Claim;
 
 use crate::analysis::Source;
+use crate::sides;
 use crate::sycl::{self, Extent};
 use crate::{Kernel, Options, Side, Unit};
 
@@ -35,10 +37,7 @@ pub fn check(file: impl AsRef<Path>, options: &Options) -> Unit {
         Ok(configuration) if configuration.dialect.language == Language::Sycl => {
             check_sycl(file, options).unwrap_or_else(|unanswered| *unanswered)
         }
-        Ok(_) => {
-            let message = "checking CUDA and HIP is not supported";
-            Unit::unanswered(file, vec![crate::Diagnostic::error(usn_base::Code::Unsupported, None, message)])
-        }
+        Ok(_) => crate::cuda::check(file, options).unwrap_or_else(|unanswered| *unanswered),
         Err(diagnostics) => Unit::unanswered(file, diagnostics),
     }
 }
@@ -50,13 +49,13 @@ fn check_sycl(file: &Path, options: &Options) -> Result<Unit, Box<Unit>> {
         let findings = usn_sycl::check_alone(&only.survey, only.lookup);
         (only, findings)
     } else {
-        let (device, host) = sycl::both(|| survey(Side::Device), || survey(Side::Host));
+        let (device, host) = sides::both(|| survey(Side::Device), || survey(Side::Host));
         let (mut device, host) = (device?, host?);
-        sycl::merge(&mut device.unit, &host.unit);
+        sides::merge(&mut device.unit, &host.unit);
         let findings = usn_sycl::check_both(&device.survey, &host.survey, device.lookup);
         (device, findings)
     };
-    first.unit.diagnostics.extend(findings.into_iter().map(sycl::diagnostic));
+    first.unit.diagnostics.extend(findings.into_iter().map(sides::diagnostic));
     Ok(Unit { claims: usn_sycl::claims(&first.survey), ..first.unit })
 }
 
@@ -86,7 +85,7 @@ pub fn check_across(units: &mut [Unit]) {
     let files: Vec<_> = units.iter().enumerate().map(|(index, unit)| (unit.file.as_str(), claims(index))).collect();
     let findings = usn_sycl::check_across(&files);
     for (unit, findings) in units.iter_mut().zip(findings) {
-        unit.diagnostics.extend(findings.into_iter().map(sycl::diagnostic));
+        unit.diagnostics.extend(findings.into_iter().map(sides::diagnostic));
     }
 }
 

@@ -6,6 +6,7 @@ use usn_base::{Code, Language};
 use usn_sycl::Plan;
 
 use crate::analysis::Source;
+use crate::sides;
 use crate::sycl::{self, Extent};
 use crate::{Diagnostic, Options, Side, Unit};
 
@@ -47,13 +48,13 @@ fn integrate(file: &Path, options: &Options) -> Result<Integration, Box<Unit>> {
         let reason = Diagnostic::error(Code::BadFlag, None, "only a SYCL file has an integration header");
         return Err(Unit::unanswered(file, vec![reason]).into());
     }
-    let (device, host) = sycl::both(
+    let (device, host) = sides::both(
         || sycl::survey_side(file, options, Side::Device, Extent::KernelsAndGlobals),
         || sycl::survey_side(file, options, Side::Host, Extent::Kernels),
     );
     let (device, host) = (device?, host?);
     let mut unit = device.unit;
-    sycl::merge(&mut unit, &host.unit);
+    sides::merge(&mut unit, &host.unit);
     if device.used_embedded_library {
         let reason = Diagnostic::error(
             Code::UnusableCompiler,
@@ -61,14 +62,14 @@ fn integrate(file: &Path, options: &Options) -> Result<Integration, Box<Unit>> {
             "a header must be written from the SYCL library that the program is built with",
         );
         let help = Some("name the compiler, as in `--compiler icpx`".to_owned());
-        return Err(sycl::refused(unit, Diagnostic { help, ..reason }).into());
+        return Err(sides::refused(unit, Diagnostic { help, ..reason }).into());
     }
     let plan = match Plan::new(&device.survey, &host.survey, device.lookup) {
         Ok(plan) => plan,
         Err(faults) => {
             unit.answered = faults.iter().all(|fault| fault.code != Code::Unsupported);
             unit.kernels.retain(|_| unit.answered);
-            unit.diagnostics.extend(faults.into_iter().map(sycl::diagnostic));
+            unit.diagnostics.extend(faults.into_iter().map(sides::diagnostic));
             return Err(unit.into());
         }
     };
@@ -79,9 +80,9 @@ fn integrate(file: &Path, options: &Options) -> Result<Integration, Box<Unit>> {
     });
     let header = match plan.header(behind_preamble.transpose()?.as_ref().map(|host| &host.survey)) {
         Ok(header) => header,
-        Err(reason) => return Err(sycl::refused(unit, sycl::diagnostic(*reason)).into()),
+        Err(reason) => return Err(sides::refused(unit, sides::diagnostic(*reason)).into()),
     };
     let footer = usn_sycl::footer(&device.survey, device.unique_prefix.as_deref());
-    unit.diagnostics.extend(plan.repairs.into_iter().map(sycl::diagnostic));
-    Ok(Integration { unit, header: Some(header), footer: Some(footer.map_err(|reason| sycl::diagnostic(*reason))) })
+    unit.diagnostics.extend(plan.repairs.into_iter().map(sides::diagnostic));
+    Ok(Integration { unit, header: Some(header), footer: Some(footer.map_err(|reason| sides::diagnostic(*reason))) })
 }

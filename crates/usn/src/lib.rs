@@ -7,12 +7,14 @@
 
 mod analysis;
 mod check;
+mod cuda;
 mod diagnostic;
 mod explain;
 mod graph;
 mod header;
 mod options;
 mod query;
+mod sides;
 mod sycl;
 mod table;
 mod unit;

@@ -1,18 +1,13 @@
 //! Surveys the sides of a SYCL file, and turns what the SYCL rules say into public values.
 
-use std::cell::RefCell;
 use std::path::Path;
-use std::thread;
 
-use rustc_hash::FxHashMap;
-use usn_base::Pos;
-use usn_layout::Layouts;
-use usn_model::{Answer, Decl, Program};
-use usn_pp::Place;
-use usn_sycl::{Finding, Guard, Inquiry, Lookup, Site, Survey};
+use usn_model::Answer;
+use usn_sycl::{Lookup, Survey};
 
-use crate::analysis::{Analysis, NamedKernel, Question, Source, analyse};
-use crate::{Diagnostic, Kernel, Location, Options, Param, ParamKind, Related, Relation, Scheme, Side, Unit, worker};
+use crate::analysis::{Analysis, Inquirer, NamedKernel, Question, Source, analyse};
+use crate::sides::{read_side, refused};
+use crate::{Kernel, Options, Param, ParamKind, Scheme, Side, Unit};
 
 /// One side of one file.
 pub(crate) struct Surveyed {
@@ -31,19 +26,9 @@ pub(crate) enum Extent {
     KernelsAndGlobals,
 }
 
-/// Does two things at once.
-pub(crate) fn both<T: Send>(first: impl FnOnce() -> T + Send, second: impl FnOnce() -> T + Send) -> (T, T) {
-    thread::scope(|scope| {
-        let second = scope.spawn(second);
-        (first(), second.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-    })
-}
-
 /// Reads and surveys one side, on a worker of its own. Fails with a unit that has no answer.
 pub(crate) fn survey_side(file: &Path, options: &Options, side: Side, extent: Extent) -> Result<Surveyed, Box<Unit>> {
-    let unanswered = |diagnostics| Box::new(Unit::unanswered(file, diagnostics));
-    let work = || survey_source(&Source::read(file, options, side).map_err(unanswered)?, options, extent);
-    worker::run(work).unwrap_or_else(|failure| Err(unanswered(vec![*failure])))
+    read_side(file, options, side, |source| survey_source(source, options, extent))
 }
 
 fn survey_source(source: &Source, options: &Options, extent: Extent) -> Result<Surveyed, Box<Unit>> {
@@ -73,21 +58,6 @@ fn survey_source(source: &Source, options: &Options, extent: Extent) -> Result<S
     }
 }
 
-/// The unit without its answer, and with the reason.
-pub(crate) fn refused(mut unit: Unit, reason: Diagnostic) -> Unit {
-    unit.diagnostics.push(reason);
-    Unit { answered: false, kernels: Vec::new(), ..unit }
-}
-
-/// Adds what reading the host said and read, where the device's unit lacks it.
-pub(crate) fn merge(device: &mut Unit, host: &Unit) {
-    let said: Vec<_> = host.diagnostics.iter().filter(|said| !device.diagnostics.contains(said)).cloned().collect();
-    device.diagnostics.extend(said);
-    let known: rustc_hash::FxHashSet<_> = device.dependencies.iter().collect();
-    let read: Vec<_> = host.dependencies.iter().filter(|file| !known.contains(file)).cloned().collect();
-    device.dependencies.extend(read);
-}
-
 /// Gives each SYCL kernel its size and parameters.
 pub(crate) fn add_params<'a>(
     analysis: &Analysis<'_, 'a>,
@@ -104,7 +74,7 @@ pub(crate) fn add_params<'a>(
 }
 
 fn param(usn_sycl::Param { kind, info, offset, path, ty }: usn_sycl::Param) -> Param {
-    use usn_sycl::ParamKind as Kind;
+    use usn_sides::ParamKind as Kind;
     let kind = match kind {
         Kind::Accessor => ParamKind::Accessor,
         Kind::StdLayout => ParamKind::StdLayout,
@@ -117,74 +87,4 @@ fn param(usn_sycl::Param { kind, info, offset, path, ty }: usn_sycl::Param) -> P
         Kind::DynamicAccessor => ParamKind::DynamicAccessor,
     };
     Param { kind, info, offset, path, ty }
-}
-
-pub(crate) fn diagnostic(Finding { severity, code, message, site, related, help }: Finding) -> Diagnostic {
-    let location = |Site { file, line, column, .. }| Location { file, line, column };
-    let cause = |(site, message)| Related { message, location: location(site), relation: Relation::Cause };
-    let severity = match severity {
-        usn_base::Severity::Error => crate::Severity::Error,
-        usn_base::Severity::Warning => crate::Severity::Warning,
-        usn_base::Severity::Note => crate::Severity::Note,
-    };
-    let related = related.into_iter().map(cause).collect();
-    Diagnostic { severity, related, help, ..Diagnostic::error(code, Some(location(site)), message) }
-}
-
-struct Inquirer<'i, 's, 'a> {
-    analysis: &'i Analysis<'s, 'a>,
-    layouts: Layouts<'a>,
-    /// Finding one reads its file again.
-    guards: RefCell<FxHashMap<Pos, Option<Guard>>>,
-}
-
-impl<'i, 's, 'a> Inquirer<'i, 's, 'a> {
-    fn new(analysis: &'i Analysis<'s, 'a>) -> Self {
-        Self { analysis, layouts: Layouts::default(), guards: RefCell::default() }
-    }
-
-    fn site_of(&self, place: Place) -> Site {
-        let Location { file, line, column } = self.analysis.source.location_of(place);
-        Site { file, line, column, within_macro: Vec::new() }
-    }
-
-    fn find_guard(&self, at: Pos) -> Option<Guard> {
-        let (sources, loc) = (self.analysis.source.sources(), self.analysis.source.tokens().loc(at)?);
-        let condition =
-            sources.conditions(loc).into_iter().next().or_else(|| sources.macro_conditions(loc).into_iter().next())?;
-        let text = match condition.branch {
-            Some((_, branch)) => format!("{} … {branch}", condition.text),
-            None => condition.text,
-        };
-        Some(Guard { site: self.site_of(condition.place), text })
-    }
-}
-
-impl<'a> Inquiry<'a> for Inquirer<'_, '_, 'a> {
-    fn program(&self) -> &dyn Program<'a> {
-        self.analysis.program
-    }
-
-    fn layouts(&self) -> &Layouts<'a> {
-        &self.layouts
-    }
-
-    fn site(&self, at: Pos) -> Site {
-        let source = self.analysis.source;
-        let Location { file, line, column } = source.location(at);
-        let steps = source.tokens().loc(at).into_iter().flat_map(|loc| {
-            let history = source.sources().macro_history(loc).into_iter().map(|step| step.place);
-            history.chain([source.sources().spelling_place(loc)])
-        });
-        Site { file, line, column, within_macro: steps.map(|place| (place.line, place.column)).collect() }
-    }
-
-    fn guard(&self, at: Pos) -> Option<Guard> {
-        self.guards.borrow_mut().entry(at).or_insert_with(|| self.find_guard(at)).clone()
-    }
-
-    fn variable_name(&self, variable: Decl<'a>) -> Answer<'a, String> {
-        let symbol = self.analysis.mangler(self.analysis.scheme).symbol(variable)?;
-        Ok(if symbol.starts_with("_Z") { symbol } else { format!("_Z{}{symbol}", symbol.len()) })
-    }
 }

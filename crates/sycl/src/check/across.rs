@@ -5,9 +5,9 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use usn_base::Code;
 
-use crate::finding::distinct;
-use crate::survey::Linkage;
 use crate::{Finding, Site, Survey};
+use usn_sides::distinct;
+use usn_sides::mentions::Linkage;
 
 /// One file's use of a kernel name.
 #[derive(Clone, PartialEq, Eq, Debug)]

@@ -8,9 +8,9 @@ mod shift;
 use usn_base::{Code, Severity};
 
 pub use self::across::{Claim, check_across, claims};
-use crate::finding::distinct;
 use crate::join::join;
 use crate::{Finding, Lookup, Survey};
+use usn_sides::distinct;
 
 /// The findings about one file, by what a better header does for them.
 #[derive(Default)]

@@ -2,7 +2,7 @@
 
 use usn_base::Code;
 
-use crate::survey::{Closure, Kernel};
+use crate::survey::Kernel;
 use crate::{Finding, Survey};
 
 const HELP: &str = "let both compilations see the lambda and put the condition inside its body, or name the kernel, \
@@ -30,7 +30,7 @@ pub(super) fn finding(device: &Kernel, host: &Kernel, survey: &Survey) -> Option
     );
     for (side, own, other) in [("host", host, device), ("device", device, host)] {
         for closure in &own.closures {
-            finding = one_sided(finding, closure, other, side);
+            finding = closure.point_at_one_sided(finding, &other.closures, side);
         }
     }
     let finding = finding.at(mistaken.map(|other| &other.site), "this kernel would run");
@@ -39,19 +39,6 @@ pub(super) fn finding(device: &Kernel, host: &Kernel, survey: &Survey) -> Option
         key(host),
         key(device)
     )))
-}
-
-/// Points at the lambdas that count toward a closure's number on one side only.
-fn one_sided(finding: Finding, closure: &Closure, other: &Kernel, side: &str) -> Finding {
-    let Some(twin) =
-        other.closures.iter().find(|twin| twin.site == closure.site && twin.earlier.len() != closure.earlier.len())
-    else {
-        return finding;
-    };
-    let own = closure.earlier.iter().filter(|(site, _)| twin.earlier.iter().all(|(other, _)| other != site));
-    own.fold(finding, |finding, (site, guard)| {
-        finding.at(site, format!("only the {side} counts this lambda")).guarded_by(guard.as_ref())
-    })
 }
 
 /// An unnamed kernel whose name mentions a class that a launch declares: the header moves that class, for the host.

@@ -83,7 +83,7 @@ fn write_entry(text: &mut String, index: usize, Entry { key, device, host }: &En
         let _ = writeln!(
             text,
             "  {{kernel_param_kind_t::{}, {}, {}}}, // {}",
-            param.kind.enumerator(),
+            crate::params::enumerator(param.kind),
             param.info,
             param.offset,
             quoted(&param.path)

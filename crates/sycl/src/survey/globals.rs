@@ -3,8 +3,8 @@
 use usn_model::{Answer, DeclFlags, DeclKind, Quals};
 
 use super::{Linkage, Spelling, Survey, mentions};
-use crate::shape::sycl_type;
 use crate::{Inquiry, Site};
+use usn_sides::sycl_type;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum GlobalKind {

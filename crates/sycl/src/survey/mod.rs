@@ -2,34 +2,22 @@
 
 mod arguments;
 mod globals;
-mod mentions;
 mod spelling;
+mod wrapped;
 
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
-use usn_base::{Pos, Side, Span, sym};
-use usn_layout::Layouts;
+use usn_base::{Pos, Side, sym};
 use usn_model::{Answer, Decl, DeclFlags, Frame, KernelUse, Program, Type};
 
 pub use self::globals::survey_globals;
 pub(crate) use self::globals::{Global, GlobalKind};
-pub(crate) use self::mentions::{Closure, Linkage};
 pub(crate) use self::spelling::{Flaw, Spelling};
 use crate::params::Object;
-use crate::shape::{Shapes, short_type};
 use crate::{Finding, Guard, Lookup, Site};
-
-/// What a survey asks of an analysis, beyond the meaning of the program.
-pub trait Inquiry<'a> {
-    fn program(&self) -> &dyn Program<'a>;
-    fn layouts(&self) -> &Layouts<'a>;
-    fn site(&self, at: Pos) -> Site;
-    /// The innermost conditional directive around a token, or around a macro that it came from.
-    fn guard(&self, at: Pos) -> Option<Guard>;
-    /// The mangling of a variable, also of one in the global namespace.
-    fn variable_name(&self, variable: Decl<'a>) -> Answer<'a, String>;
-}
+use usn_sides::mentions::{self, Linkage};
+use usn_sides::{Closure, Inquiry, Shapes, definition_span, short_type};
 
 /// One side of one file.
 #[derive(Debug, Default)]
@@ -120,7 +108,7 @@ fn survey_kernel<'a>(
     let frames: Vec<_> =
         kernel.trace.into_iter().flat_map(Frame::outwards).filter(|frame| !tokens.is_system(frame.at)).collect();
     let own = object.class().map_or(Ok(kernel.entry.at), |class| program.defined_at(class))?;
-    let definition = if tokens.is_system(own) { mentions::wrapped(program, object)? } else { Some(own) };
+    let definition = if tokens.is_system(own) { wrapped::wrapped(program, object)? } else { Some(own) };
     let at = definition.or(frames.first().map(|frame| frame.at)).unwrap_or(own);
     let site = inquiry.site(at);
     let body = tokens.slice(definition_span(program, definition.unwrap_or(own)));
@@ -161,16 +149,6 @@ fn launch_note<'a>(program: &dyn Program<'a>, frame: &Frame<'a>) -> String {
         return "launched here".into();
     }
     format!("`{}` is instantiated here", usn_model::Printer::new(program).with_argument_depth(2).name(frame.decl))
-}
-
-/// From a lambda's `[` or a class's name to the end of its body.
-fn definition_span<'a>(program: &dyn Program<'a>, start: Pos) -> Span {
-    let tokens = program.tokens();
-    let mut at = start;
-    while !matches!(tokens.at(at), sym::L_BRACE | sym::SEMI | sym::EOF) {
-        at = tokens.skip(at);
-    }
-    Span::new(start, tokens.skip(at).min(tokens.whole().end))
 }
 
 impl Kernel {

@@ -11,8 +11,8 @@ use usn_model::{
     TemplateName, TemplateParameter, Throwing, Type, TypeKind, Value, flattened,
 };
 
-use super::mentions::is_anonymous_namespace;
 use crate::{Inquiry, Site};
+use usn_sides::mentions::is_anonymous_namespace;
 
 #[derive(Debug, Default)]
 pub(crate) struct Spelling {

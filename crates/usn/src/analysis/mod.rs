@@ -4,6 +4,7 @@
 //! [`Analysis`] and returns owned data.
 
 mod describe;
+mod inquirer;
 mod kernels;
 mod namer;
 mod source;
@@ -17,6 +18,7 @@ use usn_mangle::Mangler;
 use usn_model::{Answer, Failure, Findings, Program};
 use usn_sema::{Search, Sema};
 
+pub(crate) use self::inquirer::Inquirer;
 pub(crate) use self::kernels::NamedKernel;
 use self::namer::EarlyNamer;
 pub(crate) use self::source::Source;

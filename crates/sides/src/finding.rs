@@ -3,7 +3,7 @@
 use usn_base::{Code, Severity};
 
 /// A physical place. For text from a macro, it is where the outermost macro was used.
-#[derive(Clone, PartialEq, Eq, Hash, Debug, Default)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default)]
 pub struct Site {
     pub file: String,
     pub line: u32,
@@ -31,7 +31,7 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub(crate) fn error(code: Code, site: &Site, message: impl Into<String>) -> Self {
+    pub fn error(code: Code, site: &Site, message: impl Into<String>) -> Self {
         Self {
             severity: Severity::Error,
             code,
@@ -42,32 +42,32 @@ impl Finding {
         }
     }
 
-    pub(crate) fn with_severity(self, severity: Severity) -> Self {
+    pub fn with_severity(self, severity: Severity) -> Self {
         Self { severity, ..self }
     }
 
     /// Points at one more place, if there is one.
-    pub(crate) fn at<'s>(mut self, site: impl Into<Option<&'s Site>>, message: impl Into<String>) -> Self {
+    pub fn at<'s>(mut self, site: impl Into<Option<&'s Site>>, message: impl Into<String>) -> Self {
         let related = site.into().map(|site| (site.clone(), message.into()));
         self.related.extend(related.filter(|related| !self.related.contains(related)));
         self
     }
 
-    pub(crate) fn guarded_by(self, guard: Option<&Guard>) -> Self {
+    pub fn guarded_by(self, guard: Option<&Guard>) -> Self {
         match guard {
             Some(Guard { site, text }) => self.at(site, format!("that depends on `{text}`")),
             None => self,
         }
     }
 
-    pub(crate) fn with_help(self, help: impl Into<String>) -> Self {
+    pub fn with_help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
     }
 }
 
 /// Keeps one finding of a kind for each place and cause. The library's wrappers around a kernel share its faults, and
 /// so do the instantiations of a template; the shortest message is that of the user's own kernel.
-pub(crate) fn distinct(findings: Vec<Finding>) -> Vec<Finding> {
+pub fn distinct(findings: Vec<Finding>) -> Vec<Finding> {
     let cause = |finding: &Finding| finding.related.first().map(|(site, _)| site.clone());
     let mut kept: Vec<Finding> = Vec::new();
     for finding in findings {

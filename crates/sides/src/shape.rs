@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use usn_base::Pos;
 use usn_model::{Answer, Arg, Bound, Decl, DeclFlags, Printer, Program, Quals, Type, TypeKind, flattened};
 
-use crate::{Guard, Inquiry, ParamKind, Site};
+use crate::{Guard, Inquiry, Site};
 
 /// The value of `access::target::local`, which a local accessor has no template argument for.
 const LOCAL_TARGET: i128 = 2016;
@@ -14,8 +14,22 @@ const DIMENSIONS_SHIFT: u32 = 11;
 /// How deep the template arguments in a member's type are shown.
 const ARGUMENT_DEPTH: u32 = 2;
 
+/// How SYCL passes a part of a kernel's object.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum ParamKind {
+    Accessor,
+    StdLayout,
+    Sampler,
+    Pointer,
+    SpecializationConstantsBuffer,
+    Stream,
+    WorkGroupMemory,
+    DynamicWorkGroupMemory,
+    DynamicAccessor,
+}
+
 #[derive(Debug)]
-pub(crate) struct Shape {
+pub struct Shape {
     pub ty: String,
     pub size: u64,
     /// It is or holds a class that the runtime must set up, so it is passed member by member.
@@ -26,7 +40,7 @@ pub(crate) struct Shape {
 }
 
 #[derive(Debug)]
-pub(crate) enum Form {
+pub enum Form {
     Scalar,
     Pointer,
     /// How it is passed, and the `info` of that parameter.
@@ -37,7 +51,7 @@ pub(crate) enum Form {
 }
 
 #[derive(Debug)]
-pub(crate) struct Member {
+pub struct Member {
     /// No other member of its class has it. That of a base is its type.
     pub name: String,
     pub is_base: bool,
@@ -78,12 +92,12 @@ impl Member {
     }
 }
 
-pub(crate) fn joined(outer: &str, name: &str) -> String {
+pub fn joined(outer: &str, name: &str) -> String {
     if outer.is_empty() { name.to_owned() } else { format!("{outer}.{name}") }
 }
 
 /// A base or a field, as the user knows it.
-pub(crate) struct Part<'a> {
+pub struct Part<'a> {
     pub decl: Decl<'a>,
     pub ty: Type<'a>,
     pub name: String,
@@ -91,12 +105,12 @@ pub(crate) struct Part<'a> {
     pub is_base: bool,
 }
 
-pub(crate) fn short_type<'a>(program: &dyn Program<'a>, ty: Type<'a>) -> String {
+pub fn short_type<'a>(program: &dyn Program<'a>, ty: Type<'a>) -> String {
     Printer::new(program).with_argument_depth(ARGUMENT_DEPTH).ty(ty)
 }
 
 /// The bases and the fields of a class. A closure's fields are named after what they capture.
-pub(crate) fn parts<'a>(program: &dyn Program<'a>, class: Decl<'a>) -> Answer<'a, Vec<Part<'a>>> {
+pub fn parts<'a>(program: &dyn Program<'a>, class: Decl<'a>) -> Answer<'a, Vec<Part<'a>>> {
     let mut parts = Vec::new();
     for base in program.bases(class)? {
         let ty = program.type_of(base.class)?;
@@ -128,7 +142,7 @@ pub(crate) fn parts<'a>(program: &dyn Program<'a>, class: Decl<'a>) -> Answer<'a
 }
 
 /// The argument of a class's `sycl_type` attribute, or of its primary template's.
-pub(crate) fn sycl_type<'a>(program: &dyn Program<'a>, class: Decl<'a>) -> Answer<'a, Option<&'a str>> {
+pub fn sycl_type<'a>(program: &dyn Program<'a>, class: Decl<'a>) -> Answer<'a, Option<&'a str>> {
     for decl in [Some(class), class.template()].into_iter().flatten() {
         if let Some(arguments) = program.attribute(decl, "sycl_type")?.and_then(|attribute| attribute.arguments) {
             return Ok(Some(program.tokens().text(program.tokens().at(arguments.start))));
@@ -138,7 +152,7 @@ pub(crate) fn sycl_type<'a>(program: &dyn Program<'a>, class: Decl<'a>) -> Answe
 }
 
 /// Makes each type's shape once.
-pub(crate) struct Shapes<'a, 'i> {
+pub struct Shapes<'a, 'i> {
     inquiry: &'i dyn Inquiry<'a>,
     known: FxHashMap<Type<'a>, Arc<Shape>>,
 }

@@ -1,0 +1,259 @@
+//! Uses of what the other side has.
+//!
+//! What overload resolution rejects is a fault wherever it stands. Any other use is one only in code that this side
+//! emits, so the walk goes breadth first from the definitions that are always emitted, and remembers how it came.
+//! A library's code is read only on that walk, and only where it can hold or lead to a fault of the user's.
+
+use std::collections::VecDeque;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use usn_base::{Code, Pos, Severity, Side};
+use usn_model::{Answer, Decl, DeclFlags, DeclKind, Failure, Name, Program, Quals, Space};
+use usn_sides::{Finding, Inquiry, definition_span, distinct, mentions};
+
+use crate::uses::{Reader, Use};
+use crate::{Rules, lambdas, short_name, unnamed, variables};
+
+/// A longer chain of calls keeps this many at each end.
+const CALLS_AT_EACH_END: usize = 8;
+
+/// The emitted definitions in order of discovery, each with the definition and the place of its first use.
+#[derive(Default)]
+pub(crate) struct Emitted<'a> {
+    pub order: Vec<Decl<'a>>,
+    users: FxHashMap<Decl<'a>, Option<(Decl<'a>, Pos)>>,
+}
+
+impl<'a> Emitted<'a> {
+    fn add(&mut self, decl: Decl<'a>, user: Option<(Decl<'a>, Pos)>) {
+        self.users.entry(decl).or_insert_with(|| {
+            self.order.push(decl);
+            user
+        });
+    }
+
+    /// The uses that lead to a definition, innermost first.
+    pub fn chain(&self, decl: Decl<'a>) -> impl Iterator<Item = (Decl<'a>, Pos)> {
+        let user = |decl| self.users.get(&decl).copied().flatten();
+        std::iter::successors(user(decl), move |&(outer, _)| user(outer))
+    }
+
+    pub fn traced(&self, inquiry: &dyn Inquiry<'a>, decl: Decl<'a>, finding: Finding) -> Finding {
+        let chain: Vec<_> = self.chain(decl).collect();
+        let left_out = CALLS_AT_EACH_END..chain.len().saturating_sub(CALLS_AT_EACH_END);
+        let shown = chain.iter().enumerate().filter(|(index, _)| !left_out.contains(index));
+        shown.fold(finding, |finding, (_, &(user, at))| {
+            finding.at(&inquiry.site(at), format!("reached from `{}`", short_name(inquiry.program(), user)))
+        })
+    }
+}
+
+struct Walk<'w, 'a> {
+    inquiry: &'w dyn Inquiry<'a>,
+    program: &'w dyn Program<'a>,
+    rules: Rules,
+    side: Side,
+    reader: Reader<'w, 'a>,
+    emitted: Emitted<'a>,
+    /// The user's definitions, emitted or not, that are still to be read.
+    pending: VecDeque<Decl<'a>>,
+    queued: FxHashSet<Decl<'a>>,
+    findings: Vec<Finding>,
+}
+
+/// The faults that one side has by its own rules, in source order. `kernels` are all that the file instantiates.
+pub fn check_side<'a>(inquiry: &dyn Inquiry<'a>, kernels: &[Decl<'a>], rules: Rules) -> Answer<'a, Vec<Finding>> {
+    let program = inquiry.program();
+    let (emitted, pending, queued, findings) = Default::default();
+    let (side, reader) = (program.dialect().side, Reader::new(program));
+    let mut walk = Walk { inquiry, program, rules, side, reader, emitted, pending, queued, findings };
+    kernels.iter().try_for_each(|&kernel| walk.add_root(kernel, true))?;
+    for (at, defined) in program.own_definitions() {
+        let added = defined.and_then(|defined| walk.add_root(defined.decl, !defined.is_discardable));
+        added.or_else(|failure| walk.pass_over(at, failure, false))?;
+    }
+    let mut next = 0;
+    while let Some(&decl) = walk.emitted.order.get(next) {
+        next += 1;
+        walk.judge_emitted(decl).or_else(|failure| walk.pass_over(decl.at, failure, true))?;
+    }
+    while let Some(decl) = walk.pending.pop_front() {
+        walk.judge_written(decl)?;
+    }
+    if side == Side::Device {
+        walk.findings.extend(unnamed::findings(inquiry, kernels, &walk.emitted)?);
+    }
+    walk.findings.sort_by(|a, b| a.site.cmp(&b.site));
+    Ok(distinct(walk.findings))
+}
+
+impl<'a> Walk<'_, 'a> {
+    fn add_root(&mut self, decl: Decl<'a>, is_kept: bool) -> Answer<'a, ()> {
+        self.enqueue(decl)?;
+        if is_kept && self.program.space(decl)?.is_on(self.side) && self.is_worth_reading(decl)? {
+            self.emitted.add(decl, None);
+        }
+        Ok(())
+    }
+
+    fn is_users(&self, decl: Decl<'a>) -> Answer<'a, bool> {
+        let is_system = |at| self.program.tokens().is_system(at);
+        Ok(!is_system(decl.at) || decl.is_function() && !is_system(self.program.defined_at(decl)?))
+    }
+
+    fn enqueue(&mut self, decl: Decl<'a>) -> Answer<'a, ()> {
+        if !is_local_variable(decl) && self.queued.insert(decl) && self.is_users(decl)? {
+            self.pending.push_back(decl);
+        }
+        Ok(())
+    }
+
+    /// A library's function can be at fault if it is host-device, and can call the user's code if it has the user's
+    /// types. The host calls a great many with types that know nothing of the device.
+    fn is_worth_reading(&self, decl: Decl<'a>) -> Answer<'a, bool> {
+        let (program, tokens) = (self.program, self.program.tokens());
+        if self.is_users(decl)? || !decl.is_function() {
+            return Ok(!is_local_variable(decl) && !tokens.is_system(program.defined_at(decl)?));
+        }
+        if self.side == Side::Device && program.space(decl)? == Space::HostDevice {
+            return Ok(true);
+        }
+        let mentions_device = |class| {
+            let text = tokens.slice(definition_span(program, program.defined_at(class)?));
+            Ok(text.iter().any(|&word| tokens.text(word).trim_matches('_') == "device"))
+        };
+        for mention in mentions::of_decl(program, decl)? {
+            if mention.kind != DeclKind::Namespace
+                && !tokens.is_system(mention.at)
+                && (self.side == Side::Device || mention.has(DeclFlags::CLOSURE) || mentions_device(mention)?)
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The rules that hold only for code that this side emits.
+    fn judge_emitted(&mut self, decl: Decl<'a>) -> Answer<'a, ()> {
+        let mut findings = Vec::new();
+        for &used in self.reader.contents(decl).uses.iter().filter(|used| !used.is_folded) {
+            let space = self.program.space(used.decl)?;
+            self.enqueue(used.decl)?;
+            if space.is_on(self.side) {
+                if !self.emitted.users.contains_key(&used.decl) && self.is_worth_reading(used.decl)? {
+                    self.emitted.add(used.decl, Some((decl, used.at)));
+                }
+            } else if self.is_out_of_reach(used.decl, space)? && !self.is_rejected(decl, used)? {
+                findings.push(self.wrong_side(decl, used)?);
+            }
+        }
+        if self.side == Side::Device {
+            findings.extend(lambdas::host_captures(self.inquiry, decl, self.rules)?);
+        }
+        self.findings.extend(findings.into_iter().map(|finding| self.emitted.traced(self.inquiry, decl, finding)));
+        Ok(())
+    }
+
+    /// The host has a stand-in for each kernel and device variable, and the device a copy of each constant.
+    fn is_out_of_reach(&self, decl: Decl<'a>, space: Space) -> Answer<'a, bool> {
+        if decl.is_function() || space != Space::Host {
+            return Ok(decl.is_function() && space != Space::Global);
+        }
+        let (program, ty) = (self.program, self.program.type_of(decl)?);
+        let is_handle = |class| {
+            Ok(program.attributes(class)?.iter().any(|attribute| attribute.name.starts_with("device_builtin_")))
+        };
+        let is_in_host_code = match decl.parent.filter(|_| is_local_variable(decl)) {
+            Some(function) => !decl.has(DeclFlags::EXTERN) && program.space(function)? == Space::Host,
+            None => true,
+        };
+        Ok(is_in_host_code
+            && !ty.is_reference()
+            && !ty.cv().contains(Quals::CONST)
+            && !ty.class().map_or(Ok(false), is_handle)?)
+    }
+
+    /// Whether overload resolution in the user's code had only this function of the other side to choose.
+    fn is_rejected(&self, user: Decl<'a>, used: Use<'a>) -> Answer<'a, bool> {
+        let is_any_constructor = user.kind == DeclKind::Variable && used.decl.name == Name::Constructor;
+        Ok(used.is_resolved
+            && self.is_users(user)?
+            && match (self.program.space(user)?, self.program.space(used.decl)?) {
+                (Space::Host, Space::Device) => true,
+                (Space::Device | Space::Global, Space::Host) => !is_any_constructor,
+                _ => false,
+            })
+    }
+
+    /// The rules that hold for all of the user's code.
+    fn judge_written(&mut self, decl: Decl<'a>) -> Answer<'a, ()> {
+        let (contents, is_for_device) = (self.reader.contents(decl), self.program.space(decl)? != Space::Host);
+        for &(at, failure) in &contents.failures {
+            self.pass_over(at, failure, is_for_device)?;
+        }
+        let before = self.findings.len();
+        for &used in &contents.uses {
+            self.enqueue(used.decl)?;
+            if self.is_rejected(decl, used)? {
+                self.findings.push(self.wrong_side(decl, used)?);
+            }
+        }
+        let has_no_initializer = decl.kind == DeclKind::Variable && self.findings.len() > before;
+        for &variable in contents.variables.iter().filter(|_| !has_no_initializer) {
+            match variables::dynamic_initialization(self.inquiry, variable, self.rules) {
+                Ok(finding) => self.findings.extend(finding),
+                Err(failure) => self.pass_over(variable.at, failure, true)?,
+            }
+        }
+        for &closure in &contents.closures {
+            let operator = self.program.call_operator(closure)?;
+            self.findings.extend(lambdas::as_kernel(self.inquiry, operator)?);
+            if operator.kind == DeclKind::Function {
+                self.enqueue(operator)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Code that cannot be typed. The answer rests on it if it is the user's, and is meant for the device.
+    fn pass_over(&mut self, at: Pos, failure: Failure<'a>, is_for_device: bool) -> Answer<'a, ()> {
+        let (fault, tokens) = (failure.fault(), self.program.tokens());
+        let (site, text) = (self.inquiry.site(fault.at), fault.text(self.program));
+        match fault.code {
+            _ if tokens.is_system(at) => {}
+            Code::AmbiguousTarget | Code::CallingConvention if !tokens.is_system(fault.at) => {
+                self.findings.push(Finding::error(fault.code, &site, text));
+            }
+            _ if is_for_device && !tokens.is_system(fault.at) => return Err(failure),
+            _ => {
+                let message = "this is not understood, so what it calls is not checked";
+                let finding = Finding::error(Code::Unchecked, &self.inquiry.site(at), message);
+                self.findings.push(finding.with_severity(Severity::Warning).at(&site, text));
+            }
+        }
+        Ok(())
+    }
+
+    fn wrong_side(&self, user: Decl<'a>, used: Use<'a>) -> Answer<'a, Finding> {
+        let (program, name) = (self.program, |decl| short_name(self.program, decl));
+        let is_hosts = program.space(used.decl)? == Space::Host;
+        let (has, lacks) = if is_hosts { ("host", "device") } else { ("device", "host") };
+        let what = if used.decl.is_function() { "function" } else { "variable" };
+        let whose = if user.is_function() { "" } else { "the initializer of " };
+        let message = format!("{whose}`{}` uses the {has} {what} `{}` on the {lacks}", name(user), name(used.decl));
+        let help = match (used.decl.is_function(), program.space(user)?) {
+            (false, _) => "pass its value as an argument, or declare it `__device__`, `__constant__` or `__managed__`",
+            (true, Space::HostDevice) => {
+                "declare it `__host__ __device__`, or give the other side an overload of its own"
+            }
+            (true, _) => "declare it `__host__ __device__`",
+        };
+        let finding = Finding::error(Code::WrongSide, &self.inquiry.site(used.at), message);
+        Ok(finding.at(&self.inquiry.site(used.decl.at), format!("only the {has} has this")).with_help(help))
+    }
+}
+
+/// It is read with its function.
+fn is_local_variable(decl: Decl<'_>) -> bool {
+    decl.kind == DeclKind::Variable && decl.parent.is_some_and(Decl::is_function)
+}

@@ -1,0 +1,76 @@
+//! What the host registers and passes, against what the device defines and reads.
+
+use rustc_hash::FxHashSet;
+use usn_base::Code;
+use usn_sides::{Finding, Form, Shape, difference, distinct, innermost, pair_by};
+
+use crate::Kernel;
+
+/// The faults between the sides. A kernel that only the device has is harmless.
+pub fn check_both(device: &[Kernel], host: &[Kernel]) -> Vec<Finding> {
+    let mut twins = vec![None; host.len()];
+    pair_by(device, host, &mut twins, |kernel| (&kernel.text, &kernel.landmarks));
+    pair_by(device, host, &mut twins, |kernel| &kernel.name);
+    pair_by(device, host, &mut twins, |kernel| (&kernel.definition, &kernel.site));
+    let mut findings = Vec::new();
+    for (kernel, twin) in host.iter().zip(twins) {
+        let finding = match twin.map(|index| &device[index]) {
+            None => Some(host_only(kernel)),
+            Some(twin) if twin.name != kernel.name => Some(renamed(twin, kernel, device)),
+            Some(twin) => twin.parameters.iter().zip(&kernel.parameters).find_map(|((name, own), (_, other))| {
+                relaid(own.as_ref()?, other.as_ref()?, name, kernel, &mut FxHashSet::default())
+            }),
+        };
+        findings.extend(finding.map(|finding| kernel.trace.iter().fold(finding, |it, (site, note)| it.at(site, note))));
+    }
+    distinct(findings)
+}
+
+fn host_only(kernel: &Kernel) -> Finding {
+    let message = format!("only the host has the kernel `{}`, so its launch would fail", kernel.text);
+    Finding::error(Code::HostOnlyKernel, &kernel.site, message)
+        .guarded_by(kernel.guard.as_ref())
+        .with_help("let both compilations see the launch, with the same template arguments")
+}
+
+fn renamed(device: &Kernel, host: &Kernel, all: &[Kernel]) -> Finding {
+    let mistaken = all.iter().find(|other| other.name == host.name);
+    let outcome = if mistaken.is_some() { "another kernel would run in its place" } else { "its launch would fail" };
+    let message = format!("host and device name this kernel differently, so {outcome}");
+    let mut finding = Finding::error(Code::NameDiffers, &host.site, message);
+    for (side, own, other) in [("host", host, device), ("device", device, host)] {
+        finding =
+            own.closures.iter().fold(finding, |finding, it| it.point_at_one_sided(finding, &other.closures, side));
+    }
+    let remedy = if device.text != host.text {
+        finding = finding.at(&host.site, format!("the host means `{}`", host.text));
+        finding = finding.at(&device.site, format!("the device means `{}`", device.text));
+        "keep a kernel's parameters and template arguments free of what differs by side: `__CUDA_ARCH__`, \
+            `__HIP_DEVICE_COMPILE__`, and overloads by target"
+    } else if device.closures.is_empty() {
+        "give the types in its name names of their own"
+    } else {
+        "let both compilations see each lambda, and put the condition inside its body"
+    };
+    let help = format!("the host asks for {}\nthe device has    {}\n{remedy}", host.name, device.name);
+    finding.at(mistaken.map(|other| &other.site), "this kernel would run").with_help(help)
+}
+
+/// An argument is copied whole. The innermost difference explains those around it.
+fn relaid(
+    device: &Shape,
+    host: &Shape,
+    path: &str,
+    kernel: &Kernel,
+    seen: &mut FxHashSet<(*const Shape, *const Shape)>,
+) -> Option<Finding> {
+    if !seen.insert((device, host)) {
+        return None;
+    }
+    let inner = device.members().iter().find_map(|member| {
+        let (own, other) = innermost(&member.shape, &host.member(&member.name)?.shape);
+        let is_users_class = matches!((&own.form, &other.form), (Form::Class(_), Form::Class(_))) && !own.is_library;
+        is_users_class.then(|| relaid(own, other, &member.path(path), kernel, seen)).flatten()
+    });
+    inner.or_else(|| Some(difference(device, host, path, false)?.finding(&kernel.site, device, host, "")))
+}

@@ -1,0 +1,51 @@
+//! What a lambda may be, and what it may take to the device.
+
+use usn_base::Code;
+use usn_model::{Answer, Decl, DeclFlags, Space};
+use usn_sides::{Finding, Inquiry};
+
+use crate::{Rules, short_name};
+
+pub(crate) fn as_kernel<'a>(inquiry: &dyn Inquiry<'a>, operator: Decl<'a>) -> Answer<'a, Option<Finding>> {
+    Ok((inquiry.program().space(operator)? == Space::Global).then(|| {
+        Finding::error(Code::GlobalLambda, &inquiry.site(operator.at), "a lambda cannot be `__global__`")
+            .with_help("declare it `__device__`, and pass it to a `__global__` function template")
+    }))
+}
+
+/// The references into a host function that a function holds, if it is a lambda's call operator. Like Clang, this
+/// leaves generic lambdas alone.
+pub(crate) fn host_captures<'a>(
+    inquiry: &dyn Inquiry<'a>,
+    function: Decl<'a>,
+    rules: Rules,
+) -> Answer<'a, Vec<Finding>> {
+    let (program, mut findings) = (inquiry.program(), Vec::new());
+    let closure = function.class().filter(|class| class.has(DeclFlags::CLOSURE) && function.specializes.is_none());
+    let Some((closure, outer)) = closure.zip(closure.and_then(|closure| closure.parent)) else { return Ok(findings) };
+    if !outer.is_function() || program.space(outer)? != Space::Host {
+        return Ok(findings);
+    }
+    for capture in program.captures(closure)? {
+        let (ty, site) = (program.type_of(capture.field)?, || inquiry.site(capture.at));
+        match (capture.variable.and_then(Decl::identifier), rules.captured_this) {
+            (Some(name), _) if ty.is_reference() => {
+                let name = program.tokens().text(name);
+                let message = format!("this lambda runs on the device, and captures the host's `{name}` by reference");
+                findings.push(Finding::error(Code::HostCapture, &site(), message).with_help("capture it by value"));
+            }
+            (None, Some(severity)) if capture.variable.is_none() && ty.is_pointer() => {
+                let message = format!(
+                    "this lambda runs on the device, and captures `this` of the host's `{}`",
+                    short_name(program, outer)
+                );
+                let help = "capture `*this`, or the members by value; if the device can reach the object, \
+                    -Wno-gpu-maybe-wrong-side turns this off";
+                findings
+                    .push(Finding::error(Code::HostCapture, &site(), message).with_severity(severity).with_help(help));
+            }
+            _ => {}
+        }
+    }
+    Ok(findings)
+}

@@ -1,0 +1,32 @@
+//! What CUDA and HIP add to C++: which code may use what, and what the two sides must agree on.
+//!
+//! [`check_side`] applies one compilation's own rules. [`survey`] reads its kernels into plain data that outlives
+//! the analysis, and [`check_both`] compares two of those. This crate never mangles and reads no file.
+
+mod calls;
+mod compare;
+mod lambdas;
+mod survey;
+mod unnamed;
+mod uses;
+mod variables;
+
+use usn_base::Severity;
+use usn_model::{Decl, Printer, Program};
+
+pub use calls::check_side;
+pub use compare::check_both;
+pub use survey::{Kernel, survey};
+
+/// What the compiler's flags say about the rules.
+#[derive(Clone, Copy, Debug)]
+pub struct Rules {
+    /// What becomes of `-Wgpu-maybe-wrong-side`.
+    pub captured_this: Option<Severity>,
+    /// `-fgpu-allow-device-init`.
+    pub allows_device_initialization: bool,
+}
+
+fn short_name<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> String {
+    Printer::new(program).with_argument_depth(2).name(decl)
+}

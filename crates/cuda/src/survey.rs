@@ -1,0 +1,70 @@
+//! Reads one side's kernels into plain data.
+
+use std::sync::Arc;
+
+use usn_model::{Answer, DeclFlags, Frame, KernelUse};
+use usn_sides::{Closure, Guard, Inquiry, Shape, Shapes, Site, mentions};
+
+use crate::short_name;
+
+/// One side's view of a kernel.
+#[derive(Debug)]
+pub struct Kernel {
+    /// Mangled.
+    pub(crate) name: String,
+    /// Its name and its parameters in plain C++.
+    pub(crate) text: String,
+    pub(crate) definition: Site,
+    /// The user's line that first leads to it, or else its definition.
+    pub(crate) site: Site,
+    pub(crate) guard: Option<Guard>,
+    /// The user's lines that lead to that one.
+    pub(crate) trace: Vec<(Site, String)>,
+    pub(crate) closures: Vec<Closure>,
+    /// Where each closure and each local or unnamed class in its name is declared.
+    pub(crate) landmarks: Vec<Site>,
+    /// By name. There is no shape for a library's type that is not understood.
+    pub(crate) parameters: Vec<(String, Option<Arc<Shape>>)>,
+}
+
+/// Surveys the kernels of one side, each given with its mangled name.
+pub fn survey<'a>(inquiry: &dyn Inquiry<'a>, kernels: &[(KernelUse<'a>, &str)]) -> Answer<'a, Vec<Kernel>> {
+    let mut shapes = Shapes::new(inquiry);
+    kernels.iter().map(|(kernel, name)| survey_kernel(inquiry, &mut shapes, kernel, name)).collect()
+}
+
+fn survey_kernel<'a>(
+    inquiry: &dyn Inquiry<'a>,
+    shapes: &mut Shapes<'a, '_>,
+    kernel: &KernelUse<'a>,
+    name: &str,
+) -> Answer<'a, Kernel> {
+    let (program, tokens) = (inquiry.program(), inquiry.program().tokens());
+    let (definition, in_name) = (program.defined_at(kernel.entry)?, mentions::of_decl(program, kernel.entry)?);
+    let is_users_use = |frame: &&Frame<'a>| !tokens.is_system(frame.at) && frame.at != frame.decl.at;
+    let mut frames = kernel.trace.into_iter().flat_map(Frame::outwards).filter(is_users_use);
+    let at = frames.next().map_or(definition, |frame| frame.at);
+    let mut parameters = Vec::new();
+    for (&parameter, number) in program.parameters(kernel.entry)?.iter().zip(1..) {
+        let shape = match shapes.of(program.type_of(parameter)?, parameter.at) {
+            Err(failure) if tokens.is_system(failure.fault().at) => None,
+            shape => Some(shape?),
+        };
+        let name = parameter.identifier().map_or_else(|| format!("#{number}"), |name| tokens.text(name).to_owned());
+        parameters.push((name, shape));
+    }
+    let note = |frame: &Frame<'a>| format!("`{}` is instantiated here", short_name(program, frame.decl));
+    let closures = in_name.iter().filter(|decl| decl.has(DeclFlags::CLOSURE));
+    let landmarks = in_name.iter().filter(|decl| mentions::is_local_or_unnamed(**decl));
+    Ok(Kernel {
+        name: name.to_owned(),
+        text: program.show_decl(kernel.entry),
+        definition: inquiry.site(definition),
+        site: inquiry.site(at),
+        guard: if tokens.is_system(at) { None } else { inquiry.guard(at) },
+        trace: frames.map(|frame| (inquiry.site(frame.at), note(frame))).collect(),
+        closures: closures.map(|&closure| Closure::of(inquiry, closure)).collect::<Answer<_>>()?,
+        landmarks: landmarks.map(|decl| inquiry.site(decl.at)).collect(),
+        parameters,
+    })
+}

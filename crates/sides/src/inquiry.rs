@@ -1,0 +1,28 @@
+//! What a check asks about a file's text.
+
+use usn_base::{Pos, Span, sym};
+use usn_layout::Layouts;
+use usn_model::{Answer, Decl, Program};
+
+use crate::{Guard, Site};
+
+/// What a survey asks of an analysis, beyond the meaning of the program.
+pub trait Inquiry<'a> {
+    fn program(&self) -> &dyn Program<'a>;
+    fn layouts(&self) -> &Layouts<'a>;
+    fn site(&self, at: Pos) -> Site;
+    /// The innermost conditional directive around a token, or around a macro that it came from.
+    fn guard(&self, at: Pos) -> Option<Guard>;
+    /// The mangling of a variable, also of one in the global namespace.
+    fn variable_name(&self, variable: Decl<'a>) -> Answer<'a, String>;
+}
+
+/// From a lambda's `[` or a class's name to the end of its body.
+pub fn definition_span<'a>(program: &dyn Program<'a>, start: Pos) -> Span {
+    let tokens = program.tokens();
+    let mut at = start;
+    while !matches!(tokens.at(at), sym::L_BRACE | sym::SEMI | sym::EOF) {
+        at = tokens.skip(at);
+    }
+    Span::new(start, tokens.skip(at).min(tokens.whole().end))
+}

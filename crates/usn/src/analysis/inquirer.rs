@@ -1,0 +1,71 @@
+//! What the checks ask of an analysis beyond the meaning of the program: places, conditions and layouts.
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+use usn_base::Pos;
+use usn_layout::Layouts;
+use usn_model::{Answer, Decl, Program};
+use usn_pp::Place;
+use usn_sides::{Guard, Inquiry, Site};
+
+use super::Analysis;
+use crate::Location;
+
+pub(crate) struct Inquirer<'i, 's, 'a> {
+    analysis: &'i Analysis<'s, 'a>,
+    layouts: Layouts<'a>,
+    /// Finding one reads its file again.
+    guards: RefCell<FxHashMap<Pos, Option<Guard>>>,
+}
+
+impl<'i, 's, 'a> Inquirer<'i, 's, 'a> {
+    pub fn new(analysis: &'i Analysis<'s, 'a>) -> Self {
+        Self { analysis, layouts: Layouts::default(), guards: RefCell::default() }
+    }
+
+    fn site_of(&self, place: Place) -> Site {
+        let Location { file, line, column } = self.analysis.source.location_of(place);
+        Site { file, line, column, within_macro: Vec::new() }
+    }
+
+    fn find_guard(&self, at: Pos) -> Option<Guard> {
+        let (sources, loc) = (self.analysis.source.sources(), self.analysis.source.tokens().loc(at)?);
+        let condition =
+            sources.conditions(loc).into_iter().next().or_else(|| sources.macro_conditions(loc).into_iter().next())?;
+        let text = match condition.branch {
+            Some((_, branch)) => format!("{} … {branch}", condition.text),
+            None => condition.text,
+        };
+        Some(Guard { site: self.site_of(condition.place), text })
+    }
+}
+
+impl<'a> Inquiry<'a> for Inquirer<'_, '_, 'a> {
+    fn program(&self) -> &dyn Program<'a> {
+        self.analysis.program
+    }
+
+    fn layouts(&self) -> &Layouts<'a> {
+        &self.layouts
+    }
+
+    fn site(&self, at: Pos) -> Site {
+        let source = self.analysis.source;
+        let Location { file, line, column } = source.location(at);
+        let steps = source.tokens().loc(at).into_iter().flat_map(|loc| {
+            let history = source.sources().macro_history(loc).into_iter().map(|step| step.place);
+            history.chain([source.sources().spelling_place(loc)])
+        });
+        Site { file, line, column, within_macro: steps.map(|place| (place.line, place.column)).collect() }
+    }
+
+    fn guard(&self, at: Pos) -> Option<Guard> {
+        self.guards.borrow_mut().entry(at).or_insert_with(|| self.find_guard(at)).clone()
+    }
+
+    fn variable_name(&self, variable: Decl<'a>) -> Answer<'a, String> {
+        let symbol = self.analysis.mangler(self.analysis.scheme).symbol(variable)?;
+        Ok(if symbol.starts_with("_Z") { symbol } else { format!("_Z{}{symbol}", symbol.len()) })
+    }
+}
