@@ -9,6 +9,17 @@ use crate::support::{self, Peer, skipped_without};
 /// Stands, on a line of its own, for any number of lines.
 const ELISION: &str = "...";
 
+/// Is run as `usn`, since Cargo has built that already. `.ci/run` runs it as it stands.
+const CARGO_RUN: &str = "cargo run -q --bin usn --";
+
+/// A block with the word needs the peer.
+const NEEDS: [(&str, Peer); 4] = [
+    ("icpx", Peer::Dpcpp),
+    ("-fsycl", Peer::StandardHeaders),
+    ("cmake", Peer::CMakeAndNinja),
+    ("| dot ", Peer::Graphviz),
+];
+
 #[test]
 fn readme() {
     run_page("README.md", "");
@@ -16,7 +27,7 @@ fn readme() {
 
 #[test]
 fn pages() {
-    for page in ["commands", "tables", "projects"] {
+    for page in ["commands", "schemes", "integration", "tables", "projects"] {
         run_page(&format!("docs/{page}.md"), "docs/examples");
     }
 }
@@ -32,8 +43,7 @@ fn run_page(page: &str, directory: &str) {
     let blocks: Vec<_> = text.split("```console\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
     assert!(!blocks.is_empty(), "{page} shows no command");
     for block in blocks {
-        let needs = [("icpx", Peer::Dpcpp), ("-fsycl", Peer::StandardHeaders), ("cmake", Peer::CMakeAndNinja)];
-        let needs: Vec<_> = needs.iter().filter(|(word, _)| block.contains(word)).map(|(_, peer)| *peer).collect();
+        let needs: Vec<_> = NEEDS.iter().filter(|(word, _)| block.contains(word)).map(|(_, peer)| *peer).collect();
         if !skipped_without(&needs) {
             let transcript = transcript(block, &project.path(directory));
             let [shown, printed] =
@@ -46,8 +56,10 @@ fn run_page(page: &str, directory: &str) {
 fn transcript(block: &str, directory: &Path) -> String {
     let commands = block.lines().filter_map(|line| line.strip_prefix("$ "));
     // Echoing a command must not change the `$?` that it may read.
-    let step =
-        |command| format!("(s=$?; printf '$ %s\\n' {}; exit $s)\n{command}\n", shlex::try_quote(command).unwrap());
+    let step = |command: &str| {
+        let (shown, run) = (shlex::try_quote(command).unwrap(), command.replace(CARGO_RUN, "usn"));
+        format!("(s=$?; printf '$ %s\\n' {shown}; exit $s)\n{run}\n")
+    };
     let script = format!("exec 2>&1\nPATH=$1:$PATH\n{}", commands.map(step).collect::<String>());
     let bin = Path::new(support::USN).parent().unwrap();
     support::run(support::dpcpp_command("bash", directory).args(["-c", &script, "bash"]).arg(bin)).stdout

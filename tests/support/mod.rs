@@ -35,6 +35,7 @@ pub enum Peer {
     HipHeaders,
     StandardHeaders,
     CMakeAndNinja,
+    Graphviz,
 }
 
 pub fn repository() -> &'static Path {
@@ -129,6 +130,7 @@ impl Peer {
             Self::HipHeaders => Path::new("/usr/include/hip/hip_runtime.h").is_file(),
             Self::StandardHeaders => Path::new("/usr/include/c++").is_dir(),
             Self::CMakeAndNinja => on_path("cmake") && on_path("ninja"),
+            Self::Graphviz => on_path("dot"),
         };
         !present && std::env::var_os("USN_REQUIRE_PEERS").is_none()
     }

@@ -32,6 +32,7 @@ codes! {
     BadFlag = "U0003",
     Encoding = "U0004",
     Limit = "U0005",
+    EmbeddedHeaders = "U0006",
     BadTable = "U0008",
     Internal = "U0009",
 

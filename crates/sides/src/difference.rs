@@ -29,7 +29,7 @@ impl Difference<'_> {
             true => "list the captures, as in `[a, b]`, so that both sides have the same ones in the same order",
             false => "give the class the same members on both sides",
         };
-        finding.with_help(format!("{}{}{remedy}{outlook}", table("device", device), table("host", host)))
+        finding.with_help(format!("{remedy}{outlook}{}{}", table("device", device), table("host", host)))
     }
 }
 
@@ -108,12 +108,12 @@ fn described(member: &Member) -> String {
 }
 
 fn table(side: &str, shape: &Shape) -> String {
-    let mut text = format!("on the {side}, {} bytes:\n", shape.size);
+    let mut text = format!("\non the {side}, {} bytes:", shape.size);
     for member in shape.members().iter().take(ROW_LIMIT) {
-        let _ = writeln!(text, "{:>6}  {}: {}", member.offset(), member.name, described(member));
+        let _ = write!(text, "\n{:>6}  {}: {}", member.offset(), member.name, described(member));
     }
     if let Some(more @ 1..) = shape.members().len().checked_sub(ROW_LIMIT) {
-        let _ = writeln!(text, "        and {more} more");
+        let _ = write!(text, "\n        and {more} more");
     }
     text
 }

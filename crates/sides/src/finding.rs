@@ -53,9 +53,10 @@ impl Finding {
         self
     }
 
+    /// Points at a conditional directive, once for all of its branches.
     pub fn guarded_by(self, guard: Option<&Guard>) -> Self {
-        match guard {
-            Some(Guard { site, text }) => self.at(site, format!("that depends on `{text}`")),
+        match guard.filter(|guard| self.related.iter().all(|(site, _)| *site != guard.site)) {
+            Some(Guard { site, text }) => self.at(site, format!("the difference depends on `{text}`")),
             None => self,
         }
     }

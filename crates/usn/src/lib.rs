@@ -29,3 +29,8 @@ pub use options::{Options, Scheme, Side};
 pub use query::{eval, names};
 pub use table::{Change, Table};
 pub use unit::{Evaluation, Kernel, Outcome, Param, ParamKind, Unit};
+
+/// Runs the example of the manual's page on this crate.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+struct Manual;

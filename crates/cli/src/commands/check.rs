@@ -39,6 +39,10 @@ impl Args {
         usn::check_across(&mut units);
         let report = Report::new(Content::Findings, &jobs, &units);
         report.print(self.format)?;
+        // One file gets no closing count from the report, and a sound one would get no word at all.
+        if self.format == Format::Table && units.len() == 1 {
+            report.print_summary();
+        }
         Ok(report.exit_code())
     }
 }

@@ -19,29 +19,17 @@ use std::process::ExitCode;
 #[derive(clap::Subcommand)]
 pub enum Command {
     Names(names::Args),
-
     Eval(eval::Args),
-
     Check(check::Args),
-
     Header(header::Args),
-
     Wrap(wrap::Args),
-
     Snapshot(snapshot::Args),
-
     Diff(diff::Args),
-
     Explain(explain::Args),
-
     Graph(graph::Args),
-
     Filter(filter::Args),
-
     Cache(cache::Args),
-
     Completions(completions::Args),
-
     Man(man::Args),
 }
 
@@ -49,29 +37,17 @@ impl Command {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self {
             Self::Names(args) => args.run(),
-
             Self::Eval(args) => args.run(),
-
             Self::Check(args) => args.run(),
-
             Self::Header(args) => args.run(),
-
             Self::Wrap(args) => args.run(),
-
             Self::Snapshot(args) => args.run(),
-
             Self::Diff(args) => args.run(),
-
             Self::Explain(args) => args.run(),
-
             Self::Graph(args) => args.run(),
-
             Self::Filter(args) => args.run(),
-
             Self::Cache(args) => args.run(),
-
             Self::Completions(args) => args.run(),
-
             Self::Man(args) => args.run(),
         }
     }

@@ -68,7 +68,7 @@ impl<'a> Report<'a> {
         let mut printer = diagnostics::Printer::default();
         self.units.iter().flat_map(|unit| &unit.diagnostics).for_each(|diagnostic| printer.print(diagnostic));
         if self.units.len() > 1 {
-            to_stderr(&self.summary());
+            self.print_summary();
         }
     }
 
@@ -80,7 +80,8 @@ impl<'a> Report<'a> {
         crate::exit_code(self.outcome())
     }
 
-    fn summary(&self) -> String {
+    /// Prints the count of files, results and findings to standard error.
+    pub fn print_summary(&self) {
         let total = |count: fn(&Unit) -> usize| self.units.iter().map(count).sum::<usize>();
         let mut parts = vec![counted(self.units.len(), "file")];
         parts.push(match self.content {
@@ -94,7 +95,7 @@ impl<'a> Report<'a> {
         if unanswered > 0 {
             parts.push(format!("{} not answered", counted(unanswered, "file")));
         }
-        parts.join(", ")
+        to_stderr(&parts.join(", "));
     }
 }
 

@@ -48,8 +48,8 @@ impl Comparison<'_> {
 
     fn report(&mut self, difference: &Difference<'_>, device: &Shape, host: &Shape, is_split: bool) {
         let outlook = match (difference.is_repairable, is_split) {
-            (true, _) => "; `usn wrap` repairs this without a change to the source",
-            (false, false) => "; it is copied whole, so no header can repair this",
+            (true, _) => "\n`usn wrap` repairs this without a change to the source",
+            (false, false) => "\nit is copied whole, so no header can repair this",
             (false, true) => "",
         };
         let finding = self.kernel.traced(difference.finding(&self.kernel.site, device, host, outlook));

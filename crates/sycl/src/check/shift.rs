@@ -5,8 +5,8 @@ use usn_base::Code;
 use crate::survey::Kernel;
 use crate::{Finding, Survey};
 
-const HELP: &str = "let both compilations see the lambda and put the condition inside its body, or name the kernel, \
-    as in `single_task<class Name>`; `usn wrap` repairs this without a change to the source";
+const HELP: &str = "move the condition into the lambda's body, or name the kernel, as in `single_task<class Name>`\n\
+    `usn wrap` repairs this without a change to the source";
 
 /// What the compiler's header is searched for.
 fn key(kernel: &Kernel) -> &str {
@@ -34,11 +34,8 @@ pub(super) fn finding(device: &Kernel, host: &Kernel, survey: &Survey) -> Option
         }
     }
     let finding = finding.at(mistaken.map(|other| &other.site), "this kernel would run");
-    Some(host.traced(finding).with_help(format!(
-        "the host asks for {}\nthe device has    {}\n{HELP}",
-        key(host),
-        key(device)
-    )))
+    let names = format!("the host asks for {}\nthe device has    {}", key(host), key(device));
+    Some(host.traced(finding).with_help(format!("{HELP}\n{names}")))
 }
 
 /// An unnamed kernel whose name mentions a class that a launch declares: the header moves that class, for the host.

@@ -119,7 +119,9 @@ fn survey_kernel<'a>(
         name_text: program.show_type(name),
         object_text: short_type(program, object),
         guard: inquiry.guard(frames.first().map_or(at, |frame| frame.at)).or_else(|| inquiry.guard(at)),
-        launches: frames.iter().map(|frame| (inquiry.site(frame.at), launch_note(program, frame))).collect(),
+        launches: (frames.iter())
+            .filter_map(|frame| launch_note(program, frame).map(|note| (inquiry.site(frame.at), note)))
+            .collect(),
         is_librarys: tokens.is_system(own),
         is_named,
         closures: in_name
@@ -144,11 +146,13 @@ fn survey_kernel<'a>(
     })
 }
 
-fn launch_note<'a>(program: &dyn Program<'a>, frame: &Frame<'a>) -> String {
+/// A function that is no template has its kernels whoever calls it, so it gets no note.
+fn launch_note<'a>(program: &dyn Program<'a>, frame: &Frame<'a>) -> Option<String> {
     if program.tokens().is_system(frame.decl.at) {
-        return "launched here".into();
+        return Some("launched here".into());
     }
-    format!("`{}` is instantiated here", usn_model::Printer::new(program).with_argument_depth(2).name(frame.decl))
+    let name = || usn_model::Printer::new(program).with_argument_depth(2).name(frame.decl);
+    frame.decl.ancestors().any(|decl| decl.specializes.is_some()).then(|| format!("`{}` is instantiated here", name()))
 }
 
 impl Kernel {

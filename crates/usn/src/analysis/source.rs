@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use usn_base::{Loc, Pos, Tokens};
+use usn_base::{Code, Language, Loc, Pos, Tokens};
 use usn_model::{Failure, Program};
 use usn_pp::{Place, Preprocessed, SourceMap};
 use usn_toolchain::{Configuration, Request};
@@ -60,7 +60,8 @@ impl Source {
 
     /// An answered unit with nothing in it but the files that were read and the remarks made in reading them.
     pub fn unit(&self) -> Unit {
-        let remarks = self.configuration.notes.iter().chain(&self.preprocessed.warnings);
+        let embedded = self.embedded_note();
+        let remarks = self.configuration.notes.iter().chain(&embedded).chain(&self.preprocessed.warnings);
         Unit {
             file: self.path(&self.configuration.file).display().to_string(),
             answered: true,
@@ -68,6 +69,18 @@ impl Source {
             dependencies: self.sources().files_read().into_iter().map(|file| self.path(file)).collect(),
             ..Unit::default()
         }
+    }
+
+    /// Says that `usn`'s own declarations stood in for a library, if they did.
+    fn embedded_note(&self) -> Option<usn_base::Diagnostic> {
+        let message = match self.configuration.dialect.language {
+            Language::Sycl => "read with usn's own SYCL headers; a real library may wrap these kernels in its own",
+            Language::Cuda => "read with usn's own CUDA headers; --compiler takes the real ones",
+            Language::Hip => "read with usn's own HIP headers; --compiler takes the real ones",
+        };
+        let warning = usn_base::Diagnostic::warning(Code::EmbeddedHeaders, None, message);
+        let note = usn_base::Diagnostic { severity: usn_base::Severity::Note, ..warning };
+        self.preprocessed.used_embedded_library.then_some(note)
     }
 
     pub fn location(&self, at: Pos) -> Location {
