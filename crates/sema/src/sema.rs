@@ -15,7 +15,10 @@ pub trait Namer {
 }
 
 /// The most specializations that one unit may have.
-const SPECIALIZATION_LIMIT: usize = 3_000_000;
+const SPECIALIZATION_LIMIT: usize = 1_000_000;
+
+/// What one level of `-ftemplate-depth` adds to a frame's depth.
+const LEVEL: u32 = 4;
 
 /// The meaning of one translation unit. Each module keeps its remembered answers in its own `Tables`.
 pub struct Sema<'a> {
@@ -162,9 +165,8 @@ impl<'a> Sema<'a> {
         work: impl FnOnce() -> Answer<'a, T>,
     ) -> Answer<'a, T> {
         let outer = self.frames.get();
-        let depth = outer.map_or(0, |frame| frame.depth + 1);
-        // One level of the compiler's instantiation is up to four queries here.
-        if depth / 4 > self.dialect.limits.template_depth {
+        let depth = outer.map_or(0, |frame| frame.depth + nesting(frame.decl, decl));
+        if depth / LEVEL > self.dialect.limits.template_depth {
             return self.fatal(
                 Code::Limit,
                 at,
@@ -176,7 +178,7 @@ impl<'a> Sema<'a> {
             return self.fatal(
                 Code::Limit,
                 at,
-                "more than three million declarations are instantiated, the last `{}`",
+                "more than a million declarations are instantiated, the last `{}`",
                 decl,
             );
         }
@@ -186,5 +188,20 @@ impl<'a> Sema<'a> {
         self.is_probing.set(was_probing);
         self.frames.set(outer);
         answer
+    }
+}
+
+/// What a question about `inner` adds to the depth of one about `outer`. A compiler instantiates a class together with
+/// its members' declarations, and counts nothing outside templates; that counts a little here, to bound the stack.
+fn nesting<'a>(outer: Decl<'a>, inner: Decl<'a>) -> u32 {
+    use DeclKind::{AliasTemplate, ClassTemplate, Concept, FunctionTemplate, VariableTemplate};
+    let specialization = |decl: Decl<'a>| decl.ancestors().find(|decl| decl.specializes.is_some());
+    match specialization(inner) {
+        _ if matches!(inner.kind, ClassTemplate | FunctionTemplate | VariableTemplate | AliasTemplate | Concept) => {
+            LEVEL
+        }
+        None => 1,
+        own if own == specialization(outer) => 0,
+        Some(_) => LEVEL,
     }
 }
