@@ -7,7 +7,7 @@ use anstyle::{AnsiColor, Style};
 use usn::{Explanation, Location, Outcome, Scheme, Side, Site};
 
 use crate::inputs::Inputs;
-use crate::render::{self, Content, Report, on_stdout, to_stdout};
+use crate::render::{self, Content, Report, nearby, on_stdout, to_stdout};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -69,7 +69,7 @@ impl Args {
         let is_shown = |scheme| self.inputs.scheme.is_none_or(|chosen| chosen == scheme);
         let Site { location, description, .. } = &explanation.kernel;
         let side = if explanation.side == Side::Host { " (on the host)" } else { "" };
-        writeln!(out, "{bold}{location}{bold:#}  {description}{side}")?;
+        writeln!(out, "{bold}{}{bold:#}  {description}{side}", nearby(location))?;
         for name in explanation.names.iter().filter(|name| is_shown(name.scheme)) {
             writeln!(out, "    {:<8}  {cyan}{}{cyan:#}", name.scheme.to_string(), name.name)?;
         }
@@ -101,13 +101,13 @@ fn write_sites(out: &mut dyn Write, heading: &str, sites: &[Site]) -> io::Result
 fn line(site: &Site) -> String {
     let Location { file, line, column } = &site.location;
     let file = if site.in_library { file.rsplit(['/', '\\']).next().unwrap_or(file) } else { file };
-    format!("{file}:{line}:{column}  {}", site.description)
+    format!("{}:{line}:{column}  {}", nearby(&file), site.description)
 }
 
 /// Such as ", after 5:14, 8:3".
 fn after(places: &[Location], own: &Location) -> String {
     let left_out = places.len().saturating_sub(MOST_PLACES);
-    let short = |at: &Location| if at.file == own.file { format!("{}:{}", at.line, at.column) } else { at.to_string() };
+    let short = |at: &Location| if at.file == own.file { format!("{}:{}", at.line, at.column) } else { nearby(at) };
     let listed = places[left_out..].iter().map(short).collect::<Vec<_>>().join(", ");
     match left_out {
         _ if places.is_empty() => String::new(),

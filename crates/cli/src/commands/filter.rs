@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use usn::{Kernel, Scheme, Unit};
 
 use crate::inputs::Inputs;
-use crate::render::{Content, Report, to_stdout};
+use crate::render::{Content, Report, nearby, to_stdout};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -94,7 +94,7 @@ fn is_name_byte(byte: u8) -> bool {
 fn label(kernel: &Kernel) -> String {
     let description = &kernel.description;
     match description.char_indices().nth(LABEL_CHARS) {
-        Some((cut, _)) => format!("{}... [{}]", &description[..cut], kernel.location),
-        None => format!("{description} [{}]", kernel.location),
+        Some((cut, _)) => format!("{}... [{}]", &description[..cut], nearby(&kernel.location)),
+        None => format!("{description} [{}]", nearby(&kernel.location)),
     }
 }

@@ -13,6 +13,8 @@ use codespan_reporting::files::{Files, SimpleFiles};
 use codespan_reporting::term::{self, termcolor::Ansi};
 use usn::{Diagnostic, Location, Relation, Severity};
 
+use super::{nearby, to_stderr};
+
 /// A longer backtrace loses its middle.
 const BACKTRACE_STEPS: usize = 12;
 
@@ -37,7 +39,7 @@ impl Printer {
     pub fn print(&mut self, diagnostic: &Diagnostic) {
         if diagnostic.severity == Severity::Note && diagnostic.location.is_none() {
             if self.notes.insert(diagnostic.message.clone()) {
-                super::to_stderr(&diagnostic.to_string());
+                to_stderr(&diagnostic.to_string());
             }
             return;
         }
@@ -45,7 +47,7 @@ impl Printer {
         let mut text = Ansi::new(Vec::new());
         match term::emit_to_write_style(&mut text, &term::Config::default(), &self.files, &converted) {
             Ok(()) => drop(anstream::stderr().write_all(text.get_ref())),
-            Err(_) => super::to_stderr(&diagnostic.to_string()),
+            Err(_) => to_stderr(&diagnostic.to_string()),
         }
     }
 
@@ -68,7 +70,7 @@ impl Printer {
                 Some((file, range)) => {
                     converted.labels.push(Label::secondary(file, range).with_message(&related.message));
                 }
-                None => steps.push(format!("{}: {}", related.location, related.message)),
+                None => steps.push(format!("{}: {}", nearby(&related.location), related.message)),
             }
         }
         converted.notes.extend(shortened(steps));
@@ -76,21 +78,22 @@ impl Printer {
         converted.with_code(diagnostic.code).with_message(&diagnostic.message)
     }
 
-    /// The word or character at a place, if its file can be shown.
+    /// The word, directive name or character at a place, if its file can be shown.
     fn span(&mut self, location: &Location) -> Option<(usize, Range<usize>)> {
         let file = self.load(&location.file)?;
         let line = self.files.line_range(file, location.line.checked_sub(1)? as usize).ok()?;
         let source = self.files.source(file).ok().filter(|_| line.len() <= LINE_BYTES)?;
         let start = source.floor_char_boundary((line.start + location.column.saturating_sub(1) as usize).min(line.end));
         let rest = &source[start..line.end];
-        let word = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
+        let name = rest.strip_prefix('#').unwrap_or(rest);
+        let word = rest.len() - name.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_').len();
         Some((file, start..start + word.max(rest.ceil_char_boundary(1))))
     }
 
     fn load(&mut self, name: &str) -> Option<usize> {
         *self.ids.entry(name.into()).or_insert_with_key(|path| {
             let bytes = path.is_file().then(|| std::fs::read(path).ok())??;
-            Some(self.files.add(name.to_owned(), String::from_utf8_lossy(&bytes).into_owned()))
+            Some(self.files.add(nearby(&name), String::from_utf8_lossy(&bytes).into_owned()))
         })
     }
 }

@@ -7,7 +7,9 @@ mod json;
 mod sarif;
 mod table;
 
+use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Context;
@@ -102,6 +104,12 @@ impl<'a> Report<'a> {
 /// Such as "1 kernel" or "2 kernels".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A path, or a place that starts with one, without the current directory before it.
+pub fn nearby(text: &dyn Display) -> String {
+    let (text, current) = (text.to_string(), std::env::current_dir().unwrap_or_default());
+    Path::new(&text).strip_prefix(current).map_or_else(|_| text.clone(), |rest| rest.display().to_string())
 }
 
 /// Writes to standard output. A reader that has left, as `head` does, is no failure.

@@ -51,7 +51,7 @@ fn message(text: &str) -> Value {
 }
 
 fn physical(location: &Location) -> Value {
-    let mut physical = json!({ "artifactLocation": { "uri": uri(Path::new(&location.file)) } });
+    let mut physical = json!({ "artifactLocation": { "uri": uri(&location.file) } });
     if location.line > 0 {
         physical["region"] = json!({ "startLine": location.line, "startColumn": location.column.max(1) });
     }
@@ -59,8 +59,8 @@ fn physical(location: &Location) -> Value {
 }
 
 /// Relative inside the current directory, which services take for the checkout.
-fn uri(path: &Path) -> String {
-    let path = std::env::current_dir().ok().and_then(|current| path.strip_prefix(current).ok()).unwrap_or(path);
-    let scheme = if path.is_absolute() { "file://" } else { "" };
-    format!("{scheme}{}", utf8_percent_encode(&path.to_string_lossy(), ESCAPED_IN_PATHS))
+fn uri(file: &str) -> String {
+    let path = super::nearby(&file);
+    let scheme = if Path::new(&path).is_absolute() { "file://" } else { "" };
+    format!("{scheme}{}", utf8_percent_encode(&path, ESCAPED_IN_PATHS))
 }

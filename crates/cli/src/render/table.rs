@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use anstyle::{AnsiColor, Style};
 use usn::{Kernel, Param, Unit};
 
-use super::{Content, Report, counted, on_stdout};
+use super::{Content, Report, counted, nearby, on_stdout};
 
 pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     let mut table = Table {
@@ -19,7 +19,7 @@ pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
         (Content::Findings, _) => Ok(()),
         (content, [unit]) if unit.answered && is_empty(unit) => {
             let things = if content == Content::Kernels { "kernels" } else { "evaluations" };
-            writeln!(table.out, "{}: no {things}", unit.file)
+            writeln!(table.out, "{}: no {things}", nearby(&unit.file))
         }
         (_, [unit]) => table.unit(unit),
         (_, units) => units.iter().filter(|unit| !is_empty(unit)).try_for_each(|unit| table.section(unit)),
@@ -36,7 +36,7 @@ struct Table<'a> {
 impl Table<'_> {
     fn section(&mut self, unit: &Unit) -> io::Result<()> {
         let heading = self.heading;
-        writeln!(self.out, "{heading}{}{heading:#}", unit.file)?;
+        writeln!(self.out, "{heading}{}{heading:#}", nearby(&unit.file))?;
         self.unit(unit)?;
         writeln!(self.out)
     }
@@ -44,12 +44,12 @@ impl Table<'_> {
     fn unit(&mut self, unit: &Unit) -> io::Result<()> {
         let Self { place, name, .. } = *self;
         for evaluation in &unit.evaluations {
-            writeln!(self.out, "{place}{}{place:#}  {}", evaluation.location, evaluation.description)?;
+            writeln!(self.out, "{place}{}{place:#}  {}", nearby(&evaluation.location), evaluation.description)?;
             writeln!(self.out, "    {name}{}{name:#}", evaluation.value)?;
         }
         let (kernels, mut wrappers) = split_wrappers(&unit.kernels);
         for kernel in kernels {
-            writeln!(self.out, "{place}{}{place:#}  {}", kernel.location, kernel.description)?;
+            writeln!(self.out, "{place}{}{place:#}  {}", nearby(&kernel.location), kernel.description)?;
             self.details(kernel, "    ")?;
             for wrapper in wrappers.remove(kernel.name.as_str()).unwrap_or_default() {
                 writeln!(self.out, "    wrapped by {}", wrapper.description)?;
