@@ -4,8 +4,8 @@ use Builtin::*;
 
 use crate::prelude::*;
 
-const FAMILIES: [&str; 7] =
-    ["__builtin_", "__atomic_", "__c11_atomic_", "__hip_atomic_", "__sync_", "__nvvm_", "__spirv_"];
+const FAMILIES: [&str; 8] =
+    ["__builtin_", "__atomic_", "__c11_atomic_", "__hip_atomic_", "__sync_", "__nvvm_", "__syncthreads", "__spirv_"];
 
 /// By their result. Each also comes with the suffixes `f`, `l`, `f16` and `f128`.
 const FLOATING: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 expm1 fabs \
@@ -20,7 +20,7 @@ const TO_BOOL: &str = "is_constant_evaluated __atomic_always_lock_free __atomic_
 const TO_VOID: &str = "abort assume bzero debugtrap free nontemporal_store operator_delete prefetch trap unreachable va_copy \
     va_end va_start __atomic_clear __atomic_exchange __atomic_load __atomic_signal_fence __atomic_store __atomic_store_n \
     __atomic_thread_fence __sync_lock_release __sync_synchronize __c11_atomic_init __c11_atomic_store __hip_atomic_store \
-    __c11_atomic_thread_fence __c11_atomic_signal_fence ia32_pause amdgcn_fence amdgcn_s_barrier amdgcn_wave_barrier";
+    __c11_atomic_thread_fence __c11_atomic_signal_fence ia32_pause __syncthreads amdgcn_fence amdgcn_s_barrier amdgcn_wave_barrier";
 const TO_POINTER: &str = "alloca assume_aligned calloc frame_address malloc memchr memcpy memmove memset operator_new realloc return_address";
 const TO_TEXT: &str = "char_memchr strchr strcpy strncpy strpbrk strrchr strstr";
 const LIKE_FIRST: &str = "launder unpredictable intel_sycl_ptr_annotation intel_fpga_reg intel_fpga_mem";
