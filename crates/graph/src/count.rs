@@ -4,7 +4,7 @@
 
 use rustc_hash::FxHashMap;
 use usn_base::Symbol;
-use usn_model::{Answer, Decl, DeclFlags, DeclKind, Program, TemplateParameter, Type};
+use usn_model::{Answer, Decl, DeclFlags, DeclKind, ParameterKind, Program, Symbolic, TemplateParameter, Type};
 
 /// What declarations must share to be counted together.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -23,7 +23,12 @@ pub(crate) enum Likeness<'a> {
 pub(crate) struct Ordinal {
     pub list: usize,
     pub index: u32,
+    /// Among those with the same constraints too, as Clang counts since its release 18.
+    pub constrained_index: u32,
 }
+
+/// A lambda's template head as written, and its requires-clauses.
+type Constraints<'a> = (&'a [TemplateParameter<'a>], [Option<&'a Symbolic<'a>>; 2]);
 
 #[derive(Default)]
 pub(crate) struct Counter<'a> {
@@ -33,6 +38,8 @@ pub(crate) struct Counter<'a> {
     /// By the first of the peers, how many of them have been counted.
     progress: FxHashMap<Decl<'a>, usize>,
     ordinals: FxHashMap<Decl<'a>, Ordinal>,
+    /// By list, how many have these constraints.
+    constrained: FxHashMap<(usize, Constraints<'a>), u32>,
 }
 
 impl<'a> Counter<'a> {
@@ -58,7 +65,12 @@ impl<'a> Counter<'a> {
                     self.lists.push(Vec::new());
                     self.lists.len() - 1
                 });
-                self.ordinals.insert(peer, Ordinal { list, index: self.lists[list].len() as u32 });
+                let (index, alike) = (
+                    self.lists[list].len() as u32,
+                    self.constrained.entry((list, constraints(program, peer)?)).or_default(),
+                );
+                let constrained_index = std::mem::replace(alike, *alike + 1);
+                self.ordinals.insert(peer, Ordinal { list, index, constrained_index });
                 self.lists[list].push(peer);
             }
             self.progress.insert(first, position + 1);
@@ -76,9 +88,25 @@ pub(crate) fn likeness<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> Answer<
     }
     let operator = program.call_operator(decl)?;
     let signature = program.signature(operator)?;
-    let head = if operator.kind == DeclKind::FunctionTemplate { program.template_parameters(operator)? } else { &[] };
-    let head = &head[..head.iter().take_while(|parameter| !parameter.is_invented).count()];
+    let unconstrained = |&parameter: &TemplateParameter<'a>| match parameter.kind {
+        ParameterKind::Type(_) => TemplateParameter { kind: ParameterKind::Type(None), ..parameter },
+        _ => parameter,
+    };
+    let head = program.store().slice(&written_head(program, operator)?.iter().map(unconstrained).collect::<Vec<_>>());
     Ok(Likeness::Closure { head, parameters: signature.parameters, is_variadic: signature.is_variadic })
+}
+
+fn written_head<'a>(program: &dyn Program<'a>, operator: Decl<'a>) -> Answer<'a, &'a [TemplateParameter<'a>]> {
+    let head = if operator.kind == DeclKind::FunctionTemplate { program.template_parameters(operator)? } else { &[] };
+    Ok(&head[..head.iter().take_while(|parameter| !parameter.is_invented).count()])
+}
+
+fn constraints<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> Answer<'a, Constraints<'a>> {
+    if !decl.has(DeclFlags::CLOSURE) || program.dialect().abi_version <= 17 {
+        return Ok(Constraints::default());
+    }
+    let operator = program.call_operator(decl)?;
+    Ok((written_head(program, operator)?, program.requires_clauses(operator)?))
 }
 
 /// Clang does not count `class K` in a template argument, or a member type that a typedef names.

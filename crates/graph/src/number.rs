@@ -65,6 +65,7 @@ impl<'a> Graph<'a> {
             (Scheme::Stable, Some(&rank)) => Number::Rank(rank?.index),
             (Scheme::Location, _) if numbered.kind == Kind::Closure => Number::Place,
             _ if numbered.kind != Kind::Closure && !self.is_visible(decl) => Number::FirstUse,
+            (Scheme::Clang, _) => Number::Ordinal(numbered.ordinal?.map_or(0, |ordinal| ordinal.constrained_index)),
             _ => Number::Ordinal(numbered.ordinal?.map_or(0, |ordinal| ordinal.index)),
         }))
     }
@@ -91,7 +92,7 @@ impl<'a> Graph<'a> {
 
     /// Takes a rank from an earlier analysis, for a name that is needed before the kernels are known.
     pub fn assume_rank(&mut self, decl: Decl<'a>, index: u32) {
-        self.ranking.ranks.insert(decl, Ok(Ordinal { list: usize::MAX, index }));
+        self.ranking.ranks.insert(decl, Ok(Ordinal { list: usize::MAX, index, constrained_index: index }));
     }
 
     /// Ranks the marked declarations. `spell` orders the specializations of one variable template.
@@ -113,7 +114,9 @@ impl<'a> Graph<'a> {
             members.sort_by_cached_key(|&decl| self.order(decl, &spell));
             let failure = members.iter().find_map(|&decl| self.numbered(decl)?.ordinal.err());
             for (&decl, index) in members.iter().zip(0..) {
-                self.ranking.ranks.insert(decl, failure.map_or(Ok(Ordinal { list, index }), Err));
+                self.ranking
+                    .ranks
+                    .insert(decl, failure.map_or(Ok(Ordinal { list, index, constrained_index: index }), Err));
             }
         }
         self.ranking.lists = lists;

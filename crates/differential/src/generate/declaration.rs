@@ -54,7 +54,9 @@ impl Generator {
 
     fn variable_named(&mut self, path: &str, name: &str) -> String {
         let (head, scope, variable) = if self.one_in(4) {
-            ("template <class T> ", Scope::default().with_type("T"), format!("{path}{name}<@T>"))
+            // It does so between the specializations of one variable template too.
+            let argument = if self.profile == Profile::Stable { "long" } else { "@T" };
+            ("template <class T> ", Scope::default().with_type("T"), format!("{path}{name}<{argument}>"))
         } else {
             (
                 self.pick(&["", "static ", "inline ", "inline const ", "const "]),

@@ -226,7 +226,7 @@ impl<'a> Reader<'a> for Collector<'_, 'a> {
                     sema.captured(inner)?.iter().for_each(|captured| self.add(captured.variable, captured.at))
                 }
                 Sight::Statements(body) => sema.walk_block(body, scope, self)?,
-                Sight::Tag(_) => {}
+                Sight::Tag(_) | Sight::Call(_) => {}
             }
             Ok(())
         })?;

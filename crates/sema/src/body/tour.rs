@@ -10,6 +10,8 @@ pub(crate) enum Sight<'a> {
     /// An id-expression that is evaluated, and the nearest expression that does more than pass its result on.
     Name(&'a ast::Name<'a>, Option<(&'a ast::Expr<'a>, Scope<'a>)>),
     This(Pos),
+    /// A call or a construction, before its operands.
+    Call(&'a ast::Expr<'a>),
     Closure(Decl<'a>),
     Tag(&'a ast::Tag<'a>),
     /// GNU `({ … })`.
@@ -110,6 +112,9 @@ impl<'a> Visitor<'a> for Tour<'_, 'a> {
     fn expr(&mut self, expr: &'a ast::Expr<'a>) {
         use ast::ExprKind as K;
         let sema = self.sema;
+        if matches!(expr.kind, K::Call { .. } | K::Construct { .. }) {
+            self.show(Sight::Call(expr));
+        }
         match expr.kind {
             K::Name(name) => {
                 if self.is_evaluated {

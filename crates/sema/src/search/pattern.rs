@@ -1,22 +1,55 @@
 //! What a template instantiates by being defined, even if nothing instantiates it.
 //!
 //! A call that depends on no parameter is resolved there. That declares an entry, deduces a result, and
-//! instantiates a default argument, though it defines nothing else.
+//! instantiates default arguments and `constexpr` functions, though it defines nothing else.
+
+use usn_syntax::index::lambda_introducers;
 
 use super::heat::Leaf;
-use super::walk::Searcher;
+use super::walk::{Reading, Searcher};
 use crate::body::tour::Sight;
 use crate::body::{Piece, Reader};
+use crate::lookup::Item;
 use crate::prelude::*;
 
-struct Pattern<'p, 's, 'a> {
-    searcher: &'p mut Searcher<'s, 'a>,
-    defaults: Vec<(Decl<'a>, Pos)>,
+struct Pattern<'p, 'r, 's, 'a>(&'p mut Reading<'r, 's, 'a>);
+
+impl<'a> Pattern<'_, '_, '_, 'a> {
+    fn is_resolved(&self, span: Span, scope: Scope<'a>) -> Answer<'a, bool> {
+        let Searcher { sema, heat, .. } = &*self.0.searcher;
+        Ok(heat.is_in(span)
+            && lambda_introducers(sema.tokens, span).next().is_none()
+            && !sema.is_dependent_text(span, scope)?)
+    }
+
+    fn see(&mut self, sight: Sight<'a>, scope: Scope<'a>) -> Answer<'a, ()> {
+        let sema = self.0.searcher.sema;
+        match sight {
+            Sight::Call(call) if self.is_resolved(call.span, scope)? => {
+                self.0.formal_uses_of(sema.expr(call, scope)?)?
+            }
+            Sight::Closure(closure) => self.0.pattern(sema.call_operator(closure)?),
+            Sight::Tag(tag @ ast::Tag { body: Some(body), .. }) if self.wants(*body, scope)? => {
+                let Some(body) = sema.class_body(sema.tag_decl(tag, scope)?)? else { return Ok(()) };
+                for (index, _) in body
+                    .index
+                    .entries
+                    .iter()
+                    .enumerate()
+                    .filter(|(_, entry)| entry.kind == EntryKind::Value && entry.body.is_some())
+                {
+                    self.0.pattern(sema.member_decl(body, index)?);
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
 }
 
-impl<'a> Reader<'a> for Pattern<'_, '_, 'a> {
+impl<'a> Reader<'a> for Pattern<'_, '_, '_, 'a> {
     fn wants(&mut self, span: Span, _: Scope<'a>) -> Answer<'a, bool> {
-        Ok(self.searcher.heat.is_in(span))
+        Ok(self.0.searcher.heat.is_in(span))
     }
 
     fn reads_uninstantiated(&self) -> bool {
@@ -24,61 +57,68 @@ impl<'a> Reader<'a> for Pattern<'_, '_, 'a> {
     }
 
     fn read(&mut self, piece: Piece<'a>) -> Answer<'a, ()> {
+        let sema = self.0.searcher.sema;
+        if sema.piece_declaration(piece)?.is_some() && self.is_resolved(piece.span, piece.scope)? {
+            return sema.type_piece(piece)?.1.into_iter().try_for_each(|value| self.0.formal_uses_of(value));
+        }
+        sema.tour(piece, &mut |sight, scope| self.see(sight, scope))
+    }
+}
+
+impl<'a> Reading<'_, '_, 'a> {
+    /// A pattern is read without its arguments, so a failure here says nothing about the program.
+    pub fn pattern(&mut self, function: Decl<'a>) {
         let sema = self.searcher.sema;
-        sema.tour(piece, &mut |sight, scope| match sight {
-            Sight::Name(name, Some((call, _)))
-                if self.searcher.heat.is_in(Span::new(name.at, name.at + 1))
-                    && sema.is_independent_call(call, scope)? =>
-            {
-                sema.expr(call, scope)?.for_each_operand(|argument| {
-                    self.defaults.extend(if let ExprKind::Default(parameter) = argument.kind {
-                        Some((parameter, argument.at))
-                    } else {
-                        None
-                    });
-                });
-                Ok(())
-            }
-            Sight::Closure(closure) => sema
-                .definition(sema.call_operator(closure)?)?
-                .map_or(Ok(()), |definition| sema.walk_definition(definition, self)),
-            _ => Ok(()),
-        })
+        if let (false, Ok(Some(definition))) = (self.searcher.heat.is_everywhere(), sema.definition(function)) {
+            sema.walk_definition(definition, &mut Pattern(self)).ok();
+        }
     }
 }
 
 impl<'a> Searcher<'_, 'a> {
-    /// A pattern is read without its arguments, so a failure here says nothing about the program.
     pub fn visit_patterns(&mut self) -> Answer<'a, ()> {
         let sema = self.sema;
         for leaf in std::mem::take(&mut self.heat.patterns) {
-            let mut pattern = Pattern { searcher: self, defaults: Vec::new() };
-            if let Ok(Some(definition)) = sema
-                .pattern_function(&leaf)
-                .and_then(|function| function.map_or(Ok(None), |function| sema.definition(function)))
-            {
-                sema.walk_definition(definition, &mut pattern).ok();
+            if let Ok(Some(function)) = sema.pattern_function(&leaf) {
+                self.read(false, |reading| {
+                    reading.pattern(function);
+                    Ok(())
+                })?;
             }
-            pattern.defaults.into_iter().try_for_each(|default| self.follow(default))?;
         }
         self.follow_deduced()
     }
 }
 
 impl<'a> Sema<'a> {
-    fn is_independent_call(&self, call: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, bool> {
-        let has_lambda = usn_syntax::index::lambda_introducers(self.tokens, call.span).next().is_some();
-        Ok(matches!(call.kind, ast::ExprKind::Call { .. })
-            && !has_lambda
-            && !self.is_dependent_text(call.span, scope)?)
+    /// A stand-in for a member that is defined out of line. Its class's members are out of sight.
+    fn detached_pattern(&self, item: &'a Item<'a>) -> Answer<'a, Option<Decl<'a>>> {
+        let mut scope = item.scope;
+        for head in item.entry.heads {
+            scope = self.identity_scope(scope, self.formals(head.parameters, scope)?);
+        }
+        self.declare_entry(self.alloc(Entry { heads: &[], ..*item.entry }), scope, scope.owner).map(Some)
     }
 
-    /// The function that is defined in a namespace or within its class, under its own template parameters.
+    /// A stand-in for a partial specialization.
+    fn partial_pattern(&self, item: &'a Item<'a>) -> Answer<'a, Decl<'a>> {
+        let parameters = item.entry.heads.last().map(|head| head.parameters).unwrap_or_default();
+        let scope = self.identity_scope(item.scope, self.formals(parameters, item.scope)?);
+        Ok(self.declare_tag(
+            self.entry_tag(item.entry, scope)?,
+            crate::decl::name_of(item.entry.key, item.entry.at),
+            item.entry.at,
+            scope,
+        ))
+    }
+
+    /// The function that a leaf defines, under its own template parameters.
     fn pattern_function(&self, leaf: &Leaf<'a>) -> Answer<'a, Option<Decl<'a>>> {
-        if leaf.item.is_detached() {
-            return Ok(None);
-        }
-        let mut decl = self.item_decl(leaf.item)?;
+        let mut decl = match leaf.item.entry.kind {
+            _ if !leaf.item.is_detached() => self.item_decl(leaf.item)?,
+            EntryKind::Value => return self.detached_pattern(leaf.item),
+            _ => self.partial_pattern(leaf.item)?,
+        };
         for &member in &leaf.path[1..] {
             if decl.kind == DeclKind::ClassTemplate {
                 decl = self.shadow(decl, self.template(decl)?.args)?;

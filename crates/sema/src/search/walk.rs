@@ -23,7 +23,7 @@ pub(super) struct Searcher<'s, 'a> {
 
 /// The reading of one definition, with the lambdas and the local classes in it.
 pub(super) struct Reading<'r, 's, 'a> {
-    searcher: &'r mut Searcher<'s, 'a>,
+    pub searcher: &'r mut Searcher<'s, 'a>,
     uses: Vec<Use<'a>>,
     /// A carrier may be in sight, so names have to be looked up.
     has_carrier: bool,
@@ -66,7 +66,7 @@ impl<'s, 'a> Searcher<'s, 'a> {
     }
 
     /// What is no template is a root, and is read in its turn.
-    pub fn follow(&mut self, (decl, at): Use<'a>) -> Answer<'a, ()> {
+    fn follow(&mut self, (decl, at): Use<'a>) -> Answer<'a, ()> {
         let info = self.sema.info(decl);
         let is_written_in_place = decl.specializes.is_none()
             && decl.ancestors().skip(1).any(Decl::is_function)
@@ -259,6 +259,9 @@ impl<'a> Reading<'_, '_, 'a> {
                 Sight::Closure(_) | Sight::Tag(_) if self.searcher.goal == Goal::Emitted => self.has_carrier = true,
                 Sight::Closure(closure) => {
                     let operator = sema.call_operator(closure)?;
+                    if operator.kind == DeclKind::FunctionTemplate && !sema.tokens.is_system(closure.at) {
+                        self.pattern(operator);
+                    }
                     if operator.kind == DeclKind::Function
                         && let Some(definition) = sema.definition(operator)?
                     {
@@ -336,16 +339,7 @@ impl<'a> Reading<'_, '_, 'a> {
             }),
             ExprKind::Lambda(closure) if self.has_carrier => {
                 let sema = self.searcher.sema;
-                for capture in sema
-                    .lambda(closure)
-                    .into_iter()
-                    .flat_map(|lambda| lambda.captures)
-                    .filter(|capture| capture.initializer.is_some())
-                {
-                    sema.init_captures(closure, capture)?.iter().try_for_each(|&variable| {
-                        sema.initializer(variable)?.map_or(Ok(()), |value| self.uses_of(value))
-                    })?;
-                }
+                sema.capture_initializers(closure)?.iter().try_for_each(|value| self.uses_of(value))?;
                 None
             }
             _ => None,
@@ -374,7 +368,9 @@ impl<'a> Reading<'_, '_, 'a> {
     fn piece(&mut self, piece: Piece<'a>) -> Answer<'a, ()> {
         let (sema, mut sights) = (self.searcher.sema, Vec::new());
         sema.tour(piece, &mut |sight, scope| {
-            Ok(sights.extend((!matches!(sight, Sight::Name(..) | Sight::This(_))).then_some((sight, scope))))
+            Ok(sights.extend(
+                matches!(sight, Sight::Closure(_) | Sight::Tag(_) | Sight::Statements(_)).then_some((sight, scope)),
+            ))
         })?;
         // A lambda's body is not discarded with the statement around it, but a local class's members are.
         let was_discarded = self.is_discarded;
@@ -393,8 +389,29 @@ impl<'a> Reading<'_, '_, 'a> {
             self.has_carrier |=
                 !self.searcher.heat.is_everywhere() && self.searcher.carries(sema.type_of(variable)?)?;
         }
-        // What a discarded statement names need not be defined, [basic.def.odr].
-        exprs.into_iter().filter(|_| !is_discarded).try_for_each(|expr| self.uses_of(expr))
+        exprs.into_iter().try_for_each(|expr| if is_discarded { self.formal_uses_of(expr) } else { self.uses_of(expr) })
+    }
+
+    /// What a discarded statement or a pattern names need not be defined, unless a constant expression could need
+    /// it, \[expr.const\]. A default argument or member initializer is instantiated all the same.
+    pub fn formal_uses_of(&mut self, expr: &'a Expr<'a>) -> Answer<'a, ()> {
+        let first = self.uses.len();
+        if !self.skips_dead_code() {
+            self.uses_of(expr)?;
+        }
+        let (sema, named) = (self.searcher.sema, self.uses.split_off(first));
+        for (decl, at) in named {
+            let is_needed = match decl.kind {
+                DeclKind::Function => decl.has(DeclFlags::CONSTEXPR),
+                DeclKind::Variable => {
+                    sema.is_potentially_constant(decl)?
+                        || matches!(sema.declarator(decl)?.specifiers.ty, ast::TypeSpecifier::Auto { .. })
+                }
+                kind => kind != DeclKind::Class,
+            };
+            self.uses.extend(is_needed.then_some((decl, at)));
+        }
+        Ok(())
     }
 }
 
