@@ -6,6 +6,7 @@ mod support;
 mod cmake;
 mod database;
 mod diagnostics;
+mod explanations;
 mod file_kinds;
 mod integration;
 mod limits;

@@ -15,9 +15,12 @@ use usn::Outcome;
 
 const AFTER_HELP: &str = "\
 Examples:
-  usn names add.cpp -- -fsycl                   List the kernels, with nothing installed
-  usn check --compiler icpx add.cpp -- -fsycl   Compare host with device, as DPC++ sees them
-  usn snapshot kernels.json -p build            Fail when a project's kernel is renamed
+  List the kernels, with nothing installed:
+    usn names add.cpp -- -fsycl
+  Compare host with device, as DPC++ sees them:
+    usn check --compiler icpx add.cpp -- -fsycl
+  Fail when a project's kernel is renamed:
+    usn snapshot kernels.json -p build
 
 Exit codes:
   0  Answered, perhaps with warnings

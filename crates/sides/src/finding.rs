@@ -70,6 +70,7 @@ impl Finding {
 /// so do the instantiations of a template; the shortest message is that of the user's own kernel.
 pub fn distinct(findings: Vec<Finding>) -> Vec<Finding> {
     let cause = |finding: &Finding| finding.related.first().map(|(site, _)| site.clone());
+    let length = |finding: &Finding| (finding.message.len(), finding.help.as_ref().map(String::len));
     let mut kept: Vec<Finding> = Vec::new();
     for finding in findings {
         let twin = kept.iter_mut().find(|other| {
@@ -77,7 +78,7 @@ pub fn distinct(findings: Vec<Finding>) -> Vec<Finding> {
                 && cause(other) == cause(&finding)
         });
         match twin {
-            Some(twin) if finding.message.len() < twin.message.len() => *twin = finding,
+            Some(twin) if length(&finding) < length(twin) => *twin = finding,
             Some(_) => {}
             None => kept.push(finding),
         }

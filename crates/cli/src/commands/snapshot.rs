@@ -12,9 +12,11 @@ use crate::render::{Content, Report, changes, counted, to_stderr};
 
 const EXAMPLES: &str = "\
 Examples:
-  usn snapshot kernels.json add.cpp --update -- -fsycl   Store today's kernels
-  usn snapshot kernels.json add.cpp -- -fsycl            Exit 1 if one was added, removed, renamed or laid out anew
-  usn snapshot kernels.json -p build
+  Store today's kernels:
+    usn snapshot kernels.json add.cpp --update -- -fsycl
+  Exit 1 if one was added, removed, renamed or laid out anew:
+    usn snapshot kernels.json add.cpp -- -fsycl
+    usn snapshot kernels.json -p build
 
 The scheme and the side are the table's, unless you give others.";
 

@@ -5,7 +5,7 @@ use usn_base::Code;
 use crate::survey::Kernel;
 use crate::{Finding, Survey};
 
-const HELP: &str = "move the condition into the lambda's body, or name the kernel, as in `single_task<class Name>`\n\
+const HELP: &str = "let both sides see the one-sided lambda, or name the kernel, as in `single_task<class Name>`\n\
     `usn wrap` repairs this without a change to the source";
 
 /// What the compiler's header is searched for.
