@@ -57,6 +57,7 @@ struct Scope {
     pack: Option<String>,
     has_this: bool,
     is_templated: bool,
+    is_in_generic_lambda: bool,
     /// How many blocks lie around it.
     depth: u32,
 }

@@ -138,6 +138,10 @@ impl Generator {
         let text = match (self.rng.u32(..7), self.pick_from(&scope.objects)) {
             (0, _) => format!("enum class {name} {{ only }};"),
             (1 | 2, Some(object)) => format!("auto copy{name} = {object};\nusing {name} = decltype(copy{name});"),
+            // Clang 11 and 13 give a generic lambda in such a class the outer lambda's arguments.
+            _ if scope.is_in_generic_lambda && matches!(self.profile, Profile::Stable | Profile::Location) => {
+                format!("struct {name} {{}};")
+            }
             (3, _) if self.allows_ambiguous_classes() => {
                 format!("struct {{ int x; }} one{name};\nusing {name} = decltype(one{name});")
             }

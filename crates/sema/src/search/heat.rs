@@ -7,7 +7,7 @@
 //! A user's name does not spread into system headers, which cannot name it. A library's name spreads there only
 //! to calls, in the files that mention the library's namespace.
 
-use usn_base::Tokens;
+use usn_base::{FileRun, Tokens};
 
 use super::{Goal, Search};
 use crate::classes::ClassIndex;
@@ -44,6 +44,7 @@ impl<'a> Heat<'a> {
             pending: Vec::new(),
             spread: FxHashSet::default(),
             names: FxHashSet::default(),
+            files: FxHashMap::default(),
             rooted: FxHashSet::default(),
         };
         spreader.seed(search);
@@ -165,6 +166,15 @@ impl Occurrences {
     }
 }
 
+/// Each of these falling positions with the run that holds it.
+fn runs_of(tokens: &Tokens, positions: impl Iterator<Item = Pos>) -> impl Iterator<Item = (Pos, FileRun)> {
+    let mut current: Option<FileRun> = None;
+    positions.filter_map(move |at| {
+        current = current.filter(|run| run.start <= at).or_else(|| tokens.file_run(at));
+        Some((at, current?))
+    })
+}
+
 /// How far a name spreads.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Reach {
@@ -183,6 +193,8 @@ struct Spreader<'s, 'a> {
     spread: FxHashSet<Pos>,
     rooted: FxHashSet<Pos>,
     names: FxHashSet<(Symbol, Reach)>,
+    /// The files that mention a library's namespace.
+    files: FxHashMap<Symbol, FxHashSet<u32>>,
 }
 
 impl<'a> Spreader<'_, 'a> {
@@ -344,34 +356,22 @@ impl<'a> Spreader<'_, 'a> {
             return;
         }
         let tokens = self.sema.tokens;
-        let mut files: Option<FxHashSet<u32>> = None;
-        let mut reached = Vec::new();
-        for at in self.uses.of(name) {
-            let Some(run) = tokens.file_run(at) else { continue };
-            let is_reached = match reach.library {
-                _ if !run.is_system => true,
-                None => false,
-                Some(_)
-                    if reach.only_calls
-                        && !matches!(tokens.at(at + 1), sym::L_PAREN | sym::LT)
-                        && !matches!(tokens.before(at), sym::SCOPE | sym::AMP) =>
-                {
-                    false
-                }
-                Some(None) => true,
-                Some(Some(namespace)) => {
-                    let is_standard =
-                        tokens.before(at) == sym::SCOPE && tokens.before(at - 1) == sym::STD && namespace != sym::STD;
-                    !is_standard
-                        && files
-                            .get_or_insert_with(|| {
-                                self.uses.of(namespace).filter_map(|at| Some(tokens.file_run(at)?.file)).collect()
-                            })
-                            .contains(&run.file)
-                }
-            };
-            reached.extend(is_reached.then_some(at));
+        let namespace = reach.library.flatten();
+        if let Some(namespace) = namespace {
+            self.files
+                .entry(namespace)
+                .or_insert_with(|| runs_of(tokens, self.uses.of(namespace)).map(|(_, run)| run.file).collect());
         }
+        let is_reached = |&(at, run): &(Pos, FileRun)| {
+            let is_call = matches!(tokens.at(at + 1), sym::L_PAREN | sym::LT)
+                || matches!(tokens.before(at), sym::SCOPE | sym::AMP);
+            let is_standard = tokens.before(at) == sym::SCOPE && tokens.before(at - 1) == sym::STD;
+            let is_in_sight =
+                |namespace| (!is_standard || namespace == sym::STD) && self.files[&namespace].contains(&run.file);
+            !run.is_system
+                || reach.library.is_some() && (is_call || !reach.only_calls) && namespace.is_none_or(is_in_sight)
+        };
+        let reached: Vec<_> = runs_of(tokens, self.uses.of(name)).filter(is_reached).map(|(at, _)| at).collect();
         reached.into_iter().for_each(|at| self.warm(at));
     }
 }

@@ -279,11 +279,17 @@ impl<'a> Sema<'a> {
             return self.requires_clauses(decl);
         }
         let head = if decl.kind == DeclKind::FunctionTemplate { Some(self.template(decl)?) } else { None };
-        let heads = enclosing(outer).filter_map(|scope| {
-            if let ScopeKind::Template { formals, .. } = scope.kind { Some(formals) } else { None }
-        });
-        let mut heads: Few<_> =
-            head.map(|head| head.formals).into_iter().chain(heads).filter(|formals| !formals.is_empty()).collect();
+        let mut heads: Few<_> = head.map(|head| head.formals).into_iter().collect();
+        let mut bound: Few<Args<'a>> = Few::new();
+        for scope in enclosing(outer) {
+            // The heads of a definition out of line stand in for those of its classes.
+            if let ScopeKind::Template { formals: formals @ [_, ..], args } = scope.kind
+                && !bound.iter().any(|&inner| std::ptr::eq(inner, args))
+            {
+                heads.push(formals);
+                bound.push(args);
+            }
+        }
         heads.reverse();
         let namespace =
             enclosing(outer).find(|scope| matches!(scope.kind, ScopeKind::Namespace)).unwrap_or(self.global);

@@ -62,7 +62,8 @@ impl<'s, 'a> Deducer<'s, 'a> {
         let is_loose = leeway.intersects(Leeway::MORE_QUALIFIED | Leeway::QUALIFICATION);
         match p.kind {
             K::Param(param) => {
-                let fits = a.cv().contains(p.quals) || is_loose || a.is_function() && leeway.contains(Leeway::NOEXCEPT);
+                let fits = a.cv().contains(p.quals)
+                    || if a.is_function() { leeway.contains(Leeway::MORE_QUALIFIED) } else { is_loose };
                 return Ok(fits && self.assign(param, Arg::Type(store.with_quals(a, a.cv() - p.quals))));
             }
             K::Member { .. } | K::Decltype(_) | K::Transform(..) => return Ok(true),
