@@ -4,6 +4,7 @@
 mod support;
 
 mod cmake;
+mod cuda;
 mod database;
 mod diagnostics;
 mod explanations;

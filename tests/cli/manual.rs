@@ -13,9 +13,10 @@ const ELISION: &str = "...";
 const CARGO_RUN: &str = "cargo run -q --bin usn --";
 
 /// A block with the word needs the peer.
-const NEEDS: [(&str, Peer); 4] = [
+const NEEDS: [(&str, Peer); 5] = [
     ("icpx", Peer::Dpcpp),
     ("-fsycl", Peer::StandardHeaders),
+    (".cu", Peer::StandardHeaders),
     ("cmake", Peer::CMakeAndNinja),
     ("| dot ", Peer::Graphviz),
 ];
@@ -27,7 +28,7 @@ fn readme() {
 
 #[test]
 fn pages() {
-    for page in ["commands", "schemes", "integration", "tables", "projects"] {
+    for page in ["commands", "schemes", "integration", "cuda", "tables", "projects"] {
         run_page(&format!("docs/{page}.md"), "docs/examples");
     }
 }

@@ -157,18 +157,7 @@ fn cuda_sides_agree_although_one_has_extra_lambdas() {
     let project = Project::new();
     project.copy("tests/cases/cuda/prelude.h", "prelude.h");
     project.copy("tests/cases/cuda/divergent_lambda_count.cu", "count.cu");
-    project.write(
-        "enclosing.cu",
-        "#include \"prelude.h\"
-         template <class Body> __global__ void apply(Body body) {}
-         void drive() {
-         #ifndef __CUDA_ARCH__
-           auto trace = [] {};
-         #endif
-           auto outer = [] { apply<<<1, 1>>>([] __device__ {}); };
-           outer();
-         }",
-    );
+    project.copy("tests/cases/cuda/divergent_enclosing_lambda.cu", "enclosing.cu");
     for file in ["count.cu", "enclosing.cu"] {
         let names =
             |scheme: &str, side: &str| project.names(&format!("--scheme {scheme} --side {side} {file} -- -nogpuinc"));

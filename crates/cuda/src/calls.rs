@@ -173,8 +173,15 @@ impl<'a> Walk<'_, 'a> {
             && !ty.class().map_or(Ok(false), is_handle)?)
     }
 
-    /// Whether overload resolution in the user's code had only this function of the other side to choose.
+    /// Whether a use in the user's code is a fault even if that is never emitted: overload resolution had only a
+    /// function of the other side to choose, or code for the device alone has a host variable.
     fn is_rejected(&self, user: Decl<'a>, used: Use<'a>) -> Answer<'a, bool> {
+        if !used.decl.is_function() {
+            return Ok(self.side == Side::Device
+                && !self.program.space(user)?.is_on(Side::Host)
+                && self.is_users(user)?
+                && self.is_out_of_reach(used.decl, self.program.space(used.decl)?)?);
+        }
         let is_any_constructor = user.kind == DeclKind::Variable && used.decl.name == Name::Constructor;
         Ok(used.is_resolved
             && self.is_users(user)?
@@ -188,8 +195,15 @@ impl<'a> Walk<'_, 'a> {
     /// The rules that hold for all of the user's code.
     fn judge_written(&mut self, decl: Decl<'a>) -> Answer<'a, ()> {
         let (contents, is_for_device) = (self.reader.contents(decl), self.program.space(decl)? != Space::Host);
+        let mut is_noted = false;
         for &(at, failure) in &contents.failures {
             self.pass_over(at, failure, is_for_device)?;
+            // One warning stands for all of a definition.
+            if self.findings.last().is_some_and(|it| it.code == Code::Unchecked)
+                && std::mem::replace(&mut is_noted, true)
+            {
+                self.findings.pop();
+            }
         }
         let before = self.findings.len();
         for &used in &contents.uses {
@@ -249,7 +263,14 @@ impl<'a> Walk<'_, 'a> {
             (true, _) => "declare it `__host__ __device__`",
         };
         let finding = Finding::error(Code::WrongSide, &self.inquiry.site(used.at), message);
-        Ok(finding.at(&self.inquiry.site(used.decl.at), format!("only the {has} has this")).with_help(help))
+        let finding = finding.at(&self.inquiry.site(used.decl.at), format!("only the {has} has this"));
+        Ok(match program.tokens().is_system(used.decl.at) {
+            true if is_hosts && !self.rules.knows_device_library => finding
+                .with_severity(Severity::Warning)
+                .with_help("the compiler's headers may have a version for the device; --compiler reads them"),
+            true => finding,
+            false => finding.with_help(help),
+        })
     }
 }
 

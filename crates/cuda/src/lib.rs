@@ -25,6 +25,8 @@ pub struct Rules {
     pub captured_this: Option<Severity>,
     /// `-fgpu-allow-device-init`.
     pub allows_device_initialization: bool,
+    /// The compiler's own headers were read, which say what of the standard library the device has.
+    pub knows_device_library: bool,
 }
 
 fn short_name<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> String {

@@ -239,7 +239,7 @@ impl<'a> Sema<'a> {
             EntryKind::Alias => DeclKind::Alias,
             EntryKind::Concept => DeclKind::Concept,
             _ if self.declares_function(entry, scope, in_class || is_template)? => {
-                if entry.body.is_some() && matches!(scope.kind, ScopeKind::Class(_)) {
+                if entry.body.is_some() && entry.qualifier.is_none() && matches!(scope.kind, ScopeKind::Class(_)) {
                     flags |= DeclFlags::INLINE;
                 }
                 if in_class

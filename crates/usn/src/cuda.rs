@@ -26,6 +26,7 @@ fn check_side(source: &Source, options: &Options) -> Result<(Unit, Vec<Kernel>),
     let rules = Rules {
         captured_this: source.configuration.warnings.severity("gpu-maybe-wrong-side"),
         allows_device_initialization: device_init.is_some_and(|flag| !flag.starts_with("-fno-")),
+        knows_device_library: !source.preprocessed.used_embedded_library,
     };
     let (scheme, mut unit) = (options.scheme.unwrap_or(Scheme::Clang), source.unit());
     let survey = analyse(source, Question::Names, options, scheme, |analysis| {

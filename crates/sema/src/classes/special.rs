@@ -188,8 +188,7 @@ impl<'a> Sema<'a> {
             let mut chosen = None;
             for destructor in self.own_functions(class, Key::Destructor)? {
                 let is_constrained = self.trailing_requires(destructor)?.is_some();
-                let is_for_this_side = || Ok(self.is_cuda() && self.target(destructor)?.is_on(self.dialect.side));
-                if (chosen.is_none() || is_constrained || is_for_this_side()?)
+                if (chosen.is_none() || is_constrained)
                     && self.meets_trailing_requires(destructor, || self.info(destructor).scope)?
                 {
                     self.declarator(destructor)?;

@@ -18,7 +18,11 @@ impl<'a> Sema<'a> {
         let is_shared = !entry.flags.contains(EntryFlags::INSTANTIATION)
             && (decl.has(DeclFlags::INLINE | DeclFlags::CONSTEXPR) || entry.flags.contains(EntryFlags::INLINE));
         if decl.kind == DeclKind::Function {
-            return Ok((is_internal || is_shared) && !self.is_virtual(decl)?);
+            let is_in_kept_table = || match decl.class() {
+                Some(class) if !is_internal && self.is_virtual(decl)? => self.defines_key_function(class),
+                _ => Ok(false),
+            };
+            return Ok((is_internal || is_shared) && !is_in_kept_table()?);
         }
         let is_constant =
             is_in_namespace && !decl.has(DeclFlags::EXTERN) && self.type_of(decl)?.cv().contains(Quals::CONST);
@@ -28,6 +32,24 @@ impl<'a> Sema<'a> {
         // An initializer that runs with the program is kept for what it does.
         let is_folded = |value| usn_constant::evaluate_variable(self.program(), decl, value).is_ok();
         Ok(self.initializer(decl)?.is_none_or(is_folded))
+    }
+
+    /// A virtual table is emitted with its class's first virtual function that is neither pure nor inline.
+    fn defines_key_function(&self, class: Decl<'a>) -> Answer<'a, bool> {
+        let Some(body) = self.class_body(class)? else { return Ok(false) };
+        for (index, entry) in body.index.entries.iter().enumerate() {
+            if entry.kind == EntryKind::Value
+                && entry.heads.is_empty()
+                && crate::lookup::declares_member(entry)
+                && let function = self.member_decl(body, index)?
+                && self.is_virtual(function)?
+                && let definition = self.definition(function)?
+                && !function.has(DeclFlags::INLINE | DeclFlags::PURE | DeclFlags::DEFAULTED | DeclFlags::DELETED)
+            {
+                return Ok(definition.is_some());
+            }
+        }
+        Ok(false)
     }
 
     /// What a declaration outside templates defines or explicitly instantiates, unless that is a class.
