@@ -197,13 +197,10 @@ impl<'a> Walk<'_, 'a> {
         let (contents, is_for_device) = (self.reader.contents(decl), self.program.space(decl)? != Space::Host);
         let mut is_noted = false;
         for &(at, failure) in &contents.failures {
-            self.pass_over(at, failure, is_for_device)?;
             // One warning stands for all of a definition.
-            if self.findings.last().is_some_and(|it| it.code == Code::Unchecked)
-                && std::mem::replace(&mut is_noted, true)
-            {
-                self.findings.pop();
-            }
+            let finding = self.not_understood(at, failure, is_for_device)?;
+            self.findings
+                .extend(finding.filter(|it| it.code != Code::Unchecked || !std::mem::replace(&mut is_noted, true)));
         }
         let before = self.findings.len();
         for &used in &contents.uses {
@@ -229,23 +226,26 @@ impl<'a> Walk<'_, 'a> {
         Ok(())
     }
 
-    /// Code that cannot be typed. The answer rests on it if it is the user's, and is meant for the device.
     fn pass_over(&mut self, at: Pos, failure: Failure<'a>, is_for_device: bool) -> Answer<'a, ()> {
+        self.not_understood(at, failure, is_for_device).map(|finding| self.findings.extend(finding))
+    }
+
+    /// What to say of code that cannot be typed. The answer rests on it if it is the user's, and is meant for the device.
+    fn not_understood(&self, at: Pos, failure: Failure<'a>, is_for_device: bool) -> Answer<'a, Option<Finding>> {
         let (fault, tokens) = (failure.fault(), self.program.tokens());
         let (site, text) = (self.inquiry.site(fault.at), fault.text(self.program));
-        match fault.code {
-            _ if tokens.is_system(at) => {}
+        Ok(match fault.code {
+            _ if tokens.is_system(at) => None,
             Code::AmbiguousTarget | Code::CallingConvention if !tokens.is_system(fault.at) => {
-                self.findings.push(Finding::error(fault.code, &site, text));
+                Some(Finding::error(fault.code, &site, text))
             }
             _ if is_for_device && !tokens.is_system(fault.at) => return Err(failure),
             _ => {
                 let message = "this is not understood, so what it calls is not checked";
                 let finding = Finding::error(Code::Unchecked, &self.inquiry.site(at), message);
-                self.findings.push(finding.with_severity(Severity::Warning).at(&site, text));
+                Some(finding.with_severity(Severity::Warning).at(&site, text))
             }
-        }
-        Ok(())
+        })
     }
 
     fn wrong_side(&self, user: Decl<'a>, used: Use<'a>) -> Answer<'a, Finding> {

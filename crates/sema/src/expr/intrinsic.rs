@@ -98,7 +98,6 @@ impl<'a> Sema<'a> {
                 (Bool, None)
             }
             _ if lists(TO_VOID, name) => (Void, None),
-            _ if name.starts_with("__nvvm_read_ptx_sreg_") && !name.ends_with("64") => (Int, None),
             _ => return None,
         })
     }
@@ -107,6 +106,7 @@ impl<'a> Sema<'a> {
     fn generic_intrinsic(&self, name: &str, types: &[Type<'a>]) -> Option<Type<'a>> {
         let (first, pointer) = (types.first().copied(), |pointee| Some(self.store.pointer(pointee)));
         match name {
+            _ if let Some(instruction) = name.strip_prefix("__nvvm_") => self.ptx_result(instruction),
             "FILE" | "FILE_NAME" | "FUNCTION" | "sycl_unique_stable_id" => {
                 pointer(self.store.qualified(self.builtin(Char), Quals::CONST))
             }

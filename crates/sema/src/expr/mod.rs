@@ -10,6 +10,7 @@ mod literal;
 mod member;
 mod name;
 mod operator;
+mod ptx;
 mod traits;
 mod value;
 

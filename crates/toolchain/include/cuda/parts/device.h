@@ -14,11 +14,11 @@ constexpr int warpSize = 32;
 extern "C" {
 __device__ int printf(const char *, ...);
 __device__ void *malloc(size_t) noexcept;
-__device__ void *operator new(size_t, void *) noexcept;
-__device__ void *operator new[](size_t, void *) noexcept;
 __device__ void free(void *) noexcept;
 __device__ void __assert_fail(const char *, const char *, unsigned, const char *) noexcept;
 }
+__device__ void *operator new(size_t, void *) noexcept;
+__device__ void *operator new[](size_t, void *) noexcept;
 static __device__ void *memcpy(void *, const void *, size_t);
 static __device__ void *memset(void *, int, size_t);
 static __device__ clock_t clock();
