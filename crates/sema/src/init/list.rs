@@ -58,7 +58,9 @@ impl<'a> Sema<'a> {
                     (Choice::Best(_), &[Operand::Expr(only)]) if !only.is_glvalue() && only.ty.bare() == ty.bare() => {
                         only
                     }
-                    (Choice::Best(best), operands) => self.call_constructor(ty, best.function, operands, site)?,
+                    (Choice::Best(best), operands) => {
+                        self.call_chosen_constructor(ty, best.function, operands, style, site)?
+                    }
                     (choice, _) => return self.unresolved_call(&choice, site.at, class),
                 }
             }

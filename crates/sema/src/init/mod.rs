@@ -187,12 +187,44 @@ impl<'a> Sema<'a> {
             |_| Ok(true),
         )?;
         match (resolution.choose()?, operands) {
-            (Choice::Best(best), _) => self.call_constructor(ty, best.function, operands, site),
+            (Choice::Best(best), _) => self.call_chosen_constructor(ty, best.function, operands, style, site),
             (Choice::Nothing, [_, ..]) if self.is_cxx20() && style == Style::Direct && self.is_aggregate(ty)? => {
                 self.aggregate_from_parentheses(ty, operands, site)
             }
             (choice, _) => self.unresolved_call(&choice, site.at, class),
         }
+    }
+
+    /// The one argument of a copy or move constructor, if it is of an unrelated class. In direct-initialization it may
+    /// go through an explicit conversion function, \[over.match.copy\].
+    pub(crate) fn copied_by_conversion(
+        &self,
+        constructor: Decl<'a>,
+        operands: &[Operand<'a>],
+    ) -> Answer<'a, Option<&'a Expr<'a>>> {
+        let &[Operand::Expr(source)] = operands else { return Ok(None) };
+        if constructor.name != Name::Constructor || constructor.specializes.is_some() || !source.ty.is_class() {
+            return Ok(None);
+        }
+        Ok(match self.signature(constructor)?.parameters.first().and_then(|first| first.referent()) {
+            Some(own) if own.class() == constructor.class() && !self.is_related(own, source.ty)? => Some(source),
+            _ => None,
+        })
+    }
+
+    fn call_chosen_constructor(
+        &self,
+        ty: Type<'a>,
+        constructor: Decl<'a>,
+        operands: &[Operand<'a>],
+        style: Style,
+        site: Site<'a>,
+    ) -> Answer<'a, &'a Expr<'a>> {
+        let Some(source) = self.copied_by_conversion(constructor, operands)? else {
+            return self.call_constructor(ty, constructor, operands, site);
+        };
+        let bound = self.bind_reference(self.signature(constructor)?.parameters[0], source, style, site)?;
+        self.call_constructor(ty, constructor, &[Operand::Expr(bound)], site)
     }
 
     pub(crate) fn call_constructor(

@@ -6,7 +6,7 @@ mod builtin;
 
 use smallvec::SmallVec;
 
-use crate::init::{Form, Sequence};
+use crate::init::{Form, Purpose, Sequence};
 use crate::prelude::*;
 use crate::templates::Pattern;
 
@@ -184,6 +184,15 @@ impl<'s, 'a> Resolution<'s, 'a> {
         }
         for (index, &argument) in call.arguments.iter().enumerate() {
             let sequence = match parameters.get(index) {
+                Some(&parameter)
+                    if call.allows_explicit
+                        && allows_user(function, parameter, index, call)
+                        && let Some(source) = sema.copied_by_conversion(function, call.arguments)?
+                        && let Some(sequence) =
+                            sema.user_sequence(parameter, source, Purpose::DirectBinding, self.site)? =>
+                {
+                    Some(sequence)
+                }
                 Some(&parameter) => {
                     sema.sequence(parameter, argument, allows_user(function, parameter, index, call), self.site)?
                 }
