@@ -72,7 +72,10 @@ impl<'a> Resolution<'_, 'a> {
         for &function in sema.conversion_functions(class)? {
             match function.kind {
                 _ if sema.is_explicit(function)? => {}
-                DeclKind::FunctionTemplate => types.extend(PROMOTED.map(|builtin| sema.builtin(builtin))),
+                DeclKind::FunctionTemplate => match sema.deduce_from_type(function, None, None, self.site)? {
+                    Some(defaulted) => types.push(sema.result_type(defaulted)?),
+                    None => types.extend(PROMOTED.map(|builtin| sema.builtin(builtin))),
+                },
                 _ => types.push(sema.result_type(function)?),
             }
         }

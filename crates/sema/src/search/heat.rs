@@ -7,6 +7,8 @@
 //! A user's name does not spread into system headers, which cannot name it. A library's name spreads there only
 //! to calls, in the files that mention the library's namespace.
 
+use std::cell::OnceCell;
+
 use usn_base::{FileRun, Tokens};
 
 use super::{Goal, Search};
@@ -41,10 +43,12 @@ impl<'a> Heat<'a> {
             goal,
             uses: Occurrences::new(tokens),
             heat,
+            seeds: FxHashSet::default(),
             pending: Vec::new(),
             spread: FxHashSet::default(),
             names: FxHashSet::default(),
             files: FxHashMap::default(),
+            classes: OnceCell::new(),
             rooted: FxHashSet::default(),
         };
         spreader.seed(search);
@@ -123,6 +127,10 @@ pub(super) fn leaves<'a>(
     Ok(())
 }
 
+fn is_function(entry: &Entry<'_>) -> bool {
+    entry.kind == EntryKind::Value && (entry.flags.contains(EntryFlags::CALL_SHAPED) || entry.body.is_some())
+}
+
 fn identifier(key: Key) -> Option<Symbol> {
     if let Key::Identifier(name) = key { Some(name) } else { None }
 }
@@ -175,12 +183,40 @@ fn runs_of(tokens: &Tokens, positions: impl Iterator<Item = Pos>) -> impl Iterat
     })
 }
 
+/// The innermost of a library's two outer namespaces, if it has any.
+type Library = Option<Symbol>;
+
 /// How far a name spreads.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Reach {
-    /// For a library's name, its outermost namespace, if it has one.
-    library: Option<Option<Symbol>>,
-    only_calls: bool,
+    /// None for a user's name.
+    library: Option<Library>,
+    usage: Usage,
+}
+
+/// How a name can be used.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Usage {
+    Any,
+    Method,
+    Function,
+}
+
+impl Reach {
+    /// Whether the token could stand for such a name, going by its neighbours.
+    fn admits(self, tokens: &Tokens, at: Pos, is_system: bool) -> bool {
+        let before = if tokens.before(at) == sym::TEMPLATE { tokens.before(at - 1) } else { tokens.before(at) };
+        let is_call = matches!(tokens.at(at + 1), sym::L_PAREN | sym::LT) || before == sym::AMP;
+        let is_standard = before == sym::SCOPE && tokens.before(at - 1) == sym::STD;
+        match (self.library, self.usage) {
+            (_, Usage::Function) if matches!(before, sym::DOT | sym::ARROW) => false,
+            (_, Usage::Method) if is_standard => false,
+            (None, _) => !is_system,
+            (Some(Some(namespace)), _) if is_system && is_standard && namespace != sym::STD => false,
+            (_, Usage::Any) => true,
+            (_, usage) => is_call || before == sym::SCOPE && (usage == Usage::Method || !is_system),
+        }
+    }
 }
 
 struct Spreader<'s, 'a> {
@@ -188,11 +224,13 @@ struct Spreader<'s, 'a> {
     goal: Goal,
     uses: Occurrences,
     heat: Heat<'a>,
+    seeds: FxHashSet<Pos>,
     pending: Vec<Pos>,
     /// The declarations that have spread, and those that are roots, by position.
     spread: FxHashSet<Pos>,
     rooted: FxHashSet<Pos>,
     names: FxHashSet<(Symbol, Reach)>,
+    classes: OnceCell<FxHashSet<(Symbol, bool)>>,
     /// The files that mention a library's namespace.
     files: FxHashMap<Symbol, FxHashSet<u32>>,
 }
@@ -215,7 +253,8 @@ impl<'a> Spreader<'_, 'a> {
                     .filter(|&at| !tokens.is_system(at)),
             );
         }
-        seeds.into_iter().for_each(|at| self.warm(at));
+        seeds.iter().for_each(|&at| self.warm(at));
+        self.seeds.extend(seeds);
     }
 
     fn warm(&mut self, at: Pos) {
@@ -248,9 +287,22 @@ impl<'a> Spreader<'_, 'a> {
                 Ok(self.goal == Goal::Emitted
                     && self.sema.leaf_definition(&leaf)?.is_some_and(|defined| defined.is_discardable))
             };
-            if (leaf.is_templated() || !is_in_body || has_deduced_result() || waits_for_use()?)
-                && self.spread.insert(entry.at)
-            {
+            let spreads = if is_in_body {
+                leaf.is_templated() || has_deduced_result() || waits_for_use()?
+            } else {
+                self.spreads_from_head(&leaf, at)
+            };
+            if spreads && self.spread.insert(entry.at) {
+                if std::env::var("USN_HEAT").is_ok() {
+                    let t = self.sema.tokens;
+                    eprintln!(
+                        "HEAT {} {:?} {} by {}",
+                        leaf.path.iter().map(|e| t.text(t.at(e.at))).collect::<Vec<_>>().join("::"),
+                        entry.kind,
+                        is_in_body,
+                        (at - 2..at + 2).map(|p| t.text(t.at(p))).collect::<Vec<_>>().join(" ")
+                    );
+                } // TEMPORARY
                 self.spread_from(&leaf, is_in_body);
             }
             if !leaf.is_templated() && self.rooted.insert(entry.at) {
@@ -262,16 +314,66 @@ impl<'a> Spreader<'_, 'a> {
         Ok(())
     }
 
+    /// Many traits and signatures mention a class without holding one. A carrier that a template is given is
+    /// followed by its type, so only what can make one, or stand for its class, spreads.
+    fn spreads_from_head(&self, leaf: &Leaf<'a>, at: Pos) -> bool {
+        let (entry, tokens) = (leaf.entry(), self.sema.tokens);
+        if !leaf.is_templated() && !tokens.is_system(at)
+            || self.seeds.contains(&at)
+            || entry.kind == EntryKind::StaticAssert
+        {
+            return true;
+        }
+        let mut first = at;
+        while tokens.before(first) == sym::SCOPE {
+            first -= 1 + Pos::from(tokens.before(first - 1).is_identifier());
+        }
+        let (is_active, before) = (self.heat.is_active(tokens.at(at)), tokens.before(first));
+        let follows = |token| at > entry.at && tokens.slice(Span::new(entry.at, at)).contains(&token);
+        match entry.kind {
+            EntryKind::Class => {
+                is_active && matches!(before, sym::COLON | sym::PUBLIC | sym::PROTECTED | sym::PRIVATE | sym::VIRTUAL)
+            }
+            EntryKind::Alias => is_active && at >= entry.start || follows(sym::DECLTYPE),
+            // Its result, a default argument, or a member initializer.
+            EntryKind::Value if is_function(entry) => {
+                let is_result = before == sym::ARROW
+                    || (entry.start..entry.at).contains(&at) && !matches!(before, sym::LT | sym::COMMA);
+                is_active && is_result || follows(sym::ASSIGN) || follows(sym::COLON)
+            }
+            _ => is_active || at > entry.at,
+        }
+    }
+
     fn spread_from(&mut self, leaf: &Leaf<'a>, is_in_body: bool) {
         let (entry, tokens) = (leaf.entry(), self.sema.tokens);
-        let outermost = leaf.item.scope.owner.ancestors().filter_map(Decl::identifier).last();
-        let library = tokens.is_system(entry.at).then_some(outermost);
-        let is_function = entry.kind == EntryKind::Value && entry.flags.contains(EntryFlags::CALL_SHAPED)
-            || entry.body.is_some() && entry.kind == EntryKind::Value;
+        let namespaces: Few<_> = leaf
+            .item
+            .scope
+            .owner
+            .ancestors()
+            .filter(|outer| !outer.has(DeclFlags::INLINE))
+            .filter_map(Decl::identifier)
+            .collect();
+        let library = tokens.is_system(entry.at).then(|| namespaces.iter().rev().take(2).next_back().copied());
+        let is_function = is_function(entry);
         let is_implicit = match entry.key {
             Key::Identifier(name) if entry.kind == EntryKind::Class => return self.activate(name, library),
+            // The members of a template are followed from the carrier that has them.
+            Key::Identifier(_) if leaf.is_templated() && leaf.path.len() > 1 && !is_function => true,
             Key::Identifier(name) => {
-                self.spread_name(name, Reach { library, only_calls: is_function && is_in_body });
+                let is_member =
+                    leaf.path.len() > 1 && !entry.flags.contains(EntryFlags::FRIEND) || entry.qualifier.is_some();
+                let is_entry = !is_in_body && self.sema.is_cuda();
+                let is_called = is_function || library.is_some() && entry.kind == EntryKind::Value;
+                let usage = if !is_called || is_entry {
+                    Usage::Any
+                } else if is_member {
+                    Usage::Method
+                } else {
+                    Usage::Function
+                };
+                self.spread_name(name, Reach { library, usage });
                 let is_field =
                     entry.kind == EntryKind::Value && !is_function && !entry.flags.contains(EntryFlags::STATIC);
                 is_field && leaf.path.len() > 1
@@ -316,7 +418,7 @@ impl<'a> Spreader<'_, 'a> {
             && leaf.is_templated()
             && matches!(entry.key, Key::Operator(_) | Key::LiteralOperator)
         {
-            self.warm_user_files();
+            self.warm_operator(entry);
         }
         classes.into_iter().for_each(|class| self.activate(class, library));
     }
@@ -328,27 +430,38 @@ impl<'a> Spreader<'_, 'a> {
             || self.uses.of(name).any(|at| matches!(tokens.at(at + 1), sym::L_PAREN | sym::LT) && tokens.is_system(at))
     }
 
-    /// Members of classes are not in the index, so a name that no namespace declares may be one.
+    /// Whether the user, or a library, defines a class of this name anywhere.
     fn names_class(&self, name: Symbol, is_library: bool) -> bool {
         let tokens = self.sema.tokens;
-        self.uses.of(name).any(|at| {
-            matches!(tokens.before(at), sym::CLASS | sym::STRUCT | sym::UNION)
-                && matches!(tokens.at(at + 1), sym::L_BRACE | sym::COLON | sym::FINAL)
-                && tokens.is_system(at) == is_library
-        })
+        let defined = self.classes.get_or_init(|| {
+            let names =
+                [sym::CLASS, sym::STRUCT, sym::UNION].into_iter().flat_map(|key| self.uses.of(key)).map(|key| key + 1);
+            let definitions =
+                names.filter(|&at| matches!(tokens.at(at + 1), sym::L_BRACE | sym::COLON | sym::FINAL | sym::LT));
+            definitions.map(|at| (tokens.at(at), tokens.is_system(at))).collect()
+        });
+        defined.contains(&(name, is_library))
     }
 
-    fn activate(&mut self, class: Symbol, library: Option<Option<Symbol>>) {
-        self.heat.active.insert(class);
-        self.spread_name(class, Reach { library, only_calls: false });
-    }
-
-    fn warm_user_files(&mut self) {
-        let tokens = self.sema.tokens;
-        let ends = tokens.files.iter().skip(1).map(|run| run.start).chain([tokens.whole().end]);
-        for (run, end) in tokens.files.iter().zip(ends).filter(|(run, _)| !run.is_system) {
-            (run.start..end).for_each(|at| self.warm(at));
+    fn activate(&mut self, class: Symbol, library: Option<Library>) {
+        if self.heat.active.insert(class) {
+            // The name may be hot already as a function's, and now means more.
+            self.pending.extend(self.uses.of(class).filter(|&at| self.heat.is_in(Span::new(at, at + 1))));
         }
+        self.spread_name(class, Reach { library, usage: Usage::Any });
+    }
+
+    /// An operator template that takes anything may be meant wherever the user writes its token.
+    fn warm_operator(&mut self, entry: &Entry<'a>) {
+        let tokens = self.sema.tokens;
+        let mut uses: Vec<Pos> = match entry.key {
+            Key::LiteralOperator => {
+                (entry.span.end..tokens.whole().end).filter(|&at| tokens.at(at).is_literal()).collect()
+            }
+            _ => self.uses.of(tokens.at(entry.at + 1)).collect(),
+        };
+        uses.retain(|&at| !tokens.is_system(at));
+        uses.into_iter().for_each(|at| self.warm(at));
     }
 
     fn spread_name(&mut self, name: Symbol, reach: Reach) {
@@ -363,13 +476,8 @@ impl<'a> Spreader<'_, 'a> {
                 .or_insert_with(|| runs_of(tokens, self.uses.of(namespace)).map(|(_, run)| run.file).collect());
         }
         let is_reached = |&(at, run): &(Pos, FileRun)| {
-            let is_call = matches!(tokens.at(at + 1), sym::L_PAREN | sym::LT)
-                || matches!(tokens.before(at), sym::SCOPE | sym::AMP);
-            let is_standard = tokens.before(at) == sym::SCOPE && tokens.before(at - 1) == sym::STD;
-            let is_in_sight =
-                |namespace| (!is_standard || namespace == sym::STD) && self.files[&namespace].contains(&run.file);
-            !run.is_system
-                || reach.library.is_some() && (is_call || !reach.only_calls) && namespace.is_none_or(is_in_sight)
+            reach.admits(tokens, at, run.is_system)
+                && (!run.is_system || namespace.is_none_or(|namespace| self.files[&namespace].contains(&run.file)))
         };
         let reached: Vec<_> = runs_of(tokens, self.uses.of(name)).filter(is_reached).map(|(at, _)| at).collect();
         reached.into_iter().for_each(|at| self.warm(at));
