@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use usn_base::Pos;
 use usn_model::{Answer, Arg, Bound, Decl, DeclFlags, Printer, Program, Quals, Type, TypeKind, flattened};
 
@@ -32,8 +32,10 @@ pub enum ParamKind {
 pub struct Shape {
     pub ty: String,
     pub size: u64,
-    /// It is or holds a class that the runtime must set up, so it is passed member by member.
+    /// It is or holds a class that the runtime must set up.
     pub holds_special: bool,
+    /// Within a class that is passed member by member, so is this one.
+    pub is_split: bool,
     /// It is a class from a system header that holds none of the user's.
     pub is_library: bool,
     pub form: Form,
@@ -155,11 +157,18 @@ pub fn sycl_type<'a>(program: &dyn Program<'a>, class: Decl<'a>) -> Answer<'a, O
 pub struct Shapes<'a, 'i> {
     inquiry: &'i dyn Inquiry<'a>,
     known: FxHashMap<Type<'a>, Arc<Shape>>,
+    split: FxHashSet<Decl<'a>>,
 }
 
 impl<'a, 'i> Shapes<'a, 'i> {
     pub fn new(inquiry: &'i dyn Inquiry<'a>) -> Self {
-        Self { inquiry, known: FxHashMap::default() }
+        Self { inquiry, known: FxHashMap::default(), split: FxHashSet::default() }
+    }
+
+    /// Has these classes split although they hold no special type.
+    #[must_use]
+    pub fn splitting(self, classes: impl Iterator<Item = Decl<'a>>) -> Self {
+        Self { split: classes.collect(), ..self }
     }
 
     pub fn of(&mut self, ty: Type<'a>, at: Pos) -> Answer<'a, Arc<Shape>> {
@@ -187,7 +196,8 @@ impl<'a, 'i> Shapes<'a, 'i> {
         let plain =
             |pointee: Type<'a>| program.store().pointer(program.store().with_quals(pointee, pointee.cv() & Quals::CV));
         let text = short_type(program, ty.pointee().map_or(ty, plain));
-        let shape = Arc::new(Shape { ty: text, size, holds_special, is_library, form });
+        let is_split = holds_special || ty.class().is_some_and(|class| self.split.contains(&class));
+        let shape = Arc::new(Shape { ty: text, size, holds_special, is_split, is_library, form });
         self.known.insert(ty, shape.clone());
         Ok(shape)
     }

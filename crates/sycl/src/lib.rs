@@ -4,6 +4,7 @@
 //! prints surveys, so the two sides, and many files, can be read at once. This crate never mangles and reads no file.
 
 mod check;
+mod earlier;
 mod header;
 mod join;
 mod params;

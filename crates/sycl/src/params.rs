@@ -1,6 +1,7 @@
 //! A kernel's parameters, as DPC++ splits its object.
 //!
-//! Each base and member of the object is one parameter, unless it holds a special type: then it is split in turn.
+//! Each base and member of the object is one parameter, unless it holds a special type or is the object of an
+//! [earlier](crate::earlier) kernel: then it is split in turn.
 
 use usn_base::Code;
 use usn_model::{Answer, Failure, KernelUse};
@@ -34,12 +35,16 @@ pub(crate) fn enumerator(kind: ParamKind) -> &'static str {
     }
 }
 
-/// The size of a SYCL kernel's object and its parameters; none for a kernel of another language.
-pub fn kernel_params<'a>(inquiry: &dyn Inquiry<'a>, kernel: &KernelUse<'a>) -> Answer<'a, Option<(u64, Vec<Param>)>> {
-    if kernel.sycl.is_none() {
+/// The size of the object of the kernel at `index`, and its parameters; none for a kernel of another language.
+pub fn kernel_params<'a>(
+    inquiry: &dyn Inquiry<'a>,
+    kernels: &[KernelUse<'a>],
+    index: usize,
+) -> Answer<'a, Option<(u64, Vec<Param>)>> {
+    if kernels[index].sycl.is_none() {
         return Ok(None);
     }
-    let object = Object::of(inquiry, &mut Shapes::new(inquiry), kernel)?;
+    let object = Object::of(inquiry, &mut crate::earlier::shapes_for(inquiry, kernels, index), &kernels[index])?;
     Ok(Some((object.shape.size, object.params(&object.shape))))
 }
 
@@ -92,7 +97,7 @@ impl Object {
 fn count(shape: &Shape, is_whole: bool) -> u64 {
     match &shape.form {
         Form::Array(element, length) if shape.holds_special => count(element, false).saturating_mul(*length),
-        Form::Class(members) if is_whole || shape.holds_special => members
+        Form::Class(members) if is_whole || shape.is_split => members
             .iter()
             .try_fold(0, |sum, member| {
                 Some(sum + count(&member.shape, false).min(PARAM_LIMIT + 1)).filter(|sum| *sum <= PARAM_LIMIT)
@@ -121,7 +126,7 @@ fn split(shape: &Shape, source: &Shape, slot: &Slot, params: &mut Vec<Param>) {
 fn pass(shape: &Shape, source: &Shape, slot: Slot, params: &mut Vec<Param>) {
     let (kind, info) = match &shape.form {
         Form::Special(kind, info) => (*kind, *info),
-        Form::Class(_) if shape.holds_special => return split(shape, source, &slot, params),
+        Form::Class(_) if shape.is_split => return split(shape, source, &slot, params),
         Form::Array(element, length) if shape.holds_special => {
             let source = if let Form::Array(source, _) = &source.form { source } else { element };
             for index in 0..*length {

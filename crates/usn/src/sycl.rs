@@ -65,8 +65,9 @@ pub(crate) fn add_params<'a>(
     kernels: &mut [Kernel],
 ) -> Answer<'a, ()> {
     let inquiry = Inquirer::new(analysis);
-    for (named, kernel) in named.iter().zip(kernels) {
-        if let Some((size, params)) = usn_sycl::kernel_params(&inquiry, &named.kernel)? {
+    let uses: Vec<_> = named.iter().map(|named| named.kernel).collect();
+    for (index, kernel) in kernels.iter_mut().enumerate() {
+        if let Some((size, params)) = usn_sycl::kernel_params(&inquiry, &uses, index)? {
             (kernel.size, kernel.params) = (Some(size), Some(params.into_iter().map(param).collect()));
         }
     }

@@ -31,7 +31,7 @@ impl Comparison<'_> {
         for member in device.members() {
             let Some(twin) = host.member(&member.name) else { continue };
             let (inner, twin) = innermost(&member.shape, &twin.shape);
-            let is_split = is_split && inner.holds_special;
+            let is_split = is_split && member.shape.is_split;
             if matches!((&inner.form, &twin.form), (Form::Class(_), Form::Class(_))) && (is_split || !inner.is_library)
             {
                 self.classes(inner, twin, &member.path(path), is_split);

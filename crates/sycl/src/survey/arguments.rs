@@ -78,7 +78,7 @@ impl<'a> Search<'a, '_, '_> {
         let mut route = Route {
             path: joined(&outer.path, &part.name),
             users_part: Some(part.at).filter(|at| !program.tokens().is_system(*at)).or(outer.users_part),
-            is_split: outer.is_split && shape.holds_special,
+            is_split: outer.is_split && if element == part.ty { shape.is_split } else { shape.holds_special },
             is_vouched_for: outer.is_vouched_for,
         };
         if part.ty.is_reference() {
