@@ -1,6 +1,6 @@
 //! Which definitions a compiler emits whether or not anything uses them, \[basic.link\] and \[dcl.inline\].
 
-use super::heat::{Leaf, leaves};
+use super::leaf::{Leaf, leaves};
 use crate::prelude::*;
 
 impl<'a> Sema<'a> {

@@ -1,6 +1,7 @@
 //! The variables whose class has an attribute, such as specialization constants.
 
-use super::heat::{Leaf, Occurrences, leaves};
+use super::leaf::{Leaf, leaves};
+use super::occurrences::Occurrences;
 use crate::prelude::*;
 
 impl<'a> Sema<'a> {

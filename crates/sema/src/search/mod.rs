@@ -1,16 +1,19 @@
 //! Finding the kernels, and the uses of the builtin, without reading the code that cannot lead to one.
 //!
 //! A kernel exists once an entry template is instantiated, so every body and initializer outside templates is a
-//! root, called or not. [`heat`] marks, from the tokens alone, each place that may name something that leads to an
+//! root, called or not. [`spread`] marks, from the tokens alone, each place that may name something that leads to an
 //! entry. The [`walk`] types only the pieces that hold such a place, or that mention a [`carrier`]: a value whose
 //! type brings a launch along into code that never names one.
 
 mod carrier;
 mod emission;
 mod heat;
+mod leaf;
 mod marked;
+mod occurrences;
 mod pattern;
 mod roots;
+mod spread;
 mod walk;
 
 use usn_base::Side;
@@ -117,9 +120,9 @@ impl<'a> Sema<'a> {
         self.sightings.deduced.borrow_mut().push(function);
     }
 
-    pub(crate) fn sight_evaluation(&self, ty: Type<'a>, at: Pos) {
-        if !self.tokens.is_system(at) {
-            self.sightings.evaluations.borrow_mut().push((at, ty));
+    pub(crate) fn sight_evaluation(&self, ty: Type<'a>, site: Site<'a>) {
+        if !self.tokens.is_system(site.at) && !site.scope.is_dependent {
+            self.sightings.evaluations.borrow_mut().push((site.at, ty));
         }
     }
 

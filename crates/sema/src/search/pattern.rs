@@ -5,7 +5,7 @@
 
 use usn_syntax::index::lambda_introducers;
 
-use super::heat::Leaf;
+use super::leaf::Leaf;
 use super::walk::{Reading, Searcher};
 use crate::body::tour::Sight;
 use crate::body::{Piece, Reader};

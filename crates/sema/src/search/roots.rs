@@ -2,7 +2,7 @@
 
 use super::Goal;
 use super::emission::is_class_instantiation;
-use super::heat::Leaf;
+use super::leaf::Leaf;
 use super::walk::Searcher;
 use crate::decl::key_of;
 use crate::lookup::{Item, Redeclaration};

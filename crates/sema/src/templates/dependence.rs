@@ -1,5 +1,7 @@
 //! Whether text depends on a template parameter, \[temp.dep\], told from the names in it.
 
+use usn_syntax::index::lambda_introducers;
+
 use crate::prelude::*;
 
 impl<'a> Sema<'a> {
@@ -79,6 +81,12 @@ impl<'a> Sema<'a> {
                     };
                     let initializer =
                         declared.init.initializer.filter(|_| has_value || is_deduced).map(ast::Initializer::span);
+                    // Each instantiation has closure types of its own.
+                    if is_deduced
+                        && initializer.is_some_and(|span| lambda_introducers(self.tokens, span).next().is_some())
+                    {
+                        return Ok(true);
+                    }
                     Ok(scan(Span::new(
                         declared.specifiers.span.start,
                         declared.init.end.max(declared.specifiers.span.end),

@@ -1,0 +1,356 @@
+//! Which tokens may name something that leads to an entry, found from the tokens and the index alone.
+//!
+//! A *hot* token makes the declaration around it hot, and a hot template makes every use of its name hot. A hot
+//! function that is no template stops there, since it is a root. A member that is called without being named,
+//! such as a constructor, makes its class *active*, and then the class's name is hot.
+//!
+//! A user's name does not spread into system headers, which cannot name it. A library's name spreads there only
+//! to calls, in the files that mention the library's namespace.
+
+use std::cell::OnceCell;
+
+use usn_base::{FileRun, Tokens};
+
+use super::heat::Heat;
+use super::leaf::{Leaf, identifier, leaves};
+use super::occurrences::{Occurrences, runs_of};
+use super::{Goal, Search};
+use crate::prelude::*;
+
+impl<'a> Heat<'a> {
+    pub fn spread(sema: &Sema<'a>, search: Search, goal: Goal) -> Answer<'a, Self> {
+        let tokens = sema.tokens;
+        let heat = Self { hot: vec![0; tokens.spellings.len() / 64 + 1], ..Self::default() };
+        let mut spreader = Spreader {
+            sema,
+            goal,
+            uses: Occurrences::new(tokens),
+            heat,
+            seeds: FxHashSet::default(),
+            pending: Vec::new(),
+            spread: FxHashSet::default(),
+            names: FxHashSet::default(),
+            files: FxHashMap::default(),
+            classes: OnceCell::new(),
+            rooted: FxHashSet::default(),
+        };
+        spreader.seed(search);
+        while let Some(at) = spreader.pending.pop() {
+            spreader.warm_declarations(at)?;
+        }
+        spreader.heat.roots.sort_by_key(|root| root.entry().at);
+        spreader.heat.patterns.sort_by_key(|pattern| pattern.entry().at);
+        Ok(spreader.heat)
+    }
+}
+
+/// Outside a class, it may also be a variable with its initializer in parentheses.
+fn is_function(entry: &Entry<'_>) -> bool {
+    entry.kind == EntryKind::Value && (entry.flags.contains(EntryFlags::CALL_SHAPED) || entry.body.is_some())
+}
+
+/// A library's outermost namespace, if it has one.
+type Library = Option<Symbol>;
+
+/// How far a name spreads.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Reach {
+    /// None for a user's name.
+    library: Option<Library>,
+    usage: Usage,
+}
+
+/// How a name can be used.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Usage {
+    Any,
+    Method,
+    Function,
+}
+
+impl Reach {
+    /// Whether the token could stand for such a name, going by its neighbours.
+    fn admits(self, tokens: &Tokens, at: Pos, is_system: bool) -> bool {
+        let before = if tokens.before(at) == sym::TEMPLATE { tokens.before(at - 1) } else { tokens.before(at) };
+        let is_call = matches!(tokens.at(at + 1), sym::L_PAREN | sym::LT) || before == sym::AMP;
+        let is_standard = before == sym::SCOPE && tokens.before(at - 1) == sym::STD;
+        match (self.library, self.usage) {
+            (_, Usage::Function) if matches!(before, sym::DOT | sym::ARROW) => false,
+            (_, Usage::Method) if is_standard => false,
+            (None, _) => !is_system,
+            (Some(Some(namespace)), _) if is_system && is_standard && namespace != sym::STD => false,
+            (_, Usage::Any) => true,
+            (_, usage) => is_call || before == sym::SCOPE && (usage == Usage::Method || !is_system),
+        }
+    }
+}
+
+struct Spreader<'s, 'a> {
+    sema: &'s Sema<'a>,
+    goal: Goal,
+    uses: Occurrences,
+    heat: Heat<'a>,
+    seeds: FxHashSet<Pos>,
+    pending: Vec<Pos>,
+    /// The declarations that have spread, and those that are roots, by position.
+    spread: FxHashSet<Pos>,
+    rooted: FxHashSet<Pos>,
+    names: FxHashSet<(Symbol, Reach)>,
+    classes: OnceCell<FxHashSet<(Symbol, bool)>>,
+    /// The files that mention a library's namespace.
+    files: FxHashMap<Symbol, FxHashSet<u32>>,
+}
+
+impl<'a> Spreader<'_, 'a> {
+    fn seed(&mut self, search: Search) {
+        let (tokens, mut seeds) = (self.sema.tokens, Vec::new());
+        for name in self.sema.entry_attributes().iter().filter(|_| search.kernels) {
+            seeds.extend(self.uses.of_attribute(tokens, name));
+        }
+        for name in
+            ["__builtin_unique_stable_name", "__builtin_sycl_unique_stable_name"].iter().filter(|_| search.evaluations)
+        {
+            seeds.extend(
+                tokens
+                    .symbols
+                    .find(name.as_bytes())
+                    .into_iter()
+                    .flat_map(|symbol| self.uses.of(symbol))
+                    .filter(|&at| !tokens.is_system(at)),
+            );
+        }
+        seeds.iter().for_each(|&at| self.warm(at));
+        self.seeds.extend(seeds);
+    }
+
+    fn warm(&mut self, at: Pos) {
+        let (word, bit) = (&mut self.heat.hot[at as usize / 64], 1 << (at % 64));
+        if *word & bit == 0 {
+            *word |= bit;
+            self.pending.push(at);
+        }
+    }
+
+    fn warm_declarations(&mut self, at: Pos) -> Answer<'a, ()> {
+        let mut found: Few<Leaf<'a>> = Few::new();
+        for item in self.sema.items_at(at) {
+            leaves(self.sema, Leaf::of(item), Some(at), &mut |leaf| found.push(leaf))?;
+        }
+        for leaf in found {
+            let entry = leaf.entry();
+            if entry.kind == EntryKind::Unknown {
+                return self.sema.fatal(Code::Syntax, entry.span.start, "this declaration is not understood", ());
+            }
+            // The name that a declaration declares is no use of it.
+            if at == entry.at && !entry.flags.contains(EntryFlags::INSTANTIATION)
+                || entry.kind == EntryKind::ClassMention
+            {
+                continue;
+            }
+            let is_in_body = entry.kind == EntryKind::Value && entry.body.is_some_and(|body| body.contains(at));
+            let has_deduced_result = || self.sema.tokens.slice(Span::new(entry.start, entry.at)).contains(&sym::AUTO);
+            let waits_for_use = || {
+                Ok(self.goal == Goal::Emitted
+                    && self.sema.leaf_definition(&leaf)?.is_some_and(|defined| defined.is_discardable))
+            };
+            let spreads = if is_in_body {
+                leaf.is_templated() || has_deduced_result() || waits_for_use()?
+            } else {
+                self.spreads_from_head(&leaf, at)
+            };
+            if spreads && self.spread.insert(entry.at) {
+                if std::env::var("USN_HEAT").is_ok() {
+                    let t = self.sema.tokens;
+                    eprintln!(
+                        "HEAT {} {:?} {} by {}",
+                        leaf.path.iter().map(|e| t.text(t.at(e.at))).collect::<Vec<_>>().join("::"),
+                        entry.kind,
+                        is_in_body,
+                        (at - 2..at + 2).map(|p| t.text(t.at(p))).collect::<Vec<_>>().join(" ")
+                    );
+                } // TEMPORARY
+                self.spread_from(&leaf, is_in_body);
+            }
+            let is_bare_declaration = is_function(entry)
+                && entry.body.is_none()
+                && !spreads
+                && !entry.flags.contains(EntryFlags::INSTANTIATION)
+                && !self.sema.tokens.slice(entry.span).contains(&sym::DECLTYPE);
+            if !leaf.is_templated() && !is_bare_declaration && self.rooted.insert(entry.at) {
+                self.heat.roots.push(leaf);
+            } else if is_in_body && !self.sema.tokens.is_system(at) && self.rooted.insert(entry.at) {
+                self.heat.patterns.push(leaf);
+            }
+        }
+        Ok(())
+    }
+
+    /// Many traits and signatures mention a class without holding one. A carrier that a template is given is
+    /// followed by its type, so only what can make one, or stand for its class, spreads.
+    fn spreads_from_head(&self, leaf: &Leaf<'a>, at: Pos) -> bool {
+        let (entry, tokens) = (leaf.entry(), self.sema.tokens);
+        let is_plain = !leaf.is_templated() && !tokens.is_system(at);
+        if is_plain && self.heat.is_active(tokens.at(at))
+            || self.seeds.contains(&at)
+            || entry.kind == EntryKind::StaticAssert
+        {
+            return true;
+        }
+        let mut first = at;
+        while tokens.before(first) == sym::SCOPE {
+            first -= 1 + Pos::from(tokens.before(first - 1).is_identifier());
+        }
+        let (is_active, before) = (self.heat.is_active(tokens.at(at)), tokens.before(first));
+        let follows = |token| at > entry.at && tokens.slice(Span::new(entry.at, at)).contains(&token);
+        match entry.kind {
+            EntryKind::Class => {
+                is_active && matches!(before, sym::COLON | sym::PUBLIC | sym::PROTECTED | sym::PRIVATE | sym::VIRTUAL)
+            }
+            EntryKind::Alias => {
+                is_active && at >= entry.start
+                    || tokens.slice(Span::new(entry.start.min(at), at)).contains(&sym::DECLTYPE)
+            }
+            // Its result, a default argument, or a member initializer.
+            EntryKind::Value if is_function(entry) => {
+                let is_result = before == sym::ARROW
+                    || (entry.start..entry.at).contains(&at) && !matches!(before, sym::LT | sym::COMMA);
+                let is_call = matches!(tokens.at(at + 1), sym::L_PAREN | sym::LT) && at > entry.at;
+                is_active && is_result || follows(sym::ASSIGN) || follows(sym::COLON) || is_plain && is_call
+            }
+            _ => {
+                is_active || at > entry.at || tokens.slice(Span::new(entry.start.min(at), at)).contains(&sym::DECLTYPE)
+            }
+        }
+    }
+
+    fn spread_from(&mut self, leaf: &Leaf<'a>, is_in_body: bool) {
+        let (entry, tokens) = (leaf.entry(), self.sema.tokens);
+        let outermost = leaf.item.scope.owner.ancestors().filter_map(Decl::identifier).last();
+        let library = tokens.is_system(entry.at).then_some(outermost);
+        let is_function = is_function(entry);
+        let is_implicit = match entry.key {
+            Key::Identifier(name) if entry.kind == EntryKind::Class => return self.activate(name, library),
+            // The members of a template are followed from the carrier that has them.
+            Key::Identifier(_) if leaf.is_templated() && leaf.path.len() > 1 && !is_function => true,
+            Key::Identifier(name) => {
+                let is_member =
+                    leaf.path.len() > 1 && !entry.flags.contains(EntryFlags::FRIEND) || entry.qualifier.is_some();
+                let is_entry = !is_in_body && self.sema.is_cuda();
+                let is_called = is_function || library.is_some() && entry.kind == EntryKind::Value;
+                let usage = if !is_called || is_entry {
+                    Usage::Any
+                } else if is_member {
+                    Usage::Method
+                } else {
+                    Usage::Function
+                };
+                self.spread_name(name, Reach { library, usage });
+                let is_field =
+                    entry.kind == EntryKind::Value && !is_function && !entry.flags.contains(EntryFlags::STATIC);
+                is_field && leaf.path.len() > 1
+                    || entry.flags.contains(EntryFlags::VIRTUAL)
+                    || is_function && library.is_none() && (entry.qualifier.is_some() || self.library_may_call(name))
+            }
+            _ => true,
+        };
+        if !is_implicit {
+            return;
+        }
+        let qualifier =
+            entry.qualifier.map(|qualifier| qualifier.positions().filter(|&at| tokens.at(at).is_identifier()));
+        let classes: Few<Symbol> = match (&leaf.path[..], qualifier) {
+            ([.., class, _], _) if !entry.flags.contains(EntryFlags::FRIEND) => {
+                let reaches_itself = matches!(entry.key, Key::Operator(_) | Key::Conversion);
+                let uses = class.body.unwrap_or_default().positions().filter(|&at| {
+                    reaches_itself
+                        && matches!(tokens.at(at), sym::THIS | sym::OPERATOR)
+                        && tokens.at(at + 1) != sym::ARROW
+                });
+                uses.for_each(|at| self.warm(at));
+                identifier(class.key).into_iter().collect()
+            }
+            (_, Some(qualifier)) => {
+                qualifier.map(|at| tokens.at(at)).filter(|&name| self.names_class(name, library.is_some())).collect()
+            }
+            _ => {
+                let head = Span::new(entry.at, entry.body.map_or(entry.span.end, |body| body.start));
+                let enclosing = leaf.path.iter().rev().skip(1).filter_map(|class| identifier(class.key));
+                tokens
+                    .slice(head)
+                    .iter()
+                    .copied()
+                    .filter(|&name| name.is_identifier() && self.names_class(name, library.is_some()))
+                    .chain(enclosing)
+                    .collect()
+            }
+        };
+        if classes.is_empty()
+            && library.is_none()
+            && leaf.is_templated()
+            && matches!(entry.key, Key::Operator(_) | Key::LiteralOperator)
+        {
+            self.warm_operator(entry);
+        }
+        classes.into_iter().for_each(|class| self.activate(class, library));
+    }
+
+    /// Whether the language or a library's template could call a user's function by this name.
+    fn library_may_call(&self, name: Symbol) -> bool {
+        let tokens = self.sema.tokens;
+        matches!(name, sym::BEGIN | sym::END | sym::GET)
+            || self.uses.of(name).any(|at| matches!(tokens.at(at + 1), sym::L_PAREN | sym::LT) && tokens.is_system(at))
+    }
+
+    /// Whether the user, or a library, defines a class of this name anywhere.
+    fn names_class(&self, name: Symbol, is_library: bool) -> bool {
+        let tokens = self.sema.tokens;
+        let defined = self.classes.get_or_init(|| {
+            let names =
+                [sym::CLASS, sym::STRUCT, sym::UNION].into_iter().flat_map(|key| self.uses.of(key)).map(|key| key + 1);
+            let definitions =
+                names.filter(|&at| matches!(tokens.at(at + 1), sym::L_BRACE | sym::COLON | sym::FINAL | sym::LT));
+            definitions.map(|at| (tokens.at(at), tokens.is_system(at))).collect()
+        });
+        defined.contains(&(name, is_library))
+    }
+
+    fn activate(&mut self, class: Symbol, library: Option<Library>) {
+        if self.heat.active.insert(class) {
+            // The name may be hot already as a function's, and now means more.
+            self.pending.extend(self.uses.of(class).filter(|&at| self.heat.is_in(Span::new(at, at + 1))));
+        }
+        self.spread_name(class, Reach { library, usage: Usage::Any });
+    }
+
+    /// An operator template that takes anything may be meant wherever the user writes its token.
+    fn warm_operator(&mut self, entry: &Entry<'a>) {
+        let tokens = self.sema.tokens;
+        let mut uses: Vec<Pos> = match entry.key {
+            Key::LiteralOperator => {
+                (entry.span.end..tokens.whole().end).filter(|&at| tokens.at(at).is_literal()).collect()
+            }
+            _ => self.uses.of(tokens.at(entry.at + 1)).collect(),
+        };
+        uses.retain(|&at| !tokens.is_system(at));
+        uses.into_iter().for_each(|at| self.warm(at));
+    }
+
+    fn spread_name(&mut self, name: Symbol, reach: Reach) {
+        if !self.names.insert((name, reach)) {
+            return;
+        }
+        let tokens = self.sema.tokens;
+        let namespace = reach.library.flatten();
+        if let Some(namespace) = namespace {
+            self.files
+                .entry(namespace)
+                .or_insert_with(|| runs_of(tokens, self.uses.of(namespace)).map(|(_, run)| run.file).collect());
+        }
+        let is_reached = |&(at, run): &(Pos, FileRun)| {
+            reach.admits(tokens, at, run.is_system)
+                && (!run.is_system || namespace.is_none_or(|namespace| self.files[&namespace].contains(&run.file)))
+        };
+        let reached: Vec<_> = runs_of(tokens, self.uses.of(name)).filter(is_reached).map(|(at, _)| at).collect();
+        reached.into_iter().for_each(|at| self.warm(at));
+    }
+}
