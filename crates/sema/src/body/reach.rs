@@ -95,12 +95,12 @@ impl<'a> Sema<'a> {
         let mut start = statements.iter().position(|statement| matches!(statement.kind, StmtKind::Default));
         for (index, statement) in statements.iter().enumerate() {
             match statement.kind {
-                StmtKind::Case { value: first, last } => {
-                    if (constant(first)?..=constant(last.unwrap_or(first))?).contains(&value) {
-                        start = Some(index);
-                    }
+                StmtKind::Case { value: first, last }
+                    if (constant(first)?..=constant(last.unwrap_or(first))?).contains(&value) =>
+                {
+                    start = Some(index);
                 }
-                StmtKind::Default => {}
+                StmtKind::Case { .. } | StmtKind::Default => {}
                 _ if self.holds_label(statement)? => return Ok(statements),
                 _ => {}
             }
