@@ -34,7 +34,7 @@ pub(crate) struct Tables<'a> {
     converted: RefCell<FxHashMap<Decl<'a>, Decl<'a>>>,
     captured: Table<'a, Decl<'a>, &'a [captures::Captured<'a>]>,
     captures: Table<'a, Decl<'a>, &'a [Capture<'a>]>,
-    peers: Table<'a, (Context<'a>, Option<Pos>, bool), Option<&'a [Decl<'a>]>>,
+    peers: Table<'a, peers::Count<'a>, Option<&'a [Decl<'a>]>>,
 }
 
 #[derive(Clone, Copy)]

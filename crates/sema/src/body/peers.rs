@@ -6,6 +6,9 @@ use super::tour::Sight;
 use super::{Piece, Reader};
 use crate::prelude::*;
 
+/// A context, the block of a namespace, and whether it is closures that are counted.
+pub(super) type Count<'a> = (Context<'a>, Option<Pos>, bool);
+
 struct Census<'s, 'a> {
     sema: &'s Sema<'a>,
     of_closures: bool,

@@ -61,7 +61,9 @@ impl<'a> Tour<'_, 'a> {
 
     fn initializer(&mut self, initializer: ast::Initializer) {
         self.run(|tour| {
-            Ok(tour.sema.parse_initializer(initializer, tour.scope)?.iter().for_each(|expr| tour.expr(expr)))
+            tour.sema
+                .parse_initializer(initializer, tour.scope)
+                .map(|exprs| exprs.iter().for_each(|expr| tour.expr(expr)))
         });
     }
 
@@ -142,7 +144,8 @@ impl<'a> Visitor<'a> for Tour<'_, 'a> {
                 tour.run(|tour| {
                     let fold = sema.fold_parts(left, right, tour.scope)?;
                     fold.initial.into_iter().for_each(|initial| tour.expr(initial));
-                    Ok(tour.each(fold.pattern, fold.scopes))
+                    tour.each(fold.pattern, fold.scopes);
+                    Ok(())
                 });
             }),
             K::Conditional { .. }

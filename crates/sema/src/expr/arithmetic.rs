@@ -207,7 +207,7 @@ impl<'a> Sema<'a> {
         let (left, right) = match () {
             () if is_operand(first.ty) && is_operand(second.ty) => self.usual_conversions(left, right, site)?,
             () if first.ty.is_enum() && first.ty == second.ty => (first, second),
-            () if !operator.is_equality() && !(first.ty.is_pointer() && second.ty.is_pointer()) => {
+            () if !(operator.is_equality() || first.ty.is_pointer() && second.ty.is_pointer()) => {
                 return self.unfit(left, site);
             }
             () => self.composite_pointers(first, second, site)?,

@@ -65,11 +65,9 @@ impl<'a> Sema<'a> {
             }
             let is_earlier = |other: &&Redeclaration| other.entry.at < function.at || function.has(DeclFlags::FRIEND);
             for other in self.namesakes(function)?.iter().filter(is_earlier) {
-                if other.entry.kind == EntryKind::Value
-                    && !other.is_specialization()
-                    && !other.is_out_of_line()
-                    && !(is_defined && other.entry.body.is_some())
-                {
+                let is_plain =
+                    other.entry.kind == EntryKind::Value && !other.is_specialization() && !other.is_out_of_line();
+                if is_plain && (!is_defined || other.entry.body.is_none()) {
                     let other = self.redeclared(other)?;
                     if self.is_same_function(other, function)? {
                         return Ok(other);
@@ -213,7 +211,7 @@ impl<'a> Sema<'a> {
                 };
                 if let Some(candidate) = candidate
                     && same_parameters(self.signature(candidate)?, signature)
-                    && !(self.are_target_overloads(candidate, written)? && !self.own_attributes(written)?.is_empty())
+                    && (!self.are_target_overloads(candidate, written)? || self.own_attributes(written)?.is_empty())
                 {
                     matches.push(candidate);
                 }

@@ -40,7 +40,10 @@ pub(super) fn leaves<'a>(
         Some(body) if entry.kind == EntryKind::Class && at.is_none_or(|at| body.contains(at)) => {
             sema.class_index(body, identifier(entry.key))?
         }
-        _ => return Ok(found(leaf)),
+        _ => {
+            found(leaf);
+            return Ok(());
+        }
     };
     for member in index.entries.iter().filter(|member| at.is_none_or(|at| member.span.contains(at))) {
         leaves(sema, Leaf { item: leaf.item, path: leaf.path.iter().copied().chain([member]).collect() }, at, found)?;

@@ -12,6 +12,7 @@ mod leaf;
 mod marked;
 mod occurrences;
 mod pattern;
+mod reading;
 mod roots;
 mod spread;
 mod walk;
@@ -62,24 +63,6 @@ impl<'a> Sema<'a> {
             searcher.visit_roots()?;
         }
         let mut findings = searcher.finish()?;
-        if std::env::var("USN_GAPS").is_ok() {
-            // TEMPORARY
-            for fault in &findings.passed_over {
-                let t = self.tokens;
-                let s = fault.at.saturating_sub(8);
-                let x: Vec<_> = (s..s + 16)
-                    .map(|p| format!("{}{}", if p == fault.at { "@" } else { "" }, t.text(t.at(p))))
-                    .collect();
-                let d = fault.diagnostic(self);
-                eprintln!(
-                    "GAP\t{}\t{}\t{}\t{}",
-                    fault.at,
-                    d.message,
-                    x.join(" "),
-                    d.related.iter().take(2).map(|r| r.1.clone()).collect::<Vec<_>>().join(" < ")
-                );
-            }
-        }
         for (entry, at) in self.sightings.entries.take() {
             findings
                 .declared_entries

@@ -6,7 +6,8 @@
 use usn_syntax::index::lambda_introducers;
 
 use super::leaf::Leaf;
-use super::walk::{Reading, Searcher};
+use super::reading::Reading;
+use super::walk::Searcher;
 use crate::body::tour::Sight;
 use crate::body::{Piece, Reader};
 use crate::lookup::Item;

@@ -64,6 +64,7 @@ struct Reach {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Usage {
     Any,
+    Class,
     Method,
     Function,
 }
@@ -74,12 +75,15 @@ impl Reach {
         let before = if tokens.before(at) == sym::TEMPLATE { tokens.before(at - 1) } else { tokens.before(at) };
         let is_call = matches!(tokens.at(at + 1), sym::L_PAREN | sym::LT) || before == sym::AMP;
         let is_standard = before == sym::SCOPE && tokens.before(at - 1) == sym::STD;
+        let follows_type = before.is_identifier() || before.is_builtin_type() || matches!(before, sym::STAR | sym::AMP);
+        let is_parameter_name = follows_type && matches!(tokens.at(at + 1), sym::COMMA | sym::R_PAREN);
         match (self.library, self.usage) {
             (_, Usage::Function) if matches!(before, sym::DOT | sym::ARROW) => false,
             (_, Usage::Method) if is_standard => false,
+            (_, Usage::Class) if is_parameter_name => false,
             (None, _) => !is_system,
             (Some(Some(namespace)), _) if is_system && is_standard && namespace != sym::STD => false,
-            (_, Usage::Any) => true,
+            (_, Usage::Any | Usage::Class) => true,
             (_, usage) => is_call || before == sym::SCOPE && (usage == Usage::Method || !is_system),
         }
     }
@@ -159,16 +163,6 @@ impl<'a> Spreader<'_, 'a> {
                 self.spreads_from_head(&leaf, at)
             };
             if spreads && self.spread.insert(entry.at) {
-                if std::env::var("USN_HEAT").is_ok() {
-                    let t = self.sema.tokens;
-                    eprintln!(
-                        "HEAT {} {:?} {} by {}",
-                        leaf.path.iter().map(|e| t.text(t.at(e.at))).collect::<Vec<_>>().join("::"),
-                        entry.kind,
-                        is_in_body,
-                        (at - 2..at + 2).map(|p| t.text(t.at(p))).collect::<Vec<_>>().join(" ")
-                    );
-                } // TEMPORARY
                 self.spread_from(&leaf, is_in_body);
             }
             let is_bare_declaration = is_function(entry)
@@ -319,7 +313,7 @@ impl<'a> Spreader<'_, 'a> {
             // The name may be hot already as a function's, and now means more.
             self.pending.extend(self.uses.of(class).filter(|&at| self.heat.is_in(Span::new(at, at + 1))));
         }
-        self.spread_name(class, Reach { library, usage: Usage::Any });
+        self.spread_name(class, Reach { library, usage: Usage::Class });
     }
 
     /// An operator template that takes anything may be meant wherever the user writes its token.

@@ -77,7 +77,10 @@ pub(crate) fn answer_with(
         Err(diagnostics) => return Unit::unanswered(file, diagnostics),
     };
     let mut unit = source.unit();
-    let answered = analyse(&source, question, options, scheme, |analysis| fill(analysis, &mut unit));
+    let answered = analyse(&source, question, options, scheme, |analysis| {
+        unit.diagnostics.extend(analysis.passed_over());
+        fill(analysis, &mut unit)
+    });
     unit.answered = answered.is_ok();
     unit.diagnostics.extend(answered.err().map(|failure| *failure));
     unit
@@ -128,6 +131,18 @@ impl<'s, 'a> Analysis<'s, 'a> {
     /// A mangler for what the graph holds. Its `stable` names are whole only if the analysis is of that scheme.
     pub fn mangler(&self, scheme: Scheme) -> Mangler<'_, 'a> {
         Mangler::new(self.program, &self.graph, scheme.into(), self.places)
+    }
+
+    /// What an exhaustive search could not read, although pruning shows that it has no bearing on the answer.
+    fn passed_over(&self) -> Option<Diagnostic> {
+        let faults = &self.findings.passed_over;
+        let first = faults.first()?.diagnostic(self.program);
+        let message = format!(
+            "{} pieces of code that lead to no kernel were passed over; the first: {}",
+            faults.len(),
+            first.message
+        );
+        Some(self.source.publish(&usn_base::Diagnostic { severity: usn_base::Severity::Note, message, ..first }))
     }
 
     /// In source order, each value once for each place.

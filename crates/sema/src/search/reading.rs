@@ -1,0 +1,330 @@
+//! What one definition uses: its pieces are typed only where they are hot or mention a carrier.
+
+use super::Goal;
+use super::walk::{Searcher, Use};
+use crate::body::tour::Sight;
+use crate::body::{Piece, Reader};
+use crate::prelude::*;
+
+/// The reading of one definition, with the lambdas and the local classes in it.
+pub(super) struct Reading<'r, 's, 'a> {
+    pub searcher: &'r mut Searcher<'s, 'a>,
+    pub uses: Vec<Use<'a>>,
+    /// A carrier may be in sight, so names have to be looked up.
+    has_carrier: bool,
+    is_discarded: bool,
+}
+
+impl<'r, 's, 'a> Reading<'r, 's, 'a> {
+    pub fn new(searcher: &'r mut Searcher<'s, 'a>, has_carrier: bool) -> Self {
+        Self { searcher, uses: Vec::new(), has_carrier, is_discarded: false }
+    }
+
+    pub fn declaration(&mut self, decl: Decl<'a>) -> Answer<'a, ()> {
+        match decl.kind {
+            DeclKind::Function => self.function(decl),
+            DeclKind::Class => self.class(decl),
+            _ => self.initializer(decl),
+        }
+    }
+
+    fn is_unpruned(&self) -> bool {
+        self.has_carrier || self.searcher.heat.is_everywhere()
+    }
+
+    fn function(&mut self, function: Decl<'a>) -> Answer<'a, ()> {
+        let sema = self.searcher.sema;
+        if let Some(definition) = sema.definition(function)?.filter(|definition| definition.body.is_some()) {
+            sema.walk_definition(definition, self)?;
+        }
+        if self.is_unpruned() {
+            sema.implied_operations(function)?.iter().try_for_each(|operation| self.uses_of(operation))?;
+        }
+        Ok(())
+    }
+
+    /// An object of a class needs its destructor and its virtual functions, and its assertions are checked.
+    fn class(&mut self, class: Decl<'a>) -> Answer<'a, ()> {
+        let sema = self.searcher.sema;
+        let Some(body) = (if self.is_unpruned() { sema.class_body(class)? } else { None }) else { return Ok(()) };
+        self.uses.push((sema.destructor(class)?, class.at));
+        self.uses.extend(sema.bases(class)?.iter().map(|base| (base.class, class.at)));
+        for (index, entry) in body.index.entries.iter().enumerate() {
+            let may_override = entry.kind == EntryKind::Value
+                && entry.heads.is_empty()
+                && entry.flags.contains(EntryFlags::CALL_SHAPED)
+                && sema.is_polymorphic(class)?;
+            if may_override
+                && let function = sema.member_decl(body, index)?
+                && sema.is_virtual(function)?
+            {
+                self.uses.push((function, class.at));
+            } else if entry.kind == EntryKind::StaticAssert
+                && self.searcher.heat.is_in(entry.span)
+                && !self.skips_dead_code()
+            {
+                self.assertion(entry, body.scope())?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn assertion(&mut self, entry: &'a Entry<'a>, scope: Scope<'a>) -> Answer<'a, ()> {
+        let sema = self.searcher.sema;
+        let declaration = sema.parse_declaration(entry.declaration(), scope)?;
+        let mut sights = Vec::new();
+        sema.tour_declaration(declaration, scope, &mut keep_bodies(&mut sights))?;
+        self.enter(&sights)?;
+        self.constant_parts(declaration, scope)
+    }
+
+    /// An assertion and an alias evaluate nothing at run time, but may deduce a result or read a name.
+    fn constant_parts(&mut self, declaration: &'a ast::Declaration<'a>, scope: Scope<'a>) -> Answer<'a, ()> {
+        let sema = self.searcher.sema;
+        match *declaration {
+            ast::Declaration::StaticAssert(span) => sema
+                .parse_arguments(span, scope)?
+                .iter()
+                .take(1)
+                .try_for_each(|test| self.uses_of(sema.expr(test, scope)?)),
+            ast::Declaration::Simple(simple) if simple.specifiers.keywords.contains(ast::Keywords::TYPEDEF) => simple
+                .declarators
+                .iter()
+                .try_for_each(|init| sema.declared_type(simple.specifiers, &init.declarator, scope).map(drop)),
+            _ => Ok(()),
+        }
+    }
+
+    /// That of a variable, a field or a parameter.
+    fn initializer(&mut self, decl: Decl<'a>) -> Answer<'a, ()> {
+        let sema = self.searcher.sema;
+        let (mut sights, mut is_needed) =
+            (Vec::new(), decl.kind == DeclKind::Variable && self.searcher.carries(sema.type_of(decl)?)?);
+        if let Some((initializer, scope)) = sema.initial_syntax(decl)?
+            && self.wants(initializer.span(), scope)?
+        {
+            sema.tour_initializer(initializer, scope, &mut keep_bodies(&mut sights))?;
+            is_needed |= self.is_wanted_outside(&sights, initializer.span(), scope)?;
+        }
+        self.enter(&sights)?;
+        if is_needed && let Some(value) = sema.initializer(decl)? {
+            self.uses_of(value)?;
+        }
+        Ok(())
+    }
+
+    /// The body of a lambda that is not generic is read where it stands, so it is no reason to type what is around it.
+    fn is_wanted_outside(
+        &mut self,
+        sights: &[(Sight<'a>, Scope<'a>)],
+        span: Span,
+        scope: Scope<'a>,
+    ) -> Answer<'a, bool> {
+        let sema = self.searcher.sema;
+        let mut bodies: Few<Span> = Few::new();
+        for (sight, _) in sights {
+            match *sight {
+                Sight::Closure(closure)
+                    if !self.searcher.heat.is_everywhere() && !self.searcher.class_carries(closure)? =>
+                {
+                    bodies.extend(sema.lambda(closure).map(|lambda| lambda.body))
+                }
+                _ => {}
+            }
+        }
+        bodies.sort_by_key(|body| body.start);
+        let mut start = span.start;
+        for body in bodies.into_iter().chain([Span::new(span.end, span.end)]) {
+            if start < body.start && self.wants(Span::new(start, body.start), scope)? {
+                return Ok(true);
+            }
+            start = start.max(body.end);
+        }
+        Ok(false)
+    }
+
+    /// Reads the bodies that stand within a piece.
+    fn enter(&mut self, sights: &[(Sight<'a>, Scope<'a>)]) -> Answer<'a, ()> {
+        let sema = self.searcher.sema;
+        for &(sight, scope) in sights {
+            match sight {
+                // Such a body is read when it is called, which takes following the object.
+                Sight::Closure(_) | Sight::Tag(_) if self.searcher.goal == Goal::Emitted => self.has_carrier = true,
+                Sight::Closure(closure) => {
+                    let operator = sema.call_operator(closure)?;
+                    if operator.kind == DeclKind::FunctionTemplate && !sema.tokens.is_system(closure.at) {
+                        self.pattern(operator);
+                    }
+                    if operator.kind == DeclKind::Function
+                        && let Some(definition) = sema.definition(operator)?
+                    {
+                        let was_discarded = std::mem::take(&mut self.is_discarded);
+                        let outcome = self.nested(operator, |reading| sema.walk_definition(definition, reading));
+                        self.is_discarded = was_discarded;
+                        outcome?;
+                    }
+                }
+                Sight::Tag(
+                    tag @ ast::Tag {
+                        body: Some(body),
+                        key: ast::TagKey::Class | ast::TagKey::Struct | ast::TagKey::Union,
+                        ..
+                    },
+                ) if self.wants(*body, scope)? => self.local_class(sema.tag_decl(tag, scope)?)?,
+                Sight::Statements(body) => sema.walk_block(body, scope, self)?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn nested(&mut self, function: Decl<'a>, work: impl FnOnce(&mut Self) -> Answer<'a, ()>) -> Answer<'a, ()> {
+        let had_carrier = self.has_carrier;
+        let text = self.searcher.sema.suffix(function)?.into_iter().flat_map(|suffix| suffix.parameters);
+        self.has_carrier |= text.into_iter().any(|parameter| self.searcher.heat.is_in(parameter.ty.span));
+        let outcome = work(self);
+        self.has_carrier = had_carrier;
+        outcome
+    }
+
+    /// The members of a local class are instantiated with the function around it.
+    fn local_class(&mut self, class: Decl<'a>) -> Answer<'a, ()> {
+        let sema = self.searcher.sema;
+        let Some(body) = sema.class_body(class)? else { return Ok(()) };
+        for (index, entry) in body.index.entries.iter().enumerate() {
+            if !matches!(entry.kind, EntryKind::Value | EntryKind::Class) || !self.wants(entry.span, body.outer)? {
+                continue;
+            }
+            match sema.member_decl(body, index)? {
+                member if member.kind == DeclKind::Class => self.local_class(member)?,
+                member if member.kind == DeclKind::Function => {
+                    self.nested(member, |reading| reading.function(member))?
+                }
+                member if member.kind == DeclKind::Field => self.initializer(member)?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Operands come before what is done with them.
+    fn uses_of(&mut self, expr: &'a Expr<'a>) -> Answer<'a, ()> {
+        let (mut outcome, dead) = (Ok(()), self.dead_operand(expr));
+        expr.for_each_operand(|operand| {
+            if dead.is_none_or(|dead| !std::ptr::eq(dead, operand)) {
+                outcome = outcome.and_then(|()| self.uses_of(operand));
+            }
+        });
+        outcome?;
+        let used = match expr.kind {
+            ExprKind::Call { function, .. }
+            | ExprKind::Construct { constructor: function, .. }
+            | ExprKind::Function(function)
+            | ExprKind::Uses(function)
+            | ExprKind::Default(function) => Some(function),
+            ExprKind::Constant(
+                &(Value::Member(decl) | Value::Address(&Address { base: AddressBase::Decl(decl), .. })),
+            )
+            | ExprKind::Variable(decl) => Some(decl).filter(|decl| {
+                decl.kind != DeclKind::Field
+                    && !decl.has(DeclFlags::AUTOMATIC)
+                    && (decl.is_function() || !decl.parent.is_some_and(Decl::is_function))
+            }),
+            ExprKind::Lambda(closure) if self.has_carrier => {
+                let sema = self.searcher.sema;
+                sema.capture_initializers(closure)?.iter().try_for_each(|value| self.uses_of(value))?;
+                None
+            }
+            _ => None,
+        };
+        self.uses.extend(used.map(|used| (used, expr.at)));
+        if let Some(class) = expr.ty.class().filter(|class| !expr.is_glvalue() && !class.has(DeclFlags::CLOSURE))
+            && (self.searcher.heat.is_everywhere() || self.searcher.class_carries(class)?)
+        {
+            self.uses.push((class, expr.at));
+        }
+        Ok(())
+    }
+
+    /// The operand that a constant test keeps from being emitted.
+    fn dead_operand(&self, expr: &'a Expr<'a>) -> Option<&'a Expr<'a>> {
+        let holds = |test| self.searcher.sema.folded(test).map(|value| value != 0);
+        match expr.kind {
+            _ if !self.skips_dead_code() => None,
+            ExprKind::Conditional(test, then, otherwise) => Some(if holds(test)? { otherwise } else { then }),
+            ExprKind::Binary(Operator::And, test, rest) => (!holds(test)?).then_some(rest),
+            ExprKind::Binary(Operator::Or, test, rest) => holds(test)?.then_some(rest),
+            _ => None,
+        }
+    }
+
+    fn piece(&mut self, piece: Piece<'a>) -> Answer<'a, ()> {
+        let (sema, mut sights) = (self.searcher.sema, Vec::new());
+        sema.tour(piece, &mut keep_bodies(&mut sights))?;
+        // A lambda's body is not discarded with the statement around it, but a local class's members are.
+        let was_discarded = self.is_discarded;
+        self.is_discarded |= piece.is_discarded;
+        let entered = self.enter(&sights);
+        let is_discarded = std::mem::replace(&mut self.is_discarded, was_discarded);
+        entered?;
+        if !self.is_wanted_outside(&sights, piece.span, piece.scope)? {
+            return Ok(());
+        }
+        if let Some(declaration) = sema.piece_declaration(piece)?.filter(|_| !self.skips_dead_code()) {
+            self.constant_parts(declaration, piece.scope)?;
+        }
+        let (variables, exprs) = sema.type_piece(piece)?;
+        for variable in variables {
+            self.has_carrier |=
+                !self.searcher.heat.is_everywhere() && self.searcher.carries(sema.type_of(variable)?)?;
+        }
+        exprs.into_iter().try_for_each(|expr| if is_discarded { self.formal_uses_of(expr) } else { self.uses_of(expr) })
+    }
+
+    /// What a discarded statement or a pattern names need not be defined, unless a constant expression could need
+    /// it, \[expr.const\]. A default argument or member initializer is instantiated all the same.
+    pub fn formal_uses_of(&mut self, expr: &'a Expr<'a>) -> Answer<'a, ()> {
+        let first = self.uses.len();
+        if !self.skips_dead_code() {
+            self.uses_of(expr)?;
+        }
+        let (sema, named) = (self.searcher.sema, self.uses.split_off(first));
+        for (decl, at) in named {
+            let is_needed = match decl.kind {
+                DeclKind::Function => decl.has(DeclFlags::CONSTEXPR),
+                DeclKind::Variable => {
+                    sema.is_potentially_constant(decl)?
+                        || matches!(sema.declarator(decl)?.specifiers.ty, ast::TypeSpecifier::Auto { .. })
+                }
+                kind => kind != DeclKind::Class,
+            };
+            self.uses.extend(is_needed.then_some((decl, at)));
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Reader<'a> for Reading<'_, '_, 'a> {
+    fn wants(&mut self, span: Span, scope: Scope<'a>) -> Answer<'a, bool> {
+        Ok(self.searcher.heat.is_in(span) || self.has_carrier && self.searcher.mentions_carrier(span, scope)?)
+    }
+
+    fn skips_dead_code(&self) -> bool {
+        self.searcher.goal == Goal::Emitted
+    }
+
+    fn read(&mut self, piece: Piece<'a>) -> Answer<'a, ()> {
+        let outcome = self.piece(piece);
+        self.searcher.tolerate(outcome)
+    }
+}
+
+/// Collects what a tour meets that has statements or members of its own.
+fn keep_bodies<'a>(sights: &mut Vec<(Sight<'a>, Scope<'a>)>) -> impl FnMut(Sight<'a>, Scope<'a>) -> Answer<'a, ()> {
+    |sight, scope| {
+        sights.extend(
+            matches!(sight, Sight::Closure(_) | Sight::Tag(_) | Sight::Statements(_)).then_some((sight, scope)),
+        );
+        Ok(())
+    }
+}
