@@ -56,7 +56,11 @@ impl Generator {
         let (head, scope, variable) = if self.one_in(4) {
             // It does so between the specializations of one variable template too.
             let argument = if self.profile == Profile::Stable { "long" } else { "@T" };
-            ("template <class T> ", Scope::default().with_type("T"), format!("{path}{name}<{argument}>"))
+            (
+                "template <class T> ",
+                Scope { is_in_lambda_template: true, ..Scope::default().with_type("T") },
+                format!("{path}{name}<{argument}>"),
+            )
         } else {
             (
                 self.pick(&["", "static ", "inline ", "inline const ", "const "]),

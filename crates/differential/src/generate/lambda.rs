@@ -20,7 +20,7 @@ impl Generator {
     pub(super) fn lambda(&mut self, scope: &Scope) -> Lambda {
         let (captures, mut inner) = self.captures(scope);
         let signature = self.signature(&mut inner);
-        inner.is_in_generic_lambda |= signature.text.contains("auto") || signature.text.starts_with('<');
+        inner.is_in_lambda_template |= signature.text.contains("auto") || signature.text.starts_with('<');
         let mut body = if self.one_in(2) { self.statements(&mut inner) } else { Vec::new() };
         let mut head = format!("[{captures}]{}", signature.text);
         if self.one_in(3) {

@@ -57,7 +57,8 @@ struct Scope {
     pack: Option<String>,
     has_this: bool,
     is_templated: bool,
-    is_in_generic_lambda: bool,
+    /// In a generic lambda, or in one that initializes a variable template.
+    is_in_lambda_template: bool,
     /// How many blocks lie around it.
     depth: u32,
 }

@@ -138,8 +138,8 @@ impl Generator {
         let text = match (self.rng.u32(..7), self.pick_from(&scope.objects)) {
             (0, _) => format!("enum class {name} {{ only }};"),
             (1 | 2, Some(object)) => format!("auto copy{name} = {object};\nusing {name} = decltype(copy{name});"),
-            // Clang 11 and 13 give a generic lambda in such a class the outer lambda's arguments.
-            _ if scope.is_in_generic_lambda && matches!(self.profile, Profile::Stable | Profile::Location) => {
+            // Clang 11 and 13 substitute the wrong level of template arguments into the members of such a class.
+            _ if scope.is_in_lambda_template && matches!(self.profile, Profile::Stable | Profile::Location) => {
                 format!("struct {name} {{}};")
             }
             (3, _) if self.allows_ambiguous_classes() => {
