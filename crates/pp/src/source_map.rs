@@ -93,6 +93,7 @@ impl Trail {
 pub struct SourceMap {
     files: Vec<File>,
     line_starts: Vec<OnceLock<Vec<u32>>>,
+    conditionals: Vec<OnceLock<Vec<ConditionalDirective>>>,
     trail: Trail,
     origins: Vec<Origin>,
     expansions: Vec<Expansion>,
@@ -123,7 +124,8 @@ impl SourceMap {
         pack: Option<Pack>,
     ) -> Self {
         let line_starts = vec![OnceLock::new(); files.len()];
-        Self { files, line_starts, trail, origins, expansions, definitions, pack: pack.map(Arc::new) }
+        let conditionals = vec![OnceLock::new(); files.len()];
+        Self { files, line_starts, conditionals, trail, origins, expansions, definitions, pack: pack.map(Arc::new) }
     }
 
     /// The physical place; for text from a macro, where the outermost macro was used.
@@ -204,14 +206,17 @@ impl SourceMap {
     fn conditions_at(&self, file: FileId, offset: usize, is_included: bool) -> Vec<Condition> {
         let text = self.text(file);
         let mut open: Vec<(ConditionalDirective, Option<ConditionalDirective>)> = Vec::new();
-        let mut at = 0;
-        while let Some(found) = skim::next_conditional(text, at).filter(|found| found.hash < offset) {
+        let find_all = || {
+            std::iter::successors(skim::next_conditional(text, 0), |found| skim::next_conditional(text, found.name.end))
+                .collect()
+        };
+        let directives = self.conditionals.get(file.0 as usize).map_or(&[][..], |known| known.get_or_init(find_all));
+        for &found in directives.iter().take_while(|found| found.hash < offset) {
             match (found.nesting, open.last_mut()) {
                 (Nesting::Opens, _) => open.push((found, None)),
                 (Nesting::Branches, Some(group)) => group.1 = Some(found),
                 _ => drop(open.pop()),
             }
-            at = found.name.end;
         }
         let is_guarded = is_included && self.files.get(file.0 as usize).is_some_and(|file| file.guard.is_some());
         let describe = |found: ConditionalDirective| (self.place_at(file, found.hash), directive_text(text, found));

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use usn_base::Pos;
 use usn_model::{Answer, Arg, Bound, Decl, DeclFlags, Printer, Program, Quals, Type, TypeKind, flattened};
 
@@ -157,18 +157,18 @@ pub fn sycl_type<'a>(program: &dyn Program<'a>, class: Decl<'a>) -> Answer<'a, O
 pub struct Shapes<'a, 'i> {
     inquiry: &'i dyn Inquiry<'a>,
     known: FxHashMap<Type<'a>, Arc<Shape>>,
-    split: FxHashSet<Decl<'a>>,
+    is_split: Box<dyn Fn(Decl<'a>) -> bool + 'i>,
 }
 
 impl<'a, 'i> Shapes<'a, 'i> {
     pub fn new(inquiry: &'i dyn Inquiry<'a>) -> Self {
-        Self { inquiry, known: FxHashMap::default(), split: FxHashSet::default() }
+        Self { inquiry, known: FxHashMap::default(), is_split: Box::new(|_| false) }
     }
 
-    /// Has these classes split although they hold no special type.
+    /// Has some classes split although they hold no special type.
     #[must_use]
-    pub fn splitting(self, classes: impl Iterator<Item = Decl<'a>>) -> Self {
-        Self { split: classes.collect(), ..self }
+    pub fn splitting(self, is_split: impl Fn(Decl<'a>) -> bool + 'i) -> Self {
+        Self { is_split: Box::new(is_split), ..self }
     }
 
     pub fn of(&mut self, ty: Type<'a>, at: Pos) -> Answer<'a, Arc<Shape>> {
@@ -196,7 +196,7 @@ impl<'a, 'i> Shapes<'a, 'i> {
         let plain =
             |pointee: Type<'a>| program.store().pointer(program.store().with_quals(pointee, pointee.cv() & Quals::CV));
         let text = short_type(program, ty.pointee().map_or(ty, plain));
-        let is_split = holds_special || ty.class().is_some_and(|class| self.split.contains(&class));
+        let is_split = holds_special || ty.class().is_some_and(&self.is_split);
         let shape = Arc::new(Shape { ty: text, size, holds_special, is_split, is_library, form });
         self.known.insert(ty, shape.clone());
         Ok(shape)

@@ -35,17 +35,18 @@ pub(crate) fn enumerator(kind: ParamKind) -> &'static str {
     }
 }
 
-/// The size of the object of the kernel at `index`, and its parameters; none for a kernel of another language.
-pub fn kernel_params<'a>(
-    inquiry: &dyn Inquiry<'a>,
-    kernels: &[KernelUse<'a>],
-    index: usize,
-) -> Answer<'a, Option<(u64, Vec<Param>)>> {
-    if kernels[index].sycl.is_none() {
-        return Ok(None);
-    }
-    let object = Object::of(inquiry, &mut crate::earlier::shapes_for(inquiry, kernels, index), &kernels[index])?;
-    Ok(Some((object.shape.size, object.params(&object.shape))))
+/// The size of a kernel's object, and its parameters.
+type Passed = (u64, Vec<Param>);
+
+/// For each of a unit's kernels, in order of first use; none for a kernel of another language.
+pub fn kernel_params<'a>(inquiry: &dyn Inquiry<'a>, kernels: &[KernelUse<'a>]) -> Answer<'a, Vec<Option<Passed>>> {
+    let order = crate::earlier::Order::new(kernels);
+    let passed = |(index, kernel): (usize, &KernelUse<'a>)| {
+        let object =
+            kernel.sycl.map(|_| Object::of(inquiry, &mut order.shapes_for(inquiry, index), kernel)).transpose()?;
+        Ok(object.map(|object| (object.shape.size, object.params(&object.shape))))
+    };
+    kernels.iter().enumerate().map(passed).collect()
 }
 
 /// What a kernel is passed.

@@ -66,8 +66,8 @@ pub(crate) fn add_params<'a>(
 ) -> Answer<'a, ()> {
     let inquiry = Inquirer::new(analysis);
     let uses: Vec<_> = named.iter().map(|named| named.kernel).collect();
-    for (index, kernel) in kernels.iter_mut().enumerate() {
-        if let Some((size, params)) = usn_sycl::kernel_params(&inquiry, &uses, index)? {
+    for (kernel, passed) in kernels.iter_mut().zip(usn_sycl::kernel_params(&inquiry, &uses)?) {
+        if let Some((size, params)) = passed {
             (kernel.size, kernel.params) = (Some(size), Some(params.into_iter().map(param).collect()));
         }
     }

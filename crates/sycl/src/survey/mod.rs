@@ -66,10 +66,10 @@ pub(crate) struct Kernel {
 /// Surveys the SYCL kernels among those that a search found, each given with its mangled name.
 pub fn survey<'a>(inquiry: &dyn Inquiry<'a>, kernels: &[(KernelUse<'a>, &str)], lookup: Lookup) -> Answer<'a, Survey> {
     let uses: Vec<_> = kernels.iter().map(|(kernel, _)| *kernel).collect();
-    let mut survey = Survey::default();
+    let (mut survey, order) = (Survey::default(), crate::earlier::Order::new(&uses));
     for (index, (kernel, mangled)) in kernels.iter().enumerate() {
         if let Some(types) = kernel.sycl {
-            let mut shapes = crate::earlier::shapes_for(inquiry, &uses, index);
+            let mut shapes = order.shapes_for(inquiry, index);
             survey.kernels.push(survey_kernel(inquiry, &mut shapes, kernel, types, mangled, lookup)?);
         }
     }
