@@ -54,7 +54,7 @@ impl Verdict {
         self.fatal.extend(names::duplicates(survey));
         for kernel in &survey.kernels {
             self.fatal.extend(kernel.faults.iter().map(|fault| kernel.traced(fault.clone())));
-            names::judge(kernel, survey, lookup, self);
+            names::judge(kernel, lookup, self);
         }
     }
 

@@ -7,7 +7,7 @@ use super::Verdict;
 use crate::survey::{Flaw, Kernel};
 use crate::{Finding, Lookup, Survey};
 
-pub(super) fn judge(kernel: &Kernel, survey: &Survey, lookup: Lookup, verdict: &mut Verdict) {
+pub(super) fn judge(kernel: &Kernel, lookup: Lookup, verdict: &mut Verdict) {
     let Some(spelling) = &kernel.spelling else { return };
     let misspelled = |what: &str| {
         let message =
@@ -33,12 +33,6 @@ pub(super) fn judge(kernel: &Kernel, survey: &Survey, lookup: Lookup, verdict: &
             }
             Flaw::Unspellable(what) | Flaw::Misspelled(what) => verdict.repairable.push(misspelled(what)),
         }
-    }
-    let plain = |kernel: &Kernel| kernel.name_text.replace("(anonymous namespace)::", "");
-    if kernel.name_text.contains("(anonymous namespace)::")
-        && survey.kernels.iter().any(|other| other.name_text != kernel.name_text && plain(other) == plain(kernel))
-    {
-        verdict.repairable.push(misspelled("a class of an anonymous namespace that has a namesake outside it"));
     }
 }
 

@@ -7,7 +7,7 @@ mod wrapped;
 
 use std::hash::BuildHasher;
 
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use usn_base::{Pos, Side, sym};
 use usn_model::{Answer, Decl, DeclFlags, Frame, KernelUse, Program, Type};
 
@@ -73,6 +73,7 @@ pub fn survey<'a>(inquiry: &dyn Inquiry<'a>, kernels: &[(KernelUse<'a>, &str)], 
             survey.kernels.push(survey_kernel(inquiry, &mut shapes, kernel, types, mangled, lookup)?);
         }
     }
+    mark_namesakes(&mut survey.kernels);
     let tokens = inquiry.program().tokens();
     let function_property = tokens.symbols.find(b"add_ir_attributes_function");
     for at in users_positions(inquiry.program()) {
@@ -87,6 +88,23 @@ pub fn survey<'a>(inquiry: &dyn Inquiry<'a>, kernels: &[(KernelUse<'a>, &str)], 
         }
     }
     Ok(survey)
+}
+
+/// Declared ahead of the file, a class of an anonymous namespace would make each use of its namesake ambiguous.
+fn mark_namesakes(kernels: &mut [Kernel]) {
+    let plain = |kernel: &Kernel| kernel.name_text.replace("(anonymous namespace)::", "");
+    let mut names = FxHashMap::<_, FxHashSet<_>>::default();
+    for kernel in &*kernels {
+        names.entry(plain(kernel)).or_default().insert(kernel.name_text.clone());
+    }
+    for kernel in kernels {
+        let plain = plain(kernel);
+        if let Some(spelling) =
+            kernel.spelling.as_mut().filter(|_| plain != kernel.name_text && names[&plain].len() > 1)
+        {
+            spelling.flaws.push(Flaw::Unspellable("a class of an anonymous namespace that has a namesake outside it"));
+        }
+    }
 }
 
 fn users_positions<'a>(program: &dyn Program<'a>) -> impl Iterator<Item = Pos> + 'a {
