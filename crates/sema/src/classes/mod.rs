@@ -1,6 +1,7 @@
 //! Classes, \[class\]: finding a definition, and declaring its members one at a time.
 
 mod bases;
+mod comparisons;
 mod enums;
 mod properties;
 mod special;
@@ -20,6 +21,7 @@ pub(crate) struct Tables<'a> {
     all_bases: Table<'a, Decl<'a>, &'a [Base<'a>]>,
     constructors: Table<'a, Decl<'a>, &'a [Decl<'a>]>,
     assignments: Table<'a, Decl<'a>, &'a [Decl<'a>]>,
+    equalities: Table<'a, Decl<'a>, Decl<'a>>,
     destructors: Table<'a, Decl<'a>, Decl<'a>>,
     conversions: Table<'a, Decl<'a>, &'a [Decl<'a>]>,
     inherited: Table<'a, (Decl<'a>, Decl<'a>), Decl<'a>>,

@@ -108,11 +108,11 @@ impl<'a> Sema<'a> {
             || {
                 let Some(definition) = self.definition(function)?.filter(|definition| definition.body.is_some()) else {
                     return match function.has(DeclFlags::DEFAULTED) {
-                        true => self.gap(function.at, "the result of a defaulted `{}` is not deduced", function),
+                        true => self.comparison_category(function),
                         false => self.ill(function.at, "`{}` has no body to deduce its return type from", function),
                     };
                 };
-                self.sight_deduction(function);
+                self.sight_instantiation(function);
                 self.instantiating(function, || match self.first_return(definition)? {
                     Some((Some(value), scope)) => {
                         self.deduce_from_expression(declared, self.parse_expression(value, scope)?, scope)

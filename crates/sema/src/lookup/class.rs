@@ -45,6 +45,9 @@ impl<'a> Sema<'a> {
         if key == Key::Operator(Operator::Assign) {
             gathered.add(Found::Functions(self.implicit_assignments(body.class)?), wanted);
         }
+        if key == Key::Operator(Operator::Equal) {
+            borrowed.extend(self.implicit_equality(body)?);
+        }
         gathered.add(Found::Functions(self.slice(&borrowed)), wanted);
         let Key::Identifier(name) = key else { return self.settle(gathered, body.tag.at) };
         if body.class.identifier() == Some(name) {

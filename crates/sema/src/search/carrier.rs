@@ -101,6 +101,9 @@ impl<'a> Searcher<'_, 'a> {
     /// if the text mentions one of those, or is hot.
     pub fn mentions_carrier(&mut self, span: Span, scope: Scope<'a>) -> Answer<'a, bool> {
         let (sema, tokens) = (self.sema, self.sema.tokens);
+        // A body sees the whole of its class, which its parameters do not.
+        let scope =
+            if matches!(scope.kind, ScopeKind::Prototype { .. }) { sema.block_scope(scope, &[]) } else { scope };
         for at in span.positions() {
             let token = tokens.at(at);
             let found = match token {
@@ -112,13 +115,9 @@ impl<'a> Searcher<'_, 'a> {
                     continue;
                 }
                 _ => {
-                    sema.lookup_while(
-                        Key::Identifier(token),
-                        span.start.max(at.min(span.end)),
-                        scope,
-                        Wanted::Any,
-                        |scope| !matches!(scope.kind, ScopeKind::Namespace),
-                    )?
+                    sema.lookup_while(Key::Identifier(token), at, scope, Wanted::Any, |scope| {
+                        !matches!(scope.kind, ScopeKind::Namespace)
+                    })?
                     .0
                 }
             };

@@ -20,6 +20,12 @@ impl<'a> Leaf<'a> {
         self.path[self.path.len() - 1]
     }
 
+    /// It has a body, or is defaulted outside its class.
+    pub fn defines_function(&self, tokens: &usn_base::Tokens) -> bool {
+        let entry = self.entry();
+        entry.body.is_some() || entry.qualifier.is_some() && tokens.before(entry.span.end) == sym::DEFAULT
+    }
+
     pub fn is_templated(&self) -> bool {
         self.path.iter().any(|entry| {
             entry.flags.contains(EntryFlags::AUTO_PARAMETER)

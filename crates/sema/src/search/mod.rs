@@ -46,8 +46,8 @@ enum Goal {
 pub(crate) struct Sightings<'a> {
     /// Specializations of templates that may be entries.
     entries: RefCell<Vec<(Decl<'a>, Pos)>>,
-    /// Functions that were instantiated for their result's type.
-    deduced: RefCell<Vec<Decl<'a>>>,
+    /// Functions that were instantiated for their result's type, or by being a template argument.
+    instantiated: RefCell<Vec<Decl<'a>>>,
     evaluations: RefCell<Vec<(Pos, Type<'a>)>>,
 }
 
@@ -99,8 +99,8 @@ impl<'a> Sema<'a> {
         Ok(())
     }
 
-    pub(crate) fn sight_deduction(&self, function: Decl<'a>) {
-        self.sightings.deduced.borrow_mut().push(function);
+    pub(crate) fn sight_instantiation(&self, function: Decl<'a>) {
+        self.sightings.instantiated.borrow_mut().push(function);
     }
 
     pub(crate) fn sight_evaluation(&self, ty: Type<'a>, site: Site<'a>) {

@@ -87,7 +87,7 @@ impl<'a> Searcher<'_, 'a> {
                 })?;
             }
         }
-        self.follow_deduced()
+        self.follow_sighted()
     }
 }
 

@@ -95,6 +95,12 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
         }
     }
 
+    /// A default argument or member initializer uses what it names only where it is used itself.
+    pub fn unused_default(&mut self, decl: Decl<'a>) -> Answer<'a, ()> {
+        self.is_discarded = true;
+        self.initializer(decl)
+    }
+
     /// That of a variable, a field or a parameter.
     fn initializer(&mut self, decl: Decl<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
@@ -108,7 +114,7 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
         }
         self.enter(&sights)?;
         if is_needed && let Some(value) = sema.initializer(decl)? {
-            self.uses_of(value)?;
+            if self.is_discarded { self.formal_uses_of(value)? } else { self.uses_of(value)? }
         }
         Ok(())
     }

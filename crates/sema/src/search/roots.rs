@@ -12,7 +12,7 @@ impl<'a> Searcher<'_, 'a> {
     pub fn visit_roots(&mut self) -> Answer<'a, ()> {
         let sema = self.sema;
         for root in std::mem::take(&mut self.heat.roots) {
-            let outcome = self.visit_root(&root).and_then(|()| self.follow_deduced());
+            let outcome = self.visit_root(&root).and_then(|()| self.follow_sighted());
             self.tolerate(outcome)?;
         }
         // A class's members may be hot although nothing in its instantiation is.
@@ -41,12 +41,17 @@ impl<'a> Searcher<'_, 'a> {
         if decl.kind == DeclKind::Function {
             for parameter in sema.declared_parameters(decl)? {
                 if sema.initial_syntax(parameter)?.is_some_and(|(default, _)| self.heat.is_in(default.span())) {
-                    self.visit(parameter, parameter.at, true)?;
+                    self.read(false, |reading| reading.unused_default(parameter))?;
                 }
             }
         }
         match decl.kind {
-            DeclKind::Function if entry.body.is_none() && !entry.flags.contains(EntryFlags::INSTANTIATION) => Ok(()),
+            DeclKind::Field => self.read(false, |reading| reading.unused_default(decl)),
+            DeclKind::Function
+                if !root.defines_function(sema.tokens) && !entry.flags.contains(EntryFlags::INSTANTIATION) =>
+            {
+                Ok(())
+            }
             DeclKind::Function => self.visit(sema.first_declaration(decl)?, entry.at, true),
             DeclKind::Binding if let Source::Binding { object, .. } = sema.info(decl).source => {
                 self.visit(object, entry.at, true)

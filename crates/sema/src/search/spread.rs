@@ -145,8 +145,8 @@ impl<'a> Spreader<'_, 'a> {
             if entry.kind == EntryKind::Unknown {
                 return self.sema.fatal(Code::Syntax, entry.span.start, "this declaration is not understood", ());
             }
-            // The name that a declaration declares is no use of it.
-            if at == entry.at && !entry.flags.contains(EntryFlags::INSTANTIATION)
+            // The name that a declaration declares is no use of it. A constructor's is its class's.
+            if at == entry.at && !entry.flags.contains(EntryFlags::INSTANTIATION) && entry.key != Key::Constructor
                 || entry.kind == EntryKind::ClassMention
             {
                 continue;
@@ -166,7 +166,7 @@ impl<'a> Spreader<'_, 'a> {
                 self.spread_from(&leaf, is_in_body);
             }
             let is_bare_declaration = is_function(entry)
-                && entry.body.is_none()
+                && !leaf.defines_function(self.sema.tokens)
                 && !spreads
                 && !entry.flags.contains(EntryFlags::INSTANTIATION)
                 && !self.sema.tokens.slice(entry.span).contains(&sym::DECLTYPE);
@@ -190,26 +190,20 @@ impl<'a> Spreader<'_, 'a> {
         {
             return true;
         }
-        let mut first = at;
-        while tokens.before(first) == sym::SCOPE {
-            first -= 1 + Pos::from(tokens.before(first - 1).is_identifier());
-        }
-        let (is_active, before) = (self.heat.is_active(tokens.at(at)), tokens.before(first));
+        let is_active = self.heat.is_active(tokens.at(at));
         let follows = |token| at > entry.at && tokens.slice(Span::new(entry.at, at)).contains(&token);
         match entry.kind {
-            EntryKind::Class => {
-                is_active && matches!(before, sym::COLON | sym::PUBLIC | sym::PROTECTED | sym::PRIVATE | sym::VIRTUAL)
-            }
+            EntryKind::Class => is_active && follows(sym::COLON),
             EntryKind::Alias => {
                 is_active && at >= entry.start
                     || tokens.slice(Span::new(entry.start.min(at), at)).contains(&sym::DECLTYPE)
             }
-            // Its result, a default argument, or a member initializer.
+            // Its result, a parameter that an argument converts to, a default argument, or a member initializer.
             EntryKind::Value if is_function(entry) => {
-                let is_result = before == sym::ARROW
-                    || (entry.start..entry.at).contains(&at) && !matches!(before, sym::LT | sym::COMMA);
+                let is_result = at < entry.at || follows(sym::ARROW);
+                let may_make_one = at >= entry.start && (is_result || !tokens.is_system(at));
                 let is_call = matches!(tokens.at(at + 1), sym::L_PAREN | sym::LT) && at > entry.at;
-                is_active && is_result || follows(sym::ASSIGN) || follows(sym::COLON) || is_plain && is_call
+                is_active && may_make_one || follows(sym::ASSIGN) || follows(sym::COLON) || is_plain && is_call
             }
             _ => {
                 is_active || at > entry.at || tokens.slice(Span::new(entry.start.min(at), at)).contains(&sym::DECLTYPE)

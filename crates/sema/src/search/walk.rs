@@ -31,15 +31,15 @@ impl<'s, 'a> Searcher<'s, 'a> {
         self.visited.clear();
     }
 
-    /// Also follows the functions that were instantiated only for their result's type.
+    /// Also follows the functions that typing instantiated in passing.
     pub fn finish(mut self) -> Answer<'a, Findings<'a>> {
-        self.follow_deduced()?;
+        self.follow_sighted()?;
         Ok(self.findings)
     }
 
-    pub fn follow_deduced(&mut self) -> Answer<'a, ()> {
+    pub fn follow_sighted(&mut self) -> Answer<'a, ()> {
         while self.goal == Goal::Instantiated
-            && let deduced = self.sema.sightings.deduced.take()
+            && let deduced = self.sema.sightings.instantiated.take()
             && !deduced.is_empty()
         {
             deduced.into_iter().try_for_each(|function| self.follow((function, function.at)))?;

@@ -156,6 +156,12 @@ impl<'a> Sema<'a> {
         {
             return self.ill(site.at, "this argument is narrowed to `{}`", ty);
         }
+        if let Value::Member(function) | Value::Address(&Address { base: AddressBase::Decl(function), .. }) = value
+            && function.is_function()
+            && !site.scope.is_dependent
+        {
+            self.sight_instantiation(function);
+        }
         Ok(Arg::Value(self.alloc(Constant { ty, value })))
     }
 
