@@ -98,6 +98,7 @@ impl<'a> Sema<'a> {
 
     pub(crate) fn variable(&self, variable: Decl<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
         let ty = self.type_of(variable)?.without_reference();
+        self.sight_variable(variable, ty);
         Ok(self.typed(
             ExprKind::Variable(variable),
             self.store.lvalue_reference(self.as_captured(variable, ty, site.scope)),

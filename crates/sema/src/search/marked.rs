@@ -1,15 +1,16 @@
 //! The variables whose class has an attribute, such as specialization constants.
 
+use super::Goal;
 use super::leaf::{Leaf, leaves};
 use super::occurrences::Occurrences;
 use crate::prelude::*;
 
 impl<'a> Sema<'a> {
-    /// Those outside functions, templates and system headers that name such a class, or an alias of one.
+    /// Those outside functions and system headers that name such a class, or an alias of one.
     pub(crate) fn variables_of_marked_classes(&self, attributes: &[&str]) -> Answer<'a, Vec<Decl<'a>>> {
         let (tokens, uses) = (self.tokens, Occurrences::new(self.tokens));
         let mut pending: Vec<_> = attributes.iter().flat_map(|name| uses.of_attribute(tokens, name)).collect();
-        let (mut names, mut variables) = (FxHashSet::default(), Vec::new());
+        let (mut names, mut variables, mut patterns) = (FxHashSet::default(), Vec::new(), Vec::new());
         while let Some(at) = pending.pop() {
             let mut found: Few<Leaf<'a>> = Few::new();
             for item in self.items_at(at) {
@@ -21,17 +22,35 @@ impl<'a> Sema<'a> {
                     (EntryKind::Class | EntryKind::Alias, Key::Identifier(name)) if names.insert(name) => {
                         pending.extend(uses.of(name).filter(|&at| !tokens.is_system(at)))
                     }
-                    (EntryKind::Value, _)
-                        if at < entry.at && entry.body.is_none() && !leaf.is_templated() && !tokens.is_system(at) =>
-                    {
+                    _ if entry.kind != EntryKind::Value
+                        || at > entry.at
+                        || entry.body.is_some()
+                        || tokens.is_system(at) => {}
+                    _ if leaf.is_templated() => patterns
+                        .extend((leaf.path.len() == 1 || entry.flags.contains(EntryFlags::STATIC)).then_some(entry.at)),
+                    _ => {
                         variables.extend(self.leaf_entity(&leaf)?.1.filter(|decl| decl.kind == DeclKind::Variable));
                     }
-                    _ => {}
                 }
             }
         }
+        variables.extend(self.instantiations_of(&patterns)?);
+        let mut seen = FxHashSet::default();
+        variables.retain(|&variable| seen.insert(variable));
         variables.sort_by_key(|variable| variable.at);
-        variables.dedup();
         Ok(variables)
+    }
+
+    /// The variables that the unit makes from the templated ones declared at these positions.
+    fn instantiations_of(&self, patterns: &[Pos]) -> Answer<'a, Vec<Decl<'a>>> {
+        if patterns.is_empty() {
+            return Ok(Vec::new());
+        }
+        let tokens = self.tokens;
+        let is_use = |&at: &Pos| !tokens.is_system(at) && tokens.at(at + 1) != sym::L_PAREN;
+        let seeds =
+            |uses: &Occurrences| patterns.iter().flat_map(|&at| uses.of(tokens.at(at))).filter(is_use).collect();
+        self.searcher(Goal::Instantiated, seeds)?.visit_roots()?;
+        Ok(self.sightings.objects.borrow().iter().copied().filter(|variable| patterns.contains(&variable.at)).collect())
     }
 }

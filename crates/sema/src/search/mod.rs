@@ -20,6 +20,7 @@ mod walk;
 use usn_base::Side;
 
 use self::heat::Heat;
+use self::occurrences::Occurrences;
 use self::walk::Searcher;
 use crate::prelude::*;
 
@@ -49,13 +50,16 @@ pub(crate) struct Sightings<'a> {
     /// Functions that were instantiated for their result's type, or by being a template argument.
     instantiated: RefCell<Vec<Decl<'a>>>,
     evaluations: RefCell<Vec<(Pos, Type<'a>)>>,
+    /// Instantiated objects of class type with static storage.
+    objects: RefCell<Vec<Decl<'a>>>,
 }
 
+const NAMING_BUILTINS: [&str; 2] = ["__builtin_unique_stable_name", "__builtin_sycl_unique_stable_name"];
 const SYCL_ENTRIES: [&str; 2] = ["sycl_kernel", "sycl_kernel_entry_point"];
 
 impl<'a> Sema<'a> {
     pub fn search(&self, search: Search) -> Answer<'a, Findings<'a>> {
-        let mut searcher = Searcher::new(self, Heat::spread(self, search, Goal::Instantiated)?, Goal::Instantiated);
+        let mut searcher = self.searcher(Goal::Instantiated, |uses| self.seeds(search, uses))?;
         searcher.visit_roots()?;
         searcher.visit_patterns()?;
         if search.exhaustive {
@@ -82,9 +86,25 @@ impl<'a> Sema<'a> {
         Ok(findings)
     }
 
+    fn searcher(&self, goal: Goal, seeds: impl FnOnce(&Occurrences) -> Vec<Pos>) -> Answer<'a, Searcher<'_, 'a>> {
+        Ok(Searcher::new(self, Heat::spread(self, goal, seeds)?, goal))
+    }
+
+    /// The attributes of the entries, and the user's mentions of the builtin.
+    fn seeds(&self, search: Search, uses: &Occurrences) -> Vec<Pos> {
+        let tokens = self.tokens;
+        let entries =
+            self.entry_attributes().iter().filter(|_| search.kernels).flat_map(|name| uses.of_attribute(tokens, name));
+        let builtins = NAMING_BUILTINS
+            .iter()
+            .filter(|_| search.evaluations)
+            .filter_map(|name| tokens.symbols.find(name.as_bytes()));
+        entries.chain(builtins.flat_map(|symbol| uses.of(symbol)).filter(|&at| !tokens.is_system(at))).collect()
+    }
+
     /// The host registers the kernels that are visible to other files, or that the code which it emits refers to.
     fn keep_registered(&self, search: Search, findings: &mut Findings<'a>) -> Answer<'a, ()> {
-        let mut searcher = Searcher::new(self, Heat::spread(self, search, Goal::Emitted)?, Goal::Emitted);
+        let mut searcher = self.searcher(Goal::Emitted, |uses| self.seeds(search, uses))?;
         searcher.visit_roots()?;
         let registered: FxHashSet<_> = searcher.finish()?.kernels.iter().map(|kernel| kernel.entry).collect();
         let unregistered = findings.kernels.extract_if(.., |kernel| !registered.contains(&kernel.entry));
@@ -101,6 +121,13 @@ impl<'a> Sema<'a> {
 
     pub(crate) fn sight_instantiation(&self, function: Decl<'a>) {
         self.sightings.instantiated.borrow_mut().push(function);
+    }
+
+    pub(crate) fn sight_variable(&self, variable: Decl<'a>, ty: Type<'a>) {
+        let scope = self.info(variable).scope;
+        if ty.is_class() && !variable.has(DeclFlags::AUTOMATIC) && scope.is_templated && !scope.is_dependent {
+            self.sightings.objects.borrow_mut().push(variable);
+        }
     }
 
     pub(crate) fn sight_evaluation(&self, ty: Type<'a>, site: Site<'a>) {

@@ -11,14 +11,14 @@ use std::cell::OnceCell;
 
 use usn_base::{FileRun, Tokens};
 
+use super::Goal;
 use super::heat::Heat;
 use super::leaf::{Leaf, identifier, leaves};
 use super::occurrences::{Occurrences, runs_of};
-use super::{Goal, Search};
 use crate::prelude::*;
 
 impl<'a> Heat<'a> {
-    pub fn spread(sema: &Sema<'a>, search: Search, goal: Goal) -> Answer<'a, Self> {
+    pub fn spread(sema: &Sema<'a>, goal: Goal, seeds: impl FnOnce(&Occurrences) -> Vec<Pos>) -> Answer<'a, Self> {
         let tokens = sema.tokens;
         let heat = Self { hot: vec![0; tokens.spellings.len() / 64 + 1], ..Self::default() };
         let mut spreader = Spreader {
@@ -34,7 +34,10 @@ impl<'a> Heat<'a> {
             classes: OnceCell::new(),
             rooted: FxHashSet::default(),
         };
-        spreader.seed(search);
+        for at in seeds(&spreader.uses) {
+            spreader.seeds.insert(at);
+            spreader.warm(at);
+        }
         while let Some(at) = spreader.pending.pop() {
             spreader.warm_declarations(at)?;
         }
@@ -106,27 +109,6 @@ struct Spreader<'s, 'a> {
 }
 
 impl<'a> Spreader<'_, 'a> {
-    fn seed(&mut self, search: Search) {
-        let (tokens, mut seeds) = (self.sema.tokens, Vec::new());
-        for name in self.sema.entry_attributes().iter().filter(|_| search.kernels) {
-            seeds.extend(self.uses.of_attribute(tokens, name));
-        }
-        for name in
-            ["__builtin_unique_stable_name", "__builtin_sycl_unique_stable_name"].iter().filter(|_| search.evaluations)
-        {
-            seeds.extend(
-                tokens
-                    .symbols
-                    .find(name.as_bytes())
-                    .into_iter()
-                    .flat_map(|symbol| self.uses.of(symbol))
-                    .filter(|&at| !tokens.is_system(at)),
-            );
-        }
-        seeds.iter().for_each(|&at| self.warm(at));
-        self.seeds.extend(seeds);
-    }
-
     fn warm(&mut self, at: Pos) {
         let (word, bit) = (&mut self.heat.hot[at as usize / 64], 1 << (at % 64));
         if *word & bit == 0 {
