@@ -39,6 +39,12 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
         }
         if self.is_unpruned() {
             sema.implied_operations(function)?.iter().try_for_each(|operation| self.uses_of(operation))?;
+            // Defining a constructor needs the virtual functions, even where no object is made.
+            if let Some(class) =
+                function.class().filter(|_| function.name == Name::Constructor && function.has(DeclFlags::DEFAULTED))
+            {
+                self.virtual_functions(class)?;
+            }
         }
         Ok(())
     }
@@ -49,21 +55,29 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
         let Some(body) = (if self.is_unpruned() { sema.class_body(class)? } else { None }) else { return Ok(()) };
         self.uses.push((sema.destructor(class)?, class.at));
         self.uses.extend(sema.bases(class)?.iter().map(|base| (base.class, class.at)));
+        self.virtual_functions(class)?;
+        for entry in body.index.entries.iter().filter(|entry| entry.kind == EntryKind::StaticAssert) {
+            if self.searcher.heat.is_in(entry.span) && !self.skips_dead_code() {
+                self.assertion(entry, body.scope())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn virtual_functions(&mut self, class: Decl<'a>) -> Answer<'a, ()> {
+        let sema = self.searcher.sema;
+        let Some(body) = (if sema.is_polymorphic(class)? { sema.class_body(class)? } else { None }) else {
+            return Ok(());
+        };
         for (index, entry) in body.index.entries.iter().enumerate() {
             let may_override = entry.kind == EntryKind::Value
                 && entry.heads.is_empty()
-                && entry.flags.contains(EntryFlags::CALL_SHAPED)
-                && sema.is_polymorphic(class)?;
+                && entry.flags.contains(EntryFlags::CALL_SHAPED);
             if may_override
                 && let function = sema.member_decl(body, index)?
                 && sema.is_virtual(function)?
             {
                 self.uses.push((function, class.at));
-            } else if entry.kind == EntryKind::StaticAssert
-                && self.searcher.heat.is_in(entry.span)
-                && !self.skips_dead_code()
-            {
-                self.assertion(entry, body.scope())?;
             }
         }
         Ok(())
