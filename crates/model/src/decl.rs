@@ -124,6 +124,11 @@ impl<'a> Decl<'a> {
         self.parent.filter(|parent| parent.kind == DeclKind::Class)
     }
 
+    /// The innermost namespace that it is or lies in.
+    pub fn namespace(self) -> Decl<'a> {
+        self.ancestors().find(|outer| outer.kind == DeclKind::Namespace).unwrap_or(self)
+    }
+
     pub fn is_function(self) -> bool {
         matches!(self.kind, DeclKind::Function | DeclKind::FunctionTemplate)
     }

@@ -43,6 +43,11 @@ impl<'a> Store<'a> {
         self.intern(kind, Quals::empty(), None)
     }
 
+    /// Plain `auto`.
+    pub fn auto(&self) -> Type<'a> {
+        self.ty(TypeKind::Auto { is_decltype: false, constraint: None })
+    }
+
     pub fn pointer(&self, pointee: Type<'a>) -> Type<'a> {
         self.ty(TypeKind::Pointer(pointee))
     }

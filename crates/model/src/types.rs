@@ -137,6 +137,14 @@ pub struct FunctionType<'a> {
     pub convention: Convention,
 }
 
+impl FunctionType<'_> {
+    /// Whether they have one parameter-type-list and the same qualifiers, and so cannot overload each other.
+    pub fn has_parameters_of(&self, other: &Self) -> bool {
+        (self.parameters, self.is_variadic, self.quals, self.reference)
+            == (other.parameters, other.is_variadic, other.quals, other.reference)
+    }
+}
+
 macro_rules! builtins {
     ($($name:ident = $spelling:literal,)*) => {
         #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]

@@ -52,7 +52,15 @@ pub enum Step<'a> {
     Base(Decl<'a>),
 }
 
-impl Value<'_> {
+impl<'a> Value<'a> {
+    /// The function, variable or member that it points to or into.
+    pub fn decl(self) -> Option<Decl<'a>> {
+        match self {
+            Self::Member(decl) | Self::Address(&Address { base: AddressBase::Decl(decl), .. }) => Some(decl),
+            _ => None,
+        }
+    }
+
     pub fn integer(self) -> Option<i128> {
         if let Self::Integer(integer) = self { Some(integer) } else { None }
     }

@@ -178,6 +178,11 @@ impl<'a> Sema<'a> {
         if let Source::Entry(entry) = self.info(decl).source { Some(entry) } else { None }
     }
 
+    /// Whether an entry ends in `= default`, which the index does not tell.
+    pub(crate) fn is_defaulted_entry(&self, entry: &Entry<'_>) -> bool {
+        self.tokens.before(entry.span.end) == sym::DEFAULT
+    }
+
     /// A new member of the scope's owner.
     pub(crate) fn declare(
         &self,

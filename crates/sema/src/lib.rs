@@ -7,14 +7,16 @@
 //! | Module | Answers |
 //! |---|---|
 //! | `lookup` | What a name means |
-//! | `types`, `classes`, `functions`, `variables` | What a declaration declares |
+//! | `types`, `classes`, `functions`, `variables`, `bindings` | What a declaration declares |
 //! | `templates` | Arguments, deduction, ordering and constraints |
 //! | `overload`, `init`, `expr` | What an expression does |
 //! | `body` | Statements, lambdas and captures |
+//! | `cuda` | Where a function runs, and which one a caller gets |
 //! | `search` | Which code can make a kernel, and the kernels that it makes |
 //!
 //! This crate never spells a name; a [`Namer`] does that for it.
 
+mod bindings;
 mod body;
 mod classes;
 mod cuda;
@@ -22,6 +24,7 @@ mod decl;
 mod expr;
 mod functions;
 mod init;
+mod limits;
 mod lookup;
 mod memo;
 mod overload;
@@ -34,6 +37,7 @@ mod templates;
 mod types;
 mod variables;
 
+pub use limits::STACK_BYTES;
 pub use search::Search;
 pub use sema::{Namer, Sema};
 

@@ -1,6 +1,9 @@
 //! Remembered answers, which also notice a question that needs its own answer.
 
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
 
 use crate::prelude::*;
 
@@ -9,6 +12,16 @@ enum State<'a, T> {
     Unasked,
     Busy,
     Done(Answer<'a, T>),
+}
+
+impl<'a, T> State<'a, T> {
+    /// A cycle depends on who asked first, so it is not remembered.
+    fn after(answer: Answer<'a, T>) -> Self {
+        match answer {
+            Err(failure) if failure.fault().code == Code::Cycle => Self::Unasked,
+            answer => Self::Done(answer),
+        }
+    }
 }
 
 /// One answer.
@@ -40,7 +53,7 @@ impl<'a, T: Copy> Memo<'a, T> {
             State::Unasked => {
                 self.0.set(State::Busy);
                 let answer = compute();
-                self.0.set(if is_final(&answer) { State::Done(answer) } else { State::Unasked });
+                self.0.set(State::after(answer));
                 answer
             }
         }
@@ -48,11 +61,28 @@ impl<'a, T: Copy> Memo<'a, T> {
 }
 
 /// An answer for each key.
-pub(crate) struct Table<'a, K, T>(RefCell<FxHashMap<K, State<'a, T>>>);
+///
+/// Most questions are about something just made. So the answers lie in order of asking, where the recent ones share
+/// the processor's cache, and growing moves only the small slots and never hashes a key again.
+pub(crate) struct Table<'a, K, T> {
+    slots: RefCell<HashTable<Slot>>,
+    entries: RefCell<Vec<(K, State<'a, T>)>>,
+}
+
+#[derive(Clone, Copy)]
+struct Slot {
+    hash: u32,
+    index: u32,
+}
+
+/// The table takes a position from the low bits and a tag from the high ones.
+fn widened(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
 
 impl<K, T> Default for Table<'_, K, T> {
     fn default() -> Self {
-        Self(RefCell::default())
+        Self { slots: RefCell::default(), entries: RefCell::default() }
     }
 }
 
@@ -63,14 +93,13 @@ impl<'a, K: Copy + Eq + Hash, T: Copy> Table<'a, K, T> {
         on_cycle: impl FnOnce() -> Answer<'a, T>,
         compute: impl FnOnce() -> Answer<'a, T>,
     ) -> Answer<'a, T> {
-        let state = self.0.borrow().get(&key).copied();
-        match state {
-            Some(State::Done(answer)) => answer,
-            Some(State::Busy) => on_cycle(),
-            None | Some(State::Unasked) => {
-                self.0.borrow_mut().insert(key, State::Busy);
+        match self.find(key) {
+            (_, State::Done(answer)) => answer,
+            (_, State::Busy) => on_cycle(),
+            (index, State::Unasked) => {
+                self.entries.borrow_mut()[index].1 = State::Busy;
                 let answer = compute();
-                self.0.borrow_mut().insert(key, if is_final(&answer) { State::Done(answer) } else { State::Unasked });
+                self.entries.borrow_mut()[index].1 = State::after(answer);
                 answer
             }
         }
@@ -78,21 +107,29 @@ impl<'a, K: Copy + Eq + Hash, T: Copy> Table<'a, K, T> {
 
     /// For a question that may be asked again while it is being answered, and then settles by itself.
     pub fn get_reentrant(&self, key: K, compute: impl FnOnce() -> Answer<'a, T>) -> Answer<'a, T> {
-        if let Some(&State::Done(answer)) = self.0.borrow().get(&key) {
+        let (index, state) = self.find(key);
+        if let State::Done(answer) = state {
             return answer;
         }
         let answer = compute();
-        if !is_final(&answer) {
-            return answer;
+        match (&mut self.entries.borrow_mut()[index].1, State::after(answer)) {
+            (State::Done(first), State::Done(_)) => return *first,
+            (State::Done(_), _) => {}
+            (state, outcome) => *state = outcome,
         }
-        match *self.0.borrow_mut().entry(key).or_insert(State::Done(answer)) {
-            State::Done(first) => first,
-            _ => answer,
-        }
+        answer
     }
-}
 
-/// A cycle depends on who asked first, so it is not remembered.
-fn is_final<T>(answer: &Answer<'_, T>) -> bool {
-    !matches!(answer, Err(failure) if failure.fault().code == Code::Cycle)
+    /// The key's entry, which is added if it is new.
+    fn find(&self, key: K) -> (usize, State<'a, T>) {
+        let (mut slots, mut entries) = (self.slots.borrow_mut(), self.entries.borrow_mut());
+        let hash = FxBuildHasher.hash_one(key) as u32;
+        if let Some(slot) = slots.find(widened(hash), |slot| slot.hash == hash && entries[slot.index as usize].0 == key)
+        {
+            return (slot.index as usize, entries[slot.index as usize].1);
+        }
+        slots.insert_unique(widened(hash), Slot { hash, index: entries.len() as u32 }, |slot| widened(slot.hash));
+        entries.push((key, State::Unasked));
+        (entries.len() - 1, State::Unasked)
+    }
 }

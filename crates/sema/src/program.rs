@@ -91,37 +91,15 @@ impl<'a> Program<'a> for Sema<'a> {
         Ok((!self.is_trivial(destructor)?).then_some(destructor))
     }
 
+    fn marked_variables(&self, attributes: &[&str]) -> Answer<'a, Vec<Decl<'a>>> {
+        self.variables_of_marked_classes(attributes)
+    }
+
     fn overrider(&self, class: Decl<'a>, function: Decl<'a>) -> Answer<'a, Option<Decl<'a>>> {
-        for own in self.own_functions(class, crate::decl::key_of(function))? {
-            if self.overrides(own, function)? {
-                return Ok(Some(own));
-            }
-        }
-        Ok(None)
+        Sema::overrider(self, class, function)
     }
 
     fn is_device_copyable(&self, ty: Type<'a>, at: Pos) -> Answer<'a, bool> {
-        if self.is_trivially_copyable(ty)? {
-            return Ok(true);
-        }
-        // The SYCL specification names this trait as the way for a program to vouch for a type.
-        let site = Site { scope: self.global, at };
-        match self.lookup_library("sycl", "is_device_copyable")? {
-            Some(template) => {
-                let answer =
-                    self.specialized_type(TemplateName::Decl(template), &[Written::Arg(Arg::Type(ty))], site)?;
-                let Found::Decl(value) =
-                    self.lookup_in(Home::Type(answer), Key::Identifier(sym::VALUE), at, Wanted::Any)?
-                else {
-                    return Ok(false);
-                };
-                Ok(self.constant_value(value)? == Some(Value::Integer(1)))
-            }
-            None => Ok(false),
-        }
-    }
-
-    fn marked_variables(&self, attributes: &[&str]) -> Answer<'a, Vec<Decl<'a>>> {
-        self.variables_of_marked_classes(attributes)
+        Sema::is_device_copyable(self, ty, at)
     }
 }

@@ -1,5 +1,7 @@
 //! The state of one analysis, and how its queries fail.
 
+use std::cell::OnceCell;
+
 use bumpalo::Bump;
 use usn_base::{Dialect, Tokens};
 use usn_layout::Layouts;
@@ -7,18 +9,12 @@ use usn_syntax::Parser;
 
 use crate::decl::Info;
 use crate::prelude::*;
-use crate::{body, classes, functions, lookup, search, templates, variables};
+use crate::{body, classes, functions, limits, lookup, search, templates, variables};
 
 /// Spells a type's name for a constant expression that reads `__builtin_unique_stable_name`.
 pub trait Namer {
     fn name<'a>(&self, program: &dyn Program<'a>, ty: Type<'a>, at: Pos) -> Answer<'a, String>;
 }
-
-/// The most specializations that one unit may have.
-const SPECIALIZATION_LIMIT: usize = 1_000_000;
-
-/// What one level of `-ftemplate-depth` adds to a frame's depth.
-const LEVEL: u32 = 4;
 
 /// The meaning of one translation unit. Each module keeps its remembered answers in its own `Tables`.
 pub struct Sema<'a> {
@@ -31,6 +27,8 @@ pub struct Sema<'a> {
     pub(crate) layouts: Layouts<'a>,
     pub(crate) infos: RefCell<Vec<&'a Info<'a>>>,
     pub(crate) global: Scope<'a>,
+    /// The address at which the analysis's stack starts.
+    pub(crate) stack_start: usize,
     pub(crate) frames: Cell<Option<&'a Frame<'a>>>,
     /// Whether ill-formedness here would be a substitution failure. The program is taken to be valid, so checks
     /// that could only reject it, such as those of access, run only then.
@@ -42,6 +40,7 @@ pub struct Sema<'a> {
     pub(crate) templates: templates::Tables<'a>,
     pub(crate) bodies: body::Tables<'a>,
     pub(crate) sightings: search::Sightings<'a>,
+    pub(crate) occurrences: OnceCell<search::Occurrences>,
 }
 
 impl<'a> Sema<'a> {
@@ -57,6 +56,7 @@ impl<'a> Sema<'a> {
             layouts: Layouts::default(),
             infos: RefCell::new(vec![info]),
             global,
+            stack_start: limits::stack_position(),
             frames: Cell::new(None),
             is_probing: Cell::new(false),
             names: Default::default(),
@@ -66,6 +66,7 @@ impl<'a> Sema<'a> {
             templates: Default::default(),
             bodies: Default::default(),
             sightings: Default::default(),
+            occurrences: OnceCell::new(),
         };
         sema.index_namespaces();
         sema
@@ -165,43 +166,12 @@ impl<'a> Sema<'a> {
         work: impl FnOnce() -> Answer<'a, T>,
     ) -> Answer<'a, T> {
         let outer = self.frames.get();
-        let depth = outer.map_or(0, |frame| frame.depth + nesting(frame.decl, decl));
-        if depth / LEVEL > self.dialect.limits.template_depth {
-            return self.fatal(
-                Code::Limit,
-                at,
-                "templates nest too deeply at `{}`; -ftemplate-depth raises the limit",
-                decl,
-            );
-        }
-        if decl.id as usize > SPECIALIZATION_LIMIT {
-            return self.fatal(
-                Code::Limit,
-                at,
-                "more than a million declarations are instantiated, the last `{}`",
-                decl,
-            );
-        }
+        let depth = self.depth_of(decl, at, outer)?;
         self.frames.set(Some(self.alloc(Frame { decl, at, depth, outer })));
         let was_probing = self.is_probing.replace(is_probing);
         let answer = work();
         self.is_probing.set(was_probing);
         self.frames.set(outer);
         answer
-    }
-}
-
-/// What a question about `inner` adds to the depth of one about `outer`. A compiler instantiates a class together with
-/// its members' declarations, and counts nothing outside templates; that counts a little here, to bound the stack.
-fn nesting<'a>(outer: Decl<'a>, inner: Decl<'a>) -> u32 {
-    use DeclKind::{AliasTemplate, ClassTemplate, Concept, FunctionTemplate, VariableTemplate};
-    let specialization = |decl: Decl<'a>| decl.ancestors().find(|decl| decl.specializes.is_some());
-    match specialization(inner) {
-        _ if matches!(inner.kind, ClassTemplate | FunctionTemplate | VariableTemplate | AliasTemplate | Concept) => {
-            LEVEL
-        }
-        None => 1,
-        own if own == specialization(outer) => 0,
-        Some(_) => LEVEL,
     }
 }

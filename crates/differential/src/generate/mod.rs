@@ -57,6 +57,8 @@ struct Scope {
     pack: Option<String>,
     has_this: bool,
     is_templated: bool,
+    /// In a branch of `if constexpr` outside templates.
+    may_be_discarded: bool,
     /// In a generic lambda, or in one that initializes a variable template.
     is_in_lambda_template: bool,
     /// How many blocks lie around it.

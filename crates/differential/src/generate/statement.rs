@@ -23,13 +23,18 @@ impl Generator {
                 14 | 15 => self.control_flow(scope),
                 16 => self.one_sided(scope),
                 17 => self.local_type(scope),
-                _ => match self.rng.choice(&self.uses).cloned() {
+                _ => match self.rng.choice(&self.uses).filter(|_| self.may_take_defaults(scope)).cloned() {
                     Some(Use(statement)) => self.fill(&statement, scope),
                     None => self.launch(scope),
                 },
             });
         }
         statements
+    }
+
+    /// Clang 11 and 13 use what a default argument names even from a discarded statement. Clang 22 and DPC++ do not.
+    fn may_take_defaults(&self, scope: &Scope) -> bool {
+        !(scope.may_be_discarded && matches!(self.profile, Profile::Stable | Profile::Location))
     }
 
     /// The body of a function: some statements, of which at least one launches.
@@ -114,9 +119,11 @@ impl Generator {
             5 => format!("switch (int({})) default:", self.number(scope)),
             _ => format!("if constexpr ({} > {})", self.constant(scope), self.rng.u32(..6)),
         };
+        inner.may_be_discarded |= head.starts_with("if constexpr") && !scope.is_templated;
+        let mut otherwise = inner.clone();
         let mut text = block(&head, &self.statements(&mut inner));
         if head.starts_with("if") && self.one_in(2) {
-            text += &block(" else", &self.statements(&mut scope.deeper()));
+            text += &block(" else", &self.statements(&mut otherwise));
         }
         text
     }

@@ -53,9 +53,8 @@ impl<'a> Collector<'_, 'a> {
         doubts: &mut Vec<Doubt<'a>>,
     ) -> Answer<'a, ()> {
         let (sema, site) = (self.sema, Site { scope, at: name.at });
-        let is_local = |scope: &Scope<'a>| !matches!(scope.kind, ScopeKind::Namespace);
         let (found, element) = match name.qualifier {
-            None => sema.lookup_while(crate::decl::key_of_id(name.id), name.at, scope, Wanted::Any, is_local)?,
+            None => sema.lookup_local(crate::decl::key_of_id(name.id), name.at, scope)?,
             Some(qualifier)
                 if self.is_new(None)
                     && sema.this(site)?.is_some()

@@ -27,7 +27,7 @@ impl<'a> Sema<'a> {
             };
             let scope = self.head_scope(statement, outer)?;
             let site = Site { scope, at: span.start };
-            let auto = self.store.ty(TypeKind::Auto { is_decltype: false, constraint: None });
+            let auto = self.store.auto();
             let declare = |declared, operand| {
                 self.hidden_variable(self.deduce_placeholder(declared, &[operand], Style::Copy, site)?, operand, site)
             };

@@ -11,7 +11,7 @@ impl<'a> Sema<'a> {
     pub(crate) fn implicit_equality(&self, body: &'a ClassBody<'a>) -> Answer<'a, Option<Decl<'a>>> {
         let named = |operator| body.index.named(Key::Operator(operator));
         if named(Operator::Equal).next().is_some()
-            || !named(Operator::Spaceship).any(|(_, entry)| self.tokens.before(entry.span.end) == sym::DEFAULT)
+            || !named(Operator::Spaceship).any(|(_, entry)| self.is_defaulted_entry(entry))
         {
             return Ok(None);
         }

@@ -120,7 +120,7 @@ impl<'a> Sema<'a> {
             ];
             let underlying =
                 if target.is_windows { self.builtin(Int) } else { first(&candidates[if is_packed { 0 } else { 4 }..]) };
-            Ok((underlying, first(&[Int, UnsignedInt, UnsignedLong, Long, UnsignedLongLong])))
+            Ok((underlying, first(&[Int, UnsignedInt, Long, UnsignedLong, LongLong, UnsignedLongLong])))
         };
         self.classes.enum_types.get(
             enumeration,

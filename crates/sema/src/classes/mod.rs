@@ -6,6 +6,7 @@ mod enums;
 mod properties;
 mod special;
 mod tags;
+mod virtuals;
 
 pub(crate) use special::Special;
 use usn_syntax::index;
@@ -92,6 +93,7 @@ impl<'a> Sema<'a> {
 
     /// None for a closure, and for a class that the unit does not define.
     pub(crate) fn class_body(&self, class: Decl<'a>) -> Answer<'a, Option<&'a ClassBody<'a>>> {
+        self.check_stack(class.at)?;
         // While its definition is being chosen, a specialization is incomplete.
         self.info(class).class.get(|| Ok(None), || self.instantiating(class, || self.find_body(class)))
     }
@@ -158,16 +160,29 @@ impl<'a> Sema<'a> {
         let decl = match entry.key {
             Key::Unnamed if is_tag(entry) => self.tag_decl(self.entry_tag(entry, scope)?, scope)?,
             _ if is_tag(entry) && first() != index => self.member_decl(body, first())?,
-            _ if entry.flags.contains(EntryFlags::FRIEND) => self.declare_entry(
-                entry,
-                scope,
-                body.class.ancestors().find(|outer| outer.kind == DeclKind::Namespace).unwrap_or(self.global.owner),
-            )?,
+            _ if entry.flags.contains(EntryFlags::FRIEND) => {
+                self.declare_entry(entry, scope, body.class.namespace())?
+            }
             _ => self.declare_entry(entry, scope, body.class)?,
         };
         let decl = body.members[index].get().unwrap_or(decl);
         body.members[index].set(Some(decl));
         Ok(decl)
+    }
+
+    /// What the entries that pass a test declare, in order.
+    pub(crate) fn members(&self, class: Decl<'a>, is_wanted: impl Fn(&Entry<'a>) -> bool) -> Answer<'a, Few<Decl<'a>>> {
+        let Some(body) = self.class_body(class)? else { return Ok(Few::new()) };
+        let entries = body.index.entries.iter().enumerate();
+        entries.filter(|(_, entry)| is_wanted(entry)).map(|(index, _)| self.member_decl(body, index)).collect()
+    }
+
+    /// What one entry of a class declares, if it is a function, a variable or a class.
+    pub(crate) fn member_for(&self, class: Decl<'a>, member: &Entry<'a>) -> Answer<'a, Option<Decl<'a>>> {
+        let is_meant = |entry: &Entry<'a>| {
+            std::ptr::eq(entry, member) && matches!(entry.kind, EntryKind::Value | EntryKind::Class)
+        };
+        Ok(self.members(class, is_meant)?.first().copied())
     }
 
     /// The functions with this key that the class itself declares.
@@ -284,4 +299,14 @@ impl<'a> Sema<'a> {
             Ok(self.slice(&functions))
         })
     }
+}
+
+/// Whether a test holds for every item.
+fn all<'a, T>(items: impl IntoIterator<Item = T>, mut test: impl FnMut(T) -> Answer<'a, bool>) -> Answer<'a, bool> {
+    for item in items {
+        if !test(item)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }

@@ -1,99 +1,9 @@
 //! Properties of classes and types, \[class.prop\], which the traits, initialization and layout ask for.
 
-use super::Special;
-use crate::decl::key_of;
+use super::{Special, all};
 use crate::prelude::*;
 
-/// Whether a test holds for every item.
-fn all<'a, T>(items: impl IntoIterator<Item = T>, mut test: impl FnMut(T) -> Answer<'a, bool>) -> Answer<'a, bool> {
-    for item in items {
-        if !test(item)? {
-            return Ok(false);
-        }
-    }
-    Ok(true)
-}
-
 impl<'a> Sema<'a> {
-    pub(crate) fn is_polymorphic(&self, class: Decl<'a>) -> Answer<'a, bool> {
-        self.classes.polymorphic.get_reentrant(class, || {
-            let declares_one = self
-                .class_body(class)?
-                .is_some_and(|body| body.index.entries.iter().any(|entry| entry.flags.contains(EntryFlags::VIRTUAL)));
-            Ok(declares_one || !all(self.bases(class)?, |base| Ok(!self.is_polymorphic(base.class)?))?)
-        })
-    }
-
-    pub(crate) fn is_virtual(&self, function: Decl<'a>) -> Answer<'a, bool> {
-        let Some(class) = function
-            .class()
-            .filter(|_| function.is_method() && function.kind == DeclKind::Function && function.specializes.is_none())
-        else {
-            return Ok(false);
-        };
-        if function.has(DeclFlags::VIRTUAL) {
-            return Ok(true);
-        }
-        for base in self.all_bases(class)? {
-            if !all(self.own_functions(base.class, key_of(function))?, |other| {
-                Ok(!(other.has(DeclFlags::VIRTUAL) && self.overrides(function, other)?))
-            })? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
-    pub(crate) fn overrides(&self, function: Decl<'a>, other: Decl<'a>) -> Answer<'a, bool> {
-        if function.kind != DeclKind::Function || other.kind != DeclKind::Function {
-            return Ok(false);
-        }
-        let (own, other) = (self.signature(function)?, self.signature(other)?);
-        Ok((own.parameters, own.quals, own.reference) == (other.parameters, other.quals, other.reference))
-    }
-
-    /// The pure functions that nothing overrides.
-    fn pure_functions(&self, class: Decl<'a>) -> Answer<'a, Vec<Decl<'a>>> {
-        let mut pure = Vec::new();
-        let Some(body) = self.class_body(class)? else { return Ok(pure) };
-        for base in self.bases(class)? {
-            for inherited in
-                self.pure_functions(base.class)?.into_iter().filter(|inherited| inherited.name != Name::Destructor)
-            {
-                let mut overriders = self.own_functions(class, key_of(inherited))?;
-                // Through a virtual base, a sibling can override it.
-                if let Some(origin) = inherited.class()
-                    && self.is_virtual_base_of(origin, class)?
-                {
-                    for sibling in self.all_bases(class)?.iter().filter(|sibling| sibling.class != origin) {
-                        overriders.extend(self.own_functions(sibling.class, key_of(inherited))?);
-                    }
-                }
-                if all(overriders, |function| Ok(!self.overrides(function, inherited)?))? {
-                    pure.push(inherited);
-                }
-            }
-        }
-        for (index, entry) in body.index.entries.iter().enumerate() {
-            let may_be_pure = entry.kind == EntryKind::Value
-                && entry.body.is_none()
-                && entry.span.end >= 2
-                && self.tokens.at(entry.span.end - 2) == sym::ASSIGN;
-            if may_be_pure
-                && let function = self.member_decl(body, index)?
-                && function.kind == DeclKind::Function
-                && self.declarator(function)?.flags().contains(DeclFlags::PURE)
-            {
-                pure.push(function);
-            }
-        }
-        Ok(pure)
-    }
-
-    pub(crate) fn is_abstract(&self, ty: Type<'a>) -> Answer<'a, bool> {
-        ty.class().map_or(Ok(false), |class| Ok(self.is_polymorphic(class)? && !self.pure_functions(class)?.is_empty()))
-    }
-
     /// \[dcl.init.aggr\].
     pub(crate) fn is_aggregate(&self, ty: Type<'a>) -> Answer<'a, bool> {
         let Some(class) = ty.class() else { return Ok(ty.is_array() || ty.is_vector()) };
@@ -227,5 +137,26 @@ impl<'a> Sema<'a> {
             && (class.has(DeclFlags::CLOSURE)
                 || self.is_aggregate(self.class_type(class))?
                 || !all(self.constructors(class)?, is_not_constant)?))
+    }
+
+    pub(crate) fn is_device_copyable(&self, ty: Type<'a>, at: Pos) -> Answer<'a, bool> {
+        if self.is_trivially_copyable(ty)? {
+            return Ok(true);
+        }
+        // The SYCL specification names this trait as the way for a program to vouch for a type.
+        let site = Site { scope: self.global, at };
+        match self.lookup_library("sycl", "is_device_copyable")? {
+            Some(template) => {
+                let answer =
+                    self.specialized_type(TemplateName::Decl(template), &[Written::Arg(Arg::Type(ty))], site)?;
+                let Found::Decl(value) =
+                    self.lookup_in(Home::Type(answer), Key::Identifier(sym::VALUE), at, Wanted::Any)?
+                else {
+                    return Ok(false);
+                };
+                Ok(self.constant_value(value)? == Some(Value::Integer(1)))
+            }
+            None => Ok(false),
+        }
     }
 }

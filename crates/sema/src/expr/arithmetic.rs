@@ -225,20 +225,6 @@ impl<'a> Sema<'a> {
         Ok(self.typed(ExprKind::Binary(operator, left, right), ty, site.at))
     }
 
-    /// What comparing vectors gives.
-    fn mask_type(&self, vector: Type<'a>, site: Site<'a>) -> Answer<'a, Type<'a>> {
-        let TypeKind::Vector { element, length, is_extended } = vector.kind else { return Ok(vector) };
-        let (size, target) = (self.size_of(element, site.at)?, &self.dialect.target);
-        let lane = [Builtin::Char, Builtin::Short, Builtin::Int, Builtin::Long]
-            .into_iter()
-            .find(|lane| lane.size(target) == size);
-        Ok(self.store.ty(TypeKind::Vector {
-            element: self.builtin(lane.unwrap_or(Builtin::LongLong)),
-            length,
-            is_extended,
-        }))
-    }
-
     /// The operand's value after the integral promotions.
     pub(crate) fn promote(&self, operand: &'a Expr<'a>) -> Answer<'a, &'a Expr<'a>> {
         let value = self.prvalue(operand);

@@ -5,18 +5,22 @@ mod arithmetic;
 mod call;
 mod cast;
 mod conditional;
+mod fold;
 mod intrinsic;
 mod literal;
+mod measure;
 mod member;
 mod name;
 mod operator;
 mod ptx;
 mod traits;
 mod value;
+mod vector;
 
 use usn_syntax::ast::visit::Visitor as _;
 
 pub(crate) use self::call::without_parentheses;
+pub(crate) use self::fold::Fold;
 use crate::prelude::*;
 
 /// An expression, or one of the two things that have no type until it is known what they initialize.
@@ -135,6 +139,7 @@ impl<'a> Sema<'a> {
     fn operand_or_set(&self, syntax: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, Operand<'a>> {
         use ast::ExprKind as K;
         let site = Site { scope, at: syntax.span.start };
+        self.check_stack(site.at)?;
         let truth = |value: bool| self.boolean(value, site.at);
         Ok(Operand::Expr(match syntax.kind {
             K::Parenthesized(inner) => return self.operand_or_set(inner, scope),
@@ -217,83 +222,4 @@ impl<'a> Sema<'a> {
             }
         }))
     }
-
-    /// The scopes of a fold's elements, in the order in which they join it, its pattern, and its initial operand.
-    pub(crate) fn fold_parts(
-        &self,
-        left: Option<&'a ast::Expr<'a>>,
-        right: Option<&'a ast::Expr<'a>>,
-        scope: Scope<'a>,
-    ) -> Answer<'a, Fold<'a>> {
-        let (pattern, pack_is_left) = self.fold_pattern(left, right, scope)?;
-        let mut scopes = self.element_scopes(true, |packs| packs.expr(pattern), pattern.span, scope)?;
-        if pack_is_left {
-            scopes.reverse();
-        }
-        Ok(Fold { pattern, pack_is_left, initial: if pack_is_left { right } else { left }, scopes })
-    }
-
-    /// \[expr.prim.fold\].
-    fn fold(
-        &self,
-        operator: Operator,
-        left: Option<&'a ast::Expr<'a>>,
-        right: Option<&'a ast::Expr<'a>>,
-        site: Site<'a>,
-    ) -> Answer<'a, Operand<'a>> {
-        let fold = self.fold_parts(left, right, site.scope)?;
-        let mut folded = fold.initial.map(|initial| self.operand(initial, site.scope)).transpose()?;
-        for scope in fold.scopes {
-            let element = self.operand(fold.pattern, scope)?;
-            folded = Some(match folded {
-                None => element,
-                Some(rest) if fold.pack_is_left => Operand::Expr(self.binary(operator, element, rest, site)?),
-                Some(rest) => Operand::Expr(self.binary(operator, rest, element, site)?),
-            });
-        }
-        match (folded, operator) {
-            (Some(folded), _) => Ok(folded),
-            (None, Operator::And | Operator::Or) => Ok(Operand::Expr(self.boolean(operator == Operator::And, site.at))),
-            (None, Operator::Comma) => {
-                Ok(Operand::Expr(self.typed(ExprKind::Zero, self.builtin(Builtin::Void), site.at)))
-            }
-            _ => self.ill(site.at, "this fold has no value for an empty pack", ()),
-        }
-    }
-
-    /// `sizeof` and `alignof`.
-    fn measure(&self, operand: ast::TypeOrExpr<'a>, is_alignment: bool, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
-        let (ty, decl) = match operand {
-            ast::TypeOrExpr::Type(ty) => (
-                self.read_type(ty, site.scope)?.without_reference(),
-                self.named_alias(ty.specifiers, &ty.declarator, site.scope)?,
-            ),
-            ast::TypeOrExpr::Expr(operand) => match self.expr(operand, site.scope)? {
-                &Expr { kind: ExprKind::Variable(decl) | ExprKind::Field(_, decl), ty, .. } => (ty, Some(decl)),
-                operand => (operand.ty, None),
-            },
-        };
-        if ty.is_function() {
-            return self.ill(site.at, "a function has no size", ());
-        }
-        let bytes = match ty.kind {
-            _ if is_alignment => {
-                self.require_complete(ty.innermost_element(), site.at)?;
-                self.align_of(ty.innermost_element(), site.at)?
-                    .max(decl.map_or(Ok(None), |decl| self.requested_alignment(decl))?.unwrap_or(1))
-            }
-            TypeKind::Array(_, Bound::Variable) => {
-                return Ok(self.runtime(sym::SIZEOF, &[], self.size_type(), site.at));
-            }
-            _ => self.require_complete(ty, site.at).and_then(|()| self.size_of(ty, site.at))?,
-        };
-        Ok(self.integer(self.size_type(), bytes.into(), site.at))
-    }
-}
-
-pub(crate) struct Fold<'a> {
-    pub pattern: &'a ast::Expr<'a>,
-    pub pack_is_left: bool,
-    pub initial: Option<&'a ast::Expr<'a>>,
-    pub scopes: Few<Scope<'a>>,
 }

@@ -16,11 +16,6 @@ pub(crate) struct Definition<'a> {
     pub span: Span,
 }
 
-fn same_parameters<'a>(first: &FunctionType<'a>, second: &FunctionType<'a>) -> bool {
-    (first.parameters, first.is_variadic, first.quals, first.reference)
-        == (second.parameters, second.is_variadic, second.quals, second.reference)
-}
-
 impl<'a> Sema<'a> {
     /// Whether two declarations of one name in one scope declare the same function or template, \[temp.over.link\].
     pub(crate) fn is_same_function(&self, first: Decl<'a>, second: Decl<'a>) -> Answer<'a, bool> {
@@ -38,7 +33,7 @@ impl<'a> Sema<'a> {
         }
         let (own, other) = (self.signature(first)?, self.signature(second)?);
         let parameters = |template| self.template_parameters(self.template(template)?);
-        Ok(same_parameters(own, other)
+        Ok(own.has_parameters_of(other)
             && (first.kind == DeclKind::Function && first.name != Name::Conversion || own.result == other.result)
             && (first.kind == DeclKind::Function || parameters(first)? == parameters(second)?)
             && (!self.is_cxx20() || self.requires_clauses(first)? == self.requires_clauses(second)?)
@@ -98,7 +93,7 @@ impl<'a> Sema<'a> {
 
     fn find_definition(&self, function: Decl<'a>) -> Answer<'a, Option<&'a Definition<'a>>> {
         let primary = function.template().unwrap_or(function);
-        let is_defined = |entry: &Entry| entry.body.is_some() || self.tokens.before(entry.span.end) == sym::DEFAULT;
+        let is_defined = |entry: &Entry| entry.body.is_some() || self.is_defaulted_entry(entry);
         let has_own = self.entry(primary).is_some_and(is_defined);
         let can_be_specialized = function.kind == DeclKind::Function && self.info(function).scope.is_templated;
         let others = if has_own && !can_be_specialized { &[] } else { self.namesakes(primary)? };
@@ -146,7 +141,7 @@ impl<'a> Sema<'a> {
                     self.all_arguments(head, &written, Site { scope, at: other.at })
                         .and_then(|_| self.read_signature(other, scope))
                 })?;
-                if twin.is_some_and(|twin| same_parameters(twin, own) && twin.result == own.result) {
+                if twin.is_some_and(|twin| twin.has_parameters_of(own) && twin.result == own.result) {
                     return self.define(function, other, scope);
                 }
             }
@@ -210,7 +205,7 @@ impl<'a> Sema<'a> {
                     }),
                 };
                 if let Some(candidate) = candidate
-                    && same_parameters(self.signature(candidate)?, signature)
+                    && self.signature(candidate)?.has_parameters_of(signature)
                     && (!self.are_target_overloads(candidate, written)? || self.own_attributes(written)?.is_empty())
                 {
                     matches.push(candidate);

@@ -75,7 +75,7 @@ impl<'a> Sema<'a> {
             } else {
                 Quals::CONST
             };
-            let leading = self.store.ty(TypeKind::Auto { is_decltype: false, constraint: None });
+            let leading = self.store.auto();
             return Ok(self.alloc(FunctionType { quals, ..self.function_type(leading, suffix, site)? }));
         }
         let declared = self.declarator(function)?;

@@ -214,4 +214,21 @@ impl<'a> Sema<'a> {
             ..worst.unwrap_or(Sequence::identity(target.bare(), target.bare()))
         }))
     }
+
+    /// The `T` of `std::initializer_list<T>`.
+    pub(crate) fn initializer_list_element(&self, ty: Type<'a>) -> Option<Type<'a>> {
+        let (template, args) = match ty.kind {
+            TypeKind::Class(class) => class.specializes?,
+            TypeKind::Specialization(TemplateName::Decl(template), args) => (template, args),
+            _ => return None,
+        };
+        let is_in_std = || {
+            template
+                .ancestors()
+                .skip(1)
+                .find(|outer| !outer.has(DeclFlags::INLINE))
+                .is_some_and(|outer| outer.identifier() == Some(sym::STD))
+        };
+        args.first().filter(|_| template.identifier() == Some(sym::INITIALIZER_LIST) && is_in_std())?.ty()
+    }
 }

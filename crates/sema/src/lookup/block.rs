@@ -100,7 +100,7 @@ impl<'a> Sema<'a> {
             self.tokens.at(at) == name
                 && at != span.start
                 && self.tokens.at(at + 1) != sym::SCOPE
-                && !matches!(self.tokens.before(at), sym::SCOPE | sym::DOT | sym::ARROW)
+                && self.is_unqualified_name(at)
         })
     }
 
@@ -283,11 +283,7 @@ impl<'a> Sema<'a> {
                 kind == DeclKind::Variable
                     && !flags.intersects(DeclFlags::STATIC | DeclFlags::EXTERN | DeclFlags::THREAD_LOCAL),
             );
-            let parent = if is_external {
-                scope.owner.ancestors().find(|outer| outer.kind == DeclKind::Namespace)
-            } else {
-                Some(scope.owner)
-            };
+            let parent = Some(if is_external { scope.owner.namespace() } else { scope.owner });
             self.register(
                 DeclNode { id: 0, kind, name, parent, at, specializes: None, flags: Cell::new(flags) },
                 scope,

@@ -7,13 +7,14 @@ mod access;
 mod argument_dependent;
 mod block;
 mod class;
+mod items;
 mod namespace;
 mod qualified;
 mod redeclaration;
 
 pub(crate) use block::Block;
 pub(crate) use class::declares_member;
-pub(crate) use namespace::{Item, is_part_of};
+pub(crate) use items::{Item, is_part_of};
 pub(crate) use qualified::Home;
 pub(crate) use redeclaration::Redeclaration;
 
@@ -23,7 +24,11 @@ use crate::prelude::*;
 
 #[derive(Default)]
 pub(crate) struct Tables<'a> {
-    namespaces: namespace::Namespaces<'a>,
+    namespaces: items::Namespaces<'a>,
+    nominees: Table<'a, Pos, Option<Decl<'a>>>,
+    /// What a name in a template means at namespace scope, which is the same in every instantiation.
+    outward: Table<'a, (Scope<'a>, Key, Pos, Wanted), Found<'a>>,
+    qualified: Table<'a, (Decl<'a>, Key, Pos, Wanted), Found<'a>>,
     locals: RefCell<FxHashMap<(Scope<'a>, Symbol), &'a block::Local<'a>>>,
     members: Table<'a, (Decl<'a>, Key, Wanted), Found<'a>>,
     declarations: Table<'a, (Decl<'a>, Key), &'a [Redeclaration<'a>]>,
@@ -158,6 +163,21 @@ impl<'a> Sema<'a> {
         self.lookup_while(key, at, scope, wanted, |_| true)
     }
 
+    /// Unqualified lookup that stops short of the namespaces.
+    pub(crate) fn lookup_local(
+        &self,
+        key: Key,
+        at: Pos,
+        scope: Scope<'a>,
+    ) -> Answer<'a, (Found<'a>, Option<Option<u32>>)> {
+        self.lookup_while(key, at, scope, Wanted::Any, |scope| !matches!(scope.kind, ScopeKind::Namespace))
+    }
+
+    /// Whether the token is an identifier that unqualified lookup would be asked about.
+    pub(crate) fn is_unqualified_name(&self, at: Pos) -> bool {
+        self.tokens.at(at).is_identifier() && !matches!(self.tokens.before(at), sym::DOT | sym::ARROW | sym::SCOPE)
+    }
+
     /// Unqualified lookup that gives up at the first scope that is not to be searched.
     pub(crate) fn lookup_while(
         &self,
@@ -171,9 +191,13 @@ impl<'a> Sema<'a> {
         let mut expansion = None;
         // A function body, a default argument and a default member initializer see their whole class, [class.mem].
         let mut class_horizon = at;
-        let mut nominated = Few::new();
+        let (mut nominated, is_templated) = (Few::new(), scope.is_templated);
         for scope in enclosing(scope).take_while(is_searched) {
             let found = match (scope.kind, name) {
+                (ScopeKind::Namespace, _) if is_templated && nominated.is_empty() => {
+                    let look = || self.lookup_outward(scope, key, at, wanted, nominated);
+                    return Ok((self.names.outward.get_reentrant((scope, key, at, wanted), look)?, None));
+                }
                 (ScopeKind::Namespace, _) => {
                     return Ok((self.lookup_outward(scope, key, at, wanted, nominated)?, None));
                 }

@@ -12,6 +12,7 @@ pub(crate) enum Home<'a> {
 
 impl<'a> Sema<'a> {
     pub(crate) fn home(&self, qualifier: &'a ast::Qualifier<'a>, scope: Scope<'a>) -> Answer<'a, Home<'a>> {
+        self.check_stack(qualifier.span.start)?;
         let (name, arguments, at) = match qualifier.kind {
             ast::QualifierKind::Global => return Ok(Home::Namespace(self.global.owner)),
             ast::QualifierKind::Decltype(operand) => return Ok(Home::Type(self.decltype(operand, scope)?.bare())),
@@ -27,7 +28,10 @@ impl<'a> Sema<'a> {
 
     pub(crate) fn lookup_in(&self, home: Home<'a>, key: Key, at: Pos, wanted: Wanted) -> Answer<'a, Found<'a>> {
         match home {
-            Home::Namespace(namespace) => self.lookup_in_namespace(namespace, key, at, wanted),
+            Home::Namespace(namespace) => self
+                .names
+                .qualified
+                .get_reentrant((namespace, key, at, wanted), || self.lookup_in_namespace(namespace, key, at, wanted)),
             Home::Type(ty) => match (ty.kind, key) {
                 _ if ty.is_dependent => Ok(Found::Dependent),
                 (TypeKind::Class(class), _) => self.lookup_member(class, key, wanted, at),

@@ -32,9 +32,8 @@ impl<'a> Sema<'a> {
         let mut matches = Few::new();
         for function in self.overload_members(overloads, Some(wanted))? {
             let own = self.signature(function)?;
-            let shape = |ty: &FunctionType<'a>| (ty.parameters, ty.is_variadic, ty.quals, ty.reference);
             if function.is_method() == is_method
-                && shape(own) == shape(wanted)
+                && own.has_parameters_of(wanted)
                 && self.result_type(function)? == wanted.result
             {
                 matches.push(function);

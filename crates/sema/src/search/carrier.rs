@@ -30,12 +30,8 @@ impl<'a> Searcher<'_, 'a> {
                 Arg::Template(&TemplateName::Decl(template)) => {
                     template.identifier().is_some_and(|name| self.heat.is_active(name)) || self.is_hot_alias(template)
                 }
-                Arg::Value(constant) => match constant.value {
-                    Value::Member(function) | Value::Address(&Address { base: AddressBase::Decl(function), .. })
-                        if function.is_function() =>
-                    {
-                        self.sema.info(function).scope.is_templated
-                    }
+                Arg::Value(constant) => match constant.value.decl() {
+                    Some(function) if function.is_function() => self.sema.info(function).scope.is_templated,
                     _ => self.carries(constant.ty)?,
                 },
                 _ => false,
@@ -111,15 +107,8 @@ impl<'a> Searcher<'_, 'a> {
                     .this(Site { scope, at })?
                     .and_then(|this| this.ty.pointee()?.class())
                     .map_or(Found::Nothing, Found::Injected),
-                _ if !token.is_identifier() || matches!(tokens.before(at), sym::DOT | sym::ARROW | sym::SCOPE) => {
-                    continue;
-                }
-                _ => {
-                    sema.lookup_while(Key::Identifier(token), at, scope, Wanted::Any, |scope| {
-                        !matches!(scope.kind, ScopeKind::Namespace)
-                    })?
-                    .0
-                }
+                _ if sema.is_unqualified_name(at) => sema.lookup_local(Key::Identifier(token), at, scope)?.0,
+                _ => continue,
             };
             let carries = match found {
                 Found::Argument(_, arg) => self.any_carries(&[arg])?,

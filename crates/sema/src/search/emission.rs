@@ -1,6 +1,7 @@
 //! Which definitions a compiler emits whether or not anything uses them, \[basic.link\] and \[dcl.inline\].
 
 use super::leaf::{Leaf, leaves};
+use crate::decl::key_of;
 use crate::prelude::*;
 
 impl<'a> Sema<'a> {
@@ -36,16 +37,9 @@ impl<'a> Sema<'a> {
 
     /// A virtual table is emitted with its class's first virtual function that is neither pure nor inline.
     fn defines_key_function(&self, class: Decl<'a>) -> Answer<'a, bool> {
-        let Some(body) = self.class_body(class)? else { return Ok(false) };
-        for (index, entry) in body.index.entries.iter().enumerate() {
-            if entry.kind == EntryKind::Value
-                && entry.heads.is_empty()
-                && crate::lookup::declares_member(entry)
-                && let function = self.member_decl(body, index)?
-                && self.is_virtual(function)?
-                && let definition = self.definition(function)?
-                && !function.has(DeclFlags::INLINE | DeclFlags::PURE | DeclFlags::DEFAULTED | DeclFlags::DELETED)
-            {
+        for function in self.virtual_functions(class)? {
+            let definition = self.definition(function)?;
+            if !function.has(DeclFlags::INLINE | DeclFlags::PURE | DeclFlags::DEFAULTED | DeclFlags::DELETED) {
                 return Ok(definition.is_some());
             }
         }
@@ -103,14 +97,12 @@ impl<'a> Sema<'a> {
     ) -> Answer<'a, ()> {
         let Some(body) = self.class_body(class)? else { return Ok(()) };
         visit(class)?;
-        for (index, entry) in body.index.entries.iter().enumerate() {
-            if !matches!(entry.kind, EntryKind::Value | EntryKind::Class)
-                || !entry.heads.is_empty()
-                || !crate::lookup::declares_member(entry)
-            {
-                continue;
-            }
-            let member = self.member_decl(body, index)?;
+        let is_plain = |entry: &Entry| {
+            matches!(entry.kind, EntryKind::Value | EntryKind::Class)
+                && entry.heads.is_empty()
+                && crate::lookup::declares_member(entry)
+        };
+        for member in self.members(class, is_plain)? {
             match member.kind {
                 DeclKind::Class => self.each_instantiated_member(member, visit)?,
                 DeclKind::Function if !self.meets_trailing_requires(member, || body.scope())? => {}
@@ -119,6 +111,29 @@ impl<'a> Sema<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Whether `extern template` leaves a function's definition to another unit, \[temp.explicit\].
+    pub(super) fn is_instantiated_elsewhere(&self, function: Decl<'a>) -> Answer<'a, bool> {
+        self.definition(function)?;
+        if function.has(DeclFlags::INLINE) || self.placeholder(self.signature(function)?.result).is_some() {
+            return Ok(false);
+        }
+        let is_extern = |entry: &Entry| entry.flags.contains(EntryFlags::INSTANTIATION | EntryFlags::EXTERN);
+        for other in self.namesakes(function)?.iter().filter(|other| is_extern(other.entry)) {
+            if self.specialized_function(other)? == Some(function) {
+                return Ok(true);
+            }
+        }
+        let Some(class) = function.class().filter(|_| function.specializes.is_none()) else { return Ok(false) };
+        for item in
+            self.items(key_of(class)).filter(|item| item.entry.kind == EntryKind::Class && is_extern(item.entry))
+        {
+            if self.item_class(item)? == class {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 }
 

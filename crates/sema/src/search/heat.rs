@@ -16,16 +16,12 @@ pub(super) struct Heat<'a> {
 
 impl<'a> Heat<'a> {
     /// Every declaration outside templates is a root.
-    pub fn everywhere(sema: &Sema<'a>) -> Self {
+    pub fn everywhere(sema: &Sema<'a>) -> Answer<'a, Self> {
         let mut roots = Vec::new();
         for item in sema.all_items() {
-            leaves(sema, Leaf::of(item), None, &mut |leaf| roots.extend((!leaf.is_templated()).then_some(leaf))).ok();
+            leaves(sema, Leaf::of(item), None, &mut |leaf| roots.extend((!leaf.is_templated()).then_some(leaf)))?;
         }
-        Self { is_everywhere: true, roots, ..Self::default() }
-    }
-
-    pub fn is_everywhere(&self) -> bool {
-        self.is_everywhere
+        Ok(Self { is_everywhere: true, roots, ..Self::default() })
     }
 
     pub fn is_in(&self, span: Span) -> bool {

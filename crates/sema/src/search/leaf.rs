@@ -21,9 +21,9 @@ impl<'a> Leaf<'a> {
     }
 
     /// It has a body, or is defaulted outside its class.
-    pub fn defines_function(&self, tokens: &usn_base::Tokens) -> bool {
+    pub fn defines_function(&self, sema: &Sema<'a>) -> bool {
         let entry = self.entry();
-        entry.body.is_some() || entry.qualifier.is_some() && tokens.before(entry.span.end) == sym::DEFAULT
+        entry.body.is_some() || entry.qualifier.is_some() && sema.is_defaulted_entry(entry)
     }
 
     pub fn is_templated(&self) -> bool {
@@ -32,6 +32,15 @@ impl<'a> Leaf<'a> {
                 || entry.heads.iter().any(|head| !head.parameters.is_empty())
         })
     }
+}
+
+/// The innermost declarations that hold a position. Several declarators can share one.
+pub(super) fn leaves_at<'a>(sema: &Sema<'a>, at: Pos) -> Answer<'a, Few<Leaf<'a>>> {
+    let mut found = Few::new();
+    for item in sema.items_at(at) {
+        leaves(sema, Leaf::of(item), Some(at), &mut |leaf| found.push(leaf))?;
+    }
+    Ok(found)
 }
 
 /// Descends through classes to the declarations that hold a position, or to all of them.

@@ -1,22 +1,17 @@
 //! The variables whose class has an attribute, such as specialization constants.
 
 use super::Goal;
-use super::leaf::{Leaf, leaves};
-use super::occurrences::Occurrences;
+use super::leaf::leaves_at;
 use crate::prelude::*;
 
 impl<'a> Sema<'a> {
     /// Those outside functions and system headers that name such a class, or an alias of one.
     pub(crate) fn variables_of_marked_classes(&self, attributes: &[&str]) -> Answer<'a, Vec<Decl<'a>>> {
-        let (tokens, uses) = (self.tokens, Occurrences::new(self.tokens));
+        let (tokens, uses) = (self.tokens, self.occurrences());
         let mut pending: Vec<_> = attributes.iter().flat_map(|name| uses.of_attribute(tokens, name)).collect();
         let (mut names, mut variables, mut patterns) = (FxHashSet::default(), Vec::new(), Vec::new());
         while let Some(at) = pending.pop() {
-            let mut found: Few<Leaf<'a>> = Few::new();
-            for item in self.items_at(at) {
-                leaves(self, Leaf::of(item), Some(at), &mut |leaf| found.push(leaf))?;
-            }
-            for leaf in found {
+            for leaf in leaves_at(self, at)? {
                 let entry = leaf.entry();
                 match (entry.kind, entry.key) {
                     (EntryKind::Class | EntryKind::Alias, Key::Identifier(name)) if names.insert(name) => {
@@ -48,8 +43,7 @@ impl<'a> Sema<'a> {
         }
         let tokens = self.tokens;
         let is_use = |&at: &Pos| !tokens.is_system(at) && tokens.at(at + 1) != sym::L_PAREN;
-        let seeds =
-            |uses: &Occurrences| patterns.iter().flat_map(|&at| uses.of(tokens.at(at))).filter(is_use).collect();
+        let seeds = patterns.iter().flat_map(|&at| self.occurrences().of(tokens.at(at))).filter(is_use).collect();
         self.searcher(Goal::Instantiated, seeds)?.visit_roots()?;
         Ok(self.sightings.objects.borrow().iter().copied().filter(|variable| patterns.contains(&variable.at)).collect())
     }

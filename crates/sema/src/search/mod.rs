@@ -7,6 +7,7 @@
 
 mod carrier;
 mod emission;
+mod entity;
 mod heat;
 mod leaf;
 mod marked;
@@ -20,7 +21,7 @@ mod walk;
 use usn_base::Side;
 
 use self::heat::Heat;
-use self::occurrences::Occurrences;
+pub(crate) use self::occurrences::Occurrences;
 use self::walk::Searcher;
 use crate::prelude::*;
 
@@ -59,11 +60,11 @@ const SYCL_ENTRIES: [&str; 2] = ["sycl_kernel", "sycl_kernel_entry_point"];
 
 impl<'a> Sema<'a> {
     pub fn search(&self, search: Search) -> Answer<'a, Findings<'a>> {
-        let mut searcher = self.searcher(Goal::Instantiated, |uses| self.seeds(search, uses))?;
+        let mut searcher = self.searcher(Goal::Instantiated, self.seeds(search))?;
         searcher.visit_roots()?;
         searcher.visit_patterns()?;
         if search.exhaustive {
-            searcher.prune_nothing();
+            searcher.prune_nothing()?;
             searcher.visit_roots()?;
         }
         let mut findings = searcher.finish()?;
@@ -86,13 +87,13 @@ impl<'a> Sema<'a> {
         Ok(findings)
     }
 
-    fn searcher(&self, goal: Goal, seeds: impl FnOnce(&Occurrences) -> Vec<Pos>) -> Answer<'a, Searcher<'_, 'a>> {
+    fn searcher(&self, goal: Goal, seeds: Vec<Pos>) -> Answer<'a, Searcher<'_, 'a>> {
         Ok(Searcher::new(self, Heat::spread(self, goal, seeds)?, goal))
     }
 
     /// The attributes of the entries, and the user's mentions of the builtin.
-    fn seeds(&self, search: Search, uses: &Occurrences) -> Vec<Pos> {
-        let tokens = self.tokens;
+    fn seeds(&self, search: Search) -> Vec<Pos> {
+        let (tokens, uses) = (self.tokens, self.occurrences());
         let entries =
             self.entry_attributes().iter().filter(|_| search.kernels).flat_map(|name| uses.of_attribute(tokens, name));
         let builtins = NAMING_BUILTINS
@@ -104,7 +105,7 @@ impl<'a> Sema<'a> {
 
     /// The host registers the kernels that are visible to other files, or that the code which it emits refers to.
     fn keep_registered(&self, search: Search, findings: &mut Findings<'a>) -> Answer<'a, ()> {
-        let mut searcher = self.searcher(Goal::Emitted, |uses| self.seeds(search, uses))?;
+        let mut searcher = self.searcher(Goal::Emitted, self.seeds(search))?;
         searcher.visit_roots()?;
         let registered: FxHashSet<_> = searcher.finish()?.kernels.iter().map(|kernel| kernel.entry).collect();
         let unregistered = findings.kernels.extract_if(.., |kernel| !registered.contains(&kernel.entry));

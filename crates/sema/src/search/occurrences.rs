@@ -5,13 +5,13 @@ use usn_base::{FileRun, Tokens};
 use crate::prelude::*;
 
 /// For each token, the one before it with the same spelling.
-pub(super) struct Occurrences {
+pub(crate) struct Occurrences {
     last: Vec<Pos>,
     earlier: Vec<Pos>,
 }
 
 impl Occurrences {
-    pub fn new(tokens: &Tokens) -> Self {
+    fn new(tokens: &Tokens) -> Self {
         let mut last = vec![Pos::MAX; tokens.symbols.count()];
         let earlier =
             (0..).zip(&tokens.spellings).map(|(at, symbol)| std::mem::replace(&mut last[symbol.index()], at)).collect();
@@ -40,6 +40,12 @@ impl Occurrences {
                     || tokens.at(close) == sym::R_PAREN && tokens.before(tokens.partner(close + 1)) == sym::ATTRIBUTE)
         };
         spellings.into_iter().flatten().flat_map(|symbol| self.of(symbol)).filter(is_attribute)
+    }
+}
+
+impl Sema<'_> {
+    pub(super) fn occurrences(&self) -> &Occurrences {
+        self.occurrences.get_or_init(|| Occurrences::new(self.tokens))
     }
 }
 

@@ -6,7 +6,7 @@
 use usn_syntax::index::lambda_introducers;
 
 use super::leaf::Leaf;
-use super::reading::Reading;
+use super::reading::{Force, Reading};
 use super::walk::Searcher;
 use crate::body::tour::Sight;
 use crate::body::{Piece, Reader};
@@ -27,19 +27,13 @@ impl<'a> Pattern<'_, '_, '_, 'a> {
         let sema = self.0.searcher.sema;
         match sight {
             Sight::Call(call) if self.is_resolved(call.span, scope)? => {
-                self.0.formal_uses_of(sema.expr(call, scope)?)?
+                self.0.evaluate(sema.expr(call, scope)?, Force::Formal)?
             }
             Sight::Closure(closure) => self.0.pattern(sema.call_operator(closure)?),
             Sight::Tag(tag @ ast::Tag { body: Some(body), .. }) if self.wants(*body, scope)? => {
-                let Some(body) = sema.class_body(sema.tag_decl(tag, scope)?)? else { return Ok(()) };
-                for (index, _) in body
-                    .index
-                    .entries
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, entry)| entry.kind == EntryKind::Value && entry.body.is_some())
-                {
-                    self.0.pattern(sema.member_decl(body, index)?);
+                let is_definition = |entry: &Entry| entry.kind == EntryKind::Value && entry.body.is_some();
+                for function in sema.members(sema.tag_decl(tag, scope)?, is_definition)? {
+                    self.0.pattern(function);
                 }
             }
             _ => {}
@@ -60,7 +54,7 @@ impl<'a> Reader<'a> for Pattern<'_, '_, '_, 'a> {
     fn read(&mut self, piece: Piece<'a>) -> Answer<'a, ()> {
         let sema = self.0.searcher.sema;
         if sema.piece_declaration(piece)?.is_some() && self.is_resolved(piece.span, piece.scope)? {
-            return sema.type_piece(piece)?.1.into_iter().try_for_each(|value| self.0.formal_uses_of(value));
+            return sema.type_piece(piece)?.1.into_iter().try_for_each(|value| self.0.evaluate(value, Force::Formal));
         }
         sema.tour(piece, &mut |sight, scope| self.see(sight, scope))
     }
@@ -70,7 +64,7 @@ impl<'a> Reading<'_, '_, 'a> {
     /// A pattern is read without its arguments, so a failure here says nothing about the program.
     pub fn pattern(&mut self, function: Decl<'a>) {
         let sema = self.searcher.sema;
-        if let (false, Ok(Some(definition))) = (self.searcher.heat.is_everywhere(), sema.definition(function)) {
+        if let (false, Ok(Some(definition))) = (self.searcher.heat.is_everywhere, sema.definition(function)) {
             sema.walk_definition(definition, &mut Pattern(self)).ok();
         }
     }
@@ -124,11 +118,8 @@ impl<'a> Sema<'a> {
             if decl.kind == DeclKind::ClassTemplate {
                 decl = self.shadow(decl, self.template(decl)?.args)?;
             }
-            let Some(body) = self.class_body(decl)? else { return Ok(None) };
-            let Some(index) = body.index.entries.iter().position(|other| std::ptr::eq(other, member)) else {
-                return Ok(None);
-            };
-            decl = self.member_decl(body, index)?;
+            let Some(inner) = self.member_for(decl, member)? else { return Ok(None) };
+            decl = inner;
         }
         Ok(Some(decl))
     }

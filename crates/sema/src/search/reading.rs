@@ -12,12 +12,23 @@ pub(super) struct Reading<'r, 's, 'a> {
     pub uses: Vec<Use<'a>>,
     /// A carrier may be in sight, so names have to be looked up.
     has_carrier: bool,
-    is_discarded: bool,
+    force: Force,
+}
+
+/// How far code uses what it names. Later ones are weaker.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Force {
+    Full,
+    /// In a pattern or an unused default. Only what a constant expression could need is defined, \[expr.const\], but
+    /// the default arguments and member initializers that it takes are instantiated in full.
+    Formal,
+    /// In a discarded statement, where those defaults count as discarded too.
+    Discarded,
 }
 
 impl<'r, 's, 'a> Reading<'r, 's, 'a> {
     pub fn new(searcher: &'r mut Searcher<'s, 'a>, has_carrier: bool) -> Self {
-        Self { searcher, uses: Vec::new(), has_carrier, is_discarded: false }
+        Self { searcher, uses: Vec::new(), has_carrier, force: Force::Full }
     }
 
     pub fn declaration(&mut self, decl: Decl<'a>) -> Answer<'a, ()> {
@@ -29,7 +40,7 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
     }
 
     fn is_unpruned(&self) -> bool {
-        self.has_carrier || self.searcher.heat.is_everywhere()
+        self.has_carrier || self.searcher.heat.is_everywhere
     }
 
     fn function(&mut self, function: Decl<'a>) -> Answer<'a, ()> {
@@ -39,11 +50,11 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
         }
         if self.is_unpruned() {
             sema.implied_operations(function)?.iter().try_for_each(|operation| self.uses_of(operation))?;
-            // Defining a constructor needs the virtual functions, even where no object is made.
-            if let Some(class) =
-                function.class().filter(|_| function.name == Name::Constructor && function.has(DeclFlags::DEFAULTED))
+            // Defining a constructor or a destructor needs the virtual table, even where no object is made.
+            if let (Name::Constructor | Name::Destructor, Some(class)) = (function.name, function.class())
+                && (function.has(DeclFlags::DEFAULTED) || sema.definition(function)?.is_some())
             {
-                self.virtual_functions(class)?;
+                self.virtual_table(class)?;
             }
         }
         Ok(())
@@ -55,7 +66,7 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
         let Some(body) = (if self.is_unpruned() { sema.class_body(class)? } else { None }) else { return Ok(()) };
         self.uses.push((sema.destructor(class)?, class.at));
         self.uses.extend(sema.bases(class)?.iter().map(|base| (base.class, class.at)));
-        self.virtual_functions(class)?;
+        self.virtual_table(class)?;
         for entry in body.index.entries.iter().filter(|entry| entry.kind == EntryKind::StaticAssert) {
             if self.searcher.heat.is_in(entry.span) && !self.skips_dead_code() {
                 self.assertion(entry, body.scope())?;
@@ -64,22 +75,8 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
         Ok(())
     }
 
-    fn virtual_functions(&mut self, class: Decl<'a>) -> Answer<'a, ()> {
-        let sema = self.searcher.sema;
-        let Some(body) = (if sema.is_polymorphic(class)? { sema.class_body(class)? } else { None }) else {
-            return Ok(());
-        };
-        for (index, entry) in body.index.entries.iter().enumerate() {
-            let may_override = entry.kind == EntryKind::Value
-                && entry.heads.is_empty()
-                && entry.flags.contains(EntryFlags::CALL_SHAPED);
-            if may_override
-                && let function = sema.member_decl(body, index)?
-                && sema.is_virtual(function)?
-            {
-                self.uses.push((function, class.at));
-            }
-        }
+    fn virtual_table(&mut self, class: Decl<'a>) -> Answer<'a, ()> {
+        self.uses.extend(self.searcher.sema.virtual_functions(class)?.into_iter().map(|function| (function, class.at)));
         Ok(())
     }
 
@@ -111,8 +108,7 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
 
     /// A default argument or member initializer uses what it names only where it is used itself.
     pub fn unused_default(&mut self, decl: Decl<'a>) -> Answer<'a, ()> {
-        self.is_discarded = true;
-        self.initializer(decl)
+        self.under(Force::Formal, |reading| reading.initializer(decl))
     }
 
     /// That of a variable, a field or a parameter.
@@ -128,7 +124,7 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
         }
         self.enter(&sights)?;
         if is_needed && let Some(value) = sema.initializer(decl)? {
-            if self.is_discarded { self.formal_uses_of(value)? } else { self.uses_of(value)? }
+            self.evaluate(value, self.force)?;
         }
         Ok(())
     }
@@ -145,7 +141,7 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
         for (sight, _) in sights {
             match *sight {
                 Sight::Closure(closure)
-                    if !self.searcher.heat.is_everywhere() && !self.searcher.class_carries(closure)? =>
+                    if !self.searcher.heat.is_everywhere && !self.searcher.class_carries(closure)? =>
                 {
                     bodies.extend(sema.lambda(closure).map(|lambda| lambda.body))
                 }
@@ -178,10 +174,10 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
                     if operator.kind == DeclKind::Function
                         && let Some(definition) = sema.definition(operator)?
                     {
-                        let was_discarded = std::mem::take(&mut self.is_discarded);
-                        let outcome = self.nested(operator, |reading| sema.walk_definition(definition, reading));
-                        self.is_discarded = was_discarded;
-                        outcome?;
+                        // A lambda's body is not discarded with the statement around it, but a local class's members are.
+                        self.under(Force::Full, |reading| {
+                            reading.nested(operator, |reading| sema.walk_definition(definition, reading))
+                        })?;
                     }
                 }
                 Sight::Tag(
@@ -196,6 +192,13 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
             }
         }
         Ok(())
+    }
+
+    fn under(&mut self, force: Force, work: impl FnOnce(&mut Self) -> Answer<'a, ()>) -> Answer<'a, ()> {
+        let outer = std::mem::replace(&mut self.force, force);
+        let outcome = work(self);
+        self.force = outer;
+        outcome
     }
 
     fn nested(&mut self, function: Decl<'a>, work: impl FnOnce(&mut Self) -> Answer<'a, ()>) -> Answer<'a, ()> {
@@ -227,6 +230,34 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
         Ok(())
     }
 
+    /// Notes what an expression uses.
+    pub fn evaluate(&mut self, expr: &'a Expr<'a>, force: Force) -> Answer<'a, ()> {
+        if force == Force::Full {
+            return self.uses_of(expr);
+        }
+        let first = self.uses.len();
+        if !self.skips_dead_code() {
+            self.uses_of(expr)?;
+        }
+        let (sema, named) = (self.searcher.sema, self.uses.split_off(first));
+        for (decl, at) in named {
+            let is_needed = match decl.kind {
+                DeclKind::Function => decl.has(DeclFlags::CONSTEXPR),
+                DeclKind::Variable => {
+                    sema.is_potentially_constant(decl)?
+                        || matches!(sema.declarator(decl)?.specifiers.ty, ast::TypeSpecifier::Auto { .. })
+                }
+                DeclKind::Parameter | DeclKind::Field if force == Force::Discarded => {
+                    sema.in_frame(decl, at, false, || self.under(force, |reading| reading.initializer(decl)))?;
+                    false
+                }
+                kind => kind != DeclKind::Class,
+            };
+            self.uses.extend(is_needed.then_some((decl, at)));
+        }
+        Ok(())
+    }
+
     /// Operands come before what is done with them.
     fn uses_of(&mut self, expr: &'a Expr<'a>) -> Answer<'a, ()> {
         let (mut outcome, dead) = (Ok(()), self.dead_operand(expr));
@@ -242,14 +273,8 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
             | ExprKind::Function(function)
             | ExprKind::Uses(function)
             | ExprKind::Default(function) => Some(function),
-            ExprKind::Constant(
-                &(Value::Member(decl) | Value::Address(&Address { base: AddressBase::Decl(decl), .. })),
-            )
-            | ExprKind::Variable(decl) => Some(decl).filter(|decl| {
-                decl.kind != DeclKind::Field
-                    && !decl.has(DeclFlags::AUTOMATIC)
-                    && (decl.is_function() || !decl.parent.is_some_and(Decl::is_function))
-            }),
+            ExprKind::Constant(value) => value.decl().filter(is_defined_elsewhere),
+            ExprKind::Variable(variable) => Some(variable).filter(is_defined_elsewhere),
             ExprKind::Lambda(closure) if self.has_carrier => {
                 let sema = self.searcher.sema;
                 sema.capture_initializers(closure)?.iter().try_for_each(|value| self.uses_of(value))?;
@@ -259,7 +284,7 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
         };
         self.uses.extend(used.map(|used| (used, expr.at)));
         if let Some(class) = expr.ty.class().filter(|class| !expr.is_glvalue() && !class.has(DeclFlags::CLOSURE))
-            && (self.searcher.heat.is_everywhere() || self.searcher.class_carries(class)?)
+            && (self.searcher.heat.is_everywhere || self.searcher.class_carries(class)?)
         {
             self.uses.push((class, expr.at));
         }
@@ -281,12 +306,8 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
     fn piece(&mut self, piece: Piece<'a>) -> Answer<'a, ()> {
         let (sema, mut sights) = (self.searcher.sema, Vec::new());
         sema.tour(piece, &mut keep_bodies(&mut sights))?;
-        // A lambda's body is not discarded with the statement around it, but a local class's members are.
-        let was_discarded = self.is_discarded;
-        self.is_discarded |= piece.is_discarded;
-        let entered = self.enter(&sights);
-        let is_discarded = std::mem::replace(&mut self.is_discarded, was_discarded);
-        entered?;
+        let force = if piece.is_discarded { Force::Discarded } else { self.force };
+        self.under(force, |reading| reading.enter(&sights))?;
         if !self.is_wanted_outside(&sights, piece.span, piece.scope)? {
             return Ok(());
         }
@@ -295,32 +316,9 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
         }
         let (variables, exprs) = sema.type_piece(piece)?;
         for variable in variables {
-            self.has_carrier |=
-                !self.searcher.heat.is_everywhere() && self.searcher.carries(sema.type_of(variable)?)?;
+            self.has_carrier |= !self.searcher.heat.is_everywhere && self.searcher.carries(sema.type_of(variable)?)?;
         }
-        exprs.into_iter().try_for_each(|expr| if is_discarded { self.formal_uses_of(expr) } else { self.uses_of(expr) })
-    }
-
-    /// What a discarded statement or a pattern names need not be defined, unless a constant expression could need
-    /// it, \[expr.const\]. A default argument or member initializer is instantiated all the same.
-    pub fn formal_uses_of(&mut self, expr: &'a Expr<'a>) -> Answer<'a, ()> {
-        let first = self.uses.len();
-        if !self.skips_dead_code() {
-            self.uses_of(expr)?;
-        }
-        let (sema, named) = (self.searcher.sema, self.uses.split_off(first));
-        for (decl, at) in named {
-            let is_needed = match decl.kind {
-                DeclKind::Function => decl.has(DeclFlags::CONSTEXPR),
-                DeclKind::Variable => {
-                    sema.is_potentially_constant(decl)?
-                        || matches!(sema.declarator(decl)?.specifiers.ty, ast::TypeSpecifier::Auto { .. })
-                }
-                kind => kind != DeclKind::Class,
-            };
-            self.uses.extend(is_needed.then_some((decl, at)));
-        }
-        Ok(())
+        exprs.into_iter().try_for_each(|expr| self.evaluate(expr, force))
     }
 }
 
@@ -337,6 +335,13 @@ impl<'a> Reader<'a> for Reading<'_, '_, 'a> {
         let outcome = self.piece(piece);
         self.searcher.tolerate(outcome)
     }
+}
+
+/// A field is no definition, and a local is read where it stands.
+fn is_defined_elsewhere(decl: &Decl<'_>) -> bool {
+    decl.kind != DeclKind::Field
+        && !decl.has(DeclFlags::AUTOMATIC)
+        && (decl.is_function() || !decl.parent.is_some_and(Decl::is_function))
 }
 
 /// Collects what a tour meets that has statements or members of its own.

@@ -13,18 +13,18 @@ use usn_base::{FileRun, Tokens};
 
 use super::Goal;
 use super::heat::Heat;
-use super::leaf::{Leaf, identifier, leaves};
+use super::leaf::{Leaf, identifier, leaves_at};
 use super::occurrences::{Occurrences, runs_of};
 use crate::prelude::*;
 
 impl<'a> Heat<'a> {
-    pub fn spread(sema: &Sema<'a>, goal: Goal, seeds: impl FnOnce(&Occurrences) -> Vec<Pos>) -> Answer<'a, Self> {
+    pub fn spread(sema: &Sema<'a>, goal: Goal, seeds: Vec<Pos>) -> Answer<'a, Self> {
         let tokens = sema.tokens;
         let heat = Self { hot: vec![0; tokens.spellings.len() / 64 + 1], ..Self::default() };
         let mut spreader = Spreader {
             sema,
             goal,
-            uses: Occurrences::new(tokens),
+            uses: sema.occurrences(),
             heat,
             seeds: FxHashSet::default(),
             pending: Vec::new(),
@@ -34,7 +34,7 @@ impl<'a> Heat<'a> {
             classes: OnceCell::new(),
             rooted: FxHashSet::default(),
         };
-        for at in seeds(&spreader.uses) {
+        for at in seeds {
             spreader.seeds.insert(at);
             spreader.warm(at);
         }
@@ -95,7 +95,7 @@ impl Reach {
 struct Spreader<'s, 'a> {
     sema: &'s Sema<'a>,
     goal: Goal,
-    uses: Occurrences,
+    uses: &'s Occurrences,
     heat: Heat<'a>,
     seeds: FxHashSet<Pos>,
     pending: Vec<Pos>,
@@ -118,11 +118,7 @@ impl<'a> Spreader<'_, 'a> {
     }
 
     fn warm_declarations(&mut self, at: Pos) -> Answer<'a, ()> {
-        let mut found: Few<Leaf<'a>> = Few::new();
-        for item in self.sema.items_at(at) {
-            leaves(self.sema, Leaf::of(item), Some(at), &mut |leaf| found.push(leaf))?;
-        }
-        for leaf in found {
+        for leaf in leaves_at(self.sema, at)? {
             let entry = leaf.entry();
             if entry.kind == EntryKind::Unknown {
                 return self.sema.fatal(Code::Syntax, entry.span.start, "this declaration is not understood", ());
@@ -148,7 +144,7 @@ impl<'a> Spreader<'_, 'a> {
                 self.spread_from(&leaf, is_in_body);
             }
             let is_bare_declaration = is_function(entry)
-                && !leaf.defines_function(self.sema.tokens)
+                && !leaf.defines_function(self.sema)
                 && !spreads
                 && !entry.flags.contains(EntryFlags::INSTANTIATION)
                 && !self.sema.tokens.slice(entry.span).contains(&sym::DECLTYPE);

@@ -26,9 +26,10 @@ impl<'s, 'a> Searcher<'s, 'a> {
         Self { sema, heat, goal, carriers, visited, listed, findings }
     }
 
-    pub fn prune_nothing(&mut self) {
-        self.heat = Heat::everywhere(self.sema);
+    pub fn prune_nothing(&mut self) -> Answer<'a, ()> {
+        self.heat = Heat::everywhere(self.sema)?;
         self.visited.clear();
+        Ok(())
     }
 
     /// Also follows the functions that typing instantiated in passing.
@@ -50,7 +51,7 @@ impl<'s, 'a> Searcher<'s, 'a> {
     /// Where nothing is pruned, a failure is only noted: the search with pruning has shown that it has no bearing.
     pub fn tolerate(&mut self, outcome: Answer<'a, ()>) -> Answer<'a, ()> {
         match outcome {
-            Err(failure) if self.heat.is_everywhere() => {
+            Err(failure) if self.heat.is_everywhere => {
                 self.findings.passed_over.push(failure.fault());
                 Ok(())
             }
@@ -81,7 +82,7 @@ impl<'s, 'a> Searcher<'s, 'a> {
         }
         let sema = self.sema;
         sema.in_frame(decl, at, false, || {
-            let has_carrier = !self.heat.is_everywhere()
+            let has_carrier = !self.heat.is_everywhere
                 && if decl.kind == DeclKind::Class { self.class_carries(decl)? } else { self.receives_carrier(decl)? };
             if decl.kind == DeclKind::Function
                 && !is_root

@@ -72,10 +72,9 @@ impl<'a> Sema<'a> {
                 self.expansion_of(Arg::Symbolic(self.alloc(Symbolic::Opaque(length.span.start)))),
             )]);
         }
-        let ty = self.expr(length, scope)?.ty.bare();
-        Ok((0..self.integer_constant(length, scope)?.min(1 << 20))
-            .map(|index| Written::Arg(self.integer_argument(ty, index)))
-            .collect())
+        let (ty, count) = (self.expr(length, scope)?.ty.bare(), self.integer_constant(length, scope)?);
+        self.check_pack_length(count, length.span.start)?;
+        Ok((0..count).map(|index| Written::Arg(self.integer_argument(ty, index))).collect())
     }
 
     pub(crate) fn written_argument(
@@ -156,7 +155,7 @@ impl<'a> Sema<'a> {
         {
             return self.ill(site.at, "this argument is narrowed to `{}`", ty);
         }
-        if let Value::Member(function) | Value::Address(&Address { base: AddressBase::Decl(function), .. }) = value
+        if let Some(function) = value.decl()
             && function.is_function()
             && !site.scope.is_dependent
         {

@@ -3,6 +3,7 @@
 use bitflags::bitflags;
 
 use super::Template;
+use super::mentions::{Uses, each_param};
 use super::packs::pattern_of;
 use crate::prelude::*;
 
@@ -29,15 +30,6 @@ pub(crate) struct Deducer<'s, 'a> {
     pub slots: Few<Option<Arg<'a>>>,
     /// The element of an expansion that is being matched.
     element: usize,
-}
-
-/// Which template parameters a walk reports.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Uses {
-    All,
-    Deducible,
-    /// Deducible, and not within an inner expansion.
-    Unexpanded,
 }
 
 impl<'s, 'a> Deducer<'s, 'a> {
@@ -305,7 +297,7 @@ impl<'s, 'a> Deducer<'s, 'a> {
     /// The indices of this template's parameters in an argument.
     pub(super) fn params(&self, arg: Arg<'a>, uses: Uses) -> Few<usize> {
         let mut params = Few::new();
-        super::symbolic::each_param(arg, uses, &mut |param| {
+        each_param(arg, uses, &mut |param| {
             if param.depth == self.depth && (param.index as usize) < self.slots.len() {
                 params.push(param.index as usize);
             }

@@ -28,7 +28,7 @@ impl<'a> Sema<'a> {
                     return Ok(true);
                 }
                 sym::AUTO => super::find_invented(at, scope).0,
-                _ if !token.is_identifier() || matches!(before, sym::DOT | sym::ARROW | sym::SCOPE | sym::TEMPLATE) => {
+                _ if !self.is_unqualified_name(at) || before == sym::TEMPLATE => {
                     continue;
                 }
                 _ => self.lookup_while(Key::Identifier(token), at, scope, Wanted::Any, depends)?.0,

@@ -2,13 +2,17 @@
 
 mod arguments;
 mod call;
+mod clauses;
 mod constraints;
 mod deduction;
 mod dependence;
 mod guides;
+mod mentions;
 mod ordering;
 mod packs;
+mod placeholder;
 mod specialization;
+mod subsumption;
 mod symbolic;
 
 pub(crate) use arguments::Written;

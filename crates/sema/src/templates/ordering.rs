@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::deduction::Uses;
+use super::mentions::Uses;
 use super::specialization::Variant;
 use super::{Deducer, Leeway};
 use crate::prelude::*;

@@ -106,12 +106,7 @@ impl<'a> Sema<'a> {
                 sym::ELLIPSIS => is_expanded = true,
                 sym::SEMI => (kept, is_expanded) = (names.len(), false),
                 token if token.is_opening_bracket() => self.scan_unexpanded(self.tokens.inside(at), names),
-                token
-                    if token.is_identifier()
-                        && !matches!(self.tokens.before(at), sym::DOT | sym::ARROW | sym::SCOPE) =>
-                {
-                    names.push((token, at))
-                }
+                token if self.is_unqualified_name(at) => names.push((token, at)),
                 _ => {}
             }
             if is_expanded {
@@ -158,6 +153,7 @@ impl<'a> Sema<'a> {
             }
         }
         let Some(shape) = shape else { return self.gap(pattern.start, "no pack is found in this expansion", ()) };
+        self.check_pack_length(shape.len() as i128, pattern.start)?;
         shape.iter().enumerate().map(|(index, &is_open)| element(Some(index as u32), is_open)).collect()
     }
 

@@ -2,8 +2,8 @@
 
 use usn_syntax::ast::visit::Visitor as _;
 
-use super::deduction::Uses;
 use super::is_open;
+use crate::expr::Fold;
 use crate::prelude::*;
 
 impl<'a> Sema<'a> {
@@ -128,17 +128,12 @@ impl<'a> Sema<'a> {
         right: Option<&'a ast::Expr<'a>>,
         scope: Scope<'a>,
     ) -> Answer<'a, &'a Symbolic<'a>> {
-        let (pattern, pack_is_left) = self.fold_pattern(left, right, scope)?;
-        let scopes = self.element_scopes(true, |packs| packs.expr(pattern), pattern.span, scope)?;
-        let initial =
-            if pack_is_left { right } else { left }.map(|initial| self.symbolic(initial, scope)).transpose()?;
-        let mut elements = scopes
+        let Fold { pattern, pack_is_left, initial, scopes } = self.fold_parts(left, right, scope)?;
+        let initial = initial.map(|initial| self.symbolic(initial, scope)).transpose()?;
+        let elements = scopes
             .iter()
             .map(|&scope| Ok((self.symbolic(pattern, scope)?, is_open(scope))))
             .collect::<Answer<Few<_>>>()?;
-        if pack_is_left {
-            elements.reverse();
-        }
         let folded = elements.into_iter().fold(initial, |folded, (element, is_open)| {
             let (left, right) = if pack_is_left { (Some(element), folded) } else { (folded, Some(element)) };
             Some(match (left, right) {
@@ -152,23 +147,6 @@ impl<'a> Sema<'a> {
             value: Value::Integer(i128::from(operator == Operator::And)),
         };
         Ok(folded.unwrap_or_else(|| self.alloc(Symbolic::Constant(self.alloc(empty())))))
-    }
-
-    /// The operand of a fold that holds the pack, and whether that is the left one.
-    pub(crate) fn fold_pattern(
-        &self,
-        left: Option<&'a ast::Expr<'a>>,
-        right: Option<&'a ast::Expr<'a>>,
-        scope: Scope<'a>,
-    ) -> Answer<'a, (&'a ast::Expr<'a>, bool)> {
-        match (left, right) {
-            (Some(left), None) => Ok((left, true)),
-            (Some(left), Some(_)) if !self.unexpanded_packs(|packs| packs.expr(left), left.span, scope)?.is_empty() => {
-                Ok((left, true))
-            }
-            (_, Some(right)) => Ok((right, false)),
-            (None, None) => self.gap(scope.owner.at, "a fold has no operand", ()),
-        }
     }
 
     fn symbolic_requires(
@@ -304,88 +282,5 @@ impl<'a> Sema<'a> {
             name: id,
             arguments: arguments_of(name.arguments)?,
         }))
-    }
-}
-
-/// Calls `found` for each use of a template parameter, \[temp.deduct.type\].
-pub(super) fn each_param(arg: Arg<'_>, uses: Uses, found: &mut impl FnMut(Param)) {
-    let all = uses == Uses::All;
-    let mut inner: Few<Arg<'_>> = Few::new();
-    match arg {
-        _ if !arg.is_dependent() || uses == Uses::Unexpanded && arg.is_expansion() => {}
-        Arg::Pack(elements) => inner.extend_from_slice(elements),
-        Arg::Template(&TemplateName::Param(param)) | Arg::Symbolic(&Symbolic::Param(param)) => found(param),
-        Arg::Template(&TemplateName::Member(qualifier, _)) if all => inner.push(Arg::Type(qualifier)),
-        Arg::Symbolic(Symbolic::Expansion(pattern)) => inner.push(Arg::Symbolic(pattern)),
-        Arg::Symbolic(&Symbolic::Template(pattern)) => inner.push(pattern),
-        Arg::Symbolic(symbolic) if all => symbolic_operands(symbolic, &mut inner),
-        Arg::Type(ty) => match ty.kind {
-            TypeKind::Param(param) => found(param),
-            TypeKind::Pointer(ty)
-            | TypeKind::LvalueReference(ty)
-            | TypeKind::RvalueReference(ty)
-            | TypeKind::Complex(ty)
-            | TypeKind::Atomic(ty)
-            | TypeKind::Expansion(ty) => {
-                inner.push(Arg::Type(ty));
-            }
-            TypeKind::MemberPointer { class, pointee } => inner.extend([Arg::Type(class), Arg::Type(pointee)]),
-            TypeKind::Array(element, length) | TypeKind::Vector { element, length, .. } => {
-                inner.push(Arg::Type(element));
-                inner.extend(if let Bound::Dependent(length) = length { Some(Arg::Symbolic(length)) } else { None });
-            }
-            TypeKind::Function(function) => {
-                inner.extend(function.parameters.iter().chain([&function.result]).map(|&ty| Arg::Type(ty)));
-                inner.extend(if let Throwing::Unless(condition) = function.throwing {
-                    Some(Arg::Symbolic(condition))
-                } else {
-                    None
-                });
-            }
-            TypeKind::Specialization(TemplateName::Decl(alias), _) if alias.kind == DeclKind::AliasTemplate && !all => {
-            }
-            TypeKind::Specialization(template, args) => {
-                if let TemplateName::Param(param) = template {
-                    found(param);
-                }
-                inner.extend_from_slice(args);
-            }
-            TypeKind::Member { qualifier, arguments, .. } if all => {
-                inner.extend([Arg::Type(qualifier), Arg::Pack(arguments.unwrap_or_default())])
-            }
-            TypeKind::Decltype(operand) if all => inner.push(Arg::Symbolic(operand)),
-            TypeKind::Transform(_, args) if all => inner.extend_from_slice(args),
-            _ => {}
-        },
-        _ => {}
-    }
-    inner.into_iter().for_each(|arg| each_param(arg, uses, found));
-}
-
-fn symbolic_operands<'a>(symbolic: &'a Symbolic<'a>, operands: &mut Few<Arg<'a>>) {
-    let mut add =
-        |symbolics: &[&'a Symbolic<'a>]| operands.extend(symbolics.iter().map(|&symbolic| Arg::Symbolic(symbolic)));
-    match *symbolic {
-        Symbolic::Prefix(_, a) | Symbolic::Postfix(_, a) | Symbolic::Member { object: a, .. } => add(&[a]),
-        Symbolic::Binary(_, a, b) => add(&[a, b]),
-        Symbolic::Conditional(a, b, c) => add(&[a, b, c]),
-        Symbolic::Call(callee, arguments) => add(&[&[callee], arguments].concat()),
-        Symbolic::Construct { ty, arguments, .. } => {
-            add(arguments);
-            operands.push(Arg::Type(ty));
-        }
-        Symbolic::Cast(_, ty, operand) => operands.extend([Arg::Type(ty), Arg::Symbolic(operand)]),
-        Symbolic::Keyword(_, operand) => operands.push(operand),
-        Symbolic::SizeofPack(args) | Symbolic::Builtin(_, args) | Symbolic::Concept(_, args) => {
-            operands.push(Arg::Pack(args))
-        }
-        Symbolic::Unresolved(name) => {
-            operands.push(Arg::Pack(name.arguments.unwrap_or_default()));
-            operands.extend(name.qualifiers.iter().map(|&level| match level {
-                Level::Type(ty) => Arg::Type(ty),
-                Level::Name(_, args) => Arg::Pack(args.unwrap_or_default()),
-            }));
-        }
-        _ => {}
     }
 }

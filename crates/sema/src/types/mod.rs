@@ -1,5 +1,6 @@
 //! From the syntax of a type to the type, \[dcl.type\] and \[dcl.meaning\].
 
+mod alignment;
 mod attributes;
 mod declarator;
 mod transform;
@@ -15,6 +16,7 @@ impl<'a> Sema<'a> {
 
     /// The type that a declaration has, or is.
     pub(crate) fn type_of(&self, decl: Decl<'a>) -> Answer<'a, Type<'a>> {
+        self.check_stack(decl.at)?;
         self.info(decl).ty.get(
             || self.cycle(decl),
             || match decl.kind {

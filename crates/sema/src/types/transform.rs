@@ -2,9 +2,6 @@
 
 use crate::prelude::*;
 
-/// The longest sequence that `__make_integer_seq` makes.
-const SEQUENCE_LIMIT: i128 = 1 << 20;
-
 impl<'a> Sema<'a> {
     pub(crate) fn compiler_type(&self, name: Symbol) -> Option<Type<'a>> {
         let text = self.text(name);
@@ -33,17 +30,7 @@ impl<'a> Sema<'a> {
                 "__make_integer_seq",
                 &[Arg::Template(&template), Arg::Type(ty), Arg::Value(&Constant { value: Value::Integer(length), .. })],
             ) => {
-                if length < 0 {
-                    return self.ill(site.at, "a sequence cannot have a negative length", ());
-                }
-                if length > SEQUENCE_LIMIT {
-                    return self.fatal(
-                        Code::Limit,
-                        site.at,
-                        "an integer sequence is limited to 1,048,576 elements",
-                        (),
-                    );
-                }
+                self.check_pack_length(length, site.at)?;
                 let values = (0..length).map(|index| Written::Arg(self.integer_argument(ty, index)));
                 self.specialized_type(
                     template,

@@ -1,0 +1,248 @@
+//! The declarations of all namespaces, \[namespace.def\].
+//!
+//! Every namespace-scope entry of the unit is filed under its name alone. Most names have one entry or none, so a
+//! lookup filters that short list by namespace.
+
+use std::cell::OnceCell;
+
+use usn_syntax::index;
+
+use crate::prelude::*;
+
+/// An entry in its namespace.
+pub(crate) struct Item<'a> {
+    pub entry: &'a Entry<'a>,
+    pub scope: Scope<'a>,
+    /// Where the namespace's block starts.
+    pub block: Pos,
+    pub(super) decl: Cell<Option<Decl<'a>>>,
+    /// For a class that is only mentioned, whether that declares it.
+    declares: OnceCell<bool>,
+}
+
+impl Item<'_> {
+    /// It defines, specializes or instantiates something that was declared before, and declares no name.
+    pub fn is_detached(&self) -> bool {
+        let entry = self.entry;
+        entry.qualifier.is_some() && entry.kind != EntryKind::Using
+            || matches!(entry.kind, EntryKind::Class | EntryKind::Value)
+                && (entry.flags.intersects(EntryFlags::HAS_ARGUMENTS | EntryFlags::INSTANTIATION)
+                    || entry.heads.last().is_some_and(|head| head.parameters.is_empty()))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Namespaces<'a> {
+    /// In source order; a namespace's own entry is left out.
+    in_order: OnceCell<&'a [Item<'a>]>,
+    /// For each key's slot, where its items start in the second list.
+    by_key: OnceCell<(Vec<u32>, &'a [&'a Item<'a>])>,
+    children: RefCell<FxHashMap<(Decl<'a>, Key), Scope<'a>>>,
+    scopes: RefCell<FxHashMap<Decl<'a>, Scope<'a>>>,
+    /// Using-directives, `using enum`, and text that the index could not read.
+    irregular: OnceCell<Vec<&'a Item<'a>>>,
+    /// Classes that only a friend declaration or a member's type mentions.
+    mentioned: RefCell<FxHashMap<(Decl<'a>, Symbol), Decl<'a>>>,
+}
+
+const OPERATOR_SLOTS: usize = 64;
+
+fn slot(key: Key) -> usize {
+    match key {
+        Key::Identifier(symbol) | Key::Guide(symbol) => OPERATOR_SLOTS + symbol.index(),
+        Key::Operator(operator) => 5 + operator as usize,
+        Key::Unnamed => 0,
+        Key::LiteralOperator => 1,
+        Key::Conversion => 2,
+        Key::Constructor => 3,
+        Key::Destructor => 4,
+    }
+}
+
+fn is_transparent(namespace: Decl<'_>) -> bool {
+    namespace.has(DeclFlags::INLINE) || namespace.name == Name::Unnamed
+}
+
+/// Whether `inner` is `outer`, or is in its set of inline and unnamed namespaces.
+pub(crate) fn is_part_of<'a>(mut inner: Decl<'a>, outer: Decl<'a>) -> bool {
+    while inner != outer {
+        match inner.parent {
+            Some(parent) if is_transparent(inner) => inner = parent,
+            _ => return false,
+        }
+    }
+    true
+}
+
+impl<'a> Sema<'a> {
+    pub(crate) fn index_namespaces(&self) {
+        let tables = &self.names.namespaces;
+        tables.scopes.borrow_mut().insert(self.global.owner, self.global);
+        let mut items = Vec::with_capacity(self.tokens.spellings.len() / 24);
+        self.index_block(self.global, self.tokens.whole(), false, &mut items);
+        let items: &'a [Item<'a>] = self.arena.alloc_slice_fill_iter(items);
+        let mut starts = vec![0u32; OPERATOR_SLOTS + self.tokens.symbols.count() + 2];
+        for item in items {
+            starts[slot(item.entry.key) + 2] += 1;
+        }
+        for index in 1..starts.len() {
+            starts[index] += starts[index - 1];
+        }
+        let sorted = self.arena.alloc_slice_fill_iter(items.iter());
+        for item in items {
+            let next = &mut starts[slot(item.entry.key) + 1];
+            sorted[*next as usize] = item;
+            *next += 1;
+        }
+        let is_irregular = |item: &&Item| {
+            matches!(item.entry.kind, EntryKind::UsingNamespace | EntryKind::UsingEnum | EntryKind::Unknown)
+        };
+        tables.irregular.get_or_init(|| items.iter().filter(is_irregular).collect());
+        tables.in_order.get_or_init(|| items);
+        tables.by_key.get_or_init(|| (starts, sorted));
+    }
+
+    fn index_block(&self, scope: Scope<'a>, body: Span, c_linkage: bool, items: &mut Vec<Item<'a>>) {
+        let tables = &self.names.namespaces;
+        let entries = index::namespace(self.tokens, self.arena, body, c_linkage);
+        for entry in self.slice(&entries) {
+            let item = Item { entry, scope, block: body.start, decl: Cell::new(None), declares: OnceCell::new() };
+            if entry.kind != EntryKind::Namespace {
+                items.push(item);
+                continue;
+            }
+            let known = self.reopened(scope.owner, entry.key);
+            let inner = known.unwrap_or_else(|| {
+                let flags =
+                    if entry.flags.contains(EntryFlags::INLINE) { DeclFlags::INLINE } else { DeclFlags::empty() };
+                let namespace = self.declare(
+                    DeclKind::Namespace,
+                    crate::decl::name_of(entry.key, 0),
+                    entry.at,
+                    flags,
+                    scope,
+                    Source::Entry(entry),
+                );
+                let inner = self.owned_scope(scope, ScopeKind::Namespace, namespace);
+                tables.children.borrow_mut().insert((scope.owner, entry.key), inner);
+                tables.scopes.borrow_mut().insert(namespace, inner);
+                item.decl.set(Some(namespace));
+                items.push(item);
+                inner
+            });
+            self.index_block(inner, entry.body.unwrap_or_default(), entry.flags.contains(EntryFlags::C_LINKAGE), items);
+        }
+    }
+
+    /// The namespace that a definition extends, which may lie in an inline namespace.
+    pub(super) fn reopened(&self, parent: Decl<'a>, key: Key) -> Option<Scope<'a>> {
+        let children = self.names.namespaces.children.borrow();
+        children.get(&(parent, key)).copied().or_else(|| {
+            let inlined = children.iter().filter(|((outer, name), _)| {
+                *name == key && key != Key::Unnamed && outer.has(DeclFlags::INLINE) && is_part_of(*outer, parent)
+            });
+            inlined.map(|(_, &scope)| scope).min_by_key(|scope| scope.owner.at)
+        })
+    }
+
+    pub(crate) fn namespace_scope(&self, namespace: Decl<'a>) -> Scope<'a> {
+        self.names.namespaces.scopes.borrow().get(&namespace).copied().unwrap_or(self.global)
+    }
+
+    pub(crate) fn all_items(&self) -> &'a [Item<'a>] {
+        self.names.namespaces.in_order.get().copied().unwrap_or_default()
+    }
+
+    /// The item whose declaration holds a position.
+    pub(crate) fn items_at(&self, at: Pos) -> &'a [Item<'a>] {
+        let items = self.all_items();
+        let before = &items[..items.partition_point(|item| item.entry.span.start <= at)];
+        let count = before
+            .iter()
+            .rev()
+            .take_while(|item| item.entry.kind != EntryKind::Namespace && item.entry.span.contains(at))
+            .count();
+        &before[before.len() - count..]
+    }
+
+    /// Every entry with this key in any namespace, in source order.
+    pub(crate) fn items(&self, key: Key) -> impl Iterator<Item = &'a Item<'a>> + use<'a> {
+        let (starts, sorted) =
+            self.names.namespaces.by_key.get().map_or((&[][..], &[][..]), |(starts, sorted)| (starts, *sorted));
+        let range = starts.get(slot(key)..slot(key) + 2).map_or(0..0, |ends| ends[0] as usize..ends[1] as usize);
+        sorted[range].iter().copied().filter(move |item| item.entry.key == key)
+    }
+
+    /// The entries that declare this name in exactly this namespace.
+    pub(crate) fn own_items(&self, namespace: Decl<'a>, key: Key) -> impl Iterator<Item = &'a Item<'a>> + use<'a> {
+        self.items(key).filter(move |item| item.scope.owner == namespace && !item.is_detached())
+    }
+
+    /// The declaration that an item makes. The declarations of a class, an enum or a variable share one.
+    pub(crate) fn item_decl(&self, item: &'a Item<'a>) -> Answer<'a, Decl<'a>> {
+        if let Some(decl) = item.decl.get() {
+            return Ok(decl);
+        }
+        let sort = |entry: &Entry| match entry.kind {
+            EntryKind::Class | EntryKind::ClassMention | EntryKind::Enum => 1,
+            EntryKind::Value if !entry.flags.contains(EntryFlags::CALL_SHAPED) && entry.body.is_none() => 2,
+            _ => 0,
+        };
+        let is_same = |other: &&Item<'a>| {
+            sort(other.entry) == sort(item.entry)
+                && (other.entry.kind != EntryKind::ClassMention || self.mention_declares(other))
+        };
+        let first = (sort(item.entry) != 0 && item.entry.key != Key::Unnamed)
+            .then(|| self.own_items(item.scope.owner, item.entry.key).find(is_same))
+            .flatten();
+        let decl = match first {
+            Some(first) if !std::ptr::eq(first, item) => self.item_decl(first)?,
+            _ => match self.declare_namespace_binding(item)? {
+                Some(binding) => binding,
+                None => self.declare_entry(item.entry, item.scope, item.scope.owner)?,
+            },
+        };
+        let decl = item.decl.get().unwrap_or(decl);
+        item.decl.set(Some(decl));
+        Ok(decl)
+    }
+
+    /// `class X` in passing declares `X` only if no such type is in sight, \[basic.scope.pdecl\].
+    pub(super) fn mention_declares(&self, item: &Item<'a>) -> bool {
+        let is_parameter = item.entry.heads.iter().any(|head| head.parameters.contains(item.entry.at));
+        let is_new = || {
+            matches!(
+                self.lookup_outward(item.scope, item.entry.key, item.entry.at, Wanted::Types, Few::new()),
+                Ok(Found::Nothing)
+            )
+        };
+        let declares = item.declares.get().copied().unwrap_or_else(|| !is_parameter && is_new());
+        *item.declares.get_or_init(|| declares)
+    }
+
+    /// The class that an elaborated name first declares in a namespace.
+    pub(crate) fn mentioned_class(&self, namespace: Decl<'a>, name: Symbol, at: Pos) -> Answer<'a, Decl<'a>> {
+        if let Some(item) = self
+            .own_items(namespace, Key::Identifier(name))
+            .find(|item| matches!(item.entry.kind, EntryKind::Class | EntryKind::ClassMention))
+        {
+            return self.item_decl(item);
+        }
+        let scope = self.namespace_scope(namespace);
+        let mut mentioned = self.names.namespaces.mentioned.borrow_mut();
+        Ok(*mentioned.entry((namespace, name)).or_insert_with(|| {
+            self.declare(DeclKind::Class, Name::Identifier(name), at, DeclFlags::MENTIONED, scope, Source::Implicit)
+        }))
+    }
+
+    pub(super) fn irregular_items(&self, at: Pos) -> impl Iterator<Item = &'a Item<'a>> {
+        self.names
+            .namespaces
+            .irregular
+            .get()
+            .into_iter()
+            .flatten()
+            .copied()
+            .take_while(move |item| item.entry.span.end <= at)
+    }
+}
