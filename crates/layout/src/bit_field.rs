@@ -1,13 +1,18 @@
 //! Bit-fields, as the System V ABI allocates them: one never straddles a unit of its type, unless it is packed.
 
-use usn_model::{Answer, Decl, Name};
+use usn_base::Code;
+use usn_model::{Answer, Decl, Failure, Name};
 
-use crate::builder::Builder;
+use crate::builder::{Builder, requested_alignment};
 use crate::{SIZE_LIMIT, too_large};
 
 impl<'a> Builder<'a, '_> {
     pub fn allocate_bit_field(&mut self, field: Decl<'a>, width: u64) -> Answer<'a, ()> {
         let ty = self.program.type_of(field)?;
+        if self.program.integer_format(ty)?.is_none_or(|(bits, _)| bits == 0) {
+            let fault = self.program.fault(Code::IllFormed, field.at, "a bit-field cannot have the type `{}`", ty);
+            return Err(Failure::IllFormed(fault));
+        }
         if width >= SIZE_LIMIT {
             return Err(too_large(self.program, ty, field.at));
         }
@@ -19,13 +24,13 @@ impl<'a> Builder<'a, '_> {
             (start.next_multiple_of(8 * align), align)
         } else {
             let is_packed = self.packs(field)? && width > 0;
-            let requested = self.program.requested_alignment(field)?;
+            let requested = requested_alignment(self.program, field)?;
             let natural = unit.align.max(requested.unwrap_or(1));
             let may_straddle = is_packed || self.max_align.is_some();
             let offset = if width == 0 || (!may_straddle && start % (8 * natural) + width > 8 * unit.size) {
                 start.next_multiple_of(8 * natural)
             } else {
-                let honored = requested.filter(|align| *align > 0 && self.capped(*align) == *align);
+                let honored = requested.filter(|align| self.capped(*align) == *align);
                 honored.map_or(start, |align| start.next_multiple_of(8 * align))
             };
             let align =

@@ -1,10 +1,10 @@
 //! The allocation of one class, section 2.4 of the ABI: its bases, its fields, its virtual bases, and the rounding.
 
 use rustc_hash::FxHashSet;
-use usn_base::Pragma;
-use usn_model::{Answer, Bound, Decl, DeclFlags, Program, TypeKind};
+use usn_base::{Code, Pos, Pragma};
+use usn_model::{Answer, Bound, Decl, DeclFlags, Failure, Program, TypeKind};
 
-use crate::{Extent, Layouts, Record, SIZE_LIMIT, too_large};
+use crate::{ALIGN_LIMIT, Extent, Layouts, Record, SIZE_LIMIT, too_large};
 
 pub(crate) struct Builder<'a, 'b> {
     pub layouts: &'b Layouts<'a>,
@@ -36,7 +36,7 @@ pub(crate) fn lay_out<'a>(layouts: &Layouts<'a>, program: &dyn Program<'a>, clas
         is_packed: program.attribute(class, "packed")?.is_some(),
         max_align: pragma_pack(program, class)?,
         size: 0,
-        align: program.requested_alignment(class)?.unwrap_or(1).max(1),
+        align: requested_alignment(program, class)?.unwrap_or(1),
         data_bits: 0,
         is_empty: true,
         is_dynamic: false,
@@ -55,13 +55,22 @@ pub(crate) fn lay_out<'a>(layouts: &Layouts<'a>, program: &dyn Program<'a>, clas
             Some(width) => builder.allocate_bit_field(field, width)?,
             None => builder.allocate_field(field)?,
         }
-        if builder.size >= SIZE_LIMIT {
-            return Err(too_large(program, program.type_of(class)?, field.at));
-        }
+        builder.check_size(field.at)?;
     }
     let as_base = Extent { size: builder.size, align: builder.align };
     builder.allocate_virtual_bases()?;
     builder.finish(as_base)
+}
+
+/// What `alignas` and its kin ask for. Zero asks for nothing, \[dcl.align\].
+pub(crate) fn requested_alignment<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> Answer<'a, Option<u64>> {
+    match program.requested_alignment(decl)?.filter(|align| *align > 0) {
+        Some(align) if !align.is_power_of_two() || align > ALIGN_LIMIT => {
+            let message = "the alignment of `{}` is not a power of two up to 4 GiB";
+            Err(Failure::IllFormed(program.fault(Code::IllFormed, decl.at, message, decl)))
+        }
+        align => Ok(align),
+    }
 }
 
 fn pragma_pack<'a>(program: &dyn Program<'a>, class: Decl<'a>) -> Answer<'a, Option<u64>> {
@@ -93,6 +102,29 @@ impl<'a> Builder<'a, '_> {
     pub fn extend_data(&mut self, bits: u64) {
         self.data_bits = self.data_bits.max(bits);
         self.size = self.size.max(self.data_size());
+    }
+
+    /// To be called after each part is allocated, so that no sum of sizes can overflow.
+    pub fn check_size(&self, at: Pos) -> Answer<'a, ()> {
+        if self.size >= SIZE_LIMIT {
+            return Err(too_large(self.program, self.program.type_of(self.class)?, at));
+        }
+        Ok(())
+    }
+
+    /// Where a base or a field goes: after the data, or at zero if it is empty, and further on while it collides.
+    pub fn free_offset(
+        &self,
+        is_empty: bool,
+        align: u64,
+        collides: impl Fn(u64) -> Answer<'a, bool>,
+    ) -> Answer<'a, u64> {
+        let after_data = self.data_size().next_multiple_of(align);
+        let mut offset = if is_empty { 0 } else { after_data };
+        while collides(offset)? {
+            offset = if offset < after_data { after_data } else { offset + align };
+        }
+        Ok(offset)
     }
 
     /// Microsoft's layout agrees with this one only for plain classes.
@@ -132,18 +164,15 @@ impl<'a> Builder<'a, '_> {
             _ => self.layouts.extent(program, ty, field.at)?,
         };
         let natural = if self.packs(field)? { 1 } else { extent.align };
-        let align = self.capped(natural.max(program.requested_alignment(field)?.unwrap_or(1)));
+        let align = self.capped(natural.max(requested_alignment(program, field)?.unwrap_or(1)));
         let may_overlap = !program.dialect().target.is_windows
             && ty.is_class()
             && program.attribute(field, "no_unique_address")?.is_some();
         let overlapping = ty.class().filter(|_| may_overlap).map(|class| self.record(class)).transpose()?;
         let takes_no_room = overlapping.is_some_and(|record| record.is_empty);
 
-        let after_data = self.data_size().next_multiple_of(align);
-        let mut offset = if self.is_union() || takes_no_room { 0 } else { after_data };
-        while !self.is_union() && self.field_collides(ty, offset)? {
-            offset = if offset < after_data { after_data } else { offset + align };
-        }
+        let collides = |offset| self.field_collides(ty, offset);
+        let offset = if self.is_union() { 0 } else { self.free_offset(takes_no_room, align, collides)? };
         self.note_field(ty, offset, may_overlap)?;
         self.fields.push((field, 8 * offset));
         self.align = self.align.max(align);

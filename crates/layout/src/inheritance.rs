@@ -79,11 +79,7 @@ impl<'a> Builder<'a, '_> {
     fn allocate_base(&mut self, base: Decl<'a>) -> Answer<'a, u64> {
         let record = self.record(base)?;
         let align = self.capped(record.as_base.align);
-        let after_data = self.data_size().next_multiple_of(align);
-        let mut offset = if record.is_empty { 0 } else { after_data };
-        while self.base_collides(base, offset)? {
-            offset = if offset < after_data { after_data } else { offset + align };
-        }
+        let offset = self.free_offset(record.is_empty, align, |offset| self.base_collides(base, offset))?;
         self.note_base(base, offset)?;
         if record.is_empty {
             self.size = self.size.max(offset + record.size);
@@ -92,6 +88,7 @@ impl<'a> Builder<'a, '_> {
             self.is_empty = false;
         }
         self.align = self.align.max(if record.is_empty && offset == 0 { record.as_base.align } else { align });
+        self.check_size(self.class.at)?;
         self.place_primaries_within(base, offset)?;
         Ok(offset)
     }

@@ -16,6 +16,8 @@ use usn_model::{Answer, Bound, Builtin, Decl, Failure, Program, Type, TypeKind};
 
 /// The size in bytes from which an object is refused, so that a count of its bits cannot overflow.
 const SIZE_LIMIT: u64 = 1 << 56;
+/// The greatest alignment that Clang accepts.
+const ALIGN_LIMIT: u64 = 1 << 32;
 
 /// A size and an alignment, in bytes.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
