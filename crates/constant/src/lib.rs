@@ -4,7 +4,6 @@
 //! fails as [`Failure::IllFormed`](usn_model::Failure::IllFormed); what it does not understand, or a limit, is fatal.
 
 mod arithmetic;
-mod bit_cast;
 mod builtin;
 mod call;
 mod convert;
@@ -15,7 +14,6 @@ mod machine;
 mod memory;
 mod pointer;
 mod statement;
-mod text;
 mod transfer;
 
 use usn_model::{Answer, Decl, Expr, ExprKind, Program, Value};

@@ -7,7 +7,7 @@ use crate::machine::Machine;
 use crate::memory::Datum;
 
 impl<'a> Machine<'a, '_> {
-    pub fn text_builtin(
+    pub(super) fn text_builtin(
         &mut self,
         name: &str,
         values: &[Datum<'a>],

@@ -10,7 +10,7 @@ use crate::memory::{Datum, elements_of};
 type Bytes = [Option<u8>];
 
 impl<'a> Machine<'a, '_> {
-    pub fn bit_cast(&mut self, operand: &Expr<'a>, to: Type<'a>) -> Answer<'a, Datum<'a>> {
+    pub(super) fn bit_cast(&mut self, operand: &Expr<'a>, to: Type<'a>) -> Answer<'a, Datum<'a>> {
         let mut datum = self.value(operand)?;
         if operand.is_glvalue() {
             datum = self.load(&self.target(datum)?, operand.ty)?;
