@@ -76,6 +76,7 @@ impl<'a> Machine<'a, '_> {
             }
             return self.invoke(constructor, Some(place.clone()), arguments, None).map(drop);
         };
+        self.check_extent(ty)?;
         (0..length).try_for_each(|index| {
             let place = place.clone().then(Turn::element(index, length));
             self.construct_all(&place, element, constructor, arguments, zeroes_first)
@@ -101,6 +102,7 @@ impl<'a> Machine<'a, '_> {
             return parts.try_for_each(|(turn, element)| self.initialize(&place.clone().then(turn), element));
         }
         let Some((element_type, length)) = elements_of(ty) else { return self.mismatch() };
+        self.check_extent(ty)?;
         for index in 0..self.check_length(length)? {
             let place = place.clone().then(Turn::element(index as u64, length));
             match elements.get(index).copied().or(filler) {
@@ -113,15 +115,17 @@ impl<'a> Machine<'a, '_> {
 
     /// An object of this type, with every scalar zero or with none initialized.
     pub fn filled(&self, ty: Type<'a>, is_zero: bool) -> Answer<'a, Datum<'a>> {
-        if let Some((element, length)) = elements_of(ty) {
-            let length = if length == u64::MAX { 0 } else { length };
-            let mut total = length;
-            let mut inner = element;
-            while let Some((next, count)) = elements_of(inner) {
-                (inner, total) = (next, total.saturating_mul(count));
+        self.check_extent(ty)?;
+        self.fill(ty, is_zero)
+    }
+
+    fn fill(&self, ty: Type<'a>, is_zero: bool) -> Answer<'a, Datum<'a>> {
+        match elements_of(ty) {
+            Some((_, 0 | u64::MAX)) => return Ok(Datum::Aggregate(Vec::new())),
+            Some((element, length)) => {
+                return Ok(Datum::Aggregate(vec![self.fill(element, is_zero)?; length as usize]));
             }
-            self.check_length(total)?;
-            return Ok(Datum::Aggregate(vec![self.filled(element, is_zero)?; self.check_length(length)?]));
+            None => {}
         }
         let Some(class) = ty.class() else {
             return Ok(match () {
@@ -132,16 +136,21 @@ impl<'a> Machine<'a, '_> {
             });
         };
         let fields = self.program.fields(class)?.iter().copied();
-        let part = |decl| self.filled(self.program.type_of(decl)?, is_zero);
+        let part = |decl| self.fill(self.program.type_of(decl)?, is_zero);
         if class.has(DeclFlags::UNION) {
-            let mut named = fields.filter(|field| field.name != Name::Unnamed || field.has(DeclFlags::ANONYMOUS));
-            return Ok(match named.next().filter(|_| is_zero) {
+            return Ok(match self.first_variant(class)?.filter(|_| is_zero) {
                 Some(first) => Datum::Union(first, Box::new(part(first)?)),
                 None => Datum::Aggregate(Vec::new()),
             });
         }
         let bases = self.program.bases(class)?.iter().map(|base| base.class);
         Ok(Datum::Aggregate(bases.chain(fields).map(part).collect::<Answer<_>>()?))
+    }
+
+    /// The member of a union that zero-initialization makes active.
+    pub fn first_variant(&self, union: Decl<'a>) -> Answer<'a, Option<Decl<'a>>> {
+        let mut fields = self.program.fields(union)?.iter().copied();
+        Ok(fields.find(|field| field.name != Name::Unnamed || field.has(DeclFlags::ANONYMOUS)))
     }
 
     /// The array that a string literal initializes.

@@ -1,11 +1,11 @@
 //! The state of one evaluation, and how it fails.
 
 use usn_base::{Code, Pos};
-use usn_model::{Answer, Decl, Failure, Program, Subject, Type};
+use usn_model::{Answer, Decl, DeclFlags, Failure, Program, Subject, Type};
 
-use crate::memory::{Object, Place, Root};
+use crate::memory::{Object, Place, Root, elements_of};
 
-/// The most elements that one array of a constant expression may have.
+/// The most elements that one object of a constant expression may have, in all of its arrays.
 const ELEMENT_LIMIT: u64 = 1 << 22;
 
 pub(crate) struct Machine<'a, 'p> {
@@ -73,6 +73,34 @@ impl<'a, 'p> Machine<'a, 'p> {
         Ok(length as usize)
     }
 
+    /// Refuses to make an object that has too many elements, however its arrays and classes nest.
+    pub fn check_extent(&self, ty: Type<'a>) -> Answer<'a, ()> {
+        self.element_count(ty).map(drop)
+    }
+
+    fn element_count(&self, ty: Type<'a>) -> Answer<'a, usize> {
+        let mut count = 0;
+        match (elements_of(ty), ty.class()) {
+            (Some((_, 0 | u64::MAX)), _) => {}
+            (Some((element, length)), _) => count = length.saturating_mul(self.element_count(element)? as u64),
+            // Only the member that is initialized takes room, and the first may be so by default.
+            (_, Some(class)) if class.has(DeclFlags::UNION) => {
+                if let Some(first) = self.first_variant(class)? {
+                    return self.element_count(self.program.type_of(first)?);
+                }
+            }
+            (_, Some(class)) => {
+                let bases = self.program.bases(class)?.iter().map(|base| base.class);
+                for part in bases.chain(self.program.fields(class)?.iter().copied()) {
+                    count += self.element_count(self.program.type_of(part)?)? as u64;
+                    self.check_length(count)?;
+                }
+            }
+            _ => {}
+        }
+        self.check_length(count.max(1))
+    }
+
     /// Does some work in a frame of its own.
     pub fn within<T>(&mut self, frame: Frame<'a>, work: impl FnOnce(&mut Self) -> Answer<'a, T>) -> Answer<'a, T> {
         if self.depth >= self.program.dialect().limits.constexpr_depth {
@@ -105,7 +133,7 @@ impl<'a, 'p> Machine<'a, 'p> {
     /// The width and signedness of an integer or enumeration type.
     pub fn format(&self, ty: Type<'a>) -> Answer<'a, (u32, bool)> {
         match self.program.integer_format(ty)? {
-            Some(format) if format.0 <= 128 => Ok(format),
+            Some(format) if (1..=128).contains(&format.0) => Ok(format),
             _ => self.not_understood("`{}` is not supported here in a constant expression", ty),
         }
     }

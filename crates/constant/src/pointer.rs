@@ -74,7 +74,7 @@ impl<'a> Machine<'a, '_> {
         Ok(self.offset(left)?.cmp(&self.offset(right)?))
     }
 
-    /// The distance in bytes from the start of the complete object.
+    /// The distance in bytes from the start of the complete object. In an array of unknown bound it may saturate.
     fn offset(&self, place: &Place<'a>) -> Answer<'a, u64> {
         let (layouts, program) = (Layouts::default(), self.program);
         let mut ty = self.root_type(place.root)?;
@@ -82,7 +82,7 @@ impl<'a> Machine<'a, '_> {
         for turn in &place.path {
             let (inner, within) = match (turn.part, ty.element(), ty.class()) {
                 (Part::Element, Some(element), _) => {
-                    (element, turn.index * layouts.size_of(program, element, self.at)?)
+                    (element, turn.index.saturating_mul(layouts.size_of(program, element, self.at)?))
                 }
                 (Part::Field(field) | Part::Variant(field), ..) => {
                     (program.type_of(field)?, layouts.offset_of(program, field)?)
@@ -92,9 +92,9 @@ impl<'a> Machine<'a, '_> {
                 }
                 _ => return self.mismatch(),
             };
-            (ty, offset) = (inner, offset + within);
+            (ty, offset) = (inner, within.saturating_add(offset));
         }
-        Ok(if place.is_past_end { offset + layouts.size_of(program, ty, self.at)? } else { offset })
+        Ok(if place.is_past_end { layouts.size_of(program, ty, self.at)?.saturating_add(offset) } else { offset })
     }
 
     /// The member that `object.*pointer` names, and the object as one of that member's class.

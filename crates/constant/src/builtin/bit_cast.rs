@@ -15,6 +15,7 @@ impl<'a> Machine<'a, '_> {
         if operand.is_glvalue() {
             datum = self.load(&self.target(datum)?, operand.ty)?;
         }
+        self.check_extent(to)?;
         let layouts = Layouts::default();
         let size = layouts.size_of(self.program, to, self.at)?;
         if size != layouts.size_of(self.program, operand.ty, self.at)? {
@@ -30,7 +31,11 @@ impl<'a> Machine<'a, '_> {
         let program = self.program;
         if let Some((element, length)) = elements_of(ty) {
             let stride = layouts.size_of(program, element, self.at)?;
-            return Ok(Some((0..length).map(|index| (element, (index * stride) as usize)).collect()));
+            // A flexible array lies outside its object, and a vector of `bool` has a bit for each lane.
+            if length == u64::MAX || length.saturating_mul(stride) > layouts.size_of(program, ty, self.at)? {
+                return self.not_understood("the bits of `{}` are not supported in a constant expression", ty);
+            }
+            return Ok(Some((0..self.check_length(length)?).map(|index| (element, index * stride as usize)).collect()));
         }
         let Some(class) = ty.class().filter(|class| !class.has(DeclFlags::UNION)) else {
             if ty.is_arithmetic() || ty.is_enum() {

@@ -13,8 +13,9 @@ pub(super) fn float_builtin<'a>(name: &str, values: &[Datum<'a>], last: Option<T
     };
     Some(match *values {
         [] if is("huge_val") || is("inf") => Datum::Float(f64::INFINITY),
-        [Datum::Pointer(_)] if is("nan") => Datum::Float(f64::NAN),
+        // `nans` would also pass for `nan` with a suffix.
         [Datum::Pointer(_)] if is("nans") => Datum::Float(f64::from_bits(0x7ff4 << 48)),
+        [Datum::Pointer(_)] if is("nan") => Datum::Float(f64::NAN),
         [Datum::Float(value)] => match name {
             "isnan" => value.is_nan().into(),
             "isinf" => value.is_infinite().into(),

@@ -42,14 +42,18 @@ impl<'a> Machine<'a, '_> {
             None if bits == 0 && (is("clz") || is("ctz")) => return self.not_constant("zero has no set bit", ()),
             _ if is("clz") => (bits.leading_zeros() - spare).into(),
             _ if is("ctz") => bits.trailing_zeros().into(),
-            _ if is("clrsb") => ((if value < 0 { !value } else { value }).leading_zeros() - spare - 1).into(),
+            _ if is("clrsb") => {
+                let signed = wrap_integer(value, width, true);
+                (signed.max(!signed).leading_zeros() - spare - 1).into()
+            }
             _ if is("ffs") => (if bits == 0 { 0 } else { bits.trailing_zeros() + 1 }).into(),
             _ if is("popcount") => bits.count_ones().into(),
             _ if is("parity") => (bits.count_ones() % 2).into(),
             _ if is("bswap") => bits.swap_bytes() >> spare,
             _ if is("bitreverse") => bits.reverse_bits() >> spare,
             Some(&Datum::Integer(count)) if is("rotateleft") || is("rotateright") => {
-                let left = (if is("rotateleft") { count } else { -count }).rem_euclid(width.into()) as u32;
+                let left =
+                    (if is("rotateleft") { count } else { count.wrapping_neg() }).rem_euclid(width.into()) as u32;
                 wrap_integer((bits << left | bits.unbounded_shr(width - left)) as i128, width, false) as u128
             }
             None if matches!(name, "abs" | "labs" | "llabs") => {

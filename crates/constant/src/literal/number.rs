@@ -38,6 +38,9 @@ pub fn number<'t>(text: &'t str, target: &Target) -> Option<Number<'t>> {
     let body = digits[start..].replace('\'', "");
     let is_user = suffix.starts_with('_')
         || matches!(suffix, "h" | "min" | "s" | "ms" | "us" | "ns" | "d" | "y" | "i" | "if" | "il");
+    if is_float && radix == 2 {
+        return None;
+    }
     if is_float {
         let value = if radix == 16 { hexadecimal_float(&body)? } else { body.parse().ok()? };
         if is_user {
@@ -169,7 +172,7 @@ mod tests {
             Some(Number::User { digits: "12", suffix: "_km", cooked: Some(Cooked::Integer(12)) })
         );
         assert_eq!(read("1.0fi"), Some(Number::Imaginary));
-        for text in ["09", "1lL", "1.0u", "0x", "0x1.8", "18446744073709551616", "1.2.3"] {
+        for text in ["09", "1lL", "1.0u", "0x", "0x1.8", "0b1.1", "18446744073709551616", "1.2.3"] {
             assert_eq!(read(text), None, "{text}");
         }
     }
