@@ -1,6 +1,6 @@
 //! The value of an `#if` expression, in `intmax_t` and `uintmax_t`, \[cpp.cond\].
 
-use usn_base::{Diagnostic, Symbol, SymbolClass, Symbols, Target, sym};
+use usn_base::{Diagnostic, Quoted, Symbol, SymbolClass, Symbols, Target, sym};
 
 use crate::engine::Preprocessor;
 use crate::limits;
@@ -132,7 +132,7 @@ impl Evaluator<'_> {
             return Err(Problem::TooDeep(token));
         }
         self.at += 1;
-        let (inner, text) = (context.inner(true), self.symbols.text(token.symbol));
+        let inner = context.inner(true);
         match token.symbol {
             sym::PLUS => self.unary(inner),
             sym::MINUS => self.unary(inner).map(|value| Value { bits: value.bits.wrapping_neg(), ..value }),
@@ -145,8 +145,8 @@ impl Evaluator<'_> {
             _ if token.is_name() && self.peek().symbol == sym::L_PAREN => Err(Problem::NoSuchMacro(token)),
             symbol if token.is_name() => Ok((symbol == sym::TRUE).into()),
             symbol => match symbol.class() {
-                SymbolClass::Number => integer(text),
-                SymbolClass::Character => character(text, self.target),
+                SymbolClass::Number => integer(self.symbols.text(symbol)),
+                SymbolClass::Character => character(self.symbols.bytes(symbol), self.target),
                 _ => None,
             }
             .ok_or(Problem::Expected("an integer", token)),
@@ -202,41 +202,22 @@ pub fn small_integer(text: &str) -> Option<u32> {
 }
 
 /// \[lex.ccon\]
-fn character(text: &str, target: &Target) -> Option<Value> {
-    let (prefix, rest) = text.split_once('\'')?;
-    let mut rest = rest.strip_suffix('\'')?;
-    let mut units = Vec::new();
-    while !rest.is_empty() {
-        units.push(code_unit(&mut rest)?);
-    }
-    let (bits, is_unsigned) = match (prefix, &units[..]) {
-        ("", &[unit]) if target.char_is_signed => (i64::from(unit as i8), false),
-        ("", &[unit]) => (i64::from(unit as u8), true),
-        ("", _) => (i64::from(units.iter().fold(0, |all, &unit| all << 8 | i32::from(unit as u8))), false),
-        ("L", &[unit]) if target.wchar_is_signed => (i64::from(unit as i32), false),
-        (_, &[unit]) => (i64::from(unit), true),
+fn character(text: &[u8], target: &Target) -> Option<Value> {
+    let quoted = Quoted::cut(text, b'\'').filter(|quoted| quoted.suffix.is_empty())?;
+    let (size, is_signed) = match quoted.encoding {
+        b"" => (1, target.char_is_signed),
+        b"u8" => (1, false),
+        b"u" => (2, false),
+        b"L" => (target.wchar_size, target.wchar_is_signed),
+        _ => (4, false),
+    };
+    let (mut units, spare) = (Vec::new(), 64 - 8 * size);
+    quoted.decode(size.into(), &mut units)?;
+    let (bits, is_unsigned) = match units[..] {
+        [unit] if is_signed => (i64::from(unit) << spare >> spare, false),
+        [unit] => (unit.into(), true),
+        _ if quoted.encoding.is_empty() => (units.iter().fold(0, |all, &unit| all << 8 | unit as i32).into(), false),
         _ => return None,
     };
     Some(Value { bits, is_unsigned })
-}
-
-/// Takes one character or escape sequence from the front.
-fn code_unit(rest: &mut &str) -> Option<u32> {
-    let mut letters = rest.chars();
-    let first = letters.next()?;
-    let escaped = if first == '\\' { letters.next() } else { None };
-    let (radix, longest, digits) = match escaped {
-        Some('x') => (16, 8, letters.as_str()),
-        Some('u') => (16, 4, letters.as_str()),
-        Some('U') => (16, 8, letters.as_str()),
-        Some('0'..='7') => (8, 3, &rest[1..]),
-        _ => {
-            *rest = letters.as_str();
-            let control = escaped.and_then(|letter| "abtnvfr".find(letter)).map(|rank| 7 + rank as u32);
-            return Some(control.unwrap_or(if escaped == Some('e') { 27 } else { escaped.unwrap_or(first).into() }));
-        }
-    };
-    let length = digits.chars().take(longest).take_while(|digit| digit.is_digit(radix)).count();
-    *rest = &digits[length..];
-    u32::from_str_radix(&digits[..length], radix).ok()
 }

@@ -1,6 +1,6 @@
 //! The pragmas that bear on an answer. All others are dropped.
 
-use usn_base::{Pos, Pragma, Symbol, SymbolClass, sym};
+use usn_base::{Pos, Pragma, Quoted, Symbol, SymbolClass, sym};
 
 use crate::engine::{Action, Outcome, Preprocessor};
 use crate::evaluate::small_integer;
@@ -138,13 +138,11 @@ impl Preprocessor<'_> {
 
 /// The text of a string literal, with `\"` and `\\` undone.
 fn destringize(literal: &[u8]) -> Option<Vec<u8>> {
-    let quote = literal.iter().position(|&byte| byte == b'"')?;
-    let inside = literal[quote + 1..].strip_suffix(b"\"")?;
-    if literal[..quote].ends_with(b"R") {
-        let delimiter = inside.iter().position(|&byte| byte == b'(')? + 1;
-        return Some(inside.get(delimiter..inside.len().checked_sub(delimiter)?)?.to_vec());
+    let quoted = Quoted::cut(literal, b'"').filter(|quoted| quoted.suffix.is_empty())?;
+    if quoted.is_raw {
+        return Some(quoted.body.to_vec());
     }
-    let mut bytes = inside.iter().copied().peekable();
+    let mut bytes = quoted.body.iter().copied().peekable();
     let mut text = Vec::new();
     while let Some(byte) = bytes.next() {
         text.push(bytes.next_if(|next| byte == b'\\' && matches!(next, b'"' | b'\\')).unwrap_or(byte));
