@@ -2,7 +2,7 @@
 
 use usn_base::{Code, Diagnostic, Loc, Pos, Symbol, Symbols, sym};
 
-use crate::engine::Outcome;
+use crate::error::Outcome;
 
 /// How many tokens are searched for brackets before those are matched.
 const BATCH: usize = 1024;

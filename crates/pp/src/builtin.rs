@@ -7,7 +7,8 @@ use memchr::memchr_iter;
 use usn_base::{SymbolClass, sym};
 use usn_toolchain::QUESTION_OPERATORS;
 
-use crate::engine::{Outcome, Preprocessor};
+use crate::engine::Preprocessor;
+use crate::error::Outcome;
 use crate::files::FileId;
 use crate::macros::Definition;
 use crate::origin::Origin;
@@ -22,8 +23,9 @@ enum Builtin {
     BaseFile,
     IncludeLevel,
     Counter,
-    /// A time. The same input must give the same output, so it is Clang's text for an unknown one.
-    Fixed(&'static str),
+    /// The same input must give the same output, so it is Clang's text for an unknown time.
+    Time(&'static str),
+    EvaluationMethod,
     HasInclude,
     HasIncludeNext,
     Pragma,
@@ -39,10 +41,10 @@ const BUILTINS: [(&str, Builtin); 14] = [
     ("__BASE_FILE__", Builtin::BaseFile),
     ("__INCLUDE_LEVEL__", Builtin::IncludeLevel),
     ("__COUNTER__", Builtin::Counter),
-    ("__DATE__", Builtin::Fixed("??? ?? ????")),
-    ("__TIME__", Builtin::Fixed("??:??:??")),
-    ("__TIMESTAMP__", Builtin::Fixed("??? ??? ?? ??:??:?? ????")),
-    ("__FLT_EVAL_METHOD__", Builtin::Fixed("0")),
+    ("__DATE__", Builtin::Time("??? ?? ????")),
+    ("__TIME__", Builtin::Time("??:??:??")),
+    ("__TIMESTAMP__", Builtin::Time("??? ??? ?? ??:??:?? ????")),
+    ("__FLT_EVAL_METHOD__", Builtin::EvaluationMethod),
     ("__has_include", Builtin::HasInclude),
     ("__has_include_next", Builtin::HasIncludeNext),
     ("_Pragma", Builtin::Pragma),
@@ -102,8 +104,8 @@ impl Preprocessor<'_> {
                 self.builtins.counter += 1;
                 (self.builtins.counter - 1).to_string().into_bytes()
             }
-            Builtin::Fixed(text @ "0") => text.into(),
-            Builtin::Fixed(text) => quoted(text.as_bytes()),
+            Builtin::EvaluationMethod => b"0".to_vec(),
+            Builtin::Time(text) => quoted(text.as_bytes()),
             Builtin::HasInclude | Builtin::HasIncludeNext => {
                 vec![b'0' + u8::from(self.has_include(name, builtin == Builtin::HasIncludeNext)?)]
             }
@@ -152,7 +154,10 @@ impl Preprocessor<'_> {
 
     /// The tokens in the parentheses after an operator.
     fn operand(&mut self, name: Token, is_expanded: bool) -> Outcome<Vec<Token>> {
-        self.nest(name.origin)?;
+        self.nested(name.origin, |this| this.read_operand(name, is_expanded))
+    }
+
+    fn read_operand(&mut self, name: Token, is_expanded: bool) -> Outcome<Vec<Token>> {
         let open = self.next_expanded()?;
         if open.symbol != sym::L_PAREN {
             return Err(self.expected(&format!("`(` after {}", self.show(name.symbol)), open));
@@ -169,16 +174,14 @@ impl Preprocessor<'_> {
             }
             tokens.push(token);
         }
-        self.expander.argument_depth -= 1;
         Ok(tokens)
     }
 
     fn has_include(&mut self, name: Token, is_next: bool) -> Outcome<bool> {
         let mut tokens = self.operand(name, false)?;
         if tokens.first().is_some_and(|token| token.is_name()) {
-            self.nest(name.origin)?;
-            self.expand_alone(&std::mem::take(&mut tokens), name.origin, &mut tokens)?;
-            self.expander.argument_depth -= 1;
+            let written = std::mem::take(&mut tokens);
+            self.nested(name.origin, |this| this.expand_alone(&written, name.origin, &mut tokens))?;
         }
         let header = self.header_from(&tokens, name.origin)?;
         let exists = self.find_header(header, is_next, name.origin)?.is_some();

@@ -1,12 +1,25 @@
 //! Conditional inclusion, \[cpp.cond\], and the include guards that it reveals.
 
+use bytemuck::{Pod, Zeroable};
 use usn_base::{Symbol, sym};
 
-use crate::engine::{Group, Outcome, Preprocessor};
+use crate::engine::Preprocessor;
+use crate::error::Outcome;
 use crate::evaluate::evaluate;
+use crate::origin::Origin;
 use crate::skim::{self, Nesting};
 use crate::token::Token;
 use crate::words;
+
+/// An open `#if` group, one of whose branches is being read.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Group {
+    pub opened_at: Origin,
+    /// The macro that guards the file if this group turns out to span it, or [`sym::EOF`].
+    pub guard: Symbol,
+    pub has_else: u32,
+}
 
 impl Preprocessor<'_> {
     pub fn open_group(&mut self, hash: Token, name: Token) -> Outcome {

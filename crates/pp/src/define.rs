@@ -4,7 +4,8 @@ use bytemuck::Zeroable;
 use rustc_hash::FxHashMap;
 use usn_base::{Symbol, sym};
 
-use crate::engine::{Outcome, Preprocessor};
+use crate::engine::Preprocessor;
+use crate::error::Outcome;
 use crate::macros::Definition;
 use crate::substitute::closing_parenthesis;
 use crate::token::{Flags, Token};

@@ -2,7 +2,8 @@
 
 use usn_base::{Code, Diagnostic, Severity, Symbol, SymbolClass, sym};
 
-use crate::engine::{Action, Outcome, Preprocessor};
+use crate::engine::{Action, Preprocessor};
+use crate::error::Outcome;
 use crate::macros::UNDEFINED;
 use crate::origin::Origin;
 use crate::token::Token;

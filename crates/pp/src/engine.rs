@@ -6,12 +6,13 @@
 
 use std::path::Path;
 
-use bytemuck::{Pod, Zeroable};
-use usn_base::{Code, Diagnostic, FileRun, Loc, Pos, Symbol, SymbolClass, Symbols, Tokens, sym};
+use usn_base::{Code, Diagnostic, FileRun, Pos, Symbol, Symbols, Tokens};
 use usn_toolchain::{Configuration, Features, embedded};
 
 use crate::builtin::BuiltinState;
 use crate::cache::Cache;
+use crate::conditional::Group;
+use crate::error::Outcome;
 use crate::expand::Expander;
 use crate::files::{File, FileId, Files, LineMark, unreadable};
 use crate::macros::{Definitions, Macros, UNDEFINED};
@@ -21,10 +22,7 @@ use crate::pragma::PragmaState;
 use crate::reader::Reader;
 use crate::search::{Found, Search};
 use crate::source_map::{Inclusion, Segment, SourceMap, Storage, Trail};
-use crate::token::Token;
 use crate::{Failure, Options, Preprocessed, brackets, limits, words};
-
-pub type Outcome<T = ()> = Result<T, Box<Diagnostic>>;
 
 /// What ends a segment.
 #[derive(Clone, Copy, Debug)]
@@ -45,16 +43,6 @@ pub enum Action {
         line: u32,
         name: Option<Symbol>,
     },
-}
-
-/// An open `#if` group, one of whose branches is being read.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub struct Group {
-    pub opened_at: Origin,
-    /// The macro that guards the file if this group turns out to span it, or [`sym::EOF`].
-    pub guard: Symbol,
-    pub has_else: u32,
 }
 
 /// One inclusion that is being read.
@@ -269,65 +257,6 @@ impl<'a> Preprocessor<'a> {
         }
         found.is_system |= self.frame.found.is_system;
         self.enter(found, Some(at))
-    }
-
-    pub fn check_size(&mut self, at: Origin) -> Outcome {
-        if self.expander.work > limits::EXPANDED_TOKENS {
-            return Err(self.over_limit(at, "macro expansion", format!("{} tokens", limits::EXPANDED_TOKENS)));
-        }
-        if self.output.spellings.len() > limits::UNIT_TOKENS {
-            return Err(self.over_limit(at, "unit size", format!("{} tokens", limits::UNIT_TOKENS)));
-        }
-        Ok(())
-    }
-
-    /// Interns the text of a token that no file spells, within the limit on such text.
-    pub fn create(&mut self, text: &[u8], class: SymbolClass, at: Origin) -> Outcome<Symbol> {
-        self.charge_text(text.len(), at)?;
-        Ok(self.symbols.intern(text, class))
-    }
-
-    pub fn charge_text(&mut self, length: usize, at: Origin) -> Outcome {
-        self.expander.created_bytes += length as u64;
-        if self.expander.created_bytes > limits::CREATED_BYTES {
-            return Err(self.over_limit(at, "macro expansion", format!("{} MiB", limits::CREATED_BYTES >> 20)));
-        }
-        Ok(())
-    }
-
-    /// The text of a directive's tokens, within the same limit.
-    pub fn spell(&mut self, tokens: &[Token], at: Origin) -> Outcome<Vec<u8>> {
-        self.charge_text(tokens.iter().map(|token| self.symbols.bytes(token.symbol).len()).sum(), at)?;
-        Ok(crate::token::spell(&self.symbols, tokens))
-    }
-
-    /// A spelling for a message.
-    pub fn show(&self, symbol: Symbol) -> String {
-        match symbol {
-            sym::EOF => "the end of the line".to_owned(),
-            _ => format!("`{:.200}`", String::from_utf8_lossy(self.symbols.bytes(symbol)).lines().next().unwrap_or("")),
-        }
-    }
-
-    pub fn loc(&mut self, at: Origin) -> Option<Loc> {
-        Some(self.trail.mark(self.frame.inclusion, self.expander.history().outermost(at) as u32))
-    }
-
-    #[cold]
-    pub fn error(&mut self, code: Code, at: Origin, message: impl Into<String>) -> Box<Diagnostic> {
-        Box::new(Diagnostic::error(code, self.loc(at), message))
-    }
-
-    pub fn bad_directive(&mut self, at: Origin, message: impl Into<String>) -> Box<Diagnostic> {
-        self.error(Code::BadDirective, at, message)
-    }
-
-    pub fn expected(&mut self, what: &str, found: Token) -> Box<Diagnostic> {
-        self.bad_directive(found.origin, format!("expected {what}, found {}", self.show(found.symbol)))
-    }
-
-    pub fn over_limit(&mut self, at: Origin, name: &str, limit: impl std::fmt::Display) -> Box<Diagnostic> {
-        self.error(Code::Limit, at, format!("the {name} limit of {limit} is exceeded"))
     }
 
     /// Matches the brackets, updates the cache and hands everything on.

@@ -11,8 +11,8 @@ use smallvec::SmallVec;
 use usn_base::{Code, sym};
 
 use crate::builtin::BUILTIN_COUNT;
-use crate::engine::{Outcome, Preprocessor};
-use crate::limits;
+use crate::engine::Preprocessor;
+use crate::error::Outcome;
 use crate::macros::{Definition, UNDEFINED};
 use crate::origin::{Expansion, History, Origin};
 use crate::token::{Flags, Token};
@@ -314,24 +314,13 @@ impl Preprocessor<'_> {
         }
         let mut range = written.clone();
         if call.tokens[written.clone()].iter().any(|token| self.macros.definition_of(token.symbol) != UNDEFINED) {
-            self.nest(call.first)?;
             let mut result = self.expander.buffer();
-            self.expand_alone(&call.tokens[written], call.first, &mut result)?;
-            self.expander.argument_depth -= 1;
+            self.nested(call.first, |this| this.expand_alone(&call.tokens[written], call.first, &mut result))?;
             range = call.tokens.len()..call.tokens.len() + result.len();
             call.tokens.extend_from_slice(&result);
             self.expander.recycle(result);
         }
         call.arguments[index].expanded = Some(range.clone());
         Ok(range)
-    }
-
-    /// Counts one more level of `argument_depth`.
-    pub fn nest(&mut self, at: Origin) -> Outcome {
-        self.expander.argument_depth += 1;
-        if self.expander.argument_depth > limits::NESTING {
-            return Err(self.over_limit(at, "macro nesting", limits::NESTING));
-        }
-        Ok(())
     }
 }

@@ -10,6 +10,7 @@ mod conditional;
 mod define;
 mod directive;
 mod engine;
+mod error;
 mod evaluate;
 mod expand;
 mod files;

@@ -3,7 +3,8 @@
 use usn_base::{Code, FileRun, Language, Symbol, SymbolClass, Symbols, sym};
 use usn_toolchain::Configuration;
 
-use crate::engine::{Outcome, Preprocessor};
+use crate::engine::Preprocessor;
+use crate::error::Outcome;
 use crate::origin::Origin;
 use crate::token::{Flags, Token};
 use crate::words;

@@ -2,7 +2,8 @@
 
 use usn_base::{Pos, Pragma, Quoted, Symbol, SymbolClass, sym};
 
-use crate::engine::{Action, Outcome, Preprocessor};
+use crate::engine::{Action, Preprocessor};
+use crate::error::Outcome;
 use crate::evaluate::small_integer;
 use crate::origin::Origin;
 use crate::reader::Reader;
@@ -47,9 +48,7 @@ impl Preprocessor<'_> {
         };
         if let Some(action) = self.pragma_action(&tokens, name.origin)? {
             self.stop_recording();
-            self.nest(name.origin)?;
-            self.perform(action)?;
-            self.expander.argument_depth -= 1;
+            self.nested(name.origin, |this| this.perform(action))?;
         }
         Ok(())
     }

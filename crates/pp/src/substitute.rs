@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use usn_base::{Code, SymbolClass, sym};
 
-use crate::engine::{Outcome, Preprocessor};
+use crate::engine::Preprocessor;
+use crate::error::Outcome;
 use crate::expand::Call;
 use crate::origin::{Expansion, Origin};
 use crate::reader::single_token;

@@ -3,7 +3,8 @@
 use bytemuck::{Pod, Zeroable, cast, cast_slice, try_cast_slice};
 use usn_base::{Symbol, sym};
 
-use crate::engine::{Action, Group};
+use crate::conditional::Group;
+use crate::engine::Action;
 use crate::macros::Access;
 use crate::origin::{Expansion, Origin};
 
