@@ -21,7 +21,8 @@ use crate::output::Output;
 use crate::pragma::PragmaState;
 use crate::reader::Reader;
 use crate::search::{Found, Search};
-use crate::source_map::{Inclusion, Segment, SourceMap, Storage, Trail};
+use crate::source_map::SourceMap;
+use crate::trail::{Inclusion, Segment, Storage, Trail};
 use crate::{Failure, Options, Preprocessed, brackets, limits, words};
 
 /// What ends a segment.

@@ -26,6 +26,7 @@ mod skim;
 mod source_map;
 mod substitute;
 mod token;
+mod trail;
 mod words;
 
 use std::borrow::Cow;

@@ -15,7 +15,7 @@ use super::record::{Probe, Record};
 use crate::engine::{Action, Preprocessor};
 use crate::files::FileId;
 use crate::macros::{Access, Definitions, UNDEFINED};
-use crate::source_map::Storage;
+use crate::trail::Storage;
 
 /// A pack that would outgrow this is removed, and the next run starts a new one.
 const PACK_BYTES: usize = 96 << 20;

@@ -2,19 +2,22 @@
 //!
 //! A token's `Loc` is its position. Nothing is worked out, and no cached header is read, until it is asked for.
 
-use std::ops::Range;
+mod conditions;
+
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use memchr::memchr_iter;
-use usn_base::{Loc, Pos};
+use usn_base::Loc;
 
+pub use self::conditions::Condition;
 use crate::cache::Pack;
 use crate::files::{File, FileId};
-use crate::lexer::{lexeme, splice_before, without_splices};
+use crate::lexer::{lexeme, splice_before};
 use crate::macros::Definitions;
 use crate::origin::{Expansion, History, Origin, Step};
-use crate::skim::{self, ConditionalDirective, Nesting};
+use crate::skim::ConditionalDirective;
+use crate::trail::{FIRST_MARK, Inclusion, Storage, Trail};
 
 /// A byte of a file. Lines and columns count from 1, columns in bytes.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -34,59 +37,6 @@ pub struct MacroStep {
     pub name: String,
     /// In that macro's definition: the token, the inner macro's name, or the parameter that stood for it.
     pub place: Place,
-}
-
-/// An `#if` group around a token.
-#[derive(Clone, PartialEq, Eq, Debug)]
-pub struct Condition {
-    /// The `#` of the `#if`, `#ifdef` or `#ifndef` that opens the group.
-    pub place: Place,
-    /// That directive, such as `#ifndef __SYCL_DEVICE_ONLY__`.
-    pub text: String,
-    /// The `#elif` or `#else` that opens the token's branch, unless it is the first.
-    pub branch: Option<(Place, String)>,
-}
-
-/// One reading of a file.
-#[derive(Clone, Copy)]
-pub struct Inclusion {
-    pub file: FileId,
-    /// The inclusion that has the `#include`, and the offset of that.
-    pub parent: Option<(u32, u32)>,
-}
-
-/// Where the origins and expansions of a segment are kept.
-#[derive(Clone)]
-pub enum Storage {
-    Read { origins: Range<usize>, expansions: Range<usize> },
-    Cached { entry: usize },
-}
-
-/// The tokens from `start` up to those of the next segment.
-#[derive(Clone)]
-pub struct Segment {
-    pub start: Pos,
-    pub inclusion: u32,
-    pub storage: Storage,
-}
-
-/// A [`Loc`] from here on is no token's, but counts [`Trail::marks`].
-const FIRST_MARK: u32 = 1 << 31;
-
-/// The way that the preprocessor took through the files.
-#[derive(Clone, Default)]
-pub struct Trail {
-    pub inclusions: Vec<Inclusion>,
-    pub segments: Vec<Segment>,
-    /// The inclusions and offsets that its own diagnostics point at.
-    marks: Vec<(u32, u32)>,
-}
-
-impl Trail {
-    pub fn mark(&mut self, inclusion: u32, offset: u32) -> Loc {
-        self.marks.push((inclusion, offset));
-        Loc(FIRST_MARK + self.marks.len() as u32 - 1)
-    }
 }
 
 #[derive(Clone, Default)]
@@ -155,13 +105,6 @@ impl SourceMap {
         self.place_at(place.file, offset)
     }
 
-    /// The length in bytes of the token at a place, for underlining.
-    pub fn token_length(&self, place: Place) -> usize {
-        let found = lexeme(self.text(place.file), place.offset);
-        let spelling = &self.text(place.file)[found.start..found.end];
-        spelling.iter().take_while(|byte| !matches!(byte, b'\r' | b'\n')).count()
-    }
-
     /// Innermost first; empty outside macros. `location` prints [`Self::place`], then `m<line>_<column>` of each.
     pub fn macro_history(&self, loc: Loc) -> Vec<MacroStep> {
         let Point { history, mut origin, .. } = self.point(loc);
@@ -185,46 +128,6 @@ impl SourceMap {
         let inclusion = |index: u32| self.trail.inclusions[index as usize];
         let parents = std::iter::successors(self.point(loc).inclusion.parent, |&(index, _)| inclusion(index).parent);
         parents.map(|(index, offset)| self.place_at(inclusion(index).file, offset as usize)).collect()
-    }
-
-    /// The `#if` groups of its own file around a token, innermost first, without an include guard.
-    pub fn conditions(&self, loc: Loc) -> Vec<Condition> {
-        let Point { inclusion: Inclusion { file, parent }, history, mut origin } = self.point(loc);
-        // A directive may stand among the arguments of a macro.
-        while let Step::Argument { written, .. } = history.step(origin) {
-            origin = written;
-        }
-        self.conditions_at(file, history.outermost(origin), parent.is_some())
-    }
-
-    /// The `#if` groups around the definitions of the macros that a token came from, innermost macro first.
-    pub fn macro_conditions(&self, loc: Loc) -> Vec<Condition> {
-        let places = self.macro_history(loc).into_iter().map(|step| step.place);
-        places.flat_map(|place| self.conditions_at(place.file, place.offset, place.file != self.main_file())).collect()
-    }
-
-    fn conditions_at(&self, file: FileId, offset: usize, is_included: bool) -> Vec<Condition> {
-        let text = self.text(file);
-        let mut open: Vec<(ConditionalDirective, Option<ConditionalDirective>)> = Vec::new();
-        let find_all = || {
-            std::iter::successors(skim::next_conditional(text, 0), |found| skim::next_conditional(text, found.name.end))
-                .collect()
-        };
-        let directives = self.conditionals.get(file.0 as usize).map_or(&[][..], |known| known.get_or_init(find_all));
-        for &found in directives.iter().take_while(|found| found.hash < offset) {
-            match (found.nesting, open.last_mut()) {
-                (Nesting::Opens, _) => open.push((found, None)),
-                (Nesting::Branches, Some(group)) => group.1 = Some(found),
-                _ => drop(open.pop()),
-            }
-        }
-        let is_guarded = is_included && self.files.get(file.0 as usize).is_some_and(|file| file.guard.is_some());
-        let describe = |found: ConditionalDirective| (self.place_at(file, found.hash), directive_text(text, found));
-        let groups = open.into_iter().skip(is_guarded.into()).rev().map(|(opening, branch)| {
-            let (place, text) = describe(opening);
-            Condition { place, text, branch: branch.map(describe) }
-        });
-        groups.collect()
     }
 
     /// The path as the compiler would spell it: the main file as given, a header as found.
@@ -294,15 +197,4 @@ impl SourceMap {
             mark.map_or(line, |mark| mark.line.wrapping_add(line - line_of(mark.offset)).wrapping_sub(1));
         Place { file, offset, line, column: offset as u32 - starts[line as usize - 1] + 1, presumed_line }
     }
-}
-
-/// A directive on one line, without a comment at its end.
-fn directive_text(text: &[u8], found: ConditionalDirective) -> String {
-    let line = &text[found.name.start..skim::line_end(text, found.name.end)];
-    let line: Vec<u8> = without_splices(line, 0).map(|(_, byte)| byte).collect();
-    let mut end = 0;
-    while skim::next_token(&line, end) < line.len() {
-        end = lexeme(&line, skim::next_token(&line, end)).end;
-    }
-    format!("#{}", String::from_utf8_lossy(&line[..end]).split_whitespace().collect::<Vec<_>>().join(" "))
 }
