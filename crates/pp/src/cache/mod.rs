@@ -1,4 +1,4 @@
-//! The header cache on disk, and what `usn cache` does with it.
+//! The header cache on disk.
 //!
 //! It holds segments of headers, each with the macros that it read. A segment is used again wherever its file is
 //! unchanged and those macros are the same, whatever was included before it. Headers are looked for afresh in every
@@ -6,35 +6,69 @@
 
 mod pack;
 mod record;
+mod recording;
 mod replay;
+mod save;
+mod usage;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use usn_toolchain::store::{COMPILERS, HEADERS};
+use usn_base::{Symbol, Symbols};
+use usn_toolchain::store::HEADERS;
+use usn_toolchain::{Configuration, fingerprint, program_identity};
 
-pub(crate) use pack::Pack;
-pub(crate) use replay::Cache;
+pub(crate) use self::pack::Pack;
+use self::recording::{Fresh, Recording};
+pub use self::usage::{Usage, clear, usage};
+use crate::macros::Definitions;
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
-pub struct Usage {
-    pub header_entries: u64,
-    pub compiler_entries: u64,
-    pub bytes: u64,
-    pub limit_bytes: u64,
+/// What one run takes from the cache and adds to it.
+pub(crate) struct Cache {
+    directory: PathBuf,
+    key: u64,
+    pack: Option<Pack>,
+    tables: Option<(Symbols, Definitions)>,
+    is_damaged: bool,
+    recording: Option<Recording>,
+    fresh: Vec<Fresh>,
+    heads: Vec<u32>,
+    /// How many symbols and definitions the records refer to. Those after them are the main file's.
+    symbol_count: usize,
+    definition_count: usize,
 }
 
-pub fn usage(directory: &Path) -> Usage {
-    let (headers, compilers) = (HEADERS.entries(directory), COMPILERS.entries(directory));
-    Usage {
-        header_entries: headers.len() as u64,
-        compiler_entries: compilers.len() as u64,
-        bytes: headers.iter().chain(&compilers).map(|entry| entry.bytes).sum(),
-        limit_bytes: HEADERS.limit_bytes + COMPILERS.limit_bytes,
+impl Cache {
+    pub fn open(directory: &Path, configuration: &Configuration) -> Self {
+        let usn_base::Dialect { language, side, standard, target, .. } = configuration.dialect;
+        let dialect = (language, side, standard, target, configuration.has_gnu_keywords);
+        let key = fingerprint((program_identity(), dialect, configuration.features.identity()));
+        let opened = Pack::open(&HEADERS.path(directory, key), key);
+        let (pack, tables) = opened.map(|(pack, symbols, definitions)| (pack, (symbols, definitions))).unzip();
+        Self {
+            directory: directory.to_owned(),
+            key,
+            pack,
+            tables,
+            is_damaged: false,
+            recording: None,
+            fresh: Vec::new(),
+            heads: Vec::new(),
+            symbol_count: 0,
+            definition_count: 0,
+        }
     }
-}
 
-/// Removes every entry, and nothing else in the directory.
-pub fn clear(directory: &Path) -> std::io::Result<()> {
-    HEADERS.clear(directory)?;
-    COMPILERS.clear(directory)
+    /// The symbols and definitions that a unit must start from to use the pack.
+    pub fn take_tables(&mut self) -> Option<(Symbols, Definitions)> {
+        self.tables.take()
+    }
+
+    pub fn into_pack(self) -> Option<Pack> {
+        self.pack
+    }
+
+    pub fn guard_of(&self, file: u64) -> Option<Symbol> {
+        let guards = &self.pack.as_ref()?.guards;
+        guards.binary_search_by_key(&file, |guard| guard.file).ok().map(|index| guards[index].name)
+    }
 }
