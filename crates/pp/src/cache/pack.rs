@@ -10,6 +10,7 @@ use std::path::Path;
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice, pod_collect_to_vec, pod_read_unaligned, try_cast_slice};
 use memmap2::Mmap;
 use usn_base::{Symbol, Symbols};
+use usn_toolchain::store::HEADERS;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::record::Record;
@@ -66,6 +67,9 @@ impl Pack {
     /// The pack with the symbols and definitions that its records refer to; none if it is absent or damaged.
     pub fn open(path: &Path, key: u64) -> Option<(Self, Symbols, Definitions)> {
         let file = std::fs::File::open(path).ok()?;
+        if file.metadata().ok()?.len() > HEADERS.limit_bytes {
+            return None;
+        }
         // SAFETY: no writer changes a pack in place, so the mapped bytes stay as they are.
         #[allow(unsafe_code)]
         let map = unsafe { Mmap::map(&file) }.ok()?;
