@@ -9,8 +9,7 @@ use super::expressions::Until;
 use super::names::{Context, starts_name};
 use super::{Reader, attempt};
 use crate::ast::{Declaration, Id, TypeId};
-use crate::builtins::Builtin;
-use crate::skim::{Text, is_class_key, is_closing_angle, is_cv, is_declaration_keyword, is_pointer_operator};
+use crate::skim::{Builtin, Text, is_class_key, is_closing_angle, is_cv, is_declaration_keyword, is_pointer_operator};
 use crate::{NameKind, Parsed};
 
 impl<'a> Reader<'a, '_> {
@@ -47,7 +46,7 @@ impl<'a> Reader<'a, '_> {
         if let Some(builtin) = Builtin::at(text, start) {
             return Ok(builtin == Builtin::Transform);
         }
-        if !starts_name(first) || is_plain_decltype(text, start) {
+        if !starts_name(first) || text.is_plain_decltype(start) {
             return Ok(is_type_keyword(first) || text.attribute_end(start).is_some());
         }
         if first == sym::SCOPE && matches!(text.at(start + 1), sym::NEW | sym::DELETE) {
@@ -83,11 +82,6 @@ impl<'a> Reader<'a, '_> {
         let ty = attempt(self.type_at(inner, open + 1, Place::TypeId, Doubt::Strict))?;
         Ok(ty.filter(|ty| ty.span.end == inner.end()))
     }
-}
-
-/// Whether `decltype(…)` stands here, and not as a qualifier.
-pub(super) fn is_plain_decltype(text: Text<'_>, at: Pos) -> bool {
-    text.at(at) == sym::DECLTYPE && text.at(text.skip(at + 1)) != sym::SCOPE
 }
 
 fn is_type_keyword(symbol: Symbol) -> bool {

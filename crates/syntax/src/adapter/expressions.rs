@@ -7,8 +7,7 @@ use super::names::Context;
 use super::{Feed, Reader, once};
 use crate::ast::{CastKind, Derivation, Expr, TypeId};
 use crate::grammar::token::{Lexeme, Token, Wanted};
-use crate::index::lambda_introducers;
-use crate::skim::{Text, is_closing_angle, operator_of};
+use crate::skim::{Text, is_closing_angle, is_introducer, operator_of};
 use crate::{Parsed, grammar};
 
 /// What ends an expression, outside any brackets in it.
@@ -224,7 +223,7 @@ impl<'a> Feed<'a, '_> {
                 return self.reader.type_id(self.text.inside(self.at)).map(Some);
             }
             sym::L_PAREN | sym::STAR | sym::AMP | sym::PLUS | sym::MINUS | sym::PLUS_PLUS | sym::MINUS_MINUS => {}
-            sym::L_BRACKET if lambda_introducers(self.text.tokens, Span::new(after, after + 1)).next().is_some() => {}
+            sym::L_BRACKET if is_introducer(self.text.tokens, after) => {}
             _ => return Ok(None),
         }
         // Nothing is cast to a function: `(T()) + 1` adds.

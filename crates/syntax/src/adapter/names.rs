@@ -8,8 +8,7 @@ use super::expressions::Until;
 use super::{Feed, Reader, attempt, once, unexpected};
 use crate::ast::*;
 use crate::grammar::token::Token;
-use crate::index::Key;
-use crate::skim::{Text, is_closing_angle};
+use crate::skim::{Key, Text, is_closing_angle};
 use crate::{NameKind, Parsed};
 
 /// Where a name stands, which decides what a `<` after it means.

@@ -2,15 +2,13 @@
 
 use usn_base::{Pos, Span, sym};
 
-use super::ambiguity::is_plain_decltype;
 use super::declarators::{Doubt, Place};
 use super::expressions::Until;
 use super::names::{Context, starts_name};
 use super::{Feed, Reader, unexpected};
 use crate::ast::*;
-use crate::builtins::Builtin;
 use crate::grammar::token::Token;
-use crate::skim::{Text, is_closing_angle};
+use crate::skim::{Builtin, Text, is_closing_angle};
 use crate::{NameKind, Parsed};
 
 impl<'a> Feed<'a, '_> {
@@ -31,7 +29,7 @@ impl<'a> Feed<'a, '_> {
         } else if next == sym::TYPENAME {
             let (name, end) = reader.name(text, at + 1, Context::Declaration)?;
             self.push_simple_type(TypeSpecifier::Named(name), end);
-        } else if builtin == Some(Builtin::Transform) || next == sym::TYPEOF || is_plain_decltype(text, at) {
+        } else if builtin == Some(Builtin::Transform) || next == sym::TYPEOF || text.is_plain_decltype(at) {
             let ty = reader.type_id(Span::new(at, text.skip_if(at + 1, sym::L_PAREN)))?;
             self.push(Token::Type(ty), ty.span.end);
         } else if let Some(builtin) = builtin {

@@ -3,14 +3,12 @@
 use usn_base::{Pos, Symbol, sym};
 
 use super::Feed;
-use super::ambiguity::is_plain_decltype;
 use super::declarators::Place;
 use super::expressions::Until;
 use super::names::starts_name;
 use crate::ast::{Id, Keywords, Name, QualifierKind, TagKey};
-use crate::builtins::Builtin;
 use crate::grammar::token::Token;
-use crate::skim::{is_class_key, is_cv, is_declaration_keyword};
+use crate::skim::{Builtin, is_class_key, is_cv, is_declaration_keyword};
 use crate::{NameKind, Parsed};
 
 /// What the declarators need to know of their specifiers.
@@ -99,7 +97,7 @@ impl<'a> Feed<'a, '_> {
         {
             self.push_plain();
             self.push_next(Token::TypeInParentheses(ty));
-        } else if next == sym::TYPEOF || is_plain_decltype(self.text, self.at) {
+        } else if next == sym::TYPEOF || self.text.is_plain_decltype(self.at) {
             self.keyword_with_operand()?;
         } else if Builtin::at(self.text, self.at) == Some(Builtin::Transform) {
             let (arguments, _) = self.reader.argument_list(self.text.within(open), open + 1, Until::Comma)?;

@@ -1,27 +1,10 @@
 //! What the index records about one declared name.
 
 use bitflags::bitflags;
-use usn_base::{Operator, Pos, Span, Symbol};
+use usn_base::{Pos, Span};
 
 use crate::ast::Access;
-
-/// The name under which an entry is found.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
-pub enum Key {
-    Identifier(Symbol),
-    Operator(Operator),
-    /// Every literal operator.
-    LiteralOperator,
-    /// Every conversion function.
-    Conversion,
-    /// Also `using Base::Base`.
-    Constructor,
-    Destructor,
-    /// A deduction guide for this template.
-    Guide(Symbol),
-    /// An unnamed class, enum, namespace or bit-field, a using-directive, a `static_assert`.
-    Unnamed,
-}
+use crate::skim::Key;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum EntryKind {

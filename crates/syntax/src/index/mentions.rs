@@ -2,7 +2,7 @@
 
 use usn_base::{Pos, Span, Symbol, Tokens, sym};
 
-use crate::skim::{Text, is_class_key};
+use crate::skim::{Text, is_class_key, is_introducer};
 
 /// Each `class K` that may be the first declaration of `K`, with the position of the name, \[basic.scope.pdecl\].
 /// The bodies of classes and lambdas are scopes of their own, and are left out.
@@ -44,46 +44,4 @@ fn is_body(text: Text<'_>, open: Pos) -> bool {
 /// The positions of each `[` that may start a lambda, at any depth. Every one that does is among them.
 pub fn lambda_introducers(tokens: &Tokens, span: Span) -> impl Iterator<Item = Pos> {
     span.positions().filter(|&at| tokens.at(at) == sym::L_BRACKET && is_introducer(tokens, at))
-}
-
-fn is_introducer(tokens: &Tokens, open: Pos) -> bool {
-    let (text, before) = (Text::new(tokens, Pos::MAX), tokens.before(open));
-    let is_attribute = tokens.at(open + 1) == sym::L_BRACKET || before == sym::L_BRACKET;
-    let follows_operand = before.is_identifier()
-        || before.is_literal()
-        || before.is_builtin_type()
-        || matches!(before, sym::OPERATOR | sym::NEW | sym::DELETE | sym::AUTO | sym::THIS)
-        || before == sym::R_BRACKET && tokens.before(open - 1) != sym::R_BRACKET;
-    !is_attribute && !follows_operand && reaches_body(text, text.skip(open))
-}
-
-/// Whether a lambda's declarator and body could follow an introducer.
-fn reaches_body(text: Text<'_>, mut at: Pos) -> bool {
-    if text.at(at) == sym::LT {
-        let Some(end) = text.skip_angles(at) else { return false };
-        at = end;
-    }
-    at = text.skip_attributes(text.skip_if(text.skip_attributes(at), sym::L_PAREN));
-    match text.at(at) {
-        sym::ARROW => {
-            let mut has_arguments = false;
-            let ends_type = |at: &Pos| {
-                has_arguments |= text.at(*at) == sym::LT;
-                matches!(text.at(*at), sym::L_BRACE | sym::SEMI | sym::R_PAREN | sym::R_BRACKET | sym::R_BRACE)
-                    || (text.at(*at) == sym::COMMA && !has_arguments)
-            };
-            text.level(at).find(ends_type).is_some_and(|end| text.at(end) == sym::L_BRACE)
-        }
-        next => matches!(
-            next,
-            sym::L_BRACE
-                | sym::MUTABLE
-                | sym::CONSTEXPR
-                | sym::CONSTEVAL
-                | sym::STATIC
-                | sym::NOEXCEPT
-                | sym::THROW
-                | sym::REQUIRES
-        ),
-    }
 }

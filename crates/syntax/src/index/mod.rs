@@ -11,6 +11,7 @@ pub use mentions::{class_mentions, lambda_introducers};
 use usn_base::{Span, Symbol, Tokens};
 
 use self::scope::{Indexer, Owner};
+pub use crate::skim::Key;
 
 /// The entries of one block of a namespace, in source order. Those of a linkage block in it are included.
 pub fn namespace<'a>(tokens: &Tokens, arena: &'a Bump, body: Span, c_linkage: bool) -> Vec<Entry<'a>> {

@@ -4,8 +4,7 @@ use usn_base::{Pos, Span, sym};
 
 use super::scope::{Indexer, Owner};
 use super::{EntryFlags, EntryKind, Key};
-use crate::builtins::Builtin;
-use crate::skim::{List, NameShape, Text, is_class_key, is_cv, is_declaration_keyword, is_pointer_operator};
+use crate::skim::{Builtin, List, NameShape, Text, is_class_key, is_cv, is_declaration_keyword, is_pointer_operator};
 
 /// What the specifiers say about the entries of the declarators.
 #[derive(Default)]
@@ -69,7 +68,7 @@ impl Indexer<'_, '_> {
             at = match symbol {
                 _ if symbol.is_builtin_type() || symbol == sym::AUTO => at + 1,
                 sym::TYPEOF | sym::BIT_INT => text.skip(at + 1),
-                sym::DECLTYPE if text.at(text.skip(at + 1)) != sym::SCOPE => text.skip(at + 1),
+                sym::DECLTYPE if text.is_plain_decltype(at) => text.skip(at + 1),
                 _ if specifiers.has_type => break,
                 _ if is_class_key(symbol) => self.class(at, &mut specifiers)?,
                 sym::ENUM => self.enumeration(at)?,

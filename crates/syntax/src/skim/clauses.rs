@@ -2,8 +2,7 @@
 
 use usn_base::{Pos, SymbolClass, sym};
 
-use super::Text;
-use crate::builtins::Builtin;
+use super::{Builtin, Text, is_closing_angle, is_introducer};
 
 /// What may follow the comma after an initializer.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,9 +44,7 @@ impl Text<'_> {
 
     fn lambda_head_end(self, open: Pos) -> Option<Pos> {
         let introducer = self.tokens.partner(open - 1);
-        crate::index::lambda_introducers(self.tokens, usn_base::Span::new(introducer, introducer + 1))
-            .next()
-            .and_then(|_| self.skip_angles(open))
+        if is_introducer(self.tokens, introducer) { self.skip_angles(open) } else { None }
     }
 
     fn unmatched_angle(self, from: Pos, list: List) -> Option<Pos> {
@@ -69,7 +66,7 @@ impl Text<'_> {
         let width = Text::new(self.tokens, self.initializer_end(from, List::Declarators));
         let ends_width = |&at: &Pos| match width.at(at) {
             sym::ASSIGN | sym::ATTRIBUTE => true,
-            sym::L_BRACE => width.skip(at) == width.end() && !super::is_closing_angle(width.before(at)),
+            sym::L_BRACE => width.skip(at) == width.end() && !is_closing_angle(width.before(at)),
             _ => false,
         };
         width.level(from).find(ends_width).unwrap_or(width.end())

@@ -2,10 +2,15 @@
 
 mod angles;
 mod attributes;
+mod builtins;
 mod clauses;
+mod lambdas;
 mod names;
 
+pub(crate) use builtins::Builtin;
 pub(crate) use clauses::List;
+pub(crate) use lambdas::is_introducer;
+pub use names::Key;
 pub(crate) use names::{NameShape, operator_of};
 use usn_base::{Pos, Span, Symbol, Tokens, sym};
 

@@ -3,7 +3,24 @@
 use usn_base::{Operator, Pos, Span, Symbol, SymbolClass, sym};
 
 use super::{Text, is_pointer_operator};
-use crate::index::Key;
+
+/// The name under which an entry is found.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+pub enum Key {
+    Identifier(Symbol),
+    Operator(Operator),
+    /// Every literal operator.
+    LiteralOperator,
+    /// Every conversion function.
+    Conversion,
+    /// Also `using Base::Base`.
+    Constructor,
+    Destructor,
+    /// A deduction guide for this template.
+    Guide(Symbol),
+    /// An unnamed class, enum, namespace or bit-field, a using-directive, a `static_assert`.
+    Unnamed,
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct NameShape {
@@ -85,6 +102,11 @@ impl Text<'_> {
                 _ => self.skip(at),
             };
         }
+    }
+
+    /// Whether `decltype(…)` stands here, and not as a qualifier.
+    pub fn is_plain_decltype(self, at: Pos) -> bool {
+        self.at(at) == sym::DECLTYPE && self.at(self.skip(at + 1)) != sym::SCOPE
     }
 
     /// Whether parentheses open with `*`, `&` or `C::*`, as only a nested declarator does.

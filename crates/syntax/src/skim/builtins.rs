@@ -4,7 +4,7 @@
 
 use usn_base::{Pos, sym};
 
-use crate::skim::Text;
+use super::Text;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Builtin {
