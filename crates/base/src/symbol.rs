@@ -111,6 +111,11 @@ impl Symbol {
         (sym::VOID.0..sym::FINAL.0).contains(&self.0)
     }
 
+    #[inline]
+    pub fn is_identifier_or_keyword(self) -> bool {
+        (sym::VOID.0..1 << CLASS_SHIFT).contains(&self.0)
+    }
+
     /// Whether this is one of the keywords that combine into an arithmetic type or `void`.
     pub fn is_builtin_type(self) -> bool {
         (sym::VOID.0..=sym::COMPLEX.0).contains(&self.0)

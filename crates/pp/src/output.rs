@@ -101,7 +101,7 @@ impl Output {
     /// The operator that a word such as `and` stands for; any other symbol itself.
     pub fn operator(&self, symbol: Symbol) -> Symbol {
         match *self.respelling(symbol) {
-            Respelling::One(usual) if !usual.is_keyword() && !usual.is_identifier() => usual,
+            Respelling::One(usual) if !usual.is_identifier_or_keyword() => usual,
             _ => symbol,
         }
     }

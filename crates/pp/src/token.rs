@@ -68,7 +68,7 @@ impl Token {
 
     /// Whether this can name a macro.
     pub fn is_name(self) -> bool {
-        (self.symbol.is_identifier() || self.symbol.is_keyword()) && !self.has(Flags::STRAY)
+        self.symbol.is_identifier_or_keyword() && !self.has(Flags::STRAY)
     }
 
     #[inline]

@@ -61,7 +61,7 @@ impl Preprocessor<'_> {
         let (Some(recording), Some(cache)) = (self.take_recording(), &mut self.cache) else {
             return;
         };
-        let reads = self.macros.reads.iter().filter(|read| read.name.is_identifier() || read.name.is_keyword());
+        let reads = self.macros.reads.iter().filter(|read| read.name.is_identifier_or_keyword());
         let (plain, macros): (Vec<Access>, Vec<Access>) = reads.partition(|read| read.definition == UNDEFINED);
         let cost = [self.expander.work - recording.work, self.expander.created_bytes - recording.created_bytes];
         let record = Record {

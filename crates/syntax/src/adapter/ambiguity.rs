@@ -97,7 +97,7 @@ fn is_type_keyword(symbol: Symbol) -> bool {
 /// Whether the token after a name could follow no operand, and so shows the name to be a type.
 fn continues_type(text: Text<'_>, at: Pos) -> bool {
     let next = text.at(at);
-    next.is_identifier() || next.is_keyword() || text.attribute_end(at).is_some()
+    next.is_identifier_or_keyword() || text.attribute_end(at).is_some()
 }
 
 fn may_follow_type(next: Symbol) -> bool {

@@ -215,8 +215,7 @@ impl<'a> Feed<'a, '_> {
     fn cast_type(&self) -> Parsed<Option<&'a TypeId<'a>>> {
         let after = self.text.skip(self.at);
         match self.text.at(after) {
-            next if next.is_identifier()
-                || next.is_keyword()
+            next if next.is_identifier_or_keyword()
                 || next.is_literal()
                 || matches!(next, sym::BANG | sym::TILDE | sym::SCOPE | sym::L_BRACE) =>
             {

@@ -90,7 +90,10 @@ impl<'a> Reader<'a, '_> {
         let Path { qualifier, last, end: at } = path;
         let (id, end) = match (last, text.at(at)) {
             (Some(name), _) => return Ok((self.tree.alloc(name), at)),
-            (_, sym::TILDE) => (Id::Destructor, destructor_end(text, at)?),
+            (_, sym::TILDE) => match text.destructor_end(at) {
+                Some(end) => (Id::Destructor, end),
+                None => return unexpected(at + 1, "the name of a destructor"),
+            },
             (_, sym::OPERATOR) => match text.operator_name(at) {
                 Some((Key::Operator(operator), end)) => (Id::Operator(operator), end),
                 Some((_, end)) => (Id::LiteralOperator(end - 1), end),
@@ -187,15 +190,6 @@ impl<'a> Reader<'a, '_> {
             },
         })
     }
-}
-
-fn destructor_end(text: Text<'_>, tilde: Pos) -> Parsed<Pos> {
-    let end = match (text.at(tilde + 1), text.at(tilde + 2)) {
-        (sym::DECLTYPE, sym::L_PAREN) => Some(text.skip(tilde + 2)),
-        (name, sym::LT) if name.is_identifier() => text.skip_angles(tilde + 2),
-        (name, _) => name.is_identifier().then_some(tilde + 2),
-    };
-    end.map_or(unexpected(tilde + 1, "the name of a destructor"), Ok)
 }
 
 /// What the tokens alone say of a `<` after a name in an expression.

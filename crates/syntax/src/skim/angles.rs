@@ -71,5 +71,5 @@ fn may_take_arguments(symbol: Symbol) -> bool {
 }
 
 fn starts_declaration(symbol: Symbol) -> bool {
-    symbol.is_identifier() || symbol.is_keyword() || matches!(symbol, sym::SEMI | sym::L_BRACKET | sym::TILDE)
+    symbol.is_identifier_or_keyword() || matches!(symbol, sym::SEMI | sym::L_BRACKET | sym::TILDE)
 }

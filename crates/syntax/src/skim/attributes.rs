@@ -43,7 +43,7 @@ impl Text<'_> {
         let common = (list.at(open + 1) == sym::USING).then(|| list.at(open + 2));
         let mut at = if common.is_some() { open + 4 } else { open + 1 };
         while at < list.end() {
-            if list.at(at).is_identifier() || list.at(at).is_keyword() {
+            if list.at(at).is_identifier_or_keyword() {
                 let mut namespace = common;
                 if list.at(at + 1) == sym::SCOPE {
                     namespace = Some(list.at(at));

@@ -52,7 +52,7 @@ impl Text<'_> {
             let (key, id_end) = match symbol {
                 _ if symbol.is_identifier() => (Some(Key::Identifier(symbol)), at + 1),
                 sym::DECLTYPE if self.at(at + 1) == sym::L_PAREN => (Some(Key::Unnamed), self.skip(at + 1)),
-                sym::TILDE => (Some(Key::Destructor), at + 2),
+                sym::TILDE => (Some(Key::Destructor), self.destructor_end(at)?),
                 sym::STAR if at > start => (None, at + 1),
                 sym::OPERATOR => match self.operator_name(at) {
                     Some((key, end)) => (Some(key), end),
@@ -63,11 +63,19 @@ impl Text<'_> {
             let has_arguments = self.at(id_end) == sym::LT;
             let end = if has_arguments { self.skip_angles(id_end)? } else { id_end };
             if self.at(end) != sym::SCOPE || !matches!(key, Some(Key::Identifier(_) | Key::Unnamed)) {
-                let has_arguments = has_arguments && key != Some(Key::Destructor);
                 let repeats_qualifier = symbol == previous;
                 return Some(NameShape { start, key, qualifier_end, at, end, has_arguments, repeats_qualifier });
             }
             (qualifier_end, previous) = (end + 1, symbol);
+        }
+    }
+
+    /// The end of `~X`, `~X<T>` or `~decltype(x)`.
+    pub fn destructor_end(self, tilde: Pos) -> Option<Pos> {
+        match (self.at(tilde + 1), self.at(tilde + 2)) {
+            (sym::DECLTYPE, sym::L_PAREN) => Some(self.skip(tilde + 2)),
+            (name, sym::LT) if name.is_identifier() => self.skip_angles(tilde + 2),
+            (name, _) => name.is_identifier().then_some(tilde + 2),
         }
     }
 
@@ -85,7 +93,8 @@ impl Text<'_> {
             sym::DELETE => (Operator::Delete, 1),
             _ if first.class() == SymbolClass::String => {
                 let has_suffix = !self.tokens.symbols.bytes(first).ends_with(b"\"");
-                return Some((Key::LiteralOperator, keyword + if has_suffix { 2 } else { 3 }));
+                let end = if has_suffix { keyword + 2 } else { keyword + 3 };
+                return (has_suffix || second.is_identifier_or_keyword()).then_some((Key::LiteralOperator, end));
             }
             _ => (operator_of(first)?, 1),
         };

@@ -50,3 +50,13 @@ fn nesting_past_the_limit_is_refused() {
     let Err(SyntaxError::Unexpected { reading, .. }) = thread.join().unwrap() else { panic!("it is refused") };
     assert!(reading.contains("limit"), "{reading}");
 }
+
+#[test]
+fn a_broken_name_never_ends_an_entry_inside_brackets() {
+    for source in ["~{ ; } int x;", "~( , y; ) int x;", r#"int operator ""( ; ) int x;"#] {
+        let (tokens, arena) = (tokens(source), Bump::new());
+        for entry in usn_syntax::index::class(&tokens, &arena, tokens.whole(), None) {
+            assert!(entry.span.positions().all(|at| tokens.skip(at) <= entry.span.end), "{source}");
+        }
+    }
+}
