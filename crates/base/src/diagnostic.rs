@@ -98,6 +98,10 @@ impl Diagnostic {
         Self { severity: Severity::Warning, ..Self::error(code, loc, message) }
     }
 
+    pub fn note(code: Code, loc: Option<Loc>, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Note, ..Self::error(code, loc, message) }
+    }
+
     pub fn with_related(mut self, loc: Option<Loc>, message: impl Into<String>) -> Self {
         self.related.extend(loc.map(|loc| (loc, message.into())));
         self

@@ -82,13 +82,18 @@ pub struct Dialect {
     pub captures_as_gcc: bool,
 }
 
+impl Dialect {
+    /// The newest Clang release whose mangling is known.
+    pub const LATEST_ABI: u16 = 22;
+}
+
 impl Default for Dialect {
     fn default() -> Self {
         Self {
             language: Language::Sycl,
             side: Side::Device,
             standard: 2017,
-            abi_version: 22,
+            abi_version: Self::LATEST_ABI,
             target: Target::X86_64_LINUX,
             limits: Limits::default(),
             captures_as_gcc: false,

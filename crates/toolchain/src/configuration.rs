@@ -1,5 +1,6 @@
 //! Joins the flags with what the compiler, or our stand-in for one, says about itself.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -7,6 +8,7 @@ use usn_base::{Code, Diagnostic, Dialect, Language, Side};
 
 use crate::compiler::Compiler;
 use crate::flags::Flags;
+use crate::stamp::directory_identity;
 use crate::{Features, WarningFlags, builtin, target};
 
 /// One compilation of one file.
@@ -134,28 +136,24 @@ pub fn configure(request: &Request) -> Result<Configuration, Diagnostic> {
     if language == Language::Sycl {
         define_sycl_macros(&mut profile, request.side);
     }
+    let usual_abi = if flags.sycl.enabled { 17 } else { Dialect::LATEST_ABI };
     let dialect = Dialect {
         language,
         side: request.side,
         standard: profile.standard(),
-        abi_version: flags.abi_version.or(profile.abi_version).unwrap_or(if flags.sycl.enabled { 17 } else { 22 }),
+        abi_version: flags.abi_version.or(profile.abi_version).unwrap_or(usual_abi),
         target: target::of(&profile.host_triple, &flags)?,
         limits: flags.limits,
         captures_as_gcc: flags.is_for_gcc(request.side),
     };
     let includes = profile.forced_includes.iter().chain(&flags.forced_includes);
+    let includes = includes.map(|name| include_line(name)).collect::<Result<Vec<_>, _>>()?;
     let note =
-        Diagnostic::warning(Code::UnusableCompiler, None, "`nvcc` is not asked: these are the names that Clang gives");
+        Diagnostic::note(Code::UnusableCompiler, None, "`nvcc` is not asked: these are the names that Clang gives");
     Ok(Configuration {
         dialect,
         file: request.file.to_owned(),
-        command_line: flags
-            .macros
-            .iter()
-            .cloned()
-            .map(Ok)
-            .chain(includes.map(|name| include_line(name)))
-            .collect::<Result<_, _>>()?,
+        command_line: flags.macros.iter().cloned().chain(includes).collect(),
         search_path: search_path(&flags, &profile.directories, &directory),
         has_gnu_keywords: profile.macro_value("__STRICT_ANSI__").is_none(),
         predefined: profile.predefined,
@@ -163,7 +161,7 @@ pub fn configure(request: &Request) -> Result<Configuration, Diagnostic> {
         features,
         warnings: flags.warnings,
         sycl: flags.sycl,
-        notes: is_nvcc.then_some(Diagnostic { severity: usn_base::Severity::Note, ..note }).into_iter().collect(),
+        notes: is_nvcc.then_some(note).into_iter().collect(),
     })
 }
 
@@ -195,20 +193,13 @@ fn include_line(name: &str) -> Result<String, Diagnostic> {
 /// Of two entries for one directory the first stays, except that a system directory keeps its place and kind.
 fn search_path(flags: &Flags, compilers: &[PathBuf], directory: &Path) -> Vec<SearchDirectory> {
     let system = flags.system_directories.iter().chain(compilers).chain(&flags.late_directories);
-    let (mut list, mut seen) = (Vec::new(), Vec::new());
-    let mut add = |paths: &mut dyn Iterator<Item = &PathBuf>, kind| {
-        let mut added = Vec::new();
-        for path in paths {
-            let identity = crate::stamp::directory_identity(&directory.join(path));
-            if kind == DirectoryKind::Quote || !seen.contains(&identity) {
-                seen.push(identity);
-                added.push(SearchDirectory { path: path.clone(), kind });
-            }
-        }
-        list.splice(..0, added);
-    };
-    add(&mut { system }, DirectoryKind::System);
-    add(&mut flags.user_directories.iter(), DirectoryKind::User);
-    add(&mut flags.quote_directories.iter(), DirectoryKind::Quote);
-    list
+    let mut seen = HashSet::new();
+    let mut is_new = |path: &&PathBuf| seen.insert(directory_identity(&directory.join(path)));
+    let system: Vec<_> = system.filter(&mut is_new).collect();
+    let user: Vec<_> = flags.user_directories.iter().filter(is_new).collect();
+    let quote: Vec<_> = flags.quote_directories.iter().collect();
+    [(quote, DirectoryKind::Quote), (user, DirectoryKind::User), (system, DirectoryKind::System)]
+        .into_iter()
+        .flat_map(|(paths, kind)| paths.into_iter().map(move |path| SearchDirectory { path: path.clone(), kind }))
+        .collect()
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use usn_base::{Code, Diagnostic, Language, Limits, Side};
+use usn_base::{Code, Diagnostic, Dialect, Language, Limits, Side};
 
 use crate::{SyclFlags, WarningFlags};
 
@@ -212,7 +212,7 @@ impl Flags {
 }
 
 pub fn abi_version(value: &str) -> Option<u16> {
-    if value == "latest" { Some(22) } else { value.split('.').next()?.parse().ok() }
+    if value == "latest" { Some(Dialect::LATEST_ABI) } else { value.split('.').next()?.parse().ok() }
 }
 
 pub fn bad_flag(message: String) -> Diagnostic {
