@@ -32,7 +32,7 @@ pub struct Record<'a> {
     pub size: u64,
     pub align: u64,
     /// The size without the tail padding that others may use.
-    pub data_size: u64,
+    data_size: u64,
     /// What it takes as a base class: no virtual bases, and no tail padding that others may use.
     pub as_base: Extent,
     pub is_empty: bool,
