@@ -68,7 +68,7 @@ impl<'a, 'p> Machine<'a, 'p> {
 
     pub fn check_length(&self, length: u64) -> Answer<'a, usize> {
         if length > ELEMENT_LIMIT {
-            return self.past_limit("an array in a constant expression has more than 4,194,304 elements");
+            return self.past_limit("an object in a constant expression has more than 4,194,304 elements");
         }
         Ok(length as usize)
     }
