@@ -10,6 +10,7 @@ mod conditional;
 mod define;
 mod directive;
 mod engine;
+mod error;
 mod evaluate;
 mod expand;
 mod files;
@@ -25,6 +26,7 @@ mod skim;
 mod source_map;
 mod substitute;
 mod token;
+mod trail;
 mod words;
 
 use std::borrow::Cow;

@@ -3,7 +3,8 @@
 use usn_base::{Code, FileRun, Language, Symbol, SymbolClass, Symbols, sym};
 use usn_toolchain::Configuration;
 
-use crate::engine::{Outcome, Preprocessor};
+use crate::engine::Preprocessor;
+use crate::error::Outcome;
 use crate::origin::Origin;
 use crate::token::{Flags, Token};
 use crate::words;
@@ -100,7 +101,7 @@ impl Output {
     /// The operator that a word such as `and` stands for; any other symbol itself.
     pub fn operator(&self, symbol: Symbol) -> Symbol {
         match *self.respelling(symbol) {
-            Respelling::One(usual) if !usual.is_keyword() && !usual.is_identifier() => usual,
+            Respelling::One(usual) if !usual.is_identifier_or_keyword() => usual,
             _ => symbol,
         }
     }
