@@ -10,9 +10,8 @@ use serde::Deserialize;
 use usn::Options;
 
 use crate::jobs::Job;
-
-/// Programs that stand before the compiler and run it.
-const LAUNCHERS: &[&str] = &["ccache", "sccache", "distcc", "icecc", "buildcache", "env", "time"];
+use crate::launchers::past_launchers;
+use crate::paths::identity;
 
 /// Extensions of C, assembly, Fortran and other sources that are not C++ unless a flag says so.
 const OTHER_LANGUAGES: &[&str] =
@@ -87,17 +86,6 @@ impl Entry {
     }
 }
 
-/// A command without the programs that only run the compiler.
-pub fn past_launchers(words: &[String]) -> &[String] {
-    let stem = |word: &str| Path::new(word).file_stem().and_then(|stem| stem.to_str()).unwrap_or("").to_owned();
-    let is_assignment = |word: &str| word.split_once('=').is_some_and(|(name, _)| !name.contains(['/', '-']));
-    match words {
-        [usn, wrap, rest @ ..] if stem(usn) == "usn" && wrap == "wrap" => past_launchers(rest),
-        [first, rest @ ..] if LAUNCHERS.contains(&stem(first).as_str()) || is_assignment(first) => past_launchers(rest),
-        _ => words,
-    }
-}
-
 fn is_cpp(file: &Path, flags: &[String]) -> bool {
     let separate = flags.windows(2).rfind(|pair| pair[0] == "-x").map(|pair| pair[1].as_str());
     match separate.or_else(|| flags.iter().rev().find_map(|flag| flag.strip_prefix("-x").filter(|x| *x == "c++"))) {
@@ -110,9 +98,4 @@ fn is_cpp(file: &Path, flags: &[String]) -> bool {
 fn located(given: Option<&Path>, own: &Path, directory: &Path) -> anyhow::Result<PathBuf> {
     let (compiler, start) = given.map_or((own, directory), |given| (given, Path::new("")));
     Ok(if compiler.components().count() > 1 { std::path::absolute(start.join(compiler))? } else { compiler.into() })
-}
-
-/// The same for every spelling of one file's path.
-fn identity(file: &Path) -> PathBuf {
-    file.canonicalize().or_else(|_| std::path::absolute(file)).as_deref().unwrap_or(file).clean()
 }

@@ -1,19 +1,21 @@
-//! The arguments of every command that reads source.
+//! The arguments of every command that reads source, and the reading of stored tables.
 
+use std::fs;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use anyhow::{Context, anyhow};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use usn::{Options, Scheme, Side, Table};
+use usn::{Options, Scheme, Side, Table, Unit};
 
+use crate::database;
 use crate::jobs::{self, Job};
-use crate::{database, files};
 
 #[derive(clap::Args)]
 pub struct Inputs {
     /// Source files; with -p, the entries to keep
     #[arg(value_name = "FILE", required_unless_present = "build")]
-    pub files: Vec<PathBuf>,
+    files: Vec<PathBuf>,
     /// Take files, compilers and flags from BUILD_DIR/compile_commands.json
     #[arg(short = 'p', long = "build-dir", value_name = "BUILD_DIR")]
     build: Option<PathBuf>,
@@ -53,11 +55,11 @@ impl Inputs {
     /// Reads the stored tables among the files, and leaves the sources.
     pub fn take_tables(&mut self) -> anyhow::Result<Vec<Table>> {
         let tables = self.files.extract_if(.., |file| file.extension().is_some_and(|extension| extension == "json"));
-        tables.map(|file| files::read_table(&file)).collect()
+        tables.map(|file| read_table(&file)).collect()
     }
 
     /// Does `work` for each job, as many at once as `-j` allows.
-    pub fn run<T: Send>(&self, jobs: &[Job], work: impl Fn(&Job) -> T + Sync) -> Vec<T> {
+    pub fn run(&self, jobs: &[Job], work: impl Fn(&Job) -> Unit + Sync) -> anyhow::Result<Vec<Unit>> {
         jobs::run(jobs, self.jobs, work)
     }
 
@@ -71,6 +73,11 @@ impl Inputs {
         options.exhaustive = self.exhaustive;
         options
     }
+}
+
+pub fn read_table(path: &Path) -> anyhow::Result<Table> {
+    let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    Table::from_json(&bytes).map_err(|failure| anyhow!("{}: {} [{}]", path.display(), failure.message, failure.code))
 }
 
 fn scheme_parser() -> impl TypedValueParser<Value = Scheme> {

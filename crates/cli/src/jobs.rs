@@ -1,13 +1,13 @@
 //! Works through many files on all cores, and keeps their order.
 
 use std::num::NonZeroUsize;
-use std::panic::resume_unwind;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
+use anyhow::Context;
 use indicatif::{ProgressBar, ProgressFinish};
-use usn::Options;
+use rayon::prelude::*;
+use usn::{Options, Unit};
 
 /// One compilation of one file.
 pub struct Job {
@@ -16,25 +16,19 @@ pub struct Job {
 }
 
 /// The results of `work`, in the order of `jobs`. On a terminal, a bar shows the progress.
-pub fn run<T: Send>(jobs: &[Job], threads: Option<NonZeroUsize>, work: impl Fn(&Job) -> T + Sync) -> Vec<T> {
-    if let [job] = jobs {
-        return vec![work(job)];
+pub fn run(
+    jobs: &[Job],
+    threads: Option<NonZeroUsize>,
+    work: impl Fn(&Job) -> Unit + Sync,
+) -> anyhow::Result<Vec<Unit>> {
+    if jobs.len() <= 1 {
+        return Ok(jobs.iter().map(work).collect());
     }
     let threads = threads.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-    let next = AtomicUsize::new(0);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.min(jobs.len())).build();
     let progress = ProgressBar::new(jobs.len() as u64).with_finish(ProgressFinish::AndClear);
     progress.tick();
-    let take_jobs = || {
-        let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        indices
-            .map_while(|index| Some((index, work(jobs.get(index)?))))
-            .inspect(|_| progress.inc(1))
-            .collect::<Vec<_>>()
-    };
-    let mut results: Vec<_> = thread::scope(|scope| {
-        let workers: Vec<_> = (0..threads.min(jobs.len())).map(|_| scope.spawn(take_jobs)).collect();
-        workers.into_iter().flat_map(|worker| worker.join().unwrap_or_else(|panic| resume_unwind(panic))).collect()
-    });
-    results.sort_by_key(|(index, _)| *index);
-    results.into_iter().map(|(_, result)| result).collect()
+    // Files differ too much in cost to be handed out in batches.
+    let all = || jobs.par_iter().with_max_len(1).map(&work).inspect(|_| progress.inc(1)).collect();
+    Ok(pool.context("cannot start the jobs; try fewer with -j")?.install(all))
 }

@@ -2,9 +2,12 @@
 
 mod commands;
 mod database;
-mod files;
+mod depfile;
 mod inputs;
 mod jobs;
+mod launchers;
+mod outputs;
+mod paths;
 mod render;
 
 use std::io::{self, Write};

@@ -34,10 +34,10 @@ impl Args {
         let scheme = self.inputs.scheme.or(tables.first().map(|table| table.scheme)).unwrap_or(Scheme::Clang);
         ensure!(tables.iter().all(|table| table.scheme == scheme), "names of different schemes cannot be compared");
         let jobs = self.inputs.jobs(scheme)?;
-        let mut units = self.inputs.run(&jobs, |job| usn::check(&job.file, &job.options));
+        let mut units = self.inputs.run(&jobs, |job| usn::check(&job.file, &job.options))?;
         units.extend(tables.into_iter().flat_map(|table| table.units));
         usn::check_across(&mut units);
-        let report = Report::new(Content::Findings, &jobs, &units);
+        let report = Report::new(Content::Findings, &jobs, &units).with_scheme(scheme);
         report.print(self.format)?;
         // One file gets no closing count from the report, and a sound one would get no word at all.
         if self.format == Format::Table && units.len() == 1 {

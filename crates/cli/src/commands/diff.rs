@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crate::files;
+use crate::inputs::read_table;
 use crate::render::{changes, to_stderr};
 
 const EXAMPLES: &str = "\
@@ -26,7 +26,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        let (old, new) = (files::read_table(&self.old)?, files::read_table(&self.new)?);
+        let (old, new) = (read_table(&self.old)?, read_table(&self.new)?);
         let differences = old.changes_to(&new);
         changes::print(&differences, self.format)?;
         to_stderr(&changes::summary(&differences));

@@ -26,7 +26,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let jobs = self.inputs.jobs(Scheme::Stable)?;
-        let units = self.inputs.run(&jobs, |job| usn::eval(&job.file, &job.options));
+        let units = self.inputs.run(&jobs, |job| usn::eval(&job.file, &job.options))?;
         let report = Report::new(Content::Evaluations, &jobs, &units);
         report.print(self.format)?;
         Ok(report.exit_code())

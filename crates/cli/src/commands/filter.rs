@@ -7,14 +7,15 @@ use std::process::ExitCode;
 use usn::{Kernel, Scheme, Unit};
 
 use crate::inputs::Inputs;
-use crate::render::{Content, Report, nearby, to_stdout};
+use crate::paths::nearby;
+use crate::render::{Content, Report, to_stdout};
 
 const EXAMPLES: &str = "\
 Examples:
   ./add 2>&1 | usn filter --compiler icpx add.cpp -- -fsycl
   usn filter kernels.json < profile.txt
 
-A FILE that ends in .json is a stored table. Names of all three schemes are replaced, unless --scheme picks one.";
+A FILE that ends in .json is a stored table. Names of every scheme are replaced, unless --scheme picks one.";
 
 /// A longer description is cut.
 const LABEL_CHARS: usize = 60;
@@ -35,17 +36,17 @@ impl Args {
     pub fn run(mut self) -> anyhow::Result<ExitCode> {
         let mut labels = Labels::default();
         self.inputs.take_tables()?.iter().flat_map(|table| &table.units).for_each(|unit| labels.add(unit));
-        let schemes = self.inputs.scheme.map_or(vec![Scheme::Clang, Scheme::Stable, Scheme::Location], |one| vec![one]);
-        let jobs = self.inputs.jobs(schemes[0])?;
+        let jobs = self.inputs.jobs(Scheme::Clang)?;
+        let others = [Scheme::Stable, Scheme::Clang, Scheme::Location].iter().filter(|&&scheme| self.inputs.scheme.is_none() && scheme != Scheme::Clang);
         let units = self.inputs.run(&jobs, |job| {
             let mut options = job.options.clone();
             let mut unit = usn::names(&job.file, &options);
-            for &scheme in schemes.iter().skip(1).filter(|_| unit.answered) {
+            for &scheme in others.clone().filter(|_| unit.answered) {
                 options.scheme = Some(scheme);
                 unit.kernels.extend(usn::names(&job.file, &options).kernels);
             }
             unit
-        });
+        })?;
         units.iter().for_each(|unit| labels.add(unit));
         let report = Report::new(Content::Kernels, &jobs, &units);
         if units.iter().any(|unit| !unit.diagnostics.is_empty()) {

@@ -6,8 +6,9 @@ use std::process::ExitCode;
 use anyhow::{bail, ensure};
 use usn::Scheme;
 
-use crate::files;
+use crate::depfile;
 use crate::inputs::Inputs;
+use crate::outputs::{self, Output};
 use crate::render::{Content, Format, Report};
 
 const EXAMPLES: &str = "\
@@ -51,15 +52,13 @@ impl Args {
             None
         });
         if let Some(header) = header {
-            let outputs = [Some(&self.output), self.footer.as_ref(), self.depfile.as_ref()];
-            files::refuse_to_overwrite(&outputs, &unit.dependencies)?;
-            if let Some(depfile) = &self.depfile {
-                files::write_depfile(depfile, &self.output, &unit.dependencies)?;
+            let mut files = Vec::new();
+            if let Some(path) = &self.depfile {
+                files.push(Output::fresh(path, depfile::rule(&self.output, &unit.dependencies)?));
             }
-            if let Some((path, footer)) = self.footer.as_ref().zip(footer) {
-                files::update(path, footer.as_bytes())?;
-            }
-            files::update(&self.output, header.as_bytes())?;
+            files.extend(self.footer.as_ref().zip(footer).map(|(path, footer)| Output::if_changed(path, footer)));
+            files.push(Output::if_changed(&self.output, header));
+            outputs::write(&files, &unit.dependencies)?;
         }
         let units = [unit];
         let report = Report::new(Content::Findings, &jobs, &units);

@@ -5,8 +5,9 @@ use std::process::ExitCode;
 
 use usn::{Outcome, Scheme, Table};
 
-use crate::files;
+use crate::depfile;
 use crate::inputs::Inputs;
+use crate::outputs::{self, Output};
 use crate::render::{Content, Format, Report};
 
 const EXAMPLES: &str = "\
@@ -41,7 +42,7 @@ impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let mut jobs = self.inputs.jobs(Scheme::Stable)?;
         jobs.iter_mut().for_each(|job| job.options.params = self.params);
-        let units = self.inputs.run(&jobs, |job| usn::names(&job.file, &job.options));
+        let units = self.inputs.run(&jobs, |job| usn::names(&job.file, &job.options))?;
         let report = Report::new(Content::Kernels, &jobs, &units);
         let Some(output) = &self.output else {
             report.print(self.format)?;
@@ -52,11 +53,12 @@ impl Args {
             let (scheme, side) = (self.inputs.scheme.unwrap_or(Scheme::Stable), self.inputs.side.unwrap_or_default());
             let table = Table::new(scheme, side, &units, Path::new("."))?;
             let inputs: Vec<_> = units.iter().flat_map(|unit| unit.dependencies.iter().cloned()).collect();
-            files::refuse_to_overwrite(&[Some(output), self.depfile.as_ref()], &inputs)?;
-            if let Some(depfile) = &self.depfile {
-                files::write_depfile(depfile, output, &inputs)?;
+            let mut files = Vec::new();
+            if let Some(path) = &self.depfile {
+                files.push(Output::fresh(path, depfile::rule(output, &inputs)?));
             }
-            files::replace(output, table.to_json().as_bytes())?;
+            files.push(Output::fresh(output, table.to_json()));
+            outputs::write(&files, &inputs)?;
         }
         Ok(report.exit_code())
     }

@@ -6,8 +6,8 @@ use std::process::ExitCode;
 use anyhow::ensure;
 use usn::{Outcome, Scheme, Table};
 
-use crate::files;
-use crate::inputs::Inputs;
+use crate::inputs::{Inputs, read_table};
+use crate::outputs::{self, Output};
 use crate::render::{Content, Report, changes, counted, to_stderr};
 
 const EXAMPLES: &str = "\
@@ -40,7 +40,7 @@ impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let path = self.table.display();
         ensure!(self.update || self.table.exists(), "there is no table at {path}; write it with --update");
-        let stored = self.table.exists().then(|| files::read_table(&self.table)).transpose()?;
+        let stored = self.table.exists().then(|| read_table(&self.table)).transpose()?;
         let Some(current) = self.current_table(stored.as_ref())? else {
             to_stderr(&format!("{path} was left as it is, since not every file was answered"));
             return Ok(crate::exit_code(Outcome::Unanswered));
@@ -50,7 +50,7 @@ impl Args {
         let kernels = counted(current.units.iter().map(|unit| unit.kernels.len()).sum(), "kernel");
         let summary = changes::summary(&differences);
         if self.update {
-            files::update(&self.table, current.clone().without_positions().to_json().as_bytes())?;
+            outputs::write(&[Output::if_changed(&self.table, current.clone().without_positions().to_json())], &[])?;
             to_stderr(&format!("{path}: stored {kernels}"));
             return Ok(ExitCode::SUCCESS);
         }
@@ -68,7 +68,7 @@ impl Args {
             job.options.side = Some(side);
             job.options.params = true;
         }
-        let units = self.inputs.run(&jobs, |job| usn::names(&job.file, &job.options));
+        let units = self.inputs.run(&jobs, |job| usn::names(&job.file, &job.options))?;
         let report = Report::new(Content::Kernels, &jobs, &units);
         report.print_diagnostics();
         if report.outcome() == Outcome::Unanswered {

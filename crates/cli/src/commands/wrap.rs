@@ -11,7 +11,7 @@ use std::process::{Command, ExitCode, ExitStatus, Stdio};
 use anyhow::Context;
 use usn::{Options, Outcome};
 
-use crate::database::past_launchers;
+use crate::launchers::past_launchers;
 use crate::render::{diagnostics, to_stderr};
 
 const EXAMPLES: &str = "\
@@ -27,6 +27,8 @@ const SOURCE_EXTENSIONS: &[&str] = &["cpp", "cc", "cxx", "c++", "cp", "C", "CPP"
 const WITHOUT_HOST_CODE: &[&str] = &["-E", "-M", "-MM", "-###", "-fsyntax-only", "-fsycl-device-only"];
 /// Flags whose value may look like a source file.
 const TAKING_A_PATH: &[&str] = &["-o", "-MF", "-MT", "-MQ", "-include", "-imacros", "-I", "-isystem", "-Xclang", "-D"];
+/// How the code of each finding about SYCL kernels starts.
+const SYCL_FINDINGS: &str = "U01";
 const HOST_OPTIONS: &str = "-fsycl-host-compiler-options=";
 
 /// Run one compile command with usn's integration header
@@ -59,7 +61,10 @@ impl Args {
         }
         // The compiler will say for itself what there is to say about the flags and the directives.
         let mut printer = diagnostics::Printer::default();
-        unit.diagnostics.iter().filter(|found| found.code.starts_with("U01")).for_each(|found| printer.print(found));
+        unit.diagnostics
+            .iter()
+            .filter(|found| found.code.starts_with(SYCL_FINDINGS))
+            .for_each(|found| printer.print(found));
         let Some(header) = header else { return Ok(crate::exit_code(Outcome::Fault)) };
         match self.compile_with(&header, flags) {
             Ok(true) => Ok(ExitCode::SUCCESS),

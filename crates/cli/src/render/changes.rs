@@ -54,15 +54,15 @@ fn write_change(out: &mut dyn Write, change: &Change) -> io::Result<()> {
         writeln!(out, "{bold}{}{bold:#}  {}{compiled}  {}", verb(change), kernel.location, kernel.description)
     };
     match change {
-        Change::Added { file, new } => heading(file, new).and_then(|()| write_line(out, '+', &new.name)),
-        Change::Removed { file, old } => heading(file, old).and_then(|()| write_line(out, '-', &old.name)),
-        Change::Renamed { file, old, new, reason } => {
+        Change::Added { file, new, .. } => heading(file, new).and_then(|()| write_line(out, '+', &new.name)),
+        Change::Removed { file, old, .. } => heading(file, old).and_then(|()| write_line(out, '-', &old.name)),
+        Change::Renamed { file, old, new, reason, .. } => {
             heading(file, new)?;
             write_line(out, '-', &old.name)?;
             write_line(out, '+', &new.name)?;
             writeln!(out, "    because {reason}")
         }
-        Change::LayoutChanged { file, old, new } => {
+        Change::LayoutChanged { file, old, new, .. } => {
             heading(file, new)?;
             writeln!(out, "    {}", new.name)?;
             write_line(out, '-', &layout(old))?;

@@ -55,7 +55,7 @@ impl Printer {
         let mut converted = codespan::Diagnostic::new(match diagnostic.severity {
             Severity::Error => codespan::Severity::Error,
             Severity::Warning => codespan::Severity::Warning,
-            Severity::Note => codespan::Severity::Note,
+            _ => codespan::Severity::Note,
         });
         if let Some(location) = &diagnostic.location {
             match self.span(location) {
@@ -93,9 +93,15 @@ impl Printer {
     fn load(&mut self, name: &str) -> Option<usize> {
         *self.ids.entry(name.into()).or_insert_with_key(|path| {
             let bytes = path.is_file().then(|| std::fs::read(path).ok())??;
-            Some(self.files.add(nearby(&name), String::from_utf8_lossy(&bytes).into_owned()))
+            Some(self.files.add(nearby(&name), column_for_column(&bytes)))
         })
     }
+}
+
+/// Text in which every byte keeps its column: a byte-order mark has none, and a byte that is not UTF-8 has one.
+fn column_for_column(bytes: &[u8]) -> String {
+    let chunks = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).utf8_chunks();
+    chunks.flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().map(|_| '?'))).collect()
 }
 
 fn shortened(mut steps: Vec<String>) -> Vec<String> {

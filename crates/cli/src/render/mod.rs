@@ -3,19 +3,21 @@
 pub mod changes;
 mod csv;
 pub mod diagnostics;
+pub mod dot;
+pub mod explanation;
 mod json;
 mod sarif;
+mod streams;
 mod table;
 
-use std::fmt::Display;
-use std::io::{self, BufWriter, Write};
-use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::Context;
 use usn::{Outcome, Scheme, Severity, Side, Unit};
 
+use self::streams::on_stdout;
+pub use self::streams::{to_stderr, to_stdout};
 use crate::jobs::Job;
+use crate::paths::nearby;
 
 #[derive(Clone, Copy, PartialEq, Eq, Default, clap::ValueEnum)]
 pub enum Format {
@@ -52,6 +54,11 @@ impl<'a> Report<'a> {
         let options = jobs.first().map(|job| &job.options);
         let scheme = options.and_then(|options| options.scheme).unwrap_or(Scheme::Clang);
         Self { content, scheme, side: options.and_then(|options| options.side).unwrap_or_default(), units }
+    }
+
+    /// For units that no job made.
+    pub fn with_scheme(self, scheme: Scheme) -> Self {
+        Self { scheme, ..self }
     }
 
     pub fn print(&self, format: Format) -> anyhow::Result<()> {
@@ -104,32 +111,4 @@ impl<'a> Report<'a> {
 /// Such as "1 kernel" or "2 kernels".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// A path, or a place that starts with one, without the current directory before it.
-pub fn nearby(text: &dyn Display) -> String {
-    let (text, current) = (text.to_string(), std::env::current_dir().unwrap_or_default());
-    Path::new(&text).strip_prefix(current).map_or_else(|_| text.clone(), |rest| rest.display().to_string())
-}
-
-/// Writes to standard output. A reader that has left, as `head` does, is no failure.
-pub fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
-    let mut out = BufWriter::new(io::stdout().lock());
-    match write(&mut out).and_then(|()| out.flush()) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        result => result.context("cannot write to standard output"),
-    }
-}
-
-/// Writes one line to standard error, where a failure has nowhere to be reported.
-pub fn to_stderr(line: &str) {
-    let _ = writeln!(anstream::stderr(), "{line}");
-}
-
-/// The style if standard output takes colour, and otherwise none.
-pub fn on_stdout(style: anstyle::Style) -> anstyle::Style {
-    match anstream::AutoStream::choice(&io::stdout()) {
-        anstream::ColorChoice::Never => anstyle::Style::new(),
-        _ => style,
-    }
 }

@@ -31,7 +31,7 @@ pub fn write(out: &mut dyn Write, units: &[Unit]) -> io::Result<()> {
 }
 
 fn result(unit: &Unit, diagnostic: &Diagnostic) -> Value {
-    let whole_file = Location { file: unit.file.clone(), ..Location::default() };
+    let place = diagnostic.location.as_ref().map_or_else(|| whole_file(&unit.file), physical);
     let help = diagnostic.help.as_ref().map(|help| format!("\n{help}")).unwrap_or_default();
     let related = diagnostic.related.iter().enumerate().map(|(id, related)| {
         json!({ "id": id, "physicalLocation": physical(&related.location), "message": message(&related.message) })
@@ -40,7 +40,7 @@ fn result(unit: &Unit, diagnostic: &Diagnostic) -> Value {
         "ruleId": diagnostic.code,
         "level": diagnostic.severity,
         "message": message(&format!("{}{help}", diagnostic.message)),
-        "locations": [{ "physicalLocation": physical(diagnostic.location.as_ref().unwrap_or(&whole_file)) }],
+        "locations": [{ "physicalLocation": place }],
         "relatedLocations": related.collect::<Vec<_>>(),
     })
 }
@@ -50,8 +50,12 @@ fn message(text: &str) -> Value {
     json!({ "text": text.replace('{', "{{").replace('}', "}}") })
 }
 
+fn whole_file(file: &str) -> Value {
+    json!({ "artifactLocation": { "uri": uri(file) } })
+}
+
 fn physical(location: &Location) -> Value {
-    let mut physical = json!({ "artifactLocation": { "uri": uri(&location.file) } });
+    let mut physical = whole_file(&location.file);
     if location.line > 0 {
         physical["region"] = json!({ "startLine": location.line, "startColumn": location.column.max(1) });
     }
