@@ -6,47 +6,14 @@
 
 use std::collections::VecDeque;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use usn_base::{Code, Pos, Severity, Side};
 use usn_model::{Answer, Decl, DeclFlags, DeclKind, Failure, Name, Program, Quals, Space};
 use usn_sides::{Finding, Inquiry, definition_span, distinct, mentions};
 
+use crate::emitted::Emitted;
 use crate::uses::{Reader, Use};
 use crate::{Rules, lambdas, short_name, unnamed, variables};
-
-/// A longer chain of calls keeps this many at each end.
-const CALLS_AT_EACH_END: usize = 8;
-
-/// The emitted definitions in order of discovery, each with the definition and the place of its first use.
-#[derive(Default)]
-pub(crate) struct Emitted<'a> {
-    pub order: Vec<Decl<'a>>,
-    users: FxHashMap<Decl<'a>, Option<(Decl<'a>, Pos)>>,
-}
-
-impl<'a> Emitted<'a> {
-    fn add(&mut self, decl: Decl<'a>, user: Option<(Decl<'a>, Pos)>) {
-        self.users.entry(decl).or_insert_with(|| {
-            self.order.push(decl);
-            user
-        });
-    }
-
-    /// The uses that lead to a definition, innermost first.
-    pub fn chain(&self, decl: Decl<'a>) -> impl Iterator<Item = (Decl<'a>, Pos)> {
-        let user = |decl| self.users.get(&decl).copied().flatten();
-        std::iter::successors(user(decl), move |&(outer, _)| user(outer))
-    }
-
-    pub fn traced(&self, inquiry: &dyn Inquiry<'a>, decl: Decl<'a>, finding: Finding) -> Finding {
-        let chain: Vec<_> = self.chain(decl).collect();
-        let left_out = CALLS_AT_EACH_END..chain.len().saturating_sub(CALLS_AT_EACH_END);
-        let shown = chain.iter().enumerate().filter(|(index, _)| !left_out.contains(index));
-        shown.fold(finding, |finding, (_, &(user, at))| {
-            finding.at(&inquiry.site(at), format!("reached from `{}`", short_name(inquiry.program(), user)))
-        })
-    }
-}
 
 struct Walk<'w, 'a> {
     inquiry: &'w dyn Inquiry<'a>,
@@ -140,7 +107,7 @@ impl<'a> Walk<'_, 'a> {
             let space = self.program.space(used.decl)?;
             self.enqueue(used.decl)?;
             if space.is_on(self.side) {
-                if !self.emitted.users.contains_key(&used.decl) && self.is_worth_reading(used.decl)? {
+                if !self.emitted.contains(used.decl) && self.is_worth_reading(used.decl)? {
                     self.emitted.add(used.decl, Some((decl, used.at)));
                 }
             } else if self.is_out_of_reach(used.decl, space)? && !self.is_rejected(decl, used)? {

@@ -1,8 +1,8 @@
 //! What the host registers and passes, against what the device defines and reads.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use usn_base::Code;
-use usn_sides::{Finding, Form, Shape, difference, distinct, innermost, pair_by};
+use usn_sides::{Finding, Form, OneSided, Shape, difference, distinct, innermost, pair_by};
 
 use crate::Kernel;
 
@@ -12,11 +12,14 @@ pub fn check_both(device: &[Kernel], host: &[Kernel]) -> Vec<Finding> {
     pair_by(device, host, &mut twins, |kernel| (&kernel.text, &kernel.landmarks));
     pair_by(device, host, &mut twins, |kernel| &kernel.name);
     pair_by(device, host, &mut twins, |kernel| (&kernel.definition, &kernel.site));
-    let mut findings = Vec::new();
+    let by_name: FxHashMap<_, _> = device.iter().rev().map(|kernel| (&kernel.name, kernel)).collect();
+    let (mut findings, mut one_sided) = (Vec::new(), OneSided::default());
     for (kernel, twin) in host.iter().zip(twins) {
         let finding = match twin.map(|index| &device[index]) {
             None => Some(host_only(kernel)),
-            Some(twin) if twin.name != kernel.name => Some(renamed(twin, kernel, device)),
+            Some(twin) if twin.name != kernel.name => {
+                Some(renamed(twin, kernel, by_name.get(&kernel.name).copied(), &mut one_sided))
+            }
             Some(twin) => twin.parameters.iter().zip(&kernel.parameters).find_map(|((name, own), (_, other))| {
                 relaid(own.as_ref()?, other.as_ref()?, name, kernel, &mut FxHashSet::default())
             }),
@@ -33,15 +36,12 @@ fn host_only(kernel: &Kernel) -> Finding {
         .with_help("let both compilations see the launch, with the same template arguments")
 }
 
-fn renamed(device: &Kernel, host: &Kernel, all: &[Kernel]) -> Finding {
-    let mistaken = all.iter().find(|other| other.name == host.name);
+/// `mistaken` is the kernel that the device has under the host's name.
+fn renamed(device: &Kernel, host: &Kernel, mistaken: Option<&Kernel>, one_sided: &mut OneSided) -> Finding {
     let outcome = if mistaken.is_some() { "another kernel would run in its place" } else { "its launch would fail" };
     let message = format!("host and device name this kernel differently, so {outcome}");
-    let mut finding = Finding::error(Code::NameDiffers, &host.site, message);
-    for (side, own, other) in [("host", host, device), ("device", device, host)] {
-        finding =
-            own.closures.iter().fold(finding, |finding, it| it.point_at_one_sided(finding, &other.closures, side));
-    }
+    let finding = Finding::error(Code::NameDiffers, &host.site, message);
+    let mut finding = one_sided.point_at(finding, &device.closures, &host.closures);
     let remedy = if device.text != host.text {
         finding = finding.at(&host.site, format!("the host means `{}`", host.text));
         finding = finding.at(&device.site, format!("the device means `{}`", device.text));

@@ -5,6 +5,7 @@
 
 mod calls;
 mod compare;
+mod emitted;
 mod lambdas;
 mod survey;
 mod unnamed;

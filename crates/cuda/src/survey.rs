@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use usn_model::{Answer, DeclFlags, Frame, KernelUse};
-use usn_sides::{Closure, Guard, Inquiry, Shape, Shapes, Site, mentions};
+use usn_model::{Answer, Frame, KernelUse};
+use usn_sides::{Closure, Closures, Guard, Inquiry, Shape, Shapes, Site, mentions};
 
 use crate::short_name;
 
@@ -29,13 +29,14 @@ pub struct Kernel {
 
 /// Surveys the kernels of one side, each given with its mangled name.
 pub fn survey<'a>(inquiry: &dyn Inquiry<'a>, kernels: &[(KernelUse<'a>, &str)]) -> Answer<'a, Vec<Kernel>> {
-    let mut shapes = Shapes::new(inquiry);
-    kernels.iter().map(|(kernel, name)| survey_kernel(inquiry, &mut shapes, kernel, name)).collect()
+    let (mut shapes, mut closures) = (Shapes::new(inquiry), Closures::default());
+    kernels.iter().map(|(kernel, name)| survey_kernel(inquiry, &mut shapes, &mut closures, kernel, name)).collect()
 }
 
 fn survey_kernel<'a>(
     inquiry: &dyn Inquiry<'a>,
     shapes: &mut Shapes<'a, '_>,
+    closures: &mut Closures<'a>,
     kernel: &KernelUse<'a>,
     name: &str,
 ) -> Answer<'a, Kernel> {
@@ -54,7 +55,6 @@ fn survey_kernel<'a>(
         parameters.push((name, shape));
     }
     let note = |frame: &Frame<'a>| format!("`{}` is instantiated here", short_name(program, frame.decl));
-    let closures = in_name.iter().filter(|decl| decl.has(DeclFlags::CLOSURE));
     let landmarks = in_name.iter().filter(|decl| mentions::is_local_or_unnamed(**decl));
     Ok(Kernel {
         name: name.to_owned(),
@@ -63,7 +63,7 @@ fn survey_kernel<'a>(
         site: inquiry.site(at),
         guard: if tokens.is_system(at) { None } else { inquiry.guard(at) },
         trace: frames.map(|frame| (inquiry.site(frame.at), note(frame))).collect(),
-        closures: closures.map(|&closure| Closure::of(inquiry, closure)).collect::<Answer<_>>()?,
+        closures: closures.among(inquiry, &in_name),
         landmarks: landmarks.map(|decl| inquiry.site(decl.at)).collect(),
         parameters,
     })

@@ -1,11 +1,12 @@
 //! Unnamed types that no other file can name. Compilers call them `$_N`, in the order in which they mangle them.
 //! For the device's names the host mangles only kernels, while the device also mangles its other functions.
 
+use rustc_hash::FxHashSet;
 use usn_base::Code;
 use usn_model::{Answer, Decl, DeclFlags, DeclKind, Name, Program};
 use usn_sides::{Finding, Inquiry, mentions};
 
-use crate::calls::Emitted;
+use crate::emitted::Emitted;
 use crate::short_name;
 
 /// The kernels whose names hold a number that other device code could take first.
@@ -19,11 +20,13 @@ pub(crate) fn findings<'a>(
     for &kernel in kernels {
         exposed.extend(counted_in(program, kernel)?.into_iter().map(|ty| (kernel, ty)));
     }
+    let kernels: FxHashSet<_> = kernels.iter().collect();
+    let in_kernels: FxHashSet<_> = exposed.iter().copied().collect();
     let mut findings = Vec::new();
     for &function in emitted.order.iter().filter(|decl| !exposed.is_empty() && !kernels.contains(decl)) {
         let root = emitted.chain(function).last().map(|(root, _)| root);
         // A kernel is mangled before what it calls.
-        let is_new = |&rival: &Decl<'a>| root.is_none_or(|root| !exposed.contains(&(root, rival)));
+        let is_new = |&rival: &Decl<'a>| root.is_none_or(|root| !in_kernels.contains(&(root, rival)));
         for rival in counted_in(program, function)?.into_iter().filter(is_new) {
             let shares_count =
                 |ty: Decl<'a>| ty.parent.is_some_and(|it| !it.is_function()) || ty.parent == rival.parent;

@@ -49,8 +49,8 @@ impl<'p, 'a> Builder<'p, 'a> {
         self.add_names(Node::Type(ty), mentions).map(drop)
     }
 
-    /// Adds a declaration whose name will be asked for. It marks nothing.
-    pub fn add_decl(&mut self, decl: Decl<'a>) -> Answer<'a, ()> {
+    /// Adds a declaration with all that its name spells.
+    fn add_decl(&mut self, decl: Decl<'a>) -> Answer<'a, ()> {
         if self.graph.facts.contains_key(&decl) {
             return Ok(());
         }
@@ -58,7 +58,7 @@ impl<'p, 'a> Builder<'p, 'a> {
         self.graph.facts.insert(decl, Facts { home, is_visible: true, numbered: None });
         let mut is_visible = true;
         if let Some(home) = home {
-            let outer = if let Anchor::Initializer(owner) = home.anchor { owner } else { home.scope };
+            let outer = home.owner();
             self.add_decl(outer)?;
             self.link(Node::Decl(decl), Edge::EnclosedBy, Node::Decl(outer));
             is_visible = self.graph.is_visible(outer) && self.has_own_linkage(decl, home)?;

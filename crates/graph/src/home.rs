@@ -22,8 +22,20 @@ pub enum Anchor<'a> {
     DefaultArgument(u32),
 }
 
+impl<'a> Home<'a> {
+    /// Directly in a scope.
+    pub fn plain(scope: Decl<'a>) -> Self {
+        Self { scope, anchor: Anchor::None }
+    }
+
+    /// The variable or member that it initializes, or else its scope.
+    pub fn owner(self) -> Decl<'a> {
+        if let Anchor::Initializer(owner) = self.anchor { owner } else { self.scope }
+    }
+}
+
 pub(crate) fn home<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> Answer<'a, Option<Home<'a>>> {
-    let plain = |scope| Home { scope, anchor: Anchor::None };
+    let plain = Home::plain;
     if !decl.has(DeclFlags::CLOSURE) {
         let scope = if has_c_linkage(decl) { decl.ancestors().last() } else { decl.parent };
         return Ok(scope.map(plain));
@@ -43,7 +55,7 @@ pub(crate) fn home<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> Answer<'a, 
 }
 
 /// Whether it is a template's specialization, or lies in one.
-pub(crate) fn is_instantiated(decl: Decl<'_>) -> bool {
+pub fn is_instantiated(decl: Decl<'_>) -> bool {
     decl.ancestors().any(|outer| outer.specializes.is_some())
 }
 

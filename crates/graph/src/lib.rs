@@ -9,6 +9,7 @@ mod count;
 mod home;
 mod mention;
 mod number;
+mod scheme;
 
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
@@ -16,8 +17,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use usn_model::{Decl, Type};
 
 pub use build::Builder;
-pub use home::{Anchor, Home};
-pub use number::{Number, Scheme};
+pub use home::{Anchor, Home, is_instantiated};
+pub use number::Number;
+pub use scheme::Scheme;
 
 use crate::number::{Numbered, Ranking};
 

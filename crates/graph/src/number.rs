@@ -5,14 +5,7 @@ use usn_base::Symbol;
 use usn_model::{Answer, Decl, DeclKind, Failure};
 
 use crate::count::{Likeness, Ordinal};
-use crate::{Anchor, Graph};
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub enum Scheme {
-    Stable,
-    Clang,
-    Location,
-}
+use crate::{Anchor, Graph, Scheme};
 
 /// Every count starts at 0.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -75,14 +68,14 @@ impl<'a> Graph<'a> {
         self.numbered(decl).is_some()
     }
 
-    /// The declarations that give it its number, by coming before it.
-    pub fn counted_before(&self, decl: Decl<'a>, scheme: Scheme) -> &[Decl<'a>] {
+    /// The declarations that are counted together with it, in order, and how many of them come before it.
+    pub fn counted_with(&self, decl: Decl<'a>, scheme: Scheme) -> (&[Decl<'a>], usize) {
         let (lists, place) = match self.number(decl, scheme) {
             Ok(Some(Number::Rank(_))) => (&self.ranking.lists, self.ranking.ranks[&decl].ok()),
             Ok(Some(Number::Ordinal(_))) => (&self.counted, self.numbered(decl).and_then(|it| it.ordinal.ok()?)),
-            _ => return &[],
+            _ => return (&[], 0),
         };
-        place.and_then(|place| lists.get(place.list)?.get(..place.index as usize)).unwrap_or_default()
+        place.and_then(|place| Some((lists.get(place.list)?.as_slice(), place.index as usize))).unwrap_or_default()
     }
 
     /// Each marked declaration with its rank.

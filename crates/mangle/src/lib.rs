@@ -1,4 +1,4 @@
-//! Itanium name mangling, as Clang does it, for the three schemes.
+//! Itanium name mangling, as Clang does it, in each scheme.
 //!
 //! The grammar's productions are named as in the ABI, and each has a method of [`Writer`]. Numbers come from the sealed
 //! graph, which must hold whatever is mangled. A form whose mangling is not known is a failure, never a guess.
@@ -44,11 +44,7 @@ pub struct Mangler<'m, 'a> {
 
 impl<'m, 'a> Mangler<'m, 'a> {
     pub fn new(program: &'m dyn Program<'a>, graph: &'m Graph<'a>, scheme: Scheme, places: Places<'m>) -> Self {
-        let release = match scheme {
-            Scheme::Stable => 13,
-            Scheme::Location => 11,
-            Scheme::Clang => program.dialect().abi_version,
-        };
+        let release = scheme.release().unwrap_or(program.dialect().abi_version);
         Self { program, graph, scheme, places, release, first_uses: FirstUses::default() }
     }
 
@@ -79,11 +75,6 @@ impl<'m, 'a> Mangler<'m, 'a> {
     /// What follows the signature in a closure's name, such as `10000_`.
     pub fn closure_number(&mut self, closure: Decl<'a>) -> Answer<'a, String> {
         self.write("", closure.at, |writer| writer.closure_number(closure))
-    }
-
-    /// The unnamed types that have been numbered by first use so far, in that order.
-    pub fn unnamed_first_uses(&self) -> &[Decl<'a>] {
-        &self.first_uses.unnamed
     }
 
     fn write(

@@ -1,7 +1,7 @@
 //! Encodings and names of declarations.
 
 use usn_base::sym;
-use usn_graph::{Anchor, Home};
+use usn_graph::{Anchor, Home, is_instantiated};
 use usn_model::{Answer, Decl, DeclFlags, DeclKind, Name, Quals};
 
 use crate::substitution::{Part, is_std};
@@ -189,7 +189,7 @@ impl<'a> Writer<'_, 'a> {
     fn old_closure_prefix(&mut self, closure: Decl<'a>) -> Written<'a> {
         if let Anchor::Initializer(owner) = self.home(closure)?.anchor
             && let Some(name) = owner.identifier().filter(|_| self.release <= 12)
-            && !(owner.kind == DeclKind::Variable && owner.class().is_some() && !is_in_template(owner))
+            && !(owner.kind == DeclKind::Variable && owner.class().is_some() && !is_instantiated(owner))
         {
             self.source_name(name);
             if let Some((template, args)) = owner.specializes {
@@ -264,7 +264,7 @@ impl<'a> Writer<'_, 'a> {
     }
 
     fn home(&self, decl: Decl<'a>) -> Answer<'a, Home<'a>> {
-        let by_parent = decl.parent.map(|scope| Home { scope, anchor: Anchor::None });
+        let by_parent = decl.parent.map(Home::plain);
         let home = self.graph.home(decl).or(by_parent.filter(|_| self.is_trial || !decl.has(DeclFlags::CLOSURE)));
         home.map_or_else(|| self.unknown("cannot tell the scope of {}", decl), Ok)
     }
@@ -315,8 +315,4 @@ impl<'a> Writer<'_, 'a> {
             _ => false,
         })
     }
-}
-
-fn is_in_template(decl: Decl<'_>) -> bool {
-    decl.ancestors().any(|outer| outer.specializes.is_some())
 }

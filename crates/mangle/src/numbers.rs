@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use usn_base::{Symbol, sym};
-use usn_graph::{Number, Scheme};
+use usn_graph::{Number, Scheme, is_instantiated};
 use usn_model::{Answer, Decl, DeclFlags, DeclKind};
 
 use crate::{Writer, Written};
@@ -16,7 +16,8 @@ pub(crate) struct FirstUses<'a> {
     numbers: FxHashMap<Decl<'a>, u32>,
     /// By scope and name, how many have a number.
     counts: FxHashMap<(Decl<'a>, Option<Symbol>), u32>,
-    pub unnamed: Vec<Decl<'a>>,
+    /// How many unnamed types have one.
+    unnamed: u32,
 }
 
 impl<'a> FirstUses<'a> {
@@ -29,9 +30,9 @@ impl<'a> FirstUses<'a> {
 
     /// The file's count takes in the types that are counted apart in their functions.
     fn unnamed(&mut self, function: Option<Decl<'a>>, decl: Decl<'a>) -> u32 {
-        let in_file = self.unnamed.len() as u32;
+        let in_file = self.unnamed;
         if !self.numbers.contains_key(&decl) {
-            self.unnamed.push(decl);
+            self.unnamed += 1;
         }
         match function {
             Some(function) => self.within(function, decl),
@@ -128,9 +129,9 @@ impl<'a> Writer<'_, 'a> {
     /// Clang 11 evaluates the builtin as it parses, when a class that is still open has no number yet.
     fn is_asked_inside(&self, class: Decl<'a>) -> bool {
         let tokens = self.program.tokens();
-        let is_template = class.ancestors().any(|outer| outer.specializes.is_some());
         let open = (class.at..self.asked_at).find(|&at| matches!(tokens.at(at), sym::L_BRACE | sym::SEMI));
-        !is_template && open.is_some_and(|open| tokens.at(open) == sym::L_BRACE && self.asked_at < tokens.partner(open))
+        !is_instantiated(class)
+            && open.is_some_and(|open| tokens.at(open) == sym::L_BRACE && self.asked_at < tokens.partner(open))
     }
 
     /// The graph does not count static local variables, so one is named only if it is plainly the first of its name.

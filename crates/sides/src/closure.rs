@@ -1,41 +1,80 @@
-//! Why a lambda has its number.
+//! Why a lambda has another number on the other side.
+//!
+//! A function may hold thousands of kernels, each counted after all the others. So the closures that are counted
+//! together share one list, and two sides' lists are compared once.
 
-use usn_model::{Answer, Decl};
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use usn_model::{Decl, DeclFlags};
 
 use crate::{Finding, Guard, Inquiry, Site};
+
+/// Of the one-sided lambdas before a closure, a finding points at the nearest.
+const MOST_POINTED_AT: usize = 16;
+
+/// The lambdas that are counted together, in order.
+type Peers = [(Site, Option<Guard>)];
 
 /// A closure in a kernel's name.
 #[derive(Debug)]
 pub struct Closure {
-    pub site: Site,
-    /// The lambdas that give it its number: those before it that have its context and its signature.
-    pub earlier: Vec<(Site, Option<Guard>)>,
+    site: Site,
+    peers: Arc<Peers>,
+    /// How many of them come before it.
+    index: usize,
 }
 
-impl Closure {
-    pub fn of<'a>(inquiry: &dyn Inquiry<'a>, closure: Decl<'a>) -> Answer<'a, Self> {
-        let program = inquiry.program();
-        let parameters = |closure| Ok(program.signature(program.call_operator(closure)?)?.parameters);
-        let mut earlier = Vec::new();
-        if !program.tokens().is_system(closure.at) {
-            for &peer in program.peers(closure)?.iter().take_while(|peer| **peer != closure) {
-                if parameters(peer)? == parameters(closure)? {
-                    earlier.push((inquiry.site(peer.at), inquiry.guard(peer.at)));
+/// Reads the closures of one side.
+#[derive(Default)]
+pub struct Closures<'a> {
+    /// By the first of each list.
+    peers: FxHashMap<Decl<'a>, Arc<Peers>>,
+}
+
+impl<'a> Closures<'a> {
+    /// The closures among the declarations that a name mentions. A library's are the same on both sides.
+    pub fn among(&mut self, inquiry: &dyn Inquiry<'a>, mentions: &[Decl<'a>]) -> Vec<Closure> {
+        let read = |&closure: &Decl<'a>| {
+            let is_librarys = inquiry.program().tokens().is_system(closure.at);
+            let (list, index) = if is_librarys { (&[][..], 0) } else { inquiry.counted_with(closure) };
+            let describe = || list.iter().map(|peer| (inquiry.site(peer.at), inquiry.guard(peer.at))).collect();
+            let peers = list.first().map(|&first| self.peers.entry(first).or_insert_with(describe).clone());
+            Closure { site: inquiry.site(closure.at), peers: peers.unwrap_or_default(), index }
+        };
+        mentions.iter().filter(|decl| decl.has(DeclFlags::CLOSURE)).map(read).collect()
+    }
+}
+
+/// Finds the lambdas that only one side counts.
+#[derive(Default)]
+pub struct OneSided {
+    /// For a list and the other side's, the indices of what only the first has.
+    lone: FxHashMap<(*const Peers, *const Peers), Vec<usize>>,
+}
+
+impl OneSided {
+    /// Points at those that shift the closures in one kernel's two names.
+    pub fn point_at(&mut self, mut finding: Finding, device: &[Closure], host: &[Closure]) -> Finding {
+        for (side, own, others) in [("host", host, device), ("device", device, host)] {
+            for closure in own {
+                let twin = others.iter().find(|twin| twin.site == closure.site && twin.index != closure.index);
+                for &index in twin.map_or(&[][..], |twin| self.before(closure, twin)) {
+                    let (site, guard) = &closure.peers[index];
+                    finding =
+                        finding.at(site, format!("only the {side} counts this lambda")).guarded_by(guard.as_ref());
                 }
             }
         }
-        Ok(Self { site: inquiry.site(closure.at), earlier })
+        finding
     }
 
-    /// Points at the lambdas that count toward its number on its own side only. `others` are the other side's.
-    pub fn point_at_one_sided(&self, finding: Finding, others: &[Self], side: &str) -> Finding {
-        let Some(twin) = others.iter().find(|twin| twin.site == self.site && twin.earlier.len() != self.earlier.len())
-        else {
-            return finding;
-        };
-        let own = self.earlier.iter().filter(|(site, _)| twin.earlier.iter().all(|(other, _)| other != site));
-        own.fold(finding, |finding, (site, guard)| {
-            finding.at(site, format!("only the {side} counts this lambda")).guarded_by(guard.as_ref())
-        })
+    fn before(&mut self, closure: &Closure, twin: &Closure) -> &[usize] {
+        let lone = self.lone.entry((Arc::as_ptr(&closure.peers), Arc::as_ptr(&twin.peers))).or_insert_with(|| {
+            let shared: FxHashSet<_> = twin.peers.iter().map(|(site, _)| site).collect();
+            (0..closure.peers.len()).filter(|&index| !shared.contains(&closure.peers[index].0)).collect()
+        });
+        let end = lone.partition_point(|&index| index < closure.index);
+        &lone[end.saturating_sub(MOST_POINTED_AT)..end]
     }
 }

@@ -1,5 +1,8 @@
 //! Findings, with places that mean the same on both sides and in every file.
 
+use std::mem::discriminant;
+
+use rustc_hash::FxHashMap;
 use usn_base::{Code, Severity};
 
 /// A physical place. For text from a macro, it is where the outermost macro was used.
@@ -69,15 +72,13 @@ impl Finding {
 /// Keeps one finding of a kind for each place and cause. The library's wrappers around a kernel share its faults, and
 /// so do the instantiations of a template; the shortest message is that of the user's own kernel.
 pub fn distinct(findings: Vec<Finding>) -> Vec<Finding> {
-    let cause = |finding: &Finding| finding.related.first().map(|(site, _)| site.clone());
     let length = |finding: &Finding| (finding.message.len(), finding.help.as_ref().map(String::len));
-    let mut kept: Vec<Finding> = Vec::new();
+    let (mut kept, mut indices) = (Vec::new(), FxHashMap::default());
     for finding in findings {
-        let twin = kept.iter_mut().find(|other| {
-            (other.code, other.severity, &other.site) == (finding.code, finding.severity, &finding.site)
-                && cause(other) == cause(&finding)
-        });
-        match twin {
+        let cause = finding.related.first().map(|(site, _)| site.clone());
+        let key = (finding.code, discriminant(&finding.severity), finding.site.clone(), cause);
+        let index = *indices.entry(key).or_insert(kept.len());
+        match kept.get_mut(index) {
             Some(twin) if length(&finding) < length(twin) => *twin = finding,
             Some(_) => {}
             None => kept.push(finding),

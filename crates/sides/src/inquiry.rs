@@ -13,6 +13,8 @@ pub trait Inquiry<'a> {
     fn site(&self, at: Pos) -> Site;
     /// The innermost conditional directive around a token, or around a macro that it came from.
     fn guard(&self, at: Pos) -> Option<Guard>;
+    /// The closures that are counted together with one in a kernel's name, and how many of them come before it.
+    fn counted_with(&self, closure: Decl<'a>) -> (&[Decl<'a>], usize);
     /// The mangling of a variable, also of one in the global namespace.
     fn variable_name(&self, variable: Decl<'a>) -> Answer<'a, String>;
 }

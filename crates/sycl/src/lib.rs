@@ -14,7 +14,6 @@ pub use check::{Claim, check_across, check_alone, check_both, claims};
 pub use header::{Plan, footer};
 pub use params::{Param, kernel_params};
 pub use survey::{Survey, survey, survey_globals};
-use usn_sides::{Finding, Guard, Inquiry, Site};
 
 /// How the host finds a kernel's entry in the header.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]

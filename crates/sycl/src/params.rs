@@ -5,7 +5,6 @@
 
 use usn_base::Code;
 use usn_model::{Answer, Failure, KernelUse};
-
 use usn_sides::{Form, Inquiry, ParamKind, Shape, Shapes, sycl_type};
 
 /// The most parameters that one kernel may have.

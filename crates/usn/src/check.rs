@@ -6,15 +6,13 @@ use usn_base::Language;
 use usn_sides::Site;
 use usn_sycl::Claim;
 
-use crate::analysis::Source;
-use crate::sides;
-use crate::sycl::{self, Extent};
-use crate::{Kernel, Options, Side, Unit};
+use crate::analysis::{Request, Source};
+use crate::{Kernel, Options, Scheme, Unit, cuda, sycl};
 
 /// Finds what would break between a file's two compilations, as today's compilers build it. With
 /// [`Options::side`], finds only what breaks that side's own rules.
 ///
-/// The findings are the unit's diagnostics. The scheme is [`Scheme::Clang`](crate::Scheme::Clang) unless `options`
+/// The findings are the unit's diagnostics. The scheme is [`Scheme::Clang`] unless `options`
 /// gives one.
 ///
 /// ```
@@ -32,31 +30,13 @@ use crate::{Kernel, Options, Side, Unit};
 /// assert_eq!(unit.diagnostics[0].related[0].location.line, 5);
 /// ```
 pub fn check(file: impl AsRef<Path>, options: &Options) -> Unit {
-    let file = file.as_ref();
-    match Source::configure(file, options, options.side.unwrap_or_default()) {
-        Ok(configuration) if configuration.dialect.language == Language::Sycl => {
-            check_sycl(file, options).unwrap_or_else(|unanswered| *unanswered)
-        }
-        Ok(_) => crate::cuda::check(file, options).unwrap_or_else(|unanswered| *unanswered),
-        Err(diagnostics) => Unit::unanswered(file, diagnostics),
-    }
-}
-
-fn check_sycl(file: &Path, options: &Options) -> Result<Unit, Box<Unit>> {
-    let survey = |side| sycl::survey_side(file, options, side, Extent::Kernels);
-    let (mut first, findings) = if let Some(side) = options.side {
-        let only = survey(side)?;
-        let findings = usn_sycl::check_alone(&only.survey, only.lookup);
-        (only, findings)
-    } else {
-        let (device, host) = sides::both(|| survey(Side::Device), || survey(Side::Host));
-        let (mut device, host) = (device?, host?);
-        sides::merge(&mut device.unit, &host.unit);
-        let findings = usn_sycl::check_both(&device.survey, &host.survey, device.lookup);
-        (device, findings)
+    let request = Request::new(file.as_ref(), options, Scheme::Clang);
+    let checked = match Source::configure(request.file, options, request.side) {
+        Ok(configuration) if configuration.dialect.language == Language::Sycl => sycl::check(request),
+        Ok(_) => cuda::check(request),
+        Err(diagnostics) => return Unit::unanswered(request.file, diagnostics),
     };
-    first.unit.diagnostics.extend(findings.into_iter().map(sides::diagnostic));
-    Ok(Unit { claims: usn_sycl::claims(&first.survey), ..first.unit })
+    checked.unwrap_or_else(|unanswered| *unanswered)
 }
 
 /// Adds an error to each unit that gives a SYCL kernel a name that an earlier unit gives to another kernel.
@@ -85,7 +65,7 @@ pub fn check_across(units: &mut [Unit]) {
     let files: Vec<_> = units.iter().enumerate().map(|(index, unit)| (unit.file.as_str(), claims(index))).collect();
     let findings = usn_sycl::check_across(&files);
     for (unit, findings) in units.iter_mut().zip(findings) {
-        unit.diagnostics.extend(findings.into_iter().map(sides::diagnostic));
+        unit.report(findings);
     }
 }
 

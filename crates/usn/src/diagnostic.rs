@@ -1,26 +1,17 @@
-//! Findings and failures as data, with places that a person can open.
+//! Findings and failures as data.
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use usn_base::Code;
+use usn_sides::{Finding, Site};
 
-/// A physical place in a file. For text from a macro, it is where the outermost macro was used.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default, Serialize, Deserialize)]
-pub struct Location {
-    /// The path as the command line or an `#include` led to it.
-    pub file: String,
-    /// Counted from 1; 0 in a snapshot, which keeps no positions.
-    #[serde(default, skip_serializing_if = "is_zero")]
-    pub line: u32,
-    /// In bytes, counted from 1; 0 when `line` is.
-    #[serde(default, skip_serializing_if = "is_zero")]
-    pub column: u32,
-}
+use crate::Location;
 
 /// How much a diagnostic matters.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Severity {
     /// A fault in the program, or the reason why there is no answer.
     Error,
@@ -82,11 +73,23 @@ impl Diagnostic {
         let (severity, code) = (Severity::Error, code.as_str());
         Self { severity, code, message: message.into(), location, related: Vec::new(), help: None }
     }
+
+    /// What a check found.
+    pub(crate) fn of(Finding { severity, code, message, site, related, help }: Finding) -> Self {
+        let location = |Site { file, line, column, .. }| Location { file, line, column };
+        let cause = |(site, message)| Related { message, location: location(site), relation: Relation::Cause };
+        let related = related.into_iter().map(cause).collect();
+        Self { severity: Severity::of(severity), related, help, ..Self::error(code, Some(location(site)), message) }
+    }
 }
 
-impl fmt::Display for Location {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.line == 0 { f.write_str(&self.file) } else { write!(f, "{}:{}:{}", self.file, self.line, self.column) }
+impl Severity {
+    pub(crate) fn of(severity: usn_base::Severity) -> Self {
+        match severity {
+            usn_base::Severity::Error => Self::Error,
+            usn_base::Severity::Warning => Self::Warning,
+            usn_base::Severity::Note => Self::Note,
+        }
     }
 }
 
@@ -107,7 +110,3 @@ impl fmt::Display for Diagnostic {
 }
 
 impl std::error::Error for Diagnostic {}
-
-fn is_zero(number: &u32) -> bool {
-    *number == 0
-}

@@ -6,10 +6,8 @@ use serde::Serialize;
 use usn_graph::{Node, Number};
 use usn_model::{Answer, Decl, DeclFlags, Frame};
 
-use crate::analysis::{self, Analysis, NamedKernel, Question};
-use crate::{Location, Options, Scheme, Side, Unit, worker};
-
-const SCHEMES: [Scheme; 3] = [Scheme::Stable, Scheme::Clang, Scheme::Location];
+use crate::analysis::{Analysis, NamedKernel, Request};
+use crate::{Location, Options, Scheme, Side, Site, Unit};
 
 /// What a kernel is, how the program comes to it, and why its names have their numbers.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize)]
@@ -29,18 +27,6 @@ pub struct Explanation {
     pub uses: Vec<Site>,
     /// Each lambda or local type in its name, the kernel's own first.
     pub parts: Vec<NumberedPart>,
-}
-
-/// Something in the source.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Site {
-    /// What it is in plain C++.
-    pub description: String,
-    /// Where.
-    pub location: Location,
-    /// Whether that is in a system header.
-    pub in_library: bool,
 }
 
 /// A kernel's name in one scheme.
@@ -80,29 +66,27 @@ pub struct Reason {
 /// With no side in `options`, the host is read too if the device has no such kernel. The result is in
 /// [`Unit::explanations`].
 pub fn explain(target: &str, file: impl AsRef<Path>, options: &Options) -> Unit {
-    let file = file.as_ref();
+    // Only an analysis that marks has the numbers of every scheme.
+    let request = Request { scheme: Scheme::Stable, ..Request::new(file.as_ref(), options, Scheme::Stable) };
     let on = |side| {
-        analysis::answer_with(Question::Names, file, options, Scheme::Stable, side, |analysis, unit| {
+        request.on(side).answer(|analysis, unit| {
             unit.explanations = analysis.explanations(target, side)?;
             Ok(())
         })
     };
-    let work = || {
-        let unit = on(options.side.unwrap_or_default());
-        let tries_host = options.side.is_none() && unit.answered && unit.explanations.is_empty();
-        if tries_host { on(Side::Host) } else { unit }
-    };
-    worker::run(work).unwrap_or_else(|failure| Unit::unanswered(file, vec![*failure]))
+    let unit = on(request.side);
+    let tries_host = options.side.is_none() && unit.answered && unit.explanations.is_empty();
+    if tries_host { on(Side::Host) } else { unit }
 }
 
 impl<'a> Analysis<'_, 'a> {
     fn explanations(&self, target: &str, side: Side) -> Answer<'a, Vec<Explanation>> {
-        let named = SCHEMES.into_iter().map(|scheme| self.kernels(scheme)).collect::<Answer<Vec<_>>>()?;
+        let named = Scheme::ALL.iter().copied().map(|scheme| self.kernels(scheme)).collect::<Answer<Vec<_>>>()?;
         let kernels = &named[0];
         let wrapped = self.wrapped_kernels(kernels);
         let mut explanations = Vec::new();
         for (index, kernel) in kernels.iter().enumerate() {
-            let names = SCHEMES.into_iter().zip(&named);
+            let names = Scheme::ALL.iter().copied().zip(&named);
             let names: Vec<_> =
                 names.map(|(scheme, all)| SchemeName { scheme, name: all[index].name.clone() }).collect();
             if names.iter().any(|it| it.name == target) || is_at(target, &self.source.location(kernel.at)) {
@@ -121,14 +105,6 @@ impl<'a> Analysis<'_, 'a> {
         Ok(explanations)
     }
 
-    fn kernel_site(&self, kernel: &NamedKernel<'a>) -> Site {
-        self.site(kernel.at, self.describe_kernel(kernel))
-    }
-
-    pub(crate) fn site(&self, at: usn_base::Pos, description: String) -> Site {
-        Site { description, location: self.source.location(at), in_library: self.program.tokens().is_system(at) }
-    }
-
     fn uses(&self, trace: Option<&'a Frame<'a>>) -> Vec<Site> {
         let frames = trace.into_iter().flat_map(Frame::outwards);
         let mut uses: Vec<_> = frames.map(|frame| self.site(frame.at, self.describe(frame.decl))).collect();
@@ -140,7 +116,7 @@ impl<'a> Analysis<'_, 'a> {
         let root = kernel.kernel.sycl.map_or(Node::Decl(kernel.kernel.entry), |(name, _)| Node::Type(name));
         let spelled = self.graph.spelled_by([root]).into_iter().filter(|&decl| self.graph.is_numbered(decl));
         let part = |decl: Decl<'a>| {
-            let reasons = SCHEMES.into_iter().map(|scheme| self.reason(decl, scheme)).collect::<Answer<_>>()?;
+            let reasons = Scheme::ALL.iter().copied().map(|scheme| self.reason(decl, scheme)).collect::<Answer<_>>()?;
             Ok(NumberedPart { site: self.site(decl.at, self.describe(decl)), reasons })
         };
         spelled.map(part).collect()
@@ -152,15 +128,15 @@ impl<'a> Analysis<'_, 'a> {
             Some(_) => (false, "types of its name"),
             None => (false, "unnamed types"),
         };
-        let rule = match self.graph.number(decl, scheme.into())? {
+        let rule = match self.graph.number(decl, scheme.numbering())? {
             Some(Number::Rank(rank)) => format!("{} of the kernels' {what} in its scope", nth(rank)),
             Some(Number::Ordinal(index)) => format!("{} of all {what} in its context", nth(index)),
             Some(Number::Place) => "its line and column, then those in each macro".to_owned(),
             Some(Number::FirstUse) | None => format!("counted among the {what} as kernels first use them"),
         };
         let rule = if is_closure { format!("{}: {rule}", self.mangler(scheme).closure_number(decl)?) } else { rule };
-        let before = self.graph.counted_before(decl, scheme.into());
-        Ok(Reason { scheme, rule, after: before.iter().map(|other| self.source.location(other.at)).collect() })
+        let (peers, index) = self.graph.counted_with(decl, scheme.numbering());
+        Ok(Reason { scheme, rule, after: peers[..index].iter().map(|other| self.source.location(other.at)).collect() })
     }
 }
 

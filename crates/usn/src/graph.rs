@@ -10,8 +10,8 @@ use serde::Serialize;
 use usn_graph::{Edge, Node};
 use usn_model::{Answer, Decl, DeclFlags, DeclKind, Printer};
 
-use crate::analysis::{self, Analysis, Question};
-use crate::{Options, Scheme, Site, Unit, worker};
+use crate::analysis::{Analysis, Request};
+use crate::{Options, Scheme, Site, Unit};
 
 /// A file's kernels and the declarations behind them.
 #[derive(Clone, PartialEq, Eq, Debug, Default, Serialize)]
@@ -87,14 +87,10 @@ pub enum EdgeKind {
 /// Draws up the graph behind a file's kernels, as [`Unit::graph`]. Names are in [`Scheme::Stable`] unless `options`
 /// gives a scheme.
 pub fn graph(file: impl AsRef<Path>, options: &Options) -> Unit {
-    let (file, scheme) = (file.as_ref(), options.scheme.unwrap_or(Scheme::Stable));
-    let work = || {
-        analysis::answer_with(Question::Names, file, options, scheme, options.side.unwrap_or_default(), |it, unit| {
-            unit.graph = Some(View::of(it)?);
-            Ok(())
-        })
-    };
-    worker::run(work).unwrap_or_else(|failure| Unit::unanswered(file, vec![*failure]))
+    Request::new(file.as_ref(), options, Scheme::Stable).answer(|analysis, unit| {
+        unit.graph = Some(View::of(analysis)?);
+        Ok(())
+    })
 }
 
 struct View<'v, 'a> {
@@ -111,7 +107,7 @@ impl<'v, 'a> View<'v, 'a> {
         let (graph, indices, shown, edges) = Default::default();
         let mut view = Self { analysis, graph, indices, shown, edges };
         for kernel in analysis.kernels(analysis.scheme)? {
-            let site = analysis.site(kernel.at, analysis.describe_kernel(&kernel));
+            let site = analysis.kernel_site(&kernel);
             let index = view.graph.nodes.len();
             view.graph.nodes.push(GraphNode { kind: NodeKind::Kernel, site, name: Some(kernel.name) });
             view.show_as(Node::Kernel(kernel.kernel.entry), index);

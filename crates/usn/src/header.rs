@@ -5,10 +5,9 @@ use std::path::Path;
 use usn_base::{Code, Language};
 use usn_sycl::Plan;
 
-use crate::analysis::Source;
-use crate::sides;
+use crate::analysis::{Request, Source};
 use crate::sycl::{self, Extent};
-use crate::{Diagnostic, Options, Side, Unit};
+use crate::{Diagnostic, Options, Scheme, Side, Unit, sides};
 
 /// The name under which a header's own declarations are put ahead of the host's second reading.
 const PREAMBLE: &str = "/usn/preamble.h";
@@ -48,13 +47,9 @@ fn integrate(file: &Path, options: &Options) -> Result<Integration, Box<Unit>> {
         let reason = Diagnostic::error(Code::BadFlag, None, "only a SYCL file has an integration header");
         return Err(Unit::unanswered(file, vec![reason]).into());
     }
-    let (device, host) = sides::both(
-        || sycl::survey_side(file, options, Side::Device, Extent::KernelsAndGlobals),
-        || sycl::survey_side(file, options, Side::Host, Extent::Kernels),
-    );
-    let (device, host) = (device?, host?);
-    let mut unit = device.unit;
-    sides::merge(&mut unit, &host.unit);
+    let request = Request::new(file, options, Scheme::Clang);
+    let extent = |side| if side == Side::Device { Extent::KernelsAndGlobals } else { Extent::Kernels };
+    let (mut unit, device, host) = sides::both(|side| sycl::survey(request.on(side), extent(side)))?;
     if device.used_embedded_library {
         let reason = Diagnostic::error(
             Code::UnusableCompiler,
@@ -62,27 +57,27 @@ fn integrate(file: &Path, options: &Options) -> Result<Integration, Box<Unit>> {
             "a header must be written from the SYCL library that the program is built with",
         );
         let help = Some("name the compiler, as in `--compiler icpx`".to_owned());
-        return Err(sides::refused(unit, Diagnostic { help, ..reason }).into());
+        return Err(unit.refused(Diagnostic { help, ..reason }).into());
     }
     let plan = match Plan::new(&device.survey, &host.survey, device.lookup) {
         Ok(plan) => plan,
         Err(faults) => {
             unit.answered = faults.iter().all(|fault| fault.code != Code::Unsupported);
             unit.kernels.retain(|_| unit.answered);
-            unit.diagnostics.extend(faults.into_iter().map(sides::diagnostic));
+            unit.report(faults);
             return Err(unit.into());
         }
     };
     let behind_preamble = plan.preamble().map(|preamble| {
         let mut options = options.clone().with_file(PREAMBLE, preamble);
         options.flags.splice(..0, ["-include".to_owned(), PREAMBLE.to_owned()]);
-        sycl::survey_side(file, &options, Side::Host, Extent::Kernels)
+        sycl::survey(Request { options: &options, ..request.on(Side::Host) }, Extent::Kernels)
     });
-    let header = match plan.header(behind_preamble.transpose()?.as_ref().map(|host| &host.survey)) {
+    let header = match plan.header(behind_preamble.transpose()?.as_ref().map(|(_, host)| &host.survey)) {
         Ok(header) => header,
-        Err(reason) => return Err(sides::refused(unit, sides::diagnostic(*reason)).into()),
+        Err(reason) => return Err(unit.refused(Diagnostic::of(*reason)).into()),
     };
     let footer = usn_sycl::footer(&device.survey, device.unique_prefix.as_deref());
-    unit.diagnostics.extend(plan.repairs.into_iter().map(sides::diagnostic));
-    Ok(Integration { unit, header: Some(header), footer: Some(footer.map_err(|reason| sides::diagnostic(*reason))) })
+    unit.report(plan.repairs);
+    Ok(Integration { unit, header: Some(header), footer: Some(footer.map_err(|reason| Diagnostic::of(*reason))) })
 }

@@ -2,8 +2,11 @@
 //!
 //! [`Options`] and a file go in; a [`Unit`] of typed values comes out. Nothing here prints or exits, and what cannot
 //! be answered comes back as a [`Diagnostic`].
+//!
+//! Every struct may gain fields, and every enum but [`Side`] and [`Outcome`] may gain variants. No type of the crates
+//! behind this one appears in its interface.
 
-#![warn(missing_docs)]
+#![warn(missing_docs, unnameable_types)]
 
 mod analysis;
 mod check;
@@ -13,19 +16,20 @@ mod explain;
 mod graph;
 mod header;
 mod options;
+mod place;
 mod query;
 mod sides;
 mod sycl;
 mod table;
 mod unit;
-mod worker;
 
 pub use check::{check, check_across};
-pub use diagnostic::{Diagnostic, Location, Related, Relation, Severity};
-pub use explain::{Explanation, NumberedPart, Reason, SchemeName, Site, explain};
+pub use diagnostic::{Diagnostic, Related, Relation, Severity};
+pub use explain::{Explanation, NumberedPart, Reason, SchemeName, explain};
 pub use graph::{EdgeKind, Graph, GraphEdge, GraphNode, NodeKind, graph};
 pub use header::{Integration, header};
 pub use options::{Options, Scheme, Side};
+pub use place::{Location, Site};
 pub use query::{eval, names};
 pub use table::{Change, Table};
 pub use unit::{Evaluation, Kernel, Outcome, Param, ParamKind, Unit};

@@ -56,6 +56,19 @@ pub struct Options {
     pub no_cache: bool,
 }
 
+impl Scheme {
+    /// Every scheme. A later release may have more.
+    pub const ALL: &'static [Self] = &[Self::Stable, Self::Clang, Self::Location];
+
+    pub(crate) fn numbering(self) -> usn_graph::Scheme {
+        match self {
+            Self::Stable => usn_graph::Scheme::Stable,
+            Self::Clang => usn_graph::Scheme::Clang,
+            Self::Location => usn_graph::Scheme::Location,
+        }
+    }
+}
+
 impl Options {
     /// Supplies the text of a source file or header from memory.
     #[must_use]

@@ -2,22 +2,46 @@
 
 use std::path::Path;
 
-use crate::analysis::{self, Question};
-use crate::{Options, Scheme, Unit, worker};
+use usn_model::Answer;
+
+use crate::analysis::{Analysis, Goal, Request};
+use crate::{Evaluation, Options, Scheme, Unit, sycl};
 
 /// Lists a file's kernels. The scheme is [`Scheme::Stable`] unless `options` gives one.
 pub fn names(file: impl AsRef<Path>, options: &Options) -> Unit {
-    ask(Question::Names, file.as_ref(), options)
+    Request::new(file.as_ref(), options, Scheme::Stable).answer(|analysis, unit| {
+        let kernels = analysis.kernels(analysis.scheme)?;
+        unit.kernels = analysis.describe_kernels(&kernels);
+        if options.params {
+            sycl::add_params(analysis, &kernels, &mut unit.kernels)?;
+        }
+        unit.diagnostics.extend(analysis.naming_warnings(&kernels));
+        Ok(())
+    })
 }
 
 /// Lists the values of the naming builtins outside system headers. The scheme is [`Scheme::Stable`] unless `options`
 /// gives one.
 pub fn eval(file: impl AsRef<Path>, options: &Options) -> Unit {
-    ask(Question::Eval, file.as_ref(), options)
+    let request = Request { goal: Goal::Evaluations, ..Request::new(file.as_ref(), options, Scheme::Stable) };
+    request.answer(|analysis, unit| {
+        unit.evaluations = analysis.evaluations()?;
+        Ok(())
+    })
 }
 
-fn ask(question: Question, file: &Path, options: &Options) -> Unit {
-    let (scheme, side) = (options.scheme.unwrap_or(Scheme::Stable), options.side.unwrap_or_default());
-    worker::run(|| analysis::answer(question, file, options, scheme, side))
-        .unwrap_or_else(|failure| Unit::unanswered(file, vec![*failure]))
+impl<'a> Analysis<'_, 'a> {
+    /// In source order, each value once for each place.
+    fn evaluations(&self) -> Answer<'a, Vec<Evaluation>> {
+        let mangler = self.mangler(self.scheme);
+        let mut found = Vec::new();
+        for &(at, ty) in &self.findings.evaluations {
+            found.push((at, mangler.evaluation(ty, at)?, self.program.show_type(ty)));
+        }
+        found.sort();
+        found.dedup_by(|a, b| (a.0, &a.1) == (b.0, &b.1));
+        let evaluation =
+            |(at, value, description)| Evaluation { value, location: self.source.location(at), description };
+        Ok(found.into_iter().map(evaluation).collect())
+    }
 }

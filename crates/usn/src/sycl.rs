@@ -1,18 +1,13 @@
 //! Surveys the sides of a SYCL file, and turns what the SYCL rules say into public values.
 
-use std::path::Path;
-
 use usn_model::Answer;
 use usn_sycl::{Lookup, Survey};
 
-use crate::analysis::{Analysis, Inquirer, NamedKernel, Question, Source, analyse};
-use crate::sides::{read_side, refused};
-use crate::{Kernel, Options, Param, ParamKind, Scheme, Side, Unit};
+use crate::analysis::{Analysis, Inquirer, NamedKernel, Request, Source};
+use crate::{Kernel, Options, Param, ParamKind, Unit, sides};
 
 /// One side of one file.
 pub(crate) struct Surveyed {
-    /// With its kernels, or with the reason why there is no answer.
-    pub unit: Unit,
     pub survey: Survey,
     pub lookup: Lookup,
     pub unique_prefix: Option<String>,
@@ -26,36 +21,40 @@ pub(crate) enum Extent {
     KernelsAndGlobals,
 }
 
-/// Reads and surveys one side, on a worker of its own. Fails with a unit that has no answer.
-pub(crate) fn survey_side(file: &Path, options: &Options, side: Side, extent: Extent) -> Result<Surveyed, Box<Unit>> {
-    read_side(file, options, side, |source| survey_source(source, options, extent))
+pub(crate) fn check(request: Request) -> Result<Unit, Box<Unit>> {
+    let (mut unit, findings, first) = if request.options.side.is_some() {
+        let (unit, only) = survey(request, Extent::Kernels)?;
+        (unit, usn_sycl::check_alone(&only.survey, only.lookup), only)
+    } else {
+        let (unit, device, host) = sides::both(|side| survey(request.on(side), Extent::Kernels))?;
+        (unit, usn_sycl::check_both(&device.survey, &host.survey, device.lookup), device)
+    };
+    unit.report(findings);
+    Ok(Unit { claims: usn_sycl::claims(&first.survey), ..unit })
 }
 
-fn survey_source(source: &Source, options: &Options, extent: Extent) -> Result<Surveyed, Box<Unit>> {
-    let flags = &source.configuration.sycl;
-    let unnamed = options.flags.iter().rfind(|flag| flag.ends_with("sycl-unnamed-lambda"));
-    let is_by_type = flags.host_compiler.is_some() || unnamed.is_some_and(|flag| flag.starts_with("-fno-"));
-    let lookup = if is_by_type { Lookup::Type } else { Lookup::TypeOrCharacters };
-    let scheme = options.scheme.unwrap_or(Scheme::Clang);
-    let mut unit = source.unit();
-    let survey = analyse(source, Question::Names, options, scheme, |analysis| {
-        let (kernels, inquiry) = (analysis.kernels(scheme)?, Inquirer::new(analysis));
-        unit.kernels = analysis.describe_kernels(&kernels)?;
+/// Gives the unit with its kernels too. Fails with a unit that has no answer.
+pub(crate) fn survey(request: Request, extent: Extent) -> Result<(Unit, Surveyed), Box<Unit>> {
+    request.study(|analysis, unit| {
+        let (kernels, inquiry, source) = (analysis.kernels(analysis.scheme)?, Inquirer::new(analysis), analysis.source);
+        unit.kernels = analysis.describe_kernels(&kernels);
         add_params(analysis, &kernels, &mut unit.kernels)?;
         let uses: Vec<_> = kernels.iter().map(|kernel| (kernel.kernel, kernel.name.as_str())).collect();
+        let lookup = lookup(source, request.options);
         let mut survey = usn_sycl::survey(&inquiry, &uses, lookup)?;
         if extent == Extent::KernelsAndGlobals {
             usn_sycl::survey_globals(&inquiry, &mut survey)?;
         }
-        Ok(survey)
-    });
-    match survey {
-        Ok(survey) => {
-            let used_embedded_library = source.preprocessed.used_embedded_library;
-            Ok(Surveyed { unit, survey, lookup, unique_prefix: flags.unique_prefix.clone(), used_embedded_library })
-        }
-        Err(failure) => Err(Box::new(refused(unit, *failure))),
-    }
+        let unique_prefix = source.configuration.sycl.unique_prefix.clone();
+        Ok(Surveyed { survey, lookup, unique_prefix, used_embedded_library: source.preprocessed.used_embedded_library })
+    })
+}
+
+fn lookup(source: &Source, options: &Options) -> Lookup {
+    let unnamed = options.flags.iter().rfind(|flag| flag.ends_with("sycl-unnamed-lambda"));
+    let has_other_host = source.configuration.sycl.host_compiler.is_some();
+    let is_by_type = has_other_host || unnamed.is_some_and(|flag| flag.starts_with("-fno-"));
+    if is_by_type { Lookup::Type } else { Lookup::TypeOrCharacters }
 }
 
 /// Gives each SYCL kernel its size and parameters.

@@ -113,7 +113,7 @@ pub enum ParamKind {
 }
 
 /// One value of `__builtin_unique_stable_name` or `__builtin_sycl_unique_stable_name`.
-#[derive(Clone, PartialEq, Eq, Debug, Default, Serialize)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Evaluation {
     /// The string that the builtin gives.
@@ -128,6 +128,17 @@ impl Unit {
     /// A file with no answer.
     pub(crate) fn unanswered(file: &Path, diagnostics: Vec<Diagnostic>) -> Self {
         Self { file: file.display().to_string(), answered: false, diagnostics, ..Self::default() }
+    }
+
+    /// The unit without its answer, and with the reason.
+    pub(crate) fn refused(self, reason: Diagnostic) -> Self {
+        let Self { file, mut diagnostics, dependencies, .. } = self;
+        diagnostics.push(reason);
+        Self { file, answered: false, diagnostics, dependencies, ..Self::default() }
+    }
+
+    pub(crate) fn report(&mut self, findings: Vec<usn_sides::Finding>) {
+        self.diagnostics.extend(findings.into_iter().map(Diagnostic::of));
     }
 
     /// Whether the file was answered, and whether a fault was found in it.

@@ -37,7 +37,7 @@ impl Args {
         let mut labels = Labels::default();
         self.inputs.take_tables()?.iter().flat_map(|table| &table.units).for_each(|unit| labels.add(unit));
         let jobs = self.inputs.jobs(Scheme::Clang)?;
-        let others = [Scheme::Stable, Scheme::Clang, Scheme::Location].iter().filter(|&&scheme| self.inputs.scheme.is_none() && scheme != Scheme::Clang);
+        let others = Scheme::ALL.iter().filter(|&&scheme| self.inputs.scheme.is_none() && scheme != Scheme::Clang);
         let units = self.inputs.run(&jobs, |job| {
             let mut options = job.options.clone();
             let mut unit = usn::names(&job.file, &options);

@@ -4,10 +4,9 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use usn_base::Code;
+use usn_sides::{Finding, Site, distinct, mentions::Linkage};
 
-use crate::{Finding, Site, Survey};
-use usn_sides::distinct;
-use usn_sides::mentions::Linkage;
+use crate::Survey;
 
 /// One file's use of a kernel name.
 #[derive(Clone, PartialEq, Eq, Debug)]

@@ -5,12 +5,13 @@ mod layout;
 mod names;
 mod shift;
 
+use rustc_hash::FxHashSet;
 use usn_base::{Code, Severity};
+use usn_sides::{Finding, distinct};
 
 pub use self::across::{Claim, check_across, claims};
 use crate::join::join;
-use crate::{Finding, Lookup, Survey};
-use usn_sides::distinct;
+use crate::{Lookup, Survey};
 
 /// The findings about one file, by what a better header does for them.
 #[derive(Default)]
@@ -25,6 +26,7 @@ impl Verdict {
     pub fn of(device: &Survey, host: &Survey, twins: &[Option<usize>], lookup: Lookup) -> Self {
         let mut verdict = Self::default();
         verdict.add_own(device, lookup);
+        let mut shifts = shift::Shifts::new(device);
         for (kernel, twin) in host.kernels.iter().zip(twins) {
             let Some(twin) = twin.map(|index| &device.kernels[index]) else {
                 let finding = Finding::error(
@@ -36,7 +38,7 @@ impl Verdict {
                 verdict.fatal.push(kernel.traced(finding.guarded_by(kernel.guard.as_ref())).with_help(help));
                 continue;
             };
-            verdict.repairable.extend(shift::finding(twin, kernel, device));
+            verdict.repairable.extend(shifts.finding(twin, kernel));
             layout::compare(twin, kernel, &mut verdict);
         }
         if verdict.fatal.is_empty() {
@@ -44,9 +46,8 @@ impl Verdict {
         }
         verdict.fatal = distinct(verdict.fatal);
         verdict.repairable = distinct(verdict.repairable);
-        verdict.repairable.retain(|lesser| {
-            !verdict.fatal.iter().any(|fatal| (fatal.code, &fatal.site) == (lesser.code, &lesser.site))
-        });
+        let fatal: FxHashSet<_> = verdict.fatal.iter().map(|fatal| (fatal.code, fatal.site.clone())).collect();
+        verdict.repairable.retain(|lesser| !fatal.contains(&(lesser.code, lesser.site.clone())));
         verdict
     }
 

@@ -2,10 +2,11 @@
 
 use rustc_hash::FxHashMap;
 use usn_base::{Code, Severity};
+use usn_sides::Finding;
 
 use super::Verdict;
 use crate::survey::{Flaw, Kernel};
-use crate::{Finding, Lookup, Survey};
+use crate::{Lookup, Survey};
 
 pub(super) fn judge(kernel: &Kernel, lookup: Lookup, verdict: &mut Verdict) {
     let Some(spelling) = &kernel.spelling else { return };

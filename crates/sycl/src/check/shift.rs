@@ -1,9 +1,11 @@
 //! A kernel that the host asks for by another name than the device gave it.
 
+use rustc_hash::FxHashMap;
 use usn_base::Code;
+use usn_sides::{Finding, OneSided};
 
+use crate::Survey;
 use crate::survey::Kernel;
-use crate::{Finding, Survey};
 
 const HELP: &str = "let both sides see the one-sided lambda, or name the kernel, as in `single_task<class Name>`\n\
     `usn wrap` repairs this without a change to the source";
@@ -13,29 +15,36 @@ fn key(kernel: &Kernel) -> &str {
     kernel.spelling.as_ref().map_or(&kernel.name, |spelling| &spelling.text)
 }
 
-pub(super) fn finding(device: &Kernel, host: &Kernel, survey: &Survey) -> Option<Finding> {
-    if key(device) == key(host) {
-        return rehomed(host, survey);
+/// Finds the shifts between the host's kernels and those of one device compilation.
+pub(super) struct Shifts<'s> {
+    device: &'s Survey,
+    /// The first kernel with each key.
+    by_key: FxHashMap<&'s str, &'s Kernel>,
+    one_sided: OneSided,
+}
+
+impl<'s> Shifts<'s> {
+    pub fn new(device: &'s Survey) -> Self {
+        let by_key = device.kernels.iter().rev().map(|kernel| (key(kernel), kernel)).collect();
+        Self { device, by_key, one_sided: OneSided::default() }
     }
-    let mistaken = survey.kernels.iter().find(|other| key(other) == key(host));
-    let outcome = if mistaken.is_some() {
-        "another kernel would run in its place"
-    } else {
-        "the program would abort at its launch"
-    };
-    let mut finding = Finding::error(
-        Code::NameDiffers,
-        &host.site,
-        format!("host and device name this kernel differently, so {outcome}"),
-    );
-    for (side, own, other) in [("host", host, device), ("device", device, host)] {
-        for closure in &own.closures {
-            finding = closure.point_at_one_sided(finding, &other.closures, side);
+
+    pub fn finding(&mut self, device: &Kernel, host: &Kernel) -> Option<Finding> {
+        if key(device) == key(host) {
+            return rehomed(host, self.device);
         }
+        let mistaken = self.by_key.get(key(host));
+        let outcome = match mistaken {
+            Some(_) => "another kernel would run in its place",
+            None => "the program would abort at its launch",
+        };
+        let message = format!("host and device name this kernel differently, so {outcome}");
+        let finding = Finding::error(Code::NameDiffers, &host.site, message);
+        let finding = self.one_sided.point_at(finding, &device.closures, &host.closures);
+        let finding = finding.at(mistaken.map(|other| &other.site), "this kernel would run");
+        let names = format!("the host asks for {}\nthe device has    {}", key(host), key(device));
+        Some(host.traced(finding).with_help(format!("{HELP}\n{names}")))
     }
-    let finding = finding.at(mistaken.map(|other| &other.site), "this kernel would run");
-    let names = format!("the host asks for {}\nthe device has    {}", key(host), key(device));
-    Some(host.traced(finding).with_help(format!("{HELP}\n{names}")))
 }
 
 /// An unnamed kernel whose name mentions a class that a launch declares: the header moves that class, for the host.

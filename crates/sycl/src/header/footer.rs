@@ -3,10 +3,11 @@
 use std::fmt::Write;
 
 use usn_base::Code;
+use usn_sides::Finding;
 
 use super::text::{CLOSE_DETAIL, OPEN_DETAIL, lines, quoted};
+use crate::Survey;
 use crate::survey::{Global, GlobalKind};
-use crate::{Finding, Survey};
 
 /// A table of the runtime that is filled before `main`. The header declares the class and the footer defines its
 /// constructor. The class has the name that the compiler uses, so either header goes with either footer.

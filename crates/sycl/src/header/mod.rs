@@ -8,13 +8,14 @@ mod text;
 
 use rustc_hash::FxHashSet;
 use usn_base::{Code, Severity};
+use usn_sides::Finding;
 
 pub use self::footer::footer;
 use self::text::{Entry, Key};
 use crate::check::Verdict;
 use crate::join::join;
 use crate::survey::{Kernel, Spelling};
-use crate::{Finding, Lookup, Survey};
+use crate::{Lookup, Survey};
 
 /// A header that can be right.
 pub struct Plan<'s> {

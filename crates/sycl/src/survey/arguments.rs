@@ -3,9 +3,7 @@
 use rustc_hash::FxHashSet;
 use usn_base::{Code, Pos};
 use usn_model::{Answer, Decl, DeclFlags, Type};
-
-use crate::{Finding, Inquiry, Site};
-use usn_sides::{Form, Part, Shapes, joined, parts, short_type};
+use usn_sides::{Finding, Form, Inquiry, Part, Shapes, Site, joined, parts, short_type};
 
 pub(super) fn faults<'a>(
     inquiry: &dyn Inquiry<'a>,

@@ -1,10 +1,9 @@
 //! The variables that the runtime knows by name: specialization constants, device globals and host pipes.
 
 use usn_model::{Answer, DeclFlags, DeclKind, Quals};
+use usn_sides::{Inquiry, Site, sycl_type};
 
 use super::{Linkage, Spelling, Survey, mentions};
-use crate::{Inquiry, Site};
-use usn_sides::sycl_type;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum GlobalKind {

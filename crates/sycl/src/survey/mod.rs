@@ -2,22 +2,26 @@
 
 mod arguments;
 mod globals;
+mod scan;
 mod spelling;
 mod wrapped;
 
 use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use usn_base::{Pos, Side, sym};
-use usn_model::{Answer, Decl, DeclFlags, Frame, KernelUse, Program, Type};
+use usn_base::Side;
+use usn_model::{Answer, Decl, Frame, KernelUse, Program, Type};
+use usn_sides::{
+    Closure, Closures, Finding, Guard, Inquiry, Shapes, Site, definition_span,
+    mentions::{self, Linkage},
+    short_type,
+};
 
 pub use self::globals::survey_globals;
 pub(crate) use self::globals::{Global, GlobalKind};
 pub(crate) use self::spelling::{Flaw, Spelling};
+use crate::Lookup;
 use crate::params::Object;
-use crate::{Finding, Guard, Lookup, Site};
-use usn_sides::mentions::{self, Linkage};
-use usn_sides::{Closure, Inquiry, Shapes, definition_span, short_type};
 
 /// One side of one file.
 #[derive(Debug, Default)]
@@ -27,6 +31,8 @@ pub struct Survey {
     /// Where the file declares a kernel that is a free function, for which no header is written.
     pub(crate) free_function_kernel: Option<Site>,
     pub(crate) defines_main: bool,
+    /// The classes that a launch declares and that the header declares too.
+    moved_classes: FxHashSet<String>,
 }
 
 #[derive(Debug)]
@@ -67,26 +73,18 @@ pub(crate) struct Kernel {
 pub fn survey<'a>(inquiry: &dyn Inquiry<'a>, kernels: &[(KernelUse<'a>, &str)], lookup: Lookup) -> Answer<'a, Survey> {
     let uses: Vec<_> = kernels.iter().map(|(kernel, _)| *kernel).collect();
     let (mut survey, order) = (Survey::default(), crate::earlier::Order::new(&uses));
+    let mut closures = Closures::default();
     for (index, (kernel, mangled)) in kernels.iter().enumerate() {
         if let Some(types) = kernel.sycl {
             let mut shapes = order.shapes_for(inquiry, index);
-            survey.kernels.push(survey_kernel(inquiry, &mut shapes, kernel, types, mangled, lookup)?);
+            survey.kernels.push(survey_kernel(inquiry, &mut shapes, &mut closures, kernel, types, mangled, lookup)?);
         }
     }
     mark_namesakes(&mut survey.kernels);
-    let tokens = inquiry.program().tokens();
-    let function_property = tokens.symbols.find(b"add_ir_attributes_function");
-    for at in users_positions(inquiry.program()) {
-        survey.defines_main |= tokens.at(at) == sym::MAIN && tokens.before(at) == sym::INT;
-        if Some(tokens.at(at)) == function_property && tokens.at(at + 1) == sym::L_PAREN {
-            let mut arguments = tokens.slice(tokens.inside(at + 1)).iter();
-            if arguments
-                .any(|word| [&b"nd_range_kernel"[..], b"single_task_kernel"].contains(&tokens.symbols.bytes(*word)))
-            {
-                survey.free_function_kernel.get_or_insert_with(|| inquiry.site(at));
-            }
-        }
-    }
+    let spelled = survey.kernels.iter().filter(|kernel| kernel.spelling.is_some());
+    survey.moved_classes = spelled.flat_map(|kernel| &kernel.launch_names).map(|(name, _)| name.clone()).collect();
+    survey.defines_main = scan::defines_main(inquiry.program().tokens());
+    survey.free_function_kernel = scan::free_function_kernel(inquiry.program().tokens()).map(|at| inquiry.site(at));
     Ok(survey)
 }
 
@@ -107,15 +105,10 @@ fn mark_namesakes(kernels: &mut [Kernel]) {
     }
 }
 
-fn users_positions<'a>(program: &dyn Program<'a>) -> impl Iterator<Item = Pos> + 'a {
-    let tokens = program.tokens();
-    let ends = tokens.files.iter().skip(1).map(|run| run.start).chain([tokens.whole().end]);
-    tokens.files.iter().zip(ends).filter(|(run, _)| !run.is_system).flat_map(|(run, end)| run.start..end)
-}
-
 fn survey_kernel<'a>(
     inquiry: &dyn Inquiry<'a>,
     shapes: &mut Shapes<'a, '_>,
+    closures: &mut Closures<'a>,
     kernel: &KernelUse<'a>,
     (name, object): (Type<'a>, Type<'a>),
     mangled: &str,
@@ -143,11 +136,7 @@ fn survey_kernel<'a>(
             .collect(),
         is_librarys: tokens.is_system(own),
         is_named,
-        closures: in_name
-            .iter()
-            .filter(|decl| decl.has(DeclFlags::CLOSURE))
-            .map(|decl| Closure::of(inquiry, *decl))
-            .collect::<Answer<_>>()?,
+        closures: closures.among(inquiry, &in_name),
         landmarks: in_name.iter().chain(&in_object).filter(is_landmark).map(|decl| inquiry.site(decl.at)).collect(),
         launch_names: (in_name.iter().filter(|decl| spelling::is_launch_name(**decl)))
             .map(|decl| (spelling::qualified(program, *decl), inquiry.site(decl.at)))
@@ -191,9 +180,6 @@ impl Kernel {
 impl Survey {
     /// A class in the kernel's name that a launch declares, and that the header declares too, for some kernel.
     pub(crate) fn moved_class_in<'k>(&self, kernel: &'k Kernel) -> Option<&'k (String, Site)> {
-        let mut moved =
-            self.kernels.iter().filter(|other| other.spelling.is_some()).flat_map(|other| &other.launch_names);
-        let (name, _) = moved.find(|(name, _)| kernel.launch_names.iter().any(|(own, _)| own == name))?;
-        kernel.launch_names.iter().find(|(own, _)| own == name)
+        kernel.launch_names.iter().find(|(name, _)| self.moved_classes.contains(name))
     }
 }

@@ -10,9 +10,7 @@ use usn_model::{
     Answer, Arg, Args, Bound, Builtin, Constant, Decl, DeclFlags, DeclKind, ParameterKind, Program, Quals, Reference,
     TemplateName, TemplateParameter, Throwing, Type, TypeKind, Value, flattened,
 };
-
-use crate::{Inquiry, Site};
-use usn_sides::mentions::is_anonymous_namespace;
+use usn_sides::{Inquiry, Site, mentions::is_anonymous_namespace};
 
 #[derive(Debug, Default)]
 pub(crate) struct Spelling {

@@ -4,19 +4,20 @@ use std::hash::Hasher;
 
 use fnv::FnvHasher;
 use rustc_hash::FxHashMap;
-use usn_base::{Pos, sym};
-use usn_graph::{Anchor, Home, Node};
-use usn_model::{Answer, Decl, DeclFlags, Printer};
+use usn_base::Pos;
+use usn_graph::{Home, Node};
+use usn_model::{Decl, DeclFlags, Printer};
+use usn_sides::definition_span;
 
 use super::{Analysis, NamedKernel};
-use crate::Kernel;
+use crate::{Kernel, Site};
 
 /// How deep template arguments are shown.
 const ARGUMENT_DEPTH: u32 = 2;
 
 impl<'a> Analysis<'_, 'a> {
     /// One public kernel for each of these, in order, without sizes or parameters.
-    pub fn describe_kernels(&self, kernels: &[NamedKernel<'a>]) -> Answer<'a, Vec<Kernel>> {
+    pub fn describe_kernels(&self, kernels: &[NamedKernel<'a>]) -> Vec<Kernel> {
         let wrapped = self.wrapped_kernels(kernels);
         let described = kernels.iter().zip(wrapped).map(|(kernel, wrapped)| Kernel {
             name: kernel.name.clone(),
@@ -27,7 +28,7 @@ impl<'a> Analysis<'_, 'a> {
             fingerprint: Some(self.fingerprint(kernel.at)),
             ..Kernel::default()
         });
-        Ok(described.collect())
+        described.collect()
     }
 
     /// For each kernel that a library defines around one of the user's, the index of that one.
@@ -41,8 +42,16 @@ impl<'a> Analysis<'_, 'a> {
         kernels.iter().map(|kernel| if is_own(kernel) { None } else { wrapped(kernel) }).collect()
     }
 
+    pub fn kernel_site(&self, kernel: &NamedKernel<'a>) -> Site {
+        self.site(kernel.at, self.describe_kernel(kernel))
+    }
+
+    pub fn site(&self, at: Pos, description: String) -> Site {
+        Site { description, location: self.source.location(at), in_library: self.program.tokens().is_system(at) }
+    }
+
     /// Such as "lambda in main(), named Scale".
-    pub fn describe_kernel(&self, kernel: &NamedKernel<'a>) -> String {
+    fn describe_kernel(&self, kernel: &NamedKernel<'a>) -> String {
         let what = self.describe(kernel.definition);
         match kernel.kernel.sycl {
             Some((name, object)) if name.bare() != object => {
@@ -63,9 +72,8 @@ impl<'a> Analysis<'_, 'a> {
             return self.printer(decl).decl(decl);
         }
         let mut closure = decl;
-        let by_parent = |closure: Decl<'a>| closure.parent.map(|scope| Home { scope, anchor: Anchor::None });
-        while let Some(home) = self.graph.home(closure).or_else(|| by_parent(closure)) {
-            let owner = if let Anchor::Initializer(owner) = home.anchor { owner } else { home.scope };
+        while let Some(home) = self.graph.home(closure).or(closure.parent.map(Home::plain)) {
+            let owner = home.owner();
             match owner.class().filter(|class| class.has(DeclFlags::CLOSURE)) {
                 Some(outer) => closure = outer,
                 None if owner.parent.is_none() => break,
@@ -84,12 +92,8 @@ impl<'a> Analysis<'_, 'a> {
     /// Hashes the tokens that follow a name or a lambda's `[`, to the end of the body.
     fn fingerprint(&self, at: Pos) -> String {
         let tokens = self.program.tokens();
-        let mut last = at;
-        while !matches!(tokens.at(last), sym::L_BRACE | sym::SEMI | sym::EOF) {
-            last = tokens.skip(last);
-        }
         let mut hasher = FnvHasher::default();
-        for token in at + 1..tokens.skip(last) {
+        for token in at + 1..definition_span(self.program, at).end {
             hasher.write(tokens.symbols.bytes(tokens.at(token)));
             hasher.write_u8(0);
         }

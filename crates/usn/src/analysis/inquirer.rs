@@ -64,6 +64,10 @@ impl<'a> Inquiry<'a> for Inquirer<'_, '_, 'a> {
         self.guards.borrow_mut().entry(at).or_insert_with(|| self.find_guard(at)).clone()
     }
 
+    fn counted_with(&self, closure: Decl<'a>) -> (&[Decl<'a>], usize) {
+        self.analysis.graph.counted_with(closure, self.analysis.scheme.numbering())
+    }
+
     fn variable_name(&self, variable: Decl<'a>) -> Answer<'a, String> {
         let symbol = self.analysis.mangler(self.analysis.scheme).symbol(variable)?;
         Ok(if symbol.starts_with("_Z") { symbol } else { format!("_Z{}{symbol}", symbol.len()) })

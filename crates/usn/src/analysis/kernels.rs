@@ -38,7 +38,7 @@ impl<'a> Analysis<'_, 'a> {
     }
 
     /// What makes a name of the analysis's own scheme less than it seems.
-    pub(super) fn naming_warnings(&self, kernels: &[NamedKernel<'a>]) -> Vec<Diagnostic> {
+    pub fn naming_warnings(&self, kernels: &[NamedKernel<'a>]) -> Vec<Diagnostic> {
         let loc = |at| self.program.tokens().loc(at);
         let mut first_with_name = FxHashMap::default();
         let mut warnings = Vec::new();
@@ -49,7 +49,7 @@ impl<'a> Analysis<'_, 'a> {
                 let warning = usn_base::Diagnostic::warning(Code::DuplicateName, loc(kernel.at), message);
                 warnings.push(warning.with_related(loc(first.at), "the other kernel"));
             }
-            if let Some(unnamed) = self.unnamed_type_in(kernel, self.scheme) {
+            if let Some(unnamed) = self.unnamed_type_in(kernel) {
                 let message = format!("the name `{}` depends on the order in which types are mangled", kernel.name);
                 let warning = usn_base::Diagnostic::warning(Code::UnnamedType, loc(unnamed.at), message);
                 warnings.push(warning.with_related(loc(kernel.at), "the kernel").with_help("give this type a name"));
@@ -59,12 +59,12 @@ impl<'a> Analysis<'_, 'a> {
     }
 
     /// A type that a CUDA or HIP kernel's name spells as `$_N`.
-    pub fn unnamed_type_in(&self, kernel: &NamedKernel<'a>, scheme: Scheme) -> Option<Decl<'a>> {
+    fn unnamed_type_in(&self, kernel: &NamedKernel<'a>) -> Option<Decl<'a>> {
         if kernel.kernel.sycl.is_some() || !kernel.name.contains("$_") {
             return None;
         }
         self.graph.spelled_by([Node::Kernel(kernel.kernel.entry)]).into_iter().find(|&decl| {
-            matches!(self.graph.number(decl, scheme.into()), Ok(Some(Number::FirstUse)))
+            matches!(self.graph.number(decl, self.scheme.numbering()), Ok(Some(Number::FirstUse)))
                 && decl.identifier().is_none()
                 && matches!(self.program.linkage_name(decl), Ok(None))
         })

@@ -1,6 +1,6 @@
 //! The pipeline for one file on one side: configure, preprocess, search, seal the graph, name.
 //!
-//! Everything that sema finds lives in an arena that ends with [`analyse`], so a question is a closure that reads an
+//! Everything that sema finds lives in an arena that ends with [`Request::study`], so a question is a closure that reads an
 //! [`Analysis`] and returns owned data.
 
 mod describe;
@@ -8,6 +8,7 @@ mod inquirer;
 mod kernels;
 mod namer;
 mod source;
+mod worker;
 
 use std::path::Path;
 
@@ -22,16 +23,26 @@ pub(crate) use self::inquirer::Inquirer;
 pub(crate) use self::kernels::NamedKernel;
 use self::namer::EarlyNamer;
 pub(crate) use self::source::Source;
-use crate::{Diagnostic, Evaluation, Options, Scheme, Side, Unit};
+use crate::{Diagnostic, Options, Scheme, Side, Unit};
 
 /// How often a file is analysed again before its names are taken never to settle.
 const MOST_PASSES: usize = 8;
 
-/// Which part of a [`Unit`] is wanted.
+/// What a search must find.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(crate) enum Question {
-    Names,
-    Eval,
+pub(crate) enum Goal {
+    Kernels,
+    Evaluations,
+}
+
+/// One side of one file, with every choice settled.
+#[derive(Clone, Copy)]
+pub(crate) struct Request<'r> {
+    pub file: &'r Path,
+    pub options: &'r Options,
+    pub goal: Goal,
+    pub scheme: Scheme,
+    pub side: Side,
 }
 
 /// One side of one file, searched, with its graph sealed.
@@ -45,92 +56,87 @@ pub(crate) struct Analysis<'s, 'a> {
     places: usn_mangle::Places<'s>,
 }
 
-/// Runs on the worker's stack.
-pub(crate) fn answer(question: Question, file: &Path, options: &Options, scheme: Scheme, side: Side) -> Unit {
-    answer_with(question, file, options, scheme, side, |analysis, unit| {
-        match question {
-            Question::Eval => unit.evaluations = analysis.evaluations()?,
-            Question::Names => {
-                let kernels = analysis.kernels(scheme)?;
-                unit.kernels = analysis.describe_kernels(&kernels)?;
-                if options.params {
-                    crate::sycl::add_params(analysis, &kernels, &mut unit.kernels)?;
-                }
-                unit.diagnostics.extend(analysis.naming_warnings(&kernels));
+impl<'r> Request<'r> {
+    /// A search for kernels, on the side and in the scheme that the options give, if they do.
+    pub fn new(file: &'r Path, options: &'r Options, default_scheme: Scheme) -> Self {
+        let (scheme, side) = (options.scheme.unwrap_or(default_scheme), options.side.unwrap_or_default());
+        Self { file, options, goal: Goal::Kernels, scheme, side }
+    }
+
+    pub fn on(self, side: Side) -> Self {
+        Self { side, ..self }
+    }
+
+    /// Has `fill` put its answers in the file's unit.
+    pub fn answer(self, fill: impl for<'a> FnOnce(&Analysis<'_, 'a>, &mut Unit) -> Answer<'a, ()> + Send) -> Unit {
+        self.study(fill).map_or_else(|unanswered| *unanswered, |(unit, ())| unit)
+    }
+
+    /// Reads and analyses the file on a worker of its own. Gives the unit that `ask` filled and what it returned, or
+    /// fails with a unit that has no answer.
+    pub fn study<T: Send>(
+        self,
+        ask: impl for<'a> FnOnce(&Analysis<'_, 'a>, &mut Unit) -> Answer<'a, T> + Send,
+    ) -> Result<(Unit, T), Box<Unit>> {
+        let unanswered = |diagnostics| Box::new(Unit::unanswered(self.file, diagnostics));
+        let work = || {
+            let source = Source::read(self.file, self.options, self.side).map_err(unanswered)?;
+            let mut unit = source.unit();
+            let answer = self.analyse(&source, |analysis| {
+                unit.diagnostics.extend(analysis.passed_over());
+                ask(analysis, &mut unit)
+            });
+            match answer {
+                Ok(answer) => Ok((unit, answer)),
+                Err(reason) => Err(Box::new(unit.refused(*reason))),
+            }
+        };
+        worker::run(work).unwrap_or_else(|failure| Err(unanswered(vec![*failure])))
+    }
+
+    /// A constant expression may read a name before the kernels that renumber it are known. The file is then analysed
+    /// again with those numbers, until the names that were read are the ones that hold.
+    fn analyse<T>(
+        self,
+        source: &Source,
+        ask: impl for<'a> FnOnce(&Analysis<'_, 'a>) -> Answer<'a, T>,
+    ) -> Result<T, Box<Diagnostic>> {
+        let Self { goal, scheme, .. } = self;
+        let search = Search {
+            kernels: goal == Goal::Kernels || scheme.numbering().reads_marks(),
+            evaluations: goal == Goal::Evaluations,
+            exhaustive: self.options.exhaustive,
+        };
+        let places = |at| source.place_suffix(at);
+        let namer = EarlyNamer::new(scheme.numbering(), &places);
+        for _ in 0..MOST_PASSES {
+            let arena = Bump::new();
+            let sema = Sema::new(source.tokens(), &arena, source.configuration.dialect, &namer);
+            let refusal = |failure| Box::new(source.refusal(&sema, failure));
+            let findings = sema.search(search).map_err(refusal)?;
+            let graph = seal(&sema, &findings, scheme).map_err(refusal)?;
+            if namer.settle(&sema, &graph, &findings).map_err(refusal)? {
+                let analysis = Analysis { source, program: &sema, findings, graph, scheme, places: &places };
+                return ask(&analysis).map_err(refusal);
             }
         }
-        Ok(())
-    })
-}
-
-/// Reads and analyses a file, and has `fill` put its answers in the unit. Runs on the worker's stack.
-pub(crate) fn answer_with(
-    question: Question,
-    file: &Path,
-    options: &Options,
-    scheme: Scheme,
-    side: Side,
-    fill: impl for<'s, 'a> FnOnce(&Analysis<'s, 'a>, &mut Unit) -> Answer<'a, ()>,
-) -> Unit {
-    let source = match Source::read(file, options, side) {
-        Ok(source) => source,
-        Err(diagnostics) => return Unit::unanswered(file, diagnostics),
-    };
-    let mut unit = source.unit();
-    let answered = analyse(&source, question, options, scheme, |analysis| {
-        unit.diagnostics.extend(analysis.passed_over());
-        fill(analysis, &mut unit)
-    });
-    unit.answered = answered.is_ok();
-    unit.diagnostics.extend(answered.err().map(|failure| *failure));
-    unit
-}
-
-/// Searches a file and hands the outcome to `ask`. It must run on the worker's stack.
-///
-/// A constant expression may read a `stable` name before the kernels that renumber it are known. The file is then
-/// analysed again with those numbers, until the names that were read are the ones that hold.
-pub(crate) fn analyse<T>(
-    source: &Source,
-    question: Question,
-    options: &Options,
-    scheme: Scheme,
-    ask: impl for<'s, 'a> FnOnce(&Analysis<'s, 'a>) -> Answer<'a, T>,
-) -> Result<T, Box<Diagnostic>> {
-    let search = Search {
-        kernels: question == Question::Names || scheme == Scheme::Stable,
-        evaluations: question == Question::Eval,
-        exhaustive: options.exhaustive,
-    };
-    let places = |at| source.place_suffix(at);
-    let namer = EarlyNamer::new(scheme.into(), &places);
-    for _ in 0..MOST_PASSES {
-        let arena = Bump::new();
-        let sema = Sema::new(source.tokens(), &arena, source.configuration.dialect, &namer);
-        let refusal = |failure| Box::new(source.refusal(&sema, failure));
-        let findings = sema.search(search).map_err(refusal)?;
-        let graph = seal(&sema, &findings, scheme).map_err(refusal)?;
-        if namer.settle(&sema, &graph, &findings).map_err(refusal)? {
-            return ask(&Analysis { source, program: &sema, findings, graph, scheme, places: &places })
-                .map_err(refusal);
-        }
+        let place = namer.last_use().map(|at| source.location(at));
+        Err(Box::new(Diagnostic::error(Code::UnsettledNames, place, "the names that constants hold keep changing")))
     }
-    let place = namer.last_use().map(|at| source.location(at));
-    Err(Box::new(Diagnostic::error(Code::UnsettledNames, place, "the names that constants hold keep changing")))
 }
 
 fn seal<'a>(program: &dyn Program<'a>, findings: &Findings<'a>, scheme: Scheme) -> Result<Graph<'a>, Failure<'a>> {
     let mut builder = Builder::new(program);
-    let only_marking = if scheme == Scheme::Stable { &findings.declared_entries[..] } else { &[] };
+    let only_marking = if scheme.numbering().reads_marks() { &findings.declared_entries[..] } else { &[] };
     findings.kernels.iter().chain(only_marking).try_for_each(|kernel| builder.add_kernel(kernel))?;
     findings.evaluations.iter().try_for_each(|&(_, ty)| builder.add_type(ty))?;
     Ok(builder.seal())
 }
 
-impl<'s, 'a> Analysis<'s, 'a> {
+impl<'a> Analysis<'_, 'a> {
     /// A mangler for what the graph holds. Its `stable` names are whole only if the analysis is of that scheme.
     pub fn mangler(&self, scheme: Scheme) -> Mangler<'_, 'a> {
-        Mangler::new(self.program, &self.graph, scheme.into(), self.places)
+        Mangler::new(self.program, &self.graph, scheme.numbering(), self.places)
     }
 
     /// What an exhaustive search could not read, although pruning shows that it has no bearing on the answer.
@@ -143,29 +149,5 @@ impl<'s, 'a> Analysis<'s, 'a> {
             first.message
         );
         Some(self.source.publish(&usn_base::Diagnostic { severity: usn_base::Severity::Note, message, ..first }))
-    }
-
-    /// In source order, each value once for each place.
-    fn evaluations(&self) -> Answer<'a, Vec<Evaluation>> {
-        let mangler = self.mangler(self.scheme);
-        let mut found = Vec::new();
-        for &(at, ty) in &self.findings.evaluations {
-            found.push((at, mangler.evaluation(ty, at)?, self.program.show_type(ty)));
-        }
-        found.sort();
-        found.dedup_by(|a, b| (a.0, &a.1) == (b.0, &b.1));
-        let evaluation =
-            |(at, value, description)| Evaluation { value, location: self.source.location(at), description };
-        Ok(found.into_iter().map(evaluation).collect())
-    }
-}
-
-impl From<Scheme> for usn_graph::Scheme {
-    fn from(scheme: Scheme) -> Self {
-        match scheme {
-            Scheme::Stable => Self::Stable,
-            Scheme::Clang => Self::Clang,
-            Scheme::Location => Self::Location,
-        }
     }
 }

@@ -30,7 +30,7 @@ impl usn_sema::Namer for EarlyNamer<'_> {
         let mut builder = Builder::new(program);
         builder.add_type(ty)?;
         let mut graph = builder.seal();
-        if self.scheme == Scheme::Stable {
+        if self.scheme.reads_marks() {
             for decl in numbered_in(&graph, Node::Type(ty)) {
                 let identity = self.identity(program, &graph, decl)?;
                 if let Some(&rank) = self.assumed.borrow().get(&identity) {

@@ -11,7 +11,7 @@ use usn_toolchain::{Configuration, Request};
 use crate::options::reported_path;
 use crate::{Diagnostic, Location, Options, Related, Relation, Severity, Side, Unit};
 
-/// One side of one file, ready for [`analyse`](super::analyse).
+/// One side of one file, preprocessed.
 pub(crate) struct Source {
     pub configuration: Configuration,
     pub preprocessed: Preprocessed,
@@ -35,7 +35,7 @@ impl Source {
     }
 
     /// On failure, gives the cause after any remarks that came before it.
-    pub fn read(file: &Path, options: &Options, side: Side) -> Result<Self, Vec<Diagnostic>> {
+    pub(super) fn read(file: &Path, options: &Options, side: Side) -> Result<Self, Vec<Diagnostic>> {
         let (configuration, cache) = (Self::configure(file, options, side)?, usn_toolchain::cache_directory());
         let memory: Vec<_> = options.memory.iter().map(|(path, text)| (path.clone(), text.to_vec())).collect();
         let reading = usn_pp::Options { memory_files: &memory, cache: cache.as_deref().filter(|_| !options.no_cache) };
@@ -59,7 +59,7 @@ impl Source {
     }
 
     /// An answered unit with nothing in it but the files that were read and the remarks made in reading them.
-    pub fn unit(&self) -> Unit {
+    pub(super) fn unit(&self) -> Unit {
         let embedded = self.embedded_note();
         let remarks = self.configuration.notes.iter().chain(&embedded).chain(&self.preprocessed.warnings);
         Unit {
@@ -102,7 +102,7 @@ impl Source {
     }
 
     /// Why there is no answer, with the instantiation backtrace.
-    pub fn refusal<'a>(&self, program: &dyn Program<'a>, failure: Failure<'a>) -> Diagnostic {
+    pub(super) fn refusal<'a>(&self, program: &dyn Program<'a>, failure: Failure<'a>) -> Diagnostic {
         let mut diagnostic = self.publish(&failure.diagnostic(program));
         let frames = diagnostic.related.iter_mut().filter(|related| related.relation == Relation::Cause);
         frames.for_each(|frame| frame.relation = Relation::Instantiation);
@@ -132,11 +132,7 @@ fn publish(sources: &SourceMap, directory: Option<&Path>, diagnostic: &usn_base:
     let includes = diagnostic.loc.into_iter().flat_map(|loc| sources.include_chain(loc));
     let includes = includes.map(|place| related(Relation::Include, place, "included from here".to_owned()));
     Diagnostic {
-        severity: match diagnostic.severity {
-            usn_base::Severity::Error => Severity::Error,
-            usn_base::Severity::Warning => Severity::Warning,
-            usn_base::Severity::Note => Severity::Note,
-        },
+        severity: Severity::of(diagnostic.severity),
         code: diagnostic.code.as_str(),
         message: diagnostic.message.clone(),
         location: diagnostic.loc.map(|loc| location(sources, directory, sources.place(loc))),

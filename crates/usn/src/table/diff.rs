@@ -18,12 +18,16 @@ use crate::{Kernel, Param};
 #[allow(missing_docs)]
 pub enum Change<'a> {
     /// Only the new table has the kernel.
+    #[non_exhaustive]
     Added { file: &'a str, new: &'a Kernel },
     /// Only the old table has the kernel.
+    #[non_exhaustive]
     Removed { file: &'a str, old: &'a Kernel },
     /// The same kernel has another name.
+    #[non_exhaustive]
     Renamed { file: &'a str, old: &'a Kernel, new: &'a Kernel, reason: String },
     /// The same kernel has another size or other parameters.
+    #[non_exhaustive]
     LayoutChanged { file: &'a str, old: &'a Kernel, new: &'a Kernel },
 }
 

@@ -30,8 +30,7 @@ const FORMAT: u64 = 1;
 /// assert!(stored.changes_to(&table).is_empty());
 /// # Ok::<(), Box<usn::Diagnostic>>(())
 /// ```
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
-#[serde(from = "Stored", into = "Stored")]
+#[derive(Clone, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub struct Table {
     /// The scheme of every name.
@@ -108,33 +107,24 @@ impl Table {
             }
             other => return Err(bad_table(format!("the table has format {other}, which no usn writes"))),
         }
-        let table: Self = serde_json::from_str(&text).map_err(damaged)?;
-        require_answers(&table.units)?;
-        Ok(table)
-    }
-
-    /// The text to store. The same table gives the same bytes.
-    pub fn to_json(&self) -> String {
-        serde_json::to_string_pretty(self).expect("a table holds only strings, numbers and lists") + "\n"
-    }
-}
-
-impl From<Stored> for Table {
-    fn from(Stored { scheme, side, units, .. }: Stored) -> Self {
+        let Stored { scheme, side, units, .. } = serde_json::from_str(&text).map_err(damaged)?;
         let unit = |StoredUnit { file, answered, kernels }| Unit {
             file,
             answered: answered.unwrap_or(true),
             kernels,
             ..Unit::default()
         };
-        Self { scheme, side, units: units.into_iter().map(unit).collect() }
+        let units: Vec<_> = units.into_iter().map(unit).collect();
+        require_answers(&units)?;
+        Ok(Self { scheme, side, units })
     }
-}
 
-impl From<Table> for Stored {
-    fn from(Table { scheme, side, units }: Table) -> Self {
-        let unit = |Unit { file, kernels, .. }| StoredUnit { file, answered: None, kernels };
-        Self { format: FORMAT, scheme, side, units: units.into_iter().map(unit).collect() }
+    /// The text to store. The same table gives the same bytes.
+    pub fn to_json(&self) -> String {
+        let unit = |unit: &Unit| StoredUnit { file: unit.file.clone(), answered: None, kernels: unit.kernels.clone() };
+        let units = self.units.iter().map(unit).collect();
+        let stored = Stored { format: FORMAT, scheme: self.scheme, side: self.side, units };
+        serde_json::to_string_pretty(&stored).expect("a table holds only strings, numbers and lists") + "\n"
     }
 }
 

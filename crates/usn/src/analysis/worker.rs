@@ -13,7 +13,7 @@ use crate::Diagnostic;
 const STACK_BYTES: usize = 1 << 30;
 
 /// Gives the result of `work`, or a diagnostic if it panicked.
-pub(crate) fn run<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, Box<Diagnostic>> {
+pub(super) fn run<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, Box<Diagnostic>> {
     thread::scope(|scope| {
         let builder = thread::Builder::new().name("usn".into()).stack_size(STACK_BYTES);
         let worker = builder.spawn_scoped(scope, work).map_err(|error| {

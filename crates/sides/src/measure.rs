@@ -1,0 +1,127 @@
+//! Works out the [`Shape`] of a type from its layout.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use usn_base::Pos;
+use usn_model::{Answer, Arg, Bound, Decl, DeclFlags, Program, Quals, Type, TypeKind, flattened};
+
+use crate::{Form, Inquiry, Member, ParamKind, Part, Shape, parts, short_type};
+
+/// The value of `access::target::local`, which a local accessor has no template argument for.
+const LOCAL_TARGET: i128 = 2016;
+const DIMENSIONS_SHIFT: u32 = 11;
+
+/// Makes each type's shape once.
+pub struct Shapes<'a, 'i> {
+    inquiry: &'i dyn Inquiry<'a>,
+    known: FxHashMap<Type<'a>, Arc<Shape>>,
+    is_split: Box<dyn Fn(Decl<'a>) -> bool + 'i>,
+}
+
+impl<'a, 'i> Shapes<'a, 'i> {
+    pub fn new(inquiry: &'i dyn Inquiry<'a>) -> Self {
+        Self { inquiry, known: FxHashMap::default(), is_split: Box::new(|_| false) }
+    }
+
+    /// Has some classes split although they hold no special type.
+    #[must_use]
+    pub fn splitting(self, is_split: impl Fn(Decl<'a>) -> bool + 'i) -> Self {
+        Self { is_split: Box::new(is_split), ..self }
+    }
+
+    pub fn of(&mut self, ty: Type<'a>, at: Pos) -> Answer<'a, Arc<Shape>> {
+        let program = self.inquiry.program();
+        let ty = program.store().unqualified(ty);
+        if let Some(shape) = self.known.get(&ty) {
+            return Ok(shape.clone());
+        }
+        let size = match ty.kind {
+            TypeKind::Array(_, Bound::Unknown) => 0,
+            _ => self.inquiry.layouts().extent(program, ty, at)?.size,
+        };
+        let form = self.form(ty, size, at)?;
+        let (holds_special, is_library) = match (&form, ty.class()) {
+            (Form::Special(..), _) => (true, true),
+            (Form::Array(element, _), _) => (element.holds_special, element.is_library),
+            (Form::Class(members), Some(class)) => (
+                members.iter().any(|member| member.shape.holds_special),
+                program.tokens().is_system(program.defined_at(class)?)
+                    && !members.iter().any(|member| member.shape.is_users_class()),
+            ),
+            _ => (false, false),
+        };
+        // Only the device has address spaces, and they change no bytes.
+        let plain =
+            |pointee: Type<'a>| program.store().pointer(program.store().with_quals(pointee, pointee.cv() & Quals::CV));
+        let text = short_type(program, ty.pointee().map_or(ty, plain));
+        let is_split = holds_special || ty.class().is_some_and(&self.is_split);
+        let shape = Arc::new(Shape { ty: text, size, holds_special, is_split, is_library, form });
+        self.known.insert(ty, shape.clone());
+        Ok(shape)
+    }
+
+    fn form(&mut self, ty: Type<'a>, size: u64, at: Pos) -> Answer<'a, Form> {
+        Ok(match ty.kind {
+            TypeKind::Pointer(_) => Form::Pointer,
+            TypeKind::Array(element, Bound::Fixed(length)) => Form::Array(self.of(element, at)?, length),
+            TypeKind::Class(class) if self.inquiry.program().attribute(class, "sycl_special_class")?.is_some() => {
+                self.special(class, size as i64, at)?
+            }
+            TypeKind::Class(class) => Form::Class(self.members(class, at)?),
+            _ => Form::Scalar,
+        })
+    }
+
+    fn special(&self, class: Decl<'a>, size: i64, at: Pos) -> Answer<'a, Form> {
+        let program = self.inquiry.program();
+        let argument = |index| match class.specializes.and_then(|(_, args)| flattened(args).nth(index)) {
+            Some(Arg::Value(constant)) if let Some(integer) = constant.value.integer() => Ok(integer),
+            _ => Err(program.unsupported(at, "`{}` does not have the template arguments of an accessor", class)),
+        };
+        let accessor = |kind, target: i128| Ok(Form::Special(kind, (target | argument(1)? << DIMENSIONS_SHIFT) as i64));
+        Ok(match sycl_type(program, class)? {
+            Some("accessor") => accessor(ParamKind::Accessor, argument(3)?)?,
+            Some("local_accessor") => accessor(ParamKind::Accessor, LOCAL_TARGET)?,
+            Some("dynamic_local_accessor") => accessor(ParamKind::DynamicAccessor, LOCAL_TARGET)?,
+            Some("sampler") => Form::Special(ParamKind::Sampler, program.dialect().target.pointer_size.into()),
+            Some("stream") => Form::Special(ParamKind::Stream, size),
+            Some("work_group_memory") => Form::Special(ParamKind::WorkGroupMemory, size),
+            Some("dynamic_work_group_memory") => Form::Special(ParamKind::DynamicWorkGroupMemory, size),
+            _ => Form::Special(ParamKind::Pointer, size),
+        })
+    }
+
+    fn members(&mut self, class: Decl<'a>, at: Pos) -> Answer<'a, Vec<Member>> {
+        let (inquiry, program) = (self.inquiry, self.inquiry.program());
+        let record = inquiry.layouts().record(program, class, at)?;
+        let member = |part: Part<'a>| {
+            let (bit_offset, bit_width) = match record.base_offset(part.decl).filter(|_| part.is_base) {
+                Some(offset) => (8 * offset, None),
+                None => (inquiry.layouts().bit_offset_of(program, part.decl)?, program.bit_width(part.decl)?),
+            };
+            let users = Some(part.at).filter(|at| !program.tokens().is_system(*at));
+            Ok(Member {
+                name: part.name,
+                is_base: part.is_base,
+                is_capture: class.has(DeclFlags::CLOSURE),
+                bit_offset,
+                bit_width,
+                site: users.map(|at| inquiry.site(at)),
+                guard: users.and_then(|at| inquiry.guard(at)),
+                shape: self.of(part.ty, part.at)?,
+            })
+        };
+        parts(program, class)?.into_iter().map(member).collect()
+    }
+}
+
+/// The argument of a class's `sycl_type` attribute, or of its primary template's.
+pub fn sycl_type<'a>(program: &dyn Program<'a>, class: Decl<'a>) -> Answer<'a, Option<&'a str>> {
+    for decl in [Some(class), class.template()].into_iter().flatten() {
+        if let Some(arguments) = program.attribute(decl, "sycl_type")?.and_then(|attribute| attribute.arguments) {
+            return Ok(Some(program.tokens().text(program.tokens().at(arguments.start))));
+        }
+    }
+    Ok(None)
+}
