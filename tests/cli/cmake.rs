@@ -1,11 +1,7 @@
 //! `usn` inside real builds.
 
 use crate::project::Project;
-use crate::support::{self, Done, Peer, USN, skipped_without};
-
-fn shell(project: &Project, script: &str) -> Done {
-    support::run(support::dpcpp_command("sh", project.root()).args(["-ec", script]).env("USN", USN))
-}
+use crate::support::{Peer, skipped_without};
 
 #[test]
 fn the_cmake_function_finds_a_collision_and_follows_headers() {
@@ -25,12 +21,12 @@ fn the_cmake_function_finds_a_collision_and_follows_headers() {
     project.source("a.cpp", "class FIRST;\nvoid a() { launch<FIRST>([] {}); }\n");
     project.source("sub dir/b.cpp", "#include \"name.h\"\nvoid b() { launch<Second>([] {}); }\n");
     project.write("sub dir/name.h", "class Second;\n");
-    shell(&project, "cmake -G Ninja -B build -DUSN_EXECUTABLE=\"$USN\" && ninja -C build").exits(0);
-    shell(&project, "ninja -C build").exits(0).prints("no work to do");
-    assert_eq!(shell(&project, "grep -rl \"$PWD\" build --include='*.cpp.*.json'").stdout, "");
+    project.shell("cmake -G Ninja -B build -DUSN_EXECUTABLE=\"$USN\" && ninja -C build").exits(0);
+    project.shell("ninja -C build").exits(0).prints("no work to do");
+    assert_eq!(project.shell("grep -rl \"$PWD\" build --include='*.cpp.*.json'").stdout, "");
 
     project.write("sub dir/name.h", "using Second = class Update;\n");
-    let rebuild = shell(&project, "ninja -C build demo_kernels").exits(1).prints("U0101").prints("of sub dir/b.cpp");
+    let rebuild = project.shell("ninja -C build demo_kernels").exits(1).prints("U0101").prints("of sub dir/b.cpp");
     assert!(!rebuild.stdout.contains("of a.cpp"), "{}", rebuild.stdout);
 }
 
@@ -49,10 +45,10 @@ fn wrap_as_a_launcher_repairs_the_wrong_kernel() {
          target_link_options(demo PRIVATE -fsycl)",
     );
     let configure = "cmake -G Ninja -B build -DCMAKE_CXX_COMPILER=icpx";
-    shell(&project, &format!("{configure} && ninja -C build")).exits(0);
-    shell(&project, "build/demo").exits(1);
-    shell(&project, &format!("{configure} \"-DCMAKE_CXX_COMPILER_LAUNCHER=$USN;wrap\" && ninja -C build")).exits(0);
-    shell(&project, "build/demo").exits(0);
+    project.shell(&format!("{configure} && ninja -C build")).exits(0);
+    project.shell("build/demo").exits(1);
+    project.shell(&format!("{configure} \"-DCMAKE_CXX_COMPILER_LAUNCHER=$USN;wrap\" && ninja -C build")).exits(0);
+    project.shell("build/demo").exits(0);
 }
 
 #[test]
@@ -62,6 +58,6 @@ fn wrap_repairs_the_capture_order_of_a_gcc_host() {
     }
     let project = Project::new();
     project.copy("tests/cases/sycl/capture_in_discarded_branch.cpp", "a.cpp");
-    shell(&project, "\"$USN\" wrap icpx -fsycl -fsycl-host-compiler=g++ -c a.cpp -o a.o").exits(0);
-    shell(&project, "icpx -fsycl a.o -o demo && ./demo").exits(0);
+    project.shell("\"$USN\" wrap icpx -fsycl -fsycl-host-compiler=g++ -c a.cpp -o a.o").exits(0);
+    project.shell("icpx -fsycl a.o -o demo && ./demo").exits(0);
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::file_kinds::as_windows_saves;
+use crate::file_kinds::as_editors_save;
 use crate::project::Project;
 use crate::support::{Done, Peer, items, kernel_names, skipped_without};
 
@@ -82,12 +82,29 @@ fn a_snapshot_has_paths_from_the_table() {
 }
 
 #[test]
-fn a_database_reads_the_same_as_windows_saves_it() {
+fn a_database_reads_the_same_as_editors_save_it() {
     let Some(project) = project(mixed) else { return };
-    for bytes in as_windows_saves(&project.read("build/compile_commands.json")) {
+    for bytes in as_editors_save(&project.read("build/compile_commands.json")) {
         project.write("build/compile_commands.json", bytes);
         assert_eq!(names(&project.usn("names -p build --format json").exits(0)), MIXED);
     }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_database_may_have_odd_paths_links_and_latin_1() {
+    let arguments = ["g++", "-DNAME=Größe", "-DNOTE=@", "-I../include dir", "it's \"a\".cpp"];
+    let entry =
+        |root: &str| json!([{ "directory": format!("{root}/link"), "file": arguments[4], "arguments": arguments }]);
+    let Some(project) = project(entry) else { return };
+    project.write("src/it's \"a\".cpp", "#include <kernel.h>\n");
+    std::os::unix::fs::symlink("src", project.path("link")).unwrap();
+    let text = project.read("build/compile_commands.json").replace("NOTE=@", "NOTE=\0");
+    project.write(
+        "build/compile_commands.json",
+        text.bytes().map(|byte| if byte == 0 { 0xe9 } else { byte }).collect::<Vec<_>>(),
+    );
+    assert_eq!(project.names(r#"-p build "src/it's \"a\".cpp""#), ["_ZTS7Größe"]);
 }
 
 #[test]

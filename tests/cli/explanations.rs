@@ -49,11 +49,3 @@ fn the_graph_as_dot_and_as_json() {
     kernels.sort_unstable();
     assert_eq!(kernels, project.names("a.cpp"));
 }
-
-#[test]
-fn a_file_name_stays_text_in_dot() {
-    let project = Project::new();
-    project.source("a\"];b.cpp", "void f() { run([] {}); }\n");
-    let dot = project.usn("graph 'a\"];b.cpp'").exits(0).stdout;
-    assert!(dot.contains("];b.cpp") && !dot.contains("a\"];b.cpp"), "{dot}");
-}

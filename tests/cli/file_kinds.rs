@@ -22,13 +22,14 @@ fn clean() -> String {
     format!("{PRELUDE}{BODY}")
 }
 
-pub fn utf16(text: &str) -> Vec<u8> {
+fn utf16(text: &str) -> Vec<u8> {
     format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
 }
 
-/// The text with a byte-order mark, with CRLF, and in UTF-16.
-pub fn as_windows_saves(text: &str) -> [Vec<u8>; 3] {
-    [format!("\u{feff}{text}").into(), text.replace('\n', "\r\n").into(), utf16(text)]
+/// JSON with a byte-order mark, with CRLF, in UTF-16, with tabs, and with no last newline.
+pub fn as_editors_save(text: &str) -> [Vec<u8>; 5] {
+    let (crlf, tabs) = (text.replace('\n', "\r\n"), text.replace("  ", "\t"));
+    [format!("\u{feff}{text}").into(), crlf.into(), utf16(text), tabs.into(), text.trim_end().into()]
 }
 
 #[track_caller]
@@ -59,6 +60,14 @@ fn line_splices() {
 fn latin_1_in_comments_and_strings() {
     let text = clean().replace("comment", "caf\u{e9}").replace("\"text\"", "\"\u{fc}ber\"");
     assert_same_names(text.chars().map(|c| c as u8).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_caret_stands_under_its_word_after_latin_1_or_a_byte_order_mark() {
+    let project = Project::new();
+    project.write("a.cpp", b"/*\xe9\xe9*/ #include \"absent.h\"\n");
+    project.usn("names a.cpp").exits(2).says("│ /*??*/ #include").says("│        ^^^^^^^^\n");
+    project.write("a.cpp", "\u{feff}#include \"absent.h\"\n").usn("names a.cpp").exits(2).says("│ ^^^^^^^^\n");
 }
 
 #[test]

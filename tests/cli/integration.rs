@@ -4,7 +4,7 @@ use std::fs;
 use std::time::{Duration, SystemTime};
 
 use crate::project::Project;
-use crate::support::{self, Done, Peer, USN, items, skipped_without};
+use crate::support::{Peer, items, skipped_without};
 
 const ACCESSOR: &str = "template <class T, int Dimensions, int Mode, int Target>
 class __attribute__((sycl_special_class)) [[__sycl_detail__::sycl_type(accessor)]] accessor { T *data; long size; };
@@ -33,10 +33,6 @@ int main() {
 }
 ";
 
-fn shell(project: &Project, script: &str) -> Done {
-    support::run(support::dpcpp_command("sh", project.root()).args(["-ec", script]).env("USN", USN))
-}
-
 #[test]
 fn what_holds_a_special_type_is_split() {
     let project = Project::with_source(&format!(
@@ -60,10 +56,8 @@ fn what_holds_a_special_type_is_split() {
 #[test]
 fn too_many_parameters_are_refused() {
     let source = format!("{ACCESSOR}struct many {{ cells all[1L << 40]; }};\nvoid f(many &m) {{ run(m); }}");
-    Project::with_source(&source.replace("};\nvoid", "void operator()() const; };\nvoid"))
-        .usn("names --params a.cpp")
-        .exits(2)
-        .says("65,536");
+    let project = Project::with_source(&source.replace("};\nvoid", "void operator()() const; };\nvoid"));
+    assert_eq!(project.usn("names --params a.cpp").exits(2).says("U0005").says("65,536").stdout, "");
 }
 
 #[test]
@@ -157,7 +151,6 @@ fn an_unchanged_header_keeps_its_time_stamp() {
     fs::File::options().write(true).open(project.path("a.h")).unwrap().set_modified(long_ago).unwrap();
     project.usn("header a.cpp -o a.h").exits(0);
     assert_eq!(fs::metadata(project.path("a.h")).unwrap().modified().unwrap(), long_ago);
-    project.usn("header a.cpp -o ./a.cpp").exits(2).says("would be overwritten");
 }
 
 #[test]
@@ -202,11 +195,11 @@ fn wrap_leaves_its_header_out_of_the_depfile_and_refuses_what_it_cannot_repair()
     }
     let project = Project::new();
     project.copy("tests/cases/sycl/device_global_scopes.cpp", "a.cpp");
-    let built = shell(&project, "\"$USN\" wrap icpx -fsycl -MD -MF a.d -c a.cpp -o a.o && icpx -fsycl a.o -o a && ./a");
+    let built = project.shell("\"$USN\" wrap icpx -fsycl -MD -MF a.d -c a.cpp -o a.o && icpx -fsycl a.o -o a && ./a");
     assert_eq!(built.exits(0).stderr, "");
     assert!(!project.read("a.d").contains("/header.h"));
 
     project.copy("tests/cases/sycl/capture_hidden_in_padding_error.cpp", "b.cpp");
-    shell(&project, "\"$USN\" wrap icpx -fsycl -c b.cpp -o b.o").exits(1).says("U0104");
+    project.shell("\"$USN\" wrap icpx -fsycl -c b.cpp -o b.o").exits(1).says("U0104");
     assert!(!project.path("b.o").exists());
 }

@@ -1,6 +1,7 @@
 //! Past a limit `usn` names it and the place, and exits 2. Long but flat code just works.
 
 use crate::project::Project;
+use crate::support::items;
 
 const KERNEL: &str = "run([] {});";
 
@@ -29,6 +30,53 @@ fn a_file_that_includes_itself() {
 fn a_macro_that_doubles_forty_times() {
     let macros: String = (0..40).map(|n| format!("#define M{} M{n} M{n}\n", n + 1)).collect();
     assert_past_limit(&format!("#define M0 ;\n{macros}void f() {{ M40 {KERNEL} }}\n"), "macro");
+}
+
+#[test]
+fn text_that_macros_paste() {
+    let calls = format!("{}x{}", "TWICE(".repeat(40), ")".repeat(40));
+    assert_past_limit(&format!("#define JOIN(a) a##a\n#define TWICE(a) JOIN(a)\nint {calls};\n"), "64 MiB");
+}
+
+#[test]
+fn macro_calls_within_macro_arguments() {
+    let calls = format!("{}1{}", "SAME(".repeat(300), ")".repeat(300));
+    assert_past_limit(&format!("#define SAME(a) a\nint n = {calls};\n"), "macro nesting");
+}
+
+#[test]
+fn nesting_in_one_condition() {
+    assert_past_limit(&format!("#if {}1{}\n#endif\n", "(".repeat(300), ")".repeat(300)), "`#if` nesting");
+}
+
+#[test]
+fn inclusions() {
+    let project = Project::with_source("#include \"h0.h\"\n");
+    for level in 0..18 {
+        project.write(&format!("h{level}.h"), format!("#include \"h{}.h\"\n", level + 1).repeat(2));
+    }
+    project.write("h18.h", "").usn("names a.cpp").exits(2).says("U0005").says("include count");
+}
+
+#[test]
+fn size_of_all_inclusions() {
+    let project = Project::with_source(&"#include \"wide.h\"\n".repeat(513));
+    project.write("wide.h", format!("//{}\n", " ".repeat(1 << 20)));
+    project.usn("names a.cpp").exits(2).says("U0005").says("512 MiB");
+}
+
+#[test]
+fn tokens_after_preprocessing() {
+    let project = Project::with_source(&"#include \"dense.h\"\n".repeat(48));
+    project.write("dense.h", ";".repeat(1 << 20) + "\n");
+    project.usn("names a.cpp").exits(2).says("U0005").says("unit size");
+}
+
+#[test]
+fn a_response_file_that_names_itself() {
+    let project = Project::with_source("");
+    project.write("flags.rsp", "@flags.rsp\n");
+    project.usn("names a.cpp -- @flags.rsp").exits(2).says("U0005").says("response files");
 }
 
 #[test]
@@ -78,6 +126,19 @@ fn constexpr_depth() {
 }
 
 #[test]
+fn elements_of_a_constant_array() {
+    let last = "constexpr long last() { char cells[4194305] = {}; cells[4194304] = 1; return cells[4194304]; }\n";
+    assert_past_limit(&format!("{last}{}", named_by("last()")), "4,194,304");
+}
+
+#[test]
+fn elements_of_an_integer_sequence() {
+    let sequence = "template <class T, T... N> struct Sequence { static constexpr long size = sizeof...(N); };\n";
+    let launch = named_by("__make_integer_seq<Sequence, long, 1048577>::size");
+    assert_past_limit(&format!("{sequence}{launch}"), "1,048,576");
+}
+
+#[test]
 fn file_size() {
     let project = Project::new();
     std::fs::File::create(project.path("a.cpp")).unwrap().set_len(8 << 30).unwrap();
@@ -101,4 +162,16 @@ fn a_table_of_a_million_numbers() {
     let numbers: String = (0..1_000_000).map(|n| format!("{},", n % 1000)).collect();
     let project = Project::with_source(&format!("const short table[] = {{{numbers}}};\n{}", named_by("sizeof table")));
     assert_eq!(project.names("a.cpp"), ["_ZTS1KILl2000000EE"]);
+}
+
+/// Each kernel is counted after all before it, so a list of those for each would take gigabytes.
+#[test]
+fn one_lambda_that_shifts_3_000_kernels() {
+    let (one_sided, launches) =
+        ("#ifndef __SYCL_DEVICE_ONLY__\n[] {}();\n#endif\n", format!("{KERNEL}\n").repeat(3000));
+    let project = Project::with_source(&format!("void f() {{\n{one_sided}{launches}}}\n"));
+    let report = project.usn("check --format json a.cpp").exits(1).json();
+    let findings = items(&report["units"][0]["diagnostics"]);
+    assert_eq!(findings.len(), 3000);
+    assert!(findings.iter().all(|finding| finding["related"][0]["location"]["line"] == 5));
 }

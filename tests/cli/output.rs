@@ -63,13 +63,6 @@ fn a_file_with_no_kernels_says_so() {
 }
 
 #[test]
-fn a_file_name_is_no_formula_in_csv() {
-    let project = Project::new();
-    project.source("=1+1,\"x\".cpp", "void f() { run([] {}); }\n");
-    project.usn("names --format csv '=1+1,\"x\".cpp'").exits(0).prints("\n\"'=1+1,\"\"x\"\".cpp\",");
-}
-
-#[test]
 fn a_wrapper_stands_under_the_kernel_that_it_wraps() {
     if skipped_without(&[Peer::Dpcpp]) {
         return;

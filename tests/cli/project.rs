@@ -67,6 +67,11 @@ impl Project {
         support::run(&mut self.command(arguments))
     }
 
+    /// Runs a script with DPC++ in reach, and `usn` as `$USN`.
+    pub fn shell(&self, script: &str) -> Done {
+        support::run(support::dpcpp_command("sh", self.root()).args(["-ec", script]).env("USN", support::USN))
+    }
+
     /// The sorted names that `usn names ARGUMENTS` gives for its first file.
     #[track_caller]
     pub fn names(&self, arguments: &str) -> Vec<String> {

@@ -1,6 +1,6 @@
 //! Stored tables: `snapshot`, `diff`, `filter`, `names -o` and `check` over tables.
 
-use crate::file_kinds::as_windows_saves;
+use crate::file_kinds::as_editors_save;
 use crate::project::{Project, snapshot};
 use crate::support::{self, items};
 
@@ -136,11 +136,28 @@ fn a_file_with_no_answer_leaves_the_table() {
 }
 
 #[test]
-fn a_table_reads_the_same_as_windows_saves_it() {
+fn a_table_reads_the_same_as_editors_save_it() {
     let project = with_snapshot();
-    for bytes in as_windows_saves(&project.read("kernels.json")) {
+    for bytes in as_editors_save(&project.read("kernels.json")) {
         project.write("kernels.json", bytes).usn("snapshot kernels.json a.cpp").exits(0);
     }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_table_with_odd_paths_is_updated_through_a_link() {
+    let (project, source) = (Project::new(), "'größe \"1\".cpp'");
+    project.source("größe \"1\".cpp", "void größe() { run([] {}); }\n");
+    project.usn(&format!("snapshot 'my table.json' {source} --update")).exits(0);
+    std::os::unix::fs::symlink("my table.json", project.path("link.json")).unwrap();
+    project.usn(&format!("snapshot link.json {source}")).exits(0);
+    project.usn(&format!("snapshot link.json {source} --scheme clang --update")).exits(0);
+    assert!(project.path("link.json").is_symlink() && project.read("my table.json").contains("_ZTSZ7größevEUlvE_"));
+}
+
+#[test]
+fn check_reports_the_scheme_of_its_tables() {
+    assert_eq!(with_snapshot().usn("check --format json kernels.json").exits(0).json()["scheme"], "stable");
 }
 
 #[test]
