@@ -139,6 +139,15 @@ fn elements_of_an_integer_sequence() {
 }
 
 #[test]
+fn a_name_that_doubles_forty_times() {
+    let aliases: String = (0..40).map(|n| format!("using T{} = Pair<T{n}, T{n}>;\n", n + 1)).collect();
+    let source =
+        format!("template <class, class> class Pair;\nusing T0 = int;\n{aliases}void f() {{ launch<T40>([] {{}}); }}");
+    assert_one_kernel(&source, "");
+    Project::with_source(&source).usn("check a.cpp").exits(2).says("U0005").says("1 MiB");
+}
+
+#[test]
 fn file_size() {
     let project = Project::new();
     std::fs::File::create(project.path("a.cpp")).unwrap().set_len(8 << 30).unwrap();

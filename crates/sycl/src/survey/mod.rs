@@ -125,6 +125,7 @@ fn survey_kernel<'a>(
     let site = inquiry.site(at);
     let body = tokens.slice(definition_span(program, definition.unwrap_or(own)));
     let is_named = name.bare() != object.bare();
+    let spelling = (is_named || lookup == Lookup::Type).then(|| Spelling::ahead(inquiry, name)).transpose()?;
     let is_landmark = |decl: &&Decl<'a>| mentions::is_local_or_unnamed(**decl);
     Ok(Kernel {
         name: mangled.to_owned(),
@@ -141,7 +142,7 @@ fn survey_kernel<'a>(
         launch_names: (in_name.iter().filter(|decl| spelling::is_launch_name(**decl)))
             .map(|decl| (spelling::qualified(program, *decl), inquiry.site(decl.at)))
             .collect(),
-        spelling: (is_named || lookup == Lookup::Type).then(|| Spelling::ahead(inquiry, name)).transpose()?,
+        spelling,
         linkage: mentions::linkage(&in_object),
         fingerprint: FxBuildHasher.hash_one(body.iter().map(|word| tokens.symbols.bytes(*word)).collect::<Vec<_>>()),
         is_esimd: tokens.symbols.find(b"sycl_explicit_simd").is_some_and(|mark| body.contains(&mark)),

@@ -6,11 +6,15 @@
 use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use usn_base::Code;
 use usn_model::{
-    Answer, Arg, Args, Bound, Builtin, Constant, Decl, DeclFlags, DeclKind, ParameterKind, Program, Quals, Reference,
-    TemplateName, TemplateParameter, Throwing, Type, TypeKind, Value, flattened,
+    Answer, Arg, Args, Bound, Builtin, Constant, Decl, DeclFlags, DeclKind, Failure, ParameterKind, Program, Quals,
+    Reference, TemplateName, TemplateParameter, Throwing, Type, TypeKind, Value, flattened,
 };
 use usn_sides::{Inquiry, Site, mentions::is_anonymous_namespace};
+
+/// C++ has no back references, so a type whose arguments repeat doubles its text at each level.
+const TEXT_LIMIT: usize = 1 << 20;
 
 #[derive(Debug, Default)]
 pub(crate) struct Spelling {
@@ -152,6 +156,10 @@ impl<'a, 'i> Speller<'a, 'i> {
             return Ok(text.clone());
         }
         let text = self.spell(decl)?;
+        if text.len() > TEXT_LIMIT {
+            let message = "a name takes more than 1 MiB to spell in C++";
+            return Err(Failure::Fatal(self.program.fault(Code::Limit, decl.at, message, ())));
+        }
         self.known.insert(decl, text.clone());
         Ok(text)
     }
