@@ -63,9 +63,9 @@ fn place(sources: &SourceMap, loc: Loc) -> String {
     let places = [sources.place(loc), sources.spelling_place(loc)].into_iter().chain(history);
     let mut text = String::new();
     for place in places.chain(sources.include_chain(loc)).chain(conditions.map(|condition| condition.place)) {
-        let (place, length) = (sources.with_leading_splices(place), sources.token_length(place));
+        let place = sources.with_leading_splices(place);
         let path = sources.path(place.file).display();
-        write!(text, "\n{path}:{}:{}+{length}", place.presumed_line, place.column).expect("a string accepts all text");
+        write!(text, "\n{path}:{}:{}", place.presumed_line, place.column).expect("a string accepts all text");
     }
     text
 }
