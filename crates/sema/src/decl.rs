@@ -130,6 +130,18 @@ pub(crate) fn global_namespace(arena: &Bump) -> (Scope<'_>, &Info<'_>) {
     (scope, arena.alloc(info(scope, Source::Implicit)))
 }
 
+/// The access that a member has in the class whose scope this is.
+pub(crate) fn access_of(entry: &Entry<'_>, scope: Scope<'_>) -> DeclFlags {
+    match entry.access {
+        Some(ast::Access::Protected) => DeclFlags::PROTECTED,
+        Some(ast::Access::Private) => DeclFlags::PRIVATE,
+        None if matches!(scope.kind, ScopeKind::Class(body) if body.tag.key == ast::TagKey::Class) => {
+            DeclFlags::PRIVATE
+        }
+        _ => DeclFlags::empty(),
+    }
+}
+
 pub(crate) fn add_flags(decl: Decl<'_>, flags: DeclFlags) {
     decl.flags.set(decl.flags.get() | flags);
 }
@@ -214,16 +226,7 @@ impl<'a> Sema<'a> {
     ) -> Answer<'a, Decl<'a>> {
         let is_template = entry.heads.last().is_some_and(|head| !head.parameters.is_empty());
         let in_class = owner.kind == DeclKind::Class;
-        let mut flags = match entry.access {
-            _ if !in_class => DeclFlags::empty(),
-            Some(ast::Access::Public) => DeclFlags::empty(),
-            Some(ast::Access::Protected) => DeclFlags::PROTECTED,
-            Some(ast::Access::Private) => DeclFlags::PRIVATE,
-            None if matches!(scope.kind, ScopeKind::Class(body) if body.tag.key == ast::TagKey::Class) => {
-                DeclFlags::PRIVATE
-            }
-            None => DeclFlags::empty(),
-        };
+        let mut flags = if in_class { access_of(entry, scope) } else { DeclFlags::empty() };
         for (written, flag) in [
             (EntryFlags::STATIC, DeclFlags::STATIC),
             (EntryFlags::EXTERN, DeclFlags::EXTERN),
@@ -372,7 +375,7 @@ impl<'a> Sema<'a> {
     pub(crate) fn suffix(&self, function: Decl<'a>) -> Answer<'a, Option<&'a ast::FunctionSuffix<'a>>> {
         match self.info(function).source {
             Source::Lambda(lambda) => Ok(Some(lambda.function)),
-            Source::Implicit => Ok(None),
+            Source::Implicit | Source::Inherited(_) => Ok(None),
             _ => Ok(self.declarator(function)?.suffix()),
         }
     }

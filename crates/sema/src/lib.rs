@@ -62,4 +62,17 @@ mod prelude {
     pub(crate) use crate::templates::{Formal, Written};
 
     pub(crate) type Few<T> = SmallVec<[T; 8]>;
+
+    /// Whether a test holds for every item.
+    pub(crate) fn all<'a, T>(
+        items: impl IntoIterator<Item = T>,
+        mut test: impl FnMut(T) -> Answer<'a, bool>,
+    ) -> Answer<'a, bool> {
+        for item in items {
+            if !test(item)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
 }

@@ -1,5 +1,6 @@
 //! Variables and fields: their types, initializers and constant values.
 
+use crate::decl::Declared;
 use crate::prelude::*;
 
 #[derive(Default)]
@@ -112,6 +113,34 @@ impl<'a> Sema<'a> {
             },
         };
         Ok(self.store.qualified(ty, if is_constexpr { Quals::CONST } else { Quals::empty() } | declared.cv()))
+    }
+
+    /// An array that is first declared without a bound has one only after the declaration that gives it, \[dcl.array\].
+    pub(crate) fn type_at(&self, variable: Decl<'a>, site: Site<'a>) -> Answer<'a, Type<'a>> {
+        let (ty, info) = (self.type_of(variable)?, self.info(variable));
+        if !ty.is_array() || variable.kind != DeclKind::Variable || !matches!(info.source, Source::Entry(_)) {
+            return Ok(ty);
+        }
+        let written =
+            |declared: Declared<'a>, scope| self.declared_type(declared.specifiers, &declared.init.declarator, scope);
+        let own = self.declarator(variable)?;
+        if own.init.initializer.is_some() || variable.specializes.is_some() {
+            return Ok(ty);
+        }
+        let mut known = written(own, info.scope)?;
+        for other in self
+            .namesakes(variable)?
+            .iter()
+            .filter(|other| other.entry.kind == EntryKind::Value && !other.is_specialization())
+        {
+            if matches!(known.kind, TypeKind::Array(_, Bound::Unknown))
+                && (other.entry.at < site.at || site.scope.is_templated)
+            {
+                let declared = self.entry_declarator(other.entry, other.scope)?;
+                known = if declared.init.initializer.is_some() { ty } else { written(declared, other.scope)? };
+            }
+        }
+        Ok(known)
     }
 
     pub(crate) fn initializer(&self, decl: Decl<'a>) -> Answer<'a, Option<&'a Expr<'a>>> {

@@ -69,13 +69,25 @@ impl<'a> Sema<'a> {
                     let converted = self.convert(Conversion::Arithmetic, value, fixed.unwrap_or(own));
                     Ok((self.evaluate(converted)?.integer().unwrap_or_default(), converted.ty))
                 }
-                (None, Some(earlier)) => self
-                    .enumerator_value(self.enumerators(enumeration)?[earlier])
-                    .map(|(value, ty)| (value + (index - earlier) as i128, ty)),
+                (None, Some(earlier)) => {
+                    let (value, ty) = self.enumerator_value(self.enumerators(enumeration)?[earlier])?;
+                    let value = value.wrapping_add((index - earlier) as i128);
+                    Ok((value, fixed.map_or_else(|| self.widened_for(value, ty), Ok)?))
+                }
                 (None, None) => Ok((index as i128, fixed.unwrap_or(self.builtin(Builtin::Int)))),
             }
         };
         self.classes.values.get(enumerator, || self.cycle(enumerator), || self.instantiating(enumerator, compute))
+    }
+
+    /// The type, or the next larger one of its signedness that holds the value.
+    fn widened_for(&self, value: i128, ty: Type<'a>) -> Answer<'a, Type<'a>> {
+        let Some((width, is_signed)) = self.program().integer_format(ty)? else { return Ok(ty) };
+        let holds = |width| usn_constant::wrap_integer(value, width, is_signed) == value;
+        let wider = [Builtin::Short, Builtin::Int, Builtin::Long, Builtin::LongLong]
+            .into_iter()
+            .find(|wider| !holds(width) && holds(8 * wider.size(&self.dialect.target) as u32));
+        Ok(wider.map_or(ty, |wider| self.builtin(if is_signed { wider } else { wider.to_unsigned() })))
     }
 
     pub(crate) fn underlying_type(&self, enumeration: Decl<'a>) -> Answer<'a, Type<'a>> {

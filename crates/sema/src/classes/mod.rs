@@ -300,13 +300,3 @@ impl<'a> Sema<'a> {
         })
     }
 }
-
-/// Whether a test holds for every item.
-fn all<'a, T>(items: impl IntoIterator<Item = T>, mut test: impl FnMut(T) -> Answer<'a, bool>) -> Answer<'a, bool> {
-    for item in items {
-        if !test(item)? {
-            return Ok(false);
-        }
-    }
-    Ok(true)
-}

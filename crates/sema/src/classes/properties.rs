@@ -1,6 +1,6 @@
 //! Properties of classes and types, \[class.prop\], which the traits, initialization and layout ask for.
 
-use super::{Special, all};
+use super::Special;
 use crate::prelude::*;
 
 impl<'a> Sema<'a> {
@@ -158,5 +158,24 @@ impl<'a> Sema<'a> {
             }
             None => Ok(false),
         }
+    }
+
+    /// A reference, or a constant that default-initialization would leave without a value, \[dcl.init.general\].
+    pub(crate) fn needs_initializer(&self, ty: Type<'a>) -> Answer<'a, bool> {
+        Ok(ty.is_reference() || ty.cv().contains(Quals::CONST) && !self.is_const_default_constructible(ty)?)
+    }
+
+    fn is_const_default_constructible(&self, ty: Type<'a>) -> Answer<'a, bool> {
+        let Some(class) = ty.innermost_element().class() else { return Ok(false) };
+        let is_defaulted =
+            |&constructor: &Decl<'a>| Ok(!self.accepts_count(constructor, 0)? || constructor.has(DeclFlags::DEFAULTED));
+        let has_value = |&field: &Decl<'a>| {
+            Ok(self.initial_syntax(field)?.is_some() || self.is_const_default_constructible(self.type_of(field)?)?)
+        };
+        let fields = self.fields(class)?;
+        Ok(!all(self.constructors(class)?, is_defaulted)?
+            || class.has(DeclFlags::UNION) && !all(fields, |field| Ok(!has_value(field)?))?
+            || all(fields, has_value)?
+                && all(self.bases(class)?, |base| self.is_const_default_constructible(self.class_type(base.class)))?)
     }
 }

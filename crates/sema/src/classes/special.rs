@@ -213,12 +213,22 @@ impl<'a> Sema<'a> {
     /// What a defaulted special member does to each subobject; ill-formed if it is therefore deleted.
     /// For a destructor that is not defaulted, it is what follows the body.
     pub(crate) fn subobject_operations(&self, function: Decl<'a>) -> Answer<'a, Exprs<'a>> {
-        let (Some(class), Some(special)) = (function.class(), self.special(function)?) else { return Ok(&[]) };
+        // An inherited constructor does what a default one would, to all but the base that it comes from.
+        let (special, origin) = match self.info(function).source {
+            Source::Inherited(base) => (Some(Special::DefaultConstructor), base.class()),
+            _ => (self.special(function)?, None),
+        };
+        let (Some(class), Some(special)) = (function.class(), special) else { return Ok(&[]) };
         let collect = || {
             let site = Site { scope: self.member_scope(class)?, at: function.at };
-            let source = self.signature(function)?.parameters.first().copied();
+            let source = self
+                .signature(function)?
+                .parameters
+                .first()
+                .copied()
+                .filter(|_| special != Special::DefaultConstructor);
             let mut operations = Few::new();
-            for base in self.bases(class)? {
+            for base in self.bases(class)?.iter().filter(|base| Some(base.class) != origin) {
                 operations.extend(self.subobject_operation(special, self.class_type(base.class), source, site)?);
             }
             let fields = self.fields(class)?;
@@ -255,7 +265,7 @@ impl<'a> Sema<'a> {
         site: Site<'a>,
     ) -> Answer<'a, Option<&'a Expr<'a>>> {
         let is_deleted = match special {
-            Special::DefaultConstructor => ty.is_reference() || ty.quals.contains(Quals::CONST) && !ty.is_class(),
+            Special::DefaultConstructor => self.needs_initializer(ty)?,
             Special::CopyConstructor => matches!(ty.kind, TypeKind::RvalueReference(_)),
             Special::CopyAssignment | Special::MoveAssignment => {
                 ty.is_reference() || ty.quals.contains(Quals::CONST) && !ty.is_class()
@@ -303,10 +313,15 @@ impl<'a> Sema<'a> {
         Ok(self.typed(ExprKind::Uses(destructor), self.builtin(Builtin::Void), site.at))
     }
 
+    /// It is defaulted, or is an inherited constructor.
+    pub(crate) fn is_defined_by_language(&self, function: Decl<'a>) -> bool {
+        function.has(DeclFlags::DEFAULTED) || matches!(self.info(function).source, Source::Inherited(_))
+    }
+
     pub(crate) fn is_deleted(&self, function: Decl<'a>) -> Answer<'a, bool> {
         self.suffix(function)?;
         Ok(function.has(DeclFlags::DELETED)
-            || function.has(DeclFlags::DEFAULTED) && attempt(self.subobject_operations(function))?.is_none())
+            || self.is_defined_by_language(function) && attempt(self.subobject_operations(function))?.is_none())
     }
 
     /// A deleted function counts as trivial.

@@ -1,6 +1,5 @@
 //! Virtual functions and abstract classes, \[class.virtual\] and \[class.abstract\].
 
-use super::all;
 use crate::decl::key_of;
 use crate::prelude::*;
 

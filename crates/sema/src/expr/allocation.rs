@@ -31,6 +31,9 @@ impl<'a> Sema<'a> {
         }
         self.require_complete(object, site.at)?;
         let value = match (new.arguments, &operands[..]) {
+            (None, _) if self.is_probing.get() && self.needs_initializer(ty)? => {
+                return self.ill(site.at, "`{}` needs an initializer", ty);
+            }
             (None, _) => self.default_initialize(ty, site)?,
             (_, &[list @ Operand::List(List { elements, .. })]) if new.is_braced => self.initialize(
                 if ty.is_array() { self.store.array(object, elements.len() as u64) } else { ty },
@@ -74,9 +77,15 @@ impl<'a> Sema<'a> {
         self.call_overloads(&Overloads::new(functions, key, site), &operands, false).map(Some)
     }
 
-    pub(super) fn delete_expression(&self, operand: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    pub(super) fn delete_expression(
+        &self,
+        operand: &'a Expr<'a>,
+        is_array: bool,
+        is_global: bool,
+        site: Site<'a>,
+    ) -> Answer<'a, &'a Expr<'a>> {
         let pointer = self.contextually_convert(operand, Type::is_pointer, site)?;
-        let Some(pointee) = pointer.ty.pointee() else {
+        let Some(pointee) = pointer.ty.pointee().filter(|pointee| pointee.is_object() || !self.is_probing.get()) else {
             return self.ill(site.at, "`{}` cannot be deleted", operand.ty);
         };
         let mut parts = Few::from_slice(&[pointer]);
@@ -84,6 +93,17 @@ impl<'a> Sema<'a> {
             && self.is_complete(class)?
         {
             parts.push(self.destruction(class, site)?);
+            let key = Key::Operator(if is_array { Operator::DeleteArray } else { Operator::Delete });
+            let own = if is_global { &[] } else { self.lookup_member(class, key, Wanted::Any, site.at)?.functions() };
+            let usual = own.iter().filter(|function| function.kind == DeclKind::Function);
+            let counted = usual.map(|&function| Ok((self.signature(function)?.parameters.len(), function)));
+            // The one without a size is preferred, [expr.delete].
+            if let Some((_, function)) =
+                counted.collect::<Answer<Few<_>>>()?.into_iter().min_by_key(|(count, _)| *count)
+            {
+                self.check_usable(function, Some(class), site)?;
+                parts.push(self.typed(ExprKind::Uses(function), self.builtin(Builtin::Void), site.at));
+            }
         }
         Ok(self.runtime(sym::DELETE, &parts, self.builtin(Builtin::Void), site.at))
     }

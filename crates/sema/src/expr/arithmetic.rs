@@ -43,7 +43,9 @@ impl<'a> Sema<'a> {
     ) -> Answer<'a, &'a Expr<'a>> {
         let (kind, ty) = match operator {
             Operator::Star => return self.dereference(self.prvalue(operand)),
-            Operator::Amp if operand.is_lvalue() => (ExprKind::AddressOf(operand), self.store.pointer(operand.ty)),
+            Operator::Amp if operand.is_lvalue() && self.designated_width(operand)?.is_none() => {
+                (ExprKind::AddressOf(operand), self.store.pointer(operand.ty))
+            }
             Operator::Not if operand.ty.is_vector() => {
                 (ExprKind::Unary(operator, self.prvalue(operand)), self.mask_type(operand.ty, site)?)
             }
@@ -291,8 +293,7 @@ impl<'a> Sema<'a> {
         let mut targets = Few::from_slice(&[left.ty, right.ty]);
         if let (Some(first), Some(second)) = (left.ty.pointee(), right.ty.pointee()) {
             let widened = |ty| self.store.pointer(self.store.qualified(ty, (first.cv() | second.cv()) & Quals::CV));
-            let deep = |ty| self.store.pointer(self.store.qualified(ty, Quals::CONST));
-            targets.extend([widened(first), widened(second), deep(first), deep(second)]);
+            targets.extend([widened(first), widened(second), self.store.pointer(self.combined(first, second))]);
         }
         let fits = |target, operand: &'a Expr<'a>| {
             Ok(self.standard_conversion(target, operand)?.is_some()
@@ -305,5 +306,16 @@ impl<'a> Sema<'a> {
             }
         }
         self.ill(site.at, "`{}` has no type in common with the other operand", left.ty)
+    }
+
+    /// The qualifiers of both at each level, with `const` above any level that changes, \[conv.qual\].
+    fn combined(&self, first: Type<'a>, second: Type<'a>) -> Type<'a> {
+        let quals = (first.cv() | second.cv()) & Quals::CV;
+        match first.pointee().zip(second.pointee()) {
+            Some((first, second)) if first != second => {
+                self.store.qualified(self.store.pointer(self.combined(first, second)), quals | Quals::CONST)
+            }
+            _ => self.store.qualified(first, quals),
+        }
     }
 }

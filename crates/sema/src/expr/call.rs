@@ -15,7 +15,11 @@ impl<'a> Sema<'a> {
         let callee = match (callee.kind, without_parentheses(callee).kind) {
             (ast::ExprKind::Name(name), _) => {
                 let (found, home) = self.lookup_name_in(name, scope, Wanted::Any)?;
-                let is_open = home.is_none() && found.functions().iter().all(|function| function.class().is_none());
+                // A member or a declaration in a block turns argument-dependent lookup off.
+                let is_near = |&function: &Decl<'a>| {
+                    function.class().is_some() || matches!(self.info(function).source, Source::Local(_))
+                };
+                let is_open = home.is_none() && !found.functions().iter().any(is_near);
                 match found {
                     Found::Nothing if !matches!(home, Some(Home::Type(_))) && self.is_intrinsic(name) => {
                         return self.intrinsic(self.tokens.at(name.at), &operands()?, site);
@@ -30,8 +34,12 @@ impl<'a> Sema<'a> {
                     _ => self.found_operand(found, home, name, scope)?,
                 }
             }
-            (_, ast::ExprKind::Member { object, is_arrow, name: ast::Name { id: ast::Id::Destructor, .. } }) => {
-                return self.destructor_call(self.member_object(self.expr(object, scope)?, is_arrow, scope)?, site);
+            (_, ast::ExprKind::Member { object, is_arrow, name: name @ ast::Name { id: ast::Id::Destructor, .. } }) => {
+                return self.destructor_call(
+                    self.member_object(self.expr(object, scope)?, is_arrow, scope)?,
+                    name,
+                    site,
+                );
             }
             _ => self.operand_or_set(callee, scope)?,
         };
@@ -41,7 +49,29 @@ impl<'a> Sema<'a> {
         }
     }
 
-    fn destructor_call(&self, object: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    /// A call makes a temporary, unless it is the operand of `decltype`, \[dcl.type.decltype\].
+    pub(super) fn check_result(&self, call: &'a Expr<'a>, end: Pos, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+        if self.is_probing.get() && call.ty.is_class() && !call.is_glvalue() {
+            let tokens = self.tokens;
+            let openers =
+                (end..).take_while(|&at| tokens.at(at) == sym::R_PAREN).map(|at| tokens.before(tokens.partner(at)));
+            if openers.into_iter().find(|before| !matches!(*before, sym::L_PAREN | sym::COMMA)) != Some(sym::DECLTYPE) {
+                self.require_complete(call.ty, site.at)?;
+                self.check_temporary(call.ty, site)?;
+            }
+        }
+        Ok(call)
+    }
+
+    fn destructor_call(&self, object: &'a Expr<'a>, name: &ast::Name<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+        if self.is_probing.get()
+            && name.qualifier.is_none()
+            && let Found::Argument(_, Arg::Type(named)) =
+                self.lookup_local(Key::Identifier(self.tokens.at(name.at + 1)), name.at, site.scope)?.0
+            && named.bare() != object.ty.bare()
+        {
+            return self.ill(site.at, "this is not the destructor of `{}`", object.ty);
+        }
         match object.ty.class() {
             Some(class) => {
                 let destructor = self.destructor(class)?;
@@ -129,6 +159,11 @@ impl<'a> Sema<'a> {
         operands: &[Operand<'a>],
     ) -> Answer<'a, &'a Expr<'a>> {
         self.check_usable(function, overloads.naming, overloads.site)?;
+        if let (Some(class), Key::Identifier(_)) =
+            (overloads.object.and_then(|object| object.ty.class()), overloads.key)
+        {
+            self.check_object_access(function, class, overloads.site)?;
+        }
         self.make_call(function, overloads.object, operands, overloads.is_qualified, overloads.site)
     }
 
@@ -214,11 +249,22 @@ impl<'a> Sema<'a> {
             }
             called => return called,
         };
-        let is_callable = |ty: Type<'a>| ty.pointee().unwrap_or(ty).is_function();
-        match attempt(self.contextually_convert(object, is_callable, site))? {
-            Some(surrogate) => self.call_value(surrogate, operands, site),
-            None => Err(failure),
+        let (mut resolution, mut surrogates) = (Resolution::new(self, site), Few::new());
+        for &conversion in object.ty.class().map_or(Ok(&[][..]), |class| self.conversion_functions(class))? {
+            if conversion.kind == DeclKind::Function
+                && !self.is_explicit(conversion)?
+                && let target = self.result_type(conversion)?.without_reference()
+                && let Some(signature) = target.pointee().unwrap_or(target).function()
+            {
+                let surrogate = self.implicit_function(Name::Unnamed, self.global, target, &[], DeclFlags::IMPLICIT);
+                self.info(surrogate).signature.set(signature);
+                resolution.add(surrogate, Call { arguments: operands, ..Call::default() })?;
+                surrogates.push((surrogate, conversion));
+            }
         }
+        let best = resolution.best()?.map(|best| best.function);
+        let &(_, conversion) = surrogates.iter().find(|(surrogate, _)| Some(*surrogate) == best).ok_or(failure)?;
+        self.call_value(self.make_call(conversion, Some(object), &[], false, site)?, operands, site)
     }
 }
 

@@ -20,7 +20,7 @@ impl<'a> Sema<'a> {
                 return Ok(self.typed(ExprKind::Zero, ty, site.at));
             }
             &[list] if is_braced => self.initialize(ty, list, Style::Direct, site)?,
-            &[only] if !ty.is_class() => return self.cast(CastKind::CStyle, ty, only, site),
+            &[only] if !ty.is_class() && !ty.is_array() => return self.cast(CastKind::CStyle, ty, only, site),
             _ if ty.is_array() && operands.is_empty() && self.is_probing.get() => {
                 return self.ill(site.at, "an array cannot be made with `()`", ());
             }
@@ -59,10 +59,7 @@ impl<'a> Sema<'a> {
             CastKind::Static => return self.static_cast(ty, operand, false, site),
             CastKind::Const => self.const_cast(ty, self.resolved(operand)?),
             CastKind::Reinterpret => self.reinterpret_cast(ty, self.resolved(operand)?, false),
-            CastKind::Dynamic => match attempt(self.initialize(ty, operand, Style::Direct, site))? {
-                Some(upcast) => Some(self.as_result(upcast, ty)),
-                None => Some(self.runtime(sym::DYNAMIC_CAST, &[self.resolved(operand)?], ty, site.at)),
-            },
+            CastKind::Dynamic => self.dynamic_cast(ty, self.resolved(operand)?, site)?,
             CastKind::CStyle => match (operand, self.static_cast(ty, operand, true, site)) {
                 (Operand::Expr(expr), _) if let Some(adjusted) = self.const_cast(ty, expr) => Some(adjusted),
                 (_, Err(Failure::IllFormed(_))) if !ty.is_class() => {
@@ -72,6 +69,23 @@ impl<'a> Sema<'a> {
             },
         };
         cast.map_or_else(|| self.ill(site.at, "this cannot be cast to `{}`", ty), Ok)
+    }
+
+    fn dynamic_cast(&self, ty: Type<'a>, operand: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, Option<&'a Expr<'a>>> {
+        let objects = match ty.referent() {
+            Some(referent) => Some((referent, operand.ty)),
+            None => ty.pointee().zip(self.store.decayed(operand.ty).pointee()),
+        };
+        let Some((to, from)) =
+            objects.filter(|(to, from)| (to.is_class() || to.is_void()) && includes(to.cv(), from.cv()))
+        else {
+            return Ok(None);
+        };
+        if self.is_derived(to, from)? {
+            return Ok(Some(self.as_result(self.initialize(ty, Operand::Expr(operand), Style::Direct, site)?, ty)));
+        }
+        let is_polymorphic = from.class().map_or(Ok(false), |class| self.is_polymorphic(class))?;
+        Ok(is_polymorphic.then(|| self.runtime(sym::DYNAMIC_CAST, &[operand], ty, site.at)))
     }
 
     fn const_cast(&self, ty: Type<'a>, operand: &'a Expr<'a>) -> Option<&'a Expr<'a>> {
@@ -170,7 +184,11 @@ impl<'a> Sema<'a> {
         let fits = match (to.pointee(), from.pointee()) {
             (Some(to), Some(from)) => keeps_quals(to, from),
             (Some(_), None) => from.is_integer() || from.is_enum(),
-            (None, Some(_)) => to.is_integer(),
+            (None, Some(_)) => {
+                let target = &self.dialect.target;
+                let is_narrow = to.builtin().is_some_and(|to| to.size(target) < target.pointer_size.into());
+                to.is_integer() && !(is_narrow && self.is_probing.get())
+            }
             _ => {
                 to == from && !to.is_class()
                     || to.is_integer() && from.is(Builtin::Nullptr)

@@ -64,7 +64,10 @@ impl<'a> Sema<'a> {
             Found::Decl(member) => {
                 self.check_access(member, Some(naming), site.at, scope)?;
                 match member.kind {
-                    DeclKind::Field => self.field_access(self.as_base(object, naming, site)?, member, site),
+                    DeclKind::Field => {
+                        self.check_object_access(member, class, site)?;
+                        self.field_access(self.as_base(object, naming, site)?, member, site)
+                    }
                     _ => self.entity(member, name, scope).map(|value| self.beside(object, value)),
                 }
                 .map(Operand::Expr)

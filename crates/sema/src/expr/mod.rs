@@ -162,7 +162,9 @@ impl<'a> Sema<'a> {
                 Site { scope, at: left.span.end },
             )?,
             K::Conditional { condition, then, otherwise } => self.conditional(condition, then, otherwise, site)?,
-            K::Call { callee, arguments } => self.call(callee, arguments, site)?,
+            K::Call { callee, arguments } => {
+                self.check_result(self.call(callee, arguments, site)?, syntax.span.end, site)?
+            }
             K::Launch { callee, configuration, arguments } => {
                 let configuration =
                     self.operands(configuration, scope)?.into_iter().filter_map(|operand| self.resolved(operand).ok());
@@ -200,9 +202,11 @@ impl<'a> Sema<'a> {
             },
             K::Noexcept(operand) => truth(!self.may_throw(self.expr(operand, scope)?)?),
             K::New(new) => self.new_expression(new, site)?,
-            K::Delete { operand, .. } => self.delete_expression(self.expr(operand, scope)?, site)?,
+            K::Delete { operand, is_array, is_global } => {
+                self.delete_expression(self.expr(operand, scope)?, is_array, is_global, site)?
+            }
             K::Throw(operand) => {
-                let thrown = operand.map(|operand| self.expr(operand, scope)).transpose()?;
+                let thrown = operand.map(|operand| self.thrown(self.expr(operand, scope)?, site)).transpose()?;
                 self.runtime(sym::THROW, thrown.as_slice(), self.builtin(Builtin::Void), site.at)
             }
             K::Lambda(lambda) => {

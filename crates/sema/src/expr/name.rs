@@ -97,7 +97,7 @@ impl<'a> Sema<'a> {
     }
 
     pub(crate) fn variable(&self, variable: Decl<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
-        let ty = self.type_of(variable)?.without_reference();
+        let ty = self.type_at(variable, site)?.without_reference();
         self.sight_variable(variable, ty);
         Ok(self.typed(
             ExprKind::Variable(variable),

@@ -16,17 +16,13 @@ fn any_part<'a>(expr: &'a Expr<'a>, test: &impl Fn(&'a Expr<'a>) -> Answer<'a, b
 impl<'a> Sema<'a> {
     pub(crate) fn is_nothrow(&self, function: Decl<'a>) -> Answer<'a, bool> {
         let compute = || match (self.info(function).source, self.suffix(function)?) {
-            (Source::Inherited(base), _) => self.is_nothrow(base),
+            (Source::Inherited(base), _) if !self.is_nothrow(base)? => Ok(false),
             (_, Some(suffix)) if !matches!(suffix.noexcept, ast::Noexcept::Absent) => {
                 Ok(self.throwing(suffix, self.prototype(function)?)? == Throwing::Never)
             }
-            _ if function.has(DeclFlags::DEFAULTED) || function.name == Name::Destructor => {
-                for operation in attempt(self.subobject_operations(function))?.unwrap_or_default() {
-                    if self.may_throw(operation)? {
-                        return Ok(false);
-                    }
-                }
-                Ok(true)
+            _ if self.is_defined_by_language(function) || function.name == Name::Destructor => {
+                let operations = attempt(self.subobject_operations(function))?.unwrap_or_default();
+                all(operations, |operation| Ok(!self.may_throw(operation)?))
             }
             _ => Ok(self.signature(function)?.throwing == Throwing::Never
                 || matches!(function.name, Name::Operator(Operator::Delete | Operator::DeleteArray))),
@@ -47,28 +43,33 @@ impl<'a> Sema<'a> {
                     _ => true,
                 },
                 ExprKind::Default(decl) => self.initializer(decl)?.map_or(Ok(false), |value| self.may_throw(value))?,
+                ExprKind::Lambda(closure) => {
+                    !all(self.capture_initializers(closure)?, |value| Ok(!self.may_throw(value)?))?
+                }
                 ExprKind::Runtime(keyword, operands) => {
                     keyword == sym::THROW
+                        || keyword == sym::DYNAMIC_CAST && part.is_glvalue()
                         || keyword == sym::NEW
                             && !matches!(operands.first().map(|first| first.kind), Some(ExprKind::Call { .. }))
                 }
                 _ => false,
             };
             let temporary = part.ty.class().filter(|_| {
-                !throws && matches!(part.kind, ExprKind::Call { .. } | ExprKind::Construct { .. }) && !part.is_glvalue()
+                !throws
+                    && matches!(
+                        part.kind,
+                        ExprKind::Call { .. }
+                            | ExprKind::IndirectCall { .. }
+                            | ExprKind::Construct { .. }
+                            | ExprKind::Aggregate { .. }
+                    )
+                    && !part.is_glvalue()
             });
             Ok(throws
                 || temporary.map_or(Ok(false), |class| {
-                    Ok(self.is_complete(class)? && self.has_written_throwing_destructor(class)?)
+                    Ok(self.is_complete(class)? && !self.is_nothrow(self.destructor(class)?)?)
                 })?)
         })
-    }
-
-    /// Looking through every member for one that throws would instantiate them all, so only the class's own counts.
-    fn has_written_throwing_destructor(&self, class: Decl<'a>) -> Answer<'a, bool> {
-        let destructor = self.destructor(class)?;
-        Ok(self.suffix(destructor)?.is_some_and(|suffix| matches!(suffix.noexcept, ast::Noexcept::If(_)))
-            && !self.is_nothrow(destructor)?)
     }
 
     pub(crate) fn is_trivial_expr(&self, expr: &'a Expr<'a>) -> Answer<'a, bool> {
@@ -79,5 +80,16 @@ impl<'a> Sema<'a> {
             kind => Ok(matches!(kind, ExprKind::IndirectCall { .. } | ExprKind::Default(_))),
         };
         Ok(!any_part(expr, &is_involved)?)
+    }
+
+    /// What initializes the exception object, \[except.throw\].
+    pub(crate) fn thrown(&self, operand: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+        let ty = self.store.decayed(operand.ty);
+        if self.is_probing.get() {
+            self.require_complete(ty.pointee().filter(|pointee| !pointee.is_void()).unwrap_or(ty), site.at)?;
+        }
+        let is_local = matches!(operand.kind, ExprKind::Variable(variable) if variable.has(DeclFlags::AUTOMATIC));
+        let operand = if is_local && ty.is_class() { self.with_category(operand, Category::Xvalue) } else { operand };
+        self.initialize(ty, Operand::Expr(operand), Style::Copy, site)
     }
 }

@@ -189,7 +189,12 @@ impl<'a> Sema<'a> {
             Source::Inherited(base) => return self.accepts_count(base, count),
             _ => self.suffix(function)?,
         };
-        let Some(suffix) = suffix else { return Ok(self.signature(function)?.parameters.len() == count) };
+        let Some(suffix) = suffix else {
+            let signature = self.signature(function)?;
+            return Ok(
+                count == signature.parameters.len() || count > signature.parameters.len() && signature.is_variadic
+            );
+        };
         let has_pack = suffix.parameters.iter().any(|parameter| parameter.ty.declarator.is_pack);
         let required = suffix
             .parameters

@@ -109,8 +109,13 @@ impl<'a> Sema<'a> {
         site: Site<'a>,
     ) -> Answer<'a, &'a Expr<'a>> {
         let referent = reference.without_reference();
-        if self.binds_directly(reference, expr)? && !self.is_bit_field(expr)? {
+        if self.binds_directly(reference, expr)? && self.designated_width(expr)?.is_none() {
             let object = self.glvalue(expr);
+            if let Some((derived, base)) =
+                expr.ty.class().zip(referent.class()).filter(|(derived, base)| derived != base)
+            {
+                self.check_base_access(derived, base, site.at, site.scope)?;
+            }
             return referent.class().map_or(Ok(object), |class| self.as_base(object, class, site));
         }
         let is_related = self.is_related(referent, expr.ty)?;
@@ -133,10 +138,6 @@ impl<'a> Sema<'a> {
             return self.ill(site.at, "`{}` cannot bind to this", reference);
         }
         Ok(self.glvalue(self.initialize(referent, Operand::Expr(expr), Style::Copy, site)?))
-    }
-
-    pub(crate) fn is_bit_field(&self, expr: &Expr<'a>) -> Answer<'a, bool> {
-        Ok(matches!(expr.kind, ExprKind::Field(_, field) if !expr.ty.is_class() && self.bit_width(field)?.is_some()))
     }
 
     /// An array of characters from a string literal, \[dcl.init.string\].
@@ -238,11 +239,11 @@ impl<'a> Sema<'a> {
         self.check_usable(constructor, Some(class), site)?;
         let arguments = self.call_arguments(constructor, operands, site)?;
         let zeroes_first = operands.is_empty() && constructor.has(DeclFlags::DEFAULTED);
-        Ok(self.typed(
-            ExprKind::Construct { constructor: self.own_constructor(class, constructor)?, arguments, zeroes_first },
-            ty,
-            site.at,
-        ))
+        let own = self.own_constructor(class, constructor)?;
+        if own != constructor {
+            self.check_usable(own, Some(class), site)?;
+        }
+        Ok(self.typed(ExprKind::Construct { constructor: own, arguments, zeroes_first }, ty, site.at))
     }
 
     pub(crate) fn value_initialize(&self, ty: Type<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {

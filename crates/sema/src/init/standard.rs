@@ -176,13 +176,28 @@ impl<'a> Sema<'a> {
 
     /// A narrow bit-field promotes to `int`, whatever its type.
     pub(crate) fn promoted_operand_type(&self, expr: &Expr<'a>) -> Answer<'a, Type<'a>> {
-        if let ExprKind::Field(_, field) = expr.kind
-            && expr.ty.is_integer()
-            && self.bit_width(field)?.is_some_and(|width| width < 32)
-        {
-            return Ok(self.builtin(Builtin::Int));
+        match (self.designated_width(expr)?, expr.ty.builtin()) {
+            (Some(..32), Some(_)) => Ok(self.builtin(Builtin::Int)),
+            (Some(32), Some(own)) => {
+                Ok(self.builtin(if own.is_signed(&self.dialect.target) { Builtin::Int } else { Builtin::UnsignedInt }))
+            }
+            _ => self.promoted(expr.ty),
         }
-        self.promoted(expr.ty)
+    }
+
+    /// The width of the bit-field that an expression designates, if it does.
+    pub(crate) fn designated_width(&self, mut expr: &Expr<'a>) -> Answer<'a, Option<u64>> {
+        loop {
+            expr = match expr.kind {
+                _ if !expr.ty.is_integer() && !expr.ty.is_enum() => return Ok(None),
+                ExprKind::Field(_, field) => return self.bit_width(field),
+                ExprKind::Binary(Operator::Comma, _, inner)
+                | ExprKind::Assign(inner, _)
+                | ExprKind::Update { left: inner, .. }
+                | ExprKind::Step { is_postfix: false, operand: inner, .. } => inner,
+                _ => return Ok(None),
+            };
+        }
     }
 
     pub(super) fn apply_standard(
@@ -199,7 +214,18 @@ impl<'a> Sema<'a> {
             Step::Underlying | Step::Promotion | Step::Arithmetic => Conversion::Arithmetic,
             Step::Bool | Step::PointerToBool => Conversion::ToBool,
             Step::Null => Conversion::ToNull,
-            Step::MemberPointer => Conversion::MemberPointer,
+            Step::MemberPointer => {
+                if let (TypeKind::MemberPointer { class: base, .. }, TypeKind::MemberPointer { class, .. }) =
+                    (value.ty.kind, to.kind)
+                    && let Some((derived, base)) = class.class().zip(base.class())
+                {
+                    self.accessible_path(derived, base, site)?;
+                    if self.is_virtual_base_of(base, derived)? {
+                        return self.ill(site.at, "`{}` is a virtual base", base);
+                    }
+                }
+                Conversion::MemberPointer
+            }
             Step::Vector => Conversion::Reinterpret,
             Step::ToBase => match (value.ty.pointee().and_then(Type::class), to.pointee().and_then(Type::class)) {
                 (Some(derived), Some(base)) => Conversion::ToBase(self.accessible_path(derived, base, site)?),

@@ -1,6 +1,6 @@
 //! Access control, \[class.access\]. It can change an answer only through a substitution failure.
 
-use crate::decl::key_of;
+use crate::decl::{access_of, key_of};
 use crate::prelude::*;
 
 impl<'a> Sema<'a> {
@@ -14,18 +14,15 @@ impl<'a> Sema<'a> {
     ) -> Answer<'a, ()> {
         let Some(class) = member.class().filter(|_| self.is_probing.get()) else { return Ok(()) };
         let naming = naming.unwrap_or(class);
-        if naming != class && !class.has(DeclFlags::ANONYMOUS) {
-            if self.is_redeclared_by_using(member, naming)? {
-                return Ok(());
-            }
-            if member.name != Name::Constructor {
-                self.check_base_access(naming, class, at, scope)?;
-            }
+        let (mut class, mut access) = (class, member.flags.get());
+        if naming != class && !class.has(DeclFlags::ANONYMOUS) && member.name != Name::Constructor {
+            (class, access) = self.redeclaration_by_using(member, naming)?.unwrap_or((class, access));
+            self.check_base_access(naming, class, at, scope)?;
         }
-        if !member.has(DeclFlags::PRIVATE | DeclFlags::PROTECTED) || self.is_trusted(class, scope)? {
+        if !access.intersects(DeclFlags::PRIVATE | DeclFlags::PROTECTED) || self.is_trusted(class, scope)? {
             return Ok(());
         }
-        if member.has(DeclFlags::PROTECTED)
+        if access.contains(DeclFlags::PROTECTED)
             && (self.is_trusted(naming, scope)? || self.is_within_derived(class, scope)?)
         {
             return Ok(());
@@ -58,17 +55,31 @@ impl<'a> Sema<'a> {
         Ok(false)
     }
 
-    fn is_redeclared_by_using(&self, member: Decl<'a>, naming: Decl<'a>) -> Answer<'a, bool> {
+    /// The class whose using-declaration brings in a member of one of its bases, and the access that this gives it.
+    fn redeclaration_by_using(&self, member: Decl<'a>, naming: Decl<'a>) -> Answer<'a, Option<(Decl<'a>, DeclFlags)>> {
         for class in std::iter::once(naming).chain(self.all_bases(naming)?.iter().map(|base| base.class)) {
-            if member.name != Name::Constructor
-                && self.class_body(class)?.is_some_and(|body| {
-                    body.index.named(key_of(member)).any(|(_, entry)| entry.kind == EntryKind::Using)
-                })
+            if Some(class) != member.class()
+                && let Some(body) = self.class_body(class)?
+                && let Some((_, using)) =
+                    body.index.named(key_of(member)).find(|(_, entry)| entry.kind == EntryKind::Using)
             {
-                return Ok(true);
+                return Ok(Some((class, access_of(using, body.scope()))));
             }
         }
-        Ok(false)
+        Ok(None)
+    }
+
+    /// A derived class reaches a protected member only through an object of its own kind, \[class.protected\].
+    pub(crate) fn check_object_access(&self, member: Decl<'a>, object: Decl<'a>, site: Site<'a>) -> Answer<'a, ()> {
+        let is_restricted = self.is_probing.get() && member.has(DeclFlags::PROTECTED) && !member.has(DeclFlags::STATIC);
+        if !is_restricted || self.redeclaration_by_using(member, object)?.is_some() {
+            return Ok(());
+        }
+        let classes = std::iter::once(object).chain(self.all_bases(object)?.iter().map(|base| base.class));
+        if all(classes, |class| Ok(!self.is_trusted(class, site.scope)?))? {
+            return self.ill(site.at, "`{}` is not accessible through this object", member);
+        }
+        Ok(())
     }
 
     /// Whether code in `scope` is a member or a friend of the class. A friend is recognized by its name.

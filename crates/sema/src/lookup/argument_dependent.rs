@@ -16,9 +16,20 @@ impl<'a> Sema<'a> {
     ) -> Answer<'a, ()> {
         let horizon = if scope.is_templated { Pos::MAX } else { at };
         let mut homes: SmallVec<[Decl<'a>; 32]> = SmallVec::new();
+        let mut types: Few<Type<'a>> = Few::new();
         for argument in arguments {
-            let Operand::Expr(argument) = argument else { continue };
-            for home in self.associated(argument.ty.bare())? {
+            match argument {
+                Operand::Expr(argument) => types.push(argument.ty.bare()),
+                Operand::Overloads(overloads) => {
+                    for &function in overloads.functions.iter().filter(|function| function.kind == DeclKind::Function) {
+                        types.push(self.store.function(*self.signature(function)?));
+                    }
+                }
+                Operand::List(_) => {}
+            }
+        }
+        for ty in types {
+            for home in self.associated(ty)? {
                 if !homes.contains(home) {
                     homes.push(*home);
                 }

@@ -148,7 +148,7 @@ impl<'a> Sema<'a> {
         let converted = self.initialize(ty, operand, Style::Copy, site)?;
         let value = self.evaluate(converted)?;
         if let (true, Operand::Expr(from), Value::Integer(result)) =
-            (self.is_probing.get() && ty.is_integer() && !ty.is(Builtin::Bool), operand, value)
+            (self.is_probing.get() && ty.is_integer(), operand, value)
             && from.ty.bare() != ty
             && (from.ty.is_floating()
                 || from.ty.is_integer() && self.evaluate(self.prvalue(from))? != Value::Integer(result))

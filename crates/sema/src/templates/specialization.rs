@@ -160,10 +160,14 @@ impl<'a> Sema<'a> {
 
     fn variants(&self, template: Decl<'a>) -> Answer<'a, &'a [Variant<'a>]> {
         self.templates.variants.get_reentrant(template, || {
-            let declarations = self
-                .namesakes(template)?
-                .iter()
-                .filter(|other| other.entry.flags.contains(EntryFlags::HAS_ARGUMENTS) && !other.is_instantiation());
+            let (namesakes, has_arguments) = (self.namesakes(template)?, |other: &Redeclaration| {
+                other.entry.flags.contains(EntryFlags::HAS_ARGUMENTS)
+            });
+            // A member template that is specialized for its class leaves the general ones behind, [temp.spec.partial.member].
+            let is_replaced = namesakes.iter().any(|other| other.is_member_specialization && !has_arguments(other));
+            let declarations = namesakes.iter().filter(|other| {
+                has_arguments(other) && !other.is_instantiation() && (other.is_member_specialization || !is_replaced)
+            });
             let variants: Vec<_> =
                 declarations.map(|declaration| Variant { declaration, pattern: Memo::default() }).collect();
             Ok(&*self.arena.alloc_slice_fill_iter(variants))

@@ -47,6 +47,9 @@ impl<'a> Sema<'a> {
         };
         for derivation in derivations {
             ty = match *derivation {
+                _ if matches!(ty.kind, TypeKind::Deduced(_)) && self.is_probing.get() => {
+                    return self.ill(site.at, "`{}` needs template arguments", ty);
+                }
                 ast::Derivation::Pointer { .. } if ty.is_reference() || is_qualified_function(ty) => {
                     return self.ill(site.at, "nothing can point to `{}`", ty);
                 }

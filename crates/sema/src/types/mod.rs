@@ -197,7 +197,7 @@ impl<'a> Sema<'a> {
                         DeclKind::Variable | DeclKind::Parameter | DeclKind::Binding | DeclKind::Field
                     ) && !self.is_probing_member(decl) =>
                 {
-                    return self.type_of(decl);
+                    return self.type_at(decl, Site { scope, at: name.at });
                 }
                 Found::Argument(_, Arg::Value(constant)) => return Ok(constant.ty),
                 _ => {}
