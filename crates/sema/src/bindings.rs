@@ -97,7 +97,9 @@ impl<'a> Sema<'a> {
                     class = base.class;
                 }
             }
-            let Some(&field) = self.fields(class)?.get(index as usize) else {
+            let Some(&field) =
+                self.fields(class)?.iter().filter(|field| field.name != Name::Unnamed).nth(index as usize)
+            else {
                 return self.ill(site.at, "`{}` has too few members", whole.ty);
             };
             let member = self.field_access(whole, field, site)?;

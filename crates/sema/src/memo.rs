@@ -1,5 +1,6 @@
 //! Remembered answers, which also notice a question that needs its own answer.
 
+use std::cell::RefMut;
 use std::hash::{BuildHasher, Hash};
 
 use hashbrown::HashTable;
@@ -63,11 +64,13 @@ impl<'a, T: Copy> Memo<'a, T> {
 /// An answer for each key.
 ///
 /// Most questions are about something just made. So the answers lie in order of asking, where the recent ones share
-/// the processor's cache, and growing moves only the small slots and never hashes a key again.
+/// the processor's cache. Growing moves only the small slots, and never hashes a key again.
 pub(crate) struct Table<'a, K, T> {
     slots: RefCell<HashTable<Slot>>,
-    entries: RefCell<Vec<(K, State<'a, T>)>>,
+    pages: RefCell<Vec<Vec<(K, State<'a, T>)>>>,
 }
+
+const PAGE_ENTRIES: usize = 256;
 
 #[derive(Clone, Copy)]
 struct Slot {
@@ -75,14 +78,21 @@ struct Slot {
     index: u32,
 }
 
-/// The table takes a position from the low bits and a tag from the high ones.
-fn widened(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
+impl Slot {
+    /// The hash table takes a position from the low bits and a tag from the high ones.
+    fn wide_hash(&self) -> u64 {
+        u64::from(self.hash) << 32 | u64::from(self.hash)
+    }
+
+    /// The page, and the entry in it.
+    fn place(self) -> (usize, usize) {
+        (self.index as usize / PAGE_ENTRIES, self.index as usize % PAGE_ENTRIES)
+    }
 }
 
 impl<K, T> Default for Table<'_, K, T> {
     fn default() -> Self {
-        Self { slots: RefCell::default(), entries: RefCell::default() }
+        Self { slots: RefCell::default(), pages: RefCell::default() }
     }
 }
 
@@ -96,10 +106,10 @@ impl<'a, K: Copy + Eq + Hash, T: Copy> Table<'a, K, T> {
         match self.find(key) {
             (_, State::Done(answer)) => answer,
             (_, State::Busy) => on_cycle(),
-            (index, State::Unasked) => {
-                self.entries.borrow_mut()[index].1 = State::Busy;
+            (slot, State::Unasked) => {
+                *self.state(slot) = State::Busy;
                 let answer = compute();
-                self.entries.borrow_mut()[index].1 = State::after(answer);
+                *self.state(slot) = State::after(answer);
                 answer
             }
         }
@@ -107,12 +117,12 @@ impl<'a, K: Copy + Eq + Hash, T: Copy> Table<'a, K, T> {
 
     /// For a question that may be asked again while it is being answered, and then settles by itself.
     pub fn get_reentrant(&self, key: K, compute: impl FnOnce() -> Answer<'a, T>) -> Answer<'a, T> {
-        let (index, state) = self.find(key);
+        let (slot, state) = self.find(key);
         if let State::Done(answer) = state {
             return answer;
         }
         let answer = compute();
-        match (&mut self.entries.borrow_mut()[index].1, State::after(answer)) {
+        match (&mut *self.state(slot), State::after(answer)) {
             (State::Done(first), State::Done(_)) => return *first,
             (State::Done(_), _) => {}
             (state, outcome) => *state = outcome,
@@ -120,16 +130,25 @@ impl<'a, K: Copy + Eq + Hash, T: Copy> Table<'a, K, T> {
         answer
     }
 
+    fn state(&self, slot: Slot) -> RefMut<'_, State<'a, T>> {
+        let (page, entry) = slot.place();
+        RefMut::map(self.pages.borrow_mut(), |pages| &mut pages[page][entry].1)
+    }
+
     /// The key's entry, which is added if it is new.
-    fn find(&self, key: K) -> (usize, State<'a, T>) {
-        let (mut slots, mut entries) = (self.slots.borrow_mut(), self.entries.borrow_mut());
-        let hash = FxBuildHasher.hash_one(key) as u32;
-        if let Some(slot) = slots.find(widened(hash), |slot| slot.hash == hash && entries[slot.index as usize].0 == key)
-        {
-            return (slot.index as usize, entries[slot.index as usize].1);
+    fn find(&self, key: K) -> (Slot, State<'a, T>) {
+        let (mut slots, mut pages) = (self.slots.borrow_mut(), self.pages.borrow_mut());
+        let new = Slot { hash: FxBuildHasher.hash_one(key) as u32, index: slots.len() as u32 };
+        let entry = |slot: &Slot| &pages[slot.place().0][slot.place().1];
+        if let Some(known) = slots.find(new.wide_hash(), |slot| slot.hash == new.hash && entry(slot).0 == key) {
+            return (*known, entry(known).1);
         }
-        slots.insert_unique(widened(hash), Slot { hash, index: entries.len() as u32 }, |slot| widened(slot.hash));
-        entries.push((key, State::Unasked));
-        (entries.len() - 1, State::Unasked)
+        slots.insert_unique(new.wide_hash(), new, Slot::wide_hash);
+        let (page, _) = new.place();
+        if page == pages.len() {
+            pages.push(Vec::with_capacity(PAGE_ENTRIES));
+        }
+        pages[page].push((key, State::Unasked));
+        (new, State::Unasked)
     }
 }

@@ -78,8 +78,10 @@ impl<'a> Sema<'a> {
             }
             _ => {
                 let declared = self.declarator(decl)?;
+                let ty = self.declared_type(declared.specifiers, &declared.init.declarator, info.scope)?;
+                let is_caught = self.tokens.before(declared.specifiers.span.start.saturating_sub(1)) == sym::CATCH;
                 (
-                    self.declared_type(declared.specifiers, &declared.init.declarator, info.scope)?,
+                    if is_caught && (ty.is_array() || ty.is_function()) { self.store.decayed(ty) } else { ty },
                     declared.specifiers.keywords.contains(ast::Keywords::CONSTEXPR),
                 )
             }

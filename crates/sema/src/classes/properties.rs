@@ -83,15 +83,15 @@ impl<'a> Sema<'a> {
         let Some(class) = ty.innermost_element().class() else { return Ok(ty.is_object()) };
         let (fields, bases) = (self.fields(class)?, self.all_bases(class)?);
         let access = |field: &Decl<'a>| field.flags.get() & (DeclFlags::PRIVATE | DeclFlags::PROTECTED);
-        let first =
-            fields.first().map(|&field| self.type_of(field)).transpose()?.and_then(|ty| ty.innermost_element().class());
+        let mut leading = Vec::new();
+        self.add_leading_classes(class, &mut leading)?;
         let mut holders = usize::from(!fields.is_empty());
         for base in bases {
             holders += usize::from(!self.fields(base.class)?.is_empty());
         }
         let is_regular = |base: &Base<'a>| {
             !base.is_virtual
-                && Some(base.class) != first
+                && !leading.contains(&base.class)
                 && bases.iter().filter(|other| other.class == base.class).count() == 1
         };
         Ok(holders <= 1
@@ -99,6 +99,19 @@ impl<'a> Sema<'a> {
             && fields.iter().all(|field| access(field) == access(&fields[0]))
             && all(bases, |base| Ok(is_regular(base) && self.is_standard_layout(self.class_type(base.class))?))?
             && all(fields, |&field| self.is_standard_layout(self.type_of(field)?))?)
+    }
+
+    /// The classes of the members that start where the class does.
+    fn add_leading_classes(&self, class: Decl<'a>, leading: &mut Vec<Decl<'a>>) -> Answer<'a, ()> {
+        for &field in self.fields(class)?.iter().take(if class.has(DeclFlags::UNION) { usize::MAX } else { 1 }) {
+            if let Some(member) =
+                self.type_of(field)?.innermost_element().class().filter(|member| !leading.contains(member))
+            {
+                leading.push(member);
+                self.add_leading_classes(member, leading)?;
+            }
+        }
+        Ok(())
     }
 
     /// A POD as C++03 has it, by Clang's reading of that for newer features.

@@ -241,7 +241,12 @@ impl<'a> Sema<'a> {
                 if special == Special::DefaultConstructor && self.initial_syntax(field)?.is_some() {
                     operations.push(self.typed(ExprKind::Default(field), ty, site.at));
                 } else if !(has_default && class.has(DeclFlags::UNION))
-                    && let Some(operation) = self.subobject_operation(special, ty.innermost_element(), source, site)?
+                    && let Some(operation) = self.subobject_operation(
+                        special,
+                        ty.innermost_element(),
+                        source.map(|source| self.source_of(field, source)),
+                        site,
+                    )?
                 {
                     if class.has(DeclFlags::UNION)
                         && function.has(DeclFlags::DEFAULTED)
@@ -255,6 +260,16 @@ impl<'a> Sema<'a> {
             Ok(self.slice(&operations))
         };
         self.classes.operations.get(function, || Ok(&[]), || self.substituting(function, function.at, collect))
+    }
+
+    /// A mutable field is not constant in a constant source.
+    fn source_of(&self, field: Decl<'a>, source: Type<'a>) -> Type<'a> {
+        match source.kind {
+            TypeKind::LvalueReference(object) if field.has(DeclFlags::MUTABLE) => {
+                self.store.lvalue_reference(object.bare())
+            }
+            _ => source,
+        }
     }
 
     fn subobject_operation(

@@ -17,14 +17,14 @@ impl<'a> Sema<'a> {
     /// The definition of a class or an enum of a namespace or a class, wherever it stands.
     pub(super) fn tag_definition(&self, decl: Decl<'a>) -> Answer<'a, Option<(&'a ast::Tag<'a>, Scope<'a>)>> {
         let own = self.entry(decl).filter(|entry| entry.body.is_some()).map(|entry| (entry, self.info(decl).scope));
-        let definition = match own {
-            Some(own) => Some(own),
-            None => {
-                let definitions = self.namesakes(decl)?.iter().filter(|other| {
-                    other.entry.kind != EntryKind::Value && other.entry.body.is_some() && !other.is_specialization()
-                });
-                definitions.max_by_key(|other| other.is_member_specialization).map(|other| (other.entry, other.scope))
-            }
+        // A member of a template may be defined anew for one specialization.
+        let others = if own.is_none() || self.info(decl).scope.is_templated { self.namesakes(decl)? } else { &[] };
+        let definitions = others.iter().filter(|other| {
+            other.entry.kind != EntryKind::Value && other.entry.body.is_some() && !other.is_specialization()
+        });
+        let definition = match definitions.max_by_key(|other| other.is_member_specialization) {
+            Some(other) if other.is_member_specialization || own.is_none() => Some((other.entry, other.scope)),
+            _ => own,
         };
         definition.map(|(entry, scope)| Ok((self.entry_tag(entry, scope)?, scope))).transpose()
     }

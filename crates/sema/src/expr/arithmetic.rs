@@ -153,7 +153,15 @@ impl<'a> Sema<'a> {
     fn pointed_member(&self, object: &'a Expr<'a>, pointer: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
         match pointer.ty.kind {
             TypeKind::MemberPointer { class, pointee } if self.is_derived(class, object.ty)? => {
-                let object = class.class().map_or(Ok(object), |class| self.as_base(object, class, site))?;
+                let object = self.initialize(
+                    self.type_with_category(&Expr {
+                        ty: self.store.qualified(class, object.ty.quals),
+                        ..*self.glvalue(object)
+                    }),
+                    Operand::Expr(object),
+                    Style::Copy,
+                    site,
+                )?;
                 Ok(self.alloc(Expr {
                     kind: ExprKind::PointedField(object, pointer),
                     ty: self.store.qualified(pointee, object.ty.quals),

@@ -79,7 +79,7 @@ impl<'a> Sema<'a> {
             DeclKind::Binding => {
                 let bound = self.binding(decl)?.0;
                 Ok(self.alloc(Expr {
-                    ty: self.as_captured(decl, bound.ty, scope),
+                    ty: self.as_captured(decl, bound.ty, site),
                     category: Category::Lvalue,
                     at: site.at,
                     ..*bound
@@ -101,15 +101,15 @@ impl<'a> Sema<'a> {
         self.sight_variable(variable, ty);
         Ok(self.typed(
             ExprKind::Variable(variable),
-            self.store.lvalue_reference(self.as_captured(variable, ty, site.scope)),
+            self.store.lvalue_reference(self.as_captured(variable, ty, site)),
             site.at,
         ))
     }
 
     /// The copy that a lambda holds is `const` in it, unless it is `mutable`, \[expr.prim.id.unqual\].
-    fn as_captured(&self, variable: Decl<'a>, ty: Type<'a>, scope: Scope<'a>) -> Type<'a> {
+    fn as_captured(&self, variable: Decl<'a>, ty: Type<'a>, site: Site<'a>) -> Type<'a> {
         let Some(name) = variable.identifier().filter(|_| variable.has(DeclFlags::AUTOMATIC)) else { return ty };
-        let crossed = self.enclosing_lambdas(scope).take_while(|lambda| {
+        let crossed = self.enclosing_lambdas(site.scope).take_while(|lambda| {
             variable.at < lambda.at || lambda.captures.iter().any(|capture| capture.at == variable.at)
         });
         let copies = |lambda: &&ast::Lambda| {
@@ -117,7 +117,9 @@ impl<'a> Sema<'a> {
                 .captures
                 .iter()
                 .find(|capture| capture.name == name)
-                .map_or(lambda.default == ast::CaptureDefault::Copy, |capture| !capture.by_reference)
+                .map_or(lambda.default == ast::CaptureDefault::Copy && lambda.body.contains(site.at), |capture| {
+                    !capture.by_reference
+                })
         };
         let is_const =
             crossed.into_iter().find(copies).is_some_and(|lambda| !lambda.keywords.contains(ast::Keywords::MUTABLE));

@@ -119,7 +119,11 @@ impl<'a> Sema<'a> {
         if let Operand::Expr(object) = operands[0] {
             let members = self.member_functions(object, key, site)?;
             let call = self.member_call(&members, &operands[1..])?;
-            members.functions.iter().try_for_each(|&member| resolution.add_operator(member, call, origin))?;
+            for &member in members.functions {
+                if origin == Origin::Declared || self.can_be_rewritten(member, members.naming, site)? {
+                    resolution.add_operator(member, call, origin)?;
+                }
+            }
         }
         if matches!(operator, Operator::Assign | Operator::Index) {
             return Ok(());
@@ -127,14 +131,26 @@ impl<'a> Sema<'a> {
         let mut functions = self.lookup(key, site.at, site.scope, Wanted::NonMembers)?.functions().to_vec();
         self.add_associated(key, operands, site.at, site.scope, &mut functions)?;
         for function in functions {
-            if has_class(operands)
+            if (has_class(operands)
                 || function.kind == DeclKind::FunctionTemplate
-                || self.takes_enumeration(function, operands)?
+                || self.takes_enumeration(function, operands)?)
+                && (origin == Origin::Declared || self.can_be_rewritten(function, None, site)?)
             {
                 resolution.add_operator(function, Call { arguments: operands, ..Call::default() }, origin)?;
             }
         }
         Ok(())
+    }
+
+    /// An `==` with a matching `!=` beside it is meant only as it is written.
+    fn can_be_rewritten(&self, function: Decl<'a>, class: Option<Decl<'a>>, site: Site<'a>) -> Answer<'a, bool> {
+        let key = Key::Operator(Operator::NotEqual);
+        let opposites = match class {
+            _ if function.name != Name::Operator(Operator::Equal) => return Ok(true),
+            Some(class) => self.lookup_member(class, key, Wanted::Any, site.at)?,
+            None => self.lookup_in(Home::Namespace(function.namespace()), key, site.at, Wanted::Any)?,
+        };
+        all(opposites.functions(), |&opposite| Ok(!self.is_same_function(function, opposite)?))
     }
 
     /// With no class among the operands, a function must take one of them as its own enumeration.
@@ -169,6 +185,11 @@ impl<'a> Sema<'a> {
             Operand::Expr(self.typed(ExprKind::NullLiteral, self.builtin(Builtin::Int), site.at)),
         );
         match (best.origin, operator) {
+            (Origin::Rewritten | Origin::Reversed, Operator::Equal | Operator::NotEqual)
+                if self.is_probing.get() && call.ty.builtin().is_none_or(|result| result != Builtin::Bool) =>
+            {
+                self.ill(site.at, "`{}` does not return `bool`", best.function)
+            }
             (Origin::Declared, _) | (_, Operator::Equal) => Ok(call),
             (_, Operator::NotEqual) => self.unary(Operator::Not, result, false, site),
             (Origin::Reversed, _) => self.binary(operator, zero, result, site),

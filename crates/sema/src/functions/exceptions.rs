@@ -22,7 +22,7 @@ impl<'a> Sema<'a> {
             }
             _ if self.is_defined_by_language(function) || function.name == Name::Destructor => {
                 let operations = attempt(self.subobject_operations(function))?.unwrap_or_default();
-                all(operations, |operation| Ok(!self.may_throw(operation)?))
+                all(operations, |operation| Ok(!self.may_throw_in_making(operation)?))
             }
             _ => Ok(self.signature(function)?.throwing == Throwing::Never
                 || matches!(function.name, Name::Operator(Operator::Delete | Operator::DeleteArray))),
@@ -31,45 +31,51 @@ impl<'a> Sema<'a> {
     }
 
     pub(crate) fn may_throw(&self, expr: &'a Expr<'a>) -> Answer<'a, bool> {
-        any_part(expr, &|part| {
-            let throws = match part.kind {
-                ExprKind::Call { function, .. }
-                | ExprKind::Construct { constructor: function, .. }
-                | ExprKind::Uses(function) => !self.is_nothrow(function)?,
-                ExprKind::IndirectCall { pointer, .. } => match pointer.ty.kind {
-                    TypeKind::Pointer(pointee) | TypeKind::MemberPointer { pointee, .. } => {
-                        pointee.function().is_some_and(|function| function.throwing != Throwing::Never)
-                    }
-                    _ => true,
-                },
-                ExprKind::Default(decl) => self.initializer(decl)?.map_or(Ok(false), |value| self.may_throw(value))?,
-                ExprKind::Lambda(closure) => {
-                    !all(self.capture_initializers(closure)?, |value| Ok(!self.may_throw(value)?))?
+        if self.may_throw_in_making(expr)? {
+            return Ok(true);
+        }
+        let is_made = matches!(
+            expr.kind,
+            ExprKind::Call { .. }
+                | ExprKind::IndirectCall { .. }
+                | ExprKind::Construct { .. }
+                | ExprKind::Aggregate { .. }
+        );
+        let Some(temporary) = expr.ty.class().filter(|_| is_made && !expr.is_glvalue()) else { return Ok(false) };
+        Ok(self.is_complete(temporary)? && !self.is_nothrow(self.destructor(temporary)?)?)
+    }
+
+    /// Leaves out the destruction of the result, for an object that is no temporary.
+    fn may_throw_in_making(&self, expr: &'a Expr<'a>) -> Answer<'a, bool> {
+        let throws = match expr.kind {
+            ExprKind::Call { function, .. }
+            | ExprKind::Construct { constructor: function, .. }
+            | ExprKind::Uses(function) => !self.is_nothrow(function)?,
+            ExprKind::IndirectCall { pointer, .. } => match pointer.ty.kind {
+                TypeKind::Pointer(pointee) | TypeKind::MemberPointer { pointee, .. } => {
+                    pointee.function().is_some_and(|function| function.throwing != Throwing::Never)
                 }
-                ExprKind::Runtime(keyword, operands) => {
-                    keyword == sym::THROW
-                        || keyword == sym::DYNAMIC_CAST && part.is_glvalue()
-                        || keyword == sym::NEW
-                            && !matches!(operands.first().map(|first| first.kind), Some(ExprKind::Call { .. }))
-                }
-                _ => false,
-            };
-            let temporary = part.ty.class().filter(|_| {
-                !throws
-                    && matches!(
-                        part.kind,
-                        ExprKind::Call { .. }
-                            | ExprKind::IndirectCall { .. }
-                            | ExprKind::Construct { .. }
-                            | ExprKind::Aggregate { .. }
-                    )
-                    && !part.is_glvalue()
-            });
-            Ok(throws
-                || temporary.map_or(Ok(false), |class| {
-                    Ok(self.is_complete(class)? && !self.is_nothrow(self.destructor(class)?)?)
-                })?)
-        })
+                _ => true,
+            },
+            ExprKind::Default(decl) => self.initializer(decl)?.map_or(Ok(false), |value| self.may_throw(value))?,
+            ExprKind::Lambda(closure) => {
+                !all(self.capture_initializers(closure)?, |value| Ok(!self.may_throw(value)?))?
+            }
+            ExprKind::Runtime(keyword, operands) => {
+                keyword == sym::THROW
+                    || keyword == sym::DYNAMIC_CAST && expr.is_glvalue()
+                    || keyword == sym::NEW
+                        && !matches!(operands.first().map(|first| first.kind), Some(ExprKind::Call { .. }))
+            }
+            _ => false,
+        };
+        let mut operands = Few::new();
+        expr.for_each_operand(|operand| operands.push(operand));
+        let is_new = matches!(expr.kind, ExprKind::Runtime(sym::NEW, _));
+        Ok(throws
+            || !all(operands, |operand| {
+                Ok(!if is_new { self.may_throw_in_making(operand)? } else { self.may_throw(operand)? })
+            })?)
     }
 
     pub(crate) fn is_trivial_expr(&self, expr: &'a Expr<'a>) -> Answer<'a, bool> {

@@ -117,7 +117,7 @@ impl<'a> Sema<'a> {
                     Some((Some(value), scope)) => {
                         self.deduce_from_expression(declared, self.parse_expression(value, scope)?, scope)
                     }
-                    _ => Ok(self.builtin(Builtin::Void)),
+                    _ => Ok(self.store.qualified(self.builtin(Builtin::Void), declared.quals)),
                 })
             },
         )

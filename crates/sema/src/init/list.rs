@@ -97,6 +97,9 @@ impl<'a> Sema<'a> {
                 self.check_narrowing(value)?;
                 Ok(self.convert(Conversion::Arithmetic, value, ty.bare()))
             }
+            (_, Operand::List(_)) if self.is_probing.get() => {
+                self.ill(site.at, "there are too many braces for `{}`", ty)
+            }
             _ => self.initialize(ty, only, style, site),
         }
     }

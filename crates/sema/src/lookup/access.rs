@@ -82,7 +82,7 @@ impl<'a> Sema<'a> {
         Ok(())
     }
 
-    /// Whether code in `scope` is a member or a friend of the class. A friend is recognized by its name.
+    /// Whether code in `scope` is a member or a friend of the class. A friend function or template is recognized by its name.
     fn is_trusted(&self, class: Decl<'a>, scope: Scope<'a>) -> Answer<'a, bool> {
         if crate::scope::enclosing(scope).any(|scope| scope.owner.ancestors().any(|context| context == class)) {
             return Ok(true);
@@ -91,14 +91,21 @@ impl<'a> Sema<'a> {
         for entry in body.index.entries.iter().filter(|entry| entry.flags.contains(EntryFlags::FRIEND)) {
             let mut contexts = scope.owner.ancestors().filter(|context| context.kind != DeclKind::Namespace);
             let last = self.tokens.before(entry.span.end);
-            let aliased = match self.lookup(Key::Identifier(last), entry.span.end, body.scope(), Wanted::Types)? {
+            let is_plain_name = self.is_unqualified_name(entry.span.end - 1);
+            let named = match self.lookup(Key::Identifier(last), entry.span.end, body.scope(), Wanted::Types)? {
+                _ if !is_plain_name => None,
                 Found::Argument(_, arg) => arg.ty().and_then(Type::class),
                 Found::Decl(alias) if alias.kind == DeclKind::Alias => self.type_of(alias)?.class(),
+                Found::Decl(class) if class.kind == DeclKind::Class && entry.heads.is_empty() => Some(class),
                 _ => None,
             };
-            if contexts
-                .any(|context| key_of(context) == entry.key && entry.key != Key::Unnamed || Some(context) == aliased)
-            {
+            // A class that is not declared yet belongs to the namespace around this one.
+            let is_namesake = |context: Decl<'a>| {
+                key_of(context) == entry.key
+                    && entry.key != Key::Unnamed
+                    && (!is_plain_name || !entry.heads.is_empty() || context.namespace() == class.namespace())
+            };
+            if contexts.any(|context| named.map_or_else(|| is_namesake(context), |named| named == context)) {
                 return Ok(true);
             }
         }

@@ -13,6 +13,8 @@ pub(crate) struct Block<'a> {
     pub statements: &'a [ast::Stmt<'a>],
     /// How many statements have declared their names.
     declared: Cell<usize>,
+    /// A bit for each name that it declares, so that most lookups pass it at once.
+    names: Cell<u64>,
     directives: Cell<&'a [(Pos, Directive<'a>)]>,
 }
 
@@ -45,7 +47,12 @@ impl<'a> Sema<'a> {
     pub(crate) fn block_scope(&self, parent: Scope<'a>, statements: &'a [ast::Stmt<'a>]) -> Scope<'a> {
         self.scope(
             parent,
-            ScopeKind::Block(self.alloc(Block { statements, declared: Cell::new(0), directives: Cell::new(&[]) })),
+            ScopeKind::Block(self.alloc(Block {
+                statements,
+                declared: Cell::new(0),
+                names: Cell::new(0),
+                directives: Cell::new(&[]),
+            })),
         )
     }
 
@@ -61,8 +68,7 @@ impl<'a> Sema<'a> {
         self.declare_through(scope, at);
         let name = self.local_name(key);
         let mut gathered = Gathered::default();
-        let latest = self.names.locals.borrow().get(&(scope, name)).copied();
-        for local in std::iter::successors(latest, |local| local.earlier).filter(|local| local.visible_from <= at) {
+        for local in self.locals(scope, name).filter(|local| local.visible_from <= at) {
             let found = match local.meaning {
                 Meaning::Decl(decl) => Found::Decl(decl),
                 Meaning::Using(using) if crate::decl::key_of_id(using.name.id) != key => continue,
@@ -138,9 +144,18 @@ impl<'a> Sema<'a> {
     }
 
     fn add_local(&self, scope: Scope<'a>, name: Symbol, meaning: Meaning<'a>, visible_from: Pos) {
-        let mut locals = self.names.locals.borrow_mut();
-        let earlier = locals.get(&(scope, name)).copied();
-        locals.insert((scope, name), self.alloc(Local { meaning, visible_from, earlier }));
+        let earlier = self.locals(scope, name).next();
+        self.names.locals.borrow_mut().insert((scope, name), self.alloc(Local { meaning, visible_from, earlier }));
+        if let ScopeKind::Block(block) = scope.kind {
+            block.names.set(block.names.get() | bit_of(name));
+        }
+    }
+
+    /// The declarations of a name in one block, latest first.
+    fn locals(&self, scope: Scope<'a>, name: Symbol) -> impl Iterator<Item = &'a Local<'a>> + use<'a> {
+        let is_absent = matches!(scope.kind, ScopeKind::Block(block) if block.names.get() & bit_of(name) == 0);
+        let latest = if is_absent { None } else { self.names.locals.borrow().get(&(scope, name)).copied() };
+        std::iter::successors(latest, |local| local.earlier)
     }
 
     pub(crate) fn add_local_decl(&self, scope: Scope<'a>, decl: Decl<'a>, visible_from: Pos) {
@@ -151,8 +166,7 @@ impl<'a> Sema<'a> {
 
     /// The class or enum of this name that the block itself declares.
     pub(crate) fn local_tag(&self, scope: Scope<'a>, name: Symbol) -> Option<Decl<'a>> {
-        let latest = self.names.locals.borrow().get(&(scope, name)).copied();
-        std::iter::successors(latest, |local| local.earlier).find_map(|local| match local.meaning {
+        self.locals(scope, name).find_map(|local| match local.meaning {
             Meaning::Decl(decl) if matches!(decl.kind, DeclKind::Class | DeclKind::Enum) => Some(decl),
             _ => None,
         })
@@ -292,4 +306,8 @@ impl<'a> Sema<'a> {
         };
         Ok(self.slice(&simple.declarators.iter().map(declare).collect::<Few<_>>()))
     }
+}
+
+fn bit_of(name: Symbol) -> u64 {
+    1 << (name.index() % 64)
 }

@@ -142,7 +142,7 @@ impl<'a> Sema<'a> {
         for class in body.class.ancestors().filter(|class| class.kind == DeclKind::Class) {
             bindings.extend(self.class_body(class)?.and_then(|body| body.binding));
         }
-        let (mut outside, mut inside, mut heads) = (item.scope, body.scope(), item.entry.heads);
+        let (mut outside, mut bound, mut heads) = (item.scope, Few::new(), item.entry.heads);
         for args in bindings.into_iter().rev().filter(|_| !item.entry.flags.contains(EntryFlags::INSTANTIATION)) {
             let Some((head, rest)) = heads.split_first() else { return Ok(None) };
             heads = rest;
@@ -151,7 +151,8 @@ impl<'a> Sema<'a> {
                 if formals.len() != args.len() || !formals.iter().zip(args).all(|(formal, &arg)| formal.admits(arg)) {
                     return Ok(None);
                 }
-                (outside, inside) = (self.bind(outside, formals, args), self.bind(inside, formals, args));
+                outside = self.bind(outside, formals, args);
+                bound.push((formals, args));
             }
         }
         let is_unbound = |head: &usn_syntax::index::TemplateHead| {
@@ -163,7 +164,34 @@ impl<'a> Sema<'a> {
             return Ok(None);
         }
         let home = self.probe(|| self.home(self.parse_qualifier(qualifier, outside)?, outside))?;
-        Ok(matches!(home, Some(Home::Type(ty)) if ty.class() == Some(body.class))
-            .then(|| (self.alloc(Entry { heads, ..*item.entry }), inside)))
+        if !matches!(home, Some(Home::Type(ty)) if ty.class() == Some(body.class)) {
+            return Ok(None);
+        }
+        let mut inside = body.scope();
+        for (formals, args) in bound {
+            inside = self.bind(inside, self.not_hidden(formals, body, item.entry)?, args);
+        }
+        Ok(Some((self.alloc(Entry { heads, ..*item.entry }), inside)))
+    }
+
+    /// Out of line, a class's members hide its template parameters from the declarator on, \[temp.local\].
+    fn not_hidden(
+        &self,
+        formals: &'a [Formal<'a>],
+        body: &'a crate::classes::ClassBody<'a>,
+        entry: &Entry<'a>,
+    ) -> Answer<'a, &'a [Formal<'a>]> {
+        let mut visible: Few<_> = formals.into();
+        for formal in &mut visible {
+            let Some(name) = formal.name else { continue };
+            if !self.lookup_within_class(body, Key::Identifier(name), entry.at, Pos::MAX, Wanted::Any)?.is_nothing() {
+                let result = Span::new(entry.start, entry.qualifier.map_or(entry.at, |qualifier| qualifier.start));
+                if self.tokens.slice(result).contains(&name) {
+                    return self.gap(entry.at, "`{}` names both a template parameter and a member here", name);
+                }
+                formal.name = None;
+            }
+        }
+        Ok(self.slice(&visible))
     }
 }

@@ -51,6 +51,7 @@ impl<'a> Sema<'a> {
         }
         Ok(match self.preferred(&self.overload_members(overloads, None)?, overloads.site.scope)?[..] {
             [only] => Some(only),
+            ref all @ [first, ..] if all.iter().all(|function| function.has(DeclFlags::C_LINKAGE)) => Some(first),
             _ => None,
         })
     }
