@@ -46,6 +46,8 @@ pub(crate) enum Source<'a> {
     RangeElement(Declared<'a>, StmtId),
     Enumerator {
         index: u32,
+        /// The last one up to it that has a written value.
+        anchor: Option<u32>,
     },
     /// A constructor that forwards to this one of a base.
     Inherited(Decl<'a>),

@@ -29,6 +29,7 @@ pub struct Sema<'a> {
     pub(crate) global: Scope<'a>,
     /// The address at which the analysis's stack starts.
     pub(crate) stack_start: usize,
+    pub(crate) steps: Cell<u64>,
     pub(crate) frames: Cell<Option<&'a Frame<'a>>>,
     /// Whether ill-formedness here would be a substitution failure. The program is taken to be valid, so checks
     /// that could only reject it, such as those of access, run only then.
@@ -57,6 +58,7 @@ impl<'a> Sema<'a> {
             infos: RefCell::new(vec![info]),
             global,
             stack_start: limits::stack_position(),
+            steps: Cell::new(0),
             frames: Cell::new(None),
             is_probing: Cell::new(false),
             names: Default::default(),
@@ -98,6 +100,11 @@ impl<'a> Sema<'a> {
 
     pub(crate) fn is_cxx20(&self) -> bool {
         self.dialect.standard >= 2020
+    }
+
+    /// Where the question under way was asked.
+    pub(crate) fn position(&self) -> Pos {
+        self.frames.get().map_or(0, |frame| frame.at)
     }
 
     /// The language rejects this.

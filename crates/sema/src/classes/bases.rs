@@ -78,9 +78,12 @@ impl<'a> Sema<'a> {
                         ..*inner
                     });
                     for next in std::iter::once(base).chain(inner) {
-                        match all.iter_mut().find(|known| {
-                            known.class == next.class && (is_repeated || known.is_virtual && next.is_virtual)
-                        }) {
+                        self.check_base_count(all.len(), class)?;
+                        let sharers = if next.is_virtual { &mut all[..] } else { &mut [] };
+                        match sharers
+                            .iter_mut()
+                            .find(|known| known.class == next.class && (is_repeated || known.is_virtual))
+                        {
                             Some(known) => known.is_public |= next.is_public,
                             None => all.push(next),
                         }

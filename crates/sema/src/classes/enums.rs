@@ -24,14 +24,16 @@ impl<'a> Sema<'a> {
         self.classes.enumerators.get_reentrant(enumeration, || {
             let (written, outer) = self.enumerator_syntax(enumeration)?;
             let scope = self.owned_scope(outer, ScopeKind::Enum(enumeration), enumeration);
+            let mut anchor = None;
             let declare = |(index, enumerator): (usize, &ast::Enumerator)| {
+                anchor = enumerator.value.map(|_| index as u32).or(anchor);
                 self.declare(
                     DeclKind::Enumerator,
                     Name::Identifier(enumerator.name),
                     enumerator.at,
                     DeclFlags::empty(),
                     scope,
-                    Source::Enumerator { index: index as u32 },
+                    Source::Enumerator { index: index as u32, anchor },
                 )
             };
             Ok(self.slice(&written.iter().enumerate().map(declare).collect::<Vec<_>>()))
@@ -53,13 +55,13 @@ impl<'a> Sema<'a> {
     /// Its value, and the type that it has before the closing brace.
     pub(crate) fn enumerator_value(&self, enumerator: Decl<'a>) -> Answer<'a, (i128, Type<'a>)> {
         let info = self.info(enumerator);
-        let (Source::Enumerator { index }, Some(enumeration)) = (info.source, enumerator.parent) else {
+        let (Source::Enumerator { index, anchor }, Some(enumeration)) = (info.source, enumerator.parent) else {
             return self.gap(enumerator.at, "`{}` is no enumerator", enumerator);
         };
         let compute = || {
             let (written, index) = (self.enumerator_syntax(enumeration)?.0, index as usize);
             let fixed = if enumeration.has(DeclFlags::FIXED) { Some(self.underlying_type(enumeration)?) } else { None };
-            match (written[index].value, written[..index].iter().rposition(|earlier| earlier.value.is_some())) {
+            match (written[index].value, anchor.map(|anchor| anchor as usize)) {
                 (Some(span), _) => {
                     let value = self.integer_operand(
                         self.expr(self.parse_expression(span, info.scope)?, info.scope)?,

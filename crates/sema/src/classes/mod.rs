@@ -93,7 +93,7 @@ impl<'a> Sema<'a> {
 
     /// None for a closure, and for a class that the unit does not define.
     pub(crate) fn class_body(&self, class: Decl<'a>) -> Answer<'a, Option<&'a ClassBody<'a>>> {
-        self.check_stack(class.at)?;
+        self.step(class.at)?;
         // While its definition is being chosen, a specialization is incomplete.
         self.info(class).class.get(|| Ok(None), || self.instantiating(class, || self.find_body(class)))
     }

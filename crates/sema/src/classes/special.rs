@@ -50,6 +50,7 @@ impl<'a> Sema<'a> {
     }
 
     pub(crate) fn special(&self, function: Decl<'a>) -> Answer<'a, Option<Special>> {
+        self.step(function.at)?;
         let is_constructor = match function.name {
             _ if function.kind != DeclKind::Function || function.specializes.is_some() => return Ok(None),
             Name::Destructor => return Ok(Some(Special::Destructor)),

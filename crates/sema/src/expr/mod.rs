@@ -139,7 +139,7 @@ impl<'a> Sema<'a> {
     fn operand_or_set(&self, syntax: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, Operand<'a>> {
         use ast::ExprKind as K;
         let site = Site { scope, at: syntax.span.start };
-        self.check_stack(site.at)?;
+        self.step(site.at)?;
         let truth = |value: bool| self.boolean(value, site.at);
         Ok(Operand::Expr(match syntax.kind {
             K::Parenthesized(inner) => return self.operand_or_set(inner, scope),

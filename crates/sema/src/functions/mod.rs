@@ -53,6 +53,7 @@ impl<'a> Sema<'a> {
     }
 
     pub(crate) fn signature(&self, function: Decl<'a>) -> Answer<'a, &'a FunctionType<'a>> {
+        self.step(function.at)?;
         let read = || self.read_signature(function, self.declaration_scope(function)?);
         self.info(function).signature.get(
             || self.cycle(function),

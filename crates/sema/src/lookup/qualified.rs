@@ -12,7 +12,7 @@ pub(crate) enum Home<'a> {
 
 impl<'a> Sema<'a> {
     pub(crate) fn home(&self, qualifier: &'a ast::Qualifier<'a>, scope: Scope<'a>) -> Answer<'a, Home<'a>> {
-        self.check_stack(qualifier.span.start)?;
+        self.step(qualifier.span.start)?;
         let (name, arguments, at) = match qualifier.kind {
             ast::QualifierKind::Global => return Ok(Home::Namespace(self.global.owner)),
             ast::QualifierKind::Decltype(operand) => return Ok(Home::Type(self.decltype(operand, scope)?.bare())),

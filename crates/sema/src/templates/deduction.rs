@@ -50,6 +50,7 @@ impl<'s, 'a> Deducer<'s, 'a> {
 
     pub fn ty(&mut self, p: Type<'a>, a: Type<'a>, leeway: Leeway) -> Answer<'a, bool> {
         use TypeKind as K;
+        self.sema.step(self.sema.position())?;
         let store = &self.sema.store;
         let is_loose = leeway.intersects(Leeway::MORE_QUALIFIED | Leeway::QUALIFICATION);
         match p.kind {

@@ -2,6 +2,9 @@
 
 use crate::prelude::*;
 
+/// Beyond this many parts, one that is shared is opened only once.
+const SMALL: usize = 64;
+
 /// Which template parameters a walk reports.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Uses {
@@ -11,10 +14,20 @@ pub(super) enum Uses {
     Unexpanded,
 }
 
-/// Calls `found` for each use of a template parameter, \[temp.deduct.type\].
+/// Calls `found` at least once for each template parameter that is used, \[temp.deduct.type\].
 pub(super) fn each_param(arg: Arg<'_>, uses: Uses, found: &mut impl FnMut(Param)) {
+    let (mut pending, mut seen) = (Few::from_slice(&[arg]), FxHashSet::default());
+    for count in 0.. {
+        let Some(arg) = pending.pop() else { return };
+        if count < SMALL || seen.insert(arg) {
+            open(arg, uses, found, &mut pending);
+        }
+    }
+}
+
+/// Reports an argument that is a parameter, or adds its parts.
+fn open<'a>(arg: Arg<'a>, uses: Uses, found: &mut impl FnMut(Param), inner: &mut Few<Arg<'a>>) {
     let all = uses == Uses::All;
-    let mut inner: Few<Arg<'_>> = Few::new();
     match arg {
         _ if !arg.is_dependent() || uses == Uses::Unexpanded && arg.is_expansion() => {}
         Arg::Pack(elements) => inner.extend_from_slice(elements),
@@ -22,7 +35,7 @@ pub(super) fn each_param(arg: Arg<'_>, uses: Uses, found: &mut impl FnMut(Param)
         Arg::Template(&TemplateName::Member(qualifier, _)) if all => inner.push(Arg::Type(qualifier)),
         Arg::Symbolic(Symbolic::Expansion(pattern)) => inner.push(Arg::Symbolic(pattern)),
         Arg::Symbolic(&Symbolic::Template(pattern)) => inner.push(pattern),
-        Arg::Symbolic(symbolic) if all => symbolic_operands(symbolic, &mut inner),
+        Arg::Symbolic(symbolic) if all => symbolic_operands(symbolic, inner),
         Arg::Type(ty) => match ty.kind {
             TypeKind::Param(param) => found(param),
             TypeKind::Pointer(ty)
@@ -63,7 +76,6 @@ pub(super) fn each_param(arg: Arg<'_>, uses: Uses, found: &mut impl FnMut(Param)
         },
         _ => {}
     }
-    inner.into_iter().for_each(|arg| each_param(arg, uses, found));
 }
 
 fn symbolic_operands<'a>(symbolic: &'a Symbolic<'a>, operands: &mut Few<Arg<'a>>) {

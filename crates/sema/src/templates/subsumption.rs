@@ -103,38 +103,40 @@ impl<'a> Sema<'a> {
         second: &[Normal<'a>],
     ) -> Answer<'a, Option<Ordering>> {
         let subsumes = |given: &[Normal<'a>], wanted: &[Normal<'a>]| {
-            wanted.iter().all(|&wanted| implies(given.to_vec(), Vec::new(), wanted))
+            all(wanted, |&wanted| self.implies(given.to_vec(), Vec::new(), wanted))
         };
-        Ok(match (subsumes(first, second), subsumes(second, first)) {
+        Ok(match (subsumes(first, second)?, subsumes(second, first)?) {
             (true, true) => Some(Ordering::Equal),
             (true, false) => Some(Ordering::Greater),
             (false, true) => Some(Ordering::Less),
             (false, false) => None,
         })
     }
+
+    /// Whether `wanted` holds in every case that the given constraints allow. Cases are split only while it is open.
+    fn implies(&self, mut given: Vec<Normal<'a>>, mut atoms: Vec<Normal<'a>>, wanted: Normal<'a>) -> Answer<'a, bool> {
+        self.step(self.position())?;
+        let mut choices = Vec::new();
+        while let Some(next) = given.pop() {
+            match next {
+                Normal::Both(left, right) => given.extend([*left, *right]),
+                Normal::Either(..) => choices.push(next),
+                Normal::Atom(..) => atoms.push(next),
+            }
+        }
+        if follows(&[&atoms[..], &choices].concat(), wanted) {
+            return Ok(true);
+        }
+        let Some(Normal::Either(left, right)) = choices.pop() else { return Ok(false) };
+        all([left, right], |&case| self.implies([&choices[..], &[case]].concat(), atoms.clone(), wanted))
+    }
 }
 
-/// Whether `wanted` holds in every case that the given constraints allow. Cases are split only while it is open.
-fn implies<'a>(mut given: Vec<Normal<'a>>, mut atoms: Vec<Normal<'a>>, wanted: Normal<'a>) -> bool {
-    fn follows<'a>(atoms: &[Normal<'a>], wanted: Normal<'a>) -> bool {
-        atoms.contains(&wanted)
-            || match wanted {
-                Normal::Atom(..) => false,
-                Normal::Both(left, right) => follows(atoms, *left) && follows(atoms, *right),
-                Normal::Either(left, right) => follows(atoms, *left) || follows(atoms, *right),
-            }
-    }
-    let mut choices = Vec::new();
-    while let Some(next) = given.pop() {
-        match next {
-            Normal::Both(left, right) => given.extend([*left, *right]),
-            Normal::Either(..) => choices.push(next),
-            Normal::Atom(..) => atoms.push(next),
+fn follows<'a>(atoms: &[Normal<'a>], wanted: Normal<'a>) -> bool {
+    atoms.contains(&wanted)
+        || match wanted {
+            Normal::Atom(..) => false,
+            Normal::Both(left, right) => follows(atoms, *left) && follows(atoms, *right),
+            Normal::Either(left, right) => follows(atoms, *left) || follows(atoms, *right),
         }
-    }
-    if follows(&[&atoms[..], &choices].concat(), wanted) {
-        return true;
-    }
-    let Some(Normal::Either(left, right)) = choices.pop() else { return false };
-    [left, right].into_iter().all(|&case| implies([&choices[..], &[case]].concat(), atoms.clone(), wanted))
 }

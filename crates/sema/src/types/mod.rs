@@ -16,7 +16,7 @@ impl<'a> Sema<'a> {
 
     /// The type that a declaration has, or is.
     pub(crate) fn type_of(&self, decl: Decl<'a>) -> Answer<'a, Type<'a>> {
-        self.check_stack(decl.at)?;
+        self.step(decl.at)?;
         self.info(decl).ty.get(
             || self.cycle(decl),
             || match decl.kind {
