@@ -19,6 +19,8 @@ struct loud { loud() noexcept; ~loud() noexcept(false); };
 struct quiet_outside { loud field; };
 struct dynamic { virtual ~dynamic(); };
 struct special : dynamic {};
+struct sharing : virtual base { sharing(); };
+struct complete : sharing {};
 void *operator new(unsigned long, void *) noexcept;
 int risk();
 
@@ -27,6 +29,7 @@ void run() {
   VALUES(__is_nothrow_constructible(inherits, int), __is_nothrow_constructible(inherits_risk, int));
   VALUES(__is_constructible(constant<bare>), __is_constructible(constant<filled>), __is_constructible(constant<empty>));
   VALUES(__is_trivially_constructible(changing, const changing &), __is_standard_layout(overlapping));
+  VALUES(__is_constructible(complete), __is_constructible(complete, complete));
   VALUES(noexcept(quiet_outside{}), noexcept(make<int>()), noexcept(new (any<void *>()) loud));
   VALUES(noexcept(dynamic_cast<special &>(any<dynamic &>())), noexcept(dynamic_cast<special *>(any<dynamic *>())));
   VALUES(noexcept([held = risk()] {}), noexcept([held = 1] {}));

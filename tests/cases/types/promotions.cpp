@@ -11,6 +11,7 @@ struct padded { int : 2; int first : 3; char second; };
 int **plain;
 const int **constant;
 volatile int *const *changing;
+void may_throw();
 extern int later[];
 using before_bound = decltype(later);
 int later[3];
@@ -25,7 +26,7 @@ void run() {
   SHOW(decltype(true ? plain : constant), decltype(true ? constant : changing));
   SHOW(before_bound, decltype(later));
   try {
-    sink("");
+    may_throw();
   } catch (int caught[2]) {
     TYPE(caught);
   }

@@ -22,6 +22,7 @@ VALID(addresses, &any<T &>().field);
 VALID(converts, T(any<int>()));
 VALID(nests, T{{1}});
 VALID(points, any<typename T::inner *>());
+VALID(binds, (any<T>().*any<void (T::*)()>(), 0));
 template <bool> struct flag;
 template <int N> constexpr bool is_flag = requires { typename flag<N>; };
 
@@ -32,7 +33,7 @@ void run() {
   VALUES(holds_pointer<int>, holds_pointer<long>);
   VALUES(finds_object<plain>, finds_object<dynamic>, finds_object<int>);
   VALUES(throws<plain *>, throws<incomplete *>);
-  VALUES(destroys<int>, destroys<int &>, addresses<bits>);
+  VALUES(destroys<int>, destroys<int &>, addresses<bits>, binds<plain>);
   VALUES(converts<int[2]>, nests<int>, points<templated>, is_flag<1>, is_flag<2>);
   VALUES(__is_convertible(int plain::*, int shared::*));
 }

@@ -2,6 +2,7 @@
 
 mod bases;
 mod comparisons;
+mod defaulted;
 mod enums;
 mod properties;
 mod special;

@@ -99,6 +99,9 @@ impl<'a> Sema<'a> {
             {
                 self.function_expr(self.first_declaration(only)?, overloads).map(Operand::Expr)
             }
+            Operand::Expr(&Expr { kind: ExprKind::PointedField(..), ty, at, .. }) if ty.is_function() => {
+                self.ill(at, "a member function that is bound to its object can only be called", ())
+            }
             operand => Ok(operand),
         }
     }
