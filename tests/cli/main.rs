@@ -18,4 +18,5 @@ mod project;
 mod shell;
 mod stability;
 mod tables;
+mod targets;
 mod writing;

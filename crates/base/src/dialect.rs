@@ -21,9 +21,20 @@ pub enum IntegerRank {
     LongLong,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Processor {
+    X86,
+    Arm,
+    /// AArch64 under Apple's ABI, which departs from Arm's.
+    AppleArm,
+    Power,
+    RiscV,
+}
+
 /// The machine model, in bytes. A device takes these from its host.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Target {
+    pub processor: Processor,
     pub pointer_size: u8,
     pub long_size: u8,
     pub long_double_size: u8,
@@ -36,10 +47,17 @@ pub struct Target {
     /// The rank of `size_t` and `ptrdiff_t`.
     pub size_rank: IntegerRank,
     pub is_windows: bool,
+    /// `-fshort-enums`.
+    pub has_short_enums: bool,
+    /// `-mms-bitfields`.
+    pub has_microsoft_bit_fields: bool,
+    /// `-fpack-struct`: the greatest alignment of a member where no `#pragma pack` holds.
+    pub packing: Option<u32>,
 }
 
 impl Target {
     pub const X86_64_LINUX: Self = Self {
+        processor: Processor::X86,
         pointer_size: 8,
         long_size: 8,
         long_double_size: 16,
@@ -50,6 +68,9 @@ impl Target {
         char_is_signed: true,
         size_rank: IntegerRank::Long,
         is_windows: false,
+        has_short_enums: false,
+        has_microsoft_bit_fields: false,
+        packing: None,
     };
 }
 
@@ -74,6 +95,8 @@ pub struct Dialect {
     pub side: Side,
     /// The year of the standard, such as 2017.
     pub standard: u16,
+    /// Whether `char8_t` is a type.
+    pub has_char8: bool,
     /// The Clang release whose mangling holds, as `-fclang-abi-compat` gives it.
     pub abi_version: u16,
     pub target: Target,
@@ -93,6 +116,7 @@ impl Default for Dialect {
             language: Language::Sycl,
             side: Side::Device,
             standard: 2017,
+            has_char8: false,
             abi_version: Self::LATEST_ABI,
             target: Target::X86_64_LINUX,
             limits: Limits::default(),

@@ -10,7 +10,7 @@ mod symbol;
 mod tokens;
 
 pub use diagnostic::{Code, Diagnostic, Severity};
-pub use dialect::{Dialect, IntegerRank, Language, Limits, Side, Target};
+pub use dialect::{Dialect, IntegerRank, Language, Limits, Processor, Side, Target};
 pub use operator::Operator;
 pub use quoted::Quoted;
 pub use symbol::{Symbol, SymbolClass, Symbols, sym};

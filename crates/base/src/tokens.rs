@@ -39,6 +39,8 @@ impl Span {
 pub enum Pragma {
     /// The greatest alignment of a member from here on.
     Pack(Option<u32>),
+    /// Whether `#pragma ms_struct` is on from here on.
+    MicrosoftLayout(bool),
     /// Whether `#pragma clang force_cuda_host_device` is in force from here on.
     ForceHostDevice(bool),
 }

@@ -92,6 +92,11 @@ impl<'a> Writer<'_, 'a> {
 
     fn unqualified_type(&mut self, ty: Type<'a>) -> Written<'a> {
         match ty.kind {
+            TypeKind::Builtin(Builtin::LongDouble)
+                if self.program.dialect().target.processor == usn_base::Processor::Power =>
+            {
+                self.unknown("cannot mangle {}, whose format on POWER the compiler's build decides", ty)?
+            }
             TypeKind::Builtin(builtin) => self.put(builtin_code(builtin)),
             TypeKind::Pointer(pointee) => self.tagged("P", pointee)?,
             TypeKind::LvalueReference(referent) => self.tagged("R", referent)?,
@@ -110,10 +115,11 @@ impl<'a> Writer<'_, 'a> {
             TypeKind::Opaque(name) => match self.text(name).strip_prefix("__").and_then(|it| it.strip_suffix("_t")) {
                 Some(name) if name.starts_with("ocl_") => self.source_text(name),
                 _ if self.text(name) == "__builtin_va_list"
-                    && self.program.dialect().target == usn_base::Target::X86_64_LINUX =>
+                    && self.program.dialect().target.processor == usn_base::Processor::X86 =>
                 {
                     self.source_text("__va_list_tag")
                 }
+                _ if self.text(name) == "__builtin_va_list" => self.put("St9__va_list"),
                 _ => self.unknown("cannot mangle the type {}", ty)?,
             },
             TypeKind::Auto { is_decltype, constraint: Some((concept, args)) } if self.release > 17 => {

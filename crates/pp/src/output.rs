@@ -63,16 +63,18 @@ impl Output {
     pub fn new(configuration: &Configuration, symbols: &mut Symbols) -> Self {
         let dialect = &configuration.dialect;
         let mut table = Box::new([Respelling::Keep; TABLE_LENGTH]);
-        if dialect.standard < 2020 {
-            // The twins follow the preprocessor's own words, also in a table that the cache gave.
-            for (rank, keyword) in KEYWORDS_OF_2020.into_iter().enumerate() {
-                let twin = Symbol::after_fixed(words::COUNT + rank as u32);
-                if twin.index() == symbols.count() {
-                    let text = symbols.bytes(keyword).to_vec();
-                    symbols.twin(&text, SymbolClass::Word);
-                }
-                table[keyword.index()] = Respelling::One(twin);
+        // The twins follow the preprocessor's own words, also in a table that the cache gave.
+        let is_missing =
+            |keyword: &Symbol| if *keyword == sym::CHAR8_T { !dialect.has_char8 } else { dialect.standard < 2020 };
+        for (rank, keyword) in KEYWORDS_OF_2020.into_iter().filter(is_missing).enumerate() {
+            let twin = Symbol::after_fixed(words::COUNT + rank as u32);
+            if twin.index() == symbols.count() {
+                let text = symbols.bytes(keyword).to_vec();
+                symbols.twin(&text, SymbolClass::Word);
             }
+            table[keyword.index()] = Respelling::One(twin);
+        }
+        if dialect.standard < 2020 {
             table[sym::SPACESHIP.index()] = Respelling::Two(sym::LE, sym::GT);
         }
         let windows = if dialect.target.is_windows { WINDOWS_ALIASES } else { &[] };

@@ -1,6 +1,6 @@
 //! The pragmas that bear on an answer. All others are dropped.
 
-use usn_base::{Pos, Pragma, Quoted, Symbol, SymbolClass, sym};
+use usn_base::{Code, Pos, Pragma, Quoted, Symbol, SymbolClass, sym};
 
 use crate::engine::{Action, Preprocessor};
 use crate::error::Outcome;
@@ -24,13 +24,25 @@ impl Preprocessor<'_> {
     pub fn pragma_action(&mut self, tokens: &[Token], at: Origin) -> Outcome<Option<Action>> {
         let word = |index: usize| tokens.get(index).map_or(sym::EOF, |token| token.symbol);
         match (word(0), word(1)) {
-            (words::ONCE | words::PUSH_MACRO | words::POP_MACRO | words::PACK, _)
+            (words::ONCE | words::PUSH_MACRO | words::POP_MACRO | words::PACK | words::MS_STRUCT, _)
+            | (words::OPTIONS, words::ALIGN)
+            | (words::ALIGN, sym::ASSIGN)
             | (words::GCC | words::CLANG, words::SYSTEM_HEADER)
             | (words::GCC, words::ERROR | words::WARNING)
             | (words::CLANG, words::FORCE_HOST_DEVICE) => {
                 // The space keeps the text apart from the word that it may be.
                 let text = [b" ", &self.spell(tokens, at)?[..]].concat();
                 Ok(Some(Action::Pragma { text: self.symbols.intern(&text, SymbolClass::String), at }))
+            }
+            (words::CLANG, words::ATTRIBUTE) => {
+                let mut names = tokens.iter().map(|token| self.symbols.text(token.symbol).trim_matches('_'));
+                match names.find(|name| matches!(*name, "abi_tag" | "ms_struct")) {
+                    Some(name) => {
+                        let message = format!("`#pragma clang attribute` is not supported with `{name}`");
+                        Err(self.error(Code::Unsupported, at, message))
+                    }
+                    None => Ok(None),
+                }
             }
             _ => Ok(None),
         }
@@ -74,6 +86,8 @@ impl Preprocessor<'_> {
                 }
             }
             [words::PACK, ..] => self.pack(&tokens[1..], at)?,
+            [words::OPTIONS, words::ALIGN, sym::ASSIGN, mode] | [words::ALIGN, sym::ASSIGN, mode] => self.align(mode),
+            [words::MS_STRUCT, switch] => self.note_effect(Pragma::MicrosoftLayout(self.symbols.text(switch) == "on")),
             [_, words::SYSTEM_HEADER, ..] => self.frame.found.is_system |= self.frame.depth > 0,
             [_, kind @ (words::ERROR | words::WARNING), ..] => {
                 let message = format!("#pragma{}", String::from_utf8_lossy(self.symbols.bytes(text)));
@@ -95,6 +109,20 @@ impl Preprocessor<'_> {
 
     fn note_effect(&mut self, effect: Pragma) {
         self.pragmas.effects.push((self.output.spellings.len() as Pos, effect));
+    }
+
+    /// `options align=…`, which shares the stack of `pack`.
+    fn align(&mut self, mode: Symbol) {
+        let state = &mut self.pragmas;
+        state.packing = match self.symbols.text(mode) {
+            "reset" => state.saved_packings.pop().and_then(|saved| saved.1),
+            mode @ ("packed" | "natural" | "native" | "power") => {
+                state.saved_packings.push((None, state.packing));
+                (mode == "packed").then_some(1)
+            }
+            _ => return,
+        };
+        self.note_effect(Pragma::Pack(self.pragmas.packing));
     }
 
     /// `pack(n)`, `pack()`, and `pack(push or pop, label, n)`. Like Clang, this ignores any other form.

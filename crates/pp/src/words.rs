@@ -18,6 +18,7 @@ words! {
     VA_ARGS = "__VA_ARGS__", VA_OPT = "__VA_OPT__", ONCE = "once", GCC = "GCC", CLANG = "clang",
     SYSTEM_HEADER = "system_header", PUSH_MACRO = "push_macro", POP_MACRO = "pop_macro", PACK = "pack",
     PUSH = "push", POP = "pop", FORCE_HOST_DEVICE = "force_cuda_host_device",
+    OPTIONS = "options", ALIGN = "align", MS_STRUCT = "ms_struct", ATTRIBUTE = "attribute",
     EXTENSION = "__extension__", NOINLINE = "__noinline__",
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use usn_base::{Diagnostic, Language, Side};
+use usn_base::{Code, Diagnostic, Language, Side};
 
 use crate::configuration::Profile;
 use crate::flags::Flags;
@@ -42,6 +42,14 @@ pub fn profile(flags: &Flags, language: Language, side: Side) -> Result<Profile,
         profile.directories.extend(folders.into_iter().map(|folder| root.join(folder)).filter(|path| path.is_dir()));
     }
     Ok(profile)
+}
+
+/// A note on the first flag that picks an instruction set, whose macros only a compiler knows.
+pub fn unknown_macros(flags: &Flags) -> Option<Diagnostic> {
+    let starts = ["-march=", "-mcpu=", "-mavx", "-msse3", "-mssse3", "-msse4", "-mfma", "-mf16c"];
+    let flag = flags.words().find(|flag| starts.iter().any(|start| flag.starts_with(start)))?;
+    let message = format!("the macros that `{flag}` defines are not known without `--compiler`");
+    Some(Diagnostic::note(Code::UnusableCompiler, None, message))
 }
 
 /// The directories of the newest libstdc++, in the layouts of Debian, Fedora and Arch; or that of libc++.

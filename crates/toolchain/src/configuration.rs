@@ -41,6 +41,8 @@ pub struct Configuration {
     pub search_path: Vec<SearchDirectory>,
     /// Whether `typeof` is a keyword.
     pub has_gnu_keywords: bool,
+    /// `-fgpu-allow-device-init`.
+    pub allows_device_initialization: bool,
     pub features: Features,
     pub warnings: WarningFlags,
     pub sycl: SyclFlags,
@@ -52,6 +54,8 @@ pub struct Configuration {
 pub struct SyclFlags {
     /// `-fsycl`.
     pub enabled: bool,
+    /// Neither `-fno-sycl-unnamed-lambda` nor another host compiler is asked for.
+    pub has_unnamed_lambdas: bool,
     /// `-fsycl-host-compiler=`.
     pub host_compiler: Option<String>,
     /// `-fsycl-unique-prefix=`.
@@ -109,7 +113,8 @@ impl Configuration {
             command_line: Vec::new(),
             search_path: Vec::new(),
             has_gnu_keywords: false,
-            features: Features::builtin(dialect.standard),
+            allows_device_initialization: false,
+            features: Features::builtin(dialect.standard, &Flags::default()),
             warnings: WarningFlags::default(),
             sycl: SyclFlags::default(),
             notes: Vec::new(),
@@ -129,7 +134,7 @@ pub fn configure(request: &Request) -> Result<Configuration, Diagnostic> {
         }
         None => {
             let profile = builtin::profile(&flags, language, request.side)?;
-            let features = Features::builtin(profile.standard());
+            let features = Features::builtin(profile.standard(), &flags);
             (profile, features)
         }
     };
@@ -141,6 +146,7 @@ pub fn configure(request: &Request) -> Result<Configuration, Diagnostic> {
         language,
         side: request.side,
         standard: profile.standard(),
+        has_char8: flags.is_on("char8_t").unwrap_or(profile.standard() >= 2020),
         abi_version: flags.abi_version.or(profile.abi_version).unwrap_or(usual_abi),
         target: target::of(&profile.host_triple, &flags)?,
         limits: flags.limits,
@@ -150,18 +156,21 @@ pub fn configure(request: &Request) -> Result<Configuration, Diagnostic> {
     let includes = includes.map(|name| include_line(name)).collect::<Result<Vec<_>, _>>()?;
     let note =
         Diagnostic::note(Code::UnusableCompiler, None, "`nvcc` is not asked: these are the names that Clang gives");
+    let mut notes: Vec<_> = is_nvcc.then_some(note).into_iter().collect();
+    notes.extend(builtin::unknown_macros(&flags).filter(|_| request.compiler.is_none()));
     Ok(Configuration {
         dialect,
         file: request.file.to_owned(),
         command_line: flags.macros.iter().cloned().chain(includes).collect(),
         search_path: search_path(&flags, &profile.directories, &directory),
-        has_gnu_keywords: profile.macro_value("__STRICT_ANSI__").is_none(),
+        has_gnu_keywords: flags.is_on("gnu-keywords").unwrap_or(profile.macro_value("__STRICT_ANSI__").is_none()),
+        allows_device_initialization: flags.is_on("gpu-allow-device-init") == Some(true),
         predefined: profile.predefined,
         directory,
         features,
         warnings: flags.warnings,
         sycl: flags.sycl,
-        notes: is_nvcc.then_some(note).into_iter().collect(),
+        notes,
     })
 }
 

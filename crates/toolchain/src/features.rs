@@ -5,6 +5,8 @@ use std::sync::Arc;
 use usn_base::Diagnostic;
 
 use crate::compiler::Compiler;
+use crate::fingerprint;
+use crate::flags::Flags;
 
 /// The operators that ask the compiler something.
 pub const QUESTION_OPERATORS: [&str; 15] = [
@@ -40,13 +42,28 @@ pub struct Features(Source);
 
 #[derive(Clone, Debug)]
 enum Source {
-    Table { standard: u16 },
+    /// `switched` holds the features that flags turn on.
+    Table {
+        standard: u16,
+        switched: Vec<&'static str>,
+    },
     Compiler(Arc<Compiler>),
 }
 
 impl Features {
-    pub(crate) fn builtin(standard: u16) -> Self {
-        Self(Source::Table { standard })
+    pub(crate) fn builtin(standard: u16, flags: &Flags) -> Self {
+        let sanitizers = || flags.words().filter_map(|flag| flag.strip_prefix("-fsanitize="));
+        let sanitizes = |kind| sanitizers().any(|kinds| kinds.split(',').any(|listed| listed == kind));
+        let choices = [
+            ("cxx_exceptions", flags.is_on("exceptions") != Some(false)),
+            ("cxx_rtti", flags.is_on("rtti") != Some(false)),
+            ("address_sanitizer", sanitizes("address")),
+            ("memory_sanitizer", sanitizes("memory")),
+            ("thread_sanitizer", sanitizes("thread")),
+            ("undefined_behavior_sanitizer", sanitizes("undefined")),
+        ];
+        let switched = choices.into_iter().filter_map(|(feature, is_on)| is_on.then_some(feature)).collect();
+        Self(Source::Table { standard, switched })
     }
 
     pub(crate) fn of(compiler: Compiler) -> Self {
@@ -56,7 +73,7 @@ impl Features {
     /// Two values with one identity never give different certain answers.
     pub fn identity(&self) -> u64 {
         match &self.0 {
-            Source::Table { standard } => u64::from(*standard),
+            Source::Table { standard, switched } => fingerprint((standard, switched)),
             Source::Compiler(compiler) => compiler.identity(),
         }
     }
@@ -74,7 +91,12 @@ impl Features {
             return Answer { value: 0, is_certain: true };
         };
         match &self.0 {
-            Source::Table { standard } => Answer { value: look_up(operator, name, *standard), is_certain: true },
+            Source::Table { switched, .. }
+                if matches!(operator, "__has_feature" | "__has_extension") && switched.contains(&bare(name)) =>
+            {
+                Answer { value: 1, is_certain: true }
+            }
+            Source::Table { standard, .. } => Answer { value: look_up(operator, name, *standard), is_certain: true },
             Source::Compiler(compiler) => match compiler.answer(question) {
                 Some(value) => Answer { value, is_certain: true },
                 None => Answer { value: look_up(operator, name, 2017), is_certain: false },

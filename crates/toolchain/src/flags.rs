@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use usn_base::{Code, Diagnostic, Dialect, Language, Limits, Side};
 
-use crate::{SyclFlags, WarningFlags};
+use crate::{SyclFlags, WarningFlags, unsupported};
 
 #[derive(Default)]
 pub struct Flags {
@@ -81,6 +81,7 @@ const FORWARDED: &[&str] = &[
     "-f", "-m", "-O", "-q", "-pthread", "-ansi", "-undef", "-stdlib=", "-sycl-std=", "-nostdinc", "-nostdlibinc",
     "-nobuiltininc", "-nogpuinc", "-nocudainc", "-nohipwrapperinc", "--no-offload-inc", "--cuda-gpu-arch=",
     "--cuda-feature=", "--offload-arch=", "--no-default-config", "-arch=", "--gpu-architecture=",
+    "-cl-single-precision-constant",
 ];
 
 /// Flags that would run, load or write something, pick a side, or differ from file to file to no effect.
@@ -109,6 +110,8 @@ impl Flags {
             }
             flags.forwarded.push(Forwarded { flag: "-fno-sycl-unnamed-lambda".into(), is_internal: false });
         }
+        flags.sycl.has_unnamed_lambdas = flags.is_on("sycl-unnamed-lambda") != Some(false);
+        unsupported::refuse(&flags)?;
         Ok(flags)
     }
 
@@ -190,6 +193,16 @@ impl Flags {
             _ => {}
         }
         Ok(())
+    }
+
+    /// The forwarded flags, in order.
+    pub fn words(&self) -> impl DoubleEndedIterator<Item = &str> {
+        self.forwarded.iter().map(|word| word.flag.as_str())
+    }
+
+    /// The one of these flags that comes last.
+    pub fn last_of(&self, choices: &[&str]) -> Option<&str> {
+        self.words().rfind(|flag| choices.contains(flag))
     }
 
     pub fn has(&self, flag: &str) -> bool {

@@ -13,6 +13,7 @@ mod predefined;
 mod stamp;
 pub mod store;
 mod target;
+mod unsupported;
 mod warnings;
 
 pub use configuration::{Configuration, DirectoryKind, Request, SearchDirectory, SyclFlags, configure};

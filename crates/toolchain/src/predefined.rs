@@ -36,6 +36,9 @@ pub fn macros(
     if !target.is_windows && !is_strict {
         macros.section("gnu linux");
     }
+    if flags.is_on("char8_t").unwrap_or(year >= 2020) {
+        macros.section("char8_t");
+    }
     macros.options(flags);
     macros.integers(target);
     let has_short_long_double = target.long_double_size == 8 || (language != Language::Sycl && side == Side::Device);

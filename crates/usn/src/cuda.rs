@@ -3,7 +3,7 @@
 use usn_cuda::{Kernel, Rules};
 
 use crate::analysis::{Inquirer, Request, Source};
-use crate::{Options, Unit, sides};
+use crate::{Unit, sides};
 
 pub(crate) fn check(request: Request) -> Result<Unit, Box<Unit>> {
     if request.options.side.is_some() {
@@ -21,17 +21,16 @@ fn check_side(request: Request) -> Result<(Unit, Vec<Kernel>), Box<Unit>> {
             (analysis.kernels(analysis.scheme)?, Inquirer::new(analysis), &analysis.findings);
         unit.kernels = analysis.describe_kernels(&kernels);
         let entries: Vec<_> = found.kernels.iter().chain(&found.declared_entries).map(|kernel| kernel.entry).collect();
-        unit.report(usn_cuda::check_side(&inquiry, &entries, rules(analysis.source, request.options))?);
+        unit.report(usn_cuda::check_side(&inquiry, &entries, rules(analysis.source))?);
         let compared = kernels.iter().filter(|_| request.options.side.is_none());
         usn_cuda::survey(&inquiry, &compared.map(|kernel| (kernel.kernel, kernel.name.as_str())).collect::<Vec<_>>())
     })
 }
 
-fn rules(source: &Source, options: &Options) -> Rules {
-    let device_init = options.flags.iter().rfind(|flag| flag.ends_with("gpu-allow-device-init"));
+fn rules(source: &Source) -> Rules {
     Rules {
         captured_this: source.configuration.warnings.severity("gpu-maybe-wrong-side"),
-        allows_device_initialization: device_init.is_some_and(|flag| !flag.starts_with("-fno-")),
+        allows_device_initialization: source.configuration.allows_device_initialization,
         knows_device_library: !source.preprocessed.used_embedded_library,
     }
 }

@@ -4,7 +4,7 @@ use usn_model::Answer;
 use usn_sycl::{Lookup, Survey};
 
 use crate::analysis::{Analysis, Inquirer, NamedKernel, Request, Source};
-use crate::{Kernel, Options, Param, ParamKind, Unit, sides};
+use crate::{Kernel, Param, ParamKind, Unit, sides};
 
 /// One side of one file.
 pub(crate) struct Surveyed {
@@ -40,7 +40,7 @@ pub(crate) fn survey(request: Request, extent: Extent) -> Result<(Unit, Surveyed
         unit.kernels = analysis.describe_kernels(&kernels);
         add_params(analysis, &kernels, &mut unit.kernels)?;
         let uses: Vec<_> = kernels.iter().map(|kernel| (kernel.kernel, kernel.name.as_str())).collect();
-        let lookup = lookup(source, request.options);
+        let lookup = lookup(source);
         let mut survey = usn_sycl::survey(&inquiry, &uses, lookup)?;
         if extent == Extent::KernelsAndGlobals {
             usn_sycl::survey_globals(&inquiry, &mut survey)?;
@@ -50,11 +50,8 @@ pub(crate) fn survey(request: Request, extent: Extent) -> Result<(Unit, Surveyed
     })
 }
 
-fn lookup(source: &Source, options: &Options) -> Lookup {
-    let unnamed = options.flags.iter().rfind(|flag| flag.ends_with("sycl-unnamed-lambda"));
-    let has_other_host = source.configuration.sycl.host_compiler.is_some();
-    let is_by_type = has_other_host || unnamed.is_some_and(|flag| flag.starts_with("-fno-"));
-    if is_by_type { Lookup::Type } else { Lookup::TypeOrCharacters }
+fn lookup(source: &Source) -> Lookup {
+    if source.configuration.sycl.has_unnamed_lambdas { Lookup::TypeOrCharacters } else { Lookup::Type }
 }
 
 /// Gives each SYCL kernel its size and parameters.

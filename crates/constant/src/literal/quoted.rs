@@ -46,7 +46,7 @@ fn agreed<T: Default + PartialEq>(marks: impl Iterator<Item = T>) -> Option<T> {
 
 fn unit_type(encoding: &[u8], dialect: &Dialect) -> Option<Builtin> {
     Some(match encoding {
-        b"u8" if dialect.standard >= 2020 => Builtin::Char8,
+        b"u8" if dialect.has_char8 => Builtin::Char8,
         b"" | b"u8" => Builtin::Char,
         b"u" => Builtin::Char16,
         b"U" => Builtin::Char32,

@@ -39,8 +39,8 @@ pub(crate) struct Cache {
 
 impl Cache {
     pub fn open(directory: &Path, configuration: &Configuration) -> Self {
-        let usn_base::Dialect { language, side, standard, target, .. } = configuration.dialect;
-        let dialect = (language, side, standard, target, configuration.has_gnu_keywords);
+        let usn_base::Dialect { language, side, standard, has_char8, target, .. } = configuration.dialect;
+        let dialect = (language, side, standard, has_char8, target, configuration.has_gnu_keywords);
         let key = fingerprint((program_identity(), dialect, configuration.features.identity()));
         let opened = Pack::open(&HEADERS.path(directory, key), key);
         let (pack, tables) = opened.map(|(pack, symbols, definitions)| (pack, (symbols, definitions))).unzip();

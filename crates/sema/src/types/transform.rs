@@ -1,5 +1,7 @@
 //! The types and type templates that the compiler declares.
 
+use usn_base::Processor;
+
 use crate::prelude::*;
 
 impl<'a> Sema<'a> {
@@ -8,12 +10,20 @@ impl<'a> Sema<'a> {
         match text {
             "__int128_t" => Some(self.builtin(Builtin::Int128)),
             "__uint128_t" => Some(self.builtin(Builtin::UnsignedInt128)),
-            "__builtin_va_list" if self.dialect.target.pointer_size == 8 && !self.dialect.target.is_windows => {
-                Some(self.store.array(self.store.ty(TypeKind::Opaque(name)), 1))
-            }
-            "__builtin_va_list" | "__builtin_ms_va_list" => Some(self.store.pointer(self.builtin(Builtin::Char))),
+            "__builtin_va_list" => Some(self.variable_argument_list(name)),
+            "__builtin_ms_va_list" => Some(self.store.pointer(self.builtin(Builtin::Char))),
             _ if text.starts_with("__ocl_") && text.ends_with("_t") => Some(self.store.ty(TypeKind::Opaque(name))),
             _ => None,
+        }
+    }
+
+    fn variable_argument_list(&self, name: Symbol) -> Type<'a> {
+        let (target, record) = (&self.dialect.target, self.store.ty(TypeKind::Opaque(name)));
+        match target.processor {
+            Processor::X86 if target.pointer_size == 8 && !target.is_windows => self.store.array(record, 1),
+            Processor::Arm if !target.is_windows => record,
+            Processor::RiscV => self.store.pointer(self.builtin(Builtin::Void)),
+            _ => self.store.pointer(self.builtin(Builtin::Char)),
         }
     }
 

@@ -12,7 +12,9 @@ use usn_syntax::ast::{Expr, Qualifier};
 use usn_syntax::{NameKind, Names, Parsed};
 
 fn tokens(source: &str) -> Tokens {
-    usn_pp::preprocess_text(source, Dialect { standard: 2020, ..Dialect::default() }).expect("the text lexes").tokens
+    usn_pp::preprocess_text(source, Dialect { standard: 2020, has_char8: true, ..Dialect::default() })
+        .expect("the text lexes")
+        .tokens
 }
 
 fn spelled(tokens: &Tokens, span: Span) -> String {
