@@ -155,6 +155,38 @@ fn file_size() {
 }
 
 #[test]
+fn operators_of_one_expression() {
+    for start in ["1 + ", "!", "(int)", "1 ? 1 : ", "1, "] {
+        assert_past_limit(&named_by(&format!("({}1)", start.repeat(300_000))), "250,000 operators");
+    }
+}
+
+#[test]
+fn branches_and_loops_of_one_statement() {
+    for start in ["if (n) ", "if (n) {} else ", "if (n) do; while (n); else ", "for (;;) "] {
+        assert_past_limit(&format!("void f(int n) {{ {}{KERNEL} }}\n", start.repeat(10_001)), "10,000 branches");
+    }
+    assert_one_kernel(&format!("void f(int n) {{ {}{KERNEL} }}\n", "if (n) n = 0;\n".repeat(10_001)), "");
+}
+
+#[test]
+fn parts_of_one_type() {
+    let launch =
+        |name: String| format!("template <class> struct A;\nstruct B {{}};\nvoid f() {{ launch<{name}>([] {{}}); }}\n");
+    assert_past_limit(&launch(format!("B{}", "*".repeat(5000))), "4,096");
+    assert_past_limit(&launch(format!("B{}", "[1]".repeat(5000))), "4,096");
+    assert_past_limit(&launch(format!("B{}", "::B".repeat(5000))), "2,048 qualifiers");
+    assert_past_limit(&launch(format!("{}B{}", "A<".repeat(5000), ">".repeat(5000))), "2,048 deep");
+}
+
+#[test]
+fn allocations_of_a_constant_expression() {
+    let churn = "constexpr long churn() { for (;;) { char *cells = new char[1 << 20]; delete[] cells; } }\n";
+    let project = Project::with_source(&format!("{churn}{}", named_by("churn()")));
+    project.usn("names a.cpp -- -std=c++20").exits(2).says("U0005").says("8,388,608");
+}
+
+#[test]
 fn an_expression_of_50_000_terms() {
     let project = Project::with_source(&named_by(&vec!["1"; 50_000].join(" + ")));
     assert_eq!(project.names("a.cpp"), ["_ZTS1KILl50000EE"]);

@@ -80,6 +80,7 @@ impl<'a> Sema<'a> {
                 let message = self.store.text(&format!("`{{}}` is not understood here, in {reading}"));
                 self.fatal(Code::Syntax, at, message, self.tokens.at(at))
             }
+            (SyntaxError::TooDeep { at, limit }, _) => self.fatal(Code::Limit, at, limit, ()),
             (_, Some(failure)) => Err(failure.hardened()),
             _ => self.fatal(Code::Syntax, span.start, "this cannot be parsed", ()),
         }

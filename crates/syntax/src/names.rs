@@ -10,6 +10,8 @@ pub type Parsed<T> = Result<T, SyntaxError>;
 pub enum SyntaxError {
     /// `reading` says what the token was met in, such as "an expression".
     Unexpected { at: Pos, reading: &'static str },
+    /// `limit` is a whole sentence.
+    TooDeep { at: Pos, limit: &'static str },
     /// The caller could not answer a question, and knows why.
     Lookup,
 }

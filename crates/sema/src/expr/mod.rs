@@ -13,6 +13,7 @@ mod member;
 mod name;
 mod operator;
 mod ptx;
+mod subscript;
 mod traits;
 mod value;
 mod vector;
@@ -155,6 +156,7 @@ impl<'a> Sema<'a> {
             }
             K::Prefix(operator, operand) => self.unary(operator, self.operand(operand, scope)?, false, site)?,
             K::Postfix(operator, operand) => self.unary(operator, self.operand(operand, scope)?, true, site)?,
+            K::Binary(Operator::Index, object, list) if self.is_index_list(list) => self.indexed(object, list, site)?,
             K::Binary(operator, left, right) => self.binary(
                 operator,
                 self.operand(left, scope)?,

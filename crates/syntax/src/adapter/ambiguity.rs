@@ -19,6 +19,7 @@ impl<'a> Reader<'a, '_> {
         let declaration = || self.declaration_in(span, Place::Block);
         let is_type = || self.starts_type(text, start, Until::End, Doubt::Strict);
         let type_end = match text.at(start) {
+            sym::CONSTEVAL if start + 1 == span.end => return Ok(None),
             sym::USING | sym::NAMESPACE | sym::STATIC_ASSERT | sym::ENUM | sym::AUTO => return declaration().map(Some),
             first if is_declaration_keyword(first) || is_cv(first) || is_class_key(first) => {
                 return declaration().map(Some);

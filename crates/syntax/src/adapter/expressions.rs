@@ -3,10 +3,11 @@
 
 use usn_base::{Operator, Pos, Span, Symbol, SymbolClass, sym};
 
+use super::limits::{Gauge, OPERATORS};
 use super::names::Context;
 use super::{Feed, Reader, once};
 use crate::ast::{CastKind, Derivation, Expr, TypeId};
-use crate::grammar::token::{Lexeme, Token, Wanted};
+use crate::grammar::token::{Goal, Lexeme, Token, Wanted};
 use crate::skim::{Text, is_closing_angle, is_introducer, operator_of};
 use crate::{Parsed, grammar};
 
@@ -48,13 +49,17 @@ impl<'a> Reader<'a, '_> {
 
     pub(super) fn expression_until<T: Wanted<'a>>(&self, text: Text<'a>, start: Pos, until: Until) -> Parsed<T> {
         let feed = self.feed(text, start);
-        let mut stream = Stream { feed, taken: 0, until, depth: 0, launches: Vec::new(), expects_operand: true };
+        let is_long = text.end().saturating_sub(start) > OPERATORS.most;
+        let gauge = is_long.then(|| Gauge::new(matches!(T::GOAL, Goal::Arguments)));
+        let mut stream = Stream { feed, gauge, taken: 0, until, depth: 0, launches: Vec::new(), expects_operand: true };
         grammar::parse(self.tree, T::GOAL, start, &mut stream).map(T::from_tree)
     }
 }
 
 struct Stream<'a, 'f> {
     feed: Feed<'a, 'f>,
+    /// Only for text that is long enough to pass the limit.
+    gauge: Option<Gauge>,
     /// How many of the feed's tokens the grammar has had.
     taken: usize,
     until: Until,
@@ -75,9 +80,15 @@ impl<'a> Iterator for Stream<'a, '_> {
             }
             self.feed.lexemes.clear();
             self.taken = 0;
+            let follows_operand = !self.expects_operand;
             match if self.expects_operand { self.before_operand() } else { self.after_operand() } {
                 Ok(expects_operand) => self.expects_operand = expects_operand,
                 Err(error) => return Some(Err(error)),
+            }
+            if let Some(gauge) = &mut self.gauge
+                && let Err(error) = self.feed.lexemes.iter().try_for_each(|&lexeme| gauge.add(lexeme, follows_operand))
+            {
+                return Some(Err(error));
             }
         }
         self.taken += 1;
@@ -101,6 +112,7 @@ impl<'a> Stream<'a, '_> {
             }
             _ if next.is_literal() => feed.push_next(Token::Literal(next)),
             sym::TRUE | sym::FALSE | sym::NULLPTR | sym::NULL => feed.push_next(Token::Literal(next)),
+            sym::CONSTEVAL => feed.push_next(Token::Literal(next)),
             sym::THIS | sym::NOEXCEPT => feed.push_plain(),
             sym::L_PAREN => return self.parenthesis(),
             sym::L_BRACKET => feed.lambda()?,

@@ -9,6 +9,7 @@ mod ambiguity;
 mod declarations;
 mod declarators;
 mod expressions;
+mod limits;
 mod lookup;
 mod names;
 mod operands;
@@ -29,9 +30,6 @@ use crate::grammar::build::Builder;
 use crate::grammar::token::{Lexeme, Token, Wanted};
 use crate::skim::Text;
 use crate::{NameKind, Names, Parsed, SyntaxError, grammar};
-
-/// How deep names, types and lambdas may nest in one another.
-const MAX_NESTING: u32 = 2048;
 
 /// The state of one request to the parser.
 pub(crate) struct Reader<'a, 'r> {
@@ -93,9 +91,7 @@ impl<'a, 'r> Reader<'a, 'r> {
 
     /// Reads a part within which the same kind of part may occur.
     fn nested<T>(&self, at: Pos, read: impl FnOnce() -> Parsed<T>) -> Parsed<T> {
-        if self.nesting.get() >= MAX_NESTING {
-            return unexpected(at, "text that nests deeper than the limit of 2048");
-        }
+        limits::NESTING.check(self.nesting.get() + 1, at)?;
         self.nesting.update(|depth| depth + 1);
         let result = read();
         self.nesting.update(|depth| depth - 1);
@@ -184,6 +180,7 @@ impl<'a> Feed<'a, '_> {
 
     /// Parses what was fed.
     fn parse<T: Wanted<'a>>(&self) -> Parsed<T> {
+        limits::check_parts(&self.lexemes)?;
         let mut lexemes = self.lexemes.iter().copied().map(Ok);
         grammar::parse(self.reader.tree, T::GOAL, self.start, &mut lexemes).map(T::from_tree)
     }

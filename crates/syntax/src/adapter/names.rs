@@ -5,6 +5,7 @@ use usn_base::{Pos, Span, Symbol, sym};
 
 use super::declarators::{Doubt, Place};
 use super::expressions::Until;
+use super::limits::QUALIFIERS;
 use super::{Feed, Reader, attempt, once, unexpected};
 use crate::ast::*;
 use crate::grammar::token::Token;
@@ -58,6 +59,7 @@ impl<'a> Reader<'a, '_> {
 
     fn path(&self, text: Text<'a>, start: Pos, context: Context<'a>) -> Parsed<Path<'a>> {
         let (mut qualifier, mut next) = (None, start);
+        let mut count = 0;
         loop {
             let at = text.skip_if(next, sym::TEMPLATE);
             let (kind, end) = match text.at(at) {
@@ -80,7 +82,8 @@ impl<'a> Reader<'a, '_> {
             if text.at(end) != sym::SCOPE {
                 return unexpected(end, "a name");
             }
-            next = end + 1;
+            (next, count) = (end + 1, count + 1);
+            QUALIFIERS.check(count, start)?;
             qualifier = Some(self.tree.alloc(Qualifier { parent: qualifier, kind, span: Span::new(start, next) }));
         }
     }

@@ -26,6 +26,8 @@ impl<'a> Feed<'a, '_> {
         let builtin = Builtin::at(text, at);
         if next.is_builtin_type() {
             self.push_simple_type(TypeSpecifier::Builtin(reader.tree.slice(&[next])), at + 1);
+        } else if next == sym::AUTO && matches!(text.at(at + 1), sym::L_PAREN | sym::L_BRACE) {
+            self.push_simple_type(TypeSpecifier::Auto { is_decltype: false, constraint: None, at }, at + 1);
         } else if next == sym::TYPENAME {
             let (name, end) = reader.name(text, at + 1, Context::Declaration)?;
             self.push_simple_type(TypeSpecifier::Named(name), end);

@@ -2,6 +2,7 @@
 
 use usn_base::{Pos, Span, Symbol, sym};
 
+use super::limits::STATEMENTS;
 use crate::ast::Stmt;
 use crate::grammar::build::Builder;
 use crate::grammar::token::{Goal, Lexeme, Token, Wanted};
@@ -10,10 +11,39 @@ use crate::{Parsed, grammar};
 
 pub(crate) fn block<'a>(tree: &Builder<'a>, span: Span) -> Parsed<&'a [Stmt<'a>]> {
     let mut cutter = Cutter { text: Text::new(tree.tokens, span.end), at: span.start, lexemes: Vec::new() };
+    let mut chain = Chain::default();
     while cutter.at < span.end {
+        chain.add(cutter.text, cutter.at)?;
         cutter.statement_start();
     }
     grammar::parse(tree, Goal::Block, span.start, &mut cutter.lexemes.into_iter().map(Ok)).map(Wanted::from_tree)
+}
+
+/// Counts the branches and loops of one statement of the block.
+#[derive(Default)]
+struct Chain {
+    length: u32,
+    /// How many `do` still wait for their `while`.
+    open_loops: u32,
+}
+
+impl Chain {
+    fn add(&mut self, text: Text<'_>, at: Pos) -> Parsed<()> {
+        let (next, has_ended) =
+            (text.at(text.skip_attributes(at)), matches!(text.before(at), sym::SEMI | sym::R_BRACE));
+        match next {
+            sym::ELSE | sym::CATCH => return Ok(()),
+            sym::WHILE if has_ended && self.open_loops > 0 => {
+                self.open_loops -= 1;
+                return Ok(());
+            }
+            _ if has_ended => self.length = 0,
+            _ => {}
+        }
+        self.open_loops += u32::from(next == sym::DO);
+        self.length += u32::from(matches!(next, sym::IF | sym::SWITCH | sym::WHILE | sym::FOR | sym::DO));
+        STATEMENTS.check(self.length, at)
+    }
 }
 
 struct Cutter<'a> {
@@ -69,6 +99,13 @@ impl<'a> Cutter<'a> {
     fn head(&mut self, is_for: bool) {
         if self.text.at(self.at) == sym::CONSTEXPR {
             self.push_plain();
+        }
+        // `if consteval` and `if !consteval` are fed as if their condition stood in parentheses.
+        let keyword = self.text.skip_if(self.at, sym::BANG);
+        if self.text.at(keyword) == sym::CONSTEVAL {
+            self.push(Token::Plain(sym::L_PAREN), self.at);
+            self.push(Token::Text(Span::new(self.at, keyword + 1)), keyword + 1);
+            return self.push(Token::Plain(sym::R_PAREN), self.at);
         }
         if self.text.at(self.at) != sym::L_PAREN {
             return;

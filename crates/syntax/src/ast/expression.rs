@@ -15,7 +15,7 @@ pub struct Expr<'a> {
 
 #[derive(Clone, Copy, Debug)]
 pub enum ExprKind<'a> {
-    /// A number, a character, `true`, `false`, `nullptr` or `__null`.
+    /// A number, a character, `true`, `false`, `nullptr` or `__null`; or `consteval`, as the condition of an `if`.
     Literal(Symbol),
     /// Adjacent string literals: every token of the span.
     Strings,

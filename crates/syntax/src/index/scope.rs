@@ -8,6 +8,9 @@ use super::{Entry, EntryFlags, EntryKind, Key, TemplateHead, class_mentions};
 use crate::ast::Access;
 use crate::skim::Text;
 
+/// The most tokens before a namespace's brace. Each part of `namespace a::b::c` reads the rest again.
+const NAMESPACE_HEAD: usize = 4096;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Owner {
     Namespace,
@@ -156,7 +159,11 @@ impl<'t, 'a> Indexer<'t, 'a> {
         let (text, at) = (self.text, self.text.skip_attributes(after_keyword));
         let is_named = text.at(at).is_identifier();
         let (key, at) = if is_named { (Key::Identifier(text.at(at)), at) } else { (Key::Unnamed, after_keyword - 1) };
-        let open = text.level(at).take_while(|&at| text.at(at) != sym::SEMI).find(|&at| text.at(at) == sym::L_BRACE)?;
+        let open = text
+            .level(at)
+            .take(NAMESPACE_HEAD)
+            .take_while(|&at| text.at(at) != sym::SEMI)
+            .find(|&at| text.at(at) == sym::L_BRACE)?;
         let is_nested = is_named && text.at(at + 1) == sym::SCOPE;
         let entry = self.add(EntryKind::Namespace, key, at, at + 1);
         entry.body = Some(if is_nested { Span::new(at + 1, text.skip(open)) } else { text.inside(open) });
