@@ -1,6 +1,4 @@
 //! The built-in operators on numbers. Undefined behavior is no constant expression.
-//!
-//! Floating types wider than `double` are computed as `double`.
 
 use std::cmp::Ordering;
 
@@ -9,6 +7,7 @@ use usn_model::{Answer, Builtin, Type, TypeKind};
 
 use crate::machine::Machine;
 use crate::memory::{Datum, elements_of};
+use crate::wide::{is_wide, negated};
 use crate::wrap_integer;
 
 /// The nearest value of a floating type.
@@ -56,6 +55,7 @@ impl<'a> Machine<'a, '_> {
             (Operator::Plus, operand) => operand,
             (Operator::Not, operand) => (!self.is_nonzero(&operand)?).into(),
             (Operator::Minus, Datum::Float(float)) => Datum::Float(-float),
+            (Operator::Minus, Datum::Wide(number)) => Datum::Wide(Box::new(negated(*number))),
             (Operator::Minus, Datum::Integer(integer)) => self.integers(operator, 0, integer, ty)?,
             (Operator::Tilde, Datum::Integer(integer)) => Datum::Integer(self.wrapped(!integer, ty)?),
             (_, Datum::Aggregate(lanes)) if ty.is_vector() || operator == Operator::Minus => {
@@ -72,6 +72,7 @@ impl<'a> Machine<'a, '_> {
     pub fn binary(&self, operator: Operator, operands: (Datum<'a>, Datum<'a>), ty: Type<'a>) -> Answer<'a, Datum<'a>> {
         match operands {
             (Datum::Integer(left), Datum::Integer(right)) => self.integers(operator, left, right, ty),
+            (left, right) if is_wide(ty) => self.wide_binary(operator, left, right, ty),
             (Datum::Float(left), Datum::Float(right)) => self.floats(operator, left, right, ty),
             (Datum::Aggregate(left), Datum::Aggregate(right)) => self.lanewise(operator, left, right, ty),
             (left, right) => self.pointers(operator, left, right),
@@ -118,7 +119,7 @@ impl<'a> Machine<'a, '_> {
         }
     }
 
-    fn floats(&self, operator: Operator, left: f64, right: f64, ty: Type<'a>) -> Answer<'a, Datum<'a>> {
+    pub fn floats(&self, operator: Operator, left: f64, right: f64, ty: Type<'a>) -> Answer<'a, Datum<'a>> {
         let result = match operator {
             Operator::Plus => left + right,
             Operator::Minus => left - right,

@@ -35,13 +35,22 @@ impl<'a> Machine<'a, '_> {
             _ => (function, object),
         };
         self.check_constexpr(function)?;
+        if let (Name::Destructor, Some(object), Some(class)) = (function.name, &object, function.class()) {
+            return self.destroy(object, self.program.type_of(class)?).map(|()| Datum::Indeterminate);
+        }
+        if self.has_heap()
+            && let Some(datum) = self.allocator_call(function, arguments)?
+        {
+            return Ok(datum);
+        }
         self.invoke(function, object, arguments, result)
     }
 
     /// The function that a virtual call reaches, and the object as one of its class.
     fn final_overrider(&self, function: Decl<'a>, object: Place<'a>) -> Answer<'a, (Decl<'a>, Option<Place<'a>>)> {
         let (mut derived, mut found) = (object.clone(), (function, Some(object)));
-        while derived.is_base() {
+        // While a base is made or destroyed, the classes around it override nothing, [class.cdtor].
+        while derived.is_base() && !self.unfinished.contains(&derived) {
             derived.path.pop();
             let Some(class) = self.type_at(&derived)?.class() else { return self.mismatch() };
             if let Some(overrider) = self.program.overrider(class, function)? {
@@ -97,12 +106,21 @@ impl<'a> Machine<'a, '_> {
         self.at = at;
         let body = self.program.body(function)?;
         if body.is_none() && function.name != Name::Constructor {
-            return self.invoke_bodiless(function, object, &places);
+            let datum = self.invoke_bodiless(function, object, places)?;
+            return if let Some(result) = result {
+                self.write(result, datum).map(|()| Datum::Indeterminate)
+            } else {
+                Ok(datum)
+            };
         }
         let locals = self.program.parameters(function)?.iter().copied().zip(places).collect();
         let closure = closure_of(function).filter(|_| function.name == Name::Operator(Operator::Call));
-        let frame = Frame { closure, object: object.clone(), locals, result: result.cloned() };
-        self.within(frame, |machine| {
+        let frame =
+            Frame { function: Some(function), closure, object: object.clone(), locals, result: result.cloned() };
+        let unfinished = self.unfinished.len();
+        self.unfinished
+            .extend(object.clone().filter(|_| matches!(function.name, Name::Constructor | Name::Destructor)));
+        let answer = self.within(frame, |machine| {
             if let (Name::Constructor, Some(object)) = (function.name, &object) {
                 if body.is_none() && !function.has(DeclFlags::DEFAULTED | DeclFlags::IMPLICIT) {
                     return machine.not_constant("`{}` is not defined", function);
@@ -114,46 +132,13 @@ impl<'a> Machine<'a, '_> {
                 _ if function.name == Name::Constructor || machine.returns_void(function)? => Ok(Datum::Indeterminate),
                 _ => machine.not_constant("`{}` ends without a result", function),
             }
-        })
+        });
+        self.unfinished.truncate(unfinished);
+        answer
     }
 
     fn returns_void(&self, function: Decl<'a>) -> Answer<'a, bool> {
         Ok(self.program.type_of(function)?.function().is_none_or(|signature| signature.result.is_void()))
-    }
-
-    fn invoke_bodiless(
-        &mut self,
-        function: Decl<'a>,
-        object: Option<Place<'a>>,
-        arguments: &[Place<'a>],
-    ) -> Answer<'a, Datum<'a>> {
-        if !function.has(DeclFlags::DEFAULTED | DeclFlags::IMPLICIT) {
-            return self.not_constant("`{}` is not defined", function);
-        }
-        match (function.name, function.class(), object, arguments) {
-            (Name::Operator(Operator::Assign), Some(class), Some(object), [source]) => {
-                self.write(&object, self.load(source, self.program.type_of(class)?)?)?;
-                Ok(object.into())
-            }
-            (Name::Operator(Operator::Equal), _, Some(left), [right]) => self.are_equal(function, &left, right),
-            (Name::Operator(Operator::Equal), _, None, [left, right]) => self.are_equal(function, left, right),
-            (Name::Destructor, ..) => Ok(Datum::Indeterminate),
-            _ => self.not_understood("the defaulted `{}` is not supported in a constant expression", function),
-        }
-    }
-
-    /// A defaulted `==`, of a class whose members need no operator of their own.
-    fn are_equal(&self, function: Decl<'a>, left: &Place<'a>, right: &Place<'a>) -> Answer<'a, Datum<'a>> {
-        let ty = self.type_at(left)?;
-        let Some(class) = ty.class() else { return self.mismatch() };
-        let mut is_plain = self.program.bases(class)?.is_empty();
-        for &field in self.program.fields(class)? {
-            is_plain &= self.program.type_of(field)?.innermost_element().is_scalar();
-        }
-        if !is_plain {
-            return self.not_understood("the defaulted `{}` is not supported in a constant expression", function);
-        }
-        Ok((self.load(left, ty)? == self.load(right, ty)?).into())
     }
 
     fn initialize_members(&mut self, constructor: Decl<'a>, object: &Place<'a>) -> Answer<'a, ()> {

@@ -1,10 +1,11 @@
 //! Conversions, \[conv\].
 
-use usn_model::{Answer, Builtin, Conversion, Expr, Type, TypeKind};
+use usn_model::{Answer, Builtin, Conversion, Dyadic, Expr, Type, TypeKind};
 
 use crate::arithmetic::rounded;
 use crate::machine::Machine;
 use crate::memory::{Datum, Part, Turn, elements_of};
+use crate::wide::is_wide;
 
 impl<'a> Machine<'a, '_> {
     pub fn convert(&mut self, conversion: Conversion<'a>, operand: &Expr<'a>, to: Type<'a>) -> Answer<'a, Datum<'a>> {
@@ -50,7 +51,7 @@ impl<'a> Machine<'a, '_> {
             Datum::Integer(integer) => *integer != 0,
             Datum::Float(float) => *float != 0.0,
             Datum::Null => false,
-            Datum::Pointer(_) | Datum::Member(_) => true,
+            Datum::Wide(_) | Datum::Pointer(_) | Datum::Member(_) => true,
             _ => return self.mismatch(),
         })
     }
@@ -75,6 +76,12 @@ impl<'a> Machine<'a, '_> {
         }
         Ok(match datum {
             Datum::Float(float) if to.is_floating() => Datum::Float(rounded(float, to)),
+            Datum::Wide(number) if to.is_floating() => self.round_to(*number, to)?,
+            Datum::Integer(integer) if is_wide(to) => {
+                let is_negative = self.format(from)?.1 && integer < 0;
+                let mantissa = if is_negative { integer.unsigned_abs() } else { integer as u128 };
+                self.round_to(Dyadic { is_negative, mantissa, exponent: 0 }, to)?
+            }
             Datum::Integer(integer) if to.is_floating() => {
                 let magnitude = if self.format(from)?.1 { integer.unsigned_abs() } else { integer as u128 };
                 // Going through a double would round twice.
@@ -83,6 +90,7 @@ impl<'a> Machine<'a, '_> {
             }
             _ if self.format(to)? == (1, false) => self.is_nonzero(&datum)?.into(),
             Datum::Integer(integer) => Datum::Integer(self.wrapped(integer, to)?),
+            Datum::Wide(number) => self.truncate_to(*number, to)?,
             Datum::Float(float) => {
                 let (width, is_signed) = self.format(to)?;
                 let end = 2f64.powi(width as i32 - i32::from(is_signed));

@@ -86,6 +86,8 @@ impl<'a> Machine<'a, '_> {
             }
             ExprKind::Statements(block) => self.statement_expression(block)?,
             ExprKind::Launch { .. } => return self.not_constant("a launch is not a constant expression", ()),
+            ExprKind::Runtime(sym::NEW, operands) if self.has_heap() => self.new_object(operands, expr.ty)?,
+            ExprKind::Runtime(sym::DELETE, [pointer, ..]) if self.has_heap() => self.delete_object(pointer)?,
             ExprKind::Runtime(keyword, _) => return self.runtime(keyword),
             ExprKind::Uses(_) => Datum::Indeterminate,
         })
@@ -204,7 +206,7 @@ impl<'a> Machine<'a, '_> {
         let new = match old {
             // A narrow type is promoted first, so it wraps and does not overflow.
             Datum::Integer(integer) if self.format(ty)?.0 < 32 => Datum::Integer(self.wrapped(integer + delta, ty)?),
-            Datum::Float(_) => self.binary(operator, (old.clone(), Datum::Float(1.0)), ty)?,
+            Datum::Float(_) | Datum::Wide(_) => self.binary(operator, (old.clone(), Datum::Float(1.0)), ty)?,
             _ => self.binary(operator, (old.clone(), Datum::Integer(1)), ty)?,
         };
         self.write(&place, new)?;
@@ -226,8 +228,7 @@ impl<'a> Machine<'a, '_> {
     }
 
     fn runtime<T>(&self, keyword: Symbol) -> Answer<'a, T> {
-        let is_allowed =
-            matches!(keyword, sym::NEW | sym::DELETE | sym::DYNAMIC_CAST) && self.program.dialect().standard >= 2020;
+        let is_allowed = keyword == sym::DYNAMIC_CAST && self.program.dialect().standard >= 2020;
         if is_allowed || keyword == sym::TYPEID {
             return self.not_understood("`{}` is not supported in a constant expression", keyword);
         }

@@ -7,7 +7,9 @@ mod arithmetic;
 mod builtin;
 mod call;
 mod convert;
+mod defaulted;
 mod expression;
+mod heap;
 mod initialize;
 pub mod literal;
 mod machine;
@@ -15,8 +17,10 @@ mod memory;
 mod pointer;
 mod statement;
 mod transfer;
+mod wide;
 
-use usn_model::{Answer, Decl, Expr, ExprKind, Program, Value};
+use usn_base::Pos;
+use usn_model::{Answer, Decl, Expr, ExprKind, Program, Type, Value};
 
 use crate::machine::Machine;
 
@@ -27,6 +31,7 @@ pub fn evaluate<'a>(program: &dyn Program<'a>, expr: &Expr<'a>) -> Answer<'a, Va
     }
     let mut machine = Machine::new(program, expr.at);
     let datum = machine.value(expr)?;
+    machine.check_released()?;
     machine.export(&datum, 0)
 }
 
@@ -42,8 +47,23 @@ pub fn evaluate_variable<'a>(
     let mut machine = Machine::new(program, initializer.at);
     let place = machine.allocate_subject(variable, initializer.ty);
     machine.initialize(&place, initializer)?;
+    machine.check_released()?;
     let datum = machine.read(&place)?;
     machine.export(&datum, 0)
+}
+
+/// The value of a floating literal, without its suffix, in a type that may be wider than `double`.
+pub fn evaluate_wide_literal<'a>(
+    program: &dyn Program<'a>,
+    digits: &str,
+    ty: Type<'a>,
+    at: Pos,
+) -> Answer<'a, Value<'a>> {
+    let machine = Machine::new(program, at);
+    match wide::literal(digits, machine.floating_format(ty)?) {
+        Some(datum) => machine.export(&datum, 0),
+        None => machine.not_understood("this literal is too long", ()),
+    }
 }
 
 /// The value modulo 2 to the `width`, in the range of that integer type. At 128 bits, unsigned wraps into the sign.

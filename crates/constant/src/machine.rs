@@ -1,6 +1,7 @@
 //! The state of one evaluation, and how it fails.
 
 use usn_base::{Code, Pos};
+use usn_layout::Layouts;
 use usn_model::{Answer, Decl, DeclFlags, Failure, Program, Subject, Type};
 
 use crate::memory::{Object, Place, Root, elements_of};
@@ -10,10 +11,17 @@ const ELEMENT_LIMIT: u64 = 1 << 22;
 
 pub(crate) struct Machine<'a, 'p> {
     pub program: &'p dyn Program<'a>,
+    pub layouts: Layouts<'a>,
     /// The expression being evaluated.
     pub at: Pos,
     /// Locals and temporaries, as a stack. A temporary lives as long as its statement or its declaration.
     pub objects: Vec<Object<'a>>,
+    /// Every allocation, in order. `None` once it is released.
+    pub heap: Vec<Option<Object<'a>>>,
+    /// How many elements the allocations have had in all.
+    pub heap_elements: u64,
+    /// The objects whose constructors or destructors are running.
+    pub unfinished: Vec<Place<'a>>,
     /// How many objects were ever made, which tells a dead one from its successor.
     pub births: u32,
     /// The variable being initialized, which is the first object.
@@ -26,6 +34,7 @@ pub(crate) struct Machine<'a, 'p> {
 /// One call under way.
 #[derive(Default)]
 pub(crate) struct Frame<'a> {
+    pub function: Option<Decl<'a>>,
     /// The closure whose call operator this is.
     pub closure: Option<Decl<'a>>,
     /// The object that the function was called on.
@@ -38,7 +47,20 @@ pub(crate) struct Frame<'a> {
 
 impl<'a, 'p> Machine<'a, 'p> {
     pub fn new(program: &'p dyn Program<'a>, at: Pos) -> Self {
-        Self { program, at, objects: Vec::new(), births: 0, subject: None, frame: Frame::default(), steps: 0, depth: 0 }
+        Self {
+            program,
+            layouts: Layouts::default(),
+            at,
+            objects: Vec::new(),
+            heap: Vec::new(),
+            heap_elements: 0,
+            unfinished: Vec::new(),
+            births: 0,
+            subject: None,
+            frame: Frame::default(),
+            steps: 0,
+            depth: 0,
+        }
     }
 
     pub fn not_constant<T>(&self, message: &'a str, subject: impl Into<Subject<'a>>) -> Answer<'a, T> {
@@ -78,7 +100,7 @@ impl<'a, 'p> Machine<'a, 'p> {
         self.element_count(ty).map(drop)
     }
 
-    fn element_count(&self, ty: Type<'a>) -> Answer<'a, usize> {
+    pub fn element_count(&self, ty: Type<'a>) -> Answer<'a, usize> {
         let mut count = 0;
         match (elements_of(ty), ty.class()) {
             (Some((_, 0 | u64::MAX)), _) => {}

@@ -1,6 +1,6 @@
 //! Objects as trees of values, and places as paths into them. There are no bytes.
 
-use usn_model::{AddressBase, Answer, Bound, Decl, DeclFlags, Type, TypeKind, Value};
+use usn_model::{AddressBase, Answer, Bound, Decl, DeclFlags, Dyadic, Type, TypeKind, Value};
 
 use crate::machine::Machine;
 
@@ -9,6 +9,7 @@ use crate::machine::Machine;
 pub(crate) enum Datum<'a> {
     Integer(i128),
     Float(f64),
+    Wide(Box<Dyadic>),
     Null,
     Pointer(Box<Place<'a>>),
     Member(Decl<'a>),
@@ -38,6 +39,8 @@ pub(crate) enum Root<'a> {
         index: u32,
         birth: u32,
     },
+    /// What `new` or `std::allocator` gave.
+    Heap(u32),
     /// What exists before the evaluation starts. It can be read if it is a constant, and never written.
     Outside(AddressBase<'a>),
 }
@@ -148,21 +151,24 @@ impl<'a> Machine<'a, '_> {
         Ok(Turn { part: Part::Base(base), index: index as u64, count: self.part_count(class)? })
     }
 
-    /// The position of the root's object, if it belongs to this evaluation.
-    pub fn object_index(&self, root: Root<'a>) -> Answer<'a, Option<usize>> {
-        match root {
-            Root::Local { index, birth } => match self.objects.get(index as usize) {
-                Some(object) if object.birth == birth => Ok(Some(index as usize)),
-                _ => self.not_constant("this uses an object whose lifetime has ended", ()),
-            },
-            Root::Outside(AddressBase::Decl(variable)) if Some(variable) == self.subject => Ok(Some(0)),
-            Root::Outside(_) => Ok(None),
+    /// The root's object, if it belongs to this evaluation.
+    pub fn object(&self, root: Root<'a>) -> Answer<'a, Option<&Object<'a>>> {
+        let object = match root {
+            Root::Local { index, birth } => self.objects.get(index as usize).filter(|object| object.birth == birth),
+            Root::Heap(index) => self.heap[index as usize].as_ref(),
+            Root::Outside(AddressBase::Decl(variable)) if Some(variable) == self.subject => self.objects.first(),
+            Root::Outside(_) => return Ok(None),
+        };
+        if object.is_none() {
+            self.not_constant("this uses an object whose lifetime has ended", ())
+        } else {
+            Ok(object)
         }
     }
 
     pub fn root_type(&self, root: Root<'a>) -> Answer<'a, Type<'a>> {
-        match (self.object_index(root)?, root) {
-            (Some(index), _) => Ok(self.objects[index].ty),
+        match (self.object(root)?, root) {
+            (Some(object), _) => Ok(object.ty),
             (_, Root::Outside(AddressBase::Decl(decl))) => self.program.type_of(decl),
             (_, Root::Outside(AddressBase::Object(constant))) => Ok(constant.ty),
             _ => self.mismatch(),
@@ -180,12 +186,11 @@ impl<'a> Machine<'a, '_> {
         if place.is_past_any_end() {
             return self.not_constant("this reads past the end of an object", ());
         }
-        let index = match (self.object_index(place.root)?, place.root) {
-            (Some(index), _) => index,
+        let mut datum = match (self.object(place.root)?, place.root) {
+            (Some(object), _) => &object.datum,
             (None, Root::Outside(base)) => return self.read_outside(base, &place.path),
-            (None, Root::Local { .. }) => return self.mismatch(),
+            (None, _) => return self.mismatch(),
         };
-        let mut datum = &self.objects[index].datum;
         for turn in &place.path {
             datum = match (datum, turn.part) {
                 (Datum::Union(active, inner), Part::Variant(field)) if *active == field => inner,
@@ -232,9 +237,9 @@ impl<'a> Machine<'a, '_> {
 
     /// Stores a value. A union on the way changes its active member, and a bit-field keeps only its own bits.
     pub fn write(&mut self, place: &Place<'a>, mut new: Datum<'a>) -> Answer<'a, ()> {
-        let Some(index) = self.object_index(place.root)? else {
+        if self.object(place.root)?.is_none() {
             return self.not_constant("this changes an object from outside the constant expression", ());
-        };
+        }
         if place.is_past_any_end() {
             return self.not_constant("this writes past the end of an object", ());
         }
@@ -247,7 +252,14 @@ impl<'a> Machine<'a, '_> {
             let (width, is_signed) = self.format(self.program.type_of(field)?)?;
             *integer = crate::wrap_integer(*integer, bits.min(width.into()) as u32, is_signed);
         }
-        *place.path.iter().fold(&mut self.objects[index].datum, |datum, turn| datum.open(*turn)) = new;
+        let object = match place.root {
+            Root::Local { index, .. } => self.objects.get_mut(index as usize),
+            Root::Heap(index) => self.heap[index as usize].as_mut(),
+            Root::Outside(_) => self.objects.first_mut(),
+        };
+        if let Some(object) = object {
+            *place.path.iter().fold(&mut object.datum, |datum, turn| datum.open(*turn)) = new;
+        }
         Ok(())
     }
 }

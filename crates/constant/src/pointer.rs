@@ -3,12 +3,11 @@
 use std::cmp::Ordering;
 
 use usn_base::Operator;
-use usn_layout::Layouts;
-use usn_model::{Answer, Decl, Expr};
+use usn_model::{AddressBase, Answer, Decl, Expr};
 
 use crate::arithmetic::compared;
 use crate::machine::Machine;
-use crate::memory::{Datum, Part, Place, Turn};
+use crate::memory::{Datum, Part, Place, Root, Turn};
 
 /// The index of a pointer in its array and that array's length. A lone object is an array of one.
 fn position(place: &Place<'_>) -> (u64, u64) {
@@ -23,6 +22,23 @@ fn array_path<'a, 'p>(place: &'p Place<'a>) -> &'p [Turn<'a>] {
     match place.path.split_last() {
         Some((last, rest)) if last.part == Part::Element => rest,
         _ => &place.path,
+    }
+}
+
+/// Whether pointers into two objects may be equal all the same: one object may follow the other, and literals with
+/// one text may be merged.
+fn may_coincide<'a>(left: &Place<'a>, right: &Place<'a>) -> bool {
+    let is_start = |place: &Place<'a>| !place.is_past_end && place.path.iter().all(|turn| turn.index == 0);
+    let is_end = |place: &Place<'a>| match place.path[..] {
+        [] => place.is_past_end,
+        [Turn { part: Part::Element, index, count }] => index == count && count > 0,
+        _ => false,
+    };
+    match (left.root, right.root) {
+        (Root::Outside(AddressBase::String(first)), Root::Outside(AddressBase::String(second))) if first == second => {
+            !std::ptr::eq(first, second) && left.path == right.path
+        }
+        (first, second) => first != second && (is_end(left) && is_start(right) || is_start(left) && is_end(right)),
     }
 }
 
@@ -42,6 +58,9 @@ impl<'a> Machine<'a, '_> {
                     return self.not_constant("these pointers are not into one array", ());
                 }
                 return Ok(Datum::Integer(i128::from(position(&left).0) - i128::from(position(&right).0)));
+            }
+            (_, Datum::Pointer(left), Datum::Pointer(right)) if may_coincide(&left, &right) => {
+                return self.not_constant("whether these pointers are equal is not specified", ());
             }
             (_, Datum::Pointer(left), Datum::Pointer(right)) if left.root == right.root => {
                 Some(self.order(&left, &right)?)
@@ -76,7 +95,7 @@ impl<'a> Machine<'a, '_> {
 
     /// The distance in bytes from the start of the complete object. In an array of unknown bound it may saturate.
     fn offset(&self, place: &Place<'a>) -> Answer<'a, u64> {
-        let (layouts, program) = (Layouts::default(), self.program);
+        let (layouts, program) = (&self.layouts, self.program);
         let mut ty = self.root_type(place.root)?;
         let mut offset = 0;
         for turn in &place.path {

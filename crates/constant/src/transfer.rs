@@ -13,6 +13,7 @@ impl<'a> Machine<'a, '_> {
         Ok(match value {
             Value::Integer(integer) => Datum::Integer(integer),
             Value::Float(bits) => Datum::Float(f64::from_bits(bits)),
+            Value::Wide(number) => Datum::Wide(Box::new(*number)),
             Value::Null => Datum::Null,
             Value::Address(address) => self.import_address(address)?.into(),
             Value::Member(member) => Datum::Member(member),
@@ -54,6 +55,7 @@ impl<'a> Machine<'a, '_> {
         Ok(match datum {
             Datum::Integer(integer) => Value::Integer(*integer),
             Datum::Float(float) => Value::Float(float.to_bits()),
+            Datum::Wide(number) => Value::Wide(store.alloc(**number)),
             Datum::Null => Value::Null,
             Datum::Pointer(place) => Value::Address(store.alloc(self.export_address(place, chain)?)),
             Datum::Member(member) => Value::Member(*member),
@@ -73,14 +75,14 @@ impl<'a> Machine<'a, '_> {
                 return self.not_constant("the address of `{}` is not a constant", decl);
             }
             Root::Outside(base) => base,
+            Root::Heap(_) => return self.not_constant("the address of allocated memory is not a constant", ()),
             Root::Local { .. } if self.subject.is_some_and(|variable| variable.has(DeclFlags::AUTOMATIC)) => {
                 return self.not_constant("the address of a temporary is not a constant", ());
             }
             Root::Local { .. } => {
-                let Some(index) = self.object_index(place.root)?.filter(|_| chain < CHAIN_LIMIT) else {
+                let Some(object) = self.object(place.root)?.filter(|_| chain < CHAIN_LIMIT) else {
                     return self.not_understood("a temporary that points to itself is not supported as a constant", ());
                 };
-                let object = &self.objects[index];
                 let value = self.export(&object.datum, chain + 1)?;
                 AddressBase::Object(store.alloc(Constant { ty: object.ty, value }))
             }

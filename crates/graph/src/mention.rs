@@ -105,7 +105,7 @@ impl<'a> Mentions<'a> {
 
     fn value(&mut self, value: Value<'a>) {
         match value {
-            Value::Integer(_) | Value::Float(_) | Value::Null | Value::Indeterminate => {}
+            Value::Integer(_) | Value::Float(_) | Value::Wide(_) | Value::Null | Value::Indeterminate => {}
             Value::Member(member) => self.decl(member),
             Value::Aggregate(elements) => elements.iter().for_each(|&element| self.value(element)),
             Value::Union(_, value) => self.value(*value),

@@ -1,6 +1,6 @@
 //! Bit-fields, as the System V ABI allocates them: one never straddles a unit of its type, unless it is packed.
 
-use usn_base::Code;
+use usn_base::{Code, Processor};
 use usn_model::{Answer, Decl, Failure, Name};
 
 use crate::builder::{Builder, requested_alignment};
@@ -25,7 +25,7 @@ impl<'a> Builder<'a, '_> {
         } else {
             let is_packed = self.packs(field)? && width > 0;
             let requested = requested_alignment(self.program, field)?;
-            let natural = unit.align.max(requested.unwrap_or(1));
+            let natural = self.type_alignment(field, unit)?.max(requested.unwrap_or(1));
             let may_straddle = is_packed || self.max_align.is_some();
             let offset = if width == 0 || (!may_straddle && start % (8 * natural) + width > 8 * unit.size) {
                 start.next_multiple_of(8 * natural)
@@ -35,7 +35,9 @@ impl<'a> Builder<'a, '_> {
             };
             let align =
                 if is_packed && self.max_align.is_none() { requested.unwrap_or(1) } else { self.capped(natural) };
-            (offset, if field.name == Name::Unnamed { 1 } else { align })
+            let counts_unnamed = self.program.dialect().target.processor == Processor::Arm;
+            let align = if width == 0 && counts_unnamed { natural } else { align };
+            (offset, if field.name == Name::Unnamed && !counts_unnamed { 1 } else { align })
         };
         self.fields.push((field, offset));
         self.extend_data(offset + width);

@@ -34,7 +34,7 @@ pub(crate) fn lay_out<'a>(layouts: &Layouts<'a>, program: &dyn Program<'a>, clas
         program,
         class,
         is_packed: program.attribute(class, "packed")?.is_some(),
-        max_align: pragma_pack(program, class)?,
+        max_align: pragma_pack(program, class)?.or(program.dialect().target.packing.map(u64::from)),
         size: 0,
         align: requested_alignment(program, class)?.unwrap_or(1),
         data_bits: 0,
@@ -64,7 +64,11 @@ pub(crate) fn lay_out<'a>(layouts: &Layouts<'a>, program: &dyn Program<'a>, clas
 
 /// What `alignas` and its kin ask for. Zero asks for nothing, \[dcl.align\].
 pub(crate) fn requested_alignment<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> Answer<'a, Option<u64>> {
-    match program.requested_alignment(decl)?.filter(|align| *align > 0) {
+    checked_alignment(program, decl, program.requested_alignment(decl)?)
+}
+
+fn checked_alignment<'a>(program: &dyn Program<'a>, decl: Decl<'a>, align: Option<u64>) -> Answer<'a, Option<u64>> {
+    match align.filter(|align| *align > 0) {
         Some(align) if !align.is_power_of_two() || align > ALIGN_LIMIT => {
             let message = "the alignment of `{}` is not a power of two up to 4 GiB";
             Err(Failure::IllFormed(program.fault(Code::IllFormed, decl.at, message, decl)))
@@ -80,6 +84,14 @@ fn pragma_pack<'a>(program: &dyn Program<'a>, class: Decl<'a>) -> Answer<'a, Opt
     let mut pragmas = program.tokens().pragmas_before(program.defined_at(class)?);
     let pack = pragmas.find_map(|pragma| if let Pragma::Pack(pack) = pragma { Some(pack) } else { None });
     Ok(pack.flatten().filter(|pack| *pack > 0).map(u64::from))
+}
+
+fn pragma_ms_struct<'a>(program: &dyn Program<'a>, class: Decl<'a>) -> Answer<'a, bool> {
+    if class.has(DeclFlags::CLOSURE) || program.tokens().pragmas.is_empty() {
+        return Ok(false);
+    }
+    let mut pragmas = program.tokens().pragmas_before(program.defined_at(class)?);
+    Ok(pragmas.find(|pragma| matches!(pragma, Pragma::MicrosoftLayout(_))) == Some(Pragma::MicrosoftLayout(true)))
 }
 
 impl<'a> Builder<'a, '_> {
@@ -130,8 +142,21 @@ impl<'a> Builder<'a, '_> {
     /// Microsoft's layout agrees with this one only for plain classes.
     fn refuse_other_abis(&self) -> Answer<'a, ()> {
         let (program, class) = (self.program, self.class);
-        let mut differs = program.attribute(class, "ms_struct")?.is_some();
-        if program.dialect().target.is_windows {
+        let target = &program.dialect().target;
+        let mut differs = false;
+        if target.has_microsoft_bit_fields
+            || program.attribute(class, "ms_struct")?.is_some()
+            || pragma_ms_struct(program, class)?
+        {
+            for &field in program.fields(class)? {
+                // These rules also align every number to its size, which a `double` on x86 is not.
+                let element = program.type_of(field)?.innermost_element();
+                let is_realigned = element.builtin().is_some()
+                    && (target.pointer_size == 4 || program.typedef_alignment(field)?.is_some());
+                differs |= is_realigned || program.bit_width(field)?.is_some();
+            }
+        }
+        if target.is_windows {
             let bases = program.bases(class)?;
             differs |= bases.len() > 1 || bases.iter().any(|base| base.is_virtual) || program.is_polymorphic(class)?;
             for &field in program.fields(class)? {
@@ -155,6 +180,15 @@ impl<'a> Builder<'a, '_> {
         }
     }
 
+    /// The alignment of a field's type as it is written.
+    pub fn type_alignment(&self, field: Decl<'a>, extent: Extent) -> Answer<'a, u64> {
+        let program = self.program;
+        if program.type_of(field)?.is_reference() {
+            return Ok(extent.align);
+        }
+        Ok(checked_alignment(program, field, program.typedef_alignment(field)?)?.unwrap_or(extent.align))
+    }
+
     fn allocate_field(&mut self, field: Decl<'a>) -> Answer<'a, ()> {
         let (program, ty) = (self.program, self.program.type_of(field)?);
         let extent = match ty.kind {
@@ -163,7 +197,7 @@ impl<'a> Builder<'a, '_> {
             }
             _ => self.layouts.extent(program, ty, field.at)?,
         };
-        let natural = if self.packs(field)? { 1 } else { extent.align };
+        let natural = if self.packs(field)? { 1 } else { self.type_alignment(field, extent)? };
         let align = self.capped(natural.max(requested_alignment(program, field)?.unwrap_or(1)));
         let may_overlap = !program.dialect().target.is_windows
             && ty.is_class()

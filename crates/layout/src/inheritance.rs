@@ -78,7 +78,9 @@ impl<'a> Builder<'a, '_> {
 
     fn allocate_base(&mut self, base: Decl<'a>) -> Answer<'a, u64> {
         let record = self.record(base)?;
-        let align = self.capped(record.as_base.align);
+        // Until Clang 7, `packed` applied to bases too.
+        let is_packed = self.is_packed && self.program.dialect().abi_version <= 6;
+        let align = if is_packed { 1 } else { self.capped(record.as_base.align) };
         let offset = self.free_offset(record.is_empty, align, |offset| self.base_collides(base, offset))?;
         self.note_base(base, offset)?;
         if record.is_empty {

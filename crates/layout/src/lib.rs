@@ -11,7 +11,7 @@ use std::cell::RefCell;
 use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
-use usn_base::{Code, Pos};
+use usn_base::{Code, Pos, Processor};
 use usn_model::{Answer, Bound, Builtin, Decl, Failure, Program, Type, TypeKind};
 
 /// The size in bytes from which an object is refused, so that a count of its bits cannot overflow.
@@ -114,6 +114,7 @@ impl<'a> Layouts<'a> {
     pub fn extent(&self, program: &dyn Program<'a>, ty: Type<'a>, at: Pos) -> Answer<'a, Extent> {
         let target = &program.dialect().target;
         let pointer = u64::from(target.pointer_size);
+        let is_arm = matches!(target.processor, Processor::Arm | Processor::AppleArm);
         let square = |size: u64| Extent { size, align: size };
         let repeated = |element: Type<'a>, count: u64| {
             let Extent { size, align } = self.extent(program, element, at)?;
@@ -135,7 +136,7 @@ impl<'a> Layouts<'a> {
             }
             TypeKind::Pointer(_) | TypeKind::LvalueReference(_) | TypeKind::RvalueReference(_) => square(pointer),
             TypeKind::Opaque(name) if program.tokens().text(name) == "__builtin_va_list" => {
-                Extent { size: 3 * pointer, align: pointer }
+                Extent { size: if target.processor == Processor::Arm { 4 } else { 3 } * pointer, align: pointer }
             }
             TypeKind::Opaque(_) => square(pointer),
             TypeKind::MemberPointer { pointee, .. } if !target.is_windows => {
@@ -149,16 +150,24 @@ impl<'a> Layouts<'a> {
                 square(length.div_ceil(8).next_power_of_two())
             }
             TypeKind::Vector { element, length: Bound::Fixed(length), .. } => {
-                square(repeated(element, length)?.size.next_power_of_two())
+                let size = repeated(element, length)?.size.next_power_of_two();
+                Extent { size, align: if is_arm { size.min(16) } else { size } }
             }
             TypeKind::Class(class) => {
                 let record = self.record(program, class, at)?;
                 Extent { size: record.size, align: record.align }
             }
-            TypeKind::Enum(enumeration) => self.extent(program, program.underlying_type(enumeration)?, at)?,
+            TypeKind::Enum(enumeration) => {
+                let Extent { size, align } = self.extent(program, program.underlying_type(enumeration)?, at)?;
+                Extent { size, align: builder::requested_alignment(program, enumeration)?.unwrap_or(align) }
+            }
             TypeKind::BitInt { width, .. } => {
                 let bytes = u64::from(width).div_ceil(8);
-                let align = bytes.next_power_of_two().min(target.long_long_align.into());
+                let align = bytes.next_power_of_two().min(if target.processor == Processor::Arm {
+                    16
+                } else {
+                    target.long_long_align.into()
+                });
                 Extent { size: bytes.next_multiple_of(align), align }
             }
             TypeKind::Atomic(inner) => match self.extent(program, inner, at)? {

@@ -32,6 +32,7 @@ impl<'a> Writer<'_, 'a> {
         match value {
             Value::Integer(integer) => self.integer(ty, integer),
             Value::Float(bits) => self.float(ty, f64::from_bits(bits)),
+            Value::Wide(_) => self.unknown("cannot mangle a constant of type {}", ty),
             Value::Null => self.literal(ty, "0"),
             Value::Indeterminate => self.literal(ty, ""),
             Value::Address(address) => self.address(ty, address, is_exact),

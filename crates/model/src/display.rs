@@ -393,6 +393,7 @@ impl<'a> Writer<'_, 'a> {
     fn value(&mut self, value: Value<'a>) {
         match value {
             Value::Integer(value) => self.show(value),
+            Value::Wide(number) => self.show(format_args!("{number}")),
             Value::Float(bits) => self.show(format_args!("{:?}", f64::from_bits(bits))),
             Value::Null => self.put("nullptr"),
             Value::Member(member) => self.list(["&", ""], [member], Self::name),

@@ -34,8 +34,10 @@ pub trait Program<'a> {
     /// Non-static data members in order, unnamed bit-fields and anonymous members too; a closure's captures.
     fn fields(&self, class: Decl<'a>) -> Answer<'a, &'a [Decl<'a>]>;
     fn bit_width(&self, field: Decl<'a>) -> Answer<'a, Option<u64>>;
-    /// What `alignas` and `aligned` ask of a class, a field or a variable, or of the typedef that it is declared with.
+    /// What `alignas` and `aligned` ask of a class, an enumeration, a field or a variable.
     fn requested_alignment(&self, decl: Decl<'a>) -> Answer<'a, Option<u64>>;
+    /// The alignment that a typedef gives the type of a field or a variable. It replaces the type's own, and may be less.
+    fn typedef_alignment(&self, decl: Decl<'a>) -> Answer<'a, Option<u64>>;
     /// It declares or inherits a virtual function.
     fn is_polymorphic(&self, class: Decl<'a>) -> Answer<'a, bool>;
     fn is_virtual(&self, function: Decl<'a>) -> Answer<'a, bool>;
@@ -65,6 +67,8 @@ pub trait Program<'a> {
     fn statement(&self, statement: StmtId) -> Answer<'a, Stmt<'a>>;
     /// For every subobject, also of a defaulted constructor.
     fn member_initializers(&self, constructor: Decl<'a>) -> Answer<'a, &'a [MemberInit<'a>]>;
+    /// What a defaulted assignment or comparison does for each subobject in turn, in terms of `this` and the parameters.
+    fn memberwise_steps(&self, function: Decl<'a>) -> Answer<'a, Exprs<'a>>;
     /// A variable's initialization (default initialization too), a field's default, or a default argument.
     /// None if there is none, or the variable is defined elsewhere.
     fn initializer(&self, decl: Decl<'a>) -> Answer<'a, Option<&'a Expr<'a>>>;

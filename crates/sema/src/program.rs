@@ -24,6 +24,7 @@ impl<'a> Program<'a> for Sema<'a> {
         fields(Decl<'a>) -> &'a [Decl<'a>];
         bit_width(Decl<'a>) -> Option<u64>;
         requested_alignment(Decl<'a>) -> Option<u64>;
+        typedef_alignment(Decl<'a>) -> Option<u64>;
         is_polymorphic(Decl<'a>) -> bool;
         is_virtual(Decl<'a>) -> bool;
         is_pod_for_layout(Decl<'a>) -> bool;
@@ -36,10 +37,14 @@ impl<'a> Program<'a> for Sema<'a> {
         parameters(Decl<'a>) -> &'a [Decl<'a>];
         body(Decl<'a>) -> Option<StmtId>;
         statement(StmtId) -> Stmt<'a>;
-        member_initializers(Decl<'a>) -> &'a [MemberInit<'a>];
+        memberwise_steps(Decl<'a>) -> Exprs<'a>;
         initializer(Decl<'a>) -> Option<&'a Expr<'a>>;
         constant_value(Decl<'a>) -> Option<Value<'a>>;
         space(Decl<'a>) -> Space;
+    }
+
+    fn member_initializers(&self, constructor: Decl<'a>) -> Answer<'a, &'a [MemberInit<'a>]> {
+        self.with_elements_copied(constructor, Sema::member_initializers(self, constructor)?)
     }
 
     fn is_named_outright(&self, function: Decl<'a>, at: Pos) -> bool {

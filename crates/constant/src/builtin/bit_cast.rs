@@ -1,6 +1,5 @@
 //! `__builtin_bit_cast`, through the little-endian bytes of an object.
 
-use usn_layout::Layouts;
 use usn_model::{Answer, Builtin, DeclFlags, Expr, Type};
 
 use crate::machine::Machine;
@@ -16,23 +15,22 @@ impl<'a> Machine<'a, '_> {
             datum = self.load(&self.target(datum)?, operand.ty)?;
         }
         self.check_extent(to)?;
-        let layouts = Layouts::default();
-        let size = layouts.size_of(self.program, to, self.at)?;
-        if size != layouts.size_of(self.program, operand.ty, self.at)? {
+        let size = self.layouts.size_of(self.program, to, self.at)?;
+        if size != self.layouts.size_of(self.program, operand.ty, self.at)? {
             return self.not_constant("`{}` has another size", to);
         }
         let mut bytes = vec![None; self.check_length(size)?];
-        self.encode(&layouts, &datum, operand.ty, &mut bytes)?;
-        self.decode(&layouts, to, &bytes)
+        self.encode(&datum, operand.ty, &mut bytes)?;
+        self.decode(to, &bytes)
     }
 
     /// The type and the offset of each part, or none for a scalar.
-    fn byte_parts(&self, layouts: &Layouts<'a>, ty: Type<'a>) -> Answer<'a, Option<Vec<(Type<'a>, usize)>>> {
+    fn byte_parts(&self, ty: Type<'a>) -> Answer<'a, Option<Vec<(Type<'a>, usize)>>> {
         let program = self.program;
         if let Some((element, length)) = elements_of(ty) {
-            let stride = layouts.size_of(program, element, self.at)?;
+            let stride = self.layouts.size_of(program, element, self.at)?;
             // A flexible array lies outside its object, and a vector of `bool` has a bit for each lane.
-            if length == u64::MAX || length.saturating_mul(stride) > layouts.size_of(program, ty, self.at)? {
+            if length == u64::MAX || length.saturating_mul(stride) > self.layouts.size_of(program, ty, self.at)? {
                 return self.not_understood("the bits of `{}` are not supported in a constant expression", ty);
             }
             return Ok(Some((0..self.check_length(length)?).map(|index| (element, index * stride as usize)).collect()));
@@ -43,7 +41,7 @@ impl<'a> Machine<'a, '_> {
             }
             return self.not_constant("the bits of `{}` are not a constant", ty);
         };
-        let (record, mut parts) = (layouts.record(program, class, self.at)?, Vec::new());
+        let (record, mut parts) = (self.layouts.record(program, class, self.at)?, Vec::new());
         for base in program.bases(class)? {
             parts.push((program.type_of(base.class)?, record.base_offset(base.class).unwrap_or(0) as usize));
         }
@@ -56,12 +54,11 @@ impl<'a> Machine<'a, '_> {
         Ok(Some(parts))
     }
 
-    fn encode(&self, layouts: &Layouts<'a>, datum: &Datum<'a>, ty: Type<'a>, bytes: &mut Bytes) -> Answer<'a, ()> {
-        let bits = match (datum, self.byte_parts(layouts, ty)?) {
+    fn encode(&self, datum: &Datum<'a>, ty: Type<'a>, bytes: &mut Bytes) -> Answer<'a, ()> {
+        let bits = match (datum, self.byte_parts(ty)?) {
             (Datum::Aggregate(data), Some(parts)) => {
                 let mut parts = data.iter().zip(parts);
-                return parts
-                    .try_for_each(|(datum, (ty, offset))| self.encode(layouts, datum, ty, &mut bytes[offset..]));
+                return parts.try_for_each(|(datum, (ty, offset))| self.encode(datum, ty, &mut bytes[offset..]));
             }
             (Datum::Indeterminate, _) => return Ok(()),
             (Datum::Integer(integer), _) => *integer as u128,
@@ -69,17 +66,17 @@ impl<'a> Machine<'a, '_> {
             (Datum::Float(float), _) if ty.is(Builtin::Double) => float.to_bits().into(),
             _ => return self.not_understood("the bits of `{}` are not supported in a constant expression", ty),
         };
-        let size = layouts.size_of(self.program, ty, self.at)? as usize;
+        let size = self.layouts.size_of(self.program, ty, self.at)? as usize;
         bytes.iter_mut().zip(bits.to_le_bytes()).take(size).for_each(|(byte, value)| *byte = Some(value));
         Ok(())
     }
 
-    fn decode(&self, layouts: &Layouts<'a>, ty: Type<'a>, bytes: &Bytes) -> Answer<'a, Datum<'a>> {
-        if let Some(parts) = self.byte_parts(layouts, ty)? {
-            let parts = parts.into_iter().map(|(ty, offset)| self.decode(layouts, ty, &bytes[offset..]));
+    fn decode(&self, ty: Type<'a>, bytes: &Bytes) -> Answer<'a, Datum<'a>> {
+        if let Some(parts) = self.byte_parts(ty)? {
+            let parts = parts.into_iter().map(|(ty, offset)| self.decode(ty, &bytes[offset..]));
             return Ok(Datum::Aggregate(parts.collect::<Answer<_>>()?));
         }
-        let size = layouts.size_of(self.program, ty, self.at)? as usize;
+        let size = self.layouts.size_of(self.program, ty, self.at)? as usize;
         let bits = bytes.iter().take(size).rev().try_fold(0u128, |bits, byte| Some(bits << 8 | u128::from((*byte)?)));
         Ok(match (bits, ty.builtin()) {
             (None, _) => Datum::Indeterminate,

@@ -1,21 +1,28 @@
 //! The builtins that make, classify and compare floating values.
 
-use usn_model::{Builtin, Type};
+use usn_model::Dyadic;
 
 use super::is_variant;
 use crate::memory::Datum;
+use crate::wide::Format;
 
-/// `last` is the type of the last argument.
-pub(super) fn float_builtin<'a>(name: &str, values: &[Datum<'a>], last: Option<Type<'a>>) -> Option<Datum<'a>> {
+/// `format` is that of the last argument, if it is floating.
+pub(super) fn float_builtin<'a>(name: &str, values: &[Datum<'a>], format: Option<Format>) -> Option<Datum<'a>> {
     let is = |stem| is_variant(name, stem);
-    let is_normal = |value: f64| {
-        if last.is_some_and(|ty| ty.is(Builtin::Float)) { (value as f32).is_normal() } else { value.is_normal() }
-    };
+    let least_normal = 2f64.powi(1 - format.unwrap_or(Format::DOUBLE).max_exponent);
+    let is_normal = |value: f64| value.is_finite() && value != 0.0 && value.abs() >= least_normal;
     Some(match *values {
         [] if is("huge_val") || is("inf") => Datum::Float(f64::INFINITY),
-        // `nans` would also pass for `nan` with a suffix.
-        [Datum::Pointer(_)] if is("nans") => Datum::Float(f64::from_bits(0x7ff4 << 48)),
+        // Only a `double` keeps the bits that make a NaN signal.
+        [Datum::Pointer(_)] if name == "nans" => Datum::Float(f64::from_bits(0x7ff4 << 48)),
         [Datum::Pointer(_)] if is("nan") => Datum::Float(f64::NAN),
+        [Datum::Wide(ref number)] => match name {
+            "isnan" | "isinf" | "isinf_sign" => false.into(),
+            "isfinite" => true.into(),
+            _ if is("signbit") => number.is_negative.into(),
+            _ if is("fabs") => Datum::Wide(Box::new(Dyadic { is_negative: false, ..**number })),
+            _ => return None,
+        },
         [Datum::Float(value)] => match name {
             "isnan" => value.is_nan().into(),
             "isinf" => value.is_infinite().into(),

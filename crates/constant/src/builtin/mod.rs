@@ -14,6 +14,7 @@ use usn_model::{Answer, Expr, Exprs, Failure, Type};
 use self::float::float_builtin;
 use crate::machine::Machine;
 use crate::memory::Datum;
+use crate::wide::Format;
 
 /// Functions that Clang leaves to run time, each also with the suffixes `f` and `l`.
 const RUN_TIME: &str = "abort acos acosh alloca asin asinh atan atan2 atanh bzero cabs carg cbrt ccos ceil cexp clog cos \
@@ -37,7 +38,7 @@ impl<'a> Machine<'a, '_> {
         let (spelling, at) = (self.program.tokens().text(symbol), self.at);
         let name = spelling.strip_prefix("__builtin_").unwrap_or(spelling);
         match (name, arguments) {
-            ("is_constant_evaluated", _) => return Ok(true.into()),
+            ("is_constant_evaluated" | "consteval", _) => return Ok(true.into()),
             ("assume", _) => return Ok(Datum::Indeterminate),
             ("constant_p", [operand]) => return self.is_known(operand).map(Datum::from),
             ("expect" | "expect_with_probability" | "unpredictable", [operand, ..])
@@ -59,14 +60,17 @@ impl<'a> Machine<'a, '_> {
         }
         let values = arguments.iter().map(|argument| self.value(argument)).collect::<Answer<Vec<_>>>()?;
         self.at = at;
+        let format = arguments.last().and_then(|last| Format::of(last.ty.builtin()?, self.program.dialect()));
         let result = match (values.as_slice(), arguments) {
             ([Datum::Integer(left), Datum::Integer(right), Datum::Pointer(place)], [first, second, third]) => {
                 self.overflow_builtin(name, [(*left, first.ty), (*right, second.ty)], place, third.ty)?
             }
+            // A NaN with a payload is not supported.
+            ([Datum::Pointer(text)], _) if name.starts_with("nan") && self.read(text)? != Datum::Integer(0) => None,
             ([Datum::Integer(value), rest @ ..], [first, ..]) if !name.starts_with("fpclassify") => {
                 self.integer_builtin(name, *value, rest.first(), first.ty)?
             }
-            _ => match float_builtin(name, &values, arguments.last().map(|last| last.ty)) {
+            _ => match float_builtin(name, &values, format) {
                 None => self.text_builtin(name, &values, arguments)?,
                 found => found,
             },
@@ -76,7 +80,7 @@ impl<'a> Machine<'a, '_> {
 
     fn is_known(&mut self, operand: &Expr<'a>) -> Answer<'a, bool> {
         match self.value(operand) {
-            Ok(datum) => Ok(matches!(datum, Datum::Integer(_) | Datum::Float(_) | Datum::Null)),
+            Ok(datum) => Ok(matches!(datum, Datum::Integer(_) | Datum::Float(_) | Datum::Wide(_) | Datum::Null)),
             Err(Failure::IllFormed(_)) => Ok(false),
             Err(fatal) => Err(fatal),
         }

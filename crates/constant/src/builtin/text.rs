@@ -1,6 +1,5 @@
 //! The builtins that read or copy runs of characters and other elements.
 
-use usn_layout::Layouts;
 use usn_model::{Answer, Conversion, ExprKind, Exprs};
 
 use crate::machine::Machine;
@@ -54,7 +53,7 @@ impl<'a> Machine<'a, '_> {
             pointer = inner;
         }
         match pointer.ty.pointee().filter(|pointee| !pointee.is_void()) {
-            Some(pointee) => Layouts::default().size_of(self.program, pointee, self.at),
+            Some(pointee) => self.layouts.size_of(self.program, pointee, self.at),
             None => self.mismatch(),
         }
     }

@@ -8,6 +8,7 @@ use crate::arithmetic::rounded_to;
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub enum Number<'t> {
     Integer(i128, Builtin),
+    /// For a type wider than `double`, the value is only near; see [`evaluate_wide_literal`](crate::evaluate_wide_literal).
     Float(f64, Builtin),
     /// GNU `2.0fi`, `2j` and the like. The suffixes `i`, `if` and `il` are the standard library's, so they are `User`.
     Imaginary,
@@ -23,7 +24,8 @@ pub enum Number<'t> {
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub enum Cooked {
     Integer(i128),
-    Float(f64),
+    /// The digits give its value, as a `long double`.
+    Float,
 }
 
 /// The meaning of a preprocessing number.
@@ -44,7 +46,7 @@ pub fn number<'t>(text: &'t str, target: &Target) -> Option<Number<'t>> {
     if is_float {
         let value = if radix == 16 { hexadecimal_float(&body)? } else { body.parse().ok()? };
         if is_user {
-            return Some(Number::User { digits, suffix, cooked: Some(Cooked::Float(value)) });
+            return Some(Number::User { digits, suffix, cooked: Some(Cooked::Float) });
         }
         return match float_type(suffix) {
             // Going through a double would round twice.

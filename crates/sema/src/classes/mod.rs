@@ -3,6 +3,7 @@
 mod bases;
 mod comparisons;
 mod enums;
+mod memberwise;
 mod properties;
 mod special;
 mod tags;
@@ -27,6 +28,7 @@ pub(crate) struct Tables<'a> {
     conversions: Table<'a, Decl<'a>, &'a [Decl<'a>]>,
     inherited: Table<'a, (Decl<'a>, Decl<'a>), Decl<'a>>,
     operations: Table<'a, Decl<'a>, Exprs<'a>>,
+    steps: Table<'a, Decl<'a>, Exprs<'a>>,
     trivial: Table<'a, Decl<'a>, bool>,
     polymorphic: Table<'a, Decl<'a>, bool>,
     enumerators: Table<'a, Decl<'a>, &'a [Decl<'a>]>,

@@ -23,7 +23,7 @@ const TO_VOID: &str = "abort assume bzero debugtrap free nontemporal_store opera
     __c11_atomic_thread_fence __c11_atomic_signal_fence ia32_pause __syncthreads amdgcn_fence amdgcn_s_barrier amdgcn_wave_barrier";
 const TO_POINTER: &str = "alloca assume_aligned calloc frame_address malloc memchr memcpy memmove memset operator_new realloc return_address";
 const TO_TEXT: &str = "char_memchr strchr strcpy strncpy strpbrk strrchr strstr";
-const LIKE_FIRST: &str = "launder unpredictable intel_sycl_ptr_annotation intel_fpga_reg intel_fpga_mem";
+const LIKE_FIRST: &str = "launder intel_sycl_ptr_annotation intel_fpga_reg intel_fpga_mem";
 
 fn lists(list: &str, name: &str) -> bool {
     list.split(' ').any(|listed| listed == name)
@@ -88,7 +88,7 @@ impl<'a> Sema<'a> {
             _ if let Some(ty) = stem(&widths, "bswap bitreverse rotateleft rotateright") => (ty, Some(ty)),
             "clzg" | "ctzg" | "popcountg" => (Int, None),
             "abs" => (Int, Some(Int)),
-            "labs" | "expect" | "expect_with_probability" => (Long, Some(Long)),
+            "labs" | "unpredictable" | "expect" | "expect_with_probability" => (Long, Some(Long)),
             "llabs" => (LongLong, Some(LongLong)),
             "LINE" | "COLUMN" => (UnsignedInt, None),
             "strlen" | "wcslen" | "object_size" | "dynamic_object_size" => {
@@ -105,17 +105,18 @@ impl<'a> Sema<'a> {
     /// The result of one whose type is no number, or follows its arguments.
     fn generic_intrinsic(&self, name: &str, types: &[Type<'a>]) -> Option<Type<'a>> {
         let (first, pointer) = (types.first().copied(), |pointee| Some(self.store.pointer(pointee)));
+        let complex = |real| Some(self.store.ty(TypeKind::Complex(self.builtin(real))));
         match name {
             _ if let Some(instruction) = name.strip_prefix("__nvvm_") => self.ptx_result(instruction),
             "FILE" | "FILE_NAME" | "FUNCTION" | "sycl_unique_stable_id" => {
                 pointer(self.store.qualified(self.builtin(Char), Quals::CONST))
             }
-            _ if name.strip_prefix('c').is_some_and(|real| self.typed_intrinsic(real).is_some())
-                || name.starts_with("conj")
-                || name.starts_with("cproj") =>
-            {
-                first
+            _ if let Some((real, _)) = name.strip_prefix('c').and_then(|real| self.typed_intrinsic(real)) => {
+                complex(real)
             }
+            "conj" | "cproj" => complex(Double),
+            "conjf" | "cprojf" => complex(Float),
+            "conjl" | "cprojl" => complex(LongDouble),
             "complex" => Some(self.store.ty(TypeKind::Complex(first?))),
             "shufflevector" => match first?.kind {
                 TypeKind::Vector { element, is_extended, .. } if types.len() > 2 => {

@@ -12,6 +12,9 @@ impl<'a> Sema<'a> {
         match token {
             sym::TRUE | sym::FALSE => return Ok(self.boolean(token == sym::TRUE, site.at)),
             sym::NULLPTR => return Ok(constant(Value::Null, Builtin::Nullptr)),
+            sym::CONSTEVAL => {
+                return Ok(self.typed(ExprKind::Builtin(token, &[]), self.builtin(Builtin::Bool), site.at));
+            }
             sym::NULL => {
                 return Ok(self.typed(
                     ExprKind::NullLiteral,
@@ -37,17 +40,30 @@ impl<'a> Sema<'a> {
         match literal::number(self.text(token), &self.dialect.target) {
             Some(Number::Integer(0, ty)) => Ok(self.typed(ExprKind::NullLiteral, self.builtin(ty), site.at)),
             Some(Number::Integer(value, ty)) => Ok(constant(Value::Integer(value), ty)),
+            Some(Number::Float(_, ty @ (Builtin::LongDouble | Builtin::Float128))) => {
+                Ok(self.wide_literal(self.text(token).trim_end_matches(['l', 'L', 'q', 'Q']), ty, site.at))
+            }
             Some(Number::Float(value, ty)) => Ok(constant(Value::Float(value.to_bits()), ty)),
             Some(Number::User { digits, suffix, cooked }) => {
                 let cooked = cooked.map(|cooked| match cooked {
                     Cooked::Integer(value) => constant(Value::Integer(value), Builtin::UnsignedLongLong),
-                    Cooked::Float(value) => constant(Value::Float(value.to_bits()), Builtin::LongDouble),
+                    Cooked::Float => self.wide_literal(digits, Builtin::LongDouble, site.at),
                 });
                 self.user_number(digits, suffix, cooked, site)
             }
             Some(Number::Imaginary) => self.gap(site.at, "imaginary literals are not supported", ()),
             None => malformed(),
         }
+    }
+
+    /// A value that cannot be worked out fails only in a constant expression that needs it.
+    fn wide_literal(&self, digits: &str, ty: Builtin, at: Pos) -> &'a Expr<'a> {
+        let ty = self.builtin(ty);
+        let kind = match usn_constant::evaluate_wide_literal(self.program(), digits, ty, at) {
+            Ok(value) => ExprKind::Constant(self.alloc(value)),
+            Err(_) => ExprKind::Builtin(self.tokens.at(at), &[]),
+        };
+        self.typed(kind, ty, at)
     }
 
     pub(super) fn string_literal(&self, span: Span, scope: Scope<'a>) -> Answer<'a, &'a Expr<'a>> {
@@ -62,12 +78,28 @@ impl<'a> Sema<'a> {
         if suffix.is_empty() {
             return Ok(string);
         }
-        self.call_literal_operator(
-            &self.literal_operators(suffix, site)?,
-            None,
-            &[string, self.integer(self.size_type(), units.len() as i128 - 1, site.at)],
-            site,
-        )
+        let operators = self.literal_operators(suffix, site)?;
+        // A template takes the string as an object of a class, or in GNU C++, as a type and its characters.
+        let characters = units[..units.len() - 1].iter().map(|&character| {
+            let (target, value) = (&self.dialect.target, character.into());
+            let value = usn_constant::wrap_integer(value, 8 * unit.size(target) as u32, unit.is_signed(target));
+            Written::Arg(self.integer_argument(self.builtin(unit), value))
+        });
+        let as_template = |written: &[Written<'a>]| {
+            attempt(self.call_literal_operator(&operators, Some(self.slice(written)), &[], site))
+        };
+        let has_templates = operators.iter().any(|operator| operator.kind == DeclKind::FunctionTemplate);
+        if has_templates && let Some(call) = as_template(&[Written::Operand(Operand::Expr(string))])? {
+            return Ok(call);
+        }
+        let length = self.integer(self.size_type(), units.len() as i128 - 1, site.at);
+        match self.call_literal_operator(&operators, None, &[string, length], site) {
+            Err(failure @ Failure::IllFormed(_)) if has_templates => {
+                let written = std::iter::once(Written::Arg(Arg::Type(self.builtin(unit)))).chain(characters);
+                as_template(&written.collect::<Few<_>>())?.ok_or(failure)
+            }
+            call => call,
+        }
     }
 
     /// The units include the terminator.

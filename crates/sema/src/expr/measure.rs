@@ -11,15 +11,9 @@ impl<'a> Sema<'a> {
         is_alignment: bool,
         site: Site<'a>,
     ) -> Answer<'a, &'a Expr<'a>> {
-        let (ty, decl) = match operand {
-            ast::TypeOrExpr::Type(ty) => (
-                self.read_type(ty, site.scope)?.without_reference(),
-                self.named_alias(ty.specifiers, &ty.declarator, site.scope)?,
-            ),
-            ast::TypeOrExpr::Expr(operand) => match self.expr(operand, site.scope)? {
-                &Expr { kind: ExprKind::Variable(decl) | ExprKind::Field(_, decl), ty, .. } => (ty, Some(decl)),
-                operand => (operand.ty, None),
-            },
+        let (ty, expr) = match operand {
+            ast::TypeOrExpr::Type(ty) => (self.read_type(ty, site.scope)?.without_reference(), None),
+            ast::TypeOrExpr::Expr(operand) => self.expr(operand, site.scope).map(|expr| (expr.ty, Some(expr)))?,
         };
         if ty.is_function() {
             return self.ill(site.at, "a function has no size", ());
@@ -27,8 +21,23 @@ impl<'a> Sema<'a> {
         let bytes = match ty.kind {
             _ if is_alignment => {
                 self.require_complete(ty.innermost_element(), site.at)?;
-                self.align_of(ty.innermost_element(), site.at)?
-                    .max(decl.map_or(Ok(None), |decl| self.requested_alignment(decl))?.unwrap_or(1))
+                let realigned = match operand {
+                    ast::TypeOrExpr::Type(ty) => self.realigned_specifiers(ty.specifiers, site.scope)?,
+                    ast::TypeOrExpr::Expr(_) => expr.map_or(Ok(None), |expr| self.realigned_expr(expr))?,
+                };
+                let natural = self.alignment_for(realigned, ty).map_or_else(|| self.align_of(ty, site.at), Ok)?;
+                match expr.map(|expr| expr.kind) {
+                    Some(ExprKind::Variable(decl) | ExprKind::Field(_, decl)) => {
+                        self.declared_alignment(decl, natural)?
+                    }
+                    _ => natural,
+                }
+            }
+            // The text of `__PRETTY_FUNCTION__` is a constant, though it is not worked out.
+            TypeKind::Array(_, Bound::Variable)
+                if let Some(&Expr { kind: kind @ ExprKind::Builtin(..), .. }) = expr =>
+            {
+                return Ok(self.typed(kind, self.size_type(), site.at));
             }
             TypeKind::Array(_, Bound::Variable) => {
                 return Ok(self.runtime(sym::SIZEOF, &[], self.size_type(), site.at));

@@ -37,7 +37,7 @@ impl<'a> Sema<'a> {
                 });
                 Ok(self.alloc(Expr {
                     kind: ExprKind::Builtin(self.tokens.at(site.at), self.slice(&[vector])),
-                    ty,
+                    ty: self.store.qualified(ty, vector.ty.quals),
                     ..*vector
                 }))
             }
@@ -56,7 +56,8 @@ impl<'a> Sema<'a> {
     pub(super) fn mask_type(&self, vector: Type<'a>, site: Site<'a>) -> Answer<'a, Type<'a>> {
         let TypeKind::Vector { element, length, is_extended } = vector.kind else { return Ok(vector) };
         let (size, target) = (self.size_of(element, site.at)?, &self.dialect.target);
-        let lane = [Builtin::Char, Builtin::Short, Builtin::Int, Builtin::Long]
+        let widest = if is_extended { Builtin::Long } else { Builtin::LongLong };
+        let lane = [Builtin::Char, Builtin::Short, Builtin::Int, widest, Builtin::Int128]
             .into_iter()
             .find(|lane| lane.size(target) == size);
         Ok(self.store.ty(TypeKind::Vector {

@@ -246,7 +246,7 @@ impl<'a> Sema<'a> {
             };
             Ok(match (before, after) {
                 (Value::Integer(before), Value::Float(after)) => f64::from_bits(after) as i128 == before,
-                (Value::Float(_), Value::Float(_)) => true,
+                (Value::Float(_) | Value::Wide(_), Value::Float(_)) | (_, Value::Wide(_)) => true,
                 _ => before == after,
             })
         };

@@ -3,7 +3,7 @@
 use crate::prelude::*;
 
 impl<'a> Sema<'a> {
-    /// What `alignas` and `aligned` ask of a declaration, or of the typedef that it is declared with.
+    /// What `alignas` and `aligned` ask of a declaration.
     pub(crate) fn requested_alignment(&self, decl: Decl<'a>) -> Answer<'a, Option<u64>> {
         let scope = match decl.kind {
             DeclKind::Class if !decl.has(DeclFlags::CLOSURE) => self.class_body(decl)?.map(|body| body.scope()),
@@ -11,11 +11,7 @@ impl<'a> Sema<'a> {
         };
         let scope = scope.unwrap_or(self.info(decl).scope);
         let mut alignment = None;
-        for attribute in self
-            .own_attributes(decl)?
-            .iter()
-            .filter(|attribute| matches!(self.attribute_name(attribute), "alignas" | "aligned"))
-        {
+        for attribute in self.alignment_attributes(decl)? {
             let Some(mut span) = attribute.arguments.filter(|span| !span.is_empty()) else {
                 alignment = alignment.max(Some(16));
                 continue;
@@ -37,36 +33,35 @@ impl<'a> Sema<'a> {
                 alignment = alignment.max(Some(bytes).filter(|&bytes| bytes > 0));
             }
         }
-        if matches!(decl.kind, DeclKind::Field | DeclKind::Variable | DeclKind::Alias)
-            && matches!(self.info(decl).source, Source::Entry(_) | Source::Local(_))
-        {
-            let declared = self.declarator(decl)?;
-            if let Some(alias) = self.named_alias(declared.specifiers, &declared.init.declarator, scope)? {
-                alignment = alignment.max(self.requested_alignment(alias)?);
-            }
-        }
         Ok(alignment)
     }
 
-    /// The typedef whose alignment a declared type has.
-    pub(crate) fn named_alias(
-        &self,
-        specifiers: &'a ast::Specifiers<'a>,
-        declarator: &ast::Declarator<'a>,
-        scope: Scope<'a>,
-    ) -> Answer<'a, Option<Decl<'a>>> {
-        let keeps_alignment =
-            declarator.derivations.iter().all(|derivation| matches!(derivation, ast::Derivation::Array(_)));
-        let (true, ast::TypeSpecifier::Named(name @ ast::Name { arguments: None, .. })) =
-            (keeps_alignment, specifiers.ty)
-        else {
-            return Ok(None);
+    /// `alignof` of a variable or a field, which GNU C++ allows.
+    pub(crate) fn declared_alignment(&self, decl: Decl<'a>, natural: u64) -> Answer<'a, u64> {
+        let requested = self.requested_alignment(decl)?;
+        let Some(class) = decl.class().filter(|_| decl.kind == DeclKind::Field) else {
+            return Ok(requested.unwrap_or(natural));
         };
-        Ok(if let Found::Decl(alias) = self.lookup_name(name, scope, Wanted::Types)? {
-            Some(alias).filter(|alias| alias.kind == DeclKind::Alias)
-        } else {
-            None
-        })
+        let is_packed = self.has_own_attribute(decl, "packed")? || self.has_own_attribute(class, "packed")?;
+        let wanted = requested.unwrap_or(1).max(if is_packed { 1 } else { natural });
+        let within = self.layouts.offset_of(self.program(), decl)? | self.align_of(self.class_type(class), decl.at)?;
+        Ok(wanted.min(1 << within.trailing_zeros()))
+    }
+
+    /// The attributes that may ask for an alignment.
+    fn alignment_attributes(&self, decl: Decl<'a>) -> Answer<'a, Few<Attribute<'a>>> {
+        let mut all: Few<_> = match decl.kind {
+            DeclKind::Class => Few::from_slice(self.attributes(decl)?),
+            _ => self.own_attributes(decl)?.into_iter().map(|attribute| self.plain_attribute(attribute)).collect(),
+        };
+        // `align` is Microsoft's.
+        all.retain(|attribute| matches!(attribute.name, "alignas" | "aligned" | "align"));
+        if !all.is_empty() && decl.kind == DeclKind::Alias && self.tokens.before(decl.at) == sym::USING {
+            // After the `=`, an attribute belongs to the type and has no effect.
+            let ty = self.declarator(decl)?.specifiers.span.start;
+            all.retain(|attribute| attribute.at < ty);
+        }
+        Ok(all)
     }
 
     pub(crate) fn size_of(&self, ty: Type<'a>, at: Pos) -> Answer<'a, u64> {

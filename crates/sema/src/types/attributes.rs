@@ -8,6 +8,10 @@ impl<'a> Sema<'a> {
         self.text(attribute.name).trim_matches('_')
     }
 
+    pub(crate) fn plain_attribute(&self, attribute: &ast::Attribute) -> Attribute<'a> {
+        Attribute { name: self.attribute_name(attribute), arguments: attribute.arguments, at: attribute.at }
+    }
+
     pub(crate) fn attributed_type(
         &self,
         ty: Type<'a>,
@@ -23,6 +27,9 @@ impl<'a> Sema<'a> {
             "opencl_global_device" => Quals::GLOBAL_DEVICE,
             "opencl_global_host" => Quals::GLOBAL_HOST,
             "address_space" => return self.gap(attribute.at, "numbered address spaces are not supported", ()),
+            "matrix_type" | "neon_vector_type" | "neon_polyvector_type" | "arm_sve_vector_bits" => {
+                return self.gap(attribute.at, "the attribute `{}` is not supported", attribute.name);
+            }
             "mode" => return self.mode_type(ty, attribute),
             name @ ("vector_size" | "ext_vector_type") => {
                 let is_extended = name == "ext_vector_type";
@@ -44,9 +51,12 @@ impl<'a> Sema<'a> {
         Ok(self.store.qualified(ty, space))
     }
 
-    fn mode_type(&self, ty: Type<'a>, attribute: &ast::Attribute) -> Answer<'a, Type<'a>> {
+    pub(crate) fn mode_type(&self, ty: Type<'a>, attribute: &ast::Attribute) -> Answer<'a, Type<'a>> {
         let mode = self.tokens.at(attribute.arguments.unwrap_or_default().start);
         let signed = match self.text(mode).trim_matches('_') {
+            "SF" if ty.is_floating() => return Ok(self.store.qualified(self.builtin(Builtin::Float), ty.quals)),
+            "DF" if ty.is_floating() => return Ok(self.store.qualified(self.builtin(Builtin::Double), ty.quals)),
+            _ if !ty.is_integer() => return self.gap(attribute.at, "a machine mode for `{}` is not supported", ty),
             "QI" | "byte" => Builtin::SignedChar,
             "HI" => Builtin::Short,
             "SI" => Builtin::Int,
@@ -140,14 +150,7 @@ impl<'a> Sema<'a> {
                 _ => {}
             }
             let all = written.into_iter().copied().chain(scanned);
-            Ok(self.slice(
-                &all.map(|attribute| Attribute {
-                    name: self.attribute_name(&attribute),
-                    arguments: attribute.arguments,
-                    at: attribute.at,
-                })
-                .collect::<Few<_>>(),
-            ))
+            Ok(self.slice(&all.map(|attribute| self.plain_attribute(&attribute)).collect::<Few<_>>()))
         })
     }
 

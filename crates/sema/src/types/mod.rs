@@ -4,6 +4,7 @@ mod alignment;
 mod attributes;
 mod declarator;
 mod transform;
+mod typedef_alignment;
 
 pub(crate) use declarator::quals_of;
 
