@@ -4,7 +4,7 @@ use crate::prelude::*;
 
 impl<'a> Sema<'a> {
     /// Since C++23, a comma between the brackets parts arguments.
-    pub(super) fn is_index_list(&self, index: &ast::Expr<'a>) -> bool {
+    pub(crate) fn is_index_list(&self, index: &ast::Expr<'a>) -> bool {
         self.dialect.standard >= 2023 && matches!(index.kind, ast::ExprKind::Binary(Operator::Comma, ..))
     }
 

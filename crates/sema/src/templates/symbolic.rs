@@ -31,6 +31,7 @@ impl<'a> Sema<'a> {
             K::This => Symbolic::This,
             K::Prefix(operator, operand) => Symbolic::Prefix(operator, one(operand)?),
             K::Postfix(operator, operand) => Symbolic::Postfix(operator, one(operand)?),
+            K::Binary(Operator::Index, _, list) if self.is_index_list(list) => opaque,
             K::Binary(operator, left, right) => Symbolic::Binary(operator, one(left)?, one(right)?),
             K::Conditional { condition, then: Some(then), otherwise } => {
                 Symbolic::Conditional(one(condition)?, one(then)?, one(otherwise)?)
