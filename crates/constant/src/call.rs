@@ -53,7 +53,11 @@ impl<'a> Machine<'a, '_> {
         while derived.is_base() && !self.unfinished.contains(&derived) {
             derived.path.pop();
             let Some(class) = self.type_at(&derived)?.class() else { return self.mismatch() };
-            if let Some(overrider) = self.program.overrider(class, function)? {
+            let overrider = match function.name {
+                Name::Destructor => self.program.nontrivial_destructor(class)?,
+                _ => self.program.overrider(class, function)?,
+            };
+            if let Some(overrider) = overrider {
                 found = (overrider, Some(derived.clone()));
             }
         }
