@@ -14,6 +14,7 @@ fn shown(tree: Parsed<impl Print>, names: &BySpelling) -> String {
     let tree = match tree {
         Ok(tree) => tree.print(names.tokens),
         Err(SyntaxError::Unexpected { at, reading }) => format!("error at token {at}, in {reading}"),
+        Err(SyntaxError::TooDeep { limit, .. }) => limit.to_owned(),
         Err(SyntaxError::Lookup) => "lookup failed".to_owned(),
     };
     let asked = names.asked.borrow();
