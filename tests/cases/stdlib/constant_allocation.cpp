@@ -1,5 +1,6 @@
 // Memory that a constant expression allocates and releases.
 // flags: -std=c++20
+#include <memory>
 #include <optional>
 #include <vector>
 void sink(const char *);
@@ -19,6 +20,14 @@ constexpr int plain(int length) {
   delete[] cells;
   return sum;
 }
+constexpr int destroyed_through_base() {
+  int ends = 0;
+  std::allocator<noisy> memory;
+  noisy *object = std::construct_at(memory.allocate(1), ends);
+  static_cast<base *>(object)->~base();
+  memory.deallocate(object, 1);
+  return ends;
+}
 constexpr int grown() {
   std::vector<int> numbers{1, 2};
   numbers.push_back(4);
@@ -34,7 +43,7 @@ template <int N, int = leak(N)> constexpr bool may_leak(int) { return true; }
 template <int> constexpr bool may_leak(...) { return false; }
 
 int main() {
-  sink(__builtin_unique_stable_name(values<plain(5)>));
+  sink(__builtin_unique_stable_name(values<plain(5), destroyed_through_base()>));
   sink(__builtin_unique_stable_name(values<grown(), replaced()>));
   sink(__builtin_unique_stable_name(values<may_leak<1>(0)>));
 }

@@ -22,6 +22,7 @@ constexpr bool operator==(lax, lax) { return true; }
 struct base { int major; auto operator<=>(const base &) const = default; };
 struct version : base { float parts[2]; auto operator<=>(const version &) const = default; };
 struct tagged { lax tag; friend bool operator==(tagged, tagged) = default; };
+struct both { int n; bool operator==(const both &) const = default; bool operator!=(const both &) const = default; };
 
 struct parent {
   int seen;
@@ -37,7 +38,7 @@ template <int> constexpr bool is_comparable(...) { return false; }
 int main() {
   sink(__builtin_unique_stable_name(values<copy_and_assign()>));
   sink(__builtin_unique_stable_name(values<(version{1, 2, 3} < version{1, 2, 4}), (version{2, 0, 0} <= version{1, 2, 4})>));
-  sink(__builtin_unique_stable_name(values<version{1, 0.f, 3} == version{1, -0.f, 3}, tagged{a} == tagged{b}>));
+  sink(__builtin_unique_stable_name(values<version{1, 0.f, 3} == version{1, -0.f, 3}, tagged{a} == tagged{b}, both{1} != both{2}>));
   sink(__builtin_unique_stable_name(values<child().seen, child().kind()>));
   sink(__builtin_unique_stable_name(values<is_comparable<0>(0), is_comparable<1>(0)>));
 }
