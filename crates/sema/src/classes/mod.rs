@@ -4,6 +4,7 @@ mod bases;
 mod comparisons;
 mod defaulted;
 mod enums;
+mod memberwise;
 mod properties;
 mod special;
 mod tags;
@@ -28,6 +29,7 @@ pub(crate) struct Tables<'a> {
     conversions: Table<'a, Decl<'a>, &'a [Decl<'a>]>,
     inherited: Table<'a, (Decl<'a>, Decl<'a>), Decl<'a>>,
     operations: Table<'a, Decl<'a>, Exprs<'a>>,
+    steps: Table<'a, Decl<'a>, Exprs<'a>>,
     trivial: Table<'a, Decl<'a>, bool>,
     polymorphic: Table<'a, Decl<'a>, bool>,
     enumerators: Table<'a, Decl<'a>, &'a [Decl<'a>]>,
