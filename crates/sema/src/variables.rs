@@ -212,7 +212,24 @@ impl<'a> Sema<'a> {
         let ty = self.type_of(variable)?;
         Ok(variable.has(DeclFlags::CONSTEXPR)
             || ty.is_reference()
-            || ty.quals & Quals::CV == Quals::CONST && (ty.is_integer() || ty.is_enum()))
+            || ty.quals & Quals::CV == Quals::CONST && (ty.is_integer() || ty.is_enum())
+            || ty.quals.contains(Quals::CONST) && self.is_constexpr_elsewhere(variable)?)
+    }
+
+    /// Whether only its definition says `constexpr`, as that of `std::strong_ordering::less` does.
+    fn is_constexpr_elsewhere(&self, variable: Decl<'a>) -> Answer<'a, bool> {
+        if variable.specializes.is_none() && variable.has(DeclFlags::STATIC | DeclFlags::EXTERN) {
+            for other in self.namesakes(variable)? {
+                if other.entry.kind == EntryKind::Value
+                    && other.entry.heads.is_empty()
+                    && !other.is_instantiation()
+                    && self.entry_declarator(other.entry, other.scope)?.flags().contains(DeclFlags::CONSTEXPR)
+                {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
     }
 
     /// A variable that the language declares, bound to or initialized by an expression.

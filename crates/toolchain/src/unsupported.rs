@@ -22,7 +22,6 @@ const UNSUPPORTED: &[(&str, &[&str])] = &[
     ("-fno-wchar", &[]),
     ("-foffload-implicit-host-device-templates", &["-fno-offload-implicit-host-device-templates"]),
     ("-fsanitize-address-field-padding=", &["-fsanitize-address-field-padding=0"]),
-    ("-fshort-enums", &["-fno-short-enums"]),
     ("-fsigned-wchar", &[]),
     ("-fsingle-precision-constant", &["-fno-single-precision-constant"]),
     ("-fwchar-type=", &[]),

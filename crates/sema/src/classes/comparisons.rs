@@ -33,6 +33,30 @@ impl<'a> Sema<'a> {
         self.classes.equalities.get_reentrant(body.class, declare).map(Some)
     }
 
+    /// Whether it is a defaulted `==` of a class with a subobject that cannot be compared, \[class.eq\].
+    pub(crate) fn is_deleted_equality(&self, function: Decl<'a>) -> Answer<'a, bool> {
+        if function.name != Name::Operator(Operator::Equal) || !function.has(DeclFlags::DEFAULTED) {
+            return Ok(false);
+        }
+        let other = self.signature(function)?.parameters.first();
+        let Some(class) = other.and_then(|other| other.without_reference().class()) else { return Ok(false) };
+        let compare = || {
+            let site = Site { scope: self.member_scope(class)?, at: function.at };
+            for part in self.bases(class)?.iter().map(|base| base.class).chain(self.fields(class)?.iter().copied()) {
+                let ty = self.type_of(part)?.innermost_element();
+                if ty.is_reference() {
+                    return self.ill(part.at, "the reference `{}` is not compared", part);
+                }
+                let constant = self.store.lvalue_reference(self.store.qualified(ty, Quals::CONST));
+                let operand = Operand::Expr(self.stand_in(constant, site.at));
+                self.binary(Operator::Equal, operand, operand, site)?;
+            }
+            Ok(())
+        };
+        let compute = || Ok(attempt(self.substituting(function, function.at, compare))?.is_none());
+        self.classes.deleted_equalities.get(function, || Ok(false), compute)
+    }
+
     /// The result of a defaulted `<=>`: the weakest that its subobjects give.
     pub(crate) fn comparison_category(&self, function: Decl<'a>) -> Answer<'a, Type<'a>> {
         let site = Site { scope: self.info(function).scope, at: function.at };

@@ -160,6 +160,7 @@ impl<'a> Sema<'a> {
     pub(crate) fn is_deleted(&self, function: Decl<'a>) -> Answer<'a, bool> {
         self.suffix(function)?;
         Ok(function.has(DeclFlags::DELETED)
+            || self.is_probing.get() && self.is_deleted_equality(function)?
             || self.is_defined_by_language(function) && attempt(self.subobject_operations(function))?.is_none())
     }
 

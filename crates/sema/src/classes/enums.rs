@@ -108,6 +108,10 @@ impl<'a> Sema<'a> {
                     .bare();
                 return Ok((fixed, self.promoted(fixed)?));
             }
+            if let Some(mode) = tag.attributes.iter().find(|attribute| self.attribute_name(attribute) == "mode") {
+                let sized = self.mode_type(self.builtin(Int), mode)?;
+                return Ok((sized, self.promoted(sized)?));
+            }
             let (mut least, mut greatest) = (0, 0);
             for &enumerator in self.enumerators(enumeration)? {
                 let value = self.enumerator_value(enumerator)?.0;
@@ -120,7 +124,8 @@ impl<'a> Sema<'a> {
                 })
             };
             let first = |types: &[Builtin]| self.builtin(types.iter().copied().find(holds).unwrap_or(LongLong));
-            let is_packed = tag.attributes.iter().any(|attribute| self.attribute_name(attribute) == "packed");
+            let is_packed = target.has_short_enums
+                || tag.attributes.iter().any(|attribute| self.attribute_name(attribute) == "packed");
             let candidates = [
                 UnsignedChar,
                 SignedChar,

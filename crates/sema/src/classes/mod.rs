@@ -25,6 +25,7 @@ pub(crate) struct Tables<'a> {
     constructors: Table<'a, Decl<'a>, &'a [Decl<'a>]>,
     assignments: Table<'a, Decl<'a>, &'a [Decl<'a>]>,
     equalities: Table<'a, Decl<'a>, Decl<'a>>,
+    deleted_equalities: Table<'a, Decl<'a>, bool>,
     destructors: Table<'a, Decl<'a>, Decl<'a>>,
     conversions: Table<'a, Decl<'a>, &'a [Decl<'a>]>,
     inherited: Table<'a, (Decl<'a>, Decl<'a>), Decl<'a>>,
