@@ -124,7 +124,11 @@ impl<'a> Mentions<'a> {
     fn expression(&mut self, expression: &Symbolic<'a>) {
         self.expression_depth += 1;
         match *expression {
-            Symbolic::Param(_) | Symbolic::FunctionParameter { .. } | Symbolic::This | Symbolic::Opaque(_) => {}
+            Symbolic::Param(_)
+            | Symbolic::FunctionParameter { .. }
+            | Symbolic::This
+            | Symbolic::SizeofBoundPack { .. }
+            | Symbolic::Opaque(_) => {}
             Symbolic::Constant(constant) => self.constant(constant),
             Symbolic::String(ty) => self.ty(ty),
             Symbolic::Entity(decl) => self.decl(decl),
@@ -137,6 +141,8 @@ impl<'a> Mentions<'a> {
             | Symbolic::Postfix(_, operand)
             | Symbolic::Designated(_, operand)
             | Symbolic::Expansion(operand)
+            | Symbolic::Parenthesized(operand)
+            | Symbolic::Defaulted(operand)
             | Symbolic::Delete { operand, .. } => self.expression(operand),
             Symbolic::Binary(_, left, right) => self.expressions(&[left, right]),
             Symbolic::Conditional(test, then, otherwise) => self.expressions(&[test, then, otherwise]),

@@ -87,7 +87,9 @@ impl<'a> Writer<'_, 'a> {
 
     /// The requires-clause after the template head (0) or the declarator (1).
     pub(crate) fn requires_clause(&mut self, function: Decl<'a>, which: usize) -> Written<'a> {
-        let is_templated = function.kind == DeclKind::FunctionTemplate || function.class().is_some();
+        let is_templated = function.kind == DeclKind::FunctionTemplate
+            || function.class().is_some()
+            || function.has(DeclFlags::FRIEND);
         if self.release <= 17 || !is_templated {
             return Ok(());
         }

@@ -2,8 +2,8 @@
 
 use usn_base::{Operator, Symbol, sym};
 use usn_model::{
-    Arg, Args, Builtin, Constant, Decl, DeclKind, Level, Name, Symbolic, SymbolicRequirement, Symbolics, Type,
-    TypeKind, Unresolved, Value,
+    Arg, Args, Builtin, ConceptName, Constant, Decl, DeclKind, Level, Name, Symbolic, SymbolicRequirement, Symbolics,
+    Type, TypeKind, Unresolved, Value, flattened,
 };
 
 use crate::{Writer, Written, operator};
@@ -59,6 +59,12 @@ impl<'a> Writer<'_, 'a> {
                 self.operation(operator::code(operator, false), &[left, right])?
             }
             Symbolic::Conditional(test, then, otherwise) => self.operation("qu", &[test, then, otherwise])?,
+            Symbolic::Parenthesized(inner) => self.expression(inner)?,
+            Symbolic::Call(&Symbolic::Parenthesized(callee), arguments) => {
+                self.enclosed("cp", |this| this.call(callee, arguments))?
+            }
+            Symbolic::Defaulted(_) => self.unknown("cannot mangle a call with default arguments in a signature", ())?,
+            Symbolic::SizeofBoundPack { pack, .. } => self.operation("sZ", &[&Symbolic::Param(pack)])?,
             Symbolic::Call(callee, arguments) => self.enclosed("cl", |this| this.call(callee, arguments))?,
             Symbolic::Construct { ty, arguments, is_braced } => self.construction(ty, arguments, is_braced)?,
             Symbolic::Cast(keyword, ty, operand) => self.cast(keyword, ty, operand)?,
@@ -125,6 +131,11 @@ impl<'a> Writer<'_, 'a> {
     fn call(&mut self, callee: &Symbolic<'a>, arguments: Symbolics<'a>) -> Written<'a> {
         let is_unary = matches!(arguments, [only] if !matches!(only, Symbolic::Expansion(_)));
         match *callee {
+            Symbolic::Unresolved(&Unresolved { name: Name::Identifier(name), qualifiers: [], .. })
+                if self.text(name).starts_with("__builtin_") =>
+            {
+                self.enclosed("L_Z", |this| this.base_name(Name::Identifier(name), None, false))?
+            }
             Symbolic::Unresolved(name) => self.unresolved_name(name, is_unary)?,
             Symbolic::Member { object, is_arrow, member } => {
                 self.operation(if is_arrow { "pt" } else { "dt" }, &[object])?;
@@ -137,7 +148,7 @@ impl<'a> Writer<'_, 'a> {
 
     fn construction(&mut self, ty: Type<'a>, arguments: Symbolics<'a>, is_braced: bool) -> Written<'a> {
         self.put(if is_braced { "tl" } else { "cv" });
-        self.ty(ty)?;
+        self.ty(ty.without_reference())?;
         match arguments {
             [only] if !is_braced => self.expression(only),
             _ => self.enclosed(if is_braced { "" } else { "_" }, |this| this.expressions(arguments)),
@@ -190,7 +201,8 @@ impl<'a> Writer<'_, 'a> {
             [Arg::Symbolic(&Symbolic::Expansion(pack @ (Symbolic::Param(_) | Symbolic::FunctionParameter { .. })))] => {
                 self.operation("sZ", &[pack])
             }
-            _ => self.enclosed("sP", |this| elements.iter().try_for_each(|&element| this.template_arg(element, false))),
+            _ => self
+                .enclosed("sP", |this| flattened(elements).try_for_each(|element| this.template_arg(element, false))),
         }
     }
 
@@ -228,14 +240,12 @@ impl<'a> Writer<'_, 'a> {
         args.map_or(Ok(()), |args| self.template_args(None, args))
     }
 
-    /// Since Clang 18 a concept is spelled as it was written, which only for a global one is known here.
-    fn concept(&mut self, concept: Decl<'a>, args: Args<'a>) -> Written<'a> {
+    /// Since Clang 18 a concept is spelled as it was written.
+    fn concept(&mut self, name: ConceptName<'a>, args: Args<'a>) -> Written<'a> {
         if self.release <= 17 {
-            self.enclosed("L_Z", |this| this.concept_id(concept, args))
-        } else if concept.parent.is_some_and(|scope| scope.parent.is_none()) {
-            self.base_name(concept.name, Some(args), false)
+            self.enclosed("L_Z", |this| this.concept_id(name.concept, args))
         } else {
-            self.unknown("cannot mangle this use of the concept {}", concept)
+            self.unresolved_name(name.written, false)
         }
     }
 

@@ -2,8 +2,8 @@
 
 use usn_base::{Language, Side, Symbol};
 use usn_model::{
-    Arg, Args, Bound, Builtin, Convention, FunctionType, Param, Quals, Reference, Symbolic, TemplateName, Throwing,
-    Type, TypeKind,
+    Arg, Args, Bound, Builtin, Convention, FunctionType, Param, Quals, Reference, TemplateName, Throwing, Type,
+    TypeKind,
 };
 
 use crate::substitution::Part;
@@ -131,7 +131,7 @@ impl<'a> Writer<'_, 'a> {
                 self.enclosed("N", |this| this.dependent_parts(ty))?;
             }
             TypeKind::Decltype(operand) => {
-                let open = if names_an_entity(operand) { "Dt" } else { "DT" };
+                let open = if operand.names_an_entity() { "Dt" } else { "DT" };
                 self.enclosed(open, |this| this.expression(operand))?;
             }
             TypeKind::Transform(name, args) => self.transform(name, args)?,
@@ -264,12 +264,6 @@ impl<'a> Writer<'_, 'a> {
             _ => self.unknown("cannot mangle a dependent use of {}", name),
         }
     }
-}
-
-/// Whether `decltype` of it is the declared type of something.
-fn names_an_entity(operand: &Symbolic<'_>) -> bool {
-    use Symbolic::*;
-    matches!(operand, Param(_) | FunctionParameter { .. } | Entity(_) | Unresolved(_) | Member { .. })
 }
 
 fn builtin_code(builtin: Builtin) -> &'static str {

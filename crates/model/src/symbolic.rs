@@ -3,6 +3,8 @@
 //! They are never typed or evaluated. They keep just what tells two templates apart, \[temp.over.link\], which is also
 //! what a mangled name spells.
 
+use std::hash::{Hash, Hasher};
+
 use usn_base::{Operator, Pos, Symbol};
 
 use crate::{Arg, Args, Constant, Decl, Name, Param, Quals, Type};
@@ -33,6 +35,8 @@ pub enum Symbolic<'a> {
         is_arrow: bool,
         member: &'a Unresolved<'a>,
     },
+    /// Only where parentheses change the meaning: around the operand of `decltype`, or a callee that is looked up.
+    Parenthesized(&'a Symbolic<'a>),
     Prefix(Operator, &'a Symbolic<'a>),
     Postfix(Operator, &'a Symbolic<'a>),
     Binary(Operator, &'a Symbolic<'a>, &'a Symbolic<'a>),
@@ -57,8 +61,14 @@ pub enum Symbolic<'a> {
     },
     /// `sizeof`, `alignof`, `typeid`, `noexcept` or `throw`, of a type or of an [`Arg::Symbolic`].
     Keyword(Symbol, Arg<'a>),
-    /// `sizeof...`, with the pack's elements: one expansion while nothing is known of it.
+    /// `sizeof...`, with the pack's elements: one expansion while nothing is known of it. Those that an alias template
+    /// was given are in one [`Arg::Pack`].
     SizeofPack(Args<'a>),
+    /// `sizeof...` of an enclosing template's pack, which has its elements and is still spelled as the parameter.
+    SizeofBoundPack {
+        pack: Param,
+        length: usize,
+    },
     New {
         is_global: bool,
         placement: Symbolics<'a>,
@@ -74,15 +84,31 @@ pub enum Symbolic<'a> {
     /// A type trait.
     Builtin(Symbol, Args<'a>),
     /// A concept-id, with its arguments as written.
-    Concept(Decl<'a>, Args<'a>),
+    Concept(ConceptName<'a>, Args<'a>),
     Requires {
         parameters: &'a [Type<'a>],
         requirements: &'a [SymbolicRequirement<'a>],
     },
     /// A template in an expansion of templates.
     Template(Arg<'a>),
+    /// A call that takes default arguments, which Clang spells too. It can be compared, but mangling it is refused.
+    Defaulted(&'a Symbolic<'a>),
     /// A form that has no spelling here. Mangling it is refused.
     Opaque(Pos),
+}
+
+impl Symbolic<'_> {
+    /// Whether `decltype` of it is the declared type of something.
+    pub fn names_an_entity(&self) -> bool {
+        matches!(
+            self,
+            Self::Param(_)
+                | Self::FunctionParameter { .. }
+                | Self::Entity(_)
+                | Self::Unresolved(_)
+                | Self::Member { .. }
+        )
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -90,6 +116,27 @@ pub enum SymbolicRequirement<'a> {
     Expression { expression: &'a Symbolic<'a>, is_noexcept: bool, constraint: Option<(Decl<'a>, Args<'a>)> },
     Type(Type<'a>),
     Nested(&'a Symbolic<'a>),
+}
+
+/// A concept, which is the same however it is qualified.
+#[derive(Clone, Copy, Debug)]
+pub struct ConceptName<'a> {
+    pub concept: Decl<'a>,
+    pub written: &'a Unresolved<'a>,
+}
+
+impl PartialEq for ConceptName<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.concept == other.concept
+    }
+}
+
+impl Eq for ConceptName<'_> {}
+
+impl Hash for ConceptName<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.concept.hash(state);
+    }
 }
 
 /// A name as written.

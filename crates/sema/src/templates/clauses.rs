@@ -10,6 +10,9 @@ impl<'a> Sema<'a> {
             return self.requires_clauses(decl);
         }
         let head = if decl.kind == DeclKind::FunctionTemplate { Some(self.template(decl)?) } else { None };
+        if self.lambda(decl).is_none() {
+            self.refuse_outer_constraints(decl)?;
+        }
         let mut heads: Few<_> = head.map(|head| head.formals).into_iter().collect();
         let mut bound: Few<Args<'a>> = Few::new();
         for scope in enclosing(outer) {
@@ -38,6 +41,30 @@ impl<'a> Sema<'a> {
         };
         let trailing = self.trailing_requires(decl)?.map(|span| clause(span, self.new_prototype(decl, pattern)?.1));
         Ok([head.and_then(|head| head.requires).map(|span| clause(span, pattern)).transpose()?, trailing.transpose()?])
+    }
+
+    /// Clang leaves an enclosing template's parameters in a type-constraint, and names a friend whose constraints
+    /// depend on them as a member.
+    fn refuse_outer_constraints(&self, decl: Decl<'a>) -> Answer<'a, ()> {
+        let outer = self.info(decl).scope;
+        let mut spans = Few::new();
+        if decl.kind == DeclKind::FunctionTemplate {
+            let head = self.template(decl)?;
+            let arguments = head.formals.iter().filter_map(|formal| formal.constraint()?.arguments).flatten();
+            spans.extend(arguments.map(|argument| argument.span));
+            spans.extend(head.requires.filter(|_| decl.has(DeclFlags::FRIEND)));
+        }
+        spans.extend(self.trailing_requires(decl)?.filter(|_| decl.has(DeclFlags::FRIEND)));
+        for span in spans {
+            if self.is_templated_text(span, outer)? {
+                return self.gap(
+                    span.start,
+                    "this constraint of `{}` on an enclosing template cannot be mangled",
+                    decl,
+                );
+            }
+        }
+        Ok(())
     }
 
     /// The clause after the template head and the one after the declarator.

@@ -17,8 +17,12 @@ impl<'a> Sema<'a> {
         };
         let opaque = Symbolic::Opaque(expr.span.start);
         Ok(self.alloc(match expr.kind {
+            K::Parenthesized(inner) if self.is_decltype_operand(expr.span) => match one(inner)? {
+                inner if inner.names_an_entity() => Symbolic::Parenthesized(inner),
+                inner => return Ok(inner),
+            },
             K::Parenthesized(inner) => return one(inner),
-            K::Name(name) => return self.symbolic_name(name, scope),
+            K::Name(name) => return self.symbolic_name(name, false, scope),
             K::Literal(_) => {
                 let typed = self.expr(expr, scope)?;
                 if typed.ty.is_scalar() {
@@ -35,9 +39,7 @@ impl<'a> Sema<'a> {
             K::Conditional { condition, then: Some(then), otherwise } => {
                 Symbolic::Conditional(one(condition)?, one(then)?, one(otherwise)?)
             }
-            K::Call { callee, arguments } => {
-                Symbolic::Call(self.symbolic_callee(callee, expr, scope)?, list(arguments)?)
-            }
+            K::Call { callee, arguments } => self.symbolic_call(callee, list(arguments)?, expr, scope)?,
             K::Member { object, is_arrow, name } => Symbolic::Member {
                 object: one(object)?,
                 is_arrow,
@@ -57,13 +59,28 @@ impl<'a> Sema<'a> {
             K::Braced(elements) => Symbolic::Braced(list(elements)?),
             K::Designated(field, value) => Symbolic::Designated(field, one(value)?),
             K::Fold { operator, left, right } => return self.symbolic_fold(operator, left, right, scope),
+            K::Sizeof(ast::TypeOrExpr::Expr(operand))
+                if !self.is_dependent_text(operand.span, scope)?
+                    && let Some(typed) = self.probe(|| self.expr(operand, scope))? =>
+            {
+                Symbolic::Keyword(sym::SIZEOF, Arg::Type(typed.ty))
+            }
             K::Sizeof(operand) => Symbolic::Keyword(sym::SIZEOF, either(operand)?),
             K::Alignof(operand) => Symbolic::Keyword(sym::ALIGNOF, either(operand)?),
             K::Typeid(operand) => Symbolic::Keyword(sym::TYPEID, either(operand)?),
             K::Noexcept(operand) => Symbolic::Keyword(sym::NOEXCEPT, Arg::Symbolic(one(operand)?)),
             K::Throw(Some(operand)) => Symbolic::Keyword(sym::THROW, Arg::Symbolic(one(operand)?)),
             K::SizeofPack(name, at) => match self.pack_elements(name, at, scope)? {
-                elements if elements.iter().any(|element| element.is_expansion()) => Symbolic::SizeofPack(elements),
+                elements if elements.iter().any(|element| element.is_expansion()) => {
+                    Symbolic::SizeofPack(if self.is_in_alias(at) {
+                        self.slice(&[Arg::Pack(elements)])
+                    } else {
+                        elements
+                    })
+                }
+                elements if let Some(pack) = bound_pack(name, scope) => {
+                    Symbolic::SizeofBoundPack { pack, length: elements.len() }
+                }
                 elements => Symbolic::Constant(
                     self.alloc(Constant { ty: self.size_type(), value: Value::Integer(elements.len() as i128) }),
                 ),
@@ -88,6 +105,19 @@ impl<'a> Sema<'a> {
         }))
     }
 
+    /// An alias template's pack is replaced by its arguments, even if they are one expansion.
+    fn is_in_alias(&self, at: Pos) -> bool {
+        let before = (0..at).rev().map(|at| self.tokens.at(at));
+        before
+            .take_while(|token| !matches!(*token, sym::SEMI | sym::L_BRACE | sym::R_BRACE))
+            .any(|token| token == sym::USING)
+    }
+
+    fn is_decltype_operand(&self, span: Span) -> bool {
+        let open = span.start - 1;
+        self.tokens.before(open) == sym::DECLTYPE && self.tokens.partner(open) == span.end
+    }
+
     fn symbolics(&self, exprs: &'a [&'a ast::Expr<'a>], scope: Scope<'a>) -> Answer<'a, Symbolics<'a>> {
         let mut all = Few::new();
         for &expr in exprs {
@@ -104,21 +134,34 @@ impl<'a> Sema<'a> {
     }
 
     /// A call that depends on nothing is resolved, so its callee is one function.
-    fn symbolic_callee(
+    fn symbolic_call(
         &self,
         callee: &'a ast::Expr<'a>,
+        arguments: Symbolics<'a>,
         call: &'a ast::Expr<'a>,
         scope: Scope<'a>,
-    ) -> Answer<'a, &'a Symbolic<'a>> {
-        if let ast::ExprKind::Name(name) = callee.kind
-            && name.qualifier.is_none()
-            && !self.is_dependent_text(call.span, scope)?
-            && let Some(ExprKind::Call { function, .. }) =
-                self.probe(|| self.expr(call, scope))?.map(|typed| typed.kind)
-        {
-            return Ok(self.alloc(Symbolic::Entity(function)));
+    ) -> Answer<'a, Symbolic<'a>> {
+        let is_parenthesized = matches!(callee.kind, ast::ExprKind::Parenthesized(_));
+        let mut spelled = match crate::expr::without_parentheses(callee).kind {
+            ast::ExprKind::Name(name) => self.symbolic_name(name, !is_parenthesized, scope)?,
+            _ => self.symbolic(callee, scope)?,
+        };
+        let typed =
+            if self.is_dependent_text(call.span, scope)? { None } else { self.probe(|| self.expr(call, scope))? };
+        if let Some(&Expr { kind: ExprKind::Call { function, arguments: given, .. }, .. }) = typed {
+            if matches!(spelled, Symbolic::Unresolved(name) if name.name == function.name) {
+                spelled = self.alloc(Symbolic::Entity(function));
+            }
+            if given.iter().any(|argument| matches!(argument.kind, ExprKind::Default(_))) {
+                return Ok(Symbolic::Defaulted(self.alloc(Symbolic::Call(spelled, arguments))));
+            }
         }
-        self.symbolic(callee, scope)
+        if is_parenthesized
+            && matches!(spelled, Symbolic::Unresolved(Unresolved { is_global: false, qualifiers: [], .. }))
+        {
+            spelled = self.alloc(Symbolic::Parenthesized(spelled));
+        }
+        Ok(Symbolic::Call(spelled, arguments))
     }
 
     fn symbolic_fold(
@@ -181,16 +224,29 @@ impl<'a> Sema<'a> {
         }
     }
 
-    fn symbolic_name(&self, name: &'a ast::Name<'a>, scope: Scope<'a>) -> Answer<'a, &'a Symbolic<'a>> {
+    /// The arguments of a call may find more functions by an unqualified name, unless it names a member.
+    fn symbolic_name(
+        &self,
+        name: &'a ast::Name<'a>,
+        is_called: bool,
+        scope: Scope<'a>,
+    ) -> Answer<'a, &'a Symbolic<'a>> {
         let is_dependent =
             name.qualifier.map_or(Ok(false), |qualifier| self.is_dependent_text(qualifier.span, scope))?;
         let symbolic = match if is_dependent { Found::Dependent } else { self.lookup_name(name, scope, Wanted::Any)? } {
+            // Clang substitutes an enumeration's value as a cast of an integer.
+            Found::Argument(_, Arg::Value(&Constant { ty, value })) if let TypeKind::Enum(enumeration) = ty.kind => {
+                let integer = self.alloc(Constant { ty: self.underlying_type(enumeration)?, value });
+                let arguments = self.slice(&[self.alloc(Symbolic::Constant(integer))]);
+                Symbolic::Construct { ty, arguments, is_braced: false }
+            }
             Found::Argument(_, arg) => return Ok(self.symbolic_argument(arg)),
             Found::Decl(parameter) if parameter.kind == DeclKind::Parameter => {
                 return Ok(self.symbolic_parameter(parameter, name.at, scope));
             }
             Found::Decl(concept) if concept.kind == DeclKind::Concept => {
-                Symbolic::Concept(concept, self.plain_arguments(name.arguments.unwrap_or_default(), scope)?)
+                let written = self.unresolved(name, true, scope)?;
+                Symbolic::Concept(usn_model::ConceptName { concept, written }, written.arguments.unwrap_or_default())
             }
             Found::Decl(decl) if self.info(decl).scope.is_dependent => {
                 Symbolic::Unresolved(self.unresolved(name, true, scope)?)
@@ -215,7 +271,11 @@ impl<'a> Sema<'a> {
                     Site { scope, at: name.at },
                 )?)
             }
-            Found::Functions(&[function]) if function.kind == DeclKind::Function && name.qualifier.is_some() => {
+            Found::Functions(&[function])
+                if function.kind == DeclKind::Function
+                    && (name.qualifier.is_some()
+                        || !self.info(function).scope.is_dependent && (!is_called || function.class().is_some())) =>
+            {
                 Symbolic::Entity(function)
             }
             Found::Nothing if name.qualifier.is_some() => {
@@ -232,13 +292,34 @@ impl<'a> Sema<'a> {
         else {
             return self.alloc(Symbolic::Entity(parameter));
         };
-        let inner = enclosing(scope)
-            .take_while(|&scope| scope != info.scope)
-            .filter(|scope| matches!(scope.kind, ScopeKind::Prototype { .. }))
-            .count();
-        let is_in_list = suffix.parameters.last().is_some_and(|last| at < last.ty.span.end);
+        // A requires-expression without parameters opens no list.
+        let is_list = |suffix: &ast::FunctionSuffix| !suffix.parameters.is_empty() || suffix.trailing_return.is_some();
+        let lists = enclosing(scope).take_while(|&scope| scope != info.scope).filter_map(|scope| match scope.kind {
+            ScopeKind::Prototype { suffix, function } if function.is_some() || is_list(suffix) => Some(suffix),
+            _ => None,
+        });
+        let lists: Few<_> = lists.collect();
+        let (inner, innermost) = (lists.len(), lists.first().copied().unwrap_or(suffix));
+        let is_in_list = innermost.parameters.last().is_some_and(|last| at < last.ty.span.end);
         let quals = self.type_of(parameter).map_or(Quals::empty(), |ty| ty.quals);
         self.alloc(Symbolic::FunctionParameter { levels_out: inner as u16 + u16::from(is_in_list), index, quals })
+    }
+
+    /// The arguments of a name that is not resolved. No parameter converts a value, so it stays an expression.
+    fn spelled_arguments(&self, arguments: &'a [ast::TemplateArgument<'a>], scope: Scope<'a>) -> Answer<'a, Args<'a>> {
+        let mut all = Few::new();
+        for argument in arguments {
+            match argument.value {
+                ast::TypeOrExpr::Expr(expr) if !argument.is_expansion => {
+                    all.push(match self.symbolic(expr, scope)? {
+                        Symbolic::Constant(constant) => Arg::Value(constant),
+                        symbolic => Arg::Symbolic(symbolic),
+                    })
+                }
+                _ => all.extend_from_slice(self.plain_arguments(std::slice::from_ref(argument), scope)?),
+            }
+        }
+        Ok(self.slice(&all))
     }
 
     fn unresolved(
@@ -249,7 +330,7 @@ impl<'a> Sema<'a> {
     ) -> Answer<'a, &'a Unresolved<'a>> {
         let (mut levels, mut is_global) = (Few::new(), false);
         let arguments_of = |arguments: Option<&'a [ast::TemplateArgument<'a>]>| {
-            arguments.map(|arguments| self.plain_arguments(arguments, scope)).transpose()
+            arguments.map(|arguments| self.spelled_arguments(arguments, scope)).transpose()
         };
         for qualifier in std::iter::successors(name.qualifier.filter(|_| is_qualified), |qualifier| qualifier.parent) {
             let is_type = match qualifier.kind {
@@ -283,4 +364,20 @@ impl<'a> Sema<'a> {
             arguments: arguments_of(name.arguments)?,
         }))
     }
+}
+
+/// The template parameter of this name, at the depth that it has in the source.
+fn bound_pack(name: Symbol, scope: Scope<'_>) -> Option<Param> {
+    let mut heads: Few<_> = enclosing(scope)
+        .filter_map(|scope| match scope.kind {
+            ScopeKind::Template { formals: formals @ [_, ..], args } => Some((formals, args)),
+            _ => None,
+        })
+        .collect();
+    // The heads of a definition out of line stand in for those of its classes.
+    heads.dedup_by_key(|(_, args)| args.as_ptr());
+    heads.iter().enumerate().find_map(|(inner, (formals, _))| {
+        let index = formals.iter().position(|formal| formal.name == Some(name))?;
+        Some(Param { depth: (heads.len() - 1 - inner) as u16, index: index as u16, is_pack: true })
+    })
 }
