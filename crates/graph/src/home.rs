@@ -42,6 +42,11 @@ pub(crate) fn home<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> Answer<'a, 
     }
     Ok(match program.standing(decl)?.context {
         Context::Function(scope) | Context::Scope(scope) => Some(plain(scope)),
+        Context::DefaultArgument { function, .. }
+            if function.class().is_some_and(|class| class.has(DeclFlags::CLOSURE)) =>
+        {
+            return Err(program.unsupported(decl.at, "a lambda in a lambda's default argument cannot be numbered", ()));
+        }
         Context::DefaultArgument { function, index } if function.class().is_some() => {
             Some(Home { scope: function, anchor: Anchor::DefaultArgument(index) })
         }

@@ -45,24 +45,4 @@ impl<'a> Sema<'a> {
         recorder.actions.push(action(true, self.implied_operations(decl).map(|exprs| (Vec::new(), exprs.to_vec()))));
         recorder.actions
     }
-
-    /// What a special member does to its subobjects; for a constructor, also what its mem-initializers say.
-    pub(crate) fn implied_operations(&self, function: Decl<'a>) -> Answer<'a, Few<&'a Expr<'a>>> {
-        let is_defined =
-            || Ok(function.has(DeclFlags::DEFAULTED | DeclFlags::IMPLICIT) || self.definition(function)?.is_some());
-        let has_operations = match function.name {
-            _ if !function.is_method() || function.has(DeclFlags::DELETED) => false,
-            Name::Constructor if is_defined()? => {
-                let value = |&(MemberInit::Delegate(value)
-                             | MemberInit::Base(_, value)
-                             | MemberInit::Field(_, value)): &_| value;
-                return Ok(self.member_initializers(function)?.iter().map(value).collect());
-            }
-            Name::Destructor => is_defined()?,
-            Name::Operator(Operator::Assign) => is_defined()? && function.has(DeclFlags::DEFAULTED),
-            _ => false,
-        };
-        let operations = if has_operations { attempt(self.subobject_operations(function))? } else { None };
-        Ok(Few::from_slice(operations.unwrap_or_default()))
-    }
 }

@@ -5,7 +5,7 @@
 //! off every variable until then.
 
 use super::tour::Sight;
-use super::{Piece, Reader};
+use super::{Piece, PieceKind, Reader};
 use crate::prelude::*;
 
 #[derive(Clone, Copy)]
@@ -143,6 +143,13 @@ impl<'a> Collector<'_, 'a> {
         if sema.is_dependent_text(piece.span, piece.scope)? {
             return Ok(true);
         }
+        // In a pattern, nothing converts what is returned to a result that is still to be deduced.
+        if matches!(piece.kind, PieceKind::Return) && doubt.consumer.is_none() && piece.scope.is_dependent {
+            let result = sema.signature(piece.scope.owner)?.result;
+            if result.is_dependent || sema.placeholder(result).is_some() {
+                return Ok(true);
+            }
+        }
         let exprs = match doubt.consumer {
             Some((consumer, scope)) => Few::from_slice(&[sema.expr(consumer, scope)?]),
             None => sema.type_piece(piece)?.1,
@@ -208,7 +215,7 @@ impl<'a> Reader<'a> for Collector<'_, 'a> {
         Ok(true)
     }
 
-    fn reads_uninstantiated(&self) -> bool {
+    fn reads_uninstantiated(&self, _: Span) -> bool {
         self.sema.dialect.captures_as_gcc
     }
 
@@ -282,6 +289,9 @@ impl<'a> Sema<'a> {
             let mut captures = Vec::new();
             for &captured in self.captured(closure)? {
                 let source = self.captured_value(closure, captured)?.ty;
+                if matches!(source.kind, TypeKind::Array(_, Bound::Variable)) {
+                    return self.gap(captured.at, "an array whose length is not constant cannot be captured", ());
+                }
                 let ty = match captured.variable {
                     None => source,
                     Some(variable) if variable.has(DeclFlags::INIT_CAPTURE) && variable.at > closure.at => {
@@ -297,13 +307,48 @@ impl<'a> Sema<'a> {
                     captured.at,
                     DeclFlags::IMPLICIT | DeclFlags::PRIVATE,
                     self.member_scope(closure)?,
-                    Source::Implicit,
+                    self.aligned_source(captured)?.unwrap_or(Source::Implicit),
                 );
                 self.info(field).ty.set(ty);
                 captures.push(Capture { variable: captured.variable, field, at: captured.at });
             }
             Ok(self.slice(&captures))
         })
+    }
+
+    /// A copy keeps the alignment of the typedef that its variable is declared with, so it is declared with that too.
+    fn aligned_source(&self, captured: Captured<'a>) -> Answer<'a, Option<Source<'a>>> {
+        let Some(info) = captured.variable.filter(|_| !captured.by_reference).map(|variable| self.info(variable))
+        else {
+            return Ok(None);
+        };
+        let (specifiers, written) = match info.source {
+            Source::Local(declared) | Source::RangeElement(declared, _) => {
+                (declared.specifiers, declared.init.declarator)
+            }
+            Source::Parameter { syntax, .. } => (syntax.ty.specifiers, syntax.ty.declarator),
+            _ => return Ok(None),
+        };
+        let derivations = match written.derivations {
+            [rest @ .., ast::Derivation::LvalueReference | ast::Derivation::RvalueReference] => rest,
+            all => all,
+        };
+        let declarator = ast::Declarator { derivations, attributes: &[], ..written };
+        let Some(alias) = self.named_alias(specifiers, &declarator, info.scope)? else { return Ok(None) };
+        Ok(self.requested_alignment(alias)?.map(|_| {
+            let (keywords, end) = (ast::Keywords::empty(), captured.at);
+            let init = ast::InitDeclarator {
+                declarator,
+                keywords,
+                requires: None,
+                bit_width: None,
+                initializer: None,
+                body: None,
+                end,
+            };
+            let specifiers = self.alloc(ast::Specifiers { attributes: &[], ..*specifiers });
+            Source::Local(crate::decl::Declared { specifiers, init: self.alloc(init) })
+        }))
     }
 
     /// What is captured, as seen from where the lambda stands.

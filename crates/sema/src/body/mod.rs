@@ -5,6 +5,7 @@
 
 mod actions;
 mod captures;
+mod implied;
 mod lambda;
 mod peers;
 mod range;
@@ -53,6 +54,8 @@ pub(crate) enum PieceKind<'a> {
     /// The same, tested by a selection or a loop.
     Condition,
     Expression,
+    /// An expression whose value is read.
+    Value,
     /// The span is empty if nothing is returned.
     Return,
     /// The range of this range-based `for`.
@@ -64,8 +67,12 @@ pub(crate) trait Reader<'a> {
     /// Whether the text, which stands in this scope or within it, is to be read.
     fn wants(&mut self, span: Span, scope: Scope<'a>) -> Answer<'a, bool>;
     fn read(&mut self, piece: Piece<'a>) -> Answer<'a, ()>;
-    /// Whether the branches that an instantiation discards are read too.
-    fn reads_uninstantiated(&self) -> bool {
+    /// Reads the declaration of a handler or a range-based `for`, which has no initializer in the text.
+    fn read_variable(&mut self, _declaration: Span, _scope: Scope<'a>) -> Answer<'a, ()> {
+        Ok(())
+    }
+    /// Whether a branch that an instantiation discards is read too.
+    fn reads_uninstantiated(&self, _branch: Span) -> bool {
         false
     }
     /// Whether the statements that a compiler makes no code for are left out.
@@ -124,10 +131,32 @@ impl<'a> Walk<'_, 'a> {
 
     fn handlers(&mut self, handlers: &'a [ast::Handler], outer: Scope<'a>) -> Answer<'a, ()> {
         for handler in handlers {
-            if self.reader.wants(handler.body, outer)? {
+            let start = handler.declaration.map_or(handler.body.start, |declaration| declaration.start);
+            if self.reader.wants(Span::new(start, handler.body.end), outer)? {
                 let scope = self.sema.declaring_scope(handler.declaration, outer, Source::Local)?;
+                handler.declaration.map_or(Ok(()), |declaration| self.reader.read_variable(declaration, scope))?;
                 self.block(handler.body, scope)?;
             }
+        }
+        Ok(())
+    }
+
+    /// \[GNU\] Each `"constraint"(operand)` of an `asm` statement. Outputs and memory operands are not read.
+    fn assembly_operands(&mut self, statement: Span, scope: Scope<'a>) -> Answer<'a, ()> {
+        let tokens = self.sema.tokens;
+        let mut at = statement.start;
+        while at < statement.end {
+            if tokens.at(at) != sym::L_PAREN || tokens.before(at).class() != usn_base::SymbolClass::String {
+                at += 1;
+                continue;
+            }
+            let is_object = tokens.text(tokens.before(at)).contains(['=', '+', 'm']);
+            self.piece(
+                if is_object { PieceKind::Expression } else { PieceKind::Value },
+                Some(tokens.inside(at)),
+                scope,
+            )?;
+            at = tokens.skip(at);
         }
         Ok(())
     }
@@ -163,7 +192,7 @@ impl<'a> Walk<'_, 'a> {
                         continue;
                     }
                     let (was_discarded, is_discarded) = (self.is_discarded, taken == Some(!when));
-                    if !is_discarded || !scope.is_templated || self.reader.reads_uninstantiated() {
+                    if !is_discarded || !scope.is_templated || self.reader.reads_uninstantiated(branch.span) {
                         self.is_discarded |= is_discarded;
                         self.substatement(branch, scope)?;
                         self.is_discarded = was_discarded;
@@ -189,12 +218,15 @@ impl<'a> Walk<'_, 'a> {
                 let id = sema.statement_id(statement, outer)?;
                 self.piece(PieceKind::Simple, init, scope)?;
                 self.piece(PieceKind::Range(id), Some(range), scope)?;
-                self.substatement(
-                    body,
-                    sema.declaring_scope(Some(declaration), scope, |declared| Source::RangeElement(declared, id))?,
-                )
+                let inner =
+                    sema.declaring_scope(Some(declaration), scope, |declared| Source::RangeElement(declared, id))?;
+                if self.reader.wants(Span::new(declaration.start, range.end), scope)? {
+                    self.reader.read_variable(declaration, inner)?;
+                }
+                self.substatement(body, inner)
             }
-            StmtKind::Case { value, .. } => self.piece(PieceKind::Expression, Some(value), scope),
+            StmtKind::Empty => self.assembly_operands(statement.span, scope),
+            StmtKind::Case { value, .. } => self.piece(PieceKind::Value, Some(value), scope),
             StmtKind::Return(value) => {
                 sema.declare_through(scope, statement.span.start);
                 self.reader.read(Piece {

@@ -151,6 +151,17 @@ impl<'a> Reader<'a> for Census<'_, 'a> {
         Ok(self.may_hold(span))
     }
 
+    /// A local type keeps the number that it has in the template, while a closure is numbered anew.
+    fn reads_uninstantiated(&self, branch: Span) -> bool {
+        let tokens = self.sema.tokens;
+        let defines_type = |at: Pos| {
+            let after_name = at + 1 + Pos::from(tokens.at(at + 1).is_identifier());
+            matches!(tokens.at(at), sym::CLASS | sym::STRUCT | sym::UNION | sym::ENUM)
+                && matches!(tokens.at(after_name), sym::L_BRACE | sym::COLON | sym::FINAL)
+        };
+        !self.of_closures && branch.positions().any(defines_type)
+    }
+
     fn read(&mut self, piece: Piece<'a>) -> Answer<'a, ()> {
         let sema = self.sema;
         sema.tour(piece, &mut |sight, scope| self.see(sight, scope))

@@ -120,7 +120,7 @@ impl<'a> Sema<'a> {
     }
 
     /// The variables that a simple statement declares.
-    pub(super) fn local_variables(&self, span: Span, scope: Scope<'a>) -> Answer<'a, Few<Decl<'a>>> {
+    pub(crate) fn local_variables(&self, span: Span, scope: Scope<'a>) -> Answer<'a, Few<Decl<'a>>> {
         Ok(self.local_decls(span, scope)?.iter().copied().filter(|decl| decl.kind == DeclKind::Variable).collect())
     }
 
@@ -197,6 +197,7 @@ impl<'a> Sema<'a> {
             PieceKind::Simple | PieceKind::Expression => {
                 exprs.push(self.expr(self.parse_expression(span, scope)?, scope)?)
             }
+            PieceKind::Value => exprs.push(self.prvalue(self.expr(self.parse_expression(span, scope)?, scope)?)),
             PieceKind::Condition => {
                 let condition = self.test(span, scope, self.tokens.before(self.opening_of(span)) == sym::SWITCH)?;
                 variables.extend(condition.variable);

@@ -124,6 +124,10 @@ impl<'a> Visitor<'a> for Tour<'_, 'a> {
                 }
                 self.name(name);
             }
+            // A pointer to a member needs no object.
+            K::Prefix(Operator::Amp, &ast::Expr { kind: K::Name(name), .. }) if name.qualifier.is_some() => {
+                self.name(name)
+            }
             K::This if self.is_evaluated => self.show(Sight::This(expr.span.start)),
             K::Lambda(lambda) => self.run(|tour| tour.lambda(lambda)),
             K::Statements(body) => self.show(Sight::Statements(body)),

@@ -22,6 +22,16 @@ impl<'a> Searcher<'_, 'a> {
         }
     }
 
+    /// Whether the user's declaration has a type that a value which names no carrier could be converted to.
+    pub fn converts_to_carrier(&mut self, decl: Decl<'a>) -> Answer<'a, bool> {
+        let sema = self.sema;
+        if self.heat.own.is_empty() || sema.tokens.is_system(decl.at) {
+            return Ok(false);
+        }
+        let ty = if decl.kind == DeclKind::Function { sema.signature(decl)?.result } else { sema.type_of(decl)? };
+        ty.without_reference().innermost_element().class().map_or(Ok(false), |class| self.class_carries(class))
+    }
+
     fn any_carries(&mut self, args: &[Arg<'a>]) -> Answer<'a, bool> {
         for &arg in args {
             let carries = match arg {
@@ -56,15 +66,21 @@ impl<'a> Searcher<'_, 'a> {
         let carries = match info.source {
             Source::Lambda(lambda) => {
                 let is_generic = sema.call_operator(class)?.kind == DeclKind::FunctionTemplate;
-                (is_generic
-                    || self.goal == Goal::Emitted
-                    || sema.tokens.slice(lambda.body).contains(&sym::RETURN) && self.has_generic_lambda(lambda.body))
-                    && (self.heat.is_in(lambda.body)
-                        || self.mentions_carrier(Span::new(lambda.at, lambda.body.end), info.scope)?)
+                // A call may convert an argument to a parameter's class, or take a default.
+                let head = Span::new(sema.tokens.skip(lambda.at), lambda.body.start);
+                let text = sema.tokens.slice(head);
+                self.heat.has_own_class(text)
+                    || text.contains(&sym::ASSIGN) && self.heat.is_in(head)
+                    || (is_generic
+                        || self.goal == Goal::Emitted
+                        || sema.tokens.slice(lambda.body).contains(&sym::RETURN)
+                            && self.has_generic_lambda(lambda.body))
+                        && (self.heat.is_in(lambda.body)
+                            || self.mentions_carrier(Span::new(lambda.at, lambda.body.end), info.scope)?)
             }
             Source::Tag(tag) => tag
                 .get()
-                .and_then(|tag| tag.body)
+                .and_then(|tag| tag.body.map(|body| Span::new(tag.bases.unwrap_or(body).start, body.end)))
                 .map_or(Ok(false), |body| Ok(self.heat.is_in(body) || self.mentions_carrier(body, info.scope)?))?,
             _ => {
                 class.identifier().is_some_and(|name| self.heat.is_active(name))
@@ -103,7 +119,7 @@ impl<'a> Searcher<'_, 'a> {
         for at in span.positions() {
             let token = tokens.at(at);
             let found = match token {
-                sym::THIS => sema
+                sym::THIS | sym::OPERATOR => sema
                     .this(Site { scope, at })?
                     .and_then(|this| this.ty.pointee()?.class())
                     .map_or(Found::Nothing, Found::Injected),

@@ -13,11 +13,14 @@ impl<'a> Sema<'a> {
         }
         let is_in_namespace = decl.class().is_none();
         let is_internal = is_in_namespace && (decl.has(DeclFlags::STATIC) || entry.flags.contains(EntryFlags::STATIC))
-            || decl.ancestors().any(|outer| {
-                outer.kind == DeclKind::Namespace && outer.name == Name::Unnamed && outer.parent.is_some()
-            });
+            || is_internal(decl)
+            || decl.kind == DeclKind::Function
+                && !decl.has(DeclFlags::C_LINKAGE)
+                && self.signature(decl)?.parameters.iter().any(|&parameter| is_internal_type(parameter));
+        let is_defaulted_apart = entry.qualifier.is_some() && self.is_defaulted_entry(entry);
         let is_shared = !entry.flags.contains(EntryFlags::INSTANTIATION)
-            && (decl.has(DeclFlags::INLINE | DeclFlags::CONSTEXPR) || entry.flags.contains(EntryFlags::INLINE));
+            && (decl.has(DeclFlags::INLINE | DeclFlags::CONSTEXPR) && !is_defaulted_apart
+                || entry.flags.contains(EntryFlags::INLINE));
         if decl.kind == DeclKind::Function {
             let is_in_kept_table = || match decl.class() {
                 Some(class) if !is_internal && self.is_virtual(decl)? => self.defines_key_function(class),
@@ -30,13 +33,19 @@ impl<'a> Sema<'a> {
         if !(is_internal || is_shared || is_constant) {
             return Ok(false);
         }
-        // An initializer that runs with the program is kept for what it does.
+        // A destructor or an initializer that runs with the program is kept for what it does.
+        if let Some(class) = self.type_of(decl)?.innermost_element().class()
+            && !decl.has(DeclFlags::EXTERN)
+            && self.program().nontrivial_destructor(class)?.is_some()
+        {
+            return Ok(false);
+        }
         let is_folded = |value| usn_constant::evaluate_variable(self.program(), decl, value).is_ok();
         Ok(self.initializer(decl)?.is_none_or(is_folded))
     }
 
     /// A virtual table is emitted with its class's first virtual function that is neither pure nor inline.
-    fn defines_key_function(&self, class: Decl<'a>) -> Answer<'a, bool> {
+    pub(super) fn defines_key_function(&self, class: Decl<'a>) -> Answer<'a, bool> {
         for function in self.virtual_functions(class)? {
             let definition = self.definition(function)?;
             if !function.has(DeclFlags::INLINE | DeclFlags::PURE | DeclFlags::DEFAULTED | DeclFlags::DELETED) {
@@ -44,6 +53,41 @@ impl<'a> Sema<'a> {
             }
         }
         Ok(false)
+    }
+
+    /// The virtual functions of its bases that a class does not override itself.
+    pub(super) fn inherited_virtuals(&self, class: Decl<'a>) -> Answer<'a, Few<Decl<'a>>> {
+        let (own, mut inherited) = (self.virtual_functions(class)?, Few::new());
+        for base in self.all_bases(class)? {
+            for function in self.virtual_functions(base.class)? {
+                let mut namesakes = own.iter().filter(|other| other.name == function.name);
+                if !namesakes.try_fold(false, |any, &other| Ok(any || self.overrides(other, function)?))? {
+                    inherited.push(function);
+                }
+            }
+        }
+        Ok(inherited)
+    }
+
+    /// Whether a call goes through the virtual table, so that it does not refer to the function itself.
+    pub(super) fn is_dispatched(&self, function: Decl<'a>, mut object: &'a Expr<'a>) -> Answer<'a, bool> {
+        while let ExprKind::Convert(_, operand) = object.kind {
+            object = operand;
+        }
+        let is_complete_object = match object.kind {
+            ExprKind::Variable(named) | ExprKind::Field(_, named) => !self.type_of(named)?.is_reference(),
+            kind => matches!(kind, ExprKind::Materialize(_)),
+        };
+        let is_final = |decl: Decl<'a>| {
+            self.entry(decl.template().unwrap_or(decl)).is_some_and(|entry| {
+                let head = Span::new(entry.at, entry.body.map_or(entry.span.end, |body| body.start));
+                self.tokens.slice(head).contains(&sym::FINAL)
+            })
+        };
+        Ok(!is_complete_object
+            && self.is_virtual(function)?
+            && !is_final(function)
+            && !object.ty.class().is_some_and(is_final))
     }
 
     /// What a declaration outside templates defines or explicitly instantiates, unless that is a class.
@@ -56,7 +100,7 @@ impl<'a> Sema<'a> {
         let decl = match self.leaf_entity(leaf)?.1 {
             None => return self.gap(entry.at, "no declaration matches this one", ()),
             Some(decl) if decl.kind == DeclKind::Variable => decl,
-            Some(decl) if decl.kind == DeclKind::Function && (entry.body.is_some() || is_instantiation) => {
+            Some(decl) if decl.kind == DeclKind::Function && (leaf.defines_function(self) || is_instantiation) => {
                 self.first_declaration(decl)?
             }
             Some(decl) if let Source::Binding { object, .. } = self.info(decl).source => object,
@@ -113,6 +157,26 @@ impl<'a> Sema<'a> {
         Ok(())
     }
 
+    /// Whether an explicit specialization of a function is declared, and not defined, \[temp.expl.spec\].
+    pub(super) fn is_specialized_elsewhere(&self, function: Decl<'a>) -> Answer<'a, bool> {
+        if !self.info(function).scope.is_templated || self.entry(function).is_none() {
+            return Ok(false);
+        }
+        let (primary, mut is_declared) = (function.template().unwrap_or(function), false);
+        for other in self.namesakes(primary)? {
+            let is_meant = match other.is_specialization() {
+                _ if other.entry.kind != EntryKind::Value || other.is_instantiation() => false,
+                true => function.specializes.is_some() && self.specialized_function(other)? == Some(function),
+                false => other.is_member_specialization && self.is_same_function(primary, self.redeclared(other)?)?,
+            };
+            if is_meant && (other.entry.body.is_some() || self.is_defaulted_entry(other.entry)) {
+                return Ok(false);
+            }
+            is_declared |= is_meant;
+        }
+        Ok(is_declared)
+    }
+
     /// Whether `extern template` leaves a function's definition to another unit, \[temp.explicit\].
     pub(super) fn is_instantiated_elsewhere(&self, function: Decl<'a>) -> Answer<'a, bool> {
         self.definition(function)?;
@@ -134,6 +198,23 @@ impl<'a> Sema<'a> {
             }
         }
         Ok(false)
+    }
+}
+
+/// It lies in an unnamed namespace, or in a specialization for a type that does.
+fn is_internal(decl: Decl<'_>) -> bool {
+    decl.ancestors().any(|outer| {
+        outer.kind == DeclKind::Namespace && outer.name == Name::Unnamed && outer.parent.is_some()
+            || outer
+                .specializes
+                .is_some_and(|(_, args)| flattened(args).filter_map(|arg| arg.ty()).any(is_internal_type))
+    })
+}
+
+fn is_internal_type(ty: Type<'_>) -> bool {
+    match ty.kind {
+        TypeKind::Class(decl) | TypeKind::Enum(decl) => is_internal(decl),
+        _ => ty.pointee().or(ty.referent()).or(ty.element()).is_some_and(is_internal_type),
     }
 }
 

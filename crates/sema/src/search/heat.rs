@@ -8,6 +8,8 @@ pub(super) struct Heat<'a> {
     pub hot: Vec<u64>,
     pub is_everywhere: bool,
     pub active: FxHashSet<Symbol>,
+    /// The active names that are the user's.
+    pub own: FxHashSet<Symbol>,
     /// The hot declarations outside templates, in source order.
     pub roots: Vec<Leaf<'a>>,
     /// The user's templates with a hot body.
@@ -38,5 +40,10 @@ impl<'a> Heat<'a> {
 
     pub fn is_active(&self, class: Symbol) -> bool {
         self.active.contains(&class)
+    }
+
+    /// Whether the text names an active class of the user's.
+    pub fn has_own_class(&self, text: &[Symbol]) -> bool {
+        !self.own.is_empty() && text.iter().any(|token| self.own.contains(token))
     }
 }

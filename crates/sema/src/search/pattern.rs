@@ -47,7 +47,7 @@ impl<'a> Reader<'a> for Pattern<'_, '_, '_, 'a> {
         Ok(self.0.searcher.heat.is_in(span))
     }
 
-    fn reads_uninstantiated(&self) -> bool {
+    fn reads_uninstantiated(&self, _: Span) -> bool {
         true
     }
 
@@ -86,11 +86,26 @@ impl<'a> Searcher<'_, 'a> {
 }
 
 impl<'a> Sema<'a> {
-    /// A stand-in for a member that is defined out of line. Its class's members are out of sight.
+    /// A stand-in for a member that is defined out of line. It sees the other members only of a primary template.
     fn detached_pattern(&self, item: &'a Item<'a>) -> Answer<'a, Option<Decl<'a>>> {
         let mut scope = item.scope;
         for head in item.entry.heads {
             scope = self.identity_scope(scope, self.formals(head.parameters, scope)?);
+        }
+        if let Some(qualifier) = item.entry.qualifier
+            && let Home::Type(class) = self.home(self.parse_qualifier(qualifier, scope)?, scope)?
+            && let TypeKind::Specialization(TemplateName::Decl(template), args) = class.kind
+            && args == self.template(template)?.args
+            && let [own, inner @ ..] = item.entry.heads
+        {
+            scope = self.bind(
+                self.member_scope(self.shadow(template, args)?)?,
+                self.formals(own.parameters, item.scope)?,
+                args,
+            );
+            for head in inner {
+                scope = self.identity_scope(scope, self.formals(head.parameters, scope)?);
+            }
         }
         self.declare_entry(self.alloc(Entry { heads: &[], ..*item.entry }), scope, scope.owner).map(Some)
     }

@@ -3,7 +3,7 @@
 use super::Goal;
 use super::walk::{Searcher, Use};
 use crate::body::tour::Sight;
-use crate::body::{Piece, Reader};
+use crate::body::{Piece, PieceKind, Reader};
 use crate::prelude::*;
 
 /// The reading of one definition, with the lambdas and the local classes in it.
@@ -12,6 +12,8 @@ pub(super) struct Reading<'r, 's, 'a> {
     pub uses: Vec<Use<'a>>,
     /// A carrier may be in sight, so names have to be looked up.
     has_carrier: bool,
+    /// What the innermost function returns is converted to a carrier.
+    returns_carrier: bool,
     force: Force,
 }
 
@@ -28,7 +30,7 @@ pub(super) enum Force {
 
 impl<'r, 's, 'a> Reading<'r, 's, 'a> {
     pub fn new(searcher: &'r mut Searcher<'s, 'a>, has_carrier: bool) -> Self {
-        Self { searcher, uses: Vec::new(), has_carrier, force: Force::Full }
+        Self { searcher, uses: Vec::new(), has_carrier, returns_carrier: false, force: Force::Full }
     }
 
     pub fn declaration(&mut self, decl: Decl<'a>) -> Answer<'a, ()> {
@@ -46,10 +48,22 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
     fn function(&mut self, function: Decl<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
         if let Some(definition) = sema.definition(function)?.filter(|definition| definition.body.is_some()) {
+            self.returns_carrier = self.searcher.converts_to_carrier(function)?;
             sema.walk_definition(definition, self)?;
         }
         if self.is_unpruned() {
             sema.implied_operations(function)?.iter().try_for_each(|operation| self.uses_of(operation))?;
+            sema.implied_comparisons(function)?.iter().try_for_each(|comparison| self.uses_of(comparison))?;
+            // So does defining its key function, which is host code.
+            if let Some(class) = function.class().filter(|_| !sema.info(function).scope.is_templated)
+                && !(sema.is_cuda() && sema.dialect.side == usn_base::Side::Device)
+                && !sema.tokens.is_system(function.at)
+                && sema.is_virtual(function)?
+                && sema.defines_key_function(class)?
+            {
+                self.virtual_table(class)?;
+                self.uses.extend(sema.inherited_virtuals(class)?.into_iter().map(|function| (function, class.at)));
+            }
             // Defining a constructor or a destructor needs the virtual table, even where no object is made.
             if let (Name::Constructor | Name::Destructor, Some(class)) = (function.name, function.class())
                 && (function.has(DeclFlags::DEFAULTED) || sema.definition(function)?.is_some())
@@ -116,7 +130,9 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
         let sema = self.searcher.sema;
         let (mut sights, mut is_needed) =
             (Vec::new(), decl.kind == DeclKind::Variable && self.searcher.carries(sema.type_of(decl)?)?);
-        if let Some((initializer, scope)) = sema.initial_syntax(decl)?
+        let syntax = sema.initial_syntax(decl)?;
+        is_needed |= syntax.is_some() && self.searcher.converts_to_carrier(decl)?;
+        if let Some((initializer, scope)) = syntax
             && self.wants(initializer.span(), scope)?
         {
             sema.tour_initializer(initializer, scope, &mut keep_bodies(&mut sights))?;
@@ -167,6 +183,7 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
                 // Such a body is read when it is called, which takes following the object.
                 Sight::Closure(_) | Sight::Tag(_) if self.searcher.goal == Goal::Emitted => self.has_carrier = true,
                 Sight::Closure(closure) => {
+                    self.copied_carriers(closure, scope)?;
                     let operator = sema.call_operator(closure)?;
                     if operator.kind == DeclKind::FunctionTemplate && !sema.tokens.is_system(closure.at) {
                         self.pattern(operator);
@@ -176,7 +193,10 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
                     {
                         // A lambda's body is not discarded with the statement around it, but a local class's members are.
                         self.under(Force::Full, |reading| {
-                            reading.nested(operator, |reading| sema.walk_definition(definition, reading))
+                            reading.nested(operator, |reading| {
+                                reading.returns_carrier = reading.searcher.converts_to_carrier(operator)?;
+                                sema.walk_definition(definition, reading)
+                            })
                         })?;
                     }
                 }
@@ -186,10 +206,28 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
                         key: ast::TagKey::Class | ast::TagKey::Struct | ast::TagKey::Union,
                         ..
                     },
-                ) if self.wants(*body, scope)? => self.local_class(sema.tag_decl(tag, scope)?)?,
+                ) if self.wants(Span::new(tag.bases.unwrap_or(*body).start, body.end), scope)? => {
+                    // Its default arguments are used wherever its members are called.
+                    self.has_carrier |= !sema.tokens.is_system(body.start);
+                    self.local_class(sema.tag_decl(tag, scope)?)?
+                }
                 Sight::Statements(body) => sema.walk_block(body, scope, self)?,
                 _ => {}
             }
+        }
+        Ok(())
+    }
+
+    /// `[=]` copies a carrier that only the body names.
+    fn copied_carriers(&mut self, closure: Decl<'a>, scope: Scope<'a>) -> Answer<'a, ()> {
+        let sema = self.searcher.sema;
+        if let Some(lambda) = sema.lambda(closure).filter(|lambda| lambda.default == ast::CaptureDefault::Copy)
+            && self.has_carrier
+            && !self.searcher.heat.own.is_empty()
+            && !sema.tokens.is_system(lambda.at)
+            && self.searcher.mentions_carrier(lambda.body, scope)?
+        {
+            sema.capture_initializers(closure)?.iter().try_for_each(|value| self.evaluate(value, self.force))?;
         }
         Ok(())
     }
@@ -202,11 +240,11 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
     }
 
     fn nested(&mut self, function: Decl<'a>, work: impl FnOnce(&mut Self) -> Answer<'a, ()>) -> Answer<'a, ()> {
-        let had_carrier = self.has_carrier;
+        let outer = (self.has_carrier, self.returns_carrier);
         let text = self.searcher.sema.suffix(function)?.into_iter().flat_map(|suffix| suffix.parameters);
         self.has_carrier |= text.into_iter().any(|parameter| self.searcher.heat.is_in(parameter.ty.span));
         let outcome = work(self);
-        self.has_carrier = had_carrier;
+        (self.has_carrier, self.returns_carrier) = outer;
         outcome
     }
 
@@ -215,7 +253,11 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
         let sema = self.searcher.sema;
         let Some(body) = sema.class_body(class)? else { return Ok(()) };
         for (index, entry) in body.index.entries.iter().enumerate() {
-            if !matches!(entry.kind, EntryKind::Value | EntryKind::Class) || !self.wants(entry.span, body.outer)? {
+            let is_special =
+                matches!(entry.key, Key::Constructor | Key::Destructor) && !sema.tokens.is_system(entry.at);
+            if !matches!(entry.kind, EntryKind::Value | EntryKind::Class)
+                || !is_special && !self.wants(entry.span, body.outer)?
+            {
                 continue;
             }
             match sema.member_decl(body, index)? {
@@ -268,6 +310,11 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
         });
         outcome?;
         let used = match expr.kind {
+            ExprKind::Call { function, object: Some(object), is_qualified: false, .. }
+                if self.skips_dead_code() && self.searcher.sema.is_dispatched(function, object)? =>
+            {
+                None
+            }
             ExprKind::Call { function, .. }
             | ExprKind::Construct { constructor: function, .. }
             | ExprKind::Function(function)
@@ -275,7 +322,9 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
             | ExprKind::Default(function) => Some(function),
             ExprKind::Constant(value) => value.decl().filter(is_defined_elsewhere),
             ExprKind::Variable(variable) => Some(variable).filter(is_defined_elsewhere),
-            ExprKind::Lambda(closure) if self.has_carrier => {
+            ExprKind::Lambda(closure)
+                if self.has_carrier || self.searcher.heat.is_in(self.searcher.sema.tokens.inside(closure.at)) =>
+            {
                 let sema = self.searcher.sema;
                 sema.capture_initializers(closure)?.iter().try_for_each(|value| self.uses_of(value))?;
                 None
@@ -308,15 +357,24 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
         sema.tour(piece, &mut keep_bodies(&mut sights))?;
         let force = if piece.is_discarded { Force::Discarded } else { self.force };
         self.under(force, |reading| reading.enter(&sights))?;
-        if !self.is_wanted_outside(&sights, piece.span, piece.scope)? {
+        let is_converted = self.returns_carrier && matches!(piece.kind, PieceKind::Return);
+        if !is_converted && !self.is_wanted_outside(&sights, piece.span, piece.scope)? {
             return Ok(());
         }
+        // A local alias may stand for a carrier.
+        self.has_carrier |=
+            self.searcher.heat.has_own_class(sema.tokens.slice(piece.span)) && sema.piece_declaration(piece)?.is_some();
         if let Some(declaration) = sema.piece_declaration(piece)?.filter(|_| !self.skips_dead_code()) {
             self.constant_parts(declaration, piece.scope)?;
         }
-        let (variables, exprs) = sema.type_piece(piece)?;
+        let (variables, mut exprs) = sema.type_piece(piece)?;
         for variable in variables {
-            self.has_carrier |= !self.searcher.heat.is_everywhere && self.searcher.carries(sema.type_of(variable)?)?;
+            if !self.searcher.heat.is_everywhere && self.searcher.carries(sema.type_of(variable)?)? {
+                self.has_carrier = true;
+                if matches!(sema.info(variable).source, Source::Decomposed(_)) {
+                    exprs.extend(sema.bound_values(piece.span, piece.scope)?);
+                }
+            }
         }
         exprs.into_iter().try_for_each(|expr| self.evaluate(expr, force))
     }
@@ -324,7 +382,24 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
 
 impl<'a> Reader<'a> for Reading<'_, '_, 'a> {
     fn wants(&mut self, span: Span, scope: Scope<'a>) -> Answer<'a, bool> {
-        Ok(self.searcher.heat.is_in(span) || self.has_carrier && self.searcher.mentions_carrier(span, scope)?)
+        Ok(self.searcher.heat.is_in(span)
+            || self.returns_carrier && self.searcher.sema.tokens.slice(span).contains(&sym::RETURN)
+            || self.has_carrier && self.searcher.mentions_carrier(span, scope)?)
+    }
+
+    fn read_variable(&mut self, declaration: Span, scope: Scope<'a>) -> Answer<'a, ()> {
+        let sema = self.searcher.sema;
+        if self.searcher.heat.own.is_empty() || sema.tokens.is_system(declaration.start) {
+            return Ok(());
+        }
+        for variable in sema.local_variables(declaration, scope)? {
+            if self.searcher.carries(sema.type_of(variable)?)? {
+                self.has_carrier = true;
+                let values = sema.implied_value(variable)?.into_iter().chain(sema.bound_values(declaration, scope)?);
+                values.into_iter().try_for_each(|value| self.evaluate(value, self.force))?;
+            }
+        }
+        Ok(())
     }
 
     fn skips_dead_code(&self) -> bool {

@@ -44,7 +44,12 @@ impl<'a> Searcher<'_, 'a> {
             }
         }
         match decl.kind {
-            DeclKind::Field => self.read(false, |reading| reading.unused_default(decl)),
+            DeclKind::Field => {
+                if sema.tokens.slice(Span::new(entry.start, entry.at)).contains(&sym::DECLTYPE) {
+                    sema.type_of(decl)?;
+                }
+                self.read(false, |reading| reading.unused_default(decl))
+            }
             DeclKind::Function if !root.defines_function(sema) && !entry.flags.contains(EntryFlags::INSTANTIATION) => {
                 Ok(())
             }

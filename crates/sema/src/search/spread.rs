@@ -32,6 +32,7 @@ impl<'a> Heat<'a> {
             names: FxHashSet::default(),
             files: FxHashMap::default(),
             classes: OnceCell::new(),
+            virtuals: OnceCell::new(),
             rooted: FxHashSet::default(),
         };
         for at in seeds {
@@ -104,6 +105,7 @@ struct Spreader<'s, 'a> {
     rooted: FxHashSet<Pos>,
     names: FxHashSet<(Symbol, Reach)>,
     classes: OnceCell<FxHashSet<(Symbol, bool)>>,
+    virtuals: OnceCell<FxHashSet<Symbol>>,
     /// The files that mention a library's namespace.
     files: FxHashMap<Symbol, FxHashSet<u32>>,
 }
@@ -168,6 +170,13 @@ impl<'a> Spreader<'_, 'a> {
         {
             return true;
         }
+        // A default template argument.
+        if at < entry.start
+            && !tokens.is_system(at)
+            && tokens.slice(Span::new(entry.span.start, at)).contains(&sym::ASSIGN)
+        {
+            return true;
+        }
         let is_active = self.heat.is_active(tokens.at(at));
         let follows = |token| at > entry.at && tokens.slice(Span::new(entry.at, at)).contains(&token);
         match entry.kind {
@@ -195,9 +204,18 @@ impl<'a> Spreader<'_, 'a> {
         let library = tokens.is_system(entry.at).then_some(outermost);
         let is_function = is_function(entry);
         let is_implicit = match entry.key {
-            Key::Identifier(name) if entry.kind == EntryKind::Class => return self.activate(name, library),
+            Key::Identifier(name) if entry.kind == EntryKind::Class => {
+                if library.is_none() {
+                    self.warm_self_references(entry);
+                }
+                return self.activate_class(entry, name, library);
+            }
             // The members of a template are followed from the carrier that has them.
             Key::Identifier(_) if leaf.is_templated() && leaf.path.len() > 1 && !is_function => true,
+            Key::Identifier(name) if entry.kind == EntryKind::Alias && library.is_none() => {
+                self.activate(name, library);
+                return self.spread_name(name, Reach { library, usage: Usage::Any });
+            }
             Key::Identifier(name) => {
                 let is_member =
                     leaf.path.len() > 1 && !entry.flags.contains(EntryFlags::FRIEND) || entry.qualifier.is_some();
@@ -215,6 +233,7 @@ impl<'a> Spreader<'_, 'a> {
                     entry.kind == EntryKind::Value && !is_function && !entry.flags.contains(EntryFlags::STATIC);
                 is_field && leaf.path.len() > 1
                     || entry.flags.contains(EntryFlags::VIRTUAL)
+                    || is_function && self.may_override(leaf, name)
                     || is_function && library.is_none() && (entry.qualifier.is_some() || self.library_may_call(name))
             }
             _ => true,
@@ -226,14 +245,13 @@ impl<'a> Spreader<'_, 'a> {
             entry.qualifier.map(|qualifier| qualifier.positions().filter(|&at| tokens.at(at).is_identifier()));
         let classes: Few<Symbol> = match (&leaf.path[..], qualifier) {
             ([.., class, _], _) if !entry.flags.contains(EntryFlags::FRIEND) => {
-                let reaches_itself = matches!(entry.key, Key::Operator(_) | Key::Conversion);
-                let uses = class.body.unwrap_or_default().positions().filter(|&at| {
-                    reaches_itself
-                        && matches!(tokens.at(at), sym::THIS | sym::OPERATOR)
-                        && tokens.at(at + 1) != sym::ARROW
-                });
-                uses.for_each(|at| self.warm(at));
-                identifier(class.key).into_iter().collect()
+                if matches!(entry.key, Key::Operator(_) | Key::Conversion) {
+                    self.warm_self_references(class);
+                }
+                if let Some(name) = identifier(class.key) {
+                    return self.activate_class(class, name, library);
+                }
+                Few::new()
             }
             (_, Some(qualifier)) => {
                 qualifier.map(|at| tokens.at(at)).filter(|&name| self.names_class(name, library.is_some())).collect()
@@ -250,14 +268,45 @@ impl<'a> Spreader<'_, 'a> {
                     .collect()
             }
         };
-        if classes.is_empty()
-            && library.is_none()
-            && leaf.is_templated()
-            && matches!(entry.key, Key::Operator(_) | Key::LiteralOperator)
-        {
-            self.warm_operator(entry);
+        if classes.is_empty() && library.is_none() && leaf.is_templated() {
+            self.warm_unnamed_calls(entry);
         }
         classes.into_iter().for_each(|class| self.activate(class, library));
+    }
+
+    /// Where a class may use its own operators, or those of a base.
+    fn warm_self_references(&mut self, class: &Entry<'a>) {
+        let tokens = self.sema.tokens;
+        let is_use = |&at: &Pos| matches!(tokens.at(at), sym::THIS | sym::OPERATOR) && tokens.at(at + 1) != sym::ARROW;
+        class.body.unwrap_or_default().positions().filter(is_use).for_each(|at| self.warm(at));
+    }
+
+    /// A library reaches the user's specialization of its template from the classes that it is specialized for.
+    fn activate_class(&mut self, class: &Entry<'a>, name: Symbol, library: Option<Library>) {
+        self.activate(name, library);
+        if library.is_none() && class.flags.contains(EntryFlags::HAS_ARGUMENTS) && self.names_class(name, true) {
+            let head = Span::new(class.at + 1, class.body.map_or(class.span.end, |body| body.start));
+            for &argument in self.sema.tokens.slice(head) {
+                if argument.is_identifier() && self.names_class(argument, false) {
+                    self.activate(argument, None);
+                }
+            }
+        }
+    }
+
+    /// Whether it is a member of a derived class, and some virtual function has its name, \[class.virtual\].
+    fn may_override(&self, leaf: &Leaf<'a>, name: Symbol) -> bool {
+        let (tokens, [.., class, member]) = (self.sema.tokens, &leaf.path[..]) else { return false };
+        let declared_after = |keyword: Pos| {
+            let head = (keyword..).take_while(|&at| !matches!(tokens.at(at), sym::SEMI | sym::L_BRACE | sym::EOF));
+            head.filter(|&at| tokens.at(at + 1) == sym::L_PAREN).map(|at| tokens.at(at))
+        };
+        member.heads.is_empty()
+            && class.body.is_some_and(|body| tokens.slice(Span::new(class.at, body.start)).contains(&sym::COLON))
+            && self
+                .virtuals
+                .get_or_init(|| self.uses.of(sym::VIRTUAL).flat_map(declared_after).collect())
+                .contains(&name)
     }
 
     /// Whether the language or a library's template could call a user's function by this name.
@@ -281,6 +330,7 @@ impl<'a> Spreader<'_, 'a> {
     }
 
     fn activate(&mut self, class: Symbol, library: Option<Library>) {
+        self.heat.own.extend(library.is_none().then_some(class));
         if self.heat.active.insert(class) {
             // The name may be hot already as a function's, and now means more.
             self.pending.extend(self.uses.of(class).filter(|&at| self.heat.is_in(Span::new(at, at + 1))));
@@ -288,14 +338,28 @@ impl<'a> Spreader<'_, 'a> {
         self.spread_name(class, Reach { library, usage: Usage::Class });
     }
 
-    /// An operator template that takes anything may be meant wherever the user writes its token.
-    fn warm_operator(&mut self, entry: &Entry<'a>) {
+    /// A template that takes anything may be meant wherever the user writes the syntax that calls it.
+    fn warm_unnamed_calls(&mut self, entry: &Entry<'a>) {
         let tokens = self.sema.tokens;
         let mut uses: Vec<Pos> = match entry.key {
             Key::LiteralOperator => {
                 (entry.span.end..tokens.whole().end).filter(|&at| tokens.at(at).is_literal()).collect()
             }
-            _ => self.uses.of(tokens.at(entry.at + 1)).collect(),
+            Key::Operator(operator) => {
+                let rewritten: &[&str] = match operator {
+                    Operator::Equal => &["!="],
+                    Operator::Spaceship => &["<", ">", "<=", ">="],
+                    _ => &[],
+                };
+                let rewritten = rewritten.iter().filter_map(|text| tokens.symbols.find(text.as_bytes()));
+                rewritten.chain([tokens.at(entry.at + 1)]).flat_map(|symbol| self.uses.of(symbol)).collect()
+            }
+            Key::Identifier(sym::BEGIN | sym::END) => {
+                let heads = self.uses.of(sym::FOR).filter(|&at| tokens.at(at + 1) == sym::L_PAREN);
+                let heads = heads.map(|at| tokens.inside(at + 1));
+                heads.filter(|&head| tokens.slice(head).contains(&sym::COLON)).map(|head| head.end - 1).collect()
+            }
+            _ => return,
         };
         uses.retain(|&at| !tokens.is_system(at));
         uses.into_iter().for_each(|at| self.warm(at));

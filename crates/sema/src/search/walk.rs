@@ -85,9 +85,8 @@ impl<'s, 'a> Searcher<'s, 'a> {
             let has_carrier = !self.heat.is_everywhere
                 && if decl.kind == DeclKind::Class { self.class_carries(decl)? } else { self.receives_carrier(decl)? };
             if decl.kind == DeclKind::Function
-                && !is_root
                 && (has_carrier || self.is_hot(decl)?)
-                && sema.is_instantiated_elsewhere(decl)?
+                && (!is_root && sema.is_instantiated_elsewhere(decl)? || sema.is_specialized_elsewhere(decl)?)
             {
                 return Ok(());
             }
