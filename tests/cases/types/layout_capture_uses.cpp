@@ -11,12 +11,15 @@ struct widget {
   void method() { SIZE_OF([=] { return &widget::field; }) }
 };
 
+template <class... T> void pack(T &&...values) { SIZE_OF([=] { return (values + ...); }) }
+
 void uses(wide parameter, wide &reference) {
   constexpr int constant = 2;
   char small = 0;
   long number = 0;
   wide local = 0;
   widget().method();
+  pack(small, number);
   SIZE_OF([=] { asm("" : : "r"(number), "n"(constant)); })
   SIZE_OF([&] { asm("" : "+r"(number)); })
   SIZE_OF([=] { switch (small) { case constant:; } })

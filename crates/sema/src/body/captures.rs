@@ -326,7 +326,9 @@ impl<'a> Sema<'a> {
             Source::Local(declared) | Source::RangeElement(declared, _) => {
                 (declared.specifiers, declared.init.declarator)
             }
-            Source::Parameter { syntax, .. } => (syntax.ty.specifiers, syntax.ty.declarator),
+            Source::Parameter { syntax, .. } if !syntax.ty.declarator.is_pack => {
+                (syntax.ty.specifiers, syntax.ty.declarator)
+            }
             _ => return Ok(None),
         };
         let derivations = match written.derivations {
