@@ -107,7 +107,47 @@ fn instantiation_count() {
                   static constexpr long value = Tree<N - 1, 2 * I>::value + Tree<N - 1, 2 * I + 1>::value;
                 };
                 template <long I> struct Tree<0, I> { static constexpr long value = 1; };\n";
-    assert_past_limit(&format!("{tree}{}", named_by("Tree<40, 0>::value")), "instantiations");
+    assert_past_limit(&format!("{tree}{}", named_by("Tree<40, 0>::value")), "the limit of");
+}
+
+#[test]
+fn declarations_that_never_end() {
+    let chain = "template <class T> struct Link { Link<T *> next; };\n";
+    assert_past_limit(&format!("{chain}{}", named_by("sizeof(Link<int>)")), "a million instantiated declarations");
+}
+
+#[test]
+fn aliases_that_branch_forty_times() {
+    let level = |n| format!("template <long I> using T{} = First<T{n}<2 * I>, T{n}<2 * I + 1>>;\n", n + 1);
+    let aliases: String = (0..40).map(level).collect();
+    let start = "template <class T, class> using First = T;\ntemplate <long> using T0 = int;\n";
+    assert_past_limit(&format!("{start}{aliases}{}", named_by("sizeof(T40<1>)")), "768 MiB");
+}
+
+#[test]
+fn members_that_double_forty_times() {
+    let classes: String = (0..40).map(|n| format!("struct T{} {{ T{n} a, b; }};\n", n + 1)).collect();
+    assert_past_limit(&format!("struct T0 {{}};\n{classes}{}", named_by("__is_standard_layout(T40)")), "30,000,000");
+}
+
+#[test]
+fn bases_that_double_forty_times() {
+    let level = |n| format!("struct L{n} : T{n} {{}}; struct R{n} : T{n} {{}}; struct T{} : L{n}, R{n} {{}};\n", n + 1);
+    let classes: String = (0..40).map(level).collect();
+    assert_past_limit(&format!("struct T0 {{}};\n{classes}{}", named_by("__is_base_of(T0, T40)")), "65,536");
+}
+
+#[test]
+fn a_pack_that_doubles_without_end() {
+    let twice = "template <class... T> struct Twice { static constexpr long value = Twice<T..., T...>::value; };\n";
+    assert_past_limit(&format!("{twice}{}", named_by("Twice<int>::value")), "1,048,576");
+}
+
+#[test]
+fn a_class_that_contains_itself() {
+    for class in ["struct Self { Self inner; };", "struct Self : Self {};"] {
+        assert_past_limit(&format!("{class}\n{}", named_by("__is_standard_layout(Self)")), "512 MiB of stack");
+    }
 }
 
 #[test]
@@ -190,6 +230,13 @@ fn allocations_of_a_constant_expression() {
 fn an_expression_of_50_000_terms() {
     let project = Project::with_source(&named_by(&vec!["1"; 50_000].join(" + ")));
     assert_eq!(project.names("a.cpp"), ["_ZTS1KILl50000EE"]);
+}
+
+#[test]
+fn a_chain_of_5_000_constants() {
+    let chain: String = (0..5000).map(|n| format!("constexpr long c{} = c{n} + 1;\n", n + 1)).collect();
+    let project = Project::with_source(&format!("constexpr long c0 = 0;\n{chain}{}", named_by("c5000")));
+    assert_eq!(project.names("a.cpp"), ["_ZTS1KILl5000EE"]);
 }
 
 #[test]

@@ -48,8 +48,9 @@ pub fn seeds() -> io::Result<Vec<Vec<u8>>> {
 pub(crate) fn answer(input: &[u8]) -> Option<Unit> {
     let (&[dialect, question], source) = input.split_first_chunk()?;
     let (mut dialect, mut question) = (usize::from(dialect), usize::from(question));
-    // Real headers would take nearly all the time. The CUDA cases have a small one of their own.
-    let mut flags = vec!["-nostdinc".to_owned(), format!("-I{}", cases::folder("cuda").display())];
+    // Real headers would take nearly all the time. Some cases have a small one of their own.
+    let mut flags = vec!["-nostdinc".to_owned()];
+    flags.extend(["cuda", "types"].map(|suite| format!("-I{}", cases::folder(suite).display())));
     flags.extend(pick(&mut dialect, LANGUAGES).iter().map(ToString::to_string));
     flags.push(pick(&mut dialect, STANDARDS).to_owned());
     let ask = pick(&mut question, QUESTIONS);

@@ -19,6 +19,7 @@ VALID(finds_object, dynamic_cast<void *>(any<T *>()));
 VALID(throws, throw any<T>());
 VALID(destroys, any<T>().~T());
 VALID(addresses, &any<T &>().field);
+VALID(measures, sizeof(any<T>().field));
 VALID(converts, T(any<int>()));
 VALID(nests, T{{1}});
 VALID(points, any<typename T::inner *>());
@@ -33,7 +34,7 @@ void run() {
   VALUES(holds_pointer<int>, holds_pointer<long>);
   VALUES(finds_object<plain>, finds_object<dynamic>, finds_object<int>);
   VALUES(throws<plain *>, throws<incomplete *>);
-  VALUES(destroys<int>, destroys<int &>, addresses<bits>, binds<plain>);
+  VALUES(destroys<int>, destroys<int &>, addresses<bits>, measures<bits>, binds<plain>);
   VALUES(converts<int[2]>, nests<int>, points<templated>, is_flag<1>, is_flag<2>);
   VALUES(__is_convertible(int plain::*, int shared::*));
 }

@@ -307,50 +307,13 @@ impl<'a> Sema<'a> {
                     captured.at,
                     DeclFlags::IMPLICIT | DeclFlags::PRIVATE,
                     self.member_scope(closure)?,
-                    self.aligned_source(captured)?.unwrap_or(Source::Implicit),
+                    Source::Implicit,
                 );
                 self.info(field).ty.set(ty);
                 captures.push(Capture { variable: captured.variable, field, at: captured.at });
             }
             Ok(self.slice(&captures))
         })
-    }
-
-    /// A copy keeps the alignment of the typedef that its variable is declared with, so it is declared with that too.
-    fn aligned_source(&self, captured: Captured<'a>) -> Answer<'a, Option<Source<'a>>> {
-        let Some(info) = captured.variable.filter(|_| !captured.by_reference).map(|variable| self.info(variable))
-        else {
-            return Ok(None);
-        };
-        let (specifiers, written) = match info.source {
-            Source::Local(declared) | Source::RangeElement(declared, _) => {
-                (declared.specifiers, declared.init.declarator)
-            }
-            Source::Parameter { syntax, .. } if !syntax.ty.declarator.is_pack => {
-                (syntax.ty.specifiers, syntax.ty.declarator)
-            }
-            _ => return Ok(None),
-        };
-        let derivations = match written.derivations {
-            [rest @ .., ast::Derivation::LvalueReference | ast::Derivation::RvalueReference] => rest,
-            all => all,
-        };
-        let declarator = ast::Declarator { derivations, attributes: &[], ..written };
-        let Some(alias) = self.named_alias(specifiers, &declarator, info.scope)? else { return Ok(None) };
-        Ok(self.requested_alignment(alias)?.map(|_| {
-            let (keywords, end) = (ast::Keywords::empty(), captured.at);
-            let init = ast::InitDeclarator {
-                declarator,
-                keywords,
-                requires: None,
-                bit_width: None,
-                initializer: None,
-                body: None,
-                end,
-            };
-            let specifiers = self.alloc(ast::Specifiers { attributes: &[], ..*specifiers });
-            Source::Local(crate::decl::Declared { specifiers, init: self.alloc(init) })
-        }))
     }
 
     /// What is captured, as seen from where the lambda stands.

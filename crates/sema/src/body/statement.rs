@@ -41,6 +41,10 @@ impl<'a> Sema<'a> {
 
     pub(crate) fn body(&self, function: Decl<'a>) -> Answer<'a, Option<StmtId>> {
         self.bodies.functions.get_reentrant(function, || {
+            // A constant expression that calls it instantiates all of it, wherever that stands.
+            if function.has(DeclFlags::CONSTEXPR) && !self.tokens.is_system(function.at) {
+                self.sight_instantiation(function);
+            }
             Ok(self.definition(function)?.and_then(|definition| {
                 definition.body.map(|body| self.part_id(StmtKind::Compound(body), body, definition.prototype))
             }))

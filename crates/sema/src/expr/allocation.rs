@@ -44,12 +44,16 @@ impl<'a> Sema<'a> {
             _ => self.construct(ty, &operands, Style::Direct, site)?,
         };
         let parts = [self.allocation(new, ty, site)?, length.map(|length| self.prvalue(length)), Some(value)];
-        Ok(self.runtime(
+        let made = self.runtime(
             sym::NEW,
             &parts.into_iter().flatten().collect::<Few<_>>(),
             self.store.pointer(object),
             site.at,
-        ))
+        );
+        // The memory is given back if the initialization throws.
+        let class = ty.innermost_element().class().filter(|_| !new.is_global && new.placement.is_empty());
+        let cleanup = class.map_or(Ok(None), |class| self.deallocation(class, ty.is_array(), site))?;
+        Ok(cleanup.map_or(made, |cleanup| self.after(cleanup, made)))
     }
 
     /// None for the function that every unit has without declaring it.
@@ -93,18 +97,22 @@ impl<'a> Sema<'a> {
             && self.is_complete(class)?
         {
             parts.push(self.destruction(class, site)?);
-            let key = Key::Operator(if is_array { Operator::DeleteArray } else { Operator::Delete });
-            let own = if is_global { &[] } else { self.lookup_member(class, key, Wanted::Any, site.at)?.functions() };
-            let usual = own.iter().filter(|function| function.kind == DeclKind::Function);
-            let counted = usual.map(|&function| Ok((self.signature(function)?.parameters.len(), function)));
-            // The one without a size is preferred, [expr.delete].
-            if let Some((_, function)) =
-                counted.collect::<Answer<Few<_>>>()?.into_iter().min_by_key(|(count, _)| *count)
-            {
-                self.check_usable(function, Some(class), site)?;
-                parts.push(self.typed(ExprKind::Uses(function), self.builtin(Builtin::Void), site.at));
-            }
+            parts.extend(if is_global { None } else { self.deallocation(class, is_array, site)? });
         }
         Ok(self.runtime(sym::DELETE, &parts, self.builtin(Builtin::Void), site.at))
+    }
+
+    /// A use of the class's own deallocation function. The one without a size is preferred, \[expr.delete\].
+    fn deallocation(&self, class: Decl<'a>, is_array: bool, site: Site<'a>) -> Answer<'a, Option<&'a Expr<'a>>> {
+        let key = Key::Operator(if is_array { Operator::DeleteArray } else { Operator::Delete });
+        let own = self.lookup_member(class, key, Wanted::Any, site.at)?.functions();
+        let usual = own.iter().filter(|function| function.kind == DeclKind::Function);
+        let counted = usual.map(|&function| Ok((self.signature(function)?.parameters.len(), function)));
+        let Some((_, function)) = counted.collect::<Answer<Few<_>>>()?.into_iter().min_by_key(|(count, _)| *count)
+        else {
+            return Ok(None);
+        };
+        self.check_usable(function, Some(class), site)?;
+        Ok(Some(self.typed(ExprKind::Uses(function), self.builtin(Builtin::Void), site.at)))
     }
 }

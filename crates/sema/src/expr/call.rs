@@ -159,6 +159,7 @@ impl<'a> Sema<'a> {
         operands: &[Operand<'a>],
     ) -> Answer<'a, &'a Expr<'a>> {
         self.check_usable(function, overloads.naming, overloads.site)?;
+        self.refuse_later_function(function, overloads.site)?;
         if let (Some(class), Key::Identifier(_)) =
             (overloads.object.and_then(|object| object.ty.class()), overloads.key)
         {

@@ -18,6 +18,12 @@ impl<'a> Sema<'a> {
         if ty.is_function() {
             return self.ill(site.at, "a function has no size", ());
         }
+        if self.is_probing.get() {
+            if expr.map_or(Ok(None), |expr| self.designated_width(expr))?.is_some() {
+                return self.ill(site.at, "a bit-field has no size", ());
+            }
+            self.refuse_later_class(ty, site)?;
+        }
         let bytes = match ty.kind {
             _ if is_alignment => {
                 self.require_complete(ty.innermost_element(), site.at)?;

@@ -13,9 +13,12 @@ mod leaf;
 mod marked;
 mod occurrences;
 mod pattern;
+mod reach;
 mod reading;
 mod roots;
 mod spread;
+mod unnamed;
+mod uses;
 mod walk;
 
 use usn_base::Side;

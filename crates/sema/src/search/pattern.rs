@@ -6,7 +6,8 @@
 use usn_syntax::index::lambda_introducers;
 
 use super::leaf::Leaf;
-use super::reading::{Force, Reading};
+use super::reading::Reading;
+use super::uses::Force;
 use super::walk::Searcher;
 use crate::body::tour::Sight;
 use crate::body::{Piece, Reader};

@@ -1,6 +1,7 @@
 //! What one definition uses: its pieces are typed only where they are hot or mention a carrier.
 
 use super::Goal;
+use super::uses::Force;
 use super::walk::{Searcher, Use};
 use crate::body::tour::Sight;
 use crate::body::{Piece, PieceKind, Reader};
@@ -11,21 +12,10 @@ pub(super) struct Reading<'r, 's, 'a> {
     pub searcher: &'r mut Searcher<'s, 'a>,
     pub uses: Vec<Use<'a>>,
     /// A carrier may be in sight, so names have to be looked up.
-    has_carrier: bool,
+    pub has_carrier: bool,
     /// What the innermost function returns is converted to a carrier.
     returns_carrier: bool,
     force: Force,
-}
-
-/// How far code uses what it names. Later ones are weaker.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Force {
-    Full,
-    /// In a pattern or an unused default. Only what a constant expression could need is defined, \[expr.const\], but
-    /// the default arguments and member initializers that it takes are instantiated in full.
-    Formal,
-    /// In a discarded statement, where those defaults count as discarded too.
-    Discarded,
 }
 
 impl<'r, 's, 'a> Reading<'r, 's, 'a> {
@@ -54,6 +44,12 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
         if self.is_unpruned() {
             sema.implied_operations(function)?.iter().try_for_each(|operation| self.uses_of(operation))?;
             sema.implied_comparisons(function)?.iter().try_for_each(|comparison| self.uses_of(comparison))?;
+            // Defining a constructor or a destructor needs the virtual table, even where no object is made.
+            if let (Name::Constructor | Name::Destructor, Some(class)) = (function.name, function.class())
+                && (function.has(DeclFlags::DEFAULTED) || sema.definition(function)?.is_some())
+            {
+                self.virtual_table(class)?;
+            }
             // So does defining its key function, which is host code.
             if let Some(class) = function.class().filter(|_| !sema.info(function).scope.is_templated)
                 && !(sema.is_cuda() && sema.dialect.side == usn_base::Side::Device)
@@ -63,12 +59,6 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
             {
                 self.virtual_table(class)?;
                 self.uses.extend(sema.inherited_virtuals(class)?.into_iter().map(|function| (function, class.at)));
-            }
-            // Defining a constructor or a destructor needs the virtual table, even where no object is made.
-            if let (Name::Constructor | Name::Destructor, Some(class)) = (function.name, function.class())
-                && (function.has(DeclFlags::DEFAULTED) || sema.definition(function)?.is_some())
-            {
-                self.virtual_table(class)?;
             }
         }
         Ok(())
@@ -126,7 +116,7 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
     }
 
     /// That of a variable, a field or a parameter.
-    fn initializer(&mut self, decl: Decl<'a>) -> Answer<'a, ()> {
+    pub fn initializer(&mut self, decl: Decl<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
         let (mut sights, mut is_needed) =
             (Vec::new(), decl.kind == DeclKind::Variable && self.searcher.carries(sema.type_of(decl)?)?);
@@ -232,7 +222,7 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
         Ok(())
     }
 
-    fn under(&mut self, force: Force, work: impl FnOnce(&mut Self) -> Answer<'a, ()>) -> Answer<'a, ()> {
+    pub fn under(&mut self, force: Force, work: impl FnOnce(&mut Self) -> Answer<'a, ()>) -> Answer<'a, ()> {
         let outer = std::mem::replace(&mut self.force, force);
         let outcome = work(self);
         self.force = outer;
@@ -270,86 +260,6 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
             }
         }
         Ok(())
-    }
-
-    /// Notes what an expression uses.
-    pub fn evaluate(&mut self, expr: &'a Expr<'a>, force: Force) -> Answer<'a, ()> {
-        if force == Force::Full {
-            return self.uses_of(expr);
-        }
-        let first = self.uses.len();
-        if !self.skips_dead_code() {
-            self.uses_of(expr)?;
-        }
-        let (sema, named) = (self.searcher.sema, self.uses.split_off(first));
-        for (decl, at) in named {
-            let is_needed = match decl.kind {
-                DeclKind::Function => decl.has(DeclFlags::CONSTEXPR),
-                DeclKind::Variable => {
-                    sema.is_potentially_constant(decl)?
-                        || matches!(sema.declarator(decl)?.specifiers.ty, ast::TypeSpecifier::Auto { .. })
-                }
-                DeclKind::Parameter | DeclKind::Field if force == Force::Discarded => {
-                    sema.in_frame(decl, at, false, || self.under(force, |reading| reading.initializer(decl)))?;
-                    false
-                }
-                kind => kind != DeclKind::Class,
-            };
-            self.uses.extend(is_needed.then_some((decl, at)));
-        }
-        Ok(())
-    }
-
-    /// Operands come before what is done with them.
-    fn uses_of(&mut self, expr: &'a Expr<'a>) -> Answer<'a, ()> {
-        let (mut outcome, dead) = (Ok(()), self.dead_operand(expr));
-        expr.for_each_operand(|operand| {
-            if dead.is_none_or(|dead| !std::ptr::eq(dead, operand)) {
-                outcome = outcome.and_then(|()| self.uses_of(operand));
-            }
-        });
-        outcome?;
-        let used = match expr.kind {
-            ExprKind::Call { function, object: Some(object), is_qualified: false, .. }
-                if self.skips_dead_code() && self.searcher.sema.is_dispatched(function, object)? =>
-            {
-                None
-            }
-            ExprKind::Call { function, .. }
-            | ExprKind::Construct { constructor: function, .. }
-            | ExprKind::Function(function)
-            | ExprKind::Uses(function)
-            | ExprKind::Default(function) => Some(function),
-            ExprKind::Constant(value) => value.decl().filter(is_defined_elsewhere),
-            ExprKind::Variable(variable) => Some(variable).filter(is_defined_elsewhere),
-            ExprKind::Lambda(closure)
-                if self.has_carrier || self.searcher.heat.is_in(self.searcher.sema.tokens.inside(closure.at)) =>
-            {
-                let sema = self.searcher.sema;
-                sema.capture_initializers(closure)?.iter().try_for_each(|value| self.uses_of(value))?;
-                None
-            }
-            _ => None,
-        };
-        self.uses.extend(used.map(|used| (used, expr.at)));
-        if let Some(class) = expr.ty.class().filter(|class| !expr.is_glvalue() && !class.has(DeclFlags::CLOSURE))
-            && (self.searcher.heat.is_everywhere || self.searcher.class_carries(class)?)
-        {
-            self.uses.push((class, expr.at));
-        }
-        Ok(())
-    }
-
-    /// The operand that a constant test keeps from being emitted.
-    fn dead_operand(&self, expr: &'a Expr<'a>) -> Option<&'a Expr<'a>> {
-        let holds = |test| self.searcher.sema.folded(test).map(|value| value != 0);
-        match expr.kind {
-            _ if !self.skips_dead_code() => None,
-            ExprKind::Conditional(test, then, otherwise) => Some(if holds(test)? { otherwise } else { then }),
-            ExprKind::Binary(Operator::And, test, rest) => (!holds(test)?).then_some(rest),
-            ExprKind::Binary(Operator::Or, test, rest) => holds(test)?.then_some(rest),
-            _ => None,
-        }
     }
 
     fn piece(&mut self, piece: Piece<'a>) -> Answer<'a, ()> {
@@ -410,13 +320,6 @@ impl<'a> Reader<'a> for Reading<'_, '_, 'a> {
         let outcome = self.piece(piece);
         self.searcher.tolerate(outcome)
     }
-}
-
-/// A field is no definition, and a local is read where it stands.
-fn is_defined_elsewhere(decl: &Decl<'_>) -> bool {
-    decl.kind != DeclKind::Field
-        && !decl.has(DeclFlags::AUTOMATIC)
-        && (decl.is_function() || !decl.parent.is_some_and(Decl::is_function))
 }
 
 /// Collects what a tour meets that has statements or members of its own.

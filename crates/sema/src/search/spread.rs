@@ -9,12 +9,13 @@
 
 use std::cell::OnceCell;
 
-use usn_base::{FileRun, Tokens};
+use usn_base::FileRun;
 
 use super::Goal;
 use super::heat::Heat;
 use super::leaf::{Leaf, identifier, leaves_at};
 use super::occurrences::{Occurrences, runs_of};
+use super::reach::{Library, Reach, Usage};
 use crate::prelude::*;
 
 impl<'a> Heat<'a> {
@@ -53,50 +54,10 @@ fn is_function(entry: &Entry<'_>) -> bool {
     entry.kind == EntryKind::Value && (entry.flags.contains(EntryFlags::CALL_SHAPED) || entry.body.is_some())
 }
 
-/// A library's outermost namespace, if it has one.
-type Library = Option<Symbol>;
-
-/// How far a name spreads.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Reach {
-    /// None for a user's name.
-    library: Option<Library>,
-    usage: Usage,
-}
-
-/// How a name can be used.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Usage {
-    Any,
-    Class,
-    Method,
-    Function,
-}
-
-impl Reach {
-    /// Whether the token could stand for such a name, going by its neighbours.
-    fn admits(self, tokens: &Tokens, at: Pos, is_system: bool) -> bool {
-        let before = if tokens.before(at) == sym::TEMPLATE { tokens.before(at - 1) } else { tokens.before(at) };
-        let is_call = matches!(tokens.at(at + 1), sym::L_PAREN | sym::LT) || before == sym::AMP;
-        let is_standard = before == sym::SCOPE && tokens.before(at - 1) == sym::STD;
-        let follows_type = before.is_identifier() || before.is_builtin_type() || matches!(before, sym::STAR | sym::AMP);
-        let is_parameter_name = follows_type && matches!(tokens.at(at + 1), sym::COMMA | sym::R_PAREN);
-        match (self.library, self.usage) {
-            (_, Usage::Function) if matches!(before, sym::DOT | sym::ARROW) => false,
-            (_, Usage::Method) if is_standard => false,
-            (_, Usage::Class) if is_parameter_name => false,
-            (None, _) => !is_system,
-            (Some(Some(namespace)), _) if is_system && is_standard && namespace != sym::STD => false,
-            (_, Usage::Any | Usage::Class) => true,
-            (_, usage) => is_call || before == sym::SCOPE && (usage == Usage::Method || !is_system),
-        }
-    }
-}
-
-struct Spreader<'s, 'a> {
-    sema: &'s Sema<'a>,
+pub(super) struct Spreader<'s, 'a> {
+    pub sema: &'s Sema<'a>,
     goal: Goal,
-    uses: &'s Occurrences,
+    pub uses: &'s Occurrences,
     heat: Heat<'a>,
     seeds: FxHashSet<Pos>,
     pending: Vec<Pos>,
@@ -104,14 +65,14 @@ struct Spreader<'s, 'a> {
     spread: FxHashSet<Pos>,
     rooted: FxHashSet<Pos>,
     names: FxHashSet<(Symbol, Reach)>,
-    classes: OnceCell<FxHashSet<(Symbol, bool)>>,
-    virtuals: OnceCell<FxHashSet<Symbol>>,
+    pub classes: OnceCell<FxHashSet<(Symbol, bool)>>,
+    pub virtuals: OnceCell<FxHashSet<Symbol>>,
     /// The files that mention a library's namespace.
     files: FxHashMap<Symbol, FxHashSet<u32>>,
 }
 
 impl<'a> Spreader<'_, 'a> {
-    fn warm(&mut self, at: Pos) {
+    pub fn warm(&mut self, at: Pos) {
         let (word, bit) = (&mut self.heat.hot[at as usize / 64], 1 << (at % 64));
         if *word & bit == 0 {
             *word |= bit;
@@ -274,95 +235,13 @@ impl<'a> Spreader<'_, 'a> {
         classes.into_iter().for_each(|class| self.activate(class, library));
     }
 
-    /// Where a class may use its own operators, or those of a base.
-    fn warm_self_references(&mut self, class: &Entry<'a>) {
-        let tokens = self.sema.tokens;
-        let is_use = |&at: &Pos| matches!(tokens.at(at), sym::THIS | sym::OPERATOR) && tokens.at(at + 1) != sym::ARROW;
-        class.body.unwrap_or_default().positions().filter(is_use).for_each(|at| self.warm(at));
-    }
-
-    /// A library reaches the user's specialization of its template from the classes that it is specialized for.
-    fn activate_class(&mut self, class: &Entry<'a>, name: Symbol, library: Option<Library>) {
-        self.activate(name, library);
-        if library.is_none() && class.flags.contains(EntryFlags::HAS_ARGUMENTS) && self.names_class(name, true) {
-            let head = Span::new(class.at + 1, class.body.map_or(class.span.end, |body| body.start));
-            for &argument in self.sema.tokens.slice(head) {
-                if argument.is_identifier() && self.names_class(argument, false) {
-                    self.activate(argument, None);
-                }
-            }
-        }
-    }
-
-    /// Whether it is a member of a derived class, and some virtual function has its name, \[class.virtual\].
-    fn may_override(&self, leaf: &Leaf<'a>, name: Symbol) -> bool {
-        let (tokens, [.., class, member]) = (self.sema.tokens, &leaf.path[..]) else { return false };
-        let declared_after = |keyword: Pos| {
-            let head = (keyword..).take_while(|&at| !matches!(tokens.at(at), sym::SEMI | sym::L_BRACE | sym::EOF));
-            head.filter(|&at| tokens.at(at + 1) == sym::L_PAREN).map(|at| tokens.at(at))
-        };
-        member.heads.is_empty()
-            && class.body.is_some_and(|body| tokens.slice(Span::new(class.at, body.start)).contains(&sym::COLON))
-            && self
-                .virtuals
-                .get_or_init(|| self.uses.of(sym::VIRTUAL).flat_map(declared_after).collect())
-                .contains(&name)
-    }
-
-    /// Whether the language or a library's template could call a user's function by this name.
-    fn library_may_call(&self, name: Symbol) -> bool {
-        let tokens = self.sema.tokens;
-        matches!(name, sym::BEGIN | sym::END | sym::GET)
-            || self.uses.of(name).any(|at| matches!(tokens.at(at + 1), sym::L_PAREN | sym::LT) && tokens.is_system(at))
-    }
-
-    /// Whether the user, or a library, defines a class of this name anywhere.
-    fn names_class(&self, name: Symbol, is_library: bool) -> bool {
-        let tokens = self.sema.tokens;
-        let defined = self.classes.get_or_init(|| {
-            let names =
-                [sym::CLASS, sym::STRUCT, sym::UNION].into_iter().flat_map(|key| self.uses.of(key)).map(|key| key + 1);
-            let definitions =
-                names.filter(|&at| matches!(tokens.at(at + 1), sym::L_BRACE | sym::COLON | sym::FINAL | sym::LT));
-            definitions.map(|at| (tokens.at(at), tokens.is_system(at))).collect()
-        });
-        defined.contains(&(name, is_library))
-    }
-
-    fn activate(&mut self, class: Symbol, library: Option<Library>) {
+    pub fn activate(&mut self, class: Symbol, library: Option<Library>) {
         self.heat.own.extend(library.is_none().then_some(class));
         if self.heat.active.insert(class) {
             // The name may be hot already as a function's, and now means more.
             self.pending.extend(self.uses.of(class).filter(|&at| self.heat.is_in(Span::new(at, at + 1))));
         }
         self.spread_name(class, Reach { library, usage: Usage::Class });
-    }
-
-    /// A template that takes anything may be meant wherever the user writes the syntax that calls it.
-    fn warm_unnamed_calls(&mut self, entry: &Entry<'a>) {
-        let tokens = self.sema.tokens;
-        let mut uses: Vec<Pos> = match entry.key {
-            Key::LiteralOperator => {
-                (entry.span.end..tokens.whole().end).filter(|&at| tokens.at(at).is_literal()).collect()
-            }
-            Key::Operator(operator) => {
-                let rewritten: &[&str] = match operator {
-                    Operator::Equal => &["!="],
-                    Operator::Spaceship => &["<", ">", "<=", ">="],
-                    _ => &[],
-                };
-                let rewritten = rewritten.iter().filter_map(|text| tokens.symbols.find(text.as_bytes()));
-                rewritten.chain([tokens.at(entry.at + 1)]).flat_map(|symbol| self.uses.of(symbol)).collect()
-            }
-            Key::Identifier(sym::BEGIN | sym::END) => {
-                let heads = self.uses.of(sym::FOR).filter(|&at| tokens.at(at + 1) == sym::L_PAREN);
-                let heads = heads.map(|at| tokens.inside(at + 1));
-                heads.filter(|&head| tokens.slice(head).contains(&sym::COLON)).map(|head| head.end - 1).collect()
-            }
-            _ => return,
-        };
-        uses.retain(|&at| !tokens.is_system(at));
-        uses.into_iter().for_each(|at| self.warm(at));
     }
 
     fn spread_name(&mut self, name: Symbol, reach: Reach) {

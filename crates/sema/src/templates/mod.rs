@@ -8,6 +8,7 @@ mod deduction;
 mod dependence;
 mod guides;
 mod mentions;
+mod moment;
 mod ordering;
 mod packs;
 mod placeholder;
@@ -221,7 +222,13 @@ impl<'a> Sema<'a> {
                     ParameterKind::Template(self.describe_formals(inner, self.identity_scope(scope, inner))?)
                 }
                 _ => {
-                    ParameterKind::Type(formal.constraint().map(|name| self.type_constraint(name, scope)).transpose()?)
+                    let spelled = |name: &'a ast::Name<'a>| {
+                        Ok((
+                            self.type_constraint(name, scope)?.0,
+                            self.spelled_arguments(name.arguments.unwrap_or_default(), scope)?,
+                        ))
+                    };
+                    ParameterKind::Type(formal.constraint().map(spelled).transpose()?)
                 }
             };
             described.push(TemplateParameter { kind, is_pack: formal.is_pack, is_invented: formal.kind().is_none() });

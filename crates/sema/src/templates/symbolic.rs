@@ -307,7 +307,11 @@ impl<'a> Sema<'a> {
     }
 
     /// The arguments of a name that is not resolved. No parameter converts a value, so it stays an expression.
-    fn spelled_arguments(&self, arguments: &'a [ast::TemplateArgument<'a>], scope: Scope<'a>) -> Answer<'a, Args<'a>> {
+    pub(crate) fn spelled_arguments(
+        &self,
+        arguments: &'a [ast::TemplateArgument<'a>],
+        scope: Scope<'a>,
+    ) -> Answer<'a, Args<'a>> {
         let mut all = Few::new();
         for argument in arguments {
             match argument.value {

@@ -162,7 +162,7 @@ impl<'a> Sema<'a> {
                 return Ok(self.store.ty(TypeKind::KnownPack(self.slice(&[arg]))));
             }
             (Found::Dependent, Some(Home::Type(qualifier))) => {
-                let arguments = name.arguments.map(|arguments| self.plain_arguments(arguments, scope)).transpose()?;
+                let arguments = name.arguments.map(|arguments| self.spelled_arguments(arguments, scope)).transpose()?;
                 return Ok(self.store.ty(TypeKind::Member { qualifier, name: spelling, arguments }));
             }
             (Found::Nothing, None | Some(Home::Namespace(_))) => {

@@ -68,7 +68,7 @@ impl<'a> Sema<'a> {
 
     fn realigned_decl(&self, decl: Decl<'a>) -> Traced<'a> {
         use DeclKind::{Alias, Field, Function, Parameter, Variable};
-        self.check_stack(decl.at)?;
+        self.step(decl.at)?;
         let info = self.info(decl);
         if decl.kind == Alias
             && let Some(bytes) = self.requested_alignment(decl)?

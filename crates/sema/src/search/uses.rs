@@ -1,0 +1,105 @@
+//! What a typed expression uses, \[basic.def.odr\].
+
+use super::reading::Reading;
+use crate::body::Reader;
+use crate::prelude::*;
+
+/// How far code uses what it names.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Force {
+    Full,
+    /// In a pattern or an unused default. Only what a constant expression could need is defined, \[expr.const\], but
+    /// the default arguments and member initializers that it takes are instantiated in full.
+    Formal,
+    /// In a discarded statement, where those defaults count as discarded too.
+    Discarded,
+}
+
+impl<'a> Reading<'_, '_, 'a> {
+    /// Notes what an expression uses.
+    pub fn evaluate(&mut self, expr: &'a Expr<'a>, force: Force) -> Answer<'a, ()> {
+        if force == Force::Full {
+            return self.uses_of(expr);
+        }
+        let first = self.uses.len();
+        if !self.skips_dead_code() {
+            self.uses_of(expr)?;
+        }
+        let (sema, named) = (self.searcher.sema, self.uses.split_off(first));
+        for (decl, at) in named {
+            let is_needed = match decl.kind {
+                DeclKind::Function => decl.has(DeclFlags::CONSTEXPR),
+                DeclKind::Variable => {
+                    sema.is_potentially_constant(decl)?
+                        || matches!(sema.declarator(decl)?.specifiers.ty, ast::TypeSpecifier::Auto { .. })
+                }
+                DeclKind::Parameter | DeclKind::Field if force == Force::Discarded => {
+                    sema.in_frame(decl, at, false, || self.under(force, |reading| reading.initializer(decl)))?;
+                    false
+                }
+                kind => kind != DeclKind::Class,
+            };
+            self.uses.extend(is_needed.then_some((decl, at)));
+        }
+        Ok(())
+    }
+
+    /// Operands come before what is done with them.
+    pub(super) fn uses_of(&mut self, expr: &'a Expr<'a>) -> Answer<'a, ()> {
+        let (mut outcome, dead) = (Ok(()), self.dead_operand(expr));
+        expr.for_each_operand(|operand| {
+            if dead.is_none_or(|dead| !std::ptr::eq(dead, operand)) {
+                outcome = outcome.and_then(|()| self.uses_of(operand));
+            }
+        });
+        outcome?;
+        let used = match expr.kind {
+            ExprKind::Call { function, object: Some(object), is_qualified: false, .. }
+                if self.skips_dead_code() && self.searcher.sema.is_dispatched(function, object)? =>
+            {
+                None
+            }
+            ExprKind::Call { function, .. }
+            | ExprKind::Construct { constructor: function, .. }
+            | ExprKind::Function(function)
+            | ExprKind::Uses(function)
+            | ExprKind::Default(function) => Some(function),
+            ExprKind::Constant(value) => value.decl().filter(is_defined_elsewhere),
+            ExprKind::Variable(variable) => Some(variable).filter(is_defined_elsewhere),
+            ExprKind::Lambda(closure)
+                if self.has_carrier || self.searcher.heat.is_in(self.searcher.sema.tokens.inside(closure.at)) =>
+            {
+                let sema = self.searcher.sema;
+                sema.capture_initializers(closure)?.iter().try_for_each(|value| self.uses_of(value))?;
+                None
+            }
+            _ => None,
+        };
+        self.uses.extend(used.map(|used| (used, expr.at)));
+        if let Some(class) = expr.ty.class().filter(|class| !expr.is_glvalue() && !class.has(DeclFlags::CLOSURE))
+            && (self.searcher.heat.is_everywhere || self.searcher.class_carries(class)?)
+        {
+            self.uses.push((class, expr.at));
+        }
+        Ok(())
+    }
+
+    /// The operand that a constant test keeps from being emitted.
+    fn dead_operand(&self, expr: &'a Expr<'a>) -> Option<&'a Expr<'a>> {
+        let holds = |test| self.searcher.sema.folded(test).map(|value| value != 0);
+        match expr.kind {
+            _ if !self.skips_dead_code() => None,
+            ExprKind::Conditional(test, then, otherwise) => Some(if holds(test)? { otherwise } else { then }),
+            ExprKind::Binary(Operator::And, test, rest) => (!holds(test)?).then_some(rest),
+            ExprKind::Binary(Operator::Or, test, rest) => holds(test)?.then_some(rest),
+            _ => None,
+        }
+    }
+}
+
+/// A field is no definition, and a local is read where it stands.
+fn is_defined_elsewhere(decl: &Decl<'_>) -> bool {
+    decl.kind != DeclKind::Field
+        && !decl.has(DeclFlags::AUTOMATIC)
+        && (decl.is_function() || !decl.parent.is_some_and(Decl::is_function))
+}
