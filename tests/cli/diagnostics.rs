@@ -50,6 +50,30 @@ fn failed_instantiation_with_backtrace() {
 }
 
 #[test]
+fn what_depends_on_the_point_of_instantiation_is_refused() {
+    let refuses = |source: &str, cause: &str| {
+        let source = format!("template <class> class K;\n{source}\nvoid f() {{ launch<K<Early>>([] {{}}); }}\n");
+        Project::with_source(&source).usn("names a.cpp").exits(2).says(cause);
+    };
+    refuses(
+        "struct Late;
+         template <class T, int = sizeof(T)> char test(int);
+         template <class T> long test(...);
+         using Early = decltype(test<Late>(0));
+         struct Late {};",
+        "before its definition",
+    );
+    refuses(
+        "struct Tag {};
+         char find(...);
+         template <class T> using Found = decltype(find(T()));
+         using Early = Found<Tag>;
+         long find(Tag);",
+        "before `find` is declared",
+    );
+}
+
+#[test]
 fn a_failure_leaves_no_partial_table() {
     let project = Project::with_source("void f() { run([] {}); }\nvoid g() { run(+ * /); }\n");
     assert_eq!(project.usn("names a.cpp").exits(2).says("a.cpp:4:").stdout, "");
