@@ -145,9 +145,10 @@ fn a_pack_that_doubles_without_end() {
 
 #[test]
 fn a_class_that_contains_itself() {
-    for class in ["struct Self { Self inner; };", "struct Self : Self {};"] {
-        assert_past_limit(&format!("{class}\n{}", named_by("__is_standard_layout(Self)")), "512 MiB of stack");
-    }
+    let member = format!("struct Self {{ Self inner; }};\n{}", named_by("__is_standard_layout(Self)"));
+    assert_past_limit(&member, "512 MiB of stack");
+    let base = format!("struct Self : Self {{}};\n{}", named_by("__is_polymorphic(Self)"));
+    assert_past_limit(&base, "512 MiB of stack");
 }
 
 #[test]
