@@ -34,6 +34,8 @@ pub struct Sema<'a> {
     /// Whether ill-formedness here would be a substitution failure. The program is taken to be valid, so checks
     /// that could only reject it, such as those of access, run only then.
     pub(crate) is_probing: Cell<bool>,
+    /// The innermost unevaluated operand that is being typed.
+    pub(crate) unevaluated: Cell<Span>,
     pub(crate) names: lookup::Tables<'a>,
     pub(crate) classes: classes::Tables<'a>,
     pub(crate) functions: functions::Tables<'a>,
@@ -61,6 +63,7 @@ impl<'a> Sema<'a> {
             steps: Cell::new(0),
             frames: Cell::new(None),
             is_probing: Cell::new(false),
+            unevaluated: Cell::default(),
             names: Default::default(),
             classes: Default::default(),
             functions: Default::default(),

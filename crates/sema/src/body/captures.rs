@@ -45,6 +45,14 @@ impl<'a> Collector<'_, 'a> {
         }
     }
 
+    /// What an inner lambda captures. For its `*this`, Clang copies the object here too.
+    fn pass_on(&mut self, inner: Captured<'a>) {
+        match inner.variable {
+            None if self.is_new(None) => self.found.push(inner),
+            variable => self.add(variable, inner.at),
+        }
+    }
+
     fn name(
         &mut self,
         name: &'a ast::Name<'a>,
@@ -228,9 +236,7 @@ impl<'a> Reader<'a> for Collector<'_, 'a> {
             match sight {
                 Sight::Name(name, consumer) => self.name(name, consumer, scope, &mut doubts)?,
                 Sight::This(at) => self.add(None, at),
-                Sight::Closure(inner) => {
-                    sema.captured(inner)?.iter().for_each(|captured| self.add(captured.variable, captured.at))
-                }
+                Sight::Closure(inner) => sema.captured(inner)?.iter().for_each(|&captured| self.pass_on(captured)),
                 Sight::Statements(body) => sema.walk_block(body, scope, self)?,
                 Sight::Tag(_) | Sight::Call(_) => {}
             }

@@ -13,7 +13,9 @@ impl<'a> Sema<'a> {
     ) -> Answer<'a, &'a Expr<'a>> {
         let (ty, expr) = match operand {
             ast::TypeOrExpr::Type(ty) => (self.read_type(ty, site.scope)?.without_reference(), None),
-            ast::TypeOrExpr::Expr(operand) => self.expr(operand, site.scope).map(|expr| (expr.ty, Some(expr)))?,
+            ast::TypeOrExpr::Expr(operand) => {
+                self.unevaluated_expr(operand, site.scope).map(|expr| (expr.ty, Some(expr)))?
+            }
         };
         if ty.is_function() {
             return self.ill(site.at, "a function has no size", ());

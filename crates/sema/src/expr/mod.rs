@@ -76,6 +76,14 @@ impl<'a> Sema<'a> {
         self.resolved(self.operand(syntax, scope)?)
     }
 
+    /// The operand of `decltype`, `sizeof`, `noexcept` or a requirement, \[expr.context\].
+    pub(crate) fn unevaluated_expr(&self, syntax: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, &'a Expr<'a>> {
+        let outer = self.unevaluated.replace(syntax.span);
+        let typed = self.expr(syntax, scope);
+        self.unevaluated.set(outer);
+        typed
+    }
+
     /// The operand as an expression, where no type is wanted of it.
     pub(crate) fn resolved(&self, operand: Operand<'a>) -> Answer<'a, &'a Expr<'a>> {
         match operand {
@@ -205,7 +213,7 @@ impl<'a> Sema<'a> {
                 ),
                 None => return self.fatal(Code::Undeclared, site.at, "`typeid` needs <typeinfo>", ()),
             },
-            K::Noexcept(operand) => truth(!self.may_throw(self.expr(operand, scope)?)?),
+            K::Noexcept(operand) => truth(!self.may_throw(self.unevaluated_expr(operand, scope)?)?),
             K::New(new) => self.new_expression(new, site)?,
             K::Delete { operand, is_array, is_global } => {
                 self.delete_expression(self.expr(operand, scope)?, is_array, is_global, site)?

@@ -106,20 +106,26 @@ impl<'a> Sema<'a> {
         ))
     }
 
-    /// The copy that a lambda holds is `const` in it, unless it is `mutable`, \[expr.prim.id.unqual\].
+    /// The copy that a lambda holds is `const` in it, unless it is `mutable`, \[expr.prim.id.unqual\]. In an
+    /// unevaluated operand, Clang sees the variable itself.
     fn as_captured(&self, variable: Decl<'a>, ty: Type<'a>, site: Site<'a>) -> Type<'a> {
         let Some(name) = variable.identifier().filter(|_| variable.has(DeclFlags::AUTOMATIC)) else { return ty };
-        let crossed = self.enclosing_lambdas(site.scope).take_while(|lambda| {
-            variable.at < lambda.at || lambda.captures.iter().any(|capture| capture.at == variable.at)
-        });
+        let operand = self.unevaluated.get();
+        if operand.contains(site.at)
+            && self.enclosing_lambdas(site.scope).next().is_none_or(|lambda| lambda.at < operand.start)
+        {
+            return ty;
+        }
+        let crossed =
+            self.enclosing_lambdas(site.scope).filter(|lambda| lambda.body.contains(site.at)).take_while(|lambda| {
+                variable.at < lambda.at || lambda.captures.iter().any(|capture| capture.at == variable.at)
+            });
         let copies = |lambda: &&ast::Lambda| {
             lambda
                 .captures
                 .iter()
                 .find(|capture| capture.name == name)
-                .map_or(lambda.default == ast::CaptureDefault::Copy && lambda.body.contains(site.at), |capture| {
-                    !capture.by_reference
-                })
+                .map_or(lambda.default == ast::CaptureDefault::Copy, |capture| !capture.by_reference)
         };
         let is_const =
             crossed.into_iter().find(copies).is_some_and(|lambda| !lambda.keywords.contains(ast::Keywords::MUTABLE));

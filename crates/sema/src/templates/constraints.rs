@@ -141,7 +141,7 @@ impl<'a> Sema<'a> {
                     ast::Requirement::Type(ty) => self.read_type(ty, scope).map(|_| true)?,
                     ast::Requirement::Nested(constraint) => self.holds(constraint, scope)?,
                     ast::Requirement::Expression { expression, is_noexcept, constraint } => {
-                        let typed = self.expr(expression, scope)?;
+                        let typed = self.unevaluated_expr(expression, scope)?;
                         let constraint = constraint.map(|name| self.type_constraint(name, scope)).transpose()?;
                         !(is_noexcept && self.may_throw(typed)?)
                             && constraint.map_or(Ok(true), |(concept, rest)| {

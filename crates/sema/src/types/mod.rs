@@ -74,9 +74,9 @@ impl<'a> Sema<'a> {
             ast::TypeSpecifier::Named(name) => self.named_type(name, scope)?,
             ast::TypeSpecifier::Decltype(operand) => self.decltype(operand, scope)?,
             ast::TypeSpecifier::Typeof(ast::TypeOrExpr::Type(ty)) => self.read_type(ty, scope)?,
-            ast::TypeSpecifier::Typeof(ast::TypeOrExpr::Expr(operand)) => {
-                self.decltype(operand, scope)?.without_reference()
-            }
+            ast::TypeSpecifier::Typeof(ast::TypeOrExpr::Expr(operand)) => self
+                .decltype(if scope.is_dependent { operand } else { crate::expr::without_parentheses(operand) }, scope)?
+                .without_reference(),
             ast::TypeSpecifier::Auto { is_decltype, constraint, at } => match self.invented_argument(at, scope)? {
                 Some(ty) => ty,
                 None => self.store.ty(TypeKind::Auto {
@@ -188,7 +188,15 @@ impl<'a> Sema<'a> {
             return Ok(self.store.ty(TypeKind::Decltype(self.symbolic(operand, scope)?)));
         }
         let (ast::ExprKind::Name(name) | ast::ExprKind::Member { name, .. }) = operand.kind else {
-            return Ok(self.type_with_category(self.expr(operand, scope)?));
+            // Only `decltype((x))` of a variable has the type that a capture would give `x`.
+            let is_variable = match crate::expr::without_parentheses(operand).kind {
+                ast::ExprKind::Name(name) => {
+                    !matches!(self.lookup_name(name, scope, Wanted::Any)?, Found::Decl(decl) if decl.kind == DeclKind::Binding)
+                }
+                _ => false,
+            };
+            let typed = if is_variable { self.expr(operand, scope)? } else { self.unevaluated_expr(operand, scope)? };
+            return Ok(self.type_with_category(typed));
         };
         if matches!(operand.kind, ast::ExprKind::Name(_)) {
             match self.lookup_name(name, scope, Wanted::Any)? {
@@ -204,7 +212,7 @@ impl<'a> Sema<'a> {
                 _ => {}
             }
         }
-        let typed = self.expr(operand, scope)?;
+        let typed = self.unevaluated_expr(operand, scope)?;
         match typed.kind {
             ExprKind::Variable(decl) | ExprKind::Field(_, decl) => self.type_of(decl),
             _ => Ok(typed.ty),
