@@ -122,7 +122,9 @@ impl<'p, 'a> Builder<'p, 'a> {
 
     /// Whether it would be visible if all around it, and all that it names, were.
     fn has_own_linkage(&self, decl: Decl<'a>, home: Home<'a>) -> Answer<'a, bool> {
-        let is_shared = |function: Decl<'a>| function.has(DeclFlags::INLINE) || is_instantiated(function);
+        let is_shared = |function: Decl<'a>| {
+            function.has(DeclFlags::INLINE) || is_instantiated(function) && !function.has(DeclFlags::ORDINARY)
+        };
         Ok(match home.scope.kind {
             _ if home.anchor != Anchor::None => true,
             DeclKind::Function => is_shared(home.scope) || home.scope.class().is_some_and(is_closure),

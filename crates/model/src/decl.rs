@@ -97,6 +97,8 @@ bitflags! {
         /// A class first declared by a mention, as in `launch<class K>`.
         const MENTIONED = 1 << 22;
         const THREAD_LOCAL = 1 << 23;
+        /// A function whose definition is written for it alone, as an explicit specialization's is.
+        const ORDINARY = 1 << 24;
     }
 }
 

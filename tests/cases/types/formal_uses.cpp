@@ -8,6 +8,8 @@ template <int N> struct holder {
   static void call(int = mark<N>()) {}
   int field = mark<N + 100>();
 };
+template <int N> auto deduced = mark<N>();
+template <int N> auto closure = [] { mark<N>(); };
 void plain(int = mark<9>());
 
 void run() {
@@ -17,6 +19,8 @@ void run() {
     holder<3> aggregate{};
     holder<4> constructed;
     plain();
+    (void)deduced<10>;
+    (void)closure<11>;
     [] { holder<6>::call(); };
     struct local { void call() { holder<7>::call(); } };
   }

@@ -102,7 +102,7 @@ impl<'a> Sema<'a> {
             .filter(|other| other.is_specialization() && function.specializes.is_some() && is_defined(other.entry))
         {
             if self.specialized_function(other)? == Some(function) {
-                function.flags.set(function.flags.get() - DeclFlags::INLINE);
+                function.flags.set((function.flags.get() - DeclFlags::INLINE) | DeclFlags::ORDINARY);
                 return self.define(function, self.redeclared(other)?, other.scope);
             }
         }
@@ -113,8 +113,12 @@ impl<'a> Sema<'a> {
             .collect();
         candidates.sort_by_key(|other| !other.is_member_specialization);
         for &other in &candidates {
-            let other = self.redeclared(other)?;
+            let (is_for_it_alone, other) =
+                (other.is_member_specialization && function.specializes.is_none(), self.redeclared(other)?);
             if self.is_same_function(primary, other)? {
+                if is_for_it_alone {
+                    function.flags.set((function.flags.get() - DeclFlags::INLINE) | DeclFlags::ORDINARY);
+                }
                 return self.define(function, other, self.binding_for(function, other)?);
             }
         }
@@ -168,6 +172,9 @@ impl<'a> Sema<'a> {
         let declared = self.declarator(declaration)?;
         let (Some(suffix), Some(entry)) = (declared.suffix(), self.entry(declaration)) else { return Ok(None) };
         crate::decl::add_flags(function, declaration.flags.get() & (DeclFlags::INLINE | DeclFlags::CONSTEXPR));
+        if !scope.is_templated {
+            crate::decl::add_flags(function, DeclFlags::ORDINARY);
+        }
         let prototype = match scope == self.info(function).scope
             && self.suffix(function)?.is_some_and(|own| std::ptr::eq(own, suffix))
         {

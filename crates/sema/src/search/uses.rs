@@ -11,7 +11,7 @@ pub(super) enum Force {
     /// In a pattern or an unused default. Only what a constant expression could need is defined, \[expr.const\], but
     /// the default arguments and member initializers that it takes are instantiated in full.
     Formal,
-    /// In a discarded statement, where those defaults count as discarded too.
+    /// In a discarded statement, where those defaults and the initializers of variables count as discarded too.
     Discarded,
 }
 
@@ -33,13 +33,13 @@ impl<'a> Reading<'_, '_, 'a> {
                     sema.is_potentially_constant(decl)?
                         || matches!(sema.declarator(decl)?.specifiers.ty, ast::TypeSpecifier::Auto { .. })
                 }
-                DeclKind::Parameter | DeclKind::Field if force == Force::Discarded => {
-                    sema.in_frame(decl, at, false, || self.under(force, |reading| reading.initializer(decl)))?;
-                    false
-                }
                 kind => kind != DeclKind::Class,
             };
-            self.uses.extend(is_needed.then_some((decl, at)));
+            if force == Force::Formal || decl.kind == DeclKind::Function {
+                self.uses.extend(is_needed.then_some((decl, at)));
+            } else if is_needed && self.searcher.discarded.insert(decl) {
+                sema.in_frame(decl, at, false, || self.under(force, |reading| reading.initializer(decl)))?;
+            }
         }
         Ok(())
     }

@@ -15,6 +15,8 @@ pub(super) struct Searcher<'s, 'a> {
     pub heat: Heat<'a>,
     pub goal: Goal,
     pub carriers: FxHashMap<Decl<'a>, bool>,
+    /// The initializers that were read for a discarded statement.
+    pub discarded: FxHashSet<Decl<'a>>,
     visited: FxHashSet<Decl<'a>>,
     listed: FxHashSet<Decl<'a>>,
     findings: Findings<'a>,
@@ -22,8 +24,8 @@ pub(super) struct Searcher<'s, 'a> {
 
 impl<'s, 'a> Searcher<'s, 'a> {
     pub fn new(sema: &'s Sema<'a>, heat: Heat<'a>, goal: Goal) -> Self {
-        let (carriers, visited, listed, findings) = Default::default();
-        Self { sema, heat, goal, carriers, visited, listed, findings }
+        let (carriers, discarded, visited, listed, findings) = Default::default();
+        Self { sema, heat, goal, carriers, discarded, visited, listed, findings }
     }
 
     pub fn prune_nothing(&mut self) -> Answer<'a, ()> {
