@@ -57,7 +57,7 @@ struct Scope {
     pack: Option<String>,
     has_this: bool,
     is_templated: bool,
-    /// In a branch of `if constexpr` outside templates.
+    /// In a branch of `if constexpr`.
     may_be_discarded: bool,
     /// In a generic lambda, or in one that initializes a variable template.
     is_in_lambda_template: bool,

@@ -119,7 +119,7 @@ impl Generator {
             5 => format!("switch (int({})) default:", self.number(scope)),
             _ => format!("if constexpr ({} > {})", self.constant(scope), self.rng.u32(..6)),
         };
-        inner.may_be_discarded |= head.starts_with("if constexpr") && !scope.is_templated;
+        inner.may_be_discarded |= head.starts_with("if constexpr");
         let mut otherwise = inner.clone();
         let mut text = block(&head, &self.statements(&mut inner));
         if head.starts_with("if") && self.one_in(2) {

@@ -12,7 +12,7 @@ pub(super) struct Heat<'a> {
     pub own: FxHashSet<Symbol>,
     /// The hot declarations outside templates, in source order.
     pub roots: Vec<Leaf<'a>>,
-    /// The user's templates with a hot body.
+    /// The user's templates with a hot body or initializer.
     pub patterns: Vec<Leaf<'a>>,
 }
 

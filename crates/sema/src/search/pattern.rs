@@ -14,27 +14,32 @@ use crate::body::{Piece, Reader};
 use crate::lookup::Item;
 use crate::prelude::*;
 
-struct Pattern<'p, 'r, 's, 'a>(&'p mut Reading<'r, 's, 'a>);
+struct Pattern<'p, 'r, 's, 'a> {
+    reading: &'p mut Reading<'r, 's, 'a>,
+    force: Force,
+    /// It is a generic lambda in an instantiation, which has dropped the branches that it discards.
+    is_substituted: bool,
+}
 
 impl<'a> Pattern<'_, '_, '_, 'a> {
     fn is_resolved(&self, span: Span, scope: Scope<'a>) -> Answer<'a, bool> {
-        let Searcher { sema, heat, .. } = &*self.0.searcher;
+        let Searcher { sema, heat, .. } = &*self.reading.searcher;
         Ok(heat.is_in(span)
             && lambda_introducers(sema.tokens, span).next().is_none()
             && !sema.is_dependent_text(span, scope)?)
     }
 
     fn see(&mut self, sight: Sight<'a>, scope: Scope<'a>) -> Answer<'a, ()> {
-        let sema = self.0.searcher.sema;
+        let sema = self.reading.searcher.sema;
         match sight {
             Sight::Call(call) if self.is_resolved(call.span, scope)? => {
-                self.0.evaluate(sema.expr(call, scope)?, Force::Formal)?
+                self.reading.evaluate(sema.expr(call, scope)?, self.force)?
             }
-            Sight::Closure(closure) => self.0.pattern(sema.call_operator(closure)?),
+            Sight::Closure(closure) => self.reading.pattern(sema.call_operator(closure)?),
             Sight::Tag(tag @ ast::Tag { body: Some(body), .. }) if self.wants(*body, scope)? => {
                 let is_definition = |entry: &Entry| entry.kind == EntryKind::Value && entry.body.is_some();
                 for function in sema.members(sema.tag_decl(tag, scope)?, is_definition)? {
-                    self.0.pattern(function);
+                    self.reading.pattern_under(function, self.force);
                 }
             }
             _ => {}
@@ -45,28 +50,47 @@ impl<'a> Pattern<'_, '_, '_, 'a> {
 
 impl<'a> Reader<'a> for Pattern<'_, '_, '_, 'a> {
     fn wants(&mut self, span: Span, _: Scope<'a>) -> Answer<'a, bool> {
-        Ok(self.0.searcher.heat.is_in(span))
+        Ok(self.reading.searcher.heat.is_in(span))
     }
 
     fn reads_uninstantiated(&self, _: Span) -> bool {
-        true
+        !self.is_substituted
     }
 
     fn read(&mut self, piece: Piece<'a>) -> Answer<'a, ()> {
-        let sema = self.0.searcher.sema;
+        let (sema, force) =
+            (self.reading.searcher.sema, if piece.is_discarded { Force::Discarded } else { self.force });
         if sema.piece_declaration(piece)?.is_some() && self.is_resolved(piece.span, piece.scope)? {
-            return sema.type_piece(piece)?.1.into_iter().try_for_each(|value| self.0.evaluate(value, Force::Formal));
+            return sema.type_piece(piece)?.1.into_iter().try_for_each(|value| self.reading.evaluate(value, force));
         }
-        sema.tour(piece, &mut |sight, scope| self.see(sight, scope))
+        let mut within = Pattern { reading: self.reading, force, is_substituted: self.is_substituted };
+        sema.tour(piece, &mut |sight, scope| within.see(sight, scope))
     }
 }
 
 impl<'a> Reading<'_, '_, 'a> {
     /// A pattern is read without its arguments, so a failure here says nothing about the program.
     pub fn pattern(&mut self, function: Decl<'a>) {
+        self.pattern_under(function, Force::Formal);
+    }
+
+    /// The initializer of a variable template, or of a class template's member.
+    fn initializer_pattern(&mut self, decl: Decl<'a>) -> Answer<'a, ()> {
+        let sema = self.searcher.sema;
+        let scope =
+            if decl.kind == DeclKind::VariableTemplate { sema.template(decl)?.identity } else { sema.info(decl).scope };
+        let Some(initializer) = sema.declarator(decl)?.init.initializer else { return Ok(()) };
+        let scope = sema.scope(scope, ScopeKind::Context(Context::Initializer(decl)));
+        let mut pattern = Pattern { reading: self, force: Force::Formal, is_substituted: false };
+        sema.tour_initializer(initializer, scope, &mut |sight, scope| pattern.see(sight, scope))
+    }
+
+    fn pattern_under(&mut self, function: Decl<'a>, force: Force) {
         let sema = self.searcher.sema;
         if let (false, Ok(Some(definition))) = (self.searcher.heat.is_everywhere, sema.definition(function)) {
-            sema.walk_definition(definition, &mut Pattern(self)).ok();
+            let is_bound = |scope: Scope<'a>| matches!(scope.kind, ScopeKind::Template { args: args @ [_, ..], .. } if !any_dependent(args));
+            let is_substituted = enclosing(definition.prototype).any(is_bound);
+            sema.walk_definition(definition, &mut Pattern { reading: self, force, is_substituted }).ok();
         }
     }
 }
@@ -75,9 +99,13 @@ impl<'a> Searcher<'_, 'a> {
     pub fn visit_patterns(&mut self) -> Answer<'a, ()> {
         let sema = self.sema;
         for leaf in std::mem::take(&mut self.heat.patterns) {
-            if let Ok(Some(function)) = sema.pattern_function(&leaf) {
+            if let Ok(Some(decl)) = sema.pattern_decl(&leaf) {
                 self.read(false, |reading| {
-                    reading.pattern(function);
+                    if decl.is_function() {
+                        reading.pattern(decl);
+                    } else {
+                        reading.initializer_pattern(decl).ok();
+                    }
                     Ok(())
                 })?;
             }
@@ -123,8 +151,8 @@ impl<'a> Sema<'a> {
         ))
     }
 
-    /// The function that a leaf defines, under its own template parameters.
-    fn pattern_function(&self, leaf: &Leaf<'a>) -> Answer<'a, Option<Decl<'a>>> {
+    /// What a leaf defines, under its own template parameters.
+    fn pattern_decl(&self, leaf: &Leaf<'a>) -> Answer<'a, Option<Decl<'a>>> {
         let mut decl = match leaf.item.entry.kind {
             _ if !leaf.item.is_detached() => self.item_decl(leaf.item)?,
             EntryKind::Value => return self.detached_pattern(leaf.item),

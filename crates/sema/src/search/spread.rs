@@ -106,6 +106,8 @@ impl<'a> Spreader<'_, 'a> {
             if spreads && self.spread.insert(entry.at) {
                 self.spread_from(&leaf, is_in_body);
             }
+            let is_in_initializer =
+                leaf.is_templated() && entry.kind == EntryKind::Value && !is_function(entry) && at > entry.at;
             let is_bare_declaration = is_function(entry)
                 && !leaf.defines_function(self.sema)
                 && !spreads
@@ -113,7 +115,10 @@ impl<'a> Spreader<'_, 'a> {
                 && !self.sema.tokens.slice(entry.span).contains(&sym::DECLTYPE);
             if !leaf.is_templated() && !is_bare_declaration && self.rooted.insert(entry.at) {
                 self.heat.roots.push(leaf);
-            } else if is_in_body && !self.sema.tokens.is_system(at) && self.rooted.insert(entry.at) {
+            } else if (is_in_body || is_in_initializer)
+                && !self.sema.tokens.is_system(at)
+                && self.rooted.insert(entry.at)
+            {
                 self.heat.patterns.push(leaf);
             }
         }
