@@ -67,8 +67,10 @@ impl<'a, T: Copy> Memo<'a, T> {
 /// the processor's cache. Growing moves only the small slots, and never hashes a key again.
 pub(crate) struct Table<'a, K, T> {
     slots: RefCell<HashTable<Slot>>,
-    pages: RefCell<Vec<Vec<(K, State<'a, T>)>>>,
+    pages: RefCell<Vec<Page<'a, K, T>>>,
 }
+
+type Page<'a, K, T> = Vec<(K, State<'a, T>)>;
 
 const PAGE_ENTRIES: usize = 256;
 
