@@ -15,6 +15,7 @@ mod manual;
 mod odd_names;
 mod output;
 mod project;
+mod refusals;
 mod shell;
 mod stability;
 mod tables;

@@ -15,6 +15,12 @@ fn aarch64_aligns_unnamed_bit_fields_and_caps_vectors() {
 }
 
 #[test]
+fn gnu_alignof_prefers_eight_bytes_on_32_bit_x86() {
+    let project = named_by("struct A { double d; };", "N<alignof(double), __alignof__(double), __alignof__(A)>");
+    assert_eq!(project.names("a.cpp -- --target=i686-linux-gnu"), ["_ZTS1NIJLm4ELm8ELm4EEE"]);
+}
+
+#[test]
 fn each_target_has_its_own_va_list() {
     let project = named_by("", "T<__builtin_va_list>");
     for (processor, name) in [

@@ -103,6 +103,8 @@ pub struct Dialect {
     pub limits: Limits,
     /// A lambda also captures what a discarded `if constexpr` branch mentions.
     pub captures_as_gcc: bool,
+    /// `-O1` or more.
+    pub is_optimized: bool,
 }
 
 impl Dialect {
@@ -121,6 +123,7 @@ impl Default for Dialect {
             target: Target::X86_64_LINUX,
             limits: Limits::default(),
             captures_as_gcc: false,
+            is_optimized: false,
         }
     }
 }

@@ -55,6 +55,7 @@ fixed_symbols! {
         SIGNED = "signed", UNSIGNED = "unsigned", FLOAT = "float", DOUBLE = "double", INT128 = "__int128",
         FLOAT128 = "__float128", FLOAT16 = "_Float16", FP16 = "__fp16", BF16 = "__bf16", COMPLEX = "_Complex",
         BIT_INT = "_BitInt", ATOMIC = "_Atomic", ALIGNAS = "alignas", ALIGNOF = "alignof", ASM = "asm",
+        GNU_ALIGNOF = "__alignof__",
         AUTO = "auto", BREAK = "break", CASE = "case", CATCH = "catch", CLASS = "class", CONCEPT = "concept",
         CONST = "const", CONSTEVAL = "consteval", CONSTEXPR = "constexpr", CONSTINIT = "constinit",
         CONST_CAST = "const_cast", CONTINUE = "continue", CO_AWAIT = "co_await", CO_RETURN = "co_return",

@@ -57,7 +57,7 @@ pub struct FileRun {
 /// What the preprocessor hands on.
 ///
 /// Brackets are balanced. `>>` is [`sym::GT_JOINED`] then [`sym::GT`]. Digraphs and the other spellings of a keyword
-/// or an operator (`and`, `__const__`, `__alignof__`, `__thread`) are the usual one, and `__extension__` is gone.
+/// or an operator (`and`, `__const__`, `__thread`) are the usual one, and `__extension__` is gone.
 /// A keyword that the dialect lacks is an identifier.
 #[derive(Clone, Default)]
 pub struct Tokens {

@@ -26,10 +26,20 @@ use crate::machine::Machine;
 
 /// The value of a constant expression; for a glvalue, its address.
 pub fn evaluate<'a>(program: &dyn Program<'a>, expr: &Expr<'a>) -> Answer<'a, Value<'a>> {
-    if let ExprKind::Constant(value) = expr.kind {
-        return Ok(*value);
+    match expr.kind {
+        ExprKind::Constant(value) => Ok(*value),
+        _ => run(Machine::new(program, expr.at), expr),
     }
+}
+
+/// The value that an expression is known to have at run time, where `std::is_constant_evaluated()` is false.
+pub fn fold<'a>(program: &dyn Program<'a>, expr: &Expr<'a>) -> Answer<'a, Value<'a>> {
     let mut machine = Machine::new(program, expr.at);
+    machine.is_folding = true;
+    run(machine, expr)
+}
+
+fn run<'a>(mut machine: Machine<'a, '_>, expr: &Expr<'a>) -> Answer<'a, Value<'a>> {
     let datum = machine.value(expr)?;
     machine.check_released()?;
     machine.export(&datum, 0)

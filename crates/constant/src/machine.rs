@@ -27,6 +27,8 @@ pub(crate) struct Machine<'a, 'p> {
     /// The variable being initialized, which is the first object.
     pub subject: Option<Decl<'a>>,
     pub frame: Frame<'a>,
+    /// The language asks for no constant here.
+    pub is_folding: bool,
     steps: u64,
     depth: u32,
 }
@@ -58,6 +60,7 @@ impl<'a, 'p> Machine<'a, 'p> {
             births: 0,
             subject: None,
             frame: Frame::default(),
+            is_folding: false,
             steps: 0,
             depth: 0,
         }

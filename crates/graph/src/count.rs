@@ -52,7 +52,11 @@ impl<'a> Counter<'a> {
             self.count_up_to(program, decl)?;
         }
         let lost = || program.unsupported(decl.at, "cannot find the place of {} among its peers", decl);
-        self.ordinals.get(&decl).copied().map(Some).ok_or_else(lost)
+        match self.ordinals.get(&decl) {
+            // `class K` in a template argument takes no number.
+            None if decl.has(DeclFlags::MENTIONED) => Ok(None),
+            ordinal => ordinal.copied().map(Some).ok_or_else(lost),
+        }
     }
 
     fn count_up_to(&mut self, program: &dyn Program<'a>, decl: Decl<'a>) -> Answer<'a, ()> {
@@ -109,10 +113,7 @@ fn constraints<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> Answer<'a, Cons
     Ok((written_head(program, operator)?, program.requires_clauses(operator)?))
 }
 
-/// Clang does not count `class K` in a template argument, or a member type that a typedef names.
+/// Clang does not count a member type that a typedef names.
 fn is_counted<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> Answer<'a, bool> {
-    if decl.has(DeclFlags::CLOSURE) {
-        return Ok(true);
-    }
-    Ok(!decl.has(DeclFlags::MENTIONED) && (decl.class().is_none() || program.linkage_name(decl)?.is_none()))
+    Ok(decl.has(DeclFlags::CLOSURE) || decl.class().is_none() || program.linkage_name(decl)?.is_none())
 }

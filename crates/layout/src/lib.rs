@@ -75,6 +75,14 @@ impl<'a> Layouts<'a> {
         Ok(self.extent(program, ty.without_reference().innermost_element(), at)?.align)
     }
 
+    /// GNU's `__alignof__`, which is more on 32-bit x86 for the numbers of eight bytes.
+    pub fn preferred_align_of(&self, program: &dyn Program<'a>, ty: Type<'a>, at: Pos) -> Answer<'a, u64> {
+        let element = ty.without_reference().innermost_element();
+        let number = if let TypeKind::Complex(part) = element.kind { part } else { element };
+        let is_wide = (number.is_arithmetic() || number.is_enum()) && self.size_of(program, number, at)? == 8;
+        if is_wide { Ok(8) } else { self.align_of(program, ty, at) }
+    }
+
     /// The offset of a field in its own class; for a bit-field, of the byte that holds its first bit.
     pub fn offset_of(&self, program: &dyn Program<'a>, field: Decl<'a>) -> Answer<'a, u64> {
         Ok(self.bit_offset_of(program, field)? / 8)

@@ -65,6 +65,15 @@ impl<'a> Writer<'_, 'a> {
                 self.put("Ty");
                 Ok(())
             }
+            // Such a pointer is like no other type, so it is neither abbreviated nor referred to.
+            ParameterKind::Value(ty)
+                if parameter.hides_dependence
+                    && let Some(pointee) = ty.pointee() =>
+            {
+                self.tagged("TnP", pointee)?;
+                self.substitutions.skip();
+                Ok(())
+            }
             ParameterKind::Value(ty) => {
                 self.put("Tn");
                 self.ty(if let TypeKind::Expansion(pattern) = ty.kind { pattern } else { ty })
@@ -107,7 +116,7 @@ impl<'a> Writer<'_, 'a> {
         match (parameter.kind, arg) {
             (ParameterKind::Type(constraint), _) => Ok(constraint.is_none()),
             (_, Arg::Pack(elements)) => elements.first().map_or(Ok(false), |&first| self.is_natural(parameter, first)),
-            (ParameterKind::Value(ty), _) => Ok(!ty.is_dependent && !is_deduced(ty)),
+            (ParameterKind::Value(ty), _) => Ok(!ty.is_dependent && !parameter.hides_dependence && !is_deduced(ty)),
             (ParameterKind::Template(wanted), Arg::Template(&TemplateName::Decl(template))) => {
                 let given = self.program.template_parameters(template)?;
                 let wanted = self.text_on_trial(|this| this.template_head(wanted))?;

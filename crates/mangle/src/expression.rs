@@ -14,7 +14,9 @@ impl<'a> Writer<'_, 'a> {
         match *expression {
             Symbolic::Entity(decl) => !is_instance_member(decl),
             Symbolic::Constant(_) | Symbolic::String(_) => self.release > 11,
-            Symbolic::Keyword(sym::SIZEOF | sym::ALIGNOF, Arg::Type(ty)) => !ty.is_dependent && self.release > 11,
+            Symbolic::Keyword(sym::SIZEOF | sym::ALIGNOF | sym::GNU_ALIGNOF, Arg::Type(ty)) => {
+                !ty.is_dependent && self.release > 11
+            }
             Symbolic::Concept(..) => (12..=17).contains(&self.release),
             _ => false,
         }
@@ -63,7 +65,9 @@ impl<'a> Writer<'_, 'a> {
             Symbolic::Call(&Symbolic::Parenthesized(callee), arguments) => {
                 self.enclosed("cp", |this| this.call(callee, arguments))?
             }
-            Symbolic::Defaulted(_) => self.unknown("cannot mangle a call with default arguments in a signature", ())?,
+            Symbolic::Inexact(_) => {
+                self.unknown("cannot mangle a constant, a conversion or a call in this signature", ())?
+            }
             Symbolic::SizeofBoundPack { pack, .. } => self.operation("sZ", &[&Symbolic::Param(pack)])?,
             Symbolic::Call(callee, arguments) => self.enclosed("cl", |this| this.call(callee, arguments))?,
             Symbolic::Construct { ty, arguments, is_braced } => self.construction(ty, arguments, is_braced)?,
@@ -171,12 +175,16 @@ impl<'a> Writer<'_, 'a> {
 
     fn keyword(&mut self, keyword: Symbol, operand: Arg<'a>) -> Written<'a> {
         match (keyword, operand) {
-            (sym::SIZEOF | sym::ALIGNOF, Arg::Type(ty)) if !ty.is_dependent => {
+            (sym::SIZEOF | sym::ALIGNOF | sym::GNU_ALIGNOF, Arg::Type(ty)) if !ty.is_dependent => {
                 let size_t = self.program.store().builtin(Builtin::sized(&self.program.dialect().target, false));
                 let bytes = self.measure(keyword, ty)?;
                 self.expression(&Symbolic::Constant(
                     self.program.store().alloc(Constant { ty: size_t, value: Value::Integer(bytes.into()) }),
                 ))
+            }
+            (sym::GNU_ALIGNOF, _) if self.release <= 11 => self.keyword(sym::ALIGNOF, operand),
+            (sym::GNU_ALIGNOF, _) => {
+                self.expression(&Symbolic::Builtin(keyword, self.program.store().slice(&[operand])))
             }
             (sym::SIZEOF, Arg::Type(ty)) => self.tagged("st", ty),
             (sym::ALIGNOF, Arg::Type(ty)) => self.tagged("at", ty),
@@ -242,11 +250,20 @@ impl<'a> Writer<'_, 'a> {
 
     /// Since Clang 18 a concept is spelled as it was written.
     fn concept(&mut self, name: ConceptName<'a>, args: Args<'a>) -> Written<'a> {
-        if self.release <= 17 {
-            self.enclosed("L_Z", |this| this.concept_id(name.concept, args))
-        } else {
-            self.unresolved_name(name.written, false)
+        if self.release > 17 {
+            return self.unresolved_name(name.written, false);
         }
+        let parameters = self.program.template_parameters(name.concept)?;
+        let all = match parameters.iter().position(|parameter| parameter.is_pack) {
+            Some(pack) if let Some((before, elements)) = args.split_at_checked(pack) => {
+                self.program.store().slice(&[before, &[Arg::Pack(elements)]].concat())
+            }
+            _ => args,
+        };
+        if all.len() != parameters.len() {
+            return self.unknown("cannot mangle the default arguments of the concept {}", name.concept);
+        }
+        self.enclosed("L_Z", |this| this.concept_id(name.concept, all))
     }
 
     fn requires(&mut self, parameters: &[Type<'a>], requirements: &[SymbolicRequirement<'a>]) -> Written<'a> {

@@ -53,6 +53,7 @@ impl<'a> Writer<'_, 'a> {
         let layouts = Layouts::default();
         match keyword {
             sym::SIZEOF => layouts.size_of(self.program, ty, self.at),
+            sym::GNU_ALIGNOF => layouts.preferred_align_of(self.program, ty, self.at),
             _ => layouts.align_of(self.program, ty, self.at),
         }
     }

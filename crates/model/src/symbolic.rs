@@ -91,8 +91,8 @@ pub enum Symbolic<'a> {
     },
     /// A template in an expansion of templates.
     Template(Arg<'a>),
-    /// A call that takes default arguments, which Clang spells too. It can be compared, but mangling it is refused.
-    Defaulted(&'a Symbolic<'a>),
+    /// Clang spells more than this, such as a default argument. It can be compared, but mangling it is refused.
+    Inexact(&'a Symbolic<'a>),
     /// A form that has no spelling here. Mangling it is refused.
     Opaque(Pos),
 }

@@ -39,6 +39,8 @@ pub struct TemplateParameter<'a> {
     pub is_pack: bool,
     /// It stands for an `auto` in a function's or a lambda's parameters.
     pub is_invented: bool,
+    /// A value's type is written with a template parameter that an alias drops, as in `void_t<T> *`.
+    pub hides_dependence: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]

@@ -15,7 +15,7 @@ const ALIASES: &[(Symbol, &[&str])] = &[
     (sym::AMP_AMP, &["and"]), (sym::PIPE_PIPE, &["or"]), (sym::BANG, &["not"]), (sym::CARET, &["xor"]),
     (sym::AMP, &["bitand"]), (sym::PIPE, &["bitor"]), (sym::TILDE, &["compl"]), (sym::NE, &["not_eq"]),
     (sym::AMP_ASSIGN, &["and_eq"]), (sym::PIPE_ASSIGN, &["or_eq"]), (sym::CARET_ASSIGN, &["xor_eq"]),
-    (sym::ALIGNAS, &["_Alignas"]), (sym::ALIGNOF, &["_Alignof", "__alignof", "__alignof__"]),
+    (sym::ALIGNAS, &["_Alignas"]), (sym::ALIGNOF, &["_Alignof"]), (sym::GNU_ALIGNOF, &["__alignof"]),
     (sym::ASM, &["__asm", "__asm__"]), (sym::ATTRIBUTE, &["__attribute"]), (sym::BIT_INT, &["_ExtInt"]),
     (sym::CHAR16_T, &["__char16_t"]), (sym::CHAR32_T, &["__char32_t"]), (sym::COMPLEX, &["__complex", "__complex__"]),
     (sym::CONST, &["__const", "__const__"]), (sym::DECLTYPE, &["__decltype"]), (sym::IMAG, &["__imag"]),

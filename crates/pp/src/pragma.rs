@@ -44,6 +44,9 @@ impl Preprocessor<'_> {
                     None => Ok(None),
                 }
             }
+            (first, _) if self.symbols.bytes(first) == b"redefine_extname" => {
+                Err(self.error(Code::Unsupported, at, "`#pragma redefine_extname` is not supported".to_owned()))
+            }
             _ => Ok(None),
         }
     }

@@ -196,12 +196,17 @@ impl<'a> Sema<'a> {
                 return Ok(None);
             }
             let Some(initializer) = self.initializer(variable)? else { return Ok(None) };
+            self.sight_instantiation(variable);
             let value = self.in_frame(variable, variable.at, false, || {
                 usn_constant::evaluate_variable(self.program(), variable, initializer)
             });
             if variable.has(DeclFlags::CONSTEXPR) { value.map(Some).map_err(Failure::hardened) } else { attempt(value) }
         };
         self.variables.values.get(variable, || Ok(None), compute)
+    }
+
+    pub(crate) fn has_deduced_type(&self, variable: Decl<'a>) -> Answer<'a, bool> {
+        Ok(matches!(self.declarator(variable)?.specifiers.ty, ast::TypeSpecifier::Auto { .. }))
     }
 
     /// \[expr.const\].

@@ -151,6 +151,7 @@ pub fn configure(request: &Request) -> Result<Configuration, Diagnostic> {
         target: target::of(&profile.host_triple, &flags)?,
         limits: flags.limits,
         captures_as_gcc: flags.is_for_gcc(request.side),
+        is_optimized: flags.optimization() != "0",
     };
     let includes = profile.forced_includes.iter().chain(&flags.forced_includes);
     let includes = includes.map(|name| include_line(name)).collect::<Result<Vec<_>, _>>()?;

@@ -209,6 +209,11 @@ impl Flags {
         self.forwarded.iter().any(|word| word.flag == flag)
     }
 
+    /// What follows `-O`.
+    pub fn optimization(&self) -> &str {
+        self.value("-O").unwrap_or("0")
+    }
+
     /// What follows the prefix in the last flag that has it.
     pub fn value(&self, prefix: &str) -> Option<&str> {
         self.forwarded.iter().rev().find_map(|word| word.flag.strip_prefix(prefix))

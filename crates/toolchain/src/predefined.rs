@@ -115,7 +115,7 @@ impl Macros {
     }
 
     fn options(&mut self, flags: &Flags) {
-        let level = flags.value("-O").unwrap_or("0");
+        let level = flags.optimization();
         let choices = [
             ("optimized", level != "0"),
             ("not optimized", level == "0"),

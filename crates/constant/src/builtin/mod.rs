@@ -38,7 +38,7 @@ impl<'a> Machine<'a, '_> {
         let (spelling, at) = (self.program.tokens().text(symbol), self.at);
         let name = spelling.strip_prefix("__builtin_").unwrap_or(spelling);
         match (name, arguments) {
-            ("is_constant_evaluated" | "consteval", _) => return Ok(true.into()),
+            ("is_constant_evaluated" | "consteval", _) => return Ok((!self.is_folding).into()),
             ("assume", _) => return Ok(Datum::Indeterminate),
             ("constant_p", [operand]) => return self.is_known(operand).map(Datum::from),
             ("expect" | "expect_with_probability" | "unpredictable", [operand, ..])

@@ -238,7 +238,7 @@ impl<'a> Reader<'a> for Collector<'_, 'a> {
                 Sight::This(at) => self.add(None, at),
                 Sight::Closure(inner) => sema.captured(inner)?.iter().for_each(|&captured| self.pass_on(captured)),
                 Sight::Statements(body) => sema.walk_block(body, scope, self)?,
-                Sight::Tag(_) | Sight::Call(_) => {}
+                Sight::Stray(_) | Sight::Tag(_) | Sight::Bound(_) | Sight::Call(_) => {}
             }
             Ok(())
         })?;

@@ -15,12 +15,23 @@ impl<'a> Sema<'a> {
                              | MemberInit::Field(_, value)): &_| value;
                 return Ok(self.member_initializers(function)?.iter().map(value).collect());
             }
-            Name::Destructor => is_defined()?,
+            Name::Destructor => is_defined()? && !function.class().is_some_and(|class| class.has(DeclFlags::UNION)),
             Name::Operator(Operator::Assign) => is_defined()? && function.has(DeclFlags::DEFAULTED),
             _ => false,
         };
         let operations = if has_operations { attempt(self.subobject_operations(function))? } else { None };
         Ok(Few::from_slice(operations.unwrap_or_default()))
+    }
+
+    /// A virtual destructor also serves `delete`, \[class.dtor\].
+    pub(crate) fn implied_deallocation(&self, destructor: Decl<'a>) -> Answer<'a, Option<&'a Expr<'a>>> {
+        let is_defined = destructor.has(DeclFlags::DEFAULTED) || self.definition(destructor)?.is_some();
+        match destructor.class() {
+            Some(class) if is_defined && self.is_virtual(destructor)? => {
+                self.deallocation(class, false, Site { scope: self.member_scope(class)?, at: destructor.at })
+            }
+            _ => Ok(None),
+        }
     }
 
     /// What a defaulted `==` or `<=>` does to the subobjects of class type, \[class.compare.default\].

@@ -7,11 +7,14 @@ mod actions;
 mod captures;
 mod implied;
 mod lambda;
+mod local_types;
 mod peers;
 mod range;
 mod reach;
 mod statement;
 pub(crate) mod tour;
+
+use std::cell::OnceCell;
 
 use ast::StmtKind;
 
@@ -35,6 +38,8 @@ pub(crate) struct Tables<'a> {
     converted: RefCell<FxHashMap<Decl<'a>, Decl<'a>>>,
     captured: Table<'a, Decl<'a>, &'a [captures::Captured<'a>]>,
     captures: Table<'a, Decl<'a>, &'a [Capture<'a>]>,
+    last_numbered: Table<'a, Symbol, Option<Pos>>,
+    noreturn: OnceCell<FxHashSet<Symbol>>,
     peers: Table<'a, peers::Count<'a>, Option<&'a [Decl<'a>]>>,
 }
 
@@ -108,8 +113,13 @@ impl<'a> Walk<'_, 'a> {
     }
 
     fn statements(&mut self, statements: &'a [ast::Stmt<'a>], scope: Scope<'a>) -> Answer<'a, ()> {
+        let (mut passed, mut is_reached) = (0, true);
         for (index, statement) in statements.iter().enumerate() {
-            if !self.is_dead(statement, scope, |sema| Ok(!sema.is_reached_after(&statements[..index], scope)?))? {
+            let is_cut_off = |sema: &Sema<'a>| {
+                (passed, is_reached) = (index, sema.is_reached_after(&statements[passed..index], is_reached, scope)?);
+                Ok(!is_reached)
+            };
+            if !self.is_dead(statement, scope, is_cut_off)? {
                 self.statement(statement, scope)?;
             }
         }
@@ -226,6 +236,7 @@ impl<'a> Walk<'_, 'a> {
                 self.substatement(body, inner)
             }
             StmtKind::Empty => self.assembly_operands(statement.span, scope),
+            StmtKind::Case { .. } if self.reader.skips_dead_code() => Ok(()),
             StmtKind::Case { value, .. } => self.piece(PieceKind::Value, Some(value), scope),
             StmtKind::Return(value) => {
                 sema.declare_through(scope, statement.span.start);

@@ -2,8 +2,9 @@
 
 use usn_syntax::index::lambda_introducers;
 
+use super::local_types::{Roll, elaborated, may_take_number};
 use super::tour::Sight;
-use super::{Piece, Reader};
+use super::{Piece, PieceKind, Reader};
 use crate::prelude::*;
 
 /// A context, the block of a namespace, and whether it is closures that are counted.
@@ -14,7 +15,9 @@ struct Census<'s, 'a> {
     of_closures: bool,
     /// Nothing that starts after this is read.
     limit: Pos,
-    found: Vec<Decl<'a>>,
+    /// The function, class or namespace whose types are counted.
+    owner: Decl<'a>,
+    roll: Roll<'a>,
     /// Some lambda that was counted may never be instantiated.
     is_unsure: bool,
 }
@@ -25,29 +28,80 @@ impl<'a> Census<'_, 'a> {
         span.start <= self.limit
             && match self.of_closures {
                 true => lambda_introducers(tokens, span).next().is_some(),
-                false => tokens
-                    .slice(span)
-                    .iter()
-                    .any(|token| matches!(*token, sym::CLASS | sym::STRUCT | sym::UNION | sym::ENUM)),
+                false => span.positions().any(|at| may_take_number(tokens, at)),
             }
     }
 
     fn see(&mut self, sight: Sight<'a>, scope: Scope<'a>) -> Answer<'a, ()> {
+        let sema = self.sema;
         match sight {
-            Sight::Closure(closure) if self.of_closures => self.found.push(closure),
-            Sight::Tag(tag)
-                if !self.of_closures
-                    && tag.name.is_none_or(|name| name.qualifier.is_none() && name.arguments.is_none()) =>
-            {
-                let decl = self.sema.tag_decl(tag, scope)?;
-                if decl.parent == Some(scope.owner) && !self.found.contains(&decl) {
-                    self.found.push(decl);
+            Sight::Closure(closure) if self.of_closures => self.roll.peers.push(closure),
+            Sight::Closure(closure) if sema.lambda(closure).is_some_and(|lambda| self.may_renumber(lambda.body)) => {
+                self.definition(sema.call_operator(closure)?)?
+            }
+            Sight::Stray(at) if self.of_closures => {
+                return sema.gap(at, "a lambda here is not supported, and may change the numbers of others", ());
+            }
+            Sight::Tag(tag @ ast::Tag { body: Some(body), .. }) if !self.of_closures => {
+                self.tag(tag, scope)?;
+                if self.may_renumber(*body) {
+                    self.members(sema.tag_decl(tag, scope)?)?;
                 }
             }
-            Sight::Statements(body) => self.sema.walk_block(body, scope, self)?,
+            Sight::Statements(body) => sema.walk_block(body, scope, self)?,
             _ => {}
         }
         Ok(())
+    }
+
+    fn tag(&mut self, tag: &'a ast::Tag<'a>, scope: Scope<'a>) -> Answer<'a, ()> {
+        if self.of_closures || tag.name.is_some_and(|name| name.qualifier.is_some() || name.arguments.is_some()) {
+            return Ok(());
+        }
+        match self.sema.tag_decl(tag, scope)? {
+            decl if decl.parent == Some(self.owner) => self.roll.count(self.sema, decl, tag),
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether a lambda's or a class's body may name a local type of the function around it by its key.
+    fn may_renumber(&self, body: Span) -> bool {
+        let tokens = self.sema.tokens;
+        let is_known = |at: Pos| self.roll.names.contains(&tokens.at(at + 1));
+        self.owner.is_function() && body.positions().any(|at| may_take_number(tokens, at) && is_known(at))
+    }
+
+    fn definition(&mut self, function: Decl<'a>) -> Answer<'a, ()> {
+        let sema = self.sema;
+        sema.definition(function)?.map_or(Ok(()), |definition| sema.walk_definition(definition, self))
+    }
+
+    /// Those of a local class, for the types that they name by a key.
+    fn members(&mut self, class: Decl<'a>) -> Answer<'a, ()> {
+        let sema = self.sema;
+        let Some(body) = sema.class_body(class)? else { return Ok(()) };
+        let mut last = None;
+        for (index, entry) in body.index.entries.iter().enumerate() {
+            match entry.kind {
+                _ if !self.may_renumber(entry.span) => {}
+                EntryKind::Class if entry.body.is_some() => self.members(sema.member_decl(body, index)?)?,
+                EntryKind::Value if entry.body.is_some() => self.definition(sema.member_decl(body, index)?)?,
+                EntryKind::Value | EntryKind::Alias if last.replace(entry.start) != Some(entry.start) => {
+                    self.declaration(sema.parse_declaration(entry.declaration(), body.scope())?, body.scope())?
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn declaration(&mut self, declaration: &'a ast::Declaration<'a>, scope: Scope<'a>) -> Answer<'a, ()> {
+        match declaration {
+            ast::Declaration::Simple(simple) if let Some(tag) = elaborated(self.sema.tokens, simple.specifiers) => {
+                self.tag(tag, scope)
+            }
+            _ => Ok(()),
+        }
     }
 
     fn initializer(&mut self, owner: Decl<'a>) -> Answer<'a, ()> {
@@ -63,9 +117,9 @@ impl<'a> Census<'_, 'a> {
     /// A class template's default member initializers are counted together, in the order of their first use. That
     /// is the order of the fields, unless a constructor passes one over.
     fn default_member(&mut self, field: Decl<'a>) -> Answer<'a, ()> {
-        let (sema, before) = (self.sema, self.found.len());
+        let (sema, before) = (self.sema, self.roll.peers.len());
         self.initializer(field)?;
-        let (Some(class), Some(name), true) = (field.parent, field.identifier(), self.found.len() > before) else {
+        let (Some(class), Some(name), true) = (field.parent, field.identifier(), self.roll.peers.len() > before) else {
             return Ok(());
         };
         for constructor in sema.own_functions(class, Key::Constructor)? {
@@ -91,7 +145,7 @@ impl<'a> Census<'_, 'a> {
         let head = Span::new(entry.start, entry.body.map_or(entry.span.end, |body| body.start));
         match entry.kind {
             EntryKind::Class | EntryKind::Enum if !self.of_closures && entry.key == Key::Unnamed => {
-                self.see(Sight::Tag(sema.entry_tag(entry, scope)?), scope)
+                self.tag(sema.entry_tag(entry, scope)?, scope)
             }
             _ if !self.of_closures || !entry.heads.is_empty() || entry.qualifier.is_some() || !self.may_hold(head) => {
                 Ok(())
@@ -118,9 +172,7 @@ impl<'a> Census<'_, 'a> {
     fn take(&mut self, Standing { context, block }: Standing<'a>) -> Answer<'a, ()> {
         let sema = self.sema;
         match context {
-            Context::Function(function) => {
-                sema.definition(function)?.map_or(Ok(()), |definition| sema.walk_definition(definition, self))
-            }
+            Context::Function(function) => self.definition(function),
             Context::Initializer(owner) => self.initializer(owner),
             Context::DefaultArgument { function, index } => {
                 let is_meant = |parameter: &Decl<'a>| matches!(sema.info(*parameter).source, Source::Parameter { index: own, .. } if u32::from(own) == index);
@@ -153,18 +205,24 @@ impl<'a> Reader<'a> for Census<'_, 'a> {
 
     /// A local type keeps the number that it has in the template, while a closure is numbered anew.
     fn reads_uninstantiated(&self, branch: Span) -> bool {
-        let tokens = self.sema.tokens;
-        let defines_type = |at: Pos| {
-            let after_name = at + 1 + Pos::from(tokens.at(at + 1).is_identifier());
-            matches!(tokens.at(at), sym::CLASS | sym::STRUCT | sym::UNION | sym::ENUM)
-                && matches!(tokens.at(after_name), sym::L_BRACE | sym::COLON | sym::FINAL)
-        };
-        !self.of_closures && branch.positions().any(defines_type)
+        !self.of_closures && self.may_hold(branch)
+    }
+
+    /// A handler's declaration takes no number.
+    fn read_variable(&mut self, declaration: Span, scope: Scope<'a>) -> Answer<'a, ()> {
+        if self.of_closures || self.sema.tokens.at(declaration.end) != sym::COLON {
+            return Ok(());
+        }
+        self.declaration(self.sema.parse_declaration(declaration, scope)?, scope)
     }
 
     fn read(&mut self, piece: Piece<'a>) -> Answer<'a, ()> {
         let sema = self.sema;
-        sema.tour(piece, &mut |sight, scope| self.see(sight, scope))
+        sema.tour(piece, &mut |sight, scope| self.see(sight, scope))?;
+        match (piece.kind, sema.piece_declaration(piece)?) {
+            (PieceKind::Simple, Some(declaration)) => self.declaration(declaration, piece.scope),
+            _ => Ok(()),
+        }
     }
 }
 
@@ -194,9 +252,20 @@ impl<'a> Sema<'a> {
     }
 
     pub(crate) fn peers(&self, decl: Decl<'a>) -> Answer<'a, &'a [Decl<'a>]> {
+        let last = decl.identifier().map_or(Ok(None), |name| self.last_numbered(name))?;
+        if decl.has(DeclFlags::MENTIONED) && last.is_none() {
+            return Ok(&[]);
+        }
         let (standing, of_closures) = (self.standing(decl), decl.has(DeclFlags::CLOSURE));
         let outer = |owner: Decl<'a>| Context::Scope(owner.parent.unwrap_or(owner));
+        let is_specialized =
+            || self.items_at(decl.at).iter().flat_map(|item| item.entry.heads).any(|head| head.parameters.is_empty());
         let context = match standing.context {
+            Context::Initializer(member)
+                if member.class().is_some() && self.info(member).scope.is_templated && is_specialized() =>
+            {
+                return self.gap(decl.at, "a lambda in an explicit specialization of `{}` is not supported", member);
+            }
             Context::Initializer(variable) if !self.counts_its_own(variable)? => outer(variable),
             Context::DefaultArgument { function, .. }
                 if function.class().is_none() && function.specializes.is_none() =>
@@ -205,14 +274,28 @@ impl<'a> Sema<'a> {
             }
             context => context,
         };
+        if let Context::Scope(class) = context
+            && of_closures
+            && class.ancestors().any(Decl::is_function)
+        {
+            return self.gap(decl.at, "a lambda in a member declaration of the local `{}` is not supported", class);
+        }
         let block =
             standing.block.filter(|_| matches!(context, Context::Scope(scope) if scope.kind == DeclKind::Namespace));
         let count = |limit| {
-            let mut census = Census { sema: self, of_closures, limit, found: Vec::new(), is_unsure: false };
-            self.instantiating(decl, || census.take(Standing { context, block })).map(|()| self.slice(&census.found))
+            let mut census = Census {
+                sema: self,
+                of_closures,
+                limit,
+                owner: decl.parent.unwrap_or(decl),
+                roll: Roll::default(),
+                is_unsure: false,
+            };
+            self.instantiating(decl, || census.take(Standing { context, block }))
+                .map(|()| self.slice(&census.roll.peers))
         };
-        // What follows the declaration may fail, or may need this very answer, and has no bearing on it.
+        // What follows the last declaration may fail, or may need this very answer, and has no bearing on it.
         let all = self.bodies.peers.get((context, block, of_closures), || Ok(None), || Ok(count(Pos::MAX).ok()))?;
-        all.map_or_else(|| count(decl.at), Ok)
+        all.map_or_else(|| count(last.unwrap_or_default().max(decl.at)), Ok)
     }
 }

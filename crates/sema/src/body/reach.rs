@@ -5,17 +5,18 @@ use ast::StmtKind;
 
 use crate::prelude::*;
 
+/// The builtins that no code is made after. `__builtin_trap` is not one.
+const LAST_BUILTINS: [&str; 2] = ["__builtin_unreachable", "__builtin_abort"];
+
 impl<'a> Sema<'a> {
     /// What a test folds to, if it is a constant.
     pub(crate) fn folded(&self, test: &'a Expr<'a>) -> Option<i128> {
-        usn_constant::evaluate(self.program(), test).ok()?.integer()
+        usn_constant::fold(self.program(), test).ok()?.integer()
     }
 
     /// What the condition of a selection folds to. One that cannot be typed is taken to be no constant.
     pub(super) fn folded_condition(&self, head: ast::Head, scope: Scope<'a>, is_switch: bool) -> Option<i128> {
-        // In a `constexpr` function, a condition may ask whether it is being evaluated as a constant.
-        let may_ask = scope.owner.has(DeclFlags::CONSTEXPR) && self.lambda(scope.owner).is_none();
-        self.folded(self.test(head.condition.filter(|_| !may_ask)?, scope, is_switch).ok()?.test)
+        self.folded(self.test(head.condition?, scope, is_switch).ok()?.test)
     }
 
     /// Whether control can jump into a statement.
@@ -46,12 +47,23 @@ impl<'a> Sema<'a> {
 
     /// Whether control never comes out at a statement's end.
     fn jumps_away(&self, statement: &'a ast::Stmt<'a>, outer: Scope<'a>) -> Answer<'a, bool> {
-        let is_jump = |word: &Symbol| matches!(*word, sym::RETURN | sym::BREAK | sym::CONTINUE | sym::GOTO);
+        let may_jump = |at: Pos| {
+            matches!(self.tokens.at(at), sym::RETURN | sym::BREAK | sym::CONTINUE | sym::GOTO | sym::THROW)
+                || self.is_noreturn_name(self.tokens.at(at))
+        };
         match statement.kind {
             StmtKind::Return(_) | StmtKind::Break | StmtKind::Continue | StmtKind::Goto => Ok(true),
-            _ if !self.tokens.slice(statement.span).iter().any(is_jump) => Ok(false),
+            StmtKind::Loop { head, body, .. } if !self.tokens.slice(body.span).contains(&sym::BREAK) => {
+                self.declare_through(outer, statement.span.start);
+                let (is_while, scope) =
+                    (self.tokens.at(statement.span.start) == sym::WHILE, self.head_scope(statement, outer)?);
+                Ok(head.condition.is_none()
+                    || is_while && self.folded_condition(head, scope, false).is_some_and(|value| value != 0))
+            }
+            _ if !statement.span.positions().any(may_jump) => Ok(false),
+            StmtKind::Simple(span) => self.never_returns(span, outer),
             StmtKind::Compound(span) => {
-                Ok(!self.is_reached_after(self.parse_block(span)?, self.braced_scope(span, outer)?)?)
+                Ok(!self.is_reached_after(self.parse_block(span)?, true, self.braced_scope(span, outer)?)?)
             }
             StmtKind::If { is_constexpr, head, then, otherwise } => {
                 self.declare_through(outer, statement.span.start);
@@ -72,16 +84,41 @@ impl<'a> Sema<'a> {
         }
     }
 
-    /// Whether control can reach what follows the first statements of a block.
-    pub(super) fn is_reached_after(&self, before: &'a [ast::Stmt<'a>], scope: Scope<'a>) -> Answer<'a, bool> {
-        for statement in before.iter().rev() {
+    /// Whether a simple statement is a `throw`, or the call of a function that does not return.
+    fn never_returns(&self, span: Span, scope: Scope<'a>) -> Answer<'a, bool> {
+        self.declare_through(scope, span.start);
+        if self.parse_block_declaration(span, scope)?.is_some() {
+            return Ok(false);
+        }
+        Ok(match self.expr(self.parse_expression(span, scope)?, scope)?.kind {
+            ExprKind::Runtime(keyword, _) => keyword == sym::THROW,
+            ExprKind::Builtin(name, _) => LAST_BUILTINS.contains(&self.text(name)),
+            ExprKind::Call { function, .. } => self.attributes(function)?.iter().any(|it| it.name == "noreturn"),
+            _ => false,
+        })
+    }
+
+    /// Whether some function of this name may be marked `noreturn`.
+    fn is_noreturn_name(&self, name: Symbol) -> bool {
+        self.bodies.noreturn.get_or_init(|| self.names_marked("noreturn")).contains(&name)
+            || LAST_BUILTINS.contains(&self.text(name))
+    }
+
+    /// Whether control can reach what follows some statements of a block, given whether it reaches them.
+    pub(super) fn is_reached_after(
+        &self,
+        statements: &'a [ast::Stmt<'a>],
+        is_reached: bool,
+        scope: Scope<'a>,
+    ) -> Answer<'a, bool> {
+        for statement in statements.iter().rev() {
             if self.jumps_away(statement, scope)? {
                 return Ok(false);
             } else if self.holds_label(statement)? {
-                break;
+                return Ok(true);
             }
         }
-        Ok(true)
+        Ok(is_reached)
     }
 
     /// The statements of a `switch` that run for one value.

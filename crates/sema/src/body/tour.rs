@@ -1,6 +1,7 @@
 //! The names, lambdas and local types of a piece, in the order in which the compiler meets them.
 
 use usn_syntax::ast::visit::{self, Visitor};
+use usn_syntax::index::lambda_introducers;
 
 use super::{Piece, PieceKind};
 use crate::prelude::*;
@@ -13,7 +14,11 @@ pub(crate) enum Sight<'a> {
     /// A call or a construction, before its operands.
     Call(&'a ast::Expr<'a>),
     Closure(Decl<'a>),
+    /// A lambda where the tour does not go: in a default argument, an attribute, `noexcept` or an enumeration.
+    Stray(Pos),
     Tag(&'a ast::Tag<'a>),
+    /// An array's bound, which is evaluated if it is no constant.
+    Bound(&'a ast::Expr<'a>),
     /// GNU `({ … })`.
     Statements(Span),
 }
@@ -72,7 +77,7 @@ impl<'a> Tour<'_, 'a> {
             ast::Declaration::Simple(simple) => {
                 self.specifiers(simple.specifiers);
                 for init in simple.declarators {
-                    visit::walk_declarator(self, &init.declarator);
+                    self.declarator(&init.declarator);
                     init.initializer.into_iter().for_each(|initializer| self.initializer(initializer));
                 }
             }
@@ -85,10 +90,57 @@ impl<'a> Tour<'_, 'a> {
     }
 
     fn specifiers(&mut self, specifiers: &'a ast::Specifiers<'a>) {
-        if let ast::TypeSpecifier::Tag(tag) = specifiers.ty {
-            self.show(Sight::Tag(tag));
+        self.attributes(specifiers.attributes);
+        let ast::TypeSpecifier::Tag(tag) = specifiers.ty else {
+            return self.unevaluated(|tour| visit::walk_specifiers(tour, specifiers));
+        };
+        self.attributes(tag.attributes);
+        self.show(Sight::Tag(tag));
+        self.unevaluated(|tour| tag.name.into_iter().for_each(|name| tour.name(name)));
+        if matches!(tag.key, ast::TagKey::Enum | ast::TagKey::ScopedEnum) {
+            self.strays(tag.bases.into_iter().chain(tag.body.filter(|_| self.scope.is_templated)));
         }
-        self.unevaluated(|tour| visit::walk_specifiers(tour, specifiers));
+    }
+
+    fn declarator(&mut self, declarator: &'a ast::Declarator<'a>) {
+        self.attributes(declarator.attributes);
+        for derivation in declarator.derivations {
+            match *derivation {
+                ast::Derivation::Array(Some(bound)) if self.is_evaluated => self.show(Sight::Bound(bound)),
+                ast::Derivation::Function(suffix) => {
+                    let test = if let ast::Noexcept::If(test) = suffix.noexcept { Some(test) } else { None };
+                    self.strays(suffix.parameters.iter().filter_map(|parameter| parameter.default).chain(test));
+                }
+                _ => {}
+            }
+        }
+        visit::walk_declarator(self, declarator);
+    }
+
+    /// For the lambdas in them.
+    fn attributes(&mut self, attributes: &'a [ast::Attribute]) {
+        for attribute in attributes {
+            let Some(span) = attribute.arguments else { continue };
+            if !matches!(self.sema.attribute_name(attribute), "alignas" | "aligned") {
+                self.strays([span]);
+            } else if lambda_introducers(self.sema.tokens, span).next().is_some() {
+                self.unevaluated(|tour| tour.initializer(ast::Initializer::Parentheses(span)));
+            }
+        }
+    }
+
+    fn strays(&mut self, spans: impl IntoIterator<Item = Span>) {
+        let tokens = self.sema.tokens;
+        if let Some(at) = spans.into_iter().find_map(|span| lambda_introducers(tokens, span).next()) {
+            self.show(Sight::Stray(at));
+        }
+    }
+
+    /// A lambda's or a requires-expression's.
+    fn parameters(&mut self, parameters: &'a [ast::Parameter<'a>]) {
+        let has_decltype = |span: &Span| self.sema.tokens.slice(*span).contains(&sym::DECLTYPE);
+        let types: Few<_> = parameters.iter().map(|parameter| parameter.ty.span).filter(has_decltype).collect();
+        self.strays(types.into_iter().chain(parameters.iter().filter_map(|parameter| parameter.default)));
     }
 
     fn lambda(&mut self, lambda: &'a ast::Lambda<'a>) -> Answer<'a, ()> {
@@ -101,6 +153,8 @@ impl<'a> Tour<'_, 'a> {
                 });
             }
         }
+        self.strays(lambda.template_parameters.iter().filter_map(|parameter| parameter.default));
+        self.parameters(lambda.function.parameters);
         self.show(Sight::Closure(closure));
         Ok(())
     }
@@ -131,10 +185,26 @@ impl<'a> Visitor<'a> for Tour<'_, 'a> {
             K::This if self.is_evaluated => self.show(Sight::This(expr.span.start)),
             K::Lambda(lambda) => self.run(|tour| tour.lambda(lambda)),
             K::Statements(body) => self.show(Sight::Statements(body)),
+            K::Sizeof(ast::TypeOrExpr::Type(ty)) | K::Alignof(ast::TypeOrExpr::Type(ty)) => self.type_id(ty),
+            K::Typeid(ast::TypeOrExpr::Expr(operand)) if self.is_evaluated => self.run(|tour| {
+                let scope = tour.scope;
+                if !sema.is_dependent_text(operand.span, scope)? && sema.polymorphic_operand(operand, scope)?.is_some()
+                {
+                    tour.consuming(Some(expr), |tour| tour.expr(operand));
+                } else {
+                    tour.unevaluated(|tour| tour.expr(operand));
+                }
+                Ok(())
+            }),
             K::Sizeof(_) | K::Alignof(_) | K::Noexcept(_) | K::Typeid(_) | K::Offsetof { .. } => {
                 self.unevaluated(|tour| visit::walk_expr(tour, expr))
             }
-            K::Requires { .. } => {}
+            // An instantiation makes the type before the placement.
+            K::New(new) if self.scope.is_templated => self.consuming(Some(expr), |tour| {
+                tour.type_id(new.ty);
+                new.placement.iter().chain(new.arguments.unwrap_or_default()).for_each(|operand| tour.expr(operand));
+            }),
+            K::Requires { parameters, .. } => self.parameters(parameters),
             K::Builtin { name, arguments } if !sema.text(name).ends_with("stable_name") => {
                 self.consuming(Some(expr), |tour| {
                     arguments.iter().for_each(|argument| visit::walk_template_argument(tour, argument));
@@ -164,7 +234,7 @@ impl<'a> Visitor<'a> for Tour<'_, 'a> {
 
     fn type_id(&mut self, ty: &'a ast::TypeId<'a>) {
         self.specifiers(ty.specifiers);
-        visit::walk_declarator(self, &ty.declarator);
+        self.declarator(&ty.declarator);
     }
 
     fn template_argument(&mut self, argument: &'a ast::TemplateArgument<'a>) {

@@ -20,7 +20,7 @@ impl<'a> Sema<'a> {
         Ok((tag.body.map_or(Ok(&[][..]), |body| self.parse_enumerators(body, scope))?, scope))
     }
 
-    fn enumerators(&self, enumeration: Decl<'a>) -> Answer<'a, &'a [Decl<'a>]> {
+    pub(crate) fn enumerators(&self, enumeration: Decl<'a>) -> Answer<'a, &'a [Decl<'a>]> {
         self.classes.enumerators.get_reentrant(enumeration, || {
             let (written, outer) = self.enumerator_syntax(enumeration)?;
             let scope = self.owned_scope(outer, ScopeKind::Enum(enumeration), enumeration);

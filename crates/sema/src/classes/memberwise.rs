@@ -92,10 +92,14 @@ impl<'a> Sema<'a> {
         Ok(self.slice(&spelled.collect::<Answer<Few<_>>>()?))
     }
 
+    /// What copying an array does to each innermost element.
+    pub(crate) fn element_copy(&self, array: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+        let innermost = self.alloc(Expr { ty: array.ty.innermost_element(), ..*array });
+        self.initialize(self.store.unqualified(innermost.ty), Operand::Expr(innermost), Style::Direct, site)
+    }
+
     fn copy_of(&self, source: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
-        let ty = self.store.unqualified(source.ty);
-        let innermost = self.alloc(Expr { ty: source.ty.innermost_element(), ..*source });
-        let one = self.initialize(ty.innermost_element(), Operand::Expr(innermost), Style::Direct, site)?;
+        let (ty, one) = (self.store.unqualified(source.ty), self.element_copy(source, site)?);
         match one.kind {
             _ if !ty.is_array() => Ok(one),
             ExprKind::Construct { constructor, .. } if constructor.has(DeclFlags::CONSTEXPR) => {

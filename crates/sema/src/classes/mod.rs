@@ -141,6 +141,7 @@ impl<'a> Sema<'a> {
             independent_bases: Memo::default(),
         });
         body.scope.set(self.owned_scope(outer, ScopeKind::Class(body), class));
+        self.sight_class(body);
         Ok(Some(body))
     }
 
@@ -181,10 +182,10 @@ impl<'a> Sema<'a> {
         entries.filter(|(_, entry)| is_wanted(entry)).map(|(index, _)| self.member_decl(body, index)).collect()
     }
 
-    /// What one entry of a class declares, if it is a function, a variable or a class.
+    /// What one entry of a class declares, if it is a function, a variable, a class or an enumeration.
     pub(crate) fn member_for(&self, class: Decl<'a>, member: &Entry<'a>) -> Answer<'a, Option<Decl<'a>>> {
         let is_meant = |entry: &Entry<'a>| {
-            std::ptr::eq(entry, member) && matches!(entry.kind, EntryKind::Value | EntryKind::Class)
+            std::ptr::eq(entry, member) && matches!(entry.kind, EntryKind::Value | EntryKind::Class | EntryKind::Enum)
         };
         Ok(self.members(class, is_meant)?.first().copied())
     }

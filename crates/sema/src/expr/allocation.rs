@@ -103,7 +103,12 @@ impl<'a> Sema<'a> {
     }
 
     /// A use of the class's own deallocation function. The one without a size is preferred, \[expr.delete\].
-    fn deallocation(&self, class: Decl<'a>, is_array: bool, site: Site<'a>) -> Answer<'a, Option<&'a Expr<'a>>> {
+    pub(crate) fn deallocation(
+        &self,
+        class: Decl<'a>,
+        is_array: bool,
+        site: Site<'a>,
+    ) -> Answer<'a, Option<&'a Expr<'a>>> {
         let key = Key::Operator(if is_array { Operator::DeleteArray } else { Operator::Delete });
         let own = self.lookup_member(class, key, Wanted::Any, site.at)?.functions();
         let usual = own.iter().filter(|function| function.kind == DeclKind::Function);

@@ -10,8 +10,16 @@ impl<'a> Sema<'a> {
         arguments: &'a [&'a ast::Expr<'a>],
         site: Site<'a>,
     ) -> Answer<'a, &'a Expr<'a>> {
+        self.call_with(callee, || self.operands(arguments, site.scope), site)
+    }
+
+    pub(super) fn call_with(
+        &self,
+        callee: &'a ast::Expr<'a>,
+        operands: impl FnOnce() -> Answer<'a, Few<Operand<'a>>>,
+        site: Site<'a>,
+    ) -> Answer<'a, &'a Expr<'a>> {
         let scope = site.scope;
-        let operands = || self.operands(arguments, scope);
         let callee = match (callee.kind, without_parentheses(callee).kind) {
             (ast::ExprKind::Name(name), _) => {
                 let (found, home) = self.lookup_name_in(name, scope, Wanted::Any)?;

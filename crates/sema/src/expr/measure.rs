@@ -24,16 +24,21 @@ impl<'a> Sema<'a> {
             if expr.map_or(Ok(None), |expr| self.designated_width(expr))?.is_some() {
                 return self.ill(site.at, "a bit-field has no size", ());
             }
-            self.refuse_later_class(ty, site)?;
+            self.refuse_later_class(ty, site.at)?;
         }
         let bytes = match ty.kind {
             _ if is_alignment => {
                 self.require_complete(ty.innermost_element(), site.at)?;
                 let realigned = match operand {
                     ast::TypeOrExpr::Type(ty) => self.realigned_specifiers(ty.specifiers, site.scope)?,
-                    ast::TypeOrExpr::Expr(_) => expr.map_or(Ok(None), |expr| self.realigned_expr(expr))?,
+                    ast::TypeOrExpr::Expr(operand) => self.realigned_operand(operand, site.scope)?,
                 };
-                let natural = self.alignment_for(realigned, ty).map_or_else(|| self.align_of(ty, site.at), Ok)?;
+                let is_field = expr.is_some_and(|expr| matches!(expr.kind, ExprKind::Field(..)));
+                let of_type = || match self.tokens.at(site.at) {
+                    sym::GNU_ALIGNOF if !is_field => self.layouts.preferred_align_of(self.program(), ty, site.at),
+                    _ => self.align_of(ty, site.at),
+                };
+                let natural = self.alignment_for(realigned, ty).map_or_else(of_type, Ok)?;
                 match expr.map(|expr| expr.kind) {
                     Some(ExprKind::Variable(decl) | ExprKind::Field(_, decl)) => {
                         self.declared_alignment(decl, natural)?

@@ -6,12 +6,14 @@ mod call;
 mod cast;
 mod conditional;
 mod fold;
+mod identity;
 mod intrinsic;
 mod literal;
 mod measure;
 mod member;
 mod name;
 mod operator;
+mod outline;
 mod ptx;
 mod subscript;
 mod traits;
@@ -22,6 +24,7 @@ use usn_syntax::ast::visit::Visitor as _;
 
 pub(crate) use self::call::without_parentheses;
 pub(crate) use self::fold::Fold;
+pub(crate) use self::outline::Outline;
 use crate::prelude::*;
 
 /// An expression, or one of the two things that have no type until it is known what they initialize.
@@ -204,15 +207,7 @@ impl<'a> Sema<'a> {
             K::SizeofPack(name, at) => {
                 self.integer(self.size_type(), self.pack_elements(name, at, scope)?.len() as i128, site.at)
             }
-            K::Typeid(_) => match self.lookup_std("type_info")? {
-                Some(class) => self.runtime(
-                    sym::TYPEID,
-                    &[],
-                    self.store.lvalue_reference(self.store.qualified(self.type_of(class)?, Quals::CONST)),
-                    site.at,
-                ),
-                None => return self.fatal(Code::Undeclared, site.at, "`typeid` needs <typeinfo>", ()),
-            },
+            K::Typeid(operand) => self.type_identity(operand, site)?,
             K::Noexcept(operand) => truth(!self.may_throw(self.unevaluated_expr(operand, scope)?)?),
             K::New(new) => self.new_expression(new, site)?,
             K::Delete { operand, is_array, is_global } => {

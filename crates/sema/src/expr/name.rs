@@ -4,7 +4,7 @@ use crate::decl::key_of_id;
 use crate::prelude::*;
 
 impl<'a> Sema<'a> {
-    pub(super) fn named(&self, name: &'a ast::Name<'a>, scope: Scope<'a>) -> Answer<'a, Operand<'a>> {
+    pub(crate) fn named(&self, name: &'a ast::Name<'a>, scope: Scope<'a>) -> Answer<'a, Operand<'a>> {
         let (found, home) = self.lookup_name_in(name, scope, Wanted::Any)?;
         self.found_operand(found, home, name, scope)
     }
@@ -99,6 +99,9 @@ impl<'a> Sema<'a> {
     pub(crate) fn variable(&self, variable: Decl<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
         let ty = self.type_at(variable, site)?.without_reference();
         self.sight_variable(variable, ty);
+        if self.unevaluated.get().contains(site.at) {
+            self.sight_type_of(variable)?;
+        }
         Ok(self.typed(
             ExprKind::Variable(variable),
             self.store.lvalue_reference(self.as_captured(variable, ty, site)),

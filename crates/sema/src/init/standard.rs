@@ -134,7 +134,7 @@ impl<'a> Sema<'a> {
                 () if matches!(expr.kind, ExprKind::String(_)) && to == from.bare() => Step::WritableString,
                 () if !includes(to.cv(), from.cv()) => return Ok(None),
                 () if to.is_void() && !from.is_function() => Step::ToVoid,
-                () if self.is_derived(to, from)? => Step::ToBase,
+                () if self.is_derived(to, from)? => self.refuse_later_class(from, expr.at).map(|()| Step::ToBase)?,
                 () => return Ok(None),
             },
             (K::MemberPointer { class, pointee }, K::MemberPointer { class: base, pointee: from })

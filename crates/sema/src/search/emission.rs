@@ -1,17 +1,20 @@
 //! Which definitions a compiler emits whether or not anything uses them, \[basic.link\] and \[dcl.inline\].
 
+use super::Goal;
 use super::leaf::{Leaf, leaves};
 use crate::decl::key_of;
 use crate::prelude::*;
 
 impl<'a> Sema<'a> {
-    /// Whether a function or a variable outside templates, or an explicit instantiation, is emitted only for a use.
+    /// Whether a function or a variable, as this entry defines or instantiates it, is emitted only for a use.
     pub(super) fn is_discardable(&self, decl: Decl<'a>, entry: &Entry<'a>) -> Answer<'a, bool> {
         let is_kept = |attribute: &Attribute| matches!(attribute.name, "used" | "constructor" | "destructor");
         if self.attributes(decl)?.iter().any(is_kept) {
             return Ok(false);
         }
         let is_in_namespace = decl.class().is_none();
+        let is_implicit = entry.heads.iter().any(|head| !head.parameters.is_empty())
+            || entry.qualifier.is_none() && decl.class().is_some() && self.info(decl).scope.is_templated;
         let is_internal = is_in_namespace && (decl.has(DeclFlags::STATIC) || entry.flags.contains(EntryFlags::STATIC))
             || is_internal(decl)
             || decl.kind == DeclKind::Function
@@ -20,6 +23,7 @@ impl<'a> Sema<'a> {
         let is_defaulted_apart = entry.qualifier.is_some() && self.is_defaulted_entry(entry);
         let is_shared = !entry.flags.contains(EntryFlags::INSTANTIATION)
             && (decl.has(DeclFlags::INLINE | DeclFlags::CONSTEXPR) && !is_defaulted_apart
+                || is_implicit
                 || entry.flags.contains(EntryFlags::INLINE));
         if decl.kind == DeclKind::Function {
             let is_in_kept_table = || match decl.class() {
@@ -159,7 +163,7 @@ impl<'a> Sema<'a> {
 
     /// Whether an explicit specialization of a function is declared, and not defined, \[temp.expl.spec\].
     pub(super) fn is_specialized_elsewhere(&self, function: Decl<'a>) -> Answer<'a, bool> {
-        if !self.info(function).scope.is_templated || self.entry(function).is_none() {
+        if !function.is_function() || !self.info(function).scope.is_templated || self.entry(function).is_none() {
             return Ok(false);
         }
         let (primary, mut is_declared) = (function.template().unwrap_or(function), false);
@@ -177,24 +181,40 @@ impl<'a> Sema<'a> {
         Ok(is_declared)
     }
 
-    /// Whether `extern template` leaves a function's definition to another unit, \[temp.explicit\].
-    pub(super) fn is_instantiated_elsewhere(&self, function: Decl<'a>) -> Answer<'a, bool> {
-        self.definition(function)?;
-        if function.has(DeclFlags::INLINE) || self.placeholder(self.signature(function)?.result).is_some() {
+    /// Whether a definition is needed here even under `extern template`. Only an optimizer wants one to inline.
+    fn is_needed_in_place(&self, decl: Decl<'a>, goal: Goal) -> Answer<'a, bool> {
+        if !decl.is_function() {
+            return Ok(self.is_potentially_constant(decl)? || self.has_deduced_type(decl)?);
+        }
+        self.definition(decl)?;
+        Ok((decl.has(DeclFlags::INLINE) || self.placeholder(self.signature(decl)?.result).is_some())
+            && (goal == Goal::Instantiated
+                || self.dialect.is_optimized
+                || decl.has(DeclFlags::IMPLICIT)
+                || self.attributes(decl)?.iter().any(|attribute| attribute.name == "always_inline")))
+    }
+
+    /// Whether `extern template` leaves a function's or a variable's definition to another unit, \[temp.explicit\].
+    pub(super) fn is_instantiated_elsewhere(&self, decl: Decl<'a>, goal: Goal) -> Answer<'a, bool> {
+        if !self.info(decl).scope.is_templated || self.entry(decl).is_none() || self.is_needed_in_place(decl, goal)? {
             return Ok(false);
         }
         let is_extern = |entry: &Entry| entry.flags.contains(EntryFlags::INSTANTIATION | EntryFlags::EXTERN);
-        for other in self.namesakes(function)?.iter().filter(|other| is_extern(other.entry)) {
-            if self.specialized_function(other)? == Some(function) {
+        for item in self.items(key_of(decl)).filter(|item| item.entry.kind == EntryKind::Value && is_extern(item.entry))
+        {
+            if self.item_entity(item)? == Some(decl) {
                 return Ok(true);
             }
         }
-        let Some(class) = function.class().filter(|_| function.specializes.is_none()) else { return Ok(false) };
-        for item in
-            self.items(key_of(class)).filter(|item| item.entry.kind == EntryKind::Class && is_extern(item.entry))
-        {
-            if self.item_class(item)? == class {
-                return Ok(true);
+        // A class's instantiation covers its members and theirs, but no template among them.
+        let covering = |member: &Decl<'a>| member.class().filter(|_| member.specializes.is_none());
+        for class in std::iter::successors(covering(&decl), covering) {
+            for item in
+                self.items(key_of(class)).filter(|item| item.entry.kind == EntryKind::Class && is_extern(item.entry))
+            {
+                if self.item_class(item)? == class {
+                    return Ok(true);
+                }
             }
         }
         Ok(false)

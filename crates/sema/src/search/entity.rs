@@ -9,7 +9,7 @@ impl<'a> Sema<'a> {
     pub(super) fn leaf_entity(&self, leaf: &Leaf<'a>) -> Answer<'a, (Scope<'a>, Option<Decl<'a>>)> {
         let (entry, mut scope) = (leaf.entry(), leaf.item.scope);
         let mut decl = match leaf.item.entry.kind {
-            EntryKind::Class => Some(self.item_class(leaf.item)?),
+            EntryKind::Class | EntryKind::Enum => Some(self.item_class(leaf.item)?),
             EntryKind::Value => return Ok((scope, self.item_entity(leaf.item)?)),
             _ => None,
         };
@@ -40,7 +40,7 @@ impl<'a> Sema<'a> {
     }
 
     /// The function or the variable that an item declares, defines, specializes or instantiates.
-    fn item_entity(&self, item: &'a Item<'a>) -> Answer<'a, Option<Decl<'a>>> {
+    pub(super) fn item_entity(&self, item: &'a Item<'a>) -> Answer<'a, Option<Decl<'a>>> {
         let entry = item.entry;
         if !item.is_detached() {
             return self.item_decl(item).map(Some);

@@ -1,10 +1,16 @@
-//! The variables whose class has an attribute, such as specialization constants.
+//! Declarations that are found by an attribute, such as the specialization constants by that of their class.
 
 use super::Goal;
-use super::leaf::leaves_at;
+use super::leaf::{identifier, leaves_at};
 use crate::prelude::*;
 
 impl<'a> Sema<'a> {
+    /// The names of the declarations of namespaces and classes that hold an attribute.
+    pub(crate) fn names_marked(&self, attribute: &str) -> FxHashSet<Symbol> {
+        let leaves = self.occurrences().of_attribute(self.tokens, attribute).filter_map(|at| leaves_at(self, at).ok());
+        leaves.flatten().filter_map(|leaf| identifier(leaf.entry().key)).collect()
+    }
+
     /// Those outside functions and system headers that name such a class, or an alias of one.
     pub(crate) fn variables_of_marked_classes(&self, attributes: &[&str]) -> Answer<'a, Vec<Decl<'a>>> {
         let (tokens, uses) = (self.tokens, self.occurrences());

@@ -6,6 +6,7 @@
 //! type brings a launch along into code that never names one.
 
 mod carrier;
+mod declarations;
 mod emission;
 mod entity;
 mod heat;
@@ -16,6 +17,7 @@ mod pattern;
 mod reach;
 mod reading;
 mod roots;
+mod sightings;
 mod spread;
 mod unnamed;
 mod uses;
@@ -25,6 +27,7 @@ use usn_base::Side;
 
 use self::heat::Heat;
 pub(crate) use self::occurrences::Occurrences;
+pub(crate) use self::sightings::Sightings;
 use self::walk::Searcher;
 use crate::prelude::*;
 
@@ -46,18 +49,6 @@ enum Goal {
     Emitted,
 }
 
-/// What typing comes upon in passing, in unevaluated operands too.
-#[derive(Default)]
-pub(crate) struct Sightings<'a> {
-    /// Specializations of templates that may be entries.
-    entries: RefCell<Vec<(Decl<'a>, Pos)>>,
-    /// Functions that were instantiated for their result's type, or by being a template argument.
-    instantiated: RefCell<Vec<Decl<'a>>>,
-    evaluations: RefCell<Vec<(Pos, Type<'a>)>>,
-    /// Instantiated objects of class type with static storage.
-    objects: RefCell<Vec<Decl<'a>>>,
-}
-
 const NAMING_BUILTINS: [&str; 2] = ["__builtin_unique_stable_name", "__builtin_sycl_unique_stable_name"];
 const SYCL_ENTRIES: [&str; 2] = ["sycl_kernel", "sycl_kernel_entry_point"];
 
@@ -70,14 +61,14 @@ impl<'a> Sema<'a> {
             searcher.prune_nothing()?;
             searcher.visit_roots()?;
         }
-        let mut findings = searcher.finish()?;
+        let (mut findings, instances) = searcher.finish()?;
         for (entry, at) in self.sightings.entries.take() {
             findings
                 .declared_entries
                 .push(self.kernel_use(entry, Some(self.alloc(Frame { decl: entry, at, depth: 0, outer: None })))?);
         }
         if self.is_cuda() && self.dialect.side == Side::Host && !search.evaluations {
-            self.keep_registered(search, &mut findings)?;
+            self.keep_registered(search, &instances, &mut findings)?;
         }
         let mut seen = FxHashSet::default();
         findings.evaluations = self
@@ -107,37 +98,14 @@ impl<'a> Sema<'a> {
     }
 
     /// The host registers the kernels that are visible to other files, or that the code which it emits refers to.
-    fn keep_registered(&self, search: Search, findings: &mut Findings<'a>) -> Answer<'a, ()> {
+    fn keep_registered(&self, search: Search, instances: &[Decl<'a>], findings: &mut Findings<'a>) -> Answer<'a, ()> {
         let mut searcher = self.searcher(Goal::Emitted, self.seeds(search))?;
         searcher.visit_roots()?;
-        let registered: FxHashSet<_> = searcher.finish()?.kernels.iter().map(|kernel| kernel.entry).collect();
+        searcher.visit_kept(instances)?;
+        let registered: FxHashSet<_> = searcher.finish()?.0.kernels.iter().map(|kernel| kernel.entry).collect();
         let unregistered = findings.kernels.extract_if(.., |kernel| !registered.contains(&kernel.entry));
         findings.declared_entries.extend(unregistered);
         Ok(())
-    }
-
-    pub(crate) fn sight_declaration(&self, function: Decl<'a>, at: Pos) -> Answer<'a, ()> {
-        if !self.is_cuda() && !self.info(function).scope.is_dependent && self.is_entry(function)? {
-            self.sightings.entries.borrow_mut().push((function, at));
-        }
-        Ok(())
-    }
-
-    pub(crate) fn sight_instantiation(&self, function: Decl<'a>) {
-        self.sightings.instantiated.borrow_mut().push(function);
-    }
-
-    pub(crate) fn sight_variable(&self, variable: Decl<'a>, ty: Type<'a>) {
-        let scope = self.info(variable).scope;
-        if ty.is_class() && !variable.has(DeclFlags::AUTOMATIC) && scope.is_templated && !scope.is_dependent {
-            self.sightings.objects.borrow_mut().push(variable);
-        }
-    }
-
-    pub(crate) fn sight_evaluation(&self, ty: Type<'a>, site: Site<'a>) {
-        if !self.tokens.is_system(site.at) && !site.scope.is_dependent {
-            self.sightings.evaluations.borrow_mut().push((site.at, ty));
-        }
     }
 
     /// The attributes that make a function an entry.
@@ -152,8 +120,19 @@ impl<'a> Sema<'a> {
             .any(|attribute| self.entry_attributes().contains(&self.attribute_name(attribute))))
     }
 
+    /// \[GNU\] `asm("name")` after a declarator takes the place of the mangled name.
+    fn refuse_label(&self, kernel: Decl<'a>) -> Answer<'a, ()> {
+        let namesakes = if kernel.specializes.is_none() { self.namesakes(kernel)? } else { &[] };
+        let mut heads = namesakes.iter().flat_map(|other| declarations::head_of(other.entry).positions());
+        match heads.find(|&at| self.tokens.at(at) == sym::ASM) {
+            Some(at) => self.gap(at, "the `asm` label of the kernel `{}` is not supported", kernel),
+            None => Ok(()),
+        }
+    }
+
     fn kernel_use(&self, entry: Decl<'a>, trace: Option<&'a Frame<'a>>) -> Answer<'a, KernelUse<'a>> {
         if self.is_cuda() {
+            self.refuse_label(entry)?;
             return Ok(KernelUse { entry, sycl: None, trace });
         }
         let point =

@@ -44,7 +44,7 @@ impl Occurrences {
 }
 
 impl Sema<'_> {
-    pub(super) fn occurrences(&self) -> &Occurrences {
+    pub(crate) fn occurrences(&self) -> &Occurrences {
         self.occurrences.get_or_init(|| Occurrences::new(self.tokens))
     }
 }

@@ -35,6 +35,14 @@ impl<'a> Pattern<'_, '_, '_, 'a> {
             Sight::Call(call) if self.is_resolved(call.span, scope)? => {
                 self.reading.evaluate(sema.expr(call, scope)?, self.force)?
             }
+            Sight::Name(name @ ast::Name { arguments: Some([.., last]), .. }, _)
+                if self.is_resolved(
+                    Span::new(name.qualifier.map_or(name.at, |it| it.span.start), last.span.end),
+                    scope,
+                )? && let Operand::Expr(variable) = sema.named(name, scope)? =>
+            {
+                self.reading.evaluate(variable, self.force)?
+            }
             Sight::Closure(closure) => self.reading.pattern(sema.call_operator(closure)?),
             Sight::Tag(tag @ ast::Tag { body: Some(body), .. }) if self.wants(*body, scope)? => {
                 let is_definition = |entry: &Entry| entry.kind == EntryKind::Value && entry.body.is_some();

@@ -37,6 +37,9 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
 
     fn function(&mut self, function: Decl<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
+        if !sema.tokens.is_system(function.at) && self.searcher.goal == Goal::Instantiated {
+            self.used_head(function)?;
+        }
         if let Some(definition) = sema.definition(function)?.filter(|definition| definition.body.is_some()) {
             self.returns_carrier = self.searcher.converts_to_carrier(function)?;
             sema.walk_definition(definition, self)?;
@@ -44,6 +47,9 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
         if self.is_unpruned() {
             sema.implied_operations(function)?.iter().try_for_each(|operation| self.uses_of(operation))?;
             sema.implied_comparisons(function)?.iter().try_for_each(|comparison| self.uses_of(comparison))?;
+            if function.name == Name::Destructor {
+                sema.implied_deallocation(function)?.map_or(Ok(()), |deallocation| self.uses_of(deallocation))?;
+            }
             // Defining a constructor or a destructor needs the virtual table, even where no object is made.
             if let (Name::Constructor | Name::Destructor, Some(class)) = (function.name, function.class())
                 && (function.has(DeclFlags::DEFAULTED) || sema.definition(function)?.is_some())
@@ -64,50 +70,20 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
         Ok(())
     }
 
-    /// An object of a class needs its destructor and its virtual functions, and its assertions are checked.
+    /// An object of a class needs its destructor and its virtual functions.
     fn class(&mut self, class: Decl<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
-        let Some(body) = (if self.is_unpruned() { sema.class_body(class)? } else { None }) else { return Ok(()) };
+        if !self.is_unpruned() || sema.class_body(class)?.is_none() {
+            return Ok(());
+        }
         self.uses.push((sema.destructor(class)?, class.at));
         self.uses.extend(sema.bases(class)?.iter().map(|base| (base.class, class.at)));
-        self.virtual_table(class)?;
-        for entry in body.index.entries.iter().filter(|entry| entry.kind == EntryKind::StaticAssert) {
-            if self.searcher.heat.is_in(entry.span) && !self.skips_dead_code() {
-                self.assertion(entry, body.scope())?;
-            }
-        }
-        Ok(())
+        self.virtual_table(class)
     }
 
     fn virtual_table(&mut self, class: Decl<'a>) -> Answer<'a, ()> {
         self.uses.extend(self.searcher.sema.virtual_functions(class)?.into_iter().map(|function| (function, class.at)));
         Ok(())
-    }
-
-    pub fn assertion(&mut self, entry: &'a Entry<'a>, scope: Scope<'a>) -> Answer<'a, ()> {
-        let sema = self.searcher.sema;
-        let declaration = sema.parse_declaration(entry.declaration(), scope)?;
-        let mut sights = Vec::new();
-        sema.tour_declaration(declaration, scope, &mut keep_bodies(&mut sights))?;
-        self.enter(&sights)?;
-        self.constant_parts(declaration, scope)
-    }
-
-    /// An assertion and an alias evaluate nothing at run time, but may deduce a result or read a name.
-    fn constant_parts(&mut self, declaration: &'a ast::Declaration<'a>, scope: Scope<'a>) -> Answer<'a, ()> {
-        let sema = self.searcher.sema;
-        match *declaration {
-            ast::Declaration::StaticAssert(span) => sema
-                .parse_arguments(span, scope)?
-                .iter()
-                .take(1)
-                .try_for_each(|test| self.uses_of(sema.expr(test, scope)?)),
-            ast::Declaration::Simple(simple) if simple.specifiers.keywords.contains(ast::Keywords::TYPEDEF) => simple
-                .declarators
-                .iter()
-                .try_for_each(|init| sema.declared_type(simple.specifiers, &init.declarator, scope).map(drop)),
-            _ => Ok(()),
-        }
     }
 
     /// A default argument or member initializer uses what it names only where it is used itself.
@@ -166,7 +142,7 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
     }
 
     /// Reads the bodies that stand within a piece.
-    fn enter(&mut self, sights: &[(Sight<'a>, Scope<'a>)]) -> Answer<'a, ()> {
+    pub fn enter(&mut self, sights: &[(Sight<'a>, Scope<'a>)]) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
         for &(sight, scope) in sights {
             match sight {
@@ -181,6 +157,7 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
                     if operator.kind == DeclKind::Function
                         && let Some(definition) = sema.definition(operator)?
                     {
+                        self.lambda_head(operator)?;
                         // A lambda's body is not discarded with the statement around it, but a local class's members are.
                         self.under(Force::Full, |reading| {
                             reading.nested(operator, |reading| {
@@ -200,6 +177,14 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
                     // Its default arguments are used wherever its members are called.
                     self.has_carrier |= !sema.tokens.is_system(body.start);
                     self.local_class(sema.tag_decl(tag, scope)?)?
+                }
+                Sight::Tag(tag @ ast::Tag { body: Some(body), .. }) if self.searcher.heat.is_in(*body) => {
+                    self.enumeration(sema.tag_decl(tag, scope)?)?
+                }
+                Sight::Bound(bound)
+                    if self.wants(bound.span, scope)? && sema.bound(bound, scope)? == Bound::Variable =>
+                {
+                    self.evaluate(sema.expr(bound, scope)?, self.force)?
                 }
                 Sight::Statements(body) => sema.walk_block(body, scope, self)?,
                 _ => {}
@@ -242,7 +227,9 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
     fn local_class(&mut self, class: Decl<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
         let Some(body) = sema.class_body(class)? else { return Ok(()) };
+        self.class_head(class)?;
         for (index, entry) in body.index.entries.iter().enumerate() {
+            self.member_head(body, index)?;
             let is_special =
                 matches!(entry.key, Key::Constructor | Key::Destructor) && !sema.tokens.is_system(entry.at);
             if !matches!(entry.kind, EntryKind::Value | EntryKind::Class)
@@ -322,12 +309,13 @@ impl<'a> Reader<'a> for Reading<'_, '_, 'a> {
     }
 }
 
-/// Collects what a tour meets that has statements or members of its own.
-fn keep_bodies<'a>(sights: &mut Vec<(Sight<'a>, Scope<'a>)>) -> impl FnMut(Sight<'a>, Scope<'a>) -> Answer<'a, ()> {
+/// Collects what a tour meets that is no part of the typed piece.
+pub(super) fn keep_bodies<'a>(
+    sights: &mut Vec<(Sight<'a>, Scope<'a>)>,
+) -> impl FnMut(Sight<'a>, Scope<'a>) -> Answer<'a, ()> {
     |sight, scope| {
-        sights.extend(
-            matches!(sight, Sight::Closure(_) | Sight::Tag(_) | Sight::Statements(_)).then_some((sight, scope)),
-        );
+        let is_kept = matches!(sight, Sight::Closure(_) | Sight::Tag(_) | Sight::Bound(_) | Sight::Statements(_));
+        sights.extend(is_kept.then_some((sight, scope)));
         Ok(())
     }
 }

@@ -1,6 +1,7 @@
 //! The roots: what a hot declaration outside templates defines, and what an explicit instantiation instantiates.
 
 use super::Goal;
+use super::declarations::head_of;
 use super::emission::is_class_instantiation;
 use super::leaf::Leaf;
 use super::walk::Searcher;
@@ -28,6 +29,14 @@ impl<'a> Searcher<'_, 'a> {
             return kept.map_or(Ok(()), |defined| self.visit(defined.decl, entry.at, true));
         }
         let is_only_declared = entry.flags.contains(EntryFlags::INSTANTIATION | EntryFlags::EXTERN);
+        let is_own = !sema.tokens.is_system(entry.at) && !entry.flags.contains(EntryFlags::FRIEND);
+        if is_own && matches!(entry.kind, EntryKind::Class | EntryKind::Enum) && entry.body.is_some() {
+            return match sema.leaf_entity(root)?.1 {
+                Some(class) if entry.kind == EntryKind::Class => self.read(false, |reading| reading.class_head(class)),
+                Some(enumeration) => self.read(false, |reading| reading.enumeration(enumeration)),
+                None => Ok(()),
+            };
+        }
         if is_only_declared || !matches!(entry.kind, EntryKind::Value | EntryKind::StaticAssert | EntryKind::Alias) {
             return Ok(());
         }
@@ -36,6 +45,9 @@ impl<'a> Searcher<'_, 'a> {
             return self.read(false, |reading| reading.assertion(entry, scope));
         }
         let Some(decl) = decl else { return sema.gap(entry.at, "no declaration matches this one", ()) };
+        if is_own && decl.kind != DeclKind::Binding && self.heat.is_in(head_of(entry)) {
+            self.read(false, |reading| reading.value_head(decl))?;
+        }
         if decl.kind == DeclKind::Function {
             for parameter in sema.declared_parameters(decl)? {
                 if sema.initial_syntax(parameter)?.is_some_and(|(default, _)| self.heat.is_in(default.span())) {
@@ -44,12 +56,7 @@ impl<'a> Searcher<'_, 'a> {
             }
         }
         match decl.kind {
-            DeclKind::Field => {
-                if sema.tokens.slice(Span::new(entry.start, entry.at)).contains(&sym::DECLTYPE) {
-                    sema.type_of(decl)?;
-                }
-                self.read(false, |reading| reading.unused_default(decl))
-            }
+            DeclKind::Field => self.read(false, |reading| reading.unused_default(decl)),
             DeclKind::Function if !root.defines_function(sema) && !entry.flags.contains(EntryFlags::INSTANTIATION) => {
                 Ok(())
             }

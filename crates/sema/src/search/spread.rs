@@ -12,6 +12,7 @@ use std::cell::OnceCell;
 use usn_base::FileRun;
 
 use super::Goal;
+use super::declarations::head_of;
 use super::heat::Heat;
 use super::leaf::{Leaf, identifier, leaves_at};
 use super::occurrences::{Occurrences, runs_of};
@@ -106,11 +107,18 @@ impl<'a> Spreader<'_, 'a> {
             if spreads && self.spread.insert(entry.at) {
                 self.spread_from(&leaf, is_in_body);
             }
+            if let [.., class, _] = leaf.path[..]
+                && let Some(name) = identifier(class.key)
+                && self.is_made_with_class(&leaf, at, is_in_body)
+            {
+                self.activate_class(class, name, None);
+            }
             let is_in_initializer =
                 leaf.is_templated() && entry.kind == EntryKind::Value && !is_function(entry) && at > entry.at;
             let is_bare_declaration = is_function(entry)
                 && !leaf.defines_function(self.sema)
                 && !spreads
+                && self.sema.tokens.is_system(at)
                 && !entry.flags.contains(EntryFlags::INSTANTIATION)
                 && !self.sema.tokens.slice(entry.span).contains(&sym::DECLTYPE);
             if !leaf.is_templated() && !is_bare_declaration && self.rooted.insert(entry.at) {
@@ -125,6 +133,25 @@ impl<'a> Spreader<'_, 'a> {
         Ok(())
     }
 
+    /// Whether the user's template names a hot function, variable or concept here, outside any body.
+    fn is_instantiated_in_head(&self, leaf: &Leaf<'a>, at: Pos) -> bool {
+        let (entry, tokens) = (leaf.entry(), self.sema.tokens);
+        let may_be_parameter =
+            is_function(entry) && at > entry.at && !matches!(tokens.at(at + 1), sym::L_PAREN | sym::LT);
+        leaf.is_templated() && !tokens.is_system(at) && !self.heat.is_active(tokens.at(at)) && !may_be_parameter
+    }
+
+    /// Whether instantiating a member's class is enough to instantiate this place.
+    fn is_made_with_class(&self, leaf: &Leaf<'a>, at: Pos, is_in_body: bool) -> bool {
+        let (entry, tokens) = (leaf.entry(), self.sema.tokens);
+        let is_marked_used = || self.uses.of_attribute(tokens, "used").any(|at| head_of(entry).contains(at));
+        entry.heads.is_empty()
+            && match is_in_body {
+                true => leaf.is_templated() && !tokens.is_system(at) && is_marked_used(),
+                false => !self.seeds.contains(&at) && self.is_instantiated_in_head(leaf, at),
+            }
+    }
+
     /// Many traits and signatures mention a class without holding one. A carrier that a template is given is
     /// followed by its type, so only what can make one, or stand for its class, spreads.
     fn spreads_from_head(&self, leaf: &Leaf<'a>, at: Pos) -> bool {
@@ -133,6 +160,7 @@ impl<'a> Spreader<'_, 'a> {
         if is_plain && self.heat.is_active(tokens.at(at))
             || self.seeds.contains(&at)
             || entry.kind == EntryKind::StaticAssert
+            || self.is_instantiated_in_head(leaf, at)
         {
             return true;
         }

@@ -29,13 +29,12 @@ impl<'a> Reading<'_, '_, 'a> {
         for (decl, at) in named {
             let is_needed = match decl.kind {
                 DeclKind::Function => decl.has(DeclFlags::CONSTEXPR),
-                DeclKind::Variable => {
-                    sema.is_potentially_constant(decl)?
-                        || matches!(sema.declarator(decl)?.specifiers.ty, ast::TypeSpecifier::Auto { .. })
-                }
+                DeclKind::Variable => sema.is_potentially_constant(decl)? || sema.has_deduced_type(decl)?,
                 kind => kind != DeclKind::Class,
             };
-            if force == Force::Formal || decl.kind == DeclKind::Function {
+            if force == Force::Formal && decl.kind == DeclKind::Variable && !sema.is_potentially_constant(decl)? {
+                sema.sight_type_of(decl)?;
+            } else if force == Force::Formal || decl.kind == DeclKind::Function {
                 self.uses.extend(is_needed.then_some((decl, at)));
             } else if is_needed && self.searcher.discarded.insert(decl) {
                 sema.in_frame(decl, at, false, || self.under(force, |reading| reading.initializer(decl)))?;
@@ -64,8 +63,20 @@ impl<'a> Reading<'_, '_, 'a> {
             | ExprKind::Function(function)
             | ExprKind::Uses(function)
             | ExprKind::Default(function) => Some(function),
-            ExprKind::Constant(value) => value.decl().filter(is_defined_elsewhere),
+            // A pointer to a virtual function is only its place in the table.
+            ExprKind::Constant(value) => match value.decl().filter(is_defined_elsewhere) {
+                Some(method) if method.is_method() && self.searcher.sema.is_virtual(method)? => None,
+                named => named,
+            },
+            ExprKind::Convert(Conversion::Load, array)
+                if let Some(element) = array.ty.element().and_then(|element| element.innermost_element().class())
+                    && self.searcher.class_carries(element)? =>
+            {
+                let site = Site { scope: self.searcher.sema.member_scope(element)?, at: expr.at };
+                return self.uses_of(self.searcher.sema.element_copy(array, site)?);
+            }
             ExprKind::Variable(variable) => Some(variable).filter(is_defined_elsewhere),
+            ExprKind::Runtime(sym::TYPEID, [polymorphic]) if !self.skips_dead_code() => polymorphic.ty.class(),
             ExprKind::Lambda(closure)
                 if self.has_carrier || self.searcher.heat.is_in(self.searcher.sema.tokens.inside(closure.at)) =>
             {
@@ -98,7 +109,7 @@ impl<'a> Reading<'_, '_, 'a> {
 }
 
 /// A field is no definition, and a local is read where it stands.
-fn is_defined_elsewhere(decl: &Decl<'_>) -> bool {
+pub(super) fn is_defined_elsewhere(decl: &Decl<'_>) -> bool {
     decl.kind != DeclKind::Field
         && !decl.has(DeclFlags::AUTOMATIC)
         && (decl.is_function() || !decl.parent.is_some_and(Decl::is_function))

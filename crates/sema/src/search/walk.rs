@@ -18,36 +18,64 @@ pub(super) struct Searcher<'s, 'a> {
     /// The initializers that were read for a discarded statement.
     pub discarded: FxHashSet<Decl<'a>>,
     visited: FxHashSet<Decl<'a>>,
+    declared: FxHashSet<Decl<'a>>,
     listed: FxHashSet<Decl<'a>>,
+    /// How many of the sighted classes have been read.
+    classes_read: usize,
+    /// The user's functions and variables that were instantiated for a use.
+    instances: Vec<Decl<'a>>,
     findings: Findings<'a>,
 }
 
 impl<'s, 'a> Searcher<'s, 'a> {
     pub fn new(sema: &'s Sema<'a>, heat: Heat<'a>, goal: Goal) -> Self {
-        let (carriers, discarded, visited, listed, findings) = Default::default();
-        Self { sema, heat, goal, carriers, discarded, visited, listed, findings }
+        let (carriers, discarded, visited, declared, listed, instances, findings) = Default::default();
+        Self { sema, heat, goal, carriers, discarded, visited, declared, listed, classes_read: 0, instances, findings }
     }
 
     pub fn prune_nothing(&mut self) -> Answer<'a, ()> {
         self.heat = Heat::everywhere(self.sema)?;
         self.visited.clear();
+        self.declared.clear();
+        self.classes_read = 0;
         Ok(())
     }
 
-    /// Also follows the functions that typing instantiated in passing.
-    pub fn finish(mut self) -> Answer<'a, Findings<'a>> {
+    /// Also gives the user's functions and variables that were instantiated.
+    pub fn finish(mut self) -> Answer<'a, (Findings<'a>, Vec<Decl<'a>>)> {
         self.follow_sighted()?;
-        Ok(self.findings)
+        Ok((self.findings, self.instances))
     }
 
+    /// Follows what typing has instantiated in passing.
     pub fn follow_sighted(&mut self) -> Answer<'a, ()> {
-        while self.goal == Goal::Instantiated
-            && let deduced = self.sema.sightings.instantiated.take()
-            && !deduced.is_empty()
-        {
-            deduced.into_iter().try_for_each(|function| self.follow((function, function.at)))?;
+        let sema = self.sema;
+        while self.goal == Goal::Instantiated {
+            let classes = sema.sightings.classes.borrow()[self.classes_read..].to_vec();
+            self.classes_read += classes.len();
+            let (definitions, deduced) = (sema.sightings.instantiated.take(), sema.sightings.deduced.take());
+            if classes.is_empty() && definitions.is_empty() && deduced.is_empty() {
+                break;
+            }
+            definitions.into_iter().try_for_each(|decl| self.follow((decl, decl.at)))?;
+            for decl in classes.into_iter().chain(deduced) {
+                let outcome = sema.in_frame(decl, decl.at, false, || self.visit_declaration(decl));
+                self.tolerate(outcome)?;
+            }
         }
         Ok(())
+    }
+
+    /// A class that is complete, or a variable that has its type. Neither is used by that.
+    fn visit_declaration(&mut self, decl: Decl<'a>) -> Answer<'a, ()> {
+        match decl.kind {
+            _ if !self.declared.insert(decl) => Ok(()),
+            DeclKind::Class => self.read(false, |reading| reading.instantiated_class(decl)),
+            _ => {
+                let has_carrier = self.receives_carrier(decl)?;
+                self.read(has_carrier, |reading| reading.initializer(decl))
+            }
+        }
     }
 
     /// Where nothing is pruned, a failure is only noted: the search with pruning has shown that it has no bearing.
@@ -86,9 +114,11 @@ impl<'s, 'a> Searcher<'s, 'a> {
         sema.in_frame(decl, at, false, || {
             let has_carrier = !self.heat.is_everywhere
                 && if decl.kind == DeclKind::Class { self.class_carries(decl)? } else { self.receives_carrier(decl)? };
-            if decl.kind == DeclKind::Function
+            let is_placed = matches!(decl.kind, DeclKind::Function | DeclKind::Variable);
+            if is_placed
                 && (has_carrier || self.is_hot(decl)?)
-                && (!is_root && sema.is_instantiated_elsewhere(decl)? || sema.is_specialized_elsewhere(decl)?)
+                && (!is_root && sema.is_instantiated_elsewhere(decl, self.goal)?
+                    || sema.is_specialized_elsewhere(decl)?)
             {
                 return Ok(());
             }
@@ -96,7 +126,9 @@ impl<'s, 'a> Searcher<'s, 'a> {
             if decl.kind == DeclKind::Function && sema.is_entry(decl)? && self.listed.insert(decl) {
                 self.findings.kernels.push(sema.kernel_use(decl, sema.frames.get())?);
             }
-            let is_placed = matches!(decl.kind, DeclKind::Function | DeclKind::Variable);
+            if is_placed && !is_root && !sema.tokens.is_system(decl.at) {
+                self.instances.push(decl);
+            }
             if self.goal == Goal::Emitted && is_placed && !sema.space(decl)?.is_on(Side::Host) {
                 return Ok(());
             }
@@ -104,9 +136,28 @@ impl<'s, 'a> Searcher<'s, 'a> {
         })
     }
 
-    fn is_hot(&self, function: Decl<'a>) -> Answer<'a, bool> {
-        Ok(self.sema.is_entry(function)?
-            || self.sema.definition(function)?.is_some_and(|definition| self.heat.is_in(definition.span)))
+    fn is_hot(&self, decl: Decl<'a>) -> Answer<'a, bool> {
+        if decl.kind == DeclKind::Variable {
+            return Ok(self.sema.initial_syntax(decl)?.is_some_and(|(value, _)| self.heat.is_in(value.span())));
+        }
+        Ok(self.sema.is_entry(decl)?
+            || self.sema.definition(decl)?.is_some_and(|definition| self.heat.is_in(definition.span)))
+    }
+
+    /// Those of the instances that are emitted although no emitted code uses them.
+    pub fn visit_kept(&mut self, instances: &[Decl<'a>]) -> Answer<'a, ()> {
+        let sema = self.sema;
+        for &decl in instances {
+            let Some(entry) = sema.entry(decl).filter(|_| !self.visited.contains(&decl)) else { continue };
+            let may_lead_on = decl.is_function()
+                || self.is_hot(decl)?
+                || self.receives_carrier(decl)?
+                || self.carries(sema.type_of(decl)?)?;
+            if may_lead_on && !sema.is_discardable(decl, entry)? {
+                self.visit(decl, decl.at, false)?;
+            }
+        }
+        Ok(())
     }
 
     /// Reads some code, and then follows what it uses.

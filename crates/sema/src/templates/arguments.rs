@@ -155,11 +155,8 @@ impl<'a> Sema<'a> {
         {
             return self.ill(site.at, "this argument is narrowed to `{}`", ty);
         }
-        if let Some(function) = value.decl()
-            && function.is_function()
-            && !site.scope.is_dependent
-        {
-            self.sight_instantiation(function);
+        if let Some(named) = value.decl().filter(|_| !site.scope.is_dependent) {
+            self.sight_instantiation(named);
         }
         Ok(Arg::Value(self.alloc(Constant { ty, value })))
     }
@@ -197,6 +194,13 @@ impl<'a> Sema<'a> {
             (Some(Kind::Value(declared)), Written::Arg(Arg::Value(_)) | Written::Operand(_)) => {
                 let ty = self.read_type(declared, bound())?;
                 match written {
+                    // Clang keeps the expression until the type is known.
+                    Written::Operand(Operand::Expr(Expr { kind, .. }))
+                        if ty.is_dependent && !matches!(kind, ExprKind::Constant(_) | ExprKind::NullLiteral) =>
+                    {
+                        let value = self.symbolic_argument(self.plain_argument(written, site.scope)?);
+                        Ok(Arg::Symbolic(self.alloc(Symbolic::Inexact(value))))
+                    }
                     _ if ty.is_dependent => self.plain_argument(written, site.scope),
                     Written::Arg(arg @ Arg::Value(constant)) if constant.ty == ty.bare() => Ok(arg),
                     Written::Arg(Arg::Value(constant)) => {

@@ -231,7 +231,18 @@ impl<'a> Sema<'a> {
                     ParameterKind::Type(formal.constraint().map(spelled).transpose()?)
                 }
             };
-            described.push(TemplateParameter { kind, is_pack: formal.is_pack, is_invented: formal.kind().is_none() });
+            let hides_dependence = match (kind, formal.kind()) {
+                (ParameterKind::Value(ty), Some(ast::TemplateParameterKind::Value(written))) if !ty.is_dependent => {
+                    self.placeholder(ty).is_none() && self.is_dependent_text(written.specifiers.span, scope)?
+                }
+                _ => false,
+            };
+            described.push(TemplateParameter {
+                kind,
+                is_pack: formal.is_pack,
+                is_invented: formal.kind().is_none(),
+                hides_dependence,
+            });
         }
         Ok(self.slice(&described))
     }

@@ -6,11 +6,11 @@
 use crate::prelude::*;
 
 impl<'a> Sema<'a> {
-    /// For `sizeof` as a test of whether a class is complete yet.
-    pub(crate) fn refuse_later_class(&self, ty: Type<'a>, site: Site<'a>) -> Answer<'a, ()> {
-        match ty.class().filter(|&class| self.is_plain(class) && !self.tokens.is_system(site.at)) {
+    /// For `sizeof` or a conversion to a base, which tell whether a class is complete yet.
+    pub(crate) fn refuse_later_class(&self, ty: Type<'a>, at: Pos) -> Answer<'a, ()> {
+        match ty.class().filter(|&class| self.is_plain(class) && !self.tokens.is_system(at)) {
             Some(class) if self.lies_ahead(self.defined_at(class)?)? => {
-                self.gap(site.at, "a test of whether `{}` is complete, before its definition, is not supported", class)
+                self.gap(at, "a test of whether `{}` is complete, before its definition, is not supported", class)
             }
             _ => Ok(()),
         }

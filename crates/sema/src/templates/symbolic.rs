@@ -3,11 +3,34 @@
 use usn_syntax::ast::visit::Visitor as _;
 
 use super::is_open;
-use crate::expr::Fold;
+use crate::expr::{Fold, Outline};
 use crate::prelude::*;
 
 impl<'a> Sema<'a> {
     pub(crate) fn symbolic(&self, expr: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, &'a Symbolic<'a>> {
+        use ast::ExprKind as K;
+        let written = self.as_written(expr, scope)?;
+        let is_operation = matches!(
+            expr.kind,
+            K::Prefix(..)
+                | K::Binary(..)
+                | K::Conditional { .. }
+                | K::Call { .. }
+                | K::Construct { .. }
+                | K::Cast { .. }
+        );
+        let is_inexact = is_operation
+            && match self.probe(|| self.outline(expr, scope))? {
+                Some(Outline::Typed(Operand::Expr(typed))) => has_unwritten_part(typed),
+                Some(Outline::Unknown) => {
+                    matches!(expr.kind, K::Call { callee, .. } if matches!(callee.kind, K::Name(_)))
+                }
+                _ => false,
+            };
+        Ok(if is_inexact { self.alloc(Symbolic::Inexact(written)) } else { written })
+    }
+
+    fn as_written(&self, expr: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, &'a Symbolic<'a>> {
         use ast::ExprKind as K;
         let one = |operand| self.symbolic(operand, scope);
         let list = |operands| self.symbolics(operands, scope);
@@ -44,7 +67,7 @@ impl<'a> Sema<'a> {
             K::Member { object, is_arrow, name } => Symbolic::Member {
                 object: one(object)?,
                 is_arrow,
-                member: self.unresolved(name, name.qualifier.is_some(), scope)?,
+                member: self.unresolved(name, self.is_dependent_text(object.span, scope)?, scope)?,
             },
             K::Construct { ty, arguments, is_braced } => {
                 Symbolic::Construct { ty: self.read_type(ty, scope)?, arguments: list(arguments)?, is_braced }
@@ -67,7 +90,7 @@ impl<'a> Sema<'a> {
                 Symbolic::Keyword(sym::SIZEOF, Arg::Type(typed.ty))
             }
             K::Sizeof(operand) => Symbolic::Keyword(sym::SIZEOF, either(operand)?),
-            K::Alignof(operand) => Symbolic::Keyword(sym::ALIGNOF, either(operand)?),
+            K::Alignof(operand) => Symbolic::Keyword(self.tokens.at(expr.span.start), either(operand)?),
             K::Typeid(operand) => Symbolic::Keyword(sym::TYPEID, either(operand)?),
             K::Noexcept(operand) => Symbolic::Keyword(sym::NOEXCEPT, Arg::Symbolic(one(operand)?)),
             K::Throw(Some(operand)) => Symbolic::Keyword(sym::THROW, Arg::Symbolic(one(operand)?)),
@@ -134,7 +157,7 @@ impl<'a> Sema<'a> {
         Ok(self.slice(&all))
     }
 
-    /// A call that depends on nothing is resolved, so its callee is one function.
+    /// A call whose arguments have types is resolved, so its callee is one function.
     fn symbolic_call(
         &self,
         callee: &'a ast::Expr<'a>,
@@ -147,15 +170,11 @@ impl<'a> Sema<'a> {
             ast::ExprKind::Name(name) => self.symbolic_name(name, !is_parenthesized, scope)?,
             _ => self.symbolic(callee, scope)?,
         };
-        let typed =
-            if self.is_dependent_text(call.span, scope)? { None } else { self.probe(|| self.expr(call, scope))? };
-        if let Some(&Expr { kind: ExprKind::Call { function, arguments: given, .. }, .. }) = typed {
-            if matches!(spelled, Symbolic::Unresolved(name) if name.name == function.name) {
-                spelled = self.alloc(Symbolic::Entity(function));
-            }
-            if given.iter().any(|argument| matches!(argument.kind, ExprKind::Default(_))) {
-                return Ok(Symbolic::Defaulted(self.alloc(Symbolic::Call(spelled, arguments))));
-            }
+        if let Some(Outline::Typed(Operand::Expr(typed))) = self.probe(|| self.outline(call, scope))?
+            && let ExprKind::Call { function, .. } = typed.kind
+            && matches!(spelled, Symbolic::Unresolved(name) if name.name == function.name)
+        {
+            spelled = self.alloc(Symbolic::Entity(function));
         }
         if is_parenthesized
             && matches!(spelled, Symbolic::Unresolved(Unresolved { is_global: false, qualifiers: [], .. }))
@@ -246,11 +265,11 @@ impl<'a> Sema<'a> {
                 return Ok(self.symbolic_parameter(parameter, name.at, scope));
             }
             Found::Decl(concept) if concept.kind == DeclKind::Concept => {
-                let written = self.unresolved(name, true, scope)?;
+                let written = self.unresolved(name, false, scope)?;
                 Symbolic::Concept(usn_model::ConceptName { concept, written }, written.arguments.unwrap_or_default())
             }
             Found::Decl(decl) if self.info(decl).scope.is_dependent => {
-                Symbolic::Unresolved(self.unresolved(name, true, scope)?)
+                Symbolic::Unresolved(self.unresolved(name, false, scope)?)
             }
             Found::Decl(enumerator) if enumerator.kind == DeclKind::Enumerator => {
                 Symbolic::Constant(self.alloc(Constant {
@@ -282,7 +301,7 @@ impl<'a> Sema<'a> {
             Found::Nothing if name.qualifier.is_some() => {
                 return self.undeclared(name, name.qualifier.map(|qualifier| self.home(qualifier, scope)).transpose()?);
             }
-            _ => Symbolic::Unresolved(self.unresolved(name, true, scope)?),
+            _ => Symbolic::Unresolved(self.unresolved(name, false, scope)?),
         };
         Ok(self.alloc(symbolic))
     }
@@ -327,20 +346,22 @@ impl<'a> Sema<'a> {
         Ok(self.slice(&all))
     }
 
+    /// After a dependent object, even the first qualifier is not looked up yet.
     fn unresolved(
         &self,
         name: &'a ast::Name<'a>,
-        is_qualified: bool,
+        has_dependent_object: bool,
         scope: Scope<'a>,
     ) -> Answer<'a, &'a Unresolved<'a>> {
         let (mut levels, mut is_global) = (Few::new(), false);
         let arguments_of = |arguments: Option<&'a [ast::TemplateArgument<'a>]>| {
             arguments.map(|arguments| self.spelled_arguments(arguments, scope)).transpose()
         };
-        for qualifier in std::iter::successors(name.qualifier.filter(|_| is_qualified), |qualifier| qualifier.parent) {
+        for qualifier in std::iter::successors(name.qualifier, |qualifier| qualifier.parent) {
             let is_type = match qualifier.kind {
                 ast::QualifierKind::Named { name, at, .. } => {
                     qualifier.parent.is_none()
+                        && !has_dependent_object
                         && matches!(self.lookup(Key::Identifier(name), at, scope, Wanted::Types)?, Found::Argument(..))
                 }
                 _ => true,
@@ -369,6 +390,19 @@ impl<'a> Sema<'a> {
             arguments: arguments_of(name.arguments)?,
         }))
     }
+}
+
+/// Whether Clang spells more than the source does: a default argument, a conversion function, an object's `operator()`.
+fn has_unwritten_part(expr: &Expr<'_>) -> bool {
+    let mut has = match expr.kind {
+        ExprKind::Call { function, arguments, .. } => {
+            matches!(function.name, Name::Conversion | Name::Operator(Operator::Call))
+                || arguments.iter().any(|argument| matches!(argument.kind, ExprKind::Default(_)))
+        }
+        _ => false,
+    };
+    expr.for_each_operand(|operand| has = has || has_unwritten_part(operand));
+    has
 }
 
 /// The template parameter of this name, at the depth that it has in the source.

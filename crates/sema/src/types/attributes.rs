@@ -34,9 +34,11 @@ impl<'a> Sema<'a> {
             name @ ("vector_size" | "ext_vector_type") => {
                 let is_extended = name == "ext_vector_type";
                 let length = match self.bound(argument()?, scope)? {
-                    Bound::Fixed(bytes) if !is_extended && !ty.is_dependent => {
-                        Bound::Fixed(bytes / self.size_of(ty, attribute.at)?.max(1))
+                    // How many lanes the bytes make is not known yet.
+                    Bound::Fixed(_) if !is_extended && ty.is_dependent => {
+                        Bound::Dependent(self.symbolic(argument()?, scope)?)
                     }
+                    Bound::Fixed(bytes) if !is_extended => Bound::Fixed(bytes / self.size_of(ty, attribute.at)?.max(1)),
                     length => length,
                 };
                 if !ty.is_dependent && !ty.is_arithmetic() {

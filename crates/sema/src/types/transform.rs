@@ -20,6 +20,9 @@ impl<'a> Sema<'a> {
     fn variable_argument_list(&self, name: Symbol) -> Type<'a> {
         let (target, record) = (&self.dialect.target, self.store.ty(TypeKind::Opaque(name)));
         match target.processor {
+            _ if self.is_cuda() && self.dialect.side == usn_base::Side::Device => {
+                self.store.pointer(self.builtin(Builtin::Char))
+            }
             Processor::X86 if target.pointer_size == 8 && !target.is_windows => self.store.array(record, 1),
             Processor::Arm if !target.is_windows => record,
             Processor::RiscV => self.store.pointer(self.builtin(Builtin::Void)),

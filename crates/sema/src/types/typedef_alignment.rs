@@ -43,19 +43,38 @@ impl<'a> Sema<'a> {
                     let found = self.lookup_name(name, scope, Wanted::Any)?;
                     return if let Found::Decl(decl) = found { self.realigned_decl(decl) } else { Ok(None) };
                 }
-                self.realigned_expr(self.expr(operand, scope)?)
+                self.realigned_operand(operand, scope)
             }
             _ => Ok(None),
         }
     }
 
-    pub(crate) fn realigned_expr(&self, mut expr: &'a Expr<'a>) -> Traced<'a> {
+    /// Only the syntax of a cast has its typedef.
+    pub(crate) fn realigned_operand(&self, operand: &'a ast::Expr<'a>, scope: Scope<'a>) -> Traced<'a> {
+        match self.realigned_cast(operand, scope)? {
+            None => self.realigned_expr(self.unevaluated_expr(operand, scope)?),
+            cast => Ok(cast),
+        }
+    }
+
+    fn realigned_cast(&self, operand: &'a ast::Expr<'a>, scope: Scope<'a>) -> Traced<'a> {
+        use ast::ExprKind as K;
+        match operand.kind {
+            K::Cast { ty, .. } | K::Construct { ty, .. } | K::New(&ast::New { ty, .. }) => {
+                self.realigned_specifiers(ty.specifiers, scope)
+            }
+            K::Parenthesized(inner) | K::Prefix(Operator::Star, inner) | K::Binary(Operator::Index, inner, _) => {
+                self.realigned_cast(inner, scope)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn realigned_expr(&self, mut expr: &'a Expr<'a>) -> Traced<'a> {
         loop {
             expr = match expr.kind {
                 ExprKind::Variable(decl) | ExprKind::Field(_, decl) => return self.realigned_decl(decl),
-                ExprKind::Call { function, .. } if function.specializes.is_none() => {
-                    return self.realigned_decl(function);
-                }
+                ExprKind::Call { function, .. } => return self.realigned_decl(function),
                 ExprKind::Convert(Conversion::Load | Conversion::Adjust | Conversion::ArrayToPointer, inner)
                 | ExprKind::Dereference(inner)
                 | ExprKind::AddressOf(inner)
@@ -75,7 +94,15 @@ impl<'a> Sema<'a> {
         {
             return Ok(Some(Realigned { ty: self.type_of(decl)?, bytes }));
         }
-        let initial = || self.initializer(decl)?.map_or(Ok(None), |value| self.realigned_expr(value));
+        let initial = || {
+            if let Some((initializer, scope)) = self.initial_syntax(decl)?
+                && let [only] = self.parse_initializer(initializer, scope)?
+                && let cast @ Some(_) = self.realigned_cast(only, scope)?
+            {
+                return Ok(cast);
+            }
+            self.initializer(decl)?.map_or(Ok(None), |value| self.realigned_expr(value))
+        };
         let specifiers = match (decl.kind, info.source) {
             (Field, Source::Implicit) if let Some(closure) = decl.class().filter(|it| it.has(DeclFlags::CLOSURE)) => {
                 let capture = self.captures(closure)?.iter().find(|capture| capture.field == decl);

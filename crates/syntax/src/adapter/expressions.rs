@@ -121,7 +121,7 @@ impl<'a> Stream<'a, '_> {
             sym::CONST_CAST => feed.named_cast(CastKind::Const)?,
             sym::REINTERPRET_CAST => feed.named_cast(CastKind::Reinterpret)?,
             sym::DYNAMIC_CAST => feed.named_cast(CastKind::Dynamic)?,
-            sym::SIZEOF | sym::ALIGNOF | sym::TYPEID => return feed.type_query(),
+            sym::SIZEOF | sym::ALIGNOF | sym::GNU_ALIGNOF | sym::TYPEID => return feed.type_query(),
             sym::NEW => feed.new_type()?,
             sym::SCOPE if matches!(feed.peek_second(), sym::NEW | sym::DELETE) => return Ok(self.punctuator()),
             sym::DELETE if feed.peek_second() == sym::L_BRACKET && feed.text.at(feed.at + 2) == sym::R_BRACKET => {

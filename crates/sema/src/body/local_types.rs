@@ -1,0 +1,71 @@
+//! The numbers that Clang gives local types.
+//!
+//! It is declarations that are counted, and not types. `struct A;` takes a number, and so does the definition. So does
+//! `struct A a;`, which gives it to the latest of those. The type has the number of its definition, or else that of its
+//! first declaration.
+
+use usn_base::Tokens;
+
+use crate::prelude::*;
+
+/// A list of peers in the making. A stand-in holds each number that no type keeps.
+#[derive(Default)]
+pub(super) struct Roll<'a> {
+    pub peers: Vec<Decl<'a>>,
+    pub names: FxHashSet<Symbol>,
+    places: FxHashMap<Decl<'a>, usize>,
+    /// The types whose latest declaration is not the one that names them.
+    redeclared: FxHashSet<Decl<'a>>,
+}
+
+impl<'a> Roll<'a> {
+    pub fn count(&mut self, sema: &Sema<'a>, decl: Decl<'a>, tag: &'a ast::Tag<'a>) -> Answer<'a, ()> {
+        let (scope, name_at) = (sema.info(decl).scope, tag.name.map_or(tag.at, |name| name.at));
+        if tag.body.is_some() {
+            self.redeclared.remove(&decl);
+        } else if name_at != decl.at && sema.tokens.at(name_at + 1) == sym::SEMI {
+            self.redeclared.insert(decl);
+        }
+        self.names.extend(decl.identifier());
+        let stand_in = || sema.declare_tag(tag, decl.name, name_at, scope);
+        if self.redeclared.contains(&decl) {
+            self.peers.push(stand_in());
+            return Ok(());
+        }
+        if let Some(earlier) = self.places.insert(decl, self.peers.len()) {
+            if decl.kind == DeclKind::Enum && tag.body.is_some() && scope.is_templated {
+                return sema.gap(tag.at, "`{}` is declared ahead of its definition in a template", decl);
+            }
+            self.peers[earlier] = stand_in();
+        }
+        self.peers.push(decl);
+        Ok(())
+    }
+}
+
+/// Whether a token is a class key that may start a declaration, as that of `launch<class K>` does not.
+pub(super) fn may_take_number(tokens: &Tokens, at: Pos) -> bool {
+    matches!(tokens.at(at), sym::CLASS | sym::STRUCT | sym::UNION | sym::ENUM) && {
+        let next = tokens.at(at + 1 + Pos::from(tokens.at(at + 1).is_identifier()));
+        !matches!(next, sym::GT | sym::GT_JOINED | sym::COMMA | sym::R_PAREN | sym::LT | sym::SCOPE | sym::ASSIGN)
+    }
+}
+
+/// The type that a declaration names by its key, and does not define. An alias-declaration takes no number.
+pub(super) fn elaborated<'a>(tokens: &Tokens, specifiers: &ast::Specifiers<'a>) -> Option<&'a ast::Tag<'a>> {
+    match specifiers.ty {
+        ast::TypeSpecifier::Tag(tag) if tag.body.is_none() && tokens.before(specifiers.span.start) != sym::ASSIGN => {
+            Some(tag)
+        }
+        _ => None,
+    }
+}
+
+impl<'a> Sema<'a> {
+    /// The last place in the unit at which a type of this name may take a number.
+    pub(super) fn last_numbered(&self, name: Symbol) -> Answer<'a, Option<Pos>> {
+        self.bodies.last_numbered.get_reentrant(name, || {
+            Ok(self.occurrences().of(name).filter(|&at| at > 0 && may_take_number(self.tokens, at - 1)).max())
+        })
+    }
+}

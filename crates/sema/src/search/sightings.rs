@@ -1,0 +1,71 @@
+//! What typing comes upon in passing, in unevaluated operands too.
+
+use super::uses::is_defined_elsewhere;
+use crate::classes::ClassBody;
+use crate::prelude::*;
+
+/// The search reads these in their turn.
+#[derive(Default)]
+pub(crate) struct Sightings<'a> {
+    /// Specializations of templates that may be entries.
+    pub(super) entries: RefCell<Vec<(Decl<'a>, Pos)>>,
+    /// What was instantiated for a result's type, for a constant expression or by being a template argument.
+    pub(super) instantiated: RefCell<Vec<Decl<'a>>>,
+    /// The user's variables whose initializers were instantiated only to give them a type.
+    pub(super) deduced: RefCell<Vec<Decl<'a>>>,
+    /// The user's classes that were instantiated.
+    pub(super) classes: RefCell<Vec<Decl<'a>>>,
+    pub(super) evaluations: RefCell<Vec<(Pos, Type<'a>)>>,
+    /// Instantiated objects of class type with static storage.
+    pub(super) objects: RefCell<Vec<Decl<'a>>>,
+}
+
+impl<'a> Sema<'a> {
+    pub(crate) fn sight_declaration(&self, function: Decl<'a>, at: Pos) -> Answer<'a, ()> {
+        if !self.is_cuda() && !self.info(function).scope.is_dependent && self.is_entry(function)? {
+            self.sightings.entries.borrow_mut().push((function, at));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn sight_instantiation(&self, decl: Decl<'a>) {
+        if decl.is_function() || is_defined_elsewhere(&decl) && !self.tokens.is_system(decl.at) {
+            self.sightings.instantiated.borrow_mut().push(decl);
+        }
+    }
+
+    /// A variable that is named where it is not used.
+    pub(crate) fn sight_type_of(&self, variable: Decl<'a>) -> Answer<'a, ()> {
+        let info = self.info(variable);
+        if matches!(info.source, Source::Entry(_))
+            && info.scope.is_templated
+            && !info.scope.is_dependent
+            && !self.tokens.is_system(variable.at)
+            && self.has_deduced_type(variable)?
+        {
+            self.sightings.deduced.borrow_mut().push(variable);
+        }
+        Ok(())
+    }
+
+    /// A local class is read where it stands.
+    pub(crate) fn sight_class(&self, body: &ClassBody<'a>) {
+        let is_instantiated = body.outer.is_templated && !body.outer.is_dependent;
+        if is_instantiated && !self.tokens.is_system(body.tag.at) && !body.class.ancestors().any(Decl::is_function) {
+            self.sightings.classes.borrow_mut().push(body.class);
+        }
+    }
+
+    pub(crate) fn sight_variable(&self, variable: Decl<'a>, ty: Type<'a>) {
+        let scope = self.info(variable).scope;
+        if ty.is_class() && !variable.has(DeclFlags::AUTOMATIC) && scope.is_templated && !scope.is_dependent {
+            self.sightings.objects.borrow_mut().push(variable);
+        }
+    }
+
+    pub(crate) fn sight_evaluation(&self, ty: Type<'a>, site: Site<'a>) {
+        if !self.tokens.is_system(site.at) && !site.scope.is_dependent {
+            self.sightings.evaluations.borrow_mut().push((site.at, ty));
+        }
+    }
+}

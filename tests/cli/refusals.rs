@@ -1,0 +1,61 @@
+//! Valid programs whose names `usn` cannot work out. It says what and where, and gives no name.
+
+use crate::project::Project;
+
+fn refuses(source: &str, reason: &str) {
+    Project::with_source(source).usn("names a.cpp -- -std=c++20").exits(2).says(reason).says("a.cpp:");
+}
+
+#[test]
+fn a_signature_that_clang_spells_with_more_than_the_source() {
+    let declarations = "struct O { int operator()(int); operator int(); } o; int d(int = 0);
+        template <class T, T> struct I {};";
+    for result in ["decltype(o(1) + t)", "decltype(int(o) + t)", "decltype(d() + t)", "I<T, 1 + 2>"] {
+        let function = format!(
+            "template <class T> auto f(T t) -> {result} {{ auto k = [] {{}}; launch<decltype(k)>(k); return {{}}; }}"
+        );
+        refuses(&format!("{declarations}\n{function}\nvoid g() {{ f(1); }}\n"), "cannot mangle");
+    }
+}
+
+#[test]
+fn a_lambda_that_is_counted_in_a_place_of_its_own() {
+    for before in ["auto a = [](int = [] { return 1; }()) {};", "void g() noexcept([] { return true; }());"] {
+        let source = format!("inline void f() {{ {before} auto k = [] {{}}; launch<decltype(k)>(k); }}\n");
+        refuses(&source, "may change the numbers of others");
+    }
+    let start = "template <class F> int start(F f) { launch<F>(f); return 0; }";
+    refuses(
+        &format!(
+            "{start}\ntemplate <class> struct A {{ static int v; }};\ntemplate <> int A<int>::v = start([] {{}});\n"
+        ),
+        "in an explicit specialization",
+    );
+    refuses(
+        &format!(
+            "{start}\ntemplate <class> void f() {{ struct A {{ int m = start([] {{}}); }} a; }}\ntemplate void f<int>();\n"
+        ),
+        "in a member declaration of the local",
+    );
+}
+
+#[test]
+fn a_local_enumeration_that_a_template_declares_twice() {
+    let function = "template <class> void f() { enum class E; enum class E {}; launch<E>([] {}); }";
+    refuses(&format!("{function}\ntemplate void f<int>();\n"), "declared ahead of its definition");
+}
+
+#[test]
+fn a_conversion_to_a_base_before_the_derived_class_is_defined() {
+    let test = "struct B {}; struct D; B *test(B *); D *test(...); using X = decltype(test((D *)0));";
+    refuses(&format!("{test}\nstruct D : B {{}};\nvoid f() {{ launch<X>([] {{}}); }}\n"), "before its definition");
+}
+
+#[test]
+fn a_kernel_whose_symbol_is_renamed() {
+    let project = Project::new();
+    project
+        .write("label.cu", "__attribute__((global)) void k() asm(\"other\");\n__attribute__((global)) void k() {}\n");
+    project.usn("names label.cu -- -nogpuinc").exits(2).says("the `asm` label of the kernel").says("label.cu:1");
+    refuses("#pragma redefine_extname k other\n", "`#pragma redefine_extname` is not supported");
+}
