@@ -2,4 +2,4 @@
 #include "prelude.h"
 
 template <class T> __global__ void kernel() {}
-template __global__ void kernel<__builtin_va_list>();
+template __global__ void kernel<__builtin_va_list>(); // culprit
