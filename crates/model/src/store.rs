@@ -1,17 +1,14 @@
 //! The arena, and the interning of types.
 
 use std::cell::RefCell;
-use std::hash::BuildHasher;
 
 use bumpalo::Bump;
-use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
 
-use crate::{Bound, Builtin, FunctionType, Handle, Quals, Throwing, Type, TypeKind, TypeNode, any_dependent};
+use crate::{Bound, Builtin, FunctionType, Handle, Quals, Shards, Throwing, Type, TypeKind, TypeNode, any_dependent};
 
 pub struct Store<'a> {
     arena: &'a Bump,
-    types: RefCell<HashTable<(u64, Type<'a>)>>,
+    types: RefCell<Shards<(u64, Type<'a>)>>,
     builtins: Vec<Type<'a>>,
 }
 
@@ -98,8 +95,8 @@ impl<'a> Store<'a> {
     }
 
     fn intern(&self, kind: TypeKind<'a>, quals: Quals, without_quals: Option<Type<'a>>) -> Type<'a> {
-        let hash = FxBuildHasher.hash_one((kind, quals));
-        let mut types = self.types.borrow_mut();
+        let mut shards = self.types.borrow_mut();
+        let (types, hash) = shards.of(&(kind, quals));
         if let Some((_, ty)) = types.find(hash, |(other, ty)| *other == hash && ty.quals == quals && ty.kind == kind) {
             return *ty;
         }

@@ -1,10 +1,9 @@
 //! Remembered answers, which also notice a question that needs its own answer.
 
 use std::cell::RefMut;
-use std::hash::{BuildHasher, Hash};
+use std::hash::Hash;
 
-use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
+use usn_model::Shards;
 
 use crate::prelude::*;
 
@@ -66,7 +65,7 @@ impl<'a, T: Copy> Memo<'a, T> {
 /// Most questions are about something just made. So the answers lie in order of asking, where the recent ones share
 /// the processor's cache. Growing moves only the small slots, and never hashes a key again.
 pub(crate) struct Table<'a, K, T> {
-    slots: RefCell<HashTable<Slot>>,
+    slots: RefCell<Shards<Slot>>,
     pages: RefCell<Vec<Page<'a, K, T>>>,
 }
 
@@ -139,8 +138,10 @@ impl<'a, K: Copy + Eq + Hash, T: Copy> Table<'a, K, T> {
 
     /// The key's entry, which is added if it is new.
     fn find(&self, key: K) -> (Slot, State<'a, T>) {
-        let (mut slots, mut pages) = (self.slots.borrow_mut(), self.pages.borrow_mut());
-        let new = Slot { hash: FxBuildHasher.hash_one(key) as u32, index: slots.len() as u32 };
+        let (mut shards, mut pages) = (self.slots.borrow_mut(), self.pages.borrow_mut());
+        let (slots, hash) = shards.of(&key);
+        let count = pages.last().map_or(0, |last| (pages.len() - 1) * PAGE_ENTRIES + last.len());
+        let new = Slot { hash: hash as u32, index: count as u32 };
         let entry = |slot: &Slot| &pages[slot.place().0][slot.place().1];
         if let Some(known) = slots.find(new.wide_hash(), |slot| slot.hash == new.hash && entry(slot).0 == key) {
             return (*known, entry(known).1);
