@@ -102,7 +102,7 @@ fn many_files(arguments: &Arguments, list: &Path, peers: &Path, is_warm: bool) -
     Ok(())
 }
 
-/// Ten times the kernels, all in one function.
+/// Ten times the kernels, all in one function. The two sizes take turns, so that a drift of the machine touches both.
 fn growth(arguments: &Arguments, peers: &Path) -> Result<()> {
     let scratch = tempdir()?;
     let job = Job::sycl(scratch.path(), "many.cpp", peers);
@@ -113,10 +113,12 @@ fn growth(arguments: &Arguments, peers: &Path) -> Result<()> {
             job.folder.join(&job.file),
             format!("#include <sycl/sycl.hpp>\nvoid run(sycl::queue queue, int *data) {{\n{launches}}}\n"),
         )?;
-        let costs = (0..3).map(|_| Cost::of(&mut job.usn(&arguments.usn, &["names", "--params"], scratch.path())));
-        costs.collect::<Result<Vec<_>>>().map(|costs| Cost::median(&costs))
+        Cost::of(&mut job.usn(&arguments.usn, &["names", "--params"], scratch.path()))
     };
-    let (few, many) = (cost(1_000)?, cost(10_000)?);
+    let rounds = (0..=arguments.runs).map(|_| Ok((cost(1_000)?, cost(10_000)?)));
+    let (few, many): (Vec<_>, Vec<_>) = rounds.collect::<Result<_>>()?;
+    // The first round fills the cache.
+    let (few, many) = (Cost::median(&few[1..]), Cost::median(&many[1..]));
     let (time, memory) = (many.seconds / few.seconds, many.megabytes / few.megabytes);
     println!(
         "\n1,000 kernels take {few}, and 10,000 take {many}: {time:.1} times the time and {memory:.1} times the memory."
