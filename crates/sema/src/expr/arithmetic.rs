@@ -142,7 +142,7 @@ impl<'a> Sema<'a> {
             return Ok(self.lane(left, self.promote(right)?, element));
         }
         let element = self.dereference(self.calculation(Operator::Plus, left, right, site)?)?;
-        Ok(if left.ty.is_array() && !left.is_lvalue() {
+        Ok(if [left, right].iter().any(|operand| operand.ty.is_array() && !operand.is_lvalue()) {
             self.alloc(Expr { category: Category::Xvalue, ..*element })
         } else {
             element

@@ -104,6 +104,9 @@ impl<'a> Resolution<'_, 'a> {
         };
         order = order.then(is_template(second).cmp(&is_template(first)));
         if order.is_eq() {
+            order = self.narrows_a_pack(second)?.cmp(&self.narrows_a_pack(first)?);
+        }
+        if order.is_eq() {
             order = self.compare_declarations(first, second, is_template(first))?;
         }
         let rank = |candidate: &Candidate| (candidate.origin, candidate.guide.map(|guide| guide.rank));
@@ -112,6 +115,11 @@ impl<'a> Resolution<'_, 'a> {
             order = self.preference(first)?.cmp(&self.preference(second)?);
         }
         Ok(order)
+    }
+
+    fn narrows_a_pack(&self, candidate: &Candidate<'a>) -> Answer<'a, bool> {
+        let Some((template, args)) = candidate.function.specializes else { return Ok(false) };
+        self.sema.narrows_a_pack(self.sema.template(template)?.formals, args, candidate.explicit_count)
     }
 
     /// The more specialized wins, then the more constrained, then one that hides the other.

@@ -35,6 +35,8 @@ pub(crate) struct Candidate<'a> {
     pub guide: Option<Guide<'a>>,
     pub origin: Origin,
     has_object: bool,
+    /// How many template arguments are written.
+    explicit_count: usize,
 }
 
 /// How an operator's candidate came to be one. An earlier kind wins a tie.
@@ -118,6 +120,7 @@ impl<'s, 'a> Resolution<'s, 'a> {
             guide: None,
             origin: Origin::Declared,
             has_object: call.object.is_some(),
+            explicit_count: call.explicit.map_or(0, <[_]>::len),
         });
         Ok(self.viable.last_mut())
     }

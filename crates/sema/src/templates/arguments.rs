@@ -241,6 +241,22 @@ impl<'a> Sema<'a> {
         })
     }
 
+    /// Whether an argument from `first` on is a variadic template whose pack stands for a fixed parameter, as `tuple`
+    /// does for `template <class> class`. Clang ranks such a match below others, \[temp.arg.template\].
+    pub(crate) fn narrows_a_pack(&self, formals: &[Formal<'a>], args: Args<'a>, first: usize) -> Answer<'a, bool> {
+        for (index, formal) in formals.iter().enumerate().take(args.len()).skip(first) {
+            let Some(ast::TemplateParameterKind::Template(wanted)) = formal.kind() else { continue };
+            for arg in flattened(&args[index..=index]) {
+                if let Arg::Template(&TemplateName::Decl(template)) = arg
+                    && self.template(template)?.formals.iter().zip(wanted).any(|(own, its)| own.is_pack && !its.is_pack)
+                {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
     /// Fits a pack's elements to it.
     pub(super) fn fit_pack(
         &self,

@@ -170,7 +170,8 @@ impl<'a> Sema<'a> {
                     _ => arg,
                 });
             }
-            self.complete_function_deduction(decl, &deducer.slots, site.at).map(Some)
+            let args = self.complete_function_deduction(decl, &deducer.slots, site.at)?;
+            deducer.check_integer_types(args, site.at).map(|()| Some(args))
         });
         Ok(attempt(deduced)?.flatten())
     }

@@ -25,11 +25,13 @@ const EXACT: Leeway = Leeway::empty();
 #[derive(Clone)]
 pub(crate) struct Deducer<'s, 'a> {
     pub(super) sema: &'s Sema<'a>,
-    depth: u16,
-    formals: &'a [Formal<'a>],
+    pub(super) depth: u16,
+    pub(super) formals: &'a [Formal<'a>],
     pub slots: Few<Option<Arg<'a>>>,
     /// The element of an expansion that is being matched.
     element: usize,
+    /// The parameters that took an integer from a template argument, with its type. An array's bound has none to give.
+    pub(super) integer_types: Few<(usize, Type<'a>)>,
 }
 
 impl<'s, 'a> Deducer<'s, 'a> {
@@ -38,7 +40,14 @@ impl<'s, 'a> Deducer<'s, 'a> {
     }
 
     pub fn with_formals(sema: &'s Sema<'a>, depth: u16, formals: &'a [Formal<'a>]) -> Self {
-        Self { sema, depth, formals, slots: smallvec::smallvec![None; formals.len()], element: 0 }
+        Self {
+            sema,
+            depth,
+            formals,
+            slots: smallvec::smallvec![None; formals.len()],
+            element: 0,
+            integer_types: Few::new(),
+        }
     }
 
     fn assign(&mut self, param: Param, arg: Arg<'a>) -> bool {
@@ -46,6 +55,21 @@ impl<'s, 'a> Deducer<'s, 'a> {
             return true;
         };
         is_same(*slot.get_or_insert(arg), arg)
+    }
+
+    /// From a template argument, which also settles the type.
+    fn assign_integer(&mut self, param: Param, arg: Arg<'a>, ty: Type<'a>) -> bool {
+        let index = param.index as usize;
+        if param.depth != self.depth || index >= self.slots.len() {
+            return true;
+        }
+        if !self.integer_types.contains(&(index, ty)) {
+            if !self.formals[index].is_pack && self.integer_types.iter().any(|&(known, _)| known == index) {
+                return false;
+            }
+            self.integer_types.push((index, ty));
+        }
+        self.slots[index].replace(arg).is_none_or(|earlier| is_same(earlier, arg))
     }
 
     pub fn ty(&mut self, p: Type<'a>, a: Type<'a>, leeway: Leeway) -> Answer<'a, bool> {
@@ -255,6 +279,9 @@ impl<'s, 'a> Deducer<'s, 'a> {
         Ok(match (p, a) {
             (Arg::Type(p), Arg::Type(a)) => self.ty(p, a, EXACT)?,
             (Arg::Template(&p), Arg::Template(&a)) => self.template(p, a),
+            (Arg::Symbolic(&Symbolic::Param(param)), _) if let Some(ty) = integer_type(a) => {
+                self.assign_integer(param, a, ty)
+            }
             (Arg::Symbolic(&Symbolic::Param(param)), Arg::Value(_) | Arg::Symbolic(_)) => self.assign(param, a),
             (Arg::Symbolic(_), Arg::Value(_) | Arg::Symbolic(_)) => true,
             _ => is_same(p, a),
@@ -275,7 +302,7 @@ impl<'s, 'a> Deducer<'s, 'a> {
                 packs.push((param, self.slots[param], Vec::new()));
             }
         }
-        let outer = self.element;
+        let (outer, typed) = (self.element, self.integer_types.len());
         for index in 0..count {
             self.element = index;
             packs.iter().for_each(|(param, ..)| self.slots[*param] = None);
@@ -290,7 +317,8 @@ impl<'s, 'a> Deducer<'s, 'a> {
             if earlier.zip(pack).is_some_and(|(earlier, pack)| !is_same(earlier, pack)) {
                 return Ok(false);
             }
-            self.slots[param] = earlier.or(pack);
+            let is_typed_here = self.integer_types[typed..].iter().any(|&(known, _)| known == param);
+            self.slots[param] = if is_typed_here { pack.or(earlier) } else { earlier.or(pack) };
         }
         Ok(true)
     }
@@ -307,66 +335,18 @@ impl<'s, 'a> Deducer<'s, 'a> {
     }
 }
 
+pub(super) fn integer_type(arg: Arg<'_>) -> Option<Type<'_>> {
+    match arg {
+        Arg::Value(constant) if matches!(constant.value, Value::Integer(_)) => Some(constant.ty),
+        _ => None,
+    }
+}
+
 /// Integers are compared by value, since one may come from an array's bound and the other from an argument.
-fn is_same<'a>(first: Arg<'a>, second: Arg<'a>) -> bool {
+pub(super) fn is_same<'a>(first: Arg<'a>, second: Arg<'a>) -> bool {
     match (first, second) {
         (Arg::Value(a), Arg::Value(b)) => a.value == b.value,
         (Arg::Pack(a), Arg::Pack(b)) => a.len() == b.len() && a.iter().zip(b).all(|(&a, &b)| is_same(a, b)),
         _ => first == second,
-    }
-}
-
-impl<'a> Sema<'a> {
-    /// Gives each deduced value its parameter's type, and fills in defaults, \[temp.deduct.general\].
-    pub(super) fn complete_deduction(
-        &self,
-        template: &'a Template<'a>,
-        slots: &[Option<Arg<'a>>],
-        at: Pos,
-    ) -> Answer<'a, Args<'a>> {
-        let site = Site { scope: template.outer, at };
-        let mut args: Few<Arg<'a>> = Few::new();
-        for (index, formal) in template.formals.iter().enumerate() {
-            let slot = match slots[index] {
-                None if !formal.is_pack && formal.default().is_none() => {
-                    self.deduce_from_values(template, slots)?[index]
-                }
-                slot => slot,
-            };
-            args.push(match slot {
-                Some(arg) if matches!(formal.kind(), None | Some(ast::TemplateParameterKind::Type { .. })) => arg,
-                Some(Arg::Pack(elements)) => self.fit_pack(
-                    template,
-                    &args,
-                    &elements.iter().map(|&element| Written::Arg(element)).collect::<Few<_>>(),
-                    site,
-                )?,
-                Some(arg) => self.fit(
-                    formal,
-                    Written::Arg(arg),
-                    || self.bind(template.outer, template.formals, self.slice(&args)),
-                    site,
-                )?,
-                None => self.missing_argument(template, &args, site)?,
-            });
-        }
-        Ok(self.slice(&args))
-    }
-
-    /// `template <class T, T v>` gets `T` from the type of `v`.
-    fn deduce_from_values(
-        &self,
-        template: &'a Template<'a>,
-        slots: &[Option<Arg<'a>>],
-    ) -> Answer<'a, Few<Option<Arg<'a>>>> {
-        let mut deducer = Deducer { slots: slots.into(), ..Deducer::new(self, template) };
-        for (index, slot) in slots.iter().enumerate() {
-            if let Some(Arg::Value(constant) | Arg::Pack(&[Arg::Value(constant), ..])) = *slot
-                && let ParameterKind::Value(declared) = self.template_parameters(template)?[index].kind
-            {
-                deducer.ty(declared, constant.ty, EXACT)?;
-            }
-        }
-        Ok(deducer.slots)
     }
 }

@@ -139,12 +139,11 @@ impl<'a> Sema<'a> {
                     return self.ill(site.at, "the constraints of `{}` are not satisfied", template);
                 }
                 let mut function = self.member_decl(body, index)?;
+                let own_args =
+                    if own.is_empty() { &[] } else { self.complete_function_deduction(function, own_slots, site.at)? };
+                deducer.check_integer_types(&[args, own_args].concat(), site.at)?;
                 if !own.is_empty() {
-                    function = self.function_specialization(
-                        function,
-                        self.complete_function_deduction(function, own_slots, site.at)?,
-                        site.at,
-                    )?;
+                    function = self.function_specialization(function, own_args, site.at)?;
                 }
                 self.signature(function)?;
                 Ok((function, self.class_specialization(template, args)?))
@@ -190,7 +189,11 @@ impl<'a> Sema<'a> {
         if !deducer.call(parameters, operands, head.formals.len())? {
             return Ok(None);
         }
-        self.probe(|| self.class_specialization(template, self.complete_deduction(head, &deducer.slots, site.at)?))
+        self.probe(|| {
+            let args = self.complete_deduction(head, &deducer.slots, site.at)?;
+            deducer.check_integer_types(args, site.at)?;
+            self.class_specialization(template, args)
+        })
     }
 
     fn deduce_aggregate(
@@ -215,6 +218,15 @@ impl<'a> Sema<'a> {
                 ty
             });
         }
-        self.deduce_implied(template, &elements, operands, site)
+        let deduced = self.deduce_implied(template, &elements, operands, site)?;
+        let may_be_elided = |(element, operand): (&Type<'a>, &Operand<'a>)| {
+            let element = element.without_reference();
+            (element.is_array() || element.is_class())
+                && matches!(operand, Operand::Expr(value) if !value.ty.is_array())
+        };
+        if deduced.is_none() && elements.iter().zip(operands).any(may_be_elided) {
+            return self.gap(site.at, "deducing the arguments of `{}` with elided braces is not supported", template);
+        }
+        Ok(deduced)
     }
 }

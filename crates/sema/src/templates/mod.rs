@@ -3,6 +3,7 @@
 mod arguments;
 mod call;
 mod clauses;
+mod completion;
 mod constraints;
 mod deduction;
 mod dependence;

@@ -1,5 +1,6 @@
 //! Specializations of class, alias and variable templates, and the choice of their definition, \[temp.spec.partial\].
 
+use super::deduction::{integer_type, is_same};
 use super::{Deducer, Template};
 use crate::lookup::Redeclaration;
 use crate::prelude::*;
@@ -112,12 +113,17 @@ impl<'a> Sema<'a> {
     pub(crate) fn select(&self, template: Decl<'a>, args: Args<'a>) -> Answer<'a, Option<Selected<'a>>> {
         let is_definition = |entry: &Entry| entry.kind != EntryKind::Class || entry.body.is_some();
         let mut matches: Few<(&'a Variant<'a>, Args<'a>)> = Few::new();
-        let mut is_declared = false;
+        let (mut narrowing, mut is_declared) = (Few::new(), false);
         for variant in self.variants(template)? {
             let Redeclaration { entry, scope, .. } = *variant.declaration;
             let (head, pattern) = self.variant_pattern(template, variant)?;
             if !head.formals.is_empty() {
-                matches.extend(self.match_variant(template, variant, args)?.map(|deduced| (variant, deduced)));
+                if let Some(deduced) = self.match_variant(template, variant, args)? {
+                    let narrows =
+                        template.kind == DeclKind::ClassTemplate && self.narrows_a_pack(head.formals, deduced, 0)?;
+                    let list = if narrows { &mut narrowing } else { &mut matches };
+                    list.push((variant, deduced));
+                }
             } else if pattern == args && is_definition(entry) {
                 return Ok(Some(Selected { entry, scope, binding: None }));
             } else {
@@ -126,6 +132,13 @@ impl<'a> Sema<'a> {
         }
         if is_declared {
             return Ok(None);
+        }
+        // Such a match counts only where the primary template's own parameters narrow a pack too.
+        if matches.is_empty()
+            && !narrowing.is_empty()
+            && self.narrows_a_pack(self.template(template)?.formals, args, 0)?
+        {
+            matches = narrowing;
         }
         let Some((variant, deduced)) = self.most_specialized_variant(template, &matches)? else {
             return self.primary_definition(template, args);
@@ -219,14 +232,19 @@ impl<'a> Sema<'a> {
         let (head, pattern) = self.variant_pattern(template, variant)?;
         let entry = variant.declaration.entry;
         let mut deducer = Deducer::new(self, head);
-        if pattern.is_empty() || !deducer.arguments(pattern, args)? {
+        if pattern.is_empty() || !deducer.arguments(pattern, args)? || !deducer.types_of_integers(head)? {
             return Ok(None);
         }
         let matched = self.substituting(template, entry.at, || {
             let deduced = self.complete_deduction(head, &deducer.slots, entry.at)?;
             let again = self.variant_arguments(template, entry, self.bind(head.outer, head.formals, deduced))?;
-            Ok((flattened(again).eq(flattened(args)) && (any_dependent(args) || self.is_satisfied(head, deduced)?))
-                .then_some(deduced))
+            // Clang matches an integer of a partial specialization by its value alone.
+            let is_alike = |(own, given)| {
+                own == given || !head.formals.is_empty() && integer_type(own).is_some() && is_same(own, given)
+            };
+            let fits = flattened(again).count() == flattened(args).count()
+                && flattened(again).zip(flattened(args)).all(is_alike);
+            Ok((fits && (any_dependent(args) || self.is_satisfied(head, deduced)?)).then_some(deduced))
         });
         Ok(attempt(matched)?.flatten())
     }
