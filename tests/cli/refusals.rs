@@ -59,3 +59,39 @@ fn a_kernel_whose_symbol_is_renamed() {
     project.usn("names label.cu -- -nogpuinc").exits(2).says("the `asm` label of the kernel").says("label.cu:1");
     refuses("#pragma redefine_extname k other\n", "`#pragma redefine_extname` is not supported");
 }
+
+#[test]
+fn a_signature_that_an_attribute_or_a_class_key_changes() {
+    let body = "{ auto k = [] {}; launch<decltype(k)>(k); }";
+    for attribute in ["ms_abi", "regcall", "swiftcall"] {
+        refuses(&format!("__attribute__(({attribute})) void f() {body}\n"), attribute);
+    }
+    refuses(&format!("void f(void *const p __attribute__((pass_object_size(0)))) {body}\n"), "the object size");
+    refuses(
+        &format!(
+            "struct A {{ struct B; }};\ntemplate <class T> void f(struct T::B *) {body}\nvoid g() {{ f<A>(0); }}\n"
+        ),
+        "before the dependent name",
+    );
+}
+
+#[test]
+fn a_number_that_is_taken_in_passing() {
+    let launch = "auto k = [] {}; launch<decltype(k)>(k);";
+    refuses(&format!("inline void f() {{ [[assume([] {{ return true; }}())]]; {launch} }}\n"), "in an assumption");
+    refuses(
+        &format!("template <class> void f() {{ decltype([] {{}}) a, b; {launch} }}\ntemplate void f<int>();\n"),
+        "may change the numbers of others",
+    );
+    refuses(
+        "inline void f() { { struct A { friend struct K; }; } struct K {}; launch<K>([] {}); }\n",
+        "a friend that first declares",
+    );
+}
+
+#[test]
+fn class_argument_deduction_with_elided_braces() {
+    let test = "template <class T> struct A { T a[2]; };
+        template <class T> auto test(T t) -> decltype(A{t, t}); char test(...);";
+    refuses(&format!("{test}\nvoid f() {{ launch<decltype(test(1))>([] {{}}); }}\n"), "with elided braces");
+}

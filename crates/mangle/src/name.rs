@@ -78,6 +78,11 @@ impl<'a> Writer<'_, 'a> {
         if self.program.attribute(function, "enable_if")?.is_some() {
             return self.unknown("cannot mangle the `enable_if` attribute of {}", function);
         }
+        for name in ["pass_object_size", "pass_dynamic_object_size"] {
+            if self.program.attribute(function, name)?.is_some() {
+                return self.unknown("cannot mangle the object size that is passed to {}", function);
+            }
+        }
         let declared = function.template().unwrap_or(function);
         let signature = self.program.signature(declared)?;
         let has_result = !matches!(function.name, Name::Constructor | Name::Destructor | Name::Conversion);

@@ -235,6 +235,12 @@ impl<'a> Walk<'_, 'a> {
                 }
                 self.substatement(body, inner)
             }
+            StmtKind::Empty if sema.tokens.at(statement.span.start) != sym::ASM => {
+                match usn_syntax::index::lambda_introducers(sema.tokens, statement.span).next() {
+                    Some(at) => sema.gap(at, "a lambda in an assumption is not supported", ()),
+                    None => Ok(()),
+                }
+            }
             StmtKind::Empty => self.assembly_operands(statement.span, scope),
             StmtKind::Case { .. } if self.reader.skips_dead_code() => Ok(()),
             StmtKind::Case { value, .. } => self.piece(PieceKind::Value, Some(value), scope),

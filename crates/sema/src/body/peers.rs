@@ -44,6 +44,7 @@ impl<'a> Census<'_, 'a> {
             }
             Sight::Tag(tag @ ast::Tag { body: Some(body), .. }) if !self.of_closures => {
                 self.tag(tag, scope)?;
+                self.check_friends(*body, scope)?;
                 if self.may_renumber(*body) {
                     self.members(sema.tag_decl(tag, scope)?)?;
                 }
@@ -62,6 +63,22 @@ impl<'a> Census<'_, 'a> {
             decl if decl.parent == Some(self.owner) => self.roll.count(self.sema, decl, tag),
             _ => Ok(()),
         }
+    }
+
+    /// `friend struct X;` in a local class declares a local `X` unless its block has one, \[class.friend\].
+    fn check_friends(&self, body: Span, scope: Scope<'a>) -> Answer<'a, ()> {
+        let (sema, tokens) = (self.sema, self.sema.tokens);
+        let is_friend = |&at: &Pos| tokens.at(at) == sym::FRIEND && may_take_number(tokens, at + 1);
+        for at in body.positions().filter(is_friend).filter(|_| self.owner.is_function()) {
+            let (name, block) = (tokens.at(at + 2), crate::scope::declaring(scope));
+            let is_in_block = |scope: &Scope<'a>| Some(*scope) != block.parent;
+            if sema.last_numbered(name)?.is_some_and(|last| last > at + 2)
+                && sema.lookup_while(Key::Identifier(name), at, scope, Wanted::Types, is_in_block)?.0.is_nothing()
+            {
+                return sema.gap(at, "a friend that first declares the local class `{}` is not supported", name);
+            }
+        }
+        Ok(())
     }
 
     /// Whether a lambda's or a class's body may name a local type of the function around it by its key.

@@ -14,7 +14,8 @@ pub(crate) enum Sight<'a> {
     /// A call or a construction, before its operands.
     Call(&'a ast::Expr<'a>),
     Closure(Decl<'a>),
-    /// A lambda where the tour does not go: in a default argument, an attribute, `noexcept` or an enumeration.
+    /// A lambda where the tour does not go: in a default argument, an attribute, `noexcept`, an enumeration or
+    /// specifiers that several declarators share.
     Stray(Pos),
     Tag(&'a ast::Tag<'a>),
     /// An array's bound, which is evaluated if it is no constant.
@@ -75,6 +76,13 @@ impl<'a> Tour<'_, 'a> {
     fn declaration(&mut self, declaration: &'a ast::Declaration<'a>) {
         match *declaration {
             ast::Declaration::Simple(simple) => {
+                // An instantiation reads the specifiers anew for each declarator.
+                if self.scope.is_templated
+                    && simple.declarators.len() > 1
+                    && !matches!(simple.specifiers.ty, ast::TypeSpecifier::Tag(_))
+                {
+                    self.strays([simple.specifiers.span]);
+                }
                 self.specifiers(simple.specifiers);
                 for init in simple.declarators {
                     self.declarator(&init.declarator);

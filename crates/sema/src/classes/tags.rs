@@ -60,7 +60,12 @@ impl<'a> Sema<'a> {
         let Some(name) = tag.name else { return self.type_of(self.tag_decl(tag, scope)?) };
         let (ast::Id::Identifier(spelling), None) = (name.id, name.qualifier) else {
             let (found, home) = self.lookup_name_in(name, scope, Wanted::Types)?;
-            return self.found_type(found, home, name, scope);
+            let ty = self.found_type(found, home, name, scope)?;
+            // Its key would be part of the type, and of a mangled name.
+            if matches!(ty.kind, TypeKind::Member { .. }) && tag.body.is_none() {
+                return self.gap(tag.at, "a class key or `enum` before the dependent name `{}` is not supported", ty);
+            }
+            return Ok(ty);
         };
         let found = self.lookup(
             Key::Identifier(spelling),

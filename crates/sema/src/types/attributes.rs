@@ -27,7 +27,7 @@ impl<'a> Sema<'a> {
             "opencl_global_device" => Quals::GLOBAL_DEVICE,
             "opencl_global_host" => Quals::GLOBAL_HOST,
             "address_space" => return self.gap(attribute.at, "numbered address spaces are not supported", ()),
-            "matrix_type" | "neon_vector_type" | "neon_polyvector_type" | "arm_sve_vector_bits" => {
+            name if self.makes_unsupported_type(name) => {
                 return self.gap(attribute.at, "the attribute `{}` is not supported", attribute.name);
             }
             "mode" => return self.mode_type(ty, attribute),
@@ -51,6 +51,19 @@ impl<'a> Sema<'a> {
             _ => return Ok(ty),
         };
         Ok(self.store.qualified(ty, space))
+    }
+
+    /// Vectors of one processor, and what sets a function's type or name apart only on some targets.
+    fn makes_unsupported_type(&self, attribute: &str) -> bool {
+        match attribute {
+            "matrix_type" | "neon_vector_type" | "neon_polyvector_type" | "arm_sve_vector_bits" => true,
+            "regcall" | "preserve_most" | "preserve_all" | "preserve_none" | "swiftcall" | "swiftasynccall" => true,
+            "intel_ocl_bicc" | "pcs" | "aarch64_vector_pcs" | "aarch64_sve_pcs" | "regparm" => true,
+            "no_caller_saved_registers" | "cfi_unchecked_callee" | "noescape" => true,
+            "ms_abi" => !self.dialect.target.is_windows,
+            "sysv_abi" => self.dialect.target.is_windows,
+            _ => false,
+        }
     }
 
     pub(crate) fn mode_type(&self, ty: Type<'a>, attribute: &ast::Attribute) -> Answer<'a, Type<'a>> {
@@ -133,6 +146,7 @@ impl<'a> Sema<'a> {
                     {
                         written.extend(self.own_attributes(other)?);
                     }
+                    written.extend(self.hidden_parameters(decl)?);
                 }
                 DeclKind::Class | DeclKind::ClassTemplate if self.entry(primary).is_some() => {
                     for other in self.namesakes(primary)?.iter().filter(|other| {
@@ -154,6 +168,18 @@ impl<'a> Sema<'a> {
             let all = written.into_iter().copied().chain(scanned);
             Ok(self.slice(&all.map(|attribute| self.plain_attribute(&attribute)).collect::<Few<_>>()))
         })
+    }
+
+    /// The attributes by which a parameter brings its object's size along. They are part of the function's name.
+    fn hidden_parameters(&self, function: Decl<'a>) -> Answer<'a, Few<&'a ast::Attribute>> {
+        let (Source::Entry(_) | Source::Local(_)) = self.info(function).source else { return Ok(Few::new()) };
+        let parameters = self.declarator(function)?.suffix().into_iter().flat_map(|suffix| suffix.parameters);
+        Ok(parameters
+            .flat_map(|parameter| parameter.ty.specifiers.attributes.iter().chain(parameter.ty.declarator.attributes))
+            .filter(|attribute| {
+                matches!(self.attribute_name(attribute), "pass_object_size" | "pass_dynamic_object_size")
+            })
+            .collect())
     }
 
     /// The attributes in a head that is not parsed: a namespace's, or a forward declaration's.

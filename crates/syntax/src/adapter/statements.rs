@@ -78,6 +78,10 @@ impl<'a> Cutter<'a> {
         if !is_label && !starts_statement(next) {
             return self.push_through(text.find(at, sym::SEMI));
         }
+        // An empty statement keeps its attributes, since `assume` holds an expression.
+        if next == sym::SEMI {
+            return self.push(Token::Plain(next), at + 1);
+        }
         self.at = at;
         match next {
             sym::L_BRACE => self.push(Token::Braces(text.inside(at)), text.skip(at)),
