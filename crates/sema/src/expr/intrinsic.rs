@@ -108,6 +108,7 @@ impl<'a> Sema<'a> {
         let complex = |real| Some(self.store.ty(TypeKind::Complex(self.builtin(real))));
         match name {
             _ if let Some(instruction) = name.strip_prefix("__nvvm_") => self.ptx_result(instruction),
+            _ if let Some(instruction) = name.strip_prefix("__spirv_") => self.spirv_result(instruction, types),
             "FILE" | "FILE_NAME" | "FUNCTION" | "sycl_unique_stable_id" => {
                 pointer(self.store.qualified(self.builtin(Char), Quals::CONST))
             }

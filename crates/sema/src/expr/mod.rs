@@ -15,6 +15,7 @@ mod name;
 mod operator;
 mod outline;
 mod ptx;
+mod spirv;
 mod subscript;
 mod traits;
 mod value;
