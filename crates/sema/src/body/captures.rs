@@ -27,6 +27,9 @@ struct Collector<'s, 'a> {
     sema: &'s Sema<'a>,
     lambda: &'a ast::Lambda<'a>,
     found: Vec<Captured<'a>>,
+    /// In a discarded statement outside generic lambdas, naming a variable does not capture it. `this` and the captures
+    /// of inner lambdas still count.
+    is_passive: bool,
 }
 
 impl<'a> Collector<'_, 'a> {
@@ -102,7 +105,7 @@ impl<'a> Collector<'_, 'a> {
             _ => return Ok(()),
         };
         for variable in variables {
-            if !self.is_new(Some(variable)) {
+            if self.is_passive || !self.is_new(Some(variable)) {
             } else if scope.is_dependent || sema.constant_value(variable)?.is_some() {
                 doubts.push(Doubt { variable, at: name.at, consumer });
             } else {
@@ -223,15 +226,16 @@ impl<'a> Reader<'a> for Collector<'_, 'a> {
         Ok(true)
     }
 
-    fn reads_uninstantiated(&self, _: Span) -> bool {
-        self.sema.dialect.captures_as_gcc
+    /// A generic lambda's captures are settled from its own text, unless that is instantiated.
+    fn reads_uninstantiated(&self, _: Span, scope: Scope<'a>) -> bool {
+        let is_instance = |scope: Scope<'a>| scope.is_templated && !scope.is_dependent;
+        self.sema.dialect.captures_as_gcc || !enclosing(scope).any(is_instance)
     }
 
     fn read(&mut self, piece: Piece<'a>) -> Answer<'a, ()> {
         let (sema, mut doubts) = (self.sema, Vec::new());
-        if piece.is_discarded && !sema.dialect.captures_as_gcc {
-            return Ok(());
-        }
+        let was_passive = self.is_passive;
+        self.is_passive |= piece.is_discarded && !piece.scope.is_dependent && !sema.dialect.captures_as_gcc;
         sema.tour(piece, &mut |sight, scope| {
             match sight {
                 Sight::Name(name, consumer) => self.name(name, consumer, scope, &mut doubts)?,
@@ -242,6 +246,7 @@ impl<'a> Reader<'a> for Collector<'_, 'a> {
             }
             Ok(())
         })?;
+        self.is_passive = was_passive;
         for doubt in doubts {
             if self.is_new(Some(doubt.variable)) && self.is_odr_use(&doubt, piece)? {
                 self.add(Some(doubt.variable), doubt.at);
@@ -256,7 +261,7 @@ impl<'a> Sema<'a> {
     fn captured(&self, closure: Decl<'a>) -> Answer<'a, &'a [Captured<'a>]> {
         let Some(lambda) = self.lambda(closure) else { return Ok(&[]) };
         let collect = || {
-            let mut collector = Collector { sema: self, lambda, found: Vec::new() };
+            let mut collector = Collector { sema: self, lambda, found: Vec::new(), is_passive: false };
             for capture in lambda.captures {
                 let captured = |variable| Captured { variable, by_reference: capture.by_reference, at: capture.at };
                 let variables = match capture.initializer {

@@ -76,8 +76,8 @@ pub(crate) trait Reader<'a> {
     fn read_variable(&mut self, _declaration: Span, _scope: Scope<'a>) -> Answer<'a, ()> {
         Ok(())
     }
-    /// Whether a branch that an instantiation discards is read too.
-    fn reads_uninstantiated(&self, _branch: Span) -> bool {
+    /// Whether a branch that a template or its instantiation discards is read too.
+    fn reads_uninstantiated(&self, _branch: Span, _scope: Scope<'a>) -> bool {
         false
     }
     /// Whether the statements that a compiler makes no code for are left out.
@@ -202,7 +202,7 @@ impl<'a> Walk<'_, 'a> {
                         continue;
                     }
                     let (was_discarded, is_discarded) = (self.is_discarded, taken == Some(!when));
-                    if !is_discarded || !scope.is_templated || self.reader.reads_uninstantiated(branch.span) {
+                    if !is_discarded || !scope.is_templated || self.reader.reads_uninstantiated(branch.span, scope) {
                         self.is_discarded |= is_discarded;
                         self.substatement(branch, scope)?;
                         self.is_discarded = was_discarded;

@@ -221,7 +221,7 @@ impl<'a> Reader<'a> for Census<'_, 'a> {
     }
 
     /// A local type keeps the number that it has in the template, while a closure is numbered anew.
-    fn reads_uninstantiated(&self, branch: Span) -> bool {
+    fn reads_uninstantiated(&self, branch: Span, _: Scope<'a>) -> bool {
         !self.of_closures && self.may_hold(branch)
     }
 

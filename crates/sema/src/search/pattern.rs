@@ -61,7 +61,7 @@ impl<'a> Reader<'a> for Pattern<'_, '_, '_, 'a> {
         Ok(self.reading.searcher.heat.is_in(span))
     }
 
-    fn reads_uninstantiated(&self, _: Span) -> bool {
+    fn reads_uninstantiated(&self, _: Span, _: Scope<'a>) -> bool {
         !self.is_substituted
     }
 
