@@ -67,9 +67,12 @@ impl<'a> Census<'_, 'a> {
 
     /// `friend struct X;` in a local class declares a local `X` unless its block has one, \[class.friend\].
     fn check_friends(&self, body: Span, scope: Scope<'a>) -> Answer<'a, ()> {
+        if !self.owner.is_function() {
+            return Ok(());
+        }
         let (sema, tokens) = (self.sema, self.sema.tokens);
         let is_friend = |&at: &Pos| tokens.at(at) == sym::FRIEND && may_take_number(tokens, at + 1);
-        for at in body.positions().filter(is_friend).filter(|_| self.owner.is_function()) {
+        for at in body.positions().filter(is_friend) {
             let (name, block) = (tokens.at(at + 2), crate::scope::declaring(scope));
             let is_in_block = |scope: &Scope<'a>| Some(*scope) != block.parent;
             if sema.last_numbered(name)?.is_some_and(|last| last > at + 2)

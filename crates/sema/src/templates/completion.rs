@@ -7,10 +7,14 @@ use crate::prelude::*;
 impl<'a> Deducer<'_, 'a> {
     /// `template <class T, T v>` takes `T` from the type of `v` too, and that must agree with what else gives `T`.
     pub fn types_of_integers(&mut self, template: &'a Template<'a>) -> Answer<'a, bool> {
-        for (index, ty) in self.integer_types.clone().into_iter().filter(|_| self.sema.dialect.standard >= 2017) {
+        if self.sema.dialect.standard < 2017 {
+            return Ok(true);
+        }
+        for (index, ty) in self.integer_types.clone() {
             if let ParameterKind::Value(declared) = self.sema.template_parameters(template)?[index].kind
-                && matches!(declared.kind, TypeKind::Param(param)
- if param.depth == self.depth && !self.formals[param.index as usize].is_pack)
+                && let TypeKind::Param(param) = declared.kind
+                && param.depth == self.depth
+                && !self.formals[param.index as usize].is_pack
                 && !self.ty(declared.bare(), ty, Leeway::empty())?
             {
                 return Ok(false);

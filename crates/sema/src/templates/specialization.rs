@@ -239,9 +239,7 @@ impl<'a> Sema<'a> {
             let deduced = self.complete_deduction(head, &deducer.slots, entry.at)?;
             let again = self.variant_arguments(template, entry, self.bind(head.outer, head.formals, deduced))?;
             // Clang matches an integer of a partial specialization by its value alone.
-            let is_alike = |(own, given)| {
-                own == given || !head.formals.is_empty() && integer_type(own).is_some() && is_same(own, given)
-            };
+            let is_alike = |(own, given)| own == given || integer_type(own).is_some() && is_same(own, given);
             let fits = flattened(again).count() == flattened(args).count()
                 && flattened(again).zip(flattened(args)).all(is_alike);
             Ok((fits && (any_dependent(args) || self.is_satisfied(head, deduced)?)).then_some(deduced))
