@@ -16,10 +16,6 @@ use std::process::ExitCode;
 use clap::Parser;
 use usn::Outcome;
 
-/// A run is short and touches tens of megabytes once, so page faults are much of its time. This asks for huge pages.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 const AFTER_HELP: &str = "\
 Examples:
   List the kernels, with nothing installed:
