@@ -5,6 +5,7 @@
 mod diagnostic;
 mod dialect;
 mod operator;
+mod partners;
 mod quoted;
 mod symbol;
 mod tokens;
@@ -12,6 +13,7 @@ mod tokens;
 pub use diagnostic::{Code, Diagnostic, Severity};
 pub use dialect::{Dialect, IntegerRank, Language, Limits, Processor, Side, Target};
 pub use operator::Operator;
+pub use partners::Partners;
 pub use quoted::Quoted;
 pub use symbol::{Symbol, SymbolClass, Symbols, sym};
 pub use tokens::{FileRun, Loc, Pos, Pragma, Span, Tokens};

@@ -1,6 +1,6 @@
 //! The preprocessed text of a translation unit, in flat arrays.
 
-use crate::{Symbol, Symbols, sym};
+use crate::{Partners, Symbol, Symbols, sym};
 
 /// The index of a token. Positions order declarations: a lookup sees what lies before it.
 pub type Pos = u32;
@@ -63,8 +63,7 @@ pub struct FileRun {
 pub struct Tokens {
     pub symbols: Symbols,
     pub spellings: Vec<Symbol>,
-    /// For a bracket, the position of its match.
-    pub partners: Vec<Pos>,
+    pub partners: Partners,
     pub pragmas: Vec<(Pos, Pragma)>,
     pub files: Vec<FileRun>,
 }
@@ -92,7 +91,7 @@ impl Tokens {
 
     #[inline]
     pub fn partner(&self, bracket: Pos) -> Pos {
-        self.partners[bracket as usize]
+        self.partners.of(bracket)
     }
 
     /// The tokens between an opening bracket and its match.

@@ -1,15 +1,14 @@
 //! Matches brackets, so that later stages can step over a group at once.
 
-use usn_base::{Code, Diagnostic, Loc, Pos, Symbol, Symbols, sym};
+use usn_base::{Code, Diagnostic, Loc, Partners, Pos, Symbol, Symbols, sym};
 
 use crate::error::Outcome;
 
 /// How many tokens are searched for brackets before those are matched.
 const BATCH: usize = 1024;
 
-/// For each bracket the position of its match, and zero for other tokens.
-pub fn partners(spellings: &[Symbol], symbols: &Symbols, depth_limit: u32) -> Outcome<Vec<Pos>> {
-    let mut partners = vec![0; spellings.len()];
+pub fn partners(spellings: &[Symbol], symbols: &Symbols, depth_limit: u32) -> Outcome<Partners> {
+    let mut partners = Partners::new(spellings.len());
     let mut open: Vec<Pos> = Vec::new();
     let mut brackets = [0; BATCH];
     for (batch, tokens) in spellings.chunks(BATCH).enumerate() {
@@ -30,7 +29,7 @@ pub fn partners(spellings: &[Symbol], symbols: &Symbols, depth_limit: u32) -> Ou
             }
             match open.pop() {
                 Some(start) if spellings[start as usize].index() + 1 == symbol.index() => {
-                    (partners[start as usize], partners[at as usize]) = (at, start);
+                    partners.pair(start, at);
                 }
                 start => return Err(unmatched(symbols.text(symbol), at, start)),
             }

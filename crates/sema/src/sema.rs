@@ -43,7 +43,7 @@ pub struct Sema<'a> {
     pub(crate) templates: templates::Tables<'a>,
     pub(crate) bodies: body::Tables<'a>,
     pub(crate) sightings: search::Sightings<'a>,
-    pub(crate) occurrences: OnceCell<search::Occurrences>,
+    pub(crate) occurrences: OnceCell<search::Occurrences<'a>>,
 }
 
 impl<'a> Sema<'a> {

@@ -1,31 +1,61 @@
 //! Where each spelling occurs in a unit.
 
+use std::iter::successors;
+use std::mem::replace;
+
 use usn_base::{FileRun, Tokens};
 
 use crate::prelude::*;
 
-/// For each token, the one before it with the same spelling.
-pub(crate) struct Occurrences {
-    last: Vec<Pos>,
-    earlier: Vec<Pos>,
+/// A block is short enough to search, and holds far fewer spellings than tokens.
+const BLOCK: usize = 512;
+
+/// For each spelling, a chain of the blocks of tokens that hold it.
+pub(crate) struct Occurrences<'a> {
+    spellings: &'a [Symbol],
+    /// By symbol: the index of the link for its last block.
+    last: Vec<u32>,
+    links: Vec<Link>,
 }
 
-impl Occurrences {
-    fn new(tokens: &Tokens) -> Self {
-        let mut last = vec![Pos::MAX; tokens.symbols.count()];
-        let earlier =
-            (0..).zip(&tokens.spellings).map(|(at, symbol)| std::mem::replace(&mut last[symbol.index()], at)).collect();
-        Self { last, earlier }
+struct Link {
+    block_start: Pos,
+    /// The index of the link for the same spelling's block before.
+    earlier: u32,
+}
+
+impl<'a> Occurrences<'a> {
+    fn new(tokens: &'a Tokens) -> Self {
+        let mut last = vec![u32::MAX; tokens.symbols.count()];
+        let mut links = Vec::with_capacity(tokens.spellings.len() / 4);
+        let (mut is_seen, mut distinct) = (vec![false; last.len()], [0; BLOCK]);
+        for (block_start, block) in (0..).step_by(BLOCK).zip(tokens.spellings.chunks(BLOCK)) {
+            // Which spellings are new cannot be predicted, so they are gathered without a branch.
+            let mut count = 0;
+            for symbol in block {
+                distinct[count % BLOCK] = symbol.index();
+                count += usize::from(!replace(&mut is_seen[symbol.index()], true));
+            }
+            for &symbol in &distinct[..count] {
+                is_seen[symbol] = false;
+                let earlier = replace(&mut last[symbol], links.len() as u32);
+                links.push(Link { block_start, earlier });
+            }
+        }
+        Self { spellings: &tokens.spellings, last, links }
     }
 
     /// Last first.
     pub fn of(&self, symbol: Symbol) -> impl Iterator<Item = Pos> {
-        std::iter::successors(Some(self.last[symbol.index()]), |&at| self.earlier.get(at as usize).copied())
-            .take_while(|&at| at != Pos::MAX)
+        let link = |index: u32| self.links.get(index as usize);
+        successors(link(self.last[symbol.index()]), move |later| link(later.earlier)).flat_map(move |link| {
+            let block = self.spellings[link.block_start as usize..].iter().take(BLOCK).enumerate();
+            block.rev().filter(move |(_, other)| **other == symbol).map(|(index, _)| link.block_start + index as Pos)
+        })
     }
 
     /// Those of a name, with or without underscores around it, that stand as an attribute.
-    pub fn of_attribute<'t>(&'t self, tokens: &'t Tokens, name: &str) -> impl Iterator<Item = Pos> + use<'t> {
+    pub fn of_attribute<'t>(&'t self, tokens: &'t Tokens, name: &str) -> impl Iterator<Item = Pos> + use<'t, 'a> {
         let spellings =
             [name.to_owned(), format!("__{name}__")].map(|spelling| tokens.symbols.find(spelling.as_bytes()));
         let is_attribute = move |&at: &Pos| {
@@ -43,8 +73,8 @@ impl Occurrences {
     }
 }
 
-impl Sema<'_> {
-    pub(crate) fn occurrences(&self) -> &Occurrences {
+impl<'a> Sema<'a> {
+    pub(crate) fn occurrences(&self) -> &Occurrences<'a> {
         self.occurrences.get_or_init(|| Occurrences::new(self.tokens))
     }
 }
@@ -56,4 +86,19 @@ pub(super) fn runs_of(tokens: &Tokens, positions: impl Iterator<Item = Pos>) -> 
         current = current.filter(|run| run.start <= at).or_else(|| tokens.file_run(at));
         Some((at, current?))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_each_place_across_the_edges_of_blocks() {
+        let places = [3 * BLOCK, BLOCK + 1, BLOCK, BLOCK - 1, 0];
+        let spellings = (0..=3 * BLOCK).map(|at| if places.contains(&at) { sym::MAIN } else { sym::SEMI }).collect();
+        let tokens = Tokens { spellings, ..Tokens::default() };
+        let occurrences = Occurrences::new(&tokens);
+        assert_eq!(occurrences.of(sym::MAIN).collect::<Vec<_>>(), places.map(|at| at as Pos));
+        assert_eq!(occurrences.of(sym::STD).next(), None);
+    }
 }

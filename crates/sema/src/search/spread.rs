@@ -58,7 +58,7 @@ fn is_function(entry: &Entry<'_>) -> bool {
 pub(super) struct Spreader<'s, 'a> {
     pub sema: &'s Sema<'a>,
     goal: Goal,
-    pub uses: &'s Occurrences,
+    pub uses: &'s Occurrences<'a>,
     heat: Heat<'a>,
     seeds: FxHashSet<Pos>,
     pending: Vec<Pos>,
