@@ -7,14 +7,14 @@ use crate::prelude::*;
 impl<'a> Sema<'a> {
     /// The names of the declarations of namespaces and classes that hold an attribute.
     pub(crate) fn names_marked(&self, attribute: &str) -> FxHashSet<Symbol> {
-        let leaves = self.occurrences().of_attribute(self.tokens, attribute).filter_map(|at| leaves_at(self, at).ok());
+        let leaves = self.occurrences().of_attribute(attribute).filter_map(|at| leaves_at(self, at).ok());
         leaves.flatten().filter_map(|leaf| identifier(leaf.entry().key)).collect()
     }
 
     /// Those outside functions and system headers that name such a class, or an alias of one.
     pub(crate) fn variables_of_marked_classes(&self, attributes: &[&str]) -> Answer<'a, Vec<Decl<'a>>> {
         let (tokens, uses) = (self.tokens, self.occurrences());
-        let mut pending: Vec<_> = attributes.iter().flat_map(|name| uses.of_attribute(tokens, name)).collect();
+        let mut pending: Vec<_> = attributes.iter().flat_map(|name| uses.of_attribute(name)).collect();
         let (mut names, mut variables, mut patterns) = (FxHashSet::default(), Vec::new(), Vec::new());
         while let Some(at) = pending.pop() {
             for leaf in leaves_at(self, at)? {

@@ -89,7 +89,7 @@ impl<'a> Sema<'a> {
     fn seeds(&self, search: Search) -> Vec<Pos> {
         let (tokens, uses) = (self.tokens, self.occurrences());
         let entries =
-            self.entry_attributes().iter().filter(|_| search.kernels).flat_map(|name| uses.of_attribute(tokens, name));
+            self.entry_attributes().iter().filter(|_| search.kernels).flat_map(|name| uses.of_attribute(name));
         let builtins = NAMING_BUILTINS
             .iter()
             .filter(|_| search.evaluations)

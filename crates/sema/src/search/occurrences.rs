@@ -12,7 +12,7 @@ const BLOCK: usize = 512;
 
 /// For each spelling, a chain of the blocks of tokens that hold it.
 pub(crate) struct Occurrences<'a> {
-    spellings: &'a [Symbol],
+    tokens: &'a Tokens,
     /// By symbol: the index of the link for its last block.
     last: Vec<u32>,
     links: Vec<Link>,
@@ -42,20 +42,21 @@ impl<'a> Occurrences<'a> {
                 links.push(Link { block_start, earlier });
             }
         }
-        Self { spellings: &tokens.spellings, last, links }
+        Self { tokens, last, links }
     }
 
     /// Last first.
     pub fn of(&self, symbol: Symbol) -> impl Iterator<Item = Pos> {
         let link = |index: u32| self.links.get(index as usize);
         successors(link(self.last[symbol.index()]), move |later| link(later.earlier)).flat_map(move |link| {
-            let block = self.spellings[link.block_start as usize..].iter().take(BLOCK).enumerate();
+            let block = self.tokens.spellings[link.block_start as usize..].iter().take(BLOCK).enumerate();
             block.rev().filter(move |(_, other)| **other == symbol).map(|(index, _)| link.block_start + index as Pos)
         })
     }
 
     /// Those of a name, with or without underscores around it, that stand as an attribute.
-    pub fn of_attribute<'t>(&'t self, tokens: &'t Tokens, name: &str) -> impl Iterator<Item = Pos> + use<'t, 'a> {
+    pub fn of_attribute<'s>(&'s self, name: &str) -> impl Iterator<Item = Pos> + use<'s, 'a> {
+        let tokens = self.tokens;
         let spellings =
             [name.to_owned(), format!("__{name}__")].map(|spelling| tokens.symbols.find(spelling.as_bytes()));
         let is_attribute = move |&at: &Pos| {

@@ -144,7 +144,7 @@ impl<'a> Spreader<'_, 'a> {
     /// Whether instantiating a member's class is enough to instantiate this place.
     fn is_made_with_class(&self, leaf: &Leaf<'a>, at: Pos, is_in_body: bool) -> bool {
         let (entry, tokens) = (leaf.entry(), self.sema.tokens);
-        let is_marked_used = || self.uses.of_attribute(tokens, "used").any(|at| head_of(entry).contains(at));
+        let is_marked_used = || self.uses.of_attribute("used").any(|at| head_of(entry).contains(at));
         entry.heads.is_empty()
             && match is_in_body {
                 true => leaf.is_templated() && !tokens.is_system(at) && is_marked_used(),
