@@ -31,10 +31,20 @@ pub enum Processor {
     RiscV,
 }
 
-/// The machine model, in bytes. A device takes these from its host.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Device {
+    Nvptx,
+    Amdgpu,
+    Spir,
+}
+
+/// The machine model of one side, in bytes. A device takes most of it from its host.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Target {
+    /// The host's.
     pub processor: Processor,
+    /// `None` for a host, and for plain C++.
+    pub device: Option<Device>,
     pub pointer_size: u8,
     pub long_size: u8,
     pub long_double_size: u8,
@@ -58,6 +68,7 @@ pub struct Target {
 impl Target {
     pub const X86_64_LINUX: Self = Self {
         processor: Processor::X86,
+        device: None,
         pointer_size: 8,
         long_size: 8,
         long_double_size: 16,
@@ -105,6 +116,8 @@ pub struct Dialect {
     pub captures_as_gcc: bool,
     /// `-O1` or more.
     pub is_optimized: bool,
+    /// `-fgpu-rdc`.
+    pub has_relocatable_device_code: bool,
 }
 
 impl Dialect {
@@ -124,6 +137,7 @@ impl Default for Dialect {
             limits: Limits::default(),
             captures_as_gcc: false,
             is_optimized: false,
+            has_relocatable_device_code: false,
         }
     }
 }

@@ -11,7 +11,7 @@ mod symbol;
 mod tokens;
 
 pub use diagnostic::{Code, Diagnostic, Severity};
-pub use dialect::{Dialect, IntegerRank, Language, Limits, Processor, Side, Target};
+pub use dialect::{Device, Dialect, IntegerRank, Language, Limits, Processor, Side, Target};
 pub use operator::Operator;
 pub use partners::Partners;
 pub use quoted::Quoted;

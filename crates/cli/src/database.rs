@@ -17,6 +17,9 @@ use crate::paths::identity;
 const OTHER_LANGUAGES: &[&str] =
     &["c", "i", "m", "s", "S", "sx", "asm", "f", "F", "for", "f90", "F90", "f95", "f03", "rc", "swift", "rs", "vala"];
 
+/// Parts of the names that `-x` has for what is no source of C++.
+const OTHER_KINDS: &[&str] = &["-header", "-module", "assembler", "objective", "cpp-output", "f77", "f95"];
+
 #[derive(Deserialize)]
 struct Entry {
     directory: PathBuf,
@@ -86,10 +89,16 @@ impl Entry {
     }
 }
 
+/// Intel's compilers also name a processor with `-x`, as in `-xHost`.
 fn is_cpp(file: &Path, flags: &[String]) -> bool {
-    let separate = flags.windows(2).rfind(|pair| pair[0] == "-x").map(|pair| pair[1].as_str());
-    match separate.or_else(|| flags.iter().rev().find_map(|flag| flag.strip_prefix("-x").filter(|x| *x == "c++"))) {
-        Some(language) if language != "none" => matches!(language, "c++" | "cuda" | "cu" | "hip"),
+    let before = [""].into_iter().chain(flags.iter().map(String::as_str));
+    let values = before.zip(flags).filter_map(|(before, flag)| match before {
+        "-x" => Some(flag.as_str()),
+        _ => flag.strip_prefix("-x").filter(|joined| !joined.is_empty()),
+    });
+    let is_other = |value: &str| value == "c" || OTHER_KINDS.iter().any(|part| value.contains(part));
+    match values.filter(|value| is_other(value) || matches!(*value, "none" | "c++" | "cuda" | "cu" | "hip")).last() {
+        Some(language) if language != "none" => !is_other(language),
         _ => !file.extension().is_some_and(|extension| OTHER_LANGUAGES.iter().any(|other| extension == *other)),
     }
 }

@@ -11,7 +11,7 @@ use std::cell::RefCell;
 use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
-use usn_base::{Code, Pos, Processor};
+use usn_base::{Code, Device, Pos, Processor};
 use usn_model::{Answer, Bound, Builtin, Decl, Failure, Program, Type, TypeKind};
 
 /// The size in bytes from which an object is refused, so that a count of its bits cannot overflow.
@@ -122,7 +122,14 @@ impl<'a> Layouts<'a> {
     pub fn extent(&self, program: &dyn Program<'a>, ty: Type<'a>, at: Pos) -> Answer<'a, Extent> {
         let target = &program.dialect().target;
         let pointer = u64::from(target.pointer_size);
-        let is_arm = matches!(target.processor, Processor::Arm | Processor::AppleArm);
+        // Of the devices, only AMD's takes over the host's bounds on alignment.
+        let bounds = if matches!(target.device, None | Some(Device::Amdgpu)) { Some(target.processor) } else { None };
+        let is_arm = matches!(bounds, Some(Processor::Arm | Processor::AppleArm));
+        let atomic_limit = match target.device {
+            None => 2 * pointer,
+            Some(Device::Nvptx | Device::Amdgpu) => pointer,
+            Some(Device::Spir) => 0,
+        };
         let square = |size: u64| Extent { size, align: size };
         let repeated = |element: Type<'a>, count: u64| {
             let Extent { size, align } = self.extent(program, element, at)?;
@@ -143,7 +150,7 @@ impl<'a> Layouts<'a> {
                 Extent { size, align }
             }
             TypeKind::Pointer(_) | TypeKind::LvalueReference(_) | TypeKind::RvalueReference(_) => square(pointer),
-            TypeKind::Opaque(name) if program.tokens().text(name) == "__builtin_va_list" => {
+            TypeKind::Opaque(name) if program.tokens().text(name) == "__builtin_va_list" && target.device.is_none() => {
                 Extent { size: if target.processor == Processor::Arm { 4 } else { 3 } * pointer, align: pointer }
             }
             TypeKind::Opaque(_) => square(pointer),
@@ -171,7 +178,7 @@ impl<'a> Layouts<'a> {
             }
             TypeKind::BitInt { width, .. } => {
                 let bytes = u64::from(width).div_ceil(8);
-                let align = bytes.next_power_of_two().min(if target.processor == Processor::Arm {
+                let align = bytes.next_power_of_two().min(if bounds == Some(Processor::Arm) {
                     16
                 } else {
                     target.long_long_align.into()
@@ -179,7 +186,7 @@ impl<'a> Layouts<'a> {
                 Extent { size: bytes.next_multiple_of(align), align }
             }
             TypeKind::Atomic(inner) => match self.extent(program, inner, at)? {
-                small if small.size <= 2 * pointer => square(small.size.next_power_of_two()),
+                small if small.size <= atomic_limit => square(small.size.next_power_of_two()),
                 large => large,
             },
             _ => return Err(program.unsupported(at, "the size of `{}` is not known", ty)),

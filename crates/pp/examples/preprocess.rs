@@ -19,8 +19,10 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     let file = Path::new(words.iter().find(|word| !word.starts_with("--")).ok_or("no file")?);
     let (cache, start) = (cache_directory(), Instant::now());
     let side = if has("--host") { Side::Host } else { Side::Device };
+    let is_own = |word: &&String| ["--host", "--no-cache", "--quiet", "--places"].contains(&word.as_str());
+    let flags: Vec<String> = words.iter().filter(|word| !is_own(word)).cloned().collect();
     let request =
-        Request { file, flags: &words, side, compiler: compiler.as_deref(), directory: None, cache: cache.as_deref() };
+        Request { file, flags: &flags, side, compiler: compiler.as_deref(), directory: None, cache: cache.as_deref() };
     let configuration = configure(&request).map_err(|error| error.message)?;
     match preprocess(
         &configuration,

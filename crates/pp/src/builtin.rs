@@ -1,6 +1,7 @@
 //! Macros whose value is computed: `__LINE__`, `__has_include`, `_Pragma` and their kin.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use bytemuck::Zeroable;
 use memchr::memchr_iter;
@@ -73,7 +74,7 @@ impl Preprocessor<'_> {
             }
             let exists = match builtin {
                 Builtin::Question => self.features.has_operator(text),
-                Builtin::MicrosoftPragma => self.configuration.dialect.target.is_windows,
+                Builtin::MicrosoftPragma => self.configuration.has_microsoft_keywords,
                 _ => true,
             };
             if exists {
@@ -98,7 +99,7 @@ impl Preprocessor<'_> {
                 let path = self.presumed_file();
                 path.iter().rposition(|&byte| byte == b'/').map_or(path.clone(), |at| [b"\"", &path[at + 1..]].concat())
             }
-            Builtin::BaseFile => quoted(self.configuration.file.as_os_str().as_encoded_bytes()),
+            Builtin::BaseFile => self.shown_path(&self.configuration.file),
             Builtin::IncludeLevel => self.frame.depth.to_string().into_bytes(),
             Builtin::Counter => {
                 self.builtins.counter += 1;
@@ -148,8 +149,15 @@ impl Preprocessor<'_> {
         let file = &self.files[self.frame.found.file];
         match file.line_marks.last().and_then(|mark| mark.name) {
             Some(name) => self.symbols.bytes(name).to_vec(),
-            None => quoted(file.path.as_os_str().as_encoded_bytes()),
+            None => self.shown_path(&file.path),
         }
+    }
+
+    /// A path as a string literal, after `-fmacro-prefix-map`.
+    fn shown_path(&self, path: &Path) -> Vec<u8> {
+        let path = path.as_os_str().as_encoded_bytes();
+        let map = |(old, new): &(String, String)| Some([new.as_bytes(), path.strip_prefix(old.as_bytes())?].concat());
+        quoted(self.configuration.prefix_maps.iter().find_map(map).as_deref().unwrap_or(path))
     }
 
     /// The tokens in the parentheses after an operator.

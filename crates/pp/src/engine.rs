@@ -79,6 +79,8 @@ pub struct Preprocessor<'a> {
     pub trail: Trail,
     pub cache: Option<Cache>,
     pub warnings: Vec<Diagnostic>,
+    /// While a file of `-imacros` is read.
+    pub keeps_only_macros: bool,
     included_bytes: u64,
 }
 
@@ -103,6 +105,7 @@ impl<'a> Preprocessor<'a> {
             trail: Trail::default(),
             cache,
             warnings: Vec::new(),
+            keeps_only_macros: false,
             included_bytes: 0,
         };
         preprocessor.define_builtins();
@@ -114,10 +117,16 @@ impl<'a> Preprocessor<'a> {
         let configuration = self.configuration;
         let main = self.files.open(&configuration.file).map_err(|error| unreadable(&configuration.file, &error))?;
         self.read_preamble("<built-in>", &configuration.predefined)?;
-        for directive in &configuration.command_line {
-            self.read_preamble("<command line>", directive)?;
-        }
+        self.read_command_line(&configuration.command_line)?;
+        self.keeps_only_macros = true;
+        self.read_command_line(&configuration.macro_files)?;
+        (self.keeps_only_macros, self.pragmas) = (false, PragmaState::default());
+        self.read_command_line(&configuration.forced_includes)?;
         self.enter(Found::at(main, &configuration.file), None)
+    }
+
+    fn read_command_line(&mut self, directives: &[String]) -> Outcome {
+        directives.iter().try_for_each(|directive| self.read_preamble("<command line>", directive))
     }
 
     fn read_preamble(&mut self, name: &str, text: &str) -> Outcome {
@@ -185,6 +194,10 @@ impl<'a> Preprocessor<'a> {
         let (origins, expansions) = (self.output.origins.len(), self.expander.expansions.len());
         self.start_recording();
         let action = self.read_tokens()?;
+        if self.keeps_only_macros {
+            self.output.spellings.truncate(first);
+            self.output.origins.truncate(origins);
+        }
         let origins = origins..self.output.origins.len();
         let expansions = expansions..self.expander.expansions.len();
         self.finish_recording(action, first, origins.clone(), expansions.clone());

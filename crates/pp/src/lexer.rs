@@ -39,11 +39,8 @@ pub enum Kind {
     #[token(")", |_| sym::R_PAREN)]
     #[token("[", |_| sym::L_BRACKET)]
     #[token("]", |_| sym::R_BRACKET)]
-    #[token(":>", |_| sym::R_BRACKET)]
     #[token("{", |_| sym::L_BRACE)]
-    #[token("<%", |_| sym::L_BRACE)]
     #[token("}", |_| sym::R_BRACE)]
-    #[token("%>", |_| sym::R_BRACE)]
     #[token(";", |_| sym::SEMI)]
     #[token(",", |_| sym::COMMA)]
     #[token(":", |_| sym::COLON)]
@@ -89,10 +86,15 @@ pub enum Kind {
     #[token("++", |_| sym::PLUS_PLUS)]
     #[token("--", |_| sym::MINUS_MINUS)]
     #[token("#", |_| sym::HASH)]
-    #[token("%:", |_| sym::HASH)]
     #[token("##", |_| sym::HASH_HASH)]
-    #[token("%:%:", |_| sym::HASH_HASH)]
     Punctuator(Symbol),
+    /// Another spelling of a punctuator, \[lex.digraph\].
+    #[token(":>", |_| sym::R_BRACKET)]
+    #[token("<%", |_| sym::L_BRACE)]
+    #[token("%>", |_| sym::R_BRACE)]
+    #[token("%:", |_| sym::HASH)]
+    #[token("%:%:", |_| sym::HASH_HASH)]
+    Digraph(Symbol),
     /// `[`, or the `<` of `<::`.
     #[token("<:")]
     LessColon,
@@ -150,7 +152,7 @@ fn complete(text: &[u8], mut found: Lexeme) -> Lexeme {
         Kind::LessColon if text.get(end) == Some(&b':') && !matches!(text.get(end + 1), Some(b':' | b'>')) => {
             (Kind::Punctuator(sym::LT), start + 1)
         }
-        Kind::LessColon => (Kind::Punctuator(sym::L_BRACKET), end),
+        Kind::LessColon => (Kind::Digraph(sym::L_BRACKET), end),
         _ => (kind, end),
     };
     found

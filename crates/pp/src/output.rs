@@ -9,12 +9,16 @@ use crate::origin::Origin;
 use crate::token::{Flags, Token};
 use crate::words;
 
-/// The other spellings of keywords and operators.
 #[rustfmt::skip]
-const ALIASES: &[(Symbol, &[&str])] = &[
+const OPERATOR_NAMES: &[(Symbol, &[&str])] = &[
     (sym::AMP_AMP, &["and"]), (sym::PIPE_PIPE, &["or"]), (sym::BANG, &["not"]), (sym::CARET, &["xor"]),
     (sym::AMP, &["bitand"]), (sym::PIPE, &["bitor"]), (sym::TILDE, &["compl"]), (sym::NE, &["not_eq"]),
     (sym::AMP_ASSIGN, &["and_eq"]), (sym::PIPE_ASSIGN, &["or_eq"]), (sym::CARET_ASSIGN, &["xor_eq"]),
+];
+
+/// The other spellings of keywords.
+#[rustfmt::skip]
+const ALIASES: &[(Symbol, &[&str])] = &[
     (sym::ALIGNAS, &["_Alignas"]), (sym::ALIGNOF, &["_Alignof"]), (sym::GNU_ALIGNOF, &["__alignof"]),
     (sym::ASM, &["__asm", "__asm__"]), (sym::ATTRIBUTE, &["__attribute"]), (sym::BIT_INT, &["_ExtInt"]),
     (sym::CHAR16_T, &["__char16_t"]), (sym::CHAR32_T, &["__char32_t"]), (sym::COMPLEX, &["__complex", "__complex__"]),
@@ -26,11 +30,14 @@ const ALIASES: &[(Symbol, &[&str])] = &[
 ];
 
 #[rustfmt::skip]
-const WINDOWS_ALIASES: &[(Symbol, &[&str])] = &[
+const MICROSOFT_ALIASES: &[(Symbol, &[&str])] = &[
     (sym::CDECL, &["_cdecl"]), (sym::STDCALL, &["_stdcall"]), (sym::FASTCALL, &["_fastcall"]),
     (sym::VECTORCALL, &["_vectorcall"]), (sym::THISCALL, &["_thiscall"]), (sym::DECLSPEC, &["_declspec"]),
     (sym::INLINE, &["__forceinline"]), (sym::CHAR, &["__int8"]), (sym::SHORT, &["__int16"]), (sym::INT, &["__int32"]),
 ];
+
+/// \[Clang\] They qualify a pointer for warnings only, and are no part of its type.
+const NULLABILITY: [&str; 4] = ["_Nonnull", "_Nullable", "_Nullable_result", "_Null_unspecified"];
 
 #[rustfmt::skip]
 const KEYWORDS_OF_2020: [Symbol; 8] = [
@@ -77,16 +84,18 @@ impl Output {
         if dialect.standard < 2020 {
             table[sym::SPACESHIP.index()] = Respelling::Two(sym::LE, sym::GT);
         }
-        let windows = if dialect.target.is_windows { WINDOWS_ALIASES } else { &[] };
+        let operators = if configuration.has_operator_names { OPERATOR_NAMES } else { &[] };
+        let microsoft = if configuration.has_microsoft_keywords { MICROSOFT_ALIASES } else { &[] };
         let gnu: &[(Symbol, &[&str])] =
             if configuration.has_gnu_keywords { &[(sym::TYPEOF, &["typeof"])] } else { &[] };
         let mut index = |text: &str| symbols.intern(text.as_bytes(), SymbolClass::Word).index();
-        for &(usual, others) in ALIASES.iter().chain(windows).chain(gnu) {
+        for &(usual, others) in operators.iter().chain(ALIASES).chain(microsoft).chain(gnu) {
             others.iter().for_each(|other| table[index(other)] = Respelling::One(usual));
         }
-        if dialect.target.is_windows {
+        if configuration.has_microsoft_keywords {
             table[index("__int64")] = Respelling::Two(sym::LONG, sym::LONG);
         }
+        NULLABILITY.iter().for_each(|word| table[index(word)] = Respelling::Drop);
         if dialect.language != Language::Sycl {
             table[words::NOINLINE.index()] = Respelling::DropSpecifier;
         }

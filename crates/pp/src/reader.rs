@@ -49,6 +49,10 @@ impl Reader {
             self.at = found.end;
             let symbol = match found.kind {
                 Kind::Punctuator(symbol) => symbol,
+                Kind::Digraph(symbol) => {
+                    flags |= Flags::DIGRAPH;
+                    symbol
+                }
                 Kind::Word if !found.is_spliced => symbols.intern(&text[found.start..found.end], SymbolClass::Word),
                 Kind::Newline if IN_LINE => {
                     self.at = found.start;
@@ -97,13 +101,16 @@ impl Reader {
 }
 
 /// The one token that a text spells, as `##` needs it.
-pub fn single_token(text: &[u8], symbols: &mut Symbols) -> Option<Symbol> {
+pub fn single_token(text: &[u8], symbols: &mut Symbols) -> Option<(Symbol, Flags)> {
     let found = lexeme(text, 0);
     match found.kind {
         _ if found.end != text.len() => None,
-        Kind::Punctuator(symbol) => Some(symbol),
+        Kind::Punctuator(symbol) => Some((symbol, Flags::empty())),
+        Kind::Digraph(symbol) => Some((symbol, Flags::DIGRAPH)),
         Kind::LineComment | Kind::BlockComment => None,
-        _ => Some(intern_other(text, found, symbols)).filter(|(_, is_stray)| !is_stray).map(|(symbol, _)| symbol),
+        _ => Some(intern_other(text, found, symbols))
+            .filter(|(_, is_stray)| !is_stray)
+            .map(|(symbol, _)| (symbol, Flags::empty())),
     }
 }
 

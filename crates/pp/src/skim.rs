@@ -32,7 +32,7 @@ pub fn next_conditional(text: &[u8], mut at: usize) -> Option<ConditionalDirecti
         if matches!(text[at], b'#' | b'%' | b'/' | b'\\') {
             let first = significant(text, at);
             at = first.start;
-            if first.kind == Kind::Punctuator(sym::HASH) {
+            if matches!(first.kind, Kind::Punctuator(sym::HASH) | Kind::Digraph(sym::HASH)) {
                 let name = significant(text, first.end);
                 if let Some(nesting) = nesting_of(text, name) {
                     return Some(ConditionalDirective { nesting, hash: first.start, name });

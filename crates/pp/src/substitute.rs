@@ -131,7 +131,7 @@ impl Preprocessor<'_> {
             if index > 0 && token.has(Flags::SPACE) {
                 text.push(b' ');
             }
-            let spelling = self.symbols.bytes(token.symbol);
+            let spelling = token.spelling(&self.symbols);
             if token.symbol.is_literal() && spelling != b"\\" {
                 escape(spelling, &mut text);
             } else {
@@ -150,10 +150,10 @@ impl Preprocessor<'_> {
         if right.has(Flags::PLACEMARKER) {
             return Ok(left);
         }
-        let text = [self.symbols.bytes(left.symbol), self.symbols.bytes(right.symbol)].concat();
+        let text = [left.spelling(&self.symbols), right.spelling(&self.symbols)].concat();
         self.charge_text(text.len(), left.origin)?;
         match single_token(&text, &mut self.symbols) {
-            Some(symbol) => Ok(Token::new(symbol, left.origin, left.flags & Flags::SPACE)),
+            Some((symbol, flags)) => Ok(Token::new(symbol, left.origin, flags | (left.flags & Flags::SPACE))),
             None => {
                 let (first, second) = (self.show(left.symbol), self.show(right.symbol));
                 Err(self.error(Code::BadToken, left.origin, format!("pasting {first} and {second} gives no token")))

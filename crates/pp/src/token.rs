@@ -27,6 +27,8 @@ bitflags! {
         const PLACEMARKER = 1 << 6;
         /// Among pending tokens: the end of an expansion. The origin is the number of the definition.
         const END_OF_MACRO = 1 << 7;
+        /// It was written as a digraph, which only `#` and `##` can tell.
+        const DIGRAPH = 1 << 8;
     }
 }
 
@@ -71,6 +73,19 @@ impl Token {
         self.symbol.is_identifier_or_keyword() && !self.has(Flags::STRAY)
     }
 
+    /// The text as it was written.
+    pub fn spelling(self, symbols: &Symbols) -> &[u8] {
+        match self.symbol {
+            symbol if !self.has(Flags::DIGRAPH) => symbols.bytes(symbol),
+            sym::L_BRACKET => b"<:",
+            sym::R_BRACKET => b":>",
+            sym::L_BRACE => b"<%",
+            sym::R_BRACE => b"%>",
+            sym::HASH => b"%:",
+            _ => b"%:%:",
+        }
+    }
+
     #[inline]
     pub fn spaced_like(mut self, other: Token) -> Self {
         self.flags.set(Flags::SPACE, other.has(Flags::SPACE));
@@ -85,7 +100,7 @@ pub fn spell(symbols: &Symbols, tokens: &[Token]) -> Vec<u8> {
         if token.has(Flags::SPACE) && !text.is_empty() {
             text.push(b' ');
         }
-        text.extend_from_slice(symbols.bytes(token.symbol));
+        text.extend_from_slice(token.spelling(symbols));
     }
     text
 }

@@ -1,21 +1,20 @@
 //! Joins the flags with what the compiler, or our stand-in for one, says about itself.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-use usn_base::{Code, Diagnostic, Dialect, Language, Side};
+use usn_base::{Diagnostic, Dialect, Language, Side, Target};
 
-use crate::compiler::Compiler;
-use crate::flags::Flags;
-use crate::stamp::directory_identity;
-use crate::{Features, WarningFlags, builtin, target};
+use crate::driver::Family;
+use crate::profile::Profile;
+use crate::settings::Settings;
+use crate::table::bad_flag;
+use crate::{Features, SearchDirectory, WarningFlags, builtin, compiler, response};
 
 /// One compilation of one file.
 #[derive(Clone, Copy, Debug)]
 pub struct Request<'a> {
     pub file: &'a Path,
-    /// GCC's and Clang's flags, without the compiler's name. Inputs, `-c` and `-o FILE` are passed over.
+    /// GCC's and Clang's flags, without the compiler's name. They may name the file, `-c` and `-o FILE`.
     pub flags: &'a [String],
     pub side: Side,
     /// `nvcc` is not run: its flags are read as if there were no compiler.
@@ -35,12 +34,22 @@ pub struct Configuration {
     pub directory: PathBuf,
     /// The `#define` lines of the compiler's own macros.
     pub predefined: String,
-    /// One directive for each `-D` and `-U`, then one for each forced include.
+    /// One directive for each `-D` and `-U`.
     pub command_line: Vec<String>,
+    /// An `#include` for each file of which only the macros are kept.
+    pub macro_files: Vec<String>,
+    /// An `#include` for each file that comes before the source.
+    pub forced_includes: Vec<String>,
+    /// Starts of paths and what `__FILE__` shows in their place. The first that fits holds.
+    pub prefix_maps: Vec<(String, String)>,
     /// In the order of the search, without repeats.
     pub search_path: Vec<SearchDirectory>,
     /// Whether `typeof` is a keyword.
     pub has_gnu_keywords: bool,
+    /// Whether `and`, `or` and their kin are operators.
+    pub has_operator_names: bool,
+    /// Whether `__int64`, `__pragma` and their kin are keywords.
+    pub has_microsoft_keywords: bool,
     /// `-fgpu-allow-device-init`.
     pub allows_device_initialization: bool,
     pub features: Features,
@@ -62,44 +71,15 @@ pub struct SyclFlags {
     pub unique_prefix: Option<String>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum DirectoryKind {
-    /// Only for `#include "…"`.
-    Quote,
-    User,
-    System,
-}
-
-#[derive(Clone, PartialEq, Eq, Debug)]
-pub struct SearchDirectory {
-    pub path: PathBuf,
-    pub kind: DirectoryKind,
-}
-
-/// What a compiler brings to one side of a compilation.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Profile {
-    pub predefined: String,
-    pub directories: Vec<PathBuf>,
-    pub forced_includes: Vec<String>,
-    pub host_triple: String,
-    pub abi_version: Option<u16>,
-}
-
-impl Profile {
-    pub fn macro_value(&self, name: &str) -> Option<&str> {
-        let (_, rest) = self.predefined.split_once(&format!("#define {name} "))?;
-        rest.lines().next()
-    }
-
-    fn standard(&self) -> u16 {
-        let date: u32 =
-            self.macro_value("__cplusplus").and_then(|date| date.trim_end_matches('L').parse().ok()).unwrap_or(0);
-        // A draft has a date between those of two standards, and counts as the later.
-        let standards =
-            [(199_711, 1998), (201_103, 2011), (201_402, 2014), (201_703, 2017), (202_002, 2020), (202_302, 2023)];
-        standards.into_iter().find(|&(last, _)| date <= last).map_or(2026, |(_, year)| year)
-    }
+/// One side of a compilation, as the compiler or our stand-in for one tells it.
+pub(crate) struct Compilation {
+    pub settings: Settings,
+    pub profile: Profile,
+    pub target: Target,
+    pub features: Features,
+    pub sycl: SyclFlags,
+    pub family: Family,
+    pub notes: Vec<Diagnostic>,
 }
 
 impl Configuration {
@@ -111,10 +91,15 @@ impl Configuration {
             directory: PathBuf::new(),
             predefined: String::new(),
             command_line: Vec::new(),
+            macro_files: Vec::new(),
+            forced_includes: Vec::new(),
+            prefix_maps: Vec::new(),
             search_path: Vec::new(),
             has_gnu_keywords: false,
+            has_operator_names: true,
+            has_microsoft_keywords: dialect.target.is_windows,
             allows_device_initialization: false,
-            features: Features::builtin(dialect.standard, &Flags::default()),
+            features: Features::builtin(dialect.standard, &Settings::default()),
             warnings: WarningFlags::default(),
             sycl: SyclFlags::default(),
             notes: Vec::new(),
@@ -124,92 +109,73 @@ impl Configuration {
 
 pub fn configure(request: &Request) -> Result<Configuration, Diagnostic> {
     let directory = std::path::absolute(request.directory.unwrap_or(Path::new("."))).unwrap_or_default();
-    let flags = Flags::parse(request.flags, request.side, &directory)?;
+    let words = response::expand(request.flags, &directory)?;
     let is_nvcc = request.compiler.is_some_and(|path| path.file_stem().is_some_and(|name| name == "nvcc"));
-    let language = flags.language.unwrap_or_else(|| language_of(request.file));
-    let (mut profile, features) = match request.compiler.filter(|_| !is_nvcc) {
-        Some(path) => {
-            let compiler = Compiler::consult(path, &flags, language, request, &directory)?;
-            (compiler.profile().clone(), Features::of(compiler))
-        }
-        None => {
-            let profile = builtin::profile(&flags, language, request.side)?;
-            let features = Features::builtin(profile.standard(), &flags);
-            (profile, features)
-        }
+    let Compilation { mut settings, mut profile, target, features, sycl, family, notes } = match request.compiler {
+        Some(_) if is_nvcc => builtin::for_nvcc(&words, request, &directory)?,
+        Some(path) => compiler::compilation(path, &words, request, &directory)?,
+        None => builtin::compilation(&words, request, &directory)?,
     };
+    settings.replace_precompiled_header(&words)?;
+    let language = settings.language_for(request.file);
+    let has_other_compiler = request.side == Side::Host && sycl.host_compiler.is_some();
     if language == Language::Sycl {
-        define_sycl_macros(&mut profile, request.side);
+        // C++ is always read with SYCL, also where the compiler was not asked for it.
+        profile.define_unless_defined("SYCL_LANGUAGE_VERSION", "202012L");
+        if request.side == Side::Device {
+            profile.define_unless_defined("__SYCL_DEVICE_ONLY__", "1");
+        }
     }
-    let usual_abi = if flags.sycl.enabled { 17 } else { Dialect::LATEST_ABI };
+    let standard = profile.standard();
+    if standard < 2011 {
+        return Err(bad_flag("C++98 is not supported".into()).with_help("use C++11 or later"));
+    }
     let dialect = Dialect {
         language,
         side: request.side,
-        standard: profile.standard(),
-        has_char8: flags.is_on("char8_t").unwrap_or(profile.standard() >= 2020),
-        abi_version: flags.abi_version.or(profile.abi_version).unwrap_or(usual_abi),
-        target: target::of(&profile.host_triple, &flags)?,
-        limits: flags.limits,
-        captures_as_gcc: flags.is_for_gcc(request.side),
-        is_optimized: flags.optimization() != "0",
+        standard,
+        has_char8: profile.macro_value("__cpp_char8_t").is_some(),
+        abi_version: settings.abi_version.unwrap_or(if sycl.enabled { 17 } else { Dialect::LATEST_ABI }),
+        target,
+        limits: settings.limits,
+        captures_as_gcc: has_other_compiler && family == Family::Gcc,
+        is_optimized: settings.optimization() != "0",
+        has_relocatable_device_code: settings.is_on("gpu-rdc") == Some(true),
     };
-    let includes = profile.forced_includes.iter().chain(&flags.forced_includes);
-    let includes = includes.map(|name| include_line(name)).collect::<Result<Vec<_>, _>>()?;
-    let note =
-        Diagnostic::note(Code::UnusableCompiler, None, "`nvcc` is not asked: these are the names that Clang gives");
-    let mut notes: Vec<_> = is_nvcc.then_some(note).into_iter().collect();
-    notes.extend(builtin::unknown_macros(&flags).filter(|_| request.compiler.is_none()));
     Ok(Configuration {
         dialect,
         file: request.file.to_owned(),
-        command_line: flags.macros.iter().cloned().chain(includes).collect(),
-        search_path: search_path(&flags, &profile.directories, &directory),
-        has_gnu_keywords: flags.is_on("gnu-keywords").unwrap_or(profile.macro_value("__STRICT_ANSI__").is_none()),
-        allows_device_initialization: flags.is_on("gpu-allow-device-init") == Some(true),
+        macro_files: include_lines(&settings.macro_files)?,
+        forced_includes: include_lines(&settings.forced_includes)?,
+        prefix_maps: by_priority(settings.prefix_maps.clone(), family),
+        search_path: settings.directories.search_path(&profile.directories, &directory),
+        has_gnu_keywords: settings.is_on("gnu-keywords").unwrap_or(profile.macro_value("__STRICT_ANSI__").is_none()),
+        has_operator_names: settings.is_on("operator-names") != Some(false),
+        has_microsoft_keywords: target.is_windows
+            || settings.is_on("ms-extensions") == Some(true) && family == Family::Clang,
+        allows_device_initialization: settings.is_on("gpu-allow-device-init") == Some(true),
+        command_line: settings.macros,
         predefined: profile.predefined,
         directory,
         features,
-        warnings: flags.warnings,
-        sycl: flags.sycl,
+        warnings: settings.warnings,
+        sycl,
         notes,
     })
 }
 
-fn language_of(file: &Path) -> Language {
-    match file.extension().and_then(|extension| extension.to_str()) {
-        Some("cu" | "cuh") => Language::Cuda,
-        Some("hip") => Language::Hip,
-        _ => Language::Sycl,
+fn include_lines(names: &[String]) -> Result<Vec<String>, Diagnostic> {
+    if let Some(name) = names.iter().find(|name| name.contains(['"', '\n', '\r'])) {
+        return Err(bad_flag(format!("`-include` cannot name {name:?}")));
     }
+    Ok(names.iter().map(|name| format!("#include \"{name}\"\n")).collect())
 }
 
-/// C++ is always read with SYCL, also where the compiler was not asked for it.
-fn define_sycl_macros(profile: &mut Profile, side: Side) {
-    if profile.macro_value("SYCL_LANGUAGE_VERSION").is_none() {
-        profile.predefined += "#define SYCL_LANGUAGE_VERSION 202012L\n";
+/// GCC takes the last map that fits a path, and Clang the longest.
+fn by_priority(mut maps: Vec<(String, String)>, family: Family) -> Vec<(String, String)> {
+    match family {
+        Family::Gcc => maps.reverse(),
+        Family::Clang => maps.sort_by_key(|(old, _)| std::cmp::Reverse(old.len())),
     }
-    if side == Side::Device && profile.macro_value("__SYCL_DEVICE_ONLY__").is_none() {
-        profile.predefined += "#define __SYCL_DEVICE_ONLY__ 1\n";
-    }
-}
-
-fn include_line(name: &str) -> Result<String, Diagnostic> {
-    if name.contains(['"', '\n', '\r']) {
-        return Err(Diagnostic::error(Code::BadFlag, None, format!("`-include` cannot name {name:?}")));
-    }
-    Ok(format!("#include \"{name}\"\n"))
-}
-
-/// Of two entries for one directory the first stays, except that a system directory keeps its place and kind.
-fn search_path(flags: &Flags, compilers: &[PathBuf], directory: &Path) -> Vec<SearchDirectory> {
-    let system = flags.system_directories.iter().chain(compilers).chain(&flags.late_directories);
-    let mut seen = HashSet::new();
-    let mut is_new = |path: &&PathBuf| seen.insert(directory_identity(&directory.join(path)));
-    let system: Vec<_> = system.filter(&mut is_new).collect();
-    let user: Vec<_> = flags.user_directories.iter().filter(is_new).collect();
-    let quote: Vec<_> = flags.quote_directories.iter().collect();
-    [(quote, DirectoryKind::Quote), (user, DirectoryKind::User), (system, DirectoryKind::System)]
-        .into_iter()
-        .flat_map(|(paths, kind)| paths.into_iter().map(move |path| SearchDirectory { path: path.clone(), kind }))
-        .collect()
+    maps
 }

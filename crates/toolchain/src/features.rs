@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use usn_base::Diagnostic;
 
-use crate::compiler::Compiler;
 use crate::fingerprint;
-use crate::flags::Flags;
+use crate::front_end::FrontEnd;
+use crate::settings::Settings;
 
 /// The operators that ask the compiler something.
 pub const QUESTION_OPERATORS: [&str; 15] = [
@@ -47,26 +47,20 @@ enum Source {
         standard: u16,
         switched: Vec<&'static str>,
     },
-    Compiler(Arc<Compiler>),
+    Compiler(Arc<FrontEnd>),
 }
 
 impl Features {
-    pub(crate) fn builtin(standard: u16, flags: &Flags) -> Self {
-        let sanitizers = || flags.words().filter_map(|flag| flag.strip_prefix("-fsanitize="));
-        let sanitizes = |kind| sanitizers().any(|kinds| kinds.split(',').any(|listed| listed == kind));
+    pub(crate) fn builtin(standard: u16, settings: &Settings) -> Self {
         let choices = [
-            ("cxx_exceptions", flags.is_on("exceptions") != Some(false)),
-            ("cxx_rtti", flags.is_on("rtti") != Some(false)),
-            ("address_sanitizer", sanitizes("address")),
-            ("memory_sanitizer", sanitizes("memory")),
-            ("thread_sanitizer", sanitizes("thread")),
-            ("undefined_behavior_sanitizer", sanitizes("undefined")),
+            ("cxx_exceptions", settings.is_on("exceptions") != Some(false)),
+            ("cxx_rtti", settings.is_on("rtti") != Some(false)),
         ];
         let switched = choices.into_iter().filter_map(|(feature, is_on)| is_on.then_some(feature)).collect();
         Self(Source::Table { standard, switched })
     }
 
-    pub(crate) fn of(compiler: Compiler) -> Self {
+    pub(crate) fn of(compiler: FrontEnd) -> Self {
         Self(Source::Compiler(Arc::new(compiler)))
     }
 

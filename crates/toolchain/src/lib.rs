@@ -1,23 +1,30 @@
 //! What a compiler and its flags settle before any source is read: dialect, macros and include path.
 //!
-//! A compiler is asked about itself only. This crate never opens the user's source. With no compiler it describes
+//! A compiler is asked about itself and the flags only. This crate never opens the user's source. With no compiler it describes
 //! Clang 22 on x86-64 Linux from its own tables, and runs nothing.
 
 mod builtin;
 mod compiler;
 mod configuration;
+pub mod driver;
 pub mod embedded;
 mod features;
-mod flags;
-mod predefined;
+mod front_end;
+mod memory;
+mod process;
+mod profile;
+pub mod response;
+mod search_path;
+mod settings;
 mod stamp;
 pub mod store;
+mod table;
 mod target;
-mod unsupported;
 mod warnings;
 
-pub use configuration::{Configuration, DirectoryKind, Request, SearchDirectory, SyclFlags, configure};
+pub use configuration::{Configuration, Request, SyclFlags, configure};
 pub use features::{Answer, Features, QUESTION_OPERATORS};
+pub use search_path::{DirectoryKind, SearchDirectory};
 pub use stamp::{Stamp, fingerprint, program_identity};
 pub use store::cache_directory;
 pub use warnings::WarningFlags;

@@ -1,22 +1,28 @@
-//! The machine model of a host triple.
+//! The machine model of one side. A device copies most of its host's.
 
-use usn_base::{Code, Diagnostic, IntegerRank, Processor, Target};
+use usn_base::{Device, Diagnostic, IntegerRank, Processor, Target};
 
-use crate::flags::{Flags, bad_flag};
+use crate::driver::Job;
+use crate::profile::Profile;
+use crate::settings::Settings;
+use crate::table::bad_flag;
 
-pub fn of(triple: &str, flags: &Flags) -> Result<Target, Diagnostic> {
+/// The model of a host, under the options that change it.
+pub fn of_host(triple: &str, flags: &Settings) -> Result<Target, Diagnostic> {
     let mut target = base(triple, flags).ok_or_else(|| {
-        Diagnostic::error(Code::BadFlag, None, format!("the host target `{triple}` is not supported"))
+        bad_flag(format!("the host target `{triple}` is not supported"))
             .with_help("x86, x86-64, AArch64, 64-bit POWER and 64-bit RISC-V are")
     })?;
     if let Some(flag) = flags.last_of(&["-fsigned-char", "-fno-unsigned-char", "-funsigned-char", "-fno-signed-char"]) {
         target.char_is_signed = matches!(flag, "-fsigned-char" | "-fno-unsigned-char");
     }
     if flags.last_of(&["-mlong-double-64", "-mlong-double-80"]) == Some("-mlong-double-64") {
-        (target.long_double_size, target.long_double_align) = (8, target.long_long_align);
+        (target.long_double_size, target.long_double_align) = (8, 8);
     }
     target.has_short_enums = flags.is_on("short-enums") == Some(true);
-    target.has_microsoft_bit_fields = flags.last_of(&["-mms-bitfields", "-mno-ms-bitfields"]) == Some("-mms-bitfields");
+    let microsoft = ["-mms-bitfields", "-fms-layout-compatibility=microsoft"];
+    let choice = flags.last_of(&[microsoft, ["-mno-ms-bitfields", "-fms-layout-compatibility=itanium"]].concat());
+    target.has_microsoft_bit_fields = choice.is_some_and(|flag| microsoft.contains(&flag));
     target.packing = packing(flags)?;
     if flags.is_on("short-wchar") == Some(true) {
         (target.wchar_size, target.wchar_is_signed) = (2, false);
@@ -24,7 +30,47 @@ pub fn of(triple: &str, flags: &Flags) -> Result<Target, Diagnostic> {
     Ok(target)
 }
 
-fn packing(flags: &Flags) -> Result<Option<u32>, Diagnostic> {
+/// A device has no `long double` of its own. Only DPC++ leaves it the host's size, so that classes agree.
+pub fn of_device(host: Target, device: Device, is_dpcpp: bool) -> Target {
+    let target = Target { device: Some(device), ..host };
+    if is_dpcpp { target } else { Target { long_double_size: 8, long_double_align: 8, ..target } }
+}
+
+/// The model of a job, held against what its front end says in its macros.
+pub fn of_job(job: &Job, flags: &Settings, profile: &Profile) -> Result<Target, Diagnostic> {
+    let triple = flags.value("-triple").unwrap_or(&job.default_target);
+    let is_dpcpp = flags.has("-fdeclare-spirv-builtins");
+    let mut target = match (device(triple), flags.value("-aux-triple")) {
+        (Some(device), Some(host)) => of_device(of_host(host, flags)?, device, is_dpcpp),
+        _ => of_host(triple, flags)?,
+    };
+    target.char_is_signed = profile.macro_value("__CHAR_UNSIGNED__").is_none();
+    target.wchar_is_signed = profile.macro_value("__WCHAR_UNSIGNED__").is_none();
+    target.wchar_size = profile.macro_number("__SIZEOF_WCHAR_T__").unwrap_or(target.wchar_size);
+    let sizes = [
+        ("void *", "__SIZEOF_POINTER__", target.pointer_size),
+        ("long", "__SIZEOF_LONG__", target.long_size),
+        // DPC++'s macro does not tell the size.
+        ("long double", "__SIZEOF_LONG_DOUBLE__", if is_dpcpp { 8 } else { target.long_double_size }),
+    ];
+    match sizes.into_iter().find(|&(_, name, size)| profile.macro_number(name) != Some(size)) {
+        Some((ty, ..)) => {
+            Err(bad_flag(format!("the size that `{ty}` has on `{triple}` with these flags is not supported")))
+        }
+        None => Ok(target),
+    }
+}
+
+fn device(triple: &str) -> Option<Device> {
+    match triple.split('-').next()? {
+        "nvptx" | "nvptx64" => Some(Device::Nvptx),
+        "amdgcn" => Some(Device::Amdgpu),
+        name if name.starts_with("spir") => Some(Device::Spir),
+        _ => None,
+    }
+}
+
+fn packing(flags: &Settings) -> Result<Option<u32>, Diagnostic> {
     let Some(value) = flags.value("-fpack-struct=") else {
         return Ok((flags.is_on("pack-struct") == Some(true)).then_some(1));
     };
@@ -35,7 +81,7 @@ fn packing(flags: &Flags) -> Result<Option<u32>, Diagnostic> {
     }
 }
 
-fn base(triple: &str, flags: &Flags) -> Option<Target> {
+fn base(triple: &str, flags: &Settings) -> Option<Target> {
     let has = |names: &[&str]| triple.split('-').any(|part| names.iter().any(|name| part.starts_with(name)));
     let x86_64 = Target::X86_64_LINUX;
     let x86 = Target {

@@ -40,8 +40,10 @@ pub(crate) struct Cache {
 impl Cache {
     pub fn open(directory: &Path, configuration: &Configuration) -> Self {
         let usn_base::Dialect { language, side, standard, has_char8, target, .. } = configuration.dialect;
-        let dialect = (language, side, standard, has_char8, target, configuration.has_gnu_keywords);
-        let key = fingerprint((program_identity(), dialect, configuration.features.identity()));
+        let dialect = (language, side, standard, has_char8, target);
+        let Configuration { has_gnu_keywords, has_operator_names, has_microsoft_keywords, .. } = configuration;
+        let spellings = (has_gnu_keywords, has_operator_names, has_microsoft_keywords, &configuration.prefix_maps);
+        let key = fingerprint((program_identity(), dialect, spellings, configuration.features.identity()));
         let opened = Pack::open(&HEADERS.path(directory, key), key);
         let (pack, tables) = opened.map(|(pack, symbols, definitions)| (pack, (symbols, definitions))).unzip();
         Self {

@@ -12,7 +12,7 @@ impl Preprocessor<'_> {
     /// Whether the segment that comes next depends on nothing but its text and the macros.
     pub(super) fn is_cacheable(&self) -> bool {
         let file = self.frame.found.file;
-        file != FileId(0) && self.files[file].line_marks.is_empty()
+        file != FileId(0) && self.files[file].line_marks.is_empty() && !self.keeps_only_macros
     }
 
     /// Takes the next segment from the cache, if it has one that fits.

@@ -1,22 +1,24 @@
 //! The macros that Clang 22 predefines, worked out from the flags and the machine model.
 
-use std::fmt::{Display, Write};
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fmt::Display;
 
-use usn_base::{Diagnostic, IntegerRank, Language, Side, Target};
+use usn_base::{Diagnostic, IntegerRank, Language, Processor, Target};
 
-use crate::flags::{Flags, bad_flag};
+use crate::settings::Settings;
+use crate::table::bad_flag;
 
-/// Under each `[heading]`, lines of `NAME value`. A later definition replaces an earlier one.
-const TABLE: &str = include_str!("../data/clang-22-macros.txt");
+/// Under each `[heading]`, lines of `NAME value`. A later definition replaces an earlier one, and `-NAME` removes it.
+const TABLE: &str = include_str!("../../data/clang-22-macros.txt");
 
 #[derive(Default)]
-struct Macros(String);
+struct Macros(BTreeMap<Cow<'static, str>, Cow<'static, str>>);
 
 pub fn macros(
-    flags: &Flags,
+    flags: &Settings,
     language: Language,
-    side: Side,
-    triple: &str,
+    processors: &[String],
     target: &Target,
 ) -> Result<String, Diagnostic> {
     let mut macros = Macros::default();
@@ -27,30 +29,31 @@ pub fn macros(
     }
     macros.section(if is_strict { "strict" } else { "gnu" });
     macros.section(if target.is_windows { "windows" } else { "linux" });
-    match (triple.starts_with("x86_64") || triple.starts_with('i'), target.pointer_size, target.is_windows) {
-        (true, 8, false) => macros.section("x86-64"),
-        (true, 8, true) => macros.section("x86-64 windows"),
-        (true, ..) => macros.section("x86"),
-        _ => macros.define(format_args!("__{}__", triple.split('-').next().unwrap_or_default()), 1),
-    }
+    macros.section(match (target.processor, target.pointer_size, target.is_windows) {
+        (Processor::X86, 8, false) => "x86-64",
+        (Processor::X86, 8, true) => "x86-64 windows",
+        (Processor::X86, ..) => "x86",
+        (Processor::Arm | Processor::AppleArm, ..) => "aarch64",
+        (Processor::Power, ..) => "power",
+        (Processor::RiscV, ..) => "risc-v",
+    });
     if !target.is_windows && !is_strict {
         macros.section("gnu linux");
     }
     if flags.is_on("char8_t").unwrap_or(year >= 2020) {
         macros.section("char8_t");
     }
-    macros.options(flags);
+    macros.options(flags, target);
     macros.integers(target);
-    let has_short_long_double = target.long_double_size == 8 || (language != Language::Sycl && side == Side::Device);
-    macros.floats(has_short_long_double, target);
-    macros.offloading(flags, language, side);
-    Ok(macros.0)
+    macros.floats(target);
+    macros.offloading(flags, language, processors, target);
+    Ok(macros.0.iter().flat_map(|(name, value)| ["#define ", name, " ", value, "\n"]).collect())
 }
 
 /// The year of `-std=`, and whether it is without GNU extensions.
-fn standard(flags: &Flags) -> Result<(u16, bool), Diagnostic> {
+fn standard(flags: &Settings) -> Result<(u16, bool), Diagnostic> {
     let name = flags.value("-std=").unwrap_or("gnu++17");
-    let year = match name.split_once("++").map(|(_, version)| version) {
+    let year = match name.strip_prefix("c++").or(name.strip_prefix("gnu++")) {
         Some("11" | "0x") => 2011,
         Some("14" | "1y") => 2014,
         Some("17" | "1z") => 2017,
@@ -98,23 +101,21 @@ impl Integer {
 
 impl Macros {
     fn define(&mut self, name: impl Display, value: impl Display) {
-        let _ = writeln!(self.0, "#define {name} {value}");
+        self.0.insert(name.to_string().into(), value.to_string().into());
     }
 
     fn section(&mut self, heading: &str) {
         let rest = TABLE.split_once(&format!("[{heading}]\n")).map_or("", |(_, rest)| rest);
         for line in rest.lines().take_while(|line| !line.is_empty()) {
-            if let Some((name, _)) = line.split_once(' ').filter(|_| heading.starts_with("since"))
-                && let Some(start) = self.0.find(&format!("#define {name} "))
-            {
-                let length = self.0[start..].find('\n').unwrap_or(0);
-                self.0.drain(start..=start + length);
-            }
-            self.0.extend(["#define ", line, "\n"]);
+            let (name, value) = line.split_once(' ').unwrap_or((line, ""));
+            match name.strip_prefix('-') {
+                Some(name) => self.0.remove(name),
+                None => self.0.insert(name.into(), value.into()),
+            };
         }
     }
 
-    fn options(&mut self, flags: &Flags) {
+    fn options(&mut self, flags: &Settings, target: &Target) {
         let level = flags.optimization();
         let choices = [
             ("optimized", level != "0"),
@@ -124,7 +125,8 @@ impl Macros {
             ("rtti", flags.is_on("rtti") != Some(false)),
             ("fast math", flags.is_on("fast-math") == Some(true)),
             ("exact math", flags.is_on("fast-math") != Some(true)),
-            ("openmp", flags.is_on("openmp") == Some(true)),
+            ("openmp", flags.is_on("openmp") == Some(true) && target.device.is_none()),
+            ("shared library", flags.last_of(&["-fPIC", "-fPIE"]) == Some("-fPIC")),
             ("threads", flags.has("-pthread")),
         ];
         choices.into_iter().filter(|&(_, holds)| holds).for_each(|(heading, _)| self.section(heading));
@@ -202,38 +204,45 @@ impl Macros {
         choices.into_iter().filter(|&(_, holds)| holds).for_each(|(heading, _)| self.section(heading));
     }
 
-    fn floats(&mut self, has_short_long_double: bool, target: &Target) {
+    fn floats(&mut self, target: &Target) {
         self.section("floats");
-        self.section(if has_short_long_double { "short long double" } else { "long double" });
-        self.define("__SIZEOF_LONG_DOUBLE__", if has_short_long_double { 8 } else { target.long_double_size });
+        let size = if target.device.is_some() { 8 } else { target.long_double_size };
+        self.section(if size == 8 { "short long double" } else { "long double" });
+        match target.processor {
+            Processor::Power if size > 8 => self.section("paired long double"),
+            Processor::Arm | Processor::RiscV if size > 8 => self.section("quadruple long double"),
+            _ => {}
+        }
+        self.define("__SIZEOF_LONG_DOUBLE__", size);
     }
 
-    fn offloading(&mut self, flags: &Flags, language: Language, side: Side) {
-        let names = ["--offload-arch=", "--cuda-gpu-arch=", "-arch=", "--gpu-architecture="];
-        let processor = names.into_iter().find_map(|name| flags.value(name)?.split([',', ':']).next());
+    fn offloading(&mut self, flags: &Settings, language: Language, processors: &[String], target: &Target) {
         match language {
-            Language::Sycl => {}
+            Language::Sycl => return,
             Language::Cuda => {
-                let digits = processor.map(|name| name.trim_matches(|it: char| !it.is_ascii_digit()));
-                let capability = digits.filter(|digits| !digits.is_empty()).unwrap_or("52");
+                let capabilities: Vec<_> = processors.iter().map(|name| format!("{}0", &name["sm_".len()..])).collect();
                 self.section("cuda");
-                self.define("__CUDA_ARCH_LIST__", format_args!("{capability}0"));
-                if side == Side::Device {
-                    self.define("__CUDA_ARCH__", format_args!("{capability}0"));
+                self.define("__CUDA_ARCH_LIST__", capabilities.join(","));
+                if target.device.is_some() {
+                    self.section("gpu");
+                    self.section("nvptx");
+                    self.define("__CUDA_ARCH__", &capabilities[0]);
                 }
             }
             Language::Hip => {
-                let processor = processor.filter(|name| name.starts_with("gfx") && name.len() > 5 && name.is_ascii());
-                let processor = processor.unwrap_or("gfx906").replace('-', "_");
+                let processor = &processors[0];
                 self.section("hip");
-                if side == Side::Device {
-                    self.define("__HIP_DEVICE_COMPILE__", 1);
+                if target.device.is_some() {
+                    self.section("gpu");
+                    self.section("amdgpu");
                     self.define(format_args!("__{processor}__"), 1);
                     self.define(format_args!("__{}__", processor[..processor.len() - 2].to_uppercase()), 1);
+                    self.define("__amdgcn_processor__", format_args!("\"{processor}\""));
+                    self.define("__amdgcn_target_id__", format_args!("\"{processor}\""));
                 }
             }
         }
-        if language != Language::Sycl && flags.is_on("gpu-rdc") == Some(true) {
+        if flags.is_on("gpu-rdc") == Some(true) {
             self.define("__CLANG_RDC__", 1);
         }
     }

@@ -1,0 +1,131 @@
+//! A front end's answers about itself: its macros, its own include path, and questions such as `__has_builtin`.
+//!
+//! It is run by itself on a few lines of ours, with the options of a job that bear on those answers. The user's macros
+//! and directories are not among them, so most of a project's files share the answers and the header cache.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde::{Deserialize, Serialize};
+use usn_base::Diagnostic;
+
+use crate::memory::{self, Grounds};
+use crate::process::{self, Output, unusable};
+use crate::profile::Profile;
+use crate::{QUESTION_OPERATORS, Stamp, fingerprint, program_identity};
+
+/// Starts the names that our probes define and print.
+const MARK: &str = "usn_probe_";
+
+/// GCC's front end reads these itself, where Clang's gets options from its driver.
+pub const PATH_VARIABLES: [(&str, &str); 2] = [("CPATH", "-I"), ("CPLUS_INCLUDE_PATH", "-cxx-isystem")];
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Knowledge {
+    profile: Profile,
+    operators: Vec<String>,
+    answers: BTreeMap<String, u64>,
+}
+
+#[derive(Clone, Debug)]
+pub struct FrontEnd {
+    program: PathBuf,
+    options: Vec<String>,
+    key: u64,
+    cache: Option<PathBuf>,
+    knowledge: Knowledge,
+    grounds: Grounds,
+}
+
+impl FrontEnd {
+    pub fn consult(program: &Path, options: Vec<String>, cache: Option<&Path>) -> Result<Self, Diagnostic> {
+        let key = fingerprint((program_identity(), program, Stamp::at(program), &options));
+        let cache = cache.filter(|_| !memory::is_script(program));
+        let recalled = memory::recall(cache, key);
+        let is_known = recalled.is_some();
+        let (knowledge, grounds) = recalled.unwrap_or_default();
+        let mut front_end =
+            Self { program: program.to_owned(), options, key, cache: cache.map(Path::to_owned), knowledge, grounds };
+        if !is_known {
+            front_end.interview()?;
+            front_end.remember();
+        }
+        Ok(front_end)
+    }
+
+    pub fn profile(&self) -> &Profile {
+        &self.knowledge.profile
+    }
+
+    pub fn identity(&self) -> u64 {
+        fingerprint((self.key, &self.knowledge.profile.predefined))
+    }
+
+    pub fn has_operator(&self, operator: &str) -> bool {
+        self.knowledge.operators.iter().any(|known| known == operator)
+    }
+
+    pub fn answer(&self, question: &str) -> Option<u64> {
+        self.knowledge.answers.get(question).copied()
+    }
+
+    pub fn ask(&self, questions: &[&str]) -> Result<Self, Diagnostic> {
+        let probe: String = questions.iter().map(|question| format!("{MARK} {question}\n")).collect();
+        let output = self.preprocess(&["-P"], &probe)?;
+        let number = |text: &str| text.trim().trim_end_matches('L').parse::<u64>().ok();
+        let values: Vec<u64> = output.stdout.split(MARK).skip(1).filter_map(number).collect();
+        if values.len() != questions.len() {
+            return Err(unusable(format!("`{}` gave no answer to `{}`", output.program, questions.join("`, `"))));
+        }
+        let mut told = self.clone();
+        let answers = &mut told.knowledge.answers;
+        let stored = memory::recall::<Knowledge>(self.cache.as_deref(), self.key);
+        answers.extend(stored.into_iter().flat_map(|(others, _)| others.answers));
+        answers.extend(questions.iter().map(|&question| question.to_owned()).zip(values));
+        told.remember();
+        Ok(told)
+    }
+
+    fn interview(&mut self) -> Result<(), Diagnostic> {
+        let mut probe = String::new();
+        for operator in QUESTION_OPERATORS {
+            let _ = writeln!(probe, "#ifdef {operator}\n#define {MARK}{operator}\n#endif");
+        }
+        let output = self.preprocess(&["-dM", "-v"], &probe)?;
+        let Knowledge { profile, operators, .. } = &mut self.knowledge;
+        for line in output.stdout.lines() {
+            match line.strip_prefix("#define ").and_then(|rest| rest.strip_prefix(MARK)) {
+                Some(operator) => operators.push(operator.trim().to_owned()),
+                None => profile.predefined.extend([line, "\n"]),
+            }
+        }
+        if profile.macro_value("__cplusplus").is_none() {
+            return Err(unusable(format!("`{}` does not answer as GCC and Clang do", output.program)));
+        }
+        let listing = output.stderr.lines().skip_while(|line| !line.starts_with("#include <...>")).skip(1);
+        let listing = listing.map_while(|line| line.strip_prefix(' '));
+        profile.directories = listing.filter(|it| !it.ends_with("(framework directory)")).map(PathBuf::from).collect();
+        let missing = output.stderr.lines().filter_map(|line| line.strip_prefix("ignoring nonexistent directory "));
+        let missing = missing.map(|quoted| PathBuf::from(quoted.trim_matches('"')));
+        // GCC's macros include those of this header.
+        let implied = profile.directories.iter().map(|directory| directory.join("stdc-predef.h"));
+        self.grounds = Grounds::of(missing.chain(implied).chain([self.program.clone()]).collect());
+        Ok(())
+    }
+
+    fn preprocess(&self, more: &[&str], input: &str) -> Result<Output, Diagnostic> {
+        let (scratch, mut command) = (process::scratch()?, Command::new(&self.program));
+        command.args(&self.options).arg("-E").args(more).arg("-").current_dir(scratch.path());
+        for (variable, _) in PATH_VARIABLES {
+            command.env_remove(variable);
+        }
+        command.env_remove("DEPENDENCIES_OUTPUT").env_remove("SUNPRO_DEPENDENCIES");
+        process::run(&mut command, scratch.path(), input)?.succeeded()
+    }
+
+    fn remember(&self) {
+        memory::remember(self.cache.as_deref(), self.key, &self.knowledge, &self.grounds);
+    }
+}
