@@ -31,6 +31,28 @@ fn with_snapshot() -> Project {
 }
 
 #[test]
+fn with_a_compiler_a_new_listing_has_its_names_and_a_stored_table_keeps_its_own() {
+    if crate::support::skipped_without(&[crate::support::Peer::Clang]) {
+        return;
+    }
+    let project = Project::with_source("void f() { run([] {}); }");
+    project
+        .write("compile_commands.json", r#"[{"directory": ".", "file": "a.cpp", "command": "clang++-22 -c a.cpp"}]"#);
+    project.usn("names a.cpp").exits(0).prints("scheme: stable\n").prints("_ZTSZ1fvEUlvE10000_");
+    for inputs in ["--compiler clang++-22 a.cpp", "-p ."] {
+        project.usn(&format!("names {inputs}")).exits(0).prints("scheme: clang\n").prints("_ZTSZ1fvEUlvE_");
+    }
+    project.usn("names -p . -o names.json").exits(0);
+    assert!(project.read("names.json").contains(r#""scheme": "clang""#));
+    project.usn("snapshot new.json -p . --update").exits(0).says("in the clang scheme");
+    project.usn("snapshot old.json a.cpp --update").exits(0).says("in the stable scheme");
+
+    project.source("a.cpp", "void f() { [] {}(); run([] {}); }");
+    project.usn("snapshot new.json -p .").exits(1).says("1 renamed");
+    project.usn("snapshot old.json -p .").exits(0).says("in the stable scheme, no differences");
+}
+
+#[test]
 fn the_stored_text() {
     let project = Project::with_source("void fill(int *cell, int value) { run([=] { *cell = value; }); }\n");
     project.usn(&format!("snapshot kernels.json '{}' --update", project.path("a.cpp").display())).exits(0);

@@ -19,7 +19,8 @@ pub struct Inputs {
     /// Take files, compilers and flags from BUILD_DIR/compile_commands.json
     #[arg(short = 'p', long = "build-dir", value_name = "BUILD_DIR")]
     build: Option<PathBuf>,
-    /// How lambdas are told apart [default: stable; clang for check and header]
+    /// How lambdas are told apart [default: clang for check and header, and for names and snapshot with --compiler
+    /// or -p; else stable]
     #[arg(long, value_parser = scheme_parser())]
     pub scheme: Option<Scheme>,
     /// Which compilation to see [default: device; both for check]
@@ -50,6 +51,12 @@ impl Inputs {
             Some(build) => database::jobs(build, &self.files, &options),
             None => Ok(self.files.iter().map(|file| Job { file: file.clone(), options: options.clone() }).collect()),
         }
+    }
+
+    /// The scheme of a new list of kernels: the one asked for, or that of the compiler's binaries if there is a compiler.
+    pub fn listing_scheme(&self) -> Scheme {
+        let has_compiler = self.compiler.is_some() || self.build.is_some();
+        self.scheme.unwrap_or(if has_compiler { Scheme::Clang } else { Scheme::Stable })
     }
 
     /// Reads the stored tables among the files, and leaves the sources.

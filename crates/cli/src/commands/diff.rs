@@ -28,8 +28,12 @@ impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let (old, new) = (read_table(&self.old)?, read_table(&self.new)?);
         let differences = old.changes_to(&new);
-        changes::print(&differences, self.format)?;
-        to_stderr(&changes::summary(&differences));
+        changes::print(&differences, new.scheme, self.format)?;
+        let schemes = match old.scheme == new.scheme {
+            true => format!("in the {} scheme", new.scheme),
+            false => format!("from the {} scheme to the {} scheme", old.scheme, new.scheme),
+        };
+        to_stderr(&format!("{} {schemes}", changes::summary(&differences)));
         Ok(changes::exit_code(&differences))
     }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use usn::{Outcome, Scheme, Table};
+use usn::{Outcome, Table};
 
 use crate::depfile;
 use crate::inputs::Inputs;
@@ -13,7 +13,7 @@ use crate::render::{Content, Format, Report};
 const EXAMPLES: &str = "\
 Examples:
   usn names add.cpp -- -fsycl
-  usn names --scheme clang --params --compiler icpx add.cpp -- -fsycl -std=c++20
+  usn names --params --compiler icpx add.cpp -- -fsycl -std=c++20
   usn names --side host --format json scale.cu
   usn names -p build
   usn names --scheme clang --params -o add.json --depfile add.d add.cpp -- -fsycl";
@@ -40,7 +40,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        let mut jobs = self.inputs.jobs(Scheme::Stable)?;
+        let scheme = self.inputs.listing_scheme();
+        let mut jobs = self.inputs.jobs(scheme)?;
         jobs.iter_mut().for_each(|job| job.options.params = self.params);
         let units = self.inputs.run(&jobs, |job| usn::names(&job.file, &job.options))?;
         let report = Report::new(Content::Kernels, &jobs, &units);
@@ -50,8 +51,7 @@ impl Args {
         };
         report.print_diagnostics();
         if report.outcome() == Outcome::Answered {
-            let (scheme, side) = (self.inputs.scheme.unwrap_or(Scheme::Stable), self.inputs.side.unwrap_or_default());
-            let table = Table::new(scheme, side, &units, Path::new("."))?;
+            let table = Table::new(scheme, self.inputs.side.unwrap_or_default(), &units, Path::new("."))?;
             let inputs: Vec<_> = units.iter().flat_map(|unit| unit.dependencies.iter().cloned()).collect();
             let mut files = Vec::new();
             if let Some(path) = &self.depfile {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::ensure;
-use usn::{Outcome, Scheme, Table};
+use usn::{Outcome, Table};
 
 use crate::inputs::{Inputs, read_table};
 use crate::outputs::{self, Output};
@@ -18,7 +18,8 @@ Examples:
     usn snapshot kernels.json add.cpp -- -fsycl
     usn snapshot kernels.json -p build
 
-The scheme and the side are the table's, unless you give others.";
+The scheme and the side are the table's, unless you give others. A new table has the compiler's scheme with
+--compiler or -p, and else the stable one.";
 
 /// Compare the kernels with a stored table, or write it
 #[derive(clap::Args)]
@@ -46,8 +47,9 @@ impl Args {
             return Ok(crate::exit_code(Outcome::Unanswered));
         };
         let differences = stored.as_ref().map(|stored| stored.changes_to(&current)).unwrap_or_default();
-        changes::print(&differences, self.format)?;
-        let kernels = counted(current.units.iter().map(|unit| unit.kernels.len()).sum(), "kernel");
+        changes::print(&differences, current.scheme, self.format)?;
+        let count = current.units.iter().map(|unit| unit.kernels.len()).sum();
+        let kernels = format!("{} in the {} scheme", counted(count, "kernel"), current.scheme);
         let summary = changes::summary(&differences);
         if self.update {
             outputs::write(&[Output::if_changed(&self.table, current.clone().without_positions().to_json())], &[])?;
@@ -61,7 +63,7 @@ impl Args {
 
     /// The table of the source as it is now, unless a file has no answer.
     fn current_table(&self, stored: Option<&Table>) -> anyhow::Result<Option<Table>> {
-        let scheme = self.inputs.scheme.or(stored.map(|table| table.scheme)).unwrap_or(Scheme::Stable);
+        let scheme = self.inputs.scheme.or(stored.map(|table| table.scheme)).unwrap_or(self.inputs.listing_scheme());
         let side = self.inputs.side.or(stored.map(|table| table.side)).unwrap_or_default();
         let mut jobs = self.inputs.jobs(scheme)?;
         for job in &mut jobs {

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anstyle::{AnsiColor, Style};
 use serde_json::json;
-use usn::{Change, Kernel, Outcome};
+use usn::{Change, Kernel, Outcome, Scheme};
 
 use super::{counted, on_stdout, to_stdout};
 
@@ -18,10 +18,11 @@ pub enum Format {
     Json,
 }
 
-pub fn print(changes: &[Change], format: Format) -> anyhow::Result<()> {
+/// `scheme` is that of the later table.
+pub fn print(changes: &[Change], scheme: Scheme, format: Format) -> anyhow::Result<()> {
     to_stdout(|out| match format {
         Format::Table => changes.iter().try_for_each(|change| write_change(out, change)),
-        Format::Json => writeln!(out, "{:#}", json!({ "format": 1, "changes": changes })),
+        Format::Json => writeln!(out, "{:#}", json!({ "format": 1, "scheme": scheme, "changes": changes })),
     })
 }
 

@@ -8,14 +8,15 @@ use super::{Content, Report};
 
 pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     let columns: &[&str] = match report.content {
-        Content::Kernels => &["name", "description", "wraps", "size", "params"],
-        Content::Evaluations => &["value", "description"],
+        Content::Kernels => &["name", "description", "wraps", "size", "params", "scheme"],
+        Content::Evaluations => &["value", "description", "scheme"],
         Content::Findings => &["severity", "code", "message"],
     };
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(["unit", "file", "line", "column"].iter().chain(columns))?;
+    let scheme = (report.content != Content::Findings).then(|| report.scheme.to_string());
     for row in report.units.iter().flat_map(|unit| rows(unit, report.content)) {
-        writer.write_record(row.into_iter().map(as_text))?;
+        writer.write_record(row.into_iter().map(as_text).chain(scheme.clone()))?;
     }
     out.write_all(&writer.into_inner().map_err(csv::IntoInnerError::into_error)?)
 }

@@ -15,6 +15,9 @@ pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
         place: on_stdout(Style::new().bold()),
         name: on_stdout(AnsiColor::Cyan.on_default()),
     };
+    if report.content != Content::Findings && !report.units.iter().all(is_empty) {
+        writeln!(table.out, "scheme: {}", report.scheme)?;
+    }
     match (report.content, report.units) {
         (Content::Findings, _) => Ok(()),
         (content, [unit]) if unit.answered && is_empty(unit) => {
