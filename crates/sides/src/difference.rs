@@ -5,7 +5,7 @@ use std::fmt::Write;
 use usn_base::Code;
 
 use crate::shape::{Form, Member, Shape};
-use crate::{Finding, Site};
+use crate::{Finding, Likeness, Site};
 
 /// The most members of one class that a message lists.
 const ROW_LIMIT: usize = 24;
@@ -42,29 +42,32 @@ pub fn innermost<'s>(device: &'s Shape, host: &'s Shape) -> (&'s Shape, &'s Shap
 }
 
 /// Whether two members have types that their own members cannot explain the difference of.
-fn types_differ(device: &Member, host: &Member) -> bool {
+fn types_differ(device: &Member, host: &Member, likeness: &mut Likeness) -> bool {
     let (own, other) = innermost(&device.shape, &host.shape);
-    device.bit_width != host.bit_width
-        || match (&own.form, &other.form) {
-            (Form::Class(_), Form::Class(_)) if !own.is_library => own.ty != other.ty,
-            // The library keeps its own types compatible, in whatever it stores them.
-            _ if device.site.is_none() => own.size != other.size,
-            _ => own.size != other.size || own.ty != other.ty,
-        }
+    let are_classes = matches!((&own.form, &other.form), (Form::Class(_), Form::Class(_)));
+    let is_looked_into = are_classes && (own.is_split || !own.is_library) && own.ty == other.ty;
+    !is_looked_into && !likeness.members_read_alike(device, host)
 }
 
-/// `path` leads to the class, and `is_split` says that its members are passed one by one.
+/// `path` leads to the class, and `is_split` says that its members are passed one by one. What cannot change the bytes
+/// that a kernel reads is no difference.
 pub fn difference<'s>(device: &'s Shape, host: &'s Shape, path: &str, is_split: bool) -> Option<Difference<'s>> {
-    let pairs = || device.members().iter().filter_map(|member| Some((member, host.member(&member.name)?)));
+    let mut likeness = Likeness::default();
+    if likeness.is_harmless(device, host) {
+        return None;
+    }
+    let with_data = || device.members().iter().filter(|member| member.has_data());
+    let pairs = || with_data().filter_map(|member| Some((member, host.twin(device, member)?)));
     let one_sided = |side: &str, own: &'s Shape, other: &'s Shape, is_repairable| {
-        let lone: Vec<_> = own.members().iter().filter(|member| other.member(&member.name).is_none()).collect();
+        let lone: Vec<_> =
+            own.members().iter().filter(|member| member.has_data() && other.twin(own, member).is_none()).collect();
         let verb = if lone.first()?.is_capture { "captures" } else { "has the member" };
         let names: Vec<_> = lone.iter().map(|member| format!("`{}`", member.path(path))).collect();
         let members = lone.iter().map(|member| (*member, format!("only the {side} sees this"))).collect();
         Some(Difference { message: format!("only the {side} {verb} {}", names.join(", ")), members, is_repairable })
     };
     let retyped = || {
-        let (own, other) = pairs().find(|(own, other)| types_differ(own, other))?;
+        let (own, other) = pairs().find(|(own, other)| types_differ(own, other, &mut likeness))?;
         let message = format!(
             "`{}` is `{}` on the device and `{}` on the host",
             own.path(path),

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use usn_base::Pos;
-use usn_model::{Answer, Arg, Bound, Decl, DeclFlags, Program, Quals, Type, TypeKind, flattened};
+use usn_model::{Answer, Arg, Bound, Builtin, Decl, DeclFlags, Program, Quals, Type, TypeKind, flattened};
 
-use crate::{Form, Inquiry, Member, ParamKind, Part, Shape, parts, short_type};
+use crate::{Encoding, Form, Inquiry, Member, ParamKind, Part, Pointee, Shape, parts, short_type};
 
 /// The value of `access::target::local`, which a local accessor has no template argument for.
 const LOCAL_TARGET: i128 = 2016;
@@ -56,21 +56,56 @@ impl<'a, 'i> Shapes<'a, 'i> {
             |pointee: Type<'a>| program.store().pointer(program.store().with_quals(pointee, pointee.cv() & Quals::CV));
         let text = short_type(program, ty.pointee().map_or(ty, plain));
         let is_split = holds_special || ty.class().is_some_and(&self.is_split);
-        let shape = Arc::new(Shape { ty: text, size, holds_special, is_split, is_library, form });
+        let has_data = match &form {
+            Form::Array(element, length) => element.has_data && *length > 0,
+            Form::Class(members) => members.iter().any(Member::has_data),
+            _ => true,
+        };
+        let shape = Arc::new(Shape { ty: text, size, holds_special, is_split, is_library, has_data, form });
         self.known.insert(ty, shape.clone());
         Ok(shape)
     }
 
     fn form(&mut self, ty: Type<'a>, size: u64, at: Pos) -> Answer<'a, Form> {
         Ok(match ty.kind {
-            TypeKind::Pointer(_) => Form::Pointer,
+            TypeKind::Pointer(pointee) => Form::Pointer(self.pointee(pointee, 1)),
             TypeKind::Array(element, Bound::Fixed(length)) => Form::Array(self.of(element, at)?, length),
             TypeKind::Class(class) if self.inquiry.program().attribute(class, "sycl_special_class")?.is_some() => {
                 self.special(class, size as i64, at)?
             }
             TypeKind::Class(class) => Form::Class(self.members(class, at)?),
-            _ => Form::Scalar,
+            _ => Form::Scalar(self.encoding(ty)),
         })
+    }
+
+    fn encoding(&self, ty: Type<'a>) -> Encoding {
+        let target = self.inquiry.program().dialect().target;
+        let is_floating = |builtin: Builtin| builtin.is_floating() && builtin.size(&target) > 2;
+        match ty.kind {
+            TypeKind::Builtin(builtin) if is_floating(builtin) => Encoding::Floating,
+            TypeKind::Builtin(_) | TypeKind::Enum(_) => Encoding::Integer,
+            TypeKind::Vector { element, .. } | TypeKind::Complex(element)
+                if let Some(lane) = element.builtin().filter(|lane| *lane != Builtin::Bool) =>
+            {
+                Encoding::Lanes { is_floating: is_floating(lane), lane_size: lane.size(&target) }
+            }
+            _ => Encoding::Other,
+        }
+    }
+
+    /// A class is not completed to find this, since the program may not be able to.
+    fn pointee(&self, ty: Type<'a>, depth: u32) -> Option<Pointee> {
+        let program = self.inquiry.program();
+        match ty.kind {
+            TypeKind::Pointer(inner) => self.pointee(inner, depth + 1),
+            TypeKind::Builtin(builtin) => {
+                let size = builtin.size(&program.dialect().target);
+                (size > 1).then(|| Pointee::Number(self.encoding(ty), size, depth))
+            }
+            _ => {
+                Some(Pointee::Named(short_type(program, program.store().unqualified(ty)) + &"*".repeat(depth as usize)))
+            }
+        }
     }
 
     fn special(&self, class: Decl<'a>, size: i64, at: Pos) -> Answer<'a, Form> {

@@ -7,6 +7,9 @@ use usn_model::{Answer, Decl, DeclFlags, Printer, Program, Type};
 /// How deep the template arguments in a member's type are shown.
 const ARGUMENT_DEPTH: u32 = 2;
 
+/// What a member with no name is called.
+pub(crate) const UNNAMED: &str = "(unnamed)";
+
 /// A base or a field, as the user knows it.
 pub struct Part<'a> {
     pub decl: Decl<'a>,
@@ -34,7 +37,7 @@ pub fn parts<'a>(program: &dyn Program<'a>, class: Decl<'a>) -> Answer<'a, Vec<P
         });
     }
     let captures = if class.has(DeclFlags::CLOSURE) { program.captures(class)? } else { &[] };
-    let text = |decl: Decl<'a>| decl.identifier().map_or("(unnamed)", |symbol| program.tokens().text(symbol));
+    let text = |decl: Decl<'a>| decl.identifier().map_or(UNNAMED, |symbol| program.tokens().text(symbol));
     for &field in program.fields(class)? {
         let (name, at) = match captures.iter().find(|capture| capture.field == field) {
             Some(capture) => (capture.variable.map_or("this", text), capture.at),

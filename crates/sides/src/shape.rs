@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::parts::UNNAMED;
 use crate::{Guard, Site};
 
 /// How SYCL passes a part of a kernel's object.
@@ -28,18 +29,44 @@ pub struct Shape {
     pub is_split: bool,
     /// It is a class from a system header that holds none of the user's.
     pub is_library: bool,
+    /// Some of its bytes are no padding.
+    pub has_data: bool,
     pub form: Form,
 }
 
 #[derive(Debug)]
 pub enum Form {
-    Scalar,
-    Pointer,
+    Scalar(Encoding),
+    /// With what it leads to, through any further pointers, unless that is `void` or a character type.
+    Pointer(Option<Pointee>),
     /// How it is passed, and the `info` of that parameter.
     Special(ParamKind, i64),
     Array(Arc<Shape>, u64),
     /// Bases, then fields.
     Class(Vec<Member>),
+}
+
+/// How a scalar's bytes stand for its value.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Encoding {
+    /// Also an enumeration, and a floating type of two bytes, which a host commonly keeps in an integer.
+    Integer,
+    Floating,
+    /// A vector or a complex number, with the size of one element.
+    Lanes {
+        is_floating: bool,
+        lane_size: u64,
+    },
+    /// Only its type says.
+    Other,
+}
+
+#[derive(PartialEq, Eq, Debug)]
+pub enum Pointee {
+    /// A number of this size, behind so many pointers.
+    Number(Encoding, u64, u32),
+    /// Any other type, in plain C++.
+    Named(String),
 }
 
 #[derive(Debug)]
@@ -65,6 +92,15 @@ impl Shape {
         self.members().iter().find(|member| member.name == name)
     }
 
+    /// What stands in this class for a member of the other side's class `owner`. A base has no name but its type, so
+    /// one whose type differs is known by its place.
+    pub fn twin(&self, owner: &Self, member: &Member) -> Option<&Member> {
+        self.member(&member.name).or_else(|| {
+            let index = owner.members().iter().position(|own| std::ptr::eq(own, member)).filter(|_| member.is_base)?;
+            self.members().get(index).filter(|twin| twin.is_base && owner.member(&twin.name).is_none())
+        })
+    }
+
     pub(crate) fn is_users_class(&self) -> bool {
         match &self.form {
             Form::Array(element, _) => element.is_users_class(),
@@ -77,6 +113,11 @@ impl Shape {
 impl Member {
     pub fn offset(&self) -> u64 {
         self.bit_offset / 8
+    }
+
+    /// An unnamed bit-field is padding.
+    pub fn has_data(&self) -> bool {
+        self.shape.has_data && (self.bit_width.is_none() || !self.name.starts_with(UNNAMED))
     }
 
     pub fn path(&self, outer: &str) -> String {

@@ -116,8 +116,8 @@ struct Slot {
 
 fn split(shape: &Shape, source: &Shape, slot: &Slot, params: &mut Vec<Param>) {
     for member in shape.members() {
-        let twin = source.member(&member.name).unwrap_or(member);
-        let is_nested = slot.is_nested || !(member.is_base || matches!(member.shape.form, Form::Pointer));
+        let twin = source.twin(shape, member).unwrap_or(member);
+        let is_nested = slot.is_nested || !(member.is_base || matches!(member.shape.form, Form::Pointer(_)));
         let slot = Slot { path: member.path(&slot.path), offset: slot.offset + twin.offset(), is_nested };
         pass(&member.shape, &twin.shape, slot, params);
     }
@@ -139,7 +139,7 @@ fn pass(shape: &Shape, source: &Shape, slot: Slot, params: &mut Vec<Param>) {
             }
             return;
         }
-        Form::Pointer if !slot.is_nested => (ParamKind::Pointer, shape.size as i64),
+        Form::Pointer(_) if !slot.is_nested => (ParamKind::Pointer, shape.size as i64),
         _ => (ParamKind::StdLayout, shape.size as i64),
     };
     params.push(Param { kind, info, offset: slot.offset, path: slot.path, ty: shape.ty.clone() });

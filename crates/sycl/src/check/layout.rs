@@ -1,47 +1,70 @@
 //! Captures and members that differ between the sides.
 //!
 //! Each parameter is copied from an offset in the host's object, so a header can repair any order among members that
-//! are passed one by one. It cannot reach inside a parameter, or supply what the host lacks.
+//! are passed one by one, and whatever the host has beyond the end of one. It cannot reach inside a parameter, or
+//! supply what the host lacks.
 
 use rustc_hash::FxHashSet;
-use usn_sides::{Difference, Form, Shape, difference, innermost};
+use usn_sides::{Difference, Form, Likeness, Shape, difference, innermost};
 
 use super::Verdict;
 use crate::survey::Kernel;
 
 pub(super) fn compare(device: &Kernel, host: &Kernel, verdict: &mut Verdict) {
-    let mut comparison = Comparison { kernel: host, verdict, seen: FxHashSet::default() };
-    comparison.classes(&device.object.shape, &host.object.shape, "", true);
+    let (own, other) = (&device.object.shape, &host.object.shape);
+    let mut comparison =
+        Comparison { kernel: host, verdict, likeness: Likeness::default(), seen: FxHashSet::default() };
+    comparison.classes(own, other, "", Passing::ByMember);
+}
+
+/// How a class gets to the device.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Passing {
+    ByMember,
+    /// Whole, and nothing that the kernel reads depends on its size.
+    Loosely,
+    Whole,
 }
 
 struct Comparison<'k> {
     kernel: &'k Kernel,
     verdict: &'k mut Verdict,
-    seen: FxHashSet<(*const Shape, *const Shape, bool)>,
+    likeness: Likeness,
+    seen: FxHashSet<(*const Shape, *const Shape, Passing)>,
 }
 
 impl Comparison<'_> {
-    /// `is_split` says that the members are passed one by one.
-    fn classes(&mut self, device: &Shape, host: &Shape, path: &str, is_split: bool) {
-        if !self.seen.insert((device, host, is_split)) {
+    fn classes(&mut self, device: &Shape, host: &Shape, path: &str, passing: Passing) {
+        if !self.seen.insert((device, host, passing)) || self.likeness.is_harmless(device, host) {
             return;
         }
+        let is_split = passing == Passing::ByMember;
+        // The device's size is copied, which must not reach past the host's object.
+        let is_prefix =
+            passing == Passing::Loosely && device.size <= host.size && self.likeness.reads_alike(device, host);
         let count = |verdict: &Verdict| verdict.fatal.len() + verdict.repairable.len();
         let before = count(self.verdict);
-        for member in device.members() {
-            let Some(twin) = host.member(&member.name) else { continue };
-            let (inner, twin) = innermost(&member.shape, &twin.shape);
-            let is_split = is_split && member.shape.is_split;
-            if matches!((&inner.form, &twin.form), (Form::Class(_), Form::Class(_))) && (is_split || !inner.is_library)
-            {
-                self.classes(inner, twin, &member.path(path), is_split);
+        for member in device.members().iter().filter(|member| member.has_data()) {
+            let Some(twin) = host.twin(device, member) else { continue };
+            let (inner, other) = innermost(&member.shape, &twin.shape);
+            let passing = if is_split && member.shape.is_split {
+                Passing::ByMember
+            } else if (is_split || is_prefix) && std::ptr::eq(inner, &*member.shape) {
+                Passing::Loosely
+            } else {
+                Passing::Whole
+            };
+            let are_classes = matches!((&inner.form, &other.form), (Form::Class(_), Form::Class(_)));
+            if are_classes && (passing == Passing::ByMember || !inner.is_library) {
+                self.classes(inner, other, &member.path(path), passing);
             }
         }
         // A fault further in explains what has moved out here.
         let is_explained = count(self.verdict) > before;
-        if let Some(difference) =
+        if let Some(mut difference) =
             difference(device, host, path, is_split).filter(|found| !is_explained || (is_split && !found.is_repairable))
         {
+            difference.is_repairable |= is_prefix;
             self.report(&difference, device, host, is_split);
         }
     }
