@@ -1,10 +1,10 @@
-//! `names --params`, `check`, `header` and `wrap` on SYCL, mostly with no library.
+//! `names --params`, `check` and `header` on SYCL, with no library.
 
 use std::fs;
 use std::time::{Duration, SystemTime};
 
 use crate::project::Project;
-use crate::support::{Peer, items, skipped_without};
+use crate::support::items;
 
 const ACCESSOR: &str = "template <class T, int Dimensions, int Mode, int Target>
 class __attribute__((sycl_special_class)) [[__sycl_detail__::sycl_type(accessor)]] accessor { T *data; long size; };
@@ -176,30 +176,16 @@ fn a_shifted_kernel_is_keyed_by_the_hosts_name() {
 }
 
 #[test]
-fn wrap_passes_other_commands_through() {
-    let project = Project::new();
-    project.usn("wrap sh -c 'echo \"$@\"; exit 7' sh --help -c a.cpp").exits(7).prints("--help -c a.cpp");
-    project.usn("wrap no-such-compiler -c a.cpp").exits(2).says("cannot run no-such-compiler");
-}
-
-#[test]
-fn wrap_runs_the_original_command_where_it_has_no_answer() {
-    let project = Project::with_source("#include \"absent.h\"");
-    project.usn("wrap echo -fsycl -c a.cpp").exits(0).prints("-fsycl -c a.cpp\n").says("usn: warning");
-}
-
-#[test]
-fn wrap_leaves_its_header_out_of_the_depfile_and_refuses_what_it_cannot_repair() {
-    if skipped_without(&[Peer::Dpcpp]) {
-        return;
+fn a_null_pointer_type_in_a_name_is_refused_where_dpcpp_refuses_it() {
+    let check = |launch: &str| {
+        let declarations = "using N = decltype(nullptr);\ntemplate <class...> class K;\ntemplate <auto> class V;
+            template <class T> struct F { void operator()() const {} };\ntemplate <class T> void g() { run([] {}); }";
+        Project::with_source(&format!("{declarations}\nvoid f() {{ {launch}; }}")).usn("check a.cpp")
+    };
+    for refused in ["launch<N>([] {})", "launch<K<int, K<const N>>>([] {})", "run(F<N>{})"] {
+        check(refused).exits(1).says("U0105").says("`std::nullptr_t`");
     }
-    let project = Project::new();
-    project.copy("tests/cases/sycl/device_global_scopes.cpp", "a.cpp");
-    let built = project.shell("\"$USN\" wrap icpx -fsycl -MD -MF a.d -c a.cpp -o a.o && icpx -fsycl a.o -o a && ./a");
-    assert_eq!(built.exits(0).stderr, "");
-    assert!(!project.read("a.d").contains("/header.h"));
-
-    project.copy("tests/cases/sycl/capture_hidden_in_padding_error.cpp", "b.cpp");
-    project.shell("\"$USN\" wrap icpx -fsycl -c b.cpp -o b.o").exits(1).says("U0104");
-    assert!(!project.path("b.o").exists());
+    for accepted in ["launch<K<N *>>([] {})", "launch<K<void(N)>>([] {})", "launch<V<nullptr>>([] {})", "g<N>()"] {
+        check(accepted).exits(0);
+    }
 }

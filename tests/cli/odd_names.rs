@@ -46,21 +46,16 @@ fn in_dot() {
 }
 
 #[test]
-#[cfg(unix)]
-fn in_the_command_that_wrap_runs() {
-    use std::os::unix::fs::PermissionsExt;
-
+fn in_the_commands_that_wrap_runs() {
     use crate::support::{Peer, skipped_without};
+    use crate::wrap::{FOUND, shifted};
 
-    if skipped_without(&[Peer::StandardHeaders]) {
+    if skipped_without(&[Peer::Dpcpp]) {
         return;
     }
-    // It answers questions about itself as g++ does, and prints the words of a compilation.
-    let compiler = "#!/bin/sh\ncase \"$*\" in *out.o*) printf '[%s]\\n' \"$@\";; *) exec g++ \"$@\";; esac\n";
-    let (project, name) = (Project::new(), "$(touch made); \"a\".cpp");
-    project.write("compiler", compiler).source(name, KERNEL);
-    std::fs::set_permissions(project.path("compiler"), PermissionsExt::from_mode(0o755)).unwrap();
-    let done = project.usn(&format!("wrap ./compiler -fsycl -c '{name}' -o out.o")).exits(0);
-    done.prints(&format!("[-c]\n[{name}]\n[-o]\n")).prints("/header.h]\n");
+    let (project, name) = (Project::new(), "$(touch made); `a`.cpp");
+    project.write(name, shifted("int main()"));
+    let wrap = "USN_CACHE_DIR='$(touch made) \"c\"' \"$USN\" wrap --strict icpx -fsycl";
+    project.shell(&format!("{wrap} '-DLINES=\"a\"\n \"b\"' '{name}' -o a && ./a")).exits(0).prints(FOUND);
     assert!(!project.path("made").exists());
 }

@@ -14,6 +14,9 @@ use wait_timeout::ChildExt;
 
 pub const USN: &str = env!("CARGO_BIN_EXE_usn");
 
+/// Where among the [`peers`] the oldest release is that `wrap` works with.
+pub const OLDER_DPCPP: &str = "dpcpp-2025.1";
+
 /// Turns a hang into a failure. It is no measure of speed.
 const PATIENCE: Duration = Duration::from_secs(600);
 
@@ -30,6 +33,8 @@ pub struct Done {
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Peer {
     Dpcpp,
+    OlderDpcpp,
+    Ccache,
     Clang,
     CudaHeaders,
     HipHeaders,
@@ -62,7 +67,12 @@ pub fn command(program: impl AsRef<OsStr>, directory: &Path) -> Command {
 
 /// A command with DPC++ and its CPU runtime in reach.
 pub fn dpcpp_command(program: impl AsRef<OsStr>, directory: &Path) -> Command {
-    let (mut command, dpcpp) = (command(program, directory), peers().join("dpcpp"));
+    command_with_release("dpcpp", program, directory)
+}
+
+/// The same for the release in this directory of the [`peers`].
+pub fn command_with_release(release: &str, program: impl AsRef<OsStr>, directory: &Path) -> Command {
+    let (mut command, dpcpp) = (command(program, directory), peers().join(release));
     command.env("PATH", std::env::join_paths(search_path().chain([dpcpp.join("bin")])).unwrap());
     command.env("LD_LIBRARY_PATH", dpcpp.join("lib")).env("OCL_ICD_VENDORS", dpcpp.join("etc/OpenCL/vendors"));
     command
@@ -125,6 +135,8 @@ impl Peer {
         let on_path = |program: &str| search_path().any(|directory| directory.join(program).is_file());
         let present = match self {
             Self::Dpcpp => icpx().is_file(),
+            Self::OlderDpcpp => peers().join(OLDER_DPCPP).join("bin/icpx").is_file(),
+            Self::Ccache => on_path("ccache"),
             Self::Clang => on_path("clang++-22"),
             Self::CudaHeaders => peers().join("cuda").is_dir(),
             Self::HipHeaders => Path::new("/usr/include/hip/hip_runtime.h").is_file(),

@@ -45,6 +45,7 @@ codes! {
     BadArgument = "U0106",
     MisspelledName = "U0107",
     Repaired = "U0108",
+    Unverified = "U0109",
 
     // The preprocessor.
     MissingHeader = "U0201",

@@ -9,6 +9,7 @@ mod launchers;
 mod outputs;
 mod paths;
 mod render;
+mod wrap;
 
 use std::io::{self, Write};
 use std::process::ExitCode;

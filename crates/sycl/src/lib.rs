@@ -11,7 +11,7 @@ mod params;
 mod survey;
 
 pub use check::{Claim, check_across, check_alone, check_both, claims};
-pub use header::{Plan, footer};
+pub use header::{Disagreement, HOST_ONLY_MARK, Macros, Manifest, Outlook, Plan, footer};
 pub use params::{Param, kernel_params};
 pub use survey::{Survey, survey, survey_globals};
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use usn_base::{Code, Language};
-use usn_sycl::Plan;
+use usn_sycl::{Disagreement, HOST_ONLY_MARK, Manifest, Outlook, Plan};
 
 use crate::analysis::{Request, Source};
 use crate::sycl::{self, Extent};
@@ -24,6 +24,55 @@ pub struct Integration {
     /// To include after the source. Present when the header is. It is an error where a variable with internal linkage
     /// needs `-fsycl-unique-prefix` and the flags give none; the compiler's own footer can then stand in.
     pub footer: Option<Result<String, Diagnostic>>,
+    /// What the file needs. Absent if it has no answer.
+    pub remedy: Option<Remedy>,
+    manifest: Manifest,
+}
+
+/// What a SYCL file needs, if it was read as its compiler reads it. [`Integration::hold_against`] tells whether it was.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum Remedy {
+    /// Nothing: the compiler's own header is right.
+    Nothing,
+    /// [`Integration::header`], in place of the compiler's. It does not compile if the host was misread in a way that
+    /// C++ can assert.
+    Header,
+    /// A change to the source, which the compiler rejects too.
+    Rejected,
+    /// A change to the source, which the compiler may build without a word. There is a witness if the fault rests on
+    /// how the host was read.
+    Broken(Option<Witness>),
+}
+
+/// A header that makes the compiler confirm how the host was read. A program must not be built with it.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct Witness {
+    /// To include in place of the compiler's header.
+    pub header: String,
+    /// The reading is confirmed if the compiler's messages have this text; with none, if the file compiles.
+    pub expected_error: Option<&'static str>,
+}
+
+impl Integration {
+    /// Holds the device's kernels, with their sizes and parameters, against the header that the compiler writes for
+    /// the same file and flags.
+    ///
+    /// # Errors
+    ///
+    /// If they differ, or that header is of an unknown format. Nothing here can then be trusted.
+    pub fn hold_against(&self, compilers_header: &str) -> Result<(), Box<Diagnostic>> {
+        self.manifest.hold_against(compilers_header).map_err(|disagreement| {
+            let message = match disagreement {
+                Disagreement::Misread(how) => format!("usn has misread the device: {how}"),
+                Disagreement::UnknownFormat(line) => {
+                    format!("the compiler's header has a format that usn does not know, with the line `{line}`")
+                }
+            };
+            Box::new(Diagnostic::error(Code::Unverified, None, message))
+        })
+    }
 }
 
 /// Writes a SYCL file's integration header and footer, repairing what the compiler's own would get wrong.
@@ -38,7 +87,13 @@ pub struct Integration {
 /// assert!(integration.header.unwrap().contains("struct KernelInfo<::Fill>"));
 /// ```
 pub fn header(file: impl AsRef<Path>, options: &Options) -> Integration {
-    integrate(file.as_ref(), options).unwrap_or_else(|unit| Integration { unit: *unit, header: None, footer: None })
+    integrate(file.as_ref(), options).unwrap_or_else(|unit| Integration {
+        unit: *unit,
+        header: None,
+        footer: None,
+        remedy: None,
+        manifest: Manifest::default(),
+    })
 }
 
 fn integrate(file: &Path, options: &Options) -> Result<Integration, Box<Unit>> {
@@ -59,25 +114,29 @@ fn integrate(file: &Path, options: &Options) -> Result<Integration, Box<Unit>> {
         let help = Some("name the compiler, as in `--compiler icpx`".to_owned());
         return Err(unit.refused(Diagnostic { help, ..reason }).into());
     }
-    let plan = match Plan::new(&device.survey, &host.survey, device.lookup) {
-        Ok(plan) => plan,
-        Err(faults) => {
-            unit.answered = faults.iter().all(|fault| fault.code != Code::Unsupported);
-            unit.kernels.retain(|_| unit.answered);
-            unit.report(faults);
-            return Err(unit.into());
-        }
+    let plan = Plan::new(&device.survey, &host.survey, device.lookup);
+    let text = |unit: &Unit| {
+        let behind_preamble = plan.preamble().map(|preamble| {
+            let mut options = options.clone().with_file(PREAMBLE, preamble);
+            options.flags.splice(..0, ["-include".to_owned(), PREAMBLE.to_owned()]);
+            sycl::survey(Request { options: &options, ..request.on(Side::Host) }, Extent::Kernels)
+        });
+        let header = plan.header(behind_preamble.transpose()?.as_ref().map(|(_, host)| &host.survey), &device.macros);
+        header.map_err(|reason| Box::new(unit.clone().refused(Diagnostic::of(*reason))))
     };
-    let behind_preamble = plan.preamble().map(|preamble| {
-        let mut options = options.clone().with_file(PREAMBLE, preamble);
-        options.flags.splice(..0, ["-include".to_owned(), PREAMBLE.to_owned()]);
-        sycl::survey(Request { options: &options, ..request.on(Side::Host) }, Extent::Kernels)
+    let witness = |expected_error| text(&unit).map(|header| Remedy::Broken(Some(Witness { header, expected_error })));
+    let (remedy, header) = match plan.outlook {
+        Outlook::Sound => (Remedy::Nothing, Some(text(&unit)?)),
+        Outlook::Repairable => (Remedy::Header, Some(text(&unit)?)),
+        Outlook::Rejected => (Remedy::Rejected, None),
+        Outlook::BrokenOnDevice => (Remedy::Broken(None), None),
+        Outlook::HostOnlyKernel => (witness(Some(HOST_ONLY_MARK))?, None),
+        Outlook::BrokenBetweenSides => (witness(None)?, None),
+    };
+    let footer = header.as_ref().map(|_| {
+        usn_sycl::footer(&device.survey, device.unique_prefix.as_deref()).map_err(|reason| Diagnostic::of(*reason))
     });
-    let header = match plan.header(behind_preamble.transpose()?.as_ref().map(|(_, host)| &host.survey)) {
-        Ok(header) => header,
-        Err(reason) => return Err(unit.refused(Diagnostic::of(*reason)).into()),
-    };
-    let footer = usn_sycl::footer(&device.survey, device.unique_prefix.as_deref());
-    unit.report(plan.repairs);
-    Ok(Integration { unit, header: Some(header), footer: Some(footer.map_err(|reason| Diagnostic::of(*reason))) })
+    unit.report(plan.findings);
+    let manifest = Manifest::of(&device.survey, &device.macros);
+    Ok(Integration { unit, header, footer, remedy: Some(remedy), manifest })
 }

@@ -27,7 +27,7 @@ pub use check::{check, check_across};
 pub use diagnostic::{Diagnostic, Related, Relation, Severity};
 pub use explain::{Explanation, NumberedPart, Reason, SchemeName, explain};
 pub use graph::{EdgeKind, Graph, GraphEdge, GraphNode, NodeKind, graph};
-pub use header::{Integration, header};
+pub use header::{Integration, Remedy, Witness, header};
 pub use options::{Options, Scheme, Side};
 pub use place::{Location, Site};
 pub use query::{eval, names};

@@ -1,7 +1,7 @@
 //! Surveys the sides of a SYCL file, and turns what the SYCL rules say into public values.
 
 use usn_model::Answer;
-use usn_sycl::{Lookup, Survey};
+use usn_sycl::{Lookup, Macros, Survey};
 
 use crate::analysis::{Analysis, Inquirer, NamedKernel, Request, Source};
 use crate::{Kernel, Param, ParamKind, Unit, sides};
@@ -10,6 +10,7 @@ use crate::{Kernel, Param, ParamKind, Unit, sides};
 pub(crate) struct Surveyed {
     pub survey: Survey,
     pub lookup: Lookup,
+    pub macros: Macros,
     pub unique_prefix: Option<String>,
     pub used_embedded_library: bool,
 }
@@ -46,7 +47,14 @@ pub(crate) fn survey(request: Request, extent: Extent) -> Result<(Unit, Surveyed
             usn_sycl::survey_globals(&inquiry, &mut survey)?;
         }
         let unique_prefix = source.configuration.sycl.unique_prefix.clone();
-        Ok(Surveyed { survey, lookup, unique_prefix, used_embedded_library: source.preprocessed.used_embedded_library })
+        let macros = Macros::handed_on(&source.configuration.predefined);
+        Ok(Surveyed {
+            survey,
+            lookup,
+            macros,
+            unique_prefix,
+            used_embedded_library: source.preprocessed.used_embedded_library,
+        })
     })
 }
 

@@ -16,8 +16,12 @@ use crate::{Lookup, Survey};
 /// The findings about one file, by what a better header does for them.
 #[derive(Default)]
 pub(crate) struct Verdict {
-    /// No header can be right.
+    /// The compiler rejects the file, with any header.
+    pub rejected: Vec<Finding>,
+    /// No header can be right, and the compiler may build the file all the same.
     pub fatal: Vec<Finding>,
+    /// Some of `fatal` rests on the device's view alone.
+    pub is_devices_fault: bool,
     /// The compiler's own header is wrong, and ours is not.
     pub repairable: Vec<Finding>,
 }
@@ -26,6 +30,7 @@ impl Verdict {
     pub fn of(device: &Survey, host: &Survey, twins: &[Option<usize>], lookup: Lookup) -> Self {
         let mut verdict = Self::default();
         verdict.add_own(device, lookup);
+        verdict.is_devices_fault = !verdict.fatal.is_empty();
         let mut shifts = shift::Shifts::new(device);
         for (kernel, twin) in host.kernels.iter().zip(twins) {
             let Some(twin) = twin.map(|index| &device.kernels[index]) else {
@@ -41,9 +46,10 @@ impl Verdict {
             verdict.repairable.extend(shifts.finding(twin, kernel));
             layout::compare(twin, kernel, &mut verdict);
         }
-        if verdict.fatal.is_empty() {
-            verdict.fatal.extend(names::duplicates(host));
+        if verdict.fatal.is_empty() && verdict.rejected.is_empty() {
+            names::duplicates(host, &mut verdict);
         }
+        verdict.rejected = distinct(verdict.rejected);
         verdict.fatal = distinct(verdict.fatal);
         verdict.repairable = distinct(verdict.repairable);
         let fatal: FxHashSet<_> = verdict.fatal.iter().map(|fatal| (fatal.code, fatal.site.clone())).collect();
@@ -52,16 +58,17 @@ impl Verdict {
     }
 
     fn add_own(&mut self, survey: &Survey, lookup: Lookup) {
-        self.fatal.extend(names::duplicates(survey));
+        names::duplicates(survey, self);
         for kernel in &survey.kernels {
-            self.fatal.extend(kernel.faults.iter().map(|fault| kernel.traced(fault.clone())));
+            self.rejected.extend(kernel.faults.rejected.iter().map(|fault| kernel.traced(fault.clone())));
+            self.fatal.extend(kernel.faults.silent.iter().map(|fault| kernel.traced(fault.clone())));
             names::judge(kernel, lookup, self);
         }
     }
 
     /// Errors first.
     fn findings(self) -> Vec<Finding> {
-        let mut findings = distinct(self.fatal.into_iter().chain(self.repairable).collect());
+        let mut findings = distinct([self.rejected, self.fatal, self.repairable].concat());
         findings.sort_by_key(|finding| finding.severity != Severity::Error);
         findings
     }

@@ -20,7 +20,7 @@ pub(super) fn judge(kernel: &Kernel, lookup: Lookup, verdict: &mut Verdict) {
         match flaw {
             Flaw::Forbidden(fault, site, help) => {
                 let message = format!("the kernel name `{}` cannot be declared ahead of the file", kernel.name_text);
-                verdict.fatal.push(
+                verdict.rejected.push(
                     Finding::error(Code::ForbiddenName, kernel.launch(), message).at(site, fault).with_help(*help),
                 );
             }
@@ -37,9 +37,8 @@ pub(super) fn judge(kernel: &Kernel, lookup: Lookup, verdict: &mut Verdict) {
     }
 }
 
-pub(super) fn duplicates(survey: &Survey) -> Vec<Finding> {
+pub(super) fn duplicates(survey: &Survey, verdict: &mut Verdict) {
     let (mut by_name, mut by_spelling) = (FxHashMap::default(), FxHashMap::default());
-    let mut findings = Vec::new();
     for kernel in &survey.kernels {
         let first = *by_name.entry(&kernel.name).or_insert(kernel);
         if !std::ptr::eq(first, kernel) {
@@ -50,7 +49,8 @@ pub(super) fn duplicates(survey: &Survey) -> Vec<Finding> {
                 }
                 false => "give the types different names, or name each launch, as in `single_task<class Name>`",
             };
-            findings
+            verdict
+                .fatal
                 .push(both(Finding::error(Code::DuplicateName, &kernel.site, message), first, kernel).with_help(help));
         } else if let Some(spelling) = kernel.spelling.as_ref().filter(|spelling| spelling.is_usable()) {
             let first = *by_spelling.entry(&spelling.text).or_insert(kernel);
@@ -61,13 +61,12 @@ pub(super) fn duplicates(survey: &Survey) -> Vec<Finding> {
                 );
                 let help =
                     "give each launch its own name; in a template, use a class template of the template's arguments";
-                findings.push(
+                verdict.rejected.push(
                     both(Finding::error(Code::ForbiddenName, &kernel.site, message), first, kernel).with_help(help),
                 );
             }
         }
     }
-    findings
 }
 
 /// Shows how each of two kernels comes to be.

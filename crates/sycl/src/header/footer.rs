@@ -22,6 +22,12 @@ pub(super) const REGISTRIES: [Registry; 2] = [
     Registry { kind: GlobalKind::HostPipe, class: "__sycl_host_pipe_registration", map: "host_pipe_map" },
 ];
 
+impl Registry {
+    pub fn is_used_by(&self, device: &Survey) -> bool {
+        device.globals.iter().any(|global| global.kind == self.kind)
+    }
+}
+
 const OPENING: &str =
     "// The SYCL integration footer, written by usn. Include it after the source, in the host compilation only.\n\n";
 

@@ -3,7 +3,10 @@
 //! An entry is keyed by what the *host* looks up, and holds the *device's* name and parameters with the host's offsets.
 //! The key is the name's type where that can be declared ahead, and otherwise the characters of its mangling.
 
+mod assertions;
 mod footer;
+mod macros;
+mod manifest;
 mod text;
 
 use rustc_hash::FxHashSet;
@@ -11,19 +14,39 @@ use usn_base::{Code, Severity};
 use usn_sides::Finding;
 
 pub use self::footer::footer;
+pub use self::macros::Macros;
+pub use self::manifest::{Disagreement, Manifest};
+pub use self::text::HOST_ONLY_MARK;
 use self::text::{Entry, Key};
 use crate::check::Verdict;
 use crate::join::join;
 use crate::survey::{Kernel, Spelling};
 use crate::{Lookup, Survey};
 
-/// A header that can be right.
+/// What a header can do for a file.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Outlook {
+    /// The compiler's own is right.
+    Sound,
+    Repairable,
+    /// The compiler rejects the file, with any header.
+    Rejected,
+    /// None can be right, by what the device alone has.
+    BrokenOnDevice,
+    /// None can be right, since the host has a kernel that the device lacks.
+    HostOnlyKernel,
+    /// None can be right, by how the host's kernels differ from the device's.
+    BrokenBetweenSides,
+}
+
+/// The header for one file.
 pub struct Plan<'s> {
     device: &'s Survey,
     host: &'s Survey,
     twins: Vec<Option<usize>>,
-    /// A note for each thing that the compiler's own header gets wrong.
-    pub repairs: Vec<Finding>,
+    pub outlook: Outlook,
+    /// The faults that no header can repair, or else a note for each thing that the compiler's own header gets wrong.
+    pub findings: Vec<Finding>,
 }
 
 fn usable(kernel: &Kernel) -> Option<&Spelling> {
@@ -31,25 +54,26 @@ fn usable(kernel: &Kernel) -> Option<&Spelling> {
 }
 
 impl<'s> Plan<'s> {
-    /// Fails with the faults that no header can repair, or with [`Code::Unsupported`] for what `usn` cannot write.
-    pub fn new(device: &'s Survey, host: &'s Survey, lookup: Lookup) -> Result<Self, Vec<Finding>> {
-        if let Some(site) = &device.free_function_kernel {
-            return Err(vec![Finding::error(
-                Code::Unsupported,
-                site,
-                "a header for a free function kernel is not supported",
-            )]);
-        }
+    pub fn new(device: &'s Survey, host: &'s Survey, lookup: Lookup) -> Self {
         let twins = join(&device.kernels, &host.kernels);
-        let Verdict { fatal, repairable } = Verdict::of(device, host, &twins, lookup);
-        if !fatal.is_empty() {
-            return Err(fatal);
-        }
+        let Verdict { rejected, fatal, is_devices_fault, repairable } = Verdict::of(device, host, &twins, lookup);
+        let outlook = match () {
+            () if !rejected.is_empty() => Outlook::Rejected,
+            () if is_devices_fault => Outlook::BrokenOnDevice,
+            () if twins.contains(&None) => Outlook::HostOnlyKernel,
+            () if !fatal.is_empty() => Outlook::BrokenBetweenSides,
+            () if !repairable.is_empty() => Outlook::Repairable,
+            () => Outlook::Sound,
+        };
         let repaired = |fault: Finding| {
             let message = format!("repaired: {}", fault.message);
             Finding { severity: Severity::Note, code: Code::Repaired, message, help: None, ..fault }
         };
-        Ok(Self { device, host, twins, repairs: repairable.into_iter().map(repaired).collect() })
+        let findings = match outlook {
+            Outlook::Repairable => repairable.into_iter().map(repaired).collect(),
+            _ => [rejected, fatal].concat(),
+        };
+        Self { device, host, twins, outlook, findings }
     }
 
     /// Declarations that change the host's mangled names, if there are any: the host must then be surveyed again
@@ -63,38 +87,34 @@ impl<'s> Plan<'s> {
     }
 
     /// The text. `behind_preamble` is the host as it is behind [`Self::preamble`], if there is one.
-    pub fn header(&self, behind_preamble: Option<&Survey>) -> Result<String, Box<Finding>> {
+    ///
+    /// Where no header can be right, it is one that describes the host alone. That is of no use to a program, but a
+    /// compiler that accepts its assertions has confirmed how the host was read; and a compiler whose host does have a
+    /// kernel that the device lacks reports [`HOST_ONLY_MARK`].
+    pub fn header(&self, behind_preamble: Option<&Survey>, macros: &Macros) -> Result<String, Box<Finding>> {
         let renamed = &behind_preamble.unwrap_or(self.host).kernels;
         if let Some(first) = self.host.kernels.first().filter(|_| renamed.len() != self.host.kernels.len()) {
             let message = "the header's own declarations change which kernels the host has";
             return Err(Box::new(Finding::error(Code::Unsupported, &first.site, message)));
         }
-        let mut hosts = vec![None; self.device.kernels.len()];
-        for (index, twin) in self.twins.iter().enumerate() {
-            twin.iter().for_each(|twin| hosts[*twin] = Some(index));
-        }
+        let is_for_use = matches!(self.outlook, Outlook::Sound | Outlook::Repairable);
         let key = |kernel: &'s Kernel, name| {
             usable(kernel).map_or(Key::Characters(name), |spelling| Key::Type(&spelling.text))
         };
-        let taken: FxHashSet<_> =
-            self.host.kernels.iter().zip(renamed).map(|(host, renamed)| key(host, &renamed.name)).collect();
-        let mut entries = Vec::new();
-        for (device, host) in self.device.kernels.iter().zip(hosts) {
-            match host {
-                Some(index) => {
-                    let host = &self.host.kernels[index];
-                    entries.push(Entry { key: key(host, &renamed[index].name), device, host });
-                }
-                // The host may still ask for a kernel that it never launches, by its name.
-                None if usable(device).is_some()
-                    && device.launch_names.is_empty()
-                    && !taken.contains(&key(device, &device.name)) =>
-                {
-                    entries.push(Entry { key: key(device, &device.name), device, host: device });
-                }
-                None => {}
-            }
-        }
-        Ok(text::header(&entries, &self.device.globals))
+        let launched = self.host.kernels.iter().zip(renamed).zip(&self.twins).map(|((host, renamed), twin)| Entry {
+            key: key(host, &renamed.name),
+            device: twin.map(|index| if is_for_use { &self.device.kernels[index] } else { host }),
+            host,
+        });
+        // The host may still ask for a kernel that it never launches, by its name.
+        let paired: FxHashSet<_> = self.twins.iter().flatten().collect();
+        let others = (self.device.kernels.iter().enumerate())
+            .filter(|(index, kernel)| {
+                !paired.contains(index) && usable(kernel).is_some() && kernel.launch_names.is_empty()
+            })
+            .map(|(_, kernel)| Entry { key: key(kernel, &kernel.name), device: Some(kernel), host: kernel });
+        let mut keys = FxHashSet::default();
+        let entries: Vec<_> = launched.chain(others).filter(|entry| keys.insert(entry.key)).collect();
+        Ok(text::header(&entries, self.device, macros, self.outlook != Outlook::Sound))
     }
 }

@@ -5,7 +5,12 @@ use std::fmt::Write;
 use rustc_hash::FxHashSet;
 
 use super::footer::REGISTRIES;
-use crate::survey::{Global, Kernel};
+use super::{Macros, assertions};
+use crate::Survey;
+use crate::survey::Kernel;
+
+/// What a compiler says when the host asks for a kernel that the device lacks.
+pub const HOST_ONLY_MARK: &str = "usn: only the host has this kernel";
 
 /// What the host looks a kernel up by.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -16,21 +21,17 @@ pub(super) enum Key<'s> {
 
 pub(super) struct Entry<'s> {
     pub key: Key<'s>,
-    pub device: &'s Kernel,
+    pub device: Option<&'s Kernel>,
     pub host: &'s Kernel,
 }
 
 const OPENING: &str = "\
 // The SYCL integration header, written by usn. Include it before the source, in the host compilation only.
 
+#pragma GCC system_header
 #include <sycl/detail/defines_elementary.hpp>
-#include <sycl/detail/kernel_desc.hpp>
-
-#ifndef SYCL_LANGUAGE_VERSION
-#define SYCL_LANGUAGE_VERSION 202012L
-#endif
-
 ";
+const LOOKUP: &str = "#include <sycl/detail/kernel_desc.hpp>\n";
 pub(super) const OPEN_DETAIL: &str = "\nnamespace sycl {\ninline namespace _V1 {\nnamespace detail {\n";
 pub(super) const CLOSE_DETAIL: &str = "\n} // namespace detail\n} // namespace _V1\n} // namespace sycl\n";
 
@@ -57,15 +58,17 @@ fn character(byte: u8) -> String {
     }
 }
 
-pub(super) fn header(entries: &[Entry<'_>], globals: &[Global]) -> String {
+/// `asserts_host` adds the [`assertions`].
+pub(super) fn header(entries: &[Entry<'_>], device: &Survey, macros: &Macros, asserts_host: bool) -> String {
     let declarations = entries.iter().flat_map(|entry| {
         let spelling = entry.host.spelling.iter();
         spelling.flat_map(
             |spelling| if spelling.is_usable() { &spelling.declarations } else { &spelling.launch_declarations },
         )
     });
-    let mut text = format!("{OPENING}{}{OPEN_DETAIL}", lines(declarations));
-    for registry in REGISTRIES.iter().filter(|registry| globals.iter().any(|global| global.kind == registry.kind)) {
+    let lookup = if asserts_host { assertions::around(LOOKUP, entries) } else { LOOKUP.to_owned() };
+    let mut text = format!("{OPENING}{lookup}\n{}\n{}{OPEN_DETAIL}", macros.text(), lines(declarations));
+    for registry in REGISTRIES.iter().filter(|registry| registry.is_used_by(device)) {
         let class = registry.class;
         let _ = writeln!(text, "\nnamespace {{\nstruct {class} {{ {class}() noexcept; }} usn{class};\n}}");
     }
@@ -76,6 +79,8 @@ pub(super) fn header(entries: &[Entry<'_>], globals: &[Global]) -> String {
 }
 
 fn write_entry(text: &mut String, index: usize, Entry { key, device, host }: &Entry<'_>) {
+    let mark = device.map_or_else(|| format!("__attribute__((unavailable(\"{HOST_ONLY_MARK}\"))) "), |_| String::new());
+    let device = device.unwrap_or(host);
     let params = device.object.params(&host.object.shape);
     let table = format!("usn_parameters_{index}");
     let _ = writeln!(text, "\nstatic constexpr kernel_param_desc_t {table}[] = {{");
@@ -114,7 +119,7 @@ fn write_entry(text: &mut String, index: usize, Entry { key, device, host }: &En
         ("unsigned getColumnNumber()", format!(" return {};", site.column)),
     ];
     for (signature, body) in functions {
-        let _ = writeln!(text, "  __SYCL_DLL_LOCAL static constexpr {signature} {{{body} }}");
+        let _ = writeln!(text, "  {mark}__SYCL_DLL_LOCAL static constexpr {signature} {{{body} }}");
     }
     text.push_str("};\n");
 }

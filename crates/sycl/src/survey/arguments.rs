@@ -5,13 +5,22 @@ use usn_base::{Code, Pos};
 use usn_model::{Answer, Decl, DeclFlags, Type};
 use usn_sides::{Finding, Form, Inquiry, Part, Shapes, Site, joined, parts, short_type};
 
+/// What is wrong with a kernel's arguments.
+#[derive(Debug, Default)]
+pub(crate) struct Faults {
+    /// The compiler rejects these.
+    pub rejected: Vec<Finding>,
+    /// The compiler builds these without a word.
+    pub silent: Vec<Finding>,
+}
+
 pub(super) fn faults<'a>(
     inquiry: &dyn Inquiry<'a>,
     shapes: &mut Shapes<'a, '_>,
     object: Type<'a>,
     kernel: &Site,
-) -> Answer<'a, Vec<Finding>> {
-    let mut search = Search { inquiry, shapes, kernel, seen: FxHashSet::default(), faults: Vec::new() };
+) -> Answer<'a, Faults> {
+    let mut search = Search { inquiry, shapes, kernel, seen: FxHashSet::default(), faults: Faults::default() };
     if let Some(class) = object.class() {
         search.implicit_this(class)?;
         search.class(class, &Route { path: String::new(), users_part: None, is_split: true, is_vouched_for: false })?;
@@ -24,7 +33,7 @@ struct Search<'a, 'i, 's> {
     shapes: &'s mut Shapes<'a, 'i>,
     kernel: &'s Site,
     seen: FxHashSet<(Decl<'a>, bool, bool)>,
-    faults: Vec<Finding>,
+    faults: Faults,
 }
 
 /// The way from the kernel's object to one of its parts.
@@ -39,10 +48,13 @@ struct Route {
 }
 
 impl<'a> Search<'a, '_, '_> {
-    fn report(&mut self, route: &Route, message: String, note: &str, help: &str) {
+    fn finding(&self, route: &Route, message: String, note: &str, help: &str) -> Finding {
         let cause = route.users_part.map(|at| self.inquiry.site(at));
-        self.faults
-            .push(Finding::error(Code::BadArgument, self.kernel, message).at(cause.as_ref(), note).with_help(help));
+        Finding::error(Code::BadArgument, self.kernel, message).at(cause.as_ref(), note).with_help(help)
+    }
+
+    fn report(&mut self, route: &Route, message: String, note: &str, help: &str) {
+        self.faults.rejected.push(self.finding(route, message, note, help));
     }
 
     fn implicit_this(&mut self, class: Decl<'a>) -> Answer<'a, ()> {
@@ -55,6 +67,7 @@ impl<'a> Search<'a, '_, '_> {
             let finding =
                 Finding::error(Code::BadArgument, self.kernel, message).at(&self.inquiry.site(capture.at), "used here");
             self.faults
+                .rejected
                 .push(finding.with_help("copy the members that it needs into local variables, or capture `*this`"));
         }
         Ok(())
@@ -91,17 +104,17 @@ impl<'a> Search<'a, '_, '_> {
             );
             let help =
                 "move the bit-fields into a struct of their own, which is copied whole, or make them plain members";
-            self.report(&route, message, "it does not start at a byte", help);
+            self.faults.silent.push(self.finding(&route, message, "it does not start at a byte", help));
         } else if let (Some(class), Form::Class(_)) = (element.class(), &shape.form) {
             // Closures and what is split are never copied whole, so only their members count.
             let is_wrapper = class.has(DeclFlags::CLOSURE) || shape.holds_special;
             route.is_vouched_for =
                 outer.is_vouched_for || (!is_wrapper && program.is_device_copyable(element.bare(), part.at)?);
-            let before = self.faults.len();
+            let before = self.faults.rejected.len();
             if route.is_vouched_for || is_wrapper || !shape.is_library {
                 self.class(class, &route)?;
             }
-            if !route.is_vouched_for && !is_wrapper && self.faults.len() == before {
+            if !route.is_vouched_for && !is_wrapper && self.faults.rejected.len() == before {
                 let message = format!(
                     "`{}` has the type `{}`, which is not device-copyable",
                     route.path,

@@ -9,8 +9,8 @@ mod wrapped;
 use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use usn_base::Side;
-use usn_model::{Answer, Decl, Frame, KernelUse, Program, Type};
+use usn_base::{Code, Side};
+use usn_model::{Answer, Arg, Builtin, Decl, DeclFlags, Frame, KernelUse, Program, Type, flattened};
 use usn_sides::{
     Closure, Closures, Finding, Guard, Inquiry, Shapes, Site, definition_span,
     mentions::{self, Linkage},
@@ -50,6 +50,8 @@ pub(crate) struct Kernel {
     pub launches: Vec<(Site, String)>,
     /// Its object is of a library's class.
     pub is_librarys: bool,
+    /// Its object is a lambda.
+    pub is_lambda: bool,
     /// Its name is another type than its object's.
     pub is_named: bool,
     /// The closures in its name.
@@ -65,8 +67,7 @@ pub(crate) struct Kernel {
     /// A hash of the tokens of the user's definition.
     pub fingerprint: u64,
     pub is_esimd: bool,
-    /// What is wrong with its arguments.
-    pub faults: Vec<Finding>,
+    pub faults: arguments::Faults,
 }
 
 /// Surveys the SYCL kernels among those that a search found, each given with its mangled name.
@@ -127,6 +128,17 @@ fn survey_kernel<'a>(
     let is_named = name.bare() != object.bare();
     let spelling = (is_named || lookup == Lookup::Type).then(|| Spelling::ahead(inquiry, name)).transpose()?;
     let is_landmark = |decl: &&Decl<'a>| mentions::is_local_or_unnamed(**decl);
+    let mut faults = match program.dialect().side {
+        Side::Device => arguments::faults(inquiry, shapes, object, &site)?,
+        Side::Host => arguments::Faults::default(),
+    };
+    if holds_nullptr_type(name) {
+        let launch = frames.first().map_or_else(|| site.clone(), |frame| inquiry.site(frame.at));
+        let message =
+            format!("the kernel name `{}` holds `std::nullptr_t`, which DPC++ refuses", program.show_type(name));
+        let help = "put a class of your own in its place, or give the kernel a name without it";
+        faults.rejected.push(Finding::error(Code::ForbiddenName, &launch, message).with_help(help));
+    }
     Ok(Kernel {
         name: mangled.to_owned(),
         name_text: program.show_type(name),
@@ -136,6 +148,7 @@ fn survey_kernel<'a>(
             .filter_map(|frame| launch_note(program, frame).map(|note| (inquiry.site(frame.at), note)))
             .collect(),
         is_librarys: tokens.is_system(own),
+        is_lambda: object.class().is_some_and(|class| class.has(DeclFlags::CLOSURE)),
         is_named,
         closures: closures.among(inquiry, &in_name),
         landmarks: in_name.iter().chain(&in_object).filter(is_landmark).map(|decl| inquiry.site(decl.at)).collect(),
@@ -146,13 +159,25 @@ fn survey_kernel<'a>(
         linkage: mentions::linkage(&in_object),
         fingerprint: FxBuildHasher.hash_one(body.iter().map(|word| tokens.symbols.bytes(*word)).collect::<Vec<_>>()),
         is_esimd: tokens.symbols.find(b"sycl_explicit_simd").is_some_and(|mark| body.contains(&mark)),
-        faults: match program.dialect().side {
-            Side::Device => arguments::faults(inquiry, shapes, object, &site)?,
-            Side::Host => Vec::new(),
-        },
+        faults,
         object: passed,
         site,
     })
+}
+
+/// As the name or as a class's template argument, at any depth; DPC++ does not look behind a pointer or into a scope.
+fn holds_nullptr_type(name: Type<'_>) -> bool {
+    let (mut seen, mut waiting) = (FxHashSet::default(), vec![name]);
+    while let Some(ty) = waiting.pop() {
+        if ty.is(Builtin::Nullptr) {
+            return true;
+        }
+        let args = ty.class().filter(|class| seen.insert(*class)).and_then(|class| class.specializes);
+        for arg in args.into_iter().flat_map(|(_, args)| flattened(args)) {
+            waiting.extend(if let Arg::Type(ty) = arg { Some(ty) } else { None });
+        }
+    }
+    false
 }
 
 /// A function that is no template has its kernels whoever calls it, so it gets no note.
