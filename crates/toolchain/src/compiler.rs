@@ -5,9 +5,9 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
-use usn_base::{Code, Diagnostic, Side};
+use usn_base::{Diagnostic, Side};
 
-use crate::configuration::Compilation;
+use crate::configuration::{Compilation, unread_compilations};
 use crate::driver::{self, Family, Job, SOURCE_DIRECTORY};
 use crate::front_end::{FrontEnd, PATH_VARIABLES};
 use crate::settings::Settings;
@@ -79,9 +79,7 @@ pub fn compilation(
             .filter(is_given)
             .map(str::to_owned),
     };
-    let others = own.count();
-    let message = format!("the command has {} compilations for the {side}, and only the first is read", others + 1);
-    let notes = (others > 0).then(|| Diagnostic::note(Code::BadFlag, None, message)).into_iter().collect();
+    let notes = unread_compilations(request.side, own.count() + 1).into_iter().collect();
     Ok(Compilation { settings, profile, target, features: Features::of(front_end), sycl, family: job.family, notes })
 }
 

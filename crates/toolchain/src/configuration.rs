@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use usn_base::{Diagnostic, Dialect, Language, Side, Target};
+use usn_base::{Code, Diagnostic, Dialect, Language, Side, Target};
 
 use crate::driver::Family;
 use crate::profile::Profile;
@@ -162,6 +162,12 @@ pub fn configure(request: &Request) -> Result<Configuration, Diagnostic> {
         sycl,
         notes,
     })
+}
+
+/// A note for a command that compiles for several devices.
+pub(crate) fn unread_compilations(side: Side, count: usize) -> Option<Diagnostic> {
+    let message = format!("the command has {count} compilations for the device, and only the first is read");
+    (side == Side::Device && count > 1).then(|| Diagnostic::note(Code::BadFlag, None, message))
 }
 
 fn include_lines(names: &[String]) -> Result<Vec<String>, Diagnostic> {

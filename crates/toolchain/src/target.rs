@@ -30,18 +30,19 @@ pub fn of_host(triple: &str, flags: &Settings) -> Result<Target, Diagnostic> {
     Ok(target)
 }
 
-/// A device has no `long double` of its own. Only DPC++ leaves it the host's size, so that classes agree.
-pub fn of_device(host: Target, device: Device, is_dpcpp: bool) -> Target {
+/// A device has no `long double` of its own. DPC++ and old releases of Clang leave it the host's size.
+pub fn of_device(host: Target, device: Device, keeps_long_double: bool) -> Target {
     let target = Target { device: Some(device), ..host };
-    if is_dpcpp { target } else { Target { long_double_size: 8, long_double_align: 8, ..target } }
+    if keeps_long_double { target } else { Target { long_double_size: 8, long_double_align: 8, ..target } }
 }
 
 /// The model of a job, held against what its front end says in its macros.
 pub fn of_job(job: &Job, flags: &Settings, profile: &Profile) -> Result<Target, Diagnostic> {
     let triple = flags.value("-triple").unwrap_or(&job.default_target);
     let is_dpcpp = flags.has("-fdeclare-spirv-builtins");
+    let keeps_long_double = is_dpcpp || profile.macro_value("__SIZEOF_LONG_DOUBLE__") != Some("8");
     let mut target = match (device(triple), flags.value("-aux-triple")) {
-        (Some(device), Some(host)) => of_device(of_host(host, flags)?, device, is_dpcpp),
+        (Some(device), Some(host)) => of_device(of_host(host, flags)?, device, keeps_long_double),
         _ => of_host(triple, flags)?,
     };
     target.char_is_signed = profile.macro_value("__CHAR_UNSIGNED__").is_none();

@@ -40,9 +40,9 @@ pub struct Options {
     pub scheme: Option<Scheme>,
     /// `None` is the device, or both sides for a function that compares them.
     pub side: Option<Side>,
-    /// The compiler whose macros, include paths, target and ABI hold. It is asked about itself only.
+    /// The compiler whose macros, include paths, target and ABI hold. It is asked about itself and the flags only.
     pub compiler: Option<PathBuf>,
-    /// Flags as GCC and Clang take them.
+    /// The compiler's flags. With no compiler they are Clang's, and one that `usn` does not know is refused.
     pub flags: Vec<String>,
     /// Where relative paths start, if not in the current directory. In results they are joined to it.
     pub directory: Option<PathBuf>,

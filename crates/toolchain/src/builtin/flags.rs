@@ -20,7 +20,7 @@ pub fn read(words: &[String], side: Side) -> Result<Settings, Diagnostic> {
             name if name.starts_with('-') => settings.follow(name, flag.value)?,
             _ if !flag.name.starts_with('-') || flag.name == "--" => {}
             _ if flags[at..].iter().any(|later| takes_back(later, flag)) => {}
-            _ => return Err(needs_compiler(&flag.words.join(" "))),
+            _ => return Err(needs_compiler(&format!("`{}`", flag.words.join(" ")))),
         }
     }
     Ok(settings)
@@ -30,14 +30,14 @@ pub fn read(words: &[String], side: Side) -> Result<Settings, Diagnostic> {
 pub fn processors(settings: &Settings, language: Language) -> Result<Vec<String>, Diagnostic> {
     let (start, lengths, radix, usual) = match language {
         Language::Sycl if settings.value("--offload-arch=").is_none() => return Ok(Vec::new()),
-        Language::Sycl => return Err(needs_compiler("--offload-arch")),
+        Language::Sycl => return Err(needs_compiler("`--offload-arch` for SYCL")),
         Language::Cuda => ("sm_", 2..=3, 10, "sm_52"),
         Language::Hip => ("gfx", 3..=4, 16, "gfx906"),
     };
     let is_number = |digits: &str| lengths.contains(&digits.len()) && digits.chars().all(|it| it.is_digit(radix));
     let mut names: Vec<&str> = settings.values("--offload-arch=").flat_map(|list| list.split(',')).collect();
     if let Some(name) = names.iter().find(|name| !name.strip_prefix(start).is_some_and(is_number)) {
-        return Err(needs_compiler(&format!("--offload-arch={name}")));
+        return Err(needs_compiler(&format!("`--offload-arch={name}`")));
     }
     names.sort_unstable();
     names.dedup();
@@ -67,7 +67,7 @@ fn takes_back(later: &Flag, earlier: &Flag) -> bool {
     later.class == "usual" && later.name.replacen("no-", "", 1) == earlier.name.replacen("no-", "", 1)
 }
 
-fn needs_compiler(flag: &str) -> Diagnostic {
-    bad_flag(format!("`{flag}` is not supported without a compiler"))
+pub fn needs_compiler(what: &str) -> Diagnostic {
+    bad_flag(format!("{what} is not supported without a compiler"))
         .with_help("give `--compiler`, which is asked what the flag means")
 }

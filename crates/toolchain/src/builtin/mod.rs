@@ -6,9 +6,9 @@ mod predefined;
 
 use std::path::{Path, PathBuf};
 
-use usn_base::{Code, Device, Diagnostic, Language, Side};
+use usn_base::{Code, Device, Diagnostic, Language, Processor, Side, Target};
 
-use crate::configuration::Compilation;
+use crate::configuration::{Compilation, unread_compilations};
 use crate::driver::Family;
 use crate::profile::Profile;
 use crate::settings::Settings;
@@ -16,10 +16,16 @@ use crate::{Features, Request, SyclFlags, embedded, target};
 
 pub fn compilation(words: &[String], request: &Request, directory: &Path) -> Result<Compilation, Diagnostic> {
     let mut settings = flags::read(words, request.side)?;
+    if settings.directories.root.is_none() {
+        settings.directories.root = settings.value("--sysroot=").map(str::to_owned);
+    }
     let language = settings.language_for(request.file);
     let has_sycl = settings.is_on("sycl") == Some(true);
     let triple = settings.value("--target=").unwrap_or("x86_64-pc-linux-gnu").to_owned();
     let host = target::of_host(&triple, &settings)?;
+    if language == Language::Hip && host.pointer_size == 4 {
+        return Err(flags::needs_compiler("a 32-bit host for HIP"));
+    }
     let target = match (request.side, language) {
         (Side::Device, Language::Cuda) => target::of_device(host, Device::Nvptx, false),
         (Side::Device, Language::Hip) => target::of_device(host, Device::Amdgpu, false),
@@ -29,13 +35,10 @@ pub fn compilation(words: &[String], request: &Request, directory: &Path) -> Res
     let processors = flags::processors(&settings, language)?;
     let mut profile = Profile {
         predefined: predefined::macros(&settings, language, &processors, &target)?,
-        directories: system_directories(&settings, &triple, target.is_windows, directory),
+        directories: system_directories(&settings, &target, directory),
     };
     add_library(language, &mut settings, &mut profile);
-    let message =
-        format!("the command has {} compilations for the device, and only the first is read", processors.len());
-    let has_more = request.side == Side::Device && processors.len() > 1;
-    let notes = has_more.then(|| Diagnostic::note(Code::BadFlag, None, message)).into_iter().collect();
+    let notes = unread_compilations(request.side, processors.len()).into_iter().collect();
     let sycl = SyclFlags {
         enabled: has_sycl,
         has_unnamed_lambdas: settings.is_on("sycl-unnamed-lambda") != Some(false),
@@ -74,10 +77,17 @@ fn add_library(language: Language, settings: &mut Settings, profile: &mut Profil
     profile.directories.insert(0, library);
 }
 
-fn system_directories(settings: &Settings, triple: &str, is_windows: bool, directory: &Path) -> Vec<PathBuf> {
-    let root = directory.join(settings.directories.root.as_deref().unwrap_or("/"));
-    let has_system = !is_windows && settings.last_of(&["-nostdinc", "-nostdlibinc"]).is_none();
-    let multiarch = format!("{}-linux-gnu", triple.split('-').next().unwrap_or_default());
+fn system_directories(settings: &Settings, target: &Target, directory: &Path) -> Vec<PathBuf> {
+    let root = directory.join(settings.value("--sysroot=").unwrap_or("/"));
+    let has_system = !target.is_windows && settings.last_of(&["-nostdinc", "-nostdlibinc"]).is_none();
+    let processor = match (target.processor, target.pointer_size) {
+        (Processor::X86, 4) => "i386",
+        (Processor::X86, _) => "x86_64",
+        (Processor::Arm | Processor::AppleArm, _) => "aarch64",
+        (Processor::Power, _) => "powerpc64le",
+        (Processor::RiscV, _) => "riscv64",
+    };
+    let multiarch = format!("{processor}-linux-gnu");
     let mut directories = Vec::new();
     if has_system && !settings.has("-nostdinc++") {
         directories.extend(standard_library(&root, &multiarch, settings.value("-stdlib=") == Some("libc++")));
@@ -104,11 +114,15 @@ fn standard_library(root: &Path, multiarch: &str, is_libcxx: bool) -> Vec<PathBu
         return Vec::new();
     };
     let main = versions.join(&version);
-    let debian = root.join("usr/include").join(multiarch).join("c++").join(&version);
+    let debian = |multiarch: &str| root.join("usr/include").join(multiarch).join("c++").join(&version);
     let nested = std::iter::once_with(|| folder_names(&main)).flatten().filter(|name| name.contains("-linux"));
-    let mut candidates = [debian].into_iter().chain(nested.map(|name| main.join(name)));
+    // An x86-64 machine may have the configuration for `-m32` in a folder below its own.
+    let below = if multiarch.starts_with("i386") { "32" } else { "" };
+    let others = nested.map(|name| main.join(name)).chain((!below.is_empty()).then(|| debian("x86_64-linux-gnu")));
+    let mut candidates = [debian(multiarch)].into_iter().chain(others.map(|path| path.join(below)));
+    // Without the configuration for this target, the library is another target's.
     let configuration = candidates.find(|path| path.join("bits/c++config.h").is_file());
-    [Some(main.clone()), configuration, Some(main.join("backward"))].into_iter().flatten().collect()
+    configuration.map_or_else(Vec::new, |configuration| vec![main.clone(), configuration, main.join("backward")])
 }
 
 fn folder_names(directory: &Path) -> impl Iterator<Item = String> + use<> {

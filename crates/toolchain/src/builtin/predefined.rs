@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use usn_base::{Diagnostic, IntegerRank, Language, Processor, Target};
+use usn_base::{Device, Diagnostic, IntegerRank, Language, Processor, Target};
 
 use crate::settings::Settings;
 use crate::table::bad_flag;
@@ -27,23 +27,35 @@ pub fn macros(
     for standard in [2011, 2014, 2017, 2020, 2023, 2026].into_iter().filter(|&standard| standard <= year) {
         macros.section(&format!("since {standard}"));
     }
-    macros.section(if is_strict { "strict" } else { "gnu" });
     macros.section(if target.is_windows { "windows" } else { "linux" });
-    macros.section(match (target.processor, target.pointer_size, target.is_windows) {
+    let processor = match (target.processor, target.pointer_size, target.is_windows) {
         (Processor::X86, 8, false) => "x86-64",
         (Processor::X86, 8, true) => "x86-64 windows",
         (Processor::X86, ..) => "x86",
         (Processor::Arm | Processor::AppleArm, ..) => "aarch64",
         (Processor::Power, ..) => "power",
         (Processor::RiscV, ..) => "risc-v",
-    });
-    if !target.is_windows && !is_strict {
-        macros.section("gnu linux");
+    };
+    macros.section(processor);
+    let is_gpu = language != Language::Sycl && target.device.is_some();
+    macros.sections(&[
+        ("strict", is_strict),
+        ("gnu 64 bits", !is_strict && target.pointer_size == 8),
+        ("gnu linux", !is_strict && !target.is_windows),
+        ("gnu x86", !is_strict && !target.is_windows && processor == "x86"),
+        ("x86 linux", !target.is_windows && processor == "x86"),
+        ("gpu", is_gpu),
+        (&format!("gpu with {processor}"), is_gpu),
+        (&format!("nvptx with {processor}"), target.device == Some(Device::Nvptx)),
+    ]);
+    if processor == "aarch64" {
+        macros.define("__ARM_SIZEOF_MINIMAL_ENUM", if target.has_short_enums { 1 } else { 4 });
+        macros.define("__ARM_SIZEOF_WCHAR_T", target.wchar_size);
     }
     if flags.is_on("char8_t").unwrap_or(year >= 2020) {
         macros.section("char8_t");
     }
-    macros.options(flags, target);
+    macros.options(flags, target, is_gpu);
     macros.integers(target);
     macros.floats(target);
     macros.offloading(flags, language, processors, target);
@@ -115,7 +127,12 @@ impl Macros {
         }
     }
 
-    fn options(&mut self, flags: &Settings, target: &Target) {
+    fn sections(&mut self, choices: &[(&str, bool)]) {
+        choices.iter().filter(|(_, holds)| *holds).for_each(|(heading, _)| self.section(heading));
+    }
+
+    fn options(&mut self, flags: &Settings, target: &Target, is_gpu: bool) {
+        let position = flags.last_of(&["-fPIC", "-fPIE"]);
         let level = flags.optimization();
         let choices = [
             ("optimized", level != "0"),
@@ -126,10 +143,12 @@ impl Macros {
             ("fast math", flags.is_on("fast-math") == Some(true)),
             ("exact math", flags.is_on("fast-math") != Some(true)),
             ("openmp", flags.is_on("openmp") == Some(true) && target.device.is_none()),
-            ("shared library", flags.last_of(&["-fPIC", "-fPIE"]) == Some("-fPIC")),
+            ("no executable", position.map_or(is_gpu, |flag| flag == "-fPIC")),
+            ("fixed address", position.is_none() && target.device == Some(Device::Nvptx)),
+            ("no unwinding", is_gpu && flags.is_on("exceptions") == Some(false)),
             ("threads", flags.has("-pthread")),
         ];
-        choices.into_iter().filter(|&(_, holds)| holds).for_each(|(heading, _)| self.section(heading));
+        self.sections(&choices);
     }
 
     /// `__NAME_TYPE__` with its limit, width and formats.
@@ -199,9 +218,10 @@ impl Macros {
             ("64 bits", size.bits == 64),
             ("lp64", long.bits == 64),
             ("unsigned char", !target.char_is_signed),
+            ("short wchar_t", target.wchar_size == 2),
             ("unsigned wchar_t", !target.wchar_is_signed),
         ];
-        choices.into_iter().filter(|&(_, holds)| holds).for_each(|(heading, _)| self.section(heading));
+        self.sections(&choices);
     }
 
     fn floats(&mut self, target: &Target) {
@@ -224,7 +244,6 @@ impl Macros {
                 self.section("cuda");
                 self.define("__CUDA_ARCH_LIST__", capabilities.join(","));
                 if target.device.is_some() {
-                    self.section("gpu");
                     self.section("nvptx");
                     self.define("__CUDA_ARCH__", &capabilities[0]);
                 }
@@ -233,7 +252,6 @@ impl Macros {
                 let processor = &processors[0];
                 self.section("hip");
                 if target.device.is_some() {
-                    self.section("gpu");
                     self.section("amdgpu");
                     self.define(format_args!("__{processor}__"), 1);
                     self.define(format_args!("__{}__", processor[..processor.len() - 2].to_uppercase()), 1);
@@ -241,6 +259,9 @@ impl Macros {
                     self.define("__amdgcn_target_id__", format_args!("\"{processor}\""));
                 }
             }
+        }
+        if flags.is_on("fast-math") == Some(true) {
+            self.define("__CLANG_GPU_APPROX_TRANSCENDENTALS__", 1);
         }
         if flags.is_on("gpu-rdc") == Some(true) {
             self.define("__CLANG_RDC__", 1);

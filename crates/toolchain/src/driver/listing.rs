@@ -9,6 +9,25 @@ use super::{Family, Job, SOURCE_DIRECTORY};
 use crate::process::{Output, unusable};
 use crate::settings::language;
 
+/// The words of each command in what `-###` printed, or `None` if a quote is not closed.
+pub fn commands(listing: &str) -> Option<Vec<Vec<String>>> {
+    let (mut commands, mut lines) = (Vec::new(), listing.lines());
+    while let Some(line) = lines.find(|line| line.starts_with(' ')) {
+        let mut command = line.to_owned();
+        let mut words = loop {
+            match shlex::split(&command) {
+                Some(words) => break words,
+                // A quoted word may hold newlines.
+                None => command.extend(["\n", lines.next()?]),
+            }
+        };
+        // With `-pipe`, GCC ends a command in `|`.
+        words.pop_if(|word| word == "|");
+        commands.push(words);
+    }
+    Some(commands)
+}
+
 pub struct Listing<'a> {
     text: &'a str,
     stand_in: &'a Path,
@@ -17,17 +36,8 @@ pub struct Listing<'a> {
 
 impl<'a> Listing<'a> {
     pub fn read(output: &'a Output, stand_in: &'a Path) -> Result<Self, Diagnostic> {
-        let (mut commands, mut lines) = (Vec::new(), output.stderr.lines());
-        while let Some(line) = lines.find(|line| line.starts_with(' ')) {
-            // A quoted word may hold newlines.
-            let mut command = line.to_owned();
-            commands.push(loop {
-                match shlex::split(&command) {
-                    Some(words) => break words,
-                    None => command.extend(["\n", lines.next().ok_or_else(|| unreadable(output))?]),
-                }
-            });
-        }
+        let unreadable = || unusable(format!("`{}` does not answer as GCC and Clang do", output.program));
+        let commands = commands(&output.stderr).ok_or_else(unreadable)?;
         Ok(Self { text: &output.stderr, stand_in, commands })
     }
 
@@ -95,8 +105,4 @@ impl<'a> Listing<'a> {
 
 fn is_named(program: &str, name: &str) -> bool {
     Path::new(program).file_stem().is_some_and(|stem| stem == name)
-}
-
-fn unreadable(output: &Output) -> Diagnostic {
-    unusable(format!("`{}` does not answer as GCC and Clang do", output.program))
 }

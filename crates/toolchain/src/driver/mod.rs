@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use usn_base::{Diagnostic, Side};
 
 use self::listing::Listing;
+pub use self::listing::commands;
 use self::question::Question;
 use crate::memory::{self, Grounds};
 use crate::process::{self, unusable};
