@@ -9,6 +9,7 @@ mod database;
 mod diagnostics;
 mod explanations;
 mod file_kinds;
+mod flags;
 mod integration;
 mod likeness;
 mod limits;
