@@ -22,6 +22,9 @@ const MARK: &str = "usn_probe_";
 /// GCC's front end reads these itself, where Clang's gets options from its driver.
 pub const PATH_VARIABLES: [(&str, &str); 2] = [("CPATH", "-I"), ("CPLUS_INCLUDE_PATH", "-cxx-isystem")];
 
+/// The other variables that move a front end's headers or change its macros.
+const OWN_VARIABLES: [&str; 4] = ["GCC_EXEC_PREFIX", "GCC_ROOT", "G++_ROOT", "NO_OVERRIDE_CLANG_VERSION"];
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Knowledge {
     profile: Profile,
@@ -41,7 +44,8 @@ pub struct FrontEnd {
 
 impl FrontEnd {
     pub fn consult(program: &Path, options: Vec<String>, cache: Option<&Path>) -> Result<Self, Diagnostic> {
-        let key = fingerprint((program_identity(), program, Stamp::at(program), &options));
+        let environment = OWN_VARIABLES.map(std::env::var_os);
+        let key = fingerprint((program_identity(), program, Stamp::at(program), &options, environment));
         let cache = cache.filter(|_| !memory::is_script(program));
         let recalled = memory::recall(cache, key);
         let is_known = recalled.is_some();
