@@ -148,8 +148,8 @@ fn a_host_only_logger_splits_the_sides_under_clang_alone() {
         |options: &str| project.names(&format!("{options} --compiler {} a.cpp -- -fsycl", support::icpx().display()));
     assert_eq!(names("--scheme clang --side device"), ["_ZTSZ4mainEUlvE_"]);
     assert_eq!(names("--scheme clang --side host"), ["_ZTSZ4mainEUlvE0_"]);
-    assert_eq!(names("--side device"), ["_ZTSZ4mainEUlvE10000_"]);
-    assert_eq!(names("--side host"), ["_ZTSZ4mainEUlvE10000_"]);
+    assert_eq!(names("--scheme stable --side device"), ["_ZTSZ4mainEUlvE10000_"]);
+    assert_eq!(names("--scheme stable --side host"), ["_ZTSZ4mainEUlvE10000_"]);
 }
 
 #[test]

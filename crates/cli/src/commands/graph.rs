@@ -34,13 +34,14 @@ enum Format {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        let jobs = self.inputs.jobs(Scheme::Stable)?;
+        let scheme = self.inputs.scheme.unwrap_or(Scheme::Stable);
+        let jobs = self.inputs.jobs(scheme)?;
         let units = self.inputs.run(&jobs, |job| usn::graph(&job.file, &job.options))?;
         let report = Report::new(Content::Findings, &jobs, &units);
         match self.format {
             Format::Json => report.print(render::Format::Json)?,
             Format::Dot => {
-                to_stdout(|out| units.iter().try_for_each(|unit| dot::write(out, unit)))?;
+                to_stdout(|out| units.iter().try_for_each(|unit| dot::write(out, unit, scheme)))?;
                 report.print_diagnostics();
             }
         }

@@ -2,14 +2,15 @@
 
 use std::io::{self, Write};
 
-use usn::{EdgeKind, Graph, GraphEdge, GraphNode, NodeKind, Unit};
+use usn::{EdgeKind, Graph, GraphEdge, GraphNode, NodeKind, Scheme, Unit};
 
 /// A longer line of a label is cut. The tooltip has all of it.
 const LINE_CHARS: usize = 44;
 
-pub fn write(out: &mut dyn Write, unit: &Unit) -> io::Result<()> {
+pub fn write(out: &mut dyn Write, unit: &Unit, scheme: Scheme) -> io::Result<()> {
     let Some(Graph { nodes, edges, .. }) = &unit.graph else { return Ok(()) };
     writeln!(out, "digraph \"{}\" {{", escaped(&unit.file))?;
+    writeln!(out, "  // scheme: {scheme}")?;
     writeln!(out, "  rankdir=LR;")?;
     writeln!(out, "  node [shape=box, style=filled, fontname=Helvetica, fontsize=11];")?;
     writeln!(out, "  edge [fontname=Helvetica, fontsize=9];")?;
