@@ -59,6 +59,11 @@ fn wrap_repairs_the_capture_order_of_a_gcc_host() {
     }
     let project = Project::new();
     project.copy("tests/cases/sycl/capture_in_discarded_branch.cpp", "a.cpp");
-    project.shell("\"$USN\" wrap --strict icpx -fsycl -fsycl-host-compiler=g++ -c a.cpp -o a.o").exits(0).says("U0108");
+    project.write("a.cpp", project.read("a.cpp") + "#ifndef __clang__\nstatic_assert(SUM == 3);\n#endif\n");
+    project.write("flags", "-g '-fsycl-host-compiler-options=-O1 -DSUM=\"1 + 2\"'");
+    project
+        .shell("\"$USN\" wrap --strict icpx -fsycl -fsycl-host-compiler=g++ @flags -c a.cpp -o a.o")
+        .exits(0)
+        .says("U0108");
     project.shell("icpx -fsycl a.o -o demo && ./demo").exits(0);
 }

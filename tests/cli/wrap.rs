@@ -178,6 +178,15 @@ fn ccache_hits_in_either_order() {
 }
 
 #[test]
+fn a_repaired_file_keeps_its_device_globals() {
+    let Some(project) = shifted_main() else { return };
+    project.copy("tests/cases/sycl/device_global_scopes.cpp", "a.cpp");
+    let shift = "int main() {\n#ifndef __SYCL_DEVICE_ONLY__\n  [] {}();\n#endif";
+    project.write("a.cpp", project.read("a.cpp").replace("int main() {", shift));
+    project.shell("\"$USN\" wrap --strict icpx -fsycl a.cpp -o a && ./a").exits(0).says("U0108");
+}
+
+#[test]
 fn the_oldest_release_is_repaired_too() {
     if skipped_without(&[Peer::OlderDpcpp]) {
         return;

@@ -133,9 +133,8 @@ fn integrate(file: &Path, options: &Options) -> Result<Integration, Box<Unit>> {
         Outlook::HostOnlyKernel => (witness(Some(HOST_ONLY_MARK))?, None),
         Outlook::BrokenBetweenSides => (witness(None)?, None),
     };
-    let footer = header.as_ref().map(|_| {
-        usn_sycl::footer(&device.survey, device.unique_prefix.as_deref()).map_err(|reason| Diagnostic::of(*reason))
-    });
+    let footer = usn_sycl::footer(&device.survey, device.unique_prefix.as_deref());
+    let footer = header.is_some().then_some(footer.map_err(|reason| Diagnostic::of(*reason)));
     unit.report(plan.findings);
     let manifest = Manifest::of(&device.survey, &device.macros);
     Ok(Integration { unit, header, footer, remedy: Some(remedy), manifest })

@@ -49,9 +49,6 @@ pub fn compilations(line: &Line) -> anyhow::Result<Vec<Compilation>> {
         return Ok(Vec::new());
     }
     let jobs = jobs(line)?;
-    if jobs.is_empty() && line.mentions_sycl() {
-        bail!("`{}` does not tell what it would run, when given -###", line.compiler_and_flags().0);
-    }
     // A device's jobs come before the host's, and with `-save-temps` later ones read what the first wrote.
     let mut found: Vec<Compilation> = Vec::new();
     for job in jobs.iter().filter(|job| has(job, "-fsycl-is-device")) {
@@ -88,16 +85,11 @@ fn jobs(line: &Line) -> anyhow::Result<Vec<Job>> {
     ensure!(!line.has_fleeting_response_file(), "a response file is a pipe, which only the compiler may read");
     // Running the command itself reports a compiler that cannot be run.
     let Ok(output) = process::capture(line.uncached().with(["-###"]).command()) else { return Ok(Vec::new()) };
-    let text = String::from_utf8_lossy(&[output.stderr, output.stdout].concat()).into_owned();
-    let (mut jobs, mut lines) = (Vec::new(), text.lines());
-    while let Some(mut command) = lines.find(|line| line.starts_with(" \"")).map(String::from) {
-        // A quoted word may hold line breaks.
-        jobs.push(loop {
-            match shlex::split(&command) {
-                Some(words) => break words,
-                None => command.extend(["\n", lines.next().context("the answer to -### cannot be read")?]),
-            }
-        });
+    let text = String::from_utf8_lossy(&[&output.stderr[..], &output.stdout].concat()).into_owned();
+    let jobs = usn_toolchain::driver::commands(&text).unwrap_or_default();
+    if jobs.is_empty() && (line.mentions_sycl() || text.contains("-fsycl")) {
+        let why = if output.status.success() { "it lists nothing".into() } else { process::first_error(&output) };
+        bail!("`{} -###` does not tell what it would run: {why}", line.compiler_and_flags().0);
     }
     Ok(jobs)
 }
@@ -138,7 +130,7 @@ impl Compilation {
         }
     }
 
-    /// The header that each target's front end writes, or none if one of them rejects the source. No file is written.
+    /// The header that each target's front end writes, or none if one of them rejects the source. It leaves no file.
     pub fn compilers_headers(&self) -> anyhow::Result<Option<Vec<String>>> {
         let scratch = super::header::scratch()?;
         let mut texts = Vec::new();
@@ -149,6 +141,8 @@ impl Compilation {
             let mut command = Command::new(&job[0]);
             command.args(without_outputs(&job[1..])).arg("-fsyntax-only");
             command.arg(format!("{WRITES_HEADER}{}", path.display()));
+            // The header registers device globals only if a footer is written too.
+            command.arg(format!("-fsycl-int-footer={}", scratch.path().join("footer.h").display()));
             if !process::capture(command)?.status.success() {
                 return Ok(None);
             }

@@ -81,7 +81,7 @@ impl Wrap {
         for (source, findings) in rejections {
             if status.success() {
                 let found = findings.first().map(|first| format!(" ({first})")).unwrap_or_default();
-                outcome = self.doubt(&format!("{source}: usn has misread it, since the compiler accepts it{found}"));
+                outcome = self.doubt(&format!("{source}: usn expected an error, and the compiler accepts it{found}"));
             } else {
                 print(findings);
             }
