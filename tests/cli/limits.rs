@@ -113,7 +113,7 @@ fn instantiation_count() {
 #[test]
 fn declarations_that_never_end() {
     let chain = "template <class T> struct Link { Link<T *> next; };\n";
-    assert_past_limit(&format!("{chain}{}", named_by("sizeof(Link<int>)")), "a million instantiated declarations");
+    assert_past_limit(&format!("{chain}{}", named_by("sizeof(Link<int>)")), "-ftemplate-depth");
 }
 
 #[test]

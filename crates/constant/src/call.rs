@@ -36,7 +36,8 @@ impl<'a> Machine<'a, '_> {
         };
         self.check_constexpr(function)?;
         if let (Name::Destructor, Some(object), Some(class)) = (function.name, &object, function.class()) {
-            return self.destroy(object, self.program.type_of(class)?).map(|()| Datum::Indeterminate);
+            self.destroy(object, self.program.type_of(class)?)?;
+            return self.end_lifetime(object).map(|()| Datum::Indeterminate);
         }
         if self.has_heap()
             && let Some(datum) = self.allocator_call(function, arguments)?

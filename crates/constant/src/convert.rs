@@ -1,6 +1,6 @@
 //! Conversions, \[conv\].
 
-use usn_model::{Answer, Builtin, Conversion, Dyadic, Expr, Type, TypeKind};
+use usn_model::{Answer, Builtin, Conversion, DeclFlags, Dyadic, Expr, Type, TypeKind};
 
 use crate::arithmetic::rounded;
 use crate::machine::Machine;
@@ -89,7 +89,16 @@ impl<'a> Machine<'a, '_> {
                 Datum::Float(rounded(if magnitude == integer as u128 { float } else { -float }, to))
             }
             _ if self.format(to)? == (1, false) => self.is_nonzero(&datum)?.into(),
-            Datum::Integer(integer) => Datum::Integer(self.wrapped(integer, to)?),
+            Datum::Integer(integer) => {
+                let value = self.wrapped(integer, to)?;
+                if let Some(enumeration) = to.enumeration().filter(|it| !it.has(DeclFlags::FIXED) && !self.is_folding) {
+                    let (least, greatest) = self.program.enumeration_range(enumeration)?;
+                    if !(least..=greatest).contains(&value) {
+                        return self.not_constant("the value lies outside the range of `{}`", to);
+                    }
+                }
+                Datum::Integer(value)
+            }
             Datum::Wide(number) => self.truncate_to(*number, to)?,
             Datum::Float(float) => {
                 let (width, is_signed) = self.format(to)?;

@@ -48,7 +48,7 @@ impl<'a> Machine<'a, '_> {
             }
             ExprKind::Assign(left, right) => {
                 let (new, place) = (self.value(right)?, self.place(left)?);
-                self.write(&place, new)?;
+                self.modify(&place, new)?;
                 place.into()
             }
             ExprKind::Update { operator, through, left, right } => self.update(operator, through, left, right)?,
@@ -209,7 +209,7 @@ impl<'a> Machine<'a, '_> {
             Datum::Float(_) | Datum::Wide(_) => self.binary(operator, (old.clone(), Datum::Float(1.0)), ty)?,
             _ => self.binary(operator, (old.clone(), Datum::Integer(1)), ty)?,
         };
-        self.write(&place, new)?;
+        self.modify(&place, new)?;
         Ok(if is_postfix { old } else { place.into() })
     }
 
@@ -223,7 +223,7 @@ impl<'a> Machine<'a, '_> {
         let (operand, place) = (self.value(right)?, self.place(left)?);
         let old = self.convert_number(self.load(&place, left.ty)?, left.ty, through)?;
         let new = self.binary(operator.compounded().unwrap_or(operator), (old, operand), through)?;
-        self.write(&place, self.convert_number(new, through, left.ty)?)?;
+        self.modify(&place, self.convert_number(new, through, left.ty)?)?;
         Ok(place.into())
     }
 

@@ -182,6 +182,27 @@ impl<'a> Machine<'a, '_> {
         })
     }
 
+    /// Writes to an object that exists. A constant may change only while it is constructed or destroyed, \[dcl.type.cv\].
+    pub fn modify(&mut self, place: &Place<'a>, datum: Datum<'a>) -> Answer<'a, ()> {
+        let (mut whole, mut is_const) = (Place::new(place.root), false);
+        for turn in [None].into_iter().chain(place.path.iter().map(Some)) {
+            whole.path.extend(turn);
+            let is_mutable = turn.and_then(|turn| turn.field()).is_some_and(|field| field.has(DeclFlags::MUTABLE));
+            is_const = is_const && !is_mutable || self.type_at(&whole)?.quals.contains(usn_model::Quals::CONST);
+            is_const &= !self.unfinished.contains(&whole) && matches!(whole.root, Root::Local { .. } | Root::Heap(_));
+        }
+        if is_const { self.not_constant("this changes a constant", ()) } else { self.write(place, datum) }
+    }
+
+    /// After its destructor, nothing of an object can be read. A whole variable would be destroyed a second time.
+    pub fn end_lifetime(&mut self, place: &Place<'a>) -> Answer<'a, ()> {
+        if place.path.is_empty() && matches!(place.root, Root::Local { .. }) {
+            return self
+                .not_understood("destroying a variable by a call is not supported in a constant expression", ());
+        }
+        self.write(place, Datum::Indeterminate)
+    }
+
     pub fn read(&self, place: &Place<'a>) -> Answer<'a, Datum<'a>> {
         if place.is_past_any_end() {
             return self.not_constant("this reads past the end of an object", ());

@@ -142,6 +142,7 @@ impl<'a> Mentions<'a> {
             | Symbolic::Designated(_, operand)
             | Symbolic::Expansion(operand)
             | Symbolic::Parenthesized(operand)
+            | Symbolic::Grouped(operand)
             | Symbolic::Inexact(operand)
             | Symbolic::Delete { operand, .. } => self.expression(operand),
             Symbolic::Binary(_, left, right) => self.expressions(&[left, right]),

@@ -61,7 +61,7 @@ impl<'a> Writer<'_, 'a> {
                 self.operation(operator::code(operator, false), &[left, right])?
             }
             Symbolic::Conditional(test, then, otherwise) => self.operation("qu", &[test, then, otherwise])?,
-            Symbolic::Parenthesized(inner) => self.expression(inner)?,
+            Symbolic::Parenthesized(inner) | Symbolic::Grouped(inner) => self.expression(inner)?,
             Symbolic::Call(&Symbolic::Parenthesized(callee), arguments) => {
                 self.enclosed("cp", |this| this.call(callee, arguments))?
             }

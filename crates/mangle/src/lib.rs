@@ -58,6 +58,9 @@ impl<'m, 'a> Mangler<'m, 'a> {
         match kernel.sycl {
             Some((name, object)) if name.bare() == object => self.evaluation(name, kernel.entry.at),
             Some((name, _)) => self.type_name(name, kernel.entry.at),
+            None if self.program.dialect().language == usn_base::Language::Sycl => {
+                Ok(free_function_name(&self.symbol(kernel.entry)?))
+            }
             None => self.symbol(kernel.entry),
         }
     }
@@ -198,4 +201,17 @@ impl<'a> Writer<'_, 'a> {
     fn unknown<T>(&self, message: &'a str, subject: impl Into<Subject<'a>>) -> Answer<'a, T> {
         Err(self.program.unsupported(self.at, message, subject))
     }
+}
+
+/// DPC++ names a free function's kernel by putting a prefix into the first identifier of the function's symbol.
+fn free_function_name(symbol: &str) -> String {
+    const PREFIX: &str = "__sycl_kernel_";
+    let Some(start) = symbol.find(|c: char| c.is_ascii_digit()).filter(|_| symbol.starts_with("_Z")) else {
+        return format!("{PREFIX}{symbol}");
+    };
+    let (before, number) = symbol.split_at(start);
+    let rest = number.trim_start_matches(|c: char| c.is_ascii_digit());
+    let length =
+        number.bytes().take(number.len() - rest.len()).fold(0, |length, digit| 10 * length + usize::from(digit - b'0'));
+    format!("{before}{}{PREFIX}{rest}", length + PREFIX.len())
 }

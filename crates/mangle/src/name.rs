@@ -78,6 +78,9 @@ impl<'a> Writer<'_, 'a> {
         if self.program.attribute(function, "enable_if")?.is_some() {
             return self.unknown("cannot mangle the `enable_if` attribute of {}", function);
         }
+        if self.program.attribute(function, "noescape")?.is_some() {
+            return self.unknown("cannot mangle the `noescape` attribute of {}", function);
+        }
         for name in ["pass_object_size", "pass_dynamic_object_size"] {
             if self.program.attribute(function, name)?.is_some() {
                 return self.unknown("cannot mangle the object size that is passed to {}", function);
@@ -86,11 +89,13 @@ impl<'a> Writer<'_, 'a> {
         let declared = function.template().unwrap_or(function);
         let signature = self.program.signature(declared)?;
         let has_result = !matches!(function.name, Name::Constructor | Name::Destructor | Name::Conversion);
+        let layers = function.template().map_or(Ok(&[][..]), |template| self.program.unique_layers(template))?;
+        let (result_layers, parameter_layers) = layers.split_first().unwrap_or((&0, &[]));
         let write = |this: &mut Self| {
             if function.template().is_some() && has_result {
-                this.ty(signature.result)?;
+                this.partly_unique(signature.result, *result_layers)?;
             }
-            this.parameters(signature)?;
+            this.partly_unique_parameters(signature, parameter_layers)?;
             this.requires_clause(declared, 1)
         };
         self.in_declaration(|this| this.in_prototype(write))

@@ -41,6 +41,10 @@ impl<'a> Writer<'_, 'a> {
             self.put("U");
             self.source_text(if is_spir { number } else { name });
         }
+        if let Some(number) = quals.numbered_space().filter(|&number| number > 0) {
+            self.put("U");
+            self.source_text(&format!("AS{number}"));
+        }
         for (flag, code) in [(Quals::RESTRICT, "r"), (Quals::VOLATILE, "V"), (Quals::CONST, "K")] {
             self.put(if quals.contains(flag) { code } else { "" });
         }
@@ -56,7 +60,28 @@ impl<'a> Writer<'_, 'a> {
 
     /// `<bare-function-type>`, less the result.
     pub(crate) fn parameters(&mut self, function: &FunctionType<'a>) -> Written<'a> {
-        function.parameters.iter().try_for_each(|&parameter| self.ty(parameter))?;
+        self.partly_unique_parameters(function, &[])
+    }
+
+    /// A type whose outer pointers and references neither refer to an earlier one nor can be referred to.
+    pub(crate) fn partly_unique(&mut self, ty: Type<'a>, layers: usize) -> Written<'a> {
+        let (code, inner) = match ty.kind {
+            TypeKind::Pointer(inner) if layers > 0 => ("P", inner),
+            TypeKind::LvalueReference(inner) if layers > 0 => ("R", inner),
+            TypeKind::RvalueReference(inner) if layers > 0 => ("O", inner),
+            _ => return self.ty(ty),
+        };
+        self.qualifiers(ty.quals);
+        self.put(code);
+        self.partly_unique(inner, layers - 1)?;
+        (0..=usize::from(!ty.quals.is_empty())).for_each(|_| self.substitutions.skip());
+        Ok(())
+    }
+
+    pub(crate) fn partly_unique_parameters(&mut self, function: &FunctionType<'a>, layers: &[usize]) -> Written<'a> {
+        for (index, &parameter) in function.parameters.iter().enumerate() {
+            self.partly_unique(parameter, layers.get(index).copied().unwrap_or(0))?;
+        }
         if function.is_variadic {
             self.put("z");
         } else if function.parameters.is_empty() {

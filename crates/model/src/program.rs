@@ -20,6 +20,11 @@ pub trait Program<'a> {
     /// A function template's is in terms of its own parameters, with those of enclosing templates replaced.
     fn signature(&self, function: Decl<'a>) -> Answer<'a, &'a FunctionType<'a>>;
     fn template_parameters(&self, template: Decl<'a>) -> Answer<'a, &'a [TemplateParameter<'a>]>;
+    /// For a function template's result and then each parameter, how many pointers and references stand around an alias
+    /// that drops a template parameter, as one does in `void_t<T> *`. Clang takes each for a type like no other.
+    fn unique_layers(&self, template: Decl<'a>) -> Answer<'a, &'a [usize]>;
+    /// The least and the greatest value of an enumeration with no fixed type, \[dcl.enum\].
+    fn enumeration_range(&self, enumeration: Decl<'a>) -> Answer<'a, (i128, i128)>;
     /// The requires-clause after the template head and the one after the declarator, of a template or a member
     /// function. They are as written: the parameters of enclosing templates stay.
     fn requires_clauses(&self, decl: Decl<'a>) -> Answer<'a, [Option<&'a Symbolic<'a>>; 2]>;
@@ -88,27 +93,17 @@ pub trait Program<'a> {
     fn actions(&self, decl: Decl<'a>) -> Vec<Action<'a>>;
 
     /// None if it is trivial.
-    fn nontrivial_destructor(&self, _class: Decl<'a>) -> Answer<'a, Option<Decl<'a>>> {
-        Ok(None)
-    }
+    fn nontrivial_destructor(&self, class: Decl<'a>) -> Answer<'a, Option<Decl<'a>>>;
     /// The function of this class itself that overrides a virtual function of a base.
-    fn overrider(&self, class: Decl<'a>, _function: Decl<'a>) -> Answer<'a, Option<Decl<'a>>> {
-        Err(Failure::Fatal(self.store().alloc(Fault {
-            code: Code::Unsupported,
-            at: class.at,
-            message: "a virtual call is not supported in a constant expression",
-            subject: Subject::None,
-            trace: None,
-        })))
-    }
+    fn overrider(&self, class: Decl<'a>, function: Decl<'a>) -> Answer<'a, Option<Decl<'a>>>;
     /// Whether a copy of its bytes is a copy of it, or the program says so with `sycl::is_device_copyable`.
-    fn is_device_copyable(&self, _ty: Type<'a>, _at: Pos) -> Answer<'a, bool> {
-        Ok(true)
-    }
+    fn is_device_copyable(&self, ty: Type<'a>, at: Pos) -> Answer<'a, bool>;
     /// The variables with static storage whose class has one of these attributes, and perhaps others.
-    fn marked_variables(&self, _attributes: &[&str]) -> Answer<'a, Vec<Decl<'a>>> {
-        Ok(Vec::new())
-    }
+    fn marked_variables(&self, attributes: &[&str]) -> Answer<'a, Vec<Decl<'a>>>;
+    /// For a free function kernel, the dimensions of its range: 0 for a single task.
+    fn kernel_dimensions(&self, function: Decl<'a>) -> Answer<'a, Option<u8>>;
+    /// The functions and function templates with this name, in any namespace.
+    fn functions_named(&self, name: usn_base::Symbol) -> Answer<'a, Vec<Decl<'a>>>;
 }
 
 impl<'a> dyn Program<'a> + '_ {
@@ -150,15 +145,15 @@ pub struct Findings<'a> {
     pub declared_entries: Vec<KernelUse<'a>>,
     /// Uses of the builtin outside system headers, each type once for each place.
     pub evaluations: Vec<(Pos, Type<'a>)>,
-    /// With nothing pruned: the failures in code that pruning shows to have no bearing on the answer.
-    pub passed_over: Vec<&'a Fault<'a>>,
+    /// With nothing pruned, all that failed. The rest of the findings are an answer only if this is empty.
+    pub failures: Vec<Failure<'a>>,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct KernelUse<'a> {
-    /// A specialization of a SYCL entry template, or a `__global__` function.
+    /// A specialization of a SYCL entry template, a free function kernel, or a `__global__` function.
     pub entry: Decl<'a>,
-    /// For SYCL, the type that names the kernel and the unqualified type of its object.
+    /// For a SYCL entry template, the type that names the kernel and the unqualified type of its object.
     pub sycl: Option<(Type<'a>, Type<'a>)>,
     /// The uses that lead to it: the entry and where it is used, then the function that holds that use, and so on.
     pub trace: Option<&'a Frame<'a>>,

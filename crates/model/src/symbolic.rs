@@ -37,6 +37,8 @@ pub enum Symbolic<'a> {
     },
     /// Only where parentheses change the meaning: around the operand of `decltype`, or a callee that is looked up.
     Parenthesized(&'a Symbolic<'a>),
+    /// Other parentheses. They are not mangled, but `Tile<(N + 1)>` is not the `Tile<N + 1>` that could be referred to.
+    Grouped(&'a Symbolic<'a>),
     Prefix(Operator, &'a Symbolic<'a>),
     Postfix(Operator, &'a Symbolic<'a>),
     Binary(Operator, &'a Symbolic<'a>, &'a Symbolic<'a>),

@@ -30,7 +30,23 @@ bitflags! {
         const CONSTANT = 1 << 6;
         const GLOBAL_DEVICE = 1 << 7;
         const GLOBAL_HOST = 1 << 8;
+        /// The bits that hold the argument of `address_space`.
+        const NUMBERED = 0x7f << 9;
         const CV = Self::CONST.bits() | Self::VOLATILE.bits();
+    }
+}
+
+impl Quals {
+    /// None if the number is too great.
+    pub fn of_numbered_space(number: i128) -> Option<Self> {
+        let shift = Self::NUMBERED.bits().trailing_zeros();
+        (0..i128::from(Self::NUMBERED.bits() >> shift))
+            .contains(&number)
+            .then(|| Self::from_bits_retain((number as u16 + 1) << shift))
+    }
+
+    pub fn numbered_space(self) -> Option<u16> {
+        ((self & Self::NUMBERED).bits() >> Self::NUMBERED.bits().trailing_zeros()).checked_sub(1)
     }
 }
 
@@ -135,6 +151,8 @@ pub struct FunctionType<'a> {
     pub reference: Reference,
     pub throwing: Throwing<'a>,
     pub convention: Convention,
+    /// \[GNU\] `__attribute__((noreturn))`, which unlike `[[noreturn]]` is part of the type.
+    pub is_noreturn: bool,
 }
 
 impl FunctionType<'_> {

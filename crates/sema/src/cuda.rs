@@ -1,6 +1,6 @@
 //! Where a CUDA or HIP function runs, and how well it suits a caller.
 
-use usn_base::{Language, Pragma};
+use usn_base::{Language, Pragma, Side};
 
 use crate::prelude::*;
 
@@ -158,6 +158,34 @@ impl<'a> Sema<'a> {
         }
         self.functions.named_outright.borrow_mut().insert((self.first_declaration(first)?, site.at));
         Ok(true)
+    }
+
+    /// Notes each local constant that one side's overloads take by reference and the other's by value. Since release 21,
+    /// Clang captures it on both sides.
+    pub(crate) fn note_shared_captures(&self, functions: &[Decl<'a>], operands: &[Operand<'a>]) -> Answer<'a, ()> {
+        for (index, operand) in operands.iter().enumerate() {
+            let Operand::Expr(&Expr { kind: ExprKind::Variable(variable), at, .. }) = *operand else { continue };
+            if !variable.has(DeclFlags::AUTOMATIC) || !variable.has(DeclFlags::CONSTEXPR) {
+                continue;
+            }
+            let mut ways = Few::new();
+            for &function in functions {
+                let (parameters, space) = (self.signature(function)?.parameters, self.target(function)?);
+                let parameter = match parameters.last().map(|last| last.kind) {
+                    Some(TypeKind::Expansion(pattern)) if index + 1 >= parameters.len() => Some(pattern),
+                    _ => parameters.get(index).copied(),
+                };
+                for side in
+                    [Side::Host, Side::Device].into_iter().filter(|&side| space != Space::Global && space.is_on(side))
+                {
+                    ways.extend(parameter.map(|ty| (side, ty.is_reference())));
+                }
+            }
+            if ways.iter().any(|&(side, binds)| side == Side::Host && ways.contains(&(Side::Device, !binds))) {
+                self.functions.shared_captures.borrow_mut().insert((variable, at));
+            }
+        }
+        Ok(())
     }
 
     /// The functions that suit the scope best.

@@ -17,6 +17,8 @@ pub(crate) struct Info<'a> {
     pub class: Memo<'a, Option<&'a ClassBody<'a>>>,
     pub template: Memo<'a, &'a Template<'a>>,
     pub declarator: Memo<'a, Declared<'a>>,
+    /// For a specialization, how many others it was first needed as a subobject of.
+    pub nesting: Cell<u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -107,6 +109,7 @@ fn info<'a>(scope: Scope<'a>, source: Source<'a>) -> Info<'a> {
         class: Memo::default(),
         template: Memo::default(),
         declarator: Memo::default(),
+        nesting: Cell::new(0),
     }
 }
 

@@ -39,7 +39,8 @@ mod variables;
 
 pub use limits::STACK_BYTES;
 pub use search::Search;
-pub use sema::{Namer, Sema};
+pub use sema::{Namer, Sema, SpelledPlace};
+pub use usn_search::Refinements;
 
 /// What nearly every rule needs.
 mod prelude {

@@ -7,6 +7,7 @@ const DECLARATIONS: usize = 1_000_000;
 const MEMORY_BYTES: usize = 768 << 20;
 /// Evaluation takes steps too, so `-fconstexpr-steps` adds to this.
 const STEPS: u64 = 30_000_000;
+const TOO_DEEP: &str = "templates nest too deeply at `{}`; -ftemplate-depth raises the limit";
 const BASES: usize = 1 << 16;
 const PACK_ELEMENTS: i128 = 1 << 20;
 
@@ -20,7 +21,7 @@ impl<'a> Sema<'a> {
     pub(crate) fn depth_of(&self, decl: Decl<'a>, at: Pos, outer: Option<&Frame<'a>>) -> Answer<'a, u32> {
         let depth = outer.map_or(0, |frame| frame.depth + u32::from(is_new_level(frame.decl, decl)));
         let message = if depth > self.dialect.limits.template_depth {
-            "templates nest too deeply at `{}`; -ftemplate-depth raises the limit"
+            TOO_DEEP
         } else if decl.id as usize > DECLARATIONS {
             "the limit of a million instantiated declarations is reached at `{}`"
         } else if self.arena.allocated_bytes() - self.arena.chunk_capacity() > MEMORY_BYTES {
@@ -44,6 +45,18 @@ impl<'a> Sema<'a> {
             return Ok(());
         };
         self.fatal(Code::Limit, at, message, ())
+    }
+
+    /// A compiler instantiates a class's bases and members within the class, so `-ftemplate-depth` bounds how they nest.
+    pub(crate) fn nest_subobject(&self, class: Decl<'a>, part: Type<'a>) -> Answer<'a, ()> {
+        let is_new = |inner: &Decl<'a>| inner.specializes.is_some() && self.info(*inner).class.is_unasked();
+        let Some(inner) = part.innermost_element().class().filter(is_new) else { return Ok(()) };
+        let nesting = self.info(class).nesting.get() + 1;
+        self.info(inner).nesting.set(nesting);
+        if nesting > self.dialect.limits.template_depth {
+            return self.fatal(Code::Limit, inner.at, TOO_DEEP, inner);
+        }
+        Ok(())
     }
 
     pub(crate) fn check_base_count(&self, count: usize, class: Decl<'a>) -> Answer<'a, ()> {

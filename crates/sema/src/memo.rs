@@ -42,6 +42,17 @@ impl<'a, T: Copy> Memo<'a, T> {
         matches!(self.0.get(), State::Busy)
     }
 
+    /// Changes an answer that was set.
+    pub fn update(&self, change: impl FnOnce(T) -> T) {
+        if let State::Done(Ok(value)) = self.0.get() {
+            self.set(change(value));
+        }
+    }
+
+    pub fn is_unasked(&self) -> bool {
+        matches!(self.0.get(), State::Unasked)
+    }
+
     pub fn get(
         &self,
         on_cycle: impl FnOnce() -> Answer<'a, T>,

@@ -112,7 +112,9 @@ impl<'a> Sema<'a> {
             Found::Nothing if self.is_builtin_template(name) => NameKind::TypeTemplate,
             Found::Nothing => NameKind::Undeclared,
             Found::Dependent => NameKind::Dependent,
-            Found::Injected(class) if class.specializes.is_some() => NameKind::InjectedClass,
+            Found::Injected(class) if class.specializes.is_some() || self.is_template_pattern(class) => {
+                NameKind::InjectedClass
+            }
             Found::Injected(_) => NameKind::Type,
             Found::Variables(_) => NameKind::Value,
             Found::Argument(formal, _) => match formal.kind() {
@@ -148,6 +150,12 @@ impl<'a> Sema<'a> {
             ScopeKind::Class(body) if body.class.identifier() == Some(name) => Some(body),
             _ => None,
         }))
+    }
+
+    /// Whether a class stands for a template's definition, so that its own name may take arguments.
+    pub(crate) fn is_template_pattern(&self, class: Decl<'a>) -> bool {
+        let info = self.info(class);
+        matches!((info.source, info.scope.kind), (Source::Tag(_), ScopeKind::Template { .. }))
     }
 
     fn is_member_template(

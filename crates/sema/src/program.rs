@@ -41,6 +41,8 @@ impl<'a> Program<'a> for Sema<'a> {
         initializer(Decl<'a>) -> Option<&'a Expr<'a>>;
         constant_value(Decl<'a>) -> Option<Value<'a>>;
         space(Decl<'a>) -> Space;
+        unique_layers(Decl<'a>) -> &'a [usize];
+        enumeration_range(Decl<'a>) -> (i128, i128);
     }
 
     fn member_initializers(&self, constructor: Decl<'a>) -> Answer<'a, &'a [MemberInit<'a>]> {
@@ -98,6 +100,19 @@ impl<'a> Program<'a> for Sema<'a> {
 
     fn marked_variables(&self, attributes: &[&str]) -> Answer<'a, Vec<Decl<'a>>> {
         self.variables_of_marked_classes(attributes)
+    }
+
+    fn kernel_dimensions(&self, function: Decl<'a>) -> Answer<'a, Option<u8>> {
+        Sema::kernel_dimensions(self, function)
+    }
+
+    fn functions_named(&self, name: Symbol) -> Answer<'a, Vec<Decl<'a>>> {
+        let items = self
+            .items(Key::Identifier(name))
+            .filter(|item| item.entry.kind == EntryKind::Value && item.entry.qualifier.is_none());
+        let mut found = items.map(|item| self.item_decl(item)).collect::<Answer<Vec<_>>>()?;
+        found.retain(|decl| matches!(decl.kind, DeclKind::Function | DeclKind::FunctionTemplate));
+        Ok(found)
     }
 
     fn overrider(&self, class: Decl<'a>, function: Decl<'a>) -> Answer<'a, Option<Decl<'a>>> {

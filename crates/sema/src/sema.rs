@@ -11,9 +11,20 @@ use crate::decl::Info;
 use crate::prelude::*;
 use crate::{body, classes, functions, limits, lookup, search, templates, variables};
 
-/// Spells a type's name for a constant expression that reads `__builtin_unique_stable_name`.
+/// Spells what a constant expression may read of the unit itself.
 pub trait Namer {
+    /// The value of `__builtin_unique_stable_name`.
     fn name<'a>(&self, program: &dyn Program<'a>, ty: Type<'a>, at: Pos) -> Answer<'a, String>;
+    /// None after `#line`.
+    fn place(&self, at: Pos) -> Option<SpelledPlace>;
+}
+
+/// A token's place as the compiler spells it; for text from a macro, where the outermost macro was used.
+pub struct SpelledPlace {
+    pub file: String,
+    pub line: u32,
+    pub column: u32,
+    pub is_from_macro: bool,
 }
 
 /// The meaning of one translation unit. Each module keeps its remembered answers in its own `Tables`.
@@ -43,7 +54,7 @@ pub struct Sema<'a> {
     pub(crate) templates: templates::Tables<'a>,
     pub(crate) bodies: body::Tables<'a>,
     pub(crate) sightings: search::Sightings<'a>,
-    pub(crate) occurrences: OnceCell<search::Occurrences<'a>>,
+    pub(crate) occurrences: OnceCell<usn_syntax::index::Occurrences<'a>>,
 }
 
 impl<'a> Sema<'a> {

@@ -1,8 +1,9 @@
 //! What a lambda captures, \[expr.prim.lambda.capture\], in Clang's order: what it lists, then by first odr-use.
 //!
-//! Names settle nearly all of it. Only for a constant is the expression around the name typed, to see whether
-//! just its value is read. Clang decides that at the end of the full-expression, and in a generic lambda puts
-//! off every variable until then.
+//! To name a local in an evaluated expression is to use it, unless it is a constant whose value alone is read,
+//! \[basic.def.odr\]. So only around a constant is the typed expression needed. Clang decides that at the end of the
+//! full-expression, and in a generic lambda puts off every variable until then. With `integral_constant<int, 6> n`,
+//! `f<n>()` calls a conversion function and captures `n`, while `decltype(n)::value` does not.
 
 use super::tour::Sight;
 use super::{Piece, PieceKind, Reader};
@@ -143,6 +144,16 @@ impl<'a> Collector<'_, 'a> {
         Ok(())
     }
 
+    /// The end of a full-expression.
+    fn settle(&mut self, doubts: Vec<Doubt<'a>>, piece: Piece<'a>) -> Answer<'a, ()> {
+        for doubt in doubts {
+            if self.is_new(Some(doubt.variable)) && self.is_odr_use(&doubt, piece)? {
+                self.add(Some(doubt.variable), doubt.at);
+            }
+        }
+        Ok(())
+    }
+
     fn is_odr_use(&self, doubt: &Doubt<'a>, piece: Piece<'a>) -> Answer<'a, bool> {
         let sema = self.sema;
         if sema.info(doubt.variable).scope.is_dependent || sema.constant_value(doubt.variable)?.is_none() {
@@ -169,7 +180,8 @@ impl<'a> Collector<'_, 'a> {
         for expr in exprs {
             self.find_use(expr, doubt, false, &mut |is_read| (is_seen, is_used) = (true, is_used || !is_read))?;
         }
-        // What typing leaves out was an array's bound, or else the object of a static member.
+        is_used |= sema.functions.shared_captures.borrow().contains(&(doubt.variable, doubt.at));
+        // What typing leaves out is the object of a static member.
         Ok(is_used || !is_seen && sema.tokens.at(doubt.at + 1) == sym::DOT)
     }
 
@@ -242,17 +254,16 @@ impl<'a> Reader<'a> for Collector<'_, 'a> {
                 Sight::This(at) => self.add(None, at),
                 Sight::Closure(inner) => sema.captured(inner)?.iter().for_each(|&captured| self.pass_on(captured)),
                 Sight::Statements(body) => sema.walk_block(body, scope, self)?,
-                Sight::Stray(_) | Sight::Tag(_) | Sight::Bound(_) | Sight::Call(_) => {}
+                Sight::Constant(value) => {
+                    let own = doubts.extract_if(.., |doubt| value.span.contains(doubt.at)).collect();
+                    self.settle(own, Piece { kind: PieceKind::Constant(value), span: value.span, scope, ..piece })?;
+                }
+                Sight::Stray(_) | Sight::Tag(_) | Sight::Bound(_) => {}
             }
             Ok(())
         })?;
         self.is_passive = was_passive;
-        for doubt in doubts {
-            if self.is_new(Some(doubt.variable)) && self.is_odr_use(&doubt, piece)? {
-                self.add(Some(doubt.variable), doubt.at);
-            }
-        }
-        Ok(())
+        self.settle(doubts, piece)
     }
 }
 

@@ -67,16 +67,21 @@ impl<'a> Sema<'a> {
         Ok(values)
     }
 
-    /// What initializes the variable of a range-based `for`, or that of a handler, \[except.handle\].
+    /// What initializes the variable of a range-based `for`, or that of a handler.
     pub(crate) fn implied_value(&self, variable: Decl<'a>) -> Answer<'a, Option<&'a Expr<'a>>> {
-        let (info, ty) = (self.info(variable), self.type_of(variable)?);
+        let info = self.info(variable);
         match info.source {
             Source::RangeElement(..) => self.initializer(variable),
-            _ if ty.is_class() => {
-                let thrown = Operand::Expr(self.stand_in(self.store.lvalue_reference(ty.bare()), variable.at));
-                self.initialize(ty, thrown, Style::Copy, Site { scope: info.scope, at: variable.at }).map(Some)
-            }
-            _ => Ok(None),
+            _ => self.caught_value(self.type_of(variable)?, Site { scope: info.scope, at: variable.at }),
         }
+    }
+
+    /// The copy that a handler makes of an exception, whether or not it names it, \[except.handle\].
+    pub(crate) fn caught_value(&self, ty: Type<'a>, site: Site<'a>) -> Answer<'a, Option<&'a Expr<'a>>> {
+        if !ty.is_class() {
+            return Ok(None);
+        }
+        let thrown = Operand::Expr(self.stand_in(self.store.lvalue_reference(ty.bare()), site.at));
+        self.initialize(ty, thrown, Style::Copy, site).map(Some)
     }
 }

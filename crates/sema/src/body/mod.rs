@@ -61,8 +61,11 @@ pub(crate) enum PieceKind<'a> {
     Expression,
     /// An expression whose value is read.
     Value,
+    /// A template argument, a bound or another constant expression within a piece.
+    Constant(&'a ast::Expr<'a>),
     /// The span is empty if nothing is returned.
     Return,
+    CoReturn,
     /// The range of this range-based `for`.
     Range(StmtId),
     Initializer(&'a ast::MemberInitializer<'a>),
@@ -197,7 +200,7 @@ impl<'a> Walk<'_, 'a> {
                     if is_constexpr && self.reader.wants(branch.span, scope)? {
                         taken = sema.taken_branch(head, scope)?;
                     } else if self.is_dead(branch, scope, |sema| {
-                        Ok(sema.folded_condition(head, scope, false).is_some_and(|value| (value != 0) != when))
+                        Ok(sema.folded_condition(head, scope, false)?.is_some_and(|value| (value != 0) != when))
                     })? {
                         continue;
                     }
@@ -212,7 +215,7 @@ impl<'a> Walk<'_, 'a> {
             }
             StmtKind::Switch { head, body: &ast::Stmt { kind: StmtKind::Compound(cases), .. } }
                 if self.reader.skips_dead_code()
-                    && let Some(value) = sema.folded_condition(head, scope, true) =>
+                    && let Some(value) = sema.folded_condition(head, scope, true)? =>
             {
                 let inner = sema.braced_scope(cases, scope)?;
                 self.statements(sema.chosen_cases(sema.parse_block(cases)?, value, inner)?, inner)
@@ -253,7 +256,11 @@ impl<'a> Walk<'_, 'a> {
                     is_discarded: self.is_discarded,
                 })
             }
-            StmtKind::CoReturn(value) => self.piece(PieceKind::Expression, value, scope),
+            StmtKind::CoReturn(value) => {
+                sema.declare_through(scope, statement.span.start);
+                let span = value.unwrap_or(Span::new(statement.span.start, statement.span.start));
+                self.reader.read(Piece { kind: PieceKind::CoReturn, span, scope, is_discarded: self.is_discarded })
+            }
             StmtKind::Labelled(statements) => {
                 statements.iter().try_for_each(|statement| self.statement(statement, scope))
             }

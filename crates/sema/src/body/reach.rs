@@ -10,13 +10,18 @@ const LAST_BUILTINS: [&str; 2] = ["__builtin_unreachable", "__builtin_abort"];
 
 impl<'a> Sema<'a> {
     /// What a test folds to, if it is a constant.
-    pub(crate) fn folded(&self, test: &'a Expr<'a>) -> Option<i128> {
-        usn_constant::fold(self.program(), test).ok()?.integer()
+    pub(crate) fn folded(&self, test: &'a Expr<'a>) -> Answer<'a, Option<i128>> {
+        Ok(attempt(usn_constant::fold(self.program(), test))?.and_then(Value::integer))
     }
 
-    /// What the condition of a selection folds to. One that cannot be typed is taken to be no constant.
-    pub(super) fn folded_condition(&self, head: ast::Head, scope: Scope<'a>, is_switch: bool) -> Option<i128> {
-        self.folded(self.test(head.condition?, scope, is_switch).ok()?.test)
+    /// What the condition of a selection folds to.
+    pub(super) fn folded_condition(
+        &self,
+        head: ast::Head,
+        scope: Scope<'a>,
+        is_switch: bool,
+    ) -> Answer<'a, Option<i128>> {
+        head.condition.map_or(Ok(None), |condition| self.folded(self.test(condition, scope, is_switch)?.test))
     }
 
     /// Whether control can jump into a statement.
@@ -58,7 +63,7 @@ impl<'a> Sema<'a> {
                 let (is_while, scope) =
                     (self.tokens.at(statement.span.start) == sym::WHILE, self.head_scope(statement, outer)?);
                 Ok(head.condition.is_none()
-                    || is_while && self.folded_condition(head, scope, false).is_some_and(|value| value != 0))
+                    || is_while && self.folded_condition(head, scope, false)?.is_some_and(|value| value != 0))
             }
             _ if !statement.span.positions().any(may_jump) => Ok(false),
             StmtKind::Simple(span) => self.never_returns(span, outer),
@@ -73,7 +78,7 @@ impl<'a> Sema<'a> {
                 };
                 let taken = match is_constexpr {
                     true => self.taken_branch(head, scope)?,
-                    false => self.folded_condition(head, scope, false).map(|value| value != 0),
+                    false => self.folded_condition(head, scope, false)?.map(|value| value != 0),
                 };
                 taken.map_or_else(
                     || Ok(jumps(otherwise)? && jumps(Some(then))?),

@@ -42,7 +42,7 @@ impl<'a> Sema<'a> {
     pub(crate) fn body(&self, function: Decl<'a>) -> Answer<'a, Option<StmtId>> {
         self.bodies.functions.get_reentrant(function, || {
             // A constant expression that calls it instantiates all of it, wherever that stands.
-            if function.has(DeclFlags::CONSTEXPR) && !self.tokens.is_system(function.at) {
+            if function.has(DeclFlags::CONSTEXPR) {
                 self.sight_instantiation(function);
             }
             Ok(self.definition(function)?.and_then(|definition| {
@@ -119,7 +119,10 @@ impl<'a> Sema<'a> {
             StmtKind::Continue => Stmt::Continue,
             StmtKind::Goto => Stmt::Goto,
             StmtKind::Return(value) => Stmt::Return(value.map(|span| self.returned(span, scope)).transpose()?),
-            StmtKind::CoReturn(_) => return self.gap(statement.span.start, "coroutines are not supported", ()),
+            StmtKind::CoReturn(value) => {
+                let value = value.map(|span| self.parse_expression(span, scope)).transpose()?;
+                Stmt::Expr(self.co_return(value, Site { scope, at: statement.span.start })?)
+            }
         })
     }
 
@@ -206,6 +209,11 @@ impl<'a> Sema<'a> {
                 let condition = self.test(span, scope, self.tokens.before(self.opening_of(span)) == sym::SWITCH)?;
                 variables.extend(condition.variable);
                 exprs.push(condition.test);
+            }
+            PieceKind::Constant(value) => exprs.push(self.prvalue(self.expr(value, scope)?)),
+            PieceKind::CoReturn => {
+                let value = if span.is_empty() { None } else { Some(self.parse_expression(span, scope)?) };
+                exprs.push(self.co_return(value, Site { scope, at: span.start })?)
             }
             PieceKind::Return if span.is_empty() => {}
             PieceKind::Return if piece.is_discarded => {

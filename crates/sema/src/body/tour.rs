@@ -11,8 +11,8 @@ pub(crate) enum Sight<'a> {
     /// An id-expression that is evaluated, and the nearest expression that does more than pass its result on.
     Name(&'a ast::Name<'a>, Option<(&'a ast::Expr<'a>, Scope<'a>)>),
     This(Pos),
-    /// A call or a construction, before its operands.
-    Call(&'a ast::Expr<'a>),
+    /// A constant expression, after its names. It is a full-expression, and is evaluated wherever it stands.
+    Constant(&'a ast::Expr<'a>),
     Closure(Decl<'a>),
     /// A lambda where the tour does not go: in a default argument, an attribute, `noexcept`, an enumeration or
     /// specifiers that several declarators share.
@@ -65,6 +65,21 @@ impl<'a> Tour<'_, 'a> {
         self.consumer = outer;
     }
 
+    fn constant(&mut self, expr: &'a ast::Expr<'a>) {
+        let was_evaluated = std::mem::replace(&mut self.is_evaluated, true);
+        self.consuming(None, |tour| tour.expr(expr));
+        self.is_evaluated = was_evaluated;
+        self.show(Sight::Constant(expr));
+    }
+
+    /// The first expression of a list in parentheses.
+    fn first_constant(&mut self, arguments: Span) {
+        self.run(|tour| {
+            tour.sema.parse_arguments(arguments, tour.scope)?.iter().take(1).for_each(|test| tour.constant(test));
+            Ok(())
+        });
+    }
+
     fn initializer(&mut self, initializer: ast::Initializer) {
         self.run(|tour| {
             tour.sema
@@ -90,9 +105,7 @@ impl<'a> Tour<'_, 'a> {
                 }
             }
             ast::Declaration::Bindings { initializer: Some(initializer), .. } => self.initializer(initializer),
-            ast::Declaration::StaticAssert(span) => {
-                self.unevaluated(|tour| tour.initializer(ast::Initializer::Parentheses(span)))
-            }
+            ast::Declaration::StaticAssert(span) => self.first_constant(span),
             _ => {}
         }
     }
@@ -114,15 +127,33 @@ impl<'a> Tour<'_, 'a> {
         self.attributes(declarator.attributes);
         for derivation in declarator.derivations {
             match *derivation {
-                ast::Derivation::Array(Some(bound)) if self.is_evaluated => self.show(Sight::Bound(bound)),
+                ast::Derivation::Array(Some(bound)) => {
+                    if self.is_evaluated {
+                        self.show(Sight::Bound(bound));
+                    }
+                    self.constant(bound);
+                }
+                ast::Derivation::MemberPointer { class, .. } => self.qualifier(class),
                 ast::Derivation::Function(suffix) => {
                     let test = if let ast::Noexcept::If(test) = suffix.noexcept { Some(test) } else { None };
                     self.strays(suffix.parameters.iter().filter_map(|parameter| parameter.default).chain(test));
+                    let prototype = self.sema.scope(self.scope, ScopeKind::Prototype { suffix, function: None });
+                    let types = suffix
+                        .parameters
+                        .iter()
+                        .filter(|it| !it.ty.declarator.is_pack)
+                        .map(|it| it.ty)
+                        .chain(suffix.trailing_return);
+                    let has_lambda = |ty: &ast::TypeId| lambda_introducers(self.sema.tokens, ty.span).next().is_some();
+                    for (scope, ty) in
+                        types.map(|ty| (if has_lambda(ty) { self.scope } else { prototype }, ty)).collect::<Few<_>>()
+                    {
+                        self.under(scope, |tour| tour.type_id(ty));
+                    }
                 }
                 _ => {}
             }
         }
-        visit::walk_declarator(self, declarator);
     }
 
     /// For the lambdas in them.
@@ -131,9 +162,18 @@ impl<'a> Tour<'_, 'a> {
             let Some(span) = attribute.arguments else { continue };
             if !matches!(self.sema.attribute_name(attribute), "alignas" | "aligned") {
                 self.strays([span]);
-            } else if lambda_introducers(self.sema.tokens, span).next().is_some() {
-                self.unevaluated(|tour| tour.initializer(ast::Initializer::Parentheses(span)));
+            } else if self.sema.tokens.before(span.end) != sym::ELLIPSIS && !span.is_empty() {
+                self.run(|tour| {
+                    tour.sema.alignment_operand(span, tour.scope).map(|value| tour.type_or_constant(value))
+                });
             }
+        }
+    }
+
+    fn type_or_constant(&mut self, value: ast::TypeOrExpr<'a>) {
+        match value {
+            ast::TypeOrExpr::Type(ty) => self.unevaluated(|tour| tour.type_id(ty)),
+            ast::TypeOrExpr::Expr(expr) => self.constant(expr),
         }
     }
 
@@ -176,9 +216,7 @@ impl<'a> Visitor<'a> for Tour<'_, 'a> {
     fn expr(&mut self, expr: &'a ast::Expr<'a>) {
         use ast::ExprKind as K;
         let sema = self.sema;
-        if matches!(expr.kind, K::Call { .. } | K::Construct { .. }) {
-            self.show(Sight::Call(expr));
-        }
+
         match expr.kind {
             K::Name(name) => {
                 if self.is_evaluated {
@@ -212,12 +250,31 @@ impl<'a> Visitor<'a> for Tour<'_, 'a> {
                 tour.type_id(new.ty);
                 new.placement.iter().chain(new.arguments.unwrap_or_default()).for_each(|operand| tour.expr(operand));
             }),
-            K::Requires { parameters, .. } => self.parameters(parameters),
-            K::Builtin { name, arguments } if !sema.text(name).ends_with("stable_name") => {
-                self.consuming(Some(expr), |tour| {
-                    arguments.iter().for_each(|argument| visit::walk_template_argument(tour, argument));
-                })
+            K::Requires { parameters, .. } => {
+                self.parameters(parameters);
+                // Only the constant expressions in it can capture.
+                if lambda_introducers(sema.tokens, expr.span).next().is_none()
+                    && !sema.tokens.slice(expr.span).contains(&sym::ELLIPSIS)
+                {
+                    let scope = sema.requirement_scope(parameters, self.scope).1;
+                    self.under(scope, |tour| tour.unevaluated(|tour| visit::walk_expr(tour, expr)));
+                }
             }
+            K::Generic { controlling, associations } => {
+                self.unevaluated(|tour| tour.expr(controlling));
+                associations.iter().for_each(|association| self.expr(association.value));
+            }
+            K::Builtin { name, arguments } if sema.text(name).ends_with("stable_name") => {
+                self.unevaluated(|tour| arguments.iter().for_each(|it| visit::walk_template_argument(tour, it)))
+            }
+            K::Builtin { arguments, .. } => self.consuming(Some(expr), |tour| {
+                for argument in arguments {
+                    match argument.value {
+                        ast::TypeOrExpr::Type(_) => tour.template_argument(argument),
+                        ast::TypeOrExpr::Expr(operand) => tour.expr(operand),
+                    }
+                }
+            }),
             K::Expansion(pattern) => self.run(|tour| {
                 sema.element_scopes(true, |packs| packs.expr(pattern), pattern.span, tour.scope)
                     .map(|scopes| tour.each(pattern, scopes))
@@ -245,9 +302,13 @@ impl<'a> Visitor<'a> for Tour<'_, 'a> {
         self.declarator(&ty.declarator);
     }
 
+    fn qualifier(&mut self, qualifier: &'a ast::Qualifier<'a>) {
+        self.unevaluated(|tour| visit::walk_qualifier(tour, qualifier));
+    }
+
     fn template_argument(&mut self, argument: &'a ast::TemplateArgument<'a>) {
         if !argument.is_expansion {
-            self.unevaluated(|tour| visit::walk_template_argument(tour, argument));
+            self.type_or_constant(argument.value);
         }
     }
 }

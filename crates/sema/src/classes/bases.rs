@@ -37,14 +37,17 @@ impl<'a> Sema<'a> {
     pub(crate) fn bases(&self, class: Decl<'a>) -> Answer<'a, &'a [Base<'a>]> {
         let Some(body) = self.class_body(class)?.filter(|body| body.tag.bases.is_some()) else { return Ok(&[]) };
         let read = || {
-            let bases = self.base_types(body, |_| Ok(true))?.into_iter().map(|(ty, base)| {
-                let is_public =
-                    base.access.map_or(body.tag.key != ast::TagKey::Class, |access| access == ast::Access::Public);
-                ty.class().map_or_else(
-                    || self.ill(base.ty.span.start, "`{}` cannot be a base", ty),
-                    |class| Ok(Base { class, is_virtual: base.is_virtual, is_public }),
-                )
-            });
+            let bases = self.base_types(body, |_| Ok(true))?.into_iter().filter(|(ty, _)| !ty.is_dependent).map(
+                |(ty, base)| {
+                    self.nest_subobject(class, ty)?;
+                    let is_public =
+                        base.access.map_or(body.tag.key != ast::TagKey::Class, |access| access == ast::Access::Public);
+                    ty.class().map_or_else(
+                        || self.ill(base.ty.span.start, "`{}` cannot be a base", ty),
+                        |class| Ok(Base { class, is_virtual: base.is_virtual, is_public }),
+                    )
+                },
+            );
             Ok(self.slice(&bases.collect::<Answer<Few<_>>>()?))
         };
         body.bases.get(

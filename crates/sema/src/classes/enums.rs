@@ -96,6 +96,17 @@ impl<'a> Sema<'a> {
         Ok(self.enum_types(enumeration)?.0)
     }
 
+    /// The values of the smallest bit-field that holds every enumerator.
+    pub(crate) fn enumeration_range(&self, enumeration: Decl<'a>) -> Answer<'a, (i128, i128)> {
+        let (mut is_signed, mut magnitude) = (false, 0);
+        for &enumerator in self.enumerators(enumeration)? {
+            let value = self.enumerator_value(enumerator)?.0;
+            (is_signed, magnitude) = (is_signed || value < 0, magnitude | if value < 0 { !value } else { value });
+        }
+        let greatest = i128::MAX.checked_shr(magnitude.leading_zeros() - 1).unwrap_or(0);
+        Ok(if is_signed { (!greatest, greatest) } else { (0, greatest.max(1)) })
+    }
+
     /// The underlying type, and the first that holds all its values, \[conv.prom\].
     pub(crate) fn enum_types(&self, enumeration: Decl<'a>) -> Answer<'a, (Type<'a>, Type<'a>)> {
         use Builtin::*;

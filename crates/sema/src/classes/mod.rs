@@ -17,7 +17,7 @@ use crate::prelude::*;
 
 #[derive(Default)]
 pub(crate) struct Tables<'a> {
-    indices: Table<'a, Pos, &'a ClassIndex<'a>>,
+    indices: RefCell<FxHashMap<Pos, &'a ClassIndex<'a>>>,
     unnamed: Table<'a, (Scope<'a>, Pos), Decl<'a>>,
     anonymous: Table<'a, Decl<'a>, Decl<'a>>,
     fields: Table<'a, Decl<'a>, &'a [Decl<'a>]>,
@@ -78,8 +78,8 @@ impl<'a> ClassBody<'a> {
 }
 
 impl<'a> Sema<'a> {
-    pub(crate) fn class_index(&self, body: Span, name: Option<Symbol>) -> Answer<'a, &'a ClassIndex<'a>> {
-        self.classes.indices.get_reentrant(body.start, || {
+    pub(crate) fn class_index(&self, body: Span, name: Option<Symbol>) -> &'a ClassIndex<'a> {
+        self.classes.indices.borrow_mut().entry(body.start).or_insert_with(|| {
             let entries = self.slice(&index::class(self.tokens, self.arena, body, name));
             let by_key = self
                 .arena
@@ -91,7 +91,7 @@ impl<'a> Sema<'a> {
             };
             let irregular: Few<u32> =
                 (0..).zip(entries).filter(|(_, entry)| is_irregular(entry)).map(|(index, _)| index).collect();
-            Ok(self.alloc(ClassIndex { entries, by_key, irregular: self.slice(&irregular) }))
+            self.alloc(ClassIndex { entries, by_key, irregular: self.slice(&irregular) })
         })
     }
 
@@ -127,7 +127,7 @@ impl<'a> Sema<'a> {
         if tag.key == ast::TagKey::Union {
             crate::decl::add_flags(class, DeclFlags::UNION);
         }
-        let index = self.class_index(span, class.identifier())?;
+        let index = self.class_index(span, class.identifier());
         let members = self.arena.alloc_slice_fill_default(index.entries.len());
         let body = self.alloc(ClassBody {
             class,

@@ -36,6 +36,7 @@ impl<'a> Sema<'a> {
             reference,
             throwing,
             convention,
+            is_noreturn: false,
         }));
         function
     }

@@ -50,6 +50,18 @@ impl<'a> Sema<'a> {
                 .unnamed
                 .get_reentrant((scope, tag.at), || Ok(self.declare_tag(tag, Name::Unnamed, tag.at, scope)));
         }
+        if let Some(&ast::Name { id: ast::Id::Identifier(name), qualifier: None, .. }) = tag.name
+            && scope.is_dependent
+            && let Found::Decl(own) | Found::Injected(own) = self.lookup(
+                Key::Identifier(name),
+                tag.body.map_or(tag.at + 2, |body| body.start),
+                scope,
+                Wanted::Types,
+            )?
+            && matches!(own.kind, DeclKind::Class | DeclKind::Enum)
+        {
+            return Ok(own);
+        }
         match self.tag_specifier(tag, scope)?.kind {
             TypeKind::Class(decl) | TypeKind::Enum(decl) => Ok(decl),
             _ => self.gap(tag.at, "this class or enumeration is not understood", ()),

@@ -32,6 +32,11 @@ impl<'a> Sema<'a> {
                     Found::Nothing if !matches!(home, Some(Home::Type(_))) && self.is_intrinsic(name) => {
                         return self.intrinsic(self.tokens.at(name.at), &operands()?, site);
                     }
+                    Found::Nothing | Found::Functions(_)
+                        if let Some(implied) = self.with_implicit_functions(name, found.functions(), home)? =>
+                    {
+                        return self.call_overloads(&self.overloads(implied, name, scope)?, &operands()?, is_open);
+                    }
                     Found::Nothing | Found::Functions(_) if is_open => {
                         return self.call_overloads(
                             &self.overloads(found.functions(), name, scope)?,
@@ -147,6 +152,9 @@ impl<'a> Sema<'a> {
         if is_open {
             self.add_associated(overloads.key, operands, site.at, site.scope, &mut functions)?;
         }
+        if self.is_cuda() && self.dialect.abi_version >= 21 && overloads.object.is_none() {
+            self.note_shared_captures(&functions, operands)?;
+        }
         let (mut resolution, call) = (Resolution::new(self, site), self.member_call(overloads, operands)?);
         resolution.ignores_targets =
             !is_open && matches!(overloads.key, Key::Identifier(_)) && self.names_outright(&functions, site)?;
@@ -211,7 +219,7 @@ impl<'a> Sema<'a> {
         Ok(self.slice(&arguments))
     }
 
-    fn converted_arguments(
+    pub(super) fn converted_arguments(
         &self,
         signature: &FunctionType<'a>,
         operands: &[Operand<'a>],
@@ -225,7 +233,12 @@ impl<'a> Sema<'a> {
     }
 
     /// A call of a function, a pointer to one, a bound pointer to a member, or an object.
-    fn call_value(&self, callee: &'a Expr<'a>, operands: &[Operand<'a>], site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    pub(super) fn call_value(
+        &self,
+        callee: &'a Expr<'a>,
+        operands: &[Operand<'a>],
+        site: Site<'a>,
+    ) -> Answer<'a, &'a Expr<'a>> {
         let (pointer, object) = match callee.kind {
             _ if callee.ty.is_class() => return self.call_object(callee, operands, site),
             ExprKind::PointedField(object, pointer) if callee.ty.is_function() => (pointer, Some(object)),

@@ -14,8 +14,17 @@ impl<'a> Sema<'a> {
     ) -> Answer<'a, &'a Expr<'a>> {
         let tested = self.expr(condition, site.scope)?;
         let test = if tested.ty.is_vector() { tested } else { self.condition(Operand::Expr(tested), site)? };
-        let (mut then, mut otherwise) =
-            (then.map_or(Ok(tested), |then| self.expr(then, site.scope))?, self.expr(otherwise, site.scope)?);
+        let then = then.map_or(Ok(tested), |then| self.expr(then, site.scope))?;
+        self.choose_between(test, then, self.expr(otherwise, site.scope)?, site)
+    }
+
+    pub(super) fn choose_between(
+        &self,
+        test: &'a Expr<'a>,
+        mut then: &'a Expr<'a>,
+        mut otherwise: &'a Expr<'a>,
+        site: Site<'a>,
+    ) -> Answer<'a, &'a Expr<'a>> {
         let result = |then, otherwise, like: &Expr<'a>| {
             Ok(self.alloc(Expr { kind: ExprKind::Conditional(test, then, otherwise), at: site.at, ..*like }))
         };

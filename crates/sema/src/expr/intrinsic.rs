@@ -1,29 +1,39 @@
-//! The functions that the compiler declares. Only their results matter, and the conversions that evaluation needs.
+//! Calls of the functions that the compiler declares.
+//!
+//! Most have fixed types, which [`super::signatures`] reads. Those here take their result from their arguments. One that
+//! is in neither place is not understood: a result is never told from how a name starts.
 
-use Builtin::*;
-
+use crate::overload::{Call, Choice, Resolution};
 use crate::prelude::*;
 
-const FAMILIES: [&str; 8] =
-    ["__builtin_", "__atomic_", "__c11_atomic_", "__hip_atomic_", "__sync_", "__nvvm_", "__syncthreads", "__spirv_"];
+const FAMILIES: [&str; 12] = [
+    "__builtin_",
+    "__atomic_",
+    "__c11_atomic_",
+    "__hip_atomic_",
+    "__scoped_atomic_",
+    "__sync",
+    "__nvvm_",
+    "__spirv_",
+    "__hmma_",
+    "__imma_",
+    "__dmma_",
+    "__bmma_",
+];
 
-/// By their result. Each also comes with the suffixes `f`, `l`, `f16` and `f128`.
-const FLOATING: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 expm1 fabs \
-    fdim floor fma fmax fmin fmod frexp huge_val hypot inf ldexp lgamma log log10 log1p log2 logb modf nan nans nearbyint \
-    nextafter nexttoward pow powi remainder remquo rint round roundeven scalbln scalbn sin sinh sqrt tan tanh tgamma trunc \
-    cabs carg cimag creal";
-const TO_INT: &str = "ilogb signbit isnan isinf isinf_sign isfinite isnormal isgreater isgreaterequal isless islessequal \
-    islessgreater isunordered fpclassify constant_p strcmp strncmp memcmp wmemcmp bcmp printf snprintf sprintf vsnprintf \
-    vsprintf classify_type";
-const TO_BOOL: &str = "is_constant_evaluated __atomic_always_lock_free __atomic_is_lock_free __c11_atomic_is_lock_free \
-    __atomic_test_and_set __atomic_compare_exchange __atomic_compare_exchange_n __sync_bool_compare_and_swap isfpclass";
-const TO_VOID: &str = "abort assume bzero debugtrap free nontemporal_store operator_delete prefetch trap unreachable va_copy \
-    va_end va_start __atomic_clear __atomic_exchange __atomic_load __atomic_signal_fence __atomic_store __atomic_store_n \
-    __atomic_thread_fence __sync_lock_release __sync_synchronize __c11_atomic_init __c11_atomic_store __hip_atomic_store \
-    __c11_atomic_thread_fence __c11_atomic_signal_fence ia32_pause __syncthreads amdgcn_fence amdgcn_s_barrier amdgcn_wave_barrier";
-const TO_POINTER: &str = "alloca assume_aligned calloc frame_address malloc memchr memcpy memmove memset operator_new realloc return_address";
-const TO_TEXT: &str = "char_memchr strchr strcpy strncpy strpbrk strrchr strstr";
-const LIKE_FIRST: &str = "launder intel_sycl_ptr_annotation intel_fpga_reg intel_fpga_mem";
+/// The families of atomic operations, and the operations by their result.
+const ATOMICS: [&str; 5] = ["__atomic_", "__c11_atomic_", "__hip_atomic_", "__scoped_atomic_", "__sync_"];
+const ATOMIC_TESTS: &str = "always_lock_free bool_compare_and_swap compare_exchange compare_exchange_n \
+    compare_exchange_strong compare_exchange_weak is_lock_free test_and_set";
+const ATOMIC_EFFECTS: &str = "clear init lock_release signal_fence store store_n thread_fence";
+const ATOMIC_VALUES: &str = "exchange exchange_n load load_n lock_test_and_set swap val_compare_and_swap";
+const ATOMIC_ARITHMETIC: &str = "add and max min nand or sub xor";
+
+const TO_VOID: &str = "c23_va_start nontemporal_store operator_delete va_copy va_end va_start";
+const LIKE_FIRST: &str = "align_down align_up amdgcn_mov_dpp amdgcn_update_dpp annotation arithmetic_fence elementwise_abs \
+    elementwise_ceil elementwise_floor elementwise_fma elementwise_max elementwise_min elementwise_popcount elementwise_sqrt \
+    elementwise_add_sat elementwise_sub_sat elementwise_trunc elementwise_roundeven intel_fpga_mem intel_fpga_reg \
+    intel_sycl_ptr_annotation launder nondeterministic_value";
 
 fn lists(list: &str, name: &str) -> bool {
     list.split(' ').any(|listed| listed == name)
@@ -41,83 +51,104 @@ impl<'a> Sema<'a> {
         site: Site<'a>,
     ) -> Answer<'a, &'a Expr<'a>> {
         let name = self.text(symbol).trim_start_matches("__builtin_");
-        let mut arguments = operands.iter().map(|&operand| self.resolved(operand)).collect::<Answer<Few<_>>>()?;
-        if let ("addressof", &[object]) = (name, &arguments[..]) {
-            return Ok(self.typed(ExprKind::AddressOf(object), self.store.pointer(object.ty), site.at));
-        }
-        arguments.iter_mut().for_each(|argument| *argument = self.prvalue(argument));
-        let types: Few<_> = arguments.iter().map(|argument| argument.ty).collect();
-        let (result, parameter) = match self.typed_intrinsic(name) {
-            Some((result, parameter)) => (self.builtin(result), parameter),
-            None => (
-                self.generic_intrinsic(name, &types)
-                    .map_or_else(|| self.gap(site.at, "`{}` is not supported", symbol), Ok)?,
-                None,
-            ),
+        let call = |arguments: &[&'a Expr<'a>], result| {
+            Ok(self.typed(ExprKind::Builtin(symbol, self.slice(arguments)), result, site.at))
         };
-        for argument in arguments.iter_mut().filter(|argument| !argument.ty.is_pointer()) {
-            *argument = parameter.map_or(Ok(*argument), |ty| {
-                self.initialize(self.builtin(ty), Operand::Expr(argument), Style::Copy, site)
-            })?;
+        match (name, operands) {
+            ("invoke", _) => return self.invoke(operands, site),
+            ("addressof", &[Operand::Expr(object)]) => {
+                return Ok(self.typed(ExprKind::AddressOf(object), self.store.pointer(object.ty), site.at));
+            }
+            (_, []) if let Some(value) = self.source_position(symbol, site) => return Ok(value),
+            _ => {}
         }
-        Ok(self.typed(ExprKind::Builtin(symbol, self.slice(&arguments)), result, site.at))
+        if let Some(function) = self.choose_builtin(self.builtin_overloads(symbol)?, operands, site)? {
+            let signature = self.signature(function)?;
+            return call(&self.converted_arguments(signature, operands, site)?, signature.result);
+        }
+        let arguments =
+            operands.iter().map(|&operand| Ok(self.prvalue(self.resolved(operand)?))).collect::<Answer<Few<_>>>()?;
+        match self.generic_result(name, &arguments.iter().map(|argument| argument.ty).collect::<Few<_>>()) {
+            Some(result) => call(&arguments, result),
+            None => self.gap(site.at, "`{}` is not supported", symbol),
+        }
     }
 
-    /// The result, and the type that its numeric arguments are converted to.
-    fn typed_intrinsic(&self, name: &str) -> Option<(Builtin, Option<Builtin>)> {
-        let stem = |suffixes: &[(&str, Builtin)], stems: &str| {
-            suffixes
-                .iter()
-                .find(|(suffix, _)| name.strip_suffix(suffix).is_some_and(|stem| lists(stems, stem)))
-                .map(|&(_, ty)| ty)
-        };
-        let floats = [("", Double), ("f", Float), ("l", LongDouble), ("f16", Float16), ("f128", Float128)];
-        let signed = [("", Int), ("l", Long), ("ll", LongLong), ("s", Short)];
-        let wide = if self.dialect.target.long_size == 8 { UnsignedLong } else { UnsignedLongLong };
-        let widths =
-            [("8", UnsignedChar), ("16", UnsignedShort), ("32", UnsignedInt), ("64", wide), ("128", UnsignedInt128)];
-        Some(match name {
-            _ if let Some(ty) = stem(&floats, FLOATING) => {
-                (ty, Some(ty).filter(|_| !matches!(name.as_bytes(), [b'c', b'a' | b'i' | b'r', ..])))
-            }
-            _ if stem(&floats, TO_INT).is_some() => (Int, None),
-            _ if stem(&floats, "lrint lround").is_some() => (Long, None),
-            _ if stem(&floats, "llrint llround").is_some() => (LongLong, None),
-            _ if let Some(ty) = stem(&signed, "clz ctz popcount parity") => (Int, Some(ty.to_unsigned())),
-            _ if let Some(ty) = stem(&signed, "ffs clrsb") => (Int, Some(ty)),
-            _ if let Some(ty) = stem(&widths, "bswap bitreverse rotateleft rotateright") => (ty, Some(ty)),
-            "clzg" | "ctzg" | "popcountg" => (Int, None),
-            "abs" => (Int, Some(Int)),
-            "labs" | "unpredictable" | "expect" | "expect_with_probability" => (Long, Some(Long)),
-            "llabs" => (LongLong, Some(LongLong)),
-            "LINE" | "COLUMN" => (UnsignedInt, None),
-            "strlen" | "wcslen" | "object_size" | "dynamic_object_size" => {
-                (Builtin::sized(&self.dialect.target, false), None)
-            }
-            _ if lists(TO_BOOL, name) || name.ends_with("_overflow") || name.contains("atomic_compare_exchange") => {
-                (Bool, None)
-            }
-            _ if lists(TO_VOID, name) => (Void, None),
-            _ => return None,
-        })
+    fn choose_builtin(
+        &self,
+        overloads: &[Decl<'a>],
+        operands: &[Operand<'a>],
+        site: Site<'a>,
+    ) -> Answer<'a, Option<Decl<'a>>> {
+        let [first, _, ..] = *overloads else { return Ok(overloads.first().copied()) };
+        let mut resolution = Resolution::new(self, site);
+        for &overload in overloads {
+            resolution.add(overload, Call { arguments: operands, ..Call::default() })?;
+        }
+        match resolution.choose()? {
+            Choice::Best(best) => Ok(Some(best.function)),
+            // The table lacks the overloads for images and the like.
+            _ => self.gap(site.at, "`{}` is not supported with these arguments", first),
+        }
     }
 
-    /// The result of one whose type is no number, or follows its arguments.
-    fn generic_intrinsic(&self, name: &str, types: &[Type<'a>]) -> Option<Type<'a>> {
-        let (first, pointer) = (types.first().copied(), |pointee| Some(self.store.pointer(pointee)));
-        let complex = |real| Some(self.store.ty(TypeKind::Complex(self.builtin(real))));
+    /// The functions that a name stands for with those that the compiler adds, if it adds any: the
+    /// allocation functions of every unit, \[basic.stc.dynamic\].
+    pub(super) fn with_implicit_functions(
+        &self,
+        name: &ast::Name<'a>,
+        declared: &[Decl<'a>],
+        home: Option<Home<'a>>,
+    ) -> Answer<'a, Option<&'a [Decl<'a>]>> {
+        let ast::Id::Operator(
+            operator @ (Operator::New | Operator::NewArray | Operator::Delete | Operator::DeleteArray),
+        ) = name.id
+        else {
+            return Ok(None);
+        };
+        if matches!(home, Some(Home::Type(_))) || declared.iter().any(|function| function.class().is_some()) {
+            return Ok(None);
+        }
+        let (void, size) = (self.builtin(Builtin::Void), self.size_type());
+        let (result, lists): (_, &[&[Type<'a>]]) = match operator {
+            Operator::New | Operator::NewArray => (self.store.pointer(void), &[&[size]]),
+            _ => (void, &[&[self.store.pointer(void)], &[self.store.pointer(void), size]]),
+        };
+        let mut functions = declared.to_vec();
+        for &parameters in lists {
+            if all(declared, |&other| Ok(self.signature(other)?.parameters != parameters))? {
+                functions.push(self.implicit_function(
+                    Name::Operator(operator),
+                    self.global,
+                    result,
+                    parameters,
+                    DeclFlags::IMPLICIT,
+                ));
+            }
+        }
+        Ok(Some(self.slice(&functions)))
+    }
+
+    fn generic_result(&self, name: &str, types: &[Type<'a>]) -> Option<Type<'a>> {
+        let first = types.first().copied();
         match name {
-            _ if let Some(instruction) = name.strip_prefix("__nvvm_") => self.ptx_result(instruction),
-            _ if let Some(instruction) = name.strip_prefix("__spirv_") => self.spirv_result(instruction, types),
-            "FILE" | "FILE_NAME" | "FUNCTION" | "sycl_unique_stable_id" => {
-                pointer(self.store.qualified(self.builtin(Char), Quals::CONST))
+            _ if let Some(operation) = ATOMICS.iter().find_map(|family| name.strip_prefix(family)) => {
+                self.atomic_result(name, operation, first)
             }
-            _ if let Some((real, _)) = name.strip_prefix('c').and_then(|real| self.typed_intrinsic(real)) => {
-                complex(real)
+            _ if lists(TO_VOID, name) => Some(self.builtin(Builtin::Void)),
+            _ if lists(LIKE_FIRST, name) => first,
+            "operator_new" | "function_start" => Some(self.store.pointer(self.builtin(Builtin::Void))),
+            "sycl_unique_stable_id" => Some(self.text_pointer()),
+            "nontemporal_load" => first?.pointee(),
+            _ if name
+                .strip_prefix("reduce_")
+                .is_some_and(|operation| lists("add and max min mul or xor", operation)) =>
+            {
+                match first?.kind {
+                    TypeKind::Vector { element, .. } => Some(element),
+                    _ => None,
+                }
             }
-            "conj" | "cproj" => complex(Double),
-            "conjf" | "cprojf" => complex(Float),
-            "conjl" | "cprojl" => complex(LongDouble),
             "complex" => Some(self.store.ty(TypeKind::Complex(first?))),
             "shufflevector" => match first?.kind {
                 TypeKind::Vector { element, is_extended, .. } if types.len() > 2 => {
@@ -129,16 +160,28 @@ impl<'a> Sema<'a> {
                 }
                 _ => first,
             },
-            _ if lists(TO_POINTER, name) => pointer(self.builtin(Void)),
-            _ if lists(TO_TEXT, name) => pointer(self.builtin(Char)),
-            _ if lists(LIKE_FIRST, name) || name.starts_with("elementwise_") => first,
-            _ if name.contains("_atomic_") || name.starts_with("__sync_") || name == "nontemporal_load" => {
-                match first?.pointee()? {
-                    Handle(&TypeNode { kind: TypeKind::Atomic(value), .. }) => Some(value),
-                    value => Some(value),
-                }
+            _ => None,
+        }
+    }
+
+    fn atomic_result(&self, name: &str, operation: &str, first: Option<Type<'a>>) -> Option<Type<'a>> {
+        // GCC's forms with no `_n` pass their result through a pointer.
+        let is_indirect =
+            matches!(operation, "load" | "exchange") && !name.starts_with("__c11") && !name.starts_with("__hip");
+        let arithmetic = ["fetch_and_", "fetch_"].iter().find_map(|start| operation.strip_prefix(start));
+        let arithmetic = arithmetic.or(["_and_fetch", "_fetch"].iter().find_map(|end| operation.strip_suffix(end)));
+        match operation {
+            _ if lists(ATOMIC_TESTS, operation) => Some(self.builtin(Builtin::Bool)),
+            _ if lists(ATOMIC_EFFECTS, operation) || is_indirect => Some(self.builtin(Builtin::Void)),
+            _ if lists(ATOMIC_VALUES, operation) || arithmetic.is_some_and(|it| lists(ATOMIC_ARITHMETIC, it)) => {
+                let object = first?.pointee()?;
+                Some(if let TypeKind::Atomic(value) = object.kind { value } else { object.bare() })
             }
             _ => None,
         }
+    }
+
+    pub(super) fn text_pointer(&self) -> Type<'a> {
+        self.store.pointer(self.store.qualified(self.builtin(Builtin::Char), Quals::CONST))
     }
 }

@@ -5,17 +5,20 @@ mod arithmetic;
 mod call;
 mod cast;
 mod conditional;
+mod coroutine;
 mod fold;
 mod identity;
 mod intrinsic;
+mod invoke;
 mod literal;
 mod measure;
 mod member;
 mod name;
 mod operator;
 mod outline;
-mod ptx;
-mod spirv;
+mod predefined;
+mod pretty_function;
+mod signatures;
 mod subscript;
 mod traits;
 mod value;
@@ -151,6 +154,44 @@ impl<'a> Sema<'a> {
         })))
     }
 
+    /// \[C11\] The association of `_Generic` that the operand's type picks.
+    fn generic_selection(
+        &self,
+        controlling: &'a ast::Expr<'a>,
+        associations: &'a [ast::Association<'a>],
+        site: Site<'a>,
+    ) -> Answer<'a, &'a ast::Expr<'a>> {
+        let ty = self.store.decayed(self.unevaluated_expr(controlling, site.scope)?.ty);
+        for association in associations {
+            if association.ty.map(|written| self.read_type(written, site.scope)).transpose()? == Some(ty) {
+                return Ok(association.value);
+            }
+        }
+        match associations.iter().find(|association| association.ty.is_none()) {
+            Some(default) => Ok(default.value),
+            None => self.ill(site.at, "no association of `_Generic` takes `{}`", ty),
+        }
+    }
+
+    /// \[CUDA\] The arguments between `<<<` and `>>>`, converted for the function that the runtime takes them by.
+    fn launch_configuration(&self, configuration: &'a [&'a ast::Expr<'a>], site: Site<'a>) -> Answer<'a, Exprs<'a>> {
+        let operands = self.operands(configuration, site.scope)?;
+        let names =
+            ["__cudaPushCallConfiguration", "__hipPushCallConfiguration", "cudaConfigureCall", "hipConfigureCall"];
+        for key in names.iter().filter_map(|name| self.tokens.symbols.find(name.as_bytes())).map(Key::Identifier) {
+            if let [function, ..] =
+                *self.lookup_in_namespace(self.global.owner, key, Pos::MAX, Wanted::Any)?.functions()
+            {
+                return Ok(self.slice(&self.converted_arguments(self.signature(function)?, &operands, site)?));
+            }
+        }
+        let values = operands
+            .iter()
+            .filter(|operand| !matches!(operand, Operand::List(_)))
+            .map(|&operand| self.resolved(operand));
+        Ok(self.slice(&values.collect::<Answer<Few<_>>>()?))
+    }
+
     /// Even one function stays a set, as a call needs.
     fn operand_or_set(&self, syntax: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, Operand<'a>> {
         use ast::ExprKind as K;
@@ -166,8 +207,10 @@ impl<'a> Sema<'a> {
             K::Literal(token) => self.literal(token, site)?,
             K::Strings => self.string_literal(syntax.span, scope)?,
             K::This => self.this(site)?.map_or_else(|| self.ill(site.at, "there is no `this` here", ()), Ok)?,
-            K::Prefix(Operator::CoAwait, _) | K::Yield(_) => {
-                return self.gap(site.at, "coroutines are not supported", ());
+            K::Prefix(Operator::CoAwait, operand) => self.co_await(self.expr(operand, scope)?, site)?,
+            K::Yield(operand) => self.co_yield(self.operand(operand, scope)?, site)?,
+            K::Generic { controlling, associations } => {
+                return self.operand_or_set(self.generic_selection(controlling, associations, site)?, scope);
             }
             K::Prefix(operator, operand) => self.unary(operator, self.operand(operand, scope)?, false, site)?,
             K::Postfix(operator, operand) => self.unary(operator, self.operand(operand, scope)?, true, site)?,
@@ -183,10 +226,8 @@ impl<'a> Sema<'a> {
                 self.check_result(self.call(callee, arguments, site)?, syntax.span.end, site)?
             }
             K::Launch { callee, configuration, arguments } => {
-                let configuration =
-                    self.operands(configuration, scope)?.into_iter().filter_map(|operand| self.resolved(operand).ok());
                 let kind = ExprKind::Launch {
-                    configuration: self.slice(&configuration.collect::<Few<_>>()),
+                    configuration: self.launch_configuration(configuration, site)?,
                     call: self.call(callee, arguments, site)?,
                 };
                 self.typed(kind, self.builtin(Builtin::Void), site.at)

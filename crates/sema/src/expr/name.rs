@@ -43,7 +43,7 @@ impl<'a> Sema<'a> {
             }
             Found::Nothing
                 if home.is_none()
-                    && let Some(predefined) = self.predefined(site) =>
+                    && let Some(predefined) = self.predefined(site)? =>
             {
                 predefined
             }
@@ -197,24 +197,6 @@ impl<'a> Sema<'a> {
             class = outer;
         }
         Ok(class)
-    }
-
-    /// `__func__` and its kin. A text that is not worked out has no known length and no constant value.
-    fn predefined(&self, site: Site<'a>) -> Option<&'a Expr<'a>> {
-        let name = self.tokens.at(site.at);
-        match (self.text(name), site.scope.owner.identifier()) {
-            ("__func__" | "__FUNCTION__", Some(function)) if site.scope.owner.is_function() => {
-                Some(self.narrow_string(self.text(function), site.at))
-            }
-            ("__func__" | "__FUNCTION__" | "__PRETTY_FUNCTION__", _) => {
-                let array = self.store.ty(TypeKind::Array(
-                    self.store.qualified(self.builtin(Builtin::Char), Quals::CONST),
-                    Bound::Variable,
-                ));
-                Some(self.typed(ExprKind::Builtin(name, &[]), self.store.lvalue_reference(array), site.at))
-            }
-            _ => None,
-        }
     }
 
     /// The function that a set stands for, or its address.

@@ -44,7 +44,7 @@ impl<'a> Sema<'a> {
     }
 
     /// The call of an operator function. If a built-in operator is meant, this converts the operands for it.
-    fn overloaded(
+    pub(super) fn overloaded(
         &self,
         operator: Operator,
         operands: &mut [Operand<'a>],
@@ -71,9 +71,10 @@ impl<'a> Sema<'a> {
             }
             self.add_operators(&mut resolution, basis, &[right, left], Origin::Reversed, site)?;
         }
-        let has_default =
-            matches!(operator, Operator::Comma | Operator::ArrowStar | Operator::Not | Operator::And | Operator::Or)
-                || operator == Operator::Amp && operands.len() == 1;
+        let has_default = matches!(
+            operator,
+            Operator::CoAwait | Operator::Comma | Operator::ArrowStar | Operator::Not | Operator::And | Operator::Or
+        ) || operator == Operator::Amp && operands.len() == 1;
         if resolution.is_empty() && (has_default || !has_class(operands)) {
             return Ok(None);
         }

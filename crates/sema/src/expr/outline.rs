@@ -25,6 +25,7 @@ impl<'a> Sema<'a> {
             K::Binary(operator, left, right) => self.outline_with(&[left, right], scope, |parts| {
                 self.binary(operator, parts[0], parts[1], site).map(typed)
             }),
+            K::Expansion(_) | K::Designated(..) if !self.is_dependent_text(expr.span, scope)? => Ok(Outline::Unknown),
             _ if !self.is_dependent_text(expr.span, scope)? => self.operand(expr, scope).map(Outline::Typed),
             K::Name(name) => self.outline_name(name, scope),
             K::Sizeof(_) | K::Alignof(_) | K::SizeofPack(..) | K::Offsetof { .. } => {
@@ -33,6 +34,13 @@ impl<'a> Sema<'a> {
             K::Noexcept(_) | K::Requires { .. } => Ok(self.outline_of(self.builtin(Builtin::Bool), site.at)),
             K::Builtin { name, .. } if ["__is_", "__has_"].iter().any(|stem| self.text(name).starts_with(stem)) => {
                 Ok(self.outline_of(self.builtin(Builtin::Bool), site.at))
+            }
+            K::Construct { ty, arguments, is_braced } if !self.is_dependent_text(ty.span, scope)? => {
+                let ty = self.read_type(ty, scope)?;
+                match self.outline_construction(ty, arguments, is_braced, site)? {
+                    made @ Outline::Typed(_) => Ok(made),
+                    _ => Ok(self.outline_of(ty, site.at)),
+                }
             }
             K::Cast { ty, .. } | K::Construct { ty, .. } => Ok(self.outline_of(self.read_type(ty, scope)?, site.at)),
             K::Conditional { condition, then: Some(then), otherwise } => {
@@ -62,6 +70,25 @@ impl<'a> Sema<'a> {
             K::Braced(elements) => self.outline_with(elements, scope, |_| Ok(Outline::Unknown)),
             _ => Ok(Outline::TypeDependent),
         }
+    }
+
+    /// An object of a type that depends on nothing, made from these arguments.
+    pub(crate) fn outline_construction(
+        &self,
+        ty: Type<'a>,
+        arguments: &[&'a ast::Expr<'a>],
+        is_braced: bool,
+        site: Site<'a>,
+    ) -> Answer<'a, Outline<'a>> {
+        let (arguments, is_braced) = match *arguments {
+            [&ast::Expr { kind: ast::ExprKind::Braced(elements), .. }] if !is_braced => (elements, true),
+            _ => (arguments, is_braced),
+        };
+        self.outline_with(arguments, site.scope, |operands| {
+            let list =
+                [Operand::List(self.alloc(List { elements: self.slice(operands), designators: &[], at: site.at }))];
+            self.functional_cast(ty, if is_braced { &list } else { operands }, is_braced, site).map(typed)
+        })
     }
 
     fn outline_with(
@@ -94,11 +121,22 @@ impl<'a> Sema<'a> {
             Found::Argument(formal, _) if let Some(ast::TemplateParameterKind::Value(declared)) = formal.kind() => {
                 self.outline_of(self.read_type(declared, scope)?, name.at)
             }
+            Found::Decl(constant) if self.has_stated_type(constant)? => {
+                self.outline_of(self.store.lvalue_reference(self.type_of(constant)?.without_reference()), name.at)
+            }
             Found::Decl(concept) if concept.kind == DeclKind::Concept => {
                 self.outline_of(self.builtin(Builtin::Bool), name.at)
             }
             _ => Outline::TypeDependent,
         })
+    }
+
+    /// A local whose type is spelled out, though its value may depend on a parameter.
+    fn has_stated_type(&self, variable: Decl<'a>) -> Answer<'a, bool> {
+        let info = self.info(variable);
+        let (DeclKind::Variable, Source::Local(declared)) = (variable.kind, info.source) else { return Ok(false) };
+        let ty = self.declared_type(declared.specifiers, &declared.init.declarator, info.scope)?;
+        Ok(!ty.is_dependent && !ty.is_array() && self.placeholder(ty).is_none())
     }
 }
 

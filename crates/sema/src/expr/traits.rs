@@ -45,6 +45,7 @@ impl<'a> Sema<'a> {
                 _ if name == sym::REAL => value,
                 _ => self.typed(ExprKind::Zero, value.ty, site.at),
             }),
+            ("datasizeof", &[ty], []) if !ty.is_class() => size(self.size_of(ty, site.at)? as usize),
             ("array_rank", &[ty], []) => size(dimensions(ty).count()),
             ("array_extent", &[ty], &[index]) => {
                 match dimensions(ty).nth(self.integer_value(self.prvalue(index))? as usize).map(|array| array.kind) {
@@ -118,6 +119,21 @@ impl<'a> Sema<'a> {
             ("destructible", &[ty]) => passes(&|| {
                 self.require_complete(ty, at).and_then(|()| Ok(self.destruction_of(ty, site)?.into_iter().collect()))
             }),
+            ("equality_comparable", &[ty]) => self.is_compared_by_bytes(ty, at).map(Some),
+            ("relocatable" | "cpp_trivially_relocatable" | "bitwise_cloneable", &[ty])
+                if self.is_trivially_copyable(ty)? =>
+            {
+                Ok(Some(true))
+            }
+            ("relocatable" | "cpp_trivially_relocatable", &[ty])
+                if !self.is_trivially_destructible(ty)? && !self.has_trivial_abi(ty)? =>
+            {
+                Ok(Some(false))
+            }
+            ("virtual_base_of", &[base, derived]) => match base.class().zip(derived.class()) {
+                Some((base, derived)) => self.is_virtual_base_of(base, derived).map(Some),
+                None => Ok(Some(false)),
+            },
             ("copyable", &[ty]) => self.is_trivially_copyable(ty).map(Some),
             ("same" | "same_as", &[first, second]) => Ok(Some(first == second)),
             ("types_compatible_p", &[first, second]) => Ok(Some(first.bare() == second.bare())),
@@ -150,6 +166,28 @@ impl<'a> Sema<'a> {
 
     fn destruction_of(&self, ty: Type<'a>, site: Site<'a>) -> Answer<'a, Option<&'a Expr<'a>>> {
         ty.innermost_element().class().map(|class| self.destruction(class, site)).transpose()
+    }
+
+    /// Whether a class, or a part of it, is passed in registers although it has a destructor.
+    fn has_trivial_abi(&self, ty: Type<'a>) -> Answer<'a, bool> {
+        let Some(class) = ty.innermost_element().class() else { return Ok(false) };
+        let parts = self.bases(class)?.iter().map(|base| base.class).chain(self.fields(class)?.iter().copied());
+        Ok(self.has_own_attribute(class, "trivial_abi")?
+            || !all(parts, |part| Ok(!self.has_trivial_abi(self.type_of(part)?)?))?)
+    }
+
+    /// Whether `==` on two values is `memcmp`.
+    fn is_compared_by_bytes(&self, ty: Type<'a>, at: Pos) -> Answer<'a, bool> {
+        let Some(class) = ty.class() else { return Ok(ty.is_integer() || ty.is_pointer() || ty.is_member_pointer()) };
+        let may_be_defaulted = |entry: &Entry| {
+            matches!(entry.key, Key::Operator(Operator::Equal | Operator::Spaceship)) && self.is_defaulted_entry(entry)
+        };
+        match self.class_body(class)? {
+            Some(body) if body.index.entries.iter().any(may_be_defaulted) && self.value_bits(ty, at)?.is_some() => {
+                self.gap(at, "whether `{}` is compared by its bytes is not worked out", ty)
+            }
+            _ => Ok(false),
+        }
     }
 
     fn passes(&self, test: Test, work: &dyn Fn() -> Answer<'a, Few<&'a Expr<'a>>>) -> Answer<'a, bool> {

@@ -82,6 +82,7 @@ impl<'a> Sema<'a> {
     }
 
     pub(crate) fn evaluate(&self, expr: &'a Expr<'a>) -> Answer<'a, Value<'a>> {
+        self.sight_constant(expr);
         usn_constant::evaluate(self.program(), expr)
     }
 

@@ -91,6 +91,14 @@ impl<'a> Sema<'a> {
         })
     }
 
+    /// The definition that this very declaration is, under its own template parameters.
+    pub(crate) fn own_definition(&self, function: Decl<'a>) -> Answer<'a, Option<&'a Definition<'a>>> {
+        match self.info(function).source {
+            Source::Entry(_) => self.define(function, function, self.binding_for(function, function)?),
+            _ => self.definition(function),
+        }
+    }
+
     fn find_definition(&self, function: Decl<'a>) -> Answer<'a, Option<&'a Definition<'a>>> {
         let primary = function.template().unwrap_or(function);
         let is_defined = |entry: &Entry| entry.body.is_some() || self.is_defaulted_entry(entry);

@@ -20,8 +20,11 @@ pub(crate) struct Tables<'a> {
     nothrow: Table<'a, Decl<'a>, bool>,
     initializers: Table<'a, Decl<'a>, &'a [MemberInit<'a>]>,
     pub(crate) conversions: Table<'a, crate::init::ConversionKey<'a>, Option<crate::init::Sequence<'a>>>,
+    pub(crate) builtins: Table<'a, Symbol, &'a [Decl<'a>]>,
     pub(crate) targets: Table<'a, Decl<'a>, Space>,
     pub(crate) named_outright: RefCell<FxHashSet<(Decl<'a>, Pos)>>,
+    /// Uses of constants that a lambda captures whichever function is chosen.
+    pub(crate) shared_captures: RefCell<FxHashSet<(Decl<'a>, Pos)>>,
 }
 
 impl<'a> Sema<'a> {
@@ -80,16 +83,59 @@ impl<'a> Sema<'a> {
             return Ok(self.alloc(FunctionType { quals, ..self.function_type(leading, suffix, site)? }));
         }
         let declared = self.declarator(function)?;
-        let convention =
-            self.convention(declared.specifiers.attributes.iter().chain(declared.init.declarator.attributes));
+        let attributes = || declared.specifiers.attributes.iter().chain(declared.init.declarator.attributes);
         Ok(self.alloc(FunctionType {
-            convention,
+            convention: self.convention(attributes()),
+            is_noreturn: self.has_gnu_noreturn(attributes()),
             ..self.function_type(self.leading_result(declared, prototype)?, suffix, site)?
         }))
     }
 
+    pub(crate) fn unique_layers(&self, template: Decl<'a>) -> Answer<'a, &'a [usize]> {
+        let Source::Entry(_) = self.info(template).source else { return Ok(&[]) };
+        let (declared, prototype) = (self.declarator(template)?, self.prototype(template)?);
+        let Some(suffix) = declared.suffix() else { return Ok(&[]) };
+        let layers = |ty: Type<'a>, specifiers: &'a ast::Specifiers<'a>, derivations: &[ast::Derivation<'a>]| {
+            let ast::TypeSpecifier::Named(name) = specifiers.ty else { return Ok(0) };
+            let arguments =
+                Span::new(name.at, name.arguments.and_then(<[_]>::last).map_or(name.at, |last| last.span.end));
+            if ty.is_dependent || !self.is_dependent_text(arguments, prototype)? {
+                return Ok(0);
+            }
+            let is_alias = matches!(self.lookup_name(name, prototype, Wanted::Types)?, Found::Decl(it) if it.kind == DeclKind::AliasTemplate);
+            let is_indirection = |it: &ast::Derivation| {
+                !matches!(
+                    it,
+                    ast::Derivation::Array(_) | ast::Derivation::Function(_) | ast::Derivation::MemberPointer { .. }
+                )
+            };
+            let named = self.specified_type(specifiers, prototype)?;
+            let is_simple = named.builtin().is_some()
+                || named.is_enum()
+                || named.class().is_some_and(|it| it.specializes.is_none());
+            match is_alias && is_simple && derivations.iter().all(is_indirection) {
+                true => Ok(derivations.len()),
+                false => {
+                    self.gap(name.at, "a type that drops its template parameter in this way cannot be mangled", ())
+                }
+            }
+        };
+        let outer = declared.init.declarator.derivations.split_last().map_or(&[][..], |(_, outer)| outer);
+        let (specifiers, derivations) = suffix
+            .trailing_return
+            .map_or((declared.specifiers, outer), |ty| (ty.specifiers, ty.declarator.derivations));
+        let mut all = Few::from_slice(&[layers(self.signature(template)?.result, specifiers, derivations)?]);
+        for (index, syntax) in suffix.parameters.iter().enumerate() {
+            for &parameter in self.parameter_decls(prototype, index)? {
+                all.push(layers(self.type_of(parameter)?, syntax.ty.specifiers, syntax.ty.declarator.derivations)?);
+            }
+        }
+        Ok(self.slice(&all))
+    }
+
     /// With its result deduced and its exception specification worked out.
     pub(crate) fn function_type_of(&self, function: Decl<'a>) -> Answer<'a, Type<'a>> {
+        self.suffix(function)?.map_or(Ok(()), |suffix| self.refuse_noescape(suffix))?;
         let throwing = if self.is_nothrow(function)? { Throwing::Never } else { Throwing::May };
         Ok(self.store.function(FunctionType {
             result: self.result_type(function)?,

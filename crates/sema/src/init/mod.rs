@@ -6,6 +6,8 @@ mod aggregate;
 mod list;
 mod sequence;
 mod standard;
+
+pub(crate) use standard::holds_all_values;
 mod user;
 
 pub(crate) use sequence::{Form, Sequence};

@@ -30,7 +30,7 @@ const SPACES: Quals = Quals::all().difference(Quals::CV).difference(Quals::RESTR
 pub(crate) fn includes(to: Quals, from: Quals) -> bool {
     let (to_space, from_space) = (to & SPACES, from & SPACES);
     let holds_space = to_space == from_space
-        || to_space.is_empty() && from_space != Quals::CONSTANT
+        || to_space.is_empty() && from_space != Quals::CONSTANT && !from_space.intersects(Quals::NUMBERED)
         || to_space == Quals::GLOBAL && from_space.intersects(Quals::GLOBAL_DEVICE | Quals::GLOBAL_HOST);
     holds_space && (to - SPACES).contains(from - SPACES)
 }
@@ -68,7 +68,8 @@ impl<'a> Sema<'a> {
     /// Whether a pointer to `from` converts to a pointer to `to` by qualifiers and `noexcept` alone, \[conv.qual\].
     pub(crate) fn is_compatible(&self, to: Type<'a>, from: Type<'a>) -> bool {
         if let (Some(to), Some(from)) = (to.function(), from.function()) {
-            return *to == *from || *to == FunctionType { throwing: Throwing::May, ..*from };
+            let throwing = if to.throwing == Throwing::May { Throwing::May } else { from.throwing };
+            return *to == FunctionType { throwing, is_noreturn: to.is_noreturn && from.is_noreturn, ..*from };
         }
         let (mut to, mut from, mut is_const_above) = (to, from, true);
         loop {
@@ -258,9 +259,7 @@ impl<'a> Sema<'a> {
         };
         let (from, to) = (value.ty, converted.ty);
         let may_lose = match (self.program().integer_format(from)?, self.program().integer_format(to)?) {
-            (Some((from, from_signed)), Some((to, to_signed))) => {
-                from_signed && !to_signed || from + u32::from(!from_signed && to_signed) > to
-            }
+            (Some(from), Some(to)) => !holds_all_values(to, from),
             (Some(_), None) => true,
             (None, Some(_)) => return self.ill(value.at, "this is narrowed to `{}`", to),
             (None, None) => from.builtin() > to.builtin(),
@@ -278,4 +277,9 @@ impl<'a> Sema<'a> {
         };
         if may_lose && !fits()? { self.ill(value.at, "this is narrowed to `{}`", to) } else { Ok(()) }
     }
+}
+
+/// Whether one integer format, a width and a signedness, has every value of another.
+pub(crate) fn holds_all_values((to, to_signed): (u32, bool), (from, from_signed): (u32, bool)) -> bool {
+    (to_signed || !from_signed) && from + u32::from(!from_signed && to_signed) <= to
 }

@@ -22,8 +22,8 @@ pub(crate) struct Block<'a> {
 enum Directive<'a> {
     Namespace(&'a ast::Name<'a>),
     Enum(&'a ast::Declaration<'a>),
-    /// An anonymous union's object.
-    Union(Decl<'a>),
+    /// An anonymous union's object, and its text.
+    Union(Decl<'a>, Span),
     /// A statement that could not be read, and so may declare any name in it.
     Unread(Span, Failure<'a>),
 }
@@ -82,13 +82,12 @@ impl<'a> Sema<'a> {
             match directive {
                 Directive::Namespace(namespace) => nominees.push(self.named_namespace(namespace, scope)?),
                 Directive::Enum(declaration) => gathered.add(self.lookup_using_enum(declaration, scope, name)?, wanted),
-                Directive::Union(object) if wanted == Wanted::Any => {
-                    let union = self.type_of(object)?.class();
-                    gathered.add(
-                        union.map_or(Ok(Found::Nothing), |union| self.lookup_member(union, key, wanted, at))?,
-                        wanted,
-                    );
-                }
+                Directive::Union(object, span) if wanted == Wanted::Any => match self.type_of(object)?.class() {
+                    Some(union) => gathered.add(self.lookup_member(union, key, wanted, at)?, wanted),
+                    // It is a template's.
+                    None if self.may_declare(span, name) => return Ok(Found::Dependent),
+                    None => {}
+                },
                 Directive::Unread(span, failure) if self.may_declare(span, name) => return Err(failure.hardened()),
                 _ => {}
             }
@@ -204,7 +203,7 @@ impl<'a> Sema<'a> {
                 for &decl in self.local_decls(span, scope)? {
                     match self.info(decl).source {
                         Source::Local(declared) => self.add_local_decl(scope, decl, declared.init.end),
-                        _ => self.add_directive(block, span.end, Directive::Union(decl)),
+                        _ => self.add_directive(block, span.end, Directive::Union(decl, span)),
                     }
                 }
             }

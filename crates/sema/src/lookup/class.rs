@@ -6,7 +6,7 @@ use crate::prelude::*;
 
 impl<'a> Sema<'a> {
     /// Unqualified lookup in a class, which passes over dependent bases, \[temp.dep\].
-    pub(super) fn lookup_within_class(
+    pub(crate) fn lookup_within_class(
         &self,
         body: &'a ClassBody<'a>,
         key: Key,

@@ -153,16 +153,16 @@ impl<'a> Sema<'a> {
         self.names.namespaces.in_order.get().copied().unwrap_or_default()
     }
 
-    /// The item whose declaration holds a position.
+    /// The items whose declaration holds a position.
     pub(crate) fn items_at(&self, at: Pos) -> &'a [Item<'a>] {
+        &self.all_items()[self.item_range(at)]
+    }
+
+    pub(crate) fn item_range(&self, at: Pos) -> std::ops::Range<usize> {
         let items = self.all_items();
-        let before = &items[..items.partition_point(|item| item.entry.span.start <= at)];
-        let count = before
-            .iter()
-            .rev()
-            .take_while(|item| item.entry.kind != EntryKind::Namespace && item.entry.span.contains(at))
-            .count();
-        &before[before.len() - count..]
+        let end = items.partition_point(|item| item.entry.span.start <= at);
+        let holds = |item: &&Item| item.entry.kind != EntryKind::Namespace && item.entry.span.contains(at);
+        end - items[..end].iter().rev().take_while(holds).count()..end
     }
 
     /// Every entry with this key in any namespace, in source order.

@@ -147,11 +147,15 @@ impl<'a> Resolution<'_, 'a> {
         let (own, other) = (first.function, second.function);
         let has_same_parameters = sema.signature(own)?.parameters == sema.signature(other)?.parameters;
         let constraints = |function: Decl<'a>| sema.constraints_of(function.template().unwrap_or(function));
-        let order = if are_templates || has_same_parameters {
-            sema.order_by_constraints(&constraints(own)?, &constraints(other)?)?
-        } else {
-            None
+        // Constraints order only templates that are otherwise written alike, [temp.func.order].
+        let are_comparable = match (own.template(), other.template()) {
+            (Some(own), Some(other)) if first.origin == second.origin && first.guide.is_none() && sema.is_cxx20() => {
+                sema.have_like_parameters(own, other)?
+            }
+            _ => are_templates || has_same_parameters,
         };
+        let order =
+            if are_comparable { sema.order_by_constraints(&constraints(own)?, &constraints(other)?)? } else { None };
         match (order, own.class(), other.class()) {
             (Some(Ordering::Equal), Some(own), Some(other)) if has_same_parameters && first.guide.is_none() => {
                 Ok(sema.is_base_of(other, own)?.cmp(&sema.is_base_of(own, other)?))

@@ -1,6 +1,7 @@
-//! Carriers: types whose templated members may launch, so that code can reach an entry without naming one.
+//! Carriers: types that may lead to an entry in code that never names one.
 //!
-//! A generic lambda with a hot body is one, and so is an active class, and whatever is built from those.
+//! A class whose constructor is a template that launches is one. So is a generic lambda that launches, and whatever is
+//! built from those: with `auto f = [](auto x) { launch(x); };` the body of `std::visit(f, v)` is read where it names `f`.
 
 use super::Goal;
 use super::walk::Searcher;
@@ -9,27 +10,28 @@ use crate::prelude::*;
 impl<'a> Searcher<'_, 'a> {
     pub fn carries(&mut self, ty: Type<'a>) -> Answer<'a, bool> {
         match ty.kind {
-            TypeKind::Class(class) => self.class_carries(class),
+            TypeKind::Class(decl) | TypeKind::Enum(decl) => self.class_carries(decl),
             TypeKind::Pointer(inner)
             | TypeKind::LvalueReference(inner)
             | TypeKind::RvalueReference(inner)
-            | TypeKind::Array(inner, _)
-            | TypeKind::MemberPointer { class: inner, .. } => self.carries(inner),
-            TypeKind::Function(function) => self.any_carries(
-                &function.parameters.iter().chain([&function.result]).map(|&ty| Arg::Type(ty)).collect::<Few<_>>(),
-            ),
+            | TypeKind::Atomic(inner)
+            | TypeKind::Array(inner, _) => self.carries(inner),
+            TypeKind::MemberPointer { class, pointee } => self.any_type_carries(&[class, pointee]),
+            TypeKind::Function(function) => {
+                Ok(self.carries(function.result)? || self.any_type_carries(function.parameters)?)
+            }
             _ => Ok(false),
         }
     }
 
-    /// Whether the user's declaration has a type that a value which names no carrier could be converted to.
+    pub fn any_type_carries(&mut self, types: &[Type<'a>]) -> Answer<'a, bool> {
+        all(types, |&ty| Ok(!self.carries(ty)?)).map(|none| !none)
+    }
+
+    /// Whether a value that names no carrier may be converted to one, to initialize this or to be its result.
     pub fn converts_to_carrier(&mut self, decl: Decl<'a>) -> Answer<'a, bool> {
         let sema = self.sema;
-        if self.heat.own.is_empty() || sema.tokens.is_system(decl.at) {
-            return Ok(false);
-        }
-        let ty = if decl.kind == DeclKind::Function { sema.signature(decl)?.result } else { sema.type_of(decl)? };
-        ty.without_reference().innermost_element().class().map_or(Ok(false), |class| self.class_carries(class))
+        self.carries(if decl.kind == DeclKind::Function { sema.signature(decl)?.result } else { sema.type_of(decl)? })
     }
 
     fn any_carries(&mut self, args: &[Arg<'a>]) -> Answer<'a, bool> {
@@ -38,13 +40,15 @@ impl<'a> Searcher<'_, 'a> {
                 Arg::Type(ty) => self.carries(ty)?,
                 Arg::Pack(elements) => self.any_carries(elements)?,
                 Arg::Template(&TemplateName::Decl(template)) => {
-                    template.identifier().is_some_and(|name| self.heat.is_active(name)) || self.is_hot_alias(template)
+                    self.relevance.carries(template)
+                        || self.has_relevant_text(template)
+                        || self.owner_carries(template)?
                 }
                 Arg::Value(constant) => match constant.value.decl() {
-                    Some(function) if function.is_function() => self.sema.info(function).scope.is_templated,
+                    Some(named) if self.sema.info(named).scope.is_templated || self.goal == Goal::Emitted => true,
                     _ => self.carries(constant.ty)?,
                 },
-                _ => false,
+                Arg::Template(_) | Arg::Symbolic(_) => false,
             };
             if carries {
                 return Ok(true);
@@ -53,64 +57,81 @@ impl<'a> Searcher<'_, 'a> {
         Ok(false)
     }
 
-    fn is_hot_alias(&self, template: Decl<'a>) -> bool {
-        self.sema.entry(template).is_some_and(|entry| self.heat.is_in(entry.span))
+    fn has_relevant_text(&self, decl: Decl<'a>) -> bool {
+        self.sema.entry(decl).is_some_and(|entry| self.relevance.is_in(entry.span))
     }
 
+    fn owner_carries(&mut self, member: Decl<'a>) -> Answer<'a, bool> {
+        member.class().map_or(Ok(false), |class| self.class_carries(class))
+    }
+
+    /// Also for an enumeration, which leads argument-dependent lookup to the friends of its class.
     pub fn class_carries(&mut self, class: Decl<'a>) -> Answer<'a, bool> {
+        if self.relevance.is_everything() {
+            return Ok(true);
+        }
         if let Some(&known) = self.carriers.get(&class) {
             return Ok(known);
         }
-        self.carriers.insert(class, false);
-        let (sema, info) = (self.sema, self.sema.info(class));
-        let carries = match info.source {
-            Source::Lambda(lambda) => {
-                let is_generic = sema.call_operator(class)?.kind == DeclKind::FunctionTemplate;
-                // A call may convert an argument to a parameter's class, or take a default.
-                let head = Span::new(sema.tokens.skip(lambda.at), lambda.body.start);
-                let text = sema.tokens.slice(head);
-                self.heat.has_own_class(text)
-                    || text.contains(&sym::ASSIGN) && self.heat.is_in(head)
-                    || (is_generic
-                        || self.goal == Goal::Emitted
-                        || sema.tokens.slice(lambda.body).contains(&sym::RETURN)
-                            && self.has_generic_lambda(lambda.body))
-                        && (self.heat.is_in(lambda.body)
-                            || self.mentions_carrier(Span::new(lambda.at, lambda.body.end), info.scope)?)
-            }
-            Source::Tag(tag) => tag
-                .get()
-                .and_then(|tag| tag.body.map(|body| Span::new(tag.bases.unwrap_or(body).start, body.end)))
-                .map_or(Ok(false), |body| Ok(self.heat.is_in(body) || self.mentions_carrier(body, info.scope)?))?,
-            _ => {
-                class.identifier().is_some_and(|name| self.heat.is_active(name))
-                    || self.any_carries(class.specializes.map_or(&[], |(_, args)| args))?
-                    || class.class().map_or(Ok(false), |outer| self.class_carries(outer))?
-            }
-        };
+        // A type that is met again while this is worked out is taken to carry, so that no answer is remembered too low.
+        self.carriers.insert(class, true);
+        let info = self.sema.info(class);
+        let carries = self.relevance.carries(class)
+            || match info.source {
+                Source::Lambda(lambda) => self.closure_carries(class, lambda)?,
+                Source::Tag(tag) => {
+                    let text = tag
+                        .get()
+                        .and_then(|tag| tag.body.map(|body| Span::new(tag.bases.unwrap_or(body).start, body.end)));
+                    self.owner_carries(class)? || text.map_or(Ok(false), |text| self.is_relevant(text, info.scope))?
+                }
+                _ => self.any_carries(class.specializes.map_or(&[], |(_, args)| args))? || self.owner_carries(class)?,
+            };
         self.carriers.insert(class, carries);
         Ok(carries)
     }
 
-    /// Whether a lambda that could be returned has an `auto` parameter or a template head.
-    fn has_generic_lambda(&self, span: Span) -> bool {
-        let tokens = self.sema.tokens;
-        usn_syntax::index::lambda_introducers(tokens, span).map(|at| tokens.skip(at)).any(|next| {
-            tokens.at(next) == sym::LT
-                || tokens.at(next) == sym::L_PAREN && tokens.slice(tokens.inside(next)).contains(&sym::AUTO)
-        })
+    /// The body of a lambda that is not generic is read where it stands. Its users meet only its head, the copies that it
+    /// holds and its result.
+    fn closure_carries(&mut self, closure: Decl<'a>, lambda: &'a ast::Lambda<'a>) -> Answer<'a, bool> {
+        let (sema, scope) = (self.sema, self.sema.info(closure).scope);
+        if self.is_relevant(Span::new(lambda.at, lambda.body.start), scope)? {
+            return Ok(true);
+        }
+        let operator = sema.call_operator(closure)?;
+        let is_read_on_use = operator.kind == DeclKind::FunctionTemplate || self.goal == Goal::Emitted;
+        let may_return = sema.tokens.slice(lambda.body).contains(&sym::RETURN);
+        if lambda.default == ast::CaptureDefault::Copy && self.mentions_carrier(lambda.body, scope)? {
+            return Ok(true);
+        }
+        Ok((is_read_on_use || may_return)
+            && self.is_relevant(lambda.body, scope)?
+            && (is_read_on_use || self.carries(sema.result_type(operator)?)?))
     }
 
-    /// Whether a carrier comes into a function or a variable by its arguments, its parameters or its class.
+    fn is_relevant(&mut self, span: Span, scope: Scope<'a>) -> Answer<'a, bool> {
+        Ok(self.relevance.is_in(span) || self.mentions_carrier(span, scope)?)
+    }
+
+    /// Whether a carrier comes into a definition by its template arguments, its parameters or its class.
     pub fn receives_carrier(&mut self, decl: Decl<'a>) -> Answer<'a, bool> {
+        if let (DeclKind::Parameter, Some(function)) = (decl.kind, decl.parent) {
+            return self.receives_carrier(function);
+        }
         let parameters = if decl.kind == DeclKind::Function { self.sema.signature(decl)?.parameters } else { &[] };
-        Ok(self.any_carries(decl.specializes.map_or(&[], |(_, args)| args))?
-            || self.any_carries(&parameters.iter().map(|&ty| Arg::Type(ty)).collect::<Few<_>>())?
-            || decl.class().map_or(Ok(false), |class| self.class_carries(class))?)
+        // A friend that a class defines sees the class, and is no member of it.
+        let class = match self.sema.info(decl.template().unwrap_or(decl)).scope.kind {
+            ScopeKind::Class(body) => Some(body.class),
+            _ => decl.class(),
+        };
+        Ok(self.relevance.is_everything()
+            || self.any_carries(decl.specializes.map_or(&[], |(_, args)| args))?
+            || self.any_type_carries(parameters)?
+            || class.map_or(Ok(false), |class| self.class_carries(class))?)
     }
 
     /// Whether text names a carrier that is in sight from the scope. What the text itself declares can carry only
-    /// if the text mentions one of those, or is hot.
+    /// if the text mentions one of those, or is relevant.
     pub fn mentions_carrier(&mut self, span: Span, scope: Scope<'a>) -> Answer<'a, bool> {
         let (sema, tokens) = (self.sema, self.sema.tokens);
         // A body sees the whole of its class, which its parameters do not.
@@ -119,11 +140,16 @@ impl<'a> Searcher<'_, 'a> {
         for at in span.positions() {
             let token = tokens.at(at);
             let found = match token {
-                sym::THIS | sym::OPERATOR => sema
-                    .this(Site { scope, at })?
-                    .and_then(|this| this.ty.pointee()?.class())
-                    .map_or(Found::Nothing, Found::Injected),
-                _ if sema.is_unqualified_name(at) => sema.lookup_local(Key::Identifier(token), at, scope)?.0,
+                sym::THIS | sym::OPERATOR => {
+                    let class = enclosing(scope).find_map(|scope| {
+                        if let ScopeKind::Class(body) = scope.kind { Some(body.class) } else { None }
+                    });
+                    class.map_or(Found::Nothing, Found::Injected)
+                }
+                // In a trailing return type, a name follows `->`.
+                _ if sema.is_unqualified_name(at) || token.is_identifier() && is_trailing_return(tokens, at) => {
+                    sema.lookup_local(Key::Identifier(token), at, scope)?.0
+                }
                 _ => continue,
             };
             let carries = match found {
@@ -131,7 +157,7 @@ impl<'a> Searcher<'_, 'a> {
                 Found::Injected(class) => self.class_carries(class)?,
                 Found::Decl(decl) => self.decl_carries(decl)?,
                 Found::Functions(decls) | Found::Variables(decls) => {
-                    decls.iter().try_fold(false, |any, &decl| Ok(any || self.decl_carries(decl)?))?
+                    !all(decls, |&decl| Ok(!self.decl_carries(decl)?))?
                 }
                 Found::Nothing | Found::Dependent => false,
             };
@@ -146,39 +172,36 @@ impl<'a> Searcher<'_, 'a> {
     fn decl_carries(&mut self, decl: Decl<'a>) -> Answer<'a, bool> {
         let (sema, info) = (self.sema, self.sema.info(decl));
         let text = match info.source {
-            _ if decl.kind == DeclKind::Class => return self.class_carries(decl),
-            _ if decl.kind == DeclKind::Enumerator
-                || decl.kind == DeclKind::Enum
-                || decl.kind == DeclKind::Namespace =>
-            {
-                return Ok(false);
+            _ if matches!(decl.kind, DeclKind::Class | DeclKind::Enum) => return self.class_carries(decl),
+            _ if decl.kind == DeclKind::Enumerator => {
+                return decl.parent.map_or(Ok(false), |it| self.class_carries(it));
             }
-            _ if let Some(class) = decl.class() => {
-                return Ok(self.class_carries(class)? || !decl.is_function() && self.is_hot_alias(decl));
-            }
-            Source::Parameter { .. } | Source::RangeElement(..) | Source::InitCapture(_) => None,
+            _ if let Some(class) = decl.class() => return self.class_carries(class),
+            Source::Parameter { .. } => None,
+            Source::RangeElement(..) | Source::InitCapture(_) => sema.source_of_value(decl),
             Source::Binding { object, .. } => return self.decl_carries(object),
-            Source::Local(declared) | Source::Decomposed(declared) if !decl.is_function() => Some(Span::new(
-                declared.specifiers.span.start,
-                declared
-                    .init
-                    .initializer
-                    .map_or(declared.init.end, |initializer| initializer.span().end)
-                    .max(declared.specifiers.span.end),
-            )),
+            Source::Local(declared) | Source::Decomposed(declared) => {
+                let end = declared.init.initializer.map_or(declared.init.end, |initializer| initializer.span().end);
+                Some(Span::new(declared.specifiers.span.start, end.max(declared.specifiers.span.end)))
+            }
+            // What a namespace declares is relevant by its name.
             _ => return Ok(false),
         };
         if let Some(&known) = self.carriers.get(&decl) {
             return Ok(known);
         }
+        // Its own name stands in its text.
         self.carriers.insert(decl, false);
-        let text = text.or(sema.source_of_value(decl));
-        let may_carry =
-            text.map_or(Ok(true), |text| Ok(self.heat.is_in(text) || self.mentions_carrier(text, info.scope)?))?;
-        let carries = may_carry && self.carries(sema.type_of(decl)?)?;
+        let may_carry = text.map_or(Ok(true), |text| self.is_relevant(text, info.scope))?;
+        let carries = may_carry && (info.scope.is_dependent || self.carries(sema.type_of(decl)?)?);
         self.carriers.insert(decl, carries);
         Ok(carries)
     }
+}
+
+fn is_trailing_return(tokens: &usn_base::Tokens, at: Pos) -> bool {
+    let before_arrow = tokens.before(at.saturating_sub(1));
+    tokens.before(at) == sym::ARROW && !before_arrow.is_identifier() && before_arrow != sym::THIS
 }
 
 impl<'a> Sema<'a> {

@@ -3,28 +3,22 @@
 
 use super::Goal;
 use super::reading::{Reading, keep_bodies};
+use crate::body::Reader;
 use crate::classes::ClassBody;
 use crate::prelude::*;
 
 impl<'a> Reading<'_, '_, 'a> {
-    /// A class that something has needed to be complete.
+    /// A carrier that something has needed to be complete.
     pub fn instantiated_class(&mut self, class: Decl<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
         let Some(body) = sema.class_body(class)? else { return Ok(()) };
-        if !self.searcher.heat.own.is_empty() && self.searcher.class_carries(class)? {
-            sema.all_bases(class)?;
-            sema.fields(class)?.iter().try_for_each(|&field| self.value_head(field))?;
-        }
-        let end = body.tag.body.unwrap_or_default().end;
-        if !self.searcher.heat.is_in(Span::new(body.tag.at, end)) {
-            return Ok(());
-        }
         self.class_head(class)?;
         for (index, entry) in body.index.entries.iter().enumerate() {
-            if entry.kind == EntryKind::Value && self.searcher.heat.is_in(entry.span) && is_made_with_class(entry) {
-                self.eager_definition(sema.member_decl(body, index)?)?;
+            let mut outcome = self.member_head(body, index);
+            if entry.kind == EntryKind::Value && is_made_with_class(entry) {
+                outcome = outcome.and_then(|()| self.eager_definition(sema.member_decl(body, index)?));
             }
-            self.member_head(body, index)?;
+            self.searcher.report(outcome)?;
         }
         Ok(())
     }
@@ -33,7 +27,7 @@ impl<'a> Reading<'_, '_, 'a> {
         let sema = self.searcher.sema;
         let Some(body) = sema.class_body(class)? else { return Ok(()) };
         let head = Span::new(body.tag.at, body.tag.body.unwrap_or_default().start);
-        if self.searcher.heat.is_in(head) {
+        if self.wants(head, body.outer)? {
             sema.all_bases(class)?;
             sema.requested_alignment(class)?;
         }
@@ -42,17 +36,20 @@ impl<'a> Reading<'_, '_, 'a> {
 
     pub fn member_head(&mut self, body: &'a ClassBody<'a>, index: usize) -> Answer<'a, ()> {
         let (sema, entry) = (self.searcher.sema, &body.index.entries[index]);
-        let is_function = entry.flags.contains(EntryFlags::CALL_SHAPED);
         let head = if entry.kind == EntryKind::Value { head_of(entry) } else { entry.span };
-        // A member's name is not hot, although its definition is.
-        let names_hot_member = |at: Pos| {
-            let mut named = body.index.named(Key::Identifier(sema.tokens.at(at)));
-            named.any(|(_, other)| other.kind == EntryKind::Value && self.searcher.heat.is_in(other.span))
-        };
-        let is_wanted = self.searcher.heat.is_in(head)
-            || !is_function && head.positions().any(|at| at != entry.at && names_hot_member(at));
         match entry.kind {
-            _ if !is_wanted || !is_made_with_class(entry) || self.searcher.goal == Goal::Emitted => Ok(()),
+            _ if self.searcher.goal == Goal::Emitted || !self.wants(head, body.scope())? => Ok(()),
+            EntryKind::Unknown => sema.fatal(Code::Syntax, entry.span.start, "this declaration is not understood", ()),
+            _ if entry.flags.contains(EntryFlags::FRIEND)
+                && (entry.kind != EntryKind::Value || entry.qualifier.is_some()) =>
+            {
+                Ok(())
+            }
+            EntryKind::Value | EntryKind::Alias
+                if !entry.heads.is_empty() || entry.flags.contains(EntryFlags::AUTO_PARAMETER) =>
+            {
+                self.head_pattern(entry, body.scope())
+            }
             EntryKind::Alias | EntryKind::StaticAssert => self.assertion(entry, body.scope()),
             EntryKind::Enum => match sema.member_decl(body, index)? {
                 scoped if scoped.has(DeclFlags::SCOPED) && !scoped.ancestors().any(Decl::is_function) => Ok(()),
@@ -115,22 +112,12 @@ impl<'a> Reading<'_, '_, 'a> {
         Ok(())
     }
 
-    pub fn lambda_head(&mut self, operator: Decl<'a>) -> Answer<'a, ()> {
-        let sema = self.searcher.sema;
-        let is_hot =
-            |lambda: &ast::Lambda| self.searcher.heat.is_in(Span::new(sema.tokens.skip(lambda.at), lambda.body.start));
-        if !sema.tokens.is_system(operator.at) && sema.lambda(operator).is_some_and(is_hot) {
-            self.value_head(operator)
-        } else {
-            Ok(())
-        }
-    }
-
     /// A function's definition needs the classes of its parameters.
     pub fn used_head(&mut self, function: Decl<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
         if self.has_carrier && sema.definition(function)?.is_some() {
-            let mut classes = sema.signature(function)?.parameters.iter().filter_map(|parameter| parameter.class());
+            let signature = sema.signature(function)?;
+            let mut classes = signature.parameters.iter().chain([&signature.result]).filter_map(|ty| ty.class());
             classes.try_for_each(|class| sema.is_complete(class).map(drop))?;
         }
         self.exception_specification(function)
@@ -140,7 +127,9 @@ impl<'a> Reading<'_, '_, 'a> {
     fn exception_specification(&mut self, function: Decl<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
         match sema.suffix(function)?.map(|suffix| suffix.noexcept) {
-            Some(ast::Noexcept::If(test)) if self.searcher.heat.is_in(test) => sema.is_nothrow(function).map(drop),
+            Some(ast::Noexcept::If(test)) if self.wants(test, sema.prototype(function)?)? => {
+                sema.is_nothrow(function).map(drop)
+            }
             _ => Ok(()),
         }
     }

@@ -1,7 +1,9 @@
 //! Which definitions a compiler emits whether or not anything uses them, \[basic.link\] and \[dcl.inline\].
 
+use usn_search::Leaf;
+
 use super::Goal;
-use super::leaf::{Leaf, leaves};
+
 use crate::decl::key_of;
 use crate::prelude::*;
 
@@ -44,8 +46,8 @@ impl<'a> Sema<'a> {
         {
             return Ok(false);
         }
-        let is_folded = |value| usn_constant::evaluate_variable(self.program(), decl, value).is_ok();
-        Ok(self.initializer(decl)?.is_none_or(is_folded))
+        let Some(value) = self.initializer(decl)? else { return Ok(true) };
+        Ok(attempt(usn_constant::evaluate_variable(self.program(), decl, value))?.is_some())
     }
 
     /// A virtual table is emitted with its class's first virtual function that is neither pure nor inline.
@@ -104,7 +106,7 @@ impl<'a> Sema<'a> {
         let decl = match self.leaf_entity(leaf)?.1 {
             None => return self.gap(entry.at, "no declaration matches this one", ()),
             Some(decl) if decl.kind == DeclKind::Variable => decl,
-            Some(decl) if decl.kind == DeclKind::Function && (leaf.defines_function(self) || is_instantiation) => {
+            Some(decl) if decl.kind == DeclKind::Function && (self.defines_function(entry) || is_instantiation) => {
                 self.first_declaration(decl)?
             }
             Some(decl) if let Source::Binding { object, .. } = self.info(decl).source => object,
@@ -116,7 +118,9 @@ impl<'a> Sema<'a> {
     /// Those outside system headers, each with its place.
     pub(crate) fn own_definitions(&self) -> Vec<(Pos, Answer<'a, Defined<'a>>)> {
         let mut found = Vec::new();
-        for item in self.all_items().iter().filter(|item| !self.tokens.is_system(item.entry.at)) {
+        for (index, item) in
+            self.all_items().iter().enumerate().filter(|(_, item)| !self.tokens.is_system(item.entry.at))
+        {
             let at = item.entry.at;
             let outcome = if is_class_instantiation(item.entry) {
                 self.item_class(item).and_then(|class| {
@@ -127,10 +131,11 @@ impl<'a> Sema<'a> {
                     })
                 })
             } else {
-                leaves(self, Leaf::of(item), None, &mut |leaf| {
+                Leaf::of(self, index).each(self, &mut |leaf| {
                     let defined = if leaf.is_templated() { None } else { self.leaf_definition(&leaf).transpose() };
                     found.extend(defined.map(|defined| (leaf.entry().at, defined)));
-                })
+                });
+                Ok(())
             };
             found.extend(outcome.err().map(|failure| (at, Err(failure))));
         }

@@ -1,16 +1,18 @@
 //! From a declaration in the index to the function, variable or class that it is about.
 
-use super::leaf::Leaf;
+use usn_search::Leaf;
+
 use crate::lookup::{Item, Redeclaration};
 use crate::prelude::*;
 
 impl<'a> Sema<'a> {
     /// The scope of a declaration outside templates, and the function, variable or field that it is about.
     pub(super) fn leaf_entity(&self, leaf: &Leaf<'a>) -> Answer<'a, (Scope<'a>, Option<Decl<'a>>)> {
-        let (entry, mut scope) = (leaf.entry(), leaf.item.scope);
-        let mut decl = match leaf.item.entry.kind {
-            EntryKind::Class | EntryKind::Enum => Some(self.item_class(leaf.item)?),
-            EntryKind::Value => return Ok((scope, self.item_entity(leaf.item)?)),
+        let (entry, item) = (leaf.entry(), self.item_of(leaf));
+        let mut scope = item.scope;
+        let mut decl = match item.entry.kind {
+            EntryKind::Class | EntryKind::Enum => Some(self.item_class(item)?),
+            EntryKind::Value => return Ok((scope, self.item_entity(item)?)),
             _ => None,
         };
         for &member in &leaf.path[1..] {

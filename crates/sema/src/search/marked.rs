@@ -1,14 +1,15 @@
 //! Declarations that are found by an attribute, such as the specialization constants by that of their class.
 
-use super::Goal;
-use super::leaf::{identifier, leaves_at};
+use usn_search::Leaf;
+
+use super::{Goal, Search};
 use crate::prelude::*;
 
 impl<'a> Sema<'a> {
     /// The names of the declarations of namespaces and classes that hold an attribute.
     pub(crate) fn names_marked(&self, attribute: &str) -> FxHashSet<Symbol> {
-        let leaves = self.occurrences().of_attribute(attribute).filter_map(|at| leaves_at(self, at).ok());
-        leaves.flatten().filter_map(|leaf| identifier(leaf.entry().key)).collect()
+        let leaves = self.occurrences().of_attribute(attribute).flat_map(|at| Leaf::at(self, at));
+        leaves.filter_map(|leaf| leaf.name()).collect()
     }
 
     /// Those outside functions and system headers that name such a class, or an alias of one.
@@ -17,7 +18,7 @@ impl<'a> Sema<'a> {
         let mut pending: Vec<_> = attributes.iter().flat_map(|name| uses.of_attribute(name)).collect();
         let (mut names, mut variables, mut patterns) = (FxHashSet::default(), Vec::new(), Vec::new());
         while let Some(at) = pending.pop() {
-            for leaf in leaves_at(self, at)? {
+            for leaf in Leaf::at(self, at) {
                 let entry = leaf.entry();
                 match (entry.kind, entry.key) {
                     (EntryKind::Class | EntryKind::Alias, Key::Identifier(name)) if names.insert(name) => {
@@ -49,8 +50,9 @@ impl<'a> Sema<'a> {
         }
         let tokens = self.tokens;
         let is_use = |&at: &Pos| !tokens.is_system(at) && tokens.at(at + 1) != sym::L_PAREN;
-        let seeds = patterns.iter().flat_map(|&at| self.occurrences().of(tokens.at(at))).filter(is_use).collect();
-        self.searcher(Goal::Instantiated, seeds)?.visit_roots()?;
+        let seeds: Vec<Pos> =
+            patterns.iter().flat_map(|&at| self.occurrences().of(tokens.at(at))).filter(is_use).collect();
+        self.searcher(Goal::Instantiated, &seeds, Search::default()).visit_roots()?;
         Ok(self.sightings.objects.borrow().iter().copied().filter(|variable| patterns.contains(&variable.at)).collect())
     }
 }

@@ -1,64 +1,326 @@
-//! What a template instantiates by being defined, even if nothing instantiates it.
+//! What a template instantiates by being defined, even if nothing instantiates it, \[temp.res\].
 //!
-//! A call that depends on no parameter is resolved there. That declares an entry, deduces a result, and
-//! instantiates default arguments and `constexpr` functions, though it defines nothing else.
+//! An expression that depends on no parameter is resolved there. That declares an entry, deduces a result, and
+//! instantiates classes, default arguments and `constexpr` functions, though it defines nothing else:
+//!
+//! ```cpp
+//! template <class T> auto plan() { launch<T>(); }
+//! template <class T> void unused() { plan<int>(); }
+//! ```
 
+use usn_search::Leaf;
+use usn_syntax::ast::visit::{self, Visitor};
 use usn_syntax::index::lambda_introducers;
 
-use super::leaf::Leaf;
 use super::reading::Reading;
 use super::uses::Force;
 use super::walk::Searcher;
-use crate::body::tour::Sight;
-use crate::body::{Piece, Reader};
-use crate::lookup::Item;
+use crate::body::{Piece, PieceKind, Reader};
+use crate::expr::Outline;
 use crate::prelude::*;
+use crate::templates::Packs;
 
 struct Pattern<'p, 'r, 's, 'a> {
     reading: &'p mut Reading<'r, 's, 'a>,
+    scope: Scope<'a>,
     force: Force,
+    is_evaluated: bool,
     /// It is a generic lambda in an instantiation, which has dropped the branches that it discards.
     is_substituted: bool,
+    /// The function whose declaration is read.
+    function: Option<(Decl<'a>, &'a ast::FunctionSuffix<'a>)>,
+    /// It is a declaration of a namespace or a class, whose own classes are patterns apart.
+    is_member: bool,
+    outcome: Answer<'a, ()>,
 }
 
-impl<'a> Pattern<'_, '_, '_, 'a> {
-    fn is_resolved(&self, span: Span, scope: Scope<'a>) -> Answer<'a, bool> {
-        let Searcher { sema, heat, .. } = &*self.reading.searcher;
-        Ok(heat.is_in(span)
-            && lambda_introducers(sema.tokens, span).next().is_none()
-            && !sema.is_dependent_text(span, scope)?)
+impl<'p, 'r, 's, 'a> Pattern<'p, 'r, 's, 'a> {
+    fn new(reading: &'p mut Reading<'r, 's, 'a>, scope: Scope<'a>, force: Force) -> Self {
+        let is_bound = |scope: Scope<'a>| matches!(scope.kind, ScopeKind::Template { args: args @ [_, ..], .. } if !any_dependent(args));
+        Self {
+            reading,
+            scope,
+            force,
+            is_evaluated: true,
+            is_substituted: enclosing(scope).any(is_bound),
+            function: None,
+            is_member: false,
+            outcome: Ok(()),
+        }
     }
 
-    fn see(&mut self, sight: Sight<'a>, scope: Scope<'a>) -> Answer<'a, ()> {
-        let sema = self.reading.searcher.sema;
-        match sight {
-            Sight::Call(call) if self.is_resolved(call.span, scope)? => {
-                self.reading.evaluate(sema.expr(call, scope)?, self.force)?
+    fn sema(&self) -> &'s Sema<'a> {
+        self.reading.searcher.sema
+    }
+
+    fn run(&mut self, work: impl FnOnce(&mut Self) -> Answer<'a, ()>) {
+        if self.outcome.is_ok() {
+            let outcome = work(self);
+            self.outcome = self.outcome.and(outcome);
+        }
+    }
+
+    fn unevaluated(&mut self, work: impl FnOnce(&mut Self)) {
+        let was_evaluated = std::mem::replace(&mut self.is_evaluated, false);
+        work(self);
+        self.is_evaluated = was_evaluated;
+    }
+
+    fn under(&mut self, scope: Scope<'a>, work: impl FnOnce(&mut Self)) {
+        let outer = std::mem::replace(&mut self.scope, scope);
+        work(self);
+        self.scope = outer;
+    }
+
+    fn is_resolved(&self, span: Span) -> Answer<'a, bool> {
+        Ok(!self.sema().is_dependent_text(span, self.scope)? && !self.has_lambda(span))
+    }
+
+    /// In a template, each lambda has a dependent type.
+    fn has_lambda(&self, span: Span) -> bool {
+        lambda_introducers(self.sema().tokens, span).next().is_some()
+    }
+
+    /// Reads a pattern once for each element of its packs, or once if it is no expansion.
+    fn each_element(
+        &mut self,
+        is_expansion: bool,
+        visit: impl FnOnce(&mut Packs),
+        span: Span,
+        read: impl Fn(&mut Self),
+    ) {
+        self.run(|pattern| {
+            for scope in pattern.sema().element_scopes(is_expansion, visit, span, pattern.scope)? {
+                pattern.under(scope, &read);
             }
-            Sight::Name(name @ ast::Name { arguments: Some([.., last]), .. }, _)
-                if self.is_resolved(
-                    Span::new(name.qualifier.map_or(name.at, |it| it.span.start), last.span.end),
-                    scope,
-                )? && let Operand::Expr(variable) = sema.named(name, scope)? =>
-            {
-                self.reading.evaluate(variable, self.force)?
-            }
-            Sight::Closure(closure) => self.reading.pattern(sema.call_operator(closure)?),
-            Sight::Tag(tag @ ast::Tag { body: Some(body), .. }) if self.wants(*body, scope)? => {
-                let is_definition = |entry: &Entry| entry.kind == EntryKind::Value && entry.body.is_some();
-                for function in sema.members(sema.tag_decl(tag, scope)?, is_definition)? {
-                    self.reading.pattern_under(function, self.force);
+            Ok(())
+        });
+    }
+
+    fn initializer(&mut self, initializer: ast::Initializer) {
+        self.run(|pattern| {
+            pattern.sema().parse_initializer(initializer, pattern.scope)?.iter().for_each(|expr| pattern.expr(expr));
+            Ok(())
+        });
+    }
+
+    fn declaration(&mut self, declaration: &'a ast::Declaration<'a>) {
+        match *declaration {
+            ast::Declaration::Simple(simple) => {
+                self.specifiers(simple.specifiers);
+                for init in simple.declarators {
+                    self.declarator(&init.declarator);
+                    self.run(|pattern| pattern.construction(simple.specifiers, init));
+                    init.initializer.into_iter().for_each(|initializer| self.initializer(initializer));
                 }
             }
+            ast::Declaration::Bindings { initializer: Some(initializer), .. } => self.initializer(initializer),
+            ast::Declaration::StaticAssert(span) => self.initializer(ast::Initializer::Parentheses(span)),
+            ast::Declaration::Concept { definition, .. } => {
+                self.unevaluated(|pattern| pattern.initializer(ast::Initializer::Equals(definition)))
+            }
             _ => {}
+        }
+    }
+
+    /// A variable whose initializer depends on a parameter for its value alone has its constructor chosen here.
+    fn construction(
+        &mut self,
+        specifiers: &'a ast::Specifiers<'a>,
+        init: &'a ast::InitDeclarator<'a>,
+    ) -> Answer<'a, ()> {
+        let (sema, site) = (self.sema(), Site { scope: self.scope, at: init.end });
+        let is_object = init.declarator.derivations.is_empty() && matches!(specifiers.ty, ast::TypeSpecifier::Named(_));
+        let Some(initializer) = init.initializer.filter(|it| is_object && !self.has_lambda(it.span())) else {
+            return Ok(());
+        };
+        if !self.is_resolved(specifiers.span)? {
+            return Ok(());
+        }
+        let (ty, arguments) =
+            (sema.specified_type(specifiers, self.scope)?, sema.parse_initializer(initializer, self.scope)?);
+        self.outlined(sema.outline_construction(ty, arguments, false, site)?)
+    }
+
+    fn outlined(&mut self, outline: Outline<'a>) -> Answer<'a, ()> {
+        match outline {
+            Outline::Typed(Operand::Expr(value)) if self.is_evaluated => self.reading.evaluate(value, self.force),
+            _ => Ok(()),
+        }
+    }
+
+    fn specifiers(&mut self, specifiers: &'a ast::Specifiers<'a>) {
+        match specifiers.ty {
+            ast::TypeSpecifier::Tag(tag @ ast::Tag { body: Some(_), .. }) => self.run(|pattern| pattern.tag(tag)),
+            ast::TypeSpecifier::Decltype(_) | ast::TypeSpecifier::Typeof(_) => {
+                self.unevaluated(|pattern| visit::walk_specifiers(pattern, specifiers))
+            }
+            _ => visit::walk_specifiers(self, specifiers),
+        }
+    }
+
+    fn tag(&mut self, tag: &'a ast::Tag<'a>) -> Answer<'a, ()> {
+        let sema = self.sema();
+        if matches!(tag.key, ast::TagKey::Enum | ast::TagKey::ScopedEnum) {
+            return Ok(());
+        }
+        for base in tag.bases.map_or(Ok(&[][..]), |bases| sema.parse_bases(bases, self.scope))? {
+            if !base.is_expansion && self.is_resolved(base.ty.span)? {
+                sema.require_complete(sema.read_type(base.ty, self.scope)?, base.ty.span.start)?;
+            } else {
+                self.each_element(
+                    base.is_expansion,
+                    |packs| packs.type_id(base.ty),
+                    base.ty.span,
+                    |it| it.type_id(base.ty),
+                );
+            }
+        }
+        if !self.is_member {
+            let is_definition = |entry: &Entry| entry.kind == EntryKind::Value && entry.body.is_some();
+            for function in sema.members(sema.tag_decl(tag, self.scope)?, is_definition)? {
+                self.reading.pattern_under(function, self.force)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn declarator(&mut self, declarator: &'a ast::Declarator<'a>) {
+        for derivation in declarator.derivations {
+            match *derivation {
+                ast::Derivation::Array(Some(bound)) => self.expr(bound),
+                ast::Derivation::Function(suffix) => self.function(suffix),
+                _ => {}
+            }
+        }
+    }
+
+    fn prototype(&self, suffix: &'a ast::FunctionSuffix<'a>) -> Scope<'a> {
+        let function = self.function.filter(|(_, own)| std::ptr::eq(*own, suffix)).map(|(function, _)| function);
+        self.sema().scope(self.scope, ScopeKind::Prototype { suffix, function })
+    }
+
+    fn function(&mut self, suffix: &'a ast::FunctionSuffix<'a>) {
+        let prototype = self.prototype(suffix);
+        self.under(prototype, |pattern| {
+            for parameter @ &ast::Parameter { ty, .. } in suffix.parameters {
+                pattern.run(|pattern| {
+                    let is_pack = pattern.sema().is_parameter_pack(parameter, prototype)?;
+                    pattern.each_element(is_pack, |packs| packs.type_id(ty), ty.span, |it| it.type_id(ty));
+                    Ok(())
+                });
+            }
+            suffix.trailing_return.into_iter().for_each(|ty| pattern.type_id(ty));
+        });
+    }
+
+    /// The default arguments and the exception specification, which see the whole class.
+    fn late_parts(&mut self, suffix: &'a ast::FunctionSuffix<'a>) {
+        let prototype = self.prototype(suffix);
+        let test = if let ast::Noexcept::If(test) = suffix.noexcept { Some(test) } else { None };
+        self.under(self.sema().block_scope(prototype, &[]), |pattern| {
+            let parts = suffix.parameters.iter().filter_map(|parameter| parameter.default).chain(test);
+            parts.for_each(|span| pattern.initializer(ast::Initializer::Equals(span)));
+        });
+    }
+
+    fn resolve(&mut self, expr: &'a ast::Expr<'a>) -> Answer<'a, ()> {
+        match self.sema().operand(expr, self.scope)? {
+            Operand::Expr(value) if self.is_evaluated => self.reading.evaluate(value, self.force),
+            _ => Ok(()),
+        }
+    }
+
+    fn operands(&mut self, expr: &'a ast::Expr<'a>) -> Answer<'a, ()> {
+        use ast::ExprKind as K;
+        match expr.kind {
+            K::Lambda(lambda) => {
+                lambda.captures.iter().filter_map(|capture| capture.initializer).for_each(|it| self.initializer(it));
+                let operator = self.sema().call_operator(self.sema().closure(lambda, self.scope)?)?;
+                self.reading.pattern(operator)?;
+            }
+            K::Statements(body) => self.sema().walk_block(body, self.scope, self)?,
+            K::Sizeof(_) | K::Alignof(_) | K::Noexcept(_) | K::Typeid(_) => {
+                self.unevaluated(|it| visit::walk_expr(it, expr))
+            }
+            K::Requires { parameters, .. } => {
+                let scope = self.sema().requirement_scope(parameters, self.scope).1;
+                self.under(scope, |pattern| pattern.unevaluated(|it| visit::walk_expr(it, expr)));
+            }
+            K::Offsetof { ty, .. } => self.type_id(ty),
+            K::Expansion(element) => {
+                self.each_element(true, |packs| packs.expr(element), element.span, |it| it.expr(element))
+            }
+            K::Fold { left, right, .. } => {
+                let fold = self.sema().fold_parts(left, right, self.scope)?;
+                fold.initial.into_iter().for_each(|initial| self.expr(initial));
+                fold.scopes.into_iter().for_each(|scope| self.under(scope, |it| it.expr(fold.pattern)));
+            }
+            // The name of a function that is called waits for its arguments.
+            K::Call { callee, arguments } | K::Launch { callee, arguments, .. } => {
+                match crate::expr::without_parentheses(callee).kind {
+                    K::Name(name) => self.name(name),
+                    K::Member { object, .. } => self.expr(object),
+                    _ => self.expr(callee),
+                }
+                arguments.iter().for_each(|argument| self.expr(argument));
+            }
+            K::Member { object, .. } => self.expr(object),
+            _ => visit::walk_expr(self, expr),
         }
         Ok(())
     }
 }
 
+impl<'a> Visitor<'a> for Pattern<'_, '_, '_, 'a> {
+    fn expr(&mut self, expr: &'a ast::Expr<'a>) {
+        use ast::ExprKind as K;
+        self.run(|pattern| match expr.kind {
+            K::Literal(_) | K::Strings | K::This | K::Name(ast::Name { qualifier: None, arguments: None, .. }) => {
+                Ok(())
+            }
+            K::Braced(_) | K::Designated(..) | K::Expansion(_) | K::Fold { .. } => pattern.operands(expr),
+            K::Yield(_) | K::Prefix(Operator::CoAwait, _) => pattern.operands(expr),
+            _ if pattern.is_resolved(expr.span)? => pattern.resolve(expr),
+            K::Call { .. } | K::Construct { .. } | K::Binary(..) if !pattern.has_lambda(expr.span) => {
+                pattern.outlined(pattern.sema().outline(expr, pattern.scope)?)?;
+                pattern.operands(expr)
+            }
+            _ => pattern.operands(expr),
+        });
+    }
+
+    fn type_id(&mut self, ty: &'a ast::TypeId<'a>) {
+        self.specifiers(ty.specifiers);
+        self.declarator(&ty.declarator);
+    }
+
+    fn qualifier(&mut self, qualifier: &'a ast::Qualifier<'a>) {
+        self.run(|pattern| {
+            if !pattern.is_resolved(qualifier.span)? {
+                pattern.unevaluated(|pattern| visit::walk_qualifier(pattern, qualifier));
+            } else if let Home::Type(ty) = pattern.sema().home(qualifier, pattern.scope)?
+                && let Some(class) = ty.class()
+            {
+                pattern.sema().is_complete(class)?;
+            }
+            Ok(())
+        });
+    }
+
+    /// A value is a constant expression, wherever the argument stands.
+    fn template_argument(&mut self, argument: &'a ast::TemplateArgument<'a>) {
+        let was_evaluated = std::mem::replace(&mut self.is_evaluated, true);
+        let is_expansion = argument.is_expansion && self.sema().integer_pack_length(argument).is_none();
+        let names = |packs: &mut Packs| visit::walk_template_argument(packs, argument);
+        self.each_element(is_expansion, names, argument.span, |it| visit::walk_template_argument(it, argument));
+        self.is_evaluated = was_evaluated;
+    }
+}
+
 impl<'a> Reader<'a> for Pattern<'_, '_, '_, 'a> {
-    fn wants(&mut self, span: Span, _: Scope<'a>) -> Answer<'a, bool> {
-        Ok(self.reading.searcher.heat.is_in(span))
+    fn wants(&mut self, _: Span, _: Scope<'a>) -> Answer<'a, bool> {
+        Ok(true)
     }
 
     fn reads_uninstantiated(&self, _: Span, _: Scope<'a>) -> bool {
@@ -66,113 +328,107 @@ impl<'a> Reader<'a> for Pattern<'_, '_, '_, 'a> {
     }
 
     fn read(&mut self, piece: Piece<'a>) -> Answer<'a, ()> {
-        let (sema, force) =
-            (self.reading.searcher.sema, if piece.is_discarded { Force::Discarded } else { self.force });
-        if sema.piece_declaration(piece)?.is_some() && self.is_resolved(piece.span, piece.scope)? {
-            return sema.type_piece(piece)?.1.into_iter().try_for_each(|value| self.reading.evaluate(value, force));
+        let (sema, force) = (self.sema(), if piece.is_discarded { Force::Discarded } else { self.force });
+        let mut within = Pattern::new(self.reading, piece.scope, force);
+        match (piece.kind, sema.piece_declaration(piece)?) {
+            _ if piece.span.is_empty() => {}
+            (_, Some(declaration)) if within.is_resolved(piece.span)? && !declares_type(declaration) => {
+                let values = sema.type_piece(piece)?.1;
+                within.run(|it| values.into_iter().try_for_each(|value| it.reading.evaluate(value, force)));
+            }
+            (_, Some(declaration)) => within.declaration(declaration),
+            (PieceKind::Initializer(member), _) => within.initializer(member.initializer),
+            _ => within.initializer(ast::Initializer::Equals(piece.span)),
         }
-        let mut within = Pattern { reading: self.reading, force, is_substituted: self.is_substituted };
-        sema.tour(piece, &mut |sight, scope| within.see(sight, scope))
+        let outcome = within.outcome;
+        self.reading.searcher.report(outcome)
+    }
+}
+
+/// Whether it declares no variable, or also a class, whose members are patterns.
+fn declares_type(declaration: &ast::Declaration<'_>) -> bool {
+    match declaration {
+        ast::Declaration::Simple(simple) => {
+            matches!(simple.specifiers.ty, ast::TypeSpecifier::Tag(_))
+                || simple.specifiers.keywords.contains(ast::Keywords::TYPEDEF)
+        }
+        _ => !matches!(declaration, ast::Declaration::Bindings { .. }),
     }
 }
 
 impl<'a> Reading<'_, '_, 'a> {
-    /// A pattern is read without its arguments, so a failure here says nothing about the program.
-    pub fn pattern(&mut self, function: Decl<'a>) {
-        self.pattern_under(function, Force::Formal);
+    /// The body of a template, or of a function in one.
+    pub fn pattern(&mut self, function: Decl<'a>) -> Answer<'a, ()> {
+        self.pattern_under(function, Force::Formal)
     }
 
-    /// The initializer of a variable template, or of a class template's member.
-    fn initializer_pattern(&mut self, decl: Decl<'a>) -> Answer<'a, ()> {
+    fn pattern_under(&mut self, function: Decl<'a>, force: Force) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
-        let scope =
-            if decl.kind == DeclKind::VariableTemplate { sema.template(decl)?.identity } else { sema.info(decl).scope };
-        let Some(initializer) = sema.declarator(decl)?.init.initializer else { return Ok(()) };
-        let scope = sema.scope(scope, ScopeKind::Context(Context::Initializer(decl)));
-        let mut pattern = Pattern { reading: self, force: Force::Formal, is_substituted: false };
-        sema.tour_initializer(initializer, scope, &mut |sight, scope| pattern.see(sight, scope))
+        let Some(definition) = sema.own_definition(function)? else { return Ok(()) };
+        sema.walk_definition(definition, &mut Pattern::new(self, definition.prototype, force))
     }
 
-    fn pattern_under(&mut self, function: Decl<'a>, force: Force) {
-        let sema = self.searcher.sema;
-        if let (false, Ok(Some(definition))) = (self.searcher.heat.is_everywhere, sema.definition(function)) {
-            let is_bound = |scope: Scope<'a>| matches!(scope.kind, ScopeKind::Template { args: args @ [_, ..], .. } if !any_dependent(args));
-            let is_substituted = enclosing(definition.prototype).any(is_bound);
-            sema.walk_definition(definition, &mut Pattern { reading: self, force, is_substituted }).ok();
+    /// The declaration of a template or of a member of one, up to its body. `outer` lacks its own parameters.
+    pub fn head_pattern(&mut self, entry: &'a Entry<'a>, outer: Scope<'a>) -> Answer<'a, ()> {
+        let (sema, mut scope) = (self.searcher.sema, outer);
+        for head in entry.heads.iter().filter(|head| !head.parameters.is_empty()) {
+            let formals = sema.formals(head.parameters, scope)?;
+            scope = sema.identity_scope(scope, formals);
+            let mut pattern = Pattern::new(self, scope, Force::Formal);
+            for default in formals.iter().filter_map(Formal::default) {
+                pattern.template_argument(sema.parse_template_argument(default, scope)?);
+            }
+            pattern.outcome?;
         }
+        let declaration = sema.parse_declaration(entry.declaration(), scope)?;
+        let suffix = match entry.kind {
+            EntryKind::Value => sema.entry_declarator(entry, scope)?.suffix(),
+            _ => None,
+        };
+        if entry.flags.contains(EntryFlags::AUTO_PARAMETER) {
+            scope = sema.identity_scope(scope, sema.with_invented(&[], suffix));
+        }
+        // A default member initializer sees the whole class.
+        let is_field = entry.kind == EntryKind::Value && suffix.is_none() && scope.owner.kind == DeclKind::Class;
+        let mut pattern =
+            Pattern::new(self, if is_field { sema.block_scope(scope, &[]) } else { scope }, Force::Formal);
+        pattern.is_member = true;
+        if let Some(suffix) = suffix {
+            pattern.function = Some((sema.declare_entry(entry, outer, outer.owner)?, suffix));
+        }
+        pattern.declaration(declaration);
+        // An instantiation of the class leaves these for a use.
+        if let (Some(suffix), false) = (suffix, pattern.is_substituted) {
+            pattern.late_parts(suffix);
+        }
+        pattern.outcome
+    }
+
+    fn leaf_pattern(&mut self, leaf: &Leaf<'a>) -> Answer<'a, ()> {
+        let sema = self.searcher.sema;
+        match leaf.entry().kind {
+            EntryKind::Unknown => {
+                return sema.fatal(Code::Syntax, leaf.entry().span.start, "this declaration is not understood", ());
+            }
+            EntryKind::Using | EntryKind::UsingEnum | EntryKind::Enumerator => return Ok(()),
+            _ if leaf.entry().flags.contains(EntryFlags::FRIEND) && leaf.entry().body.is_none() => return Ok(()),
+            _ => {}
+        }
+        let (entry, scope) = sema.pattern_scope(leaf)?;
+        self.head_pattern(entry, scope)?;
+        if entry.kind == EntryKind::Value && entry.body.is_some() {
+            self.pattern(sema.declare_entry(entry, scope, scope.owner)?)?;
+        }
+        Ok(())
     }
 }
 
 impl<'a> Searcher<'_, 'a> {
     pub fn visit_patterns(&mut self) -> Answer<'a, ()> {
-        let sema = self.sema;
-        for leaf in std::mem::take(&mut self.heat.patterns) {
-            if let Ok(Some(decl)) = sema.pattern_decl(&leaf) {
-                self.read(false, |reading| {
-                    if decl.is_function() {
-                        reading.pattern(decl);
-                    } else {
-                        reading.initializer_pattern(decl).ok();
-                    }
-                    Ok(())
-                })?;
-            }
+        for leaf in std::mem::take(&mut self.relevance.patterns) {
+            let outcome = self.read(true, |reading| reading.leaf_pattern(&leaf));
+            self.report(outcome)?;
         }
         self.follow_sighted()
-    }
-}
-
-impl<'a> Sema<'a> {
-    /// A stand-in for a member that is defined out of line. It sees the other members only of a primary template.
-    fn detached_pattern(&self, item: &'a Item<'a>) -> Answer<'a, Option<Decl<'a>>> {
-        let mut scope = item.scope;
-        for head in item.entry.heads {
-            scope = self.identity_scope(scope, self.formals(head.parameters, scope)?);
-        }
-        if let Some(qualifier) = item.entry.qualifier
-            && let Home::Type(class) = self.home(self.parse_qualifier(qualifier, scope)?, scope)?
-            && let TypeKind::Specialization(TemplateName::Decl(template), args) = class.kind
-            && args == self.template(template)?.args
-            && let [own, inner @ ..] = item.entry.heads
-        {
-            scope = self.bind(
-                self.member_scope(self.shadow(template, args)?)?,
-                self.formals(own.parameters, item.scope)?,
-                args,
-            );
-            for head in inner {
-                scope = self.identity_scope(scope, self.formals(head.parameters, scope)?);
-            }
-        }
-        self.declare_entry(self.alloc(Entry { heads: &[], ..*item.entry }), scope, scope.owner).map(Some)
-    }
-
-    /// A stand-in for a partial specialization.
-    fn partial_pattern(&self, item: &'a Item<'a>) -> Answer<'a, Decl<'a>> {
-        let parameters = item.entry.heads.last().map(|head| head.parameters).unwrap_or_default();
-        let scope = self.identity_scope(item.scope, self.formals(parameters, item.scope)?);
-        Ok(self.declare_tag(
-            self.entry_tag(item.entry, scope)?,
-            crate::decl::name_of(item.entry.key, item.entry.at),
-            item.entry.at,
-            scope,
-        ))
-    }
-
-    /// What a leaf defines, under its own template parameters.
-    fn pattern_decl(&self, leaf: &Leaf<'a>) -> Answer<'a, Option<Decl<'a>>> {
-        let mut decl = match leaf.item.entry.kind {
-            _ if !leaf.item.is_detached() => self.item_decl(leaf.item)?,
-            EntryKind::Value => return self.detached_pattern(leaf.item),
-            _ => self.partial_pattern(leaf.item)?,
-        };
-        for &member in &leaf.path[1..] {
-            if decl.kind == DeclKind::ClassTemplate {
-                decl = self.shadow(decl, self.template(decl)?.args)?;
-            }
-            let Some(inner) = self.member_for(decl, member)? else { return Ok(None) };
-            decl = inner;
-        }
-        Ok(Some(decl))
     }
 }

@@ -1,4 +1,4 @@
-//! What one definition uses: its pieces are typed only where they are hot or mention a carrier.
+//! What one definition uses: its pieces are typed only where they are relevant or mention a carrier.
 
 use super::Goal;
 use super::uses::Force;
@@ -31,20 +31,16 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
         }
     }
 
-    fn is_unpruned(&self) -> bool {
-        self.has_carrier || self.searcher.heat.is_everywhere
-    }
-
     fn function(&mut self, function: Decl<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
-        if !sema.tokens.is_system(function.at) && self.searcher.goal == Goal::Instantiated {
+        if self.searcher.goal == Goal::Instantiated {
             self.used_head(function)?;
         }
         if let Some(definition) = sema.definition(function)?.filter(|definition| definition.body.is_some()) {
             self.returns_carrier = self.searcher.converts_to_carrier(function)?;
             sema.walk_definition(definition, self)?;
         }
-        if self.is_unpruned() {
+        if self.has_carrier {
             sema.implied_operations(function)?.iter().try_for_each(|operation| self.uses_of(operation))?;
             sema.implied_comparisons(function)?.iter().try_for_each(|comparison| self.uses_of(comparison))?;
             if function.name == Name::Destructor {
@@ -52,37 +48,44 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
             }
             // Defining a constructor or a destructor needs the virtual table, even where no object is made.
             if let (Name::Constructor | Name::Destructor, Some(class)) = (function.name, function.class())
-                && (function.has(DeclFlags::DEFAULTED) || sema.definition(function)?.is_some())
+                && (function.has(DeclFlags::DEFAULTED) && !sema.is_trivial(function)?
+                    || !function.has(DeclFlags::DEFAULTED) && sema.definition(function)?.is_some())
             {
                 self.virtual_table(class)?;
             }
             // So does defining its key function, which is host code.
             if let Some(class) = function.class().filter(|_| !sema.info(function).scope.is_templated)
                 && !(sema.is_cuda() && sema.dialect.side == usn_base::Side::Device)
-                && !sema.tokens.is_system(function.at)
                 && sema.is_virtual(function)?
                 && sema.defines_key_function(class)?
             {
                 self.virtual_table(class)?;
-                self.uses.extend(sema.inherited_virtuals(class)?.into_iter().map(|function| (function, class.at)));
             }
         }
         Ok(())
     }
 
-    /// An object of a class needs its destructor and its virtual functions.
+    /// An object of a class needs its destructor.
     fn class(&mut self, class: Decl<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
-        if !self.is_unpruned() || sema.class_body(class)?.is_none() {
-            return Ok(());
+        if self.has_carrier && sema.is_complete(class)? {
+            self.uses.push((sema.destructor(class)?, class.at));
         }
-        self.uses.push((sema.destructor(class)?, class.at));
-        self.uses.extend(sema.bases(class)?.iter().map(|base| (base.class, class.at)));
-        self.virtual_table(class)
+        Ok(())
     }
 
-    fn virtual_table(&mut self, class: Decl<'a>) -> Answer<'a, ()> {
-        self.uses.extend(self.searcher.sema.virtual_functions(class)?.into_iter().map(|function| (function, class.at)));
+    /// It holds the final overriders, so also what the class inherits.
+    pub fn virtual_table(&mut self, class: Decl<'a>) -> Answer<'a, ()> {
+        let sema = self.searcher.sema;
+        if !sema.is_polymorphic(class)? {
+            return Ok(());
+        }
+        let destructor = Some(sema.destructor(class)?).filter(|destructor| destructor.has(DeclFlags::IMPLICIT));
+        let implicit = if destructor.map_or(Ok(false), |it| sema.is_virtual(it))? { destructor } else { None };
+        let functions =
+            sema.virtual_functions(class)?.into_iter().chain(implicit).chain(sema.inherited_virtuals(class)?);
+        self.uses
+            .extend(functions.filter(|function| !function.has(DeclFlags::PURE)).map(|function| (function, class.at)));
         Ok(())
     }
 
@@ -122,9 +125,7 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
         let mut bodies: Few<Span> = Few::new();
         for (sight, _) in sights {
             match *sight {
-                Sight::Closure(closure)
-                    if !self.searcher.heat.is_everywhere && !self.searcher.class_carries(closure)? =>
-                {
+                Sight::Closure(closure) if !self.searcher.class_carries(closure)? => {
                     bodies.extend(sema.lambda(closure).map(|lambda| lambda.body))
                 }
                 _ => {}
@@ -149,19 +150,21 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
                 // Such a body is read when it is called, which takes following the object.
                 Sight::Closure(_) | Sight::Tag(_) if self.searcher.goal == Goal::Emitted => self.has_carrier = true,
                 Sight::Closure(closure) => {
-                    self.copied_carriers(closure, scope)?;
                     let operator = sema.call_operator(closure)?;
-                    if operator.kind == DeclKind::FunctionTemplate && !sema.tokens.is_system(closure.at) {
-                        self.pattern(operator);
+                    if operator.kind == DeclKind::FunctionTemplate && self.searcher.class_carries(closure)? {
+                        self.pattern(operator)?;
                     }
                     if operator.kind == DeclKind::Function
                         && let Some(definition) = sema.definition(operator)?
                     {
-                        self.lambda_head(operator)?;
+                        if self.searcher.class_carries(closure)? {
+                            self.value_head(operator)?;
+                        }
                         // A lambda's body is not discarded with the statement around it, but a local class's members are.
                         self.under(Force::Full, |reading| {
                             reading.nested(operator, |reading| {
-                                reading.returns_carrier = reading.searcher.converts_to_carrier(operator)?;
+                                reading.returns_carrier = reading.searcher.class_carries(closure)?
+                                    && reading.searcher.converts_to_carrier(operator)?;
                                 sema.walk_definition(definition, reading)
                             })
                         })?;
@@ -175,10 +178,10 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
                     },
                 ) if self.wants(Span::new(tag.bases.unwrap_or(*body).start, body.end), scope)? => {
                     // Its default arguments are used wherever its members are called.
-                    self.has_carrier |= !sema.tokens.is_system(body.start);
+                    self.has_carrier = true;
                     self.local_class(sema.tag_decl(tag, scope)?)?
                 }
-                Sight::Tag(tag @ ast::Tag { body: Some(body), .. }) if self.searcher.heat.is_in(*body) => {
+                Sight::Tag(tag @ ast::Tag { body: Some(body), .. }) if self.wants(*body, scope)? => {
                     self.enumeration(sema.tag_decl(tag, scope)?)?
                 }
                 Sight::Bound(bound)
@@ -193,20 +196,6 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
         Ok(())
     }
 
-    /// `[=]` copies a carrier that only the body names.
-    fn copied_carriers(&mut self, closure: Decl<'a>, scope: Scope<'a>) -> Answer<'a, ()> {
-        let sema = self.searcher.sema;
-        if let Some(lambda) = sema.lambda(closure).filter(|lambda| lambda.default == ast::CaptureDefault::Copy)
-            && self.has_carrier
-            && !self.searcher.heat.own.is_empty()
-            && !sema.tokens.is_system(lambda.at)
-            && self.searcher.mentions_carrier(lambda.body, scope)?
-        {
-            sema.capture_initializers(closure)?.iter().try_for_each(|value| self.evaluate(value, self.force))?;
-        }
-        Ok(())
-    }
-
     pub fn under(&mut self, force: Force, work: impl FnOnce(&mut Self) -> Answer<'a, ()>) -> Answer<'a, ()> {
         let outer = std::mem::replace(&mut self.force, force);
         let outcome = work(self);
@@ -217,7 +206,7 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
     fn nested(&mut self, function: Decl<'a>, work: impl FnOnce(&mut Self) -> Answer<'a, ()>) -> Answer<'a, ()> {
         let outer = (self.has_carrier, self.returns_carrier);
         let text = self.searcher.sema.suffix(function)?.into_iter().flat_map(|suffix| suffix.parameters);
-        self.has_carrier |= text.into_iter().any(|parameter| self.searcher.heat.is_in(parameter.ty.span));
+        self.has_carrier |= text.into_iter().any(|parameter| self.searcher.relevance.is_in(parameter.ty.span));
         let outcome = work(self);
         (self.has_carrier, self.returns_carrier) = outer;
         outcome
@@ -230,8 +219,7 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
         self.class_head(class)?;
         for (index, entry) in body.index.entries.iter().enumerate() {
             self.member_head(body, index)?;
-            let is_special =
-                matches!(entry.key, Key::Constructor | Key::Destructor) && !sema.tokens.is_system(entry.at);
+            let is_special = matches!(entry.key, Key::Constructor | Key::Destructor);
             if !matches!(entry.kind, EntryKind::Value | EntryKind::Class)
                 || !is_special && !self.wants(entry.span, body.outer)?
             {
@@ -254,19 +242,23 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
         sema.tour(piece, &mut keep_bodies(&mut sights))?;
         let force = if piece.is_discarded { Force::Discarded } else { self.force };
         self.under(force, |reading| reading.enter(&sights))?;
-        let is_converted = self.returns_carrier && matches!(piece.kind, PieceKind::Return);
+        let is_converted = self.returns_carrier && matches!(piece.kind, PieceKind::Return)
+            || matches!(piece.kind, PieceKind::CoReturn);
         if !is_converted && !self.is_wanted_outside(&sights, piece.span, piece.scope)? {
             return Ok(());
         }
-        // A local alias may stand for a carrier.
-        self.has_carrier |=
-            self.searcher.heat.has_own_class(sema.tokens.slice(piece.span)) && sema.piece_declaration(piece)?.is_some();
+
         if let Some(declaration) = sema.piece_declaration(piece)?.filter(|_| !self.skips_dead_code()) {
             self.constant_parts(declaration, piece.scope)?;
         }
+        // A local alias or function may stand for a carrier.
+        if sema.piece_declaration(piece)?.is_some() {
+            self.has_carrier |=
+                sema.local_decls(piece.span, piece.scope)?.iter().any(|decl| decl.kind != DeclKind::Variable);
+        }
         let (variables, mut exprs) = sema.type_piece(piece)?;
         for variable in variables {
-            if !self.searcher.heat.is_everywhere && self.searcher.carries(sema.type_of(variable)?)? {
+            if self.searcher.carries(sema.type_of(variable)?)? {
                 self.has_carrier = true;
                 if matches!(sema.info(variable).source, Source::Decomposed(_)) {
                     exprs.extend(sema.bound_values(piece.span, piece.scope)?);
@@ -279,17 +271,31 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
 
 impl<'a> Reader<'a> for Reading<'_, '_, 'a> {
     fn wants(&mut self, span: Span, scope: Scope<'a>) -> Answer<'a, bool> {
-        Ok(self.searcher.heat.is_in(span)
-            || self.returns_carrier && self.searcher.sema.tokens.slice(span).contains(&sym::RETURN)
+        let text = self.searcher.sema.tokens.slice(span);
+        let uses_promise = |word: &Symbol| matches!(*word, sym::CO_AWAIT | sym::CO_RETURN | sym::CO_YIELD);
+        Ok(self.searcher.relevance.is_in(span)
+            || self.returns_carrier && text.contains(&sym::RETURN)
+            || (self.returns_carrier || self.has_carrier) && text.iter().any(uses_promise)
             || self.has_carrier && self.searcher.mentions_carrier(span, scope)?)
     }
 
     fn read_variable(&mut self, declaration: Span, scope: Scope<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
-        if self.searcher.heat.own.is_empty() || sema.tokens.is_system(declaration.start) {
-            return Ok(());
+
+        let variables = sema.local_variables(declaration, scope)?;
+        if variables.is_empty()
+            && sema.tokens.before(declaration.start - 1) == sym::CATCH
+            && sema.tokens.at(declaration.start) != sym::ELLIPSIS
+        {
+            let ty = sema.read_type(sema.parse_type(declaration, scope)?, scope)?;
+            if self.searcher.carries(ty)?
+                && let Some(value) = sema.caught_value(ty, Site { scope, at: declaration.start })?
+            {
+                self.has_carrier = true;
+                self.evaluate(value, self.force)?;
+            }
         }
-        for variable in sema.local_variables(declaration, scope)? {
+        for variable in variables {
             if self.searcher.carries(sema.type_of(variable)?)? {
                 self.has_carrier = true;
                 let values = sema.implied_value(variable)?.into_iter().chain(sema.bound_values(declaration, scope)?);
@@ -305,7 +311,7 @@ impl<'a> Reader<'a> for Reading<'_, '_, 'a> {
 
     fn read(&mut self, piece: Piece<'a>) -> Answer<'a, ()> {
         let outcome = self.piece(piece);
-        self.searcher.tolerate(outcome)
+        self.searcher.report(outcome)
     }
 }
 

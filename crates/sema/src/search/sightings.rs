@@ -11,9 +11,9 @@ pub(crate) struct Sightings<'a> {
     pub(super) entries: RefCell<Vec<(Decl<'a>, Pos)>>,
     /// What was instantiated for a result's type, for a constant expression or by being a template argument.
     pub(super) instantiated: RefCell<Vec<Decl<'a>>>,
-    /// The user's variables whose initializers were instantiated only to give them a type.
+    /// The variables whose initializers were instantiated only to give them a type.
     pub(super) deduced: RefCell<Vec<Decl<'a>>>,
-    /// The user's classes that were instantiated.
+    /// The classes that were instantiated.
     pub(super) classes: RefCell<Vec<Decl<'a>>>,
     pub(super) evaluations: RefCell<Vec<(Pos, Type<'a>)>>,
     /// Instantiated objects of class type with static storage.
@@ -22,16 +22,26 @@ pub(crate) struct Sightings<'a> {
 
 impl<'a> Sema<'a> {
     pub(crate) fn sight_declaration(&self, function: Decl<'a>, at: Pos) -> Answer<'a, ()> {
-        if !self.is_cuda() && !self.info(function).scope.is_dependent && self.is_entry(function)? {
+        if !self.info(function).scope.is_dependent && self.launches_object(function)? {
             self.sightings.entries.borrow_mut().push((function, at));
         }
         Ok(())
     }
 
     pub(crate) fn sight_instantiation(&self, decl: Decl<'a>) {
-        if decl.is_function() || is_defined_elsewhere(&decl) && !self.tokens.is_system(decl.at) {
+        if is_defined_elsewhere(&decl) && self.info(decl).scope.is_templated {
             self.sightings.instantiated.borrow_mut().push(decl);
         }
+    }
+
+    /// A constant expression instantiates each `constexpr` function that it names, reached or not, \[expr.const\].
+    pub(crate) fn sight_constant(&self, expr: &'a Expr<'a>) {
+        if let ExprKind::Call { function, .. } | ExprKind::Construct { constructor: function, .. } = expr.kind
+            && function.has(DeclFlags::CONSTEXPR)
+        {
+            self.sight_instantiation(function);
+        }
+        expr.for_each_operand(|operand| self.sight_constant(operand));
     }
 
     /// A variable that is named where it is not used.
@@ -40,7 +50,6 @@ impl<'a> Sema<'a> {
         if matches!(info.source, Source::Entry(_))
             && info.scope.is_templated
             && !info.scope.is_dependent
-            && !self.tokens.is_system(variable.at)
             && self.has_deduced_type(variable)?
         {
             self.sightings.deduced.borrow_mut().push(variable);
@@ -51,7 +60,7 @@ impl<'a> Sema<'a> {
     /// A local class is read where it stands.
     pub(crate) fn sight_class(&self, body: &ClassBody<'a>) {
         let is_instantiated = body.outer.is_templated && !body.outer.is_dependent;
-        if is_instantiated && !self.tokens.is_system(body.tag.at) && !body.class.ancestors().any(Decl::is_function) {
+        if is_instantiated && !self.is_shadow(body.class) && !body.class.ancestors().any(Decl::is_function) {
             self.sightings.classes.borrow_mut().push(body.class);
         }
     }

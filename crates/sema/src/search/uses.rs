@@ -37,6 +37,13 @@ impl<'a> Reading<'_, '_, 'a> {
             } else if force == Force::Formal || decl.kind == DeclKind::Function {
                 self.uses.extend(is_needed.then_some((decl, at)));
             } else if is_needed && self.searcher.discarded.insert(decl) {
+                // Its initializer is instantiated only once, so a later use adds nothing.
+                if decl.kind == DeclKind::Variable
+                    && sema.has_deduced_type(decl)?
+                    && !self.uses.iter().any(|(used, _)| *used == decl)
+                {
+                    self.searcher.visited.insert(decl);
+                }
                 sema.in_frame(decl, at, false, || self.under(force, |reading| reading.initializer(decl)))?;
             }
         }
@@ -45,10 +52,27 @@ impl<'a> Reading<'_, '_, 'a> {
 
     /// Operands come before what is done with them.
     pub(super) fn uses_of(&mut self, expr: &'a Expr<'a>) -> Answer<'a, ()> {
-        let (mut outcome, dead) = (Ok(()), self.dead_operand(expr));
+        self.uses_in_making(expr)?;
+        let class = expr.ty.innermost_element().class().filter(|_| !expr.is_glvalue());
+        if let Some(class) = class.filter(|_| !matches!(expr.kind, ExprKind::Runtime(sym::DECLTYPE, _)))
+            && self.searcher.class_carries(class)?
+        {
+            self.uses.push((class, expr.at));
+        }
+        Ok(())
+    }
+
+    /// Leaves out the destruction of the result.
+    fn uses_in_making(&mut self, expr: &'a Expr<'a>) -> Answer<'a, ()> {
+        let (mut outcome, dead) = (Ok(()), self.dead_operand(expr)?);
         expr.for_each_operand(|operand| {
             if dead.is_none_or(|dead| !std::ptr::eq(dead, operand)) {
-                outcome = outcome.and_then(|()| self.uses_of(operand));
+                // `new` makes an object that it never destroys, [expr.new].
+                let is_kept = matches!(expr.kind, ExprKind::Runtime(sym::NEW, _))
+                    && matches!(operand.kind, ExprKind::Construct { .. } | ExprKind::Aggregate { .. })
+                    && operand.ty.is_class();
+                outcome =
+                    outcome.and_then(|()| if is_kept { self.uses_in_making(operand) } else { self.uses_of(operand) });
             }
         });
         outcome?;
@@ -77,9 +101,7 @@ impl<'a> Reading<'_, '_, 'a> {
             }
             ExprKind::Variable(variable) => Some(variable).filter(is_defined_elsewhere),
             ExprKind::Runtime(sym::TYPEID, [polymorphic]) if !self.skips_dead_code() => polymorphic.ty.class(),
-            ExprKind::Lambda(closure)
-                if self.has_carrier || self.searcher.heat.is_in(self.searcher.sema.tokens.inside(closure.at)) =>
-            {
+            ExprKind::Lambda(closure) if self.searcher.class_carries(closure)? => {
                 let sema = self.searcher.sema;
                 sema.capture_initializers(closure)?.iter().try_for_each(|value| self.uses_of(value))?;
                 None
@@ -87,24 +109,22 @@ impl<'a> Reading<'_, '_, 'a> {
             _ => None,
         };
         self.uses.extend(used.map(|used| (used, expr.at)));
-        if let Some(class) = expr.ty.class().filter(|class| !expr.is_glvalue() && !class.has(DeclFlags::CLOSURE))
-            && (self.searcher.heat.is_everywhere || self.searcher.class_carries(class)?)
-        {
-            self.uses.push((class, expr.at));
-        }
+
         Ok(())
     }
 
     /// The operand that a constant test keeps from being emitted.
-    fn dead_operand(&self, expr: &'a Expr<'a>) -> Option<&'a Expr<'a>> {
-        let holds = |test| self.searcher.sema.folded(test).map(|value| value != 0);
-        match expr.kind {
+    fn dead_operand(&self, expr: &'a Expr<'a>) -> Answer<'a, Option<&'a Expr<'a>>> {
+        let holds = |test| Ok(self.searcher.sema.folded(test)?.map(|value| value != 0));
+        Ok(match expr.kind {
             _ if !self.skips_dead_code() => None,
-            ExprKind::Conditional(test, then, otherwise) => Some(if holds(test)? { otherwise } else { then }),
-            ExprKind::Binary(Operator::And, test, rest) => (!holds(test)?).then_some(rest),
-            ExprKind::Binary(Operator::Or, test, rest) => holds(test)?.then_some(rest),
+            ExprKind::Conditional(test, then, otherwise) => {
+                holds(test)?.map(|holds| if holds { otherwise } else { then })
+            }
+            ExprKind::Binary(Operator::And, test, rest) => (holds(test)? == Some(false)).then_some(rest),
+            ExprKind::Binary(Operator::Or, test, rest) => (holds(test)? == Some(true)).then_some(rest),
             _ => None,
-        }
+        })
     }
 }
 

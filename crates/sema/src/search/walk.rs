@@ -1,9 +1,10 @@
 //! Following uses from the roots through instantiations, depth first, as the compiler instantiates them.
 
 use usn_base::Side;
+use usn_search::Relevance;
 
 use super::Goal;
-use super::heat::Heat;
+
 use super::reading::Reading;
 use crate::prelude::*;
 
@@ -12,55 +13,80 @@ pub(super) type Use<'a> = (Decl<'a>, Pos);
 
 pub(super) struct Searcher<'s, 'a> {
     pub sema: &'s Sema<'a>,
-    pub heat: Heat<'a>,
+    pub relevance: Relevance<'a>,
     pub goal: Goal,
+    /// A failure is noted, and the search goes on to find the others.
+    goes_on: bool,
+    /// The friends that instantiated classes define, and the functions outside classes that are used.
+    pub friends: Vec<Decl<'a>>,
+    pub called: FxHashMap<(Option<Decl<'a>>, Name<'a>), Few<Decl<'a>>>,
     pub carriers: FxHashMap<Decl<'a>, bool>,
     /// The initializers that were read for a discarded statement.
     pub discarded: FxHashSet<Decl<'a>>,
-    visited: FxHashSet<Decl<'a>>,
+    pub visited: FxHashSet<Decl<'a>>,
     declared: FxHashSet<Decl<'a>>,
     listed: FxHashSet<Decl<'a>>,
     /// How many of the sighted classes have been read.
     classes_read: usize,
-    /// The user's functions and variables that were instantiated for a use.
+    /// The functions and variables that were instantiated for a use.
     instances: Vec<Decl<'a>>,
     findings: Findings<'a>,
 }
 
 impl<'s, 'a> Searcher<'s, 'a> {
-    pub fn new(sema: &'s Sema<'a>, heat: Heat<'a>, goal: Goal) -> Self {
-        let (carriers, discarded, visited, declared, listed, instances, findings) = Default::default();
-        Self { sema, heat, goal, carriers, discarded, visited, declared, listed, classes_read: 0, instances, findings }
+    pub fn new(sema: &'s Sema<'a>, relevance: Relevance<'a>, goal: Goal, goes_on: bool) -> Self {
+        let (carriers, discarded, visited, declared, listed, instances, findings, friends, called) = Default::default();
+        Self {
+            sema,
+            relevance,
+            goal,
+            goes_on,
+            friends,
+            called,
+            carriers,
+            discarded,
+            visited,
+            declared,
+            listed,
+            classes_read: 0,
+            instances,
+            findings,
+        }
     }
 
-    pub fn prune_nothing(&mut self) -> Answer<'a, ()> {
-        self.heat = Heat::everywhere(self.sema)?;
-        self.visited.clear();
-        self.declared.clear();
-        self.classes_read = 0;
-        Ok(())
-    }
-
-    /// Also gives the user's functions and variables that were instantiated.
+    /// Also gives the functions and variables that were instantiated.
     pub fn finish(mut self) -> Answer<'a, (Findings<'a>, Vec<Decl<'a>>)> {
-        self.follow_sighted()?;
-        Ok((self.findings, self.instances))
+        loop {
+            self.follow_sighted()?;
+            let mut friends = self.used_friends()?;
+            friends.retain(|friend| !self.visited.contains(friend));
+            if friends.is_empty() {
+                return Ok((self.findings, self.instances));
+            }
+            for friend in friends {
+                self.follow((friend, friend.at))?;
+                self.visited.insert(friend);
+            }
+        }
     }
 
     /// Follows what typing has instantiated in passing.
     pub fn follow_sighted(&mut self) -> Answer<'a, ()> {
         let sema = self.sema;
-        while self.goal == Goal::Instantiated {
+        loop {
             let classes = sema.sightings.classes.borrow()[self.classes_read..].to_vec();
             self.classes_read += classes.len();
             let (definitions, deduced) = (sema.sightings.instantiated.take(), sema.sightings.deduced.take());
             if classes.is_empty() && definitions.is_empty() && deduced.is_empty() {
                 break;
             }
+            if self.goal == Goal::Emitted {
+                return classes.into_iter().try_for_each(|class| self.visit_friends(class));
+            }
             definitions.into_iter().try_for_each(|decl| self.follow((decl, decl.at)))?;
             for decl in classes.into_iter().chain(deduced) {
                 let outcome = sema.in_frame(decl, decl.at, false, || self.visit_declaration(decl));
-                self.tolerate(outcome)?;
+                self.report(outcome)?;
             }
         }
         Ok(())
@@ -70,7 +96,10 @@ impl<'s, 'a> Searcher<'s, 'a> {
     fn visit_declaration(&mut self, decl: Decl<'a>) -> Answer<'a, ()> {
         match decl.kind {
             _ if !self.declared.insert(decl) => Ok(()),
-            DeclKind::Class => self.read(false, |reading| reading.instantiated_class(decl)),
+            DeclKind::Class if !self.class_carries(decl)? => Ok(()),
+            DeclKind::Class => {
+                self.visit_friends(decl).and_then(|()| self.read(true, |reading| reading.instantiated_class(decl)))
+            }
             _ => {
                 let has_carrier = self.receives_carrier(decl)?;
                 self.read(has_carrier, |reading| reading.initializer(decl))
@@ -78,11 +107,18 @@ impl<'s, 'a> Searcher<'s, 'a> {
         }
     }
 
-    /// Where nothing is pruned, a failure is only noted: the search with pruning has shown that it has no bearing.
-    pub fn tolerate(&mut self, outcome: Answer<'a, ()>) -> Answer<'a, ()> {
+    fn visit_friends(&mut self, class: Decl<'a>) -> Answer<'a, ()> {
+        match self.sema.class_body(class)? {
+            Some(body) if self.class_carries(class)? => self.note_friends(body),
+            _ => Ok(()),
+        }
+    }
+
+    /// Passes a failure on, or keeps it among the findings, which are then no answer.
+    pub fn report(&mut self, outcome: Answer<'a, ()>) -> Answer<'a, ()> {
         match outcome {
-            Err(failure) if self.heat.is_everywhere => {
-                self.findings.passed_over.push(failure.fault());
+            Err(failure) if self.goes_on && failure.fault().code != Code::Limit => {
+                self.findings.failures.push(failure);
                 Ok(())
             }
             outcome => outcome,
@@ -92,6 +128,12 @@ impl<'s, 'a> Searcher<'s, 'a> {
     /// What is no template is a root, and is read in its turn.
     fn follow(&mut self, (decl, at): Use<'a>) -> Answer<'a, ()> {
         let info = self.sema.info(decl);
+        if decl.kind == DeclKind::Function && decl.class().is_none() {
+            let called = self.called.entry((decl.parent, decl.name)).or_default();
+            let is_new = decl.specializes.is_some() && !self.visited.contains(&decl)
+                || decl.specializes.is_none() && !called.contains(&decl);
+            called.extend(is_new.then_some(decl));
+        }
         let is_written_in_place = decl.specializes.is_none()
             && decl.ancestors().skip(1).any(Decl::is_function)
             && decl.kind == DeclKind::Function
@@ -103,7 +145,7 @@ impl<'s, 'a> Searcher<'s, 'a> {
             return Ok(());
         }
         let outcome = self.visit(decl, at, false);
-        self.tolerate(outcome)
+        self.report(outcome)
     }
 
     pub fn visit(&mut self, decl: Decl<'a>, at: Pos, is_root: bool) -> Answer<'a, ()> {
@@ -112,11 +154,11 @@ impl<'s, 'a> Searcher<'s, 'a> {
         }
         let sema = self.sema;
         sema.in_frame(decl, at, false, || {
-            let has_carrier = !self.heat.is_everywhere
-                && if decl.kind == DeclKind::Class { self.class_carries(decl)? } else { self.receives_carrier(decl)? };
+            let has_carrier =
+                if decl.kind == DeclKind::Class { self.class_carries(decl)? } else { self.receives_carrier(decl)? };
             let is_placed = matches!(decl.kind, DeclKind::Function | DeclKind::Variable);
             if is_placed
-                && (has_carrier || self.is_hot(decl)?)
+                && (has_carrier || self.has_relevant_definition(decl)?)
                 && (!is_root && sema.is_instantiated_elsewhere(decl, self.goal)?
                     || sema.is_specialized_elsewhere(decl)?)
             {
@@ -126,7 +168,7 @@ impl<'s, 'a> Searcher<'s, 'a> {
             if decl.kind == DeclKind::Function && sema.is_entry(decl)? && self.listed.insert(decl) {
                 self.findings.kernels.push(sema.kernel_use(decl, sema.frames.get())?);
             }
-            if is_placed && !is_root && !sema.tokens.is_system(decl.at) {
+            if is_placed && !is_root {
                 self.instances.push(decl);
             }
             if self.goal == Goal::Emitted && is_placed && !sema.space(decl)?.is_on(Side::Host) {
@@ -136,12 +178,21 @@ impl<'s, 'a> Searcher<'s, 'a> {
         })
     }
 
-    fn is_hot(&self, decl: Decl<'a>) -> Answer<'a, bool> {
+    /// A function that is a kernel by its declaration alone.
+    pub fn list_declared(&mut self, function: Decl<'a>) -> Answer<'a, ()> {
+        let first = self.sema.first_declaration(function)?;
+        if self.sema.kernel_dimensions(function)?.is_some() && self.listed.insert(first) {
+            self.findings.kernels.push(self.sema.kernel_use(first, None)?);
+        }
+        Ok(())
+    }
+
+    fn has_relevant_definition(&self, decl: Decl<'a>) -> Answer<'a, bool> {
         if decl.kind == DeclKind::Variable {
-            return Ok(self.sema.initial_syntax(decl)?.is_some_and(|(value, _)| self.heat.is_in(value.span())));
+            return Ok(self.sema.initial_syntax(decl)?.is_some_and(|(value, _)| self.relevance.is_in(value.span())));
         }
         Ok(self.sema.is_entry(decl)?
-            || self.sema.definition(decl)?.is_some_and(|definition| self.heat.is_in(definition.span)))
+            || self.sema.definition(decl)?.is_some_and(|definition| self.relevance.is_in(definition.span)))
     }
 
     /// Those of the instances that are emitted although no emitted code uses them.
@@ -149,10 +200,9 @@ impl<'s, 'a> Searcher<'s, 'a> {
         let sema = self.sema;
         for &decl in instances {
             let Some(entry) = sema.entry(decl).filter(|_| !self.visited.contains(&decl)) else { continue };
-            let may_lead_on = decl.is_function()
-                || self.is_hot(decl)?
+            let may_lead_on = self.has_relevant_definition(decl)?
                 || self.receives_carrier(decl)?
-                || self.carries(sema.type_of(decl)?)?;
+                || !decl.is_function() && self.carries(sema.type_of(decl)?)?;
             if may_lead_on && !sema.is_discardable(decl, entry)? {
                 self.visit(decl, decl.at, false)?;
             }

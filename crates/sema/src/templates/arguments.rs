@@ -55,7 +55,7 @@ impl<'a> Sema<'a> {
     }
 
     /// The operand of GCC's `__integer_pack(n)...`.
-    fn integer_pack_length(&self, argument: &ast::TemplateArgument<'a>) -> Option<&'a ast::Expr<'a>> {
+    pub(crate) fn integer_pack_length(&self, argument: &ast::TemplateArgument<'a>) -> Option<&'a ast::Expr<'a>> {
         match argument.value {
             ast::TypeOrExpr::Expr(ast::Expr { kind: ast::ExprKind::Call { arguments: [length], .. }, span })
                 if self.text(self.tokens.at(span.start)) == "__integer_pack" =>
@@ -93,6 +93,11 @@ impl<'a> Sema<'a> {
             ast::TypeOrExpr::Type(id) => {
                 let ty = self.read_type(id, scope)?;
                 let template = match ty.kind {
+                    TypeKind::Decltype(Symbolic::Opaque(_))
+                        if let ast::TypeSpecifier::Named(name) = id.specifiers.ty =>
+                    {
+                        self.own_template(name, scope)?
+                    }
                     TypeKind::Deduced(template) => return Ok(Written::Arg(Arg::Template(self.alloc(template)))),
                     TypeKind::Class(class) => class.template(),
                     TypeKind::Specialization(TemplateName::Decl(template), _) => Some(template),
@@ -107,6 +112,16 @@ impl<'a> Sema<'a> {
                     _ => Written::Arg(Arg::Type(ty)),
                 }
             }
+        })
+    }
+
+    /// The template that a name means within that template's own text, if it does.
+    fn own_template(&self, name: &'a ast::Name<'a>, scope: Scope<'a>) -> Answer<'a, Option<Decl<'a>>> {
+        let Found::Injected(class) = self.lookup_name(name, scope, Wanted::Types)? else { return Ok(None) };
+        let outer = crate::scope::declaring(self.info(class).scope);
+        Ok(match self.lookup(crate::decl::key_of(class), Pos::MAX - 1, outer, Wanted::Types)? {
+            Found::Decl(template) if template.kind == DeclKind::ClassTemplate => Some(template),
+            _ => None,
         })
     }
 
@@ -145,6 +160,13 @@ impl<'a> Sema<'a> {
         if ty.is_void() || ty.is_floating() && !self.is_cxx20() || ty.is_class() && !self.is_cxx20() {
             return self.ill(site.at, "a template parameter cannot have type `{}`", ty);
         }
+        // A converted constant expression takes no integer for a null pointer, [expr.const].
+        if let Operand::Expr(Expr { kind: ExprKind::NullLiteral, .. }) = operand
+            && !ty.is_arithmetic()
+            && !ty.is_class()
+        {
+            return self.ill(site.at, "an integer is no argument of type `{}`", ty);
+        }
         let converted = self.initialize(ty, operand, Style::Copy, site)?;
         let value = self.evaluate(converted)?;
         if let (true, Operand::Expr(from), Value::Integer(result)) =
@@ -177,10 +199,13 @@ impl<'a> Sema<'a> {
             (Some(Kind::Template(_)), Written::Injected(_, template)) => {
                 Ok(Arg::Template(self.alloc(TemplateName::Decl(template))))
             }
-            (Some(Kind::Template(inner)), Written::Arg(arg @ Arg::Template(&TemplateName::Decl(template))))
-                if self.accepts(inner, self.template(template)?) =>
-            {
-                Ok(arg)
+            (Some(Kind::Template(inner)), Written::Arg(arg @ Arg::Template(&TemplateName::Decl(template)))) => {
+                match self.accepts(inner, self.template(template)?)?
+                    && self.takes_like_values(inner, template, bound)?
+                {
+                    true => Ok(arg),
+                    false => self.ill(site.at, "`{}` has other parameters than this template argument needs", template),
+                }
             }
             (Some(Kind::Template(_)), Written::Arg(arg @ Arg::Template(name))) if name.is_dependent() => Ok(arg),
             (Some(Kind::Template(_)), Written::Arg(arg @ Arg::Type(_)))
@@ -215,7 +240,7 @@ impl<'a> Sema<'a> {
     }
 
     /// Whether a template can be used with the parameters that a template template parameter has.
-    fn accepts(&self, wanted: &'a [ast::TemplateParameter<'a>], template: &Template<'a>) -> bool {
+    fn accepts(&self, wanted: &'a [ast::TemplateParameter<'a>], template: &Template<'a>) -> Answer<'a, bool> {
         let sort = |kind: Option<ast::TemplateParameterKind<'a>>| kind.map(|kind| std::mem::discriminant(&kind));
         let nth = |index: usize| template.formals.get(index).or(template.formals.last().filter(|last| last.is_pack));
         match wanted.iter().position(|parameter| parameter.is_pack) {
@@ -226,19 +251,55 @@ impl<'a> Sema<'a> {
                     .skip(pack)
                     .any(|formal| sort(formal.kind()) != sort(Some(wanted[pack].kind))) =>
             {
-                return false;
+                return Ok(false);
             }
-            None if (wanted.len()..template.formals.len()).any(|index| {
-                !template.formals[index].is_pack && !matches!(self.default_of(template, index), Ok(Some(_)))
-            }) =>
-            {
-                return false;
+            None => {
+                let is_optional =
+                    |index: usize| Ok(template.formals[index].is_pack || self.default_of(template, index)?.is_some());
+                if !all(wanted.len()..template.formals.len(), is_optional)? {
+                    return Ok(false);
+                }
             }
             _ => {}
         }
-        wanted.iter().enumerate().all(|(index, parameter)| {
+        Ok(wanted.iter().enumerate().all(|(index, parameter)| {
             parameter.is_pack || nth(index).is_some_and(|formal| sort(formal.kind()) == sort(Some(parameter.kind)))
-        })
+        }))
+    }
+
+    /// Whether each value that a template template parameter takes suits the template, and its constraints ask no less,
+    /// \[temp.arg.template\]. Only a substitution can tell.
+    fn takes_like_values(
+        &self,
+        wanted: &'a [ast::TemplateParameter<'a>],
+        template: Decl<'a>,
+        bound: impl FnOnce() -> Scope<'a>,
+    ) -> Answer<'a, bool> {
+        let is_plain = |parameter: &ast::TemplateParameter| {
+            matches!(parameter.kind, ast::TemplateParameterKind::Type { constraint: None })
+        };
+        if !self.is_probing.get() || wanted.iter().all(is_plain) {
+            return Ok(true);
+        }
+        let (formals, given) = (self.with_invented(wanted, None), self.template(template)?);
+        let own = self.new_template(None, formals, None, bound());
+        for (wanted, given) in self.template_parameters(own)?.iter().zip(self.template_parameters(given)?) {
+            let (ParameterKind::Value(wanted), ParameterKind::Value(given)) = (wanted.kind, given.kind) else {
+                continue;
+            };
+            let is_open = |ty: Type<'a>| ty.is_dependent || self.placeholder(ty).is_some();
+            if wanted == given || is_open(given) || is_open(wanted) {
+                continue;
+            }
+            match (self.program().integer_format(wanted)?, self.program().integer_format(given)?) {
+                (Some(from), Some(to)) if given.is_integer() && crate::init::holds_all_values(to, from) => {}
+                _ => return Ok(false),
+            }
+        }
+        if formals.iter().all(|formal| formal.constraint().is_none()) || given.outer.depth != own.outer.depth {
+            return Ok(true);
+        }
+        Ok(matches!(self.order_heads(own, given)?, Some(std::cmp::Ordering::Greater | std::cmp::Ordering::Equal)))
     }
 
     /// Whether an argument from `first` on is a variadic template whose pack stands for a fixed parameter, as `tuple`
@@ -334,7 +395,7 @@ impl<'a> Sema<'a> {
     }
 
     /// The next argument, when none is given or deduced.
-    pub(super) fn missing_argument(
+    pub(crate) fn missing_argument(
         &self,
         template: &Template<'a>,
         before: &[Arg<'a>],
@@ -352,7 +413,7 @@ impl<'a> Sema<'a> {
     }
 
     /// A parameter's default, with the head of the declaration that gives it.
-    pub(super) fn default_of(
+    pub(crate) fn default_of(
         &self,
         template: &Template<'a>,
         index: usize,

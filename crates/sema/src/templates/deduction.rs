@@ -154,6 +154,8 @@ impl<'s, 'a> Deducer<'s, 'a> {
         };
         let is_alike =
             (p.is_variadic, p.quals, p.reference, p.convention) == (a.is_variadic, a.quals, a.reference, a.convention);
+        let is_alike =
+            is_alike && (p.is_noreturn == a.is_noreturn || a.is_noreturn && leeway.contains(Leeway::NOEXCEPT));
         Ok(throwing_fits
             && is_alike
             && self.ty(p.result, a.result, EXACT)?

@@ -4,6 +4,9 @@ use usn_syntax::index::lambda_introducers;
 
 use crate::prelude::*;
 
+/// These spell the function's arguments, or have a length that Clang leaves open.
+const PREDEFINED: [&str; 3] = ["__func__", "__FUNCTION__", "__PRETTY_FUNCTION__"];
+
 impl<'a> Sema<'a> {
     /// It depends on a parameter that has no argument yet, so it cannot be typed or evaluated.
     #[inline]
@@ -28,6 +31,10 @@ impl<'a> Sema<'a> {
                     return Ok(true);
                 }
                 sym::AUTO => super::find_invented(at, scope).0,
+                _ if only_unbound && self.may_use_dependent_this(at, scope)? => return Ok(true),
+                _ if only_unbound && token.is_identifier() && PREDEFINED.contains(&self.text(token)) => {
+                    return Ok(true);
+                }
                 _ if !self.is_unqualified_name(at) || before == sym::TEMPLATE => {
                     continue;
                 }
@@ -52,6 +59,28 @@ impl<'a> Sema<'a> {
         Ok(false)
     }
 
+    /// A member of a base that depends on nothing is still reached through `this`, which does.
+    fn may_use_dependent_this(&self, at: Pos, scope: Scope<'a>) -> Answer<'a, bool> {
+        let token = self.tokens.at(at);
+        if !token.is_identifier() && token != sym::OPERATOR || matches!(self.tokens.before(at), sym::DOT | sym::ARROW) {
+            return Ok(false);
+        }
+        let dependent = enclosing(scope).take_while(|scope| scope.is_dependent);
+        let class = dependent
+            .into_iter()
+            .find_map(|scope| if let ScopeKind::Class(body) = scope.kind { Some(body) } else { None });
+        Ok(match class {
+            Some(_) if token == sym::OPERATOR => true,
+            Some(body) if body.tag.bases.is_some() => {
+                match self.lookup_within_class(body, Key::Identifier(token), at, Pos::MAX, Wanted::Any)? {
+                    Found::Decl(member) => member.kind == DeclKind::Field,
+                    found => found.functions().iter().any(|function| function.is_method()),
+                }
+            }
+            _ => false,
+        })
+    }
+
     fn is_dependent_decl(&self, decl: Decl<'a>, only_unbound: bool) -> Answer<'a, bool> {
         let info = self.info(decl);
         let scan = |span| self.mentions_parameter(span, info.scope, only_unbound);
@@ -70,6 +99,16 @@ impl<'a> Sema<'a> {
                         declared.specifiers.keywords.intersects(ast::Keywords::CONST | ast::Keywords::CONSTEXPR);
                     let is_deduced = match declared.specifiers.ty {
                         ast::TypeSpecifier::Auto { .. } => true,
+                        ast::TypeSpecifier::Tag(ast::Tag { body: Some(_), .. }) => return Ok(true),
+                        _ if declared
+                            .init
+                            .declarator
+                            .derivations
+                            .iter()
+                            .any(|it| matches!(it, ast::Derivation::Array(None))) =>
+                        {
+                            true
+                        }
                         ast::TypeSpecifier::Named(name) => {
                             name.arguments.is_none()
                                 && matches!(

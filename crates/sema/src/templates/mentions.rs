@@ -82,7 +82,10 @@ fn symbolic_operands<'a>(symbolic: &'a Symbolic<'a>, operands: &mut Few<Arg<'a>>
     let mut add =
         |symbolics: &[&'a Symbolic<'a>]| operands.extend(symbolics.iter().map(|&symbolic| Arg::Symbolic(symbolic)));
     match *symbolic {
-        Symbolic::Prefix(_, a) | Symbolic::Postfix(_, a) | Symbolic::Member { object: a, .. } => add(&[a]),
+        Symbolic::Grouped(a)
+        | Symbolic::Prefix(_, a)
+        | Symbolic::Postfix(_, a)
+        | Symbolic::Member { object: a, .. } => add(&[a]),
         Symbolic::Binary(_, a, b) => add(&[a, b]),
         Symbolic::Conditional(a, b, c) => add(&[a, b, c]),
         Symbolic::Call(callee, arguments) => add(&[&[callee], arguments].concat()),

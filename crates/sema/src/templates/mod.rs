@@ -20,7 +20,7 @@ mod symbolic;
 pub(crate) use arguments::Written;
 pub(crate) use deduction::{Deducer, Leeway};
 pub(crate) use ordering::Pattern;
-pub(crate) use packs::is_open;
+pub(crate) use packs::{Packs, is_open};
 
 use crate::prelude::*;
 
@@ -39,6 +39,8 @@ pub(crate) struct Tables<'a> {
     completions: Table<'a, (Decl<'a>, &'a [Option<Arg<'a>>]), Args<'a>>,
     concepts: Table<'a, (Decl<'a>, Args<'a>), bool>,
     shadows: Table<'a, (Decl<'a>, Args<'a>), Decl<'a>>,
+    /// The members of the class that is defined at a position, under its own parameters.
+    pub(crate) class_patterns: Table<'a, Pos, Scope<'a>>,
 }
 
 /// A template parameter as written.

@@ -48,6 +48,26 @@ impl<'a> Sema<'a> {
         Ok(all)
     }
 
+    /// Whether two function templates have equivalent template and function parameters, but for their constraints.
+    pub(crate) fn have_like_parameters(&self, first: Decl<'a>, second: Decl<'a>) -> Answer<'a, bool> {
+        let unconstrained = |template: Decl<'a>| {
+            let parameters =
+                self.template_parameters(self.template(template)?)?.iter().map(|parameter| match parameter.kind {
+                    ParameterKind::Type(_) => (ParameterKind::Type(None), parameter.is_pack),
+                    ParameterKind::Value(ty) if self.placeholder(ty).is_some() => {
+                        (ParameterKind::Value(self.store.auto()), parameter.is_pack)
+                    }
+                    kind => (kind, parameter.is_pack),
+                });
+            Ok(parameters.collect::<Few<_>>())
+        };
+        let is_one_depth = self.template(first)?.outer.depth == self.template(second)?.outer.depth;
+        Ok(!is_one_depth
+            || first.is_method() != second.is_method()
+            || unconstrained(first)? == unconstrained(second)?
+                && self.signature(first)?.parameters == self.signature(second)?.parameters)
+    }
+
     fn normal_form(&self, constraint: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, Normal<'a>> {
         let operand = |operand| self.normal_form(operand, scope).map(|normal| self.alloc(normal));
         match constraint.kind {

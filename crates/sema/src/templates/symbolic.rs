@@ -42,9 +42,12 @@ impl<'a> Sema<'a> {
         Ok(self.alloc(match expr.kind {
             K::Parenthesized(inner) if self.is_decltype_operand(expr.span) => match one(inner)? {
                 inner if inner.names_an_entity() => Symbolic::Parenthesized(inner),
-                inner => return Ok(inner),
+                inner => Symbolic::Grouped(inner),
             },
-            K::Parenthesized(inner) => return one(inner),
+            K::Parenthesized(inner) => match one(inner)? {
+                plain @ (Symbolic::Param(_) | Symbolic::Constant(_)) => return Ok(plain),
+                inner => Symbolic::Grouped(inner),
+            },
             K::Name(name) => return self.symbolic_name(name, false, scope),
             K::Literal(_) => {
                 let typed = self.expr(expr, scope)?;
@@ -131,10 +134,8 @@ impl<'a> Sema<'a> {
 
     /// An alias template's pack is replaced by its arguments, even if they are one expansion.
     fn is_in_alias(&self, at: Pos) -> bool {
-        let before = (0..at).rev().map(|at| self.tokens.at(at));
-        before
-            .take_while(|token| !matches!(*token, sym::SEMI | sym::L_BRACE | sym::R_BRACE))
-            .any(|token| token == sym::USING)
+        let leaves = usn_search::Leaf::at(self, at);
+        leaves.iter().any(|leaf| leaf.entry().kind == EntryKind::Alias && !leaf.entry().heads.is_empty())
     }
 
     fn is_decltype_operand(&self, span: Span) -> bool {

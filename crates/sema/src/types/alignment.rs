@@ -18,11 +18,7 @@ impl<'a> Sema<'a> {
             };
             let is_expansion = self.tokens.before(span.end) == sym::ELLIPSIS;
             span.end -= u32::from(is_expansion);
-            let value = match self.tokens.slice(span).contains(&sym::GT) && !self.tokens.slice(span).contains(&sym::LT)
-            {
-                true => ast::TypeOrExpr::Expr(self.parse_expression(span, scope)?),
-                false => self.parse_template_argument(span, scope)?.value,
-            };
+            let value = self.alignment_operand(span, scope)?;
             let argument = self.slice(&[ast::TemplateArgument { value, is_expansion, span }]);
             for arg in self.plain_arguments(argument, scope)? {
                 let bytes = match arg {
@@ -34,6 +30,14 @@ impl<'a> Sema<'a> {
             }
         }
         Ok(alignment)
+    }
+
+    /// What stands in the parentheses of `alignas` or `aligned`.
+    pub(crate) fn alignment_operand(&self, span: Span, scope: Scope<'a>) -> Answer<'a, ast::TypeOrExpr<'a>> {
+        Ok(match self.tokens.slice(span).contains(&sym::GT) && !self.tokens.slice(span).contains(&sym::LT) {
+            true => ast::TypeOrExpr::Expr(self.parse_expression(span, scope)?),
+            false => self.parse_template_argument(span, scope)?.value,
+        })
     }
 
     /// `alignof` of a variable or a field, which GNU C++ allows.

@@ -26,7 +26,10 @@ impl<'a> Sema<'a> {
             "opencl_constant" => Quals::CONSTANT,
             "opencl_global_device" => Quals::GLOBAL_DEVICE,
             "opencl_global_host" => Quals::GLOBAL_HOST,
-            "address_space" => return self.gap(attribute.at, "numbered address spaces are not supported", ()),
+            "address_space" => match Quals::of_numbered_space(self.integer_constant(argument()?, scope)?) {
+                Some(space) => space,
+                None => return self.gap(attribute.at, "an address space with this number is not supported", ()),
+            },
             name if self.makes_unsupported_type(name) => {
                 return self.gap(attribute.at, "the attribute `{}` is not supported", attribute.name);
             }
@@ -44,9 +47,7 @@ impl<'a> Sema<'a> {
                 if !ty.is_dependent && !ty.is_arithmetic() {
                     return self.ill(attribute.at, "there is no vector of `{}`", ty);
                 }
-                return Ok(self
-                    .store
-                    .qualified(self.store.ty(TypeKind::Vector { element: ty.bare(), length, is_extended }), ty.quals));
+                return Ok(self.store.ty(TypeKind::Vector { element: ty, length, is_extended }));
             }
             _ => return Ok(ty),
         };
@@ -59,7 +60,7 @@ impl<'a> Sema<'a> {
             "matrix_type" | "neon_vector_type" | "neon_polyvector_type" | "arm_sve_vector_bits" => true,
             "regcall" | "preserve_most" | "preserve_all" | "preserve_none" | "swiftcall" | "swiftasynccall" => true,
             "intel_ocl_bicc" | "pcs" | "aarch64_vector_pcs" | "aarch64_sve_pcs" | "regparm" => true,
-            "no_caller_saved_registers" | "cfi_unchecked_callee" | "noescape" => true,
+            "no_caller_saved_registers" | "cfi_unchecked_callee" => true,
             "ms_abi" => !self.dialect.target.is_windows,
             "sysv_abi" => self.dialect.target.is_windows,
             _ => false,
@@ -94,6 +95,27 @@ impl<'a> Sema<'a> {
             _ => None,
         });
         convention.unwrap_or_default()
+    }
+
+    /// Whether one of them is GNU's `noreturn`.
+    pub(crate) fn has_gnu_noreturn<'s>(&self, mut attributes: impl Iterator<Item = &'s ast::Attribute>) -> bool {
+        let is_in_parentheses = |at: Pos| {
+            let mut level =
+                std::iter::successors(Some(at), |&at| Some(self.tokens.skip(at))).map(|at| self.tokens.at(at));
+            level.find(|token| matches!(*token, sym::R_PAREN | sym::R_BRACKET | sym::EOF)) == Some(sym::R_PAREN)
+        };
+        attributes
+            .any(|it| self.attribute_name(it) == "noreturn" && (it.namespace.is_some() || is_in_parentheses(it.at)))
+    }
+
+    /// `noescape` sets a function's type apart. A call needs no such type.
+    pub(crate) fn refuse_noescape(&self, suffix: &'a ast::FunctionSuffix<'a>) -> Answer<'a, ()> {
+        let types = suffix.parameters.iter().map(|parameter| parameter.ty);
+        let mut attributes = types.flat_map(|ty| ty.specifiers.attributes.iter().chain(ty.declarator.attributes));
+        match attributes.find(|attribute| self.attribute_name(attribute) == "noescape") {
+            Some(attribute) => self.gap(attribute.at, "the attribute `{}` is not supported", attribute.name),
+            None => Ok(()),
+        }
     }
 
     /// Those on this one declaration.
@@ -177,7 +199,7 @@ impl<'a> Sema<'a> {
         Ok(parameters
             .flat_map(|parameter| parameter.ty.specifiers.attributes.iter().chain(parameter.ty.declarator.attributes))
             .filter(|attribute| {
-                matches!(self.attribute_name(attribute), "pass_object_size" | "pass_dynamic_object_size")
+                matches!(self.attribute_name(attribute), "pass_object_size" | "pass_dynamic_object_size" | "noescape")
             })
             .collect())
     }

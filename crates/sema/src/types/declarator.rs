@@ -22,15 +22,16 @@ impl<'a> Sema<'a> {
         let mut ty = self.specified_type(specifiers, scope)?;
         let site = Site { scope, at: specifiers.span.start };
         if specifiers.attributes.is_empty() && declarator.attributes.is_empty() {
-            return self.derive(ty, declarator.derivations, Convention::Default, site);
+            return self.derive(ty, declarator.derivations, (Convention::Default, false), site);
         }
-        for attribute in specifiers.attributes.iter().chain(declarator.attributes) {
+        let attributes = || specifiers.attributes.iter().chain(declarator.attributes);
+        for attribute in attributes() {
             ty = self.attributed_type(ty, attribute, scope)?;
         }
         self.derive(
             ty,
             declarator.derivations,
-            self.convention(specifiers.attributes.iter().chain(declarator.attributes)),
+            (self.convention(attributes()), self.has_gnu_noreturn(attributes())),
             site,
         )
     }
@@ -39,7 +40,7 @@ impl<'a> Sema<'a> {
         &self,
         mut ty: Type<'a>,
         derivations: &'a [ast::Derivation<'a>],
-        convention: Convention,
+        (convention, is_noreturn): (Convention, bool),
         site: Site<'a>,
     ) -> Answer<'a, Type<'a>> {
         let is_qualified_function = |ty: Type<'a>| {
@@ -88,8 +89,10 @@ impl<'a> Sema<'a> {
                 ast::Derivation::Function(suffix) => {
                     let prototype = self.scope(site.scope, ScopeKind::Prototype { suffix, function: None });
                     let function = self.function_type(ty, suffix, Site { scope: prototype, ..site })?;
+                    self.refuse_noescape(suffix)?;
                     self.store.function(FunctionType {
                         convention,
+                        is_noreturn,
                         throwing: self.throwing(suffix, prototype)?,
                         ..function
                     })
@@ -151,6 +154,7 @@ impl<'a> Sema<'a> {
             reference,
             throwing,
             convention: Convention::Default,
+            is_noreturn: false,
         })
     }
 

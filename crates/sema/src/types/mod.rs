@@ -28,8 +28,10 @@ impl<'a> Sema<'a> {
                     self.aliased_type(decl, self.info(decl).scope)
                 }
                 DeclKind::Alias => self.instantiating(decl, || self.aliased_type(decl, self.info(decl).scope)),
-                DeclKind::Variable | DeclKind::Field | DeclKind::Binding => {
-                    self.instantiating(decl, || self.variable_type(decl))
+                DeclKind::Variable | DeclKind::Binding => self.instantiating(decl, || self.variable_type(decl)),
+                DeclKind::Field => {
+                    let ty = self.instantiating(decl, || self.variable_type(decl))?;
+                    decl.class().map_or(Ok(()), |class| self.nest_subobject(class, ty)).map(|()| ty)
                 }
                 _ => self.ill(decl.at, "`{}` has no type", decl),
             },
@@ -52,7 +54,16 @@ impl<'a> Sema<'a> {
                 _ => Ok(self.store.ty(TypeKind::Member { qualifier, name, arguments: None })),
             };
         }
+        // A class in a template's own text is another in each instantiation, [temp.dep.type].
+        if self.info(decl).scope.is_dependent && decl.specializes.is_none() && !decl.has(DeclFlags::CLOSURE) {
+            return Ok(self.unknown_dependent_type(decl.at));
+        }
         Ok(self.store.ty(if decl.kind == DeclKind::Class { TypeKind::Class(decl) } else { TypeKind::Enum(decl) }))
+    }
+
+    /// A type of which only its dependence is known. It cannot be mangled.
+    fn unknown_dependent_type(&self, at: Pos) -> Type<'a> {
+        self.store.ty(TypeKind::Decltype(self.alloc(Symbolic::Opaque(at))))
     }
 
     pub(crate) fn is_shadow(&self, class: Decl<'a>) -> bool {
@@ -92,7 +103,7 @@ impl<'a> Sema<'a> {
         Ok(self.store.qualified(ty, quals_of(specifiers.keywords)))
     }
 
-    fn keyword_type(&self, keywords: &[Symbol]) -> Type<'a> {
+    pub(crate) fn keyword_type(&self, keywords: &[Symbol]) -> Type<'a> {
         let has = |keyword| keywords.contains(&keyword);
         let longs = keywords.iter().filter(|&&keyword| keyword == sym::LONG).count();
         let named = keywords.iter().find_map(|&keyword| {
@@ -152,6 +163,11 @@ impl<'a> Sema<'a> {
                     _ => TemplateName::Decl(decl),
                 }
             }
+            (Found::Injected(class), _) if self.is_template_pattern(class) && name.arguments.is_some() => {
+                let outer = crate::scope::declaring(self.info(class).scope);
+                let found = self.lookup(Key::Identifier(spelling), Pos::MAX - 1, outer, Wanted::Types)?;
+                return self.found_type(found, None, name, scope);
+            }
             (Found::Injected(class), _) => match (class.template(), name.arguments) {
                 (Some(template), Some(_)) => TemplateName::Decl(template),
                 _ => return self.type_of(class),
@@ -165,6 +181,8 @@ impl<'a> Sema<'a> {
                 let arguments = name.arguments.map(|arguments| self.spelled_arguments(arguments, scope)).transpose()?;
                 return Ok(self.store.ty(TypeKind::Member { qualifier, name: spelling, arguments }));
             }
+            // What `using typename Base<T>::name` has brought in.
+            (Found::Dependent, None) => return Ok(self.unknown_dependent_type(name.at)),
             (Found::Nothing, None | Some(Home::Namespace(_))) => {
                 return match (self.compiler_type(spelling), name.arguments) {
                     (Some(ty), None) => Ok(ty),

@@ -19,19 +19,18 @@ impl<'a> Sema<'a> {
 
     fn variable_argument_list(&self, name: Symbol) -> Type<'a> {
         let (target, record) = (&self.dialect.target, self.store.ty(TypeKind::Opaque(name)));
-        match target.processor {
-            _ if self.is_cuda() && self.dialect.side == usn_base::Side::Device => {
-                self.store.pointer(self.builtin(Builtin::Char))
+        match (target.device, target.processor) {
+            (None, Processor::X86) if target.pointer_size == 8 && !target.is_windows => self.store.array(record, 1),
+            (None, Processor::Arm) if !target.is_windows => record,
+            (None, Processor::RiscV) | (Some(usn_base::Device::Spir), _) => {
+                self.store.pointer(self.builtin(Builtin::Void))
             }
-            Processor::X86 if target.pointer_size == 8 && !target.is_windows => self.store.array(record, 1),
-            Processor::Arm if !target.is_windows => record,
-            Processor::RiscV => self.store.pointer(self.builtin(Builtin::Void)),
             _ => self.store.pointer(self.builtin(Builtin::Char)),
         }
     }
 
     pub(crate) fn is_builtin_template(&self, name: Symbol) -> bool {
-        matches!(self.text(name), "__make_integer_seq" | "__type_pack_element")
+        matches!(self.text(name), "__make_integer_seq" | "__type_pack_element" | "__builtin_common_type")
     }
 
     pub(crate) fn transform(&self, name: Symbol, args: Args<'a>, site: Site<'a>) -> Answer<'a, Type<'a>> {
@@ -56,6 +55,21 @@ impl<'a> Sema<'a> {
                     Some(&Arg::Type(ty)) => Ok(ty),
                     _ => self.ill(site.at, "the index is outside the pack", ()),
                 }
+            }
+            (
+                "__builtin_common_type",
+                [Arg::Template(base), Arg::Template(with_member), Arg::Type(without_member), types @ ..],
+            ) => {
+                let applied = |template: TemplateName<'a>, types: &[Type<'a>]| {
+                    self.specialized_type(
+                        template,
+                        &types.iter().map(|&ty| Written::Arg(Arg::Type(ty))).collect::<Few<_>>(),
+                        site,
+                    )
+                };
+                let types: Few<_> = types.iter().filter_map(|arg| arg.ty()).collect();
+                let common = self.common_type(&types, &|types| self.probe(|| applied(**base, types)), site)?;
+                common.map_or(Ok(*without_member), |common| applied(**with_member, &[common]))
             }
             (text, &[Arg::Type(ty)]) => self
                 .unary_transform(text, ty, site.at)?

@@ -182,7 +182,13 @@ impl<'a> Reader<'a, '_> {
         Ok(match context {
             Context::Member { .. } if angle == Angle::Called => true,
             Context::Member { object, is_arrow, .. } if qualifier.is_none() => {
-                !self.uses_binding(object.span) && self.names.is_member_template(object, is_arrow, text.at(at))?
+                // In `this->Base<0, T>::f()`, the scope's class template counts too, [basic.lookup.qual].
+                let is_qualifier =
+                    text.angles(at + 1).any(|(close, depth)| depth == 0 && text.at(close + 1) == sym::SCOPE);
+                is_qualifier
+                    && matches!(self.classify(None, text.at(at), at)?, NameKind::TypeTemplate | NameKind::InjectedClass)
+                    || !self.uses_binding(object.span)
+                        && self.names.is_member_template(object, is_arrow, text.at(at))?
             }
             _ => match self.classify(qualifier, text.at(at), at)? {
                 NameKind::TypeTemplate | NameKind::InjectedClass | NameKind::ValueTemplate | NameKind::Concept => true,

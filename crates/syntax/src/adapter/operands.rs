@@ -159,6 +159,9 @@ impl<'a> Feed<'a, '_> {
 impl<'a> Reader<'a, '_> {
     /// `text` ends with the builtin's arguments.
     fn builtin(&self, builtin: Builtin, text: Text<'a>, at: Pos) -> Parsed<ExprKind<'a>> {
+        if builtin == Builtin::Generic {
+            return self.generic_selection(text, at + 2);
+        }
         if builtin != Builtin::Offsetof {
             return Ok(ExprKind::Builtin {
                 name: text.at(at),
@@ -170,6 +173,19 @@ impl<'a> Reader<'a, '_> {
             return unexpected(ty.span.end, "the operands of `offsetof`");
         }
         Ok(ExprKind::Offsetof { ty, member: self.expression(Span::new(ty.span.end + 1, text.end()))? })
+    }
+
+    fn generic_selection(&self, text: Text<'a>, start: Pos) -> Parsed<ExprKind<'a>> {
+        let controlling: &Expr = self.expression_until(text, start, Until::Comma)?;
+        let (mut associations, mut at) = (Vec::new(), controlling.span.end);
+        while text.at(at) == sym::COMMA {
+            let Some(colon) = text.free_colon(at) else { return unexpected(at + 1, "an association") };
+            let ty = if text.at(at + 1) == sym::DEFAULT { None } else { Some(self.type_id(Span::new(at + 1, colon))?) };
+            let value: &Expr = self.expression_until(text, colon + 1, Until::Comma)?;
+            associations.push(crate::ast::Association { ty, value });
+            at = value.span.end;
+        }
+        Ok(ExprKind::Generic { controlling, associations: self.tree.slice(&associations) })
     }
 
     fn requirements(&self, text: Text<'a>, mut at: Pos) -> Parsed<&'a [Requirement<'a>]> {

@@ -100,8 +100,20 @@ pub enum ExprKind<'a> {
         ty: &'a TypeId<'a>,
         member: &'a Expr<'a>,
     },
+    /// C11's `_Generic`.
+    Generic {
+        controlling: &'a Expr<'a>,
+        associations: &'a [Association<'a>],
+    },
     /// GNU `({ … })`: the inside of the braces, for `Parser::block`.
     Statements(Span),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Association<'a> {
+    /// None for `default`.
+    pub ty: Option<&'a TypeId<'a>>,
+    pub value: &'a Expr<'a>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]

@@ -79,6 +79,13 @@ pub fn walk_expr<'a, V: Visitor<'a> + ?Sized>(visitor: &mut V, expr: &'a Expr<'a
             requirements.iter().for_each(|&requirement| walk_requirement(visitor, requirement));
         }
         ExprKind::Builtin { arguments, .. } => walk_arguments(visitor, Some(arguments)),
+        ExprKind::Generic { controlling, associations } => {
+            visitor.expr(controlling);
+            for association in associations {
+                association.ty.into_iter().for_each(|ty| visitor.type_id(ty));
+                visitor.expr(association.value);
+            }
+        }
         ExprKind::Statements(body) => visitor.unparsed(body),
     }
 }

@@ -2,12 +2,18 @@
 
 mod entry;
 mod mentions;
+mod occurrences;
 mod scope;
 mod simple;
+mod summary;
+mod usage;
 
 use bumpalo::Bump;
 pub use entry::*;
 pub use mentions::{class_mentions, lambda_introducers};
+pub use occurrences::Occurrences;
+pub use summary::Summary;
+pub use usage::{Arity, Usage, implied_uses, may_declare_type};
 use usn_base::{Span, Symbol, Tokens};
 
 use self::scope::{Indexer, Owner};

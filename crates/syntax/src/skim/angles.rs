@@ -17,6 +17,11 @@ impl Text<'_> {
             }
             excess = depth;
         }
+        // A member of a specialization is a template mostly after `template`, as it must be if that is dependent.
+        let follows_member = |at: Pos| self.before(at - 1) == sym::SCOPE && is_closing_angle(self.before(at - 2));
+        if let Some((close, _)) = self.angles_but(open, follows_member).find(|&(_, depth)| depth == 0) {
+            return Some(close + 1);
+        }
         let mut closings = self.angles(open).filter(|&(at, depth)| depth == excess && is_closing_angle(self.at(at)));
         let mut last = None;
         closings.find(|&(at, _)| self.leaves_list(*last.insert(at + 1)));
@@ -25,13 +30,17 @@ impl Text<'_> {
 
     /// Each angle bracket after `open` in the same declaration, with the number of lists that are open after it.
     pub fn angles(self, open: Pos) -> impl Iterator<Item = (Pos, u32)> {
+        self.angles_but(open, |_| false)
+    }
+
+    fn angles_but(self, open: Pos, is_comparison: impl Fn(Pos) -> bool) -> impl Iterator<Item = (Pos, u32)> {
         let (mut next, mut depth) = (open + 1, 1u32);
         std::iter::from_fn(move || {
             while depth > 0 {
                 let at = next;
                 next = self.skip(at);
                 match self.at(at) {
-                    sym::LT if may_take_arguments(self.before(at)) => depth += 1,
+                    sym::LT if may_take_arguments(self.before(at)) && !is_comparison(at) => depth += 1,
                     sym::GT | sym::GT_JOINED => depth -= 1,
                     sym::OPERATOR => {
                         next = self.operator_name(at).map_or(next, |(_, end)| end);

@@ -13,6 +13,8 @@ pub(crate) enum Builtin {
     /// Yields a value.
     Value,
     Offsetof,
+    /// `_Generic`.
+    Generic,
 }
 
 impl Builtin {
@@ -21,6 +23,7 @@ impl Builtin {
         match text.at(at) {
             _ if text.at(at + 1) != sym::L_PAREN => None,
             sym::ATOMIC => Some(Self::Transform),
+            name if text.tokens.symbols.bytes(name) == b"_Generic" => Some(Self::Generic),
             name if name.is_identifier() && text.tokens.symbols.bytes(name).starts_with(b"__") => {
                 Self::named(text.tokens.text(name).get(2..)?)
             }

@@ -198,6 +198,7 @@ printers! { t;
         ExprKind::Requires { parameters, requirements } => node!(t: "requires", parameters, "that", requirements),
         ExprKind::Builtin { name, arguments } => node!(t: name, arguments),
         ExprKind::Offsetof { ty, member } => node!(t: "offsetof", ty, member),
+        ExprKind::Generic { .. } => "generic".into(),
         ExprKind::Statements(body) => node!(t: "statements", body),
     };
     Head: |head| words!(t: head.init.map(|init| node!(t: "init", init)), head.condition);

@@ -1,9 +1,10 @@
 //! Which kernels a side lists, and their names.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use usn_base::{Code, Pos};
+use usn_base::{Code, Language, Pos};
 use usn_graph::{Node, Number};
 use usn_model::{Answer, Decl, KernelUse};
+use usn_sides::mentions::{self, Linkage};
 
 use super::Analysis;
 use crate::{Diagnostic, Scheme};
@@ -26,15 +27,30 @@ impl<'a> Analysis<'_, 'a> {
         for &kernel in &self.findings.kernels {
             let is_listed = match kernel.sycl {
                 Some(types) => seen.insert(types),
-                None => self.program.body(kernel.entry)?.is_some(),
+                // DPC++ also lists a free function kernel that is only declared.
+                None => self.program.dialect().language == Language::Sycl || self.program.body(kernel.entry)?.is_some(),
             };
             if is_listed {
+                self.refuse_hashed_name(&kernel)?;
                 let definition = kernel.sycl.and_then(|(_, object)| object.class()).unwrap_or(kernel.entry);
                 let (name, at) = (mangler.kernel_name(&kernel)?, self.program.defined_at(definition)?);
                 named.push(NamedKernel { kernel, name, definition, at });
             }
         }
         Ok(named)
+    }
+
+    /// With relocatable device code, a CUDA or HIP kernel that no other file can have gets a hash of the command.
+    fn refuse_hashed_name(&self, kernel: &KernelUse<'a>) -> Answer<'a, ()> {
+        let dialect = self.program.dialect();
+        if dialect.has_relocatable_device_code
+            && dialect.language != Language::Sycl
+            && mentions::linkage(&mentions::of_decl(self.program, kernel.entry)?) != Linkage::Shared
+        {
+            let message = "with relocatable device code, the name of `{}` holds a hash of the compiler's command";
+            return Err(self.program.unsupported(kernel.entry.at, message, kernel.entry));
+        }
+        Ok(())
     }
 
     /// What makes a name of the analysis's own scheme less than it seems.

@@ -82,13 +82,9 @@ impl<'r> Request<'r> {
         let work = || {
             let source = Source::read(self.file, self.options, self.side).map_err(unanswered)?;
             let mut unit = source.unit();
-            let answer = self.analyse(&source, |analysis| {
-                unit.diagnostics.extend(analysis.passed_over());
-                ask(analysis, &mut unit)
-            });
-            match answer {
+            match self.analyse(&source, |analysis| ask(analysis, &mut unit)) {
                 Ok(answer) => Ok((unit, answer)),
-                Err(reason) => Err(Box::new(unit.refused(*reason))),
+                Err(reasons) => Err(Box::new(reasons.into_iter().fold(unit, Unit::refused))),
             }
         };
         worker::run(work).unwrap_or_else(|failure| Err(unanswered(vec![*failure])))
@@ -100,20 +96,26 @@ impl<'r> Request<'r> {
         self,
         source: &Source,
         ask: impl for<'a> FnOnce(&Analysis<'_, 'a>) -> Answer<'a, T>,
-    ) -> Result<T, Box<Diagnostic>> {
+    ) -> Result<T, Vec<Diagnostic>> {
         let Self { goal, scheme, .. } = self;
         let search = Search {
             kernels: goal == Goal::Kernels || scheme.numbering().reads_marks(),
             evaluations: goal == Goal::Evaluations,
             exhaustive: self.options.exhaustive,
+            ..Search::default()
         };
         let places = |at| source.place_suffix(at);
-        let namer = EarlyNamer::new(scheme.numbering(), &places);
+        let namer = EarlyNamer::new(source, scheme.numbering(), &places);
         for _ in 0..MOST_PASSES {
             let arena = Bump::new();
             let sema = Sema::new(source.tokens(), &arena, source.configuration.dialect, &namer);
-            let refusal = |failure| Box::new(source.refusal(&sema, failure));
+            let refusal = |failure| vec![source.refusal(&sema, failure)];
             let findings = sema.search(search).map_err(refusal)?;
+            if !findings.failures.is_empty() {
+                let mut places = rustc_hash::FxHashSet::default();
+                let distinct = findings.failures.iter().filter(|failure| places.insert(failure.fault().at));
+                return Err(distinct.flat_map(|&failure| refusal(failure)).collect());
+            }
             let graph = seal(&sema, &findings, scheme).map_err(refusal)?;
             if namer.settle(&sema, &graph, &findings).map_err(refusal)? {
                 let analysis = Analysis { source, program: &sema, findings, graph, scheme, places: &places };
@@ -121,7 +123,7 @@ impl<'r> Request<'r> {
             }
         }
         let place = namer.last_use().map(|at| source.location(at));
-        Err(Box::new(Diagnostic::error(Code::UnsettledNames, place, "the names that constants hold keep changing")))
+        Err(vec![Diagnostic::error(Code::UnsettledNames, place, "the names that constants hold keep changing")])
     }
 }
 
@@ -137,17 +139,5 @@ impl<'a> Analysis<'_, 'a> {
     /// A mangler for what the graph holds. Its `stable` names are whole only if the analysis is of that scheme.
     pub fn mangler(&self, scheme: Scheme) -> Mangler<'_, 'a> {
         Mangler::new(self.program, &self.graph, scheme.numbering(), self.places)
-    }
-
-    /// What an exhaustive search could not read, although pruning shows that it has no bearing on the answer.
-    fn passed_over(&self) -> Option<Diagnostic> {
-        let faults = &self.findings.passed_over;
-        let first = faults.first()?.diagnostic(self.program);
-        let message = format!(
-            "{} pieces of code that lead to no kernel were passed over; the first: {}",
-            faults.len(),
-            first.message
-        );
-        Some(self.source.publish(&usn_base::Diagnostic { severity: usn_base::Severity::Note, message, ..first }))
     }
 }

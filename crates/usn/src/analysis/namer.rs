@@ -16,6 +16,7 @@ use usn_model::{Answer, Decl, Failure, Findings, Program, Type};
 type Identity = (String, Vec<Pos>);
 
 pub(super) struct EarlyNamer<'n> {
+    source: &'n super::Source,
     scheme: Scheme,
     places: Places<'n>,
     assumed: RefCell<FxHashMap<Identity, u32>>,
@@ -42,12 +43,23 @@ impl usn_sema::Namer for EarlyNamer<'_> {
         }
         Mangler::new(program, &graph, self.scheme, self.places).evaluation(ty, at)
     }
+
+    fn place(&self, at: Pos) -> Option<usn_sema::SpelledPlace> {
+        let (sources, loc) = (self.source.sources(), self.source.tokens().loc(at)?);
+        let place = sources.place(loc);
+        (place.presumed_line == place.line).then(|| usn_sema::SpelledPlace {
+            file: sources.path(place.file).display().to_string(),
+            line: place.line,
+            column: place.column,
+            is_from_macro: !sources.macro_history(loc).is_empty(),
+        })
+    }
 }
 
 impl<'n> EarlyNamer<'n> {
-    pub fn new(scheme: Scheme, places: Places<'n>) -> Self {
+    pub fn new(source: &'n super::Source, scheme: Scheme, places: Places<'n>) -> Self {
         let (assumed, read, last_use, first_kernels) = Default::default();
-        Self { scheme, places, assumed, read, last_use, first_kernels }
+        Self { source, scheme, places, assumed, read, last_use, first_kernels }
     }
 
     /// Where a constant expression last read a name that marking could change.

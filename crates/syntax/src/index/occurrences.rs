@@ -3,15 +3,13 @@
 use std::iter::successors;
 use std::mem::replace;
 
-use usn_base::{FileRun, Tokens};
-
-use crate::prelude::*;
+use usn_base::{Pos, Symbol, Tokens, sym};
 
 /// A block is short enough to search, and holds far fewer spellings than tokens.
 const BLOCK: usize = 512;
 
 /// For each spelling, a chain of the blocks of tokens that hold it.
-pub(crate) struct Occurrences<'a> {
+pub struct Occurrences<'a> {
     tokens: &'a Tokens,
     /// By symbol: the index of the link for its last block.
     last: Vec<u32>,
@@ -25,7 +23,7 @@ struct Link {
 }
 
 impl<'a> Occurrences<'a> {
-    fn new(tokens: &'a Tokens) -> Self {
+    pub fn new(tokens: &'a Tokens) -> Self {
         let mut last = vec![u32::MAX; tokens.symbols.count()];
         let mut links = Vec::with_capacity(tokens.spellings.len() / 4);
         let (mut is_seen, mut distinct) = (vec![false; last.len()], [0; BLOCK]);
@@ -72,21 +70,6 @@ impl<'a> Occurrences<'a> {
         };
         spellings.into_iter().flatten().flat_map(|symbol| self.of(symbol)).filter(is_attribute)
     }
-}
-
-impl<'a> Sema<'a> {
-    pub(crate) fn occurrences(&self) -> &Occurrences<'a> {
-        self.occurrences.get_or_init(|| Occurrences::new(self.tokens))
-    }
-}
-
-/// Each of these falling positions with the run that holds it.
-pub(super) fn runs_of(tokens: &Tokens, positions: impl Iterator<Item = Pos>) -> impl Iterator<Item = (Pos, FileRun)> {
-    let mut current: Option<FileRun> = None;
-    positions.filter_map(move |at| {
-        current = current.filter(|run| run.start <= at).or_else(|| tokens.file_run(at));
-        Some((at, current?))
-    })
 }
 
 #[cfg(test)]

@@ -1,0 +1,77 @@
+//! What the search finds: the relevant tokens, the declarations that hold them, and the classes that carry.
+
+use rustc_hash::FxHashSet;
+use usn_base::{Pos, Span, Symbol};
+use usn_model::Decl;
+
+use crate::{Index, Leaf};
+
+#[derive(Default)]
+pub struct Relevance<'a> {
+    /// A bit for each token. None if nothing is pruned.
+    tokens: Option<Vec<u64>>,
+    /// The names of the classes that carry whatever their arguments, each with its namespace if that is known.
+    pub(crate) carriers: FxHashSet<(Symbol, Option<Decl<'a>>)>,
+    /// The namespaces all of whose types carry.
+    pub(crate) namespaces: FxHashSet<Decl<'a>>,
+    /// The relevant declarations outside templates, in source order.
+    pub roots: Vec<Leaf<'a>>,
+    /// The templates that may lead to an entry by being defined, in source order.
+    pub patterns: Vec<Leaf<'a>>,
+}
+
+impl<'a> Relevance<'a> {
+    /// Nothing is pruned.
+    pub fn everything(index: &dyn Index<'a>) -> Self {
+        let mut all = Self::default();
+        for item in 0..index.item_count() {
+            Leaf::of(index, item).each(index, &mut |leaf| {
+                if leaf.is_templated() { all.patterns.push(leaf) } else { all.roots.push(leaf) }
+            });
+        }
+        all
+    }
+
+    pub(crate) fn nothing(index: &dyn Index<'a>) -> Self {
+        Self { tokens: Some(vec![0; index.tokens().whole().end as usize / 64 + 1]), ..Self::default() }
+    }
+
+    pub fn is_everything(&self) -> bool {
+        self.tokens.is_none()
+    }
+
+    /// Whether the text holds a relevant token.
+    pub fn is_in(&self, span: Span) -> bool {
+        !span.is_empty()
+            && self.tokens.as_ref().is_none_or(|bits| words(span).any(|(word, mask)| bits[word] & mask != 0))
+    }
+
+    /// Whether a class or a class template carries by its own declaration, or a type by its namespace.
+    pub fn carries(&self, ty: Decl<'a>) -> bool {
+        let namespace = ty.namespace();
+        let is_listed = |name| [Some(namespace), None].iter().any(|&home| self.carriers.contains(&(name, home)));
+        self.is_everything()
+            || ty.identifier().is_some_and(is_listed)
+            || !self.namespaces.is_empty() && namespace.ancestors().any(|outer| self.namespaces.contains(&outer))
+    }
+
+    pub(crate) fn mark(&mut self, span: Span) {
+        if let Some(bits) = self.tokens.as_mut().filter(|_| !span.is_empty()) {
+            words(span).for_each(|(word, mask)| bits[word] |= mask);
+        }
+    }
+
+    pub(crate) fn mark_token(&mut self, at: Pos) {
+        self.mark(Span::new(at, at + 1));
+    }
+}
+
+/// The words of a bit set that a span touches, each with the span's bits in it.
+fn words(span: Span) -> impl Iterator<Item = (usize, u64)> {
+    let (first, last) = (span.start as usize / 64, (span.end as usize - 1) / 64);
+    (first..=last).map(move |word| {
+        let from_start = if word == first { u64::MAX << (span.start % 64) } else { u64::MAX };
+        let to_end = if word == last { u64::MAX >> (63 - (span.end - 1) % 64) } else { u64::MAX };
+        (word, from_start & to_end)
+    })
+}

@@ -1,0 +1,222 @@
+//! How a use can come to a declaration.
+//!
+//! Every use of a declaration takes each of its *routes*, so following any one of them loses nothing, and the walk takes
+//! the one with the fewest mentions. `grid.size()` needs both the name `size` and an object of the class `Grid`. A
+//! constructor has no name, so it has only the second route.
+
+use smallvec::SmallVec;
+use usn_base::Symbol;
+use usn_model::{Decl, DeclFlags};
+use usn_syntax::index::{Arity, Entry, EntryFlags, EntryKind, Key, Summary};
+
+use crate::classes::{classes_named, is_only_class};
+use crate::scope::{Home, Sort};
+use crate::{Index, Leaf};
+
+/// A name, with what lookup needs to find one declaration of it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Name<'a> {
+    pub symbol: Symbol,
+    pub home: Home<'a>,
+    pub sort: Sort,
+    /// How many arguments a call of it has.
+    pub arity: Arity,
+}
+
+impl<'a> Name<'a> {
+    pub fn new(symbol: Symbol, home: Home<'a>, sort: Sort) -> Self {
+        Self { symbol, home, sort, arity: Arity::ANY }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) enum Route<'a> {
+    Name(Name<'a>),
+    /// By way of this class.
+    Class(Leaf<'a>),
+    /// By way of any class with this name.
+    Classes(Symbol),
+    /// From within a namespace, by a using-directive, or by way of any of its types, \[over.match.oper\].
+    Namespace(Decl<'a>),
+    /// The shape is not known.
+    Anywhere,
+}
+
+/// The part of a declaration that leads to an entry.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Part {
+    /// What a use that is not evaluated may instantiate too.
+    Head,
+    /// A function's definition.
+    Body,
+}
+
+pub(crate) type Routes<'a> = SmallVec<[Route<'a>; 2]>;
+
+/// The members that the language calls with no name written.
+const IMPLIED_MEMBERS: [&str; 16] = [
+    "await_ready",
+    "await_resume",
+    "await_suspend",
+    "await_transform",
+    "begin",
+    "end",
+    "final_suspend",
+    "get",
+    "get_return_object",
+    "get_return_object_on_allocation_failure",
+    "initial_suspend",
+    "promise_type",
+    "return_value",
+    "return_void",
+    "unhandled_exception",
+    "yield_value",
+];
+
+/// The choices for each kind of use that a declaration has. One route of every list must be followed.
+pub(crate) fn routes<'a>(index: &dyn Index<'a>, leaf: &Leaf<'a>, part: Part) -> SmallVec<[Routes<'a>; 2]> {
+    let entry = leaf.entry();
+    match leaf.class() {
+        // Uses go to the template.
+        None if entry.flags.contains(EntryFlags::INSTANTIATION) => SmallVec::new(),
+        Some(class) if entry.flags.contains(EntryFlags::FRIEND) => friend(index, leaf, class),
+        Some(class) => {
+            let name = member_name(index, leaf, part, class.is_templated(), class.name());
+            [name.into_iter().chain([Route::Class(class)]).collect()].into_iter().collect()
+        }
+        None if entry.kind == EntryKind::Using => {
+            let sorts = [Sort::Function, Sort::Other].into_iter();
+            sorts.map(|sort| in_namespace(index, leaf, Home::Namespace(leaf.namespace), sort)).collect()
+        }
+        None if entry.qualifier.is_some() => out_of_line(index, leaf, part),
+        None => sorts(leaf.summary(index))
+            .map(|sort| in_namespace(index, leaf, Home::Namespace(leaf.namespace), sort))
+            .collect(),
+    }
+}
+
+/// A member's name is a route, unless the class's instantiation, its layout or its virtual table is a use of the member.
+fn member_name<'a>(
+    index: &dyn Index<'a>,
+    leaf: &Leaf<'a>,
+    part: Part,
+    is_in_template: bool,
+    class: Option<Symbol>,
+) -> Option<Route<'a>> {
+    let (entry, summary, symbol) = (leaf.entry(), leaf.summary(index), leaf.name()?);
+    let is_only_named = match entry.kind {
+        EntryKind::Class => true,
+        EntryKind::Value if part == Part::Body => {
+            summary.is_template() || !is_in_template && summary.may_deduce_result()
+        }
+        EntryKind::Value => !is_in_template && (summary.may_be_function() || entry.flags.contains(EntryFlags::STATIC)),
+        _ => !is_in_template && matches!(entry.kind, EntryKind::Alias | EntryKind::Using),
+    };
+    let is_implied = IMPLIED_MEMBERS.contains(&index.tokens().text(symbol));
+    if !is_only_named || is_implied {
+        return None;
+    }
+    let declarations: Vec<_> = match (entry.qualifier, class) {
+        (Some(_), Some(owner)) => {
+            let members = classes_named(index, owner).into_iter().flat_map(|class| index.members(class.entry()));
+            members.filter(|member| member.key == entry.key).collect()
+        }
+        _ => vec![entry],
+    };
+    let may_be_static = declarations.iter().any(|member| member.flags.contains(EntryFlags::STATIC));
+    let sort = if summary.is_function() && !may_be_static { Sort::Method } else { Sort::Other };
+    Some(Route::Name(Name { arity: arity(index, entry, declarations), ..Name::new(symbol, Home::Class(class), sort) }))
+}
+
+/// A template's default arguments stand on its first declaration, which may be any of these, \[dcl.fct.default\].
+fn arity<'a>(
+    index: &dyn Index<'a>,
+    entry: &'a Entry<'a>,
+    declarations: impl IntoIterator<Item = &'a Entry<'a>>,
+) -> Arity {
+    let own = Summary::of(index.tokens(), entry);
+    if !own.is_function() || !own.is_template() {
+        return Arity::ANY;
+    }
+    let others = declarations.into_iter().map(|other| Summary::of(index.tokens(), other));
+    let others = others.filter(|other| other.may_be_function()).map(Summary::arity);
+    let least = others.filter(|other| other.most >= own.arity().least).map(|other| other.least).min();
+    Arity { least: least.unwrap_or(0).min(own.arity().least), ..own.arity() }
+}
+
+/// Only its class leads lookup to a friend, \[namespace.memdef\], unless another declaration names the same function.
+/// One whose head names the class makes that other declaration relevant too.
+fn friend<'a>(index: &dyn Index<'a>, leaf: &Leaf<'a>, class: Leaf<'a>) -> SmallVec<[Routes<'a>; 2]> {
+    let entry = leaf.entry();
+    let is_about_class = class.name().is_some_and(|name| leaf.summary(index).head_names(name));
+    let by_name = leaf.name().map(|symbol| Route::Name(Name::new(symbol, Home::Any, Sort::Function)));
+    let all = match by_name {
+        _ if entry.kind != EntryKind::Value => [None, None],
+        None => [Some(Route::Class(class)), None],
+        Some(_) if entry.body.is_none() => [by_name, None],
+        Some(_) => [Some(Route::Class(class)), by_name.filter(|_| !is_about_class)],
+    };
+    all.into_iter().flatten().map(|route| [route].into_iter().collect()).collect()
+}
+
+fn in_namespace<'a>(index: &dyn Index<'a>, leaf: &Leaf<'a>, home: Home<'a>, sort: Sort) -> Routes<'a> {
+    let entry = leaf.entry();
+
+    let own = match entry.key {
+        _ if entry.kind == EntryKind::UsingNamespace => Some(namespace(leaf.namespace)),
+        Key::Identifier(symbol) if sort == Sort::Function => {
+            let is_earlier = |other: &&Entry<'a>| other.at == entry.at || other.body.is_none();
+            let declarations =
+                index.items_named(Key::Identifier(symbol)).into_iter().map(|(other, _)| other).filter(is_earlier);
+            Some(Route::Name(Name { arity: arity(index, entry, declarations), ..Name::new(symbol, home, sort) }))
+        }
+        Key::Identifier(symbol) => Some(Route::Name(Name::new(symbol, home, sort))),
+        Key::Guide(template) => Some(Route::Classes(template)),
+        Key::Operator(_) | Key::LiteralOperator => Some(namespace(leaf.namespace)),
+        // An assertion has no uses, and the declarators of an unnamed type share its text.
+        Key::Unnamed if entry.kind != EntryKind::UsingEnum => return Routes::new(),
+        _ => Some(Route::Anywhere),
+    };
+    // A function's explicit template arguments can convert an argument, but an operator has none.
+    let is_matched = entry.kind == EntryKind::Class || matches!(entry.key, Key::Operator(_));
+    let required = if is_matched { leaf.summary(index).required_types() } else { SmallVec::new() };
+    let classes = required.into_iter().filter(|&name| is_only_class(index, name));
+    classes.map(Route::Classes).chain(own).collect()
+}
+
+/// `Owner::name`, where the owner may be a class or a namespace.
+fn out_of_line<'a>(index: &dyn Index<'a>, leaf: &Leaf<'a>, part: Part) -> SmallVec<[Routes<'a>; 2]> {
+    let (mut all, summary) = (SmallVec::new(), leaf.summary(index));
+    if let Some(owner) = summary.owner() {
+        let is_alias =
+            index.items_named(Key::Identifier(owner)).iter().any(|(entry, _)| entry.kind == EntryKind::NamespaceAlias);
+        let is_meant =
+            |namespace: Decl<'a>| is_alias || namespace.ancestors().any(|outer| outer.identifier() == Some(owner));
+        let mut homes: Vec<_> = index.items_named(leaf.entry().key);
+        homes.retain(|&(entry, namespace)| entry.qualifier.is_none() && is_meant(namespace));
+        homes.dedup_by_key(|&mut (_, namespace)| namespace);
+        for (_, namespace) in homes {
+            let declared = Leaf { namespace, ..leaf.clone() };
+            all.extend(sorts(summary).map(|sort| in_namespace(index, &declared, Home::Namespace(namespace), sort)));
+        }
+        if !classes_named(index, owner).is_empty() {
+            let name = member_name(index, leaf, part, leaf.is_templated(), Some(owner));
+            all.push(name.into_iter().chain([Route::Classes(owner)]).collect());
+        }
+    }
+    if all.is_empty() {
+        all.push([Route::Anywhere].into_iter().collect());
+    }
+    all
+}
+
+fn sorts(summary: Summary<'_>) -> impl Iterator<Item = Sort> + use<> {
+    let sorts = [(Sort::Function, summary.may_be_function()), (Sort::Other, !summary.is_function())];
+    sorts.into_iter().filter(|(_, is_possible)| *is_possible).map(|(sort, _)| sort)
+}
+
+/// Lookup passes through an inline or an unnamed namespace, so the route starts at the one around it.
+fn namespace(inner: Decl<'_>) -> Route<'_> {
+    let is_opaque = |outer: &Decl<'_>| !outer.has(DeclFlags::INLINE) && outer.identifier().is_some();
+    inner.ancestors().find(is_opaque).map_or(Route::Anywhere, Route::Namespace)
+}

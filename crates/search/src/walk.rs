@@ -1,0 +1,298 @@
+//! The graph of what leads to what, walked backwards from the entries.
+//!
+//! A declaration has an edge to each name that it mentions, and a name has one to each declaration that it can mean. A
+//! unit has half a million such edges and few of them matter, so the edges into a node are added when the walk comes to
+//! it. A function that is no template ends a path: it is a *root*, and is read whether or not anything calls it.
+
+use petgraph::graphmap::DiGraphMap;
+use petgraph::visit::{Bfs, Reversed};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use usn_base::{Pos, Symbol};
+use usn_model::Decl;
+use usn_syntax::index::{EntryFlags, EntryKind, Key, implied_uses};
+
+use crate::classes::classes_named;
+use crate::route::{Name, Part, Route, routes};
+use crate::scope::{Home, Scopes, Sort};
+use crate::{Index, Leaf, Refinements, Relevance};
+
+/// By its place in the lists of a [`Walk`].
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Node {
+    Entries,
+    Declaration(usize, Part),
+    /// With the part of the declaration behind it.
+    Name(usize, Part),
+    Namespace(usize),
+}
+
+struct Walk<'i, 'a> {
+    index: &'i dyn Index<'a>,
+    waits_for_use: &'i dyn Fn(&Leaf<'a>) -> bool,
+    scopes: Scopes<'i, 'a>,
+    graph: DiGraphMap<Node, (), FxBuildHasher>,
+    leaves: Vec<Leaf<'a>>,
+    leaf_numbers: FxHashMap<usize, usize>,
+    names: Vec<Name<'a>>,
+    name_numbers: FxHashMap<Name<'a>, usize>,
+    namespaces: Vec<Decl<'a>>,
+    /// The names that all classes of which carry.
+    class_names: FxHashSet<Symbol>,
+    /// The roots and the patterns.
+    listed: FxHashSet<usize>,
+    relevance: Relevance<'a>,
+    has_unknown_shape: bool,
+}
+
+/// Finds what can lead to the seeds, which are the attributes of the entries.
+///
+/// `waits_for_use` says which functions outside templates count only once something uses them.
+pub fn search<'a>(
+    index: &dyn Index<'a>,
+    seeds: &[Pos],
+    waits_for_use: &dyn Fn(&Leaf<'a>) -> bool,
+    refinements: Refinements,
+) -> Relevance<'a> {
+    let mut walk = Walk {
+        index,
+        waits_for_use,
+        scopes: Scopes::new(index, refinements),
+        graph: DiGraphMap::default(),
+        leaves: Vec::new(),
+        leaf_numbers: FxHashMap::default(),
+        names: Vec::new(),
+        name_numbers: FxHashMap::default(),
+        namespaces: Vec::new(),
+        class_names: FxHashSet::default(),
+        listed: FxHashSet::default(),
+        relevance: Relevance::nothing(index),
+        has_unknown_shape: false,
+    };
+    walk.graph.add_node(Node::Entries);
+    let mut order = Bfs::new(Reversed(&walk.graph), Node::Entries);
+    while let Some(&node) = order.stack.front() {
+        match node {
+            Node::Entries => seeds.iter().for_each(|&at| walk.add_seed(at)),
+            Node::Declaration(number, part) => walk.add_routes(node, walk.leaves[number].clone(), part),
+            Node::Name(number, part) => walk.add_mentions(node, walk.names[number], part),
+            Node::Namespace(number) => walk.add_namespace(node, walk.namespaces[number]),
+        }
+        if walk.has_unknown_shape {
+            return Relevance::everything(index);
+        }
+        order.next(Reversed(&walk.graph));
+    }
+    let mut relevance = walk.relevance;
+    relevance.roots.sort_by_key(|root| root.entry().at);
+    relevance.patterns.sort_by_key(|pattern| pattern.entry().at);
+    relevance
+}
+
+impl<'a> Walk<'_, 'a> {
+    fn add_seed(&mut self, at: Pos) {
+        for leaf in Leaf::at(self.index, at) {
+            self.add_mention(Node::Entries, &leaf, at, Part::Body);
+            // A later declaration inherits the attribute.
+            for (entry, _) in leaf.name().map(|name| self.index.items_named(Key::Identifier(name))).unwrap_or_default()
+            {
+                for other in Leaf::at(self.index, entry.at).iter().filter(|other| !other.is_templated()) {
+                    self.list(other, Part::Body);
+                }
+            }
+        }
+    }
+
+    /// Adds the edges into a name. `reach` is the part of the declaration behind it.
+    fn add_mentions(&mut self, node: Node, name: Name<'a>, reach: Part) {
+        let (index, visibility) = (self.index, self.scopes.visibility(name));
+        for at in index.occurrences().of(name.symbol) {
+            self.add_explicit_use(at);
+            for leaf in if self.scopes.is_use(name, at) { Leaf::at(index, at) } else { Default::default() } {
+                let is_declared = at == leaf.entry().at && leaf.entry().kind != EntryKind::Using;
+                if !is_declared && self.scopes.admits(&visibility, &leaf, at) {
+                    self.add_mention(node, &leaf, at, reach);
+                }
+            }
+        }
+        if !matches!(name.home, Home::Class(_)) {
+            for at in implied_uses(index.tokens(), index.occurrences(), name.symbol) {
+                Leaf::at(index, at).iter().for_each(|leaf| self.add_mention(node, leaf, at, reach));
+            }
+        }
+    }
+
+    /// An explicit instantiation or specialization is a use of the name that it declares.
+    fn add_explicit_use(&mut self, at: Pos) {
+        for leaf in self.index.items_at(at).map(|item| Leaf::of(self.index, item)) {
+            let entry = leaf.entry();
+            let is_explicit = entry.flags.contains(EntryFlags::INSTANTIATION) || !entry.heads.is_empty();
+            if at == entry.at && is_explicit && !leaf.is_templated() {
+                self.relevance.mark_token(at);
+                self.list(&leaf, Part::Body);
+            }
+        }
+    }
+
+    fn add_mention(&mut self, target: Node, leaf: &Leaf<'a>, at: Pos, reach: Part) {
+        let summary = leaf.summary(self.index);
+        self.relevance.mark_token(at);
+        self.list(leaf, reach);
+        if matches!(target, Node::Namespace(_)) {
+            // After a using-directive, any operator may be the namespace's.
+            self.relevance.mark(leaf.entry().span);
+        }
+        let is_in_body = summary.definition().is_some_and(|definition| definition.contains(at));
+        // A result that is deduced may be a carrier.
+        if is_in_body && !leaf.is_templated() && !summary.may_deduce_result() && !(self.waits_for_use)(leaf) {
+            return;
+        }
+        // An entry's attribute stands in its head, and still only a use instantiates the entry.
+        let is_attribute = target == Node::Entries && summary.may_be_function();
+        let part = if is_in_body || is_attribute { Part::Body } else { Part::Head };
+        self.link_declaration(leaf, part, target);
+    }
+
+    /// A template is read for its own sake only if it mentions what can be instantiated without being used.
+    fn list(&mut self, leaf: &Leaf<'a>, reach: Part) {
+        let is_templated = leaf.is_templated();
+        if (!is_templated || reach == Part::Head) && self.listed.insert(leaf.identity()) {
+            let list = if is_templated { &mut self.relevance.patterns } else { &mut self.relevance.roots };
+            list.push(leaf.clone());
+        }
+    }
+
+    fn link_declaration(&mut self, leaf: &Leaf<'a>, part: Part, target: Node) {
+        let number = *self.leaf_numbers.entry(leaf.identity()).or_insert_with(|| {
+            self.leaves.push(leaf.clone());
+            self.leaves.len() - 1
+        });
+        self.graph.add_edge(Node::Declaration(number, part), target, ());
+    }
+
+    /// Adds the edges into a declaration.
+    fn add_routes(&mut self, node: Node, leaf: Leaf<'a>, part: Part) {
+        let is_eager = part == Part::Head || leaf.summary(self.index).may_be_defined_when_named();
+        let reach = if is_eager { Part::Head } else { Part::Body };
+        let is_class = leaf.entry().kind == EntryKind::Class && !leaf.entry().flags.contains(EntryFlags::FRIEND);
+        if is_class {
+            self.add_members(node, &leaf);
+        }
+        for choices in routes(self.index, &leaf, part) {
+            match choices.into_iter().min_by_key(|route| self.cost(route)) {
+                Some(Route::Name(name)) => {
+                    if is_class {
+                        self.add_carrier(name.symbol, &leaf);
+                    }
+                    self.link_name(name, reach, node);
+                }
+                Some(Route::Class(class)) => self.link_declaration(&class, Part::Head, node),
+                Some(Route::Classes(name)) if self.class_names.insert(name) => {
+                    classes_named(self.index, name)
+                        .iter()
+                        .for_each(|class| self.link_declaration(class, Part::Head, node));
+                    // Whichever routes their definitions take.
+                    self.relevance.carriers.insert((name, None));
+                    self.link_name(Name::new(name, Home::Any, Sort::Other), Part::Head, node);
+                }
+                Some(Route::Namespace(namespace)) => self.link_namespace(namespace, node),
+                Some(Route::Anywhere) => self.has_unknown_shape = true,
+                Some(Route::Classes(_)) | None => {}
+            }
+        }
+    }
+
+    /// A specialization may stand outside the inline namespace of its template, \[temp.expl.spec\].
+    fn add_carrier(&mut self, name: Symbol, class: &Leaf<'a>) {
+        let outermost = class.path[0];
+        let is_in_place = outermost.qualifier.is_none() && !outermost.flags.contains(EntryFlags::HAS_ARGUMENTS);
+        self.relevance.carriers.insert((name, is_in_place.then_some(class.namespace)));
+    }
+
+    /// The members of a class that carries have an object of it at hand. Its friends may be declared elsewhere too.
+    fn add_members(&mut self, node: Node, class: &Leaf<'a>) {
+        self.relevance.mark(class.entry().span);
+        class.clone().each(self.index, &mut |member| {
+            self.list(&member, Part::Head);
+            let entry = member.entry();
+            if entry.flags.contains(EntryFlags::FRIEND)
+                && entry.body.is_some()
+                && matches!(entry.key, Key::Identifier(_))
+            {
+                self.link_declaration(&member, Part::Body, node);
+            }
+        });
+    }
+
+    fn add_namespace(&mut self, node: Node, namespace: Decl<'a>) {
+        let index = self.index;
+        self.relevance.namespaces.insert(namespace);
+        for item in
+            (0..index.item_count()).filter(|&item| index.item(item).1.ancestors().any(|outer| outer == namespace))
+        {
+            let leaf = Leaf::of(index, item);
+            if !matches!(leaf.entry().kind, EntryKind::Namespace | EntryKind::ClassMention | EntryKind::UsingNamespace)
+            {
+                self.relevance.mark(leaf.entry().span);
+                self.list(&leaf, Part::Head);
+                self.link_declaration(&leaf, Part::Head, node);
+            }
+        }
+        let inner = (0..index.item_count()).map(|item| index.item(item)).filter(|(entry, owner)| {
+            entry.kind == EntryKind::Namespace && owner.ancestors().any(|outer| outer == namespace)
+        });
+        let inner =
+            inner.filter_map(|(entry, _)| if let Key::Identifier(name) = entry.key { Some(name) } else { None });
+        let mut words: Vec<Symbol> = namespace.identifier().into_iter().chain(inner).collect();
+        let mut next = 0;
+        while let Some(&word) = words.get(next) {
+            next += 1;
+            for at in index.occurrences().of(word) {
+                for leaf in Leaf::at(index, at) {
+                    let imports = leaf.summary(index).may_import_names() || leaf.path[0].qualifier.is_some();
+                    match leaf.entry().kind {
+                        EntryKind::NamespaceAlias => words.extend(leaf.name().filter(|alias| !words.contains(alias))),
+                        _ if imports => self.add_mention(node, &leaf, at, Part::Head),
+                        _ => {}
+                    }
+                }
+            }
+        }
+    }
+
+    fn link_name(&mut self, name: Name<'a>, reach: Part, target: Node) {
+        let number = *self.name_numbers.entry(name).or_insert_with(|| {
+            self.names.push(name);
+            self.names.len() - 1
+        });
+        if !self.graph.contains_node(Node::Name(number, Part::Head)) {
+            self.graph.add_edge(Node::Name(number, reach), target, ());
+        }
+    }
+
+    fn link_namespace(&mut self, namespace: Decl<'a>, target: Node) {
+        let known = self.namespaces.iter().position(|&known| namespace.ancestors().any(|outer| outer == known));
+        let number = known.unwrap_or_else(|| {
+            self.namespaces.push(namespace);
+            self.namespaces.len() - 1
+        });
+        self.graph.add_edge(Node::Namespace(number), target, ());
+    }
+
+    /// About how many mentions a route adds. This bears on speed alone.
+    fn cost(&self, route: &Route<'a>) -> usize {
+        let mentions = |name: Symbol| self.index.occurrences().of(name).count();
+        match route {
+            Route::Name(name) if self.name_numbers.contains_key(name) => 0,
+            Route::Name(name) => mentions(name.symbol),
+            Route::Class(class) if self.leaf_numbers.contains_key(&class.identity()) => 0,
+            Route::Classes(name) if self.class_names.contains(name) => 0,
+            // A carrier also makes each template that it is handed to relevant.
+            Route::Class(class) => class.name().map_or(0, mentions) * CARRIER_WEIGHT,
+            Route::Classes(name) => mentions(*name) * CARRIER_WEIGHT,
+            Route::Namespace(_) => usize::MAX - 1,
+            Route::Anywhere => usize::MAX,
+        }
+    }
+}
+
+const CARRIER_WEIGHT: usize = 8;

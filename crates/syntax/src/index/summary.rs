@@ -1,0 +1,282 @@
+//! What can be told of one declaration without looking a name up.
+//!
+//! The search for kernels knows a declaration only by its [`Summary`]. Each question says which way its answer errs.
+//! In `template <class T> Grid<T>::Grid() {}` the head holds one template-id for its one template head, so the
+//! constructor is a member of a template and no template itself.
+
+use smallvec::SmallVec;
+use usn_base::{Pos, Span, Symbol, Tokens, sym};
+
+use super::{Arity, Entry, EntryFlags, EntryKind, Key, may_declare_type};
+use crate::skim::{NameShape, Text, is_class_key, is_closing_angle, is_cv};
+
+#[derive(Clone, Copy)]
+pub struct Summary<'a> {
+    tokens: &'a Tokens,
+    entry: &'a Entry<'a>,
+}
+
+impl<'a> Summary<'a> {
+    pub fn of(tokens: &'a Tokens, entry: &'a Entry<'a>) -> Self {
+        Self { tokens, entry }
+    }
+
+    fn text(self) -> Text<'a> {
+        Text::new(self.tokens, self.entry.span.end)
+    }
+
+    /// Outside a class, it may also be a variable with its initializer in parentheses.
+    pub fn may_be_function(self) -> bool {
+        let entry = self.entry;
+        entry.kind == EntryKind::Value && (entry.flags.contains(EntryFlags::CALL_SHAPED) || entry.body.is_some())
+    }
+
+    /// Whether it is surely a function.
+    pub fn is_function(self) -> bool {
+        self.may_be_function() && (self.entry.body.is_some() || !self.entry.heads.is_empty())
+    }
+
+    /// The part of a function that only its definition instantiates: member initializers, the body and its handlers.
+    pub fn definition(self) -> Option<Span> {
+        let body = self.entry.body.filter(|_| self.entry.kind == EntryKind::Value)?;
+        let head = Text::new(self.tokens, body.start - 1);
+        let start = if self.entry.key == Key::Constructor { head.find(self.entry.at, sym::COLON) } else { head.end() };
+        Some(Span::new(start, self.entry.span.end))
+    }
+
+    /// All that is not the [`Self::definition`] of a function or the braces of a class.
+    pub fn head(self) -> Span {
+        let end = self.definition().or(self.entry.body).map_or(self.entry.span.end, |part| part.start);
+        Span::new(self.entry.span.start, end)
+    }
+
+    /// Whether a function's result may come from its body, \[dcl.spec.auto\].
+    pub fn may_deduce_result(self) -> bool {
+        let head = Text::new(self.tokens, self.head().end);
+        let arrow = head.find(self.entry.at, sym::ARROW);
+        let is_declared_last = arrow < head.end() && !matches!(self.entry.key, Key::Operator(_));
+        let result = Span::new(if is_declared_last { arrow } else { self.entry.start }, head.end());
+        self.tokens.slice(result).contains(&sym::AUTO)
+    }
+
+    /// Whether a use that is not evaluated may instantiate a function's body, \[temp.inst\].
+    pub fn may_be_defined_when_named(self) -> bool {
+        let is_constant = |word: &Symbol| matches!(*word, sym::CONSTEXPR | sym::CONSTEVAL);
+        self.may_deduce_result() || self.tokens.slice(self.head()).iter().any(is_constant)
+    }
+
+    /// Whether it surely has template parameters of its own, besides those of its classes.
+    pub fn is_template(self) -> bool {
+        let class_heads = self.entry.qualifier.map_or(0, |qualifier| {
+            let ends_class = |&at: &Pos| self.tokens.at(at) == sym::SCOPE && is_closing_angle(self.tokens.before(at));
+            qualifier.positions().filter(ends_class).count()
+        });
+        let own = self.entry.heads.get(class_heads..).and_then(<[_]>::last);
+        self.entry.flags.contains(EntryFlags::AUTO_PARAMETER) || own.is_some_and(|head| !head.parameters.is_empty())
+    }
+
+    /// The last name of the qualifier of a definition out of line. None also for `::f` and `decltype(x)::f`.
+    pub fn owner(self) -> Option<Symbol> {
+        let qualifier = self.entry.qualifier?;
+        Text::new(self.tokens, qualifier.end - 1).name_shape(qualifier.start).and_then(|name| match name.key? {
+            Key::Identifier(owner) => Some(owner),
+            _ => None,
+        })
+    }
+
+    /// Whether the head has this name anywhere.
+    pub fn head_names(self, name: Symbol) -> bool {
+        self.tokens.slice(self.head()).contains(&name)
+    }
+
+    /// The name of each base of a class. None for one that a template parameter or an expression may give.
+    pub fn bases(self) -> SmallVec<[Option<Symbol>; 2]> {
+        let (head, mut bases) = (Text::new(self.tokens, self.head().end.saturating_sub(1)), SmallVec::new());
+        let after_name = head.name_shape(self.entry.at).map_or(self.entry.at, |name| name.end);
+        let mut at = head.find(after_name, sym::COLON) + 1;
+        while at < head.end() {
+            let is_specifier =
+                |at: &Pos| matches!(head.at(*at), sym::PUBLIC | sym::PROTECTED | sym::PRIVATE | sym::VIRTUAL);
+            let name = (at..).find(|at| !is_specifier(at)).and_then(|start| head.name_shape(start));
+            bases.push(name.and_then(|name| self.plain_name(name)));
+            at = next_in_list(head, at);
+        }
+        bases
+    }
+
+    /// The name of the class that an alias stands for. None if it may be any type.
+    pub fn aliased(self) -> Option<Symbol> {
+        let (text, entry) = (self.text(), self.entry);
+        let (start, end) = match text.at(entry.at + 1) {
+            sym::ASSIGN => (entry.at + 2, entry.span.end - 1),
+            _ => (entry.span.positions().find(|&at| text.at(at) == sym::TYPEDEF)? + 1, entry.at),
+        };
+        self.plain_name(text.name_shape(start).filter(|name| name.end >= end && text.at(start) != sym::TYPENAME)?)
+    }
+
+    /// For the `size` in `cells.size()`, the name of the class that the local `cells` is declared with, if that is plain
+    /// to see: every mention since its declaration stands before a `.` too, so none declares another.
+    pub fn object_type(self, member: Pos) -> Option<Symbol> {
+        let (text, object) = (self.text(), member.checked_sub(2)?);
+        let name = text.at(object);
+        if text.before(member) != sym::DOT
+            || !name.is_identifier()
+            || matches!(text.before(object), sym::DOT | sym::ARROW | sym::SCOPE)
+        {
+            return None;
+        }
+        let declared = (self.entry.at..object).rev().find(|&at| text.at(at) == name && text.at(at + 1) != sym::DOT)?;
+        // The brackets around the declaration: a block that holds the use too, or the parameters of such a block.
+        let mut open = declared;
+        while open > self.entry.at && !text.at(open).is_opening_bracket() {
+            open = if matches!(text.at(open), sym::R_PAREN | sym::R_BRACKET | sym::R_BRACE) {
+                self.tokens.partner(open) - 1
+            } else {
+                open - 1
+            };
+        }
+        let close = text.at(open).is_opening_bracket().then(|| self.tokens.partner(open))?;
+        let block = if text.at(open) == sym::L_BRACE { open } else { self.body_after(close)? };
+        let end = if text.before(declared) == sym::AMP { declared - 1 } else { declared };
+        // Only `const` makes `Name<T> &x` a declaration whatever `Name` is.
+        let start = (open..end)
+            .rev()
+            .find(|&at| text.at(at) == sym::CONST && text.name_shape(at + 1).is_some_and(|ty| ty.end == end))?;
+        let is_first =
+            start == open + 1 || matches!(text.before(start), sym::SEMI | sym::COMMA | sym::L_BRACE | sym::R_BRACE);
+        let is_in_scope =
+            self.tokens.inside(block).contains(object) && !(declared..object).any(|at| is_class_key(text.at(at)));
+        self.plain_name(text.name_shape(start + 1)?).filter(|_| is_first && is_in_scope)
+    }
+
+    /// The block that follows a parameter list and the initializers of a constructor.
+    fn body_after(self, close: Pos) -> Option<Pos> {
+        let text = self.text();
+        let mut rest =
+            text.level(close + 1).take_while(|&at| !matches!(text.at(at), sym::SEMI | sym::R_PAREN | sym::R_BRACE));
+        rest.find(|&at| text.at(at) == sym::L_BRACE)
+            .filter(|_| matches!(text.at(close + 1), sym::L_BRACE | sym::COLON | sym::CONST))
+    }
+
+    /// Whether a template parameter, or a class or an alias in a function's body, may have this name.
+    pub fn may_declare_type(self, name: Symbol) -> bool {
+        let mut body = self.definition().into_iter().flat_map(Span::positions);
+        self.is_parameter(name) || body.any(|at| self.tokens.at(at) == name && may_declare_type(self.tokens, at))
+    }
+
+    /// The last word of a name that no template parameter and no specialization qualifies or stands for.
+    fn plain_name(self, name: NameShape) -> Option<Symbol> {
+        let qualifier = name.qualifier().map_or(&[][..], |span| self.tokens.slice(span));
+        let is_plain = |&word: &Symbol| word == sym::SCOPE || word.is_identifier() && !self.is_parameter(word);
+        match name.key? {
+            Key::Identifier(word) if qualifier.iter().chain([&word]).all(is_plain) => Some(word),
+            _ => None,
+        }
+    }
+
+    /// Bounds on how many arguments this declaration of a function takes.
+    pub fn arity(self) -> Arity {
+        let text = self.text();
+        let open = text.name_shape(self.entry.at).map(|name| name.end).filter(|&open| text.at(open) == sym::L_PAREN);
+        let Some(open) = open.filter(|_| self.may_be_function()) else { return Arity::ANY };
+        let list = text.within(open);
+        let is_optional = |&at: &Pos| matches!(list.at(at), sym::ASSIGN | sym::ELLIPSIS | sym::THIS);
+        let required = Text::new(self.tokens, list.level(open + 1).find(is_optional).unwrap_or(list.end()));
+        // The last one before that may be the optional one, or `void`.
+        let commas = std::iter::successors(Some(open + 1), |&at| Some(next_in_list(required, at)));
+        let least = commas.skip(1).take_while(|&at| at <= required.end()).count();
+        let is_last_required = required.end() == list.end() && (least > 0 || list.end() > open + 2);
+        Arity { least: least + usize::from(is_last_required), ..Arity::of_list(list, open) }
+    }
+
+    /// Whether a using-declaration, a using-directive or a namespace alias may stand in it.
+    pub fn may_import_names(self) -> bool {
+        let text = self.text();
+        self.entry.span.positions().skip(1).any(|at| match text.at(at) {
+            sym::USING => text.at(text.skip_attributes(at + 2)) != sym::ASSIGN,
+            word => word == sym::NAMESPACE,
+        })
+    }
+
+    /// Whether a class may be defined in its body, with bases whose members are then in sight.
+    pub fn may_hold_class(self) -> bool {
+        let text = self.text();
+        let starts_class = |at: Pos| is_class_key(text.at(at)) && !is_closing_angle(text.at(at + 2));
+        Span::new(self.entry.start, self.entry.span.end).positions().any(starts_class)
+    }
+
+    /// Whether a generic lambda may stand in it.
+    pub fn may_hold_template(self) -> bool {
+        let text = self.text();
+        let follows_introducer = |at: Pos| text.at(at) == sym::LT && text.before(at) == sym::R_BRACKET;
+        self.entry.span.positions().any(|at| text.at(at) == sym::AUTO || follows_introducer(at))
+    }
+
+    /// The names that lead a specialization's arguments or an operator template's parameters, where only that very type
+    /// fits: `Grid` in `hash<Grid<T> *>` and in `operator+(const Grid<T> &, T)`. Each may yet be an alias.
+    pub fn required_types(self) -> SmallVec<[Symbol; 2]> {
+        let (text, mut found) = (self.text(), SmallVec::new());
+        let Some(name) = text.name_shape(self.entry.at) else { return found };
+        let is_operator = matches!(self.entry.key, Key::Operator(_));
+        let (mut at, list) = match (name.has_arguments, is_operator) {
+            (true, false) => (self.entry.at + 2, Text::new(self.tokens, name.end - 1)),
+            (false, true) if text.at(name.end) == sym::L_PAREN => (name.end + 1, text.within(name.end)),
+            _ => return found,
+        };
+        while at < list.end() {
+            let start = (at..).find(|&at| !is_cv(list.at(at))).unwrap_or(at);
+            let Some(ty) = list.name_shape(start).filter(|_| !list.at(start).is_builtin_type()) else {
+                at = next_in_list(list, at);
+                continue;
+            };
+
+            let is_declarator = |word: Symbol| {
+                matches!(word, sym::AMP | sym::AMP_AMP | sym::STAR)
+                    || is_cv(word)
+                    || is_operator && word.is_identifier()
+            };
+            at = next_in_list(list, ty.end);
+            let is_whole = (ty.end..at - 1).all(|at| is_declarator(list.at(at)));
+            if let Some(word) = self.plain_name(ty)
+                && is_whole
+                && (!is_operator || self.deduces_from(Span::new(ty.at, ty.end)))
+            {
+                found.push(word);
+            }
+        }
+        found
+    }
+
+    /// Whether a template head may declare this name.
+    pub fn is_parameter(self, name: Symbol) -> bool {
+        self.entry.heads.iter().any(|head| self.tokens.slice(head.parameters).contains(&name))
+    }
+
+    /// Whether a template-id has a template parameter for one whole argument, so that no conversion can make it.
+    fn deduces_from(self, template_id: Span) -> bool {
+        let (list, mut at) = (Text::new(self.tokens, template_id.end - 1), template_id.start + 2);
+        let Some(head) = self.entry.heads.last() else { return false };
+        let is_own = |name: Symbol| {
+            let ends = |at: Pos| at == head.parameters.end || matches!(self.tokens.at(at), sym::COMMA | sym::ASSIGN);
+            let follows_kind =
+                |at: Pos| !matches!(self.tokens.before(at), sym::ASSIGN | sym::LT | sym::COMMA | sym::SCOPE);
+            head.parameters.positions().any(|at| self.tokens.at(at) == name && ends(at + 1) && follows_kind(at))
+        };
+        while at < list.end() {
+            let after = list.skip_if(at + 1, sym::ELLIPSIS);
+            if matches!(list.at(after), sym::COMMA | sym::EOF) && list.at(at).is_identifier() && is_own(list.at(at)) {
+                return true;
+            }
+            at = next_in_list(list, at);
+        }
+        false
+    }
+}
+
+/// The position after the comma that ends an item, or one past the end of the list.
+fn next_in_list(list: Text<'_>, mut at: Pos) -> Pos {
+    while at < list.end() && list.at(at) != sym::COMMA {
+        at = if list.at(at) == sym::LT { list.skip_angles(at).unwrap_or(list.end()) } else { list.skip(at) };
+    }
+    at + 1
+}

@@ -1,0 +1,119 @@
+//! How a name is used at one place, as far as that limits where lookup searches for it, \[basic.lookup\].
+//!
+//! Every doubt is settled toward the usage that can mean more. In `a * b` the second name may be declared, but it counts
+//! as used.
+
+use usn_base::{Pos, Symbol, Tokens, sym};
+
+use super::Occurrences;
+use crate::skim::{Text, is_class_key};
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Usage {
+    /// `int name` or `T name`: two words in a row, of which the second is declared.
+    Declared,
+    /// `struct name`, which may declare the class.
+    Elaborated,
+    /// `object.name` or `pointer->name`. It may also be a trailing return type, or start a qualifier.
+    Member,
+    /// `scope::name`, with the last word of the qualifier.
+    Qualified(Symbol),
+    /// `Class<T>::name` or `decltype(x)::name`; or `::name` after anything that is no word.
+    Scoped,
+    /// `name(` or `name<`, where the arguments may lead to more namespaces.
+    Called,
+    Plain,
+}
+
+impl Usage {
+    pub fn at(tokens: &Tokens, at: Pos) -> Self {
+        let start = if tokens.before(at) == sym::TEMPLATE { at - 1 } else { at };
+        let (before, after) = (tokens.before(start), tokens.at(at + 1));
+        match before {
+            sym::DOT | sym::ARROW => Self::Member,
+            sym::SCOPE if tokens.before(start - 1).is_identifier() => Self::Qualified(tokens.before(start - 1)),
+            sym::SCOPE => Self::Scoped,
+            _ if is_class_key(before) => Self::Elaborated,
+            _ if (before.is_identifier() || before.is_builtin_type()) && may_follow_declared(after) => Self::Declared,
+            _ if matches!(after, sym::L_PAREN | sym::LT) => Self::Called,
+            _ => Self::Plain,
+        }
+    }
+}
+
+/// Bounds on a number of arguments.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Arity {
+    pub least: usize,
+    pub most: usize,
+}
+
+impl Arity {
+    pub const ANY: Self = Self { least: 0, most: usize::MAX };
+
+    /// Of the call that the name at a position is the callee of, if that is plain to see.
+    pub fn of_call(tokens: &Tokens, name: Pos) -> Self {
+        match tokens.at(name + 1) {
+            sym::L_PAREN => Self::of_list(Text::new(tokens, tokens.partner(name + 1)), name + 1),
+            _ => Self::ANY,
+        }
+    }
+
+    /// A comma may also stand in template arguments or in a conditional, and a pack may have any length.
+    pub(super) fn of_list(list: Text<'_>, open: Pos) -> Self {
+        let count = |token: Symbol| list.level(open + 1).filter(|&at| list.at(at) == token).count();
+        let most = count(sym::COMMA) + usize::from(list.end() > open + 1);
+        match (count(sym::ELLIPSIS), count(sym::LT) + count(sym::QUESTION)) {
+            (0, 0) => Self { least: most, most },
+            (0, _) => Self { least: 1, most },
+            _ => Self::ANY,
+        }
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        self.least <= other.most && other.least <= self.most
+    }
+}
+
+/// The places where the language looks a name up although it is not written.
+pub fn implied_uses(tokens: &Tokens, occurrences: &Occurrences<'_>, name: Symbol) -> Vec<Pos> {
+    match tokens.text(name) {
+        // The last token of a loop's parentheses belongs to its range, [stmt.ranged].
+        "begin" | "end" => {
+            let heads = occurrences.of(sym::FOR).filter(|&at| tokens.at(at + 1) == sym::L_PAREN);
+            let heads = heads.map(|at| tokens.inside(at + 1));
+            heads.filter(|&head| tokens.slice(head).contains(&sym::COLON)).map(|head| head.end - 1).collect()
+        }
+        // [dcl.struct.bind].
+        "get" | "tuple_size" | "tuple_element" => {
+            let is_specifier =
+                |at: &Pos| tokens.at(*at).is_keyword() || matches!(tokens.at(*at), sym::AMP | sym::AMP_AMP);
+            let opens_bindings =
+                |&auto: &Pos| (auto..).find(|at| !is_specifier(at)).map(|at| tokens.at(at)) == Some(sym::L_BRACKET);
+            occurrences.of(sym::AUTO).filter(opens_bindings).collect()
+        }
+        // [dcl.fct.def.coroutine].
+        "coroutine_traits" | "coroutine_handle" => {
+            [sym::CO_AWAIT, sym::CO_RETURN, sym::CO_YIELD].into_iter().flat_map(|word| occurrences.of(word)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// Whether the word at a position may be the name in a declaration of a class, an alias or a template parameter.
+pub fn may_declare_type(tokens: &Tokens, at: Pos) -> bool {
+    let (before, after) = (tokens.before(at), tokens.at(at + 1));
+    let follows_head = is_class_key(before) || matches!(before, sym::SCOPE | sym::R_PAREN | sym::R_BRACKET);
+    let is_listed =
+        matches!(after, sym::COMMA | sym::ASSIGN | sym::GT) && !matches!(before, sym::LT | sym::CONST | sym::SCOPE);
+    match after {
+        sym::L_BRACE | sym::COLON | sym::FINAL | sym::LT => follows_head,
+        sym::SEMI | sym::L_BRACKET | sym::ATTRIBUTE => true,
+        _ => is_listed || before == sym::USING,
+    }
+}
+
+fn may_follow_declared(token: Symbol) -> bool {
+    token.is_opening_bracket()
+        || matches!(token, sym::SEMI | sym::COMMA | sym::R_PAREN | sym::ASSIGN | sym::COLON | sym::GT)
+}
