@@ -86,8 +86,9 @@ impl Case {
         let needs = [
             (self.uses_dpcpp(), Peer::Dpcpp),
             (self.compiler.is_some() && !self.uses_dpcpp(), Peer::Clang),
-            (has_flag("--cuda-path"), Peer::CudaHeaders),
+            (has_flag("--cuda-path") || has_flag("$PEERS/cuda"), Peer::CudaHeaders),
             (has_flag("--rocm-path"), Peer::HipHeaders),
+            (has_flag("-stdlib=libc++"), Peer::Libcxx),
             (has_flag("-fsycl") || self.suite == "cuda-sdk", Peer::StandardHeaders),
         ];
         needs.into_iter().filter_map(|(needed, peer)| needed.then_some(peer)).collect()

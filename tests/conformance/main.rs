@@ -19,7 +19,10 @@ use judge::{Miss, Verdict};
 
 const KNOWN_GAPS: &str = include_str!("../known-gaps.txt");
 
-/// Cases built on reductions, an extension, Thrust or CUB, which the embedded headers do not promise.
+/// The suites that are also read with no compiler. The others are about a library or about flags.
+const WITHIN_EMBEDDED: &[&str] = &["sycl", "cuda-sdk"];
+
+/// Their cases built on reductions, an extension, Thrust or CUB, which the embedded headers do not promise.
 const BEYOND_EMBEDDED: &[&str] = &[
     "reductions.cpp",
     "device_global_scopes.cpp",
@@ -70,7 +73,10 @@ fn questions(case: &Case) -> Vec<Question> {
     let mut questions = Vec::new();
     let mut ask = |mode, case, judge| questions.push(Question { mode, case, judge });
     if case.uses_dpcpp() {
-        ask("sides", case.with_command(&["names", "--scheme", "stable"]), judge::sides as fn(&Case) -> Verdict);
+        // The host sees no kernel in a free function.
+        if !case.expect.kernels.iter().flatten().any(|(name, _)| name.contains("__sycl_kernel_")) {
+            ask("sides", case.with_command(&["names", "--scheme", "stable"]), judge::sides as fn(&Case) -> Verdict);
+        }
         ask("exhaustive", case.with_command(&["names", "--scheme", "clang"]), judge::exhaustive);
     } else if case.compiler.is_none() && !case.has("check") {
         ask("exhaustive", case.clone(), judge::exhaustive);
@@ -87,7 +93,10 @@ fn questions(case: &Case) -> Vec<Question> {
         let command = [case.command.clone(), vec!["--params".into()]].concat();
         ask("params", Case { command, ..case.clone() }, judge::answer);
     }
-    if case.compiler.is_some() && !BEYOND_EMBEDDED.contains(&case.file.as_str()) {
+    if case.compiler.is_some()
+        && WITHIN_EMBEDDED.contains(&case.suite.as_str())
+        && !BEYOND_EMBEDDED.contains(&case.file.as_str())
+    {
         ask("embedded", without_library(case), judge::answer);
     }
     if case.runs {

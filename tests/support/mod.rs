@@ -39,6 +39,7 @@ pub enum Peer {
     CudaHeaders,
     HipHeaders,
     StandardHeaders,
+    Libcxx,
     CMakeAndNinja,
     Graphviz,
 }
@@ -141,6 +142,7 @@ impl Peer {
             Self::CudaHeaders => peers().join("cuda").is_dir(),
             Self::HipHeaders => Path::new("/usr/include/hip/hip_runtime.h").is_file(),
             Self::StandardHeaders => Path::new("/usr/include/c++").is_dir(),
+            Self::Libcxx => Path::new("/usr/lib/llvm-22/include/c++/v1").is_dir(),
             Self::CMakeAndNinja => on_path("cmake") && on_path("ninja"),
             Self::Graphviz => on_path("dot"),
         };
