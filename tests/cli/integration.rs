@@ -189,3 +189,16 @@ fn a_null_pointer_type_in_a_name_is_refused_where_dpcpp_refuses_it() {
         check(accepted).exits(0);
     }
 }
+
+#[test]
+fn a_kernel_is_explicit_simd_by_its_own_call_operator() {
+    let is_esimd = |source: &str| {
+        let project = Project::with_source(&source.replace("SIMD", "__attribute__((sycl_explicit_simd))"));
+        project.usn("header a.cpp -o a.h").exits(0);
+        project.read("a.h").contains("isESIMD() { return true; }")
+    };
+    assert!(is_esimd("void f() { run([]() SIMD {}); }"));
+    assert!(is_esimd("struct F { int n{}; void operator()() const SIMD; };\nvoid f() { run(F{}); }"));
+    assert!(!is_esimd("struct F { SIMD void other() {} void operator()() const {} };\nvoid f() { run(F{}); }"));
+    assert!(!is_esimd("void f() { run([] { []() SIMD {}(); }); }"));
+}

@@ -10,6 +10,7 @@ mod diagnostics;
 mod explanations;
 mod file_kinds;
 mod flags;
+mod free_functions;
 mod integration;
 mod likeness;
 mod limits;

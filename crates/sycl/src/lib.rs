@@ -11,9 +11,9 @@ mod params;
 mod survey;
 
 pub use check::{Claim, check_across, check_alone, check_both, claims};
-pub use header::{Disagreement, HOST_ONLY_MARK, Macros, Manifest, Outlook, Plan, footer};
+pub use header::{Disagreement, HOST_ONLY_MARK, Macros, Manifest, Outlook, Plan, footer, function_preamble};
 pub use params::{Param, kernel_params};
-pub use survey::{Survey, survey, survey_globals};
+pub use survey::{Survey, survey, survey_globals, survey_host_functions};
 
 /// How the host finds a kernel's entry in the header.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]

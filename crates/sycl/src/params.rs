@@ -1,10 +1,10 @@
 //! A kernel's parameters, as DPC++ splits its object.
 //!
 //! Each base and member of the object is one parameter, unless it holds a special type or is the object of an
-//! [earlier](crate::earlier) kernel: then it is split in turn.
+//! [earlier](crate::earlier) kernel: then it is split in turn. A free function kernel has one for each of its own.
 
-use usn_base::Code;
-use usn_model::{Answer, Failure, KernelUse};
+use usn_base::{Code, Language};
+use usn_model::{Answer, Decl, Failure, KernelUse, Program};
 use usn_sides::{Form, Inquiry, ParamKind, Shape, Shapes, sycl_type};
 
 /// The most parameters that one kernel may have.
@@ -34,18 +34,50 @@ pub(crate) fn enumerator(kind: ParamKind) -> &'static str {
     }
 }
 
-/// The size of a kernel's object, and its parameters.
-type Passed = (u64, Vec<Param>);
+/// The size of a kernel's object, unless it is a free function, and its parameters.
+type Passed = (Option<u64>, Vec<Param>);
 
 /// For each of a unit's kernels, in order of first use; none for a kernel of another language.
 pub fn kernel_params<'a>(inquiry: &dyn Inquiry<'a>, kernels: &[KernelUse<'a>]) -> Answer<'a, Vec<Option<Passed>>> {
     let order = crate::earlier::Order::new(kernels);
     let passed = |(index, kernel): (usize, &KernelUse<'a>)| {
-        let object =
-            kernel.sycl.map(|_| Object::of(inquiry, &mut order.shapes_for(inquiry, index), kernel)).transpose()?;
-        Ok(object.map(|object| (object.shape.size, object.params(&object.shape))))
+        if kernel.sycl.is_some() {
+            let object = Object::of(inquiry, &mut order.shapes_for(inquiry, index), kernel)?;
+            return Ok(Some((Some(object.shape.size), object.params(&object.shape))));
+        }
+        let is_sycl = inquiry.program().dialect().language == Language::Sycl;
+        is_sycl.then(|| Ok((None, function_params(inquiry, kernel.entry)?))).transpose()
     };
     kernels.iter().enumerate().map(passed).collect()
+}
+
+/// There is no object, so DPC++ gives each the sum of the sizes before it, in which an accessor counts for nothing.
+pub(crate) fn function_params<'a>(inquiry: &dyn Inquiry<'a>, function: Decl<'a>) -> Answer<'a, Vec<Param>> {
+    let (program, mut shapes) = (inquiry.program(), Shapes::new(inquiry));
+    let (mut params, mut offset) = (Vec::new(), 0);
+    for (&ty, path) in program.signature(function)?.parameters.iter().zip(parameter_names(program, function)?) {
+        let shape = shapes.of(ty, function.at)?;
+        let size = shape.size as i64;
+        let (kind, info) = match shape.form {
+            Form::Special(ParamKind::Accessor | ParamKind::DynamicAccessor, info) => (ParamKind::Accessor, info),
+            Form::Special(kind, _) => (kind, size),
+            Form::Pointer(_) => (ParamKind::Pointer, size),
+            _ => (ParamKind::StdLayout, size),
+        };
+        params.push(Param { kind, info, offset, path, ty: shape.ty.clone() });
+        offset += if kind == ParamKind::Accessor { 0 } else { shape.size };
+    }
+    Ok(params)
+}
+
+/// One for each type in the signature: its name in the definition, or else its number.
+pub(crate) fn parameter_names<'a>(program: &dyn Program<'a>, function: Decl<'a>) -> Answer<'a, Vec<String>> {
+    let declared = program.parameters(function)?;
+    let name = |index: usize| match declared.get(index).and_then(|parameter| parameter.identifier()) {
+        Some(symbol) => program.tokens().text(symbol).to_owned(),
+        None => format!("(argument {})", index + 1),
+    };
+    Ok((0..program.signature(function)?.parameters.len()).map(name).collect())
 }
 
 /// What a kernel is passed.

@@ -7,10 +7,7 @@ use usn_sycl::{Disagreement, HOST_ONLY_MARK, Manifest, Outlook, Plan};
 
 use crate::analysis::{Request, Source};
 use crate::sycl::{self, Extent};
-use crate::{Diagnostic, Options, Scheme, Side, Unit, sides};
-
-/// The name under which a header's own declarations are put ahead of the host's second reading.
-const PREAMBLE: &str = "/usn/preamble.h";
+use crate::{Diagnostic, Options, Scheme, Side, Unit};
 
 /// What the host compilation of one SYCL file needs to find its kernels.
 #[derive(Clone, Debug)]
@@ -103,8 +100,7 @@ fn integrate(file: &Path, options: &Options) -> Result<Integration, Box<Unit>> {
         return Err(Unit::unanswered(file, vec![reason]).into());
     }
     let request = Request::new(file, options, Scheme::Clang);
-    let extent = |side| if side == Side::Device { Extent::KernelsAndGlobals } else { Extent::Kernels };
-    let (mut unit, device, host) = sides::both(|side| sycl::survey(request.on(side), extent(side)))?;
+    let (mut unit, device, host) = sycl::survey_both(request, Extent::KernelsAndGlobals)?;
     if device.used_embedded_library {
         let reason = Diagnostic::error(
             Code::UnusableCompiler,
@@ -116,11 +112,7 @@ fn integrate(file: &Path, options: &Options) -> Result<Integration, Box<Unit>> {
     }
     let plan = Plan::new(&device.survey, &host.survey, device.lookup);
     let text = |unit: &Unit| {
-        let behind_preamble = plan.preamble().map(|preamble| {
-            let mut options = options.clone().with_file(PREAMBLE, preamble);
-            options.flags.splice(..0, ["-include".to_owned(), PREAMBLE.to_owned()]);
-            sycl::survey(Request { options: &options, ..request.on(Side::Host) }, Extent::Kernels)
-        });
+        let behind_preamble = plan.preamble().map(|preamble| sycl::survey_host_behind(request, &preamble, None));
         let header = plan.header(behind_preamble.transpose()?.as_ref().map(|(_, host)| &host.survey), &device.macros);
         header.map_err(|reason| Box::new(unit.clone().refused(Diagnostic::of(*reason))))
     };

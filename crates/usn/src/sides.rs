@@ -12,14 +12,22 @@ use crate::{Side, Unit};
 pub(crate) fn both<T: Send>(
     study: impl Fn(Side) -> Result<(Unit, T), Box<Unit>> + Sync,
 ) -> Result<(Unit, T, T), Box<Unit>> {
-    let (device, host) = thread::scope(|scope| {
+    let (device, host) = at_once(study);
+    Ok(joined(device?, host?))
+}
+
+/// What `study` gives for the device and for the host.
+pub(crate) fn at_once<T: Send>(study: impl Fn(Side) -> T + Sync) -> (T, T) {
+    thread::scope(|scope| {
         let host = scope.spawn(|| study(Side::Host));
         (study(Side::Device), host.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-    });
-    let ((mut unit, device), (host_unit, host)) = (device?, host?);
+    })
+}
+
+pub(crate) fn joined<T>((mut unit, device): (Unit, T), (host_unit, host): (Unit, T)) -> (Unit, T, T) {
     add_missing(&mut unit.diagnostics, host_unit.diagnostics);
     add_missing(&mut unit.dependencies, host_unit.dependencies);
-    Ok((unit, device, host))
+    (unit, device, host)
 }
 
 fn add_missing<T: Eq + Hash>(list: &mut Vec<T>, mut more: Vec<T>) {

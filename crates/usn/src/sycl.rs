@@ -4,7 +4,10 @@ use usn_model::Answer;
 use usn_sycl::{Lookup, Macros, Survey};
 
 use crate::analysis::{Analysis, Inquirer, NamedKernel, Request, Source};
-use crate::{Kernel, Param, ParamKind, Unit, sides};
+use crate::{Kernel, Param, ParamKind, Side, Unit, sides};
+
+/// The name under which a header's own declarations are put ahead of the host's source.
+const PREAMBLE: &str = "/usn/preamble.h";
 
 /// One side of one file.
 pub(crate) struct Surveyed {
@@ -24,18 +27,41 @@ pub(crate) enum Extent {
 
 pub(crate) fn check(request: Request) -> Result<Unit, Box<Unit>> {
     let (mut unit, findings, first) = if request.options.side.is_some() {
-        let (unit, only) = survey(request, Extent::Kernels)?;
+        let (unit, only) = survey(request, Extent::Kernels, None)?;
         (unit, usn_sycl::check_alone(&only.survey, only.lookup), only)
     } else {
-        let (unit, device, host) = sides::both(|side| survey(request.on(side), Extent::Kernels))?;
+        let (unit, device, host) = survey_both(request, Extent::Kernels)?;
         (unit, usn_sycl::check_both(&device.survey, &host.survey, device.lookup), device)
     };
     unit.report(findings);
     Ok(Unit { claims: usn_sycl::claims(&first.survey), ..unit })
 }
 
+/// The unit with the device's kernels, then the device and the host. `extent` is the device's.
+pub(crate) fn survey_both(request: Request, extent: Extent) -> Result<(Unit, Surveyed, Surveyed), Box<Unit>> {
+    let extent = |side| if side == Side::Device { extent } else { Extent::Kernels };
+    let (mut device, mut host) = sides::at_once(|side| survey(request.on(side), extent(side), None));
+    if let Ok((_, Surveyed { survey, .. })) = &mut device
+        && let Some(preamble) = usn_sycl::function_preamble(survey)
+    {
+        host = survey_host_behind(request, &preamble, Some(survey));
+    }
+    Ok(sides::joined(device?, host?))
+}
+
+/// The host as it is behind a part of the header. It completes the `device`, if that is given.
+pub(crate) fn survey_host_behind(
+    request: Request,
+    preamble: &str,
+    device: Option<&mut Survey>,
+) -> Result<(Unit, Surveyed), Box<Unit>> {
+    let mut options = request.options.clone().with_file(PREAMBLE, preamble);
+    options.flags.splice(..0, ["-include".to_owned(), PREAMBLE.to_owned()]);
+    survey(Request { options: &options, ..request.on(Side::Host) }, Extent::Kernels, device)
+}
+
 /// Gives the unit with its kernels too. Fails with a unit that has no answer.
-pub(crate) fn survey(request: Request, extent: Extent) -> Result<(Unit, Surveyed), Box<Unit>> {
+fn survey(request: Request, extent: Extent, device: Option<&mut Survey>) -> Result<(Unit, Surveyed), Box<Unit>> {
     request.study(|analysis, unit| {
         let (kernels, inquiry, source) = (analysis.kernels(analysis.scheme)?, Inquirer::new(analysis), analysis.source);
         unit.kernels = analysis.describe_kernels(&kernels);
@@ -45,6 +71,9 @@ pub(crate) fn survey(request: Request, extent: Extent) -> Result<(Unit, Surveyed
         let mut survey = usn_sycl::survey(&inquiry, &uses, lookup)?;
         if extent == Extent::KernelsAndGlobals {
             usn_sycl::survey_globals(&inquiry, &mut survey)?;
+        }
+        if let Some(device) = device {
+            usn_sycl::survey_host_functions(&inquiry, PREAMBLE, device)?;
         }
         let unique_prefix = source.configuration.sycl.unique_prefix.clone();
         let macros = Macros::handed_on(&source.configuration.predefined);
@@ -72,7 +101,7 @@ pub(crate) fn add_params<'a>(
     let uses: Vec<_> = named.iter().map(|named| named.kernel).collect();
     for (kernel, passed) in kernels.iter_mut().zip(usn_sycl::kernel_params(&inquiry, &uses)?) {
         if let Some((size, params)) = passed {
-            (kernel.size, kernel.params) = (Some(size), Some(params.into_iter().map(param).collect()));
+            (kernel.size, kernel.params) = (size, Some(params.into_iter().map(param).collect()));
         }
     }
     Ok(())

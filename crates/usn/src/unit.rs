@@ -62,10 +62,11 @@ pub struct Kernel {
     /// A hash of the tokens of its definition, which lets a comparison follow it through a change of name.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fingerprint: Option<String>,
-    /// The size of a SYCL kernel's object in bytes, if [`Options::params`](crate::Options::params) asked for it.
+    /// The size of a SYCL kernel's object in bytes, if [`Options::params`](crate::Options::params) asked for it. A free
+    /// function kernel has no object.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub size: Option<u64>,
-    /// Present when `size` is.
+    /// A SYCL kernel's parameters, if [`Options::params`](crate::Options::params) asked for them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub params: Option<Vec<Param>>,
 }

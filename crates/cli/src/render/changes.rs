@@ -79,7 +79,8 @@ fn write_line(out: &mut dyn Write, sign: char, text: &str) -> io::Result<()> {
 }
 
 fn layout(kernel: &Kernel) -> String {
+    let size = kernel.size.map(|size| counted(size as usize, "byte"));
     let params =
-        kernel.params.iter().flatten().map(|param| format!("; {} at {}: {}", param.path, param.offset, param.ty));
-    counted(kernel.size.unwrap_or(0) as usize, "byte") + &params.collect::<String>()
+        kernel.params.iter().flatten().map(|param| format!("{} at {}: {}", param.path, param.offset, param.ty));
+    size.into_iter().chain(params).collect::<Vec<_>>().join("; ")
 }

@@ -65,8 +65,9 @@ impl Table<'_> {
     fn details(&mut self, kernel: &Kernel, indent: &str) -> io::Result<()> {
         let name = self.name;
         writeln!(self.out, "{indent}{name}{}{name:#}", kernel.name)?;
-        let (Some(size), Some(params)) = (kernel.size, &kernel.params) else { return Ok(()) };
-        writeln!(self.out, "{indent}{}, {}", counted(size as usize, "byte"), counted(params.len(), "parameter"))?;
+        let Some(params) = &kernel.params else { return Ok(()) };
+        let size = kernel.size.map(|size| counted(size as usize, "byte") + ", ").unwrap_or_default();
+        writeln!(self.out, "{indent}{size}{}", counted(params.len(), "parameter"))?;
         param_lines(params).iter().try_for_each(|line| writeln!(self.out, "{indent}{line}"))
     }
 }

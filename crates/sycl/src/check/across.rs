@@ -36,7 +36,20 @@ pub fn claims(survey: &Survey) -> Vec<Claim> {
         size: Some(kernel.object.shape.size),
         is_beside_main: survey.defines_main,
     });
-    claims.collect()
+    // A function that other files can name is one function, wherever it is only declared.
+    let functions =
+        survey.functions.iter().filter(|function| function.linkage == Linkage::Internal).map(|function| Claim {
+            name: function.name.clone(),
+            name_text: function.text.clone(),
+            object_text: function.text.clone(),
+            site: function.site.clone(),
+            launches: Vec::new(),
+            linkage: function.linkage,
+            fingerprint: function.fingerprint,
+            size: None,
+            is_beside_main: survey.defines_main,
+        });
+    claims.chain(functions).collect()
 }
 
 impl Claim {

@@ -5,16 +5,19 @@
 //! supply what the host lacks.
 
 use rustc_hash::FxHashSet;
-use usn_sides::{Difference, Form, Likeness, Shape, difference, innermost};
+use usn_sides::{Difference, Form, Likeness, Shape, Site, difference, innermost};
 
 use super::Verdict;
 use crate::survey::Kernel;
 
 pub(super) fn compare(device: &Kernel, host: &Kernel, verdict: &mut Verdict) {
-    let (own, other) = (&device.object.shape, &host.object.shape);
-    let mut comparison =
-        Comparison { kernel: host, verdict, likeness: Likeness::default(), seen: FxHashSet::default() };
-    comparison.classes(own, other, "", Passing::ByMember);
+    let mut comparison = Comparison::new(&host.site, Some(host), verdict);
+    comparison.classes(&device.object.shape, &host.object.shape, "", Passing::ByMember);
+}
+
+/// For the free function kernel at `site`.
+pub(super) fn compare_argument(device: &Shape, host: &Shape, site: &Site, verdict: &mut Verdict) {
+    Comparison::new(site, None, verdict).classes(device, host, "", Passing::Whole);
 }
 
 /// How a class gets to the device.
@@ -27,13 +30,18 @@ enum Passing {
 }
 
 struct Comparison<'k> {
-    kernel: &'k Kernel,
+    site: &'k Site,
+    kernel: Option<&'k Kernel>,
     verdict: &'k mut Verdict,
     likeness: Likeness,
     seen: FxHashSet<(*const Shape, *const Shape, Passing)>,
 }
 
-impl Comparison<'_> {
+impl<'k> Comparison<'k> {
+    fn new(site: &'k Site, kernel: Option<&'k Kernel>, verdict: &'k mut Verdict) -> Self {
+        Self { site, kernel, verdict, likeness: Likeness::default(), seen: FxHashSet::default() }
+    }
+
     fn classes(&mut self, device: &Shape, host: &Shape, path: &str, passing: Passing) {
         if !self.seen.insert((device, host, passing)) || self.likeness.is_harmless(device, host) {
             return;
@@ -75,7 +83,8 @@ impl Comparison<'_> {
             (false, false) => "\nit is copied whole, so no header can repair this",
             (false, true) => "",
         };
-        let finding = self.kernel.traced(difference.finding(&self.kernel.site, device, host, outlook));
+        let finding = difference.finding(self.site, device, host, outlook);
+        let finding = self.kernel.iter().fold(finding, |finding, kernel| kernel.traced(finding));
         if difference.is_repairable { &mut self.verdict.repairable } else { &mut self.verdict.fatal }.push(finding);
     }
 }

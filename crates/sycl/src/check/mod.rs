@@ -1,6 +1,7 @@
 //! Finds what would break between host and device, or between files.
 
 mod across;
+mod functions;
 mod layout;
 mod names;
 mod shift;
@@ -46,6 +47,7 @@ impl Verdict {
             verdict.repairable.extend(shifts.finding(twin, kernel));
             layout::compare(twin, kernel, &mut verdict);
         }
+        device.functions.iter().for_each(|function| functions::compare(function, &mut verdict));
         if verdict.fatal.is_empty() && verdict.rejected.is_empty() {
             names::duplicates(host, &mut verdict);
         }
@@ -59,6 +61,7 @@ impl Verdict {
 
     fn add_own(&mut self, survey: &Survey, lookup: Lookup) {
         names::duplicates(survey, self);
+        survey.functions.iter().for_each(|function| functions::judge(function, self));
         for kernel in &survey.kernels {
             self.rejected.extend(kernel.faults.rejected.iter().map(|fault| kernel.traced(fault.clone())));
             self.fatal.extend(kernel.faults.silent.iter().map(|fault| kernel.traced(fault.clone())));

@@ -5,6 +5,7 @@
 
 mod assertions;
 mod footer;
+mod functions;
 mod macros;
 mod manifest;
 mod text;
@@ -14,13 +15,14 @@ use usn_base::{Code, Severity};
 use usn_sides::Finding;
 
 pub use self::footer::footer;
+pub use self::functions::function_preamble;
 pub use self::macros::Macros;
 pub use self::manifest::{Disagreement, Manifest};
 pub use self::text::HOST_ONLY_MARK;
 use self::text::{Entry, Key};
 use crate::check::Verdict;
 use crate::join::join;
-use crate::survey::{Kernel, Spelling};
+use crate::survey::{Flaw, Kernel, Spelling};
 use crate::{Lookup, Survey};
 
 /// What a header can do for a file.
@@ -82,7 +84,8 @@ impl<'s> Plan<'s> {
         let is_changed = |kernel: &Kernel| usable(kernel).is_none() && self.host.moved_class_in(kernel).is_some();
         self.host.kernels.iter().any(is_changed).then(|| {
             let spellings = self.host.kernels.iter().flat_map(|kernel| &kernel.spelling);
-            text::lines(spellings.flat_map(|spelling| &spelling.launch_declarations))
+            let functions = function_preamble(self.device).unwrap_or_default();
+            text::lines(spellings.flat_map(|spelling| &spelling.launch_declarations)) + &functions
         })
     }
 
@@ -96,6 +99,14 @@ impl<'s> Plan<'s> {
         if let Some(first) = self.host.kernels.first().filter(|_| renamed.len() != self.host.kernels.len()) {
             let message = "the header's own declarations change which kernels the host has";
             return Err(Box::new(Finding::error(Code::Unsupported, &first.site, message)));
+        }
+        for function in &self.device.functions {
+            if let Some(Flaw::Unspellable(what)) =
+                function.spelling.flaws.iter().find(|flaw| matches!(flaw, Flaw::Unspellable(_)))
+            {
+                let message = format!("usn cannot declare this kernel in a header, since its declaration has {what}");
+                return Err(Box::new(Finding::error(Code::Unsupported, &function.site, message)));
+            }
         }
         let is_for_use = matches!(self.outlook, Outlook::Sound | Outlook::Repairable);
         let key = |kernel: &'s Kernel, name| {

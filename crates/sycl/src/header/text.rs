@@ -5,7 +5,7 @@ use std::fmt::Write;
 use rustc_hash::FxHashSet;
 
 use super::footer::REGISTRIES;
-use super::{Macros, assertions};
+use super::{Macros, assertions, functions};
 use crate::Survey;
 use crate::survey::Kernel;
 
@@ -75,7 +75,7 @@ pub(super) fn header(entries: &[Entry<'_>], device: &Survey, macros: &Macros, as
     for (index, entry) in entries.iter().enumerate() {
         write_entry(&mut text, index, entry);
     }
-    text + CLOSE_DETAIL
+    text + CLOSE_DETAIL + &functions::text(device)
 }
 
 fn write_entry(text: &mut String, index: usize, Entry { key, device, host }: &Entry<'_>) {

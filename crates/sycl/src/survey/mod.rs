@@ -1,6 +1,7 @@
 //! Reads one side's kernels into plain data.
 
 mod arguments;
+mod function;
 mod globals;
 mod scan;
 mod spelling;
@@ -9,7 +10,7 @@ mod wrapped;
 use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use usn_base::{Code, Side};
+use usn_base::{Code, Pos, Side};
 use usn_model::{Answer, Arg, Builtin, Decl, DeclFlags, Frame, KernelUse, Program, Type, flattened};
 use usn_sides::{
     Closure, Closures, Finding, Guard, Inquiry, Shapes, Site, definition_span,
@@ -17,6 +18,8 @@ use usn_sides::{
     short_type,
 };
 
+pub(crate) use self::function::Function;
+pub use self::function::survey_host_functions;
 pub use self::globals::survey_globals;
 pub(crate) use self::globals::{Global, GlobalKind};
 pub(crate) use self::spelling::{Flaw, Spelling};
@@ -28,8 +31,7 @@ use crate::params::Object;
 pub struct Survey {
     pub(crate) kernels: Vec<Kernel>,
     pub(crate) globals: Vec<Global>,
-    /// Where the file declares a kernel that is a free function, for which no header is written.
-    pub(crate) free_function_kernel: Option<Site>,
+    pub(crate) functions: Vec<Function>,
     pub(crate) defines_main: bool,
     /// The classes that a launch declares and that the header declares too.
     moved_classes: FxHashSet<String>,
@@ -79,13 +81,14 @@ pub fn survey<'a>(inquiry: &dyn Inquiry<'a>, kernels: &[(KernelUse<'a>, &str)], 
         if let Some(types) = kernel.sycl {
             let mut shapes = order.shapes_for(inquiry, index);
             survey.kernels.push(survey_kernel(inquiry, &mut shapes, &mut closures, kernel, types, mangled, lookup)?);
+        } else {
+            survey.functions.push(function::survey(inquiry, kernel, mangled)?);
         }
     }
     mark_namesakes(&mut survey.kernels);
     let spelled = survey.kernels.iter().filter(|kernel| kernel.spelling.is_some());
     survey.moved_classes = spelled.flat_map(|kernel| &kernel.launch_names).map(|(name, _)| name.clone()).collect();
     survey.defines_main = scan::defines_main(inquiry.program().tokens());
-    survey.free_function_kernel = scan::free_function_kernel(inquiry.program().tokens()).map(|at| inquiry.site(at));
     Ok(survey)
 }
 
@@ -124,7 +127,6 @@ fn survey_kernel<'a>(
     let definition = if tokens.is_system(own) { wrapped::wrapped(program, object)? } else { Some(own) };
     let at = definition.or(frames.first().map(|frame| frame.at)).unwrap_or(own);
     let site = inquiry.site(at);
-    let body = tokens.slice(definition_span(program, definition.unwrap_or(own)));
     let is_named = name.bare() != object.bare();
     let spelling = (is_named || lookup == Lookup::Type).then(|| Spelling::ahead(inquiry, name)).transpose()?;
     let is_landmark = |decl: &&Decl<'a>| mentions::is_local_or_unnamed(**decl);
@@ -157,12 +159,19 @@ fn survey_kernel<'a>(
             .collect(),
         spelling,
         linkage: mentions::linkage(&in_object),
-        fingerprint: FxBuildHasher.hash_one(body.iter().map(|word| tokens.symbols.bytes(*word)).collect::<Vec<_>>()),
-        is_esimd: tokens.symbols.find(b"sycl_explicit_simd").is_some_and(|mark| body.contains(&mark)),
+        fingerprint: fingerprint(program, definition.unwrap_or(own)),
+        is_esimd: scan::is_esimd(tokens, definition_span(program, own)),
         faults,
         object: passed,
         site,
     })
+}
+
+/// A hash of the tokens of the definition that starts here.
+fn fingerprint<'a>(program: &dyn Program<'a>, start: Pos) -> u64 {
+    let tokens = program.tokens();
+    let words = tokens.slice(definition_span(program, start)).iter().map(|word| tokens.symbols.bytes(*word));
+    FxBuildHasher.hash_one(words.collect::<Vec<_>>())
 }
 
 /// As the name or as a class's template argument, at any depth; DPC++ does not look behind a pointer or into a scope.

@@ -26,6 +26,6 @@ pub(super) fn wrapped<'a>(program: &dyn Program<'a>, object: Type<'a>) -> Answer
     Ok(functor)
 }
 
-fn is_call_operator(words: &[usn_base::Symbol]) -> bool {
+pub(super) fn is_call_operator(words: &[usn_base::Symbol]) -> bool {
     words == [usn_base::sym::OPERATOR, usn_base::sym::L_PAREN]
 }

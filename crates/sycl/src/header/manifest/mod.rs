@@ -9,8 +9,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Macros;
 use super::footer::REGISTRIES;
-use crate::Survey;
 use crate::params::enumerator;
+use crate::{Param, Survey};
 
 #[derive(Clone, Debug, Default)]
 pub struct Manifest {
@@ -42,13 +42,15 @@ pub enum Disagreement {
 impl Manifest {
     pub fn of(device: &Survey, macros: &Macros) -> Self {
         let mut kernels = BTreeMap::<_, Vec<_>>::new();
+        let mut add = |name: &String, params: &[Param], size, is_esimd| {
+            let params = params.iter().map(|param| (enumerator(param.kind).to_owned(), param.info, param.offset));
+            kernels.entry(name.clone()).or_default().push(Record { params: params.collect(), size, is_esimd });
+        };
         for kernel in &device.kernels {
             let shape = &kernel.object.shape;
-            let params = kernel.object.params(shape).into_iter();
-            let params = params.map(|param| (enumerator(param.kind).to_owned(), param.info, param.offset)).collect();
-            let record = Record { params, size: Some(shape.size), is_esimd: kernel.is_esimd };
-            kernels.entry(kernel.name.clone()).or_default().push(record);
+            add(&kernel.name, &kernel.object.params(shape), Some(shape.size), kernel.is_esimd);
         }
+        device.functions.iter().for_each(|function| add(&function.name, &function.params, None, false));
         let registries = REGISTRIES.iter().filter(|registry| registry.is_used_by(device));
         Self { kernels, registries: registries.map(|registry| registry.class).collect(), macros: macros.clone() }
     }

@@ -3,13 +3,15 @@
 //! What lies in an anonymous namespace has no qualified name of its own, so it gets an alias there, which each
 //! namespace around it passes outward.
 
+mod function;
+
 use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use usn_base::Code;
 use usn_model::{
     Answer, Arg, Args, Bound, Builtin, Constant, Decl, DeclFlags, DeclKind, Failure, ParameterKind, Program, Quals,
-    Reference, TemplateName, TemplateParameter, Throwing, Type, TypeKind, Value, flattened,
+    Reference, Symbolic, TemplateName, TemplateParameter, Throwing, Type, TypeKind, Value, flattened,
 };
 use usn_sides::{Inquiry, Site, mentions::is_anonymous_namespace};
 
@@ -82,6 +84,8 @@ struct Speller<'a, 'i> {
     program: &'i dyn Program<'a>,
     /// Nothing of the user's is declared yet.
     is_ahead: bool,
+    /// It spells a free function kernel, where DPC++ gives each value its type but names an enumerator too early.
+    is_in_signature: bool,
     spelling: Spelling,
     known: FxHashMap<Decl<'a>, String>,
 }
@@ -92,6 +96,7 @@ impl<'a, 'i> Speller<'a, 'i> {
             inquiry,
             program: inquiry.program(),
             is_ahead,
+            is_in_signature: false,
             spelling: Spelling::default(),
             known: FxHashMap::default(),
         }
@@ -136,6 +141,10 @@ impl<'a, 'i> Speller<'a, 'i> {
             TypeKind::Param(param) => format!("T{}_{}", param.depth, param.index),
             TypeKind::Auto { is_decltype, constraint: None } => {
                 if is_decltype { "decltype(auto)" } else { "auto" }.into()
+            }
+            TypeKind::Expansion(pattern) => return Ok(self.ty(pattern, declarator)? + "..."),
+            TypeKind::Specialization(TemplateName::Decl(template), args) => {
+                self.named(template)? + &self.arguments(template, args)?
             }
             _ => self.unspellable("a type that cannot be declared ahead"),
         };
@@ -277,6 +286,10 @@ impl<'a, 'i> Speller<'a, 'i> {
                     Arg::Type(ty) => self.ty(ty, "")?,
                     Arg::Value(constant) => self.value(constant, is_auto)?,
                     Arg::Template(&TemplateName::Decl(template)) => self.named(template)?,
+                    Arg::Symbolic(Symbolic::Param(param)) => format!("T{}_{}", param.depth, param.index),
+                    Arg::Symbolic(Symbolic::Expansion(Symbolic::Param(param))) => {
+                        format!("T{}_{}...", param.depth, param.index)
+                    }
                     _ => self.unspellable("a dependent argument"),
                 });
             }
@@ -301,7 +314,10 @@ impl<'a, 'i> Speller<'a, 'i> {
             }
             _ => return Ok(self.unspellable("a value that has no literal")),
         };
-        if is_auto && !ty.is_enum() && !ty.is(Builtin::Char) {
+        if self.is_in_signature && ty.enumeration().is_some_and(|decl| !self.program.tokens().is_system(decl.at)) {
+            self.spelling.flaws.push(Flaw::Misspelled("an enumerator"));
+        }
+        if is_auto && !self.is_in_signature && !ty.is_enum() && !ty.is(Builtin::Char) {
             self.spelling.flaws.push(Flaw::Misspelled("a value for an `auto` parameter"));
         }
         Ok(format!("static_cast<{}>({literal})", self.ty(ty, "")?))
