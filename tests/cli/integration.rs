@@ -202,3 +202,9 @@ fn a_kernel_is_explicit_simd_by_its_own_call_operator() {
     assert!(!is_esimd("struct F { SIMD void other() {} void operator()() const {} };\nvoid f() { run(F{}); }"));
     assert!(!is_esimd("void f() { run([] { []() SIMD {}(); }); }"));
 }
+
+#[test]
+fn a_special_class_of_no_known_kind_is_refused() {
+    let source = "struct __attribute__((sycl_special_class)) news { int *p; };\nvoid f(news n) { run([n] {}); }";
+    Project::with_source(source).usn("names --params a.cpp").exits(2).says("U0407").says("no known kind");
+}

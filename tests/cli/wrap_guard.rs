@@ -107,7 +107,7 @@ fn a_header_of_an_unknown_format_is_left_alone() {
     script(
         &project,
         "front",
-        r#"front=$1; shift; "$front" "$@"; for last; do :; done; echo 'int news;' >> "${last#*=}""#,
+        r#"front=$1; shift; "$front" "$@"; for word; do case $word in -fsycl-int-header=*) echo 'int news;' >> "${word#*=}";; esac; done"#,
     );
     let reroutes = r#"for word; do [ "$word" = a.cpp ] && source=1; done
         case "$source$*" in 1*-###*) icpx "$@" 2>&1 | sed '/-fsycl-is-device/s|^| "./front"|' >&2; exit;; esac

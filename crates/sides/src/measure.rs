@@ -123,7 +123,8 @@ impl<'a, 'i> Shapes<'a, 'i> {
             Some("stream") => Form::Special(ParamKind::Stream, size),
             Some("work_group_memory") => Form::Special(ParamKind::WorkGroupMemory, size),
             Some("dynamic_work_group_memory") => Form::Special(ParamKind::DynamicWorkGroupMemory, size),
-            _ => Form::Special(ParamKind::Pointer, size),
+            Some("annotated_ptr" | "annotated_arg") => Form::Special(ParamKind::Pointer, size),
+            _ => return Err(program.unsupported(at, "`{}` is a special class of no known kind", class)),
         })
     }
 
