@@ -35,7 +35,7 @@ pub struct Inputs {
     /// Read and write no header cache
     #[arg(long)]
     no_cache: bool,
-    /// Prune nothing; the result is the same, only slower
+    /// Prune nothing, and report all that is not understood; an answer is the same, only slower
     #[arg(long)]
     exhaustive: bool,
     /// Compiler flags, as GCC and Clang take them
