@@ -5,10 +5,11 @@ mod support;
 
 use std::io::Write;
 
-use usn_differential::{Bench, Profile, Verdict, generate};
+use usn_differential::{Bench, Cases, Profile, Verdict, generate};
 
 fn agrees(profile: Profile, programs: u64) {
-    let bench = Bench { usn: support::USN.into(), peers: support::peers() };
+    let cases = Cases::read(&support::repository().join("tests/cases")).unwrap();
+    let bench = Bench { usn: support::USN.into(), peers: support::peers(), cases };
     if !bench.has_reference(profile) && std::env::var_os("USN_REQUIRE_PEERS").is_none() {
         // Written past the test harness, which would hide it.
         let _ = writeln!(std::io::stderr(), "skipped the {profile} batch: .ci/install-peers installs its compiler");
@@ -16,7 +17,7 @@ fn agrees(profile: Profile, programs: u64) {
     }
     let (mut compared, mut misses) = (0, String::new());
     for seed in 0..programs {
-        match bench.judge(profile, &generate(profile, seed)).unwrap() {
+        match bench.judge(profile, &bench.program(profile, seed)).unwrap() {
             Verdict::Right(_) => compared += 1,
             Verdict::Rejected(_) => {}
             verdict => misses += &format!("{profile} {seed}: {verdict}\n"),
@@ -44,6 +45,16 @@ fn location_scheme_agrees_with_clang_11() {
 #[test]
 fn cuda_names_agree_with_clang_22() {
     agrees(Profile::Cuda, 40);
+}
+
+#[test]
+fn launches_through_libraries_agree_with_clang_22() {
+    agrees(Profile::Library, 150);
+}
+
+#[test]
+fn mutants_agree_with_clang_22() {
+    agrees(Profile::Mutant, 150);
 }
 
 #[test]

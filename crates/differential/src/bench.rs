@@ -1,14 +1,14 @@
 //! Puts one program to `usn` and to the reference compiler, and compares what they say.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
 use serde_json::Value;
 
 use crate::reference::{self, Facts};
-use crate::{Profile, process};
+use crate::{Cases, Profile, files, generate, process};
 
 const FILE: &str = "case.cpp";
 
@@ -18,6 +18,8 @@ pub struct Bench {
     pub usn: PathBuf,
     /// Where `.ci/install-peers` put Clang 11 and DPC++.
     pub peers: PathBuf,
+    /// What mutants are made of.
+    pub cases: Cases,
 }
 
 /// How a comparison ended, with the evidence.
@@ -39,20 +41,38 @@ impl Bench {
         process::run(Command::new(reference::compiler(profile, &self.peers)).arg("--version")).is_ok()
     }
 
-    /// Fails only if a command cannot be run at all.
+    pub fn program(&self, profile: Profile, seed: u64) -> String {
+        if profile == Profile::Mutant { self.cases.mutant(seed) } else { generate(profile, seed) }
+    }
+
+    /// `usn` is asked twice: as it is, and with nothing pruned. Fails only if a command cannot be run at all.
     pub fn judge(&self, profile: Profile, program: &str) -> Result<Verdict> {
         let folder = tempfile::tempdir()?;
-        std::fs::write(folder.path().join(FILE), program)?;
+        files::write(folder.path(), FILE, program)?;
         let own_flags =
             program.lines().filter_map(|line| line.strip_prefix("// flags: ")).flat_map(str::split_whitespace);
-        let flags: Vec<_> = profile.flags().iter().copied().chain(own_flags).collect();
+        let flags: Vec<_> = profile.flags().iter().copied().chain(own_flags).chain(files::FLAGS).collect();
         let expected = match reference::ask(profile, &self.peers, folder.path(), FILE, &flags)? {
             Ok(facts) => facts,
             Err(error) => return Ok(Verdict::Rejected(error)),
         };
 
+        match self.ask(profile, folder.path(), &[], &flags, &expected)? {
+            Verdict::Right(_) => self.ask(profile, folder.path(), &["--exhaustive"], &flags, &expected),
+            verdict => Ok(verdict),
+        }
+    }
+
+    fn ask(
+        &self,
+        profile: Profile,
+        folder: &Path,
+        options: &[&str],
+        flags: &[&str],
+        expected: &Facts,
+    ) -> Result<Verdict> {
         let mut usn = Command::new(&self.usn);
-        usn.current_dir(folder.path()).args(profile.command()).args(["--format", "json"]);
+        usn.current_dir(folder).args(profile.command()).args(options).args(["--format", "json"]);
         if profile == Profile::Layout {
             usn.arg("--compiler").arg(reference::compiler(profile, &self.peers));
         }
@@ -60,7 +80,7 @@ impl Bench {
         let document = serde_json::from_str(&done.stdout).unwrap_or(Value::Null);
         let unit = &document["units"][0];
         Ok(match done.code {
-            Some(0) => compare(&expected, &facts(profile, unit, &expected)),
+            Some(0) => compare(expected, &facts(profile, unit, expected)),
             Some(2) if !done.stderr.contains("panicked") => Verdict::Refused(first_error(unit).unwrap_or(done.stderr)),
             code => Verdict::Crashed(format!("exit {code:?}: {}", done.stderr.trim())),
         })
@@ -70,7 +90,7 @@ impl Bench {
 fn facts(profile: Profile, unit: &Value, expected: &Facts) -> Facts {
     let kernels = items(&unit["kernels"]);
     match profile {
-        Profile::Cuda => kernels.map(|kernel| (text(&kernel["name"]), String::new())).collect(),
+        _ if profile.is_cuda() => kernels.map(|kernel| (text(&kernel["name"]), String::new())).collect(),
         Profile::Layout => kernels.map(|kernel| (text(&kernel["name"]), layout(kernel))).collect(),
         _ => items(&unit["evaluations"])
             .map(|evaluation| (text(&evaluation["location"]["line"]), text(&evaluation["value"])))

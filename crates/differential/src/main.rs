@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
-use usn_differential::{Bench, Profile, Verdict, generate, reduce};
+use usn_differential::{Bench, Cases, Profile, Verdict, reduce};
 
 /// Compares usn with real compilers on generated programs.
 #[derive(Parser)]
@@ -14,6 +14,9 @@ struct Arguments {
     /// The command under test.
     #[arg(long, global = true, default_value = "target/release/usn")]
     usn: PathBuf,
+    /// The conformance cases, which the `mutant` profile rewrites.
+    #[arg(long, global = true, default_value = "tests/cases")]
+    cases: PathBuf,
     #[command(subcommand)]
     action: Action,
 }
@@ -41,12 +44,12 @@ fn main() -> Result<ExitCode> {
     let arguments = Arguments::parse();
     let default_peers = || std::env::home_dir().unwrap_or_default().join(".cache/usn-peers");
     let peers = std::env::var_os("USN_PEERS").map_or_else(default_peers, PathBuf::from);
-    let bench = Bench { usn: std::path::absolute(arguments.usn)?, peers };
+    let bench = Bench { usn: std::path::absolute(arguments.usn)?, peers, cases: Cases::read(&arguments.cases)? };
     match arguments.action {
-        Action::Print { profile, seed } => print!("{}", generate(profile, seed)),
+        Action::Print { profile, seed } => print!("{}", bench.program(profile, seed)),
         Action::Run { profiles, first, count } => return run(&bench, &profiles, first..first + count),
         Action::Reduce { profile, seed } => {
-            let program = generate(profile, seed);
+            let program = bench.program(profile, seed);
             let kind = bench.judge(profile, &program)?.kind();
             let small = reduce(&program, |text| Ok(bench.judge(profile, text)?.kind() == kind))?;
             print!("{small}");
@@ -62,7 +65,7 @@ fn run(bench: &Bench, profiles: &[Profile], seeds: std::ops::Range<u64>) -> Resu
     for &profile in profiles {
         let (mut tally, mut facts) = (BTreeMap::<_, usize>::new(), 0);
         for seed in seeds.clone() {
-            let verdict = bench.judge(profile, &generate(profile, seed))?;
+            let verdict = bench.judge(profile, &bench.program(profile, seed))?;
             *tally.entry(verdict.kind()).or_default() += 1;
             match &verdict {
                 Verdict::Right(count) => facts += count,

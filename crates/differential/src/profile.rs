@@ -17,16 +17,24 @@ pub enum Profile {
     Cuda,
     /// SYCL kernel names, sizes and parameters, against DPC++.
     Layout,
+    /// CUDA kernels that are launched by way of a library, against Clang 22.
+    Library,
+    /// Rewritten conformance cases, against Clang 22.
+    Mutant,
 }
 
 impl Profile {
+    pub(crate) fn is_cuda(self) -> bool {
+        matches!(self, Self::Cuda | Self::Library | Self::Mutant)
+    }
+
     /// The command that asks `usn` what the reference compiler is asked.
     pub fn command(self) -> &'static [&'static str] {
         match self {
             Self::Clang => &["eval", "--scheme", "clang", "--side", "host"],
             Self::Stable => &["eval", "--scheme", "stable"],
             Self::Location => &["eval", "--scheme", "location"],
-            Self::Cuda => &["names", "--scheme", "clang"],
+            Self::Cuda | Self::Library | Self::Mutant => &["names", "--scheme", "clang"],
             Self::Layout => &["names", "--scheme", "clang", "--params"],
         }
     }
@@ -34,7 +42,7 @@ impl Profile {
     /// The flags that both `usn` and the compiler get, before those of the program's `// flags:` line.
     pub fn flags(self) -> &'static [&'static str] {
         match self {
-            Self::Cuda => &[
+            Self::Cuda | Self::Library | Self::Mutant => &[
                 "-std=c++17",
                 "-x",
                 "cuda",

@@ -3,7 +3,6 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::LazyLock;
 
 use anyhow::Result;
 use regex_lite::Regex;
@@ -18,17 +17,10 @@ const RENAME: &str = "-D__builtin_unique_stable_name=__builtin_sycl_unique_stabl
 const EMIT: [&str; 5] = ["-disable-llvm-passes", "-debug-info-kind=line-tables-only", "-emit-llvm", "-o", "-"];
 const HEADER: &str = "integration.h";
 
-macro_rules! pattern {
-    ($text:literal) => {{
-        static PATTERN: LazyLock<Regex> = LazyLock::new(|| Regex::new($text).expect("a valid pattern"));
-        &*PATTERN
-    }};
-}
-
 /// The reference compiler of a profile: a name on the `PATH`, or a file under `peers`.
 pub fn compiler(profile: Profile, peers: &Path) -> PathBuf {
     match profile {
-        Profile::Clang | Profile::Cuda => "clang-22".into(),
+        Profile::Clang | Profile::Cuda | Profile::Library | Profile::Mutant => "clang-22".into(),
         Profile::Stable => "clang-13".into(),
         Profile::Location => peers.join("clang11/bin/clang"),
         Profile::Layout => peers.join("dpcpp/bin/icpx"),
@@ -42,12 +34,9 @@ pub fn ask(profile: Profile, peers: &Path, folder: &Path, file: &str, flags: &[&
         Profile::Clang => command.args(["-cc1", "-triple", "x86_64-linux-gnu", "-fsycl-is-host", RENAME]).args(EMIT),
         Profile::Stable => command.args(["-cc1", "-triple", "spir64", "-fsycl-is-device", RENAME]).args(EMIT),
         Profile::Location => command.args(["-cc1", "-triple", "spir64", "-fsycl", "-fsycl-is-device"]).args(EMIT),
-        Profile::Cuda => command.args(["--cuda-device-only", "-fno-crash-diagnostics", "-S", "-Xclang"]).args([
-            "-disable-llvm-passes",
-            "-emit-llvm",
-            "-o",
-            "-",
-        ]),
+        Profile::Cuda | Profile::Library | Profile::Mutant => command
+            .args(["--cuda-device-only", "-fno-crash-diagnostics", "-S", "-Xclang"])
+            .args(["-disable-llvm-passes", "-emit-llvm", "-o", "-"]),
         Profile::Layout => {
             command.args(["-fsycl-device-only", "-fsyntax-only", "-Xclang", &format!("-fsycl-int-header={HEADER}")])
         }
@@ -58,7 +47,7 @@ pub fn ask(profile: Profile, peers: &Path, folder: &Path, file: &str, flags: &[&
         return Ok(Err(error.unwrap_or("the compiler crashed").to_owned()));
     }
     Ok(Ok(match profile {
-        Profile::Cuda => defined_kernels(&done.stdout),
+        _ if profile.is_cuda() => defined_kernels(&done.stdout),
         // A file without kernels gets no header.
         Profile::Layout if !folder.join(HEADER).exists() => Facts::new(),
         Profile::Layout => layouts(&std::fs::read_to_string(folder.join(HEADER))?),

@@ -10,7 +10,9 @@ const ENTRY: &str = "template <class Name, class F> [[clang::sycl_kernel]] void 
 const HELPERS: &str = "\
 template <class T> void by_value(T) {}
 template <class T> void by_reference(const T &) {}
-struct Empty {};";
+struct Empty {};
+struct Six { constexpr operator int() const { return 6; } static constexpr int value = 6; };
+template <int> void by_argument() {}";
 
 const SPECIAL: &[&str] = &[
     "sycl::accessor<int>",
@@ -39,6 +41,24 @@ const MENTIONS: &[&str] = &[
     "[&](auto) { by_value($); }(0);",
     "if constexpr (false) { by_value($); }",
     "if (false) { by_reference($); }",
+    "by_value(noexcept($));",
+    "by_value((0, $));",
+    "{ decltype(($)) alias = $; }",
+    "[copy = $] {}();",
+    "{ struct Local { char bytes[sizeof($)]; }; }",
+];
+
+/// Statements that mention `$`, an object with a constant conversion. Most call that function, and so use it.
+const CONVERSIONS: &[&str] = &[
+    "by_argument<$>();",
+    "by_argument<$ + 1>();",
+    "by_argument<decltype($)::value>();",
+    "by_argument<$.value>();",
+    "{ char bytes[$]; }",
+    "{ constexpr int copy = $; }",
+    "if constexpr ($ > 1) {}",
+    "static_assert($ > 1);",
+    "switch (0) { case $:; }",
 ];
 
 /// The types that a program may use.
@@ -117,7 +137,8 @@ impl Generator {
 
     fn launching_function(&mut self, palette: &Palette, has_library: bool) -> String {
         let name = self.fresh("run");
-        let (mut body, mut variables) = (Vec::new(), Vec::new());
+        let (mut body, mut variables) =
+            (vec![format!("{}Six six{{}};", self.pick(&["", "const ", "constexpr "]))], Vec::new());
         for _ in 0..self.rng.u32(2..8) {
             let variable = self.fresh("v");
             body.push(self.captured_variable(palette, &variable));
@@ -161,7 +182,10 @@ impl Generator {
             captures.push(format!("{} = {source}", self.fresh("c")));
         }
         self.rng.shuffle(&mut used);
-        let body: Vec<_> = used.iter().map(|variable| self.pick(MENTIONS).replace('$', variable)).collect();
+        let mut body: Vec<_> = used.iter().map(|variable| self.pick(MENTIONS).replace('$', variable)).collect();
+        if captures.iter().any(|capture| capture == "=") && self.rng.bool() {
+            body.insert(self.rng.usize(..=body.len()), self.pick(CONVERSIONS).replace('$', "six"));
+        }
         block(&format!("[{}]", captures.join(", ")), &body)
     }
 }

@@ -10,6 +10,7 @@ mod function;
 mod lambda;
 mod layout;
 mod prelude;
+pub(crate) mod relay;
 mod statement;
 mod types;
 
@@ -17,12 +18,16 @@ use fastrand::Rng;
 
 use crate::Profile;
 
-/// The program of a seed: always the same text.
+/// The program of a seed: always the same text. Mutants come from [`Cases`](crate::Cases).
 pub fn generate(profile: Profile, seed: u64) -> String {
     let mut rng = Rng::with_seed(seed.wrapping_mul(8).wrapping_add(profile as u64));
     let is_cpp20 = matches!(profile, Profile::Clang | Profile::Cuda) && rng.bool();
     let mut generator = Generator { rng, profile, is_cpp20, names: 0, fuel: 0, uses: Vec::new(), types: Vec::new() };
-    if profile == Profile::Layout { generator.layout_program() } else { generator.program() }
+    match profile {
+        Profile::Layout => generator.layout_program(),
+        Profile::Library | Profile::Mutant => generator.library_program(),
+        _ => generator.program(),
+    }
 }
 
 struct Generator {
@@ -96,6 +101,16 @@ impl Generator {
         }
         lines.push(block("int main()", &body));
         lines.join("\n") + "\n"
+    }
+
+    fn library_program(&mut self) -> String {
+        let rng = &mut self.rng;
+        let mut chains = relay::Chains::new(rng);
+        for number in 0..rng.usize(2..=5) {
+            let statement = chains.add(rng);
+            chains.early.push(relay::root(rng, number, &statement));
+        }
+        [prelude::CUDA.to_owned(), chains.early.join("\n"), chains.late.join("\n")].join("\n") + "\n"
     }
 
     fn fresh(&mut self, stem: &str) -> String {

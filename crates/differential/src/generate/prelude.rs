@@ -13,7 +13,7 @@ template <class Name, class F> [[clang::sycl_kernel]] void kernel(const F &) {}
 template <class T> __attribute__((used)) void show() { sink(__builtin_unique_stable_name(T)); }
 template <class F> int launch(F f) { kernel<F>(f); show<F>(); return 1; }";
 
-const CUDA: &str = "\
+pub(super) const CUDA: &str = "\
 struct dim3 { dim3(unsigned); };
 extern \"C\" int cudaConfigureCall(dim3, dim3, unsigned long = 0, void * = 0);
 extern \"C\" int __cudaPushCallConfiguration(dim3, dim3, unsigned long = 0, void * = 0);
