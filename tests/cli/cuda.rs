@@ -61,13 +61,13 @@ fn a_flag_allows_dynamic_initialization() {
 }
 
 #[test]
-fn what_is_not_understood_is_refused_only_in_the_users_device_code() {
-    assert_eq!(kinds(&diagnostics(&project("void drive() { unknown(); }"), "", 0)), ["warning U0508"]);
+fn what_is_not_understood_is_refused_wherever_it_is_read() {
+    assert_eq!(kinds(&diagnostics(&project("void drive() { unknown(); }"), "", 2)), ["error U0401"]);
     assert_eq!(kinds(&diagnostics(&project("__global__ void run() { unknown(); }"), "", 2)), ["error U0401"]);
 
     let project = project("#include <library.h>\n__global__ void run() { helper(); }");
     project.write("system/library.h", "inline __host__ __device__ void helper() { unknown(); }");
-    assert!(diagnostics(&project, "-isystem system", 0).is_empty());
+    assert_eq!(kinds(&diagnostics(&project, "-isystem system", 2)), ["error U0401"]);
 }
 
 #[test]

@@ -75,7 +75,6 @@ codes! {
     HostCapture = "U0505",
     AmbiguousTarget = "U0506",
     CallingConvention = "U0507",
-    Unchecked = "U0508",
 }
 
 #[derive(Clone, PartialEq, Eq, Debug)]

@@ -71,7 +71,9 @@ impl<'a> Machine<'a, '_> {
         let Some((element, length)) = elements_of(ty) else {
             self.check_constexpr(constructor)?;
             // What was zeroed as a part of a larger object stays so.
-            if zeroes_first || !matches!(self.read(place), Ok(Datum::Aggregate(_) | Datum::Union(..))) {
+            if zeroes_first
+                || !matches!(usn_model::attempt(self.read(place))?, Some(Datum::Aggregate(_) | Datum::Union(..)))
+            {
                 self.write(place, self.filled(ty, zeroes_first)?)?;
             }
             return self.invoke(constructor, Some(place.clone()), arguments, None).map(drop);

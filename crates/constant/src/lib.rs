@@ -3,6 +3,8 @@
 //! The evaluator walks typed expressions and statements, and never looks up a name. What is no constant expression
 //! fails as [`Failure::IllFormed`](usn_model::Failure::IllFormed); what it does not understand, or a limit, is fatal.
 
+#![deny(clippy::disallowed_methods)]
+
 mod arithmetic;
 mod builtin;
 mod call;

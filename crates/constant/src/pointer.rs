@@ -74,10 +74,11 @@ impl<'a> Machine<'a, '_> {
 
     pub fn advanced(&self, mut place: Place<'a>, count: i128) -> Answer<'a, Place<'a>> {
         let (index, length) = position(&place);
-        let Some(index) = u64::try_from(count.saturating_add(index.into())).ok().filter(|index| *index <= length)
-        else {
+        let index = count.saturating_add(index.into());
+        if !(0..=length.into()).contains(&index) {
             return self.not_constant("this pointer leaves its array", ());
-        };
+        }
+        let index = index as u64;
         match place.path.last_mut() {
             Some(turn) if turn.part == Part::Element => turn.index = index,
             _ => place.is_past_end = index == 1,
@@ -128,8 +129,9 @@ impl<'a> Machine<'a, '_> {
         }
         // The pointer was cast to one of a base class, so the member belongs to a class around the object.
         while let Some(turn) = place.path.pop_if(|turn| matches!(turn.part, Part::Base(_))) {
+            let Part::Base(base) = turn.part else { continue };
             let is_owner =
-                matches!(turn.part, Part::Base(base) if self.base_turn(owner, base).is_ok_and(|own| own == turn));
+                self.program.bases(owner)?.iter().any(|own| own.class == base) && self.base_turn(owner, base)? == turn;
             if is_owner {
                 return Ok((place, member));
             }

@@ -7,7 +7,7 @@
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
-use usn_base::{Code, Pos, Severity, Side};
+use usn_base::{Code, Severity, Side};
 use usn_model::{Answer, Decl, DeclFlags, DeclKind, Failure, Name, Program, Quals, Space};
 use usn_sides::{Finding, Inquiry, definition_span, distinct, mentions};
 
@@ -35,14 +35,14 @@ pub fn check_side<'a>(inquiry: &dyn Inquiry<'a>, kernels: &[Decl<'a>], rules: Ru
     let (side, reader) = (program.dialect().side, Reader::new(program));
     let mut walk = Walk { inquiry, program, rules, side, reader, emitted, pending, queued, findings };
     kernels.iter().try_for_each(|&kernel| walk.add_root(kernel, true))?;
-    for (at, defined) in program.own_definitions() {
+    for defined in program.own_definitions() {
         let added = defined.and_then(|defined| walk.add_root(defined.decl, !defined.is_discardable));
-        added.or_else(|failure| walk.pass_over(at, failure, false))?;
+        added.or_else(|failure| walk.report(failure))?;
     }
     let mut next = 0;
     while let Some(&decl) = walk.emitted.order.get(next) {
         next += 1;
-        walk.judge_emitted(decl).or_else(|failure| walk.pass_over(decl.at, failure, true))?;
+        walk.judge_emitted(decl).or_else(|failure| walk.report(failure))?;
     }
     while let Some(decl) = walk.pending.pop_front() {
         walk.judge_written(decl)?;
@@ -102,8 +102,9 @@ impl<'a> Walk<'_, 'a> {
 
     /// The rules that hold only for code that this side emits.
     fn judge_emitted(&mut self, decl: Decl<'a>) -> Answer<'a, ()> {
-        let mut findings = Vec::new();
-        for &used in self.reader.contents(decl).uses.iter().filter(|used| !used.is_folded) {
+        let (mut findings, contents) = (Vec::new(), self.reader.contents(decl));
+        contents.failures.iter().try_for_each(|&failure| self.report(failure))?;
+        for &used in contents.uses.iter().filter(|used| !used.is_folded) {
             let space = self.program.space(used.decl)?;
             self.enqueue(used.decl)?;
             if space.is_on(self.side) {
@@ -161,14 +162,8 @@ impl<'a> Walk<'_, 'a> {
 
     /// The rules that hold for all of the user's code.
     fn judge_written(&mut self, decl: Decl<'a>) -> Answer<'a, ()> {
-        let (contents, is_for_device) = (self.reader.contents(decl), self.program.space(decl)? != Space::Host);
-        let mut is_noted = false;
-        for &(at, failure) in &contents.failures {
-            // One warning stands for all of a definition.
-            let finding = self.not_understood(at, failure, is_for_device)?;
-            self.findings
-                .extend(finding.filter(|it| it.code != Code::Unchecked || !std::mem::replace(&mut is_noted, true)));
-        }
+        let contents = self.reader.contents(decl);
+        contents.failures.iter().try_for_each(|&failure| self.report(failure))?;
         let before = self.findings.len();
         for &used in &contents.uses {
             self.enqueue(used.decl)?;
@@ -180,7 +175,7 @@ impl<'a> Walk<'_, 'a> {
         for &variable in contents.variables.iter().filter(|_| !has_no_initializer) {
             match variables::dynamic_initialization(self.inquiry, variable, self.rules) {
                 Ok(finding) => self.findings.extend(finding),
-                Err(failure) => self.pass_over(variable.at, failure, true)?,
+                Err(failure) => self.report(failure)?,
             }
         }
         for &closure in &contents.closures {
@@ -193,26 +188,17 @@ impl<'a> Walk<'_, 'a> {
         Ok(())
     }
 
-    fn pass_over(&mut self, at: Pos, failure: Failure<'a>, is_for_device: bool) -> Answer<'a, ()> {
-        self.not_understood(at, failure, is_for_device).map(|finding| self.findings.extend(finding))
-    }
-
-    /// What to say of code that cannot be typed. The answer rests on it if it is the user's, and is meant for the device.
-    fn not_understood(&self, at: Pos, failure: Failure<'a>, is_for_device: bool) -> Answer<'a, Option<Finding>> {
-        let (fault, tokens) = (failure.fault(), self.program.tokens());
-        let (site, text) = (self.inquiry.site(fault.at), fault.text(self.program));
-        Ok(match fault.code {
-            _ if tokens.is_system(at) => None,
-            Code::AmbiguousTarget | Code::CallingConvention if !tokens.is_system(fault.at) => {
-                Some(Finding::error(fault.code, &site, text))
-            }
-            _ if is_for_device && !tokens.is_system(fault.at) => return Err(failure),
-            _ => {
-                let message = "this is not understood, so what it calls is not checked";
-                let finding = Finding::error(Code::Unchecked, &self.inquiry.site(at), message);
-                Some(finding.with_severity(Severity::Warning).at(&site, text))
-            }
-        })
+    /// Code that cannot be typed may call anything, so there is no answer, unless the failure is itself a fault of the
+    /// kind that is looked for.
+    fn report(&mut self, failure: Failure<'a>) -> Answer<'a, ()> {
+        let fault = failure.fault();
+        if !matches!(fault.code, Code::AmbiguousTarget | Code::CallingConvention)
+            || self.program.tokens().is_system(fault.at)
+        {
+            return Err(failure);
+        }
+        self.findings.push(Finding::error(fault.code, &self.inquiry.site(fault.at), fault.text(self.program)));
+        Ok(())
     }
 
     fn wrong_side(&self, user: Decl<'a>, used: Use<'a>) -> Answer<'a, Finding> {

@@ -3,6 +3,8 @@
 //! [`check_side`] applies one compilation's own rules. [`survey`] reads its kernels into plain data that outlives
 //! the analysis, and [`check_both`] compares two of those. This crate never mangles and reads no file.
 
+#![deny(clippy::disallowed_methods)]
+
 mod calls;
 mod compare;
 mod emitted;

@@ -25,7 +25,7 @@ pub(crate) struct Contents<'a> {
     pub variables: Vec<Decl<'a>>,
     pub closures: Vec<Decl<'a>>,
     /// Where typing failed, and why.
-    pub failures: Vec<(Pos, Failure<'a>)>,
+    pub failures: Vec<Failure<'a>>,
 }
 
 /// Reads each definition once.
@@ -65,7 +65,7 @@ impl<'p, 'a> Reader<'p, 'a> {
                 contents.variables.extend(variables);
                 exprs.iter().try_for_each(|expr| self.expr(expr, setting, setting.destroys, &mut contents))
             });
-            contents.failures.extend(read.err().map(|failure| (action.at, failure)));
+            contents.failures.extend(read.err());
         }
         let mut seen = FxHashSet::default();
         contents.uses.retain(|&used| seen.insert(used));
@@ -147,6 +147,6 @@ impl<'p, 'a> Reader<'p, 'a> {
             |it: &Use<'a>| Use { decl: it.decl, is_resolved: false, is_folded: it.is_folded || used.is_folded, ..used };
         into.uses.extend(inner.uses.iter().map(moved));
         into.closures.extend(&inner.closures);
-        inner.failures.first().map_or(Ok(()), |&(_, failure)| Err(failure))
+        inner.failures.first().map_or(Ok(()), |&failure| Err(failure))
     }
 }

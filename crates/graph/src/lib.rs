@@ -4,6 +4,8 @@
 //! the kernels and marks what it reaches. From then on a number is a pure function of the [`Graph`]: nothing here
 //! depends on the order in which names are asked for or templates were instantiated.
 
+#![deny(clippy::disallowed_methods)]
+
 mod build;
 mod count;
 mod home;

@@ -46,7 +46,8 @@ pub(crate) struct Ranking<'a> {
 
 impl Numbered<'_> {
     fn index(&self) -> u32 {
-        self.ordinal.ok().flatten().map_or(0, |ordinal| ordinal.index)
+        // A list with a failure in it gives that failure to every member.
+        if let Ok(Some(ordinal)) = self.ordinal { ordinal.index } else { 0 }
     }
 }
 
@@ -70,12 +71,13 @@ impl<'a> Graph<'a> {
 
     /// The declarations that are counted together with it, in order, and how many of them come before it.
     pub fn counted_with(&self, decl: Decl<'a>, scheme: Scheme) -> (&[Decl<'a>], usize) {
-        let (lists, place) = match self.number(decl, scheme) {
-            Ok(Some(Number::Rank(_))) => (&self.ranking.lists, self.ranking.ranks[&decl].ok()),
-            Ok(Some(Number::Ordinal(_))) => (&self.counted, self.numbered(decl).and_then(|it| it.ordinal.ok()?)),
+        let (rank, ordinal) = (self.ranking.ranks.get(&decl), self.numbered(decl).map(|it| it.ordinal));
+        let (lists, place) = match (self.number(decl, scheme), rank, ordinal) {
+            (Ok(Some(Number::Rank(_))), Some(&Ok(place)), _) => (&self.ranking.lists, place),
+            (Ok(Some(Number::Ordinal(_))), _, Some(Ok(Some(place)))) => (&self.counted, place),
             _ => return (&[], 0),
         };
-        place.and_then(|place| Some((lists.get(place.list)?.as_slice(), place.index as usize))).unwrap_or_default()
+        lists.get(place.list).map(|list| (list.as_slice(), place.index as usize)).unwrap_or_default()
     }
 
     /// Each marked declaration with its rank.

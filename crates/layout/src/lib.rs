@@ -2,6 +2,8 @@
 //!
 //! This crate reads declarations through [`Program`] and never looks up a name.
 
+#![deny(clippy::disallowed_methods)]
+
 mod bit_field;
 mod builder;
 mod empty;

@@ -25,8 +25,11 @@ impl<'a> Writer<'_, 'a> {
     pub(crate) fn expression(&mut self, expression: &Symbolic<'a>) -> Written<'a> {
         match *expression {
             Symbolic::Param(param) => self.template_param(param),
-            Symbolic::FunctionParameter { levels_out, index, quals } => {
-                match levels_out + self.outer_prototypes {
+            Symbolic::FunctionParameter { depth, index, quals } => {
+                let Some(levels) = self.prototypes.checked_sub(depth + u16::from(self.is_after_parameters)) else {
+                    return self.unknown("cannot mangle a function parameter outside its function's type", ());
+                };
+                match levels {
                     0 => self.put("fp"),
                     levels => self.show(format_args!("fL{}p", levels - 1)),
                 }
@@ -215,7 +218,10 @@ impl<'a> Writer<'_, 'a> {
     }
 
     /// `<unresolved-name>`.
-    fn unresolved_name(&mut self, name: &Unresolved<'a>, is_unary: bool) -> Written<'a> {
+    pub(crate) fn unresolved_name(&mut self, name: &Unresolved<'a>, is_unary: bool) -> Written<'a> {
+        if let Some(head) = name.head.filter(|_| self.meanings.is_some()) {
+            return self.name_by_meaning(name, head);
+        }
         self.put(if name.is_global { "gs" } else { "" });
         match *name.qualifiers {
             [] => {}
@@ -267,10 +273,16 @@ impl<'a> Writer<'_, 'a> {
     }
 
     fn requires(&mut self, parameters: &[Type<'a>], requirements: &[SymbolicRequirement<'a>]) -> Written<'a> {
-        self.enclosed(if parameters.is_empty() { "rq" } else { "rQ" }, |this| {
-            parameters.iter().try_for_each(|&parameter| this.ty(parameter))?;
-            this.put(if parameters.is_empty() { "" } else { "_" });
-            requirements.iter().try_for_each(|&requirement| this.requirement(requirement))
+        let each = |this: &mut Self| requirements.iter().try_for_each(|&requirement| this.requirement(requirement));
+        if parameters.is_empty() {
+            return self.enclosed("rq", each);
+        }
+        self.enclosed("rQ", |this| {
+            this.in_prototype(|this| {
+                parameters.iter().try_for_each(|&parameter| this.ty(parameter))?;
+                this.put("_");
+                this.after_parameters(each)
+            })
         })
     }
 

@@ -3,11 +3,14 @@
 //! The grammar's productions are named as in the ABI, and each has a method of [`Writer`]. Numbers come from the sealed
 //! graph, which must hold whatever is mangled. A form whose mangling is not known is a failure, never a guess.
 
+#![deny(clippy::disallowed_methods)]
+
 mod arguments;
 mod expression;
 mod name;
 mod numbers;
 mod operator;
+mod spelling;
 mod substitution;
 mod tags;
 mod types;
@@ -98,11 +101,12 @@ impl<'m, 'a> Mangler<'m, 'a> {
             used_tags: Vec::new(),
             derives_tags: true,
             is_trial: false,
+            meanings: None,
             asked_at: at,
             at,
             depth: 0,
             prototypes: 0,
-            outer_prototypes: 0,
+            is_after_parameters: false,
         };
         write(&mut writer)?;
         Ok(writer.out)
@@ -126,13 +130,15 @@ struct Writer<'w, 'a> {
     derives_tags: bool,
     /// The text will be thrown away, so it takes no numbers.
     is_trial: bool,
+    /// Names are written by what they mean, to compare two types. It lists the templates that they start with.
+    meanings: Option<Vec<Symbol>>,
     asked_at: Pos,
     /// Where to report a failure: the innermost declaration whose signature is being written.
     at: Pos,
     depth: u32,
-    /// How many parameter lists are open, and how many of those lie outside the declaration being written.
+    /// How many function types are open. A reference to a parameter counts them, those of other declarations too.
     prototypes: u16,
-    outer_prototypes: u16,
+    is_after_parameters: bool,
 }
 
 impl<'a> Writer<'_, 'a> {
@@ -184,17 +190,19 @@ impl<'a> Writer<'_, 'a> {
 
     /// Writes within one more parameter list.
     fn in_prototype(&mut self, write: impl FnOnce(&mut Self) -> Written<'a>) -> Written<'a> {
+        let outer = std::mem::take(&mut self.is_after_parameters);
         self.prototypes += 1;
         write(self)?;
         self.prototypes -= 1;
+        self.is_after_parameters = outer;
         Ok(())
     }
 
-    /// Writes part of a declaration. Clang counts the lists around it in each reference to one of its parameters.
-    fn in_declaration(&mut self, write: impl FnOnce(&mut Self) -> Written<'a>) -> Written<'a> {
-        let outer = std::mem::replace(&mut self.outer_prototypes, self.prototypes);
+    /// Writes what follows the innermost parameter list in the source: a result, or requirements.
+    fn after_parameters(&mut self, write: impl FnOnce(&mut Self) -> Written<'a>) -> Written<'a> {
+        let outer = std::mem::replace(&mut self.is_after_parameters, true);
         write(self)?;
-        self.outer_prototypes = outer;
+        self.is_after_parameters = outer;
         Ok(())
     }
 

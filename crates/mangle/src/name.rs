@@ -60,7 +60,7 @@ impl<'a> Writer<'_, 'a> {
             })?;
             tags.retain(|tag| !held.contains(tag));
         }
-        let name = |this: &mut Self| this.nested(|this| this.in_declaration(|this| this.name(function, &tags)));
+        let name = |this: &mut Self| this.nested(|this| this.name(function, &tags));
         // Since Clang 18, whatever the ABI version, a function's parameters are in scope in its name.
         if self.release >= 17 {
             self.in_prototype(name)?
@@ -93,12 +93,12 @@ impl<'a> Writer<'_, 'a> {
         let (result_layers, parameter_layers) = layers.split_first().unwrap_or((&0, &[]));
         let write = |this: &mut Self| {
             if function.template().is_some() && has_result {
-                this.partly_unique(signature.result, *result_layers)?;
+                this.after_parameters(|this| this.partly_unique(signature.result, *result_layers))?;
             }
             this.partly_unique_parameters(signature, parameter_layers)?;
-            this.requires_clause(declared, 1)
+            this.after_parameters(|this| this.requires_clause(declared, 1))
         };
-        self.in_declaration(|this| this.in_prototype(write))
+        self.in_prototype(write)
     }
 
     /// `<name>`.

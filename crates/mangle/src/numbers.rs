@@ -54,10 +54,9 @@ impl<'a> Writer<'_, 'a> {
                 }
                 this.requires_clause(operator, 0)?;
             }
-            this.in_prototype(|this| this.parameters(this.program.signature(operator)?))?;
-            this.requires_clause(operator, 1)
+            this.in_prototype(|this| this.parameters(this.program.signature(operator)?))
         };
-        self.enclosed("Ul", |this| this.in_declaration(signature))?;
+        self.enclosed("Ul", signature)?;
         self.at = outer;
         self.closure_number(closure)
     }

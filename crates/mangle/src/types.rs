@@ -27,6 +27,7 @@ impl<'a> Writer<'_, 'a> {
                 this.ty(ty.bare())
             });
         }
+        let ty = self.first_spelling(ty)?;
         match ty.kind {
             TypeKind::Builtin(_) | TypeKind::Auto { .. } | TypeKind::Deduced(_) => self.unqualified_type(ty),
             _ => self.substitutable(ty.into(), |this| this.unqualified_type(ty)),
@@ -204,7 +205,9 @@ impl<'a> Writer<'_, 'a> {
             Throwing::Unless(condition) => self.enclosed("DO", |this| this.expression(condition))?,
         }
         self.enclosed("F", |this| {
-            this.in_prototype(|this| this.ty(function.result).and_then(|()| this.parameters(function)))?;
+            this.in_prototype(|this| {
+                this.after_parameters(|this| this.ty(function.result)).and_then(|()| this.parameters(function))
+            })?;
             this.ref_qualifier(function.reference);
             Ok(())
         })
@@ -232,7 +235,7 @@ impl<'a> Writer<'_, 'a> {
 
     /// A type as a `<prefix>`. A plain dependent name there can be referred to only since Clang 15.
     fn type_prefix(&mut self, ty: Type<'a>) -> Written<'a> {
-        let ty = ty.bare();
+        let ty = self.first_spelling(ty.bare())?;
         match ty.kind {
             TypeKind::Member { arguments: None, .. } if self.release <= 14 => self.dependent_parts(ty),
             TypeKind::Member { arguments: None, .. } if self.keeps_qualifiers_apart() => {

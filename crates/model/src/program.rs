@@ -23,6 +23,9 @@ pub trait Program<'a> {
     /// For a function template's result and then each parameter, how many pointers and references stand around an alias
     /// that drops a template parameter, as one does in `void_t<T> *`. Clang takes each for a type like no other.
     fn unique_layers(&self, template: Decl<'a>) -> Answer<'a, &'a [usize]>;
+    /// The dependent types that are written around a mention of this template in an expression, in source order and up to
+    /// the end of the declaration at `limit`. For `is_integral`, one may be `enable_if<is_integral<T>::value>`.
+    fn types_around(&self, template: usn_base::Symbol, limit: Pos) -> Vec<Type<'a>>;
     /// The least and the greatest value of an enumeration with no fixed type, \[dcl.enum\].
     fn enumeration_range(&self, enumeration: Decl<'a>) -> Answer<'a, (i128, i128)>;
     /// The requires-clause after the template head and the one after the declarator, of a template or a member
@@ -87,8 +90,8 @@ pub trait Program<'a> {
     /// Whether a use of a function that its caller can never reach is the only thing that its name could mean there.
     /// No overload resolution rejects such a use, so it is a fault only in code that is emitted.
     fn is_named_outright(&self, function: Decl<'a>, at: Pos) -> bool;
-    /// What is defined outside templates and system headers, each with its place.
-    fn own_definitions(&self) -> Vec<(Pos, Answer<'a, Defined<'a>>)>;
+    /// What is defined outside templates and system headers.
+    fn own_definitions(&self) -> Vec<Answer<'a, Defined<'a>>>;
     /// All that a function's body or another declaration's initializer does, but not the lambdas' bodies in it.
     fn actions(&self, decl: Decl<'a>) -> Vec<Action<'a>>;
 

@@ -15,9 +15,9 @@ pub type Symbolics<'a> = &'a [&'a Symbolic<'a>];
 pub enum Symbolic<'a> {
     /// A non-type template parameter.
     Param(Param),
-    /// `levels_out` counts the parameter lists between the use and the parameter's own, as `fL` does; 0 is `fp`.
+    /// `depth` counts the parameter lists around the parameter's own.
     FunctionParameter {
-        levels_out: u16,
+        depth: u16,
         index: u16,
         quals: Quals,
     },
@@ -149,6 +149,17 @@ pub struct Unresolved<'a> {
     pub qualifiers: &'a [Level<'a>],
     pub name: Name<'a>,
     pub arguments: Option<Args<'a>>,
+    /// The template that it starts with, if lookup has found one.
+    pub head: Option<Head<'a>>,
+}
+
+/// What the start of a name means, however that is qualified.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Head<'a> {
+    /// The qualifiers up to and including the one at `level`.
+    Type { ty: Type<'a>, level: usize },
+    /// All of the name, less its arguments.
+    Variable(Decl<'a>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]

@@ -13,6 +13,8 @@
 //!
 //! This crate parses nothing, looks nothing up and cannot fail. It never asks whether a header is a system header.
 
+#![deny(clippy::disallowed_methods)]
+
 mod classes;
 mod leaf;
 mod relevance;

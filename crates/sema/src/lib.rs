@@ -16,6 +16,8 @@
 //!
 //! This crate never spells a name; a [`Namer`] does that for it.
 
+#![deny(clippy::disallowed_methods)]
+
 mod bindings;
 mod body;
 mod classes;

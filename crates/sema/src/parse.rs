@@ -169,13 +169,13 @@ impl<'a> Sema<'a> {
             return Ok(false);
         }
         // A pack, or a name bound in the text being parsed, makes the object dependent, and then `template` is needed.
-        let typed = self.expr(object, scope).and_then(|object| self.member_object(object, is_arrow, scope));
-        let Some(class) = typed
-            .map(|object| object.ty.class())
-            .or_else(|failure| if scope.is_templated { Ok(None) } else { Err(failure) })?
-        else {
-            return Ok(false);
+        let class = match self.expr(object, scope).and_then(|object| self.member_object(object, is_arrow, scope)) {
+            Ok(object) => object.ty.class(),
+            // If the object is not dependent after all, its typing fails again once it is parsed.
+            Err(_) if scope.is_templated => None,
+            Err(failure) => return Err(failure),
         };
+        let Some(class) = class else { return Ok(false) };
         Ok(match self.lookup_member(class, Key::Identifier(name), Wanted::Any, object.span.start)? {
             Found::Functions(functions) => functions.iter().any(|function| function.kind == DeclKind::FunctionTemplate),
             Found::Decl(decl) => decl.kind == DeclKind::VariableTemplate,

@@ -53,7 +53,7 @@ impl<'a> Program<'a> for Sema<'a> {
         self.functions.named_outright.borrow().contains(&(function, at))
     }
 
-    fn own_definitions(&self) -> Vec<(Pos, Answer<'a, Defined<'a>>)> {
+    fn own_definitions(&self) -> Vec<Answer<'a, Defined<'a>>> {
         Sema::own_definitions(self)
     }
 
@@ -104,6 +104,10 @@ impl<'a> Program<'a> for Sema<'a> {
 
     fn kernel_dimensions(&self, function: Decl<'a>) -> Answer<'a, Option<u8>> {
         Sema::kernel_dimensions(self, function)
+    }
+
+    fn types_around(&self, template: Symbol, limit: Pos) -> Vec<Type<'a>> {
+        Sema::types_around(self, template, limit)
     }
 
     fn functions_named(&self, name: Symbol) -> Answer<'a, Vec<Decl<'a>>> {

@@ -1,6 +1,8 @@
 //! What the checks of SYCL and of CUDA share: findings, and the parts of a kernel as plain data that two compilations
 //! can be compared by.
 
+#![deny(clippy::disallowed_methods)]
+
 mod closure;
 mod difference;
 mod finding;

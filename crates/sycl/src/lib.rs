@@ -3,6 +3,8 @@
 //! [`survey`] reads one side of one file into plain data that outlives the analysis. Everything else compares or
 //! prints surveys, so the two sides, and many files, can be read at once. This crate never mangles and reads no file.
 
+#![deny(clippy::disallowed_methods)]
+
 mod check;
 mod earlier;
 mod header;

@@ -1,5 +1,7 @@
 //! Integer and floating literals, \[lex.icon\] and \[lex.fcon\].
 
+#![expect(clippy::disallowed_methods, reason = "only text is parsed here")]
+
 use usn_base::Target;
 use usn_model::Builtin;
 

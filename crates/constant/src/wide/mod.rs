@@ -2,6 +2,8 @@
 //!
 //! A value that an `f64` holds stays one, so zeros, infinities and NaNs need no other form.
 
+#![expect(clippy::disallowed_methods, reason = "only text is parsed here")]
+
 mod exact;
 mod natural;
 

@@ -315,7 +315,11 @@ impl<'a> Sema<'a> {
                 .map(|()| self.slice(&census.roll.peers))
         };
         // What follows the last declaration may fail, or may need this very answer, and has no bearing on it.
-        let all = self.bodies.peers.get((context, block, of_closures), || Ok(None), || Ok(count(Pos::MAX).ok()))?;
+        let whole = || match count(Pos::MAX) {
+            Ok(all) => Ok(Some(all)),
+            Err(_) => Ok(None),
+        };
+        let all = self.bodies.peers.get((context, block, of_closures), || Ok(None), whole)?;
         all.map_or_else(|| count(last.unwrap_or_default().max(decl.at)), Ok)
     }
 }

@@ -11,6 +11,43 @@ impl<'a> Sema<'a> {
         self.classes.steps.get_reentrant(function, || self.instantiating(function, || self.spell_steps(function)))
     }
 
+    /// Before C++23, a defaulted constructor or assignment is `constexpr` only if all that it calls is,
+    /// \[dcl.fct.def.default\].
+    pub(crate) fn is_constexpr(&self, function: Decl<'a>) -> Answer<'a, bool> {
+        let class = function.class().filter(|_| function.has(DeclFlags::DEFAULTED) && self.dialect.standard < 2023);
+        let Some(class) = class.filter(|_| function.has(DeclFlags::CONSTEXPR)) else {
+            return Ok(function.has(DeclFlags::CONSTEXPR));
+        };
+        let steps: Few<_> = match function.name {
+            Name::Constructor if self.bases(class)?.iter().any(|base| base.is_virtual) => return Ok(false),
+            Name::Constructor => self
+                .member_initializers(function)?
+                .iter()
+                .map(|&(MemberInit::Delegate(value) | MemberInit::Base(_, value) | MemberInit::Field(_, value))| value)
+                .collect(),
+            Name::Operator(Operator::Assign) if !self.is_literal_type(self.class_type(class))? => return Ok(false),
+            Name::Operator(_) => self.memberwise_steps(function)?.into(),
+            _ => Few::new(),
+        };
+        let site = Site { scope: self.member_scope(class)?, at: function.at };
+        steps.into_iter().try_fold(true, |so_far, step| Ok(so_far && self.is_constexpr_step(step, site)?))
+    }
+
+    fn is_constexpr_step(&self, step: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, bool> {
+        match step.kind {
+            ExprKind::Call { function, .. } | ExprKind::Construct { constructor: function, .. } => {
+                self.is_constexpr(function)
+            }
+            ExprKind::Aggregate { elements: &[element, ..], .. }
+            | ExprKind::Aggregate { filler: Some(element), .. } => self.is_constexpr_step(element, site),
+            ExprKind::Convert(Conversion::Load, array) if array.ty.is_array() => {
+                self.is_constexpr_step(self.element_copy(array, site)?, site)
+            }
+            ExprKind::Uninitialized => Ok(self.is_cxx20()),
+            _ => Ok(true),
+        }
+    }
+
     fn spell_steps(&self, function: Decl<'a>) -> Answer<'a, Exprs<'a>> {
         let at = function.at;
         let unknown = || self.gap(at, "the defaulted `{}` is not supported in a constant expression", function);

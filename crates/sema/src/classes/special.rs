@@ -147,9 +147,8 @@ impl<'a> Sema<'a> {
         let Some(body) = self.class_body(class)?.filter(|body| body.tag.bases.is_some()) else { return Ok(bases) };
         for entry in body.index.entries.iter().filter(|entry| entry.kind == EntryKind::Using) {
             // `using Alias::Base` names the constructors too, which only lookup can tell.
-            let may_be_base = |name| {
-                self.bases(class).is_ok_and(|bases| bases.iter().any(|base| base.class.identifier() == Some(name)))
-            };
+            let direct = self.bases(class)?;
+            let may_be_base = |name| direct.iter().any(|base| base.class.identifier() == Some(name));
             if !(entry.key == Key::Constructor || matches!(entry.key, Key::Identifier(name) if may_be_base(name))) {
                 continue;
             }

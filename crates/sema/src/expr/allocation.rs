@@ -15,7 +15,7 @@ impl<'a> Sema<'a> {
                 )?;
                 (
                     self.store.ty(TypeKind::Array(element, Bound::Variable)),
-                    length.map(|length| self.expr(length, scope)).transpose()?,
+                    length.map(|length| self.integer_operand(self.expr(length, scope)?, scope)).transpose()?,
                 )
             }
             _ => (self.read_type(new.ty, scope)?, None),

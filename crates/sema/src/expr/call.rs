@@ -227,6 +227,8 @@ impl<'a> Sema<'a> {
     ) -> Answer<'a, Few<&'a Expr<'a>>> {
         let convert = |(index, &operand)| match signature.parameters.get(index) {
             Some(&parameter) => self.initialize(parameter, operand, Style::Copy, site),
+            // Clang objects to this only where it is evaluated.
+            None if matches!(operand, Operand::List(_)) => Ok(self.stand_in(self.builtin(Builtin::Void), site.at)),
             None => self.resolved(operand).map(|argument| self.prvalue(argument)),
         };
         operands.iter().enumerate().map(convert).collect()

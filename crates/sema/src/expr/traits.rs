@@ -92,8 +92,10 @@ impl<'a> Sema<'a> {
         let passes = |work: &dyn Fn() -> Answer<'a, Few<&'a Expr<'a>>>| self.passes(test, work).map(Some);
         match (operation, types) {
             ("constructible", [ty, arguments @ ..]) => passes(&|| {
-                self.require_complete(ty.without_reference(), at)
-                    .or_else(|failure| if ty.is_reference() { Ok(()) } else { Err(failure) })?;
+                match ty.is_reference() {
+                    true => attempt(self.require_complete(ty.without_reference(), at)).map(drop)?,
+                    false => self.require_complete(*ty, at)?,
+                }
                 self.check_temporary(*ty, site)?;
                 let made = self.construct(
                     *ty,

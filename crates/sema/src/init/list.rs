@@ -51,7 +51,7 @@ impl<'a> Sema<'a> {
             _ if !list.designators.is_empty() => return self.ill(list.at, "`{}` is not an aggregate", ty),
             (Some(class), _) => {
                 self.require_complete(ty, site.at)?;
-                match self.list_constructor(class, list, site)? {
+                match self.list_constructor(class, list, true, site)? {
                     (Choice::Best(best), _) if style == Style::Copy && self.is_explicit(best.function)? => {
                         return self.ill(site.at, "`{}` is explicit", best.function);
                     }
@@ -105,17 +105,19 @@ impl<'a> Sema<'a> {
     }
 
     /// \[over.match.list\]: the constructor, and whether it takes the list or its elements.
+    /// Clang leaves explicit constructors out where it only asks whether a list converts.
     fn list_constructor(
         &self,
         class: Decl<'a>,
         list: &'a List<'a>,
+        allows_explicit: bool,
         site: Site<'a>,
     ) -> Answer<'a, (Choice<'a>, &'a [Operand<'a>])> {
         let resolve = |arguments: &'a [Operand<'a>], only_lists: bool| {
             let mut resolution = Resolution::new(self, site);
             let call = Call {
                 arguments,
-                allows_explicit: true,
+                allows_explicit,
                 is_nested_list: !only_lists && matches!(arguments, [Operand::List(_)]),
                 ..Call::default()
             };
@@ -175,7 +177,7 @@ impl<'a> Sema<'a> {
                 Ok(initialized?.map(|_| identity.with_form(Form::User(None))))
             }
             _ if !list.designators.is_empty() => Ok(None),
-            (Some(class), _) => Ok(match (self.list_constructor(class, list, site)?, list.elements) {
+            (Some(class), _) => Ok(match (self.list_constructor(class, list, false, site)?, list.elements) {
                 ((Choice::Best(_), [Operand::Expr(_)]), [Operand::Expr(only)])
                     if self.is_derived(target, only.ty)? =>
                 {

@@ -188,13 +188,17 @@ impl<'a> Sema<'a> {
             EntryKind::Value if !entry.flags.contains(EntryFlags::CALL_SHAPED) && entry.body.is_none() => 2,
             _ => 0,
         };
-        let is_same = |other: &&Item<'a>| {
-            sort(other.entry) == sort(item.entry)
-                && (other.entry.kind != EntryKind::ClassMention || self.mention_declares(other))
-        };
-        let first = (sort(item.entry) != 0 && item.entry.key != Key::Unnamed)
-            .then(|| self.own_items(item.scope.owner, item.entry.key).find(is_same))
-            .flatten();
+        let mut first = None;
+        if sort(item.entry) != 0 && item.entry.key != Key::Unnamed {
+            for other in
+                self.own_items(item.scope.owner, item.entry.key).filter(|other| sort(other.entry) == sort(item.entry))
+            {
+                if other.entry.kind != EntryKind::ClassMention || self.mention_declares(other)? {
+                    first = Some(other);
+                    break;
+                }
+            }
+        }
         let decl = match first {
             Some(first) if !std::ptr::eq(first, item) => self.item_decl(first)?,
             _ => match self.declare_namespace_binding(item)? {
@@ -208,16 +212,14 @@ impl<'a> Sema<'a> {
     }
 
     /// `class X` in passing declares `X` only if no such type is in sight, \[basic.scope.pdecl\].
-    pub(super) fn mention_declares(&self, item: &Item<'a>) -> bool {
+    pub(super) fn mention_declares(&self, item: &Item<'a>) -> Answer<'a, bool> {
+        if let Some(&declares) = item.declares.get() {
+            return Ok(declares);
+        }
         let is_parameter = item.entry.heads.iter().any(|head| head.parameters.contains(item.entry.at));
-        let is_new = || {
-            matches!(
-                self.lookup_outward(item.scope, item.entry.key, item.entry.at, Wanted::Types, Few::new()),
-                Ok(Found::Nothing)
-            )
-        };
-        let declares = item.declares.get().copied().unwrap_or_else(|| !is_parameter && is_new());
-        *item.declares.get_or_init(|| declares)
+        let declares = !is_parameter
+            && self.lookup_outward(item.scope, item.entry.key, item.entry.at, Wanted::Types, Few::new())?.is_nothing();
+        Ok(*item.declares.get_or_init(|| declares))
     }
 
     /// The class that an elaborated name first declares in a namespace.

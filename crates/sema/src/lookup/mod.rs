@@ -284,9 +284,20 @@ impl<'a> Sema<'a> {
                         Wanted::Any,
                     );
                 }
-                self.settle(gathered, name.at)
+                Ok(match self.settle(gathered, name.at)? {
+                    Found::Dependent if using.is_typename => Found::Decl(self.dependent_alias(name, scope)),
+                    found => found,
+                })
             })
             .map_err(Failure::hardened)
+    }
+
+    /// What `using typename Base<T>::name` declares in a template's own text, \[namespace.udecl\].
+    fn dependent_alias(&self, name: &ast::Name<'a>, scope: Scope<'a>) -> Decl<'a> {
+        let spelling = crate::decl::name_of(crate::decl::key_of_id(name.id), name.at);
+        let alias = self.declare(DeclKind::Alias, spelling, name.at, DeclFlags::empty(), scope, Source::Implicit);
+        self.info(alias).ty.set(self.unknown_dependent_type(name.at));
+        alias
     }
 
     pub(crate) fn using_declarator(

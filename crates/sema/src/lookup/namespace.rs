@@ -28,7 +28,7 @@ impl<'a> Sema<'a> {
             {
             } else if let Some(found) = self.borrowed_meaning(entry, item.scope)? {
                 gathered.add(found, wanted);
-            } else if entry.kind != EntryKind::ClassMention || self.mention_declares(item) {
+            } else if entry.kind != EntryKind::ClassMention || self.mention_declares(item)? {
                 gathered.add_decl(self.item_decl(item)?, wanted);
             }
         }

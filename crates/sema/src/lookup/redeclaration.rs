@@ -155,13 +155,14 @@ impl<'a> Sema<'a> {
                 bound.push((formals, args));
             }
         }
-        let is_unbound = |head: &usn_syntax::index::TemplateHead| {
-            self.formals(head.parameters, outside).is_ok_and(|formals| {
-                formals.iter().filter_map(|formal| formal.name).any(|name| self.tokens.slice(qualifier).contains(&name))
-            })
-        };
-        if heads.len() > 1 || heads.iter().any(|head| !head.parameters.is_empty() && is_unbound(head)) {
+        if heads.len() > 1 {
             return Ok(None);
+        }
+        if let Some(head) = heads.first().filter(|head| !head.parameters.is_empty()) {
+            let mut unbound = self.formals(head.parameters, outside)?.iter().filter_map(|formal| formal.name);
+            if unbound.any(|name| self.tokens.slice(qualifier).contains(&name)) {
+                return Ok(None);
+            }
         }
         let home = self.probe(|| self.home(self.parse_qualifier(qualifier, outside)?, outside))?;
         if !matches!(home, Some(Home::Type(ty)) if ty.class() == Some(body.class)) {

@@ -199,7 +199,6 @@ impl<'s, 'a> Resolution<'s, 'a> {
                 Some(&parameter) => {
                     sema.sequence(parameter, argument, allows_user(function, parameter, index, call), self.site)?
                 }
-                None if matches!(argument, Operand::List(_)) => None,
                 None => Some(Sequence::identity(signature.result, signature.result).with_form(Form::Ellipsis)),
             };
             if sequence.is_none() {

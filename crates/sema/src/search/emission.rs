@@ -116,28 +116,27 @@ impl<'a> Sema<'a> {
     }
 
     /// Those outside system headers, each with its place.
-    pub(crate) fn own_definitions(&self) -> Vec<(Pos, Answer<'a, Defined<'a>>)> {
+    pub(crate) fn own_definitions(&self) -> Vec<Answer<'a, Defined<'a>>> {
         let mut found = Vec::new();
         for (index, item) in
             self.all_items().iter().enumerate().filter(|(_, item)| !self.tokens.is_system(item.entry.at))
         {
-            let at = item.entry.at;
             let outcome = if is_class_instantiation(item.entry) {
                 self.item_class(item).and_then(|class| {
                     self.each_instantiated_member(class, &mut |decl| {
                         let is_defined = decl.kind != DeclKind::Class;
-                        found.extend(is_defined.then_some((at, Ok(Defined { decl, is_discardable: false }))));
+                        found.extend(is_defined.then_some(Ok(Defined { decl, is_discardable: false })));
                         Ok(())
                     })
                 })
             } else {
                 Leaf::of(self, index).each(self, &mut |leaf| {
                     let defined = if leaf.is_templated() { None } else { self.leaf_definition(&leaf).transpose() };
-                    found.extend(defined.map(|defined| (leaf.entry().at, defined)));
+                    found.extend(defined);
                 });
                 Ok(())
             };
-            found.extend(outcome.err().map(|failure| (at, Err(failure))));
+            found.extend(outcome.err().map(Err));
         }
         found
     }

@@ -22,6 +22,7 @@ mod reading;
 mod roots;
 mod sightings;
 
+mod spellings;
 mod uses;
 mod walk;
 

@@ -28,7 +28,7 @@ impl<'a> Reading<'_, '_, 'a> {
         let (sema, named) = (self.searcher.sema, self.uses.split_off(first));
         for (decl, at) in named {
             let is_needed = match decl.kind {
-                DeclKind::Function => decl.has(DeclFlags::CONSTEXPR),
+                DeclKind::Function => sema.is_constexpr(decl)?,
                 DeclKind::Variable => sema.is_potentially_constant(decl)? || sema.has_deduced_type(decl)?,
                 kind => kind != DeclKind::Class,
             };

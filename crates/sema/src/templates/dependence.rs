@@ -45,8 +45,8 @@ impl<'a> Sema<'a> {
                 Found::Dependent => true,
                 Found::Argument(_, arg) => !only_unbound || arg.is_dependent() || is_in_open_expansion(arg, scope),
                 Found::Variables(variables) => {
-                    !only_unbound
-                        || variables.iter().any(|&variable| self.type_of(variable).is_ok_and(|ty| ty.is_dependent))
+                    let is_any = |found: bool, &variable: &Decl<'a>| Ok(found || self.type_of(variable)?.is_dependent);
+                    variables.iter().try_fold(!only_unbound, is_any)?
                 }
                 Found::Injected(class) => self.class_body(class)?.is_some_and(|body| depends(&body.scope())),
                 Found::Functions(functions) => functions.iter().any(|&function| depends(&self.info(function).scope)),
@@ -112,8 +112,8 @@ impl<'a> Sema<'a> {
                         ast::TypeSpecifier::Named(name) => {
                             name.arguments.is_none()
                                 && matches!(
-                                    self.specified_type(declared.specifiers, info.scope).map(|ty| ty.kind),
-                                    Ok(TypeKind::Deduced(_))
+                                    self.specified_type(declared.specifiers, info.scope)?.kind,
+                                    TypeKind::Deduced(_)
                                 )
                         }
                         _ => false,

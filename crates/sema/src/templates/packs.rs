@@ -139,7 +139,7 @@ impl<'a> Sema<'a> {
                     elements.iter().map(|element| element.is_expansion()).collect()
                 }
                 Found::Variables(variables) => {
-                    variables.iter().map(|&variable| self.is_open_variable(variable)).collect()
+                    variables.iter().map(|&variable| self.is_open_variable(variable)).collect::<Answer<_>>()?
                 }
                 _ => continue,
             };
@@ -157,10 +157,10 @@ impl<'a> Sema<'a> {
         shape.iter().enumerate().map(|(index, &is_open)| element(Some(index as u32), is_open)).collect()
     }
 
-    fn is_open_variable(&self, variable: Decl<'a>) -> bool {
-        self.info(variable).scope.is_dependent
+    fn is_open_variable(&self, variable: Decl<'a>) -> Answer<'a, bool> {
+        Ok(self.info(variable).scope.is_dependent
             && variable.kind == DeclKind::Parameter
-            && self.type_of(variable).is_ok_and(|ty| matches!(ty.kind, TypeKind::Expansion(_)))
+            && matches!(self.type_of(variable)?.kind, TypeKind::Expansion(_)))
     }
 
     /// What a pack stands for in an expansion.
@@ -207,11 +207,13 @@ impl<'a> Sema<'a> {
         match self.lookup_whole_pack(name, at, scope)? {
             Found::Argument(_, Arg::Pack(elements)) => Ok(elements),
             Found::Variables(variables) => {
-                let element = |&variable: &Decl<'a>| match self.is_open_variable(variable) {
-                    true => self.expansion_of(Arg::Symbolic(self.symbolic_parameter(variable, at, scope))),
-                    false => Arg::Symbolic(self.alloc(Symbolic::Entity(variable))),
+                let element = |&variable: &Decl<'a>| {
+                    Ok(match self.is_open_variable(variable)? {
+                        true => self.expansion_of(Arg::Symbolic(self.symbolic_parameter(variable)?)),
+                        false => Arg::Symbolic(self.alloc(Symbolic::Entity(variable))),
+                    })
                 };
-                Ok(self.slice(&variables.iter().map(element).collect::<Few<_>>()))
+                Ok(self.slice(&variables.iter().map(element).collect::<Answer<Few<_>>>()?))
             }
             _ => self.gap(at, "`{}` is not a pack", name),
         }

@@ -45,7 +45,8 @@ impl<'a> Sema<'a> {
                 inner => Symbolic::Grouped(inner),
             },
             K::Parenthesized(inner) => match one(inner)? {
-                plain @ (Symbolic::Param(_) | Symbolic::Constant(_)) => return Ok(plain),
+                plain @ Symbolic::Constant(_) => return Ok(plain),
+
                 inner => Symbolic::Grouped(inner),
             },
             K::Name(name) => return self.symbolic_name(name, false, scope),
@@ -263,7 +264,7 @@ impl<'a> Sema<'a> {
             }
             Found::Argument(_, arg) => return Ok(self.symbolic_argument(arg)),
             Found::Decl(parameter) if parameter.kind == DeclKind::Parameter => {
-                return Ok(self.symbolic_parameter(parameter, name.at, scope));
+                return self.symbolic_parameter(parameter);
             }
             Found::Decl(concept) if concept.kind == DeclKind::Concept => {
                 let written = self.unresolved(name, false, scope)?;
@@ -307,23 +308,19 @@ impl<'a> Sema<'a> {
         Ok(self.alloc(symbolic))
     }
 
-    pub(super) fn symbolic_parameter(&self, parameter: Decl<'a>, at: Pos, scope: Scope<'a>) -> &'a Symbolic<'a> {
+    pub(super) fn symbolic_parameter(&self, parameter: Decl<'a>) -> Answer<'a, &'a Symbolic<'a>> {
         let info = self.info(parameter);
-        let (Source::Parameter { index, .. }, ScopeKind::Prototype { suffix, .. }) = (info.source, info.scope.kind)
-        else {
-            return self.alloc(Symbolic::Entity(parameter));
+        let (Source::Parameter { index, .. }, ScopeKind::Prototype { .. }) = (info.source, info.scope.kind) else {
+            return Ok(self.alloc(Symbolic::Entity(parameter)));
         };
         // A requires-expression without parameters opens no list.
-        let is_list = |suffix: &ast::FunctionSuffix| !suffix.parameters.is_empty() || suffix.trailing_return.is_some();
-        let lists = enclosing(scope).take_while(|&scope| scope != info.scope).filter_map(|scope| match scope.kind {
-            ScopeKind::Prototype { suffix, function } if function.is_some() || is_list(suffix) => Some(suffix),
-            _ => None,
-        });
-        let lists: Few<_> = lists.collect();
-        let (inner, innermost) = (lists.len(), lists.first().copied().unwrap_or(suffix));
-        let is_in_list = innermost.parameters.last().is_some_and(|last| at < last.ty.span.end);
-        let quals = self.type_of(parameter).map_or(Quals::empty(), |ty| ty.quals);
-        self.alloc(Symbolic::FunctionParameter { levels_out: inner as u16 + u16::from(is_in_list), index, quals })
+        let is_list = |scope: &Scope<'a>| {
+            matches!(scope.kind, ScopeKind::Prototype { suffix, function }
+                if function.is_some() || !suffix.parameters.is_empty() || suffix.trailing_return.is_some())
+        };
+        let outer = enclosing(info.scope).skip(1).take_while(|scope| !matches!(scope.kind, ScopeKind::Block(_)));
+        let (depth, quals) = (outer.filter(is_list).count() as u16, self.type_of(parameter)?.quals);
+        Ok(self.alloc(Symbolic::FunctionParameter { depth, index, quals }))
     }
 
     /// The arguments of a name that is not resolved. No parameter converts a value, so it stays an expression.
@@ -389,6 +386,41 @@ impl<'a> Sema<'a> {
             qualifiers: self.slice(&levels),
             name: id,
             arguments: arguments_of(name.arguments)?,
+            head: if has_dependent_object { None } else { self.head_of_name(name, scope)? },
+        }))
+    }
+
+    fn head_of_name(&self, name: &'a ast::Name<'a>, scope: Scope<'a>) -> Answer<'a, Option<Head<'a>>> {
+        let mut levels: Few<_> = std::iter::successors(name.qualifier, |qualifier| qualifier.parent).collect();
+        levels.retain(|level| !matches!(level.kind, ast::QualifierKind::Global));
+        for (level, qualifier) in levels.into_iter().rev().enumerate() {
+            match (qualifier.kind, self.home(qualifier, scope)?) {
+                (ast::QualifierKind::Named { arguments: Some(_), .. }, Home::Type(ty)) => {
+                    return Ok(Some(Head::Type { ty, level }));
+                }
+                (_, Home::Type(_)) => return Ok(None),
+                _ => {}
+            }
+        }
+        Ok(match name.arguments.map(|_| self.lookup_name(name, scope, Wanted::Any)).transpose()? {
+            Some(Found::Decl(template))
+                if template.kind == DeclKind::VariableTemplate && !self.is_by_using(name, scope)? =>
+            {
+                Some(Head::Variable(template))
+            }
+            _ => None,
+        })
+    }
+
+    /// Whether a name is found by a using-declaration, which Clang takes for another variable template than its target.
+    fn is_by_using(&self, name: &'a ast::Name<'a>, scope: Scope<'a>) -> Answer<'a, bool> {
+        let home = name.qualifier.map(|qualifier| self.home(qualifier, scope)).transpose()?;
+        let mut usings = self
+            .items(crate::decl::key_of_id(name.id))
+            .filter(|item| item.entry.kind == EntryKind::Using && item.entry.at < name.at);
+        Ok(usings.any(|using| match home {
+            Some(Home::Namespace(namespace)) => using.scope.owner == namespace,
+            _ => scope.owner.ancestors().any(|outer| outer == using.scope.owner),
         }))
     }
 }

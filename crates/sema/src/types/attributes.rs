@@ -172,7 +172,9 @@ impl<'a> Sema<'a> {
                 }
                 DeclKind::Class | DeclKind::ClassTemplate if self.entry(primary).is_some() => {
                     for other in self.namesakes(primary)?.iter().filter(|other| {
-                        other.entry.kind == EntryKind::Class && other.entry.body.is_none() && !other.is_specialization()
+                        other.entry.kind == EntryKind::Class
+                            && (other.entry.body.is_none() || decl.kind == DeclKind::ClassTemplate)
+                            && !other.is_specialization()
                     }) {
                         scanned.extend(self.scan_attributes(Span::new(other.entry.start, other.entry.at)));
                     }

@@ -62,7 +62,7 @@ impl<'a> Sema<'a> {
     }
 
     /// A type of which only its dependence is known. It cannot be mangled.
-    fn unknown_dependent_type(&self, at: Pos) -> Type<'a> {
+    pub(crate) fn unknown_dependent_type(&self, at: Pos) -> Type<'a> {
         self.store.ty(TypeKind::Decltype(self.alloc(Symbolic::Opaque(at))))
     }
 
@@ -71,7 +71,11 @@ impl<'a> Sema<'a> {
     }
 
     pub(crate) fn class_type(&self, class: Decl<'a>) -> Type<'a> {
-        self.type_of(class).unwrap_or_else(|_| self.store.ty(TypeKind::Class(class)))
+        match self.type_of(class) {
+            Ok(ty) => ty,
+            // Only a class in a template's own text can fail, and whatever needs this type of it fails too.
+            Err(_) => self.unknown_dependent_type(class.at),
+        }
     }
 
     pub(crate) fn specified_type(&self, specifiers: &'a ast::Specifiers<'a>, scope: Scope<'a>) -> Answer<'a, Type<'a>> {
@@ -181,8 +185,7 @@ impl<'a> Sema<'a> {
                 let arguments = name.arguments.map(|arguments| self.spelled_arguments(arguments, scope)).transpose()?;
                 return Ok(self.store.ty(TypeKind::Member { qualifier, name: spelling, arguments }));
             }
-            // What `using typename Base<T>::name` has brought in.
-            (Found::Dependent, None) => return Ok(self.unknown_dependent_type(name.at)),
+
             (Found::Nothing, None | Some(Home::Namespace(_))) => {
                 return match (self.compiler_type(spelling), name.arguments) {
                     (Some(ty), None) => Ok(ty),

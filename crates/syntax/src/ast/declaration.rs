@@ -42,6 +42,7 @@ pub struct SimpleDeclaration<'a> {
 
 #[derive(Clone, Copy, Debug)]
 pub struct UsingDeclarator<'a> {
+    pub is_typename: bool,
     pub name: &'a Name<'a>,
     pub is_expansion: bool,
 }

@@ -13,7 +13,7 @@ pub use entry::*;
 pub use mentions::{class_mentions, lambda_introducers};
 pub use occurrences::Occurrences;
 pub use summary::Summary;
-pub use usage::{Arity, Usage, implied_uses, may_declare_type};
+pub use usage::{Arity, Usage, enclosing_type, implied_uses, may_declare_type};
 use usn_base::{Span, Symbol, Tokens};
 
 use self::scope::{Indexer, Owner};

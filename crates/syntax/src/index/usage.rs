@@ -3,10 +3,10 @@
 //! Every doubt is settled toward the usage that can mean more. In `a * b` the second name may be declared, but it counts
 //! as used.
 
-use usn_base::{Pos, Symbol, Tokens, sym};
+use usn_base::{Pos, Span, Symbol, Tokens, sym};
 
 use super::Occurrences;
-use crate::skim::{Text, is_class_key};
+use crate::skim::{Text, is_class_key, is_closing_angle};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Usage {
@@ -111,6 +111,29 @@ pub fn may_declare_type(tokens: &Tokens, at: Pos) -> bool {
         sym::SEMI | sym::L_BRACKET | sym::ATTRIBUTE => true,
         _ => is_listed || before == sym::USING,
     }
+}
+
+/// The innermost template-id or `decltype` around a position, with the namespaces before it.
+pub fn enclosing_type(tokens: &Tokens, mut at: Pos) -> Option<Span> {
+    let mut angles = 0_usize;
+    loop {
+        at = at.checked_sub(1)?;
+        match tokens.at(at) {
+            sym::SEMI | sym::L_BRACE | sym::R_BRACE => return None,
+            sym::R_PAREN | sym::R_BRACKET => at = tokens.partner(at),
+            sym::L_PAREN if tokens.before(at) == sym::DECLTYPE => return Some(Span::new(at - 1, tokens.skip(at))),
+            token if is_closing_angle(token) => angles += 1,
+            sym::LT if angles > 0 => angles -= 1,
+            sym::LT => break,
+            _ => {}
+        }
+    }
+    let end = Text::new(tokens, tokens.whole().end).skip_angles(at)?;
+    let mut start = at.checked_sub(1).filter(|&name| tokens.at(name).is_identifier())?;
+    while tokens.before(start) == sym::SCOPE {
+        start -= 1 + Pos::from(tokens.before(start - 1).is_identifier());
+    }
+    Some(Span::new(start, end))
 }
 
 fn may_follow_declared(token: Symbol) -> bool {

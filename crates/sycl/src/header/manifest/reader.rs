@@ -3,6 +3,8 @@
 //! A later runtime may need something of its header that ours lacks. So every line must be one that is known here:
 //! either it says what ours says too, or it only declares the user's own names.
 
+#![expect(clippy::disallowed_methods, reason = "only text is parsed here")]
+
 use super::super::footer::REGISTRIES;
 use super::super::macros::definition;
 use super::{Manifest, Record};
