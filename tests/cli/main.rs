@@ -16,6 +16,7 @@ mod likeness;
 mod limits;
 mod manual;
 mod odd_names;
+mod origins;
 mod output;
 mod project;
 mod refusals;

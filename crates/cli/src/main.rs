@@ -5,6 +5,7 @@ mod database;
 mod depfile;
 mod inputs;
 mod jobs;
+mod labels;
 mod launchers;
 mod outputs;
 mod paths;

@@ -15,3 +15,9 @@ pub fn nearby(text: &dyn Display) -> String {
     let (text, current) = (text.to_string(), std::env::current_dir().unwrap_or_default());
     Path::new(&text).strip_prefix(current).map_or_else(|_| text.clone(), |rest| rest.display().to_string())
 }
+
+/// A place in a library, whose folders are long and the same on every line.
+pub fn without_folders(place: &dyn Display) -> String {
+    let text = place.to_string();
+    text.rsplit(['/', '\\']).next().unwrap_or(&text).to_owned()
+}

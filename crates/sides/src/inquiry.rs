@@ -4,13 +4,15 @@ use usn_base::{Pos, Span, sym};
 use usn_layout::Layouts;
 use usn_model::{Answer, Decl, Program};
 
-use crate::{Guard, Site};
+use crate::{Guard, Owner, Site};
 
 /// What a survey asks of an analysis, beyond the meaning of the program.
 pub trait Inquiry<'a> {
     fn program(&self) -> &dyn Program<'a>;
     fn layouts(&self) -> &Layouts<'a>;
     fn site(&self, at: Pos) -> Site;
+    /// Whose file a token is in.
+    fn owner(&self, at: Pos) -> Owner;
     /// The innermost conditional directive around a token, or around a macro that it came from.
     fn guard(&self, at: Pos) -> Option<Guard>;
     /// The closures that are counted together with one in a kernel's name, and how many of them come before it.

@@ -15,6 +15,9 @@ use crate::{Location, Options, Scheme, Side, Site, Unit};
 pub struct Explanation {
     /// Its lambda, functor or `__global__` function.
     pub kernel: Site,
+    /// For a kernel that a library makes, the user's lambda or functor within its name, or else the user's line that
+    /// led to it.
+    pub origin: Option<Site>,
     /// The compilation that it was found in.
     pub side: Side,
     /// Its name in each scheme.
@@ -61,7 +64,8 @@ pub struct Reason {
     pub after: Vec<Location>,
 }
 
-/// Explains each kernel that `target` stands for: a name in any scheme, or `FILE:LINE`.
+/// Explains each kernel that `target` stands for: a name in any scheme, or the `FILE:LINE` of its definition or its
+/// origin.
 ///
 /// With no side in `options`, the host is read too if the device has no such kernel. The result is in
 /// [`Unit::explanations`].
@@ -89,10 +93,13 @@ impl<'a> Analysis<'_, 'a> {
             let names = Scheme::ALL.iter().copied().zip(&named);
             let names: Vec<_> =
                 names.map(|(scheme, all)| SchemeName { scheme, name: all[index].name.clone() }).collect();
-            if names.iter().any(|it| it.name == target) || is_at(target, &self.source.location(kernel.at)) {
+            let (site, origin) = (self.kernel_site(kernel), self.origin(kernel));
+            let is_there = origin.iter().chain([&site]).any(|site| is_at(target, &site.location));
+            if is_there || names.iter().any(|it| it.name == target) {
                 let wrappers = kernels.iter().zip(&wrapped).filter(|(_, inner)| **inner == Some(index));
                 explanations.push(Explanation {
-                    kernel: self.kernel_site(kernel),
+                    kernel: site,
+                    origin,
                     side,
                     names,
                     wraps: wrapped[index].map(|inner| self.kernel_site(&kernels[inner])),
@@ -102,6 +109,8 @@ impl<'a> Analysis<'_, 'a> {
                 });
             }
         }
+        // The user's own kernel comes before the library's around it.
+        explanations.sort_by_key(|explanation| explanation.origin.is_some());
         Ok(explanations)
     }
 

@@ -51,6 +51,12 @@ pub struct Kernel {
     pub name: String,
     /// Its lambda's `[`, or the definition of its functor or `__global__` function.
     pub location: Location,
+    /// Where its user would look; see [`Kernel::origin()`]. A stored table has it only where it is not `location`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Location>,
+    /// For a kernel that a library makes, what stands at its origin, such as "lambda in main()".
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin_description: Option<String>,
     /// What it is in plain C++, such as "lambda in scale<float>(float *)". Holds no path, line or column.
     pub description: String,
     /// Whether `location` lies in a system header, as for a kernel that the SYCL library makes for itself.
@@ -123,6 +129,14 @@ pub struct Evaluation {
     pub location: Location,
     /// The type that is named, in plain C++.
     pub description: String,
+}
+
+impl Kernel {
+    /// Where its user would look: the user's own lambda or functor within its name, or else the user's line that led to
+    /// it. For a kernel in the user's own code, that is its `location`.
+    pub fn origin(&self) -> &Location {
+        self.origin.as_ref().unwrap_or(&self.location)
+    }
 }
 
 impl Unit {

@@ -17,7 +17,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A mangled name in any scheme, or a kernel's FILE:LINE
+    /// A mangled name in any scheme, or the FILE:LINE of a kernel or its origin
     name: String,
     #[command(flatten)]
     inputs: Inputs,

@@ -1,13 +1,14 @@
 //! `usn filter`: copies a log, with a short label in place of each kernel name.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::ExitCode;
+use std::sync::{Mutex, PoisonError};
 
-use usn::{Kernel, Scheme, Unit};
+use usn::Scheme;
 
 use crate::inputs::Inputs;
-use crate::paths::nearby;
+use crate::labels::Labels;
 use crate::render::{Content, Report, to_stdout};
 
 const EXAMPLES: &str = "\
@@ -17,10 +18,7 @@ Examples:
 
 A FILE that ends in .json is a stored table. Names of every scheme are replaced, unless --scheme picks one.";
 
-/// A longer description is cut.
-const LABEL_CHARS: usize = 60;
-
-/// Copy standard input, replacing each kernel name by a short label and its source place
+/// Copy standard input, replacing each kernel name by a short label and its origin
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -28,74 +26,53 @@ pub struct Args {
     inputs: Inputs,
 }
 
-/// For each name, its labels: kernels of different files may share a name.
-#[derive(Default)]
-struct Labels(HashMap<Vec<u8>, BTreeSet<String>>);
-
 impl Args {
     pub fn run(mut self) -> anyhow::Result<ExitCode> {
         let mut labels = Labels::default();
-        self.inputs.take_tables()?.iter().flat_map(|table| &table.units).for_each(|unit| labels.add(unit));
+        self.inputs
+            .take_tables()?
+            .iter()
+            .flat_map(|table| &table.units)
+            .for_each(|unit| labels.add(&unit.kernels, &[]));
         let jobs = self.inputs.jobs(Scheme::Clang)?;
         let others = Scheme::ALL.iter().filter(|&&scheme| self.inputs.scheme.is_none() && scheme != Scheme::Clang);
+        let labels = Mutex::new(labels);
         let units = self.inputs.run(&jobs, |job| {
             let mut options = job.options.clone();
-            let mut unit = usn::names(&job.file, &options);
-            for &scheme in others.clone().filter(|_| unit.answered) {
+            let unit = usn::names(&job.file, &options);
+            let in_scheme = |&scheme| {
                 options.scheme = Some(scheme);
-                unit.kernels.extend(usn::names(&job.file, &options).kernels);
-            }
+                usn::names(&job.file, &options).kernels
+            };
+            let other_schemes: Vec<_> = others.clone().filter(|_| unit.answered).map(in_scheme).collect();
+            labels.lock().unwrap_or_else(PoisonError::into_inner).add(&unit.kernels, &other_schemes);
             unit
         })?;
-        units.iter().for_each(|unit| labels.add(unit));
+        let labels = labels.into_inner().unwrap_or_else(PoisonError::into_inner).by_name();
         let report = Report::new(Content::Kernels, &jobs, &units);
         if units.iter().any(|unit| !unit.diagnostics.is_empty()) {
             report.print_diagnostics();
         }
-        to_stdout(|out| labels.copy(io::stdin().lock(), out))?;
+        to_stdout(|out| copy(&labels, io::stdin().lock(), out))?;
         Ok(report.exit_code())
     }
 }
 
-impl Labels {
-    fn add(&mut self, unit: &Unit) {
-        let by_name: HashMap<_, _> = unit.kernels.iter().map(|kernel| (&kernel.name, kernel)).collect();
-        for kernel in &unit.kernels {
-            let label = match kernel.wraps.as_ref().and_then(|name| by_name.get(name)) {
-                Some(wrapped) => format!("wrapper of {}", label(wrapped)),
-                None => label(kernel),
-            };
-            self.0.entry(kernel.name.clone().into_bytes()).or_default().insert(label);
+/// Keeps up with a running program: the output is flushed whenever the input has nothing more to give.
+fn copy(labels: &HashMap<Vec<u8>, String>, input: impl Read, out: &mut dyn Write) -> io::Result<()> {
+    let (mut input, mut line) = (BufReader::new(input), Vec::new());
+    while input.read_until(b'\n', &mut line)? > 0 {
+        for word in line.chunk_by(|&a, &b| is_name_byte(a) == is_name_byte(b)) {
+            out.write_all(labels.get(word).map_or(word, String::as_bytes))?;
+        }
+        line.clear();
+        if input.buffer().is_empty() {
+            out.flush()?;
         }
     }
-
-    /// Keeps up with a running program: the output is flushed whenever the input has nothing more to give.
-    fn copy(&self, input: impl Read, out: &mut dyn Write) -> io::Result<()> {
-        let (mut input, mut line) = (BufReader::new(input), Vec::new());
-        while input.read_until(b'\n', &mut line)? > 0 {
-            for word in line.chunk_by(|&a, &b| is_name_byte(a) == is_name_byte(b)) {
-                match self.0.get(word) {
-                    Some(labels) => write!(out, "{}", labels.iter().cloned().collect::<Vec<_>>().join(" or "))?,
-                    None => out.write_all(word)?,
-                }
-            }
-            line.clear();
-            if input.buffer().is_empty() {
-                out.flush()?;
-            }
-        }
-        Ok(())
-    }
+    Ok(())
 }
 
 fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..)
-}
-
-fn label(kernel: &Kernel) -> String {
-    let description = &kernel.description;
-    match description.char_indices().nth(LABEL_CHARS) {
-        Some((cut, _)) => format!("{}... [{}]", &description[..cut], nearby(&kernel.location)),
-        None => format!("{description} [{}]", nearby(&kernel.location)),
-    }
 }

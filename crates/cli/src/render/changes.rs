@@ -51,8 +51,10 @@ fn verb(change: &Change) -> &'static str {
 fn write_change(out: &mut dyn Write, change: &Change) -> io::Result<()> {
     let bold = on_stdout(Style::new().bold());
     let mut heading = |file: &str, kernel: &Kernel| {
-        let compiled = if kernel.location.file == file { String::new() } else { format!(" (from {file})") };
-        writeln!(out, "{bold}{}{bold:#}  {}{compiled}  {}", verb(change), kernel.location, kernel.description)
+        let (origin, description) = (kernel.origin(), &kernel.description);
+        let compiled = if origin.file == file { String::new() } else { format!(" (from {file})") };
+        let via = kernel.origin_description.as_ref().map(|what| format!("{what} via ")).unwrap_or_default();
+        writeln!(out, "{bold}{}{bold:#}  {origin}{compiled}  {via}{description}", verb(change))
     };
     match change {
         Change::Added { file, new, .. } => heading(file, new).and_then(|()| write_line(out, '+', &new.name)),

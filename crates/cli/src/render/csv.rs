@@ -8,28 +8,33 @@ use super::{Content, Report};
 
 pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     let columns: &[&str] = match report.content {
-        Content::Kernels => &["name", "description", "wraps", "size", "params", "scheme"],
+        Content::Kernels => {
+            &["name", "description", "wraps", "size", "params", "scheme", "origin_file", "origin_line", "origin_column"]
+        }
         Content::Evaluations => &["value", "description", "scheme"],
         Content::Findings => &["severity", "code", "message"],
     };
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(["unit", "file", "line", "column"].iter().chain(columns))?;
-    let scheme = (report.content != Content::Findings).then(|| report.scheme.to_string());
-    for row in report.units.iter().flat_map(|unit| rows(unit, report.content)) {
-        writer.write_record(row.into_iter().map(as_text).chain(scheme.clone()))?;
+    for row in report.units.iter().flat_map(|unit| rows(unit, report)) {
+        writer.write_record(row.into_iter().map(as_text))?;
     }
     out.write_all(&writer.into_inner().map_err(csv::IntoInnerError::into_error)?)
 }
 
-fn rows(unit: &Unit, content: Content) -> Vec<Vec<String>> {
+fn rows(unit: &Unit, report: &Report) -> Vec<Vec<String>> {
     let row = |location: Option<&Location>, rest: &[String]| {
-        let place = location.map(|at| [at.file.clone(), at.line.to_string(), at.column.to_string()]);
-        [std::slice::from_ref(&unit.file), &place.unwrap_or_default(), rest].concat()
+        [std::slice::from_ref(&unit.file), &location.map(place).unwrap_or_default(), rest].concat()
     };
-    match content {
-        Content::Kernels => unit.kernels.iter().map(|kernel| row(Some(&kernel.location), &cells(kernel))).collect(),
+    let scheme = || report.scheme.to_string();
+    match report.content {
+        Content::Kernels => (unit.kernels.iter())
+            .map(|kernel| {
+                row(Some(&kernel.location), &[&cells(kernel)[..], &[scheme()], &place(kernel.origin())].concat())
+            })
+            .collect(),
         Content::Evaluations => (unit.evaluations.iter())
-            .map(|found| row(Some(&found.location), &[found.value.clone(), found.description.clone()]))
+            .map(|found| row(Some(&found.location), &[found.value.clone(), found.description.clone(), scheme()]))
             .collect(),
         Content::Findings => (unit.diagnostics.iter())
             .map(|found| {
@@ -37,6 +42,10 @@ fn rows(unit: &Unit, content: Content) -> Vec<Vec<String>> {
             })
             .collect(),
     }
+}
+
+fn place(at: &Location) -> [String; 3] {
+    [at.file.clone(), at.line.to_string(), at.column.to_string()]
 }
 
 fn cells(kernel: &Kernel) -> [String; 5] {

@@ -6,6 +6,7 @@ use anstyle::{AnsiColor, Style};
 use usn::{Explanation, Location, Scheme, Side, Site};
 
 use super::{nearby, on_stdout};
+use crate::paths::without_folders;
 
 /// Of a longer list of places, the last ones are shown.
 const MOST_PLACES: usize = 5;
@@ -21,11 +22,14 @@ pub fn write(out: &mut dyn Write, explanations: &[&Explanation], only: Option<Sc
 fn write_one(out: &mut dyn Write, explanation: &Explanation, only: Option<Scheme>) -> io::Result<()> {
     let (bold, cyan) = (on_stdout(Style::new().bold()), on_stdout(AnsiColor::Cyan.on_default()));
     let is_shown = |scheme| only.is_none_or(|chosen| chosen == scheme);
-    let Site { location, description, .. } = &explanation.kernel;
+    let Site { location, description, .. } = explanation.origin.as_ref().unwrap_or(&explanation.kernel);
     let side = if explanation.side == Side::Host { " (on the host)" } else { "" };
     writeln!(out, "{bold}{}{bold:#}  {description}{side}", nearby(location))?;
     for name in explanation.names.iter().filter(|name| is_shown(name.scheme)) {
         writeln!(out, "    {:<8}  {cyan}{}{cyan:#}", name.scheme.to_string(), name.name)?;
+    }
+    if explanation.origin.is_some() {
+        write_sites(out, "Via", std::slice::from_ref(&explanation.kernel))?;
     }
     write_sites(out, "Wraps", explanation.wraps.as_slice())?;
     write_sites(out, "Wrapped by", &explanation.wrappers)?;
@@ -50,11 +54,9 @@ fn write_sites(out: &mut dyn Write, heading: &str, sites: &[Site]) -> io::Result
     sites.iter().try_for_each(|site| writeln!(out, "    {}", line(site)))
 }
 
-/// A library's folders are long, and the same on every line.
 fn line(site: &Site) -> String {
-    let Location { file, line, column, .. } = &site.location;
-    let file = if site.in_library { file.rsplit(['/', '\\']).next().unwrap_or(file) } else { file };
-    format!("{}:{line}:{column}  {}", nearby(&file), site.description)
+    let place = if site.in_library { without_folders(&site.location) } else { nearby(&site.location) };
+    format!("{place}  {}", site.description)
 }
 
 /// Such as ", after 5:14, 8:3".

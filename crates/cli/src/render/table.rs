@@ -7,6 +7,7 @@ use anstyle::{AnsiColor, Style};
 use usn::{Kernel, Param, Unit};
 
 use super::{Content, Report, counted, nearby, on_stdout};
+use crate::paths::without_folders;
 
 pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     let mut table = Table {
@@ -51,12 +52,20 @@ impl Table<'_> {
             writeln!(self.out, "    {name}{}{name:#}", evaluation.value)?;
         }
         let (kernels, mut wrappers) = split_wrappers(&unit.kernels);
-        for kernel in kernels {
-            writeln!(self.out, "{place}{}{place:#}  {}", nearby(&kernel.location), kernel.description)?;
-            self.details(kernel, "    ")?;
-            for wrapper in wrappers.remove(kernel.name.as_str()).unwrap_or_default() {
-                writeln!(self.out, "    wrapped by {}", wrapper.description)?;
-                self.details(wrapper, "        ")?;
+        for group in by_origin(kernels) {
+            let what = group[0].origin_description.as_ref().unwrap_or(&group[0].description);
+            writeln!(self.out, "{place}{}{place:#}  {what}", nearby(group[0].origin()))?;
+            for kernel in group {
+                let mut indent = "    ";
+                if kernel.origin_description.is_some() {
+                    writeln!(self.out, "    via {}  {}", without_folders(&kernel.location), kernel.description)?;
+                    indent = "        ";
+                }
+                self.details(kernel, indent)?;
+                for wrapper in wrappers.remove(kernel.name.as_str()).unwrap_or_default() {
+                    writeln!(self.out, "{indent}wrapped by {}", wrapper.description)?;
+                    self.details(wrapper, &format!("{indent}    "))?;
+                }
             }
         }
         Ok(())
@@ -88,6 +97,20 @@ fn split_wrappers(kernels: &[Kernel]) -> (Vec<&Kernel>, HashMap<&str, Vec<&Kerne
         }
     }
     (alone, wrappers)
+}
+
+/// The kernels that go under each heading: one of the user's own, or all that a library makes from one origin.
+fn by_origin(kernels: Vec<&Kernel>) -> Vec<Vec<&Kernel>> {
+    let (mut groups, mut indices) = (Vec::new(), HashMap::new());
+    for kernel in kernels {
+        let origin = kernel.origin_description.as_ref().map(|what| (kernel.origin(), what));
+        let index = origin.map_or(groups.len(), |origin| *indices.entry(origin).or_insert(groups.len()));
+        match groups.get_mut(index) {
+            Some(group) => Vec::push(group, kernel),
+            None => groups.push(vec![kernel]),
+        }
+    }
+    groups
 }
 
 /// Aligned columns under a heading.

@@ -15,6 +15,8 @@ pub struct Claim {
     name_text: String,
     object_text: String,
     site: Site,
+    /// Where the tokens of its fingerprint are.
+    definition: Site,
     launches: Vec<(Site, String)>,
     linkage: Linkage,
     fingerprint: u64,
@@ -30,6 +32,7 @@ pub fn claims(survey: &Survey) -> Vec<Claim> {
         name_text: kernel.name_text.clone(),
         object_text: kernel.object_text.clone(),
         site: kernel.site.clone(),
+        definition: kernel.definition.clone(),
         launches: kernel.launches.clone(),
         linkage: kernel.linkage,
         fingerprint: kernel.fingerprint,
@@ -43,6 +46,7 @@ pub fn claims(survey: &Survey) -> Vec<Claim> {
             name_text: function.text.clone(),
             object_text: function.text.clone(),
             site: function.site.clone(),
+            definition: function.site.clone(),
             launches: Vec::new(),
             linkage: function.linkage,
             fingerprint: function.fingerprint,
@@ -59,6 +63,7 @@ impl Claim {
             name: name.into(),
             name_text: name.into(),
             object_text: description.into(),
+            definition: site.clone(),
             site,
             launches: Vec::new(),
             linkage: Linkage::Shared,
@@ -72,8 +77,7 @@ impl Claim {
         if self.is_beside_main && other.is_beside_main {
             return false;
         }
-        let is_same_place = (self.site.line, self.site.column, file_name(&self.site))
-            == (other.site.line, other.site.column, file_name(&other.site));
+        let is_same_place = place(&self.definition) == place(&other.definition);
         let sizes_differ = self.size.zip(other.size).is_some_and(|(own, other)| own != other);
         let is_same_text = self.fingerprint == other.fingerprint;
         self.object_text != other.object_text
@@ -87,8 +91,8 @@ impl Claim {
 }
 
 /// Two files may reach one header by different paths.
-fn file_name(site: &Site) -> Option<&std::ffi::OsStr> {
-    std::path::Path::new(&site.file).file_name()
+fn place(site: &Site) -> (Option<&std::ffi::OsStr>, u32, u32) {
+    (std::path::Path::new(&site.file).file_name(), site.line, site.column)
 }
 
 /// For each file, given by its path and its claims, its collisions with the files before it.

@@ -13,7 +13,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use usn_base::{Code, Pos, Side};
 use usn_model::{Answer, Arg, Builtin, Decl, DeclFlags, Frame, KernelUse, Program, Type, flattened};
 use usn_sides::{
-    Closure, Closures, Finding, Guard, Inquiry, Shapes, Site, definition_span,
+    Closure, Closures, Finding, Guard, Inquiry, Origin, Owner, Shapes, Site, definition_span,
     mentions::{self, Linkage},
     short_type,
 };
@@ -68,6 +68,8 @@ pub(crate) struct Kernel {
     pub linkage: Linkage,
     /// A hash of the tokens of the user's definition.
     pub fingerprint: u64,
+    /// Where those tokens are.
+    pub definition: Site,
     pub is_esimd: bool,
     pub faults: arguments::Faults,
 }
@@ -121,10 +123,15 @@ fn survey_kernel<'a>(
     let (program, tokens) = (inquiry.program(), inquiry.program().tokens());
     let passed = Object::of(inquiry, shapes, kernel)?;
     let (in_name, in_object) = (mentions::of(program, name)?, mentions::of(program, object)?);
-    let frames: Vec<_> =
-        kernel.trace.into_iter().flat_map(Frame::outwards).filter(|frame| !tokens.is_system(frame.at)).collect();
+    let origin = Origin::of(inquiry, kernel)?;
+    let frames = origin.launches(inquiry, kernel);
     let own = object.class().map_or(Ok(kernel.entry.at), |class| program.defined_at(class))?;
-    let definition = if tokens.is_system(own) { wrapped::wrapped(program, object)? } else { Some(own) };
+    let held = if tokens.is_system(own) { wrapped::wrapped(program, object)? } else { None };
+    let definition = match origin {
+        Origin::Own => Some(own),
+        Origin::Callable(_, at) => held.filter(|&held| inquiry.owner(held) <= inquiry.owner(at)).or(Some(at)),
+        Origin::Use(_) | Origin::Unprompted => held.filter(|&held| inquiry.owner(held).is_user()),
+    };
     let at = definition.or(frames.first().map(|frame| frame.at)).unwrap_or(own);
     let site = inquiry.site(at);
     let is_named = name.bare() != object.bare();
@@ -147,7 +154,7 @@ fn survey_kernel<'a>(
         object_text: short_type(program, object),
         guard: inquiry.guard(frames.first().map_or(at, |frame| frame.at)).or_else(|| inquiry.guard(at)),
         launches: (frames.iter())
-            .filter_map(|frame| launch_note(program, frame).map(|note| (inquiry.site(frame.at), note)))
+            .filter_map(|frame| launch_note(inquiry, frame).map(|note| (inquiry.site(frame.at), note)))
             .collect(),
         is_librarys: tokens.is_system(own),
         is_lambda: object.class().is_some_and(|class| class.has(DeclFlags::CLOSURE)),
@@ -160,6 +167,7 @@ fn survey_kernel<'a>(
         spelling,
         linkage: mentions::linkage(&in_object),
         fingerprint: fingerprint(program, definition.unwrap_or(own)),
+        definition: inquiry.site(definition.unwrap_or(own)),
         is_esimd: scan::is_esimd(tokens, definition_span(program, own)),
         faults,
         object: passed,
@@ -190,8 +198,9 @@ fn holds_nullptr_type(name: Type<'_>) -> bool {
 }
 
 /// A function that is no template has its kernels whoever calls it, so it gets no note.
-fn launch_note<'a>(program: &dyn Program<'a>, frame: &Frame<'a>) -> Option<String> {
-    if program.tokens().is_system(frame.decl.at) {
+fn launch_note<'a>(inquiry: &dyn Inquiry<'a>, frame: &Frame<'a>) -> Option<String> {
+    let program = inquiry.program();
+    if !Owner::of_definition(inquiry, frame.decl, frame.decl.at).is_user() {
         return Some("launched here".into());
     }
     let name = || usn_model::Printer::new(program).with_argument_depth(2).name(frame.decl);

@@ -1,6 +1,7 @@
 //! What the tokens tell of a file, with nothing parsed.
 
 use usn_base::{Pos, Span, Tokens, sym};
+use usn_sides::is_call_operator;
 
 pub(super) fn defines_main(tokens: &Tokens) -> bool {
     users_positions(tokens).any(|at| tokens.at(at) == sym::MAIN && tokens.before(at) == sym::INT)
@@ -17,7 +18,7 @@ pub(super) fn is_esimd(tokens: &Tokens, definition: Span) -> bool {
     let ends = outermost(tokens, members).filter(|&at| matches!(tokens.at(at), sym::SEMI | sym::L_BRACE));
     let mut start = members.start;
     let mut heads = ends.map(|end| tokens.slice(Span::new(std::mem::replace(&mut start, tokens.skip(end)), end)));
-    heads.any(|head| head.contains(&mark) && head.windows(2).any(super::wrapped::is_call_operator))
+    heads.any(|head| head.contains(&mark) && head.windows(2).any(is_call_operator))
 }
 
 /// The positions that no bracket within the span encloses.

@@ -2,7 +2,7 @@
 
 use usn_base::Pos;
 use usn_model::{Answer, DeclFlags, Program, Type};
-use usn_sides::definition_span;
+use usn_sides::{definition_span, is_call_operator};
 
 /// Where the user defines the function object that a library's kernel holds: a lambda, or else a class.
 pub(super) fn wrapped<'a>(program: &dyn Program<'a>, object: Type<'a>) -> Answer<'a, Option<Pos>> {
@@ -24,8 +24,4 @@ pub(super) fn wrapped<'a>(program: &dyn Program<'a>, object: Type<'a>) -> Answer
         next += 1;
     }
     Ok(functor)
-}
-
-pub(super) fn is_call_operator(words: &[usn_base::Symbol]) -> bool {
-    words == [usn_base::sym::OPERATOR, usn_base::sym::L_PAREN]
 }

@@ -1,4 +1,4 @@
-//! Kernels for people: what each is in plain C++, whose wrapper it is, and a hash of its text.
+//! Kernels for people: what each is in plain C++, where it comes from, whose wrapper it is, and a hash of its text.
 
 use std::hash::Hasher;
 
@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 use usn_base::Pos;
 use usn_graph::{Home, Node};
 use usn_model::{Decl, DeclFlags, Printer};
-use usn_sides::definition_span;
+use usn_sides::{Origin, Owner, definition_span};
 
-use super::{Analysis, NamedKernel};
+use super::{Analysis, Inquirer, NamedKernel};
 use crate::{Kernel, Site};
 
 /// How deep template arguments are shown.
@@ -19,14 +19,19 @@ impl<'a> Analysis<'_, 'a> {
     /// One public kernel for each of these, in order, without sizes or parameters.
     pub fn describe_kernels(&self, kernels: &[NamedKernel<'a>]) -> Vec<Kernel> {
         let wrapped = self.wrapped_kernels(kernels);
-        let described = kernels.iter().zip(wrapped).map(|(kernel, wrapped)| Kernel {
-            name: kernel.name.clone(),
-            location: self.source.location(kernel.at),
-            description: self.describe_kernel(kernel),
-            in_library: self.program.tokens().is_system(kernel.at),
-            wraps: wrapped.map(|index| kernels[index].name.clone()),
-            fingerprint: Some(self.fingerprint(kernel.at)),
-            ..Kernel::default()
+        let described = kernels.iter().zip(wrapped).map(|(kernel, wrapped)| {
+            let (location, origin) = (self.source.location(kernel.at), self.origin(kernel));
+            Kernel {
+                name: kernel.name.clone(),
+                origin: Some(origin.as_ref().map_or(&location, |origin| &origin.location).clone()),
+                origin_description: origin.map(|origin| origin.description),
+                location,
+                description: self.describe_kernel(kernel),
+                in_library: self.program.tokens().is_system(kernel.at),
+                wraps: wrapped.map(|index| kernels[index].name.clone()),
+                fingerprint: Some(self.fingerprint(kernel.at)),
+                ..Kernel::default()
+            }
         });
         described.collect()
     }
@@ -40,6 +45,24 @@ impl<'a> Analysis<'_, 'a> {
             self.graph.spelled_by([Node::Decl(kernel.definition)]).iter().find_map(|decl| own.get(decl).copied())
         };
         kernels.iter().map(|kernel| if is_own(kernel) { None } else { wrapped(kernel) }).collect()
+    }
+
+    /// The user's code behind a kernel that a library makes.
+    pub fn origin(&self, kernel: &NamedKernel<'a>) -> Option<Site> {
+        match kernel.origin {
+            Origin::Own => None,
+            Origin::Callable(class, at) => Some(self.site(at, self.describe(class))),
+            Origin::Use(frame) => {
+                let used = Printer::new(self.program).with_argument_depth(0).name(frame.decl);
+                Some(self.site(frame.at, format!("use of {used}")))
+            }
+            Origin::Unprompted => {
+                let first_use = kernel.kernel.trace.and_then(|frame| frame.outwards().last());
+                let include = self.source.users_include(first_use.map_or(kernel.at, |frame| frame.at))?;
+                let location = self.source.location_of(include);
+                Some(Site { description: "included header".to_owned(), location, in_library: false })
+            }
+        }
     }
 
     pub fn kernel_site(&self, kernel: &NamedKernel<'a>) -> Site {
@@ -66,7 +89,7 @@ impl<'a> Analysis<'_, 'a> {
     /// A closure by the nearest named declaration around it; anything else by its name.
     pub fn describe(&self, decl: Decl<'a>) -> String {
         let decl = decl.class().filter(|class| class.has(DeclFlags::CLOSURE)).unwrap_or(decl);
-        if !decl.has(DeclFlags::CLOSURE) && self.program.tokens().is_system(decl.at) {
+        if !decl.has(DeclFlags::CLOSURE) && self.is_librarys(decl) {
             return self.printer(decl).name(decl);
         } else if !decl.has(DeclFlags::CLOSURE) {
             return self.printer(decl).decl(decl);
@@ -85,8 +108,11 @@ impl<'a> Analysis<'_, 'a> {
 
     /// A library's arguments are long, and mean little to its user.
     fn printer(&self, decl: Decl<'a>) -> Printer<'_, 'a> {
-        let is_library = self.program.tokens().is_system(decl.at);
-        Printer::new(self.program).with_argument_depth(if is_library { 1 } else { ARGUMENT_DEPTH })
+        Printer::new(self.program).with_argument_depth(if self.is_librarys(decl) { 1 } else { ARGUMENT_DEPTH })
+    }
+
+    fn is_librarys(&self, decl: Decl<'a>) -> bool {
+        !Owner::of_definition(&Inquirer::new(self), decl, decl.at).is_user()
     }
 
     /// Hashes the tokens that follow a name or a lambda's `[`, to the end of the body.

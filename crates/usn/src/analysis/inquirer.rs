@@ -7,7 +7,7 @@ use usn_base::Pos;
 use usn_layout::Layouts;
 use usn_model::{Answer, Decl, Program};
 use usn_pp::Place;
-use usn_sides::{Guard, Inquiry, Site};
+use usn_sides::{Guard, Inquiry, Owner, Site};
 
 use super::Analysis;
 use crate::Location;
@@ -58,6 +58,10 @@ impl<'a> Inquiry<'a> for Inquirer<'_, '_, 'a> {
             history.chain([source.sources().spelling_place(loc)])
         });
         Site { file, line, column, within_macro: steps.map(|place| (place.line, place.column)).collect() }
+    }
+
+    fn owner(&self, at: Pos) -> Owner {
+        self.analysis.source.owner(at)
     }
 
     fn guard(&self, at: Pos) -> Option<Guard> {

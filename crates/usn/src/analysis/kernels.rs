@@ -5,8 +5,9 @@ use usn_base::{Code, Language, Pos};
 use usn_graph::{Node, Number};
 use usn_model::{Answer, Decl, KernelUse};
 use usn_sides::mentions::{self, Linkage};
+use usn_sides::{Origin, kernel_definition};
 
-use super::Analysis;
+use super::{Analysis, Inquirer};
 use crate::{Diagnostic, Scheme};
 
 pub(crate) struct NamedKernel<'a> {
@@ -16,12 +17,13 @@ pub(crate) struct NamedKernel<'a> {
     pub definition: Decl<'a>,
     /// Its lambda's `[`, or the name in its definition.
     pub at: Pos,
+    pub origin: Origin<'a>,
 }
 
 impl<'a> Analysis<'_, 'a> {
     /// The kernels of this side, in order of first use. Two may have one name.
     pub fn kernels(&self, scheme: Scheme) -> Answer<'a, Vec<NamedKernel<'a>>> {
-        let mut mangler = self.mangler(scheme);
+        let (mut mangler, inquiry) = (self.mangler(scheme), Inquirer::new(self));
         let mut seen = FxHashSet::default();
         let mut named = Vec::new();
         for &kernel in &self.findings.kernels {
@@ -32,9 +34,9 @@ impl<'a> Analysis<'_, 'a> {
             };
             if is_listed {
                 self.refuse_hashed_name(&kernel)?;
-                let definition = kernel.sycl.and_then(|(_, object)| object.class()).unwrap_or(kernel.entry);
+                let definition = kernel_definition(&kernel);
                 let (name, at) = (mangler.kernel_name(&kernel)?, self.program.defined_at(definition)?);
-                named.push(NamedKernel { kernel, name, definition, at });
+                named.push(NamedKernel { kernel, name, definition, at, origin: Origin::of(&inquiry, &kernel)? });
             }
         }
         Ok(named)

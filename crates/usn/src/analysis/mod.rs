@@ -7,6 +7,7 @@ mod describe;
 mod inquirer;
 mod kernels;
 mod namer;
+mod owners;
 mod source;
 mod worker;
 

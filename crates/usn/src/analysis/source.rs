@@ -8,6 +8,7 @@ use usn_model::{Failure, Program};
 use usn_pp::{Place, Preprocessed, SourceMap};
 use usn_toolchain::{Configuration, Request};
 
+use super::owners::Owners;
 use crate::options::reported_path;
 use crate::{Diagnostic, Location, Options, Related, Relation, Severity, Side, Unit};
 
@@ -17,6 +18,7 @@ pub(crate) struct Source {
     pub preprocessed: Preprocessed,
     /// As in [`Options::directory`].
     directory: Option<PathBuf>,
+    pub(super) owners: Owners,
 }
 
 impl Source {
@@ -40,7 +42,12 @@ impl Source {
         let memory: Vec<_> = options.memory.iter().map(|(path, text)| (path.clone(), text.to_vec())).collect();
         let reading = usn_pp::Options { memory_files: &memory, cache: cache.as_deref().filter(|_| !options.no_cache) };
         match usn_pp::preprocess(&configuration, &reading) {
-            Ok(preprocessed) => Ok(Self { configuration, preprocessed, directory: options.directory.clone() }),
+            Ok(preprocessed) => Ok(Self {
+                configuration,
+                preprocessed,
+                directory: options.directory.clone(),
+                owners: Owners::default(),
+            }),
             Err(failure) => {
                 let said = configuration.notes.iter().chain([&failure.diagnostic]);
                 Err(said

@@ -85,7 +85,9 @@ impl Table {
     #[must_use]
     pub fn without_positions(mut self) -> Self {
         for kernel in self.units.iter_mut().flat_map(|unit| &mut unit.kernels) {
-            (kernel.location.line, kernel.location.column) = (0, 0);
+            for place in kernel.origin.iter_mut().chain([&mut kernel.location]) {
+                (place.line, place.column) = (0, 0);
+            }
         }
         self
     }
@@ -146,7 +148,12 @@ fn names(unit: &Unit) -> impl Iterator<Item = &str> {
 /// The unit as it would be on any machine.
 fn portable(unit: &Unit, root: &Path) -> Unit {
     let mut kernels = unit.kernels.clone();
-    for Kernel { location: Location { file, .. }, in_library, .. } in &mut kernels {
+    for Kernel { location, origin, in_library, .. } in &mut kernels {
+        origin.take_if(|origin| origin == location);
+        if let Some(Location { file, .. }) = origin {
+            *file = relative(Path::new(file), root);
+        }
+        let file = &mut location.file;
         let path = Path::new(file);
         *file = match path.file_name().filter(|_| *in_library) {
             Some(name) => format!("<{}>", name.display()),
