@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use usn_model::{Answer, Frame, KernelUse};
-use usn_sides::{Closure, Closures, Guard, Inquiry, Shape, Shapes, Site, mentions};
+use usn_sides::{Closure, Closures, Guard, Inquiry, Origin, Shape, Shapes, Site, mentions};
 
 use crate::short_name;
 
@@ -42,8 +42,8 @@ fn survey_kernel<'a>(
 ) -> Answer<'a, Kernel> {
     let (program, tokens) = (inquiry.program(), inquiry.program().tokens());
     let (definition, in_name) = (program.defined_at(kernel.entry)?, mentions::of_decl(program, kernel.entry)?);
-    let is_users_use = |frame: &&Frame<'a>| !tokens.is_system(frame.at) && frame.at != frame.decl.at;
-    let mut frames = kernel.trace.into_iter().flat_map(Frame::outwards).filter(is_users_use);
+    let launches = Origin::of(inquiry, kernel)?.launches(inquiry, kernel);
+    let mut frames = launches.into_iter().filter(|frame| frame.at != frame.decl.at);
     let at = frames.next().map_or(definition, |frame| frame.at);
     let mut parameters = Vec::new();
     for (&parameter, number) in program.parameters(kernel.entry)?.iter().zip(1..) {
