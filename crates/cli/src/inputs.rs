@@ -88,11 +88,7 @@ pub fn read_table(path: &Path) -> anyhow::Result<Table> {
 }
 
 fn scheme_parser() -> impl TypedValueParser<Value = Scheme> {
-    let values = [
-        PossibleValue::new("stable").help("Kernels are counted apart from other lambdas, so host and device agree"),
-        PossibleValue::new("clang").help("What Clang and DPC++ do today"),
-        PossibleValue::new("location").help("By line, column and macro history"),
-    ];
+    let values = Scheme::ALL.iter().map(|scheme| PossibleValue::new(scheme.to_string()).help(scheme.summary()));
     PossibleValuesParser::new(values).try_map(|name| serde_json::from_value(name.into()))
 }
 

@@ -6,12 +6,13 @@
 
 #![deny(clippy::disallowed_methods)]
 
+pub mod scheme;
+
 mod build;
 mod count;
 mod home;
 mod mention;
 mod number;
-mod scheme;
 
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
@@ -21,7 +22,6 @@ use usn_model::{Decl, Type};
 pub use build::Builder;
 pub use home::{Anchor, Home, is_instantiated};
 pub use number::Number;
-pub use scheme::Scheme;
 
 use crate::number::{Numbered, Ranking};
 

@@ -5,7 +5,8 @@ use usn_base::Symbol;
 use usn_model::{Answer, Decl, DeclKind, Failure};
 
 use crate::count::{Likeness, Ordinal};
-use crate::{Anchor, Graph, Scheme};
+use crate::scheme::{Counts, Scheme};
+use crate::{Anchor, Graph};
 
 /// Every count starts at 0.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -53,15 +54,17 @@ impl Numbered<'_> {
 
 impl<'a> Graph<'a> {
     /// None for a declaration whose name needs no number, or that was never added.
-    pub fn number(&self, decl: Decl<'a>, scheme: Scheme) -> Answer<'a, Option<Number>> {
+    pub fn number(&self, decl: Decl<'a>, scheme: &dyn Scheme) -> Answer<'a, Option<Number>> {
         let Some(numbered) = self.numbered(decl) else { return Ok(None) };
-        Ok(Some(match (scheme, self.ranking.ranks.get(&decl)) {
-            (Scheme::Stable, Some(&rank)) => Number::Rank(rank?.index),
-            (Scheme::Location, _) if numbered.kind == Kind::Closure => Number::Place,
-            _ if numbered.kind != Kind::Closure && !self.is_visible(decl) => Number::FirstUse,
-            (Scheme::Clang, _) => Number::Ordinal(numbered.ordinal?.map_or(0, |ordinal| ordinal.constrained_index)),
-            _ => Number::Ordinal(numbered.ordinal?.map_or(0, |ordinal| ordinal.index)),
-        }))
+        let is_closure = numbered.kind == Kind::Closure;
+        let counts = Counts {
+            is_closure,
+            is_internal_type: !is_closure && !self.is_visible(decl),
+            ordinal: numbered.ordinal.map(|place| place.map_or(0, |place| place.index)),
+            constrained_ordinal: numbered.ordinal.map(|place| place.map_or(0, |place| place.constrained_index)),
+            rank: self.ranking.ranks.get(&decl).map(|rank| rank.map(|place| place.index)),
+        };
+        scheme.number(counts).map(Some)
     }
 
     /// Whether its name holds a number, or may.
@@ -70,7 +73,7 @@ impl<'a> Graph<'a> {
     }
 
     /// The declarations that are counted together with it, in order, and how many of them come before it.
-    pub fn counted_with(&self, decl: Decl<'a>, scheme: Scheme) -> (&[Decl<'a>], usize) {
+    pub fn counted_with(&self, decl: Decl<'a>, scheme: &dyn Scheme) -> (&[Decl<'a>], usize) {
         let (rank, ordinal) = (self.ranking.ranks.get(&decl), self.numbered(decl).map(|it| it.ordinal));
         let (lists, place) = match (self.number(decl, scheme), rank, ordinal) {
             (Ok(Some(Number::Rank(_))), Some(&Ok(place)), _) => (&self.ranking.lists, place),

@@ -19,7 +19,8 @@ mod value;
 use std::fmt::{Display, Write};
 
 use usn_base::{Code, Pos, Symbol};
-use usn_graph::{Graph, Scheme};
+use usn_graph::Graph;
+use usn_graph::scheme::Scheme;
 use usn_model::{Answer, Decl, Failure, KernelUse, Program, Subject, Type};
 
 use crate::numbers::FirstUses;
@@ -38,7 +39,7 @@ pub type Places<'m> = &'m dyn Fn(Pos) -> String;
 pub struct Mangler<'m, 'a> {
     program: &'m dyn Program<'a>,
     graph: &'m Graph<'a>,
-    scheme: Scheme,
+    scheme: &'static dyn Scheme,
     places: Places<'m>,
     /// The Clang release whose rules hold.
     release: u16,
@@ -46,7 +47,12 @@ pub struct Mangler<'m, 'a> {
 }
 
 impl<'m, 'a> Mangler<'m, 'a> {
-    pub fn new(program: &'m dyn Program<'a>, graph: &'m Graph<'a>, scheme: Scheme, places: Places<'m>) -> Self {
+    pub fn new(
+        program: &'m dyn Program<'a>,
+        graph: &'m Graph<'a>,
+        scheme: &'static dyn Scheme,
+        places: Places<'m>,
+    ) -> Self {
         let release = scheme.release().unwrap_or(program.dialect().abi_version);
         Self { program, graph, scheme, places, release, first_uses: FirstUses::default() }
     }
@@ -119,7 +125,7 @@ type Written<'a> = Answer<'a, ()>;
 struct Writer<'w, 'a> {
     program: &'w dyn Program<'a>,
     graph: &'w Graph<'a>,
-    scheme: Scheme,
+    scheme: &'static dyn Scheme,
     places: Places<'w>,
     release: u16,
     first_uses: &'w mut FirstUses<'a>,

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use usn_base::{Symbol, sym};
-use usn_graph::{Number, Scheme, is_instantiated};
+use usn_graph::{Number, is_instantiated};
 use usn_model::{Answer, Decl, DeclFlags, DeclKind};
 
 use crate::{Writer, Written};
@@ -86,7 +86,8 @@ impl<'a> Writer<'_, 'a> {
             }
             Number::Rank(rank) => rank,
             Number::FirstUse | Number::Place => {
-                let function = decl.parent.filter(|parent| parent.is_function() && self.scheme == Scheme::Clang);
+                let function =
+                    decl.parent.filter(|parent| parent.is_function() && self.scheme.counts_unnamed_types_by_function());
                 self.first_uses.unnamed(function, decl)
             }
         };
@@ -106,7 +107,7 @@ impl<'a> Writer<'_, 'a> {
             return Ok(());
         }
         let index = match self.number(decl)? {
-            Number::Ordinal(_) if self.scheme == Scheme::Location && self.is_asked_inside(decl) => 0,
+            Number::Ordinal(_) if !self.scheme.numbers_open_classes() && self.is_asked_inside(decl) => 0,
             Number::Ordinal(index) | Number::Rank(index) => index,
             Number::FirstUse | Number::Place => self.first_uses.within(function, decl),
         };
@@ -125,7 +126,7 @@ impl<'a> Writer<'_, 'a> {
         self.graph.number(decl, self.scheme)?.map_or_else(|| self.unknown("cannot tell the number of {}", decl), Ok)
     }
 
-    /// Clang 11 evaluates the builtin as it parses, when a class that is still open has no number yet.
+    /// Whether the name is asked for within the braces of a class that is no template's.
     fn is_asked_inside(&self, class: Decl<'a>) -> bool {
         let tokens = self.program.tokens();
         let open = (class.at..self.asked_at).find(|&at| matches!(tokens.at(at), sym::L_BRACE | sym::SEMI));

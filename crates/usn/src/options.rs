@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use path_clean::PathClean;
 use serde::{Deserialize, Serialize};
+use usn_graph::scheme;
 
 /// How lambdas are told apart in a name.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Serialize, Deserialize)]
@@ -60,11 +61,16 @@ impl Scheme {
     /// Every scheme. A later release may have more.
     pub const ALL: &'static [Self] = &[Self::Stable, Self::Clang, Self::Location];
 
-    pub(crate) fn numbering(self) -> usn_graph::Scheme {
+    /// One line for a user who chooses a scheme.
+    pub fn summary(self) -> &'static str {
+        self.numbering().summary()
+    }
+
+    pub(crate) fn numbering(self) -> &'static dyn scheme::Scheme {
         match self {
-            Self::Stable => usn_graph::Scheme::Stable,
-            Self::Clang => usn_graph::Scheme::Clang,
-            Self::Location => usn_graph::Scheme::Location,
+            Self::Stable => &scheme::Stable,
+            Self::Clang => &scheme::Clang,
+            Self::Location => &scheme::Location,
         }
     }
 }

@@ -8,7 +8,8 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 use usn_base::{Code, Pos};
-use usn_graph::{Builder, Graph, Node, Scheme};
+use usn_graph::scheme::{Clang, Scheme};
+use usn_graph::{Builder, Graph, Node};
 use usn_mangle::{Mangler, Places};
 use usn_model::{Answer, Decl, Failure, Findings, Program, Type};
 
@@ -17,7 +18,7 @@ type Identity = (String, Vec<Pos>);
 
 pub(super) struct EarlyNamer<'n> {
     source: &'n super::Source,
-    scheme: Scheme,
+    scheme: &'static dyn Scheme,
     places: Places<'n>,
     assumed: RefCell<FxHashMap<Identity, u32>>,
     /// The numbered declarations in the names that this analysis has read.
@@ -57,7 +58,7 @@ impl usn_sema::Namer for EarlyNamer<'_> {
 }
 
 impl<'n> EarlyNamer<'n> {
-    pub fn new(source: &'n super::Source, scheme: Scheme, places: Places<'n>) -> Self {
+    pub fn new(source: &'n super::Source, scheme: &'static dyn Scheme, places: Places<'n>) -> Self {
         let (assumed, read, last_use, first_kernels) = Default::default();
         Self { source, scheme, places, assumed, read, last_use, first_kernels }
     }
@@ -94,14 +95,14 @@ impl<'n> EarlyNamer<'n> {
         findings: &Findings<'a>,
     ) -> Answer<'a, BTreeSet<Identity>> {
         let identities = findings.kernels.iter().map(|kernel| {
-            let name = Mangler::new(program, graph, Scheme::Clang, self.places).kernel_name(kernel)?;
+            let name = Mangler::new(program, graph, &Clang, self.places).kernel_name(kernel)?;
             Ok((name, positions(graph, Node::Kernel(kernel.entry))))
         });
         identities.collect()
     }
 
     fn identity<'a>(&self, program: &dyn Program<'a>, graph: &Graph<'a>, decl: Decl<'a>) -> Answer<'a, Identity> {
-        let mut mangler = Mangler::new(program, graph, Scheme::Clang, self.places);
+        let mut mangler = Mangler::new(program, graph, &Clang, self.places);
         Ok((mangler.type_name(program.type_of(decl)?, decl.at)?, positions(graph, Node::Decl(decl))))
     }
 }

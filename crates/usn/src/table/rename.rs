@@ -1,7 +1,7 @@
 //! Says why a kernel has another name, from what two tables hold.
 
 use super::Table;
-use crate::{Kernel, Scheme};
+use crate::Kernel;
 
 pub(super) fn reason((old_table, old): (&Table, &Kernel), (new_table, new): (&Table, &Kernel)) -> String {
     if old_table.scheme != new_table.scheme {
@@ -19,11 +19,7 @@ pub(super) fn reason((old_table, old): (&Table, &Kernel), (new_table, new): (&Ta
     if old_table.side != new_table.side {
         return format!("the {} counts other lambdas than the {}", new_table.side, old_table.side);
     }
-    let cause = match new_table.scheme {
-        Scheme::Stable => "a kernel with the same signature was added, removed or moved above it",
-        Scheme::Clang => "a lambda with the same signature was added, removed or moved above it",
-        Scheme::Location => "it moved to another line or column",
-    };
+    let cause = new_table.scheme.numbering().cause_of_renumbering();
     format!("{cause}, or likewise for a lambda in its name")
 }
 
