@@ -13,7 +13,9 @@ mod adapter;
 mod grammar;
 mod names;
 mod parser;
+mod print;
 mod skim;
 
 pub use names::{NameKind, Names, Parsed, SyntaxError};
-pub use parser::Parser;
+pub use parser::{Parser, PrintedTree};
+pub use print::{Print, spelled};

@@ -1,6 +1,7 @@
 //! The parser's entry points. Each parses a span once and remembers the tree.
 
 use std::cell::RefCell;
+use std::cmp::Reverse;
 
 use bumpalo::Bump;
 use rustc_hash::FxHashMap;
@@ -9,13 +10,21 @@ use usn_base::{Span, Tokens};
 use crate::adapter::{self, Reader};
 use crate::ast::*;
 use crate::grammar::build::Builder;
-use crate::{Names, Parsed};
+use crate::{Names, Parsed, Print};
 
 /// Parses spans of one unit's tokens. A method may be called while another waits for an answer from [`Names`].
 pub struct Parser<'a> {
     builder: Builder<'a>,
     trees: Trees<'a>,
     blocks: Memo<&'a [Stmt<'a>]>,
+}
+
+/// A tree that the parser has built, as text.
+pub struct PrintedTree {
+    pub span: Span,
+    /// The method of [`Parser`] that read it.
+    pub production: &'static str,
+    pub text: String,
 }
 
 type Memo<T> = RefCell<FxHashMap<Span, T>>;
@@ -29,10 +38,27 @@ fn remembered<T: Copy>(memo: &Memo<T>, span: Span, parse: impl FnOnce() -> Parse
     Ok(*memo.borrow_mut().entry(span).or_insert(tree))
 }
 
+fn printed<T: Print>(
+    memo: &Memo<T>,
+    production: &'static str,
+    tokens: &Tokens,
+    is_wanted: &dyn Fn(Span) -> bool,
+) -> Vec<PrintedTree> {
+    let memo = memo.borrow();
+    let wanted = memo.iter().filter(|&(&span, _)| is_wanted(span));
+    wanted.map(|(&span, tree)| PrintedTree { span, production, text: tree.print(tokens) }).collect()
+}
+
 macro_rules! entries {
     ($($(#[$doc:meta])* $name:ident -> $tree:ty;)*) => {
         #[derive(Default)]
         struct Trees<'a> { $($name: Memo<$tree>,)* }
+
+        impl Trees<'_> {
+            fn printed(&self, tokens: &Tokens, is_wanted: &dyn Fn(Span) -> bool) -> Vec<PrintedTree> {
+                [$(printed(&self.$name, stringify!($name), tokens, is_wanted)),*].into_iter().flatten().collect()
+            }
+        }
 
         impl<'a> Parser<'a> {$(
             $(#[$doc])*
@@ -71,5 +97,13 @@ impl<'a> Parser<'a> {
     /// The statements between a block's braces. Simple statements and inner blocks stay text, so no name is looked up.
     pub fn block(&self, span: Span) -> Parsed<&'a [Stmt<'a>]> {
         remembered(&self.blocks, span, || adapter::block(&self.builder, span))
+    }
+
+    /// The wanted ones of all the trees so far, in source order and each before those inside it.
+    pub fn printed_trees(&self, is_wanted: &dyn Fn(Span) -> bool) -> Vec<PrintedTree> {
+        let mut trees = printed(&self.blocks, "block", self.builder.tokens, is_wanted);
+        trees.extend(self.trees.printed(self.builder.tokens, is_wanted));
+        trees.sort_by_key(|tree| (tree.span.start, Reverse(tree.span.end)));
+        trees
     }
 }

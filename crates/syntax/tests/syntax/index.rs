@@ -2,28 +2,14 @@
 
 use bumpalo::Bump;
 use usn_base::Tokens;
-use usn_syntax::index::{self, Entry, EntryKind, Key};
+use usn_syntax::index::{self, Entry, EntryKind};
+use usn_syntax::{Print, spelled};
 
-use crate::print::Print;
-use crate::{snapshot, spelled, tokens};
+use crate::{snapshot, tokens};
 
 fn shown(tokens: &Tokens, arena: &Bump, entries: &[Entry]) -> String {
     let line = |entry: &Entry| {
-        let key = match entry.key {
-            Key::Identifier(name) => name.print(tokens),
-            Key::Guide(name) => format!("guide for {}", name.print(tokens)),
-            other => format!("{other:?}"),
-        };
-        let mut words = vec![format!("{:?}", entry.kind), key];
-        words.extend(entry.flags.iter_names().map(|(name, _)| name.to_owned()));
-        words.extend(entry.access.map(|access| format!("{access:?}")));
-        words.extend(
-            entry
-                .heads
-                .iter()
-                .map(|head| format!("head {}{}", head.parameters.print(tokens), head.requires.print(tokens))),
-        );
-        words.extend(entry.qualifier.map(|qualifier| format!("in {}", qualifier.print(tokens))));
+        let mut words = vec![entry.print(tokens)];
         words.extend(entry.body.map(|body| match entry.kind {
             EntryKind::Namespace => format!(
                 "{{ {} }}",

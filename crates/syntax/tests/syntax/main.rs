@@ -3,22 +3,17 @@
 mod index;
 mod limits;
 mod parser;
-mod print;
 
 use std::cell::RefCell;
 
-use usn_base::{Dialect, Pos, Span, Symbol, Tokens};
+use usn_base::{Dialect, Pos, Symbol, Tokens};
 use usn_syntax::ast::{Expr, Qualifier};
-use usn_syntax::{NameKind, Names, Parsed};
+use usn_syntax::{NameKind, Names, Parsed, spelled};
 
 fn tokens(source: &str) -> Tokens {
     usn_pp::preprocess_text(source, Dialect { standard: 2020, has_char8: true, ..Dialect::default() })
         .expect("the text lexes")
         .tokens
-}
-
-fn spelled(tokens: &Tokens, span: Span) -> String {
-    tokens.slice(span).iter().map(|&symbol| tokens.text(symbol)).collect::<Vec<_>>().join(" ")
 }
 
 /// Snapshots each line of `cases` with what `show` makes of it.

@@ -5,9 +5,8 @@
 
 use bumpalo::Bump;
 use usn_base::Tokens;
-use usn_syntax::{Parsed, Parser, SyntaxError};
+use usn_syntax::{Parsed, Parser, Print, SyntaxError};
 
-use crate::print::Print;
 use crate::{BySpelling, snapshot};
 
 fn shown(tree: Parsed<impl Print>, names: &BySpelling) -> String {

@@ -1,10 +1,18 @@
-//! Syntax trees as text. A node is `(kind parts…)`, a type is `<…>`, and unparsed text is in backquotes.
+//! Index entries and syntax trees as text. A node is `(kind parts…)`, a type is `<…>`, and unparsed text is in backquotes.
 
 use usn_base::{Operator, Span, Symbol, Tokens};
-use usn_syntax::ast::*;
 
+use crate::ast::*;
+use crate::index::{Entry, Key};
+
+/// Text that holds no address, position or symbol number.
 pub trait Print {
     fn print(&self, tokens: &Tokens) -> String;
+}
+
+/// The tokens of a span, with a space between each two.
+pub fn spelled(tokens: &Tokens, span: Span) -> String {
+    tokens.slice(span).iter().map(|&symbol| tokens.text(symbol)).collect::<Vec<_>>().join(" ")
 }
 
 fn words(tokens: &Tokens, parts: &[&dyn Print]) -> String {
@@ -61,7 +69,18 @@ printers! { t;
     String: |text| text.clone();
     Symbol: |&symbol| t.text(symbol).to_owned();
     Operator: |operator| operator.spelling().to_owned();
-    Span: |&span| format!("`{}`", crate::spelled(t, span));
+    Span: |&span| format!("`{}`", spelled(t, span));
+    Key: |&key| match key {
+        Key::Identifier(name) => name.print(t),
+        Key::Guide(name) => words!(t: "guide for", name),
+        other => format!("{other:?}"),
+    };
+    Entry<'_>: |it| {
+        let flags = it.flags.iter_names().map(|(name, _)| name).collect::<Vec<_>>().join(" ");
+        let heads: Vec<_> = it.heads.iter().map(|head| words!(t: "head", head.parameters) + &head.requires.print(t)).collect();
+        let (access, qualifier) = (it.access.map(|access| format!("{access:?}")), it.qualifier.map(|span| words!(t: "in", span)));
+        words!(t: format!("{:?}", it.kind), it.key, flags, access, heads.join(" "), qualifier)
+    };
     Keywords: |keywords| keywords.iter_names().map(|(name, _)| name.to_lowercase()).collect::<Vec<_>>().join(" ");
     Attribute: |it| format!("@{}", words!(t: it.namespace, it.name, it.arguments));
     Name<'_>: |name| {
@@ -169,7 +188,7 @@ printers! { t;
         Requirement::Nested(constraint) => node!(t: "nested", constraint),
     };
     Expr<'_>: |expr| match expr.kind {
-        ExprKind::Literal(_) | ExprKind::Strings | ExprKind::This => crate::spelled(t, expr.span),
+        ExprKind::Literal(_) | ExprKind::Strings | ExprKind::This => spelled(t, expr.span),
         ExprKind::Name(name) => name.print(t),
         ExprKind::Parenthesized(inner) => node!(t: inner),
         ExprKind::Prefix(operator, operand) => node!(t: operator, operand),
