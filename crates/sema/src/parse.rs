@@ -58,6 +58,11 @@ parsers! {
 }
 
 impl<'a> Sema<'a> {
+    /// It holds every tree that the questions so far have needed.
+    pub fn parser(&self) -> &usn_syntax::Parser<'a> {
+        &self.parser
+    }
+
     pub(crate) fn parse_block(&self, span: Span) -> Answer<'a, &'a [ast::Stmt<'a>]> {
         self.parser.block(span).or_else(|error| self.syntax_error(error, None, span))
     }
