@@ -7,6 +7,7 @@ mod cmake;
 mod cuda;
 mod database;
 mod diagnostics;
+mod dump;
 mod explanations;
 mod file_kinds;
 mod flags;

@@ -12,6 +12,7 @@ mod analysis;
 mod check;
 mod cuda;
 mod diagnostic;
+mod dump;
 mod explain;
 mod graph;
 mod header;
@@ -25,6 +26,7 @@ mod unit;
 
 pub use check::{check, check_across};
 pub use diagnostic::{Diagnostic, Related, Relation, Severity};
+pub use dump::{Stage, dump};
 pub use explain::{Explanation, NumberedPart, Reason, SchemeName, explain};
 pub use graph::{EdgeKind, Graph, GraphEdge, GraphNode, NodeKind, graph};
 pub use header::{Integration, Remedy, Witness, header};

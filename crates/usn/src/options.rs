@@ -51,6 +51,8 @@ pub struct Options {
     pub memory: BTreeMap<PathBuf, Arc<[u8]>>,
     /// Whether to work out each kernel's size and parameters.
     pub params: bool,
+    /// Whether [`dump`](crate::dump()) also shows what lies in the included files.
+    pub dump_headers: bool,
     /// Whether to prune nothing. The result is the same, only slower.
     pub exhaustive: bool,
     /// Whether to read and write no header cache.

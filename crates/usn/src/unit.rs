@@ -23,6 +23,8 @@ pub struct Unit {
     pub explanations: Vec<crate::Explanation>,
     /// What [`graph`](crate::graph()) found.
     pub graph: Option<crate::Graph>,
+    /// What [`dump`](crate::dump()) wrote.
+    pub dump: String,
     /// Errors, warnings and notes.
     pub diagnostics: Vec<Diagnostic>,
     /// Each file on disk that was read, the source itself included.

@@ -4,6 +4,7 @@ mod cache;
 mod check;
 mod completions;
 mod diff;
+mod dump;
 mod eval;
 mod explain;
 mod filter;
@@ -28,6 +29,7 @@ pub enum Command {
     Explain(explain::Args),
     Graph(graph::Args),
     Filter(filter::Args),
+    Dump(dump::Args),
     Cache(cache::Args),
     Completions(completions::Args),
     Man(man::Args),
@@ -46,6 +48,7 @@ impl Command {
             Self::Explain(args) => args.run(),
             Self::Graph(args) => args.run(),
             Self::Filter(args) => args.run(),
+            Self::Dump(args) => args.run(),
             Self::Cache(args) => args.run(),
             Self::Completions(args) => args.run(),
             Self::Man(args) => args.run(),

@@ -74,11 +74,15 @@ impl<'a> Report<'a> {
 
     /// Prints each diagnostic to standard error, and for several files a closing count.
     pub fn print_diagnostics(&self) {
-        let mut printer = diagnostics::Printer::default();
-        self.units.iter().flat_map(|unit| &unit.diagnostics).for_each(|diagnostic| printer.print(diagnostic));
+        self.print_each_diagnostic();
         if self.units.len() > 1 {
             self.print_summary();
         }
+    }
+
+    pub fn print_each_diagnostic(&self) {
+        let mut printer = diagnostics::Printer::default();
+        self.units.iter().flat_map(|unit| &unit.diagnostics).for_each(|diagnostic| printer.print(diagnostic));
     }
 
     pub fn outcome(&self) -> Outcome {

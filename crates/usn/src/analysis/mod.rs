@@ -19,6 +19,7 @@ use usn_graph::{Builder, Graph};
 use usn_mangle::Mangler;
 use usn_model::{Answer, Failure, Findings, Program};
 use usn_sema::{Search, Sema};
+use usn_syntax::Parser;
 
 pub(crate) use self::inquirer::Inquirer;
 pub(crate) use self::kernels::NamedKernel;
@@ -50,6 +51,7 @@ pub(crate) struct Request<'r> {
 pub(crate) struct Analysis<'s, 'a> {
     pub source: &'s Source,
     pub program: &'s dyn Program<'a>,
+    pub parser: &'s Parser<'a>,
     pub findings: Findings<'a>,
     pub graph: Graph<'a>,
     pub scheme: Scheme,
@@ -79,16 +81,23 @@ impl<'r> Request<'r> {
         self,
         ask: impl for<'a> FnOnce(&Analysis<'_, 'a>, &mut Unit) -> Answer<'a, T> + Send,
     ) -> Result<(Unit, T), Box<Unit>> {
-        let unanswered = |diagnostics| Box::new(Unit::unanswered(self.file, diagnostics));
-        let work = || {
-            let source = Source::read(self.file, self.options, self.side).map_err(unanswered)?;
+        self.preprocess(|source| {
             let mut unit = source.unit();
-            match self.analyse(&source, |analysis| ask(analysis, &mut unit)) {
+            match self.analyse(source, |analysis| ask(analysis, &mut unit)) {
                 Ok(answer) => Ok((unit, answer)),
                 Err(reasons) => Err(Box::new(reasons.into_iter().fold(unit, Unit::refused))),
             }
-        };
-        worker::run(work).unwrap_or_else(|failure| Err(unanswered(vec![*failure])))
+        })
+    }
+
+    /// Reads the file on a worker of its own, and does `work` there.
+    pub fn preprocess<T: Send>(
+        self,
+        work: impl FnOnce(&Source) -> Result<T, Box<Unit>> + Send,
+    ) -> Result<T, Box<Unit>> {
+        let unanswered = |diagnostics| Box::new(Unit::unanswered(self.file, diagnostics));
+        let read_and_work = || work(&Source::read(self.file, self.options, self.side).map_err(unanswered)?);
+        worker::run(read_and_work).unwrap_or_else(|failure| Err(unanswered(vec![*failure])))
     }
 
     /// A constant expression may read a name before the kernels that renumber it are known. The file is then analysed
@@ -113,13 +122,19 @@ impl<'r> Request<'r> {
             let refusal = |failure| vec![source.refusal(&sema, failure)];
             let findings = sema.search(search).map_err(refusal)?;
             if !findings.failures.is_empty() {
-                let mut places = rustc_hash::FxHashSet::default();
-                let distinct = findings.failures.iter().filter(|failure| places.insert(failure.fault().at));
-                return Err(distinct.flat_map(|&failure| refusal(failure)).collect());
+                return Err(source.refusals(&sema, &findings.failures));
             }
             let graph = seal(&sema, &findings, scheme).map_err(refusal)?;
             if namer.settle(&sema, &graph, &findings).map_err(refusal)? {
-                let analysis = Analysis { source, program: &sema, findings, graph, scheme, places: &places };
+                let analysis = Analysis {
+                    source,
+                    program: &sema,
+                    parser: sema.parser(),
+                    findings,
+                    graph,
+                    scheme,
+                    places: &places,
+                };
                 return ask(&analysis).map_err(refusal);
             }
         }

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
 use usn_base::{Code, Language, Loc, Pos, Tokens};
 use usn_model::{Failure, Program};
 use usn_pp::{Place, Preprocessed, SourceMap};
@@ -66,7 +67,7 @@ impl Source {
     }
 
     /// An answered unit with nothing in it but the files that were read and the remarks made in reading them.
-    pub(super) fn unit(&self) -> Unit {
+    pub fn unit(&self) -> Unit {
         let embedded = self.embedded_note();
         let remarks = self.configuration.notes.iter().chain(&embedded).chain(&self.preprocessed.warnings);
         Unit {
@@ -114,6 +115,13 @@ impl Source {
         let frames = diagnostic.related.iter_mut().filter(|related| related.relation == Relation::Cause);
         frames.for_each(|frame| frame.relation = Relation::Instantiation);
         diagnostic
+    }
+
+    /// One refusal for each place that failed.
+    pub fn refusals<'a>(&self, program: &dyn Program<'a>, failures: &[Failure<'a>]) -> Vec<Diagnostic> {
+        let mut places = FxHashSet::default();
+        let distinct = failures.iter().filter(|failure| places.insert(failure.fault().at));
+        distinct.map(|&failure| self.refusal(program, failure)).collect()
     }
 
     /// What the `location` scheme prints for a token: `line_column`, then `m<line>_<column>` for each macro level.
