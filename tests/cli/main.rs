@@ -13,6 +13,7 @@ mod file_kinds;
 mod flags;
 mod free_functions;
 mod integration;
+mod library;
 mod likeness;
 mod limits;
 mod manual;

@@ -57,6 +57,9 @@ pub struct Options {
     pub exhaustive: bool,
     /// Whether to read and write no header cache.
     pub no_cache: bool,
+    /// Where preprocessed headers and a compiler's answers about itself are kept. `None` is `USN_CACHE_DIR`, or else
+    /// `usn` in the user's cache directory. A relative path starts in the current directory.
+    pub cache_directory: Option<PathBuf>,
 }
 
 impl Scheme {
@@ -83,6 +86,10 @@ impl Options {
     pub fn with_file(mut self, path: impl Into<PathBuf>, text: impl AsRef<[u8]>) -> Self {
         self.memory.insert(path.into(), text.as_ref().into());
         self
+    }
+
+    pub(crate) fn cache(&self) -> Option<PathBuf> {
+        self.cache_directory.clone().or_else(usn_toolchain::cache_directory)
     }
 }
 

@@ -25,7 +25,7 @@ pub(crate) struct Source {
 impl Source {
     /// What the flags and the compiler settle, with no source read.
     pub fn configure(file: &Path, options: &Options, side: Side) -> Result<Configuration, Vec<Diagnostic>> {
-        let cache = usn_toolchain::cache_directory();
+        let cache = options.cache();
         let request = Request {
             file,
             flags: &options.flags,
@@ -39,7 +39,7 @@ impl Source {
 
     /// On failure, gives the cause after any remarks that came before it.
     pub(super) fn read(file: &Path, options: &Options, side: Side) -> Result<Self, Vec<Diagnostic>> {
-        let (configuration, cache) = (Self::configure(file, options, side)?, usn_toolchain::cache_directory());
+        let (configuration, cache) = (Self::configure(file, options, side)?, options.cache());
         let memory: Vec<_> = options.memory.iter().map(|(path, text)| (path.clone(), text.to_vec())).collect();
         let reading = usn_pp::Options { memory_files: &memory, cache: cache.as_deref().filter(|_| !options.no_cache) };
         match usn_pp::preprocess(&configuration, &reading) {
