@@ -162,7 +162,7 @@ impl<'a> Collector<'_, 'a> {
         if sema.type_of(doubt.variable)?.is_reference() {
             return Ok(false);
         }
-        if sema.is_dependent_text(piece.span, piece.scope)? {
+        if sema.is_dependent_text(piece.span, piece.scope)? || sema.has_mutable_part(sema.type_of(doubt.variable)?)? {
             return Ok(true);
         }
         // In a pattern, nothing converts what is returned to a result that is still to be deduced.

@@ -72,6 +72,25 @@ impl<'a> Tour<'_, 'a> {
         self.show(Sight::Constant(expr));
     }
 
+    /// A lambda's instantiation captures nothing for the constants in such a type.
+    fn is_settled(&self, parts: &[Span]) -> Answer<'a, bool> {
+        let is_settled = |so_far: bool, &part: &Span| {
+            Ok(so_far
+                && lambda_introducers(self.sema.tokens, part).next().is_none()
+                && self.sema.is_settled_type(part, self.scope)?)
+        };
+        parts.iter().try_fold(self.scope.owner.class().is_some_and(|class| class.has(DeclFlags::CLOSURE)), is_settled)
+    }
+
+    fn unless_settled(&mut self, ty: Span, work: impl FnOnce(&mut Self)) {
+        self.run(|tour| {
+            if !tour.sema.tokens.slice(ty).contains(&sym::LT) || !tour.is_settled(&[ty])? {
+                work(tour);
+            }
+            Ok(())
+        });
+    }
+
     /// The first expression of a list in parentheses.
     fn first_constant(&mut self, arguments: Span) {
         self.run(|tour| {
@@ -100,7 +119,7 @@ impl<'a> Tour<'_, 'a> {
                 }
                 self.specifiers(simple.specifiers);
                 for init in simple.declarators {
-                    self.declarator(&init.declarator);
+                    self.declarator(simple.specifiers.span, &init.declarator);
                     init.initializer.into_iter().for_each(|initializer| self.initializer(initializer));
                 }
             }
@@ -113,7 +132,8 @@ impl<'a> Tour<'_, 'a> {
     fn specifiers(&mut self, specifiers: &'a ast::Specifiers<'a>) {
         self.attributes(specifiers.attributes);
         let ast::TypeSpecifier::Tag(tag) = specifiers.ty else {
-            return self.unevaluated(|tour| visit::walk_specifiers(tour, specifiers));
+            return self
+                .unless_settled(specifiers.span, |tour| tour.unevaluated(|it| visit::walk_specifiers(it, specifiers)));
         };
         self.attributes(tag.attributes);
         self.show(Sight::Tag(tag));
@@ -123,7 +143,7 @@ impl<'a> Tour<'_, 'a> {
         }
     }
 
-    fn declarator(&mut self, declarator: &'a ast::Declarator<'a>) {
+    fn declarator(&mut self, specifiers: Span, declarator: &'a ast::Declarator<'a>) {
         self.attributes(declarator.attributes);
         for derivation in declarator.derivations {
             match *derivation {
@@ -131,7 +151,13 @@ impl<'a> Tour<'_, 'a> {
                     if self.is_evaluated {
                         self.show(Sight::Bound(bound));
                     }
-                    self.constant(bound);
+                    self.run(|tour| {
+                        let is_fixed = || Ok(tour.sema.bound(bound, tour.scope)? != Bound::Variable);
+                        if !(tour.is_settled(&[specifiers, bound.span])? && is_fixed()?) {
+                            tour.constant(bound);
+                        }
+                        Ok(())
+                    });
                 }
                 ast::Derivation::MemberPointer { class, .. } => self.qualifier(class),
                 ast::Derivation::Function(suffix) => {
@@ -299,11 +325,11 @@ impl<'a> Visitor<'a> for Tour<'_, 'a> {
 
     fn type_id(&mut self, ty: &'a ast::TypeId<'a>) {
         self.specifiers(ty.specifiers);
-        self.declarator(&ty.declarator);
+        self.declarator(ty.specifiers.span, &ty.declarator);
     }
 
     fn qualifier(&mut self, qualifier: &'a ast::Qualifier<'a>) {
-        self.unevaluated(|tour| visit::walk_qualifier(tour, qualifier));
+        self.unless_settled(qualifier.span, |tour| tour.unevaluated(|it| visit::walk_qualifier(it, qualifier)));
     }
 
     fn template_argument(&mut self, argument: &'a ast::TemplateArgument<'a>) {

@@ -152,6 +152,14 @@ impl<'a> Sema<'a> {
                 || !all(self.constructors(class)?, is_not_constant)?))
     }
 
+    pub(crate) fn has_mutable_part(&self, ty: Type<'a>) -> Answer<'a, bool> {
+        let Some(class) = ty.innermost_element().class() else { return Ok(false) };
+        let is_fixed =
+            |&field: &Decl<'a>| Ok(!field.has(DeclFlags::MUTABLE) && !self.has_mutable_part(self.type_of(field)?)?);
+        let is_fixed_base = |base: &Base<'a>| Ok(!self.has_mutable_part(self.class_type(base.class))?);
+        Ok(!all(self.fields(class)?, is_fixed)? || !all(self.bases(class)?, is_fixed_base)?)
+    }
+
     pub(crate) fn is_device_copyable(&self, ty: Type<'a>, at: Pos) -> Answer<'a, bool> {
         if self.is_trivially_copyable(ty)? {
             return Ok(true);

@@ -1,5 +1,7 @@
 //! What typing comes upon in passing, in unevaluated operands too.
 
+use usn_syntax::index::enclosing_type;
+
 use super::uses::is_defined_elsewhere;
 use crate::classes::ClassBody;
 use crate::prelude::*;
@@ -32,6 +34,20 @@ impl<'a> Sema<'a> {
         if is_defined_elsewhere(&decl) && self.info(decl).scope.is_templated {
             self.sightings.instantiated.borrow_mut().push(decl);
         }
+    }
+
+    /// A function or a variable that is a template argument is used, \[temp.arg.nontype\]. `site` is at the template's name.
+    pub(crate) fn sight_argument(&self, named: Decl<'a>, site: Site<'a>) -> Answer<'a, ()> {
+        let name = self.tokens.at(site.at);
+        let is_type = name.is_identifier()
+            && self
+                .items(Key::Identifier(name))
+                .any(|item| matches!(item.entry.kind, EntryKind::Class | EntryKind::Alias));
+        let ty = enclosing_type(self.tokens, site.at + 2).filter(|_| is_type);
+        if !site.scope.is_dependent && !ty.map_or(Ok(false), |ty| self.is_settled_type(ty, site.scope))? {
+            self.sight_instantiation(named);
+        }
+        Ok(())
     }
 
     /// A constant expression instantiates each `constexpr` function that it names, reached or not, \[expr.const\].

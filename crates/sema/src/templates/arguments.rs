@@ -177,8 +177,8 @@ impl<'a> Sema<'a> {
         {
             return self.ill(site.at, "this argument is narrowed to `{}`", ty);
         }
-        if let Some(named) = value.decl().filter(|_| !site.scope.is_dependent) {
-            self.sight_instantiation(named);
+        if let Some(named) = value.decl() {
+            self.sight_argument(named, site)?;
         }
         Ok(Arg::Value(self.alloc(Constant { ty, value })))
     }

@@ -20,6 +20,31 @@ impl<'a> Sema<'a> {
         if scope.is_templated { self.mentions_parameter(span, scope, false) } else { Ok(false) }
     }
 
+    /// Whether a type in an instantiation was settled in the template. Clang does not read such a type
+    /// again, so what it names is neither used nor captured.
+    pub(crate) fn is_settled_type(&self, span: Span, scope: Scope<'a>) -> Answer<'a, bool> {
+        // A function's type is rebuilt as a whole.
+        if !scope.is_templated || scope.is_dependent || matches!(scope.kind, ScopeKind::Prototype { .. }) {
+            return Ok(false);
+        }
+        let innermost =
+            enclosing(scope).position(|scope| matches!(scope.kind, ScopeKind::Template { .. })).unwrap_or_default();
+        let own: Few<_> = enclosing(scope).take(innermost + 1).collect();
+        if !own[innermost].owner.has(DeclFlags::CLOSURE) {
+            return Ok(!self.is_templated_text(span, scope)?);
+        }
+        // A generic lambda's text has had the arguments of the templates around it already.
+        for at in span.positions().filter(|&at| self.is_unqualified_name(at)) {
+            let found = self
+                .lookup_while(Key::Identifier(self.tokens.at(at)), at, scope, Wanted::Any, |it| own.contains(it))?
+                .0;
+            if !found.is_nothing() && !matches!(found, Found::Decl(decl) if decl.kind == DeclKind::Namespace) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     fn mentions_parameter(&self, span: Span, scope: Scope<'a>, only_unbound: bool) -> Answer<'a, bool> {
         let depends = |scope: &Scope<'a>| if only_unbound { scope.is_dependent } else { scope.is_templated };
         for at in span.positions() {
@@ -48,7 +73,10 @@ impl<'a> Sema<'a> {
                     let is_any = |found: bool, &variable: &Decl<'a>| Ok(found || self.type_of(variable)?.is_dependent);
                     variables.iter().try_fold(!only_unbound, is_any)?
                 }
-                Found::Injected(class) => self.class_body(class)?.is_some_and(|body| depends(&body.scope())),
+                // That of a base is found only if the base depends on nothing.
+                Found::Injected(class) => enclosing(scope).any(|scope| {
+                    matches!(scope.kind, ScopeKind::Class(body) if body.class == class) && depends(&scope)
+                }),
                 Found::Functions(functions) => functions.iter().any(|&function| depends(&self.info(function).scope)),
                 Found::Decl(decl) => depends(&self.info(decl).scope) && self.is_dependent_decl(decl, only_unbound)?,
             };
