@@ -1,4 +1,4 @@
-//! A fixed batch of generated programs, on which `usn` must agree with each reference compiler.
+//! A fixed batch of generated programs, and some written ones, on which `usn` must agree with each reference compiler.
 
 #[path = "../support/mod.rs"]
 mod support;
@@ -7,14 +7,20 @@ use std::io::Write;
 
 use usn_differential::{Bench, Cases, Profile, Verdict, generate};
 
-fn agrees(profile: Profile, programs: u64) {
+/// None if the profile's compiler is missing.
+fn bench(profile: Profile) -> Option<Bench> {
     let cases = Cases::read(&support::repository().join("tests/cases")).unwrap();
     let bench = Bench { usn: support::USN.into(), peers: support::peers(), cases };
     if !bench.has_reference(profile) && std::env::var_os("USN_REQUIRE_PEERS").is_none() {
         // Written past the test harness, which would hide it.
-        let _ = writeln!(std::io::stderr(), "skipped the {profile} batch: .ci/install-peers installs its compiler");
-        return;
+        let _ = writeln!(std::io::stderr(), "skipped a {profile} batch: .ci/install-peers installs its compiler");
+        return None;
     }
+    Some(bench)
+}
+
+fn agrees(profile: Profile, programs: u64) {
+    let Some(bench) = bench(profile) else { return };
     let (mut compared, mut misses) = (0, String::new());
     for seed in 0..programs {
         match bench.judge(profile, &bench.program(profile, seed)).unwrap() {
@@ -60,6 +66,20 @@ fn mutants_agree_with_clang_22() {
 #[test]
 fn layouts_agree_with_dpcpp() {
     agrees(Profile::Layout, 12);
+}
+
+#[test]
+fn probes_agree_with_clang_22() {
+    let Some(bench) = bench(Profile::Cuda) else { return };
+    let (prelude, probes) = include_str!("probes.cu").split_once("// ----\n").unwrap();
+    let mut misses = String::new();
+    for probe in probes.split("\n\n") {
+        match bench.judge(Profile::Cuda, &format!("{prelude}{probe}")).unwrap() {
+            Verdict::Right(_) => {}
+            verdict => misses += &format!("{probe}\n{verdict}\n\n"),
+        }
+    }
+    assert!(misses.is_empty(), "{misses}");
 }
 
 #[test]

@@ -9,6 +9,7 @@
 //! | `walk` | The graph of declarations and names, walked backwards from the entries |
 //! | `route` | How a use can come to a declaration: by its name, through its class, or through its namespace |
 //! | `scope` | The mentions that cannot mean a declaration, each with the rule that says so |
+//! | `classes` | Which classes a word can stand for |
 //! | `relevance` | The result |
 //!
 //! This crate parses nothing, looks nothing up and cannot fail. It never asks whether a header is a system header.
