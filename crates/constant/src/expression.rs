@@ -194,7 +194,7 @@ impl<'a> Machine<'a, '_> {
     fn lane(&mut self, whole: &Expr<'a>, index: &Expr<'a>, is_glvalue: bool) -> Answer<'a, Datum<'a>> {
         let Some((element, length)) = elements_of(whole.ty) else { return self.mismatch() };
         let place = if whole.is_glvalue() { self.place(whole)? } else { self.materialize(whole)? };
-        let place = place.then(Turn::element(u64::try_from(self.integer(index)?).unwrap_or(u64::MAX), length));
+        let place = place.then(Turn::element(self.integer(index)?.rem_euclid(1 << 64) as u64, length));
         if is_glvalue { Ok(place.into()) } else { self.load(&place, element) }
     }
 

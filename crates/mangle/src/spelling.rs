@@ -4,7 +4,7 @@
 //! each as it is written, so that no other declaration bears on a name.
 
 use usn_base::Symbol;
-use usn_model::{Answer, Arg, Head, Symbolic, TemplateName, Type, TypeKind, Unresolved, flattened};
+use usn_model::{Answer, Arg, Bound, Head, Spelling, Symbolic, TemplateName, Type, TypeKind, Unresolved, flattened};
 
 use crate::{Writer, Written};
 
@@ -15,14 +15,24 @@ impl<'a> Writer<'_, 'a> {
         }
         let (own, templates) = self.meaning(ty)?;
         let mut earlier = templates.first().map(|&first| self.program.types_around(first, self.at)).unwrap_or_default();
-        earlier.retain(|&other| is_same_form(ty, other));
-        for other in earlier {
+        earlier.retain(|other| is_same_form(ty, other.ty));
+        let mut doubt = None;
+        for Spelling { ty: other, is_conditional } in earlier {
             // One that cannot be written holds something that this does not.
             if other == ty || matches!(self.meaning(other), Ok((text, _)) if text == own) {
-                return Ok(other);
+                match doubt {
+                    Some(first) if first != other => break,
+                    _ if is_conditional => doubt = Some(other),
+                    _ => return Ok(other),
+                }
             }
         }
-        Ok(ty)
+        match doubt {
+            Some(first) if first != ty => {
+                self.unknown("cannot tell whether {} is spelled as a member of a class template spells it", ty)
+            }
+            _ => Ok(ty),
+        }
     }
 
     /// A text that equivalent types share, and the templates that the type's expressions start their names with.
@@ -64,7 +74,7 @@ fn holds_expression(ty: Type<'_>) -> bool {
         TypeKind::Specialization(_, args) => {
             flattened(args).any(|arg| matches!(arg, Arg::Symbolic(value) if !matches!(value, Symbolic::Param(_))))
         }
-        TypeKind::Decltype(_) => true,
+        TypeKind::Decltype(_) | TypeKind::Array(_, Bound::Dependent(_)) => true,
         _ => false,
     }
 }
@@ -72,7 +82,7 @@ fn holds_expression(ty: Type<'_>) -> bool {
 fn is_same_form<'a>(first: Type<'a>, second: Type<'a>) -> bool {
     match (first.kind, second.kind) {
         (TypeKind::Specialization(first, _), TypeKind::Specialization(second, _)) => first == second,
-        (TypeKind::Decltype(_), TypeKind::Decltype(_)) => true,
+        (TypeKind::Decltype(_), TypeKind::Decltype(_)) | (TypeKind::Array(..), TypeKind::Array(..)) => true,
         _ => false,
     }
 }

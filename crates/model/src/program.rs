@@ -25,7 +25,7 @@ pub trait Program<'a> {
     fn unique_layers(&self, template: Decl<'a>) -> Answer<'a, &'a [usize]>;
     /// The dependent types that are written around a mention of this template in an expression, in source order and up to
     /// the end of the declaration at `limit`. For `is_integral`, one may be `enable_if<is_integral<T>::value>`.
-    fn types_around(&self, template: usn_base::Symbol, limit: Pos) -> Vec<Type<'a>>;
+    fn types_around(&self, template: usn_base::Symbol, limit: Pos) -> Vec<Spelling<'a>>;
     /// The least and the greatest value of an enumeration with no fixed type, \[dcl.enum\].
     fn enumeration_range(&self, enumeration: Decl<'a>) -> Answer<'a, (i128, i128)>;
     /// The requires-clause after the template head and the one after the declarator, of a template or a member
@@ -136,6 +136,14 @@ impl<'a> dyn Program<'a> + '_ {
             _ => None,
         })
     }
+}
+
+/// A dependent type as one template writes it.
+#[derive(Clone, Copy)]
+pub struct Spelling<'a> {
+    pub ty: Type<'a>,
+    /// It is a member template's, and is made only if the class template around that is instantiated.
+    pub is_conditional: bool,
 }
 
 /// What a search of the unit finds.

@@ -106,7 +106,7 @@ impl<'a> Program<'a> for Sema<'a> {
         Sema::kernel_dimensions(self, function)
     }
 
-    fn types_around(&self, template: Symbol, limit: Pos) -> Vec<Type<'a>> {
+    fn types_around(&self, template: Symbol, limit: Pos) -> Vec<Spelling<'a>> {
         Sema::types_around(self, template, limit)
     }
 

@@ -241,7 +241,15 @@ impl<'a> Walk<'_, 'a> {
             StmtKind::Empty if sema.tokens.at(statement.span.start) != sym::ASM => {
                 match usn_syntax::index::lambda_introducers(sema.tokens, statement.span).next() {
                     Some(at) => sema.gap(at, "a lambda in an assumption is not supported", ()),
-                    None => Ok(()),
+                    None if self.reader.skips_dead_code() => Ok(()),
+                    None => {
+                        let assumes = |&at: &Pos| {
+                            sema.text(sema.tokens.at(at)).trim_matches('_') == "assume"
+                                && sema.tokens.at(at + 1) == sym::L_PAREN
+                        };
+                        let operand = statement.span.positions().find(assumes).map(|at| sema.tokens.inside(at + 1));
+                        self.piece(PieceKind::Value, operand, scope)
+                    }
                 }
             }
             StmtKind::Empty => self.assembly_operands(statement.span, scope),

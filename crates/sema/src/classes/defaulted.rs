@@ -57,7 +57,7 @@ impl<'a> Sema<'a> {
     }
 
     /// The direct ones; but it is the complete object that constructs and destroys all virtual ones, \[special\].
-    fn handled_bases(&self, class: Decl<'a>, special: Special) -> Answer<'a, Few<Decl<'a>>> {
+    pub(crate) fn handled_bases(&self, class: Decl<'a>, special: Special) -> Answer<'a, Few<Decl<'a>>> {
         let mut bases = Few::from_slice(self.bases(class)?);
         if !matches!(special, Special::CopyAssignment | Special::MoveAssignment) {
             for base in self.all_bases(class)? {

@@ -129,19 +129,16 @@ impl<'a> Sema<'a> {
                 _ => {}
             }
             let mut all = Vec::new();
-            for base in self.bases(class)? {
-                let ty = self.class_type(base.class);
-                let value = match (given.iter().find(|(target, _)| *target == Subobject::Class(base.class)), source) {
+            for base in self.handled_bases(class, Special::DefaultConstructor)? {
+                let ty = self.class_type(base);
+                let value = match (given.iter().find(|(target, _)| *target == Subobject::Class(base)), source) {
                     (Some(&(_, value)), _) => value,
-                    (None, Some(source)) => self.construct(
-                        ty,
-                        &[Operand::Expr(self.as_base(source, base.class, site)?)],
-                        Style::Direct,
-                        site,
-                    )?,
+                    (None, Some(source)) => {
+                        self.construct(ty, &[Operand::Expr(self.as_base(source, base, site)?)], Style::Direct, site)?
+                    }
                     (None, None) => self.default_initialize(ty, site)?,
                 };
-                all.push(MemberInit::Base(base.class, value));
+                all.push(MemberInit::Base(base, value));
             }
             self.field_initializers(class, &[], &given, source, site, &mut all)?;
             Ok(self.slice(&all))

@@ -156,6 +156,7 @@ impl<'a> Sema<'a> {
         };
         for member in self.members(class, is_plain)? {
             match member.kind {
+                _ if self.has_own_attribute(member, "exclude_from_explicit_instantiation")? => {}
                 DeclKind::Class => self.each_instantiated_member(member, visit)?,
                 DeclKind::Function if !self.meets_trailing_requires(member, || body.scope())? => {}
                 DeclKind::Function | DeclKind::Variable => visit(member)?,

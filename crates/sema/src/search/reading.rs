@@ -109,7 +109,14 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
         }
         self.enter(&sights)?;
         if is_needed && let Some(value) = sema.initializer(decl)? {
-            self.evaluate(value, self.force)?;
+            let is_kept = decl.kind == DeclKind::Variable
+                && sema.type_of(decl)?.is_class()
+                && sema.has_own_attribute(decl, "no_destroy")?;
+            if is_kept && self.force == Force::Full {
+                self.uses_in_making(value)?
+            } else {
+                self.evaluate(value, self.force)?
+            }
         }
         Ok(())
     }

@@ -13,33 +13,65 @@ use usn_syntax::index::{Summary, enclosing_type};
 use crate::prelude::*;
 
 impl<'a> Sema<'a> {
-    pub(crate) fn types_around(&self, template: Symbol, limit: Pos) -> Vec<Type<'a>> {
+    pub(crate) fn types_around(&self, template: Symbol, limit: Pos) -> Vec<Spelling<'a>> {
         let end = Leaf::at(self, limit).first().map_or(limit, |leaf| leaf.entry().span.end);
-        let named = |name| self.occurrences().of(name).filter(move |&at| at < end && self.tokens.at(at + 1) == sym::LT);
-        let is_alias = |entry: &'a Entry<'a>| {
-            entry.kind == EntryKind::Alias && Summary::of(self.tokens, entry).aliased() == Some(template)
-        };
-        let aliases = self.all_items().iter().filter(|item| !item.entry.heads.is_empty() && is_alias(item.entry));
-        let aliases =
-            aliases.filter_map(|item| if let Key::Identifier(alias) = item.entry.key { Some(alias) } else { None });
-        let mut mentions: Vec<_> = aliases.chain([template]).flat_map(named).collect();
-        mentions.sort_unstable();
-        let mut types = Vec::new();
-        for span in mentions.into_iter().filter_map(|at| enclosing_type(self.tokens, at)) {
+        let mut spellings = Vec::new();
+        for (span, is_conditional) in
+            self.places_around(template, end).into_iter().flat_map(|span| [(span, false), (span, true)])
+        {
+            let read = || self.type_in_pattern(span, is_conditional);
             // What cannot be read as a type under the declaration's parameters alone is a value, or has a local in it.
-            if let Ok(Some(ty)) = self.templates.spellings.get_reentrant(span.start, || self.type_in_pattern(span)) {
-                let outer = |ty: &Type<'a>| {
-                    if let TypeKind::Member { qualifier, .. } = ty.kind { Some(qualifier) } else { None }
+            if let Ok(Some(ty)) = self.templates.spellings.get_reentrant((span.start, is_conditional), read) {
+                let inner = |ty: &Type<'a>| match ty.kind {
+                    TypeKind::Member { qualifier, .. } => Some(qualifier),
+                    _ => ty.pointee().or(ty.referent()).or(ty.element()).map(Type::bare),
                 };
-                types.extend(std::iter::successors(Some(ty.bare()), outer));
+                spellings
+                    .extend(std::iter::successors(Some(ty.bare()), inner).map(|ty| Spelling { ty, is_conditional }));
             }
         }
-        types
+        spellings
     }
 
-    fn type_in_pattern(&self, span: Span) -> Answer<'a, Option<Type<'a>>> {
+    /// The types around the mentions of a template and of its aliases, and the uses of the aliases of those types.
+    fn places_around(&self, template: Symbol, end: Pos) -> Vec<Span> {
+        let mut places = Vec::new();
+        // Each name, where it is in scope, and whether it stands for such a type itself.
+        let (mut names, mut next) = (vec![(template, Span::new(0, end), false)], 0);
+        while let Some(&(name, range, is_whole)) = names.get(next) {
+            next += 1;
+            let is_use =
+                |&at: &Pos| range.contains(at) && at < end && matches!(self.tokens.at(at + 1), sym::LT | sym::SCOPE);
+            for at in self.occurrences().of(name).filter(is_use) {
+                let place = enclosing_type(self.tokens, if is_whole { at + 2 } else { at });
+                places.extend(place);
+                let Some(alias) = Leaf::at(self, at).into_iter().find(|leaf| leaf.entry().kind == EntryKind::Alias)
+                else {
+                    continue;
+                };
+                let is_same = !is_whole && Summary::of(self.tokens, alias.entry()).aliased() == Some(name);
+                let range = alias.class().map_or(Span::new(at, end), |class| class.entry().span);
+                let found = alias.name().filter(|_| is_same || place.is_some() && !alias.entry().heads.is_empty());
+                names.extend(found.map(|found| (found, range, !is_same)).filter(|new| !names.contains(new)));
+            }
+        }
+        places.sort_by_key(|span| span.start);
+        places
+    }
+
+    /// With `is_alone`, as a member template has it once its class is instantiated.
+    fn type_in_pattern(&self, span: Span, is_alone: bool) -> Answer<'a, Option<Type<'a>>> {
         let Some(leaf) = Leaf::at(self, span.start).into_iter().find(Leaf::is_templated) else { return Ok(None) };
-        let (entry, mut scope) = self.pattern_scope(&leaf)?;
+        let (entry, mut scope) = match is_alone {
+            // The one syntax tree must come from the text's own scope.
+            true if leaf.class().is_some_and(|class| class.is_templated())
+                && self.type_in_pattern(span, false)?.is_some() =>
+            {
+                (leaf.entry(), self.item_of(&leaf).scope)
+            }
+            true => return Ok(None),
+            false => self.pattern_scope(&leaf)?,
+        };
         for head in entry.heads.iter().filter(|head| !head.parameters.is_empty()) {
             scope = self.identity_scope(scope, self.formals(head.parameters, scope)?);
         }

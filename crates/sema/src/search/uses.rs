@@ -63,7 +63,7 @@ impl<'a> Reading<'_, '_, 'a> {
     }
 
     /// Leaves out the destruction of the result.
-    fn uses_in_making(&mut self, expr: &'a Expr<'a>) -> Answer<'a, ()> {
+    pub(super) fn uses_in_making(&mut self, expr: &'a Expr<'a>) -> Answer<'a, ()> {
         let (mut outcome, dead) = (Ok(()), self.dead_operand(expr)?);
         expr.for_each_operand(|operand| {
             if dead.is_none_or(|dead| !std::ptr::eq(dead, operand)) {

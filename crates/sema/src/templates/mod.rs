@@ -40,7 +40,7 @@ pub(crate) struct Tables<'a> {
     concepts: Table<'a, (Decl<'a>, Args<'a>), bool>,
     shadows: Table<'a, (Decl<'a>, Args<'a>), Decl<'a>>,
     /// The members of the class that is defined at a position, under its own parameters.
-    pub(crate) spellings: Table<'a, Pos, Option<Type<'a>>>,
+    pub(crate) spellings: Table<'a, (Pos, bool), Option<Type<'a>>>,
     pub(crate) class_patterns: Table<'a, Pos, Scope<'a>>,
 }
 

@@ -394,12 +394,9 @@ impl<'a> Sema<'a> {
         let mut levels: Few<_> = std::iter::successors(name.qualifier, |qualifier| qualifier.parent).collect();
         levels.retain(|level| !matches!(level.kind, ast::QualifierKind::Global));
         for (level, qualifier) in levels.into_iter().rev().enumerate() {
-            match (qualifier.kind, self.home(qualifier, scope)?) {
-                (ast::QualifierKind::Named { arguments: Some(_), .. }, Home::Type(ty)) => {
-                    return Ok(Some(Head::Type { ty, level }));
-                }
-                (_, Home::Type(_)) => return Ok(None),
-                _ => {}
+            if let Home::Type(ty) = self.home(qualifier, scope)? {
+                return Ok(matches!(ty.kind, TypeKind::Specialization(TemplateName::Decl(_), _))
+                    .then_some(Head::Type { ty, level }));
             }
         }
         Ok(match name.arguments.map(|_| self.lookup_name(name, scope, Wanted::Any)).transpose()? {

@@ -113,7 +113,7 @@ pub fn may_declare_type(tokens: &Tokens, at: Pos) -> bool {
     }
 }
 
-/// The innermost template-id or `decltype` around a position, with the namespaces before it.
+/// The innermost template-id, `decltype` or parameter of array type around a position.
 pub fn enclosing_type(tokens: &Tokens, mut at: Pos) -> Option<Span> {
     let mut angles = 0_usize;
     loop {
@@ -122,6 +122,7 @@ pub fn enclosing_type(tokens: &Tokens, mut at: Pos) -> Option<Span> {
             sym::SEMI | sym::L_BRACE | sym::R_BRACE => return None,
             sym::R_PAREN | sym::R_BRACKET => at = tokens.partner(at),
             sym::L_PAREN if tokens.before(at) == sym::DECLTYPE => return Some(Span::new(at - 1, tokens.skip(at))),
+            sym::L_BRACKET => return enclosing_parameter(tokens, at),
             token if is_closing_angle(token) => angles += 1,
             sym::LT if angles > 0 => angles -= 1,
             sym::LT => break,
@@ -133,6 +134,22 @@ pub fn enclosing_type(tokens: &Tokens, mut at: Pos) -> Option<Span> {
     while tokens.before(start) == sym::SCOPE {
         start -= 1 + Pos::from(tokens.before(start - 1).is_identifier());
     }
+    Some(Span::new(start, end))
+}
+
+/// The parameter that an array's bound belongs to.
+fn enclosing_parameter(tokens: &Tokens, bound: Pos) -> Option<Span> {
+    let mut start = bound;
+    loop {
+        start = match tokens.before(start) {
+            sym::L_PAREN | sym::COMMA => break,
+            sym::R_PAREN | sym::R_BRACKET => tokens.partner(start - 1),
+            sym::SEMI | sym::L_BRACE | sym::R_BRACE | sym::L_BRACKET => return None,
+            _ => start.checked_sub(1)?,
+        };
+    }
+    let end =
+        std::iter::successors(Some(bound), |&at| Some(tokens.skip(at))).find(|&at| tokens.at(at) != sym::L_BRACKET)?;
     Some(Span::new(start, end))
 }
 
