@@ -1,6 +1,6 @@
 //! The compiler's own count of closures, local types and unnamed types.
 //!
-//! Each list of peers is read once, and only as far as the last declaration that is asked about.
+//! Each list of siblings is read once, and only as far as the last declaration that is asked about.
 
 use rustc_hash::FxHashMap;
 use usn_base::Symbol;
@@ -33,9 +33,9 @@ type Constraints<'a> = (&'a [TemplateParameter<'a>], [Option<&'a Symbolic<'a>>; 
 #[derive(Default)]
 pub(crate) struct Counter<'a> {
     pub lists: Vec<Vec<Decl<'a>>>,
-    /// By the first of the peers.
+    /// By the first of the siblings.
     list_of: FxHashMap<(Decl<'a>, Likeness<'a>), usize>,
-    /// By the first of the peers, how many of them have been counted.
+    /// By the first of the siblings, how many of them have been counted.
     progress: FxHashMap<Decl<'a>, usize>,
     ordinals: FxHashMap<Decl<'a>, Ordinal>,
     /// By list, how many have these constraints.
@@ -51,7 +51,7 @@ impl<'a> Counter<'a> {
         if !self.ordinals.contains_key(&decl) {
             self.count_up_to(program, decl)?;
         }
-        let lost = || program.unsupported(decl.at, "cannot find the place of {} among its peers", decl);
+        let lost = || program.unsupported(decl.at, "cannot find the place of {} among its siblings", decl);
         match self.ordinals.get(&decl) {
             // `class K` in a template argument takes no number.
             None if decl.has(DeclFlags::MENTIONED) => Ok(None),
@@ -60,25 +60,25 @@ impl<'a> Counter<'a> {
     }
 
     fn count_up_to(&mut self, program: &dyn Program<'a>, decl: Decl<'a>) -> Answer<'a, ()> {
-        let peers = program.peers(decl)?;
-        let Some(&first) = peers.first() else { return Ok(()) };
+        let siblings = program.siblings(decl)?;
+        let Some(&first) = siblings.first() else { return Ok(()) };
         let done = self.progress.get(&first).copied().unwrap_or(0);
-        for (position, &peer) in peers.iter().enumerate().skip(done) {
-            if is_counted(program, peer)? {
-                let list = *self.list_of.entry((first, likeness(program, peer)?)).or_insert_with(|| {
+        for (position, &sibling) in siblings.iter().enumerate().skip(done) {
+            if is_counted(program, sibling)? {
+                let list = *self.list_of.entry((first, likeness(program, sibling)?)).or_insert_with(|| {
                     self.lists.push(Vec::new());
                     self.lists.len() - 1
                 });
                 let (index, alike) = (
                     self.lists[list].len() as u32,
-                    self.constrained.entry((list, constraints(program, peer)?)).or_default(),
+                    self.constrained.entry((list, constraints(program, sibling)?)).or_default(),
                 );
                 let constrained_index = std::mem::replace(alike, *alike + 1);
-                self.ordinals.insert(peer, Ordinal { list, index, constrained_index });
-                self.lists[list].push(peer);
+                self.ordinals.insert(sibling, Ordinal { list, index, constrained_index });
+                self.lists[list].push(sibling);
             }
             self.progress.insert(first, position + 1);
-            if peer == decl {
+            if sibling == decl {
                 break;
             }
         }

@@ -64,7 +64,7 @@ pub trait Program<'a> {
     /// What is counted with it, in the compiler's order: closures for a closure, and otherwise classes and enums
     /// (all of a function's; the unnamed ones of a class or namespace). It holds `decl` and all that come before
     /// it, and may hold later ones. The lambdas of plain variables count with their namespace's.
-    fn peers(&self, decl: Decl<'a>) -> Answer<'a, &'a [Decl<'a>]>;
+    fn siblings(&self, decl: Decl<'a>) -> Answer<'a, &'a [Decl<'a>]>;
     /// The typedef that names an unnamed class or enum for linkage, \[dcl.typedef\].
     fn linkage_name(&self, decl: Decl<'a>) -> Answer<'a, Option<usn_base::Symbol>>;
 

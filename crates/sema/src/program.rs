@@ -32,7 +32,7 @@ impl<'a> Program<'a> for Sema<'a> {
         call_operator(Decl<'a>) -> Decl<'a>;
         captures(Decl<'a>) -> &'a [Capture<'a>];
         capture_initializers(Decl<'a>) -> Exprs<'a>;
-        peers(Decl<'a>) -> &'a [Decl<'a>];
+        siblings(Decl<'a>) -> &'a [Decl<'a>];
         linkage_name(Decl<'a>) -> Option<Symbol>;
         parameters(Decl<'a>) -> &'a [Decl<'a>];
         body(Decl<'a>) -> Option<StmtId>;

@@ -53,7 +53,7 @@ pub struct Sema<'a> {
     pub(crate) variables: variables::Tables<'a>,
     pub(crate) templates: templates::Tables<'a>,
     pub(crate) bodies: body::Tables<'a>,
-    pub(crate) sightings: search::Sightings<'a>,
+    pub(crate) pending: search::Pending<'a>,
     pub(crate) occurrences: OnceCell<usn_syntax::index::Occurrences<'a>>,
 }
 
@@ -81,7 +81,7 @@ impl<'a> Sema<'a> {
             variables: Default::default(),
             templates: Default::default(),
             bodies: Default::default(),
-            sightings: Default::default(),
+            pending: Default::default(),
             occurrences: OnceCell::new(),
         };
         sema.index_namespaces();

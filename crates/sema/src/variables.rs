@@ -196,7 +196,7 @@ impl<'a> Sema<'a> {
                 return Ok(None);
             }
             let Some(initializer) = self.initializer(variable)? else { return Ok(None) };
-            self.sight_instantiation(variable);
+            self.mark_instantiated(variable);
             let value = self.in_frame(variable, variable.at, false, || {
                 usn_constant::evaluate_variable(self.program(), variable, initializer)
             });

@@ -1,6 +1,6 @@
 //! All that one definition evaluates, piece by piece.
 
-use super::tour::Sight;
+use super::traversal::Subterm;
 use super::{Piece, Reader};
 use crate::prelude::*;
 
@@ -19,11 +19,11 @@ impl<'a> Reader<'a> for Recorder<'_, 'a> {
             return Ok(());
         }
         let sema = self.sema;
-        let toured = sema.tour(piece, &mut |sight, scope| match sight {
-            Sight::Statements(body) => sema.walk_block(body, scope, self),
+        let traversed = sema.traverse(piece, &mut |subterm, scope| match subterm {
+            Subterm::Statements(body) => sema.walk_block(body, scope, self),
             _ => Ok(()),
         });
-        let parts = toured.and_then(|()| sema.type_piece(piece));
+        let parts = traversed.and_then(|()| sema.type_piece(piece));
         let parts = parts.map(|(variables, exprs)| (variables.to_vec(), exprs.to_vec()));
         self.actions.push(Action { at: piece.span.start, is_implied: false, parts });
         Ok(())

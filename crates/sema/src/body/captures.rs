@@ -5,7 +5,7 @@
 //! full-expression, and in a generic lambda puts off every variable until then. With `integral_constant<int, 6> n`,
 //! `f<n>()` calls a conversion function and captures `n`, while `decltype(n)::value` does not.
 
-use super::tour::Sight;
+use super::traversal::Subterm;
 use super::{Piece, PieceKind, Reader};
 use crate::prelude::*;
 
@@ -248,17 +248,17 @@ impl<'a> Reader<'a> for Collector<'_, 'a> {
         let (sema, mut doubts) = (self.sema, Vec::new());
         let was_passive = self.is_passive;
         self.is_passive |= piece.is_discarded && !piece.scope.is_dependent && !sema.dialect.captures_as_gcc;
-        sema.tour(piece, &mut |sight, scope| {
-            match sight {
-                Sight::Name(name, consumer) => self.name(name, consumer, scope, &mut doubts)?,
-                Sight::This(at) => self.add(None, at),
-                Sight::Closure(inner) => sema.captured(inner)?.iter().for_each(|&captured| self.pass_on(captured)),
-                Sight::Statements(body) => sema.walk_block(body, scope, self)?,
-                Sight::Constant(value) => {
+        sema.traverse(piece, &mut |subterm, scope| {
+            match subterm {
+                Subterm::Name(name, consumer) => self.name(name, consumer, scope, &mut doubts)?,
+                Subterm::This(at) => self.add(None, at),
+                Subterm::Closure(inner) => sema.captured(inner)?.iter().for_each(|&captured| self.pass_on(captured)),
+                Subterm::Statements(body) => sema.walk_block(body, scope, self)?,
+                Subterm::Constant(value) => {
                     let own = doubts.extract_if(.., |doubt| value.span.contains(doubt.at)).collect();
                     self.settle(own, Piece { kind: PieceKind::Constant(value), span: value.span, scope, ..piece })?;
                 }
-                Sight::Stray(_) | Sight::Tag(_) | Sight::Bound(_) => {}
+                Subterm::Stray(_) | Subterm::Tag(_) | Subterm::Bound(_) => {}
             }
             Ok(())
         })?;

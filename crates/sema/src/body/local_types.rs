@@ -8,17 +8,17 @@ use usn_base::Tokens;
 
 use crate::prelude::*;
 
-/// A list of peers in the making. A stand-in holds each number that no type keeps.
+/// A list of siblings in the making. A stand-in holds each number that no type keeps.
 #[derive(Default)]
-pub(super) struct Roll<'a> {
-    pub peers: Vec<Decl<'a>>,
+pub(super) struct Numbered<'a> {
+    pub siblings: Vec<Decl<'a>>,
     pub names: FxHashSet<Symbol>,
     places: FxHashMap<Decl<'a>, usize>,
     /// The types whose latest declaration is not the one that names them.
     redeclared: FxHashSet<Decl<'a>>,
 }
 
-impl<'a> Roll<'a> {
+impl<'a> Numbered<'a> {
     pub fn count(&mut self, sema: &Sema<'a>, decl: Decl<'a>, tag: &'a ast::Tag<'a>) -> Answer<'a, ()> {
         let (scope, name_at) = (sema.info(decl).scope, tag.name.map_or(tag.at, |name| name.at));
         if tag.body.is_some() {
@@ -29,16 +29,16 @@ impl<'a> Roll<'a> {
         self.names.extend(decl.identifier());
         let stand_in = || sema.declare_tag(tag, decl.name, name_at, scope);
         if self.redeclared.contains(&decl) {
-            self.peers.push(stand_in());
+            self.siblings.push(stand_in());
             return Ok(());
         }
-        if let Some(earlier) = self.places.insert(decl, self.peers.len()) {
+        if let Some(earlier) = self.places.insert(decl, self.siblings.len()) {
             if decl.kind == DeclKind::Enum && tag.body.is_some() && scope.is_templated {
                 return sema.gap(tag.at, "`{}` is declared ahead of its definition in a template", decl);
             }
-            self.peers[earlier] = stand_in();
+            self.siblings[earlier] = stand_in();
         }
-        self.peers.push(decl);
+        self.siblings.push(decl);
         Ok(())
     }
 }

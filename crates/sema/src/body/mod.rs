@@ -1,6 +1,6 @@
 //! Function bodies: their scopes, \[basic.scope.block\], and a walk that reads only the parts that are wanted.
 //!
-//! The walk cuts a body into [`Piece`]s, each a declaration or a full-expression with its scope. A [`tour`] then
+//! The walk cuts a body into [`Piece`]s, each a declaration or a full-expression with its scope. A [`traversal`] then
 //! goes through the names and lambdas of one piece. Neither types anything, except the condition of `if constexpr`.
 
 mod actions;
@@ -8,11 +8,12 @@ mod captures;
 mod implied;
 mod lambda;
 mod local_types;
-mod peers;
+mod mangling_context;
+mod numbering;
 mod range;
 mod reach;
 mod statement;
-pub(crate) mod tour;
+pub(crate) mod traversal;
 
 use std::cell::OnceCell;
 
@@ -40,7 +41,7 @@ pub(crate) struct Tables<'a> {
     captures: Table<'a, Decl<'a>, &'a [Capture<'a>]>,
     last_numbered: Table<'a, Symbol, Option<Pos>>,
     noreturn: OnceCell<FxHashSet<Symbol>>,
-    peers: Table<'a, peers::Count<'a>, Option<&'a [Decl<'a>]>>,
+    siblings: Table<'a, mangling_context::Count<'a>, Option<&'a [Decl<'a>]>>,
 }
 
 #[derive(Clone, Copy)]

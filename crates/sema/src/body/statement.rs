@@ -43,7 +43,7 @@ impl<'a> Sema<'a> {
         self.bodies.functions.get_reentrant(function, || {
             // A constant expression that calls it instantiates all of it, wherever that stands.
             if function.has(DeclFlags::CONSTEXPR) {
-                self.sight_instantiation(function);
+                self.mark_instantiated(function);
             }
             Ok(self.definition(function)?.and_then(|definition| {
                 definition.body.map(|body| self.part_id(StmtKind::Compound(body), body, definition.prototype))

@@ -141,7 +141,7 @@ impl<'a> Sema<'a> {
             independent_bases: Memo::default(),
         });
         body.scope.set(self.owned_scope(outer, ScopeKind::Class(body), class));
-        self.sight_class(body);
+        self.mark_class(body);
         Ok(Some(body))
     }
 

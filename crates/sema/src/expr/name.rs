@@ -98,9 +98,9 @@ impl<'a> Sema<'a> {
 
     pub(crate) fn variable(&self, variable: Decl<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
         let ty = self.type_at(variable, site)?.without_reference();
-        self.sight_variable(variable, ty);
+        self.mark_variable(variable, ty);
         if self.unevaluated.get().contains(site.at) {
-            self.sight_type_of(variable)?;
+            self.mark_type_needed(variable)?;
         }
         Ok(self.typed(
             ExprKind::Variable(variable),

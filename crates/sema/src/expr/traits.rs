@@ -25,7 +25,7 @@ impl<'a> Sema<'a> {
         match (spelling.trim_start_matches("__").trim_start_matches("builtin_"), &types[..], &values[..]) {
             ("unique_stable_name" | "sycl_unique_stable_name", &[ty], [])
             | ("unique_stable_name" | "sycl_unique_stable_name", [], &[&Expr { ty, .. }]) => {
-                self.sight_evaluation(ty, site);
+                self.mark_evaluation(ty, site);
                 Ok(self.typed(
                     ExprKind::StableName(ty),
                     self.store.pointer(self.store.qualified(self.builtin(Builtin::Char), Quals::CONST)),

@@ -82,7 +82,7 @@ impl<'a> Sema<'a> {
     }
 
     pub(crate) fn evaluate(&self, expr: &'a Expr<'a>) -> Answer<'a, Value<'a>> {
-        self.sight_constant(expr);
+        self.mark_constant_evaluated(expr);
         usn_constant::evaluate(self.program(), expr)
     }
 

@@ -159,7 +159,7 @@ impl<'a> Sema<'a> {
                         false => self.ill(function.at, "`{}` has no body to deduce its return type from", function),
                     };
                 };
-                self.sight_instantiation(function);
+                self.mark_instantiated(function);
                 self.instantiating(function, || match self.first_return(definition)? {
                     Some((Some(value), scope)) => {
                         self.deduce_from_expression(declared, self.parse_expression(value, scope)?, scope)

@@ -63,9 +63,9 @@ impl<'a> Reading<'_, '_, 'a> {
     pub fn assertion(&mut self, entry: &'a Entry<'a>, scope: Scope<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
         let declaration = sema.parse_declaration(entry.declaration(), scope)?;
-        let mut sights = Vec::new();
-        sema.tour_declaration(declaration, scope, &mut keep_bodies(&mut sights))?;
-        self.enter(&sights)?;
+        let mut subterms = Vec::new();
+        sema.traverse_declaration(declaration, scope, &mut keep_bodies(&mut subterms))?;
+        self.enter(&subterms)?;
         self.constant_parts(declaration, scope)
     }
 
@@ -139,7 +139,7 @@ impl<'a> Reading<'_, '_, 'a> {
         let sema = self.searcher.sema;
         match member.kind {
             DeclKind::Function if sema.has_own_attribute(member, "used")? => self.uses.push((member, member.at)),
-            DeclKind::Variable => sema.sight_type_of(member)?,
+            DeclKind::Variable => sema.mark_type_needed(member)?,
             _ => {}
         }
         Ok(())

@@ -53,6 +53,6 @@ impl<'a> Sema<'a> {
         let seeds: Vec<Pos> =
             patterns.iter().flat_map(|&at| self.occurrences().of(tokens.at(at))).filter(is_use).collect();
         self.searcher(Goal::Instantiated, &seeds, Search::default()).visit_roots()?;
-        Ok(self.sightings.objects.borrow().iter().copied().filter(|variable| patterns.contains(&variable.at)).collect())
+        Ok(self.pending.objects.borrow().iter().copied().filter(|variable| patterns.contains(&variable.at)).collect())
     }
 }

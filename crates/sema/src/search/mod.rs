@@ -18,9 +18,9 @@ mod pattern_scope;
 
 mod pattern;
 
+mod pending;
 mod reading;
 mod roots;
-mod sightings;
 
 mod spellings;
 mod uses;
@@ -29,7 +29,7 @@ mod walk;
 use usn_base::Side;
 use usn_search::{Leaf, Refinements, Relevance};
 
-pub(crate) use self::sightings::Sightings;
+pub(crate) use self::pending::Pending;
 use self::walk::Searcher;
 use crate::prelude::*;
 
@@ -60,7 +60,7 @@ impl<'a> Sema<'a> {
         searcher.visit_roots()?;
         searcher.visit_patterns()?;
         let (mut findings, instances) = searcher.finish()?;
-        for (entry, at) in self.sightings.entries.take() {
+        for (entry, at) in self.pending.entries.take() {
             findings
                 .declared_entries
                 .push(self.kernel_use(entry, Some(self.alloc(Frame { decl: entry, at, depth: 0, outer: None })))?);
@@ -70,7 +70,7 @@ impl<'a> Sema<'a> {
         }
         let mut seen = FxHashSet::default();
         findings.evaluations = self
-            .sightings
+            .pending
             .evaluations
             .take()
             .into_iter()

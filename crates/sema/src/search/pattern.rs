@@ -416,7 +416,9 @@ impl<'a> Reading<'_, '_, 'a> {
         }
         let (entry, scope) = sema.pattern_scope(leaf)?;
         self.head_pattern(entry, scope)?;
-        if entry.kind == EntryKind::Value && entry.body.is_some() {
+        // For Windows before C++20, Clang parses a function template's body only when it is instantiated.
+        let is_delayed = sema.dialect.target.is_windows && !sema.is_cxx20();
+        if entry.kind == EntryKind::Value && entry.body.is_some() && !is_delayed {
             self.pattern(sema.declare_entry(entry, scope, scope.owner)?)?;
         }
         Ok(())
@@ -429,6 +431,6 @@ impl<'a> Searcher<'_, 'a> {
             let outcome = self.read(true, |reading| reading.leaf_pattern(&leaf));
             self.report(outcome)?;
         }
-        self.follow_sighted()
+        self.perform_pending()
     }
 }

@@ -3,7 +3,7 @@
 use super::Goal;
 use super::uses::Force;
 use super::walk::{Searcher, Use};
-use crate::body::tour::Sight;
+use crate::body::traversal::Subterm;
 use crate::body::{Piece, PieceKind, Reader};
 use crate::prelude::*;
 
@@ -97,17 +97,17 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
     /// That of a variable, a field or a parameter.
     pub fn initializer(&mut self, decl: Decl<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
-        let (mut sights, mut is_needed) =
+        let (mut subterms, mut is_needed) =
             (Vec::new(), decl.kind == DeclKind::Variable && self.searcher.carries(sema.type_of(decl)?)?);
         let syntax = sema.initial_syntax(decl)?;
         is_needed |= syntax.is_some() && self.searcher.converts_to_carrier(decl)?;
         if let Some((initializer, scope)) = syntax
             && self.wants(initializer.span(), scope)?
         {
-            sema.tour_initializer(initializer, scope, &mut keep_bodies(&mut sights))?;
-            is_needed |= self.is_wanted_outside(&sights, initializer.span(), scope)?;
+            sema.traverse_initializer(initializer, scope, &mut keep_bodies(&mut subterms))?;
+            is_needed |= self.is_wanted_outside(&subterms, initializer.span(), scope)?;
         }
-        self.enter(&sights)?;
+        self.enter(&subterms)?;
         if is_needed && let Some(value) = sema.initializer(decl)? {
             let is_kept = decl.kind == DeclKind::Variable
                 && sema.type_of(decl)?.is_class()
@@ -124,15 +124,15 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
     /// The body of a lambda that is not generic is read where it stands, so it is no reason to type what is around it.
     fn is_wanted_outside(
         &mut self,
-        sights: &[(Sight<'a>, Scope<'a>)],
+        subterms: &[(Subterm<'a>, Scope<'a>)],
         span: Span,
         scope: Scope<'a>,
     ) -> Answer<'a, bool> {
         let sema = self.searcher.sema;
         let mut bodies: Few<Span> = Few::new();
-        for (sight, _) in sights {
-            match *sight {
-                Sight::Closure(closure) if !self.searcher.class_carries(closure)? => {
+        for (subterm, _) in subterms {
+            match *subterm {
+                Subterm::Closure(closure) if !self.searcher.class_carries(closure)? => {
                     bodies.extend(sema.lambda(closure).map(|lambda| lambda.body))
                 }
                 _ => {}
@@ -150,13 +150,13 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
     }
 
     /// Reads the bodies that stand within a piece.
-    pub fn enter(&mut self, sights: &[(Sight<'a>, Scope<'a>)]) -> Answer<'a, ()> {
+    pub fn enter(&mut self, subterms: &[(Subterm<'a>, Scope<'a>)]) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
-        for &(sight, scope) in sights {
-            match sight {
+        for &(subterm, scope) in subterms {
+            match subterm {
                 // Such a body is read when it is called, which takes following the object.
-                Sight::Closure(_) | Sight::Tag(_) if self.searcher.goal == Goal::Emitted => self.has_carrier = true,
-                Sight::Closure(closure) => {
+                Subterm::Closure(_) | Subterm::Tag(_) if self.searcher.goal == Goal::Emitted => self.has_carrier = true,
+                Subterm::Closure(closure) => {
                     let operator = sema.call_operator(closure)?;
                     if operator.kind == DeclKind::FunctionTemplate && self.searcher.class_carries(closure)? {
                         self.pattern(operator)?;
@@ -177,7 +177,7 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
                         })?;
                     }
                 }
-                Sight::Tag(
+                Subterm::Tag(
                     tag @ ast::Tag {
                         body: Some(body),
                         key: ast::TagKey::Class | ast::TagKey::Struct | ast::TagKey::Union,
@@ -188,15 +188,15 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
                     self.has_carrier = true;
                     self.local_class(sema.tag_decl(tag, scope)?)?
                 }
-                Sight::Tag(tag @ ast::Tag { body: Some(body), .. }) if self.wants(*body, scope)? => {
+                Subterm::Tag(tag @ ast::Tag { body: Some(body), .. }) if self.wants(*body, scope)? => {
                     self.enumeration(sema.tag_decl(tag, scope)?)?
                 }
-                Sight::Bound(bound)
+                Subterm::Bound(bound)
                     if self.wants(bound.span, scope)? && sema.bound(bound, scope)? == Bound::Variable =>
                 {
                     self.evaluate(sema.expr(bound, scope)?, self.force)?
                 }
-                Sight::Statements(body) => sema.walk_block(body, scope, self)?,
+                Subterm::Statements(body) => sema.walk_block(body, scope, self)?,
                 _ => {}
             }
         }
@@ -245,13 +245,13 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
     }
 
     fn piece(&mut self, piece: Piece<'a>) -> Answer<'a, ()> {
-        let (sema, mut sights) = (self.searcher.sema, Vec::new());
-        sema.tour(piece, &mut keep_bodies(&mut sights))?;
+        let (sema, mut subterms) = (self.searcher.sema, Vec::new());
+        sema.traverse(piece, &mut keep_bodies(&mut subterms))?;
         let force = if piece.is_discarded { Force::Discarded } else { self.force };
-        self.under(force, |reading| reading.enter(&sights))?;
+        self.under(force, |reading| reading.enter(&subterms))?;
         let is_converted = self.returns_carrier && matches!(piece.kind, PieceKind::Return)
             || matches!(piece.kind, PieceKind::CoReturn);
-        if !is_converted && !self.is_wanted_outside(&sights, piece.span, piece.scope)? {
+        if !is_converted && !self.is_wanted_outside(&subterms, piece.span, piece.scope)? {
             return Ok(());
         }
 
@@ -322,13 +322,14 @@ impl<'a> Reader<'a> for Reading<'_, '_, 'a> {
     }
 }
 
-/// Collects what a tour meets that is no part of the typed piece.
+/// Collects what a traversal meets that is no part of the typed piece.
 pub(super) fn keep_bodies<'a>(
-    sights: &mut Vec<(Sight<'a>, Scope<'a>)>,
-) -> impl FnMut(Sight<'a>, Scope<'a>) -> Answer<'a, ()> {
-    |sight, scope| {
-        let is_kept = matches!(sight, Sight::Closure(_) | Sight::Tag(_) | Sight::Bound(_) | Sight::Statements(_));
-        sights.extend(is_kept.then_some((sight, scope)));
+    subterms: &mut Vec<(Subterm<'a>, Scope<'a>)>,
+) -> impl FnMut(Subterm<'a>, Scope<'a>) -> Answer<'a, ()> {
+    |subterm, scope| {
+        let is_kept =
+            matches!(subterm, Subterm::Closure(_) | Subterm::Tag(_) | Subterm::Bound(_) | Subterm::Statements(_));
+        subterms.extend(is_kept.then_some((subterm, scope)));
         Ok(())
     }
 }

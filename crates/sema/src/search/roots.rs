@@ -12,7 +12,7 @@ use crate::prelude::*;
 impl<'a> Searcher<'_, 'a> {
     pub fn visit_roots(&mut self) -> Answer<'a, ()> {
         for root in std::mem::take(&mut self.relevance.roots) {
-            let outcome = self.visit_root(&root).and_then(|()| self.follow_sighted());
+            let outcome = self.visit_root(&root).and_then(|()| self.perform_pending());
             self.report(outcome)?;
         }
         Ok(())

@@ -33,7 +33,7 @@ impl<'a> Reading<'_, '_, 'a> {
                 kind => kind != DeclKind::Class,
             };
             if force == Force::Formal && decl.kind == DeclKind::Variable && !sema.is_potentially_constant(decl)? {
-                sema.sight_type_of(decl)?;
+                sema.mark_type_needed(decl)?;
             } else if force == Force::Formal || decl.kind == DeclKind::Function {
                 self.uses.extend(is_needed.then_some((decl, at)));
             } else if is_needed && self.searcher.discarded.insert(decl) {

@@ -26,7 +26,7 @@ pub(super) struct Searcher<'s, 'a> {
     pub visited: FxHashSet<Decl<'a>>,
     declared: FxHashSet<Decl<'a>>,
     listed: FxHashSet<Decl<'a>>,
-    /// How many of the sighted classes have been read.
+    /// How many of the instantiated classes have been read.
     classes_read: usize,
     /// The functions and variables that were instantiated for a use.
     instances: Vec<Decl<'a>>,
@@ -57,7 +57,7 @@ impl<'s, 'a> Searcher<'s, 'a> {
     /// Also gives the functions and variables that were instantiated.
     pub fn finish(mut self) -> Answer<'a, (Findings<'a>, Vec<Decl<'a>>)> {
         loop {
-            self.follow_sighted()?;
+            self.perform_pending()?;
             let mut friends = self.used_friends()?;
             friends.retain(|friend| !self.visited.contains(friend));
             if friends.is_empty() {
@@ -71,12 +71,12 @@ impl<'s, 'a> Searcher<'s, 'a> {
     }
 
     /// Follows what typing has instantiated in passing.
-    pub fn follow_sighted(&mut self) -> Answer<'a, ()> {
+    pub fn perform_pending(&mut self) -> Answer<'a, ()> {
         let sema = self.sema;
         loop {
-            let classes = sema.sightings.classes.borrow()[self.classes_read..].to_vec();
+            let classes = sema.pending.classes.borrow()[self.classes_read..].to_vec();
             self.classes_read += classes.len();
-            let (definitions, deduced) = (sema.sightings.instantiated.take(), sema.sightings.deduced.take());
+            let (definitions, deduced) = (sema.pending.instantiated.take(), sema.pending.deduced.take());
             if classes.is_empty() && definitions.is_empty() && deduced.is_empty() {
                 break;
             }

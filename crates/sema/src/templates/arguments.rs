@@ -178,7 +178,7 @@ impl<'a> Sema<'a> {
             return self.ill(site.at, "this argument is narrowed to `{}`", ty);
         }
         if let Some(named) = value.decl() {
-            self.sight_argument(named, site)?;
+            self.mark_argument(named, site)?;
         }
         Ok(Arg::Value(self.alloc(Constant { ty, value })))
     }

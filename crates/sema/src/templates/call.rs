@@ -269,7 +269,7 @@ impl<'a> Sema<'a> {
             let scope = self.bind(template.outer, template.formals, args);
             let function = self.new_specialization(decl, DeclKind::Function, args, scope, self.info(decl).source);
             self.info(function).signature.set(self.substituting(decl, at, || self.read_signature(function, scope))?);
-            self.sight_declaration(function, at)?;
+            self.mark_declared(function, at)?;
             Ok(function)
         })
     }

@@ -1,28 +1,31 @@
-//! Which closures, local types and unnamed types the compiler counts together, and in what order.
+//! The order in which the compiler numbers the closures, local types and unnamed types of one context, Itanium ABI 5.1.8.
+//!
+//! It is the order of the source, less what an instantiation discards:
+//!
+//! ```cpp
+//! template <class T> void f() { if constexpr (false) { [] {}; } auto first = [] {}; }
+//! ```
 
 use usn_syntax::index::lambda_introducers;
 
-use super::local_types::{Roll, elaborated, may_take_number};
-use super::tour::Sight;
+use super::local_types::{Numbered, elaborated, may_take_number};
+use super::traversal::Subterm;
 use super::{Piece, PieceKind, Reader};
 use crate::prelude::*;
 
-/// A context, the block of a namespace, and whether it is closures that are counted.
-pub(super) type Count<'a> = (Context<'a>, Option<Pos>, bool);
-
-struct Census<'s, 'a> {
-    sema: &'s Sema<'a>,
-    of_closures: bool,
+pub(super) struct ContextScan<'s, 'a> {
+    pub sema: &'s Sema<'a>,
+    pub of_closures: bool,
     /// Nothing that starts after this is read.
-    limit: Pos,
+    pub limit: Pos,
     /// The function, class or namespace whose types are counted.
-    owner: Decl<'a>,
-    roll: Roll<'a>,
+    pub owner: Decl<'a>,
+    pub numbered: Numbered<'a>,
     /// Some lambda that was counted may never be instantiated.
-    is_unsure: bool,
+    pub is_unsure: bool,
 }
 
-impl<'a> Census<'_, 'a> {
+impl<'a> ContextScan<'_, 'a> {
     fn may_hold(&self, span: Span) -> bool {
         let tokens = self.sema.tokens;
         span.start <= self.limit
@@ -32,24 +35,24 @@ impl<'a> Census<'_, 'a> {
             }
     }
 
-    fn see(&mut self, sight: Sight<'a>, scope: Scope<'a>) -> Answer<'a, ()> {
+    fn see(&mut self, subterm: Subterm<'a>, scope: Scope<'a>) -> Answer<'a, ()> {
         let sema = self.sema;
-        match sight {
-            Sight::Closure(closure) if self.of_closures => self.roll.peers.push(closure),
-            Sight::Closure(closure) if sema.lambda(closure).is_some_and(|lambda| self.may_renumber(lambda.body)) => {
+        match subterm {
+            Subterm::Closure(closure) if self.of_closures => self.numbered.siblings.push(closure),
+            Subterm::Closure(closure) if sema.lambda(closure).is_some_and(|lambda| self.may_renumber(lambda.body)) => {
                 self.definition(sema.call_operator(closure)?)?
             }
-            Sight::Stray(at) if self.of_closures => {
+            Subterm::Stray(at) if self.of_closures => {
                 return sema.gap(at, "a lambda here is not supported, and may change the numbers of others", ());
             }
-            Sight::Tag(tag @ ast::Tag { body: Some(body), .. }) if !self.of_closures => {
+            Subterm::Tag(tag @ ast::Tag { body: Some(body), .. }) if !self.of_closures => {
                 self.tag(tag, scope)?;
                 self.check_friends(*body, scope)?;
                 if self.may_renumber(*body) {
                     self.members(sema.tag_decl(tag, scope)?)?;
                 }
             }
-            Sight::Statements(body) => sema.walk_block(body, scope, self)?,
+            Subterm::Statements(body) => sema.walk_block(body, scope, self)?,
             _ => {}
         }
         Ok(())
@@ -60,7 +63,7 @@ impl<'a> Census<'_, 'a> {
             return Ok(());
         }
         match self.sema.tag_decl(tag, scope)? {
-            decl if decl.parent == Some(self.owner) => self.roll.count(self.sema, decl, tag),
+            decl if decl.parent == Some(self.owner) => self.numbered.count(self.sema, decl, tag),
             _ => Ok(()),
         }
     }
@@ -87,7 +90,7 @@ impl<'a> Census<'_, 'a> {
     /// Whether a lambda's or a class's body may name a local type of the function around it by its key.
     fn may_renumber(&self, body: Span) -> bool {
         let tokens = self.sema.tokens;
-        let is_known = |at: Pos| self.roll.names.contains(&tokens.at(at + 1));
+        let is_known = |at: Pos| self.numbered.names.contains(&tokens.at(at + 1));
         self.owner.is_function() && body.positions().any(|at| may_take_number(tokens, at) && is_known(at))
     }
 
@@ -128,7 +131,7 @@ impl<'a> Census<'_, 'a> {
         let sema = self.sema;
         match sema.initial_syntax(owner)? {
             Some((initializer, scope)) if self.may_hold(initializer.span()) => {
-                sema.tour_initializer(initializer, scope, &mut |sight, scope| self.see(sight, scope))
+                sema.traverse_initializer(initializer, scope, &mut |subterm, scope| self.see(subterm, scope))
             }
             _ => Ok(()),
         }
@@ -137,9 +140,10 @@ impl<'a> Census<'_, 'a> {
     /// A class template's default member initializers are counted together, in the order of their first use. That
     /// is the order of the fields, unless a constructor passes one over.
     fn default_member(&mut self, field: Decl<'a>) -> Answer<'a, ()> {
-        let (sema, before) = (self.sema, self.roll.peers.len());
+        let (sema, before) = (self.sema, self.numbered.siblings.len());
         self.initializer(field)?;
-        let (Some(class), Some(name), true) = (field.parent, field.identifier(), self.roll.peers.len() > before) else {
+        let (Some(class), Some(name), true) = (field.parent, field.identifier(), self.numbered.siblings.len() > before)
+        else {
             return Ok(());
         };
         for constructor in sema.own_functions(class, Key::Constructor)? {
@@ -170,10 +174,10 @@ impl<'a> Census<'_, 'a> {
             _ if !self.of_closures || !entry.heads.is_empty() || entry.qualifier.is_some() || !self.may_hold(head) => {
                 Ok(())
             }
-            EntryKind::Alias | EntryKind::StaticAssert => sema.tour_declaration(
+            EntryKind::Alias | EntryKind::StaticAssert => sema.traverse_declaration(
                 sema.parse_declaration(entry.declaration(), scope)?,
                 scope,
-                &mut |sight, scope| self.see(sight, scope),
+                &mut |subterm, scope| self.see(subterm, scope),
             ),
             EntryKind::Value => match declare()? {
                 function if function.kind == DeclKind::Function && function.class().is_none() => sema
@@ -189,7 +193,7 @@ impl<'a> Census<'_, 'a> {
         }
     }
 
-    fn take(&mut self, Standing { context, block }: Standing<'a>) -> Answer<'a, ()> {
+    pub fn take(&mut self, Standing { context, block }: Standing<'a>) -> Answer<'a, ()> {
         let sema = self.sema;
         match context {
             Context::Function(function) => self.definition(function),
@@ -218,7 +222,7 @@ impl<'a> Census<'_, 'a> {
     }
 }
 
-impl<'a> Reader<'a> for Census<'_, 'a> {
+impl<'a> Reader<'a> for ContextScan<'_, 'a> {
     fn wants(&mut self, span: Span, _: Scope<'a>) -> Answer<'a, bool> {
         Ok(self.may_hold(span))
     }
@@ -238,88 +242,10 @@ impl<'a> Reader<'a> for Census<'_, 'a> {
 
     fn read(&mut self, piece: Piece<'a>) -> Answer<'a, ()> {
         let sema = self.sema;
-        sema.tour(piece, &mut |sight, scope| self.see(sight, scope))?;
+        sema.traverse(piece, &mut |subterm, scope| self.see(subterm, scope))?;
         match (piece.kind, sema.piece_declaration(piece)?) {
             (PieceKind::Simple, Some(declaration)) => self.declaration(declaration, piece.scope),
             _ => Ok(()),
         }
-    }
-}
-
-impl<'a> Sema<'a> {
-    pub(crate) fn standing(&self, decl: Decl<'a>) -> Standing<'a> {
-        let context = enclosing(self.info(decl).scope).find_map(|scope| match scope.kind {
-            ScopeKind::Block(_) => Some(Context::Function(scope.owner)),
-            ScopeKind::Context(context) if decl.has(DeclFlags::CLOSURE) => Some(context),
-            ScopeKind::Class(_) | ScopeKind::Namespace => Some(Context::Scope(scope.owner)),
-            _ => None,
-        });
-        Standing {
-            context: context.unwrap_or(Context::Scope(self.global.owner)),
-            block: self.items_at(decl.at).first().map(|item| item.block),
-        }
-    }
-
-    /// Whether a variable's lambdas are counted apart from those of its namespace or class.
-    fn counts_its_own(&self, variable: Decl<'a>) -> Answer<'a, bool> {
-        self.declarator(variable)?;
-        let is_instantiated = self.info(variable).scope.is_templated;
-        Ok(if variable.kind == DeclKind::Field {
-            !is_instantiated
-        } else {
-            variable.has(DeclFlags::INLINE) || variable.class().is_some() || is_instantiated
-        })
-    }
-
-    pub(crate) fn peers(&self, decl: Decl<'a>) -> Answer<'a, &'a [Decl<'a>]> {
-        let last = decl.identifier().map_or(Ok(None), |name| self.last_numbered(name))?;
-        if decl.has(DeclFlags::MENTIONED) && last.is_none() {
-            return Ok(&[]);
-        }
-        let (standing, of_closures) = (self.standing(decl), decl.has(DeclFlags::CLOSURE));
-        let outer = |owner: Decl<'a>| Context::Scope(owner.parent.unwrap_or(owner));
-        let is_specialized =
-            || self.items_at(decl.at).iter().flat_map(|item| item.entry.heads).any(|head| head.parameters.is_empty());
-        let context = match standing.context {
-            Context::Initializer(member)
-                if member.class().is_some() && self.info(member).scope.is_templated && is_specialized() =>
-            {
-                return self.gap(decl.at, "a lambda in an explicit specialization of `{}` is not supported", member);
-            }
-            Context::Initializer(variable) if !self.counts_its_own(variable)? => outer(variable),
-            Context::DefaultArgument { function, .. }
-                if function.class().is_none() && function.specializes.is_none() =>
-            {
-                outer(function)
-            }
-            context => context,
-        };
-        if let Context::Scope(class) = context
-            && of_closures
-            && class.ancestors().any(Decl::is_function)
-        {
-            return self.gap(decl.at, "a lambda in a member declaration of the local `{}` is not supported", class);
-        }
-        let block =
-            standing.block.filter(|_| matches!(context, Context::Scope(scope) if scope.kind == DeclKind::Namespace));
-        let count = |limit| {
-            let mut census = Census {
-                sema: self,
-                of_closures,
-                limit,
-                owner: decl.parent.unwrap_or(decl),
-                roll: Roll::default(),
-                is_unsure: false,
-            };
-            self.instantiating(decl, || census.take(Standing { context, block }))
-                .map(|()| self.slice(&census.roll.peers))
-        };
-        // What follows the last declaration may fail, or may need this very answer, and has no bearing on it.
-        let whole = || match count(Pos::MAX) {
-            Ok(all) => Ok(Some(all)),
-            Err(_) => Ok(None),
-        };
-        let all = self.bodies.peers.get((context, block, of_closures), || Ok(None), whole)?;
-        all.map_or_else(|| count(last.unwrap_or_default().max(decl.at)), Ok)
     }
 }

@@ -1,4 +1,9 @@
-//! What typing comes upon in passing, in unevaluated operands too.
+//! What typing instantiates in passing, in unevaluated operands too, \[temp.inst\].
+//!
+//! ```cpp
+//! template <class T> auto plan() { launch<T>(); }
+//! using Result = decltype(plan<int>());  // nothing calls it, and its body is instantiated
+//! ```
 
 use usn_syntax::index::enclosing_type;
 
@@ -8,7 +13,7 @@ use crate::prelude::*;
 
 /// The search reads these in their turn.
 #[derive(Default)]
-pub(crate) struct Sightings<'a> {
+pub(crate) struct Pending<'a> {
     /// Specializations of templates that may be entries.
     pub(super) entries: RefCell<Vec<(Decl<'a>, Pos)>>,
     /// What was instantiated for a result's type, for a constant expression or by being a template argument.
@@ -23,21 +28,21 @@ pub(crate) struct Sightings<'a> {
 }
 
 impl<'a> Sema<'a> {
-    pub(crate) fn sight_declaration(&self, function: Decl<'a>, at: Pos) -> Answer<'a, ()> {
+    pub(crate) fn mark_declared(&self, function: Decl<'a>, at: Pos) -> Answer<'a, ()> {
         if !self.info(function).scope.is_dependent && self.launches_object(function)? {
-            self.sightings.entries.borrow_mut().push((function, at));
+            self.pending.entries.borrow_mut().push((function, at));
         }
         Ok(())
     }
 
-    pub(crate) fn sight_instantiation(&self, decl: Decl<'a>) {
+    pub(crate) fn mark_instantiated(&self, decl: Decl<'a>) {
         if is_defined_elsewhere(&decl) && self.info(decl).scope.is_templated {
-            self.sightings.instantiated.borrow_mut().push(decl);
+            self.pending.instantiated.borrow_mut().push(decl);
         }
     }
 
     /// A function or a variable that is a template argument is used, \[temp.arg.nontype\]. `site` is at the template's name.
-    pub(crate) fn sight_argument(&self, named: Decl<'a>, site: Site<'a>) -> Answer<'a, ()> {
+    pub(crate) fn mark_argument(&self, named: Decl<'a>, site: Site<'a>) -> Answer<'a, ()> {
         let name = self.tokens.at(site.at);
         let is_type = name.is_identifier()
             && self
@@ -45,52 +50,52 @@ impl<'a> Sema<'a> {
                 .any(|item| matches!(item.entry.kind, EntryKind::Class | EntryKind::Alias));
         let ty = enclosing_type(self.tokens, site.at + 2).filter(|_| is_type);
         if !site.scope.is_dependent && !ty.map_or(Ok(false), |ty| self.is_settled_type(ty, site.scope))? {
-            self.sight_instantiation(named);
+            self.mark_instantiated(named);
         }
         Ok(())
     }
 
     /// A constant expression instantiates each `constexpr` function that it names, reached or not, \[expr.const\].
-    pub(crate) fn sight_constant(&self, expr: &'a Expr<'a>) {
+    pub(crate) fn mark_constant_evaluated(&self, expr: &'a Expr<'a>) {
         if let ExprKind::Call { function, .. } | ExprKind::Construct { constructor: function, .. } = expr.kind
             && function.has(DeclFlags::CONSTEXPR)
         {
-            self.sight_instantiation(function);
+            self.mark_instantiated(function);
         }
-        expr.for_each_operand(|operand| self.sight_constant(operand));
+        expr.for_each_operand(|operand| self.mark_constant_evaluated(operand));
     }
 
     /// A variable that is named where it is not used.
-    pub(crate) fn sight_type_of(&self, variable: Decl<'a>) -> Answer<'a, ()> {
+    pub(crate) fn mark_type_needed(&self, variable: Decl<'a>) -> Answer<'a, ()> {
         let info = self.info(variable);
         if matches!(info.source, Source::Entry(_))
             && info.scope.is_templated
             && !info.scope.is_dependent
             && self.has_deduced_type(variable)?
         {
-            self.sightings.deduced.borrow_mut().push(variable);
+            self.pending.deduced.borrow_mut().push(variable);
         }
         Ok(())
     }
 
     /// A local class is read where it stands.
-    pub(crate) fn sight_class(&self, body: &ClassBody<'a>) {
+    pub(crate) fn mark_class(&self, body: &ClassBody<'a>) {
         let is_instantiated = body.outer.is_templated && !body.outer.is_dependent;
         if is_instantiated && !self.is_shadow(body.class) && !body.class.ancestors().any(Decl::is_function) {
-            self.sightings.classes.borrow_mut().push(body.class);
+            self.pending.classes.borrow_mut().push(body.class);
         }
     }
 
-    pub(crate) fn sight_variable(&self, variable: Decl<'a>, ty: Type<'a>) {
+    pub(crate) fn mark_variable(&self, variable: Decl<'a>, ty: Type<'a>) {
         let scope = self.info(variable).scope;
         if ty.is_class() && !variable.has(DeclFlags::AUTOMATIC) && scope.is_templated && !scope.is_dependent {
-            self.sightings.objects.borrow_mut().push(variable);
+            self.pending.objects.borrow_mut().push(variable);
         }
     }
 
-    pub(crate) fn sight_evaluation(&self, ty: Type<'a>, site: Site<'a>) {
+    pub(crate) fn mark_evaluation(&self, ty: Type<'a>, site: Site<'a>) {
         if !self.tokens.is_system(site.at) && !site.scope.is_dependent {
-            self.sightings.evaluations.borrow_mut().push((site.at, ty));
+            self.pending.evaluations.borrow_mut().push((site.at, ty));
         }
     }
 }

@@ -7,14 +7,14 @@ use super::{Piece, PieceKind};
 use crate::prelude::*;
 
 #[derive(Clone, Copy)]
-pub(crate) enum Sight<'a> {
+pub(crate) enum Subterm<'a> {
     /// An id-expression that is evaluated, and the nearest expression that does more than pass its result on.
     Name(&'a ast::Name<'a>, Option<(&'a ast::Expr<'a>, Scope<'a>)>),
     This(Pos),
     /// A constant expression, after its names. It is a full-expression, and is evaluated wherever it stands.
     Constant(&'a ast::Expr<'a>),
     Closure(Decl<'a>),
-    /// A lambda where the tour does not go: in a default argument, an attribute, `noexcept`, an enumeration or
+    /// A lambda where the traversal does not go: in a default argument, an attribute, `noexcept`, an enumeration or
     /// specifiers that several declarators share.
     Stray(Pos),
     Tag(&'a ast::Tag<'a>),
@@ -24,18 +24,18 @@ pub(crate) enum Sight<'a> {
     Statements(Span),
 }
 
-type Guest<'t, 'a> = &'t mut dyn FnMut(Sight<'a>, Scope<'a>) -> Answer<'a, ()>;
+type Callback<'t, 'a> = &'t mut dyn FnMut(Subterm<'a>, Scope<'a>) -> Answer<'a, ()>;
 
-struct Tour<'t, 'a> {
+struct Traversal<'t, 'a> {
     sema: &'t Sema<'a>,
-    guest: Guest<'t, 'a>,
+    callback: Callback<'t, 'a>,
     scope: Scope<'a>,
     consumer: Option<(&'a ast::Expr<'a>, Scope<'a>)>,
     is_evaluated: bool,
     outcome: Answer<'a, ()>,
 }
 
-impl<'a> Tour<'_, 'a> {
+impl<'a> Traversal<'_, 'a> {
     fn run(&mut self, work: impl FnOnce(&mut Self) -> Answer<'a, ()>) {
         if self.outcome.is_ok() {
             let outcome = work(self);
@@ -43,8 +43,8 @@ impl<'a> Tour<'_, 'a> {
         }
     }
 
-    fn show(&mut self, sight: Sight<'a>) {
-        self.run(|tour| (tour.guest)(sight, tour.scope));
+    fn show(&mut self, subterm: Subterm<'a>) {
+        self.run(|traversal| (traversal.callback)(subterm, traversal.scope));
     }
 
     fn under(&mut self, scope: Scope<'a>, work: impl FnOnce(&mut Self)) {
@@ -67,9 +67,9 @@ impl<'a> Tour<'_, 'a> {
 
     fn constant(&mut self, expr: &'a ast::Expr<'a>) {
         let was_evaluated = std::mem::replace(&mut self.is_evaluated, true);
-        self.consuming(None, |tour| tour.expr(expr));
+        self.consuming(None, |traversal| traversal.expr(expr));
         self.is_evaluated = was_evaluated;
-        self.show(Sight::Constant(expr));
+        self.show(Subterm::Constant(expr));
     }
 
     /// A lambda's instantiation captures nothing for the constants in such a type.
@@ -83,9 +83,9 @@ impl<'a> Tour<'_, 'a> {
     }
 
     fn unless_settled(&mut self, ty: Span, work: impl FnOnce(&mut Self)) {
-        self.run(|tour| {
-            if !tour.sema.tokens.slice(ty).contains(&sym::LT) || !tour.is_settled(&[ty])? {
-                work(tour);
+        self.run(|traversal| {
+            if !traversal.sema.tokens.slice(ty).contains(&sym::LT) || !traversal.is_settled(&[ty])? {
+                work(traversal);
             }
             Ok(())
         });
@@ -93,17 +93,23 @@ impl<'a> Tour<'_, 'a> {
 
     /// The first expression of a list in parentheses.
     fn first_constant(&mut self, arguments: Span) {
-        self.run(|tour| {
-            tour.sema.parse_arguments(arguments, tour.scope)?.iter().take(1).for_each(|test| tour.constant(test));
+        self.run(|traversal| {
+            traversal
+                .sema
+                .parse_arguments(arguments, traversal.scope)?
+                .iter()
+                .take(1)
+                .for_each(|test| traversal.constant(test));
             Ok(())
         });
     }
 
     fn initializer(&mut self, initializer: ast::Initializer) {
-        self.run(|tour| {
-            tour.sema
-                .parse_initializer(initializer, tour.scope)
-                .map(|exprs| exprs.iter().for_each(|expr| tour.expr(expr)))
+        self.run(|traversal| {
+            traversal
+                .sema
+                .parse_initializer(initializer, traversal.scope)
+                .map(|exprs| exprs.iter().for_each(|expr| traversal.expr(expr)))
         });
     }
 
@@ -132,12 +138,13 @@ impl<'a> Tour<'_, 'a> {
     fn specifiers(&mut self, specifiers: &'a ast::Specifiers<'a>) {
         self.attributes(specifiers.attributes);
         let ast::TypeSpecifier::Tag(tag) = specifiers.ty else {
-            return self
-                .unless_settled(specifiers.span, |tour| tour.unevaluated(|it| visit::walk_specifiers(it, specifiers)));
+            return self.unless_settled(specifiers.span, |traversal| {
+                traversal.unevaluated(|it| visit::walk_specifiers(it, specifiers))
+            });
         };
         self.attributes(tag.attributes);
-        self.show(Sight::Tag(tag));
-        self.unevaluated(|tour| tag.name.into_iter().for_each(|name| tour.name(name)));
+        self.show(Subterm::Tag(tag));
+        self.unevaluated(|traversal| tag.name.into_iter().for_each(|name| traversal.name(name)));
         if matches!(tag.key, ast::TagKey::Enum | ast::TagKey::ScopedEnum) {
             self.strays(tag.bases.into_iter().chain(tag.body.filter(|_| self.scope.is_templated)));
         }
@@ -149,12 +156,12 @@ impl<'a> Tour<'_, 'a> {
             match *derivation {
                 ast::Derivation::Array(Some(bound)) => {
                     if self.is_evaluated {
-                        self.show(Sight::Bound(bound));
+                        self.show(Subterm::Bound(bound));
                     }
-                    self.run(|tour| {
-                        let is_fixed = || Ok(tour.sema.bound(bound, tour.scope)? != Bound::Variable);
-                        if !(tour.is_settled(&[specifiers, bound.span])? && is_fixed()?) {
-                            tour.constant(bound);
+                    self.run(|traversal| {
+                        let is_fixed = || Ok(traversal.sema.bound(bound, traversal.scope)? != Bound::Variable);
+                        if !(traversal.is_settled(&[specifiers, bound.span])? && is_fixed()?) {
+                            traversal.constant(bound);
                         }
                         Ok(())
                     });
@@ -174,7 +181,7 @@ impl<'a> Tour<'_, 'a> {
                     for (scope, ty) in
                         types.map(|ty| (if has_lambda(ty) { self.scope } else { prototype }, ty)).collect::<Few<_>>()
                     {
-                        self.under(scope, |tour| tour.type_id(ty));
+                        self.under(scope, |traversal| traversal.type_id(ty));
                     }
                 }
                 _ => {}
@@ -189,8 +196,11 @@ impl<'a> Tour<'_, 'a> {
             if !matches!(self.sema.attribute_name(attribute), "alignas" | "aligned") {
                 self.strays([span]);
             } else if self.sema.tokens.before(span.end) != sym::ELLIPSIS && !span.is_empty() {
-                self.run(|tour| {
-                    tour.sema.alignment_operand(span, tour.scope).map(|value| tour.type_or_constant(value))
+                self.run(|traversal| {
+                    traversal
+                        .sema
+                        .alignment_operand(span, traversal.scope)
+                        .map(|value| traversal.type_or_constant(value))
                 });
             }
         }
@@ -198,7 +208,7 @@ impl<'a> Tour<'_, 'a> {
 
     fn type_or_constant(&mut self, value: ast::TypeOrExpr<'a>) {
         match value {
-            ast::TypeOrExpr::Type(ty) => self.unevaluated(|tour| tour.type_id(ty)),
+            ast::TypeOrExpr::Type(ty) => self.unevaluated(|traversal| traversal.type_id(ty)),
             ast::TypeOrExpr::Expr(expr) => self.constant(expr),
         }
     }
@@ -206,7 +216,7 @@ impl<'a> Tour<'_, 'a> {
     fn strays(&mut self, spans: impl IntoIterator<Item = Span>) {
         let tokens = self.sema.tokens;
         if let Some(at) = spans.into_iter().find_map(|span| lambda_introducers(tokens, span).next()) {
-            self.show(Sight::Stray(at));
+            self.show(Subterm::Stray(at));
         }
     }
 
@@ -222,23 +232,23 @@ impl<'a> Tour<'_, 'a> {
         for capture in lambda.captures {
             let Some(initializer) = capture.initializer else { continue };
             for &variable in self.sema.init_captures(closure, capture)? {
-                self.under(self.sema.info(variable).scope, |tour| {
-                    tour.consuming(None, |tour| tour.initializer(initializer))
+                self.under(self.sema.info(variable).scope, |traversal| {
+                    traversal.consuming(None, |traversal| traversal.initializer(initializer))
                 });
             }
         }
         self.strays(lambda.template_parameters.iter().filter_map(|parameter| parameter.default));
         self.parameters(lambda.function.parameters);
-        self.show(Sight::Closure(closure));
+        self.show(Subterm::Closure(closure));
         Ok(())
     }
 
     fn each(&mut self, pattern: &'a ast::Expr<'a>, scopes: Few<Scope<'a>>) {
-        scopes.into_iter().for_each(|scope| self.under(scope, |tour| tour.expr(pattern)));
+        scopes.into_iter().for_each(|scope| self.under(scope, |traversal| traversal.expr(pattern)));
     }
 }
 
-impl<'a> Visitor<'a> for Tour<'_, 'a> {
+impl<'a> Visitor<'a> for Traversal<'_, 'a> {
     fn expr(&mut self, expr: &'a ast::Expr<'a>) {
         use ast::ExprKind as K;
         let sema = self.sema;
@@ -246,7 +256,7 @@ impl<'a> Visitor<'a> for Tour<'_, 'a> {
         match expr.kind {
             K::Name(name) => {
                 if self.is_evaluated {
-                    self.show(Sight::Name(name, self.consumer));
+                    self.show(Subterm::Name(name, self.consumer));
                 }
                 self.name(name);
             }
@@ -254,27 +264,30 @@ impl<'a> Visitor<'a> for Tour<'_, 'a> {
             K::Prefix(Operator::Amp, &ast::Expr { kind: K::Name(name), .. }) if name.qualifier.is_some() => {
                 self.name(name)
             }
-            K::This if self.is_evaluated => self.show(Sight::This(expr.span.start)),
-            K::Lambda(lambda) => self.run(|tour| tour.lambda(lambda)),
-            K::Statements(body) => self.show(Sight::Statements(body)),
+            K::This if self.is_evaluated => self.show(Subterm::This(expr.span.start)),
+            K::Lambda(lambda) => self.run(|traversal| traversal.lambda(lambda)),
+            K::Statements(body) => self.show(Subterm::Statements(body)),
             K::Sizeof(ast::TypeOrExpr::Type(ty)) | K::Alignof(ast::TypeOrExpr::Type(ty)) => self.type_id(ty),
-            K::Typeid(ast::TypeOrExpr::Expr(operand)) if self.is_evaluated => self.run(|tour| {
-                let scope = tour.scope;
+            K::Typeid(ast::TypeOrExpr::Expr(operand)) if self.is_evaluated => self.run(|traversal| {
+                let scope = traversal.scope;
                 if !sema.is_dependent_text(operand.span, scope)? && sema.polymorphic_operand(operand, scope)?.is_some()
                 {
-                    tour.consuming(Some(expr), |tour| tour.expr(operand));
+                    traversal.consuming(Some(expr), |traversal| traversal.expr(operand));
                 } else {
-                    tour.unevaluated(|tour| tour.expr(operand));
+                    traversal.unevaluated(|traversal| traversal.expr(operand));
                 }
                 Ok(())
             }),
             K::Sizeof(_) | K::Alignof(_) | K::Noexcept(_) | K::Typeid(_) | K::Offsetof { .. } => {
-                self.unevaluated(|tour| visit::walk_expr(tour, expr))
+                self.unevaluated(|traversal| visit::walk_expr(traversal, expr))
             }
             // An instantiation makes the type before the placement.
-            K::New(new) if self.scope.is_templated => self.consuming(Some(expr), |tour| {
-                tour.type_id(new.ty);
-                new.placement.iter().chain(new.arguments.unwrap_or_default()).for_each(|operand| tour.expr(operand));
+            K::New(new) if self.scope.is_templated => self.consuming(Some(expr), |traversal| {
+                traversal.type_id(new.ty);
+                new.placement
+                    .iter()
+                    .chain(new.arguments.unwrap_or_default())
+                    .for_each(|operand| traversal.expr(operand));
             }),
             K::Requires { parameters, .. } => {
                 self.parameters(parameters);
@@ -283,33 +296,32 @@ impl<'a> Visitor<'a> for Tour<'_, 'a> {
                     && !sema.tokens.slice(expr.span).contains(&sym::ELLIPSIS)
                 {
                     let scope = sema.requirement_scope(parameters, self.scope).1;
-                    self.under(scope, |tour| tour.unevaluated(|tour| visit::walk_expr(tour, expr)));
+                    self.under(scope, |traversal| traversal.unevaluated(|traversal| visit::walk_expr(traversal, expr)));
                 }
             }
             K::Generic { controlling, associations } => {
-                self.unevaluated(|tour| tour.expr(controlling));
+                self.unevaluated(|traversal| traversal.expr(controlling));
                 associations.iter().for_each(|association| self.expr(association.value));
             }
-            K::Builtin { name, arguments } if sema.text(name).ends_with("stable_name") => {
-                self.unevaluated(|tour| arguments.iter().for_each(|it| visit::walk_template_argument(tour, it)))
-            }
-            K::Builtin { arguments, .. } => self.consuming(Some(expr), |tour| {
+            K::Builtin { name, arguments } if sema.text(name).ends_with("stable_name") => self
+                .unevaluated(|traversal| arguments.iter().for_each(|it| visit::walk_template_argument(traversal, it))),
+            K::Builtin { arguments, .. } => self.consuming(Some(expr), |traversal| {
                 for argument in arguments {
                     match argument.value {
-                        ast::TypeOrExpr::Type(_) => tour.template_argument(argument),
-                        ast::TypeOrExpr::Expr(operand) => tour.expr(operand),
+                        ast::TypeOrExpr::Type(_) => traversal.template_argument(argument),
+                        ast::TypeOrExpr::Expr(operand) => traversal.expr(operand),
                     }
                 }
             }),
-            K::Expansion(pattern) => self.run(|tour| {
-                sema.element_scopes(true, |packs| packs.expr(pattern), pattern.span, tour.scope)
-                    .map(|scopes| tour.each(pattern, scopes))
+            K::Expansion(pattern) => self.run(|traversal| {
+                sema.element_scopes(true, |packs| packs.expr(pattern), pattern.span, traversal.scope)
+                    .map(|scopes| traversal.each(pattern, scopes))
             }),
-            K::Fold { left, right, .. } => self.consuming(Some(expr), |tour| {
-                tour.run(|tour| {
-                    let fold = sema.fold_parts(left, right, tour.scope)?;
-                    fold.initial.into_iter().for_each(|initial| tour.expr(initial));
-                    tour.each(fold.pattern, fold.scopes);
+            K::Fold { left, right, .. } => self.consuming(Some(expr), |traversal| {
+                traversal.run(|traversal| {
+                    let fold = sema.fold_parts(left, right, traversal.scope)?;
+                    fold.initial.into_iter().for_each(|initial| traversal.expr(initial));
+                    traversal.each(fold.pattern, fold.scopes);
                     Ok(())
                 });
             }),
@@ -319,7 +331,7 @@ impl<'a> Visitor<'a> for Tour<'_, 'a> {
             | K::Braced(_)
             | K::Designated(..)
             | K::Member { .. } => visit::walk_expr(self, expr),
-            _ => self.consuming(Some(expr), |tour| visit::walk_expr(tour, expr)),
+            _ => self.consuming(Some(expr), |traversal| visit::walk_expr(traversal, expr)),
         }
     }
 
@@ -329,7 +341,9 @@ impl<'a> Visitor<'a> for Tour<'_, 'a> {
     }
 
     fn qualifier(&mut self, qualifier: &'a ast::Qualifier<'a>) {
-        self.unless_settled(qualifier.span, |tour| tour.unevaluated(|it| visit::walk_qualifier(it, qualifier)));
+        self.unless_settled(qualifier.span, |traversal| {
+            traversal.unevaluated(|it| visit::walk_qualifier(it, qualifier))
+        });
     }
 
     fn template_argument(&mut self, argument: &'a ast::TemplateArgument<'a>) {
@@ -340,44 +354,45 @@ impl<'a> Visitor<'a> for Tour<'_, 'a> {
 }
 
 impl<'a> Sema<'a> {
-    fn tour_with(
+    fn traverse_with(
         &self,
         scope: Scope<'a>,
-        guest: Guest<'_, 'a>,
-        work: impl FnOnce(&mut Tour<'_, 'a>),
+        callback: Callback<'_, 'a>,
+        work: impl FnOnce(&mut Traversal<'_, 'a>),
     ) -> Answer<'a, ()> {
-        let mut tour = Tour { sema: self, guest, scope, consumer: None, is_evaluated: true, outcome: Ok(()) };
-        work(&mut tour);
-        tour.outcome
+        let mut traversal =
+            Traversal { sema: self, callback, scope, consumer: None, is_evaluated: true, outcome: Ok(()) };
+        work(&mut traversal);
+        traversal.outcome
     }
 
-    pub(crate) fn tour(&self, piece: Piece<'a>, guest: Guest<'_, 'a>) -> Answer<'a, ()> {
+    pub(crate) fn traverse(&self, piece: Piece<'a>, callback: Callback<'_, 'a>) -> Answer<'a, ()> {
         let Piece { span, scope, .. } = piece;
         match piece.kind {
             _ if span.is_empty() => Ok(()),
-            PieceKind::Initializer(member) => self.tour_initializer(member.initializer, scope, guest),
+            PieceKind::Initializer(member) => self.traverse_initializer(member.initializer, scope, callback),
             _ if let Some(declaration) = self.piece_declaration(piece)? => {
-                self.tour_declaration(declaration, scope, guest)
+                self.traverse_declaration(declaration, scope, callback)
             }
-            _ => self.tour_initializer(ast::Initializer::Equals(span), scope, guest),
+            _ => self.traverse_initializer(ast::Initializer::Equals(span), scope, callback),
         }
     }
 
-    pub(crate) fn tour_initializer(
+    pub(crate) fn traverse_initializer(
         &self,
         initializer: ast::Initializer,
         scope: Scope<'a>,
-        guest: Guest<'_, 'a>,
+        callback: Callback<'_, 'a>,
     ) -> Answer<'a, ()> {
-        self.tour_with(scope, guest, |tour| tour.initializer(initializer))
+        self.traverse_with(scope, callback, |traversal| traversal.initializer(initializer))
     }
 
-    pub(crate) fn tour_declaration(
+    pub(crate) fn traverse_declaration(
         &self,
         declaration: &'a ast::Declaration<'a>,
         scope: Scope<'a>,
-        guest: Guest<'_, 'a>,
+        callback: Callback<'_, 'a>,
     ) -> Answer<'a, ()> {
-        self.tour_with(scope, guest, |tour| tour.declaration(declaration))
+        self.traverse_with(scope, callback, |traversal| traversal.declaration(declaration))
     }
 }
