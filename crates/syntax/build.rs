@@ -3,5 +3,8 @@
 use std::error::Error;
 
 fn main() -> Result<(), Box<dyn Error>> {
-    lalrpop::Configuration::new().emit_rerun_directives(true).emit_whitespace(false).process_dir("grammar")
+    lalrpop::Configuration::new()
+        .emit_rerun_directives(true)
+        .emit_whitespace(false)
+        .process_dir("grammar")
 }

@@ -19,14 +19,26 @@ fn the_cmake_function_finds_a_collision_and_follows_headers() {
          usn_check_kernels(demo)",
     );
     project.source("a.cpp", "class FIRST;\nvoid a() { launch<FIRST>([] {}); }\n");
-    project.source("sub dir/b.cpp", "#include \"name.h\"\nvoid b() { launch<Second>([] {}); }\n");
+    project.source(
+        "sub dir/b.cpp",
+        "#include \"name.h\"\nvoid b() { launch<Second>([] {}); }\n",
+    );
     project.write("sub dir/name.h", "class Second;\n");
-    project.shell("cmake -G Ninja -B build -DUSN_EXECUTABLE=\"$USN\" && ninja -C build").exits(0);
+    project
+        .shell("cmake -G Ninja -B build -DUSN_EXECUTABLE=\"$USN\" && ninja -C build")
+        .exits(0);
     project.shell("ninja -C build").exits(0).prints("no work to do");
-    assert_eq!(project.shell("grep -rl \"$PWD\" build --include='*.cpp.*.json'").stdout, "");
+    assert_eq!(
+        project.shell("grep -rl \"$PWD\" build --include='*.cpp.*.json'").stdout,
+        ""
+    );
 
     project.write("sub dir/name.h", "using Second = class Update;\n");
-    let rebuild = project.shell("ninja -C build demo_kernels").exits(1).prints("U0101").prints("of sub dir/b.cpp");
+    let rebuild = project
+        .shell("ninja -C build demo_kernels")
+        .exits(1)
+        .prints("U0101")
+        .prints("of sub dir/b.cpp");
     assert!(!rebuild.stdout.contains("of a.cpp"), "{}", rebuild.stdout);
 }
 
@@ -47,8 +59,14 @@ fn wrap_as_a_launcher_repairs_the_wrong_kernel_behind_response_files() {
     let configure = "cmake -G Ninja -B build -DCMAKE_CXX_COMPILER=icpx -DCMAKE_NINJA_FORCE_RESPONSE_FILE=ON";
     project.shell(&format!("{configure} && ninja -C build")).exits(0);
     project.shell("build/demo").prints("kernel 2 ran");
-    project.shell("ninja -C build -t commands | grep -F -- '-c ' | grep -F .rsp | grep -v -e -fsycl").exits(0);
-    project.shell(&format!("{configure} \"-DCMAKE_CXX_COMPILER_LAUNCHER=$USN;wrap\" && ninja -C build")).exits(0);
+    project
+        .shell("ninja -C build -t commands | grep -F -- '-c ' | grep -F .rsp | grep -v -e -fsycl")
+        .exits(0);
+    project
+        .shell(&format!(
+            "{configure} \"-DCMAKE_CXX_COMPILER_LAUNCHER=$USN;wrap\" && ninja -C build"
+        ))
+        .exits(0);
     project.shell("build/demo").exits(0).prints("kernel 1 ran");
 }
 
@@ -59,7 +77,10 @@ fn wrap_repairs_the_capture_order_of_a_gcc_host() {
     }
     let project = Project::new();
     project.copy("tests/cases/sycl/capture_in_discarded_branch.cpp", "a.cpp");
-    project.write("a.cpp", project.read("a.cpp") + "#ifndef __clang__\nstatic_assert(SUM == 3);\n#endif\n");
+    project.write(
+        "a.cpp",
+        project.read("a.cpp") + "#ifndef __clang__\nstatic_assert(SUM == 3);\n#endif\n",
+    );
     project.write("flags", "-g '-fsycl-host-compiler-options=-O1 -DSUM=\"1 + 2\"'");
     project
         .shell("\"$USN\" wrap --strict icpx -fsycl -fsycl-host-compiler=g++ @flags -c a.cpp -o a.o")

@@ -7,19 +7,27 @@ use crate::support::items;
 
 fn project(source: &str) -> Project {
     let project = Project::new();
-    project.copy("tests/cases/cuda/prelude.h", "prelude.h").write("a.cu", format!("#include \"prelude.h\"\n{source}"));
+    project
+        .copy("tests/cases/cuda/prelude.h", "prelude.h")
+        .write("a.cu", format!("#include \"prelude.h\"\n{source}"));
     project
 }
 
 #[track_caller]
 fn diagnostics(project: &Project, flags: &str, exit: i32) -> Vec<Value> {
-    let report = project.usn(&format!("check --format json a.cu -- -nogpuinc {flags}")).exits(exit).json();
+    let report = project
+        .usn(&format!("check --format json a.cu -- -nogpuinc {flags}"))
+        .exits(exit)
+        .json();
     items(&report["units"][0]["diagnostics"]).to_vec()
 }
 
 fn kinds(diagnostics: &[Value]) -> Vec<String> {
     let text = |value: &Value| value.as_str().unwrap().to_owned();
-    diagnostics.iter().map(|it| format!("{} {}", text(&it["severity"]), text(&it["code"]))).collect()
+    diagnostics
+        .iter()
+        .map(|it| format!("{} {}", text(&it["severity"]), text(&it["code"])))
+        .collect()
 }
 
 #[test]
@@ -32,7 +40,10 @@ fn a_deferred_fault_has_the_calls_that_lead_to_it() {
     );
     let found = diagnostics(&project, "", 1);
     assert_eq!(kinds(&found), ["error U0502"]);
-    let lines: Vec<_> = items(&found[0]["related"]).iter().map(|it| it["location"]["line"].as_u64().unwrap()).collect();
+    let lines: Vec<_> = items(&found[0]["related"])
+        .iter()
+        .map(|it| it["location"]["line"].as_u64().unwrap())
+        .collect();
     assert_eq!(lines, [2, 4, 5]);
 }
 
@@ -49,7 +60,10 @@ fn the_warning_flags_govern_a_captured_this() {
          struct Counter { int hits; void bump() { apply<<<1, 1>>>([this] { ++hits; }); } };",
     );
     assert_eq!(kinds(&diagnostics(&project, "", 0)), ["warning U0505"]);
-    assert_eq!(kinds(&diagnostics(&project, "-Werror=gpu-maybe-wrong-side", 1)), ["error U0505"]);
+    assert_eq!(
+        kinds(&diagnostics(&project, "-Werror=gpu-maybe-wrong-side", 1)),
+        ["error U0505"]
+    );
     assert!(diagnostics(&project, "-Wno-gpu-maybe-wrong-side", 0).is_empty());
 }
 
@@ -62,11 +76,20 @@ fn a_flag_allows_dynamic_initialization() {
 
 #[test]
 fn what_is_not_understood_is_refused_wherever_it_is_read() {
-    assert_eq!(kinds(&diagnostics(&project("void drive() { unknown(); }"), "", 2)), ["error U0401"]);
-    assert_eq!(kinds(&diagnostics(&project("__global__ void run() { unknown(); }"), "", 2)), ["error U0401"]);
+    assert_eq!(
+        kinds(&diagnostics(&project("void drive() { unknown(); }"), "", 2)),
+        ["error U0401"]
+    );
+    assert_eq!(
+        kinds(&diagnostics(&project("__global__ void run() { unknown(); }"), "", 2)),
+        ["error U0401"]
+    );
 
     let project = project("#include <library.h>\n__global__ void run() { helper(); }");
-    project.write("system/library.h", "inline __host__ __device__ void helper() { unknown(); }");
+    project.write(
+        "system/library.h",
+        "inline __host__ __device__ void helper() { unknown(); }",
+    );
     assert_eq!(kinds(&diagnostics(&project, "-isystem system", 2)), ["error U0401"]);
 }
 
@@ -95,6 +118,9 @@ fn a_kernel_that_the_host_leaves_out_still_takes_its_stable_number() {
          }",
     );
     let names = |side: &str| project.names(&format!("--side {side} a.cu -- -nogpuinc"));
-    assert_eq!(names("device"), ["_Z5applyIZ5drivevEUlvE10000_EvT_", "_Z5applyIZ5drivevEUlvE10001_EvT_"]);
+    assert_eq!(
+        names("device"),
+        ["_Z5applyIZ5drivevEUlvE10000_EvT_", "_Z5applyIZ5drivevEUlvE10001_EvT_"]
+    );
     assert_eq!(names("host"), ["_Z5applyIZ5drivevEUlvE10001_EvT_"]);
 }

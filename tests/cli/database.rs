@@ -12,14 +12,20 @@ fn project(entries: impl Fn(&str) -> Value) -> Option<Project> {
         return None;
     }
     let project = Project::new();
-    project.source("include dir/kernel.h", "class NAME;\nstatic void f() { launch<NAME>([] {}); }\n");
+    project.source(
+        "include dir/kernel.h",
+        "class NAME;\nstatic void f() { launch<NAME>([] {}); }\n",
+    );
     for file in ["src/a.cpp", "src/b.cpp", "src/c.cpp"] {
         project.write(file, "#include <kernel.h>\n");
     }
     project
         .write("src/plain.c", "int class, new;\n")
         .write("build/flags.rsp", "-DNAME=FromResponse \"-I../include dir\"\n");
-    project.write("build/compile_commands.json", format!("{:#}", entries(project.root().to_str().unwrap())));
+    project.write(
+        "build/compile_commands.json",
+        format!("{:#}", entries(project.root().to_str().unwrap())),
+    );
     Some(project)
 }
 
@@ -47,20 +53,32 @@ const MIXED: [&str; 4] = ["_ZTS6Listed", "_ZTS5First", "_ZTS6Second", "_ZTS12Fro
 fn each_entry_brings_its_flags() {
     let Some(project) = project(mixed) else { return };
     assert_eq!(names(&project.usn("names -p build --format json").exits(0)), MIXED);
-    project.usn("names -p build").exits(0).says("4 files, 4 kernels, 0 findings");
+    project
+        .usn("names -p build")
+        .exits(0)
+        .says("4 files, 4 kernels, 0 findings");
 }
 
 #[test]
 fn the_output_is_the_same_for_any_number_of_jobs() {
     let Some(project) = project(mixed) else { return };
-    assert_eq!(project.usn("names -p build -j 1").exits(0).stdout, project.usn("names -p build -j 8").exits(0).stdout);
+    assert_eq!(
+        project.usn("names -p build -j 1").exits(0).stdout,
+        project.usn("names -p build -j 8").exits(0).stdout
+    );
 }
 
 #[test]
 fn files_pick_entries() {
     let Some(project) = project(mixed) else { return };
-    assert_eq!(names(&project.usn("names -p build --format json ./src/b.cpp").exits(0)), MIXED[1..3]);
-    project.usn("names -p build src/absent.cpp").exits(2).says("no C++, CUDA or HIP entry for src/absent.cpp");
+    assert_eq!(
+        names(&project.usn("names -p build --format json ./src/b.cpp").exits(0)),
+        MIXED[1..3]
+    );
+    project
+        .usn("names -p build src/absent.cpp")
+        .exits(2)
+        .says("no C++, CUDA or HIP entry for src/absent.cpp");
 }
 
 #[test]
@@ -68,7 +86,11 @@ fn a_failing_file_stops_no_other() {
     let Some(project) = project(mixed) else { return };
     project.write("src/a.cpp", "#error broken\n");
     assert_eq!(names(&project.usn("names -p build --format json").exits(2)), MIXED[1..]);
-    project.usn("names -p build").exits(2).says("#error broken").says("1 file not answered");
+    project
+        .usn("names -p build")
+        .exits(2)
+        .says("#error broken")
+        .says("1 file not answered");
 }
 
 #[test]
@@ -78,7 +100,11 @@ fn a_snapshot_has_paths_from_the_table() {
     let table: Value = serde_json::from_str(&project.read("kernels.json")).unwrap();
     let files: Vec<_> = items(&table["units"]).iter().map(|unit| &unit["file"]).collect();
     assert_eq!(files, ["src/a.cpp", "src/b.cpp", "src/b.cpp", "src/c.cpp"]);
-    assert!(items(&table["units"]).iter().all(|unit| unit["kernels"][0]["location"]["file"] == "include dir/kernel.h"));
+    assert!(
+        items(&table["units"])
+            .iter()
+            .all(|unit| unit["kernels"][0]["location"]["file"] == "include dir/kernel.h")
+    );
 }
 
 #[test]
@@ -102,7 +128,9 @@ fn a_database_may_have_odd_paths_links_and_latin_1() {
     let text = project.read("build/compile_commands.json").replace("NOTE=@", "NOTE=\0");
     project.write(
         "build/compile_commands.json",
-        text.bytes().map(|byte| if byte == 0 { 0xe9 } else { byte }).collect::<Vec<_>>(),
+        text.bytes()
+            .map(|byte| if byte == 0 { 0xe9 } else { byte })
+            .collect::<Vec<_>>(),
     );
     assert_eq!(project.names(r#"-p build "src/it's \"a\".cpp""#), ["_ZTS7Größe"]);
 }
@@ -113,19 +141,39 @@ fn an_nvcc_entry_gets_clangs_names() {
     let Some(project) = project(|root| json!([{ "directory": root, "file": "k.cu", "command": command }])) else {
         return;
     };
-    project.write("k.cu", "template <int> __global__ void fill() {}\nvoid f() { fill<N><<<1, 1>>>(); }\n");
-    project.usn("names -p build").exits(0).prints("_Z4fillILi4EEvv").says("Clang");
+    project.write(
+        "k.cu",
+        "template <int> __global__ void fill() {}\nvoid f() { fill<N><<<1, 1>>>(); }\n",
+    );
+    project
+        .usn("names -p build")
+        .exits(0)
+        .prints("_Z4fillILi4EEvv")
+        .says("Clang");
 }
 
 #[test]
 fn a_bad_database_is_refused() {
     let project = Project::new();
-    project.usn("names -p build").exits(2).says("CMAKE_EXPORT_COMPILE_COMMANDS");
+    project
+        .usn("names -p build")
+        .exits(2)
+        .says("CMAKE_EXPORT_COMPILE_COMMANDS");
     let refuses = |text: &str, cause: &str| {
-        project.write("build/compile_commands.json", text).usn("names -p build").exits(2).says(cause)
+        project
+            .write("build/compile_commands.json", text)
+            .usn("names -p build")
+            .exits(2)
+            .says(cause)
     };
     refuses("[{", "not a compilation database");
     refuses("[]", "no C++, CUDA or HIP entry");
-    refuses(r#"[{"directory": ".", "file": "a.cpp"}]"#, "neither `command` nor `arguments`");
-    refuses(r#"[{"directory": ".", "file": "a.cpp", "command": "c++ 'a.cpp"}]"#, "unclosed quotation");
+    refuses(
+        r#"[{"directory": ".", "file": "a.cpp"}]"#,
+        "neither `command` nor `arguments`",
+    );
+    refuses(
+        r#"[{"directory": ".", "file": "a.cpp", "command": "c++ 'a.cpp"}]"#,
+        "unclosed quotation",
+    );
 }

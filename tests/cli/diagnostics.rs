@@ -28,7 +28,9 @@ fn missing_compiler() {
 #[test]
 fn missing_header_with_include_backtrace() {
     let project = Project::with_source("#include \"outer.h\"\n");
-    project.write("outer.h", "#pragma once\n#include \"inner.h\"\n").write("inner.h", "#include \"absent.h\"\n");
+    project
+        .write("outer.h", "#pragma once\n#include \"inner.h\"\n")
+        .write("inner.h", "#include \"absent.h\"\n");
     project.snapshot("missing_header", "names a.cpp");
     project.snapshot("missing_header_json", "names --format json a.cpp");
 }
@@ -100,16 +102,30 @@ fn findings_as_sarif() {
     let log = project.usn("check --format sarif 'my src/a.cpp'").exits(1).json();
     assert_eq!(log["version"], "2.1.0");
     let (run, result) = (&log["runs"][0], &log["runs"][0]["results"][0]);
-    assert!(items(&run["tool"]["driver"]["rules"]).iter().any(|rule| rule["id"] == result["ruleId"]));
+    assert!(
+        items(&run["tool"]["driver"]["rules"])
+            .iter()
+            .any(|rule| rule["id"] == result["ruleId"])
+    );
     assert_eq!(result["level"], "error");
-    assert_eq!(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], "my%20src/a.cpp");
-    assert!(items(&result["relatedLocations"]).iter().any(|at| at["physicalLocation"]["region"]["startLine"] == 5));
+    assert_eq!(
+        result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
+        "my%20src/a.cpp"
+    );
+    assert!(
+        items(&result["relatedLocations"])
+            .iter()
+            .any(|at| at["physicalLocation"]["region"]["startLine"] == 5)
+    );
 }
 
 #[test]
 fn each_code_is_distinct_and_explained() {
     let page = std::fs::read_to_string(support::repository().join("docs/diagnostics.md")).unwrap();
-    let explained: Vec<_> = page.lines().filter_map(|line| line.strip_prefix("| `U")?.get(..4)).collect();
+    let explained: Vec<_> = page
+        .lines()
+        .filter_map(|line| line.strip_prefix("| `U")?.get(..4))
+        .collect();
     let mut codes: Vec<_> = Code::ALL.iter().map(|code| &code.as_str()[1..]).collect();
     codes.sort_unstable();
     assert_eq!(explained, codes);

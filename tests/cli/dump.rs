@@ -39,7 +39,10 @@ fn headers_are_shown_on_request_and_without_their_folder() {
     let project = project();
     for stage in STAGES {
         let command = format!("dump {stage} --headers '{}'", project.path("a.cpp").display());
-        assert!(!project.usn(&command).exits(0).prints("run.h:2:").stdout.contains('/'), "{stage}");
+        assert!(
+            !project.usn(&command).exits(0).prints("run.h:2:").stdout.contains('/'),
+            "{stage}"
+        );
     }
 }
 
@@ -48,7 +51,13 @@ fn the_text_is_the_same_from_the_cache() {
     let project = Project::new();
     project.write("a.cpp", "#include <stddef.h>\nsize_t size = sizeof(max_align_t);\n");
     for stage in STAGES {
-        let dump = |option| project.usn(&format!("dump {stage} {option} a.cpp")).exits(0).prints("size").stdout;
+        let dump = |option| {
+            project
+                .usn(&format!("dump {stage} {option} a.cpp"))
+                .exits(0)
+                .prints("size")
+                .stdout
+        };
         assert_eq!([dump(""), dump("")], [dump("--no-cache"), dump("--no-cache")]);
     }
 }
@@ -56,14 +65,29 @@ fn the_text_is_the_same_from_the_cache() {
 #[test]
 fn a_failure_is_reported_and_hides_nothing_else() {
     let project = Project::with_source("void f() { absent(); long kept; }\n");
-    project.usn("dump types a.cpp").exits(2).says("absent").prints("variable kept: long");
+    project
+        .usn("dump types a.cpp")
+        .exits(2)
+        .says("absent")
+        .prints("variable kept: long");
     project.usn("dump index a.cpp").exits(0).prints("Value f");
-    project.usn("dump tokens a.cpp b.cpp").exits(2).says("b.cpp").prints("==> a.cpp <==");
+    project
+        .usn("dump tokens a.cpp b.cpp")
+        .exits(2)
+        .says("b.cpp")
+        .prints("==> a.cpp <==");
 }
 
 #[test]
 fn an_empty_file() {
     for stage in STAGES {
-        assert_eq!(Project::new().write("a.cpp", "").usn(&format!("dump {stage} a.cpp")).exits(0).stdout, "");
+        assert_eq!(
+            Project::new()
+                .write("a.cpp", "")
+                .usn(&format!("dump {stage} a.cpp"))
+                .exits(0)
+                .stdout,
+            ""
+        );
     }
 }

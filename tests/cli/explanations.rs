@@ -16,14 +16,22 @@ fn a_name_of_any_scheme_or_a_place_leads_to_one_explanation() {
     let by_place = project.usn("explain a.cpp:5 a.cpp").stdout;
     for scheme in ["stable", "clang", "location"] {
         let name = &project.names(&format!("--scheme {scheme} a.cpp"))[1];
-        assert_eq!(project.usn(&format!("explain {name} a.cpp")).exits(0).stdout, by_place, "{scheme}");
+        assert_eq!(
+            project.usn(&format!("explain {name} a.cpp")).exits(0).stdout,
+            by_place,
+            "{scheme}"
+        );
     }
 }
 
 #[test]
 fn a_name_that_only_the_host_has_is_explained_and_an_unknown_one_refused() {
     let project = wrapped();
-    project.usn("explain _ZTSZ5solvePfEUlvE1_ a.cpp").exits(0).prints("(on the host)").prints("after 11:14, 13:9");
+    project
+        .usn("explain _ZTSZ5solvePfEUlvE1_ a.cpp")
+        .exits(0)
+        .prints("(on the host)")
+        .prints("after 11:14, 13:9");
     project.usn("explain _ZTS6Absent a.cpp").exits(2).says("usn names");
 }
 
@@ -35,8 +43,15 @@ fn a_librarys_wrapper_leads_to_the_kernel_inside_it() {
     let project = Project::new();
     project.copy("tests/cases/sycl/vector_add.cpp", "add.cpp");
     let source = format!("--compiler {} add.cpp -- -fsycl", support::icpx().display());
-    let wrapper = project.names(&source).into_iter().find(|name| name.contains("RoundedRangeKernel")).unwrap();
-    project.usn(&format!("explain {wrapper} {source}")).exits(0).prints("Wraps\n    add.cpp:20:42");
+    let wrapper = project
+        .names(&source)
+        .into_iter()
+        .find(|name| name.contains("RoundedRangeKernel"))
+        .unwrap();
+    project
+        .usn(&format!("explain {wrapper} {source}"))
+        .exits(0)
+        .prints("Wraps\n    add.cpp:20:42");
 }
 
 #[test]

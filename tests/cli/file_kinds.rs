@@ -23,13 +23,22 @@ fn clean() -> String {
 }
 
 fn utf16(text: &str) -> Vec<u8> {
-    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+    format!("\u{feff}{text}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect()
 }
 
 /// JSON with a byte-order mark, with CRLF, in UTF-16, with tabs, and with no last newline.
 pub fn as_editors_save(text: &str) -> [Vec<u8>; 5] {
     let (crlf, tabs) = (text.replace('\n', "\r\n"), text.replace("  ", "\t"));
-    [format!("\u{feff}{text}").into(), crlf.into(), utf16(text), tabs.into(), text.trim_end().into()]
+    [
+        format!("\u{feff}{text}").into(),
+        crlf.into(),
+        utf16(text),
+        tabs.into(),
+        text.trim_end().into(),
+    ]
 }
 
 #[track_caller]
@@ -39,7 +48,13 @@ fn assert_same_names(bytes: impl AsRef<[u8]>) {
 
 #[test]
 fn line_ends_and_a_byte_order_mark_change_no_place() {
-    let table = |text: &str| Project::new().write("a.cpp", text).usn("names --scheme location a.cpp").exits(0).stdout;
+    let table = |text: &str| {
+        Project::new()
+            .write("a.cpp", text)
+            .usn("names --scheme location a.cpp")
+            .exits(0)
+            .stdout
+    };
     let expected = table(&clean());
     assert_eq!(table(&clean().replace('\n', "\r\n")), expected);
     assert_eq!(table(&format!("\u{feff}{}", clean())), expected);
@@ -53,12 +68,19 @@ fn tabs() {
 
 #[test]
 fn line_splices() {
-    assert_same_names(clean().replace("step", "st\\\nep").replace("#if", "#i\\\nf").replace("A comment", "A \\\n}"));
+    assert_same_names(
+        clean()
+            .replace("step", "st\\\nep")
+            .replace("#if", "#i\\\nf")
+            .replace("A comment", "A \\\n}"),
+    );
 }
 
 #[test]
 fn latin_1_in_comments_and_strings() {
-    let text = clean().replace("comment", "caf\u{e9}").replace("\"text\"", "\"\u{fc}ber\"");
+    let text = clean()
+        .replace("comment", "caf\u{e9}")
+        .replace("\"text\"", "\"\u{fc}ber\"");
     assert_same_names(text.chars().map(|c| c as u8).collect::<Vec<_>>());
 }
 
@@ -66,8 +88,16 @@ fn latin_1_in_comments_and_strings() {
 fn a_caret_stands_under_its_word_after_latin_1_or_a_byte_order_mark() {
     let project = Project::new();
     project.write("a.cpp", b"/*\xe9\xe9*/ #include \"absent.h\"\n");
-    project.usn("names a.cpp").exits(2).says("│ /*??*/ #include").says("│        ^^^^^^^^\n");
-    project.write("a.cpp", "\u{feff}#include \"absent.h\"\n").usn("names a.cpp").exits(2).says("│ ^^^^^^^^\n");
+    project
+        .usn("names a.cpp")
+        .exits(2)
+        .says("│ /*??*/ #include")
+        .says("│        ^^^^^^^^\n");
+    project
+        .write("a.cpp", "\u{feff}#include \"absent.h\"\n")
+        .usn("names a.cpp")
+        .exits(2)
+        .says("│ ^^^^^^^^\n");
 }
 
 #[test]
@@ -81,7 +111,9 @@ fn unicode_identifiers() {
 #[test]
 fn paths_with_spaces_and_quotes() {
     let project = Project::new();
-    project.write("my dir/it's \"a\".cpp", "#include <the body.h>\n").write("more headers/the body.h", clean());
+    project
+        .write("my dir/it's \"a\".cpp", "#include <the body.h>\n")
+        .write("more headers/the body.h", clean());
     assert_eq!(project.names(r#""my dir/it's \"a\".cpp" -- -I 'more headers'"#), NAMES);
 }
 
@@ -98,12 +130,20 @@ fn symbolic_links() {
 
 #[test]
 fn utf_16_is_named_as_the_cause() {
-    Project::new().write("a.cpp", utf16(&clean())).usn("names a.cpp").exits(2).says("UTF-16");
+    Project::new()
+        .write("a.cpp", utf16(&clean()))
+        .usn("names a.cpp")
+        .exits(2)
+        .says("UTF-16");
 }
 
 #[test]
 fn an_empty_file_has_no_kernels_and_a_directory_is_refused() {
     let project = Project::new();
     assert!(project.write("empty.cpp", "").names("empty.cpp").is_empty());
-    project.write("dir.cpp/a", "").usn("names dir.cpp").exits(2).says("U0001");
+    project
+        .write("dir.cpp/a", "")
+        .usn("names dir.cpp")
+        .exits(2)
+        .says("U0001");
 }

@@ -21,7 +21,12 @@ fn testing(condition: &str) -> Project {
 #[track_caller]
 fn value_of(done: Done) -> u32 {
     let names = kernel_names(&done.exits(0).json()["units"][0]);
-    names[0].strip_prefix("_ZTS1NILi").and_then(|rest| rest.strip_suffix("EE")).unwrap().parse().unwrap()
+    names[0]
+        .strip_prefix("_ZTS1NILi")
+        .and_then(|rest| rest.strip_suffix("EE"))
+        .unwrap()
+        .parse()
+        .unwrap()
 }
 
 #[track_caller]
@@ -41,8 +46,14 @@ fn icpx() -> String {
 
 /// Each way of asking that this machine has, up to the flags.
 fn compilers() -> Vec<&'static str> {
-    let peers = [(Peer::StandardHeaders, "--compiler g++ --"), (Peer::Clang, "--compiler clang++-22 --")];
-    let present = peers.into_iter().filter(|(peer, _)| !skipped_without(&[*peer])).map(|(_, words)| words);
+    let peers = [
+        (Peer::StandardHeaders, "--compiler g++ --"),
+        (Peer::Clang, "--compiler clang++-22 --"),
+    ];
+    let present = peers
+        .into_iter()
+        .filter(|(peer, _)| !skipped_without(&[*peer]))
+        .map(|(_, words)| words);
     ["--"].into_iter().chain(present).collect()
 }
 
@@ -54,7 +65,8 @@ fn with_no_compiler_a_case_is_right_or_asks_for_one() {
         let case: Value = serde_json::from_str(line).unwrap();
         let words = |key: &str| support::items(&case[key]).iter().map(|word| word.as_str().unwrap());
         let mut usn = support::command(support::USN, &root);
-        usn.args(words("command")).args(["--format", "json", case["file"].as_str().unwrap(), "--"]);
+        usn.args(words("command"))
+            .args(["--format", "json", case["file"].as_str().unwrap(), "--"]);
         let done = support::run(usn.args(words("flags")));
         if done.code == Some(2) {
             done.prints("U0003").prints("--compiler");
@@ -62,7 +74,11 @@ fn with_no_compiler_a_case_is_right_or_asks_for_one() {
         }
         let unit = &done.exits(case["expect"]["exit"].as_i64().unwrap_or(0) as i32).json()["units"][0];
         if let Some(kernels) = case["expect"]["kernels"].as_object() {
-            assert_eq!(kernel_names(unit), kernels.keys().cloned().collect::<Vec<_>>(), "{line}");
+            assert_eq!(
+                kernel_names(unit),
+                kernels.keys().cloned().collect::<Vec<_>>(),
+                "{line}"
+            );
         }
         answered += 1;
     }
@@ -72,10 +88,27 @@ fn with_no_compiler_a_case_is_right_or_asks_for_one() {
 #[test]
 fn with_no_compiler_an_unknown_flag_is_refused() {
     let project = valued("");
-    for flag in ["-march=native", "-Ofast", "-fsanitize=address", "-fsycl-host-compiler=g++", "-xHost", "-fnew-flag"] {
-        project.usn(&format!("names a.cpp -- {flag}")).exits(2).says("U0003").says("--compiler");
+    for flag in [
+        "-march=native",
+        "-Ofast",
+        "-fsanitize=address",
+        "-fsycl-host-compiler=g++",
+        "-xHost",
+        "-fnew-flag",
+    ] {
+        project
+            .usn(&format!("names a.cpp -- {flag}"))
+            .exits(2)
+            .says("U0003")
+            .says("--compiler");
     }
-    assert_eq!(value(&project, "-- -DVALUE=3 -g -O2 -fPIC -Wall -MD -MF a.d -c a.cpp -o a.o -lm -Wl,-z,now"), 3);
+    assert_eq!(
+        value(
+            &project,
+            "-- -DVALUE=3 -g -O2 -fPIC -Wall -MD -MF a.d -c a.cpp -o a.o -lm -Wl,-z,now"
+        ),
+        3
+    );
 }
 
 #[test]
@@ -89,7 +122,10 @@ fn the_usual_flags_of_a_build_are_answered() {
     for compiler in &compilers()[1..] {
         assert_eq!(value(&project, &format!("{compiler} {usual}")), 3, "{compiler}");
     }
-    let files: Vec<_> = std::fs::read_dir(project.root()).unwrap().map(|file| file.unwrap().file_name()).collect();
+    let files: Vec<_> = std::fs::read_dir(project.root())
+        .unwrap()
+        .map(|file| file.unwrap().file_name())
+        .collect();
     assert_eq!(files, ["a.cpp"], "asking writes nothing");
 }
 
@@ -99,27 +135,53 @@ fn what_the_compiler_rejects_or_usn_does_not_know_is_refused() {
         return;
     }
     let project = valued("");
-    let refuses = |flags: &str| project.usn(&format!("names a.cpp --compiler clang++-22 -- {flags}")).exits(2);
+    let refuses = |flags: &str| {
+        project
+            .usn(&format!("names a.cpp --compiler clang++-22 -- {flags}"))
+            .exits(2)
+    };
     refuses("-fnew-flag").says("U0002").says("unknown argument");
-    refuses("-Xclang -fnew-flag").says("U0003").says("`-fnew-flag` is not supported");
+    refuses("-Xclang -fnew-flag")
+        .says("U0003")
+        .says("`-fnew-flag` is not supported");
     refuses("-fno-access-control").says("`-fno-access-control` is not supported");
     refuses("-fdelayed-template-parsing").says("`-fdelayed-template-parsing` is not supported");
     refuses("-x c").says("would not compile this file as C++");
-    assert_eq!(value(&project, "--compiler clang++-22 -- -fplugin=./absent.so -Xclang -load -Xclang ./absent.so"), 0);
+    assert_eq!(
+        value(
+            &project,
+            "--compiler clang++-22 -- -fplugin=./absent.so -Xclang -load -Xclang ./absent.so"
+        ),
+        0
+    );
 }
 
 #[test]
 fn the_include_path_has_the_compilers_order() {
     let project = valued("#include <value.h>");
-    for (folder, number) in [("user", 1), ("system", 2), ("late", 3), ("below/prefixed", 4), ("root/below", 5)] {
+    for (folder, number) in [
+        ("user", 1),
+        ("system", 2),
+        ("late", 3),
+        ("below/prefixed", 4),
+        ("root/below", 5),
+    ] {
         project.write(&format!("{folder}/value.h"), format!("#define VALUE {number}\n"));
     }
     for compiler in compilers() {
         let found = |flags: &str| value(&project, &format!("{compiler} {flags}"));
         assert_eq!(found("-idirafter late -isystem system -Iuser"), 1, "{compiler}");
         assert_eq!(found("-Ilate -idirafter late -isystem system"), 2, "{compiler}");
-        assert_eq!(found("-idirafter late -iprefix below/ -iwithprefix prefixed"), 4, "{compiler}");
-        assert_eq!(found("-isystem system -iprefix below/ -iwithprefixbefore prefixed"), 4, "{compiler}");
+        assert_eq!(
+            found("-idirafter late -iprefix below/ -iwithprefix prefixed"),
+            4,
+            "{compiler}"
+        );
+        assert_eq!(
+            found("-isystem system -iprefix below/ -iwithprefixbefore prefixed"),
+            4,
+            "{compiler}"
+        );
         assert_eq!(found("--sysroot=root -I=/below"), 5, "{compiler}");
     }
 }
@@ -127,23 +189,35 @@ fn the_include_path_has_the_compilers_order() {
 #[test]
 fn a_relative_cpath_starts_in_the_commands_directory() {
     let project = valued("#include <value.h>");
-    project.write("build/near/value.h", "#define VALUE 1\n").write("build/far/value.h", "#define VALUE 2\n");
+    project
+        .write("build/near/value.h", "#define VALUE 1\n")
+        .write("build/far/value.h", "#define VALUE 2\n");
     for compiler in &compilers()[1..] {
         let command = format!("{} -isystem far -c ../a.cpp", compiler.split(' ').nth(1).unwrap());
         let entry = json!([{ "directory": project.path("build"), "file": "../a.cpp", "command": command }]);
         project.write("build/compile_commands.json", entry.to_string());
         assert_eq!(value_with(&project, "-p build", &[("CPATH", "near")]), 1, "{compiler}");
-        assert_eq!(value_with(&project, "-p build", &[("CPLUS_INCLUDE_PATH", "near")]), 2, "{compiler}");
+        assert_eq!(
+            value_with(&project, "-p build", &[("CPLUS_INCLUDE_PATH", "near")]),
+            2,
+            "{compiler}"
+        );
     }
 }
 
 #[test]
 fn imacros_keeps_only_macros_and_comes_first() {
     let project = valued("");
-    project.write("inner.h", "#define FIRST 4\n) unbalanced\n").write("forced.h", "constexpr int forced = FIRST;\n");
+    project
+        .write("inner.h", "#define FIRST 4\n) unbalanced\n")
+        .write("forced.h", "constexpr int forced = FIRST;\n");
     project.write("macros.h", "#include \"inner.h\"\n#define VALUE forced\nint N;\n");
     for compiler in compilers() {
-        assert_eq!(value(&project, &format!("{compiler} -include forced.h -imacros macros.h")), 4, "{compiler}");
+        assert_eq!(
+            value(&project, &format!("{compiler} -include forced.h -imacros macros.h")),
+            4,
+            "{compiler}"
+        );
     }
 }
 
@@ -157,11 +231,17 @@ fn a_precompiled_header_is_read_as_its_header_or_refused() {
         .write("all.h", "struct Once {};\n#define VALUE 6\n")
         .shell("clang++-22 -x c++-header all.h -o all.h.pch")
         .exits(0);
-    for flags in ["-include all.h", "-Xclang -include-pch -Xclang all.h.pch -Xclang -include -Xclang all.h"] {
+    for flags in [
+        "-include all.h",
+        "-Xclang -include-pch -Xclang all.h.pch -Xclang -include -Xclang all.h",
+    ] {
         assert_eq!(value(&project, &format!("--compiler clang++-22 -- {flags}")), 6);
     }
     for compiler in ["", "--compiler clang++-22"] {
-        project.usn(&format!("names a.cpp {compiler} -- -include-pch all.h.pch")).exits(2).says("precompiled header");
+        project
+            .usn(&format!("names a.cpp {compiler} -- -include-pch all.h.pch"))
+            .exits(2)
+            .says("precompiled header");
     }
 }
 
@@ -171,7 +251,11 @@ fn a_prefix_map_changes_the_file_macro() {
     project.write("include/value.h", "constexpr int length = sizeof(__FILE__);\n");
     for compiler in compilers() {
         assert_eq!(value(&project, &format!("{compiler} -Iinclude")), 16, "{compiler}");
-        assert_eq!(value(&project, &format!("{compiler} -Iinclude -ffile-prefix-map=include=i")), 10, "{compiler}");
+        assert_eq!(
+            value(&project, &format!("{compiler} -Iinclude -ffile-prefix-map=include=i")),
+            10,
+            "{compiler}"
+        );
     }
 }
 
@@ -179,10 +263,20 @@ fn a_prefix_map_changes_the_file_macro() {
 fn flags_turn_keywords_on_and_off() {
     let project = valued("constexpr int bitand = 7;\n#define VALUE bitand");
     for compiler in compilers() {
-        assert_eq!(value(&project, &format!("{compiler} -fno-operator-names")), 7, "{compiler}");
+        assert_eq!(
+            value(&project, &format!("{compiler} -fno-operator-names")),
+            7,
+            "{compiler}"
+        );
     }
     if !skipped_without(&[Peer::Clang]) {
-        assert_eq!(value(&valued("#define VALUE sizeof(__int64)"), "--compiler clang++-22 -- -fms-extensions"), 8);
+        assert_eq!(
+            value(
+                &valued("#define VALUE sizeof(__int64)"),
+                "--compiler clang++-22 -- -fms-extensions"
+            ),
+            8
+        );
     }
 }
 
@@ -193,10 +287,16 @@ fn a_wrapper_that_switches_compilers_is_asked_again() {
         return;
     }
     let project = testing("defined __clang__");
-    project.write("bin/mpicxx", "#!/bin/sh\nexec $(cat chosen) \"$@\"\n").shell("chmod +x bin/mpicxx").exits(0);
+    project
+        .write("bin/mpicxx", "#!/bin/sh\nexec $(cat chosen) \"$@\"\n")
+        .shell("chmod +x bin/mpicxx")
+        .exits(0);
     settle();
     for (compiler, is_clang) in [("g++", 0), ("clang++-22", 1), ("g++", 0)] {
-        assert_eq!(value(project.write("chosen", compiler), "--compiler bin/mpicxx"), is_clang);
+        assert_eq!(
+            value(project.write("chosen", compiler), "--compiler bin/mpicxx"),
+            is_clang
+        );
     }
 }
 
@@ -211,11 +311,15 @@ fn files_share_remembered_answers_until_a_configuration_file_changes() {
         return;
     }
     let project = valued("");
-    project.write("flags/tuning.cfg", "-DVALUE=1\n").write("b.cpp", project.read("a.cpp"));
+    project
+        .write("flags/tuning.cfg", "-DVALUE=1\n")
+        .write("b.cpp", project.read("a.cpp"));
     settle();
     let ask = |name: &str, temporary: &str| {
         let flags = format!("--config=flags/tuning.cfg -MD -MT {name}.o -MF {name}.d -o {name}.o -c {name}.cpp");
-        let mut usn = project.command(&format!("names --format json --compiler clang++-22 {name}.cpp -- {flags}"));
+        let mut usn = project.command(&format!(
+            "names --format json --compiler clang++-22 {name}.cpp -- {flags}"
+        ));
         support::run(usn.env("TMPDIR", project.path(temporary)))
     };
     assert_eq!(value_of(ask("a", ".")), 1);
@@ -235,7 +339,10 @@ fn dpcpps_environment_is_followed() {
     project.write("own.cfg", "-DVALUE=1\n");
     assert_eq!(value(&project, &arguments), 0);
     assert_eq!(value_with(&project, &arguments, &[("ICPXCFG", "./own.cfg")]), 1);
-    assert_eq!(value_with(&project, &arguments, &[("__INTEL_PRE_CFLAGS", "-DVALUE=2")]), 2);
+    assert_eq!(
+        value_with(&project, &arguments, &[("__INTEL_PRE_CFLAGS", "-DVALUE=2")]),
+        2
+    );
 }
 
 #[test]
@@ -259,9 +366,15 @@ fn a_toolkit_on_the_include_path_hides_no_kernel() {
         project
             .write(&format!("toolkit/{runtime}"), "#define __global__\n")
             .write("toolkit/blas.h", "struct Handle;\n");
-        project.write(file, format!("#include <{runtime}>\n#include <blas.h>\n__global__ void clear(Handle *) {{}}\n"));
+        project.write(
+            file,
+            format!("#include <{runtime}>\n#include <blas.h>\n__global__ void clear(Handle *) {{}}\n"),
+        );
         for flag in ["-I", "-isystem"] {
-            assert_eq!(project.names(&format!("{file} -- {flag} toolkit")), ["_Z5clearP6Handle"]);
+            assert_eq!(
+                project.names(&format!("{file} -- {flag} toolkit")),
+                ["_Z5clearP6Handle"]
+            );
         }
     }
 }
@@ -269,10 +382,17 @@ fn a_toolkit_on_the_include_path_hides_no_kernel() {
 #[test]
 fn a_note_says_when_a_command_has_more_device_compilations() {
     let project = Project::new();
-    project.write("a.cu", "template <int> __attribute__((global)) void k() {}\nauto kernel = k<__CUDA_ARCH__>;\n");
+    project.write(
+        "a.cu",
+        "template <int> __attribute__((global)) void k() {}\nauto kernel = k<__CUDA_ARCH__>;\n",
+    );
     for compiler in compilers().into_iter().filter(|compiler| !compiler.contains(" g++")) {
-        let done = project.usn(&format!("names a.cu {compiler} -nogpuinc --offload-arch=sm_80 --offload-arch=sm_70"));
-        done.exits(0).prints("_Z1kILi700EEvv").says("2 compilations for the device");
+        let done = project.usn(&format!(
+            "names a.cu {compiler} -nogpuinc --offload-arch=sm_80 --offload-arch=sm_70"
+        ));
+        done.exits(0)
+            .prints("_Z1kILi700EEvv")
+            .says("2 compilations for the device");
     }
 }
 
@@ -282,12 +402,23 @@ fn nvccs_usual_flags_are_read() {
         return;
     }
     let project = Project::new();
-    project.write("includes.rsp", "-Iinclude\n").write("include/a.h", "template <int...> __global__ void k() {}\n");
-    project.write("a.cpp", "#include <a.h>\ntemplate __global__ void k<__CUDA_ARCH__, A, B, C>();\n");
+    project
+        .write("includes.rsp", "-Iinclude\n")
+        .write("include/a.h", "template <int...> __global__ void k() {}\n");
+    project.write(
+        "a.cpp",
+        "#include <a.h>\ntemplate __global__ void k<__CUDA_ARCH__, A, B, C>();\n",
+    );
     let flags = "-forward-unknown-to-host-compiler -DA=1,B=2 --options-file includes.rsp -Xcompiler=-fPIC,-DC=3 -O3 \
         --generate-code=arch=compute_80,code=[compute_80,sm_80] --extended-lambda -lineinfo -x cu -c a.cpp -o a.o";
-    assert_eq!(project.names(&format!("--compiler nvcc a.cpp -- {flags}")), ["_Z1kIJLi800ELi1ELi2ELi3EEEvv"]);
-    project.usn("names --compiler nvcc a.cpp -- --new-flag").exits(2).says("only its usual flags");
+    assert_eq!(
+        project.names(&format!("--compiler nvcc a.cpp -- {flags}")),
+        ["_Z1kIJLi800ELi1ELi2ELi3EEEvv"]
+    );
+    project
+        .usn("names --compiler nvcc a.cpp -- --new-flag")
+        .exits(2)
+        .says("only its usual flags");
 }
 
 #[test]
@@ -298,5 +429,8 @@ fn a_processor_after_x_is_no_language() {
     let project = testing("defined __AVX2__");
     let arguments = [support::icpx().to_str().unwrap(), "-x", "CORE-AVX2", "-c", "a.cpp"].map(String::from);
     let entry = json!([{ "directory": project.root(), "file": "a.cpp", "arguments": arguments }]);
-    assert_eq!(value(project.write("compile_commands.json", entry.to_string()), "-p ."), 1);
+    assert_eq!(
+        value(project.write("compile_commands.json", entry.to_string()), "-p ."),
+        1
+    );
 }

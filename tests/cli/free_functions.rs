@@ -74,7 +74,10 @@ fn each_argument_is_one_parameter_and_there_is_no_size() {
     ];
     assert_eq!(items(&kernel["params"]).iter().map(row).collect::<Vec<_>>(), expected);
     assert!(kernel["size"].is_null());
-    project.usn("names --params a.cpp").exits(0).prints("\n    5 parameters\n");
+    project
+        .usn("names --params a.cpp")
+        .exits(0)
+        .prints("\n    5 parameters\n");
 }
 
 #[test]
@@ -86,8 +89,14 @@ fn an_argument_that_differs_between_the_sides_is_a_fault() {
         ))
     };
     source("unsigned n;").usn("check a.cpp").exits(0);
-    source("float n;").usn("check a.cpp").exits(1).says("`v.n` is `int` on the device and `float` on the host");
-    source("int n, log;").usn("header a.cpp -o a.h").exits(1).says("only the host has the member `v.log`");
+    source("float n;")
+        .usn("check a.cpp")
+        .exits(1)
+        .says("`v.n` is `int` on the device and `float` on the host");
+    source("int n, log;")
+        .usn("header a.cpp -o a.h")
+        .exits(1)
+        .says("only the host has the member `v.log`");
 }
 
 #[test]
@@ -107,8 +116,14 @@ fn what_cannot_be_passed_or_declared_ahead_is_a_fault() {
     for (source, code) in [
         ("KERNEL void f(int &n) {}", "U0106"),
         ("union both { int n; };\nKERNEL void f(both) {}", "U0106"),
-        ("struct held { accessor<int, 1, 0, 2014> a; };\nKERNEL void f(held) {}", "U0106"),
-        ("struct outer { struct inner {}; };\nKERNEL void f(outer::inner) {}", "U0105"),
+        (
+            "struct held { accessor<int, 1, 0, 2014> a; };\nKERNEL void f(held) {}",
+            "U0106",
+        ),
+        (
+            "struct outer { struct inner {}; };\nKERNEL void f(outer::inner) {}",
+            "U0105",
+        ),
     ] {
         project(source).usn("check a.cpp").exits(1).says(code);
     }
@@ -125,7 +140,10 @@ fn only_what_dpcpp_misspells_gets_a_warning() {
     for source in ["KERNEL static void f() {}", "KERNEL void f() noexcept {}", enumerator] {
         project(source).usn("check a.cpp").exits(0).says("warning[U0107]");
     }
-    for source in ["namespace { KERNEL void f() {} }", "template <auto> KERNEL void f() {}\ntemplate void f<1L>();"] {
+    for source in [
+        "namespace { KERNEL void f() {} }",
+        "template <auto> KERNEL void f() {}\ntemplate void f<1L>();",
+    ] {
         project(source).usn("check a.cpp").exits(0).says("1 kernel, 0 findings");
     }
 }
@@ -165,6 +183,9 @@ fn they_run_with_a_repaired_header() {
 fn they_run_with_the_oldest_release() {
     if !skipped_without(&[Peer::OlderDpcpp]) {
         let kernels = "RANGE void add(int *sum, int n) { *sum += n; }";
-        assert_eq!(run(support::OLDER_DPCPP, kernels, "call<add>(queue, sum, 2);").stdout, "3\n");
+        assert_eq!(
+            run(support::OLDER_DPCPP, kernels, "call<add>(queue, sum, 2);").stdout,
+            "3\n"
+        );
     }
 }

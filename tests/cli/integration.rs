@@ -42,7 +42,9 @@ fn what_holds_a_special_type_is_split() {
     ));
     let names = project.usn("names --params --format json a.cpp").exits(0).json();
     let params = items(&names["units"][0]["kernels"][0]["params"]).iter();
-    let rows: Vec<_> = params.map(|p| format!("{} {} {} {}", p["path"], p["kind"], p["info"], p["offset"])).collect();
+    let rows: Vec<_> = params
+        .map(|p| format!("{} {} {} {}", p["path"], p["kind"], p["info"], p["offset"]))
+        .collect();
     let expected = [
         r#""g.raw" "std_layout" 8 0"#,
         r#""g.planes[0]" "accessor" 6110 8"#,
@@ -57,7 +59,15 @@ fn what_holds_a_special_type_is_split() {
 fn too_many_parameters_are_refused() {
     let source = format!("{ACCESSOR}struct many {{ cells all[1L << 40]; }};\nvoid f(many &m) {{ run(m); }}");
     let project = Project::with_source(&source.replace("};\nvoid", "void operator()() const; };\nvoid"));
-    assert_eq!(project.usn("names --params a.cpp").exits(2).says("U0005").says("65,536").stdout, "");
+    assert_eq!(
+        project
+            .usn("names --params a.cpp")
+            .exits(2)
+            .says("U0005")
+            .says("65,536")
+            .stdout,
+        ""
+    );
 }
 
 #[test]
@@ -71,8 +81,16 @@ fn swapped_captures_get_the_hosts_offsets() {
 #[test]
 fn a_swap_inside_one_parameter_has_no_header() {
     let project = Project::with_source(&SWAPPED.replace("LAUNCH", "run([body] { body(); })"));
-    project.usn("header a.cpp -o a.h --footer f.h --depfile a.d").exits(1).says("U0104").says("copied whole");
-    assert!(["a.h", "f.h", "a.d"].iter().all(|output| !project.path(output).exists()));
+    project
+        .usn("header a.cpp -o a.h --footer f.h --depfile a.d")
+        .exits(1)
+        .says("U0104")
+        .says("copied whole");
+    assert!(
+        ["a.h", "f.h", "a.d"]
+            .iter()
+            .all(|output| !project.path(output).exists())
+    );
 }
 
 #[test]
@@ -81,7 +99,10 @@ fn members_that_differ_at_equal_size_are_found() {
         "struct value {\n#ifdef __SYCL_DEVICE_ONLY__\n  float n;\n#else\n  int n;\n#endif\n};
          void f(value v) { run([v] {}); }",
     );
-    project.usn("check a.cpp").exits(1).says("`v.n` is `float` on the device and `int` on the host");
+    project
+        .usn("check a.cpp")
+        .exits(1)
+        .says("`v.n` is `float` on the device and `int` on the host");
     project.usn("check --side device a.cpp").exits(0);
 }
 
@@ -90,14 +111,19 @@ fn only_the_hosts_extra_kernel_is_a_fault() {
     let source =
         "void f() {\n#ifndef __SYCL_DEVICE_ONLY__\n  launch<class A>([] {});\n#endif\n  launch<class B>([] {});\n}\n";
     Project::with_source(source).snapshot("check_host_only_kernel", "check a.cpp");
-    Project::with_source(&source.replace("ifndef", "ifdef")).usn("check a.cpp").exits(0);
+    Project::with_source(&source.replace("ifndef", "ifdef"))
+        .usn("check a.cpp")
+        .exits(0);
 }
 
 #[test]
 fn the_condition_around_a_macro_is_shown() {
     let source = "#ifdef __SYCL_DEVICE_ONLY__\n#define TRACE\n#else\n#define TRACE [] {}()\n#endif
 void f() {\n  TRACE;\n  run([] {});\n}\n";
-    Project::with_source(source).usn("check a.cpp").exits(1).says("depends on `#ifdef __SYCL_DEVICE_ONLY__ … #else`");
+    Project::with_source(source)
+        .usn("check a.cpp")
+        .exits(1)
+        .says("depends on `#ifdef __SYCL_DEVICE_ONLY__ … #else`");
 }
 
 #[test]
@@ -120,13 +146,20 @@ fn a_program_can_vouch_for_a_type() {
         template <> struct sycl::is_device_copyable<owner> { static constexpr bool value = true; };
         void f(owner o) { run([o] {}); }";
     Project::with_source(source).usn("check a.cpp").exits(0);
-    Project::with_source(&source.replace("true", "false")).usn("check a.cpp").exits(1).says("U0106");
+    Project::with_source(&source.replace("true", "false"))
+        .usn("check a.cpp")
+        .exits(1)
+        .says("U0106");
 }
 
 #[test]
 fn a_misspelled_name_is_only_a_warning() {
     let project = Project::with_source("template <auto> class Tag;\nvoid f() { launch<Tag<1L>>([] {}); }");
-    project.usn("check a.cpp").exits(0).says("warning[U0107]").says("usn wrap");
+    project
+        .usn("check a.cpp")
+        .exits(0)
+        .says("warning[U0107]")
+        .says("usn wrap");
     project.usn("header a.cpp -o a.h").exits(0);
     assert!(project.read("a.h").contains("KernelInfo<::Tag<static_cast<long>(1)>>"));
 }
@@ -135,7 +168,9 @@ fn a_misspelled_name_is_only_a_warning() {
 fn two_programs_may_share_a_name() {
     let project = Project::new();
     let program = |body: &str| format!("class K;\nint main(int n, char **) {{ launch<K>([=] {{ {body} }}); }}");
-    project.source("a.cpp", &program("")).source("b.cpp", &program("(void)n;"));
+    project
+        .source("a.cpp", &program(""))
+        .source("b.cpp", &program("(void)n;"));
     project.usn("check a.cpp b.cpp").exits(0);
     project.source("b.cpp", &program("").replace("main", "other"));
     project.usn("check a.cpp b.cpp").exits(1).says("U0101");
@@ -145,10 +180,18 @@ fn two_programs_may_share_a_name() {
 fn an_unchanged_header_keeps_its_time_stamp() {
     let project =
         Project::with_source("#ifndef __SYCL_DEVICE_ONLY__\n#include \"host.h\"\n#endif\nvoid f() { run([] {}); }");
-    project.write("host.h", "").usn("header a.cpp -o a.h --depfile a.d").exits(0);
+    project
+        .write("host.h", "")
+        .usn("header a.cpp -o a.h --depfile a.d")
+        .exits(0);
     assert_eq!(project.read("a.d"), "a.h: \\\n  a.cpp \\\n  host.h\n");
     let long_ago = SystemTime::UNIX_EPOCH + Duration::from_secs(1_000_000);
-    fs::File::options().write(true).open(project.path("a.h")).unwrap().set_modified(long_ago).unwrap();
+    fs::File::options()
+        .write(true)
+        .open(project.path("a.h"))
+        .unwrap()
+        .set_modified(long_ago)
+        .unwrap();
     project.usn("header a.cpp -o a.h").exits(0);
     assert_eq!(fs::metadata(project.path("a.h")).unwrap().modified().unwrap(), long_ago);
 }
@@ -159,8 +202,13 @@ fn a_footer_needs_the_prefix_of_internal_variables() {
         "template <class T> struct [[__sycl_detail__::sycl_type(specialization_id)]] id {};
          namespace tune { namespace { constexpr id<int> depth; } inline constexpr id<int> width; }",
     );
-    project.usn("header a.cpp -o a.h --footer f.h").exits(2).says("-fsycl-unique-prefix");
-    project.usn("header a.cpp -o a.h --footer f.h -- -Xclang -fsycl-unique-prefix=p").exits(0);
+    project
+        .usn("header a.cpp -o a.h --footer f.h")
+        .exits(2)
+        .says("-fsycl-unique-prefix");
+    project
+        .usn("header a.cpp -o a.h --footer f.h -- -Xclang -fsycl-unique-prefix=p")
+        .exits(0);
     crate::project::snapshot("footer_specialization_constants", &project.read("f.h"));
 }
 
@@ -185,7 +233,12 @@ fn a_null_pointer_type_in_a_name_is_refused_where_dpcpp_refuses_it() {
     for refused in ["launch<N>([] {})", "launch<K<int, K<const N>>>([] {})", "run(F<N>{})"] {
         check(refused).exits(1).says("U0105").says("`std::nullptr_t`");
     }
-    for accepted in ["launch<K<N *>>([] {})", "launch<K<void(N)>>([] {})", "launch<V<nullptr>>([] {})", "g<N>()"] {
+    for accepted in [
+        "launch<K<N *>>([] {})",
+        "launch<K<void(N)>>([] {})",
+        "launch<V<nullptr>>([] {})",
+        "g<N>()",
+    ] {
         check(accepted).exits(0);
     }
 }
@@ -198,13 +251,21 @@ fn a_kernel_is_explicit_simd_by_its_own_call_operator() {
         project.read("a.h").contains("isESIMD() { return true; }")
     };
     assert!(is_esimd("void f() { run([]() SIMD {}); }"));
-    assert!(is_esimd("struct F { int n{}; void operator()() const SIMD; };\nvoid f() { run(F{}); }"));
-    assert!(!is_esimd("struct F { SIMD void other() {} void operator()() const {} };\nvoid f() { run(F{}); }"));
+    assert!(is_esimd(
+        "struct F { int n{}; void operator()() const SIMD; };\nvoid f() { run(F{}); }"
+    ));
+    assert!(!is_esimd(
+        "struct F { SIMD void other() {} void operator()() const {} };\nvoid f() { run(F{}); }"
+    ));
     assert!(!is_esimd("void f() { run([] { []() SIMD {}(); }); }"));
 }
 
 #[test]
 fn a_special_class_of_no_known_kind_is_refused() {
     let source = "struct __attribute__((sycl_special_class)) news { int *p; };\nvoid f(news n) { run([n] {}); }";
-    Project::with_source(source).usn("names --params a.cpp").exits(2).says("U0407").says("no known kind");
+    Project::with_source(source)
+        .usn("names --params a.cpp")
+        .exits(2)
+        .says("U0407")
+        .says("no known kind");
 }

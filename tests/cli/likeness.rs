@@ -41,7 +41,11 @@ fn the_same_bytes_are_no_fault() {
         ("int m; empty tag;", "int m; char other;"),
     ] {
         let done = check(device, host).exits(0);
-        assert!(done.stderr.contains("0 findings"), "{device} against {host}: {}", done.stderr);
+        assert!(
+            done.stderr.contains("0 findings"),
+            "{device} against {host}: {}",
+            done.stderr
+        );
     }
 }
 
@@ -66,10 +70,17 @@ fn other_bytes_are_a_fault_that_no_header_repairs() {
 #[test]
 fn what_the_host_has_beyond_a_parameter_is_repaired() {
     let project = project("long a;", "long a; long log[2];");
-    project.usn("check a.cpp").exits(1).says("only the host has the member `v.log`").says("`usn wrap` repairs this");
+    project
+        .usn("check a.cpp")
+        .exits(1)
+        .says("only the host has the member `v.log`")
+        .says("`usn wrap` repairs this");
     project.usn("header a.cpp -o a.h").exits(0);
     let header = project.read("a.h");
-    assert!(header.contains("kind_std_layout, 8, 0}") && header.contains("kind_std_layout, 8, 24}"), "{header}");
+    assert!(
+        header.contains("kind_std_layout, 8, 0}") && header.contains("kind_std_layout, 8, 24}"),
+        "{header}"
+    );
 
     project.write("a.cpp", project.read("a.cpp").replace("value v,", "value (&v)[2],"));
     project.usn("header a.cpp -o a.h").exits(1).says("copied whole");
@@ -85,6 +96,13 @@ fn a_cuda_argument_with_the_same_bytes_is_no_fault() {
         )
     };
     let project = Project::new();
-    project.write("a.cu", source("holder<int, false>")).usn("check a.cu -- -nogpuinc").exits(0);
-    project.write("a.cu", source("holder<float, false>")).usn("check a.cu -- -nogpuinc").exits(1).says("U0104");
+    project
+        .write("a.cu", source("holder<int, false>"))
+        .usn("check a.cu -- -nogpuinc")
+        .exits(0);
+    project
+        .write("a.cu", source("holder<float, false>"))
+        .usn("check a.cu -- -nogpuinc")
+        .exits(1)
+        .says("U0104");
 }

@@ -7,7 +7,12 @@ const KERNEL: &str = "run([] {});";
 
 #[track_caller]
 fn assert_past_limit(source: &str, limit: &str) {
-    Project::with_source(source).usn("names a.cpp").exits(2).says("U0005").says("a.cpp:").says(limit);
+    Project::with_source(source)
+        .usn("names a.cpp")
+        .exits(2)
+        .says("U0005")
+        .says("a.cpp:")
+        .says(limit);
 }
 
 #[track_caller]
@@ -35,7 +40,10 @@ fn a_macro_that_doubles_forty_times() {
 #[test]
 fn text_that_macros_paste() {
     let calls = format!("{}x{}", "TWICE(".repeat(40), ")".repeat(40));
-    assert_past_limit(&format!("#define JOIN(a) a##a\n#define TWICE(a) JOIN(a)\nint {calls};\n"), "64 MiB");
+    assert_past_limit(
+        &format!("#define JOIN(a) a##a\n#define TWICE(a) JOIN(a)\nint {calls};\n"),
+        "64 MiB",
+    );
 }
 
 #[test]
@@ -46,16 +54,27 @@ fn macro_calls_within_macro_arguments() {
 
 #[test]
 fn nesting_in_one_condition() {
-    assert_past_limit(&format!("#if {}1{}\n#endif\n", "(".repeat(300), ")".repeat(300)), "`#if` nesting");
+    assert_past_limit(
+        &format!("#if {}1{}\n#endif\n", "(".repeat(300), ")".repeat(300)),
+        "`#if` nesting",
+    );
 }
 
 #[test]
 fn inclusions() {
     let project = Project::with_source("#include \"h0.h\"\n");
     for level in 0..18 {
-        project.write(&format!("h{level}.h"), format!("#include \"h{}.h\"\n", level + 1).repeat(2));
+        project.write(
+            &format!("h{level}.h"),
+            format!("#include \"h{}.h\"\n", level + 1).repeat(2),
+        );
     }
-    project.write("h18.h", "").usn("names a.cpp").exits(2).says("U0005").says("include count");
+    project
+        .write("h18.h", "")
+        .usn("names a.cpp")
+        .exits(2)
+        .says("U0005")
+        .says("include count");
 }
 
 #[test]
@@ -76,7 +95,11 @@ fn tokens_after_preprocessing() {
 fn a_response_file_that_names_itself() {
     let project = Project::with_source("");
     project.write("flags.rsp", "@flags.rsp\n");
-    project.usn("names a.cpp -- @flags.rsp").exits(2).says("U0005").says("response files");
+    project
+        .usn("names a.cpp -- @flags.rsp")
+        .exits(2)
+        .says("U0005")
+        .says("response files");
 }
 
 #[test]
@@ -92,7 +115,10 @@ fn template_depth() {
     assert_past_limit(&format!("{sum}{}", named_by("Sum<1>::value")), "-ftemplate-depth");
     let finite = format!("{sum}template <> struct Sum<0> {{ static constexpr long value = 0; }};\n");
     assert_past_limit(&format!("{finite}{}", named_by("Sum<1500>::value")), "-ftemplate-depth");
-    assert_one_kernel(&format!("{finite}{}", named_by("Sum<1500>::value")), "-ftemplate-depth=4000");
+    assert_one_kernel(
+        &format!("{finite}{}", named_by("Sum<1500>::value")),
+        "-ftemplate-depth=4000",
+    );
 }
 
 #[test]
@@ -118,7 +144,12 @@ fn declarations_that_never_end() {
 
 #[test]
 fn aliases_that_branch_forty_times() {
-    let level = |n| format!("template <long I> using T{} = First<T{n}<2 * I>, T{n}<2 * I + 1>>;\n", n + 1);
+    let level = |n| {
+        format!(
+            "template <long I> using T{} = First<T{n}<2 * I>, T{n}<2 * I + 1>>;\n",
+            n + 1
+        )
+    };
     let aliases: String = (0..40).map(level).collect();
     let start = "template <class T, class> using First = T;\ntemplate <long> using T0 = int;\n";
     assert_past_limit(&format!("{start}{aliases}{}", named_by("sizeof(T40<1>)")), "768 MiB");
@@ -126,15 +157,28 @@ fn aliases_that_branch_forty_times() {
 
 #[test]
 fn members_that_double_forty_times() {
-    let classes: String = (0..40).map(|n| format!("struct T{} {{ T{n} a, b; }};\n", n + 1)).collect();
-    assert_past_limit(&format!("struct T0 {{}};\n{classes}{}", named_by("__is_standard_layout(T40)")), "30,000,000");
+    let classes: String = (0..40)
+        .map(|n| format!("struct T{} {{ T{n} a, b; }};\n", n + 1))
+        .collect();
+    assert_past_limit(
+        &format!("struct T0 {{}};\n{classes}{}", named_by("__is_standard_layout(T40)")),
+        "30,000,000",
+    );
 }
 
 #[test]
 fn bases_that_double_forty_times() {
-    let level = |n| format!("struct L{n} : T{n} {{}}; struct R{n} : T{n} {{}}; struct T{} : L{n}, R{n} {{}};\n", n + 1);
+    let level = |n| {
+        format!(
+            "struct L{n} : T{n} {{}}; struct R{n} : T{n} {{}}; struct T{} : L{n}, R{n} {{}};\n",
+            n + 1
+        )
+    };
     let classes: String = (0..40).map(level).collect();
-    assert_past_limit(&format!("struct T0 {{}};\n{classes}{}", named_by("__is_base_of(T0, T40)")), "65,536");
+    assert_past_limit(
+        &format!("struct T0 {{}};\n{classes}{}", named_by("__is_base_of(T0, T40)")),
+        "65,536",
+    );
 }
 
 #[test]
@@ -145,7 +189,10 @@ fn a_pack_that_doubles_without_end() {
 
 #[test]
 fn a_class_that_contains_itself() {
-    let member = format!("struct Self {{ Self inner; }};\n{}", named_by("__is_standard_layout(Self)"));
+    let member = format!(
+        "struct Self {{ Self inner; }};\n{}",
+        named_by("__is_standard_layout(Self)")
+    );
     assert_past_limit(&member, "512 MiB of stack");
     let base = format!("struct Self : Self {{}};\n{}", named_by("__is_polymorphic(Self)"));
     assert_past_limit(&base, "512 MiB of stack");
@@ -156,7 +203,10 @@ fn constexpr_steps() {
     let count = "constexpr long count(long to) { long n = 0; while (n != to) n += 2; return n; }\n";
     assert_past_limit(&format!("{count}{}", named_by("count(1)")), "-fconstexpr-steps");
     assert_past_limit(&format!("{count}{}", named_by("count(4000000)")), "-fconstexpr-steps");
-    assert_one_kernel(&format!("{count}{}", named_by("count(4000000)")), "-fconstexpr-steps=100000000");
+    assert_one_kernel(
+        &format!("{count}{}", named_by("count(4000000)")),
+        "-fconstexpr-steps=100000000",
+    );
 }
 
 #[test]
@@ -181,17 +231,26 @@ fn elements_of_an_integer_sequence() {
 
 #[test]
 fn a_name_that_doubles_forty_times() {
-    let aliases: String = (0..40).map(|n| format!("using T{} = Pair<T{n}, T{n}>;\n", n + 1)).collect();
+    let aliases: String = (0..40)
+        .map(|n| format!("using T{} = Pair<T{n}, T{n}>;\n", n + 1))
+        .collect();
     let source =
         format!("template <class, class> class Pair;\nusing T0 = int;\n{aliases}void f() {{ launch<T40>([] {{}}); }}");
     assert_one_kernel(&source, "");
-    Project::with_source(&source).usn("check a.cpp").exits(2).says("U0005").says("1 MiB");
+    Project::with_source(&source)
+        .usn("check a.cpp")
+        .exits(2)
+        .says("U0005")
+        .says("1 MiB");
 }
 
 #[test]
 fn file_size() {
     let project = Project::new();
-    std::fs::File::create(project.path("a.cpp")).unwrap().set_len(8 << 30).unwrap();
+    std::fs::File::create(project.path("a.cpp"))
+        .unwrap()
+        .set_len(8 << 30)
+        .unwrap();
     project.usn("names a.cpp").exits(2).says("U0005").says("a.cpp");
 }
 
@@ -205,9 +264,15 @@ fn operators_of_one_expression() {
 #[test]
 fn branches_and_loops_of_one_statement() {
     for start in ["if (n) ", "if (n) {} else ", "if (n) do; while (n); else ", "for (;;) "] {
-        assert_past_limit(&format!("void f(int n) {{ {}{KERNEL} }}\n", start.repeat(10_001)), "10,000 branches");
+        assert_past_limit(
+            &format!("void f(int n) {{ {}{KERNEL} }}\n", start.repeat(10_001)),
+            "10,000 branches",
+        );
     }
-    assert_one_kernel(&format!("void f(int n) {{ {}{KERNEL} }}\n", "if (n) n = 0;\n".repeat(10_001)), "");
+    assert_one_kernel(
+        &format!("void f(int n) {{ {}{KERNEL} }}\n", "if (n) n = 0;\n".repeat(10_001)),
+        "",
+    );
 }
 
 #[test]
@@ -217,14 +282,21 @@ fn parts_of_one_type() {
     assert_past_limit(&launch(format!("B{}", "*".repeat(5000))), "4,096");
     assert_past_limit(&launch(format!("B{}", "[1]".repeat(5000))), "4,096");
     assert_past_limit(&launch(format!("B{}", "::B".repeat(5000))), "2,048 qualifiers");
-    assert_past_limit(&launch(format!("{}B{}", "A<".repeat(5000), ">".repeat(5000))), "2,048 deep");
+    assert_past_limit(
+        &launch(format!("{}B{}", "A<".repeat(5000), ">".repeat(5000))),
+        "2,048 deep",
+    );
 }
 
 #[test]
 fn allocations_of_a_constant_expression() {
     let churn = "constexpr long churn() { for (;;) { char *cells = new char[1 << 20]; delete[] cells; } }\n";
     let project = Project::with_source(&format!("{churn}{}", named_by("churn()")));
-    project.usn("names a.cpp -- -std=c++20").exits(2).says("U0005").says("8,388,608");
+    project
+        .usn("names a.cpp -- -std=c++20")
+        .exits(2)
+        .says("U0005")
+        .says("8,388,608");
 }
 
 #[test]
@@ -235,7 +307,9 @@ fn an_expression_of_50_000_terms() {
 
 #[test]
 fn a_chain_of_5_000_constants() {
-    let chain: String = (0..5000).map(|n| format!("constexpr long c{} = c{n} + 1;\n", n + 1)).collect();
+    let chain: String = (0..5000)
+        .map(|n| format!("constexpr long c{} = c{n} + 1;\n", n + 1))
+        .collect();
     let project = Project::with_source(&format!("constexpr long c0 = 0;\n{chain}{}", named_by("c5000")));
     assert_eq!(project.names("a.cpp"), ["_ZTS1KILl5000EE"]);
 }
@@ -249,18 +323,27 @@ fn an_else_if_chain_of_5_000() {
 #[test]
 fn a_table_of_a_million_numbers() {
     let numbers: String = (0..1_000_000).map(|n| format!("{},", n % 1000)).collect();
-    let project = Project::with_source(&format!("const short table[] = {{{numbers}}};\n{}", named_by("sizeof table")));
+    let project = Project::with_source(&format!(
+        "const short table[] = {{{numbers}}};\n{}",
+        named_by("sizeof table")
+    ));
     assert_eq!(project.names("a.cpp"), ["_ZTS1KILl2000000EE"]);
 }
 
 /// Each kernel is counted after all before it, so a list of those for each would take gigabytes.
 #[test]
 fn one_lambda_that_shifts_3_000_kernels() {
-    let (one_sided, launches) =
-        ("#ifndef __SYCL_DEVICE_ONLY__\n[] {}();\n#endif\n", format!("{KERNEL}\n").repeat(3000));
+    let (one_sided, launches) = (
+        "#ifndef __SYCL_DEVICE_ONLY__\n[] {}();\n#endif\n",
+        format!("{KERNEL}\n").repeat(3000),
+    );
     let project = Project::with_source(&format!("void f() {{\n{one_sided}{launches}}}\n"));
     let report = project.usn("check --format json a.cpp").exits(1).json();
     let findings = items(&report["units"][0]["diagnostics"]);
     assert_eq!(findings.len(), 3000);
-    assert!(findings.iter().all(|finding| finding["related"][0]["location"]["line"] == 5));
+    assert!(
+        findings
+            .iter()
+            .all(|finding| finding["related"][0]["location"]["line"] == 5)
+    );
 }

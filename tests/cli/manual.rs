@@ -41,15 +41,26 @@ fn run_page(page: &str, directory: &str) {
         project.copy(&name, &name);
     }
     let text = fs::read_to_string(support::repository().join(page)).unwrap();
-    let blocks: Vec<_> = text.split("```console\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
+    let blocks: Vec<_> = text
+        .split("```console\n")
+        .skip(1)
+        .map(|rest| rest.split("```").next().unwrap())
+        .collect();
     assert!(!blocks.is_empty(), "{page} shows no command");
     for block in blocks {
-        let needs: Vec<_> = NEEDS.iter().filter(|(word, _)| block.contains(word)).map(|(_, peer)| *peer).collect();
+        let needs: Vec<_> = NEEDS
+            .iter()
+            .filter(|(word, _)| block.contains(word))
+            .map(|(_, peer)| *peer)
+            .collect();
         if !skipped_without(&needs) {
             let transcript = transcript(block, &project.path(directory));
             let [shown, printed] =
                 [block, &transcript].map(|text| text.trim_end().lines().map(str::trim_end).collect::<Vec<_>>());
-            assert!(matches(&shown, &printed), "{page} shows\n{block}\nbut this happens:\n{transcript}");
+            assert!(
+                matches(&shown, &printed),
+                "{page} shows\n{block}\nbut this happens:\n{transcript}"
+            );
         }
     }
 }
@@ -63,7 +74,12 @@ fn transcript(block: &str, directory: &Path) -> String {
     };
     let script = format!("exec 2>&1\nPATH=$1:$PATH\n{}", commands.map(step).collect::<String>());
     let bin = Path::new(support::USN).parent().unwrap();
-    support::run(support::dpcpp_command("bash", directory).args(["-c", &script, "bash"]).arg(bin)).stdout
+    support::run(
+        support::dpcpp_command("bash", directory)
+            .args(["-c", &script, "bash"])
+            .arg(bin),
+    )
+    .stdout
 }
 
 fn matches(shown: &[&str], printed: &[&str]) -> bool {

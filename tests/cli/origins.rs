@@ -46,7 +46,11 @@ const WAYS: [(&str, &str); 4] = [("cpp", "-I"), ("cpp", "-isystem"), ("cu", "-I"
 
 /// A project with the library in `grid/include`, and `source` as `src/a.EXTENSION`.
 fn with_library(extension: &str, source: &str) -> Project {
-    let (both, launch) = if extension == "cu" { ("__host__ __device__", CUDA_LAUNCH) } else { ("", SYCL_LAUNCH) };
+    let (both, launch) = if extension == "cu" {
+        ("__host__ __device__", CUDA_LAUNCH)
+    } else {
+        ("", SYCL_LAUNCH)
+    };
     let front = format!(
         "#pragma once\n#define BOTH {both}\n\
          #if defined __SYCL_DEVICE_ONLY__ || defined __CUDA_ARCH__\n#define ON_HOST(...)\n\
@@ -54,8 +58,12 @@ fn with_library(extension: &str, source: &str) -> Project {
          namespace grid {{\n#include \"grid/launch.hpp\"\n#include \"algorithms.hpp\"\n}}\n"
     );
     let project = Project::new();
-    project.write("grid/include/grid/grid.hpp", front).write("grid/include/grid/launch.hpp", launch);
-    project.write("grid/include/grid/algorithms.hpp", ALGORITHMS).write(&format!("src/a.{extension}"), source);
+    project
+        .write("grid/include/grid/grid.hpp", front)
+        .write("grid/include/grid/launch.hpp", launch);
+    project
+        .write("grid/include/grid/algorithms.hpp", ALGORITHMS)
+        .write(&format!("src/a.{extension}"), source);
     project
 }
 
@@ -65,7 +73,10 @@ fn line(place: &Value) -> String {
 
 fn origins(project: &Project, arguments: &str) -> Vec<String> {
     let report = project.usn(&format!("names --format json {arguments}")).exits(0).json();
-    items(&report["units"][0]["kernels"]).iter().map(|kernel| line(&kernel["origin"])).collect()
+    items(&report["units"][0]["kernels"])
+        .iter()
+        .map(|kernel| line(&kernel["origin"]))
+        .collect()
 }
 
 #[test]
@@ -75,7 +86,11 @@ fn an_origin_is_the_users_lambda_functor_line_or_include() {
             let project = with_library(extension, &PROGRAM.replace("<grid/grid.hpp>", include));
             let mut found = origins(&project, &format!("src/a.{extension} -- {flag} grid/include"));
             found.sort();
-            assert_eq!(found, [1, 2, 4, 5, 8, 8].map(|line| format!("src/a.{extension}:{line}")), "{flag} {include}");
+            assert_eq!(
+                found,
+                [1, 2, 4, 5, 8, 8].map(|line| format!("src/a.{extension}:{line}")),
+                "{flag} {include}"
+            );
         }
     }
 }
@@ -84,7 +99,9 @@ fn an_origin_is_the_users_lambda_functor_line_or_include() {
 fn a_kernel_in_the_users_own_header_is_its_own_origin() {
     let generic = |name: &str| format!("template <class T> void {name}(T) {{ run([] {{}}); }}\n");
     let project = Project::new();
-    project.write("src/launch.hpp", PRELUDE).write("src/beside.hpp", generic("beside"));
+    project
+        .write("src/launch.hpp", PRELUDE)
+        .write("src/beside.hpp", generic("beside"));
     project.write("include/app/near.hpp", generic("near"));
     project.write("far/away/plain.hpp", "inline void plain() { run([] {}); }\n");
     project.write(
@@ -93,7 +110,10 @@ fn a_kernel_in_the_users_own_header_is_its_own_origin() {
          void step() { beside(1); near(1); }\n",
     );
     let found = origins(&project, "src/a.cpp -- -Iinclude -Ifar/away");
-    assert_eq!(found, ["far/away/plain.hpp:1", "src/beside.hpp:1", "include/app/near.hpp:1"]);
+    assert_eq!(
+        found,
+        ["far/away/plain.hpp:1", "src/beside.hpp:1", "include/app/near.hpp:1"]
+    );
 }
 
 #[test]
@@ -101,14 +121,20 @@ fn a_lambda_that_calls_another_is_the_origin() {
     let source = "#include <grid/grid.hpp>\n\
                   template <class F> void twice(F f) { grid::each([=](int i) { f(i); f(i); }); }\n\
                   void step() { twice([](int) {}); }\n";
-    assert_eq!(origins(&with_library("cpp", source), "src/a.cpp -- -Igrid/include"), ["src/a.cpp:1", "src/a.cpp:2"]);
+    assert_eq!(
+        origins(&with_library("cpp", source), "src/a.cpp -- -Igrid/include"),
+        ["src/a.cpp:1", "src/a.cpp:2"]
+    );
 }
 
 #[test]
 fn listings_lead_with_the_origin() {
     let project = with_library("cpp", PROGRAM);
     project.snapshot("origins_table", "names src/a.cpp -- -Igrid/include");
-    project.usn("names --format csv src/a.cpp -- -Igrid/include").exits(0).prints(",stable,src/a.cpp,5,14\n");
+    project
+        .usn("names --format csv src/a.cpp -- -Igrid/include")
+        .exits(0)
+        .prints(",stable,src/a.cpp,5,14\n");
 }
 
 #[test]
@@ -116,7 +142,10 @@ fn explain_finds_every_kernel_of_an_origin() {
     for (extension, flag) in WAYS {
         let project = with_library(extension, PROGRAM);
         let arguments = format!("a.{extension}:8 src/a.{extension} -- {flag} grid/include");
-        let report = project.usn(&format!("explain --format json {arguments}")).exits(0).json();
+        let report = project
+            .usn(&format!("explain --format json {arguments}"))
+            .exits(0)
+            .json();
         assert_eq!(items(&report["units"][0]["explanations"]).len(), 2);
         project
             .usn(&format!("explain {arguments}"))
@@ -132,7 +161,9 @@ fn different_kernels_never_share_a_label() {
         let project = with_library(extension, PROGRAM);
         let source = format!("src/a.{extension} -- {flag} grid/include");
         let log = project.names(&source).join("\n");
-        project.usn(&format!("snapshot kernels.json --update {source}")).exits(0);
+        project
+            .usn(&format!("snapshot kernels.json --update {source}"))
+            .exits(0);
         for inputs in [&source, "kernels.json"] {
             let done = support::run_with_input(&mut project.command(&format!("filter {inputs}")), log.as_bytes());
             let labels: BTreeSet<_> = done.stdout.lines().collect();
@@ -145,21 +176,34 @@ fn different_kernels_never_share_a_label() {
 #[test]
 fn a_table_with_no_origins_still_compares_equal() {
     let project = with_library("cpp", PROGRAM);
-    project.usn("snapshot kernels.json --update src/a.cpp -- -Igrid/include").exits(0);
+    project
+        .usn("snapshot kernels.json --update src/a.cpp -- -Igrid/include")
+        .exits(0);
     let mut table: Value = serde_json::from_str(&project.read("kernels.json")).unwrap();
     for kernel in table["units"][0]["kernels"].as_array_mut().unwrap() {
         assert_eq!(kernel["origin"], serde_json::json!({ "file": "src/a.cpp" }));
-        kernel.as_object_mut().unwrap().retain(|key, _| !key.starts_with("origin"));
+        kernel
+            .as_object_mut()
+            .unwrap()
+            .retain(|key, _| !key.starts_with("origin"));
     }
     project.write("kernels.json", table.to_string());
-    project.usn("snapshot kernels.json src/a.cpp -- -Igrid/include").exits(0);
+    project
+        .usn("snapshot kernels.json src/a.cpp -- -Igrid/include")
+        .exits(0);
 }
 
 #[test]
 fn a_fault_under_a_librarys_macro_is_reported_at_the_users_line() {
     let faults = [
-        ("U0104", "grid::each([=] BOTH (int i) { ON_HOST(cells[i] = shift;) cells[i] += 1; });"),
-        ("U0102", "ON_HOST([](int) {}(0);) grid::each([=] BOTH (int i) { cells[i] = 1; });"),
+        (
+            "U0104",
+            "grid::each([=] BOTH (int i) { ON_HOST(cells[i] = shift;) cells[i] += 1; });",
+        ),
+        (
+            "U0102",
+            "ON_HOST([](int) {}(0);) grid::each([=] BOTH (int i) { cells[i] = 1; });",
+        ),
         ("U0103", "ON_HOST(grid::Array<float> array;)"),
     ];
     for (extension, flag) in WAYS {
@@ -167,8 +211,12 @@ fn a_fault_under_a_librarys_macro_is_reported_at_the_users_line() {
             let source = format!("#include <grid/grid.hpp>\nvoid step(int *cells, int shift) {{\n{statement}\n}}\n");
             let arguments = format!("check --format json src/a.{extension} -- {flag} grid/include");
             let report = with_library(extension, &source).usn(&arguments).exits(1).json();
-            let errors = items(&report["units"][0]["diagnostics"]).iter().filter(|it| it["severity"] == "error");
-            let found: Vec<_> = errors.map(|it| (it["code"].as_str().unwrap(), line(&it["location"]))).collect();
+            let errors = items(&report["units"][0]["diagnostics"])
+                .iter()
+                .filter(|it| it["severity"] == "error");
+            let found: Vec<_> = errors
+                .map(|it| (it["code"].as_str().unwrap(), line(&it["location"])))
+                .collect();
             assert_eq!(found, [(code, format!("src/a.{extension}:3"))], "{flag}");
         }
     }

@@ -50,16 +50,24 @@ fn evaluations_in_each_format() {
 #[test]
 fn one_failure_hides_no_other_file() {
     let project = Project::with_source("void a() { run([] {}); }\n");
-    project.write("b.cpp", "#include \"absent.h\"\n").source("c.cpp", "void c() { run([] {}); }\n");
+    project
+        .write("b.cpp", "#include \"absent.h\"\n")
+        .source("c.cpp", "void c() { run([] {}); }\n");
     project.snapshot("names_of_several_files", "names c.cpp b.cpp a.cpp");
     let report = project.usn("names --format json c.cpp b.cpp a.cpp").exits(2).json();
-    let counts: Vec<_> = items(&report["units"]).iter().map(|unit| kernel_names(unit).len()).collect();
+    let counts: Vec<_> = items(&report["units"])
+        .iter()
+        .map(|unit| kernel_names(unit).len())
+        .collect();
     assert_eq!(counts, [1, 0, 1]);
 }
 
 #[test]
 fn a_file_with_no_kernels_says_so() {
-    Project::with_source("int main() {}\n").usn("names a.cpp").exits(0).prints("a.cpp: no kernels");
+    Project::with_source("int main() {}\n")
+        .usn("names a.cpp")
+        .exits(0)
+        .prints("a.cpp: no kernels");
 }
 
 #[test]
@@ -69,6 +77,11 @@ fn a_wrapper_stands_under_the_kernel_that_it_wraps() {
     }
     let project = Project::new();
     project.copy("tests/cases/sycl/vector_add.cpp", "add.cpp");
-    let table = project.usn(&format!("names --compiler {} add.cpp -- -fsycl", support::icpx().display())).exits(0);
+    let table = project
+        .usn(&format!(
+            "names --compiler {} add.cpp -- -fsycl",
+            support::icpx().display()
+        ))
+        .exits(0);
     crate::project::snapshot("names_with_dpcpp_wrapper", &table.stdout);
 }

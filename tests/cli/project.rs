@@ -69,7 +69,11 @@ impl Project {
 
     /// Runs a script with DPC++ in reach, and `usn` as `$USN`.
     pub fn shell(&self, script: &str) -> Done {
-        support::run(support::dpcpp_command("sh", self.root()).args(["-ec", script]).env("USN", support::USN))
+        support::run(
+            support::dpcpp_command("sh", self.root())
+                .args(["-ec", script])
+                .env("USN", support::USN),
+        )
     }
 
     /// The sorted names that `usn names ARGUMENTS` gives for its first file.
@@ -81,10 +85,21 @@ impl Project {
     /// Compares all that the command does with `snapshots/NAME.snap`.
     pub fn snapshot(&self, name: &str, arguments: &str) {
         let Done { code, stdout, stderr } = self.usn(arguments);
-        let section =
-            |title: &str, text: &str| if text.is_empty() { String::new() } else { format!("--- {title}\n{text}") };
+        let section = |title: &str, text: &str| {
+            if text.is_empty() {
+                String::new()
+            } else {
+                format!("--- {title}\n{text}")
+            }
+        };
         let (stdout, stderr) = (section("stdout", &stdout), section("stderr", &stderr));
-        snapshot(name, &format!("$ usn {arguments}\n--- exit {}\n{stdout}{stderr}", code.expect("a crash")));
+        snapshot(
+            name,
+            &format!(
+                "$ usn {arguments}\n--- exit {}\n{stdout}{stderr}",
+                code.expect("a crash")
+            ),
+        );
     }
 }
 

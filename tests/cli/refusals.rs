@@ -3,24 +3,39 @@
 use crate::project::Project;
 
 fn refuses(source: &str, reason: &str) {
-    Project::with_source(source).usn("names a.cpp -- -std=c++20").exits(2).says(reason).says("a.cpp:");
+    Project::with_source(source)
+        .usn("names a.cpp -- -std=c++20")
+        .exits(2)
+        .says(reason)
+        .says("a.cpp:");
 }
 
 #[test]
 fn a_signature_that_clang_spells_with_more_than_the_source() {
     let declarations = "struct O { int operator()(int); operator int(); } o; int d(int = 0);
         template <class T, T> struct I {};";
-    for result in ["decltype(o(1) + t)", "decltype(int(o) + t)", "decltype(d() + t)", "I<T, 1 + 2>"] {
+    for result in [
+        "decltype(o(1) + t)",
+        "decltype(int(o) + t)",
+        "decltype(d() + t)",
+        "I<T, 1 + 2>",
+    ] {
         let function = format!(
             "template <class T> auto f(T t) -> {result} {{ auto k = [] {{}}; launch<decltype(k)>(k); return {{}}; }}"
         );
-        refuses(&format!("{declarations}\n{function}\nvoid g() {{ f(1); }}\n"), "cannot mangle");
+        refuses(
+            &format!("{declarations}\n{function}\nvoid g() {{ f(1); }}\n"),
+            "cannot mangle",
+        );
     }
 }
 
 #[test]
 fn a_lambda_that_is_counted_in_a_place_of_its_own() {
-    for before in ["auto a = [](int = [] { return 1; }()) {};", "void g() noexcept([] { return true; }());"] {
+    for before in [
+        "auto a = [](int = [] { return 1; }()) {};",
+        "void g() noexcept([] { return true; }());",
+    ] {
         let source = format!("inline void f() {{ {before} auto k = [] {{}}; launch<decltype(k)>(k); }}\n");
         refuses(&source, "may change the numbers of others");
     }
@@ -42,22 +57,37 @@ fn a_lambda_that_is_counted_in_a_place_of_its_own() {
 #[test]
 fn a_local_enumeration_that_a_template_declares_twice() {
     let function = "template <class> void f() { enum class E; enum class E {}; launch<E>([] {}); }";
-    refuses(&format!("{function}\ntemplate void f<int>();\n"), "declared ahead of its definition");
+    refuses(
+        &format!("{function}\ntemplate void f<int>();\n"),
+        "declared ahead of its definition",
+    );
 }
 
 #[test]
 fn a_conversion_to_a_base_before_the_derived_class_is_defined() {
     let test = "struct B {}; struct D; B *test(B *); D *test(...); using X = decltype(test((D *)0));";
-    refuses(&format!("{test}\nstruct D : B {{}};\nvoid f() {{ launch<X>([] {{}}); }}\n"), "before its definition");
+    refuses(
+        &format!("{test}\nstruct D : B {{}};\nvoid f() {{ launch<X>([] {{}}); }}\n"),
+        "before its definition",
+    );
 }
 
 #[test]
 fn a_kernel_whose_symbol_is_renamed() {
     let project = Project::new();
+    project.write(
+        "label.cu",
+        "__attribute__((global)) void k() asm(\"other\");\n__attribute__((global)) void k() {}\n",
+    );
     project
-        .write("label.cu", "__attribute__((global)) void k() asm(\"other\");\n__attribute__((global)) void k() {}\n");
-    project.usn("names label.cu -- -nogpuinc").exits(2).says("the `asm` label of the kernel").says("label.cu:1");
-    refuses("#pragma redefine_extname k other\n", "`#pragma redefine_extname` is not supported");
+        .usn("names label.cu -- -nogpuinc")
+        .exits(2)
+        .says("the `asm` label of the kernel")
+        .says("label.cu:1");
+    refuses(
+        "#pragma redefine_extname k other\n",
+        "`#pragma redefine_extname` is not supported",
+    );
 }
 
 #[test]
@@ -66,7 +96,10 @@ fn a_signature_that_an_attribute_or_a_class_key_changes() {
     for attribute in ["ms_abi", "regcall", "swiftcall"] {
         refuses(&format!("__attribute__(({attribute})) void f() {body}\n"), attribute);
     }
-    refuses(&format!("void f(void *const p __attribute__((pass_object_size(0)))) {body}\n"), "the object size");
+    refuses(
+        &format!("void f(void *const p __attribute__((pass_object_size(0)))) {body}\n"),
+        "the object size",
+    );
     refuses(
         &format!(
             "struct A {{ struct B; }};\ntemplate <class T> void f(struct T::B *) {body}\nvoid g() {{ f<A>(0); }}\n"
@@ -78,7 +111,10 @@ fn a_signature_that_an_attribute_or_a_class_key_changes() {
 #[test]
 fn a_number_that_is_taken_in_passing() {
     let launch = "auto k = [] {}; launch<decltype(k)>(k);";
-    refuses(&format!("inline void f() {{ [[assume([] {{ return true; }}())]]; {launch} }}\n"), "in an assumption");
+    refuses(
+        &format!("inline void f() {{ [[assume([] {{ return true; }}())]]; {launch} }}\n"),
+        "in an assumption",
+    );
     refuses(
         &format!("template <class> void f() {{ decltype([] {{}}) a, b; {launch} }}\ntemplate void f<int>();\n"),
         "may change the numbers of others",
@@ -93,5 +129,8 @@ fn a_number_that_is_taken_in_passing() {
 fn class_argument_deduction_with_elided_braces() {
     let test = "template <class T> struct A { T a[2]; };
         template <class T> auto test(T t) -> decltype(A{t, t}); char test(...);";
-    refuses(&format!("{test}\nvoid f() {{ launch<decltype(test(1))>([] {{}}); }}\n"), "with elided braces");
+    refuses(
+        &format!("{test}\nvoid f() {{ launch<decltype(test(1))>([] {{}}); }}\n"),
+        "with elided braces",
+    );
 }

@@ -16,7 +16,10 @@ const SCOPES: &[(&str, &str)] = &[
     ("static void hidden@() {", "}"),
     ("namespace space@ { void nested() {", "} }"),
     ("struct Class@ { void method() const {", "} };"),
-    ("template <class T> void generic@(T) {", "} void use@() { generic@(1); generic@('c'); }"),
+    (
+        "template <class T> void generic@(T) {",
+        "} void use@() { generic@(1); generic@('c'); }",
+    ),
     ("void around@() { auto outer = [] {", "}; outer(); }"),
 ];
 
@@ -42,14 +45,20 @@ fn program(seed: u64, mut noise: Option<Rng>) -> String {
             }
         }
         noise.iter_mut().for_each(|noise| noise.shuffle(&mut uses));
-        lines.push(format!("  {} {}", uses.join(" "), close.replace('@', &scope.to_string())));
+        lines.push(format!(
+            "  {} {}",
+            uses.join(" "),
+            close.replace('@', &scope.to_string())
+        ));
     }
     lines.join("\n") + "\n"
 }
 
 /// Lambdas that are no kernels, with the signatures that kernels have.
 fn helpers(noise: &mut Rng) -> String {
-    (0..noise.usize(0..3)).map(|_| format!("(void)[]{} {{}};", noise.choice(SIGNATURES).unwrap())).collect()
+    (0..noise.usize(0..3))
+        .map(|_| format!("(void)[]{} {{}};", noise.choice(SIGNATURES).unwrap()))
+        .collect()
 }
 
 /// The names of the kernels on each line.
@@ -59,7 +68,10 @@ fn names_by_line(source: &str, scheme: &str) -> BTreeMap<u64, Vec<String>> {
     let mut names = BTreeMap::<_, Vec<_>>::new();
     for kernel in items(&done.json()["units"][0]["kernels"]) {
         let line = kernel["location"]["line"].as_u64().unwrap();
-        names.entry(line).or_default().push(kernel["name"].as_str().unwrap().to_owned());
+        names
+            .entry(line)
+            .or_default()
+            .push(kernel["name"].as_str().unwrap().to_owned());
     }
     names.values_mut().for_each(|names| names.sort());
     names
@@ -70,10 +82,17 @@ fn other_lambdas_and_the_order_of_launches_and_questions_change_no_name() {
     let mut shifted_under_clang = 0;
     for seed in SEEDS {
         let [quiet, noisy] = [None, Some(Rng::with_seed(!seed))].map(|noise| program(seed, noise));
-        assert_eq!(names_by_line(&quiet, "stable"), names_by_line(&noisy, "stable"), "seed {seed}:\n{noisy}");
+        assert_eq!(
+            names_by_line(&quiet, "stable"),
+            names_by_line(&noisy, "stable"),
+            "seed {seed}:\n{noisy}"
+        );
         shifted_under_clang += u64::from(names_by_line(&quiet, "clang") != names_by_line(&noisy, "clang"));
     }
-    assert!(shifted_under_clang > SEEDS.end / 2, "the noise is too weak to show anything");
+    assert!(
+        shifted_under_clang > SEEDS.end / 2,
+        "the noise is too weak to show anything"
+    );
 }
 
 #[test]
@@ -81,9 +100,17 @@ fn kernels_of_distinct_types_never_share_a_name() {
     for seed in SEEDS {
         let source = program(seed, Some(Rng::with_seed(!seed)));
         let names = names_by_line(&source, "stable");
-        assert_eq!(names.len(), source.matches(" auto k").count(), "seed {seed} lost a kernel:\n{source}");
+        assert_eq!(
+            names.len(),
+            source.matches(" auto k").count(),
+            "seed {seed} lost a kernel:\n{source}"
+        );
         let all: Vec<_> = names.values().flatten().collect();
-        assert_eq!(all.iter().collect::<BTreeSet<_>>().len(), all.len(), "seed {seed}:\n{source}");
+        assert_eq!(
+            all.iter().collect::<BTreeSet<_>>().len(),
+            all.len(),
+            "seed {seed}:\n{source}"
+        );
     }
 }
 
@@ -115,7 +142,10 @@ fn an_entry_point_makes_a_kernel() {
          }",
     );
     assert_eq!(project.names("a.cpp"), ["_ZTSZ1fvE5Named", "_ZTSZ1fvEUlvE10000_"]);
-    assert_eq!(project.names("--scheme clang a.cpp"), ["_ZTSZ1fvE5Named", "_ZTSZ1fvEUlvE0_"]);
+    assert_eq!(
+        project.names("--scheme clang a.cpp"),
+        ["_ZTSZ1fvE5Named", "_ZTSZ1fvEUlvE0_"]
+    );
 }
 
 #[test]
@@ -133,7 +163,10 @@ fn a_constant_holds_the_name_that_a_later_launch_gives() {
          }",
     );
     let report = project.usn("eval --format json a.cpp").exits(0).json();
-    let values: Vec<_> = items(&report["units"][0]["evaluations"]).iter().map(|found| &found["value"]).collect();
+    let values: Vec<_> = items(&report["units"][0]["evaluations"])
+        .iter()
+        .map(|found| &found["value"])
+        .collect();
     assert_eq!(values, ["_ZTSZ1fvEUlvE10001_", "_ZTS5SizedILi19EE"]);
 }
 
@@ -144,8 +177,12 @@ fn a_host_only_logger_splits_the_sides_under_clang_alone() {
     }
     let project = Project::new();
     project.copy("tests/cases/sycl/divergent_host_logger.cpp", "a.cpp");
-    let names =
-        |options: &str| project.names(&format!("{options} --compiler {} a.cpp -- -fsycl", support::icpx().display()));
+    let names = |options: &str| {
+        project.names(&format!(
+            "{options} --compiler {} a.cpp -- -fsycl",
+            support::icpx().display()
+        ))
+    };
     assert_eq!(names("--scheme clang --side device"), ["_ZTSZ4mainEUlvE_"]);
     assert_eq!(names("--scheme clang --side host"), ["_ZTSZ4mainEUlvE0_"]);
     assert_eq!(names("--scheme stable --side device"), ["_ZTSZ4mainEUlvE10000_"]);

@@ -5,20 +5,31 @@ use crate::support::{Peer, skipped_without};
 
 fn named_by(declarations: &str, name: &str) -> Project {
     let templates = "template <unsigned long...> class N;\ntemplate <class> class T;";
-    Project::with_source(&format!("{templates}\n{declarations}\nvoid f() {{ launch<{name}>([] {{}}); }}\n"))
+    Project::with_source(&format!(
+        "{templates}\n{declarations}\nvoid f() {{ launch<{name}>([] {{}}); }}\n"
+    ))
 }
 
 #[test]
 fn aarch64_aligns_unnamed_bit_fields_and_caps_vectors() {
     let declarations = "struct A { char c; int : 0; char d; };\ntypedef float V __attribute__((vector_size(32)));";
     let project = named_by(declarations, "N<sizeof(A), alignof(V)>");
-    assert_eq!(project.names("a.cpp -- --target=aarch64-linux-gnu"), ["_ZTS1NIJLm8ELm16EEE"]);
+    assert_eq!(
+        project.names("a.cpp -- --target=aarch64-linux-gnu"),
+        ["_ZTS1NIJLm8ELm16EEE"]
+    );
 }
 
 #[test]
 fn gnu_alignof_prefers_eight_bytes_on_32_bit_x86() {
-    let project = named_by("struct A { double d; };", "N<alignof(double), __alignof__(double), __alignof__(A)>");
-    assert_eq!(project.names("a.cpp -- --target=i686-linux-gnu"), ["_ZTS1NIJLm4ELm8ELm4EEE"]);
+    let project = named_by(
+        "struct A { double d; };",
+        "N<alignof(double), __alignof__(double), __alignof__(A)>",
+    );
+    assert_eq!(
+        project.names("a.cpp -- --target=i686-linux-gnu"),
+        ["_ZTS1NIJLm4ELm8ELm4EEE"]
+    );
 }
 
 #[test]
@@ -30,7 +41,10 @@ fn each_target_has_its_own_va_list() {
         ("riscv64", "_ZTS1TIPvE"),
         ("powerpc64le", "_ZTS1TIPcE"),
     ] {
-        assert_eq!(project.names(&format!("a.cpp -- --target={processor}-linux-gnu")), [name]);
+        assert_eq!(
+            project.names(&format!("a.cpp -- --target={processor}-linux-gnu")),
+            [name]
+        );
     }
 }
 
@@ -56,8 +70,11 @@ fn each_side_of_each_host_has_clangs_model() {
     for host in ["x86_64", "aarch64", "powerpc64le", "riscv64"] {
         for (language, side) in [("cuda", "host"), ("cuda", "device"), ("hip", "device")] {
             let flags = format!("--target={host}-linux-gnu -x {language} -nogpuinc -nogpulib");
-            let code =
-                project.shell(&format!("clang++-22 {flags} --cuda-{side}-only -S -emit-llvm a.cpp -o -")).exits(0);
+            let code = project
+                .shell(&format!(
+                    "clang++-22 {flags} --cuda-{side}-only -S -emit-llvm a.cpp -o -"
+                ))
+                .exits(0);
             let stubless = code.stdout.replace("_Z16__device_stub__k", "_Z1k");
             for compiler in ["", "--compiler clang++-22"] {
                 let names = project.names(&format!("a.cpp --side {side} {compiler} -- {flags}"));
@@ -75,7 +92,10 @@ fn only_dpcpps_device_keeps_the_hosts_long_double() {
     let project = named_by("", "N<sizeof(long double)>");
     assert_eq!(project.names("a.cpp -- -fsycl"), ["_ZTS1NIJLm16EEE"]);
     if !skipped_without(&[Peer::Clang]) {
-        assert_eq!(project.names("a.cpp --compiler clang++-22 -- -fsycl"), ["_ZTS1NIJLm8EEE"]);
+        assert_eq!(
+            project.names("a.cpp --compiler clang++-22 -- -fsycl"),
+            ["_ZTS1NIJLm8EEE"]
+        );
     }
 }
 
@@ -91,12 +111,21 @@ fn a_size_that_the_compiler_contradicts_is_refused() {
 #[test]
 fn a_flag_that_changes_the_language_is_refused() {
     let project = named_by("", "T<int>");
-    project.usn("names a.cpp -- -fno-access-control").exits(2).says("`-fno-access-control` is not supported");
-    assert_eq!(project.names("a.cpp -- -fno-access-control -faccess-control"), ["_ZTS1TIiE"]);
+    project
+        .usn("names a.cpp -- -fno-access-control")
+        .exits(2)
+        .says("`-fno-access-control` is not supported");
+    assert_eq!(
+        project.names("a.cpp -- -fno-access-control -faccess-control"),
+        ["_ZTS1TIiE"]
+    );
 }
 
 #[test]
 fn microsoft_bit_fields_are_refused() {
     let project = named_by("struct A { char c : 1; int i : 1; };", "N<sizeof(A)>");
-    project.usn("names a.cpp -- -mms-bitfields").exits(2).says("Microsoft's record layout");
+    project
+        .usn("names a.cpp -- -mms-bitfields")
+        .exits(2)
+        .says("Microsoft's record layout");
 }

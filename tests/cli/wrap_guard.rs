@@ -23,10 +23,21 @@ fn deceived(side: &str, source: &str) -> Option<Project> {
 /// The program is what the compiler alone builds, and `--strict` builds none.
 #[track_caller]
 fn stands(project: &Project, reason: &str) {
-    project.shell("\"$USN\" wrap --strict ./cc -fsycl a.cpp -o a").exits(2).says("usn: error").says(reason);
+    project
+        .shell("\"$USN\" wrap --strict ./cc -fsycl a.cpp -o a")
+        .exits(2)
+        .says("usn: error")
+        .says(reason);
     assert!(!project.path("a").exists());
-    let built = project.shell("\"$USN\" wrap ./cc -fsycl a.cpp -o a && ./a").exits(0).says(WARNING).says(reason);
-    assert!(!built.stderr.contains("repaired") && built.stdout.starts_with("_ZTS"), "{built:?}");
+    let built = project
+        .shell("\"$USN\" wrap ./cc -fsycl a.cpp -o a && ./a")
+        .exits(0)
+        .says(WARNING)
+        .says(reason);
+    assert!(
+        !built.stderr.contains("repaired") && built.stdout.starts_with("_ZTS"),
+        "{built:?}"
+    );
 }
 
 #[test]
@@ -38,10 +49,18 @@ fn a_misread_device_is_not_repaired() {
         ))
     };
     for (body, reason) in [
-        ("long n = 0;", "has 8 bytes and the parameters [std_layout 8 at 0] for the compiler"),
-        ("int n = 0; run([] {});", "the compiler has the kernel _ZTSZ4mainEUlvE0_"),
+        (
+            "long n = 0;",
+            "has 8 bytes and the parameters [std_layout 8 at 0] for the compiler",
+        ),
+        (
+            "int n = 0; run([] {});",
+            "the compiler has the kernel _ZTSZ4mainEUlvE0_",
+        ),
     ] {
-        let Some(project) = deceived("", &source(body)) else { return };
+        let Some(project) = deceived("", &source(body)) else {
+            return;
+        };
         stands(&project, reason);
     }
 }
@@ -55,10 +74,18 @@ fn a_misread_host_is_not_repaired() {
     let swap = unless_hidden("(void)a, (void)b;", "(void)b, (void)a;");
     for (body, reason) in [
         (format!("{shift} run([] {{}});"), "this lambda has no entry"),
-        (format!("{shift} if (false) run([] {{}}); run([] {{}});"), "usn has misread the host"),
-        (format!("int a = 0; float b = 0; run([=] {{ {swap} }});"), "usn has misread the host's layout"),
+        (
+            format!("{shift} if (false) run([] {{}}); run([] {{}});"),
+            "usn has misread the host",
+        ),
+        (
+            format!("int a = 0; float b = 0; run([=] {{ {swap} }});"),
+            "usn has misread the host's layout",
+        ),
     ] {
-        let Some(project) = deceived("-Xarch_host", &probe(&format!("int main() {{ {body} }}"))) else { return };
+        let Some(project) = deceived("-Xarch_host", &probe(&format!("int main() {{ {body} }}"))) else {
+            return;
+        };
         stands(&project, reason);
     }
 }
@@ -67,8 +94,14 @@ fn a_misread_host_is_not_repaired() {
 fn a_lambda_is_not_given_anothers_entry() {
     let source = "int main() {\n#ifndef __SYCL_DEVICE_ONLY__\n  [] {}();\n#ifdef HIDDEN\n  [] {}();\n#endif\n#endif
         run([] {});\n#ifdef HIDDEN\n  (void)\n#else\n  run\n#endif\n  ([] {});\n}";
-    let Some(project) = deceived("-Xarch_host", &probe(source)) else { return };
-    project.shell("\"$USN\" wrap ./cc -fsycl -c a.cpp").exits(0).says(WARNING).says("has another's entry");
+    let Some(project) = deceived("-Xarch_host", &probe(source)) else {
+        return;
+    };
+    project
+        .shell("\"$USN\" wrap ./cc -fsycl -c a.cpp")
+        .exits(0)
+        .says(WARNING)
+        .says("has another's entry");
 }
 
 #[test]
@@ -80,9 +113,14 @@ fn a_misread_host_stops_no_build() {
         ),
         format!("int main() {{ run([] {{}}); {host} run([] {{}});\n#endif\n}}"),
     ] {
-        let Some(project) = deceived("-Xarch_host", &probe(&source)) else { return };
+        let Some(project) = deceived("-Xarch_host", &probe(&source)) else {
+            return;
+        };
         stands(&project, "the compiler does not confirm how usn read the host");
-        project.shell("rm a; \"$USN\" wrap icpx -fsycl -MD -c a.cpp").exits(1).says("error[U010");
+        project
+            .shell("rm a; \"$USN\" wrap icpx -fsycl -MD -c a.cpp")
+            .exits(1)
+            .says("error[U010");
         assert!(!project.path("a.o").exists() && !project.path("a.d").exists());
     }
 }
@@ -90,20 +128,35 @@ fn a_misread_host_stops_no_build() {
 #[test]
 fn what_the_compiler_rejects_is_left_to_it() {
     let source = "int main() {\n  int n = 0;\n#ifdef HIDDEN\n  run([n] {});\n#else\n  run([&n] {});\n#endif\n}";
-    let Some(project) = deceived("", &probe(source)) else { return };
-    project.shell("\"$USN\" wrap ./cc -fsycl -c a.cpp").exits(0).says(WARNING).says("the compiler accepts it");
-    project.shell("\"$USN\" wrap icpx -fsycl -c a.cpp").exits(1).says("U0106").says("error generated");
+    let Some(project) = deceived("", &probe(source)) else {
+        return;
+    };
+    project
+        .shell("\"$USN\" wrap ./cc -fsycl -c a.cpp")
+        .exits(0)
+        .says(WARNING)
+        .says("the compiler accepts it");
+    project
+        .shell("\"$USN\" wrap icpx -fsycl -c a.cpp")
+        .exits(1)
+        .says("U0106")
+        .says("error generated");
 
     project.write("a.cpp", shifted("int main()") + "int broken() { return absent; }");
     for strictness in ["", "--strict"] {
-        let failed = project.shell(&format!("\"$USN\" wrap {strictness} icpx -fsycl -c a.cpp")).exits(1).says("absent");
+        let failed = project
+            .shell(&format!("\"$USN\" wrap {strictness} icpx -fsycl -c a.cpp"))
+            .exits(1)
+            .says("absent");
         assert!(!failed.stderr.contains("usn:"), "{}", failed.stderr);
     }
 }
 
 #[test]
 fn a_header_of_an_unknown_format_is_left_alone() {
-    let Some(project) = deceived("", &shifted("int main()")) else { return };
+    let Some(project) = deceived("", &shifted("int main()")) else {
+        return;
+    };
     script(
         &project,
         "front",
@@ -113,16 +166,34 @@ fn a_header_of_an_unknown_format_is_left_alone() {
         case "$source$*" in 1*-###*) icpx "$@" 2>&1 | sed '/-fsycl-is-device/s|^| "./front"|' >&2; exit;; esac
         exec icpx "$@""#;
     script(&project, "cc", reroutes);
-    let built = project.shell("\"$USN\" wrap ./cc -fsycl a.cpp -o a && ./a").exits(0).says(WARNING).says("`int news;`");
+    let built = project
+        .shell("\"$USN\" wrap ./cc -fsycl a.cpp -o a && ./a")
+        .exits(0)
+        .says(WARNING)
+        .says("`int news;`");
     assert_eq!(built.stdout, "\n");
-    project.shell("\"$USN\" wrap icpx -fsycl a.cpp -o a && ./a").exits(0).prints(FOUND);
+    project
+        .shell("\"$USN\" wrap icpx -fsycl a.cpp -o a && ./a")
+        .exits(0)
+        .prints(FOUND);
 }
 
 #[test]
 fn what_cannot_be_read_is_not_skipped_in_silence() {
     let project = Project::with_source("");
-    project.usn("wrap echo -fsycl -c a.cpp").exits(0).prints("-fsycl -c a.cpp\n").says(WARNING);
-    assert_eq!(project.usn("wrap --strict echo -fsycl -c a.cpp").exits(2).says("U0109").stdout, "");
+    project
+        .usn("wrap echo -fsycl -c a.cpp")
+        .exits(0)
+        .prints("-fsycl -c a.cpp\n")
+        .says(WARNING);
+    assert_eq!(
+        project
+            .usn("wrap --strict echo -fsycl -c a.cpp")
+            .exits(2)
+            .says("U0109")
+            .stdout,
+        ""
+    );
 
     let Some(project) = deceived("", &probe("#ifndef HIDDEN\n#error\n#endif\nint main() { run([] {}); }")) else {
         return;

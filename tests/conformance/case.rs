@@ -56,7 +56,10 @@ pub fn all() -> Vec<Case> {
     for suite in suites.iter().filter(|suite| suite.join("expected.jsonl").is_file()) {
         for line in std::fs::read_to_string(suite.join("expected.jsonl")).unwrap().lines() {
             let case = serde_json::from_str(line).unwrap_or_else(|error| panic!("{}: {error}", suite.display()));
-            cases.push(Case { suite: suite.file_name().unwrap().display().to_string(), ..case });
+            cases.push(Case {
+                suite: suite.file_name().unwrap().display().to_string(),
+                ..case
+            });
         }
     }
     cases
@@ -68,7 +71,9 @@ impl Case {
     }
 
     pub fn uses_dpcpp(&self) -> bool {
-        self.compiler.as_ref().is_some_and(|compiler| compiler.ends_with("icpx"))
+        self.compiler
+            .as_ref()
+            .is_some_and(|compiler| compiler.ends_with("icpx"))
     }
 
     pub fn has(&self, word: &str) -> bool {
@@ -78,7 +83,11 @@ impl Case {
     /// The same files, compiler and flags under another command, with nothing expected but success.
     pub fn with_command(&self, words: &[&str]) -> Self {
         let command = words.iter().map(ToString::to_string).collect();
-        Self { command, expect: Expectation::default(), ..self.clone() }
+        Self {
+            command,
+            expect: Expectation::default(),
+            ..self.clone()
+        }
     }
 
     pub fn needs(&self) -> Vec<Peer> {
@@ -91,7 +100,10 @@ impl Case {
             (has_flag("-stdlib=libc++"), Peer::Libcxx),
             (has_flag("-fsycl") || self.suite == "cuda-sdk", Peer::StandardHeaders),
         ];
-        needs.into_iter().filter_map(|(needed, peer)| needed.then_some(peer)).collect()
+        needs
+            .into_iter()
+            .filter_map(|(needed, peer)| needed.then_some(peer))
+            .collect()
     }
 
     /// Runs the case's command with further options.
@@ -99,7 +111,16 @@ impl Case {
         let expand = |word: &String| word.replace("$PEERS", &support::peers().to_string_lossy());
         let mut usn = support::command(support::USN, &self.root());
         usn.args(&self.command).args(options);
-        usn.args(self.compiler.iter().flat_map(|compiler| ["--compiler".into(), expand(compiler)]));
-        support::run(usn.arg(&self.file).args(&self.others).arg("--").args(self.flags.iter().map(expand)))
+        usn.args(
+            self.compiler
+                .iter()
+                .flat_map(|compiler| ["--compiler".into(), expand(compiler)]),
+        );
+        support::run(
+            usn.arg(&self.file)
+                .args(&self.others)
+                .arg("--")
+                .args(self.flags.iter().map(expand)),
+        )
     }
 }

@@ -50,7 +50,11 @@ struct Question {
 
 fn main() -> ExitCode {
     let arguments = Arguments::from_args();
-    let questions: BTreeMap<_, _> = case::all().iter().flat_map(questions).map(|one| (one.name(), one)).collect();
+    let questions: BTreeMap<_, _> = case::all()
+        .iter()
+        .flat_map(questions)
+        .map(|one| (one.name(), one))
+        .collect();
     if let Some(unknown) = known_gaps().find(|gap| !questions.contains_key(*gap)) {
         eprintln!("tests/known-gaps.txt lists {unknown}, which is no trial");
         return ExitCode::FAILURE;
@@ -58,13 +62,17 @@ fn main() -> ExitCode {
     let mut skipped = BTreeMap::<_, usize>::new();
     let trials = questions.into_iter().map(|(name, question)| {
         let obstacle = question.obstacle();
-        obstacle.iter().for_each(|obstacle| *skipped.entry(obstacle.clone()).or_default() += 1);
+        obstacle
+            .iter()
+            .for_each(|obstacle| *skipped.entry(obstacle.clone()).or_default() += 1);
         Trial::test(name.clone(), move || question.ask(name).map_err(Into::into)).with_ignored_flag(obstacle.is_some())
     });
     let conclusion = libtest_mimic::run(&arguments, trials.collect());
     if !arguments.list {
         print_scores();
-        skipped.iter().for_each(|(obstacle, count)| eprintln!("skipped {count} trials that need {obstacle}"));
+        skipped
+            .iter()
+            .for_each(|(obstacle, count)| eprintln!("skipped {count} trials that need {obstacle}"));
     }
     conclusion.exit_code()
 }
@@ -74,14 +82,32 @@ fn questions(case: &Case) -> Vec<Question> {
     let mut ask = |mode, case, judge| questions.push(Question { mode, case, judge });
     if case.uses_dpcpp() {
         // The host sees no kernel in a free function.
-        if !case.expect.kernels.iter().flatten().any(|(name, _)| name.contains("__sycl_kernel_")) {
-            ask("sides", case.with_command(&["names", "--scheme", "stable"]), judge::sides as fn(&Case) -> Verdict);
+        if !case
+            .expect
+            .kernels
+            .iter()
+            .flatten()
+            .any(|(name, _)| name.contains("__sycl_kernel_"))
+        {
+            ask(
+                "sides",
+                case.with_command(&["names", "--scheme", "stable"]),
+                judge::sides as fn(&Case) -> Verdict,
+            );
         }
-        ask("exhaustive", case.with_command(&["names", "--scheme", "clang"]), judge::exhaustive);
+        ask(
+            "exhaustive",
+            case.with_command(&["names", "--scheme", "clang"]),
+            judge::exhaustive,
+        );
     } else if case.compiler.is_none() && !case.has("check") {
         ask("exhaustive", case.clone(), judge::exhaustive);
     }
-    ask(if case.has("check") { "check" } else { "names" }, case.clone(), judge::answer);
+    ask(
+        if case.has("check") { "check" } else { "names" },
+        case.clone(),
+        judge::answer,
+    );
     if case.expect.kernels.is_none() {
         return questions;
     }
@@ -91,7 +117,14 @@ fn questions(case: &Case) -> Vec<Question> {
     }
     if case.uses_dpcpp() {
         let command = [case.command.clone(), vec!["--params".into()]].concat();
-        ask("params", Case { command, ..case.clone() }, judge::answer);
+        ask(
+            "params",
+            Case {
+                command,
+                ..case.clone()
+            },
+            judge::answer,
+        );
     }
     if case.compiler.is_some()
         && WITHIN_EMBEDDED.contains(&case.suite.as_str())
@@ -107,20 +140,37 @@ fn questions(case: &Case) -> Vec<Question> {
 
 /// The case with no compiler and no SDK, expecting the same names less DPC++'s own wrappers, fills and copies.
 fn without_library(case: &Case) -> Case {
-    let mut case = Case { compiler: None, ..case.clone() };
-    case.flags.retain(|flag| !flag.starts_with("--cuda-path") && !flag.starts_with("--rocm-path"));
+    let mut case = Case {
+        compiler: None,
+        ..case.clone()
+    };
+    case.flags
+        .retain(|flag| !flag.starts_with("--cuda-path") && !flag.starts_with("--rocm-path"));
     let is_librarys = |name: &str| {
         let unscoped = name.trim_start_matches("_ZTS").trim_start_matches(['Z', 'N', 'K']);
         unscoped.starts_with("4sycl3_V1") || name.contains("__usm")
     };
-    case.expect.kernels.iter_mut().for_each(|kernels| kernels.retain(|name, _| !is_librarys(name)));
+    case.expect
+        .kernels
+        .iter_mut()
+        .for_each(|kernels| kernels.retain(|name, _| !is_librarys(name)));
     case
 }
 
 impl Question {
     fn name(&self) -> String {
-        let values = self.case.command.iter().skip(1).filter(|word| !word.starts_with('-')).map(String::as_str);
-        [self.mode, &self.case.suite, &self.case.file].into_iter().chain(values).collect::<Vec<_>>().join("/")
+        let values = self
+            .case
+            .command
+            .iter()
+            .skip(1)
+            .filter(|word| !word.starts_with('-'))
+            .map(String::as_str);
+        [self.mode, &self.case.suite, &self.case.file]
+            .into_iter()
+            .chain(values)
+            .collect::<Vec<_>>()
+            .join("/")
     }
 
     /// What is lacking to ask this.
@@ -128,7 +178,9 @@ impl Question {
         let missing = self.case.needs().into_iter().find(|peer| peer.is_missing());
         let is_unwanted = self.mode == "run" && std::env::var_os("USN_RUN_PROGRAMS").is_none();
         let unwanted = is_unwanted.then(|| "USN_RUN_PROGRAMS=1, since each builds a program with DPC++".into());
-        missing.map(|peer| format!("{peer:?}, which .ci/install-peers installs")).or(unwanted)
+        missing
+            .map(|peer| format!("{peer:?}, which .ci/install-peers installs"))
+            .or(unwanted)
     }
 
     fn ask(&self, name: String) -> Result<(), String> {
@@ -144,7 +196,10 @@ impl Question {
 }
 
 fn known_gaps() -> impl Iterator<Item = &'static str> {
-    KNOWN_GAPS.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'))
+    KNOWN_GAPS
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.starts_with('#'))
 }
 
 /// A refusal passes only as a known gap, so the harness's count of passes is no score. This is.
@@ -152,9 +207,17 @@ fn print_scores() {
     let endings = ENDINGS.lock().unwrap();
     let group = |name: &str| name.split('/').take(2).collect::<Vec<_>>().join("/");
     for key in endings.keys().map(|name| group(name)).collect::<BTreeSet<_>>() {
-        let count = |ending| endings.iter().filter(|(name, own)| **own == ending && group(name) == key).count();
+        let count = |ending| {
+            endings
+                .iter()
+                .filter(|(name, own)| **own == ending && group(name) == key)
+                .count()
+        };
         let [right, refused, wrong] = [Ending::Right, Ending::Refused, Ending::Wrong].map(count);
-        eprintln!("{key}: {right}/{} right, {refused} refused, {wrong} wrong", right + refused + wrong);
+        eprintln!(
+            "{key}: {right}/{} right, {refused} refused, {wrong} wrong",
+            right + refused + wrong
+        );
     }
     for gap in known_gaps().filter(|gap| endings.get(*gap) == Some(&Ending::Right)) {
         eprintln!("{gap} is right now: take it out of tests/known-gaps.txt");

@@ -10,10 +10,17 @@ use usn_differential::{Bench, Cases, Profile, Verdict, generate};
 /// None if the profile's compiler is missing.
 fn bench(profile: Profile) -> Option<Bench> {
     let cases = Cases::read(&support::repository().join("tests/cases")).unwrap();
-    let bench = Bench { usn: support::USN.into(), peers: support::peers(), cases };
+    let bench = Bench {
+        usn: support::USN.into(),
+        peers: support::peers(),
+        cases,
+    };
     if !bench.has_reference(profile) && std::env::var_os("USN_REQUIRE_PEERS").is_none() {
         // Written past the test harness, which would hide it.
-        let _ = writeln!(std::io::stderr(), "skipped a {profile} batch: .ci/install-peers installs its compiler");
+        let _ = writeln!(
+            std::io::stderr(),
+            "skipped a {profile} batch: .ci/install-peers installs its compiler"
+        );
         return None;
     }
     Some(bench)
@@ -30,7 +37,10 @@ fn agrees(profile: Profile, programs: u64) {
         }
     }
     assert!(misses.is_empty(), "docs/testing.md says how to reduce these:\n{misses}");
-    assert!(compared * 10 >= programs * 8, "the compiler accepted only {compared} of {programs} programs");
+    assert!(
+        compared * 10 >= programs * 8,
+        "the compiler accepted only {compared} of {programs} programs"
+    );
 }
 
 #[test]

@@ -61,7 +61,9 @@ pub fn icpx() -> PathBuf {
 /// A command with the tests' own cache and no colour.
 pub fn command(program: impl AsRef<OsStr>, directory: &Path) -> Command {
     let mut command = Command::new(program);
-    command.current_dir(directory).env("USN_CACHE_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+    command
+        .current_dir(directory)
+        .env("USN_CACHE_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
     command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
     command
 }
@@ -74,8 +76,13 @@ pub fn dpcpp_command(program: impl AsRef<OsStr>, directory: &Path) -> Command {
 /// The same for the release in this directory of the [`peers`].
 pub fn command_with_release(release: &str, program: impl AsRef<OsStr>, directory: &Path) -> Command {
     let (mut command, dpcpp) = (command(program, directory), peers().join(release));
-    command.env("PATH", std::env::join_paths(search_path().chain([dpcpp.join("bin")])).unwrap());
-    command.env("LD_LIBRARY_PATH", dpcpp.join("lib")).env("OCL_ICD_VENDORS", dpcpp.join("etc/OpenCL/vendors"));
+    command.env(
+        "PATH",
+        std::env::join_paths(search_path().chain([dpcpp.join("bin")])).unwrap(),
+    );
+    command
+        .env("LD_LIBRARY_PATH", dpcpp.join("lib"))
+        .env("OCL_ICD_VENDORS", dpcpp.join("etc/OpenCL/vendors"));
     command
 }
 
@@ -86,13 +93,22 @@ pub fn run(command: &mut Command) -> Done {
 pub fn run_with_input(command: &mut Command, input: &[u8]) -> Done {
     let [mut stdin, stdout, stderr] = [(); 3].map(|()| tempfile::tempfile().unwrap());
     stdin.write_all(input).and_then(|()| stdin.rewind()).unwrap();
-    command.stdin(stdin).stdout(stdout.try_clone().unwrap()).stderr(stderr.try_clone().unwrap());
-    let mut child = command.spawn().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
+    command
+        .stdin(stdin)
+        .stdout(stdout.try_clone().unwrap())
+        .stderr(stderr.try_clone().unwrap());
+    let mut child = command
+        .spawn()
+        .unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
     let status = child.wait_timeout(PATIENCE).unwrap().unwrap_or_else(|| {
         child.kill().unwrap();
         child.wait().unwrap()
     });
-    Done { code: status.code(), stdout: text(stdout), stderr: text(stderr) }
+    Done {
+        code: status.code(),
+        stdout: text(stdout),
+        stderr: text(stderr),
+    }
 }
 
 fn text(mut file: File) -> String {
@@ -102,7 +118,9 @@ fn text(mut file: File) -> String {
 }
 
 fn search_path() -> impl Iterator<Item = PathBuf> {
-    std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect::<Vec<_>>().into_iter()
+    std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
+        .collect::<Vec<_>>()
+        .into_iter()
 }
 
 impl Done {
@@ -114,13 +132,22 @@ impl Done {
 
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
-        assert!(self.stderr.contains(text), "standard error lacks {text:?}:\n{}", self.stderr);
+        assert!(
+            self.stderr.contains(text),
+            "standard error lacks {text:?}:\n{}",
+            self.stderr
+        );
         self
     }
 
     #[track_caller]
     pub fn prints(self, text: &str) -> Self {
-        assert!(self.stdout.contains(text), "standard output lacks {text:?}:\n{}\n{}", self.stdout, self.stderr);
+        assert!(
+            self.stdout.contains(text),
+            "standard output lacks {text:?}:\n{}\n{}",
+            self.stdout,
+            self.stderr
+        );
         self
     }
 
@@ -152,9 +179,14 @@ impl Peer {
 
 /// Whether the running test must be skipped. Says so past the test harness, which would hide it.
 pub fn skipped_without(needs: &[Peer]) -> bool {
-    let Some(peer) = needs.iter().find(|peer| peer.is_missing()) else { return false };
+    let Some(peer) = needs.iter().find(|peer| peer.is_missing()) else {
+        return false;
+    };
     let test = std::thread::current().name().unwrap_or("a test").to_owned();
-    let _ = writeln!(std::io::stderr(), "skipped {test}: it needs {peer:?}, which .ci/install-peers installs");
+    let _ = writeln!(
+        std::io::stderr(),
+        "skipped {test}: it needs {peer:?}, which .ci/install-peers installs"
+    );
     true
 }
 
@@ -165,8 +197,10 @@ pub fn items(array: &Value) -> &[Value] {
 
 /// The sorted kernel names of one unit in the output of `names --format json`.
 pub fn kernel_names(unit: &Value) -> Vec<String> {
-    let mut names: Vec<_> =
-        items(&unit["kernels"]).iter().map(|kernel| kernel["name"].as_str().unwrap().to_owned()).collect();
+    let mut names: Vec<_> = items(&unit["kernels"])
+        .iter()
+        .map(|kernel| kernel["name"].as_str().unwrap().to_owned())
+        .collect();
     names.sort();
     names
 }

@@ -91,15 +91,28 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     pub fn error(code: Code, loc: Option<Loc>, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, code, message: message.into(), loc, related: Vec::new(), help: None }
+        Self {
+            severity: Severity::Error,
+            code,
+            message: message.into(),
+            loc,
+            related: Vec::new(),
+            help: None,
+        }
     }
 
     pub fn warning(code: Code, loc: Option<Loc>, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Warning, ..Self::error(code, loc, message) }
+        Self {
+            severity: Severity::Warning,
+            ..Self::error(code, loc, message)
+        }
     }
 
     pub fn note(code: Code, loc: Option<Loc>, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Note, ..Self::error(code, loc, message) }
+        Self {
+            severity: Severity::Note,
+            ..Self::error(code, loc, message)
+        }
     }
 
     pub fn with_related(mut self, loc: Option<Loc>, message: impl Into<String>) -> Self {
@@ -108,6 +121,9 @@ impl Diagnostic {
     }
 
     pub fn with_help(self, help: impl Into<String>) -> Self {
-        Self { help: Some(help.into()), ..self }
+        Self {
+            help: Some(help.into()),
+            ..self
+        }
     }
 }

@@ -96,7 +96,12 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { bracket_depth: 2048, template_depth: 1024, constexpr_steps: 1 << 20, constexpr_depth: 512 }
+        Self {
+            bracket_depth: 2048,
+            template_depth: 1024,
+            constexpr_steps: 1 << 20,
+            constexpr_depth: 512,
+        }
     }
 }
 

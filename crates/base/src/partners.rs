@@ -14,7 +14,10 @@ pub struct Partners {
 
 impl Partners {
     pub fn new(token_count: usize) -> Self {
-        Self { distances: vec![0; token_count], far: FxHashMap::default() }
+        Self {
+            distances: vec![0; token_count],
+            far: FxHashMap::default(),
+        }
     }
 
     #[inline]

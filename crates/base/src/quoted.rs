@@ -19,10 +19,20 @@ impl<'t> Quoted<'t> {
         let (prefix, body) = (&text[..open], text.get(open + 1..close)?);
         let suffix = std::str::from_utf8(&text[close + 1..]).ok()?;
         let Some(encoding) = prefix.strip_suffix(b"R") else {
-            return Some(Self { encoding: prefix, is_raw: false, body, suffix });
+            return Some(Self {
+                encoding: prefix,
+                is_raw: false,
+                body,
+                suffix,
+            });
         };
         let fence = body.iter().position(|byte| *byte == b'(')? + 1;
-        Some(Self { encoding, is_raw: true, body: body.get(fence..body.len() - fence)?, suffix })
+        Some(Self {
+            encoding,
+            is_raw: true,
+            body: body.get(fence..body.len() - fence)?,
+            suffix,
+        })
     }
 
     /// Appends the code units, of `size` bytes each. Gives `None` for a malformed escape or character.
@@ -85,10 +95,21 @@ fn escape<'t>(text: &'t [u8], size: u64, units: &mut Vec<u32>) -> Option<&'t [u8
 /// A number of at most so many digits, or of any number of them in braces.
 fn digits(text: &[u8], radix: u32, most: usize) -> Option<(u32, &[u8])> {
     if let Some(inner) = text.strip_prefix(b"{") {
-        let (value, rest) = digits(inner.first().filter(|byte| **byte != b'{').and(Some(inner))?, radix, usize::MAX)?;
+        let (value, rest) = digits(
+            inner.first().filter(|byte| **byte != b'{').and(Some(inner))?,
+            radix,
+            usize::MAX,
+        )?;
         return Some((value, rest.strip_prefix(b"}")?));
     }
-    let (number, rest) =
-        text.split_at(text.iter().take(most).take_while(|byte| char::from(**byte).is_digit(radix)).count());
-    Some((u32::from_str_radix(std::str::from_utf8(number).ok()?, radix).ok()?, rest))
+    let (number, rest) = text.split_at(
+        text.iter()
+            .take(most)
+            .take_while(|byte| char::from(**byte).is_digit(radix))
+            .count(),
+    );
+    Some((
+        u32::from_str_radix(std::str::from_utf8(number).ok()?, radix).ok()?,
+        rest,
+    ))
 }

@@ -145,7 +145,11 @@ const VACANT: [u32; 2] = [0, 0];
 
 impl Default for Symbols {
     fn default() -> Self {
-        let mut symbols = Self { bytes: Vec::new(), starts: vec![0], slots: vec![VACANT; 1 << 11] };
+        let mut symbols = Self {
+            bytes: Vec::new(),
+            starts: vec![0],
+            slots: vec![VACANT; 1 << 11],
+        };
         for text in FIXED_TEXTS {
             if symbols.find(text.as_bytes()).is_some() {
                 symbols.twin(text.as_bytes(), SymbolClass::Word);
@@ -195,7 +199,11 @@ impl Symbols {
     pub fn to_arrays(&self, count: usize) -> (&[u8], &[u32], Vec<[u32; 2]>) {
         let kept = self.slots.iter().filter(|slot| Symbol(slot[1]).index() < count);
         let slots = spread(kept, (2 * count + 2).next_power_of_two());
-        (&self.bytes[..self.starts[count] as usize], &self.starts[..=count], slots)
+        (
+            &self.bytes[..self.starts[count] as usize],
+            &self.starts[..=count],
+            slots,
+        )
     }
 
     pub fn from_arrays(bytes: Vec<u8>, starts: Vec<u32>, slots: Vec<[u32; 2]>) -> Self {
@@ -237,7 +245,8 @@ fn hash(text: &[u8]) -> u32 {
 
 fn spread<'a>(old: impl Iterator<Item = &'a [u32; 2]>, length: usize) -> Vec<[u32; 2]> {
     let mut slots = vec![VACANT; length];
-    old.filter(|&&slot| slot != VACANT).for_each(|&slot| occupy(&mut slots, slot));
+    old.filter(|&&slot| slot != VACANT)
+        .for_each(|&slot| occupy(&mut slots, slot));
     slots
 }
 

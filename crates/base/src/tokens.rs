@@ -102,7 +102,11 @@ impl Tokens {
     /// The next position at the same nesting level: past the whole group if one opens here.
     #[inline]
     pub fn skip(&self, at: Pos) -> Pos {
-        if self.at(at).is_opening_bracket() { self.partner(at) + 1 } else { at + 1 }
+        if self.at(at).is_opening_bracket() {
+            self.partner(at) + 1
+        } else {
+            at + 1
+        }
     }
 
     pub fn text(&self, symbol: Symbol) -> &str {
@@ -115,7 +119,9 @@ impl Tokens {
     }
 
     pub fn file_run(&self, at: Pos) -> Option<FileRun> {
-        self.files[..self.files.partition_point(|run| run.start <= at)].last().copied()
+        self.files[..self.files.partition_point(|run| run.start <= at)]
+            .last()
+            .copied()
     }
 
     pub fn is_system(&self, at: Pos) -> bool {
@@ -124,6 +130,9 @@ impl Tokens {
 
     /// The pragmas before a position, latest first.
     pub fn pragmas_before(&self, at: Pos) -> impl Iterator<Item = Pragma> {
-        self.pragmas[..self.pragmas.partition_point(|(start, _)| *start <= at)].iter().rev().map(|(_, pragma)| *pragma)
+        self.pragmas[..self.pragmas.partition_point(|(start, _)| *start <= at)]
+            .iter()
+            .rev()
+            .map(|(_, pragma)| *pragma)
     }
 }

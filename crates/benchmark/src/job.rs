@@ -37,12 +37,18 @@ impl Job {
     /// The lines that ask for the device's names.
     pub fn list(path: &Path, peers: &Path, corpus: &Path) -> Result<Vec<Self>> {
         let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
-        let mut jobs = text.lines().map(serde_json::from_str).collect::<Result<Vec<Self>, _>>()?;
+        let mut jobs = text
+            .lines()
+            .map(serde_json::from_str)
+            .collect::<Result<Vec<Self>, _>>()?;
         jobs.retain(|job| {
             job.command.first().is_some_and(|word| word == "names") && !job.command.iter().any(|word| word == "host")
         });
         for job in &mut jobs {
-            job.folder = job.repo.as_ref().map_or_else(|| path.with_file_name("."), |repo| corpus.join(repo));
+            job.folder = job
+                .repo
+                .as_ref()
+                .map_or_else(|| path.with_file_name("."), |repo| corpus.join(repo));
             for word in job.flags.iter_mut().chain([&mut job.compiler]) {
                 *word = word.replace("$PEERS", &peers.display().to_string());
             }
@@ -53,14 +59,22 @@ impl Job {
     pub fn usn(&self, usn: &Path, words: &[&str], cache: &Path) -> Command {
         let mut command = Command::new(usn);
         command.current_dir(&self.folder).env("USN_CACHE_DIR", cache);
-        command.args(words).args(["--compiler", &self.compiler]).arg(&self.file).arg("--").args(&self.flags);
+        command
+            .args(words)
+            .args(["--compiler", &self.compiler])
+            .arg(&self.file)
+            .arg("--")
+            .args(&self.flags);
         command
     }
 
     /// The least that the compiler can do and still know the kernels.
     pub fn peer(&self, scratch: &Path) -> Command {
         let mut command = Command::new(&self.compiler);
-        command.current_dir(&self.folder).args(&self.flags).args(["-fsyntax-only", "-w"]);
+        command
+            .current_dir(&self.folder)
+            .args(&self.flags)
+            .args(["-fsyntax-only", "-w"]);
         if self.flags.iter().any(|flag| flag == "-fsycl") {
             command
                 .args(["-fsycl-device-only", "-Xclang"])

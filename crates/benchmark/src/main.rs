@@ -41,18 +41,25 @@ const EXAMPLE: &str = include_str!("../../../tests/cases/sycl/vector_add.cpp");
 fn main() -> Result<()> {
     let mut arguments = Arguments::parse();
     arguments.usn = std::path::absolute(&arguments.usn)?;
-    let peers =
-        arguments.peers.clone().unwrap_or_else(|| std::env::home_dir().unwrap_or_default().join(".cache/usn-peers"));
+    let peers = arguments
+        .peers
+        .clone()
+        .unwrap_or_else(|| std::env::home_dir().unwrap_or_default().join(".cache/usn-peers"));
     println!("| Work | usn | Peer | Ratio |\n|---|---|---|---|");
     one_file(&arguments, &peers)?;
     for (lists, is_warm) in [(&arguments.cold, false), (&arguments.warm, true)] {
-        lists.iter().try_for_each(|list| many_files(&arguments, list, &peers, is_warm))?;
+        lists
+            .iter()
+            .try_for_each(|list| many_files(&arguments, list, &peers, is_warm))?;
     }
     growth(&arguments, &peers)
 }
 
 fn row(work: &str, own: Cost, peer: Cost, remark: &str) {
-    println!("| {work} | {own} | {peer} | {:.1}{remark} |", peer.seconds / own.seconds);
+    println!(
+        "| {work} | {own} | {peer} | {:.1}{remark} |",
+        peer.seconds / own.seconds
+    );
 }
 
 /// The file is edited before each round.
@@ -88,8 +95,11 @@ fn many_files(arguments: &Arguments, list: &Path, peers: &Path, is_warm: bool) -
     let (mut own_total, mut peer_total, mut least) = (Cost::default(), Cost::default(), f64::INFINITY);
     for job in &jobs {
         let (peer, own) = (Cost::of(&mut job.peer(scratch.path()))?, run(job)?);
-        (own_total, peer_total, least) =
-            (own_total.then(own), peer_total.then(peer), least.min(peer.seconds / own.seconds));
+        (own_total, peer_total, least) = (
+            own_total.then(own),
+            peer_total.then(peer),
+            least.min(peer.seconds / own.seconds),
+        );
     }
     let suite = list.parent().and_then(Path::file_name).unwrap_or_default().display();
     let work = format!(
@@ -107,8 +117,9 @@ fn growth(arguments: &Arguments, peers: &Path) -> Result<()> {
     let scratch = tempdir()?;
     let job = Job::sycl(scratch.path(), "many.cpp", peers);
     let cost = |kernels: usize| {
-        let launches: String =
-            (0..kernels).map(|index| format!("  queue.single_task([=] {{ *data = {index}; }});\n")).collect();
+        let launches: String = (0..kernels)
+            .map(|index| format!("  queue.single_task([=] {{ *data = {index}; }});\n"))
+            .collect();
         fs::write(
             job.folder.join(&job.file),
             format!("#include <sycl/sycl.hpp>\nvoid run(sycl::queue queue, int *data) {{\n{launches}}}\n"),

@@ -21,7 +21,10 @@ impl Cost {
         let child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn();
         let used = child.with_context(|| format!("cannot run {command:?}"))?.wait4()?;
         ensure!(used.status.success(), "{command:?} ended with {}", used.status);
-        Ok(Self { seconds: start.elapsed().as_secs_f64(), megabytes: used.rusage.maxrss as f64 / 1e6 })
+        Ok(Self {
+            seconds: start.elapsed().as_secs_f64(),
+            megabytes: used.rusage.maxrss as f64 / 1e6,
+        })
     }
 
     pub fn median(costs: &[Self]) -> Self {
@@ -30,12 +33,18 @@ impl Cost {
             values.sort_by(f64::total_cmp);
             values[values.len() / 2]
         };
-        Self { seconds: middle(|cost| cost.seconds), megabytes: middle(|cost| cost.megabytes) }
+        Self {
+            seconds: middle(|cost| cost.seconds),
+            megabytes: middle(|cost| cost.megabytes),
+        }
     }
 
     /// One after the other.
     pub fn then(self, next: Self) -> Self {
-        Self { seconds: self.seconds + next.seconds, megabytes: self.megabytes.max(next.megabytes) }
+        Self {
+            seconds: self.seconds + next.seconds,
+            megabytes: self.megabytes.max(next.megabytes),
+        }
     }
 }
 

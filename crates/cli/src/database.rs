@@ -14,11 +14,20 @@ use crate::launchers::past_launchers;
 use crate::paths::identity;
 
 /// Extensions of C, assembly, Fortran and other sources that are not C++ unless a flag says so.
-const OTHER_LANGUAGES: &[&str] =
-    &["c", "i", "m", "s", "S", "sx", "asm", "f", "F", "for", "f90", "F90", "f95", "f03", "rc", "swift", "rs", "vala"];
+const OTHER_LANGUAGES: &[&str] = &[
+    "c", "i", "m", "s", "S", "sx", "asm", "f", "F", "for", "f90", "F90", "f95", "f03", "rc", "swift", "rs", "vala",
+];
 
 /// Parts of the names that `-x` has for what is no source of C++.
-const OTHER_KINDS: &[&str] = &["-header", "-module", "assembler", "objective", "cpp-output", "f77", "f95"];
+const OTHER_KINDS: &[&str] = &[
+    "-header",
+    "-module",
+    "assembler",
+    "objective",
+    "cpp-output",
+    "f77",
+    "f95",
+];
 
 #[derive(Deserialize)]
 struct Entry {
@@ -32,7 +41,11 @@ struct Entry {
 ///
 /// The compiler in `options`, if any, replaces each entry's; its flags follow each entry's.
 pub fn jobs(build: &Path, only: &[PathBuf], options: &Options) -> anyhow::Result<Vec<Job>> {
-    let path = if build.is_file() { build.to_owned() } else { build.join("compile_commands.json") };
+    let path = if build.is_file() {
+        build.to_owned()
+    } else {
+        build.join("compile_commands.json")
+    };
     let base = path.parent().unwrap_or(build);
     let wanted: HashSet<_> = only.iter().map(|file| identity(file)).collect();
     let (mut jobs, mut seen, mut found) = (Vec::new(), HashSet::new(), HashSet::new());
@@ -57,7 +70,11 @@ pub fn jobs(build: &Path, only: &[PathBuf], options: &Options) -> anyhow::Result
         }
     }
     if let Some(file) = only.iter().find(|file| !found.contains(&identity(file))) {
-        bail!("{} has no C++, CUDA or HIP entry for {}", path.display(), file.display());
+        bail!(
+            "{} has no C++, CUDA or HIP entry for {}",
+            path.display(),
+            file.display()
+        );
     }
     ensure!(!jobs.is_empty(), "{} has no C++, CUDA or HIP entry", path.display());
     jobs.sort_by(|a, b| a.file.cmp(&b.file));
@@ -66,7 +83,10 @@ pub fn jobs(build: &Path, only: &[PathBuf], options: &Options) -> anyhow::Result
 
 fn read(path: &Path) -> anyhow::Result<Vec<Entry>> {
     let bytes = fs::read(path).with_context(|| {
-        format!("cannot read {} (CMake writes it with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON)", path.display())
+        format!(
+            "cannot read {} (CMake writes it with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON)",
+            path.display()
+        )
     })?;
     serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0)
         .with_context(|| format!("{} is not a compilation database", path.display()))
@@ -80,7 +100,9 @@ impl Entry {
             (None, Some(command)) => shlex::split(command).context("its command has an unclosed quotation")?,
             (None, None) => bail!("it has neither `command` nor `arguments`"),
         };
-        let (compiler, flags) = past_launchers(&words).split_first().context("its command names no compiler")?;
+        let (compiler, flags) = past_launchers(&words)
+            .split_first()
+            .context("its command names no compiler")?;
         let mut flags = flags.to_vec();
         if let Some(at) = flags.iter().position(|flag| flag == "-o") {
             flags.drain(at..flags.len().min(at + 2));
@@ -97,14 +119,23 @@ fn is_cpp(file: &Path, flags: &[String]) -> bool {
         _ => flag.strip_prefix("-x").filter(|joined| !joined.is_empty()),
     });
     let is_other = |value: &str| value == "c" || OTHER_KINDS.iter().any(|part| value.contains(part));
-    match values.filter(|value| is_other(value) || matches!(*value, "none" | "c++" | "cuda" | "cu" | "hip")).last() {
+    match values
+        .filter(|value| is_other(value) || matches!(*value, "none" | "c++" | "cuda" | "cu" | "hip"))
+        .last()
+    {
         Some(language) if language != "none" => !is_other(language),
-        _ => !file.extension().is_some_and(|extension| OTHER_LANGUAGES.iter().any(|other| extension == *other)),
+        _ => !file
+            .extension()
+            .is_some_and(|extension| OTHER_LANGUAGES.iter().any(|other| extension == *other)),
     }
 }
 
 /// The compiler as a path that holds in any directory. A bare name is left to the `PATH`.
 fn located(given: Option<&Path>, own: &Path, directory: &Path) -> anyhow::Result<PathBuf> {
     let (compiler, start) = given.map_or((own, directory), |given| (given, Path::new("")));
-    Ok(if compiler.components().count() > 1 { std::path::absolute(start.join(compiler))? } else { compiler.into() })
+    Ok(if compiler.components().count() > 1 {
+        std::path::absolute(start.join(compiler))?
+    } else {
+        compiler.into()
+    })
 }

@@ -13,9 +13,15 @@ const UNWRITABLE: [char; 4] = ['\n', '\r', ';', '|'];
 pub fn rule(target: &Path, dependencies: &[PathBuf]) -> anyhow::Result<String> {
     let has_equals = |file: &Path| file.to_string_lossy().contains('=');
     let (late, early): (BTreeSet<_>, BTreeSet<_>) = dependencies.iter().partition(|file| has_equals(file));
-    ensure!(late.is_empty() || !early.is_empty(), "a depfile cannot hold only files whose paths have `=`");
+    ensure!(
+        late.is_empty() || !early.is_empty(),
+        "a depfile cannot hold only files whose paths have `=`"
+    );
     let early: BTreeSet<_> = early.iter().map(|file| word(file)).collect::<Result<_, _>>()?;
-    let late: Vec<_> = late.iter().map(|file| word(&Path::new(".").join(file))).collect::<Result<_, _>>()?;
+    let late: Vec<_> = late
+        .iter()
+        .map(|file| word(&Path::new(".").join(file)))
+        .collect::<Result<_, _>>()?;
     let lines: String = early.iter().chain(&late).map(|word| format!(" \\\n  {word}")).collect();
     Ok(format!("{}:{lines}\n", word(target)?))
 }
@@ -44,7 +50,10 @@ mod tests {
 
     #[test]
     fn a_path_stays_one_word() {
-        assert_eq!(word(r"my dir/$(a)#b:c\ d=e\#.h".as_ref()).unwrap(), r"my\ dir/$$(a)\#b\:c\\\ d=e\\\#.h");
+        assert_eq!(
+            word(r"my dir/$(a)#b:c\ d=e\#.h".as_ref()).unwrap(),
+            r"my\ dir/$$(a)\#b\:c\\\ d=e\\\#.h"
+        );
         for unwritable in ["a\nall: false", "a;false", "a|b", "a\\"] {
             assert!(word(unwritable.as_ref()).is_err(), "{unwritable}");
         }

@@ -49,19 +49,29 @@ impl Inputs {
         let options = self.options(default_scheme);
         match &self.build {
             Some(build) => database::jobs(build, &self.files, &options),
-            None => Ok(self.files.iter().map(|file| Job { file: file.clone(), options: options.clone() }).collect()),
+            None => Ok(self
+                .files
+                .iter()
+                .map(|file| Job {
+                    file: file.clone(),
+                    options: options.clone(),
+                })
+                .collect()),
         }
     }
 
     /// The scheme of a new list of kernels: the one asked for, or that of the compiler's binaries if there is a compiler.
     pub fn listing_scheme(&self) -> Scheme {
         let has_compiler = self.compiler.is_some() || self.build.is_some();
-        self.scheme.unwrap_or(if has_compiler { Scheme::Clang } else { Scheme::Stable })
+        self.scheme
+            .unwrap_or(if has_compiler { Scheme::Clang } else { Scheme::Stable })
     }
 
     /// Reads the stored tables among the files, and leaves the sources.
     pub fn take_tables(&mut self) -> anyhow::Result<Vec<Table>> {
-        let tables = self.files.extract_if(.., |file| file.extension().is_some_and(|extension| extension == "json"));
+        let tables = self
+            .files
+            .extract_if(.., |file| file.extension().is_some_and(|extension| extension == "json"));
         tables.map(|file| read_table(&file)).collect()
     }
 
@@ -88,7 +98,9 @@ pub fn read_table(path: &Path) -> anyhow::Result<Table> {
 }
 
 fn scheme_parser() -> impl TypedValueParser<Value = Scheme> {
-    let values = Scheme::ALL.iter().map(|scheme| PossibleValue::new(scheme.to_string()).help(scheme.summary()));
+    let values = Scheme::ALL
+        .iter()
+        .map(|scheme| PossibleValue::new(scheme.to_string()).help(scheme.summary()));
     PossibleValuesParser::new(values).try_map(|name| serde_json::from_value(name.into()))
 }
 

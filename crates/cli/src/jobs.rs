@@ -24,11 +24,21 @@ pub fn run(
     if jobs.len() <= 1 {
         return Ok(jobs.iter().map(work).collect());
     }
-    let threads = threads.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.min(jobs.len())).build();
+    let threads = threads
+        .or_else(|| thread::available_parallelism().ok())
+        .map_or(1, NonZeroUsize::get);
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(threads.min(jobs.len()))
+        .build();
     let progress = ProgressBar::new(jobs.len() as u64).with_finish(ProgressFinish::AndClear);
     progress.tick();
     // Files differ too much in cost to be handed out in batches.
-    let all = || jobs.par_iter().with_max_len(1).map(&work).inspect(|_| progress.inc(1)).collect();
+    let all = || {
+        jobs.par_iter()
+            .with_max_len(1)
+            .map(&work)
+            .inspect(|_| progress.inc(1))
+            .collect()
+    };
     Ok(pool.context("cannot start the jobs; try fewer with -j")?.install(all))
 }

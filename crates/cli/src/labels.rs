@@ -35,10 +35,16 @@ impl Labels {
         for (label, kernels) in self.0 {
             let is_shared = kernels.len() > 1;
             for (names, number) in kernels.into_values().zip(1..) {
-                let label = if is_shared { format!("{label} #{number}") } else { label.clone() };
+                let label = if is_shared {
+                    format!("{label} #{number}")
+                } else {
+                    label.clone()
+                };
                 for name in names {
                     let known = by_name.entry(name.into_bytes());
-                    known.and_modify(|all| *all = format!("{all} or {label}")).or_insert_with(|| label.clone());
+                    known
+                        .and_modify(|all| *all = format!("{all} or {label}"))
+                        .or_insert_with(|| label.clone());
                 }
             }
         }

@@ -35,7 +35,10 @@ impl Launchers {
         // The compiler's own arguments begin no later than the first long flag or the first flag with a file.
         let is_compilers = |word: &str| word.starts_with("-f") || word.starts_with('@') || word == "-o" || word == "-c";
         let mut before_flags = words[found.known..].iter().take_while(|word| !is_compilers(word));
-        Self { all: found.known + before_flags.position(|word| is_driver(word)).unwrap_or(0), ..found }
+        Self {
+            all: found.known + before_flags.position(|word| is_driver(word)).unwrap_or(0),
+            ..found
+        }
     }
 }
 
@@ -105,7 +108,15 @@ mod tests {
             ("env -iu A c++", 0, 0),
         ] {
             let found = Launchers::of(&shlex::split(command).unwrap());
-            assert_eq!(found, Launchers { setting, known, all: known }, "{command}");
+            assert_eq!(
+                found,
+                Launchers {
+                    setting,
+                    known,
+                    all: known
+                },
+                "{command}"
+            );
         }
     }
 }

@@ -18,12 +18,20 @@ pub struct Output<'a> {
 impl<'a> Output<'a> {
     /// A file that is written every time.
     pub fn fresh(path: &'a Path, text: String) -> Self {
-        Self { path, text, keeps_time_stamp: false }
+        Self {
+            path,
+            text,
+            keeps_time_stamp: false,
+        }
     }
 
     /// A file that keeps its time stamp if it has this text already.
     pub fn if_changed(path: &'a Path, text: String) -> Self {
-        Self { path, text, keeps_time_stamp: true }
+        Self {
+            path,
+            text,
+            keeps_time_stamp: true,
+        }
     }
 
     fn is_up_to_date(&self) -> bool {
@@ -50,9 +58,15 @@ impl<'a> Output<'a> {
 /// Replaces the files in order. Fails first if one of them is an input, or is given twice.
 pub fn write(outputs: &[Output], inputs: &[PathBuf]) -> anyhow::Result<()> {
     for (index, Output { path, .. }) in outputs.iter().enumerate() {
-        let is_repeated = outputs[..index].iter().any(|earlier| identity(earlier.path) == identity(path));
+        let is_repeated = outputs[..index]
+            .iter()
+            .any(|earlier| identity(earlier.path) == identity(path));
         ensure!(!is_repeated, "{} is given for two outputs", path.display());
-        ensure!(!is_among(path, inputs), "{} is an input, and would be overwritten", path.display());
+        ensure!(
+            !is_among(path, inputs),
+            "{} is an input, and would be overwritten",
+            path.display()
+        );
     }
     let mut staged = Vec::new();
     for output in outputs.iter().filter(|output| !output.is_up_to_date()) {
@@ -67,6 +81,9 @@ pub fn write(outputs: &[Output], inputs: &[PathBuf]) -> anyhow::Result<()> {
 /// Sizes come first, since resolving the paths of a thousand headers is slow.
 fn is_among(file: &Path, others: &[PathBuf]) -> bool {
     let size = |path: &Path| path.metadata().ok().map(|metadata| metadata.len());
-    size(file)
-        .is_some_and(|own| others.iter().any(|other| size(other) == Some(own) && identity(other) == identity(file)))
+    size(file).is_some_and(|own| {
+        others
+            .iter()
+            .any(|other| size(other) == Some(own) && identity(other) == identity(file))
+    })
 }

@@ -25,7 +25,11 @@ pub(crate) fn rounded_to(value: f64, ty: Builtin) -> f64 {
     let exponent = ((value.to_bits() >> 52) & 0x7ff) as i32 - 1023;
     let unit = 2f64.powi(exponent.max(1 - max_exponent) - fraction_bits);
     let nearest = (value / unit).round_ties_even() * unit;
-    if nearest.abs() < 2f64.powi(max_exponent + 1) { nearest } else { f64::INFINITY.copysign(value) }
+    if nearest.abs() < 2f64.powi(max_exponent + 1) {
+        nearest
+    } else {
+        f64::INFINITY.copysign(value)
+    }
 }
 
 /// The result of a comparison, if the operator is one. No order means unordered.
@@ -38,7 +42,9 @@ pub(crate) fn compared<'a>(operator: Operator, order: Option<Ordering>) -> Optio
         Operator::Greater => Ordering::is_gt,
         Operator::GreaterEqual => Ordering::is_ge,
         Operator::Spaceship => {
-            return Some(Datum::Aggregate(vec![Datum::Integer(order.map_or(2, |order| order as i128))]));
+            return Some(Datum::Aggregate(vec![Datum::Integer(
+                order.map_or(2, |order| order as i128),
+            )]));
         }
         _ => return None,
     };
@@ -61,7 +67,10 @@ impl<'a> Machine<'a, '_> {
             (_, Datum::Aggregate(lanes)) if ty.is_vector() || operator == Operator::Minus => {
                 let element = elements_of(ty).map_or(ty, |(element, _)| element);
                 Datum::Aggregate(
-                    lanes.into_iter().map(|lane| self.unary(operator, lane, element)).collect::<Answer<_>>()?,
+                    lanes
+                        .into_iter()
+                        .map(|lane| self.unary(operator, lane, element))
+                        .collect::<Answer<_>>()?,
                 )
             }
             _ => return self.mismatch(),
@@ -81,7 +90,11 @@ impl<'a> Machine<'a, '_> {
 
     fn integers(&self, operator: Operator, left: i128, right: i128, ty: Type<'a>) -> Answer<'a, Datum<'a>> {
         let (width, is_signed) = self.format(ty)?;
-        let order = if is_signed { left.cmp(&right) } else { (left as u128).cmp(&(right as u128)) };
+        let order = if is_signed {
+            left.cmp(&right)
+        } else {
+            (left as u128).cmp(&(right as u128))
+        };
         if let Some(result) = compared(operator, Some(order)) {
             return Ok(result);
         }
@@ -160,6 +173,8 @@ impl<'a> Machine<'a, '_> {
             Datum::Integer(truth) if is_comparison(operator) => Ok(Datum::Integer(-truth)),
             other => Ok(other),
         };
-        Ok(Datum::Aggregate(left.into_iter().zip(right).map(lane).collect::<Answer<_>>()?))
+        Ok(Datum::Aggregate(
+            left.into_iter().zip(right).map(lane).collect::<Answer<_>>()?,
+        ))
     }
 }

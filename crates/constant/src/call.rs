@@ -11,17 +11,35 @@ impl<'a> Machine<'a, '_> {
     /// A result of class type initializes `result`; any other is returned.
     pub fn call(&mut self, expr: &Expr<'a>, result: Option<&Place<'a>>) -> Answer<'a, Datum<'a>> {
         let (function, object, arguments, is_qualified) = match expr.kind {
-            ExprKind::Call { function, object, arguments, is_qualified } => {
+            ExprKind::Call {
+                function,
+                object,
+                arguments,
+                is_qualified,
+            } => {
                 if self.program.dialect().standard < 2020 {
                     self.check_constexpr(function)?;
                 }
-                (function, object.map(|object| self.place(object)).transpose()?, arguments, is_qualified)
+                (
+                    function,
+                    object.map(|object| self.place(object)).transpose()?,
+                    arguments,
+                    is_qualified,
+                )
             }
-            ExprKind::IndirectCall { pointer, object: Some(object), arguments } => {
+            ExprKind::IndirectCall {
+                pointer,
+                object: Some(object),
+                arguments,
+            } => {
                 let (object, function) = self.pointed_member(object, pointer)?;
                 (function, Some(object), arguments, false)
             }
-            ExprKind::IndirectCall { pointer, object: None, arguments } => match self.place(pointer)?.root {
+            ExprKind::IndirectCall {
+                pointer,
+                object: None,
+                arguments,
+            } => match self.place(pointer)?.root {
                 Root::Outside(AddressBase::Decl(function)) => (function, None, arguments, true),
                 _ => return self.mismatch(),
             },
@@ -53,7 +71,9 @@ impl<'a> Machine<'a, '_> {
         // While a base is made or destroyed, the classes around it override nothing, [class.cdtor].
         while derived.is_base() && !self.unfinished.contains(&derived) {
             derived.path.pop();
-            let Some(class) = self.type_at(&derived)?.class() else { return self.mismatch() };
+            let Some(class) = self.type_at(&derived)?.class() else {
+                return self.mismatch();
+            };
             let overrider = match function.name {
                 Name::Destructor => self.program.nontrivial_destructor(class)?,
                 _ => self.program.overrider(class, function)?,
@@ -63,27 +83,45 @@ impl<'a> Machine<'a, '_> {
             }
         }
         if self.program.signature(found.0)?.result != self.program.signature(function)?.result {
-            return self
-                .not_understood("the covariant result of `{}` is not supported in a constant expression", found.0);
+            return self.not_understood(
+                "the covariant result of `{}` is not supported in a constant expression",
+                found.0,
+            );
         }
         Ok(found)
     }
 
     /// Runs the destructors of an object and of its parts, \[class.dtor\].
     pub fn destroy(&mut self, place: &Place<'a>, ty: Type<'a>) -> Answer<'a, ()> {
-        let Some(class) = ty.innermost_element().class() else { return Ok(()) };
-        let Some(destructor) = self.program.nontrivial_destructor(class)? else { return Ok(()) };
+        let Some(class) = ty.innermost_element().class() else {
+            return Ok(());
+        };
+        let Some(destructor) = self.program.nontrivial_destructor(class)? else {
+            return Ok(());
+        };
         if let Some((element, length)) = elements_of(ty) {
             let mut turns = (0..length).rev().map(|index| Turn::element(index, length));
             return turns.try_for_each(|turn| self.destroy(&place.clone().then(turn), element));
         }
         self.check_constexpr(destructor)?;
         self.invoke(destructor, Some(place.clone()), &[], None)?;
-        for &field in self.program.fields(class)?.iter().rev().filter(|_| !class.has(DeclFlags::UNION)) {
-            self.destroy(&place.clone().then(self.field_turn(field)?), self.program.type_of(field)?)?;
+        for &field in self
+            .program
+            .fields(class)?
+            .iter()
+            .rev()
+            .filter(|_| !class.has(DeclFlags::UNION))
+        {
+            self.destroy(
+                &place.clone().then(self.field_turn(field)?),
+                self.program.type_of(field)?,
+            )?;
         }
         for base in self.program.bases(class)?.iter().rev() {
-            self.destroy(&place.clone().then(self.base_turn(class, base.class)?), self.program.type_of(base.class)?)?;
+            self.destroy(
+                &place.clone().then(self.base_turn(class, base.class)?),
+                self.program.type_of(base.class)?,
+            )?;
         }
         Ok(())
     }
@@ -106,7 +144,11 @@ impl<'a> Machine<'a, '_> {
         let at = self.at;
         let mut places = Vec::with_capacity(arguments.len());
         for argument in arguments {
-            places.push(if argument.is_glvalue() { self.place(argument)? } else { self.materialize(argument)? });
+            places.push(if argument.is_glvalue() {
+                self.place(argument)?
+            } else {
+                self.materialize(argument)?
+            });
         }
         self.at = at;
         let body = self.program.body(function)?;
@@ -120,11 +162,19 @@ impl<'a> Machine<'a, '_> {
         }
         let locals = self.program.parameters(function)?.iter().copied().zip(places).collect();
         let closure = closure_of(function).filter(|_| function.name == Name::Operator(Operator::Call));
-        let frame =
-            Frame { function: Some(function), closure, object: object.clone(), locals, result: result.cloned() };
+        let frame = Frame {
+            function: Some(function),
+            closure,
+            object: object.clone(),
+            locals,
+            result: result.cloned(),
+        };
         let unfinished = self.unfinished.len();
-        self.unfinished
-            .extend(object.clone().filter(|_| matches!(function.name, Name::Constructor | Name::Destructor)));
+        self.unfinished.extend(
+            object
+                .clone()
+                .filter(|_| matches!(function.name, Name::Constructor | Name::Destructor)),
+        );
         let answer = self.within(frame, |machine| {
             if let (Name::Constructor, Some(object)) = (function.name, &object) {
                 if body.is_none() && !function.has(DeclFlags::DEFAULTED | DeclFlags::IMPLICIT) {
@@ -143,11 +193,17 @@ impl<'a> Machine<'a, '_> {
     }
 
     fn returns_void(&self, function: Decl<'a>) -> Answer<'a, bool> {
-        Ok(self.program.type_of(function)?.function().is_none_or(|signature| signature.result.is_void()))
+        Ok(self
+            .program
+            .type_of(function)?
+            .function()
+            .is_none_or(|signature| signature.result.is_void()))
     }
 
     fn initialize_members(&mut self, constructor: Decl<'a>, object: &Place<'a>) -> Answer<'a, ()> {
-        let Some(class) = constructor.class() else { return self.mismatch() };
+        let Some(class) = constructor.class() else {
+            return self.mismatch();
+        };
         if self.program.bases(class)?.iter().any(|base| base.is_virtual) {
             return self.not_constant("`{}` has a virtual base", class);
         }

@@ -16,7 +16,9 @@ impl<'a> Machine<'a, '_> {
         Ok(match conversion {
             Conversion::Load => self.load(&self.target(datum)?, operand.ty)?,
             Conversion::ArrayToPointer => {
-                let Some((_, length)) = elements_of(operand.ty) else { return self.mismatch() };
+                let Some((_, length)) = elements_of(operand.ty) else {
+                    return self.mismatch();
+                };
                 self.target(datum)?.then(Turn::element(0, length)).into()
             }
             Conversion::FunctionToPointer | Conversion::Adjust | Conversion::MemberPointer => datum,
@@ -30,13 +32,19 @@ impl<'a> Machine<'a, '_> {
                 };
                 let mut place = self.target(datum)?;
                 for &base in path {
-                    place.path.push(self.base_turn(std::mem::replace(&mut class, base), base)?);
+                    place
+                        .path
+                        .push(self.base_turn(std::mem::replace(&mut class, base), base)?);
                 }
                 place.into()
             }
             Conversion::ToDerived(path) => {
                 let mut place = self.target(datum)?;
-                if !path.iter().rev().all(|base| place.path.pop().is_some_and(|turn| turn.part == Part::Base(*base))) {
+                if !path
+                    .iter()
+                    .rev()
+                    .all(|base| place.path.pop().is_some_and(|turn| turn.part == Part::Base(*base)))
+                {
                     return self.not_constant("the object is no part of a `{}`", to.pointee().unwrap_or(to));
                 }
                 place.into()
@@ -57,7 +65,9 @@ impl<'a> Machine<'a, '_> {
     }
 
     fn splat(&self, scalar: Datum<'a>, from: Type<'a>, to: Type<'a>) -> Answer<'a, Datum<'a>> {
-        let Some((element, length)) = elements_of(to) else { return self.mismatch() };
+        let Some((element, length)) = elements_of(to) else {
+            return self.mismatch();
+        };
         let lane = self.convert_number(scalar, from, element)?;
         Ok(Datum::Aggregate(match to.kind {
             TypeKind::Complex(_) => vec![lane, self.filled(element, true)?],
@@ -79,19 +89,41 @@ impl<'a> Machine<'a, '_> {
             Datum::Wide(number) if to.is_floating() => self.round_to(*number, to)?,
             Datum::Integer(integer) if is_wide(to) => {
                 let is_negative = self.format(from)?.1 && integer < 0;
-                let mantissa = if is_negative { integer.unsigned_abs() } else { integer as u128 };
-                self.round_to(Dyadic { is_negative, mantissa, exponent: 0 }, to)?
+                let mantissa = if is_negative {
+                    integer.unsigned_abs()
+                } else {
+                    integer as u128
+                };
+                self.round_to(
+                    Dyadic {
+                        is_negative,
+                        mantissa,
+                        exponent: 0,
+                    },
+                    to,
+                )?
             }
             Datum::Integer(integer) if to.is_floating() => {
-                let magnitude = if self.format(from)?.1 { integer.unsigned_abs() } else { integer as u128 };
+                let magnitude = if self.format(from)?.1 {
+                    integer.unsigned_abs()
+                } else {
+                    integer as u128
+                };
                 // Going through a double would round twice.
-                let float = if to.is(Builtin::Float) { (magnitude as f32).into() } else { magnitude as f64 };
+                let float = if to.is(Builtin::Float) {
+                    (magnitude as f32).into()
+                } else {
+                    magnitude as f64
+                };
                 Datum::Float(rounded(if magnitude == integer as u128 { float } else { -float }, to))
             }
             _ if self.format(to)? == (1, false) => self.is_nonzero(&datum)?.into(),
             Datum::Integer(integer) => {
                 let value = self.wrapped(integer, to)?;
-                if let Some(enumeration) = to.enumeration().filter(|it| !it.has(DeclFlags::FIXED) && !self.is_folding) {
+                if let Some(enumeration) = to
+                    .enumeration()
+                    .filter(|it| !it.has(DeclFlags::FIXED) && !self.is_folding)
+                {
                     let (least, greatest) = self.program.enumeration_range(enumeration)?;
                     if !(least..=greatest).contains(&value) {
                         return self.not_constant("the value lies outside the range of `{}`", to);
@@ -106,7 +138,11 @@ impl<'a> Machine<'a, '_> {
                 if !(if is_signed { -end } else { 0.0 }..end).contains(&float.trunc()) {
                     return self.not_constant("the value does not fit in `{}`", to);
                 }
-                Datum::Integer(if is_signed { float as i128 } else { float as u128 as i128 })
+                Datum::Integer(if is_signed {
+                    float as i128
+                } else {
+                    float as u128 as i128
+                })
             }
             _ => return self.mismatch(),
         })

@@ -22,8 +22,19 @@ impl<'a> Machine<'a, '_> {
             _ => return self.not_understood("the defaulted `{}` is not supported in a constant expression", function),
         };
         let steps = self.program.memberwise_steps(function)?;
-        let locals = self.program.parameters(function)?.iter().copied().zip(arguments).collect();
-        let frame = Frame { function: Some(function), object: object.clone(), locals, ..Frame::default() };
+        let locals = self
+            .program
+            .parameters(function)?
+            .iter()
+            .copied()
+            .zip(arguments)
+            .collect();
+        let frame = Frame {
+            function: Some(function),
+            object: object.clone(),
+            locals,
+            ..Frame::default()
+        };
         self.within(frame, |machine| {
             // Each comparison category is a class with one integer, which is zero for equal operands.
             let neutral = match (operator, object) {

@@ -34,7 +34,11 @@ impl<'a> Machine<'a, '_> {
                 let operand = self.value(operand)?;
                 self.unary(operator, operand, expr.ty)?
             }
-            ExprKind::Step { is_increment, is_postfix, operand } => self.step(is_increment, is_postfix, operand)?,
+            ExprKind::Step {
+                is_increment,
+                is_postfix,
+                operand,
+            } => self.step(is_increment, is_postfix, operand)?,
             ExprKind::Binary(Operator::And, left, right) => (self.truth(left)? && self.truth(right)?).into(),
             ExprKind::Binary(Operator::Or, left, right) => (self.truth(left)? || self.truth(right)?).into(),
             ExprKind::Binary(Operator::Comma, left, right) => {
@@ -51,7 +55,12 @@ impl<'a> Machine<'a, '_> {
                 self.modify(&place, new)?;
                 place.into()
             }
-            ExprKind::Update { operator, through, left, right } => self.update(operator, through, left, right)?,
+            ExprKind::Update {
+                operator,
+                through,
+                left,
+                right,
+            } => self.update(operator, through, left, right)?,
             ExprKind::Conditional(test, then, otherwise) => {
                 let chosen = if self.truth(test)? { then } else { otherwise };
                 self.value(chosen)?
@@ -109,7 +118,11 @@ impl<'a> Machine<'a, '_> {
     }
 
     pub fn integer(&mut self, expr: &Expr<'a>) -> Answer<'a, i128> {
-        if let Datum::Integer(integer) = self.value(expr)? { Ok(integer) } else { self.mismatch() }
+        if let Datum::Integer(integer) = self.value(expr)? {
+            Ok(integer)
+        } else {
+            self.mismatch()
+        }
     }
 
     pub fn truth(&mut self, expr: &Expr<'a>) -> Answer<'a, bool> {
@@ -142,9 +155,17 @@ impl<'a> Machine<'a, '_> {
 
     /// Whether a copy of this type reads nothing, so that its source need not be a constant.
     fn holds_nothing(&self, ty: Type<'a>) -> Answer<'a, bool> {
-        let Some(class) = ty.innermost_element().class() else { return Ok(ty.is(usn_model::Builtin::Nullptr)) };
+        let Some(class) = ty.innermost_element().class() else {
+            return Ok(ty.is(usn_model::Builtin::Nullptr));
+        };
         let fields = self.program.fields(class)?;
-        for part in self.program.bases(class)?.iter().map(|base| base.class).chain(fields.iter().copied()) {
+        for part in self
+            .program
+            .bases(class)?
+            .iter()
+            .map(|base| base.class)
+            .chain(fields.iter().copied())
+        {
             if !self.holds_nothing(self.program.type_of(part)?)? {
                 return Ok(false);
             }
@@ -172,7 +193,11 @@ impl<'a> Machine<'a, '_> {
         match (self.capture(None)?, &self.frame.object) {
             (Some((closure, field)), _) => {
                 let place = self.field(closure, field)?;
-                if self.program.type_of(field)?.is_pointer() { self.target(self.read(&place)?) } else { Ok(place) }
+                if self.program.type_of(field)?.is_pointer() {
+                    self.target(self.read(&place)?)
+                } else {
+                    Ok(place)
+                }
             }
             (None, Some(object)) if self.frame.closure.is_none() => Ok(object.clone()),
             _ => self.not_constant("`this` is not a constant here", ()),
@@ -181,21 +206,41 @@ impl<'a> Machine<'a, '_> {
 
     /// The running closure, and its field for a variable or for `this`.
     fn capture(&self, variable: Option<Decl<'a>>) -> Answer<'a, Option<(Place<'a>, Decl<'a>)>> {
-        let (Some(closure), Some(object)) = (self.frame.closure, &self.frame.object) else { return Ok(None) };
-        let capture = self.program.captures(closure)?.iter().find(|capture| capture.variable == variable);
+        let (Some(closure), Some(object)) = (self.frame.closure, &self.frame.object) else {
+            return Ok(None);
+        };
+        let capture = self
+            .program
+            .captures(closure)?
+            .iter()
+            .find(|capture| capture.variable == variable);
         Ok(capture.map(|capture| (object.clone(), capture.field)))
     }
 
     fn field(&self, object: Place<'a>, field: Decl<'a>) -> Answer<'a, Place<'a>> {
         let place = object.then(self.field_turn(field)?);
-        if self.program.type_of(field)?.is_reference() { self.target(self.read(&place)?) } else { Ok(place) }
+        if self.program.type_of(field)?.is_reference() {
+            self.target(self.read(&place)?)
+        } else {
+            Ok(place)
+        }
     }
 
     fn lane(&mut self, whole: &Expr<'a>, index: &Expr<'a>, is_glvalue: bool) -> Answer<'a, Datum<'a>> {
-        let Some((element, length)) = elements_of(whole.ty) else { return self.mismatch() };
-        let place = if whole.is_glvalue() { self.place(whole)? } else { self.materialize(whole)? };
+        let Some((element, length)) = elements_of(whole.ty) else {
+            return self.mismatch();
+        };
+        let place = if whole.is_glvalue() {
+            self.place(whole)?
+        } else {
+            self.materialize(whole)?
+        };
         let place = place.then(Turn::element(self.integer(index)?.rem_euclid(1 << 64) as u64, length));
-        if is_glvalue { Ok(place.into()) } else { self.load(&place, element) }
+        if is_glvalue {
+            Ok(place.into())
+        } else {
+            self.load(&place, element)
+        }
     }
 
     fn step(&mut self, is_increment: bool, is_postfix: bool, operand: &Expr<'a>) -> Answer<'a, Datum<'a>> {

@@ -26,7 +26,10 @@ impl<'a> Machine<'a, '_> {
         let (Some((&value, rest)), Some(object)) = (operands.split_last(), pointer.pointee()) else {
             return self.mismatch();
         };
-        let is_array = value.ty.element().is_some_and(|element| element.bare() == object.bare());
+        let is_array = value
+            .ty
+            .element()
+            .is_some_and(|element| element.bare() == object.bare());
         let place = match *rest {
             [] if !is_array => self.reserve(object)?,
             [length] if is_array && length.ty.is_integer() => {
@@ -34,9 +37,17 @@ impl<'a> Machine<'a, '_> {
                 return self.new_array(object, length, value);
             }
             // Before C++26, only the library may construct an object in place, as `std::construct_at` does.
-            [&Expr { kind: ExprKind::Call { function, arguments: &[_, address], .. }, .. }]
-                if !is_array && function.class().is_none() && address.ty.is_pointer() =>
-            {
+            [
+                &Expr {
+                    kind:
+                        ExprKind::Call {
+                            function,
+                            arguments: &[_, address],
+                            ..
+                        },
+                    ..
+                },
+            ] if !is_array && function.class().is_none() && address.ty.is_pointer() => {
                 let is_library = self.frame.function.is_some_and(|caller| self.is_in_std(caller));
                 if !is_library && self.program.dialect().standard < 2026 {
                     return self.not_constant("placement `new` is not allowed in a constant expression", ());
@@ -81,7 +92,9 @@ impl<'a> Machine<'a, '_> {
     /// A call of `allocate` or `deallocate` of `std::allocator`, whose bodies no constant expression could run.
     pub fn allocator_call(&mut self, function: Decl<'a>, arguments: Exprs<'a>) -> Answer<'a, Option<Datum<'a>>> {
         let name = |decl: Decl<'a>| decl.identifier().map(|name| self.program.tokens().text(name));
-        let Some(class) = function.class().filter(|class| name(*class) == Some("allocator") && self.is_in_std(*class))
+        let Some(class) = function
+            .class()
+            .filter(|class| name(*class) == Some("allocator") && self.is_in_std(*class))
         else {
             return Ok(None);
         };
@@ -102,9 +115,13 @@ impl<'a> Machine<'a, '_> {
     }
 
     fn is_in_std(&self, decl: Decl<'a>) -> bool {
-        let mut namespaces =
-            decl.ancestors().filter(|outer| outer.kind == DeclKind::Namespace && !outer.has(DeclFlags::INLINE));
-        namespaces.next().and_then(Decl::identifier).is_some_and(|name| self.program.tokens().text(name) == "std")
+        let mut namespaces = decl
+            .ancestors()
+            .filter(|outer| outer.kind == DeclKind::Namespace && !outer.has(DeclFlags::INLINE));
+        namespaces
+            .next()
+            .and_then(Decl::identifier)
+            .is_some_and(|name| self.program.tokens().text(name) == "std")
     }
 
     fn reserve(&mut self, ty: Type<'a>) -> Answer<'a, Place<'a>> {
@@ -112,7 +129,11 @@ impl<'a> Machine<'a, '_> {
         if self.heap_elements > ELEMENT_LIMIT {
             return self.past_limit("a constant expression allocates more than 8,388,608 elements");
         }
-        self.heap.push(Some(Object { birth: 0, ty, datum: Datum::Indeterminate }));
+        self.heap.push(Some(Object {
+            birth: 0,
+            ty,
+            datum: Datum::Indeterminate,
+        }));
         Ok(Place::new(Root::Heap(self.heap.len() as u32 - 1)))
     }
 
@@ -121,7 +142,17 @@ impl<'a> Machine<'a, '_> {
         let place = self.target(pointer)?;
         self.object(place.root)?;
         let is_start = |turn: &Turn<'a>| {
-            matches!(turn, Turn { part: Part::Base(_), .. } | Turn { part: Part::Element, index: 0, .. })
+            matches!(
+                turn,
+                Turn {
+                    part: Part::Base(_),
+                    ..
+                } | Turn {
+                    part: Part::Element,
+                    index: 0,
+                    ..
+                }
+            )
         };
         match place.root {
             Root::Heap(_) if !place.is_past_end && place.path.iter().all(is_start) => Ok(place.root),

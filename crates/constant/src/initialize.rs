@@ -16,7 +16,11 @@ impl<'a> Machine<'a, '_> {
             }
             _ if expr.is_glvalue() => {}
             ExprKind::Default(parameter) => return self.initialize(place, self.default_of(parameter)?),
-            ExprKind::Construct { constructor, arguments, zeroes_first } => {
+            ExprKind::Construct {
+                constructor,
+                arguments,
+                zeroes_first,
+            } => {
                 return self.construct_all(place, expr.ty, constructor, arguments, zeroes_first);
             }
             ExprKind::Aggregate { elements, filler } => return self.initialize_parts(place, expr.ty, elements, filler),
@@ -52,12 +56,20 @@ impl<'a> Machine<'a, '_> {
     /// A default member initializer sees the innermost named class around the field as `this`.
     fn initialize_by_default(&mut self, place: &Place<'a>, field: Decl<'a>) -> Answer<'a, ()> {
         let mut object = place.clone();
-        let anonymous = field.ancestors().skip(1).take_while(|class| class.has(DeclFlags::ANONYMOUS)).count();
+        let anonymous = field
+            .ancestors()
+            .skip(1)
+            .take_while(|class| class.has(DeclFlags::ANONYMOUS))
+            .count();
         object.path.truncate(object.path.len().saturating_sub(1 + anonymous));
         let initializer = self.default_of(field)?;
-        self.within(Frame { object: Some(object), ..Frame::default() }, |machine| {
-            machine.initialize(place, initializer)
-        })
+        self.within(
+            Frame {
+                object: Some(object),
+                ..Frame::default()
+            },
+            |machine| machine.initialize(place, initializer),
+        )
     }
 
     fn construct_all(
@@ -72,7 +84,10 @@ impl<'a> Machine<'a, '_> {
             self.check_constexpr(constructor)?;
             // What was zeroed as a part of a larger object stays so.
             if zeroes_first
-                || !matches!(usn_model::attempt(self.read(place))?, Some(Datum::Aggregate(_) | Datum::Union(..)))
+                || !matches!(
+                    usn_model::attempt(self.read(place))?,
+                    Some(Datum::Aggregate(_) | Datum::Union(..))
+                )
             {
                 self.write(place, self.filled(ty, zeroes_first)?)?;
             }
@@ -94,7 +109,11 @@ impl<'a> Machine<'a, '_> {
     ) -> Answer<'a, ()> {
         self.write(place, Datum::Aggregate(Vec::new()))?;
         if let Some(class) = ty.class() {
-            let bases = self.program.bases(class)?.iter().map(|base| self.base_turn(class, base.class));
+            let bases = self
+                .program
+                .bases(class)?
+                .iter()
+                .map(|base| self.base_turn(class, base.class));
             let fields = self.program.fields(class)?.iter().map(|field| self.field_turn(*field));
             let turns = bases.chain(fields).collect::<Answer<Vec<_>>>()?;
             if turns.len() != elements.len() {
@@ -103,7 +122,9 @@ impl<'a> Machine<'a, '_> {
             let mut parts = turns.into_iter().zip(elements);
             return parts.try_for_each(|(turn, element)| self.initialize(&place.clone().then(turn), element));
         }
-        let Some((element_type, length)) = elements_of(ty) else { return self.mismatch() };
+        let Some((element_type, length)) = elements_of(ty) else {
+            return self.mismatch();
+        };
         self.check_extent(ty)?;
         for index in 0..self.check_length(length)? {
             let place = place.clone().then(Turn::element(index as u64, length));
@@ -157,9 +178,13 @@ impl<'a> Machine<'a, '_> {
 
     /// The array that a string literal initializes.
     pub fn string_array(&self, units: &[u32], ty: Type<'a>) -> Answer<'a, Datum<'a>> {
-        let Some((element, length)) = elements_of(ty) else { return self.mismatch() };
+        let Some((element, length)) = elements_of(ty) else {
+            return self.mismatch();
+        };
         let (width, is_signed) = self.format(element)?;
         let unit = |index| crate::wrap_integer(units.get(index).copied().unwrap_or(0u32).into(), width, is_signed);
-        Ok(Datum::Aggregate((0..self.check_length(length)?).map(unit).map(Datum::Integer).collect()))
+        Ok(Datum::Aggregate(
+            (0..self.check_length(length)?).map(unit).map(Datum::Integer).collect(),
+        ))
     }
 }

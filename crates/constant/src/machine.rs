@@ -67,7 +67,12 @@ impl<'a, 'p> Machine<'a, 'p> {
     }
 
     pub fn not_constant<T>(&self, message: &'a str, subject: impl Into<Subject<'a>>) -> Answer<'a, T> {
-        Err(Failure::IllFormed(self.program.fault(Code::NotConstant, self.at, message, subject)))
+        Err(Failure::IllFormed(self.program.fault(
+            Code::NotConstant,
+            self.at,
+            message,
+            subject,
+        )))
     }
 
     pub fn not_understood<T>(&self, message: &'a str, subject: impl Into<Subject<'a>>) -> Answer<'a, T> {
@@ -147,7 +152,13 @@ impl<'a, 'p> Machine<'a, 'p> {
         if self.program.dialect().standard >= 2020 {
             for index in (objects..self.objects.len()).rev() {
                 let Object { birth, ty, .. } = self.objects[index];
-                self.destroy(&Place::new(Root::Local { index: index as u32, birth }), ty)?;
+                self.destroy(
+                    &Place::new(Root::Local {
+                        index: index as u32,
+                        birth,
+                    }),
+                    ty,
+                )?;
             }
         }
         self.objects.truncate(objects);

@@ -76,17 +76,29 @@ impl From<bool> for Datum<'_> {
 
 impl<'a> Turn<'a> {
     pub fn element(index: u64, count: u64) -> Self {
-        Self { part: Part::Element, index, count }
+        Self {
+            part: Part::Element,
+            index,
+            count,
+        }
     }
 
     pub fn field(self) -> Option<Decl<'a>> {
-        if let Part::Field(field) | Part::Variant(field) = self.part { Some(field) } else { None }
+        if let Part::Field(field) | Part::Variant(field) = self.part {
+            Some(field)
+        } else {
+            None
+        }
     }
 }
 
 impl<'a> Place<'a> {
     pub fn new(root: Root<'a>) -> Self {
-        Self { root, path: Vec::new(), is_past_end: false }
+        Self {
+            root,
+            path: Vec::new(),
+            is_past_end: false,
+        }
     }
 
     pub fn outside(base: AddressBase<'a>) -> Self {
@@ -110,9 +122,14 @@ impl<'a> Place<'a> {
 /// The element type and the length of an array, a vector or a complex number. An unknown bound has no end.
 pub(crate) fn elements_of(ty: Type<'_>) -> Option<(Type<'_>, u64)> {
     match ty.kind {
-        TypeKind::Array(element, length) | TypeKind::Vector { element, length, .. } => {
-            Some((element, if let Bound::Fixed(length) = length { length } else { u64::MAX }))
-        }
+        TypeKind::Array(element, length) | TypeKind::Vector { element, length, .. } => Some((
+            element,
+            if let Bound::Fixed(length) = length {
+                length
+            } else {
+                u64::MAX
+            },
+        )),
         TypeKind::Complex(element) => Some((element, 2)),
         _ => None,
     }
@@ -121,8 +138,15 @@ pub(crate) fn elements_of(ty: Type<'_>) -> Option<(Type<'_>, u64)> {
 impl<'a> Machine<'a, '_> {
     pub fn allocate(&mut self, ty: Type<'a>) -> Place<'a> {
         self.births += 1;
-        self.objects.push(Object { birth: self.births, ty, datum: Datum::Indeterminate });
-        Place::new(Root::Local { index: self.objects.len() as u32 - 1, birth: self.births })
+        self.objects.push(Object {
+            birth: self.births,
+            ty,
+            datum: Datum::Indeterminate,
+        });
+        Place::new(Root::Local {
+            index: self.objects.len() as u32 - 1,
+            birth: self.births,
+        })
     }
 
     /// Makes the object of the variable being initialized, whose address outlasts the evaluation.
@@ -137,18 +161,34 @@ impl<'a> Machine<'a, '_> {
     }
 
     pub fn field_turn(&self, field: Decl<'a>) -> Answer<'a, Turn<'a>> {
-        let Some(class) = field.class() else { return self.mismatch() };
+        let Some(class) = field.class() else {
+            return self.mismatch();
+        };
         let (bases, fields) = (self.program.bases(class)?.len(), self.program.fields(class)?);
-        let Some(index) = fields.iter().position(|other| *other == field) else { return self.mismatch() };
-        let part = if class.has(DeclFlags::UNION) { Part::Variant(field) } else { Part::Field(field) };
-        Ok(Turn { part, index: (bases + index) as u64, count: (bases + fields.len()) as u64 })
+        let Some(index) = fields.iter().position(|other| *other == field) else {
+            return self.mismatch();
+        };
+        let part = if class.has(DeclFlags::UNION) {
+            Part::Variant(field)
+        } else {
+            Part::Field(field)
+        };
+        Ok(Turn {
+            part,
+            index: (bases + index) as u64,
+            count: (bases + fields.len()) as u64,
+        })
     }
 
     pub fn base_turn(&self, class: Decl<'a>, base: Decl<'a>) -> Answer<'a, Turn<'a>> {
         let Some(index) = self.program.bases(class)?.iter().position(|other| other.class == base) else {
             return self.mismatch();
         };
-        Ok(Turn { part: Part::Base(base), index: index as u64, count: self.part_count(class)? })
+        Ok(Turn {
+            part: Part::Base(base),
+            index: index as u64,
+            count: self.part_count(class)?,
+        })
     }
 
     /// The root's object, if it belongs to this evaluation.
@@ -176,10 +216,13 @@ impl<'a> Machine<'a, '_> {
     }
 
     pub fn type_at(&self, place: &Place<'a>) -> Answer<'a, Type<'a>> {
-        place.path.iter().try_fold(self.root_type(place.root)?, |ty, turn| match turn.part {
-            Part::Element => elements_of(ty).map_or_else(|| self.mismatch(), |(element, _)| Ok(element)),
-            Part::Base(part) | Part::Field(part) | Part::Variant(part) => self.program.type_of(part),
-        })
+        place
+            .path
+            .iter()
+            .try_fold(self.root_type(place.root)?, |ty, turn| match turn.part {
+                Part::Element => elements_of(ty).map_or_else(|| self.mismatch(), |(element, _)| Ok(element)),
+                Part::Base(part) | Part::Field(part) | Part::Variant(part) => self.program.type_of(part),
+            })
     }
 
     /// Writes to an object that exists. A constant may change only while it is constructed or destroyed, \[dcl.type.cv\].
@@ -187,18 +230,26 @@ impl<'a> Machine<'a, '_> {
         let (mut whole, mut is_const) = (Place::new(place.root), false);
         for turn in [None].into_iter().chain(place.path.iter().map(Some)) {
             whole.path.extend(turn);
-            let is_mutable = turn.and_then(|turn| turn.field()).is_some_and(|field| field.has(DeclFlags::MUTABLE));
+            let is_mutable = turn
+                .and_then(|turn| turn.field())
+                .is_some_and(|field| field.has(DeclFlags::MUTABLE));
             is_const = is_const && !is_mutable || self.type_at(&whole)?.quals.contains(usn_model::Quals::CONST);
             is_const &= !self.unfinished.contains(&whole) && matches!(whole.root, Root::Local { .. } | Root::Heap(_));
         }
-        if is_const { self.not_constant("this changes a constant", ()) } else { self.write(place, datum) }
+        if is_const {
+            self.not_constant("this changes a constant", ())
+        } else {
+            self.write(place, datum)
+        }
     }
 
     /// After its destructor, nothing of an object can be read. A whole variable would be destroyed a second time.
     pub fn end_lifetime(&mut self, place: &Place<'a>) -> Answer<'a, ()> {
         if place.path.is_empty() && matches!(place.root, Root::Local { .. }) {
-            return self
-                .not_understood("destroying a variable by a call is not supported in a constant expression", ());
+            return self.not_understood(
+                "destroying a variable by a call is not supported in a constant expression",
+                (),
+            );
         }
         self.write(place, Datum::Indeterminate)
     }
@@ -229,7 +280,10 @@ impl<'a> Machine<'a, '_> {
                 let unit = |unit: &u32| Datum::Integer((*unit).into());
                 return match path {
                     [] => Ok(Datum::Aggregate(units.iter().map(unit).collect())),
-                    [turn, ..] => units.get(turn.index as usize).map(unit).map_or_else(|| self.mismatch(), Ok),
+                    [turn, ..] => units
+                        .get(turn.index as usize)
+                        .map(unit)
+                        .map_or_else(|| self.mismatch(), Ok),
                 };
             }
             AddressBase::Object(constant) => constant.value,
@@ -279,7 +333,10 @@ impl<'a> Machine<'a, '_> {
             Root::Outside(_) => self.objects.first_mut(),
         };
         if let Some(object) = object {
-            *place.path.iter().fold(&mut object.datum, |datum, turn| datum.open(*turn)) = new;
+            *place
+                .path
+                .iter()
+                .fold(&mut object.datum, |datum, turn| datum.open(*turn)) = new;
         }
         Ok(())
     }

@@ -31,7 +31,13 @@ fn may_coincide<'a>(left: &Place<'a>, right: &Place<'a>) -> bool {
     let is_start = |place: &Place<'a>| !place.is_past_end && place.path.iter().all(|turn| turn.index == 0);
     let is_end = |place: &Place<'a>| match place.path[..] {
         [] => place.is_past_end,
-        [Turn { part: Part::Element, index, count }] => index == count && count > 0,
+        [
+            Turn {
+                part: Part::Element,
+                index,
+                count,
+            },
+        ] => index == count && count > 0,
         _ => false,
     };
     match (left.root, right.root) {
@@ -57,7 +63,9 @@ impl<'a> Machine<'a, '_> {
                 if left.root != right.root || array_path(&left) != array_path(&right) {
                     return self.not_constant("these pointers are not into one array", ());
                 }
-                return Ok(Datum::Integer(i128::from(position(&left).0) - i128::from(position(&right).0)));
+                return Ok(Datum::Integer(
+                    i128::from(position(&left).0) - i128::from(position(&right).0),
+                ));
             }
             (_, Datum::Pointer(left), Datum::Pointer(right)) if may_coincide(&left, &right) => {
                 return self.not_constant("whether these pointers are equal is not specified", ());
@@ -101,20 +109,26 @@ impl<'a> Machine<'a, '_> {
         let mut offset = 0;
         for turn in &place.path {
             let (inner, within) = match (turn.part, ty.element(), ty.class()) {
-                (Part::Element, Some(element), _) => {
-                    (element, turn.index.saturating_mul(layouts.size_of(program, element, self.at)?))
-                }
+                (Part::Element, Some(element), _) => (
+                    element,
+                    turn.index.saturating_mul(layouts.size_of(program, element, self.at)?),
+                ),
                 (Part::Field(field) | Part::Variant(field), ..) => {
                     (program.type_of(field)?, layouts.offset_of(program, field)?)
                 }
-                (Part::Base(base), _, Some(class)) => {
-                    (program.type_of(base)?, layouts.record(program, class, self.at)?.base_offset(base).unwrap_or(0))
-                }
+                (Part::Base(base), _, Some(class)) => (
+                    program.type_of(base)?,
+                    layouts.record(program, class, self.at)?.base_offset(base).unwrap_or(0),
+                ),
                 _ => return self.mismatch(),
             };
             (ty, offset) = (inner, within.saturating_add(offset));
         }
-        Ok(if place.is_past_end { layouts.size_of(program, ty, self.at)?.saturating_add(offset) } else { offset })
+        Ok(if place.is_past_end {
+            layouts.size_of(program, ty, self.at)?.saturating_add(offset)
+        } else {
+            offset
+        })
     }
 
     /// The member that `object.*pointer` names, and the object as one of that member's class.
@@ -123,7 +137,9 @@ impl<'a> Machine<'a, '_> {
         let Datum::Member(member) = self.value(pointer)? else {
             return self.not_constant("this follows a null pointer to a member", ());
         };
-        let (Some(class), Some(owner)) = (object.ty.class(), member.class()) else { return self.mismatch() };
+        let (Some(class), Some(owner)) = (object.ty.class(), member.class()) else {
+            return self.mismatch();
+        };
         if self.descend(&mut place, class, owner)? {
             return Ok((place, member));
         }

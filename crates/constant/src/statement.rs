@@ -27,7 +27,9 @@ impl<'a> Machine<'a, '_> {
 
     /// The value of GNU `({ … })` is that of its last statement.
     pub fn statement_expression(&mut self, block: StmtId) -> Answer<'a, Datum<'a>> {
-        let Stmt::Block(statements) = self.program.statement(block)? else { return self.mismatch() };
+        let Stmt::Block(statements) = self.program.statement(block)? else {
+            return self.mismatch();
+        };
         for (index, &statement) in statements.iter().enumerate() {
             if let (true, Stmt::Expr(last)) = (index + 1 == statements.len(), self.program.statement(statement)?) {
                 return self.value(last);
@@ -47,9 +49,20 @@ impl<'a> Machine<'a, '_> {
         match (statement, *sought) {
             (Stmt::Block(statements), _) => return self.scoped(|machine| machine.block(statements, sought)),
             (Stmt::Declare(variables), _) => {
-                variables.iter().try_for_each(|variable| self.declare(*variable, sought.is_none()))?;
+                variables
+                    .iter()
+                    .try_for_each(|variable| self.declare(*variable, sought.is_none()))?;
             }
-            (Stmt::Loop { init, condition, step, body, tests_first }, _) => {
+            (
+                Stmt::Loop {
+                    init,
+                    condition,
+                    step,
+                    body,
+                    tests_first,
+                },
+                _,
+            ) => {
                 return self.scoped(|machine| {
                     machine.start(init, sought)?;
                     machine.repeat(condition, step, body, tests_first, sought)
@@ -59,14 +72,28 @@ impl<'a> Machine<'a, '_> {
             (Stmt::Default, Some(Label::Default)) => *sought = None,
             (Stmt::If { then, otherwise, .. }, Some(_)) => {
                 let flow = self.execute(then, sought)?;
-                return otherwise.filter(|_| sought.is_some()).map_or(Ok(flow), |other| self.execute(other, sought));
+                return otherwise
+                    .filter(|_| sought.is_some())
+                    .map_or(Ok(flow), |other| self.execute(other, sought));
             }
             (_, Some(_)) | (Stmt::Case(..) | Stmt::Default, None) => {}
             (Stmt::Expr(expr), None) => self.scoped(|machine| machine.value(expr).map(drop))?,
-            (Stmt::If { init, condition, then, otherwise }, None) => {
+            (
+                Stmt::If {
+                    init,
+                    condition,
+                    then,
+                    otherwise,
+                },
+                None,
+            ) => {
                 return self.scoped(|machine| {
                     machine.start(init, sought)?;
-                    let chosen = if machine.test(condition)? != 0 { Some(then) } else { otherwise };
+                    let chosen = if machine.test(condition)? != 0 {
+                        Some(then)
+                    } else {
+                        otherwise
+                    };
                     chosen.map_or(Ok(Flow::Next), |chosen| machine.execute(chosen, sought))
                 });
             }
@@ -107,7 +134,11 @@ impl<'a> Machine<'a, '_> {
             }
             return Ok(());
         }
-        let initializer = if is_reached { self.program.initializer(variable)? } else { None };
+        let initializer = if is_reached {
+            self.program.initializer(variable)?
+        } else {
+            None
+        };
         if let Some(referent) = initializer.filter(|initializer| initializer.is_glvalue()) {
             let place = self.place(referent)?;
             self.frame.locals.push((variable, place));
@@ -117,9 +148,12 @@ impl<'a> Machine<'a, '_> {
         self.frame.locals.push((variable, place.clone()));
         match initializer {
             // Only an aggregate or a `std::initializer_list` can keep a temporary alive.
-            Some(braced @ Expr { kind: ExprKind::Aggregate { .. } | ExprKind::InitializerList(_), .. }) => {
-                self.initialize(&place, braced)
-            }
+            Some(
+                braced @ Expr {
+                    kind: ExprKind::Aggregate { .. } | ExprKind::InitializerList(_),
+                    ..
+                },
+            ) => self.initialize(&place, braced),
             Some(initializer) => self.scoped(|machine| machine.initialize(&place, initializer)),
             None => Ok(()),
         }

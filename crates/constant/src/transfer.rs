@@ -26,7 +26,10 @@ impl<'a> Machine<'a, '_> {
     }
 
     fn import_address(&self, address: &Address<'a>) -> Answer<'a, Place<'a>> {
-        let mut place = Place { is_past_end: address.is_past_end, ..Place::outside(address.base) };
+        let mut place = Place {
+            is_past_end: address.is_past_end,
+            ..Place::outside(address.base)
+        };
         let mut ty = match (address.base, address.path) {
             (_, []) => return Ok(place),
             (AddressBase::String(units), &[Step::Element(index)]) => {
@@ -60,7 +63,10 @@ impl<'a> Machine<'a, '_> {
             Datum::Pointer(place) => Value::Address(store.alloc(self.export_address(place, chain)?)),
             Datum::Member(member) => Value::Member(*member),
             Datum::Aggregate(parts) => {
-                let parts = parts.iter().map(|part| self.export(part, chain)).collect::<Answer<Vec<_>>>()?;
+                let parts = parts
+                    .iter()
+                    .map(|part| self.export(part, chain))
+                    .collect::<Answer<Vec<_>>>()?;
                 Value::Aggregate(store.slice(&parts))
             }
             Datum::Union(field, inner) => Value::Union(*field, store.alloc(self.export(inner, chain)?)),
@@ -93,6 +99,10 @@ impl<'a> Machine<'a, '_> {
             Part::Field(field) | Part::Variant(field) => Step::Field(field),
         };
         let path = store.slice(&place.path.iter().map(step).collect::<Vec<_>>());
-        Ok(Address { base, path, is_past_end: place.is_past_end })
+        Ok(Address {
+            base,
+            path,
+            is_past_end: place.is_past_end,
+        })
     }
 }

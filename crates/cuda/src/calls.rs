@@ -33,7 +33,17 @@ pub fn check_side<'a>(inquiry: &dyn Inquiry<'a>, kernels: &[Decl<'a>], rules: Ru
     let program = inquiry.program();
     let (emitted, pending, queued, findings) = Default::default();
     let (side, reader) = (program.dialect().side, Reader::new(program));
-    let mut walk = Walk { inquiry, program, rules, side, reader, emitted, pending, queued, findings };
+    let mut walk = Walk {
+        inquiry,
+        program,
+        rules,
+        side,
+        reader,
+        emitted,
+        pending,
+        queued,
+        findings,
+    };
     kernels.iter().try_for_each(|&kernel| walk.add_root(kernel, true))?;
     for defined in program.own_definitions() {
         let added = defined.and_then(|defined| walk.add_root(defined.decl, !defined.is_discardable));
@@ -48,7 +58,8 @@ pub fn check_side<'a>(inquiry: &dyn Inquiry<'a>, kernels: &[Decl<'a>], rules: Ru
         walk.judge_written(decl)?;
     }
     if side == Side::Device {
-        walk.findings.extend(unnamed::findings(inquiry, kernels, &walk.emitted)?);
+        walk.findings
+            .extend(unnamed::findings(inquiry, kernels, &walk.emitted)?);
     }
     walk.findings.sort_by(|a, b| a.site.cmp(&b.site));
     Ok(distinct(walk.findings))
@@ -118,7 +129,11 @@ impl<'a> Walk<'_, 'a> {
         if self.side == Side::Device {
             findings.extend(lambdas::host_captures(self.inquiry, decl, self.rules)?);
         }
-        self.findings.extend(findings.into_iter().map(|finding| self.emitted.traced(self.inquiry, decl, finding)));
+        self.findings.extend(
+            findings
+                .into_iter()
+                .map(|finding| self.emitted.traced(self.inquiry, decl, finding)),
+        );
         Ok(())
     }
 
@@ -129,7 +144,10 @@ impl<'a> Walk<'_, 'a> {
         }
         let (program, ty) = (self.program, self.program.type_of(decl)?);
         let is_handle = |class| {
-            Ok(program.attributes(class)?.iter().any(|attribute| attribute.name.starts_with("device_builtin_")))
+            Ok(program
+                .attributes(class)?
+                .iter()
+                .any(|attribute| attribute.name.starts_with("device_builtin_")))
         };
         let is_in_host_code = match decl.parent.filter(|_| is_local_variable(decl)) {
             Some(function) => !decl.has(DeclFlags::EXTERN) && program.space(function)? == Space::Host,
@@ -197,17 +215,33 @@ impl<'a> Walk<'_, 'a> {
         {
             return Err(failure);
         }
-        self.findings.push(Finding::error(fault.code, &self.inquiry.site(fault.at), fault.text(self.program)));
+        self.findings.push(Finding::error(
+            fault.code,
+            &self.inquiry.site(fault.at),
+            fault.text(self.program),
+        ));
         Ok(())
     }
 
     fn wrong_side(&self, user: Decl<'a>, used: Use<'a>) -> Answer<'a, Finding> {
         let (program, name) = (self.program, |decl| short_name(self.program, decl));
         let is_hosts = program.space(used.decl)? == Space::Host;
-        let (has, lacks) = if is_hosts { ("host", "device") } else { ("device", "host") };
-        let what = if used.decl.is_function() { "function" } else { "variable" };
+        let (has, lacks) = if is_hosts {
+            ("host", "device")
+        } else {
+            ("device", "host")
+        };
+        let what = if used.decl.is_function() {
+            "function"
+        } else {
+            "variable"
+        };
         let whose = if user.is_function() { "" } else { "the initializer of " };
-        let message = format!("{whose}`{}` uses the {has} {what} `{}` on the {lacks}", name(user), name(used.decl));
+        let message = format!(
+            "{whose}`{}` uses the {has} {what} `{}` on the {lacks}",
+            name(user),
+            name(used.decl)
+        );
         let help = match (used.decl.is_function(), program.space(user)?) {
             (false, _) => "pass its value as an argument, or declare it `__device__`, `__constant__` or `__managed__`",
             (true, Space::HostDevice) => {

@@ -17,12 +17,19 @@ pub fn check_both(device: &[Kernel], host: &[Kernel]) -> Vec<Finding> {
     for (kernel, twin) in host.iter().zip(twins) {
         let finding = match twin.map(|index| &device[index]) {
             None => Some(host_only(kernel)),
-            Some(twin) if twin.name != kernel.name => {
-                Some(renamed(twin, kernel, by_name.get(&kernel.name).copied(), &mut one_sided))
-            }
-            Some(twin) => twin.parameters.iter().zip(&kernel.parameters).find_map(|((name, own), (_, other))| {
-                relaid(own.as_ref()?, other.as_ref()?, name, kernel, &mut FxHashSet::default())
-            }),
+            Some(twin) if twin.name != kernel.name => Some(renamed(
+                twin,
+                kernel,
+                by_name.get(&kernel.name).copied(),
+                &mut one_sided,
+            )),
+            Some(twin) => twin
+                .parameters
+                .iter()
+                .zip(&kernel.parameters)
+                .find_map(|((name, own), (_, other))| {
+                    relaid(own.as_ref()?, other.as_ref()?, name, kernel, &mut FxHashSet::default())
+                }),
         };
         findings.extend(finding.map(|finding| kernel.trace.iter().fold(finding, |it, (site, note)| it.at(site, note))));
     }
@@ -30,7 +37,10 @@ pub fn check_both(device: &[Kernel], host: &[Kernel]) -> Vec<Finding> {
 }
 
 fn host_only(kernel: &Kernel) -> Finding {
-    let message = format!("only the host has the kernel `{}`, so its launch would fail", kernel.text);
+    let message = format!(
+        "only the host has the kernel `{}`, so its launch would fail",
+        kernel.text
+    );
     Finding::error(Code::HostOnlyKernel, &kernel.site, message)
         .guarded_by(kernel.guard.as_ref())
         .with_help("let both compilations see the launch, with the same template arguments")
@@ -38,7 +48,11 @@ fn host_only(kernel: &Kernel) -> Finding {
 
 /// `mistaken` is the kernel that the device has under the host's name.
 fn renamed(device: &Kernel, host: &Kernel, mistaken: Option<&Kernel>, one_sided: &mut OneSided) -> Finding {
-    let outcome = if mistaken.is_some() { "another kernel would run in its place" } else { "its launch would fail" };
+    let outcome = if mistaken.is_some() {
+        "another kernel would run in its place"
+    } else {
+        "its launch would fail"
+    };
     let message = format!("host and device name this kernel differently, so {outcome}");
     let finding = Finding::error(Code::NameDiffers, &host.site, message);
     let mut finding = one_sided.point_at(finding, &device.closures, &host.closures);
@@ -52,8 +66,13 @@ fn renamed(device: &Kernel, host: &Kernel, mistaken: Option<&Kernel>, one_sided:
     } else {
         "let both compilations see each lambda, and put the condition inside its body"
     };
-    let help = format!("the host asks for {}\nthe device has    {}\n{remedy}", host.name, device.name);
-    finding.at(mistaken.map(|other| &other.site), "this kernel would run").with_help(help)
+    let help = format!(
+        "the host asks for {}\nthe device has    {}\n{remedy}",
+        host.name, device.name
+    );
+    finding
+        .at(mistaken.map(|other| &other.site), "this kernel would run")
+        .with_help(help)
 }
 
 /// An argument is copied whole. The innermost difference explains those around it.
@@ -70,7 +89,9 @@ fn relaid(
     let inner = device.members().iter().find_map(|member| {
         let (own, other) = innermost(&member.shape, &host.member(&member.name)?.shape);
         let is_users_class = matches!((&own.form, &other.form), (Form::Class(_), Form::Class(_))) && !own.is_library;
-        is_users_class.then(|| relaid(own, other, &member.path(path), kernel, seen)).flatten()
+        is_users_class
+            .then(|| relaid(own, other, &member.path(path), kernel, seen))
+            .flatten()
     });
     inner.or_else(|| Some(difference(device, host, path, false)?.finding(&kernel.site, device, host, "")))
 }

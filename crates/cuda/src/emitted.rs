@@ -42,7 +42,10 @@ impl<'a> Emitted<'a> {
         let left_out = CALLS_AT_EACH_END..chain.len().saturating_sub(CALLS_AT_EACH_END);
         let shown = chain.iter().enumerate().filter(|(index, _)| !left_out.contains(index));
         shown.fold(finding, |finding, (_, &(user, at))| {
-            finding.at(&inquiry.site(at), format!("reached from `{}`", short_name(inquiry.program(), user)))
+            finding.at(
+                &inquiry.site(at),
+                format!("reached from `{}`", short_name(inquiry.program(), user)),
+            )
         })
     }
 }

@@ -8,8 +8,12 @@ use crate::{Rules, short_name};
 
 pub(crate) fn as_kernel<'a>(inquiry: &dyn Inquiry<'a>, operator: Decl<'a>) -> Answer<'a, Option<Finding>> {
     Ok((inquiry.program().space(operator)? == Space::Global).then(|| {
-        Finding::error(Code::GlobalLambda, &inquiry.site(operator.at), "a lambda cannot be `__global__`")
-            .with_help("declare it `__device__`, and pass it to a `__global__` function template")
+        Finding::error(
+            Code::GlobalLambda,
+            &inquiry.site(operator.at),
+            "a lambda cannot be `__global__`",
+        )
+        .with_help("declare it `__device__`, and pass it to a `__global__` function template")
     }))
 }
 
@@ -21,8 +25,12 @@ pub(crate) fn host_captures<'a>(
     rules: Rules,
 ) -> Answer<'a, Vec<Finding>> {
     let (program, mut findings) = (inquiry.program(), Vec::new());
-    let closure = function.class().filter(|class| class.has(DeclFlags::CLOSURE) && function.specializes.is_none());
-    let Some((closure, outer)) = closure.zip(closure.and_then(|closure| closure.parent)) else { return Ok(findings) };
+    let closure = function
+        .class()
+        .filter(|class| class.has(DeclFlags::CLOSURE) && function.specializes.is_none());
+    let Some((closure, outer)) = closure.zip(closure.and_then(|closure| closure.parent)) else {
+        return Ok(findings);
+    };
     if !outer.is_function() || program.space(outer)? != Space::Host {
         return Ok(findings);
     }
@@ -41,8 +49,11 @@ pub(crate) fn host_captures<'a>(
                 );
                 let help = "capture `*this`, or the members by value; if the device can reach the object, \
                     -Wno-gpu-maybe-wrong-side turns this off";
-                findings
-                    .push(Finding::error(Code::HostCapture, &site(), message).with_severity(severity).with_help(help));
+                findings.push(
+                    Finding::error(Code::HostCapture, &site(), message)
+                        .with_severity(severity)
+                        .with_help(help),
+                );
             }
             _ => {}
         }

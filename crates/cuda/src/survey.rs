@@ -30,7 +30,10 @@ pub struct Kernel {
 /// Surveys the kernels of one side, each given with its mangled name.
 pub fn survey<'a>(inquiry: &dyn Inquiry<'a>, kernels: &[(KernelUse<'a>, &str)]) -> Answer<'a, Vec<Kernel>> {
     let (mut shapes, mut closures) = (Shapes::new(inquiry), Closures::default());
-    kernels.iter().map(|(kernel, name)| survey_kernel(inquiry, &mut shapes, &mut closures, kernel, name)).collect()
+    kernels
+        .iter()
+        .map(|(kernel, name)| survey_kernel(inquiry, &mut shapes, &mut closures, kernel, name))
+        .collect()
 }
 
 fn survey_kernel<'a>(
@@ -41,7 +44,10 @@ fn survey_kernel<'a>(
     name: &str,
 ) -> Answer<'a, Kernel> {
     let (program, tokens) = (inquiry.program(), inquiry.program().tokens());
-    let (definition, in_name) = (program.defined_at(kernel.entry)?, mentions::of_decl(program, kernel.entry)?);
+    let (definition, in_name) = (
+        program.defined_at(kernel.entry)?,
+        mentions::of_decl(program, kernel.entry)?,
+    );
     let launches = Origin::of(inquiry, kernel)?.launches(inquiry, kernel);
     let mut frames = launches.into_iter().filter(|frame| frame.at != frame.decl.at);
     let at = frames.next().map_or(definition, |frame| frame.at);
@@ -51,7 +57,9 @@ fn survey_kernel<'a>(
             Err(failure) if tokens.is_system(failure.fault().at) => None,
             shape => Some(shape?),
         };
-        let name = parameter.identifier().map_or_else(|| format!("#{number}"), |name| tokens.text(name).to_owned());
+        let name = parameter
+            .identifier()
+            .map_or_else(|| format!("#{number}"), |name| tokens.text(name).to_owned());
         parameters.push((name, shape));
     }
     let note = |frame: &Frame<'a>| format!("`{}` is instantiated here", short_name(program, frame.decl));

@@ -23,7 +23,11 @@ pub(crate) fn findings<'a>(
     let kernels: FxHashSet<_> = kernels.iter().collect();
     let in_kernels: FxHashSet<_> = exposed.iter().copied().collect();
     let mut findings = Vec::new();
-    for &function in emitted.order.iter().filter(|decl| !exposed.is_empty() && !kernels.contains(decl)) {
+    for &function in emitted
+        .order
+        .iter()
+        .filter(|decl| !exposed.is_empty() && !kernels.contains(decl))
+    {
         let root = emitted.chain(function).last().map(|(root, _)| root);
         // A kernel is mangled before what it calls.
         let is_new = |&rival: &Decl<'a>| root.is_none_or(|root| !in_kernels.contains(&(root, rival)));
@@ -35,7 +39,10 @@ pub(crate) fn findings<'a>(
                     "host and device may number this unnamed type differently in the name of `{}`",
                     short_name(program, kernel)
                 );
-                let note = format!("only the device counts this one, for `{}`", short_name(program, function));
+                let note = format!(
+                    "only the device counts this one, for `{}`",
+                    short_name(program, function)
+                );
                 let finding = Finding::error(Code::UnnamedType, &inquiry.site(ty.at), message);
                 let finding = emitted.traced(inquiry, function, finding.at(&inquiry.site(rival.at), note));
                 findings.push(finding.with_help("give this type a name"));

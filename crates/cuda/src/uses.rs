@@ -44,7 +44,10 @@ struct Setting {
 
 impl<'p, 'a> Reader<'p, 'a> {
     pub fn new(program: &'p dyn Program<'a>) -> Self {
-        Self { program, known: FxHashMap::default() }
+        Self {
+            program,
+            known: FxHashMap::default(),
+        }
     }
 
     pub fn contents(&mut self, decl: Decl<'a>) -> Rc<Contents<'a>> {
@@ -63,7 +66,9 @@ impl<'p, 'a> Reader<'p, 'a> {
                     destroys: !action.is_implied && !is_variable,
                 };
                 contents.variables.extend(variables);
-                exprs.iter().try_for_each(|expr| self.expr(expr, setting, setting.destroys, &mut contents))
+                exprs
+                    .iter()
+                    .try_for_each(|expr| self.expr(expr, setting, setting.destroys, &mut contents))
             });
             contents.failures.extend(read.err());
         }
@@ -93,21 +98,40 @@ impl<'p, 'a> Reader<'p, 'a> {
             outcome = outcome.and_then(|()| self.expr(operand, setting, destroys_operands, into));
         });
         outcome?;
-        let plain = |decl| Use { decl, at: expr.at, is_resolved: false, is_folded: false };
-        let called = |decl| Use { is_folded: setting.folds_calls, ..plain(decl) };
+        let plain = |decl| Use {
+            decl,
+            at: expr.at,
+            is_resolved: false,
+            is_folded: false,
+        };
+        let called = |decl| Use {
+            is_folded: setting.folds_calls,
+            ..plain(decl)
+        };
         let is_resolved = |function| setting.may_be_resolved && !program.is_named_outright(function, expr.at);
         let used = match expr.kind {
-            ExprKind::Call { function, .. } | ExprKind::Construct { constructor: function, .. } => {
-                Some(Use { is_resolved: is_resolved(function), ..called(function) })
-            }
+            ExprKind::Call { function, .. }
+            | ExprKind::Construct {
+                constructor: function, ..
+            } => Some(Use {
+                is_resolved: is_resolved(function),
+                ..called(function)
+            }),
             // A lambda's conversion to a pointer may be asked for on either side.
             ExprKind::Function(function) if function.class().is_some_and(|class| class.has(DeclFlags::CLOSURE)) => {
                 Some(plain(function))
             }
-            ExprKind::Function(function) => Some(Use { is_resolved: is_resolved(function), ..plain(function) }),
+            ExprKind::Function(function) => Some(Use {
+                is_resolved: is_resolved(function),
+                ..plain(function)
+            }),
             ExprKind::Uses(decl) | ExprKind::Default(decl) => Some(called(decl)),
             ExprKind::Constant(
-                &(Value::Member(decl) | Value::Address(&Address { base: AddressBase::Decl(decl), .. })),
+                &(Value::Member(decl)
+                | Value::Address(&Address {
+                    base: AddressBase::Decl(decl),
+                    ..
+                })),
             )
             | ExprKind::Variable(decl) => {
                 let is_static = matches!(decl.kind, DeclKind::Function | DeclKind::Variable);
@@ -115,15 +139,28 @@ impl<'p, 'a> Reader<'p, 'a> {
             }
             ExprKind::Lambda(closure) => {
                 into.closures.push(closure);
-                let setting = Setting { may_be_resolved: false, ..setting };
-                program.capture_initializers(closure)?.iter().try_for_each(|it| self.expr(it, setting, false, into))?;
+                let setting = Setting {
+                    may_be_resolved: false,
+                    ..setting
+                };
+                program
+                    .capture_initializers(closure)?
+                    .iter()
+                    .try_for_each(|it| self.expr(it, setting, false, into))?;
                 None
             }
             _ => None,
         };
         used.map_or(Ok(()), |used| self.add(used, into))?;
-        if let Some(class) = expr.ty.innermost_element().class().filter(|_| destroys && !expr.is_glvalue()) {
-            program.nontrivial_destructor(class)?.map_or(Ok(()), |destructor| self.add(called(destructor), into))?;
+        if let Some(class) = expr
+            .ty
+            .innermost_element()
+            .class()
+            .filter(|_| destroys && !expr.is_glvalue())
+        {
+            program
+                .nontrivial_destructor(class)?
+                .map_or(Ok(()), |destructor| self.add(called(destructor), into))?;
         }
         Ok(())
     }
@@ -143,8 +180,12 @@ impl<'p, 'a> Reader<'p, 'a> {
             return Ok(());
         }
         let inner = self.contents(used.decl);
-        let moved =
-            |it: &Use<'a>| Use { decl: it.decl, is_resolved: false, is_folded: it.is_folded || used.is_folded, ..used };
+        let moved = |it: &Use<'a>| Use {
+            decl: it.decl,
+            is_resolved: false,
+            is_folded: it.is_folded || used.is_folded,
+            ..used
+        };
         into.uses.extend(inner.uses.iter().map(moved));
         into.closures.extend(&inner.closures);
         inner.failures.first().map_or(Ok(()), |&failure| Err(failure))

@@ -42,16 +42,28 @@ impl Bench {
     }
 
     pub fn program(&self, profile: Profile, seed: u64) -> String {
-        if profile == Profile::Mutant { self.cases.mutant(seed) } else { generate(profile, seed) }
+        if profile == Profile::Mutant {
+            self.cases.mutant(seed)
+        } else {
+            generate(profile, seed)
+        }
     }
 
     /// `usn` is asked twice: as it is, and with nothing pruned. Fails only if a command cannot be run at all.
     pub fn judge(&self, profile: Profile, program: &str) -> Result<Verdict> {
         let folder = tempfile::tempdir()?;
         files::write(folder.path(), FILE, program)?;
-        let own_flags =
-            program.lines().filter_map(|line| line.strip_prefix("// flags: ")).flat_map(str::split_whitespace);
-        let flags: Vec<_> = profile.flags().iter().copied().chain(own_flags).chain(files::FLAGS).collect();
+        let own_flags = program
+            .lines()
+            .filter_map(|line| line.strip_prefix("// flags: "))
+            .flat_map(str::split_whitespace);
+        let flags: Vec<_> = profile
+            .flags()
+            .iter()
+            .copied()
+            .chain(own_flags)
+            .chain(files::FLAGS)
+            .collect();
         let expected = match reference::ask(profile, &self.peers, folder.path(), FILE, &flags)? {
             Ok(facts) => facts,
             Err(error) => return Ok(Verdict::Rejected(error)),
@@ -72,7 +84,10 @@ impl Bench {
         expected: &Facts,
     ) -> Result<Verdict> {
         let mut usn = Command::new(&self.usn);
-        usn.current_dir(folder).args(profile.command()).args(options).args(["--format", "json"]);
+        usn.current_dir(folder)
+            .args(profile.command())
+            .args(options)
+            .args(["--format", "json"]);
         if profile == Profile::Layout {
             usn.arg("--compiler").arg(reference::compiler(profile, &self.peers));
         }
@@ -111,14 +126,22 @@ fn compare(expected: &Facts, found: &Facts) -> Verdict {
         return Verdict::Right(expected.len());
     }
     let only = |who: &str, these: &Facts, others: &Facts| -> String {
-        these.difference(others).take(3).map(|(key, value)| format!("\n  {who} {key} {value}")).collect()
+        these
+            .difference(others)
+            .take(3)
+            .map(|(key, value)| format!("\n  {who} {key} {value}"))
+            .collect()
     };
     Verdict::Wrong(only("compiler:", expected, found) + &only("usn:     ", found, expected))
 }
 
 fn first_error(unit: &Value) -> Option<String> {
     let error = items(&unit["diagnostics"]).find(|diagnostic| diagnostic["severity"] == "error")?;
-    Some(format!("line {}: {}", error["location"]["line"], text(&error["message"])))
+    Some(format!(
+        "line {}: {}",
+        error["location"]["line"],
+        text(&error["message"])
+    ))
 }
 
 fn items(array: &Value) -> impl Iterator<Item = &Value> {

@@ -44,7 +44,11 @@ fn main() -> Result<ExitCode> {
     let arguments = Arguments::parse();
     let default_peers = || std::env::home_dir().unwrap_or_default().join(".cache/usn-peers");
     let peers = std::env::var_os("USN_PEERS").map_or_else(default_peers, PathBuf::from);
-    let bench = Bench { usn: std::path::absolute(arguments.usn)?, peers, cases: Cases::read(&arguments.cases)? };
+    let bench = Bench {
+        usn: std::path::absolute(arguments.usn)?,
+        peers,
+        cases: Cases::read(&arguments.cases)?,
+    };
     match arguments.action {
         Action::Print { profile, seed } => print!("{}", bench.program(profile, seed)),
         Action::Run { profiles, first, count } => return run(&bench, &profiles, first..first + count),

@@ -19,12 +19,21 @@ pub struct Done {
 
 pub fn run(command: &mut Command) -> Result<Done> {
     let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
-    command.stdin(Stdio::null()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
-    let mut child = command.spawn().with_context(|| format!("cannot run {}", command.get_program().display()))?;
+    command
+        .stdin(Stdio::null())
+        .stdout(stdout.try_clone()?)
+        .stderr(stderr.try_clone()?);
+    let mut child = command
+        .spawn()
+        .with_context(|| format!("cannot run {}", command.get_program().display()))?;
     if child.wait_timeout(PATIENCE)?.is_none() {
         child.kill()?;
     }
-    Ok(Done { code: child.wait()?.code(), stdout: text(stdout)?, stderr: text(stderr)? })
+    Ok(Done {
+        code: child.wait()?.code(),
+        stdout: text(stdout)?,
+        stderr: text(stderr)?,
+    })
 }
 
 fn text(mut file: File) -> Result<String> {

@@ -14,7 +14,10 @@ pub fn reduce(program: &str, mut holds: impl FnMut(&str) -> Result<bool>) -> Res
         // constructs go first, since dropping one saves trying everything in it.
         for depth in (0..=lines.iter().map(|line| indent(line)).max().unwrap_or(0)).step_by(2) {
             for start in (0..lines.len()).rev() {
-                if lines.get(start).is_some_and(|line| indent(line) == depth && !closes(line)) {
+                if lines
+                    .get(start)
+                    .is_some_and(|line| indent(line) == depth && !closes(line))
+                {
                     shrink_at(&mut lines, start, &mut holds)?;
                 }
             }
@@ -29,7 +32,11 @@ fn shrink_at(lines: &mut Vec<&str>, start: usize, holds: &mut impl FnMut(&str) -
     let depth = indent(lines[start]);
     let belongs = |line: &&&str| indent(line) > depth || (indent(line) == depth && closes(line));
     let end = start + 1 + lines[start + 1..].iter().take_while(belongs).count();
-    let inner: Vec<_> = lines[start..end].iter().filter(|line| indent(line) > depth).map(|line| &line[2..]).collect();
+    let inner: Vec<_> = lines[start..end]
+        .iter()
+        .filter(|line| indent(line) > depth)
+        .map(|line| &line[2..])
+        .collect();
     for replacement in [&[][..]].into_iter().chain((!inner.is_empty()).then_some(&inner[..])) {
         let candidate = [&lines[..start], replacement, &lines[end..]].concat();
         if holds(&text(&candidate))? {
@@ -45,7 +52,9 @@ fn indent(line: &str) -> usize {
 }
 
 fn closes(line: &str) -> bool {
-    ["}", "#else", "#endif"].iter().any(|start| line.trim_start().starts_with(start))
+    ["}", "#else", "#endif"]
+        .iter()
+        .any(|start| line.trim_start().starts_with(start))
 }
 
 fn text(lines: &[&str]) -> String {

@@ -40,7 +40,11 @@ fn damage(bytes: &mut Vec<u8>, [kind, low, high, value]: [u8; 4]) {
     let Some(offset) = usize::from(u16::from_le_bytes([low, high])).checked_rem(bytes.len()) else {
         return;
     };
-    let at = if kind & 4 == 0 { offset } else { bytes.len() - 1 - offset };
+    let at = if kind & 4 == 0 {
+        offset
+    } else {
+        bytes.len() - 1 - offset
+    };
     match kind & 3 {
         0 => bytes[at] ^= value,
         1 => bytes[at..].iter_mut().take(4).for_each(|byte| *byte = value),

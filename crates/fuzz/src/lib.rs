@@ -15,10 +15,26 @@ pub struct Target {
 }
 
 pub const TARGETS: [Target; 4] = [
-    Target { name: "preprocessor", run: preprocessor::run, seeds: preprocessor::seeds },
-    Target { name: "semantics", run: semantics::run, seeds: semantics::seeds },
-    Target { name: "table", run: table::run, seeds: table::seeds },
-    Target { name: "cache", run: cache::run, seeds: cache::seeds },
+    Target {
+        name: "preprocessor",
+        run: preprocessor::run,
+        seeds: preprocessor::seeds,
+    },
+    Target {
+        name: "semantics",
+        run: semantics::run,
+        seeds: semantics::seeds,
+    },
+    Target {
+        name: "table",
+        run: table::run,
+        seeds: table::seeds,
+    },
+    Target {
+        name: "cache",
+        run: cache::run,
+        seeds: cache::seeds,
+    },
 ];
 
 #[cfg(test)]

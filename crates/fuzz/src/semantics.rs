@@ -10,7 +10,12 @@ use usn_differential::Profile;
 use crate::cases;
 
 const FILE: &str = "input.cpp";
-const LANGUAGES: [&[&str]; 4] = [&[], &["-fsycl"], &["-x", "cuda", "-nogpuinc"], &["-x", "hip", "-nogpuinc"]];
+const LANGUAGES: [&[&str]; 4] = [
+    &[],
+    &["-fsycl"],
+    &["-x", "cuda", "-nogpuinc"],
+    &["-x", "hip", "-nogpuinc"],
+];
 const STANDARDS: [&str; 2] = ["-std=c++20", "-std=c++17"];
 const SCHEMES: [Scheme; 3] = [Scheme::Stable, Scheme::Clang, Scheme::Location];
 const QUESTIONS: [fn(&Options) -> Unit; 6] = [

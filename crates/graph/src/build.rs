@@ -22,7 +22,14 @@ pub struct Builder<'p, 'a> {
 impl<'p, 'a> Builder<'p, 'a> {
     pub fn new(program: &'p dyn Program<'a>) -> Self {
         let (links, frames) = Default::default();
-        Self { program, graph: Graph::default(), counter: Counter::default(), kernels: Vec::new(), links, frames }
+        Self {
+            program,
+            graph: Graph::default(),
+            counter: Counter::default(),
+            kernels: Vec::new(),
+            links,
+            frames,
+        }
     }
 
     /// Adds a kernel, or an entry's declaration, which marks just as a kernel does.
@@ -55,7 +62,14 @@ impl<'p, 'a> Builder<'p, 'a> {
             return Ok(());
         }
         let home = home(self.program, decl)?;
-        self.graph.facts.insert(decl, Facts { home, is_visible: true, numbered: None });
+        self.graph.facts.insert(
+            decl,
+            Facts {
+                home,
+                is_visible: true,
+                numbered: None,
+            },
+        );
         let mut is_visible = true;
         if let Some(home) = home {
             let outer = home.owner();
@@ -68,7 +82,14 @@ impl<'p, 'a> Builder<'p, 'a> {
             Some(home) => self.numbered(decl, home, is_visible)?,
             None => None,
         };
-        self.graph.facts.insert(decl, Facts { home, is_visible, numbered });
+        self.graph.facts.insert(
+            decl,
+            Facts {
+                home,
+                is_visible,
+                numbered,
+            },
+        );
         Ok(())
     }
 
@@ -77,7 +98,9 @@ impl<'p, 'a> Builder<'p, 'a> {
         self.graph.counted = self.counter.lists;
         let marked = self.graph.spelled_by(self.kernels);
         let place = |at: usn_base::Pos| format!("{at:010}");
-        self.graph.rank(&marked, |decl| Printer::new(self.program).with_places(&place).name(decl));
+        self.graph.rank(&marked, |decl| {
+            Printer::new(self.program).with_places(&place).name(decl)
+        });
         self.graph
     }
 
@@ -96,7 +119,11 @@ impl<'p, 'a> Builder<'p, 'a> {
     /// Kernels share the outer parts of their traces, so each frame is read once.
     fn add_trace(&mut self, kernel: Node<'a>, trace: Option<&'a Frame<'a>>) {
         let (mut inner, mut edge) = (kernel, Edge::LaunchedBy);
-        for frame in trace.into_iter().flat_map(Frame::outwards).filter(|frame| Node::Kernel(frame.decl) != kernel) {
+        for frame in trace
+            .into_iter()
+            .flat_map(Frame::outwards)
+            .filter(|frame| Node::Kernel(frame.decl) != kernel)
+        {
             self.link(inner, edge, Node::Decl(frame.decl));
             if !self.frames.insert(Handle(frame)) {
                 break;
@@ -147,8 +174,16 @@ impl<'p, 'a> Builder<'p, 'a> {
             return Ok(None);
         }
         let is_counted = kind == Kind::Closure || is_visible;
-        let ordinal = if is_counted { self.counter.ordinal(self.program, decl) } else { Ok(None) };
-        Ok(Some(Numbered { kind, likeness: likeness(self.program, decl)?, ordinal }))
+        let ordinal = if is_counted {
+            self.counter.ordinal(self.program, decl)
+        } else {
+            Ok(None)
+        };
+        Ok(Some(Numbered {
+            kind,
+            likeness: likeness(self.program, decl)?,
+            ordinal,
+        }))
     }
 
     fn link(&mut self, source: Node<'a>, edge: Edge, target: Node<'a>) {
@@ -159,7 +194,11 @@ impl<'p, 'a> Builder<'p, 'a> {
     }
 
     fn index(&mut self, node: Node<'a>) -> NodeIndex {
-        *self.graph.indices.entry(node).or_insert_with(|| self.graph.edges.add_node(node))
+        *self
+            .graph
+            .indices
+            .entry(node)
+            .or_insert_with(|| self.graph.edges.add_node(node))
     }
 }
 

@@ -65,16 +65,28 @@ impl<'a> Counter<'a> {
         let done = self.progress.get(&first).copied().unwrap_or(0);
         for (position, &sibling) in siblings.iter().enumerate().skip(done) {
             if is_counted(program, sibling)? {
-                let list = *self.list_of.entry((first, likeness(program, sibling)?)).or_insert_with(|| {
-                    self.lists.push(Vec::new());
-                    self.lists.len() - 1
-                });
+                let list = *self
+                    .list_of
+                    .entry((first, likeness(program, sibling)?))
+                    .or_insert_with(|| {
+                        self.lists.push(Vec::new());
+                        self.lists.len() - 1
+                    });
                 let (index, alike) = (
                     self.lists[list].len() as u32,
-                    self.constrained.entry((list, constraints(program, sibling)?)).or_default(),
+                    self.constrained
+                        .entry((list, constraints(program, sibling)?))
+                        .or_default(),
                 );
                 let constrained_index = std::mem::replace(alike, *alike + 1);
-                self.ordinals.insert(sibling, Ordinal { list, index, constrained_index });
+                self.ordinals.insert(
+                    sibling,
+                    Ordinal {
+                        list,
+                        index,
+                        constrained_index,
+                    },
+                );
                 self.lists[list].push(sibling);
             }
             self.progress.insert(first, position + 1);
@@ -93,15 +105,31 @@ pub(crate) fn likeness<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> Answer<
     let operator = program.call_operator(decl)?;
     let signature = program.signature(operator)?;
     let unconstrained = |&parameter: &TemplateParameter<'a>| match parameter.kind {
-        ParameterKind::Type(_) => TemplateParameter { kind: ParameterKind::Type(None), ..parameter },
+        ParameterKind::Type(_) => TemplateParameter {
+            kind: ParameterKind::Type(None),
+            ..parameter
+        },
         _ => parameter,
     };
-    let head = program.store().slice(&written_head(program, operator)?.iter().map(unconstrained).collect::<Vec<_>>());
-    Ok(Likeness::Closure { head, parameters: signature.parameters, is_variadic: signature.is_variadic })
+    let head = program.store().slice(
+        &written_head(program, operator)?
+            .iter()
+            .map(unconstrained)
+            .collect::<Vec<_>>(),
+    );
+    Ok(Likeness::Closure {
+        head,
+        parameters: signature.parameters,
+        is_variadic: signature.is_variadic,
+    })
 }
 
 fn written_head<'a>(program: &dyn Program<'a>, operator: Decl<'a>) -> Answer<'a, &'a [TemplateParameter<'a>]> {
-    let head = if operator.kind == DeclKind::FunctionTemplate { program.template_parameters(operator)? } else { &[] };
+    let head = if operator.kind == DeclKind::FunctionTemplate {
+        program.template_parameters(operator)?
+    } else {
+        &[]
+    };
     Ok(&head[..head.iter().take_while(|parameter| !parameter.is_invented).count()])
 }
 

@@ -25,19 +25,30 @@ pub enum Anchor<'a> {
 impl<'a> Home<'a> {
     /// Directly in a scope.
     pub fn plain(scope: Decl<'a>) -> Self {
-        Self { scope, anchor: Anchor::None }
+        Self {
+            scope,
+            anchor: Anchor::None,
+        }
     }
 
     /// The variable or member that it initializes, or else its scope.
     pub fn owner(self) -> Decl<'a> {
-        if let Anchor::Initializer(owner) = self.anchor { owner } else { self.scope }
+        if let Anchor::Initializer(owner) = self.anchor {
+            owner
+        } else {
+            self.scope
+        }
     }
 }
 
 pub(crate) fn home<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> Answer<'a, Option<Home<'a>>> {
     let plain = Home::plain;
     if !decl.has(DeclFlags::CLOSURE) {
-        let scope = if has_c_linkage(decl) { decl.ancestors().last() } else { decl.parent };
+        let scope = if has_c_linkage(decl) {
+            decl.ancestors().last()
+        } else {
+            decl.parent
+        };
         return Ok(scope.map(plain));
     }
     Ok(match program.standing(decl)?.context {
@@ -45,16 +56,22 @@ pub(crate) fn home<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> Answer<'a, 
         Context::DefaultArgument { function, .. }
             if function.class().is_some_and(|class| class.has(DeclFlags::CLOSURE)) =>
         {
-            return Err(program.unsupported(decl.at, "a lambda in a lambda's default argument cannot be numbered", ()));
+            return Err(program.unsupported(
+                decl.at,
+                "a lambda in a lambda's default argument cannot be numbered",
+                (),
+            ));
         }
-        Context::DefaultArgument { function, index } if function.class().is_some() => {
-            Some(Home { scope: function, anchor: Anchor::DefaultArgument(index) })
-        }
+        Context::DefaultArgument { function, index } if function.class().is_some() => Some(Home {
+            scope: function,
+            anchor: Anchor::DefaultArgument(index),
+        }),
         Context::DefaultArgument { function, .. } if is_instantiated(function) => Some(plain(function)),
         Context::DefaultArgument { function, .. } => function.parent.map(plain),
-        Context::Initializer(owner) if anchors_closures(owner) => {
-            owner.parent.map(|scope| Home { scope, anchor: Anchor::Initializer(owner) })
-        }
+        Context::Initializer(owner) if anchors_closures(owner) => owner.parent.map(|scope| Home {
+            scope,
+            anchor: Anchor::Initializer(owner),
+        }),
         Context::Initializer(owner) => owner.parent.map(plain),
     })
 }

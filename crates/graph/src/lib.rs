@@ -79,7 +79,11 @@ impl<'a> Graph<'a> {
 
     /// What a node rests on, in the order of its name.
     pub fn edges_from(&self, node: Node<'a>) -> Vec<(Edge, Node<'a>)> {
-        let edges = self.indices.get(&node).into_iter().flat_map(|&index| self.edges.edges(index));
+        let edges = self
+            .indices
+            .get(&node)
+            .into_iter()
+            .flat_map(|&index| self.edges.edges(index));
         let mut found: Vec<_> = edges.map(|edge| (*edge.weight(), self.edges[edge.target()])).collect();
         found.reverse();
         found

@@ -23,7 +23,10 @@ pub(crate) struct Mentions<'a> {
 
 impl<'a> Mentions<'a> {
     pub fn decl(&mut self, decl: Decl<'a>) {
-        self.found.push(Mention { decl, is_in_expression: self.expression_depth > 0 });
+        self.found.push(Mention {
+            decl,
+            is_in_expression: self.expression_depth > 0,
+        });
     }
 
     pub fn ty(&mut self, ty: Type<'a>) {
@@ -53,7 +56,9 @@ impl<'a> Mentions<'a> {
                 self.template(name);
                 self.args(args);
             }
-            TypeKind::Member { qualifier, arguments, .. } => {
+            TypeKind::Member {
+                qualifier, arguments, ..
+            } => {
                 self.ty(qualifier);
                 self.args(arguments.unwrap_or_default());
             }
@@ -160,14 +165,24 @@ impl<'a> Mentions<'a> {
             Symbolic::Fold { left, right, .. } => left.into_iter().chain(right).for_each(|side| self.expression(side)),
             Symbolic::Keyword(_, operand) | Symbolic::Template(operand) => self.args(&[operand]),
             Symbolic::SizeofPack(args) | Symbolic::Builtin(_, args) | Symbolic::Concept(_, args) => self.args(args),
-            Symbolic::New { placement, ty, arguments, .. } => {
+            Symbolic::New {
+                placement,
+                ty,
+                arguments,
+                ..
+            } => {
                 self.expressions(placement);
                 self.ty(ty);
                 self.expressions(arguments.unwrap_or_default());
             }
-            Symbolic::Requires { parameters, requirements } => {
+            Symbolic::Requires {
+                parameters,
+                requirements,
+            } => {
                 self.types(parameters);
-                requirements.iter().for_each(|&requirement| self.requirement(requirement));
+                requirements
+                    .iter()
+                    .for_each(|&requirement| self.requirement(requirement));
             }
         }
         self.expression_depth -= 1;
@@ -175,7 +190,9 @@ impl<'a> Mentions<'a> {
 
     fn requirement(&mut self, requirement: SymbolicRequirement<'a>) {
         match requirement {
-            SymbolicRequirement::Expression { expression, constraint, .. } => {
+            SymbolicRequirement::Expression {
+                expression, constraint, ..
+            } => {
                 self.expression(expression);
                 self.constraint(constraint);
             }

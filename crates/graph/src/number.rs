@@ -48,20 +48,28 @@ pub(crate) struct Ranking<'a> {
 impl Numbered<'_> {
     fn index(&self) -> u32 {
         // A list with a failure in it gives that failure to every member.
-        if let Ok(Some(ordinal)) = self.ordinal { ordinal.index } else { 0 }
+        if let Ok(Some(ordinal)) = self.ordinal {
+            ordinal.index
+        } else {
+            0
+        }
     }
 }
 
 impl<'a> Graph<'a> {
     /// None for a declaration whose name needs no number, or that was never added.
     pub fn number(&self, decl: Decl<'a>, scheme: &dyn Scheme) -> Answer<'a, Option<Number>> {
-        let Some(numbered) = self.numbered(decl) else { return Ok(None) };
+        let Some(numbered) = self.numbered(decl) else {
+            return Ok(None);
+        };
         let is_closure = numbered.kind == Kind::Closure;
         let counts = Counts {
             is_closure,
             is_internal_type: !is_closure && !self.is_visible(decl),
             ordinal: numbered.ordinal.map(|place| place.map_or(0, |place| place.index)),
-            constrained_ordinal: numbered.ordinal.map(|place| place.map_or(0, |place| place.constrained_index)),
+            constrained_ordinal: numbered
+                .ordinal
+                .map(|place| place.map_or(0, |place| place.constrained_index)),
             rank: self.ranking.ranks.get(&decl).map(|rank| rank.map(|place| place.index)),
         };
         scheme.number(counts).map(Some)
@@ -80,7 +88,10 @@ impl<'a> Graph<'a> {
             (Ok(Some(Number::Ordinal(_))), _, Some(Ok(Some(place)))) => (&self.counted, place),
             _ => return (&[], 0),
         };
-        lists.get(place.list).map(|list| (list.as_slice(), place.index as usize)).unwrap_or_default()
+        lists
+            .get(place.list)
+            .map(|list| (list.as_slice(), place.index as usize))
+            .unwrap_or_default()
     }
 
     /// Each marked declaration with its rank.
@@ -90,7 +101,14 @@ impl<'a> Graph<'a> {
 
     /// Takes a rank from an earlier analysis, for a name that is needed before the kernels are known.
     pub fn assume_rank(&mut self, decl: Decl<'a>, index: u32) {
-        self.ranking.ranks.insert(decl, Ok(Ordinal { list: usize::MAX, index, constrained_index: index }));
+        self.ranking.ranks.insert(
+            decl,
+            Ok(Ordinal {
+                list: usize::MAX,
+                index,
+                constrained_index: index,
+            }),
+        );
     }
 
     /// Ranks the marked declarations. `spell` orders the specializations of one variable template.
@@ -98,9 +116,14 @@ impl<'a> Graph<'a> {
         let mut lists: Vec<Vec<Decl<'a>>> = Vec::new();
         let mut list_of = FxHashMap::default();
         for &decl in marked {
-            let (Some(numbered), Some(home)) = (self.numbered(decl), self.home(decl)) else { continue };
-            let likeness =
-                if let Kind::Local(name) = numbered.kind { Likeness::Type(Some(name)) } else { numbered.likeness };
+            let (Some(numbered), Some(home)) = (self.numbered(decl), self.home(decl)) else {
+                continue;
+            };
+            let likeness = if let Kind::Local(name) = numbered.kind {
+                Likeness::Type(Some(name))
+            } else {
+                numbered.likeness
+            };
             let list = *list_of.entry((home.scope, likeness)).or_insert_with(|| {
                 lists.push(Vec::new());
                 lists.len() - 1
@@ -112,9 +135,17 @@ impl<'a> Graph<'a> {
             members.sort_by_cached_key(|&decl| self.order(decl, &spell));
             let failure = members.iter().find_map(|&decl| self.numbered(decl)?.ordinal.err());
             for (&decl, index) in members.iter().zip(0..) {
-                self.ranking
-                    .ranks
-                    .insert(decl, failure.map_or(Ok(Ordinal { list, index, constrained_index: index }), Err));
+                self.ranking.ranks.insert(
+                    decl,
+                    failure.map_or(
+                        Ok(Ordinal {
+                            list,
+                            index,
+                            constrained_index: index,
+                        }),
+                        Err,
+                    ),
+                );
             }
         }
         self.ranking.lists = lists;
@@ -129,7 +160,10 @@ impl<'a> Graph<'a> {
         match self.numbered(list[0]).map(|numbered| numbered.kind) {
             Some(Kind::Unnamed) => !self.is_visible(list[0]),
             Some(Kind::Local(_)) if self.is_visible(list[0]) => {
-                list.iter().filter(|&&decl| self.numbered(decl).is_some_and(|it| it.index() == 0)).count() > 1
+                list.iter()
+                    .filter(|&&decl| self.numbered(decl).is_some_and(|it| it.index() == 0))
+                    .count()
+                    > 1
             }
             _ => true,
         }
@@ -138,7 +172,9 @@ impl<'a> Graph<'a> {
     /// Source order. The closures of one function follow the compiler's count, which also orders a pack's expansions.
     /// Those of a class go by their number in their own member's initializer first, as in Clang 13.
     fn order(&self, decl: Decl<'a>, spell: impl Fn(Decl<'a>) -> String) -> ([u32; 2], String, u32) {
-        let (Some(numbered), Some(home)) = (self.numbered(decl), self.home(decl)) else { return Default::default() };
+        let (Some(numbered), Some(home)) = (self.numbered(decl), self.home(decl)) else {
+            return Default::default();
+        };
         let index = numbered.index();
         let place = match (home.scope.kind, home.anchor) {
             _ if numbered.kind != Kind::Closure => [decl.at, 0],
@@ -147,7 +183,11 @@ impl<'a> Graph<'a> {
             (DeclKind::Class, _) => [index, decl.at],
             _ => [decl.at, 0],
         };
-        let owner = if let Anchor::Initializer(owner) = home.anchor { spell(owner) } else { String::new() };
+        let owner = if let Anchor::Initializer(owner) = home.anchor {
+            spell(owner)
+        } else {
+            String::new()
+        };
         (place, owner, index)
     }
 }

@@ -10,7 +10,9 @@ impl<'a> Builder<'a, '_> {
     pub fn allocate_bit_field(&mut self, field: Decl<'a>, width: u64) -> Answer<'a, ()> {
         let ty = self.program.type_of(field)?;
         if self.program.integer_format(ty)?.is_none_or(|(bits, _)| bits == 0) {
-            let fault = self.program.fault(Code::IllFormed, field.at, "a bit-field cannot have the type `{}`", ty);
+            let fault = self
+                .program
+                .fault(Code::IllFormed, field.at, "a bit-field cannot have the type `{}`", ty);
             return Err(Failure::IllFormed(fault));
         }
         if width >= SIZE_LIMIT {
@@ -33,11 +35,21 @@ impl<'a> Builder<'a, '_> {
                 let honored = requested.filter(|align| self.capped(*align) == *align);
                 honored.map_or(start, |align| start.next_multiple_of(8 * align))
             };
-            let align =
-                if is_packed && self.max_align.is_none() { requested.unwrap_or(1) } else { self.capped(natural) };
+            let align = if is_packed && self.max_align.is_none() {
+                requested.unwrap_or(1)
+            } else {
+                self.capped(natural)
+            };
             let counts_unnamed = self.program.dialect().target.processor == Processor::Arm;
             let align = if width == 0 && counts_unnamed { natural } else { align };
-            (offset, if field.name == Name::Unnamed && !counts_unnamed { 1 } else { align })
+            (
+                offset,
+                if field.name == Name::Unnamed && !counts_unnamed {
+                    1
+                } else {
+                    align
+                },
+            )
         };
         self.fields.push((field, offset));
         self.extend_data(offset + width);

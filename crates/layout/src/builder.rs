@@ -57,7 +57,10 @@ pub(crate) fn lay_out<'a>(layouts: &Layouts<'a>, program: &dyn Program<'a>, clas
         }
         builder.check_size(field.at)?;
     }
-    let as_base = Extent { size: builder.size, align: builder.align };
+    let as_base = Extent {
+        size: builder.size,
+        align: builder.align,
+    };
     builder.allocate_virtual_bases()?;
     builder.finish(as_base)
 }
@@ -71,7 +74,12 @@ fn checked_alignment<'a>(program: &dyn Program<'a>, decl: Decl<'a>, align: Optio
     match align.filter(|align| *align > 0) {
         Some(align) if !align.is_power_of_two() || align > ALIGN_LIMIT => {
             let message = "the alignment of `{}` is not a power of two up to 4 GiB";
-            Err(Failure::IllFormed(program.fault(Code::IllFormed, decl.at, message, decl)))
+            Err(Failure::IllFormed(program.fault(
+                Code::IllFormed,
+                decl.at,
+                message,
+                decl,
+            )))
         }
         align => Ok(align),
     }
@@ -82,7 +90,13 @@ fn pragma_pack<'a>(program: &dyn Program<'a>, class: Decl<'a>) -> Answer<'a, Opt
         return Ok(None);
     }
     let mut pragmas = program.tokens().pragmas_before(program.defined_at(class)?);
-    let pack = pragmas.find_map(|pragma| if let Pragma::Pack(pack) = pragma { Some(pack) } else { None });
+    let pack = pragmas.find_map(|pragma| {
+        if let Pragma::Pack(pack) = pragma {
+            Some(pack)
+        } else {
+            None
+        }
+    });
     Ok(pack.flatten().filter(|pack| *pack > 0).map(u64::from))
 }
 
@@ -134,7 +148,11 @@ impl<'a> Builder<'a, '_> {
         let after_data = self.data_size().next_multiple_of(align);
         let mut offset = if is_empty { 0 } else { after_data };
         while collides(offset)? {
-            offset = if offset < after_data { after_data } else { offset + align };
+            offset = if offset < after_data {
+                after_data
+            } else {
+                offset + align
+            };
         }
         Ok(offset)
     }
@@ -163,7 +181,11 @@ impl<'a> Builder<'a, '_> {
                 differs |= program.bit_width(field)?.is_some();
             }
         }
-        if differs { Err(program.unsupported(class.at, "`{}` needs Microsoft's record layout", class)) } else { Ok(()) }
+        if differs {
+            Err(program.unsupported(class.at, "`{}` needs Microsoft's record layout", class))
+        } else {
+            Ok(())
+        }
     }
 
     /// Whether the field is packed, by its own attribute or its class's.
@@ -192,21 +214,34 @@ impl<'a> Builder<'a, '_> {
     fn allocate_field(&mut self, field: Decl<'a>) -> Answer<'a, ()> {
         let (program, ty) = (self.program, self.program.type_of(field)?);
         let extent = match ty.kind {
-            TypeKind::Array(_, Bound::Unknown) => {
-                Extent { size: 0, align: self.layouts.align_of(program, ty, field.at)? }
-            }
+            TypeKind::Array(_, Bound::Unknown) => Extent {
+                size: 0,
+                align: self.layouts.align_of(program, ty, field.at)?,
+            },
             _ => self.layouts.extent(program, ty, field.at)?,
         };
-        let natural = if self.packs(field)? { 1 } else { self.type_alignment(field, extent)? };
+        let natural = if self.packs(field)? {
+            1
+        } else {
+            self.type_alignment(field, extent)?
+        };
         let align = self.capped(natural.max(requested_alignment(program, field)?.unwrap_or(1)));
         let may_overlap = !program.dialect().target.is_windows
             && ty.is_class()
             && program.attribute(field, "no_unique_address")?.is_some();
-        let overlapping = ty.class().filter(|_| may_overlap).map(|class| self.record(class)).transpose()?;
+        let overlapping = ty
+            .class()
+            .filter(|_| may_overlap)
+            .map(|class| self.record(class))
+            .transpose()?;
         let takes_no_room = overlapping.is_some_and(|record| record.is_empty);
 
         let collides = |offset| self.field_collides(ty, offset);
-        let offset = if self.is_union() { 0 } else { self.free_offset(takes_no_room, align, collides)? };
+        let offset = if self.is_union() {
+            0
+        } else {
+            self.free_offset(takes_no_room, align, collides)?
+        };
         self.note_field(ty, offset, may_overlap)?;
         self.fields.push((field, 8 * offset));
         self.align = self.align.max(align);

@@ -35,7 +35,11 @@ impl<'a> Builder<'a, '_> {
 
     pub fn note_base(&mut self, base: Decl<'a>, offset: u64) -> Answer<'a, ()> {
         let mut found = Vec::new();
-        let end = if self.record(base)?.is_empty { u64::MAX } else { self.largest_empty };
+        let end = if self.record(base)?.is_empty {
+            u64::MAX
+        } else {
+            self.largest_empty
+        };
         self.empties_of_base(base, offset, end, &mut found)?;
         self.empties.extend(found);
         Ok(())
@@ -45,7 +49,12 @@ impl<'a> Builder<'a, '_> {
     /// near the start.
     pub fn note_field(&mut self, ty: Type<'a>, offset: u64, may_overlap: bool) -> Answer<'a, ()> {
         let mut found = Vec::new();
-        self.empties_of_object(ty, offset, if may_overlap { u64::MAX } else { self.largest_empty }, &mut found)?;
+        self.empties_of_object(
+            ty,
+            offset,
+            if may_overlap { u64::MAX } else { self.largest_empty },
+            &mut found,
+        )?;
         self.empties.extend(found);
         Ok(())
     }
@@ -75,13 +84,18 @@ impl<'a> Builder<'a, '_> {
     }
 
     fn empties_of_object(&self, ty: Type<'a>, offset: u64, end: u64, found: &mut Empties<'a>) -> Answer<'a, ()> {
-        let Some(class) = ty.innermost_element().class().filter(|_| offset < end) else { return Ok(()) };
+        let Some(class) = ty.innermost_element().class().filter(|_| offset < end) else {
+            return Ok(());
+        };
         let record = self.record(class)?;
         match ty.kind {
             _ if record.largest_empty == 0 => {}
             TypeKind::Array(element, Bound::Fixed(length)) => {
                 let stride = self.layouts.size_of(self.program, element, self.class.at)?;
-                for start in (0..length).map(|index| offset + index * stride).take_while(|start| *start < end) {
+                for start in (0..length)
+                    .map(|index| offset + index * stride)
+                    .take_while(|start| *start < end)
+                {
                     self.empties_of_object(element, start, end, found)?;
                 }
             }

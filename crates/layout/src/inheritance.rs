@@ -29,7 +29,9 @@ impl<'a> Builder<'a, '_> {
         if self.is_dynamic && primary.is_none() {
             self.allocate_table_pointer()?;
         }
-        let others = direct.iter().filter(|base| !base.is_virtual && Some(base.class) != primary);
+        let others = direct
+            .iter()
+            .filter(|base| !base.is_virtual && Some(base.class) != primary);
         for base in primary.into_iter().chain(others.map(|base| base.class)) {
             let offset = self.allocate_base(base)?;
             self.bases.push((base, offset));
@@ -39,7 +41,10 @@ impl<'a> Builder<'a, '_> {
 
     pub fn allocate_virtual_bases(&mut self) -> Answer<'a, ()> {
         if self.is_dynamic {
-            let Virtuals { all, indirect_primaries } = self.virtuals()?;
+            let Virtuals {
+                all,
+                indirect_primaries,
+            } = self.virtuals()?;
             for base in all {
                 if !indirect_primaries.contains(&base) && !self.has_placed(base) {
                     self.allocate_virtual_base(base)?;
@@ -52,7 +57,10 @@ impl<'a> Builder<'a, '_> {
     /// A virtual base that is nothing but a table pointer lends it; otherwise the class gets its own.
     fn allocate_table_pointer(&mut self) -> Answer<'a, ()> {
         let pointer = u64::from(self.program.dialect().target.pointer_size);
-        let Virtuals { all, indirect_primaries } = self.virtuals()?;
+        let Virtuals {
+            all,
+            indirect_primaries,
+        } = self.virtuals()?;
         let mut nearly_empty = Vec::new();
         for base in all {
             let record = self.record(base)?;
@@ -80,7 +88,11 @@ impl<'a> Builder<'a, '_> {
         let record = self.record(base)?;
         // Until Clang 7, `packed` applied to bases too.
         let is_packed = self.is_packed && self.program.dialect().abi_version <= 6;
-        let align = if is_packed { 1 } else { self.capped(record.as_base.align) };
+        let align = if is_packed {
+            1
+        } else {
+            self.capped(record.as_base.align)
+        };
         let offset = self.free_offset(record.is_empty, align, |offset| self.base_collides(base, offset))?;
         self.note_base(base, offset)?;
         if record.is_empty {
@@ -89,7 +101,11 @@ impl<'a> Builder<'a, '_> {
             self.extend_data(8 * (offset + record.as_base.size));
             self.is_empty = false;
         }
-        self.align = self.align.max(if record.is_empty && offset == 0 { record.as_base.align } else { align });
+        self.align = self.align.max(if record.is_empty && offset == 0 {
+            record.as_base.align
+        } else {
+            align
+        });
         self.check_size(self.class.at)?;
         self.place_primaries_within(base, offset)?;
         Ok(offset)
@@ -105,7 +121,10 @@ impl<'a> Builder<'a, '_> {
             self.virtual_bases.push((primary, offset));
             self.place_primaries_within(primary, offset)?;
         }
-        record.bases.iter().try_for_each(|&(base, within)| self.place_primaries_within(base, offset + within))
+        record
+            .bases
+            .iter()
+            .try_for_each(|&(base, within)| self.place_primaries_within(base, offset + within))
     }
 
     fn has_placed(&self, base: Decl<'a>) -> bool {

@@ -30,7 +30,9 @@ impl<'a> Writer<'_, 'a> {
                     |it: &TemplateParameter<'a>| matches!(it.kind, ParameterKind::Value(ty) if !is_deduced(ty));
                 this.template_arg(arg, is_overloadable || !parameter.is_some_and(is_typed))?;
             }
-            template.filter(|_| shows_head).map_or(Ok(()), |template| this.requires_clause(template, 0))
+            template
+                .filter(|_| shows_head)
+                .map_or(Ok(()), |template| this.requires_clause(template, 0))
         })
     }
 
@@ -40,9 +42,11 @@ impl<'a> Writer<'_, 'a> {
             Arg::Type(ty) => self.ty(ty),
             Arg::Value(constant) => self.value_argument(constant, is_exact),
             Arg::Template(name) => self.template_name(*name),
-            Arg::Pack(elements) => {
-                self.enclosed("J", |this| elements.iter().try_for_each(|&element| this.template_arg(element, is_exact)))
-            }
+            Arg::Pack(elements) => self.enclosed("J", |this| {
+                elements
+                    .iter()
+                    .try_for_each(|&element| this.template_arg(element, is_exact))
+            }),
             Arg::Symbolic(&Symbolic::Template(arg)) => self.template_arg(arg, is_exact),
             Arg::Symbolic(&Symbolic::Expansion(&Symbolic::Template(pattern))) => {
                 self.put("Dp");
@@ -76,7 +80,11 @@ impl<'a> Writer<'_, 'a> {
             }
             ParameterKind::Value(ty) => {
                 self.put("Tn");
-                self.ty(if let TypeKind::Expansion(pattern) = ty.kind { pattern } else { ty })
+                self.ty(if let TypeKind::Expansion(pattern) = ty.kind {
+                    pattern
+                } else {
+                    ty
+                })
             }
             ParameterKind::Template(inner) => self.enclosed("Tt", |this| this.template_head(inner)),
         }
@@ -84,14 +92,24 @@ impl<'a> Writer<'_, 'a> {
 
     /// `<type-constraint>`.
     pub(crate) fn type_constraint(&mut self, concept: Decl<'a>, args: Args<'a>) -> Written<'a> {
-        if args.is_empty() { self.name(concept, &[]) } else { self.concept_id(concept, args) }
+        if args.is_empty() {
+            self.name(concept, &[])
+        } else {
+            self.concept_id(concept, args)
+        }
     }
 
     /// The name of a concept's specialization.
     pub(crate) fn concept_id(&mut self, concept: Decl<'a>, args: Args<'a>) -> Written<'a> {
-        let write =
-            |this: &mut Self| this.template_prefix(concept).and_then(|()| this.template_args(Some(concept), args));
-        if self.is_unscoped(concept) { write(self) } else { self.enclosed("N", write) }
+        let write = |this: &mut Self| {
+            this.template_prefix(concept)
+                .and_then(|()| this.template_args(Some(concept), args))
+        };
+        if self.is_unscoped(concept) {
+            write(self)
+        } else {
+            self.enclosed("N", write)
+        }
     }
 
     /// The requires-clause after the template head (0) or the declarator (1).
@@ -102,20 +120,25 @@ impl<'a> Writer<'_, 'a> {
         if self.release <= 17 || !is_templated {
             return Ok(());
         }
-        let Some(clause) = self.program.requires_clauses(function)?[which] else { return Ok(()) };
+        let Some(clause) = self.program.requires_clauses(function)?[which] else {
+            return Ok(());
+        };
         self.put("Q");
         self.expression(clause)
     }
 
     fn template_head(&mut self, head: &[TemplateParameter<'a>]) -> Written<'a> {
-        head.iter().try_for_each(|parameter| self.template_parameter_declaration(parameter))
+        head.iter()
+            .try_for_each(|parameter| self.template_parameter_declaration(parameter))
     }
 
     /// Whether the parameter is the one that a reader would infer from the argument.
     fn is_natural(&mut self, parameter: &TemplateParameter<'a>, arg: Arg<'a>) -> Answer<'a, bool> {
         match (parameter.kind, arg) {
             (ParameterKind::Type(constraint), _) => Ok(constraint.is_none()),
-            (_, Arg::Pack(elements)) => elements.first().map_or(Ok(false), |&first| self.is_natural(parameter, first)),
+            (_, Arg::Pack(elements)) => elements
+                .first()
+                .map_or(Ok(false), |&first| self.is_natural(parameter, first)),
             (ParameterKind::Value(ty), _) => Ok(!ty.is_dependent && !parameter.hides_dependence && !is_deduced(ty)),
             (ParameterKind::Template(wanted), Arg::Template(&TemplateName::Decl(template))) => {
                 let given = self.program.template_parameters(template)?;

@@ -47,7 +47,11 @@ impl<'a> Writer<'_, 'a> {
             }
             Symbolic::Entity(decl) => self.entity(decl)?,
             Symbolic::Unresolved(name) => self.unresolved_name(name, false)?,
-            Symbolic::Member { object, is_arrow, member } => {
+            Symbolic::Member {
+                object,
+                is_arrow,
+                member,
+            } => {
                 self.operation(if is_arrow { "pt" } else { "dt" }, &[object])?;
                 self.unresolved_name(member, false)?;
             }
@@ -73,7 +77,11 @@ impl<'a> Writer<'_, 'a> {
             }
             Symbolic::SizeofBoundPack { pack, .. } => self.operation("sZ", &[&Symbolic::Param(pack)])?,
             Symbolic::Call(callee, arguments) => self.enclosed("cl", |this| this.call(callee, arguments))?,
-            Symbolic::Construct { ty, arguments, is_braced } => self.construction(ty, arguments, is_braced)?,
+            Symbolic::Construct {
+                ty,
+                arguments,
+                is_braced,
+            } => self.construction(ty, arguments, is_braced)?,
             Symbolic::Cast(keyword, ty, operand) => self.cast(keyword, ty, operand)?,
             Symbolic::Braced(elements) => self.enclosed("il", |this| this.expressions(elements))?,
             Symbolic::Designated(field, value) => {
@@ -82,24 +90,43 @@ impl<'a> Writer<'_, 'a> {
                 self.expression(value)?;
             }
             Symbolic::Expansion(pattern) => self.operation("sp", &[pattern])?,
-            Symbolic::Fold { operator, left, right, pack_is_left } => {
+            Symbolic::Fold {
+                operator,
+                left,
+                right,
+                pack_is_left,
+            } => {
                 let has_initial = left.is_some() && right.is_some();
                 self.put([["fl", "fL"], ["fr", "fR"]][usize::from(pack_is_left)][usize::from(has_initial)]);
                 self.put(operator::code(operator, false));
-                left.into_iter().chain(right).try_for_each(|side| self.expression(side))?;
+                left.into_iter()
+                    .chain(right)
+                    .try_for_each(|side| self.expression(side))?;
             }
             Symbolic::Keyword(keyword, operand) => self.keyword(keyword, operand)?,
             Symbolic::SizeofPack(elements) => self.sizeof_pack(elements)?,
-            Symbolic::New { is_global, placement, ty, arguments, is_braced } => {
+            Symbolic::New {
+                is_global,
+                placement,
+                ty,
+                arguments,
+                is_braced,
+            } => {
                 self.put(if is_global { "gs" } else { "" });
                 self.enclosed(if ty.is_array() { "na" } else { "nw" }, |this| {
                     this.expressions(placement)?;
                     this.put("_");
                     this.ty(ty.element().unwrap_or(ty))?;
-                    arguments.map_or(Ok(()), |arguments| this.operation(if is_braced { "il" } else { "pi" }, arguments))
+                    arguments.map_or(Ok(()), |arguments| {
+                        this.operation(if is_braced { "il" } else { "pi" }, arguments)
+                    })
                 })?;
             }
-            Symbolic::Delete { is_global, is_array, operand } => {
+            Symbolic::Delete {
+                is_global,
+                is_array,
+                operand,
+            } => {
                 self.put(if is_global { "gs" } else { "" });
                 self.operation(if is_array { "da" } else { "dl" }, &[operand])?;
             }
@@ -108,7 +135,10 @@ impl<'a> Writer<'_, 'a> {
                 args.iter().try_for_each(|&arg| this.template_arg(arg, true))
             })?,
             Symbolic::Concept(concept, args) => self.concept(concept, args)?,
-            Symbolic::Requires { parameters, requirements } => self.requires(parameters, requirements)?,
+            Symbolic::Requires {
+                parameters,
+                requirements,
+            } => self.requires(parameters, requirements)?,
             Symbolic::Template(arg) => self.template_arg(arg, true)?,
             Symbolic::Opaque(at) => {
                 return Err(self.program.unsupported(
@@ -126,7 +156,9 @@ impl<'a> Writer<'_, 'a> {
     }
 
     fn expressions(&mut self, expressions: &[&Symbolic<'a>]) -> Written<'a> {
-        expressions.iter().try_for_each(|expression| self.expression(expression))
+        expressions
+            .iter()
+            .try_for_each(|expression| self.expression(expression))
     }
 
     fn operation(&mut self, code: &str, operands: &[&Symbolic<'a>]) -> Written<'a> {
@@ -138,13 +170,19 @@ impl<'a> Writer<'_, 'a> {
     fn call(&mut self, callee: &Symbolic<'a>, arguments: Symbolics<'a>) -> Written<'a> {
         let is_unary = matches!(arguments, [only] if !matches!(only, Symbolic::Expansion(_)));
         match *callee {
-            Symbolic::Unresolved(&Unresolved { name: Name::Identifier(name), qualifiers: [], .. })
-                if self.text(name).starts_with("__builtin_") =>
-            {
+            Symbolic::Unresolved(&Unresolved {
+                name: Name::Identifier(name),
+                qualifiers: [],
+                ..
+            }) if self.text(name).starts_with("__builtin_") => {
                 self.enclosed("L_Z", |this| this.base_name(Name::Identifier(name), None, false))?
             }
             Symbolic::Unresolved(name) => self.unresolved_name(name, is_unary)?,
-            Symbolic::Member { object, is_arrow, member } => {
+            Symbolic::Member {
+                object,
+                is_arrow,
+                member,
+            } => {
                 self.operation(if is_arrow { "pt" } else { "dt" }, &[object])?;
                 self.unresolved_name(member, is_unary)?;
             }
@@ -179,11 +217,15 @@ impl<'a> Writer<'_, 'a> {
     fn keyword(&mut self, keyword: Symbol, operand: Arg<'a>) -> Written<'a> {
         match (keyword, operand) {
             (sym::SIZEOF | sym::ALIGNOF | sym::GNU_ALIGNOF, Arg::Type(ty)) if !ty.is_dependent => {
-                let size_t = self.program.store().builtin(Builtin::sized(&self.program.dialect().target, false));
+                let size_t = self
+                    .program
+                    .store()
+                    .builtin(Builtin::sized(&self.program.dialect().target, false));
                 let bytes = self.measure(keyword, ty)?;
-                self.expression(&Symbolic::Constant(
-                    self.program.store().alloc(Constant { ty: size_t, value: Value::Integer(bytes.into()) }),
-                ))
+                self.expression(&Symbolic::Constant(self.program.store().alloc(Constant {
+                    ty: size_t,
+                    value: Value::Integer(bytes.into()),
+                })))
             }
             (sym::GNU_ALIGNOF, _) if self.release <= 11 => self.keyword(sym::ALIGNOF, operand),
             (sym::GNU_ALIGNOF, _) => {
@@ -212,8 +254,9 @@ impl<'a> Writer<'_, 'a> {
             [Arg::Symbolic(&Symbolic::Expansion(pack @ (Symbolic::Param(_) | Symbolic::FunctionParameter { .. })))] => {
                 self.operation("sZ", &[pack])
             }
-            _ => self
-                .enclosed("sP", |this| flattened(elements).try_for_each(|element| this.template_arg(element, false))),
+            _ => self.enclosed("sP", |this| {
+                flattened(elements).try_for_each(|element| this.template_arg(element, false))
+            }),
         }
     }
 
@@ -227,8 +270,14 @@ impl<'a> Writer<'_, 'a> {
             [] => {}
             [Level::Type(ty)] => self.tagged("sr", ty)?,
             ref levels => {
-                let open = if matches!(levels[0], Level::Type(_)) { "srN" } else { "sr" };
-                self.enclosed(open, |this| levels.iter().try_for_each(|&level| this.qualifier_level(level)))?;
+                let open = if matches!(levels[0], Level::Type(_)) {
+                    "srN"
+                } else {
+                    "sr"
+                };
+                self.enclosed(open, |this| {
+                    levels.iter().try_for_each(|&level| this.qualifier_level(level))
+                })?;
             }
         }
         self.base_name(name.name, name.arguments, is_unary)
@@ -273,7 +322,11 @@ impl<'a> Writer<'_, 'a> {
     }
 
     fn requires(&mut self, parameters: &[Type<'a>], requirements: &[SymbolicRequirement<'a>]) -> Written<'a> {
-        let each = |this: &mut Self| requirements.iter().try_for_each(|&requirement| this.requirement(requirement));
+        let each = |this: &mut Self| {
+            requirements
+                .iter()
+                .try_for_each(|&requirement| this.requirement(requirement))
+        };
         if parameters.is_empty() {
             return self.enclosed("rq", each);
         }
@@ -290,10 +343,16 @@ impl<'a> Writer<'_, 'a> {
         match requirement {
             SymbolicRequirement::Type(ty) => self.tagged("T", ty),
             SymbolicRequirement::Nested(expression) => self.operation("Q", &[expression]),
-            SymbolicRequirement::Expression { expression, is_noexcept, constraint } => {
+            SymbolicRequirement::Expression {
+                expression,
+                is_noexcept,
+                constraint,
+            } => {
                 self.operation("X", &[expression])?;
                 self.put(if is_noexcept { "N" } else { "" });
-                let Some((concept, args)) = constraint else { return Ok(()) };
+                let Some((concept, args)) = constraint else {
+                    return Ok(());
+                };
                 self.put("R");
                 self.type_constraint(concept, args)
             }

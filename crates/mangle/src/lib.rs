@@ -54,7 +54,14 @@ impl<'m, 'a> Mangler<'m, 'a> {
         places: Places<'m>,
     ) -> Self {
         let release = scheme.release().unwrap_or(program.dialect().abi_version);
-        Self { program, graph, scheme, places, release, first_uses: FirstUses::default() }
+        Self {
+            program,
+            graph,
+            scheme,
+            places,
+            release,
+            first_uses: FirstUses::default(),
+        }
     }
 
     /// The value of the builtin, written at `at`. Each evaluation counts first uses afresh.
@@ -186,7 +193,12 @@ impl<'a> Writer<'_, 'a> {
 
     fn nested(&mut self, write: impl FnOnce(&mut Self) -> Written<'a>) -> Written<'a> {
         if self.depth == DEEPEST {
-            return Err(Failure::Fatal(self.program.fault(Code::Limit, self.at, "a name nests too deeply", ())));
+            return Err(Failure::Fatal(self.program.fault(
+                Code::Limit,
+                self.at,
+                "a name nests too deeply",
+                (),
+            )));
         }
         self.depth += 1;
         write(self)?;
@@ -220,12 +232,17 @@ impl<'a> Writer<'_, 'a> {
 /// DPC++ names a free function's kernel by putting a prefix into the first identifier of the function's symbol.
 fn free_function_name(symbol: &str) -> String {
     const PREFIX: &str = "__sycl_kernel_";
-    let Some(start) = symbol.find(|c: char| c.is_ascii_digit()).filter(|_| symbol.starts_with("_Z")) else {
+    let Some(start) = symbol
+        .find(|c: char| c.is_ascii_digit())
+        .filter(|_| symbol.starts_with("_Z"))
+    else {
         return format!("{PREFIX}{symbol}");
     };
     let (before, number) = symbol.split_at(start);
     let rest = number.trim_start_matches(|c: char| c.is_ascii_digit());
-    let length =
-        number.bytes().take(number.len() - rest.len()).fold(0, |length, digit| 10 * length + usize::from(digit - b'0'));
+    let length = number
+        .bytes()
+        .take(number.len() - rest.len())
+        .fold(0, |length, digit| 10 * length + usize::from(digit - b'0'));
     format!("{before}{}{PREFIX}{rest}", length + PREFIX.len())
 }

@@ -89,7 +89,9 @@ impl<'a> Writer<'_, 'a> {
         let declared = function.template().unwrap_or(function);
         let signature = self.program.signature(declared)?;
         let has_result = !matches!(function.name, Name::Constructor | Name::Destructor | Name::Conversion);
-        let layers = function.template().map_or(Ok(&[][..]), |template| self.program.unique_layers(template))?;
+        let layers = function
+            .template()
+            .map_or(Ok(&[][..]), |template| self.program.unique_layers(template))?;
         let (result_layers, parameter_layers) = layers.split_first().unwrap_or((&0, &[]));
         let write = |this: &mut Self| {
             if function.template().is_some() && has_result {
@@ -115,7 +117,10 @@ impl<'a> Writer<'_, 'a> {
 
     /// `<local-name>`, where `root` is the declaration itself or the class around it that a function holds.
     fn local_name(&mut self, decl: Decl<'a>, root: Decl<'a>, tags: &[String]) -> Written<'a> {
-        let Home { scope: function, anchor } = self.home(root)?;
+        let Home {
+            scope: function,
+            anchor,
+        } = self.home(root)?;
         let first_tag = self.used_tags.len();
         self.enclosed("Z", |this| this.function_encoding(function))?;
         self.forget_hidden_tags(first_tag);
@@ -129,7 +134,9 @@ impl<'a> Writer<'_, 'a> {
             self.unqualified_name(decl, tags)?;
         } else if self.closure_anchor(self.home(decl)?).is_some() {
             let scope = self.home(decl)?.scope;
-            self.enclosed("N", |this| this.prefix(scope, Reach::Local).and_then(|()| this.closure_name(decl)))?;
+            self.enclosed("N", |this| {
+                this.prefix(scope, Reach::Local).and_then(|()| this.closure_name(decl))
+            })?;
         } else {
             self.nested_name(decl, tags, Reach::Local)?;
         }
@@ -166,7 +173,9 @@ impl<'a> Writer<'_, 'a> {
             }
             this.unqualified_name(decl, tags)
         };
-        let Some((template, args)) = decl.specializes else { return own_name(self) };
+        let Some((template, args)) = decl.specializes else {
+            return own_name(self);
+        };
         self.substitutable(Part::Decl(template), own_name)?;
         self.template_args(Some(template), args)
     }
@@ -178,7 +187,9 @@ impl<'a> Writer<'_, 'a> {
 
     /// Whether a name that starts with this template needs no `N…E`.
     pub(crate) fn is_unscoped(&self, template: Decl<'a>) -> bool {
-        template.parent.is_none_or(|scope| scope.parent.is_none() || is_std(scope))
+        template
+            .parent
+            .is_none_or(|scope| scope.parent.is_none() || is_std(scope))
     }
 
     /// `<closure-prefix>`.
@@ -192,7 +203,11 @@ impl<'a> Writer<'_, 'a> {
 
     /// The variable or member that a closure's name starts with, since Clang 13.
     fn closure_anchor(&self, home: Home<'a>) -> Option<Decl<'a>> {
-        if let Anchor::Initializer(owner) = home.anchor { Some(owner).filter(|_| self.release > 12) } else { None }
+        if let Anchor::Initializer(owner) = home.anchor {
+            Some(owner).filter(|_| self.release > 12)
+        } else {
+            None
+        }
     }
 
     /// Until Clang 12 the owner was part of the closure's own name, and a static data member was left out.
@@ -275,7 +290,10 @@ impl<'a> Writer<'_, 'a> {
 
     fn home(&self, decl: Decl<'a>) -> Answer<'a, Home<'a>> {
         let by_parent = decl.parent.map(Home::plain);
-        let home = self.graph.home(decl).or(by_parent.filter(|_| self.is_trial || !decl.has(DeclFlags::CLOSURE)));
+        let home = self
+            .graph
+            .home(decl)
+            .or(by_parent.filter(|_| self.is_trial || !decl.has(DeclFlags::CLOSURE)));
         home.map_or_else(|| self.unknown("cannot tell the scope of {}", decl), Ok)
     }
 
@@ -294,7 +312,9 @@ impl<'a> Writer<'_, 'a> {
 
     /// `main`, what has C linkage, and a plain global variable.
     fn is_unmangled(&self, decl: Decl<'a>) -> Answer<'a, bool> {
-        let Some(scope) = decl.parent.filter(|scope| scope.kind == DeclKind::Namespace) else { return Ok(false) };
+        let Some(scope) = decl.parent.filter(|scope| scope.kind == DeclKind::Namespace) else {
+            return Ok(false);
+        };
         let is_plain = decl.identifier().is_some() && decl.specializes.is_none() && !decl.has(DeclFlags::STATIC);
         let is_global = scope.parent.is_none();
         Ok(is_plain

@@ -86,8 +86,9 @@ impl<'a> Writer<'_, 'a> {
             }
             Number::Rank(rank) => rank,
             Number::FirstUse | Number::Place => {
-                let function =
-                    decl.parent.filter(|parent| parent.is_function() && self.scheme.counts_unnamed_types_by_function());
+                let function = decl
+                    .parent
+                    .filter(|parent| parent.is_function() && self.scheme.counts_unnamed_types_by_function());
                 self.first_uses.unnamed(function, decl)
             }
         };
@@ -123,7 +124,9 @@ impl<'a> Writer<'_, 'a> {
         if self.is_trial {
             return Ok(Number::Ordinal(0));
         }
-        self.graph.number(decl, self.scheme)?.map_or_else(|| self.unknown("cannot tell the number of {}", decl), Ok)
+        self.graph
+            .number(decl, self.scheme)?
+            .map_or_else(|| self.unknown("cannot tell the number of {}", decl), Ok)
     }
 
     /// Whether the name is asked for within the braces of a class that is no template's.

@@ -14,10 +14,17 @@ impl<'a> Writer<'_, 'a> {
             return Ok(ty);
         }
         let (own, templates) = self.meaning(ty)?;
-        let mut earlier = templates.first().map(|&first| self.program.types_around(first, self.at)).unwrap_or_default();
+        let mut earlier = templates
+            .first()
+            .map(|&first| self.program.types_around(first, self.at))
+            .unwrap_or_default();
         earlier.retain(|other| is_same_form(ty, other.ty));
         let mut doubt = None;
-        for Spelling { ty: other, is_conditional } in earlier {
+        for Spelling {
+            ty: other,
+            is_conditional,
+        } in earlier
+        {
             // One that cannot be written holds something that this does not.
             if other == ty || matches!(self.meaning(other), Ok((text, _)) if text == own) {
                 match doubt {
@@ -28,9 +35,10 @@ impl<'a> Writer<'_, 'a> {
             }
         }
         match doubt {
-            Some(first) if first != ty => {
-                self.unknown("cannot tell whether {} is spelled as a member of a class template spells it", ty)
-            }
+            Some(first) if first != ty => self.unknown(
+                "cannot tell whether {} is spelled as a member of a class template spells it",
+                ty,
+            ),
             _ => Ok(ty),
         }
     }
@@ -54,18 +62,31 @@ impl<'a> Writer<'_, 'a> {
     pub(crate) fn name_by_meaning(&mut self, name: &Unresolved<'a>, head: Head<'a>) -> Written<'a> {
         let (template, rest) = match head {
             Head::Type { ty, level } => {
-                let template =
-                    if let TypeKind::Specialization(TemplateName::Decl(it), _) = ty.kind { Some(it) } else { None };
+                let template = if let TypeKind::Specialization(TemplateName::Decl(it), _) = ty.kind {
+                    Some(it)
+                } else {
+                    None
+                };
                 (template, name.qualifiers.get(level + 1..).unwrap_or_default())
             }
             Head::Variable(template) => (Some(template), &[][..]),
         };
-        self.meanings.get_or_insert_default().extend(template.and_then(|template| template.identifier()));
+        self.meanings
+            .get_or_insert_default()
+            .extend(template.and_then(|template| template.identifier()));
         match head {
             Head::Type { ty, .. } => self.ty(ty)?,
             Head::Variable(template) => self.show(format_args!("#{}", template.id)),
         }
-        self.unresolved_name(&Unresolved { is_global: false, qualifiers: rest, head: None, ..*name }, false)
+        self.unresolved_name(
+            &Unresolved {
+                is_global: false,
+                qualifiers: rest,
+                head: None,
+                ..*name
+            },
+            false,
+        )
     }
 }
 

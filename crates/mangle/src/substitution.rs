@@ -79,7 +79,10 @@ impl<'a> Writer<'_, 'a> {
             self.put(abbreviation);
         } else if let Some(&number) = self.substitutions.numbers.get(&part) {
             self.put("S");
-            number.checked_sub(1).into_iter().for_each(|number| self.base_36(number));
+            number
+                .checked_sub(1)
+                .into_iter()
+                .for_each(|number| self.base_36(number));
             self.put("_");
         } else {
             return false;
@@ -91,7 +94,8 @@ impl<'a> Writer<'_, 'a> {
         if number >= 36 {
             self.base_36(number / 36);
         }
-        self.out.push(char::from(b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"[number % 36]));
+        self.out
+            .push(char::from(b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"[number % 36]));
     }
 
     fn abbreviation(&self, decl: Decl<'a>) -> Option<&'static str> {
@@ -99,7 +103,11 @@ impl<'a> Writer<'_, 'a> {
             return Some("St");
         }
         let is_traits = |arg| self.is_std_of_char(arg, "char_traits");
-        match (decl.kind, self.name_in_std(decl)?, decl.specializes.map(|(_, args)| args)) {
+        match (
+            decl.kind,
+            self.name_in_std(decl)?,
+            decl.specializes.map(|(_, args)| args),
+        ) {
             (DeclKind::ClassTemplate, "allocator", _) => Some("Sa"),
             (DeclKind::ClassTemplate, "basic_string", _) => Some("Sb"),
             (DeclKind::Class, "basic_string", Some(&[element, traits, allocator])) => {
@@ -116,14 +124,20 @@ impl<'a> Writer<'_, 'a> {
     }
 
     fn name_in_std(&self, decl: Decl<'a>) -> Option<&'a str> {
-        decl.identifier().filter(|_| decl.parent.is_some_and(is_std)).map(|name| self.text(name))
+        decl.identifier()
+            .filter(|_| decl.parent.is_some_and(is_std))
+            .map(|name| self.text(name))
     }
 
     /// Whether the argument is `std::name<char>`.
     fn is_std_of_char(&self, arg: Arg<'a>, name: &str) -> bool {
-        arg.ty().filter(|ty| ty.quals.is_empty()).and_then(Type::class).is_some_and(|class| {
-            self.name_in_std(class) == Some(name) && matches!(class.specializes, Some((_, &[only])) if is_char(only))
-        })
+        arg.ty()
+            .filter(|ty| ty.quals.is_empty())
+            .and_then(Type::class)
+            .is_some_and(|class| {
+                self.name_in_std(class) == Some(name)
+                    && matches!(class.specializes, Some((_, &[only])) if is_char(only))
+            })
     }
 }
 

@@ -85,12 +85,20 @@ impl<'a> Writer<'_, 'a> {
     fn given_tags(&self, decl: Decl<'a>) -> Answer<'a, Vec<String>> {
         let tokens = self.program.tokens();
         let mut tags = Vec::new();
-        for attribute in self.program.attributes(decl)?.iter().filter(|attribute| attribute.name == "abi_tag") {
+        for attribute in self
+            .program
+            .attributes(decl)?
+            .iter()
+            .filter(|attribute| attribute.name == "abi_tag")
+        {
             let words = attribute.arguments.map(|span| tokens.slice(span)).unwrap_or_default();
             if words.is_empty() {
                 tags.extend(decl.identifier().map(|name| self.text(name).to_owned()));
             }
-            for pieces in words.split(|word| word.class() != SymbolClass::String).filter(|pieces| !pieces.is_empty()) {
+            for pieces in words
+                .split(|word| word.class() != SymbolClass::String)
+                .filter(|pieces| !pieces.is_empty())
+            {
                 tags.push(pieces.iter().map(|&piece| self.text(piece).trim_matches('"')).collect());
             }
         }

@@ -121,7 +121,10 @@ impl<'a> Writer<'_, 'a> {
             TypeKind::Builtin(Builtin::LongDouble)
                 if self.program.dialect().target.processor == usn_base::Processor::Power =>
             {
-                self.unknown("cannot mangle {}, whose format on POWER the compiler's build decides", ty)?
+                self.unknown(
+                    "cannot mangle {}, whose format on POWER the compiler's build decides",
+                    ty,
+                )?
             }
             TypeKind::Builtin(builtin) => self.put(builtin_code(builtin)),
             TypeKind::Pointer(pointee) => self.tagged("P", pointee)?,
@@ -148,7 +151,10 @@ impl<'a> Writer<'_, 'a> {
                 _ if self.text(name) == "__builtin_va_list" => self.put("St9__va_list"),
                 _ => self.unknown("cannot mangle the type {}", ty)?,
             },
-            TypeKind::Auto { is_decltype, constraint: Some((concept, args)) } if self.release > 17 => {
+            TypeKind::Auto {
+                is_decltype,
+                constraint: Some((concept, args)),
+            } if self.release > 17 => {
                 self.put(if is_decltype { "DK" } else { "Dk" });
                 self.type_constraint(concept, args)?;
             }
@@ -175,7 +181,9 @@ impl<'a> Writer<'_, 'a> {
     /// A member function's type takes a number, but nothing refers to it.
     fn member_pointer(&mut self, class: Type<'a>, pointee: Type<'a>) -> Written<'a> {
         self.tagged("M", class)?;
-        let Some(function) = pointee.function() else { return self.ty(pointee) };
+        let Some(function) = pointee.function() else {
+            return self.ty(pointee);
+        };
         self.function_type(function)?;
         self.substitutions.skip();
         Ok(())
@@ -206,7 +214,8 @@ impl<'a> Writer<'_, 'a> {
         }
         self.enclosed("F", |this| {
             this.in_prototype(|this| {
-                this.after_parameters(|this| this.ty(function.result)).and_then(|()| this.parameters(function))
+                this.after_parameters(|this| this.ty(function.result))
+                    .and_then(|()| this.parameters(function))
             })?;
             this.ref_qualifier(function.reference);
             Ok(())
@@ -218,13 +227,28 @@ impl<'a> Writer<'_, 'a> {
         match ty.kind {
             TypeKind::Specialization(name, args) => {
                 self.any_template_prefix(name)?;
-                self.template_args(if let TemplateName::Decl(template) = name { Some(template) } else { None }, args)
+                self.template_args(
+                    if let TemplateName::Decl(template) = name {
+                        Some(template)
+                    } else {
+                        None
+                    },
+                    args,
+                )
             }
-            TypeKind::Member { qualifier, name, arguments: Some(args) } => {
+            TypeKind::Member {
+                qualifier,
+                name,
+                arguments: Some(args),
+            } => {
                 self.any_template_prefix(TemplateName::Member(qualifier, name))?;
                 self.template_args(None, args)
             }
-            TypeKind::Member { qualifier, name, arguments: None } => {
+            TypeKind::Member {
+                qualifier,
+                name,
+                arguments: None,
+            } => {
                 self.type_prefix(qualifier)?;
                 self.source_name(name);
                 Ok(())

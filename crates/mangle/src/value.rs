@@ -43,7 +43,11 @@ impl<'a> Writer<'_, 'a> {
             }),
             Value::Union(field, active) => self.enclosed("tl", |this| {
                 this.ty(ty)?;
-                if this.is_zero(value)? { Ok(()) } else { this.designated(field, *active) }
+                if this.is_zero(value)? {
+                    Ok(())
+                } else {
+                    this.designated(field, *active)
+                }
             }),
         }
     }
@@ -99,10 +103,18 @@ impl<'a> Writer<'_, 'a> {
 
     /// None for an unnamed bit-field.
     fn subobject_types(&self, class: Decl<'a>) -> Answer<'a, Vec<Option<Type<'a>>>> {
-        let bases = self.program.bases(class)?.iter().map(|base| self.program.type_of(base.class).map(Some));
+        let bases = self
+            .program
+            .bases(class)?
+            .iter()
+            .map(|base| self.program.type_of(base.class).map(Some));
         let fields = self.program.fields(class)?.iter().map(|&field| {
             let is_padding = field.name == Name::Unnamed && self.program.bit_width(field)?.is_some();
-            if is_padding { Ok(None) } else { self.program.type_of(field).map(Some) }
+            if is_padding {
+                Ok(None)
+            } else {
+                self.program.type_of(field).map(Some)
+            }
         });
         bases.chain(fields).collect()
     }
@@ -119,9 +131,9 @@ impl<'a> Writer<'_, 'a> {
     fn is_zero(&self, value: Value<'a>) -> Answer<'a, bool> {
         Ok(match value {
             Value::Integer(0) | Value::Float(0) | Value::Null => true,
-            Value::Aggregate(elements) => {
-                elements.iter().try_fold(true, |all, &element| Ok(all && self.is_zero(element)?))?
-            }
+            Value::Aggregate(elements) => elements
+                .iter()
+                .try_fold(true, |all, &element| Ok(all && self.is_zero(element)?))?,
             Value::Union(field, active) => self.field_index(field)? == 0 && self.is_zero(*active)?,
             _ => false,
         })
@@ -206,6 +218,11 @@ impl<'a> Writer<'_, 'a> {
         if address.is_past_end {
             offset += layouts.size_of(program, ty, self.at)?;
         }
-        Ok(Subobject { ty, offset, selectors, is_past_end })
+        Ok(Subobject {
+            ty,
+            offset,
+            selectors,
+            is_past_end,
+        })
     }
 }

@@ -109,7 +109,11 @@ impl<'a> Decl<'a> {
     }
 
     pub fn identifier(self) -> Option<Symbol> {
-        if let Name::Identifier(symbol) = self.name { Some(symbol) } else { None }
+        if let Name::Identifier(symbol) = self.name {
+            Some(symbol)
+        } else {
+            None
+        }
     }
 
     pub fn template(self) -> Option<Decl<'a>> {
@@ -128,7 +132,9 @@ impl<'a> Decl<'a> {
 
     /// The innermost namespace that it is or lies in.
     pub fn namespace(self) -> Decl<'a> {
-        self.ancestors().find(|outer| outer.kind == DeclKind::Namespace).unwrap_or(self)
+        self.ancestors()
+            .find(|outer| outer.kind == DeclKind::Namespace)
+            .unwrap_or(self)
     }
 
     pub fn is_function(self) -> bool {

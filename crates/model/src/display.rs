@@ -37,12 +37,19 @@ pub struct Printer<'p, 'a> {
 
 impl<'p, 'a> Printer<'p, 'a> {
     pub fn new(program: &'p (dyn Program<'a> + 'p)) -> Self {
-        Self { program, place: None, argument_depth: u32::MAX }
+        Self {
+            program,
+            place: None,
+            argument_depth: u32::MAX,
+        }
     }
 
     /// A closure prints as `(lambda at PLACE)`, and not as `main()::(lambda)`.
     pub fn with_places(self, place: &'p dyn Fn(Pos) -> String) -> Self {
-        Self { place: Some(place), ..self }
+        Self {
+            place: Some(place),
+            ..self
+        }
     }
 
     /// Template argument lists that are nested deeper than this print as `<…>`.
@@ -80,7 +87,11 @@ impl<'p, 'a> Printer<'p, 'a> {
     }
 
     fn print(self, write: impl FnOnce(&mut Writer<'p, 'a>)) -> String {
-        let mut writer = Writer { options: self, out: String::new(), depth: 0 };
+        let mut writer = Writer {
+            options: self,
+            out: String::new(),
+            depth: 0,
+        };
         write(&mut writer);
         if writer.is_full() {
             writer.out.truncate(writer.out.floor_char_boundary(LONGEST));
@@ -154,7 +165,12 @@ impl<'a> Writer<'_, 'a> {
             DeclKind::Enum => outer.has(DeclFlags::SCOPED),
             _ => !outer.class().is_some_and(|class| class.has(DeclFlags::CLOSURE)),
         };
-        if let Some(outer) = decl.ancestors().skip(1).find(is_shown).filter(|_| !is_placed && !self.is_full()) {
+        if let Some(outer) = decl
+            .ancestors()
+            .skip(1)
+            .find(is_shown)
+            .filter(|_| !is_placed && !self.is_full())
+        {
             self.name(outer);
             self.put(if outer.is_function() { "()::" } else { "::" });
         }
@@ -177,7 +193,11 @@ impl<'a> Writer<'_, 'a> {
 
     fn unnamed(&mut self, decl: Decl<'a>) {
         let is_type = matches!(decl.kind, DeclKind::Class | DeclKind::Enum) && !decl.has(DeclFlags::CLOSURE);
-        if let Some(name) = is_type.then(|| self.options.program.linkage_name(decl).ok()).flatten().flatten() {
+        if let Some(name) = is_type
+            .then(|| self.options.program.linkage_name(decl).ok())
+            .flatten()
+            .flatten()
+        {
             return self.symbol(name);
         }
         self.put(match decl.kind {
@@ -201,10 +221,17 @@ impl<'a> Writer<'_, 'a> {
             Name::Identifier(symbol) => self.symbol(symbol),
             Name::Operator(operator) => {
                 let is_word = operator.spelling().starts_with(char::is_alphabetic);
-                self.show(format_args!("operator{}{}", if is_word { " " } else { "" }, operator.spelling()));
+                self.show(format_args!(
+                    "operator{}{}",
+                    if is_word { " " } else { "" },
+                    operator.spelling()
+                ));
             }
             Name::LiteralOperator(at) => {
-                self.show(format_args!("operator\"\"{}", tokens.text(tokens.at(at)).trim_start_matches('"')));
+                self.show(format_args!(
+                    "operator\"\"{}",
+                    tokens.text(tokens.at(at)).trim_start_matches('"')
+                ));
             }
             Name::ConversionTo(ty) => {
                 self.put("operator ");
@@ -245,7 +272,11 @@ impl<'a> Writer<'_, 'a> {
     }
 
     fn param(&mut self, letter: &str, param: Param) {
-        self.show(format_args!("{letter}{}{}", param.index, "'".repeat(param.depth.into())));
+        self.show(format_args!(
+            "{letter}{}{}",
+            param.index,
+            "'".repeat(param.depth.into())
+        ));
     }
 
     fn member(&mut self, qualifier: Type<'a>, name: Symbol) {
@@ -297,7 +328,11 @@ impl<'a> Writer<'_, 'a> {
             }
             TypeKind::Function(function) => {
                 self.parameters(function);
-                self.put(if function.throwing == Throwing::Never { " noexcept" } else { "" });
+                self.put(if function.throwing == Throwing::Never {
+                    " noexcept"
+                } else {
+                    ""
+                });
                 self.after_declarator(function.result);
             }
             _ if let Some(inner) = pointed_at(ty) => {
@@ -343,7 +378,10 @@ impl<'a> Writer<'_, 'a> {
                 self.list([" __vector(", ")"], [length], Self::bound);
             }
             TypeKind::BitInt { width, is_signed } => {
-                self.show(format_args!("{}_BitInt({width})", if is_signed { "" } else { "unsigned " }));
+                self.show(format_args!(
+                    "{}_BitInt({width})",
+                    if is_signed { "" } else { "unsigned " }
+                ));
             }
             TypeKind::Opaque(name) => self.symbol(name),
             TypeKind::Auto { is_decltype, .. } => self.put(if is_decltype { "decltype(auto)" } else { "auto" }),
@@ -353,7 +391,11 @@ impl<'a> Writer<'_, 'a> {
                 self.template_name(name);
                 self.args(args);
             }
-            TypeKind::Member { qualifier, name, arguments } => {
+            TypeKind::Member {
+                qualifier,
+                name,
+                arguments,
+            } => {
                 self.member(qualifier, name);
                 arguments.into_iter().for_each(|args| self.args(args));
             }
@@ -447,7 +489,10 @@ impl<'a> Writer<'_, 'a> {
 }
 
 fn qualifiers(quals: Quals) -> impl Iterator<Item = &'static str> {
-    QUALIFIERS.into_iter().filter(move |(flag, _)| quals.contains(*flag)).map(|(_, word)| word)
+    QUALIFIERS
+        .into_iter()
+        .filter(move |(flag, _)| quals.contains(*flag))
+        .map(|(_, word)| word)
 }
 
 fn pointed_at(ty: Type<'_>) -> Option<Type<'_>> {

@@ -174,11 +174,19 @@ impl<'a> Expr<'a> {
             }
             Conditional(a, b, c) => ([Some(a), Some(b), Some(c)], &[]),
             Call { object, arguments, .. } => ([object, None, None], arguments),
-            IndirectCall { pointer, object, arguments } => ([object, Some(pointer), None], arguments),
+            IndirectCall {
+                pointer,
+                object,
+                arguments,
+            } => ([object, Some(pointer), None], arguments),
             Launch { call, configuration } => ([Some(call), None, None], configuration),
             Aggregate { elements, filler } => ([filler, None, None], elements),
             Construct { arguments, .. } | Builtin(_, arguments) | Runtime(_, arguments) => ([None; 3], arguments),
         };
-        first.into_iter().flatten().chain(rest.iter().copied()).for_each(&mut visit);
+        first
+            .into_iter()
+            .flatten()
+            .chain(rest.iter().copied())
+            .for_each(&mut visit);
     }
 }

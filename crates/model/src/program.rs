@@ -111,7 +111,13 @@ pub trait Program<'a> {
 
 impl<'a> dyn Program<'a> + '_ {
     pub fn fault(&self, code: Code, at: Pos, message: &'a str, subject: impl Into<Subject<'a>>) -> &'a Fault<'a> {
-        self.store().alloc(Fault { code, at, message, subject: subject.into(), trace: self.trace() })
+        self.store().alloc(Fault {
+            code,
+            at,
+            message,
+            subject: subject.into(),
+            trace: self.trace(),
+        })
     }
 
     /// Valid C++, as far as is known, that `usn` does not handle.
@@ -120,7 +126,11 @@ impl<'a> dyn Program<'a> + '_ {
     }
 
     pub fn attribute(&self, decl: Decl<'a>, name: &str) -> Answer<'a, Option<Attribute<'a>>> {
-        Ok(self.attributes(decl)?.iter().find(|attribute| attribute.name == name).copied())
+        Ok(self
+            .attributes(decl)?
+            .iter()
+            .find(|attribute| attribute.name == name)
+            .copied())
     }
 
     /// The width in bits and the signedness of an integer or an enumeration.

@@ -49,7 +49,14 @@ macro_rules! forward {
 }
 
 impl Hasher for PlaceHasher {
-    forward!(write(&[u8]), write_u8(u8), write_u16(u16), write_u32(u32), write_u64(u64), write_u128(u128));
+    forward!(
+        write(&[u8]),
+        write_u8(u8),
+        write_u16(u16),
+        write_u32(u32),
+        write_u64(u64),
+        write_u128(u128)
+    );
 
     #[inline]
     fn write_usize(&mut self, address: usize) {

@@ -14,8 +14,15 @@ pub struct Store<'a> {
 
 impl<'a> Store<'a> {
     pub fn new(arena: &'a Bump) -> Self {
-        let mut store = Self { arena, types: RefCell::default(), builtins: Vec::new() };
-        store.builtins = Builtin::ALL.iter().map(|&builtin| store.ty(TypeKind::Builtin(builtin))).collect();
+        let mut store = Self {
+            arena,
+            types: RefCell::default(),
+            builtins: Vec::new(),
+        };
+        store.builtins = Builtin::ALL
+            .iter()
+            .map(|&builtin| store.ty(TypeKind::Builtin(builtin)))
+            .collect();
         store
     }
 
@@ -42,7 +49,10 @@ impl<'a> Store<'a> {
 
     /// Plain `auto`.
     pub fn auto(&self) -> Type<'a> {
-        self.ty(TypeKind::Auto { is_decltype: false, constraint: None })
+        self.ty(TypeKind::Auto {
+            is_decltype: false,
+            constraint: None,
+        })
     }
 
     pub fn pointer(&self, pointee: Type<'a>) -> Type<'a> {
@@ -63,16 +73,28 @@ impl<'a> Store<'a> {
     }
 
     pub fn rvalue_reference(&self, referent: Type<'a>) -> Type<'a> {
-        if referent.is_reference() { referent } else { self.ty(TypeKind::RvalueReference(referent)) }
+        if referent.is_reference() {
+            referent
+        } else {
+            self.ty(TypeKind::RvalueReference(referent))
+        }
     }
 
     /// Adds qualifiers. An array passes them to its elements; references and functions ignore them.
     pub fn qualified(&self, ty: Type<'a>, quals: Quals) -> Type<'a> {
-        if ty.quals.contains(quals) { ty } else { self.with_quals(ty, ty.cv() | quals) }
+        if ty.quals.contains(quals) {
+            ty
+        } else {
+            self.with_quals(ty, ty.cv() | quals)
+        }
     }
 
     pub fn unqualified(&self, ty: Type<'a>) -> Type<'a> {
-        if ty.is_array() { self.with_quals(ty, Quals::empty()) } else { ty.bare() }
+        if ty.is_array() {
+            self.with_quals(ty, Quals::empty())
+        } else {
+            ty.bare()
+        }
     }
 
     /// Replaces the qualifiers.
@@ -97,10 +119,17 @@ impl<'a> Store<'a> {
     fn intern(&self, kind: TypeKind<'a>, quals: Quals, without_quals: Option<Type<'a>>) -> Type<'a> {
         let mut shards = self.types.borrow_mut();
         let (types, hash) = shards.of(&(kind, quals));
-        if let Some((_, ty)) = types.find(hash, |(other, ty)| *other == hash && ty.quals == quals && ty.kind == kind) {
+        if let Some((_, ty)) = types.find(hash, |(other, ty)| {
+            *other == hash && ty.quals == quals && ty.kind == kind
+        }) {
             return *ty;
         }
-        let ty = Handle(self.alloc(TypeNode { kind, quals, without_quals, is_dependent: is_dependent(kind) }));
+        let ty = Handle(self.alloc(TypeNode {
+            kind,
+            quals,
+            without_quals,
+            is_dependent: is_dependent(kind),
+        }));
         types.insert_unique(hash, (hash, ty), |(hash, _)| *hash);
         ty
     }

@@ -115,7 +115,11 @@ impl Symbolic<'_> {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum SymbolicRequirement<'a> {
-    Expression { expression: &'a Symbolic<'a>, is_noexcept: bool, constraint: Option<(Decl<'a>, Args<'a>)> },
+    Expression {
+        expression: &'a Symbolic<'a>,
+        is_noexcept: bool,
+        constraint: Option<(Decl<'a>, Args<'a>)>,
+    },
     Type(Type<'a>),
     Nested(&'a Symbolic<'a>),
 }

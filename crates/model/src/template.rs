@@ -88,6 +88,12 @@ pub fn any_dependent(args: &[Arg<'_>]) -> bool {
 /// The arguments with each pack's elements in its place.
 pub fn flattened<'a>(args: Args<'a>) -> impl Iterator<Item = Arg<'a>> {
     args.iter()
-        .flat_map(|arg| if let Arg::Pack(elements) = arg { elements } else { std::slice::from_ref(arg) })
+        .flat_map(|arg| {
+            if let Arg::Pack(elements) = arg {
+                elements
+            } else {
+                std::slice::from_ref(arg)
+            }
+        })
         .copied()
 }

@@ -266,27 +266,51 @@ impl<'a> Type<'a> {
     }
 
     pub fn builtin(self) -> Option<Builtin> {
-        if let TypeKind::Builtin(builtin) = self.kind { Some(builtin) } else { None }
+        if let TypeKind::Builtin(builtin) = self.kind {
+            Some(builtin)
+        } else {
+            None
+        }
     }
 
     pub fn class(self) -> Option<Decl<'a>> {
-        if let TypeKind::Class(class) = self.kind { Some(class) } else { None }
+        if let TypeKind::Class(class) = self.kind {
+            Some(class)
+        } else {
+            None
+        }
     }
 
     pub fn enumeration(self) -> Option<Decl<'a>> {
-        if let TypeKind::Enum(enumeration) = self.kind { Some(enumeration) } else { None }
+        if let TypeKind::Enum(enumeration) = self.kind {
+            Some(enumeration)
+        } else {
+            None
+        }
     }
 
     pub fn function(self) -> Option<&'a FunctionType<'a>> {
-        if let TypeKind::Function(function) = self.kind { Some(function) } else { None }
+        if let TypeKind::Function(function) = self.kind {
+            Some(function)
+        } else {
+            None
+        }
     }
 
     pub fn pointee(self) -> Option<Self> {
-        if let TypeKind::Pointer(pointee) = self.kind { Some(pointee) } else { None }
+        if let TypeKind::Pointer(pointee) = self.kind {
+            Some(pointee)
+        } else {
+            None
+        }
     }
 
     pub fn element(self) -> Option<Self> {
-        if let TypeKind::Array(element, _) = self.kind { Some(element) } else { None }
+        if let TypeKind::Array(element, _) = self.kind {
+            Some(element)
+        } else {
+            None
+        }
     }
 
     pub fn referent(self) -> Option<Self> {

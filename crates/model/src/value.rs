@@ -40,7 +40,13 @@ pub struct Dyadic {
 
 impl fmt::Display for Dyadic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{:#x}p{}", if self.is_negative { "-" } else { "" }, self.mantissa, self.exponent)
+        write!(
+            f,
+            "{}{:#x}p{}",
+            if self.is_negative { "-" } else { "" },
+            self.mantissa,
+            self.exponent
+        )
     }
 }
 
@@ -74,12 +80,20 @@ impl<'a> Value<'a> {
     /// The function, variable or member that it points to or into.
     pub fn decl(self) -> Option<Decl<'a>> {
         match self {
-            Self::Member(decl) | Self::Address(&Address { base: AddressBase::Decl(decl), .. }) => Some(decl),
+            Self::Member(decl)
+            | Self::Address(&Address {
+                base: AddressBase::Decl(decl),
+                ..
+            }) => Some(decl),
             _ => None,
         }
     }
 
     pub fn integer(self) -> Option<i128> {
-        if let Self::Integer(integer) = self { Some(integer) } else { None }
+        if let Self::Integer(integer) = self {
+            Some(integer)
+        } else {
+            None
+        }
     }
 }

@@ -14,19 +14,30 @@ use usn_toolchain::{Request, cache_directory, configure};
 fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     let mut words: Vec<String> = std::env::args().skip(1).collect();
     let compiler = words.iter().position(|word| word == "--compiler");
-    let compiler = compiler.and_then(|at| words.drain(at..at + 2).next_back()).map(PathBuf::from);
+    let compiler = compiler
+        .and_then(|at| words.drain(at..at + 2).next_back())
+        .map(PathBuf::from);
     let has = |option: &str| words.iter().any(|word| word == option);
     let file = Path::new(words.iter().find(|word| !word.starts_with("--")).ok_or("no file")?);
     let (cache, start) = (cache_directory(), Instant::now());
     let side = if has("--host") { Side::Host } else { Side::Device };
     let is_own = |word: &&String| ["--host", "--no-cache", "--quiet", "--places"].contains(&word.as_str());
     let flags: Vec<String> = words.iter().filter(|word| !is_own(word)).cloned().collect();
-    let request =
-        Request { file, flags: &flags, side, compiler: compiler.as_deref(), directory: None, cache: cache.as_deref() };
+    let request = Request {
+        file,
+        flags: &flags,
+        side,
+        compiler: compiler.as_deref(),
+        directory: None,
+        cache: cache.as_deref(),
+    };
     let configuration = configure(&request).map_err(|error| error.message)?;
     match preprocess(
         &configuration,
-        &Options { cache: request.cache.filter(|_| !has("--no-cache")), ..Options::default() },
+        &Options {
+            cache: request.cache.filter(|_| !has("--no-cache")),
+            ..Options::default()
+        },
     ) {
         Ok(unit) if has("--quiet") => println!("{} tokens in {:?}", unit.tokens.spellings.len(), start.elapsed()),
         Ok(unit) => print(&unit, has("--places"))?,
@@ -47,7 +58,13 @@ fn print(Preprocessed { tokens, sources, .. }: &Preprocessed, with_places: bool)
         if with_places {
             let history = sources.macro_history(Loc(at)).into_iter().map(|step| step.place);
             for place in [sources.place(Loc(at))].into_iter().chain(history) {
-                write!(output, " {}:{}:{}", sources.path(place.file).display(), place.line, place.column)?;
+                write!(
+                    output,
+                    " {}:{}:{}",
+                    sources.path(place.file).display(),
+                    place.line,
+                    place.column
+                )?;
             }
         }
         writeln!(output)?;

@@ -47,6 +47,10 @@ fn too_deep(at: Pos, limit: u32) -> Box<Diagnostic> {
 }
 
 fn unmatched(bracket: &str, at: Pos, open: Option<Pos>) -> Box<Diagnostic> {
-    let error = Diagnostic::error(Code::UnbalancedBracket, Some(Loc(at)), format!("this `{bracket}` has no match"));
+    let error = Diagnostic::error(
+        Code::UnbalancedBracket,
+        Some(Loc(at)),
+        format!("this `{bracket}` has no match"),
+    );
     Box::new(error.with_related(open.map(Loc), "this bracket is still open"))
 }

@@ -70,7 +70,10 @@ impl Preprocessor<'_> {
         for ((text, builtin), number) in BUILTINS.into_iter().chain(questions).zip(1..) {
             let name = self.symbols.intern(text.as_bytes(), SymbolClass::Word);
             if self.macros.definitions.list.len() < number as usize {
-                self.macros.add(Definition { name, ..Definition::zeroed() });
+                self.macros.add(Definition {
+                    name,
+                    ..Definition::zeroed()
+                });
             }
             let exists = match builtin {
                 Builtin::Question => self.features.has_operator(text),
@@ -85,7 +88,9 @@ impl Preprocessor<'_> {
 
     #[inline(never)]
     pub fn expand_builtin(&mut self, name: Token, number: u32) -> Outcome<Option<Token>> {
-        let builtin = BUILTINS.get(number as usize - 1).map_or(Builtin::Question, |&(_, builtin)| builtin);
+        let builtin = BUILTINS
+            .get(number as usize - 1)
+            .map_or(Builtin::Question, |&(_, builtin)| builtin);
         let file = &self.files[self.frame.found.file];
         if !file.line_marks.is_empty()
             || matches!(builtin, Builtin::BaseFile | Builtin::IncludeLevel | Builtin::Counter)
@@ -97,7 +102,9 @@ impl Preprocessor<'_> {
             Builtin::File => self.presumed_file(),
             Builtin::FileName => {
                 let path = self.presumed_file();
-                path.iter().rposition(|&byte| byte == b'/').map_or(path.clone(), |at| [b"\"", &path[at + 1..]].concat())
+                path.iter()
+                    .rposition(|&byte| byte == b'/')
+                    .map_or(path.clone(), |at| [b"\"", &path[at + 1..]].concat())
             }
             Builtin::BaseFile => self.shown_path(&self.configuration.file),
             Builtin::IncludeLevel => self.frame.depth.to_string().into_bytes(),
@@ -118,11 +125,21 @@ impl Preprocessor<'_> {
             Builtin::Pragma | Builtin::MicrosoftPragma if self.expander.argument_depth > 0 => return Ok(Some(name)),
             Builtin::Pragma | Builtin::MicrosoftPragma => {
                 let operand = self.operand(name, builtin == Builtin::Pragma)?;
-                return self.pragma_operator(name, &operand, builtin == Builtin::Pragma).map(|()| None);
+                return self
+                    .pragma_operator(name, &operand, builtin == Builtin::Pragma)
+                    .map(|()| None);
             }
         };
-        let class = if text[0] == b'"' { SymbolClass::String } else { SymbolClass::Number };
-        Ok(Some(Token::new(self.create(&text, class, name.origin)?, name.origin, name.flags & Flags::SPACE)))
+        let class = if text[0] == b'"' {
+            SymbolClass::String
+        } else {
+            SymbolClass::Number
+        };
+        Ok(Some(Token::new(
+            self.create(&text, class, name.origin)?,
+            name.origin,
+            name.flags & Flags::SPACE,
+        )))
     }
 
     /// The presumed line on which the outermost macro call around an origin ends.
@@ -157,7 +174,14 @@ impl Preprocessor<'_> {
     fn shown_path(&self, path: &Path) -> Vec<u8> {
         let path = path.as_os_str().as_encoded_bytes();
         let map = |(old, new): &(String, String)| Some([new.as_bytes(), path.strip_prefix(old.as_bytes())?].concat());
-        quoted(self.configuration.prefix_maps.iter().find_map(map).as_deref().unwrap_or(path))
+        quoted(
+            self.configuration
+                .prefix_maps
+                .iter()
+                .find_map(map)
+                .as_deref()
+                .unwrap_or(path),
+        )
     }
 
     /// The tokens in the parentheses after an operator.
@@ -172,7 +196,11 @@ impl Preprocessor<'_> {
         }
         let (mut tokens, mut depth) = (Vec::new(), 0);
         loop {
-            let token = if is_expanded { self.next_expanded()? } else { self.next_unexpanded()? };
+            let token = if is_expanded {
+                self.next_expanded()?
+            } else {
+                self.next_unexpanded()?
+            };
             match token.symbol {
                 sym::EOF => return Err(self.expected("`)`", token)),
                 sym::R_PAREN if depth == 0 => break,
@@ -189,7 +217,9 @@ impl Preprocessor<'_> {
         let mut tokens = self.operand(name, false)?;
         if tokens.first().is_some_and(|token| token.is_name()) {
             let written = std::mem::take(&mut tokens);
-            self.nested(name.origin, |this| this.expand_alone(&written, name.origin, &mut tokens))?;
+            self.nested(name.origin, |this| {
+                this.expand_alone(&written, name.origin, &mut tokens)
+            })?;
         }
         let header = self.header_from(&tokens, name.origin)?;
         let exists = self.find_header(header, is_next, name.origin)?.is_some();
@@ -203,7 +233,11 @@ impl Preprocessor<'_> {
         let mut operand = self.operand(name, is_expanded)?;
         operand.iter_mut().for_each(|token| token.flags.remove(Flags::SPACE));
         let argument = self.spell(&operand, name.origin)?;
-        let question = format!("{}({})", self.symbols.text(name.symbol), String::from_utf8_lossy(&argument));
+        let question = format!(
+            "{}({})",
+            self.symbols.text(name.symbol),
+            String::from_utf8_lossy(&argument)
+        );
         let answer = self.features.answer(&question);
         if !answer.is_certain {
             self.builtins.assumed.insert(question, answer.value);

@@ -25,8 +25,16 @@ impl Preprocessor<'_> {
     pub fn open_group(&mut self, hash: Token, name: Token) -> Outcome {
         let is_first = self.frame.groups.is_empty() && self.is_first_in_file(hash);
         let guard = if is_first { self.guard_after(name) } else { sym::EOF };
-        self.frame.groups.push(Group { opened_at: hash.origin, guard, has_else: 0 });
-        if self.holds(name)? { Ok(()) } else { self.skip_branches(true) }
+        self.frame.groups.push(Group {
+            opened_at: hash.origin,
+            guard,
+            has_else: 0,
+        });
+        if self.holds(name)? {
+            Ok(())
+        } else {
+            self.skip_branches(true)
+        }
     }
 
     /// Meets an `#elif` or an `#else` at the end of the branch that was taken.
@@ -145,7 +153,11 @@ impl Preprocessor<'_> {
 
     fn operand_is_defined(&mut self) -> Outcome<bool> {
         let first = self.next_unexpanded()?;
-        let name = if first.symbol == sym::L_PAREN { self.next_unexpanded()? } else { first };
+        let name = if first.symbol == sym::L_PAREN {
+            self.next_unexpanded()?
+        } else {
+            first
+        };
         if !name.is_name() {
             return Err(self.expected("the name of a macro", name));
         }

@@ -20,7 +20,12 @@ impl Preprocessor<'_> {
         let number = match self.macros.number_at(file, name.origin.0) {
             Some(number) => number,
             None => {
-                let blank = Definition { file, offset: name.origin.0, name: name.symbol, ..Definition::zeroed() };
+                let blank = Definition {
+                    file,
+                    offset: name.origin.0,
+                    name: name.symbol,
+                    ..Definition::zeroed()
+                };
                 let definition = self.read_definition(blank)?;
                 self.macros.add(definition)
             }
@@ -31,7 +36,11 @@ impl Preprocessor<'_> {
 
     pub fn macro_name(&mut self) -> Outcome<Token> {
         let name = self.next_in_line();
-        if name.is_name() { Ok(name) } else { Err(self.expected("the name of a macro", name)) }
+        if name.is_name() {
+            Ok(name)
+        } else {
+            Err(self.expected("the name of a macro", name))
+        }
     }
 
     fn read_definition(&mut self, mut definition: Definition) -> Outcome<Definition> {
@@ -106,14 +115,22 @@ impl Preprocessor<'_> {
     }
 
     fn check_pastes(&mut self, tokens: &[Token]) -> Outcome {
-        match [tokens.first(), tokens.last()].into_iter().flatten().find(|token| token.symbol == sym::HASH_HASH) {
+        match [tokens.first(), tokens.last()]
+            .into_iter()
+            .flatten()
+            .find(|token| token.symbol == sym::HASH_HASH)
+        {
             Some(token) => Err(self.bad_directive(token.origin, "`##` needs an operand on each side")),
             None => Ok(()),
         }
     }
 
     fn check_optionals(&mut self, body: &[Token]) -> Outcome {
-        for (at, token) in body.iter().enumerate().filter(|(_, token)| token.symbol == words::VA_OPT) {
+        for (at, token) in body
+            .iter()
+            .enumerate()
+            .filter(|(_, token)| token.symbol == words::VA_OPT)
+        {
             match closing_parenthesis(body, at + 1).map(|close| &body[at + 2..close]) {
                 Some(inside) if inside.iter().all(|token| token.symbol != words::VA_OPT) => {
                     self.check_pastes(inside)?

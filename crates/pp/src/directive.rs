@@ -27,7 +27,11 @@ impl Preprocessor<'_> {
             words::ENDIF => self.close_group(name)?,
             words::INCLUDE | words::INCLUDE_NEXT => {
                 let (header, is_next) = (self.included_header()?, name.symbol == words::INCLUDE_NEXT);
-                action = Some(Action::Include { header, is_next, at: hash.origin });
+                action = Some(Action::Include {
+                    header,
+                    is_next,
+                    at: hash.origin,
+                });
             }
             words::PRAGMA => {
                 let (tokens, _) = self.rest_of_line();
@@ -38,7 +42,11 @@ impl Preprocessor<'_> {
             words::ERROR | words::WARNING => {
                 let reader = &self.frame.reader;
                 let text = &reader.text[hash.origin.0 as usize..skim::line_end(&reader.text, reader.at)];
-                self.report(name.symbol, String::from_utf8_lossy(text).trim_end().to_owned(), hash.origin)?;
+                self.report(
+                    name.symbol,
+                    String::from_utf8_lossy(text).trim_end().to_owned(),
+                    hash.origin,
+                )?;
             }
             sym::EOF | words::IDENT | words::SCCS => {}
             // [GNU] A line marker, such as `# 12 "a.h"`.
@@ -117,7 +125,10 @@ impl Preprocessor<'_> {
             Some(&name) if !matches!(self.symbols.bytes(name.symbol), [b'"', .., b'"']) => {
                 Err(self.expected("a file name in quotes", name))
             }
-            name => Ok(Action::Line { line, name: name.map(|token| token.symbol) }),
+            name => Ok(Action::Line {
+                line,
+                name: name.map(|token| token.symbol),
+            }),
         }
     }
 
@@ -127,7 +138,11 @@ impl Preprocessor<'_> {
         let severity = match kind {
             words::ERROR => Some(Severity::Error),
             // It bears on no answer, so `-Werror` does not make it one.
-            _ => self.configuration.warnings.severity("#warnings").map(|_| Severity::Warning),
+            _ => self
+                .configuration
+                .warnings
+                .severity("#warnings")
+                .map(|_| Severity::Warning),
         };
         match severity {
             Some(Severity::Error) => return Err(self.error(Code::ErrorDirective, at, message)),

@@ -60,7 +60,14 @@ pub struct Frame {
 
 impl Frame {
     fn new(found: Found, inclusion: u32, depth: usize) -> Self {
-        Self { found, inclusion, depth, reader: Reader::default(), groups: Vec::new(), first_token: None }
+        Self {
+            found,
+            inclusion,
+            depth,
+            reader: Reader::default(),
+            groups: Vec::new(),
+            first_token: None,
+        }
     }
 }
 
@@ -115,7 +122,10 @@ impl<'a> Preprocessor<'a> {
     /// Reads the predefined macros, those of the command line, the forced includes and the main file.
     pub fn read_unit(&mut self) -> Outcome {
         let configuration = self.configuration;
-        let main = self.files.open(&configuration.file).map_err(|error| unreadable(&configuration.file, &error))?;
+        let main = self
+            .files
+            .open(&configuration.file)
+            .map_err(|error| unreadable(&configuration.file, &error))?;
         self.read_preamble("<built-in>", &configuration.predefined)?;
         self.read_command_line(&configuration.command_line)?;
         self.keeps_only_macros = true;
@@ -126,7 +136,9 @@ impl<'a> Preprocessor<'a> {
     }
 
     fn read_command_line(&mut self, directives: &[String]) -> Outcome {
-        directives.iter().try_for_each(|directive| self.read_preamble("<command line>", directive))
+        directives
+            .iter()
+            .try_for_each(|directive| self.read_preamble("<command line>", directive))
     }
 
     fn read_preamble(&mut self, name: &str, text: &str) -> Outcome {
@@ -187,7 +199,10 @@ impl<'a> Preprocessor<'a> {
         if self.frame.reader.text.is_empty() {
             self.frame.reader.text = self.files[self.frame.found.file].source().map_err(|error| {
                 let parent = self.trail.inclusions[self.frame.inclusion as usize].parent;
-                Diagnostic { loc: parent.map(|(inclusion, offset)| self.trail.mark(inclusion, offset)), ..error }
+                Diagnostic {
+                    loc: parent.map(|(inclusion, offset)| self.trail.mark(inclusion, offset)),
+                    ..error
+                }
             })?;
         }
         let first = self.output.spellings.len();
@@ -232,17 +247,28 @@ impl<'a> Preprocessor<'a> {
             return;
         }
         let (start, file, is_system) = (first as Pos, self.frame.found.file.0, self.frame.found.is_system);
-        self.trail.segments.push(Segment { start, inclusion: self.frame.inclusion, storage });
-        if self.output.runs.last().is_none_or(|run| (run.file, run.is_system) != (file, is_system)) {
+        self.trail.segments.push(Segment {
+            start,
+            inclusion: self.frame.inclusion,
+            storage,
+        });
+        if self
+            .output
+            .runs
+            .last()
+            .is_none_or(|run| (run.file, run.is_system) != (file, is_system))
+        {
             self.output.runs.push(FileRun { start, file, is_system });
         }
     }
 
     pub fn find_header(&mut self, header: Symbol, is_next: bool, at: Origin) -> Outcome<Option<Found>> {
-        self.search.find(&mut self.files, &self.symbols, header, is_next, &self.frame.found).map_err(|error| {
-            let message = format!("cannot read {}: {error}", self.show(header));
-            self.error(Code::UnreadableFile, at, message)
-        })
+        self.search
+            .find(&mut self.files, &self.symbols, header, is_next, &self.frame.found)
+            .map_err(|error| {
+                let message = format!("cannot read {}: {error}", self.show(header));
+                self.error(Code::UnreadableFile, at, message)
+            })
     }
 
     fn include(&mut self, header: Symbol, is_next: bool, at: Origin) -> Outcome {
@@ -261,7 +287,9 @@ impl<'a> Preprocessor<'a> {
         self.included_bytes += file.length.min(limits::FILE_BYTES);
         if self.frame.depth + 1 >= limits::INCLUDE_DEPTH {
             let error = self.over_limit(at, "include depth", limits::INCLUDE_DEPTH);
-            return Err(Box::new(error.with_help("a header that includes itself needs an include guard")));
+            return Err(Box::new(
+                error.with_help("a header that includes itself needs an include guard"),
+            ));
         }
         if self.trail.inclusions.len() > limits::INCLUSIONS {
             return Err(self.over_limit(at, "include count", limits::INCLUSIONS));
@@ -282,17 +310,36 @@ impl<'a> Preprocessor<'a> {
         }
         let is_library = |file: &File| file.was_entered && embedded::is_library(&file.path);
         let used_embedded_library = self.files.list.iter().any(is_library);
-        let Output { spellings, origins, runs, .. } = self.output;
+        let Output {
+            spellings,
+            origins,
+            runs,
+            ..
+        } = self.output;
         let pack = self.cache.and_then(Cache::into_pack);
         let (definitions, expansions) = (self.macros.definitions, self.expander.expansions);
         let sources = SourceMap::new(self.files.list, self.trail, origins, expansions, definitions, pack);
         match partners {
             Ok(partners) => {
                 let pragmas = self.pragmas.effects;
-                let tokens = Tokens { symbols: self.symbols, spellings, partners, pragmas, files: runs };
-                Ok(Preprocessed { tokens, sources, warnings: self.warnings, used_embedded_library })
+                let tokens = Tokens {
+                    symbols: self.symbols,
+                    spellings,
+                    partners,
+                    pragmas,
+                    files: runs,
+                };
+                Ok(Preprocessed {
+                    tokens,
+                    sources,
+                    warnings: self.warnings,
+                    used_embedded_library,
+                })
             }
-            Err(diagnostic) => Err(Box::new(Failure { diagnostic: *diagnostic, sources })),
+            Err(diagnostic) => Err(Box::new(Failure {
+                diagnostic: *diagnostic,
+                sources,
+            })),
         }
     }
 }

@@ -13,12 +13,21 @@ impl Preprocessor<'_> {
     pub fn show(&self, symbol: Symbol) -> String {
         match symbol {
             sym::EOF => "the end of the line".to_owned(),
-            _ => format!("`{:.200}`", String::from_utf8_lossy(self.symbols.bytes(symbol)).lines().next().unwrap_or("")),
+            _ => format!(
+                "`{:.200}`",
+                String::from_utf8_lossy(self.symbols.bytes(symbol))
+                    .lines()
+                    .next()
+                    .unwrap_or("")
+            ),
         }
     }
 
     pub fn loc(&mut self, at: Origin) -> Option<Loc> {
-        Some(self.trail.mark(self.frame.inclusion, self.expander.history().outermost(at) as u32))
+        Some(
+            self.trail
+                .mark(self.frame.inclusion, self.expander.history().outermost(at) as u32),
+        )
     }
 
     #[cold]
@@ -31,7 +40,10 @@ impl Preprocessor<'_> {
     }
 
     pub fn expected(&mut self, what: &str, found: Token) -> Box<Diagnostic> {
-        self.bad_directive(found.origin, format!("expected {what}, found {}", self.show(found.symbol)))
+        self.bad_directive(
+            found.origin,
+            format!("expected {what}, found {}", self.show(found.symbol)),
+        )
     }
 
     pub fn over_limit(&mut self, at: Origin, name: &str, limit: impl std::fmt::Display) -> Box<Diagnostic> {

@@ -29,8 +29,19 @@ impl Problem {
 
 /// Whether an expanded expression, which has its end token, is not zero.
 pub fn evaluate(tokens: &[Token], symbols: &Symbols, target: &Target) -> Result<bool, Problem> {
-    let mut evaluator = Evaluator { tokens, at: 0, symbols, target };
-    let value = evaluator.binary(COMMA, Context { is_evaluated: true, depth: 0 })?;
+    let mut evaluator = Evaluator {
+        tokens,
+        at: 0,
+        symbols,
+        target,
+    };
+    let value = evaluator.binary(
+        COMMA,
+        Context {
+            is_evaluated: true,
+            depth: 0,
+        },
+    )?;
     evaluator.expect(sym::EOF, "an operator")?;
     Ok(value.bits != 0)
 }
@@ -43,7 +54,10 @@ struct Value {
 
 impl From<bool> for Value {
     fn from(truth: bool) -> Self {
-        Self { bits: truth.into(), is_unsigned: false }
+        Self {
+            bits: truth.into(),
+            is_unsigned: false,
+        }
     }
 }
 
@@ -55,7 +69,10 @@ struct Context {
 
 impl Context {
     fn inner(self, is_evaluated: bool) -> Self {
-        Self { is_evaluated: self.is_evaluated && is_evaluated, depth: self.depth + 1 }
+        Self {
+            is_evaluated: self.is_evaluated && is_evaluated,
+            depth: self.depth + 1,
+        }
     }
 }
 
@@ -95,7 +112,11 @@ impl Evaluator<'_> {
     fn expect(&mut self, symbol: Symbol, what: &'static str) -> Result<(), Problem> {
         let token = self.peek();
         self.at += 1;
-        if token.symbol == symbol { Ok(()) } else { Err(Problem::Expected(what, token)) }
+        if token.symbol == symbol {
+            Ok(())
+        } else {
+            Err(Problem::Expected(what, token))
+        }
     }
 
     fn binary(&mut self, lowest: u8, context: Context) -> Result<Value, Problem> {
@@ -113,7 +134,10 @@ impl Evaluator<'_> {
                     let first = self.binary(COMMA, context.inner(truth))?;
                     self.expect(sym::COLON, "`:`")?;
                     let second = self.binary(CONDITIONAL, context.inner(!truth))?;
-                    Value { is_unsigned: first.is_unsigned || second.is_unsigned, ..if truth { first } else { second } }
+                    Value {
+                        is_unsigned: first.is_unsigned || second.is_unsigned,
+                        ..if truth { first } else { second }
+                    }
                 }
                 sym::AMP_AMP => (self.binary(level + 1, context.inner(truth))?.bits != 0 && truth).into(),
                 sym::PIPE_PIPE => (self.binary(level + 1, context.inner(!truth))?.bits != 0 || truth).into(),
@@ -135,8 +159,14 @@ impl Evaluator<'_> {
         let inner = context.inner(true);
         match token.symbol {
             sym::PLUS => self.unary(inner),
-            sym::MINUS => self.unary(inner).map(|value| Value { bits: value.bits.wrapping_neg(), ..value }),
-            sym::TILDE => self.unary(inner).map(|value| Value { bits: !value.bits, ..value }),
+            sym::MINUS => self.unary(inner).map(|value| Value {
+                bits: value.bits.wrapping_neg(),
+                ..value
+            }),
+            sym::TILDE => self.unary(inner).map(|value| Value {
+                bits: !value.bits,
+                ..value
+            }),
             sym::BANG => self.unary(inner).map(|value| (value.bits == 0).into()),
             sym::L_PAREN => {
                 let value = self.binary(COMMA, inner)?;
@@ -158,7 +188,13 @@ impl Evaluator<'_> {
 fn apply(operator: Symbol, left: Value, right: Value) -> Option<Value> {
     let is_shift = matches!(operator, sym::SHL | sym::SHR);
     let is_unsigned = left.is_unsigned || (right.is_unsigned && !is_shift);
-    let widen = |value: Value| if is_unsigned { i128::from(value.bits as u64) } else { i128::from(value.bits) };
+    let widen = |value: Value| {
+        if is_unsigned {
+            i128::from(value.bits as u64)
+        } else {
+            i128::from(value.bits)
+        }
+    };
     let (x, y, count) = (widen(left), widen(right), (right.bits as u64).min(64));
     let bits = match operator {
         sym::COMMA => return Some(right),
@@ -179,7 +215,10 @@ fn apply(operator: Symbol, left: Value, right: Value) -> Option<Value> {
         sym::SLASH => x.checked_div(y)?,
         _ => x.checked_rem(y)?,
     };
-    Some(Value { bits: bits as i64, is_unsigned })
+    Some(Value {
+        bits: bits as i64,
+        is_unsigned,
+    })
 }
 
 /// \[lex.icon\]
@@ -193,7 +232,10 @@ fn integer(text: &str) -> Option<Value> {
         _ => (10, digits),
     };
     let bits = u64::from_str_radix(&digits.replace('\'', ""), radix).ok()? as i64;
-    Some(Value { bits, is_unsigned: has_unsigned_suffix || bits < 0 })
+    Some(Value {
+        bits,
+        is_unsigned: has_unsigned_suffix || bits < 0,
+    })
 }
 
 /// The value of an integer literal that is not negative.

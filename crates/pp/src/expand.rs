@@ -70,7 +70,8 @@ impl Expander {
 
     /// Forgets the expansions since a checkpoint, when no token of theirs lives on.
     pub fn forget_since(&mut self, (count, next_origin): (usize, Origin)) {
-        self.expansions.truncate(self.expansions.len() - (self.call_ends.len() - count));
+        self.expansions
+            .truncate(self.expansions.len() - (self.call_ends.len() - count));
         self.call_ends.truncate(count);
         self.next_origin = next_origin;
     }
@@ -216,7 +217,11 @@ impl Preprocessor<'_> {
             token.flags |= Flags::FROZEN;
             return Ok(Some(token));
         }
-        if number <= BUILTIN_COUNT { self.expand_builtin(token, number) } else { self.call(token, number) }
+        if number <= BUILTIN_COUNT {
+            self.expand_builtin(token, number)
+        } else {
+            self.call(token, number)
+        }
     }
 
     fn call(&mut self, name: Token, number: u32) -> Outcome<Option<Token>> {
@@ -224,14 +229,24 @@ impl Preprocessor<'_> {
         if definition.is_function_like != 0 && !self.take_opening_parenthesis() {
             return Ok(Some(name));
         }
-        let mut call =
-            Call { definition, first: name.origin, tokens: self.expander.buffer(), arguments: SmallVec::new() };
-        let end = if definition.is_function_like != 0 { self.read_arguments(name, &mut call)? } else { name.origin };
+        let mut call = Call {
+            definition,
+            first: name.origin,
+            tokens: self.expander.buffer(),
+            arguments: SmallVec::new(),
+        };
+        let end = if definition.is_function_like != 0 {
+            self.read_arguments(name, &mut call)?
+        } else {
+            name.origin
+        };
         let length = definition.end - definition.start;
         self.expander.work += u64::from(length) + call.tokens.len() as u64 + 1;
         self.check_size(name.origin)?;
         if length > 0 {
-            call.first = self.expander.allot(length, end, |first| Expansion::body(first, name.origin, number));
+            call.first = self
+                .expander
+                .allot(length, end, |first| Expansion::body(first, name.origin, number));
         }
         let mut result = self.expander.buffer();
         self.substitute(&mut call, &mut result)?;
@@ -239,7 +254,9 @@ impl Preprocessor<'_> {
             Some(first) => {
                 *first = first.spaced_like(name);
                 self.macros.active[number as usize] = true;
-                self.expander.pending.push(Token::new(sym::EOF, Origin(number), Flags::END_OF_MACRO));
+                self.expander
+                    .pending
+                    .push(Token::new(sym::EOF, Origin(number), Flags::END_OF_MACRO));
                 self.expander.pending.extend(result.iter().rev());
             }
             None => self.expander.owes_space |= name.has(Flags::SPACE),
@@ -264,7 +281,10 @@ impl Preprocessor<'_> {
 
     /// Reads up to the closing parenthesis, and returns its origin.
     fn read_arguments(&mut self, name: Token, call: &mut Call) -> Outcome<Origin> {
-        let (wanted, is_variadic) = (usize::from(call.definition.parameters), call.definition.is_variadic != 0);
+        let (wanted, is_variadic) = (
+            usize::from(call.definition.parameters),
+            call.definition.is_variadic != 0,
+        );
         let (mut depth, mut start) = (0, 0);
         let end = loop {
             let mut token = self.next_unexpanded()?;
@@ -277,7 +297,10 @@ impl Preprocessor<'_> {
                 sym::R_PAREN if depth == 0 => break token.origin,
                 sym::R_PAREN => depth -= 1,
                 sym::COMMA if depth == 0 && !(is_variadic && call.arguments.len() + 1 == wanted) => {
-                    call.arguments.push(Argument { written: start..call.tokens.len(), expanded: None });
+                    call.arguments.push(Argument {
+                        written: start..call.tokens.len(),
+                        expanded: None,
+                    });
                     start = call.tokens.len();
                     continue;
                 }
@@ -292,14 +315,24 @@ impl Preprocessor<'_> {
         };
         let count = call.tokens.len();
         if wanted > 0 || count > 0 || !call.arguments.is_empty() {
-            call.arguments.push(Argument { written: start..count, expanded: None });
+            call.arguments.push(Argument {
+                written: start..count,
+                expanded: None,
+            });
         }
         if is_variadic && call.arguments.len() + 1 == wanted {
-            call.arguments.push(Argument { written: count..count, expanded: None });
+            call.arguments.push(Argument {
+                written: count..count,
+                expanded: None,
+            });
         }
         if call.arguments.len() != wanted {
             let (macro_name, given) = (self.show(name.symbol), call.arguments.len());
-            let takes = if is_variadic { format!("at least {}", wanted - 1) } else { wanted.to_string() };
+            let takes = if is_variadic {
+                format!("at least {}", wanted - 1)
+            } else {
+                wanted.to_string()
+            };
             let message = format!("wrong number of arguments for macro {macro_name}: it takes {takes}, not {given}");
             return Err(self.bad_directive(name.origin, message));
         }
@@ -313,9 +346,14 @@ impl Preprocessor<'_> {
             return Ok(range);
         }
         let mut range = written.clone();
-        if call.tokens[written.clone()].iter().any(|token| self.macros.definition_of(token.symbol) != UNDEFINED) {
+        if call.tokens[written.clone()]
+            .iter()
+            .any(|token| self.macros.definition_of(token.symbol) != UNDEFINED)
+        {
             let mut result = self.expander.buffer();
-            self.nested(call.first, |this| this.expand_alone(&call.tokens[written], call.first, &mut result))?;
+            self.nested(call.first, |this| {
+                this.expand_alone(&call.tokens[written], call.first, &mut result)
+            })?;
             range = call.tokens.len()..call.tokens.len() + result.len();
             call.tokens.extend_from_slice(&result);
             self.expander.recycle(result);

@@ -46,17 +46,32 @@ impl File {
     pub fn in_memory(path: &Path, bytes: &[u8]) -> Self {
         let (fingerprint, length) = (fingerprint((path.as_os_str(), bytes)), bytes.len() as u64);
         let text = OnceLock::from(Arc::new(normalize(bytes.to_vec())));
-        Self { path: path.to_owned(), fingerprint, length, text, ..Self::default() }
+        Self {
+            path: path.to_owned(),
+            fingerprint,
+            length,
+            text,
+            ..Self::default()
+        }
     }
 
     fn on_disk(path: &Path, disk_path: PathBuf, stamp: Stamp) -> io::Result<Self> {
         if stamp.is_recent() && stamp.length <= limits::FILE_BYTES {
             // A second change within the clock's grain would leave the stamp as it is.
             let file = Self::in_memory(path, &std::fs::read(&disk_path)?);
-            return Ok(Self { disk_path: Some(disk_path), ..file });
+            return Ok(Self {
+                disk_path: Some(disk_path),
+                ..file
+            });
         }
         let (fingerprint, length) = (fingerprint((path.as_os_str(), stamp)), stamp.length);
-        Ok(Self { path: path.to_owned(), disk_path: Some(disk_path), fingerprint, length, ..Self::default() })
+        Ok(Self {
+            path: path.to_owned(),
+            disk_path: Some(disk_path),
+            fingerprint,
+            length,
+            ..Self::default()
+        })
     }
 
     /// The text, which stays in memory from here on.
@@ -72,7 +87,10 @@ impl File {
     pub fn source(&self) -> Result<Arc<Vec<u8>>, Diagnostic> {
         let name = self.path.display();
         if self.length > limits::FILE_BYTES {
-            let message = format!("`{name}` is larger than the file size limit of {} MiB", limits::FILE_BYTES >> 20);
+            let message = format!(
+                "`{name}` is larger than the file size limit of {} MiB",
+                limits::FILE_BYTES >> 20
+            );
             return Err(Diagnostic::error(Code::Limit, None, message));
         }
         let text = self.load().map_err(|error| unreadable(&self.path, &error))?;
@@ -83,8 +101,10 @@ impl File {
             }
             _ => return Ok(text.clone()),
         };
-        Err(Diagnostic::error(Code::Encoding, None, format!("`{name}` is saved as {encoding}"))
-            .with_help("save it as UTF-8"))
+        Err(
+            Diagnostic::error(Code::Encoding, None, format!("`{name}` is saved as {encoding}"))
+                .with_help("save it as UTF-8"),
+        )
     }
 
     /// The last `#line` before an offset.
@@ -94,7 +114,11 @@ impl File {
 }
 
 pub fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
-    Diagnostic::error(Code::UnreadableFile, None, format!("cannot read `{}`: {error}", path.display()))
+    Diagnostic::error(
+        Code::UnreadableFile,
+        None,
+        format!("cannot read `{}`: {error}", path.display()),
+    )
 }
 
 /// Drops a byte-order mark, and makes a newline of each carriage return that stands alone.
@@ -102,7 +126,9 @@ fn normalize(mut bytes: Vec<u8>) -> Vec<u8> {
     if bytes.starts_with(b"\xef\xbb\xbf") {
         bytes.drain(..3);
     }
-    let lone: Vec<usize> = memchr_iter(b'\r', &bytes).filter(|at| bytes.get(at + 1) != Some(&b'\n')).collect();
+    let lone: Vec<usize> = memchr_iter(b'\r', &bytes)
+        .filter(|at| bytes.get(at + 1) != Some(&b'\n'))
+        .collect();
     for at in lone {
         bytes[at] = b'\n';
     }
@@ -125,8 +151,16 @@ pub struct Files<'a> {
 
 impl<'a> Files<'a> {
     pub fn new(directory: &'a Path, memory: &'a [(PathBuf, Vec<u8>)]) -> Self {
-        let memory = memory.iter().map(|(path, text)| (absolute(directory, path), text.as_slice())).collect();
-        Self { list: Vec::new(), directory, memory, known: FxHashMap::default() }
+        let memory = memory
+            .iter()
+            .map(|(path, text)| (absolute(directory, path), text.as_slice()))
+            .collect();
+        Self {
+            list: Vec::new(),
+            directory,
+            memory,
+            known: FxHashMap::default(),
+        }
     }
 
     pub fn add(&mut self, file: File) -> FileId {

@@ -117,7 +117,11 @@ pub struct Lexeme {
 pub fn lexeme(text: &[u8], at: usize) -> Lexeme {
     let found = plain_lexeme(text, at);
     let is_whole = matches!(found.kind, Kind::Word | Kind::Punctuator(_)) && text.get(found.end) != Some(&b'\\');
-    if is_whole || found.kind == Kind::Newline { found } else { complete(text, found) }
+    if is_whole || found.kind == Kind::Newline {
+        found
+    } else {
+        complete(text, found)
+    }
 }
 
 #[inline(always)]
@@ -126,9 +130,19 @@ fn plain_lexeme(text: &[u8], at: usize) -> Lexeme {
     match lexer.next() {
         Some(kind) => {
             let span = lexer.span();
-            Lexeme { kind: kind.unwrap_or(Kind::Stray), start: at + span.start, end: at + span.end, is_spliced: false }
+            Lexeme {
+                kind: kind.unwrap_or(Kind::Stray),
+                start: at + span.start,
+                end: at + span.end,
+                is_spliced: false,
+            }
         }
-        None => Lexeme { kind: Kind::End, start: text.len(), end: text.len(), is_spliced: false },
+        None => Lexeme {
+            kind: Kind::End,
+            start: text.len(),
+            end: text.len(),
+            is_spliced: false,
+        },
     }
 }
 
@@ -177,7 +191,12 @@ fn across_splices(text: &[u8], start: usize) -> Lexeme {
         let Lexeme { kind, end, .. } = plain_lexeme(&clean, 0);
         if clean.len() < wanted || (kind != Kind::Unclosed && end + LOOKAHEAD < clean.len()) {
             let end = offsets.get(end.wrapping_sub(1)).map_or(start + 1, |last| last + 1);
-            return Lexeme { kind, start, end, is_spliced: true };
+            return Lexeme {
+                kind,
+                start,
+                end,
+                is_spliced: true,
+            };
         }
     }
 }
@@ -202,7 +221,10 @@ fn splice_length(text: &[u8], at: usize) -> Option<usize> {
 /// The offset of the backslash, if the newline at an offset is spliced.
 #[inline]
 pub fn splice_before(text: &[u8], newline: usize) -> Option<usize> {
-    text[..newline].iter().rposition(|byte| !matches!(byte, b' ' | b'\t' | b'\r')).filter(|&at| text[at] == b'\\')
+    text[..newline]
+        .iter()
+        .rposition(|byte| !matches!(byte, b' ' | b'\t' | b'\r'))
+        .filter(|&at| text[at] == b'\\')
 }
 
 /// The offset of the next newline that is not spliced.
@@ -224,7 +246,10 @@ fn comment_end(text: &[u8], inside: usize) -> Option<usize> {
         }
         at > inside && text[at - 1] == b'*'
     };
-    memchr::memchr_iter(b'/', &text[inside..]).map(|distance| inside + distance).find(closes).map(|slash| slash + 1)
+    memchr::memchr_iter(b'/', &text[inside..])
+        .map(|distance| inside + distance)
+        .find(closes)
+        .map(|slash| slash + 1)
 }
 
 fn raw_string_end(text: &[u8], after_quote: usize) -> Option<usize> {
@@ -237,8 +262,17 @@ fn raw_string_end(text: &[u8], after_quote: usize) -> Option<usize> {
 
 /// Takes in a literal's suffix. Any other word that touches it, as in `"%"PRId64`, is a token of its own.
 fn suffix_end(text: &[u8], at: usize) -> usize {
-    const STANDARD: [&[u8]; 12] = [b"s", b"sv", b"h", b"min", b"ms", b"us", b"ns", b"i", b"il", b"if", b"d", b"y"];
+    const STANDARD: [&[u8]; 12] = [
+        b"s", b"sv", b"h", b"min", b"ms", b"us", b"ns", b"i", b"il", b"if", b"d", b"y",
+    ];
     let rest = &text[at..];
-    let length = rest.iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte >= 0x80).count();
-    if rest.starts_with(b"_") || STANDARD.contains(&&rest[..length]) { at + length } else { at }
+    let length = rest
+        .iter()
+        .take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte >= 0x80)
+        .count();
+    if rest.starts_with(b"_") || STANDARD.contains(&&rest[..length]) {
+        at + length
+    } else {
+        at
+    }
 }

@@ -77,7 +77,11 @@ pub fn preprocess(configuration: &Configuration, options: &Options) -> Result<Pr
             return preprocessor.finish(outcome);
         }
         match features.ask(assumed.keys().map(String::as_str)) {
-            Ok(told) if assumed.iter().any(|(question, &value)| told.answer(question).value != value) => {
+            Ok(told)
+                if assumed
+                    .iter()
+                    .any(|(question, &value)| told.answer(question).value != value) =>
+            {
                 drop(preprocessor);
                 features = Cow::Owned(told);
             }
@@ -85,14 +89,26 @@ pub fn preprocess(configuration: &Configuration, options: &Options) -> Result<Pr
             Err(error) => return preprocessor.finish(Err(Box::new(error))),
         }
     }
-    let message = format!("the limit of {} rounds of questions to the compiler is exceeded", limits::READINGS);
+    let message = format!(
+        "the limit of {} rounds of questions to the compiler is exceeded",
+        limits::READINGS
+    );
     let diagnostic = Diagnostic::error(usn_base::Code::Limit, None, message);
-    Err(Box::new(Failure { diagnostic, sources: SourceMap::default() }))
+    Err(Box::new(Failure {
+        diagnostic,
+        sources: SourceMap::default(),
+    }))
 }
 
 /// Preprocesses text that includes no file, with no predefined macros: for tests of later stages.
 pub fn preprocess_text(text: &str, dialect: Dialect) -> Result<Preprocessed, Box<Failure>> {
     let configuration = Configuration::bare("input.cpp".into(), dialect);
     let memory_files = [(configuration.file.clone(), text.into())];
-    preprocess(&configuration, &Options { memory_files: &memory_files, cache: None })
+    preprocess(
+        &configuration,
+        &Options {
+            memory_files: &memory_files,
+            cache: None,
+        },
+    )
 }

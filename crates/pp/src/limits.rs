@@ -49,7 +49,10 @@ impl Preprocessor<'_> {
 
     /// The text of a directive's tokens, within the same limit.
     pub fn spell(&mut self, tokens: &[Token], at: Origin) -> Outcome<Vec<u8>> {
-        self.charge_text(tokens.iter().map(|token| self.symbols.bytes(token.symbol).len()).sum(), at)?;
+        self.charge_text(
+            tokens.iter().map(|token| self.symbols.bytes(token.symbol).len()).sum(),
+            at,
+        )?;
         Ok(crate::token::spell(&self.symbols, tokens))
     }
 

@@ -79,8 +79,16 @@ pub struct Macros {
 
 impl Macros {
     pub fn new(definitions: Definitions, symbol_count: usize) -> Self {
-        let (active, slots) = (vec![false; definitions.list.len() + 1], vec![Slot::default(); symbol_count]);
-        Self { definitions, active, slots, ..Self::default() }
+        let (active, slots) = (
+            vec![false; definitions.list.len() + 1],
+            vec![Slot::default(); symbol_count],
+        );
+        Self {
+            definitions,
+            active,
+            slots,
+            ..Self::default()
+        }
     }
 
     #[inline(always)]
@@ -123,7 +131,10 @@ impl Macros {
     }
 
     pub fn set(&mut self, name: Symbol, definition: u32) {
-        *self.slot(name) = Slot { definition, noted: self.epoch };
+        *self.slot(name) = Slot {
+            definition,
+            noted: self.epoch,
+        };
         if self.epoch != 0 {
             self.writes.push(Access { name, definition });
         }
@@ -132,7 +143,8 @@ impl Macros {
     /// The number of the definition at a place, if it has been read before.
     pub fn number_at(&mut self, file: u64, offset: u32) -> Option<u32> {
         for (index, definition) in self.definitions.list.iter().enumerate().skip(self.numbered) {
-            self.numbers.insert((definition.file, definition.offset), index as u32 + 1);
+            self.numbers
+                .insert((definition.file, definition.offset), index as u32 + 1);
         }
         self.numbered = self.definitions.list.len();
         self.numbers.get(&(file, offset)).copied()
@@ -172,7 +184,10 @@ impl Macros {
     /// Whether a noted read would give the same now.
     #[inline]
     pub fn agrees(&self, read: Access) -> bool {
-        let now = self.slots.get(read.name.index()).map_or(UNDEFINED, |slot| slot.definition);
+        let now = self
+            .slots
+            .get(read.name.index())
+            .map_or(UNDEFINED, |slot| slot.definition);
         now == read.definition || (read.definition == ANY && now != UNDEFINED)
     }
 }

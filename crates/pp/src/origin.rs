@@ -34,11 +34,19 @@ pub struct Expansion {
 
 impl Expansion {
     pub fn body(first: Origin, name: Origin, definition: u32) -> Self {
-        Self { first: first.0, site: name, source: definition }
+        Self {
+            first: first.0,
+            site: name,
+            source: definition,
+        }
     }
 
     pub fn argument(first: Origin, parameter: Origin, written: Origin) -> Self {
-        Self { first: first.0 & !TOP_BIT, site: parameter, source: written.0 }
+        Self {
+            first: first.0 & !TOP_BIT,
+            site: parameter,
+            source: written.0,
+        }
     }
 }
 
@@ -68,19 +76,30 @@ pub struct History<'a>(pub &'a [Expansion]);
 impl History<'_> {
     /// The index of the expansion that an origin lies in; none for an offset in the file.
     pub fn expansion_of(self, origin: Origin) -> Option<usize> {
-        self.0.partition_point(|expansion| expansion.first | TOP_BIT <= origin.0).checked_sub(1)
+        self.0
+            .partition_point(|expansion| expansion.first | TOP_BIT <= origin.0)
+            .checked_sub(1)
     }
 
     pub fn step(self, origin: Origin) -> Step {
         let Some(found) = self.expansion_of(origin) else {
-            return Step::File { offset: origin.0 as usize };
+            return Step::File {
+                offset: origin.0 as usize,
+            };
         };
         let Expansion { first, site, source } = self.0[found];
         let index = origin.0 - (first | TOP_BIT);
         if first & TOP_BIT == 0 {
-            Step::Argument { parameter: site, written: Origin(source + index) }
+            Step::Argument {
+                parameter: site,
+                written: Origin(source + index),
+            }
         } else {
-            Step::Body { definition: source, index, name: site }
+            Step::Body {
+                definition: source,
+                index,
+                name: site,
+            }
         }
     }
 

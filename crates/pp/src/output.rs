@@ -71,8 +71,13 @@ impl Output {
         let dialect = &configuration.dialect;
         let mut table = Box::new([Respelling::Keep; TABLE_LENGTH]);
         // The twins follow the preprocessor's own words, also in a table that the cache gave.
-        let is_missing =
-            |keyword: &Symbol| if *keyword == sym::CHAR8_T { !dialect.has_char8 } else { dialect.standard < 2020 };
+        let is_missing = |keyword: &Symbol| {
+            if *keyword == sym::CHAR8_T {
+                !dialect.has_char8
+            } else {
+                dialect.standard < 2020
+            }
+        };
         for (rank, keyword) in KEYWORDS_OF_2020.into_iter().filter(is_missing).enumerate() {
             let twin = Symbol::after_fixed(words::COUNT + rank as u32);
             if twin.index() == symbols.count() {
@@ -84,24 +89,44 @@ impl Output {
         if dialect.standard < 2020 {
             table[sym::SPACESHIP.index()] = Respelling::Two(sym::LE, sym::GT);
         }
-        let operators = if configuration.has_operator_names { OPERATOR_NAMES } else { &[] };
-        let microsoft = if configuration.has_microsoft_keywords { MICROSOFT_ALIASES } else { &[] };
-        let gnu: &[(Symbol, &[&str])] =
-            if configuration.has_gnu_keywords { &[(sym::TYPEOF, &["typeof"])] } else { &[] };
+        let operators = if configuration.has_operator_names {
+            OPERATOR_NAMES
+        } else {
+            &[]
+        };
+        let microsoft = if configuration.has_microsoft_keywords {
+            MICROSOFT_ALIASES
+        } else {
+            &[]
+        };
+        let gnu: &[(Symbol, &[&str])] = if configuration.has_gnu_keywords {
+            &[(sym::TYPEOF, &["typeof"])]
+        } else {
+            &[]
+        };
         let mut index = |text: &str| symbols.intern(text.as_bytes(), SymbolClass::Word).index();
         for &(usual, others) in operators.iter().chain(ALIASES).chain(microsoft).chain(gnu) {
-            others.iter().for_each(|other| table[index(other)] = Respelling::One(usual));
+            others
+                .iter()
+                .for_each(|other| table[index(other)] = Respelling::One(usual));
         }
         if configuration.has_microsoft_keywords {
             table[index("__int64")] = Respelling::Two(sym::LONG, sym::LONG);
         }
-        NULLABILITY.iter().for_each(|word| table[index(word)] = Respelling::Drop);
+        NULLABILITY
+            .iter()
+            .for_each(|word| table[index(word)] = Respelling::Drop);
         if dialect.language != Language::Sycl {
             table[words::NOINLINE.index()] = Respelling::DropSpecifier;
         }
         table[words::EXTENSION.index()] = Respelling::Drop;
         table[sym::SHR.index()] = Respelling::Two(sym::GT_JOINED, sym::GT);
-        Self { spellings: Vec::new(), origins: Vec::new(), runs: Vec::new(), respellings: table }
+        Self {
+            spellings: Vec::new(),
+            origins: Vec::new(),
+            runs: Vec::new(),
+            respellings: table,
+        }
     }
 
     #[inline(always)]
@@ -162,8 +187,14 @@ impl Preprocessor<'_> {
             _ if bytes.iter().any(|byte| b"\"'".contains(byte)) => {
                 (Code::BadToken, "this literal has no closing quote".to_owned())
             }
-            Ok(text) => (Code::BadToken, format!("`{}` is no token of C++", text.escape_default())),
-            Err(_) => (Code::Encoding, "outside comments and literals the source must be UTF-8".to_owned()),
+            Ok(text) => (
+                Code::BadToken,
+                format!("`{}` is no token of C++", text.escape_default()),
+            ),
+            Err(_) => (
+                Code::Encoding,
+                "outside comments and literals the source must be UTF-8".to_owned(),
+            ),
         };
         Err(self.error(code, token.origin, message))
     }

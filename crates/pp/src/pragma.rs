@@ -32,10 +32,15 @@ impl Preprocessor<'_> {
             | (words::CLANG, words::FORCE_HOST_DEVICE) => {
                 // The space keeps the text apart from the word that it may be.
                 let text = [b" ", &self.spell(tokens, at)?[..]].concat();
-                Ok(Some(Action::Pragma { text: self.symbols.intern(&text, SymbolClass::String), at }))
+                Ok(Some(Action::Pragma {
+                    text: self.symbols.intern(&text, SymbolClass::String),
+                    at,
+                }))
             }
             (words::CLANG, words::ATTRIBUTE) => {
-                let mut names = tokens.iter().map(|token| self.symbols.text(token.symbol).trim_matches('_'));
+                let mut names = tokens
+                    .iter()
+                    .map(|token| self.symbols.text(token.symbol).trim_matches('_'));
                 match names.find(|name| matches!(*name, "abi_tag" | "ms_struct")) {
                     Some(name) => {
                         let message = format!("`#pragma clang attribute` is not supported with `{name}`");
@@ -44,9 +49,11 @@ impl Preprocessor<'_> {
                     None => Ok(None),
                 }
             }
-            (first, _) if self.symbols.bytes(first) == b"redefine_extname" => {
-                Err(self.error(Code::Unsupported, at, "`#pragma redefine_extname` is not supported".to_owned()))
-            }
+            (first, _) if self.symbols.bytes(first) == b"redefine_extname" => Err(self.error(
+                Code::Unsupported,
+                at,
+                "`#pragma redefine_extname` is not supported".to_owned(),
+            )),
             _ => Ok(None),
         }
     }
@@ -70,7 +77,10 @@ impl Preprocessor<'_> {
 
     fn tokens_of(&mut self, text: Vec<u8>, origin: Origin) -> Vec<Token> {
         let mut reader = Reader::new(text);
-        let tokens = std::iter::repeat_with(|| Token { origin, ..reader.next_in_line(&mut self.symbols) });
+        let tokens = std::iter::repeat_with(|| Token {
+            origin,
+            ..reader.next_in_line(&mut self.symbols)
+        });
         tokens.take_while(|token| !token.is_end()).collect()
     }
 
@@ -78,7 +88,13 @@ impl Preprocessor<'_> {
         let tokens = self.tokens_of(self.symbols.bytes(text).to_vec(), at);
         match tokens.iter().map(|token| token.symbol).collect::<Vec<_>>()[..] {
             [words::ONCE, ..] => self.files[self.frame.found.file].is_once = true,
-            [which @ (words::PUSH_MACRO | words::POP_MACRO), sym::L_PAREN, literal, sym::R_PAREN, ..] => {
+            [
+                which @ (words::PUSH_MACRO | words::POP_MACRO),
+                sym::L_PAREN,
+                literal,
+                sym::R_PAREN,
+                ..,
+            ] => {
                 let text = destringize(self.symbols.bytes(literal)).unwrap_or_default();
                 if let [name] = self.tokens_of(text, at)[..] {
                     if which == words::PUSH_MACRO {
@@ -98,7 +114,9 @@ impl Preprocessor<'_> {
             }
             [_, words::FORCE_HOST_DEVICE, which @ (sym::BEGIN | sym::END), ..] => {
                 let Some(depth) =
-                    self.pragmas.host_device_depth.checked_add_signed(if which == sym::END { -1 } else { 1 })
+                    self.pragmas
+                        .host_device_depth
+                        .checked_add_signed(if which == sym::END { -1 } else { 1 })
                 else {
                     return Err(self.bad_directive(at, "`force_cuda_host_device end` without `begin`"));
                 };
@@ -133,7 +151,11 @@ impl Preprocessor<'_> {
         let (checkpoint, mut tokens) = (self.expander.checkpoint(), Vec::new());
         self.expand_alone(operand, at, &mut tokens)?;
         self.expander.forget_since(checkpoint);
-        let symbols: Vec<Symbol> = tokens.iter().map(|token| token.symbol).filter(|&it| it != sym::COMMA).collect();
+        let symbols: Vec<Symbol> = tokens
+            .iter()
+            .map(|token| token.symbol)
+            .filter(|&it| it != sym::COMMA)
+            .collect();
         let [sym::L_PAREN, ref items @ .., sym::R_PAREN] = symbols[..] else {
             return Ok(());
         };
@@ -150,7 +172,10 @@ impl Preprocessor<'_> {
             [] => state.packing = None,
             [words::PUSH] | [words::PUSH, _] => state.saved_packings.push((label, state.packing)),
             [words::POP] | [words::POP, _] => {
-                if let Some(index) = state.saved_packings.iter().rposition(|saved| label.is_none() || saved.0 == label)
+                if let Some(index) = state
+                    .saved_packings
+                    .iter()
+                    .rposition(|saved| label.is_none() || saved.0 == label)
                 {
                     state.packing = state.saved_packings[index].1;
                     state.saved_packings.truncate(index);
@@ -175,7 +200,11 @@ fn destringize(literal: &[u8]) -> Option<Vec<u8>> {
     let mut bytes = quoted.body.iter().copied().peekable();
     let mut text = Vec::new();
     while let Some(byte) = bytes.next() {
-        text.push(bytes.next_if(|next| byte == b'\\' && matches!(next, b'"' | b'\\')).unwrap_or(byte));
+        text.push(
+            bytes
+                .next_if(|next| byte == b'\\' && matches!(next, b'"' | b'\\'))
+                .unwrap_or(byte),
+        );
     }
     Some(text)
 }

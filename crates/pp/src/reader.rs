@@ -17,7 +17,10 @@ pub struct Reader {
 
 impl Reader {
     pub fn new(text: Vec<u8>) -> Self {
-        Self { text: Arc::new(text), at: 0 }
+        Self {
+            text: Arc::new(text),
+            at: 0,
+        }
     }
 
     /// The next token of the file.
@@ -41,7 +44,11 @@ impl Reader {
     #[inline(always)]
     fn read<const IN_LINE: bool>(&mut self, symbols: &mut Symbols) -> Token {
         let text = self.text.as_slice();
-        let mut flags = if self.at == 0 && !IN_LINE { Flags::LINE_START } else { Flags::empty() };
+        let mut flags = if self.at == 0 && !IN_LINE {
+            Flags::LINE_START
+        } else {
+            Flags::empty()
+        };
         loop {
             let found = lexeme(text, self.at);
             let origin = Origin(found.start as u32);
@@ -121,7 +128,10 @@ fn intern_other(text: &[u8], found: Lexeme, symbols: &mut Symbols) -> (Symbol, b
     let clean: Vec<u8>;
     if found.kind == Kind::RawString {
         let ends_line = |at: usize| spelling[at..].starts_with(b"\r\n");
-        clean = (0..spelling.len()).filter(|&at| !ends_line(at)).map(|at| spelling[at]).collect();
+        clean = (0..spelling.len())
+            .filter(|&at| !ends_line(at))
+            .map(|at| spelling[at])
+            .collect();
         spelling = &clean;
     } else if found.is_spliced {
         clean = without_splices(spelling, 0).map(|(_, byte)| byte).collect();
@@ -144,11 +154,15 @@ fn decode_word(spelling: &[u8]) -> Option<String> {
     let mut pieces = std::str::from_utf8(spelling).ok()?.split('\\');
     let mut word = pieces.next()?.to_owned();
     for piece in pieces {
-        let (digits, rest) = piece.get(1..)?.split_at_checked(if piece.starts_with('u') { 4 } else { 8 })?;
+        let (digits, rest) = piece
+            .get(1..)?
+            .split_at_checked(if piece.starts_with('u') { 4 } else { 8 })?;
         word.push(char::from_u32(u32::from_str_radix(digits, 16).ok()?).filter(|letter| !letter.is_ascii())?);
         word.push_str(rest);
     }
     // Clang adds the mathematical profile of UAX #31.
     let is_mathematical = |letter| matches!(letter, '∂' | '∇' | '∞' | '²' | '³' | '¹' | '⁰' | '⁴'..='⁾' | '₀'..='₎');
-    word.chars().all(|it| it == '$' || unicode_ident::is_xid_continue(it) || is_mathematical(it)).then_some(word)
+    word.chars()
+        .all(|it| it == '$' || unicode_ident::is_xid_continue(it) || is_mathematical(it))
+        .then_some(word)
 }

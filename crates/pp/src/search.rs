@@ -24,7 +24,12 @@ pub struct Found {
 
 impl Found {
     pub fn at(file: FileId, path: &Path) -> Self {
-        Self { file, folder: path.parent().unwrap_or(path).into(), directory: None, is_system: false }
+        Self {
+            file,
+            folder: path.parent().unwrap_or(path).into(),
+            directory: None,
+            is_system: false,
+        }
     }
 }
 
@@ -39,8 +44,16 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn new(directories: &'a [SearchDirectory]) -> Self {
-        let first_angled = directories.iter().take_while(|directory| directory.kind == DirectoryKind::Quote).count();
-        Self { directories, first_angled, results: FxHashMap::default(), folders: FxHashMap::default() }
+        let first_angled = directories
+            .iter()
+            .take_while(|directory| directory.kind == DirectoryKind::Quote)
+            .count();
+        Self {
+            directories,
+            first_angled,
+            results: FxHashMap::default(),
+            folders: FxHashMap::default(),
+        }
     }
 
     /// Looks for a header name, which has its delimiters. An error is a file that is there but cannot be read.
@@ -62,7 +75,12 @@ impl<'a> Search<'a> {
             Some(directory) if is_next => directory + 1,
             _ if spelling[0] == b'<' => self.first_angled,
             _ => match open(files, includer.folder.join(&relative))? {
-                Some(found) => return Ok(Some(Found { directory: includer.directory, ..found })),
+                Some(found) => {
+                    return Ok(Some(Found {
+                        directory: includer.directory,
+                        ..found
+                    }));
+                }
                 None => 0,
             },
         };
@@ -87,7 +105,11 @@ impl<'a> Search<'a> {
             }
             if let Some(found) = open(files, directory.path.join(name.to_path_lossy()))? {
                 let is_system = directory.kind == DirectoryKind::System;
-                return Ok(Some(Found { directory: Some(index), is_system, ..found }));
+                return Ok(Some(Found {
+                    directory: Some(index),
+                    is_system,
+                    ..found
+                }));
             }
         }
         Ok(None)

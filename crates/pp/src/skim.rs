@@ -35,7 +35,11 @@ pub fn next_conditional(text: &[u8], mut at: usize) -> Option<ConditionalDirecti
             if matches!(first.kind, Kind::Punctuator(sym::HASH) | Kind::Digraph(sym::HASH)) {
                 let name = significant(text, first.end);
                 if let Some(nesting) = nesting_of(text, name) {
-                    return Some(ConditionalDirective { nesting, hash: first.start, name });
+                    return Some(ConditionalDirective {
+                        nesting,
+                        hash: first.start,
+                        name,
+                    });
                 }
             }
         }

@@ -20,7 +20,10 @@ impl Preprocessor<'_> {
         let body = call.definition.start as usize..call.definition.end as usize;
         if call.definition.is_plain != 0 {
             let tokens = self.macros.definitions.tokens[body].iter().zip(0..);
-            result.extend(tokens.map(|(&token, index)| Token { origin: call.first.plus(index), ..token }));
+            result.extend(tokens.map(|(&token, index)| Token {
+                origin: call.first.plus(index),
+                ..token
+            }));
             return Ok(());
         }
         self.substitute_part(call, body, result)?;
@@ -33,7 +36,10 @@ impl Preprocessor<'_> {
         let (mut at, mut follows_paste, mut owes_space) = (part.start, false, false);
         while at < part.end {
             let origin = call.first.plus(at as u32 - call.definition.start);
-            let item = Token { origin, ..self.macros.definitions.tokens[at] };
+            let item = Token {
+                origin,
+                ..self.macros.definitions.tokens[at]
+            };
             at += 1;
             if item.symbol == sym::HASH_HASH {
                 follows_paste = true;
@@ -91,7 +97,10 @@ impl Preprocessor<'_> {
             self.substitute_part(call, inside, result)?;
         }
         if item.has(Flags::STRINGIZED) {
-            let tokens: Vec<Token> = result.drain(start..).filter(|token| !token.has(Flags::PLACEMARKER)).collect();
+            let tokens: Vec<Token> = result
+                .drain(start..)
+                .filter(|token| !token.has(Flags::PLACEMARKER))
+                .collect();
             result.push(self.stringize(&tokens, item.origin)?);
         }
         Ok(())
@@ -110,7 +119,11 @@ impl Preprocessor<'_> {
             result.push(self.stringize(&call.tokens[written], item.origin)?);
             return Ok(());
         }
-        let range = if as_written { written } else { self.expanded_argument(call, index)? };
+        let range = if as_written {
+            written
+        } else {
+            self.expanded_argument(call, index)?
+        };
         self.expander.work += range.len() as u64;
         self.check_size(item.origin)?;
         let is_near = |one: &Token, next: &Token| next.origin.0.wrapping_sub(one.origin.0) <= NEARBY;
@@ -118,14 +131,20 @@ impl Preprocessor<'_> {
             let (from, to) = (run[0].origin, run[run.len() - 1].origin);
             let explain = |first| Expansion::argument(first, item.origin, from);
             let first = self.expander.allot(to.0 - from.0 + 1, item.origin, explain);
-            result.extend(run.iter().map(|&token| Token { origin: first.plus(token.origin.0 - from.0), ..token }));
+            result.extend(run.iter().map(|&token| Token {
+                origin: first.plus(token.origin.0 - from.0),
+                ..token
+            }));
         }
         Ok(())
     }
 
     /// \[cpp.stringize\]
     fn stringize(&mut self, tokens: &[Token], origin: Origin) -> Outcome<Token> {
-        self.charge_text(tokens.iter().map(|token| self.symbols.bytes(token.symbol).len()).sum(), origin)?;
+        self.charge_text(
+            tokens.iter().map(|token| self.symbols.bytes(token.symbol).len()).sum(),
+            origin,
+        )?;
         let mut text = vec![b'"'];
         for (index, token) in tokens.iter().enumerate() {
             if index > 0 && token.has(Flags::SPACE) {
@@ -139,7 +158,11 @@ impl Preprocessor<'_> {
             }
         }
         text.push(b'"');
-        Ok(Token::new(self.symbols.intern(&text, SymbolClass::String), origin, Flags::empty()))
+        Ok(Token::new(
+            self.symbols.intern(&text, SymbolClass::String),
+            origin,
+            Flags::empty(),
+        ))
     }
 
     /// \[cpp.concat\]
@@ -156,7 +179,11 @@ impl Preprocessor<'_> {
             Some((symbol, flags)) => Ok(Token::new(symbol, left.origin, flags | (left.flags & Flags::SPACE))),
             None => {
                 let (first, second) = (self.show(left.symbol), self.show(right.symbol));
-                Err(self.error(Code::BadToken, left.origin, format!("pasting {first} and {second} gives no token")))
+                Err(self.error(
+                    Code::BadToken,
+                    left.origin,
+                    format!("pasting {first} and {second} gives no token"),
+                ))
             }
         }
     }

@@ -45,7 +45,12 @@ pub struct Token {
 impl Token {
     #[inline]
     pub fn new(symbol: Symbol, origin: Origin, flags: Flags) -> Self {
-        Self { symbol, origin, flags, parameter: 0 }
+        Self {
+            symbol,
+            origin,
+            flags,
+            parameter: 0,
+        }
     }
 
     /// The end of a file, of a directive or of an argument.

@@ -17,8 +17,13 @@ pub struct Inclusion {
 /// Where the origins and expansions of a segment are kept.
 #[derive(Clone)]
 pub enum Storage {
-    Read { origins: Range<usize>, expansions: Range<usize> },
-    Cached { entry: usize },
+    Read {
+        origins: Range<usize>,
+        expansions: Range<usize>,
+    },
+    Cached {
+        entry: usize,
+    },
 }
 
 /// The tokens from `start` up to those of the next segment.

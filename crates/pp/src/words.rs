@@ -29,7 +29,11 @@ pub fn symbols() -> Symbols {
     let mut symbols = Symbols::default();
     for (rank, text) in TEXTS.iter().enumerate() {
         let symbol = symbols.intern(text.as_bytes(), SymbolClass::Word);
-        assert_eq!(symbol, Symbol::after_fixed(rank as u32), "`{text}` is a fixed symbol already");
+        assert_eq!(
+            symbol,
+            Symbol::after_fixed(rank as u32),
+            "`{text}` is a fixed symbol already"
+        );
     }
     symbols
 }

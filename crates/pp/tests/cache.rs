@@ -8,8 +8,14 @@ use usn_toolchain::Configuration;
 use usn_toolchain::store::HEADERS;
 
 const FILES: [(&str, &str); 3] = [
-    ("main.cpp", "#include \"outer.h\"\n#include \"outer.h\"\nint last = TWICE(ONE);\n"),
-    ("outer.h", "#ifndef OUTER\n#define OUTER\n#include \"inner.h\"\nint outer = TWICE(ONE);\n#endif\n"),
+    (
+        "main.cpp",
+        "#include \"outer.h\"\n#include \"outer.h\"\nint last = TWICE(ONE);\n",
+    ),
+    (
+        "outer.h",
+        "#ifndef OUTER\n#define OUTER\n#include \"inner.h\"\nint outer = TWICE(ONE);\n#endif\n",
+    ),
     (
         "inner.h",
         "#define ONE 1\n#define TWICE(x) (x + x)\n#if !__has_include(\"no.h\")\n#pragma once\nint i;\n#endif\n",
@@ -20,10 +26,22 @@ const FILES: [(&str, &str); 3] = [
 fn read(cache: Option<&Path>) -> Vec<String> {
     let memory_files = FILES.map(|(path, text)| (PathBuf::from(path), text.into()));
     let configuration = Configuration::bare("main.cpp".into(), Dialect::default());
-    let unit = preprocess(&configuration, &Options { memory_files: &memory_files, cache }).unwrap();
+    let unit = preprocess(
+        &configuration,
+        &Options {
+            memory_files: &memory_files,
+            cache,
+        },
+    )
+    .unwrap();
     let (tokens, sources) = (&unit.tokens, &unit.sources);
     let describe = |at| {
-        format!("{} {:?} {:?}", tokens.text(tokens.at(at)), sources.place(Loc(at)), sources.macro_history(Loc(at)))
+        format!(
+            "{} {:?} {:?}",
+            tokens.text(tokens.at(at)),
+            sources.place(Loc(at)),
+            sources.macro_history(Loc(at))
+        )
     };
     tokens.whole().positions().map(describe).collect()
 }

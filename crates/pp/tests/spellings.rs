@@ -5,7 +5,11 @@ use usn_base::Dialect;
 fn preprocessed(text: &str) -> Option<String> {
     let text = format!("#define TEXT(x) #x\n#define EXPANDED(x) TEXT(x)\n#define JOIN(a, b) a##b\n{text}\n");
     let tokens = usn_pp::preprocess_text(&text, Dialect::default()).ok()?.tokens;
-    let words: Vec<_> = tokens.spellings.iter().map(|&symbol| tokens.symbols.text(symbol)).collect();
+    let words: Vec<_> = tokens
+        .spellings
+        .iter()
+        .map(|&symbol| tokens.symbols.text(symbol))
+        .collect();
     Some(words.join(" "))
 }
 
@@ -24,5 +28,8 @@ fn a_digraph_keeps_its_spelling_for_the_operators_of_macros() {
 
 #[test]
 fn nullability_is_dropped() {
-    assert_eq!(preprocessed("int *_Nonnull a, *_Nullable b").as_deref(), Some("int * a , * b"));
+    assert_eq!(
+        preprocessed("int *_Nonnull a, *_Nullable b").as_deref(),
+        Some("int * a , * b")
+    );
 }

@@ -21,7 +21,10 @@ pub(crate) struct Classes<'i, 'a> {
 
 impl<'i, 'a> Classes<'i, 'a> {
     pub fn new(index: &'i dyn Index<'a>) -> Self {
-        Self { index, types: RefCell::default() }
+        Self {
+            index,
+            types: RefCell::default(),
+        }
     }
 
     /// Whether a declaration is, or lies in, a class that may be this one or derive from it.
@@ -29,7 +32,12 @@ impl<'i, 'a> Classes<'i, 'a> {
         leaf.path.iter().enumerate().any(|(level, &outer)| {
             let summary = Summary::of(self.index.tokens(), outer);
             // The base of a nested class may be a template parameter of one around it.
-            let derives = || summary.bases().into_iter().any(|base| level > 0 || self.may_be(base, class, 0));
+            let derives = || {
+                summary
+                    .bases()
+                    .into_iter()
+                    .any(|base| level > 0 || self.may_be(base, class, 0))
+            };
             outer.qualifier.is_some() && self.may_be(summary.owner(), class, 0)
                 || outer.kind == EntryKind::Class
                     && (outer.key == Key::Identifier(class) || outer.body.is_some() && derives())
@@ -40,14 +48,25 @@ impl<'i, 'a> Classes<'i, 'a> {
     /// declared with another class is not.
     pub fn may_be_object(&self, leaf: &Leaf<'a>, member: Pos, class: Symbol) -> bool {
         let tokens = self.index.tokens();
-        let is_local_type =
-            |word: Symbol| leaf.path.iter().any(|&outer| Summary::of(tokens, outer).may_declare_type(word));
-        self.may_be(leaf.summary(self.index).object_type(member).filter(|&word| !is_local_type(word)), class, 0)
+        let is_local_type = |word: Symbol| {
+            leaf.path
+                .iter()
+                .any(|&outer| Summary::of(tokens, outer).may_declare_type(word))
+        };
+        self.may_be(
+            leaf.summary(self.index)
+                .object_type(member)
+                .filter(|&word| !is_local_type(word)),
+            class,
+            0,
+        )
     }
 
     /// Whether the type that a word names may be this class or derive from it. No word stands for any type.
     fn may_be(&self, word: Option<Symbol>, class: Symbol, depth: usize) -> bool {
-        let Some(word) = word.filter(|&word| word != class && depth < LONGEST_CHAIN) else { return true };
+        let Some(word) = word.filter(|&word| word != class && depth < LONGEST_CHAIN) else {
+            return true;
+        };
         let types = self.types_named(word);
         let leads_there = |leaf: &Leaf<'a>| {
             let summary = leaf.summary(self.index);
@@ -57,7 +76,9 @@ impl<'i, 'a> Classes<'i, 'a> {
                 _ => return false,
             };
             let is_outer = |word: Symbol| {
-                leaf.path.iter().any(|&outer| Summary::of(self.index.tokens(), outer).is_parameter(word))
+                leaf.path
+                    .iter()
+                    .any(|&outer| Summary::of(self.index.tokens(), outer).is_parameter(word))
             };
             let mut next = next.into_iter().map(|next| next.filter(|&next| !is_outer(next)));
             next.any(|next| next != Some(word) && self.may_be(next, class, depth + 1))
@@ -67,11 +88,21 @@ impl<'i, 'a> Classes<'i, 'a> {
 
     fn types_named(&self, word: Symbol) -> Rc<[Leaf<'a>]> {
         let find = || {
-            let places = self.index.occurrences().of(word).filter(|&at| may_declare_type(self.index.tokens(), at));
+            let places = self
+                .index
+                .occurrences()
+                .of(word)
+                .filter(|&at| may_declare_type(self.index.tokens(), at));
             let declares = |at: Pos, leaf: &Leaf<'a>| {
                 matches!(leaf.entry().kind, EntryKind::Class | EntryKind::Alias) && leaf.entry().at == at
             };
-            places.flat_map(|at| Leaf::at(self.index, at).into_iter().filter(move |leaf| declares(at, leaf))).collect()
+            places
+                .flat_map(|at| {
+                    Leaf::at(self.index, at)
+                        .into_iter()
+                        .filter(move |leaf| declares(at, leaf))
+                })
+                .collect()
         };
         self.types.borrow_mut().entry(word).or_insert_with(find).clone()
     }
@@ -90,7 +121,10 @@ pub(crate) fn classes_named<'a>(index: &dyn Index<'a>, name: Symbol) -> Vec<Leaf
     let tokens = index.tokens();
     let may_declare = |&at: &Pos| {
         may_declare_type(tokens, at)
-            && matches!(tokens.at(at + 1), sym::L_BRACE | sym::COLON | sym::FINAL | sym::LT | sym::SEMI)
+            && matches!(
+                tokens.at(at + 1),
+                sym::L_BRACE | sym::COLON | sym::FINAL | sym::LT | sym::SEMI
+            )
     };
     let mut classes = Vec::new();
     for at in index.occurrences().of(name).filter(may_declare) {

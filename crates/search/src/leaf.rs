@@ -33,7 +33,11 @@ pub struct Leaf<'a> {
 impl<'a> Leaf<'a> {
     pub fn of(index: &dyn Index<'a>, item: usize) -> Self {
         let (entry, namespace) = index.item(item);
-        Self { item, namespace, path: SmallVec::from_slice(&[entry]) }
+        Self {
+            item,
+            namespace,
+            path: SmallVec::from_slice(&[entry]),
+        }
     }
 
     /// The innermost declarations that hold a position.
@@ -60,7 +64,11 @@ impl<'a> Leaf<'a> {
     /// This declaration and, for a class, all that is declared in it.
     pub fn each(self, index: &dyn Index<'a>, visit: &mut dyn FnMut(Self)) {
         let entry = self.entry();
-        let members = if entry.kind == EntryKind::Class && entry.body.is_some() { index.members(entry) } else { &[] };
+        let members = if entry.kind == EntryKind::Class && entry.body.is_some() {
+            index.members(entry)
+        } else {
+            &[]
+        };
         if !matches!(entry.kind, EntryKind::ClassMention | EntryKind::Namespace) {
             visit(self.clone());
         }
@@ -68,7 +76,10 @@ impl<'a> Leaf<'a> {
     }
 
     fn member(&self, member: &'a Entry<'a>) -> Self {
-        Self { path: self.path.iter().copied().chain([member]).collect(), ..*self }
+        Self {
+            path: self.path.iter().copied().chain([member]).collect(),
+            ..*self
+        }
     }
 
     pub fn entry(&self) -> &'a Entry<'a> {
@@ -76,13 +87,20 @@ impl<'a> Leaf<'a> {
     }
 
     pub fn name(&self) -> Option<Symbol> {
-        if let Key::Identifier(name) = self.entry().key { Some(name) } else { None }
+        if let Key::Identifier(name) = self.entry().key {
+            Some(name)
+        } else {
+            None
+        }
     }
 
     /// The class that it is declared in.
     pub fn class(&self) -> Option<Self> {
         let (_, outer) = self.path.split_last().filter(|(_, outer)| !outer.is_empty())?;
-        Some(Self { path: outer.into(), ..*self })
+        Some(Self {
+            path: outer.into(),
+            ..*self
+        })
     }
 
     pub fn is_templated(&self) -> bool {

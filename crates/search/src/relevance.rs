@@ -26,14 +26,21 @@ impl<'a> Relevance<'a> {
         let mut all = Self::default();
         for item in 0..index.item_count() {
             Leaf::of(index, item).each(index, &mut |leaf| {
-                if leaf.is_templated() { all.patterns.push(leaf) } else { all.roots.push(leaf) }
+                if leaf.is_templated() {
+                    all.patterns.push(leaf)
+                } else {
+                    all.roots.push(leaf)
+                }
             });
         }
         all
     }
 
     pub(crate) fn nothing(index: &dyn Index<'a>) -> Self {
-        Self { tokens: Some(vec![0; index.tokens().whole().end as usize / 64 + 1]), ..Self::default() }
+        Self {
+            tokens: Some(vec![0; index.tokens().whole().end as usize / 64 + 1]),
+            ..Self::default()
+        }
     }
 
     pub fn is_everything(&self) -> bool {
@@ -43,13 +50,20 @@ impl<'a> Relevance<'a> {
     /// Whether the text holds a relevant token.
     pub fn is_in(&self, span: Span) -> bool {
         !span.is_empty()
-            && self.tokens.as_ref().is_none_or(|bits| words(span).any(|(word, mask)| bits[word] & mask != 0))
+            && self
+                .tokens
+                .as_ref()
+                .is_none_or(|bits| words(span).any(|(word, mask)| bits[word] & mask != 0))
     }
 
     /// Whether a class or a class template carries by its own declaration, or a type by its namespace.
     pub fn carries(&self, ty: Decl<'a>) -> bool {
         let namespace = ty.namespace();
-        let is_listed = |name| [Some(namespace), None].iter().any(|&home| self.carriers.contains(&(name, home)));
+        let is_listed = |name| {
+            [Some(namespace), None]
+                .iter()
+                .any(|&home| self.carriers.contains(&(name, home)))
+        };
         self.is_everything()
             || ty.identifier().is_some_and(is_listed)
             || !self.namespaces.is_empty() && namespace.ancestors().any(|outer| self.namespaces.contains(&outer))
@@ -70,8 +84,16 @@ impl<'a> Relevance<'a> {
 fn words(span: Span) -> impl Iterator<Item = (usize, u64)> {
     let (first, last) = (span.start as usize / 64, (span.end as usize - 1) / 64);
     (first..=last).map(move |word| {
-        let from_start = if word == first { u64::MAX << (span.start % 64) } else { u64::MAX };
-        let to_end = if word == last { u64::MAX >> (63 - (span.end - 1) % 64) } else { u64::MAX };
+        let from_start = if word == first {
+            u64::MAX << (span.start % 64)
+        } else {
+            u64::MAX
+        };
+        let to_end = if word == last {
+            u64::MAX >> (63 - (span.end - 1) % 64)
+        } else {
+            u64::MAX
+        };
         (word, from_start & to_end)
     })
 }

@@ -25,7 +25,12 @@ pub(crate) struct Name<'a> {
 
 impl<'a> Name<'a> {
     pub fn new(symbol: Symbol, home: Home<'a>, sort: Sort) -> Self {
-        Self { symbol, home, sort, arity: Arity::ANY }
+        Self {
+            symbol,
+            home,
+            sort,
+            arity: Arity::ANY,
+        }
     }
 }
 
@@ -82,11 +87,15 @@ pub(crate) fn routes<'a>(index: &dyn Index<'a>, leaf: &Leaf<'a>, part: Part) -> 
         Some(class) if entry.flags.contains(EntryFlags::FRIEND) => friend(index, leaf, class),
         Some(class) => {
             let name = member_name(index, leaf, part, class.is_templated(), class.name());
-            [name.into_iter().chain([Route::Class(class)]).collect()].into_iter().collect()
+            [name.into_iter().chain([Route::Class(class)]).collect()]
+                .into_iter()
+                .collect()
         }
         None if entry.kind == EntryKind::Using => {
             let sorts = [Sort::Function, Sort::Other].into_iter();
-            sorts.map(|sort| in_namespace(index, leaf, Home::Namespace(leaf.namespace), sort)).collect()
+            sorts
+                .map(|sort| in_namespace(index, leaf, Home::Namespace(leaf.namespace), sort))
+                .collect()
         }
         None if entry.qualifier.is_some() => out_of_line(index, leaf, part),
         None => sorts(leaf.summary(index))
@@ -118,14 +127,25 @@ fn member_name<'a>(
     }
     let declarations: Vec<_> = match (entry.qualifier, class) {
         (Some(_), Some(owner)) => {
-            let members = classes_named(index, owner).into_iter().flat_map(|class| index.members(class.entry()));
+            let members = classes_named(index, owner)
+                .into_iter()
+                .flat_map(|class| index.members(class.entry()));
             members.filter(|member| member.key == entry.key).collect()
         }
         _ => vec![entry],
     };
-    let may_be_static = declarations.iter().any(|member| member.flags.contains(EntryFlags::STATIC));
-    let sort = if summary.is_function() && !may_be_static { Sort::Method } else { Sort::Other };
-    Some(Route::Name(Name { arity: arity(index, entry, declarations), ..Name::new(symbol, Home::Class(class), sort) }))
+    let may_be_static = declarations
+        .iter()
+        .any(|member| member.flags.contains(EntryFlags::STATIC));
+    let sort = if summary.is_function() && !may_be_static {
+        Sort::Method
+    } else {
+        Sort::Other
+    };
+    Some(Route::Name(Name {
+        arity: arity(index, entry, declarations),
+        ..Name::new(symbol, Home::Class(class), sort)
+    }))
 }
 
 /// A template's default arguments stand on its first declaration, which may be any of these, \[dcl.fct.default\].
@@ -140,8 +160,14 @@ fn arity<'a>(
     }
     let others = declarations.into_iter().map(|other| Summary::of(index.tokens(), other));
     let others = others.filter(|other| other.may_be_function()).map(Summary::arity);
-    let least = others.filter(|other| other.most >= own.arity().least).map(|other| other.least).min();
-    Arity { least: least.unwrap_or(0).min(own.arity().least), ..own.arity() }
+    let least = others
+        .filter(|other| other.most >= own.arity().least)
+        .map(|other| other.least)
+        .min();
+    Arity {
+        least: least.unwrap_or(0).min(own.arity().least),
+        ..own.arity()
+    }
 }
 
 /// Only its class leads lookup to a friend, \[namespace.memdef\], unless another declaration names the same function.
@@ -149,14 +175,19 @@ fn arity<'a>(
 fn friend<'a>(index: &dyn Index<'a>, leaf: &Leaf<'a>, class: Leaf<'a>) -> SmallVec<[Routes<'a>; 2]> {
     let entry = leaf.entry();
     let is_about_class = class.name().is_some_and(|name| leaf.summary(index).head_names(name));
-    let by_name = leaf.name().map(|symbol| Route::Name(Name::new(symbol, Home::Any, Sort::Function)));
+    let by_name = leaf
+        .name()
+        .map(|symbol| Route::Name(Name::new(symbol, Home::Any, Sort::Function)));
     let all = match by_name {
         _ if entry.kind != EntryKind::Value => [None, None],
         None => [Some(Route::Class(class)), None],
         Some(_) if entry.body.is_none() => [by_name, None],
         Some(_) => [Some(Route::Class(class)), by_name.filter(|_| !is_about_class)],
     };
-    all.into_iter().flatten().map(|route| [route].into_iter().collect()).collect()
+    all.into_iter()
+        .flatten()
+        .map(|route| [route].into_iter().collect())
+        .collect()
 }
 
 fn in_namespace<'a>(index: &dyn Index<'a>, leaf: &Leaf<'a>, home: Home<'a>, sort: Sort) -> Routes<'a> {
@@ -166,9 +197,15 @@ fn in_namespace<'a>(index: &dyn Index<'a>, leaf: &Leaf<'a>, home: Home<'a>, sort
         _ if entry.kind == EntryKind::UsingNamespace => Some(namespace(leaf.namespace)),
         Key::Identifier(symbol) if sort == Sort::Function => {
             let is_earlier = |other: &&Entry<'a>| other.at == entry.at || other.body.is_none();
-            let declarations =
-                index.items_named(Key::Identifier(symbol)).into_iter().map(|(other, _)| other).filter(is_earlier);
-            Some(Route::Name(Name { arity: arity(index, entry, declarations), ..Name::new(symbol, home, sort) }))
+            let declarations = index
+                .items_named(Key::Identifier(symbol))
+                .into_iter()
+                .map(|(other, _)| other)
+                .filter(is_earlier);
+            Some(Route::Name(Name {
+                arity: arity(index, entry, declarations),
+                ..Name::new(symbol, home, sort)
+            }))
         }
         Key::Identifier(symbol) => Some(Route::Name(Name::new(symbol, home, sort))),
         Key::Guide(template) => Some(Route::Classes(template)),
@@ -179,7 +216,11 @@ fn in_namespace<'a>(index: &dyn Index<'a>, leaf: &Leaf<'a>, home: Home<'a>, sort
     };
     // A function's explicit template arguments can convert an argument, but an operator has none.
     let is_matched = entry.kind == EntryKind::Class || matches!(entry.key, Key::Operator(_));
-    let required = if is_matched { leaf.summary(index).required_types() } else { SmallVec::new() };
+    let required = if is_matched {
+        leaf.summary(index).required_types()
+    } else {
+        SmallVec::new()
+    };
     let classes = required.into_iter().filter(|&name| is_only_class(index, name));
     classes.map(Route::Classes).chain(own).collect()
 }
@@ -188,15 +229,20 @@ fn in_namespace<'a>(index: &dyn Index<'a>, leaf: &Leaf<'a>, home: Home<'a>, sort
 fn out_of_line<'a>(index: &dyn Index<'a>, leaf: &Leaf<'a>, part: Part) -> SmallVec<[Routes<'a>; 2]> {
     let (mut all, summary) = (SmallVec::new(), leaf.summary(index));
     if let Some(owner) = summary.owner() {
-        let is_alias =
-            index.items_named(Key::Identifier(owner)).iter().any(|(entry, _)| entry.kind == EntryKind::NamespaceAlias);
+        let is_alias = index
+            .items_named(Key::Identifier(owner))
+            .iter()
+            .any(|(entry, _)| entry.kind == EntryKind::NamespaceAlias);
         let is_meant =
             |namespace: Decl<'a>| is_alias || namespace.ancestors().any(|outer| outer.identifier() == Some(owner));
         let mut homes: Vec<_> = index.items_named(leaf.entry().key);
         homes.retain(|&(entry, namespace)| entry.qualifier.is_none() && is_meant(namespace));
         homes.dedup_by_key(|&mut (_, namespace)| namespace);
         for (_, namespace) in homes {
-            let declared = Leaf { namespace, ..leaf.clone() };
+            let declared = Leaf {
+                namespace,
+                ..leaf.clone()
+            };
             all.extend(sorts(summary).map(|sort| in_namespace(index, &declared, Home::Namespace(namespace), sort)));
         }
         if !classes_named(index, owner).is_empty() {
@@ -211,12 +257,21 @@ fn out_of_line<'a>(index: &dyn Index<'a>, leaf: &Leaf<'a>, part: Part) -> SmallV
 }
 
 fn sorts(summary: Summary<'_>) -> impl Iterator<Item = Sort> + use<> {
-    let sorts = [(Sort::Function, summary.may_be_function()), (Sort::Other, !summary.is_function())];
-    sorts.into_iter().filter(|(_, is_possible)| *is_possible).map(|(sort, _)| sort)
+    let sorts = [
+        (Sort::Function, summary.may_be_function()),
+        (Sort::Other, !summary.is_function()),
+    ];
+    sorts
+        .into_iter()
+        .filter(|(_, is_possible)| *is_possible)
+        .map(|(sort, _)| sort)
 }
 
 /// Lookup passes through an inline or an unnamed namespace, so the route starts at the one around it.
 fn namespace(inner: Decl<'_>) -> Route<'_> {
     let is_opaque = |outer: &Decl<'_>| !outer.has(DeclFlags::INLINE) && outer.identifier().is_some();
-    inner.ancestors().find(is_opaque).map_or(Route::Anywhere, Route::Namespace)
+    inner
+        .ancestors()
+        .find(is_opaque)
+        .map_or(Route::Anywhere, Route::Namespace)
 }

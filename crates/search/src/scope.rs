@@ -50,7 +50,14 @@ pub struct Refinements {
 
 impl Default for Refinements {
     fn default() -> Self {
-        Self { declarators: true, membership: true, namespaces: true, order: true, arity: true, objects: true }
+        Self {
+            declarators: true,
+            membership: true,
+            namespaces: true,
+            order: true,
+            arity: true,
+            objects: true,
+        }
     }
 }
 
@@ -84,7 +91,11 @@ impl<'i, 'a> Scopes<'i, 'a> {
         let items = (0..index.item_count()).map(|item| index.item(item));
         let directives = items
             .filter(|(entry, _)| entry.kind == EntryKind::UsingNamespace)
-            .map(|(entry, within)| Directive { at: entry.at, within, nominee: index.tokens().before(entry.span.end) });
+            .map(|(entry, within)| Directive {
+                at: entry.at,
+                within,
+                nominee: index.tokens().before(entry.span.end),
+            });
         Self {
             index,
             refinements,
@@ -95,7 +106,13 @@ impl<'i, 'a> Scopes<'i, 'a> {
     }
 
     pub fn visibility(&self, name: Name<'a>) -> Visibility<'a> {
-        let Home::Namespace(home) = name.home else { return Visibility { name, since: 0, namespaces: Vec::new() } };
+        let Home::Namespace(home) = name.home else {
+            return Visibility {
+                name,
+                since: 0,
+                namespaces: Vec::new(),
+            };
+        };
         let (tokens, home) = (self.index.tokens(), opaque(home));
         let declared = self
             .index
@@ -110,14 +127,25 @@ impl<'i, 'a> Scopes<'i, 'a> {
         let (mut namespaces, mut next) = (vec![(home, 0)], 0);
         while let Some(&(nominated, from)) = namespaces.get(next) {
             next += 1;
-            for directive in self.directives.iter().filter(|directive| self.may_name(directive.nominee, nominated)) {
+            for directive in self
+                .directives
+                .iter()
+                .filter(|directive| self.may_name(directive.nominee, nominated))
+            {
                 let found = (opaque(directive.within), directive.at.max(from));
-                if !namespaces.iter().any(|&(known, from)| known == found.0 && from <= found.1) {
+                if !namespaces
+                    .iter()
+                    .any(|&(known, from)| known == found.0 && from <= found.1)
+                {
                     namespaces.push(found);
                 }
             }
         }
-        Visibility { name, since, namespaces }
+        Visibility {
+            name,
+            since,
+            namespaces,
+        }
     }
 
     /// Whether a word may be the name of this namespace, of an inline one in it, or of an alias of either.
@@ -164,7 +192,10 @@ impl<'i, 'a> Scopes<'i, 'a> {
 
     fn is_open(&mut self, leaf: &Leaf<'a>) -> bool {
         let summary = leaf.summary(self.index);
-        *self.is_open.entry(leaf.identity()).or_insert_with(|| summary.may_import_names() || summary.may_hold_class())
+        *self
+            .is_open
+            .entry(leaf.identity())
+            .or_insert_with(|| summary.may_import_names() || summary.may_hold_class())
     }
 
     /// Without an object, a member is found only in its class and in those that derive from it, or by a qualifier. A
@@ -191,8 +222,14 @@ impl<'i, 'a> Scopes<'i, 'a> {
     }
 
     fn finds_in_namespace(&self, visibility: &Visibility<'a>, leaf: &Leaf<'a>, usage: Usage, at: Pos) -> bool {
-        let (Visibility { name, since, namespaces }, Refinements { membership, order, .. }) =
-            (visibility, self.refinements);
+        let (
+            Visibility {
+                name,
+                since,
+                namespaces,
+            },
+            Refinements { membership, order, .. },
+        ) = (visibility, self.refinements);
         let is_earlier = order && at < *since;
         let is_hidden = || membership && self.declares_member(leaf, name.symbol, at);
         let is_in_sight = || {
@@ -226,7 +263,10 @@ impl<'i, 'a> Scopes<'i, 'a> {
 
     /// Whether a function's body sees a member function or a field of this name, which ends the lookup.
     fn declares_member(&self, leaf: &Leaf<'a>, name: Symbol, at: Pos) -> bool {
-        let is_in_body = leaf.summary(self.index).definition().is_some_and(|body| body.contains(at));
+        let is_in_body = leaf
+            .summary(self.index)
+            .definition()
+            .is_some_and(|body| body.contains(at));
         let is_looked_up_as_value = self.index.tokens().at(at + 1) == sym::L_PAREN;
         let declares = |member: &Entry<'a>| {
             member.key == Key::Identifier(name)
@@ -236,7 +276,9 @@ impl<'i, 'a> Scopes<'i, 'a> {
         let classes = &leaf.path[..leaf.path.len() - 1];
         is_in_body
             && is_looked_up_as_value
-            && classes.iter().any(|class| self.index.members(class).iter().any(declares))
+            && classes
+                .iter()
+                .any(|class| self.index.members(class).iter().any(declares))
     }
 }
 

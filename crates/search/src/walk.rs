@@ -93,9 +93,15 @@ impl<'a> Walk<'_, 'a> {
         for leaf in Leaf::at(self.index, at) {
             self.add_mention(Node::Entries, &leaf, at, Part::Body);
             // A later declaration inherits the attribute.
-            for (entry, _) in leaf.name().map(|name| self.index.items_named(Key::Identifier(name))).unwrap_or_default()
+            for (entry, _) in leaf
+                .name()
+                .map(|name| self.index.items_named(Key::Identifier(name)))
+                .unwrap_or_default()
             {
-                for other in Leaf::at(self.index, entry.at).iter().filter(|other| !other.is_templated()) {
+                for other in Leaf::at(self.index, entry.at)
+                    .iter()
+                    .filter(|other| !other.is_templated())
+                {
                     self.list(other, Part::Body);
                 }
             }
@@ -107,7 +113,11 @@ impl<'a> Walk<'_, 'a> {
         let (index, visibility) = (self.index, self.scopes.visibility(name));
         for at in index.occurrences().of(name.symbol) {
             self.add_explicit_use(at);
-            for leaf in if self.scopes.is_use(name, at) { Leaf::at(index, at) } else { Default::default() } {
+            for leaf in if self.scopes.is_use(name, at) {
+                Leaf::at(index, at)
+            } else {
+                Default::default()
+            } {
                 let is_declared = at == leaf.entry().at && leaf.entry().kind != EntryKind::Using;
                 if !is_declared && self.scopes.admits(&visibility, &leaf, at) {
                     self.add_mention(node, &leaf, at, reach);
@@ -116,7 +126,9 @@ impl<'a> Walk<'_, 'a> {
         }
         if !matches!(name.home, Home::Class(_)) {
             for at in implied_uses(index.tokens(), index.occurrences(), name.symbol) {
-                Leaf::at(index, at).iter().for_each(|leaf| self.add_mention(node, leaf, at, reach));
+                Leaf::at(index, at)
+                    .iter()
+                    .for_each(|leaf| self.add_mention(node, leaf, at, reach));
             }
         }
     }
@@ -148,7 +160,11 @@ impl<'a> Walk<'_, 'a> {
         }
         // An entry's attribute stands in its head, and still only a use instantiates the entry.
         let is_attribute = target == Node::Entries && summary.may_be_function();
-        let part = if is_in_body || is_attribute { Part::Body } else { Part::Head };
+        let part = if is_in_body || is_attribute {
+            Part::Body
+        } else {
+            Part::Head
+        };
         self.link_declaration(leaf, part, target);
     }
 
@@ -156,7 +172,11 @@ impl<'a> Walk<'_, 'a> {
     fn list(&mut self, leaf: &Leaf<'a>, reach: Part) {
         let is_templated = leaf.is_templated();
         if (!is_templated || reach == Part::Head) && self.listed.insert(leaf.identity()) {
-            let list = if is_templated { &mut self.relevance.patterns } else { &mut self.relevance.roots };
+            let list = if is_templated {
+                &mut self.relevance.patterns
+            } else {
+                &mut self.relevance.roots
+            };
             list.push(leaf.clone());
         }
     }
@@ -205,7 +225,9 @@ impl<'a> Walk<'_, 'a> {
     fn add_carrier(&mut self, name: Symbol, class: &Leaf<'a>) {
         let outermost = class.path[0];
         let is_in_place = outermost.qualifier.is_none() && !outermost.flags.contains(EntryFlags::HAS_ARGUMENTS);
-        self.relevance.carriers.insert((name, is_in_place.then_some(class.namespace)));
+        self.relevance
+            .carriers
+            .insert((name, is_in_place.then_some(class.namespace)));
     }
 
     /// The members of a class that carries have an object of it at hand. Its friends may be declared elsewhere too.
@@ -230,18 +252,27 @@ impl<'a> Walk<'_, 'a> {
             (0..index.item_count()).filter(|&item| index.item(item).1.ancestors().any(|outer| outer == namespace))
         {
             let leaf = Leaf::of(index, item);
-            if !matches!(leaf.entry().kind, EntryKind::Namespace | EntryKind::ClassMention | EntryKind::UsingNamespace)
-            {
+            if !matches!(
+                leaf.entry().kind,
+                EntryKind::Namespace | EntryKind::ClassMention | EntryKind::UsingNamespace
+            ) {
                 self.relevance.mark(leaf.entry().span);
                 self.list(&leaf, Part::Head);
                 self.link_declaration(&leaf, Part::Head, node);
             }
         }
-        let inner = (0..index.item_count()).map(|item| index.item(item)).filter(|(entry, owner)| {
-            entry.kind == EntryKind::Namespace && owner.ancestors().any(|outer| outer == namespace)
+        let inner = (0..index.item_count())
+            .map(|item| index.item(item))
+            .filter(|(entry, owner)| {
+                entry.kind == EntryKind::Namespace && owner.ancestors().any(|outer| outer == namespace)
+            });
+        let inner = inner.filter_map(|(entry, _)| {
+            if let Key::Identifier(name) = entry.key {
+                Some(name)
+            } else {
+                None
+            }
         });
-        let inner =
-            inner.filter_map(|(entry, _)| if let Key::Identifier(name) = entry.key { Some(name) } else { None });
         let mut words: Vec<Symbol> = namespace.identifier().into_iter().chain(inner).collect();
         let mut next = 0;
         while let Some(&word) = words.get(next) {
@@ -270,7 +301,10 @@ impl<'a> Walk<'_, 'a> {
     }
 
     fn link_namespace(&mut self, namespace: Decl<'a>, target: Node) {
-        let known = self.namespaces.iter().position(|&known| namespace.ancestors().any(|outer| outer == known));
+        let known = self
+            .namespaces
+            .iter()
+            .position(|&known| namespace.ancestors().any(|outer| outer == known));
         let number = known.unwrap_or_else(|| {
             self.namespaces.push(namespace);
             self.namespaces.len() - 1

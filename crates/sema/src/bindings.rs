@@ -12,7 +12,13 @@ impl<'a> Sema<'a> {
         scope: Scope<'a>,
         source: impl Fn(Declared<'a>) -> Source<'a>,
     ) -> &'a [Decl<'a>] {
-        let &ast::Declaration::Bindings { specifiers, declarator, names, initializer } = declaration else {
+        let &ast::Declaration::Bindings {
+            specifiers,
+            declarator,
+            names,
+            initializer,
+        } = declaration
+        else {
             return &[];
         };
         let at = names.first().map_or(specifiers.span.end, |&(_, at)| at);
@@ -31,10 +37,20 @@ impl<'a> Sema<'a> {
             other => other,
         };
         let mut flags = declared.flags();
-        flags.set(DeclFlags::AUTOMATIC, scope.owner.kind != DeclKind::Namespace && !flags.contains(DeclFlags::STATIC));
+        flags.set(
+            DeclFlags::AUTOMATIC,
+            scope.owner.kind != DeclKind::Namespace && !flags.contains(DeclFlags::STATIC),
+        );
         let object = self.declare(DeclKind::Variable, Name::Unnamed, at, flags, scope, source);
         let bindings = (0..).zip(names).map(|(index, &(name, at))| {
-            self.declare(DeclKind::Binding, Name::Identifier(name), at, flags, scope, Source::Binding { object, index })
+            self.declare(
+                DeclKind::Binding,
+                Name::Identifier(name),
+                at,
+                flags,
+                scope,
+                Source::Binding { object, index },
+            )
         });
         self.slice(&std::iter::once(object).chain(bindings).collect::<Few<_>>())
     }
@@ -53,7 +69,10 @@ impl<'a> Sema<'a> {
                 Source::Local,
             ))
         })?;
-        Ok(decls.iter().copied().find(|decl| decl.kind == DeclKind::Binding && decl.at == entry.at))
+        Ok(decls
+            .iter()
+            .copied()
+            .find(|decl| decl.kind == DeclKind::Binding && decl.at == entry.at))
     }
 
     /// What a structured binding stands for, and its referenced type, \[dcl.struct.bind\].
@@ -62,25 +81,45 @@ impl<'a> Sema<'a> {
             return self.gap(binding.at, "`{}` is no binding", binding);
         };
         self.variables.bindings.get_reentrant(binding, || {
-            let (declared, site) = (self.type_of(object)?, Site { scope: self.info(binding).scope, at: binding.at });
-            let whole = self.typed(ExprKind::Variable(object), self.store.lvalue_reference(declared), site.at);
+            let (declared, site) = (
+                self.type_of(object)?,
+                Site {
+                    scope: self.info(binding).scope,
+                    at: binding.at,
+                },
+            );
+            let whole = self.typed(
+                ExprKind::Variable(object),
+                self.store.lvalue_reference(declared),
+                site.at,
+            );
             let position = self.integer(self.size_type(), index.into(), site.at);
             let Some(mut class) = whole.ty.class() else {
                 let element = self.binary(Operator::Index, Operand::Expr(whole), Operand::Expr(position), site)?;
                 return Ok((element, element.ty));
             };
-            let written = [Written::Operand(Operand::Expr(position)), Written::Arg(Arg::Type(whole.ty))];
+            let written = [
+                Written::Operand(Operand::Expr(position)),
+                Written::Arg(Arg::Type(whole.ty)),
+            ];
             let std_member = |template: &str, written: &[Written<'a>], member: Symbol| {
-                let Some(template) = self.lookup_std(template)? else { return Ok(None) };
+                let Some(template) = self.lookup_std(template)? else {
+                    return Ok(None);
+                };
                 let home = Home::Type(self.specialized_type(TemplateName::Decl(template), written, site)?);
-                Ok(attempt(self.lookup_in(home, Key::Identifier(member), site.at, Wanted::Any))?
-                    .filter(|found| !found.is_nothing()))
+                Ok(
+                    attempt(self.lookup_in(home, Key::Identifier(member), site.at, Wanted::Any))?
+                        .filter(|found| !found.is_nothing()),
+                )
             };
             if std_member("tuple_size", &written[1..], sym::VALUE)?.is_some()
                 && let Some(Found::Decl(alias)) = std_member("tuple_element", &written, sym::TYPE)?
             {
-                let whole =
-                    if declared.is_lvalue_reference() { whole } else { self.with_category(whole, Category::Xvalue) };
+                let whole = if declared.is_lvalue_reference() {
+                    whole
+                } else {
+                    self.with_category(whole, Category::Xvalue)
+                };
                 let has_member = self
                     .lookup_member(class, Key::Identifier(sym::GET), Wanted::Any, site.at)?
                     .functions()
@@ -88,8 +127,11 @@ impl<'a> Sema<'a> {
                     .any(|get| get.kind == DeclKind::FunctionTemplate);
                 let value = self.call_by_name(sym::GET, Some(self.slice(&written[..1])), whole, has_member, site)?;
                 let ty = self.type_of(alias)?;
-                let reference =
-                    if value.is_lvalue() { self.store.lvalue_reference(ty) } else { self.store.rvalue_reference(ty) };
+                let reference = if value.is_lvalue() {
+                    self.store.lvalue_reference(ty)
+                } else {
+                    self.store.rvalue_reference(ty)
+                };
                 return Ok((self.hidden_variable(reference, Operand::Expr(value), site)?.1, ty));
             }
             for base in self.all_bases(class)? {
@@ -97,13 +139,23 @@ impl<'a> Sema<'a> {
                     class = base.class;
                 }
             }
-            let Some(&field) =
-                self.fields(class)?.iter().filter(|field| field.name != Name::Unnamed).nth(index as usize)
+            let Some(&field) = self
+                .fields(class)?
+                .iter()
+                .filter(|field| field.name != Name::Unnamed)
+                .nth(index as usize)
             else {
                 return self.ill(site.at, "`{}` has too few members", whole.ty);
             };
             let member = self.field_access(whole, field, site)?;
-            Ok((member, if self.type_of(field)?.is_reference() { self.type_of(field)? } else { member.ty }))
+            Ok((
+                member,
+                if self.type_of(field)?.is_reference() {
+                    self.type_of(field)?
+                } else {
+                    member.ty
+                },
+            ))
         })
     }
 }

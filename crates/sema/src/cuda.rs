@@ -35,10 +35,13 @@ impl<'a> Sema<'a> {
                 return self.target(base);
             }
             let has = |name| self.has_own_attribute(function, name);
-            let is_forced = self
-                .tokens
-                .pragmas_before(function.at)
-                .find_map(|pragma| if let Pragma::ForceHostDevice(is_on) = pragma { Some(is_on) } else { None });
+            let is_forced = self.tokens.pragmas_before(function.at).find_map(|pragma| {
+                if let Pragma::ForceHostDevice(is_on) = pragma {
+                    Some(is_on)
+                } else {
+                    None
+                }
+            });
             Ok(match (has("host")?, has("device")?) {
                 _ if has("global")? => Space::Global,
                 _ if is_forced == Some(true) && self.lambda(function).is_none() => Space::HostDevice,
@@ -94,7 +97,11 @@ impl<'a> Sema<'a> {
             return self.target(decl);
         }
         let is_device = |attribute: &Attribute| matches!(attribute.name, "device" | "constant" | "shared" | "managed");
-        Ok(if self.attributes(decl)?.iter().any(is_device) { Space::Device } else { Space::Host })
+        Ok(if self.attributes(decl)?.iter().any(is_device) {
+            Space::Device
+        } else {
+            Space::Host
+        })
     }
 
     /// None in SYCL. What is neither in a function nor in a global's initializer counts as host-device.
@@ -106,12 +113,19 @@ impl<'a> Sema<'a> {
             let function = match scope.kind {
                 ScopeKind::Block(_) => scope.owner,
                 // Arguments are substituted into a function template's type as if in its body.
-                ScopeKind::Prototype { function: Some(function), .. } if function.specializes.is_some() => function,
+                ScopeKind::Prototype {
+                    function: Some(function),
+                    ..
+                } if function.specializes.is_some() => function,
                 ScopeKind::Context(Context::Initializer(variable))
                     if variable.kind == DeclKind::Variable && !self.is_initialized_in_class(variable)? =>
                 {
                     let is_device = self.space(variable)? == Space::Device;
-                    return Ok(Some(if is_device { Caller::DeviceVariable } else { Caller::In(Space::Host) }));
+                    return Ok(Some(if is_device {
+                        Caller::DeviceVariable
+                    } else {
+                        Caller::In(Space::Host)
+                    }));
                 }
                 ScopeKind::Class(_) | ScopeKind::Namespace => break,
                 _ => continue,
@@ -147,7 +161,9 @@ impl<'a> Sema<'a> {
 
     /// Whether a name can mean only one function, which the scope can never call. Such a use is noted.
     pub(crate) fn names_outright(&self, functions: &[Decl<'a>], site: Site<'a>) -> Answer<'a, bool> {
-        let Some((&first, rest)) = functions.split_first().filter(|_| self.is_cuda()) else { return Ok(false) };
+        let Some((&first, rest)) = functions.split_first().filter(|_| self.is_cuda()) else {
+            return Ok(false);
+        };
         if first.kind != DeclKind::Function || self.preference(site.scope, first)? != Preference::Never {
             return Ok(false);
         }
@@ -156,7 +172,10 @@ impl<'a> Sema<'a> {
                 return Ok(false);
             }
         }
-        self.functions.named_outright.borrow_mut().insert((self.first_declaration(first)?, site.at));
+        self.functions
+            .named_outright
+            .borrow_mut()
+            .insert((self.first_declaration(first)?, site.at));
         Ok(true)
     }
 
@@ -164,7 +183,14 @@ impl<'a> Sema<'a> {
     /// Clang captures it on both sides.
     pub(crate) fn note_shared_captures(&self, functions: &[Decl<'a>], operands: &[Operand<'a>]) -> Answer<'a, ()> {
         for (index, operand) in operands.iter().enumerate() {
-            let Operand::Expr(&Expr { kind: ExprKind::Variable(variable), at, .. }) = *operand else { continue };
+            let Operand::Expr(&Expr {
+                kind: ExprKind::Variable(variable),
+                at,
+                ..
+            }) = *operand
+            else {
+                continue;
+            };
             if !variable.has(DeclFlags::AUTOMATIC) || !variable.has(DeclFlags::CONSTEXPR) {
                 continue;
             }
@@ -175,13 +201,17 @@ impl<'a> Sema<'a> {
                     Some(TypeKind::Expansion(pattern)) if index + 1 >= parameters.len() => Some(pattern),
                     _ => parameters.get(index).copied(),
                 };
-                for side in
-                    [Side::Host, Side::Device].into_iter().filter(|&side| space != Space::Global && space.is_on(side))
+                for side in [Side::Host, Side::Device]
+                    .into_iter()
+                    .filter(|&side| space != Space::Global && space.is_on(side))
                 {
                     ways.extend(parameter.map(|ty| (side, ty.is_reference())));
                 }
             }
-            if ways.iter().any(|&(side, binds)| side == Side::Host && ways.contains(&(Side::Device, !binds))) {
+            if ways
+                .iter()
+                .any(|&(side, binds)| side == Side::Host && ways.contains(&(Side::Device, !binds)))
+            {
                 self.functions.shared_captures.borrow_mut().insert((variable, at));
             }
         }

@@ -192,7 +192,11 @@ impl<'a> Sema<'a> {
     }
 
     pub(crate) fn entry(&self, decl: Decl<'a>) -> Option<&'a Entry<'a>> {
-        if let Source::Entry(entry) = self.info(decl).source { Some(entry) } else { None }
+        if let Source::Entry(entry) = self.info(decl).source {
+            Some(entry)
+        } else {
+            None
+        }
     }
 
     /// Whether an entry ends in `= default`, which the index does not tell.
@@ -210,8 +214,15 @@ impl<'a> Sema<'a> {
         scope: Scope<'a>,
         source: Source<'a>,
     ) -> Decl<'a> {
-        let node =
-            DeclNode { id: 0, kind, name, parent: Some(scope.owner), at, specializes: None, flags: Cell::new(flags) };
+        let node = DeclNode {
+            id: 0,
+            kind,
+            name,
+            parent: Some(scope.owner),
+            at,
+            specializes: None,
+            flags: Cell::new(flags),
+        };
         self.register(node, scope, source)
     }
 
@@ -231,7 +242,11 @@ impl<'a> Sema<'a> {
     ) -> Answer<'a, Decl<'a>> {
         let is_template = entry.heads.last().is_some_and(|head| !head.parameters.is_empty());
         let in_class = owner.kind == DeclKind::Class;
-        let mut flags = if in_class { access_of(entry, scope) } else { DeclFlags::empty() };
+        let mut flags = if in_class {
+            access_of(entry, scope)
+        } else {
+            DeclFlags::empty()
+        };
         for (written, flag) in [
             (EntryFlags::STATIC, DeclFlags::STATIC),
             (EntryFlags::EXTERN, DeclFlags::EXTERN),
@@ -331,9 +346,16 @@ impl<'a> Sema<'a> {
                 Some(name) => name.at == entry.at,
                 None => init.bit_width.is_some_and(|width| width.start == entry.at + 1),
             };
-            let only = if let [only] = simple.declarators { Some(only) } else { None };
+            let only = if let [only] = simple.declarators {
+                Some(only)
+            } else {
+                None
+            };
             if let Some(init) = only.or_else(|| simple.declarators.iter().find(is_meant)) {
-                return Ok(Declared { specifiers: simple.specifiers, init });
+                return Ok(Declared {
+                    specifiers: simple.specifiers,
+                    init,
+                });
             }
         }
         self.gap(entry.at, "this declaration is not understood", ())

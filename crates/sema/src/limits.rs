@@ -50,7 +50,9 @@ impl<'a> Sema<'a> {
     /// A compiler instantiates a class's bases and members within the class, so `-ftemplate-depth` bounds how they nest.
     pub(crate) fn nest_subobject(&self, class: Decl<'a>, part: Type<'a>) -> Answer<'a, ()> {
         let is_new = |inner: &Decl<'a>| inner.specializes.is_some() && self.info(*inner).class.is_unasked();
-        let Some(inner) = part.innermost_element().class().filter(is_new) else { return Ok(()) };
+        let Some(inner) = part.innermost_element().class().filter(is_new) else {
+            return Ok(());
+        };
         let nesting = self.info(class).nesting.get() + 1;
         self.info(inner).nesting.set(nesting);
         if nesting > self.dialect.limits.template_depth {
@@ -63,14 +65,24 @@ impl<'a> Sema<'a> {
         if count <= BASES {
             return Ok(());
         }
-        self.fatal(Code::Limit, class.at, "`{}` exceeds the limit of 65,536 base subobjects", class)
+        self.fatal(
+            Code::Limit,
+            class.at,
+            "`{}` exceeds the limit of 65,536 base subobjects",
+            class,
+        )
     }
 
     pub(crate) fn check_pack_length(&self, length: i128, at: Pos) -> Answer<'a, ()> {
         match length {
             ..0 => self.ill(at, "a sequence cannot have a negative length", ()),
             0..=PACK_ELEMENTS => Ok(()),
-            _ => self.fatal(Code::Limit, at, "a pack or an integer sequence is limited to 1,048,576 elements", ()),
+            _ => self.fatal(
+                Code::Limit,
+                at,
+                "a pack or an integer sequence is limited to 1,048,576 elements",
+                (),
+            ),
         }
     }
 }
@@ -86,6 +98,8 @@ pub(crate) fn stack_position() -> usize {
 fn is_new_level<'a>(outer: Decl<'a>, inner: Decl<'a>) -> bool {
     use DeclKind::{AliasTemplate, ClassTemplate, Concept, FunctionTemplate, VariableTemplate};
     let specialization = |decl: Decl<'a>| decl.ancestors().find(|decl| decl.specializes.is_some());
-    matches!(inner.kind, ClassTemplate | FunctionTemplate | VariableTemplate | AliasTemplate | Concept)
-        || specialization(inner).is_some_and(|own| Some(own) != specialization(outer))
+    matches!(
+        inner.kind,
+        ClassTemplate | FunctionTemplate | VariableTemplate | AliasTemplate | Concept
+    ) || specialization(inner).is_some_and(|own| Some(own) != specialization(outer))
 }

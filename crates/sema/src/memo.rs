@@ -104,7 +104,10 @@ impl Slot {
 
 impl<K, T> Default for Table<'_, K, T> {
     fn default() -> Self {
-        Self { slots: RefCell::default(), pages: RefCell::default() }
+        Self {
+            slots: RefCell::default(),
+            pages: RefCell::default(),
+        }
     }
 }
 
@@ -151,8 +154,13 @@ impl<'a, K: Copy + Eq + Hash, T: Copy> Table<'a, K, T> {
     fn find(&self, key: K) -> (Slot, State<'a, T>) {
         let (mut shards, mut pages) = (self.slots.borrow_mut(), self.pages.borrow_mut());
         let (slots, hash) = shards.of(&key);
-        let count = pages.last().map_or(0, |last| (pages.len() - 1) * PAGE_ENTRIES + last.len());
-        let new = Slot { hash: hash as u32, index: count as u32 };
+        let count = pages
+            .last()
+            .map_or(0, |last| (pages.len() - 1) * PAGE_ENTRIES + last.len());
+        let new = Slot {
+            hash: hash as u32,
+            index: count as u32,
+        };
         let entry = |slot: &Slot| &pages[slot.place().0][slot.place().1];
         if let Some(known) = slots.find(new.wide_hash(), |slot| slot.hash == new.hash && entry(slot).0 == key) {
             return (*known, entry(known).1);

@@ -64,7 +64,9 @@ impl<'a> Sema<'a> {
     }
 
     pub(crate) fn parse_block(&self, span: Span) -> Answer<'a, &'a [ast::Stmt<'a>]> {
-        self.parser.block(span).or_else(|error| self.syntax_error(error, None, span))
+        self.parser
+            .block(span)
+            .or_else(|error| self.syntax_error(error, None, span))
     }
 
     /// The expressions of an initializer: one, unless it is in parentheses.
@@ -128,7 +130,9 @@ impl<'a> Sema<'a> {
                 _ => NameKind::Type,
             },
             Found::Functions(functions)
-                if functions.iter().any(|function| function.kind == DeclKind::FunctionTemplate) =>
+                if functions
+                    .iter()
+                    .any(|function| function.kind == DeclKind::FunctionTemplate) =>
             {
                 NameKind::ValueTemplate
             }
@@ -150,7 +154,9 @@ impl<'a> Sema<'a> {
         qualifier: &ast::Qualifier<'a>,
         scope: Scope<'a>,
     ) -> Answer<'a, Option<&'a crate::classes::ClassBody<'a>>> {
-        let ast::QualifierKind::Named { name, .. } = qualifier.kind else { return Ok(None) };
+        let ast::QualifierKind::Named { name, .. } = qualifier.kind else {
+            return Ok(None);
+        };
         Ok(crate::scope::enclosing(scope).find_map(|scope| match scope.kind {
             ScopeKind::Class(body) if body.class.identifier() == Some(name) => Some(body),
             _ => None,
@@ -160,7 +166,10 @@ impl<'a> Sema<'a> {
     /// Whether a class stands for a template's definition, so that its own name may take arguments.
     pub(crate) fn is_template_pattern(&self, class: Decl<'a>) -> bool {
         let info = self.info(class);
-        matches!((info.source, info.scope.kind), (Source::Tag(_), ScopeKind::Template { .. }))
+        matches!(
+            (info.source, info.scope.kind),
+            (Source::Tag(_), ScopeKind::Template { .. })
+        )
     }
 
     fn is_member_template(
@@ -174,17 +183,24 @@ impl<'a> Sema<'a> {
             return Ok(false);
         }
         // A pack, or a name bound in the text being parsed, makes the object dependent, and then `template` is needed.
-        let class = match self.expr(object, scope).and_then(|object| self.member_object(object, is_arrow, scope)) {
+        let class = match self
+            .expr(object, scope)
+            .and_then(|object| self.member_object(object, is_arrow, scope))
+        {
             Ok(object) => object.ty.class(),
             // If the object is not dependent after all, its typing fails again once it is parsed.
             Err(_) if scope.is_templated => None,
             Err(failure) => return Err(failure),
         };
         let Some(class) = class else { return Ok(false) };
-        Ok(match self.lookup_member(class, Key::Identifier(name), Wanted::Any, object.span.start)? {
-            Found::Functions(functions) => functions.iter().any(|function| function.kind == DeclKind::FunctionTemplate),
-            Found::Decl(decl) => decl.kind == DeclKind::VariableTemplate,
-            _ => false,
-        })
+        Ok(
+            match self.lookup_member(class, Key::Identifier(name), Wanted::Any, object.span.start)? {
+                Found::Functions(functions) => functions
+                    .iter()
+                    .any(|function| function.kind == DeclKind::FunctionTemplate),
+                Found::Decl(decl) => decl.kind == DeclKind::VariableTemplate,
+                _ => false,
+            },
+        )
     }
 }

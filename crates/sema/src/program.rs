@@ -90,7 +90,9 @@ impl<'a> Program<'a> for Sema<'a> {
     }
 
     fn stable_name(&self, ty: Type<'a>, at: Pos) -> Answer<'a, &'a str> {
-        Ok(self.store.text(&self.namer.name(self, ty, at).map_err(Failure::hardened)?))
+        Ok(self
+            .store
+            .text(&self.namer.name(self, ty, at).map_err(Failure::hardened)?))
     }
 
     fn nontrivial_destructor(&self, class: Decl<'a>) -> Answer<'a, Option<Decl<'a>>> {

@@ -91,6 +91,11 @@ pub(crate) fn enclosing(scope: Scope<'_>) -> impl Iterator<Item = Scope<'_>> {
 /// The nearest namespace, class or block: where a declaration that is read in `scope` puts its names.
 pub(crate) fn declaring(scope: Scope<'_>) -> Scope<'_> {
     enclosing(scope)
-        .find(|scope| matches!(scope.kind, ScopeKind::Namespace | ScopeKind::Class(_) | ScopeKind::Block(_)))
+        .find(|scope| {
+            matches!(
+                scope.kind,
+                ScopeKind::Namespace | ScopeKind::Class(_) | ScopeKind::Block(_)
+            )
+        })
         .unwrap_or(scope)
 }

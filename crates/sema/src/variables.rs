@@ -16,7 +16,11 @@ pub(crate) struct Tables<'a> {
 }
 
 pub(crate) fn style_of(initializer: ast::Initializer) -> Style {
-    if matches!(initializer, ast::Initializer::Equals(_)) { Style::Copy } else { Style::Direct }
+    if matches!(initializer, ast::Initializer::Equals(_)) {
+        Style::Copy
+    } else {
+        Style::Direct
+    }
 }
 
 impl<'a> Sema<'a> {
@@ -29,12 +33,20 @@ impl<'a> Sema<'a> {
             }
             Source::InitCapture(capture) => Ok(capture.initializer.map(|initializer| (initializer, info.scope))),
             Source::Parameter { syntax, index } => self.variables.syntax.get_reentrant(decl, || {
-                let context =
-                    ScopeKind::Context(Context::DefaultArgument { function: info.scope.owner, index: index.into() });
-                Ok(syntax.default.map(|span| (ast::Initializer::Equals(span), self.scope(info.scope, context))))
+                let context = ScopeKind::Context(Context::DefaultArgument {
+                    function: info.scope.owner,
+                    index: index.into(),
+                });
+                Ok(syntax
+                    .default
+                    .map(|span| (ast::Initializer::Equals(span), self.scope(info.scope, context))))
             }),
             Source::Entry(_) | Source::Decomposed(..) => self.variables.syntax.get_reentrant(decl, || {
-                let mut found = self.declarator(decl)?.init.initializer.map(|initializer| (initializer, info.scope));
+                let mut found = self
+                    .declarator(decl)?
+                    .init
+                    .initializer
+                    .map(|initializer| (initializer, info.scope));
                 if decl.kind == DeclKind::Variable && found.is_none() && decl.specializes.is_none() {
                     for other in self.namesakes(decl)?.iter().filter(|other| {
                         other.entry.kind == EntryKind::Value
@@ -49,7 +61,10 @@ impl<'a> Sema<'a> {
                     }
                 }
                 Ok(found.map(|(initializer, scope)| {
-                    (initializer, self.scope(scope, ScopeKind::Context(Context::Initializer(decl))))
+                    (
+                        initializer,
+                        self.scope(scope, ScopeKind::Context(Context::Initializer(decl))),
+                    )
                 }))
             }),
             _ => Ok(None),
@@ -62,26 +77,40 @@ impl<'a> Sema<'a> {
         initializer: ast::Initializer,
         scope: Scope<'a>,
     ) -> Answer<'a, &'a [Operand<'a>]> {
-        self.variables
-            .operands
-            .get_reentrant(decl, || Ok(self.slice(&self.operands(self.parse_initializer(initializer, scope)?, scope)?)))
+        self.variables.operands.get_reentrant(decl, || {
+            Ok(self.slice(&self.operands(self.parse_initializer(initializer, scope)?, scope)?))
+        })
     }
 
     pub(crate) fn variable_type(&self, decl: Decl<'a>) -> Answer<'a, Type<'a>> {
         let info = self.info(decl);
-        let site = Site { scope: info.scope, at: decl.at };
+        let site = Site {
+            scope: info.scope,
+            at: decl.at,
+        };
         let (declared, is_constexpr) = match info.source {
             Source::Binding { .. } => return Ok(self.binding(decl)?.1),
             Source::InitCapture(capture) => {
                 let auto = self.store.auto();
-                (if capture.by_reference { self.store.lvalue_reference(auto) } else { auto }, false)
+                (
+                    if capture.by_reference {
+                        self.store.lvalue_reference(auto)
+                    } else {
+                        auto
+                    },
+                    false,
+                )
             }
             _ => {
                 let declared = self.declarator(decl)?;
                 let ty = self.declared_type(declared.specifiers, &declared.init.declarator, info.scope)?;
                 let is_caught = self.tokens.before(declared.specifiers.span.start.saturating_sub(1)) == sym::CATCH;
                 (
-                    if is_caught && (ty.is_array() || ty.is_function()) { self.store.decayed(ty) } else { ty },
+                    if is_caught && (ty.is_array() || ty.is_function()) {
+                        self.store.decayed(ty)
+                    } else {
+                        ty
+                    },
                     declared.specifiers.keywords.contains(ast::Keywords::CONSTEXPR),
                 )
             }
@@ -102,7 +131,8 @@ impl<'a> Sema<'a> {
             }
             (source, Some((initializer, scope))) => match self.initial_operands(decl, initializer, scope)? {
                 &[operand] if declared.is_array() => {
-                    self.initialize(declared, operand, Style::Copy, Site { scope, ..site })?.ty
+                    self.initialize(declared, operand, Style::Copy, Site { scope, ..site })?
+                        .ty
                 }
                 [Operand::Expr(array)]
                     if matches!(source, Source::Decomposed(..)) && array.ty.is_array() && !declared.is_reference() =>
@@ -114,7 +144,10 @@ impl<'a> Sema<'a> {
                 }
             },
         };
-        Ok(self.store.qualified(ty, if is_constexpr { Quals::CONST } else { Quals::empty() } | declared.cv()))
+        Ok(self.store.qualified(
+            ty,
+            if is_constexpr { Quals::CONST } else { Quals::empty() } | declared.cv(),
+        ))
     }
 
     /// An array that is first declared without a bound has one only after the declaration that gives it, \[dcl.array\].
@@ -139,7 +172,11 @@ impl<'a> Sema<'a> {
                 && (other.entry.at < site.at || site.scope.is_templated)
             {
                 let declared = self.entry_declarator(other.entry, other.scope)?;
-                known = if declared.init.initializer.is_some() { ty } else { written(declared, other.scope)? };
+                known = if declared.init.initializer.is_some() {
+                    ty
+                } else {
+                    written(declared, other.scope)?
+                };
             }
         }
         Ok(known)
@@ -147,7 +184,10 @@ impl<'a> Sema<'a> {
 
     pub(crate) fn initializer(&self, decl: Decl<'a>) -> Answer<'a, Option<&'a Expr<'a>>> {
         let info = self.info(decl);
-        let site = Site { scope: info.scope, at: decl.at };
+        let site = Site {
+            scope: info.scope,
+            at: decl.at,
+        };
         let compute = || {
             let ty = self.type_of(decl)?;
             Ok(match (info.source, self.initial_syntax(decl)?) {
@@ -171,7 +211,9 @@ impl<'a> Sema<'a> {
                 _ => Some(self.default_initialize(ty, site)?),
             })
         };
-        self.variables.initializers.get(decl, || self.cycle(decl), || self.instantiating(decl, compute))
+        self.variables
+            .initializers
+            .get(decl, || self.cycle(decl), || self.instantiating(decl, compute))
     }
 
     /// Whether a variable with no initializer has a definition in the unit.
@@ -195,18 +237,27 @@ impl<'a> Sema<'a> {
             if !self.is_potentially_constant(variable)? {
                 return Ok(None);
             }
-            let Some(initializer) = self.initializer(variable)? else { return Ok(None) };
+            let Some(initializer) = self.initializer(variable)? else {
+                return Ok(None);
+            };
             self.mark_instantiated(variable);
             let value = self.in_frame(variable, variable.at, false, || {
                 usn_constant::evaluate_variable(self.program(), variable, initializer)
             });
-            if variable.has(DeclFlags::CONSTEXPR) { value.map(Some).map_err(Failure::hardened) } else { attempt(value) }
+            if variable.has(DeclFlags::CONSTEXPR) {
+                value.map(Some).map_err(Failure::hardened)
+            } else {
+                attempt(value)
+            }
         };
         self.variables.values.get(variable, || Ok(None), compute)
     }
 
     pub(crate) fn has_deduced_type(&self, variable: Decl<'a>) -> Answer<'a, bool> {
-        Ok(matches!(self.declarator(variable)?.specifiers.ty, ast::TypeSpecifier::Auto { .. }))
+        Ok(matches!(
+            self.declarator(variable)?.specifiers.ty,
+            ast::TypeSpecifier::Auto { .. }
+        ))
     }
 
     /// \[expr.const\].
@@ -228,7 +279,10 @@ impl<'a> Sema<'a> {
                 if other.entry.kind == EntryKind::Value
                     && other.entry.heads.is_empty()
                     && !other.is_instantiation()
-                    && self.entry_declarator(other.entry, other.scope)?.flags().contains(DeclFlags::CONSTEXPR)
+                    && self
+                        .entry_declarator(other.entry, other.scope)?
+                        .flags()
+                        .contains(DeclFlags::CONSTEXPR)
                 {
                     return Ok(true);
                 }
@@ -254,6 +308,9 @@ impl<'a> Sema<'a> {
             Source::Hidden(value),
         );
         self.info(variable).ty.set(ty);
-        Ok((variable, self.typed(ExprKind::Variable(variable), self.store.lvalue_reference(ty), site.at)))
+        Ok((
+            variable,
+            self.typed(ExprKind::Variable(variable), self.store.lvalue_reference(ty), site.at),
+        ))
     }
 }

@@ -21,23 +21,45 @@ impl Namer for Nameless {
 }
 
 fn kernels(source: &str, refinements: Refinements) -> BTreeSet<String> {
-    let dialect = Dialect { language: Language::Cuda, ..Dialect::default() };
-    let Ok(unit) = usn_pp::preprocess_text(source, dialect) else { panic!("cannot preprocess:\n{source}") };
+    let dialect = Dialect {
+        language: Language::Cuda,
+        ..Dialect::default()
+    };
+    let Ok(unit) = usn_pp::preprocess_text(source, dialect) else {
+        panic!("cannot preprocess:\n{source}")
+    };
     let arena = Bump::new();
     let sema = Sema::new(&unit.tokens, &arena, dialect, &Nameless);
     let program: &dyn Program = &sema;
-    let found = sema.search(Search { kernels: true, refinements, ..Search::default() });
+    let found = sema.search(Search {
+        kernels: true,
+        refinements,
+        ..Search::default()
+    });
     let found = found.unwrap_or_else(|failure| panic!("{}:\n{source}", failure.fault().text(program)));
-    found.kernels.iter().map(|kernel| program.show_name(kernel.entry)).collect()
+    found
+        .kernels
+        .iter()
+        .map(|kernel| program.show_name(kernel.entry))
+        .collect()
 }
 
 #[test]
 fn each_can_be_switched_off() {
     let all = Refinements::default();
     let fewer = [
-        Refinements { declarators: false, ..all },
-        Refinements { membership: false, ..all },
-        Refinements { namespaces: false, ..all },
+        Refinements {
+            declarators: false,
+            ..all
+        },
+        Refinements {
+            membership: false,
+            ..all
+        },
+        Refinements {
+            namespaces: false,
+            ..all
+        },
         Refinements { order: false, ..all },
         Refinements { arity: false, ..all },
         Refinements { objects: false, ..all },
@@ -46,10 +68,17 @@ fn each_can_be_switched_off() {
         let mut count = 0;
         for source in (0..200).map(|seed| generate(Profile::Library, seed)) {
             let expected = kernels(&source, all);
-            fewer.iter().for_each(|&some| assert_eq!(kernels(&source, some), expected, "{some:?}\n{source}"));
+            fewer
+                .iter()
+                .for_each(|&some| assert_eq!(kernels(&source, some), expected, "{some:?}\n{source}"));
             count += expected.len();
         }
         assert!(count > 400, "only {count} kernels were compared");
     };
-    std::thread::Builder::new().stack_size(STACK_BYTES).spawn(compare).unwrap().join().unwrap();
+    std::thread::Builder::new()
+        .stack_size(STACK_BYTES)
+        .spawn(compare)
+        .unwrap()
+        .join()
+        .unwrap();
 }

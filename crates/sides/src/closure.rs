@@ -37,12 +37,30 @@ impl<'a> Closures<'a> {
     pub fn among(&mut self, inquiry: &dyn Inquiry<'a>, mentions: &[Decl<'a>]) -> Vec<Closure> {
         let read = |&closure: &Decl<'a>| {
             let is_librarys = inquiry.program().tokens().is_system(closure.at);
-            let (list, index) = if is_librarys { (&[][..], 0) } else { inquiry.counted_with(closure) };
-            let describe = || list.iter().map(|peer| (inquiry.site(peer.at), inquiry.guard(peer.at))).collect();
-            let peers = list.first().map(|&first| self.peers.entry(first).or_insert_with(describe).clone());
-            Closure { site: inquiry.site(closure.at), peers: peers.unwrap_or_default(), index }
+            let (list, index) = if is_librarys {
+                (&[][..], 0)
+            } else {
+                inquiry.counted_with(closure)
+            };
+            let describe = || {
+                list.iter()
+                    .map(|peer| (inquiry.site(peer.at), inquiry.guard(peer.at)))
+                    .collect()
+            };
+            let peers = list
+                .first()
+                .map(|&first| self.peers.entry(first).or_insert_with(describe).clone());
+            Closure {
+                site: inquiry.site(closure.at),
+                peers: peers.unwrap_or_default(),
+                index,
+            }
         };
-        mentions.iter().filter(|decl| decl.has(DeclFlags::CLOSURE)).map(read).collect()
+        mentions
+            .iter()
+            .filter(|decl| decl.has(DeclFlags::CLOSURE))
+            .map(read)
+            .collect()
     }
 }
 
@@ -58,11 +76,14 @@ impl OneSided {
     pub fn point_at(&mut self, mut finding: Finding, device: &[Closure], host: &[Closure]) -> Finding {
         for (side, own, others) in [("host", host, device), ("device", device, host)] {
             for closure in own {
-                let twin = others.iter().find(|twin| twin.site == closure.site && twin.index != closure.index);
+                let twin = others
+                    .iter()
+                    .find(|twin| twin.site == closure.site && twin.index != closure.index);
                 for &index in twin.map_or(&[][..], |twin| self.before(closure, twin)) {
                     let (site, guard) = &closure.peers[index];
-                    finding =
-                        finding.at(site, format!("only the {side} counts this lambda")).guarded_by(guard.as_ref());
+                    finding = finding
+                        .at(site, format!("only the {side} counts this lambda"))
+                        .guarded_by(guard.as_ref());
                 }
             }
         }
@@ -70,10 +91,15 @@ impl OneSided {
     }
 
     fn before(&mut self, closure: &Closure, twin: &Closure) -> &[usize] {
-        let lone = self.lone.entry((Arc::as_ptr(&closure.peers), Arc::as_ptr(&twin.peers))).or_insert_with(|| {
-            let shared: FxHashSet<_> = twin.peers.iter().map(|(site, _)| site).collect();
-            (0..closure.peers.len()).filter(|&index| !shared.contains(&closure.peers[index].0)).collect()
-        });
+        let lone = self
+            .lone
+            .entry((Arc::as_ptr(&closure.peers), Arc::as_ptr(&twin.peers)))
+            .or_insert_with(|| {
+                let shared: FxHashSet<_> = twin.peers.iter().map(|(site, _)| site).collect();
+                (0..closure.peers.len())
+                    .filter(|&index| !shared.contains(&closure.peers[index].0))
+                    .collect()
+            });
         let end = lone.partition_point(|&index| index < closure.index);
         &lone[end.saturating_sub(MOST_POINTED_AT)..end]
     }

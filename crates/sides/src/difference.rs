@@ -25,11 +25,20 @@ impl Difference<'_> {
         for (member, note) in &self.members {
             finding = finding.at(member.site.as_ref(), note).guarded_by(member.guard.as_ref());
         }
-        let remedy = match device.members().iter().chain(host.members()).any(|member| member.is_capture) {
+        let remedy = match device
+            .members()
+            .iter()
+            .chain(host.members())
+            .any(|member| member.is_capture)
+        {
             true => "list the captures, as in `[a, b]`, so that both sides have the same ones in the same order",
             false => "give the class the same members on both sides",
         };
-        finding.with_help(format!("{remedy}{outlook}{}{}", table("device", device), table("host", host)))
+        finding.with_help(format!(
+            "{remedy}{outlook}{}{}",
+            table("device", device),
+            table("host", host)
+        ))
     }
 }
 
@@ -59,12 +68,26 @@ pub fn difference<'s>(device: &'s Shape, host: &'s Shape, path: &str, is_split: 
     let with_data = || device.members().iter().filter(|member| member.has_data());
     let pairs = || with_data().filter_map(|member| Some((member, host.twin(device, member)?)));
     let one_sided = |side: &str, own: &'s Shape, other: &'s Shape, is_repairable| {
-        let lone: Vec<_> =
-            own.members().iter().filter(|member| member.has_data() && other.twin(own, member).is_none()).collect();
-        let verb = if lone.first()?.is_capture { "captures" } else { "has the member" };
+        let lone: Vec<_> = own
+            .members()
+            .iter()
+            .filter(|member| member.has_data() && other.twin(own, member).is_none())
+            .collect();
+        let verb = if lone.first()?.is_capture {
+            "captures"
+        } else {
+            "has the member"
+        };
         let names: Vec<_> = lone.iter().map(|member| format!("`{}`", member.path(path))).collect();
-        let members = lone.iter().map(|member| (*member, format!("only the {side} sees this"))).collect();
-        Some(Difference { message: format!("only the {side} {verb} {}", names.join(", ")), members, is_repairable })
+        let members = lone
+            .iter()
+            .map(|member| (*member, format!("only the {side} sees this")))
+            .collect();
+        Some(Difference {
+            message: format!("only the {side} {verb} {}", names.join(", ")),
+            members,
+            is_repairable,
+        })
     };
     let retyped = || {
         let (own, other) = pairs().find(|(own, other)| types_differ(own, other, &mut likeness))?;
@@ -89,7 +112,10 @@ pub fn difference<'s>(device: &'s Shape, host: &'s Shape, path: &str, is_split: 
             other.offset()
         );
         let verb = if own.is_capture { "first uses" } else { "declares" };
-        let members = vec![(own, format!("the device {verb} it here")), (other, format!("the host {verb} it here"))];
+        let members = vec![
+            (own, format!("the device {verb} it here")),
+            (other, format!("the host {verb} it here")),
+        ];
         Some(Difference {
             message,
             members,
@@ -97,8 +123,15 @@ pub fn difference<'s>(device: &'s Shape, host: &'s Shape, path: &str, is_split: 
         })
     };
     let resized = || {
-        let message = format!("`{}` has {} bytes on the device and {} on the host", device.ty, device.size, host.size);
-        (device.size != host.size).then_some(Difference { message, members: Vec::new(), is_repairable: is_split })
+        let message = format!(
+            "`{}` has {} bytes on the device and {} on the host",
+            device.ty, device.size, host.size
+        );
+        (device.size != host.size).then_some(Difference {
+            message,
+            members: Vec::new(),
+            is_repairable: is_split,
+        })
     };
     (one_sided("device", device, host, false).or_else(retyped))
         .or_else(|| one_sided("host", host, device, is_split))
@@ -107,7 +140,10 @@ pub fn difference<'s>(device: &'s Shape, host: &'s Shape, path: &str, is_split: 
 }
 
 fn described(member: &Member) -> String {
-    member.bit_width.map_or_else(|| member.shape.ty.clone(), |width| format!("{} : {width}", member.shape.ty))
+    member.bit_width.map_or_else(
+        || member.shape.ty.clone(),
+        |width| format!("{} : {width}", member.shape.ty),
+    )
 }
 
 fn table(side: &str, shape: &Shape) -> String {

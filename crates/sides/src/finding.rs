@@ -52,7 +52,8 @@ impl Finding {
     /// Points at one more place, if there is one.
     pub fn at<'s>(mut self, site: impl Into<Option<&'s Site>>, message: impl Into<String>) -> Self {
         let related = site.into().map(|site| (site.clone(), message.into()));
-        self.related.extend(related.filter(|related| !self.related.contains(related)));
+        self.related
+            .extend(related.filter(|related| !self.related.contains(related)));
         self
     }
 
@@ -65,7 +66,10 @@ impl Finding {
     }
 
     pub fn with_help(self, help: impl Into<String>) -> Self {
-        Self { help: Some(help.into()), ..self }
+        Self {
+            help: Some(help.into()),
+            ..self
+        }
     }
 }
 
@@ -76,7 +80,12 @@ pub fn distinct(findings: Vec<Finding>) -> Vec<Finding> {
     let (mut kept, mut indices) = (Vec::new(), FxHashMap::default());
     for finding in findings {
         let cause = finding.related.first().map(|(site, _)| site.clone());
-        let key = (finding.code, discriminant(&finding.severity), finding.site.clone(), cause);
+        let key = (
+            finding.code,
+            discriminant(&finding.severity),
+            finding.site.clone(),
+            cause,
+        );
         let index = *indices.entry(key).or_insert(kept.len());
         match kept.get_mut(index) {
             Some(twin) if length(&finding) < length(twin) => *twin = finding,

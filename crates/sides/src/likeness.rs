@@ -68,7 +68,10 @@ type Scalar = (u64, u64, bool);
 /// Such as a vector of four `float`s, an array of them and a struct of them.
 fn same_scalars(device: &Shape, host: &Shape) -> bool {
     let (mut own, mut other) = (Vec::new(), Vec::new());
-    flatten(device, 0, &mut own).and_then(|()| flatten(host, 0, &mut other)).is_some() && own == other
+    flatten(device, 0, &mut own)
+        .and_then(|()| flatten(host, 0, &mut other))
+        .is_some()
+        && own == other
 }
 
 /// Fails on what is more than plain numbers and pointers, or too many of them.
@@ -85,8 +88,14 @@ fn flatten(shape: &Shape, offset: u64, scalars: &mut Vec<Scalar>) -> Option<()> 
         Form::Array(ref element, length) => {
             (0..length).try_for_each(|index| flatten(element, offset + index * element.size, scalars))
         }
-        Form::Class(ref members) => members.iter().filter(|member| member.has_data()).try_for_each(|member| {
-            member.bit_width.is_none().then(|| flatten(&member.shape, offset + member.offset(), scalars))?
-        }),
+        Form::Class(ref members) => members
+            .iter()
+            .filter(|member| member.has_data())
+            .try_for_each(|member| {
+                member
+                    .bit_width
+                    .is_none()
+                    .then(|| flatten(&member.shape, offset + member.offset(), scalars))?
+            }),
     }
 }

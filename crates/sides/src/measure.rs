@@ -21,13 +21,20 @@ pub struct Shapes<'a, 'i> {
 
 impl<'a, 'i> Shapes<'a, 'i> {
     pub fn new(inquiry: &'i dyn Inquiry<'a>) -> Self {
-        Self { inquiry, known: FxHashMap::default(), is_split: Box::new(|_| false) }
+        Self {
+            inquiry,
+            known: FxHashMap::default(),
+            is_split: Box::new(|_| false),
+        }
     }
 
     /// Has some classes split although they hold no special type.
     #[must_use]
     pub fn splitting(self, is_split: impl Fn(Decl<'a>) -> bool + 'i) -> Self {
-        Self { is_split: Box::new(is_split), ..self }
+        Self {
+            is_split: Box::new(is_split),
+            ..self
+        }
     }
 
     pub fn of(&mut self, ty: Type<'a>, at: Pos) -> Answer<'a, Arc<Shape>> {
@@ -52,8 +59,11 @@ impl<'a, 'i> Shapes<'a, 'i> {
             _ => (false, false),
         };
         // Only the device has address spaces, and they change no bytes.
-        let plain =
-            |pointee: Type<'a>| program.store().pointer(program.store().with_quals(pointee, pointee.cv() & Quals::CV));
+        let plain = |pointee: Type<'a>| {
+            program
+                .store()
+                .pointer(program.store().with_quals(pointee, pointee.cv() & Quals::CV))
+        };
         let text = short_type(program, ty.pointee().map_or(ty, plain));
         let is_split = holds_special || ty.class().is_some_and(&self.is_split);
         let has_data = match &form {
@@ -61,7 +71,15 @@ impl<'a, 'i> Shapes<'a, 'i> {
             Form::Class(members) => members.iter().any(Member::has_data),
             _ => true,
         };
-        let shape = Arc::new(Shape { ty: text, size, holds_special, is_split, is_library, has_data, form });
+        let shape = Arc::new(Shape {
+            ty: text,
+            size,
+            holds_special,
+            is_split,
+            is_library,
+            has_data,
+            form,
+        });
         self.known.insert(ty, shape.clone());
         Ok(shape)
     }
@@ -87,7 +105,10 @@ impl<'a, 'i> Shapes<'a, 'i> {
             TypeKind::Vector { element, .. } | TypeKind::Complex(element)
                 if let Some(lane) = element.builtin().filter(|lane| *lane != Builtin::Bool) =>
             {
-                Encoding::Lanes { is_floating: is_floating(lane), lane_size: lane.size(&target) }
+                Encoding::Lanes {
+                    is_floating: is_floating(lane),
+                    lane_size: lane.size(&target),
+                }
             }
             _ => Encoding::Other,
         }
@@ -102,9 +123,9 @@ impl<'a, 'i> Shapes<'a, 'i> {
                 let size = builtin.size(&program.dialect().target);
                 (size > 1).then(|| Pointee::Number(self.encoding(ty), size, depth))
             }
-            _ => {
-                Some(Pointee::Named(short_type(program, program.store().unqualified(ty)) + &"*".repeat(depth as usize)))
-            }
+            _ => Some(Pointee::Named(
+                short_type(program, program.store().unqualified(ty)) + &"*".repeat(depth as usize),
+            )),
         }
     }
 
@@ -134,7 +155,10 @@ impl<'a, 'i> Shapes<'a, 'i> {
         let member = |part: Part<'a>| {
             let (bit_offset, bit_width) = match record.base_offset(part.decl).filter(|_| part.is_base) {
                 Some(offset) => (8 * offset, None),
-                None => (inquiry.layouts().bit_offset_of(program, part.decl)?, program.bit_width(part.decl)?),
+                None => (
+                    inquiry.layouts().bit_offset_of(program, part.decl)?,
+                    program.bit_width(part.decl)?,
+                ),
             };
             let users = Some(part.at).filter(|at| !program.tokens().is_system(*at));
             Ok(Member {
@@ -155,7 +179,10 @@ impl<'a, 'i> Shapes<'a, 'i> {
 /// The argument of a class's `sycl_type` attribute, or of its primary template's.
 pub fn sycl_type<'a>(program: &dyn Program<'a>, class: Decl<'a>) -> Answer<'a, Option<&'a str>> {
     for decl in [Some(class), class.template()].into_iter().flatten() {
-        if let Some(arguments) = program.attribute(decl, "sycl_type")?.and_then(|attribute| attribute.arguments) {
+        if let Some(arguments) = program
+            .attribute(decl, "sycl_type")?
+            .and_then(|attribute| attribute.arguments)
+        {
             return Ok(Some(program.tokens().text(program.tokens().at(arguments.start))));
         }
     }

@@ -19,14 +19,22 @@ pub enum Linkage {
 
 /// Each declaration once, outermost type first.
 pub fn of<'a>(program: &dyn Program<'a>, ty: Type<'a>) -> Answer<'a, Vec<Decl<'a>>> {
-    let mut walk = Walk { program, seen: FxHashSet::default(), found: Vec::new() };
+    let mut walk = Walk {
+        program,
+        seen: FxHashSet::default(),
+        found: Vec::new(),
+    };
     walk.ty(ty)?;
     Ok(walk.found)
 }
 
 /// The declaration, and those that its name mentions.
 pub fn of_decl<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> Answer<'a, Vec<Decl<'a>>> {
-    let mut walk = Walk { program, seen: FxHashSet::default(), found: Vec::new() };
+    let mut walk = Walk {
+        program,
+        seen: FxHashSet::default(),
+        found: Vec::new(),
+    };
     walk.decl(decl)?;
     Ok(walk.found)
 }
@@ -48,9 +56,14 @@ pub fn linkage(mentions: &[Decl<'_>]) -> Linkage {
     let is_single = |decl: &Decl<'_>| {
         decl.kind == DeclKind::Function
             && !decl.has(DeclFlags::INLINE | DeclFlags::CONSTEXPR)
-            && decl.ancestors().all(|outer| outer.specializes.is_none() && !outer.has(DeclFlags::CLOSURE))
+            && decl
+                .ancestors()
+                .all(|outer| outer.specializes.is_none() && !outer.has(DeclFlags::CLOSURE))
     };
-    if mentions.iter().any(|decl| is_anonymous_namespace(*decl) || is_static(decl)) {
+    if mentions
+        .iter()
+        .any(|decl| is_anonymous_namespace(*decl) || is_static(decl))
+    {
         Linkage::Internal
     } else if mentions.iter().any(is_single) {
         Linkage::Single
@@ -74,9 +87,11 @@ impl<'a> Walk<'a, '_> {
             | TypeKind::RvalueReference(inner)
             | TypeKind::Array(inner, _) => self.ty(inner),
             TypeKind::MemberPointer { class, pointee } => [class, pointee].into_iter().try_for_each(|ty| self.ty(ty)),
-            TypeKind::Function(function) => {
-                function.parameters.iter().chain([&function.result]).try_for_each(|ty| self.ty(*ty))
-            }
+            TypeKind::Function(function) => function
+                .parameters
+                .iter()
+                .chain([&function.result])
+                .try_for_each(|ty| self.ty(*ty)),
             _ => Ok(()),
         }
     }
@@ -89,7 +104,11 @@ impl<'a> Walk<'a, '_> {
         if let Some((_, args)) = decl.specializes {
             self.args(args)?;
         } else if decl.kind == DeclKind::Function {
-            self.program.signature(decl)?.parameters.iter().try_for_each(|ty| self.ty(*ty))?;
+            self.program
+                .signature(decl)?
+                .parameters
+                .iter()
+                .try_for_each(|ty| self.ty(*ty))?;
         }
         decl.parent.map_or(Ok(()), |parent| self.decl(parent))
     }

@@ -62,7 +62,9 @@ impl<'a> Origin<'a> {
         Ok(match callable(inquiry, kernel)? {
             Some((nearer, class, at)) if nearer < owner => Self::Callable(class, at),
             _ if owner.is_user() => Self::Own,
-            _ => line.filter(|frame| inquiry.owner(frame.at).is_user()).map_or(Self::Unprompted, Self::Use),
+            _ => line
+                .filter(|frame| inquiry.owner(frame.at).is_user())
+                .map_or(Self::Unprompted, Self::Use),
         })
     }
 
@@ -82,7 +84,10 @@ impl<'a> Origin<'a> {
 
 /// Its closure, its functor or its function.
 pub fn kernel_definition<'a>(kernel: &KernelUse<'a>) -> Decl<'a> {
-    kernel.sycl.and_then(|(_, object)| object.class()).unwrap_or(kernel.entry)
+    kernel
+        .sycl
+        .and_then(|(_, object)| object.class())
+        .unwrap_or(kernel.entry)
 }
 
 pub fn is_call_operator(words: &[Symbol]) -> bool {
@@ -116,7 +121,13 @@ fn callable<'a>(inquiry: &dyn Inquiry<'a>, kernel: &KernelUse<'a>) -> Answer<'a,
     found.retain(|(owner, ..)| Some(*owner) == nearest && owner.is_user());
     let mut inner = Vec::new();
     for &(_, class, _) in &found {
-        inner.extend(mentions::of_decl(program, class)?.into_iter().filter(|&mention| mention != class));
+        inner.extend(
+            mentions::of_decl(program, class)?
+                .into_iter()
+                .filter(|&mention| mention != class),
+        );
     }
-    Ok(found.into_iter().min_by_key(|(_, class, at)| (inner.contains(class), Reverse(*at))))
+    Ok(found
+        .into_iter()
+        .min_by_key(|(_, class, at)| (inner.contains(class), Reverse(*at))))
 }

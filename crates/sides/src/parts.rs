@@ -36,18 +36,34 @@ pub fn parts<'a>(program: &dyn Program<'a>, class: Decl<'a>) -> Answer<'a, Vec<P
             is_base: true,
         });
     }
-    let captures = if class.has(DeclFlags::CLOSURE) { program.captures(class)? } else { &[] };
-    let text = |decl: Decl<'a>| decl.identifier().map_or(UNNAMED, |symbol| program.tokens().text(symbol));
+    let captures = if class.has(DeclFlags::CLOSURE) {
+        program.captures(class)?
+    } else {
+        &[]
+    };
+    let text = |decl: Decl<'a>| {
+        decl.identifier()
+            .map_or(UNNAMED, |symbol| program.tokens().text(symbol))
+    };
     for &field in program.fields(class)? {
         let (name, at) = match captures.iter().find(|capture| capture.field == field) {
             Some(capture) => (capture.variable.map_or("this", text), capture.at),
             None => (text(field), field.at),
         };
-        parts.push(Part { decl: field, ty: program.type_of(field)?, name: name.to_owned(), at, is_base: false });
+        parts.push(Part {
+            decl: field,
+            ty: program.type_of(field)?,
+            name: name.to_owned(),
+            at,
+            is_base: false,
+        });
     }
     let mut counts = FxHashMap::<String, u32>::default();
     for part in &mut parts {
-        let count = counts.entry(part.name.clone()).and_modify(|count| *count += 1).or_insert(1);
+        let count = counts
+            .entry(part.name.clone())
+            .and_modify(|count| *count += 1)
+            .or_insert(1);
         if *count > 1 {
             part.name += &format!("#{count}");
         }

@@ -85,7 +85,11 @@ pub struct Member {
 
 impl Shape {
     pub fn members(&self) -> &[Member] {
-        if let Form::Class(members) = &self.form { members } else { &[] }
+        if let Form::Class(members) = &self.form {
+            members
+        } else {
+            &[]
+        }
     }
 
     pub fn member(&self, name: &str) -> Option<&Member> {
@@ -96,8 +100,14 @@ impl Shape {
     /// one whose type differs is known by its place.
     pub fn twin(&self, owner: &Self, member: &Member) -> Option<&Member> {
         self.member(&member.name).or_else(|| {
-            let index = owner.members().iter().position(|own| std::ptr::eq(own, member)).filter(|_| member.is_base)?;
-            self.members().get(index).filter(|twin| twin.is_base && owner.member(&twin.name).is_none())
+            let index = owner
+                .members()
+                .iter()
+                .position(|own| std::ptr::eq(own, member))
+                .filter(|_| member.is_base)?;
+            self.members()
+                .get(index)
+                .filter(|twin| twin.is_base && owner.member(&twin.name).is_none())
         })
     }
 
@@ -126,5 +136,9 @@ impl Member {
 }
 
 pub fn joined(outer: &str, name: &str) -> String {
-    if outer.is_empty() { name.to_owned() } else { format!("{outer}.{name}") }
+    if outer.is_empty() {
+        name.to_owned()
+    } else {
+        format!("{outer}.{name}")
+    }
 }

@@ -56,13 +56,25 @@ struct Candidate<'a> {
 fn main() -> anyhow::Result<ExitCode> {
     let args = Args::parse();
     let mut oracle = Oracle::new(&args.compiler)?;
-    let baseline = oracle.lines(&args.flags).context("the compiler compiles nothing with these flags")?;
+    let baseline = oracle
+        .lines(&args.flags)
+        .context("the compiler compiles nothing with these flags")?;
     let mut candidates = Vec::new();
-    for compiler in [Some(&*args.compiler)].into_iter().chain(args.without_compiler.then_some(None)) {
-        let mut candidate = Candidate { compiler, standing: BTreeSet::new(), tally: BTreeMap::new() };
+    for compiler in [Some(&*args.compiler)]
+        .into_iter()
+        .chain(args.without_compiler.then_some(None))
+    {
+        let mut candidate = Candidate {
+            compiler,
+            standing: BTreeSet::new(),
+            tally: BTreeMap::new(),
+        };
         let standing = candidate.differences(&mut oracle, &args.flags, &baseline);
         candidate.standing = standing.ok().context("there is no answer for these flags alone")?;
-        candidate.standing.iter().for_each(|difference| println!("{}, always: {difference}", candidate.name()));
+        candidate
+            .standing
+            .iter()
+            .for_each(|difference| println!("{}, always: {difference}", candidate.name()));
         candidates.push(candidate);
     }
     let mut options = options::all(&oracle)?;
@@ -94,7 +106,11 @@ fn main() -> anyhow::Result<ExitCode> {
             .for_each(|(candidate, it)| *candidate.tally.entry(it.name()).or_default() += 1);
     }
     for candidate in &candidates {
-        let counts: Vec<_> = candidate.tally.iter().map(|(name, count)| format!("{count} {name}")).collect();
+        let counts: Vec<_> = candidate
+            .tally
+            .iter()
+            .map(|(name, count)| format!("{count} {name}"))
+            .collect();
         println!("{}: {} options: {}", candidate.name(), options.len(), counts.join(", "));
     }
     let has_fault =
@@ -104,7 +120,11 @@ fn main() -> anyhow::Result<ExitCode> {
 
 impl Candidate<'_> {
     fn name(&self) -> &'static str {
-        if self.compiler.is_some() { "with the compiler" } else { "with no compiler" }
+        if self.compiler.is_some() {
+            "with the compiler"
+        } else {
+            "with no compiler"
+        }
     }
 
     fn judge(&self, oracle: &mut Oracle, flags: &[String], lines: &Lines, baseline: &Lines) -> Verdict {
@@ -132,8 +152,16 @@ impl Candidate<'_> {
                 }
             })?;
             let theirs = oracle.view(line).ok_or(Verdict::Rejected)?;
-            let theirs = if self.compiler.is_some() { theirs } else { theirs.without_resources() };
-            found.extend(ours.differences(&theirs).into_iter().map(|difference| format!("{side:?}: {difference}")));
+            let theirs = if self.compiler.is_some() {
+                theirs
+            } else {
+                theirs.without_resources()
+            };
+            found.extend(
+                ours.differences(&theirs)
+                    .into_iter()
+                    .map(|difference| format!("{side:?}: {difference}")),
+            );
         }
         Ok(found)
     }

@@ -28,8 +28,15 @@ pub struct Listed {
 
 pub fn all(oracle: &Oracle) -> anyhow::Result<Vec<Listed>> {
     let help = oracle.driver(&["--help-hidden"])?;
-    let mut options: Vec<_> = help.lines().filter_map(|line| parse(line.strip_prefix("  -")?)).collect();
-    let plain = |name: &str| Listed { name: name.to_owned(), value: String::new(), is_separate: false };
+    let mut options: Vec<_> = help
+        .lines()
+        .filter_map(|line| parse(line.strip_prefix("  -")?))
+        .collect();
+    let plain = |name: &str| Listed {
+        name: name.to_owned(),
+        value: String::new(),
+        is_separate: false,
+    };
     options.extend(UNLISTED.split_ascii_whitespace().map(plain));
     let mut seen = BTreeSet::new();
     options.retain(|option| seen.insert((option.name.clone(), option.is_separate, option.value.is_empty())));
@@ -42,8 +49,16 @@ fn parse(line: &str) -> Option<Listed> {
     let (name, rest) = line.split_at(end);
     let is_separate = rest.starts_with(" <");
     let has_value = is_separate || rest.starts_with(['<', '[']);
-    let value = if has_value { rest.split('>').next()?.to_lowercase() } else { String::new() };
-    Some(Listed { name: format!("-{name}"), value, is_separate })
+    let value = if has_value {
+        rest.split('>').next()?.to_lowercase()
+    } else {
+        String::new()
+    };
+    Some(Listed {
+        name: format!("-{name}"),
+        value,
+        is_separate,
+    })
 }
 
 impl Listed {
@@ -57,9 +72,15 @@ impl Listed {
             false => vec![format!("{}{value}", self.name)],
         };
         let question = format!("--autocomplete={}", self.name);
-        let listed =
-            if self.name.ends_with('=') { oracle.driver(&[&question]).unwrap_or_default() } else { String::new() };
-        let listed = listed.lines().filter(|value| !value.is_empty() && !value.starts_with('-')).take(LISTED_VALUES);
+        let listed = if self.name.ends_with('=') {
+            oracle.driver(&[&question]).unwrap_or_default()
+        } else {
+            String::new()
+        };
+        let listed = listed
+            .lines()
+            .filter(|value| !value.is_empty() && !value.starts_with('-'))
+            .take(LISTED_VALUES);
         let lists: Vec<_> = listed.map(|value| vec![with(value)]).collect();
         let is_about = |words: &[&str]| words.iter().any(|word| self.value.contains(word));
         let guesses: &[&str] = match () {
@@ -68,6 +89,10 @@ impl Listed {
             () if is_about(&["macro"]) => &["NAME"],
             () => &["8", HEADER, "none", "a=b"],
         };
-        if lists.is_empty() { vec![guesses.iter().map(|value| with(value)).collect()] } else { lists }
+        if lists.is_empty() {
+            vec![guesses.iter().map(|value| with(value)).collect()]
+        } else {
+            lists
+        }
     }
 }

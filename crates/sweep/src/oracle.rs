@@ -24,7 +24,11 @@ pub struct Oracle {
 
 impl Oracle {
     pub fn new(compiler: &Path) -> anyhow::Result<Self> {
-        let oracle = Self { compiler: compiler.to_owned(), scratch: tempfile::tempdir()?, views: HashMap::new() };
+        let oracle = Self {
+            compiler: compiler.to_owned(),
+            scratch: tempfile::tempdir()?,
+            views: HashMap::new(),
+        };
         std::fs::create_dir_all(oracle.directory().join(FOLDER).join(FOLDER))?;
         oracle.write_files()?;
         Ok(oracle)
@@ -32,9 +36,14 @@ impl Oracle {
 
     /// Some options overwrite the file that they are given.
     pub fn write_files(&self) -> std::io::Result<()> {
-        let files =
-            [("facts.h", include_str!("facts.h")), (SOURCE, "#include \"facts.h\"\nFACTS facts;\n"), (HEADER, "")];
-        files.into_iter().try_for_each(|(name, text)| std::fs::write(self.directory().join(name), text))
+        let files = [
+            ("facts.h", include_str!("facts.h")),
+            (SOURCE, "#include \"facts.h\"\nFACTS facts;\n"),
+            (HEADER, ""),
+        ];
+        files
+            .into_iter()
+            .try_for_each(|(name, text)| std::fs::write(self.directory().join(name), text))
     }
 
     pub fn directory(&self) -> PathBuf {
@@ -48,12 +57,27 @@ impl Oracle {
 
     /// `None` if the driver rejects the flags, or compiles no SYCL, CUDA or HIP with them.
     pub fn lines(&self, flags: &[String]) -> Option<Lines> {
-        let output = self.run(Command::new(&self.compiler).args(["-###", "-c"]).args(flags).arg(SOURCE)).ok()?;
+        let output = self
+            .run(
+                Command::new(&self.compiler)
+                    .args(["-###", "-c"])
+                    .args(flags)
+                    .arg(SOURCE),
+            )
+            .ok()?;
         let text = String::from_utf8_lossy(&output.stderr);
         let mut lines = Lines::new();
-        for words in text.lines().filter(|line| line.contains(" \"-cc1\" ")).filter_map(shlex::split) {
+        for words in text
+            .lines()
+            .filter(|line| line.contains(" \"-cc1\" "))
+            .filter_map(shlex::split)
+        {
             let has = |flag: &str| words.iter().any(|word| word == flag);
-            let side = if has("-fcuda-is-device") || has("-fsycl-is-device") { Side::Device } else { Side::Host };
+            let side = if has("-fcuda-is-device") || has("-fsycl-is-device") {
+                Side::Device
+            } else {
+                Side::Host
+            };
             // usn reads plain C++ as SYCL, with macros of its own.
             let offloads = has("-aux-triple") || has("-fsycl-is-host");
             if has(SOURCE)
@@ -90,11 +114,16 @@ impl Oracle {
         let run = |more: &[&str]| self.run(Command::new(&line[0]).args(&kept).args(more)).ok();
         let output = run(&["-E", "-dM", "-v"]).filter(|output| output.status.success())?;
         view.read_directives(String::from_utf8_lossy(&output.stdout).lines());
-        view.macros.retain(|name, _| name != "FACTS" && !name.starts_with("BOTH("));
+        view.macros
+            .retain(|name, _| name != "FACTS" && !name.starts_with("BOTH("));
         let mut is_for_quotes = true;
-        for line in String::from_utf8_lossy(&output.stderr).lines().skip_while(|line| !line.starts_with("#include ")) {
+        for line in String::from_utf8_lossy(&output.stderr)
+            .lines()
+            .skip_while(|line| !line.starts_with("#include "))
+        {
             is_for_quotes &= !line.starts_with("#include <");
-            line.strip_prefix(' ').inspect(|path| view.add_directory(&self.directory().join(path), is_for_quotes));
+            line.strip_prefix(' ')
+                .inspect(|path| view.add_directory(&self.directory().join(path), is_for_quotes));
         }
         // The complaint about an incomplete type spells out its arguments.
         view.facts = facts_in(&String::from_utf8_lossy(&run(&["-fsyntax-only"])?.stderr));
@@ -102,7 +131,10 @@ impl Oracle {
     }
 
     fn run(&self, command: &mut Command) -> std::io::Result<Output> {
-        command.current_dir(self.directory()).env("TMPDIR", self.scratch.path()).output()
+        command
+            .current_dir(self.directory())
+            .env("TMPDIR", self.scratch.path())
+            .output()
     }
 }
 
@@ -115,7 +147,13 @@ fn without_outputs(words: Vec<String>) -> Vec<String> {
         "-dependency-filter",
         "-fcuda-include-gpubinary",
     ];
-    const STARTS: [&str; 5] = ["-emit-", "-fsycl-int-", "-fsycl-unique-prefix=", "-cuid=", "-fembed-offload-object="];
+    const STARTS: [&str; 5] = [
+        "-emit-",
+        "-fsycl-int-",
+        "-fsycl-unique-prefix=",
+        "-cuid=",
+        "-fembed-offload-object=",
+    ];
     let (mut kept, mut words) = (Vec::new(), words.into_iter());
     while let Some(word) = words.next() {
         if WITH_FILE.contains(&word.as_str()) {

@@ -24,19 +24,32 @@ impl View {
     pub fn of_usn(compiler: Option<&Path>, flags: &[String], side: Side, directory: &Path) -> Result<Self, String> {
         let cache = usn_toolchain::cache_directory();
         let (file, cache) = (Path::new(SOURCE), cache.as_deref());
-        let request = Request { file, flags, side, compiler, directory: Some(directory), cache };
+        let request = Request {
+            file,
+            flags,
+            side,
+            compiler,
+            directory: Some(directory),
+            cache,
+        };
         let configuration = usn_toolchain::configure(&request).map_err(|error| error.message)?;
         let mut view = Self::default();
         view.read_directives(configuration.predefined.lines());
         view.read_directives(configuration.command_line.iter().map(String::as_str));
         let lines = configuration.macro_files.iter().chain(&configuration.forced_includes);
-        view.first_files = lines.filter_map(|line| Some(line.split('"').nth(1)?.to_owned())).collect();
+        view.first_files = lines
+            .filter_map(|line| Some(line.split('"').nth(1)?.to_owned()))
+            .collect();
         for entry in &configuration.search_path {
             view.add_directory(&directory.join(&entry.path), entry.kind == DirectoryKind::Quote);
         }
         let text = "#include \"facts.h\"\nconst char *name = __builtin_sycl_unique_stable_name(FACTS);\n";
         let mut options = usn::Options::default().with_file(SOURCE, text);
-        options.side = Some(if side == Side::Host { usn::Side::Host } else { usn::Side::Device });
+        options.side = Some(if side == Side::Host {
+            usn::Side::Host
+        } else {
+            usn::Side::Device
+        });
         (options.compiler, options.flags) = (compiler.map(Path::to_owned), flags.to_vec());
         (options.directory, options.no_cache) = (Some(directory.to_owned()), true);
         let unit = usn::eval(SOURCE, &options);
@@ -49,9 +62,9 @@ impl View {
         for line in lines {
             let mut words = line.splitn(3, ' ');
             match (words.next(), words.next()) {
-                (Some("#define"), Some(name)) => {
-                    self.macros.insert(name.into(), words.next().unwrap_or("").trim().into())
-                }
+                (Some("#define"), Some(name)) => self
+                    .macros
+                    .insert(name.into(), words.next().unwrap_or("").trim().into()),
                 (Some("#undef"), Some(name)) => self.macros.remove(name),
                 _ => None,
             };
@@ -59,12 +72,18 @@ impl View {
     }
 
     pub fn add_directory(&mut self, path: &Path, is_for_quotes: bool) {
-        self.path.extend(path.canonicalize().ok().filter(|path| path.is_dir()).map(|path| (path, is_for_quotes)));
+        self.path.extend(
+            path.canonicalize()
+                .ok()
+                .filter(|path| path.is_dir())
+                .map(|path| (path, is_for_quotes)),
+        );
     }
 
     /// Without the compiler's own headers and its other names for builtins, which usn's stand-in does not copy.
     pub fn without_resources(mut self) -> Self {
-        self.path.retain(|(path, _)| !path.components().any(|part| part.as_os_str() == "clang"));
+        self.path
+            .retain(|(path, _)| !path.components().any(|part| part.as_os_str() == "clang"));
         self.macros.retain(|_, value| !value.starts_with("__builtin_"));
         self
     }
@@ -76,7 +95,11 @@ impl View {
             found.extend((ours != theirs).then(|| format!("{name} is {ours:?}, not {theirs:?}")));
         }
         let lists = [
-            ("first files", format!("{:?}", self.first_files), format!("{:?}", compilers.first_files)),
+            (
+                "first files",
+                format!("{:?}", self.first_files),
+                format!("{:?}", compilers.first_files),
+            ),
             ("path", format!("{:?}", self.path), format!("{:?}", compilers.path)),
             ("facts", format!("{:?}", self.facts), format!("{:?}", compilers.facts)),
         ];
@@ -88,6 +111,11 @@ impl View {
 
 /// The numbers of the first `Facts<…>` in a text.
 pub fn facts_in(text: &str) -> Vec<u64> {
-    let list = text.split_once("Facts<").and_then(|(_, rest)| rest.split_once('>')).map_or("", |(list, _)| list);
-    list.split(|it: char| !it.is_ascii_digit()).filter_map(|number| number.parse().ok()).collect()
+    let list = text
+        .split_once("Facts<")
+        .and_then(|(_, rest)| rest.split_once('>'))
+        .map_or("", |(list, _)| list);
+    list.split(|it: char| !it.is_ascii_digit())
+        .filter_map(|number| number.parse().ok())
+        .collect()
 }

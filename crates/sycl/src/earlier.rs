@@ -33,12 +33,20 @@ impl<'a, 'k> Order<'a, 'k> {
         };
         let has_marked =
             move |&other: &usize| other < index || callers(&self.kernels[other]).next().is_some_and(is_read);
-        Shapes::new(inquiry)
-            .splitting(move |class| self.by_object.get(&class).is_some_and(|kernels| kernels.iter().any(has_marked)))
+        Shapes::new(inquiry).splitting(move |class| {
+            self.by_object
+                .get(&class)
+                .is_some_and(|kernels| kernels.iter().any(has_marked))
+        })
     }
 }
 
 /// From the function that calls the entry outward.
 fn callers<'a>(kernel: &KernelUse<'a>) -> impl Iterator<Item = Decl<'a>> {
-    kernel.trace.into_iter().flat_map(Frame::outwards).skip(1).map(|frame| frame.decl)
+    kernel
+        .trace
+        .into_iter()
+        .flat_map(Frame::outwards)
+        .skip(1)
+        .map(|frame| frame.decl)
 }

@@ -10,9 +10,15 @@ use crate::survey::Kernel;
 /// For each of the host's kernels, the index of the device's.
 pub(crate) fn join(device: &[Kernel], host: &[Kernel]) -> Vec<Option<usize>> {
     let mut twins = vec![None; host.len()];
-    pair_by(device, host, &mut twins, |kernel| (&kernel.name_text, &kernel.landmarks));
+    pair_by(device, host, &mut twins, |kernel| {
+        (&kernel.name_text, &kernel.landmarks)
+    });
     pair_by(device, host, &mut twins, |kernel| &kernel.name);
-    pair_by(device, host, &mut twins, |kernel| (&kernel.site, kernel.launch(), kernel.is_librarys));
-    pair_by(device, host, &mut twins, |kernel| (&kernel.name_text, &kernel.object_text));
+    pair_by(device, host, &mut twins, |kernel| {
+        (&kernel.site, kernel.launch(), kernel.is_librarys)
+    });
+    pair_by(device, host, &mut twins, |kernel| {
+        (&kernel.name_text, &kernel.object_text)
+    });
     twins
 }

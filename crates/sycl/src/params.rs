@@ -46,7 +46,9 @@ pub fn kernel_params<'a>(inquiry: &dyn Inquiry<'a>, kernels: &[KernelUse<'a>]) -
             return Ok(Some((Some(object.shape.size), object.params(&object.shape))));
         }
         let is_sycl = inquiry.program().dialect().language == Language::Sycl;
-        is_sycl.then(|| Ok((None, function_params(inquiry, kernel.entry)?))).transpose()
+        is_sycl
+            .then(|| Ok((None, function_params(inquiry, kernel.entry)?)))
+            .transpose()
     };
     kernels.iter().enumerate().map(passed).collect()
 }
@@ -55,7 +57,12 @@ pub fn kernel_params<'a>(inquiry: &dyn Inquiry<'a>, kernels: &[KernelUse<'a>]) -
 pub(crate) fn function_params<'a>(inquiry: &dyn Inquiry<'a>, function: Decl<'a>) -> Answer<'a, Vec<Param>> {
     let (program, mut shapes) = (inquiry.program(), Shapes::new(inquiry));
     let (mut params, mut offset) = (Vec::new(), 0);
-    for (&ty, path) in program.signature(function)?.parameters.iter().zip(parameter_names(program, function)?) {
+    for (&ty, path) in program
+        .signature(function)?
+        .parameters
+        .iter()
+        .zip(parameter_names(program, function)?)
+    {
         let shape = shapes.of(ty, function.at)?;
         let size = shape.size as i64;
         let (kind, info) = match shape.form {
@@ -64,7 +71,13 @@ pub(crate) fn function_params<'a>(inquiry: &dyn Inquiry<'a>, function: Decl<'a>)
             Form::Pointer(_) => (ParamKind::Pointer, size),
             _ => (ParamKind::StdLayout, size),
         };
-        params.push(Param { kind, info, offset, path, ty: shape.ty.clone() });
+        params.push(Param {
+            kind,
+            info,
+            offset,
+            path,
+            ty: shape.ty.clone(),
+        });
         offset += if kind == ParamKind::Accessor { 0 } else { shape.size };
     }
     Ok(params)
@@ -96,15 +109,22 @@ impl Object {
         };
         let shape = shapes.of(ty, at)?;
         if count(&shape, true) > PARAM_LIMIT {
-            return Err(Failure::Fatal(program.fault(Code::Limit, at, "`{}` has more than 65,536 parameters", ty)));
+            return Err(Failure::Fatal(program.fault(
+                Code::Limit,
+                at,
+                "`{}` has more than 65,536 parameters",
+                ty,
+            )));
         }
         let mut handler = None;
         for parameter in program.signature(kernel.entry)?.parameters.iter().skip(1) {
             if let Some(class) = parameter.without_reference().class()
                 && sycl_type(program, class)? == Some("kernel_handler")
             {
-                let (kind, info) =
-                    (ParamKind::SpecializationConstantsBuffer, program.dialect().target.pointer_size.into());
+                let (kind, info) = (
+                    ParamKind::SpecializationConstantsBuffer,
+                    program.dialect().target.pointer_size.into(),
+                );
                 handler = Some(Param {
                     kind,
                     info,
@@ -120,7 +140,16 @@ impl Object {
     /// This object's parameters, with the offsets that its members have in `source`, from which they are copied.
     pub fn params(&self, source: &Shape) -> Vec<Param> {
         let mut params = Vec::new();
-        split(&self.shape, source, &Slot { path: String::new(), offset: 0, is_nested: false }, &mut params);
+        split(
+            &self.shape,
+            source,
+            &Slot {
+                path: String::new(),
+                offset: 0,
+                is_nested: false,
+            },
+            &mut params,
+        );
         params.extend(self.handler.clone());
         params
     }
@@ -150,7 +179,11 @@ fn split(shape: &Shape, source: &Shape, slot: &Slot, params: &mut Vec<Param>) {
     for member in shape.members() {
         let twin = source.twin(shape, member).unwrap_or(member);
         let is_nested = slot.is_nested || !(member.is_base || matches!(member.shape.form, Form::Pointer(_)));
-        let slot = Slot { path: member.path(&slot.path), offset: slot.offset + twin.offset(), is_nested };
+        let slot = Slot {
+            path: member.path(&slot.path),
+            offset: slot.offset + twin.offset(),
+            is_nested,
+        };
         pass(&member.shape, &twin.shape, slot, params);
     }
 }
@@ -160,7 +193,11 @@ fn pass(shape: &Shape, source: &Shape, slot: Slot, params: &mut Vec<Param>) {
         Form::Special(kind, info) => (*kind, *info),
         Form::Class(_) if shape.is_split => return split(shape, source, &slot, params),
         Form::Array(element, length) if shape.holds_special => {
-            let source = if let Form::Array(source, _) = &source.form { source } else { element };
+            let source = if let Form::Array(source, _) = &source.form {
+                source
+            } else {
+                element
+            };
             for index in 0..*length {
                 let slot = Slot {
                     path: format!("{}[{index}]", slot.path),
@@ -174,5 +211,11 @@ fn pass(shape: &Shape, source: &Shape, slot: Slot, params: &mut Vec<Param>) {
         Form::Pointer(_) if !slot.is_nested => (ParamKind::Pointer, shape.size as i64),
         _ => (ParamKind::StdLayout, shape.size as i64),
     };
-    params.push(Param { kind, info, offset: slot.offset, path: slot.path, ty: shape.ty.clone() });
+    params.push(Param {
+        kind,
+        info,
+        offset: slot.offset,
+        path: slot.path,
+        ty: shape.ty.clone(),
+    });
 }

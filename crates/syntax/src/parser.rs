@@ -46,7 +46,13 @@ fn printed<T: Print>(
 ) -> Vec<PrintedTree> {
     let memo = memo.borrow();
     let wanted = memo.iter().filter(|&(&span, _)| is_wanted(span));
-    wanted.map(|(&span, tree)| PrintedTree { span, production, text: tree.print(tokens) }).collect()
+    wanted
+        .map(|(&span, tree)| PrintedTree {
+            span,
+            production,
+            text: tree.print(tokens),
+        })
+        .collect()
 }
 
 macro_rules! entries {
@@ -91,7 +97,11 @@ entries! {
 
 impl<'a> Parser<'a> {
     pub fn new(tokens: &'a Tokens, arena: &'a Bump) -> Self {
-        Self { builder: Builder::new(tokens, arena), trees: Trees::default(), blocks: Memo::default() }
+        Self {
+            builder: Builder::new(tokens, arena),
+            trees: Trees::default(),
+            blocks: Memo::default(),
+        }
     }
 
     /// The statements between a block's braces. Simple statements and inner blocks stay text, so no name is looked up.

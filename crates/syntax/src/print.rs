@@ -12,11 +12,21 @@ pub trait Print {
 
 /// The tokens of a span, with a space between each two.
 pub fn spelled(tokens: &Tokens, span: Span) -> String {
-    tokens.slice(span).iter().map(|&symbol| tokens.text(symbol)).collect::<Vec<_>>().join(" ")
+    tokens
+        .slice(span)
+        .iter()
+        .map(|&symbol| tokens.text(symbol))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn words(tokens: &Tokens, parts: &[&dyn Print]) -> String {
-    parts.iter().map(|part| part.print(tokens)).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    parts
+        .iter()
+        .map(|part| part.print(tokens))
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 macro_rules! words {
@@ -52,7 +62,10 @@ impl<T: Print> Print for Option<T> {
 
 impl<T: Print> Print for [T] {
     fn print(&self, tokens: &Tokens) -> String {
-        self.iter().map(|value| value.print(tokens)).collect::<Vec<_>>().join(", ")
+        self.iter()
+            .map(|value| value.print(tokens))
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 }
 
@@ -61,7 +74,9 @@ fn when(is_set: bool, word: &str) -> &str {
 }
 
 fn angled(tokens: &Tokens, arguments: Option<&[TemplateArgument]>) -> String {
-    arguments.map(|arguments| format!("[{}]", arguments.print(tokens))).unwrap_or_default()
+    arguments
+        .map(|arguments| format!("[{}]", arguments.print(tokens)))
+        .unwrap_or_default()
 }
 
 printers! { t;

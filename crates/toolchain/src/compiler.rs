@@ -17,7 +17,12 @@ use crate::{Features, Request, SyclFlags, target};
 static OPTIONS: LazyLock<Table> = LazyLock::new(|| Table::parse(include_str!("../data/front-end-options.txt")));
 
 /// They bound usn's own work, so they hold for every job.
-const LIMITS: [&str; 4] = ["-fbracket-depth=", "-ftemplate-depth=", "-fconstexpr-depth=", "-fconstexpr-steps="];
+const LIMITS: [&str; 4] = [
+    "-fbracket-depth=",
+    "-ftemplate-depth=",
+    "-fconstexpr-depth=",
+    "-fconstexpr-steps=",
+];
 
 /// Another host compiler is told nothing of SYCL but these macros of the device, by the integration header.
 const HANDED_TO_HOST: [&str; 4] = [
@@ -34,13 +39,20 @@ pub fn compilation(
     directory: &Path,
 ) -> Result<Compilation, Diagnostic> {
     let jobs = driver::jobs(compiler, words, request.file, directory, request.cache)?;
-    let mut own = jobs.iter().filter(|job| job.side.is_none_or(|side| side == request.side));
+    let mut own = jobs
+        .iter()
+        .filter(|job| job.side.is_none_or(|side| side == request.side));
     let side = if request.side == Side::Device { "device" } else { "host" };
-    let job = own.next().ok_or_else(|| bad_flag(format!("these flags leave out the compilation for the {side}")))?;
+    let job = own
+        .next()
+        .ok_or_else(|| bad_flag(format!("these flags leave out the compilation for the {side}")))?;
     let flags = OPTIONS.read(&job.options)?;
     let (mut settings, shown) = read(job, &flags, request.file, directory)?;
     for word in words {
-        for (name, value) in LIMITS.into_iter().filter_map(|name| Some((name, word.strip_prefix(name)?))) {
+        for (name, value) in LIMITS
+            .into_iter()
+            .filter_map(|name| Some((name, word.strip_prefix(name)?)))
+        {
             settings.follow(name, value)?;
         }
     }
@@ -56,20 +68,35 @@ pub fn compilation(
         return Err(unsupported(flag));
     }
     let device = jobs.iter().find(|job| job.side == Some(Side::Device));
-    let of_device = |prefix| device?.options.iter().rev().find_map(|option| option.strip_prefix(prefix));
+    let of_device = |prefix| {
+        device?
+            .options
+            .iter()
+            .rev()
+            .find_map(|option| option.strip_prefix(prefix))
+    };
     if let Some(device) = device.filter(|_| job.host_compiler.is_some()) {
         let (its_settings, shown) = read(device, &OPTIONS.read(&device.options)?, request.file, directory)?;
         let its_front_end = FrontEnd::consult(&device.program, shown, request.cache)?;
         for name in HANDED_TO_HOST {
-            its_front_end.profile().macro_value(name).inspect(|value| profile.define_unless_defined(name, value));
+            its_front_end
+                .profile()
+                .macro_value(name)
+                .inspect(|value| profile.define_unless_defined(name, value));
         }
         // The names are the device compiler's, whoever compiles the host.
-        settings.abi_version = its_settings.abi_version.or(its_front_end.profile().macro_number("__clang_major__"));
+        settings.abi_version = its_settings
+            .abi_version
+            .or(its_front_end.profile().macro_number("__clang_major__"));
     }
     settings.abi_version = settings.abi_version.or(profile.macro_number("__clang_major__"));
     let host_compiler = jobs.iter().find_map(|job| job.host_compiler.clone());
     // The driver makes up a new prefix in every run, unless the command has one.
-    let is_given = |prefix: &&str| words.iter().any(|word| word.ends_with(&format!("-fsycl-unique-prefix={prefix}")));
+    let is_given = |prefix: &&str| {
+        words
+            .iter()
+            .any(|word| word.ends_with(&format!("-fsycl-unique-prefix={prefix}")))
+    };
     let sycl = SyclFlags {
         enabled: of_device("-fsycl-is-device").is_some(),
         has_unnamed_lambdas: host_compiler.is_none() && settings.is_on("sycl-unnamed-lambda") != Some(false),
@@ -80,7 +107,15 @@ pub fn compilation(
             .map(str::to_owned),
     };
     let notes = unread_compilations(request.side, own.count() + 1).into_iter().collect();
-    Ok(Compilation { settings, profile, target, features: Features::of(front_end), sycl, family: job.family, notes })
+    Ok(Compilation {
+        settings,
+        profile,
+        target,
+        features: Features::of(front_end),
+        sycl,
+        family: job.family,
+        notes,
+    })
 }
 
 /// What a job's options ask for, and those of them that its front end must see to tell its macros and include path.
@@ -88,14 +123,28 @@ fn read(job: &Job, flags: &[Flag], file: &Path, directory: &Path) -> Result<(Set
     let mut settings = Settings::default();
     let mut shown = vec![if job.family == Family::Clang { "-cc1" } else { "-quiet" }.to_owned()];
     settings.directories.are_for_gcc = job.family == Family::Gcc;
-    let folder = file.parent().filter(|folder| *folder != "").unwrap_or(Path::new(".")).to_string_lossy();
+    let folder = file
+        .parent()
+        .filter(|folder| *folder != "")
+        .unwrap_or(Path::new("."))
+        .to_string_lossy();
     for flag in flags {
         if matches!(flag.class, "applied" | "followed" | "paths") {
-            settings.follow(flag.name, if flag.value == SOURCE_DIRECTORY { &folder } else { flag.value })?;
+            settings.follow(
+                flag.name,
+                if flag.value == SOURCE_DIRECTORY {
+                    &folder
+                } else {
+                    flag.value
+                },
+            )?;
         }
         match flag.class {
             "applied" | "harmless" => {}
-            "paths" => shown.extend([flag.name.to_owned(), directory.join(flag.value).to_string_lossy().into_owned()]),
+            "paths" => shown.extend([
+                flag.name.to_owned(),
+                directory.join(flag.value).to_string_lossy().into_owned(),
+            ]),
             "followed" | "macros" | "windows" | "since 2020" => shown.extend_from_slice(flag.words),
             _ => return Err(unsupported(flag)),
         }
@@ -103,7 +152,14 @@ fn read(job: &Job, flags: &[Flag], file: &Path, directory: &Path) -> Result<(Set
     for (variable, option) in PATH_VARIABLES.into_iter().filter(|_| job.family == Family::Gcc) {
         let list = std::env::var_os(variable).filter(|list| !list.is_empty());
         for path in list.iter().flat_map(std::env::split_paths) {
-            settings.follow(option, &if path == *"" { ".".into() } else { path.to_string_lossy() })?;
+            settings.follow(
+                option,
+                &if path == *"" {
+                    ".".into()
+                } else {
+                    path.to_string_lossy()
+                },
+            )?;
         }
     }
     Ok((settings, shown))

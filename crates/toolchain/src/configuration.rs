@@ -110,8 +110,18 @@ impl Configuration {
 pub fn configure(request: &Request) -> Result<Configuration, Diagnostic> {
     let directory = std::path::absolute(request.directory.unwrap_or(Path::new("."))).unwrap_or_default();
     let words = response::expand(request.flags, &directory)?;
-    let is_nvcc = request.compiler.is_some_and(|path| path.file_stem().is_some_and(|name| name == "nvcc"));
-    let Compilation { mut settings, mut profile, target, features, sycl, family, notes } = match request.compiler {
+    let is_nvcc = request
+        .compiler
+        .is_some_and(|path| path.file_stem().is_some_and(|name| name == "nvcc"));
+    let Compilation {
+        mut settings,
+        mut profile,
+        target,
+        features,
+        sycl,
+        family,
+        notes,
+    } = match request.compiler {
         Some(_) if is_nvcc => builtin::for_nvcc(&words, request, &directory)?,
         Some(path) => compiler::compilation(path, &words, request, &directory)?,
         None => builtin::compilation(&words, request, &directory)?,
@@ -135,7 +145,9 @@ pub fn configure(request: &Request) -> Result<Configuration, Diagnostic> {
         side: request.side,
         standard,
         has_char8: profile.macro_value("__cpp_char8_t").is_some(),
-        abi_version: settings.abi_version.unwrap_or(if sycl.enabled { 17 } else { Dialect::LATEST_ABI }),
+        abi_version: settings
+            .abi_version
+            .unwrap_or(if sycl.enabled { 17 } else { Dialect::LATEST_ABI }),
         target,
         limits: settings.limits,
         captures_as_gcc: has_other_compiler && family == Family::Gcc,
@@ -149,7 +161,9 @@ pub fn configure(request: &Request) -> Result<Configuration, Diagnostic> {
         forced_includes: include_lines(&settings.forced_includes)?,
         prefix_maps: by_priority(settings.prefix_maps.clone(), family),
         search_path: settings.directories.search_path(&profile.directories, &directory),
-        has_gnu_keywords: settings.is_on("gnu-keywords").unwrap_or(profile.macro_value("__STRICT_ANSI__").is_none()),
+        has_gnu_keywords: settings
+            .is_on("gnu-keywords")
+            .unwrap_or(profile.macro_value("__STRICT_ANSI__").is_none()),
         has_operator_names: settings.is_on("operator-names") != Some(false),
         has_microsoft_keywords: target.is_windows
             || settings.is_on("ms-extensions") == Some(true) && family == Family::Clang,

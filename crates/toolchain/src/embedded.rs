@@ -24,5 +24,6 @@ pub fn file(path: &Path) -> Option<&'static [u8]> {
 
 /// Whether a header is one of those that stand in for a SYCL, CUDA or HIP library.
 pub fn is_library(path: &Path) -> bool {
-    path.strip_prefix(ROOT).is_ok_and(|relative| !relative.starts_with(FREESTANDING))
+    path.strip_prefix(ROOT)
+        .is_ok_and(|relative| !relative.starts_with(FREESTANDING))
 }

@@ -56,7 +56,10 @@ impl Features {
             ("cxx_exceptions", settings.is_on("exceptions") != Some(false)),
             ("cxx_rtti", settings.is_on("rtti") != Some(false)),
         ];
-        let switched = choices.into_iter().filter_map(|(feature, is_on)| is_on.then_some(feature)).collect();
+        let switched = choices
+            .into_iter()
+            .filter_map(|(feature, is_on)| is_on.then_some(feature))
+            .collect();
         Self(Source::Table { standard, switched })
     }
 
@@ -82,18 +85,33 @@ impl Features {
     /// The answer to a question with no spaces, such as `__has_cpp_attribute(gnu::hot)`.
     pub fn answer(&self, question: &str) -> Answer {
         let Some((operator, name)) = split(question) else {
-            return Answer { value: 0, is_certain: true };
+            return Answer {
+                value: 0,
+                is_certain: true,
+            };
         };
         match &self.0 {
             Source::Table { switched, .. }
                 if matches!(operator, "__has_feature" | "__has_extension") && switched.contains(&bare(name)) =>
             {
-                Answer { value: 1, is_certain: true }
+                Answer {
+                    value: 1,
+                    is_certain: true,
+                }
             }
-            Source::Table { standard, .. } => Answer { value: look_up(operator, name, *standard), is_certain: true },
+            Source::Table { standard, .. } => Answer {
+                value: look_up(operator, name, *standard),
+                is_certain: true,
+            },
             Source::Compiler(compiler) => match compiler.answer(question) {
-                Some(value) => Answer { value, is_certain: true },
-                None => Answer { value: look_up(operator, name, 2017), is_certain: false },
+                Some(value) => Answer {
+                    value,
+                    is_certain: true,
+                },
+                None => Answer {
+                    value: look_up(operator, name, 2017),
+                    is_certain: false,
+                },
             },
         }
     }
@@ -127,15 +145,23 @@ fn split(question: &str) -> Option<(&str, &str)> {
 fn look_up(operator: &str, name: &str, standard: u16) -> u64 {
     let listed = |heading: &str, name: &str| {
         let since = [2011, 2014, 2017, 2020].into_iter().filter(|&year| year <= standard);
-        since.rev().find_map(|year| listed_under(&format!("[{heading} {year}]"), name)).unwrap_or(0)
+        since
+            .rev()
+            .find_map(|year| listed_under(&format!("[{heading} {year}]"), name))
+            .unwrap_or(0)
     };
     match operator {
         "__is_identifier" => 1 - listed("keyword", name),
         "__has_builtin" | "__has_constexpr_builtin" => listed(operator, name),
         "__has_extension" => listed(operator, bare(name)) | listed("__has_feature", bare(name)),
-        "__has_cpp_attribute" if let Some((scope, name)) = name.split_once("::") => {
-            listed(operator, &format!("{}::{}", if scope == "_Clang" { "clang" } else { bare(scope) }, bare(name)))
-        }
+        "__has_cpp_attribute" if let Some((scope, name)) = name.split_once("::") => listed(
+            operator,
+            &format!(
+                "{}::{}",
+                if scope == "_Clang" { "clang" } else { bare(scope) },
+                bare(name)
+            ),
+        ),
         // It decides only which diagnostic pragmas are written, and those are dropped.
         "__has_warning" => 1,
         _ => listed(operator, bare(name)),
@@ -144,13 +170,17 @@ fn look_up(operator: &str, name: &str, standard: u16) -> u64 {
 
 /// `__name__` means `name`.
 fn bare(name: &str) -> &str {
-    name.strip_prefix("__").and_then(|name| name.strip_suffix("__")).unwrap_or(name)
+    name.strip_prefix("__")
+        .and_then(|name| name.strip_suffix("__"))
+        .unwrap_or(name)
 }
 
 fn listed_under(heading: &str, name: &str) -> Option<u64> {
     let section = CLANG_22.split_once(heading)?.1.split('[').next()?;
-    section.split_ascii_whitespace().find_map(|word| match word.strip_prefix(name)? {
-        "" => Some(1),
-        rest => rest.strip_prefix('=')?.parse().ok(),
-    })
+    section
+        .split_ascii_whitespace()
+        .find_map(|word| match word.strip_prefix(name)? {
+            "" => Some(1),
+            rest => rest.strip_prefix('=')?.parse().ok(),
+        })
 }

@@ -50,8 +50,14 @@ impl FrontEnd {
         let recalled = memory::recall(cache, key);
         let is_known = recalled.is_some();
         let (knowledge, grounds) = recalled.unwrap_or_default();
-        let mut front_end =
-            Self { program: program.to_owned(), options, key, cache: cache.map(Path::to_owned), knowledge, grounds };
+        let mut front_end = Self {
+            program: program.to_owned(),
+            options,
+            key,
+            cache: cache.map(Path::to_owned),
+            knowledge,
+            grounds,
+        };
         if !is_known {
             front_end.interview()?;
             front_end.remember();
@@ -76,12 +82,19 @@ impl FrontEnd {
     }
 
     pub fn ask(&self, questions: &[&str]) -> Result<Self, Diagnostic> {
-        let probe: String = questions.iter().map(|question| format!("{MARK} {question}\n")).collect();
+        let probe: String = questions
+            .iter()
+            .map(|question| format!("{MARK} {question}\n"))
+            .collect();
         let output = self.preprocess(&["-P"], &probe)?;
         let number = |text: &str| text.trim().trim_end_matches('L').parse::<u64>().ok();
         let values: Vec<u64> = output.stdout.split(MARK).skip(1).filter_map(number).collect();
         if values.len() != questions.len() {
-            return Err(unusable(format!("`{}` gave no answer to `{}`", output.program, questions.join("`, `"))));
+            return Err(unusable(format!(
+                "`{}` gave no answer to `{}`",
+                output.program,
+                questions.join("`, `")
+            )));
         }
         let mut told = self.clone();
         let answers = &mut told.knowledge.answers;
@@ -106,26 +119,49 @@ impl FrontEnd {
             }
         }
         if profile.macro_value("__cplusplus").is_none() {
-            return Err(unusable(format!("`{}` does not answer as GCC and Clang do", output.program)));
+            return Err(unusable(format!(
+                "`{}` does not answer as GCC and Clang do",
+                output.program
+            )));
         }
-        let listing = output.stderr.lines().skip_while(|line| !line.starts_with("#include <...>")).skip(1);
+        let listing = output
+            .stderr
+            .lines()
+            .skip_while(|line| !line.starts_with("#include <...>"))
+            .skip(1);
         let listing = listing.map_while(|line| line.strip_prefix(' '));
-        profile.directories = listing.filter(|it| !it.ends_with("(framework directory)")).map(PathBuf::from).collect();
-        let missing = output.stderr.lines().filter_map(|line| line.strip_prefix("ignoring nonexistent directory "));
+        profile.directories = listing
+            .filter(|it| !it.ends_with("(framework directory)"))
+            .map(PathBuf::from)
+            .collect();
+        let missing = output
+            .stderr
+            .lines()
+            .filter_map(|line| line.strip_prefix("ignoring nonexistent directory "));
         let missing = missing.map(|quoted| PathBuf::from(quoted.trim_matches('"')));
         // GCC's macros include those of this header.
-        let implied = profile.directories.iter().map(|directory| directory.join("stdc-predef.h"));
+        let implied = profile
+            .directories
+            .iter()
+            .map(|directory| directory.join("stdc-predef.h"));
         self.grounds = Grounds::of(missing.chain(implied).chain([self.program.clone()]).collect());
         Ok(())
     }
 
     fn preprocess(&self, more: &[&str], input: &str) -> Result<Output, Diagnostic> {
         let (scratch, mut command) = (process::scratch()?, Command::new(&self.program));
-        command.args(&self.options).arg("-E").args(more).arg("-").current_dir(scratch.path());
+        command
+            .args(&self.options)
+            .arg("-E")
+            .args(more)
+            .arg("-")
+            .current_dir(scratch.path());
         for (variable, _) in PATH_VARIABLES {
             command.env_remove(variable);
         }
-        command.env_remove("DEPENDENCIES_OUTPUT").env_remove("SUNPRO_DEPENDENCIES");
+        command
+            .env_remove("DEPENDENCIES_OUTPUT")
+            .env_remove("SUNPRO_DEPENDENCIES");
         process::run(&mut command, scratch.path(), input)?.succeeded()
     }
 

@@ -24,19 +24,28 @@ impl Grounds {
         paths.dedup();
         let stamps: Vec<_> = paths.iter().map(|path| Stamp::at(path)).collect();
         let is_settled = !stamps.iter().flatten().any(Stamp::is_recent);
-        Self { stamps: paths.into_iter().zip(stamps.into_iter().map(fingerprint)).collect(), is_settled }
+        Self {
+            stamps: paths.into_iter().zip(stamps.into_iter().map(fingerprint)).collect(),
+            is_settled,
+        }
     }
 
     fn hold(&self) -> bool {
-        self.stamps.iter().all(|(path, stamp)| fingerprint(Stamp::at(path)) == *stamp)
+        self.stamps
+            .iter()
+            .all(|(path, stamp)| fingerprint(Stamp::at(path)) == *stamp)
     }
 }
 
 /// An entry is a checksum, a newline and JSON.
 pub fn recall<T: DeserializeOwned>(cache: Option<&Path>, key: u64) -> Option<(T, Grounds)> {
     let text = std::fs::read_to_string(COMPILERS.path(cache?, key)).ok()?;
-    let (_, json) = text.split_once('\n').filter(|(checksum, json)| checksum.parse() == Ok(fingerprint(json)))?;
-    serde_json::from_str(json).ok().filter(|(_, grounds): &(T, Grounds)| grounds.hold())
+    let (_, json) = text
+        .split_once('\n')
+        .filter(|(checksum, json)| checksum.parse() == Ok(fingerprint(json)))?;
+    serde_json::from_str(json)
+        .ok()
+        .filter(|(_, grounds): &(T, Grounds)| grounds.hold())
 }
 
 /// A cache that cannot be written is no error.
@@ -49,5 +58,8 @@ pub fn remember(cache: Option<&Path>, key: u64, answer: &impl Serialize, grounds
 /// A script may run another program tomorrow, with no change to itself.
 pub fn is_script(program: &Path) -> bool {
     let mut start = [0; 2];
-    File::open(program).and_then(|mut file| file.read_exact(&mut start)).is_err() || start == *b"#!"
+    File::open(program)
+        .and_then(|mut file| file.read_exact(&mut start))
+        .is_err()
+        || start == *b"#!"
 }

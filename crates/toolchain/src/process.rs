@@ -17,12 +17,18 @@ pub struct Output {
 impl Output {
     /// Some drivers exit with 0 after an error, if they were only to print their commands.
     pub fn succeeded(self) -> Result<Self, Diagnostic> {
-        let error = self.stderr.lines().find(|line| !line.starts_with(' ') && line.contains(" error: "));
+        let error = self
+            .stderr
+            .lines()
+            .find(|line| !line.starts_with(' ') && line.contains(" error: "));
         if self.is_success && error.is_none() {
             return Ok(self);
         }
         let cause = error.or(self.stderr.lines().last()).unwrap_or("it gave no reason");
-        Err(unusable(format!("`{}` failed when asked about itself and the flags: {cause}", self.program)))
+        Err(unusable(format!(
+            "`{}` failed when asked about itself and the flags: {cause}",
+            self.program
+        )))
     }
 }
 

@@ -31,8 +31,17 @@ impl Profile {
     pub fn standard(&self) -> u16 {
         let date: u32 = self.macro_number("__cplusplus").unwrap_or(0);
         // A draft has a date between those of two standards, and counts as the later.
-        let standards =
-            [(199_711, 1998), (201_103, 2011), (201_402, 2014), (201_703, 2017), (202_002, 2020), (202_302, 2023)];
-        standards.into_iter().find(|&(last, _)| date <= last).map_or(2026, |(_, year)| year)
+        let standards = [
+            (199_711, 1998),
+            (201_103, 2011),
+            (201_402, 2014),
+            (201_703, 2017),
+            (202_002, 2020),
+            (202_302, 2023),
+        ];
+        standards
+            .into_iter()
+            .find(|&(last, _)| date <= last)
+            .map_or(2026, |(_, year)| year)
     }
 }

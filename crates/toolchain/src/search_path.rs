@@ -59,8 +59,22 @@ impl Directories {
             "-iwithsysroot" => (Group::System, if value.starts_with('/') { ROOT_IF_ANY } else { "" }),
             "-cxx-isystem" => (Group::CxxSystem, ""),
             "-idirafter" => (Group::Late, ""),
-            "-iwithprefix" => (if self.are_for_gcc { Group::System } else { Group::PrefixedLate }, &*self.prefix),
-            "-iwithprefixbefore" => (if self.are_for_gcc { Group::User } else { Group::PrefixedUser }, &*self.prefix),
+            "-iwithprefix" => (
+                if self.are_for_gcc {
+                    Group::System
+                } else {
+                    Group::PrefixedLate
+                },
+                &*self.prefix,
+            ),
+            "-iwithprefixbefore" => (
+                if self.are_for_gcc {
+                    Group::User
+                } else {
+                    Group::PrefixedUser
+                },
+                &*self.prefix,
+            ),
             "-iprefix" => {
                 value.clone_into(&mut self.prefix);
                 return true;
@@ -78,7 +92,9 @@ impl Directories {
     /// Of two entries for one directory the first stays, except that a system directory keeps its place and kind.
     pub fn search_path(&self, compilers: &[PathBuf], directory: &Path) -> Vec<SearchDirectory> {
         let listed = self.listed.iter().map(|(group, path)| (*group, self.below_root(path)));
-        let mut all: Vec<_> = listed.chain(compilers.iter().map(|path| (Group::Compiler, path.clone()))).collect();
+        let mut all: Vec<_> = listed
+            .chain(compilers.iter().map(|path| (Group::Compiler, path.clone())))
+            .collect();
         all.sort_by_key(|&(group, _)| (group < Group::System, group));
         let mut seen = HashSet::new();
         all.retain(|(group, path)| *group == Group::Quote || seen.insert(directory_identity(&directory.join(path))));
@@ -88,20 +104,35 @@ impl Directories {
             Group::User | Group::PrefixedUser => DirectoryKind::User,
             _ => DirectoryKind::System,
         };
-        let mut all: Vec<_> =
-            all.into_iter().map(|(group, path)| SearchDirectory { path, kind: kind(group) }).collect();
+        let mut all: Vec<_> = all
+            .into_iter()
+            .map(|(group, path)| SearchDirectory {
+                path,
+                kind: kind(group),
+            })
+            .collect();
         if let Some((path, header)) = &self.preferred {
             let has_header = |it: &SearchDirectory| it.path == *path || directory.join(&it.path).join(header).is_file();
-            let first = all.iter().position(|it| it.kind != DirectoryKind::Quote && has_header(it));
+            let first = all
+                .iter()
+                .position(|it| it.kind != DirectoryKind::Quote && has_header(it));
             all.retain(|it| it.path != *path);
-            all.insert(first.unwrap_or(all.len()), SearchDirectory { path: path.clone(), kind: DirectoryKind::System });
+            all.insert(
+                first.unwrap_or(all.len()),
+                SearchDirectory {
+                    path: path.clone(),
+                    kind: DirectoryKind::System,
+                },
+            );
         }
         all
     }
 
     /// A leading `=` stands for the system root.
     fn below_root(&self, path: &str) -> PathBuf {
-        let rest = path.strip_prefix('=').or(path.strip_prefix("$SYSROOT").filter(|_| self.are_for_gcc));
+        let rest = path
+            .strip_prefix('=')
+            .or(path.strip_prefix("$SYSROOT").filter(|_| self.are_for_gcc));
         let rest = rest.or(path.strip_prefix(ROOT_IF_ANY));
         match (rest, &self.root) {
             (Some(rest), Some(root)) => Path::new(root).join(rest.trim_start_matches('/')),

@@ -65,17 +65,25 @@ impl Settings {
     /// Reads `NAME.pch` as the header `NAME`, if the command also includes that, as CMake's do. Clang's driver itself
     /// turns `-include NAME` into `-include-pch` when it finds such a file.
     pub fn replace_precompiled_header(&mut self, command: &[String]) -> Result<(), Diagnostic> {
-        let Some(precompiled) = self.precompiled_header.take() else { return Ok(()) };
+        let Some(precompiled) = self.precompiled_header.take() else {
+            return Ok(());
+        };
         let is_included = |header: &&str| {
             let before = [""].into_iter().chain(command.iter().map(String::as_str));
             let names = |(before, word): (&str, &String)| {
                 word.strip_suffix(*header).is_some_and(|joined| {
-                    matches!([before, joined], ["-include" | "--include", ""] | [_, "-include" | "--include="])
+                    matches!(
+                        [before, joined],
+                        ["-include" | "--include", ""] | [_, "-include" | "--include="]
+                    )
                 })
             };
             self.forced_includes.iter().any(|own| own == header) || before.zip(command).any(names)
         };
-        let header = precompiled.strip_suffix(".pch").or(precompiled.strip_suffix(".gch")).filter(is_included);
+        let header = precompiled
+            .strip_suffix(".pch")
+            .or(precompiled.strip_suffix(".gch"))
+            .filter(is_included);
         let header = header.ok_or_else(|| {
             bad_flag(format!("the precompiled header `{precompiled}` cannot be read"))
                 .with_help("call it after its header, as in `all.h.pch`, and add `-include all.h`")
@@ -91,7 +99,9 @@ impl Settings {
 
     /// What follows a prefix in each switch that has it.
     pub fn values(&self, prefix: &str) -> impl DoubleEndedIterator<Item = &str> {
-        self.switches.iter().filter_map(move |switch| switch.strip_prefix(prefix))
+        self.switches
+            .iter()
+            .filter_map(move |switch| switch.strip_prefix(prefix))
     }
 
     /// What follows a prefix in the last switch that has it.
@@ -110,11 +120,13 @@ impl Settings {
 
     /// Whether the last of `-fNAME` and `-fno-NAME` is the first.
     pub fn is_on(&self, name: &str) -> Option<bool> {
-        self.values("-f").rev().find_map(|switch| match switch.strip_suffix(name)? {
-            "" => Some(true),
-            "no-" => Some(false),
-            _ => None,
-        })
+        self.values("-f")
+            .rev()
+            .find_map(|switch| match switch.strip_suffix(name)? {
+                "" => Some(true),
+                "no-" => Some(false),
+                _ => None,
+            })
     }
 
     /// What follows `-O`.
@@ -147,5 +159,9 @@ fn unsupported_language(name: &str) -> Diagnostic {
 }
 
 fn abi_version(value: &str) -> Option<u16> {
-    if value == "latest" { Some(Dialect::LATEST_ABI) } else { value.split('.').next()?.parse().ok() }
+    if value == "latest" {
+        Some(Dialect::LATEST_ABI)
+    } else {
+        value.split('.').next()?.parse().ok()
+    }
 }

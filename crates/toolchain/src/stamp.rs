@@ -32,7 +32,12 @@ impl Stamp {
         };
         #[cfg(not(unix))]
         let (node, changed) = (None, modified);
-        Self { length: metadata.len(), node, modified, changed }
+        Self {
+            length: metadata.len(),
+            node,
+            modified,
+            changed,
+        }
     }
 
     pub fn at(path: &Path) -> Option<Self> {
@@ -47,7 +52,9 @@ impl Stamp {
 
 /// The same for every path of one directory.
 pub(crate) fn directory_identity(path: &Path) -> Result<(u64, u64), PathBuf> {
-    Stamp::at(path).and_then(|stamp| stamp.node).ok_or_else(|| path.to_owned())
+    Stamp::at(path)
+        .and_then(|stamp| stamp.node)
+        .ok_or_else(|| path.to_owned())
 }
 
 /// A hash that is the same in every run of one program.
@@ -61,7 +68,10 @@ pub fn fingerprint(value: impl Hash) -> u64 {
 pub fn program_identity() -> u64 {
     static IDENTITY: LazyLock<u64> = LazyLock::new(|| {
         let stamp = std::env::current_exe().ok().and_then(|path| Stamp::at(&path));
-        fingerprint((env!("CARGO_PKG_VERSION"), stamp.map(|stamp| (stamp.length, stamp.modified))))
+        fingerprint((
+            env!("CARGO_PKG_VERSION"),
+            stamp.map(|stamp| (stamp.length, stamp.modified)),
+        ))
     });
     *IDENTITY
 }

@@ -7,7 +7,9 @@ use std::time::SystemTime;
 /// `USN_CACHE_DIR`, or `usn` in the user's cache directory.
 pub fn cache_directory() -> Option<PathBuf> {
     let chosen = std::env::var_os("USN_CACHE_DIR").filter(|path| !path.is_empty());
-    chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("usn")))
+    chosen
+        .map(PathBuf::from)
+        .or_else(|| Some(dirs::cache_dir()?.join("usn")))
 }
 
 /// One folder of the cache directory.
@@ -16,8 +18,14 @@ pub struct Shelf {
     pub limit_bytes: u64,
 }
 
-pub const HEADERS: Shelf = Shelf { folder: "headers", limit_bytes: 496 << 20 };
-pub const COMPILERS: Shelf = Shelf { folder: "compilers", limit_bytes: 16 << 20 };
+pub const HEADERS: Shelf = Shelf {
+    folder: "headers",
+    limit_bytes: 496 << 20,
+};
+pub const COMPILERS: Shelf = Shelf {
+    folder: "compilers",
+    limit_bytes: 16 << 20,
+};
 
 /// Every file of ours has it, also one that a killed writer left. No other file is counted or removed.
 const SUFFIX: &str = ".usn-cache";
@@ -53,11 +61,18 @@ impl Shelf {
 
     /// The newest first.
     pub fn entries(&self, cache: &Path) -> Vec<Entry> {
-        let listing = std::fs::read_dir(cache.join(self.folder)).into_iter().flatten().flatten();
+        let listing = std::fs::read_dir(cache.join(self.folder))
+            .into_iter()
+            .flatten()
+            .flatten();
         let ours = listing.filter(|item| item.file_name().as_encoded_bytes().ends_with(SUFFIX.as_bytes()));
         let describe = |item: std::fs::DirEntry| {
             let metadata = item.metadata().ok()?;
-            Some(Entry { path: item.path(), bytes: metadata.len(), written: metadata.modified().ok()? })
+            Some(Entry {
+                path: item.path(),
+                bytes: metadata.len(),
+                written: metadata.modified().ok()?,
+            })
         };
         let mut entries: Vec<Entry> = ours.filter_map(describe).collect();
         entries.sort_by_key(|entry| std::cmp::Reverse(entry.written));
@@ -71,7 +86,13 @@ impl Shelf {
 
 /// Another run may have removed it first.
 fn remove(path: &Path) -> io::Result<()> {
-    std::fs::remove_file(path).or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
+    std::fs::remove_file(path).or_else(|error| {
+        if error.kind() == ErrorKind::NotFound {
+            Ok(())
+        } else {
+            Err(error)
+        }
+    })
 }
 
 #[cfg(test)]
@@ -80,9 +101,17 @@ mod tests {
 
     #[test]
     fn a_shelf_stays_within_its_limit_and_spares_other_files() {
-        let (cache, shelf) = (tempfile::tempdir().unwrap(), Shelf { folder: "shelf", limit_bytes: 250 });
+        let (cache, shelf) = (
+            tempfile::tempdir().unwrap(),
+            Shelf {
+                folder: "shelf",
+                limit_bytes: 250,
+            },
+        );
         for key in 0..5 {
-            shelf.write(cache.path(), key, |output| output.write_all(&[0; 100])).unwrap();
+            shelf
+                .write(cache.path(), key, |output| output.write_all(&[0; 100]))
+                .unwrap();
         }
         assert_eq!(shelf.entries(cache.path()).len(), 2);
         let other = cache.path().join("shelf/notes.txt");
@@ -94,7 +123,9 @@ mod tests {
     #[test]
     fn a_failed_write_leaves_the_old_entry() {
         let cache = tempfile::tempdir().unwrap();
-        HEADERS.write(cache.path(), 1, |output| output.write_all(b"old")).unwrap();
+        HEADERS
+            .write(cache.path(), 1, |output| output.write_all(b"old"))
+            .unwrap();
         let full = |output: &mut dyn Write| output.write_all(b"ne").and(Err(ErrorKind::StorageFull.into()));
         assert!(HEADERS.write(cache.path(), 1, full).is_err());
         assert_eq!(std::fs::read(HEADERS.path(cache.path(), 1)).unwrap(), b"old");

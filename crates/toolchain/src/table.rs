@@ -31,11 +31,19 @@ pub struct Flag<'a> {
 
 impl Table {
     pub fn parse(text: &'static str) -> Self {
-        let (mut table, mut class) = (Self { whole: HashMap::new(), starts: Vec::new() }, "");
+        let (mut table, mut class) = (
+            Self {
+                whole: HashMap::new(),
+                starts: Vec::new(),
+            },
+            "",
+        );
         for line in text.lines().filter(|line| !line.starts_with('#')) {
             match line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
                 Some(heading) => class = heading,
-                None => line.split_ascii_whitespace().for_each(|pattern| table.add(pattern, class)),
+                None => line
+                    .split_ascii_whitespace()
+                    .for_each(|pattern| table.add(pattern, class)),
             }
         }
         table
@@ -43,9 +51,14 @@ impl Table {
 
     fn add(&mut self, pattern: &str, class: &'static str) {
         if let Some((start, end)) = pattern.split_once("[no-]") {
-            return ["", "no-"].into_iter().for_each(|not| self.add(&[start, not, end].concat(), class));
+            return ["", "no-"]
+                .into_iter()
+                .for_each(|not| self.add(&[start, not, end].concat(), class));
         }
-        let entry = Entry { class, takes_next: pattern.ends_with(':') };
+        let entry = Entry {
+            class,
+            takes_next: pattern.ends_with(':'),
+        };
         let name = pattern.trim_end_matches(':');
         match name.strip_suffix('*') {
             Some(start) => self.starts.push((start.to_owned(), entry)),
@@ -56,15 +69,28 @@ impl Table {
     pub fn read<'a>(&self, mut words: &'a [String]) -> Result<Vec<Flag<'a>>, Diagnostic> {
         let mut flags = Vec::new();
         while let [word, rest @ ..] = words {
-            let unknown = (word.len(), Entry { class: "", takes_next: false });
+            let unknown = (
+                word.len(),
+                Entry {
+                    class: "",
+                    takes_next: false,
+                },
+            );
             let (length, Entry { class, takes_next }) = self.look_up(word).unwrap_or(unknown);
             let (name, mut value) = word.split_at(length);
             if takes_next {
-                value = rest.first().ok_or_else(|| bad_flag(format!("`{word}` needs a value")))?;
+                value = rest
+                    .first()
+                    .ok_or_else(|| bad_flag(format!("`{word}` needs a value")))?;
             }
             let own;
             (own, words) = words.split_at(1 + usize::from(takes_next));
-            flags.push(Flag { class, name, value, words: own });
+            flags.push(Flag {
+                class,
+                name,
+                value,
+                words: own,
+            });
         }
         Ok(flags)
     }
@@ -73,7 +99,9 @@ impl Table {
     fn look_up(&self, word: &str) -> Option<(usize, Entry)> {
         self.whole.get(word).map(|&entry| (word.len(), entry)).or_else(|| {
             let matching = self.starts.iter().filter(|(start, _)| word.starts_with(start));
-            matching.map(|(start, entry)| (start.len(), *entry)).max_by_key(|&(length, _)| length)
+            matching
+                .map(|(start, entry)| (start.len(), *entry))
+                .max_by_key(|&(length, _)| length)
         })
     }
 }
@@ -91,8 +119,22 @@ mod tests {
         let table = Table::parse("# no [class]\n[a]\n-W* -f[no-]x -o:\n[b]\n-Wl,* -Wall -X*:");
         let words = ["-Wextra", "-Wl,-z", "-Wall", "-fno-x", "-o", "-Wall", "-Xa", "b", "-fy"].map(String::from);
         let flags = table.read(&words).unwrap();
-        let found: Vec<_> = flags.iter().map(|flag| format!("{} {} {}", flag.class, flag.name, flag.value)).collect();
-        assert_eq!(found, ["a -W extra", "b -Wl, -z", "b -Wall ", "a -fno-x ", "a -o -Wall", "b -X b", " -fy "]);
+        let found: Vec<_> = flags
+            .iter()
+            .map(|flag| format!("{} {} {}", flag.class, flag.name, flag.value))
+            .collect();
+        assert_eq!(
+            found,
+            [
+                "a -W extra",
+                "b -Wl, -z",
+                "b -Wall ",
+                "a -fno-x ",
+                "a -o -Wall",
+                "b -X b",
+                " -fy "
+            ]
+        );
         assert!(table.read(&words[..5]).is_err());
     }
 }

@@ -13,7 +13,12 @@ pub fn of_host(triple: &str, flags: &Settings) -> Result<Target, Diagnostic> {
         bad_flag(format!("the host target `{triple}` is not supported"))
             .with_help("x86, x86-64, AArch64, 64-bit POWER and 64-bit RISC-V are")
     })?;
-    if let Some(flag) = flags.last_of(&["-fsigned-char", "-fno-unsigned-char", "-funsigned-char", "-fno-signed-char"]) {
+    if let Some(flag) = flags.last_of(&[
+        "-fsigned-char",
+        "-fno-unsigned-char",
+        "-funsigned-char",
+        "-fno-signed-char",
+    ]) {
         target.char_is_signed = matches!(flag, "-fsigned-char" | "-fno-unsigned-char");
     }
     if flags.last_of(&["-mlong-double-64", "-mlong-double-80"]) == Some("-mlong-double-64") {
@@ -32,8 +37,19 @@ pub fn of_host(triple: &str, flags: &Settings) -> Result<Target, Diagnostic> {
 
 /// A device has no `long double` of its own. DPC++ and old releases of Clang leave it the host's size.
 pub fn of_device(host: Target, device: Device, keeps_long_double: bool) -> Target {
-    let target = Target { device: Some(device), ..host };
-    if keeps_long_double { target } else { Target { long_double_size: 8, long_double_align: 8, ..target } }
+    let target = Target {
+        device: Some(device),
+        ..host
+    };
+    if keeps_long_double {
+        target
+    } else {
+        Target {
+            long_double_size: 8,
+            long_double_align: 8,
+            ..target
+        }
+    }
 }
 
 /// The model of a job, held against what its front end says in its macros.
@@ -52,12 +68,19 @@ pub fn of_job(job: &Job, flags: &Settings, profile: &Profile) -> Result<Target, 
         ("void *", "__SIZEOF_POINTER__", target.pointer_size),
         ("long", "__SIZEOF_LONG__", target.long_size),
         // DPC++'s macro does not tell the size.
-        ("long double", "__SIZEOF_LONG_DOUBLE__", if is_dpcpp { 8 } else { target.long_double_size }),
+        (
+            "long double",
+            "__SIZEOF_LONG_DOUBLE__",
+            if is_dpcpp { 8 } else { target.long_double_size },
+        ),
     ];
-    match sizes.into_iter().find(|&(_, name, size)| profile.macro_number(name) != Some(size)) {
-        Some((ty, ..)) => {
-            Err(bad_flag(format!("the size that `{ty}` has on `{triple}` with these flags is not supported")))
-        }
+    match sizes
+        .into_iter()
+        .find(|&(_, name, size)| profile.macro_number(name) != Some(size))
+    {
+        Some((ty, ..)) => Err(bad_flag(format!(
+            "the size that `{ty}` has on `{triple}` with these flags is not supported"
+        ))),
         None => Ok(target),
     }
 }
@@ -83,7 +106,11 @@ fn packing(flags: &Settings) -> Result<Option<u32>, Diagnostic> {
 }
 
 fn base(triple: &str, flags: &Settings) -> Option<Target> {
-    let has = |names: &[&str]| triple.split('-').any(|part| names.iter().any(|name| part.starts_with(name)));
+    let has = |names: &[&str]| {
+        triple
+            .split('-')
+            .any(|part| names.iter().any(|name| part.starts_with(name)))
+    };
     let x86_64 = Target::X86_64_LINUX;
     let x86 = Target {
         pointer_size: 4,
@@ -95,7 +122,11 @@ fn base(triple: &str, flags: &Settings) -> Option<Target> {
         ..x86_64
     };
     let width = flags.last_of(&["-m32", "-m64"]);
-    let unsigned_char = |processor| Target { processor, char_is_signed: false, ..x86_64 };
+    let unsigned_char = |processor| Target {
+        processor,
+        char_is_signed: false,
+        ..x86_64
+    };
     let mut target = match triple.split('-').next()? {
         _ if has(&["gnux32", "muslx32", "gnu_ilp32"]) => return None,
         "x86_64" | "amd64" if width == Some("-m32") => x86,
@@ -103,17 +134,34 @@ fn base(triple: &str, flags: &Settings) -> Option<Target> {
         "i386" | "i486" | "i586" | "i686" if width == Some("-m64") => x86_64,
         "i386" | "i486" | "i586" | "i686" => x86,
         _ if width == Some("-m32") => return None,
-        "aarch64" | "arm64" if has(&["apple"]) => {
-            Target { processor: Processor::AppleArm, long_double_size: 8, long_double_align: 8, ..x86_64 }
-        }
-        "aarch64" | "arm64" => Target { wchar_is_signed: false, ..unsigned_char(Processor::Arm) },
+        "aarch64" | "arm64" if has(&["apple"]) => Target {
+            processor: Processor::AppleArm,
+            long_double_size: 8,
+            long_double_align: 8,
+            ..x86_64
+        },
+        "aarch64" | "arm64" => Target {
+            wchar_is_signed: false,
+            ..unsigned_char(Processor::Arm)
+        },
         "powerpc64le" | "ppc64le" => unsigned_char(Processor::Power),
         "riscv64" => unsigned_char(Processor::RiscV),
         _ => return None,
     };
     if has(&["windows", "win32", "mingw"]) {
-        let size_rank = if target.pointer_size == 8 { IntegerRank::LongLong } else { IntegerRank::Int };
-        target = Target { long_size: 4, long_long_align: 8, wchar_size: 2, size_rank, is_windows: true, ..target };
+        let size_rank = if target.pointer_size == 8 {
+            IntegerRank::LongLong
+        } else {
+            IntegerRank::Int
+        };
+        target = Target {
+            long_size: 4,
+            long_long_align: 8,
+            wchar_size: 2,
+            size_rank,
+            is_windows: true,
+            ..target
+        };
         (target.char_is_signed, target.wchar_is_signed) = (true, false);
         if !has(&["gnu", "mingw"]) {
             (target.long_double_size, target.long_double_align) = (8, 8);

@@ -32,7 +32,11 @@ impl WarningFlags {
                 _ => {}
             }
         }
-        let severity = if is_error.unwrap_or(all_are_errors) { Severity::Error } else { Severity::Warning };
+        let severity = if is_error.unwrap_or(all_are_errors) {
+            Severity::Error
+        } else {
+            Severity::Warning
+        };
         (is_on && !self.is_silent).then_some(severity)
     }
 }

@@ -23,6 +23,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     for diagnostic in &integration.unit.diagnostics {
         println!("cargo::warning={diagnostic}");
     }
-    fs::write(out_dir.join("integration.h"), integration.header.ok_or("no header can be written")?)?;
+    fs::write(
+        out_dir.join("integration.h"),
+        integration.header.ok_or("no header can be written")?,
+    )?;
     Ok(())
 }

@@ -59,10 +59,22 @@ pub fn check(file: impl AsRef<Path>, options: &Options) -> Unit {
 /// ```
 pub fn check_across(units: &mut [Unit]) {
     let is_stored = |unit: &Unit| unit.claims.is_empty() && unit.kernels.iter().any(is_sycl);
-    let stored: Option<Vec<Vec<_>>> = (units.iter().any(is_stored))
-        .then(|| units.iter().map(|unit| unit.kernels.iter().filter_map(stored_claim).collect()).collect());
-    let claims = |index: usize| stored.as_ref().map_or(&units[index].claims[..], |stored| &stored[index]);
-    let files: Vec<_> = units.iter().enumerate().map(|(index, unit)| (unit.file.as_str(), claims(index))).collect();
+    let stored: Option<Vec<Vec<_>>> = (units.iter().any(is_stored)).then(|| {
+        units
+            .iter()
+            .map(|unit| unit.kernels.iter().filter_map(stored_claim).collect())
+            .collect()
+    });
+    let claims = |index: usize| {
+        stored
+            .as_ref()
+            .map_or(&units[index].claims[..], |stored| &stored[index])
+    };
+    let files: Vec<_> = units
+        .iter()
+        .enumerate()
+        .map(|(index, unit)| (unit.file.as_str(), claims(index)))
+        .collect();
     let findings = usn_sycl::check_across(&files);
     for (unit, findings) in units.iter_mut().zip(findings) {
         unit.report(findings);
@@ -76,7 +88,22 @@ fn is_sycl(kernel: &Kernel) -> bool {
 /// A wrapper collides only if the kernel that it wraps does.
 fn stored_claim(kernel: &Kernel) -> Option<Claim> {
     let crate::Location { file, line, column } = kernel.location.clone();
-    let (site, fingerprint) = (Site { file, line, column, ..Site::default() }, kernel.fingerprint.as_deref());
-    (is_sycl(kernel) && kernel.wraps.is_none())
-        .then(|| Claim::stored(&kernel.name, &kernel.description, site, fingerprint.unwrap_or(""), kernel.size))
+    let (site, fingerprint) = (
+        Site {
+            file,
+            line,
+            column,
+            ..Site::default()
+        },
+        kernel.fingerprint.as_deref(),
+    );
+    (is_sycl(kernel) && kernel.wraps.is_none()).then(|| {
+        Claim::stored(
+            &kernel.name,
+            &kernel.description,
+            site,
+            fingerprint.unwrap_or(""),
+            kernel.size,
+        )
+    })
 }

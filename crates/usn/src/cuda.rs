@@ -17,13 +17,26 @@ pub(crate) fn check(request: Request) -> Result<Unit, Box<Unit>> {
 /// The unit with this side's own faults, and its kernels if they are to be compared with the other side's.
 fn check_side(request: Request) -> Result<(Unit, Vec<Kernel>), Box<Unit>> {
     request.study(|analysis, unit| {
-        let (kernels, inquiry, found) =
-            (analysis.kernels(analysis.scheme)?, Inquirer::new(analysis), &analysis.findings);
+        let (kernels, inquiry, found) = (
+            analysis.kernels(analysis.scheme)?,
+            Inquirer::new(analysis),
+            &analysis.findings,
+        );
         unit.kernels = analysis.describe_kernels(&kernels);
-        let entries: Vec<_> = found.kernels.iter().chain(&found.declared_entries).map(|kernel| kernel.entry).collect();
+        let entries: Vec<_> = found
+            .kernels
+            .iter()
+            .chain(&found.declared_entries)
+            .map(|kernel| kernel.entry)
+            .collect();
         unit.report(usn_cuda::check_side(&inquiry, &entries, rules(analysis.source))?);
         let compared = kernels.iter().filter(|_| request.options.side.is_none());
-        usn_cuda::survey(&inquiry, &compared.map(|kernel| (kernel.kernel, kernel.name.as_str())).collect::<Vec<_>>())
+        usn_cuda::survey(
+            &inquiry,
+            &compared
+                .map(|kernel| (kernel.kernel, kernel.name.as_str()))
+                .collect::<Vec<_>>(),
+        )
     })
 }
 

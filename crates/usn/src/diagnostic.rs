@@ -71,15 +71,40 @@ impl Diagnostic {
     /// An error with no related place or help.
     pub(crate) fn error(code: Code, location: Option<Location>, message: impl Into<String>) -> Self {
         let (severity, code) = (Severity::Error, code.as_str());
-        Self { severity, code, message: message.into(), location, related: Vec::new(), help: None }
+        Self {
+            severity,
+            code,
+            message: message.into(),
+            location,
+            related: Vec::new(),
+            help: None,
+        }
     }
 
     /// What a check found.
-    pub(crate) fn of(Finding { severity, code, message, site, related, help }: Finding) -> Self {
+    pub(crate) fn of(
+        Finding {
+            severity,
+            code,
+            message,
+            site,
+            related,
+            help,
+        }: Finding,
+    ) -> Self {
         let location = |Site { file, line, column, .. }| Location { file, line, column };
-        let cause = |(site, message)| Related { message, location: location(site), relation: Relation::Cause };
+        let cause = |(site, message)| Related {
+            message,
+            location: location(site),
+            relation: Relation::Cause,
+        };
         let related = related.into_iter().map(cause).collect();
-        Self { severity: Severity::of(severity), related, help, ..Self::error(code, Some(location(site)), message) }
+        Self {
+            severity: Severity::of(severity),
+            related,
+            help,
+            ..Self::error(code, Some(location(site)), message)
+        }
     }
 }
 

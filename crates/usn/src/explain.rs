@@ -71,7 +71,10 @@ pub struct Reason {
 /// [`Unit::explanations`].
 pub fn explain(target: &str, file: impl AsRef<Path>, options: &Options) -> Unit {
     // Only an analysis that marks has the numbers of every scheme.
-    let request = Request { scheme: Scheme::Stable, ..Request::new(file.as_ref(), options, Scheme::Stable) };
+    let request = Request {
+        scheme: Scheme::Stable,
+        ..Request::new(file.as_ref(), options, Scheme::Stable)
+    };
     let on = |side| {
         request.on(side).answer(|analysis, unit| {
             unit.explanations = analysis.explanations(target, side)?;
@@ -85,14 +88,22 @@ pub fn explain(target: &str, file: impl AsRef<Path>, options: &Options) -> Unit 
 
 impl<'a> Analysis<'_, 'a> {
     fn explanations(&self, target: &str, side: Side) -> Answer<'a, Vec<Explanation>> {
-        let named = Scheme::ALL.iter().copied().map(|scheme| self.kernels(scheme)).collect::<Answer<Vec<_>>>()?;
+        let named = Scheme::ALL
+            .iter()
+            .copied()
+            .map(|scheme| self.kernels(scheme))
+            .collect::<Answer<Vec<_>>>()?;
         let kernels = &named[0];
         let wrapped = self.wrapped_kernels(kernels);
         let mut explanations = Vec::new();
         for (index, kernel) in kernels.iter().enumerate() {
             let names = Scheme::ALL.iter().copied().zip(&named);
-            let names: Vec<_> =
-                names.map(|(scheme, all)| SchemeName { scheme, name: all[index].name.clone() }).collect();
+            let names: Vec<_> = names
+                .map(|(scheme, all)| SchemeName {
+                    scheme,
+                    name: all[index].name.clone(),
+                })
+                .collect();
             let (site, origin) = (self.kernel_site(kernel), self.origin(kernel));
             let is_there = origin.iter().chain([&site]).any(|site| is_at(target, &site.location));
             if is_there || names.iter().any(|it| it.name == target) {
@@ -116,17 +127,33 @@ impl<'a> Analysis<'_, 'a> {
 
     fn uses(&self, trace: Option<&'a Frame<'a>>) -> Vec<Site> {
         let frames = trace.into_iter().flat_map(Frame::outwards);
-        let mut uses: Vec<_> = frames.map(|frame| self.site(frame.at, self.describe(frame.decl))).collect();
+        let mut uses: Vec<_> = frames
+            .map(|frame| self.site(frame.at, self.describe(frame.decl)))
+            .collect();
         uses.reverse();
         uses
     }
 
     fn numbered_parts(&self, kernel: &NamedKernel<'a>) -> Answer<'a, Vec<NumberedPart>> {
-        let root = kernel.kernel.sycl.map_or(Node::Decl(kernel.kernel.entry), |(name, _)| Node::Type(name));
-        let spelled = self.graph.spelled_by([root]).into_iter().filter(|&decl| self.graph.is_numbered(decl));
+        let root = kernel
+            .kernel
+            .sycl
+            .map_or(Node::Decl(kernel.kernel.entry), |(name, _)| Node::Type(name));
+        let spelled = self
+            .graph
+            .spelled_by([root])
+            .into_iter()
+            .filter(|&decl| self.graph.is_numbered(decl));
         let part = |decl: Decl<'a>| {
-            let reasons = Scheme::ALL.iter().copied().map(|scheme| self.reason(decl, scheme)).collect::<Answer<_>>()?;
-            Ok(NumberedPart { site: self.site(decl.at, self.describe(decl)), reasons })
+            let reasons = Scheme::ALL
+                .iter()
+                .copied()
+                .map(|scheme| self.reason(decl, scheme))
+                .collect::<Answer<_>>()?;
+            Ok(NumberedPart {
+                site: self.site(decl.at, self.describe(decl)),
+                reasons,
+            })
         };
         spelled.map(part).collect()
     }
@@ -143,9 +170,20 @@ impl<'a> Analysis<'_, 'a> {
             Some(Number::Place) => "its line and column, then those in each macro".to_owned(),
             Some(Number::FirstUse) | None => format!("counted among the {what} as kernels first use them"),
         };
-        let rule = if is_closure { format!("{}: {rule}", self.mangler(scheme).closure_number(decl)?) } else { rule };
+        let rule = if is_closure {
+            format!("{}: {rule}", self.mangler(scheme).closure_number(decl)?)
+        } else {
+            rule
+        };
         let (peers, index) = self.graph.counted_with(decl, scheme.numbering());
-        Ok(Reason { scheme, rule, after: peers[..index].iter().map(|other| self.source.location(other.at)).collect() })
+        Ok(Reason {
+            scheme,
+            rule,
+            after: peers[..index]
+                .iter()
+                .map(|other| self.source.location(other.at))
+                .collect(),
+        })
     }
 }
 

@@ -105,11 +105,21 @@ struct View<'v, 'a> {
 impl<'v, 'a> View<'v, 'a> {
     fn of(analysis: &'v Analysis<'v, 'a>) -> Answer<'a, Graph> {
         let (graph, indices, shown, edges) = Default::default();
-        let mut view = Self { analysis, graph, indices, shown, edges };
+        let mut view = Self {
+            analysis,
+            graph,
+            indices,
+            shown,
+            edges,
+        };
         for kernel in analysis.kernels(analysis.scheme)? {
             let site = analysis.kernel_site(&kernel);
             let index = view.graph.nodes.len();
-            view.graph.nodes.push(GraphNode { kind: NodeKind::Kernel, site, name: Some(kernel.name) });
+            view.graph.nodes.push(GraphNode {
+                kind: NodeKind::Kernel,
+                site,
+                name: Some(kernel.name),
+            });
             view.show_as(Node::Kernel(kernel.kernel.entry), index);
             if kernel.kernel.sycl.is_none() {
                 view.show_as(Node::Decl(kernel.kernel.entry), index);
@@ -135,7 +145,9 @@ impl<'v, 'a> View<'v, 'a> {
             let mut seen = FxHashSet::default();
             let mut pending = vec![(target, None)];
             while let Some((reached, hidden)) = pending.pop() {
-                let Some(decl) = reached.decl().filter(|&decl| seen.insert(decl)) else { continue };
+                let Some(decl) = reached.decl().filter(|&decl| seen.insert(decl)) else {
+                    continue;
+                };
                 if let Some(other) = self.index(decl) {
                     self.add_edge(index, first, other, hidden.filter(|_| !first.is_spelled()));
                 } else {
@@ -157,7 +169,12 @@ impl<'v, 'a> View<'v, 'a> {
         if from != to && self.edges.insert((from, to, kind)) {
             let printer = Printer::new(self.analysis.program).with_argument_depth(0);
             let through = through.map(|function| printer.unqualified_name(function.template().unwrap_or(function)));
-            self.graph.edges.push(GraphEdge { from, to, kind, through });
+            self.graph.edges.push(GraphEdge {
+                from,
+                to,
+                kind,
+                through,
+            });
         }
     }
 

@@ -112,8 +112,13 @@ fn integrate(file: &Path, options: &Options) -> Result<Integration, Box<Unit>> {
     }
     let plan = Plan::new(&device.survey, &host.survey, device.lookup);
     let text = |unit: &Unit| {
-        let behind_preamble = plan.preamble().map(|preamble| sycl::survey_host_behind(request, &preamble, None));
-        let header = plan.header(behind_preamble.transpose()?.as_ref().map(|(_, host)| &host.survey), &device.macros);
+        let behind_preamble = plan
+            .preamble()
+            .map(|preamble| sycl::survey_host_behind(request, &preamble, None));
+        let header = plan.header(
+            behind_preamble.transpose()?.as_ref().map(|(_, host)| &host.survey),
+            &device.macros,
+        );
         header.map_err(|reason| Box::new(unit.clone().refused(Diagnostic::of(*reason))))
     };
     let witness = |expected_error| text(&unit).map(|header| Remedy::Broken(Some(Witness { header, expected_error })));
@@ -126,8 +131,16 @@ fn integrate(file: &Path, options: &Options) -> Result<Integration, Box<Unit>> {
         Outlook::BrokenBetweenSides => (witness(None)?, None),
     };
     let footer = usn_sycl::footer(&device.survey, device.unique_prefix.as_deref());
-    let footer = header.is_some().then_some(footer.map_err(|reason| Diagnostic::of(*reason)));
+    let footer = header
+        .is_some()
+        .then_some(footer.map_err(|reason| Diagnostic::of(*reason)));
     unit.report(plan.findings);
     let manifest = Manifest::of(&device.survey, &device.macros);
-    Ok(Integration { unit, header, footer, remedy: Some(remedy), manifest })
+    Ok(Integration {
+        unit,
+        header,
+        footer,
+        remedy: Some(remedy),
+        manifest,
+    })
 }

@@ -95,7 +95,9 @@ impl Options {
 
 /// A path as results give it: one that holds in the caller's current directory.
 pub(crate) fn reported_path(directory: Option<&Path>, path: &Path) -> PathBuf {
-    directory.filter(|_| path.is_relative()).map_or_else(|| path.to_owned(), |directory| directory.join(path).clean())
+    directory
+        .filter(|_| path.is_relative())
+        .map_or_else(|| path.to_owned(), |directory| directory.join(path).clean())
 }
 
 impl fmt::Display for Scheme {

@@ -23,7 +23,10 @@ pub fn names(file: impl AsRef<Path>, options: &Options) -> Unit {
 /// Lists the values of the naming builtins outside system headers. The scheme is [`Scheme::Stable`] unless `options`
 /// gives one.
 pub fn eval(file: impl AsRef<Path>, options: &Options) -> Unit {
-    let request = Request { goal: Goal::Evaluations, ..Request::new(file.as_ref(), options, Scheme::Stable) };
+    let request = Request {
+        goal: Goal::Evaluations,
+        ..Request::new(file.as_ref(), options, Scheme::Stable)
+    };
     request.answer(|analysis, unit| {
         unit.evaluations = analysis.evaluations()?;
         Ok(())
@@ -40,8 +43,11 @@ impl<'a> Analysis<'_, 'a> {
         }
         found.sort();
         found.dedup_by(|a, b| (a.0, &a.1) == (b.0, &b.1));
-        let evaluation =
-            |(at, value, description)| Evaluation { value, location: self.source.location(at), description };
+        let evaluation = |(at, value, description)| Evaluation {
+            value,
+            location: self.source.location(at),
+            description,
+        };
         Ok(found.into_iter().map(evaluation).collect())
     }
 }

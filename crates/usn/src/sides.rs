@@ -20,7 +20,10 @@ pub(crate) fn both<T: Send>(
 pub(crate) fn at_once<T: Send>(study: impl Fn(Side) -> T + Sync) -> (T, T) {
     thread::scope(|scope| {
         let host = scope.spawn(|| study(Side::Host));
-        (study(Side::Device), host.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        (
+            study(Side::Device),
+            host.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        )
     })
 }
 

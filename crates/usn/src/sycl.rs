@@ -31,10 +31,17 @@ pub(crate) fn check(request: Request) -> Result<Unit, Box<Unit>> {
         (unit, usn_sycl::check_alone(&only.survey, only.lookup), only)
     } else {
         let (unit, device, host) = survey_both(request, Extent::Kernels)?;
-        (unit, usn_sycl::check_both(&device.survey, &host.survey, device.lookup), device)
+        (
+            unit,
+            usn_sycl::check_both(&device.survey, &host.survey, device.lookup),
+            device,
+        )
     };
     unit.report(findings);
-    Ok(Unit { claims: usn_sycl::claims(&first.survey), ..unit })
+    Ok(Unit {
+        claims: usn_sycl::claims(&first.survey),
+        ..unit
+    })
 }
 
 /// The unit with the device's kernels, then the device and the host. `extent` is the device's.
@@ -57,16 +64,30 @@ pub(crate) fn survey_host_behind(
 ) -> Result<(Unit, Surveyed), Box<Unit>> {
     let mut options = request.options.clone().with_file(PREAMBLE, preamble);
     options.flags.splice(..0, ["-include".to_owned(), PREAMBLE.to_owned()]);
-    survey(Request { options: &options, ..request.on(Side::Host) }, Extent::Kernels, device)
+    survey(
+        Request {
+            options: &options,
+            ..request.on(Side::Host)
+        },
+        Extent::Kernels,
+        device,
+    )
 }
 
 /// Gives the unit with its kernels too. Fails with a unit that has no answer.
 fn survey(request: Request, extent: Extent, device: Option<&mut Survey>) -> Result<(Unit, Surveyed), Box<Unit>> {
     request.study(|analysis, unit| {
-        let (kernels, inquiry, source) = (analysis.kernels(analysis.scheme)?, Inquirer::new(analysis), analysis.source);
+        let (kernels, inquiry, source) = (
+            analysis.kernels(analysis.scheme)?,
+            Inquirer::new(analysis),
+            analysis.source,
+        );
         unit.kernels = analysis.describe_kernels(&kernels);
         add_params(analysis, &kernels, &mut unit.kernels)?;
-        let uses: Vec<_> = kernels.iter().map(|kernel| (kernel.kernel, kernel.name.as_str())).collect();
+        let uses: Vec<_> = kernels
+            .iter()
+            .map(|kernel| (kernel.kernel, kernel.name.as_str()))
+            .collect();
         let lookup = lookup(source);
         let mut survey = usn_sycl::survey(&inquiry, &uses, lookup)?;
         if extent == Extent::KernelsAndGlobals {
@@ -88,7 +109,11 @@ fn survey(request: Request, extent: Extent, device: Option<&mut Survey>) -> Resu
 }
 
 fn lookup(source: &Source) -> Lookup {
-    if source.configuration.sycl.has_unnamed_lambdas { Lookup::TypeOrCharacters } else { Lookup::Type }
+    if source.configuration.sycl.has_unnamed_lambdas {
+        Lookup::TypeOrCharacters
+    } else {
+        Lookup::Type
+    }
 }
 
 /// Gives each SYCL kernel its size and parameters.
@@ -107,7 +132,15 @@ pub(crate) fn add_params<'a>(
     Ok(())
 }
 
-fn param(usn_sycl::Param { kind, info, offset, path, ty }: usn_sycl::Param) -> Param {
+fn param(
+    usn_sycl::Param {
+        kind,
+        info,
+        offset,
+        path,
+        ty,
+    }: usn_sycl::Param,
+) -> Param {
     use usn_sides::ParamKind as Kind;
     let kind = match kind {
         Kind::Accessor => ParamKind::Accessor,
@@ -120,5 +153,11 @@ fn param(usn_sycl::Param { kind, info, offset, path, ty }: usn_sycl::Param) -> P
         Kind::DynamicWorkGroupMemory => ParamKind::DynamicWorkGroupMemory,
         Kind::DynamicAccessor => ParamKind::DynamicAccessor,
     };
-    Param { kind, info, offset, path, ty }
+    Param {
+        kind,
+        info,
+        offset,
+        path,
+        ty,
+    }
 }

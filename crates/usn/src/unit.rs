@@ -144,14 +144,30 @@ impl Kernel {
 impl Unit {
     /// A file with no answer.
     pub(crate) fn unanswered(file: &Path, diagnostics: Vec<Diagnostic>) -> Self {
-        Self { file: file.display().to_string(), answered: false, diagnostics, ..Self::default() }
+        Self {
+            file: file.display().to_string(),
+            answered: false,
+            diagnostics,
+            ..Self::default()
+        }
     }
 
     /// The unit without its answer, and with the reason.
     pub(crate) fn refused(self, reason: Diagnostic) -> Self {
-        let Self { file, mut diagnostics, dependencies, .. } = self;
+        let Self {
+            file,
+            mut diagnostics,
+            dependencies,
+            ..
+        } = self;
         diagnostics.push(reason);
-        Self { file, answered: false, diagnostics, dependencies, ..Self::default() }
+        Self {
+            file,
+            answered: false,
+            diagnostics,
+            dependencies,
+            ..Self::default()
+        }
     }
 
     pub(crate) fn report(&mut self, findings: Vec<usn_sides::Finding>) {
@@ -162,7 +178,11 @@ impl Unit {
     pub fn outcome(&self) -> Outcome {
         if !self.answered {
             Outcome::Unanswered
-        } else if self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
+        } else if self
+            .diagnostics
+            .iter()
+            .any(|diagnostic| diagnostic.severity == Severity::Error)
+        {
             Outcome::Fault
         } else {
             Outcome::Answered

@@ -35,7 +35,12 @@ impl Args {
             writeln!(out, "directory         {}", directory.display())?;
             writeln!(out, "header entries    {}", usage.header_entries)?;
             writeln!(out, "compiler entries  {}", usage.compiler_entries)?;
-            writeln!(out, "size              {} of {}", HumanBytes(usage.bytes), HumanBytes(usage.limit_bytes))
+            writeln!(
+                out,
+                "size              {} of {}",
+                HumanBytes(usage.bytes),
+                HumanBytes(usage.limit_bytes)
+            )
         })?;
         Ok(ExitCode::SUCCESS)
     }

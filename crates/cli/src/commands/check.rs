@@ -31,8 +31,15 @@ pub struct Args {
 impl Args {
     pub fn run(mut self) -> anyhow::Result<ExitCode> {
         let tables = self.inputs.take_tables()?;
-        let scheme = self.inputs.scheme.or(tables.first().map(|table| table.scheme)).unwrap_or(Scheme::Clang);
-        ensure!(tables.iter().all(|table| table.scheme == scheme), "names of different schemes cannot be compared");
+        let scheme = self
+            .inputs
+            .scheme
+            .or(tables.first().map(|table| table.scheme))
+            .unwrap_or(Scheme::Clang);
+        ensure!(
+            tables.iter().all(|table| table.scheme == scheme),
+            "names of different schemes cannot be compared"
+        );
         let jobs = self.inputs.jobs(scheme)?;
         let mut units = self.inputs.run(&jobs, |job| usn::check(&job.file, &job.options))?;
         units.extend(tables.into_iter().flat_map(|table| table.units));

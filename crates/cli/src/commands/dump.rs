@@ -31,10 +31,14 @@ impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let mut jobs = self.inputs.jobs(Scheme::Stable)?;
         jobs.iter_mut().for_each(|job| job.options.dump_headers = self.headers);
-        let units = self.inputs.run(&jobs, |job| usn::dump(self.stage, &job.file, &job.options))?;
+        let units = self
+            .inputs
+            .run(&jobs, |job| usn::dump(self.stage, &job.file, &job.options))?;
         to_stdout(|out| match &units[..] {
             [unit] => write!(out, "{}", unit.dump),
-            _ => units.iter().try_for_each(|unit| write!(out, "==> {} <==\n{}", unit.file, unit.dump)),
+            _ => units
+                .iter()
+                .try_for_each(|unit| write!(out, "==> {} <==\n{}", unit.file, unit.dump)),
         })?;
         let report = Report::new(Content::Findings, &jobs, &units);
         report.print_each_diagnostic();

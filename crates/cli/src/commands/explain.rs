@@ -38,7 +38,9 @@ enum Format {
 impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let jobs = self.inputs.jobs(Scheme::Stable)?;
-        let units = self.inputs.run(&jobs, |job| usn::explain(&self.name, &job.file, &job.options))?;
+        let units = self
+            .inputs
+            .run(&jobs, |job| usn::explain(&self.name, &job.file, &job.options))?;
         let report = Report::new(Content::Findings, &jobs, &units);
         let found: Vec<_> = units.iter().flat_map(|unit| &unit.explanations).collect();
         match self.format {
@@ -49,7 +51,10 @@ impl Args {
             }
         }
         if found.is_empty() && report.outcome() == Outcome::Answered {
-            anyhow::bail!("no kernel has the name or place `{}`; `usn names` lists them", self.name);
+            anyhow::bail!(
+                "no kernel has the name or place `{}`; `usn names` lists them",
+                self.name
+            );
         }
         Ok(report.exit_code())
     }

@@ -35,7 +35,9 @@ impl Args {
             .flat_map(|table| &table.units)
             .for_each(|unit| labels.add(&unit.kernels, &[]));
         let jobs = self.inputs.jobs(Scheme::Clang)?;
-        let others = Scheme::ALL.iter().filter(|&&scheme| self.inputs.scheme.is_none() && scheme != Scheme::Clang);
+        let others = Scheme::ALL
+            .iter()
+            .filter(|&&scheme| self.inputs.scheme.is_none() && scheme != Scheme::Clang);
         let labels = Mutex::new(labels);
         let units = self.inputs.run(&jobs, |job| {
             let mut options = job.options.clone();
@@ -45,7 +47,10 @@ impl Args {
                 usn::names(&job.file, &options).kernels
             };
             let other_schemes: Vec<_> = others.clone().filter(|_| unit.answered).map(in_scheme).collect();
-            labels.lock().unwrap_or_else(PoisonError::into_inner).add(&unit.kernels, &other_schemes);
+            labels
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .add(&unit.kernels, &other_schemes);
             unit
         })?;
         let labels = labels.into_inner().unwrap_or_else(PoisonError::into_inner).by_name();

@@ -40,23 +40,42 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        ensure!(self.inputs.side.is_none(), "a header is made from both sides, so --side does not apply");
+        ensure!(
+            self.inputs.side.is_none(),
+            "a header is made from both sides, so --side does not apply"
+        );
         let jobs = self.inputs.jobs(Scheme::Clang)?;
         let [job] = &jobs[..] else {
-            bail!("a header is for one compilation of one file, and {} are given", jobs.len())
+            bail!(
+                "a header is for one compilation of one file, and {} are given",
+                jobs.len()
+            )
         };
-        let usn::Integration { mut unit, mut header, footer, .. } = usn::header(&job.file, &job.options);
-        let footer = footer.filter(|_| self.footer.is_some()).transpose().unwrap_or_else(|reason| {
-            (unit.answered, header) = (false, None);
-            unit.diagnostics.push(reason);
-            None
-        });
+        let usn::Integration {
+            mut unit,
+            mut header,
+            footer,
+            ..
+        } = usn::header(&job.file, &job.options);
+        let footer = footer
+            .filter(|_| self.footer.is_some())
+            .transpose()
+            .unwrap_or_else(|reason| {
+                (unit.answered, header) = (false, None);
+                unit.diagnostics.push(reason);
+                None
+            });
         if let Some(header) = header {
             let mut files = Vec::new();
             if let Some(path) = &self.depfile {
                 files.push(Output::fresh(path, depfile::rule(&self.output, &unit.dependencies)?));
             }
-            files.extend(self.footer.as_ref().zip(footer).map(|(path, footer)| Output::if_changed(path, footer)));
+            files.extend(
+                self.footer
+                    .as_ref()
+                    .zip(footer)
+                    .map(|(path, footer)| Output::if_changed(path, footer)),
+            );
             files.push(Output::if_changed(&self.output, header));
             outputs::write(&files, &unit.dependencies)?;
         }

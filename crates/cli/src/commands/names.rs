@@ -52,7 +52,10 @@ impl Args {
         report.print_diagnostics();
         if report.outcome() == Outcome::Answered {
             let table = Table::new(scheme, self.inputs.side.unwrap_or_default(), &units, Path::new("."))?;
-            let inputs: Vec<_> = units.iter().flat_map(|unit| unit.dependencies.iter().cloned()).collect();
+            let inputs: Vec<_> = units
+                .iter()
+                .flat_map(|unit| unit.dependencies.iter().cloned())
+                .collect();
             let mut files = Vec::new();
             if let Some(path) = &self.depfile {
                 files.push(Output::fresh(path, depfile::rule(output, &inputs)?));

@@ -40,30 +40,50 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let path = self.table.display();
-        ensure!(self.update || self.table.exists(), "there is no table at {path}; write it with --update");
+        ensure!(
+            self.update || self.table.exists(),
+            "there is no table at {path}; write it with --update"
+        );
         let stored = self.table.exists().then(|| read_table(&self.table)).transpose()?;
         let Some(current) = self.current_table(stored.as_ref())? else {
             to_stderr(&format!("{path} was left as it is, since not every file was answered"));
             return Ok(crate::exit_code(Outcome::Unanswered));
         };
-        let differences = stored.as_ref().map(|stored| stored.changes_to(&current)).unwrap_or_default();
+        let differences = stored
+            .as_ref()
+            .map(|stored| stored.changes_to(&current))
+            .unwrap_or_default();
         changes::print(&differences, current.scheme, self.format)?;
         let count = current.units.iter().map(|unit| unit.kernels.len()).sum();
         let kernels = format!("{} in the {} scheme", counted(count, "kernel"), current.scheme);
         let summary = changes::summary(&differences);
         if self.update {
-            outputs::write(&[Output::if_changed(&self.table, current.clone().without_positions().to_json())], &[])?;
+            outputs::write(
+                &[Output::if_changed(
+                    &self.table,
+                    current.clone().without_positions().to_json(),
+                )],
+                &[],
+            )?;
             to_stderr(&format!("{path}: stored {kernels}"));
             return Ok(ExitCode::SUCCESS);
         }
-        let advice = if differences.is_empty() { "" } else { "; accept them with --update" };
+        let advice = if differences.is_empty() {
+            ""
+        } else {
+            "; accept them with --update"
+        };
         to_stderr(&format!("{path}: {kernels}, {summary}{advice}"));
         Ok(changes::exit_code(&differences))
     }
 
     /// The table of the source as it is now, unless a file has no answer.
     fn current_table(&self, stored: Option<&Table>) -> anyhow::Result<Option<Table>> {
-        let scheme = self.inputs.scheme.or(stored.map(|table| table.scheme)).unwrap_or(self.inputs.listing_scheme());
+        let scheme = self
+            .inputs
+            .scheme
+            .or(stored.map(|table| table.scheme))
+            .unwrap_or(self.inputs.listing_scheme());
         let side = self.inputs.side.or(stored.map(|table| table.side)).unwrap_or_default();
         let mut jobs = self.inputs.jobs(scheme)?;
         for job in &mut jobs {

@@ -22,20 +22,36 @@ pub enum Format {
 pub fn print(changes: &[Change], scheme: Scheme, format: Format) -> anyhow::Result<()> {
     to_stdout(|out| match format {
         Format::Table => changes.iter().try_for_each(|change| write_change(out, change)),
-        Format::Json => writeln!(out, "{:#}", json!({ "format": 1, "scheme": scheme, "changes": changes })),
+        Format::Json => writeln!(
+            out,
+            "{:#}",
+            json!({ "format": 1, "scheme": scheme, "changes": changes })
+        ),
     })
 }
 
 pub fn exit_code(changes: &[Change]) -> ExitCode {
-    crate::exit_code(if changes.is_empty() { Outcome::Answered } else { Outcome::Fault })
+    crate::exit_code(if changes.is_empty() {
+        Outcome::Answered
+    } else {
+        Outcome::Fault
+    })
 }
 
 /// Such as "1 added, 2 renamed".
 pub fn summary(changes: &[Change]) -> String {
     let count = |verb: &str| changes.iter().filter(|change| self::verb(change) == verb).count();
     let counts = ["added", "removed", "renamed", "changed layout"].map(|verb| (count(verb), verb));
-    let parts: Vec<_> = counts.iter().filter(|(n, _)| *n > 0).map(|(n, verb)| format!("{n} {verb}")).collect();
-    if parts.is_empty() { "no differences".into() } else { parts.join(", ") }
+    let parts: Vec<_> = counts
+        .iter()
+        .filter(|(n, _)| *n > 0)
+        .map(|(n, verb)| format!("{n} {verb}"))
+        .collect();
+    if parts.is_empty() {
+        "no differences".into()
+    } else {
+        parts.join(", ")
+    }
 }
 
 fn verb(change: &Change) -> &'static str {
@@ -52,14 +68,28 @@ fn write_change(out: &mut dyn Write, change: &Change) -> io::Result<()> {
     let bold = on_stdout(Style::new().bold());
     let mut heading = |file: &str, kernel: &Kernel| {
         let (origin, description) = (kernel.origin(), &kernel.description);
-        let compiled = if origin.file == file { String::new() } else { format!(" (from {file})") };
-        let via = kernel.origin_description.as_ref().map(|what| format!("{what} via ")).unwrap_or_default();
-        writeln!(out, "{bold}{}{bold:#}  {origin}{compiled}  {via}{description}", verb(change))
+        let compiled = if origin.file == file {
+            String::new()
+        } else {
+            format!(" (from {file})")
+        };
+        let via = kernel
+            .origin_description
+            .as_ref()
+            .map(|what| format!("{what} via "))
+            .unwrap_or_default();
+        writeln!(
+            out,
+            "{bold}{}{bold:#}  {origin}{compiled}  {via}{description}",
+            verb(change)
+        )
     };
     match change {
         Change::Added { file, new, .. } => heading(file, new).and_then(|()| write_line(out, '+', &new.name)),
         Change::Removed { file, old, .. } => heading(file, old).and_then(|()| write_line(out, '-', &old.name)),
-        Change::Renamed { file, old, new, reason, .. } => {
+        Change::Renamed {
+            file, old, new, reason, ..
+        } => {
             heading(file, new)?;
             write_line(out, '-', &old.name)?;
             write_line(out, '+', &new.name)?;
@@ -82,7 +112,10 @@ fn write_line(out: &mut dyn Write, sign: char, text: &str) -> io::Result<()> {
 
 fn layout(kernel: &Kernel) -> String {
     let size = kernel.size.map(|size| counted(size as usize, "byte"));
-    let params =
-        kernel.params.iter().flatten().map(|param| format!("{} at {}: {}", param.path, param.offset, param.ty));
+    let params = kernel
+        .params
+        .iter()
+        .flatten()
+        .map(|param| format!("{} at {}: {}", param.path, param.offset, param.ty));
     size.into_iter().chain(params).collect::<Vec<_>>().join("; ")
 }

@@ -8,9 +8,17 @@ use super::{Content, Report};
 
 pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     let columns: &[&str] = match report.content {
-        Content::Kernels => {
-            &["name", "description", "wraps", "size", "params", "scheme", "origin_file", "origin_line", "origin_column"]
-        }
+        Content::Kernels => &[
+            "name",
+            "description",
+            "wraps",
+            "size",
+            "params",
+            "scheme",
+            "origin_file",
+            "origin_line",
+            "origin_column",
+        ],
         Content::Evaluations => &["value", "description", "scheme"],
         Content::Findings => &["severity", "code", "message"],
     };
@@ -24,21 +32,37 @@ pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
 
 fn rows(unit: &Unit, report: &Report) -> Vec<Vec<String>> {
     let row = |location: Option<&Location>, rest: &[String]| {
-        [std::slice::from_ref(&unit.file), &location.map(place).unwrap_or_default(), rest].concat()
+        [
+            std::slice::from_ref(&unit.file),
+            &location.map(place).unwrap_or_default(),
+            rest,
+        ]
+        .concat()
     };
     let scheme = || report.scheme.to_string();
     match report.content {
         Content::Kernels => (unit.kernels.iter())
             .map(|kernel| {
-                row(Some(&kernel.location), &[&cells(kernel)[..], &[scheme()], &place(kernel.origin())].concat())
+                row(
+                    Some(&kernel.location),
+                    &[&cells(kernel)[..], &[scheme()], &place(kernel.origin())].concat(),
+                )
             })
             .collect(),
         Content::Evaluations => (unit.evaluations.iter())
-            .map(|found| row(Some(&found.location), &[found.value.clone(), found.description.clone(), scheme()]))
+            .map(|found| {
+                row(
+                    Some(&found.location),
+                    &[found.value.clone(), found.description.clone(), scheme()],
+                )
+            })
             .collect(),
         Content::Findings => (unit.diagnostics.iter())
             .map(|found| {
-                row(found.location.as_ref(), &[found.severity.to_string(), found.code.into(), found.message.clone()])
+                row(
+                    found.location.as_ref(),
+                    &[found.severity.to_string(), found.code.into(), found.message.clone()],
+                )
             })
             .collect(),
     }
@@ -49,7 +73,11 @@ fn place(at: &Location) -> [String; 3] {
 }
 
 fn cells(kernel: &Kernel) -> [String; 5] {
-    let params = kernel.params.iter().flatten().map(|param| format!("{}:{}:{}", param.kind, param.info, param.offset));
+    let params = kernel
+        .params
+        .iter()
+        .flatten()
+        .map(|param| format!("{}:{}:{}", param.kind, param.info, param.offset));
     [
         kernel.name.clone(),
         kernel.description.clone(),
@@ -61,5 +89,9 @@ fn cells(kernel: &Kernel) -> [String; 5] {
 
 /// Keeps a spreadsheet from taking the cell for a formula.
 fn as_text(cell: String) -> String {
-    if cell.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{cell}") } else { cell }
+    if cell.starts_with(['=', '+', '-', '@', '\t', '\r']) {
+        format!("'{cell}")
+    } else {
+        cell
+    }
 }

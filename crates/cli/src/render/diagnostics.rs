@@ -30,7 +30,11 @@ pub struct Printer {
 
 impl Default for Printer {
     fn default() -> Self {
-        Self { files: SimpleFiles::new(), ids: HashMap::new(), notes: HashSet::new() }
+        Self {
+            files: SimpleFiles::new(),
+            ids: HashMap::new(),
+            notes: HashSet::new(),
+        }
     }
 }
 
@@ -68,20 +72,27 @@ impl Printer {
             let in_source = matches!(related.relation, Relation::Cause | Relation::Macro);
             match in_source.then(|| self.span(&related.location)).flatten() {
                 Some((file, range)) => {
-                    converted.labels.push(Label::secondary(file, range).with_message(&related.message));
+                    converted
+                        .labels
+                        .push(Label::secondary(file, range).with_message(&related.message));
                 }
                 None => steps.push(format!("{}: {}", nearby(&related.location), related.message)),
             }
         }
         converted.notes.extend(shortened(steps));
-        converted.notes.extend(diagnostic.help.iter().map(|help| format!("help: {help}")));
+        converted
+            .notes
+            .extend(diagnostic.help.iter().map(|help| format!("help: {help}")));
         converted.with_code(diagnostic.code).with_message(&diagnostic.message)
     }
 
     /// The word, directive name or character at a place, if its file can be shown.
     fn span(&mut self, location: &Location) -> Option<(usize, Range<usize>)> {
         let file = self.load(&location.file)?;
-        let line = self.files.line_range(file, location.line.checked_sub(1)? as usize).ok()?;
+        let line = self
+            .files
+            .line_range(file, location.line.checked_sub(1)? as usize)
+            .ok()?;
         let source = self.files.source(file).ok().filter(|_| line.len() <= LINE_BYTES)?;
         let start = source.floor_char_boundary((line.start + location.column.saturating_sub(1) as usize).min(line.end));
         let rest = &source[start..line.end];
@@ -101,7 +112,9 @@ impl Printer {
 /// Text in which every byte keeps its column: a byte-order mark has none, and a byte that is not UTF-8 has one.
 fn column_for_column(bytes: &[u8]) -> String {
     let chunks = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).utf8_chunks();
-    chunks.flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().map(|_| '?'))).collect()
+    chunks
+        .flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().map(|_| '?')))
+        .collect()
 }
 
 fn shortened(mut steps: Vec<String>) -> Vec<String> {

@@ -8,16 +8,23 @@ use usn::{EdgeKind, Graph, GraphEdge, GraphNode, NodeKind, Scheme, Unit};
 const LINE_CHARS: usize = 44;
 
 pub fn write(out: &mut dyn Write, unit: &Unit, scheme: Scheme) -> io::Result<()> {
-    let Some(Graph { nodes, edges, .. }) = &unit.graph else { return Ok(()) };
+    let Some(Graph { nodes, edges, .. }) = &unit.graph else {
+        return Ok(());
+    };
     writeln!(out, "digraph \"{}\" {{", escaped(&unit.file))?;
     writeln!(out, "  // scheme: {scheme}")?;
     writeln!(out, "  rankdir=LR;")?;
-    writeln!(out, "  node [shape=box, style=filled, fontname=Helvetica, fontsize=11];")?;
+    writeln!(
+        out,
+        "  node [shape=box, style=filled, fontname=Helvetica, fontsize=11];"
+    )?;
     writeln!(out, "  edge [fontname=Helvetica, fontsize=9];")?;
     for (index, node) in nodes.iter().enumerate() {
         writeln!(out, "  n{index} [{}];", node_attributes(node))?;
     }
-    edges.iter().try_for_each(|edge| writeln!(out, "  {};", edge_statement(edge)))?;
+    edges
+        .iter()
+        .try_for_each(|edge| writeln!(out, "  {};", edge_statement(edge)))?;
     writeln!(out, "}}")
 }
 
@@ -34,12 +41,26 @@ fn node_attributes(node: &GraphNode) -> String {
     };
     let lines = [title, node.name.as_deref().unwrap_or(&place)];
     let label = lines.map(|line| escaped(&cut(line))).join("\\n");
-    format!("label=\"{label}\", tooltip=\"{}\", {look}", lines.map(escaped).join("\\n"))
+    format!(
+        "label=\"{label}\", tooltip=\"{}\", {look}",
+        lines.map(escaped).join("\\n")
+    )
 }
 
 /// What a name holds is drawn before what names it, so that every path ends in a kernel.
-fn edge_statement(&GraphEdge { from, to, kind, ref through, .. }: &GraphEdge) -> String {
-    let through = through.as_ref().map(|function| format!("\\nby {}", escaped(function))).unwrap_or_default();
+fn edge_statement(
+    &GraphEdge {
+        from,
+        to,
+        kind,
+        ref through,
+        ..
+    }: &GraphEdge,
+) -> String {
+    let through = through
+        .as_ref()
+        .map(|function| format!("\\nby {}", escaped(function)))
+        .unwrap_or_default();
     match kind {
         EdgeKind::Encloses => format!("n{from} -> n{to} [label=encloses, color=gray55, fontcolor=gray40, weight=4]"),
         EdgeKind::Instantiates => format!("n{from} -> n{to} [label=\"instantiates{through}\"]"),
@@ -49,10 +70,15 @@ fn edge_statement(&GraphEdge { from, to, kind, ref through, .. }: &GraphEdge) ->
 }
 
 fn cut(line: &str) -> String {
-    line.char_indices().nth(LINE_CHARS).map_or_else(|| line.to_owned(), |(end, _)| format!("{}…", &line[..end]))
+    line.char_indices()
+        .nth(LINE_CHARS)
+        .map_or_else(|| line.to_owned(), |(end, _)| format!("{}…", &line[..end]))
 }
 
 /// For a quoted string, in which Graphviz also reads backslash sequences and character entities.
 fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('\\', "\\\\").replace('"', "\\\"").replace(['\n', '\r'], " ")
+    text.replace('&', "&amp;")
+        .replace('\\', "\\\\")
+        .replace('"', "\\\"")
+        .replace(['\n', '\r'], " ")
 }

@@ -22,8 +22,14 @@ pub fn write(out: &mut dyn Write, explanations: &[&Explanation], only: Option<Sc
 fn write_one(out: &mut dyn Write, explanation: &Explanation, only: Option<Scheme>) -> io::Result<()> {
     let (bold, cyan) = (on_stdout(Style::new().bold()), on_stdout(AnsiColor::Cyan.on_default()));
     let is_shown = |scheme| only.is_none_or(|chosen| chosen == scheme);
-    let Site { location, description, .. } = explanation.origin.as_ref().unwrap_or(&explanation.kernel);
-    let side = if explanation.side == Side::Host { " (on the host)" } else { "" };
+    let Site {
+        location, description, ..
+    } = explanation.origin.as_ref().unwrap_or(&explanation.kernel);
+    let side = if explanation.side == Side::Host {
+        " (on the host)"
+    } else {
+        ""
+    };
     writeln!(out, "{bold}{}{bold:#}  {description}{side}", nearby(location))?;
     for name in explanation.names.iter().filter(|name| is_shown(name.scheme)) {
         writeln!(out, "    {:<8}  {cyan}{}{cyan:#}", name.scheme.to_string(), name.name)?;
@@ -55,14 +61,24 @@ fn write_sites(out: &mut dyn Write, heading: &str, sites: &[Site]) -> io::Result
 }
 
 fn line(site: &Site) -> String {
-    let place = if site.in_library { without_folders(&site.location) } else { nearby(&site.location) };
+    let place = if site.in_library {
+        without_folders(&site.location)
+    } else {
+        nearby(&site.location)
+    };
     format!("{place}  {}", site.description)
 }
 
 /// Such as ", after 5:14, 8:3".
 fn after(places: &[Location], own: &Location) -> String {
     let left_out = places.len().saturating_sub(MOST_PLACES);
-    let short = |at: &Location| if at.file == own.file { format!("{}:{}", at.line, at.column) } else { nearby(at) };
+    let short = |at: &Location| {
+        if at.file == own.file {
+            format!("{}:{}", at.line, at.column)
+        } else {
+            nearby(at)
+        }
+    };
     let listed = places[left_out..].iter().map(short).collect::<Vec<_>>().join(", ");
     match left_out {
         _ if places.is_empty() => String::new(),

@@ -32,7 +32,15 @@ struct UnitView<'a> {
 
 pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     let units = report.units.iter().map(|unit| view(unit, report.content)).collect();
-    serde_json::to_writer_pretty(&mut *out, &Document { format: 1, scheme: report.scheme, side: report.side, units })?;
+    serde_json::to_writer_pretty(
+        &mut *out,
+        &Document {
+            format: 1,
+            scheme: report.scheme,
+            side: report.side,
+            units,
+        },
+    )?;
     writeln!(out)
 }
 

@@ -53,7 +53,12 @@ impl<'a> Report<'a> {
     pub fn new(content: Content, jobs: &[Job], units: &'a [Unit]) -> Self {
         let options = jobs.first().map(|job| &job.options);
         let scheme = options.and_then(|options| options.scheme).unwrap_or(Scheme::Clang);
-        Self { content, scheme, side: options.and_then(|options| options.side).unwrap_or_default(), units }
+        Self {
+            content,
+            scheme,
+            side: options.and_then(|options| options.side).unwrap_or_default(),
+            units,
+        }
     }
 
     /// For units that no job made.
@@ -82,7 +87,10 @@ impl<'a> Report<'a> {
 
     pub fn print_each_diagnostic(&self) {
         let mut printer = diagnostics::Printer::default();
-        self.units.iter().flat_map(|unit| &unit.diagnostics).for_each(|diagnostic| printer.print(diagnostic));
+        self.units
+            .iter()
+            .flat_map(|unit| &unit.diagnostics)
+            .for_each(|diagnostic| printer.print(diagnostic));
     }
 
     pub fn outcome(&self) -> Outcome {
@@ -102,7 +110,9 @@ impl<'a> Report<'a> {
             Content::Kernels | Content::Findings => counted(total(|unit| unit.kernels.len()), "kernel"),
         });
         let answered = self.units.iter().filter(|unit| unit.answered);
-        let findings = answered.flat_map(|unit| &unit.diagnostics).filter(|found| found.severity != Severity::Note);
+        let findings = answered
+            .flat_map(|unit| &unit.diagnostics)
+            .filter(|found| found.severity != Severity::Note);
         parts.push(counted(findings.count(), "finding"));
         let unanswered = total(|unit| usize::from(!unit.answered));
         if unanswered > 0 {

@@ -13,7 +13,11 @@ const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os
 const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 pub fn write(out: &mut dyn Write, units: &[Unit]) -> io::Result<()> {
-    let diagnostics = || units.iter().flat_map(|unit| unit.diagnostics.iter().map(move |found| (unit, found)));
+    let diagnostics = || {
+        units
+            .iter()
+            .flat_map(|unit| unit.diagnostics.iter().map(move |found| (unit, found)))
+    };
     let codes: BTreeSet<_> = diagnostics().map(|(_, found)| found.code).collect();
     let rules: Vec<_> = codes.into_iter().map(|code| json!({ "id": code })).collect();
     let results: Vec<_> = diagnostics().map(|(unit, found)| result(unit, found)).collect();
@@ -31,8 +35,15 @@ pub fn write(out: &mut dyn Write, units: &[Unit]) -> io::Result<()> {
 }
 
 fn result(unit: &Unit, diagnostic: &Diagnostic) -> Value {
-    let place = diagnostic.location.as_ref().map_or_else(|| whole_file(&unit.file), physical);
-    let help = diagnostic.help.as_ref().map(|help| format!("\n{help}")).unwrap_or_default();
+    let place = diagnostic
+        .location
+        .as_ref()
+        .map_or_else(|| whole_file(&unit.file), physical);
+    let help = diagnostic
+        .help
+        .as_ref()
+        .map(|help| format!("\n{help}"))
+        .unwrap_or_default();
     let related = diagnostic.related.iter().enumerate().map(|(id, related)| {
         json!({ "id": id, "physicalLocation": physical(&related.location), "message": message(&related.message) })
     });

@@ -22,11 +22,18 @@ pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     match (report.content, report.units) {
         (Content::Findings, _) => Ok(()),
         (content, [unit]) if unit.answered && is_empty(unit) => {
-            let things = if content == Content::Kernels { "kernels" } else { "evaluations" };
+            let things = if content == Content::Kernels {
+                "kernels"
+            } else {
+                "evaluations"
+            };
             writeln!(table.out, "{}: no {things}", nearby(&unit.file))
         }
         (_, [unit]) => table.unit(unit),
-        (_, units) => units.iter().filter(|unit| !is_empty(unit)).try_for_each(|unit| table.section(unit)),
+        (_, units) => units
+            .iter()
+            .filter(|unit| !is_empty(unit))
+            .try_for_each(|unit| table.section(unit)),
     }
 }
 
@@ -48,7 +55,12 @@ impl Table<'_> {
     fn unit(&mut self, unit: &Unit) -> io::Result<()> {
         let Self { place, name, .. } = *self;
         for evaluation in &unit.evaluations {
-            writeln!(self.out, "{place}{}{place:#}  {}", nearby(&evaluation.location), evaluation.description)?;
+            writeln!(
+                self.out,
+                "{place}{}{place:#}  {}",
+                nearby(&evaluation.location),
+                evaluation.description
+            )?;
             writeln!(self.out, "    {name}{}{name:#}", evaluation.value)?;
         }
         let (kernels, mut wrappers) = split_wrappers(&unit.kernels);
@@ -58,7 +70,12 @@ impl Table<'_> {
             for kernel in group {
                 let mut indent = "    ";
                 if kernel.origin_description.is_some() {
-                    writeln!(self.out, "    via {}  {}", without_folders(&kernel.location), kernel.description)?;
+                    writeln!(
+                        self.out,
+                        "    via {}  {}",
+                        without_folders(&kernel.location),
+                        kernel.description
+                    )?;
                     indent = "        ";
                 }
                 self.details(kernel, indent)?;
@@ -75,9 +92,14 @@ impl Table<'_> {
         let name = self.name;
         writeln!(self.out, "{indent}{name}{}{name:#}", kernel.name)?;
         let Some(params) = &kernel.params else { return Ok(()) };
-        let size = kernel.size.map(|size| counted(size as usize, "byte") + ", ").unwrap_or_default();
+        let size = kernel
+            .size
+            .map(|size| counted(size as usize, "byte") + ", ")
+            .unwrap_or_default();
         writeln!(self.out, "{indent}{size}{}", counted(params.len(), "parameter"))?;
-        param_lines(params).iter().try_for_each(|line| writeln!(self.out, "{indent}{line}"))
+        param_lines(params)
+            .iter()
+            .try_for_each(|line| writeln!(self.out, "{indent}{line}"))
     }
 }
 
@@ -115,13 +137,26 @@ fn by_origin(kernels: Vec<&Kernel>) -> Vec<Vec<&Kernel>> {
 
 /// Aligned columns under a heading.
 fn param_lines(params: &[Param]) -> Vec<String> {
-    let Some(kind_width) = params.iter().map(|param| param.kind.to_string().len()).max() else { return Vec::new() };
-    let path_width = params.iter().map(|param| param.path.chars().count()).fold("member".len(), usize::max);
+    let Some(kind_width) = params.iter().map(|param| param.kind.to_string().len()).max() else {
+        return Vec::new();
+    };
+    let path_width = params
+        .iter()
+        .map(|param| param.path.chars().count())
+        .fold("member".len(), usize::max);
     let line = |offset: &str, kind: &str, info: &str, path: &str, ty: &str| {
         format!("{offset:>8}  {kind:kind_width$}  {info:>5}  {path:path_width$}  {ty}")
     };
     let rows = params.iter().map(|param| {
-        line(&param.offset.to_string(), &param.kind.to_string(), &param.info.to_string(), &param.path, &param.ty)
+        line(
+            &param.offset.to_string(),
+            &param.kind.to_string(),
+            &param.info.to_string(),
+            &param.path,
+            &param.ty,
+        )
     });
-    std::iter::once(line("offset", "kind", "info", "member", "type")).chain(rows).collect()
+    std::iter::once(line("offset", "kind", "info", "member", "type"))
+        .chain(rows)
+        .collect()
 }

@@ -30,8 +30,13 @@ pub enum Decision {
 pub fn decide(line: &Line, compilation: &Compilation, is_strict: bool) -> anyhow::Result<Decision> {
     compilation.require_known_form()?;
     let integration = read(line, compilation)?;
-    let findings: Vec<_> =
-        integration.unit.diagnostics.iter().filter(|found| found.code.starts_with(SYCL_FINDINGS)).cloned().collect();
+    let findings: Vec<_> = integration
+        .unit
+        .diagnostics
+        .iter()
+        .filter(|found| found.code.starts_with(SYCL_FINDINGS))
+        .cloned()
+        .collect();
     match &integration.remedy {
         Some(Remedy::Nothing) if !is_strict => return Ok(Decision::Leave),
         Some(Remedy::Rejected) => return Ok(Decision::ExpectFailure(findings)),
@@ -42,9 +47,14 @@ pub fn decide(line: &Line, compilation: &Compilation, is_strict: bool) -> anyhow
         let errors = findings.into_iter().filter(|found| found.severity == Severity::Error);
         return Ok(Decision::ExpectFailure(errors.collect()));
     };
-    let remedy = integration.remedy.as_ref().ok_or_else(|| anyhow!(refusal(&integration)))?;
+    let remedy = integration
+        .remedy
+        .as_ref()
+        .ok_or_else(|| anyhow!(refusal(&integration)))?;
     for header in headers {
-        integration.hold_against(&header).map_err(|reason| anyhow!(reason.message))?;
+        integration
+            .hold_against(&header)
+            .map_err(|reason| anyhow!(reason.message))?;
     }
     match (remedy, &integration.header) {
         (Remedy::Header, Some(header)) => Ok(Decision::Repair(Stored::lasting(header)?, findings)),
@@ -63,7 +73,10 @@ pub fn decide(line: &Line, compilation: &Compilation, is_strict: bool) -> anyhow
 
 fn read(line: &Line, compilation: &Compilation) -> anyhow::Result<Integration> {
     let source = Path::new(&compilation.source);
-    ensure!(compilation.source != "-" && source.is_file(), "it is no regular file, and only the compiler may read it");
+    ensure!(
+        compilation.source != "-" && source.is_file(),
+        "it is no regular file, and only the compiler may read it"
+    );
     let (compiler, flags) = line.compiler_and_flags();
     let mut options = Options::default();
     (options.compiler, options.flags) = (Some(compiler.into()), flags.to_vec());
@@ -72,23 +85,33 @@ fn read(line: &Line, compilation: &Compilation) -> anyhow::Result<Integration> {
 }
 
 fn refusal(integration: &Integration) -> String {
-    let reason = integration.unit.diagnostics.last().map(|reason| match &reason.location {
-        Some(location) => format!("{location}: {} [{}]", reason.message, reason.code),
-        None => format!("{} [{}]", reason.message, reason.code),
-    });
+    let reason = integration
+        .unit
+        .diagnostics
+        .last()
+        .map(|reason| match &reason.location {
+            Some(location) => format!("{location}: {} [{}]", reason.message, reason.code),
+            None => format!("{} [{}]", reason.message, reason.code),
+        });
     reason.unwrap_or_default()
 }
 
 /// Compiles the source with the witness, to files that are thrown away.
 fn confirm(line: &Line, compilation: &Compilation, witness: &Witness) -> anyhow::Result<()> {
     let (header, scratch) = (Stored::passing(&witness.header)?, super::header::scratch()?);
-    let mut trial = line.uncached().with(header.flags(compilation)?).making_object(&scratch.path().join("trial.o"));
+    let mut trial = line
+        .uncached()
+        .with(header.flags(compilation)?)
+        .making_object(&scratch.path().join("trial.o"));
     if compilation.depfile.is_some() {
         trial = trial.with(["-MF".into(), scratch.path().join("trial.d")]);
     }
     let output = process::capture(trial.command())?;
     match witness.expected_error {
-        Some(error) => ensure!(String::from_utf8_lossy(&output.stderr).contains(error), "its host has no such kernel"),
+        Some(error) => ensure!(
+            String::from_utf8_lossy(&output.stderr).contains(error),
+            "its host has no such kernel"
+        ),
         None => ensure!(output.status.success(), process::first_error(&output)),
     }
     Ok(())

@@ -15,8 +15,13 @@ const WRITES_HEADER: &str = "-fsycl-int-header=";
 const WITHOUT_CODE: [&str; 4] = ["-E", "-Eonly", "-fsyntax-only", "-emit-pch"];
 const WITH_CODE: [&str; 4] = ["-emit-obj", "-emit-llvm-bc", "-emit-llvm", "-S"];
 /// The front end's flags whose next word is a file that it writes.
-const WRITING: [&str; 5] =
-    ["-o", "-dependency-file", "-serialize-diagnostic-file", "-opt-record-file", "-header-include-file"];
+const WRITING: [&str; 5] = [
+    "-o",
+    "-dependency-file",
+    "-serialize-diagnostic-file",
+    "-opt-record-file",
+    "-header-include-file",
+];
 
 /// One program with its arguments.
 type Job = Vec<String>;
@@ -61,16 +66,27 @@ pub fn compilations(line: &Line) -> anyhow::Result<Vec<Compilation>> {
             Some(other) => other.devices.extend((other.source == source).then(|| job.clone())),
             None => {
                 let depfile = value(job, "-dependency-file").zip(value(job, "-MT"));
-                let depfile = depfile.map(|(path, target)| Depfile { path: path.into(), target: target.into() });
+                let depfile = depfile.map(|(path, target)| Depfile {
+                    path: path.into(),
+                    target: target.into(),
+                });
                 let host = header.and_then(|header| jobs.iter().find_map(|job| host(job, header)));
-                found.push(Compilation { source, devices: vec![job.clone()], host, depfile });
+                found.push(Compilation {
+                    source,
+                    devices: vec![job.clone()],
+                    host,
+                    depfile,
+                });
             }
         }
     }
     let makes_code = |job: &Job| !WITHOUT_CODE.iter().any(|action| has(job, action));
     let is_hosts = |job: &&Job| {
         has(job, "-fsycl-is-host")
-            || found.iter().flat_map(|own| headers(&own.devices[0])).any(|header| host(job, header).is_some())
+            || found
+                .iter()
+                .flat_map(|own| headers(&own.devices[0]))
+                .any(|header| host(job, header).is_some())
     };
     let makes_host_code = jobs.iter().filter(is_hosts).any(makes_code);
     Ok(if makes_host_code { found } else { Vec::new() })
@@ -82,14 +98,26 @@ pub fn links(line: &Line) -> anyhow::Result<bool> {
 }
 
 fn jobs(line: &Line) -> anyhow::Result<Vec<Job>> {
-    ensure!(!line.has_fleeting_response_file(), "a response file is a pipe, which only the compiler may read");
+    ensure!(
+        !line.has_fleeting_response_file(),
+        "a response file is a pipe, which only the compiler may read"
+    );
     // Running the command itself reports a compiler that cannot be run.
-    let Ok(output) = process::capture(line.uncached().with(["-###"]).command()) else { return Ok(Vec::new()) };
+    let Ok(output) = process::capture(line.uncached().with(["-###"]).command()) else {
+        return Ok(Vec::new());
+    };
     let text = String::from_utf8_lossy(&[&output.stderr[..], &output.stdout].concat()).into_owned();
     let jobs = usn_toolchain::driver::commands(&text).unwrap_or_default();
     if jobs.is_empty() && (line.mentions_sycl() || text.contains("-fsycl")) {
-        let why = if output.status.success() { "it lists nothing".into() } else { process::first_error(&output) };
-        bail!("`{} -###` does not tell what it would run: {why}", line.compiler_and_flags().0);
+        let why = if output.status.success() {
+            "it lists nothing".into()
+        } else {
+            process::first_error(&output)
+        };
+        bail!(
+            "`{} -###` does not tell what it would run: {why}",
+            line.compiler_and_flags().0
+        );
     }
     Ok(jobs)
 }
@@ -99,7 +127,9 @@ fn has(job: &Job, flag: &str) -> bool {
 }
 
 fn value<'j>(job: &'j Job, flag: &str) -> Option<&'j str> {
-    job.windows(2).rfind(|pair| pair[0] == flag).map(|pair| pair[1].as_str())
+    job.windows(2)
+        .rfind(|pair| pair[0] == flag)
+        .map(|pair| pair[1].as_str())
 }
 
 /// The driver's own, then any that the command asks for.
@@ -110,7 +140,9 @@ fn headers(device: &Job) -> impl Iterator<Item = &str> {
 fn host(job: &Job, header: &str) -> Option<Host> {
     let includes = |flag: &str| job.windows(2).any(|pair| pair == [flag, header]);
     if has(job, "-cc1") {
-        return includes("-include-internal-header").then_some(Host::Own { preprocesses_apart: has(job, "-E") });
+        return includes("-include-internal-header").then_some(Host::Own {
+            preprocesses_apart: has(job, "-E"),
+        });
     }
     let options = job.iter().skip_while(|word| *word != "-o").skip(2);
     includes("-include").then(|| Host::Other(options.cloned().collect()))
@@ -142,7 +174,10 @@ impl Compilation {
             command.args(without_outputs(&job[1..])).arg("-fsyntax-only");
             command.arg(format!("{WRITES_HEADER}{}", path.display()));
             // The header registers device globals only if a footer is written too.
-            command.arg(format!("-fsycl-int-footer={}", scratch.path().join("footer.h").display()));
+            command.arg(format!(
+                "-fsycl-int-footer={}",
+                scratch.path().join("footer.h").display()
+            ));
             if !process::capture(command)?.status.success() {
                 return Ok(None);
             }

@@ -17,7 +17,10 @@ pub struct Stored {
 
 /// A directory that goes when it is dropped.
 pub fn scratch() -> anyhow::Result<TempDir> {
-    tempfile::Builder::new().prefix("usn-").tempdir().context("cannot make a temporary directory")
+    tempfile::Builder::new()
+        .prefix("usn-")
+        .tempdir()
+        .context("cannot make a temporary directory")
 }
 
 impl Stored {
@@ -27,7 +30,9 @@ impl Stored {
     pub fn lasting(text: &str) -> anyhow::Result<Self> {
         let key = usn_toolchain::fingerprint(text);
         let cached = usn_toolchain::cache_directory().and_then(|cache| {
-            let path = std::path::absolute(HEADERS.path(&cache, key)).ok().filter(|path| can_be_included(path))?;
+            let path = std::path::absolute(HEADERS.path(&cache, key))
+                .ok()
+                .filter(|path| can_be_included(path))?;
             let is_there = || fs::read(&path).is_ok_and(|own| own == text.as_bytes());
             let write = || HEADERS.write(&cache, key, |file| file.write_all(text.as_bytes()));
             (is_there() || (write().is_ok() && is_there())).then_some(path)
@@ -40,17 +45,31 @@ impl Stored {
         let scratch = scratch()?;
         let path = scratch.path().join("header.h");
         fs::write(&path, text).with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(Self { path, _scratch: Some(scratch) })
+        Ok(Self {
+            path,
+            _scratch: Some(scratch),
+        })
     }
 
     /// The host gets this header in place of the compiler's, and keeps the compiler's footer. No depfile lists it.
     pub fn flags(&self, compilation: &Compilation) -> anyhow::Result<Vec<String>> {
-        let path = self.path.to_str().with_context(|| format!("the path {} is not UTF-8", self.path.display()))?;
+        let path = self
+            .path
+            .to_str()
+            .with_context(|| format!("the path {} is not UTF-8", self.path.display()))?;
         match &compilation.host {
             Some(Host::Own { preprocesses_apart }) => {
-                let carrier = if *preprocesses_apart { "-Xpreprocessor" } else { "-Xclang" };
+                let carrier = if *preprocesses_apart {
+                    "-Xpreprocessor"
+                } else {
+                    "-Xclang"
+                };
                 let words = ["-include-internal-header", path, "-dependency-filter", path];
-                Ok(words.iter().flat_map(|word| [carrier, word]).map(String::from).collect())
+                Ok(words
+                    .iter()
+                    .flat_map(|word| [carrier, word])
+                    .map(String::from)
+                    .collect())
             }
             Some(Host::Other(options)) => {
                 let options =

@@ -24,8 +24,14 @@ pub struct Line {
 impl Line {
     pub fn new(words: Vec<OsString>) -> Self {
         let texts: Vec<_> = words.iter().map(|word| word.to_string_lossy().into_owned()).collect();
-        let launchers = Some(Launchers::of(&texts)).filter(|launchers| launchers.all < words.len()).unwrap_or_default();
-        Self { words, texts, launchers }
+        let launchers = Some(Launchers::of(&texts))
+            .filter(|launchers| launchers.all < words.len())
+            .unwrap_or_default();
+        Self {
+            words,
+            texts,
+            launchers,
+        }
     }
 
     pub fn command(&self) -> Command {
@@ -43,7 +49,9 @@ impl Line {
         let (_, flags) = self.compiler_and_flags();
         let may_be_source = |(word, before): (&String, &String)| {
             let path = Path::new(word);
-            let is_linked = path.extension().is_some_and(|own| LINKED.iter().any(|linked| own == *linked));
+            let is_linked = path
+                .extension()
+                .is_some_and(|own| LINKED.iter().any(|linked| own == *linked));
             let is_input = before != "-o" && !is_linked && (word == "-" || (path.exists() && !path.is_dir()));
             is_input || word.starts_with('@') || word.contains(char::REPLACEMENT_CHARACTER)
         };
@@ -59,7 +67,11 @@ impl Line {
 
     /// Whether it has a response file that can be read only once.
     pub fn has_fleeting_response_file(&self) -> bool {
-        let mut files = self.texts.iter().filter_map(|word| word.strip_prefix('@')).map(Path::new);
+        let mut files = self
+            .texts
+            .iter()
+            .filter_map(|word| word.strip_prefix('@'))
+            .map(Path::new);
         files.any(|file| file.exists() && !file.is_file())
     }
 
@@ -68,7 +80,9 @@ impl Line {
     pub fn with_usn_inside(&self, is_strict: bool) -> Option<Self> {
         let (before, behind) = self.words.split_at(self.launchers.setting);
         // `env` would take a path with `=` for an assignment.
-        let usn = std::env::current_exe().ok().filter(|usn| !usn.to_string_lossy().contains('='));
+        let usn = std::env::current_exe()
+            .ok()
+            .filter(|usn| !usn.to_string_lossy().contains('='));
         let usn = [usn.filter(|_| !before.is_empty())?.into(), "wrap".into()];
         let strict = is_strict.then(|| OsString::from("--strict"));
         Some(Self::new([before, &usn, strict.as_slice(), behind].concat()))
@@ -90,7 +104,12 @@ impl Line {
 
     /// Compiling to this object, and passing over what is for the linker.
     pub fn making_object(&self, object: &Path) -> Self {
-        self.with([OsStr::new("-Qunused-arguments"), "-c".as_ref(), "-o".as_ref(), object.as_ref()])
+        self.with([
+            OsStr::new("-Qunused-arguments"),
+            "-c".as_ref(),
+            "-o".as_ref(),
+            object.as_ref(),
+        ])
     }
 
     /// With other words in place of the one that is `source`.
@@ -106,7 +125,10 @@ impl Line {
 
     /// With the words of its response files in their places.
     pub fn expanded(&self) -> anyhow::Result<Self> {
-        ensure!(self.words.iter().all(|word| word.to_str().is_some()), "a word of the command is not UTF-8");
+        ensure!(
+            self.words.iter().all(|word| word.to_str().is_some()),
+            "a word of the command is not UTF-8"
+        );
         let words = response::expand(&self.texts, Path::new("")).map_err(|failure| anyhow!(failure.message))?;
         Ok(Self::new(words.into_iter().map(OsString::from).collect()))
     }

@@ -25,7 +25,10 @@ use crate::render::{diagnostics, to_stderr};
 
 /// `is_strict` holds every source against the compiler, and fails the command where that cannot be done.
 pub fn run(command: Vec<OsString>, is_strict: bool) -> anyhow::Result<ExitCode> {
-    let wrap = Wrap { line: Line::new(command), is_strict };
+    let wrap = Wrap {
+        line: Line::new(command),
+        is_strict,
+    };
     if let Some(inside) = wrap.line.with_usn_inside(is_strict) {
         return process::replace(inside.command());
     }
@@ -81,12 +84,18 @@ impl Wrap {
         for (source, findings) in rejections {
             if status.success() {
                 let found = findings.first().map(|first| format!(" ({first})")).unwrap_or_default();
-                outcome = self.doubt(&format!("{source}: usn expected an error, and the compiler accepts it{found}"));
+                outcome = self.doubt(&format!(
+                    "{source}: usn expected an error, and the compiler accepts it{found}"
+                ));
             } else {
                 print(findings);
             }
         }
-        Ok(if status.success() { crate::exit_code(outcome) } else { process::exit_code(status) })
+        Ok(if status.success() {
+            crate::exit_code(outcome)
+        } else {
+            process::exit_code(status)
+        })
     }
 
     fn repair(
@@ -107,7 +116,11 @@ impl Wrap {
         let reason = format!("the command fails with usn's header: {}", process::first_error(failure));
         if self.is_strict || process::was_stopped(failure.status) {
             outputs.iter().for_each(replay);
-            return if self.is_strict { self.give_up(&reason) } else { Ok(process::exit_code(failure.status)) };
+            return if self.is_strict {
+                self.give_up(&reason)
+            } else {
+                Ok(process::exit_code(failure.status))
+            };
         }
         let status = process::run(self.line.command())?;
         if status.success() {

@@ -30,7 +30,10 @@ pub fn run(command: Command) -> anyhow::Result<ExitStatus> {
 
 /// With no input, keeping what it prints.
 pub fn capture(mut command: Command) -> anyhow::Result<Output> {
-    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
     supervise(command, Child::wait_with_output)
 }
 
@@ -56,7 +59,10 @@ pub fn exit_code(status: ExitStatus) -> ExitCode {
     if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
         let _ = signal_hook::low_level::emulate_default_handler(signal);
     }
-    status.code().and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from)
+    status
+        .code()
+        .and_then(|code| u8::try_from(code).ok())
+        .map_or(ExitCode::FAILURE, ExitCode::from)
 }
 
 /// The first message of a failed compiler that says why.
@@ -87,7 +93,9 @@ mod signals {
         // Without a listener a request ends only this process, as it would by default.
         LISTENER.call_once(|| drop(listen()));
         let mut running = child();
-        command.spawn().inspect(|spawned| *running = spawned.id().try_into().ok().map(Pid::from_raw))
+        command
+            .spawn()
+            .inspect(|spawned| *running = spawned.id().try_into().ok().map(Pid::from_raw))
     }
 
     pub fn forget_child() {

@@ -27,13 +27,18 @@ pub fn run(line: &Line, all: &[Compilation], headers: &[Option<Stored>]) -> anyh
         let flags = header.as_ref().map(|header| header.flags(compilation)).transpose()?;
         steps.push(alone(line, compilation, all)?.with(flags.unwrap_or_default()));
     }
-    let scratch = (all.len() > 1 && driver::links(line)?).then(header::scratch).transpose()?;
+    let scratch = (all.len() > 1 && driver::links(line)?)
+        .then(header::scratch)
+        .transpose()?;
     if let Some(scratch) = &scratch {
         let mut link = line.expanded()?.with(["-Qunused-arguments"]);
         for (index, (step, compilation)) in steps.iter_mut().zip(all).enumerate() {
             let object = scratch.path().join(format!("{index}.o"));
             *step = keeping_depfile(step, compilation).making_object(&object);
-            link = link.replacing(&compilation.source, &[OsStr::new("-x"), "none".as_ref(), object.as_ref()])?;
+            link = link.replacing(
+                &compilation.source,
+                &[OsStr::new("-x"), "none".as_ref(), object.as_ref()],
+            )?;
         }
         steps.push(link);
     }
@@ -48,8 +53,14 @@ pub fn run(line: &Line, all: &[Compilation], headers: &[Option<Stored>]) -> anyh
 
 /// The depfile and its target would otherwise be named after the temporary object.
 fn keeping_depfile(step: &Line, compilation: &Compilation) -> Line {
-    let Some(depfile) = &compilation.depfile else { return step.clone() };
-    let has_target = step.compiler_and_flags().1.iter().any(|flag| flag.starts_with("-MT") || flag.starts_with("-MQ"));
+    let Some(depfile) = &compilation.depfile else {
+        return step.clone();
+    };
+    let has_target = step
+        .compiler_and_flags()
+        .1
+        .iter()
+        .any(|flag| flag.starts_with("-MT") || flag.starts_with("-MQ"));
     let target = ["-MT", &depfile.target].into_iter().filter(|_| !has_target);
     step.with(["-MF", &depfile.path].into_iter().chain(target))
 }

@@ -33,7 +33,11 @@ impl<'a> Machine<'a, '_> {
             if length == u64::MAX || length.saturating_mul(stride) > self.layouts.size_of(program, ty, self.at)? {
                 return self.not_understood("the bits of `{}` are not supported in a constant expression", ty);
             }
-            return Ok(Some((0..self.check_length(length)?).map(|index| (element, index * stride as usize)).collect()));
+            return Ok(Some(
+                (0..self.check_length(length)?)
+                    .map(|index| (element, index * stride as usize))
+                    .collect(),
+            ));
         }
         let Some(class) = ty.class().filter(|class| !class.has(DeclFlags::UNION)) else {
             if ty.is_arithmetic() || ty.is_enum() {
@@ -43,7 +47,10 @@ impl<'a> Machine<'a, '_> {
         };
         let (record, mut parts) = (self.layouts.record(program, class, self.at)?, Vec::new());
         for base in program.bases(class)? {
-            parts.push((program.type_of(base.class)?, record.base_offset(base.class).unwrap_or(0) as usize));
+            parts.push((
+                program.type_of(base.class)?,
+                record.base_offset(base.class).unwrap_or(0) as usize,
+            ));
         }
         for &(field, bits) in record.fields {
             if program.bit_width(field)?.is_some() {
@@ -67,7 +74,11 @@ impl<'a> Machine<'a, '_> {
             _ => return self.not_understood("the bits of `{}` are not supported in a constant expression", ty),
         };
         let size = self.layouts.size_of(self.program, ty, self.at)? as usize;
-        bytes.iter_mut().zip(bits.to_le_bytes()).take(size).for_each(|(byte, value)| *byte = Some(value));
+        bytes
+            .iter_mut()
+            .zip(bits.to_le_bytes())
+            .take(size)
+            .for_each(|(byte, value)| *byte = Some(value));
         Ok(())
     }
 
@@ -77,7 +88,11 @@ impl<'a> Machine<'a, '_> {
             return Ok(Datum::Aggregate(parts.collect::<Answer<_>>()?));
         }
         let size = self.layouts.size_of(self.program, ty, self.at)? as usize;
-        let bits = bytes.iter().take(size).rev().try_fold(0u128, |bits, byte| Some(bits << 8 | u128::from((*byte)?)));
+        let bits = bytes
+            .iter()
+            .take(size)
+            .rev()
+            .try_fold(0u128, |bits, byte| Some(bits << 8 | u128::from((*byte)?)));
         Ok(match (bits, ty.builtin()) {
             (None, _) => Datum::Indeterminate,
             (Some(bits), Some(Builtin::Float)) => Datum::Float(f32::from_bits(bits as u32).into()),

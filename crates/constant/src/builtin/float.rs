@@ -20,7 +20,10 @@ pub(super) fn float_builtin<'a>(name: &str, values: &[Datum<'a>], format: Option
             "isnan" | "isinf" | "isinf_sign" => false.into(),
             "isfinite" => true.into(),
             _ if is("signbit") => number.is_negative.into(),
-            _ if is("fabs") => Datum::Wide(Box::new(Dyadic { is_negative: false, ..**number })),
+            _ if is("fabs") => Datum::Wide(Box::new(Dyadic {
+                is_negative: false,
+                ..**number
+            })),
             _ => return None,
         },
         [Datum::Float(value)] => match name {
@@ -47,7 +50,13 @@ pub(super) fn float_builtin<'a>(name: &str, values: &[Datum<'a>], format: Option
             _ => return None,
         },
         [_, _, _, _, _, Datum::Float(value)] if name == "fpclassify" => {
-            let classes = [value.is_nan(), value.is_infinite(), is_normal(value), value != 0.0, true];
+            let classes = [
+                value.is_nan(),
+                value.is_infinite(),
+                is_normal(value),
+                value != 0.0,
+                true,
+            ];
             values[classes.iter().position(|holds| *holds)?].clone()
         }
         _ => return None,

@@ -24,7 +24,9 @@ impl<'a> Machine<'a, '_> {
         let result = self.wrapped(wrapped, ty)?;
         let is_negative = self.format(ty)?.1 && result < 0;
         self.write(place, Datum::Integer(result))?;
-        Ok(Some((exact != Some((magnitude(result, is_negative), is_negative))).into()))
+        Ok(Some(
+            (exact != Some((magnitude(result, is_negative), is_negative))).into(),
+        ))
     }
 
     pub(super) fn integer_builtin(
@@ -67,7 +69,11 @@ impl<'a> Machine<'a, '_> {
 }
 
 fn magnitude(value: i128, is_negative: bool) -> u128 {
-    if is_negative { value.unsigned_abs() } else { value as u128 }
+    if is_negative {
+        value.unsigned_abs()
+    } else {
+        value as u128
+    }
 }
 
 /// For `__builtin_add_overflow` and its kin, given each operand and whether its type is signed: the result modulo
@@ -84,10 +90,15 @@ fn overflowing(name: &str, operands: [(i128, bool); 2]) -> Option<(i128, Option<
     let (wrapped, exact) = match () {
         () if operation.contains("add") => (first.wrapping_add(second), sum(right_sign)),
         () if operation.contains("sub") => (first.wrapping_sub(second), sum(!right_sign)),
-        () if operation.contains("mul") => {
-            (first.wrapping_mul(second), left.checked_mul(right).map(|product| (product, left_sign != right_sign)))
-        }
+        () if operation.contains("mul") => (
+            first.wrapping_mul(second),
+            left.checked_mul(right)
+                .map(|product| (product, left_sign != right_sign)),
+        ),
         () => return None,
     };
-    Some((wrapped, exact.map(|(magnitude, is_negative)| (magnitude, is_negative && magnitude != 0))))
+    Some((
+        wrapped,
+        exact.map(|(magnitude, is_negative)| (magnitude, is_negative && magnitude != 0)),
+    ))
 }

@@ -22,8 +22,15 @@ const RUN_TIME: &str = "abort acos acosh alloca asin asinh atan atan2 atanh bzer
     llround log log10 log1p log2 logb lrint lround malloc memset modf nearbyint nextafter nexttoward pow powi prefetch \
     printf remainder remquo rint round scalbln scalbn sin sinh sqrt tan tanh tgamma trap trunc unreachable va_arg va_copy \
     va_end va_start vsnprintf";
-const RUN_TIME_FAMILIES: [&str; 7] =
-    ["__atomic_", "__c11_atomic_", "__sync_", "__spirv_", "__nvvm_", "amdgcn_", "ia32_"];
+const RUN_TIME_FAMILIES: [&str; 7] = [
+    "__atomic_",
+    "__c11_atomic_",
+    "__sync_",
+    "__spirv_",
+    "__nvvm_",
+    "amdgcn_",
+    "ia32_",
+];
 
 /// Whether a name is the stem with one of the suffixes that tell its argument types.
 fn is_variant(name: &str, stem: &str) -> bool {
@@ -58,9 +65,14 @@ impl<'a> Machine<'a, '_> {
         {
             return self.not_constant("`{}` is not evaluated in a constant expression", symbol);
         }
-        let values = arguments.iter().map(|argument| self.value(argument)).collect::<Answer<Vec<_>>>()?;
+        let values = arguments
+            .iter()
+            .map(|argument| self.value(argument))
+            .collect::<Answer<Vec<_>>>()?;
         self.at = at;
-        let format = arguments.last().and_then(|last| Format::of(last.ty.builtin()?, self.program.dialect()));
+        let format = arguments
+            .last()
+            .and_then(|last| Format::of(last.ty.builtin()?, self.program.dialect()));
         let result = match (values.as_slice(), arguments) {
             ([Datum::Integer(left), Datum::Integer(right), Datum::Pointer(place)], [first, second, third]) => {
                 self.overflow_builtin(name, [(*left, first.ty), (*right, second.ty)], place, third.ty)?
@@ -75,12 +87,18 @@ impl<'a> Machine<'a, '_> {
                 found => found,
             },
         };
-        result.map_or_else(|| self.not_understood("`{}` is not supported in a constant expression", symbol), Ok)
+        result.map_or_else(
+            || self.not_understood("`{}` is not supported in a constant expression", symbol),
+            Ok,
+        )
     }
 
     fn is_known(&mut self, operand: &Expr<'a>) -> Answer<'a, bool> {
         match self.value(operand) {
-            Ok(datum) => Ok(matches!(datum, Datum::Integer(_) | Datum::Float(_) | Datum::Wide(_) | Datum::Null)),
+            Ok(datum) => Ok(matches!(
+                datum,
+                Datum::Integer(_) | Datum::Float(_) | Datum::Wide(_) | Datum::Null
+            )),
             Err(Failure::IllFormed(_)) => Ok(false),
             Err(fatal) => Err(fatal),
         }

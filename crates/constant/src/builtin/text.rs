@@ -32,11 +32,17 @@ impl<'a> Machine<'a, '_> {
                 self.pointer_to(text, self.find(text, *unit, *count, mask, false)?)?
             }
             ("memcpy" | "memmove" | "wmemcpy" | "wmemmove", [to, from, Datum::Integer(count)]) => {
-                let size = if name.starts_with('w') { 1 } else { self.element_size(arguments)?.max(1).into() };
+                let size = if name.starts_with('w') {
+                    1
+                } else {
+                    self.element_size(arguments)?.max(1).into()
+                };
                 if count % size != 0 {
                     return self.not_constant("this copies a part of an element", ());
                 }
-                let elements = (0..count / size).map(|index| self.element(from, index)).collect::<Answer<Vec<_>>>()?;
+                let elements = (0..count / size)
+                    .map(|index| self.element(from, index))
+                    .collect::<Answer<Vec<_>>>()?;
                 for (index, element) in (0..).zip(elements) {
                     self.write(&self.advanced(self.target(to.clone())?, index)?, element)?;
                 }
@@ -48,7 +54,9 @@ impl<'a> Machine<'a, '_> {
 
     /// The size of what the first argument points to, before it became a `void *`.
     fn element_size(&self, arguments: Exprs<'a>) -> Answer<'a, u64> {
-        let Some(mut pointer) = arguments.first().copied() else { return self.mismatch() };
+        let Some(mut pointer) = arguments.first().copied() else {
+            return self.mismatch();
+        };
         while let ExprKind::Convert(Conversion::Adjust, inner) = pointer.kind {
             pointer = inner;
         }
@@ -88,7 +96,9 @@ impl<'a> Machine<'a, '_> {
     }
 
     fn pointer_to(&self, text: &Datum<'a>, index: Option<i128>) -> Answer<'a, Datum<'a>> {
-        index.map_or(Ok(Datum::Null), |index| Ok(self.advanced(self.target(text.clone())?, index)?.into()))
+        index.map_or(Ok(Datum::Null), |index| {
+            Ok(self.advanced(self.target(text.clone())?, index)?.into())
+        })
     }
 
     fn compare(

@@ -41,14 +41,25 @@ pub fn number<'t>(text: &'t str, target: &Target) -> Option<Number<'t>> {
     let (digits, suffix) = text.split_at(end);
     let body = digits[start..].replace('\'', "");
     let is_user = suffix.starts_with('_')
-        || matches!(suffix, "h" | "min" | "s" | "ms" | "us" | "ns" | "d" | "y" | "i" | "if" | "il");
+        || matches!(
+            suffix,
+            "h" | "min" | "s" | "ms" | "us" | "ns" | "d" | "y" | "i" | "if" | "il"
+        );
     if is_float && radix == 2 {
         return None;
     }
     if is_float {
-        let value = if radix == 16 { hexadecimal_float(&body)? } else { body.parse().ok()? };
+        let value = if radix == 16 {
+            hexadecimal_float(&body)?
+        } else {
+            body.parse().ok()?
+        };
         if is_user {
-            return Some(Number::User { digits, suffix, cooked: Some(Cooked::Float) });
+            return Some(Number::User {
+                digits,
+                suffix,
+                cooked: Some(Cooked::Float),
+            });
         }
         return match float_type(suffix) {
             // Going through a double would round twice.
@@ -56,13 +67,19 @@ pub fn number<'t>(text: &'t str, target: &Target) -> Option<Number<'t>> {
                 Some(Number::Float(body.parse::<f32>().ok()?.into(), Builtin::Float))
             }
             Some(ty) => Some(Number::Float(rounded_to(value, ty), ty)),
-            None => without_imaginary(suffix).and_then(float_type).map(|_| Number::Imaginary),
+            None => without_imaginary(suffix)
+                .and_then(float_type)
+                .map(|_| Number::Imaginary),
         };
     }
     let radix = if radix == 10 && body.starts_with('0') { 8 } else { radix };
     let value = u64::from_str_radix(&body, radix).ok().map(i128::from);
     if is_user {
-        return Some(Number::User { digits, suffix, cooked: value.map(Cooked::Integer) });
+        return Some(Number::User {
+            digits,
+            suffix,
+            cooked: value.map(Cooked::Integer),
+        });
     }
     match integer_type(value?, suffix, radix == 10, target) {
         Some(ty) => Some(Number::Integer(value?, ty)),
@@ -73,11 +90,21 @@ pub fn number<'t>(text: &'t str, target: &Target) -> Option<Number<'t>> {
 /// Where the suffix starts, and whether there is a point or an exponent before it.
 fn end_of_digits(text: &[u8], start: usize, radix: u32) -> (usize, bool) {
     let run = |from: usize, radix| {
-        from + text[from..].iter().take_while(|byte| **byte == b'\'' || char::from(**byte).is_digit(radix)).count()
+        from + text[from..]
+            .iter()
+            .take_while(|byte| **byte == b'\'' || char::from(**byte).is_digit(radix))
+            .count()
     };
     let whole = run(start, radix);
-    let mut end = if text.get(whole) == Some(&b'.') { run(whole + 1, radix) } else { whole };
-    if text.get(end).is_some_and(|byte| byte.to_ascii_lowercase() == if radix == 16 { b'p' } else { b'e' }) {
+    let mut end = if text.get(whole) == Some(&b'.') {
+        run(whole + 1, radix)
+    } else {
+        whole
+    };
+    if text
+        .get(end)
+        .is_some_and(|byte| byte.to_ascii_lowercase() == if radix == 16 { b'p' } else { b'e' })
+    {
         let digits = end + 1 + usize::from(matches!(text.get(end + 1), Some(b'+' | b'-')));
         if text.get(digits).is_some_and(u8::is_ascii_digit) {
             end = run(digits, 10);
@@ -132,7 +159,13 @@ fn integer_type(value: i128, suffix: &str, is_decimal: bool, target: &Target) ->
         _ => return None,
     };
     let fits = |ty: &Builtin| value >> (8 * ty.size(target) - u64::from(ty.is_signed(target))) == 0;
-    let allowed = |ty: &Builtin| if ty.is_signed(target) { !is_unsigned } else { is_unsigned || !is_decimal };
+    let allowed = |ty: &Builtin| {
+        if ty.is_signed(target) {
+            !is_unsigned
+        } else {
+            is_unsigned || !is_decimal
+        }
+    };
     let mut types = candidates.iter().flat_map(|ty| [*ty, ty.to_unsigned()]).filter(allowed);
     // Clang takes a decimal literal that no signed type holds as unsigned.
     Some(types.find(fits).unwrap_or(Builtin::UnsignedLongLong))
@@ -173,10 +206,23 @@ mod tests {
     fn other_suffixes_are_told_apart() {
         assert_eq!(
             read("12_km"),
-            Some(Number::User { digits: "12", suffix: "_km", cooked: Some(Cooked::Integer(12)) })
+            Some(Number::User {
+                digits: "12",
+                suffix: "_km",
+                cooked: Some(Cooked::Integer(12))
+            })
         );
         assert_eq!(read("1.0fi"), Some(Number::Imaginary));
-        for text in ["09", "1lL", "1.0u", "0x", "0x1.8", "0b1.1", "18446744073709551616", "1.2.3"] {
+        for text in [
+            "09",
+            "1lL",
+            "1.0u",
+            "0x",
+            "0x1.8",
+            "0b1.1",
+            "18446744073709551616",
+            "1.2.3",
+        ] {
             assert_eq!(read(text), None, "{text}");
         }
     }

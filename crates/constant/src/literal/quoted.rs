@@ -18,7 +18,11 @@ pub fn character<'t>(text: &'t [u8], dialect: &Dialect) -> Option<(i128, Builtin
         }
         _ => return None,
     };
-    Some((wrap_integer(value.into(), 8 * ty.size(target) as u32, ty.is_signed(target)), ty, quoted.suffix))
+    Some((
+        wrap_integer(value.into(), 8 * ty.size(target) as u32, ty.is_signed(target)),
+        ty,
+        quoted.suffix,
+    ))
 }
 
 /// The code units of adjacent string literals **with the terminator**, their type, and the suffix for a literal operator.
@@ -26,7 +30,10 @@ pub fn strings<'t>(
     pieces: impl IntoIterator<Item = &'t [u8]>,
     dialect: &Dialect,
 ) -> Option<(Vec<u32>, Builtin, &'t str)> {
-    let pieces = pieces.into_iter().map(|piece| Quoted::cut(piece, b'"')).collect::<Option<Vec<_>>>()?;
+    let pieces = pieces
+        .into_iter()
+        .map(|piece| Quoted::cut(piece, b'"'))
+        .collect::<Option<Vec<_>>>()?;
     let ty = unit_type(agreed(pieces.iter().map(|piece| piece.encoding))?, dialect)?;
     let suffix = agreed(pieces.iter().map(|piece| piece.suffix))?;
     let mut units = Vec::new();
@@ -76,8 +83,14 @@ mod tests {
 
     #[test]
     fn adjacent_strings_share_an_encoding() {
-        assert_eq!(joined(&[r#""a\0""#, r#""\1011""#]), Some((vec![97, 0, 65, 49, 0], Builtin::Char, "")));
-        assert_eq!(joined(&[r#""\U0001F600""#, r#"u""s"#]), Some((vec![0xd83d, 0xde00, 0], Builtin::Char16, "s")));
+        assert_eq!(
+            joined(&[r#""a\0""#, r#""\1011""#]),
+            Some((vec![97, 0, 65, 49, 0], Builtin::Char, ""))
+        );
+        assert_eq!(
+            joined(&[r#""\U0001F600""#, r#"u""s"#]),
+            Some((vec![0xd83d, 0xde00, 0], Builtin::Char16, "s"))
+        );
         assert_eq!(joined(&["R\"x(\\\r\n)x\""]), Some((vec![92, 10, 0], Builtin::Char, "")));
         assert_eq!(joined(&[r#"u"a""#, r#"L"b""#]), None);
     }

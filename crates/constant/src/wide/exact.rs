@@ -16,7 +16,10 @@ pub(crate) struct Format {
 }
 
 impl Format {
-    pub const DOUBLE: Self = Self { precision: 53, max_exponent: 1023 };
+    pub const DOUBLE: Self = Self {
+        precision: 53,
+        max_exponent: 1023,
+    };
 
     /// The exponent of the least number above zero.
     fn least_exponent(self) -> i32 {
@@ -33,8 +36,19 @@ pub(super) struct Exact {
 }
 
 impl From<Dyadic> for Exact {
-    fn from(Dyadic { is_negative, mantissa, exponent }: Dyadic) -> Self {
-        Self { is_negative, numerator: mantissa.into(), denominator: 1.into(), exponent }
+    fn from(
+        Dyadic {
+            is_negative,
+            mantissa,
+            exponent,
+        }: Dyadic,
+    ) -> Self {
+        Self {
+            is_negative,
+            numerator: mantissa.into(),
+            denominator: 1.into(),
+            exponent,
+        }
     }
 }
 
@@ -47,7 +61,12 @@ impl Exact {
             Ordering::Less => (right.is_negative, second.minus(&first)),
             order => (left.is_negative && order.is_gt(), first.minus(&second)),
         };
-        Self { is_negative, numerator, denominator: 1.into(), exponent }
+        Self {
+            is_negative,
+            numerator,
+            denominator: 1.into(),
+            exponent,
+        }
     }
 
     pub fn product(left: Dyadic, right: Dyadic) -> Self {
@@ -107,7 +126,11 @@ impl Exact {
         } else if leading > double.max_exponent
             || exponent < (leading + 1 - double.precision).max(double.least_exponent())
         {
-            Datum::Wide(Box::new(Dyadic { is_negative: self.is_negative, mantissa, exponent }))
+            Datum::Wide(Box::new(Dyadic {
+                is_negative: self.is_negative,
+                mantissa,
+                exponent,
+            }))
         } else {
             signed(mantissa as f64 * 2f64.powi(exponent / 2) * 2f64.powi(exponent - exponent / 2))
         }

@@ -34,7 +34,10 @@ impl Format {
             (Builtin::LongDouble | Builtin::Float128, _) => (113, 16383),
             _ => return Some(Self::DOUBLE),
         };
-        Some(Self { precision, max_exponent })
+        Some(Self {
+            precision,
+            max_exponent,
+        })
     }
 }
 
@@ -47,24 +50,36 @@ fn dyadic(datum: &Datum<'_>) -> Option<Dyadic> {
     match *datum {
         Datum::Wide(ref number) => Some(**number),
         Datum::Float(float) if float.is_finite() && float != 0.0 => {
-            let (field, fraction) = ((float.to_bits() >> 52 & 0x7ff) as i32, float.to_bits() & ((1 << 52) - 1));
+            let (field, fraction) = (
+                (float.to_bits() >> 52 & 0x7ff) as i32,
+                float.to_bits() & ((1 << 52) - 1),
+            );
             let mantissa = u128::from(fraction) | u128::from(field > 0) << 52;
             let zeros = mantissa.trailing_zeros();
             let exponent = field.max(1) - 1075 + zeros as i32;
-            Some(Dyadic { is_negative: float < 0.0, mantissa: mantissa >> zeros, exponent })
+            Some(Dyadic {
+                is_negative: float < 0.0,
+                mantissa: mantissa >> zeros,
+                exponent,
+            })
         }
         _ => None,
     }
 }
 
 pub(crate) fn negated(number: Dyadic) -> Dyadic {
-    Dyadic { is_negative: !number.is_negative, ..number }
+    Dyadic {
+        is_negative: !number.is_negative,
+        ..number
+    }
 }
 
 /// The value of a floating literal without its suffix.
 pub(crate) fn literal<'a>(text: &str, format: Format) -> Option<Datum<'a>> {
     let text = text.replace('\'', "").to_ascii_lowercase();
-    let (radix, mark, text) = text.strip_prefix("0x").map_or((10, 'e', &*text), |rest| (16, 'p', rest));
+    let (radix, mark, text) = text
+        .strip_prefix("0x")
+        .map_or((10, 'e', &*text), |rest| (16, 'p', rest));
     let (digits, scale) = text.split_once(mark).unwrap_or((text, "0"));
     if digits.len() > DIGIT_LIMIT {
         return None;
@@ -74,17 +89,33 @@ pub(crate) fn literal<'a>(text: &str, format: Format) -> Option<Datum<'a>> {
     let places = digits.split_once('.').map_or(0, |(_, fraction)| fraction.len() as i32);
     let mut numerator = Natural::default();
     for digit in digits.chars().filter(|digit| *digit != '.') {
-        numerator = numerator.times(&u128::from(radix).into()).plus(&u128::from(digit.to_digit(radix)?).into());
+        numerator = numerator
+            .times(&u128::from(radix).into())
+            .plus(&u128::from(digit.to_digit(radix)?).into());
     }
-    let (fives, exponent) = if radix == 16 { (0, scale - 4 * places) } else { (scale - places, scale - places) };
+    let (fives, exponent) = if radix == 16 {
+        (0, scale - 4 * places)
+    } else {
+        (scale - places, scale - places)
+    };
     let power = |exponent: i32| Natural::from(5).power(exponent.max(0) as u32);
     let (numerator, denominator) = (numerator.times(&power(fives)), power(-fives));
-    Some(Exact { is_negative: false, numerator, denominator, exponent }.rounded(format))
+    Some(
+        Exact {
+            is_negative: false,
+            numerator,
+            denominator,
+            exponent,
+        }
+        .rounded(format),
+    )
 }
 
 impl<'a> Machine<'a, '_> {
     pub fn floating_format(&self, ty: Type<'a>) -> Answer<'a, Format> {
-        let format = ty.builtin().and_then(|builtin| Format::of(builtin, self.program.dialect()));
+        let format = ty
+            .builtin()
+            .and_then(|builtin| Format::of(builtin, self.program.dialect()));
         format.map_or_else(
             || self.not_understood("`{}` is not supported in a constant expression on this target", ty),
             Ok,
@@ -145,8 +176,15 @@ impl<'a> Machine<'a, '_> {
         } else {
             0
         };
-        match magnitude.filter(|magnitude| *magnitude <= most).map(|magnitude| magnitude as i128) {
-            Some(value) => Ok(Datum::Integer(if number.is_negative { value.wrapping_neg() } else { value })),
+        match magnitude
+            .filter(|magnitude| *magnitude <= most)
+            .map(|magnitude| magnitude as i128)
+        {
+            Some(value) => Ok(Datum::Integer(if number.is_negative {
+                value.wrapping_neg()
+            } else {
+                value
+            })),
             None => self.not_constant("the value does not fit in `{}`", ty),
         }
     }

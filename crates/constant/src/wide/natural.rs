@@ -14,7 +14,10 @@ impl From<u128> for Natural {
 
 impl Ord for Natural {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.0.len().cmp(&other.0.len()).then_with(|| self.0.iter().rev().cmp(other.0.iter().rev()))
+        self.0
+            .len()
+            .cmp(&other.0.len())
+            .then_with(|| self.0.iter().rev().cmp(other.0.iter().rev()))
     }
 }
 
@@ -26,7 +29,9 @@ impl PartialOrd for Natural {
 
 impl Natural {
     pub fn bits(&self) -> i32 {
-        self.0.last().map_or(0, |top| 32 * self.0.len() as i32 - top.leading_zeros() as i32)
+        self.0
+            .last()
+            .map_or(0, |top| 32 * self.0.len() as i32 - top.leading_zeros() as i32)
     }
 
     pub fn plus(&self, other: &Self) -> Self {
@@ -60,7 +65,11 @@ impl Natural {
     pub fn power(&self, exponent: u32) -> Self {
         (0..u32::BITS).rev().fold(Self::from(1), |result, bit| {
             let square = result.times(&result);
-            if exponent >> bit & 1 == 1 { square.times(self) } else { square }
+            if exponent >> bit & 1 == 1 {
+                square.times(self)
+            } else {
+                square
+            }
         })
     }
 

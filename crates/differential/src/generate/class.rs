@@ -41,11 +41,24 @@ impl Generator {
             1 => ("template <class C, int M = 2> ", "<C, M>", "<@T>"),
             _ => ("", "", ""),
         };
-        let mut scope = if head.is_empty() { Scope::default() } else { Scope::default().with_type("C") };
+        let mut scope = if head.is_empty() {
+            Scope::default()
+        } else {
+            Scope::default().with_type("C")
+        };
         scope.constants.extend(parameters.contains('M').then(|| "M".to_owned()));
-        let (spelling, qualifier) =
-            (format!("{path}{name}{arguments}"), (format!("{name}{parameters}::"), head.replace(" = 2", "")));
-        let mut class = Class { name: name.clone(), spelling, qualifier, scope, outside: Vec::new(), uses: Vec::new() };
+        let (spelling, qualifier) = (
+            format!("{path}{name}{arguments}"),
+            (format!("{name}{parameters}::"), head.replace(" = 2", "")),
+        );
+        let mut class = Class {
+            name: name.clone(),
+            spelling,
+            qualifier,
+            scope,
+            outside: Vec::new(),
+            uses: Vec::new(),
+        };
 
         let mut members = vec![format!("{name}() = default;")];
         members.extend(self.members(&mut class));
@@ -54,9 +67,12 @@ impl Generator {
         if !head.is_empty() && self.one_in(3) {
             let method = block("static void special()", &self.body(&Scope::default().with_type("C")));
             lines.push(block(&format!("template <class C> struct {name}<Both<C, C>>"), &[method]) + ";");
-            class.uses.push(Use(format!("{path}{name}<Both<short, short>>::special();")));
+            class
+                .uses
+                .push(Use(format!("{path}{name}<Both<short, short>>::special();")));
         }
-        self.types.push(format!("Box<{}>", class.spelling.replace("@T", "char")));
+        self.types
+            .push(format!("Box<{}>", class.spelling.replace("@T", "char")));
         self.uses.append(&mut class.uses);
         lines.join("\n")
     }
@@ -84,13 +100,24 @@ impl Generator {
     fn method(&mut self, class: &mut Class, (declaration, statement): (&str, &str)) -> String {
         let name = self.fresh("m");
         let has_this = !declaration.starts_with("static") && !declaration.starts_with("friend");
-        let mut body = self.body(&Scope { has_this, ..class.scope.clone() });
-        body.extend(declaration.contains("operator Record").then(|| "return nullptr;".to_owned()));
-        class.uses.push(Use(statement.replace('$', &name).replace('#', &class.spelling)));
+        let mut body = self.body(&Scope {
+            has_this,
+            ..class.scope.clone()
+        });
+        body.extend(
+            declaration
+                .contains("operator Record")
+                .then(|| "return nullptr;".to_owned()),
+        );
+        class
+            .uses
+            .push(Use(statement.replace('$', &name).replace('#', &class.spelling)));
         let spell = |name: &str| declaration.replace('$', name).replace('#', &class.name);
         if declaration.starts_with("void $") && self.one_in(2) {
             let (qualifier, head) = &class.qualifier;
-            class.outside.push(block(&format!("{head}{}", spell(&format!("{qualifier}{name}"))), &body));
+            class
+                .outside
+                .push(block(&format!("{head}{}", spell(&format!("{qualifier}{name}"))), &body));
             return spell(&name) + ";";
         }
         block(&spell(&name), &body)
@@ -101,12 +128,18 @@ impl Generator {
         let (name, spelling) = (self.fresh("d"), &class.spelling);
         let (first, second) = (self.short_lambda(&class.scope), self.short_lambda(&class.scope));
         let (text, statement) = match self.rng.u32(..4) {
-            0 => (format!("static inline auto {name} = {first};"), format!("launch({spelling}::{name});")),
+            0 => (
+                format!("static inline auto {name} = {first};"),
+                format!("launch({spelling}::{name});"),
+            ),
             1 => (
                 format!("static void {name}(int = name({first}) + launch({second}), int = 0) {{}}"),
                 format!("{spelling}::{name}();"),
             ),
-            _ => (format!("int {name} = name({first}) + launch({second});"), format!("{spelling}();")),
+            _ => (
+                format!("int {name} = name({first}) + launch({second});"),
+                format!("{spelling}();"),
+            ),
         };
         class.uses.push(Use(statement));
         text
@@ -117,7 +150,11 @@ impl Generator {
         let (declaration, call) = self.template_shape();
         // In a template, the class may be dependent.
         let keyword = if call.starts_with("$<") { "template " } else { "" };
-        class.uses.push(Use(format!("{}().{keyword}{};", class.spelling, call.replace('$', &name))));
+        class.uses.push(Use(format!(
+            "{}().{keyword}{};",
+            class.spelling,
+            call.replace('$', &name)
+        )));
         self.definition(declaration, &name, &class.scope)
     }
 }

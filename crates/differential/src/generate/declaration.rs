@@ -27,9 +27,15 @@ impl Generator {
             _ => (format!("namespace {name}"), format!("{path}{name}::")),
         };
         // Reopening restarts the numbers of lambdas, and Clang 13 breaks the ties by instantiation order.
-        let openings = if self.profile != Profile::Stable && self.one_in(4) { 2 } else { 1 };
+        let openings = if self.profile != Profile::Stable && self.one_in(4) {
+            2
+        } else {
+            1
+        };
         let opening = |_| {
-            let members: Vec<_> = (0..self.rng.u32(1..3)).map(|_| self.declaration(&inner, depth + 1)).collect();
+            let members: Vec<_> = (0..self.rng.u32(1..3))
+                .map(|_| self.declaration(&inner, depth + 1))
+                .collect();
             block(&head, &members)
         };
         (0..openings).map(opening).collect::<Vec<_>>().join("\n")
@@ -37,9 +43,16 @@ impl Generator {
 
     fn enumeration(&mut self, path: &str) -> String {
         let name = self.fresh("E");
-        self.types.extend([format!("{path}{name}"), format!("Value<{path}{name}::last{name}>")]);
-        let (key, base) = (self.pick(&["enum", "enum class"]), self.pick(&["", " : short", " : long"]));
-        format!("{key} {name}{base} {{ first{name} = {}, last{name} }};", self.rng.i32(-3..4))
+        self.types
+            .extend([format!("{path}{name}"), format!("Value<{path}{name}::last{name}>")]);
+        let (key, base) = (
+            self.pick(&["enum", "enum class"]),
+            self.pick(&["", " : short", " : long"]),
+        );
+        format!(
+            "{key} {name}{base} {{ first{name} = {}, last{name} }};",
+            self.rng.i32(-3..4)
+        )
     }
 
     fn global_variable(&mut self, path: &str) -> String {
@@ -58,7 +71,10 @@ impl Generator {
             let argument = if self.profile == Profile::Stable { "long" } else { "@T" };
             (
                 "template <class T> ",
-                Scope { is_in_lambda_template: true, ..Scope::default().with_type("T") },
+                Scope {
+                    is_in_lambda_template: true,
+                    ..Scope::default().with_type("T")
+                },
                 format!("{path}{name}<{argument}>"),
             )
         } else {
@@ -70,8 +86,14 @@ impl Generator {
         };
         let (first, second) = (self.short_lambda(&scope), self.short_lambda(&scope));
         let (initializer, statement) = match self.rng.u32(..4) {
-            0 => (format!("both({first}, {second})"), format!("launch({variable}.b), name({variable});")),
-            1 => (format!("name({first}) + launch({second})"), format!("name({variable});")),
+            0 => (
+                format!("both({first}, {second})"),
+                format!("launch({variable}.b), name({variable});"),
+            ),
+            1 => (
+                format!("name({first}) + launch({second})"),
+                format!("name({variable});"),
+            ),
             2 => (block("[]", &self.body(&scope.deeper())), format!("{variable}();")),
             _ => (first, format!("launch({variable});")),
         };

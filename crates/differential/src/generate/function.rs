@@ -13,23 +13,47 @@ const TEMPLATES: &[Shape] = &[
     ("template <class T> static void $(const T &x)", "$(@V)"),
     ("template <class T> auto $(T x)", "$(@V)"),
     ("template <class T> decltype(auto) $()", "$<@T>()"),
-    ("template <class U, class T = Box<U>> void $(U &&x, T * = nullptr)", "$(@V)"),
+    (
+        "template <class U, class T = Box<U>> void $(U &&x, T * = nullptr)",
+        "$(@V)",
+    ),
     ("template <class T, class U> void $(T x, U, T * = nullptr)", "$(@V, @V)"),
     ("template <class... Ts> void $(Ts...)", "$(@V, @V)"),
     ("template <class T, class... Ts> void $(T x, const Ts &...)", "$(@V)"),
-    ("template <class... Ts> void $(List<Ts...>, Int<sizeof...(Ts)>)", "$(List<@T, @T>(), {})"),
+    (
+        "template <class... Ts> void $(List<Ts...>, Int<sizeof...(Ts)>)",
+        "$(List<@T, @T>(), {})",
+    ),
     ("template <int N> void $(Int<N>, Int<N + 1>)", "$(Int<2>(), Int<3>())"),
-    ("template <class T, int N> void $(T (&)[N])", "$(make<Box<@T> (&)[3]>())"),
+    (
+        "template <class T, int N> void $(T (&)[N])",
+        "$(make<Box<@T> (&)[3]>())",
+    ),
     ("template <auto N> void $()", "$<3u>()"),
     ("template <class T, bool N = (sizeof(T) > 2)> void $(T x)", "$(@V)"),
-    ("template <template <class> class Of, class T> void $(Of<T>)", "$(Box<@T>())"),
+    (
+        "template <template <class> class Of, class T> void $(Of<T>)",
+        "$(Box<@T>())",
+    ),
     ("template <class T> typename If<(sizeof(T) > 0)>::type $(T x)", "$(@V)"),
-    ("template <class T, typename If<Box<T>::rank == 1, int>::type = 0> void $(T x)", "$(@V)"),
+    (
+        "template <class T, typename If<Box<T>::rank == 1, int>::type = 0> void $(T x)",
+        "$(@V)",
+    ),
     ("template <class T> void $(typename Box<T>::type x)", "$<long>(1)"),
     ("template <class T> auto $(T x) -> decltype(void(x))", "$(@V)"),
-    ("template <class T> auto $(T x, int y) -> decltype(x.field + y, void())", "$(Record(), 1)"),
-    ("template <class T> auto $(T x) -> decltype(static_cast<void>(both(x, make<T *>())))", "$(@V)"),
-    ("template <class T> void $(T x, T (*)(T) = nullptr, T Record::* = nullptr)", "$(@V)"),
+    (
+        "template <class T> auto $(T x, int y) -> decltype(x.field + y, void())",
+        "$(Record(), 1)",
+    ),
+    (
+        "template <class T> auto $(T x) -> decltype(static_cast<void>(both(x, make<T *>())))",
+        "$(@V)",
+    ),
+    (
+        "template <class T> void $(T x, T (*)(T) = nullptr, T Record::* = nullptr)",
+        "$(@V)",
+    ),
 ];
 
 const CONSTRAINED: &[Shape] = &[
@@ -101,7 +125,10 @@ impl Generator {
             text += "\n";
             text += &match self.rng.u32(..2) {
                 0 => format!("template void {name}<float>(float);"),
-                _ => block(&format!("template <> void {name}(int x)"), &self.body(&Scope::default())),
+                _ => block(
+                    &format!("template <> void {name}(int x)"),
+                    &self.body(&Scope::default()),
+                ),
             };
         }
         self.add_calls(&format!("{};", call.replace('$', &format!("{path}{name}"))));
@@ -109,7 +136,11 @@ impl Generator {
     }
 
     pub(super) fn template_shape(&mut self) -> Shape {
-        let shapes = if self.is_cpp20 && self.one_in(3) { CONSTRAINED } else { TEMPLATES };
+        let shapes = if self.is_cpp20 && self.one_in(3) {
+            CONSTRAINED
+        } else {
+            TEMPLATES
+        };
         shapes[self.rng.usize(..shapes.len())]
     }
 
@@ -121,7 +152,10 @@ impl Generator {
         let mut members: Vec<_> = optional.iter().filter(|_| self.one_in(2)).chain(needed).collect();
         self.rng.shuffle(&mut members);
         self.fuel = 3;
-        let members: Vec<_> = members.iter().map(|member| self.definition(member, &name, &Scope::default())).collect();
+        let members: Vec<_> = members
+            .iter()
+            .map(|member| self.definition(member, &name, &Scope::default()))
+            .collect();
         self.add_calls(&format!("{path}{name}(@V), {path}{name}(make<@T>());"));
         members.join("\n")
     }
@@ -129,7 +163,10 @@ impl Generator {
     /// The function that a shape declares, with a body.
     pub(super) fn definition(&mut self, declaration: &str, name: &str, outer: &Scope) -> String {
         let words: Vec<_> = declaration.split(|letter: char| !letter.is_alphanumeric()).collect();
-        let mut scope = Scope { is_templated: true, ..outer.clone() };
+        let mut scope = Scope {
+            is_templated: true,
+            ..outer.clone()
+        };
         scope.types.extend(words.contains(&"T").then(|| "T".to_owned()));
         scope.constants.extend(words.contains(&"N").then(|| "N".to_owned()));
         scope.objects.extend(words.contains(&"x").then(|| "x".to_owned()));

@@ -21,7 +21,11 @@ impl Generator {
         let (captures, mut inner) = self.captures(scope);
         let signature = self.signature(&mut inner);
         inner.is_in_lambda_template |= signature.text.contains("auto") || signature.text.starts_with('<');
-        let mut body = if self.one_in(2) { self.statements(&mut inner) } else { Vec::new() };
+        let mut body = if self.one_in(2) {
+            self.statements(&mut inner)
+        } else {
+            Vec::new()
+        };
         let mut head = format!("[{captures}]{}", signature.text);
         if self.one_in(3) {
             body.push(format!("return {};", self.number(&inner)));
@@ -29,7 +33,10 @@ impl Generator {
                 head += self.pick(&[" -> double", " -> auto", " noexcept -> long"]);
             }
         }
-        Lambda { text: block(&head, &body), arguments: signature.arguments }
+        Lambda {
+            text: block(&head, &body),
+            arguments: signature.arguments,
+        }
     }
 
     /// A lambda on one line, perhaps from a macro. It captures nothing, so it can stand outside functions.
@@ -50,7 +57,10 @@ impl Generator {
             0 => {}
             1 => {
                 captures.extend(scope.has_this.then(|| self.pick(&["this", "*this"]).to_owned()));
-                for (outer, visible) in [(&scope.numbers, &mut inner.numbers), (&scope.objects, &mut inner.objects)] {
+                for (outer, visible) in [
+                    (&scope.numbers, &mut inner.numbers),
+                    (&scope.objects, &mut inner.objects),
+                ] {
                     if let Some(variable) = self.pick_from(outer) {
                         captures.push(format!("{}{variable}", self.pick(&["", "&"])));
                         visible.push(variable);
@@ -75,21 +85,31 @@ impl Generator {
         let (name, parameter) = (self.fresh("p"), self.fresh("U"));
         let (text, arguments) = match self.rng.u32(..20) {
             0..=6 => (String::new(), String::new()),
-            7 | 8 => (self.pick(&["()", "(void)", "() mutable", "() noexcept"]).to_owned(), String::new()),
+            7 | 8 => (
+                self.pick(&["()", "(void)", "() mutable", "() noexcept"]).to_owned(),
+                String::new(),
+            ),
             9..=11 => {
                 inner.numbers.push(name.clone());
-                (format!("({} {name})", self.pick(&["int", "const int", "long"])), "1".to_owned())
+                (
+                    format!("({} {name})", self.pick(&["int", "const int", "long"])),
+                    "1".to_owned(),
+                )
             }
             12..=14 => {
                 let types: Vec<_> = (0..self.rng.u32(1..3)).map(|_| self.parameter_type(inner)).collect();
                 let list =
                     |each: fn(String) -> String| types.iter().map(|one| each(one.to_string())).collect::<Vec<_>>();
-                (format!("({})", list(|one| one).join(", ")), list(|one| format!("make<{one}>()")).join(", "))
+                (
+                    format!("({})", list(|one| one).join(", ")),
+                    list(|one| format!("make<{one}>()")).join(", "),
+                )
             }
             15 => {
                 inner.is_templated = true;
                 (
-                    self.pick(&["(auto...)", "(auto &&...)", "(auto, auto)", "(auto, ...)"]).to_owned(),
+                    self.pick(&["(auto...)", "(auto &&...)", "(auto, auto)", "(auto, ...)"])
+                        .to_owned(),
                     "@V, 1".to_owned(),
                 )
             }
@@ -106,7 +126,10 @@ impl Generator {
             _ => {
                 inner.is_templated = true;
                 inner.objects.push(name.clone());
-                (format!("({}{name})", self.pick(&["auto ", "auto ", "const auto &", "auto &&"])), "@V".to_owned())
+                (
+                    format!("({}{name})", self.pick(&["auto ", "auto ", "const auto &", "auto &&"])),
+                    "@V".to_owned(),
+                )
             }
         };
         Signature { text, arguments }

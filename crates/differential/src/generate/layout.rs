@@ -21,7 +21,13 @@ const SPECIAL: &[&str] = &[
     "sycl::local_accessor<double>",
     "sycl::local_accessor<short, 2>",
 ];
-const LIBRARY: &[&str] = &["sycl::half", "sycl::float3", "sycl::id<2>", "sycl::range<3>", "sycl::marray<short, 3>"];
+const LIBRARY: &[&str] = &[
+    "sycl::half",
+    "sycl::float3",
+    "sycl::id<2>",
+    "sycl::range<3>",
+    "sycl::marray<short, 3>",
+];
 
 /// Statements that mention the variable `$`. Some capture it and some do not, and for some that depends on whether
 /// it is a constant.
@@ -74,10 +80,17 @@ struct Palette {
 impl Generator {
     pub(super) fn layout_program(&mut self) -> String {
         let has_library = self.one_in(4);
-        let mut palette = Palette { bases: vec!["Empty".to_owned()], ..Palette::default() };
-        let mut lines =
-            vec![if has_library { "#include <sycl/sycl.hpp>" } else { ENTRY }.to_owned(), HELPERS.to_owned()];
-        palette.plain.extend(["Empty", "int *", "const float *", "void *"].map(str::to_owned));
+        let mut palette = Palette {
+            bases: vec!["Empty".to_owned()],
+            ..Palette::default()
+        };
+        let mut lines = vec![
+            if has_library { "#include <sycl/sycl.hpp>" } else { ENTRY }.to_owned(),
+            HELPERS.to_owned(),
+        ];
+        palette
+            .plain
+            .extend(["Empty", "int *", "const float *", "void *"].map(str::to_owned));
         if has_library {
             palette.plain.extend(LIBRARY.iter().map(ToString::to_string));
             palette.special.extend(SPECIAL.iter().map(ToString::to_string));
@@ -97,36 +110,56 @@ impl Generator {
             2 | 3 => &palette.plain[..],
             _ => &[],
         };
-        self.pick_from(choices).unwrap_or_else(|| self.pick(ARITHMETIC).to_owned())
+        self.pick_from(choices)
+            .unwrap_or_else(|| self.pick(ARITHMETIC).to_owned())
     }
 
     fn record(&mut self, palette: &mut Palette) -> String {
         let name = self.fresh("R");
         let is_special = !palette.special.is_empty() && self.one_in(2);
         let is_union = !is_special && self.one_in(8);
-        let mut members: Vec<_> = (0..self.rng.u32(1..5)).map(|_| self.field(palette, is_special, is_union)).collect();
+        let mut members: Vec<_> = (0..self.rng.u32(1..5))
+            .map(|_| self.field(palette, is_special, is_union))
+            .collect();
         if is_special {
             members.push(format!("{} {};", self.pick(SPECIAL), self.fresh("m")));
             self.rng.shuffle(&mut members);
         }
-        let attribute = if self.one_in(6) { "__attribute__((aligned(16))) " } else { "" };
+        let attribute = if self.one_in(6) {
+            "__attribute__((aligned(16))) "
+        } else {
+            ""
+        };
         let base = self.pick_from(&palette.bases).filter(|_| !is_union && self.one_in(3));
         let base = base.map(|base| format!(" : {base}")).unwrap_or_default();
         let head = format!("{} {attribute}{name}{base}", if is_union { "union" } else { "struct" });
         if !is_union && !is_special {
             palette.bases.push(name.clone());
         }
-        if is_special { &mut palette.special } else { &mut palette.plain }.push(name);
+        if is_special {
+            &mut palette.special
+        } else {
+            &mut palette.plain
+        }
+        .push(name);
         block(&head, &members) + ";"
     }
 
     fn field(&mut self, palette: &Palette, is_special: bool, is_in_union: bool) -> String {
         let name = self.fresh("m");
-        let kind = if is_in_union { self.pick(ARITHMETIC).to_owned() } else { self.object_type(palette, is_special) };
+        let kind = if is_in_union {
+            self.pick(ARITHMETIC).to_owned()
+        } else {
+            self.object_type(palette, is_special)
+        };
         match self.rng.u32(..10) {
             // DPC++ cannot pass the bit-fields of a record that it splits by member.
             0 | 1 if !is_special => {
-                format!("{} {name} : {};", self.pick(&["int", "unsigned char", "long"]), self.rng.u32(1..8))
+                format!(
+                    "{} {name} : {};",
+                    self.pick(&["int", "unsigned char", "long"]),
+                    self.rng.u32(1..8)
+                )
             }
             2 => format!("{kind} {name}[{}];", self.rng.u32(1..4)),
             3 => format!("{kind} {name} __attribute__((aligned(8)));"),
@@ -137,8 +170,10 @@ impl Generator {
 
     fn launching_function(&mut self, palette: &Palette, has_library: bool) -> String {
         let name = self.fresh("run");
-        let (mut body, mut variables) =
-            (vec![format!("{}Six six{{}};", self.pick(&["", "const ", "constexpr "]))], Vec::new());
+        let (mut body, mut variables) = (
+            vec![format!("{}Six six{{}};", self.pick(&["", "const ", "constexpr "]))],
+            Vec::new(),
+        );
         for _ in 0..self.rng.u32(2..8) {
             let variable = self.fresh("v");
             body.push(self.captured_variable(palette, &variable));
@@ -166,7 +201,11 @@ impl Generator {
     fn captured_variable(&mut self, palette: &Palette, name: &str) -> String {
         let kind = self.object_type(palette, true);
         match self.rng.u32(..10) {
-            0 => format!("{} {} {name} = 1;", self.pick(&["const", "constexpr"]), self.pick(ARITHMETIC)),
+            0 => format!(
+                "{} {} {name} = 1;",
+                self.pick(&["const", "constexpr"]),
+                self.pick(ARITHMETIC)
+            ),
             1 => format!("{kind} {name}{}{{}};", self.pick(&["[2]", "[3]", "[2][2]"])),
             2 => format!("{kind} behind_{name}{{}};\nauto &{name} = behind_{name};"),
             _ => format!("{kind} {name}{{}};"),
@@ -177,14 +216,24 @@ impl Generator {
         let count = self.rng.usize(..=variables.len());
         let mut used = self.rng.choose_multiple(variables.iter().cloned(), count);
         self.rng.shuffle(&mut used);
-        let mut captures = if self.one_in(4) { used.clone() } else { vec!["=".to_owned()] };
+        let mut captures = if self.one_in(4) {
+            used.clone()
+        } else {
+            vec!["=".to_owned()]
+        };
         if let Some(source) = self.pick_from(variables).filter(|_| self.one_in(4)) {
             captures.push(format!("{} = {source}", self.fresh("c")));
         }
         self.rng.shuffle(&mut used);
-        let mut body: Vec<_> = used.iter().map(|variable| self.pick(MENTIONS).replace('$', variable)).collect();
+        let mut body: Vec<_> = used
+            .iter()
+            .map(|variable| self.pick(MENTIONS).replace('$', variable))
+            .collect();
         if captures.iter().any(|capture| capture == "=") && self.rng.bool() {
-            body.insert(self.rng.usize(..=body.len()), self.pick(CONVERSIONS).replace('$', "six"));
+            body.insert(
+                self.rng.usize(..=body.len()),
+                self.pick(CONVERSIONS).replace('$', "six"),
+            );
         }
         block(&format!("[{}]", captures.join(", ")), &body)
     }

@@ -22,7 +22,15 @@ use crate::Profile;
 pub fn generate(profile: Profile, seed: u64) -> String {
     let mut rng = Rng::with_seed(seed.wrapping_mul(8).wrapping_add(profile as u64));
     let is_cpp20 = matches!(profile, Profile::Clang | Profile::Cuda) && rng.bool();
-    let mut generator = Generator { rng, profile, is_cpp20, names: 0, fuel: 0, uses: Vec::new(), types: Vec::new() };
+    let mut generator = Generator {
+        rng,
+        profile,
+        is_cpp20,
+        names: 0,
+        fuel: 0,
+        uses: Vec::new(),
+        types: Vec::new(),
+    };
     match profile {
         Profile::Layout => generator.layout_program(),
         Profile::Library | Profile::Mutant => generator.library_program(),
@@ -72,16 +80,27 @@ struct Scope {
 
 impl Scope {
     fn deeper(&self) -> Self {
-        Self { depth: self.depth + 1, ..self.clone() }
+        Self {
+            depth: self.depth + 1,
+            ..self.clone()
+        }
     }
 
     /// The scope as a local class, or a lambda that captures nothing, sees it.
     fn without_variables(&self) -> Self {
-        Self { numbers: Vec::new(), objects: Vec::new(), has_this: false, ..self.deeper() }
+        Self {
+            numbers: Vec::new(),
+            objects: Vec::new(),
+            has_this: false,
+            ..self.deeper()
+        }
     }
 
     fn with_type(&self, name: &str) -> Self {
-        let mut scope = Self { is_templated: true, ..self.clone() };
+        let mut scope = Self {
+            is_templated: true,
+            ..self.clone()
+        };
         scope.types.push(name.to_owned());
         scope
     }
@@ -110,7 +129,13 @@ impl Generator {
             let statement = chains.add(rng);
             chains.early.push(relay::root(rng, number, &statement));
         }
-        [prelude::CUDA.to_owned(), chains.early.join("\n"), chains.late.join("\n")].join("\n") + "\n"
+        [
+            prelude::CUDA.to_owned(),
+            chains.early.join("\n"),
+            chains.late.join("\n"),
+        ]
+        .join("\n")
+            + "\n"
     }
 
     fn fresh(&mut self, stem: &str) -> String {
@@ -136,7 +161,11 @@ impl Generator {
         let mut filled = pieces.next().unwrap_or_default().to_owned();
         for piece in pieces {
             let (hole, rest) = piece.split_at(1);
-            filled += &if hole == "T" { self.value_type(scope).to_string() } else { self.value(scope) };
+            filled += &if hole == "T" {
+                self.value_type(scope).to_string()
+            } else {
+                self.value(scope)
+            };
             filled += rest;
         }
         filled
@@ -152,9 +181,17 @@ impl Generator {
 /// `head { lines }`, with the lines indented.
 fn block(head: &str, lines: &[String]) -> String {
     let gap = if head.is_empty() { "" } else { " " };
-    if lines.is_empty() { format!("{head}{gap}{{}}") } else { format!("{head}{gap}{{\n{}}}", indented(lines)) }
+    if lines.is_empty() {
+        format!("{head}{gap}{{}}")
+    } else {
+        format!("{head}{gap}{{\n{}}}", indented(lines))
+    }
 }
 
 fn indented(lines: &[String]) -> String {
-    lines.iter().flat_map(|text| text.lines()).flat_map(|line| ["  ", line, "\n"]).collect()
+    lines
+        .iter()
+        .flat_map(|text| text.lines())
+        .flat_map(|line| ["  ", line, "\n"])
+        .collect()
 }

@@ -57,7 +57,12 @@ impl Generator {
         }
         let flags = (!flags.is_empty()).then(|| format!("// flags: {}", flags.join(" ")));
         let launches = if self.profile == Profile::Cuda { CUDA } else { SYCL };
-        let parts = [flags.as_deref(), Some(launches), Some(COMMON), self.is_cpp20.then_some(CONCEPTS)];
+        let parts = [
+            flags.as_deref(),
+            Some(launches),
+            Some(COMMON),
+            self.is_cpp20.then_some(CONCEPTS),
+        ];
         parts.into_iter().flatten().collect::<Vec<_>>().join("\n")
     }
 }

@@ -41,7 +41,10 @@ pub(crate) struct Chains {
 
 impl Chains {
     pub fn new(rng: &mut Rng) -> Self {
-        Self { early: vec![perhaps_system(rng, LIBRARY.to_owned())], ..Self::default() }
+        Self {
+            early: vec![perhaps_system(rng, LIBRARY.to_owned())],
+            ..Self::default()
+        }
     }
 
     /// Adds a chain, and returns a statement that launches by way of it. `$` in that stands for any type.
@@ -52,12 +55,19 @@ impl Chains {
 
     fn add_relay(&mut self, rng: &mut Rng, next: &str) -> String {
         self.count += 1;
-        let (number, relays) = (self.count, RELAYS.lines().filter(|line| !line.starts_with('#')).collect::<Vec<_>>());
+        let (number, relays) = (
+            self.count,
+            RELAYS.lines().filter(|line| !line.starts_with('#')).collect::<Vec<_>>(),
+        );
         let relay = relays[rng.usize(..relays.len())];
         let (classes, functions) = (rng.choose_multiple(CLASSES, 2), rng.choose_multiple(FUNCTIONS, 2));
         let is_global = rng.u32(..5) == 0;
         let suffix = if is_global { number.to_string() } else { String::new() };
-        let attribute = if rng.bool() { CLASS_ATTRIBUTES[rng.usize(..CLASS_ATTRIBUTES.len())] } else { "" };
+        let attribute = if rng.bool() {
+            CLASS_ATTRIBUTES[rng.usize(..CLASS_ATTRIBUTES.len())]
+        } else {
+            ""
+        };
         let text = words().replace_all(relay, |word: &Captures| match &word[0] {
             "C" => format!("{}{suffix}", classes[0]),
             "D" => format!("{}{suffix}", classes[1]),
@@ -72,8 +82,15 @@ impl Chains {
         let [early, late, statement] = [0, 1, 2].map(|column| text.split('|').nth(column).unwrap_or_default().trim());
 
         let home = format!("space{number}");
-        let heads = [format!("namespace {home} {{"), format!("namespace {home} {{ inline namespace v1 {{")];
-        let head = if is_global { "extern \"C++\" {" } else { &heads[usize::from(rng.u32(..4) == 0)] };
+        let heads = [
+            format!("namespace {home} {{"),
+            format!("namespace {home} {{ inline namespace v1 {{"),
+        ];
+        let head = if is_global {
+            "extern \"C++\" {"
+        } else {
+            &heads[usize::from(rng.u32(..4) == 0)]
+        };
         let within = |text: &str| format!("{head} {text} {}", "}".repeat(head.matches('{').count()));
         let qualifier = if is_global { String::new() } else { format!("{home}::") };
         self.early.push(perhaps_system(rng, within(early)));
@@ -84,7 +101,11 @@ impl Chains {
         };
         let place = if rng.bool() { &mut self.late } else { &mut self.early };
         place.push(perhaps_system(rng, late));
-        if is_global { statement.replace("Q::", "") } else { self.reach(rng, &home, statement) }
+        if is_global {
+            statement.replace("Q::", "")
+        } else {
+            self.reach(rng, &home, statement)
+        }
     }
 
     /// The statement, with one of the ways to name what a namespace holds.
@@ -93,11 +114,16 @@ impl Chains {
             0 => format!("namespace front_{home} = {home};"),
             1 => format!("namespace front_{home} {{ using namespace {home}; }}"),
             2 => {
-                let names =
-                    statement.split("Q::").skip(1).filter_map(|rest| rest.split(|c: char| !c.is_alphanumeric()).next());
+                let names = statement
+                    .split("Q::")
+                    .skip(1)
+                    .filter_map(|rest| rest.split(|c: char| !c.is_alphanumeric()).next());
                 format!(
                     "namespace front_{home} {{ {} }}",
-                    names.map(|name| format!("using {home}::{name};")).collect::<Vec<_>>().join(" ")
+                    names
+                        .map(|name| format!("using {home}::{name};"))
+                        .collect::<Vec<_>>()
+                        .join(" ")
                 )
             }
             3 => return format!("namespace near = ::{home}; {}", statement.replace("Q::", "near::")),

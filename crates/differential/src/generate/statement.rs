@@ -23,7 +23,12 @@ impl Generator {
                 14 | 15 => self.control_flow(scope),
                 16 => self.one_sided(scope),
                 17 => self.local_type(scope),
-                _ => match self.rng.choice(&self.uses).filter(|_| self.may_take_defaults(scope)).cloned() {
+                _ => match self
+                    .rng
+                    .choice(&self.uses)
+                    .filter(|_| self.may_take_defaults(scope))
+                    .cloned()
+                {
                     Some(Use(statement)) => self.fill(&statement, scope),
                     None => self.launch(scope),
                 },
@@ -63,10 +68,17 @@ impl Generator {
             (0..=3, Some(object), _) => format!("launch({object});"),
             (4, Some(object), _) => format!("launch(both({object}, {}));", self.value(scope)),
             (5, _, Some(pack)) => {
-                format!("(launch([]{} {{ return sizeof({pack}); }}), ...);", self.pick(&["", "(int)"]))
+                format!(
+                    "(launch([]{} {{ return sizeof({pack}); }}), ...);",
+                    self.pick(&["", "(int)"])
+                )
             }
             (6, ..) => format!("{}({});", self.pick(&["RUN", "TWICE"]), self.short_lambda(scope)),
-            (7, ..) => format!("launch({}) + name({});", self.short_lambda(scope), self.short_lambda(scope)),
+            (7, ..) => format!(
+                "launch({}) + name({});",
+                self.short_lambda(scope),
+                self.short_lambda(scope)
+            ),
             (8, ..) => {
                 let lambda = self.lambda(scope);
                 format!("{}({});", lambda.text, self.fill(&lambda.arguments, scope))
@@ -94,14 +106,23 @@ impl Generator {
         let (text, list) = match self.rng.u32(..6) {
             0 => {
                 let specifier = self.pick(&["const", "constexpr", "static constexpr"]);
-                (format!("{specifier} int {name} = {};", self.constant(scope)), &mut scope.constants)
+                (
+                    format!("{specifier} int {name} = {};", self.constant(scope)),
+                    &mut scope.constants,
+                )
             }
             1 => {
                 let kind = self.value_type(scope);
-                (format!("{} = make<{kind}>();", kind.declaring(&name)), &mut scope.objects)
+                (
+                    format!("{} = make<{kind}>();", kind.declaring(&name)),
+                    &mut scope.objects,
+                )
             }
             2 => (format!("auto {name} = {};", self.value(scope)), &mut scope.objects),
-            _ => (format!("{} {name} = {};", self.pick(ARITHMETIC), self.number(scope)), &mut scope.numbers),
+            _ => (
+                format!("{} {name} = {};", self.pick(ARITHMETIC), self.number(scope)),
+                &mut scope.numbers,
+            ),
         };
         list.push(name);
         text
@@ -114,7 +135,10 @@ impl Generator {
             0 => String::new(),
             1 => format!("if ({})", self.number(scope)),
             2 => format!("if (auto {name} = {}; launch({name}))", self.short_lambda(scope)),
-            3 => format!("for (int {name} = 0; {name} < name({}); ++{name})", self.short_lambda(scope)),
+            3 => format!(
+                "for (int {name} = 0; {name} < name({}); ++{name})",
+                self.short_lambda(scope)
+            ),
             4 => format!("while ({})", self.number(scope)),
             5 => format!("switch (int({})) default:", self.number(scope)),
             _ => format!("if constexpr ({} > {})", self.constant(scope), self.rng.u32(..6)),
@@ -130,7 +154,11 @@ impl Generator {
 
     /// Statements that only one side compiles. Nothing after them refers to what they declare.
     fn one_sided(&mut self, scope: &Scope) -> String {
-        let side = if self.profile == Profile::Cuda { "__CUDA_ARCH__" } else { "__SYCL_DEVICE_ONLY__" };
+        let side = if self.profile == Profile::Cuda {
+            "__CUDA_ARCH__"
+        } else {
+            "__SYCL_DEVICE_ONLY__"
+        };
         let mut text = format!("#{} {side}\n", self.pick(&["ifdef", "ifndef"]));
         text += &indented(&self.statements(&mut scope.deeper()));
         if self.one_in(3) {
@@ -154,7 +182,13 @@ impl Generator {
             }
             (4, _) if self.allows_ambiguous_classes() => return "{ struct Local {}; launch(Local()); }".to_owned(),
             _ => {
-                let method = block("void run()", &self.body(&Scope { has_this: true, ..scope.without_variables() }));
+                let method = block(
+                    "void run()",
+                    &self.body(&Scope {
+                        has_this: true,
+                        ..scope.without_variables()
+                    }),
+                );
                 format!("{};\n{name}().run();", block(&format!("struct {name}"), &[method]))
             }
         };

@@ -21,7 +21,18 @@ pub const ARITHMETIC: &[&str] = &[
     "char16_t",
 ];
 
-const LITERALS: &[&str] = &["1", "2u", "3L", "4ull", "'c'", "1.5f", "2.5", "true", "0x80000000", "u'x'"];
+const LITERALS: &[&str] = &[
+    "1",
+    "2u",
+    "3L",
+    "4ull",
+    "'c'",
+    "1.5f",
+    "2.5",
+    "true",
+    "0x80000000",
+    "u'x'",
+];
 
 /// A type as the text before and after the name that it declares.
 pub struct Type {
@@ -31,21 +42,37 @@ pub struct Type {
 
 impl Type {
     fn named(name: impl Into<String>) -> Self {
-        Self { before: name.into() + " ", after: String::new() }
+        Self {
+            before: name.into() + " ",
+            after: String::new(),
+        }
     }
 
     /// Applies `*`, `&` or `Class::*`.
     fn behind(self, operator: &str) -> Self {
-        let (open, close) = if self.after.starts_with(['[', '(']) { ("(", ")") } else { ("", "") };
-        Self { before: format!("{}{open}{operator}", self.before), after: format!("{close}{}", self.after) }
+        let (open, close) = if self.after.starts_with(['[', '(']) {
+            ("(", ")")
+        } else {
+            ("", "")
+        };
+        Self {
+            before: format!("{}{open}{operator}", self.before),
+            after: format!("{close}{}", self.after),
+        }
     }
 
     fn followed_by(self, suffix: &str) -> Self {
-        Self { after: format!("{suffix}{}", self.after), ..self }
+        Self {
+            after: format!("{suffix}{}", self.after),
+            ..self
+        }
     }
 
     fn qualified(self, qualifier: &str) -> Self {
-        Self { before: format!("{}{qualifier} ", self.before), ..self }
+        Self {
+            before: format!("{}{qualifier} ", self.before),
+            ..self
+        }
     }
 
     pub fn declaring(&self, name: &str) -> String {
@@ -69,9 +96,10 @@ impl Generator {
             11 => Type::named(format!("Box<{}>", self.any_type(scope))),
             12 => Type::named(format!("List<{}>", self.type_list(scope))),
             13 if self.one_in(2) => Type::named(format!("Int<{}>", self.constant(scope))),
-            13 => {
-                Type::named(format!("Value<{}>", self.pick(&["1", "-2L", "'a'", "true", "nullptr", "&Record::field"])))
-            }
+            13 => Type::named(format!(
+                "Value<{}>",
+                self.pick(&["1", "-2L", "'a'", "true", "nullptr", "&Record::field"])
+            )),
             14 if self.one_in(3) => self.value_type(scope).behind("Record::*"),
             14 => Type::named(format!("typename Box<{}>::type", self.value_type(scope))),
             _ => Type::named(self.pick(ARITHMETIC)),
@@ -102,7 +130,9 @@ impl Generator {
     }
 
     fn type_list(&mut self, scope: &Scope) -> String {
-        let mut types: Vec<_> = (0..self.rng.u32(..3)).map(|_| self.value_type(scope).to_string()).collect();
+        let mut types: Vec<_> = (0..self.rng.u32(..3))
+            .map(|_| self.value_type(scope).to_string())
+            .collect();
         if let Some(pack) = scope.pack.as_ref().filter(|_| self.one_in(2)) {
             types.push(format!("{pack}{}...", self.pick(&["", " *"])));
         }
@@ -132,12 +162,26 @@ impl Generator {
         match (self.rng.u32(..10), self.pick_from(&scope.numbers)) {
             (0..=4, Some(variable)) => variable,
             (5 | 6, _) => {
-                format!("({} {} {})", self.number(scope), self.pick(&["+", "-", "*", "<", "&&"]), self.number(scope))
+                format!(
+                    "({} {} {})",
+                    self.number(scope),
+                    self.pick(&["+", "-", "*", "<", "&&"]),
+                    self.number(scope)
+                )
             }
             (7, _) if self.one_in(2) => {
-                format!("({} ? {} : {})", self.number(scope), self.number(scope), self.number(scope))
+                format!(
+                    "({} ? {} : {})",
+                    self.number(scope),
+                    self.number(scope),
+                    self.number(scope)
+                )
             }
-            (7, _) => format!("{}({})", self.pick(&["-", "+", "!", "short", "static_cast<float>"]), self.number(scope)),
+            (7, _) => format!(
+                "{}({})",
+                self.pick(&["-", "+", "!", "short", "static_cast<float>"]),
+                self.number(scope)
+            ),
             (8, _) => self.constant(scope),
             _ => self.pick(LITERALS).to_owned(),
         }

@@ -35,7 +35,12 @@ impl Cases {
                     && !source.contains("#include")
                     && flags.iter().any(|flag| flag == "cuda");
                 if is_plain && command[0] == "names" && command.iter().any(|word| word == "device") {
-                    all.push(Case { name, flags, prelude: prelude.clone(), source });
+                    all.push(Case {
+                        name,
+                        flags,
+                        prelude: prelude.clone(),
+                        source,
+                    });
                 }
             }
         }

@@ -21,6 +21,11 @@ impl Cases {
                 source = rewrite(&mut rng, &source).unwrap_or(source);
             }
         }
-        format!("// flags: {}\n// case: {}\n{}\n{source}\n", case.flags.join(" "), case.name, case.prelude)
+        format!(
+            "// flags: {}\n// case: {}\n{}\n{source}\n",
+            case.flags.join(" "),
+            case.name,
+            case.prelude
+        )
     }
 }

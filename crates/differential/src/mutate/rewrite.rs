@@ -12,8 +12,15 @@ use crate::generate::relay::{CLASS_ATTRIBUTES, Chains, root};
 type Rewrite = fn(&mut Rng, &str) -> Option<String>;
 
 /// In an order in which no rewrite hides the places of a later one.
-pub const ALL: [Rewrite; 7] =
-    [rename, member_out_of_line, qualified_definition, alias, attribute, into_system_header, relay];
+pub const ALL: [Rewrite; 7] = [
+    rename,
+    member_out_of_line,
+    qualified_definition,
+    alias,
+    attribute,
+    into_system_header,
+    relay,
+];
 
 /// Names that the language, the relays or a library also use.
 const NAMES: [&str; 8] = ["run", "copy", "size", "begin", "get", "Grid", "type", "std"];
@@ -27,11 +34,17 @@ fn range(found: &Captures<'_>, group: usize) -> Option<Range<usize>> {
 }
 
 fn rename(rng: &mut Rng, source: &str) -> Option<String> {
-    let old = any(rng, pattern!(r"\b(?:struct|namespace|void|auto) (\w+)"), source)?.get(1)?.as_str();
-    let new = rng.choice(NAMES).filter(|new| !source.contains(new) && old != "operator")?;
+    let old = any(rng, pattern!(r"\b(?:struct|namespace|void|auto) (\w+)"), source)?
+        .get(1)?
+        .as_str();
+    let new = rng
+        .choice(NAMES)
+        .filter(|new| !source.contains(new) && old != "operator")?;
     Some(
         pattern!(r"\w+")
-            .replace_all(source, |word: &Captures| if &word[0] == old { new } else { &word[0] }.to_owned())
+            .replace_all(source, |word: &Captures| {
+                if &word[0] == old { new } else { &word[0] }.to_owned()
+            })
             .into_owned(),
     )
 }
@@ -42,12 +55,29 @@ fn attribute(rng: &mut Rng, source: &str) -> Option<String> {
 }
 
 fn member_out_of_line(rng: &mut Rng, source: &str) -> Option<String> {
-    let class = any(rng, pattern!(r"(?m)^(template <([^<>=.]*)>\s*)?(?:struct|class) (\w+)[^;{(<]*\{"), source)?;
-    let names =
-        |list: &str| list.split(',').filter_map(|it| it.split_whitespace().last()).collect::<Vec<_>>().join(", ");
-    let arguments = class.get(2).map(|list| format!("<{}>", names(list.as_str()))).unwrap_or_default();
+    let class = any(
+        rng,
+        pattern!(r"(?m)^(template <([^<>=.]*)>\s*)?(?:struct|class) (\w+)[^;{(<]*\{"),
+        source,
+    )?;
+    let names = |list: &str| {
+        list.split(',')
+            .filter_map(|it| it.split_whitespace().last())
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
+    let arguments = class
+        .get(2)
+        .map(|list| format!("<{}>", names(list.as_str())))
+        .unwrap_or_default();
     let head = class.get(1).map_or("", |head| head.as_str());
-    move_definition(rng, source, range(&class, 0)?.end - 1, head, &format!("{}{arguments}", &class[3]))
+    move_definition(
+        rng,
+        source,
+        range(&class, 0)?.end - 1,
+        head,
+        &format!("{}{arguments}", &class[3]),
+    )
 }
 
 fn qualified_definition(rng: &mut Rng, source: &str) -> Option<String> {
@@ -62,22 +92,39 @@ fn move_definition(rng: &mut Rng, source: &str, open: usize, head: &str, owner: 
         r"^\s*(template <[^<>=]*>\s*)?((?:static|virtual|explicit) )?((?:__\w+__ )*(?:void |int |bool )?)(~?\w+|operator\(\))(\([^=()]*\)(?: const)?)\s*[:{]"
     );
     let functions = declarations(source, open + 1..end - 1).into_iter();
-    let (place, parts) =
-        rng.choice(functions.filter_map(|it| Some((it.clone(), shape.captures(&source[it])?))).collect::<Vec<_>>())?;
+    let (place, parts) = rng.choice(
+        functions
+            .filter_map(|it| Some((it.clone(), shape.captures(&source[it])?)))
+            .collect::<Vec<_>>(),
+    )?;
     let body = place.start + range(&parts, 5)?.end..place.end;
     let own_head = parts.get(1).map_or("", |own| own.as_str());
-    let definition =
-        format!("\n{head}{own_head}{}{owner}::{}{}{}\n", &parts[3], &parts[4], &parts[5], &source[body.clone()]);
+    let definition = format!(
+        "\n{head}{own_head}{}{owner}::{}{}{}\n",
+        &parts[3],
+        &parts[4],
+        &parts[5],
+        &source[body.clone()]
+    );
     let after = end + usize::from(source[end..].starts_with(';'));
     Some(spliced(&spliced(source, after..after, &definition), body, ";"))
 }
 
 /// Later uses of a class template name it through an alias.
 fn alias(rng: &mut Rng, source: &str) -> Option<String> {
-    let class = any(rng, pattern!(r"(?m)^template <(?:class|typename) \w+>\s*struct (\w+)[^;{(<]*\{"), source)?;
+    let class = any(
+        rng,
+        pattern!(r"(?m)^template <(?:class|typename) \w+>\s*struct (\w+)[^;{(<]*\{"),
+        source,
+    )?;
     let (name, end) = (&class[1], after_partner(source, range(&class, 0)?.end - 1)? + 1);
-    let rest = source.get(end..)?.replace(&format!("  {name}<"), &format!("  {name}Alias<"));
-    Some(format!("{}\ntemplate <class T> using {name}Alias = {name}<T>;{rest}", &source[..end]))
+    let rest = source
+        .get(end..)?
+        .replace(&format!("  {name}<"), &format!("  {name}Alias<"));
+    Some(format!(
+        "{}\ntemplate <class T> using {name}Alias = {name}<T>;{rest}",
+        &source[..end]
+    ))
 }
 
 fn into_system_header(rng: &mut Rng, source: &str) -> Option<String> {

@@ -17,7 +17,11 @@ pub fn declarations(text: &str, range: Range<usize>) -> Vec<Range<usize>> {
     let (mut found, mut start, mut at) = (Vec::new(), range.start, range.start);
     while at < range.end {
         let byte = text.as_bytes()[at];
-        at = if matches!(byte, b'{' | b'(') { after_partner(text, at).unwrap_or(range.end) } else { at + 1 };
+        at = if matches!(byte, b'{' | b'(') {
+            after_partner(text, at).unwrap_or(range.end)
+        } else {
+            at + 1
+        };
         let goes_on = || text[at..].trim_start().starts_with([';', ',', '{', '(']);
         if byte == b';' || byte == b'{' && !goes_on() {
             found.push(start..at);

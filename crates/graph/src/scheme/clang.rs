@@ -26,7 +26,11 @@ impl Scheme for Clang {
     }
 
     fn number<'a>(&self, counts: Counts<'a>) -> Answer<'a, Number> {
-        if counts.is_internal_type { Ok(Number::FirstUse) } else { counts.constrained_ordinal.map(Number::Ordinal) }
+        if counts.is_internal_type {
+            Ok(Number::FirstUse)
+        } else {
+            counts.constrained_ordinal.map(Number::Ordinal)
+        }
     }
 
     fn counts_unnamed_types_by_function(&self) -> bool {

@@ -39,13 +39,37 @@ pub(crate) struct Cache {
 
 impl Cache {
     pub fn open(directory: &Path, configuration: &Configuration) -> Self {
-        let usn_base::Dialect { language, side, standard, has_char8, target, .. } = configuration.dialect;
+        let usn_base::Dialect {
+            language,
+            side,
+            standard,
+            has_char8,
+            target,
+            ..
+        } = configuration.dialect;
         let dialect = (language, side, standard, has_char8, target);
-        let Configuration { has_gnu_keywords, has_operator_names, has_microsoft_keywords, .. } = configuration;
-        let spellings = (has_gnu_keywords, has_operator_names, has_microsoft_keywords, &configuration.prefix_maps);
-        let key = fingerprint((program_identity(), dialect, spellings, configuration.features.identity()));
+        let Configuration {
+            has_gnu_keywords,
+            has_operator_names,
+            has_microsoft_keywords,
+            ..
+        } = configuration;
+        let spellings = (
+            has_gnu_keywords,
+            has_operator_names,
+            has_microsoft_keywords,
+            &configuration.prefix_maps,
+        );
+        let key = fingerprint((
+            program_identity(),
+            dialect,
+            spellings,
+            configuration.features.identity(),
+        ));
         let opened = Pack::open(&HEADERS.path(directory, key), key);
-        let (pack, tables) = opened.map(|(pack, symbols, definitions)| (pack, (symbols, definitions))).unzip();
+        let (pack, tables) = opened
+            .map(|(pack, symbols, definitions)| (pack, (symbols, definitions)))
+            .unzip();
         Self {
             directory: directory.to_owned(),
             key,
@@ -71,6 +95,9 @@ impl Cache {
 
     pub fn guard_of(&self, file: u64) -> Option<Symbol> {
         let guards = &self.pack.as_ref()?.guards;
-        guards.binary_search_by_key(&file, |guard| guard.file).ok().map(|index| guards[index].name)
+        guards
+            .binary_search_by_key(&file, |guard| guard.file)
+            .ok()
+            .map(|index| guards[index].name)
     }
 }

@@ -84,9 +84,21 @@ impl Pack {
         }
         let [entries, guards, list, tokens, slots, starts, bytes] = tables;
         let symbols = Symbols::from_arrays(with_room(bytes), with_room(starts), pod_collect_to_vec(slots));
-        let definitions = Definitions { list: with_room(list), tokens: with_room(tokens) };
+        let definitions = Definitions {
+            list: with_room(list),
+            tokens: with_room(tokens),
+        };
         let (record_bytes, entries, guards) = (rest.len(), pod_collect_to_vec(entries), pod_collect_to_vec(guards));
-        Some((Self { map, record_bytes, entries, guards }, symbols, definitions))
+        Some((
+            Self {
+                map,
+                record_bytes,
+                entries,
+                guards,
+            },
+            symbols,
+            definitions,
+        ))
     }
 
     /// All the records.
@@ -97,11 +109,17 @@ impl Pack {
     /// The entries that are stored for one segment.
     pub fn variants(&self, segment: (u64, u64)) -> Range<usize> {
         let first = self.entries.partition_point(|entry| entry.segment() < segment);
-        first..first + self.entries[first..].iter().take_while(|entry| entry.segment() == segment).count()
+        first
+            ..first
+                + self.entries[first..]
+                    .iter()
+                    .take_while(|entry| entry.segment() == segment)
+                    .count()
     }
 
     fn words_of(&self, entry: usize) -> Option<&[u32]> {
-        self.words().get(self.entries[entry].start as usize..self.entries[entry].end as usize)
+        self.words()
+            .get(self.entries[entry].start as usize..self.entries[entry].end as usize)
     }
 
     pub fn record(&self, entry: usize) -> Option<Record<'_>> {
@@ -109,7 +127,8 @@ impl Pack {
     }
 
     pub fn is_intact(&self, entry: usize) -> bool {
-        self.words_of(entry).is_some_and(|words| checksum(words) == self.entries[entry].checksum)
+        self.words_of(entry)
+            .is_some_and(|words| checksum(words) == self.entries[entry].checksum)
     }
 }
 
@@ -130,7 +149,10 @@ fn footer_of(tables: &[&[u8]; TABLE_COUNT], key: u64) -> Footer {
     let mut hasher = Xxh3::with_seed(key);
     hasher.update(bytes_of(&table_bytes));
     tables.iter().for_each(|table| hasher.update(table));
-    Footer { table_bytes, checksum: hasher.digest() }
+    Footer {
+        table_bytes,
+        checksum: hasher.digest(),
+    }
 }
 
 /// What follows the records.
@@ -149,8 +171,15 @@ impl Tables<'_> {
         let list = &self.definitions.list[..self.definition_count];
         let tokens = &self.definitions.tokens[..list.last().map_or(0, |last| last.end as usize)];
         let (entries, guards) = (cast_slice(self.entries), cast_slice(self.guards));
-        let tables =
-            [entries, guards, cast_slice(list), cast_slice(tokens), cast_slice(&slots), cast_slice(starts), bytes];
+        let tables = [
+            entries,
+            guards,
+            cast_slice(list),
+            cast_slice(tokens),
+            cast_slice(&slots),
+            cast_slice(starts),
+            bytes,
+        ];
         tables.iter().try_for_each(|table| output.write_all(table))?;
         output.write_all(bytes_of(&footer_of(&tables, key)))
     }

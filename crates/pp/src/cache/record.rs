@@ -99,9 +99,19 @@ fn decode([kind, symbol, number]: [u32; 3]) -> Option<Action> {
     let symbol: Symbol = cast(symbol);
     Some(match kind {
         0 => Action::EndOfFile,
-        1 | 2 => Action::Include { header: symbol, is_next: kind == 2, at: Origin(number) },
-        3 => Action::Pragma { text: symbol, at: Origin(number) },
-        4 => Action::Line { line: number, name: (symbol != sym::EOF).then_some(symbol) },
+        1 | 2 => Action::Include {
+            header: symbol,
+            is_next: kind == 2,
+            at: Origin(number),
+        },
+        3 => Action::Pragma {
+            text: symbol,
+            at: Origin(number),
+        },
+        4 => Action::Line {
+            line: number,
+            name: (symbol != sym::EOF).then_some(symbol),
+        },
         _ => return None,
     })
 }

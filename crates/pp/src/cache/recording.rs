@@ -30,7 +30,12 @@ impl Preprocessor<'_> {
     pub fn start_recording(&mut self) {
         if let (true, Some(cache)) = (self.is_cacheable(), &mut self.cache) {
             let (work, created_bytes) = (self.expander.work, self.expander.created_bytes);
-            cache.recording = Some(Recording { offset: self.frame.reader.at, work, created_bytes, probes: Vec::new() });
+            cache.recording = Some(Recording {
+                offset: self.frame.reader.at,
+                work,
+                created_bytes,
+                probes: Vec::new(),
+            });
             self.macros.start_noting();
         }
     }
@@ -47,7 +52,11 @@ impl Preprocessor<'_> {
 
     pub fn record_probe(&mut self, header: Symbol, is_next: bool, exists: bool) {
         if let Some(recording) = self.cache.as_mut().and_then(|cache| cache.recording.as_mut()) {
-            recording.probes.push(Probe { header, is_next: is_next.into(), exists: exists.into() });
+            recording.probes.push(Probe {
+                header,
+                is_next: is_next.into(),
+                exists: exists.into(),
+            });
         }
     }
 
@@ -61,9 +70,16 @@ impl Preprocessor<'_> {
         let (Some(recording), Some(cache)) = (self.take_recording(), &mut self.cache) else {
             return;
         };
-        let reads = self.macros.reads.iter().filter(|read| read.name.is_identifier_or_keyword());
+        let reads = self
+            .macros
+            .reads
+            .iter()
+            .filter(|read| read.name.is_identifier_or_keyword());
         let (plain, macros): (Vec<Access>, Vec<Access>) = reads.partition(|read| read.definition == UNDEFINED);
-        let cost = [self.expander.work - recording.work, self.expander.created_bytes - recording.created_bytes];
+        let cost = [
+            self.expander.work - recording.work,
+            self.expander.created_bytes - recording.created_bytes,
+        ];
         let record = Record {
             macros: &macros,
             plain_names: &plain.iter().map(|read| read.name).collect::<Vec<_>>(),
@@ -80,7 +96,14 @@ impl Preprocessor<'_> {
         let start = cache.heads.len();
         record.write_head(&mut cache.heads);
         let (file, head) = (self.files[self.frame.found.file].fingerprint, start..cache.heads.len());
-        cache.fresh.push(Fresh { file, offset: recording.offset, head, first_token, origins, expansions });
+        cache.fresh.push(Fresh {
+            file,
+            offset: recording.offset,
+            head,
+            first_token,
+            origins,
+            expansions,
+        });
         (cache.symbol_count, cache.definition_count) = (self.symbols.count(), self.macros.definitions.list.len());
     }
 }

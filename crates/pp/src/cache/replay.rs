@@ -18,13 +18,20 @@ impl Preprocessor<'_> {
     /// Takes the next segment from the cache, if it has one that fits.
     pub fn replay_segment(&mut self) -> Option<Action> {
         let pack = self.cache.as_mut()?.pack.take()?;
-        let action = if self.is_cacheable() { self.replay_from(&pack) } else { None };
+        let action = if self.is_cacheable() {
+            self.replay_from(&pack)
+        } else {
+            None
+        };
         self.cache.as_mut()?.pack = Some(pack);
         action
     }
 
     fn replay_from(&mut self, pack: &Pack) -> Option<Action> {
-        let segment = (self.files[self.frame.found.file].fingerprint, self.frame.reader.at as u64);
+        let segment = (
+            self.files[self.frame.found.file].fingerprint,
+            self.frame.reader.at as u64,
+        );
         for entry in pack.variants(segment) {
             let record = pack.record(entry);
             if record.is_some_and(|record| !self.macros_agree(&record)) {
@@ -44,17 +51,30 @@ impl Preprocessor<'_> {
 
     fn macros_agree(&self, record: &Record) -> bool {
         record.macros.iter().all(|&read| self.macros.agrees(read))
-            && record.plain_names.iter().all(|&name| self.macros.agrees(Access { name, definition: UNDEFINED }))
+            && record.plain_names.iter().all(|&name| {
+                self.macros.agrees(Access {
+                    name,
+                    definition: UNDEFINED,
+                })
+            })
     }
 
     fn probe_agrees(&mut self, probe: Probe) -> bool {
-        let found =
-            self.search.find(&mut self.files, &self.symbols, probe.header, probe.is_next != 0, &self.frame.found);
+        let found = self.search.find(
+            &mut self.files,
+            &self.symbols,
+            probe.header,
+            probe.is_next != 0,
+            &self.frame.found,
+        );
         found.is_ok_and(|found| found.is_some() == (probe.exists != 0))
     }
 
     fn apply(&mut self, record: &Record, entry: usize) {
-        record.writes.iter().for_each(|write| self.macros.set(write.name, write.definition));
+        record
+            .writes
+            .iter()
+            .for_each(|write| self.macros.set(write.name, write.definition));
         let first = self.output.spellings.len();
         self.output.spellings.extend_from_slice(record.spellings);
         self.add_segment(first, Storage::Cached { entry });

@@ -44,10 +44,17 @@ impl Preprocessor<'_> {
         entries.extend(cache.pack.iter().flat_map(|pack| &pack.entries));
         entries.sort_by_key(Entry::segment);
         let variants = entries.chunk_by(|one, next| one.segment() == next.segment());
-        let entries: Vec<Entry> = variants.flat_map(|variants| variants.iter().take(VARIANTS)).copied().collect();
+        let entries: Vec<Entry> = variants
+            .flat_map(|variants| variants.iter().take(VARIANTS))
+            .copied()
+            .collect();
 
-        let guards =
-            self.files.list.iter().filter_map(|file| Some(Guard { file: file.fingerprint, name: file.guard? }));
+        let guards = self.files.list.iter().filter_map(|file| {
+            Some(Guard {
+                file: file.fingerprint,
+                name: file.guard?,
+            })
+        });
         let mut guards: Vec<Guard> = guards.filter(|guard| guard.name.index() < cache.symbol_count).collect();
         guards.extend(cache.pack.iter().flat_map(|pack| &pack.guards));
         guards.sort_by_key(|guard| guard.file);
@@ -71,12 +78,23 @@ impl Preprocessor<'_> {
             words.extend_from_slice(&cache.heads[fresh.head.clone()]);
             let origins = &self.output.origins[fresh.origins.clone()];
             let spellings = &self.output.spellings[fresh.first_token..][..origins.len()];
-            Record::write_tokens(spellings, origins, &self.expander.expansions[fresh.expansions.clone()], &mut words);
+            Record::write_tokens(
+                spellings,
+                origins,
+                &self.expander.expansions[fresh.expansions.clone()],
+                &mut words,
+            );
             let (file, offset, end) = (fresh.file, fresh.offset as u64, start + words.len() as u32);
             let checksum = checksum(&words);
             if seen.insert((file, offset, checksum)) {
                 output.write_all(cast_slice(&words))?;
-                entries.push(Entry { file, checksum, offset, start, end });
+                entries.push(Entry {
+                    file,
+                    checksum,
+                    offset,
+                    start,
+                    end,
+                });
                 start = end;
             }
         }

@@ -23,7 +23,11 @@ pub struct Condition {
 impl SourceMap {
     /// The `#if` groups of its own file around a token, innermost first, without an include guard.
     pub fn conditions(&self, loc: Loc) -> Vec<Condition> {
-        let Point { inclusion: Inclusion { file, parent }, history, mut origin } = self.point(loc);
+        let Point {
+            inclusion: Inclusion { file, parent },
+            history,
+            mut origin,
+        } = self.point(loc);
         // A directive may stand among the arguments of a macro.
         while let Step::Argument { written, .. } = history.step(origin) {
             origin = written;
@@ -34,17 +38,24 @@ impl SourceMap {
     /// The `#if` groups around the definitions of the macros that a token came from, innermost macro first.
     pub fn macro_conditions(&self, loc: Loc) -> Vec<Condition> {
         let places = self.macro_history(loc).into_iter().map(|step| step.place);
-        places.flat_map(|place| self.conditions_at(place.file, place.offset, place.file != self.main_file())).collect()
+        places
+            .flat_map(|place| self.conditions_at(place.file, place.offset, place.file != self.main_file()))
+            .collect()
     }
 
     fn conditions_at(&self, file: FileId, offset: usize, is_included: bool) -> Vec<Condition> {
         let text = self.text(file);
         let mut open: Vec<(ConditionalDirective, Option<ConditionalDirective>)> = Vec::new();
         let find_all = || {
-            std::iter::successors(skim::next_conditional(text, 0), |found| skim::next_conditional(text, found.name.end))
-                .collect()
+            std::iter::successors(skim::next_conditional(text, 0), |found| {
+                skim::next_conditional(text, found.name.end)
+            })
+            .collect()
         };
-        let directives = self.conditionals.get(file.0 as usize).map_or(&[][..], |known| known.get_or_init(find_all));
+        let directives = self
+            .conditionals
+            .get(file.0 as usize)
+            .map_or(&[][..], |known| known.get_or_init(find_all));
         for &found in directives.iter().take_while(|found| found.hash < offset) {
             match (found.nesting, open.last_mut()) {
                 (Nesting::Opens, _) => open.push((found, None)),
@@ -56,7 +67,11 @@ impl SourceMap {
         let describe = |found: ConditionalDirective| (self.place_at(file, found.hash), directive_text(text, found));
         let groups = open.into_iter().skip(is_guarded.into()).rev().map(|(opening, branch)| {
             let (place, text) = describe(opening);
-            Condition { place, text, branch: branch.map(describe) }
+            Condition {
+                place,
+                text,
+                branch: branch.map(describe),
+            }
         });
         groups.collect()
     }
@@ -70,5 +85,11 @@ fn directive_text(text: &[u8], found: ConditionalDirective) -> String {
     while skim::next_token(&line, end) < line.len() {
         end = lexeme(&line, skim::next_token(&line, end)).end;
     }
-    format!("#{}", String::from_utf8_lossy(&line[..end]).split_whitespace().collect::<Vec<_>>().join(" "))
+    format!(
+        "#{}",
+        String::from_utf8_lossy(&line[..end])
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
+    )
 }

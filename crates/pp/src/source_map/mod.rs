@@ -53,7 +53,10 @@ pub struct SourceMap {
 
 impl std::fmt::Debug for SourceMap {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.debug_struct("SourceMap").field("main_file", &self.path(self.main_file())).finish_non_exhaustive()
+        formatter
+            .debug_struct("SourceMap")
+            .field("main_file", &self.path(self.main_file()))
+            .finish_non_exhaustive()
     }
 }
 
@@ -75,7 +78,16 @@ impl SourceMap {
     ) -> Self {
         let line_starts = vec![OnceLock::new(); files.len()];
         let conditionals = vec![OnceLock::new(); files.len()];
-        Self { files, line_starts, conditionals, trail, origins, expansions, definitions, pack: pack.map(Arc::new) }
+        Self {
+            files,
+            line_starts,
+            conditionals,
+            trail,
+            origins,
+            expansions,
+            definitions,
+            pack: pack.map(Arc::new),
+        }
     }
 
     /// The physical place; for text from a macro, where the outermost macro was used.
@@ -86,7 +98,11 @@ impl SourceMap {
 
     /// Where the token's characters were written, such as in a macro's argument.
     pub fn spelling_place(&self, loc: Loc) -> Place {
-        let Point { inclusion, history, mut origin } = self.point(loc);
+        let Point {
+            inclusion,
+            history,
+            mut origin,
+        } = self.point(loc);
         loop {
             match history.step(origin) {
                 Step::File { offset } => return self.place_at(inclusion.file, offset),
@@ -99,7 +115,11 @@ impl SourceMap {
     /// For Clang, a token starts at the line splices right before it.
     pub fn with_leading_splices(&self, place: Place) -> Place {
         let (text, mut offset) = (self.text(place.file), place.offset);
-        while let Some(backslash) = text[..offset].ends_with(b"\n").then(|| splice_before(text, offset - 1)).flatten() {
+        while let Some(backslash) = text[..offset]
+            .ends_with(b"\n")
+            .then(|| splice_before(text, offset - 1))
+            .flatten()
+        {
             offset = backslash;
         }
         self.place_at(place.file, offset)
@@ -107,19 +127,28 @@ impl SourceMap {
 
     /// Innermost first; empty outside macros. `location` prints [`Self::place`], then `m<line>_<column>` of each.
     pub fn macro_history(&self, loc: Loc) -> Vec<MacroStep> {
-        let Point { history, mut origin, .. } = self.point(loc);
+        let Point {
+            history, mut origin, ..
+        } = self.point(loc);
         let mut steps = Vec::new();
         loop {
             let (site, written) = match history.step(origin) {
                 Step::Argument { parameter, written } => (parameter, Some(written)),
                 _ => (origin, None),
             };
-            let Step::Body { definition, index, name } = history.step(site) else {
+            let Step::Body {
+                definition,
+                index,
+                name,
+            } = history.step(site)
+            else {
                 return steps;
             };
             steps.push(self.step_in(definition, index));
             // An argument that itself came from a macro is followed there.
-            origin = written.filter(|&written| written >= Origin::FIRST_EXPANDED).unwrap_or(name);
+            origin = written
+                .filter(|&written| written >= Origin::FIRST_EXPANDED)
+                .unwrap_or(name);
         }
     }
 
@@ -127,7 +156,9 @@ impl SourceMap {
     pub fn include_chain(&self, loc: Loc) -> Vec<Place> {
         let inclusion = |index: u32| self.trail.inclusions[index as usize];
         let parents = std::iter::successors(self.point(loc).inclusion.parent, |&(index, _)| inclusion(index).parent);
-        parents.map(|(index, offset)| self.place_at(inclusion(index).file, offset as usize)).collect()
+        parents
+            .map(|(index, offset)| self.place_at(inclusion(index).file, offset as usize))
+            .collect()
     }
 
     /// The path as the compiler would spell it: the main file as given, a header as found.
@@ -137,7 +168,10 @@ impl SourceMap {
 
     /// The file's bytes, less any byte-order mark. They need not be UTF-8.
     pub fn text(&self, file: FileId) -> &[u8] {
-        self.files.get(file.0 as usize).and_then(|file| file.load().ok()).map_or(&[], |text| text)
+        self.files
+            .get(file.0 as usize)
+            .and_then(|file| file.load().ok())
+            .map_or(&[], |text| text)
     }
 
     pub fn main_file(&self) -> FileId {
@@ -146,16 +180,31 @@ impl SourceMap {
 
     /// The files on disk that were read or found by `__has_include`, the main one first: for a depfile.
     pub fn files_read(&self) -> Vec<&Path> {
-        self.files.iter().filter(|file| file.disk_path.is_some()).map(|file| file.path.as_path()).collect()
+        self.files
+            .iter()
+            .filter(|file| file.disk_path.is_some())
+            .map(|file| file.path.as_path())
+            .collect()
     }
 
     fn point(&self, loc: Loc) -> Point<'_> {
-        let start = Inclusion { file: self.main_file(), parent: None };
-        self.decode(loc).unwrap_or(Point { inclusion: start, history: History(&[]), origin: Origin(0) })
+        let start = Inclusion {
+            file: self.main_file(),
+            parent: None,
+        };
+        self.decode(loc).unwrap_or(Point {
+            inclusion: start,
+            history: History(&[]),
+            origin: Origin(0),
+        })
     }
 
     fn decode(&self, Loc(at): Loc) -> Option<Point<'_>> {
-        let Trail { inclusions, segments, marks } = &self.trail;
+        let Trail {
+            inclusions,
+            segments,
+            marks,
+        } = &self.trail;
         if let Some(index) = at.checked_sub(FIRST_MARK) {
             let &(inclusion, offset) = marks.get(index as usize)?;
             return Some(Point {
@@ -167,34 +216,68 @@ impl SourceMap {
         let segment = segments[..segments.partition_point(|segment| segment.start <= at)].last()?;
         let (origins, expansions) = match segment.storage.clone() {
             Storage::Read { origins, expansions } => (&self.origins[origins], &self.expansions[expansions]),
-            Storage::Cached { entry } => self.pack.as_ref()?.record(entry).map(|it| (it.origins, it.expansions))?,
+            Storage::Cached { entry } => self
+                .pack
+                .as_ref()?
+                .record(entry)
+                .map(|it| (it.origins, it.expansions))?,
         };
         let origin = *origins.get((at - segment.start) as usize)?;
-        Some(Point { inclusion: inclusions[segment.inclusion as usize], history: History(expansions), origin })
+        Some(Point {
+            inclusion: inclusions[segment.inclusion as usize],
+            history: History(expansions),
+            origin,
+        })
     }
 
     fn step_in(&self, definition: u32, index: u32) -> MacroStep {
         let definition = self.definitions.get(definition);
-        let file = self.files.iter().position(|file| file.fingerprint == definition.file).unwrap_or(0);
-        let (file, token) = (FileId(file as u32), self.definitions.tokens[(definition.start + index) as usize]);
+        let file = self
+            .files
+            .iter()
+            .position(|file| file.fingerprint == definition.file)
+            .unwrap_or(0);
+        let (file, token) = (
+            FileId(file as u32),
+            self.definitions.tokens[(definition.start + index) as usize],
+        );
         let name = lexeme(self.text(file), definition.offset as usize);
         let name = String::from_utf8_lossy(&self.text(file)[name.start..name.end]).into_owned();
-        MacroStep { name, place: self.place_at(file, token.origin.0 as usize) }
+        MacroStep {
+            name,
+            place: self.place_at(file, token.origin.0 as usize),
+        }
     }
 
     fn place_at(&self, file: FileId, offset: usize) -> Place {
         let (text, index) = (self.text(file), file.0 as usize);
         let offset = offset.min(text.len());
         let Some(starts) = self.line_starts.get(index) else {
-            return Place { file, offset, line: 1, column: 1, presumed_line: 1 };
+            return Place {
+                file,
+                offset,
+                line: 1,
+                column: 1,
+                presumed_line: 1,
+            };
         };
-        let starts =
-            starts.get_or_init(|| [0].into_iter().chain(memchr_iter(b'\n', text).map(|at| at as u32 + 1)).collect());
+        let starts = starts.get_or_init(|| {
+            [0].into_iter()
+                .chain(memchr_iter(b'\n', text).map(|at| at as u32 + 1))
+                .collect()
+        });
         let line_of = |offset: u32| starts.partition_point(|&start| start <= offset) as u32;
         let line = line_of(offset as u32);
         let mark = self.files[index].line_mark(offset);
-        let presumed_line =
-            mark.map_or(line, |mark| mark.line.wrapping_add(line - line_of(mark.offset)).wrapping_sub(1));
-        Place { file, offset, line, column: offset as u32 - starts[line as usize - 1] + 1, presumed_line }
+        let presumed_line = mark.map_or(line, |mark| {
+            mark.line.wrapping_add(line - line_of(mark.offset)).wrapping_sub(1)
+        });
+        Place {
+            file,
+            offset,
+            line,
+            column: offset as u32 - starts[line as usize - 1] + 1,
+            presumed_line,
+        }
     }
 }

@@ -84,13 +84,18 @@ impl<'a> Collector<'_, 'a> {
                 class => return self.member_of(class, site),
             },
             (Found::Decl(variable), _)
-                if matches!(variable.kind, DeclKind::Variable | DeclKind::Parameter | DeclKind::Binding) =>
+                if matches!(
+                    variable.kind,
+                    DeclKind::Variable | DeclKind::Parameter | DeclKind::Binding
+                ) =>
             {
                 Few::from_slice(&[variable])
             }
             (Found::Functions(functions), _)
-                if let Some(class) =
-                    functions.iter().find(|function| function.is_method()).and_then(|method| method.class()) =>
+                if let Some(class) = functions
+                    .iter()
+                    .find(|function| function.is_method())
+                    .and_then(|method| method.class()) =>
             {
                 let is_static = match consumer {
                     Some((call, scope))
@@ -108,7 +113,11 @@ impl<'a> Collector<'_, 'a> {
         for variable in variables {
             if self.is_passive || !self.is_new(Some(variable)) {
             } else if scope.is_dependent || sema.constant_value(variable)?.is_some() {
-                doubts.push(Doubt { variable, at: name.at, consumer });
+                doubts.push(Doubt {
+                    variable,
+                    at: name.at,
+                    consumer,
+                });
             } else {
                 self.add(Some(variable), name.at);
             }
@@ -123,7 +132,12 @@ impl<'a> Collector<'_, 'a> {
         if scope.is_templated || sema.is_cuda() || sema.call_operator(closure)?.kind == DeclKind::FunctionTemplate {
             return Ok(());
         }
-        for span in self.lambda.attributes.iter().filter_map(|attribute| attribute.arguments) {
+        for span in self
+            .lambda
+            .attributes
+            .iter()
+            .filter_map(|attribute| attribute.arguments)
+        {
             for argument in sema.parse_arguments(span, scope)? {
                 if let ast::ExprKind::Name(name @ ast::Name { qualifier: None, .. }) =
                     crate::expr::without_parentheses(argument).kind
@@ -178,9 +192,15 @@ impl<'a> Collector<'_, 'a> {
         };
         let (mut is_seen, mut is_used) = (false, false);
         for expr in exprs {
-            self.find_use(expr, doubt, false, &mut |is_read| (is_seen, is_used) = (true, is_used || !is_read))?;
+            self.find_use(expr, doubt, false, &mut |is_read| {
+                (is_seen, is_used) = (true, is_used || !is_read)
+            })?;
         }
-        is_used |= sema.functions.shared_captures.borrow().contains(&(doubt.variable, doubt.at));
+        is_used |= sema
+            .functions
+            .shared_captures
+            .borrow()
+            .contains(&(doubt.variable, doubt.at));
         // What typing leaves out is the object of a static member.
         Ok(is_used || !is_seen && sema.tokens.at(doubt.at + 1) == sym::DOT)
     }
@@ -208,7 +228,10 @@ impl<'a> Collector<'_, 'a> {
                 kind:
                     ExprKind::Binary(
                         Operator::Plus,
-                        &Expr { kind: ExprKind::Convert(Conversion::ArrayToPointer, array), .. },
+                        &Expr {
+                            kind: ExprKind::Convert(Conversion::ArrayToPointer, array),
+                            ..
+                        },
                         index,
                     ),
                 at,
@@ -229,7 +252,9 @@ impl<'a> Collector<'_, 'a> {
             }
             _ => expr.for_each_operand(|operand| operands.push((operand, false))),
         }
-        operands.into_iter().try_for_each(|(operand, is_read)| self.find_use(operand, doubt, is_read, report))
+        operands
+            .into_iter()
+            .try_for_each(|(operand, is_read)| self.find_use(operand, doubt, is_read, report))
     }
 }
 
@@ -252,11 +277,22 @@ impl<'a> Reader<'a> for Collector<'_, 'a> {
             match subterm {
                 Subterm::Name(name, consumer) => self.name(name, consumer, scope, &mut doubts)?,
                 Subterm::This(at) => self.add(None, at),
-                Subterm::Closure(inner) => sema.captured(inner)?.iter().for_each(|&captured| self.pass_on(captured)),
+                Subterm::Closure(inner) => sema
+                    .captured(inner)?
+                    .iter()
+                    .for_each(|&captured| self.pass_on(captured)),
                 Subterm::Statements(body) => sema.walk_block(body, scope, self)?,
                 Subterm::Constant(value) => {
                     let own = doubts.extract_if(.., |doubt| value.span.contains(doubt.at)).collect();
-                    self.settle(own, Piece { kind: PieceKind::Constant(value), span: value.span, scope, ..piece })?;
+                    self.settle(
+                        own,
+                        Piece {
+                            kind: PieceKind::Constant(value),
+                            span: value.span,
+                            scope,
+                            ..piece
+                        },
+                    )?;
                 }
                 Subterm::Stray(_) | Subterm::Tag(_) | Subterm::Bound(_) => {}
             }
@@ -270,11 +306,22 @@ impl<'a> Reader<'a> for Collector<'_, 'a> {
 impl<'a> Sema<'a> {
     /// This needs no types, so it also serves a lambda within a generic lambda's own pattern.
     fn captured(&self, closure: Decl<'a>) -> Answer<'a, &'a [Captured<'a>]> {
-        let Some(lambda) = self.lambda(closure) else { return Ok(&[]) };
+        let Some(lambda) = self.lambda(closure) else {
+            return Ok(&[]);
+        };
         let collect = || {
-            let mut collector = Collector { sema: self, lambda, found: Vec::new(), is_passive: false };
+            let mut collector = Collector {
+                sema: self,
+                lambda,
+                found: Vec::new(),
+                is_passive: false,
+            };
             for capture in lambda.captures {
-                let captured = |variable| Captured { variable, by_reference: capture.by_reference, at: capture.at };
+                let captured = |variable| Captured {
+                    variable,
+                    by_reference: capture.by_reference,
+                    at: capture.at,
+                };
                 let variables = match capture.initializer {
                     _ if capture.name == sym::THIS => {
                         collector.found.push(captured(None));
@@ -295,15 +342,23 @@ impl<'a> Sema<'a> {
                         _ => return self.fatal(Code::Undeclared, capture.at, "`{}` is not declared", capture.name),
                     },
                 };
-                collector.found.extend(variables.iter().map(|&variable| captured(Some(variable))));
+                collector
+                    .found
+                    .extend(variables.iter().map(|&variable| captured(Some(variable))));
             }
             if lambda.default != ast::CaptureDefault::None {
                 collector.attribute_arguments(closure)?;
-                self.walk_block(lambda.body, self.prototype(self.call_operator(closure)?)?, &mut collector)?;
+                self.walk_block(
+                    lambda.body,
+                    self.prototype(self.call_operator(closure)?)?,
+                    &mut collector,
+                )?;
             }
             Ok(self.slice(&collector.found))
         };
-        self.bodies.captured.get(closure, || self.cycle(closure), || self.instantiating(closure, collect))
+        self.bodies
+            .captured
+            .get(closure, || self.cycle(closure), || self.instantiating(closure, collect))
     }
 
     pub(crate) fn captures(&self, closure: Decl<'a>) -> Answer<'a, &'a [Capture<'a>]> {
@@ -312,7 +367,11 @@ impl<'a> Sema<'a> {
             for &captured in self.captured(closure)? {
                 let source = self.captured_value(closure, captured)?.ty;
                 if matches!(source.kind, TypeKind::Array(_, Bound::Variable)) {
-                    return self.gap(captured.at, "an array whose length is not constant cannot be captured", ());
+                    return self.gap(
+                        captured.at,
+                        "an array whose length is not constant cannot be captured",
+                        (),
+                    );
                 }
                 let ty = match captured.variable {
                     None => source,
@@ -332,7 +391,11 @@ impl<'a> Sema<'a> {
                     Source::Implicit,
                 );
                 self.info(field).ty.set(ty);
-                captures.push(Capture { variable: captured.variable, field, at: captured.at });
+                captures.push(Capture {
+                    variable: captured.variable,
+                    field,
+                    at: captured.at,
+                });
             }
             Ok(self.slice(&captures))
         })
@@ -340,7 +403,10 @@ impl<'a> Sema<'a> {
 
     /// What is captured, as seen from where the lambda stands.
     fn captured_value(&self, closure: Decl<'a>, captured: Captured<'a>) -> Answer<'a, &'a Expr<'a>> {
-        let site = Site { scope: self.info(closure).scope, at: captured.at };
+        let site = Site {
+            scope: self.info(closure).scope,
+            at: captured.at,
+        };
         match (captured.variable, self.this(site)?) {
             (Some(binding), _) if binding.kind == DeclKind::Binding => Ok(self.binding(binding)?.0),
             (Some(variable), _) => self.variable(variable, site),
@@ -358,7 +424,13 @@ impl<'a> Sema<'a> {
     pub(crate) fn capture_initializers(&self, closure: Decl<'a>) -> Answer<'a, Exprs<'a>> {
         let mut initializers = Few::new();
         for (&captured, capture) in self.captured(closure)?.iter().zip(self.captures(closure)?) {
-            let (ty, site) = (self.type_of(capture.field)?, Site { scope: self.info(closure).scope, at: capture.at });
+            let (ty, site) = (
+                self.type_of(capture.field)?,
+                Site {
+                    scope: self.info(closure).scope,
+                    at: capture.at,
+                },
+            );
             let own = capture
                 .variable
                 .filter(|variable| variable.at > closure.at)

@@ -19,7 +19,11 @@ impl<'a> Sema<'a> {
             Name::Operator(Operator::Assign) => is_defined()? && function.has(DeclFlags::DEFAULTED),
             _ => false,
         };
-        let operations = if has_operations { attempt(self.subobject_operations(function))? } else { None };
+        let operations = if has_operations {
+            attempt(self.subobject_operations(function))?
+        } else {
+            None
+        };
         Ok(Few::from_slice(operations.unwrap_or_default()))
     }
 
@@ -27,9 +31,14 @@ impl<'a> Sema<'a> {
     pub(crate) fn implied_deallocation(&self, destructor: Decl<'a>) -> Answer<'a, Option<&'a Expr<'a>>> {
         let is_defined = destructor.has(DeclFlags::DEFAULTED) || self.definition(destructor)?.is_some();
         match destructor.class() {
-            Some(class) if is_defined && self.is_virtual(destructor)? => {
-                self.deallocation(class, false, Site { scope: self.member_scope(class)?, at: destructor.at })
-            }
+            Some(class) if is_defined && self.is_virtual(destructor)? => self.deallocation(
+                class,
+                false,
+                Site {
+                    scope: self.member_scope(class)?,
+                    at: destructor.at,
+                },
+            ),
             _ => Ok(None),
         }
     }
@@ -39,12 +48,25 @@ impl<'a> Sema<'a> {
         let mut comparisons = Few::new();
         if let Name::Operator(operator @ (Operator::Equal | Operator::Spaceship)) = function.name
             && function.has(DeclFlags::DEFAULTED)
-            && let Some(class) =
-                self.signature(function)?.parameters.first().and_then(|other| other.without_reference().class())
+            && let Some(class) = self
+                .signature(function)?
+                .parameters
+                .first()
+                .and_then(|other| other.without_reference().class())
         {
-            let site = Site { scope: self.info(function).scope, at: function.at };
-            for part in self.bases(class)?.iter().map(|base| base.class).chain(self.fields(class)?.iter().copied()) {
-                let ty = self.store.qualified(self.type_of(part)?.innermost_element(), Quals::CONST);
+            let site = Site {
+                scope: self.info(function).scope,
+                at: function.at,
+            };
+            for part in self
+                .bases(class)?
+                .iter()
+                .map(|base| base.class)
+                .chain(self.fields(class)?.iter().copied())
+            {
+                let ty = self
+                    .store
+                    .qualified(self.type_of(part)?.innermost_element(), Quals::CONST);
                 if ty.is_class() {
                     let operand = Operand::Expr(self.stand_in(self.store.lvalue_reference(ty), site.at));
                     comparisons.extend(attempt(self.binary(operator, operand, operand, site))?);
@@ -57,7 +79,11 @@ impl<'a> Sema<'a> {
     /// The calls of `get` that a declaration of structured bindings makes, \[dcl.struct.bind\].
     pub(crate) fn bound_values(&self, declaration: Span, scope: Scope<'a>) -> Answer<'a, Few<&'a Expr<'a>>> {
         let mut values = Few::new();
-        for &binding in self.local_decls(declaration, scope)?.iter().filter(|decl| decl.kind == DeclKind::Binding) {
+        for &binding in self
+            .local_decls(declaration, scope)?
+            .iter()
+            .filter(|decl| decl.kind == DeclKind::Binding)
+        {
             if let ExprKind::Variable(reference) = self.binding(binding)?.0.kind
                 && let Source::Hidden(value) = self.info(reference).source
             {
@@ -72,7 +98,13 @@ impl<'a> Sema<'a> {
         let info = self.info(variable);
         match info.source {
             Source::RangeElement(..) => self.initializer(variable),
-            _ => self.caught_value(self.type_of(variable)?, Site { scope: info.scope, at: variable.at }),
+            _ => self.caught_value(
+                self.type_of(variable)?,
+                Site {
+                    scope: info.scope,
+                    at: variable.at,
+                },
+            ),
         }
     }
 

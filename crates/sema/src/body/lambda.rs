@@ -14,15 +14,27 @@ impl<'a> Sema<'a> {
                 scope,
                 Source::Lambda(lambda),
             );
-            let is_generic = !self.with_invented(lambda.template_parameters, Some(lambda.function)).is_empty();
+            let is_generic = !self
+                .with_invented(lambda.template_parameters, Some(lambda.function))
+                .is_empty();
             let mut flags = DeclFlags::INLINE | DeclFlags::CONSTEXPR;
             flags.set(DeclFlags::STATIC, lambda.keywords.contains(ast::Keywords::STATIC));
             let (kind, members) = (
-                if is_generic { DeclKind::FunctionTemplate } else { DeclKind::Function },
+                if is_generic {
+                    DeclKind::FunctionTemplate
+                } else {
+                    DeclKind::Function
+                },
                 self.owned_scope(scope, ScopeKind::Closure(closure), closure),
             );
-            let operator =
-                self.declare(kind, Name::Operator(Operator::Call), lambda.at, flags, members, Source::Lambda(lambda));
+            let operator = self.declare(
+                kind,
+                Name::Operator(Operator::Call),
+                lambda.at,
+                flags,
+                members,
+                Source::Lambda(lambda),
+            );
             self.bodies.operators.borrow_mut().insert(closure, operator);
             Ok(closure)
         })
@@ -30,14 +42,24 @@ impl<'a> Sema<'a> {
 
     /// The syntax of a closure or of its call operator.
     pub(crate) fn lambda(&self, decl: Decl<'a>) -> Option<&'a ast::Lambda<'a>> {
-        if let Source::Lambda(lambda) = self.info(decl).source { Some(lambda) } else { None }
+        if let Source::Lambda(lambda) = self.info(decl).source {
+            Some(lambda)
+        } else {
+            None
+        }
     }
 
     /// Innermost first.
     pub(crate) fn enclosing_lambdas(&self, scope: Scope<'a>) -> impl Iterator<Item = &'a ast::Lambda<'a>> {
         let local =
             enclosing(scope).take_while(|scope| !matches!(scope.kind, ScopeKind::Class(_) | ScopeKind::Namespace));
-        local.filter_map(|scope| if let ScopeKind::Closure(closure) = scope.kind { self.lambda(closure) } else { None })
+        local.filter_map(|scope| {
+            if let ScopeKind::Closure(closure) = scope.kind {
+                self.lambda(closure)
+            } else {
+                None
+            }
+        })
     }
 
     pub(crate) fn call_operator(&self, closure: Decl<'a>) -> Answer<'a, Decl<'a>> {
@@ -66,8 +88,14 @@ impl<'a> Sema<'a> {
     /// The conversion to a pointer to a function that calls this operator.
     fn pointer_conversion(&self, operator: Decl<'a>) -> Answer<'a, Decl<'a>> {
         self.bodies.conversions.get_reentrant(operator, || {
-            let own = *self.type_of(operator)?.function().map_or_else(|| self.signature(operator), Ok)?;
-            let result = self.store.pointer(self.store.function(FunctionType { quals: Quals::empty(), ..own }));
+            let own = *self
+                .type_of(operator)?
+                .function()
+                .map_or_else(|| self.signature(operator), Ok)?;
+            let result = self.store.pointer(self.store.function(FunctionType {
+                quals: Quals::empty(),
+                ..own
+            }));
             let signature = FunctionType {
                 result,
                 parameters: &[],
@@ -114,29 +142,45 @@ impl<'a> Sema<'a> {
         conversion: Decl<'a>,
         site: Site<'a>,
     ) -> Answer<'a, &'a Expr<'a>> {
-        let (operator, pointer) =
-            (self.bodies.converted.borrow().get(&conversion).copied(), self.signature(conversion)?.result);
+        let (operator, pointer) = (
+            self.bodies.converted.borrow().get(&conversion).copied(),
+            self.signature(conversion)?.result,
+        );
         let (Some(operator), Some(function)) = (operator, pointer.pointee()) else {
             return self.gap(site.at, "this conversion is not understood", ());
         };
-        Ok(self.beside(closure, self.prvalue(self.typed(ExprKind::Function(operator), function, site.at))))
+        Ok(self.beside(
+            closure,
+            self.prvalue(self.typed(ExprKind::Function(operator), function, site.at)),
+        ))
     }
 
     pub(crate) fn lookup_init_capture(&self, closure: Decl<'a>, name: Symbol) -> Answer<'a, Found<'a>> {
         let capture = self.lambda(closure).and_then(|lambda| {
-            lambda.captures.iter().find(|capture| capture.name == name && capture.initializer.is_some())
+            lambda
+                .captures
+                .iter()
+                .find(|capture| capture.name == name && capture.initializer.is_some())
         });
-        let Some(capture) = capture else { return Ok(Found::Nothing) };
+        let Some(capture) = capture else {
+            return Ok(Found::Nothing);
+        };
         let variables = self.init_captures(closure, capture)?;
-        Ok(if capture.is_pack { Found::Variables(variables) } else { Found::Decl(variables[0]) })
+        Ok(if capture.is_pack {
+            Found::Variables(variables)
+        } else {
+            Found::Decl(variables[0])
+        })
     }
 
     /// The variable of an init-capture, or one for each element of a pack.
     pub(crate) fn init_captures(&self, closure: Decl<'a>, capture: &'a ast::Capture) -> Answer<'a, &'a [Decl<'a>]> {
         use usn_syntax::ast::visit::Visitor as _;
         self.bodies.init_captures.get_reentrant((closure, capture.at), || {
-            let (outer, span) =
-                (self.info(closure).scope, capture.initializer.map(ast::Initializer::span).unwrap_or_default());
+            let (outer, span) = (
+                self.info(closure).scope,
+                capture.initializer.map(ast::Initializer::span).unwrap_or_default(),
+            );
             let scopes = self.element_scopes(capture.is_pack, |packs| packs.unparsed(span), span, outer)?;
             let flags = DeclFlags::INIT_CAPTURE | DeclFlags::AUTOMATIC;
             let declare = |scope| {

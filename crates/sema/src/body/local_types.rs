@@ -47,7 +47,10 @@ impl<'a> Numbered<'a> {
 pub(super) fn may_take_number(tokens: &Tokens, at: Pos) -> bool {
     matches!(tokens.at(at), sym::CLASS | sym::STRUCT | sym::UNION | sym::ENUM) && {
         let next = tokens.at(at + 1 + Pos::from(tokens.at(at + 1).is_identifier()));
-        !matches!(next, sym::GT | sym::GT_JOINED | sym::COMMA | sym::R_PAREN | sym::LT | sym::SCOPE | sym::ASSIGN)
+        !matches!(
+            next,
+            sym::GT | sym::GT_JOINED | sym::COMMA | sym::R_PAREN | sym::LT | sym::SCOPE | sym::ASSIGN
+        )
     }
 }
 
@@ -65,7 +68,11 @@ impl<'a> Sema<'a> {
     /// The last place in the unit at which a type of this name may take a number.
     pub(super) fn last_numbered(&self, name: Symbol) -> Answer<'a, Option<Pos>> {
         self.bodies.last_numbered.get_reentrant(name, || {
-            Ok(self.occurrences().of(name).filter(|&at| at > 0 && may_take_number(self.tokens, at - 1)).max())
+            Ok(self
+                .occurrences()
+                .of(name)
+                .filter(|&at| at > 0 && may_take_number(self.tokens, at - 1))
+                .max())
         })
     }
 }

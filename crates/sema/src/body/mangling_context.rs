@@ -44,13 +44,21 @@ impl<'a> Sema<'a> {
         }
         let (standing, of_closures) = (self.standing(decl), decl.has(DeclFlags::CLOSURE));
         let outer = |owner: Decl<'a>| Context::Scope(owner.parent.unwrap_or(owner));
-        let is_specialized =
-            || self.items_at(decl.at).iter().flat_map(|item| item.entry.heads).any(|head| head.parameters.is_empty());
+        let is_specialized = || {
+            self.items_at(decl.at)
+                .iter()
+                .flat_map(|item| item.entry.heads)
+                .any(|head| head.parameters.is_empty())
+        };
         let context = match standing.context {
             Context::Initializer(member)
                 if member.class().is_some() && self.info(member).scope.is_templated && is_specialized() =>
             {
-                return self.gap(decl.at, "a lambda in an explicit specialization of `{}` is not supported", member);
+                return self.gap(
+                    decl.at,
+                    "a lambda in an explicit specialization of `{}` is not supported",
+                    member,
+                );
             }
             Context::Initializer(variable) if !self.counts_its_own(variable)? => outer(variable),
             Context::DefaultArgument { function, .. }
@@ -64,10 +72,15 @@ impl<'a> Sema<'a> {
             && of_closures
             && class.ancestors().any(Decl::is_function)
         {
-            return self.gap(decl.at, "a lambda in a member declaration of the local `{}` is not supported", class);
+            return self.gap(
+                decl.at,
+                "a lambda in a member declaration of the local `{}` is not supported",
+                class,
+            );
         }
-        let block =
-            standing.block.filter(|_| matches!(context, Context::Scope(scope) if scope.kind == DeclKind::Namespace));
+        let block = standing
+            .block
+            .filter(|_| matches!(context, Context::Scope(scope) if scope.kind == DeclKind::Namespace));
         let count = |limit| {
             let mut scan = ContextScan {
                 sema: self,
@@ -85,7 +98,10 @@ impl<'a> Sema<'a> {
             Ok(all) => Ok(Some(all)),
             Err(_) => Ok(None),
         };
-        let all = self.bodies.siblings.get((context, block, of_closures), || Ok(None), whole)?;
+        let all = self
+            .bodies
+            .siblings
+            .get((context, block, of_closures), || Ok(None), whole)?;
         all.map_or_else(|| count(last.unwrap_or_default().max(decl.at)), Ok)
     }
 }

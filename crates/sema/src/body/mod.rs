@@ -102,7 +102,12 @@ impl<'a> Walk<'_, 'a> {
         match span {
             Some(span) if self.reader.wants(span, scope)? => {
                 self.sema.declare_through(scope, span.start);
-                self.reader.read(Piece { kind, span, scope, is_discarded: self.is_discarded })
+                self.reader.read(Piece {
+                    kind,
+                    span,
+                    scope,
+                    is_discarded: self.is_discarded,
+                })
             }
             _ => Ok(()),
         }
@@ -120,7 +125,10 @@ impl<'a> Walk<'_, 'a> {
         let (mut passed, mut is_reached) = (0, true);
         for (index, statement) in statements.iter().enumerate() {
             let is_cut_off = |sema: &Sema<'a>| {
-                (passed, is_reached) = (index, sema.is_reached_after(&statements[passed..index], is_reached, scope)?);
+                (passed, is_reached) = (
+                    index,
+                    sema.is_reached_after(&statements[passed..index], is_reached, scope)?,
+                );
                 Ok(!is_reached)
             };
             if !self.is_dead(statement, scope, is_cut_off)? {
@@ -145,10 +153,14 @@ impl<'a> Walk<'_, 'a> {
 
     fn handlers(&mut self, handlers: &'a [ast::Handler], outer: Scope<'a>) -> Answer<'a, ()> {
         for handler in handlers {
-            let start = handler.declaration.map_or(handler.body.start, |declaration| declaration.start);
+            let start = handler
+                .declaration
+                .map_or(handler.body.start, |declaration| declaration.start);
             if self.reader.wants(Span::new(start, handler.body.end), outer)? {
                 let scope = self.sema.declaring_scope(handler.declaration, outer, Source::Local)?;
-                handler.declaration.map_or(Ok(()), |declaration| self.reader.read_variable(declaration, scope))?;
+                handler
+                    .declaration
+                    .map_or(Ok(()), |declaration| self.reader.read_variable(declaration, scope))?;
                 self.block(handler.body, scope)?;
             }
         }
@@ -166,7 +178,11 @@ impl<'a> Walk<'_, 'a> {
             }
             let is_object = tokens.text(tokens.before(at)).contains(['=', '+', 'm']);
             self.piece(
-                if is_object { PieceKind::Expression } else { PieceKind::Value },
+                if is_object {
+                    PieceKind::Expression
+                } else {
+                    PieceKind::Value
+                },
                 Some(tokens.inside(at)),
                 scope,
             )?;
@@ -194,14 +210,21 @@ impl<'a> Walk<'_, 'a> {
             self.piece(PieceKind::Condition, head.condition, scope)?;
         }
         match statement.kind {
-            StmtKind::If { is_constexpr, head, then, otherwise } => {
+            StmtKind::If {
+                is_constexpr,
+                head,
+                then,
+                otherwise,
+            } => {
                 let mut taken = None;
                 for (branch, when) in [(Some(then), true), (otherwise, false)] {
                     let Some(branch) = branch else { continue };
                     if is_constexpr && self.reader.wants(branch.span, scope)? {
                         taken = sema.taken_branch(head, scope)?;
                     } else if self.is_dead(branch, scope, |sema| {
-                        Ok(sema.folded_condition(head, scope, false)?.is_some_and(|value| (value != 0) != when))
+                        Ok(sema
+                            .folded_condition(head, scope, false)?
+                            .is_some_and(|value| (value != 0) != when))
                     })? {
                         continue;
                     }
@@ -214,21 +237,32 @@ impl<'a> Walk<'_, 'a> {
                 }
                 Ok(())
             }
-            StmtKind::Switch { head, body: &ast::Stmt { kind: StmtKind::Compound(cases), .. } }
-                if self.reader.skips_dead_code()
-                    && let Some(value) = sema.folded_condition(head, scope, true)? =>
+            StmtKind::Switch {
+                head,
+                body:
+                    &ast::Stmt {
+                        kind: StmtKind::Compound(cases),
+                        ..
+                    },
+            } if self.reader.skips_dead_code()
+                && let Some(value) = sema.folded_condition(head, scope, true)? =>
             {
                 let inner = sema.braced_scope(cases, scope)?;
                 self.statements(sema.chosen_cases(sema.parse_block(cases)?, value, inner)?, inner)
             }
             StmtKind::Switch { body, .. } => self.substatement(body, scope),
-            StmtKind::Loop { step, body, .. } => {
-                self.piece(PieceKind::Expression, step, scope).and_then(|()| self.substatement(body, scope))
-            }
-            StmtKind::Do { body, condition } => {
-                self.substatement(body, scope).and_then(|()| self.piece(PieceKind::Condition, Some(condition), scope))
-            }
-            StmtKind::RangeFor { init, declaration, range, body } => {
+            StmtKind::Loop { step, body, .. } => self
+                .piece(PieceKind::Expression, step, scope)
+                .and_then(|()| self.substatement(body, scope)),
+            StmtKind::Do { body, condition } => self
+                .substatement(body, scope)
+                .and_then(|()| self.piece(PieceKind::Condition, Some(condition), scope)),
+            StmtKind::RangeFor {
+                init,
+                declaration,
+                range,
+                body,
+            } => {
                 let id = sema.statement_id(statement, outer)?;
                 self.piece(PieceKind::Simple, init, scope)?;
                 self.piece(PieceKind::Range(id), Some(range), scope)?;
@@ -248,7 +282,11 @@ impl<'a> Walk<'_, 'a> {
                             sema.text(sema.tokens.at(at)).trim_matches('_') == "assume"
                                 && sema.tokens.at(at + 1) == sym::L_PAREN
                         };
-                        let operand = statement.span.positions().find(assumes).map(|at| sema.tokens.inside(at + 1));
+                        let operand = statement
+                            .span
+                            .positions()
+                            .find(assumes)
+                            .map(|at| sema.tokens.inside(at + 1));
                         self.piece(PieceKind::Value, operand, scope)
                     }
                 }
@@ -268,11 +306,16 @@ impl<'a> Walk<'_, 'a> {
             StmtKind::CoReturn(value) => {
                 sema.declare_through(scope, statement.span.start);
                 let span = value.unwrap_or(Span::new(statement.span.start, statement.span.start));
-                self.reader.read(Piece { kind: PieceKind::CoReturn, span, scope, is_discarded: self.is_discarded })
+                self.reader.read(Piece {
+                    kind: PieceKind::CoReturn,
+                    span,
+                    scope,
+                    is_discarded: self.is_discarded,
+                })
             }
-            StmtKind::Labelled(statements) => {
-                statements.iter().try_for_each(|statement| self.statement(statement, scope))
-            }
+            StmtKind::Labelled(statements) => statements
+                .iter()
+                .try_for_each(|statement| self.statement(statement, scope)),
             StmtKind::Try { body, handlers } => self.block(body, scope).and_then(|()| self.handlers(handlers, scope)),
             _ => Ok(()),
         }
@@ -281,18 +324,32 @@ impl<'a> Walk<'_, 'a> {
 
 impl<'a> Sema<'a> {
     pub(crate) fn walk_definition(&self, definition: &Definition<'a>, reader: &mut dyn Reader<'a>) -> Answer<'a, ()> {
-        let mut walk = Walk { sema: self, reader, is_discarded: false };
-        if definition.initializers.map_or(Ok(false), |span| walk.reader.wants(span, definition.prototype))? {
+        let mut walk = Walk {
+            sema: self,
+            reader,
+            is_discarded: false,
+        };
+        if definition
+            .initializers
+            .map_or(Ok(false), |span| walk.reader.wants(span, definition.prototype))?
+        {
             for (initializer, scope) in self.written_initializers(definition)? {
                 walk.piece(PieceKind::Initializer(initializer), Some(initializer.span), scope)?;
             }
         }
-        definition.body.map_or(Ok(()), |body| walk.block(body, definition.prototype))?;
+        definition
+            .body
+            .map_or(Ok(()), |body| walk.block(body, definition.prototype))?;
         walk.handlers(definition.handlers, definition.prototype)
     }
 
     pub(crate) fn walk_block(&self, span: Span, outer: Scope<'a>, reader: &mut dyn Reader<'a>) -> Answer<'a, ()> {
-        Walk { sema: self, reader, is_discarded: false }.block(span, outer)
+        Walk {
+            sema: self,
+            reader,
+            is_discarded: false,
+        }
+        .block(span, outer)
     }
 
     /// The block scope that starts at a position. There is only ever one, so that each local is declared once.
@@ -302,7 +359,9 @@ impl<'a> Sema<'a> {
         at: Pos,
         statements: impl FnOnce() -> Answer<'a, &'a [ast::Stmt<'a>]>,
     ) -> Answer<'a, Scope<'a>> {
-        self.bodies.scopes.get_reentrant((outer, at), || Ok(self.block_scope(outer, statements()?)))
+        self.bodies
+            .scopes
+            .get_reentrant((outer, at), || Ok(self.block_scope(outer, statements()?)))
     }
 
     fn braced_scope(&self, inside: Span, outer: Scope<'a>) -> Answer<'a, Scope<'a>> {
@@ -318,7 +377,10 @@ impl<'a> Sema<'a> {
             StmtKind::RangeFor { init, .. } => [init, None],
             _ => return Ok(outer),
         };
-        let simple = |span| ast::Stmt { kind: StmtKind::Simple(span), span };
+        let simple = |span| ast::Stmt {
+            kind: StmtKind::Simple(span),
+            span,
+        };
         self.inner_scope(outer, statement.span.start + 1, || {
             Ok(self.slice(&parts.into_iter().flatten().map(simple).collect::<Few<_>>()))
         })
@@ -345,7 +407,9 @@ impl<'a> Sema<'a> {
         let scope = self.inner_scope(outer, span.start, || Ok(&[]))?;
         self.variables.locals.get_reentrant((scope, span.start), || {
             let decls = self.declare_locals(self.parse_declaration(span, outer)?, scope, source)?;
-            decls.iter().for_each(|&decl| self.add_local_decl(scope, decl, span.end));
+            decls
+                .iter()
+                .for_each(|&decl| self.add_local_decl(scope, decl, span.end));
             Ok(decls)
         })?;
         Ok(scope)
@@ -375,6 +439,8 @@ impl<'a> Sema<'a> {
         }
         let mut finder = Finder(self.tokens, None);
         self.walk_definition(definition, &mut finder)?;
-        Ok(finder.1.map(|piece| (Some(piece.span).filter(|span| !span.is_empty()), piece.scope)))
+        Ok(finder
+            .1
+            .map(|piece| (Some(piece.span).filter(|span| !span.is_empty()), piece.scope)))
     }
 }

@@ -39,11 +39,19 @@ impl<'a> ContextScan<'_, 'a> {
         let sema = self.sema;
         match subterm {
             Subterm::Closure(closure) if self.of_closures => self.numbered.siblings.push(closure),
-            Subterm::Closure(closure) if sema.lambda(closure).is_some_and(|lambda| self.may_renumber(lambda.body)) => {
+            Subterm::Closure(closure)
+                if sema
+                    .lambda(closure)
+                    .is_some_and(|lambda| self.may_renumber(lambda.body)) =>
+            {
                 self.definition(sema.call_operator(closure)?)?
             }
             Subterm::Stray(at) if self.of_closures => {
-                return sema.gap(at, "a lambda here is not supported, and may change the numbers of others", ());
+                return sema.gap(
+                    at,
+                    "a lambda here is not supported, and may change the numbers of others",
+                    (),
+                );
             }
             Subterm::Tag(tag @ ast::Tag { body: Some(body), .. }) if !self.of_closures => {
                 self.tag(tag, scope)?;
@@ -59,7 +67,11 @@ impl<'a> ContextScan<'_, 'a> {
     }
 
     fn tag(&mut self, tag: &'a ast::Tag<'a>, scope: Scope<'a>) -> Answer<'a, ()> {
-        if self.of_closures || tag.name.is_some_and(|name| name.qualifier.is_some() || name.arguments.is_some()) {
+        if self.of_closures
+            || tag
+                .name
+                .is_some_and(|name| name.qualifier.is_some() || name.arguments.is_some())
+        {
             return Ok(());
         }
         match self.sema.tag_decl(tag, scope)? {
@@ -79,9 +91,16 @@ impl<'a> ContextScan<'_, 'a> {
             let (name, block) = (tokens.at(at + 2), crate::scope::declaring(scope));
             let is_in_block = |scope: &Scope<'a>| Some(*scope) != block.parent;
             if sema.last_numbered(name)?.is_some_and(|last| last > at + 2)
-                && sema.lookup_while(Key::Identifier(name), at, scope, Wanted::Types, is_in_block)?.0.is_nothing()
+                && sema
+                    .lookup_while(Key::Identifier(name), at, scope, Wanted::Types, is_in_block)?
+                    .0
+                    .is_nothing()
             {
-                return sema.gap(at, "a friend that first declares the local class `{}` is not supported", name);
+                return sema.gap(
+                    at,
+                    "a friend that first declares the local class `{}` is not supported",
+                    name,
+                );
             }
         }
         Ok(())
@@ -96,13 +115,16 @@ impl<'a> ContextScan<'_, 'a> {
 
     fn definition(&mut self, function: Decl<'a>) -> Answer<'a, ()> {
         let sema = self.sema;
-        sema.definition(function)?.map_or(Ok(()), |definition| sema.walk_definition(definition, self))
+        sema.definition(function)?
+            .map_or(Ok(()), |definition| sema.walk_definition(definition, self))
     }
 
     /// Those of a local class, for the types that they name by a key.
     fn members(&mut self, class: Decl<'a>) -> Answer<'a, ()> {
         let sema = self.sema;
-        let Some(body) = sema.class_body(class)? else { return Ok(()) };
+        let Some(body) = sema.class_body(class)? else {
+            return Ok(());
+        };
         let mut last = None;
         for (index, entry) in body.index.entries.iter().enumerate() {
             match entry.kind {
@@ -147,12 +169,18 @@ impl<'a> ContextScan<'_, 'a> {
             return Ok(());
         };
         for constructor in sema.own_functions(class, Key::Constructor)? {
-            let initializers =
-                sema.definition(constructor)?.and_then(|definition| definition.initializers).unwrap_or_default();
+            let initializers = sema
+                .definition(constructor)?
+                .and_then(|definition| definition.initializers)
+                .unwrap_or_default();
             self.is_unsure |= sema.tokens.slice(initializers).contains(&name);
         }
         if self.is_unsure && before > 0 {
-            sema.gap(field.at, "the number of a lambda in `{}` depends on which constructor is used first", field)
+            sema.gap(
+                field.at,
+                "the number of a lambda in `{}` depends on which constructor is used first",
+                field,
+            )
         } else {
             Ok(())
         }
@@ -206,17 +234,26 @@ impl<'a> ContextScan<'_, 'a> {
                     .try_for_each(|parameter| self.initializer(parameter))
             }
             Context::Scope(class) if class.kind == DeclKind::Class => {
-                let Some(body) = sema.class_body(class)? else { return Ok(()) };
+                let Some(body) = sema.class_body(class)? else {
+                    return Ok(());
+                };
                 for (index, entry) in body.index.entries.iter().enumerate() {
                     self.entry(entry, body.scope(), || sema.member_decl(body, index))?;
                 }
                 let is_instantiated = self.of_closures && body.scope().is_templated;
-                sema.fields(class)?.iter().filter(|_| is_instantiated).try_for_each(|&field| self.default_member(field))
+                sema.fields(class)?
+                    .iter()
+                    .filter(|_| is_instantiated)
+                    .try_for_each(|&field| self.default_member(field))
             }
             Context::Scope(namespace) => {
-                let items =
-                    sema.all_items().iter().filter(|item| item.scope.owner == namespace && Some(item.block) == block);
-                items.into_iter().try_for_each(|item| self.entry(item.entry, item.scope, || sema.item_decl(item)))
+                let items = sema
+                    .all_items()
+                    .iter()
+                    .filter(|item| item.scope.owner == namespace && Some(item.block) == block);
+                items
+                    .into_iter()
+                    .try_for_each(|item| self.entry(item.entry, item.scope, || sema.item_decl(item)))
             }
         }
     }

@@ -20,8 +20,13 @@ impl<'a> Sema<'a> {
 
     pub(super) fn range(&self, id: StmtId) -> Answer<'a, &'a Range<'a>> {
         self.bodies.ranges.get_reentrant(id, || {
-            let Node::Written(statement @ &ast::Stmt { kind: StmtKind::RangeFor { range: span, .. }, .. }, outer) =
-                self.node(id)
+            let Node::Written(
+                statement @ &ast::Stmt {
+                    kind: StmtKind::RangeFor { range: span, .. },
+                    ..
+                },
+                outer,
+            ) = self.node(id)
             else {
                 return self.cycle(self.global.owner);
             };
@@ -29,10 +34,16 @@ impl<'a> Sema<'a> {
             let site = Site { scope, at: span.start };
             let auto = self.store.auto();
             let declare = |declared, operand| {
-                self.hidden_variable(self.deduce_placeholder(declared, &[operand], Style::Copy, site)?, operand, site)
+                self.hidden_variable(
+                    self.deduce_placeholder(declared, &[operand], Style::Copy, site)?,
+                    operand,
+                    site,
+                )
             };
-            let (whole, range) =
-                declare(self.store.rvalue_reference(auto), self.operand(self.parse_expression(span, scope)?, scope)?)?;
+            let (whole, range) = declare(
+                self.store.rvalue_reference(auto),
+                self.operand(self.parse_expression(span, scope)?, scope)?,
+            )?;
             let [begin, end] = self.range_ends(range, site)?;
             let ((first, begin), (last, end)) =
                 (declare(auto, Operand::Expr(begin))?, declare(auto, Operand::Expr(end))?);
@@ -54,11 +65,16 @@ impl<'a> Sema<'a> {
             } else {
                 self.stand_in(self.size_type(), site.at)
             };
-            return Ok([range, self.binary(Operator::Plus, Operand::Expr(range), Operand::Expr(length), site)?]);
+            return Ok([
+                range,
+                self.binary(Operator::Plus, Operand::Expr(range), Operand::Expr(length), site)?,
+            ]);
         }
         let has = |name| {
             range.ty.class().map_or(Ok(false), |class| {
-                Ok(!self.lookup_member(class, Key::Identifier(name), Wanted::Any, site.at)?.is_nothing())
+                Ok(!self
+                    .lookup_member(class, Key::Identifier(name), Wanted::Any, site.at)?
+                    .is_nothing())
             })
         };
         let is_member = has(sym::BEGIN)? && has(sym::END)?;
@@ -71,7 +87,16 @@ impl<'a> Sema<'a> {
     /// The loop that it stands for.
     pub(super) fn range_loop(&self, id: StmtId) -> Answer<'a, Stmt<'a>> {
         let Node::Written(
-            statement @ &ast::Stmt { kind: StmtKind::RangeFor { init, declaration, body, .. }, .. },
+            statement @ &ast::Stmt {
+                kind:
+                    StmtKind::RangeFor {
+                        init,
+                        declaration,
+                        body,
+                        ..
+                    },
+                ..
+            },
             outer,
         ) = self.node(id)
         else {
@@ -91,7 +116,10 @@ impl<'a> Sema<'a> {
         ]);
         Ok(Stmt::Loop {
             init: Some(block(&setup)),
-            condition: Some(Condition { variable: None, test: range.test }),
+            condition: Some(Condition {
+                variable: None,
+                test: range.test,
+            }),
             step: Some(range.step),
             body,
             tests_first: true,

@@ -21,7 +21,9 @@ impl<'a> Sema<'a> {
         scope: Scope<'a>,
         is_switch: bool,
     ) -> Answer<'a, Option<i128>> {
-        head.condition.map_or(Ok(None), |condition| self.folded(self.test(condition, scope, is_switch)?.test))
+        head.condition.map_or(Ok(None), |condition| {
+            self.folded(self.test(condition, scope, is_switch)?.test)
+        })
     }
 
     /// Whether control can jump into a statement.
@@ -53,28 +55,42 @@ impl<'a> Sema<'a> {
     /// Whether control never comes out at a statement's end.
     fn jumps_away(&self, statement: &'a ast::Stmt<'a>, outer: Scope<'a>) -> Answer<'a, bool> {
         let may_jump = |at: Pos| {
-            matches!(self.tokens.at(at), sym::RETURN | sym::BREAK | sym::CONTINUE | sym::GOTO | sym::THROW)
-                || self.is_noreturn_name(self.tokens.at(at))
+            matches!(
+                self.tokens.at(at),
+                sym::RETURN | sym::BREAK | sym::CONTINUE | sym::GOTO | sym::THROW
+            ) || self.is_noreturn_name(self.tokens.at(at))
         };
         match statement.kind {
             StmtKind::Return(_) | StmtKind::Break | StmtKind::Continue | StmtKind::Goto => Ok(true),
             StmtKind::Loop { head, body, .. } if !self.tokens.slice(body.span).contains(&sym::BREAK) => {
                 self.declare_through(outer, statement.span.start);
-                let (is_while, scope) =
-                    (self.tokens.at(statement.span.start) == sym::WHILE, self.head_scope(statement, outer)?);
+                let (is_while, scope) = (
+                    self.tokens.at(statement.span.start) == sym::WHILE,
+                    self.head_scope(statement, outer)?,
+                );
                 Ok(head.condition.is_none()
-                    || is_while && self.folded_condition(head, scope, false)?.is_some_and(|value| value != 0))
+                    || is_while
+                        && self
+                            .folded_condition(head, scope, false)?
+                            .is_some_and(|value| value != 0))
             }
             _ if !statement.span.positions().any(may_jump) => Ok(false),
             StmtKind::Simple(span) => self.never_returns(span, outer),
             StmtKind::Compound(span) => {
                 Ok(!self.is_reached_after(self.parse_block(span)?, true, self.braced_scope(span, outer)?)?)
             }
-            StmtKind::If { is_constexpr, head, then, otherwise } => {
+            StmtKind::If {
+                is_constexpr,
+                head,
+                then,
+                otherwise,
+            } => {
                 self.declare_through(outer, statement.span.start);
                 let scope = self.head_scope(statement, outer)?;
                 let jumps = |branch: Option<&'a ast::Stmt<'a>>| {
-                    branch.map_or(Ok(false), |branch| self.jumps_away(branch, self.substatement_scope(branch, scope)?))
+                    branch.map_or(Ok(false), |branch| {
+                        self.jumps_away(branch, self.substatement_scope(branch, scope)?)
+                    })
                 };
                 let taken = match is_constexpr {
                     true => self.taken_branch(head, scope)?,
@@ -105,7 +121,10 @@ impl<'a> Sema<'a> {
 
     /// Whether some function of this name may be marked `noreturn`.
     fn is_noreturn_name(&self, name: Symbol) -> bool {
-        self.bodies.noreturn.get_or_init(|| self.names_marked("noreturn")).contains(&name)
+        self.bodies
+            .noreturn
+            .get_or_init(|| self.names_marked("noreturn"))
+            .contains(&name)
             || LAST_BUILTINS.contains(&self.text(name))
     }
 
@@ -134,7 +153,9 @@ impl<'a> Sema<'a> {
         scope: Scope<'a>,
     ) -> Answer<'a, &'a [ast::Stmt<'a>]> {
         let constant = |span| self.integer_constant(self.parse_expression(span, scope)?, scope);
-        let mut start = statements.iter().position(|statement| matches!(statement.kind, StmtKind::Default));
+        let mut start = statements
+            .iter()
+            .position(|statement| matches!(statement.kind, StmtKind::Default));
         for (index, statement) in statements.iter().enumerate() {
             match statement.kind {
                 StmtKind::Case { value: first, last }

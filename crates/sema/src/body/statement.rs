@@ -27,7 +27,10 @@ impl<'a> Sema<'a> {
     }
 
     pub(super) fn statement_id(&self, statement: &'a ast::Stmt<'a>, scope: Scope<'a>) -> Answer<'a, StmtId> {
-        self.bodies.ids.get_reentrant((scope, statement), || Ok(self.add_node(Node::Written(statement, scope))))
+        self.bodies.ids.get_reentrant(
+            (scope, statement),
+            || Ok(self.add_node(Node::Written(statement, scope))),
+        )
     }
 
     pub(super) fn substatement_id(&self, statement: &'a ast::Stmt<'a>, outer: Scope<'a>) -> Answer<'a, StmtId> {
@@ -46,7 +49,9 @@ impl<'a> Sema<'a> {
                 self.mark_instantiated(function);
             }
             Ok(self.definition(function)?.and_then(|definition| {
-                definition.body.map(|body| self.part_id(StmtKind::Compound(body), body, definition.prototype))
+                definition
+                    .body
+                    .map(|body| self.part_id(StmtKind::Compound(body), body, definition.prototype))
             }))
         })
     }
@@ -54,10 +59,9 @@ impl<'a> Sema<'a> {
     pub(crate) fn statement(&self, id: StmtId) -> Answer<'a, Stmt<'a>> {
         match self.node(id) {
             Node::Made(statement) => Ok(statement),
-            Node::Written(statement, scope) => self
-                .bodies
-                .statements
-                .get_reentrant(id, || self.instantiating(scope.owner, || self.type_statement(id, statement, scope))),
+            Node::Written(statement, scope) => self.bodies.statements.get_reentrant(id, || {
+                self.instantiating(scope.owner, || self.type_statement(id, statement, scope))
+            }),
         }
     }
 
@@ -68,8 +72,10 @@ impl<'a> Sema<'a> {
         let test = |head: ast::Head, is_switch| self.test(head.condition.unwrap_or_default(), scope, is_switch);
         let inner = |statement| self.substatement_id(statement, scope);
         let all = |statements: &'a [ast::Stmt<'a>], scope| {
-            let ids =
-                statements.iter().map(|statement| self.statement_id(statement, scope)).collect::<Answer<Vec<_>>>()?;
+            let ids = statements
+                .iter()
+                .map(|statement| self.statement_id(statement, scope))
+                .collect::<Answer<Vec<_>>>()?;
             Ok(Stmt::Block(self.slice(&ids)))
         };
         let constant = |span| self.integer_constant(self.parse_expression(span, scope)?, scope);
@@ -83,25 +89,45 @@ impl<'a> Sema<'a> {
                 all(self.parse_block(span)?, self.braced_scope(span, scope)?)?
             }
             StmtKind::Labelled(statements) => all(statements, scope)?,
-            StmtKind::If { is_constexpr: true, head, then, otherwise } => {
-                let taken = if self.taken_branch(head, scope)? == Some(true) { Some(then) } else { otherwise };
+            StmtKind::If {
+                is_constexpr: true,
+                head,
+                then,
+                otherwise,
+            } => {
+                let taken = if self.taken_branch(head, scope)? == Some(true) {
+                    Some(then)
+                } else {
+                    otherwise
+                };
                 Stmt::Block(
-                    self.slice(&init(head).into_iter().chain(taken.map(inner).transpose()?).collect::<Few<_>>()),
+                    self.slice(
+                        &init(head)
+                            .into_iter()
+                            .chain(taken.map(inner).transpose()?)
+                            .collect::<Few<_>>(),
+                    ),
                 )
             }
-            StmtKind::If { head, then, otherwise, .. } => Stmt::If {
+            StmtKind::If {
+                head, then, otherwise, ..
+            } => Stmt::If {
                 init: init(head),
                 condition: test(head, false)?,
                 then: inner(then)?,
                 otherwise: otherwise.map(inner).transpose()?,
             },
-            StmtKind::Switch { head, body } => {
-                Stmt::Switch { init: init(head), condition: test(head, true)?, body: inner(body)? }
-            }
+            StmtKind::Switch { head, body } => Stmt::Switch {
+                init: init(head),
+                condition: test(head, true)?,
+                body: inner(body)?,
+            },
             StmtKind::Loop { head, step, body } => Stmt::Loop {
                 init: init(head),
                 condition: head.condition.map(|_| test(head, false)).transpose()?,
-                step: step.map(|span| self.expr(self.parse_expression(span, scope)?, scope)).transpose()?,
+                step: step
+                    .map(|span| self.expr(self.parse_expression(span, scope)?, scope))
+                    .transpose()?,
                 body: inner(body)?,
                 tests_first: true,
             },
@@ -121,19 +147,33 @@ impl<'a> Sema<'a> {
             StmtKind::Return(value) => Stmt::Return(value.map(|span| self.returned(span, scope)).transpose()?),
             StmtKind::CoReturn(value) => {
                 let value = value.map(|span| self.parse_expression(span, scope)).transpose()?;
-                Stmt::Expr(self.co_return(value, Site { scope, at: statement.span.start })?)
+                Stmt::Expr(self.co_return(
+                    value,
+                    Site {
+                        scope,
+                        at: statement.span.start,
+                    },
+                )?)
             }
         })
     }
 
     /// The variables that a simple statement declares.
     pub(crate) fn local_variables(&self, span: Span, scope: Scope<'a>) -> Answer<'a, Few<Decl<'a>>> {
-        Ok(self.local_decls(span, scope)?.iter().copied().filter(|decl| decl.kind == DeclKind::Variable).collect())
+        Ok(self
+            .local_decls(span, scope)?
+            .iter()
+            .copied()
+            .filter(|decl| decl.kind == DeclKind::Variable)
+            .collect())
     }
 
     pub(super) fn test(&self, span: Span, scope: Scope<'a>, is_switch: bool) -> Answer<'a, Condition<'a>> {
         self.declare_through(scope, span.start);
-        let (variable, site) = (self.local_variables(span, scope)?.first().copied(), Site { scope, at: span.start });
+        let (variable, site) = (
+            self.local_variables(span, scope)?.first().copied(),
+            Site { scope, at: span.start },
+        );
         let value = variable.map_or_else(
             || self.expr(self.parse_expression(span, scope)?, scope),
             |variable| self.variable(variable, site),
@@ -150,22 +190,28 @@ impl<'a> Sema<'a> {
 
     /// A local that is returned by name is moved if it can be, \[class.copy.elision\].
     fn returned(&self, span: Span, scope: Scope<'a>) -> Answer<'a, &'a Expr<'a>> {
-        let (operand, site) =
-            (self.operand(self.parse_expression(span, scope)?, scope)?, Site { scope, at: span.start });
+        let (operand, site) = (
+            self.operand(self.parse_expression(span, scope)?, scope)?,
+            Site { scope, at: span.start },
+        );
         let result = self.result_type(scope.owner)?;
         match operand {
             Operand::Expr(value) if result.is_void() => Ok(value),
-            Operand::Expr(local @ &Expr { kind: ExprKind::Variable(variable), .. })
-                if local.ty.is_class()
-                    && !result.is_reference()
-                    && variable.has(DeclFlags::AUTOMATIC)
-                    && !self.type_of(variable)?.is_lvalue_reference()
-                    && let Some(moved) = attempt(self.initialize(
-                        result,
-                        Operand::Expr(self.with_category(local, Category::Xvalue)),
-                        Style::Copy,
-                        site,
-                    ))? =>
+            Operand::Expr(
+                local @ &Expr {
+                    kind: ExprKind::Variable(variable),
+                    ..
+                },
+            ) if local.ty.is_class()
+                && !result.is_reference()
+                && variable.has(DeclFlags::AUTOMATIC)
+                && !self.type_of(variable)?.is_lvalue_reference()
+                && let Some(moved) = attempt(self.initialize(
+                    result,
+                    Operand::Expr(self.with_category(local, Category::Xvalue)),
+                    Style::Copy,
+                    site,
+                ))? =>
             {
                 Ok(moved)
             }
@@ -180,9 +226,16 @@ impl<'a> Sema<'a> {
             .last()
             .map(|last| self.statement(self.statement_id(last, self.braced_scope(body, site.scope)?)?))
             .transpose()?;
-        let ty =
-            if let Some(Stmt::Expr(value)) = last { self.store.decayed(value.ty) } else { self.builtin(Builtin::Void) };
-        Ok(self.typed(ExprKind::Statements(self.part_id(StmtKind::Compound(body), body, site.scope)), ty, site.at))
+        let ty = if let Some(Stmt::Expr(value)) = last {
+            self.store.decayed(value.ty)
+        } else {
+            self.builtin(Builtin::Void)
+        };
+        Ok(self.typed(
+            ExprKind::Statements(self.part_id(StmtKind::Compound(body), body, site.scope)),
+            ty,
+            site.at,
+        ))
     }
 
     pub(crate) fn piece_declaration(&self, piece: Piece<'a>) -> Answer<'a, Option<&'a ast::Declaration<'a>>> {
@@ -212,7 +265,11 @@ impl<'a> Sema<'a> {
             }
             PieceKind::Constant(value) => exprs.push(self.prvalue(self.expr(value, scope)?)),
             PieceKind::CoReturn => {
-                let value = if span.is_empty() { None } else { Some(self.parse_expression(span, scope)?) };
+                let value = if span.is_empty() {
+                    None
+                } else {
+                    Some(self.parse_expression(span, scope)?)
+                };
                 exprs.push(self.co_return(value, Site { scope, at: span.start })?)
             }
             PieceKind::Return if span.is_empty() => {}
@@ -226,7 +283,11 @@ impl<'a> Sema<'a> {
                 exprs.extend([range.test, range.step, range.element]);
             }
             PieceKind::Initializer(initializer) => exprs.extend(
-                scope.owner.class().map(|class| self.written_initialization(class, initializer, scope)).transpose()?,
+                scope
+                    .owner
+                    .class()
+                    .map(|class| self.written_initialization(class, initializer, scope))
+                    .transpose()?,
             ),
         }
         for &variable in &variables {
@@ -237,6 +298,10 @@ impl<'a> Sema<'a> {
 
     /// The parenthesis that a condition ends at was opened here.
     fn opening_of(&self, condition: Span) -> Pos {
-        if self.tokens.at(condition.end) == sym::R_PAREN { self.tokens.partner(condition.end) } else { condition.start }
+        if self.tokens.at(condition.end) == sym::R_PAREN {
+            self.tokens.partner(condition.end)
+        } else {
+            condition.start
+        }
     }
 }

@@ -79,7 +79,13 @@ impl<'a> Traversal<'_, 'a> {
                 && lambda_introducers(self.sema.tokens, part).next().is_none()
                 && self.sema.is_settled_type(part, self.scope)?)
         };
-        parts.iter().try_fold(self.scope.owner.class().is_some_and(|class| class.has(DeclFlags::CLOSURE)), is_settled)
+        parts.iter().try_fold(
+            self.scope
+                .owner
+                .class()
+                .is_some_and(|class| class.has(DeclFlags::CLOSURE)),
+            is_settled,
+        )
     }
 
     fn unless_settled(&mut self, ty: Span, work: impl FnOnce(&mut Self)) {
@@ -126,10 +132,15 @@ impl<'a> Traversal<'_, 'a> {
                 self.specifiers(simple.specifiers);
                 for init in simple.declarators {
                     self.declarator(simple.specifiers.span, &init.declarator);
-                    init.initializer.into_iter().for_each(|initializer| self.initializer(initializer));
+                    init.initializer
+                        .into_iter()
+                        .for_each(|initializer| self.initializer(initializer));
                 }
             }
-            ast::Declaration::Bindings { initializer: Some(initializer), .. } => self.initializer(initializer),
+            ast::Declaration::Bindings {
+                initializer: Some(initializer),
+                ..
+            } => self.initializer(initializer),
             ast::Declaration::StaticAssert(span) => self.first_constant(span),
             _ => {}
         }
@@ -146,7 +157,11 @@ impl<'a> Traversal<'_, 'a> {
         self.show(Subterm::Tag(tag));
         self.unevaluated(|traversal| tag.name.into_iter().for_each(|name| traversal.name(name)));
         if matches!(tag.key, ast::TagKey::Enum | ast::TagKey::ScopedEnum) {
-            self.strays(tag.bases.into_iter().chain(tag.body.filter(|_| self.scope.is_templated)));
+            self.strays(
+                tag.bases
+                    .into_iter()
+                    .chain(tag.body.filter(|_| self.scope.is_templated)),
+            );
         }
     }
 
@@ -168,9 +183,21 @@ impl<'a> Traversal<'_, 'a> {
                 }
                 ast::Derivation::MemberPointer { class, .. } => self.qualifier(class),
                 ast::Derivation::Function(suffix) => {
-                    let test = if let ast::Noexcept::If(test) = suffix.noexcept { Some(test) } else { None };
-                    self.strays(suffix.parameters.iter().filter_map(|parameter| parameter.default).chain(test));
-                    let prototype = self.sema.scope(self.scope, ScopeKind::Prototype { suffix, function: None });
+                    let test = if let ast::Noexcept::If(test) = suffix.noexcept {
+                        Some(test)
+                    } else {
+                        None
+                    };
+                    self.strays(
+                        suffix
+                            .parameters
+                            .iter()
+                            .filter_map(|parameter| parameter.default)
+                            .chain(test),
+                    );
+                    let prototype = self
+                        .sema
+                        .scope(self.scope, ScopeKind::Prototype { suffix, function: None });
                     let types = suffix
                         .parameters
                         .iter()
@@ -178,8 +205,9 @@ impl<'a> Traversal<'_, 'a> {
                         .map(|it| it.ty)
                         .chain(suffix.trailing_return);
                     let has_lambda = |ty: &ast::TypeId| lambda_introducers(self.sema.tokens, ty.span).next().is_some();
-                    for (scope, ty) in
-                        types.map(|ty| (if has_lambda(ty) { self.scope } else { prototype }, ty)).collect::<Few<_>>()
+                    for (scope, ty) in types
+                        .map(|ty| (if has_lambda(ty) { self.scope } else { prototype }, ty))
+                        .collect::<Few<_>>()
                     {
                         self.under(scope, |traversal| traversal.type_id(ty));
                     }
@@ -215,7 +243,10 @@ impl<'a> Traversal<'_, 'a> {
 
     fn strays(&mut self, spans: impl IntoIterator<Item = Span>) {
         let tokens = self.sema.tokens;
-        if let Some(at) = spans.into_iter().find_map(|span| lambda_introducers(tokens, span).next()) {
+        if let Some(at) = spans
+            .into_iter()
+            .find_map(|span| lambda_introducers(tokens, span).next())
+        {
             self.show(Subterm::Stray(at));
         }
     }
@@ -223,28 +254,45 @@ impl<'a> Traversal<'_, 'a> {
     /// A lambda's or a requires-expression's.
     fn parameters(&mut self, parameters: &'a [ast::Parameter<'a>]) {
         let has_decltype = |span: &Span| self.sema.tokens.slice(*span).contains(&sym::DECLTYPE);
-        let types: Few<_> = parameters.iter().map(|parameter| parameter.ty.span).filter(has_decltype).collect();
-        self.strays(types.into_iter().chain(parameters.iter().filter_map(|parameter| parameter.default)));
+        let types: Few<_> = parameters
+            .iter()
+            .map(|parameter| parameter.ty.span)
+            .filter(has_decltype)
+            .collect();
+        self.strays(
+            types
+                .into_iter()
+                .chain(parameters.iter().filter_map(|parameter| parameter.default)),
+        );
     }
 
     fn lambda(&mut self, lambda: &'a ast::Lambda<'a>) -> Answer<'a, ()> {
         let closure = self.sema.closure(lambda, self.scope)?;
         for capture in lambda.captures {
-            let Some(initializer) = capture.initializer else { continue };
+            let Some(initializer) = capture.initializer else {
+                continue;
+            };
             for &variable in self.sema.init_captures(closure, capture)? {
                 self.under(self.sema.info(variable).scope, |traversal| {
                     traversal.consuming(None, |traversal| traversal.initializer(initializer))
                 });
             }
         }
-        self.strays(lambda.template_parameters.iter().filter_map(|parameter| parameter.default));
+        self.strays(
+            lambda
+                .template_parameters
+                .iter()
+                .filter_map(|parameter| parameter.default),
+        );
         self.parameters(lambda.function.parameters);
         self.show(Subterm::Closure(closure));
         Ok(())
     }
 
     fn each(&mut self, pattern: &'a ast::Expr<'a>, scopes: Few<Scope<'a>>) {
-        scopes.into_iter().for_each(|scope| self.under(scope, |traversal| traversal.expr(pattern)));
+        scopes
+            .into_iter()
+            .for_each(|scope| self.under(scope, |traversal| traversal.expr(pattern)));
     }
 }
 
@@ -261,9 +309,12 @@ impl<'a> Visitor<'a> for Traversal<'_, 'a> {
                 self.name(name);
             }
             // A pointer to a member needs no object.
-            K::Prefix(Operator::Amp, &ast::Expr { kind: K::Name(name), .. }) if name.qualifier.is_some() => {
-                self.name(name)
-            }
+            K::Prefix(
+                Operator::Amp,
+                &ast::Expr {
+                    kind: K::Name(name), ..
+                },
+            ) if name.qualifier.is_some() => self.name(name),
             K::This if self.is_evaluated => self.show(Subterm::This(expr.span.start)),
             K::Lambda(lambda) => self.run(|traversal| traversal.lambda(lambda)),
             K::Statements(body) => self.show(Subterm::Statements(body)),
@@ -296,15 +347,25 @@ impl<'a> Visitor<'a> for Traversal<'_, 'a> {
                     && !sema.tokens.slice(expr.span).contains(&sym::ELLIPSIS)
                 {
                     let scope = sema.requirement_scope(parameters, self.scope).1;
-                    self.under(scope, |traversal| traversal.unevaluated(|traversal| visit::walk_expr(traversal, expr)));
+                    self.under(scope, |traversal| {
+                        traversal.unevaluated(|traversal| visit::walk_expr(traversal, expr))
+                    });
                 }
             }
-            K::Generic { controlling, associations } => {
+            K::Generic {
+                controlling,
+                associations,
+            } => {
                 self.unevaluated(|traversal| traversal.expr(controlling));
                 associations.iter().for_each(|association| self.expr(association.value));
             }
-            K::Builtin { name, arguments } if sema.text(name).ends_with("stable_name") => self
-                .unevaluated(|traversal| arguments.iter().for_each(|it| visit::walk_template_argument(traversal, it))),
+            K::Builtin { name, arguments } if sema.text(name).ends_with("stable_name") => {
+                self.unevaluated(|traversal| {
+                    arguments
+                        .iter()
+                        .for_each(|it| visit::walk_template_argument(traversal, it))
+                })
+            }
             K::Builtin { arguments, .. } => self.consuming(Some(expr), |traversal| {
                 for argument in arguments {
                     match argument.value {
@@ -360,8 +421,14 @@ impl<'a> Sema<'a> {
         callback: Callback<'_, 'a>,
         work: impl FnOnce(&mut Traversal<'_, 'a>),
     ) -> Answer<'a, ()> {
-        let mut traversal =
-            Traversal { sema: self, callback, scope, consumer: None, is_evaluated: true, outcome: Ok(()) };
+        let mut traversal = Traversal {
+            sema: self,
+            callback,
+            scope,
+            consumer: None,
+            is_evaluated: true,
+            outcome: Ok(()),
+        };
         work(&mut traversal);
         traversal.outcome
     }

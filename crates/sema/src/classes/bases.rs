@@ -14,8 +14,19 @@ impl<'a> Sema<'a> {
     ) -> Answer<'a, Few<(Type<'a>, &'a ast::BaseSpecifier<'a>)>> {
         let mut types = Few::new();
         // The clause has the access of the class, and none of its names.
-        let outer = self.owned_scope(body.outer, ScopeKind::Template { formals: &[], args: &[] }, body.class);
-        for base in body.tag.bases.map_or(Ok(&[][..]), |span| self.parse_bases(span, outer))? {
+        let outer = self.owned_scope(
+            body.outer,
+            ScopeKind::Template {
+                formals: &[],
+                args: &[],
+            },
+            body.class,
+        );
+        for base in body
+            .tag
+            .bases
+            .map_or(Ok(&[][..]), |span| self.parse_bases(span, outer))?
+        {
             if !is_wanted(base.ty.span)? {
                 continue;
             }
@@ -35,23 +46,41 @@ impl<'a> Sema<'a> {
     }
 
     pub(crate) fn bases(&self, class: Decl<'a>) -> Answer<'a, &'a [Base<'a>]> {
-        let Some(body) = self.class_body(class)?.filter(|body| body.tag.bases.is_some()) else { return Ok(&[]) };
+        let Some(body) = self.class_body(class)?.filter(|body| body.tag.bases.is_some()) else {
+            return Ok(&[]);
+        };
         let read = || {
-            let bases = self.base_types(body, |_| Ok(true))?.into_iter().filter(|(ty, _)| !ty.is_dependent).map(
-                |(ty, base)| {
+            let bases = self
+                .base_types(body, |_| Ok(true))?
+                .into_iter()
+                .filter(|(ty, _)| !ty.is_dependent)
+                .map(|(ty, base)| {
                     self.nest_subobject(class, ty)?;
-                    let is_public =
-                        base.access.map_or(body.tag.key != ast::TagKey::Class, |access| access == ast::Access::Public);
+                    let is_public = base.access.map_or(body.tag.key != ast::TagKey::Class, |access| {
+                        access == ast::Access::Public
+                    });
                     ty.class().map_or_else(
                         || self.ill(base.ty.span.start, "`{}` cannot be a base", ty),
-                        |class| Ok(Base { class, is_virtual: base.is_virtual, is_public }),
+                        |class| {
+                            Ok(Base {
+                                class,
+                                is_virtual: base.is_virtual,
+                                is_public,
+                            })
+                        },
                     )
-                },
-            );
+                });
             Ok(self.slice(&bases.collect::<Answer<Few<_>>>()?))
         };
         body.bases.get(
-            || self.reject(Code::Cycle, class.at, "`{}` is incomplete in its own base clause", class),
+            || {
+                self.reject(
+                    Code::Cycle,
+                    class.at,
+                    "`{}` is incomplete in its own base clause",
+                    class,
+                )
+            },
             || self.instantiating(class, read),
         )
     }
@@ -62,7 +91,8 @@ impl<'a> Sema<'a> {
             let types = self.base_types(body, |span| Ok(!self.is_templated_text(span, body.outer)?))?;
             Ok(self.slice(&types.iter().filter_map(|(ty, _)| ty.class()).collect::<Few<_>>()))
         };
-        body.independent_bases.get(|| Ok(&[]), || self.instantiating(body.class, read))
+        body.independent_bases
+            .get(|| Ok(&[]), || self.instantiating(body.class, read))
     }
 
     /// Every base subobject, depth first. One is public if some path to it is.
@@ -105,17 +135,29 @@ impl<'a> Sema<'a> {
     }
 
     pub(crate) fn is_virtual_base_of(&self, base: Decl<'a>, derived: Decl<'a>) -> Answer<'a, bool> {
-        Ok(self.all_bases(derived)?.iter().any(|found| found.class == base && found.is_virtual))
+        Ok(self
+            .all_bases(derived)?
+            .iter()
+            .any(|found| found.class == base && found.is_virtual))
     }
 
     /// Whether both are classes, and the second is or derives from the first.
     pub(crate) fn is_derived(&self, base: Type<'a>, derived: Type<'a>) -> Answer<'a, bool> {
-        base.class().zip(derived.class()).map_or(Ok(false), |(base, derived)| self.is_base_of(base, derived))
+        base.class()
+            .zip(derived.class())
+            .map_or(Ok(false), |(base, derived)| self.is_base_of(base, derived))
     }
 
     /// The direct bases that lead from a class to one of its bases.
     pub(crate) fn base_path(&self, derived: Decl<'a>, base: Decl<'a>, at: Pos) -> Answer<'a, &'a [Decl<'a>]> {
-        if self.is_probing.get() && self.all_bases(derived)?.iter().filter(|found| found.class == base).count() > 1 {
+        if self.is_probing.get()
+            && self
+                .all_bases(derived)?
+                .iter()
+                .filter(|found| found.class == base)
+                .count()
+                > 1
+        {
             return self.reject(Code::Ambiguous, at, "`{}` is an ambiguous base", base);
         }
         let (mut path, mut class) = (Few::new(), derived);

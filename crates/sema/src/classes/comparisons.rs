@@ -16,7 +16,9 @@ impl<'a> Sema<'a> {
             return Ok(None);
         }
         let declare = || {
-            let other = self.store.lvalue_reference(self.store.qualified(self.class_type(body.class), Quals::CONST));
+            let other = self
+                .store
+                .lvalue_reference(self.store.qualified(self.class_type(body.class), Quals::CONST));
             let flags = DeclFlags::IMPLICIT | DeclFlags::DEFAULTED | DeclFlags::INLINE | DeclFlags::CONSTEXPR;
             let function = self.implicit_function(
                 Name::Operator(Operator::Equal),
@@ -25,9 +27,10 @@ impl<'a> Sema<'a> {
                 &[other],
                 flags,
             );
-            self.info(function)
-                .signature
-                .set(self.alloc(FunctionType { quals: Quals::CONST, ..*self.signature(function)? }));
+            self.info(function).signature.set(self.alloc(FunctionType {
+                quals: Quals::CONST,
+                ..*self.signature(function)?
+            }));
             Ok(function)
         };
         self.classes.equalities.get_reentrant(body.class, declare).map(Some)
@@ -39,10 +42,20 @@ impl<'a> Sema<'a> {
             return Ok(false);
         }
         let other = self.signature(function)?.parameters.first();
-        let Some(class) = other.and_then(|other| other.without_reference().class()) else { return Ok(false) };
+        let Some(class) = other.and_then(|other| other.without_reference().class()) else {
+            return Ok(false);
+        };
         let compare = || {
-            let site = Site { scope: self.member_scope(class)?, at: function.at };
-            for part in self.bases(class)?.iter().map(|base| base.class).chain(self.fields(class)?.iter().copied()) {
+            let site = Site {
+                scope: self.member_scope(class)?,
+                at: function.at,
+            };
+            for part in self
+                .bases(class)?
+                .iter()
+                .map(|base| base.class)
+                .chain(self.fields(class)?.iter().copied())
+            {
                 let ty = self.type_of(part)?.innermost_element();
                 if ty.is_reference() {
                     return self.ill(part.at, "the reference `{}` is not compared", part);
@@ -59,9 +72,15 @@ impl<'a> Sema<'a> {
 
     /// The result of a defaulted `<=>`: the weakest that its subobjects give.
     pub(crate) fn comparison_category(&self, function: Decl<'a>) -> Answer<'a, Type<'a>> {
-        let site = Site { scope: self.info(function).scope, at: function.at };
-        let Some(class) =
-            self.signature(function)?.parameters.first().and_then(|other| other.without_reference().class())
+        let site = Site {
+            scope: self.info(function).scope,
+            at: function.at,
+        };
+        let Some(class) = self
+            .signature(function)?
+            .parameters
+            .first()
+            .and_then(|other| other.without_reference().class())
         else {
             return self.gap(site.at, "the result of a defaulted `{}` is not deduced", function);
         };
@@ -73,11 +92,18 @@ impl<'a> Sema<'a> {
             categories.push(self.type_of(category)?);
         }
         let mut weakest = 0;
-        for part in self.bases(class)?.iter().map(|base| base.class).chain(self.fields(class)?.iter().copied()) {
+        for part in self
+            .bases(class)?
+            .iter()
+            .map(|base| base.class)
+            .chain(self.fields(class)?.iter().copied())
+        {
             let operand = Operand::Expr(
                 self.stand_in(
-                    self.store
-                        .lvalue_reference(self.store.qualified(self.type_of(part)?.innermost_element(), Quals::CONST)),
+                    self.store.lvalue_reference(
+                        self.store
+                            .qualified(self.type_of(part)?.innermost_element(), Quals::CONST),
+                    ),
                     site.at,
                 ),
             );

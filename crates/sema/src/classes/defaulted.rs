@@ -12,9 +12,14 @@ impl<'a> Sema<'a> {
             Source::Inherited(base) => (Some(Special::DefaultConstructor), base.class()),
             _ => (self.special(function)?, None),
         };
-        let (Some(class), Some(special)) = (function.class(), special) else { return Ok(&[]) };
+        let (Some(class), Some(special)) = (function.class(), special) else {
+            return Ok(&[]);
+        };
         let collect = || {
-            let site = Site { scope: self.member_scope(class)?, at: function.at };
+            let site = Site {
+                scope: self.member_scope(class)?,
+                at: function.at,
+            };
             let source = self
                 .signature(function)?
                 .parameters
@@ -22,7 +27,11 @@ impl<'a> Sema<'a> {
                 .copied()
                 .filter(|_| special != Special::DefaultConstructor);
             let mut operations = Few::new();
-            for base in self.handled_bases(class, special)?.into_iter().filter(|&base| Some(base) != origin) {
+            for base in self
+                .handled_bases(class, special)?
+                .into_iter()
+                .filter(|&base| Some(base) != origin)
+            {
                 operations.extend(self.subobject_operation(special, self.class_type(base), source, site)?);
             }
             let fields = self.fields(class)?;
@@ -53,7 +62,11 @@ impl<'a> Sema<'a> {
             }
             Ok(self.slice(&operations))
         };
-        self.classes.operations.get(function, || Ok(&[]), || self.substituting(function, function.at, collect))
+        self.classes.operations.get(
+            function,
+            || Ok(&[]),
+            || self.substituting(function, function.at, collect),
+        )
     }
 
     /// The direct ones; but it is the complete object that constructs and destroys all virtual ones, \[special\].
@@ -140,15 +153,22 @@ impl<'a> Sema<'a> {
 
     /// Whether all its own copy constructors, or copy assignments, take a reference that is not `const`.
     fn copies_only_mutable(&self, class: Decl<'a>, special: Special) -> Answer<'a, bool> {
-        let key = if special == Special::CopyConstructor { Key::Constructor } else { Key::Operator(Operator::Assign) };
+        let key = if special == Special::CopyConstructor {
+            Key::Constructor
+        } else {
+            Key::Operator(Operator::Assign)
+        };
         let mut sources: Few<Type<'a>> = Few::new();
         for function in self.own_functions(class, key)? {
             if self.special(function)? == Some(special) {
                 sources.extend(self.signature(function)?.parameters.first().copied());
             }
         }
-        let is_mutable =
-            |source: &Type<'a>| source.referent().is_some_and(|object| !object.quals.contains(Quals::CONST));
+        let is_mutable = |source: &Type<'a>| {
+            source
+                .referent()
+                .is_some_and(|object| !object.quals.contains(Quals::CONST))
+        };
         Ok(!sources.is_empty() && sources.iter().all(is_mutable))
     }
 
@@ -167,7 +187,9 @@ impl<'a> Sema<'a> {
     /// A deleted function counts as trivial.
     pub(crate) fn is_trivial(&self, function: Decl<'a>) -> Answer<'a, bool> {
         self.classes.trivial.get_reentrant(function, || {
-            let (Some(class), Some(special)) = (function.class(), self.special(function)?) else { return Ok(false) };
+            let (Some(class), Some(special)) = (function.class(), self.special(function)?) else {
+                return Ok(false);
+            };
             self.suffix(function)?;
             if !function.has(DeclFlags::DEFAULTED) || function.has(DeclFlags::DELETED) {
                 return Ok(function.has(DeclFlags::DELETED));

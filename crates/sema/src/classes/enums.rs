@@ -17,7 +17,11 @@ impl<'a> Sema<'a> {
 
     fn enumerator_syntax(&self, enumeration: Decl<'a>) -> Answer<'a, (&'a [ast::Enumerator], Scope<'a>)> {
         let (tag, scope) = self.enum_definition(enumeration)?;
-        Ok((tag.body.map_or(Ok(&[][..]), |body| self.parse_enumerators(body, scope))?, scope))
+        Ok((
+            tag.body
+                .map_or(Ok(&[][..]), |body| self.parse_enumerators(body, scope))?,
+            scope,
+        ))
     }
 
     pub(crate) fn enumerators(&self, enumeration: Decl<'a>) -> Answer<'a, &'a [Decl<'a>]> {
@@ -33,7 +37,10 @@ impl<'a> Sema<'a> {
                     enumerator.at,
                     DeclFlags::empty(),
                     scope,
-                    Source::Enumerator { index: index as u32, anchor },
+                    Source::Enumerator {
+                        index: index as u32,
+                        anchor,
+                    },
                 )
             };
             Ok(self.slice(&written.iter().enumerate().map(declare).collect::<Vec<_>>()))
@@ -42,14 +49,19 @@ impl<'a> Sema<'a> {
 
     pub(crate) fn lookup_enumerator(&self, enumeration: Decl<'a>, name: Symbol, at: Pos) -> Answer<'a, Found<'a>> {
         let enumerators = self.enumerators(enumeration)?;
-        let Some(index) =
-            enumerators.iter().position(|enumerator| enumerator.name == Name::Identifier(name) && enumerator.at < at)
+        let Some(index) = enumerators
+            .iter()
+            .position(|enumerator| enumerator.name == Name::Identifier(name) && enumerator.at < at)
         else {
             return Ok(Found::Nothing);
         };
         // An enumerator is declared only after its own initializer.
         let is_declared = at == Pos::MAX || enumerators.get(index + 1).is_some_and(|next| next.at <= at);
-        Ok(if is_declared { Found::Decl(enumerators[index]) } else { Found::Nothing })
+        Ok(if is_declared {
+            Found::Decl(enumerators[index])
+        } else {
+            Found::Nothing
+        })
     }
 
     /// Its value, and the type that it has before the closing brace.
@@ -60,14 +72,21 @@ impl<'a> Sema<'a> {
         };
         let compute = || {
             let (written, index) = (self.enumerator_syntax(enumeration)?.0, index as usize);
-            let fixed = if enumeration.has(DeclFlags::FIXED) { Some(self.underlying_type(enumeration)?) } else { None };
+            let fixed = if enumeration.has(DeclFlags::FIXED) {
+                Some(self.underlying_type(enumeration)?)
+            } else {
+                None
+            };
             match (written[index].value, anchor.map(|anchor| anchor as usize)) {
                 (Some(span), _) => {
                     let value = self.integer_operand(
                         self.expr(self.parse_expression(span, info.scope)?, info.scope)?,
                         info.scope,
                     )?;
-                    let own = value.ty.enumeration().map_or(Ok(value.ty), |other| self.underlying_type(other))?;
+                    let own = value
+                        .ty
+                        .enumeration()
+                        .map_or(Ok(value.ty), |other| self.underlying_type(other))?;
                     let converted = self.convert(Conversion::Arithmetic, value, fixed.unwrap_or(own));
                     Ok((self.evaluate(converted)?.integer().unwrap_or_default(), converted.ty))
                 }
@@ -79,17 +98,25 @@ impl<'a> Sema<'a> {
                 (None, None) => Ok((index as i128, fixed.unwrap_or(self.builtin(Builtin::Int)))),
             }
         };
-        self.classes.values.get(enumerator, || self.cycle(enumerator), || self.instantiating(enumerator, compute))
+        self.classes.values.get(
+            enumerator,
+            || self.cycle(enumerator),
+            || self.instantiating(enumerator, compute),
+        )
     }
 
     /// The type, or the next larger one of its signedness that holds the value.
     fn widened_for(&self, value: i128, ty: Type<'a>) -> Answer<'a, Type<'a>> {
-        let Some((width, is_signed)) = self.program().integer_format(ty)? else { return Ok(ty) };
+        let Some((width, is_signed)) = self.program().integer_format(ty)? else {
+            return Ok(ty);
+        };
         let holds = |width| usn_constant::wrap_integer(value, width, is_signed) == value;
         let wider = [Builtin::Short, Builtin::Int, Builtin::Long, Builtin::LongLong]
             .into_iter()
             .find(|wider| !holds(width) && holds(8 * wider.size(&self.dialect.target) as u32));
-        Ok(wider.map_or(ty, |wider| self.builtin(if is_signed { wider } else { wider.to_unsigned() })))
+        Ok(wider.map_or(ty, |wider| {
+            self.builtin(if is_signed { wider } else { wider.to_unsigned() })
+        }))
     }
 
     pub(crate) fn underlying_type(&self, enumeration: Decl<'a>) -> Answer<'a, Type<'a>> {
@@ -101,10 +128,17 @@ impl<'a> Sema<'a> {
         let (mut is_signed, mut magnitude) = (false, 0);
         for &enumerator in self.enumerators(enumeration)? {
             let value = self.enumerator_value(enumerator)?.0;
-            (is_signed, magnitude) = (is_signed || value < 0, magnitude | if value < 0 { !value } else { value });
+            (is_signed, magnitude) = (
+                is_signed || value < 0,
+                magnitude | if value < 0 { !value } else { value },
+            );
         }
         let greatest = i128::MAX.checked_shr(magnitude.leading_zeros() - 1).unwrap_or(0);
-        Ok(if is_signed { (!greatest, greatest) } else { (0, greatest.max(1)) })
+        Ok(if is_signed {
+            (!greatest, greatest)
+        } else {
+            (0, greatest.max(1))
+        })
     }
 
     /// The underlying type, and the first that holds all its values, \[conv.prom\].
@@ -115,11 +149,17 @@ impl<'a> Sema<'a> {
             if tag.bases.is_some() || tag.key == ast::TagKey::ScopedEnum {
                 let fixed = tag
                     .bases
-                    .map_or(Ok(self.builtin(Int)), |span| self.read_type(self.parse_type(span, scope)?, scope))?
+                    .map_or(Ok(self.builtin(Int)), |span| {
+                        self.read_type(self.parse_type(span, scope)?, scope)
+                    })?
                     .bare();
                 return Ok((fixed, self.promoted(fixed)?));
             }
-            if let Some(mode) = tag.attributes.iter().find(|attribute| self.attribute_name(attribute) == "mode") {
+            if let Some(mode) = tag
+                .attributes
+                .iter()
+                .find(|attribute| self.attribute_name(attribute) == "mode")
+            {
                 let sized = self.mode_type(self.builtin(Int), mode)?;
                 return Ok((sized, self.promoted(sized)?));
             }
@@ -136,7 +176,10 @@ impl<'a> Sema<'a> {
             };
             let first = |types: &[Builtin]| self.builtin(types.iter().copied().find(holds).unwrap_or(LongLong));
             let is_packed = target.has_short_enums
-                || tag.attributes.iter().any(|attribute| self.attribute_name(attribute) == "packed");
+                || tag
+                    .attributes
+                    .iter()
+                    .any(|attribute| self.attribute_name(attribute) == "packed");
             let candidates = [
                 UnsignedChar,
                 SignedChar,
@@ -148,9 +191,15 @@ impl<'a> Sema<'a> {
                 Long,
                 UnsignedLongLong,
             ];
-            let underlying =
-                if target.is_windows { self.builtin(Int) } else { first(&candidates[if is_packed { 0 } else { 4 }..]) };
-            Ok((underlying, first(&[Int, UnsignedInt, Long, UnsignedLong, LongLong, UnsignedLongLong])))
+            let underlying = if target.is_windows {
+                self.builtin(Int)
+            } else {
+                first(&candidates[if is_packed { 0 } else { 4 }..])
+            };
+            Ok((
+                underlying,
+                first(&[Int, UnsignedInt, Long, UnsignedLong, LongLong, UnsignedLongLong]),
+            ))
         };
         self.classes.enum_types.get(
             enumeration,

@@ -49,7 +49,10 @@ pub(crate) struct ClassIndex<'a> {
 
 impl<'a> ClassIndex<'a> {
     pub fn named(&self, key: Key) -> impl Iterator<Item = (usize, &'a Entry<'a>)> + use<'a> {
-        let (entries, rest) = (self.entries, &self.by_key[self.by_key.partition_point(|(other, _)| *other < key)..]);
+        let (entries, rest) = (
+            self.entries,
+            &self.by_key[self.by_key.partition_point(|(other, _)| *other < key)..],
+        );
         rest.iter()
             .take_while(move |(other, _)| *other == key)
             .map(move |&(_, index)| (index as usize, &entries[index as usize]))
@@ -81,17 +84,27 @@ impl<'a> Sema<'a> {
     pub(crate) fn class_index(&self, body: Span, name: Option<Symbol>) -> &'a ClassIndex<'a> {
         self.classes.indices.borrow_mut().entry(body.start).or_insert_with(|| {
             let entries = self.slice(&index::class(self.tokens, self.arena, body, name));
-            let by_key = self
-                .arena
-                .alloc_slice_fill_iter(entries.iter().enumerate().map(|(index, entry)| (entry.key, index as u32)));
+            let by_key = self.arena.alloc_slice_fill_iter(
+                entries
+                    .iter()
+                    .enumerate()
+                    .map(|(index, entry)| (entry.key, index as u32)),
+            );
             by_key.sort_unstable();
             let is_irregular = |entry: &Entry| {
                 matches!(entry.kind, EntryKind::UsingEnum | EntryKind::Unknown)
                     || entry.flags.contains(EntryFlags::ANONYMOUS)
             };
-            let irregular: Few<u32> =
-                (0..).zip(entries).filter(|(_, entry)| is_irregular(entry)).map(|(index, _)| index).collect();
-            self.alloc(ClassIndex { entries, by_key, irregular: self.slice(&irregular) })
+            let irregular: Few<u32> = (0..)
+                .zip(entries)
+                .filter(|(_, entry)| is_irregular(entry))
+                .map(|(index, _)| index)
+                .collect();
+            self.alloc(ClassIndex {
+                entries,
+                by_key,
+                irregular: self.slice(&irregular),
+            })
         })
     }
 
@@ -99,7 +112,9 @@ impl<'a> Sema<'a> {
     pub(crate) fn class_body(&self, class: Decl<'a>) -> Answer<'a, Option<&'a ClassBody<'a>>> {
         self.step(class.at)?;
         // While its definition is being chosen, a specialization is incomplete.
-        self.info(class).class.get(|| Ok(None), || self.instantiating(class, || self.find_body(class)))
+        self.info(class)
+            .class
+            .get(|| Ok(None), || self.instantiating(class, || self.find_body(class)))
     }
 
     fn find_body(&self, class: Decl<'a>) -> Answer<'a, Option<&'a ClassBody<'a>>> {
@@ -114,7 +129,11 @@ impl<'a> Sema<'a> {
                 };
                 selected
                     .map(|selected| {
-                        Ok((self.entry_tag(selected.entry, selected.scope)?, selected.scope, selected.binding))
+                        Ok((
+                            self.entry_tag(selected.entry, selected.scope)?,
+                            selected.scope,
+                            selected.binding,
+                        ))
                     })
                     .transpose()?
             }
@@ -123,7 +142,9 @@ impl<'a> Sema<'a> {
             }
             _ => None,
         };
-        let Some((tag @ &ast::Tag { body: Some(span), .. }, outer, binding)) = definition else { return Ok(None) };
+        let Some((tag @ &ast::Tag { body: Some(span), .. }, outer, binding)) = definition else {
+            return Ok(None);
+        };
         if tag.key == ast::TagKey::Union {
             crate::decl::add_flags(class, DeclFlags::UNION);
         }
@@ -177,9 +198,14 @@ impl<'a> Sema<'a> {
 
     /// What the entries that pass a test declare, in order.
     pub(crate) fn members(&self, class: Decl<'a>, is_wanted: impl Fn(&Entry<'a>) -> bool) -> Answer<'a, Few<Decl<'a>>> {
-        let Some(body) = self.class_body(class)? else { return Ok(Few::new()) };
+        let Some(body) = self.class_body(class)? else {
+            return Ok(Few::new());
+        };
         let entries = body.index.entries.iter().enumerate();
-        entries.filter(|(_, entry)| is_wanted(entry)).map(|(index, _)| self.member_decl(body, index)).collect()
+        entries
+            .filter(|(_, entry)| is_wanted(entry))
+            .map(|(index, _)| self.member_decl(body, index))
+            .collect()
     }
 
     /// What one entry of a class declares, if it is a function, a variable, a class or an enumeration.
@@ -192,7 +218,9 @@ impl<'a> Sema<'a> {
 
     /// The functions with this key that the class itself declares.
     pub(crate) fn own_functions(&self, class: Decl<'a>, key: Key) -> Answer<'a, Few<Decl<'a>>> {
-        let Some(body) = self.class_body(class)? else { return Ok(Few::new()) };
+        let Some(body) = self.class_body(class)? else {
+            return Ok(Few::new());
+        };
         body.index
             .named(key)
             .filter(|(_, entry)| entry.kind == EntryKind::Value && crate::lookup::declares_member(entry))
@@ -203,9 +231,17 @@ impl<'a> Sema<'a> {
     pub(crate) fn fields(&self, class: Decl<'a>) -> Answer<'a, &'a [Decl<'a>]> {
         self.classes.fields.get_reentrant(class, || {
             if class.has(DeclFlags::CLOSURE) {
-                return Ok(self.slice(&self.captures(class)?.iter().map(|capture| capture.field).collect::<Few<_>>()));
+                return Ok(self.slice(
+                    &self
+                        .captures(class)?
+                        .iter()
+                        .map(|capture| capture.field)
+                        .collect::<Few<_>>(),
+                ));
             }
-            let Some(body) = self.class_body(class)? else { return self.ill(class.at, "`{}` is incomplete", class) };
+            let Some(body) = self.class_body(class)? else {
+                return self.ill(class.at, "`{}` is incomplete", class);
+            };
             let mut fields = Few::new();
             for (index, entry) in body.index.entries.iter().enumerate() {
                 match entry.kind {
@@ -262,7 +298,9 @@ impl<'a> Sema<'a> {
 
     /// Whether its members belong to the enclosing class or block.
     pub(crate) fn is_anonymous(&self, class: Decl<'a>) -> Answer<'a, bool> {
-        let Some(outer) = class.class().filter(|_| class.name == Name::Unnamed && !class.has(DeclFlags::CLOSURE))
+        let Some(outer) = class
+            .class()
+            .filter(|_| class.name == Name::Unnamed && !class.has(DeclFlags::CLOSURE))
         else {
             return Ok(class.has(DeclFlags::ANONYMOUS));
         };
@@ -271,7 +309,9 @@ impl<'a> Sema<'a> {
     }
 
     pub(crate) fn bit_width(&self, field: Decl<'a>) -> Answer<'a, Option<u64>> {
-        let (Source::Entry(_), scope) = (self.info(field).source, self.info(field).scope) else { return Ok(None) };
+        let (Source::Entry(_), scope) = (self.info(field).source, self.info(field).scope) else {
+            return Ok(None);
+        };
         let width = self
             .declarator(field)?
             .init
@@ -286,10 +326,16 @@ impl<'a> Sema<'a> {
             if class.has(DeclFlags::CLOSURE) {
                 return Ok(self.lookup_in_closure(class, Key::Conversion)?.functions());
             }
-            let Some(body) = self.class_body(class)? else { return Ok(&[]) };
+            let Some(body) = self.class_body(class)? else {
+                return Ok(&[]);
+            };
             let mut functions = self.own_functions(class, Key::Conversion)?;
-            let (own, has_using) =
-                (functions.len(), body.index.named(Key::Conversion).any(|(_, entry)| entry.kind == EntryKind::Using));
+            let (own, has_using) = (
+                functions.len(),
+                body.index
+                    .named(Key::Conversion)
+                    .any(|(_, entry)| entry.kind == EntryKind::Using),
+            );
             for base in self.bases(class)? {
                 for &inherited in self.conversion_functions(base.class)? {
                     let mut is_hidden = functions.contains(&inherited);

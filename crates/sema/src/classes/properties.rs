@@ -6,12 +6,17 @@ use crate::prelude::*;
 impl<'a> Sema<'a> {
     /// \[dcl.init.aggr\].
     pub(crate) fn is_aggregate(&self, ty: Type<'a>) -> Answer<'a, bool> {
-        let Some(class) = ty.class() else { return Ok(ty.is_array() || ty.is_vector()) };
+        let Some(class) = ty.class() else {
+            return Ok(ty.is_array() || ty.is_vector());
+        };
         let is_harmless = |constructor: Decl<'a>| {
             let is_defined = self.entry(constructor).is_some_and(|entry| entry.body.is_some());
             Ok(!self.is_cxx20()
                 && !is_defined
-                && self.declarator(constructor)?.flags().intersects(DeclFlags::DEFAULTED | DeclFlags::DELETED)
+                && self
+                    .declarator(constructor)?
+                    .flags()
+                    .intersects(DeclFlags::DEFAULTED | DeclFlags::DELETED)
                 && !self.is_explicit(constructor)?)
         };
         Ok(self.class_body(class)?.is_some()
@@ -19,7 +24,10 @@ impl<'a> Sema<'a> {
             && self.inherited_from(class)?.is_empty()
             && !self.is_polymorphic(class)?
             && self.bases(class)?.iter().all(|base| base.is_public && !base.is_virtual)
-            && self.fields(class)?.iter().all(|field| !field.has(DeclFlags::PRIVATE | DeclFlags::PROTECTED)))
+            && self
+                .fields(class)?
+                .iter()
+                .all(|field| !field.has(DeclFlags::PRIVATE | DeclFlags::PROTECTED)))
     }
 
     pub(crate) fn is_empty_class(&self, class: Decl<'a>) -> Answer<'a, bool> {
@@ -30,7 +38,9 @@ impl<'a> Sema<'a> {
         Ok(!class.has(DeclFlags::UNION)
             && !self.is_polymorphic(class)?
             && all(self.fields(class)?, takes_no_room)?
-            && all(self.bases(class)?, |base| Ok(!base.is_virtual && self.is_empty_class(base.class)?))?)
+            && all(self.bases(class)?, |base| {
+                Ok(!base.is_virtual && self.is_empty_class(base.class)?)
+            })?)
     }
 
     /// The special members of these kinds whose constraints hold.
@@ -58,29 +68,45 @@ impl<'a> Sema<'a> {
         }
         let is_outranked =
             |kind, is_constrained: bool| !is_constrained && found.iter().any(|other| other.1 == kind && other.2);
-        Ok(found.iter().filter(|found| !is_outranked(found.1, found.2)).map(|found| found.0).collect())
+        Ok(found
+            .iter()
+            .filter(|found| !is_outranked(found.1, found.2))
+            .map(|found| found.0)
+            .collect())
     }
 
     pub(crate) fn is_trivially_destructible(&self, ty: Type<'a>) -> Answer<'a, bool> {
-        ty.innermost_element().class().map_or(Ok(true), |class| self.is_trivial(self.destructor(class)?))
+        ty.innermost_element()
+            .class()
+            .map_or(Ok(true), |class| self.is_trivial(self.destructor(class)?))
     }
 
     pub(crate) fn is_trivially_copyable(&self, ty: Type<'a>) -> Answer<'a, bool> {
-        let Some(class) = ty.innermost_element().class() else { return Ok(ty.is_object()) };
-        let copies =
-            [Special::CopyConstructor, Special::MoveConstructor, Special::CopyAssignment, Special::MoveAssignment];
+        let Some(class) = ty.innermost_element().class() else {
+            return Ok(ty.is_object());
+        };
+        let copies = [
+            Special::CopyConstructor,
+            Special::MoveConstructor,
+            Special::CopyAssignment,
+            Special::MoveAssignment,
+        ];
         Ok(self.is_trivially_destructible(ty)?
             && all(self.specials(class, &copies)?, |function| self.is_trivial(function))?)
     }
 
     pub(crate) fn has_trivial_default_constructor(&self, ty: Type<'a>) -> Answer<'a, bool> {
-        let Some(class) = ty.innermost_element().class() else { return Ok(ty.is_object()) };
+        let Some(class) = ty.innermost_element().class() else {
+            return Ok(ty.is_object());
+        };
         let constructors = self.specials(class, &[Special::DefaultConstructor])?;
         Ok(!constructors.is_empty() && all(constructors, |function| self.is_trivial(function))?)
     }
 
     pub(crate) fn is_standard_layout(&self, ty: Type<'a>) -> Answer<'a, bool> {
-        let Some(class) = ty.innermost_element().class() else { return Ok(ty.is_object()) };
+        let Some(class) = ty.innermost_element().class() else {
+            return Ok(ty.is_object());
+        };
         let (fields, bases) = (self.fields(class)?, self.all_bases(class)?);
         let access = |field: &Decl<'a>| field.flags.get() & (DeclFlags::PRIVATE | DeclFlags::PROTECTED);
         let mut leading = Vec::new();
@@ -97,15 +123,24 @@ impl<'a> Sema<'a> {
         Ok(holders <= 1
             && !self.is_polymorphic(class)?
             && fields.iter().all(|field| access(field) == access(&fields[0]))
-            && all(bases, |base| Ok(is_regular(base) && self.is_standard_layout(self.class_type(base.class))?))?
+            && all(bases, |base| {
+                Ok(is_regular(base) && self.is_standard_layout(self.class_type(base.class))?)
+            })?
             && all(fields, |&field| self.is_standard_layout(self.type_of(field)?))?)
     }
 
     /// The classes of the members that start where the class does.
     fn add_leading_classes(&self, class: Decl<'a>, leading: &mut Vec<Decl<'a>>) -> Answer<'a, ()> {
-        for &field in self.fields(class)?.iter().take(if class.has(DeclFlags::UNION) { usize::MAX } else { 1 }) {
-            if let Some(member) =
-                self.type_of(field)?.innermost_element().class().filter(|member| !leading.contains(member))
+        for &field in self
+            .fields(class)?
+            .iter()
+            .take(if class.has(DeclFlags::UNION) { usize::MAX } else { 1 })
+        {
+            if let Some(member) = self
+                .type_of(field)?
+                .innermost_element()
+                .class()
+                .filter(|member| !leading.contains(member))
             {
                 leading.push(member);
                 self.add_leading_classes(member, leading)?;
@@ -121,7 +156,10 @@ impl<'a> Sema<'a> {
         }
         let is_harmless = |function: Decl<'a>| {
             let is_special = function.name == Name::Constructor || self.special(function)?.is_some();
-            let is_defaulted = self.declarator(function)?.flags().intersects(DeclFlags::DEFAULTED | DeclFlags::DELETED);
+            let is_defaulted = self
+                .declarator(function)?
+                .flags()
+                .intersects(DeclFlags::DEFAULTED | DeclFlags::DELETED);
             Ok(!is_special
                 || is_defaulted
                     && self.dialect.abi_version > 15
@@ -140,11 +178,16 @@ impl<'a> Sema<'a> {
 
     /// \[basic.types\].
     pub(crate) fn is_literal_type(&self, ty: Type<'a>) -> Answer<'a, bool> {
-        let Some(class) = ty.innermost_element().class() else { return Ok(!ty.is_function()) };
+        let Some(class) = ty.innermost_element().class() else {
+            return Ok(!ty.is_function());
+        };
         let is_not_constant = |&constructor: &Decl<'a>| {
             self.suffix(constructor)?;
             Ok(!constructor.has(DeclFlags::CONSTEXPR)
-                || matches!(self.special(constructor)?, Some(Special::CopyConstructor | Special::MoveConstructor)))
+                || matches!(
+                    self.special(constructor)?,
+                    Some(Special::CopyConstructor | Special::MoveConstructor)
+                ))
         };
         Ok(self.is_trivially_destructible(ty)?
             && (class.has(DeclFlags::CLOSURE)
@@ -153,7 +196,9 @@ impl<'a> Sema<'a> {
     }
 
     pub(crate) fn has_mutable_part(&self, ty: Type<'a>) -> Answer<'a, bool> {
-        let Some(class) = ty.innermost_element().class() else { return Ok(false) };
+        let Some(class) = ty.innermost_element().class() else {
+            return Ok(false);
+        };
         let is_fixed =
             |&field: &Decl<'a>| Ok(!field.has(DeclFlags::MUTABLE) && !self.has_mutable_part(self.type_of(field)?)?);
         let is_fixed_base = |base: &Base<'a>| Ok(!self.has_mutable_part(self.class_type(base.class))?);
@@ -187,7 +232,9 @@ impl<'a> Sema<'a> {
     }
 
     fn is_const_default_constructible(&self, ty: Type<'a>) -> Answer<'a, bool> {
-        let Some(class) = ty.innermost_element().class() else { return Ok(false) };
+        let Some(class) = ty.innermost_element().class() else {
+            return Ok(false);
+        };
         let is_defaulted =
             |&constructor: &Decl<'a>| Ok(!self.accepts_count(constructor, 0)? || constructor.has(DeclFlags::DEFAULTED));
         let has_value = |&field: &Decl<'a>| {
@@ -197,6 +244,8 @@ impl<'a> Sema<'a> {
         Ok(!all(self.constructors(class)?, is_defaulted)?
             || class.has(DeclFlags::UNION) && !all(fields, |field| Ok(!has_value(field)?))?
             || all(fields, has_value)?
-                && all(self.bases(class)?, |base| self.is_const_default_constructible(self.class_type(base.class)))?)
+                && all(self.bases(class)?, |base| {
+                    self.is_const_default_constructible(self.class_type(base.class))
+                })?)
     }
 }

@@ -12,8 +12,10 @@ pub(crate) enum Special {
     Destructor,
 }
 
-const IMPLICIT: DeclFlags =
-    DeclFlags::IMPLICIT.union(DeclFlags::DEFAULTED).union(DeclFlags::INLINE).union(DeclFlags::CONSTEXPR);
+const IMPLICIT: DeclFlags = DeclFlags::IMPLICIT
+    .union(DeclFlags::DEFAULTED)
+    .union(DeclFlags::INLINE)
+    .union(DeclFlags::CONSTEXPR);
 
 impl<'a> Sema<'a> {
     /// A member of the scope's owner that has no syntax.
@@ -65,12 +67,14 @@ impl<'a> Sema<'a> {
             .parameters
             .first()
             .filter(|first| first.without_reference().class() == function.class());
-        Ok(first.map(|first| match (is_constructor, matches!(first.kind, TypeKind::RvalueReference(_))) {
-            (true, false) => Special::CopyConstructor,
-            (true, true) => Special::MoveConstructor,
-            (false, false) => Special::CopyAssignment,
-            (false, true) => Special::MoveAssignment,
-        }))
+        Ok(first.map(
+            |first| match (is_constructor, matches!(first.kind, TypeKind::RvalueReference(_))) {
+                (true, false) => Special::CopyConstructor,
+                (true, true) => Special::MoveConstructor,
+                (false, false) => Special::CopyAssignment,
+                (false, true) => Special::MoveAssignment,
+            },
+        ))
     }
 
     /// The implicit copy and move constructors, or assignments, \[class.copy.ctor\] and \[class.copy.assign\].
@@ -78,13 +82,20 @@ impl<'a> Sema<'a> {
         let mut declared: Few<Special> = Few::new();
         for key in [Key::Constructor, Key::Operator(Operator::Assign), Key::Destructor] {
             for function in self.own_functions(class, key)? {
-                declared.extend(self.special(function)?.filter(|&special| special != Special::DefaultConstructor));
+                declared.extend(
+                    self.special(function)?
+                        .filter(|&special| special != Special::DefaultConstructor),
+                );
             }
         }
         let (ty, scope) = (self.class_type(class), self.member_scope(class)?);
         let (name, result, copy) = match is_constructor {
             true => (Name::Constructor, self.builtin(Builtin::Void), Special::CopyConstructor),
-            false => (Name::Operator(Operator::Assign), self.store.lvalue_reference(ty), Special::CopyAssignment),
+            false => (
+                Name::Operator(Operator::Assign),
+                self.store.lvalue_reference(ty),
+                Special::CopyAssignment,
+            ),
         };
         let is_frozen =
             !is_constructor && class.has(DeclFlags::CLOSURE) && !(self.is_cxx20() && self.is_captureless(class));
@@ -93,7 +104,11 @@ impl<'a> Sema<'a> {
             let is_deleted = is_frozen
                 || declared.contains(&Special::MoveConstructor)
                 || declared.contains(&Special::MoveAssignment);
-            let flags = if is_deleted { IMPLICIT | DeclFlags::DELETED } else { IMPLICIT };
+            let flags = if is_deleted {
+                IMPLICIT | DeclFlags::DELETED
+            } else {
+                IMPLICIT
+            };
             functions.push(self.implicit_function(
                 name,
                 scope,
@@ -109,7 +124,9 @@ impl<'a> Sema<'a> {
     }
 
     pub(crate) fn implicit_assignments(&self, class: Decl<'a>) -> Answer<'a, &'a [Decl<'a>]> {
-        self.classes.assignments.get_reentrant(class, || Ok(self.slice(&self.implicit_copies(class, false)?)))
+        self.classes
+            .assignments
+            .get_reentrant(class, || Ok(self.slice(&self.implicit_copies(class, false)?)))
     }
 
     /// Declared, implicit and inherited ones. An inherited one is still its base's; see [`Self::own_constructor`].
@@ -123,7 +140,9 @@ impl<'a> Sema<'a> {
             let mut inherited = Vec::new();
             for base in self.inherited_from(class)? {
                 inherited.extend(
-                    self.constructors(base)?.iter().filter(|constructor| !constructor.has(DeclFlags::IMPLICIT)),
+                    self.constructors(base)?
+                        .iter()
+                        .filter(|constructor| !constructor.has(DeclFlags::IMPLICIT)),
                 );
             }
             if needs_default {
@@ -144,7 +163,9 @@ impl<'a> Sema<'a> {
     pub(crate) fn inherited_from(&self, class: Decl<'a>) -> Answer<'a, Few<Decl<'a>>> {
         use usn_syntax::ast::visit::Visitor as _;
         let mut bases = Few::new();
-        let Some(body) = self.class_body(class)?.filter(|body| body.tag.bases.is_some()) else { return Ok(bases) };
+        let Some(body) = self.class_body(class)?.filter(|body| body.tag.bases.is_some()) else {
+            return Ok(bases);
+        };
         for entry in body.index.entries.iter().filter(|entry| entry.kind == EntryKind::Using) {
             // `using Alias::Base` names the constructors too, which only lookup can tell.
             let direct = self.bases(class)?;
@@ -153,10 +174,15 @@ impl<'a> Sema<'a> {
                 continue;
             }
             let using = self.using_declarator(entry, body.scope())?;
-            let Some(qualifier) = using.name.qualifier else { continue };
-            for scope in
-                self.element_scopes(using.is_expansion, |packs| packs.name(using.name), qualifier.span, body.scope())?
-            {
+            let Some(qualifier) = using.name.qualifier else {
+                continue;
+            };
+            for scope in self.element_scopes(
+                using.is_expansion,
+                |packs| packs.name(using.name),
+                qualifier.span,
+                body.scope(),
+            )? {
                 if let Home::Type(ty) = self.home(qualifier, scope)? {
                     bases.extend(ty.class());
                 }
@@ -167,7 +193,9 @@ impl<'a> Sema<'a> {
 
     /// The constructor of `class` that stands for one that it may have inherited.
     pub(crate) fn own_constructor(&self, class: Decl<'a>, constructor: Decl<'a>) -> Answer<'a, Decl<'a>> {
-        let Some(origin) = constructor.class().filter(|&origin| origin != class) else { return Ok(constructor) };
+        let Some(origin) = constructor.class().filter(|&origin| origin != class) else {
+            return Ok(constructor);
+        };
         self.classes.inherited.get_reentrant((class, constructor), || {
             let direct = self.base_path(class, origin, class.at)?[0];
             let flags = DeclFlags::IMPLICIT | DeclFlags::INLINE | (constructor.flags.get() & DeclFlags::CONSTEXPR);

@@ -7,7 +7,11 @@ impl<'a> Sema<'a> {
     pub(crate) fn entry_tag(&self, entry: &'a Entry<'a>, scope: Scope<'a>) -> Answer<'a, &'a ast::Tag<'a>> {
         match self.parse_declaration(entry.declaration(), scope)? {
             ast::Declaration::Simple(ast::SimpleDeclaration {
-                specifiers: ast::Specifiers { ty: ast::TypeSpecifier::Tag(tag), .. },
+                specifiers:
+                    ast::Specifiers {
+                        ty: ast::TypeSpecifier::Tag(tag),
+                        ..
+                    },
                 ..
             }) => Ok(tag),
             _ => self.gap(entry.at, "this class or enumeration is not understood", ()),
@@ -16,9 +20,16 @@ impl<'a> Sema<'a> {
 
     /// The definition of a class or an enum of a namespace or a class, wherever it stands.
     pub(super) fn tag_definition(&self, decl: Decl<'a>) -> Answer<'a, Option<(&'a ast::Tag<'a>, Scope<'a>)>> {
-        let own = self.entry(decl).filter(|entry| entry.body.is_some()).map(|entry| (entry, self.info(decl).scope));
+        let own = self
+            .entry(decl)
+            .filter(|entry| entry.body.is_some())
+            .map(|entry| (entry, self.info(decl).scope));
         // A member of a template may be defined anew for one specialization.
-        let others = if own.is_none() || self.info(decl).scope.is_templated { self.namesakes(decl)? } else { &[] };
+        let others = if own.is_none() || self.info(decl).scope.is_templated {
+            self.namesakes(decl)?
+        } else {
+            &[]
+        };
         let definitions = others.iter().filter(|other| {
             other.entry.kind != EntryKind::Value && other.entry.body.is_some() && !other.is_specialization()
         });
@@ -26,7 +37,9 @@ impl<'a> Sema<'a> {
             Some(other) if other.is_member_specialization || own.is_none() => Some((other.entry, other.scope)),
             _ => own,
         };
-        definition.map(|(entry, scope)| Ok((self.entry_tag(entry, scope)?, scope))).transpose()
+        definition
+            .map(|(entry, scope)| Ok((self.entry_tag(entry, scope)?, scope)))
+            .transpose()
     }
 
     /// A local or an unnamed class or enum.
@@ -39,18 +52,28 @@ impl<'a> Sema<'a> {
             ast::TagKey::Enum => (DeclKind::Enum, DeclFlags::FIXED),
             ast::TagKey::ScopedEnum => (DeclKind::Enum, DeclFlags::FIXED | DeclFlags::SCOPED),
         };
-        self.declare(kind, name, at, flags, scope, Source::Tag(self.alloc(Cell::new(Some(tag)))))
+        self.declare(
+            kind,
+            name,
+            at,
+            flags,
+            scope,
+            Source::Tag(self.alloc(Cell::new(Some(tag)))),
+        )
     }
 
     pub(crate) fn tag_decl(&self, tag: &'a ast::Tag<'a>, scope: Scope<'a>) -> Answer<'a, Decl<'a>> {
         if tag.name.is_none() {
             let scope = declaring(scope);
-            return self
-                .classes
-                .unnamed
-                .get_reentrant((scope, tag.at), || Ok(self.declare_tag(tag, Name::Unnamed, tag.at, scope)));
+            return self.classes.unnamed.get_reentrant((scope, tag.at), || {
+                Ok(self.declare_tag(tag, Name::Unnamed, tag.at, scope))
+            });
         }
-        if let Some(&ast::Name { id: ast::Id::Identifier(name), qualifier: None, .. }) = tag.name
+        if let Some(&ast::Name {
+            id: ast::Id::Identifier(name),
+            qualifier: None,
+            ..
+        }) = tag.name
             && scope.is_dependent
             && let Found::Decl(own) | Found::Injected(own) = self.lookup(
                 Key::Identifier(name),
@@ -69,13 +92,19 @@ impl<'a> Sema<'a> {
     }
 
     pub(crate) fn tag_specifier(&self, tag: &'a ast::Tag<'a>, scope: Scope<'a>) -> Answer<'a, Type<'a>> {
-        let Some(name) = tag.name else { return self.type_of(self.tag_decl(tag, scope)?) };
+        let Some(name) = tag.name else {
+            return self.type_of(self.tag_decl(tag, scope)?);
+        };
         let (ast::Id::Identifier(spelling), None) = (name.id, name.qualifier) else {
             let (found, home) = self.lookup_name_in(name, scope, Wanted::Types)?;
             let ty = self.found_type(found, home, name, scope)?;
             // Its key would be part of the type, and of a mangled name.
             if matches!(ty.kind, TypeKind::Member { .. }) && tag.body.is_none() {
-                return self.gap(tag.at, "a class key or `enum` before the dependent name `{}` is not supported", ty);
+                return self.gap(
+                    tag.at,
+                    "a class key or `enum` before the dependent name `{}` is not supported",
+                    ty,
+                );
             }
             return Ok(ty);
         };
@@ -96,7 +125,14 @@ impl<'a> Sema<'a> {
             return self.type_of(self.mentioned_class(home.owner, spelling, name.at)?);
         }
         let class = self.declare_tag(tag, Name::Identifier(spelling), name.at, home);
-        crate::decl::add_flags(class, if tag.body.is_none() { DeclFlags::MENTIONED } else { DeclFlags::empty() });
+        crate::decl::add_flags(
+            class,
+            if tag.body.is_none() {
+                DeclFlags::MENTIONED
+            } else {
+                DeclFlags::empty()
+            },
+        );
         self.add_local_decl(home, class, name.at);
         self.type_of(class)
     }
@@ -108,9 +144,12 @@ impl<'a> Sema<'a> {
         };
         let span = match scope.kind {
             ScopeKind::Namespace => self.items_at(decl.at).first().map(|item| item.entry.declaration()),
-            ScopeKind::Class(body) => {
-                body.index.entries.iter().find(|entry| entry.span.contains(decl.at)).map(Entry::declaration)
-            }
+            ScopeKind::Class(body) => body
+                .index
+                .entries
+                .iter()
+                .find(|entry| entry.span.contains(decl.at))
+                .map(Entry::declaration),
             ScopeKind::Block(block) => block.statements.iter().find_map(|statement| match statement.kind {
                 ast::StmtKind::Simple(span) if span.contains(decl.at) => Some(span),
                 _ => None,
@@ -127,7 +166,12 @@ impl<'a> Sema<'a> {
         {
             return Ok(None);
         }
-        let plain = simple.declarators.iter().find(|init| init.declarator.derivations.is_empty());
-        Ok(plain.and_then(|init| init.declarator.name).map(|name| self.tokens.at(name.at)))
+        let plain = simple
+            .declarators
+            .iter()
+            .find(|init| init.declarator.derivations.is_empty());
+        Ok(plain
+            .and_then(|init| init.declarator.name)
+            .map(|name| self.tokens.at(name.at)))
     }
 }

@@ -6,9 +6,12 @@ use crate::prelude::*;
 impl<'a> Sema<'a> {
     pub(crate) fn is_polymorphic(&self, class: Decl<'a>) -> Answer<'a, bool> {
         self.classes.polymorphic.get_reentrant(class, || {
-            let declares_one = self
-                .class_body(class)?
-                .is_some_and(|body| body.index.entries.iter().any(|entry| entry.flags.contains(EntryFlags::VIRTUAL)));
+            let declares_one = self.class_body(class)?.is_some_and(|body| {
+                body.index
+                    .entries
+                    .iter()
+                    .any(|entry| entry.flags.contains(EntryFlags::VIRTUAL))
+            });
             Ok(declares_one || !all(self.bases(class)?, |base| Ok(!self.is_polymorphic(base.class)?))?)
         })
     }
@@ -44,8 +47,10 @@ impl<'a> Sema<'a> {
     fn pure_functions(&self, class: Decl<'a>) -> Answer<'a, Vec<Decl<'a>>> {
         let mut pure = Vec::new();
         for base in self.bases(class)? {
-            for inherited in
-                self.pure_functions(base.class)?.into_iter().filter(|inherited| inherited.name != Name::Destructor)
+            for inherited in self
+                .pure_functions(base.class)?
+                .into_iter()
+                .filter(|inherited| inherited.name != Name::Destructor)
             {
                 let mut overriders = self.own_functions(class, key_of(inherited))?;
                 // Through a virtual base, a sibling can override it.
@@ -75,7 +80,9 @@ impl<'a> Sema<'a> {
     }
 
     pub(crate) fn is_abstract(&self, ty: Type<'a>) -> Answer<'a, bool> {
-        ty.class().map_or(Ok(false), |class| Ok(self.is_polymorphic(class)? && !self.pure_functions(class)?.is_empty()))
+        ty.class().map_or(Ok(false), |class| {
+            Ok(self.is_polymorphic(class)? && !self.pure_functions(class)?.is_empty())
+        })
     }
 
     /// The function of the class itself that overrides this one.

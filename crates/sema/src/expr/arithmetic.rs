@@ -23,9 +23,11 @@ impl<'a> Sema<'a> {
 
     pub(crate) fn dereference(&self, pointer: &'a Expr<'a>) -> Answer<'a, &'a Expr<'a>> {
         match pointer.ty.pointee() {
-            Some(pointee) if !pointee.is_void() => {
-                Ok(self.typed(ExprKind::Dereference(pointer), self.store.lvalue_reference(pointee), pointer.at))
-            }
+            Some(pointee) if !pointee.is_void() => Ok(self.typed(
+                ExprKind::Dereference(pointer),
+                self.store.lvalue_reference(pointee),
+                pointer.at,
+            )),
             _ => self.ill(pointer.at, "`{}` does not point to an object", pointer.ty),
         }
     }
@@ -46,12 +48,14 @@ impl<'a> Sema<'a> {
             Operator::Amp if operand.is_lvalue() && self.designated_width(operand)?.is_none() => {
                 (ExprKind::AddressOf(operand), self.store.pointer(operand.ty))
             }
-            Operator::Not if operand.ty.is_vector() => {
-                (ExprKind::Unary(operator, self.prvalue(operand)), self.mask_type(operand.ty, site)?)
-            }
-            Operator::Not => {
-                (ExprKind::Unary(operator, self.condition(Operand::Expr(operand), site)?), self.builtin(Builtin::Bool))
-            }
+            Operator::Not if operand.ty.is_vector() => (
+                ExprKind::Unary(operator, self.prvalue(operand)),
+                self.mask_type(operand.ty, site)?,
+            ),
+            Operator::Not => (
+                ExprKind::Unary(operator, self.condition(Operand::Expr(operand), site)?),
+                self.builtin(Builtin::Bool),
+            ),
             Operator::Increment | Operator::Decrement => {
                 let value = self.prvalue(operand).ty;
                 if !self.is_modifiable(operand)
@@ -61,8 +65,19 @@ impl<'a> Sema<'a> {
                 {
                     return self.unfit(operand, site);
                 }
-                let kind = ExprKind::Step { is_increment: operator == Operator::Increment, is_postfix, operand };
-                (kind, if is_postfix { value } else { self.store.lvalue_reference(operand.ty) })
+                let kind = ExprKind::Step {
+                    is_increment: operator == Operator::Increment,
+                    is_postfix,
+                    operand,
+                };
+                (
+                    kind,
+                    if is_postfix {
+                        value
+                    } else {
+                        self.store.lvalue_reference(operand.ty)
+                    },
+                )
             }
             Operator::Plus if self.store.decayed(operand.ty).is_pointer() => return Ok(self.prvalue(operand)),
             Operator::Plus | Operator::Minus | Operator::Tilde
@@ -109,7 +124,10 @@ impl<'a> Sema<'a> {
             Operator::Comma => Ok(self.after(left, right)),
             Operator::And | Operator::Or if !left.ty.is_vector() => {
                 let test = |operand| self.condition(Operand::Expr(operand), site);
-                result(ExprKind::Binary(operator, test(left)?, test(right)?), self.builtin(Builtin::Bool))
+                result(
+                    ExprKind::Binary(operator, test(left)?, test(right)?),
+                    self.builtin(Builtin::Bool),
+                )
             }
             Operator::Index => self.subscript(left, right, site),
             Operator::DotStar => self.pointed_member(left, self.prvalue(right), site),
@@ -123,14 +141,19 @@ impl<'a> Sema<'a> {
                 .map(|operation| self.calculation(operation, left, right, site))
                 .transpose()?
             {
-                Some(&Expr { kind: ExprKind::Binary(_, converted, right), ty, .. })
-                    if !left.ty.is_enum() && ty.is_pointer() == left.ty.is_pointer() =>
-                {
-                    result(
-                        ExprKind::Update { operator, through: converted.ty, left, right },
-                        self.store.lvalue_reference(left.ty),
-                    )
-                }
+                Some(&Expr {
+                    kind: ExprKind::Binary(_, converted, right),
+                    ty,
+                    ..
+                }) if !left.ty.is_enum() && ty.is_pointer() == left.ty.is_pointer() => result(
+                    ExprKind::Update {
+                        operator,
+                        through: converted.ty,
+                        left,
+                        right,
+                    },
+                    self.store.lvalue_reference(left.ty),
+                ),
                 Some(_) => self.unfit(left, site),
                 None => self.calculation(operator, left, right, site),
             },
@@ -142,11 +165,19 @@ impl<'a> Sema<'a> {
             return Ok(self.lane(left, self.promote(right)?, element));
         }
         let element = self.dereference(self.calculation(Operator::Plus, left, right, site)?)?;
-        Ok(if [left, right].iter().any(|operand| operand.ty.is_array() && !operand.is_lvalue()) {
-            self.alloc(Expr { category: Category::Xvalue, ..*element })
-        } else {
-            element
-        })
+        Ok(
+            if [left, right]
+                .iter()
+                .any(|operand| operand.ty.is_array() && !operand.is_lvalue())
+            {
+                self.alloc(Expr {
+                    category: Category::Xvalue,
+                    ..*element
+                })
+            } else {
+                element
+            },
+        )
     }
 
     /// \[expr.mptr.oper\]. For a function, the result can only be called.
@@ -189,9 +220,10 @@ impl<'a> Sema<'a> {
             Plus if self.is_steppable(second.ty)? && is_integral(first.ty) => {
                 result((second, self.promote(left)?), second.ty)
             }
-            Minus if self.is_steppable(first.ty)? && self.is_similar(first.ty, second.ty) => {
-                result((first, second), self.builtin(Builtin::sized(&self.dialect.target, true)))
-            }
+            Minus if self.is_steppable(first.ty)? && self.is_similar(first.ty, second.ty) => result(
+                (first, second),
+                self.builtin(Builtin::sized(&self.dialect.target, true)),
+            ),
             _ if !is_operand(first.ty) => self.unfit(left, site),
             _ if !is_operand(second.ty) => self.unfit(right, site),
             Percent | Amp | Pipe | Caret | ShiftLeft | ShiftRight
@@ -199,10 +231,12 @@ impl<'a> Sema<'a> {
             {
                 self.unfit(left, site)
             }
-            ShiftLeft | ShiftRight if !first.ty.is_vector() && !second.ty.is_vector() => {
-                self.promote(left).and_then(|left| result((left, self.promote(right)?), left.ty))
-            }
-            _ => self.usual_conversions(left, right, site).and_then(|pair| result(pair, pair.0.ty)),
+            ShiftLeft | ShiftRight if !first.ty.is_vector() && !second.ty.is_vector() => self
+                .promote(left)
+                .and_then(|left| result((left, self.promote(right)?), left.ty)),
+            _ => self
+                .usual_conversions(left, right, site)
+                .and_then(|pair| result(pair, pair.0.ty)),
         }
     }
 
@@ -224,7 +258,11 @@ impl<'a> Sema<'a> {
         };
         let ty = match operator {
             Operator::Spaceship => {
-                match self.lookup_std(if left.ty.is_floating() { "partial_ordering" } else { "strong_ordering" })? {
+                match self.lookup_std(if left.ty.is_floating() {
+                    "partial_ordering"
+                } else {
+                    "strong_ordering"
+                })? {
                     Some(class) => self.type_of(class)?,
                     None => return self.fatal(Code::Undeclared, site.at, "`<=>` needs <compare>", ()),
                 }
@@ -245,7 +283,11 @@ impl<'a> Sema<'a> {
         } else {
             self.promoted(value.ty)?
         };
-        Ok(if ty == value.ty { value } else { self.convert(Conversion::Arithmetic, value, ty) })
+        Ok(if ty == value.ty {
+            value
+        } else {
+            self.convert(Conversion::Arithmetic, value, ty)
+        })
     }
 
     /// \[expr.arith.conv\].
@@ -260,7 +302,11 @@ impl<'a> Sema<'a> {
         let convert = |operand: &'a Expr<'a>| match operand.ty {
             ty if ty == common => Ok(operand),
             ty if common.is_vector() => Ok(self.convert(
-                if ty.is_vector() { Conversion::Reinterpret } else { Conversion::Splat },
+                if ty.is_vector() {
+                    Conversion::Reinterpret
+                } else {
+                    Conversion::Splat
+                },
                 operand,
                 common,
             )),
@@ -270,24 +316,40 @@ impl<'a> Sema<'a> {
     }
 
     fn common_arithmetic(&self, left: Type<'a>, right: Type<'a>) -> Answer<'a, Type<'a>> {
-        let real = |ty: Type<'a>| if let TypeKind::Complex(part) = ty.kind { part } else { ty };
-        Ok(match (self.program().integer_format(left)?, self.program().integer_format(right)?) {
-            _ if left == right || left.is_vector() => left,
-            _ if right.is_vector() => right,
-            _ if real(left) != left || real(right) != right => {
-                self.store.ty(TypeKind::Complex(self.common_arithmetic(real(left), real(right))?))
+        let real = |ty: Type<'a>| {
+            if let TypeKind::Complex(part) = ty.kind {
+                part
+            } else {
+                ty
             }
-            (Some(first), Some(second)) => {
-                let is_left = (first.0, left.builtin()) > (second.0, right.builtin());
-                let (higher, (width, is_signed), lower) =
-                    if is_left { (left, first, second) } else { (right, second, first) };
-                match higher.builtin() {
-                    Some(builtin) if is_signed && !lower.1 && width == lower.0 => self.builtin(builtin.to_unsigned()),
-                    _ => higher,
+        };
+        Ok(
+            match (
+                self.program().integer_format(left)?,
+                self.program().integer_format(right)?,
+            ) {
+                _ if left == right || left.is_vector() => left,
+                _ if right.is_vector() => right,
+                _ if real(left) != left || real(right) != right => self
+                    .store
+                    .ty(TypeKind::Complex(self.common_arithmetic(real(left), real(right))?)),
+                (Some(first), Some(second)) => {
+                    let is_left = (first.0, left.builtin()) > (second.0, right.builtin());
+                    let (higher, (width, is_signed), lower) = if is_left {
+                        (left, first, second)
+                    } else {
+                        (right, second, first)
+                    };
+                    match higher.builtin() {
+                        Some(builtin) if is_signed && !lower.1 && width == lower.0 => {
+                            self.builtin(builtin.to_unsigned())
+                        }
+                        _ => higher,
+                    }
                 }
-            }
-            _ => std::cmp::max_by_key(left, right, |ty| ty.builtin()),
-        })
+                _ => std::cmp::max_by_key(left, right, |ty| ty.builtin()),
+            },
+        )
     }
 
     /// Both prvalues as their composite pointer type, \[expr.type\].
@@ -300,8 +362,15 @@ impl<'a> Sema<'a> {
         let is_pointer = |ty: Type<'a>| ty.is_pointer() || ty.is_member_pointer() || ty.is(Builtin::Nullptr);
         let mut targets = Few::from_slice(&[left.ty, right.ty]);
         if let (Some(first), Some(second)) = (left.ty.pointee(), right.ty.pointee()) {
-            let widened = |ty| self.store.pointer(self.store.qualified(ty, (first.cv() | second.cv()) & Quals::CV));
-            targets.extend([widened(first), widened(second), self.store.pointer(self.combined(first, second))]);
+            let widened = |ty| {
+                self.store
+                    .pointer(self.store.qualified(ty, (first.cv() | second.cv()) & Quals::CV))
+            };
+            targets.extend([
+                widened(first),
+                widened(second),
+                self.store.pointer(self.combined(first, second)),
+            ]);
         }
         let fits = |target, operand: &'a Expr<'a>| {
             Ok(self.standard_conversion(target, operand)?.is_some()
@@ -320,9 +389,9 @@ impl<'a> Sema<'a> {
     fn combined(&self, first: Type<'a>, second: Type<'a>) -> Type<'a> {
         let quals = (first.cv() | second.cv()) & Quals::CV;
         match first.pointee().zip(second.pointee()) {
-            Some((first, second)) if first != second => {
-                self.store.qualified(self.store.pointer(self.combined(first, second)), quals | Quals::CONST)
-            }
+            Some((first, second)) if first != second => self
+                .store
+                .qualified(self.store.pointer(self.combined(first, second)), quals | Quals::CONST),
             _ => self.store.qualified(first, quals),
         }
     }

@@ -47,7 +47,18 @@ impl<'a> Sema<'a> {
                     _ => self.found_operand(found, home, name, scope)?,
                 }
             }
-            (_, ast::ExprKind::Member { object, is_arrow, name: name @ ast::Name { id: ast::Id::Destructor, .. } }) => {
+            (
+                _,
+                ast::ExprKind::Member {
+                    object,
+                    is_arrow,
+                    name:
+                        name @ ast::Name {
+                            id: ast::Id::Destructor,
+                            ..
+                        },
+                },
+            ) => {
                 return self.destructor_call(
                     self.member_object(self.expr(object, scope)?, is_arrow, scope)?,
                     name,
@@ -66,9 +77,14 @@ impl<'a> Sema<'a> {
     pub(super) fn check_result(&self, call: &'a Expr<'a>, end: Pos, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
         if self.is_probing.get() && call.ty.is_class() && !call.is_glvalue() {
             let tokens = self.tokens;
-            let openers =
-                (end..).take_while(|&at| tokens.at(at) == sym::R_PAREN).map(|at| tokens.before(tokens.partner(at)));
-            if openers.into_iter().find(|before| !matches!(*before, sym::L_PAREN | sym::COMMA)) != Some(sym::DECLTYPE) {
+            let openers = (end..)
+                .take_while(|&at| tokens.at(at) == sym::R_PAREN)
+                .map(|at| tokens.before(tokens.partner(at)));
+            if openers
+                .into_iter()
+                .find(|before| !matches!(*before, sym::L_PAREN | sym::COMMA))
+                != Some(sym::DECLTYPE)
+            {
                 self.require_complete(call.ty, site.at)?;
                 self.check_temporary(call.ty, site)?;
             }
@@ -79,8 +95,9 @@ impl<'a> Sema<'a> {
     fn destructor_call(&self, object: &'a Expr<'a>, name: &ast::Name<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
         if self.is_probing.get()
             && name.qualifier.is_none()
-            && let Found::Argument(_, Arg::Type(named)) =
-                self.lookup_local(Key::Identifier(self.tokens.at(name.at + 1)), name.at, site.scope)?.0
+            && let Found::Argument(_, Arg::Type(named)) = self
+                .lookup_local(Key::Identifier(self.tokens.at(name.at + 1)), name.at, site.scope)?
+                .0
             && named.bare() != object.ty.bare()
         {
             return self.ill(site.at, "this is not the destructor of `{}`", object.ty);
@@ -109,11 +126,19 @@ impl<'a> Sema<'a> {
     ) -> Answer<'a, &'a Expr<'a>> {
         let key = Key::Identifier(name);
         match is_member {
-            true => {
-                self.call_overloads(&Overloads { explicit, ..self.member_functions(object, key, site)? }, &[], false)
-            }
+            true => self.call_overloads(
+                &Overloads {
+                    explicit,
+                    ..self.member_functions(object, key, site)?
+                },
+                &[],
+                false,
+            ),
             false => self.call_overloads(
-                &Overloads { explicit, ..Overloads::new(&[], key, site) },
+                &Overloads {
+                    explicit,
+                    ..Overloads::new(&[], key, site)
+                },
                 &[Operand::Expr(object)],
                 true,
             ),
@@ -164,7 +189,12 @@ impl<'a> Sema<'a> {
         match (resolution.choose()?, functions.first()) {
             (Choice::Best(best), _) => self.call_chosen(best.function, overloads, operands),
             (choice, Some(&first)) => self.unresolved_call(&choice, site.at, first),
-            (_, None) => self.reject(Code::Undeclared, site.at, "`{}` is not declared", self.tokens.at(site.at)),
+            (_, None) => self.reject(
+                Code::Undeclared,
+                site.at,
+                "`{}` is not declared",
+                self.tokens.at(site.at),
+            ),
         }
     }
 
@@ -181,7 +211,13 @@ impl<'a> Sema<'a> {
         {
             self.check_object_access(function, class, overloads.site)?;
         }
-        self.make_call(function, overloads.object, operands, overloads.is_qualified, overloads.site)
+        self.make_call(
+            function,
+            overloads.object,
+            operands,
+            overloads.is_qualified,
+            overloads.site,
+        )
     }
 
     pub(crate) fn make_call(
@@ -204,7 +240,9 @@ impl<'a> Sema<'a> {
             is_qualified,
         };
         let call = self.typed(kind, self.result_type(function)?, site.at);
-        Ok(object.filter(|_| this.is_none()).map_or(call, |object| self.beside(object, call)))
+        Ok(object
+            .filter(|_| this.is_none())
+            .map_or(call, |object| self.beside(object, call)))
     }
 
     /// One for each parameter, and then those for an ellipsis.
@@ -250,16 +288,32 @@ impl<'a> Sema<'a> {
             return self.ill(site.at, "`{}` cannot be called", callee.ty);
         };
         let fits_object = object.is_none_or(|object| {
-            object.ty.class().is_some_and(|class| self.object_sequence(signature, class, object).is_some())
+            object
+                .ty
+                .class()
+                .is_some_and(|class| self.object_sequence(signature, class, object).is_some())
         });
         if !fits_object
             || operands.len() < signature.parameters.len()
             || operands.len() > signature.parameters.len() && !signature.is_variadic
         {
-            return self.reject(Code::NoMatchingFunction, site.at, "`{}` does not take these arguments", callee.ty);
+            return self.reject(
+                Code::NoMatchingFunction,
+                site.at,
+                "`{}` does not take these arguments",
+                callee.ty,
+            );
         }
         let arguments = self.slice(&self.converted_arguments(signature, operands, site)?);
-        Ok(self.typed(ExprKind::IndirectCall { pointer, object, arguments }, signature.result, site.at))
+        Ok(self.typed(
+            ExprKind::IndirectCall {
+                pointer,
+                object,
+                arguments,
+            },
+            signature.result,
+            site.at,
+        ))
     }
 
     /// \[over.call.object\]. A conversion to a function is tried once no call operator fits.
@@ -274,7 +328,11 @@ impl<'a> Sema<'a> {
             called => return called,
         };
         let (mut resolution, mut surrogates) = (Resolution::new(self, site), Few::new());
-        for &conversion in object.ty.class().map_or(Ok(&[][..]), |class| self.conversion_functions(class))? {
+        for &conversion in object
+            .ty
+            .class()
+            .map_or(Ok(&[][..]), |class| self.conversion_functions(class))?
+        {
             if conversion.kind == DeclKind::Function
                 && !self.is_explicit(conversion)?
                 && let target = self.result_type(conversion)?.without_reference()
@@ -282,16 +340,33 @@ impl<'a> Sema<'a> {
             {
                 let surrogate = self.implicit_function(Name::Unnamed, self.global, target, &[], DeclFlags::IMPLICIT);
                 self.info(surrogate).signature.set(signature);
-                resolution.add(surrogate, Call { arguments: operands, ..Call::default() })?;
+                resolution.add(
+                    surrogate,
+                    Call {
+                        arguments: operands,
+                        ..Call::default()
+                    },
+                )?;
                 surrogates.push((surrogate, conversion));
             }
         }
         let best = resolution.best()?.map(|best| best.function);
-        let &(_, conversion) = surrogates.iter().find(|(surrogate, _)| Some(*surrogate) == best).ok_or(failure)?;
-        self.call_value(self.make_call(conversion, Some(object), &[], false, site)?, operands, site)
+        let &(_, conversion) = surrogates
+            .iter()
+            .find(|(surrogate, _)| Some(*surrogate) == best)
+            .ok_or(failure)?;
+        self.call_value(
+            self.make_call(conversion, Some(object), &[], false, site)?,
+            operands,
+            site,
+        )
     }
 }
 
 pub(crate) fn without_parentheses<'a>(expr: &'a ast::Expr<'a>) -> &'a ast::Expr<'a> {
-    if let ast::ExprKind::Parenthesized(inner) = expr.kind { without_parentheses(inner) } else { expr }
+    if let ast::ExprKind::Parenthesized(inner) = expr.kind {
+        without_parentheses(inner)
+    } else {
+        expr
+    }
 }

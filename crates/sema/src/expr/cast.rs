@@ -82,7 +82,10 @@ impl<'a> Sema<'a> {
             return Ok(None);
         };
         if self.is_derived(to, from)? {
-            return Ok(Some(self.as_result(self.initialize(ty, Operand::Expr(operand), Style::Direct, site)?, ty)));
+            return Ok(Some(self.as_result(
+                self.initialize(ty, Operand::Expr(operand), Style::Direct, site)?,
+                ty,
+            )));
         }
         let is_polymorphic = from.class().map_or(Ok(false), |class| self.is_polymorphic(class))?;
         Ok(is_polymorphic.then(|| self.runtime(sym::DYNAMIC_CAST, &[operand], ty, site.at)))
@@ -143,13 +146,19 @@ impl<'a> Sema<'a> {
                     () => self.along_hierarchy(to, from, is_loose, site)?,
                 }
             }
-            (TypeKind::MemberPointer { class, pointee }, TypeKind::MemberPointer { class: derived, pointee: from }) => {
-                (self.is_similar(pointee, from) && self.is_derived(class, derived)?)
-                    .then_some(Conversion::MemberPointer)
-            }
+            (
+                TypeKind::MemberPointer { class, pointee },
+                TypeKind::MemberPointer {
+                    class: derived,
+                    pointee: from,
+                },
+            ) => (self.is_similar(pointee, from) && self.is_derived(class, derived)?)
+                .then_some(Conversion::MemberPointer),
             _ => None,
         };
-        conversion.map(|conversion| self.convert(conversion, value, ty)).ok_or(failure)
+        conversion
+            .map(|conversion| self.convert(conversion, value, ty))
+            .ok_or(failure)
     }
 
     /// The way to a base class or back from one.
@@ -161,7 +170,11 @@ impl<'a> Sema<'a> {
         site: Site<'a>,
     ) -> Answer<'a, Option<Conversion<'a>>> {
         let path = |derived, base| {
-            if is_loose { self.base_path(derived, base, site.at) } else { self.accessible_path(derived, base, site) }
+            if is_loose {
+                self.base_path(derived, base, site.at)
+            } else {
+                self.accessible_path(derived, base, site)
+            }
         };
         Ok(match to.class().zip(from.class()) {
             Some((to, from)) if self.is_base_of(to, from)? => Some(Conversion::ToBase(path(from, to)?)),
@@ -186,7 +199,9 @@ impl<'a> Sema<'a> {
             (Some(_), None) => from.is_integer() || from.is_enum(),
             (None, Some(_)) => {
                 let target = &self.dialect.target;
-                let is_narrow = to.builtin().is_some_and(|to| to.size(target) < target.pointer_size.into());
+                let is_narrow = to
+                    .builtin()
+                    .is_some_and(|to| to.size(target) < target.pointer_size.into());
                 to.is_integer() && !(is_narrow && self.is_probing.get())
             }
             _ => {

@@ -13,7 +13,11 @@ impl<'a> Sema<'a> {
         site: Site<'a>,
     ) -> Answer<'a, &'a Expr<'a>> {
         let tested = self.expr(condition, site.scope)?;
-        let test = if tested.ty.is_vector() { tested } else { self.condition(Operand::Expr(tested), site)? };
+        let test = if tested.ty.is_vector() {
+            tested
+        } else {
+            self.condition(Operand::Expr(tested), site)?
+        };
         let then = then.map_or(Ok(tested), |then| self.expr(then, site.scope))?;
         self.choose_between(test, then, self.expr(otherwise, site.scope)?, site)
     }
@@ -26,7 +30,11 @@ impl<'a> Sema<'a> {
         site: Site<'a>,
     ) -> Answer<'a, &'a Expr<'a>> {
         let result = |then, otherwise, like: &Expr<'a>| {
-            Ok(self.alloc(Expr { kind: ExprKind::Conditional(test, then, otherwise), at: site.at, ..*like }))
+            Ok(self.alloc(Expr {
+                kind: ExprKind::Conditional(test, then, otherwise),
+                at: site.at,
+                ..*like
+            }))
         };
         match [then, otherwise].map(|arm| (arm.ty.is_void(), matches!(arm.kind, ExprKind::Runtime(sym::THROW, _)))) {
             [(_, true), _] => return result(then, otherwise, otherwise),
@@ -39,9 +47,17 @@ impl<'a> Sema<'a> {
             && then.category == otherwise.category
             && self.store.unqualified(then.ty) == self.store.unqualified(otherwise.ty);
         if then.ty != otherwise.ty && (has_class || differs_by_quals) {
-            match (self.matched_to(then, otherwise, site)?, self.matched_to(otherwise, then, site)?) {
+            match (
+                self.matched_to(then, otherwise, site)?,
+                self.matched_to(otherwise, then, site)?,
+            ) {
                 (Some(_), Some(_)) => {
-                    return self.reject(Code::Ambiguous, site.at, "each of these operands converts to the other", ());
+                    return self.reject(
+                        Code::Ambiguous,
+                        site.at,
+                        "each of these operands converts to the other",
+                        (),
+                    );
                 }
                 (Some(target), None) => then = self.as_target(then, target, site)?,
                 (None, Some(target)) => otherwise = self.as_target(otherwise, target, site)?,
@@ -84,10 +100,16 @@ impl<'a> Sema<'a> {
             }
         }
         if self.is_derived(other.ty, operand.ty)? || self.is_derived(operand.ty, other.ty)? {
-            return Ok((self.is_derived(other.ty, operand.ty)? && includes(other.ty.quals, operand.ty.quals))
-                .then_some(other.ty));
+            return Ok(
+                (self.is_derived(other.ty, operand.ty)? && includes(other.ty.quals, operand.ty.quals))
+                    .then_some(other.ty),
+            );
         }
-        let target = if other.ty.is_class() { other.ty } else { self.store.decayed(other.ty) };
+        let target = if other.ty.is_class() {
+            other.ty
+        } else {
+            self.store.decayed(other.ty)
+        };
         Ok(((operand.ty.is_class() || other.ty.is_class())
             && self.sequence(target, Operand::Expr(operand), true, site)?.is_some())
         .then_some(target))
@@ -111,6 +133,9 @@ impl<'a> Sema<'a> {
             return self.ill(site.at, "`{}` has no type in common with the other operand", then.ty);
         };
         let parameters = self.signature(best.function)?.parameters;
-        Ok((self.as_target(then, parameters[0], site)?, self.as_target(otherwise, parameters[1], site)?))
+        Ok((
+            self.as_target(then, parameters[0], site)?,
+            self.as_target(otherwise, parameters[1], site)?,
+        ))
     }
 }

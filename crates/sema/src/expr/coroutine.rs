@@ -12,13 +12,19 @@ impl<'a> Sema<'a> {
             true => self.call_member(promise, "await_transform", &[Operand::Expr(operand)], site)?,
             false => operand,
         };
-        Ok(self.after(self.coroutine_frame(promise, site)?, self.awaited(operand, promise, site)?))
+        Ok(self.after(
+            self.coroutine_frame(promise, site)?,
+            self.awaited(operand, promise, site)?,
+        ))
     }
 
     pub(super) fn co_yield(&self, operand: Operand<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
         let promise = self.promise(site)?;
         let yielded = self.call_member(promise, "yield_value", &[operand], site)?;
-        Ok(self.after(self.coroutine_frame(promise, site)?, self.awaited(yielded, promise, site)?))
+        Ok(self.after(
+            self.coroutine_frame(promise, site)?,
+            self.awaited(yielded, promise, site)?,
+        ))
     }
 
     pub(crate) fn co_return(&self, value: Option<&'a ast::Expr<'a>>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
@@ -29,16 +35,18 @@ impl<'a> Sema<'a> {
                 self.after(value, self.call_member(promise, "return_void", &[], site)?)
             }
             // A local is moved, [class.copy.elision].
-            Some(Operand::Expr(local @ &Expr { kind: ExprKind::Variable(variable), .. }))
-                if variable.has(DeclFlags::AUTOMATIC) && !self.type_of(variable)?.is_lvalue_reference() =>
-            {
-                self.call_member(
+            Some(Operand::Expr(
+                local @ &Expr {
+                    kind: ExprKind::Variable(variable),
+                    ..
+                },
+            )) if variable.has(DeclFlags::AUTOMATIC) && !self.type_of(variable)?.is_lvalue_reference() => self
+                .call_member(
                     promise,
                     "return_value",
                     &[Operand::Expr(self.with_category(local, Category::Xvalue))],
                     site,
-                )?
-            }
+                )?,
             Some(operand) => self.call_member(promise, "return_value", &[operand], site)?,
         };
         Ok(self.after(self.coroutine_frame(promise, site)?, call))
@@ -73,7 +81,12 @@ impl<'a> Sema<'a> {
         let mut types = self.coroutine_arguments(site)?;
         types.insert(0, self.signature(site.scope.owner)?.result);
         let traits = self.library_type("coroutine_traits", &types, site)?;
-        match self.lookup_in(Home::Type(traits), self.member_key("promise_type"), site.at, Wanted::Types)? {
+        match self.lookup_in(
+            Home::Type(traits),
+            self.member_key("promise_type"),
+            site.at,
+            Wanted::Types,
+        )? {
             Found::Decl(promise) => Ok(self.stand_in(self.store.lvalue_reference(self.type_of(promise)?), site.at)),
             _ => self.ill(site.at, "`{}` has no `promise_type`", traits),
         }
@@ -86,8 +99,10 @@ impl<'a> Sema<'a> {
             let moved = Operand::Expr(self.stand_in(self.store.rvalue_reference(copied), site.at));
             parts.push(self.initialize(copied, moved, Style::Direct, site)?);
         }
-        let arguments: Few<_> =
-            types.iter().map(|&ty| Operand::Expr(self.stand_in(self.store.lvalue_reference(ty), site.at))).collect();
+        let arguments: Few<_> = types
+            .iter()
+            .map(|&ty| Operand::Expr(self.stand_in(self.store.lvalue_reference(ty), site.at)))
+            .collect();
         let made = if arguments.is_empty() || self.is_aggregate(promise.ty)? {
             None
         } else {
@@ -99,28 +114,45 @@ impl<'a> Sema<'a> {
         for name in ["initial_suspend", "final_suspend"] {
             parts.push(self.awaited(self.call_member(promise, name, &[], site)?, promise, site)?);
         }
-        for name in ["unhandled_exception", "return_void", "get_return_object_on_allocation_failure"] {
+        for name in [
+            "unhandled_exception",
+            "return_void",
+            "get_return_object_on_allocation_failure",
+        ] {
             if self.has_member(promise, name, site)? {
                 parts.push(self.call_member(promise, name, &[], site)?);
             }
         }
         if let Some(class) = promise.ty.class()
-            && !self.lookup_member(class, Key::Operator(Operator::New), Wanted::Any, site.at)?.is_nothing()
+            && !self
+                .lookup_member(class, Key::Operator(Operator::New), Wanted::Any, site.at)?
+                .is_nothing()
         {
-            return self.gap(site.at, "the promise `{}` with an `operator new` is not supported", class);
+            return self.gap(
+                site.at,
+                "the promise `{}` with an `operator new` is not supported",
+                class,
+            );
         }
         Ok(self.runtime(sym::CO_AWAIT, &parts, self.builtin(Builtin::Void), site.at))
     }
 
     fn awaited(&self, operand: &'a Expr<'a>, promise: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
-        let awaiter =
-            self.glvalue(self.overloaded(Operator::CoAwait, &mut [Operand::Expr(operand)], site)?.unwrap_or(operand));
+        let awaiter = self.glvalue(
+            self.overloaded(Operator::CoAwait, &mut [Operand::Expr(operand)], site)?
+                .unwrap_or(operand),
+        );
         let named = self.stand_in(self.store.lvalue_reference(awaiter.ty), site.at);
         let handle = self.stand_in(self.library_type("coroutine_handle", &[promise.ty], site)?, site.at);
         let ready = self.condition(Operand::Expr(self.call_member(named, "await_ready", &[], site)?), site)?;
         let suspend = self.call_member(named, "await_suspend", &[Operand::Expr(handle)], site)?;
         let resume = self.call_member(named, "await_resume", &[], site)?;
-        Ok(self.runtime(sym::CO_AWAIT, &[awaiter, ready, suspend, resume], self.type_with_category(resume), site.at))
+        Ok(self.runtime(
+            sym::CO_AWAIT,
+            &[awaiter, ready, suspend, resume],
+            self.type_with_category(resume),
+            site.at,
+        ))
     }
 
     /// A name that the unit never spells is no member.
@@ -129,7 +161,10 @@ impl<'a> Sema<'a> {
     }
 
     fn has_member(&self, object: &'a Expr<'a>, name: &str, site: Site<'a>) -> Answer<'a, bool> {
-        Ok(!self.member_functions(object, self.member_key(name), site)?.functions.is_empty())
+        Ok(!self
+            .member_functions(object, self.member_key(name), site)?
+            .functions
+            .is_empty())
     }
 
     fn call_member(
@@ -139,6 +174,10 @@ impl<'a> Sema<'a> {
         operands: &[Operand<'a>],
         site: Site<'a>,
     ) -> Answer<'a, &'a Expr<'a>> {
-        self.call_overloads(&self.member_functions(object, self.member_key(name), site)?, operands, false)
+        self.call_overloads(
+            &self.member_functions(object, self.member_key(name), site)?,
+            operands,
+            false,
+        )
     }
 }

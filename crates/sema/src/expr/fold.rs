@@ -24,7 +24,12 @@ impl<'a> Sema<'a> {
         if pack_is_left {
             scopes.reverse();
         }
-        Ok(Fold { pattern, pack_is_left, initial: if pack_is_left { right } else { left }, scopes })
+        Ok(Fold {
+            pattern,
+            pack_is_left,
+            initial: if pack_is_left { right } else { left },
+            scopes,
+        })
     }
 
     pub(super) fn fold(
@@ -35,7 +40,10 @@ impl<'a> Sema<'a> {
         site: Site<'a>,
     ) -> Answer<'a, Operand<'a>> {
         let fold = self.fold_parts(left, right, site.scope)?;
-        let mut folded = fold.initial.map(|initial| self.operand(initial, site.scope)).transpose()?;
+        let mut folded = fold
+            .initial
+            .map(|initial| self.operand(initial, site.scope))
+            .transpose()?;
         for scope in fold.scopes {
             let element = self.operand(fold.pattern, scope)?;
             folded = Some(match folded {
@@ -47,9 +55,11 @@ impl<'a> Sema<'a> {
         match (folded, operator) {
             (Some(folded), _) => Ok(folded),
             (None, Operator::And | Operator::Or) => Ok(Operand::Expr(self.boolean(operator == Operator::And, site.at))),
-            (None, Operator::Comma) => {
-                Ok(Operand::Expr(self.typed(ExprKind::Zero, self.builtin(Builtin::Void), site.at)))
-            }
+            (None, Operator::Comma) => Ok(Operand::Expr(self.typed(
+                ExprKind::Zero,
+                self.builtin(Builtin::Void),
+                site.at,
+            ))),
             _ => self.ill(site.at, "this fold has no value for an empty pack", ()),
         }
     }
@@ -63,7 +73,11 @@ impl<'a> Sema<'a> {
     ) -> Answer<'a, (&'a ast::Expr<'a>, bool)> {
         match (left, right) {
             (Some(left), None) => Ok((left, true)),
-            (Some(left), Some(_)) if !self.unexpanded_packs(|packs| packs.expr(left), left.span, scope)?.is_empty() => {
+            (Some(left), Some(_))
+                if !self
+                    .unexpanded_packs(|packs| packs.expr(left), left.span, scope)?
+                    .is_empty() =>
+            {
                 Ok((left, true))
             }
             (_, Some(right)) => Ok((right, false)),

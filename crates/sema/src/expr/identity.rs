@@ -11,7 +11,9 @@ impl<'a> Sema<'a> {
             ast::TypeOrExpr::Type(ty) => self.read_type(ty, site.scope).map(|_| None)?,
             ast::TypeOrExpr::Expr(operand) => self.polymorphic_operand(operand, site.scope)?,
         };
-        let ty = self.store.lvalue_reference(self.store.qualified(self.type_of(class)?, Quals::CONST));
+        let ty = self
+            .store
+            .lvalue_reference(self.store.qualified(self.type_of(class)?, Quals::CONST));
         Ok(self.runtime(sym::TYPEID, evaluated.as_slice(), ty, site.at))
     }
 
@@ -23,6 +25,8 @@ impl<'a> Sema<'a> {
     ) -> Answer<'a, Option<&'a Expr<'a>>> {
         let typed = self.unevaluated_expr(operand, scope)?;
         let class = typed.ty.class().filter(|_| typed.is_glvalue());
-        Ok(class.map_or(Ok(false), |class| self.is_polymorphic(class))?.then_some(typed))
+        Ok(class
+            .map_or(Ok(false), |class| self.is_polymorphic(class))?
+            .then_some(typed))
     }
 }

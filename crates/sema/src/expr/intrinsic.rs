@@ -22,7 +22,13 @@ const FAMILIES: [&str; 12] = [
 ];
 
 /// The families of atomic operations, and the operations by their result.
-const ATOMICS: [&str; 5] = ["__atomic_", "__c11_atomic_", "__hip_atomic_", "__scoped_atomic_", "__sync_"];
+const ATOMICS: [&str; 5] = [
+    "__atomic_",
+    "__c11_atomic_",
+    "__hip_atomic_",
+    "__scoped_atomic_",
+    "__sync_",
+];
 const ATOMIC_TESTS: &str = "always_lock_free bool_compare_and_swap compare_exchange compare_exchange_n \
     compare_exchange_strong compare_exchange_weak is_lock_free test_and_set";
 const ATOMIC_EFFECTS: &str = "clear init lock_release signal_fence store store_n thread_fence";
@@ -66,8 +72,10 @@ impl<'a> Sema<'a> {
             let signature = self.signature(function)?;
             return call(&self.converted_arguments(signature, operands, site)?, signature.result);
         }
-        let arguments =
-            operands.iter().map(|&operand| Ok(self.prvalue(self.resolved(operand)?))).collect::<Answer<Few<_>>>()?;
+        let arguments = operands
+            .iter()
+            .map(|&operand| Ok(self.prvalue(self.resolved(operand)?)))
+            .collect::<Answer<Few<_>>>()?;
         match self.generic_result(name, &arguments.iter().map(|argument| argument.ty).collect::<Few<_>>()) {
             Some(result) => call(&arguments, result),
             None => self.gap(site.at, "`{}` is not supported", symbol),
@@ -80,10 +88,18 @@ impl<'a> Sema<'a> {
         operands: &[Operand<'a>],
         site: Site<'a>,
     ) -> Answer<'a, Option<Decl<'a>>> {
-        let [first, _, ..] = *overloads else { return Ok(overloads.first().copied()) };
+        let [first, _, ..] = *overloads else {
+            return Ok(overloads.first().copied());
+        };
         let mut resolution = Resolution::new(self, site);
         for &overload in overloads {
-            resolution.add(overload, Call { arguments: operands, ..Call::default() })?;
+            resolution.add(
+                overload,
+                Call {
+                    arguments: operands,
+                    ..Call::default()
+                },
+            )?;
         }
         match resolution.choose()? {
             Choice::Best(best) => Ok(Some(best.function)),
@@ -151,13 +167,13 @@ impl<'a> Sema<'a> {
             }
             "complex" => Some(self.store.ty(TypeKind::Complex(first?))),
             "shufflevector" => match first?.kind {
-                TypeKind::Vector { element, is_extended, .. } if types.len() > 2 => {
-                    Some(self.store.ty(TypeKind::Vector {
-                        element,
-                        length: Bound::Fixed(types.len() as u64 - 2),
-                        is_extended,
-                    }))
-                }
+                TypeKind::Vector {
+                    element, is_extended, ..
+                } if types.len() > 2 => Some(self.store.ty(TypeKind::Vector {
+                    element,
+                    length: Bound::Fixed(types.len() as u64 - 2),
+                    is_extended,
+                })),
                 _ => first,
             },
             _ => None,
@@ -168,20 +184,29 @@ impl<'a> Sema<'a> {
         // GCC's forms with no `_n` pass their result through a pointer.
         let is_indirect =
             matches!(operation, "load" | "exchange") && !name.starts_with("__c11") && !name.starts_with("__hip");
-        let arithmetic = ["fetch_and_", "fetch_"].iter().find_map(|start| operation.strip_prefix(start));
-        let arithmetic = arithmetic.or(["_and_fetch", "_fetch"].iter().find_map(|end| operation.strip_suffix(end)));
+        let arithmetic = ["fetch_and_", "fetch_"]
+            .iter()
+            .find_map(|start| operation.strip_prefix(start));
+        let arithmetic = arithmetic.or(["_and_fetch", "_fetch"]
+            .iter()
+            .find_map(|end| operation.strip_suffix(end)));
         match operation {
             _ if lists(ATOMIC_TESTS, operation) => Some(self.builtin(Builtin::Bool)),
             _ if lists(ATOMIC_EFFECTS, operation) || is_indirect => Some(self.builtin(Builtin::Void)),
             _ if lists(ATOMIC_VALUES, operation) || arithmetic.is_some_and(|it| lists(ATOMIC_ARITHMETIC, it)) => {
                 let object = first?.pointee()?;
-                Some(if let TypeKind::Atomic(value) = object.kind { value } else { object.bare() })
+                Some(if let TypeKind::Atomic(value) = object.kind {
+                    value
+                } else {
+                    object.bare()
+                })
             }
             _ => None,
         }
     }
 
     pub(super) fn text_pointer(&self) -> Type<'a> {
-        self.store.pointer(self.store.qualified(self.builtin(Builtin::Char), Quals::CONST))
+        self.store
+            .pointer(self.store.qualified(self.builtin(Builtin::Char), Quals::CONST))
     }
 }

@@ -68,7 +68,10 @@ impl<'a> Sema<'a> {
 
     pub(super) fn string_literal(&self, span: Span, scope: Scope<'a>) -> Answer<'a, &'a Expr<'a>> {
         let (pieces, site) = (
-            self.tokens.slice(span).iter().map(|&piece| self.tokens.symbols.bytes(piece)),
+            self.tokens
+                .slice(span)
+                .iter()
+                .map(|&piece| self.tokens.symbols.bytes(piece)),
             Site { scope, at: span.start },
         );
         let Some((units, unit, suffix)) = literal::strings(pieces, &self.dialect) else {
@@ -88,7 +91,9 @@ impl<'a> Sema<'a> {
         let as_template = |written: &[Written<'a>]| {
             attempt(self.call_literal_operator(&operators, Some(self.slice(written)), &[], site))
         };
-        let has_templates = operators.iter().any(|operator| operator.kind == DeclKind::FunctionTemplate);
+        let has_templates = operators
+            .iter()
+            .any(|operator| operator.kind == DeclKind::FunctionTemplate);
         if has_templates && let Some(call) = as_template(&[Written::Operand(Operand::Expr(string))])? {
             return Ok(call);
         }
@@ -104,12 +109,23 @@ impl<'a> Sema<'a> {
 
     /// The units include the terminator.
     fn string(&self, units: &[u32], unit: Builtin, at: Pos) -> &'a Expr<'a> {
-        let array = self.store.array(self.store.qualified(self.builtin(unit), Quals::CONST), units.len() as u64);
-        self.typed(ExprKind::String(self.slice(units)), self.store.lvalue_reference(array), at)
+        let array = self.store.array(
+            self.store.qualified(self.builtin(unit), Quals::CONST),
+            units.len() as u64,
+        );
+        self.typed(
+            ExprKind::String(self.slice(units)),
+            self.store.lvalue_reference(array),
+            at,
+        )
     }
 
     pub(super) fn narrow_string(&self, text: &str, at: Pos) -> &'a Expr<'a> {
-        self.string(&text.bytes().chain([0]).map(u32::from).collect::<Vec<_>>(), Builtin::Char, at)
+        self.string(
+            &text.bytes().chain([0]).map(u32::from).collect::<Vec<_>>(),
+            Builtin::Char,
+            at,
+        )
     }
 
     fn user_number(
@@ -120,15 +136,19 @@ impl<'a> Sema<'a> {
         site: Site<'a>,
     ) -> Answer<'a, &'a Expr<'a>> {
         let operators = self.literal_operators(suffix, site)?;
-        for argument in cooked.into_iter().chain([self.prvalue(self.narrow_string(digits, site.at))]) {
+        for argument in cooked
+            .into_iter()
+            .chain([self.prvalue(self.narrow_string(digits, site.at))])
+        {
             for &operator in operators.iter().filter(|operator| operator.kind == DeclKind::Function) {
                 if self.signature(operator)?.parameters == [argument.ty] {
                     return self.call_literal_operator(&[operator], None, &[argument], site);
                 }
             }
         }
-        let characters =
-            digits.bytes().map(|digit| Written::Arg(self.integer_argument(self.builtin(Builtin::Char), digit.into())));
+        let characters = digits
+            .bytes()
+            .map(|digit| Written::Arg(self.integer_argument(self.builtin(Builtin::Char), digit.into())));
         self.call_literal_operator(&operators, Some(self.slice(&characters.collect::<Few<_>>())), &[], site)
     }
 
@@ -175,7 +195,10 @@ impl<'a> Sema<'a> {
     ) -> Answer<'a, &'a Expr<'a>> {
         let operands: Few<_> = arguments.iter().copied().map(Operand::Expr).collect();
         self.call_overloads(
-            &Overloads { explicit, ..Overloads::new(self.slice(operators), Key::LiteralOperator, site) },
+            &Overloads {
+                explicit,
+                ..Overloads::new(self.slice(operators), Key::LiteralOperator, site)
+            },
             &operands,
             false,
         )

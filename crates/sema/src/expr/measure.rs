@@ -13,9 +13,9 @@ impl<'a> Sema<'a> {
     ) -> Answer<'a, &'a Expr<'a>> {
         let (ty, expr) = match operand {
             ast::TypeOrExpr::Type(ty) => (self.read_type(ty, site.scope)?.without_reference(), None),
-            ast::TypeOrExpr::Expr(operand) => {
-                self.unevaluated_expr(operand, site.scope).map(|expr| (expr.ty, Some(expr)))?
-            }
+            ast::TypeOrExpr::Expr(operand) => self
+                .unevaluated_expr(operand, site.scope)
+                .map(|expr| (expr.ty, Some(expr)))?,
         };
         if ty.is_function() {
             return self.ill(site.at, "a function has no size", ());
@@ -48,14 +48,19 @@ impl<'a> Sema<'a> {
             }
             // The text of `__PRETTY_FUNCTION__` is a constant, though it is not worked out.
             TypeKind::Array(_, Bound::Variable)
-                if let Some(&Expr { kind: kind @ ExprKind::Builtin(..), .. }) = expr =>
+                if let Some(&Expr {
+                    kind: kind @ ExprKind::Builtin(..),
+                    ..
+                }) = expr =>
             {
                 return Ok(self.typed(kind, self.size_type(), site.at));
             }
             TypeKind::Array(_, Bound::Variable) => {
                 return Ok(self.runtime(sym::SIZEOF, &[], self.size_type(), site.at));
             }
-            _ => self.require_complete(ty, site.at).and_then(|()| self.size_of(ty, site.at))?,
+            _ => self
+                .require_complete(ty, site.at)
+                .and_then(|()| self.size_of(ty, site.at))?,
         };
         Ok(self.integer(self.size_type(), bytes.into(), site.at))
     }
@@ -94,12 +99,18 @@ impl<'a> Sema<'a> {
         loop {
             match part.kind {
                 ExprKind::Field(object, field) => {
-                    (offset, part) = (offset + i128::from(self.layouts.offset_of(self.program(), field)?), object)
+                    (offset, part) = (
+                        offset + i128::from(self.layouts.offset_of(self.program(), field)?),
+                        object,
+                    )
                 }
                 ExprKind::Convert(Conversion::ToBase(path), object) => {
                     for (class, &base) in object.ty.class().iter().chain(path).zip(path) {
                         offset += i128::from(
-                            self.layouts.record(self.program(), *class, name.at)?.base_offset(base).unwrap_or_default(),
+                            self.layouts
+                                .record(self.program(), *class, name.at)?
+                                .base_offset(base)
+                                .unwrap_or_default(),
                         );
                     }
                     part = object;

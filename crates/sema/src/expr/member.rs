@@ -22,10 +22,18 @@ impl<'a> Sema<'a> {
             if !object.ty.is_class() {
                 return self.dereference(self.prvalue(object));
             }
-            object =
-                self.call_overloads(&self.member_functions(object, Key::Operator(Operator::Arrow), site)?, &[], false)?;
+            object = self.call_overloads(
+                &self.member_functions(object, Key::Operator(Operator::Arrow), site)?,
+                &[],
+                false,
+            )?;
         }
-        self.fatal(Code::Limit, site.at, "more than 256 calls of `operator->` follow each other", ())
+        self.fatal(
+            Code::Limit,
+            site.at,
+            "more than 256 calls of `operator->` follow each other",
+            (),
+        )
     }
 
     /// The set is empty if the object has no such member.
@@ -37,7 +45,11 @@ impl<'a> Sema<'a> {
             }
             _ => &[],
         };
-        Ok(Overloads { object: Some(object), naming, ..Overloads::new(functions, key, site) })
+        Ok(Overloads {
+            object: Some(object),
+            naming,
+            ..Overloads::new(functions, key, site)
+        })
     }
 
     pub(super) fn member(
@@ -47,10 +59,16 @@ impl<'a> Sema<'a> {
         name: &'a ast::Name<'a>,
         scope: Scope<'a>,
     ) -> Answer<'a, Operand<'a>> {
-        let (object, site) =
-            (self.member_object(self.expr(object, scope)?, is_arrow, scope)?, Site { scope, at: name.at });
-        let Some(class) = object.ty.class() else { return self.swizzle(object, site).map(Operand::Expr) };
-        let naming = name.qualifier.map_or(Ok(class), |qualifier| self.qualifying_class(class, qualifier, site))?;
+        let (object, site) = (
+            self.member_object(self.expr(object, scope)?, is_arrow, scope)?,
+            Site { scope, at: name.at },
+        );
+        let Some(class) = object.ty.class() else {
+            return self.swizzle(object, site).map(Operand::Expr);
+        };
+        let naming = name
+            .qualifier
+            .map_or(Ok(class), |qualifier| self.qualifying_class(class, qualifier, site))?;
         let found = match name.id {
             ast::Id::Conversion(target) => self.named_conversions(naming, self.read_type(target, scope)?, site)?,
             id => self.lookup_member(naming, key_of_id(id), Wanted::Any, site.at)?,
@@ -79,9 +97,11 @@ impl<'a> Sema<'a> {
     /// A static member's object is evaluated too. One that is only named has nothing to evaluate.
     pub(crate) fn beside(&self, object: &'a Expr<'a>, value: &'a Expr<'a>) -> &'a Expr<'a> {
         match object.kind {
-            ExprKind::Variable(_) | ExprKind::Field(..) | ExprKind::Dereference(Expr { kind: ExprKind::This, .. }) => {
-                value
-            }
+            ExprKind::Variable(_)
+            | ExprKind::Field(..)
+            | ExprKind::Dereference(Expr {
+                kind: ExprKind::This, ..
+            }) => value,
             _ => self.after(object, value),
         }
     }
@@ -93,8 +113,18 @@ impl<'a> Sema<'a> {
         qualifier: &'a ast::Qualifier<'a>,
         site: Site<'a>,
     ) -> Answer<'a, Decl<'a>> {
-        if let (None, ast::QualifierKind::Named { name, arguments: None, at }) = (qualifier.parent, qualifier.kind)
-            && !matches!(self.lookup(Key::Identifier(name), at, site.scope, Wanted::Types)?, Found::Argument(..))
+        if let (
+            None,
+            ast::QualifierKind::Named {
+                name,
+                arguments: None,
+                at,
+            },
+        ) = (qualifier.parent, qualifier.kind)
+            && !matches!(
+                self.lookup(Key::Identifier(name), at, site.scope, Wanted::Types)?,
+                Found::Argument(..)
+            )
             && let Found::Injected(named) | Found::Decl(named) =
                 self.lookup_member(class, Key::Identifier(name), Wanted::Types, at)?
             && let Some(named) = self.type_of(named)?.class()
@@ -136,7 +166,10 @@ impl<'a> Sema<'a> {
             true => self.field_access(object, self.anonymous_object(class)?, site)?,
             false => self.as_base(object, class, site)?,
         };
-        Ok(self.alloc(Expr { at: site.at, ..*self.field_of(holder, field)? }))
+        Ok(self.alloc(Expr {
+            at: site.at,
+            ..*self.field_of(holder, field)?
+        }))
     }
 
     /// A field of a glvalue of the field's own class.
@@ -145,8 +178,16 @@ impl<'a> Sema<'a> {
         if ty.is_reference() {
             return Ok(self.typed(kind, self.store.lvalue_reference(ty), object.at));
         }
-        let quals = if field.has(DeclFlags::MUTABLE) { object.ty.quals - Quals::CONST } else { object.ty.quals };
-        Ok(self.alloc(Expr { kind, ty: self.store.qualified(ty, quals), ..*object }))
+        let quals = if field.has(DeclFlags::MUTABLE) {
+            object.ty.quals - Quals::CONST
+        } else {
+            object.ty.quals
+        };
+        Ok(self.alloc(Expr {
+            kind,
+            ty: self.store.qualified(ty, quals),
+            ..*object
+        }))
     }
 
     /// The object as a glvalue of its own class or of a base.

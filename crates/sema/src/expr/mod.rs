@@ -110,14 +110,25 @@ impl<'a> Sema<'a> {
 
     pub(crate) fn operand(&self, syntax: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, Operand<'a>> {
         match self.operand_or_set(syntax, scope)? {
-            Operand::Overloads(overloads @ &Overloads { functions: &[only], explicit: None, .. })
-                if only.kind == DeclKind::Function =>
-            {
-                self.function_expr(self.first_declaration(only)?, overloads).map(Operand::Expr)
-            }
-            Operand::Expr(&Expr { kind: ExprKind::PointedField(..), ty, at, .. }) if ty.is_function() => {
-                self.ill(at, "a member function that is bound to its object can only be called", ())
-            }
+            Operand::Overloads(
+                overloads @ &Overloads {
+                    functions: &[only],
+                    explicit: None,
+                    ..
+                },
+            ) if only.kind == DeclKind::Function => self
+                .function_expr(self.first_declaration(only)?, overloads)
+                .map(Operand::Expr),
+            Operand::Expr(&Expr {
+                kind: ExprKind::PointedField(..),
+                ty,
+                at,
+                ..
+            }) if ty.is_function() => self.ill(
+                at,
+                "a member function that is bound to its object can only be called",
+                (),
+            ),
             operand => Ok(operand),
         }
     }
@@ -141,7 +152,11 @@ impl<'a> Sema<'a> {
 
     fn list(&self, elements: &'a [&'a ast::Expr<'a>], site: Site<'a>) -> Answer<'a, Operand<'a>> {
         let designator = |element: &&ast::Expr| {
-            if let ast::ExprKind::Designated(name, _) = element.kind { Some(name) } else { None }
+            if let ast::ExprKind::Designated(name, _) = element.kind {
+                Some(name)
+            } else {
+                None
+            }
         };
         let designators = match elements.iter().any(|element| designator(element).is_some()) {
             true => &*self.arena.alloc_slice_fill_iter(elements.iter().map(designator)),
@@ -163,7 +178,12 @@ impl<'a> Sema<'a> {
     ) -> Answer<'a, &'a ast::Expr<'a>> {
         let ty = self.store.decayed(self.unevaluated_expr(controlling, site.scope)?.ty);
         for association in associations {
-            if association.ty.map(|written| self.read_type(written, site.scope)).transpose()? == Some(ty) {
+            if association
+                .ty
+                .map(|written| self.read_type(written, site.scope))
+                .transpose()?
+                == Some(ty)
+            {
                 return Ok(association.value);
             }
         }
@@ -176,11 +196,20 @@ impl<'a> Sema<'a> {
     /// \[CUDA\] The arguments between `<<<` and `>>>`, converted for the function that the runtime takes them by.
     fn launch_configuration(&self, configuration: &'a [&'a ast::Expr<'a>], site: Site<'a>) -> Answer<'a, Exprs<'a>> {
         let operands = self.operands(configuration, site.scope)?;
-        let names =
-            ["__cudaPushCallConfiguration", "__hipPushCallConfiguration", "cudaConfigureCall", "hipConfigureCall"];
-        for key in names.iter().filter_map(|name| self.tokens.symbols.find(name.as_bytes())).map(Key::Identifier) {
-            if let [function, ..] =
-                *self.lookup_in_namespace(self.global.owner, key, Pos::MAX, Wanted::Any)?.functions()
+        let names = [
+            "__cudaPushCallConfiguration",
+            "__hipPushCallConfiguration",
+            "cudaConfigureCall",
+            "hipConfigureCall",
+        ];
+        for key in names
+            .iter()
+            .filter_map(|name| self.tokens.symbols.find(name.as_bytes()))
+            .map(Key::Identifier)
+        {
+            if let [function, ..] = *self
+                .lookup_in_namespace(self.global.owner, key, Pos::MAX, Wanted::Any)?
+                .functions()
             {
                 return Ok(self.slice(&self.converted_arguments(self.signature(function)?, &operands, site)?));
             }
@@ -195,7 +224,10 @@ impl<'a> Sema<'a> {
     /// Even one function stays a set, as a call needs.
     fn operand_or_set(&self, syntax: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, Operand<'a>> {
         use ast::ExprKind as K;
-        let site = Site { scope, at: syntax.span.start };
+        let site = Site {
+            scope,
+            at: syntax.span.start,
+        };
         self.step(site.at)?;
         let truth = |value: bool| self.boolean(value, site.at);
         Ok(Operand::Expr(match syntax.kind {
@@ -206,10 +238,15 @@ impl<'a> Sema<'a> {
             K::Prefix(Operator::Amp, operand) => return self.address_of(operand, site),
             K::Literal(token) => self.literal(token, site)?,
             K::Strings => self.string_literal(syntax.span, scope)?,
-            K::This => self.this(site)?.map_or_else(|| self.ill(site.at, "there is no `this` here", ()), Ok)?,
+            K::This => self
+                .this(site)?
+                .map_or_else(|| self.ill(site.at, "there is no `this` here", ()), Ok)?,
             K::Prefix(Operator::CoAwait, operand) => self.co_await(self.expr(operand, scope)?, site)?,
             K::Yield(operand) => self.co_yield(self.operand(operand, scope)?, site)?,
-            K::Generic { controlling, associations } => {
+            K::Generic {
+                controlling,
+                associations,
+            } => {
                 return self.operand_or_set(self.generic_selection(controlling, associations, site)?, scope);
             }
             K::Prefix(operator, operand) => self.unary(operator, self.operand(operand, scope)?, false, site)?,
@@ -219,20 +256,35 @@ impl<'a> Sema<'a> {
                 operator,
                 self.operand(left, scope)?,
                 self.operand(right, scope)?,
-                Site { scope, at: left.span.end },
+                Site {
+                    scope,
+                    at: left.span.end,
+                },
             )?,
-            K::Conditional { condition, then, otherwise } => self.conditional(condition, then, otherwise, site)?,
+            K::Conditional {
+                condition,
+                then,
+                otherwise,
+            } => self.conditional(condition, then, otherwise, site)?,
             K::Call { callee, arguments } => {
                 self.check_result(self.call(callee, arguments, site)?, syntax.span.end, site)?
             }
-            K::Launch { callee, configuration, arguments } => {
+            K::Launch {
+                callee,
+                configuration,
+                arguments,
+            } => {
                 let kind = ExprKind::Launch {
                     configuration: self.launch_configuration(configuration, site)?,
                     call: self.call(callee, arguments, site)?,
                 };
                 self.typed(kind, self.builtin(Builtin::Void), site.at)
             }
-            K::Construct { ty, arguments, is_braced } => {
+            K::Construct {
+                ty,
+                arguments,
+                is_braced,
+            } => {
                 let operands = if is_braced {
                     Few::from_slice(&[self.list(arguments, site)?])
                 } else {
@@ -246,30 +298,39 @@ impl<'a> Sema<'a> {
             K::Fold { operator, left, right } => return self.fold(operator, left, right, site),
             K::Sizeof(operand) => self.measure(operand, false, site)?,
             K::Alignof(operand) => self.measure(operand, true, site)?,
-            K::SizeofPack(name, at) => {
-                self.integer(self.size_type(), self.pack_elements(name, at, scope)?.len() as i128, site.at)
-            }
+            K::SizeofPack(name, at) => self.integer(
+                self.size_type(),
+                self.pack_elements(name, at, scope)?.len() as i128,
+                site.at,
+            ),
             K::Typeid(operand) => self.type_identity(operand, site)?,
             K::Noexcept(operand) => truth(!self.may_throw(self.unevaluated_expr(operand, scope)?)?),
             K::New(new) => self.new_expression(new, site)?,
-            K::Delete { operand, is_array, is_global } => {
-                self.delete_expression(self.expr(operand, scope)?, is_array, is_global, site)?
-            }
+            K::Delete {
+                operand,
+                is_array,
+                is_global,
+            } => self.delete_expression(self.expr(operand, scope)?, is_array, is_global, site)?,
             K::Throw(operand) => {
-                let thrown = operand.map(|operand| self.thrown(self.expr(operand, scope)?, site)).transpose()?;
+                let thrown = operand
+                    .map(|operand| self.thrown(self.expr(operand, scope)?, site))
+                    .transpose()?;
                 self.runtime(sym::THROW, thrown.as_slice(), self.builtin(Builtin::Void), site.at)
             }
             K::Lambda(lambda) => {
                 let closure = self.closure(lambda, scope)?;
                 self.typed(ExprKind::Lambda(closure), self.class_type(closure), site.at)
             }
-            K::Requires { parameters, requirements } => {
-                truth(self.meets_requirements(parameters, requirements, scope)?)
-            }
+            K::Requires {
+                parameters,
+                requirements,
+            } => truth(self.meets_requirements(parameters, requirements, scope)?),
             K::Builtin { name, arguments } => self.builtin_with_types(name, arguments, site)?,
-            K::Offsetof { ty, member } => {
-                self.integer(self.size_type(), self.offset_of(self.read_type(ty, scope)?, member, scope)?.0, site.at)
-            }
+            K::Offsetof { ty, member } => self.integer(
+                self.size_type(),
+                self.offset_of(self.read_type(ty, scope)?, member, scope)?.0,
+                site.at,
+            ),
             K::Statements(body) => self.statement_expression(body, site)?,
             K::Designated(..) | K::Expansion(_) => {
                 return self.gap(site.at, "this is not understood outside a list", ());

@@ -20,7 +20,11 @@ impl<'a> Sema<'a> {
         Ok(Operand::Expr(match found {
             Found::Argument(_, Arg::Value(constant)) => self.constant_expr(constant, site.at),
             Found::Functions(functions) => {
-                let naming = if let Some(Home::Type(ty)) = home { ty.class() } else { None };
+                let naming = if let Some(Home::Type(ty)) = home {
+                    ty.class()
+                } else {
+                    None
+                };
                 let object = match functions
                     .iter()
                     .find(|function| function.is_method())
@@ -112,15 +116,22 @@ impl<'a> Sema<'a> {
     /// The copy that a lambda holds is `const` in it, unless it is `mutable`, \[expr.prim.id.unqual\]. In an
     /// unevaluated operand, Clang sees the variable itself.
     fn as_captured(&self, variable: Decl<'a>, ty: Type<'a>, site: Site<'a>) -> Type<'a> {
-        let Some(name) = variable.identifier().filter(|_| variable.has(DeclFlags::AUTOMATIC)) else { return ty };
+        let Some(name) = variable.identifier().filter(|_| variable.has(DeclFlags::AUTOMATIC)) else {
+            return ty;
+        };
         let operand = self.unevaluated.get();
         if operand.contains(site.at)
-            && self.enclosing_lambdas(site.scope).next().is_none_or(|lambda| lambda.at < operand.start)
+            && self
+                .enclosing_lambdas(site.scope)
+                .next()
+                .is_none_or(|lambda| lambda.at < operand.start)
         {
             return ty;
         }
-        let crossed =
-            self.enclosing_lambdas(site.scope).filter(|lambda| lambda.body.contains(site.at)).take_while(|lambda| {
+        let crossed = self
+            .enclosing_lambdas(site.scope)
+            .filter(|lambda| lambda.body.contains(site.at))
+            .take_while(|lambda| {
                 variable.at < lambda.at || lambda.captures.iter().any(|capture| capture.at == variable.at)
             });
         let copies = |lambda: &&ast::Lambda| {
@@ -128,11 +139,19 @@ impl<'a> Sema<'a> {
                 .captures
                 .iter()
                 .find(|capture| capture.name == name)
-                .map_or(lambda.default == ast::CaptureDefault::Copy, |capture| !capture.by_reference)
+                .map_or(lambda.default == ast::CaptureDefault::Copy, |capture| {
+                    !capture.by_reference
+                })
         };
-        let is_const =
-            crossed.into_iter().find(copies).is_some_and(|lambda| !lambda.keywords.contains(ast::Keywords::MUTABLE));
-        if is_const { self.store.qualified(ty, Quals::CONST) } else { ty }
+        let is_const = crossed
+            .into_iter()
+            .find(copies)
+            .is_some_and(|lambda| !lambda.keywords.contains(ast::Keywords::MUTABLE));
+        if is_const {
+            self.store.qualified(ty, Quals::CONST)
+        } else {
+            ty
+        }
     }
 
     /// None outside a non-static member function and a default member initializer.
@@ -140,32 +159,38 @@ impl<'a> Sema<'a> {
         let mut copied = None;
         for scope in enclosing(site.scope) {
             let (class, quals) = match scope.kind {
-                ScopeKind::Prototype { function: Some(function), suffix } => {
-                    match (self.info(function).source, function.class()) {
-                        (Source::Lambda(lambda), _) => {
-                            if lambda.captures.iter().any(|capture| capture.name == sym::THIS && !capture.by_reference)
-                            {
-                                copied.get_or_insert(if lambda.keywords.contains(ast::Keywords::MUTABLE) {
-                                    Quals::empty()
-                                } else {
-                                    Quals::CONST
-                                });
-                            }
-                            continue;
+                ScopeKind::Prototype {
+                    function: Some(function),
+                    suffix,
+                } => match (self.info(function).source, function.class()) {
+                    (Source::Lambda(lambda), _) => {
+                        if lambda
+                            .captures
+                            .iter()
+                            .any(|capture| capture.name == sym::THIS && !capture.by_reference)
+                        {
+                            copied.get_or_insert(if lambda.keywords.contains(ast::Keywords::MUTABLE) {
+                                Quals::empty()
+                            } else {
+                                Quals::CONST
+                            });
                         }
-                        (_, Some(class)) if function.is_method() => {
-                            (class, crate::types::quals_of(suffix.qualifiers) & Quals::CV)
-                        }
-                        _ => break,
+                        continue;
                     }
-                }
+                    (_, Some(class)) if function.is_method() => {
+                        (class, crate::types::quals_of(suffix.qualifiers) & Quals::CV)
+                    }
+                    _ => break,
+                },
                 ScopeKind::Context(Context::Initializer(field)) if field.kind == DeclKind::Field => {
                     (scope.owner, Quals::empty())
                 }
                 ScopeKind::Class(_) | ScopeKind::Namespace => break,
                 _ => continue,
             };
-            let object = self.store.qualified(self.class_type(class), quals | copied.unwrap_or_default());
+            let object = self
+                .store
+                .qualified(self.class_type(class), quals | copied.unwrap_or_default());
             return Ok(Some(self.typed(ExprKind::This, self.store.pointer(object), site.at)));
         }
         Ok(None)
@@ -173,7 +198,9 @@ impl<'a> Sema<'a> {
 
     /// `*this`, if that has the members of this class, \[class.mfct.non.static\].
     pub(crate) fn implicit_object(&self, class: Decl<'a>, site: Site<'a>) -> Answer<'a, Option<&'a Expr<'a>>> {
-        let Some(object) = self.this(site)?.map(|this| self.dereference(this)).transpose()? else { return Ok(None) };
+        let Some(object) = self.this(site)?.map(|this| self.dereference(this)).transpose()? else {
+            return Ok(None);
+        };
         Ok(self.is_derived(self.class_type(class), object.ty)?.then_some(object))
     }
 
@@ -204,7 +231,11 @@ impl<'a> Sema<'a> {
         let site = overloads.site;
         self.check_usable(function, overloads.naming, site)?;
         self.names_outright(
-            if overloads.functions.len() == 1 { std::slice::from_ref(&function) } else { overloads.functions },
+            if overloads.functions.len() == 1 {
+                std::slice::from_ref(&function)
+            } else {
+                overloads.functions
+            },
             site,
         )?;
         let ty = self.type_of(function)?;
@@ -222,7 +253,10 @@ impl<'a> Sema<'a> {
     fn member_pointer(&self, class: Decl<'a>, member: Decl<'a>, pointee: Type<'a>, at: Pos) -> &'a Expr<'a> {
         self.typed(
             ExprKind::Constant(self.alloc(Value::Member(member))),
-            self.store.ty(TypeKind::MemberPointer { class: self.class_type(class), pointee }),
+            self.store.ty(TypeKind::MemberPointer {
+                class: self.class_type(class),
+                pointee,
+            }),
             at,
         )
     }
@@ -235,13 +269,20 @@ impl<'a> Sema<'a> {
         {
             return match self.type_of(field)? {
                 ty if ty.is_reference() => self.ill(site.at, "nothing can point to the reference `{}`", field),
-                ty => Ok(Operand::Expr(self.member_pointer(self.named_class(field)?, field, ty, site.at))),
+                ty => Ok(Operand::Expr(self.member_pointer(
+                    self.named_class(field)?,
+                    field,
+                    ty,
+                    site.at,
+                ))),
             };
         }
         match self.operand_or_set(operand, site.scope)? {
-            Operand::Overloads(overloads) => {
-                Ok(Operand::Overloads(self.alloc(Overloads { is_address: true, object: None, ..*overloads })))
-            }
+            Operand::Overloads(overloads) => Ok(Operand::Overloads(self.alloc(Overloads {
+                is_address: true,
+                object: None,
+                ..*overloads
+            }))),
             operand => self.unary(Operator::Amp, operand, false, site).map(Operand::Expr),
         }
     }

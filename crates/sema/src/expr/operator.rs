@@ -4,7 +4,11 @@ use crate::overload::{Call, Candidate, Choice, Origin, Resolution};
 use crate::prelude::*;
 
 fn operand_type(operand: Operand<'_>) -> Option<Type<'_>> {
-    if let Operand::Expr(expr) = operand { Some(expr.ty) } else { None }
+    if let Operand::Expr(expr) = operand {
+        Some(expr.ty)
+    } else {
+        None
+    }
 }
 
 fn has_class(operands: &[Operand<'_>]) -> bool {
@@ -96,9 +100,12 @@ impl<'a> Sema<'a> {
                 Ok(None)
             }
             Choice::Best(best) => self.call_operator_function(operator, &best, operands, site).map(Some),
-            Choice::Ambiguous | Choice::AmbiguousTarget => {
-                self.reject(Code::Ambiguous, site.at, "the operator `{}` is ambiguous here", self.tokens.at(site.at))
-            }
+            Choice::Ambiguous | Choice::AmbiguousTarget => self.reject(
+                Code::Ambiguous,
+                site.at,
+                "the operator `{}` is ambiguous here",
+                self.tokens.at(site.at),
+            ),
             Choice::Nothing => self.reject(
                 Code::NoMatchingFunction,
                 site.at,
@@ -129,7 +136,10 @@ impl<'a> Sema<'a> {
         if matches!(operator, Operator::Assign | Operator::Index) {
             return Ok(());
         }
-        let mut functions = self.lookup(key, site.at, site.scope, Wanted::NonMembers)?.functions().to_vec();
+        let mut functions = self
+            .lookup(key, site.at, site.scope, Wanted::NonMembers)?
+            .functions()
+            .to_vec();
         self.add_associated(key, operands, site.at, site.scope, &mut functions)?;
         for function in functions {
             if (has_class(operands)
@@ -137,7 +147,14 @@ impl<'a> Sema<'a> {
                 || self.takes_enumeration(function, operands)?)
                 && (origin == Origin::Declared || self.can_be_rewritten(function, None, site)?)
             {
-                resolution.add_operator(function, Call { arguments: operands, ..Call::default() }, origin)?;
+                resolution.add_operator(
+                    function,
+                    Call {
+                        arguments: operands,
+                        ..Call::default()
+                    },
+                    origin,
+                )?;
             }
         }
         Ok(())
@@ -151,7 +168,9 @@ impl<'a> Sema<'a> {
             Some(class) => self.lookup_member(class, key, Wanted::Any, site.at)?,
             None => self.lookup_in(Home::Namespace(function.namespace()), key, site.at, Wanted::Any)?,
         };
-        all(opposites.functions(), |&opposite| Ok(!self.is_same_function(function, opposite)?))
+        all(opposites.functions(), |&opposite| {
+            Ok(!self.is_same_function(function, opposite)?)
+        })
     }
 
     /// With no class among the operands, a function must take one of them as its own enumeration.
@@ -176,7 +195,11 @@ impl<'a> Sema<'a> {
         let call = match operands[0] {
             Operand::Expr(object) if best.function.class().is_some() => self.call_chosen(
                 best.function,
-                &Overloads { object: Some(object), naming: object.ty.class(), ..plain },
+                &Overloads {
+                    object: Some(object),
+                    naming: object.ty.class(),
+                    ..plain
+                },
                 &operands[1..],
             )?,
             _ => self.call_chosen(best.function, &plain, operands)?,

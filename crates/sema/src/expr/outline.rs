@@ -16,11 +16,16 @@ pub(crate) enum Outline<'a> {
 impl<'a> Sema<'a> {
     pub(crate) fn outline(&self, expr: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, Outline<'a>> {
         use ast::ExprKind as K;
-        let site = Site { scope, at: expr.span.start };
+        let site = Site {
+            scope,
+            at: expr.span.start,
+        };
         match expr.kind {
             K::Parenthesized(inner) => self.outline(inner, scope),
             K::Prefix(operator, operand) if operator != Operator::Amp => {
-                self.outline_with(&[operand], scope, |parts| self.unary(operator, parts[0], false, site).map(typed))
+                self.outline_with(&[operand], scope, |parts| {
+                    self.unary(operator, parts[0], false, site).map(typed)
+                })
             }
             K::Binary(operator, left, right) => self.outline_with(&[left, right], scope, |parts| {
                 self.binary(operator, parts[0], parts[1], site).map(typed)
@@ -35,7 +40,11 @@ impl<'a> Sema<'a> {
             K::Builtin { name, .. } if ["__is_", "__has_"].iter().any(|stem| self.text(name).starts_with(stem)) => {
                 Ok(self.outline_of(self.builtin(Builtin::Bool), site.at))
             }
-            K::Construct { ty, arguments, is_braced } if !self.is_dependent_text(ty.span, scope)? => {
+            K::Construct {
+                ty,
+                arguments,
+                is_braced,
+            } if !self.is_dependent_text(ty.span, scope)? => {
                 let ty = self.read_type(ty, scope)?;
                 match self.outline_construction(ty, arguments, is_braced, site)? {
                     made @ Outline::Typed(_) => Ok(made),
@@ -43,26 +52,27 @@ impl<'a> Sema<'a> {
                 }
             }
             K::Cast { ty, .. } | K::Construct { ty, .. } => Ok(self.outline_of(self.read_type(ty, scope)?, site.at)),
-            K::Conditional { condition, then: Some(then), otherwise } => {
-                self.outline_with(&[condition, then, otherwise], scope, |parts| {
-                    Ok(match *parts {
-                        [_, Operand::Expr(a), Operand::Expr(b)] if a.ty.bare() == b.ty.bare() => {
-                            self.outline_of(a.ty.bare(), site.at)
-                        }
-                        [_, a @ Operand::Expr(x), b @ Operand::Expr(y)]
-                            if x.ty.is_arithmetic() && y.ty.is_arithmetic() =>
-                        {
-                            typed(self.binary(Operator::Plus, a, b, site)?)
-                        }
-                        _ => Outline::Unknown,
-                    })
+            K::Conditional {
+                condition,
+                then: Some(then),
+                otherwise,
+            } => self.outline_with(&[condition, then, otherwise], scope, |parts| {
+                Ok(match *parts {
+                    [_, Operand::Expr(a), Operand::Expr(b)] if a.ty.bare() == b.ty.bare() => {
+                        self.outline_of(a.ty.bare(), site.at)
+                    }
+                    [_, a @ Operand::Expr(x), b @ Operand::Expr(y)] if x.ty.is_arithmetic() && y.ty.is_arithmetic() => {
+                        typed(self.binary(Operator::Plus, a, b, site)?)
+                    }
+                    _ => Outline::Unknown,
                 })
-            }
+            }),
             K::Call { callee, arguments } => self.outline_with(arguments, scope, |operands| {
                 if self.is_dependent_text(callee.span, scope)? {
                     return self.outline_with(&[callee], scope, |_| Ok(Outline::Unknown));
                 }
-                self.call_with(callee, || Ok(Few::from_slice(operands)), site).map(typed)
+                self.call_with(callee, || Ok(Few::from_slice(operands)), site)
+                    .map(typed)
             }),
             K::Member { object, name, .. } if name.arguments.is_none() => {
                 self.outline_with(&[object], scope, |_| Ok(Outline::Unknown))
@@ -81,13 +91,22 @@ impl<'a> Sema<'a> {
         site: Site<'a>,
     ) -> Answer<'a, Outline<'a>> {
         let (arguments, is_braced) = match *arguments {
-            [&ast::Expr { kind: ast::ExprKind::Braced(elements), .. }] if !is_braced => (elements, true),
+            [
+                &ast::Expr {
+                    kind: ast::ExprKind::Braced(elements),
+                    ..
+                },
+            ] if !is_braced => (elements, true),
             _ => (arguments, is_braced),
         };
         self.outline_with(arguments, site.scope, |operands| {
-            let list =
-                [Operand::List(self.alloc(List { elements: self.slice(operands), designators: &[], at: site.at }))];
-            self.functional_cast(ty, if is_braced { &list } else { operands }, is_braced, site).map(typed)
+            let list = [Operand::List(self.alloc(List {
+                elements: self.slice(operands),
+                designators: &[],
+                at: site.at,
+            }))];
+            self.functional_cast(ty, if is_braced { &list } else { operands }, is_braced, site)
+                .map(typed)
         })
     }
 
@@ -105,25 +124,37 @@ impl<'a> Sema<'a> {
                 Outline::Unknown => {}
             }
         }
-        if operands.len() == parts.len() { whole(&operands) } else { Ok(Outline::Unknown) }
+        if operands.len() == parts.len() {
+            whole(&operands)
+        } else {
+            Ok(Outline::Unknown)
+        }
     }
 
     fn outline_of(&self, ty: Type<'a>, at: Pos) -> Outline<'a> {
         let is_open = ty.is_dependent || self.placeholder(ty).is_some();
-        if is_open { Outline::TypeDependent } else { typed(self.stand_in(ty, at)) }
+        if is_open {
+            Outline::TypeDependent
+        } else {
+            typed(self.stand_in(ty, at))
+        }
     }
 
     fn outline_name(&self, name: &'a ast::Name<'a>, scope: Scope<'a>) -> Answer<'a, Outline<'a>> {
-        if name.qualifier.map_or(Ok(false), |qualifier| self.is_dependent_text(qualifier.span, scope))? {
+        if name
+            .qualifier
+            .map_or(Ok(false), |qualifier| self.is_dependent_text(qualifier.span, scope))?
+        {
             return Ok(Outline::TypeDependent);
         }
         Ok(match self.lookup_name(name, scope, Wanted::Any)? {
             Found::Argument(formal, _) if let Some(ast::TemplateParameterKind::Value(declared)) = formal.kind() => {
                 self.outline_of(self.read_type(declared, scope)?, name.at)
             }
-            Found::Decl(constant) if self.has_stated_type(constant)? => {
-                self.outline_of(self.store.lvalue_reference(self.type_of(constant)?.without_reference()), name.at)
-            }
+            Found::Decl(constant) if self.has_stated_type(constant)? => self.outline_of(
+                self.store.lvalue_reference(self.type_of(constant)?.without_reference()),
+                name.at,
+            ),
             Found::Decl(concept) if concept.kind == DeclKind::Concept => {
                 self.outline_of(self.builtin(Builtin::Bool), name.at)
             }
@@ -134,7 +165,9 @@ impl<'a> Sema<'a> {
     /// A local whose type is spelled out, though its value may depend on a parameter.
     fn has_stated_type(&self, variable: Decl<'a>) -> Answer<'a, bool> {
         let info = self.info(variable);
-        let (DeclKind::Variable, Source::Local(declared)) = (variable.kind, info.source) else { return Ok(false) };
+        let (DeclKind::Variable, Source::Local(declared)) = (variable.kind, info.source) else {
+            return Ok(false);
+        };
         let ty = self.declared_type(declared.specifiers, &declared.init.declarator, info.scope)?;
         Ok(!ty.is_dependent && !ty.is_array() && self.placeholder(ty).is_none())
     }

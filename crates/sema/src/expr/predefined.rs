@@ -19,16 +19,26 @@ impl<'a> Sema<'a> {
             _ => return Ok(None),
         };
         let unknown = || {
-            let array = self
-                .store
-                .ty(TypeKind::Array(self.store.qualified(self.builtin(Builtin::Char), Quals::CONST), Bound::Variable));
-            self.typed(ExprKind::Builtin(name, &[]), self.store.lvalue_reference(array), site.at)
+            let array = self.store.ty(TypeKind::Array(
+                self.store.qualified(self.builtin(Builtin::Char), Quals::CONST),
+                Bound::Variable,
+            ));
+            self.typed(
+                ExprKind::Builtin(name, &[]),
+                self.store.lvalue_reference(array),
+                site.at,
+            )
         };
-        Ok(Some(text.map_or_else(unknown, |text| self.narrow_string(&text, site.at))))
+        Ok(Some(
+            text.map_or_else(unknown, |text| self.narrow_string(&text, site.at)),
+        ))
     }
 
     fn function_name(&self, function: Decl<'a>) -> Option<&'a str> {
-        function.identifier().filter(|_| function.is_function()).map(|name| self.text(name))
+        function
+            .identifier()
+            .filter(|_| function.is_function())
+            .map(|name| self.text(name))
     }
 
     fn is_in_constant_declaration(&self, site: Site<'a>) -> bool {
@@ -44,8 +54,10 @@ impl<'a> Sema<'a> {
             ScopeKind::Context(Context::Initializer(owner)) => owner.kind == DeclKind::Field,
             kind => matches!(kind, ScopeKind::Context(_)),
         };
-        let place =
-            self.namer.place(site.at).filter(|place| !place.is_from_macro && !enclosing(site.scope).any(is_default));
+        let place = self
+            .namer
+            .place(site.at)
+            .filter(|place| !place.is_from_macro && !enclosing(site.scope).any(is_default));
         let number = self.builtin(Builtin::UnsignedInt);
         let unknown = |ty| self.typed(ExprKind::Builtin(builtin, &[]), ty, site.at);
         Some(match (self.text(builtin), place) {
@@ -54,9 +66,10 @@ impl<'a> Sema<'a> {
             ("__builtin_FILE", Some(place)) => self.prvalue(self.narrow_string(&place.file, site.at)),
             ("__builtin_LINE" | "__builtin_COLUMN", None) => unknown(number),
             ("__builtin_FILE" | "__builtin_FILE_NAME" | "__builtin_FUNCTION", _) => unknown(self.text_pointer()),
-            ("__builtin_source_location", _) => {
-                unknown(self.store.pointer(self.store.qualified(self.builtin(Builtin::Void), Quals::CONST)))
-            }
+            ("__builtin_source_location", _) => unknown(
+                self.store
+                    .pointer(self.store.qualified(self.builtin(Builtin::Void), Quals::CONST)),
+            ),
             _ => return None,
         })
     }

@@ -38,7 +38,11 @@ impl<'a> Sema<'a> {
         if self.is_virtual(function)? || function.ancestors().skip(1).any(Decl::is_function) || suffix.is_variadic {
             return Ok(None);
         }
-        let mut text = String::from(if function.class().is_some() && !function.is_method() { "static " } else { "" });
+        let mut text = String::from(if function.class().is_some() && !function.is_method() {
+            "static "
+        } else {
+            ""
+        });
         text += &spelled!(match suffix.trailing_return {
             Some(result) => self.as_spelled(result.specifiers, result.declarator.derivations),
             None => self.as_spelled(declared.specifiers, outer),
@@ -48,12 +52,19 @@ impl<'a> Sema<'a> {
         text += self.text(spelled!(function.identifier()));
         let written = suffix.parameters.iter().map(|it| it.ty);
         let parameters: Option<Vec<_>> = written
-            .map(|ty| self.as_spelled(ty.specifiers, ty.declarator.derivations).filter(|_| !ty.declarator.is_pack))
+            .map(|ty| {
+                self.as_spelled(ty.specifiers, ty.declarator.derivations)
+                    .filter(|_| !ty.declarator.is_pack)
+            })
             .collect();
         let parameters = spelled!(parameters).join(", ");
         text += &format!("({})", if parameters == "void" { "" } else { &parameters });
         let signature = self.signature(function)?;
-        text += if signature.quals.contains(Quals::CONST) { " const" } else { "" };
+        text += if signature.quals.contains(Quals::CONST) {
+            " const"
+        } else {
+            ""
+        };
         text += match signature.reference {
             Reference::None => "",
             Reference::Lvalue => " &",
@@ -62,7 +73,9 @@ impl<'a> Sema<'a> {
 
         let mut bindings = Vec::new();
         for decl in function.ancestors().collect::<Few<_>>().into_iter().rev() {
-            let Some((template, args)) = decl.specializes else { continue };
+            let Some((template, args)) = decl.specializes else {
+                continue;
+            };
             if decl.kind == DeclKind::Class && spelled!(self.class_body(decl)?).binding != Some(args) {
                 return Ok(None);
             }
@@ -72,19 +85,38 @@ impl<'a> Sema<'a> {
                 bindings.push(format!("{} = {value}", self.text(spelled!(formal.name))));
             }
         }
-        Ok(Some(if bindings.is_empty() { text } else { format!("{text} [{}]", bindings.join(", ")) }))
+        Ok(Some(if bindings.is_empty() {
+            text
+        } else {
+            format!("{text} [{}]", bindings.join(", "))
+        }))
     }
 
     /// A result or a parameter, which is spelled as the template has it.
     fn as_spelled(&self, specifiers: &ast::Specifiers<'a>, derivations: &[ast::Derivation<'a>]) -> Option<String> {
-        let mut text = String::from(if specifiers.keywords.contains(ast::Keywords::CONST) { "const " } else { "" });
+        let mut text = String::from(if specifiers.keywords.contains(ast::Keywords::CONST) {
+            "const "
+        } else {
+            ""
+        });
         match specifiers.ty {
-            _ if specifiers.keywords.intersects(ast::Keywords::VOLATILE | ast::Keywords::RESTRICT) => return None,
-            ast::TypeSpecifier::Auto { is_decltype: false, constraint: None, .. } => text += "auto",
+            _ if specifiers
+                .keywords
+                .intersects(ast::Keywords::VOLATILE | ast::Keywords::RESTRICT) =>
+            {
+                return None;
+            }
+            ast::TypeSpecifier::Auto {
+                is_decltype: false,
+                constraint: None,
+                ..
+            } => text += "auto",
             ast::TypeSpecifier::Builtin(keywords) => text += self.keyword_type(keywords).builtin()?.spelling(),
             ast::TypeSpecifier::Named(name @ ast::Name { arguments: None, .. }) => {
-                let words =
-                    self.tokens.slice(Span::new(name.qualifier.map_or(name.at, |it| it.span.start), name.at + 1));
+                let words = self.tokens.slice(Span::new(
+                    name.qualifier.map_or(name.at, |it| it.span.start),
+                    name.at + 1,
+                ));
                 let is_keyed = self.tokens.before(name.at + 1 - words.len() as Pos) == sym::TYPENAME;
                 (!is_keyed && !words.contains(&sym::LT))
                     .then(|| text.extend(words.iter().map(|&word| self.text(word))))?;
@@ -109,7 +141,10 @@ impl<'a> Sema<'a> {
 
     /// With the last `::`. What lies in a function has none, and an inline namespace is left out.
     fn pretty_scope(&self, decl: Decl<'a>) -> Spelled<'a> {
-        let Some(parent) = decl.parent.filter(|parent| parent.parent.is_some() && !parent.is_function()) else {
+        let Some(parent) = decl
+            .parent
+            .filter(|parent| parent.parent.is_some() && !parent.is_function())
+        else {
             return Ok(Some(String::new()));
         };
         let own = match (parent.kind, parent.identifier()) {
@@ -118,7 +153,9 @@ impl<'a> Sema<'a> {
                 let is_elsewhere = |item: &crate::lookup::Item<'a>| {
                     item.scope.owner != parent
                         && !item.is_detached()
-                        && parent.parent.is_some_and(|outer| crate::lookup::is_part_of(item.scope.owner, outer))
+                        && parent
+                            .parent
+                            .is_some_and(|outer| crate::lookup::is_part_of(item.scope.owner, outer))
                 };
                 return if self.items(crate::decl::key_of(decl)).any(is_elsewhere) && decl.kind != DeclKind::Namespace {
                     Ok(None)
@@ -137,15 +174,28 @@ impl<'a> Sema<'a> {
         let mut text = spelled!(self.pretty_scope(decl)?);
         if decl.has(DeclFlags::CLOSURE) {
             let place = spelled!(self.namer.place(decl.at));
-            return Ok(Some(format!("{text}(lambda at {}:{}:{})", place.file, place.line, place.column)));
+            return Ok(Some(format!(
+                "{text}(lambda at {}:{}:{})",
+                place.file, place.line, place.column
+            )));
         }
         text += self.text(spelled!(decl.identifier()));
-        let Some((template, args)) = decl.specializes else { return Ok(Some(text)) };
-        if self.attributes(template)?.iter().any(|attribute| attribute.name == "preferred_name") {
+        let Some((template, args)) = decl.specializes else {
+            return Ok(Some(text));
+        };
+        if self
+            .attributes(template)?
+            .iter()
+            .any(|attribute| attribute.name == "preferred_name")
+        {
             return Ok(None);
         }
         let (head, mut parts) = (self.template(template)?, Vec::new());
-        for (formal, &arg) in head.formals.iter().zip(spelled!(self.without_defaults(template, args)?)) {
+        for (formal, &arg) in head
+            .formals
+            .iter()
+            .zip(spelled!(self.without_defaults(template, args)?))
+        {
             if !matches!(arg, Arg::Pack([])) {
                 parts.push(spelled!(self.pretty_argument(arg, self.has_deduced_value(formal))?));
             }
@@ -157,7 +207,10 @@ impl<'a> Sema<'a> {
     /// mention did so.
     fn without_defaults(&self, template: Decl<'a>, mut args: Args<'a>) -> Answer<'a, Option<Args<'a>>> {
         let head = self.template(template)?;
-        let site = Site { scope: head.outer, at: template.at };
+        let site = Site {
+            scope: head.outer,
+            at: template.at,
+        };
         while let Some((&last, before)) = args.split_last()
             && let Some((formals, _)) = self.default_of(head, before.len())?
             && self.probe(|| self.missing_argument(head, before, site))? == Some(last)
@@ -186,7 +239,10 @@ impl<'a> Sema<'a> {
                     .collect::<Answer<Option<Vec<_>>>>()?;
                 Ok(parts.map(|parts| parts.join(", ")))
             }
-            Arg::Value(&Constant { ty, value: Value::Integer(value) }) => self.pretty_integer(ty, value, shows_type),
+            Arg::Value(&Constant {
+                ty,
+                value: Value::Integer(value),
+            }) => self.pretty_integer(ty, value, shows_type),
             _ => Ok(None),
         }
     }
@@ -231,7 +287,11 @@ impl<'a> Sema<'a> {
             let declarator = format!("{mark}{quals}{space}{}", std::mem::take(&mut inner));
             self.pretty_type(
                 target,
-                if target.is_array() || target.is_function() { format!("({declarator})") } else { declarator },
+                if target.is_array() || target.is_function() {
+                    format!("({declarator})")
+                } else {
+                    declarator
+                },
             )
         };
         let base = match ty.kind {
@@ -266,7 +326,10 @@ fn is_structural(pattern: Arg<'_>) -> bool {
             TypeKind::Specialization(_, args) => is_structural(Arg::Pack(args)),
             _ => {
                 matches!(ty.kind, TypeKind::Param(_))
-                    || ty.pointee().or(ty.referent()).is_some_and(|it| is_structural(Arg::Type(it)))
+                    || ty
+                        .pointee()
+                        .or(ty.referent())
+                        .is_some_and(|it| is_structural(Arg::Type(it)))
             }
         }),
     }

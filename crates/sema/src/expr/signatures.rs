@@ -15,18 +15,30 @@ impl<'a> Sema<'a> {
             let overloads = line.and_then(|start| TABLE[start..].lines().next()?.split_once(" : "));
             let signatures = overloads.into_iter().flat_map(|(_, overloads)| overloads.split("; "));
             // One whose types the unit never spells cannot be called.
-            let functions: Vec<_> = signatures.filter_map(|signature| self.declare_builtin(name, signature)).collect();
+            let functions: Vec<_> = signatures
+                .filter_map(|signature| self.declare_builtin(name, signature))
+                .collect();
             Ok(self.slice(&functions))
         })
     }
 
     fn declare_builtin(&self, name: Symbol, signature: &str) -> Option<Decl<'a>> {
-        let (fixed, is_variadic) = signature.strip_suffix(", ...").map_or((signature, false), |fixed| (fixed, true));
-        let mut types: Few<_> = fixed.split(", ").map(|text| self.table_type(text)).collect::<Option<_>>()?;
+        let (fixed, is_variadic) = signature
+            .strip_suffix(", ...")
+            .map_or((signature, false), |fixed| (fixed, true));
+        let mut types: Few<_> = fixed
+            .split(", ")
+            .map(|text| self.table_type(text))
+            .collect::<Option<_>>()?;
         let result = types.remove(0);
         types.iter_mut().for_each(|parameter| *parameter = parameter.bare());
         let function = self.implicit_function(Name::Identifier(name), self.global, result, &types, DeclFlags::IMPLICIT);
-        self.info(function).signature.update(|signature| self.alloc(FunctionType { is_variadic, ..*signature }));
+        self.info(function).signature.update(|signature| {
+            self.alloc(FunctionType {
+                is_variadic,
+                ..*signature
+            })
+        });
         Some(function)
     }
 
@@ -34,10 +46,16 @@ impl<'a> Sema<'a> {
         let (mut words, store) = (text.split(' '), &self.store);
         let base = self.table_base(words.next()?)?;
         words.try_fold(base, |element, word| {
-            let number =
-                |prefix| word.strip_prefix(prefix).and_then(|digits: &str| digits.parse::<u16>().into_iter().next());
+            let number = |prefix| {
+                word.strip_prefix(prefix)
+                    .and_then(|digits: &str| digits.parse::<u16>().into_iter().next())
+            };
             let vector = |length: u16, is_extended| {
-                store.ty(TypeKind::Vector { element, length: Bound::Fixed(length.into()), is_extended })
+                store.ty(TypeKind::Vector {
+                    element,
+                    length: Bound::Fixed(length.into()),
+                    is_extended,
+                })
             };
             Some(match word {
                 "*" => store.pointer(element),

@@ -23,6 +23,10 @@ impl<'a> Sema<'a> {
         arguments.push(list);
         arguments.reverse();
         let operands = self.operands(self.slice(&arguments), site.scope)?;
-        self.call_overloads(&self.member_functions(object, Key::Operator(Operator::Index), site)?, &operands, false)
+        self.call_overloads(
+            &self.member_functions(object, Key::Operator(Operator::Index), site)?,
+            &operands,
+            false,
+        )
     }
 }

@@ -22,13 +22,18 @@ impl<'a> Sema<'a> {
         let size = |value: usize| Ok(self.integer(self.size_type(), value as i128, site.at));
         let dimensions =
             |ty: Type<'a>| std::iter::successors(Some(ty), |ty| ty.element()).take_while(|ty| ty.is_array());
-        match (spelling.trim_start_matches("__").trim_start_matches("builtin_"), &types[..], &values[..]) {
+        match (
+            spelling.trim_start_matches("__").trim_start_matches("builtin_"),
+            &types[..],
+            &values[..],
+        ) {
             ("unique_stable_name" | "sycl_unique_stable_name", &[ty], [])
             | ("unique_stable_name" | "sycl_unique_stable_name", [], &[&Expr { ty, .. }]) => {
                 self.mark_evaluation(ty, site);
                 Ok(self.typed(
                     ExprKind::StableName(ty),
-                    self.store.pointer(self.store.qualified(self.builtin(Builtin::Char), Quals::CONST)),
+                    self.store
+                        .pointer(self.store.qualified(self.builtin(Builtin::Char), Quals::CONST)),
                     site.at,
                 ))
             }
@@ -39,27 +44,38 @@ impl<'a> Sema<'a> {
                 Ok(self.typed(ExprKind::Builtin(name, self.slice(&values)), ty, site.at))
             }
             ("real__" | "imag__", [], &[value]) => Ok(match value.ty.kind {
-                TypeKind::Complex(part) => {
-                    self.lane(value, self.integer(self.size_type(), (name == sym::IMAG).into(), site.at), part)
-                }
+                TypeKind::Complex(part) => self.lane(
+                    value,
+                    self.integer(self.size_type(), (name == sym::IMAG).into(), site.at),
+                    part,
+                ),
                 _ if name == sym::REAL => value,
                 _ => self.typed(ExprKind::Zero, value.ty, site.at),
             }),
             ("datasizeof", &[ty], []) if !ty.is_class() => size(self.size_of(ty, site.at)? as usize),
             ("array_rank", &[ty], []) => size(dimensions(ty).count()),
             ("array_extent", &[ty], &[index]) => {
-                match dimensions(ty).nth(self.integer_value(self.prvalue(index))? as usize).map(|array| array.kind) {
+                match dimensions(ty)
+                    .nth(self.integer_value(self.prvalue(index))? as usize)
+                    .map(|array| array.kind)
+                {
                     Some(TypeKind::Array(_, Bound::Fixed(length))) => size(length as usize),
                     _ => size(0),
                 }
             }
             ("num_fields" | "field_type", &[ty], _) if let Some(class) = ty.class() => self.nth_part(
-                self.fields(class)?.iter().map(|&field| self.type_of(field)).collect::<Answer<_>>()?,
+                self.fields(class)?
+                    .iter()
+                    .map(|&field| self.type_of(field))
+                    .collect::<Answer<_>>()?,
                 &values,
                 site,
             ),
             ("num_bases" | "base_type", &[ty], _) if let Some(class) = ty.class() => self.nth_part(
-                self.bases(class)?.iter().map(|base| self.class_type(base.class)).collect(),
+                self.bases(class)?
+                    .iter()
+                    .map(|base| self.class_type(base.class))
+                    .collect(),
                 &values,
                 site,
             ),
@@ -72,22 +88,37 @@ impl<'a> Sema<'a> {
 
     /// A value of the type at an index, or with no index, the number of types.
     fn nth_part(&self, types: Few<Type<'a>>, index: &[&'a Expr<'a>], site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
-        let &[index] = index else { return Ok(self.integer(self.size_type(), types.len() as i128, site.at)) };
+        let &[index] = index else {
+            return Ok(self.integer(self.size_type(), types.len() as i128, site.at));
+        };
         let ty = types.get(self.integer_value(self.prvalue(index))? as usize);
-        ty.map_or_else(|| self.ill(site.at, "the index is out of range", ()), |&ty| Ok(self.stand_in(ty, site.at)))
+        ty.map_or_else(
+            || self.ill(site.at, "the index is out of range", ()),
+            |&ty| Ok(self.stand_in(ty, site.at)),
+        )
     }
 
     /// None for a trait that is not known.
     fn type_trait(&self, name: &str, types: &[Type<'a>], at: Pos) -> Answer<'a, Option<bool>> {
         // A trait is tested as if from a context unrelated to its types.
-        let site = Site { scope: self.global, at: Pos::MAX - 1 };
+        let site = Site {
+            scope: self.global,
+            at: Pos::MAX - 1,
+        };
         let (test, operation) = match name.strip_prefix("is_").unwrap_or(name) {
             name if let Some(operation) = name.strip_prefix("nothrow_") => (Test::Nothrow, operation),
             name if let Some(operation) = name.strip_prefix("trivially_") => (Test::Trivial, operation),
             name => (Test::Valid, name),
         };
         let value = |ty: Type<'a>| {
-            Operand::Expr(self.stand_in(if ty.is_object() { self.store.rvalue_reference(ty) } else { ty }, at))
+            Operand::Expr(self.stand_in(
+                if ty.is_object() {
+                    self.store.rvalue_reference(ty)
+                } else {
+                    ty
+                },
+                at,
+            ))
         };
         let passes = |work: &dyn Fn() -> Answer<'a, Few<&'a Expr<'a>>>| self.passes(test, work).map(Some);
         match (operation, types) {
@@ -105,9 +136,14 @@ impl<'a> Sema<'a> {
                 )?;
                 Ok(self.destruction_of(*ty, site)?.into_iter().chain([made]).collect())
             }),
-            ("assignable", &[to, from]) => {
-                passes(&|| Ok(Few::from_slice(&[self.binary(Operator::Assign, value(to), value(from), site)?])))
-            }
+            ("assignable", &[to, from]) => passes(&|| {
+                Ok(Few::from_slice(&[self.binary(
+                    Operator::Assign,
+                    value(to),
+                    value(from),
+                    site,
+                )?]))
+            }),
             ("convertible" | "convertible_to", &[from, to])
                 if from.is_void() || !to.is_object() && !to.is_reference() || to.is_array() =>
             {
@@ -115,11 +151,17 @@ impl<'a> Sema<'a> {
             }
             ("convertible" | "convertible_to", &[from, to]) => passes(&|| {
                 self.check_temporary(to, site)?;
-                Ok(Few::from_slice(&[self.initialize(to, value(from), Style::Copy, site)?]))
+                Ok(Few::from_slice(&[self.initialize(
+                    to,
+                    value(from),
+                    Style::Copy,
+                    site,
+                )?]))
             }),
             ("destructible", &[ty]) if ty.is_reference() || ty.is_function() => Ok(Some(ty.is_reference())),
             ("destructible", &[ty]) => passes(&|| {
-                self.require_complete(ty, at).and_then(|()| Ok(self.destruction_of(ty, site)?.into_iter().collect()))
+                self.require_complete(ty, at)
+                    .and_then(|()| Ok(self.destruction_of(ty, site)?.into_iter().collect()))
             }),
             ("equality_comparable", &[ty]) => self.is_compared_by_bytes(ty, at).map(Some),
             ("relocatable" | "cpp_trivially_relocatable" | "bitwise_cloneable", &[ty])
@@ -156,7 +198,13 @@ impl<'a> Sema<'a> {
                             matches!(
                                 bound.kind,
                                 ExprKind::Materialize(_)
-                                    | ExprKind::Convert(_, Expr { kind: ExprKind::Materialize(_), .. })
+                                    | ExprKind::Convert(
+                                        _,
+                                        Expr {
+                                            kind: ExprKind::Materialize(_),
+                                            ..
+                                        }
+                                    )
                             )
                         }),
                 ))
@@ -167,20 +215,31 @@ impl<'a> Sema<'a> {
     }
 
     fn destruction_of(&self, ty: Type<'a>, site: Site<'a>) -> Answer<'a, Option<&'a Expr<'a>>> {
-        ty.innermost_element().class().map(|class| self.destruction(class, site)).transpose()
+        ty.innermost_element()
+            .class()
+            .map(|class| self.destruction(class, site))
+            .transpose()
     }
 
     /// Whether a class, or a part of it, is passed in registers although it has a destructor.
     fn has_trivial_abi(&self, ty: Type<'a>) -> Answer<'a, bool> {
-        let Some(class) = ty.innermost_element().class() else { return Ok(false) };
-        let parts = self.bases(class)?.iter().map(|base| base.class).chain(self.fields(class)?.iter().copied());
+        let Some(class) = ty.innermost_element().class() else {
+            return Ok(false);
+        };
+        let parts = self
+            .bases(class)?
+            .iter()
+            .map(|base| base.class)
+            .chain(self.fields(class)?.iter().copied());
         Ok(self.has_own_attribute(class, "trivial_abi")?
             || !all(parts, |part| Ok(!self.has_trivial_abi(self.type_of(part)?)?))?)
     }
 
     /// Whether `==` on two values is `memcmp`.
     fn is_compared_by_bytes(&self, ty: Type<'a>, at: Pos) -> Answer<'a, bool> {
-        let Some(class) = ty.class() else { return Ok(ty.is_integer() || ty.is_pointer() || ty.is_member_pointer()) };
+        let Some(class) = ty.class() else {
+            return Ok(ty.is_integer() || ty.is_pointer() || ty.is_member_pointer());
+        };
         let may_be_defaulted = |entry: &Entry| {
             matches!(entry.key, Key::Operator(Operator::Equal | Operator::Spaceship)) && self.is_defaulted_entry(entry)
         };
@@ -193,7 +252,9 @@ impl<'a> Sema<'a> {
     }
 
     fn passes(&self, test: Test, work: &dyn Fn() -> Answer<'a, Few<&'a Expr<'a>>>) -> Answer<'a, bool> {
-        let Some(parts) = self.probe(work)? else { return Ok(false) };
+        let Some(parts) = self.probe(work)? else {
+            return Ok(false);
+        };
         for part in parts {
             if test == Test::Nothrow && self.may_throw(part)? || test == Test::Trivial && !self.is_trivial_expr(part)? {
                 return Ok(false);
@@ -205,14 +266,25 @@ impl<'a> Sema<'a> {
     fn type_property(&self, name: &str, ty: Type<'a>, at: Pos) -> Answer<'a, Option<bool>> {
         let of_class = |test: &dyn Fn(Decl<'a>) -> Answer<'a, bool>| ty.class().map_or(Ok(false), test);
         let has_trivial = |kind: Special| {
-            let Some(class) = ty.innermost_element().class() else { return Ok(!ty.is_void() && !ty.is_function()) };
+            let Some(class) = ty.innermost_element().class() else {
+                return Ok(!ty.is_void() && !ty.is_function());
+            };
             self.specials(class, &[kind])?
                 .into_iter()
                 .try_fold(true, |all, function| Ok(all && self.is_trivial(function)?))
         };
         let is_trivial = || Ok(self.is_trivially_copyable(ty)? && self.has_trivial_default_constructor(ty)?);
-        let is_signed = || Ok(self.program().integer_format(ty)?.map_or(ty.is_floating(), |(_, is_signed)| is_signed));
-        let member = if let TypeKind::MemberPointer { pointee, .. } = ty.kind { Some(pointee) } else { None };
+        let is_signed = || {
+            Ok(self
+                .program()
+                .integer_format(ty)?
+                .map_or(ty.is_floating(), |(_, is_signed)| is_signed))
+        };
+        let member = if let TypeKind::MemberPointer { pointee, .. } = ty.kind {
+            Some(pointee)
+        } else {
+            None
+        };
         let is_fundamental = ty.builtin().is_some();
         Ok(Some(match name {
             "abstract" => self.is_abstract(ty)?,
@@ -228,7 +300,9 @@ impl<'a> Sema<'a> {
             "volatile" => ty.cv().contains(Quals::VOLATILE),
             "empty" => of_class(&|class| self.is_empty_class(class))?,
             "enum" => ty.is_enum(),
-            "scoped_enum" => ty.enumeration().is_some_and(|enumeration| enumeration.has(DeclFlags::SCOPED)),
+            "scoped_enum" => ty
+                .enumeration()
+                .is_some_and(|enumeration| enumeration.has(DeclFlags::SCOPED)),
             "final" | "sealed" => of_class(&|class| Ok(self.class_body(class)?.is_some_and(|body| body.tag.is_final)))?,
             "floating_point" => ty.is_floating(),
             "function" => ty.is_function(),
@@ -272,12 +346,28 @@ impl<'a> Sema<'a> {
             TypeKind::Array(element, Bound::Fixed(length)) => self.value_bits(element, at)?.map(|bits| bits * length),
             TypeKind::Class(class) => {
                 let mut parts = Few::new();
-                for part in self.bases(class)?.iter().map(|base| base.class).chain(self.fields(class)?.iter().copied())
+                for part in self
+                    .bases(class)?
+                    .iter()
+                    .map(|base| base.class)
+                    .chain(self.fields(class)?.iter().copied())
                 {
-                    let width = if part.kind == DeclKind::Field { self.bit_width(part)? } else { None };
-                    parts.push(if width.is_some() { width } else { self.value_bits(self.type_of(part)?, at)? });
+                    let width = if part.kind == DeclKind::Field {
+                        self.bit_width(part)?
+                    } else {
+                        None
+                    };
+                    parts.push(if width.is_some() {
+                        width
+                    } else {
+                        self.value_bits(self.type_of(part)?, at)?
+                    });
                 }
-                if class.has(DeclFlags::UNION) { parts.into_iter().min().flatten() } else { parts.into_iter().sum() }
+                if class.has(DeclFlags::UNION) {
+                    parts.into_iter().min().flatten()
+                } else {
+                    parts.into_iter().sum()
+                }
             }
             _ => (ty.is_scalar() && !ty.is_floating() && !ty.is(Builtin::Nullptr)).then_some(8 * self.size_of(ty, at)?),
         })

@@ -29,20 +29,29 @@ impl<'a> Sema<'a> {
     }
 
     pub(crate) fn with_category(&self, glvalue: &'a Expr<'a>, category: Category) -> &'a Expr<'a> {
-        self.alloc(Expr { kind: ExprKind::Convert(Conversion::Adjust, glvalue), category, ..*glvalue })
+        self.alloc(Expr {
+            kind: ExprKind::Convert(Conversion::Adjust, glvalue),
+            category,
+            ..*glvalue
+        })
     }
 
     /// The second expression, after the first is evaluated.
     pub(crate) fn after(&self, first: &'a Expr<'a>, second: &'a Expr<'a>) -> &'a Expr<'a> {
-        self.alloc(Expr { kind: ExprKind::Binary(Operator::Comma, first, second), ..*second })
+        self.alloc(Expr {
+            kind: ExprKind::Binary(Operator::Comma, first, second),
+            ..*second
+        })
     }
 
     /// The lvalue-to-rvalue, array-to-pointer and function-to-pointer conversions. A class stays as it is.
     pub(crate) fn prvalue(&self, expr: &'a Expr<'a>) -> &'a Expr<'a> {
         match expr.ty.kind {
-            TypeKind::Array(element, _) => {
-                self.convert(Conversion::ArrayToPointer, self.glvalue(expr), self.store.pointer(element))
-            }
+            TypeKind::Array(element, _) => self.convert(
+                Conversion::ArrayToPointer,
+                self.glvalue(expr),
+                self.store.pointer(element),
+            ),
             TypeKind::Function(_) => self.convert(Conversion::FunctionToPointer, expr, self.store.pointer(expr.ty)),
             TypeKind::Class(_) => expr,
             TypeKind::Atomic(value) => self.convert(Conversion::Load, expr, value),
@@ -56,7 +65,11 @@ impl<'a> Sema<'a> {
         if expr.is_glvalue() {
             expr
         } else {
-            self.alloc(Expr { kind: ExprKind::Materialize(expr), category: Category::Xvalue, ..*expr })
+            self.alloc(Expr {
+                kind: ExprKind::Materialize(expr),
+                category: Category::Xvalue,
+                ..*expr
+            })
         }
     }
 
@@ -73,10 +86,15 @@ impl<'a> Sema<'a> {
         if !constant.ty.is_class() {
             return self.typed(ExprKind::Constant(&constant.value), constant.ty, at);
         }
-        let address = self.alloc(Address { base: AddressBase::Object(constant), path: &[], is_past_end: false });
+        let address = self.alloc(Address {
+            base: AddressBase::Object(constant),
+            path: &[],
+            is_past_end: false,
+        });
         self.typed(
             ExprKind::Constant(self.alloc(Value::Address(address))),
-            self.store.lvalue_reference(self.store.qualified(constant.ty, Quals::CONST)),
+            self.store
+                .lvalue_reference(self.store.qualified(constant.ty, Quals::CONST)),
             at,
         )
     }
@@ -90,7 +108,11 @@ impl<'a> Sema<'a> {
     pub(crate) fn integer_operand(&self, expr: &'a Expr<'a>, scope: Scope<'a>) -> Answer<'a, &'a Expr<'a>> {
         let is_integral = |ty: Type<'a>| ty.is_integer() || ty.is_enum();
         let value = self.contextually_convert(expr, is_integral, Site { scope, at: expr.at })?;
-        if is_integral(value.ty) { Ok(value) } else { self.ill(expr.at, "`{}` is not an integer", expr.ty) }
+        if is_integral(value.ty) {
+            Ok(value)
+        } else {
+            self.ill(expr.at, "`{}` is not an integer", expr.ty)
+        }
     }
 
     pub(crate) fn integer_constant(&self, syntax: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, i128> {
@@ -98,13 +120,19 @@ impl<'a> Sema<'a> {
     }
 
     pub(crate) fn integer_value(&self, expr: &'a Expr<'a>) -> Answer<'a, i128> {
-        self.evaluate(expr)?
-            .integer()
-            .map_or_else(|| self.reject(Code::NotConstant, expr.at, "this is not a constant integer", ()), Ok)
+        self.evaluate(expr)?.integer().map_or_else(
+            || self.reject(Code::NotConstant, expr.at, "this is not a constant integer", ()),
+            Ok,
+        )
     }
 
     pub(crate) fn bool_constant(&self, syntax: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, bool> {
-        Ok(self.integer_value(self.condition(self.operand(syntax, scope)?, Site { scope, at: syntax.span.start })?)?
-            != 0)
+        Ok(self.integer_value(self.condition(
+            self.operand(syntax, scope)?,
+            Site {
+                scope,
+                at: syntax.span.start,
+            },
+        )?)? != 0)
     }
 }

@@ -5,7 +5,12 @@ use crate::prelude::*;
 impl<'a> Sema<'a> {
     /// `v.x`, `v.s01`, `v.lo` and the like, of an extended vector.
     pub(super) fn swizzle(&self, vector: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
-        let TypeKind::Vector { element, length: Bound::Fixed(length), is_extended: true } = vector.ty.kind else {
+        let TypeKind::Vector {
+            element,
+            length: Bound::Fixed(length),
+            is_extended: true,
+        } = vector.ty.kind
+        else {
             return self.ill(site.at, "`{}` has no members", vector.ty);
         };
         let name = self.text(self.tokens.at(site.at));
@@ -22,8 +27,14 @@ impl<'a> Sema<'a> {
                         .collect(),
                 )
             }
-            Some(digits) => digits.chars().map(|digit| digit.to_digit(16).map(|lane| lane as usize)).collect(),
-            None => name.chars().map(|letter| "xyzw".find(letter).or("rgba".find(letter))).collect(),
+            Some(digits) => digits
+                .chars()
+                .map(|digit| digit.to_digit(16).map(|lane| lane as usize))
+                .collect(),
+            None => name
+                .chars()
+                .map(|letter| "xyzw".find(letter).or("rgba".find(letter)))
+                .collect(),
         };
         let lane = |lane: usize| self.lane(vector, self.integer(self.size_type(), lane as i128, site.at), element);
         match lanes.as_deref() {
@@ -54,7 +65,14 @@ impl<'a> Sema<'a> {
 
     /// What comparing vectors gives.
     pub(super) fn mask_type(&self, vector: Type<'a>, site: Site<'a>) -> Answer<'a, Type<'a>> {
-        let TypeKind::Vector { element, length, is_extended } = vector.kind else { return Ok(vector) };
+        let TypeKind::Vector {
+            element,
+            length,
+            is_extended,
+        } = vector.kind
+        else {
+            return Ok(vector);
+        };
         let (size, target) = (self.size_of(element, site.at)?, &self.dialect.target);
         let widest = if is_extended { Builtin::Long } else { Builtin::LongLong };
         let lane = [Builtin::Char, Builtin::Short, Builtin::Int, widest, Builtin::Int128]

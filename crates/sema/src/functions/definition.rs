@@ -74,21 +74,23 @@ impl<'a> Sema<'a> {
     }
 
     pub(crate) fn definition(&self, function: Decl<'a>) -> Answer<'a, Option<&'a Definition<'a>>> {
-        self.functions.definitions.get_reentrant(function, || match self.info(function).source {
-            Source::Lambda(lambda) => {
-                let (prototype, span) = (self.prototype(function)?, Span::new(lambda.at, lambda.body.end + 1));
-                Ok(Some(self.alloc(Definition {
-                    declaration: function.template().unwrap_or(function),
-                    prototype,
-                    initializers: None,
-                    body: Some(lambda.body),
-                    handlers: &[],
-                    span,
-                })))
-            }
-            Source::Entry(_) | Source::Local(_) => self.instantiating(function, || self.find_definition(function)),
-            _ => Ok(None),
-        })
+        self.functions
+            .definitions
+            .get_reentrant(function, || match self.info(function).source {
+                Source::Lambda(lambda) => {
+                    let (prototype, span) = (self.prototype(function)?, Span::new(lambda.at, lambda.body.end + 1));
+                    Ok(Some(self.alloc(Definition {
+                        declaration: function.template().unwrap_or(function),
+                        prototype,
+                        initializers: None,
+                        body: Some(lambda.body),
+                        handlers: &[],
+                        span,
+                    })))
+                }
+                Source::Entry(_) | Source::Local(_) => self.instantiating(function, || self.find_definition(function)),
+                _ => Ok(None),
+            })
     }
 
     /// The definition that this very declaration is, under its own template parameters.
@@ -104,13 +106,23 @@ impl<'a> Sema<'a> {
         let is_defined = |entry: &Entry| entry.body.is_some() || self.is_defaulted_entry(entry);
         let has_own = self.entry(primary).is_some_and(is_defined);
         let can_be_specialized = function.kind == DeclKind::Function && self.info(function).scope.is_templated;
-        let others = if has_own && !can_be_specialized { &[] } else { self.namesakes(primary)? };
-        let others = || others.iter().filter(|other| other.entry.kind == EntryKind::Value && !other.is_instantiation());
+        let others = if has_own && !can_be_specialized {
+            &[]
+        } else {
+            self.namesakes(primary)?
+        };
+        let others = || {
+            others
+                .iter()
+                .filter(|other| other.entry.kind == EntryKind::Value && !other.is_instantiation())
+        };
         for other in others()
             .filter(|other| other.is_specialization() && function.specializes.is_some() && is_defined(other.entry))
         {
             if self.specialized_function(other)? == Some(function) {
-                function.flags.set((function.flags.get() - DeclFlags::INLINE) | DeclFlags::ORDINARY);
+                function
+                    .flags
+                    .set((function.flags.get() - DeclFlags::INLINE) | DeclFlags::ORDINARY);
                 return self.define(function, self.redeclared(other)?, other.scope);
             }
         }
@@ -121,11 +133,15 @@ impl<'a> Sema<'a> {
             .collect();
         candidates.sort_by_key(|other| !other.is_member_specialization);
         for &other in &candidates {
-            let (is_for_it_alone, other) =
-                (other.is_member_specialization && function.specializes.is_none(), self.redeclared(other)?);
+            let (is_for_it_alone, other) = (
+                other.is_member_specialization && function.specializes.is_none(),
+                self.redeclared(other)?,
+            );
             if self.is_same_function(primary, other)? {
                 if is_for_it_alone {
-                    function.flags.set((function.flags.get() - DeclFlags::INLINE) | DeclFlags::ORDINARY);
+                    function
+                        .flags
+                        .set((function.flags.get() - DeclFlags::INLINE) | DeclFlags::ORDINARY);
                 }
                 return self.define(function, other, self.binding_for(function, other)?);
             }
@@ -134,7 +150,9 @@ impl<'a> Sema<'a> {
             return self.define(function, primary, self.binding_for(function, primary)?);
         }
         // Equivalent declarations may be spelled differently. What they give for these arguments settles it.
-        let Some((_, args)) = function.specializes else { return Ok(None) };
+        let Some((_, args)) = function.specializes else {
+            return Ok(None);
+        };
         for other in candidates {
             let other = self.redeclared(other)?;
             if other.kind != DeclKind::FunctionTemplate
@@ -165,7 +183,9 @@ impl<'a> Sema<'a> {
     fn binding_for(&self, function: Decl<'a>, declaration: Decl<'a>) -> Answer<'a, Scope<'a>> {
         match function.specializes {
             Some((template, _)) if template == declaration => Ok(self.info(function).scope),
-            Some((_, args)) => self.template(declaration).map(|head| self.bind(head.outer, head.formals, args)),
+            Some((_, args)) => self
+                .template(declaration)
+                .map(|head| self.bind(head.outer, head.formals, args)),
             None if declaration.kind == DeclKind::FunctionTemplate => Ok(self.template(declaration)?.identity),
             None => Ok(self.info(declaration).scope),
         }
@@ -178,8 +198,13 @@ impl<'a> Sema<'a> {
         scope: Scope<'a>,
     ) -> Answer<'a, Option<&'a Definition<'a>>> {
         let declared = self.declarator(declaration)?;
-        let (Some(suffix), Some(entry)) = (declared.suffix(), self.entry(declaration)) else { return Ok(None) };
-        crate::decl::add_flags(function, declaration.flags.get() & (DeclFlags::INLINE | DeclFlags::CONSTEXPR));
+        let (Some(suffix), Some(entry)) = (declared.suffix(), self.entry(declaration)) else {
+            return Ok(None);
+        };
+        crate::decl::add_flags(
+            function,
+            declaration.flags.get() & (DeclFlags::INLINE | DeclFlags::CONSTEXPR),
+        );
         if !scope.is_templated {
             crate::decl::add_flags(function, DeclFlags::ORDINARY);
         }
@@ -187,13 +212,31 @@ impl<'a> Sema<'a> {
             && self.suffix(function)?.is_some_and(|own| std::ptr::eq(own, suffix))
         {
             true => self.prototype(function)?,
-            false => self.owned_scope(scope, ScopeKind::Prototype { suffix, function: Some(function) }, function),
+            false => self.owned_scope(
+                scope,
+                ScopeKind::Prototype {
+                    suffix,
+                    function: Some(function),
+                },
+                function,
+            ),
         };
         let (initializers, body, handlers) = match declared.init.body {
-            Some(&ast::FunctionBody::Block { initializers, body, handlers }) => (initializers, Some(body), handlers),
+            Some(&ast::FunctionBody::Block {
+                initializers,
+                body,
+                handlers,
+            }) => (initializers, Some(body), handlers),
             _ => (None, None, &[][..]),
         };
-        Ok(Some(self.alloc(Definition { declaration, prototype, initializers, body, handlers, span: entry.span })))
+        Ok(Some(self.alloc(Definition {
+            declaration,
+            prototype,
+            initializers,
+            body,
+            handlers,
+            span: entry.span,
+        })))
     }
 
     /// The function that an explicit specialization or instantiation is about, \[temp.deduct.decl\].
@@ -205,8 +248,15 @@ impl<'a> Sema<'a> {
                 return Ok(None);
             }
             let (signature, site) = (self.signature(written)?, Site { scope, at: entry.at });
-            let arguments = self.declarator(written)?.init.declarator.name.and_then(|name| name.arguments);
-            let explicit = arguments.map(|arguments| self.written_arguments(arguments, scope)).transpose()?;
+            let arguments = self
+                .declarator(written)?
+                .init
+                .declarator
+                .name
+                .and_then(|name| name.arguments);
+            let explicit = arguments
+                .map(|arguments| self.written_arguments(arguments, scope))
+                .transpose()?;
             let mut matches = Few::new();
             for other in self.namesakes(written)?.iter().filter(|other| {
                 other.entry.kind == EntryKind::Value && !other.is_specialization() && !other.is_out_of_line()
@@ -233,7 +283,10 @@ impl<'a> Sema<'a> {
     /// The name in the definition.
     pub(crate) fn defined_at(&self, decl: Decl<'a>) -> Answer<'a, Pos> {
         let at = match decl.kind {
-            DeclKind::Class => self.class_body(decl)?.and_then(|body| body.tag.name).map(|name| name.at),
+            DeclKind::Class => self
+                .class_body(decl)?
+                .and_then(|body| body.tag.name)
+                .map(|name| name.at),
             DeclKind::Function | DeclKind::FunctionTemplate => {
                 self.definition(decl)?.map(|definition| definition.declaration.at)
             }

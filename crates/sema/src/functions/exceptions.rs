@@ -27,7 +27,11 @@ impl<'a> Sema<'a> {
             _ => Ok(self.signature(function)?.throwing == Throwing::Never
                 || matches!(function.name, Name::Operator(Operator::Delete | Operator::DeleteArray))),
         };
-        self.functions.nothrow.get(function, || self.cycle(function), || self.instantiating(function, compute))
+        self.functions.nothrow.get(
+            function,
+            || self.cycle(function),
+            || self.instantiating(function, compute),
+        )
     }
 
     pub(crate) fn may_throw(&self, expr: &'a Expr<'a>) -> Answer<'a, bool> {
@@ -41,7 +45,9 @@ impl<'a> Sema<'a> {
                 | ExprKind::Construct { .. }
                 | ExprKind::Aggregate { .. }
         );
-        let Some(temporary) = expr.ty.class().filter(|_| is_made && !expr.is_glvalue()) else { return Ok(false) };
+        let Some(temporary) = expr.ty.class().filter(|_| is_made && !expr.is_glvalue()) else {
+            return Ok(false);
+        };
         Ok(self.is_complete(temporary)? && !self.is_nothrow(self.destructor(temporary)?)?)
     }
 
@@ -49,15 +55,19 @@ impl<'a> Sema<'a> {
     fn may_throw_in_making(&self, expr: &'a Expr<'a>) -> Answer<'a, bool> {
         let throws = match expr.kind {
             ExprKind::Call { function, .. }
-            | ExprKind::Construct { constructor: function, .. }
+            | ExprKind::Construct {
+                constructor: function, ..
+            }
             | ExprKind::Uses(function) => !self.is_nothrow(function)?,
             ExprKind::IndirectCall { pointer, .. } => match pointer.ty.kind {
-                TypeKind::Pointer(pointee) | TypeKind::MemberPointer { pointee, .. } => {
-                    pointee.function().is_some_and(|function| function.throwing != Throwing::Never)
-                }
+                TypeKind::Pointer(pointee) | TypeKind::MemberPointer { pointee, .. } => pointee
+                    .function()
+                    .is_some_and(|function| function.throwing != Throwing::Never),
                 _ => true,
             },
-            ExprKind::Default(decl) => self.initializer(decl)?.map_or(Ok(false), |value| self.may_throw(value))?,
+            ExprKind::Default(decl) => self
+                .initializer(decl)?
+                .map_or(Ok(false), |value| self.may_throw(value))?,
             ExprKind::Lambda(closure) => {
                 !all(self.capture_initializers(closure)?, |value| Ok(!self.may_throw(value)?))?
             }
@@ -74,14 +84,20 @@ impl<'a> Sema<'a> {
         let is_new = matches!(expr.kind, ExprKind::Runtime(sym::NEW, _));
         Ok(throws
             || !all(operands, |operand| {
-                Ok(!if is_new { self.may_throw_in_making(operand)? } else { self.may_throw(operand)? })
+                Ok(!if is_new {
+                    self.may_throw_in_making(operand)?
+                } else {
+                    self.may_throw(operand)?
+                })
             })?)
     }
 
     pub(crate) fn is_trivial_expr(&self, expr: &'a Expr<'a>) -> Answer<'a, bool> {
         let is_involved = |part: &'a Expr<'a>| match part.kind {
             ExprKind::Call { function, .. }
-            | ExprKind::Construct { constructor: function, .. }
+            | ExprKind::Construct {
+                constructor: function, ..
+            }
             | ExprKind::Uses(function) => Ok(!self.is_trivial(function)?),
             kind => Ok(matches!(kind, ExprKind::IndirectCall { .. } | ExprKind::Default(_))),
         };
@@ -95,7 +111,11 @@ impl<'a> Sema<'a> {
             self.require_complete(ty.pointee().filter(|pointee| !pointee.is_void()).unwrap_or(ty), site.at)?;
         }
         let is_local = matches!(operand.kind, ExprKind::Variable(variable) if variable.has(DeclFlags::AUTOMATIC));
-        let operand = if is_local && ty.is_class() { self.with_category(operand, Category::Xvalue) } else { operand };
+        let operand = if is_local && ty.is_class() {
+            self.with_category(operand, Category::Xvalue)
+        } else {
+            operand
+        };
         self.initialize(ty, Operand::Expr(operand), Style::Copy, site)
     }
 }

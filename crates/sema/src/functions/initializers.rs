@@ -20,7 +20,9 @@ impl<'a> Sema<'a> {
         definition: &Definition<'a>,
     ) -> Answer<'a, Few<(&'a ast::MemberInitializer<'a>, Scope<'a>)>> {
         let mut all = Few::new();
-        let Some(span) = definition.initializers else { return Ok(all) };
+        let Some(span) = definition.initializers else {
+            return Ok(all);
+        };
         let outer = self.inner_scope(definition.prototype, span.start, || Ok(&[]))?;
         for initializer in self.parse_member_initializers(span, outer)? {
             let scopes = self.element_scopes(
@@ -52,15 +54,20 @@ impl<'a> Sema<'a> {
         let ty = match target.specifiers.ty {
             ast::TypeSpecifier::Named(name) => match self.lookup_name_in(name, scope, Wanted::Types)? {
                 (Found::Decl(template), _) if template.kind == DeclKind::ClassTemplate && name.arguments.is_none() => {
-                    let base = self.bases(class)?.iter().find(|base| base.class.template() == Some(template));
+                    let base = self
+                        .bases(class)?
+                        .iter()
+                        .find(|base| base.class.template() == Some(template));
                     self.class_type(base.map_or(class, |base| base.class))
                 }
                 (found, home) => self.found_type(found, home, name, scope)?,
             },
             _ => self.read_type(target, scope)?,
         };
-        ty.class()
-            .map_or_else(|| self.ill(target.span.start, "`{}` is not a base", ty), |base| Ok(Subobject::Class(base)))
+        ty.class().map_or_else(
+            || self.ill(target.span.start, "`{}` is not a base", ty),
+            |base| Ok(Subobject::Class(base)),
+        )
     }
 
     /// The initialization that one mem-initializer gives.
@@ -75,13 +82,26 @@ impl<'a> Sema<'a> {
             Subobject::Class(base) => self.class_type(base),
         };
         let operands = self.operands(self.parse_initializer(initializer.initializer, scope)?, scope)?;
-        self.initialize_from(ty, &operands, initializer.initializer, Site { scope, at: initializer.span.start })
+        self.initialize_from(
+            ty,
+            &operands,
+            initializer.initializer,
+            Site {
+                scope,
+                at: initializer.span.start,
+            },
+        )
     }
 
     pub(crate) fn member_initializers(&self, constructor: Decl<'a>) -> Answer<'a, &'a [MemberInit<'a>]> {
-        let Some(class) = constructor.class() else { return Ok(&[]) };
+        let Some(class) = constructor.class() else {
+            return Ok(&[]);
+        };
         let collect = || {
-            let site = Site { scope: self.member_scope(class)?, at: constructor.at };
+            let site = Site {
+                scope: self.member_scope(class)?,
+                at: constructor.at,
+            };
             let definition = self.definition(constructor)?;
             let mut given: Few<(Subobject<'a>, &'a Expr<'a>)> = Few::new();
             for (initializer, scope) in
@@ -102,19 +122,35 @@ impl<'a> Sema<'a> {
             if let Source::Inherited(base) = self.info(constructor).source
                 && let Some(origin) = base.class()
             {
-                let parameters = self.parameters(constructor)?.iter().zip(self.signature(base)?.parameters);
+                let parameters = self
+                    .parameters(constructor)?
+                    .iter()
+                    .zip(self.signature(base)?.parameters);
                 let arguments = parameters
                     .map(|(&parameter, &ty)| {
                         self.initialize(ty, Operand::Expr(forwarded(parameter)?), Style::Direct, site)
                     })
                     .collect::<Answer<Few<_>>>()?;
-                let kind =
-                    ExprKind::Construct { constructor: base, arguments: self.slice(&arguments), zeroes_first: false };
-                given.push((Subobject::Class(origin), self.typed(kind, self.class_type(origin), site.at)));
+                let kind = ExprKind::Construct {
+                    constructor: base,
+                    arguments: self.slice(&arguments),
+                    zeroes_first: false,
+                };
+                given.push((
+                    Subobject::Class(origin),
+                    self.typed(kind, self.class_type(origin), site.at),
+                ));
             }
             let is_copy = definition.is_none_or(|definition| definition.body.is_none())
-                && matches!(self.special(constructor)?, Some(Special::CopyConstructor | Special::MoveConstructor));
-            let source = if is_copy { Some(forwarded(self.parameters(constructor)?[0])?) } else { None };
+                && matches!(
+                    self.special(constructor)?,
+                    Some(Special::CopyConstructor | Special::MoveConstructor)
+                );
+            let source = if is_copy {
+                Some(forwarded(self.parameters(constructor)?[0])?)
+            } else {
+                None
+            };
             match (given.first(), source) {
                 (Some(&(Subobject::Class(own), value)), _) if own == class => {
                     return Ok(self.slice(&[MemberInit::Delegate(value)]));
@@ -131,11 +167,17 @@ impl<'a> Sema<'a> {
             let mut all = Vec::new();
             for base in self.handled_bases(class, Special::DefaultConstructor)? {
                 let ty = self.class_type(base);
-                let value = match (given.iter().find(|(target, _)| *target == Subobject::Class(base)), source) {
+                let value = match (
+                    given.iter().find(|(target, _)| *target == Subobject::Class(base)),
+                    source,
+                ) {
                     (Some(&(_, value)), _) => value,
-                    (None, Some(source)) => {
-                        self.construct(ty, &[Operand::Expr(self.as_base(source, base, site)?)], Style::Direct, site)?
-                    }
+                    (None, Some(source)) => self.construct(
+                        ty,
+                        &[Operand::Expr(self.as_base(source, base, site)?)],
+                        Style::Direct,
+                        site,
+                    )?,
                     (None, None) => self.default_initialize(ty, site)?,
                 };
                 all.push(MemberInit::Base(base, value));
@@ -143,7 +185,9 @@ impl<'a> Sema<'a> {
             self.field_initializers(class, &[], &given, source, site, &mut all)?;
             Ok(self.slice(&all))
         };
-        self.functions.initializers.get_reentrant(constructor, || self.instantiating(constructor, collect))
+        self.functions
+            .initializers
+            .get_reentrant(constructor, || self.instantiating(constructor, collect))
     }
 
     fn field_initializers(
@@ -161,8 +205,11 @@ impl<'a> Sema<'a> {
         );
         for &field in self.fields(class)? {
             let (ty, path) = (self.type_of(field)?, self.slice(&[path, &[field]].concat()));
-            let value = match (given.iter().find(|(target, _)| *target == Subobject::Field(field)), source, ty.class())
-            {
+            let value = match (
+                given.iter().find(|(target, _)| *target == Subobject::Field(field)),
+                source,
+                ty.class(),
+            ) {
                 (Some(&(_, value)), ..) => value,
                 (None, Some(source), _) => match self.field_of(source, field)? {
                     member if ty.is_array() => self.convert(Conversion::Load, member, ty),

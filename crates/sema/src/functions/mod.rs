@@ -37,14 +37,24 @@ impl<'a> Sema<'a> {
         let Some(suffix) = self.suffix(function)? else {
             return self.gap(function.at, "the parameters of `{}` are not understood", function);
         };
-        Ok((suffix, self.owned_scope(outer, ScopeKind::Prototype { suffix, function: Some(function) }, function)))
+        Ok((
+            suffix,
+            self.owned_scope(
+                outer,
+                ScopeKind::Prototype {
+                    suffix,
+                    function: Some(function),
+                },
+                function,
+            ),
+        ))
     }
 
     /// The scope of the parameters of this declaration. A template's has each template parameter as itself.
     pub(crate) fn prototype(&self, function: Decl<'a>) -> Answer<'a, Scope<'a>> {
-        self.functions
-            .prototypes
-            .get_reentrant(function, || Ok(self.new_prototype(function, self.declaration_scope(function)?)?.1))
+        self.functions.prototypes.get_reentrant(function, || {
+            Ok(self.new_prototype(function, self.declaration_scope(function)?)?.1)
+        })
     }
 
     fn declaration_scope(&self, function: Decl<'a>) -> Answer<'a, Scope<'a>> {
@@ -72,18 +82,33 @@ impl<'a> Sema<'a> {
 
     pub(crate) fn read_signature(&self, function: Decl<'a>, scope: Scope<'a>) -> Answer<'a, &'a FunctionType<'a>> {
         let (suffix, prototype) = self.new_prototype(function, scope)?;
-        let site = Site { scope: prototype, at: function.at };
+        let site = Site {
+            scope: prototype,
+            at: function.at,
+        };
         if let Source::Lambda(lambda) = self.info(function).source {
-            let quals = if lambda.keywords.intersects(ast::Keywords::MUTABLE | ast::Keywords::STATIC) {
+            let quals = if lambda
+                .keywords
+                .intersects(ast::Keywords::MUTABLE | ast::Keywords::STATIC)
+            {
                 Quals::empty()
             } else {
                 Quals::CONST
             };
             let leading = self.store.auto();
-            return Ok(self.alloc(FunctionType { quals, ..self.function_type(leading, suffix, site)? }));
+            return Ok(self.alloc(FunctionType {
+                quals,
+                ..self.function_type(leading, suffix, site)?
+            }));
         }
         let declared = self.declarator(function)?;
-        let attributes = || declared.specifiers.attributes.iter().chain(declared.init.declarator.attributes);
+        let attributes = || {
+            declared
+                .specifiers
+                .attributes
+                .iter()
+                .chain(declared.init.declarator.attributes)
+        };
         Ok(self.alloc(FunctionType {
             convention: self.convention(attributes()),
             is_noreturn: self.has_gnu_noreturn(attributes()),
@@ -92,13 +117,23 @@ impl<'a> Sema<'a> {
     }
 
     pub(crate) fn unique_layers(&self, template: Decl<'a>) -> Answer<'a, &'a [usize]> {
-        let Source::Entry(_) = self.info(template).source else { return Ok(&[]) };
+        let Source::Entry(_) = self.info(template).source else {
+            return Ok(&[]);
+        };
         let (declared, prototype) = (self.declarator(template)?, self.prototype(template)?);
-        let Some(suffix) = declared.suffix() else { return Ok(&[]) };
+        let Some(suffix) = declared.suffix() else {
+            return Ok(&[]);
+        };
         let layers = |ty: Type<'a>, specifiers: &'a ast::Specifiers<'a>, derivations: &[ast::Derivation<'a>]| {
-            let ast::TypeSpecifier::Named(name) = specifiers.ty else { return Ok(0) };
-            let arguments =
-                Span::new(name.at, name.arguments.and_then(<[_]>::last).map_or(name.at, |last| last.span.end));
+            let ast::TypeSpecifier::Named(name) = specifiers.ty else {
+                return Ok(0);
+            };
+            let arguments = Span::new(
+                name.at,
+                name.arguments
+                    .and_then(<[_]>::last)
+                    .map_or(name.at, |last| last.span.end),
+            );
             if ty.is_dependent || !self.is_dependent_text(arguments, prototype)? {
                 return Ok(0);
             }
@@ -115,19 +150,30 @@ impl<'a> Sema<'a> {
                 || named.class().is_some_and(|it| it.specializes.is_none());
             match is_alias && is_simple && derivations.iter().all(is_indirection) {
                 true => Ok(derivations.len()),
-                false => {
-                    self.gap(name.at, "a type that drops its template parameter in this way cannot be mangled", ())
-                }
+                false => self.gap(
+                    name.at,
+                    "a type that drops its template parameter in this way cannot be mangled",
+                    (),
+                ),
             }
         };
-        let outer = declared.init.declarator.derivations.split_last().map_or(&[][..], |(_, outer)| outer);
-        let (specifiers, derivations) = suffix
-            .trailing_return
-            .map_or((declared.specifiers, outer), |ty| (ty.specifiers, ty.declarator.derivations));
+        let outer = declared
+            .init
+            .declarator
+            .derivations
+            .split_last()
+            .map_or(&[][..], |(_, outer)| outer);
+        let (specifiers, derivations) = suffix.trailing_return.map_or((declared.specifiers, outer), |ty| {
+            (ty.specifiers, ty.declarator.derivations)
+        });
         let mut all = Few::from_slice(&[layers(self.signature(template)?.result, specifiers, derivations)?]);
         for (index, syntax) in suffix.parameters.iter().enumerate() {
             for &parameter in self.parameter_decls(prototype, index)? {
-                all.push(layers(self.type_of(parameter)?, syntax.ty.specifiers, syntax.ty.declarator.derivations)?);
+                all.push(layers(
+                    self.type_of(parameter)?,
+                    syntax.ty.specifiers,
+                    syntax.ty.declarator.derivations,
+                )?);
             }
         }
         Ok(self.slice(&all))
@@ -135,8 +181,13 @@ impl<'a> Sema<'a> {
 
     /// With its result deduced and its exception specification worked out.
     pub(crate) fn function_type_of(&self, function: Decl<'a>) -> Answer<'a, Type<'a>> {
-        self.suffix(function)?.map_or(Ok(()), |suffix| self.refuse_noescape(suffix))?;
-        let throwing = if self.is_nothrow(function)? { Throwing::Never } else { Throwing::May };
+        self.suffix(function)?
+            .map_or(Ok(()), |suffix| self.refuse_noescape(suffix))?;
+        let throwing = if self.is_nothrow(function)? {
+            Throwing::Never
+        } else {
+            Throwing::May
+        };
         Ok(self.store.function(FunctionType {
             result: self.result_type(function)?,
             throwing,
@@ -151,9 +202,19 @@ impl<'a> Sema<'a> {
         }
         self.functions.results.get(
             function,
-            || self.reject(Code::Cycle, function.at, "`{}` is used before its return type is deduced", function),
             || {
-                let Some(definition) = self.definition(function)?.filter(|definition| definition.body.is_some()) else {
+                self.reject(
+                    Code::Cycle,
+                    function.at,
+                    "`{}` is used before its return type is deduced",
+                    function,
+                )
+            },
+            || {
+                let Some(definition) = self
+                    .definition(function)?
+                    .filter(|definition| definition.body.is_some())
+                else {
                     return match function.has(DeclFlags::DEFAULTED) {
                         true => self.comparison_category(function),
                         false => self.ill(function.at, "`{}` has no body to deduce its return type from", function),
@@ -172,12 +233,18 @@ impl<'a> Sema<'a> {
 
     /// The declarations for one parameter as written: one, or one for each element of a pack.
     pub(crate) fn parameter_decls(&self, prototype: Scope<'a>, index: usize) -> Answer<'a, &'a [Decl<'a>]> {
-        let ScopeKind::Prototype { suffix, .. } = prototype.kind else { return Ok(&[]) };
+        let ScopeKind::Prototype { suffix, .. } = prototype.kind else {
+            return Ok(&[]);
+        };
         self.functions.parameters.get_reentrant((prototype, index), || {
             let syntax = &suffix.parameters[index];
-            let (name, at) = syntax.ty.declarator.name.map_or((Name::Unnamed, syntax.ty.span.start), |name| {
-                (Name::Identifier(self.tokens.at(name.at)), name.at)
-            });
+            let (name, at) = syntax
+                .ty
+                .declarator
+                .name
+                .map_or((Name::Unnamed, syntax.ty.span.start), |name| {
+                    (Name::Identifier(self.tokens.at(name.at)), name.at)
+                });
             let mut decls = Few::new();
             self.each_parameter_type(syntax, prototype, |ty| {
                 let decl = self.declare(
@@ -186,9 +253,16 @@ impl<'a> Sema<'a> {
                     at,
                     DeclFlags::AUTOMATIC,
                     prototype,
-                    Source::Parameter { syntax, index: index as u16 },
+                    Source::Parameter {
+                        syntax,
+                        index: index as u16,
+                    },
                 );
-                self.info(decl).ty.set(if ty.is_array() || ty.is_function() { self.store.decayed(ty) } else { ty });
+                self.info(decl).ty.set(if ty.is_array() || ty.is_function() {
+                    self.store.decayed(ty)
+                } else {
+                    ty
+                });
                 decls.extend((!ty.is_void()).then_some(decl));
             })?;
             Ok(self.slice(&decls))
@@ -202,7 +276,10 @@ impl<'a> Sema<'a> {
             if let Source::Implicit | Source::Inherited(_) = self.info(function).source {
                 let scope = self.owned_scope(
                     self.info(function).scope,
-                    ScopeKind::Template { formals: &[], args: &[] },
+                    ScopeKind::Template {
+                        formals: &[],
+                        args: &[],
+                    },
                     function,
                 );
                 for &ty in self.signature(function)?.parameters {
@@ -242,7 +319,10 @@ impl<'a> Sema<'a> {
                 count == signature.parameters.len() || count > signature.parameters.len() && signature.is_variadic
             );
         };
-        let has_pack = suffix.parameters.iter().any(|parameter| parameter.ty.declarator.is_pack);
+        let has_pack = suffix
+            .parameters
+            .iter()
+            .any(|parameter| parameter.ty.declarator.is_pack);
         let required = suffix
             .parameters
             .iter()
@@ -251,7 +331,11 @@ impl<'a> Sema<'a> {
         let may_be_void = matches!(suffix.parameters, [only] if only.ty.declarator.name.is_none() && only.ty.declarator.derivations.is_empty());
         if function.kind == DeclKind::Function && (has_pack || may_be_void) && !self.info(function).scope.is_dependent {
             let signature = self.signature(function)?;
-            let defaults = suffix.parameters.iter().filter(|parameter| parameter.default.is_some()).count();
+            let defaults = suffix
+                .parameters
+                .iter()
+                .filter(|parameter| parameter.default.is_some())
+                .count();
             return Ok(count + defaults >= signature.parameters.len()
                 && (count <= signature.parameters.len() || signature.is_variadic));
         }
@@ -260,7 +344,10 @@ impl<'a> Sema<'a> {
 
     /// Those of this declaration, which have its default arguments.
     pub(crate) fn declared_parameters(&self, function: Decl<'a>) -> Answer<'a, Few<Decl<'a>>> {
-        let (mut parameters, count) = (Few::new(), self.suffix(function)?.map_or(0, |suffix| suffix.parameters.len()));
+        let (mut parameters, count) = (
+            Few::new(),
+            self.suffix(function)?.map_or(0, |suffix| suffix.parameters.len()),
+        );
         for index in 0..count {
             parameters.extend_from_slice(self.parameter_decls(self.prototype(function)?, index)?);
         }
@@ -268,20 +355,36 @@ impl<'a> Sema<'a> {
     }
 
     pub(crate) fn default_count(&self, function: Decl<'a>) -> Answer<'a, usize> {
-        Ok(self
-            .suffix(function)?
-            .map_or(0, |suffix| suffix.parameters.iter().filter(|parameter| parameter.default.is_some()).count()))
+        Ok(self.suffix(function)?.map_or(0, |suffix| {
+            suffix
+                .parameters
+                .iter()
+                .filter(|parameter| parameter.default.is_some())
+                .count()
+        }))
     }
 
     /// The default arguments for a call that gives `count` of its own.
     pub(crate) fn default_arguments(&self, function: Decl<'a>, count: usize, at: Pos) -> Answer<'a, Few<&'a Expr<'a>>> {
-        let (mut arguments, missing) = (Few::new(), self.signature(function)?.parameters.len().saturating_sub(count));
+        let (mut arguments, missing) = (
+            Few::new(),
+            self.signature(function)?.parameters.len().saturating_sub(count),
+        );
         if missing > 0 {
-            let (prototype, written) =
-                (self.prototype(function)?, self.suffix(function)?.map_or(0, |suffix| suffix.parameters.len()));
+            let (prototype, written) = (
+                self.prototype(function)?,
+                self.suffix(function)?.map_or(0, |suffix| suffix.parameters.len()),
+            );
             for index in (0..written).rev() {
-                for &parameter in self.parameter_decls(prototype, index)?.iter().take(missing - arguments.len()) {
-                    arguments.insert(0, self.typed(ExprKind::Default(parameter), self.type_of(parameter)?, at));
+                for &parameter in self
+                    .parameter_decls(prototype, index)?
+                    .iter()
+                    .take(missing - arguments.len())
+                {
+                    arguments.insert(
+                        0,
+                        self.typed(ExprKind::Default(parameter), self.type_of(parameter)?, at),
+                    );
                 }
             }
         }
@@ -289,7 +392,9 @@ impl<'a> Sema<'a> {
     }
 
     pub(crate) fn is_explicit(&self, function: Decl<'a>) -> Answer<'a, bool> {
-        let Source::Entry(_) = self.info(function).source else { return Ok(false) };
+        let Source::Entry(_) = self.info(function).source else {
+            return Ok(false);
+        };
         let (specifiers, scope) = (self.declarator(function)?.specifiers, self.info(function).scope);
         match specifiers.explicit_condition {
             Some(span) if function.kind == DeclKind::Function => {

@@ -30,7 +30,11 @@ impl<'a> Sema<'a> {
     ) -> Answer<'a, &'a Expr<'a>> {
         self.whole_aggregate(
             ty,
-            Cursor { elements: list.elements, designators: list.designators, is_braced: true },
+            Cursor {
+                elements: list.elements,
+                designators: list.designators,
+                is_braced: true,
+            },
             site,
         )
     }
@@ -41,7 +45,15 @@ impl<'a> Sema<'a> {
         operands: &[Operand<'a>],
         site: Site<'a>,
     ) -> Answer<'a, &'a Expr<'a>> {
-        self.whole_aggregate(ty, Cursor { elements: operands, designators: &[], is_braced: false }, site)
+        self.whole_aggregate(
+            ty,
+            Cursor {
+                elements: operands,
+                designators: &[],
+                is_braced: false,
+            },
+            site,
+        )
     }
 
     fn whole_aggregate(&self, ty: Type<'a>, mut cursor: Cursor<'_, 'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
@@ -61,15 +73,33 @@ impl<'a> Sema<'a> {
             TypeKind::Complex(element) => (element, Bound::Fixed(2)),
             _ => return self.ill(site.at, "`{}` is not an aggregate", ty),
         };
-        let length = if let Bound::Fixed(length) = bound { length as usize } else { usize::MAX };
+        let length = if let Bound::Fixed(length) = bound {
+            length as usize
+        } else {
+            usize::MAX
+        };
         let mut elements = Vec::with_capacity(cursor.elements.len().min(length));
         while elements.len() < length && !cursor.elements.is_empty() && cursor.designator().is_none() {
             elements.push(self.aggregate_element(element, cursor, site)?);
         }
-        let ty = if bound == Bound::Unknown { self.store.array(element, elements.len() as u64) } else { ty };
-        let filler =
-            if bound != Bound::Unknown && elements.len() < length { Some(self.omitted(element, site)?) } else { None };
-        Ok(self.typed(ExprKind::Aggregate { elements: self.slice(&elements), filler }, ty, site.at))
+        let ty = if bound == Bound::Unknown {
+            self.store.array(element, elements.len() as u64)
+        } else {
+            ty
+        };
+        let filler = if bound != Bound::Unknown && elements.len() < length {
+            Some(self.omitted(element, site)?)
+        } else {
+            None
+        };
+        Ok(self.typed(
+            ExprKind::Aggregate {
+                elements: self.slice(&elements),
+                filler,
+            },
+            ty,
+            site.at,
+        ))
     }
 
     fn record(
@@ -84,7 +114,9 @@ impl<'a> Sema<'a> {
         let mut next = 0;
         while !cursor.elements.is_empty() {
             if let Some(name) = cursor.designator() {
-                let Some(index) = self.designated(fields, name, site)? else { break };
+                let Some(index) = self.designated(fields, name, site)? else {
+                    break;
+                };
                 next = bases.len() + index;
             }
             let member = match next.checked_sub(bases.len()).map(|index| fields.get(index)) {
@@ -112,7 +144,14 @@ impl<'a> Sema<'a> {
                 (None, Some(index)) => self.omitted_field(fields[index], site)?,
             });
         }
-        Ok(self.typed(ExprKind::Aggregate { elements: self.slice(&elements), filler: None }, ty, site.at))
+        Ok(self.typed(
+            ExprKind::Aggregate {
+                elements: self.slice(&elements),
+                filler: None,
+            },
+            ty,
+            site.at,
+        ))
     }
 
     fn union(
@@ -123,9 +162,15 @@ impl<'a> Sema<'a> {
         site: Site<'a>,
     ) -> Answer<'a, &'a Expr<'a>> {
         let fields = self.fields(class)?;
-        let mut index = cursor.designator().map_or(Ok(Some(0)), |name| self.designated(fields, name, site))?;
+        let mut index = cursor
+            .designator()
+            .map_or(Ok(Some(0)), |name| self.designated(fields, name, site))?;
         for (position, &field) in fields.iter().enumerate().filter(|_| cursor.elements.is_empty()) {
-            index = if self.initial_syntax(field)?.is_some() { Some(position) } else { index };
+            index = if self.initial_syntax(field)?.is_some() {
+                Some(position)
+            } else {
+                index
+            };
         }
         let Some(&field) = index.and_then(|index| fields.get(index)) else {
             return Ok(self.typed(ExprKind::Zero, ty, site.at));
@@ -141,10 +186,16 @@ impl<'a> Sema<'a> {
     /// The field with this name, or the anonymous member that has it.
     fn designated(&self, fields: &[Decl<'a>], name: Symbol, site: Site<'a>) -> Answer<'a, Option<usize>> {
         for (index, &field) in fields.iter().enumerate() {
-            let anonymous = if field.has(DeclFlags::ANONYMOUS) { self.type_of(field)?.class() } else { None };
+            let anonymous = if field.has(DeclFlags::ANONYMOUS) {
+                self.type_of(field)?.class()
+            } else {
+                None
+            };
             if field.identifier() == Some(name)
                 || anonymous.map_or(Ok(false), |class| {
-                    Ok(!self.lookup_member(class, Key::Identifier(name), Wanted::Any, site.at)?.is_nothing())
+                    Ok(!self
+                        .lookup_member(class, Key::Identifier(name), Wanted::Any, site.at)?
+                        .is_nothing())
                 })?
             {
                 return Ok(Some(index));
@@ -165,7 +216,11 @@ impl<'a> Sema<'a> {
         if elides {
             let before = cursor.elements.len();
             let value = self.aggregate(ty, cursor, site)?;
-            return if cursor.elements.len() < before { Ok(value) } else { self.inconvertible(ty, site) };
+            return if cursor.elements.len() < before {
+                Ok(value)
+            } else {
+                self.inconvertible(ty, site)
+            };
         }
         cursor.advance();
         let value = self.initialize(ty, operand, Style::Copy, site)?;
@@ -188,6 +243,15 @@ impl<'a> Sema<'a> {
         if !ty.innermost_element().is_class() {
             return self.value_initialize(ty, site);
         }
-        self.list_initialize(ty, self.alloc(List { elements: &[], designators: &[], at: site.at }), Style::Copy, site)
+        self.list_initialize(
+            ty,
+            self.alloc(List {
+                elements: &[],
+                designators: &[],
+                at: site.at,
+            }),
+            Style::Copy,
+            site,
+        )
     }
 }

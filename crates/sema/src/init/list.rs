@@ -8,7 +8,9 @@ use crate::prelude::*;
 impl<'a> Sema<'a> {
     /// The list's one element, if that is of the type itself and so stands for the whole list.
     fn sole_related(&self, ty: Type<'a>, list: &List<'a>) -> Answer<'a, Option<Operand<'a>>> {
-        let (&[only @ Operand::Expr(expr)], []) = (list.elements, list.designators) else { return Ok(None) };
+        let (&[only @ Operand::Expr(expr)], []) = (list.elements, list.designators) else {
+            return Ok(None);
+        };
         let is_related = match ty.referent() {
             Some(referent) => self.is_related(referent, expr.ty)?,
             None if ty.is_array() => self.string_initialize(ty, expr).is_some(),
@@ -37,7 +39,9 @@ impl<'a> Sema<'a> {
             );
         }
         if let Some(element) = self.initializer_list_element(ty) {
-            let array = self.store.array(self.store.qualified(element, Quals::CONST), list.elements.len() as u64);
+            let array = self
+                .store
+                .array(self.store.qualified(element, Quals::CONST), list.elements.len() as u64);
             return Ok(self.typed(
                 ExprKind::InitializerList(self.glvalue(self.aggregate_from_list(array, list, site)?)),
                 ty,
@@ -69,9 +73,9 @@ impl<'a> Sema<'a> {
             _ => return self.ill(list.at, "`{}` takes one initializer", ty),
         };
         match value.kind {
-            ExprKind::Construct { arguments, .. } => {
-                arguments.iter().try_for_each(|argument| self.check_narrowing(argument))?
-            }
+            ExprKind::Construct { arguments, .. } => arguments
+                .iter()
+                .try_for_each(|argument| self.check_narrowing(argument))?,
             _ if !ty.is_enum() => self.check_narrowing(value)?,
             _ => {}
         }
@@ -122,12 +126,20 @@ impl<'a> Sema<'a> {
                 ..Call::default()
             };
             resolution.add_constructors(class, call, |constructor| {
-                if only_lists { self.takes_initializer_list(constructor) } else { Ok(true) }
+                if only_lists {
+                    self.takes_initializer_list(constructor)
+                } else {
+                    Ok(true)
+                }
             })?;
             Ok((resolution.choose()?, arguments))
         };
         let whole = self.slice(&[Operand::List(list)]);
-        let first = if list.elements.is_empty() { resolve(&[], false)? } else { resolve(whole, true)? };
+        let first = if list.elements.is_empty() {
+            resolve(&[], false)?
+        } else {
+            resolve(whole, true)?
+        };
         match first.0 {
             Choice::Nothing if list.elements.is_empty() => resolve(whole, true),
             Choice::Nothing => resolve(list.elements, false),
@@ -146,7 +158,9 @@ impl<'a> Sema<'a> {
             }
             _ => self.signature(constructor)?.parameters,
         };
-        Ok(parameters.first().is_some_and(|first| self.initializer_list_element(first.without_reference()).is_some()))
+        Ok(parameters
+            .first()
+            .is_some_and(|first| self.initializer_list_element(first.without_reference()).is_some()))
     }
 
     pub(super) fn list_sequence(
@@ -158,12 +172,23 @@ impl<'a> Sema<'a> {
     ) -> Answer<'a, Option<Sequence<'a>>> {
         let identity = Sequence::identity(target.bare(), target.bare());
         if let Some(only) = self.sole_related(target, list)? {
-            return if target.is_array() { Ok(Some(identity)) } else { self.sequence(target, only, allows_user, site) };
+            return if target.is_array() {
+                Ok(Some(identity))
+            } else {
+                self.sequence(target, only, allows_user, site)
+            };
         }
         if let Some(referent) = target.referent() {
-            let sequence =
-                if takes_rvalues(target) { self.list_sequence(referent, list, allows_user, site)? } else { None };
-            return Ok(sequence.map(|sequence| Sequence { reference: Some(target), binds_rvalue: true, ..sequence }));
+            let sequence = if takes_rvalues(target) {
+                self.list_sequence(referent, list, allows_user, site)?
+            } else {
+                None
+            };
+            return Ok(sequence.map(|sequence| Sequence {
+                reference: Some(target),
+                binds_rvalue: true,
+                ..sequence
+            }));
         }
         if let Some(element) = self.initializer_list_element(target).or(target.element()) {
             return self.worst_element(target, element, list, site);
@@ -177,14 +202,16 @@ impl<'a> Sema<'a> {
                 Ok(initialized?.map(|_| identity.with_form(Form::User(None))))
             }
             _ if !list.designators.is_empty() => Ok(None),
-            (Some(class), _) => Ok(match (self.list_constructor(class, list, false, site)?, list.elements) {
-                ((Choice::Best(_), [Operand::Expr(_)]), [Operand::Expr(only)])
-                    if self.is_derived(target, only.ty)? =>
-                {
-                    Some(Sequence::related(only.ty, target))
-                }
-                ((choice, _), _) => conversion_of(choice, target),
-            }),
+            (Some(class), _) => Ok(
+                match (self.list_constructor(class, list, false, site)?, list.elements) {
+                    ((Choice::Best(_), [Operand::Expr(_)]), [Operand::Expr(only)])
+                        if self.is_derived(target, only.ty)? =>
+                    {
+                        Some(Sequence::related(only.ty, target))
+                    }
+                    ((choice, _), _) => conversion_of(choice, target),
+                },
+            ),
             (None, []) => Ok(Some(identity)),
             (None, &[only]) if !matches!(only, Operand::List(_)) => self.sequence(target, only, allows_user, site),
             _ => Ok(None),
@@ -209,8 +236,13 @@ impl<'a> Sema<'a> {
         let filler = (length > list.elements.len()).then(|| Operand::List(self.alloc(List { elements: &[], ..*list })));
         let mut worst: Option<Sequence<'a>> = None;
         for operand in list.elements.iter().copied().chain(filler) {
-            let Some(sequence) = self.sequence(element, operand, true, site)? else { return Ok(None) };
-            if worst.as_ref().map_or(Ok(true), |worst| Ok(self.compare_sequences(&sequence, worst)?.is_lt()))? {
+            let Some(sequence) = self.sequence(element, operand, true, site)? else {
+                return Ok(None);
+            };
+            if worst
+                .as_ref()
+                .map_or(Ok(true), |worst| Ok(self.compare_sequences(&sequence, worst)?.is_lt()))?
+            {
                 worst = Some(sequence);
             }
         }
@@ -234,6 +266,8 @@ impl<'a> Sema<'a> {
                 .find(|outer| !outer.has(DeclFlags::INLINE))
                 .is_some_and(|outer| outer.identifier() == Some(sym::STD))
         };
-        args.first().filter(|_| template.identifier() == Some(sym::INITIALIZER_LIST) && is_in_std())?.ty()
+        args.first()
+            .filter(|_| template.identifier() == Some(sym::INITIALIZER_LIST) && is_in_std())?
+            .ty()
     }
 }

@@ -26,7 +26,9 @@ pub(crate) enum Style {
 /// Whether two functions, or pointers to them, are called in different ways.
 fn differ_in_convention<'a>(first: Type<'a>, second: Type<'a>) -> bool {
     let convention = |ty: Type<'a>| Some(ty.pointee().unwrap_or(ty).function()?.convention);
-    convention(first).zip(convention(second)).is_some_and(|(first, second)| first != second)
+    convention(first)
+        .zip(convention(second))
+        .is_some_and(|(first, second)| first != second)
 }
 
 impl<'a> Sema<'a> {
@@ -44,7 +46,10 @@ impl<'a> Sema<'a> {
             Operand::Overloads(overloads) => match self.select_overload(overloads, ty)? {
                 Some(expr) => expr,
                 None if ty.is_class() && style == Style::Direct => return self.construct(ty, &[operand], style, site),
-                None => match self.constructor_sequence(ty, operand, site)?.map(|sequence| sequence.form) {
+                None => match self
+                    .constructor_sequence(ty, operand, site)?
+                    .map(|sequence| sequence.form)
+                {
                     Some(Form::User(constructor)) => {
                         self.apply_user(ty.without_reference(), constructor, operand, site)?
                     }
@@ -55,13 +60,18 @@ impl<'a> Sema<'a> {
         match ty.kind {
             TypeKind::LvalueReference(_) | TypeKind::RvalueReference(_) => self.bind_reference(ty, expr, style, site),
             TypeKind::Class(_) => self.construct(ty, &[Operand::Expr(expr)], style, site),
-            TypeKind::Array(..) => self.string_initialize(ty, expr).map_or_else(|| self.inconvertible(ty, site), Ok),
+            TypeKind::Array(..) => self
+                .string_initialize(ty, expr)
+                .map_or_else(|| self.inconvertible(ty, site), Ok),
             TypeKind::Builtin(Builtin::Bool) if style == Style::Direct && expr.ty.is(Builtin::Nullptr) => {
                 Ok(self.convert(Conversion::ToBool, self.prvalue(expr), ty.bare()))
             }
-            _ if expr.ty.is_class() => {
-                self.initialize(ty, Operand::Expr(self.user_convert(ty, expr, style, site)?), Style::Copy, site)
-            }
+            _ if expr.ty.is_class() => self.initialize(
+                ty,
+                Operand::Expr(self.user_convert(ty, expr, style, site)?),
+                Style::Copy,
+                site,
+            ),
             _ => match self.standard_conversion(ty, expr)?.filter(|_| ty.is_object()) {
                 Some(sequence) => self.apply_standard(ty, sequence.step, expr, site),
                 None if differ_in_convention(ty, expr.ty) => self.reject(
@@ -80,8 +90,15 @@ impl<'a> Sema<'a> {
     }
 
     fn user_convert(&self, ty: Type<'a>, expr: &'a Expr<'a>, style: Style, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
-        let purpose = if style == Style::Direct { Purpose::DirectValue } else { Purpose::Value };
-        match self.user_sequence(ty, expr, purpose, site)?.map(|sequence| sequence.form) {
+        let purpose = if style == Style::Direct {
+            Purpose::DirectValue
+        } else {
+            Purpose::Value
+        };
+        match self
+            .user_sequence(ty, expr, purpose, site)?
+            .map(|sequence| sequence.form)
+        {
             Some(Form::User(function)) => self.apply_user(ty, function, Operand::Expr(expr), site),
             _ => self.inconvertible(ty, site),
         }
@@ -113,19 +130,29 @@ impl<'a> Sema<'a> {
         let referent = reference.without_reference();
         if self.binds_directly(reference, expr)? && self.designated_width(expr)?.is_none() {
             let object = self.glvalue(expr);
-            if let Some((derived, base)) =
-                expr.ty.class().zip(referent.class()).filter(|(derived, base)| derived != base)
+            if let Some((derived, base)) = expr
+                .ty
+                .class()
+                .zip(referent.class())
+                .filter(|(derived, base)| derived != base)
             {
                 self.check_base_access(derived, base, site.at, site.scope)?;
             }
-            return referent.class().map_or(Ok(object), |class| self.as_base(object, class, site));
+            return referent
+                .class()
+                .map_or(Ok(object), |class| self.as_base(object, class, site));
         }
         let is_related = self.is_related(referent, expr.ty)?;
-        let purpose = if style == Style::Direct { Purpose::DirectBinding } else { Purpose::Binding };
+        let purpose = if style == Style::Direct {
+            Purpose::DirectBinding
+        } else {
+            Purpose::Binding
+        };
         if !is_related
             && expr.ty.is_class()
-            && let Some(Form::User(function)) =
-                self.user_sequence(reference, expr, purpose, site)?.map(|sequence| sequence.form)
+            && let Some(Form::User(function)) = self
+                .user_sequence(reference, expr, purpose, site)?
+                .map(|sequence| sequence.form)
         {
             return self.bind_reference(
                 reference,
@@ -144,14 +171,28 @@ impl<'a> Sema<'a> {
 
     /// An array of characters from a string literal, \[dcl.init.string\].
     fn string_initialize(&self, ty: Type<'a>, expr: &'a Expr<'a>) -> Option<&'a Expr<'a>> {
-        let (ExprKind::String(units), TypeKind::Array(element, bound)) = (expr.kind, ty.kind) else { return None };
+        let (ExprKind::String(units), TypeKind::Array(element, bound)) = (expr.kind, ty.kind) else {
+            return None;
+        };
         let is_narrow = |ty: Type<'a>| {
-            matches!(ty.builtin(), Some(Builtin::Char | Builtin::SignedChar | Builtin::UnsignedChar | Builtin::Char8))
+            matches!(
+                ty.builtin(),
+                Some(Builtin::Char | Builtin::SignedChar | Builtin::UnsignedChar | Builtin::Char8)
+            )
         };
         let unit = expr.ty.innermost_element();
-        let ty = if bound == Bound::Unknown { self.store.array(element, units.len() as u64) } else { ty };
-        (element.bare() == unit.bare() || is_narrow(element) && is_narrow(unit))
-            .then(|| self.alloc(Expr { ty, category: Category::Prvalue, ..*expr }))
+        let ty = if bound == Bound::Unknown {
+            self.store.array(element, units.len() as u64)
+        } else {
+            ty
+        };
+        (element.bare() == unit.bare() || is_narrow(element) && is_narrow(unit)).then(|| {
+            self.alloc(Expr {
+                ty,
+                category: Category::Prvalue,
+                ..*expr
+            })
+        })
     }
 
     /// Initialization from a parenthesized list, or of a class from one expression.
@@ -165,9 +206,13 @@ impl<'a> Sema<'a> {
         let Some(class) = ty.class() else {
             return match operands {
                 [] => self.value_initialize(ty, site),
-                [Operand::Expr(Expr { kind: ExprKind::String(_), .. }) | Operand::List(_)] => {
-                    self.initialize(ty, operands[0], style, site)
-                }
+                [
+                    Operand::Expr(Expr {
+                        kind: ExprKind::String(_),
+                        ..
+                    })
+                    | Operand::List(_),
+                ] => self.initialize(ty, operands[0], style, site),
                 _ if ty.is_array() && self.is_cxx20() => self.aggregate_from_parentheses(ty, operands, site),
                 &[only] => self.initialize(ty, only, style, site),
                 _ => self.ill(site.at, "`{}` takes one initializer", ty),
@@ -186,7 +231,11 @@ impl<'a> Sema<'a> {
         let mut resolution = Resolution::new(self, site);
         resolution.add_constructors(
             class,
-            Call { arguments: operands, allows_explicit: style == Style::Direct, ..Call::default() },
+            Call {
+                arguments: operands,
+                allows_explicit: style == Style::Direct,
+                ..Call::default()
+            },
             |_| Ok(true),
         )?;
         match (resolution.choose()?, operands) {
@@ -205,14 +254,23 @@ impl<'a> Sema<'a> {
         constructor: Decl<'a>,
         operands: &[Operand<'a>],
     ) -> Answer<'a, Option<&'a Expr<'a>>> {
-        let &[Operand::Expr(source)] = operands else { return Ok(None) };
+        let &[Operand::Expr(source)] = operands else {
+            return Ok(None);
+        };
         if constructor.name != Name::Constructor || constructor.specializes.is_some() || !source.ty.is_class() {
             return Ok(None);
         }
-        Ok(match self.signature(constructor)?.parameters.first().and_then(|first| first.referent()) {
-            Some(own) if own.class() == constructor.class() && !self.is_related(own, source.ty)? => Some(source),
-            _ => None,
-        })
+        Ok(
+            match self
+                .signature(constructor)?
+                .parameters
+                .first()
+                .and_then(|first| first.referent())
+            {
+                Some(own) if own.class() == constructor.class() && !self.is_related(own, source.ty)? => Some(source),
+                _ => None,
+            },
+        )
     }
 
     fn call_chosen_constructor(
@@ -237,7 +295,9 @@ impl<'a> Sema<'a> {
         operands: &[Operand<'a>],
         site: Site<'a>,
     ) -> Answer<'a, &'a Expr<'a>> {
-        let Some(class) = ty.class() else { return self.inconvertible(ty, site) };
+        let Some(class) = ty.class() else {
+            return self.inconvertible(ty, site);
+        };
         self.check_usable(constructor, Some(class), site)?;
         let arguments = self.call_arguments(constructor, operands, site)?;
         let zeroes_first = operands.is_empty() && constructor.has(DeclFlags::DEFAULTED);
@@ -245,7 +305,15 @@ impl<'a> Sema<'a> {
         if own != constructor {
             self.check_usable(own, Some(class), site)?;
         }
-        Ok(self.typed(ExprKind::Construct { constructor: own, arguments, zeroes_first }, ty, site.at))
+        Ok(self.typed(
+            ExprKind::Construct {
+                constructor: own,
+                arguments,
+                zeroes_first,
+            },
+            ty,
+            site.at,
+        ))
     }
 
     pub(crate) fn value_initialize(&self, ty: Type<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
@@ -261,12 +329,22 @@ impl<'a> Sema<'a> {
 
     pub(crate) fn default_initialize(&self, ty: Type<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
         match ty.kind {
-            TypeKind::Class(_) => self.construct(ty, &[], Style::Direct, site).map(|value| match value.kind {
-                ExprKind::Construct { constructor, arguments, .. } => {
-                    self.typed(ExprKind::Construct { constructor, arguments, zeroes_first: false }, ty, site.at)
-                }
-                _ => value,
-            }),
+            TypeKind::Class(_) => self
+                .construct(ty, &[], Style::Direct, site)
+                .map(|value| match value.kind {
+                    ExprKind::Construct {
+                        constructor, arguments, ..
+                    } => self.typed(
+                        ExprKind::Construct {
+                            constructor,
+                            arguments,
+                            zeroes_first: false,
+                        },
+                        ty,
+                        site.at,
+                    ),
+                    _ => value,
+                }),
             TypeKind::Array(element, _) if ty.innermost_element().is_class() => {
                 Ok(self.filled(ty, self.default_initialize(element, site)?))
             }
@@ -275,7 +353,14 @@ impl<'a> Sema<'a> {
     }
 
     fn filled(&self, array: Type<'a>, filler: &'a Expr<'a>) -> &'a Expr<'a> {
-        self.typed(ExprKind::Aggregate { elements: &[], filler: Some(filler) }, array, filler.at)
+        self.typed(
+            ExprKind::Aggregate {
+                elements: &[],
+                filler: Some(filler),
+            },
+            array,
+            filler.at,
+        )
     }
 
     /// The operand of `if`, `!`, `&&` and the like.

@@ -61,14 +61,22 @@ impl<'a> Sequence<'a> {
     pub(super) fn related(from: Type<'a>, to: Type<'a>) -> Self {
         let identity = Self::identity(from.bare(), to.bare());
         if from.is_class() && from.bare() != to.bare() {
-            Self { rank: Rank::Conversion, step: Step::ToBase, ..identity }
+            Self {
+                rank: Rank::Conversion,
+                step: Step::ToBase,
+                ..identity
+            }
         } else {
             identity
         }
     }
 
     fn binding(self, reference: Type<'a>, binds_rvalue: bool) -> Self {
-        Self { reference: Some(reference), binds_rvalue, ..self }
+        Self {
+            reference: Some(reference),
+            binds_rvalue,
+            ..self
+        }
     }
 
     pub(super) fn form_rank(self) -> u8 {
@@ -124,7 +132,11 @@ impl<'a> Sema<'a> {
         if self.is_derived(target, expr.ty)? {
             return Ok(Some(Sequence::related(expr.ty, target)));
         }
-        if allows_user { self.user_sequence(target, expr, Purpose::Value, site) } else { Ok(None) }
+        if allows_user {
+            self.user_sequence(target, expr, Purpose::Value, site)
+        } else {
+            Ok(None)
+        }
     }
 
     /// \[dcl.init.ref\].
@@ -156,7 +168,9 @@ impl<'a> Sema<'a> {
     ) -> Answer<'a, Option<Sequence<'a>>> {
         let referent = reference.without_reference();
         if self.binds_directly(reference, expr)? {
-            return Ok(Some(Sequence::related(expr.ty, referent).binding(reference, !expr.is_lvalue())));
+            return Ok(Some(
+                Sequence::related(expr.ty, referent).binding(reference, !expr.is_lvalue()),
+            ));
         }
         let is_related = self.is_related(referent, expr.ty)?;
         if allows_user
@@ -184,7 +198,9 @@ impl<'a> Sema<'a> {
         class: Decl<'a>,
         object: &Expr<'a>,
     ) -> Option<Sequence<'a>> {
-        let referent = self.store.qualified(self.class_type(class), signature.quals & Quals::CV);
+        let referent = self
+            .store
+            .qualified(self.class_type(class), signature.quals & Quals::CV);
         let reference = if signature.reference == Reference::Rvalue {
             self.store.rvalue_reference(referent)
         } else {
@@ -235,9 +251,15 @@ impl<'a> Sema<'a> {
             .then_with(|| wins(&|_, other| other.step == Step::PointerToBool))
             .then_with(|| wins(&|own, other| own.step == Step::Underlying && other.step == Step::Promotion))
             .then_with(|| wins(&|own, other| own.step == Step::ToBase && other.step == Step::ToVoid));
-        let order = if order.is_eq() { self.compare_by_hierarchy(first, second)? } else { order };
+        let order = if order.is_eq() {
+            self.compare_by_hierarchy(first, second)?
+        } else {
+            order
+        };
         let binds_better = |own: &Sequence<'a>, other: &Sequence<'a>| {
-            let (Some(reference), Some(rival)) = (own.reference, other.reference) else { return false };
+            let (Some(reference), Some(rival)) = (own.reference, other.reference) else {
+                return false;
+            };
             let kinds = (reference.is_lvalue_reference(), rival.is_lvalue_reference());
             !own.is_plain_object
                 && !other.is_plain_object
@@ -250,7 +272,11 @@ impl<'a> Sema<'a> {
         let is_less_qualified = |own: &Sequence<'a>, other: &Sequence<'a>| {
             own.step == other.step
                 && own.to != other.to
-                && own.to.pointee().zip(other.to.pointee()).is_some_and(|(own, other)| self.is_compatible(other, own))
+                && own
+                    .to
+                    .pointee()
+                    .zip(other.to.pointee())
+                    .is_some_and(|(own, other)| self.is_compatible(other, own))
         };
         let refers_to_less = |own: &Sequence<'a>, other: &Sequence<'a>| match (
             own.reference.and_then(Type::referent),
@@ -275,10 +301,16 @@ impl<'a> Sema<'a> {
             _ => ty,
         };
         let is_deeper = |own: Type<'a>, other: Type<'a>| {
-            Ok(self.is_derived(class(other), class(own))?.cmp(&self.is_derived(class(own), class(other))?))
+            Ok(self
+                .is_derived(class(other), class(own))?
+                .cmp(&self.is_derived(class(own), class(other))?))
         };
         let order: Ordering = is_deeper(first.to, second.to)?.then(is_deeper(second.from, first.from)?);
-        Ok(if first.step == Step::MemberPointer { order.reverse() } else { order })
+        Ok(if first.step == Step::MemberPointer {
+            order.reverse()
+        } else {
+            order
+        })
     }
 }
 
@@ -290,6 +322,8 @@ fn compare_lists<'a>(first: Option<Type<'a>>, second: Option<Type<'a>>) -> Order
         {
             rival.cmp(&length)
         }
-        _ => first.is_some_and(Type::is_class).cmp(&second.is_some_and(Type::is_class)),
+        _ => first
+            .is_some_and(Type::is_class)
+            .cmp(&second.is_some_and(Type::is_class)),
     }
 }

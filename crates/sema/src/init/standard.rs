@@ -40,7 +40,8 @@ pub(crate) fn is_null_constant(expr: &Expr<'_>) -> bool {
 }
 
 pub(crate) fn is_unscoped_enum(ty: Type<'_>) -> bool {
-    ty.enumeration().is_some_and(|enumeration| !enumeration.has(DeclFlags::SCOPED))
+    ty.enumeration()
+        .is_some_and(|enumeration| !enumeration.has(DeclFlags::SCOPED))
 }
 
 /// An arithmetic type, or an enumeration that converts to one.
@@ -68,8 +69,17 @@ impl<'a> Sema<'a> {
     /// Whether a pointer to `from` converts to a pointer to `to` by qualifiers and `noexcept` alone, \[conv.qual\].
     pub(crate) fn is_compatible(&self, to: Type<'a>, from: Type<'a>) -> bool {
         if let (Some(to), Some(from)) = (to.function(), from.function()) {
-            let throwing = if to.throwing == Throwing::May { Throwing::May } else { from.throwing };
-            return *to == FunctionType { throwing, is_noreturn: to.is_noreturn && from.is_noreturn, ..*from };
+            let throwing = if to.throwing == Throwing::May {
+                Throwing::May
+            } else {
+                from.throwing
+            };
+            return *to
+                == FunctionType {
+                    throwing,
+                    is_noreturn: to.is_noreturn && from.is_noreturn,
+                    ..*from
+                };
         }
         let (mut to, mut from, mut is_const_above) = (to, from, true);
         loop {
@@ -97,7 +107,10 @@ impl<'a> Sema<'a> {
             (TypeKind::Pointer(to), TypeKind::Pointer(from)) => Some((to, from)),
             (
                 TypeKind::MemberPointer { class, pointee: to },
-                TypeKind::MemberPointer { class: other, pointee: from },
+                TypeKind::MemberPointer {
+                    class: other,
+                    pointee: from,
+                },
             ) if class == other => Some((to, from)),
             (TypeKind::Array(to, bound), TypeKind::Array(from, other))
                 if bound == other || bound == Bound::Unknown && self.is_cxx20() =>
@@ -110,9 +123,22 @@ impl<'a> Sema<'a> {
 
     /// To a type that is no class and no reference.
     pub(crate) fn standard_conversion(&self, target: Type<'a>, expr: &Expr<'a>) -> Answer<'a, Option<Sequence<'a>>> {
-        let without_atomic = |ty: Type<'a>| if let TypeKind::Atomic(value) = ty.kind { value } else { ty };
-        let (to, from) = (without_atomic(target.bare()), without_atomic(self.store.decayed(expr.ty)));
-        let Some(step) = (if to == from { Some(Step::Identity) } else { self.conversion_step(to, from, expr)? }) else {
+        let without_atomic = |ty: Type<'a>| {
+            if let TypeKind::Atomic(value) = ty.kind {
+                value
+            } else {
+                ty
+            }
+        };
+        let (to, from) = (
+            without_atomic(target.bare()),
+            without_atomic(self.store.decayed(expr.ty)),
+        );
+        let Some(step) = (if to == from {
+            Some(Step::Identity)
+        } else {
+            self.conversion_step(to, from, expr)?
+        }) else {
             return Ok(None);
         };
         let rank = match step {
@@ -120,7 +146,11 @@ impl<'a> Sema<'a> {
             Step::Underlying | Step::Promotion => Rank::Promotion,
             _ => Rank::Conversion,
         };
-        Ok(Some(Sequence { rank, step, ..Sequence::identity(from, to) }))
+        Ok(Some(Sequence {
+            rank,
+            step,
+            ..Sequence::identity(from, to)
+        }))
     }
 
     fn conversion_step(&self, to: Type<'a>, from: Type<'a>, expr: &Expr<'a>) -> Answer<'a, Option<Step>> {
@@ -138,15 +168,17 @@ impl<'a> Sema<'a> {
                 () if self.is_derived(to, from)? => self.refuse_later_class(from, expr.at).map(|()| Step::ToBase)?,
                 () => return Ok(None),
             },
-            (K::MemberPointer { class, pointee }, K::MemberPointer { class: base, pointee: from })
-                if self.is_compatible(pointee, from) =>
-            {
-                match () {
-                    () if class == base => Step::Identity,
-                    () if self.is_derived(base, class)? => Step::MemberPointer,
-                    () => return Ok(None),
-                }
-            }
+            (
+                K::MemberPointer { class, pointee },
+                K::MemberPointer {
+                    class: base,
+                    pointee: from,
+                },
+            ) if self.is_compatible(pointee, from) => match () {
+                () if class == base => Step::Identity,
+                () if self.is_derived(base, class)? => Step::MemberPointer,
+                () => return Ok(None),
+            },
             (K::Vector { is_extended: true, .. }, _) if from.is_arithmetic() => Step::Splat,
             (K::Vector { is_extended, .. }, K::Vector { is_extended: other, .. })
                 if !(is_extended && other) && self.size_of(to, expr.at)? == self.size_of(from, expr.at)? =>
@@ -179,9 +211,11 @@ impl<'a> Sema<'a> {
     pub(crate) fn promoted_operand_type(&self, expr: &Expr<'a>) -> Answer<'a, Type<'a>> {
         match (self.designated_width(expr)?, expr.ty.builtin()) {
             (Some(..32), Some(_)) => Ok(self.builtin(Builtin::Int)),
-            (Some(32), Some(own)) => {
-                Ok(self.builtin(if own.is_signed(&self.dialect.target) { Builtin::Int } else { Builtin::UnsignedInt }))
-            }
+            (Some(32), Some(own)) => Ok(self.builtin(if own.is_signed(&self.dialect.target) {
+                Builtin::Int
+            } else {
+                Builtin::UnsignedInt
+            })),
             _ => self.promoted(expr.ty),
         }
     }
@@ -195,7 +229,11 @@ impl<'a> Sema<'a> {
                 ExprKind::Binary(Operator::Comma, _, inner)
                 | ExprKind::Assign(inner, _)
                 | ExprKind::Update { left: inner, .. }
-                | ExprKind::Step { is_postfix: false, operand: inner, .. } => inner,
+                | ExprKind::Step {
+                    is_postfix: false,
+                    operand: inner,
+                    ..
+                } => inner,
                 _ => return Ok(None),
             };
         }
@@ -228,13 +266,22 @@ impl<'a> Sema<'a> {
                 Conversion::MemberPointer
             }
             Step::Vector => Conversion::Reinterpret,
-            Step::ToBase => match (value.ty.pointee().and_then(Type::class), to.pointee().and_then(Type::class)) {
+            Step::ToBase => match (
+                value.ty.pointee().and_then(Type::class),
+                to.pointee().and_then(Type::class),
+            ) {
                 (Some(derived), Some(base)) => Conversion::ToBase(self.accessible_path(derived, base, site)?),
                 _ => Conversion::Adjust,
             },
             Step::Splat => {
-                let (TypeKind::Vector { element, .. } | TypeKind::Complex(element)) = to.kind else { return Ok(value) };
-                return Ok(self.convert(Conversion::Splat, self.convert(Conversion::Arithmetic, value, element), to));
+                let (TypeKind::Vector { element, .. } | TypeKind::Complex(element)) = to.kind else {
+                    return Ok(value);
+                };
+                return Ok(self.convert(
+                    Conversion::Splat,
+                    self.convert(Conversion::Arithmetic, value, element),
+                    to,
+                ));
             }
         };
         Ok(self.convert(conversion, value, to))
@@ -275,7 +322,11 @@ impl<'a> Sema<'a> {
                 _ => before == after,
             })
         };
-        if may_lose && !fits()? { self.ill(value.at, "this is narrowed to `{}`", to) } else { Ok(()) }
+        if may_lose && !fits()? {
+            self.ill(value.at, "this is narrowed to `{}`", to)
+        } else {
+            Ok(())
+        }
     }
 }
 

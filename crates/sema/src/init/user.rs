@@ -70,7 +70,11 @@ impl<'a> Sema<'a> {
             if !self.is_complete(class)? {
                 return Ok(None);
             }
-            let call = Call { arguments: &[Operand::Expr(expr)], only_standard_first: true, ..Call::default() };
+            let call = Call {
+                arguments: &[Operand::Expr(expr)],
+                only_standard_first: true,
+                ..Call::default()
+            };
             resolution.add_constructors(class, call, |_| Ok(true))?;
         }
         let source = expr.ty.class();
@@ -98,8 +102,15 @@ impl<'a> Sema<'a> {
             let must_be_exact = function.specializes.is_some() || self.is_explicit(function)?;
             if let Some(after) = after
                 .filter(|after| !must_be_exact || after.step == Step::Identity || target.without_reference().is_class())
-                && let Some(candidate) = resolution
-                    .add(function, Call { object: Some(expr), acting: source, allows_explicit, ..Call::default() })?
+                && let Some(candidate) = resolution.add(
+                    function,
+                    Call {
+                        object: Some(expr),
+                        acting: source,
+                        allows_explicit,
+                        ..Call::default()
+                    },
+                )?
             {
                 candidate.result = Some(after);
             }
@@ -125,7 +136,11 @@ impl<'a> Sema<'a> {
         if self.is_complete(class)? {
             resolution.add_constructors(
                 class,
-                Call { arguments: &[operand], only_standard_first: true, ..Call::default() },
+                Call {
+                    arguments: &[operand],
+                    only_standard_first: true,
+                    ..Call::default()
+                },
                 |_| Ok(true),
             )?;
         }
@@ -167,8 +182,13 @@ impl<'a> Sema<'a> {
         is_wanted: impl Fn(Type<'a>) -> bool,
         site: Site<'a>,
     ) -> Answer<'a, &'a Expr<'a>> {
-        let Some(class) = expr.ty.class() else { return Ok(self.prvalue(expr)) };
-        for &function in self.conversion_functions(class)?.iter().filter(|function| function.kind == DeclKind::Function)
+        let Some(class) = expr.ty.class() else {
+            return Ok(self.prvalue(expr));
+        };
+        for &function in self
+            .conversion_functions(class)?
+            .iter()
+            .filter(|function| function.kind == DeclKind::Function)
         {
             let result = self.result_type(function)?.without_reference().bare();
             if is_wanted(result) && !self.is_explicit(function)? {
@@ -184,6 +204,10 @@ pub(super) fn conversion_of<'a>(choice: Choice<'a>, target: Type<'a>) -> Option<
     match choice {
         Choice::Nothing => None,
         Choice::Ambiguous | Choice::AmbiguousTarget => Some(identity.with_form(Form::User(None))),
-        Choice::Best(best) => Some(best.result.unwrap_or(identity).with_form(Form::User(Some(best.function)))),
+        Choice::Best(best) => Some(
+            best.result
+                .unwrap_or(identity)
+                .with_form(Form::User(Some(best.function))),
+        ),
     }
 }

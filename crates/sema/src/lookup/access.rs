@@ -12,7 +12,9 @@ impl<'a> Sema<'a> {
         at: Pos,
         scope: Scope<'a>,
     ) -> Answer<'a, ()> {
-        let Some(class) = member.class().filter(|_| self.is_probing.get()) else { return Ok(()) };
+        let Some(class) = member.class().filter(|_| self.is_probing.get()) else {
+            return Ok(());
+        };
         let naming = naming.unwrap_or(class);
         let (mut class, mut access) = (class, member.flags.get());
         if naming != class && !class.has(DeclFlags::ANONYMOUS) && member.name != Name::Constructor {
@@ -39,7 +41,10 @@ impl<'a> Sema<'a> {
         scope: Scope<'a>,
     ) -> Answer<'a, ()> {
         let is_hidden = self.is_probing.get()
-            && self.all_bases(derived)?.iter().any(|found| found.class == base && !found.is_public);
+            && self
+                .all_bases(derived)?
+                .iter()
+                .any(|found| found.class == base && !found.is_public);
         if is_hidden && !self.is_trusted(derived, scope)? && !self.is_within_derived(base, scope)? {
             return self.ill(at, "`{}` is an inaccessible base", base);
         }
@@ -47,7 +52,11 @@ impl<'a> Sema<'a> {
     }
 
     fn is_within_derived(&self, base: Decl<'a>, scope: Scope<'a>) -> Answer<'a, bool> {
-        for context in scope.owner.ancestors().filter(|context| context.kind == DeclKind::Class) {
+        for context in scope
+            .owner
+            .ancestors()
+            .filter(|context| context.kind == DeclKind::Class)
+        {
             if self.is_base_of(base, context)? {
                 return Ok(true);
             }
@@ -60,8 +69,10 @@ impl<'a> Sema<'a> {
         for class in std::iter::once(naming).chain(self.all_bases(naming)?.iter().map(|base| base.class)) {
             if Some(class) != member.class()
                 && let Some(body) = self.class_body(class)?
-                && let Some((_, using)) =
-                    body.index.named(key_of(member)).find(|(_, entry)| entry.kind == EntryKind::Using)
+                && let Some((_, using)) = body
+                    .index
+                    .named(key_of(member))
+                    .find(|(_, entry)| entry.kind == EntryKind::Using)
             {
                 return Ok(Some((class, access_of(using, body.scope()))));
             }
@@ -87,9 +98,19 @@ impl<'a> Sema<'a> {
         if crate::scope::enclosing(scope).any(|scope| scope.owner.ancestors().any(|context| context == class)) {
             return Ok(true);
         }
-        let Some(body) = self.class_body(class)? else { return Ok(false) };
-        for entry in body.index.entries.iter().filter(|entry| entry.flags.contains(EntryFlags::FRIEND)) {
-            let mut contexts = scope.owner.ancestors().filter(|context| context.kind != DeclKind::Namespace);
+        let Some(body) = self.class_body(class)? else {
+            return Ok(false);
+        };
+        for entry in body
+            .index
+            .entries
+            .iter()
+            .filter(|entry| entry.flags.contains(EntryFlags::FRIEND))
+        {
+            let mut contexts = scope
+                .owner
+                .ancestors()
+                .filter(|context| context.kind != DeclKind::Namespace);
             let last = self.tokens.before(entry.span.end);
             let is_plain_name = self.is_unqualified_name(entry.span.end - 1);
             let named = match self.lookup(Key::Identifier(last), entry.span.end, body.scope(), Wanted::Types)? {

@@ -21,7 +21,11 @@ impl<'a> Sema<'a> {
             match argument {
                 Operand::Expr(argument) => types.push(argument.ty.bare()),
                 Operand::Overloads(overloads) => {
-                    for &function in overloads.functions.iter().filter(|function| function.kind == DeclKind::Function) {
+                    for &function in overloads
+                        .functions
+                        .iter()
+                        .filter(|function| function.kind == DeclKind::Function)
+                    {
                         types.push(self.store.function(*self.signature(function)?));
                     }
                 }
@@ -35,8 +39,11 @@ impl<'a> Sema<'a> {
                 }
             }
         }
-        let known: FxHashSet<Decl<'a>> =
-            if homes.is_empty() { FxHashSet::default() } else { functions.iter().copied().collect() };
+        let known: FxHashSet<Decl<'a>> = if homes.is_empty() {
+            FxHashSet::default()
+        } else {
+            functions.iter().copied().collect()
+        };
         let mut gathered = Gathered::default();
         for home in homes {
             if home.kind == DeclKind::Namespace {
@@ -53,7 +60,12 @@ impl<'a> Sema<'a> {
                 }
             }
         }
-        functions.extend(gathered.functions.into_iter().filter(|function| !known.contains(function)));
+        functions.extend(
+            gathered
+                .functions
+                .into_iter()
+                .filter(|function| !known.contains(function)),
+        );
         Ok(())
     }
 
@@ -106,5 +118,8 @@ impl<'a> Sema<'a> {
 
 fn add_surroundings<'a>(decl: Decl<'a>, homes: &mut Vec<Decl<'a>>) {
     homes.extend(decl.class().filter(|class| !class.has(DeclFlags::CLOSURE)));
-    homes.extend(decl.ancestors().find(|outer| outer.kind == DeclKind::Namespace && !outer.has(DeclFlags::INLINE)));
+    homes.extend(
+        decl.ancestors()
+            .find(|outer| outer.kind == DeclKind::Namespace && !outer.has(DeclFlags::INLINE)),
+    );
 }

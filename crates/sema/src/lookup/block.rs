@@ -97,7 +97,11 @@ impl<'a> Sema<'a> {
 
     /// Operators share one slot.
     fn local_name(&self, key: Key) -> Symbol {
-        if let Key::Identifier(name) = key { name } else { sym::OPERATOR }
+        if let Key::Identifier(name) = key {
+            name
+        } else {
+            sym::OPERATOR
+        }
     }
 
     fn may_declare(&self, span: Span, name: Symbol) -> bool {
@@ -112,8 +116,10 @@ impl<'a> Sema<'a> {
     /// Declares the names of every statement that starts at or before `at`.
     pub(crate) fn declare_through(&self, scope: Scope<'a>, at: Pos) {
         let ScopeKind::Block(block) = scope.kind else { return };
-        while let Some(statement) =
-            block.statements.get(block.declared.get()).filter(|statement| statement.span.start <= at)
+        while let Some(statement) = block
+            .statements
+            .get(block.declared.get())
+            .filter(|statement| statement.span.start <= at)
         {
             block.declared.set(block.declared.get() + 1);
             let was_probing = self.is_probing.replace(false);
@@ -124,12 +130,14 @@ impl<'a> Sema<'a> {
 
     fn declare_statement(&self, scope: Scope<'a>, block: &'a Block<'a>, statement: &'a ast::Stmt<'a>) {
         let declared = match statement.kind {
-            ast::StmtKind::Simple(span) => {
-                self.declare_simple(scope, block, span).and_then(|()| self.declare_mentions(scope, span))
-            }
+            ast::StmtKind::Simple(span) => self
+                .declare_simple(scope, block, span)
+                .and_then(|()| self.declare_mentions(scope, span)),
             ast::StmtKind::Return(Some(span)) => self.declare_mentions(scope, span),
             ast::StmtKind::Labelled(statements) => {
-                return statements.iter().for_each(|inner| self.declare_statement(scope, block, inner));
+                return statements
+                    .iter()
+                    .for_each(|inner| self.declare_statement(scope, block, inner));
             }
             _ => Ok(()),
         };
@@ -139,12 +147,21 @@ impl<'a> Sema<'a> {
     }
 
     fn add_directive(&self, block: &'a Block<'a>, from: Pos, directive: Directive<'a>) {
-        block.directives.set(self.slice(&[block.directives.get(), &[(from, directive)]].concat()));
+        block
+            .directives
+            .set(self.slice(&[block.directives.get(), &[(from, directive)]].concat()));
     }
 
     fn add_local(&self, scope: Scope<'a>, name: Symbol, meaning: Meaning<'a>, visible_from: Pos) {
         let earlier = self.locals(scope, name).next();
-        self.names.locals.borrow_mut().insert((scope, name), self.alloc(Local { meaning, visible_from, earlier }));
+        self.names.locals.borrow_mut().insert(
+            (scope, name),
+            self.alloc(Local {
+                meaning,
+                visible_from,
+                earlier,
+            }),
+        );
         if let ScopeKind::Block(block) = scope.kind {
             block.names.set(block.names.get() | bit_of(name));
         }
@@ -153,13 +170,22 @@ impl<'a> Sema<'a> {
     /// The declarations of a name in one block, latest first.
     fn locals(&self, scope: Scope<'a>, name: Symbol) -> impl Iterator<Item = &'a Local<'a>> + use<'a> {
         let is_absent = matches!(scope.kind, ScopeKind::Block(block) if block.names.get() & bit_of(name) == 0);
-        let latest = if is_absent { None } else { self.names.locals.borrow().get(&(scope, name)).copied() };
+        let latest = if is_absent {
+            None
+        } else {
+            self.names.locals.borrow().get(&(scope, name)).copied()
+        };
         std::iter::successors(latest, |local| local.earlier)
     }
 
     pub(crate) fn add_local_decl(&self, scope: Scope<'a>, decl: Decl<'a>, visible_from: Pos) {
         if decl.name != Name::Unnamed {
-            self.add_local(scope, self.local_name(crate::decl::key_of(decl)), Meaning::Decl(decl), visible_from);
+            self.add_local(
+                scope,
+                self.local_name(crate::decl::key_of(decl)),
+                Meaning::Decl(decl),
+                visible_from,
+            );
         }
     }
 
@@ -174,9 +200,16 @@ impl<'a> Sema<'a> {
     /// `launch<class K>(…)` declares `K` in the block.
     fn declare_mentions(&self, scope: Scope<'a>, span: Span) -> Answer<'a, ()> {
         for (name, at) in index::class_mentions(self.tokens, span) {
-            if self.lookup(Key::Identifier(name), at + 1, scope, Wanted::Types)?.is_nothing() {
+            if self
+                .lookup(Key::Identifier(name), at + 1, scope, Wanted::Types)?
+                .is_nothing()
+            {
                 let flags = DeclFlags::MENTIONED
-                    | if self.tokens.before(at) == sym::CLASS { DeclFlags::CLASS_KEY } else { DeclFlags::empty() };
+                    | if self.tokens.before(at) == sym::CLASS {
+                        DeclFlags::CLASS_KEY
+                    } else {
+                        DeclFlags::empty()
+                    };
                 let class = self.declare(
                     DeclKind::Class,
                     Name::Identifier(name),
@@ -192,7 +225,9 @@ impl<'a> Sema<'a> {
     }
 
     fn declare_simple(&self, scope: Scope<'a>, block: &'a Block<'a>, span: Span) -> Answer<'a, ()> {
-        let Some(declaration) = self.parse_block_declaration(span, scope)? else { return Ok(()) };
+        let Some(declaration) = self.parse_block_declaration(span, scope)? else {
+            return Ok(());
+        };
         match *declaration {
             ast::Declaration::Simple(simple) => {
                 if let ast::TypeSpecifier::Tag(tag) = simple.specifiers.ty
@@ -207,9 +242,10 @@ impl<'a> Sema<'a> {
                     }
                 }
             }
-            ast::Declaration::Bindings { .. } => {
-                self.local_decls(span, scope)?.iter().for_each(|&decl| self.add_local_decl(scope, decl, span.end))
-            }
+            ast::Declaration::Bindings { .. } => self
+                .local_decls(span, scope)?
+                .iter()
+                .for_each(|&decl| self.add_local_decl(scope, decl, span.end)),
             ast::Declaration::Using(declarators) => {
                 for using in declarators {
                     self.add_local(
@@ -274,13 +310,24 @@ impl<'a> Sema<'a> {
             ast::Declaration::Bindings { .. } => return Ok(self.declare_bindings(declaration, scope, source)),
             _ => return Ok(&[]),
         };
-        if let (ast::TypeSpecifier::Tag(tag @ ast::Tag { key: ast::TagKey::Union, name: None, .. }), []) =
-            (simple.specifiers.ty, simple.declarators)
+        if let (
+            ast::TypeSpecifier::Tag(
+                tag @ ast::Tag {
+                    key: ast::TagKey::Union,
+                    name: None,
+                    ..
+                },
+            ),
+            [],
+        ) = (simple.specifiers.ty, simple.declarators)
         {
             return Ok(self.slice(&[self.anonymous_object(self.tag_decl(tag, scope)?)?]));
         }
         let declare = |init: &'a ast::InitDeclarator<'a>| {
-            let declared = Declared { specifiers: simple.specifiers, init };
+            let declared = Declared {
+                specifiers: simple.specifiers,
+                init,
+            };
             let (name, at) = init.declarator.name.map_or((Name::Unnamed, init.end), |name| {
                 (crate::decl::name_of(crate::decl::key_of_id(name.id), name.at), name.at)
             });
@@ -296,9 +343,21 @@ impl<'a> Sema<'a> {
                 kind == DeclKind::Variable
                     && !flags.intersects(DeclFlags::STATIC | DeclFlags::EXTERN | DeclFlags::THREAD_LOCAL),
             );
-            let parent = Some(if is_external { scope.owner.namespace() } else { scope.owner });
+            let parent = Some(if is_external {
+                scope.owner.namespace()
+            } else {
+                scope.owner
+            });
             self.register(
-                DeclNode { id: 0, kind, name, parent, at, specializes: None, flags: Cell::new(flags) },
+                DeclNode {
+                    id: 0,
+                    kind,
+                    name,
+                    parent,
+                    at,
+                    specializes: None,
+                    flags: Cell::new(flags),
+                },
                 scope,
                 source(declared),
             )

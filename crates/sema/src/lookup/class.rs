@@ -30,8 +30,10 @@ impl<'a> Sema<'a> {
         wanted: Wanted,
     ) -> Answer<'a, Found<'a>> {
         let (mut gathered, mut borrowed) = (Gathered::default(), Few::new());
-        for (index, entry) in
-            body.index.named(key).filter(|(_, entry)| entry.visible_from <= horizon && declares_member(entry))
+        for (index, entry) in body
+            .index
+            .named(key)
+            .filter(|(_, entry)| entry.visible_from <= horizon && declares_member(entry))
         {
             if wanted == Wanted::Types && matches!(entry.kind, EntryKind::Value | EntryKind::Enumerator) {
                 continue;
@@ -49,7 +51,9 @@ impl<'a> Sema<'a> {
             borrowed.extend(self.implicit_equality(body)?);
         }
         gathered.add(Found::Functions(self.slice(&borrowed)), wanted);
-        let Key::Identifier(name) = key else { return self.settle(gathered, body.tag.at) };
+        let Key::Identifier(name) = key else {
+            return self.settle(gathered, body.tag.at);
+        };
         if body.class.identifier() == Some(name) {
             gathered.add(Found::Injected(body.class), wanted);
         }
@@ -89,7 +93,9 @@ impl<'a> Sema<'a> {
             if class.has(DeclFlags::CLOSURE) {
                 return self.lookup_in_closure(class, key);
             }
-            let Some(body) = self.class_body(class)? else { return self.ill(at, "`{}` is incomplete", class) };
+            let Some(body) = self.class_body(class)? else {
+                return self.ill(at, "`{}` is incomplete", class);
+            };
             let found = self.lookup_declared(body, key, Pos::MAX, wanted)?;
             if !found.is_nothing() || body.tag.bases.is_none() {
                 return Ok(found);
@@ -118,7 +124,12 @@ impl<'a> Sema<'a> {
                 }
                 (Some(old), Some(new)) if self.is_virtual_base_of(old, new)? => found,
                 (_, Some(new)) => {
-                    return self.reject(Code::Ambiguous, at, "this member is found in `{}` and in another base", new);
+                    return self.reject(
+                        Code::Ambiguous,
+                        at,
+                        "this member is found in `{}` and in another base",
+                        new,
+                    );
                 }
             };
         }

@@ -26,7 +26,9 @@ impl Item<'_> {
         let entry = self.entry;
         entry.qualifier.is_some() && entry.kind != EntryKind::Using
             || matches!(entry.kind, EntryKind::Class | EntryKind::Value)
-                && (entry.flags.intersects(EntryFlags::HAS_ARGUMENTS | EntryFlags::INSTANTIATION)
+                && (entry
+                    .flags
+                    .intersects(EntryFlags::HAS_ARGUMENTS | EntryFlags::INSTANTIATION)
                     || entry.heads.last().is_some_and(|head| head.parameters.is_empty()))
     }
 }
@@ -95,9 +97,14 @@ impl<'a> Sema<'a> {
             *next += 1;
         }
         let is_irregular = |item: &&Item| {
-            matches!(item.entry.kind, EntryKind::UsingNamespace | EntryKind::UsingEnum | EntryKind::Unknown)
+            matches!(
+                item.entry.kind,
+                EntryKind::UsingNamespace | EntryKind::UsingEnum | EntryKind::Unknown
+            )
         };
-        tables.irregular.get_or_init(|| items.iter().filter(is_irregular).collect());
+        tables
+            .irregular
+            .get_or_init(|| items.iter().filter(is_irregular).collect());
         tables.in_order.get_or_init(|| items);
         tables.by_key.get_or_init(|| (starts, sorted));
     }
@@ -106,15 +113,24 @@ impl<'a> Sema<'a> {
         let tables = &self.names.namespaces;
         let entries = index::namespace(self.tokens, self.arena, body, c_linkage);
         for entry in self.slice(&entries) {
-            let item = Item { entry, scope, block: body.start, decl: Cell::new(None), declares: OnceCell::new() };
+            let item = Item {
+                entry,
+                scope,
+                block: body.start,
+                decl: Cell::new(None),
+                declares: OnceCell::new(),
+            };
             if entry.kind != EntryKind::Namespace {
                 items.push(item);
                 continue;
             }
             let known = self.reopened(scope.owner, entry.key);
             let inner = known.unwrap_or_else(|| {
-                let flags =
-                    if entry.flags.contains(EntryFlags::INLINE) { DeclFlags::INLINE } else { DeclFlags::empty() };
+                let flags = if entry.flags.contains(EntryFlags::INLINE) {
+                    DeclFlags::INLINE
+                } else {
+                    DeclFlags::empty()
+                };
                 let namespace = self.declare(
                     DeclKind::Namespace,
                     crate::decl::name_of(entry.key, 0),
@@ -130,7 +146,12 @@ impl<'a> Sema<'a> {
                 items.push(item);
                 inner
             });
-            self.index_block(inner, entry.body.unwrap_or_default(), entry.flags.contains(EntryFlags::C_LINKAGE), items);
+            self.index_block(
+                inner,
+                entry.body.unwrap_or_default(),
+                entry.flags.contains(EntryFlags::C_LINKAGE),
+                items,
+            );
         }
     }
 
@@ -146,7 +167,13 @@ impl<'a> Sema<'a> {
     }
 
     pub(crate) fn namespace_scope(&self, namespace: Decl<'a>) -> Scope<'a> {
-        self.names.namespaces.scopes.borrow().get(&namespace).copied().unwrap_or(self.global)
+        self.names
+            .namespaces
+            .scopes
+            .borrow()
+            .get(&namespace)
+            .copied()
+            .unwrap_or(self.global)
     }
 
     pub(crate) fn all_items(&self) -> &'a [Item<'a>] {
@@ -167,15 +194,22 @@ impl<'a> Sema<'a> {
 
     /// Every entry with this key in any namespace, in source order.
     pub(crate) fn items(&self, key: Key) -> impl Iterator<Item = &'a Item<'a>> + use<'a> {
-        let (starts, sorted) =
-            self.names.namespaces.by_key.get().map_or((&[][..], &[][..]), |(starts, sorted)| (starts, *sorted));
-        let range = starts.get(slot(key)..slot(key) + 2).map_or(0..0, |ends| ends[0] as usize..ends[1] as usize);
+        let (starts, sorted) = self
+            .names
+            .namespaces
+            .by_key
+            .get()
+            .map_or((&[][..], &[][..]), |(starts, sorted)| (starts, *sorted));
+        let range = starts
+            .get(slot(key)..slot(key) + 2)
+            .map_or(0..0, |ends| ends[0] as usize..ends[1] as usize);
         sorted[range].iter().copied().filter(move |item| item.entry.key == key)
     }
 
     /// The entries that declare this name in exactly this namespace.
     pub(crate) fn own_items(&self, namespace: Decl<'a>, key: Key) -> impl Iterator<Item = &'a Item<'a>> + use<'a> {
-        self.items(key).filter(move |item| item.scope.owner == namespace && !item.is_detached())
+        self.items(key)
+            .filter(move |item| item.scope.owner == namespace && !item.is_detached())
     }
 
     /// The declaration that an item makes. The declarations of a class, an enum or a variable share one.
@@ -190,8 +224,9 @@ impl<'a> Sema<'a> {
         };
         let mut first = None;
         if sort(item.entry) != 0 && item.entry.key != Key::Unnamed {
-            for other in
-                self.own_items(item.scope.owner, item.entry.key).filter(|other| sort(other.entry) == sort(item.entry))
+            for other in self
+                .own_items(item.scope.owner, item.entry.key)
+                .filter(|other| sort(other.entry) == sort(item.entry))
             {
                 if other.entry.kind != EntryKind::ClassMention || self.mention_declares(other)? {
                     first = Some(other);
@@ -216,9 +251,15 @@ impl<'a> Sema<'a> {
         if let Some(&declares) = item.declares.get() {
             return Ok(declares);
         }
-        let is_parameter = item.entry.heads.iter().any(|head| head.parameters.contains(item.entry.at));
+        let is_parameter = item
+            .entry
+            .heads
+            .iter()
+            .any(|head| head.parameters.contains(item.entry.at));
         let declares = !is_parameter
-            && self.lookup_outward(item.scope, item.entry.key, item.entry.at, Wanted::Types, Few::new())?.is_nothing();
+            && self
+                .lookup_outward(item.scope, item.entry.key, item.entry.at, Wanted::Types, Few::new())?
+                .is_nothing();
         Ok(*item.declares.get_or_init(|| declares))
     }
 
@@ -233,7 +274,14 @@ impl<'a> Sema<'a> {
         let scope = self.namespace_scope(namespace);
         let mut mentioned = self.names.namespaces.mentioned.borrow_mut();
         Ok(*mentioned.entry((namespace, name)).or_insert_with(|| {
-            self.declare(DeclKind::Class, Name::Identifier(name), at, DeclFlags::MENTIONED, scope, Source::Implicit)
+            self.declare(
+                DeclKind::Class,
+                Name::Identifier(name),
+                at,
+                DeclFlags::MENTIONED,
+                scope,
+                Source::Implicit,
+            )
         }))
     }
 

@@ -67,13 +67,20 @@ impl<'a> Found<'a> {
     }
 
     pub fn functions(self) -> &'a [Decl<'a>] {
-        if let Self::Functions(functions) = self { functions } else { &[] }
+        if let Self::Functions(functions) = self {
+            functions
+        } else {
+            &[]
+        }
     }
 }
 
 pub(crate) fn names_a_scope(decl: Decl<'_>) -> bool {
     use DeclKind::*;
-    matches!(decl.kind, Namespace | Class | Enum | Alias | ClassTemplate | AliasTemplate)
+    matches!(
+        decl.kind,
+        Namespace | Class | Enum | Alias | ClassTemplate | AliasTemplate
+    )
 }
 
 /// The declarations of one name that one scope offers.
@@ -130,11 +137,13 @@ impl<'a> Sema<'a> {
             let is_plain = |decl: Decl<'a>| matches!(decl.kind, DeclKind::Class | DeclKind::Enum | DeclKind::Alias);
             // `typedef struct s s;` and a repeated typedef are in one scope, and are one type in a valid program.
             if first.parent == second.parent {
-                return Ok(Found::Decl(if first.kind == DeclKind::Alias && second.kind != DeclKind::Alias {
-                    second
-                } else {
-                    first
-                }));
+                return Ok(Found::Decl(
+                    if first.kind == DeclKind::Alias && second.kind != DeclKind::Alias {
+                        second
+                    } else {
+                        first
+                    },
+                ));
             }
             if !(is_plain(first) && is_plain(second) && self.type_of(first)? == self.type_of(second)?) {
                 return self.fatal(Code::Ambiguous, at, "`{}` is ambiguous", first);
@@ -170,7 +179,9 @@ impl<'a> Sema<'a> {
         at: Pos,
         scope: Scope<'a>,
     ) -> Answer<'a, (Found<'a>, Option<Option<u32>>)> {
-        self.lookup_while(key, at, scope, Wanted::Any, |scope| !matches!(scope.kind, ScopeKind::Namespace))
+        self.lookup_while(key, at, scope, Wanted::Any, |scope| {
+            !matches!(scope.kind, ScopeKind::Namespace)
+        })
     }
 
     /// Whether the token is an identifier that unqualified lookup would be asked about.
@@ -187,7 +198,11 @@ impl<'a> Sema<'a> {
         wanted: Wanted,
         is_searched: impl Fn(&Scope<'a>) -> bool,
     ) -> Answer<'a, (Found<'a>, Option<Option<u32>>)> {
-        let name = if let Key::Identifier(name) = key { Some(name) } else { None };
+        let name = if let Key::Identifier(name) = key {
+            Some(name)
+        } else {
+            None
+        };
         let mut expansion = None;
         // A function body, a default argument and a default member initializer see their whole class, [class.mem].
         let mut class_horizon = at;
@@ -249,7 +264,9 @@ impl<'a> Sema<'a> {
     ) -> Answer<'a, Found<'a>> {
         for (index, parameter) in suffix.parameters.iter().enumerate() {
             let declarator = parameter.ty.declarator;
-            if declarator.name.is_some_and(|own| matches!(own.id, ast::Id::Identifier(own) if own == name))
+            if declarator
+                .name
+                .is_some_and(|own| matches!(own.id, ast::Id::Identifier(own) if own == name))
                 && parameter.ty.span.end <= at
             {
                 let decls = self.parameter_decls(prototype, index)?;
@@ -295,7 +312,14 @@ impl<'a> Sema<'a> {
     /// What `using typename Base<T>::name` declares in a template's own text, \[namespace.udecl\].
     fn dependent_alias(&self, name: &ast::Name<'a>, scope: Scope<'a>) -> Decl<'a> {
         let spelling = crate::decl::name_of(crate::decl::key_of_id(name.id), name.at);
-        let alias = self.declare(DeclKind::Alias, spelling, name.at, DeclFlags::empty(), scope, Source::Implicit);
+        let alias = self.declare(
+            DeclKind::Alias,
+            spelling,
+            name.at,
+            DeclFlags::empty(),
+            scope,
+            Source::Implicit,
+        );
         self.info(alias).ty.set(self.unknown_dependent_type(name.at));
         alias
     }
@@ -306,7 +330,10 @@ impl<'a> Sema<'a> {
         scope: Scope<'a>,
     ) -> Answer<'a, &'a ast::UsingDeclarator<'a>> {
         if let ast::Declaration::Using(declarators) = self.parse_declaration(entry.declaration(), scope)?
-            && let Some(using) = declarators.iter().find(|using| using.name.at == entry.at).or(declarators.first())
+            && let Some(using) = declarators
+                .iter()
+                .find(|using| using.name.at == entry.at)
+                .or(declarators.first())
         {
             return Ok(using);
         }

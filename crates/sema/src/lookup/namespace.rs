@@ -60,7 +60,12 @@ impl<'a> Sema<'a> {
     pub(crate) fn named_namespace(&self, name: &'a ast::Name<'a>, scope: Scope<'a>) -> Answer<'a, Decl<'a>> {
         match self.lookup_name(name, scope, Wanted::Types)? {
             Found::Decl(namespace) if namespace.kind == DeclKind::Namespace => Ok(namespace),
-            _ => self.fatal(Code::Undeclared, name.at, "`{}` is not a namespace", self.tokens.at(name.at)),
+            _ => self.fatal(
+                Code::Undeclared,
+                name.at,
+                "`{}` is not a namespace",
+                self.tokens.at(name.at),
+            ),
         }
     }
 
@@ -99,7 +104,11 @@ impl<'a> Sema<'a> {
                 }
             }
         }
-        self.lookup_irregular(|namespace| start.owner.ancestors().any(|outer| is_part_of(namespace, outer)), key, at)
+        self.lookup_irregular(
+            |namespace| start.owner.ancestors().any(|outer| is_part_of(namespace, outer)),
+            key,
+            at,
+        )
     }
 
     /// Qualified lookup, \[namespace.qual\].
@@ -129,7 +138,9 @@ impl<'a> Sema<'a> {
 
     /// The names that the index cannot see: those of `using enum`, of an anonymous union, and of unread text.
     fn lookup_irregular(&self, is_searched: impl Fn(Decl<'a>) -> bool, key: Key, at: Pos) -> Answer<'a, Found<'a>> {
-        let Key::Identifier(name) = key else { return Ok(Found::Nothing) };
+        let Key::Identifier(name) = key else {
+            return Ok(Found::Nothing);
+        };
         for item in self
             .irregular_items(at)
             .filter(|item| item.entry.kind != EntryKind::UsingNamespace && is_searched(item.scope.owner))
@@ -161,7 +172,9 @@ impl<'a> Sema<'a> {
         scope: Scope<'a>,
         name: Symbol,
     ) -> Answer<'a, Found<'a>> {
-        let ast::Declaration::UsingEnum(target) = declaration else { return Ok(Found::Nothing) };
+        let ast::Declaration::UsingEnum(target) = declaration else {
+            return Ok(Found::Nothing);
+        };
         match self.named_type(target, scope)?.enumeration() {
             Some(enumeration) => self.lookup_enumerator(enumeration, name, Pos::MAX),
             None => Ok(Found::Nothing),
@@ -175,14 +188,17 @@ impl<'a> Sema<'a> {
 
     pub(crate) fn lookup_library(&self, namespace: &str, name: &str) -> Answer<'a, Option<Decl<'a>>> {
         let key = |name: &str| self.tokens.symbols.find(name.as_bytes()).map(Key::Identifier);
-        let (Some(library), Some(key)) =
-            (key(namespace).and_then(|key| self.reopened(self.global.owner, key)), key(name))
-        else {
+        let (Some(library), Some(key)) = (
+            key(namespace).and_then(|key| self.reopened(self.global.owner, key)),
+            key(name),
+        ) else {
             return Ok(None);
         };
-        Ok(match self.lookup_in_namespace(library.owner, key, Pos::MAX, Wanted::Types)? {
-            Found::Decl(decl) => Some(decl),
-            _ => None,
-        })
+        Ok(
+            match self.lookup_in_namespace(library.owner, key, Pos::MAX, Wanted::Types)? {
+                Found::Decl(decl) => Some(decl),
+                _ => None,
+            },
+        )
     }
 }

@@ -18,7 +18,12 @@ impl<'a> Sema<'a> {
             ast::QualifierKind::Decltype(operand) => return Ok(Home::Type(self.decltype(operand, scope)?.bare())),
             ast::QualifierKind::Named { name, arguments, at } => (name, arguments, at),
         };
-        let name = ast::Name { qualifier: qualifier.parent, id: ast::Id::Identifier(name), arguments, at };
+        let name = ast::Name {
+            qualifier: qualifier.parent,
+            id: ast::Id::Identifier(name),
+            arguments,
+            at,
+        };
         let (found, home) = self.lookup_name_in(&name, scope, Wanted::Types)?;
         match found {
             Found::Decl(namespace) if namespace.kind == DeclKind::Namespace => Ok(Home::Namespace(namespace)),
@@ -28,10 +33,9 @@ impl<'a> Sema<'a> {
 
     pub(crate) fn lookup_in(&self, home: Home<'a>, key: Key, at: Pos, wanted: Wanted) -> Answer<'a, Found<'a>> {
         match home {
-            Home::Namespace(namespace) => self
-                .names
-                .qualified
-                .get_reentrant((namespace, key, at, wanted), || self.lookup_in_namespace(namespace, key, at, wanted)),
+            Home::Namespace(namespace) => self.names.qualified.get_reentrant((namespace, key, at, wanted), || {
+                self.lookup_in_namespace(namespace, key, at, wanted)
+            }),
             Home::Type(ty) => match (ty.kind, key) {
                 _ if ty.is_dependent => Ok(Found::Dependent),
                 (TypeKind::Class(class), _) => self.lookup_member(class, key, wanted, at),
@@ -56,7 +60,9 @@ impl<'a> Sema<'a> {
         wanted: Wanted,
     ) -> Answer<'a, (Found<'a>, Option<Home<'a>>)> {
         let key = key_of_id(name.id);
-        let Some(qualifier) = name.qualifier else { return Ok((self.lookup(key, name.at, scope, wanted)?, None)) };
+        let Some(qualifier) = name.qualifier else {
+            return Ok((self.lookup(key, name.at, scope, wanted)?, None));
+        };
         let home = self.home(qualifier, scope)?;
         let found = self.lookup_in(home, key, name.at, wanted)?;
         if let (Found::Decl(member), Home::Type(ty)) = (found, home) {
@@ -69,9 +75,12 @@ impl<'a> Sema<'a> {
     pub(crate) fn undeclared<T>(&self, name: &ast::Name<'a>, home: Option<Home<'a>>) -> Answer<'a, T> {
         let spelling = self.tokens.at(name.at);
         match home {
-            Some(Home::Type(_)) => {
-                self.reject(Code::Undeclared, name.at, "there is no member `{}` of this kind", spelling)
-            }
+            Some(Home::Type(_)) => self.reject(
+                Code::Undeclared,
+                name.at,
+                "there is no member `{}` of this kind",
+                spelling,
+            ),
             _ => self.fatal(Code::Undeclared, name.at, "`{}` is not declared", spelling),
         }
     }

@@ -24,7 +24,9 @@ enum Place<'a> {
 impl Redeclaration<'_> {
     /// It is about a specialization, and not about the template or the plain entity.
     pub fn is_specialization(&self) -> bool {
-        self.entry.flags.intersects(EntryFlags::HAS_ARGUMENTS | EntryFlags::INSTANTIATION)
+        self.entry
+            .flags
+            .intersects(EntryFlags::HAS_ARGUMENTS | EntryFlags::INSTANTIATION)
             || self.entry.heads.last().is_some_and(|head| head.parameters.is_empty())
     }
 
@@ -47,9 +49,19 @@ impl<'a> Sema<'a> {
             };
             let mut found = Vec::new();
             let mut add = |entry, scope, place, is_member_specialization| {
-                found.push(Redeclaration { entry, scope, is_member_specialization, parent, place })
+                found.push(Redeclaration {
+                    entry,
+                    scope,
+                    is_member_specialization,
+                    parent,
+                    place,
+                })
             };
-            let body = if parent.kind == DeclKind::Class { self.class_body(parent)? } else { None };
+            let body = if parent.kind == DeclKind::Class {
+                self.class_body(parent)?
+            } else {
+                None
+            };
             if let Some(body) = body {
                 for (index, entry) in body.index.named(key).filter(|(_, entry)| is_relevant(entry)) {
                     add(entry, body.scope(), Place::Member(body, index), false);
@@ -65,7 +77,12 @@ impl<'a> Sema<'a> {
                         if parent.kind == DeclKind::Namespace
                             && self.qualifies_namespace(item, qualifier, parent)? =>
                     {
-                        add(item.entry, self.namespace_scope(parent), Place::Detached(Cell::new(None)), false);
+                        add(
+                            item.entry,
+                            self.namespace_scope(parent),
+                            Place::Detached(Cell::new(None)),
+                            false,
+                        );
                     }
                     (Some(qualifier), Some(body)) => {
                         if let Some((entry, scope)) = self.as_member(item, qualifier, body)? {
@@ -116,7 +133,12 @@ impl<'a> Sema<'a> {
     }
 
     fn qualifies_namespace(&self, item: &Item<'a>, qualifier: Span, namespace: Decl<'a>) -> Answer<'a, bool> {
-        if self.tokens.slice(qualifier).iter().any(|&token| token != sym::SCOPE && !token.is_identifier()) {
+        if self
+            .tokens
+            .slice(qualifier)
+            .iter()
+            .any(|&token| token != sym::SCOPE && !token.is_identifier())
+        {
             return Ok(false);
         }
         let home = self.home(self.parse_qualifier(qualifier, item.scope)?, item.scope)?;
@@ -131,7 +153,10 @@ impl<'a> Sema<'a> {
         qualifier: Span,
         body: &'a crate::classes::ClassBody<'a>,
     ) -> Answer<'a, Option<(&'a Entry<'a>, Scope<'a>)>> {
-        let is_spelled = body.class.identifier().is_some_and(|name| self.tokens.slice(qualifier).contains(&name));
+        let is_spelled = body
+            .class
+            .identifier()
+            .is_some_and(|name| self.tokens.slice(qualifier).contains(&name));
         if !is_spelled
             && (self.tokens.is_system(qualifier.start)
                 || item.entry.heads.iter().any(|head| !head.parameters.is_empty()))
@@ -143,8 +168,14 @@ impl<'a> Sema<'a> {
             bindings.extend(self.class_body(class)?.and_then(|body| body.binding));
         }
         let (mut outside, mut bound, mut heads) = (item.scope, Few::new(), item.entry.heads);
-        for args in bindings.into_iter().rev().filter(|_| !item.entry.flags.contains(EntryFlags::INSTANTIATION)) {
-            let Some((head, rest)) = heads.split_first() else { return Ok(None) };
+        for args in bindings
+            .into_iter()
+            .rev()
+            .filter(|_| !item.entry.flags.contains(EntryFlags::INSTANTIATION))
+        {
+            let Some((head, rest)) = heads.split_first() else {
+                return Ok(None);
+            };
             heads = rest;
             if !head.parameters.is_empty() {
                 let formals = self.formals(head.parameters, outside)?;
@@ -159,7 +190,10 @@ impl<'a> Sema<'a> {
             return Ok(None);
         }
         if let Some(head) = heads.first().filter(|head| !head.parameters.is_empty()) {
-            let mut unbound = self.formals(head.parameters, outside)?.iter().filter_map(|formal| formal.name);
+            let mut unbound = self
+                .formals(head.parameters, outside)?
+                .iter()
+                .filter_map(|formal| formal.name);
             if unbound.any(|name| self.tokens.slice(qualifier).contains(&name)) {
                 return Ok(None);
             }
@@ -185,8 +219,14 @@ impl<'a> Sema<'a> {
         let mut visible: Few<_> = formals.into();
         for formal in &mut visible {
             let Some(name) = formal.name else { continue };
-            if !self.lookup_within_class(body, Key::Identifier(name), entry.at, Pos::MAX, Wanted::Any)?.is_nothing() {
-                let result = Span::new(entry.start, entry.qualifier.map_or(entry.at, |qualifier| qualifier.start));
+            if !self
+                .lookup_within_class(body, Key::Identifier(name), entry.at, Pos::MAX, Wanted::Any)?
+                .is_nothing()
+            {
+                let result = Span::new(
+                    entry.start,
+                    entry.qualifier.map_or(entry.at, |qualifier| qualifier.start),
+                );
                 if self.tokens.slice(result).contains(&name) {
                     return self.gap(entry.at, "`{}` names both a template parameter and a member here", name);
                 }

@@ -20,7 +20,9 @@ impl<'a> Sema<'a> {
             Some(wanted) => self.function_of_type(overloads, wanted, target.without_reference().is_member_pointer())?,
             None => self.sole_function(overloads)?,
         };
-        function.map(|function| self.function_expr(function, overloads)).transpose()
+        function
+            .map(|function| self.function_expr(function, overloads))
+            .transpose()
     }
 
     fn function_of_type(
@@ -45,15 +47,20 @@ impl<'a> Sema<'a> {
     /// The one function that the set stands for when no type is wanted of it.
     pub(crate) fn sole_function(&self, overloads: &'a Overloads<'a>) -> Answer<'a, Option<Decl<'a>>> {
         if overloads.explicit.is_none()
-            && overloads.functions.iter().any(|function| function.kind == DeclKind::FunctionTemplate)
+            && overloads
+                .functions
+                .iter()
+                .any(|function| function.kind == DeclKind::FunctionTemplate)
         {
             return Ok(None);
         }
-        Ok(match self.preferred(&self.overload_members(overloads, None)?, overloads.site.scope)?[..] {
-            [only] => Some(only),
-            ref all @ [first, ..] if all.iter().all(|function| function.has(DeclFlags::C_LINKAGE)) => Some(first),
-            _ => None,
-        })
+        Ok(
+            match self.preferred(&self.overload_members(overloads, None)?, overloads.site.scope)?[..] {
+                [only] => Some(only),
+                ref all @ [first, ..] if all.iter().all(|function| function.has(DeclFlags::C_LINKAGE)) => Some(first),
+                _ => None,
+            },
+        )
     }
 
     /// Each function once, with templates deduced.
@@ -69,7 +76,9 @@ impl<'a> Sema<'a> {
                     self.deduce_from_type(declared, overloads.explicit, wanted, overloads.site)?
                 }
                 _ if overloads.explicit.is_some() => None,
-                _ => self.meets_trailing_requires(declared, || self.info(declared).scope)?.then_some(declared),
+                _ => self
+                    .meets_trailing_requires(declared, || self.info(declared).scope)?
+                    .then_some(declared),
             };
             if let Some(function) = function
                 .map(|function| self.first_declaration(function))

@@ -9,7 +9,11 @@ use crate::templates::Pattern;
 
 impl<'a> Resolution<'_, 'a> {
     pub fn best(self) -> Answer<'a, Option<Box<Candidate<'a>>>> {
-        Ok(if let Choice::Best(best) = self.choose()? { Some(best) } else { None })
+        Ok(if let Choice::Best(best) = self.choose()? {
+            Some(best)
+        } else {
+            None
+        })
     }
 
     pub fn choose(mut self) -> Answer<'a, Choice<'a>> {
@@ -28,7 +32,11 @@ impl<'a> Resolution<'_, 'a> {
                 let (own, other) = (self.viable[best].function, other.function);
                 let is_by_target = self.sema.are_target_overloads(own, other)?
                     && self.sema.signature(own)?.parameters == self.sema.signature(other)?.parameters;
-                return Ok(if is_by_target { Choice::AmbiguousTarget } else { Choice::Ambiguous });
+                return Ok(if is_by_target {
+                    Choice::AmbiguousTarget
+                } else {
+                    Choice::Ambiguous
+                });
             }
         }
         let mut best = self.viable.swap_remove(best);
@@ -51,7 +59,11 @@ impl<'a> Resolution<'_, 'a> {
         if !self.sema.is_cuda() {
             return Ok(());
         }
-        let grades = self.viable.iter().map(|candidate| self.preference(candidate)).collect::<Answer<Few<_>>>()?;
+        let grades = self
+            .viable
+            .iter()
+            .map(|candidate| self.preference(candidate))
+            .collect::<Answer<Few<_>>>()?;
         let least = if grades.contains(&Preference::SameSide) {
             Preference::HostDevice
         } else if self.sema.is_probing.get() || grades.iter().any(|&grade| grade > Preference::Never) {
@@ -78,7 +90,9 @@ impl<'a> Resolution<'_, 'a> {
         Ok(is_one_scope
             && is_one_call
             && may_redeclare
-            && self.sema.is_same_function(own.template().unwrap_or(own), other.template().unwrap_or(other))?)
+            && self
+                .sema
+                .is_same_function(own.template().unwrap_or(own), other.template().unwrap_or(other))?)
     }
 
     /// `Greater` if the first is better, and `Equal` if neither is.
@@ -118,8 +132,11 @@ impl<'a> Resolution<'_, 'a> {
     }
 
     fn narrows_a_pack(&self, candidate: &Candidate<'a>) -> Answer<'a, bool> {
-        let Some((template, args)) = candidate.function.specializes else { return Ok(false) };
-        self.sema.narrows_a_pack(self.sema.template(template)?.formals, args, candidate.explicit_count)
+        let Some((template, args)) = candidate.function.specializes else {
+            return Ok(false);
+        };
+        self.sema
+            .narrows_a_pack(self.sema.template(template)?.formals, args, candidate.explicit_count)
     }
 
     /// The more specialized wins, then the more constrained, then one that hides the other.
@@ -154,8 +171,11 @@ impl<'a> Resolution<'_, 'a> {
             }
             _ => are_templates || has_same_parameters,
         };
-        let order =
-            if are_comparable { sema.order_by_constraints(&constraints(own)?, &constraints(other)?)? } else { None };
+        let order = if are_comparable {
+            sema.order_by_constraints(&constraints(own)?, &constraints(other)?)?
+        } else {
+            None
+        };
         match (order, own.class(), other.class()) {
             (Some(Ordering::Equal), Some(own), Some(other)) if has_same_parameters && first.guide.is_none() => {
                 Ok(sema.is_base_of(other, own)?.cmp(&sema.is_base_of(own, other)?))
@@ -173,7 +193,10 @@ impl<'a> Resolution<'_, 'a> {
         if function.name == Name::Conversion {
             return sema.pattern(template, &[sema.signature(template)?.result]);
         }
-        let mut types: Few<_> = sema.parameter_patterns(template, sema.template(template)?.args)?.0.into();
+        let mut types: Few<_> = sema
+            .parameter_patterns(template, sema.template(template)?.args)?
+            .0
+            .into();
         if let Some(class) = function.class().filter(|_| with_object && candidate.has_object) {
             let signature = sema.signature(function)?;
             let object = sema.store.qualified(sema.class_type(class), signature.quals);

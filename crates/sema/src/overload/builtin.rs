@@ -9,7 +9,17 @@ use crate::prelude::*;
 /// What a conversion template is asked for.
 const PROMOTED: [Builtin; 9] = {
     use Builtin::*;
-    [Int, UnsignedInt, Long, UnsignedLong, LongLong, UnsignedLongLong, Float, Double, LongDouble]
+    [
+        Int,
+        UnsignedInt,
+        Long,
+        UnsignedLong,
+        LongLong,
+        UnsignedLongLong,
+        Float,
+        Double,
+        LongDouble,
+    ]
 };
 
 impl<'a> Resolution<'_, 'a> {
@@ -40,7 +50,9 @@ impl<'a> Resolution<'_, 'a> {
                 for left in self.offered(left)? {
                     for &right in &rights {
                         lists.extend(
-                            self.binary_parameters(operator, left, right)?.into_iter().map(|pair| pair[..].into()),
+                            self.binary_parameters(operator, left, right)?
+                                .into_iter()
+                                .map(|pair| pair[..].into()),
                         );
                     }
                 }
@@ -56,7 +68,13 @@ impl<'a> Resolution<'_, 'a> {
                     parameters,
                     DeclFlags::IMPLICIT,
                 );
-                if let Some(candidate) = self.add(function, Call { arguments: operands, ..Call::default() })? {
+                if let Some(candidate) = self.add(
+                    function,
+                    Call {
+                        arguments: operands,
+                        ..Call::default()
+                    },
+                )? {
                     candidate.origin = Origin::Builtin;
                 }
             }
@@ -68,7 +86,9 @@ impl<'a> Resolution<'_, 'a> {
     fn offered(&self, operand: Operand<'a>) -> Answer<'a, Few<Type<'a>>> {
         let (sema, mut types) = (self.sema, Few::new());
         let Operand::Expr(expr) = operand else { return Ok(types) };
-        let Some(class) = expr.ty.class() else { return Ok(Few::from_slice(&[sema.type_with_category(expr)])) };
+        let Some(class) = expr.ty.class() else {
+            return Ok(Few::from_slice(&[sema.type_with_category(expr)]));
+        };
         for &function in sema.conversion_functions(class)? {
             match function.kind {
                 _ if sema.is_explicit(function)? => {}
@@ -105,8 +125,13 @@ impl<'a> Resolution<'_, 'a> {
         let is_integral = matches!(operation, Percent | Amp | Pipe | Caret | ShiftLeft | ShiftRight);
         let is_comparison = operator.is_equality() || operator.is_relational() || operator == Spaceship;
         let is_operand = |ty: Type<'a>| (is_number(ty) || ty.is_vector()) && !(is_integral && ty.is_floating());
-        let [promoted_first, promoted_second] = [first, second]
-            .map(|ty| if is_integral && ty.is_floating() { Ok(sema.builtin(Builtin::Int)) } else { sema.promoted(ty) });
+        let [promoted_first, promoted_second] = [first, second].map(|ty| {
+            if is_integral && ty.is_floating() {
+                Ok(sema.builtin(Builtin::Int))
+            } else {
+                sema.promoted(ty)
+            }
+        });
         match operator {
             Assign | Comma | Arrow | ArrowStar | Call => {}
             _ if operator.compounded().is_some() => match is_modifiable(left) {

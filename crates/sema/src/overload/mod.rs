@@ -83,7 +83,12 @@ pub(crate) struct Resolution<'s, 'a> {
 
 impl<'s, 'a> Resolution<'s, 'a> {
     pub fn new(sema: &'s Sema<'a>, site: Site<'a>) -> Self {
-        Self { sema, site, viable: Vec::new(), ignores_targets: false }
+        Self {
+            sema,
+            site,
+            viable: Vec::new(),
+            ignores_targets: false,
+        }
     }
 
     /// Adds a function or a template's specialization, if it is viable.
@@ -96,20 +101,26 @@ impl<'s, 'a> Resolution<'s, 'a> {
         }
         let can_be_explicit = !call.allows_explicit
             && (matches!(declared.name, Name::Constructor | Name::Conversion)
-                || sema.entry(declared).is_some_and(|entry| matches!(entry.key, Key::Guide(_))));
+                || sema
+                    .entry(declared)
+                    .is_some_and(|entry| matches!(entry.key, Key::Guide(_))));
         if can_be_explicit && declared.kind == DeclKind::FunctionTemplate && sema.is_explicit(declared)? {
             return Ok(None);
         }
         let function = match declared.kind {
             DeclKind::FunctionTemplate => self.specialize(declared, call)?,
             _ if declared.specializes.is_some() => Some(declared),
-            _ => sema.meets_trailing_requires(declared, || sema.info(declared).scope)?.then_some(declared),
+            _ => sema
+                .meets_trailing_requires(declared, || sema.info(declared).scope)?
+                .then_some(declared),
         };
         let Some(function) = function else { return Ok(None) };
         if can_be_explicit && sema.is_explicit(function)? {
             return Ok(None);
         }
-        let Some(sequences) = self.sequences(function, call)? else { return Ok(None) };
+        let Some(sequences) = self.sequences(function, call)? else {
+            return Ok(None);
+        };
         if function.has(DeclFlags::DEFAULTED) && sema.is_ignored_move(function)? {
             return Ok(None);
         }
@@ -147,7 +158,14 @@ impl<'s, 'a> Resolution<'s, 'a> {
             .take_while(|(_, (pattern, _))| !matches!(pattern.kind, TypeKind::Expansion(_)))
         {
             if !pattern.is_dependent
-                && sema.sequence(pattern, argument, allows_user(template, pattern, index, call), self.site)?.is_none()
+                && sema
+                    .sequence(
+                        pattern,
+                        argument,
+                        allows_user(template, pattern, index, call),
+                        self.site,
+                    )?
+                    .is_none()
             {
                 return Ok(None);
             }
@@ -170,7 +188,9 @@ impl<'s, 'a> Resolution<'s, 'a> {
         // A template never copies its own class by value, [class.copy.ctor].
         if function.name == Name::Constructor
             && count == 1
-            && parameters.first().is_some_and(|first| first.class() == function.class())
+            && parameters
+                .first()
+                .is_some_and(|first| first.class() == function.class())
         {
             return Ok(None);
         }
@@ -196,9 +216,12 @@ impl<'s, 'a> Resolution<'s, 'a> {
                 {
                     Some(sequence)
                 }
-                Some(&parameter) => {
-                    sema.sequence(parameter, argument, allows_user(function, parameter, index, call), self.site)?
-                }
+                Some(&parameter) => sema.sequence(
+                    parameter,
+                    argument,
+                    allows_user(function, parameter, index, call),
+                    self.site,
+                )?,
                 None => Some(Sequence::identity(signature.result, signature.result).with_form(Form::Ellipsis)),
             };
             if sequence.is_none() {
@@ -226,9 +249,13 @@ impl<'s, 'a> Resolution<'s, 'a> {
             }
             // An inherited constructor does not copy, [over.match.funcs].
             let (added, own) = (self.viable[self.viable.len() - 1].function, sema.class_type(class));
-            if let (Some(base), Some(referent)) =
-                (constructor.class(), sema.signature(added)?.parameters.first().and_then(|first| first.referent()))
-                && sema.is_derived(sema.class_type(base), referent)?
+            if let (Some(base), Some(referent)) = (
+                constructor.class(),
+                sema.signature(added)?
+                    .parameters
+                    .first()
+                    .and_then(|first| first.referent()),
+            ) && sema.is_derived(sema.class_type(base), referent)?
                 && sema.is_derived(referent, own)?
             {
                 self.viable.pop();

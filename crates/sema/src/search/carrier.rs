@@ -31,7 +31,11 @@ impl<'a> Searcher<'_, 'a> {
     /// Whether a value that names no carrier may be converted to one, to initialize this or to be its result.
     pub fn converts_to_carrier(&mut self, decl: Decl<'a>) -> Answer<'a, bool> {
         let sema = self.sema;
-        self.carries(if decl.kind == DeclKind::Function { sema.signature(decl)?.result } else { sema.type_of(decl)? })
+        self.carries(if decl.kind == DeclKind::Function {
+            sema.signature(decl)?.result
+        } else {
+            sema.type_of(decl)?
+        })
     }
 
     fn any_carries(&mut self, args: &[Arg<'a>]) -> Answer<'a, bool> {
@@ -58,7 +62,9 @@ impl<'a> Searcher<'_, 'a> {
     }
 
     fn has_relevant_text(&self, decl: Decl<'a>) -> bool {
-        self.sema.entry(decl).is_some_and(|entry| self.relevance.is_in(entry.span))
+        self.sema
+            .entry(decl)
+            .is_some_and(|entry| self.relevance.is_in(entry.span))
     }
 
     fn owner_carries(&mut self, member: Decl<'a>) -> Answer<'a, bool> {
@@ -80,9 +86,10 @@ impl<'a> Searcher<'_, 'a> {
             || match info.source {
                 Source::Lambda(lambda) => self.closure_carries(class, lambda)?,
                 Source::Tag(tag) => {
-                    let text = tag
-                        .get()
-                        .and_then(|tag| tag.body.map(|body| Span::new(tag.bases.unwrap_or(body).start, body.end)));
+                    let text = tag.get().and_then(|tag| {
+                        tag.body
+                            .map(|body| Span::new(tag.bases.unwrap_or(body).start, body.end))
+                    });
                     self.owner_carries(class)? || text.map_or(Ok(false), |text| self.is_relevant(text, info.scope))?
                 }
                 _ => self.any_carries(class.specializes.map_or(&[], |(_, args)| args))? || self.owner_carries(class)?,
@@ -118,7 +125,11 @@ impl<'a> Searcher<'_, 'a> {
         if let (DeclKind::Parameter, Some(function)) = (decl.kind, decl.parent) {
             return self.receives_carrier(function);
         }
-        let parameters = if decl.kind == DeclKind::Function { self.sema.signature(decl)?.parameters } else { &[] };
+        let parameters = if decl.kind == DeclKind::Function {
+            self.sema.signature(decl)?.parameters
+        } else {
+            &[]
+        };
         // A friend that a class defines sees the class, and is no member of it.
         let class = match self.sema.info(decl.template().unwrap_or(decl)).scope.kind {
             ScopeKind::Class(body) => Some(body.class),
@@ -135,14 +146,21 @@ impl<'a> Searcher<'_, 'a> {
     pub fn mentions_carrier(&mut self, span: Span, scope: Scope<'a>) -> Answer<'a, bool> {
         let (sema, tokens) = (self.sema, self.sema.tokens);
         // A body sees the whole of its class, which its parameters do not.
-        let scope =
-            if matches!(scope.kind, ScopeKind::Prototype { .. }) { sema.block_scope(scope, &[]) } else { scope };
+        let scope = if matches!(scope.kind, ScopeKind::Prototype { .. }) {
+            sema.block_scope(scope, &[])
+        } else {
+            scope
+        };
         for at in span.positions() {
             let token = tokens.at(at);
             let found = match token {
                 sym::THIS | sym::OPERATOR => {
                     let class = enclosing(scope).find_map(|scope| {
-                        if let ScopeKind::Class(body) = scope.kind { Some(body.class) } else { None }
+                        if let ScopeKind::Class(body) = scope.kind {
+                            Some(body.class)
+                        } else {
+                            None
+                        }
                     });
                     class.map_or(Found::Nothing, Found::Injected)
                 }
@@ -181,8 +199,14 @@ impl<'a> Searcher<'_, 'a> {
             Source::RangeElement(..) | Source::InitCapture(_) => sema.source_of_value(decl),
             Source::Binding { object, .. } => return self.decl_carries(object),
             Source::Local(declared) | Source::Decomposed(declared) => {
-                let end = declared.init.initializer.map_or(declared.init.end, |initializer| initializer.span().end);
-                Some(Span::new(declared.specifiers.span.start, end.max(declared.specifiers.span.end)))
+                let end = declared
+                    .init
+                    .initializer
+                    .map_or(declared.init.end, |initializer| initializer.span().end);
+                Some(Span::new(
+                    declared.specifiers.span.start,
+                    end.max(declared.specifiers.span.end),
+                ))
             }
             // What a namespace declares is relevant by its name.
             _ => return Ok(false),

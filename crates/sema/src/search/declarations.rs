@@ -11,7 +11,9 @@ impl<'a> Reading<'_, '_, 'a> {
     /// A carrier that something has needed to be complete.
     pub fn instantiated_class(&mut self, class: Decl<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
-        let Some(body) = sema.class_body(class)? else { return Ok(()) };
+        let Some(body) = sema.class_body(class)? else {
+            return Ok(());
+        };
         self.class_head(class)?;
         for (index, entry) in body.index.entries.iter().enumerate() {
             let mut outcome = self.member_head(body, index);
@@ -25,7 +27,9 @@ impl<'a> Reading<'_, '_, 'a> {
 
     pub fn class_head(&mut self, class: Decl<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
-        let Some(body) = sema.class_body(class)? else { return Ok(()) };
+        let Some(body) = sema.class_body(class)? else {
+            return Ok(());
+        };
         let head = Span::new(body.tag.at, body.tag.body.unwrap_or_default().start);
         if self.wants(head, body.outer)? {
             sema.all_bases(class)?;
@@ -36,7 +40,11 @@ impl<'a> Reading<'_, '_, 'a> {
 
     pub fn member_head(&mut self, body: &'a ClassBody<'a>, index: usize) -> Answer<'a, ()> {
         let (sema, entry) = (self.searcher.sema, &body.index.entries[index]);
-        let head = if entry.kind == EntryKind::Value { head_of(entry) } else { entry.span };
+        let head = if entry.kind == EntryKind::Value {
+            head_of(entry)
+        } else {
+            entry.span
+        };
         match entry.kind {
             _ if self.searcher.goal == Goal::Emitted || !self.wants(head, body.scope())? => Ok(()),
             EntryKind::Unknown => sema.fatal(Code::Syntax, entry.span.start, "this declaration is not understood", ()),
@@ -92,7 +100,9 @@ impl<'a> Reading<'_, '_, 'a> {
 
     pub fn enumeration(&mut self, enumeration: Decl<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
-        sema.enumerators(enumeration)?.iter().try_for_each(|&enumerator| sema.enumerator_value(enumerator).map(drop))
+        sema.enumerators(enumeration)?
+            .iter()
+            .try_for_each(|&enumerator| sema.enumerator_value(enumerator).map(drop))
     }
 
     /// A function, a variable or a field.
@@ -101,13 +111,20 @@ impl<'a> Reading<'_, '_, 'a> {
         if decl.is_function() {
             sema.signature(decl)?;
             sema.is_explicit(decl)?;
-            return if sema.info(decl).scope.is_templated { Ok(()) } else { self.exception_specification(decl) };
+            return if sema.info(decl).scope.is_templated {
+                Ok(())
+            } else {
+                self.exception_specification(decl)
+            };
         }
         let ty = sema.type_of(decl)?;
         sema.requested_alignment(decl)?;
         if decl.kind == DeclKind::Field {
             sema.bit_width(decl)?;
-            ty.innermost_element().class().map(|class| sema.is_complete(class)).transpose()?;
+            ty.innermost_element()
+                .class()
+                .map(|class| sema.is_complete(class))
+                .transpose()?;
         }
         Ok(())
     }
@@ -117,7 +134,11 @@ impl<'a> Reading<'_, '_, 'a> {
         let sema = self.searcher.sema;
         if self.has_carrier && sema.definition(function)?.is_some() {
             let signature = sema.signature(function)?;
-            let mut classes = signature.parameters.iter().chain([&signature.result]).filter_map(|ty| ty.class());
+            let mut classes = signature
+                .parameters
+                .iter()
+                .chain([&signature.result])
+                .filter_map(|ty| ty.class());
             classes.try_for_each(|class| sema.is_complete(class).map(drop))?;
         }
         self.exception_specification(function)

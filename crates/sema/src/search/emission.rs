@@ -21,7 +21,11 @@ impl<'a> Sema<'a> {
             || is_internal(decl)
             || decl.kind == DeclKind::Function
                 && !decl.has(DeclFlags::C_LINKAGE)
-                && self.signature(decl)?.parameters.iter().any(|&parameter| is_internal_type(parameter));
+                && self
+                    .signature(decl)?
+                    .parameters
+                    .iter()
+                    .any(|&parameter| is_internal_type(parameter));
         let is_defaulted_apart = entry.qualifier.is_some() && self.is_defaulted_entry(entry);
         let is_shared = !entry.flags.contains(EntryFlags::INSTANTIATION)
             && (decl.has(DeclFlags::INLINE | DeclFlags::CONSTEXPR) && !is_defaulted_apart
@@ -46,7 +50,9 @@ impl<'a> Sema<'a> {
         {
             return Ok(false);
         }
-        let Some(value) = self.initializer(decl)? else { return Ok(true) };
+        let Some(value) = self.initializer(decl)? else {
+            return Ok(true);
+        };
         Ok(attempt(usn_constant::evaluate_variable(self.program(), decl, value))?.is_some())
     }
 
@@ -112,26 +118,39 @@ impl<'a> Sema<'a> {
             Some(decl) if let Source::Binding { object, .. } = self.info(decl).source => object,
             Some(_) => return Ok(None),
         };
-        Ok(Some(Defined { decl, is_discardable: self.is_discardable(decl, entry)? }))
+        Ok(Some(Defined {
+            decl,
+            is_discardable: self.is_discardable(decl, entry)?,
+        }))
     }
 
     /// Those outside system headers, each with its place.
     pub(crate) fn own_definitions(&self) -> Vec<Answer<'a, Defined<'a>>> {
         let mut found = Vec::new();
-        for (index, item) in
-            self.all_items().iter().enumerate().filter(|(_, item)| !self.tokens.is_system(item.entry.at))
+        for (index, item) in self
+            .all_items()
+            .iter()
+            .enumerate()
+            .filter(|(_, item)| !self.tokens.is_system(item.entry.at))
         {
             let outcome = if is_class_instantiation(item.entry) {
                 self.item_class(item).and_then(|class| {
                     self.each_instantiated_member(class, &mut |decl| {
                         let is_defined = decl.kind != DeclKind::Class;
-                        found.extend(is_defined.then_some(Ok(Defined { decl, is_discardable: false })));
+                        found.extend(is_defined.then_some(Ok(Defined {
+                            decl,
+                            is_discardable: false,
+                        })));
                         Ok(())
                     })
                 })
             } else {
                 Leaf::of(self, index).each(self, &mut |leaf| {
-                    let defined = if leaf.is_templated() { None } else { self.leaf_definition(&leaf).transpose() };
+                    let defined = if leaf.is_templated() {
+                        None
+                    } else {
+                        self.leaf_definition(&leaf).transpose()
+                    };
                     found.extend(defined);
                 });
                 Ok(())
@@ -147,7 +166,9 @@ impl<'a> Sema<'a> {
         class: Decl<'a>,
         visit: &mut dyn FnMut(Decl<'a>) -> Answer<'a, ()>,
     ) -> Answer<'a, ()> {
-        let Some(body) = self.class_body(class)? else { return Ok(()) };
+        let Some(body) = self.class_body(class)? else {
+            return Ok(());
+        };
         visit(class)?;
         let is_plain = |entry: &Entry| {
             matches!(entry.kind, EntryKind::Value | EntryKind::Class)
@@ -192,11 +213,16 @@ impl<'a> Sema<'a> {
             return Ok(self.is_potentially_constant(decl)? || self.has_deduced_type(decl)?);
         }
         self.definition(decl)?;
-        Ok((decl.has(DeclFlags::INLINE) || self.placeholder(self.signature(decl)?.result).is_some())
-            && (goal == Goal::Instantiated
-                || self.dialect.is_optimized
-                || decl.has(DeclFlags::IMPLICIT)
-                || self.attributes(decl)?.iter().any(|attribute| attribute.name == "always_inline")))
+        Ok(
+            (decl.has(DeclFlags::INLINE) || self.placeholder(self.signature(decl)?.result).is_some())
+                && (goal == Goal::Instantiated
+                    || self.dialect.is_optimized
+                    || decl.has(DeclFlags::IMPLICIT)
+                    || self
+                        .attributes(decl)?
+                        .iter()
+                        .any(|attribute| attribute.name == "always_inline")),
+        )
     }
 
     /// Whether `extern template` leaves a function's or a variable's definition to another unit, \[temp.explicit\].
@@ -205,7 +231,9 @@ impl<'a> Sema<'a> {
             return Ok(false);
         }
         let is_extern = |entry: &Entry| entry.flags.contains(EntryFlags::INSTANTIATION | EntryFlags::EXTERN);
-        for item in self.items(key_of(decl)).filter(|item| item.entry.kind == EntryKind::Value && is_extern(item.entry))
+        for item in self
+            .items(key_of(decl))
+            .filter(|item| item.entry.kind == EntryKind::Value && is_extern(item.entry))
         {
             if self.item_entity(item)? == Some(decl) {
                 return Ok(true);
@@ -214,8 +242,9 @@ impl<'a> Sema<'a> {
         // A class's instantiation covers its members and theirs, but no template among them.
         let covering = |member: &Decl<'a>| member.class().filter(|_| member.specializes.is_none());
         for class in std::iter::successors(covering(&decl), covering) {
-            for item in
-                self.items(key_of(class)).filter(|item| item.entry.kind == EntryKind::Class && is_extern(item.entry))
+            for item in self
+                .items(key_of(class))
+                .filter(|item| item.entry.kind == EntryKind::Class && is_extern(item.entry))
             {
                 if self.item_class(item)? == class {
                     return Ok(true);
@@ -239,7 +268,11 @@ fn is_internal(decl: Decl<'_>) -> bool {
 fn is_internal_type(ty: Type<'_>) -> bool {
     match ty.kind {
         TypeKind::Class(decl) | TypeKind::Enum(decl) => is_internal(decl),
-        _ => ty.pointee().or(ty.referent()).or(ty.element()).is_some_and(is_internal_type),
+        _ => ty
+            .pointee()
+            .or(ty.referent())
+            .or(ty.element())
+            .is_some_and(is_internal_type),
     }
 }
 

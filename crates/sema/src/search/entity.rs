@@ -38,7 +38,10 @@ impl<'a> Sema<'a> {
     }
 
     fn redeclaration(&self, parent: Decl<'a>, entry: &Entry<'a>) -> Answer<'a, Option<&'a Redeclaration<'a>>> {
-        Ok(self.declarations(parent, entry.key)?.iter().find(|other| other.entry.at == entry.at))
+        Ok(self
+            .declarations(parent, entry.key)?
+            .iter()
+            .find(|other| other.entry.at == entry.at))
     }
 
     /// The function or the variable that an item declares, defines, specializes or instantiates.
@@ -56,8 +59,10 @@ impl<'a> Sema<'a> {
             Some(Home::Namespace(namespace)) => self.declaring_namespace(namespace, entry)?,
             None => self.declaring_namespace(item.scope.owner, entry)?,
         };
-        let Some((parent, own)) =
-            parent.map(|parent| Ok(self.redeclaration(parent, entry)?.map(|own| (parent, own)))).transpose()?.flatten()
+        let Some((parent, own)) = parent
+            .map(|parent| Ok(self.redeclaration(parent, entry)?.map(|own| (parent, own))))
+            .transpose()?
+            .flatten()
         else {
             return Ok(None);
         };
@@ -70,10 +75,18 @@ impl<'a> Sema<'a> {
         }) {
             match self.redeclared(other)? {
                 template if template.kind == DeclKind::VariableTemplate => {
-                    let args: Few<_> =
-                        flattened(self.variant_arguments(template, own.entry, own.scope)?).map(Written::Arg).collect();
+                    let args: Few<_> = flattened(self.variant_arguments(template, own.entry, own.scope)?)
+                        .map(Written::Arg)
+                        .collect();
                     return self
-                        .variable_specialization(template, &args, Site { scope: own.scope, at: entry.at })
+                        .variable_specialization(
+                            template,
+                            &args,
+                            Site {
+                                scope: own.scope,
+                                at: entry.at,
+                            },
+                        )
                         .map(Some);
                 }
                 other if !other.is_function() || self.is_same_function(other, written)? => return Ok(Some(other)),

@@ -15,7 +15,11 @@ const KERNEL_PROPERTIES: [&str; 2] = ["sycl-nd-range-kernel", "sycl-single-task-
 impl<'a> Sema<'a> {
     /// The attributes that may make a function an entry.
     pub(super) fn entry_attributes(&self) -> &'static [&'static str] {
-        if self.is_cuda() { &["global"] } else { &[SYCL_KERNEL, SYCL_ENTRY_POINT, SYCL_PROPERTIES] }
+        if self.is_cuda() {
+            &["global"]
+        } else {
+            &[SYCL_KERNEL, SYCL_ENTRY_POINT, SYCL_PROPERTIES]
+        }
     }
 
     pub(super) fn is_entry(&self, function: Decl<'a>) -> Answer<'a, bool> {
@@ -42,7 +46,10 @@ impl<'a> Sema<'a> {
             return Ok(None);
         }
         for attribute in self.own_attributes(function)? {
-            let Some(span) = attribute.arguments.filter(|_| self.attribute_name(attribute) == SYCL_PROPERTIES) else {
+            let Some(span) = attribute
+                .arguments
+                .filter(|_| self.attribute_name(attribute) == SYCL_PROPERTIES)
+            else {
                 continue;
             };
             let scope = self.info(function).scope;
@@ -50,7 +57,13 @@ impl<'a> Sema<'a> {
             // A braced list at the start only filters the properties that reach the device code.
             let values: Few<_> = operands
                 .iter()
-                .filter_map(|it| if let Operand::Expr(value) = it { Some(*value) } else { None })
+                .filter_map(|it| {
+                    if let Operand::Expr(value) = it {
+                        Some(*value)
+                    } else {
+                        None
+                    }
+                })
                 .collect();
             let (names, values) = values.split_at(values.len() / 2);
             for (name, value) in names.iter().zip(values) {
@@ -66,12 +79,16 @@ impl<'a> Sema<'a> {
     }
 
     fn is_kernel_property(&self, name: &'a Expr<'a>) -> Answer<'a, bool> {
-        let Value::Address(&Address { base: AddressBase::String([units @ .., _]), .. }) =
-            self.evaluate(self.prvalue(name))?
+        let Value::Address(&Address {
+            base: AddressBase::String([units @ .., _]),
+            ..
+        }) = self.evaluate(self.prvalue(name))?
         else {
             return self.gap(name.at, "the name of this property is no string literal", ());
         };
-        Ok(KERNEL_PROPERTIES.iter().any(|property| property.bytes().map(u32::from).eq(units.iter().copied())))
+        Ok(KERNEL_PROPERTIES
+            .iter()
+            .any(|property| property.bytes().map(u32::from).eq(units.iter().copied())))
     }
 
     /// Whether the attribute at a position writes out the name of each of its properties, and none makes a kernel.
@@ -97,7 +114,11 @@ impl<'a> Sema<'a> {
 
     /// \[GNU\] `asm("name")` after a declarator takes the place of the mangled name.
     fn refuse_label(&self, kernel: Decl<'a>) -> Answer<'a, ()> {
-        let namesakes = if kernel.specializes.is_none() { self.namesakes(kernel)? } else { &[] };
+        let namesakes = if kernel.specializes.is_none() {
+            self.namesakes(kernel)?
+        } else {
+            &[]
+        };
         let mut heads = namesakes.iter().flat_map(|other| head_of(other.entry).positions());
         match heads.find(|&at| self.tokens.at(at) == sym::ASM) {
             Some(at) => self.gap(at, "the `asm` label of the kernel `{}` is not supported", kernel),
@@ -108,7 +129,11 @@ impl<'a> Sema<'a> {
     pub(super) fn kernel_use(&self, entry: Decl<'a>, trace: Option<&'a Frame<'a>>) -> Answer<'a, KernelUse<'a>> {
         if !self.launches_object(entry)? {
             self.refuse_label(entry)?;
-            return Ok(KernelUse { entry, sycl: None, trace });
+            return Ok(KernelUse {
+                entry,
+                sycl: None,
+                trace,
+            });
         }
         let point = self
             .own_attributes(entry)?
@@ -122,7 +147,16 @@ impl<'a> Sema<'a> {
         let Some(name) = name else {
             return self.gap(entry.at, "the entry `{}` has no type that names its kernel", entry);
         };
-        let object = self.signature(entry)?.parameters.first().map_or(name, |first| first.without_reference()).bare();
-        Ok(KernelUse { entry, sycl: Some((name, object)), trace })
+        let object = self
+            .signature(entry)?
+            .parameters
+            .first()
+            .map_or(name, |first| first.without_reference())
+            .bare();
+        Ok(KernelUse {
+            entry,
+            sycl: Some((name, object)),
+            trace,
+        })
     }
 }

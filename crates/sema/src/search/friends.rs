@@ -27,7 +27,11 @@ impl<'a> Searcher<'_, 'a> {
                 && !self.any_type_carries(sema.signature(friend)?.parameters)?
                 && !self.relevance.is_everything()
             {
-                return sema.gap(entry.at, "a friend operator that takes nothing of `{}` is not supported", body.class);
+                return sema.gap(
+                    entry.at,
+                    "a friend operator that takes nothing of `{}` is not supported",
+                    body.class,
+                );
             }
             self.friends.push(friend);
         }

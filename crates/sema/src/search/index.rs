@@ -36,7 +36,11 @@ impl<'a> Index<'a> for Sema<'a> {
     }
 
     fn members(&self, class: &Entry<'a>) -> &'a [Entry<'a>] {
-        let name = if let Key::Identifier(name) = class.key { Some(name) } else { None };
+        let name = if let Key::Identifier(name) = class.key {
+            Some(name)
+        } else {
+            None
+        };
         class.body.map_or(&[], |body| self.class_index(body, name).entries)
     }
 }

@@ -8,7 +8,10 @@ use crate::prelude::*;
 impl<'a> Sema<'a> {
     /// The names of the declarations of namespaces and classes that hold an attribute.
     pub(crate) fn names_marked(&self, attribute: &str) -> FxHashSet<Symbol> {
-        let leaves = self.occurrences().of_attribute(attribute).flat_map(|at| Leaf::at(self, at));
+        let leaves = self
+            .occurrences()
+            .of_attribute(attribute)
+            .flat_map(|at| Leaf::at(self, at));
         leaves.filter_map(|leaf| leaf.name()).collect()
     }
 
@@ -31,7 +34,11 @@ impl<'a> Sema<'a> {
                     _ if leaf.is_templated() => patterns
                         .extend((leaf.path.len() == 1 || entry.flags.contains(EntryFlags::STATIC)).then_some(entry.at)),
                     _ => {
-                        variables.extend(self.leaf_entity(&leaf)?.1.filter(|decl| decl.kind == DeclKind::Variable));
+                        variables.extend(
+                            self.leaf_entity(&leaf)?
+                                .1
+                                .filter(|decl| decl.kind == DeclKind::Variable),
+                        );
                     }
                 }
             }
@@ -50,9 +57,20 @@ impl<'a> Sema<'a> {
         }
         let tokens = self.tokens;
         let is_use = |&at: &Pos| !tokens.is_system(at) && tokens.at(at + 1) != sym::L_PAREN;
-        let seeds: Vec<Pos> =
-            patterns.iter().flat_map(|&at| self.occurrences().of(tokens.at(at))).filter(is_use).collect();
-        self.searcher(Goal::Instantiated, &seeds, Search::default()).visit_roots()?;
-        Ok(self.pending.objects.borrow().iter().copied().filter(|variable| patterns.contains(&variable.at)).collect())
+        let seeds: Vec<Pos> = patterns
+            .iter()
+            .flat_map(|&at| self.occurrences().of(tokens.at(at)))
+            .filter(is_use)
+            .collect();
+        self.searcher(Goal::Instantiated, &seeds, Search::default())
+            .visit_roots()?;
+        Ok(self
+            .pending
+            .objects
+            .borrow()
+            .iter()
+            .copied()
+            .filter(|variable| patterns.contains(&variable.at))
+            .collect())
     }
 }

@@ -61,9 +61,15 @@ impl<'a> Sema<'a> {
         searcher.visit_patterns()?;
         let (mut findings, instances) = searcher.finish()?;
         for (entry, at) in self.pending.entries.take() {
-            findings
-                .declared_entries
-                .push(self.kernel_use(entry, Some(self.alloc(Frame { decl: entry, at, depth: 0, outer: None })))?);
+            findings.declared_entries.push(self.kernel_use(
+                entry,
+                Some(self.alloc(Frame {
+                    decl: entry,
+                    at,
+                    depth: 0,
+                    outer: None,
+                })),
+            )?);
         }
         if self.is_cuda() && self.dialect.side == Side::Host && !search.evaluations {
             self.keep_registered(search, &instances, &mut findings)?;
@@ -83,7 +89,13 @@ impl<'a> Sema<'a> {
         // What cannot be shown to be emitted anyway may wait for a use.
         let waits_for_use = |leaf: &Leaf<'a>| {
             goal == Goal::Emitted
-                && !matches!(self.leaf_definition(leaf), Ok(Some(Defined { is_discardable: false, .. })))
+                && !matches!(
+                    self.leaf_definition(leaf),
+                    Ok(Some(Defined {
+                        is_discardable: false,
+                        ..
+                    }))
+                )
         };
         let relevance = match search.exhaustive {
             true => Relevance::everything(self),
@@ -95,14 +107,23 @@ impl<'a> Sema<'a> {
     /// The attributes of the entries, and the user's mentions of the builtin.
     fn seeds(&self, search: Search) -> Vec<Pos> {
         let (tokens, uses) = (self.tokens, self.occurrences());
-        let entries =
-            self.entry_attributes().iter().filter(|_| search.kernels).flat_map(|name| uses.of_attribute(name));
+        let entries = self
+            .entry_attributes()
+            .iter()
+            .filter(|_| search.kernels)
+            .flat_map(|name| uses.of_attribute(name));
         let entries = entries.filter(|&at| !self.lists_other_properties(at));
         let builtins = NAMING_BUILTINS
             .iter()
             .filter(|_| search.evaluations)
             .filter_map(|name| tokens.symbols.find(name.as_bytes()));
-        entries.chain(builtins.flat_map(|symbol| uses.of(symbol)).filter(|&at| !tokens.is_system(at))).collect()
+        entries
+            .chain(
+                builtins
+                    .flat_map(|symbol| uses.of(symbol))
+                    .filter(|&at| !tokens.is_system(at)),
+            )
+            .collect()
     }
 
     /// The host registers the kernels that are visible to other files, or that the code which it emits refers to.
@@ -113,7 +134,9 @@ impl<'a> Sema<'a> {
         let emitted = searcher.finish()?.0;
         findings.failures.extend(emitted.failures);
         let registered: FxHashSet<_> = emitted.kernels.iter().map(|kernel| kernel.entry).collect();
-        let unregistered = findings.kernels.extract_if(.., |kernel| !registered.contains(&kernel.entry));
+        let unregistered = findings
+            .kernels
+            .extract_if(.., |kernel| !registered.contains(&kernel.entry));
         findings.declared_entries.extend(unregistered);
         Ok(())
     }

@@ -90,7 +90,10 @@ impl<'p, 'r, 's, 'a> Pattern<'p, 'r, 's, 'a> {
         read: impl Fn(&mut Self),
     ) {
         self.run(|pattern| {
-            for scope in pattern.sema().element_scopes(is_expansion, visit, span, pattern.scope)? {
+            for scope in pattern
+                .sema()
+                .element_scopes(is_expansion, visit, span, pattern.scope)?
+            {
                 pattern.under(scope, &read);
             }
             Ok(())
@@ -99,7 +102,11 @@ impl<'p, 'r, 's, 'a> Pattern<'p, 'r, 's, 'a> {
 
     fn initializer(&mut self, initializer: ast::Initializer) {
         self.run(|pattern| {
-            pattern.sema().parse_initializer(initializer, pattern.scope)?.iter().for_each(|expr| pattern.expr(expr));
+            pattern
+                .sema()
+                .parse_initializer(initializer, pattern.scope)?
+                .iter()
+                .for_each(|expr| pattern.expr(expr));
             Ok(())
         });
     }
@@ -111,10 +118,15 @@ impl<'p, 'r, 's, 'a> Pattern<'p, 'r, 's, 'a> {
                 for init in simple.declarators {
                     self.declarator(&init.declarator);
                     self.run(|pattern| pattern.construction(simple.specifiers, init));
-                    init.initializer.into_iter().for_each(|initializer| self.initializer(initializer));
+                    init.initializer
+                        .into_iter()
+                        .for_each(|initializer| self.initializer(initializer));
                 }
             }
-            ast::Declaration::Bindings { initializer: Some(initializer), .. } => self.initializer(initializer),
+            ast::Declaration::Bindings {
+                initializer: Some(initializer),
+                ..
+            } => self.initializer(initializer),
             ast::Declaration::StaticAssert(span) => self.initializer(ast::Initializer::Parentheses(span)),
             ast::Declaration::Concept { definition, .. } => {
                 self.unevaluated(|pattern| pattern.initializer(ast::Initializer::Equals(definition)))
@@ -129,7 +141,13 @@ impl<'p, 'r, 's, 'a> Pattern<'p, 'r, 's, 'a> {
         specifiers: &'a ast::Specifiers<'a>,
         init: &'a ast::InitDeclarator<'a>,
     ) -> Answer<'a, ()> {
-        let (sema, site) = (self.sema(), Site { scope: self.scope, at: init.end });
+        let (sema, site) = (
+            self.sema(),
+            Site {
+                scope: self.scope,
+                at: init.end,
+            },
+        );
         let is_object = init.declarator.derivations.is_empty() && matches!(specifiers.ty, ast::TypeSpecifier::Named(_));
         let Some(initializer) = init.initializer.filter(|it| is_object && !self.has_lambda(it.span())) else {
             return Ok(());
@@ -137,8 +155,10 @@ impl<'p, 'r, 's, 'a> Pattern<'p, 'r, 's, 'a> {
         if !self.is_resolved(specifiers.span)? {
             return Ok(());
         }
-        let (ty, arguments) =
-            (sema.specified_type(specifiers, self.scope)?, sema.parse_initializer(initializer, self.scope)?);
+        let (ty, arguments) = (
+            sema.specified_type(specifiers, self.scope)?,
+            sema.parse_initializer(initializer, self.scope)?,
+        );
         self.outlined(sema.outline_construction(ty, arguments, false, site)?)
     }
 
@@ -164,7 +184,10 @@ impl<'p, 'r, 's, 'a> Pattern<'p, 'r, 's, 'a> {
         if matches!(tag.key, ast::TagKey::Enum | ast::TagKey::ScopedEnum) {
             return Ok(());
         }
-        for base in tag.bases.map_or(Ok(&[][..]), |bases| sema.parse_bases(bases, self.scope))? {
+        for base in tag
+            .bases
+            .map_or(Ok(&[][..]), |bases| sema.parse_bases(bases, self.scope))?
+        {
             if !base.is_expansion && self.is_resolved(base.ty.span)? {
                 sema.require_complete(sema.read_type(base.ty, self.scope)?, base.ty.span.start)?;
             } else {
@@ -196,7 +219,10 @@ impl<'p, 'r, 's, 'a> Pattern<'p, 'r, 's, 'a> {
     }
 
     fn prototype(&self, suffix: &'a ast::FunctionSuffix<'a>) -> Scope<'a> {
-        let function = self.function.filter(|(_, own)| std::ptr::eq(*own, suffix)).map(|(function, _)| function);
+        let function = self
+            .function
+            .filter(|(_, own)| std::ptr::eq(*own, suffix))
+            .map(|(function, _)| function);
         self.sema().scope(self.scope, ScopeKind::Prototype { suffix, function })
     }
 
@@ -217,9 +243,17 @@ impl<'p, 'r, 's, 'a> Pattern<'p, 'r, 's, 'a> {
     /// The default arguments and the exception specification, which see the whole class.
     fn late_parts(&mut self, suffix: &'a ast::FunctionSuffix<'a>) {
         let prototype = self.prototype(suffix);
-        let test = if let ast::Noexcept::If(test) = suffix.noexcept { Some(test) } else { None };
+        let test = if let ast::Noexcept::If(test) = suffix.noexcept {
+            Some(test)
+        } else {
+            None
+        };
         self.under(self.sema().block_scope(prototype, &[]), |pattern| {
-            let parts = suffix.parameters.iter().filter_map(|parameter| parameter.default).chain(test);
+            let parts = suffix
+                .parameters
+                .iter()
+                .filter_map(|parameter| parameter.default)
+                .chain(test);
             parts.for_each(|span| pattern.initializer(ast::Initializer::Equals(span)));
         });
     }
@@ -235,7 +269,11 @@ impl<'p, 'r, 's, 'a> Pattern<'p, 'r, 's, 'a> {
         use ast::ExprKind as K;
         match expr.kind {
             K::Lambda(lambda) => {
-                lambda.captures.iter().filter_map(|capture| capture.initializer).for_each(|it| self.initializer(it));
+                lambda
+                    .captures
+                    .iter()
+                    .filter_map(|capture| capture.initializer)
+                    .for_each(|it| self.initializer(it));
                 let operator = self.sema().call_operator(self.sema().closure(lambda, self.scope)?)?;
                 self.reading.pattern(operator)?;
             }
@@ -254,7 +292,9 @@ impl<'p, 'r, 's, 'a> Pattern<'p, 'r, 's, 'a> {
             K::Fold { left, right, .. } => {
                 let fold = self.sema().fold_parts(left, right, self.scope)?;
                 fold.initial.into_iter().for_each(|initial| self.expr(initial));
-                fold.scopes.into_iter().for_each(|scope| self.under(scope, |it| it.expr(fold.pattern)));
+                fold.scopes
+                    .into_iter()
+                    .for_each(|scope| self.under(scope, |it| it.expr(fold.pattern)));
             }
             // The name of a function that is called waits for its arguments.
             K::Call { callee, arguments } | K::Launch { callee, arguments, .. } => {
@@ -276,9 +316,14 @@ impl<'a> Visitor<'a> for Pattern<'_, '_, '_, 'a> {
     fn expr(&mut self, expr: &'a ast::Expr<'a>) {
         use ast::ExprKind as K;
         self.run(|pattern| match expr.kind {
-            K::Literal(_) | K::Strings | K::This | K::Name(ast::Name { qualifier: None, arguments: None, .. }) => {
-                Ok(())
-            }
+            K::Literal(_)
+            | K::Strings
+            | K::This
+            | K::Name(ast::Name {
+                qualifier: None,
+                arguments: None,
+                ..
+            }) => Ok(()),
             K::Braced(_) | K::Designated(..) | K::Expansion(_) | K::Fold { .. } => pattern.operands(expr),
             K::Yield(_) | K::Prefix(Operator::CoAwait, _) => pattern.operands(expr),
             _ if pattern.is_resolved(expr.span)? => pattern.resolve(expr),
@@ -313,7 +358,9 @@ impl<'a> Visitor<'a> for Pattern<'_, '_, '_, 'a> {
         let was_evaluated = std::mem::replace(&mut self.is_evaluated, true);
         let is_expansion = argument.is_expansion && self.sema().integer_pack_length(argument).is_none();
         let names = |packs: &mut Packs| visit::walk_template_argument(packs, argument);
-        self.each_element(is_expansion, names, argument.span, |it| visit::walk_template_argument(it, argument));
+        self.each_element(is_expansion, names, argument.span, |it| {
+            visit::walk_template_argument(it, argument)
+        });
         self.is_evaluated = was_evaluated;
     }
 }
@@ -328,13 +375,24 @@ impl<'a> Reader<'a> for Pattern<'_, '_, '_, 'a> {
     }
 
     fn read(&mut self, piece: Piece<'a>) -> Answer<'a, ()> {
-        let (sema, force) = (self.sema(), if piece.is_discarded { Force::Discarded } else { self.force });
+        let (sema, force) = (
+            self.sema(),
+            if piece.is_discarded {
+                Force::Discarded
+            } else {
+                self.force
+            },
+        );
         let mut within = Pattern::new(self.reading, piece.scope, force);
         match (piece.kind, sema.piece_declaration(piece)?) {
             _ if piece.span.is_empty() => {}
             (_, Some(declaration)) if within.is_resolved(piece.span)? && !declares_type(declaration) => {
                 let values = sema.type_piece(piece)?.1;
-                within.run(|it| values.into_iter().try_for_each(|value| it.reading.evaluate(value, force)));
+                within.run(|it| {
+                    values
+                        .into_iter()
+                        .try_for_each(|value| it.reading.evaluate(value, force))
+                });
             }
             (_, Some(declaration)) => within.declaration(declaration),
             (PieceKind::Initializer(member), _) => within.initializer(member.initializer),
@@ -364,7 +422,9 @@ impl<'a> Reading<'_, '_, 'a> {
 
     fn pattern_under(&mut self, function: Decl<'a>, force: Force) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
-        let Some(definition) = sema.own_definition(function)? else { return Ok(()) };
+        let Some(definition) = sema.own_definition(function)? else {
+            return Ok(());
+        };
         sema.walk_definition(definition, &mut Pattern::new(self, definition.prototype, force))
     }
 
@@ -390,8 +450,11 @@ impl<'a> Reading<'_, '_, 'a> {
         }
         // A default member initializer sees the whole class.
         let is_field = entry.kind == EntryKind::Value && suffix.is_none() && scope.owner.kind == DeclKind::Class;
-        let mut pattern =
-            Pattern::new(self, if is_field { sema.block_scope(scope, &[]) } else { scope }, Force::Formal);
+        let mut pattern = Pattern::new(
+            self,
+            if is_field { sema.block_scope(scope, &[]) } else { scope },
+            Force::Formal,
+        );
         pattern.is_member = true;
         if let Some(suffix) = suffix {
             pattern.function = Some((sema.declare_entry(entry, outer, outer.owner)?, suffix));
@@ -408,7 +471,12 @@ impl<'a> Reading<'_, '_, 'a> {
         let sema = self.searcher.sema;
         match leaf.entry().kind {
             EntryKind::Unknown => {
-                return sema.fatal(Code::Syntax, leaf.entry().span.start, "this declaration is not understood", ());
+                return sema.fatal(
+                    Code::Syntax,
+                    leaf.entry().span.start,
+                    "this declaration is not understood",
+                    (),
+                );
             }
             EntryKind::Using | EntryKind::UsingEnum | EntryKind::Enumerator => return Ok(()),
             _ if leaf.entry().flags.contains(EntryFlags::FRIEND) && leaf.entry().body.is_none() => return Ok(()),

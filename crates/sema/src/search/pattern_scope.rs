@@ -25,7 +25,10 @@ impl<'a> Sema<'a> {
                 None if !outer.is_templated => self.tag_decl(self.entry_tag(entry, outer)?, outer)?,
                 head => {
                     let formals = head.map(|head| self.formals(head.parameters, outer)).transpose()?;
-                    self.class_of_pattern(entry, formals.map_or(outer, |formals| self.identity_scope(outer, formals)))?
+                    self.class_of_pattern(
+                        entry,
+                        formals.map_or(outer, |formals| self.identity_scope(outer, formals)),
+                    )?
                 }
             };
             self.member_scope(class)
@@ -35,7 +38,12 @@ impl<'a> Sema<'a> {
     /// A class that stands for a definition under its own parameters. It is no specialization, and is never complete to
     /// anything but its own text.
     fn class_of_pattern(&self, entry: &'a Entry<'a>, scope: Scope<'a>) -> Answer<'a, Decl<'a>> {
-        Ok(self.declare_tag(self.entry_tag(entry, scope)?, crate::decl::name_of(entry.key, entry.at), entry.at, scope))
+        Ok(self.declare_tag(
+            self.entry_tag(entry, scope)?,
+            crate::decl::name_of(entry.key, entry.at),
+            entry.at,
+            scope,
+        ))
     }
 
     fn qualified_scope(&self, item: &'a Item<'a>) -> Answer<'a, (&'a Entry<'a>, Scope<'a>)> {
@@ -66,12 +74,18 @@ impl<'a> Sema<'a> {
             // The definition has names of its own for the class's parameters.
             if let Some(head) = head.filter(|head| !head.parameters.is_empty()) {
                 let formals = self.formals(head.parameters, outside)?;
-                renamed.push((formals, self.identity_arguments(formals, inside.depth.saturating_sub(1), 0)));
+                renamed.push((
+                    formals,
+                    self.identity_arguments(formals, inside.depth.saturating_sub(1), 0),
+                ));
             }
         }
         let depth = inside.depth;
         for (formals, args) in renamed {
-            inside = Handle(self.alloc(crate::scope::ScopeNode { depth, ..*self.bind(inside, formals, args) }));
+            inside = Handle(self.alloc(crate::scope::ScopeNode {
+                depth,
+                ..*self.bind(inside, formals, args)
+            }));
         }
         Ok((self.alloc(Entry { heads, ..*item.entry }), inside))
     }
@@ -83,8 +97,16 @@ impl<'a> Sema<'a> {
         within: Scope<'a>,
         outside: Scope<'a>,
     ) -> Answer<'a, Scope<'a>> {
-        let unknown = || self.gap(level.span.start, "the class that this qualifier names is not understood", ());
-        let ast::QualifierKind::Named { name, arguments, at } = level.kind else { return unknown() };
+        let unknown = || {
+            self.gap(
+                level.span.start,
+                "the class that this qualifier names is not understood",
+                (),
+            )
+        };
+        let ast::QualifierKind::Named { name, arguments, at } = level.kind else {
+            return unknown();
+        };
         let key = Key::Identifier(name);
         let found = match (within.kind, level.parent) {
             (ScopeKind::Class(body), Some(_)) => self.lookup_declared(body, key, Pos::MAX, Wanted::Types)?,
@@ -121,7 +143,10 @@ impl<'a> Sema<'a> {
         let is_definition = |entry: &Entry| entry.kind == EntryKind::Class && entry.body.is_some();
         if let ScopeKind::Class(body) = outer.kind {
             found.extend(
-                body.index.named(key).filter(|(_, entry)| is_definition(entry)).map(|(_, entry)| (entry, outer)),
+                body.index
+                    .named(key)
+                    .filter(|(_, entry)| is_definition(entry))
+                    .map(|(_, entry)| (entry, outer)),
             );
         }
         for item in self.items(key).filter(|item| is_definition(item.entry)) {

@@ -57,7 +57,10 @@ impl<'a> Sema<'a> {
 
     /// A constant expression instantiates each `constexpr` function that it names, reached or not, \[expr.const\].
     pub(crate) fn mark_constant_evaluated(&self, expr: &'a Expr<'a>) {
-        if let ExprKind::Call { function, .. } | ExprKind::Construct { constructor: function, .. } = expr.kind
+        if let ExprKind::Call { function, .. }
+        | ExprKind::Construct {
+            constructor: function, ..
+        } = expr.kind
             && function.has(DeclFlags::CONSTEXPR)
         {
             self.mark_instantiated(function);

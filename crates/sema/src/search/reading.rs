@@ -20,7 +20,13 @@ pub(super) struct Reading<'r, 's, 'a> {
 
 impl<'r, 's, 'a> Reading<'r, 's, 'a> {
     pub fn new(searcher: &'r mut Searcher<'s, 'a>, has_carrier: bool) -> Self {
-        Self { searcher, uses: Vec::new(), has_carrier, returns_carrier: false, force: Force::Full }
+        Self {
+            searcher,
+            uses: Vec::new(),
+            has_carrier,
+            returns_carrier: false,
+            force: Force::Full,
+        }
     }
 
     pub fn declaration(&mut self, decl: Decl<'a>) -> Answer<'a, ()> {
@@ -36,15 +42,23 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
         if self.searcher.goal == Goal::Instantiated {
             self.used_head(function)?;
         }
-        if let Some(definition) = sema.definition(function)?.filter(|definition| definition.body.is_some()) {
+        if let Some(definition) = sema
+            .definition(function)?
+            .filter(|definition| definition.body.is_some())
+        {
             self.returns_carrier = self.searcher.converts_to_carrier(function)?;
             sema.walk_definition(definition, self)?;
         }
         if self.has_carrier {
-            sema.implied_operations(function)?.iter().try_for_each(|operation| self.uses_of(operation))?;
-            sema.implied_comparisons(function)?.iter().try_for_each(|comparison| self.uses_of(comparison))?;
+            sema.implied_operations(function)?
+                .iter()
+                .try_for_each(|operation| self.uses_of(operation))?;
+            sema.implied_comparisons(function)?
+                .iter()
+                .try_for_each(|comparison| self.uses_of(comparison))?;
             if function.name == Name::Destructor {
-                sema.implied_deallocation(function)?.map_or(Ok(()), |deallocation| self.uses_of(deallocation))?;
+                sema.implied_deallocation(function)?
+                    .map_or(Ok(()), |deallocation| self.uses_of(deallocation))?;
             }
             // Defining a constructor or a destructor needs the virtual table, even where no object is made.
             if let (Name::Constructor | Name::Destructor, Some(class)) = (function.name, function.class())
@@ -81,11 +95,21 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
             return Ok(());
         }
         let destructor = Some(sema.destructor(class)?).filter(|destructor| destructor.has(DeclFlags::IMPLICIT));
-        let implicit = if destructor.map_or(Ok(false), |it| sema.is_virtual(it))? { destructor } else { None };
-        let functions =
-            sema.virtual_functions(class)?.into_iter().chain(implicit).chain(sema.inherited_virtuals(class)?);
-        self.uses
-            .extend(functions.filter(|function| !function.has(DeclFlags::PURE)).map(|function| (function, class.at)));
+        let implicit = if destructor.map_or(Ok(false), |it| sema.is_virtual(it))? {
+            destructor
+        } else {
+            None
+        };
+        let functions = sema
+            .virtual_functions(class)?
+            .into_iter()
+            .chain(implicit)
+            .chain(sema.inherited_virtuals(class)?);
+        self.uses.extend(
+            functions
+                .filter(|function| !function.has(DeclFlags::PURE))
+                .map(|function| (function, class.at)),
+        );
         Ok(())
     }
 
@@ -97,8 +121,10 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
     /// That of a variable, a field or a parameter.
     pub fn initializer(&mut self, decl: Decl<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
-        let (mut subterms, mut is_needed) =
-            (Vec::new(), decl.kind == DeclKind::Variable && self.searcher.carries(sema.type_of(decl)?)?);
+        let (mut subterms, mut is_needed) = (
+            Vec::new(),
+            decl.kind == DeclKind::Variable && self.searcher.carries(sema.type_of(decl)?)?,
+        );
         let syntax = sema.initial_syntax(decl)?;
         is_needed |= syntax.is_some() && self.searcher.converts_to_carrier(decl)?;
         if let Some((initializer, scope)) = syntax
@@ -212,8 +238,15 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
 
     fn nested(&mut self, function: Decl<'a>, work: impl FnOnce(&mut Self) -> Answer<'a, ()>) -> Answer<'a, ()> {
         let outer = (self.has_carrier, self.returns_carrier);
-        let text = self.searcher.sema.suffix(function)?.into_iter().flat_map(|suffix| suffix.parameters);
-        self.has_carrier |= text.into_iter().any(|parameter| self.searcher.relevance.is_in(parameter.ty.span));
+        let text = self
+            .searcher
+            .sema
+            .suffix(function)?
+            .into_iter()
+            .flat_map(|suffix| suffix.parameters);
+        self.has_carrier |= text
+            .into_iter()
+            .any(|parameter| self.searcher.relevance.is_in(parameter.ty.span));
         let outcome = work(self);
         (self.has_carrier, self.returns_carrier) = outer;
         outcome
@@ -222,7 +255,9 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
     /// The members of a local class are instantiated with the function around it.
     fn local_class(&mut self, class: Decl<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
-        let Some(body) = sema.class_body(class)? else { return Ok(()) };
+        let Some(body) = sema.class_body(class)? else {
+            return Ok(());
+        };
         self.class_head(class)?;
         for (index, entry) in body.index.entries.iter().enumerate() {
             self.member_head(body, index)?;
@@ -247,7 +282,11 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
     fn piece(&mut self, piece: Piece<'a>) -> Answer<'a, ()> {
         let (sema, mut subterms) = (self.searcher.sema, Vec::new());
         sema.traverse(piece, &mut keep_bodies(&mut subterms))?;
-        let force = if piece.is_discarded { Force::Discarded } else { self.force };
+        let force = if piece.is_discarded {
+            Force::Discarded
+        } else {
+            self.force
+        };
         self.under(force, |reading| reading.enter(&subterms))?;
         let is_converted = self.returns_carrier && matches!(piece.kind, PieceKind::Return)
             || matches!(piece.kind, PieceKind::CoReturn);
@@ -260,8 +299,10 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
         }
         // A local alias or function may stand for a carrier.
         if sema.piece_declaration(piece)?.is_some() {
-            self.has_carrier |=
-                sema.local_decls(piece.span, piece.scope)?.iter().any(|decl| decl.kind != DeclKind::Variable);
+            self.has_carrier |= sema
+                .local_decls(piece.span, piece.scope)?
+                .iter()
+                .any(|decl| decl.kind != DeclKind::Variable);
         }
         let (variables, mut exprs) = sema.type_piece(piece)?;
         for variable in variables {
@@ -296,7 +337,13 @@ impl<'a> Reader<'a> for Reading<'_, '_, 'a> {
         {
             let ty = sema.read_type(sema.parse_type(declaration, scope)?, scope)?;
             if self.searcher.carries(ty)?
-                && let Some(value) = sema.caught_value(ty, Site { scope, at: declaration.start })?
+                && let Some(value) = sema.caught_value(
+                    ty,
+                    Site {
+                        scope,
+                        at: declaration.start,
+                    },
+                )?
             {
                 self.has_carrier = true;
                 self.evaluate(value, self.force)?;
@@ -305,8 +352,13 @@ impl<'a> Reader<'a> for Reading<'_, '_, 'a> {
         for variable in variables {
             if self.searcher.carries(sema.type_of(variable)?)? {
                 self.has_carrier = true;
-                let values = sema.implied_value(variable)?.into_iter().chain(sema.bound_values(declaration, scope)?);
-                values.into_iter().try_for_each(|value| self.evaluate(value, self.force))?;
+                let values = sema
+                    .implied_value(variable)?
+                    .into_iter()
+                    .chain(sema.bound_values(declaration, scope)?);
+                values
+                    .into_iter()
+                    .try_for_each(|value| self.evaluate(value, self.force))?;
             }
         }
         Ok(())
@@ -327,8 +379,10 @@ pub(super) fn keep_bodies<'a>(
     subterms: &mut Vec<(Subterm<'a>, Scope<'a>)>,
 ) -> impl FnMut(Subterm<'a>, Scope<'a>) -> Answer<'a, ()> {
     |subterm, scope| {
-        let is_kept =
-            matches!(subterm, Subterm::Closure(_) | Subterm::Tag(_) | Subterm::Bound(_) | Subterm::Statements(_));
+        let is_kept = matches!(
+            subterm,
+            Subterm::Closure(_) | Subterm::Tag(_) | Subterm::Bound(_) | Subterm::Statements(_)
+        );
         subterms.extend(is_kept.then_some((subterm, scope)));
         Ok(())
     }

@@ -44,14 +44,21 @@ impl<'a> Searcher<'_, 'a> {
                 None => Ok(()),
             };
         }
-        if is_only_declared || !matches!(entry.kind, EntryKind::Value | EntryKind::StaticAssert | EntryKind::Alias) {
+        if is_only_declared
+            || !matches!(
+                entry.kind,
+                EntryKind::Value | EntryKind::StaticAssert | EntryKind::Alias
+            )
+        {
             return Ok(());
         }
         let (scope, decl) = sema.leaf_entity(root)?;
         if entry.kind != EntryKind::Value {
             return self.read(false, |reading| reading.assertion(entry, scope));
         }
-        let Some(decl) = decl else { return sema.gap(entry.at, "no declaration matches this one", ()) };
+        let Some(decl) = decl else {
+            return sema.gap(entry.at, "no declaration matches this one", ());
+        };
         if decl.kind != DeclKind::Binding && self.relevance.is_in(head_of(entry)) {
             self.read(false, |reading| reading.value_head(decl))?;
             if decl.kind == DeclKind::Function
@@ -63,7 +70,10 @@ impl<'a> Searcher<'_, 'a> {
         }
         if decl.kind == DeclKind::Function {
             for parameter in sema.declared_parameters(decl)? {
-                if sema.initial_syntax(parameter)?.is_some_and(|(default, _)| self.relevance.is_in(default.span())) {
+                if sema
+                    .initial_syntax(parameter)?
+                    .is_some_and(|(default, _)| self.relevance.is_in(default.span()))
+                {
                     self.read(false, |reading| reading.unused_default(parameter))?;
                 }
             }
@@ -83,11 +93,14 @@ impl<'a> Searcher<'_, 'a> {
 
     /// An explicit instantiation defines every member, and the virtual table.
     fn visit_members(&mut self, class: Decl<'a>, at: Pos) -> Answer<'a, ()> {
-        self.sema.each_instantiated_member(class, &mut |member| match member.kind {
-            DeclKind::Class if self.class_carries(member)? => self.read(true, |reading| reading.virtual_table(member)),
-            DeclKind::Class => Ok(()),
-            _ if !self.class_carries(member.class().unwrap_or(class))? => Ok(()),
-            _ => self.visit(member, at, true),
-        })
+        self.sema
+            .each_instantiated_member(class, &mut |member| match member.kind {
+                DeclKind::Class if self.class_carries(member)? => {
+                    self.read(true, |reading| reading.virtual_table(member))
+                }
+                DeclKind::Class => Ok(()),
+                _ if !self.class_carries(member.class().unwrap_or(class))? => Ok(()),
+                _ => self.visit(member, at, true),
+            })
     }
 }

@@ -14,14 +14,22 @@ use crate::prelude::*;
 
 impl<'a> Sema<'a> {
     pub(crate) fn types_around(&self, template: Symbol, limit: Pos) -> Vec<Spelling<'a>> {
-        let end = Leaf::at(self, limit).first().map_or(limit, |leaf| leaf.entry().span.end);
+        let end = Leaf::at(self, limit)
+            .first()
+            .map_or(limit, |leaf| leaf.entry().span.end);
         let mut spellings = Vec::new();
-        for (span, is_conditional) in
-            self.places_around(template, end).into_iter().flat_map(|span| [(span, false), (span, true)])
+        for (span, is_conditional) in self
+            .places_around(template, end)
+            .into_iter()
+            .flat_map(|span| [(span, false), (span, true)])
         {
             let read = || self.type_in_pattern(span, is_conditional);
             // What cannot be read as a type under the declaration's parameters alone is a value, or has a local in it.
-            if let Ok(Some(ty)) = self.templates.spellings.get_reentrant((span.start, is_conditional), read) {
+            if let Ok(Some(ty)) = self
+                .templates
+                .spellings
+                .get_reentrant((span.start, is_conditional), read)
+            {
                 let inner = |ty: &Type<'a>| match ty.kind {
                     TypeKind::Member { qualifier, .. } => Some(qualifier),
                     _ => ty.pointee().or(ty.referent()).or(ty.element()).map(Type::bare),
@@ -45,14 +53,22 @@ impl<'a> Sema<'a> {
             for at in self.occurrences().of(name).filter(is_use) {
                 let place = enclosing_type(self.tokens, if is_whole { at + 2 } else { at });
                 places.extend(place);
-                let Some(alias) = Leaf::at(self, at).into_iter().find(|leaf| leaf.entry().kind == EntryKind::Alias)
+                let Some(alias) = Leaf::at(self, at)
+                    .into_iter()
+                    .find(|leaf| leaf.entry().kind == EntryKind::Alias)
                 else {
                     continue;
                 };
                 let is_same = !is_whole && Summary::of(self.tokens, alias.entry()).aliased() == Some(name);
                 let range = alias.class().map_or(Span::new(at, end), |class| class.entry().span);
-                let found = alias.name().filter(|_| is_same || place.is_some() && !alias.entry().heads.is_empty());
-                names.extend(found.map(|found| (found, range, !is_same)).filter(|new| !names.contains(new)));
+                let found = alias
+                    .name()
+                    .filter(|_| is_same || place.is_some() && !alias.entry().heads.is_empty());
+                names.extend(
+                    found
+                        .map(|found| (found, range, !is_same))
+                        .filter(|new| !names.contains(new)),
+                );
             }
         }
         places.sort_by_key(|span| span.start);
@@ -61,7 +77,9 @@ impl<'a> Sema<'a> {
 
     /// With `is_alone`, as a member template has it once its class is instantiated.
     fn type_in_pattern(&self, span: Span, is_alone: bool) -> Answer<'a, Option<Type<'a>>> {
-        let Some(leaf) = Leaf::at(self, span.start).into_iter().find(Leaf::is_templated) else { return Ok(None) };
+        let Some(leaf) = Leaf::at(self, span.start).into_iter().find(Leaf::is_templated) else {
+            return Ok(None);
+        };
         let (entry, mut scope) = match is_alone {
             // The one syntax tree must come from the text's own scope.
             true if leaf.class().is_some_and(|class| class.is_templated())

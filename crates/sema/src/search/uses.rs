@@ -44,7 +44,9 @@ impl<'a> Reading<'_, '_, 'a> {
                 {
                     self.searcher.visited.insert(decl);
                 }
-                sema.in_frame(decl, at, false, || self.under(force, |reading| reading.initializer(decl)))?;
+                sema.in_frame(decl, at, false, || {
+                    self.under(force, |reading| reading.initializer(decl))
+                })?;
             }
         }
         Ok(())
@@ -71,19 +73,27 @@ impl<'a> Reading<'_, '_, 'a> {
                 let is_kept = matches!(expr.kind, ExprKind::Runtime(sym::NEW, _))
                     && matches!(operand.kind, ExprKind::Construct { .. } | ExprKind::Aggregate { .. })
                     && operand.ty.is_class();
-                outcome =
-                    outcome.and_then(|()| if is_kept { self.uses_in_making(operand) } else { self.uses_of(operand) });
+                outcome = outcome.and_then(|()| {
+                    if is_kept {
+                        self.uses_in_making(operand)
+                    } else {
+                        self.uses_of(operand)
+                    }
+                });
             }
         });
         outcome?;
         let used = match expr.kind {
-            ExprKind::Call { function, object: Some(object), is_qualified: false, .. }
-                if self.skips_dead_code() && self.searcher.sema.is_dispatched(function, object)? =>
-            {
-                None
-            }
+            ExprKind::Call {
+                function,
+                object: Some(object),
+                is_qualified: false,
+                ..
+            } if self.skips_dead_code() && self.searcher.sema.is_dispatched(function, object)? => None,
             ExprKind::Call { function, .. }
-            | ExprKind::Construct { constructor: function, .. }
+            | ExprKind::Construct {
+                constructor: function, ..
+            }
             | ExprKind::Function(function)
             | ExprKind::Uses(function)
             | ExprKind::Default(function) => Some(function),
@@ -93,17 +103,25 @@ impl<'a> Reading<'_, '_, 'a> {
                 named => named,
             },
             ExprKind::Convert(Conversion::Load, array)
-                if let Some(element) = array.ty.element().and_then(|element| element.innermost_element().class())
+                if let Some(element) = array
+                    .ty
+                    .element()
+                    .and_then(|element| element.innermost_element().class())
                     && self.searcher.class_carries(element)? =>
             {
-                let site = Site { scope: self.searcher.sema.member_scope(element)?, at: expr.at };
+                let site = Site {
+                    scope: self.searcher.sema.member_scope(element)?,
+                    at: expr.at,
+                };
                 return self.uses_of(self.searcher.sema.element_copy(array, site)?);
             }
             ExprKind::Variable(variable) => Some(variable).filter(is_defined_elsewhere),
             ExprKind::Runtime(sym::TYPEID, [polymorphic]) if !self.skips_dead_code() => polymorphic.ty.class(),
             ExprKind::Lambda(closure) if self.searcher.class_carries(closure)? => {
                 let sema = self.searcher.sema;
-                sema.capture_initializers(closure)?.iter().try_for_each(|value| self.uses_of(value))?;
+                sema.capture_initializers(closure)?
+                    .iter()
+                    .try_for_each(|value| self.uses_of(value))?;
                 None
             }
             _ => None,

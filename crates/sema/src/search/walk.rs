@@ -83,7 +83,9 @@ impl<'s, 'a> Searcher<'s, 'a> {
             if self.goal == Goal::Emitted {
                 return classes.into_iter().try_for_each(|class| self.visit_friends(class));
             }
-            definitions.into_iter().try_for_each(|decl| self.follow((decl, decl.at)))?;
+            definitions
+                .into_iter()
+                .try_for_each(|decl| self.follow((decl, decl.at)))?;
             for decl in classes.into_iter().chain(deduced) {
                 let outcome = sema.in_frame(decl, decl.at, false, || self.visit_declaration(decl));
                 self.report(outcome)?;
@@ -97,9 +99,9 @@ impl<'s, 'a> Searcher<'s, 'a> {
         match decl.kind {
             _ if !self.declared.insert(decl) => Ok(()),
             DeclKind::Class if !self.class_carries(decl)? => Ok(()),
-            DeclKind::Class => {
-                self.visit_friends(decl).and_then(|()| self.read(true, |reading| reading.instantiated_class(decl)))
-            }
+            DeclKind::Class => self
+                .visit_friends(decl)
+                .and_then(|()| self.read(true, |reading| reading.instantiated_class(decl))),
             _ => {
                 let has_carrier = self.receives_carrier(decl)?;
                 self.read(has_carrier, |reading| reading.initializer(decl))
@@ -154,8 +156,11 @@ impl<'s, 'a> Searcher<'s, 'a> {
         }
         let sema = self.sema;
         sema.in_frame(decl, at, false, || {
-            let has_carrier =
-                if decl.kind == DeclKind::Class { self.class_carries(decl)? } else { self.receives_carrier(decl)? };
+            let has_carrier = if decl.kind == DeclKind::Class {
+                self.class_carries(decl)?
+            } else {
+                self.receives_carrier(decl)?
+            };
             let is_placed = matches!(decl.kind, DeclKind::Function | DeclKind::Variable);
             if is_placed
                 && (has_carrier || self.has_relevant_definition(decl)?)
@@ -189,17 +194,25 @@ impl<'s, 'a> Searcher<'s, 'a> {
 
     fn has_relevant_definition(&self, decl: Decl<'a>) -> Answer<'a, bool> {
         if decl.kind == DeclKind::Variable {
-            return Ok(self.sema.initial_syntax(decl)?.is_some_and(|(value, _)| self.relevance.is_in(value.span())));
+            return Ok(self
+                .sema
+                .initial_syntax(decl)?
+                .is_some_and(|(value, _)| self.relevance.is_in(value.span())));
         }
         Ok(self.sema.is_entry(decl)?
-            || self.sema.definition(decl)?.is_some_and(|definition| self.relevance.is_in(definition.span)))
+            || self
+                .sema
+                .definition(decl)?
+                .is_some_and(|definition| self.relevance.is_in(definition.span)))
     }
 
     /// Those of the instances that are emitted although no emitted code uses them.
     pub fn visit_kept(&mut self, instances: &[Decl<'a>]) -> Answer<'a, ()> {
         let sema = self.sema;
         for &decl in instances {
-            let Some(entry) = sema.entry(decl).filter(|_| !self.visited.contains(&decl)) else { continue };
+            let Some(entry) = sema.entry(decl).filter(|_| !self.visited.contains(&decl)) else {
+                continue;
+            };
             let may_lead_on = self.has_relevant_definition(decl)?
                 || self.receives_carrier(decl)?
                 || !decl.is_function() && self.carries(sema.type_of(decl)?)?;

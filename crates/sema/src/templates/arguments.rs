@@ -57,24 +57,30 @@ impl<'a> Sema<'a> {
     /// The operand of GCC's `__integer_pack(n)...`.
     pub(crate) fn integer_pack_length(&self, argument: &ast::TemplateArgument<'a>) -> Option<&'a ast::Expr<'a>> {
         match argument.value {
-            ast::TypeOrExpr::Expr(ast::Expr { kind: ast::ExprKind::Call { arguments: [length], .. }, span })
-                if self.text(self.tokens.at(span.start)) == "__integer_pack" =>
-            {
-                Some(length)
-            }
+            ast::TypeOrExpr::Expr(ast::Expr {
+                kind: ast::ExprKind::Call {
+                    arguments: [length], ..
+                },
+                span,
+            }) if self.text(self.tokens.at(span.start)) == "__integer_pack" => Some(length),
             _ => None,
         }
     }
 
     fn integer_pack(&self, length: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, Vec<Written<'a>>> {
         if self.is_dependent_text(length.span, scope)? {
-            return Ok(vec![Written::Arg(
-                self.expansion_of(Arg::Symbolic(self.alloc(Symbolic::Opaque(length.span.start)))),
-            )]);
+            return Ok(vec![Written::Arg(self.expansion_of(Arg::Symbolic(
+                self.alloc(Symbolic::Opaque(length.span.start)),
+            )))]);
         }
-        let (ty, count) = (self.expr(length, scope)?.ty.bare(), self.integer_constant(length, scope)?);
+        let (ty, count) = (
+            self.expr(length, scope)?.ty.bare(),
+            self.integer_constant(length, scope)?,
+        );
         self.check_pack_length(count, length.span.start)?;
-        Ok((0..count).map(|index| Written::Arg(self.integer_argument(ty, index))).collect())
+        Ok((0..count)
+            .map(|index| Written::Arg(self.integer_argument(ty, index)))
+            .collect())
     }
 
     pub(crate) fn written_argument(
@@ -117,12 +123,16 @@ impl<'a> Sema<'a> {
 
     /// The template that a name means within that template's own text, if it does.
     fn own_template(&self, name: &'a ast::Name<'a>, scope: Scope<'a>) -> Answer<'a, Option<Decl<'a>>> {
-        let Found::Injected(class) = self.lookup_name(name, scope, Wanted::Types)? else { return Ok(None) };
+        let Found::Injected(class) = self.lookup_name(name, scope, Wanted::Types)? else {
+            return Ok(None);
+        };
         let outer = crate::scope::declaring(self.info(class).scope);
-        Ok(match self.lookup(crate::decl::key_of(class), Pos::MAX - 1, outer, Wanted::Types)? {
-            Found::Decl(template) if template.kind == DeclKind::ClassTemplate => Some(template),
-            _ => None,
-        })
+        Ok(
+            match self.lookup(crate::decl::key_of(class), Pos::MAX - 1, outer, Wanted::Types)? {
+                Found::Decl(template) if template.kind == DeclKind::ClassTemplate => Some(template),
+                _ => None,
+            },
+        )
     }
 
     /// Arguments with no parameters to fit: each value keeps its own type.
@@ -135,8 +145,12 @@ impl<'a> Sema<'a> {
     }
 
     pub(crate) fn plain(&self, written: &[Written<'a>], scope: Scope<'a>) -> Answer<'a, Args<'a>> {
-        Ok(self
-            .slice(&written.iter().map(|&argument| self.plain_argument(argument, scope)).collect::<Answer<Few<_>>>()?))
+        Ok(self.slice(
+            &written
+                .iter()
+                .map(|&argument| self.plain_argument(argument, scope))
+                .collect::<Answer<Few<_>>>()?,
+        ))
     }
 
     fn plain_argument(&self, written: Written<'a>, scope: Scope<'a>) -> Answer<'a, Arg<'a>> {
@@ -145,23 +159,35 @@ impl<'a> Sema<'a> {
             Written::Injected(ty, _) => Ok(Arg::Type(ty)),
             Written::Operand(operand) => {
                 let expr = self.resolved(operand)?;
-                self.value_argument(self.store.decayed(expr.ty), Operand::Expr(expr), Site { scope, at: expr.at })
+                self.value_argument(
+                    self.store.decayed(expr.ty),
+                    Operand::Expr(expr),
+                    Site { scope, at: expr.at },
+                )
             }
         }
     }
 
     pub(crate) fn integer_argument(&self, ty: Type<'a>, value: i128) -> Arg<'a> {
-        Arg::Value(self.alloc(Constant { ty, value: Value::Integer(value) }))
+        Arg::Value(self.alloc(Constant {
+            ty,
+            value: Value::Integer(value),
+        }))
     }
 
     /// \[temp.arg.nontype\].
     fn value_argument(&self, declared: Type<'a>, operand: Operand<'a>, site: Site<'a>) -> Answer<'a, Arg<'a>> {
-        let ty = self.store.decayed(self.deduce_placeholder(declared, &[operand], Style::Copy, site)?);
+        let ty = self
+            .store
+            .decayed(self.deduce_placeholder(declared, &[operand], Style::Copy, site)?);
         if ty.is_void() || ty.is_floating() && !self.is_cxx20() || ty.is_class() && !self.is_cxx20() {
             return self.ill(site.at, "a template parameter cannot have type `{}`", ty);
         }
         // A converted constant expression takes no integer for a null pointer, [expr.const].
-        if let Operand::Expr(Expr { kind: ExprKind::NullLiteral, .. }) = operand
+        if let Operand::Expr(Expr {
+            kind: ExprKind::NullLiteral,
+            ..
+        }) = operand
             && !ty.is_arithmetic()
             && !ty.is_class()
         {
@@ -204,16 +230,28 @@ impl<'a> Sema<'a> {
                     && self.takes_like_values(inner, template, bound)?
                 {
                     true => Ok(arg),
-                    false => self.ill(site.at, "`{}` has other parameters than this template argument needs", template),
+                    false => self.ill(
+                        site.at,
+                        "`{}` has other parameters than this template argument needs",
+                        template,
+                    ),
                 }
             }
             (Some(Kind::Template(_)), Written::Arg(arg @ Arg::Template(name))) if name.is_dependent() => Ok(arg),
             (Some(Kind::Template(_)), Written::Arg(arg @ Arg::Type(_)))
                 if let Arg::Type(ty) = pattern_of(arg)
-                    && let TypeKind::Member { qualifier, name, arguments: None } = ty.kind =>
+                    && let TypeKind::Member {
+                        qualifier,
+                        name,
+                        arguments: None,
+                    } = ty.kind =>
             {
                 let template = Arg::Template(self.alloc(TemplateName::Member(qualifier, name)));
-                Ok(if arg.is_expansion() { self.expansion_of(template) } else { template })
+                Ok(if arg.is_expansion() {
+                    self.expansion_of(template)
+                } else {
+                    template
+                })
             }
             (Some(Kind::Template(_) | Kind::Value(_)), Written::Arg(arg @ Arg::Symbolic(_))) => Ok(arg),
             (Some(Kind::Value(declared)), Written::Arg(Arg::Value(_)) | Written::Operand(_)) => {
@@ -242,7 +280,12 @@ impl<'a> Sema<'a> {
     /// Whether a template can be used with the parameters that a template template parameter has.
     fn accepts(&self, wanted: &'a [ast::TemplateParameter<'a>], template: &Template<'a>) -> Answer<'a, bool> {
         let sort = |kind: Option<ast::TemplateParameterKind<'a>>| kind.map(|kind| std::mem::discriminant(&kind));
-        let nth = |index: usize| template.formals.get(index).or(template.formals.last().filter(|last| last.is_pack));
+        let nth = |index: usize| {
+            template
+                .formals
+                .get(index)
+                .or(template.formals.last().filter(|last| last.is_pack))
+        };
         match wanted.iter().position(|parameter| parameter.is_pack) {
             Some(pack)
                 if template
@@ -283,7 +326,11 @@ impl<'a> Sema<'a> {
         }
         let (formals, given) = (self.with_invented(wanted, None), self.template(template)?);
         let own = self.new_template(None, formals, None, bound());
-        for (wanted, given) in self.template_parameters(own)?.iter().zip(self.template_parameters(given)?) {
+        for (wanted, given) in self
+            .template_parameters(own)?
+            .iter()
+            .zip(self.template_parameters(given)?)
+        {
             let (ParameterKind::Value(wanted), ParameterKind::Value(given)) = (wanted.kind, given.kind) else {
                 continue;
             };
@@ -291,7 +338,10 @@ impl<'a> Sema<'a> {
             if wanted == given || is_open(given) || is_open(wanted) {
                 continue;
             }
-            match (self.program().integer_format(wanted)?, self.program().integer_format(given)?) {
+            match (
+                self.program().integer_format(wanted)?,
+                self.program().integer_format(given)?,
+            ) {
                 (Some(from), Some(to)) if given.is_integer() && crate::init::holds_all_values(to, from) => {}
                 _ => return Ok(false),
             }
@@ -299,17 +349,27 @@ impl<'a> Sema<'a> {
         if formals.iter().all(|formal| formal.constraint().is_none()) || given.outer.depth != own.outer.depth {
             return Ok(true);
         }
-        Ok(matches!(self.order_heads(own, given)?, Some(std::cmp::Ordering::Greater | std::cmp::Ordering::Equal)))
+        Ok(matches!(
+            self.order_heads(own, given)?,
+            Some(std::cmp::Ordering::Greater | std::cmp::Ordering::Equal)
+        ))
     }
 
     /// Whether an argument from `first` on is a variadic template whose pack stands for a fixed parameter, as `tuple`
     /// does for `template <class> class`. Clang ranks such a match below others, \[temp.arg.template\].
     pub(crate) fn narrows_a_pack(&self, formals: &[Formal<'a>], args: Args<'a>, first: usize) -> Answer<'a, bool> {
         for (index, formal) in formals.iter().enumerate().take(args.len()).skip(first) {
-            let Some(ast::TemplateParameterKind::Template(wanted)) = formal.kind() else { continue };
+            let Some(ast::TemplateParameterKind::Template(wanted)) = formal.kind() else {
+                continue;
+            };
             for arg in flattened(&args[index..=index]) {
                 if let Arg::Template(&TemplateName::Decl(template)) = arg
-                    && self.template(template)?.formals.iter().zip(wanted).any(|(own, its)| own.is_pack && !its.is_pack)
+                    && self
+                        .template(template)?
+                        .formals
+                        .iter()
+                        .zip(wanted)
+                        .any(|(own, its)| own.is_pack && !its.is_pack)
                 {
                     return Ok(true);
                 }
@@ -329,24 +389,39 @@ impl<'a> Sema<'a> {
         let formal = &template.formals[before.len()];
         let bound = || self.bind(template.outer, template.formals, self.slice(before));
         let Some(ast::TemplateParameterKind::Value(declared)) = formal.kind() else {
-            return Ok(Arg::Pack(self.slice(
-                &elements.iter().map(|&element| self.fit(formal, element, bound, site)).collect::<Answer<Few<_>>>()?,
-            )));
+            return Ok(Arg::Pack(
+                self.slice(
+                    &elements
+                        .iter()
+                        .map(|&element| self.fit(formal, element, bound, site))
+                        .collect::<Answer<Few<_>>>()?,
+                ),
+            ));
         };
         let bound = bound();
-        let is_expanded = !self.unexpanded_packs(|packs| packs.type_id(declared), declared.span, bound)?.is_empty();
+        let is_expanded = !self
+            .unexpanded_packs(|packs| packs.type_id(declared), declared.span, bound)?
+            .is_empty();
         if !is_expanded && elements.is_empty() {
             self.read_type(declared, bound)?;
         }
         let scope = |index: usize| {
             if is_expanded {
-                self.scope(bound, ScopeKind::Expansion { index: Some(index as u32), is_open: false })
+                self.scope(
+                    bound,
+                    ScopeKind::Expansion {
+                        index: Some(index as u32),
+                        is_open: false,
+                    },
+                )
             } else {
                 bound
             }
         };
-        let fitted =
-            elements.iter().enumerate().map(|(index, &element)| self.fit(formal, element, || scope(index), site));
+        let fitted = elements
+            .iter()
+            .enumerate()
+            .map(|(index, &element)| self.fit(formal, element, || scope(index), site));
         Ok(Arg::Pack(self.slice(&fitted.collect::<Answer<Few<_>>>()?)))
     }
 
@@ -370,7 +445,12 @@ impl<'a> Sema<'a> {
                 true => (self.fit_pack(template, &args, written, site)?, written.len()),
                 false if first.is_expansion() => return Ok(None),
                 false => (
-                    self.fit(formal, first, || self.bind(template.outer, template.formals, self.slice(&args)), site)?,
+                    self.fit(
+                        formal,
+                        first,
+                        || self.bind(template.outer, template.formals, self.slice(&args)),
+                        site,
+                    )?,
                     1,
                 ),
             };
@@ -387,7 +467,9 @@ impl<'a> Sema<'a> {
         written: &[Written<'a>],
         site: Site<'a>,
     ) -> Answer<'a, Option<Args<'a>>> {
-        let Some(mut args) = self.fit_written(template, written, site)? else { return Ok(None) };
+        let Some(mut args) = self.fit_written(template, written, site)? else {
+            return Ok(None);
+        };
         while args.len() < template.formals.len() {
             args.push(self.missing_argument(template, &args, site)?);
         }
@@ -409,7 +491,12 @@ impl<'a> Sema<'a> {
         };
         let scope = self.bind(template.outer, formals, self.slice(before));
         let written = self.written_argument(self.parse_template_argument(span, scope)?, scope)?;
-        self.fit(&formals[before.len()], written, || scope, Site { scope, at: span.start })
+        self.fit(
+            &formals[before.len()],
+            written,
+            || scope,
+            Site { scope, at: span.start },
+        )
     }
 
     /// A parameter's default, with the head of the declaration that gives it.
@@ -421,7 +508,9 @@ impl<'a> Sema<'a> {
         if let Some(span) = template.formals[index].default() {
             return Ok(Some((template.formals, span)));
         }
-        let Some(decl) = template.decl.filter(|decl| decl.kind != DeclKind::FunctionTemplate) else { return Ok(None) };
+        let Some(decl) = template.decl.filter(|decl| decl.kind != DeclKind::FunctionTemplate) else {
+            return Ok(None);
+        };
         for other in self.namesakes(decl)?.iter().filter(|other| !other.is_specialization()) {
             if let Some(head) = other.entry.heads.last() {
                 let formals = self.formals(head.parameters, other.scope)?;

@@ -16,7 +16,9 @@ impl<'a> Deducer<'_, 'a> {
             match (parameter.kind, operands) {
                 (TypeKind::Expansion(pattern), _) if index + 1 == parameters.len() => {
                     let element = |deducer: &mut Self, index: usize| {
-                        Ok(deducer.operand(pattern, operands[index], first_forwarding)?.then_some(false))
+                        Ok(deducer
+                            .operand(pattern, operands[index], first_forwarding)?
+                            .then_some(false))
                     };
                     return self.expansion(Arg::Type(pattern), operands.len(), element);
                 }
@@ -134,7 +136,9 @@ impl<'a> Sema<'a> {
         explicit: Option<&[Written<'a>]>,
         site: Site<'a>,
     ) -> Answer<'a, (Args<'a>, usize)> {
-        let Some(explicit) = explicit.filter(|explicit| !explicit.is_empty()) else { return Ok((template.args, 0)) };
+        let Some(explicit) = explicit.filter(|explicit| !explicit.is_empty()) else {
+            return Ok((template.args, 0));
+        };
         let Some(mut args) = self.fit_written(template, explicit, site)? else {
             return self.gap(site.at, "a pack of unknown length is given here", ());
         };
@@ -235,7 +239,9 @@ impl<'a> Sema<'a> {
             Ok(deducer.types(pattern.parameters, target.parameters)?
                 && (!deduces_result || deducer.ty(pattern.result, target.result, Leeway::empty())?))
         })?;
-        args.map_or(Ok(None), |args| attempt(self.function_specialization(decl, args, site.at)))
+        args.map_or(Ok(None), |args| {
+            attempt(self.function_specialization(decl, args, site.at))
+        })
     }
 
     /// \[temp.deduct.conv\].
@@ -258,7 +264,9 @@ impl<'a> Sema<'a> {
             };
             deducer.ty(p, a, Leeway::LESS_QUALIFIED | Leeway::NOEXCEPT)
         })?;
-        args.map_or(Ok(None), |args| attempt(self.function_specialization(decl, args, site.at)))
+        args.map_or(Ok(None), |args| {
+            attempt(self.function_specialization(decl, args, site.at))
+        })
     }
 
     /// Substitutes into the declaration.
@@ -268,7 +276,9 @@ impl<'a> Sema<'a> {
             self.suffix(decl)?;
             let scope = self.bind(template.outer, template.formals, args);
             let function = self.new_specialization(decl, DeclKind::Function, args, scope, self.info(decl).source);
-            self.info(function).signature.set(self.substituting(decl, at, || self.read_signature(function, scope))?);
+            self.info(function)
+                .signature
+                .set(self.substituting(decl, at, || self.read_signature(function, scope))?);
             self.mark_declared(function, at)?;
             Ok(function)
         })

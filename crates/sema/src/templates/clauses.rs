@@ -9,7 +9,11 @@ impl<'a> Sema<'a> {
         if !outer.is_templated {
             return self.requires_clauses(decl);
         }
-        let head = if decl.kind == DeclKind::FunctionTemplate { Some(self.template(decl)?) } else { None };
+        let head = if decl.kind == DeclKind::FunctionTemplate {
+            Some(self.template(decl)?)
+        } else {
+            None
+        };
         if self.lambda(decl).is_none() {
             self.refuse_outer_constraints(decl)?;
         }
@@ -17,7 +21,10 @@ impl<'a> Sema<'a> {
         let mut bound: Few<Args<'a>> = Few::new();
         for scope in enclosing(outer) {
             // The heads of a definition out of line stand in for those of its classes.
-            if let ScopeKind::Template { formals: formals @ [_, ..], args } = scope.kind
+            if let ScopeKind::Template {
+                formals: formals @ [_, ..],
+                args,
+            } = scope.kind
                 && !bound.iter().any(|&inner| std::ptr::eq(inner, args))
             {
                 heads.push(formals);
@@ -25,9 +32,12 @@ impl<'a> Sema<'a> {
             }
         }
         heads.reverse();
-        let namespace =
-            enclosing(outer).find(|scope| matches!(scope.kind, ScopeKind::Namespace)).unwrap_or(self.global);
-        let pattern = heads.into_iter().fold(namespace, |scope, formals| self.identity_scope(scope, formals));
+        let namespace = enclosing(outer)
+            .find(|scope| matches!(scope.kind, ScopeKind::Namespace))
+            .unwrap_or(self.global);
+        let pattern = heads
+            .into_iter()
+            .fold(namespace, |scope, formals| self.identity_scope(scope, formals));
         let clause = |span: Span, scope| {
             for at in span.positions().filter(|&at| self.is_unqualified_name(at)) {
                 if !matches!(
@@ -39,8 +49,15 @@ impl<'a> Sema<'a> {
             }
             self.symbolic(self.parse_expression(span, scope)?, scope)
         };
-        let trailing = self.trailing_requires(decl)?.map(|span| clause(span, self.new_prototype(decl, pattern)?.1));
-        Ok([head.and_then(|head| head.requires).map(|span| clause(span, pattern)).transpose()?, trailing.transpose()?])
+        let trailing = self
+            .trailing_requires(decl)?
+            .map(|span| clause(span, self.new_prototype(decl, pattern)?.1));
+        Ok([
+            head.and_then(|head| head.requires)
+                .map(|span| clause(span, pattern))
+                .transpose()?,
+            trailing.transpose()?,
+        ])
     }
 
     /// Clang leaves an enclosing template's parameters in a type-constraint, and names a friend whose constraints
@@ -50,7 +67,11 @@ impl<'a> Sema<'a> {
         let mut spans = Few::new();
         if decl.kind == DeclKind::FunctionTemplate {
             let head = self.template(decl)?;
-            let arguments = head.formals.iter().filter_map(|formal| formal.constraint()?.arguments).flatten();
+            let arguments = head
+                .formals
+                .iter()
+                .filter_map(|formal| formal.constraint()?.arguments)
+                .flatten();
             spans.extend(arguments.map(|argument| argument.span));
             spans.extend(head.requires.filter(|_| decl.has(DeclFlags::FRIEND)));
         }
@@ -72,7 +93,14 @@ impl<'a> Sema<'a> {
         let clause = |span: Span, scope| self.symbolic(self.parse_expression(span, scope)?, scope);
         let is_template = !matches!(decl.kind, DeclKind::Function | DeclKind::Class | DeclKind::Variable);
         let head = if is_template { Some(self.template(decl)?) } else { None };
-        let leading = head.and_then(|head| head.requires.map(|span| clause(span, head.identity))).transpose()?;
-        Ok([leading, self.trailing_requires(decl)?.map(|span| clause(span, self.prototype(decl)?)).transpose()?])
+        let leading = head
+            .and_then(|head| head.requires.map(|span| clause(span, head.identity)))
+            .transpose()?;
+        Ok([
+            leading,
+            self.trailing_requires(decl)?
+                .map(|span| clause(span, self.prototype(decl)?))
+                .transpose()?,
+        ])
     }
 }

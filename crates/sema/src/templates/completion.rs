@@ -28,7 +28,9 @@ impl<'a> Deducer<'_, 'a> {
     pub fn check_integer_types(&self, args: &[Arg<'a>], at: Pos) -> Answer<'a, ()> {
         for &(index, ty) in &self.integer_types {
             if !flattened(&args[index..=index]).any(|arg| integer_type(arg).is_none_or(|own| own == ty)) {
-                return self.sema.ill(at, "an argument of type `{}` deduces no parameter of another type", ty);
+                return self
+                    .sema
+                    .ill(at, "an argument of type `{}` deduces no parameter of another type", ty);
             }
         }
         Ok(())
@@ -43,7 +45,10 @@ impl<'a> Sema<'a> {
         slots: &[Option<Arg<'a>>],
         at: Pos,
     ) -> Answer<'a, Args<'a>> {
-        let site = Site { scope: template.outer, at };
+        let site = Site {
+            scope: template.outer,
+            at,
+        };
         let mut args: Few<Arg<'a>> = Few::new();
         for (index, formal) in template.formals.iter().enumerate() {
             let slot = match slots[index] {
@@ -57,7 +62,10 @@ impl<'a> Sema<'a> {
                 Some(Arg::Pack(elements)) => self.fit_pack(
                     template,
                     &args,
-                    &elements.iter().map(|&element| Written::Arg(element)).collect::<Few<_>>(),
+                    &elements
+                        .iter()
+                        .map(|&element| Written::Arg(element))
+                        .collect::<Few<_>>(),
                     site,
                 )?,
                 Some(arg) => self.fit(

@@ -11,9 +11,10 @@ impl<'a> Sema<'a> {
         scope: Scope<'a>,
     ) -> Answer<'a, (Decl<'a>, Args<'a>)> {
         match self.lookup_name(name, scope, Wanted::Any)? {
-            Found::Decl(concept) if concept.kind == DeclKind::Concept => {
-                Ok((concept, self.plain_arguments(name.arguments.unwrap_or_default(), scope)?))
-            }
+            Found::Decl(concept) if concept.kind == DeclKind::Concept => Ok((
+                concept,
+                self.plain_arguments(name.arguments.unwrap_or_default(), scope)?,
+            )),
             _ => self.undeclared(name, None),
         }
     }
@@ -27,7 +28,11 @@ impl<'a> Sema<'a> {
     ) -> Answer<'a, bool> {
         self.concept_holds(
             concept,
-            &[Arg::Type(ty)].iter().chain(rest).map(|&arg| Written::Arg(arg)).collect::<Few<_>>(),
+            &[Arg::Type(ty)]
+                .iter()
+                .chain(rest)
+                .map(|&arg| Written::Arg(arg))
+                .collect::<Few<_>>(),
             site,
         )
     }
@@ -58,9 +63,9 @@ impl<'a> Sema<'a> {
 
     pub(crate) fn concept_holds(&self, concept: Decl<'a>, written: &[Written<'a>], site: Site<'a>) -> Answer<'a, bool> {
         let (definition, args, scope) = self.concept_definition(concept, written, site)?;
-        self.templates
-            .concepts
-            .get_reentrant((concept, args), || self.substituting(concept, site.at, || self.holds(definition, scope)))
+        self.templates.concepts.get_reentrant((concept, args), || {
+            self.substituting(concept, site.at, || self.holds(definition, scope))
+        })
     }
 
     /// Ill-formedness in an atomic constraint makes it false.
@@ -95,7 +100,9 @@ impl<'a> Sema<'a> {
                 }
             }
         }
-        template.requires.map_or(Ok(true), |span| self.holds(self.parse_expression(span, scope)?, scope))
+        template
+            .requires
+            .map_or(Ok(true), |span| self.holds(self.parse_expression(span, scope)?, scope))
     }
 
     pub(crate) fn trailing_requires(&self, function: Decl<'a>) -> Answer<'a, Option<Span>> {
@@ -111,7 +118,9 @@ impl<'a> Sema<'a> {
         function: Decl<'a>,
         scope: impl FnOnce() -> Scope<'a>,
     ) -> Answer<'a, bool> {
-        let Some(span) = self.trailing_requires(function)? else { return Ok(true) };
+        let Some(span) = self.trailing_requires(function)? else {
+            return Ok(true);
+        };
         let (_, prototype) = self.new_prototype(function, scope())?;
         self.holds(self.parse_expression(span, prototype)?, prototype)
     }
@@ -122,8 +131,14 @@ impl<'a> Sema<'a> {
         parameters: &'a [ast::Parameter<'a>],
         scope: Scope<'a>,
     ) -> (&'a ast::FunctionSuffix<'a>, Scope<'a>) {
-        let suffix = self.alloc(ast::FunctionSuffix { parameters, ..Default::default() });
-        (suffix, self.scope(scope, ScopeKind::Prototype { suffix, function: None }))
+        let suffix = self.alloc(ast::FunctionSuffix {
+            parameters,
+            ..Default::default()
+        });
+        (
+            suffix,
+            self.scope(scope, ScopeKind::Prototype { suffix, function: None }),
+        )
     }
 
     /// \[expr.prim.req\].
@@ -140,7 +155,11 @@ impl<'a> Sema<'a> {
                 let is_met = match *requirement {
                     ast::Requirement::Type(ty) => self.read_type(ty, scope).map(|_| true)?,
                     ast::Requirement::Nested(constraint) => self.holds(constraint, scope)?,
-                    ast::Requirement::Expression { expression, is_noexcept, constraint } => {
+                    ast::Requirement::Expression {
+                        expression,
+                        is_noexcept,
+                        constraint,
+                    } => {
                         let typed = self.unevaluated_expr(expression, scope)?;
                         let constraint = constraint.map(|name| self.type_constraint(name, scope)).transpose()?;
                         !(is_noexcept && self.may_throw(typed)?)

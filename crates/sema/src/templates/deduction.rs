@@ -51,7 +51,11 @@ impl<'s, 'a> Deducer<'s, 'a> {
     }
 
     fn assign(&mut self, param: Param, arg: Arg<'a>) -> bool {
-        let Some(slot) = self.slots.get_mut(param.index as usize).filter(|_| param.depth == self.depth) else {
+        let Some(slot) = self
+            .slots
+            .get_mut(param.index as usize)
+            .filter(|_| param.depth == self.depth)
+        else {
             return true;
         };
         is_same(*slot.get_or_insert(arg), arg)
@@ -69,7 +73,9 @@ impl<'s, 'a> Deducer<'s, 'a> {
             }
             self.integer_types.push((index, ty));
         }
-        self.slots[index].replace(arg).is_none_or(|earlier| is_same(earlier, arg))
+        self.slots[index]
+            .replace(arg)
+            .is_none_or(|earlier| is_same(earlier, arg))
     }
 
     pub fn ty(&mut self, p: Type<'a>, a: Type<'a>, leeway: Leeway) -> Answer<'a, bool> {
@@ -80,7 +86,11 @@ impl<'s, 'a> Deducer<'s, 'a> {
         match p.kind {
             K::Param(param) => {
                 let fits = a.cv().contains(p.quals)
-                    || if a.is_function() { leeway.contains(Leeway::MORE_QUALIFIED) } else { is_loose };
+                    || if a.is_function() {
+                        leeway.contains(Leeway::MORE_QUALIFIED)
+                    } else {
+                        is_loose
+                    };
                 return Ok(fits && self.assign(param, Arg::Type(store.with_quals(a, a.cv() - p.quals))));
             }
             K::Member { .. } | K::Decltype(_) | K::Transform(..) => return Ok(true),
@@ -121,16 +131,31 @@ impl<'s, 'a> Deducer<'s, 'a> {
             | (K::RvalueReference(p), K::RvalueReference(a))
             | (K::Complex(p), K::Complex(a))
             | (K::Atomic(p), K::Atomic(a)) => self.ty(p, a, EXACT),
-            (K::MemberPointer { class: p_class, pointee: p }, K::MemberPointer { class: a_class, pointee: a }) => {
-                Ok(self.ty(p, a, leeway & (Leeway::QUALIFICATION | Leeway::NOEXCEPT))?
-                    && self.ty(p_class, a_class, EXACT)?)
-            }
+            (
+                K::MemberPointer {
+                    class: p_class,
+                    pointee: p,
+                },
+                K::MemberPointer {
+                    class: a_class,
+                    pointee: a,
+                },
+            ) => Ok(self.ty(p, a, leeway & (Leeway::QUALIFICATION | Leeway::NOEXCEPT))?
+                && self.ty(p_class, a_class, EXACT)?),
             (K::Array(p, p_bound), K::Array(a, a_bound)) => {
                 Ok(self.ty(p, a, leeway - Leeway::DERIVED)? && self.bound(p_bound, a_bound))
             }
             (
-                K::Vector { element: p, length: p_length, is_extended },
-                K::Vector { element: a, length: a_length, is_extended: a_extended },
+                K::Vector {
+                    element: p,
+                    length: p_length,
+                    is_extended,
+                },
+                K::Vector {
+                    element: a,
+                    length: a_length,
+                    is_extended: a_extended,
+                },
             ) => Ok(is_extended == a_extended
                 && self.ty(p, a, EXACT)?
                 && (!is_extended || self.bound(p_length, a_length))),
@@ -147,7 +172,8 @@ impl<'s, 'a> Deducer<'s, 'a> {
             }
             (Throwing::Unless(&Symbolic::Param(param)), a) => self.assign(
                 param,
-                self.sema.integer_argument(self.sema.builtin(Builtin::Bool), i128::from(a == Throwing::Never)),
+                self.sema
+                    .integer_argument(self.sema.builtin(Builtin::Bool), i128::from(a == Throwing::Never)),
             ),
             (Throwing::Unless(_), _) => true,
             (p, a) => p == a || leeway.contains(Leeway::NOEXCEPT),
@@ -224,7 +250,9 @@ impl<'s, 'a> Deducer<'s, 'a> {
     }
 
     fn class(&mut self, template: TemplateName<'a>, args: Args<'a>, class: Decl<'a>) -> Answer<'a, bool> {
-        let Some((other, other_args)) = class.specializes else { return Ok(false) };
+        let Some((other, other_args)) = class.specializes else {
+            return Ok(false);
+        };
         if !self.template(template, TemplateName::Decl(other)) {
             return Ok(false);
         }
@@ -236,9 +264,14 @@ impl<'s, 'a> Deducer<'s, 'a> {
             && self.sema.dialect.abi_version >= 17
         {
             let written: Few<_> = actual[..count].iter().map(|&arg| Written::Arg(arg)).collect();
-            let site = Site { scope: self.sema.global, at: class.at };
-            let defaulted =
-                self.sema.probe(|| self.sema.all_arguments(self.sema.template(other)?, &written, site))?.flatten();
+            let site = Site {
+                scope: self.sema.global,
+                at: class.at,
+            };
+            let defaulted = self
+                .sema
+                .probe(|| self.sema.all_arguments(self.sema.template(other)?, &written, site))?
+                .flatten();
             return Ok(defaulted == Some(other_args) && self.list(args, &actual[..count])?);
         }
         self.arguments(args, other_args)
@@ -260,17 +293,24 @@ impl<'s, 'a> Deducer<'s, 'a> {
     }
 
     fn list(&mut self, p: &[Arg<'a>], a: &[Arg<'a>]) -> Answer<'a, bool> {
-        if p.split_last().is_some_and(|(_, before)| before.iter().any(|arg| arg.is_expansion())) {
+        if p.split_last()
+            .is_some_and(|(_, before)| before.iter().any(|arg| arg.is_expansion()))
+        {
             return Ok(true);
         }
         for (index, &p) in p.iter().enumerate() {
             if p.is_expansion() {
                 let (pattern, rest) = (pattern_of(p), a.get(index..).unwrap_or_default());
                 return self.expansion(pattern, rest.len(), |deducer, index| {
-                    Ok(deducer.argument(pattern, pattern_of(rest[index]))?.then_some(rest[index].is_expansion()))
+                    Ok(deducer
+                        .argument(pattern, pattern_of(rest[index]))?
+                        .then_some(rest[index].is_expansion()))
                 });
             }
-            if !a.get(index).map_or(Ok(false), |&a| Ok(!a.is_expansion() && self.argument(p, a)?))? {
+            if !a
+                .get(index)
+                .map_or(Ok(false), |&a| Ok(!a.is_expansion() && self.argument(p, a)?))?
+            {
                 return Ok(false);
             }
         }
@@ -308,7 +348,9 @@ impl<'s, 'a> Deducer<'s, 'a> {
         for index in 0..count {
             self.element = index;
             packs.iter().for_each(|(param, ..)| self.slots[*param] = None);
-            let Some(is_open) = element(self, index)? else { return Ok(false) };
+            let Some(is_open) = element(self, index)? else {
+                return Ok(false);
+            };
             for (param, _, elements) in &mut packs {
                 elements.extend(self.slots[*param].map(|arg| if is_open { self.sema.expansion_of(arg) } else { arg }));
             }
@@ -320,7 +362,11 @@ impl<'s, 'a> Deducer<'s, 'a> {
                 return Ok(false);
             }
             let is_typed_here = self.integer_types[typed..].iter().any(|&(known, _)| known == param);
-            self.slots[param] = if is_typed_here { pack.or(earlier) } else { earlier.or(pack) };
+            self.slots[param] = if is_typed_here {
+                pack.or(earlier)
+            } else {
+                earlier.or(pack)
+            };
         }
         Ok(true)
     }

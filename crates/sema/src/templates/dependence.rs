@@ -11,13 +11,21 @@ impl<'a> Sema<'a> {
     /// It depends on a parameter that has no argument yet, so it cannot be typed or evaluated.
     #[inline]
     pub(crate) fn is_dependent_text(&self, span: Span, scope: Scope<'a>) -> Answer<'a, bool> {
-        if scope.is_dependent { self.mentions_parameter(span, scope, true) } else { Ok(false) }
+        if scope.is_dependent {
+            self.mentions_parameter(span, scope, true)
+        } else {
+            Ok(false)
+        }
     }
 
     /// It depends on any template parameter, so it may mean something else in another instantiation.
     #[inline]
     pub(crate) fn is_templated_text(&self, span: Span, scope: Scope<'a>) -> Answer<'a, bool> {
-        if scope.is_templated { self.mentions_parameter(span, scope, false) } else { Ok(false) }
+        if scope.is_templated {
+            self.mentions_parameter(span, scope, false)
+        } else {
+            Ok(false)
+        }
     }
 
     /// Whether a type in an instantiation was settled in the template. Clang does not read such a type
@@ -27,8 +35,9 @@ impl<'a> Sema<'a> {
         if !scope.is_templated || scope.is_dependent || matches!(scope.kind, ScopeKind::Prototype { .. }) {
             return Ok(false);
         }
-        let innermost =
-            enclosing(scope).position(|scope| matches!(scope.kind, ScopeKind::Template { .. })).unwrap_or_default();
+        let innermost = enclosing(scope)
+            .position(|scope| matches!(scope.kind, ScopeKind::Template { .. }))
+            .unwrap_or_default();
         let own: Few<_> = enclosing(scope).take(innermost + 1).collect();
         if !own[innermost].owner.has(DeclFlags::CLOSURE) {
             return Ok(!self.is_templated_text(span, scope)?);
@@ -36,7 +45,9 @@ impl<'a> Sema<'a> {
         // A generic lambda's text has had the arguments of the templates around it already.
         for at in span.positions().filter(|&at| self.is_unqualified_name(at)) {
             let found = self
-                .lookup_while(Key::Identifier(self.tokens.at(at)), at, scope, Wanted::Any, |it| own.contains(it))?
+                .lookup_while(Key::Identifier(self.tokens.at(at)), at, scope, Wanted::Any, |it| {
+                    own.contains(it)
+                })?
                 .0;
             if !found.is_nothing() && !matches!(found, Found::Decl(decl) if decl.kind == DeclKind::Namespace) {
                 return Ok(false);
@@ -46,7 +57,13 @@ impl<'a> Sema<'a> {
     }
 
     fn mentions_parameter(&self, span: Span, scope: Scope<'a>, only_unbound: bool) -> Answer<'a, bool> {
-        let depends = |scope: &Scope<'a>| if only_unbound { scope.is_dependent } else { scope.is_templated };
+        let depends = |scope: &Scope<'a>| {
+            if only_unbound {
+                scope.is_dependent
+            } else {
+                scope.is_templated
+            }
+        };
         for at in span.positions() {
             let (token, before) = (self.tokens.at(at), self.tokens.before(at));
             let found = match token {
@@ -63,7 +80,10 @@ impl<'a> Sema<'a> {
                 _ if !self.is_unqualified_name(at) || before == sym::TEMPLATE => {
                     continue;
                 }
-                _ => self.lookup_while(Key::Identifier(token), at, scope, Wanted::Any, depends)?.0,
+                _ => {
+                    self.lookup_while(Key::Identifier(token), at, scope, Wanted::Any, depends)?
+                        .0
+                }
             };
             let is_dependent = match found {
                 Found::Nothing => false,
@@ -94,9 +114,13 @@ impl<'a> Sema<'a> {
             return Ok(false);
         }
         let dependent = enclosing(scope).take_while(|scope| scope.is_dependent);
-        let class = dependent
-            .into_iter()
-            .find_map(|scope| if let ScopeKind::Class(body) = scope.kind { Some(body) } else { None });
+        let class = dependent.into_iter().find_map(|scope| {
+            if let ScopeKind::Class(body) = scope.kind {
+                Some(body)
+            } else {
+                None
+            }
+        });
         Ok(match class {
             Some(_) if token == sym::OPERATOR => true,
             Some(body) if body.tag.bases.is_some() => {
@@ -123,8 +147,10 @@ impl<'a> Sema<'a> {
                     Source::Entry(entry),
                 ) => scan(entry.span),
                 (_, Source::Local(declared)) => {
-                    let has_value =
-                        declared.specifiers.keywords.intersects(ast::Keywords::CONST | ast::Keywords::CONSTEXPR);
+                    let has_value = declared
+                        .specifiers
+                        .keywords
+                        .intersects(ast::Keywords::CONST | ast::Keywords::CONSTEXPR);
                     let is_deduced = match declared.specifiers.ty {
                         ast::TypeSpecifier::Auto { .. } => true,
                         ast::TypeSpecifier::Tag(ast::Tag { body: Some(_), .. }) => return Ok(true),
@@ -146,8 +172,11 @@ impl<'a> Sema<'a> {
                         }
                         _ => false,
                     };
-                    let initializer =
-                        declared.init.initializer.filter(|_| has_value || is_deduced).map(ast::Initializer::span);
+                    let initializer = declared
+                        .init
+                        .initializer
+                        .filter(|_| has_value || is_deduced)
+                        .map(ast::Initializer::span);
                     // Each instantiation has closure types of its own.
                     if is_deduced
                         && initializer.is_some_and(|span| lambda_introducers(self.tokens, span).next().is_some())

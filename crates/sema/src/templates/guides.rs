@@ -26,14 +26,21 @@ impl<'a> Sema<'a> {
             let is_copy = match list.elements {
                 [Operand::Expr(only)] if let Some(class) = only.ty.class() => {
                     class.template() == Some(template)
-                        || self.all_bases(class)?.iter().any(|base| base.class.template() == Some(template))
+                        || self
+                            .all_bases(class)?
+                            .iter()
+                            .any(|base| base.class.template() == Some(template))
                 }
                 elements => elements.is_empty(),
             };
             if !is_copy
                 && let Some(ty) = self.best_guide(
                     template,
-                    Call { arguments: operands, allows_explicit, ..Call::default() },
+                    Call {
+                        arguments: operands,
+                        allows_explicit,
+                        ..Call::default()
+                    },
                     true,
                     site,
                 )?
@@ -41,10 +48,26 @@ impl<'a> Sema<'a> {
                 return Ok(ty);
             }
         }
-        match self.best_guide(template, Call { arguments, allows_explicit, ..Call::default() }, false, site)? {
+        match self.best_guide(
+            template,
+            Call {
+                arguments,
+                allows_explicit,
+                ..Call::default()
+            },
+            false,
+            site,
+        )? {
             Some(ty) => Ok(ty),
             None => self.deduce_aggregate(template, arguments, site)?.map_or_else(
-                || self.reject(Code::NoMatchingFunction, site.at, "the arguments of `{}` cannot be deduced", template),
+                || {
+                    self.reject(
+                        Code::NoMatchingFunction,
+                        site.at,
+                        "the arguments of `{}` cannot be deduced",
+                        template,
+                    )
+                },
                 Ok,
             ),
         }
@@ -67,12 +90,22 @@ impl<'a> Sema<'a> {
         {
             return Ok(ty);
         }
-        self.gap(site.at, "deducing the arguments of the alias `{}` from these is not supported", alias)
+        self.gap(
+            site.at,
+            "deducing the arguments of the alias `{}` from these is not supported",
+            alias,
+        )
     }
 
     pub(crate) fn shadow(&self, template: Decl<'a>, args: Args<'a>) -> Answer<'a, Decl<'a>> {
         self.templates.shadows.get_reentrant((template, args), || {
-            Ok(self.new_specialization(template, DeclKind::Class, args, self.info(template).scope, Source::Shadow))
+            Ok(self.new_specialization(
+                template,
+                DeclKind::Class,
+                args,
+                self.info(template).scope,
+                Source::Shadow,
+            ))
         })
     }
 
@@ -86,10 +119,14 @@ impl<'a> Sema<'a> {
         let head = self.template(template)?;
         let is_wanted = |types: &[Type<'a>]| {
             !only_lists
-                || types.first().is_some_and(|first| self.initializer_list_element(first.without_reference()).is_some())
+                || types
+                    .first()
+                    .is_some_and(|first| self.initializer_list_element(first.without_reference()).is_some())
         };
         let mut resolution = Resolution::new(self, site);
-        let (Some(parent), Some(name)) = (template.parent, template.identifier()) else { return Ok(None) };
+        let (Some(parent), Some(name)) = (template.parent, template.identifier()) else {
+            return Ok(None);
+        };
         for declaration in self.declarations(parent, Key::Guide(name))? {
             let guide = self.redeclared(declaration)?;
             if is_wanted(self.signature(guide)?.parameters)
@@ -109,16 +146,25 @@ impl<'a> Sema<'a> {
             .filter(|(_, entry)| entry.kind == EntryKind::Value && crate::lookup::declares_member(entry))
             .map(|(index, _)| index)
             .collect();
-        for (body, &index) in generic.iter().flat_map(|&body| constructors.iter().map(move |index| (body, index))) {
+        for (body, &index) in generic
+            .iter()
+            .flat_map(|&body| constructors.iter().map(move |index| (body, index)))
+        {
             let constructor = self.member_decl(body, index)?;
             if !self.accepts_count(constructor, call.arguments.len())? {
                 continue;
             }
-            let own =
-                if constructor.kind == DeclKind::FunctionTemplate { self.template(constructor)?.formals } else { &[] };
+            let own = if constructor.kind == DeclKind::FunctionTemplate {
+                self.template(constructor)?.formals
+            } else {
+                &[]
+            };
             // One list of parameters: the class's and then the constructor's.
-            let scope =
-                self.bind(body.scope(), own, self.identity_arguments(own, head.outer.depth, head.formals.len()));
+            let scope = self.bind(
+                body.scope(),
+                own,
+                self.identity_arguments(own, head.outer.depth, head.formals.len()),
+            );
             let (suffix, prototype) = self.new_prototype(constructor, scope)?;
             let pattern = Pattern {
                 types: self.parameter_types(suffix, prototype)?.0,
@@ -139,8 +185,11 @@ impl<'a> Sema<'a> {
                     return self.ill(site.at, "the constraints of `{}` are not satisfied", template);
                 }
                 let mut function = self.member_decl(body, index)?;
-                let own_args =
-                    if own.is_empty() { &[] } else { self.complete_function_deduction(function, own_slots, site.at)? };
+                let own_args = if own.is_empty() {
+                    &[]
+                } else {
+                    self.complete_function_deduction(function, own_slots, site.at)?
+                };
                 deducer.check_integer_types(&[args, own_args].concat(), site.at)?;
                 if !own.is_empty() {
                     function = self.function_specialization(function, own_args, site.at)?;
@@ -151,12 +200,24 @@ impl<'a> Sema<'a> {
             if let Some((function, result)) = attempt(substituted)?
                 && let Some(candidate) = resolution.add(function, call)?
             {
-                let rank = if own.is_empty() { GuideRank::Constructor } else { GuideRank::ConstructorTemplate };
-                candidate.guide = Some(Guide { result, rank, pattern: Some(pattern) });
+                let rank = if own.is_empty() {
+                    GuideRank::Constructor
+                } else {
+                    GuideRank::ConstructorTemplate
+                };
+                candidate.guide = Some(Guide {
+                    result,
+                    rank,
+                    pattern: Some(pattern),
+                });
             }
         }
         let itself = [self.class_specialization(template, head.args)?];
-        let parameters = if call.arguments.is_empty() && constructors.is_empty() { &[][..] } else { &itself };
+        let parameters = if call.arguments.is_empty() && constructors.is_empty() {
+            &[][..]
+        } else {
+            &itself
+        };
         if !only_lists
             && call.arguments.len() == parameters.len()
             && let Some(result) = self.deduce_implied(template, parameters, call.arguments, site)?
@@ -169,8 +230,11 @@ impl<'a> Sema<'a> {
                 DeclFlags::STATIC,
             );
             if let Some(candidate) = resolution.add(function, call)? {
-                candidate.guide =
-                    Some(Guide { result, rank: GuideRank::Copy, pattern: Some(self.pattern(template, parameters)?) });
+                candidate.guide = Some(Guide {
+                    result,
+                    rank: GuideRank::Copy,
+                    pattern: Some(self.pattern(template, parameters)?),
+                });
             }
         }
         Ok(resolution.best()?.and_then(|best| best.guide).map(|guide| guide.result))
@@ -209,7 +273,11 @@ impl<'a> Sema<'a> {
         else {
             return Ok(None);
         };
-        let mut elements: Few<_> = self.base_types(body, |_| Ok(true))?.into_iter().map(|(ty, _)| ty).collect();
+        let mut elements: Few<_> = self
+            .base_types(body, |_| Ok(true))?
+            .into_iter()
+            .map(|(ty, _)| ty)
+            .collect();
         for &field in self.fields(shadow)? {
             let ty = self.type_of(field)?;
             elements.push(if ty.is_array() {
@@ -225,7 +293,11 @@ impl<'a> Sema<'a> {
                 && matches!(operand, Operand::Expr(value) if !value.ty.is_array())
         };
         if deduced.is_none() && elements.iter().zip(operands).any(may_be_elided) {
-            return self.gap(site.at, "deducing the arguments of `{}` with elided braces is not supported", template);
+            return self.gap(
+                site.at,
+                "deducing the arguments of `{}` with elided braces is not supported",
+                template,
+            );
         }
         Ok(deduced)
     }

@@ -49,10 +49,20 @@ fn open<'a>(arg: Arg<'a>, uses: Uses, found: &mut impl FnMut(Param), inner: &mut
             TypeKind::MemberPointer { class, pointee } => inner.extend([Arg::Type(class), Arg::Type(pointee)]),
             TypeKind::Array(element, length) | TypeKind::Vector { element, length, .. } => {
                 inner.push(Arg::Type(element));
-                inner.extend(if let Bound::Dependent(length) = length { Some(Arg::Symbolic(length)) } else { None });
+                inner.extend(if let Bound::Dependent(length) = length {
+                    Some(Arg::Symbolic(length))
+                } else {
+                    None
+                });
             }
             TypeKind::Function(function) => {
-                inner.extend(function.parameters.iter().chain([&function.result]).map(|&ty| Arg::Type(ty)));
+                inner.extend(
+                    function
+                        .parameters
+                        .iter()
+                        .chain([&function.result])
+                        .map(|&ty| Arg::Type(ty)),
+                );
                 inner.extend(if let Throwing::Unless(condition) = function.throwing {
                     Some(Arg::Symbolic(condition))
                 } else {
@@ -67,9 +77,9 @@ fn open<'a>(arg: Arg<'a>, uses: Uses, found: &mut impl FnMut(Param), inner: &mut
                 }
                 inner.extend_from_slice(args);
             }
-            TypeKind::Member { qualifier, arguments, .. } if all => {
-                inner.extend([Arg::Type(qualifier), Arg::Pack(arguments.unwrap_or_default())])
-            }
+            TypeKind::Member {
+                qualifier, arguments, ..
+            } if all => inner.extend([Arg::Type(qualifier), Arg::Pack(arguments.unwrap_or_default())]),
             TypeKind::Decltype(operand) if all => inner.push(Arg::Symbolic(operand)),
             TypeKind::Transform(_, args) if all => inner.extend_from_slice(args),
             _ => {}

@@ -61,13 +61,18 @@ pub(crate) enum Origin<'a> {
 
 impl<'a> Formal<'a> {
     pub fn kind(&self) -> Option<ast::TemplateParameterKind<'a>> {
-        if let Origin::Written(parameter) = self.origin { Some(parameter.kind) } else { None }
+        if let Origin::Written(parameter) = self.origin {
+            Some(parameter.kind)
+        } else {
+            None
+        }
     }
 
     pub fn constraint(&self) -> Option<&'a ast::Name<'a>> {
         match self.origin {
             Origin::Written(ast::TemplateParameter {
-                kind: ast::TemplateParameterKind::Type { constraint }, ..
+                kind: ast::TemplateParameterKind::Type { constraint },
+                ..
             }) => *constraint,
             Origin::Written(_) => None,
             Origin::Invented(_, constraint) => constraint,
@@ -75,14 +80,25 @@ impl<'a> Formal<'a> {
     }
 
     pub fn default(&self) -> Option<Span> {
-        if let Origin::Written(parameter) = self.origin { parameter.default } else { None }
+        if let Origin::Written(parameter) = self.origin {
+            parameter.default
+        } else {
+            None
+        }
     }
 
     /// Whether the argument is of the right sort.
     pub fn admits(&self, arg: Arg<'a>) -> bool {
         match (arg, self.kind()) {
             (Arg::Pack(elements), _) => {
-                self.is_pack && elements.iter().all(|&element| Self { is_pack: false, ..*self }.admits(element))
+                self.is_pack
+                    && elements.iter().all(|&element| {
+                        Self {
+                            is_pack: false,
+                            ..*self
+                        }
+                        .admits(element)
+                    })
             }
             _ if self.is_pack => false,
             (Arg::Type(_), kind) => matches!(kind, None | Some(ast::TemplateParameterKind::Type { .. })),
@@ -107,9 +123,9 @@ pub(crate) struct Template<'a> {
 
 impl<'a> Sema<'a> {
     pub(crate) fn formals(&self, span: Span, scope: Scope<'a>) -> Answer<'a, &'a [Formal<'a>]> {
-        self.templates
-            .formals
-            .get_reentrant(span.start, || Ok(self.with_invented(self.parse_template_parameters(span, scope)?, None)))
+        self.templates.formals.get_reentrant(span.start, || {
+            Ok(self.with_invented(self.parse_template_parameters(span, scope)?, None))
+        })
     }
 
     /// The written parameters, then one for each `auto` among a function's parameters.
@@ -123,8 +139,10 @@ impl<'a> Sema<'a> {
             is_pack: parameter.is_pack,
             origin: Origin::Written(parameter),
         });
-        let invented = suffix.iter().flat_map(|suffix| suffix.parameters).filter_map(|parameter| {
-            match parameter.ty.specifiers.ty {
+        let invented = suffix
+            .iter()
+            .flat_map(|suffix| suffix.parameters)
+            .filter_map(|parameter| match parameter.ty.specifiers.ty {
                 ast::TypeSpecifier::Auto { constraint, at, .. } if !has_trailing_return(&parameter.ty.declarator) => {
                     Some(Formal {
                         name: None,
@@ -133,8 +151,7 @@ impl<'a> Sema<'a> {
                     })
                 }
                 _ => None,
-            }
-        });
+            });
         self.slice(&written.chain(invented).collect::<Few<_>>())
     }
 
@@ -176,7 +193,14 @@ impl<'a> Sema<'a> {
         outer: Scope<'a>,
     ) -> &'a Template<'a> {
         let args = self.identity_arguments(formals, outer.depth, 0);
-        self.alloc(Template { decl, formals, requires, outer, args, identity: self.bind(outer, formals, args) })
+        self.alloc(Template {
+            decl,
+            formals,
+            requires,
+            outer,
+            args,
+            identity: self.bind(outer, formals, args),
+        })
     }
 
     pub(crate) fn identity_scope(&self, outer: Scope<'a>, formals: &'a [Formal<'a>]) -> Scope<'a> {
@@ -184,15 +208,26 @@ impl<'a> Sema<'a> {
     }
 
     pub(crate) fn identity_arguments(&self, formals: &[Formal<'a>], depth: u16, first: usize) -> Args<'a> {
-        self.arena.alloc_slice_fill_iter(formals.iter().enumerate().map(|(index, formal)| {
-            let param = Param { depth, index: (first + index) as u16, is_pack: formal.is_pack };
-            let arg = match formal.kind() {
-                Some(ast::TemplateParameterKind::Value(_)) => Arg::Symbolic(self.alloc(Symbolic::Param(param))),
-                Some(ast::TemplateParameterKind::Template(_)) => Arg::Template(self.alloc(TemplateName::Param(param))),
-                _ => Arg::Type(self.store.ty(TypeKind::Param(param))),
-            };
-            if formal.is_pack { Arg::Pack(self.slice(&[self.expansion_of(arg)])) } else { arg }
-        }))
+        self.arena
+            .alloc_slice_fill_iter(formals.iter().enumerate().map(|(index, formal)| {
+                let param = Param {
+                    depth,
+                    index: (first + index) as u16,
+                    is_pack: formal.is_pack,
+                };
+                let arg = match formal.kind() {
+                    Some(ast::TemplateParameterKind::Value(_)) => Arg::Symbolic(self.alloc(Symbolic::Param(param))),
+                    Some(ast::TemplateParameterKind::Template(_)) => {
+                        Arg::Template(self.alloc(TemplateName::Param(param)))
+                    }
+                    _ => Arg::Type(self.store.ty(TypeKind::Param(param))),
+                };
+                if formal.is_pack {
+                    Arg::Pack(self.slice(&[self.expansion_of(arg)]))
+                } else {
+                    arg
+                }
+            }))
     }
 
     /// The argument for the `auto` at a position, if that stands for a template parameter.
@@ -203,14 +238,18 @@ impl<'a> Sema<'a> {
         } else {
             found
         };
-        Ok(if let Found::Argument(_, arg) = found { arg.ty() } else { None })
+        Ok(if let Found::Argument(_, arg) = found {
+            arg.ty()
+        } else {
+            None
+        })
     }
 
     /// The parameters in terms of each other, as templates are compared and mangled.
     pub(crate) fn template_parameters(&self, template: &'a Template<'a>) -> Answer<'a, &'a [TemplateParameter<'a>]> {
-        self.templates
-            .parameters
-            .get_reentrant(template.identity, || self.describe_formals(template.formals, template.identity))
+        self.templates.parameters.get_reentrant(template.identity, || {
+            self.describe_formals(template.formals, template.identity)
+        })
     }
 
     fn describe_formals(&self, formals: &'a [Formal<'a>], scope: Scope<'a>) -> Answer<'a, &'a [TemplateParameter<'a>]> {
@@ -218,7 +257,13 @@ impl<'a> Sema<'a> {
         for formal in formals {
             let kind = match formal.kind() {
                 Some(ast::TemplateParameterKind::Value(ty)) => {
-                    let scope = self.scope(scope, ScopeKind::Expansion { index: None, is_open: true });
+                    let scope = self.scope(
+                        scope,
+                        ScopeKind::Expansion {
+                            index: None,
+                            is_open: true,
+                        },
+                    );
                     ParameterKind::Value(self.store.decayed(self.read_type(ty, scope)?))
                 }
                 Some(ast::TemplateParameterKind::Template(inner)) => {

@@ -20,13 +20,21 @@ fn is_expansion(ty: Type<'_>) -> bool {
 }
 
 fn without_expansion(ty: Type<'_>) -> Type<'_> {
-    if let TypeKind::Expansion(pattern) = ty.kind { pattern } else { ty }
+    if let TypeKind::Expansion(pattern) = ty.kind {
+        pattern
+    } else {
+        ty
+    }
 }
 
 impl<'a> Sema<'a> {
     pub(crate) fn pattern(&self, template: Decl<'a>, types: &[Type<'a>]) -> Answer<'a, Pattern<'a>> {
         let head = self.template(template)?;
-        Ok(Pattern { types: self.slice(types), depth: head.outer.depth, formals: head.formals })
+        Ok(Pattern {
+            types: self.slice(types),
+            depth: head.outer.depth,
+            formals: head.formals,
+        })
     }
 
     /// `Greater` if the first is more specialized in its first `count` types; `Equal` if they are equally so.
@@ -37,16 +45,21 @@ impl<'a> Sema<'a> {
         count: usize,
     ) -> Answer<'a, Option<Ordering>> {
         let ends_in_pack = |pattern: Pattern<'a>| pattern.types.last().is_some_and(|&last| is_expansion(last));
-        Ok(match (self.is_as_specialized(first, second, count)?, self.is_as_specialized(second, first, count)?) {
-            (true, true) => Some(
-                ends_in_pack(second)
-                    .cmp(&ends_in_pack(first))
-                    .then_with(|| order_by_inner_packs(first.types, second.types)),
-            ),
-            (true, false) => Some(Ordering::Greater),
-            (false, true) => Some(Ordering::Less),
-            (false, false) => None,
-        })
+        Ok(
+            match (
+                self.is_as_specialized(first, second, count)?,
+                self.is_as_specialized(second, first, count)?,
+            ) {
+                (true, true) => Some(
+                    ends_in_pack(second)
+                        .cmp(&ends_in_pack(first))
+                        .then_with(|| order_by_inner_packs(first.types, second.types)),
+                ),
+                (true, false) => Some(Ordering::Greater),
+                (false, true) => Some(Ordering::Less),
+                (false, false) => None,
+            },
+        )
     }
 
     fn is_as_specialized(&self, argument: Pattern<'a>, parameter: Pattern<'a>, count: usize) -> Answer<'a, bool> {
@@ -56,7 +69,13 @@ impl<'a> Sema<'a> {
                 .types
                 .iter()
                 .take(count)
-                .map(|&ty| if is_expansion(ty) { self.store.ty(TypeKind::Expansion(strip(ty))) } else { strip(ty) })
+                .map(|&ty| {
+                    if is_expansion(ty) {
+                        self.store.ty(TypeKind::Expansion(strip(ty)))
+                    } else {
+                        strip(ty)
+                    }
+                })
                 .collect()
         };
         let (p, a) = (stripped(parameter), stripped(argument));
@@ -78,7 +97,12 @@ impl<'a> Sema<'a> {
                 return Ok(false);
             }
         }
-        Ok(p.iter().all(|&ty| whole.params(Arg::Type(ty), Uses::All).iter().all(|&param| whole.slots[param].is_some())))
+        Ok(p.iter().all(|&ty| {
+            whole
+                .params(Arg::Type(ty), Uses::All)
+                .iter()
+                .all(|&param| whole.slots[param].is_some())
+        }))
     }
 
     /// Between specializations that have one type, or that one call could use.
@@ -92,7 +116,11 @@ impl<'a> Sema<'a> {
             };
             self.pattern(
                 template,
-                &[self.store.function(FunctionType { result, throwing: Throwing::May, ..*signature })],
+                &[self.store.function(FunctionType {
+                    result,
+                    throwing: Throwing::May,
+                    ..*signature
+                })],
             )
         };
         match self.order_patterns(whole(first)?, whole(second)?, 1)? {
@@ -112,16 +140,21 @@ impl<'a> Sema<'a> {
             _ => None,
         };
         let shortened = |(&arg, &pattern)| match (applied(arg), applied(pattern), arg.ty()) {
-            (Some((name, inner)), Some((_, fewer)), Some(ty)) if fewer.len() < inner.len() => {
-                Arg::Type(self.store.qualified(
-                    self.store.ty(TypeKind::Specialization(name, self.slice(&inner[..fewer.len()]))),
+            (Some((name, inner)), Some((_, fewer)), Some(ty)) if fewer.len() < inner.len() => Arg::Type(
+                self.store.qualified(
+                    self.store
+                        .ty(TypeKind::Specialization(name, self.slice(&inner[..fewer.len()]))),
                     ty.quals,
-                ))
-            }
+                ),
+            ),
             _ => arg,
         };
         let shortened: Few<_> = args.iter().zip(patterns).map(shortened).collect();
-        if shortened.len() == args.len() { self.slice(&shortened) } else { args }
+        if shortened.len() == args.len() {
+            self.slice(&shortened)
+        } else {
+            args
+        }
     }
 
     pub(super) fn most_specialized_variant(
@@ -130,12 +163,16 @@ impl<'a> Sema<'a> {
         matches: &[(&'a Variant<'a>, Args<'a>)],
     ) -> Answer<'a, Option<(&'a Variant<'a>, Args<'a>)>> {
         let is_better = |first: &'a Variant<'a>, second: &'a Variant<'a>| {
-            let ((first_head, first_args), (second_head, second_args)) =
-                (self.variant_pattern(template, first)?, self.variant_pattern(template, second)?);
+            let ((first_head, first_args), (second_head, second_args)) = (
+                self.variant_pattern(template, first)?,
+                self.variant_pattern(template, second)?,
+            );
             Ok(
                 match (
-                    self.match_variant(template, second, self.with_defaults(first_args, second_args))?.is_some(),
-                    self.match_variant(template, first, self.with_defaults(second_args, first_args))?.is_some(),
+                    self.match_variant(template, second, self.with_defaults(first_args, second_args))?
+                        .is_some(),
+                    self.match_variant(template, first, self.with_defaults(second_args, first_args))?
+                        .is_some(),
                 ) {
                     (true, true) => match order_argument_packs(first_args, second_args) {
                         Ordering::Equal => match self.order_heads(first_head, second_head)? {
@@ -151,7 +188,9 @@ impl<'a> Sema<'a> {
                 },
             )
         };
-        let Some(mut best) = matches.first() else { return Ok(None) };
+        let Some(mut best) = matches.first() else {
+            return Ok(None);
+        };
         for other in &matches[1..] {
             if is_better(other.0, best.0)? {
                 best = other;
@@ -187,5 +226,7 @@ fn order_by_inner_packs<'a>(first: &[Type<'a>], second: &[Type<'a>]) -> Ordering
 fn order_argument_packs<'a>(first: Args<'a>, second: Args<'a>) -> Ordering {
     let ends_in_pack = |args| flattened(args).last().is_some_and(Arg::is_expansion);
     let types = |args| flattened(args).filter_map(Arg::ty).collect::<Few<_>>();
-    ends_in_pack(second).cmp(&ends_in_pack(first)).then_with(|| order_by_inner_packs(&types(first), &types(second)))
+    ends_in_pack(second)
+        .cmp(&ends_in_pack(first))
+        .then_with(|| order_by_inner_packs(&types(first), &types(second)))
 }

@@ -24,8 +24,14 @@ impl<'a> Visitor<'a> for Packs {
     fn type_id(&mut self, id: &'a ast::TypeId<'a>) {
         // Only the outermost type can be the pattern itself; an inner one with `...` is a parameter pack.
         let is_outermost = self.names.is_empty();
-        self.names
-            .push((sym::AUTO, if let ast::TypeSpecifier::Auto { at, .. } = id.specifiers.ty { at } else { Pos::MAX }));
+        self.names.push((
+            sym::AUTO,
+            if let ast::TypeSpecifier::Auto { at, .. } = id.specifiers.ty {
+                at
+            } else {
+                Pos::MAX
+            },
+        ));
         if is_outermost || !id.declarator.is_pack {
             visit::walk_type_id(self, id);
         }
@@ -66,7 +72,11 @@ impl<'a> Sema<'a> {
         if name == sym::AUTO {
             return Ok(super::find_invented(at, scope).0);
         }
-        Ok(self.lookup_while(Key::Identifier(name), at, scope, Wanted::Any, |scope| scope.is_templated)?.0)
+        Ok(self
+            .lookup_while(Key::Identifier(name), at, scope, Wanted::Any, |scope| {
+                scope.is_templated
+            })?
+            .0)
     }
 
     /// The packs that an expansion of this pattern would expand.
@@ -138,9 +148,10 @@ impl<'a> Sema<'a> {
                 Found::Argument(_, Arg::Pack(elements)) => {
                     elements.iter().map(|element| element.is_expansion()).collect()
                 }
-                Found::Variables(variables) => {
-                    variables.iter().map(|&variable| self.is_open_variable(variable)).collect::<Answer<_>>()?
-                }
+                Found::Variables(variables) => variables
+                    .iter()
+                    .map(|&variable| self.is_open_variable(variable))
+                    .collect::<Answer<_>>()?,
                 _ => continue,
             };
             match &shape {
@@ -152,9 +163,15 @@ impl<'a> Sema<'a> {
                 Some(_) => return self.ill(at, "`{}` differs in length from another pack in this expansion", name),
             }
         }
-        let Some(shape) = shape else { return self.gap(pattern.start, "no pack is found in this expansion", ()) };
+        let Some(shape) = shape else {
+            return self.gap(pattern.start, "no pack is found in this expansion", ());
+        };
         self.check_pack_length(shape.len() as i128, pattern.start)?;
-        shape.iter().enumerate().map(|(index, &is_open)| element(Some(index as u32), is_open)).collect()
+        shape
+            .iter()
+            .enumerate()
+            .map(|(index, &is_open)| element(Some(index as u32), is_open))
+            .collect()
     }
 
     fn is_open_variable(&self, variable: Decl<'a>) -> Answer<'a, bool> {
@@ -171,9 +188,9 @@ impl<'a> Sema<'a> {
         at: Pos,
     ) -> Answer<'a, Found<'a>> {
         let element = match (pack, expansion) {
-            (Found::Argument(formal, Arg::Pack(elements)), Some(Some(index))) => {
-                elements.get(index as usize).map(|&element| Found::Argument(formal, pattern_of(element)))
-            }
+            (Found::Argument(formal, Arg::Pack(elements)), Some(Some(index))) => elements
+                .get(index as usize)
+                .map(|&element| Found::Argument(formal, pattern_of(element))),
             (Found::Argument(formal, Arg::Pack(&[only])), _) if only.is_expansion() => {
                 Some(Found::Argument(formal, pattern_of(only)))
             }
@@ -192,7 +209,10 @@ impl<'a> Sema<'a> {
             (Found::Variables(variables), Some(None)) => variables.last().map(|&variable| Found::Decl(variable)),
             _ => None,
         };
-        element.map_or_else(|| self.gap(at, "the pack `{}` is not expanded here", self.tokens.at(at)), Ok)
+        element.map_or_else(
+            || self.gap(at, "the pack `{}` is not expanded here", self.tokens.at(at)),
+            Ok,
+        )
     }
 
     pub(crate) fn expansion_of(&self, pattern: Arg<'a>) -> Arg<'a> {
@@ -223,7 +243,10 @@ impl<'a> Sema<'a> {
 /// An expansion's pattern; any other argument is its own.
 pub(super) fn pattern_of(arg: Arg<'_>) -> Arg<'_> {
     match arg {
-        Arg::Type(Handle(TypeNode { kind: TypeKind::Expansion(pattern), .. })) => Arg::Type(*pattern),
+        Arg::Type(Handle(TypeNode {
+            kind: TypeKind::Expansion(pattern),
+            ..
+        })) => Arg::Type(*pattern),
         Arg::Symbolic(Symbolic::Expansion(Symbolic::Template(pattern))) => *pattern,
         Arg::Symbolic(Symbolic::Expansion(pattern)) => Arg::Symbolic(pattern),
         _ => arg,

@@ -4,7 +4,11 @@ use super::Deducer;
 use crate::prelude::*;
 
 /// The depth of the parameter that stands for a variable's `auto`.
-const PLACEHOLDER: Param = Param { depth: u16::MAX, index: 0, is_pack: false };
+const PLACEHOLDER: Param = Param {
+    depth: u16::MAX,
+    index: 0,
+    is_pack: false,
+};
 
 impl<'a> Sema<'a> {
     /// The `auto` or the template's name that a declared type is built on.
@@ -28,12 +32,14 @@ impl<'a> Sema<'a> {
             TypeKind::LvalueReference(referent) => store.lvalue_reference(inner(referent)),
             TypeKind::RvalueReference(referent) => store.rvalue_reference(inner(referent)),
             TypeKind::Array(element, bound) => store.ty(TypeKind::Array(inner(element), bound)),
-            TypeKind::MemberPointer { class, pointee } => {
-                store.ty(TypeKind::MemberPointer { class, pointee: inner(pointee) })
-            }
-            TypeKind::Function(function) => {
-                store.function(FunctionType { result: inner(function.result), ..*function })
-            }
+            TypeKind::MemberPointer { class, pointee } => store.ty(TypeKind::MemberPointer {
+                class,
+                pointee: inner(pointee),
+            }),
+            TypeKind::Function(function) => store.function(FunctionType {
+                result: inner(function.result),
+                ..*function
+            }),
             _ => with,
         };
         store.qualified(replaced, ty.quals)
@@ -47,9 +53,13 @@ impl<'a> Sema<'a> {
         style: Style,
         site: Site<'a>,
     ) -> Answer<'a, Type<'a>> {
-        let Some(placeholder) = self.placeholder(declared) else { return Ok(declared) };
+        let Some(placeholder) = self.placeholder(declared) else {
+            return Ok(declared);
+        };
         if let TypeKind::Deduced(template) = placeholder.kind {
-            return Ok(self.store.qualified(self.deduce_class(template, operands, style, site)?, declared.quals));
+            return Ok(self
+                .store
+                .qualified(self.deduce_class(template, operands, style, site)?, declared.quals));
         }
         let mut stand_in = self.store.ty(TypeKind::Param(PLACEHOLDER));
         let mut list_template = None;
@@ -59,15 +69,20 @@ impl<'a> Sema<'a> {
                 let Some(template) = self.lookup_std("initializer_list")? else {
                     return self.ill(site.at, "`auto` from braces needs <initializer_list>", ());
                 };
-                (stand_in, list_template) =
-                    (self.class_specialization(template, self.slice(&[Arg::Type(stand_in)]))?, Some(template));
+                (stand_in, list_template) = (
+                    self.class_specialization(template, self.slice(&[Arg::Type(stand_in)]))?,
+                    Some(template),
+                );
                 *list
             }
             ([only], _) => *only,
             _ => return self.ill(site.at, "`auto` needs one expression", ()),
         };
-        let formals =
-            self.slice(&[Formal { name: None, is_pack: false, origin: super::Origin::Invented(site.at, None) }]);
+        let formals = self.slice(&[Formal {
+            name: None,
+            is_pack: false,
+            origin: super::Origin::Invented(site.at, None),
+        }]);
         let mut deducer = Deducer::with_formals(self, PLACEHOLDER.depth, formals);
         let is_deduced = deducer.operand(self.replace_placeholder(declared, stand_in), operand, 0)?;
         let (true, Some(Arg::Type(mut deduced))) = (is_deduced, deducer.slots[0]) else {
@@ -76,8 +91,13 @@ impl<'a> Sema<'a> {
         if let Some(template) = list_template {
             deduced = self.class_specialization(template, self.slice(&[Arg::Type(deduced)]))?;
         }
-        if let (true, TypeKind::Auto { constraint: Some((concept, rest)), .. }) =
-            (self.is_probing.get(), placeholder.kind)
+        if let (
+            true,
+            TypeKind::Auto {
+                constraint: Some((concept, rest)),
+                ..
+            },
+        ) = (self.is_probing.get(), placeholder.kind)
             && !self.constrains(concept, deduced, rest, site)?
         {
             return self.ill(site.at, "`{}` is not satisfied", concept);
@@ -97,7 +117,10 @@ impl<'a> Sema<'a> {
                 declared,
                 &[self.operand(expr, scope)?],
                 Style::Copy,
-                Site { scope, at: expr.span.start },
+                Site {
+                    scope,
+                    at: expr.span.start,
+                },
             ),
         }
     }

@@ -33,7 +33,11 @@ impl<'a> Sema<'a> {
             TemplateName::Decl(decl) => decl,
             TemplateName::Param(_) => return Ok(self.store.ty(TypeKind::Specialization(name, as_written()?))),
             TemplateName::Member(qualifier, name) => {
-                return Ok(self.store.ty(TypeKind::Member { qualifier, name, arguments: Some(as_written()?) }));
+                return Ok(self.store.ty(TypeKind::Member {
+                    qualifier,
+                    name,
+                    arguments: Some(as_written()?),
+                }));
             }
         };
         let template = self.template(decl)?;
@@ -56,7 +60,9 @@ impl<'a> Sema<'a> {
     /// Naming a specialization instantiates nothing.
     pub(crate) fn class_specialization(&self, template: Decl<'a>, args: Args<'a>) -> Answer<'a, Type<'a>> {
         if any_dependent(args) {
-            return Ok(self.store.ty(TypeKind::Specialization(TemplateName::Decl(template), args)));
+            return Ok(self
+                .store
+                .ty(TypeKind::Specialization(TemplateName::Decl(template), args)));
         }
         let info = self.info(template);
         let class = self.templates.decls.get_reentrant((template, args), || {
@@ -92,7 +98,10 @@ impl<'a> Sema<'a> {
         site: Site<'a>,
     ) -> Answer<'a, Decl<'a>> {
         let template = self.template(decl)?;
-        let Some(args) = self.all_arguments(template, written, site)?.filter(|args| !any_dependent(args)) else {
+        let Some(args) = self
+            .all_arguments(template, written, site)?
+            .filter(|args| !any_dependent(args))
+        else {
             return self.gap(site.at, "the arguments of `{}` are not known", decl);
         };
         self.templates.decls.get_reentrant((decl, args), || {
@@ -102,8 +111,13 @@ impl<'a> Sema<'a> {
             let Some(selected) = self.instantiating(decl, || self.select(decl, args))? else {
                 return self.gap(site.at, "`{}` is not defined", decl);
             };
-            let variable =
-                self.new_specialization(decl, DeclKind::Variable, args, selected.scope, Source::Entry(selected.entry));
+            let variable = self.new_specialization(
+                decl,
+                DeclKind::Variable,
+                args,
+                selected.scope,
+                Source::Entry(selected.entry),
+            );
             self.declarator(variable)?;
             Ok(variable)
         })
@@ -125,7 +139,11 @@ impl<'a> Sema<'a> {
                     list.push((variant, deduced));
                 }
             } else if pattern == args && is_definition(entry) {
-                return Ok(Some(Selected { entry, scope, binding: None }));
+                return Ok(Some(Selected {
+                    entry,
+                    scope,
+                    binding: None,
+                }));
             } else {
                 is_declared |= pattern == args;
             }
@@ -166,9 +184,18 @@ impl<'a> Sema<'a> {
                 .last(),
             _ => own.into_iter().chain(others).last(),
         };
-        let Some((entry, outer)) = definition else { return Ok(None) };
-        let formals = self.formals(entry.heads.last().map(|head| head.parameters).unwrap_or_default(), outer)?;
-        Ok(Some(Selected { entry, scope: self.bind(outer, formals, args), binding: Some(args) }))
+        let Some((entry, outer)) = definition else {
+            return Ok(None);
+        };
+        let formals = self.formals(
+            entry.heads.last().map(|head| head.parameters).unwrap_or_default(),
+            outer,
+        )?;
+        Ok(Some(Selected {
+            entry,
+            scope: self.bind(outer, formals, args),
+            binding: Some(args),
+        }))
     }
 
     fn variants(&self, template: Decl<'a>) -> Answer<'a, &'a [Variant<'a>]> {
@@ -177,12 +204,18 @@ impl<'a> Sema<'a> {
                 other.entry.flags.contains(EntryFlags::HAS_ARGUMENTS)
             });
             // A member template that is specialized for its class leaves the general ones behind, [temp.spec.partial.member].
-            let is_replaced = namesakes.iter().any(|other| other.is_member_specialization && !has_arguments(other));
+            let is_replaced = namesakes
+                .iter()
+                .any(|other| other.is_member_specialization && !has_arguments(other));
             let declarations = namesakes.iter().filter(|other| {
                 has_arguments(other) && !other.is_instantiation() && (other.is_member_specialization || !is_replaced)
             });
-            let variants: Vec<_> =
-                declarations.map(|declaration| Variant { declaration, pattern: Memo::default() }).collect();
+            let variants: Vec<_> = declarations
+                .map(|declaration| Variant {
+                    declaration,
+                    pattern: Memo::default(),
+                })
+                .collect();
             Ok(&*self.arena.alloc_slice_fill_iter(variants))
         })
     }
@@ -201,7 +234,11 @@ impl<'a> Sema<'a> {
                 let formals = head.map_or(Ok(&[][..]), |head| self.formals(head.parameters, scope))?;
                 let head = self.new_template(None, formals, head.and_then(|head| head.requires), scope);
                 // The arguments of an enclosing template can make it ill-formed, and then it matches nothing.
-                Ok((head, self.probe(|| self.variant_arguments(template, entry, head.identity))?.unwrap_or_default()))
+                Ok((
+                    head,
+                    self.probe(|| self.variant_arguments(template, entry, head.identity))?
+                        .unwrap_or_default(),
+                ))
             },
         )
     }

@@ -52,13 +52,15 @@ impl<'a> Sema<'a> {
     pub(crate) fn have_like_parameters(&self, first: Decl<'a>, second: Decl<'a>) -> Answer<'a, bool> {
         let unconstrained = |template: Decl<'a>| {
             let parameters =
-                self.template_parameters(self.template(template)?)?.iter().map(|parameter| match parameter.kind {
-                    ParameterKind::Type(_) => (ParameterKind::Type(None), parameter.is_pack),
-                    ParameterKind::Value(ty) if self.placeholder(ty).is_some() => {
-                        (ParameterKind::Value(self.store.auto()), parameter.is_pack)
-                    }
-                    kind => (kind, parameter.is_pack),
-                });
+                self.template_parameters(self.template(template)?)?
+                    .iter()
+                    .map(|parameter| match parameter.kind {
+                        ParameterKind::Type(_) => (ParameterKind::Type(None), parameter.is_pack),
+                        ParameterKind::Value(ty) if self.placeholder(ty).is_some() => {
+                            (ParameterKind::Value(self.store.auto()), parameter.is_pack)
+                        }
+                        kind => (kind, parameter.is_pack),
+                    });
             Ok(parameters.collect::<Few<_>>())
         };
         let is_one_depth = self.template(first)?.outer.depth == self.template(second)?.outer.depth;
@@ -78,11 +80,18 @@ impl<'a> Sema<'a> {
             ast::ExprKind::Binary(Operator::Or, left, right) => {
                 return Ok(Normal::Either(operand(left)?, operand(right)?));
             }
-            ast::ExprKind::Name(name @ ast::Name { arguments: Some(arguments), .. }) => {
+            ast::ExprKind::Name(
+                name @ ast::Name {
+                    arguments: Some(arguments),
+                    ..
+                },
+            ) => {
                 if let Some(Found::Decl(concept)) = attempt(self.lookup_name(name, scope, Wanted::Any))?
                     && concept.kind == DeclKind::Concept
                     && let Some(written) = self.probe(|| self.written_arguments(arguments, scope))?
-                    && !written.iter().any(|argument| matches!(argument, Written::Arg(arg) if arg.is_expansion()))
+                    && !written
+                        .iter()
+                        .any(|argument| matches!(argument, Written::Arg(arg) if arg.is_expansion()))
                 {
                     let (definition, _, scope) =
                         self.concept_definition(concept, &written, Site { scope, at: name.at })?;
@@ -93,7 +102,11 @@ impl<'a> Sema<'a> {
         }
         let text = self.tokens.slice(constraint.span);
         let bindings = enclosing(scope).filter_map(|scope| {
-            if let ScopeKind::Template { formals, args } = scope.kind { Some(formals.iter().zip(args)) } else { None }
+            if let ScopeKind::Template { formals, args } = scope.kind {
+                Some(formals.iter().zip(args))
+            } else {
+                None
+            }
         });
         let mapping: Few<_> = bindings
             .flatten()
@@ -147,8 +160,12 @@ impl<'a> Sema<'a> {
         if follows(&[&atoms[..], &choices].concat(), wanted) {
             return Ok(true);
         }
-        let Some(Normal::Either(left, right)) = choices.pop() else { return Ok(false) };
-        all([left, right], |&case| self.implies([&choices[..], &[case]].concat(), atoms.clone(), wanted))
+        let Some(Normal::Either(left, right)) = choices.pop() else {
+            return Ok(false);
+        };
+        all([left, right], |&case| {
+            self.implies([&choices[..], &[case]].concat(), atoms.clone(), wanted)
+        })
     }
 }
 

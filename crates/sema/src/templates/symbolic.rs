@@ -27,7 +27,11 @@ impl<'a> Sema<'a> {
                 }
                 _ => false,
             };
-        Ok(if is_inexact { self.alloc(Symbolic::Inexact(written)) } else { written })
+        Ok(if is_inexact {
+            self.alloc(Symbolic::Inexact(written))
+        } else {
+            written
+        })
     }
 
     fn as_written(&self, expr: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, &'a Symbolic<'a>> {
@@ -53,7 +57,10 @@ impl<'a> Sema<'a> {
             K::Literal(_) => {
                 let typed = self.expr(expr, scope)?;
                 if typed.ty.is_scalar() {
-                    Symbolic::Constant(self.alloc(Constant { ty: typed.ty, value: self.evaluate(typed)? }))
+                    Symbolic::Constant(self.alloc(Constant {
+                        ty: typed.ty,
+                        value: self.evaluate(typed)?,
+                    }))
                 } else {
                     opaque
                 }
@@ -64,26 +71,40 @@ impl<'a> Sema<'a> {
             K::Postfix(operator, operand) => Symbolic::Postfix(operator, one(operand)?),
             K::Binary(Operator::Index, _, list) if self.is_index_list(list) => opaque,
             K::Binary(operator, left, right) => Symbolic::Binary(operator, one(left)?, one(right)?),
-            K::Conditional { condition, then: Some(then), otherwise } => {
-                Symbolic::Conditional(one(condition)?, one(then)?, one(otherwise)?)
-            }
+            K::Conditional {
+                condition,
+                then: Some(then),
+                otherwise,
+            } => Symbolic::Conditional(one(condition)?, one(then)?, one(otherwise)?),
             K::Call { callee, arguments } => self.symbolic_call(callee, list(arguments)?, expr, scope)?,
             K::Member { object, is_arrow, name } => Symbolic::Member {
                 object: one(object)?,
                 is_arrow,
                 member: self.unresolved(name, self.is_dependent_text(object.span, scope)?, scope)?,
             },
-            K::Construct { ty, arguments, is_braced } => {
-                Symbolic::Construct { ty: self.read_type(ty, scope)?, arguments: list(arguments)?, is_braced }
-            }
-            K::Cast { kind: ast::CastKind::CStyle, ty, operand } => Symbolic::Construct {
+            K::Construct {
+                ty,
+                arguments,
+                is_braced,
+            } => Symbolic::Construct {
+                ty: self.read_type(ty, scope)?,
+                arguments: list(arguments)?,
+                is_braced,
+            },
+            K::Cast {
+                kind: ast::CastKind::CStyle,
+                ty,
+                operand,
+            } => Symbolic::Construct {
                 ty: self.read_type(ty, scope)?,
                 arguments: self.slice(&[one(operand)?]),
                 is_braced: false,
             },
-            K::Cast { ty, operand, .. } => {
-                Symbolic::Cast(self.tokens.at(expr.span.start), self.read_type(ty, scope)?, one(operand)?)
-            }
+            K::Cast { ty, operand, .. } => Symbolic::Cast(
+                self.tokens.at(expr.span.start),
+                self.read_type(ty, scope)?,
+                one(operand)?,
+            ),
             K::Braced(elements) => Symbolic::Braced(list(elements)?),
             K::Designated(field, value) => Symbolic::Designated(field, one(value)?),
             K::Fold { operator, left, right } => return self.symbolic_fold(operator, left, right, scope),
@@ -106,12 +127,14 @@ impl<'a> Sema<'a> {
                         elements
                     })
                 }
-                elements if let Some(pack) = bound_pack(name, scope) => {
-                    Symbolic::SizeofBoundPack { pack, length: elements.len() }
-                }
-                elements => Symbolic::Constant(
-                    self.alloc(Constant { ty: self.size_type(), value: Value::Integer(elements.len() as i128) }),
-                ),
+                elements if let Some(pack) = bound_pack(name, scope) => Symbolic::SizeofBoundPack {
+                    pack,
+                    length: elements.len(),
+                },
+                elements => Symbolic::Constant(self.alloc(Constant {
+                    ty: self.size_type(),
+                    value: Value::Integer(elements.len() as i128),
+                })),
             },
             K::New(new) => Symbolic::New {
                 is_global: new.is_global,
@@ -120,15 +143,26 @@ impl<'a> Sema<'a> {
                 arguments: new.arguments.map(list).transpose()?,
                 is_braced: new.is_braced,
             },
-            K::Delete { is_array, is_global, operand } => {
-                Symbolic::Delete { is_global, is_array, operand: one(operand)? }
-            }
+            K::Delete {
+                is_array,
+                is_global,
+                operand,
+            } => Symbolic::Delete {
+                is_global,
+                is_array,
+                operand: one(operand)?,
+            },
             K::Builtin { name, arguments }
-                if !arguments.iter().any(|argument| matches!(argument.value, ast::TypeOrExpr::Expr(_))) =>
+                if !arguments
+                    .iter()
+                    .any(|argument| matches!(argument.value, ast::TypeOrExpr::Expr(_))) =>
             {
                 Symbolic::Builtin(name, self.plain_arguments(arguments, scope)?)
             }
-            K::Requires { parameters, requirements } => self.symbolic_requires(parameters, requirements, scope)?,
+            K::Requires {
+                parameters,
+                requirements,
+            } => self.symbolic_requires(parameters, requirements, scope)?,
             _ => opaque,
         }))
     }
@@ -136,7 +170,9 @@ impl<'a> Sema<'a> {
     /// An alias template's pack is replaced by its arguments, even if they are one expansion.
     fn is_in_alias(&self, at: Pos) -> bool {
         let leaves = usn_search::Leaf::at(self, at);
-        leaves.iter().any(|leaf| leaf.entry().kind == EntryKind::Alias && !leaf.entry().heads.is_empty())
+        leaves
+            .iter()
+            .any(|leaf| leaf.entry().kind == EntryKind::Alias && !leaf.entry().heads.is_empty())
     }
 
     fn is_decltype_operand(&self, span: Span) -> bool {
@@ -153,7 +189,11 @@ impl<'a> Sema<'a> {
             };
             for scope in self.element_scopes(true, |packs| packs.expr(pattern), pattern.span, scope)? {
                 let element = self.symbolic(pattern, scope)?;
-                all.push(if is_open(scope) { self.alloc(Symbolic::Expansion(element)) } else { element });
+                all.push(if is_open(scope) {
+                    self.alloc(Symbolic::Expansion(element))
+                } else {
+                    element
+                });
             }
         }
         Ok(self.slice(&all))
@@ -179,7 +219,14 @@ impl<'a> Sema<'a> {
             spelled = self.alloc(Symbolic::Entity(function));
         }
         if is_parenthesized
-            && matches!(spelled, Symbolic::Unresolved(Unresolved { is_global: false, qualifiers: [], .. }))
+            && matches!(
+                spelled,
+                Symbolic::Unresolved(Unresolved {
+                    is_global: false,
+                    qualifiers: [],
+                    ..
+                })
+            )
         {
             spelled = self.alloc(Symbolic::Parenthesized(spelled));
         }
@@ -193,16 +240,30 @@ impl<'a> Sema<'a> {
         right: Option<&'a ast::Expr<'a>>,
         scope: Scope<'a>,
     ) -> Answer<'a, &'a Symbolic<'a>> {
-        let Fold { pattern, pack_is_left, initial, scopes } = self.fold_parts(left, right, scope)?;
+        let Fold {
+            pattern,
+            pack_is_left,
+            initial,
+            scopes,
+        } = self.fold_parts(left, right, scope)?;
         let initial = initial.map(|initial| self.symbolic(initial, scope)).transpose()?;
         let elements = scopes
             .iter()
             .map(|&scope| Ok((self.symbolic(pattern, scope)?, is_open(scope))))
             .collect::<Answer<Few<_>>>()?;
         let folded = elements.into_iter().fold(initial, |folded, (element, is_open)| {
-            let (left, right) = if pack_is_left { (Some(element), folded) } else { (folded, Some(element)) };
+            let (left, right) = if pack_is_left {
+                (Some(element), folded)
+            } else {
+                (folded, Some(element))
+            };
             Some(match (left, right) {
-                _ if is_open => self.alloc(Symbolic::Fold { operator, left, right, pack_is_left }),
+                _ if is_open => self.alloc(Symbolic::Fold {
+                    operator,
+                    left,
+                    right,
+                    pack_is_left,
+                }),
                 (Some(left), Some(right)) => self.alloc(Symbolic::Binary(operator, left, right)),
                 _ => element,
             })
@@ -225,17 +286,22 @@ impl<'a> Sema<'a> {
             Ok(match *requirement {
                 ast::Requirement::Type(ty) => SymbolicRequirement::Type(self.read_type(ty, scope)?),
                 ast::Requirement::Nested(constraint) => SymbolicRequirement::Nested(self.symbolic(constraint, scope)?),
-                ast::Requirement::Expression { expression, is_noexcept, constraint } => {
-                    SymbolicRequirement::Expression {
-                        expression: self.symbolic(expression, scope)?,
-                        is_noexcept,
-                        constraint: constraint.map(|name| self.type_constraint(name, scope)).transpose()?,
-                    }
-                }
+                ast::Requirement::Expression {
+                    expression,
+                    is_noexcept,
+                    constraint,
+                } => SymbolicRequirement::Expression {
+                    expression: self.symbolic(expression, scope)?,
+                    is_noexcept,
+                    constraint: constraint.map(|name| self.type_constraint(name, scope)).transpose()?,
+                },
             })
         });
         let requirements = self.slice(&requirements.collect::<Answer<Few<_>>>()?);
-        Ok(Symbolic::Requires { parameters: self.parameter_types(suffix, scope)?.0, requirements })
+        Ok(Symbolic::Requires {
+            parameters: self.parameter_types(suffix, scope)?.0,
+            requirements,
+        })
     }
 
     pub(crate) fn symbolic_argument(&self, arg: Arg<'a>) -> &'a Symbolic<'a> {
@@ -253,14 +319,26 @@ impl<'a> Sema<'a> {
         is_called: bool,
         scope: Scope<'a>,
     ) -> Answer<'a, &'a Symbolic<'a>> {
-        let is_dependent =
-            name.qualifier.map_or(Ok(false), |qualifier| self.is_dependent_text(qualifier.span, scope))?;
-        let symbolic = match if is_dependent { Found::Dependent } else { self.lookup_name(name, scope, Wanted::Any)? } {
+        let is_dependent = name
+            .qualifier
+            .map_or(Ok(false), |qualifier| self.is_dependent_text(qualifier.span, scope))?;
+        let symbolic = match if is_dependent {
+            Found::Dependent
+        } else {
+            self.lookup_name(name, scope, Wanted::Any)?
+        } {
             // Clang substitutes an enumeration's value as a cast of an integer.
             Found::Argument(_, Arg::Value(&Constant { ty, value })) if let TypeKind::Enum(enumeration) = ty.kind => {
-                let integer = self.alloc(Constant { ty: self.underlying_type(enumeration)?, value });
+                let integer = self.alloc(Constant {
+                    ty: self.underlying_type(enumeration)?,
+                    value,
+                });
                 let arguments = self.slice(&[self.alloc(Symbolic::Constant(integer))]);
-                Symbolic::Construct { ty, arguments, is_braced: false }
+                Symbolic::Construct {
+                    ty,
+                    arguments,
+                    is_braced: false,
+                }
             }
             Found::Argument(_, arg) => return Ok(self.symbolic_argument(arg)),
             Found::Decl(parameter) if parameter.kind == DeclKind::Parameter => {
@@ -268,7 +346,10 @@ impl<'a> Sema<'a> {
             }
             Found::Decl(concept) if concept.kind == DeclKind::Concept => {
                 let written = self.unresolved(name, false, scope)?;
-                Symbolic::Concept(usn_model::ConceptName { concept, written }, written.arguments.unwrap_or_default())
+                Symbolic::Concept(
+                    usn_model::ConceptName { concept, written },
+                    written.arguments.unwrap_or_default(),
+                )
             }
             Found::Decl(decl) if self.info(decl).scope.is_dependent => {
                 Symbolic::Unresolved(self.unresolved(name, false, scope)?)
@@ -301,7 +382,12 @@ impl<'a> Sema<'a> {
                 Symbolic::Entity(function)
             }
             Found::Nothing if name.qualifier.is_some() => {
-                return self.undeclared(name, name.qualifier.map(|qualifier| self.home(qualifier, scope)).transpose()?);
+                return self.undeclared(
+                    name,
+                    name.qualifier
+                        .map(|qualifier| self.home(qualifier, scope))
+                        .transpose()?,
+                );
             }
             _ => Symbolic::Unresolved(self.unresolved(name, false, scope)?),
         };
@@ -318,7 +404,9 @@ impl<'a> Sema<'a> {
             matches!(scope.kind, ScopeKind::Prototype { suffix, function }
                 if function.is_some() || !suffix.parameters.is_empty() || suffix.trailing_return.is_some())
         };
-        let outer = enclosing(info.scope).skip(1).take_while(|scope| !matches!(scope.kind, ScopeKind::Block(_)));
+        let outer = enclosing(info.scope)
+            .skip(1)
+            .take_while(|scope| !matches!(scope.kind, ScopeKind::Block(_)));
         let (depth, quals) = (outer.filter(is_list).count() as u16, self.type_of(parameter)?.quals);
         Ok(self.alloc(Symbolic::FunctionParameter { depth, index, quals }))
     }
@@ -353,14 +441,19 @@ impl<'a> Sema<'a> {
     ) -> Answer<'a, &'a Unresolved<'a>> {
         let (mut levels, mut is_global) = (Few::new(), false);
         let arguments_of = |arguments: Option<&'a [ast::TemplateArgument<'a>]>| {
-            arguments.map(|arguments| self.spelled_arguments(arguments, scope)).transpose()
+            arguments
+                .map(|arguments| self.spelled_arguments(arguments, scope))
+                .transpose()
         };
         for qualifier in std::iter::successors(name.qualifier, |qualifier| qualifier.parent) {
             let is_type = match qualifier.kind {
                 ast::QualifierKind::Named { name, at, .. } => {
                     qualifier.parent.is_none()
                         && !has_dependent_object
-                        && matches!(self.lookup(Key::Identifier(name), at, scope, Wanted::Types)?, Found::Argument(..))
+                        && matches!(
+                            self.lookup(Key::Identifier(name), at, scope, Wanted::Types)?,
+                            Found::Argument(..)
+                        )
                 }
                 _ => true,
             };
@@ -386,7 +479,11 @@ impl<'a> Sema<'a> {
             qualifiers: self.slice(&levels),
             name: id,
             arguments: arguments_of(name.arguments)?,
-            head: if has_dependent_object { None } else { self.head_of_name(name, scope)? },
+            head: if has_dependent_object {
+                None
+            } else {
+                self.head_of_name(name, scope)?
+            },
         }))
     }
 
@@ -399,19 +496,28 @@ impl<'a> Sema<'a> {
                     .then_some(Head::Type { ty, level }));
             }
         }
-        Ok(match name.arguments.map(|_| self.lookup_name(name, scope, Wanted::Any)).transpose()? {
-            Some(Found::Decl(template))
-                if template.kind == DeclKind::VariableTemplate && !self.is_by_using(name, scope)? =>
+        Ok(
+            match name
+                .arguments
+                .map(|_| self.lookup_name(name, scope, Wanted::Any))
+                .transpose()?
             {
-                Some(Head::Variable(template))
-            }
-            _ => None,
-        })
+                Some(Found::Decl(template))
+                    if template.kind == DeclKind::VariableTemplate && !self.is_by_using(name, scope)? =>
+                {
+                    Some(Head::Variable(template))
+                }
+                _ => None,
+            },
+        )
     }
 
     /// Whether a name is found by a using-declaration, which Clang takes for another variable template than its target.
     fn is_by_using(&self, name: &'a ast::Name<'a>, scope: Scope<'a>) -> Answer<'a, bool> {
-        let home = name.qualifier.map(|qualifier| self.home(qualifier, scope)).transpose()?;
+        let home = name
+            .qualifier
+            .map(|qualifier| self.home(qualifier, scope))
+            .transpose()?;
         let mut usings = self
             .items(crate::decl::key_of_id(name.id))
             .filter(|item| item.entry.kind == EntryKind::Using && item.entry.at < name.at);
@@ -425,9 +531,13 @@ impl<'a> Sema<'a> {
 /// Whether Clang spells more than the source does: a default argument, a conversion function, an object's `operator()`.
 fn has_unwritten_part(expr: &Expr<'_>) -> bool {
     let mut has = match expr.kind {
-        ExprKind::Call { function, arguments, .. } => {
+        ExprKind::Call {
+            function, arguments, ..
+        } => {
             matches!(function.name, Name::Conversion | Name::Operator(Operator::Call))
-                || arguments.iter().any(|argument| matches!(argument.kind, ExprKind::Default(_)))
+                || arguments
+                    .iter()
+                    .any(|argument| matches!(argument.kind, ExprKind::Default(_)))
         }
         _ => false,
     };
@@ -439,7 +549,10 @@ fn has_unwritten_part(expr: &Expr<'_>) -> bool {
 fn bound_pack(name: Symbol, scope: Scope<'_>) -> Option<Param> {
     let mut heads: Few<_> = enclosing(scope)
         .filter_map(|scope| match scope.kind {
-            ScopeKind::Template { formals: formals @ [_, ..], args } => Some((formals, args)),
+            ScopeKind::Template {
+                formals: formals @ [_, ..],
+                args,
+            } => Some((formals, args)),
             _ => None,
         })
         .collect();
@@ -447,6 +560,10 @@ fn bound_pack(name: Symbol, scope: Scope<'_>) -> Option<Param> {
     heads.dedup_by_key(|(_, args)| args.as_ptr());
     heads.iter().enumerate().find_map(|(inner, (formals, _))| {
         let index = formals.iter().position(|formal| formal.name == Some(name))?;
-        Some(Param { depth: (heads.len() - 1 - inner) as u16, index: index as u16, is_pack: true })
+        Some(Param {
+            depth: (heads.len() - 1 - inner) as u16,
+            index: index as u16,
+            is_pack: true,
+        })
     })
 }

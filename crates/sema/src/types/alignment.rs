@@ -19,11 +19,18 @@ impl<'a> Sema<'a> {
             let is_expansion = self.tokens.before(span.end) == sym::ELLIPSIS;
             span.end -= u32::from(is_expansion);
             let value = self.alignment_operand(span, scope)?;
-            let argument = self.slice(&[ast::TemplateArgument { value, is_expansion, span }]);
+            let argument = self.slice(&[ast::TemplateArgument {
+                value,
+                is_expansion,
+                span,
+            }]);
             for arg in self.plain_arguments(argument, scope)? {
                 let bytes = match arg {
                     Arg::Type(ty) => self.align_of(*ty, attribute.at)?,
-                    Arg::Value(Constant { value: Value::Integer(bytes), .. }) => *bytes as u64,
+                    Arg::Value(Constant {
+                        value: Value::Integer(bytes),
+                        ..
+                    }) => *bytes as u64,
                     _ => return self.gap(attribute.at, "this alignment is not understood", ()),
                 };
                 alignment = alignment.max(Some(bytes).filter(|&bytes| bytes > 0));
@@ -34,10 +41,12 @@ impl<'a> Sema<'a> {
 
     /// What stands in the parentheses of `alignas` or `aligned`.
     pub(crate) fn alignment_operand(&self, span: Span, scope: Scope<'a>) -> Answer<'a, ast::TypeOrExpr<'a>> {
-        Ok(match self.tokens.slice(span).contains(&sym::GT) && !self.tokens.slice(span).contains(&sym::LT) {
-            true => ast::TypeOrExpr::Expr(self.parse_expression(span, scope)?),
-            false => self.parse_template_argument(span, scope)?.value,
-        })
+        Ok(
+            match self.tokens.slice(span).contains(&sym::GT) && !self.tokens.slice(span).contains(&sym::LT) {
+                true => ast::TypeOrExpr::Expr(self.parse_expression(span, scope)?),
+                false => self.parse_template_argument(span, scope)?.value,
+            },
+        )
     }
 
     /// `alignof` of a variable or a field, which GNU C++ allows.
@@ -56,7 +65,11 @@ impl<'a> Sema<'a> {
     fn alignment_attributes(&self, decl: Decl<'a>) -> Answer<'a, Few<Attribute<'a>>> {
         let mut all: Few<_> = match decl.kind {
             DeclKind::Class => Few::from_slice(self.attributes(decl)?),
-            _ => self.own_attributes(decl)?.into_iter().map(|attribute| self.plain_attribute(attribute)).collect(),
+            _ => self
+                .own_attributes(decl)?
+                .into_iter()
+                .map(|attribute| self.plain_attribute(attribute))
+                .collect(),
         };
         // `align` is Microsoft's.
         all.retain(|attribute| matches!(attribute.name, "alignas" | "aligned" | "align"));

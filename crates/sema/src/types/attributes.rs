@@ -9,7 +9,11 @@ impl<'a> Sema<'a> {
     }
 
     pub(crate) fn plain_attribute(&self, attribute: &ast::Attribute) -> Attribute<'a> {
-        Attribute { name: self.attribute_name(attribute), arguments: attribute.arguments, at: attribute.at }
+        Attribute {
+            name: self.attribute_name(attribute),
+            arguments: attribute.arguments,
+            at: attribute.at,
+        }
     }
 
     pub(crate) fn attributed_type(
@@ -47,7 +51,11 @@ impl<'a> Sema<'a> {
                 if !ty.is_dependent && !ty.is_arithmetic() {
                     return self.ill(attribute.at, "there is no vector of `{}`", ty);
                 }
-                return Ok(self.store.ty(TypeKind::Vector { element: ty, length, is_extended }));
+                return Ok(self.store.ty(TypeKind::Vector {
+                    element: ty,
+                    length,
+                    is_extended,
+                }));
             }
             _ => return Ok(ty),
         };
@@ -82,8 +90,13 @@ impl<'a> Sema<'a> {
             "TI" => Builtin::Int128,
             _ => return self.gap(attribute.at, "the machine mode `{}` is not supported", mode),
         };
-        let is_signed = ty.builtin().is_some_and(|builtin| builtin.is_signed(&self.dialect.target));
-        Ok(self.store.qualified(self.builtin(if is_signed { signed } else { signed.to_unsigned() }), ty.quals))
+        let is_signed = ty
+            .builtin()
+            .is_some_and(|builtin| builtin.is_signed(&self.dialect.target));
+        Ok(self.store.qualified(
+            self.builtin(if is_signed { signed } else { signed.to_unsigned() }),
+            ty.quals,
+        ))
     }
 
     pub(crate) fn convention<'s>(&self, mut attributes: impl Iterator<Item = &'s ast::Attribute>) -> Convention {
@@ -125,18 +138,25 @@ impl<'a> Sema<'a> {
             (DeclKind::Function | DeclKind::FunctionTemplate, Source::Lambda(lambda)) => {
                 lambda.attributes.iter().collect()
             }
-            (DeclKind::Class, _) if !decl.has(DeclFlags::CLOSURE) => {
-                self.class_body(decl)?.iter().flat_map(|body| body.tag.attributes).collect()
-            }
+            (DeclKind::Class, _) if !decl.has(DeclFlags::CLOSURE) => self
+                .class_body(decl)?
+                .iter()
+                .flat_map(|body| body.tag.attributes)
+                .collect(),
             (DeclKind::Enum, _) => self.enum_definition(decl)?.0.attributes.iter().collect(),
             (DeclKind::ClassTemplate | DeclKind::Concept, _) => Few::new(),
             (_, Source::Entry(_) | Source::Local(_)) => {
                 let declared = self.declarator(decl)?;
                 let after_pointers =
-                    declared.init.declarator.derivations.iter().flat_map(|derivation| match derivation {
-                        ast::Derivation::Pointer { attributes, .. } => *attributes,
-                        _ => &[],
-                    });
+                    declared
+                        .init
+                        .declarator
+                        .derivations
+                        .iter()
+                        .flat_map(|derivation| match derivation {
+                            ast::Derivation::Pointer { attributes, .. } => *attributes,
+                            _ => &[],
+                        });
                 declared
                     .specifiers
                     .attributes
@@ -150,7 +170,10 @@ impl<'a> Sema<'a> {
     }
 
     pub(crate) fn has_own_attribute(&self, decl: Decl<'a>, name: &str) -> Answer<'a, bool> {
-        Ok(self.own_attributes(decl)?.iter().any(|attribute| self.attribute_name(attribute) == name))
+        Ok(self
+            .own_attributes(decl)?
+            .iter()
+            .any(|attribute| self.attribute_name(attribute) == name))
     }
 
     /// Those of all its declarations, and of its template.
@@ -190,18 +213,37 @@ impl<'a> Sema<'a> {
                 _ => {}
             }
             let all = written.into_iter().copied().chain(scanned);
-            Ok(self.slice(&all.map(|attribute| self.plain_attribute(&attribute)).collect::<Few<_>>()))
+            Ok(self.slice(
+                &all.map(|attribute| self.plain_attribute(&attribute))
+                    .collect::<Few<_>>(),
+            ))
         })
     }
 
     /// The attributes by which a parameter brings its object's size along. They are part of the function's name.
     fn hidden_parameters(&self, function: Decl<'a>) -> Answer<'a, Few<&'a ast::Attribute>> {
-        let (Source::Entry(_) | Source::Local(_)) = self.info(function).source else { return Ok(Few::new()) };
-        let parameters = self.declarator(function)?.suffix().into_iter().flat_map(|suffix| suffix.parameters);
+        let (Source::Entry(_) | Source::Local(_)) = self.info(function).source else {
+            return Ok(Few::new());
+        };
+        let parameters = self
+            .declarator(function)?
+            .suffix()
+            .into_iter()
+            .flat_map(|suffix| suffix.parameters);
         Ok(parameters
-            .flat_map(|parameter| parameter.ty.specifiers.attributes.iter().chain(parameter.ty.declarator.attributes))
+            .flat_map(|parameter| {
+                parameter
+                    .ty
+                    .specifiers
+                    .attributes
+                    .iter()
+                    .chain(parameter.ty.declarator.attributes)
+            })
             .filter(|attribute| {
-                matches!(self.attribute_name(attribute), "pass_object_size" | "pass_dynamic_object_size" | "noescape")
+                matches!(
+                    self.attribute_name(attribute),
+                    "pass_object_size" | "pass_dynamic_object_size" | "noescape"
+                )
             })
             .collect())
     }
@@ -210,8 +252,9 @@ impl<'a> Sema<'a> {
     fn scan_attributes(&self, head: Span) -> Vec<ast::Attribute> {
         let tokens = self.tokens;
         let mut attributes = Vec::new();
-        for open in
-            head.positions().filter(|&at| tokens.at(at).is_opening_bracket() && tokens.at(at) == tokens.before(at))
+        for open in head
+            .positions()
+            .filter(|&at| tokens.at(at).is_opening_bracket() && tokens.at(at) == tokens.before(at))
         {
             let mut at = open + 1;
             while at < tokens.partner(open) {

@@ -20,7 +20,10 @@ impl<'a> Sema<'a> {
         scope: Scope<'a>,
     ) -> Answer<'a, Type<'a>> {
         let mut ty = self.specified_type(specifiers, scope)?;
-        let site = Site { scope, at: specifiers.span.start };
+        let site = Site {
+            scope,
+            at: specifiers.span.start,
+        };
         if specifiers.attributes.is_empty() && declarator.attributes.is_empty() {
             return self.derive(ty, declarator.derivations, (Convention::Default, false), site);
         }
@@ -44,7 +47,8 @@ impl<'a> Sema<'a> {
         site: Site<'a>,
     ) -> Answer<'a, Type<'a>> {
         let is_qualified_function = |ty: Type<'a>| {
-            ty.function().is_some_and(|function| !function.quals.is_empty() || function.reference != Reference::None)
+            ty.function()
+                .is_some_and(|function| !function.quals.is_empty() || function.reference != Reference::None)
         };
         for derivation in derivations {
             ty = match *derivation {
@@ -83,12 +87,20 @@ impl<'a> Sema<'a> {
                 {
                     return self.ill(site.at, "there is no array of `{}`", ty);
                 }
-                ast::Derivation::Array(bound) => self
-                    .store
-                    .ty(TypeKind::Array(ty, bound.map_or(Ok(Bound::Unknown), |bound| self.bound(bound, site.scope))?)),
+                ast::Derivation::Array(bound) => self.store.ty(TypeKind::Array(
+                    ty,
+                    bound.map_or(Ok(Bound::Unknown), |bound| self.bound(bound, site.scope))?,
+                )),
                 ast::Derivation::Function(suffix) => {
                     let prototype = self.scope(site.scope, ScopeKind::Prototype { suffix, function: None });
-                    let function = self.function_type(ty, suffix, Site { scope: prototype, ..site })?;
+                    let function = self.function_type(
+                        ty,
+                        suffix,
+                        Site {
+                            scope: prototype,
+                            ..site
+                        },
+                    )?;
                     self.refuse_noescape(suffix)?;
                     self.store.function(FunctionType {
                         convention,
@@ -105,11 +117,22 @@ impl<'a> Sema<'a> {
     /// What a function's specifiers and the declarator around its parameters say that it returns.
     pub(crate) fn leading_result(&self, declared: crate::decl::Declared<'a>, scope: Scope<'a>) -> Answer<'a, Type<'a>> {
         let declarator = declared.init.declarator;
-        if let Some(ast::Name { id: ast::Id::Conversion(target), .. }) = declarator.name {
+        if let Some(ast::Name {
+            id: ast::Id::Conversion(target),
+            ..
+        }) = declarator.name
+        {
             return self.read_type(target, scope);
         }
         let derivations = declarator.derivations.split_last().map_or(&[][..], |(_, outer)| outer);
-        self.declared_type(declared.specifiers, &ast::Declarator { derivations, ..declarator }, scope)
+        self.declared_type(
+            declared.specifiers,
+            &ast::Declarator {
+                derivations,
+                ..declarator
+            },
+            scope,
+        )
     }
 
     pub(crate) fn bound(&self, bound: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, Bound<'a>> {
@@ -136,7 +159,9 @@ impl<'a> Sema<'a> {
         site: Site<'a>,
     ) -> Answer<'a, FunctionType<'a>> {
         let (parameters, is_variadic) = self.parameter_types(suffix, site.scope)?;
-        let result = suffix.trailing_return.map_or(Ok(leading), |result| self.read_type(result, site.scope))?;
+        let result = suffix
+            .trailing_return
+            .map_or(Ok(leading), |result| self.read_type(result, site.scope))?;
         if result.is_array() || result.is_function() {
             return self.ill(site.at, "a function cannot return `{}`", result);
         }
@@ -145,7 +170,11 @@ impl<'a> Sema<'a> {
             ast::RefQualifier::Lvalue => Reference::Lvalue,
             ast::RefQualifier::Rvalue => Reference::Rvalue,
         };
-        let throwing = if matches!(suffix.noexcept, ast::Noexcept::Always) { Throwing::Never } else { Throwing::May };
+        let throwing = if matches!(suffix.noexcept, ast::Noexcept::Always) {
+            Throwing::Never
+        } else {
+            Throwing::May
+        };
         Ok(FunctionType {
             result,
             parameters,
@@ -202,7 +231,9 @@ impl<'a> Sema<'a> {
     /// `int...` is a parameter and an ellipsis.
     pub(crate) fn is_parameter_pack(&self, parameter: &'a ast::Parameter<'a>, scope: Scope<'a>) -> Answer<'a, bool> {
         Ok(parameter.ty.declarator.is_pack
-            && !self.unexpanded_packs(|packs| packs.type_id(parameter.ty), parameter.ty.span, scope)?.is_empty())
+            && !self
+                .unexpanded_packs(|packs| packs.type_id(parameter.ty), parameter.ty.span, scope)?
+                .is_empty())
     }
 
     /// The declared type of a parameter, or of each element of a pack of them.
@@ -213,9 +244,18 @@ impl<'a> Sema<'a> {
         mut add: impl FnMut(Type<'a>),
     ) -> Answer<'a, ()> {
         let is_pack = self.is_parameter_pack(parameter, prototype)?;
-        for scope in self.element_scopes(is_pack, |packs| packs.type_id(parameter.ty), parameter.ty.span, prototype)? {
+        for scope in self.element_scopes(
+            is_pack,
+            |packs| packs.type_id(parameter.ty),
+            parameter.ty.span,
+            prototype,
+        )? {
             let ty = self.read_type(parameter.ty, scope)?;
-            add(if is_pack && crate::templates::is_open(scope) { self.store.ty(TypeKind::Expansion(ty)) } else { ty });
+            add(if is_pack && crate::templates::is_open(scope) {
+                self.store.ty(TypeKind::Expansion(ty))
+            } else {
+                ty
+            });
         }
         Ok(())
     }

@@ -31,7 +31,9 @@ impl<'a> Sema<'a> {
                 DeclKind::Variable | DeclKind::Binding => self.instantiating(decl, || self.variable_type(decl)),
                 DeclKind::Field => {
                     let ty = self.instantiating(decl, || self.variable_type(decl))?;
-                    decl.class().map_or(Ok(()), |class| self.nest_subobject(class, ty)).map(|()| ty)
+                    decl.class()
+                        .map_or(Ok(()), |class| self.nest_subobject(class, ty))
+                        .map(|()| ty)
                 }
                 _ => self.ill(decl.at, "`{}` has no type", decl),
             },
@@ -51,14 +53,22 @@ impl<'a> Sema<'a> {
             let qualifier = self.type_of(shadow)?;
             return match self.lookup_in(Home::Type(qualifier), Key::Identifier(name), decl.at, Wanted::Types)? {
                 Found::Decl(member) => self.type_of(member),
-                _ => Ok(self.store.ty(TypeKind::Member { qualifier, name, arguments: None })),
+                _ => Ok(self.store.ty(TypeKind::Member {
+                    qualifier,
+                    name,
+                    arguments: None,
+                })),
             };
         }
         // A class in a template's own text is another in each instantiation, [temp.dep.type].
         if self.info(decl).scope.is_dependent && decl.specializes.is_none() && !decl.has(DeclFlags::CLOSURE) {
             return Ok(self.unknown_dependent_type(decl.at));
         }
-        Ok(self.store.ty(if decl.kind == DeclKind::Class { TypeKind::Class(decl) } else { TypeKind::Enum(decl) }))
+        Ok(self.store.ty(if decl.kind == DeclKind::Class {
+            TypeKind::Class(decl)
+        } else {
+            TypeKind::Enum(decl)
+        }))
     }
 
     /// A type of which only its dependence is known. It cannot be mangled.
@@ -79,20 +89,35 @@ impl<'a> Sema<'a> {
     }
 
     pub(crate) fn specified_type(&self, specifiers: &'a ast::Specifiers<'a>, scope: Scope<'a>) -> Answer<'a, Type<'a>> {
-        let site = Site { scope, at: specifiers.span.start };
+        let site = Site {
+            scope,
+            at: specifiers.span.start,
+        };
         let ty = match specifiers.ty {
             ast::TypeSpecifier::None => self.builtin(Builtin::Void),
             ast::TypeSpecifier::Builtin(keywords) => self.keyword_type(keywords),
-            ast::TypeSpecifier::BitInt { is_unsigned, width } => self
-                .store
-                .ty(TypeKind::BitInt { width: self.integer_constant(width, scope)? as u32, is_signed: !is_unsigned }),
+            ast::TypeSpecifier::BitInt { is_unsigned, width } => self.store.ty(TypeKind::BitInt {
+                width: self.integer_constant(width, scope)? as u32,
+                is_signed: !is_unsigned,
+            }),
             ast::TypeSpecifier::Named(name) => self.named_type(name, scope)?,
             ast::TypeSpecifier::Decltype(operand) => self.decltype(operand, scope)?,
             ast::TypeSpecifier::Typeof(ast::TypeOrExpr::Type(ty)) => self.read_type(ty, scope)?,
             ast::TypeSpecifier::Typeof(ast::TypeOrExpr::Expr(operand)) => self
-                .decltype(if scope.is_dependent { operand } else { crate::expr::without_parentheses(operand) }, scope)?
+                .decltype(
+                    if scope.is_dependent {
+                        operand
+                    } else {
+                        crate::expr::without_parentheses(operand)
+                    },
+                    scope,
+                )?
                 .without_reference(),
-            ast::TypeSpecifier::Auto { is_decltype, constraint, at } => match self.invented_argument(at, scope)? {
+            ast::TypeSpecifier::Auto {
+                is_decltype,
+                constraint,
+                at,
+            } => match self.invented_argument(at, scope)? {
                 Some(ty) => ty,
                 None => self.store.ty(TypeKind::Auto {
                     is_decltype,
@@ -134,8 +159,16 @@ impl<'a> Sema<'a> {
             })
         });
         let builtin = named.unwrap_or([Builtin::Int, Builtin::Long, Builtin::LongLong][longs.min(2)]);
-        let ty = self.builtin(if has(sym::UNSIGNED) { builtin.to_unsigned() } else { builtin });
-        if has(sym::COMPLEX) { self.store.ty(TypeKind::Complex(ty)) } else { ty }
+        let ty = self.builtin(if has(sym::UNSIGNED) {
+            builtin.to_unsigned()
+        } else {
+            builtin
+        });
+        if has(sym::COMPLEX) {
+            self.store.ty(TypeKind::Complex(ty))
+        } else {
+            ty
+        }
     }
 
     pub(crate) fn named_type(&self, name: &ast::Name<'a>, scope: Scope<'a>) -> Answer<'a, Type<'a>> {
@@ -182,8 +215,15 @@ impl<'a> Sema<'a> {
                 return Ok(self.store.ty(TypeKind::KnownPack(self.slice(&[arg]))));
             }
             (Found::Dependent, Some(Home::Type(qualifier))) => {
-                let arguments = name.arguments.map(|arguments| self.spelled_arguments(arguments, scope)).transpose()?;
-                return Ok(self.store.ty(TypeKind::Member { qualifier, name: spelling, arguments }));
+                let arguments = name
+                    .arguments
+                    .map(|arguments| self.spelled_arguments(arguments, scope))
+                    .transpose()?;
+                return Ok(self.store.ty(TypeKind::Member {
+                    qualifier,
+                    name: spelling,
+                    arguments,
+                }));
             }
 
             (Found::Nothing, None | Some(Home::Namespace(_))) => {
@@ -216,7 +256,11 @@ impl<'a> Sema<'a> {
                 }
                 _ => false,
             };
-            let typed = if is_variable { self.expr(operand, scope)? } else { self.unevaluated_expr(operand, scope)? };
+            let typed = if is_variable {
+                self.expr(operand, scope)?
+            } else {
+                self.unevaluated_expr(operand, scope)?
+            };
             return Ok(self.type_with_category(typed));
         };
         if matches!(operand.kind, ast::ExprKind::Name(_)) {
@@ -262,6 +306,10 @@ impl<'a> Sema<'a> {
             TypeKind::Class(class) => self.is_complete(class)?,
             _ => !ty.is_void(),
         };
-        if is_complete { Ok(()) } else { self.ill(at, "`{}` is incomplete", ty) }
+        if is_complete {
+            Ok(())
+        } else {
+            self.ill(at, "`{}` is incomplete", ty)
+        }
     }
 }

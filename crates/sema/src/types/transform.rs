@@ -30,7 +30,10 @@ impl<'a> Sema<'a> {
     }
 
     pub(crate) fn is_builtin_template(&self, name: Symbol) -> bool {
-        matches!(self.text(name), "__make_integer_seq" | "__type_pack_element" | "__builtin_common_type")
+        matches!(
+            self.text(name),
+            "__make_integer_seq" | "__type_pack_element" | "__builtin_common_type"
+        )
     }
 
     pub(crate) fn transform(&self, name: Symbol, args: Args<'a>, site: Site<'a>) -> Answer<'a, Type<'a>> {
@@ -40,25 +43,46 @@ impl<'a> Sema<'a> {
         match (self.text(name), args) {
             (
                 "__make_integer_seq",
-                &[Arg::Template(&template), Arg::Type(ty), Arg::Value(&Constant { value: Value::Integer(length), .. })],
+                &[
+                    Arg::Template(&template),
+                    Arg::Type(ty),
+                    Arg::Value(&Constant {
+                        value: Value::Integer(length),
+                        ..
+                    }),
+                ],
             ) => {
                 self.check_pack_length(length, site.at)?;
                 let values = (0..length).map(|index| Written::Arg(self.integer_argument(ty, index)));
                 self.specialized_type(
                     template,
-                    &std::iter::once(Written::Arg(Arg::Type(ty))).chain(values).collect::<Vec<_>>(),
+                    &std::iter::once(Written::Arg(Arg::Type(ty)))
+                        .chain(values)
+                        .collect::<Vec<_>>(),
                     site,
                 )
             }
-            ("__type_pack_element", [Arg::Value(Constant { value: Value::Integer(index), .. }), types @ ..]) => {
-                match types.get(*index as usize) {
-                    Some(&Arg::Type(ty)) => Ok(ty),
-                    _ => self.ill(site.at, "the index is outside the pack", ()),
-                }
-            }
+            (
+                "__type_pack_element",
+                [
+                    Arg::Value(Constant {
+                        value: Value::Integer(index),
+                        ..
+                    }),
+                    types @ ..,
+                ],
+            ) => match types.get(*index as usize) {
+                Some(&Arg::Type(ty)) => Ok(ty),
+                _ => self.ill(site.at, "the index is outside the pack", ()),
+            },
             (
                 "__builtin_common_type",
-                [Arg::Template(base), Arg::Template(with_member), Arg::Type(without_member), types @ ..],
+                [
+                    Arg::Template(base),
+                    Arg::Template(with_member),
+                    Arg::Type(without_member),
+                    types @ ..,
+                ],
             ) => {
                 let applied = |template: TemplateName<'a>, types: &[Type<'a>]| {
                     self.specialized_type(
@@ -82,7 +106,9 @@ impl<'a> Sema<'a> {
         let store = &self.store;
         let without = |ty: Type<'a>, quals: Quals| store.with_quals(ty, ty.cv() - quals);
         let is_referenceable = !ty.is_void()
-            && ty.function().is_none_or(|function| function.quals.is_empty() && function.reference == Reference::None);
+            && ty
+                .function()
+                .is_none_or(|function| function.quals.is_empty() && function.reference == Reference::None);
         Ok(Some(match name {
             "_Atomic" => store.ty(TypeKind::Atomic(ty)),
             "__underlying_type" => match ty.enumeration() {
@@ -110,9 +136,17 @@ impl<'a> Sema<'a> {
                 let twin = standard
                     .into_iter()
                     .find(|signed| ty.builtin().map(Builtin::to_unsigned) == Some(signed.to_unsigned()));
-                match twin.or_else(|| standard.into_iter().find(|signed| signed.size(&self.dialect.target) == size)) {
+                match twin.or_else(|| {
+                    standard
+                        .into_iter()
+                        .find(|signed| signed.size(&self.dialect.target) == size)
+                }) {
                     Some(signed) if (ty.is_integer() || ty.is_enum()) && !ty.is(Bool) => store.qualified(
-                        self.builtin(if name == "__make_signed" { signed } else { signed.to_unsigned() }),
+                        self.builtin(if name == "__make_signed" {
+                            signed
+                        } else {
+                            signed.to_unsigned()
+                        }),
                         ty.quals,
                     ),
                     _ => return self.ill(at, "`{}` is not an integer type", ty),

@@ -24,7 +24,9 @@ impl<'a> Sema<'a> {
     pub(crate) fn alignment_for(&self, realigned: Option<Realigned<'a>>, ty: Type<'a>) -> Option<u64> {
         let Realigned { ty: named, bytes } = realigned?;
         let mut levels = std::iter::successors(Some(ty.without_reference()), |ty| ty.element());
-        levels.any(|level| self.store.unqualified(level) == self.store.unqualified(named)).then_some(bytes)
+        levels
+            .any(|level| self.store.unqualified(level) == self.store.unqualified(named))
+            .then_some(bytes)
     }
 
     pub(crate) fn realigned_specifiers(&self, specifiers: &'a ast::Specifiers<'a>, scope: Scope<'a>) -> Traced<'a> {
@@ -41,7 +43,11 @@ impl<'a> Sema<'a> {
                 // A field may be named with no object here.
                 if let ast::ExprKind::Name(name) = operand.kind {
                     let found = self.lookup_name(name, scope, Wanted::Any)?;
-                    return if let Found::Decl(decl) = found { self.realigned_decl(decl) } else { Ok(None) };
+                    return if let Found::Decl(decl) = found {
+                        self.realigned_decl(decl)
+                    } else {
+                        Ok(None)
+                    };
                 }
                 self.realigned_operand(operand, scope)
             }
@@ -92,7 +98,10 @@ impl<'a> Sema<'a> {
         if decl.kind == Alias
             && let Some(bytes) = self.requested_alignment(decl)?
         {
-            return Ok(Some(Realigned { ty: self.type_of(decl)?, bytes }));
+            return Ok(Some(Realigned {
+                ty: self.type_of(decl)?,
+                bytes,
+            }));
         }
         let initial = || {
             if let Some((initializer, scope)) = self.initial_syntax(decl)?
@@ -101,12 +110,15 @@ impl<'a> Sema<'a> {
             {
                 return Ok(cast);
             }
-            self.initializer(decl)?.map_or(Ok(None), |value| self.realigned_expr(value))
+            self.initializer(decl)?
+                .map_or(Ok(None), |value| self.realigned_expr(value))
         };
         let specifiers = match (decl.kind, info.source) {
             (Field, Source::Implicit) if let Some(closure) = decl.class().filter(|it| it.has(DeclFlags::CLOSURE)) => {
                 let capture = self.captures(closure)?.iter().find(|capture| capture.field == decl);
-                return capture.and_then(|capture| capture.variable).map_or(Ok(None), |it| self.realigned_decl(it));
+                return capture
+                    .and_then(|capture| capture.variable)
+                    .map_or(Ok(None), |it| self.realigned_decl(it));
             }
             (Variable, Source::InitCapture(_)) => return initial(),
             (Parameter, Source::Parameter { syntax, .. }) if !syntax.ty.declarator.is_pack => syntax.ty.specifiers,
@@ -134,7 +146,9 @@ impl<'a> Sema<'a> {
             return Ok(None);
         };
         let scope = self.bind(template.outer, template.formals, args);
-        let ast::TypeSpecifier::Named(name) = pattern.ty else { return self.realigned_specifiers(pattern, scope) };
+        let ast::TypeSpecifier::Named(name) = pattern.ty else {
+            return self.realigned_specifiers(pattern, scope);
+        };
         let Found::Argument(_, Arg::Type(meant)) = self.lookup_name(name, scope, Wanted::Types)? else {
             return self.realigned_specifiers(pattern, scope);
         };

@@ -40,8 +40,11 @@ pub fn claims(survey: &Survey) -> Vec<Claim> {
         is_beside_main: survey.defines_main,
     });
     // A function that other files can name is one function, wherever it is only declared.
-    let functions =
-        survey.functions.iter().filter(|function| function.linkage == Linkage::Internal).map(|function| Claim {
+    let functions = survey
+        .functions
+        .iter()
+        .filter(|function| function.linkage == Linkage::Internal)
+        .map(|function| Claim {
             name: function.name.clone(),
             name_text: function.text.clone(),
             object_text: function.text.clone(),
@@ -102,12 +105,15 @@ pub fn check_across(files: &[(&str, &[Claim])]) -> Vec<Vec<Finding>> {
     for &(file, claims) in files {
         let collision = |claim: &Claim| {
             let rivals = earlier.get(claim.name.as_str())?;
-            let (other_file, other) =
-                rivals.iter().find(|(other_file, other)| *other_file != file && claim.collides_with(other))?;
+            let (other_file, other) = rivals
+                .iter()
+                .find(|(other_file, other)| *other_file != file && claim.collides_with(other))?;
             Some(finding(claim, other, other_file))
         };
         findings.push(distinct(claims.iter().filter_map(collision).collect()));
-        claims.iter().for_each(|claim| earlier.entry(&claim.name).or_default().push((file, claim)));
+        claims
+            .iter()
+            .for_each(|claim| earlier.entry(&claim.name).or_default().push((file, claim)));
     }
     findings
 }

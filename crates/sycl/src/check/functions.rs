@@ -13,9 +13,11 @@ pub(super) fn judge(function: &Function, verdict: &mut Verdict) {
         match flaw {
             Flaw::Forbidden(fault, cause, help) => {
                 let message = format!("the kernel `{text}` cannot be declared ahead of the file");
-                verdict
-                    .rejected
-                    .push(Finding::error(Code::ForbiddenName, site, message).at(cause, fault).with_help(*help));
+                verdict.rejected.push(
+                    Finding::error(Code::ForbiddenName, site, message)
+                        .at(cause, fault)
+                        .with_help(*help),
+                );
             }
             Flaw::Misspelled(what) => {
                 let message = format!("DPC++'s own header misspells the kernel `{text}`, whose declaration has {what}");
@@ -33,6 +35,7 @@ pub(super) fn judge(function: &Function, verdict: &mut Verdict) {
 /// The host sets each argument from a value of its own type.
 pub(super) fn compare(function: &Function, verdict: &mut Verdict) {
     for (device, host) in function.arguments.iter().zip(&function.host_arguments) {
-        host.iter().for_each(|host| layout::compare_argument(device, host, &function.site, verdict));
+        host.iter()
+            .for_each(|host| layout::compare_argument(device, host, &function.site, verdict));
     }
 }

@@ -39,7 +39,13 @@ struct Comparison<'k> {
 
 impl<'k> Comparison<'k> {
     fn new(site: &'k Site, kernel: Option<&'k Kernel>, verdict: &'k mut Verdict) -> Self {
-        Self { site, kernel, verdict, likeness: Likeness::default(), seen: FxHashSet::default() }
+        Self {
+            site,
+            kernel,
+            verdict,
+            likeness: Likeness::default(),
+            seen: FxHashSet::default(),
+        }
     }
 
     fn classes(&mut self, device: &Shape, host: &Shape, path: &str, passing: Passing) {
@@ -53,7 +59,9 @@ impl<'k> Comparison<'k> {
         let count = |verdict: &Verdict| verdict.fatal.len() + verdict.repairable.len();
         let before = count(self.verdict);
         for member in device.members().iter().filter(|member| member.has_data()) {
-            let Some(twin) = host.twin(device, member) else { continue };
+            let Some(twin) = host.twin(device, member) else {
+                continue;
+            };
             let (inner, other) = innermost(&member.shape, &twin.shape);
             let passing = if is_split && member.shape.is_split {
                 Passing::ByMember
@@ -84,7 +92,15 @@ impl<'k> Comparison<'k> {
             (false, true) => "",
         };
         let finding = difference.finding(self.site, device, host, outlook);
-        let finding = self.kernel.iter().fold(finding, |finding, kernel| kernel.traced(finding));
-        if difference.is_repairable { &mut self.verdict.repairable } else { &mut self.verdict.fatal }.push(finding);
+        let finding = self
+            .kernel
+            .iter()
+            .fold(finding, |finding, kernel| kernel.traced(finding));
+        if difference.is_repairable {
+            &mut self.verdict.repairable
+        } else {
+            &mut self.verdict.fatal
+        }
+        .push(finding);
     }
 }

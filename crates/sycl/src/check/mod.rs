@@ -41,30 +41,46 @@ impl Verdict {
                     "only the host has this kernel, so the device has no code for it",
                 );
                 let help = "let both compilations see the launch; a condition that differs between them belongs inside the kernel";
-                verdict.fatal.push(kernel.traced(finding.guarded_by(kernel.guard.as_ref())).with_help(help));
+                verdict
+                    .fatal
+                    .push(kernel.traced(finding.guarded_by(kernel.guard.as_ref())).with_help(help));
                 continue;
             };
             verdict.repairable.extend(shifts.finding(twin, kernel));
             layout::compare(twin, kernel, &mut verdict);
         }
-        device.functions.iter().for_each(|function| functions::compare(function, &mut verdict));
+        device
+            .functions
+            .iter()
+            .for_each(|function| functions::compare(function, &mut verdict));
         if verdict.fatal.is_empty() && verdict.rejected.is_empty() {
             names::duplicates(host, &mut verdict);
         }
         verdict.rejected = distinct(verdict.rejected);
         verdict.fatal = distinct(verdict.fatal);
         verdict.repairable = distinct(verdict.repairable);
-        let fatal: FxHashSet<_> = verdict.fatal.iter().map(|fatal| (fatal.code, fatal.site.clone())).collect();
-        verdict.repairable.retain(|lesser| !fatal.contains(&(lesser.code, lesser.site.clone())));
+        let fatal: FxHashSet<_> = verdict
+            .fatal
+            .iter()
+            .map(|fatal| (fatal.code, fatal.site.clone()))
+            .collect();
+        verdict
+            .repairable
+            .retain(|lesser| !fatal.contains(&(lesser.code, lesser.site.clone())));
         verdict
     }
 
     fn add_own(&mut self, survey: &Survey, lookup: Lookup) {
         names::duplicates(survey, self);
-        survey.functions.iter().for_each(|function| functions::judge(function, self));
+        survey
+            .functions
+            .iter()
+            .for_each(|function| functions::judge(function, self));
         for kernel in &survey.kernels {
-            self.rejected.extend(kernel.faults.rejected.iter().map(|fault| kernel.traced(fault.clone())));
-            self.fatal.extend(kernel.faults.silent.iter().map(|fault| kernel.traced(fault.clone())));
+            self.rejected
+                .extend(kernel.faults.rejected.iter().map(|fault| kernel.traced(fault.clone())));
+            self.fatal
+                .extend(kernel.faults.silent.iter().map(|fault| kernel.traced(fault.clone())));
             names::judge(kernel, lookup, self);
         }
     }

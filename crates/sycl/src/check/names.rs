@@ -11,17 +11,24 @@ use crate::{Lookup, Survey};
 pub(super) fn judge(kernel: &Kernel, lookup: Lookup, verdict: &mut Verdict) {
     let Some(spelling) = &kernel.spelling else { return };
     let misspelled = |what: &str| {
-        let message =
-            format!("DPC++'s own header misspells the kernel name `{}`, which holds {what}", kernel.name_text);
+        let message = format!(
+            "DPC++'s own header misspells the kernel name `{}`, which holds {what}",
+            kernel.name_text
+        );
         let finding = Finding::error(Code::MisspelledName, kernel.launch(), message).with_severity(Severity::Warning);
         finding.with_help("compile through `usn wrap`, whose header finds the kernel, or choose a plainer name")
     };
     for flaw in &spelling.flaws {
         match flaw {
             Flaw::Forbidden(fault, site, help) => {
-                let message = format!("the kernel name `{}` cannot be declared ahead of the file", kernel.name_text);
+                let message = format!(
+                    "the kernel name `{}` cannot be declared ahead of the file",
+                    kernel.name_text
+                );
                 verdict.rejected.push(
-                    Finding::error(Code::ForbiddenName, kernel.launch(), message).at(site, fault).with_help(*help),
+                    Finding::error(Code::ForbiddenName, kernel.launch(), message)
+                        .at(site, fault)
+                        .with_help(*help),
                 );
             }
             Flaw::Unspellable(what) if lookup == Lookup::Type => {
@@ -30,7 +37,9 @@ pub(super) fn judge(kernel: &Kernel, lookup: Lookup, verdict: &mut Verdict) {
                     kernel.name_text
                 );
                 let help = "name the kernel with a plain class, or a template of types and integers";
-                verdict.fatal.push(Finding::error(Code::ForbiddenName, kernel.launch(), message).with_help(help));
+                verdict
+                    .fatal
+                    .push(Finding::error(Code::ForbiddenName, kernel.launch(), message).with_help(help));
             }
             Flaw::Unspellable(what) | Flaw::Misspelled(what) => verdict.repairable.push(misspelled(what)),
         }
@@ -49,9 +58,14 @@ pub(super) fn duplicates(survey: &Survey, verdict: &mut Verdict) {
                 }
                 false => "give the types different names, or name each launch, as in `single_task<class Name>`",
             };
-            verdict
-                .fatal
-                .push(both(Finding::error(Code::DuplicateName, &kernel.site, message), first, kernel).with_help(help));
+            verdict.fatal.push(
+                both(
+                    Finding::error(Code::DuplicateName, &kernel.site, message),
+                    first,
+                    kernel,
+                )
+                .with_help(help),
+            );
         } else if let Some(spelling) = kernel.spelling.as_ref().filter(|spelling| spelling.is_usable()) {
             let first = *by_spelling.entry(&spelling.text).or_insert(kernel);
             if !std::ptr::eq(first, kernel) {
@@ -62,7 +76,12 @@ pub(super) fn duplicates(survey: &Survey, verdict: &mut Verdict) {
                 let help =
                     "give each launch its own name; in a template, use a class template of the template's arguments";
                 verdict.rejected.push(
-                    both(Finding::error(Code::ForbiddenName, &kernel.site, message), first, kernel).with_help(help),
+                    both(
+                        Finding::error(Code::ForbiddenName, &kernel.site, message),
+                        first,
+                        kernel,
+                    )
+                    .with_help(help),
                 );
             }
         }

@@ -25,8 +25,17 @@ pub(super) struct Shifts<'s> {
 
 impl<'s> Shifts<'s> {
     pub fn new(device: &'s Survey) -> Self {
-        let by_key = device.kernels.iter().rev().map(|kernel| (key(kernel), kernel)).collect();
-        Self { device, by_key, one_sided: OneSided::default() }
+        let by_key = device
+            .kernels
+            .iter()
+            .rev()
+            .map(|kernel| (key(kernel), kernel))
+            .collect();
+        Self {
+            device,
+            by_key,
+            one_sided: OneSided::default(),
+        }
     }
 
     pub fn finding(&mut self, device: &Kernel, host: &Kernel) -> Option<Finding> {
@@ -55,7 +64,7 @@ fn rehomed(kernel: &Kernel, survey: &Survey) -> Option<Finding> {
     let note =
         format!("its name mentions `{name}`, which is local on the device, and which the header declares for the host");
     let finding = Finding::error(Code::NameDiffers, &kernel.site, message).at(site, note);
-    Some(
-        kernel.traced(finding).with_help(format!("declare `{name}` at namespace scope, or compile through `usn wrap`")),
-    )
+    Some(kernel.traced(finding).with_help(format!(
+        "declare `{name}` at namespace scope, or compile through `usn wrap`"
+    )))
 }

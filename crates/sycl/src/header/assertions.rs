@@ -64,7 +64,11 @@ pub(super) fn around(inclusion: &str, entries: &[Entry<'_>]) -> String {
     });
     for (index, (name, kernel)) in by_characters.enumerate() {
         let is_placed = kernel.is_lambda && !kernel.is_named && !kernel.is_librarys;
-        let place = if is_placed { format!(":{}:{})", kernel.site.line, kernel.site.column) } else { String::new() };
+        let place = if is_placed {
+            format!(":{}:{})", kernel.site.line, kernel.site.column)
+        } else {
+            String::new()
+        };
         let _ = writeln!(names, "  {},", quoted(name));
         let _ = write!(places, "{}, ", quoted(&place));
         if !kernel.is_named {
@@ -98,7 +102,10 @@ impl Layout {
     }
 
     fn assert(&mut self, condition: &str) {
-        let _ = writeln!(self.body, "    static_assert({condition}, \"usn has misread the host's layout\");");
+        let _ = writeln!(
+            self.body,
+            "    static_assert({condition}, \"usn has misread the host's layout\");"
+        );
     }
 
     /// A library's class is looked into only where its members are passed one by one.
@@ -132,7 +139,11 @@ impl Layout {
         let (bases, fields): (Vec<_>, Vec<_>) = members.iter().partition(|member| member.is_base);
         for (kind, members) in [("base", bases), ("field", fields)] {
             self.assert(&format!("__builtin_num_{kind}s({class}) == {}", members.len()));
-            for (index, member) in members.into_iter().enumerate().filter(|(_, member)| member.shape.size > 0) {
+            for (index, member) in members
+                .into_iter()
+                .enumerate()
+                .filter(|(_, member)| member.shape.size > 0)
+            {
                 let ty = self.alias(&format!("decltype(__builtin_{kind}_type({class}, {index}))"));
                 self.shape(&ty, &member.shape, false);
                 self.offset(class, &ty, member);

@@ -18,8 +18,16 @@ pub(super) struct Registry {
 }
 
 pub(super) const REGISTRIES: [Registry; 2] = [
-    Registry { kind: GlobalKind::DeviceGlobal, class: "__sycl_device_global_registration", map: "device_global_map" },
-    Registry { kind: GlobalKind::HostPipe, class: "__sycl_host_pipe_registration", map: "host_pipe_map" },
+    Registry {
+        kind: GlobalKind::DeviceGlobal,
+        class: "__sycl_device_global_registration",
+        map: "device_global_map",
+    },
+    Registry {
+        kind: GlobalKind::HostPipe,
+        class: "__sycl_host_pipe_registration",
+        map: "host_pipe_map",
+    },
 ];
 
 impl Registry {
@@ -33,7 +41,10 @@ const OPENING: &str =
 
 /// The footer for a device compilation that is given this `-fsycl-unique-prefix`.
 pub fn footer(device: &Survey, unique_prefix: Option<&str>) -> Result<String, Box<Finding>> {
-    let named = device.globals.iter().map(|global| Ok((global, runtime_name(global, unique_prefix)?)));
+    let named = device
+        .globals
+        .iter()
+        .map(|global| Ok((global, runtime_name(global, unique_prefix)?)));
     let named = named.collect::<Result<Vec<_>, Box<Finding>>>()?;
     let of_kind = |kind| {
         named
@@ -51,8 +62,10 @@ pub fn footer(device: &Survey, unique_prefix: Option<&str>) -> Result<String, Bo
         })
         .collect();
     if !constants.is_empty() {
-        let _ =
-            write!(text, "{OPEN_DETAIL}\n{constants}{CLOSE_DETAIL}#include <sycl/detail/spec_const_integration.hpp>\n");
+        let _ = write!(
+            text,
+            "{OPEN_DETAIL}\n{constants}{CLOSE_DETAIL}#include <sycl/detail/spec_const_integration.hpp>\n"
+        );
     }
     for Registry { kind, class, map } in REGISTRIES {
         let calls: String = of_kind(kind)
@@ -60,7 +73,10 @@ pub fn footer(device: &Survey, unique_prefix: Option<&str>) -> Result<String, Bo
             .collect();
         if !calls.is_empty() {
             let _ = write!(text, "\n#include <sycl/detail/{map}.hpp>{OPEN_DETAIL}");
-            let _ = write!(text, "\nnamespace {{\n{class}::{class}() noexcept {{\n{calls}}}\n}}\n{CLOSE_DETAIL}");
+            let _ = write!(
+                text,
+                "\nnamespace {{\n{class}::{class}() noexcept {{\n{calls}}}\n}}\n{CLOSE_DETAIL}"
+            );
         }
     }
     Ok(text)
@@ -68,9 +84,12 @@ pub fn footer(device: &Survey, unique_prefix: Option<&str>) -> Result<String, Bo
 
 fn runtime_name(global: &Global, unique_prefix: Option<&str>) -> Result<String, Box<Finding>> {
     match unique_prefix {
-        _ if !global.spelling.is_usable() => {
-            Err(Finding::error(Code::Unsupported, &global.site, "the footer has no way to spell this variable").into())
-        }
+        _ if !global.spelling.is_usable() => Err(Finding::error(
+            Code::Unsupported,
+            &global.site,
+            "the footer has no way to spell this variable",
+        )
+        .into()),
         _ if !global.is_internal => Ok(global.symbol.clone()),
         Some(prefix) => Ok(format!("{prefix}___{}", global.symbol)),
         None => {
@@ -78,7 +97,9 @@ fn runtime_name(global: &Global, unique_prefix: Option<&str>) -> Result<String, 
                 "this variable has internal linkage, so its name takes a prefix that the compiler picks at random";
             let help =
                 "give both `usn` and the compiler `-Xclang -fsycl-unique-prefix=WORD`, with another word for each file";
-            Err(Finding::error(Code::BadFlag, &global.site, message).with_help(help).into())
+            Err(Finding::error(Code::BadFlag, &global.site, message)
+                .with_help(help)
+                .into())
         }
     }
 }

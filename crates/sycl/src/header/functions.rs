@@ -23,8 +23,10 @@ pub fn function_preamble(device: &Survey) -> Option<String> {
             dimensions => format!("is_nd_range_kernel<{address}, {dimensions}>"),
         };
         for question in [format!("is_kernel<{address}>"), kind] {
-            let _ =
-                writeln!(traits, "template <> struct {TRAITS}::{question} {{ static constexpr bool value = true; }};");
+            let _ = writeln!(
+                traits,
+                "template <> struct {TRAITS}::{question} {{ static constexpr bool value = true; }};"
+            );
         }
     }
     let declarations = lines(functions().flat_map(|function| &function.spelling.declarations));
@@ -34,7 +36,9 @@ pub fn function_preamble(device: &Survey) -> Option<String> {
 
 /// Follows the entries of the other kernels, since it includes the library.
 pub(super) fn text(device: &Survey) -> String {
-    let Some(preamble) = function_preamble(device) else { return String::new() };
+    let Some(preamble) = function_preamble(device) else {
+        return String::new();
+    };
     let (mut table, mut ids) = (String::new(), String::new());
     for function in &device.functions {
         let (address, name, count) = (&function.spelling.text, quoted(&function.name), function.params.len());
@@ -59,10 +63,18 @@ pub(super) fn text(device: &Survey) -> String {
 
 /// The compiler's header registers the file's other kernels too.
 fn registration(device: &Survey) -> String {
-    let functions = device.functions.iter().map(|function| (&function.name, function.params.len()));
-    let others = device.kernels.iter().map(|kernel| (&kernel.name, kernel.object.params(&kernel.object.shape).len()));
-    let (names, counts): (Vec<_>, Vec<_>) =
-        functions.chain(others).map(|(name, count)| (quoted(name), count.to_string())).unzip();
+    let functions = device
+        .functions
+        .iter()
+        .map(|function| (&function.name, function.params.len()));
+    let others = device
+        .kernels
+        .iter()
+        .map(|kernel| (&kernel.name, kernel.object.params(&kernel.object.shape).len()));
+    let (names, counts): (Vec<_>, Vec<_>) = functions
+        .chain(others)
+        .map(|(name, count)| (quoted(name), count.to_string()))
+        .unzip();
     format!(
         "static constexpr const char *usn_kernel_names[] = {{\n  {}}};\n\
          static constexpr unsigned usn_parameter_counts[] = {{{}}};\n\

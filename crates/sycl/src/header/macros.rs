@@ -17,7 +17,10 @@ impl Macros {
     }
 
     pub(super) fn text(&self) -> String {
-        self.0.iter().map(|(name, value)| format!("#ifndef {name}\n#define {name} {value}\n#endif\n")).collect()
+        self.0
+            .iter()
+            .map(|(name, value)| format!("#ifndef {name}\n#define {name} {value}\n#endif\n"))
+            .collect()
     }
 }
 

@@ -58,7 +58,12 @@ fn usable(kernel: &Kernel) -> Option<&Spelling> {
 impl<'s> Plan<'s> {
     pub fn new(device: &'s Survey, host: &'s Survey, lookup: Lookup) -> Self {
         let twins = join(&device.kernels, &host.kernels);
-        let Verdict { rejected, fatal, is_devices_fault, repairable } = Verdict::of(device, host, &twins, lookup);
+        let Verdict {
+            rejected,
+            fatal,
+            is_devices_fault,
+            repairable,
+        } = Verdict::of(device, host, &twins, lookup);
         let outlook = match () {
             () if !rejected.is_empty() => Outlook::Rejected,
             () if is_devices_fault => Outlook::BrokenOnDevice,
@@ -69,13 +74,25 @@ impl<'s> Plan<'s> {
         };
         let repaired = |fault: Finding| {
             let message = format!("repaired: {}", fault.message);
-            Finding { severity: Severity::Note, code: Code::Repaired, message, help: None, ..fault }
+            Finding {
+                severity: Severity::Note,
+                code: Code::Repaired,
+                message,
+                help: None,
+                ..fault
+            }
         };
         let findings = match outlook {
             Outlook::Repairable => repairable.into_iter().map(repaired).collect(),
             _ => [rejected, fatal].concat(),
         };
-        Self { device, host, twins, outlook, findings }
+        Self {
+            device,
+            host,
+            twins,
+            outlook,
+            findings,
+        }
     }
 
     /// Declarations that change the host's mangled names, if there are any: the host must then be surveyed again
@@ -96,13 +113,21 @@ impl<'s> Plan<'s> {
     /// kernel that the device lacks reports [`HOST_ONLY_MARK`].
     pub fn header(&self, behind_preamble: Option<&Survey>, macros: &Macros) -> Result<String, Box<Finding>> {
         let renamed = &behind_preamble.unwrap_or(self.host).kernels;
-        if let Some(first) = self.host.kernels.first().filter(|_| renamed.len() != self.host.kernels.len()) {
+        if let Some(first) = self
+            .host
+            .kernels
+            .first()
+            .filter(|_| renamed.len() != self.host.kernels.len())
+        {
             let message = "the header's own declarations change which kernels the host has";
             return Err(Box::new(Finding::error(Code::Unsupported, &first.site, message)));
         }
         for function in &self.device.functions {
-            if let Some(Flaw::Unspellable(what)) =
-                function.spelling.flaws.iter().find(|flaw| matches!(flaw, Flaw::Unspellable(_)))
+            if let Some(Flaw::Unspellable(what)) = function
+                .spelling
+                .flaws
+                .iter()
+                .find(|flaw| matches!(flaw, Flaw::Unspellable(_)))
             {
                 let message = format!("usn cannot declare this kernel in a header, since its declaration has {what}");
                 return Err(Box::new(Finding::error(Code::Unsupported, &function.site, message)));
@@ -112,20 +137,35 @@ impl<'s> Plan<'s> {
         let key = |kernel: &'s Kernel, name| {
             usable(kernel).map_or(Key::Characters(name), |spelling| Key::Type(&spelling.text))
         };
-        let launched = self.host.kernels.iter().zip(renamed).zip(&self.twins).map(|((host, renamed), twin)| Entry {
-            key: key(host, &renamed.name),
-            device: twin.map(|index| if is_for_use { &self.device.kernels[index] } else { host }),
-            host,
-        });
+        let launched = self
+            .host
+            .kernels
+            .iter()
+            .zip(renamed)
+            .zip(&self.twins)
+            .map(|((host, renamed), twin)| Entry {
+                key: key(host, &renamed.name),
+                device: twin.map(|index| if is_for_use { &self.device.kernels[index] } else { host }),
+                host,
+            });
         // The host may still ask for a kernel that it never launches, by its name.
         let paired: FxHashSet<_> = self.twins.iter().flatten().collect();
         let others = (self.device.kernels.iter().enumerate())
             .filter(|(index, kernel)| {
                 !paired.contains(index) && usable(kernel).is_some() && kernel.launch_names.is_empty()
             })
-            .map(|(_, kernel)| Entry { key: key(kernel, &kernel.name), device: Some(kernel), host: kernel });
+            .map(|(_, kernel)| Entry {
+                key: key(kernel, &kernel.name),
+                device: Some(kernel),
+                host: kernel,
+            });
         let mut keys = FxHashSet::default();
         let entries: Vec<_> = launched.chain(others).filter(|entry| keys.insert(entry.key)).collect();
-        Ok(text::header(&entries, self.device, macros, self.outlook != Outlook::Sound))
+        Ok(text::header(
+            &entries,
+            self.device,
+            macros,
+            self.outlook != Outlook::Sound,
+        ))
     }
 }

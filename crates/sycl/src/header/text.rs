@@ -38,7 +38,10 @@ pub(super) const CLOSE_DETAIL: &str = "\n} // namespace detail\n} // namespace _
 /// Each line once, in order.
 pub(super) fn lines<'s>(lines: impl Iterator<Item = &'s String>) -> String {
     let mut seen = FxHashSet::default();
-    lines.filter(|line| seen.insert(*line)).map(|line| format!("{line}\n")).collect()
+    lines
+        .filter(|line| seen.insert(*line))
+        .map(|line| format!("{line}\n"))
+        .collect()
 }
 
 /// A string literal of exactly these bytes.
@@ -62,15 +65,30 @@ fn character(byte: u8) -> String {
 pub(super) fn header(entries: &[Entry<'_>], device: &Survey, macros: &Macros, asserts_host: bool) -> String {
     let declarations = entries.iter().flat_map(|entry| {
         let spelling = entry.host.spelling.iter();
-        spelling.flat_map(
-            |spelling| if spelling.is_usable() { &spelling.declarations } else { &spelling.launch_declarations },
-        )
+        spelling.flat_map(|spelling| {
+            if spelling.is_usable() {
+                &spelling.declarations
+            } else {
+                &spelling.launch_declarations
+            }
+        })
     });
-    let lookup = if asserts_host { assertions::around(LOOKUP, entries) } else { LOOKUP.to_owned() };
-    let mut text = format!("{OPENING}{lookup}\n{}\n{}{OPEN_DETAIL}", macros.text(), lines(declarations));
+    let lookup = if asserts_host {
+        assertions::around(LOOKUP, entries)
+    } else {
+        LOOKUP.to_owned()
+    };
+    let mut text = format!(
+        "{OPENING}{lookup}\n{}\n{}{OPEN_DETAIL}",
+        macros.text(),
+        lines(declarations)
+    );
     for registry in REGISTRIES.iter().filter(|registry| registry.is_used_by(device)) {
         let class = registry.class;
-        let _ = writeln!(text, "\nnamespace {{\nstruct {class} {{ {class}() noexcept; }} usn{class};\n}}");
+        let _ = writeln!(
+            text,
+            "\nnamespace {{\nstruct {class} {{ {class}() noexcept; }} usn{class};\n}}"
+        );
     }
     for (index, entry) in entries.iter().enumerate() {
         write_entry(&mut text, index, entry);
@@ -79,7 +97,10 @@ pub(super) fn header(entries: &[Entry<'_>], device: &Survey, macros: &Macros, as
 }
 
 fn write_entry(text: &mut String, index: usize, Entry { key, device, host }: &Entry<'_>) {
-    let mark = device.map_or_else(|| format!("__attribute__((unavailable(\"{HOST_ONLY_MARK}\"))) "), |_| String::new());
+    let mark = device.map_or_else(
+        || format!("__attribute__((unavailable(\"{HOST_ONLY_MARK}\"))) "),
+        |_| String::new(),
+    );
     let device = device.unwrap_or(host);
     let params = device.object.params(&host.object.shape);
     let table = format!("usn_parameters_{index}");
@@ -110,16 +131,28 @@ fn write_entry(text: &mut String, index: usize, Entry { key, device, host }: &En
     let functions = [
         ("const char *getName()", format!(" return {};", quoted(&device.name))),
         ("unsigned getNumParams()", format!(" return {};", params.len())),
-        ("const kernel_param_desc_t &getParamDesc(unsigned i)", format!(" return {table}[i];")),
-        ("int64_t getKernelSize()", format!(" return {};", host.object.shape.size)),
+        (
+            "const kernel_param_desc_t &getParamDesc(unsigned i)",
+            format!(" return {table}[i];"),
+        ),
+        (
+            "int64_t getKernelSize()",
+            format!(" return {};", host.object.shape.size),
+        ),
         ("bool isESIMD()", format!(" return {};", device.is_esimd)),
         ("const char *getFileName()", unless_release(quoted(&site.file), "\"\"")),
-        ("const char *getFunctionName()", unless_release(quoted(&host.name_text), "\"\"")),
+        (
+            "const char *getFunctionName()",
+            unless_release(quoted(&host.name_text), "\"\""),
+        ),
         ("unsigned getLineNumber()", format!(" return {};", site.line)),
         ("unsigned getColumnNumber()", format!(" return {};", site.column)),
     ];
     for (signature, body) in functions {
-        let _ = writeln!(text, "  {mark}__SYCL_DLL_LOCAL static constexpr {signature} {{{body} }}");
+        let _ = writeln!(
+            text,
+            "  {mark}__SYCL_DLL_LOCAL static constexpr {signature} {{{body} }}"
+        );
     }
     text.push_str("};\n");
 }

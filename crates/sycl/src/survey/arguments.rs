@@ -20,10 +20,24 @@ pub(super) fn faults<'a>(
     object: Type<'a>,
     kernel: &Site,
 ) -> Answer<'a, Faults> {
-    let mut search = Search { inquiry, shapes, kernel, seen: FxHashSet::default(), faults: Faults::default() };
+    let mut search = Search {
+        inquiry,
+        shapes,
+        kernel,
+        seen: FxHashSet::default(),
+        faults: Faults::default(),
+    };
     if let Some(class) = object.class() {
         search.implicit_this(class)?;
-        search.class(class, &Route { path: String::new(), users_part: None, is_split: true, is_vouched_for: false })?;
+        search.class(
+            class,
+            &Route {
+                path: String::new(),
+                users_part: None,
+                is_split: true,
+                is_vouched_for: false,
+            },
+        )?;
     }
     Ok(search.faults)
 }
@@ -50,7 +64,9 @@ struct Route {
 impl<'a> Search<'a, '_, '_> {
     fn finding(&self, route: &Route, message: String, note: &str, help: &str) -> Finding {
         let cause = route.users_part.map(|at| self.inquiry.site(at));
-        Finding::error(Code::BadArgument, self.kernel, message).at(cause.as_ref(), note).with_help(help)
+        Finding::error(Code::BadArgument, self.kernel, message)
+            .at(cause.as_ref(), note)
+            .with_help(help)
     }
 
     fn report(&mut self, route: &Route, message: String, note: &str, help: &str) {
@@ -60,7 +76,10 @@ impl<'a> Search<'a, '_, '_> {
     fn implicit_this(&mut self, class: Decl<'a>) -> Answer<'a, ()> {
         let program = self.inquiry.program();
         if class.has(DeclFlags::CLOSURE)
-            && let Some(capture) = program.captures(class)?.iter().find(|capture| capture.variable.is_none())
+            && let Some(capture) = program
+                .captures(class)?
+                .iter()
+                .find(|capture| capture.variable.is_none())
             && capture.at > program.tokens().partner(class.at)
         {
             let message = "the kernel captures `this` implicitly, which points to the host's memory";
@@ -88,14 +107,24 @@ impl<'a> Search<'a, '_, '_> {
         let shape = self.shapes.of(element, part.at)?;
         let mut route = Route {
             path: joined(&outer.path, &part.name),
-            users_part: Some(part.at).filter(|at| !program.tokens().is_system(*at)).or(outer.users_part),
-            is_split: outer.is_split && if element == part.ty { shape.is_split } else { shape.holds_special },
+            users_part: Some(part.at)
+                .filter(|at| !program.tokens().is_system(*at))
+                .or(outer.users_part),
+            is_split: outer.is_split
+                && if element == part.ty {
+                    shape.is_split
+                } else {
+                    shape.holds_special
+                },
             is_vouched_for: outer.is_vouched_for,
         };
         if part.ty.is_reference() {
             self.reference(owner, &route);
         } else if owner.has(DeclFlags::UNION) && shape.holds_special {
-            let message = format!("`{}` is a `{}` in a union, which the runtime cannot set up", route.path, shape.ty);
+            let message = format!(
+                "`{}` is a `{}` in a union, which the runtime cannot set up",
+                route.path, shape.ty
+            );
             self.report(&route, message, "declared here", "make it a member of a struct");
         } else if outer.is_split && !part.is_base && self.is_split_bit_field(part.decl)? {
             let message = format!(
@@ -104,7 +133,9 @@ impl<'a> Search<'a, '_, '_> {
             );
             let help =
                 "move the bit-fields into a struct of their own, which is copied whole, or make them plain members";
-            self.faults.silent.push(self.finding(&route, message, "it does not start at a byte", help));
+            self.faults
+                .silent
+                .push(self.finding(&route, message, "it does not start at a byte", help));
         } else if let (Some(class), Form::Class(_)) = (element.class(), &shape.form) {
             // Closures and what is split are never copied whole, so only their members count.
             let is_wrapper = class.has(DeclFlags::CLOSURE) || shape.holds_special;
@@ -124,7 +155,11 @@ impl<'a> Search<'a, '_, '_> {
                 self.report(
                     &route,
                     message,
-                    if owner.has(DeclFlags::CLOSURE) { "captured here" } else { "declared here" },
+                    if owner.has(DeclFlags::CLOSURE) {
+                        "captured here"
+                    } else {
+                        "declared here"
+                    },
                     help,
                 );
             }
@@ -134,7 +169,10 @@ impl<'a> Search<'a, '_, '_> {
 
     fn reference(&mut self, owner: Decl<'a>, route: &Route) {
         if owner.has(DeclFlags::CLOSURE) {
-            let message = format!("`{}` is captured by reference, which the device cannot follow", route.path);
+            let message = format!(
+                "`{}` is captured by reference, which the device cannot follow",
+                route.path
+            );
             self.report(route, message, "captured here", "capture it by value, with `[=]`");
         } else {
             let message = format!("`{}` is a reference, which the device cannot follow", route.path);

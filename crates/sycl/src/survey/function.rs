@@ -48,7 +48,12 @@ pub(super) fn survey<'a>(inquiry: &dyn Inquiry<'a>, kernel: &KernelUse<'a>, mang
     };
     let site = inquiry.site(function.template().unwrap_or(function).at);
     let (mut shapes, mut arguments, mut faults) = (Shapes::new(inquiry), Vec::new(), Vec::new());
-    for (&ty, name) in program.signature(function)?.parameters.iter().zip(parameter_names(program, function)?) {
+    for (&ty, name) in program
+        .signature(function)?
+        .parameters
+        .iter()
+        .zip(parameter_names(program, function)?)
+    {
         let shape = shapes.of(ty, function.at)?;
         if let Some(fault) = fault(ty, &shape) {
             let help = "pass each value, pointer or accessor as an argument of its own";
@@ -60,7 +65,10 @@ pub(super) fn survey<'a>(inquiry: &dyn Inquiry<'a>, kernel: &KernelUse<'a>, mang
     Ok(Function {
         name: mangled.to_owned(),
         text: program.show_name(function),
-        identifier: function.identifier().map_or("", |symbol| program.tokens().text(symbol)).to_owned(),
+        identifier: function
+            .identifier()
+            .map_or("", |symbol| program.tokens().text(symbol))
+            .to_owned(),
         dimensions,
         params: function_params(inquiry, function)?,
         arguments,
@@ -112,22 +120,38 @@ pub fn survey_host_functions<'a>(host: &dyn Inquiry<'a>, preamble_file: &str, de
     let (program, mut shapes) = (host.program(), Shapes::new(host));
     let preamble = function_preamble(device).unwrap_or_default();
     for function in &mut device.functions {
-        let Some(symbol) = program.tokens().symbols.find(function.identifier.as_bytes()) else { continue };
-        let line = preamble.lines().position(|line| line == function.declaration).map(|index| index as u32 + 1);
-        let namesakes: Vec<_> =
-            program.functions_named(symbol)?.into_iter().map(|own| (host.site(own.at), own)).collect();
+        let Some(symbol) = program.tokens().symbols.find(function.identifier.as_bytes()) else {
+            continue;
+        };
+        let line = preamble
+            .lines()
+            .position(|line| line == function.declaration)
+            .map(|index| index as u32 + 1);
+        let namesakes: Vec<_> = program
+            .functions_named(symbol)?
+            .into_iter()
+            .map(|own| (host.site(own.at), own))
+            .collect();
         // One that is first declared at the device's place has other parameters than the preamble's.
         let twin = namesakes.iter().find(|(site, _)| *site == function.site);
         let is_declared = |(site, _): &&(Site, _)| site.file == preamble_file && Some(site.line) == line;
-        let Some(&(_, twin)) = twin.or_else(|| namesakes.iter().find(is_declared)) else { continue };
+        let Some(&(_, twin)) = twin.or_else(|| namesakes.iter().find(is_declared)) else {
+            continue;
+        };
         let parameters = program.signature(twin)?.parameters.iter();
         // Nothing tells which of the arguments a pack's successors are.
         let parameters = parameters.take_while(|ty| !matches!(ty.kind, TypeKind::Expansion(_)));
         for (&ty, own) in parameters.zip(&function.arguments) {
             let is_known = !ty.is_dependent && ty.class().map_or(Ok(true), |class| program.is_complete(class))?;
             let shape = is_known.then(|| shapes.of(ty, twin.at)).transpose()?;
-            let name = own.members().first().map(|member| member.name.clone()).unwrap_or_default();
-            function.host_arguments.push(shape.map(|shape| alone(name, shape, &function.site)));
+            let name = own
+                .members()
+                .first()
+                .map(|member| member.name.clone())
+                .unwrap_or_default();
+            function
+                .host_arguments
+                .push(shape.map(|shape| alone(name, shape, &function.site)));
         }
     }
     Ok(())

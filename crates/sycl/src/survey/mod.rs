@@ -82,14 +82,25 @@ pub fn survey<'a>(inquiry: &dyn Inquiry<'a>, kernels: &[(KernelUse<'a>, &str)], 
     for (index, (kernel, mangled)) in kernels.iter().enumerate() {
         if let Some(types) = kernel.sycl {
             let mut shapes = order.shapes_for(inquiry, index);
-            survey.kernels.push(survey_kernel(inquiry, &mut shapes, &mut closures, kernel, types, mangled, lookup)?);
+            survey.kernels.push(survey_kernel(
+                inquiry,
+                &mut shapes,
+                &mut closures,
+                kernel,
+                types,
+                mangled,
+                lookup,
+            )?);
         } else {
             survey.functions.push(function::survey(inquiry, kernel, mangled)?);
         }
     }
     mark_namesakes(&mut survey.kernels);
     let spelled = survey.kernels.iter().filter(|kernel| kernel.spelling.is_some());
-    survey.moved_classes = spelled.flat_map(|kernel| &kernel.launch_names).map(|(name, _)| name.clone()).collect();
+    survey.moved_classes = spelled
+        .flat_map(|kernel| &kernel.launch_names)
+        .map(|(name, _)| name.clone())
+        .collect();
     survey.defines_main = scan::defines_main(inquiry.program().tokens());
     Ok(survey)
 }
@@ -103,10 +114,14 @@ fn mark_namesakes(kernels: &mut [Kernel]) {
     }
     for kernel in kernels {
         let plain = plain(kernel);
-        if let Some(spelling) =
-            kernel.spelling.as_mut().filter(|_| plain != kernel.name_text && names[&plain].len() > 1)
+        if let Some(spelling) = kernel
+            .spelling
+            .as_mut()
+            .filter(|_| plain != kernel.name_text && names[&plain].len() > 1)
         {
-            spelling.flaws.push(Flaw::Unspellable("a class of an anonymous namespace that has a namesake outside it"));
+            spelling.flaws.push(Flaw::Unspellable(
+                "a class of an anonymous namespace that has a namesake outside it",
+            ));
         }
     }
 }
@@ -125,34 +140,52 @@ fn survey_kernel<'a>(
     let (in_name, in_object) = (mentions::of(program, name)?, mentions::of(program, object)?);
     let origin = Origin::of(inquiry, kernel)?;
     let frames = origin.launches(inquiry, kernel);
-    let own = object.class().map_or(Ok(kernel.entry.at), |class| program.defined_at(class))?;
-    let held = if tokens.is_system(own) { wrapped::wrapped(program, object)? } else { None };
+    let own = object
+        .class()
+        .map_or(Ok(kernel.entry.at), |class| program.defined_at(class))?;
+    let held = if tokens.is_system(own) {
+        wrapped::wrapped(program, object)?
+    } else {
+        None
+    };
     let definition = match origin {
         Origin::Own => Some(own),
-        Origin::Callable(_, at) => held.filter(|&held| inquiry.owner(held) <= inquiry.owner(at)).or(Some(at)),
+        Origin::Callable(_, at) => held
+            .filter(|&held| inquiry.owner(held) <= inquiry.owner(at))
+            .or(Some(at)),
         Origin::Use(_) | Origin::Unprompted => held.filter(|&held| inquiry.owner(held).is_user()),
     };
     let at = definition.or(frames.first().map(|frame| frame.at)).unwrap_or(own);
     let site = inquiry.site(at);
     let is_named = name.bare() != object.bare();
-    let spelling = (is_named || lookup == Lookup::Type).then(|| Spelling::ahead(inquiry, name)).transpose()?;
+    let spelling = (is_named || lookup == Lookup::Type)
+        .then(|| Spelling::ahead(inquiry, name))
+        .transpose()?;
     let is_landmark = |decl: &&Decl<'a>| mentions::is_local_or_unnamed(**decl);
     let mut faults = match program.dialect().side {
         Side::Device => arguments::faults(inquiry, shapes, object, &site)?,
         Side::Host => arguments::Faults::default(),
     };
     if holds_nullptr_type(name) {
-        let launch = frames.first().map_or_else(|| site.clone(), |frame| inquiry.site(frame.at));
-        let message =
-            format!("the kernel name `{}` holds `std::nullptr_t`, which DPC++ refuses", program.show_type(name));
+        let launch = frames
+            .first()
+            .map_or_else(|| site.clone(), |frame| inquiry.site(frame.at));
+        let message = format!(
+            "the kernel name `{}` holds `std::nullptr_t`, which DPC++ refuses",
+            program.show_type(name)
+        );
         let help = "put a class of your own in its place, or give the kernel a name without it";
-        faults.rejected.push(Finding::error(Code::ForbiddenName, &launch, message).with_help(help));
+        faults
+            .rejected
+            .push(Finding::error(Code::ForbiddenName, &launch, message).with_help(help));
     }
     Ok(Kernel {
         name: mangled.to_owned(),
         name_text: program.show_type(name),
         object_text: short_type(program, object),
-        guard: inquiry.guard(frames.first().map_or(at, |frame| frame.at)).or_else(|| inquiry.guard(at)),
+        guard: inquiry
+            .guard(frames.first().map_or(at, |frame| frame.at))
+            .or_else(|| inquiry.guard(at)),
         launches: (frames.iter())
             .filter_map(|frame| launch_note(inquiry, frame).map(|note| (inquiry.site(frame.at), note)))
             .collect(),
@@ -160,7 +193,12 @@ fn survey_kernel<'a>(
         is_lambda: object.class().is_some_and(|class| class.has(DeclFlags::CLOSURE)),
         is_named,
         closures: closures.among(inquiry, &in_name),
-        landmarks: in_name.iter().chain(&in_object).filter(is_landmark).map(|decl| inquiry.site(decl.at)).collect(),
+        landmarks: in_name
+            .iter()
+            .chain(&in_object)
+            .filter(is_landmark)
+            .map(|decl| inquiry.site(decl.at))
+            .collect(),
         launch_names: (in_name.iter().filter(|decl| spelling::is_launch_name(**decl)))
             .map(|decl| (spelling::qualified(program, *decl), inquiry.site(decl.at)))
             .collect(),
@@ -178,7 +216,10 @@ fn survey_kernel<'a>(
 /// A hash of the tokens of the definition that starts here.
 fn fingerprint<'a>(program: &dyn Program<'a>, start: Pos) -> u64 {
     let tokens = program.tokens();
-    let words = tokens.slice(definition_span(program, start)).iter().map(|word| tokens.symbols.bytes(*word));
+    let words = tokens
+        .slice(definition_span(program, start))
+        .iter()
+        .map(|word| tokens.symbols.bytes(*word));
     FxBuildHasher.hash_one(words.collect::<Vec<_>>())
 }
 
@@ -189,7 +230,10 @@ fn holds_nullptr_type(name: Type<'_>) -> bool {
         if ty.is(Builtin::Nullptr) {
             return true;
         }
-        let args = ty.class().filter(|class| seen.insert(*class)).and_then(|class| class.specializes);
+        let args = ty
+            .class()
+            .filter(|class| seen.insert(*class))
+            .and_then(|class| class.specializes);
         for arg in args.into_iter().flat_map(|(_, args)| flattened(args)) {
             waiting.extend(if let Arg::Type(ty) = arg { Some(ty) } else { None });
         }
@@ -204,7 +248,11 @@ fn launch_note<'a>(inquiry: &dyn Inquiry<'a>, frame: &Frame<'a>) -> Option<Strin
         return Some("launched here".into());
     }
     let name = || usn_model::Printer::new(program).with_argument_depth(2).name(frame.decl);
-    frame.decl.ancestors().any(|decl| decl.specializes.is_some()).then(|| format!("`{}` is instantiated here", name()))
+    frame
+        .decl
+        .ancestors()
+        .any(|decl| decl.specializes.is_some())
+        .then(|| format!("`{}` is instantiated here", name()))
 }
 
 impl Kernel {
@@ -215,8 +263,10 @@ impl Kernel {
 
     /// Adds the lines that lead to the kernel, where they are other lines than its own.
     pub fn traced(&self, finding: Finding) -> Finding {
-        let elsewhere =
-            self.launches.iter().filter(|(site, _)| (&site.file, site.line) != (&self.site.file, self.site.line));
+        let elsewhere = self
+            .launches
+            .iter()
+            .filter(|(site, _)| (&site.file, site.line) != (&self.site.file, self.site.line));
         elsewhere.fold(finding, |finding, (site, note)| finding.at(site, note))
     }
 }
@@ -224,6 +274,9 @@ impl Kernel {
 impl Survey {
     /// A class in the kernel's name that a launch declares, and that the header declares too, for some kernel.
     pub(crate) fn moved_class_in<'k>(&self, kernel: &'k Kernel) -> Option<&'k (String, Site)> {
-        kernel.launch_names.iter().find(|(name, _)| self.moved_classes.contains(name))
+        kernel
+            .launch_names
+            .iter()
+            .find(|(name, _)| self.moved_classes.contains(name))
     }
 }

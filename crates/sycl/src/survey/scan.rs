@@ -9,8 +9,12 @@ pub(super) fn defines_main(tokens: &Tokens) -> bool {
 
 /// Whether the call operator of the lambda or the class that is defined here has the attribute of explicit SIMD.
 pub(super) fn is_esimd(tokens: &Tokens, definition: Span) -> bool {
-    let Some(mark) = tokens.symbols.find(b"sycl_explicit_simd") else { return false };
-    let Some(body) = outermost(tokens, definition).find(|&at| tokens.at(at) == sym::L_BRACE) else { return false };
+    let Some(mark) = tokens.symbols.find(b"sycl_explicit_simd") else {
+        return false;
+    };
+    let Some(body) = outermost(tokens, definition).find(|&at| tokens.at(at) == sym::L_BRACE) else {
+        return false;
+    };
     if tokens.at(definition.start) == sym::L_BRACKET {
         return tokens.slice(Span::new(definition.start, body)).contains(&mark);
     }
@@ -27,6 +31,16 @@ fn outermost(tokens: &Tokens, span: Span) -> impl Iterator<Item = Pos> {
 }
 
 fn users_positions(tokens: &Tokens) -> impl Iterator<Item = Pos> {
-    let ends = tokens.files.iter().skip(1).map(|run| run.start).chain([tokens.whole().end]);
-    tokens.files.iter().zip(ends).filter(|(run, _)| !run.is_system).flat_map(|(run, end)| run.start..end)
+    let ends = tokens
+        .files
+        .iter()
+        .skip(1)
+        .map(|run| run.start)
+        .chain([tokens.whole().end]);
+    tokens
+        .files
+        .iter()
+        .zip(ends)
+        .filter(|(run, _)| !run.is_system)
+        .flat_map(|(run, end)| run.start..end)
 }

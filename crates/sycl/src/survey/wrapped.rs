@@ -17,7 +17,11 @@ pub(super) fn wrapped<'a>(program: &dyn Program<'a>, object: Type<'a>) -> Answer
         } else if class.has(DeclFlags::CLOSURE) {
             return Ok(Some(at));
         } else if functor.is_none()
-            && program.tokens().slice(definition_span(program, at)).windows(2).any(is_call_operator)
+            && program
+                .tokens()
+                .slice(definition_span(program, at))
+                .windows(2)
+                .any(is_call_operator)
         {
             functor = Some(at);
         }

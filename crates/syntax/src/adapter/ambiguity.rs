@@ -104,7 +104,10 @@ fn continues_type(text: Text<'_>, at: Pos) -> bool {
 fn may_follow_type(next: Symbol) -> bool {
     is_pointer_operator(next)
         || is_closing_angle(next)
-        || matches!(next, sym::EOF | sym::COMMA | sym::ELLIPSIS | sym::L_PAREN | sym::L_BRACKET | sym::ASSIGN)
+        || matches!(
+            next,
+            sym::EOF | sym::COMMA | sym::ELLIPSIS | sym::L_PAREN | sym::L_BRACKET | sym::ASSIGN
+        )
 }
 
 /// Whether `T(…)` at the start of a statement has the shape of a declaration.

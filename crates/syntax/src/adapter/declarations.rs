@@ -14,7 +14,14 @@ use crate::{NameKind, Parsed};
 impl<'a> Reader<'a, '_> {
     pub fn declaration(&self, span: Span) -> Parsed<&'a Declaration<'a>> {
         let is_handler = self.tree.tokens.before(span.start.wrapping_sub(1)) == sym::CATCH;
-        self.declaration_in(span, if is_handler { Place::Parameter } else { Place::Declaration })
+        self.declaration_in(
+            span,
+            if is_handler {
+                Place::Parameter
+            } else {
+                Place::Declaration
+            },
+        )
     }
 
     pub fn bases(&self, span: Span) -> Parsed<&'a [BaseSpecifier<'a>]> {
@@ -38,7 +45,10 @@ impl<'a> Reader<'a, '_> {
     pub(super) fn declaration_in(&self, span: Span, place: Place) -> Parsed<&'a Declaration<'a>> {
         let text = self.text(span);
         let keyword = text.skip_attributes(span.start);
-        let has_keyword = matches!(text.at(keyword), sym::USING | sym::NAMESPACE | sym::STATIC_ASSERT | sym::CONCEPT);
+        let has_keyword = matches!(
+            text.at(keyword),
+            sym::USING | sym::NAMESPACE | sym::STATIC_ASSERT | sym::CONCEPT
+        );
         let mut feed = self.feed(text, if has_keyword { keyword } else { span.start });
         match text.at(keyword) {
             sym::USING | sym::NAMESPACE if text.at(text.skip_attributes(keyword + 2)) == sym::ASSIGN => feed.alias()?,
@@ -70,7 +80,11 @@ impl<'a> Feed<'a, '_> {
         self.push_name()?;
         self.push_attributes();
         self.push_plain();
-        if is_namespace { self.names_and_groups() } else { self.type_id(Place::TypeId, Doubt::None) }
+        if is_namespace {
+            self.names_and_groups()
+        } else {
+            self.type_id(Place::TypeId, Doubt::None)
+        }
     }
 
     fn simple_declaration(&mut self, place: Place) -> Parsed<()> {
@@ -94,8 +108,19 @@ impl<'a> Feed<'a, '_> {
             if !self.push_if(sym::COMMA) {
                 break;
             }
-            if let Some(&Name { id: Id::Identifier(name), .. }) = fed.name {
-                self.reader.bind(name, if specified.is_typedef { NameKind::Type } else { NameKind::Value });
+            if let Some(&Name {
+                id: Id::Identifier(name),
+                ..
+            }) = fed.name
+            {
+                self.reader.bind(
+                    name,
+                    if specified.is_typedef {
+                        NameKind::Type
+                    } else {
+                        NameKind::Value
+                    },
+                );
             }
         }
         Ok(())
@@ -140,9 +165,10 @@ impl<'a> Feed<'a, '_> {
 
     fn push_initializer(&mut self) -> Parsed<bool> {
         match self.peek() {
-            sym::ASSIGN => {
-                self.push_clause(Token::Equals, Some(self.text.initializer_end(self.at, List::Declarators)))?
-            }
+            sym::ASSIGN => self.push_clause(
+                Token::Equals,
+                Some(self.text.initializer_end(self.at, List::Declarators)),
+            )?,
             sym::L_PAREN => self.push_group(Token::Parentheses),
             sym::L_BRACE => self.push_group(Token::Braces),
             _ => return Ok(false),

@@ -186,7 +186,9 @@ impl<'a> Feed<'a, '_> {
     /// Whether the next parentheses hold two identifiers in a row, as no expression does.
     fn has_named_parameter(&self) -> bool {
         let inner = self.text.within(self.at);
-        inner.level(self.at + 1).any(|at| inner.at(at).is_identifier() && inner.at(at + 1).is_identifier())
+        inner
+            .level(self.at + 1)
+            .any(|at| inner.at(at).is_identifier() && inner.at(at + 1).is_identifier())
     }
 
     fn function_qualifiers(&mut self, may_have_return_type: bool) -> Parsed<()> {
@@ -216,6 +218,7 @@ impl<'a> Feed<'a, '_> {
 
     pub(super) fn trailing_return(&mut self) -> Parsed<()> {
         self.push_plain();
-        self.reader.nested(self.at, || self.type_id(Place::TrailingReturn, Doubt::None))
+        self.reader
+            .nested(self.at, || self.type_id(Place::TrailingReturn, Doubt::None))
     }
 }

@@ -44,14 +44,24 @@ impl<'a> Reader<'a, '_> {
 
     /// An expression within a type: an array bound, or the operand of `decltype`.
     pub(super) fn operand(&self, span: Span) -> Parsed<&'a Expr<'a>> {
-        once(&self.operands, span.start, || self.nested(span.start, || self.expression(span)))
+        once(&self.operands, span.start, || {
+            self.nested(span.start, || self.expression(span))
+        })
     }
 
     pub(super) fn expression_until<T: Wanted<'a>>(&self, text: Text<'a>, start: Pos, until: Until) -> Parsed<T> {
         let feed = self.feed(text, start);
         let is_long = text.end().saturating_sub(start) > OPERATORS.most;
         let gauge = is_long.then(|| Gauge::new(matches!(T::GOAL, Goal::Arguments)));
-        let mut stream = Stream { feed, gauge, taken: 0, until, depth: 0, launches: Vec::new(), expects_operand: true };
+        let mut stream = Stream {
+            feed,
+            gauge,
+            taken: 0,
+            until,
+            depth: 0,
+            launches: Vec::new(),
+            expects_operand: true,
+        };
         grammar::parse(self.tree, T::GOAL, start, &mut stream).map(T::from_tree)
     }
 }
@@ -81,12 +91,20 @@ impl<'a> Iterator for Stream<'a, '_> {
             self.feed.lexemes.clear();
             self.taken = 0;
             let follows_operand = !self.expects_operand;
-            match if self.expects_operand { self.before_operand() } else { self.after_operand() } {
+            match if self.expects_operand {
+                self.before_operand()
+            } else {
+                self.after_operand()
+            } {
                 Ok(expects_operand) => self.expects_operand = expects_operand,
                 Err(error) => return Some(Err(error)),
             }
             if let Some(gauge) = &mut self.gauge
-                && let Err(error) = self.feed.lexemes.iter().try_for_each(|&lexeme| gauge.add(lexeme, follows_operand))
+                && let Err(error) = self
+                    .feed
+                    .lexemes
+                    .iter()
+                    .try_for_each(|&lexeme| gauge.add(lexeme, follows_operand))
             {
                 return Some(Err(error));
             }
@@ -175,7 +193,11 @@ impl<'a> Stream<'a, '_> {
         let feed = &mut self.feed;
         let is_arrow = feed.text.before(feed.at) == sym::ARROW;
         let object = feed.reader.tree.object.get();
-        let context = object.map_or(Context::Operand(until), |object| Context::Member { object, is_arrow, until });
+        let context = object.map_or(Context::Operand(until), |object| Context::Member {
+            object,
+            is_arrow,
+            until,
+        });
         let (name, end) = feed.reader.name(feed.text, feed.at, context)?;
         feed.push(Token::Name(name), end);
         Ok(())

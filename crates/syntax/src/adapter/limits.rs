@@ -14,16 +14,37 @@ pub(super) struct Limit {
 }
 
 /// How deep names, types and lambdas may nest in one another.
-pub(super) const NESTING: Limit = Limit { most: 2048, message: "names, types and lambdas nest at most 2,048 deep" };
-pub(super) const QUALIFIERS: Limit = Limit { most: 2048, message: "a name is limited to 2,048 qualifiers" };
-pub(super) const STATEMENTS: Limit =
-    Limit { most: 10_000, message: "a statement is limited to 10,000 branches and loops that no braces enclose" };
-pub(super) const OPERATORS: Limit = Limit { most: 250_000, message: "an expression is limited to 250,000 operators" };
-const PARTS: Limit = Limit { most: 4096, message: "a declaration is limited to 4,096 specifiers and declarator parts" };
+pub(super) const NESTING: Limit = Limit {
+    most: 2048,
+    message: "names, types and lambdas nest at most 2,048 deep",
+};
+pub(super) const QUALIFIERS: Limit = Limit {
+    most: 2048,
+    message: "a name is limited to 2,048 qualifiers",
+};
+pub(super) const STATEMENTS: Limit = Limit {
+    most: 10_000,
+    message: "a statement is limited to 10,000 branches and loops that no braces enclose",
+};
+pub(super) const OPERATORS: Limit = Limit {
+    most: 250_000,
+    message: "an expression is limited to 250,000 operators",
+};
+const PARTS: Limit = Limit {
+    most: 4096,
+    message: "a declaration is limited to 4,096 specifiers and declarator parts",
+};
 
 impl Limit {
     pub fn check(&self, count: u32, at: Pos) -> Parsed<()> {
-        if count > self.most { Err(SyntaxError::TooDeep { at, limit: self.message }) } else { Ok(()) }
+        if count > self.most {
+            Err(SyntaxError::TooDeep {
+                at,
+                limit: self.message,
+            })
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -33,7 +54,8 @@ pub(super) fn check_parts(lexemes: &[Lexeme<'_>]) -> Parsed<()> {
         return Ok(());
     }
     let runs = lexemes.split(|lexeme| matches!(lexeme.1, Token::Plain(sym::COMMA)));
-    runs.filter(|run| !run.is_empty()).try_for_each(|run| PARTS.check(run.len() as u32, run[0].0))
+    runs.filter(|run| !run.is_empty())
+        .try_for_each(|run| PARTS.check(run.len() as u32, run[0].0))
 }
 
 /// Counts the operators of an expression. Of the elements of a list, only the longest counts.
@@ -53,7 +75,14 @@ struct Group {
 
 impl Gauge {
     pub fn new(is_list: bool) -> Self {
-        Self { count: 0, groups: vec![Group { is_list, start: 0, longest: 0 }] }
+        Self {
+            count: 0,
+            groups: vec![Group {
+                is_list,
+                start: 0,
+                longest: 0,
+            }],
+        }
     }
 
     pub fn add(&mut self, (at, token, _): Lexeme<'_>, follows_operand: bool) -> Parsed<()> {
@@ -68,7 +97,11 @@ impl Gauge {
             (Token::Plain(open), _) if open.is_opening_bracket() => {
                 self.count += 1;
                 let is_list = open == sym::L_BRACE || open == sym::L_PAREN && follows_operand;
-                self.groups.push(Group { is_list, start: self.count, longest: 0 });
+                self.groups.push(Group {
+                    is_list,
+                    start: self.count,
+                    longest: 0,
+                });
             }
             _ => self.count += 1,
         }

@@ -27,7 +27,11 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn bound(&self, name: Symbol) -> Option<NameKind> {
-        self.bindings.borrow().iter().rfind(|binding| binding.name == name).map(|binding| binding.kind)
+        self.bindings
+            .borrow()
+            .iter()
+            .rfind(|binding| binding.name == name)
+            .map(|binding| binding.kind)
     }
 
     /// Whether the text uses a bound name, so that the caller could not work out its meaning.
@@ -46,7 +50,10 @@ impl<'a> Reader<'a, '_> {
             None => self.bound(name),
             Some(qualifier) => self.uses_binding(qualifier.span).then_some(NameKind::Dependent),
         };
-        known.map_or_else(|| once(&self.kinds, at, || self.names.classify(qualifier, name, at)), Ok)
+        known.map_or_else(
+            || once(&self.kinds, at, || self.names.classify(qualifier, name, at)),
+            Ok,
+        )
     }
 
     pub(super) fn classify_name(&self, name: &Name<'a>) -> Parsed<NameKind> {

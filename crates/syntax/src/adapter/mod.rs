@@ -86,7 +86,13 @@ impl<'a, 'r> Reader<'a, 'r> {
     }
 
     fn feed(&self, text: Text<'a>, start: Pos) -> Feed<'a, '_> {
-        Feed { reader: self, text, start, at: start, lexemes: SmallVec::new() }
+        Feed {
+            reader: self,
+            text,
+            start,
+            at: start,
+            lexemes: SmallVec::new(),
+        }
     }
 
     /// Reads a part within which the same kind of part may occur.
@@ -148,7 +154,9 @@ impl<'a> Feed<'a, '_> {
 
     /// Feeds the text after the next token and up to `end` unparsed.
     fn push_clause(&mut self, token: fn(Span) -> Token<'a>, end: Option<Pos>) -> Parsed<()> {
-        let Some(end) = end.filter(|&end| end > self.at + 1) else { return unexpected(self.at + 1, "a declaration") };
+        let Some(end) = end.filter(|&end| end > self.at + 1) else {
+            return unexpected(self.at + 1, "a declaration");
+        };
         self.push(token(Span::new(self.at + 1, end)), end);
         Ok(())
     }
@@ -187,6 +195,10 @@ impl<'a> Feed<'a, '_> {
 
     /// Parses what was fed, which must be the whole text.
     fn parse_all<T: Wanted<'a>>(&self) -> Parsed<T> {
-        if self.at < self.text.end() { unexpected(self.at, T::GOAL.description()) } else { self.parse() }
+        if self.at < self.text.end() {
+            unexpected(self.at, T::GOAL.description())
+        } else {
+            self.parse()
+        }
     }
 }

@@ -40,7 +40,11 @@ struct Path<'a> {
 impl<'a> Reader<'a, '_> {
     pub fn qualifier(&self, span: Span) -> Parsed<&'a Qualifier<'a>> {
         match self.path(self.text(span), span.start, Context::Declaration)? {
-            Path { qualifier: Some(qualifier), last: None, end } if end == span.end => Ok(qualifier),
+            Path {
+                qualifier: Some(qualifier),
+                last: None,
+                end,
+            } if end == span.end => Ok(qualifier),
             Path { end, .. } => unexpected(end, "a qualifier"),
         }
     }
@@ -64,33 +68,53 @@ impl<'a> Reader<'a, '_> {
             let at = text.skip_if(next, sym::TEMPLATE);
             let (kind, end) = match text.at(at) {
                 sym::SCOPE if at == start => (QualifierKind::Global, at),
-                sym::DECLTYPE if at == start && text.at(at + 1) == sym::L_PAREN => {
-                    (QualifierKind::Decltype(self.operand(text.inside(at + 1))?), text.skip(at + 1))
-                }
+                sym::DECLTYPE if at == start && text.at(at + 1) == sym::L_PAREN => (
+                    QualifierKind::Decltype(self.operand(text.inside(at + 1))?),
+                    text.skip(at + 1),
+                ),
                 name if name.is_identifier() => {
                     let has_arguments = text.at(at + 1) == sym::LT
                         && (at > next || self.opens_arguments(text, qualifier, at, context)?);
                     let (arguments, end) = self.arguments_if(has_arguments, text, at + 1)?;
                     if text.at(end) != sym::SCOPE {
-                        let last = Some(Name { qualifier, id: Id::Identifier(name), arguments, at });
+                        let last = Some(Name {
+                            qualifier,
+                            id: Id::Identifier(name),
+                            arguments,
+                            at,
+                        });
                         return Ok(Path { qualifier, last, end });
                     }
                     (QualifierKind::Named { name, arguments, at }, end)
                 }
-                _ => return Ok(Path { qualifier, last: None, end: at }),
+                _ => {
+                    return Ok(Path {
+                        qualifier,
+                        last: None,
+                        end: at,
+                    });
+                }
             };
             if text.at(end) != sym::SCOPE {
                 return unexpected(end, "a name");
             }
             (next, count) = (end + 1, count + 1);
             QUALIFIERS.check(count, start)?;
-            qualifier = Some(self.tree.alloc(Qualifier { parent: qualifier, kind, span: Span::new(start, next) }));
+            qualifier = Some(self.tree.alloc(Qualifier {
+                parent: qualifier,
+                kind,
+                span: Span::new(start, next),
+            }));
         }
     }
 
     /// Reads the operator or the destructor in which a path ends, unless it ended in an identifier.
     fn complete(&self, text: Text<'a>, path: Path<'a>, context: Context<'a>) -> Parsed<(&'a Name<'a>, Pos)> {
-        let Path { qualifier, last, end: at } = path;
+        let Path {
+            qualifier,
+            last,
+            end: at,
+        } = path;
         let (id, end) = match (last, text.at(at)) {
             (Some(name), _) => return Ok((self.tree.alloc(name), at)),
             (_, sym::TILDE) => match text.destructor_end(at) {
@@ -110,7 +134,15 @@ impl<'a> Reader<'a, '_> {
         let has_arguments = text.at(end) == sym::LT
             && (matches!(context, Context::Declaration) || text.angles(end).any(|(_, depth)| depth == 0));
         let (arguments, end) = self.arguments_if(has_arguments, text, end)?;
-        Ok((self.tree.alloc(Name { qualifier, id, arguments, at }), end))
+        Ok((
+            self.tree.alloc(Name {
+                qualifier,
+                id,
+                arguments,
+                at,
+            }),
+            end,
+        ))
     }
 
     fn arguments_if(
@@ -134,7 +166,13 @@ impl<'a> Reader<'a, '_> {
         start: Pos,
         until: Until,
     ) -> Parsed<(&'a [TemplateArgument<'a>], Pos)> {
-        let is_close = |at: Pos| if until == Until::Angle { is_closing_angle(text.at(at)) } else { at == text.end() };
+        let is_close = |at: Pos| {
+            if until == Until::Angle {
+                is_closing_angle(text.at(at))
+            } else {
+                at == text.end()
+            }
+        };
         let (mut arguments, mut at) = (SmallVec::<[_; 4]>::new(), start);
         while !is_close(at) {
             if at > start && text.at(at) != sym::COMMA {
@@ -163,7 +201,14 @@ impl<'a> Reader<'a, '_> {
             }
         };
         let end = text.skip_if(span.end, sym::ELLIPSIS);
-        Ok((TemplateArgument { value, is_expansion: end > span.end, span }, end))
+        Ok((
+            TemplateArgument {
+                value,
+                is_expansion: end > span.end,
+                span,
+            },
+            end,
+        ))
     }
 
     /// Whether the `<` after the identifier at `at` opens template arguments.
@@ -174,7 +219,9 @@ impl<'a> Reader<'a, '_> {
         at: Pos,
         context: Context<'a>,
     ) -> Parsed<bool> {
-        let (Context::Operand(until) | Context::Member { until, .. }) = context else { return Ok(true) };
+        let (Context::Operand(until) | Context::Member { until, .. }) = context else {
+            return Ok(true);
+        };
         let angle = Angle::after(text, at, until);
         if let Angle::Arguments | Angle::Comparison = angle {
             return Ok(angle == Angle::Arguments);
@@ -183,10 +230,14 @@ impl<'a> Reader<'a, '_> {
             Context::Member { .. } if angle == Angle::Called => true,
             Context::Member { object, is_arrow, .. } if qualifier.is_none() => {
                 // In `this->Base<0, T>::f()`, the scope's class template counts too, [basic.lookup.qual].
-                let is_qualifier =
-                    text.angles(at + 1).any(|(close, depth)| depth == 0 && text.at(close + 1) == sym::SCOPE);
+                let is_qualifier = text
+                    .angles(at + 1)
+                    .any(|(close, depth)| depth == 0 && text.at(close + 1) == sym::SCOPE);
                 is_qualifier
-                    && matches!(self.classify(None, text.at(at), at)?, NameKind::TypeTemplate | NameKind::InjectedClass)
+                    && matches!(
+                        self.classify(None, text.at(at), at)?,
+                        NameKind::TypeTemplate | NameKind::InjectedClass
+                    )
                     || !self.uses_binding(object.span)
                         && self.names.is_member_template(object, is_arrow, text.at(at))?
             }
@@ -237,7 +288,11 @@ impl Angle {
             has_closing |= is_closing_angle(text.at(at));
             seen += 1;
         }
-        if has_closing || seen == Self::SIGHT { Self::Doubtful } else { Self::Comparison }
+        if has_closing || seen == Self::SIGHT {
+            Self::Doubtful
+        } else {
+            Self::Comparison
+        }
     }
 
     fn is_called(text: Text<'_>, open: Pos, close: Pos) -> bool {
@@ -261,7 +316,11 @@ impl<'a> Feed<'a, '_> {
     /// Feeds a name in a declaration, or the `C::*` of a pointer to member. Gives the name if it was one.
     pub(super) fn push_name(&mut self) -> Parsed<Option<&'a Name<'a>>> {
         let path = self.reader.path(self.text, self.at, Context::Declaration)?;
-        if let Path { qualifier: Some(class), last: None, end } = path
+        if let Path {
+            qualifier: Some(class),
+            last: None,
+            end,
+        } = path
             && self.text.at(end) == sym::STAR
         {
             self.push(Token::MemberPointer(class), end + 1);

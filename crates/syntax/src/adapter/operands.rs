@@ -17,7 +17,10 @@ impl<'a> Feed<'a, '_> {
     }
 
     fn push_simple_type(&mut self, ty: TypeSpecifier<'a>, end: Pos) {
-        self.push(Token::Type(self.reader.tree.simple_type(ty, Span::new(self.at, end))), end);
+        self.push(
+            Token::Type(self.reader.tree.simple_type(ty, Span::new(self.at, end))),
+            end,
+        );
     }
 
     /// Feeds a name, the type of a functional cast or the use of a builtin, if one is next.
@@ -27,7 +30,14 @@ impl<'a> Feed<'a, '_> {
         if next.is_builtin_type() {
             self.push_simple_type(TypeSpecifier::Builtin(reader.tree.slice(&[next])), at + 1);
         } else if next == sym::AUTO && matches!(text.at(at + 1), sym::L_PAREN | sym::L_BRACE) {
-            self.push_simple_type(TypeSpecifier::Auto { is_decltype: false, constraint: None, at }, at + 1);
+            self.push_simple_type(
+                TypeSpecifier::Auto {
+                    is_decltype: false,
+                    constraint: None,
+                    at,
+                },
+                at + 1,
+            );
         } else if next == sym::TYPENAME {
             let (name, end) = reader.name(text, at + 1, Context::Declaration)?;
             self.push_simple_type(TypeSpecifier::Named(name), end);
@@ -55,7 +65,9 @@ impl<'a> Feed<'a, '_> {
         if self.peek() != sym::LT {
             return unexpected(self.at, "a cast");
         }
-        let ty = self.reader.type_at(self.text, self.at + 1, Place::TypeId, Doubt::None)?;
+        let ty = self
+            .reader
+            .type_at(self.text, self.at + 1, Place::TypeId, Doubt::None)?;
         if !is_closing_angle(self.text.at(ty.span.end)) {
             return unexpected(ty.span.end, "a cast");
         }
@@ -114,8 +126,10 @@ impl<'a> Feed<'a, '_> {
     fn lambda_parts(&mut self) -> Parsed<()> {
         self.bracketed_names()?;
         for pair in self.lexemes.windows(2) {
-            if let [(at, Token::Name(_), _), (_, Token::Equals(_) | Token::Parentheses(_) | Token::Braces(_), _)] =
-                *pair
+            if let [
+                (at, Token::Name(_), _),
+                (_, Token::Equals(_) | Token::Parentheses(_) | Token::Braces(_), _),
+            ] = *pair
             {
                 self.reader.bind(self.text.at(at), NameKind::Value);
             }
@@ -125,7 +139,11 @@ impl<'a> Feed<'a, '_> {
         }
         while self.push_modifier(Place::Block) {}
         if self.peek() == sym::L_PAREN {
-            self.push_next(Token::Parameters(self.reader.parameters(self.text, self.at, Doubt::None)?));
+            self.push_next(Token::Parameters(self.reader.parameters(
+                self.text,
+                self.at,
+                Doubt::None,
+            )?));
         }
         while self.push_modifier(Place::Block) || self.push_noexcept() {}
         if self.peek() == sym::ARROW {
@@ -147,9 +165,15 @@ impl<'a> Feed<'a, '_> {
         }
         let read = || {
             let has_parameters = open > keyword + 1;
-            let parameters =
-                if has_parameters { reader.parameters(text, keyword + 1, Doubt::None)?.parameters } else { &[] };
-            Ok(ExprKind::Requires { parameters, requirements: reader.requirements(text.within(open), open + 1)? })
+            let parameters = if has_parameters {
+                reader.parameters(text, keyword + 1, Doubt::None)?.parameters
+            } else {
+                &[]
+            };
+            Ok(ExprKind::Requires {
+                parameters,
+                requirements: reader.requirements(text.within(open), open + 1)?,
+            })
         };
         self.push_primary(reader.nested(keyword, || reader.scoped(read))?, text.skip(open));
         Ok(())
@@ -172,20 +196,32 @@ impl<'a> Reader<'a, '_> {
         if text.at(ty.span.end) != sym::COMMA {
             return unexpected(ty.span.end, "the operands of `offsetof`");
         }
-        Ok(ExprKind::Offsetof { ty, member: self.expression(Span::new(ty.span.end + 1, text.end()))? })
+        Ok(ExprKind::Offsetof {
+            ty,
+            member: self.expression(Span::new(ty.span.end + 1, text.end()))?,
+        })
     }
 
     fn generic_selection(&self, text: Text<'a>, start: Pos) -> Parsed<ExprKind<'a>> {
         let controlling: &Expr = self.expression_until(text, start, Until::Comma)?;
         let (mut associations, mut at) = (Vec::new(), controlling.span.end);
         while text.at(at) == sym::COMMA {
-            let Some(colon) = text.free_colon(at) else { return unexpected(at + 1, "an association") };
-            let ty = if text.at(at + 1) == sym::DEFAULT { None } else { Some(self.type_id(Span::new(at + 1, colon))?) };
+            let Some(colon) = text.free_colon(at) else {
+                return unexpected(at + 1, "an association");
+            };
+            let ty = if text.at(at + 1) == sym::DEFAULT {
+                None
+            } else {
+                Some(self.type_id(Span::new(at + 1, colon))?)
+            };
             let value: &Expr = self.expression_until(text, colon + 1, Until::Comma)?;
             associations.push(crate::ast::Association { ty, value });
             at = value.span.end;
         }
-        Ok(ExprKind::Generic { controlling, associations: self.tree.slice(&associations) })
+        Ok(ExprKind::Generic {
+            controlling,
+            associations: self.tree.slice(&associations),
+        })
     }
 
     fn requirements(&self, text: Text<'a>, mut at: Pos) -> Parsed<&'a [Requirement<'a>]> {
@@ -201,7 +237,9 @@ impl<'a> Reader<'a, '_> {
     fn requirement(&self, span: Span) -> Parsed<Requirement<'a>> {
         let text = self.text(span);
         match text.at(span.start) {
-            sym::REQUIRES => self.expression(Span::new(span.start + 1, span.end)).map(Requirement::Nested),
+            sym::REQUIRES => self
+                .expression(Span::new(span.start + 1, span.end))
+                .map(Requirement::Nested),
             sym::L_BRACE => {
                 let mut feed = self.feed(text, span.start);
                 feed.push_next(Token::Required(self.expression(text.inside(span.start))?));
@@ -211,9 +249,11 @@ impl<'a> Reader<'a, '_> {
             sym::TYPENAME if text.name_shape(span.start + 1).is_some_and(|name| name.end == span.end) => {
                 self.type_id(span).map(Requirement::Type)
             }
-            _ => {
-                Ok(Requirement::Expression { expression: self.expression(span)?, is_noexcept: false, constraint: None })
-            }
+            _ => Ok(Requirement::Expression {
+                expression: self.expression(span)?,
+                is_noexcept: false,
+                constraint: None,
+            }),
         }
     }
 }

@@ -27,7 +27,11 @@ impl<'a> Reader<'a, '_> {
                 self.bind(name, NameKind::Value);
             }
             // A type can start an expression only as `T(…)`, so any other parameter settles the whole list.
-            if !text.level(at).take_while(|&at| at < parameter.ty.span.end).any(|at| text.at(at) == sym::L_PAREN) {
+            if !text
+                .level(at)
+                .take_while(|&at| at < parameter.ty.span.end)
+                .any(|at| text.at(at) == sym::L_PAREN)
+            {
                 doubt = Doubt::None;
             }
             parameters.push(parameter);
@@ -75,7 +79,11 @@ fn after_parameter(text: Text<'_>, end: Pos) -> Parsed<Pos> {
 }
 
 fn declared_name(ty: &TypeId<'_>) -> Option<Symbol> {
-    if let Id::Identifier(name) = ty.declarator.name?.id { Some(name) } else { None }
+    if let Id::Identifier(name) = ty.declarator.name?.id {
+        Some(name)
+    } else {
+        None
+    }
 }
 
 impl<'a> Feed<'a, '_> {
@@ -87,7 +95,10 @@ impl<'a> Feed<'a, '_> {
 
     fn default_argument(&mut self) -> Parsed<()> {
         if self.peek() == sym::ASSIGN {
-            self.push_clause(Token::Equals, Some(self.text.initializer_end(self.at, List::Parameters)))?;
+            self.push_clause(
+                Token::Equals,
+                Some(self.text.initializer_end(self.at, List::Parameters)),
+            )?;
         }
         Ok(())
     }
@@ -104,7 +115,13 @@ impl<'a> Feed<'a, '_> {
             _ => {
                 let Parameter { ty, default } = self.parameter(Place::TemplateParameter, Doubt::None)?;
                 let (kind, is_pack) = (TemplateParameterKind::Value(ty), ty.declarator.is_pack);
-                return Ok(TemplateParameter { name: declared_name(ty), kind, is_pack, default, span: ty.span });
+                return Ok(TemplateParameter {
+                    name: declared_name(ty),
+                    kind,
+                    is_pack,
+                    default,
+                    span: ty.span,
+                });
             }
         }
         self.push_if(sym::ELLIPSIS);
@@ -128,7 +145,10 @@ impl<'a> Feed<'a, '_> {
     /// Whether no more than `... name` is left of the parameter.
     fn ends_type_parameter(&self, at: Pos) -> bool {
         let at = self.text.skip_if(at, sym::ELLIPSIS);
-        matches!(self.text.at(at + Pos::from(self.text.at(at).is_identifier())), sym::COMMA | sym::ASSIGN | sym::EOF)
+        matches!(
+            self.text.at(at + Pos::from(self.text.at(at).is_identifier())),
+            sym::COMMA | sym::ASSIGN | sym::EOF
+        )
     }
 
     /// Tells `Concept T` from `size_t N`. A concept is no member of a class.

@@ -42,7 +42,11 @@ impl<'a> Feed<'a, '_> {
             specified.base = match next {
                 _ if next.is_builtin_type() => {
                     self.push_next(Token::Builtin(next));
-                    if next == sym::VOID { Base::Void } else { Base::Arithmetic }
+                    if next == sym::VOID {
+                        Base::Void
+                    } else {
+                        Base::Arithmetic
+                    }
                 }
                 sym::BIT_INT => self.keyword_with_operand().map(|()| Base::Arithmetic)?,
                 sym::AUTO | sym::DECLTYPE if self.push_placeholder() => Base::Auto,
@@ -68,7 +72,10 @@ impl<'a> Feed<'a, '_> {
         if is_cv(next) {
             self.push_next(Token::Cv(keyword(next)));
         } else if next == sym::EXPLICIT && self.peek_second() == sym::L_PAREN {
-            self.push(Token::Explicit(self.text.inside(self.at + 1)), self.text.skip(self.at + 1));
+            self.push(
+                Token::Explicit(self.text.inside(self.at + 1)),
+                self.text.skip(self.at + 1),
+            );
         } else if is_declaration_keyword(next) && !place.is_abstract() {
             self.push_next(Token::Specifier(keyword(next)));
         } else {
@@ -100,7 +107,9 @@ impl<'a> Feed<'a, '_> {
         } else if next == sym::TYPEOF || self.text.is_plain_decltype(self.at) {
             self.keyword_with_operand()?;
         } else if Builtin::at(self.text, self.at) == Some(Builtin::Transform) {
-            let (arguments, _) = self.reader.argument_list(self.text.within(open), open + 1, Until::Comma)?;
+            let (arguments, _) = self
+                .reader
+                .argument_list(self.text.within(open), open + 1, Until::Comma)?;
             self.push_next(Token::Transform(next));
             self.push_next(Token::BuiltinArguments(arguments));
         } else {
@@ -119,11 +128,14 @@ impl<'a> Feed<'a, '_> {
     }
 
     fn first_name(&mut self, may_be_special: bool) -> Parsed<Base> {
-        let Some(name) = self.push_name()?.filter(|_| may_be_special) else { return Ok(Base::Other) };
+        let Some(name) = self.push_name()?.filter(|_| may_be_special) else {
+            return Ok(Base::Other);
+        };
         let name = match name.id {
-            Id::Identifier(symbol) if self.is_constructor(name, symbol)? => {
-                self.reader.tree.alloc(Name { id: Id::Constructor(symbol), ..*name })
-            }
+            Id::Identifier(symbol) if self.is_constructor(name, symbol)? => self.reader.tree.alloc(Name {
+                id: Id::Constructor(symbol),
+                ..*name
+            }),
             Id::Conversion(_) | Id::Destructor => name,
             _ => return Ok(Base::Other),
         };
@@ -180,7 +192,11 @@ impl<'a> Feed<'a, '_> {
         }
         if self.peek() == sym::COLON {
             let is_enum = matches!(key, TagKey::Enum | TagKey::ScopedEnum);
-            let end = if is_enum { Some(self.text.enum_base_end(self.at)) } else { self.text.bases_end(self.at) };
+            let end = if is_enum {
+                Some(self.text.enum_base_end(self.at))
+            } else {
+                self.text.bases_end(self.at)
+            };
             self.push_clause(Token::Bases, end)?;
         }
         if self.peek() == sym::L_BRACE {

@@ -10,7 +10,11 @@ use crate::skim::Text;
 use crate::{Parsed, grammar};
 
 pub(crate) fn block<'a>(tree: &Builder<'a>, span: Span) -> Parsed<&'a [Stmt<'a>]> {
-    let mut cutter = Cutter { text: Text::new(tree.tokens, span.end), at: span.start, lexemes: Vec::new() };
+    let mut cutter = Cutter {
+        text: Text::new(tree.tokens, span.end),
+        at: span.start,
+        lexemes: Vec::new(),
+    };
     let mut chain = Chain::default();
     while cutter.at < span.end {
         chain.add(cutter.text, cutter.at)?;
@@ -29,8 +33,10 @@ struct Chain {
 
 impl Chain {
     fn add(&mut self, text: Text<'_>, at: Pos) -> Parsed<()> {
-        let (next, has_ended) =
-            (text.at(text.skip_attributes(at)), matches!(text.before(at), sym::SEMI | sym::R_BRACE));
+        let (next, has_ended) = (
+            text.at(text.skip_attributes(at)),
+            matches!(text.before(at), sym::SEMI | sym::R_BRACE),
+        );
         match next {
             sym::ELSE | sym::CATCH => return Ok(()),
             sym::WHILE if has_ended && self.open_loops > 0 => {
@@ -118,13 +124,17 @@ impl<'a> Cutter<'a> {
         self.push_plain();
         while self.at <= inner.end() {
             let end = inner.find(self.at, sym::SEMI);
-            let colon = (is_for && end == inner.end()).then(|| inner.free_colon(self.at)).flatten();
+            let colon = (is_for && end == inner.end())
+                .then(|| inner.free_colon(self.at))
+                .flatten();
             self.push_through(colon.unwrap_or(end));
         }
     }
 
     fn case_values(&mut self) {
-        let Some(colon) = self.text.free_colon(self.at) else { return };
+        let Some(colon) = self.text.free_colon(self.at) else {
+            return;
+        };
         let values = Text::new(self.text.tokens, colon);
         let mut candidates = values.level(self.at);
         if let Some(dots) = candidates.find(|&at| values.at(at) == sym::ELLIPSIS && values.before(at) != sym::SIZEOF) {

@@ -189,8 +189,14 @@ pub struct Declarator<'a> {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Derivation<'a> {
-    Pointer { qualifiers: Keywords, attributes: &'a [Attribute] },
-    MemberPointer { class: &'a Qualifier<'a>, qualifiers: Keywords },
+    Pointer {
+        qualifiers: Keywords,
+        attributes: &'a [Attribute],
+    },
+    MemberPointer {
+        class: &'a Qualifier<'a>,
+        qualifiers: Keywords,
+    },
     LvalueReference,
     RvalueReference,
     Array(Option<&'a Expr<'a>>),

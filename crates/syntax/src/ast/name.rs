@@ -38,7 +38,11 @@ pub struct Qualifier<'a> {
 #[derive(Clone, Copy, Debug)]
 pub enum QualifierKind<'a> {
     Global,
-    Named { name: Symbol, arguments: Option<&'a [TemplateArgument<'a>]>, at: Pos },
+    Named {
+        name: Symbol,
+        arguments: Option<&'a [TemplateArgument<'a>]>,
+        at: Pos,
+    },
     Decltype(&'a Expr<'a>),
 }
 

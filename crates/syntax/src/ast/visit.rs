@@ -43,11 +43,19 @@ pub fn walk_expr<'a, V: Visitor<'a> + ?Sized>(visitor: &mut V, expr: &'a Expr<'a
         | ExprKind::Delete { operand, .. }
         | ExprKind::Yield(operand) => visitor.expr(operand),
         ExprKind::Binary(_, left, right) => each(visitor, &[left, right]),
-        ExprKind::Conditional { condition, then, otherwise } => {
+        ExprKind::Conditional {
+            condition,
+            then,
+            otherwise,
+        } => {
             each(visitor, [condition].iter().chain(&then).chain([&otherwise]));
         }
         ExprKind::Call { callee, arguments } => each(visitor, [callee].iter().chain(arguments)),
-        ExprKind::Launch { callee, configuration, arguments } => {
+        ExprKind::Launch {
+            callee,
+            configuration,
+            arguments,
+        } => {
             each(visitor, [callee].iter().chain(configuration).chain(arguments));
         }
         ExprKind::Member { object, name, .. } => {
@@ -74,12 +82,20 @@ pub fn walk_expr<'a, V: Visitor<'a> + ?Sized>(visitor: &mut V, expr: &'a Expr<'a
         }
         ExprKind::Throw(operand) => each(visitor, &operand),
         ExprKind::Lambda(lambda) => walk_lambda(visitor, lambda),
-        ExprKind::Requires { parameters, requirements } => {
+        ExprKind::Requires {
+            parameters,
+            requirements,
+        } => {
             walk_parameters(visitor, parameters);
-            requirements.iter().for_each(|&requirement| walk_requirement(visitor, requirement));
+            requirements
+                .iter()
+                .for_each(|&requirement| walk_requirement(visitor, requirement));
         }
         ExprKind::Builtin { arguments, .. } => walk_arguments(visitor, Some(arguments)),
-        ExprKind::Generic { controlling, associations } => {
+        ExprKind::Generic {
+            controlling,
+            associations,
+        } => {
             visitor.expr(controlling);
             for association in associations {
                 association.ty.into_iter().for_each(|ty| visitor.type_id(ty));
@@ -125,7 +141,10 @@ pub fn walk_specifiers<'a, V: Visitor<'a> + ?Sized>(visitor: &mut V, specifiers:
     match specifiers.ty {
         TypeSpecifier::None | TypeSpecifier::Builtin(_) | TypeSpecifier::Auto { constraint: None, .. } => {}
         TypeSpecifier::BitInt { width: operand, .. } | TypeSpecifier::Decltype(operand) => visitor.expr(operand),
-        TypeSpecifier::Named(name) | TypeSpecifier::Auto { constraint: Some(name), .. } => visitor.name(name),
+        TypeSpecifier::Named(name)
+        | TypeSpecifier::Auto {
+            constraint: Some(name), ..
+        } => visitor.name(name),
         TypeSpecifier::Typeof(operand) => walk_type_or_expr(visitor, operand),
         TypeSpecifier::Transform { arguments, .. } => walk_arguments(visitor, Some(arguments)),
         TypeSpecifier::Tag(tag) => {
@@ -168,7 +187,11 @@ fn walk_parameters<'a, V: Visitor<'a> + ?Sized>(visitor: &mut V, parameters: &[P
 /// The captures and the template parameters are given as text.
 fn walk_lambda<'a, V: Visitor<'a> + ?Sized>(visitor: &mut V, lambda: &Lambda<'a>) {
     for capture in lambda.captures {
-        visitor.unparsed(capture.initializer.map_or(Span::new(capture.at, capture.at + 1), Initializer::span));
+        visitor.unparsed(
+            capture
+                .initializer
+                .map_or(Span::new(capture.at, capture.at + 1), Initializer::span),
+        );
     }
     for parameter in lambda.template_parameters {
         spans(visitor, [Some(parameter.span), parameter.default]);
@@ -179,7 +202,9 @@ fn walk_lambda<'a, V: Visitor<'a> + ?Sized>(visitor: &mut V, lambda: &Lambda<'a>
 
 fn walk_requirement<'a, V: Visitor<'a> + ?Sized>(visitor: &mut V, requirement: Requirement<'a>) {
     match requirement {
-        Requirement::Expression { expression, constraint, .. } => {
+        Requirement::Expression {
+            expression, constraint, ..
+        } => {
             visitor.expr(expression);
             constraint.into_iter().for_each(|name| visitor.name(name));
         }
@@ -196,7 +221,10 @@ fn walk_type_or_expr<'a, V: Visitor<'a> + ?Sized>(visitor: &mut V, operand: Type
 }
 
 fn walk_arguments<'a, V: Visitor<'a> + ?Sized>(visitor: &mut V, arguments: Option<&'a [TemplateArgument<'a>]>) {
-    arguments.into_iter().flatten().for_each(|argument| visitor.template_argument(argument));
+    arguments
+        .into_iter()
+        .flatten()
+        .for_each(|argument| visitor.template_argument(argument));
 }
 
 fn walk_attributes<'a, V: Visitor<'a> + ?Sized>(visitor: &mut V, attributes: &[Attribute]) {

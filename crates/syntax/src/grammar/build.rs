@@ -64,7 +64,11 @@ pub struct LambdaDeclarator<'a> {
 
 impl<'a> Builder<'a> {
     pub fn new(tokens: &'a Tokens, arena: &'a Bump) -> Self {
-        Self { tokens, arena, object: Cell::new(None) }
+        Self {
+            tokens,
+            arena,
+            object: Cell::new(None),
+        }
     }
 
     pub fn alloc<T>(&self, node: T) -> &'a T {
@@ -102,7 +106,10 @@ impl<'a> Builder<'a> {
     }
 
     pub fn expr(&self, kind: ExprKind<'a>, start: Pos, end: Pos) -> &'a Expr<'a> {
-        self.alloc(Expr { kind, span: Span::new(start, end) })
+        self.alloc(Expr {
+            kind,
+            span: Span::new(start, end),
+        })
     }
 
     pub fn binary(&self, left: &'a Expr<'a>, operator: Operator, right: &'a Expr<'a>) -> &'a Expr<'a> {
@@ -122,12 +129,25 @@ impl<'a> Builder<'a> {
         initializer: Option<(&'a [&'a Expr<'a>], bool)>,
     ) -> ExprKind<'a> {
         let (arguments, is_braced) = (initializer.map(|list| list.0), initializer.is_some_and(|list| list.1));
-        ExprKind::New(self.alloc(New { is_global, placement: placement.unwrap_or_default(), ty, arguments, is_braced }))
+        ExprKind::New(self.alloc(New {
+            is_global,
+            placement: placement.unwrap_or_default(),
+            ty,
+            arguments,
+            is_braced,
+        }))
     }
 
     pub fn complex_part(&self, name: Symbol, operand: &'a Expr<'a>) -> ExprKind<'a> {
-        let argument = TemplateArgument { value: TypeOrExpr::Expr(operand), is_expansion: false, span: operand.span };
-        ExprKind::Builtin { name, arguments: self.slice(&[argument]) }
+        let argument = TemplateArgument {
+            value: TypeOrExpr::Expr(operand),
+            is_expansion: false,
+            span: operand.span,
+        };
+        ExprKind::Builtin {
+            name,
+            arguments: self.slice(&[argument]),
+        }
     }
 
     pub fn lambda(
@@ -139,10 +159,24 @@ impl<'a> Builder<'a> {
         declarator: LambdaDeclarator<'a>,
         body: Span,
     ) -> Lambda<'a> {
-        let LambdaDeclarator { function, specifiers, trailing_return, requires } = declarator;
-        let Pieces { keywords, attributes, noexcept, .. } = self.sum(leading.iter().chain(&specifiers));
+        let LambdaDeclarator {
+            function,
+            specifiers,
+            trailing_return,
+            requires,
+        } = declarator;
+        let Pieces {
+            keywords,
+            attributes,
+            noexcept,
+            ..
+        } = self.sum(leading.iter().chain(&specifiers));
         let (template_parameters, template_requires) = head.unwrap_or_default();
-        let function = self.alloc(FunctionSuffix { noexcept, trailing_return, ..function });
+        let function = self.alloc(FunctionSuffix {
+            noexcept,
+            trailing_return,
+            ..function
+        });
         let captures = self.slice(&captures);
         Lambda {
             at,
@@ -166,14 +200,29 @@ impl<'a> Builder<'a> {
         after: Vec<Piece<'a>>,
         span: Span,
     ) -> &'a Specifiers<'a> {
-        let Pieces { keywords, attributes, explicit_condition, builtins, bit_width, .. } =
-            self.sum(before.iter().chain(&after));
+        let Pieces {
+            keywords,
+            attributes,
+            explicit_condition,
+            builtins,
+            bit_width,
+            ..
+        } = self.sum(before.iter().chain(&after));
         let ty = match bit_width {
-            Some(width) => TypeSpecifier::BitInt { is_unsigned: builtins.contains(&sym::UNSIGNED), width },
+            Some(width) => TypeSpecifier::BitInt {
+                is_unsigned: builtins.contains(&sym::UNSIGNED),
+                width,
+            },
             None if builtins.is_empty() => ty,
             None => TypeSpecifier::Builtin(self.slice(&builtins)),
         };
-        self.alloc(Specifiers { keywords, ty, attributes, explicit_condition, span })
+        self.alloc(Specifiers {
+            keywords,
+            ty,
+            attributes,
+            explicit_condition,
+            span,
+        })
     }
 
     pub fn define(
@@ -184,7 +233,13 @@ impl<'a> Builder<'a> {
         (body, attributes): (Span, Option<&'a [Attribute]>),
     ) -> Tag<'a> {
         let attributes = self.joined(head.attributes, attributes.unwrap_or_default());
-        Tag { name, bases, body: Some(body), attributes, ..head }
+        Tag {
+            name,
+            bases,
+            body: Some(body),
+            attributes,
+            ..head
+        }
     }
 
     pub fn type_id(
@@ -194,7 +249,11 @@ impl<'a> Builder<'a> {
         end: Pos,
     ) -> &'a TypeId<'a> {
         let span = Span::new(specifiers.span.start, end);
-        self.alloc(TypeId { specifiers, declarator: declarator.unwrap_or_default(), span })
+        self.alloc(TypeId {
+            specifiers,
+            declarator: declarator.unwrap_or_default(),
+            span,
+        })
     }
 
     /// A type that is one specifier.
@@ -203,7 +262,11 @@ impl<'a> Builder<'a> {
     }
 
     pub fn pointer(&self, class: Option<&'a Qualifier<'a>>, modifiers: &[Piece<'a>]) -> Prefix<'a> {
-        let Pieces { keywords: qualifiers, attributes, .. } = self.sum(modifiers);
+        let Pieces {
+            keywords: qualifiers,
+            attributes,
+            ..
+        } = self.sum(modifiers);
         match class {
             Some(class) => Prefix(Derivation::MemberPointer { class, qualifiers }, attributes),
             None => Prefix(Derivation::Pointer { qualifiers, attributes }, &[]),
@@ -215,10 +278,19 @@ impl<'a> Builder<'a> {
     }
 
     pub fn prefixed(&self, prefixes: &[Prefix<'a>], direct: Declarator<'a>) -> Declarator<'a> {
-        let derivations: SmallVec<[_; 4]> =
-            prefixes.iter().map(|prefix| prefix.0).chain(direct.derivations.iter().copied()).collect();
-        let attributes = prefixes.iter().fold(direct.attributes, |all, prefix| self.joined(all, prefix.1));
-        Declarator { derivations: self.slice(&derivations), attributes, ..direct }
+        let derivations: SmallVec<[_; 4]> = prefixes
+            .iter()
+            .map(|prefix| prefix.0)
+            .chain(direct.derivations.iter().copied())
+            .collect();
+        let attributes = prefixes
+            .iter()
+            .fold(direct.attributes, |all, prefix| self.joined(all, prefix.1));
+        Declarator {
+            derivations: self.slice(&derivations),
+            attributes,
+            ..direct
+        }
     }
 
     /// Suffixes apply from the last to the first, and before anything in the core's parentheses.
@@ -235,20 +307,44 @@ impl<'a> Builder<'a> {
                 Suffix::Attributes(more) => attributes = self.joined(attributes, more),
             }
         }
-        if let (Some(Derivation::Function(function)), Some(FunctionTail { pieces, trailing_return })) =
-            (derivations.last_mut(), tail)
+        if let (
+            Some(Derivation::Function(function)),
+            Some(FunctionTail {
+                pieces,
+                trailing_return,
+            }),
+        ) = (derivations.last_mut(), tail)
         {
-            let Pieces { keywords: qualifiers, reference, noexcept, attributes: more, .. } = self.sum(&pieces);
-            *function = self.alloc(FunctionSuffix { qualifiers, reference, noexcept, trailing_return, ..**function });
+            let Pieces {
+                keywords: qualifiers,
+                reference,
+                noexcept,
+                attributes: more,
+                ..
+            } = self.sum(&pieces);
+            *function = self.alloc(FunctionSuffix {
+                qualifiers,
+                reference,
+                noexcept,
+                trailing_return,
+                ..**function
+            });
             attributes = self.joined(attributes, more);
         }
         derivations.reverse();
         derivations.extend_from_slice(core.derivations);
-        Declarator { derivations: self.slice(&derivations), attributes, ..core }
+        Declarator {
+            derivations: self.slice(&derivations),
+            attributes,
+            ..core
+        }
     }
 
     pub fn attributed(&self, attributes: &'a [Attribute], declarator: Declarator<'a>) -> Declarator<'a> {
-        Declarator { attributes: self.joined(declarator.attributes, attributes), ..declarator }
+        Declarator {
+            attributes: self.joined(declarator.attributes, attributes),
+            ..declarator
+        }
     }
 
     pub fn head(
@@ -259,41 +355,69 @@ impl<'a> Builder<'a> {
         requires: Option<Span>,
     ) -> InitDeclarator<'a> {
         let keywords = trailers.iter().map(|trailer| trailer.0).collect();
-        let declarator = trailers.iter().fold(declarator, |declarator, trailer| self.attributed(trailer.1, declarator));
-        InitDeclarator { keywords, requires, ..bare(declarator, end) }
+        let declarator = trailers
+            .iter()
+            .fold(declarator, |declarator, trailer| self.attributed(trailer.1, declarator));
+        InitDeclarator {
+            keywords,
+            requires,
+            ..bare(declarator, end)
+        }
     }
 
     pub fn initialized(&self, head: InitDeclarator<'a>, initializer: Option<Initializer>) -> InitDeclarator<'a> {
         let body = match (head.declarator.derivations.last(), initializer) {
-            (Some(Derivation::Function(_)), Some(Initializer::Braces(braces))) => {
-                FunctionBody::Block { initializers: None, body: self.tokens.inside(braces.start), handlers: &[] }
-            }
+            (Some(Derivation::Function(_)), Some(Initializer::Braces(braces))) => FunctionBody::Block {
+                initializers: None,
+                body: self.tokens.inside(braces.start),
+                handlers: &[],
+            },
             (Some(Derivation::Function(_)), Some(Initializer::Equals(_))) => FunctionBody::Pure,
             _ => return InitDeclarator { initializer, ..head },
         };
-        InitDeclarator { body: Some(self.alloc(body)), ..head }
+        InitDeclarator {
+            body: Some(self.alloc(body)),
+            ..head
+        }
     }
 
     pub fn simple(&self, specifiers: &'a Specifiers<'a>, declarators: &[InitDeclarator<'a>]) -> Declaration<'a> {
-        Declaration::Simple(SimpleDeclaration { specifiers, declarators: self.slice(declarators) })
+        Declaration::Simple(SimpleDeclaration {
+            specifiers,
+            declarators: self.slice(declarators),
+        })
     }
 
     /// `using name = ty`, as the typedef that it means.
     pub fn alias(&self, name: &'a Name<'a>, attributes: &'a [Attribute], ty: &'a TypeId<'a>) -> Declaration<'a> {
-        let specifiers =
-            self.alloc(Specifiers { keywords: ty.specifiers.keywords | Keywords::TYPEDEF, ..*ty.specifiers });
-        let declarator = self.attributed(attributes, Declarator { name: Some(name), ..ty.declarator });
+        let specifiers = self.alloc(Specifiers {
+            keywords: ty.specifiers.keywords | Keywords::TYPEDEF,
+            ..*ty.specifiers
+        });
+        let declarator = self.attributed(
+            attributes,
+            Declarator {
+                name: Some(name),
+                ..ty.declarator
+            },
+        );
         self.simple(specifiers, &[bare(declarator, ty.span.end)])
     }
 
     pub fn labelled(&self, labels: Vec<Stmt<'a>>, statement: Stmt<'a>) -> &'a Stmt<'a> {
         let statements = self.slice(&pushed(labels, statement));
         let span = Span::new(statements[0].span.start, statement.span.end);
-        self.alloc(Stmt { kind: StmtKind::Labelled(statements), span })
+        self.alloc(Stmt {
+            kind: StmtKind::Labelled(statements),
+            span,
+        })
     }
 
     pub fn handler(&self, declaration: Span, body: Span) -> Handler {
-        Handler { declaration: (self.tokens.at(declaration.start) != sym::ELLIPSIS).then_some(declaration), body }
+        Handler {
+            declaration: (self.tokens.at(declaration.start) != sym::ELLIPSIS).then_some(declaration),
+            body,
+        }
     }
 }
 
@@ -308,22 +432,50 @@ pub fn with_brackets(inside: Span) -> Span {
 
 pub fn identifier(name: &Name<'_>) -> Parsed<(Symbol, Pos)> {
     match *name {
-        Name { qualifier: None, id: Id::Identifier(symbol), arguments: None, at } => Ok((symbol, at)),
-        Name { at, .. } => Err(SyntaxError::Unexpected { at, reading: "an identifier" }),
+        Name {
+            qualifier: None,
+            id: Id::Identifier(symbol),
+            arguments: None,
+            at,
+        } => Ok((symbol, at)),
+        Name { at, .. } => Err(SyntaxError::Unexpected {
+            at,
+            reading: "an identifier",
+        }),
     }
 }
 
 pub fn bare(declarator: Declarator<'_>, end: Pos) -> InitDeclarator<'_> {
     let keywords = Keywords::empty();
-    InitDeclarator { declarator, keywords, requires: None, bit_width: None, initializer: None, body: None, end }
+    InitDeclarator {
+        declarator,
+        keywords,
+        requires: None,
+        bit_width: None,
+        initializer: None,
+        body: None,
+        end,
+    }
 }
 
 pub fn this_capture(at: Pos, by_reference: bool) -> Capture {
-    Capture { name: sym::THIS, at, by_reference, is_pack: false, initializer: None }
+    Capture {
+        name: sym::THIS,
+        at,
+        by_reference,
+        is_pack: false,
+        initializer: None,
+    }
 }
 
 pub fn named_capture((name, at): (Symbol, Pos), is_pack: bool, initializer: Option<Initializer>) -> Capture {
-    Capture { name, at, by_reference: false, is_pack, initializer }
+    Capture {
+        name,
+        at,
+        by_reference: false,
+        is_pack,
+        initializer,
+    }
 }
 
 pub fn compound_requirement<'a>(
@@ -331,5 +483,9 @@ pub fn compound_requirement<'a>(
     is_noexcept: bool,
     constraint: Option<&'a Name<'a>>,
 ) -> Requirement<'a> {
-    Requirement::Expression { expression, is_noexcept, constraint }
+    Requirement::Expression {
+        expression,
+        is_noexcept,
+        constraint,
+    }
 }

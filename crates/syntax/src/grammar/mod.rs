@@ -24,11 +24,16 @@ pub(crate) fn parse<'a>(
     tokens: &mut dyn Iterator<Item = Parsed<Lexeme<'a>>>,
 ) -> Parsed<Tree<'a>> {
     let tokens = std::iter::once(Ok((start, Token::Goal(goal), start))).chain(tokens);
-    cpp::StartParser::new().parse(builder, tokens).map_err(|error| match error {
-        ParseError::User { error } => error,
-        ParseError::InvalidToken { location: at }
-        | ParseError::UnrecognizedEof { location: at, .. }
-        | ParseError::UnrecognizedToken { token: (at, ..), .. }
-        | ParseError::ExtraToken { token: (at, ..) } => SyntaxError::Unexpected { at, reading: goal.description() },
-    })
+    cpp::StartParser::new()
+        .parse(builder, tokens)
+        .map_err(|error| match error {
+            ParseError::User { error } => error,
+            ParseError::InvalidToken { location: at }
+            | ParseError::UnrecognizedEof { location: at, .. }
+            | ParseError::UnrecognizedToken { token: (at, ..), .. }
+            | ParseError::ExtraToken { token: (at, ..) } => SyntaxError::Unexpected {
+                at,
+                reading: goal.description(),
+            },
+        })
 }

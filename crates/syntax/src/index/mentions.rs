@@ -19,8 +19,10 @@ pub fn class_mentions(tokens: &Tokens, span: Span) -> impl Iterator<Item = (Symb
                 }
                 key if is_class_key(key) && text.before(at) != sym::ENUM => {
                     let at = text.skip_attributes(next);
-                    let declares =
-                        !matches!(text.at(at + 1), sym::SCOPE | sym::LT | sym::L_BRACE | sym::COLON | sym::FINAL);
+                    let declares = !matches!(
+                        text.at(at + 1),
+                        sym::SCOPE | sym::LT | sym::L_BRACE | sym::COLON | sym::FINAL
+                    );
                     if text.at(at).is_identifier() && declares {
                         return Some((text.at(at), at));
                     }
@@ -43,5 +45,6 @@ fn is_body(text: Text<'_>, open: Pos) -> bool {
 
 /// The positions of each `[` that may start a lambda, at any depth. Every one that does is among them.
 pub fn lambda_introducers(tokens: &Tokens, span: Span) -> impl Iterator<Item = Pos> {
-    span.positions().filter(|&at| tokens.at(at) == sym::L_BRACKET && is_introducer(tokens, at))
+    span.positions()
+        .filter(|&at| tokens.at(at) == sym::L_BRACKET && is_introducer(tokens, at))
 }

@@ -47,8 +47,14 @@ impl<'a> Occurrences<'a> {
     pub fn of(&self, symbol: Symbol) -> impl Iterator<Item = Pos> {
         let link = |index: u32| self.links.get(index as usize);
         successors(link(self.last[symbol.index()]), move |later| link(later.earlier)).flat_map(move |link| {
-            let block = self.tokens.spellings[link.block_start as usize..].iter().take(BLOCK).enumerate();
-            block.rev().filter(move |(_, other)| **other == symbol).map(|(index, _)| link.block_start + index as Pos)
+            let block = self.tokens.spellings[link.block_start as usize..]
+                .iter()
+                .take(BLOCK)
+                .enumerate();
+            block
+                .rev()
+                .filter(move |(_, other)| **other == symbol)
+                .map(|(index, _)| link.block_start + index as Pos)
         })
     }
 
@@ -68,7 +74,11 @@ impl<'a> Occurrences<'a> {
                 && (tokens.at(close) == sym::R_BRACKET
                     || tokens.at(close) == sym::R_PAREN && tokens.before(tokens.partner(close + 1)) == sym::ATTRIBUTE)
         };
-        spellings.into_iter().flatten().flat_map(|symbol| self.of(symbol)).filter(is_attribute)
+        spellings
+            .into_iter()
+            .flatten()
+            .flat_map(|symbol| self.of(symbol))
+            .filter(is_attribute)
     }
 }
 
@@ -79,10 +89,18 @@ mod tests {
     #[test]
     fn finds_each_place_across_the_edges_of_blocks() {
         let places = [3 * BLOCK, BLOCK + 1, BLOCK, BLOCK - 1, 0];
-        let spellings = (0..=3 * BLOCK).map(|at| if places.contains(&at) { sym::MAIN } else { sym::SEMI }).collect();
-        let tokens = Tokens { spellings, ..Tokens::default() };
+        let spellings = (0..=3 * BLOCK)
+            .map(|at| if places.contains(&at) { sym::MAIN } else { sym::SEMI })
+            .collect();
+        let tokens = Tokens {
+            spellings,
+            ..Tokens::default()
+        };
         let occurrences = Occurrences::new(&tokens);
-        assert_eq!(occurrences.of(sym::MAIN).collect::<Vec<_>>(), places.map(|at| at as Pos));
+        assert_eq!(
+            occurrences.of(sym::MAIN).collect::<Vec<_>>(),
+            places.map(|at| at as Pos)
+        );
         assert_eq!(occurrences.of(sym::STD).next(), None);
     }
 }

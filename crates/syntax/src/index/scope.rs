@@ -42,7 +42,13 @@ impl<'t, 'a> Indexer<'t, 'a> {
             qualifier: None,
             body: None,
         };
-        Self { text: Text::new(tokens, body.end), arena, owner, entries: Vec::new(), common }
+        Self {
+            text: Text::new(tokens, body.end),
+            arena,
+            owner,
+            entries: Vec::new(),
+            common,
+        }
     }
 
     pub fn entries(mut self, start: Pos, c_linkage: bool) -> Vec<Entry<'a>> {
@@ -51,7 +57,13 @@ impl<'t, 'a> Indexer<'t, 'a> {
     }
 
     pub fn add(&mut self, kind: EntryKind, key: Key, at: Pos, visible_from: Pos) -> &mut Entry<'a> {
-        self.entries.push_mut(Entry { kind, key, at, visible_from, ..self.common })
+        self.entries.push_mut(Entry {
+            kind,
+            key,
+            at,
+            visible_from,
+            ..self.common
+        })
     }
 
     fn block(&mut self, mut at: Pos, c_linkage: bool) {
@@ -89,10 +101,13 @@ impl<'t, 'a> Indexer<'t, 'a> {
         self.common.flags.set(EntryFlags::C_LINKAGE, c_linkage);
         self.common.flags.set(EntryFlags::EXTERN, start > first);
         let count = self.entries.len();
-        let end = self.heads(start).and_then(|start| self.after_heads(start)).unwrap_or_else(|| {
-            self.entries.truncate(count);
-            self.unknown(first)
-        });
+        let end = self
+            .heads(start)
+            .and_then(|start| self.after_heads(start))
+            .unwrap_or_else(|| {
+                self.entries.truncate(count);
+                self.unknown(first)
+            });
         for entry in &mut self.entries[count..] {
             entry.span = Span::new(first, end);
         }
@@ -117,7 +132,10 @@ impl<'t, 'a> Indexer<'t, 'a> {
             let parameters = Span::new(at + 2, end - 1);
             let has_clause = text.at(end) == sym::REQUIRES;
             at = if has_clause { text.constraint_end(end + 1)? } else { end };
-            heads.push(TemplateHead { parameters, requires: has_clause.then_some(Span::new(end + 1, at)) });
+            heads.push(TemplateHead {
+                parameters,
+                requires: has_clause.then_some(Span::new(end + 1, at)),
+            });
         }
         self.common.heads = self.arena.alloc_slice_copy(&heads);
         self.common.start = at;
@@ -158,7 +176,11 @@ impl<'t, 'a> Indexer<'t, 'a> {
     fn namespace(&mut self, after_keyword: Pos, is_inline: bool) -> Option<Pos> {
         let (text, at) = (self.text, self.text.skip_attributes(after_keyword));
         let is_named = text.at(at).is_identifier();
-        let (key, at) = if is_named { (Key::Identifier(text.at(at)), at) } else { (Key::Unnamed, after_keyword - 1) };
+        let (key, at) = if is_named {
+            (Key::Identifier(text.at(at)), at)
+        } else {
+            (Key::Unnamed, after_keyword - 1)
+        };
         let open = text
             .level(at)
             .take(NAMESPACE_HEAD)
@@ -166,7 +188,11 @@ impl<'t, 'a> Indexer<'t, 'a> {
             .find(|&at| text.at(at) == sym::L_BRACE)?;
         let is_nested = is_named && text.at(at + 1) == sym::SCOPE;
         let entry = self.add(EntryKind::Namespace, key, at, at + 1);
-        entry.body = Some(if is_nested { Span::new(at + 1, text.skip(open)) } else { text.inside(open) });
+        entry.body = Some(if is_nested {
+            Span::new(at + 1, text.skip(open))
+        } else {
+            text.inside(open)
+        });
         entry.flags.set(EntryFlags::INLINE, is_inline);
         Some(text.skip(open))
     }
@@ -190,7 +216,8 @@ impl<'t, 'a> Indexer<'t, 'a> {
     /// Adds each `class X` in a declaration, other than the one whose name stands at `own`.
     pub fn add_mentions(&mut self, span: Span, own: Option<Pos>) {
         for (name, at) in class_mentions(self.text.tokens, span).filter(|&(_, at)| Some(at) != own) {
-            self.add(EntryKind::ClassMention, Key::Identifier(name), at, at + 1).flags = EntryFlags::empty();
+            self.add(EntryKind::ClassMention, Key::Identifier(name), at, at + 1)
+                .flags = EntryFlags::empty();
         }
     }
 
@@ -199,7 +226,10 @@ impl<'t, 'a> Indexer<'t, 'a> {
         let text = self.text;
         let is_last =
             |&at: &Pos| text.at(at) == sym::SEMI || text.at(at) == sym::L_BRACE && text.before(at) == sym::R_PAREN;
-        let end = text.level(first).find(is_last).map_or(text.end(), |last| text.skip(last));
+        let end = text
+            .level(first)
+            .find(is_last)
+            .map_or(text.end(), |last| text.skip(last));
         (self.common.heads, self.common.start) = (&[], first);
         self.add(EntryKind::Unknown, Key::Unnamed, first, first);
         end

@@ -62,7 +62,11 @@ impl Indexer<'_, '_> {
                     sym::VIRTUAL => EntryFlags::VIRTUAL,
                     _ => EntryFlags::empty(),
                 };
-                at = if symbol == sym::EXPLICIT { text.skip_if(at + 1, sym::L_PAREN) } else { at + 1 };
+                at = if symbol == sym::EXPLICIT {
+                    text.skip_if(at + 1, sym::L_PAREN)
+                } else {
+                    at + 1
+                };
                 continue;
             }
             at = match symbol {
@@ -87,14 +91,20 @@ impl Indexer<'_, '_> {
     /// The key of a function that has no type before its name, if this first name of a declaration is one's.
     fn special_key(&self, name: NameShape) -> Option<Key> {
         let (text, open) = (self.text, self.text.skip_attributes(name.end));
-        let Key::Identifier(symbol) = name.key? else { return name.key };
+        let Key::Identifier(symbol) = name.key? else {
+            return name.key;
+        };
         if text.at(open) != sym::L_PAREN || text.nests_declarator(open) {
             None
         } else if name.repeats_qualifier || name.qualifier().is_none() && self.owner == Owner::Class(Some(symbol)) {
             Some(Key::Constructor)
         } else {
             let after = text.skip(open);
-            let after = if text.at(after) == sym::NOEXCEPT { text.skip_if(after + 1, sym::L_PAREN) } else { after };
+            let after = if text.at(after) == sym::NOEXCEPT {
+                text.skip_if(after + 1, sym::L_PAREN)
+            } else {
+                after
+            };
             (text.at(after) == sym::ARROW).then_some(Key::Guide(symbol))
         }
     }
@@ -130,7 +140,10 @@ impl Indexer<'_, '_> {
         let stands_alone = text.at(text.skip_attributes(end)) == sym::SEMI;
         if body.is_some() || stands_alone {
             self.add_tag(EntryKind::Class, key_at, name, body);
-            self.entries.last_mut()?.flags.set(EntryFlags::ANONYMOUS, name.is_none() && stands_alone);
+            self.entries
+                .last_mut()?
+                .flags
+                .set(EntryFlags::ANONYMOUS, name.is_none() && stands_alone);
             specifiers.class_at = name.map(|name| name.at);
         }
         Some(end)
@@ -173,16 +186,27 @@ impl Indexer<'_, '_> {
                 return ending(text, text.skip(open), false);
             }
         };
-        let key = if specifiers.has_type { name.key? } else { self.special_key(name)? };
+        let key = if specifiers.has_type {
+            name.key?
+        } else {
+            self.special_key(name)?
+        };
         let parameters = parameters_after(text, name);
         let (end, is_virtual) = declarator_end(text, rest)?;
         let ending = ending(text, end, parameters.is_some())?;
-        let kind = if specifiers.is_typedef { EntryKind::Alias } else { EntryKind::Value };
+        let kind = if specifiers.is_typedef {
+            EntryKind::Alias
+        } else {
+            EntryKind::Value
+        };
         let entry = self.add(kind, key, name.at, end);
         entry.qualifier = name.qualifier();
         entry.flags.set(EntryFlags::HAS_ARGUMENTS, name.has_arguments);
         entry.flags.set(EntryFlags::CALL_SHAPED, parameters.is_some());
-        entry.flags.set(EntryFlags::AUTO_PARAMETER, parameters.is_some_and(|open| has_auto_parameter(text, open)));
+        entry.flags.set(
+            EntryFlags::AUTO_PARAMETER,
+            parameters.is_some_and(|open| has_auto_parameter(text, open)),
+        );
         if is_virtual {
             entry.flags |= EntryFlags::VIRTUAL;
         }
@@ -230,7 +254,10 @@ fn parameters_after(text: Text<'_>, name: NameShape) -> Option<Pos> {
 
 fn has_auto_parameter(text: Text<'_>, open: Pos) -> bool {
     text.tokens.slice(text.inside(open)).contains(&sym::AUTO)
-        && text.within(open).level(open + 1).any(|at| text.at(at) == sym::AUTO && text.before(at) != sym::NEW)
+        && text
+            .within(open)
+            .level(open + 1)
+            .any(|at| text.at(at) == sym::AUTO && text.before(at) != sym::NEW)
 }
 
 /// The end of a declarator's suffixes and clauses, and whether `override` or `final` is among them.
@@ -257,7 +284,11 @@ fn declarator_end(text: Text<'_>, mut at: Pos) -> Option<(Pos, bool)> {
 fn ending(text: Text<'_>, at: Pos, is_function: bool) -> Option<Ending> {
     if is_function && matches!(text.at(at), sym::L_BRACE | sym::COLON | sym::TRY) {
         let at = text.skip_if(at, sym::TRY);
-        let open = if text.at(at) == sym::COLON { text.member_initializers_end(at)? } else { at };
+        let open = if text.at(at) == sym::COLON {
+            text.member_initializers_end(at)?
+        } else {
+            at
+        };
         let mut end = text.skip(open);
         while text.at(end) == sym::CATCH {
             end = text.skip_if(text.skip_if(end + 1, sym::L_PAREN), sym::L_BRACE);

@@ -40,13 +40,20 @@ impl<'a> Summary<'a> {
     pub fn definition(self) -> Option<Span> {
         let body = self.entry.body.filter(|_| self.entry.kind == EntryKind::Value)?;
         let head = Text::new(self.tokens, body.start - 1);
-        let start = if self.entry.key == Key::Constructor { head.find(self.entry.at, sym::COLON) } else { head.end() };
+        let start = if self.entry.key == Key::Constructor {
+            head.find(self.entry.at, sym::COLON)
+        } else {
+            head.end()
+        };
         Some(Span::new(start, self.entry.span.end))
     }
 
     /// All that is not the [`Self::definition`] of a function or the braces of a class.
     pub fn head(self) -> Span {
-        let end = self.definition().or(self.entry.body).map_or(self.entry.span.end, |part| part.start);
+        let end = self
+            .definition()
+            .or(self.entry.body)
+            .map_or(self.entry.span.end, |part| part.start);
         Span::new(self.entry.span.start, end)
     }
 
@@ -78,10 +85,12 @@ impl<'a> Summary<'a> {
     /// The last name of the qualifier of a definition out of line. None also for `::f` and `decltype(x)::f`.
     pub fn owner(self) -> Option<Symbol> {
         let qualifier = self.entry.qualifier?;
-        Text::new(self.tokens, qualifier.end - 1).name_shape(qualifier.start).and_then(|name| match name.key? {
-            Key::Identifier(owner) => Some(owner),
-            _ => None,
-        })
+        Text::new(self.tokens, qualifier.end - 1)
+            .name_shape(qualifier.start)
+            .and_then(|name| match name.key? {
+                Key::Identifier(owner) => Some(owner),
+                _ => None,
+            })
     }
 
     /// Whether the head has this name anywhere.
@@ -91,13 +100,18 @@ impl<'a> Summary<'a> {
 
     /// The name of each base of a class. None for one that a template parameter or an expression may give.
     pub fn bases(self) -> SmallVec<[Option<Symbol>; 2]> {
-        let (head, mut bases) = (Text::new(self.tokens, self.head().end.saturating_sub(1)), SmallVec::new());
+        let (head, mut bases) = (
+            Text::new(self.tokens, self.head().end.saturating_sub(1)),
+            SmallVec::new(),
+        );
         let after_name = head.name_shape(self.entry.at).map_or(self.entry.at, |name| name.end);
         let mut at = head.find(after_name, sym::COLON) + 1;
         while at < head.end() {
             let is_specifier =
                 |at: &Pos| matches!(head.at(*at), sym::PUBLIC | sym::PROTECTED | sym::PRIVATE | sym::VIRTUAL);
-            let name = (at..).find(|at| !is_specifier(at)).and_then(|start| head.name_shape(start));
+            let name = (at..)
+                .find(|at| !is_specifier(at))
+                .and_then(|start| head.name_shape(start));
             bases.push(name.and_then(|name| self.plain_name(name)));
             at = next_in_list(head, at);
         }
@@ -109,9 +123,15 @@ impl<'a> Summary<'a> {
         let (text, entry) = (self.text(), self.entry);
         let (start, end) = match text.at(entry.at + 1) {
             sym::ASSIGN => (entry.at + 2, entry.span.end - 1),
-            _ => (entry.span.positions().find(|&at| text.at(at) == sym::TYPEDEF)? + 1, entry.at),
+            _ => (
+                entry.span.positions().find(|&at| text.at(at) == sym::TYPEDEF)? + 1,
+                entry.at,
+            ),
         };
-        self.plain_name(text.name_shape(start).filter(|name| name.end >= end && text.at(start) != sym::TYPENAME)?)
+        self.plain_name(
+            text.name_shape(start)
+                .filter(|name| name.end >= end && text.at(start) != sym::TYPENAME)?,
+        )
     }
 
     /// For the `size` in `cells.size()`, the name of the class that the local `cells` is declared with, if that is plain
@@ -125,7 +145,9 @@ impl<'a> Summary<'a> {
         {
             return None;
         }
-        let declared = (self.entry.at..object).rev().find(|&at| text.at(at) == name && text.at(at + 1) != sym::DOT)?;
+        let declared = (self.entry.at..object)
+            .rev()
+            .find(|&at| text.at(at) == name && text.at(at + 1) != sym::DOT)?;
         // The brackets around the declaration: a block that holds the use too, or the parameters of such a block.
         let mut open = declared;
         while open > self.entry.at && !text.at(open).is_opening_bracket() {
@@ -136,8 +158,16 @@ impl<'a> Summary<'a> {
             };
         }
         let close = text.at(open).is_opening_bracket().then(|| self.tokens.partner(open))?;
-        let block = if text.at(open) == sym::L_BRACE { open } else { self.body_after(close)? };
-        let end = if text.before(declared) == sym::AMP { declared - 1 } else { declared };
+        let block = if text.at(open) == sym::L_BRACE {
+            open
+        } else {
+            self.body_after(close)?
+        };
+        let end = if text.before(declared) == sym::AMP {
+            declared - 1
+        } else {
+            declared
+        };
         // Only `const` makes `Name<T> &x` a declaration whatever `Name` is.
         let start = (open..end)
             .rev()
@@ -146,14 +176,16 @@ impl<'a> Summary<'a> {
             start == open + 1 || matches!(text.before(start), sym::SEMI | sym::COMMA | sym::L_BRACE | sym::R_BRACE);
         let is_in_scope =
             self.tokens.inside(block).contains(object) && !(declared..object).any(|at| is_class_key(text.at(at)));
-        self.plain_name(text.name_shape(start + 1)?).filter(|_| is_first && is_in_scope)
+        self.plain_name(text.name_shape(start + 1)?)
+            .filter(|_| is_first && is_in_scope)
     }
 
     /// The block that follows a parameter list and the initializers of a constructor.
     fn body_after(self, close: Pos) -> Option<Pos> {
         let text = self.text();
-        let mut rest =
-            text.level(close + 1).take_while(|&at| !matches!(text.at(at), sym::SEMI | sym::R_PAREN | sym::R_BRACE));
+        let mut rest = text
+            .level(close + 1)
+            .take_while(|&at| !matches!(text.at(at), sym::SEMI | sym::R_PAREN | sym::R_BRACE));
         rest.find(|&at| text.at(at) == sym::L_BRACE)
             .filter(|_| matches!(text.at(close + 1), sym::L_BRACE | sym::COLON | sym::CONST))
     }
@@ -177,16 +209,27 @@ impl<'a> Summary<'a> {
     /// Bounds on how many arguments this declaration of a function takes.
     pub fn arity(self) -> Arity {
         let text = self.text();
-        let open = text.name_shape(self.entry.at).map(|name| name.end).filter(|&open| text.at(open) == sym::L_PAREN);
-        let Some(open) = open.filter(|_| self.may_be_function()) else { return Arity::ANY };
+        let open = text
+            .name_shape(self.entry.at)
+            .map(|name| name.end)
+            .filter(|&open| text.at(open) == sym::L_PAREN);
+        let Some(open) = open.filter(|_| self.may_be_function()) else {
+            return Arity::ANY;
+        };
         let list = text.within(open);
         let is_optional = |&at: &Pos| matches!(list.at(at), sym::ASSIGN | sym::ELLIPSIS | sym::THIS);
-        let required = Text::new(self.tokens, list.level(open + 1).find(is_optional).unwrap_or(list.end()));
+        let required = Text::new(
+            self.tokens,
+            list.level(open + 1).find(is_optional).unwrap_or(list.end()),
+        );
         // The last one before that may be the optional one, or `void`.
         let commas = std::iter::successors(Some(open + 1), |&at| Some(next_in_list(required, at)));
         let least = commas.skip(1).take_while(|&at| at <= required.end()).count();
         let is_last_required = required.end() == list.end() && (least > 0 || list.end() > open + 2);
-        Arity { least: least + usize::from(is_last_required), ..Arity::of_list(list, open) }
+        Arity {
+            least: least + usize::from(is_last_required),
+            ..Arity::of_list(list, open)
+        }
     }
 
     /// Whether a using-declaration, a using-directive or a namespace alias may stand in it.
@@ -202,21 +245,28 @@ impl<'a> Summary<'a> {
     pub fn may_hold_class(self) -> bool {
         let text = self.text();
         let starts_class = |at: Pos| is_class_key(text.at(at)) && !is_closing_angle(text.at(at + 2));
-        Span::new(self.entry.start, self.entry.span.end).positions().any(starts_class)
+        Span::new(self.entry.start, self.entry.span.end)
+            .positions()
+            .any(starts_class)
     }
 
     /// Whether a generic lambda may stand in it.
     pub fn may_hold_template(self) -> bool {
         let text = self.text();
         let follows_introducer = |at: Pos| text.at(at) == sym::LT && text.before(at) == sym::R_BRACKET;
-        self.entry.span.positions().any(|at| text.at(at) == sym::AUTO || follows_introducer(at))
+        self.entry
+            .span
+            .positions()
+            .any(|at| text.at(at) == sym::AUTO || follows_introducer(at))
     }
 
     /// The names that lead a specialization's arguments or an operator template's parameters, where only that very type
     /// fits: `Grid` in `hash<Grid<T> *>` and in `operator+(const Grid<T> &, T)`. Each may yet be an alias.
     pub fn required_types(self) -> SmallVec<[Symbol; 2]> {
         let (text, mut found) = (self.text(), SmallVec::new());
-        let Some(name) = text.name_shape(self.entry.at) else { return found };
+        let Some(name) = text.name_shape(self.entry.at) else {
+            return found;
+        };
         let is_operator = matches!(self.entry.key, Key::Operator(_));
         let (mut at, list) = match (name.has_arguments, is_operator) {
             (true, false) => (self.entry.at + 2, Text::new(self.tokens, name.end - 1)),
@@ -249,18 +299,25 @@ impl<'a> Summary<'a> {
 
     /// Whether a template head may declare this name.
     pub fn is_parameter(self, name: Symbol) -> bool {
-        self.entry.heads.iter().any(|head| self.tokens.slice(head.parameters).contains(&name))
+        self.entry
+            .heads
+            .iter()
+            .any(|head| self.tokens.slice(head.parameters).contains(&name))
     }
 
     /// Whether a template-id has a template parameter for one whole argument, so that no conversion can make it.
     fn deduces_from(self, template_id: Span) -> bool {
         let (list, mut at) = (Text::new(self.tokens, template_id.end - 1), template_id.start + 2);
-        let Some(head) = self.entry.heads.last() else { return false };
+        let Some(head) = self.entry.heads.last() else {
+            return false;
+        };
         let is_own = |name: Symbol| {
             let ends = |at: Pos| at == head.parameters.end || matches!(self.tokens.at(at), sym::COMMA | sym::ASSIGN);
             let follows_kind =
                 |at: Pos| !matches!(self.tokens.before(at), sym::ASSIGN | sym::LT | sym::COMMA | sym::SCOPE);
-            head.parameters.positions().any(|at| self.tokens.at(at) == name && ends(at + 1) && follows_kind(at))
+            head.parameters
+                .positions()
+                .any(|at| self.tokens.at(at) == name && ends(at + 1) && follows_kind(at))
         };
         while at < list.end() {
             let after = list.skip_if(at + 1, sym::ELLIPSIS);
@@ -276,7 +333,11 @@ impl<'a> Summary<'a> {
 /// The position after the comma that ends an item, or one past the end of the list.
 fn next_in_list(list: Text<'_>, mut at: Pos) -> Pos {
     while at < list.end() && list.at(at) != sym::COMMA {
-        at = if list.at(at) == sym::LT { list.skip_angles(at).unwrap_or(list.end()) } else { list.skip(at) };
+        at = if list.at(at) == sym::LT {
+            list.skip_angles(at).unwrap_or(list.end())
+        } else {
+            list.skip(at)
+        };
     }
     at + 1
 }

@@ -49,7 +49,10 @@ pub struct Arity {
 }
 
 impl Arity {
-    pub const ANY: Self = Self { least: 0, most: usize::MAX };
+    pub const ANY: Self = Self {
+        least: 0,
+        most: usize::MAX,
+    };
 
     /// Of the call that the name at a position is the callee of, if that is plain to see.
     pub fn of_call(tokens: &Tokens, name: Pos) -> Self {
@@ -82,7 +85,10 @@ pub fn implied_uses(tokens: &Tokens, occurrences: &Occurrences<'_>, name: Symbol
         "begin" | "end" => {
             let heads = occurrences.of(sym::FOR).filter(|&at| tokens.at(at + 1) == sym::L_PAREN);
             let heads = heads.map(|at| tokens.inside(at + 1));
-            heads.filter(|&head| tokens.slice(head).contains(&sym::COLON)).map(|head| head.end - 1).collect()
+            heads
+                .filter(|&head| tokens.slice(head).contains(&sym::COLON))
+                .map(|head| head.end - 1)
+                .collect()
         }
         // [dcl.struct.bind].
         "get" | "tuple_size" | "tuple_element" => {
@@ -93,9 +99,10 @@ pub fn implied_uses(tokens: &Tokens, occurrences: &Occurrences<'_>, name: Symbol
             occurrences.of(sym::AUTO).filter(opens_bindings).collect()
         }
         // [dcl.fct.def.coroutine].
-        "coroutine_traits" | "coroutine_handle" => {
-            [sym::CO_AWAIT, sym::CO_RETURN, sym::CO_YIELD].into_iter().flat_map(|word| occurrences.of(word)).collect()
-        }
+        "coroutine_traits" | "coroutine_handle" => [sym::CO_AWAIT, sym::CO_RETURN, sym::CO_YIELD]
+            .into_iter()
+            .flat_map(|word| occurrences.of(word))
+            .collect(),
         _ => Vec::new(),
     }
 }
@@ -155,5 +162,8 @@ fn enclosing_parameter(tokens: &Tokens, bound: Pos) -> Option<Span> {
 
 fn may_follow_declared(token: Symbol) -> bool {
     token.is_opening_bracket()
-        || matches!(token, sym::SEMI | sym::COMMA | sym::R_PAREN | sym::ASSIGN | sym::COLON | sym::GT)
+        || matches!(
+            token,
+            sym::SEMI | sym::COMMA | sym::R_PAREN | sym::ASSIGN | sym::COLON | sym::GT
+        )
 }

@@ -22,7 +22,9 @@ impl Text<'_> {
         if let Some((close, _)) = self.angles_but(open, follows_member).find(|&(_, depth)| depth == 0) {
             return Some(close + 1);
         }
-        let mut closings = self.angles(open).filter(|&(at, depth)| depth == excess && is_closing_angle(self.at(at)));
+        let mut closings = self
+            .angles(open)
+            .filter(|&(at, depth)| depth == excess && is_closing_angle(self.at(at)));
         let mut last = None;
         closings.find(|&(at, _)| self.leaves_list(*last.insert(at + 1)));
         last

@@ -33,7 +33,12 @@ impl Text<'_> {
             sym::ATTRIBUTE if self.at(at + 2) == sym::L_PAREN => self.attribute_list(at + 2, attributes),
             name => {
                 let arguments = (name == sym::ALIGNAS).then(|| self.inside(at + 1));
-                attributes.extend([Attribute { namespace: None, name, arguments, at }]);
+                attributes.extend([Attribute {
+                    namespace: None,
+                    name,
+                    arguments,
+                    at,
+                }]);
             }
         }
     }
@@ -50,7 +55,12 @@ impl Text<'_> {
                     at += 2;
                 }
                 let arguments = (list.at(at + 1) == sym::L_PAREN).then(|| list.inside(at + 1));
-                attributes.extend([Attribute { namespace, name: list.at(at), arguments, at }]);
+                attributes.extend([Attribute {
+                    namespace,
+                    name: list.at(at),
+                    arguments,
+                    at,
+                }]);
             }
             at = list.skip(at);
         }

@@ -44,7 +44,11 @@ impl Text<'_> {
 
     fn lambda_head_end(self, open: Pos) -> Option<Pos> {
         let introducer = self.tokens.partner(open - 1);
-        if is_introducer(self.tokens, introducer) { self.skip_angles(open) } else { None }
+        if is_introducer(self.tokens, introducer) {
+            self.skip_angles(open)
+        } else {
+            None
+        }
     }
 
     fn unmatched_angle(self, from: Pos, list: List) -> Option<Pos> {
@@ -110,7 +114,9 @@ impl Text<'_> {
                     before => matches!(before, sym::R_BRACE | sym::ELLIPSIS),
                 }
         };
-        self.level(from).take_while(|&at| self.at(at) != sym::SEMI).find(opens_body)
+        self.level(from)
+            .take_while(|&at| self.at(at) != sym::SEMI)
+            .find(opens_body)
     }
 
     /// The end of an enum's underlying type.

@@ -28,10 +28,14 @@ fn reaches_body(text: Text<'_>, mut at: Pos) -> bool {
             let mut has_arguments = false;
             let ends_type = |at: &Pos| {
                 has_arguments |= text.at(*at) == sym::LT;
-                matches!(text.at(*at), sym::L_BRACE | sym::SEMI | sym::R_PAREN | sym::R_BRACKET | sym::R_BRACE)
-                    || (text.at(*at) == sym::COMMA && !has_arguments)
+                matches!(
+                    text.at(*at),
+                    sym::L_BRACE | sym::SEMI | sym::R_PAREN | sym::R_BRACKET | sym::R_BRACE
+                ) || (text.at(*at) == sym::COMMA && !has_arguments)
             };
-            text.level(at).find(ends_type).is_some_and(|end| text.at(end) == sym::L_BRACE)
+            text.level(at)
+                .find(ends_type)
+                .is_some_and(|end| text.at(end) == sym::L_BRACE)
         }
         next => matches!(
             next,

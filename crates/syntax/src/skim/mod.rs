@@ -23,7 +23,10 @@ pub(crate) struct Text<'t> {
 
 impl<'t> Text<'t> {
     pub fn new(tokens: &'t Tokens, end: Pos) -> Self {
-        Self { tokens, spellings: tokens.spellings.get(..end as usize).unwrap_or(&tokens.spellings) }
+        Self {
+            tokens,
+            spellings: tokens.spellings.get(..end as usize).unwrap_or(&tokens.spellings),
+        }
     }
 
     pub fn end(self) -> Pos {
@@ -48,7 +51,11 @@ impl<'t> Text<'t> {
     /// The next position at the same nesting level.
     #[inline]
     pub fn skip(self, at: Pos) -> Pos {
-        if self.at(at).is_opening_bracket() { self.tokens.partner(at) + 1 } else { at + 1 }
+        if self.at(at).is_opening_bracket() {
+            self.tokens.partner(at) + 1
+        } else {
+            at + 1
+        }
     }
 
     /// The position after `symbol` or the group that it opens, if it stands here.

@@ -61,10 +61,22 @@ impl Text<'_> {
                 _ => return None,
             };
             let has_arguments = self.at(id_end) == sym::LT;
-            let end = if has_arguments { self.skip_angles(id_end)? } else { id_end };
+            let end = if has_arguments {
+                self.skip_angles(id_end)?
+            } else {
+                id_end
+            };
             if self.at(end) != sym::SCOPE || !matches!(key, Some(Key::Identifier(_) | Key::Unnamed)) {
                 let repeats_qualifier = symbol == previous;
-                return Some(NameShape { start, key, qualifier_end, at, end, has_arguments, repeats_qualifier });
+                return Some(NameShape {
+                    start,
+                    key,
+                    qualifier_end,
+                    at,
+                    end,
+                    has_arguments,
+                    repeats_qualifier,
+                });
             }
             (qualifier_end, previous) = (end + 1, symbol);
         }
@@ -122,8 +134,11 @@ impl Text<'_> {
     pub fn opens_with_pointer(self, open: Pos) -> bool {
         let inner = self.within(open);
         let first = inner.skip_attributes(open + 1);
-        let has_member_pointer =
-            || inner.level(first).any(|at| inner.at(at) == sym::STAR && inner.before(at) == sym::SCOPE);
+        let has_member_pointer = || {
+            inner
+                .level(first)
+                .any(|at| inner.at(at) == sym::STAR && inner.before(at) == sym::SCOPE)
+        };
         is_pointer_operator(inner.at(first))
             || has_member_pointer() && inner.name_shape(first).is_some_and(|name| name.key.is_none())
     }

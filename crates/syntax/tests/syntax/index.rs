@@ -65,14 +65,20 @@ fn class_scope() {
     ";
     snapshot("index_class", cases, |tokens| {
         let arena = Bump::new();
-        shown(tokens, &arena, &index::class(tokens, &arena, tokens.whole(), tokens.symbols.find(b"X")))
+        shown(
+            tokens,
+            &arena,
+            &index::class(tokens, &arena, tokens.whole(), tokens.symbols.find(b"X")),
+        )
     });
 }
 
 #[test]
 fn a_name_is_visible_before_its_initializer() {
     let (tokens, arena) = (tokens("template <class T> int a[2] = b;"), Bump::new());
-    let [entry] = index::namespace(&tokens, &arena, tokens.whole(), false)[..] else { panic!("one entry") };
+    let [entry] = index::namespace(&tokens, &arena, tokens.whole(), false)[..] else {
+        panic!("one entry")
+    };
     assert_eq!(tokens.text(tokens.at(entry.visible_from)), "=");
     assert_eq!(spelled(&tokens, entry.declaration()), "int a [ 2 ] = b");
 }
@@ -80,7 +86,9 @@ fn a_name_is_visible_before_its_initializer() {
 #[test]
 fn class_mentions_leave_out_inner_scopes() {
     let tokens = tokens("f<class A, struct n::B>(T{g<union C>()}, []<class D>(D) { h<class E>(); })");
-    let names: Vec<_> = index::class_mentions(&tokens, tokens.whole()).map(|(name, _)| tokens.text(name)).collect();
+    let names: Vec<_> = index::class_mentions(&tokens, tokens.whole())
+        .map(|(name, _)| tokens.text(name))
+        .collect();
     assert_eq!(names, ["A", "C"]);
 }
 

@@ -10,7 +10,13 @@ use crate::{BySpelling, tokens};
 fn breadth(source: &str) -> Result<usize, SyntaxError> {
     let (tokens, arena) = (tokens(source), Bump::new());
     let expr = Parser::new(&tokens, &arena).expression(tokens.whole(), &BySpelling::new(&tokens))?;
-    let left = |kind: &_| if let &ExprKind::Binary(_, left, _) = kind { Some(left.kind) } else { None };
+    let left = |kind: &_| {
+        if let &ExprKind::Binary(_, left, _) = kind {
+            Some(left.kind)
+        } else {
+            None
+        }
+    };
     Ok(match expr.kind {
         ExprKind::Braced(elements) => elements.len(),
         kind => std::iter::successors(Some(kind), left).count(),
@@ -32,7 +38,13 @@ fn a_million_numbers() {
 fn five_thousand_branches() {
     let (tokens, arena) = (tokens(&("if (x) f(); else ".repeat(5_000) + ";")), Bump::new());
     let block = Parser::new(&tokens, &arena).block(tokens.whole()).unwrap();
-    let otherwise = |kind: &_| if let &StmtKind::If { otherwise, .. } = kind { Some(otherwise?.kind) } else { None };
+    let otherwise = |kind: &_| {
+        if let &StmtKind::If { otherwise, .. } = kind {
+            Some(otherwise?.kind)
+        } else {
+            None
+        }
+    };
     assert_eq!(std::iter::successors(Some(block[0].kind), otherwise).count(), 5_001);
 }
 
@@ -46,8 +58,13 @@ fn retries_do_not_multiply() {
 #[test]
 fn nesting_past_the_limit_is_refused() {
     let source = "Box<".repeat(3_000) + "T" + &"> ".repeat(3_000) + "{}";
-    let thread = std::thread::Builder::new().stack_size(64 << 20).spawn(move || breadth(&source)).unwrap();
-    let Err(SyntaxError::TooDeep { limit, .. }) = thread.join().unwrap() else { panic!("it is refused") };
+    let thread = std::thread::Builder::new()
+        .stack_size(64 << 20)
+        .spawn(move || breadth(&source))
+        .unwrap();
+    let Err(SyntaxError::TooDeep { limit, .. }) = thread.join().unwrap() else {
+        panic!("it is refused")
+    };
     assert!(limit.contains("2,048"), "{limit}");
 }
 
@@ -56,7 +73,10 @@ fn a_broken_name_never_ends_an_entry_inside_brackets() {
     for source in ["~{ ; } int x;", "~( , y; ) int x;", r#"int operator ""( ; ) int x;"#] {
         let (tokens, arena) = (tokens(source), Bump::new());
         for entry in usn_syntax::index::class(&tokens, &arena, tokens.whole(), None) {
-            assert!(entry.span.positions().all(|at| tokens.skip(at) <= entry.span.end), "{source}");
+            assert!(
+                entry.span.positions().all(|at| tokens.skip(at) <= entry.span.end),
+                "{source}"
+            );
         }
     }
 }

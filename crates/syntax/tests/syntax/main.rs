@@ -11,16 +11,24 @@ use usn_syntax::ast::{Expr, Qualifier};
 use usn_syntax::{NameKind, Names, Parsed, spelled};
 
 fn tokens(source: &str) -> Tokens {
-    usn_pp::preprocess_text(source, Dialect { standard: 2020, has_char8: true, ..Dialect::default() })
-        .expect("the text lexes")
-        .tokens
+    usn_pp::preprocess_text(
+        source,
+        Dialect {
+            standard: 2020,
+            has_char8: true,
+            ..Dialect::default()
+        },
+    )
+    .expect("the text lexes")
+    .tokens
 }
 
 /// Snapshots each line of `cases` with what `show` makes of it.
 fn snapshot(name: &str, cases: &str, show: impl Fn(&Tokens) -> String) {
     let lines = cases.lines().map(str::trim).filter(|line| !line.is_empty());
-    let shown: Vec<_> =
-        lines.map(|line| format!("{line}\n    {}\n", show(&tokens(line)).replace('\n', "\n    "))).collect();
+    let shown: Vec<_> = lines
+        .map(|line| format!("{line}\n    {}\n", show(&tokens(line)).replace('\n', "\n    ")))
+        .collect();
     insta::with_settings!({ snapshot_path => "../../../../snapshots", prepend_module_to_snapshot => false, omit_expression => true }, {
         insta::assert_snapshot!(format!("syntax_{name}"), shown.concat());
     });
@@ -34,7 +42,10 @@ struct BySpelling<'a> {
 
 impl<'a> BySpelling<'a> {
     fn new(tokens: &'a Tokens) -> Self {
-        Self { tokens, asked: RefCell::default() }
+        Self {
+            tokens,
+            asked: RefCell::default(),
+        }
     }
 }
 

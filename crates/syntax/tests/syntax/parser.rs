@@ -17,7 +17,11 @@ fn shown(tree: Parsed<impl Print>, names: &BySpelling) -> String {
         Err(SyntaxError::Lookup) => "lookup failed".to_owned(),
     };
     let asked = names.asked.borrow();
-    if asked.is_empty() { tree } else { format!("{tree}\nasked: {}", asked.join(" ")) }
+    if asked.is_empty() {
+        tree
+    } else {
+        format!("{tree}\nasked: {}", asked.join(" "))
+    }
 }
 
 macro_rules! parsed_as {
@@ -136,7 +140,10 @@ fn declaration_or_expression() {
     snapshot("declaration_or_expression", cases, |tokens| {
         let (arena, names) = (Bump::new(), BySpelling::new(tokens));
         let declaration = Parser::new(tokens, &arena).block_declaration(tokens.whole(), &names);
-        shown(declaration.map(|found| found.map_or("expression".to_owned(), |found| found.print(tokens))), &names)
+        shown(
+            declaration.map(|found| found.map_or("expression".to_owned(), |found| found.print(tokens))),
+            &names,
+        )
     });
 }
 
@@ -147,9 +154,21 @@ fn lists() {
         template <class, int> class... b, Small S = Box<a, b>, Small<int>... Ss, Small auto n, bool = (a > b)
     ";
     snapshot("template_parameters", parameters, parsed_as!(template_parameters));
-    snapshot("bases", "A, public virtual Box<T>, virtual private ::B, decltype(x), Ts...", parsed_as!(bases));
-    snapshot("enumerators", "a, b [[deprecated]] = make<c, d>, e = f < g, h = i > j,", parsed_as!(enumerators));
-    snapshot("member_initializers", "a(1, 2), Box<T>{b}, Ts(xs)...", parsed_as!(member_initializers));
+    snapshot(
+        "bases",
+        "A, public virtual Box<T>, virtual private ::B, decltype(x), Ts...",
+        parsed_as!(bases),
+    );
+    snapshot(
+        "enumerators",
+        "a, b [[deprecated]] = make<c, d>, e = f < g, h = i > j,",
+        parsed_as!(enumerators),
+    );
+    snapshot(
+        "member_initializers",
+        "a(1, 2), Box<T>{b}, Ts(xs)...",
+        parsed_as!(member_initializers),
+    );
 }
 
 #[test]
@@ -167,14 +186,25 @@ fn statements() {
     "#;
     snapshot("statements", cases, |tokens| {
         let arena = Bump::new();
-        shown(Parser::new(tokens, &arena).block(tokens.whole()), &BySpelling::new(tokens))
+        shown(
+            Parser::new(tokens, &arena).block(tokens.whole()),
+            &BySpelling::new(tokens),
+        )
     });
 }
 
 #[test]
 fn errors() {
-    snapshot("expression_errors", "a +\n a b\n f(,)\n make<T;>\n [x]\n static_cast(x)\n x.1", parsed_as!(expression));
-    snapshot("declaration_errors", "int *\n T a b\n void f(int,)\n int a =\n using", parsed_as!(declaration));
+    snapshot(
+        "expression_errors",
+        "a +\n a b\n f(,)\n make<T;>\n [x]\n static_cast(x)\n x.1",
+        parsed_as!(expression),
+    );
+    snapshot(
+        "declaration_errors",
+        "int *\n T a b\n void f(int,)\n int a =\n using",
+        parsed_as!(declaration),
+    );
 }
 
 #[test]

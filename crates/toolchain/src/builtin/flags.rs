@@ -35,13 +35,23 @@ pub fn processors(settings: &Settings, language: Language) -> Result<Vec<String>
         Language::Hip => ("gfx", 3..=4, 16, "gfx906"),
     };
     let is_number = |digits: &str| lengths.contains(&digits.len()) && digits.chars().all(|it| it.is_digit(radix));
-    let mut names: Vec<&str> = settings.values("--offload-arch=").flat_map(|list| list.split(',')).collect();
-    if let Some(name) = names.iter().find(|name| !name.strip_prefix(start).is_some_and(is_number)) {
+    let mut names: Vec<&str> = settings
+        .values("--offload-arch=")
+        .flat_map(|list| list.split(','))
+        .collect();
+    if let Some(name) = names
+        .iter()
+        .find(|name| !name.strip_prefix(start).is_some_and(is_number))
+    {
         return Err(needs_compiler(&format!("`--offload-arch={name}`")));
     }
     names.sort_unstable();
     names.dedup();
-    Ok(if names.is_empty() { vec![usual.to_owned()] } else { names.into_iter().map(str::to_owned).collect() })
+    Ok(if names.is_empty() {
+        vec![usual.to_owned()]
+    } else {
+        names.into_iter().map(str::to_owned).collect()
+    })
 }
 
 /// Opens the flags that carry other flags. What goes straight to the front end comes after the driver's own.
@@ -59,7 +69,11 @@ fn unwrap(words: &[String], side: Side) -> Vec<String> {
             _ => own.push(word),
         }
     }
-    own.into_iter().chain(preprocessors).chain(front_ends).map(str::to_owned).collect()
+    own.into_iter()
+        .chain(preprocessors)
+        .chain(front_ends)
+        .map(str::to_owned)
+        .collect()
 }
 
 /// As `-faccess-control` does `-fno-access-control`.

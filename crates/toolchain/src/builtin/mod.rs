@@ -38,7 +38,9 @@ pub fn compilation(words: &[String], request: &Request, directory: &Path) -> Res
         directories: system_directories(&settings, &target, directory),
     };
     add_library(language, &mut settings, &mut profile);
-    let notes = unread_compilations(request.side, processors.len()).into_iter().collect();
+    let notes = unread_compilations(request.side, processors.len())
+        .into_iter()
+        .collect();
     let sycl = SyclFlags {
         enabled: has_sycl,
         has_unnamed_lambdas: settings.is_on("sycl-unnamed-lambda") != Some(false),
@@ -46,7 +48,15 @@ pub fn compilation(words: &[String], request: &Request, directory: &Path) -> Res
         unique_prefix: settings.unique_prefix.clone(),
     };
     let features = Features::builtin(profile.standard(), &settings);
-    Ok(Compilation { settings, profile, target, features, sycl, family: Family::Clang, notes })
+    Ok(Compilation {
+        settings,
+        profile,
+        target,
+        features,
+        sycl,
+        family: Family::Clang,
+        notes,
+    })
 }
 
 pub fn for_nvcc(words: &[String], request: &Request, directory: &Path) -> Result<Compilation, Diagnostic> {
@@ -54,7 +64,9 @@ pub fn for_nvcc(words: &[String], request: &Request, directory: &Path) -> Result
     let words = nvcc::as_clang_flags(words, directory)?;
     let advise = |error: Diagnostic| error.with_help("`nvcc` is not asked, so only its usual flags are known");
     let mut compilation = compilation(&words, request, directory).map_err(advise)?;
-    compilation.notes.insert(0, Diagnostic::note(Code::UnusableCompiler, None, remark));
+    compilation
+        .notes
+        .insert(0, Diagnostic::note(Code::UnusableCompiler, None, remark));
     Ok(compilation)
 }
 
@@ -71,7 +83,9 @@ fn add_library(language: Language, settings: &mut Settings, profile: &mut Profil
     };
     let library = embedded::directory(name);
     if let Some(runtime) = runtime {
-        settings.forced_includes.insert(0, library.join(runtime).display().to_string());
+        settings
+            .forced_includes
+            .insert(0, library.join(runtime).display().to_string());
         settings.directories.preferred = Some((library.clone(), runtime));
     }
     profile.directories.insert(0, library);
@@ -90,14 +104,23 @@ fn system_directories(settings: &Settings, target: &Target, directory: &Path) ->
     let multiarch = format!("{processor}-linux-gnu");
     let mut directories = Vec::new();
     if has_system && !settings.has("-nostdinc++") {
-        directories.extend(standard_library(&root, &multiarch, settings.value("-stdlib=") == Some("libc++")));
+        directories.extend(standard_library(
+            &root,
+            &multiarch,
+            settings.value("-stdlib=") == Some("libc++"),
+        ));
     }
     if settings.last_of(&["-nostdinc", "-nobuiltininc"]).is_none() {
         directories.push(embedded::directory(embedded::FREESTANDING));
     }
     if has_system {
         let folders = ["usr/local/include", &format!("usr/include/{multiarch}"), "usr/include"];
-        directories.extend(folders.into_iter().map(|folder| root.join(folder)).filter(|path| path.is_dir()));
+        directories.extend(
+            folders
+                .into_iter()
+                .map(|folder| root.join(folder))
+                .filter(|path| path.is_dir()),
+        );
     }
     directories
 }
@@ -108,23 +131,39 @@ fn standard_library(root: &Path, multiarch: &str, is_libcxx: bool) -> Vec<PathBu
     if is_libcxx {
         return vec![versions.join("v1")];
     }
-    let number = |name: &str| name.split('.').map(|part| part.parse().ok()).collect::<Option<Vec<u32>>>();
+    let number = |name: &str| {
+        name.split('.')
+            .map(|part| part.parse().ok())
+            .collect::<Option<Vec<u32>>>()
+    };
     let installed = folder_names(&versions).filter(|name| versions.join(name).join("vector").is_file());
     let Some((_, version)) = installed.filter_map(|name| Some((number(&name)?, name))).max() else {
         return Vec::new();
     };
     let main = versions.join(&version);
     let debian = |multiarch: &str| root.join("usr/include").join(multiarch).join("c++").join(&version);
-    let nested = std::iter::once_with(|| folder_names(&main)).flatten().filter(|name| name.contains("-linux"));
+    let nested = std::iter::once_with(|| folder_names(&main))
+        .flatten()
+        .filter(|name| name.contains("-linux"));
     // An x86-64 machine may have the configuration for `-m32` in a folder below its own.
     let below = if multiarch.starts_with("i386") { "32" } else { "" };
-    let others = nested.map(|name| main.join(name)).chain((!below.is_empty()).then(|| debian("x86_64-linux-gnu")));
-    let mut candidates = [debian(multiarch)].into_iter().chain(others.map(|path| path.join(below)));
+    let others = nested
+        .map(|name| main.join(name))
+        .chain((!below.is_empty()).then(|| debian("x86_64-linux-gnu")));
+    let mut candidates = [debian(multiarch)]
+        .into_iter()
+        .chain(others.map(|path| path.join(below)));
     // Without the configuration for this target, the library is another target's.
     let configuration = candidates.find(|path| path.join("bits/c++config.h").is_file());
-    configuration.map_or_else(Vec::new, |configuration| vec![main.clone(), configuration, main.join("backward")])
+    configuration.map_or_else(Vec::new, |configuration| {
+        vec![main.clone(), configuration, main.join("backward")]
+    })
 }
 
 fn folder_names(directory: &Path) -> impl Iterator<Item = String> + use<> {
-    std::fs::read_dir(directory).into_iter().flatten().flatten().filter_map(|item| item.file_name().into_string().ok())
+    std::fs::read_dir(directory)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter_map(|item| item.file_name().into_string().ok())
 }

@@ -55,10 +55,19 @@ pub fn as_clang_flags(words: &[String], directory: &Path) -> Result<Vec<String>,
     for flag in TABLE.read(&response::expand(&opened, directory)?)? {
         match flag.class {
             "harmless" => {}
-            "host" => result.extend(flag.value.split([',', ' ']).filter(|it| !it.is_empty()).map(str::to_owned)),
+            "host" => result.extend(
+                flag.value
+                    .split([',', ' '])
+                    .filter(|it| !it.is_empty())
+                    .map(str::to_owned),
+            ),
             "language" => result.push(format!("-x{}", if flag.value == "cu" { "cuda" } else { flag.value })),
             "processor" => {
-                let name = flag.value.split(',').find_map(|part| part.strip_prefix("arch=")).unwrap_or(flag.value);
+                let name = flag
+                    .value
+                    .split(',')
+                    .find_map(|part| part.strip_prefix("arch="))
+                    .unwrap_or(flag.value);
                 result.push(format!("--offload-arch={}", name.replace("compute_", "sm_")));
             }
             "relocatable" => result.push("-fgpu-rdc".to_owned()),

@@ -24,7 +24,10 @@ pub fn macros(
     let mut macros = Macros::default();
     let (year, is_strict) = standard(flags)?;
     macros.section("always");
-    for standard in [2011, 2014, 2017, 2020, 2023, 2026].into_iter().filter(|&standard| standard <= year) {
+    for standard in [2011, 2014, 2017, 2020, 2023, 2026]
+        .into_iter()
+        .filter(|&standard| standard <= year)
+    {
         macros.section(&format!("since {standard}"));
     }
     macros.section(if target.is_windows { "windows" } else { "linux" });
@@ -59,7 +62,11 @@ pub fn macros(
     macros.integers(target);
     macros.floats(target);
     macros.offloading(flags, language, processors, target);
-    Ok(macros.0.iter().flat_map(|(name, value)| ["#define ", name, " ", value, "\n"]).collect())
+    Ok(macros
+        .0
+        .iter()
+        .flat_map(|(name, value)| ["#define ", name, " ", value, "\n"])
+        .collect())
 }
 
 /// The year of `-std=`, and whether it is without GNU extensions.
@@ -87,10 +94,30 @@ struct Integer {
     format: &'static str,
 }
 
-const CHAR: Integer = Integer { name: "char", bits: 8, suffix: "", format: "hh" };
-const SHORT: Integer = Integer { name: "short", bits: 16, suffix: "", format: "h" };
-const INT: Integer = Integer { name: "int", bits: 32, suffix: "", format: "" };
-const LONG_LONG: Integer = Integer { name: "long long int", bits: 64, suffix: "LL", format: "ll" };
+const CHAR: Integer = Integer {
+    name: "char",
+    bits: 8,
+    suffix: "",
+    format: "hh",
+};
+const SHORT: Integer = Integer {
+    name: "short",
+    bits: 16,
+    suffix: "",
+    format: "h",
+};
+const INT: Integer = Integer {
+    name: "int",
+    bits: 32,
+    suffix: "",
+    format: "",
+};
+const LONG_LONG: Integer = Integer {
+    name: "long long int",
+    bits: 64,
+    suffix: "LL",
+    format: "ll",
+};
 
 impl Integer {
     fn spelling(self, is_signed: bool) -> String {
@@ -107,7 +134,11 @@ impl Integer {
     }
 
     fn max(self, is_signed: bool) -> String {
-        format!("{}{}", u64::MAX >> (64 - self.bits + u8::from(is_signed)), self.literal_suffix(is_signed))
+        format!(
+            "{}{}",
+            u64::MAX >> (64 - self.bits + u8::from(is_signed)),
+            self.literal_suffix(is_signed)
+        )
     }
 }
 
@@ -128,7 +159,10 @@ impl Macros {
     }
 
     fn sections(&mut self, choices: &[(&str, bool)]) {
-        choices.iter().filter(|(_, holds)| *holds).for_each(|(heading, _)| self.section(heading));
+        choices
+            .iter()
+            .filter(|(_, holds)| *holds)
+            .for_each(|(heading, _)| self.section(heading));
     }
 
     fn options(&mut self, flags: &Settings, target: &Target, is_gpu: bool) {
@@ -144,7 +178,10 @@ impl Macros {
             ("exact math", flags.is_on("fast-math") != Some(true)),
             ("openmp", flags.is_on("openmp") == Some(true) && target.device.is_none()),
             ("no executable", position.map_or(is_gpu, |flag| flag == "-fPIC")),
-            ("fixed address", position.is_none() && target.device == Some(Device::Nvptx)),
+            (
+                "fixed address",
+                position.is_none() && target.device == Some(Device::Nvptx),
+            ),
             ("no unwinding", is_gpu && flags.is_on("exceptions") == Some(false)),
             ("threads", flags.has("-pthread")),
         ];
@@ -155,7 +192,11 @@ impl Macros {
     fn integer_family(&mut self, name: &str, integer: Integer, is_signed: bool) {
         self.define(format_args!("__{name}_TYPE__"), integer.spelling(is_signed));
         self.define(format_args!("__{name}_MAX__"), integer.max(is_signed));
-        let is_exact = name.trim_start_matches("UINT").trim_start_matches("INT").parse::<u8>().is_ok();
+        let is_exact = name
+            .trim_start_matches("UINT")
+            .trim_start_matches("INT")
+            .parse::<u8>()
+            .is_ok();
         if !is_exact && !name.starts_with("UINT_") {
             self.define(format_args!("__{name}_WIDTH__"), integer.bits);
         }
@@ -163,19 +204,31 @@ impl Macros {
             let suffix = integer.literal_suffix(is_signed);
             self.define(
                 format_args!("__{name}_C(c)"),
-                if suffix.is_empty() { "c".into() } else { format!("c##{suffix}") },
+                if suffix.is_empty() {
+                    "c".into()
+                } else {
+                    format!("c##{suffix}")
+                },
             );
             self.define(format_args!("__{name}_C_SUFFIX__"), suffix);
         }
         if !name.starts_with('W') {
             for letter in if is_signed { "di" } else { "ouxX" }.chars() {
-                self.define(format_args!("__{name}_FMT{letter}__"), format_args!("\"{}{letter}\"", integer.format));
+                self.define(
+                    format_args!("__{name}_FMT{letter}__"),
+                    format_args!("\"{}{letter}\"", integer.format),
+                );
             }
         }
     }
 
     fn integers(&mut self, target: &Target) {
-        let long = Integer { name: "long int", bits: 8 * target.long_size, suffix: "L", format: "l" };
+        let long = Integer {
+            name: "long int",
+            bits: 8 * target.long_size,
+            suffix: "L",
+            format: "l",
+        };
         let widest = if long.bits == 64 { long } else { LONG_LONG };
         let size = match target.size_rank {
             IntegerRank::Int => INT,
@@ -191,8 +244,10 @@ impl Macros {
             self.integer_family(&format!("{prefix}MAX"), widest, is_signed);
             self.integer_family(&format!("{prefix}PTR"), size, is_signed);
         }
-        let (wchar, wint) =
-            (if target.wchar_size == 2 { SHORT } else { INT }, if target.is_windows { SHORT } else { INT });
+        let (wchar, wint) = (
+            if target.wchar_size == 2 { SHORT } else { INT },
+            if target.is_windows { SHORT } else { INT },
+        );
         self.integer_family("SIZE", size, false);
         self.integer_family("PTRDIFF", size, true);
         self.integer_family("WCHAR", wchar, target.wchar_is_signed);
@@ -226,7 +281,11 @@ impl Macros {
 
     fn floats(&mut self, target: &Target) {
         self.section("floats");
-        let size = if target.device.is_some() { 8 } else { target.long_double_size };
+        let size = if target.device.is_some() {
+            8
+        } else {
+            target.long_double_size
+        };
         self.section(if size == 8 { "short long double" } else { "long double" });
         match target.processor {
             Processor::Power if size > 8 => self.section("paired long double"),
@@ -240,7 +299,10 @@ impl Macros {
         match language {
             Language::Sycl => return,
             Language::Cuda => {
-                let capabilities: Vec<_> = processors.iter().map(|name| format!("{}0", &name["sm_".len()..])).collect();
+                let capabilities: Vec<_> = processors
+                    .iter()
+                    .map(|name| format!("{}0", &name["sm_".len()..]))
+                    .collect();
                 self.section("cuda");
                 self.define("__CUDA_ARCH_LIST__", capabilities.join(","));
                 if target.device.is_some() {
@@ -254,7 +316,10 @@ impl Macros {
                 if target.device.is_some() {
                     self.section("amdgpu");
                     self.define(format_args!("__{processor}__"), 1);
-                    self.define(format_args!("__{}__", processor[..processor.len() - 2].to_uppercase()), 1);
+                    self.define(
+                        format_args!("__{}__", processor[..processor.len() - 2].to_uppercase()),
+                        1,
+                    );
                     self.define("__amdgcn_processor__", format_args!("\"{processor}\""));
                     self.define("__amdgcn_target_id__", format_args!("\"{processor}\""));
                 }

@@ -19,16 +19,25 @@ const VARIABLES: [&str; 17] = [
 ];
 
 /// Where a driver looks for GCC, a standard library or an SDK, below the system root and its own prefix.
-const PLACES: [&str; 8] =
-    ["include", "include/c++", "lib/gcc", "lib64/gcc", "lib/gcc-cross", "local", "lib/cuda", "../opt"];
+const PLACES: [&str; 8] = [
+    "include",
+    "include/c++",
+    "lib/gcc",
+    "lib64/gcc",
+    "lib/gcc-cross",
+    "local",
+    "lib/cuda",
+    "../opt",
+];
 
 /// Intel's drivers start a Clang in a directory below their own.
 const INTEL_DRIVERS: [&str; 3] = ["icpx", "icx", "dpcpp"];
 
 pub fn environment() -> Vec<(OsString, OsString)> {
     let bears = |name: &str| VARIABLES.iter().any(|part| name.contains(part));
-    let mut variables: Vec<_> =
-        std::env::vars_os().filter(|(name, _)| bears(&name.to_string_lossy().to_uppercase())).collect();
+    let mut variables: Vec<_> = std::env::vars_os()
+        .filter(|(name, _)| bears(&name.to_string_lossy().to_uppercase()))
+        .collect();
     variables.sort();
     variables
 }
@@ -41,18 +50,30 @@ pub fn of(
     jobs: &[Job],
     directory: &Path,
 ) -> Option<Vec<PathBuf>> {
-    let driver = program.canonicalize().ok().filter(|driver| is_driver(driver, listing, jobs))?;
-    let files: Vec<PathBuf> = (listing.told("Configuration file: ").chain(listing.told("Reading specs from ")))
-        .map(|file| directory.join(file))
-        .collect();
+    let driver = program
+        .canonicalize()
+        .ok()
+        .filter(|driver| is_driver(driver, listing, jobs))?;
+    let files: Vec<PathBuf> = (listing
+        .told("Configuration file: ")
+        .chain(listing.told("Reading specs from ")))
+    .map(|file| directory.join(file))
+    .collect();
     let mut words = question.flags.clone();
     for file in &files {
-        words.extend(std::fs::read_to_string(file).ok()?.split_ascii_whitespace().map(str::to_owned));
+        words.extend(
+            std::fs::read_to_string(file)
+                .ok()?
+                .split_ascii_whitespace()
+                .map(str::to_owned),
+        );
     }
     let variables = environment();
     let values = variables.iter().filter_map(|(_, value)| value.to_str());
     words.extend(
-        values.flat_map(str::split_ascii_whitespace).map(|word| word.trim_start_matches(['+', '^']).to_owned()),
+        values
+            .flat_map(str::split_ascii_whitespace)
+            .map(|word| word.trim_start_matches(['+', '^']).to_owned()),
     );
     let (given, indirect) = words.split_at(question.flags.len());
     let names_a_file = |word: &String| word.starts_with('@') || word.starts_with("--config") || word == "%include";
@@ -60,9 +81,16 @@ pub fn of(
         return None;
     }
     let mut paths = files;
-    paths.extend([program, &driver].into_iter().flat_map(|path| path.ancestors().take(2)).map(Path::to_owned));
+    paths.extend(
+        [program, &driver]
+            .into_iter()
+            .flat_map(|path| path.ancestors().take(2))
+            .map(Path::to_owned),
+    );
     paths.extend(std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()));
-    let configurations = variables.iter().filter(|(name, _)| name.to_string_lossy().ends_with("CFG"));
+    let configurations = variables
+        .iter()
+        .filter(|(name, _)| name.to_string_lossy().ends_with("CFG"));
     paths.extend(configurations.map(|(_, file)| file.into()));
     let mut prefixes = vec![PathBuf::from("/usr")];
     prefixes.extend(driver.ancestors().nth(2).map(Path::to_owned));
@@ -70,12 +98,23 @@ pub fn of(
         prefixes.extend([value.into(), Path::new(value).join("usr")]);
         paths.push(value.into());
     }
-    for label in ["InstalledDir: ", "System configuration file directory: ", "User configuration file directory: "] {
+    for label in [
+        "InstalledDir: ",
+        "System configuration file directory: ",
+        "User configuration file directory: ",
+    ] {
         paths.extend(listing.told(label).map(PathBuf::from));
     }
     let installations = listing.told("Found candidate GCC installation: ");
-    paths.extend(installations.flat_map(|folder| Path::new(folder).ancestors().take(3)).map(Path::to_owned));
-    for found in listing.told("Found CUDA installation: ").chain(listing.told("Found HIP installation: ")) {
+    paths.extend(
+        installations
+            .flat_map(|folder| Path::new(folder).ancestors().take(3))
+            .map(Path::to_owned),
+    );
+    for found in listing
+        .told("Found CUDA installation: ")
+        .chain(listing.told("Found HIP installation: "))
+    {
         let folder = Path::new(found.rsplit_once(", version").map_or(found, |(folder, _)| folder));
         paths.extend(["", "bin", "include/cuda.h", "nvvm/libdevice"].map(|part| folder.join(part)));
     }
@@ -89,15 +128,25 @@ pub fn of(
             }
         }
     }
-    paths.extend(prefixes.iter().flat_map(|prefix| PLACES.map(|place| prefix.join(place))));
+    paths.extend(
+        prefixes
+            .iter()
+            .flat_map(|prefix| PLACES.map(|place| prefix.join(place))),
+    );
     Some(paths.into_iter().map(|path| directory.join(path)).collect())
 }
 
 fn is_driver(program: &Path, listing: &Listing, jobs: &[Job]) -> bool {
     let is_same = |path: &Path, other: Option<&Path>| path.canonicalize().is_ok_and(|path| Some(&*path) == other);
-    let is_intels = program.file_stem().is_some_and(|name| INTEL_DRIVERS.iter().any(|known| name == *known))
-        && listing.told("InstalledDir: ").any(|folder| is_same(&Path::new(folder).join(".."), program.parent()));
-    let is_gcc = listing.told("COLLECT_GCC=").any(|path| is_same(Path::new(path), Some(program)));
+    let is_intels = program
+        .file_stem()
+        .is_some_and(|name| INTEL_DRIVERS.iter().any(|known| name == *known))
+        && listing
+            .told("InstalledDir: ")
+            .any(|folder| is_same(&Path::new(folder).join(".."), program.parent()));
+    let is_gcc = listing
+        .told("COLLECT_GCC=")
+        .any(|path| is_same(Path::new(path), Some(program)));
     let is_clang = jobs.iter().any(|job| is_same(&job.program, Some(program)));
     !is_script(program) && (is_intels || is_gcc || is_clang)
 }
@@ -109,6 +158,9 @@ fn asks_the_machine(word: &str) -> bool {
 
 /// The directory in a flag such as `--gcc-toolchain=DIR` or `-BDIR`.
 fn location(word: &str) -> Option<&str> {
-    let long = word.strip_prefix("--").and_then(|rest| rest.split_once('=')).map(|(_, value)| value);
+    let long = word
+        .strip_prefix("--")
+        .and_then(|rest| rest.split_once('='))
+        .map(|(_, value)| value);
     long.filter(|value| value.contains('/')).or(word.strip_prefix("-B"))
 }

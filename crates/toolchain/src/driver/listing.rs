@@ -38,7 +38,11 @@ impl<'a> Listing<'a> {
     pub fn read(output: &'a Output, stand_in: &'a Path) -> Result<Self, Diagnostic> {
         let unreadable = || unusable(format!("`{}` does not answer as GCC and Clang do", output.program));
         let commands = commands(&output.stderr).ok_or_else(unreadable)?;
-        Ok(Self { text: &output.stderr, stand_in, commands })
+        Ok(Self {
+            text: &output.stderr,
+            stand_in,
+            commands,
+        })
     }
 
     /// What follows a label, in each remark that starts with it.
@@ -53,7 +57,9 @@ impl<'a> Listing<'a> {
     /// An older DPC++ compiles a copy of the source for the host, so a name like the stand-in's is enough.
     fn job(&self, command: &[String]) -> Option<Job> {
         let is_copy = |input: &str| {
-            Path::new(input).file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(STEM.as_bytes()))
+            Path::new(input)
+                .file_name()
+                .is_some_and(|name| name.as_encoded_bytes().starts_with(STEM.as_bytes()))
         };
         let is_stand_in = |word: &String| Path::new(word) == self.stand_in;
         let (program, family, options) = match command {
@@ -61,9 +67,11 @@ impl<'a> Listing<'a> {
                 language(kind)?;
                 (program, Family::Clang, command[2..command.len() - 1].to_vec())
             }
-            [program, options @ ..] if is_named(program, "cc1plus") && options.iter().any(is_stand_in) => {
-                (program, Family::Gcc, options.iter().filter(|word| !is_stand_in(word)).cloned().collect())
-            }
+            [program, options @ ..] if is_named(program, "cc1plus") && options.iter().any(is_stand_in) => (
+                program,
+                Family::Gcc,
+                options.iter().filter(|word| !is_stand_in(word)).cloned().collect(),
+            ),
             _ => return None,
         };
         let has = |names: &[&str]| options.iter().any(|option| names.contains(&option.as_str()));
@@ -74,7 +82,13 @@ impl<'a> Listing<'a> {
             () => None,
         };
         let is_source_directory = |word: &str| Some(Path::new(word)) == self.stand_in.parent();
-        let restore = |word: String| if is_source_directory(&word) { SOURCE_DIRECTORY.to_owned() } else { word };
+        let restore = |word: String| {
+            if is_source_directory(&word) {
+                SOURCE_DIRECTORY.to_owned()
+            } else {
+                word
+            }
+        };
         Some(Job {
             family,
             side,
@@ -89,16 +103,24 @@ impl<'a> Listing<'a> {
     ///
     /// It would compile a copy of the source that ends in the integration footer, after the integration header.
     pub fn host_command(&self) -> Option<(&str, Vec<String>)> {
-        let appending =
-            self.commands.iter().find(|command| command.first().is_some_and(|it| is_named(it, "append-file")))?;
+        let appending = self
+            .commands
+            .iter()
+            .find(|command| command.first().is_some_and(|it| is_named(it, "append-file")))?;
         let copy = appending.iter().find_map(|word| word.strip_prefix("--output="))?;
         let compiles = |command: &&Vec<String>| command.iter().any(|word| word == copy) && self.job(command).is_none();
         let (program, flags) = self.commands.iter().find(compiles)?.split_first()?;
         let mut flags = flags.to_vec();
-        if let Some(at) = flags.windows(2).position(|pair| pair[0] == "-include" && pair[1].contains(STEM)) {
+        if let Some(at) = flags
+            .windows(2)
+            .position(|pair| pair[0] == "-include" && pair[1].contains(STEM))
+        {
             flags.drain(at..at + 2);
         }
-        flags.iter_mut().filter(|word| *word == copy).for_each(|word| *word = self.stand_in.display().to_string());
+        flags
+            .iter_mut()
+            .filter(|word| *word == copy)
+            .for_each(|word| *word = self.stand_in.display().to_string());
         Some((program, flags))
     }
 }

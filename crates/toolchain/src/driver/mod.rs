@@ -61,13 +61,23 @@ pub fn jobs(
             .with_help("give its path, or leave out `--compiler` to use the built-in declarations")
     })?;
     let question = Question::new(response::expand(flags, directory)?, source, directory);
-    let asked = (&program, Stamp::at(&program), &question, directory, grounds::environment());
+    let asked = (
+        &program,
+        Stamp::at(&program),
+        &question,
+        directory,
+        grounds::environment(),
+    );
     let key = fingerprint((program_identity(), "driver", asked));
     if let Some((jobs, _)) = memory::recall(cache, key) {
         return Ok(jobs);
     }
     let scratch = process::scratch()?;
-    let mut inquiry = Inquiry { directory, scratch: scratch.path(), grounds: Some(Vec::new()) };
+    let mut inquiry = Inquiry {
+        directory,
+        scratch: scratch.path(),
+        grounds: Some(Vec::new()),
+    };
     let jobs = inquiry.jobs(&program, &question, true)?;
     if let Some(paths) = inquiry.grounds {
         memory::remember(cache, key, &jobs, &Grounds::of(paths));
@@ -87,26 +97,46 @@ impl Inquiry<'_> {
         let stand_in = question.write_stand_in(self.scratch)?;
         let ask = |more: &[&str]| {
             let mut command = Command::new(program);
-            command.args(more).args(question.words(&stand_in)).current_dir(self.directory);
+            command
+                .args(more)
+                .args(question.words(&stand_in))
+                .current_dir(self.directory);
             process::run(&mut command, self.scratch, "")?.succeeded()
         };
         // The device libraries are only linked, so names need none.
         let lacks_library =
             |error: &Diagnostic| ["-nogpulib", "-nocudalib"].iter().any(|it| error.message.contains(it));
-        let output = ask(&[]).or_else(|error| if lacks_library(&error) { ask(&["-nogpulib"]) } else { Err(error) })?;
+        let output = ask(&[]).or_else(|error| {
+            if lacks_library(&error) {
+                ask(&["-nogpulib"])
+            } else {
+                Err(error)
+            }
+        })?;
         let listing = Listing::read(&output, &stand_in)?;
         let mut jobs = listing.jobs();
         let more = grounds::of(program, question, &listing, &jobs, self.directory);
-        self.grounds = self.grounds.take().zip(more).map(|(known, more)| [known, more].concat());
+        self.grounds = self
+            .grounds
+            .take()
+            .zip(more)
+            .map(|(known, more)| [known, more].concat());
         if let Some((host, flags)) = listing.host_command().filter(|_| may_delegate) {
             let path = which::which_in(host, std::env::var_os("PATH"), self.directory)
                 .map_err(|_| unusable(format!("the host compiler `{host}` was not found")))?;
             let question = Question::new(response::expand(&flags, self.directory)?, &stand_in, self.directory);
-            let adopt = |job| Job { side: Some(Side::Host), host_compiler: Some(host.to_owned()), ..job };
+            let adopt = |job| Job {
+                side: Some(Side::Host),
+                host_compiler: Some(host.to_owned()),
+                ..job
+            };
             jobs.extend(self.jobs(&path, &question, false)?.into_iter().map(adopt));
         }
         if jobs.is_empty() {
-            let message = format!("`{}` would not compile this file as C++, CUDA or HIP", program.display());
+            let message = format!(
+                "`{}` would not compile this file as C++, CUDA or HIP",
+                program.display()
+            );
             return Err(unusable(message).with_help("`--compiler` takes a driver such as GCC's or Clang's"));
         }
         Ok(jobs)

@@ -60,7 +60,11 @@ impl Question {
             Language::Cuda => "cu",
             Language::Hip => "hip",
         };
-        Self { position: position.unwrap_or(flags.len()), flags, extension }
+        Self {
+            position: position.unwrap_or(flags.len()),
+            flags,
+            extension,
+        }
     }
 
     /// It has a directory to itself, so that an option which names that directory can be told.
@@ -77,6 +81,9 @@ impl Question {
         let (before, after) = self.flags.split_at(self.position);
         let ours = ["-###", "-v", "-c", "-Wno-unused-command-line-argument"].map(OsStr::new);
         let flags = |words: &'a [String]| words.iter().map(OsStr::new);
-        ours.into_iter().chain(flags(before)).chain([stand_in.as_os_str()]).chain(flags(after))
+        ours.into_iter()
+            .chain(flags(before))
+            .chain([stand_in.as_os_str()])
+            .chain(flags(after))
     }
 }

@@ -42,9 +42,15 @@ impl<'a> Analysis<'_, 'a> {
         let own = kernels.iter().enumerate().filter(|(_, kernel)| is_own(kernel));
         let own: FxHashMap<_, _> = own.rev().map(|(index, kernel)| (kernel.definition, index)).collect();
         let wrapped = |kernel: &NamedKernel<'a>| {
-            self.graph.spelled_by([Node::Decl(kernel.definition)]).iter().find_map(|decl| own.get(decl).copied())
+            self.graph
+                .spelled_by([Node::Decl(kernel.definition)])
+                .iter()
+                .find_map(|decl| own.get(decl).copied())
         };
-        kernels.iter().map(|kernel| if is_own(kernel) { None } else { wrapped(kernel) }).collect()
+        kernels
+            .iter()
+            .map(|kernel| if is_own(kernel) { None } else { wrapped(kernel) })
+            .collect()
     }
 
     /// The user's code behind a kernel that a library makes.
@@ -58,9 +64,15 @@ impl<'a> Analysis<'_, 'a> {
             }
             Origin::Unprompted => {
                 let first_use = kernel.kernel.trace.and_then(|frame| frame.outwards().last());
-                let include = self.source.users_include(first_use.map_or(kernel.at, |frame| frame.at))?;
+                let include = self
+                    .source
+                    .users_include(first_use.map_or(kernel.at, |frame| frame.at))?;
                 let location = self.source.location_of(include);
-                Some(Site { description: "included header".to_owned(), location, in_library: false })
+                Some(Site {
+                    description: "included header".to_owned(),
+                    location,
+                    in_library: false,
+                })
             }
         }
     }
@@ -70,7 +82,11 @@ impl<'a> Analysis<'_, 'a> {
     }
 
     pub fn site(&self, at: Pos, description: String) -> Site {
-        Site { description, location: self.source.location(at), in_library: self.program.tokens().is_system(at) }
+        Site {
+            description,
+            location: self.source.location(at),
+            in_library: self.program.tokens().is_system(at),
+        }
     }
 
     /// Such as "lambda in main(), named Scale".
@@ -79,7 +95,9 @@ impl<'a> Analysis<'_, 'a> {
         match kernel.kernel.sycl {
             Some((name, object)) if name.bare() != object => {
                 let printer = self.printer(kernel.definition);
-                let name = name.class().map_or_else(|| printer.ty(name), |class| printer.unqualified_name(class));
+                let name = name
+                    .class()
+                    .map_or_else(|| printer.ty(name), |class| printer.unqualified_name(class));
                 format!("{what}, named {name}")
             }
             _ => what,
@@ -88,7 +106,10 @@ impl<'a> Analysis<'_, 'a> {
 
     /// A closure by the nearest named declaration around it; anything else by its name.
     pub fn describe(&self, decl: Decl<'a>) -> String {
-        let decl = decl.class().filter(|class| class.has(DeclFlags::CLOSURE)).unwrap_or(decl);
+        let decl = decl
+            .class()
+            .filter(|class| class.has(DeclFlags::CLOSURE))
+            .unwrap_or(decl);
         if !decl.has(DeclFlags::CLOSURE) && self.is_librarys(decl) {
             return self.printer(decl).name(decl);
         } else if !decl.has(DeclFlags::CLOSURE) {

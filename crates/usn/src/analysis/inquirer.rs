@@ -21,23 +21,38 @@ pub(crate) struct Inquirer<'i, 's, 'a> {
 
 impl<'i, 's, 'a> Inquirer<'i, 's, 'a> {
     pub fn new(analysis: &'i Analysis<'s, 'a>) -> Self {
-        Self { analysis, layouts: Layouts::default(), guards: RefCell::default() }
+        Self {
+            analysis,
+            layouts: Layouts::default(),
+            guards: RefCell::default(),
+        }
     }
 
     fn site_of(&self, place: Place) -> Site {
         let Location { file, line, column } = self.analysis.source.location_of(place);
-        Site { file, line, column, within_macro: Vec::new() }
+        Site {
+            file,
+            line,
+            column,
+            within_macro: Vec::new(),
+        }
     }
 
     fn find_guard(&self, at: Pos) -> Option<Guard> {
         let (sources, loc) = (self.analysis.source.sources(), self.analysis.source.tokens().loc(at)?);
-        let condition =
-            sources.conditions(loc).into_iter().next().or_else(|| sources.macro_conditions(loc).into_iter().next())?;
+        let condition = sources
+            .conditions(loc)
+            .into_iter()
+            .next()
+            .or_else(|| sources.macro_conditions(loc).into_iter().next())?;
         let text = match condition.branch {
             Some((_, branch)) => format!("{} … {branch}", condition.text),
             None => condition.text,
         };
-        Some(Guard { site: self.site_of(condition.place), text })
+        Some(Guard {
+            site: self.site_of(condition.place),
+            text,
+        })
     }
 }
 
@@ -57,7 +72,12 @@ impl<'a> Inquiry<'a> for Inquirer<'_, '_, 'a> {
             let history = source.sources().macro_history(loc).into_iter().map(|step| step.place);
             history.chain([source.sources().spelling_place(loc)])
         });
-        Site { file, line, column, within_macro: steps.map(|place| (place.line, place.column)).collect() }
+        Site {
+            file,
+            line,
+            column,
+            within_macro: steps.map(|place| (place.line, place.column)).collect(),
+        }
     }
 
     fn owner(&self, at: Pos) -> Owner {
@@ -65,15 +85,25 @@ impl<'a> Inquiry<'a> for Inquirer<'_, '_, 'a> {
     }
 
     fn guard(&self, at: Pos) -> Option<Guard> {
-        self.guards.borrow_mut().entry(at).or_insert_with(|| self.find_guard(at)).clone()
+        self.guards
+            .borrow_mut()
+            .entry(at)
+            .or_insert_with(|| self.find_guard(at))
+            .clone()
     }
 
     fn counted_with(&self, closure: Decl<'a>) -> (&[Decl<'a>], usize) {
-        self.analysis.graph.counted_with(closure, self.analysis.scheme.numbering())
+        self.analysis
+            .graph
+            .counted_with(closure, self.analysis.scheme.numbering())
     }
 
     fn variable_name(&self, variable: Decl<'a>) -> Answer<'a, String> {
         let symbol = self.analysis.mangler(self.analysis.scheme).symbol(variable)?;
-        Ok(if symbol.starts_with("_Z") { symbol } else { format!("_Z{}{symbol}", symbol.len()) })
+        Ok(if symbol.starts_with("_Z") {
+            symbol
+        } else {
+            format!("_Z{}{symbol}", symbol.len())
+        })
     }
 }

@@ -36,7 +36,13 @@ impl<'a> Analysis<'_, 'a> {
                 self.refuse_hashed_name(&kernel)?;
                 let definition = kernel_definition(&kernel);
                 let (name, at) = (mangler.kernel_name(&kernel)?, self.program.defined_at(definition)?);
-                named.push(NamedKernel { kernel, name, definition, at, origin: Origin::of(&inquiry, &kernel)? });
+                named.push(NamedKernel {
+                    kernel,
+                    name,
+                    definition,
+                    at,
+                    origin: Origin::of(&inquiry, &kernel)?,
+                });
             }
         }
         Ok(named)
@@ -68,9 +74,16 @@ impl<'a> Analysis<'_, 'a> {
                 warnings.push(warning.with_related(loc(first.at), "the other kernel"));
             }
             if let Some(unnamed) = self.unnamed_type_in(kernel) {
-                let message = format!("the name `{}` depends on the order in which types are mangled", kernel.name);
+                let message = format!(
+                    "the name `{}` depends on the order in which types are mangled",
+                    kernel.name
+                );
                 let warning = usn_base::Diagnostic::warning(Code::UnnamedType, loc(unnamed.at), message);
-                warnings.push(warning.with_related(loc(kernel.at), "the kernel").with_help("give this type a name"));
+                warnings.push(
+                    warning
+                        .with_related(loc(kernel.at), "the kernel")
+                        .with_help("give this type a name"),
+                );
             }
         }
         warnings.iter().map(|warning| self.source.publish(warning)).collect()
@@ -81,10 +94,15 @@ impl<'a> Analysis<'_, 'a> {
         if kernel.kernel.sycl.is_some() || !kernel.name.contains("$_") {
             return None;
         }
-        self.graph.spelled_by([Node::Kernel(kernel.kernel.entry)]).into_iter().find(|&decl| {
-            matches!(self.graph.number(decl, self.scheme.numbering()), Ok(Some(Number::FirstUse)))
-                && decl.identifier().is_none()
-                && matches!(self.program.linkage_name(decl), Ok(None))
-        })
+        self.graph
+            .spelled_by([Node::Kernel(kernel.kernel.entry)])
+            .into_iter()
+            .find(|&decl| {
+                matches!(
+                    self.graph.number(decl, self.scheme.numbering()),
+                    Ok(Some(Number::FirstUse))
+                ) && decl.identifier().is_none()
+                    && matches!(self.program.linkage_name(decl), Ok(None))
+            })
     }
 }

@@ -62,8 +62,17 @@ pub(crate) struct Analysis<'s, 'a> {
 impl<'r> Request<'r> {
     /// A search for kernels, on the side and in the scheme that the options give, if they do.
     pub fn new(file: &'r Path, options: &'r Options, default_scheme: Scheme) -> Self {
-        let (scheme, side) = (options.scheme.unwrap_or(default_scheme), options.side.unwrap_or_default());
-        Self { file, options, goal: Goal::Kernels, scheme, side }
+        let (scheme, side) = (
+            options.scheme.unwrap_or(default_scheme),
+            options.side.unwrap_or_default(),
+        );
+        Self {
+            file,
+            options,
+            goal: Goal::Kernels,
+            scheme,
+            side,
+        }
     }
 
     pub fn on(self, side: Side) -> Self {
@@ -72,7 +81,8 @@ impl<'r> Request<'r> {
 
     /// Has `fill` put its answers in the file's unit.
     pub fn answer(self, fill: impl for<'a> FnOnce(&Analysis<'_, 'a>, &mut Unit) -> Answer<'a, ()> + Send) -> Unit {
-        self.study(fill).map_or_else(|unanswered| *unanswered, |(unit, ())| unit)
+        self.study(fill)
+            .map_or_else(|unanswered| *unanswered, |(unit, ())| unit)
     }
 
     /// Reads and analyses the file on a worker of its own. Gives the unit that `ask` filled and what it returned, or
@@ -139,15 +149,30 @@ impl<'r> Request<'r> {
             }
         }
         let place = namer.last_use().map(|at| source.location(at));
-        Err(vec![Diagnostic::error(Code::UnsettledNames, place, "the names that constants hold keep changing")])
+        Err(vec![Diagnostic::error(
+            Code::UnsettledNames,
+            place,
+            "the names that constants hold keep changing",
+        )])
     }
 }
 
 fn seal<'a>(program: &dyn Program<'a>, findings: &Findings<'a>, scheme: Scheme) -> Result<Graph<'a>, Failure<'a>> {
     let mut builder = Builder::new(program);
-    let only_marking = if scheme.numbering().reads_marks() { &findings.declared_entries[..] } else { &[] };
-    findings.kernels.iter().chain(only_marking).try_for_each(|kernel| builder.add_kernel(kernel))?;
-    findings.evaluations.iter().try_for_each(|&(_, ty)| builder.add_type(ty))?;
+    let only_marking = if scheme.numbering().reads_marks() {
+        &findings.declared_entries[..]
+    } else {
+        &[]
+    };
+    findings
+        .kernels
+        .iter()
+        .chain(only_marking)
+        .try_for_each(|kernel| builder.add_kernel(kernel))?;
+    findings
+        .evaluations
+        .iter()
+        .try_for_each(|&(_, ty)| builder.add_type(ty))?;
     Ok(builder.seal())
 }
 

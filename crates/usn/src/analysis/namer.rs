@@ -60,7 +60,15 @@ impl usn_sema::Namer for EarlyNamer<'_> {
 impl<'n> EarlyNamer<'n> {
     pub fn new(source: &'n super::Source, scheme: &'static dyn Scheme, places: Places<'n>) -> Self {
         let (assumed, read, last_use, first_kernels) = Default::default();
-        Self { source, scheme, places, assumed, read, last_use, first_kernels }
+        Self {
+            source,
+            scheme,
+            places,
+            assumed,
+            read,
+            last_use,
+            first_kernels,
+        }
     }
 
     /// Where a constant expression last read a name that marking could change.
@@ -81,11 +89,17 @@ impl<'n> EarlyNamer<'n> {
             let message = "which kernels there are depends on this name, and the name on which kernels there are";
             return Err(Failure::Fatal(program.fault(Code::UnsettledNames, at, message, ())));
         }
-        let ranks = graph.ranks().map(|(decl, rank)| Ok((self.identity(program, graph, decl)?, rank)));
+        let ranks = graph
+            .ranks()
+            .map(|(decl, rank)| Ok((self.identity(program, graph, decl)?, rank)));
         let ranks: FxHashMap<_, _> = ranks.collect::<Answer<_>>()?;
         let assumed = self.assumed.replace(ranks);
         let ranks = self.assumed.borrow();
-        Ok(self.read.take().iter().all(|identity| assumed.get(identity) == ranks.get(identity)))
+        Ok(self
+            .read
+            .take()
+            .iter()
+            .all(|identity| assumed.get(identity) == ranks.get(identity)))
     }
 
     fn kernels<'a>(
@@ -103,12 +117,19 @@ impl<'n> EarlyNamer<'n> {
 
     fn identity<'a>(&self, program: &dyn Program<'a>, graph: &Graph<'a>, decl: Decl<'a>) -> Answer<'a, Identity> {
         let mut mangler = Mangler::new(program, graph, &Clang, self.places);
-        Ok((mangler.type_name(program.type_of(decl)?, decl.at)?, positions(graph, Node::Decl(decl))))
+        Ok((
+            mangler.type_name(program.type_of(decl)?, decl.at)?,
+            positions(graph, Node::Decl(decl)),
+        ))
     }
 }
 
 fn numbered_in<'a>(graph: &Graph<'a>, node: Node<'a>) -> Vec<Decl<'a>> {
-    graph.spelled_by([node]).into_iter().filter(|&decl| graph.is_numbered(decl)).collect()
+    graph
+        .spelled_by([node])
+        .into_iter()
+        .filter(|&decl| graph.is_numbered(decl))
+        .collect()
 }
 
 fn positions<'a>(graph: &Graph<'a>, node: Node<'a>) -> Vec<Pos> {

@@ -29,7 +29,11 @@ impl Source {
         let request = Request {
             file,
             flags: &options.flags,
-            side: if side == Side::Host { usn_base::Side::Host } else { usn_base::Side::Device },
+            side: if side == Side::Host {
+                usn_base::Side::Host
+            } else {
+                usn_base::Side::Device
+            },
             compiler: options.compiler.as_deref(),
             directory: options.directory.as_deref(),
             cache: cache.as_deref(),
@@ -40,8 +44,15 @@ impl Source {
     /// On failure, gives the cause after any remarks that came before it.
     pub(super) fn read(file: &Path, options: &Options, side: Side) -> Result<Self, Vec<Diagnostic>> {
         let (configuration, cache) = (Self::configure(file, options, side)?, options.cache());
-        let memory: Vec<_> = options.memory.iter().map(|(path, text)| (path.clone(), text.to_vec())).collect();
-        let reading = usn_pp::Options { memory_files: &memory, cache: cache.as_deref().filter(|_| !options.no_cache) };
+        let memory: Vec<_> = options
+            .memory
+            .iter()
+            .map(|(path, text)| (path.clone(), text.to_vec()))
+            .collect();
+        let reading = usn_pp::Options {
+            memory_files: &memory,
+            cache: cache.as_deref().filter(|_| !options.no_cache),
+        };
         match usn_pp::preprocess(&configuration, &reading) {
             Ok(preprocessed) => Ok(Self {
                 configuration,
@@ -69,12 +80,22 @@ impl Source {
     /// An answered unit with nothing in it but the files that were read and the remarks made in reading them.
     pub fn unit(&self) -> Unit {
         let embedded = self.embedded_note();
-        let remarks = self.configuration.notes.iter().chain(&embedded).chain(&self.preprocessed.warnings);
+        let remarks = self
+            .configuration
+            .notes
+            .iter()
+            .chain(&embedded)
+            .chain(&self.preprocessed.warnings);
         Unit {
             file: self.path(&self.configuration.file).display().to_string(),
             answered: true,
             diagnostics: remarks.map(|remark| self.publish(remark)).collect(),
-            dependencies: self.sources().files_read().into_iter().map(|file| self.path(file)).collect(),
+            dependencies: self
+                .sources()
+                .files_read()
+                .into_iter()
+                .map(|file| self.path(file))
+                .collect(),
             ..Unit::default()
         }
     }
@@ -87,13 +108,22 @@ impl Source {
             Language::Hip => "read with usn's own HIP headers; --compiler takes the real ones",
         };
         let warning = usn_base::Diagnostic::warning(Code::EmbeddedHeaders, None, message);
-        let note = usn_base::Diagnostic { severity: usn_base::Severity::Note, ..warning };
+        let note = usn_base::Diagnostic {
+            severity: usn_base::Severity::Note,
+            ..warning
+        };
         self.preprocessed.used_embedded_library.then_some(note)
     }
 
     pub fn location(&self, at: Pos) -> Location {
-        let start = || Location { file: self.path(&self.configuration.file).display().to_string(), line: 1, column: 1 };
-        self.tokens().loc(at).map_or_else(start, |loc| self.location_of(self.sources().place(loc)))
+        let start = || Location {
+            file: self.path(&self.configuration.file).display().to_string(),
+            line: 1,
+            column: 1,
+        };
+        self.tokens()
+            .loc(at)
+            .map_or_else(start, |loc| self.location_of(self.sources().place(loc)))
     }
 
     pub fn location_of(&self, place: Place) -> Location {
@@ -112,7 +142,10 @@ impl Source {
     /// Why there is no answer, with the instantiation backtrace.
     pub(super) fn refusal<'a>(&self, program: &dyn Program<'a>, failure: Failure<'a>) -> Diagnostic {
         let mut diagnostic = self.publish(&failure.diagnostic(program));
-        let frames = diagnostic.related.iter_mut().filter(|related| related.relation == Relation::Cause);
+        let frames = diagnostic
+            .related
+            .iter_mut()
+            .filter(|related| related.relation == Relation::Cause);
         frames.for_each(|frame| frame.relation = Relation::Instantiation);
         diagnostic
     }
@@ -128,7 +161,11 @@ impl Source {
     pub(super) fn place_suffix(&self, at: Pos) -> String {
         let mut suffix = String::new();
         if let Some(loc) = self.tokens().loc(at) {
-            let steps = self.sources().macro_history(loc).into_iter().map(|step| ("m", step.place));
+            let steps = self
+                .sources()
+                .macro_history(loc)
+                .into_iter()
+                .map(|step| ("m", step.place));
             for (mark, place) in [("", self.sources().place(loc))].into_iter().chain(steps) {
                 let place = self.sources().with_leading_splices(place);
                 write!(suffix, "{mark}{}_{}", place.presumed_line, place.column).expect("a string accepts all text");
@@ -139,8 +176,11 @@ impl Source {
 }
 
 fn publish(sources: &SourceMap, directory: Option<&Path>, diagnostic: &usn_base::Diagnostic) -> Diagnostic {
-    let related =
-        |relation, place, message| Related { message, location: location(sources, directory, place), relation };
+    let related = |relation, place, message| Related {
+        message,
+        location: location(sources, directory, place),
+        relation,
+    };
     let macros = diagnostic.loc.into_iter().flat_map(|loc| sources.macro_history(loc));
     let macros = macros.map(|step| related(Relation::Macro, step.place, format!("in the macro `{}`", step.name)));
     let cause = |(loc, message): &(Loc, String)| related(Relation::Cause, sources.place(*loc), message.clone());
@@ -150,13 +190,22 @@ fn publish(sources: &SourceMap, directory: Option<&Path>, diagnostic: &usn_base:
         severity: Severity::of(diagnostic.severity),
         code: diagnostic.code.as_str(),
         message: diagnostic.message.clone(),
-        location: diagnostic.loc.map(|loc| location(sources, directory, sources.place(loc))),
-        related: macros.chain(diagnostic.related.iter().map(cause)).chain(includes).collect(),
+        location: diagnostic
+            .loc
+            .map(|loc| location(sources, directory, sources.place(loc))),
+        related: macros
+            .chain(diagnostic.related.iter().map(cause))
+            .chain(includes)
+            .collect(),
         help: diagnostic.help.clone(),
     }
 }
 
 fn location(sources: &SourceMap, directory: Option<&Path>, place: Place) -> Location {
     let file = reported_path(directory, sources.path(place.file)).display().to_string();
-    Location { file, line: place.line, column: place.column }
+    Location {
+        file,
+        line: place.line,
+        column: place.column,
+    }
 }

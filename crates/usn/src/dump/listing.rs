@@ -19,7 +19,11 @@ pub(super) struct Listing<'s> {
 
 impl<'s> Listing<'s> {
     pub fn new(source: &'s Source, options: &Options) -> Self {
-        Self { source, shows_headers: options.dump_headers, text: String::new() }
+        Self {
+            source,
+            shows_headers: options.dump_headers,
+            text: String::new(),
+        }
     }
 
     pub fn tokens(&self) -> &'s Tokens {
@@ -33,7 +37,10 @@ impl<'s> Listing<'s> {
 
     pub fn shows(&self, at: Pos) -> bool {
         self.shows_headers
-            || self.tokens().file_run(at).is_some_and(|run| run.file == self.source.sources().main_file().0)
+            || self
+                .tokens()
+                .file_run(at)
+                .is_some_and(|run| run.file == self.source.sources().main_file().0)
     }
 
     /// Adds a line about the token at a position, if that is shown.

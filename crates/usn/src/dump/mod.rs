@@ -36,7 +36,10 @@ pub fn dump(stage: Stage, file: impl AsRef<Path>, options: &Options) -> Unit {
         let listed = request.preprocess(|source| {
             let mut listing = Listing::new(source, options);
             list(&mut listing);
-            Ok(Unit { dump: listing.into_text(), ..source.unit() })
+            Ok(Unit {
+                dump: listing.into_text(),
+                ..source.unit()
+            })
         });
         listed.unwrap_or_else(|unanswered| *unanswered)
     };
@@ -52,7 +55,8 @@ pub fn dump(stage: Stage, file: impl AsRef<Path>, options: &Options) -> Unit {
             }
             unit.dump = listing.into_text();
             unit.answered = failures.is_empty();
-            unit.diagnostics.extend(analysis.source.refusals(analysis.program, &failures));
+            unit.diagnostics
+                .extend(analysis.source.refusals(analysis.program, &failures));
             Ok(())
         }),
     }

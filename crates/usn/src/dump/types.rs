@@ -19,7 +19,13 @@ struct Lister<'l, 's, 'a> {
 /// Lists all that can be typed, and gives the failures of the rest.
 pub(super) fn list<'a>(program: &dyn Program<'a>, listing: &mut Listing) -> Vec<Failure<'a>> {
     let (waiting, seen, failures) = Default::default();
-    let mut lister = Lister { program, listing, waiting, seen, failures };
+    let mut lister = Lister {
+        program,
+        listing,
+        waiting,
+        seen,
+        failures,
+    };
     for defined in program.own_definitions() {
         match defined {
             Ok(defined) => lister.enqueue(defined.decl),
@@ -45,10 +51,18 @@ impl<'a> Lister<'_, '_, 'a> {
         if !self.listing.shows(at) || self.program.tokens().is_system(at) {
             return Ok(());
         }
-        let (name, ty) = (self.program.show_name(decl), self.program.show_type(self.program.type_of(decl)?));
+        let (name, ty) = (
+            self.program.show_name(decl),
+            self.program.show_type(self.program.type_of(decl)?),
+        );
         let kind = if decl.is_function() { "function" } else { "variable" };
         self.listing.line(0, at, format_args!("{kind} {name}: {ty}"));
-        for action in self.program.actions(decl).into_iter().filter(|action| !action.is_implied) {
+        for action in self
+            .program
+            .actions(decl)
+            .into_iter()
+            .filter(|action| !action.is_implied)
+        {
             let listed = self.action(action, decl);
             self.failures.extend(listed.err());
         }
@@ -59,7 +73,11 @@ impl<'a> Lister<'_, '_, 'a> {
         let (variables, exprs) = action.parts?;
         for variable in variables.into_iter().filter(|&variable| variable != owner) {
             let ty = self.program.show_type(self.program.type_of(variable)?);
-            self.listing.line(1, variable.at, format_args!("variable {}: {ty}", self.identifier(variable)));
+            self.listing.line(
+                1,
+                variable.at,
+                format_args!("variable {}: {ty}", self.identifier(variable)),
+            );
         }
         exprs.into_iter().try_for_each(|expr| self.full_expression(expr))
     }
@@ -70,14 +88,19 @@ impl<'a> Lister<'_, '_, 'a> {
             Category::Lvalue => "lvalue",
             Category::Xvalue => "xvalue",
         };
-        self.listing.line(1, whole.at, format_args!("{category}: {}", self.program.show_type(whole.ty)));
+        self.listing.line(
+            1,
+            whole.at,
+            format_args!("{category}: {}", self.program.show_type(whole.ty)),
+        );
         let mut operands = VecDeque::from([whole]);
         while let Some(expr) = operands.pop_front() {
             match expr.kind {
                 ExprKind::Lambda(closure) => self.lambda(closure)?,
-                ExprKind::Call { function, .. } | ExprKind::Construct { constructor: function, .. }
-                    if is_instantiated(function) && !function.has(DeclFlags::IMPLICIT) =>
-                {
+                ExprKind::Call { function, .. }
+                | ExprKind::Construct {
+                    constructor: function, ..
+                } if is_instantiated(function) && !function.has(DeclFlags::IMPLICIT) => {
                     self.enqueue(function);
                 }
                 _ => {}
@@ -101,6 +124,8 @@ impl<'a> Lister<'_, '_, 'a> {
     }
 
     fn identifier(&self, variable: Decl<'a>) -> &'a str {
-        variable.identifier().map_or("(unnamed)", |name| self.program.tokens().text(name))
+        variable
+            .identifier()
+            .map_or("(unnamed)", |name| self.program.tokens().text(name))
     }
 }

@@ -25,10 +25,19 @@ pub enum Change<'a> {
     Removed { file: &'a str, old: &'a Kernel },
     /// The same kernel has another name.
     #[non_exhaustive]
-    Renamed { file: &'a str, old: &'a Kernel, new: &'a Kernel, reason: String },
+    Renamed {
+        file: &'a str,
+        old: &'a Kernel,
+        new: &'a Kernel,
+        reason: String,
+    },
     /// The same kernel has another size or other parameters.
     #[non_exhaustive]
-    LayoutChanged { file: &'a str, old: &'a Kernel, new: &'a Kernel },
+    LayoutChanged {
+        file: &'a str,
+        old: &'a Kernel,
+        new: &'a Kernel,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -49,7 +58,11 @@ struct Pairing<'a> {
 impl Table {
     /// What differs in `new`, by file and name. A kernel that only moved, or whose body changed, is no difference.
     pub fn changes_to<'a>(&'a self, new: &'a Self) -> Vec<Change<'a>> {
-        let mut pairing = Pairing { pairs: Vec::new(), old: entries(self), new: entries(new) };
+        let mut pairing = Pairing {
+            pairs: Vec::new(),
+            old: entries(self),
+            new: entries(new),
+        };
         pairing.pair_by(|entry| Some((entry.file, entry.known_identity()?, &entry.kernel.name)));
         pairing.pair_by(|entry| Some((entry.file, entry.known_identity()?, &entry.kernel.description)));
         pairing.pair_by(|entry| Some((entry.file, entry.known_identity().filter(|_| !entry.is_librarys_own())?)));
@@ -57,17 +70,38 @@ impl Table {
         pairing.pair_by(|entry| Some(&entry.kernel.name));
 
         let mut changes = Vec::new();
-        for (Entry { kernel: before, .. }, Entry { file, kernel: after, .. }) in pairing.pairs {
+        for (
+            Entry { kernel: before, .. },
+            Entry {
+                file, kernel: after, ..
+            },
+        ) in pairing.pairs
+        {
             if before.name != after.name {
                 let reason = rename::reason((self, before), (new, after));
-                changes.push(Change::Renamed { file, old: before, new: after, reason });
+                changes.push(Change::Renamed {
+                    file,
+                    old: before,
+                    new: after,
+                    reason,
+                });
             }
             if layouts_differ(before, after) {
-                changes.push(Change::LayoutChanged { file, old: before, new: after });
+                changes.push(Change::LayoutChanged {
+                    file,
+                    old: before,
+                    new: after,
+                });
             }
         }
-        changes.extend(pairing.old.iter().map(|entry| Change::Removed { file: entry.file, old: entry.kernel }));
-        changes.extend(pairing.new.iter().map(|entry| Change::Added { file: entry.file, new: entry.kernel }));
+        changes.extend(pairing.old.iter().map(|entry| Change::Removed {
+            file: entry.file,
+            old: entry.kernel,
+        }));
+        changes.extend(pairing.new.iter().map(|entry| Change::Added {
+            file: entry.file,
+            new: entry.kernel,
+        }));
         changes.sort_by_key(Change::sort_key);
         changes
     }
@@ -116,11 +150,18 @@ impl<'a> Pairing<'a> {
 fn entries(table: &Table) -> Vec<Entry<'_>> {
     let mut entries = Vec::new();
     for unit in &table.units {
-        let fingerprints: HashMap<_, _> =
-            unit.kernels.iter().map(|kernel| (&kernel.name, kernel.fingerprint.as_deref())).collect();
+        let fingerprints: HashMap<_, _> = unit
+            .kernels
+            .iter()
+            .map(|kernel| (&kernel.name, kernel.fingerprint.as_deref()))
+            .collect();
         entries.extend(unit.kernels.iter().map(|kernel| {
             let wrapped = kernel.wraps.as_ref().and_then(|name| *fingerprints.get(name)?);
-            Entry { file: &unit.file, kernel, identity: (kernel.fingerprint.as_deref(), wrapped) }
+            Entry {
+                file: &unit.file,
+                kernel,
+                identity: (kernel.fingerprint.as_deref(), wrapped),
+            }
         }));
     }
     entries
@@ -128,7 +169,9 @@ fn entries(table: &Table) -> Vec<Entry<'_>> {
 
 /// Renaming a capture changes no layout, but swapping two of one type does.
 fn layouts_differ(old: &Kernel, new: &Kernel) -> bool {
-    let (Some(before), Some(after)) = (&old.params, &new.params) else { return false };
+    let (Some(before), Some(after)) = (&old.params, &new.params) else {
+        return false;
+    };
     let differ = |(a, b): (&Param, &Param)| {
         let has_moved = a.path != b.path && after.iter().any(|other| other.path == a.path);
         (a.kind, a.info, a.offset, &a.ty) != (b.kind, b.info, b.offset, &b.ty) || has_moved

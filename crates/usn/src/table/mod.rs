@@ -74,8 +74,11 @@ impl Table {
     pub fn new(scheme: Scheme, side: Side, units: &[Unit], root: &Path) -> Result<Self, Box<Diagnostic>> {
         require_answers(units)?;
         let root = absolute(root);
-        let mut units: Vec<_> =
-            units.iter().filter(|unit| !unit.kernels.is_empty()).map(|unit| portable(unit, &root)).collect();
+        let mut units: Vec<_> = units
+            .iter()
+            .filter(|unit| !unit.kernels.is_empty())
+            .map(|unit| portable(unit, &root))
+            .collect();
         units.sort_by(|a, b| a.file.cmp(&b.file).then_with(|| names(a).cmp(names(b))));
         units.dedup();
         Ok(Self { scheme, side, units })
@@ -109,8 +112,14 @@ impl Table {
             }
             other => return Err(bad_table(format!("the table has format {other}, which no usn writes"))),
         }
-        let Stored { scheme, side, units, .. } = serde_json::from_str(&text).map_err(damaged)?;
-        let unit = |StoredUnit { file, answered, kernels }| Unit {
+        let Stored {
+            scheme, side, units, ..
+        } = serde_json::from_str(&text).map_err(damaged)?;
+        let unit = |StoredUnit {
+                        file,
+                        answered,
+                        kernels,
+                    }| Unit {
             file,
             answered: answered.unwrap_or(true),
             kernels,
@@ -123,16 +132,28 @@ impl Table {
 
     /// The text to store. The same table gives the same bytes.
     pub fn to_json(&self) -> String {
-        let unit = |unit: &Unit| StoredUnit { file: unit.file.clone(), answered: None, kernels: unit.kernels.clone() };
+        let unit = |unit: &Unit| StoredUnit {
+            file: unit.file.clone(),
+            answered: None,
+            kernels: unit.kernels.clone(),
+        };
         let units = self.units.iter().map(unit).collect();
-        let stored = Stored { format: FORMAT, scheme: self.scheme, side: self.side, units };
+        let stored = Stored {
+            format: FORMAT,
+            scheme: self.scheme,
+            side: self.side,
+            units,
+        };
         serde_json::to_string_pretty(&stored).expect("a table holds only strings, numbers and lists") + "\n"
     }
 }
 
 fn require_answers(units: &[Unit]) -> Result<(), Box<Diagnostic>> {
     match units.iter().find(|unit| !unit.answered) {
-        Some(unit) => Err(bad_table(format!("the table is incomplete: there is no answer for {}", unit.file))),
+        Some(unit) => Err(bad_table(format!(
+            "the table is incomplete: there is no answer for {}",
+            unit.file
+        ))),
         None => Ok(()),
     }
 }
@@ -148,7 +169,13 @@ fn names(unit: &Unit) -> impl Iterator<Item = &str> {
 /// The unit as it would be on any machine.
 fn portable(unit: &Unit, root: &Path) -> Unit {
     let mut kernels = unit.kernels.clone();
-    for Kernel { location, origin, in_library, .. } in &mut kernels {
+    for Kernel {
+        location,
+        origin,
+        in_library,
+        ..
+    } in &mut kernels
+    {
         origin.take_if(|origin| origin == location);
         if let Some(Location { file, .. }) = origin {
             *file = relative(Path::new(file), root);
@@ -161,11 +188,20 @@ fn portable(unit: &Unit, root: &Path) -> Unit {
         };
     }
     kernels.sort_by(|a, b| (&a.name, &a.location).cmp(&(&b.name, &b.location)));
-    Unit { file: relative(Path::new(&unit.file), root), answered: true, kernels, ..Unit::default() }
+    Unit {
+        file: relative(Path::new(&unit.file), root),
+        answered: true,
+        kernels,
+        ..Unit::default()
+    }
 }
 
 fn relative(path: &Path, root: &Path) -> String {
-    pathdiff::diff_paths(absolute(path), root).as_deref().unwrap_or(path).display().to_string()
+    pathdiff::diff_paths(absolute(path), root)
+        .as_deref()
+        .unwrap_or(path)
+        .display()
+        .to_string()
 }
 
 fn absolute(path: &Path) -> PathBuf {

@@ -17,7 +17,10 @@ pub(super) fn reason((old_table, old): (&Table, &Kernel), (new_table, new): (&Ta
         return "its signature, its explicit name or a type in its name changed".into();
     }
     if old_table.side != new_table.side {
-        return format!("the {} counts other lambdas than the {}", new_table.side, old_table.side);
+        return format!(
+            "the {} counts other lambdas than the {}",
+            new_table.side, old_table.side
+        );
     }
     let cause = new_table.scheme.numbering().cause_of_renumbering();
     format!("{cause}, or likewise for a lambda in its name")

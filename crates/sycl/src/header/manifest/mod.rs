@@ -43,22 +43,41 @@ impl Manifest {
     pub fn of(device: &Survey, macros: &Macros) -> Self {
         let mut kernels = BTreeMap::<_, Vec<_>>::new();
         let mut add = |name: &String, params: &[Param], size, is_esimd| {
-            let params = params.iter().map(|param| (enumerator(param.kind).to_owned(), param.info, param.offset));
-            kernels.entry(name.clone()).or_default().push(Record { params: params.collect(), size, is_esimd });
+            let params = params
+                .iter()
+                .map(|param| (enumerator(param.kind).to_owned(), param.info, param.offset));
+            kernels.entry(name.clone()).or_default().push(Record {
+                params: params.collect(),
+                size,
+                is_esimd,
+            });
         };
         for kernel in &device.kernels {
             let shape = &kernel.object.shape;
-            add(&kernel.name, &kernel.object.params(shape), Some(shape.size), kernel.is_esimd);
+            add(
+                &kernel.name,
+                &kernel.object.params(shape),
+                Some(shape.size),
+                kernel.is_esimd,
+            );
         }
-        device.functions.iter().for_each(|function| add(&function.name, &function.params, None, false));
+        device
+            .functions
+            .iter()
+            .for_each(|function| add(&function.name, &function.params, None, false));
         let registries = REGISTRIES.iter().filter(|registry| registry.is_used_by(device));
-        Self { kernels, registries: registries.map(|registry| registry.class).collect(), macros: macros.clone() }
+        Self {
+            kernels,
+            registries: registries.map(|registry| registry.class).collect(),
+            macros: macros.clone(),
+        }
     }
 
     /// Fails with the first thing in which the compiler's header differs.
     pub fn hold_against(&self, compilers_header: &str) -> Result<(), Disagreement> {
         let theirs = reader::read(compilers_header).map_err(Disagreement::UnknownFormat)?;
-        self.difference(&theirs).map_or(Ok(()), |difference| Err(Disagreement::Misread(difference)))
+        self.difference(&theirs)
+            .map_or(Ok(()), |difference| Err(Disagreement::Misread(difference)))
     }
 
     fn difference(&self, theirs: &Self) -> Option<String> {
@@ -71,14 +90,22 @@ impl Manifest {
             };
             if BTreeSet::from_iter(own) != BTreeSet::from_iter(other) || own.len() != other.len() {
                 let (own, other) = (described(own), described(other));
-                return Some(format!("the kernel {name} has {other} for the compiler, and {own} for usn"));
+                return Some(format!(
+                    "the kernel {name} has {other} for the compiler, and {own} for usn"
+                ));
             }
         }
         if self.registries != theirs.registries {
             return Some("the compiler finds other device globals or host pipes than usn".into());
         }
-        let (name, value) = theirs.macros.0.iter().find(|definition| !self.macros.0.contains(definition))?;
-        Some(format!("the compiler defines {name} as {value} for the host, and usn does not"))
+        let (name, value) = theirs
+            .macros
+            .0
+            .iter()
+            .find(|definition| !self.macros.0.contains(definition))?;
+        Some(format!(
+            "the compiler defines {name} as {value} for the host, and usn does not"
+        ))
     }
 }
 
@@ -89,7 +116,11 @@ fn described(records: &[Record]) -> String {
             |(kind, info, offset): &(String, _, _)| format!("{} {info} at {offset}", kind.trim_start_matches("kind_"));
         let size = size.map(|size| format!("{size} bytes and ")).unwrap_or_default();
         let params: Vec<_> = params.iter().map(param).collect();
-        format!("{size}the parameters [{}]{}", params.join(", "), if *is_esimd { " in ESIMD" } else { "" })
+        format!(
+            "{size}the parameters [{}]{}",
+            params.join(", "),
+            if *is_esimd { " in ESIMD" } else { "" }
+        )
     };
     records.iter().map(one).collect::<Vec<_>>().join(", then ")
 }

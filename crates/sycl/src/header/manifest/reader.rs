@@ -52,8 +52,17 @@ const DEFINED: [&str; 15] = [
 
 /// Lines that only frame the others.
 const FRAMING: [&str; 6] = ["", "}", "};", "public:", "static constexpr", "__SYCL_DLL_LOCAL"];
-const FRAMING_STARTS: [&str; 9] =
-    ["//", "#if", "#else", "#endif", "#pragma clang diagnostic", "} //", "}}", "return ", "\""];
+const FRAMING_STARTS: [&str; 9] = [
+    "//",
+    "#if",
+    "#else",
+    "#endif",
+    "#pragma clang diagnostic",
+    "} //",
+    "}}",
+    "return ",
+    "\"",
+];
 
 /// Fails with the first line that is not known. A file with no kernels has an empty header.
 pub(super) fn read(header: &str) -> Result<Manifest, String> {
@@ -85,7 +94,9 @@ impl Reader {
         } else if let Some(row) = line.strip_prefix("{ kernel_param_kind_t::") {
             self.param(row)?;
         } else if let Some(included) = line.strip_prefix("#include ") {
-            INCLUDED.contains(&included.strip_prefix("<sycl/")?.strip_suffix(".hpp>")?).then_some(())?;
+            INCLUDED
+                .contains(&included.strip_prefix("<sycl/")?.strip_suffix(".hpp>")?)
+                .then_some(())?;
         } else if let Some(definition) = definition(line) {
             self.manifest.macros.0.push(definition);
         } else if line.starts_with("// Forward declarations of ") {
@@ -108,7 +119,11 @@ impl Reader {
         match row.strip_suffix(" },")?.split(", ").collect::<Vec<_>>()[..] {
             ["kind_invalid", _, _] => {}
             [kind, info, offset] => {
-                self.records.last_mut()?.1.params.push((kind.to_owned(), info.parse().ok()?, offset.parse().ok()?));
+                self.records
+                    .last_mut()?
+                    .1
+                    .params
+                    .push((kind.to_owned(), info.parse().ok()?, offset.parse().ok()?));
             }
             _ => return None,
         }

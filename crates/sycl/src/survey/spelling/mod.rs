@@ -43,14 +43,20 @@ impl Spelling {
     pub(super) fn ahead<'a>(inquiry: &dyn Inquiry<'a>, ty: Type<'a>) -> Answer<'a, Self> {
         let mut speller = Speller::new(inquiry, true);
         let text = speller.ty(ty, "")?;
-        Ok(Self { text, ..speller.spelling })
+        Ok(Self {
+            text,
+            ..speller.spelling
+        })
     }
 
     /// The spelling of a variable in the footer.
     pub(super) fn behind<'a>(inquiry: &dyn Inquiry<'a>, variable: Decl<'a>) -> Answer<'a, Self> {
         let mut speller = Speller::new(inquiry, false);
         let text = speller.named(variable)?;
-        Ok(Self { text, ..speller.spelling })
+        Ok(Self {
+            text,
+            ..speller.spelling
+        })
     }
 
     pub fn is_usable(&self) -> bool {
@@ -66,7 +72,9 @@ pub(super) fn is_launch_name(decl: Decl<'_>) -> bool {
 
 /// The namespaces around a declaration, innermost first, without the global one.
 fn namespaces(decl: Decl<'_>) -> impl Iterator<Item = Decl<'_>> {
-    decl.ancestors().skip(1).filter(|outer| outer.kind == DeclKind::Namespace && outer.parent.is_some())
+    decl.ancestors()
+        .skip(1)
+        .filter(|outer| outer.kind == DeclKind::Namespace && outer.parent.is_some())
 }
 
 fn identifier<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> &'a str {
@@ -75,7 +83,11 @@ fn identifier<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> &'a str {
 
 /// The name with its namespaces, of which an anonymous one shows as an empty part.
 pub(super) fn qualified<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> String {
-    let parts: Vec<_> = [decl].into_iter().chain(namespaces(decl)).map(|part| identifier(program, part)).collect();
+    let parts: Vec<_> = [decl]
+        .into_iter()
+        .chain(namespaces(decl))
+        .map(|part| identifier(program, part))
+        .collect();
     parts.iter().rev().map(|part| format!("::{part}")).collect()
 }
 
@@ -110,7 +122,9 @@ impl<'a, 'i> Speller<'a, 'i> {
     fn forbid(&mut self, decl: Decl<'a>, fault: &str, help: &'static str) -> Answer<'a, String> {
         let name = self.program.show_name(decl);
         let site = self.inquiry.site(self.program.defined_at(decl)?);
-        self.spelling.flaws.push(Flaw::Forbidden(format!("`{name}` {fault}"), site, help));
+        self.spelling
+            .flaws
+            .push(Flaw::Forbidden(format!("`{name}` {fault}"), site, help));
         Ok(name)
     }
 
@@ -129,19 +143,30 @@ impl<'a, 'i> Speller<'a, 'i> {
             TypeKind::Array(element, Bound::Fixed(length)) => return self.ty(element, &format!("{grouped}[{length}]")),
             TypeKind::Array(element, Bound::Unknown) => return self.ty(element, &format!("{grouped}[]")),
             TypeKind::Function(function) if function.reference == Reference::None && function.quals.is_empty() => {
-                let mut parameters =
-                    function.parameters.iter().map(|ty| self.ty(*ty, "")).collect::<Answer<Vec<_>>>()?;
+                let mut parameters = function
+                    .parameters
+                    .iter()
+                    .map(|ty| self.ty(*ty, ""))
+                    .collect::<Answer<Vec<_>>>()?;
                 parameters.extend(function.is_variadic.then(|| "...".into()));
-                let throwing = if function.throwing == Throwing::Never { " noexcept" } else { "" };
-                return self.ty(function.result, &format!("{grouped}({}){throwing}", parameters.join(", ")));
+                let throwing = if function.throwing == Throwing::Never {
+                    " noexcept"
+                } else {
+                    ""
+                };
+                return self.ty(
+                    function.result,
+                    &format!("{grouped}({}){throwing}", parameters.join(", ")),
+                );
             }
             TypeKind::Builtin(Builtin::Nullptr) => "decltype(nullptr)".into(),
             TypeKind::Builtin(builtin) => builtin.spelling().into(),
             TypeKind::Class(decl) | TypeKind::Enum(decl) => self.named(decl)?,
             TypeKind::Param(param) => format!("T{}_{}", param.depth, param.index),
-            TypeKind::Auto { is_decltype, constraint: None } => {
-                if is_decltype { "decltype(auto)" } else { "auto" }.into()
-            }
+            TypeKind::Auto {
+                is_decltype,
+                constraint: None,
+            } => if is_decltype { "decltype(auto)" } else { "auto" }.into(),
             TypeKind::Expansion(pattern) => return Ok(self.ty(pattern, declarator)? + "..."),
             TypeKind::Specialization(TemplateName::Decl(template), args) => {
                 self.named(template)? + &self.arguments(template, args)?
@@ -156,7 +181,11 @@ impl<'a, 'i> Speller<'a, 'i> {
             self.unspellable("a qualifier that only some compilers know");
         }
         let words = [(Quals::CONST, "const "), (Quals::VOLATILE, "volatile ")];
-        words.into_iter().filter(|(qual, _)| quals.contains(*qual)).map(|(_, word)| word).collect()
+        words
+            .into_iter()
+            .filter(|(qual, _)| quals.contains(*qual))
+            .map(|(_, word)| word)
+            .collect()
     }
 
     /// A class, an enumeration, a template or a variable.
@@ -184,14 +213,21 @@ impl<'a, 'i> Speller<'a, 'i> {
             );
         }
         if !is_in_namespace && (self.is_ahead || decl.class().is_none()) {
-            let place = if decl.class().is_some() { "is a member of a class" } else { "is local to a function" };
+            let place = if decl.class().is_some() {
+                "is a member of a class"
+            } else {
+                "is local to a function"
+            };
             return self.forbid(decl, place, "declare it at namespace scope");
         }
         if self.is_ahead {
             self.declare(decl.template().unwrap_or(decl))?;
         }
-        let arguments =
-            decl.specializes.map(|(template, args)| self.arguments(template, args)).transpose()?.unwrap_or_default();
+        let arguments = decl
+            .specializes
+            .map(|(template, args)| self.arguments(template, args))
+            .transpose()?
+            .unwrap_or_default();
         let own = format!("{}{arguments}", identifier(self.program, decl));
         if let Some(class) = decl.class() {
             return Ok(format!("{}::{own}", self.named(class)?));
@@ -201,7 +237,11 @@ impl<'a, 'i> Speller<'a, 'i> {
             _ if !namespaces(decl).any(is_anonymous_namespace) => full,
             DeclKind::Variable => self.alias(decl, &full, own, "static constexpr auto &"),
             DeclKind::Class | DeclKind::Enum => self.alias(decl, &full, own, "using "),
-            _ => full.split("::").filter(|part| !part.is_empty()).map(|part| format!("::{part}")).collect(),
+            _ => full
+                .split("::")
+                .filter(|part| !part.is_empty())
+                .map(|part| format!("::{part}"))
+                .collect(),
         })
     }
 
@@ -211,14 +251,22 @@ impl<'a, 'i> Speller<'a, 'i> {
         for (level, namespace) in namespaces(decl).enumerate() {
             line = self.enclosed(namespace, &format!("{line} {introducer}{stem}_{level} = {reachable};"));
             let name = identifier(self.program, namespace);
-            reachable = if name.is_empty() { format!("{stem}_{level}") } else { format!("{name}::{stem}_{level}") };
+            reachable = if name.is_empty() {
+                format!("{stem}_{level}")
+            } else {
+                format!("{name}::{stem}_{level}")
+            };
         }
         self.spelling.declarations.push(line);
         format!("::{reachable}")
     }
 
     fn enclosed(&self, namespace: Decl<'a>, text: &str) -> String {
-        let keyword = if namespace.has(DeclFlags::INLINE) { "inline namespace" } else { "namespace" };
+        let keyword = if namespace.has(DeclFlags::INLINE) {
+            "inline namespace"
+        } else {
+            "namespace"
+        };
         format!(
             "{} {{ {} }}",
             format!("{keyword} {}", identifier(self.program, namespace)).trim_end(),
@@ -241,11 +289,16 @@ impl<'a, 'i> Speller<'a, 'i> {
         let own = match decl.kind {
             DeclKind::Enum if !decl.has(DeclFlags::SCOPED | DeclFlags::FIXED) => {
                 let help = "give it an underlying type, as in `enum Name : int`, or make it an `enum class`";
-                return self.forbid(decl, "is an enumeration with no fixed underlying type", help).map(drop);
+                return self
+                    .forbid(decl, "is an enumeration with no fixed underlying type", help)
+                    .map(drop);
             }
             DeclKind::Enum => {
                 let scoped = if decl.has(DeclFlags::SCOPED) { " class" } else { "" };
-                format!("enum{scoped} {name} : {};", self.ty(program.underlying_type(decl)?, "")?)
+                format!(
+                    "enum{scoped} {name} : {};",
+                    self.ty(program.underlying_type(decl)?, "")?
+                )
             }
             DeclKind::ClassTemplate => {
                 if program.requires_clauses(decl)?.iter().any(Option::is_some) {
@@ -257,7 +310,9 @@ impl<'a, 'i> Speller<'a, 'i> {
             _ => self.unspellable("an alias template"),
         };
         let line = namespaces(decl).fold(own, |text, namespace| self.enclosed(namespace, &text));
-        self.spelling.launch_declarations.extend(is_launch_name(decl).then(|| line.clone()));
+        self.spelling
+            .launch_declarations
+            .extend(is_launch_name(decl).then(|| line.clone()));
         self.spelling.declarations.push(line);
         Ok(())
     }
@@ -314,11 +369,17 @@ impl<'a, 'i> Speller<'a, 'i> {
             }
             _ => return Ok(self.unspellable("a value that has no literal")),
         };
-        if self.is_in_signature && ty.enumeration().is_some_and(|decl| !self.program.tokens().is_system(decl.at)) {
+        if self.is_in_signature
+            && ty
+                .enumeration()
+                .is_some_and(|decl| !self.program.tokens().is_system(decl.at))
+        {
             self.spelling.flaws.push(Flaw::Misspelled("an enumerator"));
         }
         if is_auto && !self.is_in_signature && !ty.is_enum() && !ty.is(Builtin::Char) {
-            self.spelling.flaws.push(Flaw::Misspelled("a value for an `auto` parameter"));
+            self.spelling
+                .flaws
+                .push(Flaw::Misspelled("a value for an `auto` parameter"));
         }
         Ok(format!("static_cast<{}>({literal})", self.ty(ty, "")?))
     }
