@@ -9,14 +9,14 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashSet;
 use usn_base::{Code, Severity, Side};
 use usn_model::{Answer, Decl, DeclFlags, DeclKind, Failure, Name, Program, Quals, Space};
-use usn_sides::{Finding, Inquiry, definition_span, distinct, mentions};
+use usn_sides::{Finding, UnitContext, definition_span, distinct, mentions};
 
 use crate::emitted::Emitted;
 use crate::uses::{Reader, Use};
 use crate::{Rules, lambdas, short_name, unnamed, variables};
 
 struct Walk<'w, 'a> {
-    inquiry: &'w dyn Inquiry<'a>,
+    context: &'w dyn UnitContext<'a>,
     program: &'w dyn Program<'a>,
     rules: Rules,
     side: Side,
@@ -29,12 +29,12 @@ struct Walk<'w, 'a> {
 }
 
 /// The faults that one side has by its own rules, in source order. `kernels` are all that the file instantiates.
-pub fn check_side<'a>(inquiry: &dyn Inquiry<'a>, kernels: &[Decl<'a>], rules: Rules) -> Answer<'a, Vec<Finding>> {
-    let program = inquiry.program();
+pub fn check_side<'a>(context: &dyn UnitContext<'a>, kernels: &[Decl<'a>], rules: Rules) -> Answer<'a, Vec<Finding>> {
+    let program = context.program();
     let (emitted, pending, queued, findings) = Default::default();
     let (side, reader) = (program.dialect().side, Reader::new(program));
     let mut walk = Walk {
-        inquiry,
+        context,
         program,
         rules,
         side,
@@ -59,7 +59,7 @@ pub fn check_side<'a>(inquiry: &dyn Inquiry<'a>, kernels: &[Decl<'a>], rules: Ru
     }
     if side == Side::Device {
         walk.findings
-            .extend(unnamed::findings(inquiry, kernels, &walk.emitted)?);
+            .extend(unnamed::findings(context, kernels, &walk.emitted)?);
     }
     walk.findings.sort_by(|a, b| a.site.cmp(&b.site));
     Ok(distinct(walk.findings))
@@ -127,12 +127,12 @@ impl<'a> Walk<'_, 'a> {
             }
         }
         if self.side == Side::Device {
-            findings.extend(lambdas::host_captures(self.inquiry, decl, self.rules)?);
+            findings.extend(lambdas::host_captures(self.context, decl, self.rules)?);
         }
         self.findings.extend(
             findings
                 .into_iter()
-                .map(|finding| self.emitted.traced(self.inquiry, decl, finding)),
+                .map(|finding| self.emitted.traced(self.context, decl, finding)),
         );
         Ok(())
     }
@@ -191,14 +191,14 @@ impl<'a> Walk<'_, 'a> {
         }
         let has_no_initializer = decl.kind == DeclKind::Variable && self.findings.len() > before;
         for &variable in contents.variables.iter().filter(|_| !has_no_initializer) {
-            match variables::dynamic_initialization(self.inquiry, variable, self.rules) {
+            match variables::dynamic_initialization(self.context, variable, self.rules) {
                 Ok(finding) => self.findings.extend(finding),
                 Err(failure) => self.report(failure)?,
             }
         }
         for &closure in &contents.closures {
             let operator = self.program.call_operator(closure)?;
-            self.findings.extend(lambdas::as_kernel(self.inquiry, operator)?);
+            self.findings.extend(lambdas::as_kernel(self.context, operator)?);
             if operator.kind == DeclKind::Function {
                 self.enqueue(operator)?;
             }
@@ -217,7 +217,7 @@ impl<'a> Walk<'_, 'a> {
         }
         self.findings.push(Finding::error(
             fault.code,
-            &self.inquiry.site(fault.at),
+            &self.context.site(fault.at),
             fault.text(self.program),
         ));
         Ok(())
@@ -249,8 +249,8 @@ impl<'a> Walk<'_, 'a> {
             }
             (true, _) => "declare it `__host__ __device__`",
         };
-        let finding = Finding::error(Code::WrongSide, &self.inquiry.site(used.at), message);
-        let finding = finding.at(&self.inquiry.site(used.decl.at), format!("only the {has} has this"));
+        let finding = Finding::error(Code::WrongSide, &self.context.site(used.at), message);
+        let finding = finding.at(&self.context.site(used.decl.at), format!("only the {has} has this"));
         Ok(match program.tokens().is_system(used.decl.at) {
             true if is_hosts && !self.rules.knows_device_library => finding
                 .with_severity(Severity::Warning)

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use usn_base::Pos;
 use usn_model::Decl;
-use usn_sides::{Finding, Inquiry};
+use usn_sides::{Finding, UnitContext};
 
 use crate::short_name;
 
@@ -37,14 +37,14 @@ impl<'a> Emitted<'a> {
     }
 
     /// Points at the uses that lead to a definition.
-    pub fn traced(&self, inquiry: &dyn Inquiry<'a>, decl: Decl<'a>, finding: Finding) -> Finding {
+    pub fn traced(&self, context: &dyn UnitContext<'a>, decl: Decl<'a>, finding: Finding) -> Finding {
         let chain: Vec<_> = self.chain(decl).collect();
         let left_out = CALLS_AT_EACH_END..chain.len().saturating_sub(CALLS_AT_EACH_END);
         let shown = chain.iter().enumerate().filter(|(index, _)| !left_out.contains(index));
         shown.fold(finding, |finding, (_, &(user, at))| {
             finding.at(
-                &inquiry.site(at),
-                format!("reached from `{}`", short_name(inquiry.program(), user)),
+                &context.site(at),
+                format!("reached from `{}`", short_name(context.program(), user)),
             )
         })
     }

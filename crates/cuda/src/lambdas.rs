@@ -2,15 +2,15 @@
 
 use usn_base::Code;
 use usn_model::{Answer, Decl, DeclFlags, Space};
-use usn_sides::{Finding, Inquiry};
+use usn_sides::{Finding, UnitContext};
 
 use crate::{Rules, short_name};
 
-pub(crate) fn as_kernel<'a>(inquiry: &dyn Inquiry<'a>, operator: Decl<'a>) -> Answer<'a, Option<Finding>> {
-    Ok((inquiry.program().space(operator)? == Space::Global).then(|| {
+pub(crate) fn as_kernel<'a>(context: &dyn UnitContext<'a>, operator: Decl<'a>) -> Answer<'a, Option<Finding>> {
+    Ok((context.program().space(operator)? == Space::Global).then(|| {
         Finding::error(
             Code::GlobalLambda,
-            &inquiry.site(operator.at),
+            &context.site(operator.at),
             "a lambda cannot be `__global__`",
         )
         .with_help("declare it `__device__`, and pass it to a `__global__` function template")
@@ -20,11 +20,11 @@ pub(crate) fn as_kernel<'a>(inquiry: &dyn Inquiry<'a>, operator: Decl<'a>) -> An
 /// The references into a host function that a function holds, if it is a lambda's call operator. Like Clang, this
 /// leaves generic lambdas alone.
 pub(crate) fn host_captures<'a>(
-    inquiry: &dyn Inquiry<'a>,
+    context: &dyn UnitContext<'a>,
     function: Decl<'a>,
     rules: Rules,
 ) -> Answer<'a, Vec<Finding>> {
-    let (program, mut findings) = (inquiry.program(), Vec::new());
+    let (program, mut findings) = (context.program(), Vec::new());
     let closure = function
         .class()
         .filter(|class| class.has(DeclFlags::CLOSURE) && function.specializes.is_none());
@@ -35,7 +35,7 @@ pub(crate) fn host_captures<'a>(
         return Ok(findings);
     }
     for capture in program.captures(closure)? {
-        let (ty, site) = (program.type_of(capture.field)?, || inquiry.site(capture.at));
+        let (ty, site) = (program.type_of(capture.field)?, || context.site(capture.at));
         match (capture.variable.and_then(Decl::identifier), rules.captured_this) {
             (Some(name), _) if ty.is_reference() => {
                 let name = program.tokens().text(name);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use usn_model::{Answer, Frame, KernelUse};
-use usn_sides::{Closure, Closures, Guard, Inquiry, Origin, Shape, Shapes, Site, mentions};
+use usn_sides::{Closure, Closures, Guard, Origin, Shape, Shapes, Site, UnitContext, mentions};
 
 use crate::short_name;
 
@@ -28,27 +28,27 @@ pub struct Kernel {
 }
 
 /// Surveys the kernels of one side, each given with its mangled name.
-pub fn survey<'a>(inquiry: &dyn Inquiry<'a>, kernels: &[(KernelUse<'a>, &str)]) -> Answer<'a, Vec<Kernel>> {
-    let (mut shapes, mut closures) = (Shapes::new(inquiry), Closures::default());
+pub fn survey<'a>(context: &dyn UnitContext<'a>, kernels: &[(KernelUse<'a>, &str)]) -> Answer<'a, Vec<Kernel>> {
+    let (mut shapes, mut closures) = (Shapes::new(context), Closures::default());
     kernels
         .iter()
-        .map(|(kernel, name)| survey_kernel(inquiry, &mut shapes, &mut closures, kernel, name))
+        .map(|(kernel, name)| survey_kernel(context, &mut shapes, &mut closures, kernel, name))
         .collect()
 }
 
 fn survey_kernel<'a>(
-    inquiry: &dyn Inquiry<'a>,
+    context: &dyn UnitContext<'a>,
     shapes: &mut Shapes<'a, '_>,
     closures: &mut Closures<'a>,
     kernel: &KernelUse<'a>,
     name: &str,
 ) -> Answer<'a, Kernel> {
-    let (program, tokens) = (inquiry.program(), inquiry.program().tokens());
+    let (program, tokens) = (context.program(), context.program().tokens());
     let (definition, in_name) = (
         program.defined_at(kernel.entry)?,
         mentions::of_decl(program, kernel.entry)?,
     );
-    let launches = Origin::of(inquiry, kernel)?.launches(inquiry, kernel);
+    let launches = Origin::of(context, kernel)?.launches(context, kernel);
     let mut frames = launches.into_iter().filter(|frame| frame.at != frame.decl.at);
     let at = frames.next().map_or(definition, |frame| frame.at);
     let mut parameters = Vec::new();
@@ -67,12 +67,12 @@ fn survey_kernel<'a>(
     Ok(Kernel {
         name: name.to_owned(),
         text: program.show_decl(kernel.entry),
-        definition: inquiry.site(definition),
-        site: inquiry.site(at),
-        guard: if tokens.is_system(at) { None } else { inquiry.guard(at) },
-        trace: frames.map(|frame| (inquiry.site(frame.at), note(frame))).collect(),
-        closures: closures.among(inquiry, &in_name),
-        landmarks: landmarks.map(|decl| inquiry.site(decl.at)).collect(),
+        definition: context.site(definition),
+        site: context.site(at),
+        guard: if tokens.is_system(at) { None } else { context.guard(at) },
+        trace: frames.map(|frame| (context.site(frame.at), note(frame))).collect(),
+        closures: closures.among(context, &in_name),
+        landmarks: landmarks.map(|decl| context.site(decl.at)).collect(),
         parameters,
     })
 }

@@ -4,18 +4,18 @@
 use rustc_hash::FxHashSet;
 use usn_base::Code;
 use usn_model::{Answer, Decl, DeclFlags, DeclKind, Name, Program};
-use usn_sides::{Finding, Inquiry, mentions};
+use usn_sides::{Finding, UnitContext, mentions};
 
 use crate::emitted::Emitted;
 use crate::short_name;
 
 /// The kernels whose names hold a number that other device code could take first.
 pub(crate) fn findings<'a>(
-    inquiry: &dyn Inquiry<'a>,
+    context: &dyn UnitContext<'a>,
     kernels: &[Decl<'a>],
     emitted: &Emitted<'a>,
 ) -> Answer<'a, Vec<Finding>> {
-    let program = inquiry.program();
+    let program = context.program();
     let mut exposed = Vec::new();
     for &kernel in kernels {
         exposed.extend(counted_in(program, kernel)?.into_iter().map(|ty| (kernel, ty)));
@@ -43,8 +43,8 @@ pub(crate) fn findings<'a>(
                     "only the device counts this one, for `{}`",
                     short_name(program, function)
                 );
-                let finding = Finding::error(Code::UnnamedType, &inquiry.site(ty.at), message);
-                let finding = emitted.traced(inquiry, function, finding.at(&inquiry.site(rival.at), note));
+                let finding = Finding::error(Code::UnnamedType, &context.site(ty.at), message);
+                let finding = emitted.traced(context, function, finding.at(&context.site(rival.at), note));
                 findings.push(finding.with_help("give this type a name"));
             }
         }

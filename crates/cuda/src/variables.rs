@@ -2,16 +2,16 @@
 
 use usn_base::Code;
 use usn_model::{Answer, Decl, DeclFlags, Expr, ExprKind, MemberInit, Program, Quals, Space, Stmt, Type, attempt};
-use usn_sides::{Finding, Inquiry};
+use usn_sides::{Finding, UnitContext};
 
 use crate::{Rules, short_name};
 
 pub(crate) fn dynamic_initialization<'a>(
-    inquiry: &dyn Inquiry<'a>,
+    context: &dyn UnitContext<'a>,
     variable: Decl<'a>,
     rules: Rules,
 ) -> Answer<'a, Option<Finding>> {
-    let program = inquiry.program();
+    let program = context.program();
     if program.space(variable)? != Space::Device {
         return Ok(None);
     }
@@ -43,7 +43,7 @@ pub(crate) fn dynamic_initialization<'a>(
     };
     let message = format!("`{}` {message}", short_name(program, variable));
     Ok(Some(
-        Finding::error(Code::DynamicInitialization, &inquiry.site(variable.at), message).with_help(help),
+        Finding::error(Code::DynamicInitialization, &context.site(variable.at), message).with_help(help),
     ))
 }
 

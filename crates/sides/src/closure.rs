@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use usn_model::{Decl, DeclFlags};
 
-use crate::{Finding, Guard, Inquiry, Site};
+use crate::{Finding, Guard, Site, UnitContext};
 
 /// Of the one-sided lambdas before a closure, a finding points at the nearest.
 const MOST_POINTED_AT: usize = 16;
@@ -34,24 +34,24 @@ pub struct Closures<'a> {
 
 impl<'a> Closures<'a> {
     /// The closures among the declarations that a name mentions. A library's are the same on both sides.
-    pub fn among(&mut self, inquiry: &dyn Inquiry<'a>, mentions: &[Decl<'a>]) -> Vec<Closure> {
+    pub fn among(&mut self, context: &dyn UnitContext<'a>, mentions: &[Decl<'a>]) -> Vec<Closure> {
         let read = |&closure: &Decl<'a>| {
-            let is_librarys = inquiry.program().tokens().is_system(closure.at);
+            let is_librarys = context.program().tokens().is_system(closure.at);
             let (list, index) = if is_librarys {
                 (&[][..], 0)
             } else {
-                inquiry.counted_with(closure)
+                context.counted_with(closure)
             };
             let describe = || {
                 list.iter()
-                    .map(|peer| (inquiry.site(peer.at), inquiry.guard(peer.at)))
+                    .map(|peer| (context.site(peer.at), context.guard(peer.at)))
                     .collect()
             };
             let peers = list
                 .first()
                 .map(|&first| self.peers.entry(first).or_insert_with(describe).clone());
             Closure {
-                site: inquiry.site(closure.at),
+                site: context.site(closure.at),
                 peers: peers.unwrap_or_default(),
                 index,
             }

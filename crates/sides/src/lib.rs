@@ -4,9 +4,9 @@
 #![deny(clippy::disallowed_methods)]
 
 mod closure;
+mod context;
 mod difference;
 mod finding;
-mod inquiry;
 mod likeness;
 mod measure;
 pub mod mentions;
@@ -16,9 +16,9 @@ mod parts;
 mod shape;
 
 pub use closure::{Closure, Closures, OneSided};
+pub use context::{UnitContext, definition_span};
 pub use difference::{Difference, difference, innermost};
 pub use finding::{Finding, Guard, Site, distinct};
-pub use inquiry::{Inquiry, definition_span};
 pub use likeness::Likeness;
 pub use measure::{Shapes, sycl_type};
 pub use origin::{Origin, Owner, is_call_operator, kernel_definition};

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use usn_base::Pos;
 use usn_model::{Answer, Arg, Bound, Builtin, Decl, DeclFlags, Program, Quals, Type, TypeKind, flattened};
 
-use crate::{Encoding, Form, Inquiry, Member, ParamKind, Part, Pointee, Shape, parts, short_type};
+use crate::{Encoding, Form, Member, ParamKind, Part, Pointee, Shape, UnitContext, parts, short_type};
 
 /// The value of `access::target::local`, which a local accessor has no template argument for.
 const LOCAL_TARGET: i128 = 2016;
@@ -14,15 +14,15 @@ const DIMENSIONS_SHIFT: u32 = 11;
 
 /// Makes each type's shape once.
 pub struct Shapes<'a, 'i> {
-    inquiry: &'i dyn Inquiry<'a>,
+    context: &'i dyn UnitContext<'a>,
     known: FxHashMap<Type<'a>, Arc<Shape>>,
     is_split: Box<dyn Fn(Decl<'a>) -> bool + 'i>,
 }
 
 impl<'a, 'i> Shapes<'a, 'i> {
-    pub fn new(inquiry: &'i dyn Inquiry<'a>) -> Self {
+    pub fn new(context: &'i dyn UnitContext<'a>) -> Self {
         Self {
-            inquiry,
+            context,
             known: FxHashMap::default(),
             is_split: Box::new(|_| false),
         }
@@ -38,14 +38,14 @@ impl<'a, 'i> Shapes<'a, 'i> {
     }
 
     pub fn of(&mut self, ty: Type<'a>, at: Pos) -> Answer<'a, Arc<Shape>> {
-        let program = self.inquiry.program();
+        let program = self.context.program();
         let ty = program.store().unqualified(ty);
         if let Some(shape) = self.known.get(&ty) {
             return Ok(shape.clone());
         }
         let size = match ty.kind {
             TypeKind::Array(_, Bound::Unknown) => 0,
-            _ => self.inquiry.layouts().extent(program, ty, at)?.size,
+            _ => self.context.layouts().extent(program, ty, at)?.size,
         };
         let form = self.form(ty, size, at)?;
         let (holds_special, is_library) = match (&form, ty.class()) {
@@ -88,7 +88,7 @@ impl<'a, 'i> Shapes<'a, 'i> {
         Ok(match ty.kind {
             TypeKind::Pointer(pointee) => Form::Pointer(self.pointee(pointee, 1)),
             TypeKind::Array(element, Bound::Fixed(length)) => Form::Array(self.of(element, at)?, length),
-            TypeKind::Class(class) if self.inquiry.program().attribute(class, "sycl_special_class")?.is_some() => {
+            TypeKind::Class(class) if self.context.program().attribute(class, "sycl_special_class")?.is_some() => {
                 self.special(class, size as i64, at)?
             }
             TypeKind::Class(class) => Form::Class(self.members(class, at)?),
@@ -97,7 +97,7 @@ impl<'a, 'i> Shapes<'a, 'i> {
     }
 
     fn encoding(&self, ty: Type<'a>) -> Encoding {
-        let target = self.inquiry.program().dialect().target;
+        let target = self.context.program().dialect().target;
         let is_floating = |builtin: Builtin| builtin.is_floating() && builtin.size(&target) > 2;
         match ty.kind {
             TypeKind::Builtin(builtin) if is_floating(builtin) => Encoding::Floating,
@@ -116,7 +116,7 @@ impl<'a, 'i> Shapes<'a, 'i> {
 
     /// A class is not completed to find this, since the program may not be able to.
     fn pointee(&self, ty: Type<'a>, depth: u32) -> Option<Pointee> {
-        let program = self.inquiry.program();
+        let program = self.context.program();
         match ty.kind {
             TypeKind::Pointer(inner) => self.pointee(inner, depth + 1),
             TypeKind::Builtin(builtin) => {
@@ -130,7 +130,7 @@ impl<'a, 'i> Shapes<'a, 'i> {
     }
 
     fn special(&self, class: Decl<'a>, size: i64, at: Pos) -> Answer<'a, Form> {
-        let program = self.inquiry.program();
+        let program = self.context.program();
         let argument = |index| match class.specializes.and_then(|(_, args)| flattened(args).nth(index)) {
             Some(Arg::Value(constant)) if let Some(integer) = constant.value.integer() => Ok(integer),
             _ => Err(program.unsupported(at, "`{}` does not have the template arguments of an accessor", class)),
@@ -150,13 +150,13 @@ impl<'a, 'i> Shapes<'a, 'i> {
     }
 
     fn members(&mut self, class: Decl<'a>, at: Pos) -> Answer<'a, Vec<Member>> {
-        let (inquiry, program) = (self.inquiry, self.inquiry.program());
-        let record = inquiry.layouts().record(program, class, at)?;
+        let (context, program) = (self.context, self.context.program());
+        let record = context.layouts().record(program, class, at)?;
         let member = |part: Part<'a>| {
             let (bit_offset, bit_width) = match record.base_offset(part.decl).filter(|_| part.is_base) {
                 Some(offset) => (8 * offset, None),
                 None => (
-                    inquiry.layouts().bit_offset_of(program, part.decl)?,
+                    context.layouts().bit_offset_of(program, part.decl)?,
                     program.bit_width(part.decl)?,
                 ),
             };
@@ -167,8 +167,8 @@ impl<'a, 'i> Shapes<'a, 'i> {
                 is_capture: class.has(DeclFlags::CLOSURE),
                 bit_offset,
                 bit_width,
-                site: users.map(|at| inquiry.site(at)),
-                guard: users.and_then(|at| inquiry.guard(at)),
+                site: users.map(|at| context.site(at)),
+                guard: users.and_then(|at| context.guard(at)),
                 shape: self.of(part.ty, part.at)?,
             })
         };

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use usn_base::{Pos, Symbol, sym};
 use usn_model::{Answer, Decl, DeclFlags, DeclKind, Frame, KernelUse, attempt};
 
-use crate::{Inquiry, definition_span, mentions};
+use crate::{UnitContext, definition_span, mentions};
 
 /// Whose a file is, from the most surely the user's to the least.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
@@ -39,12 +39,12 @@ impl Owner {
 
     /// Whose the definition at `at` is. What a library launches is generic, so what is not is the user's in any header
     /// but a system header.
-    pub fn of_definition<'a>(inquiry: &dyn Inquiry<'a>, decl: Decl<'a>, at: Pos) -> Self {
+    pub fn of_definition<'a>(context: &dyn UnitContext<'a>, decl: Decl<'a>, at: Pos) -> Self {
         let is_generic = || {
             decl.ancestors().any(|outer| outer.specializes.is_some())
-                || !decl.has(DeclFlags::CLOSURE) && definition(inquiry, at).contains(&sym::TEMPLATE)
+                || !decl.has(DeclFlags::CLOSURE) && definition(context, at).contains(&sym::TEMPLATE)
         };
-        match inquiry.owner(at) {
+        match context.owner(at) {
             Self::Library if !is_generic() => Self::Project,
             owner => owner,
         }
@@ -52,29 +52,29 @@ impl Owner {
 }
 
 impl<'a> Origin<'a> {
-    pub fn of(inquiry: &dyn Inquiry<'a>, kernel: &KernelUse<'a>) -> Answer<'a, Self> {
+    pub fn of(context: &dyn UnitContext<'a>, kernel: &KernelUse<'a>) -> Answer<'a, Self> {
         let own = kernel_definition(kernel);
-        let owner = Owner::of_definition(inquiry, own, inquiry.program().defined_at(own)?);
+        let owner = Owner::of_definition(context, own, context.program().defined_at(own)?);
         if owner == Owner::Source {
             return Ok(Self::Own);
         }
-        let line = frames(kernel).min_by_key(|frame| inquiry.owner(frame.at));
-        Ok(match callable(inquiry, kernel)? {
+        let line = frames(kernel).min_by_key(|frame| context.owner(frame.at));
+        Ok(match callable(context, kernel)? {
             Some((nearer, class, at)) if nearer < owner => Self::Callable(class, at),
             _ if owner.is_user() => Self::Own,
             _ => line
-                .filter(|frame| inquiry.owner(frame.at).is_user())
+                .filter(|frame| context.owner(frame.at).is_user())
                 .map_or(Self::Unprompted, Self::Use),
         })
     }
 
     /// The lines outside system headers that lead to the kernel, from the user's launch outward.
-    pub fn launches(self, inquiry: &dyn Inquiry<'a>, kernel: &KernelUse<'a>) -> Vec<&'a Frame<'a>> {
-        let owner = |frame: &&Frame<'a>| inquiry.owner(frame.at);
+    pub fn launches(self, context: &dyn UnitContext<'a>, kernel: &KernelUse<'a>) -> Vec<&'a Frame<'a>> {
+        let owner = |frame: &&Frame<'a>| context.owner(frame.at);
         let nearest = frames(kernel).map(|frame| owner(&frame)).min().unwrap_or(Owner::System);
         let launcher = match self {
             Self::Own | Self::Unprompted => Owner::Library,
-            Self::Callable(_, at) => nearest.max(inquiry.owner(at).min(Owner::Project)),
+            Self::Callable(_, at) => nearest.max(context.owner(at).min(Owner::Project)),
             Self::Use(_) => nearest,
         };
         let outside = frames(kernel).filter(|frame| owner(frame) != Owner::System);
@@ -98,23 +98,23 @@ fn frames<'a>(kernel: &KernelUse<'a>) -> impl Iterator<Item = &'a Frame<'a>> + u
     kernel.trace.into_iter().flat_map(Frame::outwards)
 }
 
-fn definition<'a>(inquiry: &dyn Inquiry<'a>, at: Pos) -> &'a [Symbol] {
-    inquiry.program().tokens().slice(definition_span(inquiry.program(), at))
+fn definition<'a>(context: &dyn UnitContext<'a>, at: Pos) -> &'a [Symbol] {
+    context.program().tokens().slice(definition_span(context.program(), at))
 }
 
 /// Of the user's lambdas and functors within a kernel's name, one that is within no other's. Of several it is the last
 /// to be written, since a combiner or an iterator's function comes ahead of the body.
-fn callable<'a>(inquiry: &dyn Inquiry<'a>, kernel: &KernelUse<'a>) -> Answer<'a, Option<(Owner, Decl<'a>, Pos)>> {
-    let program = inquiry.program();
+fn callable<'a>(context: &dyn UnitContext<'a>, kernel: &KernelUse<'a>) -> Answer<'a, Option<(Owner, Decl<'a>, Pos)>> {
+    let program = context.program();
     let mut found = Vec::new();
     for class in mentions::of_decl(program, kernel.entry)? {
         if class.kind == DeclKind::Class
-            && Owner::of_definition(inquiry, class, class.at).is_user()
+            && Owner::of_definition(context, class, class.at).is_user()
             // A name may mention a specialization that could not be instantiated.
             && let Some(at) = attempt(program.defined_at(class))?
-            && (class.has(DeclFlags::CLOSURE) || definition(inquiry, at).windows(2).any(is_call_operator))
+            && (class.has(DeclFlags::CLOSURE) || definition(context, at).windows(2).any(is_call_operator))
         {
-            found.push((Owner::of_definition(inquiry, class, at), class, at));
+            found.push((Owner::of_definition(context, class, at), class, at));
         }
     }
     let nearest = found.iter().map(|(owner, ..)| *owner).min();

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 use usn_model::{Decl, Frame, KernelUse};
-use usn_sides::{Inquiry, Shapes};
+use usn_sides::{Shapes, UnitContext};
 
 /// A unit's kernels, in order of first use.
 pub(crate) struct Order<'a, 'k> {
@@ -26,14 +26,14 @@ impl<'a, 'k> Order<'a, 'k> {
     }
 
     /// The shapes of types as they are for the kernel at `index`.
-    pub fn shapes_for<'i>(&'i self, inquiry: &'i dyn Inquiry<'a>, index: usize) -> Shapes<'a, 'i> {
+    pub fn shapes_for<'i>(&'i self, context: &'i dyn UnitContext<'a>, index: usize) -> Shapes<'a, 'i> {
         let is_read = move |caller: Decl<'a>| {
             callers(&self.kernels[index]).any(|own| own == caller)
                 || caller.ancestors().all(|decl| decl.specializes.is_none())
         };
         let has_marked =
             move |&other: &usize| other < index || callers(&self.kernels[other]).next().is_some_and(is_read);
-        Shapes::new(inquiry).splitting(move |class| {
+        Shapes::new(context).splitting(move |class| {
             self.by_object
                 .get(&class)
                 .is_some_and(|kernels| kernels.iter().any(has_marked))

@@ -5,7 +5,7 @@
 
 use usn_base::{Code, Language};
 use usn_model::{Answer, Decl, Failure, KernelUse, Program};
-use usn_sides::{Form, Inquiry, ParamKind, Shape, Shapes, sycl_type};
+use usn_sides::{Form, ParamKind, Shape, Shapes, UnitContext, sycl_type};
 
 /// The most parameters that one kernel may have.
 const PARAM_LIMIT: u64 = 65_536;
@@ -38,24 +38,24 @@ pub(crate) fn enumerator(kind: ParamKind) -> &'static str {
 type Passed = (Option<u64>, Vec<Param>);
 
 /// For each of a unit's kernels, in order of first use; none for a kernel of another language.
-pub fn kernel_params<'a>(inquiry: &dyn Inquiry<'a>, kernels: &[KernelUse<'a>]) -> Answer<'a, Vec<Option<Passed>>> {
+pub fn kernel_params<'a>(context: &dyn UnitContext<'a>, kernels: &[KernelUse<'a>]) -> Answer<'a, Vec<Option<Passed>>> {
     let order = crate::earlier::Order::new(kernels);
     let passed = |(index, kernel): (usize, &KernelUse<'a>)| {
         if kernel.sycl.is_some() {
-            let object = Object::of(inquiry, &mut order.shapes_for(inquiry, index), kernel)?;
+            let object = Object::of(context, &mut order.shapes_for(context, index), kernel)?;
             return Ok(Some((Some(object.shape.size), object.params(&object.shape))));
         }
-        let is_sycl = inquiry.program().dialect().language == Language::Sycl;
+        let is_sycl = context.program().dialect().language == Language::Sycl;
         is_sycl
-            .then(|| Ok((None, function_params(inquiry, kernel.entry)?)))
+            .then(|| Ok((None, function_params(context, kernel.entry)?)))
             .transpose()
     };
     kernels.iter().enumerate().map(passed).collect()
 }
 
 /// There is no object, so DPC++ gives each the sum of the sizes before it, in which an accessor counts for nothing.
-pub(crate) fn function_params<'a>(inquiry: &dyn Inquiry<'a>, function: Decl<'a>) -> Answer<'a, Vec<Param>> {
-    let (program, mut shapes) = (inquiry.program(), Shapes::new(inquiry));
+pub(crate) fn function_params<'a>(context: &dyn UnitContext<'a>, function: Decl<'a>) -> Answer<'a, Vec<Param>> {
+    let (program, mut shapes) = (context.program(), Shapes::new(context));
     let (mut params, mut offset) = (Vec::new(), 0);
     for (&ty, path) in program
         .signature(function)?
@@ -102,8 +102,12 @@ pub(crate) struct Object {
 }
 
 impl Object {
-    pub fn of<'a>(inquiry: &dyn Inquiry<'a>, shapes: &mut Shapes<'a, '_>, kernel: &KernelUse<'a>) -> Answer<'a, Self> {
-        let (program, at) = (inquiry.program(), kernel.entry.at);
+    pub fn of<'a>(
+        context: &dyn UnitContext<'a>,
+        shapes: &mut Shapes<'a, '_>,
+        kernel: &KernelUse<'a>,
+    ) -> Answer<'a, Self> {
+        let (program, at) = (context.program(), kernel.entry.at);
         let Some((_, ty)) = kernel.sycl.filter(|(_, ty)| ty.is_class()) else {
             return Err(program.unsupported(at, "the kernel of `{}` is no function object", kernel.entry));
         };

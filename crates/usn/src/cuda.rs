@@ -2,7 +2,7 @@
 
 use usn_cuda::{Kernel, Rules};
 
-use crate::analysis::{Inquirer, Request, Source};
+use crate::analysis::{AnalysisContext, Request, Source};
 use crate::{Unit, sides};
 
 pub(crate) fn check(request: Request) -> Result<Unit, Box<Unit>> {
@@ -17,9 +17,9 @@ pub(crate) fn check(request: Request) -> Result<Unit, Box<Unit>> {
 /// The unit with this side's own faults, and its kernels if they are to be compared with the other side's.
 fn check_side(request: Request) -> Result<(Unit, Vec<Kernel>), Box<Unit>> {
     request.study(|analysis, unit| {
-        let (kernels, inquiry, found) = (
+        let (kernels, context, found) = (
             analysis.kernels(analysis.scheme)?,
-            Inquirer::new(analysis),
+            AnalysisContext::new(analysis),
             &analysis.findings,
         );
         unit.kernels = analysis.describe_kernels(&kernels);
@@ -29,10 +29,10 @@ fn check_side(request: Request) -> Result<(Unit, Vec<Kernel>), Box<Unit>> {
             .chain(&found.declared_entries)
             .map(|kernel| kernel.entry)
             .collect();
-        unit.report(usn_cuda::check_side(&inquiry, &entries, rules(analysis.source))?);
+        unit.report(usn_cuda::check_side(&context, &entries, rules(analysis.source))?);
         let compared = kernels.iter().filter(|_| request.options.side.is_none());
         usn_cuda::survey(
-            &inquiry,
+            &context,
             &compared
                 .map(|kernel| (kernel.kernel, kernel.name.as_str()))
                 .collect::<Vec<_>>(),

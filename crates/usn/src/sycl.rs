@@ -3,7 +3,7 @@
 use usn_model::Answer;
 use usn_sycl::{Lookup, Macros, Survey};
 
-use crate::analysis::{Analysis, Inquirer, NamedKernel, Request, Source};
+use crate::analysis::{Analysis, AnalysisContext, NamedKernel, Request, Source};
 use crate::{Kernel, Param, ParamKind, Side, Unit, sides};
 
 /// The name under which a header's own declarations are put ahead of the host's source.
@@ -77,9 +77,9 @@ pub(crate) fn survey_host_behind(
 /// Gives the unit with its kernels too. Fails with a unit that has no answer.
 fn survey(request: Request, extent: Extent, device: Option<&mut Survey>) -> Result<(Unit, Surveyed), Box<Unit>> {
     request.study(|analysis, unit| {
-        let (kernels, inquiry, source) = (
+        let (kernels, context, source) = (
             analysis.kernels(analysis.scheme)?,
-            Inquirer::new(analysis),
+            AnalysisContext::new(analysis),
             analysis.source,
         );
         unit.kernels = analysis.describe_kernels(&kernels);
@@ -89,12 +89,12 @@ fn survey(request: Request, extent: Extent, device: Option<&mut Survey>) -> Resu
             .map(|kernel| (kernel.kernel, kernel.name.as_str()))
             .collect();
         let lookup = lookup(source);
-        let mut survey = usn_sycl::survey(&inquiry, &uses, lookup)?;
+        let mut survey = usn_sycl::survey(&context, &uses, lookup)?;
         if extent == Extent::KernelsAndGlobals {
-            usn_sycl::survey_globals(&inquiry, &mut survey)?;
+            usn_sycl::survey_globals(&context, &mut survey)?;
         }
         if let Some(device) = device {
-            usn_sycl::survey_host_functions(&inquiry, PREAMBLE, device)?;
+            usn_sycl::survey_host_functions(&context, PREAMBLE, device)?;
         }
         let unique_prefix = source.configuration.sycl.unique_prefix.clone();
         let macros = Macros::handed_on(&source.configuration.predefined);
@@ -122,9 +122,9 @@ pub(crate) fn add_params<'a>(
     named: &[NamedKernel<'a>],
     kernels: &mut [Kernel],
 ) -> Answer<'a, ()> {
-    let inquiry = Inquirer::new(analysis);
+    let context = AnalysisContext::new(analysis);
     let uses: Vec<_> = named.iter().map(|named| named.kernel).collect();
-    for (kernel, passed) in kernels.iter_mut().zip(usn_sycl::kernel_params(&inquiry, &uses)?) {
+    for (kernel, passed) in kernels.iter_mut().zip(usn_sycl::kernel_params(&context, &uses)?) {
         if let Some((size, params)) = passed {
             (kernel.size, kernel.params) = (size, Some(params.into_iter().map(param).collect()));
         }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use usn_base::{Code, Pos};
 use usn_model::{Answer, Decl, DeclFlags, Type};
-use usn_sides::{Finding, Form, Inquiry, Part, Shapes, Site, joined, parts, short_type};
+use usn_sides::{Finding, Form, Part, Shapes, Site, UnitContext, joined, parts, short_type};
 
 /// What is wrong with a kernel's arguments.
 #[derive(Debug, Default)]
@@ -15,13 +15,13 @@ pub(crate) struct Faults {
 }
 
 pub(super) fn faults<'a>(
-    inquiry: &dyn Inquiry<'a>,
+    context: &dyn UnitContext<'a>,
     shapes: &mut Shapes<'a, '_>,
     object: Type<'a>,
     kernel: &Site,
 ) -> Answer<'a, Faults> {
     let mut search = Search {
-        inquiry,
+        context,
         shapes,
         kernel,
         seen: FxHashSet::default(),
@@ -43,7 +43,7 @@ pub(super) fn faults<'a>(
 }
 
 struct Search<'a, 'i, 's> {
-    inquiry: &'s dyn Inquiry<'a>,
+    context: &'s dyn UnitContext<'a>,
     shapes: &'s mut Shapes<'a, 'i>,
     kernel: &'s Site,
     seen: FxHashSet<(Decl<'a>, bool, bool)>,
@@ -63,7 +63,7 @@ struct Route {
 
 impl<'a> Search<'a, '_, '_> {
     fn finding(&self, route: &Route, message: String, note: &str, help: &str) -> Finding {
-        let cause = route.users_part.map(|at| self.inquiry.site(at));
+        let cause = route.users_part.map(|at| self.context.site(at));
         Finding::error(Code::BadArgument, self.kernel, message)
             .at(cause.as_ref(), note)
             .with_help(help)
@@ -74,7 +74,7 @@ impl<'a> Search<'a, '_, '_> {
     }
 
     fn implicit_this(&mut self, class: Decl<'a>) -> Answer<'a, ()> {
-        let program = self.inquiry.program();
+        let program = self.context.program();
         if class.has(DeclFlags::CLOSURE)
             && let Some(capture) = program
                 .captures(class)?
@@ -84,7 +84,7 @@ impl<'a> Search<'a, '_, '_> {
         {
             let message = "the kernel captures `this` implicitly, which points to the host's memory";
             let finding =
-                Finding::error(Code::BadArgument, self.kernel, message).at(&self.inquiry.site(capture.at), "used here");
+                Finding::error(Code::BadArgument, self.kernel, message).at(&self.context.site(capture.at), "used here");
             self.faults
                 .rejected
                 .push(finding.with_help("copy the members that it needs into local variables, or capture `*this`"));
@@ -94,7 +94,7 @@ impl<'a> Search<'a, '_, '_> {
 
     fn class(&mut self, class: Decl<'a>, route: &Route) -> Answer<'a, ()> {
         if self.seen.insert((class, route.is_split, route.is_vouched_for)) {
-            for part in parts(self.inquiry.program(), class)? {
+            for part in parts(self.context.program(), class)? {
                 self.part(class, &part, route)?;
             }
         }
@@ -102,7 +102,7 @@ impl<'a> Search<'a, '_, '_> {
     }
 
     fn part(&mut self, owner: Decl<'a>, part: &Part<'a>, outer: &Route) -> Answer<'a, ()> {
-        let program = self.inquiry.program();
+        let program = self.context.program();
         let element = part.ty.innermost_element();
         let shape = self.shapes.of(element, part.at)?;
         let mut route = Route {
@@ -187,7 +187,7 @@ impl<'a> Search<'a, '_, '_> {
 
     /// The runtime copies whole bytes from a member's offset.
     fn is_split_bit_field(&self, field: Decl<'a>) -> Answer<'a, bool> {
-        let program = self.inquiry.program();
-        Ok(field.identifier().is_some() && self.inquiry.layouts().bit_offset_of(program, field)? % 8 != 0)
+        let program = self.context.program();
+        Ok(field.identifier().is_some() && self.context.layouts().bit_offset_of(program, field)? % 8 != 0)
     }
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use usn_base::Code;
 use usn_model::{Answer, DeclFlags, KernelUse, Type, TypeKind};
-use usn_sides::{Finding, Form, Inquiry, Member, Shape, Shapes, Site, mentions, mentions::Linkage};
+use usn_sides::{Finding, Form, Member, Shape, Shapes, Site, UnitContext, mentions, mentions::Linkage};
 
 use super::{Spelling, Survey, fingerprint};
 use crate::header::function_preamble;
@@ -41,13 +41,13 @@ pub(crate) struct Function {
     pub faults: Vec<Finding>,
 }
 
-pub(super) fn survey<'a>(inquiry: &dyn Inquiry<'a>, kernel: &KernelUse<'a>, mangled: &str) -> Answer<'a, Function> {
-    let (program, function) = (inquiry.program(), kernel.entry);
+pub(super) fn survey<'a>(context: &dyn UnitContext<'a>, kernel: &KernelUse<'a>, mangled: &str) -> Answer<'a, Function> {
+    let (program, function) = (context.program(), kernel.entry);
     let Some(dimensions) = program.kernel_dimensions(function)? else {
         return Err(program.unsupported(function.at, "`{}` is a kernel of no known kind", function));
     };
-    let site = inquiry.site(function.template().unwrap_or(function).at);
-    let (mut shapes, mut arguments, mut faults) = (Shapes::new(inquiry), Vec::new(), Vec::new());
+    let site = context.site(function.template().unwrap_or(function).at);
+    let (mut shapes, mut arguments, mut faults) = (Shapes::new(context), Vec::new(), Vec::new());
     for (&ty, name) in program
         .signature(function)?
         .parameters
@@ -61,7 +61,7 @@ pub(super) fn survey<'a>(inquiry: &dyn Inquiry<'a>, kernel: &KernelUse<'a>, mang
         }
         arguments.push(alone(name, shape, &site));
     }
-    let (spelling, declaration) = Spelling::of_function(inquiry, function)?;
+    let (spelling, declaration) = Spelling::of_function(context, function)?;
     Ok(Function {
         name: mangled.to_owned(),
         text: program.show_name(function),
@@ -70,7 +70,7 @@ pub(super) fn survey<'a>(inquiry: &dyn Inquiry<'a>, kernel: &KernelUse<'a>, mang
             .map_or("", |symbol| program.tokens().text(symbol))
             .to_owned(),
         dimensions,
-        params: function_params(inquiry, function)?,
+        params: function_params(context, function)?,
         arguments,
         host_arguments: Vec::new(),
         spelling,
@@ -116,7 +116,11 @@ fn alone(name: String, shape: Arc<Shape>, site: &Site) -> Shape {
 
 /// Adds to the device's survey what the host has for the arguments of its free function kernels. The host was read
 /// behind [`function_preamble`], in the file `preamble_file`.
-pub fn survey_host_functions<'a>(host: &dyn Inquiry<'a>, preamble_file: &str, device: &mut Survey) -> Answer<'a, ()> {
+pub fn survey_host_functions<'a>(
+    host: &dyn UnitContext<'a>,
+    preamble_file: &str,
+    device: &mut Survey,
+) -> Answer<'a, ()> {
     let (program, mut shapes) = (host.program(), Shapes::new(host));
     let preamble = function_preamble(device).unwrap_or_default();
     for function in &mut device.functions {

@@ -1,7 +1,7 @@
 //! The variables that the runtime knows by name: specialization constants, device globals and host pipes.
 
 use usn_model::{Answer, DeclFlags, DeclKind, Quals};
-use usn_sides::{Inquiry, Site, sycl_type};
+use usn_sides::{Site, UnitContext, sycl_type};
 
 use super::{Linkage, Spelling, Survey, mentions};
 
@@ -23,8 +23,8 @@ pub(crate) struct Global {
 }
 
 /// Adds to a survey the variables that the runtime knows by name.
-pub fn survey_globals<'a>(inquiry: &dyn Inquiry<'a>, survey: &mut Survey) -> Answer<'a, ()> {
-    let program = inquiry.program();
+pub fn survey_globals<'a>(context: &dyn UnitContext<'a>, survey: &mut Survey) -> Answer<'a, ()> {
+    let program = context.program();
     let mut found = Vec::new();
     for variable in program.marked_variables(&["sycl_type", "device_global"])? {
         let ty = program.type_of(variable)?;
@@ -41,11 +41,11 @@ pub fn survey_globals<'a>(inquiry: &dyn Inquiry<'a>, survey: &mut Survey) -> Ans
             && variable.parent.is_some_and(|parent| parent.kind == DeclKind::Namespace);
         let global = Global {
             kind,
-            site: inquiry.site(variable.at),
-            symbol: inquiry.variable_name(variable)?,
+            site: context.site(variable.at),
+            symbol: context.variable_name(variable)?,
             is_internal: is_files_constant
                 || mentions::linkage(&mentions::of_decl(program, variable)?) != Linkage::Shared,
-            spelling: Spelling::behind(inquiry, variable)?,
+            spelling: Spelling::behind(context, variable)?,
         };
         found.push((variable.at, global));
     }

@@ -13,7 +13,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use usn_base::{Code, Pos, Side};
 use usn_model::{Answer, Arg, Builtin, Decl, DeclFlags, Frame, KernelUse, Program, Type, flattened};
 use usn_sides::{
-    Closure, Closures, Finding, Guard, Inquiry, Origin, Owner, Shapes, Site, definition_span,
+    Closure, Closures, Finding, Guard, Origin, Owner, Shapes, Site, UnitContext, definition_span,
     mentions::{self, Linkage},
     short_type,
 };
@@ -75,15 +75,19 @@ pub(crate) struct Kernel {
 }
 
 /// Surveys the SYCL kernels among those that a search found, each given with its mangled name.
-pub fn survey<'a>(inquiry: &dyn Inquiry<'a>, kernels: &[(KernelUse<'a>, &str)], lookup: Lookup) -> Answer<'a, Survey> {
+pub fn survey<'a>(
+    context: &dyn UnitContext<'a>,
+    kernels: &[(KernelUse<'a>, &str)],
+    lookup: Lookup,
+) -> Answer<'a, Survey> {
     let uses: Vec<_> = kernels.iter().map(|(kernel, _)| *kernel).collect();
     let (mut survey, order) = (Survey::default(), crate::earlier::Order::new(&uses));
     let mut closures = Closures::default();
     for (index, (kernel, mangled)) in kernels.iter().enumerate() {
         if let Some(types) = kernel.sycl {
-            let mut shapes = order.shapes_for(inquiry, index);
+            let mut shapes = order.shapes_for(context, index);
             survey.kernels.push(survey_kernel(
-                inquiry,
+                context,
                 &mut shapes,
                 &mut closures,
                 kernel,
@@ -92,7 +96,7 @@ pub fn survey<'a>(inquiry: &dyn Inquiry<'a>, kernels: &[(KernelUse<'a>, &str)], 
                 lookup,
             )?);
         } else {
-            survey.functions.push(function::survey(inquiry, kernel, mangled)?);
+            survey.functions.push(function::survey(context, kernel, mangled)?);
         }
     }
     mark_namesakes(&mut survey.kernels);
@@ -101,7 +105,7 @@ pub fn survey<'a>(inquiry: &dyn Inquiry<'a>, kernels: &[(KernelUse<'a>, &str)], 
         .flat_map(|kernel| &kernel.launch_names)
         .map(|(name, _)| name.clone())
         .collect();
-    survey.defines_main = scan::defines_main(inquiry.program().tokens());
+    survey.defines_main = scan::defines_main(context.program().tokens());
     Ok(survey)
 }
 
@@ -127,7 +131,7 @@ fn mark_namesakes(kernels: &mut [Kernel]) {
 }
 
 fn survey_kernel<'a>(
-    inquiry: &dyn Inquiry<'a>,
+    context: &dyn UnitContext<'a>,
     shapes: &mut Shapes<'a, '_>,
     closures: &mut Closures<'a>,
     kernel: &KernelUse<'a>,
@@ -135,11 +139,11 @@ fn survey_kernel<'a>(
     mangled: &str,
     lookup: Lookup,
 ) -> Answer<'a, Kernel> {
-    let (program, tokens) = (inquiry.program(), inquiry.program().tokens());
-    let passed = Object::of(inquiry, shapes, kernel)?;
+    let (program, tokens) = (context.program(), context.program().tokens());
+    let passed = Object::of(context, shapes, kernel)?;
     let (in_name, in_object) = (mentions::of(program, name)?, mentions::of(program, object)?);
-    let origin = Origin::of(inquiry, kernel)?;
-    let frames = origin.launches(inquiry, kernel);
+    let origin = Origin::of(context, kernel)?;
+    let frames = origin.launches(context, kernel);
     let own = object
         .class()
         .map_or(Ok(kernel.entry.at), |class| program.defined_at(class))?;
@@ -151,25 +155,25 @@ fn survey_kernel<'a>(
     let definition = match origin {
         Origin::Own => Some(own),
         Origin::Callable(_, at) => held
-            .filter(|&held| inquiry.owner(held) <= inquiry.owner(at))
+            .filter(|&held| context.owner(held) <= context.owner(at))
             .or(Some(at)),
-        Origin::Use(_) | Origin::Unprompted => held.filter(|&held| inquiry.owner(held).is_user()),
+        Origin::Use(_) | Origin::Unprompted => held.filter(|&held| context.owner(held).is_user()),
     };
     let at = definition.or(frames.first().map(|frame| frame.at)).unwrap_or(own);
-    let site = inquiry.site(at);
+    let site = context.site(at);
     let is_named = name.bare() != object.bare();
     let spelling = (is_named || lookup == Lookup::Type)
-        .then(|| Spelling::ahead(inquiry, name))
+        .then(|| Spelling::ahead(context, name))
         .transpose()?;
     let is_landmark = |decl: &&Decl<'a>| mentions::is_local_or_unnamed(**decl);
     let mut faults = match program.dialect().side {
-        Side::Device => arguments::faults(inquiry, shapes, object, &site)?,
+        Side::Device => arguments::faults(context, shapes, object, &site)?,
         Side::Host => arguments::Faults::default(),
     };
     if holds_nullptr_type(name) {
         let launch = frames
             .first()
-            .map_or_else(|| site.clone(), |frame| inquiry.site(frame.at));
+            .map_or_else(|| site.clone(), |frame| context.site(frame.at));
         let message = format!(
             "the kernel name `{}` holds `std::nullptr_t`, which DPC++ refuses",
             program.show_type(name)
@@ -183,29 +187,29 @@ fn survey_kernel<'a>(
         name: mangled.to_owned(),
         name_text: program.show_type(name),
         object_text: short_type(program, object),
-        guard: inquiry
+        guard: context
             .guard(frames.first().map_or(at, |frame| frame.at))
-            .or_else(|| inquiry.guard(at)),
+            .or_else(|| context.guard(at)),
         launches: (frames.iter())
-            .filter_map(|frame| launch_note(inquiry, frame).map(|note| (inquiry.site(frame.at), note)))
+            .filter_map(|frame| launch_note(context, frame).map(|note| (context.site(frame.at), note)))
             .collect(),
         is_librarys: tokens.is_system(own),
         is_lambda: object.class().is_some_and(|class| class.has(DeclFlags::CLOSURE)),
         is_named,
-        closures: closures.among(inquiry, &in_name),
+        closures: closures.among(context, &in_name),
         landmarks: in_name
             .iter()
             .chain(&in_object)
             .filter(is_landmark)
-            .map(|decl| inquiry.site(decl.at))
+            .map(|decl| context.site(decl.at))
             .collect(),
         launch_names: (in_name.iter().filter(|decl| spelling::is_launch_name(**decl)))
-            .map(|decl| (spelling::qualified(program, *decl), inquiry.site(decl.at)))
+            .map(|decl| (spelling::qualified(program, *decl), context.site(decl.at)))
             .collect(),
         spelling,
         linkage: mentions::linkage(&in_object),
         fingerprint: fingerprint(program, definition.unwrap_or(own)),
-        definition: inquiry.site(definition.unwrap_or(own)),
+        definition: context.site(definition.unwrap_or(own)),
         is_esimd: scan::is_esimd(tokens, definition_span(program, own)),
         faults,
         object: passed,
@@ -242,9 +246,9 @@ fn holds_nullptr_type(name: Type<'_>) -> bool {
 }
 
 /// A function that is no template has its kernels whoever calls it, so it gets no note.
-fn launch_note<'a>(inquiry: &dyn Inquiry<'a>, frame: &Frame<'a>) -> Option<String> {
-    let program = inquiry.program();
-    if !Owner::of_definition(inquiry, frame.decl, frame.decl.at).is_user() {
+fn launch_note<'a>(context: &dyn UnitContext<'a>, frame: &Frame<'a>) -> Option<String> {
+    let program = context.program();
+    if !Owner::of_definition(context, frame.decl, frame.decl.at).is_user() {
         return Some("launched here".into());
     }
     let name = || usn_model::Printer::new(program).with_argument_depth(2).name(frame.decl);

@@ -9,7 +9,7 @@ use usn_graph::{Home, Node};
 use usn_model::{Decl, DeclFlags, Printer};
 use usn_sides::{Origin, Owner, definition_span};
 
-use super::{Analysis, Inquirer, NamedKernel};
+use super::{Analysis, AnalysisContext, NamedKernel};
 use crate::{Kernel, Site};
 
 /// How deep template arguments are shown.
@@ -133,7 +133,7 @@ impl<'a> Analysis<'_, 'a> {
     }
 
     fn is_librarys(&self, decl: Decl<'a>) -> bool {
-        !Owner::of_definition(&Inquirer::new(self), decl, decl.at).is_user()
+        !Owner::of_definition(&AnalysisContext::new(self), decl, decl.at).is_user()
     }
 
     /// Hashes the tokens that follow a name or a lambda's `[`, to the end of the body.

@@ -7,7 +7,7 @@ use usn_model::{Answer, Decl, KernelUse};
 use usn_sides::mentions::{self, Linkage};
 use usn_sides::{Origin, kernel_definition};
 
-use super::{Analysis, Inquirer};
+use super::{Analysis, AnalysisContext};
 use crate::{Diagnostic, Scheme};
 
 pub(crate) struct NamedKernel<'a> {
@@ -23,7 +23,7 @@ pub(crate) struct NamedKernel<'a> {
 impl<'a> Analysis<'_, 'a> {
     /// The kernels of this side, in order of first use. Two may have one name.
     pub fn kernels(&self, scheme: Scheme) -> Answer<'a, Vec<NamedKernel<'a>>> {
-        let (mut mangler, inquiry) = (self.mangler(scheme), Inquirer::new(self));
+        let (mut mangler, context) = (self.mangler(scheme), AnalysisContext::new(self));
         let mut seen = FxHashSet::default();
         let mut named = Vec::new();
         for &kernel in &self.findings.kernels {
@@ -41,7 +41,7 @@ impl<'a> Analysis<'_, 'a> {
                     name,
                     definition,
                     at,
-                    origin: Origin::of(&inquiry, &kernel)?,
+                    origin: Origin::of(&context, &kernel)?,
                 });
             }
         }

@@ -3,8 +3,8 @@
 //! Everything that sema finds lives in an arena that ends with [`Request::study`], so a question is a closure that reads an
 //! [`Analysis`] and returns owned data.
 
+mod context;
 mod describe;
-mod inquirer;
 mod kernels;
 mod namer;
 mod owners;
@@ -21,7 +21,7 @@ use usn_model::{Answer, Failure, Findings, Program};
 use usn_sema::{Search, Sema};
 use usn_syntax::Parser;
 
-pub(crate) use self::inquirer::Inquirer;
+pub(crate) use self::context::AnalysisContext;
 pub(crate) use self::kernels::NamedKernel;
 use self::namer::EarlyNamer;
 pub(crate) use self::source::Source;

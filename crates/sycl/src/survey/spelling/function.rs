@@ -1,19 +1,19 @@
 //! The address of a free function kernel, with the declaration that it needs ahead of the user's file.
 
 use usn_model::{Answer, Decl, DeclFlags, DeclKind, Throwing};
-use usn_sides::Inquiry;
+use usn_sides::UnitContext;
 
 use super::{Flaw, Speller, Spelling, identifier, namespaces, qualified};
 
 impl Spelling {
     /// Also gives the line among the declarations that declares the function itself.
     pub(in crate::survey) fn of_function<'a>(
-        inquiry: &dyn Inquiry<'a>,
+        context: &dyn UnitContext<'a>,
         function: Decl<'a>,
     ) -> Answer<'a, (Self, String)> {
         let mut speller = Speller {
             is_in_signature: true,
-            ..Speller::new(inquiry, true)
+            ..Speller::new(context, true)
         };
         if function.class().is_some() {
             speller.forbid(function, "is a member of a class", "declare it at namespace scope")?;

@@ -13,7 +13,7 @@ use usn_model::{
     Answer, Arg, Args, Bound, Builtin, Constant, Decl, DeclFlags, DeclKind, Failure, ParameterKind, Program, Quals,
     Reference, Symbolic, TemplateName, TemplateParameter, Throwing, Type, TypeKind, Value, flattened,
 };
-use usn_sides::{Inquiry, Site, mentions::is_anonymous_namespace};
+use usn_sides::{Site, UnitContext, mentions::is_anonymous_namespace};
 
 /// C++ has no back references, so a type whose arguments repeat doubles its text at each level.
 const TEXT_LIMIT: usize = 1 << 20;
@@ -40,8 +40,8 @@ pub(crate) enum Flaw {
 
 impl Spelling {
     /// The spelling of a kernel's name in the header.
-    pub(super) fn ahead<'a>(inquiry: &dyn Inquiry<'a>, ty: Type<'a>) -> Answer<'a, Self> {
-        let mut speller = Speller::new(inquiry, true);
+    pub(super) fn ahead<'a>(context: &dyn UnitContext<'a>, ty: Type<'a>) -> Answer<'a, Self> {
+        let mut speller = Speller::new(context, true);
         let text = speller.ty(ty, "")?;
         Ok(Self {
             text,
@@ -50,8 +50,8 @@ impl Spelling {
     }
 
     /// The spelling of a variable in the footer.
-    pub(super) fn behind<'a>(inquiry: &dyn Inquiry<'a>, variable: Decl<'a>) -> Answer<'a, Self> {
-        let mut speller = Speller::new(inquiry, false);
+    pub(super) fn behind<'a>(context: &dyn UnitContext<'a>, variable: Decl<'a>) -> Answer<'a, Self> {
+        let mut speller = Speller::new(context, false);
         let text = speller.named(variable)?;
         Ok(Self {
             text,
@@ -92,7 +92,7 @@ pub(super) fn qualified<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> String
 }
 
 struct Speller<'a, 'i> {
-    inquiry: &'i dyn Inquiry<'a>,
+    context: &'i dyn UnitContext<'a>,
     program: &'i dyn Program<'a>,
     /// Nothing of the user's is declared yet.
     is_ahead: bool,
@@ -103,10 +103,10 @@ struct Speller<'a, 'i> {
 }
 
 impl<'a, 'i> Speller<'a, 'i> {
-    fn new(inquiry: &'i dyn Inquiry<'a>, is_ahead: bool) -> Self {
+    fn new(context: &'i dyn UnitContext<'a>, is_ahead: bool) -> Self {
         Self {
-            inquiry,
-            program: inquiry.program(),
+            context,
+            program: context.program(),
             is_ahead,
             is_in_signature: false,
             spelling: Spelling::default(),
@@ -121,7 +121,7 @@ impl<'a, 'i> Speller<'a, 'i> {
 
     fn forbid(&mut self, decl: Decl<'a>, fault: &str, help: &'static str) -> Answer<'a, String> {
         let name = self.program.show_name(decl);
-        let site = self.inquiry.site(self.program.defined_at(decl)?);
+        let site = self.context.site(self.program.defined_at(decl)?);
         self.spelling
             .flaws
             .push(Flaw::Forbidden(format!("`{name}` {fault}"), site, help));

@@ -1,4 +1,4 @@
-//! What the checks ask of an analysis beyond the meaning of the program: places, conditions and layouts.
+//! An analysis as the `UnitContext` that the checks of SYCL and CUDA read.
 
 use std::cell::RefCell;
 
@@ -7,19 +7,19 @@ use usn_base::Pos;
 use usn_layout::Layouts;
 use usn_model::{Answer, Decl, Program};
 use usn_pp::Place;
-use usn_sides::{Guard, Inquiry, Owner, Site};
+use usn_sides::{Guard, Owner, Site, UnitContext};
 
 use super::Analysis;
 use crate::Location;
 
-pub(crate) struct Inquirer<'i, 's, 'a> {
+pub(crate) struct AnalysisContext<'i, 's, 'a> {
     analysis: &'i Analysis<'s, 'a>,
     layouts: Layouts<'a>,
     /// Finding one reads its file again.
     guards: RefCell<FxHashMap<Pos, Option<Guard>>>,
 }
 
-impl<'i, 's, 'a> Inquirer<'i, 's, 'a> {
+impl<'i, 's, 'a> AnalysisContext<'i, 's, 'a> {
     pub fn new(analysis: &'i Analysis<'s, 'a>) -> Self {
         Self {
             analysis,
@@ -56,7 +56,7 @@ impl<'i, 's, 'a> Inquirer<'i, 's, 'a> {
     }
 }
 
-impl<'a> Inquiry<'a> for Inquirer<'_, '_, 'a> {
+impl<'a> UnitContext<'a> for AnalysisContext<'_, '_, 'a> {
     fn program(&self) -> &dyn Program<'a> {
         self.analysis.program
     }

@@ -1,4 +1,4 @@
-//! What a check asks about a file's text.
+//! What a check can ask about a translation unit.
 
 use usn_base::{Pos, Span, sym};
 use usn_layout::Layouts;
@@ -6,8 +6,8 @@ use usn_model::{Answer, Decl, Program};
 
 use crate::{Guard, Owner, Site};
 
-/// What a survey asks of an analysis, beyond the meaning of the program.
-pub trait Inquiry<'a> {
+/// One analysed translation unit: its program, layouts, source locations and mangling. Clang has `ASTContext` for this.
+pub trait UnitContext<'a> {
     fn program(&self) -> &dyn Program<'a>;
     fn layouts(&self) -> &Layouts<'a>;
     fn site(&self, at: Pos) -> Site;
