@@ -6,7 +6,7 @@ use serde::Serialize;
 use usn_base::Code;
 use usn_sides::{Finding, Site};
 
-use crate::Location;
+use crate::{Fix, Location};
 
 /// How much a diagnostic matters.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Serialize)]
@@ -38,6 +38,9 @@ pub struct Diagnostic {
     /// How to fix it. May span lines.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub help: Option<String>,
+    /// The edits that remove it, where some are safe.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fix: Option<Fix>,
 }
 
 /// A further place that a diagnostic points at.
@@ -78,6 +81,7 @@ impl Diagnostic {
             location,
             related: Vec::new(),
             help: None,
+            fix: None,
         }
     }
 

@@ -198,6 +198,7 @@ fn publish(sources: &SourceMap, directory: Option<&Path>, diagnostic: &usn_base:
             .chain(includes)
             .collect(),
         help: diagnostic.help.clone(),
+        fix: None,
     }
 }
 
