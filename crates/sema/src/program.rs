@@ -1,64 +1,73 @@
 //! The model's questions, each handed to the module that answers it.
 
-use usn_base::{Dialect, Tokens};
+use usn_base::{Dialect, Pos, Symbol, Tokens};
+use usn_model::{
+    Action, Answer, Attribute, Base, Capture, Decl, DeclKind, Defined, Expr, Exprs, Failure, Frame, FunctionType,
+    MemberInit, Program, Space, Spelling, Standing, Stmt, StmtId, Store, Symbolic, TemplateParameter, Type, Value,
+};
+use usn_syntax::index::{EntryKind, Key};
 
-use crate::prelude::*;
+use crate::context::Sema;
+use crate::{
+    attributes, body, classes, constraints, cuda, entries, enums, functions, init, lambdas, lookup, properties, search,
+    special, templates, types, variables,
+};
 
-/// Questions that a method of the same name answers.
+/// Questions that one function of a part answers.
 macro_rules! forward {
-    ($($name:ident($subject:ty) -> $result:ty;)*) => {$(
+    ($($name:ident($subject:ty) -> $result:ty = $answer:path;)*) => {$(
         fn $name(&self, subject: $subject) -> Answer<'a, $result> {
-            Sema::$name(self, subject)
+            $answer(self, subject)
         }
     )*};
 }
 
 impl<'a> Program<'a> for Sema<'a> {
     forward! {
-        type_of(Decl<'a>) -> Type<'a>;
-        signature(Decl<'a>) -> &'a FunctionType<'a>;
-        attributes(Decl<'a>) -> &'a [Attribute<'a>];
-        defined_at(Decl<'a>) -> Pos;
-        is_complete(Decl<'a>) -> bool;
-        bases(Decl<'a>) -> &'a [Base<'a>];
-        fields(Decl<'a>) -> &'a [Decl<'a>];
-        bit_width(Decl<'a>) -> Option<u64>;
-        requested_alignment(Decl<'a>) -> Option<u64>;
-        typedef_alignment(Decl<'a>) -> Option<u64>;
-        is_polymorphic(Decl<'a>) -> bool;
-        is_virtual(Decl<'a>) -> bool;
-        is_pod_for_layout(Decl<'a>) -> bool;
-        underlying_type(Decl<'a>) -> Type<'a>;
-        call_operator(Decl<'a>) -> Decl<'a>;
-        captures(Decl<'a>) -> &'a [Capture<'a>];
-        capture_initializers(Decl<'a>) -> Exprs<'a>;
-        siblings(Decl<'a>) -> &'a [Decl<'a>];
-        linkage_name(Decl<'a>) -> Option<Symbol>;
-        parameters(Decl<'a>) -> &'a [Decl<'a>];
-        body(Decl<'a>) -> Option<StmtId>;
-        statement(StmtId) -> Stmt<'a>;
-        memberwise_steps(Decl<'a>) -> Exprs<'a>;
-        initializer(Decl<'a>) -> Option<&'a Expr<'a>>;
-        constant_value(Decl<'a>) -> Option<Value<'a>>;
-        space(Decl<'a>) -> Space;
-        unique_layers(Decl<'a>) -> &'a [usize];
-        enumeration_range(Decl<'a>) -> (i128, i128);
+        type_of(Decl<'a>) -> Type<'a> = types::of_decl;
+        signature(Decl<'a>) -> &'a FunctionType<'a> = functions::signature;
+        attributes(Decl<'a>) -> &'a [Attribute<'a>] = attributes::of;
+        defined_at(Decl<'a>) -> Pos = functions::defined_at;
+        is_complete(Decl<'a>) -> bool = classes::is_complete;
+        bases(Decl<'a>) -> &'a [Base<'a>] = classes::bases;
+        fields(Decl<'a>) -> &'a [Decl<'a>] = classes::fields;
+        bit_width(Decl<'a>) -> Option<u64> = classes::bit_width;
+        requested_alignment(Decl<'a>) -> Option<u64> = attributes::requested_alignment;
+        typedef_alignment(Decl<'a>) -> Option<u64> = attributes::typedef_alignment;
+        is_polymorphic(Decl<'a>) -> bool = classes::is_polymorphic;
+        is_virtual(Decl<'a>) -> bool = classes::is_virtual;
+        is_pod_for_layout(Decl<'a>) -> bool = properties::is_pod_for_layout;
+        underlying_type(Decl<'a>) -> Type<'a> = enums::underlying_type;
+        call_operator(Decl<'a>) -> Decl<'a> = lambdas::call_operator;
+        captures(Decl<'a>) -> &'a [Capture<'a>] = lambdas::captures;
+        capture_initializers(Decl<'a>) -> Exprs<'a> = lambdas::capture_initializers;
+        siblings(Decl<'a>) -> &'a [Decl<'a>] = lambdas::siblings;
+        linkage_name(Decl<'a>) -> Option<Symbol> = classes::linkage_name;
+        parameters(Decl<'a>) -> &'a [Decl<'a>] = functions::parameters;
+        body(Decl<'a>) -> Option<StmtId> = body::body;
+        statement(StmtId) -> Stmt<'a> = body::statement;
+        memberwise_steps(Decl<'a>) -> Exprs<'a> = special::memberwise_steps;
+        initializer(Decl<'a>) -> Option<&'a Expr<'a>> = variables::initializer;
+        constant_value(Decl<'a>) -> Option<Value<'a>> = variables::constant_value;
+        space(Decl<'a>) -> Space = cuda::space;
+        unique_layers(Decl<'a>) -> &'a [usize] = functions::unique_layers;
+        enumeration_range(Decl<'a>) -> (i128, i128) = enums::enumeration_range;
     }
 
     fn member_initializers(&self, constructor: Decl<'a>) -> Answer<'a, &'a [MemberInit<'a>]> {
-        self.with_elements_copied(constructor, Sema::member_initializers(self, constructor)?)
+        special::with_elements_copied(self, constructor, init::member_initializers(self, constructor)?)
     }
 
     fn is_named_outright(&self, function: Decl<'a>, at: Pos) -> bool {
-        self.functions.named_outright.borrow().contains(&(function, at))
+        cuda::was_named_outright(self, function, at)
     }
 
     fn own_definitions(&self) -> Vec<Answer<'a, Defined<'a>>> {
-        Sema::own_definitions(self)
+        search::own_definitions(self)
     }
 
     fn actions(&self, decl: Decl<'a>) -> Vec<Action<'a>> {
-        Sema::actions(self, decl)
+        search::actions(self, decl)
     }
 
     fn tokens(&self) -> &'a Tokens {
@@ -78,15 +87,15 @@ impl<'a> Program<'a> for Sema<'a> {
     }
 
     fn template_parameters(&self, template: Decl<'a>) -> Answer<'a, &'a [TemplateParameter<'a>]> {
-        Sema::template_parameters(self, self.template(template)?)
+        templates::template_parameters(self, templates::template(self, template)?)
     }
 
     fn requires_clauses(&self, decl: Decl<'a>) -> Answer<'a, [Option<&'a Symbolic<'a>>; 2]> {
-        self.written_requires_clauses(decl)
+        constraints::written_requires_clauses(self, decl)
     }
 
     fn standing(&self, decl: Decl<'a>) -> Answer<'a, Standing<'a>> {
-        Ok(Sema::standing(self, decl))
+        Ok(lambdas::standing(self, decl))
     }
 
     fn stable_name(&self, ty: Type<'a>, at: Pos) -> Answer<'a, &'a str> {
@@ -96,36 +105,37 @@ impl<'a> Program<'a> for Sema<'a> {
     }
 
     fn nontrivial_destructor(&self, class: Decl<'a>) -> Answer<'a, Option<Decl<'a>>> {
-        let destructor = self.destructor(class)?;
-        Ok((!self.is_trivial(destructor)?).then_some(destructor))
+        let destructor = special::destructor(self, class)?;
+        Ok((!special::is_trivial(self, destructor)?).then_some(destructor))
     }
 
     fn marked_variables(&self, attributes: &[&str]) -> Answer<'a, Vec<Decl<'a>>> {
-        self.variables_of_marked_classes(attributes)
+        search::variables_of_marked_classes(self, attributes)
     }
 
     fn kernel_dimensions(&self, function: Decl<'a>) -> Answer<'a, Option<u8>> {
-        Sema::kernel_dimensions(self, function)
+        entries::kernel_dimensions(self, function)
     }
 
     fn types_around(&self, template: Symbol, limit: Pos) -> Vec<Spelling<'a>> {
-        Sema::types_around(self, template, limit)
+        search::types_around(self, template, limit)
     }
 
     fn functions_named(&self, name: Symbol) -> Answer<'a, Vec<Decl<'a>>> {
-        let items = self
-            .items(Key::Identifier(name))
+        let items = lookup::items(self, Key::Identifier(name))
             .filter(|item| item.entry.kind == EntryKind::Value && item.entry.qualifier.is_none());
-        let mut found = items.map(|item| self.item_decl(item)).collect::<Answer<Vec<_>>>()?;
+        let mut found = items
+            .map(|item| lookup::item_decl(self, item))
+            .collect::<Answer<Vec<_>>>()?;
         found.retain(|decl| matches!(decl.kind, DeclKind::Function | DeclKind::FunctionTemplate));
         Ok(found)
     }
 
     fn overrider(&self, class: Decl<'a>, function: Decl<'a>) -> Answer<'a, Option<Decl<'a>>> {
-        Sema::overrider(self, class, function)
+        classes::overrider(self, class, function)
     }
 
     fn is_device_copyable(&self, ty: Type<'a>, at: Pos) -> Answer<'a, bool> {
-        Sema::is_device_copyable(self, ty, at)
+        properties::is_device_copyable(self, ty, at)
     }
 }

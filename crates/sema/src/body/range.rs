@@ -1,9 +1,17 @@
 //! The range-based `for`, \[stmt.ranged\].
 
-use ast::StmtKind;
+use usn_base::{Operator, sym};
+use usn_model::{Answer, Bound, Condition, Decl, Expr, Stmt, StmtId, TypeKind};
+use usn_syntax::ast::{self, StmtKind};
+use usn_syntax::index::Key;
 
-use super::statement::Node;
-use crate::prelude::*;
+use super::statement::{self, Node};
+use super::walk;
+use crate::context::{Few, Sema, Site, Source};
+use crate::init::{self, Style};
+use crate::lookup::{self, LookupKind};
+use crate::value::{self, Operand};
+use crate::{deduction, expr, parse, variables};
 
 pub(super) struct Range<'a> {
     /// The range, its begin and its end.
@@ -13,116 +21,121 @@ pub(super) struct Range<'a> {
     pub element: &'a Expr<'a>,
 }
 
-impl<'a> Sema<'a> {
-    pub(crate) fn range_element(&self, id: StmtId) -> Answer<'a, &'a Expr<'a>> {
-        Ok(self.range(id)?.element)
-    }
+pub(crate) fn range_element<'a>(sema: &Sema<'a>, id: StmtId) -> Answer<'a, &'a Expr<'a>> {
+    Ok(range(sema, id)?.element)
+}
 
-    pub(super) fn range(&self, id: StmtId) -> Answer<'a, &'a Range<'a>> {
-        self.bodies.ranges.get_reentrant(id, || {
-            let Node::Written(
-                statement @ &ast::Stmt {
-                    kind: StmtKind::RangeFor { range: span, .. },
-                    ..
-                },
-                outer,
-            ) = self.node(id)
-            else {
-                return self.cycle(self.global.owner);
-            };
-            let scope = self.head_scope(statement, outer)?;
-            let site = Site { scope, at: span.start };
-            let auto = self.store.auto();
-            let declare = |declared, operand| {
-                self.hidden_variable(
-                    self.deduce_placeholder(declared, &[operand], Style::Copy, site)?,
-                    operand,
-                    site,
-                )
-            };
-            let (whole, range) = declare(
-                self.store.rvalue_reference(auto),
-                self.operand(self.parse_expression(span, scope)?, scope)?,
-            )?;
-            let [begin, end] = self.range_ends(range, site)?;
-            let ((first, begin), (last, end)) =
-                (declare(auto, Operand::Expr(begin))?, declare(auto, Operand::Expr(end))?);
-            let (begin, end) = (Operand::Expr(begin), Operand::Expr(end));
-            let test = self.condition(Operand::Expr(self.binary(Operator::NotEqual, begin, end, site)?), site)?;
-            Ok(self.alloc(Range {
-                variables: [whole, first, last],
-                test,
-                step: self.unary(Operator::Increment, begin, false, site)?,
-                element: self.unary(Operator::Star, begin, false, site)?,
-            }))
-        })
-    }
-
-    fn range_ends(&self, range: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, [&'a Expr<'a>; 2]> {
-        if let TypeKind::Array(_, bound) = range.ty.kind {
-            let length = if let Bound::Fixed(length) = bound {
-                self.integer(self.size_type(), length.into(), site.at)
-            } else {
-                self.stand_in(self.size_type(), site.at)
-            };
-            return Ok([
-                range,
-                self.binary(Operator::Plus, Operand::Expr(range), Operand::Expr(length), site)?,
-            ]);
-        }
-        let has = |name| {
-            range.ty.class().map_or(Ok(false), |class| {
-                Ok(!self
-                    .lookup_member(class, Key::Identifier(name), Wanted::Any, site.at)?
-                    .is_nothing())
-            })
-        };
-        let is_member = has(sym::BEGIN)? && has(sym::END)?;
-        Ok([
-            self.call_by_name(sym::BEGIN, None, range, is_member, site)?,
-            self.call_by_name(sym::END, None, range, is_member, site)?,
-        ])
-    }
-
-    /// The loop that it stands for.
-    pub(super) fn range_loop(&self, id: StmtId) -> Answer<'a, Stmt<'a>> {
+pub(super) fn range<'a>(sema: &Sema<'a>, id: StmtId) -> Answer<'a, &'a Range<'a>> {
+    sema.body.ranges.get_reentrant(id, || {
         let Node::Written(
             statement @ &ast::Stmt {
-                kind:
-                    StmtKind::RangeFor {
-                        init,
-                        declaration,
-                        body,
-                        ..
-                    },
+                kind: StmtKind::RangeFor { range: span, .. },
                 ..
             },
             outer,
-        ) = self.node(id)
+        ) = statement::node(sema, id)
         else {
-            return self.cycle(self.global.owner);
+            return sema.cycle(sema.global.owner);
         };
-        let (range, head) = (self.range(id)?, self.head_scope(statement, outer)?);
-        let scope = self.declaring_scope(Some(declaration), head, |declared| Source::RangeElement(declared, id))?;
-        let block = |ids: &[StmtId]| self.made(Stmt::Block(self.slice(ids)));
-        let setup: Few<_> = init
-            .map(|span| self.part_id(StmtKind::Simple(span), span, head))
-            .into_iter()
-            .chain([self.made(Stmt::Declare(&range.variables))])
-            .collect();
-        let body = block(&[
-            self.made(Stmt::Declare(self.slice(&self.local_variables(declaration, scope)?))),
-            self.substatement_id(body, scope)?,
+        let scope = walk::head_scope(sema, statement, outer)?;
+        let site = Site { scope, at: span.start };
+        let auto = sema.store.auto();
+        let declare = |declared, operand| {
+            variables::hidden_variable(
+                sema,
+                deduction::deduce_placeholder(sema, declared, &[operand], Style::Copy, site)?,
+                operand,
+                site,
+            )
+        };
+        let (whole, range) = declare(
+            sema.store.rvalue_reference(auto),
+            expr::operand(sema, parse::expression(sema, span, scope)?, scope)?,
+        )?;
+        let [begin, end] = range_ends(sema, range, site)?;
+        let ((first, begin), (last, end)) = (declare(auto, Operand::Expr(begin))?, declare(auto, Operand::Expr(end))?);
+        let (begin, end) = (Operand::Expr(begin), Operand::Expr(end));
+        let test = init::condition(
+            sema,
+            Operand::Expr(expr::binary(sema, Operator::NotEqual, begin, end, site)?),
+            site,
+        )?;
+        Ok(sema.alloc(Range {
+            variables: [whole, first, last],
+            test,
+            step: expr::unary(sema, Operator::Increment, begin, false, site)?,
+            element: expr::unary(sema, Operator::Star, begin, false, site)?,
+        }))
+    })
+}
+
+fn range_ends<'a>(sema: &Sema<'a>, range: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, [&'a Expr<'a>; 2]> {
+    if let TypeKind::Array(_, bound) = range.ty.kind {
+        let length = if let Bound::Fixed(length) = bound {
+            value::integer(sema, sema.size_type(), length.into(), site.at)
+        } else {
+            value::opaque(sema, sema.size_type(), site.at)
+        };
+        return Ok([
+            range,
+            expr::binary(sema, Operator::Plus, Operand::Expr(range), Operand::Expr(length), site)?,
         ]);
-        Ok(Stmt::Loop {
-            init: Some(block(&setup)),
-            condition: Some(Condition {
-                variable: None,
-                test: range.test,
-            }),
-            step: Some(range.step),
-            body,
-            tests_first: true,
-        })
     }
+    let has = |name| {
+        range.ty.class().map_or(Ok(false), |class| {
+            Ok(!lookup::in_class(sema, class, Key::Identifier(name), LookupKind::Any, site.at)?.is_nothing())
+        })
+    };
+    let is_member = has(sym::BEGIN)? && has(sym::END)?;
+    Ok([
+        expr::call_by_name(sema, sym::BEGIN, None, range, is_member, site)?,
+        expr::call_by_name(sema, sym::END, None, range, is_member, site)?,
+    ])
+}
+
+/// The loop that it stands for.
+pub(super) fn range_loop<'a>(sema: &Sema<'a>, id: StmtId) -> Answer<'a, Stmt<'a>> {
+    let Node::Written(
+        statement @ &ast::Stmt {
+            kind:
+                StmtKind::RangeFor {
+                    init,
+                    declaration,
+                    body,
+                    ..
+                },
+            ..
+        },
+        outer,
+    ) = statement::node(sema, id)
+    else {
+        return sema.cycle(sema.global.owner);
+    };
+    let (range, head) = (range(sema, id)?, walk::head_scope(sema, statement, outer)?);
+    let scope = walk::declaring_scope(sema, Some(declaration), head, |declared| {
+        Source::RangeElement(declared, id)
+    })?;
+    let block = |ids: &[StmtId]| statement::made(sema, Stmt::Block(sema.slice(ids)));
+    let setup: Few<_> = init
+        .map(|span| statement::part_id(sema, StmtKind::Simple(span), span, head))
+        .into_iter()
+        .chain([statement::made(sema, Stmt::Declare(&range.variables))])
+        .collect();
+    let body = block(&[
+        statement::made(
+            sema,
+            Stmt::Declare(sema.slice(&statement::local_variables(sema, declaration, scope)?)),
+        ),
+        statement::substatement_id(sema, body, scope)?,
+    ]);
+    Ok(Stmt::Loop {
+        init: Some(block(&setup)),
+        condition: Some(Condition {
+            variable: None,
+            test: range.test,
+        }),
+        step: Some(range.step),
+        body,
+        tests_first: true,
+    })
 }

@@ -1,10 +1,15 @@
 //! The names, lambdas and local types of a piece, in the order in which the compiler meets them.
 
+use usn_base::{Operator, Pos, Span, sym};
+use usn_model::{Answer, Bound, Decl, DeclFlags};
+use usn_syntax::ast;
 use usn_syntax::ast::visit::{self, Visitor};
 use usn_syntax::index::lambda_introducers;
 
-use super::{Piece, PieceKind};
-use crate::prelude::*;
+use super::statement;
+use super::walk::{Piece, PieceKind};
+use crate::context::{Few, Scope, ScopeKind, Sema};
+use crate::{attributes, constraints, dependence, expr, lambdas, parse, templates, types};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Subterm<'a> {
@@ -77,7 +82,7 @@ impl<'a> Traversal<'_, 'a> {
         let is_settled = |so_far: bool, &part: &Span| {
             Ok(so_far
                 && lambda_introducers(self.sema.tokens, part).next().is_none()
-                && self.sema.is_settled_type(part, self.scope)?)
+                && dependence::is_settled_type(self.sema, part, self.scope)?)
         };
         parts.iter().try_fold(
             self.scope
@@ -100,9 +105,7 @@ impl<'a> Traversal<'_, 'a> {
     /// The first expression of a list in parentheses.
     fn first_constant(&mut self, arguments: Span) {
         self.run(|traversal| {
-            traversal
-                .sema
-                .parse_arguments(arguments, traversal.scope)?
+            parse::arguments(traversal.sema, arguments, traversal.scope)?
                 .iter()
                 .take(1)
                 .for_each(|test| traversal.constant(test));
@@ -112,9 +115,7 @@ impl<'a> Traversal<'_, 'a> {
 
     fn initializer(&mut self, initializer: ast::Initializer) {
         self.run(|traversal| {
-            traversal
-                .sema
-                .parse_initializer(initializer, traversal.scope)
+            parse::initializer(traversal.sema, initializer, traversal.scope)
                 .map(|exprs| exprs.iter().for_each(|expr| traversal.expr(expr)))
         });
     }
@@ -174,7 +175,7 @@ impl<'a> Traversal<'_, 'a> {
                         self.show(Subterm::Bound(bound));
                     }
                     self.run(|traversal| {
-                        let is_fixed = || Ok(traversal.sema.bound(bound, traversal.scope)? != Bound::Variable);
+                        let is_fixed = || Ok(types::bound(traversal.sema, bound, traversal.scope)? != Bound::Variable);
                         if !(traversal.is_settled(&[specifiers, bound.span])? && is_fixed()?) {
                             traversal.constant(bound);
                         }
@@ -221,13 +222,11 @@ impl<'a> Traversal<'_, 'a> {
     fn attributes(&mut self, attributes: &'a [ast::Attribute]) {
         for attribute in attributes {
             let Some(span) = attribute.arguments else { continue };
-            if !matches!(self.sema.attribute_name(attribute), "alignas" | "aligned") {
+            if !matches!(attributes::attribute_name(self.sema, attribute), "alignas" | "aligned") {
                 self.strays([span]);
             } else if self.sema.tokens.before(span.end) != sym::ELLIPSIS && !span.is_empty() {
                 self.run(|traversal| {
-                    traversal
-                        .sema
-                        .alignment_operand(span, traversal.scope)
+                    attributes::alignment_operand(traversal.sema, span, traversal.scope)
                         .map(|value| traversal.type_or_constant(value))
                 });
             }
@@ -267,12 +266,12 @@ impl<'a> Traversal<'_, 'a> {
     }
 
     fn lambda(&mut self, lambda: &'a ast::Lambda<'a>) -> Answer<'a, ()> {
-        let closure = self.sema.closure(lambda, self.scope)?;
+        let closure = lambdas::closure(self.sema, lambda, self.scope)?;
         for capture in lambda.captures {
             let Some(initializer) = capture.initializer else {
                 continue;
             };
-            for &variable in self.sema.init_captures(closure, capture)? {
+            for &variable in lambdas::init_captures(self.sema, closure, capture)? {
                 self.under(self.sema.info(variable).scope, |traversal| {
                     traversal.consuming(None, |traversal| traversal.initializer(initializer))
                 });
@@ -321,7 +320,8 @@ impl<'a> Visitor<'a> for Traversal<'_, 'a> {
             K::Sizeof(ast::TypeOrExpr::Type(ty)) | K::Alignof(ast::TypeOrExpr::Type(ty)) => self.type_id(ty),
             K::Typeid(ast::TypeOrExpr::Expr(operand)) if self.is_evaluated => self.run(|traversal| {
                 let scope = traversal.scope;
-                if !sema.is_dependent_text(operand.span, scope)? && sema.polymorphic_operand(operand, scope)?.is_some()
+                if !dependence::is_dependent_text(sema, operand.span, scope)?
+                    && expr::polymorphic_operand(sema, operand, scope)?.is_some()
                 {
                     traversal.consuming(Some(expr), |traversal| traversal.expr(operand));
                 } else {
@@ -346,7 +346,7 @@ impl<'a> Visitor<'a> for Traversal<'_, 'a> {
                 if lambda_introducers(sema.tokens, expr.span).next().is_none()
                     && !sema.tokens.slice(expr.span).contains(&sym::ELLIPSIS)
                 {
-                    let scope = sema.requirement_scope(parameters, self.scope).1;
+                    let scope = constraints::requirement_scope(sema, parameters, self.scope).1;
                     self.under(scope, |traversal| {
                         traversal.unevaluated(|traversal| visit::walk_expr(traversal, expr))
                     });
@@ -375,12 +375,12 @@ impl<'a> Visitor<'a> for Traversal<'_, 'a> {
                 }
             }),
             K::Expansion(pattern) => self.run(|traversal| {
-                sema.element_scopes(true, |packs| packs.expr(pattern), pattern.span, traversal.scope)
+                templates::element_scopes(sema, true, |packs| packs.expr(pattern), pattern.span, traversal.scope)
                     .map(|scopes| traversal.each(pattern, scopes))
             }),
             K::Fold { left, right, .. } => self.consuming(Some(expr), |traversal| {
                 traversal.run(|traversal| {
-                    let fold = sema.fold_parts(left, right, traversal.scope)?;
+                    let fold = expr::fold_parts(sema, left, right, traversal.scope)?;
                     fold.initial.into_iter().for_each(|initial| traversal.expr(initial));
                     traversal.each(fold.pattern, fold.scopes);
                     Ok(())
@@ -414,52 +414,50 @@ impl<'a> Visitor<'a> for Traversal<'_, 'a> {
     }
 }
 
-impl<'a> Sema<'a> {
-    fn traverse_with(
-        &self,
-        scope: Scope<'a>,
-        callback: Callback<'_, 'a>,
-        work: impl FnOnce(&mut Traversal<'_, 'a>),
-    ) -> Answer<'a, ()> {
-        let mut traversal = Traversal {
-            sema: self,
-            callback,
-            scope,
-            consumer: None,
-            is_evaluated: true,
-            outcome: Ok(()),
-        };
-        work(&mut traversal);
-        traversal.outcome
-    }
+fn traverse_with<'a>(
+    sema: &Sema<'a>,
+    scope: Scope<'a>,
+    callback: Callback<'_, 'a>,
+    work: impl FnOnce(&mut Traversal<'_, 'a>),
+) -> Answer<'a, ()> {
+    let mut traversal = Traversal {
+        sema,
+        callback,
+        scope,
+        consumer: None,
+        is_evaluated: true,
+        outcome: Ok(()),
+    };
+    work(&mut traversal);
+    traversal.outcome
+}
 
-    pub(crate) fn traverse(&self, piece: Piece<'a>, callback: Callback<'_, 'a>) -> Answer<'a, ()> {
-        let Piece { span, scope, .. } = piece;
-        match piece.kind {
-            _ if span.is_empty() => Ok(()),
-            PieceKind::Initializer(member) => self.traverse_initializer(member.initializer, scope, callback),
-            _ if let Some(declaration) = self.piece_declaration(piece)? => {
-                self.traverse_declaration(declaration, scope, callback)
-            }
-            _ => self.traverse_initializer(ast::Initializer::Equals(span), scope, callback),
+pub(crate) fn traverse<'a>(sema: &Sema<'a>, piece: Piece<'a>, callback: Callback<'_, 'a>) -> Answer<'a, ()> {
+    let Piece { span, scope, .. } = piece;
+    match piece.kind {
+        _ if span.is_empty() => Ok(()),
+        PieceKind::Initializer(member) => traverse_initializer(sema, member.initializer, scope, callback),
+        _ if let Some(declaration) = statement::piece_declaration(sema, piece)? => {
+            traverse_declaration(sema, declaration, scope, callback)
         }
+        _ => traverse_initializer(sema, ast::Initializer::Equals(span), scope, callback),
     }
+}
 
-    pub(crate) fn traverse_initializer(
-        &self,
-        initializer: ast::Initializer,
-        scope: Scope<'a>,
-        callback: Callback<'_, 'a>,
-    ) -> Answer<'a, ()> {
-        self.traverse_with(scope, callback, |traversal| traversal.initializer(initializer))
-    }
+pub(crate) fn traverse_initializer<'a>(
+    sema: &Sema<'a>,
+    initializer: ast::Initializer,
+    scope: Scope<'a>,
+    callback: Callback<'_, 'a>,
+) -> Answer<'a, ()> {
+    traverse_with(sema, scope, callback, |traversal| traversal.initializer(initializer))
+}
 
-    pub(crate) fn traverse_declaration(
-        &self,
-        declaration: &'a ast::Declaration<'a>,
-        scope: Scope<'a>,
-        callback: Callback<'_, 'a>,
-    ) -> Answer<'a, ()> {
-        self.traverse_with(scope, callback, |traversal| traversal.declaration(declaration))
-    }
+pub(crate) fn traverse_declaration<'a>(
+    sema: &Sema<'a>,
+    declaration: &'a ast::Declaration<'a>,
+    scope: Scope<'a>,
+    callback: Callback<'_, 'a>,
+) -> Answer<'a, ()> {
+    traverse_with(sema, scope, callback, |traversal| traversal.declaration(declaration))
 }

@@ -1,217 +1,236 @@
 //! Casts, \[expr.static.cast\] to \[expr.cast\].
 
-use ast::CastKind;
+use usn_base::sym;
+use usn_model::{Answer, Builtin, Conversion, Expr, ExprKind, Failure, Quals, Type, TypeKind};
+use usn_syntax::ast::CastKind;
 
-use crate::init::includes;
-use crate::prelude::*;
+use super::typing;
+use crate::context::{Sema, Site};
+use crate::conversion::{self, includes};
+use crate::init::{self, Style};
+use crate::value::{self, List, Operand};
+use crate::{classes, deduction, special, types};
 
-impl<'a> Sema<'a> {
-    /// \[expr.type.conv\]. A braced list is the one operand.
-    pub(super) fn functional_cast(
-        &self,
-        declared: Type<'a>,
-        operands: &[Operand<'a>],
-        is_braced: bool,
-        site: Site<'a>,
-    ) -> Answer<'a, &'a Expr<'a>> {
-        let ty = self.deduce_placeholder(declared, operands, Style::Direct, site)?;
-        let value = match operands {
-            [] | [Operand::List(List { elements: [], .. })] if ty.is_void() => {
-                return Ok(self.typed(ExprKind::Zero, ty, site.at));
+/// \[expr.type.conv\]. A braced list is the one operand.
+pub(crate) fn functional_cast<'a>(
+    sema: &Sema<'a>,
+    declared: Type<'a>,
+    operands: &[Operand<'a>],
+    is_braced: bool,
+    site: Site<'a>,
+) -> Answer<'a, &'a Expr<'a>> {
+    let ty = deduction::deduce_placeholder(sema, declared, operands, Style::Direct, site)?;
+    let value = match operands {
+        [] | [Operand::List(List { elements: [], .. })] if ty.is_void() => {
+            return Ok(value::typed(sema, ExprKind::Zero, ty, site.at));
+        }
+        &[list] if is_braced => init::initialize(sema, ty, list, Style::Direct, site)?,
+        &[only] if !ty.is_class() && !ty.is_array() => return cast(sema, CastKind::CStyle, ty, only, site),
+        _ if ty.is_array() && operands.is_empty() && sema.is_probing.get() => {
+            return sema.ill(site.at, "an array cannot be made with `()`", ());
+        }
+        _ => init::construct(sema, ty, operands, Style::Direct, site)?,
+    };
+    check_temporary(sema, ty, site)?;
+    Ok(as_result(sema, value, ty))
+}
+
+/// An object that cannot be made or destroyed is a substitution failure.
+pub(crate) fn check_temporary<'a>(sema: &Sema<'a>, ty: Type<'a>, site: Site<'a>) -> Answer<'a, ()> {
+    match ty.innermost_element().class().filter(|_| sema.is_probing.get()) {
+        Some(class) if classes::is_abstract(sema, types::class_type(sema, class))? => {
+            sema.ill(site.at, "`{}` is abstract", class)
+        }
+        Some(class) => special::destruction(sema, class, site).map(drop),
+        None => Ok(()),
+    }
+}
+
+/// An initialization's result with just the type that was asked for.
+fn as_result<'a>(sema: &Sema<'a>, value: &'a Expr<'a>, ty: Type<'a>) -> &'a Expr<'a> {
+    match value.kind {
+        _ if ty.is_reference() => value::convert(sema, Conversion::Adjust, value, ty),
+        _ if ty.is_array() || value.ty == ty => value,
+        kind => value::typed(sema, kind, ty, value.at),
+    }
+}
+
+pub(super) fn cast<'a>(
+    sema: &Sema<'a>,
+    kind: CastKind,
+    ty: Type<'a>,
+    operand: Operand<'a>,
+    site: Site<'a>,
+) -> Answer<'a, &'a Expr<'a>> {
+    let cast = match kind {
+        CastKind::Static => return static_cast(sema, ty, operand, false, site),
+        CastKind::Const => const_cast(sema, ty, typing::resolved(sema, operand)?),
+        CastKind::Reinterpret => reinterpret_cast(sema, ty, typing::resolved(sema, operand)?, false),
+        CastKind::Dynamic => dynamic_cast(sema, ty, typing::resolved(sema, operand)?, site)?,
+        CastKind::CStyle => match (operand, static_cast(sema, ty, operand, true, site)) {
+            (Operand::Expr(expr), _) if let Some(adjusted) = const_cast(sema, ty, expr) => Some(adjusted),
+            (_, Err(Failure::IllFormed(_))) if !ty.is_class() => {
+                reinterpret_cast(sema, ty, typing::resolved(sema, operand)?, true)
             }
-            &[list] if is_braced => self.initialize(ty, list, Style::Direct, site)?,
-            &[only] if !ty.is_class() && !ty.is_array() => return self.cast(CastKind::CStyle, ty, only, site),
-            _ if ty.is_array() && operands.is_empty() && self.is_probing.get() => {
-                return self.ill(site.at, "an array cannot be made with `()`", ());
-            }
-            _ => self.construct(ty, operands, Style::Direct, site)?,
-        };
-        self.check_temporary(ty, site)?;
-        Ok(self.as_result(value, ty))
-    }
+            (_, cast) => return cast,
+        },
+    };
+    cast.map_or_else(|| sema.ill(site.at, "this cannot be cast to `{}`", ty), Ok)
+}
 
-    /// An object that cannot be made or destroyed is a substitution failure.
-    pub(super) fn check_temporary(&self, ty: Type<'a>, site: Site<'a>) -> Answer<'a, ()> {
-        match ty.innermost_element().class().filter(|_| self.is_probing.get()) {
-            Some(class) if self.is_abstract(self.class_type(class))? => self.ill(site.at, "`{}` is abstract", class),
-            Some(class) => self.destruction(class, site).map(drop),
-            None => Ok(()),
+fn dynamic_cast<'a>(
+    sema: &Sema<'a>,
+    ty: Type<'a>,
+    operand: &'a Expr<'a>,
+    site: Site<'a>,
+) -> Answer<'a, Option<&'a Expr<'a>>> {
+    let objects = match ty.referent() {
+        Some(referent) => Some((referent, operand.ty)),
+        None => ty.pointee().zip(sema.store.decayed(operand.ty).pointee()),
+    };
+    let Some((to, from)) = objects.filter(|(to, from)| (to.is_class() || to.is_void()) && includes(to.cv(), from.cv()))
+    else {
+        return Ok(None);
+    };
+    if classes::is_derived(sema, to, from)? {
+        return Ok(Some(as_result(
+            sema,
+            init::initialize(sema, ty, Operand::Expr(operand), Style::Direct, site)?,
+            ty,
+        )));
+    }
+    let is_polymorphic = from
+        .class()
+        .map_or(Ok(false), |class| classes::is_polymorphic(sema, class))?;
+    Ok(is_polymorphic.then(|| value::runtime(sema, sym::DYNAMIC_CAST, &[operand], ty, site.at)))
+}
+
+fn const_cast<'a>(sema: &Sema<'a>, ty: Type<'a>, operand: &'a Expr<'a>) -> Option<&'a Expr<'a>> {
+    let (value, fits) = match ty.referent() {
+        Some(referent) => (
+            value::glvalue(sema, operand),
+            (operand.is_lvalue() || !ty.is_lvalue_reference() && (operand.is_glvalue() || operand.ty.is_class()))
+                && conversion::is_similar(sema, referent, operand.ty),
+        ),
+        None => (
+            value::prvalue(sema, operand),
+            (ty.is_pointer() || ty.is_member_pointer())
+                && conversion::is_similar(sema, ty, sema.store.decayed(operand.ty)),
+        ),
+    };
+    fits.then(|| value::convert(sema, Conversion::Adjust, value, ty))
+}
+
+/// In a C-style cast, qualifiers may be lost and access is not checked.
+fn static_cast<'a>(
+    sema: &Sema<'a>,
+    ty: Type<'a>,
+    operand: Operand<'a>,
+    is_loose: bool,
+    site: Site<'a>,
+) -> Answer<'a, &'a Expr<'a>> {
+    if ty.is_void() {
+        return Ok(value::convert(
+            sema,
+            Conversion::ToVoid,
+            typing::resolved(sema, operand)?,
+            ty,
+        ));
+    }
+    if let (Some(referent), Operand::Expr(expr)) = (ty.referent(), operand)
+        && (expr.is_lvalue() || !ty.is_lvalue_reference() && expr.is_glvalue())
+        && (is_loose || includes(referent.cv(), expr.ty.cv()))
+    {
+        if conversion::is_compatible(sema, referent, expr.ty) {
+            return Ok(value::convert(sema, Conversion::Adjust, expr, ty));
+        }
+        if let Some(conversion) = along_hierarchy(sema, referent, expr.ty, is_loose, site)? {
+            return Ok(value::convert(sema, conversion, expr, ty));
         }
     }
-
-    /// An initialization's result with just the type that was asked for.
-    fn as_result(&self, value: &'a Expr<'a>, ty: Type<'a>) -> &'a Expr<'a> {
-        match value.kind {
-            _ if ty.is_reference() => self.convert(Conversion::Adjust, value, ty),
-            _ if ty.is_array() || value.ty == ty => value,
-            kind => self.typed(kind, ty, value.at),
-        }
-    }
-
-    pub(super) fn cast(
-        &self,
-        kind: CastKind,
-        ty: Type<'a>,
-        operand: Operand<'a>,
-        site: Site<'a>,
-    ) -> Answer<'a, &'a Expr<'a>> {
-        let cast = match kind {
-            CastKind::Static => return self.static_cast(ty, operand, false, site),
-            CastKind::Const => self.const_cast(ty, self.resolved(operand)?),
-            CastKind::Reinterpret => self.reinterpret_cast(ty, self.resolved(operand)?, false),
-            CastKind::Dynamic => self.dynamic_cast(ty, self.resolved(operand)?, site)?,
-            CastKind::CStyle => match (operand, self.static_cast(ty, operand, true, site)) {
-                (Operand::Expr(expr), _) if let Some(adjusted) = self.const_cast(ty, expr) => Some(adjusted),
-                (_, Err(Failure::IllFormed(_))) if !ty.is_class() => {
-                    self.reinterpret_cast(ty, self.resolved(operand)?, true)
-                }
-                (_, cast) => return cast,
-            },
-        };
-        cast.map_or_else(|| self.ill(site.at, "this cannot be cast to `{}`", ty), Ok)
-    }
-
-    fn dynamic_cast(&self, ty: Type<'a>, operand: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, Option<&'a Expr<'a>>> {
-        let objects = match ty.referent() {
-            Some(referent) => Some((referent, operand.ty)),
-            None => ty.pointee().zip(self.store.decayed(operand.ty).pointee()),
-        };
-        let Some((to, from)) =
-            objects.filter(|(to, from)| (to.is_class() || to.is_void()) && includes(to.cv(), from.cv()))
-        else {
-            return Ok(None);
-        };
-        if self.is_derived(to, from)? {
-            return Ok(Some(self.as_result(
-                self.initialize(ty, Operand::Expr(operand), Style::Direct, site)?,
-                ty,
-            )));
-        }
-        let is_polymorphic = from.class().map_or(Ok(false), |class| self.is_polymorphic(class))?;
-        Ok(is_polymorphic.then(|| self.runtime(sym::DYNAMIC_CAST, &[operand], ty, site.at)))
-    }
-
-    fn const_cast(&self, ty: Type<'a>, operand: &'a Expr<'a>) -> Option<&'a Expr<'a>> {
-        let (value, fits) = match ty.referent() {
-            Some(referent) => (
-                self.glvalue(operand),
-                (operand.is_lvalue() || !ty.is_lvalue_reference() && (operand.is_glvalue() || operand.ty.is_class()))
-                    && self.is_similar(referent, operand.ty),
-            ),
-            None => (
-                self.prvalue(operand),
-                (ty.is_pointer() || ty.is_member_pointer()) && self.is_similar(ty, self.store.decayed(operand.ty)),
-            ),
-        };
-        fits.then(|| self.convert(Conversion::Adjust, value, ty))
-    }
-
-    /// In a C-style cast, qualifiers may be lost and access is not checked.
-    fn static_cast(
-        &self,
-        ty: Type<'a>,
-        operand: Operand<'a>,
-        is_loose: bool,
-        site: Site<'a>,
-    ) -> Answer<'a, &'a Expr<'a>> {
-        if ty.is_void() {
-            return Ok(self.convert(Conversion::ToVoid, self.resolved(operand)?, ty));
-        }
-        if let (Some(referent), Operand::Expr(expr)) = (ty.referent(), operand)
-            && (expr.is_lvalue() || !ty.is_lvalue_reference() && expr.is_glvalue())
-            && (is_loose || includes(referent.cv(), expr.ty.cv()))
+    let (failure, expr) = match (init::initialize(sema, ty, operand, Style::Direct, site), operand) {
+        (Ok(value), _) => return Ok(as_result(sema, value, ty)),
+        (Err(failure @ Failure::IllFormed(_)), Operand::Expr(expr)) => (failure, expr),
+        (Err(failure), _) => return Err(failure),
+    };
+    let value = value::prvalue(sema, expr);
+    let is_numeric = |ty: Type<'a>| ty.is_arithmetic() || ty.is_enum();
+    let conversion = match (ty.kind, value.ty.kind) {
+        (TypeKind::Builtin(Builtin::Bool), TypeKind::Enum(_)) => Some(Conversion::ToBool),
+        _ if is_numeric(ty) && is_numeric(value.ty) => Some(Conversion::Arithmetic),
+        (TypeKind::Pointer(to), TypeKind::Pointer(from))
+            if is_loose || includes(to.cv() & Quals::CV, from.cv() & Quals::CV) =>
         {
-            if self.is_compatible(referent, expr.ty) {
-                return Ok(self.convert(Conversion::Adjust, expr, ty));
-            }
-            if let Some(conversion) = self.along_hierarchy(referent, expr.ty, is_loose, site)? {
-                return Ok(self.convert(conversion, expr, ty));
+            match () {
+                () if from.is_void() && !to.is_function() => Some(Conversion::Reinterpret),
+                () => along_hierarchy(sema, to, from, is_loose, site)?,
             }
         }
-        let (failure, expr) = match (self.initialize(ty, operand, Style::Direct, site), operand) {
-            (Ok(value), _) => return Ok(self.as_result(value, ty)),
-            (Err(failure @ Failure::IllFormed(_)), Operand::Expr(expr)) => (failure, expr),
-            (Err(failure), _) => return Err(failure),
-        };
-        let value = self.prvalue(expr);
-        let is_numeric = |ty: Type<'a>| ty.is_arithmetic() || ty.is_enum();
-        let conversion = match (ty.kind, value.ty.kind) {
-            (TypeKind::Builtin(Builtin::Bool), TypeKind::Enum(_)) => Some(Conversion::ToBool),
-            _ if is_numeric(ty) && is_numeric(value.ty) => Some(Conversion::Arithmetic),
-            (TypeKind::Pointer(to), TypeKind::Pointer(from))
-                if is_loose || includes(to.cv() & Quals::CV, from.cv() & Quals::CV) =>
-            {
-                match () {
-                    () if from.is_void() && !to.is_function() => Some(Conversion::Reinterpret),
-                    () => self.along_hierarchy(to, from, is_loose, site)?,
-                }
-            }
-            (
-                TypeKind::MemberPointer { class, pointee },
-                TypeKind::MemberPointer {
-                    class: derived,
-                    pointee: from,
-                },
-            ) => (self.is_similar(pointee, from) && self.is_derived(class, derived)?)
-                .then_some(Conversion::MemberPointer),
-            _ => None,
-        };
-        conversion
-            .map(|conversion| self.convert(conversion, value, ty))
-            .ok_or(failure)
-    }
+        (
+            TypeKind::MemberPointer { class, pointee },
+            TypeKind::MemberPointer {
+                class: derived,
+                pointee: from,
+            },
+        ) => (conversion::is_similar(sema, pointee, from) && classes::is_derived(sema, class, derived)?)
+            .then_some(Conversion::MemberPointer),
+        _ => None,
+    };
+    conversion
+        .map(|conversion| value::convert(sema, conversion, value, ty))
+        .ok_or(failure)
+}
 
-    /// The way to a base class or back from one.
-    fn along_hierarchy(
-        &self,
-        to: Type<'a>,
-        from: Type<'a>,
-        is_loose: bool,
-        site: Site<'a>,
-    ) -> Answer<'a, Option<Conversion<'a>>> {
-        let path = |derived, base| {
-            if is_loose {
-                self.base_path(derived, base, site.at)
-            } else {
-                self.accessible_path(derived, base, site)
-            }
-        };
-        Ok(match to.class().zip(from.class()) {
-            Some((to, from)) if self.is_base_of(to, from)? => Some(Conversion::ToBase(path(from, to)?)),
-            Some((to, from)) if self.is_base_of(from, to)? && !self.is_virtual_base_of(from, to)? => {
-                Some(Conversion::ToDerived(path(to, from)?))
-            }
-            _ => None,
-        })
-    }
-
-    fn reinterpret_cast(&self, ty: Type<'a>, operand: &'a Expr<'a>, is_loose: bool) -> Option<&'a Expr<'a>> {
-        let keeps_quals = |to: Type<'a>, from: Type<'a>| is_loose || to.cv().contains(from.cv() & Quals::CV);
-        if let Some(referent) = ty.referent() {
-            return (operand.is_glvalue() && keeps_quals(referent, operand.ty))
-                .then(|| self.convert(Conversion::Reinterpret, operand, ty));
+/// The way to a base class or back from one.
+fn along_hierarchy<'a>(
+    sema: &Sema<'a>,
+    to: Type<'a>,
+    from: Type<'a>,
+    is_loose: bool,
+    site: Site<'a>,
+) -> Answer<'a, Option<Conversion<'a>>> {
+    let path = |derived, base| {
+        if is_loose {
+            classes::base_path(sema, derived, base, site.at)
+        } else {
+            conversion::accessible_path(sema, derived, base, site)
         }
-        let value = self.prvalue(operand);
-        let (to, from) = (ty.bare(), value.ty);
-        let is_handle = |ty: Type<'a>| matches!(ty.kind, TypeKind::Opaque(_));
-        let fits = match (to.pointee(), from.pointee()) {
-            (Some(to), Some(from)) => keeps_quals(to, from),
-            (Some(_), None) => from.is_integer() || from.is_enum(),
-            (None, Some(_)) => {
-                let target = &self.dialect.target;
-                let is_narrow = to
-                    .builtin()
-                    .is_some_and(|to| to.size(target) < target.pointer_size.into());
-                to.is_integer() && !(is_narrow && self.is_probing.get())
-            }
-            _ => {
-                to == from && !to.is_class()
-                    || to.is_integer() && from.is(Builtin::Nullptr)
-                    || to.is_member_pointer() && from.is_member_pointer()
-                    || to.is_vector()
-                    || from.is_vector()
-            }
-        };
-        (fits || is_handle(to) || is_handle(from)).then(|| self.convert(Conversion::Reinterpret, value, to))
+    };
+    Ok(match to.class().zip(from.class()) {
+        Some((to, from)) if classes::is_base_of(sema, to, from)? => Some(Conversion::ToBase(path(from, to)?)),
+        Some((to, from)) if classes::is_base_of(sema, from, to)? && !classes::is_virtual_base_of(sema, from, to)? => {
+            Some(Conversion::ToDerived(path(to, from)?))
+        }
+        _ => None,
+    })
+}
+
+fn reinterpret_cast<'a>(sema: &Sema<'a>, ty: Type<'a>, operand: &'a Expr<'a>, is_loose: bool) -> Option<&'a Expr<'a>> {
+    let keeps_quals = |to: Type<'a>, from: Type<'a>| is_loose || to.cv().contains(from.cv() & Quals::CV);
+    if let Some(referent) = ty.referent() {
+        return (operand.is_glvalue() && keeps_quals(referent, operand.ty))
+            .then(|| value::convert(sema, Conversion::Reinterpret, operand, ty));
     }
+    let value = value::prvalue(sema, operand);
+    let (to, from) = (ty.bare(), value.ty);
+    let is_handle = |ty: Type<'a>| matches!(ty.kind, TypeKind::Opaque(_));
+    let fits = match (to.pointee(), from.pointee()) {
+        (Some(to), Some(from)) => keeps_quals(to, from),
+        (Some(_), None) => from.is_integer() || from.is_enum(),
+        (None, Some(_)) => {
+            let target = &sema.dialect.target;
+            let is_narrow = to
+                .builtin()
+                .is_some_and(|to| to.size(target) < target.pointer_size.into());
+            to.is_integer() && !(is_narrow && sema.is_probing.get())
+        }
+        _ => {
+            to == from && !to.is_class()
+                || to.is_integer() && from.is(Builtin::Nullptr)
+                || to.is_member_pointer() && from.is_member_pointer()
+                || to.is_vector()
+                || from.is_vector()
+        }
+    };
+    (fits || is_handle(to) || is_handle(from)).then(|| value::convert(sema, Conversion::Reinterpret, value, to))
 }

@@ -1,141 +1,155 @@
 //! The conditional operator, \[expr.cond\].
 
-use crate::init::{includes, is_number};
+use usn_base::{Code, Operator, sym};
+use usn_model::{Answer, Expr, ExprKind, Type};
+use usn_syntax::ast;
+
+use super::{arithmetic, typing};
+use crate::context::{Sema, Site};
+use crate::conversion::{self, Purpose, includes, is_number};
+use crate::init::{self, Style};
 use crate::overload::Resolution;
-use crate::prelude::*;
+use crate::value::{self, Operand};
+use crate::{classes, functions, types};
 
-impl<'a> Sema<'a> {
-    pub(super) fn conditional(
-        &self,
-        condition: &'a ast::Expr<'a>,
-        then: Option<&'a ast::Expr<'a>>,
-        otherwise: &'a ast::Expr<'a>,
-        site: Site<'a>,
-    ) -> Answer<'a, &'a Expr<'a>> {
-        let tested = self.expr(condition, site.scope)?;
-        let test = if tested.ty.is_vector() {
-            tested
-        } else {
-            self.condition(Operand::Expr(tested), site)?
-        };
-        let then = then.map_or(Ok(tested), |then| self.expr(then, site.scope))?;
-        self.choose_between(test, then, self.expr(otherwise, site.scope)?, site)
+pub(super) fn conditional<'a>(
+    sema: &Sema<'a>,
+    condition: &'a ast::Expr<'a>,
+    then: Option<&'a ast::Expr<'a>>,
+    otherwise: &'a ast::Expr<'a>,
+    site: Site<'a>,
+) -> Answer<'a, &'a Expr<'a>> {
+    let tested = typing::check(sema, condition, site.scope)?;
+    let test = if tested.ty.is_vector() {
+        tested
+    } else {
+        init::condition(sema, Operand::Expr(tested), site)?
+    };
+    let then = then.map_or(Ok(tested), |then| typing::check(sema, then, site.scope))?;
+    choose_between(sema, test, then, typing::check(sema, otherwise, site.scope)?, site)
+}
+
+pub(crate) fn choose_between<'a>(
+    sema: &Sema<'a>,
+    test: &'a Expr<'a>,
+    mut then: &'a Expr<'a>,
+    mut otherwise: &'a Expr<'a>,
+    site: Site<'a>,
+) -> Answer<'a, &'a Expr<'a>> {
+    let result = |then, otherwise, like: &Expr<'a>| {
+        Ok(sema.alloc(Expr {
+            kind: ExprKind::Conditional(test, then, otherwise),
+            at: site.at,
+            ..*like
+        }))
+    };
+    match [then, otherwise].map(|arm| (arm.ty.is_void(), matches!(arm.kind, ExprKind::Runtime(sym::THROW, _)))) {
+        [(_, true), _] => return result(then, otherwise, otherwise),
+        [_, (_, true)] | [(true, _), (true, _)] => return result(then, otherwise, then),
+        [(true, _), _] | [_, (true, _)] => return sema.ill(site.at, "only one of these operands is `void`", ()),
+        _ => {}
     }
-
-    pub(super) fn choose_between(
-        &self,
-        test: &'a Expr<'a>,
-        mut then: &'a Expr<'a>,
-        mut otherwise: &'a Expr<'a>,
-        site: Site<'a>,
-    ) -> Answer<'a, &'a Expr<'a>> {
-        let result = |then, otherwise, like: &Expr<'a>| {
-            Ok(self.alloc(Expr {
-                kind: ExprKind::Conditional(test, then, otherwise),
-                at: site.at,
-                ..*like
-            }))
-        };
-        match [then, otherwise].map(|arm| (arm.ty.is_void(), matches!(arm.kind, ExprKind::Runtime(sym::THROW, _)))) {
-            [(_, true), _] => return result(then, otherwise, otherwise),
-            [_, (_, true)] | [(true, _), (true, _)] => return result(then, otherwise, then),
-            [(true, _), _] | [_, (true, _)] => return self.ill(site.at, "only one of these operands is `void`", ()),
-            _ => {}
-        }
-        let has_class = then.ty.is_class() || otherwise.ty.is_class();
-        let differs_by_quals = then.is_glvalue()
-            && then.category == otherwise.category
-            && self.store.unqualified(then.ty) == self.store.unqualified(otherwise.ty);
-        if then.ty != otherwise.ty && (has_class || differs_by_quals) {
-            match (
-                self.matched_to(then, otherwise, site)?,
-                self.matched_to(otherwise, then, site)?,
-            ) {
-                (Some(_), Some(_)) => {
-                    return self.reject(
-                        Code::Ambiguous,
-                        site.at,
-                        "each of these operands converts to the other",
-                        (),
-                    );
-                }
-                (Some(target), None) => then = self.as_target(then, target, site)?,
-                (None, Some(target)) => otherwise = self.as_target(otherwise, target, site)?,
-                (None, None) => {}
+    let has_class = then.ty.is_class() || otherwise.ty.is_class();
+    let differs_by_quals = then.is_glvalue()
+        && then.category == otherwise.category
+        && sema.store.unqualified(then.ty) == sema.store.unqualified(otherwise.ty);
+    if then.ty != otherwise.ty && (has_class || differs_by_quals) {
+        match (
+            matched_to(sema, then, otherwise, site)?,
+            matched_to(sema, otherwise, then, site)?,
+        ) {
+            (Some(_), Some(_)) => {
+                return sema.reject(
+                    Code::Ambiguous,
+                    site.at,
+                    "each of these operands converts to the other",
+                    (),
+                );
             }
+            (Some(target), None) => then = as_target(sema, then, target, site)?,
+            (None, Some(target)) => otherwise = as_target(sema, otherwise, target, site)?,
+            (None, None) => {}
         }
-        if then.is_glvalue() && then.category == otherwise.category && then.ty == otherwise.ty {
-            return result(then, otherwise, then);
-        }
-        if then.ty.is_class() && then.ty == otherwise.ty {
-            let copy = |arm| self.initialize(then.ty, Operand::Expr(arm), Style::Copy, site);
-            return result(copy(then)?, copy(otherwise)?, self.stand_in(then.ty, site.at));
-        }
-        if then.ty.is_class() || otherwise.ty.is_class() {
-            (then, otherwise) = self.as_scalars(then, otherwise, site)?;
-        }
-        let (first, second) = (self.prvalue(then), self.prvalue(otherwise));
-        let (then, otherwise) = match [first.ty, second.ty] {
-            [left, right] if left == right => (first, second),
-            types if types.iter().all(|&ty| is_number(ty) || ty.is_vector()) => {
-                self.usual_conversions(then, otherwise, site)?
-            }
-            _ => self.composite_pointers(first, second, site)?,
-        };
-        result(then, otherwise, then)
     }
+    if then.is_glvalue() && then.category == otherwise.category && then.ty == otherwise.ty {
+        return result(then, otherwise, then);
+    }
+    if then.ty.is_class() && then.ty == otherwise.ty {
+        let copy = |arm| init::initialize(sema, then.ty, Operand::Expr(arm), Style::Copy, site);
+        return result(copy(then)?, copy(otherwise)?, value::opaque(sema, then.ty, site.at));
+    }
+    if then.ty.is_class() || otherwise.ty.is_class() {
+        (then, otherwise) = as_scalars(sema, then, otherwise, site)?;
+    }
+    let (first, second) = (value::prvalue(sema, then), value::prvalue(sema, otherwise));
+    let (then, otherwise) = match [first.ty, second.ty] {
+        [left, right] if left == right => (first, second),
+        types if types.iter().all(|&ty| is_number(ty) || ty.is_vector()) => {
+            arithmetic::usual_conversions(sema, then, otherwise, site)?
+        }
+        _ => arithmetic::composite_pointers(sema, first, second, site)?,
+    };
+    result(then, otherwise, then)
+}
 
-    /// The type to which one operand can be converted to match the other.
-    fn matched_to(&self, operand: &'a Expr<'a>, other: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, Option<Type<'a>>> {
-        let reference = self.type_with_category(other);
-        if other.is_glvalue() {
-            let is_direct = operand.category == other.category && self.binds_directly(reference, operand)?;
-            let through_function = || {
-                Ok(self
-                    .user_sequence(reference, operand, crate::init::Purpose::Binding, site)?
-                    .is_some_and(|sequence| sequence.binds_rvalue != other.is_lvalue()))
-            };
-            if is_direct || operand.ty.is_class() && !self.is_related(other.ty, operand.ty)? && through_function()? {
-                return Ok(Some(reference));
-            }
-        }
-        if self.is_derived(other.ty, operand.ty)? || self.is_derived(operand.ty, other.ty)? {
-            return Ok(
-                (self.is_derived(other.ty, operand.ty)? && includes(other.ty.quals, operand.ty.quals))
-                    .then_some(other.ty),
-            );
-        }
-        let target = if other.ty.is_class() {
-            other.ty
-        } else {
-            self.store.decayed(other.ty)
+/// The type to which one operand can be converted to match the other.
+fn matched_to<'a>(
+    sema: &Sema<'a>,
+    operand: &'a Expr<'a>,
+    other: &'a Expr<'a>,
+    site: Site<'a>,
+) -> Answer<'a, Option<Type<'a>>> {
+    let reference = types::type_with_category(sema, other);
+    if other.is_glvalue() {
+        let is_direct = operand.category == other.category && conversion::binds_directly(sema, reference, operand)?;
+        let through_function = || {
+            Ok(
+                conversion::user_sequence(sema, reference, operand, Purpose::Binding, site)?
+                    .is_some_and(|sequence| sequence.binds_rvalue != other.is_lvalue()),
+            )
         };
-        Ok(((operand.ty.is_class() || other.ty.is_class())
-            && self.sequence(target, Operand::Expr(operand), true, site)?.is_some())
-        .then_some(target))
+        if is_direct
+            || operand.ty.is_class() && !conversion::is_related(sema, other.ty, operand.ty)? && through_function()?
+        {
+            return Ok(Some(reference));
+        }
     }
+    if classes::is_derived(sema, other.ty, operand.ty)? || classes::is_derived(sema, operand.ty, other.ty)? {
+        return Ok(
+            (classes::is_derived(sema, other.ty, operand.ty)? && includes(other.ty.quals, operand.ty.quals))
+                .then_some(other.ty),
+        );
+    }
+    let target = if other.ty.is_class() {
+        other.ty
+    } else {
+        sema.store.decayed(other.ty)
+    };
+    Ok(((operand.ty.is_class() || other.ty.is_class())
+        && conversion::sequence(sema, target, Operand::Expr(operand), true, site)?.is_some())
+    .then_some(target))
+}
 
-    fn as_target(&self, operand: &'a Expr<'a>, target: Type<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
-        let converted = self.initialize(target, Operand::Expr(operand), Style::Copy, site)?;
-        Ok(self.typed(converted.kind, target, converted.at))
-    }
+fn as_target<'a>(sema: &Sema<'a>, operand: &'a Expr<'a>, target: Type<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    let converted = init::initialize(sema, target, Operand::Expr(operand), Style::Copy, site)?;
+    Ok(value::typed(sema, converted.kind, target, converted.at))
+}
 
-    /// The built-in candidates are those of a comparison for equality, \[over.built\].
-    fn as_scalars(
-        &self,
-        then: &'a Expr<'a>,
-        otherwise: &'a Expr<'a>,
-        site: Site<'a>,
-    ) -> Answer<'a, (&'a Expr<'a>, &'a Expr<'a>)> {
-        let mut resolution = Resolution::new(self, site);
-        resolution.add_builtins(Operator::Equal, &[Operand::Expr(then), Operand::Expr(otherwise)])?;
-        let Some(best) = resolution.best()? else {
-            return self.ill(site.at, "`{}` has no type in common with the other operand", then.ty);
-        };
-        let parameters = self.signature(best.function)?.parameters;
-        Ok((
-            self.as_target(then, parameters[0], site)?,
-            self.as_target(otherwise, parameters[1], site)?,
-        ))
-    }
+/// The built-in candidates are those of a comparison for equality, \[over.built\].
+fn as_scalars<'a>(
+    sema: &Sema<'a>,
+    then: &'a Expr<'a>,
+    otherwise: &'a Expr<'a>,
+    site: Site<'a>,
+) -> Answer<'a, (&'a Expr<'a>, &'a Expr<'a>)> {
+    let mut resolution = Resolution::new(sema, site);
+    resolution.add_builtins(Operator::Equal, &[Operand::Expr(then), Operand::Expr(otherwise)])?;
+    let Some(best) = resolution.best()? else {
+        return sema.ill(site.at, "`{}` has no type in common with the other operand", then.ty);
+    };
+    let parameters = functions::signature(sema, best.function)?.parameters;
+    Ok((
+        as_target(sema, then, parameters[0], site)?,
+        as_target(sema, otherwise, parameters[1], site)?,
+    ))
 }

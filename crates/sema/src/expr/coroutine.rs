@@ -3,181 +3,235 @@
 //! The body of a coroutine also makes its promise and its result, \[dcl.fct.def.coroutine\]. Those calls go with each
 //! of the three, since nothing else tells a coroutine from a function.
 
-use crate::prelude::*;
+use usn_base::{Code, Operator, sym};
+use usn_model::{Answer, Arg, Builtin, Category, DeclFlags, Expr, ExprKind, Reference, TemplateName, Type};
+use usn_syntax::ast;
+use usn_syntax::index::Key;
 
-impl<'a> Sema<'a> {
-    pub(super) fn co_await(&self, operand: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
-        let promise = self.promise(site)?;
-        let operand = match self.has_member(promise, "await_transform", site)? {
-            true => self.call_member(promise, "await_transform", &[Operand::Expr(operand)], site)?,
-            false => operand,
-        };
-        Ok(self.after(
-            self.coroutine_frame(promise, site)?,
-            self.awaited(operand, promise, site)?,
-        ))
-    }
+use super::{call, member, operator, typing};
+use crate::context::{Few, Sema, Site};
+use crate::init::{self, Style};
+use crate::lookup::{self, Found, LookupContext, LookupKind};
+use crate::templates::{self, Written};
+use crate::value::{self, Operand};
+use crate::{functions, properties, types};
 
-    pub(super) fn co_yield(&self, operand: Operand<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
-        let promise = self.promise(site)?;
-        let yielded = self.call_member(promise, "yield_value", &[operand], site)?;
-        Ok(self.after(
-            self.coroutine_frame(promise, site)?,
-            self.awaited(yielded, promise, site)?,
-        ))
-    }
+pub(super) fn co_await<'a>(sema: &Sema<'a>, operand: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    let promise = promise(sema, site)?;
+    let operand = match has_member(sema, promise, "await_transform", site)? {
+        true => call_member(sema, promise, "await_transform", &[Operand::Expr(operand)], site)?,
+        false => operand,
+    };
+    Ok(value::after(
+        sema,
+        coroutine_frame(sema, promise, site)?,
+        awaited(sema, operand, promise, site)?,
+    ))
+}
 
-    pub(crate) fn co_return(&self, value: Option<&'a ast::Expr<'a>>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
-        let promise = self.promise(site)?;
-        let call = match value.map(|value| self.operand(value, site.scope)).transpose()? {
-            None => self.call_member(promise, "return_void", &[], site)?,
-            Some(Operand::Expr(value)) if value.ty.is_void() => {
-                self.after(value, self.call_member(promise, "return_void", &[], site)?)
-            }
-            // A local is moved, [class.copy.elision].
-            Some(Operand::Expr(
-                local @ &Expr {
-                    kind: ExprKind::Variable(variable),
-                    ..
-                },
-            )) if variable.has(DeclFlags::AUTOMATIC) && !self.type_of(variable)?.is_lvalue_reference() => self
-                .call_member(
-                    promise,
-                    "return_value",
-                    &[Operand::Expr(self.with_category(local, Category::Xvalue))],
-                    site,
-                )?,
-            Some(operand) => self.call_member(promise, "return_value", &[operand], site)?,
-        };
-        Ok(self.after(self.coroutine_frame(promise, site)?, call))
-    }
+pub(super) fn co_yield<'a>(sema: &Sema<'a>, operand: Operand<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    let promise = promise(sema, site)?;
+    let yielded = call_member(sema, promise, "yield_value", &[operand], site)?;
+    Ok(value::after(
+        sema,
+        coroutine_frame(sema, promise, site)?,
+        awaited(sema, yielded, promise, site)?,
+    ))
+}
 
-    /// The object, if there is one, and the parameters.
-    fn coroutine_arguments(&self, site: Site<'a>) -> Answer<'a, Few<Type<'a>>> {
-        let (function, mut types) = (site.scope.owner, Few::new());
-        let signature = self.signature(function)?;
-        if let Some(class) = function.class().filter(|_| function.is_method()) {
-            let object = self.store.qualified(self.class_type(class), signature.quals);
-            let is_rvalue = signature.reference == Reference::Rvalue;
-            types.push(if is_rvalue {
-                self.store.rvalue_reference(object)
-            } else {
-                self.store.lvalue_reference(object)
-            });
+pub(crate) fn co_return<'a>(
+    sema: &Sema<'a>,
+    value: Option<&'a ast::Expr<'a>>,
+    site: Site<'a>,
+) -> Answer<'a, &'a Expr<'a>> {
+    let promise = promise(sema, site)?;
+    let call = match value
+        .map(|value| typing::operand(sema, value, site.scope))
+        .transpose()?
+    {
+        None => call_member(sema, promise, "return_void", &[], site)?,
+        Some(Operand::Expr(value)) if value.ty.is_void() => {
+            value::after(sema, value, call_member(sema, promise, "return_void", &[], site)?)
         }
-        types.extend_from_slice(signature.parameters);
-        Ok(types)
-    }
-
-    fn library_type(&self, name: &str, arguments: &[Type<'a>], site: Site<'a>) -> Answer<'a, Type<'a>> {
-        let Some(template) = self.lookup_std(name)? else {
-            return self.fatal(Code::Undeclared, site.at, "a coroutine needs <coroutine>", ());
-        };
-        let written: Few<_> = arguments.iter().map(|&ty| Written::Arg(Arg::Type(ty))).collect();
-        self.specialized_type(TemplateName::Decl(template), &written, site)
-    }
-
-    fn promise(&self, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
-        let mut types = self.coroutine_arguments(site)?;
-        types.insert(0, self.signature(site.scope.owner)?.result);
-        let traits = self.library_type("coroutine_traits", &types, site)?;
-        match self.lookup_in(
-            Home::Type(traits),
-            self.member_key("promise_type"),
-            site.at,
-            Wanted::Types,
-        )? {
-            Found::Decl(promise) => Ok(self.stand_in(self.store.lvalue_reference(self.type_of(promise)?), site.at)),
-            _ => self.ill(site.at, "`{}` has no `promise_type`", traits),
+        // A local is moved, [class.copy.elision].
+        Some(Operand::Expr(
+            local @ &Expr {
+                kind: ExprKind::Variable(variable),
+                ..
+            },
+        )) if variable.has(DeclFlags::AUTOMATIC) && !types::of_decl(sema, variable)?.is_lvalue_reference() => {
+            call_member(
+                sema,
+                promise,
+                "return_value",
+                &[Operand::Expr(value::with_category(sema, local, Category::Xvalue))],
+                site,
+            )?
         }
-    }
+        Some(operand) => call_member(sema, promise, "return_value", &[operand], site)?,
+    };
+    Ok(value::after(sema, coroutine_frame(sema, promise, site)?, call))
+}
 
-    /// What every coroutine does around its own statements.
-    fn coroutine_frame(&self, promise: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
-        let (mut parts, types) = (Few::new(), self.coroutine_arguments(site)?);
-        for &copied in types.iter().filter(|ty| ty.is_class()) {
-            let moved = Operand::Expr(self.stand_in(self.store.rvalue_reference(copied), site.at));
-            parts.push(self.initialize(copied, moved, Style::Direct, site)?);
-        }
-        let arguments: Few<_> = types
-            .iter()
-            .map(|&ty| Operand::Expr(self.stand_in(self.store.lvalue_reference(ty), site.at)))
-            .collect();
-        let made = if arguments.is_empty() || self.is_aggregate(promise.ty)? {
-            None
+/// The object, if there is one, and the parameters.
+fn coroutine_arguments<'a>(sema: &Sema<'a>, site: Site<'a>) -> Answer<'a, Few<Type<'a>>> {
+    let (function, mut types) = (site.scope.owner, Few::new());
+    let signature = functions::signature(sema, function)?;
+    if let Some(class) = function.class().filter(|_| function.is_method()) {
+        let object = sema.store.qualified(types::class_type(sema, class), signature.quals);
+        let is_rvalue = signature.reference == Reference::Rvalue;
+        types.push(if is_rvalue {
+            sema.store.rvalue_reference(object)
         } else {
-            self.probe(|| self.construct(promise.ty, &arguments, Style::Direct, site))?
-        };
-        parts.push(made.map_or_else(|| self.default_initialize(promise.ty, site), Ok)?);
-        let result = Operand::Expr(self.call_member(promise, "get_return_object", &[], site)?);
-        parts.push(self.initialize(self.signature(site.scope.owner)?.result, result, Style::Copy, site)?);
-        for name in ["initial_suspend", "final_suspend"] {
-            parts.push(self.awaited(self.call_member(promise, name, &[], site)?, promise, site)?);
-        }
-        for name in [
-            "unhandled_exception",
-            "return_void",
-            "get_return_object_on_allocation_failure",
-        ] {
-            if self.has_member(promise, name, site)? {
-                parts.push(self.call_member(promise, name, &[], site)?);
-            }
-        }
-        if let Some(class) = promise.ty.class()
-            && !self
-                .lookup_member(class, Key::Operator(Operator::New), Wanted::Any, site.at)?
-                .is_nothing()
-        {
-            return self.gap(
-                site.at,
-                "the promise `{}` with an `operator new` is not supported",
-                class,
-            );
-        }
-        Ok(self.runtime(sym::CO_AWAIT, &parts, self.builtin(Builtin::Void), site.at))
+            sema.store.lvalue_reference(object)
+        });
     }
+    types.extend_from_slice(signature.parameters);
+    Ok(types)
+}
 
-    fn awaited(&self, operand: &'a Expr<'a>, promise: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
-        let awaiter = self.glvalue(
-            self.overloaded(Operator::CoAwait, &mut [Operand::Expr(operand)], site)?
-                .unwrap_or(operand),
-        );
-        let named = self.stand_in(self.store.lvalue_reference(awaiter.ty), site.at);
-        let handle = self.stand_in(self.library_type("coroutine_handle", &[promise.ty], site)?, site.at);
-        let ready = self.condition(Operand::Expr(self.call_member(named, "await_ready", &[], site)?), site)?;
-        let suspend = self.call_member(named, "await_suspend", &[Operand::Expr(handle)], site)?;
-        let resume = self.call_member(named, "await_resume", &[], site)?;
-        Ok(self.runtime(
-            sym::CO_AWAIT,
-            &[awaiter, ready, suspend, resume],
-            self.type_with_category(resume),
+fn library_type<'a>(sema: &Sema<'a>, name: &str, arguments: &[Type<'a>], site: Site<'a>) -> Answer<'a, Type<'a>> {
+    let Some(template) = lookup::in_std(sema, name)? else {
+        return sema.fatal(Code::Undeclared, site.at, "a coroutine needs <coroutine>", ());
+    };
+    let written: Few<_> = arguments.iter().map(|&ty| Written::Arg(Arg::Type(ty))).collect();
+    templates::specialized_type(sema, TemplateName::Decl(template), &written, site)
+}
+
+fn promise<'a>(sema: &Sema<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    let mut types = coroutine_arguments(sema, site)?;
+    types.insert(0, functions::signature(sema, site.scope.owner)?.result);
+    let traits = library_type(sema, "coroutine_traits", &types, site)?;
+    match lookup::qualified(
+        sema,
+        LookupContext::Type(traits),
+        member_key(sema, "promise_type"),
+        site.at,
+        LookupKind::Types,
+    )? {
+        Found::Decl(promise) => Ok(value::opaque(
+            sema,
+            sema.store.lvalue_reference(types::of_decl(sema, promise)?),
             site.at,
-        ))
+        )),
+        _ => sema.ill(site.at, "`{}` has no `promise_type`", traits),
     }
+}
 
-    /// A name that the unit never spells is no member.
-    fn member_key(&self, name: &str) -> Key {
-        Key::Identifier(self.tokens.symbols.find(name.as_bytes()).unwrap_or(sym::EOF))
+/// What every coroutine does around its own statements.
+fn coroutine_frame<'a>(sema: &Sema<'a>, promise: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    let (mut parts, types) = (Few::new(), coroutine_arguments(sema, site)?);
+    for &copied in types.iter().filter(|ty| ty.is_class()) {
+        let moved = Operand::Expr(value::opaque(sema, sema.store.rvalue_reference(copied), site.at));
+        parts.push(init::initialize(sema, copied, moved, Style::Direct, site)?);
     }
+    let arguments: Few<_> = types
+        .iter()
+        .map(|&ty| Operand::Expr(value::opaque(sema, sema.store.lvalue_reference(ty), site.at)))
+        .collect();
+    let made = if arguments.is_empty() || properties::is_aggregate(sema, promise.ty)? {
+        None
+    } else {
+        sema.probe(|| init::construct(sema, promise.ty, &arguments, Style::Direct, site))?
+    };
+    parts.push(made.map_or_else(|| init::default_initialize(sema, promise.ty, site), Ok)?);
+    let result = Operand::Expr(call_member(sema, promise, "get_return_object", &[], site)?);
+    parts.push(init::initialize(
+        sema,
+        functions::signature(sema, site.scope.owner)?.result,
+        result,
+        Style::Copy,
+        site,
+    )?);
+    for name in ["initial_suspend", "final_suspend"] {
+        parts.push(awaited(
+            sema,
+            call_member(sema, promise, name, &[], site)?,
+            promise,
+            site,
+        )?);
+    }
+    for name in [
+        "unhandled_exception",
+        "return_void",
+        "get_return_object_on_allocation_failure",
+    ] {
+        if has_member(sema, promise, name, site)? {
+            parts.push(call_member(sema, promise, name, &[], site)?);
+        }
+    }
+    if let Some(class) = promise.ty.class()
+        && !lookup::in_class(sema, class, Key::Operator(Operator::New), LookupKind::Any, site.at)?.is_nothing()
+    {
+        return sema.gap(
+            site.at,
+            "the promise `{}` with an `operator new` is not supported",
+            class,
+        );
+    }
+    Ok(value::runtime(
+        sema,
+        sym::CO_AWAIT,
+        &parts,
+        sema.builtin(Builtin::Void),
+        site.at,
+    ))
+}
 
-    fn has_member(&self, object: &'a Expr<'a>, name: &str, site: Site<'a>) -> Answer<'a, bool> {
-        Ok(!self
-            .member_functions(object, self.member_key(name), site)?
-            .functions
-            .is_empty())
-    }
+fn awaited<'a>(
+    sema: &Sema<'a>,
+    operand: &'a Expr<'a>,
+    promise: &'a Expr<'a>,
+    site: Site<'a>,
+) -> Answer<'a, &'a Expr<'a>> {
+    let awaiter = value::glvalue(
+        sema,
+        operator::overloaded(sema, Operator::CoAwait, &mut [Operand::Expr(operand)], site)?.unwrap_or(operand),
+    );
+    let named = value::opaque(sema, sema.store.lvalue_reference(awaiter.ty), site.at);
+    let handle = value::opaque(
+        sema,
+        library_type(sema, "coroutine_handle", &[promise.ty], site)?,
+        site.at,
+    );
+    let ready = init::condition(
+        sema,
+        Operand::Expr(call_member(sema, named, "await_ready", &[], site)?),
+        site,
+    )?;
+    let suspend = call_member(sema, named, "await_suspend", &[Operand::Expr(handle)], site)?;
+    let resume = call_member(sema, named, "await_resume", &[], site)?;
+    Ok(value::runtime(
+        sema,
+        sym::CO_AWAIT,
+        &[awaiter, ready, suspend, resume],
+        types::type_with_category(sema, resume),
+        site.at,
+    ))
+}
 
-    fn call_member(
-        &self,
-        object: &'a Expr<'a>,
-        name: &str,
-        operands: &[Operand<'a>],
-        site: Site<'a>,
-    ) -> Answer<'a, &'a Expr<'a>> {
-        self.call_overloads(
-            &self.member_functions(object, self.member_key(name), site)?,
-            operands,
-            false,
-        )
-    }
+/// A name that the unit never spells is no member.
+fn member_key(sema: &Sema, name: &str) -> Key {
+    Key::Identifier(sema.tokens.symbols.find(name.as_bytes()).unwrap_or(sym::EOF))
+}
+
+fn has_member<'a>(sema: &Sema<'a>, object: &'a Expr<'a>, name: &str, site: Site<'a>) -> Answer<'a, bool> {
+    Ok(!member::member_functions(sema, object, member_key(sema, name), site)?
+        .functions
+        .is_empty())
+}
+
+fn call_member<'a>(
+    sema: &Sema<'a>,
+    object: &'a Expr<'a>,
+    name: &str,
+    operands: &[Operand<'a>],
+    site: Site<'a>,
+) -> Answer<'a, &'a Expr<'a>> {
+    call::call_overloads(
+        sema,
+        &member::member_functions(sema, object, member_key(sema, name), site)?,
+        operands,
+        false,
+    )
 }

@@ -1,87 +1,95 @@
 //! \[GNU\] The lanes of a vector, and what comparing vectors gives.
 
-use crate::prelude::*;
+use usn_model::{Answer, Bound, Builtin, Expr, ExprKind, Type, TypeKind};
 
-impl<'a> Sema<'a> {
-    /// `v.x`, `v.s01`, `v.lo` and the like, of an extended vector.
-    pub(super) fn swizzle(&self, vector: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
-        let TypeKind::Vector {
+use crate::context::{Few, Sema, Site};
+use crate::{attributes, value};
+
+/// `v.x`, `v.s01`, `v.lo` and the like, of an extended vector.
+pub(super) fn swizzle<'a>(sema: &Sema<'a>, vector: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    let TypeKind::Vector {
+        element,
+        length: Bound::Fixed(length),
+        is_extended: true,
+    } = vector.ty.kind
+    else {
+        return sema.ill(site.at, "`{}` has no members", vector.ty);
+    };
+    let name = sema.text(sema.tokens.at(site.at));
+    let lanes: Option<Few<usize>> = match name.strip_prefix(['s', 'S']) {
+        _ if matches!(name, "lo" | "hi" | "even" | "odd") => {
+            let half = length.div_ceil(2) as usize;
+            Some(
+                (0..half)
+                    .map(|lane| match name {
+                        "lo" => lane,
+                        "hi" => half + lane,
+                        _ => 2 * lane + usize::from(name == "odd"),
+                    })
+                    .collect(),
+            )
+        }
+        Some(digits) => digits
+            .chars()
+            .map(|digit| digit.to_digit(16).map(|lane| lane as usize))
+            .collect(),
+        None => name
+            .chars()
+            .map(|letter| "xyzw".find(letter).or("rgba".find(letter)))
+            .collect(),
+    };
+    let lane = |lane: usize| {
+        self::lane(
+            sema,
+            vector,
+            value::integer(sema, sema.size_type(), lane as i128, site.at),
             element,
-            length: Bound::Fixed(length),
-            is_extended: true,
-        } = vector.ty.kind
-        else {
-            return self.ill(site.at, "`{}` has no members", vector.ty);
-        };
-        let name = self.text(self.tokens.at(site.at));
-        let lanes: Option<Few<usize>> = match name.strip_prefix(['s', 'S']) {
-            _ if matches!(name, "lo" | "hi" | "even" | "odd") => {
-                let half = length.div_ceil(2) as usize;
-                Some(
-                    (0..half)
-                        .map(|lane| match name {
-                            "lo" => lane,
-                            "hi" => half + lane,
-                            _ => 2 * lane + usize::from(name == "odd"),
-                        })
-                        .collect(),
-                )
-            }
-            Some(digits) => digits
-                .chars()
-                .map(|digit| digit.to_digit(16).map(|lane| lane as usize))
-                .collect(),
-            None => name
-                .chars()
-                .map(|letter| "xyzw".find(letter).or("rgba".find(letter)))
-                .collect(),
-        };
-        let lane = |lane: usize| self.lane(vector, self.integer(self.size_type(), lane as i128, site.at), element);
-        match lanes.as_deref() {
-            None | Some([]) => self.ill(site.at, "`{}` has no such lane", vector.ty),
-            Some(&[only]) => Ok(lane(only)),
-            Some(lanes) => {
-                let ty = self.store.ty(TypeKind::Vector {
-                    element,
-                    length: Bound::Fixed(lanes.len() as u64),
-                    is_extended: true,
-                });
-                Ok(self.alloc(Expr {
-                    kind: ExprKind::Builtin(self.tokens.at(site.at), self.slice(&[vector])),
-                    ty: self.store.qualified(ty, vector.ty.quals),
-                    ..*vector
-                }))
-            }
+        )
+    };
+    match lanes.as_deref() {
+        None | Some([]) => sema.ill(site.at, "`{}` has no such lane", vector.ty),
+        Some(&[only]) => Ok(lane(only)),
+        Some(lanes) => {
+            let ty = sema.store.ty(TypeKind::Vector {
+                element,
+                length: Bound::Fixed(lanes.len() as u64),
+                is_extended: true,
+            });
+            Ok(sema.alloc(Expr {
+                kind: ExprKind::Builtin(sema.tokens.at(site.at), sema.slice(&[vector])),
+                ty: sema.store.qualified(ty, vector.ty.quals),
+                ..*vector
+            }))
         }
     }
+}
 
-    pub(super) fn lane(&self, whole: &'a Expr<'a>, index: &'a Expr<'a>, element: Type<'a>) -> &'a Expr<'a> {
-        self.alloc(Expr {
-            kind: ExprKind::Lane(whole, index),
-            ty: self.store.qualified(element, whole.ty.quals),
-            ..*whole
-        })
-    }
+pub(crate) fn lane<'a>(sema: &Sema<'a>, whole: &'a Expr<'a>, index: &'a Expr<'a>, element: Type<'a>) -> &'a Expr<'a> {
+    sema.alloc(Expr {
+        kind: ExprKind::Lane(whole, index),
+        ty: sema.store.qualified(element, whole.ty.quals),
+        ..*whole
+    })
+}
 
-    /// What comparing vectors gives.
-    pub(super) fn mask_type(&self, vector: Type<'a>, site: Site<'a>) -> Answer<'a, Type<'a>> {
-        let TypeKind::Vector {
-            element,
-            length,
-            is_extended,
-        } = vector.kind
-        else {
-            return Ok(vector);
-        };
-        let (size, target) = (self.size_of(element, site.at)?, &self.dialect.target);
-        let widest = if is_extended { Builtin::Long } else { Builtin::LongLong };
-        let lane = [Builtin::Char, Builtin::Short, Builtin::Int, widest, Builtin::Int128]
-            .into_iter()
-            .find(|lane| lane.size(target) == size);
-        Ok(self.store.ty(TypeKind::Vector {
-            element: self.builtin(lane.unwrap_or(Builtin::LongLong)),
-            length,
-            is_extended,
-        }))
-    }
+/// What comparing vectors gives.
+pub(super) fn mask_type<'a>(sema: &Sema<'a>, vector: Type<'a>, site: Site<'a>) -> Answer<'a, Type<'a>> {
+    let TypeKind::Vector {
+        element,
+        length,
+        is_extended,
+    } = vector.kind
+    else {
+        return Ok(vector);
+    };
+    let (size, target) = (attributes::size_of(sema, element, site.at)?, &sema.dialect.target);
+    let widest = if is_extended { Builtin::Long } else { Builtin::LongLong };
+    let lane = [Builtin::Char, Builtin::Short, Builtin::Int, widest, Builtin::Int128]
+        .into_iter()
+        .find(|lane| lane.size(target) == size);
+    Ok(sema.store.ty(TypeKind::Vector {
+        element: sema.builtin(lane.unwrap_or(Builtin::LongLong)),
+        length,
+        is_extended,
+    }))
 }

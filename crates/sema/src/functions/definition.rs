@@ -1,7 +1,16 @@
 //! Which declarations are of one function, \[basic.link\], and where its body is.
 
-use crate::lookup::Redeclaration;
-use crate::prelude::*;
+use usn_base::{Pos, Span};
+use usn_model::{Answer, Decl, DeclFlags, DeclKind, Name, flattened};
+use usn_syntax::ast;
+use usn_syntax::index::{Entry, EntryKind};
+
+use super::signature;
+use crate::context::{Few, Scope, ScopeKind, Sema, Site, Source};
+use crate::decls::{self, add_flags};
+use crate::lookup::{self, Redeclaration};
+use crate::templates::{self, Written};
+use crate::{attributes, classes, constraints, cuda, deduction, overload};
 
 /// A function's definition under the arguments of one instantiation.
 pub(crate) struct Definition<'a> {
@@ -16,282 +25,282 @@ pub(crate) struct Definition<'a> {
     pub span: Span,
 }
 
-impl<'a> Sema<'a> {
-    /// Whether two declarations of one name in one scope declare the same function or template, \[temp.over.link\].
-    pub(crate) fn is_same_function(&self, first: Decl<'a>, second: Decl<'a>) -> Answer<'a, bool> {
-        if first == second {
-            return Ok(true);
-        }
-        let count = |function| Ok(self.suffix(function)?.map(|suffix| suffix.parameters.len().max(1)));
-        if first.kind != second.kind || !first.is_function() || count(first)? != count(second)? {
-            return Ok(false);
-        }
-        if first.kind == DeclKind::FunctionTemplate
-            && self.template(first)?.formals.len() != self.template(second)?.formals.len()
-        {
-            return Ok(false);
-        }
-        let (own, other) = (self.signature(first)?, self.signature(second)?);
-        let parameters = |template| self.template_parameters(self.template(template)?);
-        Ok(own.has_parameters_of(other)
-            && (first.kind == DeclKind::Function && first.name != Name::Conversion || own.result == other.result)
-            && (first.kind == DeclKind::Function || parameters(first)? == parameters(second)?)
-            && (!self.is_cxx20() || self.requires_clauses(first)? == self.requires_clauses(second)?)
-            && !self.are_target_overloads(first, second)?)
+/// Whether two declarations of one name in one scope declare the same function or template, \[temp.over.link\].
+pub(crate) fn is_same_function<'a>(sema: &Sema<'a>, first: Decl<'a>, second: Decl<'a>) -> Answer<'a, bool> {
+    if first == second {
+        return Ok(true);
     }
+    let count = |function| Ok(decls::suffix(sema, function)?.map(|suffix| suffix.parameters.len().max(1)));
+    if first.kind != second.kind || !first.is_function() || count(first)? != count(second)? {
+        return Ok(false);
+    }
+    if first.kind == DeclKind::FunctionTemplate
+        && templates::template(sema, first)?.formals.len() != templates::template(sema, second)?.formals.len()
+    {
+        return Ok(false);
+    }
+    let (own, other) = (signature::signature(sema, first)?, signature::signature(sema, second)?);
+    let parameters = |template| templates::template_parameters(sema, templates::template(sema, template)?);
+    Ok(own.has_parameters_of(other)
+        && (first.kind == DeclKind::Function && first.name != Name::Conversion || own.result == other.result)
+        && (first.kind == DeclKind::Function || parameters(first)? == parameters(second)?)
+        && (!sema.is_cxx20()
+            || constraints::requires_clauses(sema, first)? == constraints::requires_clauses(sema, second)?)
+        && !cuda::are_target_overloads(sema, first, second)?)
+}
 
-    /// The one declaration that stands for all of a function's, so that what is made in it is made once.
-    pub(crate) fn first_declaration(&self, function: Decl<'a>) -> Answer<'a, Decl<'a>> {
-        if function.parent.is_none_or(|parent| parent.kind != DeclKind::Namespace) {
+/// The one declaration that stands for all of a function's, so that what is made in it is made once.
+pub(crate) fn first_declaration<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Decl<'a>> {
+    if function.parent.is_none_or(|parent| parent.kind != DeclKind::Namespace) {
+        return Ok(function);
+    }
+    sema.functions.firsts.get_reentrant(function, || {
+        if let Some((template, args)) = function.specializes {
+            let first = first_declaration(sema, template)?;
+            return if first == template {
+                Ok(function)
+            } else {
+                deduction::function_specialization(sema, first, args, function.at)
+            };
+        }
+        let is_defined = sema.entry(function).is_some_and(|entry| entry.body.is_some());
+        if is_defined && function.has(DeclFlags::FRIEND) {
             return Ok(function);
         }
-        self.functions.firsts.get_reentrant(function, || {
-            if let Some((template, args)) = function.specializes {
-                let first = self.first_declaration(template)?;
-                return if first == template {
-                    Ok(function)
-                } else {
-                    self.function_specialization(first, args, function.at)
-                };
-            }
-            let is_defined = self.entry(function).is_some_and(|entry| entry.body.is_some());
-            if is_defined && function.has(DeclFlags::FRIEND) {
-                return Ok(function);
-            }
-            let is_earlier = |other: &&Redeclaration| other.entry.at < function.at || function.has(DeclFlags::FRIEND);
-            for other in self.namesakes(function)?.iter().filter(is_earlier) {
-                let is_plain =
-                    other.entry.kind == EntryKind::Value && !other.is_specialization() && !other.is_out_of_line();
-                if is_plain && (!is_defined || other.entry.body.is_none()) {
-                    let other = self.redeclared(other)?;
-                    if self.is_same_function(other, function)? {
-                        return Ok(other);
-                    }
+        let is_earlier = |other: &&Redeclaration| other.entry.at < function.at || function.has(DeclFlags::FRIEND);
+        for other in lookup::same_named(sema, function)?.iter().filter(is_earlier) {
+            let is_plain =
+                other.entry.kind == EntryKind::Value && !other.is_specialization() && !other.is_out_of_line();
+            if is_plain && (!is_defined || other.entry.body.is_none()) {
+                let other = lookup::redeclared(sema, other)?;
+                if is_same_function(sema, other, function)? {
+                    return Ok(other);
                 }
             }
-            Ok(function)
+        }
+        Ok(function)
+    })
+}
+
+pub(crate) fn definition<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Option<&'a Definition<'a>>> {
+    sema.functions
+        .definitions
+        .get_reentrant(function, || match sema.info(function).source {
+            Source::Lambda(lambda) => {
+                let (prototype, span) = (
+                    signature::prototype(sema, function)?,
+                    Span::new(lambda.at, lambda.body.end + 1),
+                );
+                Ok(Some(sema.alloc(Definition {
+                    declaration: function.template().unwrap_or(function),
+                    prototype,
+                    initializers: None,
+                    body: Some(lambda.body),
+                    handlers: &[],
+                    span,
+                })))
+            }
+            Source::Entry(_) | Source::Local(_) => sema.instantiating(function, || find_definition(sema, function)),
+            _ => Ok(None),
         })
-    }
+}
 
-    pub(crate) fn definition(&self, function: Decl<'a>) -> Answer<'a, Option<&'a Definition<'a>>> {
-        self.functions
-            .definitions
-            .get_reentrant(function, || match self.info(function).source {
-                Source::Lambda(lambda) => {
-                    let (prototype, span) = (self.prototype(function)?, Span::new(lambda.at, lambda.body.end + 1));
-                    Ok(Some(self.alloc(Definition {
-                        declaration: function.template().unwrap_or(function),
-                        prototype,
-                        initializers: None,
-                        body: Some(lambda.body),
-                        handlers: &[],
-                        span,
-                    })))
-                }
-                Source::Entry(_) | Source::Local(_) => self.instantiating(function, || self.find_definition(function)),
-                _ => Ok(None),
-            })
+/// The definition that this very declaration is, under its own template parameters.
+pub(crate) fn own_definition<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Option<&'a Definition<'a>>> {
+    match sema.info(function).source {
+        Source::Entry(_) => define(sema, function, function, binding_for(sema, function, function)?),
+        _ => definition(sema, function),
     }
+}
 
-    /// The definition that this very declaration is, under its own template parameters.
-    pub(crate) fn own_definition(&self, function: Decl<'a>) -> Answer<'a, Option<&'a Definition<'a>>> {
-        match self.info(function).source {
-            Source::Entry(_) => self.define(function, function, self.binding_for(function, function)?),
-            _ => self.definition(function),
+fn find_definition<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Option<&'a Definition<'a>>> {
+    let primary = function.template().unwrap_or(function);
+    let is_defined = |entry: &Entry| entry.body.is_some() || decls::is_defaulted_entry(sema, entry);
+    let has_own = sema.entry(primary).is_some_and(is_defined);
+    let can_be_specialized = function.kind == DeclKind::Function && sema.info(function).scope.is_templated;
+    let others = if has_own && !can_be_specialized {
+        &[]
+    } else {
+        lookup::same_named(sema, primary)?
+    };
+    let others = || {
+        others
+            .iter()
+            .filter(|other| other.entry.kind == EntryKind::Value && !other.is_instantiation())
+    };
+    for other in
+        others().filter(|other| other.is_specialization() && function.specializes.is_some() && is_defined(other.entry))
+    {
+        if specialized_function(sema, other)? == Some(function) {
+            function
+                .flags
+                .set((function.flags.get() - DeclFlags::INLINE) | DeclFlags::ORDINARY);
+            return define(sema, function, lookup::redeclared(sema, other)?, other.scope);
         }
     }
-
-    fn find_definition(&self, function: Decl<'a>) -> Answer<'a, Option<&'a Definition<'a>>> {
-        let primary = function.template().unwrap_or(function);
-        let is_defined = |entry: &Entry| entry.body.is_some() || self.is_defaulted_entry(entry);
-        let has_own = self.entry(primary).is_some_and(is_defined);
-        let can_be_specialized = function.kind == DeclKind::Function && self.info(function).scope.is_templated;
-        let others = if has_own && !can_be_specialized {
-            &[]
-        } else {
-            self.namesakes(primary)?
-        };
-        let others = || {
-            others
-                .iter()
-                .filter(|other| other.entry.kind == EntryKind::Value && !other.is_instantiation())
-        };
-        for other in others()
-            .filter(|other| other.is_specialization() && function.specializes.is_some() && is_defined(other.entry))
-        {
-            if self.specialized_function(other)? == Some(function) {
+    let mut candidates: Few<_> = others()
+        .filter(|other| {
+            !other.is_specialization() && is_defined(other.entry) && (!has_own || other.is_member_specialization)
+        })
+        .collect();
+    candidates.sort_by_key(|other| !other.is_member_specialization);
+    for &other in &candidates {
+        let (is_for_it_alone, other) = (
+            other.is_member_specialization && function.specializes.is_none(),
+            lookup::redeclared(sema, other)?,
+        );
+        if is_same_function(sema, primary, other)? {
+            if is_for_it_alone {
                 function
                     .flags
                     .set((function.flags.get() - DeclFlags::INLINE) | DeclFlags::ORDINARY);
-                return self.define(function, self.redeclared(other)?, other.scope);
             }
-        }
-        let mut candidates: Few<_> = others()
-            .filter(|other| {
-                !other.is_specialization() && is_defined(other.entry) && (!has_own || other.is_member_specialization)
-            })
-            .collect();
-        candidates.sort_by_key(|other| !other.is_member_specialization);
-        for &other in &candidates {
-            let (is_for_it_alone, other) = (
-                other.is_member_specialization && function.specializes.is_none(),
-                self.redeclared(other)?,
-            );
-            if self.is_same_function(primary, other)? {
-                if is_for_it_alone {
-                    function
-                        .flags
-                        .set((function.flags.get() - DeclFlags::INLINE) | DeclFlags::ORDINARY);
-                }
-                return self.define(function, other, self.binding_for(function, other)?);
-            }
-        }
-        if has_own {
-            return self.define(function, primary, self.binding_for(function, primary)?);
-        }
-        // Equivalent declarations may be spelled differently. What they give for these arguments settles it.
-        let Some((_, args)) = function.specializes else {
-            return Ok(None);
-        };
-        for other in candidates {
-            let other = self.redeclared(other)?;
-            if other.kind != DeclKind::FunctionTemplate
-                || self.first_declaration(other)? != other
-                || self.are_target_overloads(primary, other)?
-            {
-                continue;
-            }
-            let (head, own) = (self.template(other)?, self.signature(function)?);
-            if head.formals.len() == args.len()
-                && head.formals.iter().zip(args).all(|(formal, &arg)| formal.admits(arg))
-            {
-                let scope = self.binding_for(function, other)?;
-                let written: Few<_> = flattened(args).map(Written::Arg).collect();
-                let twin = self.probe(|| {
-                    self.all_arguments(head, &written, Site { scope, at: other.at })
-                        .and_then(|_| self.read_signature(other, scope))
-                })?;
-                if twin.is_some_and(|twin| twin.has_parameters_of(own) && twin.result == own.result) {
-                    return self.define(function, other, scope);
-                }
-            }
-        }
-        Ok(None)
-    }
-
-    /// Gives the template parameters of one of a function's declarations the function's arguments.
-    fn binding_for(&self, function: Decl<'a>, declaration: Decl<'a>) -> Answer<'a, Scope<'a>> {
-        match function.specializes {
-            Some((template, _)) if template == declaration => Ok(self.info(function).scope),
-            Some((_, args)) => self
-                .template(declaration)
-                .map(|head| self.bind(head.outer, head.formals, args)),
-            None if declaration.kind == DeclKind::FunctionTemplate => Ok(self.template(declaration)?.identity),
-            None => Ok(self.info(declaration).scope),
+            return define(sema, function, other, binding_for(sema, function, other)?);
         }
     }
-
-    fn define(
-        &self,
-        function: Decl<'a>,
-        declaration: Decl<'a>,
-        scope: Scope<'a>,
-    ) -> Answer<'a, Option<&'a Definition<'a>>> {
-        let declared = self.declarator(declaration)?;
-        let (Some(suffix), Some(entry)) = (declared.suffix(), self.entry(declaration)) else {
-            return Ok(None);
-        };
-        crate::decl::add_flags(
-            function,
-            declaration.flags.get() & (DeclFlags::INLINE | DeclFlags::CONSTEXPR),
-        );
-        if !scope.is_templated {
-            crate::decl::add_flags(function, DeclFlags::ORDINARY);
-        }
-        let prototype = match scope == self.info(function).scope
-            && self.suffix(function)?.is_some_and(|own| std::ptr::eq(own, suffix))
+    if has_own {
+        return define(sema, function, primary, binding_for(sema, function, primary)?);
+    }
+    // Equivalent declarations may be spelled differently. What they give for these arguments settles it.
+    let Some((_, args)) = function.specializes else {
+        return Ok(None);
+    };
+    for other in candidates {
+        let other = lookup::redeclared(sema, other)?;
+        if other.kind != DeclKind::FunctionTemplate
+            || first_declaration(sema, other)? != other
+            || cuda::are_target_overloads(sema, primary, other)?
         {
-            true => self.prototype(function)?,
-            false => self.owned_scope(
-                scope,
-                ScopeKind::Prototype {
-                    suffix,
-                    function: Some(function),
-                },
-                function,
-            ),
-        };
-        let (initializers, body, handlers) = match declared.init.body {
-            Some(&ast::FunctionBody::Block {
-                initializers,
-                body,
-                handlers,
-            }) => (initializers, Some(body), handlers),
-            _ => (None, None, &[][..]),
-        };
-        Ok(Some(self.alloc(Definition {
-            declaration,
-            prototype,
+            continue;
+        }
+        let (head, own) = (templates::template(sema, other)?, signature::signature(sema, function)?);
+        if head.formals.len() == args.len() && head.formals.iter().zip(args).all(|(formal, &arg)| formal.admits(arg)) {
+            let scope = binding_for(sema, function, other)?;
+            let written: Few<_> = flattened(args).map(Written::Arg).collect();
+            let twin = sema.probe(|| {
+                templates::all_arguments(sema, head, &written, Site { scope, at: other.at })
+                    .and_then(|_| signature::read_signature(sema, other, scope))
+            })?;
+            if twin.is_some_and(|twin| twin.has_parameters_of(own) && twin.result == own.result) {
+                return define(sema, function, other, scope);
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// Gives the template parameters of one of a function's declarations the function's arguments.
+fn binding_for<'a>(sema: &Sema<'a>, function: Decl<'a>, declaration: Decl<'a>) -> Answer<'a, Scope<'a>> {
+    match function.specializes {
+        Some((template, _)) if template == declaration => Ok(sema.info(function).scope),
+        Some((_, args)) => templates::template(sema, declaration).map(|head| sema.bind(head.outer, head.formals, args)),
+        None if declaration.kind == DeclKind::FunctionTemplate => Ok(templates::template(sema, declaration)?.identity),
+        None => Ok(sema.info(declaration).scope),
+    }
+}
+
+fn define<'a>(
+    sema: &Sema<'a>,
+    function: Decl<'a>,
+    declaration: Decl<'a>,
+    scope: Scope<'a>,
+) -> Answer<'a, Option<&'a Definition<'a>>> {
+    let declared = decls::declarator(sema, declaration)?;
+    let (Some(suffix), Some(entry)) = (declared.suffix(), sema.entry(declaration)) else {
+        return Ok(None);
+    };
+    add_flags(
+        function,
+        declaration.flags.get() & (DeclFlags::INLINE | DeclFlags::CONSTEXPR),
+    );
+    if !scope.is_templated {
+        add_flags(function, DeclFlags::ORDINARY);
+    }
+    let prototype = match scope == sema.info(function).scope
+        && decls::suffix(sema, function)?.is_some_and(|own| std::ptr::eq(own, suffix))
+    {
+        true => signature::prototype(sema, function)?,
+        false => sema.owned_scope(
+            scope,
+            ScopeKind::Prototype {
+                suffix,
+                function: Some(function),
+            },
+            function,
+        ),
+    };
+    let (initializers, body, handlers) = match declared.init.body {
+        Some(&ast::FunctionBody::Block {
             initializers,
             body,
             handlers,
-            span: entry.span,
-        })))
-    }
+        }) => (initializers, Some(body), handlers),
+        _ => (None, None, &[][..]),
+    };
+    Ok(Some(sema.alloc(Definition {
+        declaration,
+        prototype,
+        initializers,
+        body,
+        handlers,
+        span: entry.span,
+    })))
+}
 
-    /// The function that an explicit specialization or instantiation is about, \[temp.deduct.decl\].
-    pub(crate) fn specialized_function(&self, declaration: &'a Redeclaration<'a>) -> Answer<'a, Option<Decl<'a>>> {
-        let (entry, scope) = (declaration.entry, declaration.scope);
-        self.functions.specialized.get_reentrant((scope, entry.at), || {
-            let written = self.redeclared(declaration)?;
-            if written.kind != DeclKind::Function {
-                return Ok(None);
-            }
-            let (signature, site) = (self.signature(written)?, Site { scope, at: entry.at });
-            let arguments = self
-                .declarator(written)?
-                .init
-                .declarator
-                .name
-                .and_then(|name| name.arguments);
-            let explicit = arguments
-                .map(|arguments| self.written_arguments(arguments, scope))
-                .transpose()?;
-            let mut matches = Few::new();
-            for other in self.namesakes(written)?.iter().filter(|other| {
-                other.entry.kind == EntryKind::Value && !other.is_specialization() && !other.is_out_of_line()
-            }) {
-                let candidate = match self.redeclared(other)? {
-                    template if template.kind == DeclKind::FunctionTemplate => {
-                        self.deduce_from_type(template, explicit.as_deref(), Some(signature), site)?
-                    }
-                    member => Some(member).filter(|member| {
-                        member.kind == DeclKind::Function && explicit.is_none() && member.class().is_some()
-                    }),
-                };
-                if let Some(candidate) = candidate
-                    && self.signature(candidate)?.has_parameters_of(signature)
-                    && (!self.are_target_overloads(candidate, written)? || self.own_attributes(written)?.is_empty())
-                {
-                    matches.push(candidate);
+/// The function that an explicit specialization or instantiation is about, \[temp.deduct.decl\].
+pub(crate) fn specialized_function<'a>(
+    sema: &Sema<'a>,
+    declaration: &'a Redeclaration<'a>,
+) -> Answer<'a, Option<Decl<'a>>> {
+    let (entry, scope) = (declaration.entry, declaration.scope);
+    sema.functions.specialized.get_reentrant((scope, entry.at), || {
+        let written = lookup::redeclared(sema, declaration)?;
+        if written.kind != DeclKind::Function {
+            return Ok(None);
+        }
+        let (signature, site) = (signature::signature(sema, written)?, Site { scope, at: entry.at });
+        let arguments = decls::declarator(sema, written)?
+            .init
+            .declarator
+            .name
+            .and_then(|name| name.arguments);
+        let explicit = arguments
+            .map(|arguments| templates::written_arguments(sema, arguments, scope))
+            .transpose()?;
+        let mut matches = Few::new();
+        for other in lookup::same_named(sema, written)?.iter().filter(|other| {
+            other.entry.kind == EntryKind::Value && !other.is_specialization() && !other.is_out_of_line()
+        }) {
+            let candidate = match lookup::redeclared(sema, other)? {
+                template if template.kind == DeclKind::FunctionTemplate => {
+                    deduction::from_type(sema, template, explicit.as_deref(), Some(signature), site)?
                 }
+                member => Some(member).filter(|member| {
+                    member.kind == DeclKind::Function && explicit.is_none() && member.class().is_some()
+                }),
+            };
+            if let Some(candidate) = candidate
+                && signature::signature(sema, candidate)?.has_parameters_of(signature)
+                && (!cuda::are_target_overloads(sema, candidate, written)?
+                    || attributes::own_attributes(sema, written)?.is_empty())
+            {
+                matches.push(candidate);
             }
-            self.most_specialized_function(&matches)
-        })
-    }
+        }
+        overload::most_specialized_function(sema, &matches)
+    })
+}
 
-    /// The name in the definition.
-    pub(crate) fn defined_at(&self, decl: Decl<'a>) -> Answer<'a, Pos> {
-        let at = match decl.kind {
-            DeclKind::Class => self
-                .class_body(decl)?
-                .and_then(|body| body.tag.name)
-                .map(|name| name.at),
-            DeclKind::Function | DeclKind::FunctionTemplate => {
-                self.definition(decl)?.map(|definition| definition.declaration.at)
-            }
-            _ => None,
-        };
-        Ok(at.unwrap_or(decl.at))
-    }
+/// The name in the definition.
+pub(crate) fn defined_at<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, Pos> {
+    let at = match decl.kind {
+        DeclKind::Class => classes::class_body(sema, decl)?
+            .and_then(|body| body.tag.name)
+            .map(|name| name.at),
+        DeclKind::Function | DeclKind::FunctionTemplate => {
+            definition(sema, decl)?.map(|definition| definition.declaration.at)
+        }
+        _ => None,
+    };
+    Ok(at.unwrap_or(decl.at))
 }

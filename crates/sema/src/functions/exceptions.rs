@@ -1,6 +1,14 @@
 //! What an expression may do: throw, \[except.spec\], or call something that is not trivial.
 
-use crate::prelude::*;
+use usn_base::{Operator, sym};
+use usn_model::{Answer, Category, Decl, DeclFlags, Expr, ExprKind, Name, Throwing, TypeKind, attempt};
+use usn_syntax::ast;
+
+use super::signature;
+use crate::context::{Few, Sema, Site, Source, all};
+use crate::init::{self, Style};
+use crate::value::{self, Operand};
+use crate::{classes, decls, lambdas, special, types, variables};
 
 /// Whether a test holds for an expression or one of its operands.
 fn any_part<'a>(expr: &'a Expr<'a>, test: &impl Fn(&'a Expr<'a>) -> Answer<'a, bool>) -> Answer<'a, bool> {
@@ -13,109 +21,108 @@ fn any_part<'a>(expr: &'a Expr<'a>, test: &impl Fn(&'a Expr<'a>) -> Answer<'a, b
     result
 }
 
-impl<'a> Sema<'a> {
-    pub(crate) fn is_nothrow(&self, function: Decl<'a>) -> Answer<'a, bool> {
-        let compute = || match (self.info(function).source, self.suffix(function)?) {
-            (Source::Inherited(base), _) if !self.is_nothrow(base)? => Ok(false),
-            (_, Some(suffix)) if !matches!(suffix.noexcept, ast::Noexcept::Absent) => {
-                Ok(self.throwing(suffix, self.prototype(function)?)? == Throwing::Never)
-            }
-            _ if self.is_defined_by_language(function) || function.name == Name::Destructor => {
-                let operations = attempt(self.subobject_operations(function))?.unwrap_or_default();
-                all(operations, |operation| Ok(!self.may_throw_in_making(operation)?))
-            }
-            _ => Ok(self.signature(function)?.throwing == Throwing::Never
-                || matches!(function.name, Name::Operator(Operator::Delete | Operator::DeleteArray))),
-        };
-        self.functions.nothrow.get(
-            function,
-            || self.cycle(function),
-            || self.instantiating(function, compute),
-        )
-    }
-
-    pub(crate) fn may_throw(&self, expr: &'a Expr<'a>) -> Answer<'a, bool> {
-        if self.may_throw_in_making(expr)? {
-            return Ok(true);
+pub(crate) fn is_nothrow<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, bool> {
+    let compute = || match (sema.info(function).source, decls::suffix(sema, function)?) {
+        (Source::Inherited(base), _) if !is_nothrow(sema, base)? => Ok(false),
+        (_, Some(suffix)) if !matches!(suffix.noexcept, ast::Noexcept::Absent) => {
+            Ok(types::throwing(sema, suffix, signature::prototype(sema, function)?)? == Throwing::Never)
         }
-        let is_made = matches!(
-            expr.kind,
-            ExprKind::Call { .. }
-                | ExprKind::IndirectCall { .. }
-                | ExprKind::Construct { .. }
-                | ExprKind::Aggregate { .. }
-        );
-        let Some(temporary) = expr.ty.class().filter(|_| is_made && !expr.is_glvalue()) else {
-            return Ok(false);
-        };
-        Ok(self.is_complete(temporary)? && !self.is_nothrow(self.destructor(temporary)?)?)
-    }
-
-    /// Leaves out the destruction of the result, for an object that is no temporary.
-    fn may_throw_in_making(&self, expr: &'a Expr<'a>) -> Answer<'a, bool> {
-        let throws = match expr.kind {
-            ExprKind::Call { function, .. }
-            | ExprKind::Construct {
-                constructor: function, ..
-            }
-            | ExprKind::Uses(function) => !self.is_nothrow(function)?,
-            ExprKind::IndirectCall { pointer, .. } => match pointer.ty.kind {
-                TypeKind::Pointer(pointee) | TypeKind::MemberPointer { pointee, .. } => pointee
-                    .function()
-                    .is_some_and(|function| function.throwing != Throwing::Never),
-                _ => true,
-            },
-            ExprKind::Default(decl) => self
-                .initializer(decl)?
-                .map_or(Ok(false), |value| self.may_throw(value))?,
-            ExprKind::Lambda(closure) => {
-                !all(self.capture_initializers(closure)?, |value| Ok(!self.may_throw(value)?))?
-            }
-            ExprKind::Runtime(keyword, operands) => {
-                keyword == sym::THROW
-                    || keyword == sym::DYNAMIC_CAST && expr.is_glvalue()
-                    || keyword == sym::NEW
-                        && !matches!(operands.first().map(|first| first.kind), Some(ExprKind::Call { .. }))
-            }
-            _ => false,
-        };
-        let mut operands = Few::new();
-        expr.for_each_operand(|operand| operands.push(operand));
-        let is_new = matches!(expr.kind, ExprKind::Runtime(sym::NEW, _));
-        Ok(throws
-            || !all(operands, |operand| {
-                Ok(!if is_new {
-                    self.may_throw_in_making(operand)?
-                } else {
-                    self.may_throw(operand)?
-                })
-            })?)
-    }
-
-    pub(crate) fn is_trivial_expr(&self, expr: &'a Expr<'a>) -> Answer<'a, bool> {
-        let is_involved = |part: &'a Expr<'a>| match part.kind {
-            ExprKind::Call { function, .. }
-            | ExprKind::Construct {
-                constructor: function, ..
-            }
-            | ExprKind::Uses(function) => Ok(!self.is_trivial(function)?),
-            kind => Ok(matches!(kind, ExprKind::IndirectCall { .. } | ExprKind::Default(_))),
-        };
-        Ok(!any_part(expr, &is_involved)?)
-    }
-
-    /// What initializes the exception object, \[except.throw\].
-    pub(crate) fn thrown(&self, operand: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
-        let ty = self.store.decayed(operand.ty);
-        if self.is_probing.get() {
-            self.require_complete(ty.pointee().filter(|pointee| !pointee.is_void()).unwrap_or(ty), site.at)?;
+        _ if special::is_defined_by_language(sema, function) || function.name == Name::Destructor => {
+            let operations = attempt(special::subobject_operations(sema, function))?.unwrap_or_default();
+            all(operations, |operation| Ok(!may_throw_in_making(sema, operation)?))
         }
-        let is_local = matches!(operand.kind, ExprKind::Variable(variable) if variable.has(DeclFlags::AUTOMATIC));
-        let operand = if is_local && ty.is_class() {
-            self.with_category(operand, Category::Xvalue)
-        } else {
-            operand
-        };
-        self.initialize(ty, Operand::Expr(operand), Style::Copy, site)
+        _ => Ok(signature::signature(sema, function)?.throwing == Throwing::Never
+            || matches!(function.name, Name::Operator(Operator::Delete | Operator::DeleteArray))),
+    };
+    sema.functions.nothrow.get(
+        function,
+        || sema.cycle(function),
+        || sema.instantiating(function, compute),
+    )
+}
+
+pub(crate) fn may_throw<'a>(sema: &Sema<'a>, expr: &'a Expr<'a>) -> Answer<'a, bool> {
+    if may_throw_in_making(sema, expr)? {
+        return Ok(true);
     }
+    let is_made = matches!(
+        expr.kind,
+        ExprKind::Call { .. } | ExprKind::IndirectCall { .. } | ExprKind::Construct { .. } | ExprKind::Aggregate { .. }
+    );
+    let Some(temporary) = expr.ty.class().filter(|_| is_made && !expr.is_glvalue()) else {
+        return Ok(false);
+    };
+    Ok(classes::is_complete(sema, temporary)? && !is_nothrow(sema, special::destructor(sema, temporary)?)?)
+}
+
+/// Leaves out the destruction of the result, for an object that is no temporary.
+fn may_throw_in_making<'a>(sema: &Sema<'a>, expr: &'a Expr<'a>) -> Answer<'a, bool> {
+    let throws = match expr.kind {
+        ExprKind::Call { function, .. }
+        | ExprKind::Construct {
+            constructor: function, ..
+        }
+        | ExprKind::Uses(function) => !is_nothrow(sema, function)?,
+        ExprKind::IndirectCall { pointer, .. } => match pointer.ty.kind {
+            TypeKind::Pointer(pointee) | TypeKind::MemberPointer { pointee, .. } => pointee
+                .function()
+                .is_some_and(|function| function.throwing != Throwing::Never),
+            _ => true,
+        },
+        ExprKind::Default(decl) => {
+            variables::initializer(sema, decl)?.map_or(Ok(false), |value| may_throw(sema, value))?
+        }
+        ExprKind::Lambda(closure) => !all(lambdas::capture_initializers(sema, closure)?, |value| {
+            Ok(!may_throw(sema, value)?)
+        })?,
+        ExprKind::Runtime(keyword, operands) => {
+            keyword == sym::THROW
+                || keyword == sym::DYNAMIC_CAST && expr.is_glvalue()
+                || keyword == sym::NEW
+                    && !matches!(operands.first().map(|first| first.kind), Some(ExprKind::Call { .. }))
+        }
+        _ => false,
+    };
+    let mut operands = Few::new();
+    expr.for_each_operand(|operand| operands.push(operand));
+    let is_new = matches!(expr.kind, ExprKind::Runtime(sym::NEW, _));
+    Ok(throws
+        || !all(operands, |operand| {
+            Ok(!if is_new {
+                may_throw_in_making(sema, operand)?
+            } else {
+                may_throw(sema, operand)?
+            })
+        })?)
+}
+
+pub(crate) fn is_trivial_expr<'a>(sema: &Sema<'a>, expr: &'a Expr<'a>) -> Answer<'a, bool> {
+    let is_involved = |part: &'a Expr<'a>| match part.kind {
+        ExprKind::Call { function, .. }
+        | ExprKind::Construct {
+            constructor: function, ..
+        }
+        | ExprKind::Uses(function) => Ok(!special::is_trivial(sema, function)?),
+        kind => Ok(matches!(kind, ExprKind::IndirectCall { .. } | ExprKind::Default(_))),
+    };
+    Ok(!any_part(expr, &is_involved)?)
+}
+
+/// What initializes the exception object, \[except.throw\].
+pub(crate) fn thrown<'a>(sema: &Sema<'a>, operand: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    let ty = sema.store.decayed(operand.ty);
+    if sema.is_probing.get() {
+        types::require_complete(
+            sema,
+            ty.pointee().filter(|pointee| !pointee.is_void()).unwrap_or(ty),
+            site.at,
+        )?;
+    }
+    let is_local = matches!(operand.kind, ExprKind::Variable(variable) if variable.has(DeclFlags::AUTOMATIC));
+    let operand = if is_local && ty.is_class() {
+        value::with_category(sema, operand, Category::Xvalue)
+    } else {
+        operand
+    };
+    init::initialize(sema, ty, Operand::Expr(operand), Style::Copy, site)
 }

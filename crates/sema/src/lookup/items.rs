@@ -3,11 +3,18 @@
 //! Every namespace-scope entry of the unit is filed under its name alone. Most names have one entry or none, so a
 //! lookup filters that short list by namespace.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell, RefCell};
 
-use usn_syntax::index;
+use rustc_hash::FxHashMap;
+use usn_base::{Pos, Span, Symbol};
+use usn_model::{Answer, Decl, DeclFlags, DeclKind, Name};
+use usn_syntax::index::{self, Entry, EntryFlags, EntryKind, Key};
 
-use crate::prelude::*;
+use super::namespace;
+use super::unqualified::LookupKind;
+use crate::context::{Few, Scope, ScopeKind, Sema, Source};
+use crate::decls::{self, name_of};
+use crate::variables;
 
 /// An entry in its namespace.
 pub(crate) struct Item<'a> {
@@ -76,223 +83,225 @@ pub(crate) fn is_part_of<'a>(mut inner: Decl<'a>, outer: Decl<'a>) -> bool {
     true
 }
 
-impl<'a> Sema<'a> {
-    pub(crate) fn index_namespaces(&self) {
-        let tables = &self.names.namespaces;
-        tables.scopes.borrow_mut().insert(self.global.owner, self.global);
-        let mut items = Vec::with_capacity(self.tokens.spellings.len() / 24);
-        self.index_block(self.global, self.tokens.whole(), false, &mut items);
-        let items: &'a [Item<'a>] = self.arena.alloc_slice_fill_iter(items);
-        let mut starts = vec![0u32; OPERATOR_SLOTS + self.tokens.symbols.count() + 2];
-        for item in items {
-            starts[slot(item.entry.key) + 2] += 1;
-        }
-        for index in 1..starts.len() {
-            starts[index] += starts[index - 1];
-        }
-        let sorted = self.arena.alloc_slice_fill_iter(items.iter());
-        for item in items {
-            let next = &mut starts[slot(item.entry.key) + 1];
-            sorted[*next as usize] = item;
-            *next += 1;
-        }
-        let is_irregular = |item: &&Item| {
-            matches!(
-                item.entry.kind,
-                EntryKind::UsingNamespace | EntryKind::UsingEnum | EntryKind::Unknown
-            )
-        };
-        tables
-            .irregular
-            .get_or_init(|| items.iter().filter(is_irregular).collect());
-        tables.in_order.get_or_init(|| items);
-        tables.by_key.get_or_init(|| (starts, sorted));
+pub(crate) fn index_namespaces<'a>(sema: &Sema<'a>) {
+    let tables = &sema.lookup.namespaces;
+    tables.scopes.borrow_mut().insert(sema.global.owner, sema.global);
+    let mut items = Vec::with_capacity(sema.tokens.spellings.len() / 24);
+    index_block(sema, sema.global, sema.tokens.whole(), false, &mut items);
+    let items: &'a [Item<'a>] = sema.arena.alloc_slice_fill_iter(items);
+    let mut starts = vec![0u32; OPERATOR_SLOTS + sema.tokens.symbols.count() + 2];
+    for item in items {
+        starts[slot(item.entry.key) + 2] += 1;
     }
+    for index in 1..starts.len() {
+        starts[index] += starts[index - 1];
+    }
+    let sorted = sema.arena.alloc_slice_fill_iter(items.iter());
+    for item in items {
+        let next = &mut starts[slot(item.entry.key) + 1];
+        sorted[*next as usize] = item;
+        *next += 1;
+    }
+    let is_irregular = |item: &&Item| {
+        matches!(
+            item.entry.kind,
+            EntryKind::UsingNamespace | EntryKind::UsingEnum | EntryKind::Unknown
+        )
+    };
+    tables
+        .irregular
+        .get_or_init(|| items.iter().filter(is_irregular).collect());
+    tables.in_order.get_or_init(|| items);
+    tables.by_key.get_or_init(|| (starts, sorted));
+}
 
-    fn index_block(&self, scope: Scope<'a>, body: Span, c_linkage: bool, items: &mut Vec<Item<'a>>) {
-        let tables = &self.names.namespaces;
-        let entries = index::namespace(self.tokens, self.arena, body, c_linkage);
-        for entry in self.slice(&entries) {
-            let item = Item {
-                entry,
-                scope,
-                block: body.start,
-                decl: Cell::new(None),
-                declares: OnceCell::new(),
+fn index_block<'a>(sema: &Sema<'a>, scope: Scope<'a>, body: Span, c_linkage: bool, items: &mut Vec<Item<'a>>) {
+    let tables = &sema.lookup.namespaces;
+    let entries = index::namespace(sema.tokens, sema.arena, body, c_linkage);
+    for entry in sema.slice(&entries) {
+        let item = Item {
+            entry,
+            scope,
+            block: body.start,
+            decl: Cell::new(None),
+            declares: OnceCell::new(),
+        };
+        if entry.kind != EntryKind::Namespace {
+            items.push(item);
+            continue;
+        }
+        let known = reopened(sema, scope.owner, entry.key);
+        let inner = known.unwrap_or_else(|| {
+            let flags = if entry.flags.contains(EntryFlags::INLINE) {
+                DeclFlags::INLINE
+            } else {
+                DeclFlags::empty()
             };
-            if entry.kind != EntryKind::Namespace {
-                items.push(item);
-                continue;
-            }
-            let known = self.reopened(scope.owner, entry.key);
-            let inner = known.unwrap_or_else(|| {
-                let flags = if entry.flags.contains(EntryFlags::INLINE) {
-                    DeclFlags::INLINE
-                } else {
-                    DeclFlags::empty()
-                };
-                let namespace = self.declare(
-                    DeclKind::Namespace,
-                    crate::decl::name_of(entry.key, 0),
-                    entry.at,
-                    flags,
-                    scope,
-                    Source::Entry(entry),
-                );
-                let inner = self.owned_scope(scope, ScopeKind::Namespace, namespace);
-                tables.children.borrow_mut().insert((scope.owner, entry.key), inner);
-                tables.scopes.borrow_mut().insert(namespace, inner);
-                item.decl.set(Some(namespace));
-                items.push(item);
-                inner
-            });
-            self.index_block(
-                inner,
-                entry.body.unwrap_or_default(),
-                entry.flags.contains(EntryFlags::C_LINKAGE),
-                items,
-            );
-        }
-    }
-
-    /// The namespace that a definition extends, which may lie in an inline namespace.
-    pub(super) fn reopened(&self, parent: Decl<'a>, key: Key) -> Option<Scope<'a>> {
-        let children = self.names.namespaces.children.borrow();
-        children.get(&(parent, key)).copied().or_else(|| {
-            let inlined = children.iter().filter(|((outer, name), _)| {
-                *name == key && key != Key::Unnamed && outer.has(DeclFlags::INLINE) && is_part_of(*outer, parent)
-            });
-            inlined.map(|(_, &scope)| scope).min_by_key(|scope| scope.owner.at)
-        })
-    }
-
-    pub(crate) fn namespace_scope(&self, namespace: Decl<'a>) -> Scope<'a> {
-        self.names
-            .namespaces
-            .scopes
-            .borrow()
-            .get(&namespace)
-            .copied()
-            .unwrap_or(self.global)
-    }
-
-    pub(crate) fn all_items(&self) -> &'a [Item<'a>] {
-        self.names.namespaces.in_order.get().copied().unwrap_or_default()
-    }
-
-    /// The items whose declaration holds a position.
-    pub(crate) fn items_at(&self, at: Pos) -> &'a [Item<'a>] {
-        &self.all_items()[self.item_range(at)]
-    }
-
-    pub(crate) fn item_range(&self, at: Pos) -> std::ops::Range<usize> {
-        let items = self.all_items();
-        let end = items.partition_point(|item| item.entry.span.start <= at);
-        let holds = |item: &&Item| item.entry.kind != EntryKind::Namespace && item.entry.span.contains(at);
-        end - items[..end].iter().rev().take_while(holds).count()..end
-    }
-
-    /// Every entry with this key in any namespace, in source order.
-    pub(crate) fn items(&self, key: Key) -> impl Iterator<Item = &'a Item<'a>> + use<'a> {
-        let (starts, sorted) = self
-            .names
-            .namespaces
-            .by_key
-            .get()
-            .map_or((&[][..], &[][..]), |(starts, sorted)| (starts, *sorted));
-        let range = starts
-            .get(slot(key)..slot(key) + 2)
-            .map_or(0..0, |ends| ends[0] as usize..ends[1] as usize);
-        sorted[range].iter().copied().filter(move |item| item.entry.key == key)
-    }
-
-    /// The entries that declare this name in exactly this namespace.
-    pub(crate) fn own_items(&self, namespace: Decl<'a>, key: Key) -> impl Iterator<Item = &'a Item<'a>> + use<'a> {
-        self.items(key)
-            .filter(move |item| item.scope.owner == namespace && !item.is_detached())
-    }
-
-    /// The declaration that an item makes. The declarations of a class, an enum or a variable share one.
-    pub(crate) fn item_decl(&self, item: &'a Item<'a>) -> Answer<'a, Decl<'a>> {
-        if let Some(decl) = item.decl.get() {
-            return Ok(decl);
-        }
-        let sort = |entry: &Entry| match entry.kind {
-            EntryKind::Class | EntryKind::ClassMention | EntryKind::Enum => 1,
-            EntryKind::Value if !entry.flags.contains(EntryFlags::CALL_SHAPED) && entry.body.is_none() => 2,
-            _ => 0,
-        };
-        let mut first = None;
-        if sort(item.entry) != 0 && item.entry.key != Key::Unnamed {
-            for other in self
-                .own_items(item.scope.owner, item.entry.key)
-                .filter(|other| sort(other.entry) == sort(item.entry))
-            {
-                if other.entry.kind != EntryKind::ClassMention || self.mention_declares(other)? {
-                    first = Some(other);
-                    break;
-                }
-            }
-        }
-        let decl = match first {
-            Some(first) if !std::ptr::eq(first, item) => self.item_decl(first)?,
-            _ => match self.declare_namespace_binding(item)? {
-                Some(binding) => binding,
-                None => self.declare_entry(item.entry, item.scope, item.scope.owner)?,
-            },
-        };
-        let decl = item.decl.get().unwrap_or(decl);
-        item.decl.set(Some(decl));
-        Ok(decl)
-    }
-
-    /// `class X` in passing declares `X` only if no such type is in sight, \[basic.scope.pdecl\].
-    pub(super) fn mention_declares(&self, item: &Item<'a>) -> Answer<'a, bool> {
-        if let Some(&declares) = item.declares.get() {
-            return Ok(declares);
-        }
-        let is_parameter = item
-            .entry
-            .heads
-            .iter()
-            .any(|head| head.parameters.contains(item.entry.at));
-        let declares = !is_parameter
-            && self
-                .lookup_outward(item.scope, item.entry.key, item.entry.at, Wanted::Types, Few::new())?
-                .is_nothing();
-        Ok(*item.declares.get_or_init(|| declares))
-    }
-
-    /// The class that an elaborated name first declares in a namespace.
-    pub(crate) fn mentioned_class(&self, namespace: Decl<'a>, name: Symbol, at: Pos) -> Answer<'a, Decl<'a>> {
-        if let Some(item) = self
-            .own_items(namespace, Key::Identifier(name))
-            .find(|item| matches!(item.entry.kind, EntryKind::Class | EntryKind::ClassMention))
-        {
-            return self.item_decl(item);
-        }
-        let scope = self.namespace_scope(namespace);
-        let mut mentioned = self.names.namespaces.mentioned.borrow_mut();
-        Ok(*mentioned.entry((namespace, name)).or_insert_with(|| {
-            self.declare(
-                DeclKind::Class,
-                Name::Identifier(name),
-                at,
-                DeclFlags::MENTIONED,
+            let namespace = sema.declare(
+                DeclKind::Namespace,
+                name_of(entry.key, 0),
+                entry.at,
+                flags,
                 scope,
-                Source::Implicit,
-            )
-        }))
+                Source::Entry(entry),
+            );
+            let inner = sema.owned_scope(scope, ScopeKind::Namespace, namespace);
+            tables.children.borrow_mut().insert((scope.owner, entry.key), inner);
+            tables.scopes.borrow_mut().insert(namespace, inner);
+            item.decl.set(Some(namespace));
+            items.push(item);
+            inner
+        });
+        index_block(
+            sema,
+            inner,
+            entry.body.unwrap_or_default(),
+            entry.flags.contains(EntryFlags::C_LINKAGE),
+            items,
+        );
     }
+}
 
-    pub(super) fn irregular_items(&self, at: Pos) -> impl Iterator<Item = &'a Item<'a>> {
-        self.names
-            .namespaces
-            .irregular
-            .get()
-            .into_iter()
-            .flatten()
-            .copied()
-            .take_while(move |item| item.entry.span.end <= at)
+/// The namespace that a definition extends, which may lie in an inline namespace.
+pub(super) fn reopened<'a>(sema: &Sema<'a>, parent: Decl<'a>, key: Key) -> Option<Scope<'a>> {
+    let children = sema.lookup.namespaces.children.borrow();
+    children.get(&(parent, key)).copied().or_else(|| {
+        let inlined = children.iter().filter(|((outer, name), _)| {
+            *name == key && key != Key::Unnamed && outer.has(DeclFlags::INLINE) && is_part_of(*outer, parent)
+        });
+        inlined.map(|(_, &scope)| scope).min_by_key(|scope| scope.owner.at)
+    })
+}
+
+pub(crate) fn namespace_scope<'a>(sema: &Sema<'a>, namespace: Decl<'a>) -> Scope<'a> {
+    sema.lookup
+        .namespaces
+        .scopes
+        .borrow()
+        .get(&namespace)
+        .copied()
+        .unwrap_or(sema.global)
+}
+
+pub(crate) fn all_items<'a>(sema: &Sema<'a>) -> &'a [Item<'a>] {
+    sema.lookup.namespaces.in_order.get().copied().unwrap_or_default()
+}
+
+/// The items whose declaration holds a position.
+pub(crate) fn items_at<'a>(sema: &Sema<'a>, at: Pos) -> &'a [Item<'a>] {
+    &all_items(sema)[item_range(sema, at)]
+}
+
+pub(crate) fn item_range(sema: &Sema, at: Pos) -> std::ops::Range<usize> {
+    let items = all_items(sema);
+    let end = items.partition_point(|item| item.entry.span.start <= at);
+    let holds = |item: &&Item| item.entry.kind != EntryKind::Namespace && item.entry.span.contains(at);
+    end - items[..end].iter().rev().take_while(holds).count()..end
+}
+
+/// Every entry with this key in any namespace, in source order.
+pub(crate) fn items<'a>(sema: &Sema<'a>, key: Key) -> impl Iterator<Item = &'a Item<'a>> + use<'a> {
+    let (starts, sorted) = sema
+        .lookup
+        .namespaces
+        .by_key
+        .get()
+        .map_or((&[][..], &[][..]), |(starts, sorted)| (starts, *sorted));
+    let range = starts
+        .get(slot(key)..slot(key) + 2)
+        .map_or(0..0, |ends| ends[0] as usize..ends[1] as usize);
+    sorted[range].iter().copied().filter(move |item| item.entry.key == key)
+}
+
+/// The entries that declare this name in exactly this namespace.
+fn own_items<'a>(sema: &Sema<'a>, namespace: Decl<'a>, key: Key) -> impl Iterator<Item = &'a Item<'a>> + use<'a> {
+    items(sema, key).filter(move |item| item.scope.owner == namespace && !item.is_detached())
+}
+
+/// The declaration that an item makes. The declarations of a class, an enum or a variable share one.
+pub(crate) fn item_decl<'a>(sema: &Sema<'a>, item: &'a Item<'a>) -> Answer<'a, Decl<'a>> {
+    if let Some(decl) = item.decl.get() {
+        return Ok(decl);
     }
+    let sort = |entry: &Entry| match entry.kind {
+        EntryKind::Class | EntryKind::ClassMention | EntryKind::Enum => 1,
+        EntryKind::Value if !entry.flags.contains(EntryFlags::CALL_SHAPED) && entry.body.is_none() => 2,
+        _ => 0,
+    };
+    let mut first = None;
+    if sort(item.entry) != 0 && item.entry.key != Key::Unnamed {
+        for other in
+            own_items(sema, item.scope.owner, item.entry.key).filter(|other| sort(other.entry) == sort(item.entry))
+        {
+            if other.entry.kind != EntryKind::ClassMention || mention_declares(sema, other)? {
+                first = Some(other);
+                break;
+            }
+        }
+    }
+    let decl = match first {
+        Some(first) if !std::ptr::eq(first, item) => item_decl(sema, first)?,
+        _ => match variables::declare_namespace_binding(sema, item)? {
+            Some(binding) => binding,
+            None => decls::declare_entry(sema, item.entry, item.scope, item.scope.owner)?,
+        },
+    };
+    let decl = item.decl.get().unwrap_or(decl);
+    item.decl.set(Some(decl));
+    Ok(decl)
+}
+
+/// `class X` in passing declares `X` only if no such type is in sight, \[basic.scope.pdecl\].
+pub(super) fn mention_declares<'a>(sema: &Sema<'a>, item: &Item<'a>) -> Answer<'a, bool> {
+    if let Some(&declares) = item.declares.get() {
+        return Ok(declares);
+    }
+    let is_parameter = item
+        .entry
+        .heads
+        .iter()
+        .any(|head| head.parameters.contains(item.entry.at));
+    let declares = !is_parameter
+        && namespace::outward(
+            sema,
+            item.scope,
+            item.entry.key,
+            item.entry.at,
+            LookupKind::Types,
+            Few::new(),
+        )?
+        .is_nothing();
+    Ok(*item.declares.get_or_init(|| declares))
+}
+
+/// The class that an elaborated name first declares in a namespace.
+pub(crate) fn mentioned_class<'a>(sema: &Sema<'a>, namespace: Decl<'a>, name: Symbol, at: Pos) -> Answer<'a, Decl<'a>> {
+    if let Some(item) = own_items(sema, namespace, Key::Identifier(name))
+        .find(|item| matches!(item.entry.kind, EntryKind::Class | EntryKind::ClassMention))
+    {
+        return item_decl(sema, item);
+    }
+    let scope = namespace_scope(sema, namespace);
+    let mut mentioned = sema.lookup.namespaces.mentioned.borrow_mut();
+    Ok(*mentioned.entry((namespace, name)).or_insert_with(|| {
+        sema.declare(
+            DeclKind::Class,
+            Name::Identifier(name),
+            at,
+            DeclFlags::MENTIONED,
+            scope,
+            Source::Implicit,
+        )
+    }))
+}
+
+pub(super) fn irregular_items<'a>(sema: &Sema<'a>, at: Pos) -> impl Iterator<Item = &'a Item<'a>> {
+    sema.lookup
+        .namespaces
+        .irregular
+        .get()
+        .into_iter()
+        .flatten()
+        .copied()
+        .take_while(move |item| item.entry.span.end <= at)
 }

@@ -1,7 +1,4 @@
-//! Name lookup, \[basic.lookup\].
-//!
-//! The index knows the whole unit, so each lookup has a horizon: the position of the name. That also gives
-//! two-phase lookup, since a template's tokens stay where the template was defined.
+//! Name lookup, \[basic.lookup\], and access control, \[class.access\].
 
 mod access;
 mod argument_dependent;
@@ -11,348 +8,47 @@ mod items;
 mod namespace;
 mod qualified;
 mod redeclaration;
+mod unqualified;
 
-pub(crate) use block::Block;
-pub(crate) use class::declares_member;
-pub(crate) use items::{Item, is_part_of};
-pub(crate) use qualified::Home;
-pub(crate) use redeclaration::Redeclaration;
+use std::cell::RefCell;
 
-use usn_syntax::ast::visit::Visitor as _;
+use rustc_hash::FxHashMap;
+use usn_base::{Pos, Symbol};
+use usn_model::{Decl, Type};
+use usn_syntax::index::Key;
 
-use crate::prelude::*;
+use self::block::Local;
+use self::items::Namespaces;
+use crate::context::{Scope, Table};
+
+pub(crate) use self::access::{check_access, check_base_access, check_object_access};
+pub(crate) use self::argument_dependent::add_associated;
+pub(crate) use self::block::{Block, add_local_decl, block_scope, declare_in_head, declare_through, local_decls};
+pub(crate) use self::class::{declares_member, in_class, own_members, within_class};
+pub(crate) use self::items::{
+    Item, all_items, index_namespaces, is_part_of, item_decl, item_range, items, items_at, mentioned_class,
+    namespace_scope,
+};
+pub(crate) use self::namespace::{in_library, in_namespace, in_std};
+pub(crate) use self::qualified::{LookupContext, context_of, name, name_in, qualified, undeclared};
+pub(crate) use self::redeclaration::{Redeclaration, declarations, redeclared, same_named};
+pub(crate) use self::unqualified::{
+    Found, LookupKind, is_unqualified_name, unqualified, unqualified_local, unqualified_pack, unqualified_while,
+    using_declarator,
+};
 
 #[derive(Default)]
 pub(crate) struct Tables<'a> {
-    namespaces: items::Namespaces<'a>,
+    namespaces: Namespaces<'a>,
     nominees: Table<'a, Pos, Option<Decl<'a>>>,
     /// What a name in a template means at namespace scope, which is the same in every instantiation.
-    outward: Table<'a, (Scope<'a>, Key, Pos, Wanted), Found<'a>>,
-    qualified: Table<'a, (Decl<'a>, Key, Pos, Wanted), Found<'a>>,
-    locals: RefCell<FxHashMap<(Scope<'a>, Symbol), &'a block::Local<'a>>>,
-    members: Table<'a, (Decl<'a>, Key, Wanted), Found<'a>>,
+    outward: Table<'a, (Scope<'a>, Key, Pos, LookupKind), Found<'a>>,
+    qualified: Table<'a, (Decl<'a>, Key, Pos, LookupKind), Found<'a>>,
+    locals: RefCell<FxHashMap<(Scope<'a>, Symbol), &'a Local<'a>>>,
+    /// What the statement at a position declares.
+    declared: Table<'a, (Scope<'a>, Pos), &'a [Decl<'a>]>,
+    members: Table<'a, (Decl<'a>, Key, LookupKind), Found<'a>>,
     declarations: Table<'a, (Decl<'a>, Key), &'a [Redeclaration<'a>]>,
     usings: Table<'a, (Scope<'a>, Pos), Found<'a>>,
     associated: Table<'a, Type<'a>, &'a [Decl<'a>]>,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum Found<'a> {
-    Nothing,
-    /// Anything but a function.
-    Decl(Decl<'a>),
-    Functions(&'a [Decl<'a>]),
-    /// A class's name within itself or what derives from it.
-    Injected(Decl<'a>),
-    /// A template parameter, with its argument.
-    Argument(&'a Formal<'a>, Arg<'a>),
-    /// A pack of function parameters or init-captures.
-    Variables(&'a [Decl<'a>]),
-    /// A member of a dependent type.
-    Dependent,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Wanted {
-    Any,
-    /// Types, their templates and namespaces, as before `::` or after `struct`.
-    Types,
-    /// An operator's non-member candidates.
-    NonMembers,
-}
-
-impl<'a> Found<'a> {
-    pub fn is_nothing(self) -> bool {
-        matches!(self, Self::Nothing)
-    }
-
-    pub fn functions(self) -> &'a [Decl<'a>] {
-        if let Self::Functions(functions) = self {
-            functions
-        } else {
-            &[]
-        }
-    }
-}
-
-pub(crate) fn names_a_scope(decl: Decl<'_>) -> bool {
-    use DeclKind::*;
-    matches!(
-        decl.kind,
-        Namespace | Class | Enum | Alias | ClassTemplate | AliasTemplate
-    )
-}
-
-/// The declarations of one name that one scope offers.
-#[derive(Default)]
-pub(crate) struct Gathered<'a> {
-    functions: Few<Decl<'a>>,
-    value: Option<Found<'a>>,
-    ty: Option<Found<'a>>,
-    /// Another meaning of the same sort, which must be the same entity.
-    rival: Option<(Decl<'a>, Decl<'a>)>,
-}
-
-impl<'a> Gathered<'a> {
-    pub fn add_decl(&mut self, decl: Decl<'a>, wanted: Wanted) {
-        if decl.is_function() {
-            if wanted != Wanted::Types {
-                self.functions.push(decl);
-            }
-        } else if names_a_scope(decl) {
-            match self.ty {
-                Some(Found::Decl(first)) if first != decl => self.rival = Some((first, decl)),
-                _ => self.ty = Some(Found::Decl(decl)),
-            }
-        } else if wanted != Wanted::Types {
-            self.value.get_or_insert(Found::Decl(decl));
-        }
-    }
-
-    pub fn add(&mut self, found: Found<'a>, wanted: Wanted) {
-        match found {
-            Found::Nothing => {}
-            Found::Decl(decl) => self.add_decl(decl, wanted),
-            Found::Functions(functions) => {
-                for &function in functions {
-                    if !self.functions.contains(&function) {
-                        self.add_decl(function, wanted);
-                    }
-                }
-            }
-            Found::Variables(_) if wanted == Wanted::Types => {}
-            Found::Injected(_) => self.ty = self.ty.or(Some(found)),
-            _ => self.value = self.value.or(Some(found)),
-        }
-    }
-}
-
-impl<'a> Sema<'a> {
-    /// A function or a variable hides a class of its name, \[basic.scope.hiding\].
-    pub(crate) fn settle(&self, gathered: Gathered<'a>, at: Pos) -> Answer<'a, Found<'a>> {
-        if !gathered.functions.is_empty() {
-            return Ok(Found::Functions(self.slice(&gathered.functions)));
-        }
-        if let (None, Some((first, second))) = (gathered.value, gathered.rival) {
-            let is_plain = |decl: Decl<'a>| matches!(decl.kind, DeclKind::Class | DeclKind::Enum | DeclKind::Alias);
-            // `typedef struct s s;` and a repeated typedef are in one scope, and are one type in a valid program.
-            if first.parent == second.parent {
-                return Ok(Found::Decl(
-                    if first.kind == DeclKind::Alias && second.kind != DeclKind::Alias {
-                        second
-                    } else {
-                        first
-                    },
-                ));
-            }
-            if !(is_plain(first) && is_plain(second) && self.type_of(first)? == self.type_of(second)?) {
-                return self.fatal(Code::Ambiguous, at, "`{}` is ambiguous", first);
-            }
-        }
-        Ok(gathered.value.or(gathered.ty).unwrap_or(Found::Nothing))
-    }
-
-    /// Unqualified lookup. Within an expansion, a pack stands for its current element.
-    pub(crate) fn lookup(&self, key: Key, at: Pos, scope: Scope<'a>, wanted: Wanted) -> Answer<'a, Found<'a>> {
-        let (found, expansion) = self.lookup_pack(key, at, scope, wanted)?;
-        match found {
-            Found::Argument(_, Arg::Pack(_)) | Found::Variables(_) => self.pack_element(found, expansion, at),
-            _ => Ok(found),
-        }
-    }
-
-    /// Unqualified lookup that leaves a pack whole, and gives the innermost expansion on the way to it.
-    pub(crate) fn lookup_pack(
-        &self,
-        key: Key,
-        at: Pos,
-        scope: Scope<'a>,
-        wanted: Wanted,
-    ) -> Answer<'a, (Found<'a>, Option<Option<u32>>)> {
-        self.lookup_while(key, at, scope, wanted, |_| true)
-    }
-
-    /// Unqualified lookup that stops short of the namespaces.
-    pub(crate) fn lookup_local(
-        &self,
-        key: Key,
-        at: Pos,
-        scope: Scope<'a>,
-    ) -> Answer<'a, (Found<'a>, Option<Option<u32>>)> {
-        self.lookup_while(key, at, scope, Wanted::Any, |scope| {
-            !matches!(scope.kind, ScopeKind::Namespace)
-        })
-    }
-
-    /// Whether the token is an identifier that unqualified lookup would be asked about.
-    pub(crate) fn is_unqualified_name(&self, at: Pos) -> bool {
-        self.tokens.at(at).is_identifier() && !matches!(self.tokens.before(at), sym::DOT | sym::ARROW | sym::SCOPE)
-    }
-
-    /// Unqualified lookup that gives up at the first scope that is not to be searched.
-    pub(crate) fn lookup_while(
-        &self,
-        key: Key,
-        at: Pos,
-        scope: Scope<'a>,
-        wanted: Wanted,
-        is_searched: impl Fn(&Scope<'a>) -> bool,
-    ) -> Answer<'a, (Found<'a>, Option<Option<u32>>)> {
-        let name = if let Key::Identifier(name) = key {
-            Some(name)
-        } else {
-            None
-        };
-        let mut expansion = None;
-        // A function body, a default argument and a default member initializer see their whole class, [class.mem].
-        let mut class_horizon = at;
-        let (mut nominated, is_templated) = (Few::new(), scope.is_templated);
-        for scope in enclosing(scope).take_while(is_searched) {
-            let found = match (scope.kind, name) {
-                (ScopeKind::Namespace, _) if is_templated && nominated.is_empty() => {
-                    let look = || self.lookup_outward(scope, key, at, wanted, nominated);
-                    return Ok((self.names.outward.get_reentrant((scope, key, at, wanted), look)?, None));
-                }
-                (ScopeKind::Namespace, _) => {
-                    return Ok((self.lookup_outward(scope, key, at, wanted, nominated)?, None));
-                }
-                (ScopeKind::Class(body), _) if wanted != Wanted::NonMembers => {
-                    self.lookup_within_class(body, key, at, class_horizon, wanted)?
-                }
-                (ScopeKind::Block(block), _) => {
-                    class_horizon = Pos::MAX;
-                    self.lookup_in_block(scope, block, key, at, wanted, &mut nominated)?
-                }
-                (ScopeKind::Context(context), _) => {
-                    if !matches!(context, Context::Initializer(variable) if variable.kind == DeclKind::Variable) {
-                        class_horizon = Pos::MAX;
-                    }
-                    Found::Nothing
-                }
-                (ScopeKind::Expansion { index, .. }, _) => {
-                    expansion.get_or_insert(index);
-                    Found::Nothing
-                }
-                (ScopeKind::Template { formals, args }, Some(name)) => {
-                    let bound = formals.iter().zip(args).find(|(formal, _)| formal.name == Some(name));
-                    bound.map_or(Found::Nothing, |(formal, &arg)| Found::Argument(formal, arg))
-                }
-                (ScopeKind::Prototype { suffix, .. }, Some(name)) if wanted == Wanted::Any => {
-                    self.lookup_parameter(scope, suffix, name, at)?
-                }
-                (ScopeKind::Closure(closure), Some(name)) if wanted == Wanted::Any => {
-                    self.lookup_init_capture(closure, name)?
-                }
-                (ScopeKind::Enum(enumeration), Some(name)) if wanted == Wanted::Any => {
-                    self.lookup_enumerator(enumeration, name, at)?
-                }
-                _ => Found::Nothing,
-            };
-            if !found.is_nothing() {
-                return Ok((found, expansion));
-            }
-        }
-        Ok((Found::Nothing, None))
-    }
-
-    fn lookup_parameter(
-        &self,
-        prototype: Scope<'a>,
-        suffix: &'a ast::FunctionSuffix<'a>,
-        name: Symbol,
-        at: Pos,
-    ) -> Answer<'a, Found<'a>> {
-        for (index, parameter) in suffix.parameters.iter().enumerate() {
-            let declarator = parameter.ty.declarator;
-            if declarator
-                .name
-                .is_some_and(|own| matches!(own.id, ast::Id::Identifier(own) if own == name))
-                && parameter.ty.span.end <= at
-            {
-                let decls = self.parameter_decls(prototype, index)?;
-                return Ok(if declarator.is_pack {
-                    Found::Variables(decls)
-                } else {
-                    decls.first().map_or(Found::Nothing, |&decl| Found::Decl(decl))
-                });
-            }
-        }
-        Ok(Found::Nothing)
-    }
-
-    /// What one declarator of a using-declaration brings in, \[namespace.udecl\].
-    pub(crate) fn using_target(&self, using: &'a ast::UsingDeclarator<'a>, scope: Scope<'a>) -> Answer<'a, Found<'a>> {
-        let name = using.name;
-        self.names
-            .usings
-            .get_reentrant((scope, name.at), || {
-                let Some(qualifier) = name.qualifier else {
-                    return self.gap(name.at, "a using-declaration needs a qualifier", ());
-                };
-                let mut gathered = Gathered::default();
-                for scope in self.element_scopes(using.is_expansion, |packs| packs.name(name), qualifier.span, scope)? {
-                    gathered.add(
-                        self.lookup_in(
-                            self.home(qualifier, scope)?,
-                            crate::decl::key_of_id(name.id),
-                            name.at,
-                            Wanted::Any,
-                        )?,
-                        Wanted::Any,
-                    );
-                }
-                Ok(match self.settle(gathered, name.at)? {
-                    Found::Dependent if using.is_typename => Found::Decl(self.dependent_alias(name, scope)),
-                    found => found,
-                })
-            })
-            .map_err(Failure::hardened)
-    }
-
-    /// What `using typename Base<T>::name` declares in a template's own text, \[namespace.udecl\].
-    fn dependent_alias(&self, name: &ast::Name<'a>, scope: Scope<'a>) -> Decl<'a> {
-        let spelling = crate::decl::name_of(crate::decl::key_of_id(name.id), name.at);
-        let alias = self.declare(
-            DeclKind::Alias,
-            spelling,
-            name.at,
-            DeclFlags::empty(),
-            scope,
-            Source::Implicit,
-        );
-        self.info(alias).ty.set(self.unknown_dependent_type(name.at));
-        alias
-    }
-
-    pub(crate) fn using_declarator(
-        &self,
-        entry: &'a Entry<'a>,
-        scope: Scope<'a>,
-    ) -> Answer<'a, &'a ast::UsingDeclarator<'a>> {
-        if let ast::Declaration::Using(declarators) = self.parse_declaration(entry.declaration(), scope)?
-            && let Some(using) = declarators
-                .iter()
-                .find(|using| using.name.at == entry.at)
-                .or(declarators.first())
-        {
-            return Ok(using);
-        }
-        self.gap(entry.at, "this using-declaration is not understood", ())
-    }
-
-    /// What an entry of a namespace or a class means, for the kinds that declare nothing of their own.
-    pub(crate) fn borrowed_meaning(&self, entry: &'a Entry<'a>, scope: Scope<'a>) -> Answer<'a, Option<Found<'a>>> {
-        Ok(Some(match (entry.kind, entry.key) {
-            (EntryKind::Using, _) => self.using_target(self.using_declarator(entry, scope)?, scope)?,
-            (EntryKind::NamespaceAlias, _) => match self.parse_declaration(entry.declaration(), scope)? {
-                ast::Declaration::NamespaceAlias { target, .. } => self.lookup_name(target, scope, Wanted::Types)?,
-                _ => Found::Nothing,
-            },
-            (EntryKind::Enumerator, Key::Identifier(name)) => {
-                let enumeration = self.entry_tag(entry, scope).and_then(|tag| self.tag_decl(tag, scope))?;
-                self.lookup_enumerator(enumeration, name, Pos::MAX)?
-            }
-            _ => return Ok(None),
-        }))
-    }
 }

@@ -1,8 +1,21 @@
 //! All that is written about one name of a namespace or a class: redeclarations, out-of-line definitions,
 //! specializations and explicit instantiations.
 
-use super::{Item, is_part_of};
-use crate::prelude::*;
+use std::cell::Cell;
+
+use usn_base::{Pos, Span, sym};
+use usn_model::{Answer, Args, Decl, DeclFlags, DeclKind, Name};
+use usn_syntax::index::{Entry, EntryFlags, EntryKind, Key};
+
+use super::class;
+use super::items::{self, Item, is_part_of};
+use super::qualified::{self, LookupContext};
+use super::unqualified::LookupKind;
+use crate::classes::{self, ClassBody};
+use crate::context::{Few, Scope, Sema};
+use crate::decls::{self, key_of};
+use crate::parse;
+use crate::templates::{self, Formal};
 
 pub(crate) struct Redeclaration<'a> {
     /// Without the template heads that belong to enclosing classes.
@@ -17,7 +30,7 @@ pub(crate) struct Redeclaration<'a> {
 
 enum Place<'a> {
     Item(&'a Item<'a>),
-    Member(&'a crate::classes::ClassBody<'a>, usize),
+    Member(&'a ClassBody<'a>, usize),
     Detached(Cell<Option<Decl<'a>>>),
 }
 
@@ -39,200 +52,192 @@ impl Redeclaration<'_> {
     }
 }
 
-impl<'a> Sema<'a> {
-    /// In source order.
-    pub(crate) fn declarations(&self, parent: Decl<'a>, key: Key) -> Answer<'a, &'a [Redeclaration<'a>]> {
-        self.names.declarations.get_reentrant((parent, key), || {
-            let is_relevant = |entry: &Entry| {
-                matches!(entry.kind, EntryKind::Class | EntryKind::Enum | EntryKind::Value)
-                    && !entry.flags.contains(EntryFlags::FRIEND)
-            };
-            let mut found = Vec::new();
-            let mut add = |entry, scope, place, is_member_specialization| {
-                found.push(Redeclaration {
-                    entry,
-                    scope,
-                    is_member_specialization,
-                    parent,
-                    place,
-                })
-            };
-            let body = if parent.kind == DeclKind::Class {
-                self.class_body(parent)?
-            } else {
-                None
-            };
-            if let Some(body) = body {
-                for (index, entry) in body.index.named(key).filter(|(_, entry)| is_relevant(entry)) {
-                    add(entry, body.scope(), Place::Member(body, index), false);
-                }
+/// In source order.
+pub(crate) fn declarations<'a>(sema: &Sema<'a>, parent: Decl<'a>, key: Key) -> Answer<'a, &'a [Redeclaration<'a>]> {
+    sema.lookup.declarations.get_reentrant((parent, key), || {
+        let is_relevant = |entry: &Entry| {
+            matches!(entry.kind, EntryKind::Class | EntryKind::Enum | EntryKind::Value)
+                && !entry.flags.contains(EntryFlags::FRIEND)
+        };
+        let mut found = Vec::new();
+        let mut add = |entry, scope, place, is_member_specialization| {
+            found.push(Redeclaration {
+                entry,
+                scope,
+                is_member_specialization,
+                parent,
+                place,
+            })
+        };
+        let body = if parent.kind == DeclKind::Class {
+            classes::class_body(sema, parent)?
+        } else {
+            None
+        };
+        if let Some(body) = body {
+            for (index, entry) in body.index.named(key).filter(|(_, entry)| is_relevant(entry)) {
+                add(entry, body.scope(), Place::Member(body, index), false);
             }
-            for item in self.items(key).filter(|item| is_relevant(item.entry)) {
-                match (item.entry.qualifier, body) {
-                    (None, None) if item.is_detached() && is_part_of(parent, item.scope.owner) => {
-                        add(item.entry, item.scope, Place::Detached(Cell::new(None)), false)
-                    }
-                    (None, None) if item.scope.owner == parent => add(item.entry, item.scope, Place::Item(item), false),
-                    (Some(qualifier), None)
-                        if parent.kind == DeclKind::Namespace
-                            && self.qualifies_namespace(item, qualifier, parent)? =>
-                    {
+        }
+        for item in items::items(sema, key).filter(|item| is_relevant(item.entry)) {
+            match (item.entry.qualifier, body) {
+                (None, None) if item.is_detached() && is_part_of(parent, item.scope.owner) => {
+                    add(item.entry, item.scope, Place::Detached(Cell::new(None)), false)
+                }
+                (None, None) if item.scope.owner == parent => add(item.entry, item.scope, Place::Item(item), false),
+                (Some(qualifier), None)
+                    if parent.kind == DeclKind::Namespace && qualifies_namespace(sema, item, qualifier, parent)? =>
+                {
+                    add(
+                        item.entry,
+                        items::namespace_scope(sema, parent),
+                        Place::Detached(Cell::new(None)),
+                        false,
+                    );
+                }
+                (Some(qualifier), Some(body)) => {
+                    if let Some((entry, scope)) = as_member(sema, item, qualifier, body)? {
+                        let class_heads = &item.entry.heads[..item.entry.heads.len() - entry.heads.len()];
                         add(
-                            item.entry,
-                            self.namespace_scope(parent),
+                            entry,
+                            scope,
                             Place::Detached(Cell::new(None)),
-                            false,
+                            class_heads.last().is_some_and(|head| head.parameters.is_empty()),
                         );
                     }
-                    (Some(qualifier), Some(body)) => {
-                        if let Some((entry, scope)) = self.as_member(item, qualifier, body)? {
-                            let class_heads = &item.entry.heads[..item.entry.heads.len() - entry.heads.len()];
-                            add(
-                                entry,
-                                scope,
-                                Place::Detached(Cell::new(None)),
-                                class_heads.last().is_some_and(|head| head.parameters.is_empty()),
-                            );
-                        }
-                    }
-                    _ => {}
                 }
-            }
-            Ok(&*self.arena.alloc_slice_fill_iter(found))
-        })
-    }
-
-    /// Those with the name of `decl` in its namespace or class.
-    pub(crate) fn namesakes(&self, decl: Decl<'a>) -> Answer<'a, &'a [Redeclaration<'a>]> {
-        match decl.parent {
-            Some(parent)
-                if matches!(parent.kind, DeclKind::Namespace | DeclKind::Class)
-                    && decl.name != Name::Unnamed
-                    && !parent.has(DeclFlags::CLOSURE) =>
-            {
-                self.declarations(parent, crate::decl::key_of(decl))
-            }
-            _ => Ok(&[]),
-        }
-    }
-
-    /// A declaration of its own, by which it can be compared with others.
-    pub(crate) fn redeclared(&self, redeclaration: &'a Redeclaration<'a>) -> Answer<'a, Decl<'a>> {
-        match &redeclaration.place {
-            Place::Item(item) => self.item_decl(item),
-            Place::Member(body, index) => self.member_decl(body, *index),
-            Place::Detached(known) => {
-                let decl = known.get().map_or_else(
-                    || self.declare_entry(redeclaration.entry, redeclaration.scope, redeclaration.parent),
-                    Ok,
-                )?;
-                known.set(Some(decl));
-                Ok(decl)
+                _ => {}
             }
         }
-    }
+        Ok(&*sema.arena.alloc_slice_fill_iter(found))
+    })
+}
 
-    fn qualifies_namespace(&self, item: &Item<'a>, qualifier: Span, namespace: Decl<'a>) -> Answer<'a, bool> {
-        if self
-            .tokens
-            .slice(qualifier)
+/// Those with the name of `decl` in its namespace or class.
+pub(crate) fn same_named<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, &'a [Redeclaration<'a>]> {
+    match decl.parent {
+        Some(parent)
+            if matches!(parent.kind, DeclKind::Namespace | DeclKind::Class)
+                && decl.name != Name::Unnamed
+                && !parent.has(DeclFlags::CLOSURE) =>
+        {
+            declarations(sema, parent, key_of(decl))
+        }
+        _ => Ok(&[]),
+    }
+}
+
+/// A declaration of its own, by which it can be compared with others.
+pub(crate) fn redeclared<'a>(sema: &Sema<'a>, redeclaration: &'a Redeclaration<'a>) -> Answer<'a, Decl<'a>> {
+    match &redeclaration.place {
+        Place::Item(item) => items::item_decl(sema, item),
+        Place::Member(body, index) => classes::member_decl(sema, body, *index),
+        Place::Detached(known) => {
+            let decl = known.get().map_or_else(
+                || decls::declare_entry(sema, redeclaration.entry, redeclaration.scope, redeclaration.parent),
+                Ok,
+            )?;
+            known.set(Some(decl));
+            Ok(decl)
+        }
+    }
+}
+
+fn qualifies_namespace<'a>(sema: &Sema<'a>, item: &Item<'a>, qualifier: Span, namespace: Decl<'a>) -> Answer<'a, bool> {
+    if sema
+        .tokens
+        .slice(qualifier)
+        .iter()
+        .any(|&token| token != sym::SCOPE && !token.is_identifier())
+    {
+        return Ok(false);
+    }
+    let home = qualified::context_of(sema, parse::qualifier(sema, qualifier, item.scope)?, item.scope)?;
+    Ok(matches!(home, LookupContext::Namespace(named) if is_part_of(namespace, named)))
+}
+
+/// Gives each of the item's leading heads the arguments of one enclosing class, and sees whether its qualifier
+/// then names this class.
+fn as_member<'a>(
+    sema: &Sema<'a>,
+    item: &Item<'a>,
+    qualifier: Span,
+    body: &'a ClassBody<'a>,
+) -> Answer<'a, Option<(&'a Entry<'a>, Scope<'a>)>> {
+    let is_spelled = body
+        .class
+        .identifier()
+        .is_some_and(|name| sema.tokens.slice(qualifier).contains(&name));
+    if !is_spelled
+        && (sema.tokens.is_system(qualifier.start) || item.entry.heads.iter().any(|head| !head.parameters.is_empty()))
+    {
+        return Ok(None);
+    }
+    let mut bindings: Few<Args<'a>> = Few::new();
+    for class in body.class.ancestors().filter(|class| class.kind == DeclKind::Class) {
+        bindings.extend(classes::class_body(sema, class)?.and_then(|body| body.binding));
+    }
+    let (mut outside, mut bound, mut heads) = (item.scope, Few::new(), item.entry.heads);
+    for args in bindings
+        .into_iter()
+        .rev()
+        .filter(|_| !item.entry.flags.contains(EntryFlags::INSTANTIATION))
+    {
+        let Some((head, rest)) = heads.split_first() else {
+            return Ok(None);
+        };
+        heads = rest;
+        if !head.parameters.is_empty() {
+            let formals = templates::formals(sema, head.parameters, outside)?;
+            if formals.len() != args.len() || !formals.iter().zip(args).all(|(formal, &arg)| formal.admits(arg)) {
+                return Ok(None);
+            }
+            outside = sema.bind(outside, formals, args);
+            bound.push((formals, args));
+        }
+    }
+    if heads.len() > 1 {
+        return Ok(None);
+    }
+    if let Some(head) = heads.first().filter(|head| !head.parameters.is_empty()) {
+        let mut unbound = templates::formals(sema, head.parameters, outside)?
             .iter()
-            .any(|&token| token != sym::SCOPE && !token.is_identifier())
-        {
-            return Ok(false);
+            .filter_map(|formal| formal.name);
+        if unbound.any(|name| sema.tokens.slice(qualifier).contains(&name)) {
+            return Ok(None);
         }
-        let home = self.home(self.parse_qualifier(qualifier, item.scope)?, item.scope)?;
-        Ok(matches!(home, Home::Namespace(named) if is_part_of(namespace, named)))
     }
+    let home = sema.probe(|| qualified::context_of(sema, parse::qualifier(sema, qualifier, outside)?, outside))?;
+    if !matches!(home, Some(LookupContext::Type(ty)) if ty.class() == Some(body.class)) {
+        return Ok(None);
+    }
+    let mut inside = body.scope();
+    for (formals, args) in bound {
+        inside = sema.bind(inside, not_hidden(sema, formals, body, item.entry)?, args);
+    }
+    Ok(Some((sema.alloc(Entry { heads, ..*item.entry }), inside)))
+}
 
-    /// Gives each of the item's leading heads the arguments of one enclosing class, and sees whether its qualifier
-    /// then names this class.
-    fn as_member(
-        &self,
-        item: &Item<'a>,
-        qualifier: Span,
-        body: &'a crate::classes::ClassBody<'a>,
-    ) -> Answer<'a, Option<(&'a Entry<'a>, Scope<'a>)>> {
-        let is_spelled = body
-            .class
-            .identifier()
-            .is_some_and(|name| self.tokens.slice(qualifier).contains(&name));
-        if !is_spelled
-            && (self.tokens.is_system(qualifier.start)
-                || item.entry.heads.iter().any(|head| !head.parameters.is_empty()))
-        {
-            return Ok(None);
-        }
-        let mut bindings: Few<Args<'a>> = Few::new();
-        for class in body.class.ancestors().filter(|class| class.kind == DeclKind::Class) {
-            bindings.extend(self.class_body(class)?.and_then(|body| body.binding));
-        }
-        let (mut outside, mut bound, mut heads) = (item.scope, Few::new(), item.entry.heads);
-        for args in bindings
-            .into_iter()
-            .rev()
-            .filter(|_| !item.entry.flags.contains(EntryFlags::INSTANTIATION))
-        {
-            let Some((head, rest)) = heads.split_first() else {
-                return Ok(None);
-            };
-            heads = rest;
-            if !head.parameters.is_empty() {
-                let formals = self.formals(head.parameters, outside)?;
-                if formals.len() != args.len() || !formals.iter().zip(args).all(|(formal, &arg)| formal.admits(arg)) {
-                    return Ok(None);
-                }
-                outside = self.bind(outside, formals, args);
-                bound.push((formals, args));
+/// Out of line, a class's members hide its template parameters from the declarator on, \[temp.local\].
+fn not_hidden<'a>(
+    sema: &Sema<'a>,
+    formals: &'a [Formal<'a>],
+    body: &'a ClassBody<'a>,
+    entry: &Entry<'a>,
+) -> Answer<'a, &'a [Formal<'a>]> {
+    let mut visible: Few<_> = formals.into();
+    for formal in &mut visible {
+        let Some(name) = formal.name else { continue };
+        if !class::within_class(sema, body, Key::Identifier(name), entry.at, Pos::MAX, LookupKind::Any)?.is_nothing() {
+            let result = Span::new(
+                entry.start,
+                entry.qualifier.map_or(entry.at, |qualifier| qualifier.start),
+            );
+            if sema.tokens.slice(result).contains(&name) {
+                return sema.gap(entry.at, "`{}` names both a template parameter and a member here", name);
             }
+            formal.name = None;
         }
-        if heads.len() > 1 {
-            return Ok(None);
-        }
-        if let Some(head) = heads.first().filter(|head| !head.parameters.is_empty()) {
-            let mut unbound = self
-                .formals(head.parameters, outside)?
-                .iter()
-                .filter_map(|formal| formal.name);
-            if unbound.any(|name| self.tokens.slice(qualifier).contains(&name)) {
-                return Ok(None);
-            }
-        }
-        let home = self.probe(|| self.home(self.parse_qualifier(qualifier, outside)?, outside))?;
-        if !matches!(home, Some(Home::Type(ty)) if ty.class() == Some(body.class)) {
-            return Ok(None);
-        }
-        let mut inside = body.scope();
-        for (formals, args) in bound {
-            inside = self.bind(inside, self.not_hidden(formals, body, item.entry)?, args);
-        }
-        Ok(Some((self.alloc(Entry { heads, ..*item.entry }), inside)))
     }
-
-    /// Out of line, a class's members hide its template parameters from the declarator on, \[temp.local\].
-    fn not_hidden(
-        &self,
-        formals: &'a [Formal<'a>],
-        body: &'a crate::classes::ClassBody<'a>,
-        entry: &Entry<'a>,
-    ) -> Answer<'a, &'a [Formal<'a>]> {
-        let mut visible: Few<_> = formals.into();
-        for formal in &mut visible {
-            let Some(name) = formal.name else { continue };
-            if !self
-                .lookup_within_class(body, Key::Identifier(name), entry.at, Pos::MAX, Wanted::Any)?
-                .is_nothing()
-            {
-                let result = Span::new(
-                    entry.start,
-                    entry.qualifier.map_or(entry.at, |qualifier| qualifier.start),
-                );
-                if self.tokens.slice(result).contains(&name) {
-                    return self.gap(entry.at, "`{}` names both a template parameter and a member here", name);
-                }
-                formal.name = None;
-            }
-        }
-        Ok(self.slice(&visible))
-    }
+    Ok(sema.slice(&visible))
 }

@@ -2,10 +2,13 @@
 
 use std::cmp::Ordering;
 
-use super::{Candidate, Choice, Origin, Resolution};
-use crate::cuda::Preference;
-use crate::prelude::*;
-use crate::templates::Pattern;
+use usn_model::{Answer, Decl, DeclFlags, Name, Reference};
+
+use super::candidates::{Candidate, Choice, Origin, Resolution};
+use crate::context::Few;
+use crate::cuda::{self, Preference};
+use crate::deduction::{self, Pattern};
+use crate::{classes, constraints, conversion, functions, templates, types};
 
 impl<'a> Resolution<'_, 'a> {
     pub fn best(self) -> Answer<'a, Option<Box<Candidate<'a>>>> {
@@ -30,8 +33,9 @@ impl<'a> Resolution<'_, 'a> {
         for (_, other) in self.viable.iter().enumerate().filter(|(index, _)| *index != best) {
             if !self.compare(&self.viable[best], other)?.is_gt() && !self.is_redeclaration(&self.viable[best], other)? {
                 let (own, other) = (self.viable[best].function, other.function);
-                let is_by_target = self.sema.are_target_overloads(own, other)?
-                    && self.sema.signature(own)?.parameters == self.sema.signature(other)?.parameters;
+                let is_by_target = cuda::are_target_overloads(self.sema, own, other)?
+                    && functions::signature(self.sema, own)?.parameters
+                        == functions::signature(self.sema, other)?.parameters;
                 return Ok(if is_by_target {
                     Choice::AmbiguousTarget
                 } else {
@@ -41,7 +45,7 @@ impl<'a> Resolution<'_, 'a> {
         }
         let mut best = self.viable.swap_remove(best);
         if best.guide.is_none() && best.origin != Origin::Builtin {
-            best.function = self.sema.first_declaration(best.function)?;
+            best.function = functions::first_declaration(self.sema, best.function)?;
         }
         Ok(Choice::Best(Box::new(best)))
     }
@@ -50,7 +54,7 @@ impl<'a> Resolution<'_, 'a> {
         if self.ignores_targets || candidate.guide.is_some() || candidate.origin == Origin::Builtin {
             return Ok(Preference::HostDevice);
         }
-        self.sema.preference(self.site.scope, candidate.function)
+        cuda::preference(self.sema, self.site.scope, candidate.function)
     }
 
     /// In a host-device function, what only this side has beats what only the other has, whatever the arguments.
@@ -90,9 +94,11 @@ impl<'a> Resolution<'_, 'a> {
         Ok(is_one_scope
             && is_one_call
             && may_redeclare
-            && self
-                .sema
-                .is_same_function(own.template().unwrap_or(own), other.template().unwrap_or(other))?)
+            && functions::is_same_function(
+                self.sema,
+                own.template().unwrap_or(own),
+                other.template().unwrap_or(other),
+            )?)
     }
 
     /// `Greater` if the first is better, and `Equal` if neither is.
@@ -101,7 +107,7 @@ impl<'a> Resolution<'_, 'a> {
         let (mut is_better, mut is_worse) = (false, false);
         for pair in first.sequences.iter().zip(&second.sequences) {
             if let (Some(own), Some(other)) = pair {
-                let order = sema.compare_sequences(own, other)?;
+                let order = conversion::compare_sequences(sema, own, other)?;
                 (is_better, is_worse) = (is_better || order.is_gt(), is_worse || order.is_lt());
             }
         }
@@ -111,7 +117,7 @@ impl<'a> Resolution<'_, 'a> {
         }
         let mut order = is_better.cmp(&is_worse);
         if let (Ordering::Equal, Some(own), Some(other)) = (order, &first.result, &second.result) {
-            order = sema.compare_standard(own, other)?;
+            order = conversion::compare_standard(sema, own, other)?;
         }
         let is_template = |candidate: &Candidate| {
             candidate.function.specializes.is_some() || candidate.guide.is_some_and(|guide| guide.pattern.is_some())
@@ -135,8 +141,12 @@ impl<'a> Resolution<'_, 'a> {
         let Some((template, args)) = candidate.function.specializes else {
             return Ok(false);
         };
-        self.sema
-            .narrows_a_pack(self.sema.template(template)?.formals, args, candidate.explicit_count)
+        templates::narrows_a_pack(
+            self.sema,
+            templates::template(self.sema, template)?.formals,
+            args,
+            candidate.explicit_count,
+        )
     }
 
     /// The more specialized wins, then the more constrained, then one that hides the other.
@@ -156,29 +166,31 @@ impl<'a> Resolution<'_, 'a> {
             } else {
                 first.sequences.len() - usize::from(first.has_object && !with_objects)
             };
-            match sema.order_patterns(own, other, count)? {
+            match deduction::order_patterns(sema, own, other, count)? {
                 Some(Ordering::Equal) => {}
                 order => return Ok(order.unwrap_or(Ordering::Equal)),
             }
         }
         let (own, other) = (first.function, second.function);
-        let has_same_parameters = sema.signature(own)?.parameters == sema.signature(other)?.parameters;
-        let constraints = |function: Decl<'a>| sema.constraints_of(function.template().unwrap_or(function));
+        let has_same_parameters =
+            functions::signature(sema, own)?.parameters == functions::signature(sema, other)?.parameters;
+        let constraints =
+            |function: Decl<'a>| constraints::constraints_of(sema, function.template().unwrap_or(function));
         // Constraints order only templates that are otherwise written alike, [temp.func.order].
         let are_comparable = match (own.template(), other.template()) {
             (Some(own), Some(other)) if first.origin == second.origin && first.guide.is_none() && sema.is_cxx20() => {
-                sema.have_like_parameters(own, other)?
+                constraints::have_like_parameters(sema, own, other)?
             }
             _ => are_templates || has_same_parameters,
         };
         let order = if are_comparable {
-            sema.order_by_constraints(&constraints(own)?, &constraints(other)?)?
+            constraints::order_by_constraints(sema, &constraints(own)?, &constraints(other)?)?
         } else {
             None
         };
         match (order, own.class(), other.class()) {
             (Some(Ordering::Equal), Some(own), Some(other)) if has_same_parameters && first.guide.is_none() => {
-                Ok(sema.is_base_of(other, own)?.cmp(&sema.is_base_of(own, other)?))
+                Ok(classes::is_base_of(sema, other, own)?.cmp(&classes::is_base_of(sema, own, other)?))
             }
             _ => Ok(order.unwrap_or(Ordering::Equal)),
         }
@@ -191,15 +203,15 @@ impl<'a> Resolution<'_, 'a> {
         let (sema, function) = (self.sema, candidate.function);
         let template = function.template().unwrap_or(function);
         if function.name == Name::Conversion {
-            return sema.pattern(template, &[sema.signature(template)?.result]);
+            return deduction::pattern(sema, template, &[functions::signature(sema, template)?.result]);
         }
-        let mut types: Few<_> = sema
-            .parameter_patterns(template, sema.template(template)?.args)?
-            .0
-            .into();
+        let mut types: Few<_> =
+            deduction::parameter_patterns(sema, template, templates::template(sema, template)?.args)?
+                .0
+                .into();
         if let Some(class) = function.class().filter(|_| with_object && candidate.has_object) {
-            let signature = sema.signature(function)?;
-            let object = sema.store.qualified(sema.class_type(class), signature.quals);
+            let signature = functions::signature(sema, function)?;
+            let object = sema.store.qualified(types::class_type(sema, class), signature.quals);
             types.insert(
                 0,
                 if signature.reference == Reference::Rvalue {
@@ -212,6 +224,6 @@ impl<'a> Resolution<'_, 'a> {
         if candidate.origin == Origin::Reversed {
             types.reverse();
         }
-        sema.pattern(template, &types)
+        deduction::pattern(sema, template, &types)
     }
 }

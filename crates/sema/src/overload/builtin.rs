@@ -2,9 +2,14 @@
 //!
 //! Of the endless candidates, only those that some conversion of an operand suits best can win, or make a call ambiguous.
 
-use super::{Call, Origin, Resolution};
-use crate::init::is_number;
-use crate::prelude::*;
+use usn_base::Operator;
+use usn_model::{Answer, Builtin, DeclFlags, DeclKind, Name, Quals, Type, attempt};
+
+use super::candidates::{Call, Origin, Resolution};
+use crate::context::Few;
+use crate::conversion::{self, is_number};
+use crate::value::Operand;
+use crate::{classes, deduction, functions, init, special, types};
 
 /// What a conversion template is asked for.
 const PROMOTED: [Builtin; 9] = {
@@ -31,7 +36,7 @@ impl<'a> Resolution<'_, 'a> {
             _ if matches!(operator, Operator::Not | Operator::And | Operator::Or) => {
                 let is_testable = operands
                     .iter()
-                    .map(|&operand| Ok(attempt(sema.condition(operand, self.site))?.is_some()))
+                    .map(|&operand| Ok(attempt(init::condition(sema, operand, self.site))?.is_some()))
                     .collect::<Answer<Few<_>>>()?;
                 if !is_testable.contains(&false) {
                     lists.push(operands.iter().map(|_| sema.builtin(Builtin::Bool)).collect());
@@ -61,7 +66,8 @@ impl<'a> Resolution<'_, 'a> {
         }
         for (index, parameters) in lists.iter().enumerate() {
             if !lists[..index].contains(parameters) {
-                let function = sema.implicit_function(
+                let function = special::implicit_function(
+                    sema,
                     Name::Operator(operator),
                     sema.global,
                     sema.builtin(Builtin::Void),
@@ -87,16 +93,16 @@ impl<'a> Resolution<'_, 'a> {
         let (sema, mut types) = (self.sema, Few::new());
         let Operand::Expr(expr) = operand else { return Ok(types) };
         let Some(class) = expr.ty.class() else {
-            return Ok(Few::from_slice(&[sema.type_with_category(expr)]));
+            return Ok(Few::from_slice(&[types::type_with_category(sema, expr)]));
         };
-        for &function in sema.conversion_functions(class)? {
+        for &function in classes::conversion_functions(sema, class)? {
             match function.kind {
-                _ if sema.is_explicit(function)? => {}
-                DeclKind::FunctionTemplate => match sema.deduce_from_type(function, None, None, self.site)? {
-                    Some(defaulted) => types.push(sema.result_type(defaulted)?),
+                _ if functions::is_explicit(sema, function)? => {}
+                DeclKind::FunctionTemplate => match deduction::from_type(sema, function, None, None, self.site)? {
+                    Some(defaulted) => types.push(functions::result_type(sema, defaulted)?),
                     None => types.extend(PROMOTED.map(|builtin| sema.builtin(builtin))),
                 },
-                _ => types.push(sema.result_type(function)?),
+                _ => types.push(functions::result_type(sema, function)?),
             }
         }
         Ok(types)
@@ -110,7 +116,7 @@ impl<'a> Resolution<'_, 'a> {
             }
             Operator::Star | Operator::Plus if value.is_pointer() => Some(value),
             Operator::Plus | Operator::Minus | Operator::Tilde if is_number(value) || value.is_vector() => {
-                Some(self.sema.promoted(value)?)
+                Some(conversion::promoted(self.sema, value)?)
             }
             _ => None,
         })
@@ -129,7 +135,7 @@ impl<'a> Resolution<'_, 'a> {
             if is_integral && ty.is_floating() {
                 Ok(sema.builtin(Builtin::Int))
             } else {
-                sema.promoted(ty)
+                conversion::promoted(sema, ty)
             }
         });
         match operator {

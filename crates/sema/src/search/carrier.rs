@@ -3,9 +3,16 @@
 //! A class whose constructor is a template that launches is one. So is a generic lambda that launches, and whatever is
 //! built from those: with `auto f = [](auto x) { launch(x); };` the body of `std::visit(f, v)` is read where it names `f`.
 
-use super::Goal;
+use usn_base::{Pos, Span, sym};
+use usn_model::{Answer, Arg, Decl, DeclKind, TemplateName, Type, TypeKind};
+use usn_syntax::ast;
+use usn_syntax::index::Key;
+
+use super::goals::Goal;
 use super::walk::Searcher;
-use crate::prelude::*;
+use crate::context::{Scope, ScopeKind, Sema, Source, all, enclosing};
+use crate::lookup::{self, Found};
+use crate::{functions, lambdas, types};
 
 impl<'a> Searcher<'_, 'a> {
     pub fn carries(&mut self, ty: Type<'a>) -> Answer<'a, bool> {
@@ -32,9 +39,9 @@ impl<'a> Searcher<'_, 'a> {
     pub fn converts_to_carrier(&mut self, decl: Decl<'a>) -> Answer<'a, bool> {
         let sema = self.sema;
         self.carries(if decl.kind == DeclKind::Function {
-            sema.signature(decl)?.result
+            functions::signature(sema, decl)?.result
         } else {
-            sema.type_of(decl)?
+            types::of_decl(sema, decl)?
         })
     }
 
@@ -105,7 +112,7 @@ impl<'a> Searcher<'_, 'a> {
         if self.is_relevant(Span::new(lambda.at, lambda.body.start), scope)? {
             return Ok(true);
         }
-        let operator = sema.call_operator(closure)?;
+        let operator = lambdas::call_operator(sema, closure)?;
         let is_read_on_use = operator.kind == DeclKind::FunctionTemplate || self.goal == Goal::Emitted;
         let may_return = sema.tokens.slice(lambda.body).contains(&sym::RETURN);
         if lambda.default == ast::CaptureDefault::Copy && self.mentions_carrier(lambda.body, scope)? {
@@ -113,7 +120,7 @@ impl<'a> Searcher<'_, 'a> {
         }
         Ok((is_read_on_use || may_return)
             && self.is_relevant(lambda.body, scope)?
-            && (is_read_on_use || self.carries(sema.result_type(operator)?)?))
+            && (is_read_on_use || self.carries(functions::result_type(sema, operator)?)?))
     }
 
     fn is_relevant(&mut self, span: Span, scope: Scope<'a>) -> Answer<'a, bool> {
@@ -126,7 +133,7 @@ impl<'a> Searcher<'_, 'a> {
             return self.receives_carrier(function);
         }
         let parameters = if decl.kind == DeclKind::Function {
-            self.sema.signature(decl)?.parameters
+            functions::signature(self.sema, decl)?.parameters
         } else {
             &[]
         };
@@ -147,7 +154,7 @@ impl<'a> Searcher<'_, 'a> {
         let (sema, tokens) = (self.sema, self.sema.tokens);
         // A body sees the whole of its class, which its parameters do not.
         let scope = if matches!(scope.kind, ScopeKind::Prototype { .. }) {
-            sema.block_scope(scope, &[])
+            lookup::block_scope(sema, scope, &[])
         } else {
             scope
         };
@@ -165,8 +172,10 @@ impl<'a> Searcher<'_, 'a> {
                     class.map_or(Found::Nothing, Found::Injected)
                 }
                 // In a trailing return type, a name follows `->`.
-                _ if sema.is_unqualified_name(at) || token.is_identifier() && is_trailing_return(tokens, at) => {
-                    sema.lookup_local(Key::Identifier(token), at, scope)?.0
+                _ if lookup::is_unqualified_name(sema, at)
+                    || token.is_identifier() && is_trailing_return(tokens, at) =>
+                {
+                    lookup::unqualified_local(sema, Key::Identifier(token), at, scope)?.0
                 }
                 _ => continue,
             };
@@ -196,7 +205,7 @@ impl<'a> Searcher<'_, 'a> {
             }
             _ if let Some(class) = decl.class() => return self.class_carries(class),
             Source::Parameter { .. } => None,
-            Source::RangeElement(..) | Source::InitCapture(_) => sema.source_of_value(decl),
+            Source::RangeElement(..) | Source::InitCapture(_) => source_of_value(sema, decl),
             Source::Binding { object, .. } => return self.decl_carries(object),
             Source::Local(declared) | Source::Decomposed(declared) => {
                 let end = declared
@@ -217,7 +226,7 @@ impl<'a> Searcher<'_, 'a> {
         // Its own name stands in its text.
         self.carriers.insert(decl, false);
         let may_carry = text.map_or(Ok(true), |text| self.is_relevant(text, info.scope))?;
-        let carries = may_carry && (info.scope.is_dependent || self.carries(sema.type_of(decl)?)?);
+        let carries = may_carry && (info.scope.is_dependent || self.carries(types::of_decl(sema, decl)?)?);
         self.carriers.insert(decl, carries);
         Ok(carries)
     }
@@ -228,19 +237,17 @@ fn is_trailing_return(tokens: &usn_base::Tokens, at: Pos) -> bool {
     tokens.before(at) == sym::ARROW && !before_arrow.is_identifier() && before_arrow != sym::THIS
 }
 
-impl<'a> Sema<'a> {
-    /// The text that gives an init-capture or the variable of a range-based `for` its type.
-    fn source_of_value(&self, decl: Decl<'a>) -> Option<Span> {
-        match self.info(decl).source {
-            Source::InitCapture(capture) => capture.initializer.map(ast::Initializer::span),
-            Source::RangeElement(declared, _) => {
-                let mut end = declared.init.end;
-                while !matches!(self.tokens.at(end), sym::R_PAREN | sym::EOF) {
-                    end = self.tokens.skip(end);
-                }
-                Some(Span::new(declared.specifiers.span.start, end))
+/// The text that gives an init-capture or the variable of a range-based `for` its type.
+fn source_of_value<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Option<Span> {
+    match sema.info(decl).source {
+        Source::InitCapture(capture) => capture.initializer.map(ast::Initializer::span),
+        Source::RangeElement(declared, _) => {
+            let mut end = declared.init.end;
+            while !matches!(sema.tokens.at(end), sym::R_PAREN | sym::EOF) {
+                end = sema.tokens.skip(end);
             }
-            _ => None,
+            Some(Span::new(declared.specifiers.span.start, end))
         }
+        _ => None,
     }
 }

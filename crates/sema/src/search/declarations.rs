@@ -1,24 +1,31 @@
 //! What a declaration instantiates apart from its body and its initializer: through its type, its bounds and its
 //! specifiers. A class's instantiation makes the declarations of all its members, used or not, \[temp.inst\].
 
-use super::Goal;
+use usn_base::{Code, Span};
+use usn_model::{Answer, Decl, DeclFlags, DeclKind};
+use usn_syntax::ast;
+use usn_syntax::index::{Entry, EntryFlags, EntryKind};
+
+use super::goals::Goal;
 use super::reading::{Reading, keep_bodies};
-use crate::body::Reader;
-use crate::classes::ClassBody;
-use crate::prelude::*;
+use crate::body::Reader as _;
+use crate::classes::{self, ClassBody};
+use crate::context::Scope;
+use crate::decls::{self, head_of};
+use crate::{attributes, body, enums, expr, functions, parse, pending, types};
 
 impl<'a> Reading<'_, '_, 'a> {
     /// A carrier that something has needed to be complete.
     pub fn instantiated_class(&mut self, class: Decl<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
-        let Some(body) = sema.class_body(class)? else {
+        let Some(body) = classes::class_body(sema, class)? else {
             return Ok(());
         };
         self.class_head(class)?;
         for (index, entry) in body.index.entries.iter().enumerate() {
             let mut outcome = self.member_head(body, index);
             if entry.kind == EntryKind::Value && is_made_with_class(entry) {
-                outcome = outcome.and_then(|()| self.eager_definition(sema.member_decl(body, index)?));
+                outcome = outcome.and_then(|()| self.eager_definition(classes::member_decl(sema, body, index)?));
             }
             self.searcher.report(outcome)?;
         }
@@ -27,13 +34,13 @@ impl<'a> Reading<'_, '_, 'a> {
 
     pub fn class_head(&mut self, class: Decl<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
-        let Some(body) = sema.class_body(class)? else {
+        let Some(body) = classes::class_body(sema, class)? else {
             return Ok(());
         };
         let head = Span::new(body.tag.at, body.tag.body.unwrap_or_default().start);
         if self.wants(head, body.outer)? {
-            sema.all_bases(class)?;
-            sema.requested_alignment(class)?;
+            classes::all_bases(sema, class)?;
+            attributes::requested_alignment(sema, class)?;
         }
         Ok(())
     }
@@ -59,20 +66,20 @@ impl<'a> Reading<'_, '_, 'a> {
                 self.head_pattern(entry, body.scope())
             }
             EntryKind::Alias | EntryKind::StaticAssert => self.assertion(entry, body.scope()),
-            EntryKind::Enum => match sema.member_decl(body, index)? {
+            EntryKind::Enum => match classes::member_decl(sema, body, index)? {
                 scoped if scoped.has(DeclFlags::SCOPED) && !scoped.ancestors().any(Decl::is_function) => Ok(()),
                 enumeration => self.enumeration(enumeration),
             },
-            EntryKind::Value => self.value_head(sema.member_decl(body, index)?),
+            EntryKind::Value => self.value_head(classes::member_decl(sema, body, index)?),
             _ => Ok(()),
         }
     }
 
     pub fn assertion(&mut self, entry: &'a Entry<'a>, scope: Scope<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
-        let declaration = sema.parse_declaration(entry.declaration(), scope)?;
+        let declaration = parse::declaration(sema, entry.declaration(), scope)?;
         let mut subterms = Vec::new();
-        sema.traverse_declaration(declaration, scope, &mut keep_bodies(&mut subterms))?;
+        body::traverse_declaration(sema, declaration, scope, &mut keep_bodies(&mut subterms))?;
         self.enter(&subterms)?;
         self.constant_parts(declaration, scope)
     }
@@ -81,11 +88,10 @@ impl<'a> Reading<'_, '_, 'a> {
     pub fn constant_parts(&mut self, declaration: &'a ast::Declaration<'a>, scope: Scope<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
         match *declaration {
-            ast::Declaration::StaticAssert(span) => sema
-                .parse_arguments(span, scope)?
+            ast::Declaration::StaticAssert(span) => parse::arguments(sema, span, scope)?
                 .iter()
                 .take(1)
-                .try_for_each(|test| self.uses_of(sema.expr(test, scope)?)),
+                .try_for_each(|test| self.uses_of(expr::check(sema, test, scope)?)),
             ast::Declaration::Simple(simple) => simple
                 .declarators
                 .iter()
@@ -93,37 +99,37 @@ impl<'a> Reading<'_, '_, 'a> {
                     simple.specifiers.keywords.contains(ast::Keywords::TYPEDEF)
                         || matches!(init.declarator.derivations.last(), Some(ast::Derivation::Function(_)))
                 })
-                .try_for_each(|init| sema.declared_type(simple.specifiers, &init.declarator, scope).map(drop)),
+                .try_for_each(|init| types::declared_type(sema, simple.specifiers, &init.declarator, scope).map(drop)),
             _ => Ok(()),
         }
     }
 
     pub fn enumeration(&mut self, enumeration: Decl<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
-        sema.enumerators(enumeration)?
+        enums::enumerators(sema, enumeration)?
             .iter()
-            .try_for_each(|&enumerator| sema.enumerator_value(enumerator).map(drop))
+            .try_for_each(|&enumerator| enums::enumerator_value(sema, enumerator).map(drop))
     }
 
     /// A function, a variable or a field.
     pub fn value_head(&mut self, decl: Decl<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
         if decl.is_function() {
-            sema.signature(decl)?;
-            sema.is_explicit(decl)?;
+            functions::signature(sema, decl)?;
+            functions::is_explicit(sema, decl)?;
             return if sema.info(decl).scope.is_templated {
                 Ok(())
             } else {
                 self.exception_specification(decl)
             };
         }
-        let ty = sema.type_of(decl)?;
-        sema.requested_alignment(decl)?;
+        let ty = types::of_decl(sema, decl)?;
+        attributes::requested_alignment(sema, decl)?;
         if decl.kind == DeclKind::Field {
-            sema.bit_width(decl)?;
+            classes::bit_width(sema, decl)?;
             ty.innermost_element()
                 .class()
-                .map(|class| sema.is_complete(class))
+                .map(|class| classes::is_complete(sema, class))
                 .transpose()?;
         }
         Ok(())
@@ -132,14 +138,14 @@ impl<'a> Reading<'_, '_, 'a> {
     /// A function's definition needs the classes of its parameters.
     pub fn used_head(&mut self, function: Decl<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
-        if self.has_carrier && sema.definition(function)?.is_some() {
-            let signature = sema.signature(function)?;
+        if self.has_carrier && functions::definition(sema, function)?.is_some() {
+            let signature = functions::signature(sema, function)?;
             let mut classes = signature
                 .parameters
                 .iter()
                 .chain([&signature.result])
                 .filter_map(|ty| ty.class());
-            classes.try_for_each(|class| sema.is_complete(class).map(drop))?;
+            classes.try_for_each(|class| classes::is_complete(sema, class).map(drop))?;
         }
         self.exception_specification(function)
     }
@@ -147,9 +153,9 @@ impl<'a> Reading<'_, '_, 'a> {
     /// In a template, it is instantiated when the function is used, \[except.spec\].
     fn exception_specification(&mut self, function: Decl<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
-        match sema.suffix(function)?.map(|suffix| suffix.noexcept) {
-            Some(ast::Noexcept::If(test)) if self.wants(test, sema.prototype(function)?)? => {
-                sema.is_nothrow(function).map(drop)
+        match decls::suffix(sema, function)?.map(|suffix| suffix.noexcept) {
+            Some(ast::Noexcept::If(test)) if self.wants(test, functions::prototype(sema, function)?)? => {
+                functions::is_nothrow(sema, function).map(drop)
             }
             _ => Ok(()),
         }
@@ -159,17 +165,14 @@ impl<'a> Reading<'_, '_, 'a> {
     fn eager_definition(&mut self, member: Decl<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
         match member.kind {
-            DeclKind::Function if sema.has_own_attribute(member, "used")? => self.uses.push((member, member.at)),
-            DeclKind::Variable => sema.mark_type_needed(member)?,
+            DeclKind::Function if attributes::has_own_attribute(sema, member, "used")? => {
+                self.uses.push((member, member.at))
+            }
+            DeclKind::Variable => pending::mark_type_needed(sema, member)?,
             _ => {}
         }
         Ok(())
     }
-}
-
-/// The text of a declaration, up to its body.
-pub(super) fn head_of(entry: &Entry<'_>) -> Span {
-    Span::new(entry.start, entry.body.map_or(entry.span.end, |body| body.start))
 }
 
 fn is_made_with_class(entry: &Entry<'_>) -> bool {

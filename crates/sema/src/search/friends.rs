@@ -7,9 +7,12 @@
 //!
 //! A call finds only the declaration. The definition is instantiated if the function is used and some `Provider` is.
 
+use usn_model::{Answer, Decl, DeclKind};
+use usn_syntax::index::{EntryFlags, EntryKind};
+
 use super::walk::Searcher;
-use crate::classes::ClassBody;
-use crate::prelude::*;
+use crate::classes::{self, ClassBody};
+use crate::{deduction, functions};
 
 impl<'a> Searcher<'_, 'a> {
     /// Notes the friends that an instantiated class defines.
@@ -19,12 +22,12 @@ impl<'a> Searcher<'_, 'a> {
             if entry.kind != EntryKind::Value || !entry.flags.contains(EntryFlags::FRIEND) || entry.body.is_none() {
                 continue;
             }
-            let friend = sema.member_decl(body, index)?;
+            let friend = classes::member_decl(sema, body, index)?;
 
             // A use of an operator is followed only by the types of its operands.
             let is_operator = friend.identifier().is_none() && friend.kind == DeclKind::Function;
             if is_operator
-                && !self.any_type_carries(sema.signature(friend)?.parameters)?
+                && !self.any_type_carries(functions::signature(sema, friend)?.parameters)?
                 && !self.relevance.is_everything()
             {
                 return sema.gap(
@@ -45,13 +48,13 @@ impl<'a> Searcher<'_, 'a> {
             for &declared in self.called.get(&(friend.parent, friend.name)).into_iter().flatten() {
                 let primary = declared.template().unwrap_or(declared);
                 if primary == friend
-                    || sema.definition(declared)?.is_some()
-                    || !sema.is_same_function(primary, friend)?
+                    || functions::definition(sema, declared)?.is_some()
+                    || !functions::is_same_function(sema, primary, friend)?
                 {
                     continue;
                 }
                 used.push(match declared.specializes {
-                    Some((_, args)) => sema.function_specialization(friend, args, declared.at)?,
+                    Some((_, args)) => deduction::function_specialization(sema, friend, args, declared.at)?,
                     None => friend,
                 });
             }

@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
-use usn_base::Tokens;
+use usn_base::{Pos, Tokens};
+use usn_model::Decl;
 use usn_search::{Index, Leaf};
-use usn_syntax::index::Occurrences;
+use usn_syntax::index::{Entry, Key, Occurrences};
 
-use crate::lookup::Item;
-use crate::prelude::*;
+use crate::context::Sema;
+use crate::lookup::{self, Item};
+use crate::{classes, decls};
 
 impl<'a> Index<'a> for Sema<'a> {
     fn tokens(&self) -> &'a Tokens {
@@ -19,20 +21,22 @@ impl<'a> Index<'a> for Sema<'a> {
     }
 
     fn item_count(&self) -> usize {
-        self.all_items().len()
+        lookup::all_items(self).len()
     }
 
     fn item(&self, item: usize) -> (&'a Entry<'a>, Decl<'a>) {
-        let item = &self.all_items()[item];
+        let item = &lookup::all_items(self)[item];
         (item.entry, item.scope.owner)
     }
 
     fn items_at(&self, at: Pos) -> Range<usize> {
-        self.item_range(at)
+        lookup::item_range(self, at)
     }
 
     fn items_named(&self, key: Key) -> Vec<(&'a Entry<'a>, Decl<'a>)> {
-        self.items(key).map(|item| (item.entry, item.scope.owner)).collect()
+        lookup::items(self, key)
+            .map(|item| (item.entry, item.scope.owner))
+            .collect()
     }
 
     fn members(&self, class: &Entry<'a>) -> &'a [Entry<'a>] {
@@ -41,21 +45,17 @@ impl<'a> Index<'a> for Sema<'a> {
         } else {
             None
         };
-        class.body.map_or(&[], |body| self.class_index(body, name).entries)
+        class
+            .body
+            .map_or(&[], |body| classes::class_index(self, body, name).entries)
     }
 }
 
-impl<'a> Sema<'a> {
-    pub(crate) fn occurrences(&self) -> &Occurrences<'a> {
-        self.occurrences.get_or_init(|| Occurrences::new(self.tokens))
-    }
+pub(super) fn item_of<'a>(sema: &Sema<'a>, leaf: &Leaf<'a>) -> &'a Item<'a> {
+    &lookup::all_items(sema)[leaf.item]
+}
 
-    pub(super) fn item_of(&self, leaf: &Leaf<'a>) -> &'a Item<'a> {
-        &self.all_items()[leaf.item]
-    }
-
-    /// It has a body, or is defaulted outside its class.
-    pub(super) fn defines_function(&self, entry: &Entry<'a>) -> bool {
-        entry.body.is_some() || entry.qualifier.is_some() && self.is_defaulted_entry(entry)
-    }
+/// It has a body, or is defaulted outside its class.
+pub(super) fn defines_function<'a>(sema: &Sema<'a>, entry: &Entry<'a>) -> bool {
+    entry.body.is_some() || entry.qualifier.is_some() && decls::is_defaulted_entry(sema, entry)
 }

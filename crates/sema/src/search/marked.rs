@@ -1,76 +1,69 @@
 //! Declarations that are found by an attribute, such as the specialization constants by that of their class.
 
+use rustc_hash::FxHashSet;
+use usn_base::{Pos, sym};
+use usn_model::{Answer, Decl, DeclKind};
 use usn_search::Leaf;
+use usn_syntax::index::{EntryFlags, EntryKind, Key};
 
-use super::{Goal, Search};
-use crate::prelude::*;
+use super::entity;
+use super::goals::{self, Goal, Search};
+use crate::context::Sema;
 
-impl<'a> Sema<'a> {
-    /// The names of the declarations of namespaces and classes that hold an attribute.
-    pub(crate) fn names_marked(&self, attribute: &str) -> FxHashSet<Symbol> {
-        let leaves = self
-            .occurrences()
-            .of_attribute(attribute)
-            .flat_map(|at| Leaf::at(self, at));
-        leaves.filter_map(|leaf| leaf.name()).collect()
-    }
-
-    /// Those outside functions and system headers that name such a class, or an alias of one.
-    pub(crate) fn variables_of_marked_classes(&self, attributes: &[&str]) -> Answer<'a, Vec<Decl<'a>>> {
-        let (tokens, uses) = (self.tokens, self.occurrences());
-        let mut pending: Vec<_> = attributes.iter().flat_map(|name| uses.of_attribute(name)).collect();
-        let (mut names, mut variables, mut patterns) = (FxHashSet::default(), Vec::new(), Vec::new());
-        while let Some(at) = pending.pop() {
-            for leaf in Leaf::at(self, at) {
-                let entry = leaf.entry();
-                match (entry.kind, entry.key) {
-                    (EntryKind::Class | EntryKind::Alias, Key::Identifier(name)) if names.insert(name) => {
-                        pending.extend(uses.of(name).filter(|&at| !tokens.is_system(at)))
-                    }
-                    _ if entry.kind != EntryKind::Value
-                        || at > entry.at
-                        || entry.body.is_some()
-                        || tokens.is_system(at) => {}
-                    _ if leaf.is_templated() => patterns
-                        .extend((leaf.path.len() == 1 || entry.flags.contains(EntryFlags::STATIC)).then_some(entry.at)),
-                    _ => {
-                        variables.extend(
-                            self.leaf_entity(&leaf)?
-                                .1
-                                .filter(|decl| decl.kind == DeclKind::Variable),
-                        );
-                    }
+/// Those outside functions and system headers that name such a class, or an alias of one.
+pub(crate) fn variables_of_marked_classes<'a>(sema: &Sema<'a>, attributes: &[&str]) -> Answer<'a, Vec<Decl<'a>>> {
+    let (tokens, uses) = (sema.tokens, sema.occurrences());
+    let mut pending: Vec<_> = attributes.iter().flat_map(|name| uses.of_attribute(name)).collect();
+    let (mut names, mut variables, mut patterns) = (FxHashSet::default(), Vec::new(), Vec::new());
+    while let Some(at) = pending.pop() {
+        for leaf in Leaf::at(sema, at) {
+            let entry = leaf.entry();
+            match (entry.kind, entry.key) {
+                (EntryKind::Class | EntryKind::Alias, Key::Identifier(name)) if names.insert(name) => {
+                    pending.extend(uses.of(name).filter(|&at| !tokens.is_system(at)))
+                }
+                _ if entry.kind != EntryKind::Value
+                    || at > entry.at
+                    || entry.body.is_some()
+                    || tokens.is_system(at) => {}
+                _ if leaf.is_templated() => patterns
+                    .extend((leaf.path.len() == 1 || entry.flags.contains(EntryFlags::STATIC)).then_some(entry.at)),
+                _ => {
+                    variables.extend(
+                        entity::leaf_entity(sema, &leaf)?
+                            .1
+                            .filter(|decl| decl.kind == DeclKind::Variable),
+                    );
                 }
             }
         }
-        variables.extend(self.instantiations_of(&patterns)?);
-        let mut seen = FxHashSet::default();
-        variables.retain(|&variable| seen.insert(variable));
-        variables.sort_by_key(|variable| variable.at);
-        Ok(variables)
     }
+    variables.extend(instantiations_of(sema, &patterns)?);
+    let mut seen = FxHashSet::default();
+    variables.retain(|&variable| seen.insert(variable));
+    variables.sort_by_key(|variable| variable.at);
+    Ok(variables)
+}
 
-    /// The variables that the unit makes from the templated ones declared at these positions.
-    fn instantiations_of(&self, patterns: &[Pos]) -> Answer<'a, Vec<Decl<'a>>> {
-        if patterns.is_empty() {
-            return Ok(Vec::new());
-        }
-        let tokens = self.tokens;
-        let is_use = |&at: &Pos| !tokens.is_system(at) && tokens.at(at + 1) != sym::L_PAREN;
-        let seeds: Vec<Pos> = patterns
-            .iter()
-            .flat_map(|&at| self.occurrences().of(tokens.at(at)))
-            .filter(is_use)
-            .collect();
-        self.searcher(Goal::Instantiated, &seeds, Search::default())
-            .visit_roots()?;
-        Ok(self
-            .pending
-            .objects
-            .borrow()
-            .iter()
-            .copied()
-            .filter(|variable| patterns.contains(&variable.at))
-            .collect())
+/// The variables that the unit makes from the templated ones declared at these positions.
+fn instantiations_of<'a>(sema: &Sema<'a>, patterns: &[Pos]) -> Answer<'a, Vec<Decl<'a>>> {
+    if patterns.is_empty() {
+        return Ok(Vec::new());
     }
+    let tokens = sema.tokens;
+    let is_use = |&at: &Pos| !tokens.is_system(at) && tokens.at(at + 1) != sym::L_PAREN;
+    let seeds: Vec<Pos> = patterns
+        .iter()
+        .flat_map(|&at| sema.occurrences().of(tokens.at(at)))
+        .filter(is_use)
+        .collect();
+    goals::searcher(sema, Goal::Instantiated, &seeds, Search::default()).visit_roots()?;
+    Ok(sema
+        .pending
+        .objects
+        .borrow()
+        .iter()
+        .copied()
+        .filter(|variable| patterns.contains(&variable.at))
+        .collect())
 }

@@ -1,143 +1,37 @@
-//! Finding the kernels, and the uses of the builtin, without reading the code that cannot lead to one.
-//!
-//! A kernel exists once an entry template is instantiated, so every body and initializer outside templates is a
-//! root, called or not. `usn_search` says which tokens may name something that leads to an entry. The [`walk`] types only
-//! the pieces that hold such a token, or that mention a [`carrier`]: a value whose type brings a launch along into code
-//! that never names one. Whatever fails in those pieces ends the search.
+//! The search for kernels, and for the uses of the naming builtin. No other part depends on it.
 
+mod actions;
 mod carrier;
 mod declarations;
 mod emission;
 mod entity;
-
-mod entries;
 mod friends;
+mod goals;
+mod implied;
 mod index;
 mod marked;
-mod pattern_scope;
-
 mod pattern;
-
-mod pending;
+mod pattern_scope;
 mod reading;
 mod roots;
-
 mod spellings;
 mod uses;
 mod walk;
 
-use usn_base::Side;
-use usn_search::{Leaf, Refinements, Relevance};
+use usn_base::Pos;
+use usn_model::Type;
 
-pub(crate) use self::pending::Pending;
-use self::walk::Searcher;
-use crate::prelude::*;
+use crate::context::{Scope, Table};
 
-/// What to look for.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Search {
-    pub kernels: bool,
-    pub evaluations: bool,
-    /// Prune nothing, and go on after a failure to report the others too.
-    pub exhaustive: bool,
-    pub refinements: Refinements,
-}
+pub(crate) use self::actions::actions;
+pub(crate) use self::emission::own_definitions;
+pub use self::goals::Search;
+pub(crate) use self::marked::variables_of_marked_classes;
+pub(crate) use self::spellings::types_around;
 
-/// Which uses a search follows.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Goal {
-    /// All that instantiate something.
-    Instantiated,
-    /// Those in the code that the host emits. Inline and static functions and lambdas count only once they are used.
-    Emitted,
-}
-
-const NAMING_BUILTINS: [&str; 2] = ["__builtin_unique_stable_name", "__builtin_sycl_unique_stable_name"];
-
-impl<'a> Sema<'a> {
-    pub fn search(&self, search: Search) -> Answer<'a, Findings<'a>> {
-        let mut searcher = self.searcher(Goal::Instantiated, &self.seeds(search), search);
-        searcher.visit_roots()?;
-        searcher.visit_patterns()?;
-        let (mut findings, instances) = searcher.finish()?;
-        for (entry, at) in self.pending.entries.take() {
-            findings.declared_entries.push(self.kernel_use(
-                entry,
-                Some(self.alloc(Frame {
-                    decl: entry,
-                    at,
-                    depth: 0,
-                    outer: None,
-                })),
-            )?);
-        }
-        if self.is_cuda() && self.dialect.side == Side::Host && !search.evaluations {
-            self.keep_registered(search, &instances, &mut findings)?;
-        }
-        let mut seen = FxHashSet::default();
-        findings.evaluations = self
-            .pending
-            .evaluations
-            .take()
-            .into_iter()
-            .filter(|&evaluation| search.evaluations && seen.insert(evaluation))
-            .collect();
-        Ok(findings)
-    }
-
-    fn searcher(&self, goal: Goal, seeds: &[Pos], search: Search) -> Searcher<'_, 'a> {
-        // What cannot be shown to be emitted anyway may wait for a use.
-        let waits_for_use = |leaf: &Leaf<'a>| {
-            goal == Goal::Emitted
-                && !matches!(
-                    self.leaf_definition(leaf),
-                    Ok(Some(Defined {
-                        is_discardable: false,
-                        ..
-                    }))
-                )
-        };
-        let relevance = match search.exhaustive {
-            true => Relevance::everything(self),
-            false => usn_search::search(self, seeds, &waits_for_use, search.refinements),
-        };
-        Searcher::new(self, relevance, goal, search.exhaustive)
-    }
-
-    /// The attributes of the entries, and the user's mentions of the builtin.
-    fn seeds(&self, search: Search) -> Vec<Pos> {
-        let (tokens, uses) = (self.tokens, self.occurrences());
-        let entries = self
-            .entry_attributes()
-            .iter()
-            .filter(|_| search.kernels)
-            .flat_map(|name| uses.of_attribute(name));
-        let entries = entries.filter(|&at| !self.lists_other_properties(at));
-        let builtins = NAMING_BUILTINS
-            .iter()
-            .filter(|_| search.evaluations)
-            .filter_map(|name| tokens.symbols.find(name.as_bytes()));
-        entries
-            .chain(
-                builtins
-                    .flat_map(|symbol| uses.of(symbol))
-                    .filter(|&at| !tokens.is_system(at)),
-            )
-            .collect()
-    }
-
-    /// The host registers the kernels that are visible to other files, or that the code which it emits refers to.
-    fn keep_registered(&self, search: Search, instances: &[Decl<'a>], findings: &mut Findings<'a>) -> Answer<'a, ()> {
-        let mut searcher = self.searcher(Goal::Emitted, &self.seeds(search), search);
-        searcher.visit_roots()?;
-        searcher.visit_kept(instances)?;
-        let emitted = searcher.finish()?.0;
-        findings.failures.extend(emitted.failures);
-        let registered: FxHashSet<_> = emitted.kernels.iter().map(|kernel| kernel.entry).collect();
-        let unregistered = findings
-            .kernels
-            .extract_if(.., |kernel| !registered.contains(&kernel.entry));
-        findings.declared_entries.extend(unregistered);
-        Ok(())
-    }
+#[derive(Default)]
+pub(crate) struct Tables<'a> {
+    spellings: Table<'a, (Pos, bool), Option<Type<'a>>>,
+    /// The members of the class that is defined at a position, under its own parameters.
+    class_patterns: Table<'a, Pos, Scope<'a>>,
 }

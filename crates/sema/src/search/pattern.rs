@@ -8,17 +8,25 @@
 //! template <class T> void unused() { plan<int>(); }
 //! ```
 
+use usn_base::{Code, Operator, Span};
+use usn_model::{Answer, Decl, DeclKind, any_dependent};
 use usn_search::Leaf;
+use usn_syntax::ast;
 use usn_syntax::ast::visit::{self, Visitor};
-use usn_syntax::index::lambda_introducers;
+use usn_syntax::index::{Entry, EntryFlags, EntryKind, lambda_introducers};
 
+use super::pattern_scope;
 use super::reading::Reading;
 use super::uses::Force;
 use super::walk::Searcher;
-use crate::body::{Piece, PieceKind, Reader};
-use crate::expr::Outline;
-use crate::prelude::*;
-use crate::templates::Packs;
+use crate::body::{self, Piece, PieceKind, Reader};
+use crate::context::{Scope, ScopeKind, Sema, Site, enclosing};
+use crate::dependence::{self, Outline};
+use crate::expr::{self, without_parentheses};
+use crate::lookup::{self, LookupContext};
+use crate::templates::{self, Formal, Packs};
+use crate::value::Operand;
+use crate::{classes, constraints, decls, functions, lambdas, parse, types};
 
 struct Pattern<'p, 'r, 's, 'a> {
     reading: &'p mut Reading<'r, 's, 'a>,
@@ -73,7 +81,7 @@ impl<'p, 'r, 's, 'a> Pattern<'p, 'r, 's, 'a> {
     }
 
     fn is_resolved(&self, span: Span) -> Answer<'a, bool> {
-        Ok(!self.sema().is_dependent_text(span, self.scope)? && !self.has_lambda(span))
+        Ok(!dependence::is_dependent_text(self.sema(), span, self.scope)? && !self.has_lambda(span))
     }
 
     /// In a template, each lambda has a dependent type.
@@ -90,10 +98,7 @@ impl<'p, 'r, 's, 'a> Pattern<'p, 'r, 's, 'a> {
         read: impl Fn(&mut Self),
     ) {
         self.run(|pattern| {
-            for scope in pattern
-                .sema()
-                .element_scopes(is_expansion, visit, span, pattern.scope)?
-            {
+            for scope in templates::element_scopes(pattern.sema(), is_expansion, visit, span, pattern.scope)? {
                 pattern.under(scope, &read);
             }
             Ok(())
@@ -102,9 +107,7 @@ impl<'p, 'r, 's, 'a> Pattern<'p, 'r, 's, 'a> {
 
     fn initializer(&mut self, initializer: ast::Initializer) {
         self.run(|pattern| {
-            pattern
-                .sema()
-                .parse_initializer(initializer, pattern.scope)?
+            parse::initializer(pattern.sema(), initializer, pattern.scope)?
                 .iter()
                 .for_each(|expr| pattern.expr(expr));
             Ok(())
@@ -156,10 +159,10 @@ impl<'p, 'r, 's, 'a> Pattern<'p, 'r, 's, 'a> {
             return Ok(());
         }
         let (ty, arguments) = (
-            sema.specified_type(specifiers, self.scope)?,
-            sema.parse_initializer(initializer, self.scope)?,
+            types::specified_type(sema, specifiers, self.scope)?,
+            parse::initializer(sema, initializer, self.scope)?,
         );
-        self.outlined(sema.outline_construction(ty, arguments, false, site)?)
+        self.outlined(dependence::outline_construction(sema, ty, arguments, false, site)?)
     }
 
     fn outlined(&mut self, outline: Outline<'a>) -> Answer<'a, ()> {
@@ -186,10 +189,10 @@ impl<'p, 'r, 's, 'a> Pattern<'p, 'r, 's, 'a> {
         }
         for base in tag
             .bases
-            .map_or(Ok(&[][..]), |bases| sema.parse_bases(bases, self.scope))?
+            .map_or(Ok(&[][..]), |bases| parse::bases(sema, bases, self.scope))?
         {
             if !base.is_expansion && self.is_resolved(base.ty.span)? {
-                sema.require_complete(sema.read_type(base.ty, self.scope)?, base.ty.span.start)?;
+                types::require_complete(sema, types::of_syntax(sema, base.ty, self.scope)?, base.ty.span.start)?;
             } else {
                 self.each_element(
                     base.is_expansion,
@@ -201,7 +204,7 @@ impl<'p, 'r, 's, 'a> Pattern<'p, 'r, 's, 'a> {
         }
         if !self.is_member {
             let is_definition = |entry: &Entry| entry.kind == EntryKind::Value && entry.body.is_some();
-            for function in sema.members(sema.tag_decl(tag, self.scope)?, is_definition)? {
+            for function in classes::members(sema, classes::tag_decl(sema, tag, self.scope)?, is_definition)? {
                 self.reading.pattern_under(function, self.force)?;
             }
         }
@@ -231,7 +234,7 @@ impl<'p, 'r, 's, 'a> Pattern<'p, 'r, 's, 'a> {
         self.under(prototype, |pattern| {
             for parameter @ &ast::Parameter { ty, .. } in suffix.parameters {
                 pattern.run(|pattern| {
-                    let is_pack = pattern.sema().is_parameter_pack(parameter, prototype)?;
+                    let is_pack = types::is_parameter_pack(pattern.sema(), parameter, prototype)?;
                     pattern.each_element(is_pack, |packs| packs.type_id(ty), ty.span, |it| it.type_id(ty));
                     Ok(())
                 });
@@ -248,7 +251,7 @@ impl<'p, 'r, 's, 'a> Pattern<'p, 'r, 's, 'a> {
         } else {
             None
         };
-        self.under(self.sema().block_scope(prototype, &[]), |pattern| {
+        self.under(lookup::block_scope(self.sema(), prototype, &[]), |pattern| {
             let parts = suffix
                 .parameters
                 .iter()
@@ -259,7 +262,7 @@ impl<'p, 'r, 's, 'a> Pattern<'p, 'r, 's, 'a> {
     }
 
     fn resolve(&mut self, expr: &'a ast::Expr<'a>) -> Answer<'a, ()> {
-        match self.sema().operand(expr, self.scope)? {
+        match expr::operand(self.sema(), expr, self.scope)? {
             Operand::Expr(value) if self.is_evaluated => self.reading.evaluate(value, self.force),
             _ => Ok(()),
         }
@@ -274,15 +277,15 @@ impl<'p, 'r, 's, 'a> Pattern<'p, 'r, 's, 'a> {
                     .iter()
                     .filter_map(|capture| capture.initializer)
                     .for_each(|it| self.initializer(it));
-                let operator = self.sema().call_operator(self.sema().closure(lambda, self.scope)?)?;
+                let operator = lambdas::call_operator(self.sema(), lambdas::closure(self.sema(), lambda, self.scope)?)?;
                 self.reading.pattern(operator)?;
             }
-            K::Statements(body) => self.sema().walk_block(body, self.scope, self)?,
+            K::Statements(body) => body::walk_block(self.sema(), body, self.scope, self)?,
             K::Sizeof(_) | K::Alignof(_) | K::Noexcept(_) | K::Typeid(_) => {
                 self.unevaluated(|it| visit::walk_expr(it, expr))
             }
             K::Requires { parameters, .. } => {
-                let scope = self.sema().requirement_scope(parameters, self.scope).1;
+                let scope = constraints::requirement_scope(self.sema(), parameters, self.scope).1;
                 self.under(scope, |pattern| pattern.unevaluated(|it| visit::walk_expr(it, expr)));
             }
             K::Offsetof { ty, .. } => self.type_id(ty),
@@ -290,7 +293,7 @@ impl<'p, 'r, 's, 'a> Pattern<'p, 'r, 's, 'a> {
                 self.each_element(true, |packs| packs.expr(element), element.span, |it| it.expr(element))
             }
             K::Fold { left, right, .. } => {
-                let fold = self.sema().fold_parts(left, right, self.scope)?;
+                let fold = expr::fold_parts(self.sema(), left, right, self.scope)?;
                 fold.initial.into_iter().for_each(|initial| self.expr(initial));
                 fold.scopes
                     .into_iter()
@@ -298,7 +301,7 @@ impl<'p, 'r, 's, 'a> Pattern<'p, 'r, 's, 'a> {
             }
             // The name of a function that is called waits for its arguments.
             K::Call { callee, arguments } | K::Launch { callee, arguments, .. } => {
-                match crate::expr::without_parentheses(callee).kind {
+                match without_parentheses(callee).kind {
                     K::Name(name) => self.name(name),
                     K::Member { object, .. } => self.expr(object),
                     _ => self.expr(callee),
@@ -328,7 +331,7 @@ impl<'a> Visitor<'a> for Pattern<'_, '_, '_, 'a> {
             K::Yield(_) | K::Prefix(Operator::CoAwait, _) => pattern.operands(expr),
             _ if pattern.is_resolved(expr.span)? => pattern.resolve(expr),
             K::Call { .. } | K::Construct { .. } | K::Binary(..) if !pattern.has_lambda(expr.span) => {
-                pattern.outlined(pattern.sema().outline(expr, pattern.scope)?)?;
+                pattern.outlined(dependence::outline(pattern.sema(), expr, pattern.scope)?)?;
                 pattern.operands(expr)
             }
             _ => pattern.operands(expr),
@@ -344,10 +347,10 @@ impl<'a> Visitor<'a> for Pattern<'_, '_, '_, 'a> {
         self.run(|pattern| {
             if !pattern.is_resolved(qualifier.span)? {
                 pattern.unevaluated(|pattern| visit::walk_qualifier(pattern, qualifier));
-            } else if let Home::Type(ty) = pattern.sema().home(qualifier, pattern.scope)?
+            } else if let LookupContext::Type(ty) = lookup::context_of(pattern.sema(), qualifier, pattern.scope)?
                 && let Some(class) = ty.class()
             {
-                pattern.sema().is_complete(class)?;
+                classes::is_complete(pattern.sema(), class)?;
             }
             Ok(())
         });
@@ -356,7 +359,7 @@ impl<'a> Visitor<'a> for Pattern<'_, '_, '_, 'a> {
     /// A value is a constant expression, wherever the argument stands.
     fn template_argument(&mut self, argument: &'a ast::TemplateArgument<'a>) {
         let was_evaluated = std::mem::replace(&mut self.is_evaluated, true);
-        let is_expansion = argument.is_expansion && self.sema().integer_pack_length(argument).is_none();
+        let is_expansion = argument.is_expansion && templates::integer_pack_length(self.sema(), argument).is_none();
         let names = |packs: &mut Packs| visit::walk_template_argument(packs, argument);
         self.each_element(is_expansion, names, argument.span, |it| {
             visit::walk_template_argument(it, argument)
@@ -384,10 +387,10 @@ impl<'a> Reader<'a> for Pattern<'_, '_, '_, 'a> {
             },
         );
         let mut within = Pattern::new(self.reading, piece.scope, force);
-        match (piece.kind, sema.piece_declaration(piece)?) {
+        match (piece.kind, body::piece_declaration(sema, piece)?) {
             _ if piece.span.is_empty() => {}
             (_, Some(declaration)) if within.is_resolved(piece.span)? && !declares_type(declaration) => {
-                let values = sema.type_piece(piece)?.1;
+                let values = body::type_piece(sema, piece)?.1;
                 within.run(|it| {
                     values
                         .into_iter()
@@ -422,42 +425,46 @@ impl<'a> Reading<'_, '_, 'a> {
 
     fn pattern_under(&mut self, function: Decl<'a>, force: Force) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
-        let Some(definition) = sema.own_definition(function)? else {
+        let Some(definition) = functions::own_definition(sema, function)? else {
             return Ok(());
         };
-        sema.walk_definition(definition, &mut Pattern::new(self, definition.prototype, force))
+        body::walk_definition(sema, definition, &mut Pattern::new(self, definition.prototype, force))
     }
 
     /// The declaration of a template or of a member of one, up to its body. `outer` lacks its own parameters.
     pub fn head_pattern(&mut self, entry: &'a Entry<'a>, outer: Scope<'a>) -> Answer<'a, ()> {
         let (sema, mut scope) = (self.searcher.sema, outer);
         for head in entry.heads.iter().filter(|head| !head.parameters.is_empty()) {
-            let formals = sema.formals(head.parameters, scope)?;
-            scope = sema.identity_scope(scope, formals);
+            let formals = templates::formals(sema, head.parameters, scope)?;
+            scope = templates::identity_scope(sema, scope, formals);
             let mut pattern = Pattern::new(self, scope, Force::Formal);
             for default in formals.iter().filter_map(Formal::default) {
-                pattern.template_argument(sema.parse_template_argument(default, scope)?);
+                pattern.template_argument(parse::template_argument(sema, default, scope)?);
             }
             pattern.outcome?;
         }
-        let declaration = sema.parse_declaration(entry.declaration(), scope)?;
+        let declaration = parse::declaration(sema, entry.declaration(), scope)?;
         let suffix = match entry.kind {
-            EntryKind::Value => sema.entry_declarator(entry, scope)?.suffix(),
+            EntryKind::Value => decls::entry_declarator(sema, entry, scope)?.suffix(),
             _ => None,
         };
         if entry.flags.contains(EntryFlags::AUTO_PARAMETER) {
-            scope = sema.identity_scope(scope, sema.with_invented(&[], suffix));
+            scope = templates::identity_scope(sema, scope, templates::with_invented(sema, &[], suffix));
         }
         // A default member initializer sees the whole class.
         let is_field = entry.kind == EntryKind::Value && suffix.is_none() && scope.owner.kind == DeclKind::Class;
         let mut pattern = Pattern::new(
             self,
-            if is_field { sema.block_scope(scope, &[]) } else { scope },
+            if is_field {
+                lookup::block_scope(sema, scope, &[])
+            } else {
+                scope
+            },
             Force::Formal,
         );
         pattern.is_member = true;
         if let Some(suffix) = suffix {
-            pattern.function = Some((sema.declare_entry(entry, outer, outer.owner)?, suffix));
+            pattern.function = Some((decls::declare_entry(sema, entry, outer, outer.owner)?, suffix));
         }
         pattern.declaration(declaration);
         // An instantiation of the class leaves these for a use.
@@ -482,12 +489,12 @@ impl<'a> Reading<'_, '_, 'a> {
             _ if leaf.entry().flags.contains(EntryFlags::FRIEND) && leaf.entry().body.is_none() => return Ok(()),
             _ => {}
         }
-        let (entry, scope) = sema.pattern_scope(leaf)?;
+        let (entry, scope) = pattern_scope::pattern_scope(sema, leaf)?;
         self.head_pattern(entry, scope)?;
         // For Windows before C++20, Clang parses a function template's body only when it is instantiated.
         let is_delayed = sema.dialect.target.is_windows && !sema.is_cxx20();
         if entry.kind == EntryKind::Value && entry.body.is_some() && !is_delayed {
-            self.pattern(sema.declare_entry(entry, scope, scope.owner)?)?;
+            self.pattern(decls::declare_entry(sema, entry, scope, scope.owner)?)?;
         }
         Ok(())
     }

@@ -1,11 +1,17 @@
 //! What one definition uses: its pieces are typed only where they are relevant or mention a carrier.
 
-use super::Goal;
+use usn_base::{Span, Symbol, sym};
+use usn_model::{Answer, Bound, Decl, DeclFlags, DeclKind, Name};
+use usn_syntax::ast;
+use usn_syntax::index::{EntryKind, Key};
+
+use super::goals::Goal;
 use super::uses::Force;
 use super::walk::{Searcher, Use};
-use crate::body::traversal::Subterm;
-use crate::body::{Piece, PieceKind, Reader};
-use crate::prelude::*;
+use super::{emission, implied};
+use crate::body::{self, Piece, PieceKind, Reader, Subterm};
+use crate::context::{Few, Scope, Site, Source};
+use crate::{attributes, classes, decls, expr, functions, lambdas, lookup, parse, special, types, variables};
 
 /// The reading of one definition, with the lambdas and the local classes in it.
 pub(super) struct Reading<'r, 's, 'a> {
@@ -42,36 +48,34 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
         if self.searcher.goal == Goal::Instantiated {
             self.used_head(function)?;
         }
-        if let Some(definition) = sema
-            .definition(function)?
-            .filter(|definition| definition.body.is_some())
+        if let Some(definition) = functions::definition(sema, function)?.filter(|definition| definition.body.is_some())
         {
             self.returns_carrier = self.searcher.converts_to_carrier(function)?;
-            sema.walk_definition(definition, self)?;
+            body::walk_definition(sema, definition, self)?;
         }
         if self.has_carrier {
-            sema.implied_operations(function)?
+            implied::implied_operations(sema, function)?
                 .iter()
                 .try_for_each(|operation| self.uses_of(operation))?;
-            sema.implied_comparisons(function)?
+            implied::implied_comparisons(sema, function)?
                 .iter()
                 .try_for_each(|comparison| self.uses_of(comparison))?;
             if function.name == Name::Destructor {
-                sema.implied_deallocation(function)?
+                implied::implied_deallocation(sema, function)?
                     .map_or(Ok(()), |deallocation| self.uses_of(deallocation))?;
             }
             // Defining a constructor or a destructor needs the virtual table, even where no object is made.
             if let (Name::Constructor | Name::Destructor, Some(class)) = (function.name, function.class())
-                && (function.has(DeclFlags::DEFAULTED) && !sema.is_trivial(function)?
-                    || !function.has(DeclFlags::DEFAULTED) && sema.definition(function)?.is_some())
+                && (function.has(DeclFlags::DEFAULTED) && !special::is_trivial(sema, function)?
+                    || !function.has(DeclFlags::DEFAULTED) && functions::definition(sema, function)?.is_some())
             {
                 self.virtual_table(class)?;
             }
             // So does defining its key function, which is host code.
             if let Some(class) = function.class().filter(|_| !sema.info(function).scope.is_templated)
                 && !(sema.is_cuda() && sema.dialect.side == usn_base::Side::Device)
-                && sema.is_virtual(function)?
-                && sema.defines_key_function(class)?
+                && classes::is_virtual(sema, function)?
+                && emission::defines_key_function(sema, class)?
             {
                 self.virtual_table(class)?;
             }
@@ -82,8 +86,8 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
     /// An object of a class needs its destructor.
     fn class(&mut self, class: Decl<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
-        if self.has_carrier && sema.is_complete(class)? {
-            self.uses.push((sema.destructor(class)?, class.at));
+        if self.has_carrier && classes::is_complete(sema, class)? {
+            self.uses.push((special::destructor(sema, class)?, class.at));
         }
         Ok(())
     }
@@ -91,20 +95,20 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
     /// It holds the final overriders, so also what the class inherits.
     pub fn virtual_table(&mut self, class: Decl<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
-        if !sema.is_polymorphic(class)? {
+        if !classes::is_polymorphic(sema, class)? {
             return Ok(());
         }
-        let destructor = Some(sema.destructor(class)?).filter(|destructor| destructor.has(DeclFlags::IMPLICIT));
-        let implicit = if destructor.map_or(Ok(false), |it| sema.is_virtual(it))? {
+        let destructor =
+            Some(special::destructor(sema, class)?).filter(|destructor| destructor.has(DeclFlags::IMPLICIT));
+        let implicit = if destructor.map_or(Ok(false), |it| classes::is_virtual(sema, it))? {
             destructor
         } else {
             None
         };
-        let functions = sema
-            .virtual_functions(class)?
+        let functions = classes::virtual_functions(sema, class)?
             .into_iter()
             .chain(implicit)
-            .chain(sema.inherited_virtuals(class)?);
+            .chain(emission::inherited_virtuals(sema, class)?);
         self.uses.extend(
             functions
                 .filter(|function| !function.has(DeclFlags::PURE))
@@ -123,21 +127,21 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
         let sema = self.searcher.sema;
         let (mut subterms, mut is_needed) = (
             Vec::new(),
-            decl.kind == DeclKind::Variable && self.searcher.carries(sema.type_of(decl)?)?,
+            decl.kind == DeclKind::Variable && self.searcher.carries(types::of_decl(sema, decl)?)?,
         );
-        let syntax = sema.initial_syntax(decl)?;
+        let syntax = variables::initial_syntax(sema, decl)?;
         is_needed |= syntax.is_some() && self.searcher.converts_to_carrier(decl)?;
         if let Some((initializer, scope)) = syntax
             && self.wants(initializer.span(), scope)?
         {
-            sema.traverse_initializer(initializer, scope, &mut keep_bodies(&mut subterms))?;
+            body::traverse_initializer(sema, initializer, scope, &mut keep_bodies(&mut subterms))?;
             is_needed |= self.is_wanted_outside(&subterms, initializer.span(), scope)?;
         }
         self.enter(&subterms)?;
-        if is_needed && let Some(value) = sema.initializer(decl)? {
+        if is_needed && let Some(value) = variables::initializer(sema, decl)? {
             let is_kept = decl.kind == DeclKind::Variable
-                && sema.type_of(decl)?.is_class()
-                && sema.has_own_attribute(decl, "no_destroy")?;
+                && types::of_decl(sema, decl)?.is_class()
+                && attributes::has_own_attribute(sema, decl, "no_destroy")?;
             if is_kept && self.force == Force::Full {
                 self.uses_in_making(value)?
             } else {
@@ -159,7 +163,7 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
         for (subterm, _) in subterms {
             match *subterm {
                 Subterm::Closure(closure) if !self.searcher.class_carries(closure)? => {
-                    bodies.extend(sema.lambda(closure).map(|lambda| lambda.body))
+                    bodies.extend(lambdas::lambda(sema, closure).map(|lambda| lambda.body))
                 }
                 _ => {}
             }
@@ -183,12 +187,12 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
                 // Such a body is read when it is called, which takes following the object.
                 Subterm::Closure(_) | Subterm::Tag(_) if self.searcher.goal == Goal::Emitted => self.has_carrier = true,
                 Subterm::Closure(closure) => {
-                    let operator = sema.call_operator(closure)?;
+                    let operator = lambdas::call_operator(sema, closure)?;
                     if operator.kind == DeclKind::FunctionTemplate && self.searcher.class_carries(closure)? {
                         self.pattern(operator)?;
                     }
                     if operator.kind == DeclKind::Function
-                        && let Some(definition) = sema.definition(operator)?
+                        && let Some(definition) = functions::definition(sema, operator)?
                     {
                         if self.searcher.class_carries(closure)? {
                             self.value_head(operator)?;
@@ -198,7 +202,7 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
                             reading.nested(operator, |reading| {
                                 reading.returns_carrier = reading.searcher.class_carries(closure)?
                                     && reading.searcher.converts_to_carrier(operator)?;
-                                sema.walk_definition(definition, reading)
+                                body::walk_definition(sema, definition, reading)
                             })
                         })?;
                     }
@@ -212,17 +216,17 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
                 ) if self.wants(Span::new(tag.bases.unwrap_or(*body).start, body.end), scope)? => {
                     // Its default arguments are used wherever its members are called.
                     self.has_carrier = true;
-                    self.local_class(sema.tag_decl(tag, scope)?)?
+                    self.local_class(classes::tag_decl(sema, tag, scope)?)?
                 }
                 Subterm::Tag(tag @ ast::Tag { body: Some(body), .. }) if self.wants(*body, scope)? => {
-                    self.enumeration(sema.tag_decl(tag, scope)?)?
+                    self.enumeration(classes::tag_decl(sema, tag, scope)?)?
                 }
                 Subterm::Bound(bound)
-                    if self.wants(bound.span, scope)? && sema.bound(bound, scope)? == Bound::Variable =>
+                    if self.wants(bound.span, scope)? && types::bound(sema, bound, scope)? == Bound::Variable =>
                 {
-                    self.evaluate(sema.expr(bound, scope)?, self.force)?
+                    self.evaluate(expr::check(sema, bound, scope)?, self.force)?
                 }
-                Subterm::Statements(body) => sema.walk_block(body, scope, self)?,
+                Subterm::Statements(body) => body::walk_block(sema, body, scope, self)?,
                 _ => {}
             }
         }
@@ -238,10 +242,7 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
 
     fn nested(&mut self, function: Decl<'a>, work: impl FnOnce(&mut Self) -> Answer<'a, ()>) -> Answer<'a, ()> {
         let outer = (self.has_carrier, self.returns_carrier);
-        let text = self
-            .searcher
-            .sema
-            .suffix(function)?
+        let text = decls::suffix(self.searcher.sema, function)?
             .into_iter()
             .flat_map(|suffix| suffix.parameters);
         self.has_carrier |= text
@@ -255,7 +256,7 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
     /// The members of a local class are instantiated with the function around it.
     fn local_class(&mut self, class: Decl<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
-        let Some(body) = sema.class_body(class)? else {
+        let Some(body) = classes::class_body(sema, class)? else {
             return Ok(());
         };
         self.class_head(class)?;
@@ -267,7 +268,7 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
             {
                 continue;
             }
-            match sema.member_decl(body, index)? {
+            match classes::member_decl(sema, body, index)? {
                 member if member.kind == DeclKind::Class => self.local_class(member)?,
                 member if member.kind == DeclKind::Function => {
                     self.nested(member, |reading| reading.function(member))?
@@ -281,7 +282,7 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
 
     fn piece(&mut self, piece: Piece<'a>) -> Answer<'a, ()> {
         let (sema, mut subterms) = (self.searcher.sema, Vec::new());
-        sema.traverse(piece, &mut keep_bodies(&mut subterms))?;
+        body::traverse(sema, piece, &mut keep_bodies(&mut subterms))?;
         let force = if piece.is_discarded {
             Force::Discarded
         } else {
@@ -294,22 +295,21 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
             return Ok(());
         }
 
-        if let Some(declaration) = sema.piece_declaration(piece)?.filter(|_| !self.skips_dead_code()) {
+        if let Some(declaration) = body::piece_declaration(sema, piece)?.filter(|_| !self.skips_dead_code()) {
             self.constant_parts(declaration, piece.scope)?;
         }
         // A local alias or function may stand for a carrier.
-        if sema.piece_declaration(piece)?.is_some() {
-            self.has_carrier |= sema
-                .local_decls(piece.span, piece.scope)?
+        if body::piece_declaration(sema, piece)?.is_some() {
+            self.has_carrier |= lookup::local_decls(sema, piece.span, piece.scope)?
                 .iter()
                 .any(|decl| decl.kind != DeclKind::Variable);
         }
-        let (variables, mut exprs) = sema.type_piece(piece)?;
+        let (variables, mut exprs) = body::type_piece(sema, piece)?;
         for variable in variables {
-            if self.searcher.carries(sema.type_of(variable)?)? {
+            if self.searcher.carries(types::of_decl(sema, variable)?)? {
                 self.has_carrier = true;
                 if matches!(sema.info(variable).source, Source::Decomposed(_)) {
-                    exprs.extend(sema.bound_values(piece.span, piece.scope)?);
+                    exprs.extend(implied::bound_values(sema, piece.span, piece.scope)?);
                 }
             }
         }
@@ -330,14 +330,15 @@ impl<'a> Reader<'a> for Reading<'_, '_, 'a> {
     fn read_variable(&mut self, declaration: Span, scope: Scope<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
 
-        let variables = sema.local_variables(declaration, scope)?;
+        let variables = body::local_variables(sema, declaration, scope)?;
         if variables.is_empty()
             && sema.tokens.before(declaration.start - 1) == sym::CATCH
             && sema.tokens.at(declaration.start) != sym::ELLIPSIS
         {
-            let ty = sema.read_type(sema.parse_type(declaration, scope)?, scope)?;
+            let ty = types::of_syntax(sema, parse::type_id(sema, declaration, scope)?, scope)?;
             if self.searcher.carries(ty)?
-                && let Some(value) = sema.caught_value(
+                && let Some(value) = implied::caught_value(
+                    sema,
                     ty,
                     Site {
                         scope,
@@ -350,12 +351,11 @@ impl<'a> Reader<'a> for Reading<'_, '_, 'a> {
             }
         }
         for variable in variables {
-            if self.searcher.carries(sema.type_of(variable)?)? {
+            if self.searcher.carries(types::of_decl(sema, variable)?)? {
                 self.has_carrier = true;
-                let values = sema
-                    .implied_value(variable)?
+                let values = implied::implied_value(sema, variable)?
                     .into_iter()
-                    .chain(sema.bound_values(declaration, scope)?);
+                    .chain(implied::bound_values(sema, declaration, scope)?);
                 values
                     .into_iter()
                     .try_for_each(|value| self.evaluate(value, self.force))?;

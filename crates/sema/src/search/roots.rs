@@ -1,13 +1,17 @@
 //! The roots: what a relevant declaration outside templates defines, and what an explicit instantiation instantiates.
 
+use usn_base::{Code, Pos};
+use usn_model::{Answer, Decl, DeclKind};
 use usn_search::Leaf;
+use usn_syntax::index::{EntryFlags, EntryKind};
 
-use super::Goal;
-use super::declarations::head_of;
-use super::emission::is_class_instantiation;
-
+use super::emission::{self, is_class_instantiation};
+use super::goals::Goal;
 use super::walk::Searcher;
-use crate::prelude::*;
+use super::{entity, index};
+use crate::context::Source;
+use crate::decls::head_of;
+use crate::{attributes, classes, functions, variables};
 
 impl<'a> Searcher<'_, 'a> {
     pub fn visit_roots(&mut self) -> Answer<'a, ()> {
@@ -24,10 +28,10 @@ impl<'a> Searcher<'_, 'a> {
             return sema.fatal(Code::Syntax, entry.span.start, "this declaration is not understood", ());
         }
         if is_class_instantiation(entry) {
-            return self.visit_members(sema.item_class(sema.item_of(root))?, entry.at);
+            return self.visit_members(entity::item_class(sema, index::item_of(sema, root))?, entry.at);
         }
         if self.goal == Goal::Emitted {
-            let kept = sema.leaf_definition(root)?.filter(|defined| !defined.is_discardable);
+            let kept = emission::leaf_definition(sema, root)?.filter(|defined| !defined.is_discardable);
             return kept.map_or(Ok(()), |defined| self.visit(defined.decl, entry.at, true));
         }
         let is_only_declared = entry.flags.contains(EntryFlags::INSTANTIATION | EntryFlags::EXTERN);
@@ -35,10 +39,10 @@ impl<'a> Searcher<'_, 'a> {
             return Ok(());
         }
         if is_only_declared && entry.kind == EntryKind::Class {
-            return sema.is_complete(sema.item_class(sema.item_of(root))?).map(drop);
+            return classes::is_complete(sema, entity::item_class(sema, index::item_of(sema, root))?).map(drop);
         }
         if matches!(entry.kind, EntryKind::Class | EntryKind::Enum) && entry.body.is_some() {
-            return match sema.leaf_entity(root)?.1 {
+            return match entity::leaf_entity(sema, root)?.1 {
                 Some(class) if entry.kind == EntryKind::Class => self.read(false, |reading| reading.class_head(class)),
                 Some(enumeration) => self.read(false, |reading| reading.enumeration(enumeration)),
                 None => Ok(()),
@@ -52,7 +56,7 @@ impl<'a> Searcher<'_, 'a> {
         {
             return Ok(());
         }
-        let (scope, decl) = sema.leaf_entity(root)?;
+        let (scope, decl) = entity::leaf_entity(sema, root)?;
         if entry.kind != EntryKind::Value {
             return self.read(false, |reading| reading.assertion(entry, scope));
         }
@@ -63,15 +67,16 @@ impl<'a> Searcher<'_, 'a> {
             self.read(false, |reading| reading.value_head(decl))?;
             if decl.kind == DeclKind::Function
                 && !sema.is_cuda()
-                && sema.own_attributes(decl)?.iter().any(|it| it.arguments.is_some())
+                && attributes::own_attributes(sema, decl)?
+                    .iter()
+                    .any(|it| it.arguments.is_some())
             {
                 self.list_declared(decl)?;
             }
         }
         if decl.kind == DeclKind::Function {
-            for parameter in sema.declared_parameters(decl)? {
-                if sema
-                    .initial_syntax(parameter)?
+            for parameter in functions::declared_parameters(sema, decl)? {
+                if variables::initial_syntax(sema, parameter)?
                     .is_some_and(|(default, _)| self.relevance.is_in(default.span()))
                 {
                     self.read(false, |reading| reading.unused_default(parameter))?;
@@ -80,10 +85,12 @@ impl<'a> Searcher<'_, 'a> {
         }
         match decl.kind {
             DeclKind::Field => self.read(false, |reading| reading.unused_default(decl)),
-            DeclKind::Function if !sema.defines_function(entry) && !entry.flags.contains(EntryFlags::INSTANTIATION) => {
+            DeclKind::Function
+                if !index::defines_function(sema, entry) && !entry.flags.contains(EntryFlags::INSTANTIATION) =>
+            {
                 Ok(())
             }
-            DeclKind::Function => self.visit(sema.first_declaration(decl)?, entry.at, true),
+            DeclKind::Function => self.visit(functions::first_declaration(sema, decl)?, entry.at, true),
             DeclKind::Binding if let Source::Binding { object, .. } = sema.info(decl).source => {
                 self.visit(object, entry.at, true)
             }
@@ -93,14 +100,11 @@ impl<'a> Searcher<'_, 'a> {
 
     /// An explicit instantiation defines every member, and the virtual table.
     fn visit_members(&mut self, class: Decl<'a>, at: Pos) -> Answer<'a, ()> {
-        self.sema
-            .each_instantiated_member(class, &mut |member| match member.kind {
-                DeclKind::Class if self.class_carries(member)? => {
-                    self.read(true, |reading| reading.virtual_table(member))
-                }
-                DeclKind::Class => Ok(()),
-                _ if !self.class_carries(member.class().unwrap_or(class))? => Ok(()),
-                _ => self.visit(member, at, true),
-            })
+        emission::each_instantiated_member(self.sema, class, &mut |member| match member.kind {
+            DeclKind::Class if self.class_carries(member)? => self.read(true, |reading| reading.virtual_table(member)),
+            DeclKind::Class => Ok(()),
+            _ if !self.class_carries(member.class().unwrap_or(class))? => Ok(()),
+            _ => self.visit(member, at, true),
+        })
     }
 }

@@ -1,8 +1,14 @@
 //! What a typed expression uses, \[basic.def.odr\].
 
+use usn_base::{Operator, sym};
+use usn_model::{Answer, Conversion, DeclKind, Expr, ExprKind};
+
+use super::emission;
 use super::reading::Reading;
-use crate::body::Reader;
-use crate::prelude::*;
+use crate::body::Reader as _;
+use crate::context::Site;
+use crate::pending::{self, is_defined_elsewhere};
+use crate::{body, classes, lambdas, special, variables};
 
 /// How far code uses what it names.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,18 +34,23 @@ impl<'a> Reading<'_, '_, 'a> {
         let (sema, named) = (self.searcher.sema, self.uses.split_off(first));
         for (decl, at) in named {
             let is_needed = match decl.kind {
-                DeclKind::Function => sema.is_constexpr(decl)?,
-                DeclKind::Variable => sema.is_potentially_constant(decl)? || sema.has_deduced_type(decl)?,
+                DeclKind::Function => special::is_constexpr(sema, decl)?,
+                DeclKind::Variable => {
+                    variables::is_potentially_constant(sema, decl)? || variables::has_deduced_type(sema, decl)?
+                }
                 kind => kind != DeclKind::Class,
             };
-            if force == Force::Formal && decl.kind == DeclKind::Variable && !sema.is_potentially_constant(decl)? {
-                sema.mark_type_needed(decl)?;
+            if force == Force::Formal
+                && decl.kind == DeclKind::Variable
+                && !variables::is_potentially_constant(sema, decl)?
+            {
+                pending::mark_type_needed(sema, decl)?;
             } else if force == Force::Formal || decl.kind == DeclKind::Function {
                 self.uses.extend(is_needed.then_some((decl, at)));
             } else if is_needed && self.searcher.discarded.insert(decl) {
                 // Its initializer is instantiated only once, so a later use adds nothing.
                 if decl.kind == DeclKind::Variable
-                    && sema.has_deduced_type(decl)?
+                    && variables::has_deduced_type(sema, decl)?
                     && !self.uses.iter().any(|(used, _)| *used == decl)
                 {
                     self.searcher.visited.insert(decl);
@@ -89,7 +100,7 @@ impl<'a> Reading<'_, '_, 'a> {
                 object: Some(object),
                 is_qualified: false,
                 ..
-            } if self.skips_dead_code() && self.searcher.sema.is_dispatched(function, object)? => None,
+            } if self.skips_dead_code() && emission::is_dispatched(self.searcher.sema, function, object)? => None,
             ExprKind::Call { function, .. }
             | ExprKind::Construct {
                 constructor: function, ..
@@ -99,7 +110,7 @@ impl<'a> Reading<'_, '_, 'a> {
             | ExprKind::Default(function) => Some(function),
             // A pointer to a virtual function is only its place in the table.
             ExprKind::Constant(value) => match value.decl().filter(is_defined_elsewhere) {
-                Some(method) if method.is_method() && self.searcher.sema.is_virtual(method)? => None,
+                Some(method) if method.is_method() && classes::is_virtual(self.searcher.sema, method)? => None,
                 named => named,
             },
             ExprKind::Convert(Conversion::Load, array)
@@ -110,16 +121,16 @@ impl<'a> Reading<'_, '_, 'a> {
                     && self.searcher.class_carries(element)? =>
             {
                 let site = Site {
-                    scope: self.searcher.sema.member_scope(element)?,
+                    scope: special::member_scope(self.searcher.sema, element)?,
                     at: expr.at,
                 };
-                return self.uses_of(self.searcher.sema.element_copy(array, site)?);
+                return self.uses_of(special::element_copy(self.searcher.sema, array, site)?);
             }
             ExprKind::Variable(variable) => Some(variable).filter(is_defined_elsewhere),
             ExprKind::Runtime(sym::TYPEID, [polymorphic]) if !self.skips_dead_code() => polymorphic.ty.class(),
             ExprKind::Lambda(closure) if self.searcher.class_carries(closure)? => {
                 let sema = self.searcher.sema;
-                sema.capture_initializers(closure)?
+                lambdas::capture_initializers(sema, closure)?
                     .iter()
                     .try_for_each(|value| self.uses_of(value))?;
                 None
@@ -133,7 +144,7 @@ impl<'a> Reading<'_, '_, 'a> {
 
     /// The operand that a constant test keeps from being emitted.
     fn dead_operand(&self, expr: &'a Expr<'a>) -> Answer<'a, Option<&'a Expr<'a>>> {
-        let holds = |test| Ok(self.searcher.sema.folded(test)?.map(|value| value != 0));
+        let holds = |test| Ok(body::folded(self.searcher.sema, test)?.map(|value| value != 0));
         Ok(match expr.kind {
             _ if !self.skips_dead_code() => None,
             ExprKind::Conditional(test, then, otherwise) => {
@@ -144,11 +155,4 @@ impl<'a> Reading<'_, '_, 'a> {
             _ => None,
         })
     }
-}
-
-/// A field is no definition, and a local is read where it stands.
-pub(super) fn is_defined_elsewhere(decl: &Decl<'_>) -> bool {
-    decl.kind != DeclKind::Field
-        && !decl.has(DeclFlags::AUTOMATIC)
-        && (decl.is_function() || !decl.parent.is_some_and(Decl::is_function))
 }

@@ -1,12 +1,15 @@
 //! Following uses from the roots through instantiations, depth first, as the compiler instantiates them.
 
-use usn_base::Side;
+use rustc_hash::{FxHashMap, FxHashSet};
+use usn_base::{Code, Pos, Side};
+use usn_model::{Answer, Decl, DeclFlags, DeclKind, Findings, Name};
 use usn_search::Relevance;
 
-use super::Goal;
-
+use super::emission;
+use super::goals::Goal;
 use super::reading::Reading;
-use crate::prelude::*;
+use crate::context::{Few, Sema};
+use crate::{classes, cuda, entries, functions, types, variables};
 
 /// A function, a variable, a default argument or a class that some code needs, and where.
 pub(super) type Use<'a> = (Decl<'a>, Pos);
@@ -110,7 +113,7 @@ impl<'s, 'a> Searcher<'s, 'a> {
     }
 
     fn visit_friends(&mut self, class: Decl<'a>) -> Answer<'a, ()> {
-        match self.sema.class_body(class)? {
+        match classes::class_body(self.sema, class)? {
             Some(body) if self.class_carries(class)? => self.note_friends(body),
             _ => Ok(()),
         }
@@ -164,19 +167,21 @@ impl<'s, 'a> Searcher<'s, 'a> {
             let is_placed = matches!(decl.kind, DeclKind::Function | DeclKind::Variable);
             if is_placed
                 && (has_carrier || self.has_relevant_definition(decl)?)
-                && (!is_root && sema.is_instantiated_elsewhere(decl, self.goal)?
-                    || sema.is_specialized_elsewhere(decl)?)
+                && (!is_root && emission::is_instantiated_elsewhere(sema, decl, self.goal)?
+                    || emission::is_specialized_elsewhere(sema, decl)?)
             {
                 return Ok(());
             }
             self.visited.insert(decl);
-            if decl.kind == DeclKind::Function && sema.is_entry(decl)? && self.listed.insert(decl) {
-                self.findings.kernels.push(sema.kernel_use(decl, sema.frames.get())?);
+            if decl.kind == DeclKind::Function && entries::is_entry(sema, decl)? && self.listed.insert(decl) {
+                self.findings
+                    .kernels
+                    .push(entries::kernel_use(sema, decl, sema.frames.get())?);
             }
             if is_placed && !is_root {
                 self.instances.push(decl);
             }
-            if self.goal == Goal::Emitted && is_placed && !sema.space(decl)?.is_on(Side::Host) {
+            if self.goal == Goal::Emitted && is_placed && !cuda::space(sema, decl)?.is_on(Side::Host) {
                 return Ok(());
             }
             self.read(has_carrier, |reading| reading.declaration(decl))
@@ -185,25 +190,20 @@ impl<'s, 'a> Searcher<'s, 'a> {
 
     /// A function that is a kernel by its declaration alone.
     pub fn list_declared(&mut self, function: Decl<'a>) -> Answer<'a, ()> {
-        let first = self.sema.first_declaration(function)?;
-        if self.sema.kernel_dimensions(function)?.is_some() && self.listed.insert(first) {
-            self.findings.kernels.push(self.sema.kernel_use(first, None)?);
+        let first = functions::first_declaration(self.sema, function)?;
+        if entries::kernel_dimensions(self.sema, function)?.is_some() && self.listed.insert(first) {
+            self.findings.kernels.push(entries::kernel_use(self.sema, first, None)?);
         }
         Ok(())
     }
 
     fn has_relevant_definition(&self, decl: Decl<'a>) -> Answer<'a, bool> {
         if decl.kind == DeclKind::Variable {
-            return Ok(self
-                .sema
-                .initial_syntax(decl)?
+            return Ok(variables::initial_syntax(self.sema, decl)?
                 .is_some_and(|(value, _)| self.relevance.is_in(value.span())));
         }
-        Ok(self.sema.is_entry(decl)?
-            || self
-                .sema
-                .definition(decl)?
-                .is_some_and(|definition| self.relevance.is_in(definition.span)))
+        Ok(entries::is_entry(self.sema, decl)?
+            || functions::definition(self.sema, decl)?.is_some_and(|definition| self.relevance.is_in(definition.span)))
     }
 
     /// Those of the instances that are emitted although no emitted code uses them.
@@ -215,8 +215,8 @@ impl<'s, 'a> Searcher<'s, 'a> {
             };
             let may_lead_on = self.has_relevant_definition(decl)?
                 || self.receives_carrier(decl)?
-                || !decl.is_function() && self.carries(sema.type_of(decl)?)?;
-            if may_lead_on && !sema.is_discardable(decl, entry)? {
+                || !decl.is_function() && self.carries(types::of_decl(sema, decl)?)?;
+            if may_lead_on && !emission::is_discardable(sema, decl, entry)? {
                 self.visit(decl, decl.at, false)?;
             }
         }

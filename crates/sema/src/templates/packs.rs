@@ -1,8 +1,16 @@
 //! Pack expansion, \[temp.variadic\]: a pattern is read once under a scope for each element.
 
+use smallvec::SmallVec;
+use usn_base::{Pos, Span, Symbol, sym};
+use usn_model::{Answer, Arg, Args, Decl, DeclKind, Handle, Symbolic, TypeKind, TypeNode};
+use usn_syntax::ast;
 use usn_syntax::ast::visit::{self, Visitor};
+use usn_syntax::index::Key;
 
-use crate::prelude::*;
+use super::parameters::find_invented;
+use crate::context::{Few, Scope, ScopeKind, Sema};
+use crate::lookup::{self, Found, LookupKind};
+use crate::{dependence, types};
 
 /// Collects the names in a pattern that no inner expansion expands.
 #[derive(Default)]
@@ -67,181 +75,178 @@ pub(crate) fn is_open(scope: Scope<'_>) -> bool {
     matches!(scope.kind, ScopeKind::Expansion { is_open: true, .. })
 }
 
-impl<'a> Sema<'a> {
-    fn lookup_whole_pack(&self, name: Symbol, at: Pos, scope: Scope<'a>) -> Answer<'a, Found<'a>> {
-        if name == sym::AUTO {
-            return Ok(super::find_invented(at, scope).0);
-        }
-        Ok(self
-            .lookup_while(Key::Identifier(name), at, scope, Wanted::Any, |scope| {
-                scope.is_templated
-            })?
-            .0)
+fn lookup_whole_pack<'a>(sema: &Sema<'a>, name: Symbol, at: Pos, scope: Scope<'a>) -> Answer<'a, Found<'a>> {
+    if name == sym::AUTO {
+        return Ok(find_invented(at, scope).0);
     }
+    Ok(
+        lookup::unqualified_while(sema, Key::Identifier(name), at, scope, LookupKind::Any, |scope| {
+            scope.is_templated
+        })?
+        .0,
+    )
+}
 
-    /// The packs that an expansion of this pattern would expand.
-    pub(crate) fn unexpanded_packs(
-        &self,
-        visit: impl FnOnce(&mut Packs),
-        pattern: Span,
-        scope: Scope<'a>,
-    ) -> Answer<'a, &'a [(Symbol, Pos)]> {
-        self.templates.packs.get_reentrant(pattern, || {
-            let mut packs = Packs::default();
-            visit(&mut packs);
-            for span in packs.unparsed {
-                self.scan_unexpanded(span, &mut packs.names);
+/// The packs that an expansion of this pattern would expand.
+pub(crate) fn unexpanded_packs<'a>(
+    sema: &Sema<'a>,
+    visit: impl FnOnce(&mut Packs),
+    pattern: Span,
+    scope: Scope<'a>,
+) -> Answer<'a, &'a [(Symbol, Pos)]> {
+    sema.templates.packs.get_reentrant(pattern, || {
+        let mut packs = Packs::default();
+        visit(&mut packs);
+        for span in packs.unparsed {
+            scan_unexpanded(sema, span, &mut packs.names);
+        }
+        let mut found: Few<(Symbol, Pos)> = Few::new();
+        for (name, at) in packs.names {
+            if found.iter().all(|(known, _)| *known != name)
+                && matches!(
+                    lookup_whole_pack(sema, name, at, scope)?,
+                    Found::Argument(_, Arg::Pack(_)) | Found::Variables(_)
+                )
+            {
+                found.push((name, at));
             }
-            let mut found: Few<(Symbol, Pos)> = Few::new();
-            for (name, at) in packs.names {
-                if found.iter().all(|(known, _)| *known != name)
-                    && matches!(
-                        self.lookup_whole_pack(name, at, scope)?,
-                        Found::Argument(_, Arg::Pack(_)) | Found::Variables(_)
-                    )
-                {
-                    found.push((name, at));
-                }
-            }
-            Ok(self.slice(&found))
+        }
+        Ok(sema.slice(&found))
+    })
+}
+
+/// In text that is not parsed, such as a lambda's body: the names with no `...` in their statement or brackets.
+fn scan_unexpanded(sema: &Sema, span: Span, names: &mut Few<(Symbol, Pos)>) {
+    let (mut at, mut kept) = (span.start, names.len());
+    let mut is_expanded = false;
+    while at < span.end {
+        match sema.tokens.at(at) {
+            sym::ELLIPSIS => is_expanded = true,
+            sym::SEMI => (kept, is_expanded) = (names.len(), false),
+            token if token.is_opening_bracket() => scan_unexpanded(sema, sema.tokens.inside(at), names),
+            token if lookup::is_unqualified_name(sema, at) => names.push((token, at)),
+            _ => {}
+        }
+        if is_expanded {
+            names.truncate(kept);
+        }
+        at = sema.tokens.skip(at);
+    }
+}
+
+/// The scopes under which to read a pattern: one for each element, or just `scope` if it is no expansion.
+pub(crate) fn element_scopes<'a>(
+    sema: &Sema<'a>,
+    is_expansion: bool,
+    visit: impl FnOnce(&mut Packs),
+    pattern: Span,
+    scope: Scope<'a>,
+) -> Answer<'a, Few<Scope<'a>>> {
+    if !is_expansion {
+        return Ok(Few::from_slice(&[scope]));
+    }
+    let element = |index, is_open| {
+        sema.templates.elements.get_reentrant((scope, index, is_open), || {
+            Ok(sema.scope(scope, ScopeKind::Expansion { index, is_open }))
         })
-    }
-
-    /// In text that is not parsed, such as a lambda's body: the names with no `...` in their statement or brackets.
-    fn scan_unexpanded(&self, span: Span, names: &mut Few<(Symbol, Pos)>) {
-        let (mut at, mut kept) = (span.start, names.len());
-        let mut is_expanded = false;
-        while at < span.end {
-            match self.tokens.at(at) {
-                sym::ELLIPSIS => is_expanded = true,
-                sym::SEMI => (kept, is_expanded) = (names.len(), false),
-                token if token.is_opening_bracket() => self.scan_unexpanded(self.tokens.inside(at), names),
-                token if self.is_unqualified_name(at) => names.push((token, at)),
-                _ => {}
-            }
-            if is_expanded {
-                names.truncate(kept);
-            }
-            at = self.tokens.skip(at);
-        }
-    }
-
-    /// The scopes under which to read a pattern: one for each element, or just `scope` if it is no expansion.
-    pub(crate) fn element_scopes(
-        &self,
-        is_expansion: bool,
-        visit: impl FnOnce(&mut Packs),
-        pattern: Span,
-        scope: Scope<'a>,
-    ) -> Answer<'a, Few<Scope<'a>>> {
-        if !is_expansion {
-            return Ok(Few::from_slice(&[scope]));
-        }
-        let element = |index, is_open| {
-            self.templates.elements.get_reentrant((scope, index, is_open), || {
-                Ok(self.scope(scope, ScopeKind::Expansion { index, is_open }))
-            })
+    };
+    let mut shape: Option<SmallVec<[bool; 32]>> = None;
+    for &(name, at) in unexpanded_packs(sema, visit, pattern, scope)? {
+        let own = match lookup_whole_pack(sema, name, at, scope)? {
+            Found::Argument(_, Arg::Pack(elements)) => elements.iter().map(|element| element.is_expansion()).collect(),
+            Found::Variables(variables) => variables
+                .iter()
+                .map(|&variable| is_open_variable(sema, variable))
+                .collect::<Answer<_>>()?,
+            _ => continue,
         };
-        let mut shape: Option<SmallVec<[bool; 32]>> = None;
-        for &(name, at) in self.unexpanded_packs(visit, pattern, scope)? {
-            let own = match self.lookup_whole_pack(name, at, scope)? {
-                Found::Argument(_, Arg::Pack(elements)) => {
-                    elements.iter().map(|element| element.is_expansion()).collect()
+        match &shape {
+            None => shape = Some(own),
+            Some(shape) if *shape == own => {}
+            Some(shape) if shape.iter().chain(&own).any(|&is_open| is_open) => {
+                return Ok(Few::from_slice(&[element(None, true)?]));
+            }
+            Some(_) => return sema.ill(at, "`{}` differs in length from another pack in this expansion", name),
+        }
+    }
+    let Some(shape) = shape else {
+        return sema.gap(pattern.start, "no pack is found in this expansion", ());
+    };
+    sema.check_pack_length(shape.len() as i128, pattern.start)?;
+    shape
+        .iter()
+        .enumerate()
+        .map(|(index, &is_open)| element(Some(index as u32), is_open))
+        .collect()
+}
+
+fn is_open_variable<'a>(sema: &Sema<'a>, variable: Decl<'a>) -> Answer<'a, bool> {
+    Ok(sema.info(variable).scope.is_dependent
+        && variable.kind == DeclKind::Parameter
+        && matches!(types::of_decl(sema, variable)?.kind, TypeKind::Expansion(_)))
+}
+
+/// What a pack stands for in an expansion.
+pub(crate) fn pack_element<'a>(
+    sema: &Sema<'a>,
+    pack: Found<'a>,
+    expansion: Option<Option<u32>>,
+    at: Pos,
+) -> Answer<'a, Found<'a>> {
+    let element = match (pack, expansion) {
+        (Found::Argument(formal, Arg::Pack(elements)), Some(Some(index))) => elements
+            .get(index as usize)
+            .map(|&element| Found::Argument(formal, pattern_of(element))),
+        (Found::Argument(formal, Arg::Pack(&[only])), _) if only.is_expansion() => {
+            Some(Found::Argument(formal, pattern_of(only)))
+        }
+        (Found::Argument(formal, whole @ Arg::Pack(elements)), Some(None)) => Some(Found::Argument(
+            formal,
+            match formal.kind() {
+                None | Some(ast::TemplateParameterKind::Type { .. }) => {
+                    Arg::Type(sema.store.ty(TypeKind::KnownPack(elements)))
                 }
-                Found::Variables(variables) => variables
-                    .iter()
-                    .map(|&variable| self.is_open_variable(variable))
-                    .collect::<Answer<_>>()?,
-                _ => continue,
+                _ => Arg::Symbolic(sema.alloc(Symbolic::Template(whole))),
+            },
+        )),
+        (Found::Variables(variables), Some(Some(index))) => {
+            variables.get(index as usize).map(|&variable| Found::Decl(variable))
+        }
+        (Found::Variables(variables), Some(None)) => variables.last().map(|&variable| Found::Decl(variable)),
+        _ => None,
+    };
+    element.map_or_else(
+        || sema.gap(at, "the pack `{}` is not expanded here", sema.tokens.at(at)),
+        Ok,
+    )
+}
+
+pub(crate) fn expansion_of<'a>(sema: &Sema<'a>, pattern: Arg<'a>) -> Arg<'a> {
+    match pattern {
+        Arg::Type(ty) => Arg::Type(sema.store.ty(TypeKind::Expansion(ty))),
+        _ => Arg::Symbolic(sema.alloc(Symbolic::Expansion(dependence::symbolic_argument(sema, pattern)))),
+    }
+}
+
+/// The elements that `sizeof...` counts.
+pub(crate) fn pack_elements<'a>(sema: &Sema<'a>, name: Symbol, at: Pos, scope: Scope<'a>) -> Answer<'a, Args<'a>> {
+    match lookup_whole_pack(sema, name, at, scope)? {
+        Found::Argument(_, Arg::Pack(elements)) => Ok(elements),
+        Found::Variables(variables) => {
+            let element = |&variable: &Decl<'a>| {
+                Ok(match is_open_variable(sema, variable)? {
+                    true => expansion_of(sema, Arg::Symbolic(dependence::symbolic_parameter(sema, variable)?)),
+                    false => Arg::Symbolic(sema.alloc(Symbolic::Entity(variable))),
+                })
             };
-            match &shape {
-                None => shape = Some(own),
-                Some(shape) if *shape == own => {}
-                Some(shape) if shape.iter().chain(&own).any(|&is_open| is_open) => {
-                    return Ok(Few::from_slice(&[element(None, true)?]));
-                }
-                Some(_) => return self.ill(at, "`{}` differs in length from another pack in this expansion", name),
-            }
+            Ok(sema.slice(&variables.iter().map(element).collect::<Answer<Few<_>>>()?))
         }
-        let Some(shape) = shape else {
-            return self.gap(pattern.start, "no pack is found in this expansion", ());
-        };
-        self.check_pack_length(shape.len() as i128, pattern.start)?;
-        shape
-            .iter()
-            .enumerate()
-            .map(|(index, &is_open)| element(Some(index as u32), is_open))
-            .collect()
-    }
-
-    fn is_open_variable(&self, variable: Decl<'a>) -> Answer<'a, bool> {
-        Ok(self.info(variable).scope.is_dependent
-            && variable.kind == DeclKind::Parameter
-            && matches!(self.type_of(variable)?.kind, TypeKind::Expansion(_)))
-    }
-
-    /// What a pack stands for in an expansion.
-    pub(crate) fn pack_element(
-        &self,
-        pack: Found<'a>,
-        expansion: Option<Option<u32>>,
-        at: Pos,
-    ) -> Answer<'a, Found<'a>> {
-        let element = match (pack, expansion) {
-            (Found::Argument(formal, Arg::Pack(elements)), Some(Some(index))) => elements
-                .get(index as usize)
-                .map(|&element| Found::Argument(formal, pattern_of(element))),
-            (Found::Argument(formal, Arg::Pack(&[only])), _) if only.is_expansion() => {
-                Some(Found::Argument(formal, pattern_of(only)))
-            }
-            (Found::Argument(formal, whole @ Arg::Pack(elements)), Some(None)) => Some(Found::Argument(
-                formal,
-                match formal.kind() {
-                    None | Some(ast::TemplateParameterKind::Type { .. }) => {
-                        Arg::Type(self.store.ty(TypeKind::KnownPack(elements)))
-                    }
-                    _ => Arg::Symbolic(self.alloc(Symbolic::Template(whole))),
-                },
-            )),
-            (Found::Variables(variables), Some(Some(index))) => {
-                variables.get(index as usize).map(|&variable| Found::Decl(variable))
-            }
-            (Found::Variables(variables), Some(None)) => variables.last().map(|&variable| Found::Decl(variable)),
-            _ => None,
-        };
-        element.map_or_else(
-            || self.gap(at, "the pack `{}` is not expanded here", self.tokens.at(at)),
-            Ok,
-        )
-    }
-
-    pub(crate) fn expansion_of(&self, pattern: Arg<'a>) -> Arg<'a> {
-        match pattern {
-            Arg::Type(ty) => Arg::Type(self.store.ty(TypeKind::Expansion(ty))),
-            _ => Arg::Symbolic(self.alloc(Symbolic::Expansion(self.symbolic_argument(pattern)))),
-        }
-    }
-
-    /// The elements that `sizeof...` counts.
-    pub(crate) fn pack_elements(&self, name: Symbol, at: Pos, scope: Scope<'a>) -> Answer<'a, Args<'a>> {
-        match self.lookup_whole_pack(name, at, scope)? {
-            Found::Argument(_, Arg::Pack(elements)) => Ok(elements),
-            Found::Variables(variables) => {
-                let element = |&variable: &Decl<'a>| {
-                    Ok(match self.is_open_variable(variable)? {
-                        true => self.expansion_of(Arg::Symbolic(self.symbolic_parameter(variable)?)),
-                        false => Arg::Symbolic(self.alloc(Symbolic::Entity(variable))),
-                    })
-                };
-                Ok(self.slice(&variables.iter().map(element).collect::<Answer<Few<_>>>()?))
-            }
-            _ => self.gap(at, "`{}` is not a pack", name),
-        }
+        _ => sema.gap(at, "`{}` is not a pack", name),
     }
 }
 
 /// An expansion's pattern; any other argument is its own.
-pub(super) fn pattern_of(arg: Arg<'_>) -> Arg<'_> {
+pub(crate) fn pattern_of(arg: Arg<'_>) -> Arg<'_> {
     match arg {
         Arg::Type(Handle(TypeNode {
             kind: TypeKind::Expansion(pattern),

@@ -1,0 +1,186 @@
+//! \[GNU\] The alignment that a typedef gives a type.
+//!
+//! After `typedef int I __attribute__((aligned(2)))`, `I` is `int` in every name, but not in a layout. Types here are
+//! canonical, so the typedef is found again in the syntax: through other typedefs, `decltype`, `auto` and captures.
+//! An argument of a class or function template has lost it, as it has in Clang.
+
+use usn_base::Operator;
+use usn_model::{Answer, Arg, Conversion, Decl, DeclFlags, DeclKind, Expr, ExprKind, Type};
+use usn_syntax::ast;
+
+use super::alignment;
+use crate::context::{Scope, Sema, Site, Source};
+use crate::lookup::{self, Found, LookupKind};
+use crate::{decls, expr, lambdas, parse, templates, types, variables};
+
+/// A type, and the alignment that a typedef gave it. What is declared with the typedef may only point to that type.
+#[derive(Clone, Copy)]
+pub(crate) struct Realigned<'a> {
+    ty: Type<'a>,
+    bytes: u64,
+}
+
+type Traced<'a> = Answer<'a, Option<Realigned<'a>>>;
+
+pub(crate) fn typedef_alignment<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, Option<u64>> {
+    Ok(alignment_for(
+        sema,
+        realigned_decl(sema, decl)?,
+        types::of_decl(sema, decl)?,
+    ))
+}
+
+/// The alignment, if this is the typedef's type, an array of it or a reference to either.
+pub(crate) fn alignment_for<'a>(sema: &Sema<'a>, realigned: Option<Realigned<'a>>, ty: Type<'a>) -> Option<u64> {
+    let Realigned { ty: named, bytes } = realigned?;
+    let mut levels = std::iter::successors(Some(ty.without_reference()), |ty| ty.element());
+    levels
+        .any(|level| sema.store.unqualified(level) == sema.store.unqualified(named))
+        .then_some(bytes)
+}
+
+pub(crate) fn realigned_specifiers<'a>(
+    sema: &Sema<'a>,
+    specifiers: &'a ast::Specifiers<'a>,
+    scope: Scope<'a>,
+) -> Traced<'a> {
+    match specifiers.ty {
+        ast::TypeSpecifier::Named(name) => {
+            match (lookup::name(sema, name, scope, LookupKind::Types)?, name.arguments) {
+                (Found::Decl(alias), None) if alias.kind == DeclKind::Alias => realigned_decl(sema, alias),
+                (Found::Decl(alias), Some(arguments)) if alias.kind == DeclKind::AliasTemplate => {
+                    realigned_alias(sema, alias, arguments, Site { scope, at: name.at })
+                }
+                _ => Ok(None),
+            }
+        }
+        ast::TypeSpecifier::Typeof(ast::TypeOrExpr::Type(ty)) => realigned_specifiers(sema, ty.specifiers, scope),
+        ast::TypeSpecifier::Decltype(operand) | ast::TypeSpecifier::Typeof(ast::TypeOrExpr::Expr(operand)) => {
+            // A field may be named with no object here.
+            if let ast::ExprKind::Name(name) = operand.kind {
+                let found = lookup::name(sema, name, scope, LookupKind::Any)?;
+                return if let Found::Decl(decl) = found {
+                    realigned_decl(sema, decl)
+                } else {
+                    Ok(None)
+                };
+            }
+            realigned_operand(sema, operand, scope)
+        }
+        _ => Ok(None),
+    }
+}
+
+/// Only the syntax of a cast has its typedef.
+pub(crate) fn realigned_operand<'a>(sema: &Sema<'a>, operand: &'a ast::Expr<'a>, scope: Scope<'a>) -> Traced<'a> {
+    match realigned_cast(sema, operand, scope)? {
+        None => realigned_expr(sema, expr::check_unevaluated(sema, operand, scope)?),
+        cast => Ok(cast),
+    }
+}
+
+fn realigned_cast<'a>(sema: &Sema<'a>, operand: &'a ast::Expr<'a>, scope: Scope<'a>) -> Traced<'a> {
+    use ast::ExprKind as K;
+    match operand.kind {
+        K::Cast { ty, .. } | K::Construct { ty, .. } | K::New(&ast::New { ty, .. }) => {
+            realigned_specifiers(sema, ty.specifiers, scope)
+        }
+        K::Parenthesized(inner) | K::Prefix(Operator::Star, inner) | K::Binary(Operator::Index, inner, _) => {
+            realigned_cast(sema, inner, scope)
+        }
+        _ => Ok(None),
+    }
+}
+
+fn realigned_expr<'a>(sema: &Sema<'a>, mut expr: &'a Expr<'a>) -> Traced<'a> {
+    loop {
+        expr = match expr.kind {
+            ExprKind::Variable(decl) | ExprKind::Field(_, decl) => return realigned_decl(sema, decl),
+            ExprKind::Call { function, .. } => return realigned_decl(sema, function),
+            ExprKind::Convert(Conversion::Load | Conversion::Adjust | Conversion::ArrayToPointer, inner)
+            | ExprKind::Dereference(inner)
+            | ExprKind::AddressOf(inner)
+            | ExprKind::Materialize(inner) => inner,
+            ExprKind::Binary(Operator::Plus | Operator::Minus, pointer, _) if pointer.ty.is_pointer() => pointer,
+            _ => return Ok(None),
+        };
+    }
+}
+
+fn realigned_decl<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Traced<'a> {
+    use DeclKind::{Alias, Field, Function, Parameter, Variable};
+    sema.step(decl.at)?;
+    let info = sema.info(decl);
+    if decl.kind == Alias
+        && let Some(bytes) = alignment::requested_alignment(sema, decl)?
+    {
+        return Ok(Some(Realigned {
+            ty: types::of_decl(sema, decl)?,
+            bytes,
+        }));
+    }
+    let initial = || {
+        if let Some((initializer, scope)) = variables::initial_syntax(sema, decl)?
+            && let [only] = parse::initializer(sema, initializer, scope)?
+            && let cast @ Some(_) = realigned_cast(sema, only, scope)?
+        {
+            return Ok(cast);
+        }
+        variables::initializer(sema, decl)?.map_or(Ok(None), |value| realigned_expr(sema, value))
+    };
+    let specifiers = match (decl.kind, info.source) {
+        (Field, Source::Implicit) if let Some(closure) = decl.class().filter(|it| it.has(DeclFlags::CLOSURE)) => {
+            let capture = lambdas::captures(sema, closure)?
+                .iter()
+                .find(|capture| capture.field == decl);
+            return capture
+                .and_then(|capture| capture.variable)
+                .map_or(Ok(None), |it| realigned_decl(sema, it));
+        }
+        (Variable, Source::InitCapture(_)) => return initial(),
+        (Parameter, Source::Parameter { syntax, .. }) if !syntax.ty.declarator.is_pack => syntax.ty.specifiers,
+        (Alias | Field | Function | Variable, Source::Entry(_) | Source::Local(_) | Source::RangeElement(..)) => {
+            decls::declarator(sema, decl)?.specifiers
+        }
+        _ => return Ok(None),
+    };
+    match specifiers.ty {
+        ast::TypeSpecifier::Auto { .. } if decl.kind == Variable => initial(),
+        _ => realigned_specifiers(sema, specifiers, info.scope),
+    }
+}
+
+/// An alias template keeps the typedef that its pattern names, or that an argument does.
+fn realigned_alias<'a>(
+    sema: &Sema<'a>,
+    alias: Decl<'a>,
+    arguments: &'a [ast::TemplateArgument<'a>],
+    site: Site<'a>,
+) -> Traced<'a> {
+    let pattern = decls::declarator(sema, alias)?.specifiers;
+    let template = templates::template(sema, alias)?;
+    let Some(args) = templates::all_arguments(
+        sema,
+        template,
+        &templates::written_arguments(sema, arguments, site.scope)?,
+        site,
+    )?
+    else {
+        return Ok(None);
+    };
+    let scope = sema.bind(template.outer, template.formals, args);
+    let ast::TypeSpecifier::Named(name) = pattern.ty else {
+        return realigned_specifiers(sema, pattern, scope);
+    };
+    let Found::Argument(_, Arg::Type(meant)) = lookup::name(sema, name, scope, LookupKind::Types)? else {
+        return realigned_specifiers(sema, pattern, scope);
+    };
+    for argument in arguments.iter().take_while(|argument| !argument.is_expansion) {
+        if let ast::TypeOrExpr::Type(ty) = argument.value
+            && types::of_syntax(sema, ty, site.scope)? == meant
+        {
+            return realigned_specifiers(sema, ty.specifiers, site.scope);
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,439 @@
+//! Function bodies: their scopes, \[basic.scope.block\], and a walk that reads only the parts that are wanted.
+//!
+//! The walk cuts a body into [`Piece`]s, each a declaration or a full-expression with its scope. A [traversal](super::traversal) then
+//! goes through the names and lambdas of one piece. Neither types anything, except the condition of `if constexpr`.
+
+use usn_base::{Pos, Span, sym};
+use usn_model::{Answer, StmtId};
+use usn_syntax::ast::{self, StmtKind};
+
+use super::{reach, statement};
+use crate::context::{Declared, Few, Scope, Sema, Source};
+use crate::functions::Definition;
+use crate::{dependence, init, lookup, parse, value};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Piece<'a> {
+    pub kind: PieceKind<'a>,
+    pub span: Span,
+    pub scope: Scope<'a>,
+    /// It lies in the branch of an `if constexpr` that is not taken, outside any template.
+    pub is_discarded: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum PieceKind<'a> {
+    /// A declaration or an expression.
+    Simple,
+    /// The same, tested by a selection or a loop.
+    Condition,
+    Expression,
+    /// An expression whose value is read.
+    Value,
+    /// A template argument, a bound or another constant expression within a piece.
+    Constant(&'a ast::Expr<'a>),
+    /// The span is empty if nothing is returned.
+    Return,
+    CoReturn,
+    /// The range of this range-based `for`.
+    Range(StmtId),
+    Initializer(&'a ast::MemberInitializer<'a>),
+}
+
+pub(crate) trait Reader<'a> {
+    /// Whether the text, which stands in this scope or within it, is to be read.
+    fn wants(&mut self, span: Span, scope: Scope<'a>) -> Answer<'a, bool>;
+    fn read(&mut self, piece: Piece<'a>) -> Answer<'a, ()>;
+    /// Reads the declaration of a handler or a range-based `for`, which has no initializer in the text.
+    fn read_variable(&mut self, _declaration: Span, _scope: Scope<'a>) -> Answer<'a, ()> {
+        Ok(())
+    }
+    /// Whether a branch that a template or its instantiation discards is read too.
+    fn reads_uninstantiated(&self, _branch: Span, _scope: Scope<'a>) -> bool {
+        false
+    }
+    /// Whether the statements that a compiler makes no code for are left out.
+    fn skips_dead_code(&self) -> bool {
+        false
+    }
+}
+
+/// The state of one walk.
+struct Walk<'w, 'a> {
+    sema: &'w Sema<'a>,
+    reader: &'w mut dyn Reader<'a>,
+    is_discarded: bool,
+}
+
+impl<'a> Walk<'_, 'a> {
+    fn piece(&mut self, kind: PieceKind<'a>, span: Option<Span>, scope: Scope<'a>) -> Answer<'a, ()> {
+        match span {
+            Some(span) if self.reader.wants(span, scope)? => {
+                lookup::declare_through(self.sema, scope, span.start);
+                self.reader.read(Piece {
+                    kind,
+                    span,
+                    scope,
+                    is_discarded: self.is_discarded,
+                })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn block(&mut self, span: Span, outer: Scope<'a>) -> Answer<'a, ()> {
+        if !self.reader.wants(span, outer)? {
+            return Ok(());
+        }
+        let scope = braced_scope(self.sema, span, outer)?;
+        self.statements(parse::block(self.sema, span)?, scope)
+    }
+
+    fn statements(&mut self, statements: &'a [ast::Stmt<'a>], scope: Scope<'a>) -> Answer<'a, ()> {
+        let (mut passed, mut is_reached) = (0, true);
+        for (index, statement) in statements.iter().enumerate() {
+            let is_cut_off = |sema: &Sema<'a>| {
+                (passed, is_reached) = (
+                    index,
+                    reach::is_reached_after(sema, &statements[passed..index], is_reached, scope)?,
+                );
+                Ok(!is_reached)
+            };
+            if !self.is_dead(statement, scope, is_cut_off)? {
+                self.statement(statement, scope)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a statement is left out since control cannot come to it.
+    fn is_dead(
+        &mut self,
+        statement: &ast::Stmt<'a>,
+        scope: Scope<'a>,
+        is_cut_off: impl FnOnce(&Sema<'a>) -> Answer<'a, bool>,
+    ) -> Answer<'a, bool> {
+        Ok(self.reader.skips_dead_code()
+            && self.reader.wants(statement.span, scope)?
+            && is_cut_off(self.sema)?
+            && !reach::holds_label(self.sema, statement)?)
+    }
+
+    fn handlers(&mut self, handlers: &'a [ast::Handler], outer: Scope<'a>) -> Answer<'a, ()> {
+        for handler in handlers {
+            let start = handler
+                .declaration
+                .map_or(handler.body.start, |declaration| declaration.start);
+            if self.reader.wants(Span::new(start, handler.body.end), outer)? {
+                let scope = declaring_scope(self.sema, handler.declaration, outer, Source::Local)?;
+                handler
+                    .declaration
+                    .map_or(Ok(()), |declaration| self.reader.read_variable(declaration, scope))?;
+                self.block(handler.body, scope)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// \[GNU\] Each `"constraint"(operand)` of an `asm` statement. Outputs and memory operands are not read.
+    fn assembly_operands(&mut self, statement: Span, scope: Scope<'a>) -> Answer<'a, ()> {
+        let tokens = self.sema.tokens;
+        let mut at = statement.start;
+        while at < statement.end {
+            if tokens.at(at) != sym::L_PAREN || tokens.before(at).class() != usn_base::SymbolClass::String {
+                at += 1;
+                continue;
+            }
+            let is_object = tokens.text(tokens.before(at)).contains(['=', '+', 'm']);
+            self.piece(
+                if is_object {
+                    PieceKind::Expression
+                } else {
+                    PieceKind::Value
+                },
+                Some(tokens.inside(at)),
+                scope,
+            )?;
+            at = tokens.skip(at);
+        }
+        Ok(())
+    }
+
+    fn substatement(&mut self, statement: &'a ast::Stmt<'a>, outer: Scope<'a>) -> Answer<'a, ()> {
+        self.statement(statement, substatement_scope(self.sema, statement, outer)?)
+    }
+
+    fn statement(&mut self, statement: &'a ast::Stmt<'a>, outer: Scope<'a>) -> Answer<'a, ()> {
+        let sema = self.sema;
+        match statement.kind {
+            StmtKind::Simple(span) => return self.piece(PieceKind::Simple, Some(span), outer),
+            StmtKind::Compound(span) => return self.block(span, outer),
+            _ if !self.reader.wants(statement.span, outer)? => return Ok(()),
+            _ => {}
+        }
+        let scope = head_scope(sema, statement, outer)?;
+        if let StmtKind::If { head, .. } | StmtKind::Switch { head, .. } | StmtKind::Loop { head, .. } = statement.kind
+        {
+            self.piece(PieceKind::Simple, head.init, scope)?;
+            self.piece(PieceKind::Condition, head.condition, scope)?;
+        }
+        match statement.kind {
+            StmtKind::If {
+                is_constexpr,
+                head,
+                then,
+                otherwise,
+            } => {
+                let mut taken = None;
+                for (branch, when) in [(Some(then), true), (otherwise, false)] {
+                    let Some(branch) = branch else { continue };
+                    if is_constexpr && self.reader.wants(branch.span, scope)? {
+                        taken = taken_branch(sema, head, scope)?;
+                    } else if self.is_dead(branch, scope, |sema| {
+                        Ok(
+                            reach::folded_condition(sema, head, scope, false)?
+                                .is_some_and(|value| (value != 0) != when),
+                        )
+                    })? {
+                        continue;
+                    }
+                    let (was_discarded, is_discarded) = (self.is_discarded, taken == Some(!when));
+                    if !is_discarded || !scope.is_templated || self.reader.reads_uninstantiated(branch.span, scope) {
+                        self.is_discarded |= is_discarded;
+                        self.substatement(branch, scope)?;
+                        self.is_discarded = was_discarded;
+                    }
+                }
+                Ok(())
+            }
+            StmtKind::Switch {
+                head,
+                body:
+                    &ast::Stmt {
+                        kind: StmtKind::Compound(cases),
+                        ..
+                    },
+            } if self.reader.skips_dead_code()
+                && let Some(value) = reach::folded_condition(sema, head, scope, true)? =>
+            {
+                let inner = braced_scope(sema, cases, scope)?;
+                self.statements(
+                    reach::chosen_cases(sema, parse::block(sema, cases)?, value, inner)?,
+                    inner,
+                )
+            }
+            StmtKind::Switch { body, .. } => self.substatement(body, scope),
+            StmtKind::Loop { step, body, .. } => self
+                .piece(PieceKind::Expression, step, scope)
+                .and_then(|()| self.substatement(body, scope)),
+            StmtKind::Do { body, condition } => self
+                .substatement(body, scope)
+                .and_then(|()| self.piece(PieceKind::Condition, Some(condition), scope)),
+            StmtKind::RangeFor {
+                init,
+                declaration,
+                range,
+                body,
+            } => {
+                let id = statement::statement_id(sema, statement, outer)?;
+                self.piece(PieceKind::Simple, init, scope)?;
+                self.piece(PieceKind::Range(id), Some(range), scope)?;
+                let inner = declaring_scope(sema, Some(declaration), scope, |declared| {
+                    Source::RangeElement(declared, id)
+                })?;
+                if self.reader.wants(Span::new(declaration.start, range.end), scope)? {
+                    self.reader.read_variable(declaration, inner)?;
+                }
+                self.substatement(body, inner)
+            }
+            StmtKind::Empty if sema.tokens.at(statement.span.start) != sym::ASM => {
+                match usn_syntax::index::lambda_introducers(sema.tokens, statement.span).next() {
+                    Some(at) => sema.gap(at, "a lambda in an assumption is not supported", ()),
+                    None if self.reader.skips_dead_code() => Ok(()),
+                    None => {
+                        let assumes = |&at: &Pos| {
+                            sema.text(sema.tokens.at(at)).trim_matches('_') == "assume"
+                                && sema.tokens.at(at + 1) == sym::L_PAREN
+                        };
+                        let operand = statement
+                            .span
+                            .positions()
+                            .find(assumes)
+                            .map(|at| sema.tokens.inside(at + 1));
+                        self.piece(PieceKind::Value, operand, scope)
+                    }
+                }
+            }
+            StmtKind::Empty => self.assembly_operands(statement.span, scope),
+            StmtKind::Case { .. } if self.reader.skips_dead_code() => Ok(()),
+            StmtKind::Case { value, .. } => self.piece(PieceKind::Value, Some(value), scope),
+            StmtKind::Return(value) => {
+                lookup::declare_through(sema, scope, statement.span.start);
+                self.reader.read(Piece {
+                    kind: PieceKind::Return,
+                    span: value.unwrap_or_default(),
+                    scope,
+                    is_discarded: self.is_discarded,
+                })
+            }
+            StmtKind::CoReturn(value) => {
+                lookup::declare_through(sema, scope, statement.span.start);
+                let span = value.unwrap_or(Span::new(statement.span.start, statement.span.start));
+                self.reader.read(Piece {
+                    kind: PieceKind::CoReturn,
+                    span,
+                    scope,
+                    is_discarded: self.is_discarded,
+                })
+            }
+            StmtKind::Labelled(statements) => statements
+                .iter()
+                .try_for_each(|statement| self.statement(statement, scope)),
+            StmtKind::Try { body, handlers } => self.block(body, scope).and_then(|()| self.handlers(handlers, scope)),
+            _ => Ok(()),
+        }
+    }
+}
+
+pub(crate) fn walk_definition<'a>(
+    sema: &Sema<'a>,
+    definition: &Definition<'a>,
+    reader: &mut dyn Reader<'a>,
+) -> Answer<'a, ()> {
+    let mut walk = Walk {
+        sema,
+        reader,
+        is_discarded: false,
+    };
+    if definition
+        .initializers
+        .map_or(Ok(false), |span| walk.reader.wants(span, definition.prototype))?
+    {
+        for (initializer, scope) in init::written_initializers(sema, definition)? {
+            walk.piece(PieceKind::Initializer(initializer), Some(initializer.span), scope)?;
+        }
+    }
+    definition
+        .body
+        .map_or(Ok(()), |body| walk.block(body, definition.prototype))?;
+    walk.handlers(definition.handlers, definition.prototype)
+}
+
+pub(crate) fn walk_block<'a>(
+    sema: &Sema<'a>,
+    span: Span,
+    outer: Scope<'a>,
+    reader: &mut dyn Reader<'a>,
+) -> Answer<'a, ()> {
+    Walk {
+        sema,
+        reader,
+        is_discarded: false,
+    }
+    .block(span, outer)
+}
+
+/// The block scope that starts at a position. There is only ever one, so that each local is declared once.
+pub(crate) fn inner_scope<'a>(
+    sema: &Sema<'a>,
+    outer: Scope<'a>,
+    at: Pos,
+    statements: impl FnOnce() -> Answer<'a, &'a [ast::Stmt<'a>]>,
+) -> Answer<'a, Scope<'a>> {
+    sema.body
+        .scopes
+        .get_reentrant((outer, at), || Ok(lookup::block_scope(sema, outer, statements()?)))
+}
+
+pub(super) fn braced_scope<'a>(sema: &Sema<'a>, inside: Span, outer: Scope<'a>) -> Answer<'a, Scope<'a>> {
+    inner_scope(sema, outer, inside.end, || parse::block(sema, inside))
+}
+
+/// The scope of what a selection or a loop declares in its parentheses.
+pub(super) fn head_scope<'a>(sema: &Sema<'a>, statement: &ast::Stmt<'a>, outer: Scope<'a>) -> Answer<'a, Scope<'a>> {
+    let parts = match statement.kind {
+        StmtKind::If { head, .. } | StmtKind::Switch { head, .. } | StmtKind::Loop { head, .. } => {
+            [head.init, head.condition]
+        }
+        StmtKind::RangeFor { init, .. } => [init, None],
+        _ => return Ok(outer),
+    };
+    let simple = |span| ast::Stmt {
+        kind: StmtKind::Simple(span),
+        span,
+    };
+    inner_scope(sema, outer, statement.span.start + 1, || {
+        Ok(sema.slice(&parts.into_iter().flatten().map(simple).collect::<Few<_>>()))
+    })
+}
+
+/// A substatement without braces is a block too, \[stmt.pre\].
+pub(super) fn substatement_scope<'a>(
+    sema: &Sema<'a>,
+    statement: &'a ast::Stmt<'a>,
+    outer: Scope<'a>,
+) -> Answer<'a, Scope<'a>> {
+    match statement.kind {
+        StmtKind::Simple(_) | StmtKind::Return(_) | StmtKind::Labelled(_) => {
+            inner_scope(sema, outer, statement.span.start, || {
+                Ok(std::slice::from_ref(statement))
+            })
+        }
+        _ => Ok(outer),
+    }
+}
+
+/// The scope of the one declaration of a handler or a range-based `for`.
+pub(super) fn declaring_scope<'a>(
+    sema: &Sema<'a>,
+    declaration: Option<Span>,
+    outer: Scope<'a>,
+    source: impl Fn(Declared<'a>) -> Source<'a>,
+) -> Answer<'a, Scope<'a>> {
+    let Some(span) = declaration else { return Ok(outer) };
+    let scope = inner_scope(sema, outer, span.start, || Ok(&[]))?;
+    lookup::declare_in_head(sema, span, scope, outer, source)?;
+    Ok(scope)
+}
+
+/// The condition of `if constexpr`; none while it depends on a template parameter.
+pub(super) fn taken_branch<'a>(sema: &Sema<'a>, head: ast::Head, scope: Scope<'a>) -> Answer<'a, Option<bool>> {
+    sema.body.branches.get_reentrant(scope, || match head.condition {
+        Some(span) if !dependence::is_dependent_text(sema, span, scope)? => Ok(Some(
+            value::integer_value(sema, statement::test(sema, span, scope, false)?.test)? != 0,
+        )),
+        _ => Ok(None),
+    })
+}
+
+/// The first `return` that is not discarded, with its operand and scope, \[dcl.spec.auto\].
+pub(crate) fn first_return<'a>(
+    sema: &Sema<'a>,
+    definition: &Definition<'a>,
+) -> Answer<'a, Option<(Option<Span>, Scope<'a>)>> {
+    let mut finder = ReturnFinder {
+        tokens: sema.tokens,
+        found: None,
+    };
+    walk_definition(sema, definition, &mut finder)?;
+    Ok(finder
+        .found
+        .map(|piece| (Some(piece.span).filter(|span| !span.is_empty()), piece.scope)))
+}
+
+/// Looks for the first `return` of a body.
+struct ReturnFinder<'a> {
+    tokens: &'a usn_base::Tokens,
+    found: Option<Piece<'a>>,
+}
+
+impl<'a> Reader<'a> for ReturnFinder<'a> {
+    fn wants(&mut self, span: Span, _: Scope<'a>) -> Answer<'a, bool> {
+        Ok(self.found.is_none() && self.tokens.slice(span).contains(&sym::RETURN))
+    }
+
+    fn read(&mut self, piece: Piece<'a>) -> Answer<'a, ()> {
+        self.found = Some(piece).filter(|piece| matches!(piece.kind, PieceKind::Return) && !piece.is_discarded);
+        Ok(())
+    }
+}

@@ -1,0 +1,76 @@
+//! `__builtin_invoke` and `__builtin_common_type`, by which libc++ asks for \[func.require\] and \[meta.trans.other\].
+
+use usn_base::{Operator, sym};
+use usn_model::{Answer, Decl, Expr, Quals, Type, TypeKind};
+
+use crate::context::{Sema, Site};
+use crate::value::{self, Operand};
+use crate::{classes, expr, lookup};
+
+pub(super) fn invoke<'a>(sema: &Sema<'a>, operands: &[Operand<'a>], site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    let Some((&callee, arguments)) = operands.split_first() else {
+        return sema.ill(site.at, "there is nothing to invoke", ());
+    };
+    let callee = expr::resolved(sema, callee)?;
+    let (TypeKind::MemberPointer { class, pointee }, [object, arguments @ ..]) = (callee.ty.kind, arguments) else {
+        return expr::call_value(sema, callee, arguments, site);
+    };
+    let object = match expr::resolved(sema, *object)? {
+        object if classes::is_derived(sema, class, object.ty)? => object,
+        wrapper
+            if let Some(template) = wrapper.ty.class().and_then(Decl::template)
+                && Some(template) == lookup::in_std(sema, "reference_wrapper")? =>
+        {
+            expr::call_by_name(sema, sym::GET, None, wrapper, true, site)?
+        }
+        pointer => expr::unary(sema, Operator::Star, Operand::Expr(pointer), false, site)?,
+    };
+    let member = expr::binary(
+        sema,
+        Operator::DotStar,
+        Operand::Expr(object),
+        Operand::Expr(callee),
+        site,
+    )?;
+    match arguments {
+        _ if pointee.is_function() => expr::call_value(sema, member, arguments, site),
+        [] => Ok(member),
+        _ => sema.ill(site.at, "a data member takes no arguments", ()),
+    }
+}
+
+/// None if there is none. `trait_type` gives `common_type_t`, which a program may have specialized.
+pub(super) fn common_type<'a>(
+    sema: &Sema<'a>,
+    types: &[Type<'a>],
+    trait_type: &dyn Fn(&[Type<'a>]) -> Answer<'a, Option<Type<'a>>>,
+    site: Site<'a>,
+) -> Answer<'a, Option<Type<'a>>> {
+    let decayed = |ty: Type<'a>| sema.store.decayed(ty.without_reference());
+    let (first, second) = match *types {
+        [] => return Ok(None),
+        [only] => return trait_type(&[only, only]),
+        [first, second] if decayed(first) != first || decayed(second) != second => {
+            return trait_type(&[decayed(first), decayed(second)]);
+        }
+        [first, second] => (first, second),
+        [first, ref rest @ ..] => {
+            return rest.iter().try_fold(Some(first), |common, &next| {
+                common.map_or(Ok(None), |common| trait_type(&[common, next]))
+            });
+        }
+    };
+    let conditional = |adjust: &dyn Fn(Type<'a>) -> Type<'a>| {
+        let [then, otherwise] =
+            [first, second].map(|ty| value::opaque(sema, if ty.is_void() { ty } else { adjust(ty) }, site.at));
+        let chosen =
+            sema.probe(|| expr::choose_between(sema, value::boolean(sema, false, site.at), then, otherwise, site))?;
+        Ok(chosen.map(|chosen| decayed(chosen.ty)))
+    };
+    match conditional(&|ty| sema.store.rvalue_reference(ty))? {
+        None if sema.is_cxx20() => {
+            conditional(&|ty| sema.store.lvalue_reference(sema.store.qualified(ty, Quals::CONST)))
+        }
+        common => Ok(common),
+    }
+}

@@ -1,0 +1,328 @@
+//! Classes, \[class\]: finding a definition, and declaring its members one at a time.
+
+use std::cell::Cell;
+
+use usn_base::{Code, Span, Symbol};
+use usn_model::{Answer, Args, Base, Decl, DeclFlags, DeclKind, Name};
+use usn_syntax::ast;
+use usn_syntax::index::{self, Entry, EntryFlags, EntryKind, Key};
+
+use super::{bases, tags};
+use crate::context::{Few, Memo, Scope, ScopeKind, Sema, Source};
+use crate::decls::{self, add_flags};
+use crate::lookup::declares_member;
+use crate::{functions, lambdas, parse, pending, templates, types, value};
+
+/// The declarations in a class's braces. All its instantiations share this.
+pub(crate) struct ClassIndex<'a> {
+    pub entries: &'a [Entry<'a>],
+    by_key: &'a [(Key, u32)],
+    /// Anonymous members, `using enum`, and text that could not be read.
+    pub irregular: &'a [u32],
+}
+
+impl<'a> ClassIndex<'a> {
+    pub fn named(&self, key: Key) -> impl Iterator<Item = (usize, &'a Entry<'a>)> + use<'a> {
+        let (entries, rest) = (
+            self.entries,
+            &self.by_key[self.by_key.partition_point(|(other, _)| *other < key)..],
+        );
+        rest.iter()
+            .take_while(move |(other, _)| *other == key)
+            .map(move |&(_, index)| (index as usize, &entries[index as usize]))
+    }
+}
+
+/// A class's definition under the arguments of one instantiation.
+pub(crate) struct ClassBody<'a> {
+    pub class: Decl<'a>,
+    pub tag: &'a ast::Tag<'a>,
+    pub index: &'a ClassIndex<'a>,
+    /// The arguments for the head of the template or partial specialization that it is made from.
+    pub binding: Option<Args<'a>>,
+    /// The scope around it, in which its bases are read.
+    pub outer: Scope<'a>,
+    scope: Cell<Scope<'a>>,
+    members: &'a [Cell<Option<Decl<'a>>>],
+    pub(super) bases: Memo<'a, &'a [Base<'a>]>,
+    pub(super) independent_bases: Memo<'a, &'a [Decl<'a>]>,
+}
+
+impl<'a> ClassBody<'a> {
+    pub fn scope(&self) -> Scope<'a> {
+        self.scope.get()
+    }
+}
+
+pub(crate) fn class_index<'a>(sema: &Sema<'a>, body: Span, name: Option<Symbol>) -> &'a ClassIndex<'a> {
+    sema.classes.indices.borrow_mut().entry(body.start).or_insert_with(|| {
+        let entries = sema.slice(&index::class(sema.tokens, sema.arena, body, name));
+        let by_key = sema.arena.alloc_slice_fill_iter(
+            entries
+                .iter()
+                .enumerate()
+                .map(|(index, entry)| (entry.key, index as u32)),
+        );
+        by_key.sort_unstable();
+        let is_irregular = |entry: &Entry| {
+            matches!(entry.kind, EntryKind::UsingEnum | EntryKind::Unknown)
+                || entry.flags.contains(EntryFlags::ANONYMOUS)
+        };
+        let irregular: Few<u32> = (0..)
+            .zip(entries)
+            .filter(|(_, entry)| is_irregular(entry))
+            .map(|(index, _)| index)
+            .collect();
+        sema.alloc(ClassIndex {
+            entries,
+            by_key,
+            irregular: sema.slice(&irregular),
+        })
+    })
+}
+
+/// None for a closure, and for a class that the unit does not define.
+pub(crate) fn class_body<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, Option<&'a ClassBody<'a>>> {
+    sema.step(class.at)?;
+    // While its definition is being chosen, a specialization is incomplete.
+    sema.info(class)
+        .class
+        .get(|| Ok(None), || sema.instantiating(class, || find_body(sema, class)))
+}
+
+fn find_body<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, Option<&'a ClassBody<'a>>> {
+    let info = sema.info(class);
+    let definition = match (info.source, class.specializes) {
+        (Source::Tag(tag), _) => tag.get().map(|tag| (tag, info.scope, None)),
+        (source, Some((template, args))) => {
+            let selected = if matches!(source, Source::Shadow) {
+                templates::primary_definition(sema, template, args)?
+            } else {
+                templates::select(sema, template, args)?
+            };
+            selected
+                .map(|selected| {
+                    Ok((
+                        tags::entry_tag(sema, selected.entry, selected.scope)?,
+                        selected.scope,
+                        selected.binding,
+                    ))
+                })
+                .transpose()?
+        }
+        (Source::Entry(_) | Source::Implicit, None) => {
+            tags::tag_definition(sema, class)?.map(|(tag, scope)| (tag, scope, None))
+        }
+        _ => None,
+    };
+    let Some((tag @ &ast::Tag { body: Some(span), .. }, outer, binding)) = definition else {
+        return Ok(None);
+    };
+    if tag.key == ast::TagKey::Union {
+        add_flags(class, DeclFlags::UNION);
+    }
+    let index = class_index(sema, span, class.identifier());
+    let members = sema.arena.alloc_slice_fill_default(index.entries.len());
+    let body = sema.alloc(ClassBody {
+        class,
+        tag,
+        index,
+        binding,
+        outer,
+        scope: Cell::new(outer),
+        members,
+        bases: Memo::default(),
+        independent_bases: Memo::default(),
+    });
+    body.scope.set(sema.owned_scope(outer, ScopeKind::Class(body), class));
+    pending::mark_class(sema, body);
+    Ok(Some(body))
+}
+
+pub(crate) fn is_complete<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, bool> {
+    Ok(class.has(DeclFlags::CLOSURE) || class_body(sema, class)?.is_some())
+}
+
+/// The declaration that an entry of a class makes.
+pub(crate) fn member_decl<'a>(sema: &Sema<'a>, body: &'a ClassBody<'a>, index: usize) -> Answer<'a, Decl<'a>> {
+    if let Some(known) = body.members[index].get() {
+        return Ok(known);
+    }
+    let (entry, scope) = (&body.index.entries[index], body.scope());
+    let is_tag = |entry: &Entry| matches!(entry.kind, EntryKind::Class | EntryKind::Enum);
+    let first = || {
+        body.index
+            .named(entry.key)
+            .find(|(_, other)| is_tag(other) && declares_member(other))
+            .map_or(index, |(first, _)| first)
+    };
+    let decl = match entry.key {
+        Key::Unnamed if is_tag(entry) => tags::tag_decl(sema, tags::entry_tag(sema, entry, scope)?, scope)?,
+        _ if is_tag(entry) && first() != index => member_decl(sema, body, first())?,
+        _ if entry.flags.contains(EntryFlags::FRIEND) => {
+            decls::declare_entry(sema, entry, scope, body.class.namespace())?
+        }
+        _ => decls::declare_entry(sema, entry, scope, body.class)?,
+    };
+    let decl = body.members[index].get().unwrap_or(decl);
+    body.members[index].set(Some(decl));
+    Ok(decl)
+}
+
+/// What the entries that pass a test declare, in order.
+pub(crate) fn members<'a>(
+    sema: &Sema<'a>,
+    class: Decl<'a>,
+    is_wanted: impl Fn(&Entry<'a>) -> bool,
+) -> Answer<'a, Few<Decl<'a>>> {
+    let Some(body) = class_body(sema, class)? else {
+        return Ok(Few::new());
+    };
+    let entries = body.index.entries.iter().enumerate();
+    entries
+        .filter(|(_, entry)| is_wanted(entry))
+        .map(|(index, _)| member_decl(sema, body, index))
+        .collect()
+}
+
+/// What one entry of a class declares, if it is a function, a variable, a class or an enumeration.
+pub(crate) fn member_for<'a>(sema: &Sema<'a>, class: Decl<'a>, member: &Entry<'a>) -> Answer<'a, Option<Decl<'a>>> {
+    let is_meant = |entry: &Entry<'a>| {
+        std::ptr::eq(entry, member) && matches!(entry.kind, EntryKind::Value | EntryKind::Class | EntryKind::Enum)
+    };
+    Ok(members(sema, class, is_meant)?.first().copied())
+}
+
+/// The functions with this key that the class itself declares.
+pub(crate) fn own_functions<'a>(sema: &Sema<'a>, class: Decl<'a>, key: Key) -> Answer<'a, Few<Decl<'a>>> {
+    let Some(body) = class_body(sema, class)? else {
+        return Ok(Few::new());
+    };
+    body.index
+        .named(key)
+        .filter(|(_, entry)| entry.kind == EntryKind::Value && declares_member(entry))
+        .map(|(index, _)| member_decl(sema, body, index))
+        .collect()
+}
+
+pub(crate) fn fields<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, &'a [Decl<'a>]> {
+    sema.classes.fields.get_reentrant(class, || {
+        if class.has(DeclFlags::CLOSURE) {
+            return Ok(sema.slice(
+                &lambdas::captures(sema, class)?
+                    .iter()
+                    .map(|capture| capture.field)
+                    .collect::<Few<_>>(),
+            ));
+        }
+        let Some(body) = class_body(sema, class)? else {
+            return sema.ill(class.at, "`{}` is incomplete", class);
+        };
+        let mut fields = Few::new();
+        for (index, entry) in body.index.entries.iter().enumerate() {
+            match entry.kind {
+                EntryKind::Unknown => {
+                    return sema.fatal(
+                        Code::Syntax,
+                        entry.span.start,
+                        "this member of `{}` is not understood",
+                        class,
+                    );
+                }
+                EntryKind::Class if entry.flags.contains(EntryFlags::ANONYMOUS) => {
+                    fields.push(anonymous_object(sema, member_decl(sema, body, index)?)?)
+                }
+                EntryKind::Value
+                    if !entry
+                        .flags
+                        .intersects(EntryFlags::STATIC | EntryFlags::FRIEND | EntryFlags::CALL_SHAPED)
+                        && entry.heads.is_empty() =>
+                {
+                    let member = member_decl(sema, body, index)?;
+                    if member.kind == DeclKind::Field && decls::declarator(sema, member)?.suffix().is_none() {
+                        fields.push(member);
+                    }
+                }
+                _ => {}
+            }
+        }
+        Ok(sema.slice(&fields))
+    })
+}
+
+/// The unnamed field or variable that holds an anonymous union's or struct's members.
+pub(crate) fn anonymous_object<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, Decl<'a>> {
+    sema.classes.anonymous.get_reentrant(class, || {
+        add_flags(class, DeclFlags::ANONYMOUS);
+        let (kind, storage) = if class.class().is_some() {
+            (DeclKind::Field, DeclFlags::empty())
+        } else {
+            (DeclKind::Variable, DeclFlags::AUTOMATIC)
+        };
+        let object = sema.declare(
+            kind,
+            Name::Unnamed,
+            class.at,
+            DeclFlags::ANONYMOUS | storage,
+            sema.info(class).scope,
+            Source::Implicit,
+        );
+        sema.info(object).ty.set(types::class_type(sema, class));
+        Ok(object)
+    })
+}
+
+/// Whether its members belong to the enclosing class or block.
+pub(crate) fn is_anonymous<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, bool> {
+    let Some(outer) = class
+        .class()
+        .filter(|_| class.name == Name::Unnamed && !class.has(DeclFlags::CLOSURE))
+    else {
+        return Ok(class.has(DeclFlags::ANONYMOUS));
+    };
+    fields(sema, outer)?;
+    Ok(class.has(DeclFlags::ANONYMOUS))
+}
+
+pub(crate) fn bit_width<'a>(sema: &Sema<'a>, field: Decl<'a>) -> Answer<'a, Option<u64>> {
+    let (Source::Entry(_), scope) = (sema.info(field).source, sema.info(field).scope) else {
+        return Ok(None);
+    };
+    let width = decls::declarator(sema, field)?
+        .init
+        .bit_width
+        .map(|span| value::integer_constant(sema, parse::expression(sema, span, scope)?, scope));
+    Ok(width.transpose()?.map(|width| width as u64))
+}
+
+/// Its own and those of its bases that it does not hide, \[class.conv.fct\].
+pub(crate) fn conversion_functions<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, &'a [Decl<'a>]> {
+    sema.classes.conversions.get_reentrant(class, || {
+        if class.has(DeclFlags::CLOSURE) {
+            return Ok(lambdas::lookup_in_closure(sema, class, Key::Conversion)?.functions());
+        }
+        let Some(body) = class_body(sema, class)? else {
+            return Ok(&[]);
+        };
+        let mut functions = own_functions(sema, class, Key::Conversion)?;
+        let (own, has_using) = (
+            functions.len(),
+            body.index
+                .named(Key::Conversion)
+                .any(|(_, entry)| entry.kind == EntryKind::Using),
+        );
+        for base in bases::bases(sema, class)? {
+            for &inherited in conversion_functions(sema, base.class)? {
+                let mut is_hidden = functions.contains(&inherited);
+                for &function in functions[..own].iter().filter(|_| !has_using) {
+                    is_hidden |=
+                        functions::signature(sema, function)?.result == functions::signature(sema, inherited)?.result;
+                }
+                if !is_hidden {
+                    functions.push(inherited);
+                }
+            }
+        }
+        Ok(sema.slice(&functions))
+    })
+}

@@ -1,0 +1,117 @@
+//! Requires-clauses as they are compared and mangled, \[temp.over.link\].
+
+use usn_base::Span;
+use usn_model::{Answer, Args, Decl, DeclFlags, DeclKind, Symbolic};
+use usn_syntax::index::Key;
+
+use super::satisfaction;
+use crate::context::{Few, ScopeKind, Sema, enclosing};
+use crate::lookup::{self, Found};
+use crate::{dependence, functions, lambdas, parse, templates};
+
+/// Both clauses with every template parameter as itself, as they are mangled.
+pub(crate) fn written_requires_clauses<'a>(
+    sema: &Sema<'a>,
+    decl: Decl<'a>,
+) -> Answer<'a, [Option<&'a Symbolic<'a>>; 2]> {
+    let outer = sema.info(decl).scope;
+    if !outer.is_templated {
+        return requires_clauses(sema, decl);
+    }
+    let head = if decl.kind == DeclKind::FunctionTemplate {
+        Some(templates::template(sema, decl)?)
+    } else {
+        None
+    };
+    if lambdas::lambda(sema, decl).is_none() {
+        refuse_outer_constraints(sema, decl)?;
+    }
+    let mut heads: Few<_> = head.map(|head| head.formals).into_iter().collect();
+    let mut bound: Few<Args<'a>> = Few::new();
+    for scope in enclosing(outer) {
+        // The heads of a definition out of line stand in for those of its classes.
+        if let ScopeKind::Template {
+            formals: formals @ [_, ..],
+            args,
+        } = scope.kind
+            && !bound.iter().any(|&inner| std::ptr::eq(inner, args))
+        {
+            heads.push(formals);
+            bound.push(args);
+        }
+    }
+    heads.reverse();
+    let namespace = enclosing(outer)
+        .find(|scope| matches!(scope.kind, ScopeKind::Namespace))
+        .unwrap_or(sema.global);
+    let pattern = heads.into_iter().fold(namespace, |scope, formals| {
+        templates::identity_scope(sema, scope, formals)
+    });
+    let clause = |span: Span, scope| {
+        for at in span.positions().filter(|&at| lookup::is_unqualified_name(sema, at)) {
+            if !matches!(
+                lookup::unqualified_local(sema, Key::Identifier(sema.tokens.at(at)), at, outer)?.0,
+                Found::Nothing | Found::Argument(..)
+            ) {
+                return sema.gap(at, "a constraint that names `{}` cannot be mangled", sema.tokens.at(at));
+            }
+        }
+        dependence::symbolic(sema, parse::expression(sema, span, scope)?, scope)
+    };
+    let trailing = satisfaction::trailing_requires(sema, decl)?
+        .map(|span| clause(span, functions::new_prototype(sema, decl, pattern)?.1));
+    Ok([
+        head.and_then(|head| head.requires)
+            .map(|span| clause(span, pattern))
+            .transpose()?,
+        trailing.transpose()?,
+    ])
+}
+
+/// Clang leaves an enclosing template's parameters in a type-constraint, and names a friend whose constraints
+/// depend on them as a member.
+fn refuse_outer_constraints<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, ()> {
+    let outer = sema.info(decl).scope;
+    let mut spans = Few::new();
+    if decl.kind == DeclKind::FunctionTemplate {
+        let head = templates::template(sema, decl)?;
+        let arguments = head
+            .formals
+            .iter()
+            .filter_map(|formal| formal.constraint()?.arguments)
+            .flatten();
+        spans.extend(arguments.map(|argument| argument.span));
+        spans.extend(head.requires.filter(|_| decl.has(DeclFlags::FRIEND)));
+    }
+    spans.extend(satisfaction::trailing_requires(sema, decl)?.filter(|_| decl.has(DeclFlags::FRIEND)));
+    for span in spans {
+        if dependence::is_templated_text(sema, span, outer)? {
+            return sema.gap(
+                span.start,
+                "this constraint of `{}` on an enclosing template cannot be mangled",
+                decl,
+            );
+        }
+    }
+    Ok(())
+}
+
+/// The clause after the template head and the one after the declarator.
+pub(crate) fn requires_clauses<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, [Option<&'a Symbolic<'a>>; 2]> {
+    let clause = |span: Span, scope| dependence::symbolic(sema, parse::expression(sema, span, scope)?, scope);
+    let is_template = !matches!(decl.kind, DeclKind::Function | DeclKind::Class | DeclKind::Variable);
+    let head = if is_template {
+        Some(templates::template(sema, decl)?)
+    } else {
+        None
+    };
+    let leading = head
+        .and_then(|head| head.requires.map(|span| clause(span, head.identity)))
+        .transpose()?;
+    Ok([
+        leading,
+        satisfaction::trailing_requires(sema, decl)?
+            .map(|span| clause(span, functions::prototype(sema, decl)?))
+            .transpose()?,
+    ])
+}

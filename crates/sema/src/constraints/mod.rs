@@ -1,0 +1,21 @@
+//! Constraints, \[temp.constr\].
+
+mod clauses;
+mod satisfaction;
+mod subsumption;
+
+use usn_model::{Args, Decl};
+
+use crate::context::Table;
+
+pub(crate) use self::clauses::{requires_clauses, written_requires_clauses};
+pub(crate) use self::satisfaction::{
+    concept_holds, constrains, is_satisfied, meets_requirements, meets_trailing_requires, requirement_scope,
+    trailing_requires, type_constraint,
+};
+pub(crate) use self::subsumption::{constraints_of, have_like_parameters, order_by_constraints, order_heads};
+
+#[derive(Default)]
+pub(crate) struct Tables<'a> {
+    concepts: Table<'a, (Decl<'a>, Args<'a>), bool>,
+}

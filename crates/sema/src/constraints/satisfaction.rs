@@ -1,0 +1,197 @@
+//! Constraints, \[temp.constr\]: whether they are satisfied, and requires-expressions.
+
+use usn_base::{Operator, Span};
+use usn_model::{Answer, Arg, Args, Decl, DeclKind, Type, flattened};
+use usn_syntax::ast;
+
+use crate::context::{Few, Scope, ScopeKind, Sema, Site, Source};
+use crate::lookup::{self, Found, LookupKind};
+use crate::templates::{self, Template, Written};
+use crate::{decls, expr, functions, parse, types, value};
+
+/// A type-constraint's concept, and the arguments after the first.
+pub(crate) fn type_constraint<'a>(
+    sema: &Sema<'a>,
+    name: &'a ast::Name<'a>,
+    scope: Scope<'a>,
+) -> Answer<'a, (Decl<'a>, Args<'a>)> {
+    match lookup::name(sema, name, scope, LookupKind::Any)? {
+        Found::Decl(concept) if concept.kind == DeclKind::Concept => Ok((
+            concept,
+            templates::plain_arguments(sema, name.arguments.unwrap_or_default(), scope)?,
+        )),
+        _ => lookup::undeclared(sema, name, None),
+    }
+}
+
+pub(crate) fn constrains<'a>(
+    sema: &Sema<'a>,
+    concept: Decl<'a>,
+    ty: Type<'a>,
+    rest: Args<'a>,
+    site: Site<'a>,
+) -> Answer<'a, bool> {
+    concept_holds(
+        sema,
+        concept,
+        &[Arg::Type(ty)]
+            .iter()
+            .chain(rest)
+            .map(|&arg| Written::Arg(arg))
+            .collect::<Few<_>>(),
+        site,
+    )
+}
+
+/// A concept's definition, and the scope that gives it these arguments.
+pub(super) fn concept_definition<'a>(
+    sema: &Sema<'a>,
+    concept: Decl<'a>,
+    written: &[Written<'a>],
+    site: Site<'a>,
+) -> Answer<'a, (&'a ast::Expr<'a>, Args<'a>, Scope<'a>)> {
+    let template = templates::template(sema, concept)?;
+    let declaration = sema
+        .entry(concept)
+        .map(|entry| parse::declaration(sema, entry.declaration(), template.identity))
+        .transpose()?;
+    let (Some(&ast::Declaration::Concept { definition, .. }), Some(args)) =
+        (declaration, templates::all_arguments(sema, template, written, site)?)
+    else {
+        return sema.gap(site.at, "this use of `{}` is not understood", concept);
+    };
+    Ok((
+        parse::expression(sema, definition, template.identity)?,
+        args,
+        sema.bind(template.outer, template.formals, args),
+    ))
+}
+
+pub(crate) fn concept_holds<'a>(
+    sema: &Sema<'a>,
+    concept: Decl<'a>,
+    written: &[Written<'a>],
+    site: Site<'a>,
+) -> Answer<'a, bool> {
+    let (definition, args, scope) = concept_definition(sema, concept, written, site)?;
+    sema.constraints.concepts.get_reentrant((concept, args), || {
+        sema.substituting(concept, site.at, || holds(sema, definition, scope))
+    })
+}
+
+/// Ill-formedness in an atomic constraint makes it false.
+fn holds<'a>(sema: &Sema<'a>, constraint: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, bool> {
+    match constraint.kind {
+        ast::ExprKind::Parenthesized(inner) => holds(sema, inner, scope),
+        ast::ExprKind::Binary(Operator::And, left, right) => {
+            Ok(holds(sema, left, scope)? && holds(sema, right, scope)?)
+        }
+        ast::ExprKind::Binary(Operator::Or, left, right) => Ok(holds(sema, left, scope)? || holds(sema, right, scope)?),
+        _ => Ok(sema
+            .probe(|| value::bool_constant(sema, constraint, scope))?
+            .unwrap_or(false)),
+    }
+}
+
+/// The constraints of a template head.
+pub(crate) fn is_satisfied<'a>(sema: &Sema<'a>, template: &Template<'a>, args: Args<'a>) -> Answer<'a, bool> {
+    if template.requires.is_none() && template.formals.iter().all(|formal| formal.constraint().is_none()) {
+        return Ok(true);
+    }
+    let scope = sema.bind(template.outer, template.formals, args);
+    for (formal, arg) in template.formals.iter().zip(args) {
+        let Some(name) = formal.constraint() else { continue };
+        for ty in flattened(std::slice::from_ref(arg)).filter_map(Arg::ty) {
+            let holds = sema.probe(|| {
+                type_constraint(sema, name, scope)
+                    .and_then(|(concept, rest)| constrains(sema, concept, ty, rest, Site { scope, at: name.at }))
+            })?;
+            if holds != Some(true) {
+                return Ok(false);
+            }
+        }
+    }
+    template.requires.map_or(Ok(true), |span| {
+        holds(sema, parse::expression(sema, span, scope)?, scope)
+    })
+}
+
+pub(crate) fn trailing_requires<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Option<Span>> {
+    Ok(match sema.info(function).source {
+        Source::Lambda(lambda) => lambda.requires,
+        Source::Entry(_) if sema.is_cxx20() && function.is_function() => {
+            decls::declarator(sema, function)?.init.requires
+        }
+        _ => None,
+    })
+}
+
+pub(crate) fn meets_trailing_requires<'a>(
+    sema: &Sema<'a>,
+    function: Decl<'a>,
+    scope: impl FnOnce() -> Scope<'a>,
+) -> Answer<'a, bool> {
+    let Some(span) = trailing_requires(sema, function)? else {
+        return Ok(true);
+    };
+    let (_, prototype) = functions::new_prototype(sema, function, scope())?;
+    holds(sema, parse::expression(sema, span, prototype)?, prototype)
+}
+
+/// The scope of a requires-expression's parameters.
+pub(crate) fn requirement_scope<'a>(
+    sema: &Sema<'a>,
+    parameters: &'a [ast::Parameter<'a>],
+    scope: Scope<'a>,
+) -> (&'a ast::FunctionSuffix<'a>, Scope<'a>) {
+    let suffix = sema.alloc(ast::FunctionSuffix {
+        parameters,
+        ..Default::default()
+    });
+    (
+        suffix,
+        sema.scope(scope, ScopeKind::Prototype { suffix, function: None }),
+    )
+}
+
+/// \[expr.prim.req\].
+pub(crate) fn meets_requirements<'a>(
+    sema: &Sema<'a>,
+    parameters: &'a [ast::Parameter<'a>],
+    requirements: &'a [ast::Requirement<'a>],
+    scope: Scope<'a>,
+) -> Answer<'a, bool> {
+    let (suffix, scope) = requirement_scope(sema, parameters, scope);
+    let are_met = sema.probe(|| {
+        types::parameter_types(sema, suffix, scope)?;
+        for requirement in requirements {
+            let is_met = match *requirement {
+                ast::Requirement::Type(ty) => types::of_syntax(sema, ty, scope).map(|_| true)?,
+                ast::Requirement::Nested(constraint) => holds(sema, constraint, scope)?,
+                ast::Requirement::Expression {
+                    expression,
+                    is_noexcept,
+                    constraint,
+                } => {
+                    let typed = expr::check_unevaluated(sema, expression, scope)?;
+                    let constraint = constraint.map(|name| type_constraint(sema, name, scope)).transpose()?;
+                    !(is_noexcept && functions::may_throw(sema, typed)?)
+                        && constraint.map_or(Ok(true), |(concept, rest)| {
+                            constrains(
+                                sema,
+                                concept,
+                                types::type_with_category(sema, typed),
+                                rest,
+                                Site { scope, at: typed.at },
+                            )
+                        })?
+                }
+            };
+            if !is_met {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    })?;
+    Ok(are_met == Some(true))
+}

@@ -1,0 +1,16 @@
+//! The state of one analysis, which every part shares: scopes, declarations, remembered answers, limits and failures.
+//!
+//! It holds each part's `Tables`, whose fields only that part can see, and implements no rule of C++.
+
+mod info;
+mod limits;
+mod memo;
+mod scope;
+mod sema;
+
+pub(crate) use self::info::{Declared, Source};
+pub use self::limits::STACK_BYTES;
+pub(crate) use self::memo::{Memo, Table};
+pub(crate) use self::scope::{Scope, ScopeKind, ScopeNode, Site, declaring, enclosing};
+pub(crate) use self::sema::{Few, all};
+pub use self::sema::{Namer, Sema, SpelledPlace};

@@ -1,0 +1,25 @@
+//! Implicit conversions, \[conv\] and \[over.best.ics\].
+
+mod sequence;
+mod standard;
+mod user;
+
+use self::user::ConversionKey;
+use crate::context::Table;
+
+pub(crate) use self::sequence::{
+    Form, Sequence, binds_directly, compare_sequences, compare_standard, is_related, object_sequence, sequence,
+    takes_rvalues,
+};
+pub(crate) use self::standard::{
+    accessible_path, apply_standard, check_narrowing, designated_width, holds_all_values, includes, is_compatible,
+    is_null_constant, is_number, is_similar, is_unscoped_enum, promoted, promoted_operand_type, standard_conversion,
+};
+pub(crate) use self::user::{
+    Purpose, apply_user, constructor_sequence, contextually_convert, conversion_of, user_sequence,
+};
+
+#[derive(Default)]
+pub(crate) struct Tables<'a> {
+    conversions: Table<'a, ConversionKey<'a>, Option<Sequence<'a>>>,
+}

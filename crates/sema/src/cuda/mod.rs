@@ -1,0 +1,24 @@
+//! Where a CUDA or HIP function runs, and how well it suits a caller.
+
+mod targets;
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashSet;
+use usn_base::Pos;
+use usn_model::{Decl, Space};
+
+use crate::context::Table;
+
+pub(crate) use self::targets::{
+    Caller, Preference, are_target_overloads, caller, is_shared_capture, names_outright, note_shared_captures,
+    preference, preferred, space, was_named_outright,
+};
+
+#[derive(Default)]
+pub(crate) struct Tables<'a> {
+    targets: Table<'a, Decl<'a>, Space>,
+    named_outright: RefCell<FxHashSet<(Decl<'a>, Pos)>>,
+    /// Uses of constants that a lambda captures whichever function is chosen.
+    shared_captures: RefCell<FxHashSet<(Decl<'a>, Pos)>>,
+}

@@ -1,0 +1,257 @@
+//! Making declarations, and the way back from one to its syntax.
+
+use std::cell::Cell;
+
+use usn_base::{Operator, Pos, Span, sym};
+use usn_model::{Answer, Decl, DeclFlags, DeclKind, DeclNode, Name};
+use usn_syntax::ast;
+use usn_syntax::index::{Entry, EntryFlags, EntryKind, Key};
+
+use crate::context::{Declared, Scope, ScopeKind, Sema, Source};
+use crate::{parse, templates};
+
+/// The access that a member has in the class whose scope this is.
+pub(crate) fn access_of(entry: &Entry<'_>, scope: Scope<'_>) -> DeclFlags {
+    match entry.access {
+        Some(ast::Access::Protected) => DeclFlags::PROTECTED,
+        Some(ast::Access::Private) => DeclFlags::PRIVATE,
+        None if matches!(scope.kind, ScopeKind::Class(body) if body.tag.key == ast::TagKey::Class) => {
+            DeclFlags::PRIVATE
+        }
+        _ => DeclFlags::empty(),
+    }
+}
+
+pub(crate) fn add_flags(decl: Decl<'_>, flags: DeclFlags) {
+    decl.flags.set(decl.flags.get() | flags);
+}
+
+pub(crate) fn name_of<'a>(key: Key, at: Pos) -> Name<'a> {
+    match key {
+        Key::Identifier(symbol) | Key::Guide(symbol) => Name::Identifier(symbol),
+        Key::Operator(operator) => Name::Operator(operator),
+        Key::LiteralOperator => Name::LiteralOperator(at + 1),
+        Key::Conversion => Name::Conversion,
+        Key::Constructor => Name::Constructor,
+        Key::Destructor => Name::Destructor,
+        Key::Unnamed => Name::Unnamed,
+    }
+}
+
+pub(crate) fn key_of(decl: Decl<'_>) -> Key {
+    match decl.name {
+        Name::Identifier(symbol) => Key::Identifier(symbol),
+        Name::Operator(operator) => Key::Operator(operator),
+        Name::LiteralOperator(_) => Key::LiteralOperator,
+        Name::Conversion | Name::ConversionTo(_) => Key::Conversion,
+        Name::Constructor => Key::Constructor,
+        Name::Destructor => Key::Destructor,
+        Name::Unnamed => Key::Unnamed,
+    }
+}
+
+pub(crate) fn key_of_id(id: ast::Id<'_>) -> Key {
+    match id {
+        ast::Id::Identifier(symbol) => Key::Identifier(symbol),
+        ast::Id::Operator(operator) => Key::Operator(operator),
+        ast::Id::LiteralOperator(_) => Key::LiteralOperator,
+        ast::Id::Conversion(_) => Key::Conversion,
+        ast::Id::Constructor(_) => Key::Constructor,
+        ast::Id::Destructor => Key::Destructor,
+    }
+}
+
+/// Whether an entry ends in `= default`, which the index does not tell.
+pub(crate) fn is_defaulted_entry(sema: &Sema, entry: &Entry<'_>) -> bool {
+    sema.tokens.before(entry.span.end) == sym::DEFAULT
+}
+
+/// The declaration that an entry makes.
+pub(crate) fn declare_entry<'a>(
+    sema: &Sema<'a>,
+    entry: &'a Entry<'a>,
+    scope: Scope<'a>,
+    owner: Decl<'a>,
+) -> Answer<'a, Decl<'a>> {
+    let is_template = entry.heads.last().is_some_and(|head| !head.parameters.is_empty());
+    let in_class = owner.kind == DeclKind::Class;
+    let mut flags = if in_class {
+        access_of(entry, scope)
+    } else {
+        DeclFlags::empty()
+    };
+    for (written, flag) in [
+        (EntryFlags::STATIC, DeclFlags::STATIC),
+        (EntryFlags::EXTERN, DeclFlags::EXTERN),
+        (EntryFlags::INLINE, DeclFlags::INLINE),
+        (EntryFlags::VIRTUAL, DeclFlags::VIRTUAL),
+        (EntryFlags::FRIEND, DeclFlags::FRIEND),
+        (EntryFlags::C_LINKAGE, DeclFlags::C_LINKAGE),
+    ] {
+        flags.set(flag, entry.flags.contains(written));
+    }
+    let kind = match entry.kind {
+        EntryKind::Class | EntryKind::ClassMention if is_template && entry.kind == EntryKind::Class => {
+            DeclKind::ClassTemplate
+        }
+        EntryKind::Class | EntryKind::ClassMention => DeclKind::Class,
+        EntryKind::Enum => DeclKind::Enum,
+        EntryKind::Alias if is_template => DeclKind::AliasTemplate,
+        EntryKind::Alias => DeclKind::Alias,
+        EntryKind::Concept => DeclKind::Concept,
+        _ if declares_function(sema, entry, scope, in_class || is_template)? => {
+            if entry.body.is_some() && entry.qualifier.is_none() && matches!(scope.kind, ScopeKind::Class(_)) {
+                flags |= DeclFlags::INLINE;
+            }
+            if in_class
+                && matches!(
+                    entry.key,
+                    Key::Operator(Operator::New | Operator::NewArray | Operator::Delete | Operator::DeleteArray)
+                )
+            {
+                flags |= DeclFlags::STATIC;
+            }
+            if is_template || entry.flags.contains(EntryFlags::AUTO_PARAMETER) {
+                DeclKind::FunctionTemplate
+            } else {
+                DeclKind::Function
+            }
+        }
+        _ if is_template => DeclKind::VariableTemplate,
+        _ if in_class && !flags.contains(DeclFlags::STATIC) => DeclKind::Field,
+        _ => DeclKind::Variable,
+    };
+    if matches!(kind, DeclKind::Class | DeclKind::ClassTemplate | DeclKind::Enum) {
+        flags = (flags & (DeclFlags::PRIVATE | DeclFlags::PROTECTED)) | tag_flags(sema, entry);
+    }
+    let name = name_of(entry.key, entry.at);
+    let node = DeclNode {
+        id: 0,
+        kind,
+        name,
+        parent: Some(owner),
+        at: entry.at,
+        specializes: None,
+        flags: Cell::new(flags),
+    };
+    Ok(sema.register(node, scope, Source::Entry(entry)))
+}
+
+/// What the keywords before a class's or an enum's name say.
+fn tag_flags<'a>(sema: &Sema<'a>, entry: &Entry<'a>) -> DeclFlags {
+    let key = (entry.start..entry.at)
+        .rev()
+        .find(|&at| matches!(sema.tokens.at(at), sym::CLASS | sym::STRUCT | sym::UNION | sym::ENUM));
+    let Some(key) = key else { return DeclFlags::empty() };
+    let mut flags = match sema.tokens.at(key) {
+        _ if sema.tokens.before(key) == sym::ENUM => DeclFlags::SCOPED | DeclFlags::FIXED,
+        sym::ENUM if sema.tokens.at(entry.at + 1) == sym::COLON => DeclFlags::FIXED,
+        sym::UNION => DeclFlags::UNION,
+        sym::CLASS => DeclFlags::CLASS_KEY,
+        _ => DeclFlags::empty(),
+    };
+    flags.set(DeclFlags::MENTIONED, entry.kind == EntryKind::ClassMention);
+    flags
+}
+
+/// Only `T x(a);` outside a class has to be parsed to tell.
+fn declares_function<'a>(
+    sema: &Sema<'a>,
+    entry: &'a Entry<'a>,
+    scope: Scope<'a>,
+    cannot_initialize: bool,
+) -> Answer<'a, bool> {
+    if !matches!(entry.key, Key::Identifier(_) | Key::Unnamed) || entry.body.is_some() {
+        return Ok(true);
+    }
+    if !entry.flags.contains(EntryFlags::CALL_SHAPED) {
+        return Ok(false);
+    }
+    let first = sema.tokens.at(entry.at + 2);
+    if cannot_initialize
+        || matches!(first, sym::R_PAREN | sym::CONST)
+        || first.is_builtin_type() && sema.tokens.at(entry.at + 3) != sym::L_PAREN
+    {
+        return Ok(true);
+    }
+    Ok(entry_declarator(sema, entry, scope)?.suffix().is_some())
+}
+
+/// Parses an entry's declaration and picks the entry's declarator. The scope must hold its template parameters.
+pub(crate) fn entry_declarator<'a>(
+    sema: &Sema<'a>,
+    entry: &'a Entry<'a>,
+    scope: Scope<'a>,
+) -> Answer<'a, Declared<'a>> {
+    if let ast::Declaration::Simple(simple) = parse::declaration(sema, entry.declaration(), scope)? {
+        let is_meant = |init: &&ast::InitDeclarator| match init.declarator.name {
+            Some(name) => name.at == entry.at,
+            None => init.bit_width.is_some_and(|width| width.start == entry.at + 1),
+        };
+        let only = if let [only] = simple.declarators {
+            Some(only)
+        } else {
+            None
+        };
+        if let Some(init) = only.or_else(|| simple.declarators.iter().find(is_meant)) {
+            return Ok(Declared {
+                specifiers: simple.specifiers,
+                init,
+            });
+        }
+    }
+    sema.gap(entry.at, "this declaration is not understood", ())
+}
+
+/// The syntax of a function, variable, field or alias, or of such a template. Reading it completes the flags.
+pub(crate) fn declarator<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, Declared<'a>> {
+    let info = sema.info(decl);
+    match info.source {
+        Source::Local(declared) | Source::RangeElement(declared, _) | Source::Decomposed(declared) => Ok(declared),
+        Source::Entry(entry) => info.declarator.get(
+            || sema.cycle(decl),
+            || {
+                let declared = match decl.template() {
+                    Some(template) if sema.entry(template).is_some_and(|other| std::ptr::eq(other, entry)) => {
+                        declarator(sema, template)?
+                    }
+                    _ => entry_declarator(sema, entry, parsing_scope(sema, decl, entry)?)?,
+                };
+                let mut flags = declared.flags();
+                if flags.contains(DeclFlags::CONSTEXPR) && (decl.is_function() || decl.class().is_some()) {
+                    flags |= DeclFlags::INLINE;
+                }
+                add_flags(decl, flags);
+                Ok(declared)
+            },
+        ),
+        _ => sema.gap(decl.at, "`{}` has no declarator", decl),
+    }
+}
+
+/// A scope in which the parser can tell what the names in an entry are.
+fn parsing_scope<'a>(sema: &Sema<'a>, decl: Decl<'a>, entry: &'a Entry<'a>) -> Answer<'a, Scope<'a>> {
+    let scope = sema.info(decl).scope;
+    match entry.heads.last() {
+        Some(head) if decl.specializes.is_none() && !head.parameters.is_empty() => Ok(templates::identity_scope(
+            sema,
+            scope,
+            templates::formals(sema, head.parameters, scope)?,
+        )),
+        _ => Ok(scope),
+    }
+}
+
+/// The parameter list of a function or a function template that was written in the source.
+pub(crate) fn suffix<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Option<&'a ast::FunctionSuffix<'a>>> {
+    match sema.info(function).source {
+        Source::Lambda(lambda) => Ok(Some(lambda.function)),
+        Source::Implicit | Source::Inherited(_) => Ok(None),
+        _ => Ok(declarator(sema, function)?.suffix()),
+    }
+}
+
+/// The text of a declaration, up to its body.
+pub(crate) fn head_of(entry: &Entry<'_>) -> Span {
+    Span::new(entry.start, entry.body.map_or(entry.span.end, |body| body.start))
+}

@@ -1,0 +1,300 @@
+//! Deducing a function template's arguments, \[temp.deduct\].
+
+use usn_base::Pos;
+use usn_model::{Answer, Arg, Args, Bound, Decl, DeclKind, FunctionType, Type, TypeKind, attempt};
+
+use super::matching::{Deducer, DeductionFlags};
+use super::{completion, placeholder};
+use crate::context::{Sema, Site};
+use crate::dependence::Uses;
+use crate::templates::{self, Template, Written};
+use crate::value::Operand;
+use crate::{constraints, decls, expr, functions, init, overload, pending, types};
+
+impl<'a> Deducer<'_, 'a> {
+    /// \[temp.deduct.call\]. Parameters before `first_forwarding` are a class's, so `T&&` does not forward for them.
+    pub fn call(
+        &mut self,
+        parameters: &[Type<'a>],
+        mut operands: &[Operand<'a>],
+        first_forwarding: usize,
+    ) -> Answer<'a, bool> {
+        for (index, &parameter) in parameters.iter().enumerate() {
+            match (parameter.kind, operands) {
+                (TypeKind::Expansion(pattern), _) if index + 1 == parameters.len() => {
+                    let element = |deducer: &mut Self, index: usize| {
+                        Ok(deducer
+                            .operand(pattern, operands[index], first_forwarding)?
+                            .then_some(false))
+                    };
+                    return self.expansion(Arg::Type(pattern), operands.len(), element);
+                }
+                (TypeKind::Expansion(_), _) | (_, []) => {}
+                (_, [operand, rest @ ..]) => {
+                    if !self.operand(parameter, *operand, first_forwarding)? {
+                        return Ok(false);
+                    }
+                    operands = rest;
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    pub(super) fn operand(
+        &mut self,
+        parameter: Type<'a>,
+        operand: Operand<'a>,
+        first_forwarding: usize,
+    ) -> Answer<'a, bool> {
+        let (sema, p) = (self.sema, parameter.without_reference());
+        if !p.is_dependent
+            || !matches!(p.kind, TypeKind::Param(_)) && self.params(Arg::Type(p), Uses::Deducible).is_empty()
+        {
+            return Ok(true);
+        }
+        match operand {
+            Operand::Expr(expr) => {
+                let mut leeway = DeductionFlags::DERIVED | DeductionFlags::NOEXCEPT;
+                leeway.set(DeductionFlags::MORE_QUALIFIED, parameter.is_reference());
+                let a = match (parameter.kind, p.kind) {
+                    (TypeKind::RvalueReference(_), TypeKind::Param(param))
+                        if expr.is_lvalue() && p.quals.is_empty() && param.index as usize >= first_forwarding =>
+                    {
+                        sema.store.lvalue_reference(expr.ty)
+                    }
+                    _ if parameter.is_reference() => expr.ty,
+                    _ => sema.store.decayed(expr.ty),
+                };
+                leeway.set(DeductionFlags::QUALIFICATION, a.is_pointer() || a.is_member_pointer());
+                self.ty(if parameter.is_reference() { p } else { p.bare() }, a, leeway)
+            }
+            Operand::List(list) => {
+                let element = match p.kind {
+                    _ if list.elements.is_empty() => return Ok(true),
+                    TypeKind::Array(element, bound) => {
+                        if matches!(bound, Bound::Dependent(_))
+                            && !self.bound(bound, Bound::Fixed(list.elements.len() as u64))
+                        {
+                            return Ok(false);
+                        }
+                        element
+                    }
+                    _ => match init::initializer_list_element(p) {
+                        Some(element) => element,
+                        None => return Ok(true),
+                    },
+                };
+                for &operand in list.elements {
+                    if !self.operand(element, operand, first_forwarding)? {
+                        return Ok(false);
+                    }
+                }
+                Ok(true)
+            }
+            Operand::Overloads(overloads) => {
+                let mut chosen = None;
+                for &function in overloads.functions {
+                    let function = match (function.kind, overloads.explicit) {
+                        (DeclKind::Function, None) => function,
+                        (DeclKind::Function, Some(_)) => continue,
+                        _ => match overload::sole_function(sema, overloads)? {
+                            Some(only) => {
+                                return self.operand(
+                                    parameter,
+                                    Operand::Expr(expr::function_expr(sema, only, overloads)?),
+                                    first_forwarding,
+                                );
+                            }
+                            None => return Ok(true),
+                        },
+                    };
+                    let mut trial = self.clone();
+                    if functions::first_declaration(sema, function)? == function
+                        && trial.operand(
+                            parameter,
+                            Operand::Expr(expr::function_expr(sema, function, overloads)?),
+                            first_forwarding,
+                        )?
+                        && chosen.replace(trial).is_some()
+                    {
+                        return match overload::sole_function(sema, overloads)? {
+                            Some(only) => self.operand(
+                                parameter,
+                                Operand::Expr(expr::function_expr(sema, only, overloads)?),
+                                first_forwarding,
+                            ),
+                            None => Ok(true),
+                        };
+                    }
+                }
+                chosen.into_iter().for_each(|trial| *self = trial);
+                Ok(true)
+            }
+        }
+    }
+}
+
+/// The explicit arguments, then the other parameters as themselves. An explicit pack can still grow.
+fn explicit_arguments<'a>(
+    sema: &Sema<'a>,
+    template: &'a Template<'a>,
+    explicit: Option<&[Written<'a>]>,
+    site: Site<'a>,
+) -> Answer<'a, (Args<'a>, usize)> {
+    let Some(explicit) = explicit.filter(|explicit| !explicit.is_empty()) else {
+        return Ok((template.args, 0));
+    };
+    let Some(mut args) = templates::fit_written(sema, template, explicit, site)? else {
+        return sema.gap(site.at, "a pack of unknown length is given here", ());
+    };
+    let count = args.len();
+    if let (Some(Arg::Pack(given)), Arg::Pack(more)) = (args.last_mut(), template.args[count - 1]) {
+        *given = sema.slice(&[*given, more].concat());
+    }
+    args.extend_from_slice(&template.args[count..]);
+    Ok((sema.slice(&args), count))
+}
+
+/// Runs one way of deducing between the explicit arguments and the defaults, and checks the constraints.
+fn deduce<'a>(
+    sema: &Sema<'a>,
+    decl: Decl<'a>,
+    explicit: Option<&[Written<'a>]>,
+    site: Site<'a>,
+    deduce: impl FnOnce(&mut Deducer<'_, 'a>, Args<'a>) -> Answer<'a, bool>,
+) -> Answer<'a, Option<Args<'a>>> {
+    let template = templates::template(sema, decl)?;
+    let deduced = sema.substituting(decl, site.at, || {
+        let (args, count) = explicit_arguments(sema, template, explicit, site)?;
+        let mut deducer = Deducer::new(sema, template);
+        if !deduce(&mut deducer, args)? {
+            return Ok(None);
+        }
+        for (slot, &arg) in deducer.slots.iter_mut().zip(&args[..count]) {
+            *slot = Some(match (arg, *slot) {
+                (Arg::Pack([given @ .., _]), Some(Arg::Pack(more))) => Arg::Pack(sema.slice(&[given, more].concat())),
+                (Arg::Pack([given @ .., _]), _) => Arg::Pack(given),
+                _ => arg,
+            });
+        }
+        let args = complete_function_deduction(sema, decl, &deducer.slots, site.at)?;
+        deducer.check_integer_types(args, site.at).map(|()| Some(args))
+    });
+    Ok(attempt(deduced)?.flatten())
+}
+
+pub(super) fn complete_function_deduction<'a>(
+    sema: &Sema<'a>,
+    decl: Decl<'a>,
+    slots: &[Option<Arg<'a>>],
+    at: Pos,
+) -> Answer<'a, Args<'a>> {
+    let template = templates::template(sema, decl)?;
+    sema.deduction.completions.get_reentrant((decl, sema.slice(slots)), || {
+        let args = completion::complete_deduction(sema, template, slots, at)?;
+        if !constraints::is_satisfied(sema, template, args)?
+            || !constraints::meets_trailing_requires(sema, decl, || sema.bind(template.outer, template.formals, args))?
+        {
+            return sema.ill(at, "the constraints of `{}` are not satisfied", decl);
+        }
+        Ok(args)
+    })
+}
+
+/// The parameter types with some of the template's parameters bound, and whether an ellipsis ends them.
+pub(crate) fn parameter_patterns<'a>(
+    sema: &Sema<'a>,
+    decl: Decl<'a>,
+    args: Args<'a>,
+) -> Answer<'a, (&'a [Type<'a>], bool)> {
+    sema.deduction.patterns.get_reentrant((decl, args), || {
+        let template = templates::template(sema, decl)?;
+        let (suffix, prototype) =
+            functions::new_prototype(sema, decl, sema.bind(template.outer, template.formals, args))?;
+        types::parameter_types(sema, suffix, prototype)
+    })
+}
+
+/// The arguments for a call, with the parameter types from which they were deduced.
+pub(crate) fn from_call<'a>(
+    sema: &Sema<'a>,
+    decl: Decl<'a>,
+    explicit: Option<&[Written<'a>]>,
+    operands: &[Operand<'a>],
+    site: Site<'a>,
+) -> Answer<'a, Option<(Args<'a>, &'a [Type<'a>])>> {
+    let mut patterns = &[][..];
+    let args = deduce(sema, decl, explicit, site, |deducer, args| {
+        patterns = parameter_patterns(sema, decl, args)?.0;
+        deducer.call(patterns, operands, 0)
+    })?;
+    Ok(args.map(|args| (args, patterns)))
+}
+
+/// The specialization that has this type, or with none, that the explicit arguments pick, \[temp.deduct.funcaddr\].
+pub(crate) fn from_type<'a>(
+    sema: &Sema<'a>,
+    decl: Decl<'a>,
+    explicit: Option<&[Written<'a>]>,
+    target: Option<&FunctionType<'a>>,
+    site: Site<'a>,
+) -> Answer<'a, Option<Decl<'a>>> {
+    let args = deduce(sema, decl, explicit, site, |deducer, args| {
+        let Some(target) = target else { return Ok(true) };
+        let template = templates::template(sema, decl)?;
+        let pattern = functions::read_signature(sema, decl, sema.bind(template.outer, template.formals, args))?;
+        let deduces_result = pattern.result.is_dependent && placeholder::placeholder(pattern.result).is_none();
+        Ok(deducer.types(pattern.parameters, target.parameters)?
+            && (!deduces_result || deducer.ty(pattern.result, target.result, DeductionFlags::empty())?))
+    })?;
+    args.map_or(Ok(None), |args| {
+        attempt(function_specialization(sema, decl, args, site.at))
+    })
+}
+
+/// \[temp.deduct.conv\].
+pub(crate) fn for_conversion<'a>(
+    sema: &Sema<'a>,
+    decl: Decl<'a>,
+    target: Type<'a>,
+    site: Site<'a>,
+) -> Answer<'a, Option<Decl<'a>>> {
+    let args = deduce(sema, decl, None, site, |deducer, _| {
+        let result = functions::signature(sema, decl)?.result;
+        let (p, a) = (result.without_reference(), target.without_reference());
+        if deducer.params(Arg::Type(p), Uses::Deducible).is_empty() {
+            return Ok(true);
+        }
+        let (p, a) = match (result.is_reference(), target.is_reference()) {
+            (true, true) => (p, a),
+            (true, false) => (p.bare(), a.bare()),
+            (false, _) => (sema.store.decayed(p), a.bare()),
+        };
+        deducer.ty(p, a, DeductionFlags::LESS_QUALIFIED | DeductionFlags::NOEXCEPT)
+    })?;
+    args.map_or(Ok(None), |args| {
+        attempt(function_specialization(sema, decl, args, site.at))
+    })
+}
+
+/// Substitutes into the declaration.
+pub(crate) fn function_specialization<'a>(
+    sema: &Sema<'a>,
+    decl: Decl<'a>,
+    args: Args<'a>,
+    at: Pos,
+) -> Answer<'a, Decl<'a>> {
+    let template = templates::template(sema, decl)?;
+    sema.deduction.decls.get_reentrant((decl, args), || {
+        decls::suffix(sema, decl)?;
+        let scope = sema.bind(template.outer, template.formals, args);
+        let function =
+            templates::new_specialization(sema, decl, DeclKind::Function, args, scope, sema.info(decl).source);
+        sema.info(function)
+            .signature
+            .set(sema.substituting(decl, at, || functions::read_signature(sema, function, scope))?);
+        pending::mark_declared(sema, function, at)?;
+        Ok(function)
+    })
+}

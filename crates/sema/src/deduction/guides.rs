@@ -1,0 +1,315 @@
+//! Class template argument deduction, \[over.match.class.deduct\].
+//!
+//! The guides that constructors imply are read from a *shadow*: the primary template's body, first under its own
+//! parameters, to deduce, and then under the deduced arguments, to substitute.
+
+use usn_base::Code;
+use usn_model::{Answer, Args, Decl, DeclFlags, DeclKind, Name, Quals, TemplateName, Type, TypeKind, attempt};
+use usn_syntax::index::{EntryKind, Key};
+
+use super::matching::{Deducer, DeductionFlags};
+use super::ordering::{self, Pattern};
+use super::{call, completion};
+use crate::context::{Few, Sema, Site, Source};
+use crate::init::{self, Style};
+use crate::lookup::{self, declares_member};
+use crate::overload::{Call, Guide, GuideRank, Resolution};
+use crate::value::Operand;
+use crate::{classes, constraints, functions, special, templates, types};
+
+pub(super) fn class_arguments<'a>(
+    sema: &Sema<'a>,
+    name: TemplateName<'a>,
+    operands: &[Operand<'a>],
+    style: Style,
+    site: Site<'a>,
+) -> Answer<'a, Type<'a>> {
+    let template = match name {
+        TemplateName::Decl(template) if template.kind == DeclKind::ClassTemplate => template,
+        TemplateName::Decl(alias) => return deduce_through_alias(sema, alias, operands, style, site),
+        _ => return sema.gap(site.at, "this template depends on a template parameter", ()),
+    };
+    let (mut arguments, mut allows_explicit) = (operands, style == Style::Direct);
+    if let [Operand::List(list)] = operands {
+        (arguments, allows_explicit) = (list.elements, true);
+        let is_copy = match list.elements {
+            [Operand::Expr(only)] if let Some(class) = only.ty.class() => {
+                class.template() == Some(template)
+                    || classes::all_bases(sema, class)?
+                        .iter()
+                        .any(|base| base.class.template() == Some(template))
+            }
+            elements => elements.is_empty(),
+        };
+        if !is_copy
+            && let Some(ty) = best_guide(
+                sema,
+                template,
+                Call {
+                    arguments: operands,
+                    allows_explicit,
+                    ..Call::default()
+                },
+                true,
+                site,
+            )?
+        {
+            return Ok(ty);
+        }
+    }
+    match best_guide(
+        sema,
+        template,
+        Call {
+            arguments,
+            allows_explicit,
+            ..Call::default()
+        },
+        false,
+        site,
+    )? {
+        Some(ty) => Ok(ty),
+        None => deduce_aggregate(sema, template, arguments, site)?.map_or_else(
+            || {
+                sema.reject(
+                    Code::NoMatchingFunction,
+                    site.at,
+                    "the arguments of `{}` cannot be deduced",
+                    template,
+                )
+            },
+            Ok,
+        ),
+    }
+}
+
+/// The guides of an alias are those of its class with some arguments fixed. They choose alike if the class's own
+/// give a type that the alias can name.
+fn deduce_through_alias<'a>(
+    sema: &Sema<'a>,
+    alias: Decl<'a>,
+    operands: &[Operand<'a>],
+    style: Style,
+    site: Site<'a>,
+) -> Answer<'a, Type<'a>> {
+    let head = templates::template(sema, alias)?;
+    let (pattern, mut deducer) = (
+        types::aliased_type(sema, alias, head.identity)?,
+        Deducer::new(sema, head),
+    );
+    if let TypeKind::Specialization(class, _) = pattern.kind
+        && let Some(ty) = attempt(class_arguments(sema, class, operands, style, site))?
+        && deducer.ty(pattern, ty, DeductionFlags::empty())?
+    {
+        return Ok(ty);
+    }
+    sema.gap(
+        site.at,
+        "deducing the arguments of the alias `{}` from these is not supported",
+        alias,
+    )
+}
+
+fn shadow<'a>(sema: &Sema<'a>, template: Decl<'a>, args: Args<'a>) -> Answer<'a, Decl<'a>> {
+    sema.deduction.shadows.get_reentrant((template, args), || {
+        Ok(templates::new_specialization(
+            sema,
+            template,
+            DeclKind::Class,
+            args,
+            sema.info(template).scope,
+            Source::Shadow,
+        ))
+    })
+}
+
+fn best_guide<'a>(
+    sema: &Sema<'a>,
+    template: Decl<'a>,
+    call: Call<'_, 'a>,
+    only_lists: bool,
+    site: Site<'a>,
+) -> Answer<'a, Option<Type<'a>>> {
+    let head = templates::template(sema, template)?;
+    let is_wanted = |types: &[Type<'a>]| {
+        !only_lists
+            || types
+                .first()
+                .is_some_and(|first| init::initializer_list_element(first.without_reference()).is_some())
+    };
+    let mut resolution = Resolution::new(sema, site);
+    let (Some(parent), Some(name)) = (template.parent, template.identifier()) else {
+        return Ok(None);
+    };
+    for declaration in lookup::declarations(sema, parent, Key::Guide(name))? {
+        let guide = lookup::redeclared(sema, declaration)?;
+        if is_wanted(functions::signature(sema, guide)?.parameters)
+            && let Some(candidate) = resolution.add(guide, call)?
+        {
+            candidate.guide = Some(Guide {
+                result: functions::signature(sema, candidate.function)?.result,
+                rank: GuideRank::Written,
+                pattern: None,
+            });
+        }
+    }
+    let generic = classes::class_body(sema, shadow(sema, template, head.args)?)?;
+    let constructors: Few<usize> = generic
+        .iter()
+        .flat_map(|body| body.index.named(Key::Constructor))
+        .filter(|(_, entry)| entry.kind == EntryKind::Value && declares_member(entry))
+        .map(|(index, _)| index)
+        .collect();
+    for (body, &index) in generic
+        .iter()
+        .flat_map(|&body| constructors.iter().map(move |index| (body, index)))
+    {
+        let constructor = classes::member_decl(sema, body, index)?;
+        if !functions::accepts_count(sema, constructor, call.arguments.len())? {
+            continue;
+        }
+        let own = if constructor.kind == DeclKind::FunctionTemplate {
+            templates::template(sema, constructor)?.formals
+        } else {
+            &[]
+        };
+        // One list of parameters: the class's and then the constructor's.
+        let scope = sema.bind(
+            body.scope(),
+            own,
+            templates::identity_arguments(sema, own, head.outer.depth, head.formals.len()),
+        );
+        let (suffix, prototype) = functions::new_prototype(sema, constructor, scope)?;
+        let pattern = Pattern {
+            types: types::parameter_types(sema, suffix, prototype)?.0,
+            depth: head.outer.depth,
+            formals: sema.slice(&[head.formals, own].concat()),
+        };
+        let mut deducer = Deducer::with_formals(sema, pattern.depth, pattern.formals);
+        if !is_wanted(pattern.types) || !deducer.call(pattern.types, call.arguments, head.formals.len())? {
+            continue;
+        }
+        let (class_slots, own_slots) = deducer.slots.split_at(head.formals.len());
+        let substituted = sema.substituting(template, site.at, || {
+            let args = completion::complete_deduction(sema, head, class_slots, site.at)?;
+            let Some(body) = classes::class_body(sema, shadow(sema, template, args)?)? else {
+                return sema.ill(site.at, "`{}` is incomplete", template);
+            };
+            if !constraints::is_satisfied(sema, head, args)? {
+                return sema.ill(site.at, "the constraints of `{}` are not satisfied", template);
+            }
+            let mut function = classes::member_decl(sema, body, index)?;
+            let own_args = if own.is_empty() {
+                &[]
+            } else {
+                call::complete_function_deduction(sema, function, own_slots, site.at)?
+            };
+            deducer.check_integer_types(&[args, own_args].concat(), site.at)?;
+            if !own.is_empty() {
+                function = call::function_specialization(sema, function, own_args, site.at)?;
+            }
+            functions::signature(sema, function)?;
+            Ok((function, templates::class_specialization(sema, template, args)?))
+        });
+        if let Some((function, result)) = attempt(substituted)?
+            && let Some(candidate) = resolution.add(function, call)?
+        {
+            let rank = if own.is_empty() {
+                GuideRank::Constructor
+            } else {
+                GuideRank::ConstructorTemplate
+            };
+            candidate.guide = Some(Guide {
+                result,
+                rank,
+                pattern: Some(pattern),
+            });
+        }
+    }
+    let itself = [templates::class_specialization(sema, template, head.args)?];
+    let parameters = if call.arguments.is_empty() && constructors.is_empty() {
+        &[][..]
+    } else {
+        &itself
+    };
+    if !only_lists
+        && call.arguments.len() == parameters.len()
+        && let Some(result) = deduce_implied(sema, template, parameters, call.arguments, site)?
+    {
+        let function = special::implicit_function(
+            sema,
+            Name::Unnamed,
+            head.outer,
+            result,
+            &[result][..parameters.len()],
+            DeclFlags::STATIC,
+        );
+        if let Some(candidate) = resolution.add(function, call)? {
+            candidate.guide = Some(Guide {
+                result,
+                rank: GuideRank::Copy,
+                pattern: Some(ordering::pattern(sema, template, parameters)?),
+            });
+        }
+    }
+    Ok(resolution.best()?.and_then(|best| best.guide).map(|guide| guide.result))
+}
+
+/// The specialization that a guide with these parameters gives.
+fn deduce_implied<'a>(
+    sema: &Sema<'a>,
+    template: Decl<'a>,
+    parameters: &[Type<'a>],
+    operands: &[Operand<'a>],
+    site: Site<'a>,
+) -> Answer<'a, Option<Type<'a>>> {
+    let head = templates::template(sema, template)?;
+    let mut deducer = Deducer::new(sema, head);
+    if !deducer.call(parameters, operands, head.formals.len())? {
+        return Ok(None);
+    }
+    sema.probe(|| {
+        let args = completion::complete_deduction(sema, head, &deducer.slots, site.at)?;
+        deducer.check_integer_types(args, site.at)?;
+        templates::class_specialization(sema, template, args)
+    })
+}
+
+fn deduce_aggregate<'a>(
+    sema: &Sema<'a>,
+    template: Decl<'a>,
+    operands: &[Operand<'a>],
+    site: Site<'a>,
+) -> Answer<'a, Option<Type<'a>>> {
+    let shadow = shadow(sema, template, templates::template(sema, template)?.args)?;
+    let Some(body) = classes::class_body(sema, shadow)?
+        .filter(|body| sema.is_cxx20() && body.index.named(Key::Constructor).next().is_none())
+    else {
+        return Ok(None);
+    };
+    let mut elements: Few<_> = classes::base_types(sema, body, |_| Ok(true))?
+        .into_iter()
+        .map(|(ty, _)| ty)
+        .collect();
+    for &field in classes::fields(sema, shadow)? {
+        let ty = types::of_decl(sema, field)?;
+        elements.push(if ty.is_array() {
+            sema.store.lvalue_reference(sema.store.qualified(ty, Quals::CONST))
+        } else {
+            ty
+        });
+    }
+    let deduced = deduce_implied(sema, template, &elements, operands, site)?;
+    let may_be_elided = |(element, operand): (&Type<'a>, &Operand<'a>)| {
+        let element = element.without_reference();
+        (element.is_array() || element.is_class()) && matches!(operand, Operand::Expr(value) if !value.ty.is_array())
+    };
+    if deduced.is_none() && elements.iter().zip(operands).any(may_be_elided) {
+        return sema.gap(
+            site.at,
+            "deducing the arguments of `{}` with elided braces is not supported",
+            template,
+        );
+    }
+    Ok(deduced)
+}

@@ -1,0 +1,65 @@
+//! The point of instantiation, \[temp.point\].
+//!
+//! A template is read once for its arguments, with the whole unit in sight. That is right when it means the same at
+//! every point, as the standard asks. A program that counts on the difference is refused where that can be seen.
+
+use usn_base::Pos;
+use usn_model::{Answer, Decl, DeclFlags, DeclKind, Type};
+
+use crate::context::{Sema, Site};
+use crate::{functions, lookup, variables};
+
+/// For `sizeof` or a conversion to a base, which tell whether a class is complete yet.
+pub(crate) fn refuse_later_class<'a>(sema: &Sema<'a>, ty: Type<'a>, at: Pos) -> Answer<'a, ()> {
+    match ty
+        .class()
+        .filter(|&class| is_plain(sema, class) && !sema.tokens.is_system(at))
+    {
+        Some(class) if lies_ahead(sema, functions::defined_at(sema, class)?)? => sema.gap(
+            at,
+            "a test of whether `{}` is complete, before its definition, is not supported",
+            class,
+        ),
+        _ => Ok(()),
+    }
+}
+
+/// For the function that a call in a template has chosen.
+pub(crate) fn refuse_later_function<'a>(sema: &Sema<'a>, function: Decl<'a>, site: Site<'a>) -> Answer<'a, ()> {
+    let is_later = function.at > site.at && function.class().is_none() && !function.has(DeclFlags::FRIEND);
+    if is_later && site.scope.is_templated && !sema.tokens.is_system(function.at) && lies_ahead(sema, function.at)? {
+        return sema.gap(
+            site.at,
+            "this is instantiated before `{}` is declared, which is not supported",
+            function,
+        );
+    }
+    Ok(())
+}
+
+/// Whether a position follows the declaration outside templates that needs the instantiation under way. Nothing
+/// follows a function template's body, which is instantiated at the end of the unit.
+fn lies_ahead<'a>(sema: &Sema<'a>, at: Pos) -> Answer<'a, bool> {
+    let mut askers = std::iter::successors(sema.frames.get(), |frame| frame.outer).map(|frame| frame.decl);
+    let asker = askers.find(|&decl| {
+        decl.kind == DeclKind::Function
+            || matches!(decl.kind, DeclKind::Variable | DeclKind::Alias) && is_plain(sema, decl)
+    });
+    let place = match asker.filter(|&asker| is_plain(sema, asker)) {
+        None => return Ok(false),
+        Some(function) if function.is_function() => lookup::same_named(sema, function)?
+            .iter()
+            .map(|other| other.entry.at)
+            .fold(function.at, Pos::max),
+        Some(other) => {
+            variables::initial_syntax(sema, other)?.map_or(other.at, |(initializer, _)| initializer.span().start)
+        }
+    };
+    Ok(lookup::items_at(sema, place)
+        .first()
+        .is_some_and(|item| item.entry.span.end <= at))
+}
+
+fn is_plain<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> bool {
+    decl.specializes.is_none() && !sema.info(decl).scope.is_templated
+}

@@ -1,0 +1,185 @@
+//! The type of an expression whose value depends on a template parameter, \[temp.dep.expr\].
+//!
+//! In `f(N + 1)`, the argument is an `int` whatever `N` is, so the call is resolved where the template is defined.
+
+use usn_base::{Operator, Pos};
+use usn_model::{Answer, Builtin, Decl, DeclKind, Expr, Type};
+use usn_syntax::ast;
+
+use super::names;
+use crate::context::{Few, Scope, Sema, Site, Source};
+use crate::lookup::{self, Found, LookupKind};
+use crate::value::{self, List, Operand};
+use crate::{deduction, expr, types};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Outline<'a> {
+    /// With stand-ins for the values that are not known.
+    Typed(Operand<'a>),
+    TypeDependent,
+    /// It may have a type, which is not worked out.
+    Unknown,
+}
+
+pub(crate) fn outline<'a>(sema: &Sema<'a>, expr: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, Outline<'a>> {
+    use ast::ExprKind as K;
+    let site = Site {
+        scope,
+        at: expr.span.start,
+    };
+    match expr.kind {
+        K::Parenthesized(inner) => outline(sema, inner, scope),
+        K::Prefix(operator, operand) if operator != Operator::Amp => outline_with(sema, &[operand], scope, |parts| {
+            expr::unary(sema, operator, parts[0], false, site).map(typed)
+        }),
+        K::Binary(operator, left, right) => outline_with(sema, &[left, right], scope, |parts| {
+            expr::binary(sema, operator, parts[0], parts[1], site).map(typed)
+        }),
+        K::Expansion(_) | K::Designated(..) if !names::is_dependent_text(sema, expr.span, scope)? => {
+            Ok(Outline::Unknown)
+        }
+        _ if !names::is_dependent_text(sema, expr.span, scope)? => expr::operand(sema, expr, scope).map(Outline::Typed),
+        K::Name(name) => outline_name(sema, name, scope),
+        K::Sizeof(_) | K::Alignof(_) | K::SizeofPack(..) | K::Offsetof { .. } => {
+            Ok(outline_of(sema, sema.size_type(), site.at))
+        }
+        K::Noexcept(_) | K::Requires { .. } => Ok(outline_of(sema, sema.builtin(Builtin::Bool), site.at)),
+        K::Builtin { name, .. } if ["__is_", "__has_"].iter().any(|stem| sema.text(name).starts_with(stem)) => {
+            Ok(outline_of(sema, sema.builtin(Builtin::Bool), site.at))
+        }
+        K::Construct {
+            ty,
+            arguments,
+            is_braced,
+        } if !names::is_dependent_text(sema, ty.span, scope)? => {
+            let ty = types::of_syntax(sema, ty, scope)?;
+            match outline_construction(sema, ty, arguments, is_braced, site)? {
+                made @ Outline::Typed(_) => Ok(made),
+                _ => Ok(outline_of(sema, ty, site.at)),
+            }
+        }
+        K::Cast { ty, .. } | K::Construct { ty, .. } => {
+            Ok(outline_of(sema, types::of_syntax(sema, ty, scope)?, site.at))
+        }
+        K::Conditional {
+            condition,
+            then: Some(then),
+            otherwise,
+        } => outline_with(sema, &[condition, then, otherwise], scope, |parts| {
+            Ok(match *parts {
+                [_, Operand::Expr(a), Operand::Expr(b)] if a.ty.bare() == b.ty.bare() => {
+                    outline_of(sema, a.ty.bare(), site.at)
+                }
+                [_, a @ Operand::Expr(x), b @ Operand::Expr(y)] if x.ty.is_arithmetic() && y.ty.is_arithmetic() => {
+                    typed(expr::binary(sema, Operator::Plus, a, b, site)?)
+                }
+                _ => Outline::Unknown,
+            })
+        }),
+        K::Call { callee, arguments } => outline_with(sema, arguments, scope, |operands| {
+            if names::is_dependent_text(sema, callee.span, scope)? {
+                return outline_with(sema, &[callee], scope, |_| Ok(Outline::Unknown));
+            }
+            expr::call_with(sema, callee, || Ok(Few::from_slice(operands)), site).map(typed)
+        }),
+        K::Member { object, name, .. } if name.arguments.is_none() => {
+            outline_with(sema, &[object], scope, |_| Ok(Outline::Unknown))
+        }
+        K::Braced(elements) => outline_with(sema, elements, scope, |_| Ok(Outline::Unknown)),
+        _ => Ok(Outline::TypeDependent),
+    }
+}
+
+/// An object of a type that depends on nothing, made from these arguments.
+pub(crate) fn outline_construction<'a>(
+    sema: &Sema<'a>,
+    ty: Type<'a>,
+    arguments: &[&'a ast::Expr<'a>],
+    is_braced: bool,
+    site: Site<'a>,
+) -> Answer<'a, Outline<'a>> {
+    let (arguments, is_braced) = match *arguments {
+        [
+            &ast::Expr {
+                kind: ast::ExprKind::Braced(elements),
+                ..
+            },
+        ] if !is_braced => (elements, true),
+        _ => (arguments, is_braced),
+    };
+    outline_with(sema, arguments, site.scope, |operands| {
+        let list = [Operand::List(sema.alloc(List {
+            elements: sema.slice(operands),
+            designators: &[],
+            at: site.at,
+        }))];
+        expr::functional_cast(sema, ty, if is_braced { &list } else { operands }, is_braced, site).map(typed)
+    })
+}
+
+fn outline_with<'a>(
+    sema: &Sema<'a>,
+    parts: &[&'a ast::Expr<'a>],
+    scope: Scope<'a>,
+    whole: impl FnOnce(&[Operand<'a>]) -> Answer<'a, Outline<'a>>,
+) -> Answer<'a, Outline<'a>> {
+    let mut operands = Few::new();
+    for part in parts {
+        match outline(sema, part, scope)? {
+            Outline::Typed(operand) => operands.push(operand),
+            Outline::TypeDependent => return Ok(Outline::TypeDependent),
+            Outline::Unknown => {}
+        }
+    }
+    if operands.len() == parts.len() {
+        whole(&operands)
+    } else {
+        Ok(Outline::Unknown)
+    }
+}
+
+fn outline_of<'a>(sema: &Sema<'a>, ty: Type<'a>, at: Pos) -> Outline<'a> {
+    let is_open = ty.is_dependent || deduction::placeholder(ty).is_some();
+    if is_open {
+        Outline::TypeDependent
+    } else {
+        typed(value::opaque(sema, ty, at))
+    }
+}
+
+fn outline_name<'a>(sema: &Sema<'a>, name: &'a ast::Name<'a>, scope: Scope<'a>) -> Answer<'a, Outline<'a>> {
+    if name.qualifier.map_or(Ok(false), |qualifier| {
+        names::is_dependent_text(sema, qualifier.span, scope)
+    })? {
+        return Ok(Outline::TypeDependent);
+    }
+    Ok(match lookup::name(sema, name, scope, LookupKind::Any)? {
+        Found::Argument(formal, _) if let Some(ast::TemplateParameterKind::Value(declared)) = formal.kind() => {
+            outline_of(sema, types::of_syntax(sema, declared, scope)?, name.at)
+        }
+        Found::Decl(constant) if has_stated_type(sema, constant)? => outline_of(
+            sema,
+            sema.store
+                .lvalue_reference(types::of_decl(sema, constant)?.without_reference()),
+            name.at,
+        ),
+        Found::Decl(concept) if concept.kind == DeclKind::Concept => {
+            outline_of(sema, sema.builtin(Builtin::Bool), name.at)
+        }
+        _ => Outline::TypeDependent,
+    })
+}
+
+/// A local whose type is spelled out, though its value may depend on a parameter.
+fn has_stated_type<'a>(sema: &Sema<'a>, variable: Decl<'a>) -> Answer<'a, bool> {
+    let info = sema.info(variable);
+    let (DeclKind::Variable, Source::Local(declared)) = (variable.kind, info.source) else {
+        return Ok(false);
+    };
+    let ty = types::declared_type(sema, declared.specifiers, &declared.init.declarator, info.scope)?;
+    Ok(!ty.is_dependent && !ty.is_array() && deduction::placeholder(ty).is_none())
+}
+
+fn typed<'a>(expr: &'a Expr<'a>) -> Outline<'a> {
+    Outline::Typed(Operand::Expr(expr))
+}

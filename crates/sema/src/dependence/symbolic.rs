@@ -1,0 +1,582 @@
+//! Expressions that cannot be typed yet, kept in the form in which they are compared and mangled.
+
+use usn_base::{Operator, Pos, Span, Symbol, sym};
+use usn_model::{
+    Answer, Arg, Args, Builtin, Constant, Decl, DeclKind, Expr, ExprKind, Head, Level, Name, Param, Symbolic,
+    SymbolicRequirement, Symbolics, TemplateName, TypeKind, Unresolved, Value,
+};
+use usn_syntax::ast;
+use usn_syntax::ast::visit::Visitor as _;
+use usn_syntax::index::{EntryKind, Key};
+
+use super::names;
+use super::outline::{self, Outline};
+use crate::context::{Few, Scope, ScopeKind, Sema, Site, Source, enclosing};
+use crate::decls::{key_of_id, name_of};
+use crate::expr::{self, Fold, without_parentheses};
+use crate::lookup::{self, Found, LookupContext, LookupKind};
+use crate::templates::{self, is_open};
+use crate::value::{self, Operand};
+use crate::{constraints, enums, types};
+
+pub(crate) fn symbolic<'a>(sema: &Sema<'a>, expr: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, &'a Symbolic<'a>> {
+    use ast::ExprKind as K;
+    let written = as_written(sema, expr, scope)?;
+    let is_operation = matches!(
+        expr.kind,
+        K::Prefix(..) | K::Binary(..) | K::Conditional { .. } | K::Call { .. } | K::Construct { .. } | K::Cast { .. }
+    );
+    let is_inexact = is_operation
+        && match sema.probe(|| outline::outline(sema, expr, scope))? {
+            Some(Outline::Typed(Operand::Expr(typed))) => has_unwritten_part(typed),
+            Some(Outline::Unknown) => {
+                matches!(expr.kind, K::Call { callee, .. } if matches!(callee.kind, K::Name(_)))
+            }
+            _ => false,
+        };
+    Ok(if is_inexact {
+        sema.alloc(Symbolic::Inexact(written))
+    } else {
+        written
+    })
+}
+
+fn as_written<'a>(sema: &Sema<'a>, expr: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, &'a Symbolic<'a>> {
+    use ast::ExprKind as K;
+    let one = |operand| symbolic(sema, operand, scope);
+    let list = |operands| symbolics(sema, operands, scope);
+    let either = |operand| match operand {
+        ast::TypeOrExpr::Type(ty) => types::of_syntax(sema, ty, scope).map(Arg::Type),
+        ast::TypeOrExpr::Expr(operand) => one(operand).map(Arg::Symbolic),
+    };
+    let opaque = Symbolic::Opaque(expr.span.start);
+    Ok(sema.alloc(match expr.kind {
+        K::Parenthesized(inner) if is_decltype_operand(sema, expr.span) => match one(inner)? {
+            inner if inner.names_an_entity() => Symbolic::Parenthesized(inner),
+            inner => Symbolic::Grouped(inner),
+        },
+        K::Parenthesized(inner) => match one(inner)? {
+            plain @ Symbolic::Constant(_) => return Ok(plain),
+
+            inner => Symbolic::Grouped(inner),
+        },
+        K::Name(name) => return symbolic_name(sema, name, false, scope),
+        K::Literal(_) => {
+            let typed = expr::check(sema, expr, scope)?;
+            if typed.ty.is_scalar() {
+                Symbolic::Constant(sema.alloc(Constant {
+                    ty: typed.ty,
+                    value: value::evaluate(sema, typed)?,
+                }))
+            } else {
+                opaque
+            }
+        }
+        K::Strings => Symbolic::String(expr::check(sema, expr, scope)?.ty),
+        K::This => Symbolic::This,
+        K::Prefix(operator, operand) => Symbolic::Prefix(operator, one(operand)?),
+        K::Postfix(operator, operand) => Symbolic::Postfix(operator, one(operand)?),
+        K::Binary(Operator::Index, _, list) if expr::is_index_list(sema, list) => opaque,
+        K::Binary(operator, left, right) => Symbolic::Binary(operator, one(left)?, one(right)?),
+        K::Conditional {
+            condition,
+            then: Some(then),
+            otherwise,
+        } => Symbolic::Conditional(one(condition)?, one(then)?, one(otherwise)?),
+        K::Call { callee, arguments } => symbolic_call(sema, callee, list(arguments)?, expr, scope)?,
+        K::Member { object, is_arrow, name } => Symbolic::Member {
+            object: one(object)?,
+            is_arrow,
+            member: unresolved(sema, name, names::is_dependent_text(sema, object.span, scope)?, scope)?,
+        },
+        K::Construct {
+            ty,
+            arguments,
+            is_braced,
+        } => Symbolic::Construct {
+            ty: types::of_syntax(sema, ty, scope)?,
+            arguments: list(arguments)?,
+            is_braced,
+        },
+        K::Cast {
+            kind: ast::CastKind::CStyle,
+            ty,
+            operand,
+        } => Symbolic::Construct {
+            ty: types::of_syntax(sema, ty, scope)?,
+            arguments: sema.slice(&[one(operand)?]),
+            is_braced: false,
+        },
+        K::Cast { ty, operand, .. } => Symbolic::Cast(
+            sema.tokens.at(expr.span.start),
+            types::of_syntax(sema, ty, scope)?,
+            one(operand)?,
+        ),
+        K::Braced(elements) => Symbolic::Braced(list(elements)?),
+        K::Designated(field, value) => Symbolic::Designated(field, one(value)?),
+        K::Fold { operator, left, right } => return symbolic_fold(sema, operator, left, right, scope),
+        K::Sizeof(ast::TypeOrExpr::Expr(operand))
+            if !names::is_dependent_text(sema, operand.span, scope)?
+                && let Some(typed) = sema.probe(|| expr::check(sema, operand, scope))? =>
+        {
+            Symbolic::Keyword(sym::SIZEOF, Arg::Type(typed.ty))
+        }
+        K::Sizeof(operand) => Symbolic::Keyword(sym::SIZEOF, either(operand)?),
+        K::Alignof(operand) => Symbolic::Keyword(sema.tokens.at(expr.span.start), either(operand)?),
+        K::Typeid(operand) => Symbolic::Keyword(sym::TYPEID, either(operand)?),
+        K::Noexcept(operand) => Symbolic::Keyword(sym::NOEXCEPT, Arg::Symbolic(one(operand)?)),
+        K::Throw(Some(operand)) => Symbolic::Keyword(sym::THROW, Arg::Symbolic(one(operand)?)),
+        K::SizeofPack(name, at) => match templates::pack_elements(sema, name, at, scope)? {
+            elements if elements.iter().any(|element| element.is_expansion()) => {
+                Symbolic::SizeofPack(if is_in_alias(sema, at) {
+                    sema.slice(&[Arg::Pack(elements)])
+                } else {
+                    elements
+                })
+            }
+            elements if let Some(pack) = bound_pack(name, scope) => Symbolic::SizeofBoundPack {
+                pack,
+                length: elements.len(),
+            },
+            elements => Symbolic::Constant(sema.alloc(Constant {
+                ty: sema.size_type(),
+                value: Value::Integer(elements.len() as i128),
+            })),
+        },
+        K::New(new) => Symbolic::New {
+            is_global: new.is_global,
+            placement: list(new.placement)?,
+            ty: types::of_syntax(sema, new.ty, scope)?,
+            arguments: new.arguments.map(list).transpose()?,
+            is_braced: new.is_braced,
+        },
+        K::Delete {
+            is_array,
+            is_global,
+            operand,
+        } => Symbolic::Delete {
+            is_global,
+            is_array,
+            operand: one(operand)?,
+        },
+        K::Builtin { name, arguments }
+            if !arguments
+                .iter()
+                .any(|argument| matches!(argument.value, ast::TypeOrExpr::Expr(_))) =>
+        {
+            Symbolic::Builtin(name, templates::plain_arguments(sema, arguments, scope)?)
+        }
+        K::Requires {
+            parameters,
+            requirements,
+        } => symbolic_requires(sema, parameters, requirements, scope)?,
+        _ => opaque,
+    }))
+}
+
+/// An alias template's pack is replaced by its arguments, even if they are one expansion.
+fn is_in_alias(sema: &Sema, at: Pos) -> bool {
+    let leaves = usn_search::Leaf::at(sema, at);
+    leaves
+        .iter()
+        .any(|leaf| leaf.entry().kind == EntryKind::Alias && !leaf.entry().heads.is_empty())
+}
+
+fn is_decltype_operand(sema: &Sema, span: Span) -> bool {
+    let open = span.start - 1;
+    sema.tokens.before(open) == sym::DECLTYPE && sema.tokens.partner(open) == span.end
+}
+
+fn symbolics<'a>(sema: &Sema<'a>, exprs: &'a [&'a ast::Expr<'a>], scope: Scope<'a>) -> Answer<'a, Symbolics<'a>> {
+    let mut all = Few::new();
+    for &expr in exprs {
+        let ast::ExprKind::Expansion(pattern) = expr.kind else {
+            all.push(symbolic(sema, expr, scope)?);
+            continue;
+        };
+        for scope in templates::element_scopes(sema, true, |packs| packs.expr(pattern), pattern.span, scope)? {
+            let element = symbolic(sema, pattern, scope)?;
+            all.push(if is_open(scope) {
+                sema.alloc(Symbolic::Expansion(element))
+            } else {
+                element
+            });
+        }
+    }
+    Ok(sema.slice(&all))
+}
+
+/// A call whose arguments have types is resolved, so its callee is one function.
+fn symbolic_call<'a>(
+    sema: &Sema<'a>,
+    callee: &'a ast::Expr<'a>,
+    arguments: Symbolics<'a>,
+    call: &'a ast::Expr<'a>,
+    scope: Scope<'a>,
+) -> Answer<'a, Symbolic<'a>> {
+    let is_parenthesized = matches!(callee.kind, ast::ExprKind::Parenthesized(_));
+    let mut spelled = match without_parentheses(callee).kind {
+        ast::ExprKind::Name(name) => symbolic_name(sema, name, !is_parenthesized, scope)?,
+        _ => symbolic(sema, callee, scope)?,
+    };
+    if let Some(Outline::Typed(Operand::Expr(typed))) = sema.probe(|| outline::outline(sema, call, scope))?
+        && let ExprKind::Call { function, .. } = typed.kind
+        && matches!(spelled, Symbolic::Unresolved(name) if name.name == function.name)
+    {
+        spelled = sema.alloc(Symbolic::Entity(function));
+    }
+    if is_parenthesized
+        && matches!(
+            spelled,
+            Symbolic::Unresolved(Unresolved {
+                is_global: false,
+                qualifiers: [],
+                ..
+            })
+        )
+    {
+        spelled = sema.alloc(Symbolic::Parenthesized(spelled));
+    }
+    Ok(Symbolic::Call(spelled, arguments))
+}
+
+fn symbolic_fold<'a>(
+    sema: &Sema<'a>,
+    operator: Operator,
+    left: Option<&'a ast::Expr<'a>>,
+    right: Option<&'a ast::Expr<'a>>,
+    scope: Scope<'a>,
+) -> Answer<'a, &'a Symbolic<'a>> {
+    let Fold {
+        pattern,
+        pack_is_left,
+        initial,
+        scopes,
+    } = expr::fold_parts(sema, left, right, scope)?;
+    let initial = initial.map(|initial| symbolic(sema, initial, scope)).transpose()?;
+    let elements = scopes
+        .iter()
+        .map(|&scope| Ok((symbolic(sema, pattern, scope)?, is_open(scope))))
+        .collect::<Answer<Few<_>>>()?;
+    let folded = elements.into_iter().fold(initial, |folded, (element, is_open)| {
+        let (left, right) = if pack_is_left {
+            (Some(element), folded)
+        } else {
+            (folded, Some(element))
+        };
+        Some(match (left, right) {
+            _ if is_open => sema.alloc(Symbolic::Fold {
+                operator,
+                left,
+                right,
+                pack_is_left,
+            }),
+            (Some(left), Some(right)) => sema.alloc(Symbolic::Binary(operator, left, right)),
+            _ => element,
+        })
+    });
+    let empty = || Constant {
+        ty: sema.builtin(Builtin::Bool),
+        value: Value::Integer(i128::from(operator == Operator::And)),
+    };
+    Ok(folded.unwrap_or_else(|| sema.alloc(Symbolic::Constant(sema.alloc(empty())))))
+}
+
+fn symbolic_requires<'a>(
+    sema: &Sema<'a>,
+    parameters: &'a [ast::Parameter<'a>],
+    requirements: &'a [ast::Requirement<'a>],
+    scope: Scope<'a>,
+) -> Answer<'a, Symbolic<'a>> {
+    let (suffix, scope) = constraints::requirement_scope(sema, parameters, scope);
+    let requirements = requirements.iter().map(|requirement| {
+        Ok(match *requirement {
+            ast::Requirement::Type(ty) => SymbolicRequirement::Type(types::of_syntax(sema, ty, scope)?),
+            ast::Requirement::Nested(constraint) => SymbolicRequirement::Nested(symbolic(sema, constraint, scope)?),
+            ast::Requirement::Expression {
+                expression,
+                is_noexcept,
+                constraint,
+            } => SymbolicRequirement::Expression {
+                expression: symbolic(sema, expression, scope)?,
+                is_noexcept,
+                constraint: constraint
+                    .map(|name| constraints::type_constraint(sema, name, scope))
+                    .transpose()?,
+            },
+        })
+    });
+    let requirements = sema.slice(&requirements.collect::<Answer<Few<_>>>()?);
+    Ok(Symbolic::Requires {
+        parameters: types::parameter_types(sema, suffix, scope)?.0,
+        requirements,
+    })
+}
+
+pub(crate) fn symbolic_argument<'a>(sema: &Sema<'a>, arg: Arg<'a>) -> &'a Symbolic<'a> {
+    match arg {
+        Arg::Symbolic(symbolic) => symbolic,
+        Arg::Value(constant) => sema.alloc(Symbolic::Constant(constant)),
+        _ => sema.alloc(Symbolic::Template(arg)),
+    }
+}
+
+/// The arguments of a call may find more functions by an unqualified name, unless it names a member.
+fn symbolic_name<'a>(
+    sema: &Sema<'a>,
+    name: &'a ast::Name<'a>,
+    is_called: bool,
+    scope: Scope<'a>,
+) -> Answer<'a, &'a Symbolic<'a>> {
+    let is_dependent = name.qualifier.map_or(Ok(false), |qualifier| {
+        names::is_dependent_text(sema, qualifier.span, scope)
+    })?;
+    let symbolic = match if is_dependent {
+        Found::Dependent
+    } else {
+        lookup::name(sema, name, scope, LookupKind::Any)?
+    } {
+        // Clang substitutes an enumeration's value as a cast of an integer.
+        Found::Argument(_, Arg::Value(&Constant { ty, value })) if let TypeKind::Enum(enumeration) = ty.kind => {
+            let integer = sema.alloc(Constant {
+                ty: enums::underlying_type(sema, enumeration)?,
+                value,
+            });
+            let arguments = sema.slice(&[sema.alloc(Symbolic::Constant(integer))]);
+            Symbolic::Construct {
+                ty,
+                arguments,
+                is_braced: false,
+            }
+        }
+        Found::Argument(_, arg) => return Ok(symbolic_argument(sema, arg)),
+        Found::Decl(parameter) if parameter.kind == DeclKind::Parameter => {
+            return symbolic_parameter(sema, parameter);
+        }
+        Found::Decl(concept) if concept.kind == DeclKind::Concept => {
+            let written = unresolved(sema, name, false, scope)?;
+            Symbolic::Concept(
+                usn_model::ConceptName { concept, written },
+                written.arguments.unwrap_or_default(),
+            )
+        }
+        Found::Decl(decl) if sema.info(decl).scope.is_dependent => {
+            Symbolic::Unresolved(unresolved(sema, name, false, scope)?)
+        }
+        Found::Decl(enumerator) if enumerator.kind == DeclKind::Enumerator => {
+            Symbolic::Constant(sema.alloc(Constant {
+                ty: types::of_decl(sema, enumerator)?,
+                value: Value::Integer(enums::enumerator_value(sema, enumerator)?.0),
+            }))
+        }
+        Found::Decl(decl) if decl.kind != DeclKind::VariableTemplate => Symbolic::Entity(decl),
+        Found::Decl(template)
+            if let Some(arguments) = name.arguments
+                && !names::is_dependent_text(
+                    sema,
+                    Span::new(name.at, arguments.last().map_or(name.at, |last| last.span.end)),
+                    scope,
+                )? =>
+        {
+            Symbolic::Entity(templates::variable_specialization(
+                sema,
+                template,
+                &templates::written_arguments(sema, arguments, scope)?,
+                Site { scope, at: name.at },
+            )?)
+        }
+        Found::Functions(&[function])
+            if function.kind == DeclKind::Function
+                && (name.qualifier.is_some()
+                    || !sema.info(function).scope.is_dependent && (!is_called || function.class().is_some())) =>
+        {
+            Symbolic::Entity(function)
+        }
+        Found::Nothing if name.qualifier.is_some() => {
+            return lookup::undeclared(
+                sema,
+                name,
+                name.qualifier
+                    .map(|qualifier| lookup::context_of(sema, qualifier, scope))
+                    .transpose()?,
+            );
+        }
+        _ => Symbolic::Unresolved(unresolved(sema, name, false, scope)?),
+    };
+    Ok(sema.alloc(symbolic))
+}
+
+pub(crate) fn symbolic_parameter<'a>(sema: &Sema<'a>, parameter: Decl<'a>) -> Answer<'a, &'a Symbolic<'a>> {
+    let info = sema.info(parameter);
+    let (Source::Parameter { index, .. }, ScopeKind::Prototype { .. }) = (info.source, info.scope.kind) else {
+        return Ok(sema.alloc(Symbolic::Entity(parameter)));
+    };
+    // A requires-expression without parameters opens no list.
+    let is_list = |scope: &Scope<'a>| {
+        matches!(scope.kind, ScopeKind::Prototype { suffix, function }
+            if function.is_some() || !suffix.parameters.is_empty() || suffix.trailing_return.is_some())
+    };
+    let outer = enclosing(info.scope)
+        .skip(1)
+        .take_while(|scope| !matches!(scope.kind, ScopeKind::Block(_)));
+    let (depth, quals) = (
+        outer.filter(is_list).count() as u16,
+        types::of_decl(sema, parameter)?.quals,
+    );
+    Ok(sema.alloc(Symbolic::FunctionParameter { depth, index, quals }))
+}
+
+/// The arguments of a name that is not resolved. No parameter converts a value, so it stays an expression.
+pub(crate) fn spelled_arguments<'a>(
+    sema: &Sema<'a>,
+    arguments: &'a [ast::TemplateArgument<'a>],
+    scope: Scope<'a>,
+) -> Answer<'a, Args<'a>> {
+    let mut all = Few::new();
+    for argument in arguments {
+        match argument.value {
+            ast::TypeOrExpr::Expr(expr) if !argument.is_expansion => all.push(match symbolic(sema, expr, scope)? {
+                Symbolic::Constant(constant) => Arg::Value(constant),
+                symbolic => Arg::Symbolic(symbolic),
+            }),
+            _ => all.extend_from_slice(templates::plain_arguments(sema, std::slice::from_ref(argument), scope)?),
+        }
+    }
+    Ok(sema.slice(&all))
+}
+
+/// After a dependent object, even the first qualifier is not looked up yet.
+fn unresolved<'a>(
+    sema: &Sema<'a>,
+    name: &'a ast::Name<'a>,
+    has_dependent_object: bool,
+    scope: Scope<'a>,
+) -> Answer<'a, &'a Unresolved<'a>> {
+    let (mut levels, mut is_global) = (Few::new(), false);
+    let arguments_of = |arguments: Option<&'a [ast::TemplateArgument<'a>]>| {
+        arguments
+            .map(|arguments| spelled_arguments(sema, arguments, scope))
+            .transpose()
+    };
+    for qualifier in std::iter::successors(name.qualifier, |qualifier| qualifier.parent) {
+        let is_type = match qualifier.kind {
+            ast::QualifierKind::Named { name, at, .. } => {
+                qualifier.parent.is_none()
+                    && !has_dependent_object
+                    && matches!(
+                        lookup::unqualified(sema, Key::Identifier(name), at, scope, LookupKind::Types)?,
+                        Found::Argument(..)
+                    )
+            }
+            _ => true,
+        };
+        match qualifier.kind {
+            ast::QualifierKind::Global => is_global = true,
+            ast::QualifierKind::Named { name, arguments, .. } if !is_type => {
+                levels.push(Level::Name(name, arguments_of(arguments)?))
+            }
+            _ => levels.extend(
+                if let LookupContext::Type(ty) = lookup::context_of(sema, qualifier, scope)? {
+                    Some(Level::Type(ty))
+                } else {
+                    None
+                },
+            ),
+        }
+    }
+    levels.reverse();
+    let id = match name.id {
+        ast::Id::Conversion(target) => Name::ConversionTo(types::of_syntax(sema, target, scope)?),
+        id => name_of(key_of_id(id), name.at),
+    };
+    Ok(sema.alloc(Unresolved {
+        is_global,
+        qualifiers: sema.slice(&levels),
+        name: id,
+        arguments: arguments_of(name.arguments)?,
+        head: if has_dependent_object {
+            None
+        } else {
+            head_of_name(sema, name, scope)?
+        },
+    }))
+}
+
+fn head_of_name<'a>(sema: &Sema<'a>, name: &'a ast::Name<'a>, scope: Scope<'a>) -> Answer<'a, Option<Head<'a>>> {
+    let mut levels: Few<_> = std::iter::successors(name.qualifier, |qualifier| qualifier.parent).collect();
+    levels.retain(|level| !matches!(level.kind, ast::QualifierKind::Global));
+    for (level, qualifier) in levels.into_iter().rev().enumerate() {
+        if let LookupContext::Type(ty) = lookup::context_of(sema, qualifier, scope)? {
+            return Ok(matches!(ty.kind, TypeKind::Specialization(TemplateName::Decl(_), _))
+                .then_some(Head::Type { ty, level }));
+        }
+    }
+    Ok(
+        match name
+            .arguments
+            .map(|_| lookup::name(sema, name, scope, LookupKind::Any))
+            .transpose()?
+        {
+            Some(Found::Decl(template))
+                if template.kind == DeclKind::VariableTemplate && !is_by_using(sema, name, scope)? =>
+            {
+                Some(Head::Variable(template))
+            }
+            _ => None,
+        },
+    )
+}
+
+/// Whether a name is found by a using-declaration, which Clang takes for another variable template than its target.
+fn is_by_using<'a>(sema: &Sema<'a>, name: &'a ast::Name<'a>, scope: Scope<'a>) -> Answer<'a, bool> {
+    let home = name
+        .qualifier
+        .map(|qualifier| lookup::context_of(sema, qualifier, scope))
+        .transpose()?;
+    let mut usings = lookup::items(sema, key_of_id(name.id))
+        .filter(|item| item.entry.kind == EntryKind::Using && item.entry.at < name.at);
+    Ok(usings.any(|using| match home {
+        Some(LookupContext::Namespace(namespace)) => using.scope.owner == namespace,
+        _ => scope.owner.ancestors().any(|outer| outer == using.scope.owner),
+    }))
+}
+
+/// Whether Clang spells more than the source does: a default argument, a conversion function, an object's `operator()`.
+fn has_unwritten_part(expr: &Expr<'_>) -> bool {
+    let mut has = match expr.kind {
+        ExprKind::Call {
+            function, arguments, ..
+        } => {
+            matches!(function.name, Name::Conversion | Name::Operator(Operator::Call))
+                || arguments
+                    .iter()
+                    .any(|argument| matches!(argument.kind, ExprKind::Default(_)))
+        }
+        _ => false,
+    };
+    expr.for_each_operand(|operand| has = has || has_unwritten_part(operand));
+    has
+}
+
+/// The template parameter of this name, at the depth that it has in the source.
+fn bound_pack(name: Symbol, scope: Scope<'_>) -> Option<Param> {
+    let mut heads: Few<_> = enclosing(scope)
+        .filter_map(|scope| match scope.kind {
+            ScopeKind::Template {
+                formals: formals @ [_, ..],
+                args,
+            } => Some((formals, args)),
+            _ => None,
+        })
+        .collect();
+    // The heads of a definition out of line stand in for those of its classes.
+    heads.dedup_by_key(|(_, args)| args.as_ptr());
+    heads.iter().enumerate().find_map(|(inner, (formals, _))| {
+        let index = formals.iter().position(|formal| formal.name == Some(name))?;
+        Some(Param {
+            depth: (heads.len() - 1 - inner) as u16,
+            index: index as u16,
+            is_pack: true,
+        })
+    })
+}

@@ -1,0 +1,168 @@
+//! Entries: the functions whose instantiation makes a kernel.
+//!
+//! They are known by their attributes. In SYCL, a function with the property `nd_range_kernel` or `single_task_kernel` is
+//! a kernel itself, as a `__global__` one is in CUDA.
+
+use usn_base::{Pos, Symbol, sym};
+use usn_model::{Address, AddressBase, Answer, Decl, DeclKind, Expr, Frame, KernelUse, Value};
+use usn_syntax::ast;
+
+use crate::context::{Few, Sema};
+use crate::decls::head_of;
+use crate::value::{self, Operand};
+use crate::{attributes, expr, functions, lookup, parse, types};
+
+const SYCL_KERNEL: &str = "sycl_kernel";
+const SYCL_ENTRY_POINT: &str = "sycl_kernel_entry_point";
+/// Its arguments are the names of properties, and then their values.
+const SYCL_PROPERTIES: &str = "add_ir_attributes_function";
+const KERNEL_PROPERTIES: [&str; 2] = ["sycl-nd-range-kernel", "sycl-single-task-kernel"];
+
+/// The attributes that may make a function an entry.
+pub(crate) fn entry_attributes(sema: &Sema) -> &'static [&'static str] {
+    if sema.is_cuda() {
+        &["global"]
+    } else {
+        &[SYCL_KERNEL, SYCL_ENTRY_POINT, SYCL_PROPERTIES]
+    }
+}
+
+pub(crate) fn is_entry<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, bool> {
+    if sema.is_cuda() {
+        return attributes::has_own_attribute(sema, function, "global");
+    }
+    Ok(launches_object(sema, function)? || kernel_dimensions(sema, function)?.is_some())
+}
+
+/// Whether it is one of the SYCL library's entries, which take the kernel as an object.
+pub(crate) fn launches_object<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, bool> {
+    let is_entry = |attribute: &&ast::Attribute| {
+        matches!(
+            attributes::attribute_name(sema, attribute),
+            SYCL_KERNEL | SYCL_ENTRY_POINT
+        )
+    };
+    Ok(!sema.is_cuda() && attributes::own_attributes(sema, function)?.iter().any(is_entry))
+}
+
+/// None unless it is a free function kernel. A single task has no dimensions.
+pub(crate) fn kernel_dimensions<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Option<u8>> {
+    if sema.is_cuda() || function.kind != DeclKind::Function || function.is_method() || launches_object(sema, function)?
+    {
+        return Ok(None);
+    }
+    for attribute in attributes::own_attributes(sema, function)? {
+        let Some(span) = attribute
+            .arguments
+            .filter(|_| attributes::attribute_name(sema, attribute) == SYCL_PROPERTIES)
+        else {
+            continue;
+        };
+        let scope = sema.info(function).scope;
+        let operands = expr::operands(sema, parse::arguments(sema, span, scope)?, scope)?;
+        // A braced list at the start only filters the properties that reach the device code.
+        let values: Few<_> = operands
+            .iter()
+            .filter_map(|it| {
+                if let Operand::Expr(value) = it {
+                    Some(*value)
+                } else {
+                    None
+                }
+            })
+            .collect();
+        let (names, values) = values.split_at(values.len() / 2);
+        for (name, value) in names.iter().zip(values) {
+            if is_kernel_property(sema, name)? {
+                return Ok(Some(match value::evaluate(sema, value::prvalue(sema, value))? {
+                    Value::Integer(dimensions @ 1..=3) => dimensions as u8,
+                    _ => 0,
+                }));
+            }
+        }
+    }
+    Ok(None)
+}
+
+fn is_kernel_property<'a>(sema: &Sema<'a>, name: &'a Expr<'a>) -> Answer<'a, bool> {
+    let Value::Address(&Address {
+        base: AddressBase::String([units @ .., _]),
+        ..
+    }) = value::evaluate(sema, value::prvalue(sema, name))?
+    else {
+        return sema.gap(name.at, "the name of this property is no string literal", ());
+    };
+    Ok(KERNEL_PROPERTIES
+        .iter()
+        .any(|property| property.bytes().map(u32::from).eq(units.iter().copied())))
+}
+
+/// Whether the attribute at a position writes out the name of each of its properties, and none makes a kernel.
+pub(crate) fn lists_other_properties(sema: &Sema, attribute: Pos) -> bool {
+    let tokens = sema.tokens;
+    if sema.text(tokens.at(attribute)).trim_matches('_') != SYCL_PROPERTIES || tokens.at(attribute + 1) != sym::L_PAREN
+    {
+        return false;
+    }
+    let arguments = tokens.slice(tokens.inside(attribute + 1));
+    let most = arguments.iter().filter(|&&token| token == sym::COMMA).count() + 1;
+    let is_other = |pair: &[Symbol]| match tokens.symbols.bytes(pair[0]) {
+        [b'"', name @ .., b'"'] => {
+            pair.get(1) == Some(&sym::COMMA)
+                && !name.contains(&b'\\')
+                && KERNEL_PROPERTIES.iter().all(|it| it.as_bytes() != name)
+        }
+        _ => false,
+    };
+    !arguments.contains(&sym::ELLIPSIS) && arguments.chunks(2).take(most / 2).all(is_other)
+}
+
+/// \[GNU\] `asm("name")` after a declarator takes the place of the mangled name.
+fn refuse_label<'a>(sema: &Sema<'a>, kernel: Decl<'a>) -> Answer<'a, ()> {
+    let namesakes = if kernel.specializes.is_none() {
+        lookup::same_named(sema, kernel)?
+    } else {
+        &[]
+    };
+    let mut heads = namesakes.iter().flat_map(|other| head_of(other.entry).positions());
+    match heads.find(|&at| sema.tokens.at(at) == sym::ASM) {
+        Some(at) => sema.gap(at, "the `asm` label of the kernel `{}` is not supported", kernel),
+        None => Ok(()),
+    }
+}
+
+pub(crate) fn kernel_use<'a>(
+    sema: &Sema<'a>,
+    entry: Decl<'a>,
+    trace: Option<&'a Frame<'a>>,
+) -> Answer<'a, KernelUse<'a>> {
+    if !launches_object(sema, entry)? {
+        refuse_label(sema, entry)?;
+        return Ok(KernelUse {
+            entry,
+            sycl: None,
+            trace,
+        });
+    }
+    let point = attributes::own_attributes(sema, entry)?
+        .into_iter()
+        .find(|attribute| attributes::attribute_name(sema, attribute) == SYCL_ENTRY_POINT);
+    let scope = sema.info(entry).scope;
+    let name = match point.and_then(|attribute| attribute.arguments) {
+        Some(span) => Some(types::of_syntax(sema, parse::type_id(sema, span, scope)?, scope)?),
+        None => entry.specializes.and_then(|(_, args)| args.first()?.ty()),
+    };
+    let Some(name) = name else {
+        return sema.gap(entry.at, "the entry `{}` has no type that names its kernel", entry);
+    };
+    let object = functions::signature(sema, entry)?
+        .parameters
+        .first()
+        .map_or(name, |first| first.without_reference())
+        .bare();
+    Ok(KernelUse {
+        entry,
+        sycl: Some((name, object)),
+        trace,
+    })
+}

@@ -1,0 +1,377 @@
+//! Initialization, \[dcl.init\], and the conversions that it is made of.
+//!
+//! Overload resolution only asks for a [`Sequence`], which builds nothing. The winner's arguments are then initialized.
+
+use usn_base::Code;
+use usn_model::{Answer, Bound, Builtin, Category, Conversion, Decl, DeclFlags, Expr, ExprKind, Name, Type, TypeKind};
+use usn_syntax::ast;
+
+use super::{aggregate, list};
+use crate::context::{Sema, Site};
+use crate::conversion::{self, Form, Purpose, includes, takes_rvalues};
+use crate::overload::{self, Call, Choice, Resolution};
+use crate::value::{self, Operand};
+use crate::variables::style_of;
+use crate::{classes, expr, functions, lookup, properties, special, types};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Style {
+    Copy,
+    Direct,
+}
+
+/// Whether two functions, or pointers to them, are called in different ways.
+fn differ_in_convention<'a>(first: Type<'a>, second: Type<'a>) -> bool {
+    let convention = |ty: Type<'a>| Some(ty.pointee().unwrap_or(ty).function()?.convention);
+    convention(first)
+        .zip(convention(second))
+        .is_some_and(|(first, second)| first != second)
+}
+
+/// What initializes an object or a reference of this type: a prvalue or a glvalue.
+pub(crate) fn initialize<'a>(
+    sema: &Sema<'a>,
+    ty: Type<'a>,
+    operand: Operand<'a>,
+    style: Style,
+    site: Site<'a>,
+) -> Answer<'a, &'a Expr<'a>> {
+    let expr = match operand {
+        Operand::Expr(expr) => expr,
+        Operand::List(list) => return list::list_initialize(sema, ty, list, style, site),
+        Operand::Overloads(overloads) => match overload::select_overload(sema, overloads, ty)? {
+            Some(expr) => expr,
+            None if ty.is_class() && style == Style::Direct => return construct(sema, ty, &[operand], style, site),
+            None => match conversion::constructor_sequence(sema, ty, operand, site)?.map(|sequence| sequence.form) {
+                Some(Form::User(constructor)) => {
+                    conversion::apply_user(sema, ty.without_reference(), constructor, operand, site)?
+                }
+                _ => return sema.ill(site.at, "none of these functions converts to `{}`", ty),
+            },
+        },
+    };
+    match ty.kind {
+        TypeKind::LvalueReference(_) | TypeKind::RvalueReference(_) => bind_reference(sema, ty, expr, style, site),
+        TypeKind::Class(_) => construct(sema, ty, &[Operand::Expr(expr)], style, site),
+        TypeKind::Array(..) => string_initialize(sema, ty, expr).map_or_else(|| inconvertible(sema, ty, site), Ok),
+        TypeKind::Builtin(Builtin::Bool) if style == Style::Direct && expr.ty.is(Builtin::Nullptr) => Ok(
+            value::convert(sema, Conversion::ToBool, value::prvalue(sema, expr), ty.bare()),
+        ),
+        _ if expr.ty.is_class() => initialize(
+            sema,
+            ty,
+            Operand::Expr(user_convert(sema, ty, expr, style, site)?),
+            Style::Copy,
+            site,
+        ),
+        _ => match conversion::standard_conversion(sema, ty, expr)?.filter(|_| ty.is_object()) {
+            Some(sequence) => conversion::apply_standard(sema, ty, sequence.step, expr, site),
+            None if differ_in_convention(ty, expr.ty) => sema.reject(
+                Code::CallingConvention,
+                site.at,
+                "this function has another calling convention than `{}`",
+                ty,
+            ),
+            None => inconvertible(sema, ty, site),
+        },
+    }
+}
+
+pub(super) fn inconvertible<'a, T>(sema: &Sema<'a>, ty: Type<'a>, site: Site<'a>) -> Answer<'a, T> {
+    sema.ill(site.at, "this does not convert to `{}`", ty)
+}
+
+fn user_convert<'a>(
+    sema: &Sema<'a>,
+    ty: Type<'a>,
+    expr: &'a Expr<'a>,
+    style: Style,
+    site: Site<'a>,
+) -> Answer<'a, &'a Expr<'a>> {
+    let purpose = if style == Style::Direct {
+        Purpose::DirectValue
+    } else {
+        Purpose::Value
+    };
+    match conversion::user_sequence(sema, ty, expr, purpose, site)?.map(|sequence| sequence.form) {
+        Some(Form::User(function)) => conversion::apply_user(sema, ty, function, Operand::Expr(expr), site),
+        _ => inconvertible(sema, ty, site),
+    }
+}
+
+pub(crate) fn initialize_from<'a>(
+    sema: &Sema<'a>,
+    ty: Type<'a>,
+    operands: &[Operand<'a>],
+    initializer: ast::Initializer,
+    site: Site<'a>,
+) -> Answer<'a, &'a Expr<'a>> {
+    match (initializer, operands) {
+        (ast::Initializer::Equals(_) | ast::Initializer::Braces(_), &[only]) => {
+            initialize(sema, ty, only, style_of(initializer), site)
+        }
+        _ => construct(sema, ty, operands, Style::Direct, site),
+    }
+}
+
+/// \[dcl.init.ref\].
+fn bind_reference<'a>(
+    sema: &Sema<'a>,
+    reference: Type<'a>,
+    expr: &'a Expr<'a>,
+    style: Style,
+    site: Site<'a>,
+) -> Answer<'a, &'a Expr<'a>> {
+    let referent = reference.without_reference();
+    if conversion::binds_directly(sema, reference, expr)? && conversion::designated_width(sema, expr)?.is_none() {
+        let object = value::glvalue(sema, expr);
+        if let Some((derived, base)) = expr
+            .ty
+            .class()
+            .zip(referent.class())
+            .filter(|(derived, base)| derived != base)
+        {
+            lookup::check_base_access(sema, derived, base, site.at, site.scope)?;
+        }
+        return referent
+            .class()
+            .map_or(Ok(object), |class| expr::as_base(sema, object, class, site));
+    }
+    let is_related = conversion::is_related(sema, referent, expr.ty)?;
+    let purpose = if style == Style::Direct {
+        Purpose::DirectBinding
+    } else {
+        Purpose::Binding
+    };
+    if !is_related
+        && expr.ty.is_class()
+        && let Some(Form::User(function)) =
+            conversion::user_sequence(sema, reference, expr, purpose, site)?.map(|sequence| sequence.form)
+    {
+        return bind_reference(
+            sema,
+            reference,
+            conversion::apply_user(sema, referent, function, Operand::Expr(expr), site)?,
+            Style::Copy,
+            site,
+        );
+    }
+    let is_unfit =
+        is_related && (expr.is_lvalue() && !reference.is_lvalue_reference() || !includes(referent.cv(), expr.ty.cv()));
+    if is_unfit || !takes_rvalues(reference) || referent.is_array() || referent.is_function() {
+        return sema.ill(site.at, "`{}` cannot bind to this", reference);
+    }
+    Ok(value::glvalue(
+        sema,
+        initialize(sema, referent, Operand::Expr(expr), Style::Copy, site)?,
+    ))
+}
+
+/// An array of characters from a string literal, \[dcl.init.string\].
+pub(super) fn string_initialize<'a>(sema: &Sema<'a>, ty: Type<'a>, expr: &'a Expr<'a>) -> Option<&'a Expr<'a>> {
+    let (ExprKind::String(units), TypeKind::Array(element, bound)) = (expr.kind, ty.kind) else {
+        return None;
+    };
+    let is_narrow = |ty: Type<'a>| {
+        matches!(
+            ty.builtin(),
+            Some(Builtin::Char | Builtin::SignedChar | Builtin::UnsignedChar | Builtin::Char8)
+        )
+    };
+    let unit = expr.ty.innermost_element();
+    let ty = if bound == Bound::Unknown {
+        sema.store.array(element, units.len() as u64)
+    } else {
+        ty
+    };
+    (element.bare() == unit.bare() || is_narrow(element) && is_narrow(unit)).then(|| {
+        sema.alloc(Expr {
+            ty,
+            category: Category::Prvalue,
+            ..*expr
+        })
+    })
+}
+
+/// Initialization from a parenthesized list, or of a class from one expression.
+pub(crate) fn construct<'a>(
+    sema: &Sema<'a>,
+    ty: Type<'a>,
+    operands: &[Operand<'a>],
+    style: Style,
+    site: Site<'a>,
+) -> Answer<'a, &'a Expr<'a>> {
+    let Some(class) = ty.class() else {
+        return match operands {
+            [] => value_initialize(sema, ty, site),
+            [
+                Operand::Expr(Expr {
+                    kind: ExprKind::String(_),
+                    ..
+                })
+                | Operand::List(_),
+            ] => initialize(sema, ty, operands[0], style, site),
+            _ if ty.is_array() && sema.is_cxx20() => aggregate::aggregate_from_parentheses(sema, ty, operands, site),
+            &[only] => initialize(sema, ty, only, style, site),
+            _ => sema.ill(site.at, "`{}` takes one initializer", ty),
+        };
+    };
+    if let &[Operand::Expr(only)] = operands {
+        if !only.is_glvalue() && only.ty.bare() == ty.bare() {
+            return Ok(only);
+        }
+        if style == Style::Copy && !classes::is_derived(sema, ty, only.ty)? {
+            let converted = user_convert(sema, ty, only, style, site)?;
+            return construct(sema, ty, &[Operand::Expr(converted)], Style::Direct, site);
+        }
+    }
+    types::require_complete(sema, ty, site.at)?;
+    let mut resolution = Resolution::new(sema, site);
+    resolution.add_constructors(
+        class,
+        Call {
+            arguments: operands,
+            allows_explicit: style == Style::Direct,
+            ..Call::default()
+        },
+        |_| Ok(true),
+    )?;
+    match (resolution.choose()?, operands) {
+        (Choice::Best(best), _) => call_chosen_constructor(sema, ty, best.function, operands, style, site),
+        (Choice::Nothing, [_, ..])
+            if sema.is_cxx20() && style == Style::Direct && properties::is_aggregate(sema, ty)? =>
+        {
+            aggregate::aggregate_from_parentheses(sema, ty, operands, site)
+        }
+        (choice, _) => overload::unresolved_call(sema, &choice, site.at, class),
+    }
+}
+
+/// The one argument of a copy or move constructor, if it is of an unrelated class. In direct-initialization it may
+/// go through an explicit conversion function, \[over.match.copy\].
+pub(crate) fn copied_by_conversion<'a>(
+    sema: &Sema<'a>,
+    constructor: Decl<'a>,
+    operands: &[Operand<'a>],
+) -> Answer<'a, Option<&'a Expr<'a>>> {
+    let &[Operand::Expr(source)] = operands else {
+        return Ok(None);
+    };
+    if constructor.name != Name::Constructor || constructor.specializes.is_some() || !source.ty.is_class() {
+        return Ok(None);
+    }
+    Ok(
+        match functions::signature(sema, constructor)?
+            .parameters
+            .first()
+            .and_then(|first| first.referent())
+        {
+            Some(own) if own.class() == constructor.class() && !conversion::is_related(sema, own, source.ty)? => {
+                Some(source)
+            }
+            _ => None,
+        },
+    )
+}
+
+pub(super) fn call_chosen_constructor<'a>(
+    sema: &Sema<'a>,
+    ty: Type<'a>,
+    constructor: Decl<'a>,
+    operands: &[Operand<'a>],
+    style: Style,
+    site: Site<'a>,
+) -> Answer<'a, &'a Expr<'a>> {
+    let Some(source) = copied_by_conversion(sema, constructor, operands)? else {
+        return call_constructor(sema, ty, constructor, operands, site);
+    };
+    let bound = bind_reference(
+        sema,
+        functions::signature(sema, constructor)?.parameters[0],
+        source,
+        style,
+        site,
+    )?;
+    call_constructor(sema, ty, constructor, &[Operand::Expr(bound)], site)
+}
+
+pub(crate) fn call_constructor<'a>(
+    sema: &Sema<'a>,
+    ty: Type<'a>,
+    constructor: Decl<'a>,
+    operands: &[Operand<'a>],
+    site: Site<'a>,
+) -> Answer<'a, &'a Expr<'a>> {
+    let Some(class) = ty.class() else {
+        return inconvertible(sema, ty, site);
+    };
+    functions::check_usable(sema, constructor, Some(class), site)?;
+    let arguments = expr::call_arguments(sema, constructor, operands, site)?;
+    let zeroes_first = operands.is_empty() && constructor.has(DeclFlags::DEFAULTED);
+    let own = special::own_constructor(sema, class, constructor)?;
+    if own != constructor {
+        functions::check_usable(sema, own, Some(class), site)?;
+    }
+    Ok(value::typed(
+        sema,
+        ExprKind::Construct {
+            constructor: own,
+            arguments,
+            zeroes_first,
+        },
+        ty,
+        site.at,
+    ))
+}
+
+pub(super) fn value_initialize<'a>(sema: &Sema<'a>, ty: Type<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    match ty.kind {
+        TypeKind::Class(_) => construct(sema, ty, &[], Style::Direct, site),
+        TypeKind::Array(element, _) if ty.innermost_element().is_class() => {
+            Ok(filled(sema, ty, value_initialize(sema, element, site)?))
+        }
+        _ if ty.is_reference() || ty.is_function() => sema.ill(site.at, "`{}` needs an initializer", ty),
+        _ => Ok(value::typed(sema, ExprKind::Zero, ty, site.at)),
+    }
+}
+
+pub(crate) fn default_initialize<'a>(sema: &Sema<'a>, ty: Type<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    match ty.kind {
+        TypeKind::Class(_) => construct(sema, ty, &[], Style::Direct, site).map(|value| match value.kind {
+            ExprKind::Construct {
+                constructor, arguments, ..
+            } => value::typed(
+                sema,
+                ExprKind::Construct {
+                    constructor,
+                    arguments,
+                    zeroes_first: false,
+                },
+                ty,
+                site.at,
+            ),
+            _ => value,
+        }),
+        TypeKind::Array(element, _) if ty.innermost_element().is_class() => {
+            Ok(filled(sema, ty, default_initialize(sema, element, site)?))
+        }
+        _ => Ok(value::typed(sema, ExprKind::Uninitialized, ty, site.at)),
+    }
+}
+
+fn filled<'a>(sema: &Sema<'a>, array: Type<'a>, filler: &'a Expr<'a>) -> &'a Expr<'a> {
+    value::typed(
+        sema,
+        ExprKind::Aggregate {
+            elements: &[],
+            filler: Some(filler),
+        },
+        array,
+        filler.at,
+    )
+}
+
+/// The operand of `if`, `!`, `&&` and the like.
+pub(crate) fn condition<'a>(sema: &Sema<'a>, operand: Operand<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    initialize(sema, sema.builtin(Builtin::Bool), operand, Style::Direct, site)
+}

@@ -1,0 +1,109 @@
+//! The context in which a closure, a local type or an unnamed type is numbered, Itanium ABI 5.1.8.
+//!
+//! ```cpp
+//! inline auto a = [] {};  // in the initializer of `a`
+//! auto b = [] {};         // with the lambdas of the other plain variables of its namespace
+//! ```
+
+use usn_base::Pos;
+use usn_model::{Answer, Context, Decl, DeclFlags, DeclKind, Standing};
+
+use super::local_types::{self, Numbered};
+use super::numbering::ContextScan;
+use crate::context::{ScopeKind, Sema, enclosing};
+use crate::{decls, lookup};
+
+/// A context, the block of a namespace, and whether it is closures that are counted.
+pub(super) type Count<'a> = (Context<'a>, Option<Pos>, bool);
+
+pub(crate) fn standing<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Standing<'a> {
+    let context = enclosing(sema.info(decl).scope).find_map(|scope| match scope.kind {
+        ScopeKind::Block(_) => Some(Context::Function(scope.owner)),
+        ScopeKind::Context(context) if decl.has(DeclFlags::CLOSURE) => Some(context),
+        ScopeKind::Class(_) | ScopeKind::Namespace => Some(Context::Scope(scope.owner)),
+        _ => None,
+    });
+    Standing {
+        context: context.unwrap_or(Context::Scope(sema.global.owner)),
+        block: lookup::items_at(sema, decl.at).first().map(|item| item.block),
+    }
+}
+
+/// Whether a variable's lambdas are counted apart from those of its namespace or class.
+pub(super) fn counts_its_own<'a>(sema: &Sema<'a>, variable: Decl<'a>) -> Answer<'a, bool> {
+    decls::declarator(sema, variable)?;
+    let is_instantiated = sema.info(variable).scope.is_templated;
+    Ok(if variable.kind == DeclKind::Field {
+        !is_instantiated
+    } else {
+        variable.has(DeclFlags::INLINE) || variable.class().is_some() || is_instantiated
+    })
+}
+
+pub(crate) fn siblings<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, &'a [Decl<'a>]> {
+    let last = decl
+        .identifier()
+        .map_or(Ok(None), |name| local_types::last_numbered(sema, name))?;
+    if decl.has(DeclFlags::MENTIONED) && last.is_none() {
+        return Ok(&[]);
+    }
+    let (standing, of_closures) = (standing(sema, decl), decl.has(DeclFlags::CLOSURE));
+    let outer = |owner: Decl<'a>| Context::Scope(owner.parent.unwrap_or(owner));
+    let is_specialized = || {
+        lookup::items_at(sema, decl.at)
+            .iter()
+            .flat_map(|item| item.entry.heads)
+            .any(|head| head.parameters.is_empty())
+    };
+    let context = match standing.context {
+        Context::Initializer(member)
+            if member.class().is_some() && sema.info(member).scope.is_templated && is_specialized() =>
+        {
+            return sema.gap(
+                decl.at,
+                "a lambda in an explicit specialization of `{}` is not supported",
+                member,
+            );
+        }
+        Context::Initializer(variable) if !counts_its_own(sema, variable)? => outer(variable),
+        Context::DefaultArgument { function, .. } if function.class().is_none() && function.specializes.is_none() => {
+            outer(function)
+        }
+        context => context,
+    };
+    if let Context::Scope(class) = context
+        && of_closures
+        && class.ancestors().any(Decl::is_function)
+    {
+        return sema.gap(
+            decl.at,
+            "a lambda in a member declaration of the local `{}` is not supported",
+            class,
+        );
+    }
+    let block = standing
+        .block
+        .filter(|_| matches!(context, Context::Scope(scope) if scope.kind == DeclKind::Namespace));
+    let count = |limit| {
+        let mut scan = ContextScan {
+            sema,
+            of_closures,
+            limit,
+            owner: decl.parent.unwrap_or(decl),
+            numbered: Numbered::default(),
+            is_unsure: false,
+        };
+        sema.instantiating(decl, || scan.take(Standing { context, block }))
+            .map(|()| sema.slice(&scan.numbered.siblings))
+    };
+    // What follows the last declaration may fail, or may need this very answer, and has no bearing on it.
+    let whole = || match count(Pos::MAX) {
+        Ok(all) => Ok(Some(all)),
+        Err(_) => Ok(None),
+    };
+    let all = sema
+        .lambdas
+        .siblings
+        .get((context, block, of_closures), || Ok(None), whole)?;
+    all.map_or_else(|| count(last.unwrap_or_default().max(decl.at)), Ok)
+}

@@ -1,0 +1,325 @@
+//! Overload resolution, \[over.match\]: gathering the viable functions here, and choosing among them in `best`.
+
+use smallvec::SmallVec;
+use usn_base::{Code, Pos};
+use usn_model::{Answer, Decl, DeclFlags, DeclKind, Expr, Name, Quals, Subject, Type, TypeKind, attempt};
+use usn_syntax::index::Key;
+
+use crate::context::{Sema, Site};
+use crate::conversion::{self, Form, Purpose, Sequence};
+use crate::deduction::{self, Pattern};
+use crate::special::{self, Special};
+use crate::templates::Written;
+use crate::types::{self, quals_of};
+use crate::value::Operand;
+use crate::{classes, constraints, decls, functions, init};
+
+/// What the candidates are tried against.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Call<'c, 'a> {
+    /// With none, a member function takes any object.
+    pub object: Option<&'a Expr<'a>>,
+    /// The class that member functions count as members of, if not their own.
+    pub acting: Option<Decl<'a>>,
+    pub arguments: &'c [Operand<'a>],
+    pub explicit: Option<&'a [Written<'a>]>,
+    pub allows_explicit: bool,
+    /// The first argument may not need a user-defined conversion, \[over.best.ics\].
+    pub only_standard_first: bool,
+    /// The same, but only for a conversion to the class that is constructed.
+    pub is_nested_list: bool,
+}
+
+pub(crate) struct Candidate<'a> {
+    pub function: Decl<'a>,
+    /// The object's first, if the call has one. A static member function has none for it.
+    pub(super) sequences: SmallVec<[Option<Sequence<'a>>; 3]>,
+    /// For a conversion function, from its result to the wanted type.
+    pub result: Option<Sequence<'a>>,
+    pub guide: Option<Guide<'a>>,
+    pub origin: Origin,
+    pub(super) has_object: bool,
+    /// How many template arguments are written.
+    pub(super) explicit_count: usize,
+}
+
+/// How an operator's candidate came to be one. An earlier kind wins a tie.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Origin {
+    Declared,
+    Builtin,
+    Rewritten,
+    Reversed,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Guide<'a> {
+    pub result: Type<'a>,
+    pub rank: GuideRank,
+    /// The parameters of one that is implied.
+    pub pattern: Option<Pattern<'a>>,
+}
+
+/// An earlier kind wins a tie.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum GuideRank {
+    Written,
+    Copy,
+    Constructor,
+    ConstructorTemplate,
+}
+
+pub(crate) enum Choice<'a> {
+    Nothing,
+    Ambiguous,
+    /// Between a host and a device function that are otherwise alike.
+    AmbiguousTarget,
+    Best(Box<Candidate<'a>>),
+}
+
+pub(crate) struct Resolution<'s, 'a> {
+    pub(super) sema: &'s Sema<'a>,
+    pub(super) site: Site<'a>,
+    pub(super) viable: Vec<Candidate<'a>>,
+    /// A function is chosen wherever it runs.
+    pub ignores_targets: bool,
+}
+
+impl<'s, 'a> Resolution<'s, 'a> {
+    pub fn new(sema: &'s Sema<'a>, site: Site<'a>) -> Self {
+        Self {
+            sema,
+            site,
+            viable: Vec::new(),
+            ignores_targets: false,
+        }
+    }
+
+    /// Adds a function or a template's specialization, if it is viable.
+    pub fn add(&mut self, declared: Decl<'a>, call: Call<'_, 'a>) -> Answer<'a, Option<&mut Candidate<'a>>> {
+        let sema = self.sema;
+        if !functions::accepts_count(sema, declared, call.arguments.len())?
+            || call.explicit.is_some() && declared.kind != DeclKind::FunctionTemplate
+        {
+            return Ok(None);
+        }
+        let can_be_explicit = !call.allows_explicit
+            && (matches!(declared.name, Name::Constructor | Name::Conversion)
+                || sema
+                    .entry(declared)
+                    .is_some_and(|entry| matches!(entry.key, Key::Guide(_))));
+        if can_be_explicit && declared.kind == DeclKind::FunctionTemplate && functions::is_explicit(sema, declared)? {
+            return Ok(None);
+        }
+        let function = match declared.kind {
+            DeclKind::FunctionTemplate => self.specialize(declared, call)?,
+            _ if declared.specializes.is_some() => Some(declared),
+            _ => {
+                constraints::meets_trailing_requires(sema, declared, || sema.info(declared).scope)?.then_some(declared)
+            }
+        };
+        let Some(function) = function else { return Ok(None) };
+        if can_be_explicit && functions::is_explicit(sema, function)? {
+            return Ok(None);
+        }
+        let Some(sequences) = self.sequences(function, call)? else {
+            return Ok(None);
+        };
+        if function.has(DeclFlags::DEFAULTED) && is_ignored_move(sema, function)? {
+            return Ok(None);
+        }
+        self.viable.push(Candidate {
+            function,
+            sequences,
+            result: None,
+            guide: None,
+            origin: Origin::Declared,
+            has_object: call.object.is_some(),
+            explicit_count: call.explicit.map_or(0, <[_]>::len),
+        });
+        Ok(self.viable.last_mut())
+    }
+
+    /// The object and the parameters that depend on nothing are checked before substitution, \[temp.deduct.call\].
+    fn specialize(&self, template: Decl<'a>, call: Call<'_, 'a>) -> Answer<'a, Option<Decl<'a>>> {
+        let sema = self.sema;
+        if let (Some(object), Some(suffix)) = (
+            call.object.filter(|_| {
+                template.is_method() && !template.parent.is_some_and(|class| class.has(DeclFlags::CLOSURE))
+            }),
+            decls::suffix(sema, template)?,
+        ) && !quals_of(suffix.qualifiers).contains(object.ty.quals & Quals::CV)
+        {
+            return Ok(None);
+        }
+        let Some((args, patterns)) = deduction::from_call(sema, template, call.explicit, call.arguments, self.site)?
+        else {
+            return Ok(None);
+        };
+        for (index, (&pattern, &argument)) in patterns
+            .iter()
+            .zip(call.arguments)
+            .enumerate()
+            .take_while(|(_, (pattern, _))| !matches!(pattern.kind, TypeKind::Expansion(_)))
+        {
+            if !pattern.is_dependent
+                && conversion::sequence(
+                    sema,
+                    pattern,
+                    argument,
+                    allows_user(template, pattern, index, call),
+                    self.site,
+                )?
+                .is_none()
+            {
+                return Ok(None);
+            }
+        }
+        attempt(deduction::function_specialization(sema, template, args, self.site.at))
+    }
+
+    fn sequences(
+        &self,
+        function: Decl<'a>,
+        call: Call<'_, 'a>,
+    ) -> Answer<'a, Option<SmallVec<[Option<Sequence<'a>>; 3]>>> {
+        let (sema, signature) = (self.sema, functions::signature(self.sema, function)?);
+        let (count, parameters) = (call.arguments.len(), signature.parameters);
+        if count > parameters.len() && !signature.is_variadic
+            || count < parameters.len() && parameters.len() - count > functions::default_count(sema, function)?
+        {
+            return Ok(None);
+        }
+        // A template never copies its own class by value, [class.copy.ctor].
+        if function.name == Name::Constructor
+            && count == 1
+            && parameters
+                .first()
+                .is_some_and(|first| first.class() == function.class())
+        {
+            return Ok(None);
+        }
+        let mut sequences = SmallVec::new();
+        match (call.object, function.class().filter(|_| function.is_method())) {
+            (None, _) => {}
+            (Some(_), None) => sequences.push(None),
+            (Some(object), Some(class)) => {
+                match conversion::object_sequence(sema, signature, call.acting.unwrap_or(class), object) {
+                    None => return Ok(None),
+                    sequence => sequences.push(sequence),
+                }
+            }
+        }
+        for (index, &argument) in call.arguments.iter().enumerate() {
+            let sequence = match parameters.get(index) {
+                Some(&parameter)
+                    if call.allows_explicit
+                        && allows_user(function, parameter, index, call)
+                        && let Some(source) = init::copied_by_conversion(sema, function, call.arguments)?
+                        && let Some(sequence) =
+                            conversion::user_sequence(sema, parameter, source, Purpose::DirectBinding, self.site)? =>
+                {
+                    Some(sequence)
+                }
+                Some(&parameter) => conversion::sequence(
+                    sema,
+                    parameter,
+                    argument,
+                    allows_user(function, parameter, index, call),
+                    self.site,
+                )?,
+                None => Some(Sequence::identity(signature.result, signature.result).with_form(Form::Ellipsis)),
+            };
+            if sequence.is_none() {
+                return Ok(None);
+            }
+            sequences.push(sequence);
+        }
+        Ok(Some(sequences))
+    }
+
+    pub fn add_constructors(
+        &mut self,
+        class: Decl<'a>,
+        call: Call<'_, 'a>,
+        is_wanted: impl Fn(Decl<'a>) -> Answer<'a, bool>,
+    ) -> Answer<'a, ()> {
+        let sema = self.sema;
+        for &constructor in special::constructors(sema, class)? {
+            if !is_wanted(constructor)?
+                || self.add(constructor, call)?.is_none()
+                || constructor.class() == Some(class)
+                || call.arguments.len() != 1
+            {
+                continue;
+            }
+            // An inherited constructor does not copy, [over.match.funcs].
+            let (added, own) = (
+                self.viable[self.viable.len() - 1].function,
+                types::class_type(sema, class),
+            );
+            if let (Some(base), Some(referent)) = (
+                constructor.class(),
+                functions::signature(sema, added)?
+                    .parameters
+                    .first()
+                    .and_then(|first| first.referent()),
+            ) && classes::is_derived(sema, types::class_type(sema, base), referent)?
+                && classes::is_derived(sema, referent, own)?
+            {
+                self.viable.pop();
+            }
+        }
+        Ok(())
+    }
+
+    /// For a reversed candidate, the call has the operands in the other order.
+    pub fn add_operator(&mut self, function: Decl<'a>, call: Call<'_, 'a>, origin: Origin) -> Answer<'a, ()> {
+        if let Some(candidate) = self.add(function, call)? {
+            candidate.origin = origin;
+            if origin == Origin::Reversed {
+                candidate.sequences.reverse();
+            }
+        }
+        Ok(())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.viable.is_empty()
+    }
+}
+
+fn allows_user<'a>(function: Decl<'a>, parameter: Type<'a>, index: usize, call: Call<'_, 'a>) -> bool {
+    index > 0
+        || !(call.only_standard_first
+            || call.is_nested_list && parameter.without_reference().class() == function.class())
+}
+
+/// A defaulted move that is deleted takes no part, \[class.copy.ctor\].
+fn is_ignored_move<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, bool> {
+    use Special::{MoveAssignment, MoveConstructor};
+    Ok(sema.is_probing.get()
+        && matches!(
+            special::special(sema, function)?,
+            Some(MoveConstructor | MoveAssignment)
+        )
+        && special::is_deleted(sema, function)?)
+}
+
+pub(crate) fn unresolved_call<'a, T>(
+    sema: &Sema<'a>,
+    choice: &Choice<'a>,
+    at: Pos,
+    subject: impl Into<Subject<'a>>,
+) -> Answer<'a, T> {
+    match choice {
+        Choice::Ambiguous => sema.reject(Code::Ambiguous, at, "this use of `{}` is ambiguous", subject),
+        Choice::AmbiguousTarget => sema.reject(
+            Code::AmbiguousTarget,
+            at,
+            "the host's and the device's `{}` fit equally well here",
+            subject,
+        ),
+        _ => sema.reject(Code::NoMatchingFunction, at, "no `{}` takes these arguments", subject),
+    }
+}

@@ -1,0 +1,236 @@
+//! What a defaulted special member does to each subobject, and so whether it is deleted or trivial.
+
+use usn_base::Operator;
+use usn_model::{Answer, Decl, DeclFlags, Expr, ExprKind, Exprs, Quals, Type, TypeKind, attempt};
+use usn_syntax::index::Key;
+
+use super::comparisons;
+use super::implicit::{self, Special};
+use crate::context::{Few, Sema, Site, Source};
+use crate::init::{self, Style};
+use crate::value::{self, Operand};
+use crate::{classes, decls, expr, functions, properties, types, variables};
+
+/// What a defaulted special member does to each subobject; ill-formed if it is therefore deleted.
+/// For a destructor that is not defaulted, it is what follows the body.
+pub(crate) fn subobject_operations<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Exprs<'a>> {
+    // An inherited constructor does what a default one would, to all but the base that it comes from.
+    let (special, origin) = match sema.info(function).source {
+        Source::Inherited(base) => (Some(Special::DefaultConstructor), base.class()),
+        _ => (implicit::special(sema, function)?, None),
+    };
+    let (Some(class), Some(special)) = (function.class(), special) else {
+        return Ok(&[]);
+    };
+    let collect = || {
+        let site = Site {
+            scope: implicit::member_scope(sema, class)?,
+            at: function.at,
+        };
+        let source = functions::signature(sema, function)?
+            .parameters
+            .first()
+            .copied()
+            .filter(|_| special != Special::DefaultConstructor);
+        let mut operations = Few::new();
+        for base in handled_bases(sema, class, special)?
+            .into_iter()
+            .filter(|&base| Some(base) != origin)
+        {
+            operations.extend(subobject_operation(
+                sema,
+                special,
+                types::class_type(sema, base),
+                source,
+                site,
+            )?);
+        }
+        let fields = classes::fields(sema, class)?;
+        let mut has_default = false;
+        for &field in fields.iter().filter(|_| special == Special::DefaultConstructor) {
+            has_default |= variables::initial_syntax(sema, field)?.is_some();
+        }
+        for &field in fields {
+            let ty = types::of_decl(sema, field)?;
+            if special == Special::DefaultConstructor && variables::initial_syntax(sema, field)?.is_some() {
+                operations.push(value::typed(sema, ExprKind::Default(field), ty, site.at));
+            } else if !(has_default && class.has(DeclFlags::UNION))
+                && let Some(operation) = subobject_operation(
+                    sema,
+                    special,
+                    ty.innermost_element(),
+                    source.map(|source| source_of(sema, field, source)),
+                    site,
+                )?
+            {
+                if class.has(DeclFlags::UNION)
+                    && function.has(DeclFlags::DEFAULTED)
+                    && !functions::is_trivial_expr(sema, operation)?
+                {
+                    return sema.ill(field.at, "the variant member `{}` is not trivial", field);
+                }
+                operations.push(operation);
+            }
+        }
+        Ok(sema.slice(&operations))
+    };
+    sema.special.operations.get(
+        function,
+        || Ok(&[]),
+        || sema.substituting(function, function.at, collect),
+    )
+}
+
+/// The direct ones; but it is the complete object that constructs and destroys all virtual ones, \[special\].
+pub(crate) fn handled_bases<'a>(sema: &Sema<'a>, class: Decl<'a>, special: Special) -> Answer<'a, Few<Decl<'a>>> {
+    let mut bases = Few::from_slice(classes::bases(sema, class)?);
+    if !matches!(special, Special::CopyAssignment | Special::MoveAssignment) {
+        for base in classes::all_bases(sema, class)? {
+            bases.extend(
+                classes::bases(sema, base.class)?
+                    .iter()
+                    .copied()
+                    .filter(|inner| inner.is_virtual),
+            );
+        }
+        if bases.iter().any(|base| base.is_virtual) && classes::is_abstract(sema, types::class_type(sema, class))? {
+            bases.retain(|base| !base.is_virtual);
+        }
+    }
+    Ok(bases.iter().map(|base| base.class).collect())
+}
+
+/// A mutable field is not constant in a constant source.
+fn source_of<'a>(sema: &Sema<'a>, field: Decl<'a>, source: Type<'a>) -> Type<'a> {
+    match source.kind {
+        TypeKind::LvalueReference(object) if field.has(DeclFlags::MUTABLE) => {
+            sema.store.lvalue_reference(object.bare())
+        }
+        _ => source,
+    }
+}
+
+fn subobject_operation<'a>(
+    sema: &Sema<'a>,
+    special: Special,
+    ty: Type<'a>,
+    source: Option<Type<'a>>,
+    site: Site<'a>,
+) -> Answer<'a, Option<&'a Expr<'a>>> {
+    let is_deleted = match special {
+        Special::DefaultConstructor => properties::needs_initializer(sema, ty)?,
+        Special::CopyConstructor => matches!(ty.kind, TypeKind::RvalueReference(_)),
+        Special::CopyAssignment | Special::MoveAssignment => {
+            ty.is_reference() || ty.quals.contains(Quals::CONST) && !ty.is_class()
+        }
+        _ => false,
+    };
+    if is_deleted {
+        return sema.ill(site.at, "a member of type `{}` deletes this function", ty);
+    }
+    let Some(class) = ty.class() else { return Ok(None) };
+    // An anonymous union's members are variant members of its class, which only a defaulted function minds.
+    if special == Special::Destructor
+        && class.has(DeclFlags::ANONYMOUS)
+        && !implicit::destructor(sema, site.scope.owner)?.has(DeclFlags::DEFAULTED)
+    {
+        return Ok(None);
+    }
+    let from = source.map(|source| {
+        let member = sema.store.qualified(ty, source.without_reference().quals);
+        Operand::Expr(value::opaque(
+            sema,
+            if source.is_lvalue_reference() {
+                sema.store.lvalue_reference(member)
+            } else {
+                sema.store.rvalue_reference(member)
+            },
+            site.at,
+        ))
+    });
+    if source.is_some_and(|source| source.without_reference().quals.contains(Quals::CONST))
+        && copies_only_mutable(sema, class, special)?
+    {
+        return sema.gap(
+            site.at,
+            "an implicit copy of what holds `{}`, which cannot be copied from a constant, is not supported",
+            class,
+        );
+    }
+    Ok(Some(match (special, from) {
+        (Special::Destructor, _) => implicit::destruction(sema, class, site)?,
+        (Special::CopyAssignment | Special::MoveAssignment, Some(from)) => expr::binary(
+            sema,
+            Operator::Assign,
+            Operand::Expr(value::opaque(sema, sema.store.lvalue_reference(ty), site.at)),
+            from,
+            site,
+        )?,
+        _ => init::construct(sema, ty, from.as_slice(), Style::Direct, site)?,
+    }))
+}
+
+/// Whether all its own copy constructors, or copy assignments, take a reference that is not `const`.
+fn copies_only_mutable<'a>(sema: &Sema<'a>, class: Decl<'a>, special: Special) -> Answer<'a, bool> {
+    let key = if special == Special::CopyConstructor {
+        Key::Constructor
+    } else {
+        Key::Operator(Operator::Assign)
+    };
+    let mut sources: Few<Type<'a>> = Few::new();
+    for function in classes::own_functions(sema, class, key)? {
+        if implicit::special(sema, function)? == Some(special) {
+            sources.extend(functions::signature(sema, function)?.parameters.first().copied());
+        }
+    }
+    let is_mutable = |source: &Type<'a>| {
+        source
+            .referent()
+            .is_some_and(|object| !object.quals.contains(Quals::CONST))
+    };
+    Ok(!sources.is_empty() && sources.iter().all(is_mutable))
+}
+
+/// It is defaulted, or is an inherited constructor.
+pub(crate) fn is_defined_by_language<'a>(sema: &Sema<'a>, function: Decl<'a>) -> bool {
+    function.has(DeclFlags::DEFAULTED) || matches!(sema.info(function).source, Source::Inherited(_))
+}
+
+pub(crate) fn is_deleted<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, bool> {
+    decls::suffix(sema, function)?;
+    Ok(function.has(DeclFlags::DELETED)
+        || sema.is_probing.get() && comparisons::is_deleted_equality(sema, function)?
+        || is_defined_by_language(sema, function) && attempt(subobject_operations(sema, function))?.is_none())
+}
+
+/// A deleted function counts as trivial.
+pub(crate) fn is_trivial<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, bool> {
+    sema.special.trivial.get_reentrant(function, || {
+        let (Some(class), Some(special)) = (function.class(), implicit::special(sema, function)?) else {
+            return Ok(false);
+        };
+        decls::suffix(sema, function)?;
+        if !function.has(DeclFlags::DEFAULTED) || function.has(DeclFlags::DELETED) {
+            return Ok(function.has(DeclFlags::DELETED));
+        }
+        let is_dynamic = match special {
+            Special::Destructor => classes::is_virtual(sema, function)?,
+            _ => {
+                classes::is_polymorphic(sema, class)?
+                    || classes::all_bases(sema, class)?.iter().any(|base| base.is_virtual)
+            }
+        };
+        if is_dynamic {
+            return Ok(false);
+        }
+        let Some(operations) = attempt(subobject_operations(sema, function))? else {
+            return Ok(!class.has(DeclFlags::UNION));
+        };
+        for operation in operations {
+            if !functions::is_trivial_expr(sema, operation)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    })
+}

@@ -1,0 +1,268 @@
+//! Special member functions, \[special\]: which they are, and those that the language declares.
+
+use usn_base::Operator;
+use usn_model::{
+    Answer, Builtin, Convention, Decl, DeclFlags, DeclKind, Expr, ExprKind, FunctionType, Name, Quals, Reference,
+    Throwing, Type, TypeKind,
+};
+use usn_syntax::index::{EntryKind, Key};
+
+use crate::context::{Few, Scope, Sema, Site, Source};
+use crate::lookup::{self, LookupContext};
+use crate::{classes, constraints, decls, functions, lambdas, templates, types, value};
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) enum Special {
+    DefaultConstructor,
+    CopyConstructor,
+    MoveConstructor,
+    CopyAssignment,
+    MoveAssignment,
+    Destructor,
+}
+
+const IMPLICIT: DeclFlags = DeclFlags::IMPLICIT
+    .union(DeclFlags::DEFAULTED)
+    .union(DeclFlags::INLINE)
+    .union(DeclFlags::CONSTEXPR);
+
+/// A member of the scope's owner that has no syntax.
+pub(crate) fn implicit_function<'a>(
+    sema: &Sema<'a>,
+    name: Name<'a>,
+    scope: Scope<'a>,
+    result: Type<'a>,
+    parameters: &[Type<'a>],
+    flags: DeclFlags,
+) -> Decl<'a> {
+    let function = sema.declare(DeclKind::Function, name, scope.owner.at, flags, scope, Source::Implicit);
+    let (quals, reference, throwing, convention) =
+        (Quals::empty(), Reference::None, Throwing::May, Convention::Default);
+    sema.info(function).signature.set(sema.alloc(FunctionType {
+        result,
+        parameters: sema.slice(parameters),
+        is_variadic: false,
+        quals,
+        reference,
+        throwing,
+        convention,
+        is_noreturn: false,
+    }));
+    function
+}
+
+/// The scope of a class's members.
+pub(crate) fn member_scope<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, Scope<'a>> {
+    match classes::class_body(sema, class)? {
+        Some(body) => Ok(body.scope()),
+        None if class.has(DeclFlags::CLOSURE) => Ok(sema.info(lambdas::call_operator(sema, class)?).scope),
+        None => sema.ill(class.at, "`{}` is incomplete", class),
+    }
+}
+
+pub(crate) fn special<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Option<Special>> {
+    sema.step(function.at)?;
+    let is_constructor = match function.name {
+        _ if function.kind != DeclKind::Function || function.specializes.is_some() => return Ok(None),
+        Name::Destructor => return Ok(Some(Special::Destructor)),
+        Name::Constructor if functions::accepts_count(sema, function, 0)? => {
+            return Ok(Some(Special::DefaultConstructor));
+        }
+        Name::Constructor if functions::accepts_count(sema, function, 1)? => true,
+        Name::Operator(Operator::Assign) => false,
+        _ => return Ok(None),
+    };
+    let first = functions::signature(sema, function)?
+        .parameters
+        .first()
+        .filter(|first| first.without_reference().class() == function.class());
+    Ok(first.map(
+        |first| match (is_constructor, matches!(first.kind, TypeKind::RvalueReference(_))) {
+            (true, false) => Special::CopyConstructor,
+            (true, true) => Special::MoveConstructor,
+            (false, false) => Special::CopyAssignment,
+            (false, true) => Special::MoveAssignment,
+        },
+    ))
+}
+
+/// The implicit copy and move constructors, or assignments, \[class.copy.ctor\] and \[class.copy.assign\].
+fn implicit_copies<'a>(sema: &Sema<'a>, class: Decl<'a>, is_constructor: bool) -> Answer<'a, Few<Decl<'a>>> {
+    let mut declared: Few<Special> = Few::new();
+    for key in [Key::Constructor, Key::Operator(Operator::Assign), Key::Destructor] {
+        for function in classes::own_functions(sema, class, key)? {
+            declared.extend(special(sema, function)?.filter(|&special| special != Special::DefaultConstructor));
+        }
+    }
+    let (ty, scope) = (types::class_type(sema, class), member_scope(sema, class)?);
+    let (name, result, copy) = match is_constructor {
+        true => (Name::Constructor, sema.builtin(Builtin::Void), Special::CopyConstructor),
+        false => (
+            Name::Operator(Operator::Assign),
+            sema.store.lvalue_reference(ty),
+            Special::CopyAssignment,
+        ),
+    };
+    let is_frozen =
+        !is_constructor && class.has(DeclFlags::CLOSURE) && !(sema.is_cxx20() && lambdas::is_captureless(sema, class));
+    let mut functions = Few::new();
+    if !declared.contains(&copy) {
+        let is_deleted =
+            is_frozen || declared.contains(&Special::MoveConstructor) || declared.contains(&Special::MoveAssignment);
+        let flags = if is_deleted {
+            IMPLICIT | DeclFlags::DELETED
+        } else {
+            IMPLICIT
+        };
+        functions.push(implicit_function(
+            sema,
+            name,
+            scope,
+            result,
+            &[sema.store.lvalue_reference(sema.store.qualified(ty, Quals::CONST))],
+            flags,
+        ));
+    }
+    if declared.is_empty() && !is_frozen {
+        functions.push(implicit_function(
+            sema,
+            name,
+            scope,
+            result,
+            &[sema.store.rvalue_reference(ty)],
+            IMPLICIT,
+        ));
+    }
+    Ok(functions)
+}
+
+pub(crate) fn implicit_assignments<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, &'a [Decl<'a>]> {
+    sema.special
+        .assignments
+        .get_reentrant(class, || Ok(sema.slice(&implicit_copies(sema, class, false)?)))
+}
+
+/// Declared, implicit and inherited ones. An inherited one is still its base's; see [`Self::own_constructor`].
+pub(crate) fn constructors<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, &'a [Decl<'a>]> {
+    sema.special.constructors.get_reentrant(class, || {
+        let scope = member_scope(sema, class)?;
+        let mut functions: Vec<_> = classes::own_functions(sema, class, Key::Constructor)?.to_vec();
+        let needs_default = functions.is_empty()
+            && (!class.has(DeclFlags::CLOSURE) || sema.is_cxx20() && lambdas::is_captureless(sema, class));
+        functions.extend(implicit_copies(sema, class, true)?);
+        let mut inherited = Vec::new();
+        for base in inherited_from(sema, class)? {
+            inherited.extend(
+                constructors(sema, base)?
+                    .iter()
+                    .filter(|constructor| !constructor.has(DeclFlags::IMPLICIT)),
+            );
+        }
+        if needs_default {
+            functions.push(implicit_function(
+                sema,
+                Name::Constructor,
+                scope,
+                sema.builtin(Builtin::Void),
+                &[],
+                IMPLICIT,
+            ));
+        }
+        functions.append(&mut inherited);
+        Ok(sema.slice(&functions))
+    })
+}
+
+/// The bases that `using Base::Base` names.
+pub(crate) fn inherited_from<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, Few<Decl<'a>>> {
+    use usn_syntax::ast::visit::Visitor as _;
+    let mut bases = Few::new();
+    let Some(body) = classes::class_body(sema, class)?.filter(|body| body.tag.bases.is_some()) else {
+        return Ok(bases);
+    };
+    for entry in body.index.entries.iter().filter(|entry| entry.kind == EntryKind::Using) {
+        // `using Alias::Base` names the constructors too, which only lookup can tell.
+        let direct = classes::bases(sema, class)?;
+        let may_be_base = |name| direct.iter().any(|base| base.class.identifier() == Some(name));
+        if !(entry.key == Key::Constructor || matches!(entry.key, Key::Identifier(name) if may_be_base(name))) {
+            continue;
+        }
+        let using = lookup::using_declarator(sema, entry, body.scope())?;
+        let Some(qualifier) = using.name.qualifier else {
+            continue;
+        };
+        for scope in templates::element_scopes(
+            sema,
+            using.is_expansion,
+            |packs| packs.name(using.name),
+            qualifier.span,
+            body.scope(),
+        )? {
+            if let LookupContext::Type(ty) = lookup::context_of(sema, qualifier, scope)? {
+                bases.extend(ty.class());
+            }
+        }
+    }
+    Ok(bases)
+}
+
+/// The constructor of `class` that stands for one that it may have inherited.
+pub(crate) fn own_constructor<'a>(sema: &Sema<'a>, class: Decl<'a>, constructor: Decl<'a>) -> Answer<'a, Decl<'a>> {
+    let Some(origin) = constructor.class().filter(|&origin| origin != class) else {
+        return Ok(constructor);
+    };
+    sema.special.inherited.get_reentrant((class, constructor), || {
+        let direct = classes::base_path(sema, class, origin, class.at)?[0];
+        let flags = DeclFlags::IMPLICIT | DeclFlags::INLINE | (constructor.flags.get() & DeclFlags::CONSTEXPR);
+        let own = sema.declare(
+            DeclKind::Function,
+            Name::Constructor,
+            class.at,
+            flags,
+            member_scope(sema, class)?,
+            Source::Inherited(own_constructor(sema, direct, constructor)?),
+        );
+        sema.info(own).signature.set(functions::signature(sema, constructor)?);
+        Ok(own)
+    })
+}
+
+pub(crate) fn destructor<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, Decl<'a>> {
+    sema.special.destructors.get_reentrant(class, || {
+        let mut chosen = None;
+        for destructor in classes::own_functions(sema, class, Key::Destructor)? {
+            let is_constrained = constraints::trailing_requires(sema, destructor)?.is_some();
+            if (chosen.is_none() || is_constrained)
+                && constraints::meets_trailing_requires(sema, destructor, || sema.info(destructor).scope)?
+            {
+                decls::declarator(sema, destructor)?;
+                chosen = Some(destructor);
+            }
+        }
+        chosen.map_or_else(
+            || {
+                Ok(implicit_function(
+                    sema,
+                    Name::Destructor,
+                    member_scope(sema, class)?,
+                    sema.builtin(Builtin::Void),
+                    &[],
+                    IMPLICIT,
+                ))
+            },
+            Ok,
+        )
+    })
+}
+
+/// A use of a class's destructor.
+pub(crate) fn destruction<'a>(sema: &Sema<'a>, class: Decl<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    let destructor = destructor(sema, class)?;
+    functions::check_usable(sema, destructor, None, site)?;
+    Ok(value::typed(
+        sema,
+        ExprKind::Uses(destructor),
+        sema.builtin(Builtin::Void),
+        site.at,
+    ))
+}

@@ -1,0 +1,31 @@
+//! The member functions that the language declares or defines, \[special\] and \[class.compare\].
+
+mod comparisons;
+mod defaulted;
+mod implicit;
+mod memberwise;
+
+use usn_model::{Decl, Exprs};
+
+use crate::context::Table;
+
+pub(crate) use self::comparisons::{comparison_category, implicit_equality};
+pub(crate) use self::defaulted::{handled_bases, is_defined_by_language, is_deleted, is_trivial, subobject_operations};
+pub(crate) use self::implicit::{
+    Special, constructors, destruction, destructor, implicit_assignments, implicit_function, inherited_from,
+    member_scope, own_constructor, special,
+};
+pub(crate) use self::memberwise::{element_copy, is_constexpr, memberwise_steps, with_elements_copied};
+
+#[derive(Default)]
+pub(crate) struct Tables<'a> {
+    constructors: Table<'a, Decl<'a>, &'a [Decl<'a>]>,
+    assignments: Table<'a, Decl<'a>, &'a [Decl<'a>]>,
+    equalities: Table<'a, Decl<'a>, Decl<'a>>,
+    deleted_equalities: Table<'a, Decl<'a>, bool>,
+    destructors: Table<'a, Decl<'a>, Decl<'a>>,
+    inherited: Table<'a, (Decl<'a>, Decl<'a>), Decl<'a>>,
+    operations: Table<'a, Decl<'a>, Exprs<'a>>,
+    steps: Table<'a, Decl<'a>, Exprs<'a>>,
+    trivial: Table<'a, Decl<'a>, bool>,
+}

@@ -1,0 +1,300 @@
+//! Templates, \[temp\]: their parameters here, and in the submodules what is done with them.
+
+use usn_base::{Pos, Span, Symbol};
+use usn_model::{
+    Answer, Arg, Args, Decl, Param, ParameterKind, Symbolic, TemplateName, TemplateParameter, Type, TypeKind,
+};
+use usn_syntax::ast;
+use usn_syntax::index::EntryFlags;
+
+use super::packs::{self};
+use crate::context::{Few, Scope, ScopeKind, Sema, Source, enclosing};
+use crate::lookup::Found;
+use crate::{constraints, decls, deduction, dependence, parse, types};
+
+/// A template parameter as written.
+#[derive(Clone, Copy)]
+pub(crate) struct Formal<'a> {
+    pub name: Option<Symbol>,
+    pub is_pack: bool,
+    pub origin: Origin<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Origin<'a> {
+    Written(&'a ast::TemplateParameter<'a>),
+    /// For the `auto` at this position, \[dcl.fct\].
+    Invented(Pos, Option<&'a ast::Name<'a>>),
+}
+
+impl<'a> Formal<'a> {
+    pub fn kind(&self) -> Option<ast::TemplateParameterKind<'a>> {
+        if let Origin::Written(parameter) = self.origin {
+            Some(parameter.kind)
+        } else {
+            None
+        }
+    }
+
+    pub fn constraint(&self) -> Option<&'a ast::Name<'a>> {
+        match self.origin {
+            Origin::Written(ast::TemplateParameter {
+                kind: ast::TemplateParameterKind::Type { constraint },
+                ..
+            }) => *constraint,
+            Origin::Written(_) => None,
+            Origin::Invented(_, constraint) => constraint,
+        }
+    }
+
+    pub fn default(&self) -> Option<Span> {
+        if let Origin::Written(parameter) = self.origin {
+            parameter.default
+        } else {
+            None
+        }
+    }
+
+    /// Whether the argument is of the right sort.
+    pub fn admits(&self, arg: Arg<'a>) -> bool {
+        match (arg, self.kind()) {
+            (Arg::Pack(elements), _) => {
+                self.is_pack
+                    && elements.iter().all(|&element| {
+                        Self {
+                            is_pack: false,
+                            ..*self
+                        }
+                        .admits(element)
+                    })
+            }
+            _ if self.is_pack => false,
+            (Arg::Type(_), kind) => matches!(kind, None | Some(ast::TemplateParameterKind::Type { .. })),
+            (Arg::Value(_), kind) => matches!(kind, Some(ast::TemplateParameterKind::Value(_))),
+            (Arg::Template(_), kind) => matches!(kind, Some(ast::TemplateParameterKind::Template(_))),
+            (Arg::Symbolic(_), kind) => !matches!(kind, None | Some(ast::TemplateParameterKind::Type { .. })),
+        }
+    }
+}
+
+/// The head of a template or of a partial specialization.
+pub(crate) struct Template<'a> {
+    /// Where its default arguments are to be found, if not in `formals`.
+    pub decl: Option<Decl<'a>>,
+    pub formals: &'a [Formal<'a>],
+    pub requires: Option<Span>,
+    pub outer: Scope<'a>,
+    /// Each parameter as its own argument, and the scope that binds them so.
+    pub args: Args<'a>,
+    pub identity: Scope<'a>,
+}
+
+pub(crate) fn formals<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>) -> Answer<'a, &'a [Formal<'a>]> {
+    sema.templates.formals.get_reentrant(span.start, || {
+        Ok(with_invented(
+            sema,
+            parse::template_parameters(sema, span, scope)?,
+            None,
+        ))
+    })
+}
+
+/// The written parameters, then one for each `auto` among a function's parameters.
+pub(crate) fn with_invented<'a>(
+    sema: &Sema<'a>,
+    written: &'a [ast::TemplateParameter<'a>],
+    suffix: Option<&'a ast::FunctionSuffix<'a>>,
+) -> &'a [Formal<'a>] {
+    let written = written.iter().map(|parameter| Formal {
+        name: parameter.name,
+        is_pack: parameter.is_pack,
+        origin: Origin::Written(parameter),
+    });
+    let invented = suffix
+        .iter()
+        .flat_map(|suffix| suffix.parameters)
+        .filter_map(|parameter| match parameter.ty.specifiers.ty {
+            ast::TypeSpecifier::Auto { constraint, at, .. } if !has_trailing_return(&parameter.ty.declarator) => {
+                Some(Formal {
+                    name: None,
+                    is_pack: parameter.ty.declarator.is_pack,
+                    origin: Origin::Invented(at, constraint),
+                })
+            }
+            _ => None,
+        });
+    sema.slice(&written.chain(invented).collect::<Few<_>>())
+}
+
+pub(crate) fn template<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, &'a Template<'a>> {
+    let info = sema.info(decl);
+    info.template.get(
+        || sema.cycle(decl),
+        || {
+            let (formals, requires) = match info.source {
+                Source::Lambda(lambda) => (
+                    with_invented(sema, lambda.template_parameters, Some(lambda.function)),
+                    lambda.template_requires,
+                ),
+                Source::Entry(entry) => {
+                    let head = entry.heads.last().filter(|head| !head.parameters.is_empty());
+                    let formals = match entry.flags.contains(EntryFlags::AUTO_PARAMETER) {
+                        true => with_invented(
+                            sema,
+                            head.map_or(Ok(&[][..]), |head| {
+                                parse::template_parameters(sema, head.parameters, info.scope)
+                            })?,
+                            decls::suffix(sema, decl)?,
+                        ),
+                        false => head.map_or(Ok(&[][..]), |head| formals(sema, head.parameters, info.scope))?,
+                    };
+                    (formals, head.and_then(|head| head.requires))
+                }
+                _ => return sema.gap(decl.at, "`{}` is not a template", decl),
+            };
+            Ok(new_template(sema, Some(decl), formals, requires, info.scope))
+        },
+    )
+}
+
+pub(super) fn new_template<'a>(
+    sema: &Sema<'a>,
+    decl: Option<Decl<'a>>,
+    formals: &'a [Formal<'a>],
+    requires: Option<Span>,
+    outer: Scope<'a>,
+) -> &'a Template<'a> {
+    let args = identity_arguments(sema, formals, outer.depth, 0);
+    sema.alloc(Template {
+        decl,
+        formals,
+        requires,
+        outer,
+        args,
+        identity: sema.bind(outer, formals, args),
+    })
+}
+
+pub(crate) fn identity_scope<'a>(sema: &Sema<'a>, outer: Scope<'a>, formals: &'a [Formal<'a>]) -> Scope<'a> {
+    sema.bind(outer, formals, identity_arguments(sema, formals, outer.depth, 0))
+}
+
+pub(crate) fn identity_arguments<'a>(sema: &Sema<'a>, formals: &[Formal<'a>], depth: u16, first: usize) -> Args<'a> {
+    sema.arena
+        .alloc_slice_fill_iter(formals.iter().enumerate().map(|(index, formal)| {
+            let param = Param {
+                depth,
+                index: (first + index) as u16,
+                is_pack: formal.is_pack,
+            };
+            let arg = match formal.kind() {
+                Some(ast::TemplateParameterKind::Value(_)) => Arg::Symbolic(sema.alloc(Symbolic::Param(param))),
+                Some(ast::TemplateParameterKind::Template(_)) => Arg::Template(sema.alloc(TemplateName::Param(param))),
+                _ => Arg::Type(sema.store.ty(TypeKind::Param(param))),
+            };
+            if formal.is_pack {
+                Arg::Pack(sema.slice(&[packs::expansion_of(sema, arg)]))
+            } else {
+                arg
+            }
+        }))
+}
+
+/// The argument for the `auto` at a position, if that stands for a template parameter.
+pub(crate) fn invented_argument<'a>(sema: &Sema<'a>, at: Pos, scope: Scope<'a>) -> Answer<'a, Option<Type<'a>>> {
+    let (found, expansion) = find_invented(at, scope);
+    let found = if matches!(found, Found::Argument(_, Arg::Pack(_))) {
+        packs::pack_element(sema, found, expansion, at)?
+    } else {
+        found
+    };
+    Ok(if let Found::Argument(_, arg) = found {
+        arg.ty()
+    } else {
+        None
+    })
+}
+
+/// The parameters in terms of each other, as templates are compared and mangled.
+pub(crate) fn template_parameters<'a>(
+    sema: &Sema<'a>,
+    template: &'a Template<'a>,
+) -> Answer<'a, &'a [TemplateParameter<'a>]> {
+    sema.templates.parameters.get_reentrant(template.identity, || {
+        describe_formals(sema, template.formals, template.identity)
+    })
+}
+
+fn describe_formals<'a>(
+    sema: &Sema<'a>,
+    formals: &'a [Formal<'a>],
+    scope: Scope<'a>,
+) -> Answer<'a, &'a [TemplateParameter<'a>]> {
+    let mut described = Few::new();
+    for formal in formals {
+        let kind = match formal.kind() {
+            Some(ast::TemplateParameterKind::Value(ty)) => {
+                let scope = sema.scope(
+                    scope,
+                    ScopeKind::Expansion {
+                        index: None,
+                        is_open: true,
+                    },
+                );
+                ParameterKind::Value(sema.store.decayed(types::of_syntax(sema, ty, scope)?))
+            }
+            Some(ast::TemplateParameterKind::Template(inner)) => {
+                let inner = with_invented(sema, inner, None);
+                ParameterKind::Template(describe_formals(sema, inner, identity_scope(sema, scope, inner))?)
+            }
+            _ => {
+                let spelled = |name: &'a ast::Name<'a>| {
+                    Ok((
+                        constraints::type_constraint(sema, name, scope)?.0,
+                        dependence::spelled_arguments(sema, name.arguments.unwrap_or_default(), scope)?,
+                    ))
+                };
+                ParameterKind::Type(formal.constraint().map(spelled).transpose()?)
+            }
+        };
+        let hides_dependence = match (kind, formal.kind()) {
+            (ParameterKind::Value(ty), Some(ast::TemplateParameterKind::Value(written))) if !ty.is_dependent => {
+                deduction::placeholder(ty).is_none()
+                    && dependence::is_dependent_text(sema, written.specifiers.span, scope)?
+            }
+            _ => false,
+        };
+        described.push(TemplateParameter {
+            kind,
+            is_pack: formal.is_pack,
+            is_invented: formal.kind().is_none(),
+            hides_dependence,
+        });
+    }
+    Ok(sema.slice(&described))
+}
+
+fn has_trailing_return(declarator: &ast::Declarator<'_>) -> bool {
+    matches!(declarator.derivations.first(), Some(ast::Derivation::Function(suffix)) if suffix.trailing_return.is_some())
+}
+
+/// Like a lookup of the parameter that was invented for an `auto`.
+pub(crate) fn find_invented(at: Pos, scope: Scope<'_>) -> (Found<'_>, Option<Option<u32>>) {
+    let mut expansion = None;
+    for scope in enclosing(scope).take_while(|scope| scope.is_templated) {
+        match scope.0.kind {
+            ScopeKind::Expansion { index, .. } => expansion = expansion.or(Some(index)),
+            ScopeKind::Template { formals, args } => {
+                if let Some((formal, &arg)) = formals
+                    .iter()
+                    .zip(args)
+                    .find(|(formal, _)| matches!(formal.origin, Origin::Invented(own, _) if own == at))
+                {
+                    return (Found::Argument(formal, arg), expansion);
+                }
+            }
+            _ => {}
+        }
+    }
+    (Found::Nothing, None)
+}

@@ -1,0 +1,10 @@
+//! The nodes of typed expressions, their value categories, \[basic.lval\], and their constant values, \[expr.const\].
+
+mod nodes;
+mod operand;
+
+pub(crate) use self::nodes::{
+    after, bool_constant, boolean, constant_expr, convert, evaluate, glvalue, integer, integer_constant,
+    integer_operand, integer_value, opaque, prvalue, runtime, typed, with_category,
+};
+pub(crate) use self::operand::{List, Operand, Overloads};

@@ -1,0 +1,160 @@
+//! Making typed expressions, changing their value category, \[basic.lval\], and evaluating them.
+
+use usn_base::{Code, Operator, Pos, Symbol, sym};
+use usn_model::{
+    Address, AddressBase, Answer, Builtin, Category, Constant, Conversion, Expr, ExprKind, Quals, Type, TypeKind, Value,
+};
+use usn_syntax::ast;
+
+use crate::context::{Scope, Sema, Site};
+use crate::{conversion, expr, init, pending};
+
+/// A reference type gives a glvalue of what it refers to.
+pub(crate) fn typed<'a>(sema: &Sema<'a>, kind: ExprKind<'a>, ty: Type<'a>, at: Pos) -> &'a Expr<'a> {
+    let (ty, category) = match ty.kind {
+        TypeKind::RvalueReference(referent) if !referent.is_function() => (referent, Category::Xvalue),
+        TypeKind::LvalueReference(referent) | TypeKind::RvalueReference(referent) => (referent, Category::Lvalue),
+        TypeKind::Function(_) => (ty, Category::Lvalue),
+        TypeKind::Class(_) | TypeKind::Array(..) => (ty, Category::Prvalue),
+        _ => (ty.bare(), Category::Prvalue),
+    };
+    sema.alloc(Expr { kind, ty, category, at })
+}
+
+/// What a call of a function with this result would be. It is never constant.
+pub(crate) fn opaque<'a>(sema: &Sema<'a>, ty: Type<'a>, at: Pos) -> &'a Expr<'a> {
+    runtime(sema, sym::DECLTYPE, &[], ty, at)
+}
+
+pub(crate) fn runtime<'a>(
+    sema: &Sema<'a>,
+    keyword: Symbol,
+    operands: &[&'a Expr<'a>],
+    ty: Type<'a>,
+    at: Pos,
+) -> &'a Expr<'a> {
+    typed(sema, ExprKind::Runtime(keyword, sema.slice(operands)), ty, at)
+}
+
+pub(crate) fn convert<'a>(
+    sema: &Sema<'a>,
+    conversion: Conversion<'a>,
+    operand: &'a Expr<'a>,
+    ty: Type<'a>,
+) -> &'a Expr<'a> {
+    typed(sema, ExprKind::Convert(conversion, operand), ty, operand.at)
+}
+
+pub(crate) fn with_category<'a>(sema: &Sema<'a>, glvalue: &'a Expr<'a>, category: Category) -> &'a Expr<'a> {
+    sema.alloc(Expr {
+        kind: ExprKind::Convert(Conversion::Adjust, glvalue),
+        category,
+        ..*glvalue
+    })
+}
+
+/// The second expression, after the first is evaluated.
+pub(crate) fn after<'a>(sema: &Sema<'a>, first: &'a Expr<'a>, second: &'a Expr<'a>) -> &'a Expr<'a> {
+    sema.alloc(Expr {
+        kind: ExprKind::Binary(Operator::Comma, first, second),
+        ..*second
+    })
+}
+
+/// The lvalue-to-rvalue, array-to-pointer and function-to-pointer conversions. A class stays as it is.
+pub(crate) fn prvalue<'a>(sema: &Sema<'a>, expr: &'a Expr<'a>) -> &'a Expr<'a> {
+    match expr.ty.kind {
+        TypeKind::Array(element, _) => convert(
+            sema,
+            Conversion::ArrayToPointer,
+            glvalue(sema, expr),
+            sema.store.pointer(element),
+        ),
+        TypeKind::Function(_) => convert(sema, Conversion::FunctionToPointer, expr, sema.store.pointer(expr.ty)),
+        TypeKind::Class(_) => expr,
+        TypeKind::Atomic(value) => convert(sema, Conversion::Load, expr, value),
+        _ if expr.is_glvalue() => convert(sema, Conversion::Load, expr, expr.ty),
+        _ => expr,
+    }
+}
+
+/// \[conv.rval\].
+pub(crate) fn glvalue<'a>(sema: &Sema<'a>, expr: &'a Expr<'a>) -> &'a Expr<'a> {
+    if expr.is_glvalue() {
+        expr
+    } else {
+        sema.alloc(Expr {
+            kind: ExprKind::Materialize(expr),
+            category: Category::Xvalue,
+            ..*expr
+        })
+    }
+}
+
+pub(crate) fn integer<'a>(sema: &Sema<'a>, ty: Type<'a>, value: i128, at: Pos) -> &'a Expr<'a> {
+    typed(sema, ExprKind::Constant(sema.alloc(Value::Integer(value))), ty, at)
+}
+
+pub(crate) fn boolean<'a>(sema: &Sema<'a>, value: bool, at: Pos) -> &'a Expr<'a> {
+    integer(sema, sema.builtin(Builtin::Bool), value.into(), at)
+}
+
+/// A template argument as an expression. One of class type is an object, \[temp.param\].
+pub(crate) fn constant_expr<'a>(sema: &Sema<'a>, constant: &'a Constant<'a>, at: Pos) -> &'a Expr<'a> {
+    if !constant.ty.is_class() {
+        return typed(sema, ExprKind::Constant(&constant.value), constant.ty, at);
+    }
+    let address = sema.alloc(Address {
+        base: AddressBase::Object(constant),
+        path: &[],
+        is_past_end: false,
+    });
+    typed(
+        sema,
+        ExprKind::Constant(sema.alloc(Value::Address(address))),
+        sema.store
+            .lvalue_reference(sema.store.qualified(constant.ty, Quals::CONST)),
+        at,
+    )
+}
+
+pub(crate) fn evaluate<'a>(sema: &Sema<'a>, expr: &'a Expr<'a>) -> Answer<'a, Value<'a>> {
+    pending::mark_constant_evaluated(sema, expr);
+    usn_constant::evaluate(sema.program(), expr)
+}
+
+/// A prvalue of an integer or an enumeration.
+pub(crate) fn integer_operand<'a>(sema: &Sema<'a>, expr: &'a Expr<'a>, scope: Scope<'a>) -> Answer<'a, &'a Expr<'a>> {
+    let is_integral = |ty: Type<'a>| ty.is_integer() || ty.is_enum();
+    let value = conversion::contextually_convert(sema, expr, is_integral, Site { scope, at: expr.at })?;
+    if is_integral(value.ty) {
+        Ok(value)
+    } else {
+        sema.ill(expr.at, "`{}` is not an integer", expr.ty)
+    }
+}
+
+pub(crate) fn integer_constant<'a>(sema: &Sema<'a>, syntax: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, i128> {
+    integer_value(sema, integer_operand(sema, expr::check(sema, syntax, scope)?, scope)?)
+}
+
+pub(crate) fn integer_value<'a>(sema: &Sema<'a>, expr: &'a Expr<'a>) -> Answer<'a, i128> {
+    evaluate(sema, expr)?.integer().map_or_else(
+        || sema.reject(Code::NotConstant, expr.at, "this is not a constant integer", ()),
+        Ok,
+    )
+}
+
+pub(crate) fn bool_constant<'a>(sema: &Sema<'a>, syntax: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, bool> {
+    Ok(integer_value(
+        sema,
+        init::condition(
+            sema,
+            expr::operand(sema, syntax, scope)?,
+            Site {
+                scope,
+                at: syntax.span.start,
+            },
+        )?,
+    )? != 0)
+}
