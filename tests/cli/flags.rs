@@ -380,19 +380,17 @@ fn a_toolkit_on_the_include_path_hides_no_kernel() {
 }
 
 #[test]
-fn a_note_says_when_a_command_has_more_device_compilations() {
+fn names_reads_every_device_compilation_and_graph_says_that_it_does_not() {
     let project = Project::new();
     project.write(
         "a.cu",
         "template <int> __attribute__((global)) void k() {}\nauto kernel = k<__CUDA_ARCH__>;\n",
     );
     for compiler in compilers().into_iter().filter(|compiler| !compiler.contains(" g++")) {
-        let done = project.usn(&format!(
-            "names a.cu {compiler} -nogpuinc --offload-arch=sm_80 --offload-arch=sm_70"
-        ));
-        done.exits(0)
-            .prints("_Z1kILi700EEvv")
-            .says("2 compilations for the device");
+        let inputs = format!("a.cu {compiler} -nogpuinc --offload-arch=sm_80 --offload-arch=sm_70");
+        assert_eq!(project.names(&inputs), ["_Z1kILi700EEvv", "_Z1kILi800EEvv"]);
+        let graph = project.usn(&format!("graph {inputs}")).exits(0);
+        graph.says("2 compilations for the device, and only that for sm_70 is read");
     }
 }
 

@@ -51,6 +51,7 @@ pub(crate) fn outcome(main: &[u8], header: &[u8], cache: Option<&Path>) -> Strin
         &Options {
             memory_files: &memory_files,
             cache,
+            ..Options::default()
         },
     ) {
         Ok(unit) => unit,

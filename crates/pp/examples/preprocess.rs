@@ -27,6 +27,7 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
         file,
         flags: &flags,
         side,
+        architecture: None,
         compiler: compiler.as_deref(),
         directory: None,
         cache: cache.as_deref(),

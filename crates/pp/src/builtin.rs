@@ -57,7 +57,7 @@ pub const BUILTIN_COUNT: u32 = (BUILTINS.len() + QUESTION_OPERATORS.len()) as u3
 
 #[derive(Default)]
 pub struct BuiltinState {
-    counter: u64,
+    pub counter: u64,
     /// The last line that was counted: its file, an offset in it and the newlines before that.
     counted: Option<(FileId, usize, usize)>,
     /// The questions that the compiler has yet to answer, with the answers that were assumed.
@@ -238,6 +238,7 @@ impl Preprocessor<'_> {
             self.symbols.text(name.symbol),
             String::from_utf8_lossy(&argument)
         );
+        self.record_question(&question);
         let answer = self.features.answer(&question);
         if !answer.is_certain {
             self.builtins.assumed.insert(question, answer.value);

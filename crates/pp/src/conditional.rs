@@ -30,7 +30,7 @@ impl Preprocessor<'_> {
             guard,
             has_else: 0,
         });
-        if self.holds(name)? {
+        if self.holds_with_variants(name)? {
             Ok(())
         } else {
             self.skip_branches(true)
@@ -109,7 +109,7 @@ impl Preprocessor<'_> {
                         return self.close_group(name);
                     }
                     self.note_branch(name)?;
-                    if may_take && self.holds(name)? {
+                    if may_take && self.holds_with_variants(name)? {
                         return Ok(());
                     }
                 }
@@ -118,7 +118,7 @@ impl Preprocessor<'_> {
     }
 
     /// Reads the condition of the directive with this name.
-    fn holds(&mut self, name: Token) -> Outcome<bool> {
+    pub fn holds(&mut self, name: Token) -> Outcome<bool> {
         match name.symbol {
             sym::ELSE => Ok(true),
             sym::IF | words::ELIF => self.expression_holds(),

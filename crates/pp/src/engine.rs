@@ -7,7 +7,7 @@
 use std::path::Path;
 
 use usn_base::{Code, Diagnostic, FileRun, Pos, Symbol, Symbols, Tokens};
-use usn_toolchain::{Configuration, Features, embedded};
+use usn_toolchain::{Configuration, Features, Variant, embedded};
 
 use crate::builtin::BuiltinState;
 use crate::cache::Cache;
@@ -23,6 +23,7 @@ use crate::reader::Reader;
 use crate::search::{Found, Search};
 use crate::source_map::SourceMap;
 use crate::trail::{Inclusion, Segment, Storage, Trail};
+use crate::variants::Variants;
 use crate::{Failure, Options, Preprocessed, brackets, limits, words};
 
 /// What ends a segment.
@@ -85,6 +86,7 @@ pub struct Preprocessor<'a> {
     pub output: Output,
     pub trail: Trail,
     pub cache: Option<Cache>,
+    pub variants: Variants,
     pub warnings: Vec<Diagnostic>,
     /// While a file of `-imacros` is read.
     pub keeps_only_macros: bool,
@@ -111,6 +113,7 @@ impl<'a> Preprocessor<'a> {
             pragmas: PragmaState::default(),
             trail: Trail::default(),
             cache,
+            variants: Variants::default(),
             warnings: Vec::new(),
             keeps_only_macros: false,
             included_bytes: 0,
@@ -120,7 +123,7 @@ impl<'a> Preprocessor<'a> {
     }
 
     /// Reads the predefined macros, those of the command line, the forced includes and the main file.
-    pub fn read_unit(&mut self) -> Outcome {
+    pub fn read_unit(&mut self, variants: &[Variant]) -> Outcome {
         let configuration = self.configuration;
         let main = self
             .files
@@ -128,6 +131,7 @@ impl<'a> Preprocessor<'a> {
             .map_err(|error| unreadable(&configuration.file, &error))?;
         self.read_preamble("<built-in>", &configuration.predefined)?;
         self.read_command_line(&configuration.command_line)?;
+        self.watch_variants(variants)?;
         self.keeps_only_macros = true;
         self.read_command_line(&configuration.macro_files)?;
         (self.keeps_only_macros, self.pragmas) = (false, PragmaState::default());
@@ -141,7 +145,7 @@ impl<'a> Preprocessor<'a> {
             .try_for_each(|directive| self.read_preamble("<command line>", directive))
     }
 
-    fn read_preamble(&mut self, name: &str, text: &str) -> Outcome {
+    pub fn read_preamble(&mut self, name: &str, text: &str) -> Outcome {
         let file = self.files.add(File::in_memory(Path::new(name), text.as_bytes()));
         self.enter(Found::at(file, Path::new(name)), None)
     }
@@ -166,6 +170,7 @@ impl<'a> Preprocessor<'a> {
 
     /// Takes one segment and its action. False at the end of the file.
     fn advance(&mut self) -> Outcome<bool> {
+        self.sift_variants();
         let action = match self.replay_segment() {
             Some(action) => action,
             None => self.read_segment()?,
@@ -209,6 +214,7 @@ impl<'a> Preprocessor<'a> {
         let (origins, expansions) = (self.output.origins.len(), self.expander.expansions.len());
         self.start_recording();
         let action = self.read_tokens()?;
+        self.sift_variants();
         if self.keeps_only_macros {
             self.output.spellings.truncate(first);
             self.output.origins.truncate(origins);
@@ -302,7 +308,7 @@ impl<'a> Preprocessor<'a> {
     }
 
     /// Matches the brackets, updates the cache and hands everything on.
-    pub fn finish(self, outcome: Outcome) -> Result<Preprocessed, Box<Failure>> {
+    pub fn finish(self, outcome: Outcome, alike_variants: Vec<usize>) -> Result<Preprocessed, Box<Failure>> {
         let depth = self.configuration.dialect.limits.bracket_depth;
         let partners = outcome.and_then(|()| brackets::partners(&self.output.spellings, &self.symbols, depth));
         if partners.is_ok() {
@@ -334,6 +340,7 @@ impl<'a> Preprocessor<'a> {
                     sources,
                     warnings: self.warnings,
                     used_embedded_library,
+                    alike_variants,
                 })
             }
             Err(diagnostic) => Err(Box::new(Failure {

@@ -27,13 +27,14 @@ mod source_map;
 mod substitute;
 mod token;
 mod trail;
+mod variants;
 mod words;
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use usn_base::{Diagnostic, Dialect, Tokens};
-use usn_toolchain::Configuration;
+use usn_toolchain::{Configuration, Variant};
 
 use engine::Preprocessor;
 pub use files::FileId;
@@ -45,6 +46,8 @@ pub struct Options<'a> {
     pub memory_files: &'a [(PathBuf, Vec<u8>)],
     /// The cache directory; `None` for `--no-cache`.
     pub cache: Option<&'a Path>,
+    /// Other compilations of the file, for [`Preprocessed::alike_variants`].
+    pub variants: &'a [Variant],
 }
 
 pub struct Preprocessed {
@@ -53,6 +56,8 @@ pub struct Preprocessed {
     pub warnings: Vec<Diagnostic>,
     /// Whether `usn`'s own SYCL, CUDA or HIP declarations stood in for a real library.
     pub used_embedded_library: bool,
+    /// The indices of the [`Options::variants`] that would give the same tokens.
+    pub alike_variants: Vec<usize>,
 }
 
 /// The first error, and the map that decodes its places.
@@ -71,12 +76,24 @@ pub fn preprocess(configuration: &Configuration, options: &Options) -> Result<Pr
     let mut features = Cow::Borrowed(&configuration.features);
     for _ in 0..limits::READINGS {
         let mut preprocessor = Preprocessor::new(configuration, &features, options);
-        let outcome = preprocessor.read_unit();
-        let assumed = std::mem::take(&mut preprocessor.builtins.assumed);
-        if assumed.is_empty() {
-            return preprocessor.finish(outcome);
+        let outcome = preprocessor.read_unit(options.variants);
+        if outcome.is_err() && !options.variants.is_empty() {
+            // The error may be a variant's alone.
+            drop(preprocessor);
+            return preprocess(
+                configuration,
+                &Options {
+                    variants: &[],
+                    ..*options
+                },
+            );
         }
-        match features.ask(assumed.keys().map(String::as_str)) {
+        let assumed = std::mem::take(&mut preprocessor.builtins.assumed);
+        let told = match assumed.is_empty() {
+            true => Ok(features.as_ref().clone()),
+            false => features.ask(assumed.keys().map(String::as_str)),
+        };
+        match told {
             Ok(told)
                 if assumed
                     .iter()
@@ -85,8 +102,11 @@ pub fn preprocess(configuration: &Configuration, options: &Options) -> Result<Pr
                 drop(preprocessor);
                 features = Cow::Owned(told);
             }
-            Ok(_) => return preprocessor.finish(outcome),
-            Err(error) => return preprocessor.finish(Err(Box::new(error))),
+            Ok(told) => {
+                let alike = preprocessor.alike_variants(options.variants, &told);
+                return preprocessor.finish(outcome, alike);
+            }
+            Err(error) => return preprocessor.finish(Err(Box::new(error)), Vec::new()),
         }
     }
     let message = format!(
@@ -108,7 +128,7 @@ pub fn preprocess_text(text: &str, dialect: Dialect) -> Result<Preprocessed, Box
         &configuration,
         &Options {
             memory_files: &memory_files,
-            cache: None,
+            ..Options::default()
         },
     )
 }

@@ -9,7 +9,7 @@ use crate::token::Token;
 /// The number of no definition.
 pub const UNDEFINED: u32 = 0;
 /// In an [`Access`] that only asked whether the name is a macro: any definition will do.
-const ANY: u32 = u32::MAX;
+pub const ANY: u32 = u32::MAX;
 
 /// One `#define`. Its file and offset identify it, so it has one number however often it is read.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -52,11 +52,33 @@ pub struct Access {
     pub definition: u32,
 }
 
+/// How a watched macro is used.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum TouchKind {
+    /// It is expanded, if it is defined.
+    Value,
+    /// `#ifdef` or `defined`.
+    Existence,
+    /// `#define` or `#undef`.
+    Change,
+}
+
+/// A use of a watched macro, with the definition that it had, or was given.
+#[derive(Clone, Copy)]
+pub struct Touch {
+    pub name: Symbol,
+    pub definition: u32,
+    pub kind: TouchKind,
+}
+
+/// In [`Slot::noted`], a watched macro. It is before every epoch, so no use of the macro takes the fast path.
+const WATCHED: i32 = i32::MIN;
+
 #[derive(Clone, Copy, Default)]
 struct Slot {
     definition: u32,
     /// The [`Macros::epoch`] in which the name was last noted; one less if only its being defined was.
-    noted: u32,
+    noted: i32,
 }
 
 #[derive(Default)]
@@ -71,10 +93,11 @@ pub struct Macros {
     numbered: usize,
     pushed: FxHashMap<Symbol, Vec<u32>>,
     /// Zero while nothing is noted.
-    epoch: u32,
-    last_epoch: u32,
+    epoch: i32,
+    last_epoch: i32,
     pub reads: Vec<Access>,
     pub writes: Vec<Access>,
+    pub touches: Vec<Touch>,
 }
 
 impl Macros {
@@ -111,8 +134,12 @@ impl Macros {
         let slot = self.slot(name);
         let definition = slot.definition;
         if slot.noted < epoch {
-            slot.noted = epoch;
-            self.reads.push(Access { name, definition });
+            if slot.noted == WATCHED {
+                self.touch(name, definition, TouchKind::Value);
+            } else {
+                slot.noted = epoch;
+                self.reads.push(Access { name, definition });
+            }
         }
         definition
     }
@@ -120,6 +147,11 @@ impl Macros {
     pub fn is_defined(&mut self, name: Symbol) -> bool {
         let epoch = self.epoch;
         let slot = self.slot(name);
+        if slot.noted == WATCHED {
+            let definition = slot.definition;
+            self.touch(name, definition, TouchKind::Existence);
+            return definition != UNDEFINED;
+        }
         if slot.definition == UNDEFINED {
             return self.definition_of(name) != UNDEFINED;
         }
@@ -131,12 +163,46 @@ impl Macros {
     }
 
     pub fn set(&mut self, name: Symbol, definition: u32) {
+        if self.slot(name).noted == WATCHED {
+            self.swap(name, definition);
+            return self.touch(name, definition, TouchKind::Change);
+        }
         *self.slot(name) = Slot {
             definition,
             noted: self.epoch,
         };
         if self.epoch != 0 {
             self.writes.push(Access { name, definition });
+        }
+    }
+
+    /// The definition in force, with no note taken.
+    pub fn peek(&self, name: Symbol) -> u32 {
+        self.slots.get(name.index()).map_or(UNDEFINED, |slot| slot.definition)
+    }
+
+    /// Gives the definition that was in force, with no note taken.
+    pub fn swap(&mut self, name: Symbol, definition: u32) -> u32 {
+        std::mem::replace(&mut self.slot(name).definition, definition)
+    }
+
+    /// Each use of a watched macro is added to `touches`.
+    pub fn watch(&mut self, name: Symbol, is_watched: bool) {
+        self.slot(name).noted = if is_watched { WATCHED } else { 0 };
+    }
+
+    #[inline]
+    pub fn is_watched(&self, name: Symbol) -> bool {
+        self.slots.get(name.index()).is_some_and(|slot| slot.noted == WATCHED)
+    }
+
+    /// Of the segments that use a watched macro, only those that ask whether it exists are stored.
+    #[cold]
+    fn touch(&mut self, name: Symbol, definition: u32, kind: TouchKind) {
+        self.touches.push(Touch { name, definition, kind });
+        if kind == TouchKind::Existence && self.epoch != 0 {
+            let definition = if definition == UNDEFINED { UNDEFINED } else { ANY };
+            self.reads.push(Access { name, definition });
         }
     }
 
@@ -158,7 +224,11 @@ impl Macros {
 
     /// `#pragma push_macro`.
     pub fn push(&mut self, name: Symbol) {
-        let definition = self.definition_of(name);
+        let definition = if self.is_watched(name) {
+            self.peek(name)
+        } else {
+            self.definition_of(name)
+        };
         self.pushed.entry(name).or_default().push(definition);
     }
 
@@ -184,10 +254,7 @@ impl Macros {
     /// Whether a noted read would give the same now.
     #[inline]
     pub fn agrees(&self, read: Access) -> bool {
-        let now = self
-            .slots
-            .get(read.name.index())
-            .map_or(UNDEFINED, |slot| slot.definition);
+        let now = self.peek(read.name);
         now == read.definition || (read.definition == ANY && now != UNDEFINED)
     }
 }

@@ -31,6 +31,7 @@ fn read(cache: Option<&Path>) -> Vec<String> {
         &Options {
             memory_files: &memory_files,
             cache,
+            ..Options::default()
         },
     )
     .unwrap();

@@ -28,6 +28,7 @@ impl View {
             file,
             flags,
             side,
+            architecture: None,
             compiler,
             directory: Some(directory),
             cache,

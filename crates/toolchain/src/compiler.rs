@@ -7,12 +7,12 @@ use std::sync::LazyLock;
 
 use usn_base::{Diagnostic, Side};
 
-use crate::configuration::{Compilation, unread_compilations};
+use crate::configuration::Compilation;
 use crate::driver::{self, Family, Job, SOURCE_DIRECTORY};
 use crate::front_end::{FrontEnd, PATH_VARIABLES};
 use crate::settings::Settings;
 use crate::table::{Flag, Table, bad_flag};
-use crate::{Features, Request, SyclFlags, target};
+use crate::{Features, Request, SyclFlags, architectures, target};
 
 static OPTIONS: LazyLock<Table> = LazyLock::new(|| Table::parse(include_str!("../data/front-end-options.txt")));
 
@@ -39,12 +39,13 @@ pub fn compilation(
     directory: &Path,
 ) -> Result<Compilation, Diagnostic> {
     let jobs = driver::jobs(compiler, words, request.file, directory, request.cache)?;
+    let architectures = architectures::of_jobs(&jobs);
     let mut own = jobs
         .iter()
         .filter(|job| job.side.is_none_or(|side| side == request.side));
     let side = if request.side == Side::Device { "device" } else { "host" };
     let job = own
-        .next()
+        .nth(architectures::chosen(&architectures, request)?)
         .ok_or_else(|| bad_flag(format!("these flags leave out the compilation for the {side}")))?;
     let flags = OPTIONS.read(&job.options)?;
     let (mut settings, shown) = read(job, &flags, request.file, directory)?;
@@ -106,7 +107,6 @@ pub fn compilation(
             .filter(is_given)
             .map(str::to_owned),
     };
-    let notes = unread_compilations(request.side, own.count() + 1).into_iter().collect();
     Ok(Compilation {
         settings,
         profile,
@@ -114,7 +114,8 @@ pub fn compilation(
         features: Features::of(front_end),
         sycl,
         family: job.family,
-        notes,
+        architectures,
+        notes: Vec::new(),
     })
 }
 

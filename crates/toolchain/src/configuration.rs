@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use usn_base::{Code, Diagnostic, Dialect, Language, Side, Target};
+use usn_base::{Diagnostic, Dialect, Language, Side, Target};
 
 use crate::driver::Family;
 use crate::profile::Profile;
@@ -17,6 +17,8 @@ pub struct Request<'a> {
     /// GCC's and Clang's flags, without the compiler's name. They may name the file, `-c` and `-o FILE`.
     pub flags: &'a [String],
     pub side: Side,
+    /// One of [`Configuration::architectures`]. `None` is the first.
+    pub architecture: Option<&'a str>,
     /// `nvcc` is not run: its flags are read as if there were no compiler.
     pub compiler: Option<&'a Path>,
     /// What relative paths start from, if not the current directory.
@@ -55,11 +57,13 @@ pub struct Configuration {
     pub features: Features,
     pub warnings: WarningFlags,
     pub sycl: SyclFlags,
+    /// The name of each of the command's device compilations, in the driver's order. Plain C++ has none.
+    pub architectures: Vec<String>,
     /// Remarks about the flags and the compiler, such as that an `nvcc` command gets Clang's names.
     pub notes: Vec<Diagnostic>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, PartialEq, Eq, Debug, Default)]
 pub struct SyclFlags {
     /// `-fsycl`.
     pub enabled: bool,
@@ -79,6 +83,8 @@ pub(crate) struct Compilation {
     pub features: Features,
     pub sycl: SyclFlags,
     pub family: Family,
+    /// As in [`Configuration::architectures`].
+    pub architectures: Vec<String>,
     pub notes: Vec<Diagnostic>,
 }
 
@@ -102,6 +108,7 @@ impl Configuration {
             features: Features::builtin(dialect.standard, &Settings::default()),
             warnings: WarningFlags::default(),
             sycl: SyclFlags::default(),
+            architectures: Vec::new(),
             notes: Vec::new(),
         }
     }
@@ -120,6 +127,7 @@ pub fn configure(request: &Request) -> Result<Configuration, Diagnostic> {
         features,
         sycl,
         family,
+        architectures,
         notes,
     } = match request.compiler {
         Some(_) if is_nvcc => builtin::for_nvcc(&words, request, &directory)?,
@@ -174,14 +182,9 @@ pub fn configure(request: &Request) -> Result<Configuration, Diagnostic> {
         features,
         warnings: settings.warnings,
         sycl,
+        architectures,
         notes,
     })
-}
-
-/// A note for a command that compiles for several devices.
-pub(crate) fn unread_compilations(side: Side, count: usize) -> Option<Diagnostic> {
-    let message = format!("the command has {count} compilations for the device, and only the first is read");
-    (side == Side::Device && count > 1).then(|| Diagnostic::note(Code::BadFlag, None, message))
 }
 
 fn include_lines(names: &[String]) -> Result<Vec<String>, Diagnostic> {

@@ -116,6 +116,16 @@ impl Features {
         }
     }
 
+    /// The answers, with the compiler asked where need be. `None` if it cannot be.
+    pub fn certain_answers(&self, questions: &[&str]) -> Option<Vec<u64>> {
+        let open = || questions.iter().copied().filter(|it| !self.answer(it).is_certain);
+        let told = match open().next() {
+            Some(_) => self.ask(open()).ok()?,
+            None => self.clone(),
+        };
+        Some(questions.iter().map(|question| told.answer(question).value).collect())
+    }
+
     /// Puts questions to the compiler in one run, and remembers its answers.
     pub fn ask<'a>(&self, questions: impl Iterator<Item = &'a str>) -> Result<Self, Diagnostic> {
         match &self.0 {

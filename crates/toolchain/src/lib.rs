@@ -3,6 +3,7 @@
 //! A compiler is asked about itself and the flags only. This crate never opens the user's source. With no compiler it describes
 //! Clang 22 on x86-64 Linux from its own tables, and runs nothing.
 
+mod architectures;
 mod builtin;
 mod compiler;
 mod configuration;
@@ -22,6 +23,7 @@ mod table;
 mod target;
 mod warnings;
 
+pub use architectures::Variant;
 pub use configuration::{Configuration, Request, SyclFlags, configure};
 pub use features::{Answer, Features, QUESTION_OPERATORS};
 pub use search_path::{DirectoryKind, SearchDirectory};

@@ -2,7 +2,7 @@
 
 use usn_base::Severity;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, PartialEq, Eq, Debug, Default)]
 pub struct WarningFlags {
     is_silent: bool,
     /// What follows each `-W`, in order.

@@ -3,14 +3,17 @@
 use usn_cuda::{Kernel, Rules};
 
 use crate::analysis::{AnalysisContext, Request, Source};
-use crate::{Unit, sides};
+use crate::{Unit, architectures, sides};
 
 pub(crate) fn check(request: Request) -> Result<Unit, Box<Unit>> {
     if request.options.side.is_some() {
-        return Ok(check_side(request)?.0);
+        return Ok(architectures::union(&architectures::each(request, check_side)?, |_| {
+            Vec::new()
+        }));
     }
-    let (mut unit, device, host) = sides::both(|side| check_side(request.on(side)))?;
-    unit.report(usn_cuda::check_both(&device, &host));
+    let (unit, _) = sides::compare_all(request, check_side, |device, host| {
+        usn_cuda::check_both(&device.found, host)
+    })?;
     Ok(unit)
 }
 

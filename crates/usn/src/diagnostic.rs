@@ -41,6 +41,10 @@ pub struct Diagnostic {
     /// The edits that remove it, where some are safe.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fix: Option<Fix>,
+    /// If the command has several device compilations, the sorted names of those that this is about. It is empty for
+    /// what concerns only the host.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub architectures: Vec<String>,
 }
 
 /// A further place that a diagnostic points at.
@@ -82,6 +86,7 @@ impl Diagnostic {
             related: Vec::new(),
             help: None,
             fix: None,
+            architectures: Vec::new(),
         }
     }
 

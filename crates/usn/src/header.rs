@@ -6,8 +6,9 @@ use usn_base::{Code, Language};
 use usn_sycl::{Disagreement, HOST_ONLY_MARK, Manifest, Outlook, Plan};
 
 use crate::analysis::{Request, Source};
-use crate::sycl::{self, Extent};
-use crate::{Diagnostic, Options, Scheme, Side, Unit};
+use crate::architectures::Compilation;
+use crate::sycl::{self, Extent, Surveyed, Surveys};
+use crate::{Diagnostic, Options, Scheme, Side, Unit, architectures};
 
 /// What the host compilation of one SYCL file needs to find its kernels.
 #[derive(Clone, Debug)]
@@ -100,7 +101,16 @@ fn integrate(file: &Path, options: &Options) -> Result<Integration, Box<Unit>> {
         return Err(Unit::unanswered(file, vec![reason]).into());
     }
     let request = Request::new(file, options, Scheme::Clang);
-    let (mut unit, device, host) = sycl::survey_both(request, Extent::KernelsAndGlobals)?;
+    let Surveys { devices, host } = sycl::survey_all(request, Extent::KernelsAndGlobals)?;
+    let mut unit = architectures::union(&devices, |_| Vec::new());
+    unit.add_host(host.unit);
+    let host = host.found;
+    let Some(device) = described_device(&devices, &host, configuration.architectures.last()) else {
+        let message = "the device compilations disagree about their kernels, so no one header can be right";
+        let reason = Diagnostic::error(Code::Unsupported, None, message);
+        let help = Some("`usn check` shows where each differs from the host".to_owned());
+        return Err(unit.refused(Diagnostic { help, ..reason }).into());
+    };
     if device.used_embedded_library {
         let reason = Diagnostic::error(
             Code::UnusableCompiler,
@@ -143,4 +153,22 @@ fn integrate(file: &Path, options: &Options) -> Result<Integration, Box<Unit>> {
         remedy: Some(remedy),
         manifest,
     })
+}
+
+/// The compiler's own header is that of its `last` device compilation. Another header must serve all of them, so they
+/// must all agree with the host, or with each other.
+fn described_device<'d>(
+    devices: &'d [Compilation<Surveyed>],
+    host: &Surveyed,
+    last: Option<&String>,
+) -> Option<&'d Surveyed> {
+    let is_last = |device: &&Compilation<Surveyed>| last.is_none_or(|name| device.unit.architectures.contains(name));
+    let described = &devices.iter().find(is_last)?.found;
+    let all = || devices.iter().map(|device| &device.found);
+    let manifest = |device: &Surveyed| Manifest::of(&device.survey, &device.macros);
+    let is_sound = |device: &Surveyed| Plan::new(&device.survey, &host.survey, device.lookup).outlook == Outlook::Sound;
+    let serves_all = devices.len() == 1
+        || all().all(is_sound)
+        || all().all(|other| manifest(other).has_kernels_of(&manifest(described)));
+    serves_all.then_some(described)
 }

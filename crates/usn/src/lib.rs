@@ -9,6 +9,7 @@
 #![warn(missing_docs, unnameable_types)]
 
 mod analysis;
+mod architectures;
 mod check;
 mod cuda;
 mod diagnostic;

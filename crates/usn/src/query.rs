@@ -5,19 +5,26 @@ use std::path::Path;
 use usn_model::Answer;
 
 use crate::analysis::{Analysis, Goal, Request};
-use crate::{Evaluation, Options, Scheme, Unit, sycl};
+use crate::{Evaluation, Options, Scheme, Unit, architectures, sycl};
 
-/// Lists a file's kernels. The scheme is [`Scheme::Stable`] unless `options` gives one.
+/// Lists a file's kernels, for all of the command's architectures. The scheme is [`Scheme::Stable`] unless `options`
+/// gives one.
 pub fn names(file: impl AsRef<Path>, options: &Options) -> Unit {
-    Request::new(file.as_ref(), options, Scheme::Stable).answer(|analysis, unit| {
-        let kernels = analysis.kernels(analysis.scheme)?;
-        unit.kernels = analysis.describe_kernels(&kernels);
-        if options.params {
-            sycl::add_params(analysis, &kernels, &mut unit.kernels)?;
-        }
-        unit.diagnostics.extend(analysis.naming_warnings(&kernels));
-        Ok(())
-    })
+    let list = |request: Request| {
+        request.study(|analysis, unit| {
+            let kernels = analysis.kernels(analysis.scheme)?;
+            unit.kernels = analysis.describe_kernels(&kernels);
+            if options.params {
+                sycl::add_params(analysis, &kernels, &mut unit.kernels)?;
+            }
+            unit.diagnostics.extend(analysis.naming_warnings(&kernels));
+            Ok(())
+        })
+    };
+    match architectures::each(Request::new(file.as_ref(), options, Scheme::Stable), list) {
+        Ok(compilations) => architectures::union(&compilations, |_| Vec::new()),
+        Err(unanswered) => *unanswered,
+    }
 }
 
 /// Lists the values of the naming builtins outside system headers. The scheme is [`Scheme::Stable`] unless `options`

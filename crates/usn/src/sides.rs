@@ -1,40 +1,37 @@
-//! Reading a file's two compilations at once, and reporting on them as one unit.
+//! Reading a file's host and device compilations at once, and reporting on them as one unit.
 
-use std::hash::Hash;
 use std::thread;
 
-use rustc_hash::FxHashSet;
+use usn_sides::Finding;
 
+use crate::analysis::Request;
+use crate::architectures::{self, Compilation};
 use crate::{Side, Unit};
 
-/// Studies both sides at once. Gives one unit with the device's kernels, then what was found on the device and on the
-/// host. Fails with the unit of the first that has no answer.
-pub(crate) fn both<T: Send>(
-    study: impl Fn(Side) -> Result<(Unit, T), Box<Unit>> + Sync,
-) -> Result<(Unit, T, T), Box<Unit>> {
-    let (device, host) = at_once(study);
-    Ok(joined(device?, host?))
+/// Studies the host and every device compilation, and has `compare` hold each device against the host. Gives one unit
+/// with the devices' kernels and all findings, and the devices. Fails with the unit of the first that has no answer.
+pub(crate) fn compare_all<T: Send>(
+    request: Request,
+    study: impl Fn(Request) -> Result<(Unit, T), Box<Unit>> + Sync,
+    compare: impl Fn(&Compilation<T>, &T) -> Vec<Finding>,
+) -> Result<(Unit, Vec<Compilation<T>>), Box<Unit>> {
+    let (devices, host) = at_once(
+        || architectures::each(request.on(Side::Device), &study),
+        || study(request.on(Side::Host)),
+    );
+    let (devices, (host_unit, host)) = (devices?, host?);
+    let mut unit = architectures::union(&devices, |device| compare(device, &host));
+    unit.add_host(host_unit);
+    Ok((unit, devices))
 }
 
-/// What `study` gives for the device and for the host.
-pub(crate) fn at_once<T: Send>(study: impl Fn(Side) -> T + Sync) -> (T, T) {
+/// Does the device's work and the host's on two threads.
+pub(crate) fn at_once<D, H: Send>(device: impl FnOnce() -> D, host: impl FnOnce() -> H + Send) -> (D, H) {
     thread::scope(|scope| {
-        let host = scope.spawn(|| study(Side::Host));
+        let host = scope.spawn(host);
         (
-            study(Side::Device),
+            device(),
             host.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
         )
     })
-}
-
-pub(crate) fn joined<T>((mut unit, device): (Unit, T), (host_unit, host): (Unit, T)) -> (Unit, T, T) {
-    add_missing(&mut unit.diagnostics, host_unit.diagnostics);
-    add_missing(&mut unit.dependencies, host_unit.dependencies);
-    (unit, device, host)
-}
-
-fn add_missing<T: Eq + Hash>(list: &mut Vec<T>, mut more: Vec<T>) {
-    let known: FxHashSet<_> = list.iter().collect();
-    more.retain(|item| !known.contains(item));
-    list.extend(more);
 }

@@ -4,6 +4,7 @@ use usn_model::Answer;
 use usn_sycl::{Lookup, Macros, Survey};
 
 use crate::analysis::{Analysis, AnalysisContext, NamedKernel, Request, Source};
+use crate::architectures::{self, Compilation};
 use crate::{Kernel, Param, ParamKind, Side, Unit, sides};
 
 /// The name under which a header's own declarations are put ahead of the host's source.
@@ -26,34 +27,47 @@ pub(crate) enum Extent {
 }
 
 pub(crate) fn check(request: Request) -> Result<Unit, Box<Unit>> {
-    let (mut unit, findings, first) = if request.options.side.is_some() {
-        let (unit, only) = survey(request, Extent::Kernels, None)?;
-        (unit, usn_sycl::check_alone(&only.survey, only.lookup), only)
+    let (unit, compilations) = if request.options.side.is_some() {
+        let only = architectures::each(request, |request| survey(request, Extent::Kernels, None))?;
+        let alone = |it: &Compilation<Surveyed>| usn_sycl::check_alone(&it.found.survey, it.found.lookup);
+        (architectures::union(&only, alone), only)
     } else {
-        let (unit, device, host) = survey_both(request, Extent::Kernels)?;
-        (
-            unit,
-            usn_sycl::check_both(&device.survey, &host.survey, device.lookup),
-            device,
-        )
+        let Surveys { devices, host } = survey_all(request, Extent::Kernels)?;
+        let both =
+            |it: &Compilation<Surveyed>| usn_sycl::check_both(&it.found.survey, &host.found.survey, it.found.lookup);
+        let mut unit = architectures::union(&devices, both);
+        unit.add_host(host.unit);
+        (unit, devices)
     };
-    unit.report(findings);
     Ok(Unit {
-        claims: usn_sycl::claims(&first.survey),
+        claims: usn_sycl::claims(&compilations[0].found.survey),
         ..unit
     })
 }
 
-/// The unit with the device's kernels, then the device and the host. `extent` is the device's.
-pub(crate) fn survey_both(request: Request, extent: Extent) -> Result<(Unit, Surveyed, Surveyed), Box<Unit>> {
-    let extent = |side| if side == Side::Device { extent } else { Extent::Kernels };
-    let (mut device, mut host) = sides::at_once(|side| survey(request.on(side), extent(side), None));
-    if let Ok((_, Surveyed { survey, .. })) = &mut device
-        && let Some(preamble) = usn_sycl::function_preamble(survey)
-    {
-        host = survey_host_behind(request, &preamble, Some(survey));
+/// All the compilations of one file.
+pub(crate) struct Surveys {
+    pub devices: Vec<Compilation<Surveyed>>,
+    pub host: Compilation<Surveyed>,
+}
+
+/// `extent` is the devices'.
+pub(crate) fn survey_all(request: Request, extent: Extent) -> Result<Surveys, Box<Unit>> {
+    let (devices, mut host) = sides::at_once(
+        || architectures::each(request.on(Side::Device), |request| survey(request, extent, None)),
+        || survey(request.on(Side::Host), Extent::Kernels, None),
+    );
+    let mut devices = devices?;
+    for Surveyed { survey, .. } in devices.iter_mut().map(|device| &mut device.found) {
+        if let Some(preamble) = usn_sycl::function_preamble(survey) {
+            host = Ok(survey_host_behind(request, &preamble, Some(survey))?);
+        }
     }
-    Ok(sides::joined(device?, host?))
+    let (unit, found) = host?;
+    Ok(Surveys {
+        devices,
+        host: Compilation { unit, found },
+    })
 }
 
 /// The host as it is behind a part of the header. It completes the `device`, if that is given.

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::{Diagnostic, Location, Severity};
@@ -15,7 +16,9 @@ pub struct Unit {
     pub file: String,
     /// Whether there is an answer. If not, there are no kernels or evaluations, and a diagnostic says why.
     pub answered: bool,
-    /// In order of first use.
+    /// The device compilations that were read, such as `sm_80` or `spir64`, sorted. Plain C++ and the host have none.
+    pub architectures: Vec<String>,
+    /// In order of first use. With several architectures, those that any of them has.
     pub kernels: Vec<Kernel>,
     /// In source order.
     pub evaluations: Vec<Evaluation>,
@@ -77,10 +80,13 @@ pub struct Kernel {
     /// A SYCL kernel's parameters, if [`Options::params`](crate::Options::params) asked for them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub params: Option<Vec<Param>>,
+    /// If the command has several device compilations, the sorted names of those that have this kernel.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub architectures: Vec<String>,
 }
 
 /// One parameter of a SYCL kernel, as in DPC++'s `kernel_param_desc_t`.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Hash, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Param {
     /// How the runtime passes it.
@@ -172,6 +178,21 @@ impl Unit {
 
     pub(crate) fn report(&mut self, findings: Vec<usn_sides::Finding>) {
         self.diagnostics.extend(findings.into_iter().map(Diagnostic::of));
+    }
+
+    /// Adds what was read and said on the host, unless the device has it too.
+    pub(crate) fn add_host(&mut self, host: Self) {
+        let key = |it: &Diagnostic| (it.code, it.location.clone(), it.message.clone());
+        let known: FxHashSet<_> = self.diagnostics.iter().map(key).collect();
+        let own = host.diagnostics.into_iter().filter(|it| !known.contains(&key(it)));
+        self.diagnostics.extend(own);
+        self.add_dependencies(host.dependencies);
+    }
+
+    pub(crate) fn add_dependencies(&mut self, mut more: Vec<PathBuf>) {
+        let known: FxHashSet<_> = self.dependencies.iter().collect();
+        more.retain(|file| !known.contains(file));
+        self.dependencies.extend(more);
     }
 
     /// Whether the file was answered, and whether a fault was found in it.

@@ -18,6 +18,7 @@ pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
             "origin_file",
             "origin_line",
             "origin_column",
+            "architectures",
         ],
         Content::Evaluations => &["value", "description", "scheme"],
         Content::Findings => &["severity", "code", "message"],
@@ -45,7 +46,13 @@ fn rows(unit: &Unit, report: &Report) -> Vec<Vec<String>> {
             .map(|kernel| {
                 row(
                     Some(&kernel.location),
-                    &[&cells(kernel)[..], &[scheme()], &place(kernel.origin())].concat(),
+                    &[
+                        &cells(kernel)[..],
+                        &[scheme()],
+                        &place(kernel.origin()),
+                        &[kernel.architectures.join(" ")],
+                    ]
+                    .concat(),
                 )
             })
             .collect(),

@@ -80,6 +80,11 @@ impl Printer {
             }
         }
         converted.notes.extend(shortened(steps));
+        if !diagnostic.architectures.is_empty() {
+            converted
+                .notes
+                .push(format!("when compiled for {}", diagnostic.architectures.join(", ")));
+        }
         converted
             .notes
             .extend(diagnostic.help.iter().map(|help| format!("help: {help}")));

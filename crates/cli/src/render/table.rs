@@ -78,19 +78,22 @@ impl Table<'_> {
                     )?;
                     indent = "        ";
                 }
-                self.details(kernel, indent)?;
+                self.details(unit, kernel, indent)?;
                 for wrapper in wrappers.remove(kernel.name.as_str()).unwrap_or_default() {
                     writeln!(self.out, "{indent}wrapped by {}", wrapper.description)?;
-                    self.details(wrapper, &format!("{indent}    "))?;
+                    self.details(unit, wrapper, &format!("{indent}    "))?;
                 }
             }
         }
         Ok(())
     }
 
-    fn details(&mut self, kernel: &Kernel, indent: &str) -> io::Result<()> {
+    fn details(&mut self, unit: &Unit, kernel: &Kernel, indent: &str) -> io::Result<()> {
         let name = self.name;
         writeln!(self.out, "{indent}{name}{}{name:#}", kernel.name)?;
+        if !kernel.architectures.is_empty() && kernel.architectures != unit.architectures {
+            writeln!(self.out, "{indent}only for {}", kernel.architectures.join(", "))?;
+        }
         let Some(params) = &kernel.params else { return Ok(()) };
         let size = kernel
             .size

@@ -24,6 +24,8 @@ pub struct Record<'a> {
     /// The names that it found to be no macros.
     pub plain_names: &'a [Symbol],
     pub probes: &'a [Probe],
+    /// What it asked the compiler, such as `__has_builtin(x)`.
+    pub questions: &'a [Symbol],
     pub writes: &'a [Access],
     /// The groups that are open at its end.
     pub groups: &'a [Group],
@@ -45,6 +47,7 @@ impl<'a> Record<'a> {
         put(words, self.macros);
         put(words, self.plain_names);
         put(words, self.probes);
+        put(words, self.questions);
         put(words, self.writes);
         put(words, self.groups);
     }
@@ -66,6 +69,7 @@ impl<'a> Record<'a> {
             macros: take(&mut rest)?,
             plain_names: take(&mut rest)?,
             probes: take(&mut rest)?,
+            questions: take(&mut rest)?,
             writes: take(&mut rest)?,
             groups: take(&mut rest)?,
             spellings: take(&mut rest)?,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use usn_base::Symbol;
+use usn_base::{Symbol, SymbolClass};
 
 use super::record::{Probe, Record};
 use crate::engine::{Action, Preprocessor};
@@ -14,6 +14,7 @@ pub struct Recording {
     work: u64,
     created_bytes: u64,
     probes: Vec<Probe>,
+    questions: Vec<Symbol>,
 }
 
 /// A segment that was read in this run. The ranges lie in [`Cache::heads`](super::Cache::heads) and in the preprocessor's arrays.
@@ -35,6 +36,7 @@ impl Preprocessor<'_> {
                 work,
                 created_bytes,
                 probes: Vec::new(),
+                questions: Vec::new(),
             });
             self.macros.start_noting();
         }
@@ -57,6 +59,14 @@ impl Preprocessor<'_> {
                 is_next: is_next.into(),
                 exists: exists.into(),
             });
+        }
+    }
+
+    pub fn record_question(&mut self, question: &str) {
+        let question = self.symbols.intern(question.as_bytes(), SymbolClass::String);
+        self.variants.questions.push(question);
+        if let Some(recording) = self.cache.as_mut().and_then(|cache| cache.recording.as_mut()) {
+            recording.questions.push(question);
         }
     }
 
@@ -84,6 +94,7 @@ impl Preprocessor<'_> {
             macros: &macros,
             plain_names: &plain.iter().map(|read| read.name).collect::<Vec<_>>(),
             probes: &recording.probes,
+            questions: &recording.questions,
             writes: &self.macros.writes,
             groups: &self.frame.groups,
             action,

@@ -5,7 +5,7 @@ use super::pack::Pack;
 use super::record::{Probe, Record};
 use crate::engine::{Action, Preprocessor};
 use crate::files::FileId;
-use crate::macros::{Access, UNDEFINED};
+use crate::macros::{ANY, Access, TouchKind, UNDEFINED};
 use crate::trail::Storage;
 
 impl Preprocessor<'_> {
@@ -41,6 +41,9 @@ impl Preprocessor<'_> {
                 self.cache.as_mut()?.is_damaged = true;
                 return None;
             };
+            if self.variants.any_is_alike() && self.could_tell_variants_apart(&record) {
+                return None;
+            }
             if record.probes.iter().all(|&probe| self.probe_agrees(probe)) {
                 self.apply(&record, entry);
                 return Some(record.action);
@@ -59,6 +62,21 @@ impl Preprocessor<'_> {
             })
     }
 
+    fn could_tell_variants_apart(&self, record: &Record) -> bool {
+        let kind = |read: &Access| {
+            if read.definition == ANY {
+                TouchKind::Existence
+            } else {
+                TouchKind::Value
+            }
+        };
+        let reads = record.macros.iter().map(|read| (read.name, kind(read)));
+        let misses = record.plain_names.iter().map(|&name| (name, TouchKind::Existence));
+        let writes = record.writes.iter().map(|write| (write.name, TouchKind::Change));
+        let mut uses = reads.chain(misses).chain(writes);
+        uses.any(|(name, kind)| self.macros.is_watched(name) && self.variants.is_telling(name, kind))
+    }
+
     fn probe_agrees(&mut self, probe: Probe) -> bool {
         let found = self.search.find(
             &mut self.files,
@@ -75,6 +93,7 @@ impl Preprocessor<'_> {
             .writes
             .iter()
             .for_each(|write| self.macros.set(write.name, write.definition));
+        self.variants.questions.extend_from_slice(record.questions);
         let first = self.output.spellings.len();
         self.output.spellings.extend_from_slice(record.spellings);
         self.add_segment(first, Storage::Cached { entry });

@@ -8,11 +8,11 @@ use std::path::{Path, PathBuf};
 
 use usn_base::{Code, Device, Diagnostic, Language, Processor, Side, Target};
 
-use crate::configuration::{Compilation, unread_compilations};
+use crate::configuration::Compilation;
 use crate::driver::Family;
 use crate::profile::Profile;
 use crate::settings::Settings;
-use crate::{Features, Request, SyclFlags, embedded, target};
+use crate::{Features, Request, SyclFlags, architectures, embedded, target};
 
 pub fn compilation(words: &[String], request: &Request, directory: &Path) -> Result<Compilation, Diagnostic> {
     let mut settings = flags::read(words, request.side)?;
@@ -33,14 +33,12 @@ pub fn compilation(words: &[String], request: &Request, directory: &Path) -> Res
         _ => host,
     };
     let processors = flags::processors(&settings, language)?;
+    let chosen = architectures::chosen(&processors, request)?;
     let mut profile = Profile {
-        predefined: predefined::macros(&settings, language, &processors, &target)?,
+        predefined: predefined::macros(&settings, language, &processors, chosen, &target)?,
         directories: system_directories(&settings, &target, directory),
     };
     add_library(language, &mut settings, &mut profile);
-    let notes = unread_compilations(request.side, processors.len())
-        .into_iter()
-        .collect();
     let sycl = SyclFlags {
         enabled: has_sycl,
         has_unnamed_lambdas: settings.is_on("sycl-unnamed-lambda") != Some(false),
@@ -55,7 +53,8 @@ pub fn compilation(words: &[String], request: &Request, directory: &Path) -> Res
         features,
         sycl,
         family: Family::Clang,
-        notes,
+        architectures: processors,
+        notes: Vec::new(),
     })
 }
 

@@ -19,6 +19,7 @@ pub fn macros(
     flags: &Settings,
     language: Language,
     processors: &[String],
+    chosen: usize,
     target: &Target,
 ) -> Result<String, Diagnostic> {
     let mut macros = Macros::default();
@@ -61,7 +62,7 @@ pub fn macros(
     macros.options(flags, target, is_gpu);
     macros.integers(target);
     macros.floats(target);
-    macros.offloading(flags, language, processors, target);
+    macros.offloading(flags, language, processors, chosen, target);
     Ok(macros
         .0
         .iter()
@@ -295,7 +296,14 @@ impl Macros {
         self.define("__SIZEOF_LONG_DOUBLE__", size);
     }
 
-    fn offloading(&mut self, flags: &Settings, language: Language, processors: &[String], target: &Target) {
+    fn offloading(
+        &mut self,
+        flags: &Settings,
+        language: Language,
+        processors: &[String],
+        chosen: usize,
+        target: &Target,
+    ) {
         match language {
             Language::Sycl => return,
             Language::Cuda => {
@@ -307,11 +315,11 @@ impl Macros {
                 self.define("__CUDA_ARCH_LIST__", capabilities.join(","));
                 if target.device.is_some() {
                     self.section("nvptx");
-                    self.define("__CUDA_ARCH__", &capabilities[0]);
+                    self.define("__CUDA_ARCH__", &capabilities[chosen]);
                 }
             }
             Language::Hip => {
-                let processor = &processors[0];
+                let processor = &processors[chosen];
                 self.section("hip");
                 if target.device.is_some() {
                     self.section("amdgpu");

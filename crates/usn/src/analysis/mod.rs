@@ -45,6 +45,9 @@ pub(crate) struct Request<'r> {
     pub goal: Goal,
     pub scheme: Scheme,
     pub side: Side,
+    /// Of several device compilations, the one to read, and then others that it may turn out to serve. With none, the
+    /// command's first is read.
+    pub architectures: &'r [String],
 }
 
 /// One side of one file, searched, with its graph sealed.
@@ -72,6 +75,7 @@ impl<'r> Request<'r> {
             goal: Goal::Kernels,
             scheme,
             side,
+            architectures: &[],
         }
     }
 
@@ -106,7 +110,7 @@ impl<'r> Request<'r> {
         work: impl FnOnce(&Source) -> Result<T, Box<Unit>> + Send,
     ) -> Result<T, Box<Unit>> {
         let unanswered = |diagnostics| Box::new(Unit::unanswered(self.file, diagnostics));
-        let read_and_work = || work(&Source::read(self.file, self.options, self.side).map_err(unanswered)?);
+        let read_and_work = || work(&Source::read(self).map_err(unanswered)?);
         worker::run(read_and_work).unwrap_or_else(|failure| Err(unanswered(vec![*failure])))
     }
 

@@ -7,8 +7,9 @@ use rustc_hash::FxHashSet;
 use usn_base::{Code, Language, Loc, Pos, Tokens};
 use usn_model::{Failure, Program};
 use usn_pp::{Place, Preprocessed, SourceMap};
-use usn_toolchain::{Configuration, Request};
+use usn_toolchain::Configuration;
 
+use super::Request;
 use super::owners::Owners;
 use crate::options::reported_path;
 use crate::{Diagnostic, Location, Options, Related, Relation, Severity, Side, Unit};
@@ -17,6 +18,10 @@ use crate::{Diagnostic, Location, Options, Related, Relation, Severity, Side, Un
 pub(crate) struct Source {
     pub configuration: Configuration,
     pub preprocessed: Preprocessed,
+    /// The device compilations that give these tokens.
+    pub architectures: Vec<String>,
+    /// The command has further device compilations, and nothing will read them.
+    leaves_others_unread: bool,
     /// As in [`Options::directory`].
     directory: Option<PathBuf>,
     pub(super) owners: Owners,
@@ -25,8 +30,17 @@ pub(crate) struct Source {
 impl Source {
     /// What the flags and the compiler settle, with no source read.
     pub fn configure(file: &Path, options: &Options, side: Side) -> Result<Configuration, Vec<Diagnostic>> {
+        Self::configure_for(file, options, side, None)
+    }
+
+    fn configure_for(
+        file: &Path,
+        options: &Options,
+        side: Side,
+        architecture: Option<&str>,
+    ) -> Result<Configuration, Vec<Diagnostic>> {
         let cache = options.cache();
-        let request = Request {
+        let request = usn_toolchain::Request {
             file,
             flags: &options.flags,
             side: if side == Side::Host {
@@ -34,6 +48,7 @@ impl Source {
             } else {
                 usn_base::Side::Device
             },
+            architecture,
             compiler: options.compiler.as_deref(),
             directory: options.directory.as_deref(),
             cache: cache.as_deref(),
@@ -42,8 +57,20 @@ impl Source {
     }
 
     /// On failure, gives the cause after any remarks that came before it.
-    pub(super) fn read(file: &Path, options: &Options, side: Side) -> Result<Self, Vec<Diagnostic>> {
-        let (configuration, cache) = (Self::configure(file, options, side)?, options.cache());
+    pub(super) fn read(request: Request) -> Result<Self, Vec<Diagnostic>> {
+        let Request {
+            file, options, side, ..
+        } = request;
+        let configure = |name: Option<&String>| Self::configure_for(file, options, side, name.map(String::as_str));
+        let (configuration, cache) = (configure(request.architectures.first())?, options.cache());
+        let as_variant = |name| Some((name, configuration.variant(&configure(Some(name)).ok()?)?));
+        let (others, variants): (Vec<_>, Vec<_>) = request.architectures.iter().skip(1).filter_map(as_variant).unzip();
+        let on_device = if side == Side::Device {
+            &configuration.architectures[..]
+        } else {
+            &[]
+        };
+        let own = request.architectures.first().or(on_device.first());
         let memory: Vec<_> = options
             .memory
             .iter()
@@ -52,9 +79,16 @@ impl Source {
         let reading = usn_pp::Options {
             memory_files: &memory,
             cache: cache.as_deref().filter(|_| !options.no_cache),
+            variants: &variants,
         };
         match usn_pp::preprocess(&configuration, &reading) {
             Ok(preprocessed) => Ok(Self {
+                architectures: own
+                    .into_iter()
+                    .chain(preprocessed.alike_variants.iter().map(|&index| others[index]))
+                    .cloned()
+                    .collect(),
+                leaves_others_unread: request.architectures.is_empty() && on_device.len() > 1,
                 configuration,
                 preprocessed,
                 directory: options.directory.clone(),
@@ -79,16 +113,18 @@ impl Source {
 
     /// An answered unit with nothing in it but the files that were read and the remarks made in reading them.
     pub fn unit(&self) -> Unit {
-        let embedded = self.embedded_note();
+        let (embedded, unread) = (self.embedded_note(), self.unread_note());
         let remarks = self
             .configuration
             .notes
             .iter()
+            .chain(&unread)
             .chain(&embedded)
             .chain(&self.preprocessed.warnings);
         Unit {
             file: self.path(&self.configuration.file).display().to_string(),
             answered: true,
+            architectures: self.architectures.clone(),
             diagnostics: remarks.map(|remark| self.publish(remark)).collect(),
             dependencies: self
                 .sources()
@@ -98,6 +134,13 @@ impl Source {
                 .collect(),
             ..Unit::default()
         }
+    }
+
+    fn unread_note(&self) -> Option<usn_base::Diagnostic> {
+        let (count, first) = (self.configuration.architectures.len(), self.architectures.first()?);
+        let message = format!("the command has {count} compilations for the device, and only that for {first} is read");
+        self.leaves_others_unread
+            .then(|| usn_base::Diagnostic::note(Code::BadFlag, None, message))
     }
 
     /// Says that `usn`'s own declarations stood in for a library, if they did.
@@ -199,6 +242,7 @@ fn publish(sources: &SourceMap, directory: Option<&Path>, diagnostic: &usn_base:
             .collect(),
         help: diagnostic.help.clone(),
         fix: None,
+        architectures: Vec::new(),
     }
 }
 

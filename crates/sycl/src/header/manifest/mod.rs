@@ -73,6 +73,11 @@ impl Manifest {
         }
     }
 
+    /// Whether both have the same kernels, with the same parameters.
+    pub fn has_kernels_of(&self, other: &Self) -> bool {
+        self.kernels == other.kernels
+    }
+
     /// Fails with the first thing in which the compiler's header differs.
     pub fn hold_against(&self, compilers_header: &str) -> Result<(), Disagreement> {
         let theirs = reader::read(compilers_header).map_err(Disagreement::UnknownFormat)?;
