@@ -38,7 +38,7 @@ pub(super) fn range<'a>(sema: &Sema<'a>, id: StmtId) -> Answer<'a, &'a Range<'a>
             return sema.cycle(sema.global.owner);
         };
         let scope = walk::head_scope(sema, statement, outer)?;
-        let site = Site { scope, at: span.start };
+        let site = Site::new(scope, span.start);
         let auto = sema.store.auto();
         let declare = |declared, operand| {
             variables::hidden_variable(

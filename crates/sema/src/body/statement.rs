@@ -162,14 +162,7 @@ fn type_statement<'a>(
         StmtKind::Return(value) => Stmt::Return(value.map(|span| returned(sema, span, scope)).transpose()?),
         StmtKind::CoReturn(value) => {
             let value = value.map(|span| parse::expression(sema, span, scope)).transpose()?;
-            Stmt::Expr(expr::co_return(
-                sema,
-                value,
-                Site {
-                    scope,
-                    at: statement.span.start,
-                },
-            )?)
+            Stmt::Expr(expr::co_return(sema, value, Site::new(scope, statement.span.start))?)
         }
     })
 }
@@ -187,7 +180,7 @@ pub(super) fn test<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>, is_switch:
     lookup::declare_through(sema, scope, span.start);
     let (variable, site) = (
         local_variables(sema, span, scope)?.first().copied(),
-        Site { scope, at: span.start },
+        Site::new(scope, span.start),
     );
     let value = variable.map_or_else(
         || expr::check(sema, parse::expression(sema, span, scope)?, scope),
@@ -207,7 +200,7 @@ pub(super) fn test<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>, is_switch:
 fn returned<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>) -> Answer<'a, &'a Expr<'a>> {
     let (operand, site) = (
         expr::operand(sema, parse::expression(sema, span, scope)?, scope)?,
-        Site { scope, at: span.start },
+        Site::new(scope, span.start),
     );
     let result = functions::result_type(sema, scope.owner)?;
     match operand {
@@ -299,7 +292,7 @@ pub(crate) fn type_piece<'a>(sema: &Sema<'a>, piece: Piece<'a>) -> Answer<'a, (F
             } else {
                 Some(parse::expression(sema, span, scope)?)
             };
-            exprs.push(expr::co_return(sema, value, Site { scope, at: span.start })?)
+            exprs.push(expr::co_return(sema, value, Site::new(scope, span.start))?)
         }
         PieceKind::Return if span.is_empty() => {}
         PieceKind::Return if piece.is_discarded => {

@@ -63,6 +63,12 @@ pub(crate) struct Site<'a> {
     pub at: Pos,
 }
 
+impl<'a> Site<'a> {
+    pub fn new(scope: Scope<'a>, at: Pos) -> Self {
+        Self { scope, at }
+    }
+}
+
 impl<'a> Sema<'a> {
     pub(crate) fn scope(&self, parent: Scope<'a>, kind: ScopeKind<'a>) -> Scope<'a> {
         self.owned_scope(parent, kind, parent.owner)

@@ -94,7 +94,7 @@ pub(super) fn string_literal<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>) 
             .slice(span)
             .iter()
             .map(|&piece| sema.tokens.symbols.bytes(piece)),
-        Site { scope, at: span.start },
+        Site::new(scope, span.start),
     );
     let Some((units, unit, suffix)) = literal::strings(pieces, &sema.dialect) else {
         return sema.fatal(Code::BadToken, site.at, "this string is not understood", ());

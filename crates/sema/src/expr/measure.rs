@@ -109,7 +109,7 @@ pub(super) fn offset_of<'a>(
         sema,
         value::opaque(sema, sema.store.lvalue_reference(outer), name.at),
         field,
-        Site { scope, at: name.at },
+        Site::new(scope, name.at),
     )?;
     let mut part = access;
     loop {

@@ -25,7 +25,7 @@ pub(crate) fn member_object<'a>(
     if !is_arrow {
         return Ok(object);
     }
-    let site = Site { scope, at: object.at };
+    let site = Site::new(scope, object.at);
     for _ in 0..ARROW_LIMIT {
         if !object.ty.is_class() {
             return arithmetic::dereference(sema, value::prvalue(sema, object));
@@ -75,7 +75,7 @@ pub(super) fn member<'a>(
 ) -> Answer<'a, Operand<'a>> {
     let (object, site) = (
         member_object(sema, typing::check(sema, object, scope)?, is_arrow, scope)?,
-        Site { scope, at: name.at },
+        Site::new(scope, name.at),
     );
     let Some(class) = object.ty.class() else {
         return vector::swizzle(sema, object, site).map(Operand::Expr);

@@ -26,7 +26,7 @@ pub(super) fn found_operand<'a>(
     name: &'a ast::Name<'a>,
     scope: Scope<'a>,
 ) -> Answer<'a, Operand<'a>> {
-    let site = Site { scope, at: name.at };
+    let site = Site::new(scope, name.at);
     Ok(Operand::Expr(match found {
         Found::Argument(_, Arg::Value(constant)) => value::constant_expr(sema, constant, site.at),
         Found::Functions(functions) => {
@@ -79,7 +79,7 @@ pub(super) fn overloads<'a>(
     Ok(Overloads {
         explicit,
         is_qualified: name.qualifier.is_some(),
-        ..Overloads::new(functions, key_of_id(name.id), Site { scope, at: name.at })
+        ..Overloads::new(functions, key_of_id(name.id), Site::new(scope, name.at))
     })
 }
 
@@ -90,7 +90,7 @@ pub(super) fn entity<'a>(
     name: &'a ast::Name<'a>,
     scope: Scope<'a>,
 ) -> Answer<'a, &'a Expr<'a>> {
-    let site = Site { scope, at: name.at };
+    let site = Site::new(scope, name.at);
     let written = || templates::written_arguments(sema, name.arguments.unwrap_or_default(), scope);
     match decl.kind {
         DeclKind::Variable | DeclKind::Parameter => variable(sema, decl, site),

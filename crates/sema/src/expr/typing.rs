@@ -180,10 +180,7 @@ pub(super) fn operand_or_set<'a>(
     scope: Scope<'a>,
 ) -> Answer<'a, Operand<'a>> {
     use ast::ExprKind as K;
-    let site = Site {
-        scope,
-        at: syntax.span.start,
-    };
+    let site = Site::new(scope, syntax.span.start);
     sema.step(site.at)?;
     let truth = |value: bool| value::boolean(sema, value, site.at);
     Ok(Operand::Expr(match syntax.kind {
@@ -217,10 +214,7 @@ pub(super) fn operand_or_set<'a>(
             operator,
             operand(sema, left, scope)?,
             operand(sema, right, scope)?,
-            Site {
-                scope,
-                at: left.span.end,
-            },
+            Site::new(scope, left.span.end),
         )?,
         K::Conditional {
             condition,

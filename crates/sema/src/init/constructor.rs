@@ -99,10 +99,7 @@ pub(crate) fn written_initialization<'a>(
         ty,
         &operands,
         initializer.initializer,
-        Site {
-            scope,
-            at: initializer.span.start,
-        },
+        Site::new(scope, initializer.span.start),
     )
 }
 
@@ -111,10 +108,7 @@ pub(crate) fn member_initializers<'a>(sema: &Sema<'a>, constructor: Decl<'a>) ->
         return Ok(&[]);
     };
     let collect = || {
-        let site = Site {
-            scope: special::member_scope(sema, class)?,
-            at: constructor.at,
-        };
+        let site = Site::new(special::member_scope(sema, class)?, constructor.at);
         let definition = functions::definition(sema, constructor)?;
         let mut given: Few<(Subobject<'a>, &'a Expr<'a>)> = Few::new();
         for (initializer, scope) in

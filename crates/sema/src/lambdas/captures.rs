@@ -75,7 +75,7 @@ impl<'a> Collector<'_, 'a> {
         scope: Scope<'a>,
         doubts: &mut Vec<Doubt<'a>>,
     ) -> Answer<'a, ()> {
-        let (sema, site) = (self.sema, Site { scope, at: name.at });
+        let (sema, site) = (self.sema, Site::new(scope, name.at));
         let (found, element) = match name.qualifier {
             None => lookup::unqualified_local(sema, key_of_id(name.id), name.at, scope)?,
             Some(qualifier)
@@ -417,10 +417,7 @@ pub(crate) fn captures<'a>(sema: &Sema<'a>, closure: Decl<'a>) -> Answer<'a, &'a
 
 /// What is captured, as seen from where the lambda stands.
 fn captured_value<'a>(sema: &Sema<'a>, closure: Decl<'a>, captured: Captured<'a>) -> Answer<'a, &'a Expr<'a>> {
-    let site = Site {
-        scope: sema.info(closure).scope,
-        at: captured.at,
-    };
+    let site = Site::new(sema.info(closure).scope, captured.at);
     match (captured.variable, expr::this(sema, site)?) {
         (Some(binding), _) if binding.kind == DeclKind::Binding => Ok(variables::binding(sema, binding)?.0),
         (Some(variable), _) => expr::variable(sema, variable, site),
@@ -440,10 +437,7 @@ pub(crate) fn capture_initializers<'a>(sema: &Sema<'a>, closure: Decl<'a>) -> An
     for (&captured, capture) in captured(sema, closure)?.iter().zip(captures(sema, closure)?) {
         let (ty, site) = (
             types::of_decl(sema, capture.field)?,
-            Site {
-                scope: sema.info(closure).scope,
-                at: capture.at,
-            },
+            Site::new(sema.info(closure).scope, capture.at),
         );
         let own = capture
             .variable

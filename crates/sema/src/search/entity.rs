@@ -90,16 +90,8 @@ pub(super) fn item_entity<'a>(sema: &Sema<'a>, item: &'a Item<'a>) -> Answer<'a,
                 let args: Few<_> = flattened(templates::variant_arguments(sema, template, own.entry, own.scope)?)
                     .map(Written::Arg)
                     .collect();
-                return templates::variable_specialization(
-                    sema,
-                    template,
-                    &args,
-                    Site {
-                        scope: own.scope,
-                        at: entry.at,
-                    },
-                )
-                .map(Some);
+                return templates::variable_specialization(sema, template, &args, Site::new(own.scope, entry.at))
+                    .map(Some);
             }
             other if !other.is_function() || functions::is_same_function(sema, other, written)? => {
                 return Ok(Some(other));

@@ -42,10 +42,7 @@ pub(super) fn implied_deallocation<'a>(sema: &Sema<'a>, destructor: Decl<'a>) ->
             sema,
             class,
             false,
-            Site {
-                scope: special::member_scope(sema, class)?,
-                at: destructor.at,
-            },
+            Site::new(special::member_scope(sema, class)?, destructor.at),
         ),
         _ => Ok(None),
     }
@@ -61,10 +58,7 @@ pub(super) fn implied_comparisons<'a>(sema: &Sema<'a>, function: Decl<'a>) -> An
             .first()
             .and_then(|other| other.without_reference().class())
     {
-        let site = Site {
-            scope: sema.info(function).scope,
-            at: function.at,
-        };
+        let site = Site::new(sema.info(function).scope, function.at);
         for part in classes::bases(sema, class)?
             .iter()
             .map(|base| base.class)
@@ -106,10 +100,7 @@ pub(super) fn implied_value<'a>(sema: &Sema<'a>, variable: Decl<'a>) -> Answer<'
         _ => caught_value(
             sema,
             types::of_decl(sema, variable)?,
-            Site {
-                scope: info.scope,
-                at: variable.at,
-            },
+            Site::new(info.scope, variable.at),
         ),
     }
 }

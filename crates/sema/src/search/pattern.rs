@@ -144,13 +144,7 @@ impl<'p, 'r, 's, 'a> Pattern<'p, 'r, 's, 'a> {
         specifiers: &'a ast::Specifiers<'a>,
         init: &'a ast::InitDeclarator<'a>,
     ) -> Answer<'a, ()> {
-        let (sema, site) = (
-            self.sema(),
-            Site {
-                scope: self.scope,
-                at: init.end,
-            },
-        );
+        let (sema, site) = (self.sema(), Site::new(self.scope, init.end));
         let is_object = init.declarator.derivations.is_empty() && matches!(specifiers.ty, ast::TypeSpecifier::Named(_));
         let Some(initializer) = init.initializer.filter(|it| is_object && !self.has_lambda(it.span())) else {
             return Ok(());

@@ -126,7 +126,7 @@ fn dependent_level<'a>(
     let Found::Decl(decl) = found else { return unknown() };
     let wanted = match arguments {
         Some(arguments) if decl.kind == DeclKind::ClassTemplate => {
-            let (template, site) = (templates::template(sema, decl)?, Site { scope: outside, at });
+            let (template, site) = (templates::template(sema, decl)?, Site::new(outside, at));
             templates::all_arguments(
                 sema,
                 template,

@@ -337,14 +337,7 @@ impl<'a> Reader<'a> for Reading<'_, '_, 'a> {
         {
             let ty = types::of_syntax(sema, parse::type_id(sema, declaration, scope)?, scope)?;
             if self.searcher.carries(ty)?
-                && let Some(value) = implied::caught_value(
-                    sema,
-                    ty,
-                    Site {
-                        scope,
-                        at: declaration.start,
-                    },
-                )?
+                && let Some(value) = implied::caught_value(sema, ty, Site::new(scope, declaration.start))?
             {
                 self.has_carrier = true;
                 self.evaluate(value, self.force)?;

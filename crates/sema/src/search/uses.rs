@@ -120,10 +120,7 @@ impl<'a> Reading<'_, '_, 'a> {
                     .and_then(|element| element.innermost_element().class())
                     && self.searcher.class_carries(element)? =>
             {
-                let site = Site {
-                    scope: special::member_scope(self.searcher.sema, element)?,
-                    at: expr.at,
-                };
+                let site = Site::new(special::member_scope(self.searcher.sema, element)?, expr.at);
                 return self.uses_of(special::element_copy(self.searcher.sema, array, site)?);
             }
             ExprKind::Variable(variable) => Some(variable).filter(is_defined_elsewhere),

@@ -126,7 +126,7 @@ pub(crate) fn evaluate<'a>(sema: &Sema<'a>, expr: &'a Expr<'a>) -> Answer<'a, Va
 /// A prvalue of an integer or an enumeration.
 pub(crate) fn integer_operand<'a>(sema: &Sema<'a>, expr: &'a Expr<'a>, scope: Scope<'a>) -> Answer<'a, &'a Expr<'a>> {
     let is_integral = |ty: Type<'a>| ty.is_integer() || ty.is_enum();
-    let value = conversion::contextually_convert(sema, expr, is_integral, Site { scope, at: expr.at })?;
+    let value = conversion::contextually_convert(sema, expr, is_integral, Site::new(scope, expr.at))?;
     if is_integral(value.ty) {
         Ok(value)
     } else {
@@ -151,10 +151,7 @@ pub(crate) fn bool_constant<'a>(sema: &Sema<'a>, syntax: &'a ast::Expr<'a>, scop
         init::condition(
             sema,
             expr::operand(sema, syntax, scope)?,
-            Site {
-                scope,
-                at: syntax.span.start,
-            },
+            Site::new(scope, syntax.span.start),
         )?,
     )? != 0)
 }
