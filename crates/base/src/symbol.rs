@@ -152,7 +152,7 @@ impl Default for Symbols {
         };
         for text in FIXED_TEXTS {
             if symbols.find(text.as_bytes()).is_some() {
-                symbols.twin(text.as_bytes(), SymbolClass::Word);
+                symbols.add_distinct(text.as_bytes(), SymbolClass::Word);
             } else {
                 symbols.intern(text.as_bytes(), SymbolClass::Word);
             }
@@ -169,7 +169,7 @@ impl Symbols {
     }
 
     /// A new symbol that differs from every other of its spelling, as `concept` in C++17 does from the keyword.
-    pub fn twin(&mut self, text: &[u8], class: SymbolClass) -> Symbol {
+    pub fn add_distinct(&mut self, text: &[u8], class: SymbolClass) -> Symbol {
         let symbol = Symbol(self.count() as u32 | (class as u32) << CLASS_SHIFT);
         self.bytes.extend_from_slice(text);
         self.starts.push(self.bytes.len() as u32);
@@ -228,7 +228,7 @@ impl Symbols {
 
     #[inline(never)]
     fn insert(&mut self, hash: u32, text: &[u8], class: SymbolClass) -> Symbol {
-        let symbol = self.twin(text, class);
+        let symbol = self.add_distinct(text, class);
         if 2 * self.count() > self.slots.len() {
             self.slots = spread(self.slots.iter(), (2 * self.count()).next_power_of_two());
         }

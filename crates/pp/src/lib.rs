@@ -1,44 +1,44 @@
-//! The C++ preprocessor: from files to balanced tokens, with a map back to the source and a cache for headers.
+//! The C++ preprocessor, \[cpp\]: from files to balanced tokens, with a map back to the source and a cache for headers.
 //!
-//! `lexer` and `reader` make tokens, `engine` walks the files, `directive` and `expand` do the language's work,
-//! and `output` and `brackets` shape the result. This crate knows nothing of declarations, and stops at the first error.
+//! It knows nothing of declarations, and stops at the first error. Each part uses only those above it:
+//!
+//! | Part | Job |
+//! |---|---|
+//! | `limits` | Bounds on one unit |
+//! | `files` | Files on disk, in memory or embedded, and the header search |
+//! | `locations` | Where each token came from |
+//! | `lex` | From bytes to preprocessing tokens |
+//! | `input` | The file being read, and errors |
+//! | `macros` | The macro table, `#define`, and the macros in which other architectures differ |
+//! | `output` | The unit's tokens |
+//! | `expand` | Macro replacement, from the input to the output |
+//! | `directive` | Conditionals, pragmas and the other directives |
+//! | `cache` | Recording and replaying segments of headers |
+//! | `source_map` | Decoding a token's place |
+//! | `unit` | The walk through the files |
 
-mod brackets;
-mod builtin;
 pub mod cache;
-mod conditional;
-mod define;
 mod directive;
-mod engine;
-mod error;
-mod evaluate;
 mod expand;
 mod files;
-mod lexer;
+mod input;
+mod lex;
 mod limits;
+mod locations;
 mod macros;
-mod origin;
 mod output;
-mod pragma;
-mod reader;
-mod search;
-mod skim;
 mod source_map;
-mod substitute;
-mod token;
-mod trail;
-mod variants;
-mod words;
+mod unit;
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use usn_base::{Diagnostic, Dialect, Tokens};
+use usn_base::{Code, Diagnostic, Dialect, Tokens};
 use usn_toolchain::{Configuration, Variant};
 
-use engine::Preprocessor;
 pub use files::FileId;
 pub use source_map::{Condition, MacroStep, Place, SourceMap};
+use unit::Preprocessor;
 
 #[derive(Clone, Copy, Default)]
 pub struct Options<'a> {
@@ -62,9 +62,15 @@ pub struct Preprocessed {
 
 /// The first error, and the map that decodes its places.
 #[derive(Debug)]
-pub struct Failure {
+pub struct Error {
     pub diagnostic: Diagnostic,
     pub sources: SourceMap,
+}
+
+impl Error {
+    fn new(diagnostic: Diagnostic, sources: SourceMap) -> Box<Self> {
+        Box::new(Self { diagnostic, sources })
+    }
 }
 
 /// Preprocesses the file of a configuration.
@@ -72,7 +78,7 @@ pub struct Failure {
 /// Running a compiler takes longer than this does. So a question such as `__has_builtin(x)` that the compiler has not
 /// yet answered is given a likely answer, all such questions are put to it at the end, and if it disagrees the unit
 /// is read again.
-pub fn preprocess(configuration: &Configuration, options: &Options) -> Result<Preprocessed, Box<Failure>> {
+pub fn preprocess(configuration: &Configuration, options: &Options) -> Result<Preprocessed, Box<Error>> {
     let mut features = Cow::Borrowed(&configuration.features);
     for _ in 0..limits::READINGS {
         let mut preprocessor = Preprocessor::new(configuration, &features, options);
@@ -80,55 +86,41 @@ pub fn preprocess(configuration: &Configuration, options: &Options) -> Result<Pr
         if outcome.is_err() && !options.variants.is_empty() {
             // The error may be a variant's alone.
             drop(preprocessor);
-            return preprocess(
-                configuration,
-                &Options {
-                    variants: &[],
-                    ..*options
-                },
-            );
+            let alone = Options {
+                variants: &[],
+                ..*options
+            };
+            return preprocess(configuration, &alone);
         }
-        let assumed = std::mem::take(&mut preprocessor.builtins.assumed);
+        let assumed = preprocessor.assumed_features();
         let told = match assumed.is_empty() {
             true => Ok(features.as_ref().clone()),
             false => features.ask(assumed.keys().map(String::as_str)),
         };
-        match told {
-            Ok(told)
-                if assumed
-                    .iter()
-                    .any(|(question, &value)| told.answer(question).value != value) =>
-            {
-                drop(preprocessor);
-                features = Cow::Owned(told);
-            }
-            Ok(told) => {
-                let alike = preprocessor.alike_variants(options.variants, &told);
-                return preprocessor.finish(outcome, alike);
-            }
+        let told = match told {
+            Ok(told) => told,
             Err(error) => return preprocessor.finish(Err(Box::new(error)), Vec::new()),
+        };
+        if assumed.iter().all(|(test, &value)| told.answer(test).value == value) {
+            let alike = preprocessor.alike_variants(options.variants, &told);
+            return preprocessor.finish(outcome, alike);
         }
+        drop(preprocessor);
+        features = Cow::Owned(told);
     }
-    let message = format!(
-        "the limit of {} rounds of questions to the compiler is exceeded",
-        limits::READINGS
-    );
-    let diagnostic = Diagnostic::error(usn_base::Code::Limit, None, message);
-    Err(Box::new(Failure {
-        diagnostic,
-        sources: SourceMap::default(),
-    }))
+    let limit = limits::READINGS;
+    let message = format!("the limit of {limit} rounds of questions to the compiler is exceeded");
+    let diagnostic = Diagnostic::error(Code::Limit, None, message);
+    Err(Error::new(diagnostic, SourceMap::default()))
 }
 
 /// Preprocesses text that includes no file, with no predefined macros: for tests of later stages.
-pub fn preprocess_text(text: &str, dialect: Dialect) -> Result<Preprocessed, Box<Failure>> {
+pub fn preprocess_text(text: &str, dialect: Dialect) -> Result<Preprocessed, Box<Error>> {
     let configuration = Configuration::bare("input.cpp".into(), dialect);
     let memory_files = [(configuration.file.clone(), text.into())];
-    preprocess(
-        &configuration,
-        &Options {
-            memory_files: &memory_files,
-            ..Options::default()
-        },
-    )
+    let options = Options {
+        memory_files: &memory_files,
+        ..Options::default()
+    };
+    preprocess(&configuration, &options)
 }

@@ -4,11 +4,10 @@
 //! unchanged and those macros are the same, whatever was included before it. Headers are looked for afresh in every
 //! run, so a new one that shadows an old one needs no special care.
 
-mod pack;
+mod file;
 mod record;
-mod recording;
-mod replay;
 mod save;
+mod segment;
 mod usage;
 
 use std::path::{Path, PathBuf};
@@ -17,20 +16,21 @@ use usn_base::{Symbol, Symbols};
 use usn_toolchain::store::HEADERS;
 use usn_toolchain::{Configuration, fingerprint, program_identity};
 
-pub(crate) use self::pack::Pack;
-use self::recording::{Fresh, Recording};
+pub(crate) use self::file::CacheFile;
+use self::segment::NewRecord;
+pub(crate) use self::segment::SegmentStart;
 pub use self::usage::{Usage, clear, usage};
 use crate::macros::Definitions;
 
 /// What one run takes from the cache and adds to it.
+#[derive(Default)]
 pub(crate) struct Cache {
     directory: PathBuf,
     key: u64,
-    pack: Option<Pack>,
-    tables: Option<(Symbols, Definitions)>,
+    file: Option<CacheFile>,
     is_damaged: bool,
-    recording: Option<Recording>,
-    fresh: Vec<Fresh>,
+    new_records: Vec<NewRecord>,
+    /// The words of the new records, less their tokens.
     heads: Vec<u32>,
     /// How many symbols and definitions the records refer to. Those after them are the main file's.
     symbol_count: usize,
@@ -38,66 +38,37 @@ pub(crate) struct Cache {
 }
 
 impl Cache {
-    pub fn open(directory: &Path, configuration: &Configuration) -> Self {
-        let usn_base::Dialect {
-            language,
-            side,
-            standard,
-            has_char8,
-            target,
-            ..
-        } = configuration.dialect;
-        let dialect = (language, side, standard, has_char8, target);
-        let Configuration {
-            has_gnu_keywords,
-            has_operator_names,
-            has_microsoft_keywords,
-            ..
-        } = configuration;
-        let spellings = (
-            has_gnu_keywords,
-            has_operator_names,
-            has_microsoft_keywords,
-            &configuration.prefix_maps,
-        );
+    /// The cache, and the symbols and definitions that a unit must start from to use its records.
+    pub fn open(directory: &Path, configuration: &Configuration) -> (Self, Option<(Symbols, Definitions)>) {
+        let dialect = &configuration.dialect;
         let key = fingerprint((
             program_identity(),
-            dialect,
-            spellings,
+            (dialect.language, dialect.side, dialect.standard, dialect.target),
+            dialect.has_char8,
+            configuration.has_gnu_keywords,
+            configuration.has_operator_names,
+            configuration.has_microsoft_keywords,
+            &configuration.prefix_maps,
             configuration.features.identity(),
         ));
-        let opened = Pack::open(&HEADERS.path(directory, key), key);
-        let (pack, tables) = opened
-            .map(|(pack, symbols, definitions)| (pack, (symbols, definitions)))
-            .unzip();
-        Self {
+        let (file, tables) = CacheFile::open(&HEADERS.path(directory, key), key).unzip();
+        let cache = Self {
             directory: directory.to_owned(),
             key,
-            pack,
-            tables,
-            is_damaged: false,
-            recording: None,
-            fresh: Vec::new(),
-            heads: Vec::new(),
-            symbol_count: 0,
-            definition_count: 0,
-        }
+            file,
+            ..Self::default()
+        };
+        (cache, tables)
     }
 
-    /// The symbols and definitions that a unit must start from to use the pack.
-    pub fn take_tables(&mut self) -> Option<(Symbols, Definitions)> {
-        self.tables.take()
+    pub fn into_file(self) -> Option<CacheFile> {
+        self.file
     }
 
-    pub fn into_pack(self) -> Option<Pack> {
-        self.pack
-    }
-
+    /// The include guard of the file with this fingerprint.
     pub fn guard_of(&self, file: u64) -> Option<Symbol> {
-        let guards = &self.pack.as_ref()?.guards;
-        guards
-            .binary_search_by_key(&file, |guard| guard.file)
-            .ok()
-            .map(|index| guards[index].name)
+        let guards = &self.file.as_ref()?.guards;
+        let index = guards.binary_search_by_key(&file, |guard| guard.file).ok()?;
+        Some(guards[index].name)
     }
 }

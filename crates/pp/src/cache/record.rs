@@ -1,58 +1,55 @@
 //! One stored segment, as a run of 32-bit words.
 
-use bytemuck::{Pod, Zeroable, cast, cast_slice, try_cast_slice};
+use bytemuck::{Pod, cast, cast_slice, try_cast_slice};
 use usn_base::{Symbol, sym};
 
-use crate::conditional::Group;
-use crate::engine::Action;
+use crate::directive::Action;
+use crate::input::{HasInclude, IfSection};
+use crate::locations::{Expansion, Origin};
 use crate::macros::Access;
-use crate::origin::{Expansion, Origin};
 
-/// A `__has_include` and its answer.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub struct Probe {
-    pub header: Symbol,
-    pub is_next: u16,
-    pub exists: u16,
-}
-
+/// What a segment depends on, and what it does besides giving tokens.
 #[derive(Clone, Copy)]
-pub struct Record<'a> {
-    /// The macros that it read.
-    pub macros: &'a [Access],
-    /// The names that it found to be no macros.
-    pub plain_names: &'a [Symbol],
-    pub probes: &'a [Probe],
-    /// What it asked the compiler, such as `__has_builtin(x)`.
-    pub questions: &'a [Symbol],
-    pub writes: &'a [Access],
-    /// The groups that are open at its end.
-    pub groups: &'a [Group],
+pub struct Head<'a> {
     pub action: Action,
     /// The offset at which the next segment starts.
     pub end: u32,
     /// What it counts toward the limits on expansion: tokens and bytes.
     pub cost: [u32; 2],
+    /// The macros that it read.
+    pub macros: &'a [Access],
+    /// The names that it found to be no macros.
+    pub plain_names: &'a [Symbol],
+    pub headers: &'a [HasInclude],
+    pub feature_tests: &'a [Symbol],
+    pub writes: &'a [Access],
+    /// Those that are open at its end.
+    pub if_sections: &'a [IfSection],
+}
+
+#[derive(Clone, Copy)]
+pub struct Record<'a> {
+    pub head: Head<'a>,
     pub spellings: &'a [Symbol],
     pub origins: &'a [Origin],
     pub expansions: &'a [Expansion],
 }
 
-impl<'a> Record<'a> {
-    /// Appends everything but the tokens.
-    pub fn write_head(&self, words: &mut Vec<u32>) {
+impl Head<'_> {
+    pub fn write(&self, words: &mut Vec<u32>) {
         words.extend(encode(self.action));
         words.extend([self.end, self.cost[0], self.cost[1]]);
         put(words, self.macros);
         put(words, self.plain_names);
-        put(words, self.probes);
-        put(words, self.questions);
+        put(words, self.headers);
+        put(words, self.feature_tests);
         put(words, self.writes);
-        put(words, self.groups);
+        put(words, self.if_sections);
     }
+}
 
-    /// Appends the rest of a record.
+impl<'a> Record<'a> {
+    /// Appends what follows the head.
     pub fn write_tokens(spellings: &[Symbol], origins: &[Origin], expansions: &[Expansion], words: &mut Vec<u32>) {
         put(words, spellings);
         put(words, origins);
@@ -63,15 +60,17 @@ impl<'a> Record<'a> {
     pub fn read(words: &'a [u32]) -> Option<Self> {
         let (&[kind, first, second, end, tokens, bytes], mut rest) = words.split_first_chunk()?;
         Some(Self {
-            action: decode([kind, first, second])?,
-            end,
-            cost: [tokens, bytes],
-            macros: take(&mut rest)?,
-            plain_names: take(&mut rest)?,
-            probes: take(&mut rest)?,
-            questions: take(&mut rest)?,
-            writes: take(&mut rest)?,
-            groups: take(&mut rest)?,
+            head: Head {
+                action: decode([kind, first, second])?,
+                end,
+                cost: [tokens, bytes],
+                macros: take(&mut rest)?,
+                plain_names: take(&mut rest)?,
+                headers: take(&mut rest)?,
+                feature_tests: take(&mut rest)?,
+                writes: take(&mut rest)?,
+                if_sections: take(&mut rest)?,
+            },
             spellings: take(&mut rest)?,
             origins: take(&mut rest)?,
             expansions: take(&mut rest)?,
@@ -100,18 +99,15 @@ fn encode(action: Action) -> [u32; 3] {
 }
 
 fn decode([kind, symbol, number]: [u32; 3]) -> Option<Action> {
-    let symbol: Symbol = cast(symbol);
+    let (symbol, at): (Symbol, _) = (cast(symbol), Origin(number));
     Some(match kind {
         0 => Action::EndOfFile,
         1 | 2 => Action::Include {
             header: symbol,
             is_next: kind == 2,
-            at: Origin(number),
+            at,
         },
-        3 => Action::Pragma {
-            text: symbol,
-            at: Origin(number),
-        },
+        3 => Action::Pragma { text: symbol, at },
         4 => Action::Line {
             line: number,
             name: (symbol != sym::EOF).then_some(symbol),

@@ -1,4 +1,4 @@
-//! What `usn cache` shows and clears: the packs, and the compilers' answers beside them.
+//! What `usn cache` shows and clears: the cached headers, and the compilers' answers beside them.
 
 use std::path::Path;
 

@@ -2,12 +2,10 @@
 
 use usn_base::Loc;
 
-use super::{Place, Point, SourceMap};
+use super::{Place, SourceMap};
 use crate::files::FileId;
-use crate::lexer::{lexeme, without_splices};
-use crate::origin::Step;
-use crate::skim::{self, ConditionalDirective, Nesting};
-use crate::trail::Inclusion;
+use crate::lex::skim::{self, ConditionalDirective, Nesting};
+use crate::lex::{lexeme, without_splices};
 
 /// An `#if` group around a token.
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -23,16 +21,10 @@ pub struct Condition {
 impl SourceMap {
     /// The `#if` groups of its own file around a token, innermost first, without an include guard.
     pub fn conditions(&self, loc: Loc) -> Vec<Condition> {
-        let Point {
-            inclusion: Inclusion { file, parent },
-            history,
-            mut origin,
-        } = self.point(loc);
+        let point = self.point(loc);
         // A directive may stand among the arguments of a macro.
-        while let Step::Argument { written, .. } = history.step(origin) {
-            origin = written;
-        }
-        self.conditions_at(file, history.outermost(origin), parent.is_some())
+        let offset = point.history.outermost(point.history.as_written(point.origin));
+        self.conditions_at(point.inclusion.file, offset, point.inclusion.parent.is_some())
     }
 
     /// The `#if` groups around the definitions of the macros that a token came from, innermost macro first.
@@ -46,16 +38,10 @@ impl SourceMap {
     fn conditions_at(&self, file: FileId, offset: usize, is_included: bool) -> Vec<Condition> {
         let text = self.text(file);
         let mut open: Vec<(ConditionalDirective, Option<ConditionalDirective>)> = Vec::new();
-        let find_all = || {
-            std::iter::successors(skim::next_conditional(text, 0), |found| {
-                skim::next_conditional(text, found.name.end)
-            })
-            .collect()
-        };
-        let directives = self
-            .conditionals
-            .get(file.0 as usize)
-            .map_or(&[][..], |known| known.get_or_init(find_all));
+        let after = |found: &ConditionalDirective| skim::next_conditional(text, found.name.end);
+        let find_all = || std::iter::successors(skim::next_conditional(text, 0), after).collect();
+        let known = self.conditionals.get(file.0 as usize);
+        let directives = known.map_or(&[][..], |known| known.get_or_init(find_all));
         for &found in directives.iter().take_while(|found| found.hash < offset) {
             match (found.nesting, open.last_mut()) {
                 (Nesting::Opens, _) => open.push((found, None)),
@@ -66,12 +52,8 @@ impl SourceMap {
         let is_guarded = is_included && self.files.get(file.0 as usize).is_some_and(|file| file.guard.is_some());
         let describe = |found: ConditionalDirective| (self.place_at(file, found.hash), directive_text(text, found));
         let groups = open.into_iter().skip(is_guarded.into()).rev().map(|(opening, branch)| {
-            let (place, text) = describe(opening);
-            Condition {
-                place,
-                text,
-                branch: branch.map(describe),
-            }
+            let ((place, text), branch) = (describe(opening), branch.map(describe));
+            Condition { place, text, branch }
         });
         groups.collect()
     }
@@ -85,11 +67,6 @@ fn directive_text(text: &[u8], found: ConditionalDirective) -> String {
     while skim::next_token(&line, end) < line.len() {
         end = lexeme(&line, skim::next_token(&line, end)).end;
     }
-    format!(
-        "#{}",
-        String::from_utf8_lossy(&line[..end])
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join(" ")
-    )
+    let line = String::from_utf8_lossy(&line[..end]);
+    format!("#{}", line.split_whitespace().collect::<Vec<_>>().join(" "))
 }

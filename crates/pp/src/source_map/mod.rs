@@ -11,13 +11,12 @@ use memchr::memchr_iter;
 use usn_base::Loc;
 
 pub use self::conditions::Condition;
-use crate::cache::Pack;
+use crate::cache::CacheFile;
 use crate::files::{File, FileId};
-use crate::lexer::{lexeme, splice_before};
+use crate::lex::skim::ConditionalDirective;
+use crate::lex::{before_splices, lexeme};
+use crate::locations::{Locations, Origin, Point, Step, Storage};
 use crate::macros::Definitions;
-use crate::origin::{Expansion, History, Origin, Step};
-use crate::skim::ConditionalDirective;
-use crate::trail::{FIRST_MARK, Inclusion, Storage, Trail};
 
 /// A byte of a file. Lines and columns count from 1, columns in bytes.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -44,11 +43,10 @@ pub struct SourceMap {
     files: Vec<File>,
     line_starts: Vec<OnceLock<Vec<u32>>>,
     conditionals: Vec<OnceLock<Vec<ConditionalDirective>>>,
-    trail: Trail,
+    locations: Locations,
     origins: Vec<Origin>,
-    expansions: Vec<Expansion>,
     definitions: Definitions,
-    pack: Option<Arc<Pack>>,
+    cache: Option<Arc<CacheFile>>,
 }
 
 impl std::fmt::Debug for SourceMap {
@@ -60,33 +58,22 @@ impl std::fmt::Debug for SourceMap {
     }
 }
 
-/// A decoded [`Loc`].
-struct Point<'a> {
-    inclusion: Inclusion,
-    history: History<'a>,
-    origin: Origin,
-}
-
 impl SourceMap {
     pub(crate) fn new(
         files: Vec<File>,
-        trail: Trail,
+        locations: Locations,
         origins: Vec<Origin>,
-        expansions: Vec<Expansion>,
         definitions: Definitions,
-        pack: Option<Pack>,
+        cache: Option<CacheFile>,
     ) -> Self {
-        let line_starts = vec![OnceLock::new(); files.len()];
-        let conditionals = vec![OnceLock::new(); files.len()];
         Self {
+            line_starts: vec![OnceLock::new(); files.len()],
+            conditionals: vec![OnceLock::new(); files.len()],
             files,
-            line_starts,
-            conditionals,
-            trail,
+            locations,
             origins,
-            expansions,
             definitions,
-            pack: pack.map(Arc::new),
+            cache: cache.map(Arc::new),
         }
     }
 
@@ -98,31 +85,17 @@ impl SourceMap {
 
     /// Where the token's characters were written, such as in a macro's argument.
     pub fn spelling_place(&self, loc: Loc) -> Place {
-        let Point {
-            inclusion,
-            history,
-            mut origin,
-        } = self.point(loc);
-        loop {
-            match history.step(origin) {
-                Step::File { offset } => return self.place_at(inclusion.file, offset),
-                Step::Body { definition, index, .. } => return self.step_in(definition, index).place,
-                Step::Argument { written, .. } => origin = written,
-            }
+        let point = self.point(loc);
+        let origin = point.history.as_written(point.origin);
+        match point.history.step(origin) {
+            Step::Body { definition, index, .. } => self.step_in(definition, index).place,
+            _ => self.place_at(point.inclusion.file, origin.0 as usize),
         }
     }
 
     /// For Clang, a token starts at the line splices right before it.
     pub fn with_leading_splices(&self, place: Place) -> Place {
-        let (text, mut offset) = (self.text(place.file), place.offset);
-        while let Some(backslash) = text[..offset]
-            .ends_with(b"\n")
-            .then(|| splice_before(text, offset - 1))
-            .flatten()
-        {
-            offset = backslash;
-        }
-        self.place_at(place.file, offset)
+        self.place_at(place.file, before_splices(self.text(place.file), place.offset))
     }
 
     /// Innermost first; empty outside macros. `location` prints [`Self::place`], then `m<line>_<column>` of each.
@@ -154,10 +127,10 @@ impl SourceMap {
 
     /// The `#include` lines that led to a token, innermost first.
     pub fn include_chain(&self, loc: Loc) -> Vec<Place> {
-        let inclusion = |index: u32| self.trail.inclusions[index as usize];
+        let inclusion = |index: u32| self.locations.inclusions()[index as usize];
         let parents = std::iter::successors(self.point(loc).inclusion.parent, |&(index, _)| inclusion(index).parent);
         parents
-            .map(|(index, offset)| self.place_at(inclusion(index).file, offset as usize))
+            .map(|(index, at)| self.place_at(inclusion(index).file, at.0 as usize))
             .collect()
     }
 
@@ -175,7 +148,7 @@ impl SourceMap {
     }
 
     pub fn main_file(&self) -> FileId {
-        FileId(0)
+        FileId::MAIN
     }
 
     /// The files on disk that were read or found by `__has_include`, the main one first: for a depfile.
@@ -188,59 +161,18 @@ impl SourceMap {
     }
 
     fn point(&self, loc: Loc) -> Point<'_> {
-        let start = Inclusion {
-            file: self.main_file(),
-            parent: None,
+        let load = |storage| match storage {
+            Storage::Read(it) => Some((&self.origins[it.origins], &self.locations.expansions()[it.expansions])),
+            Storage::Cached { entry } => self.cache.as_ref()?.record(entry).map(|it| (it.origins, it.expansions)),
         };
-        self.decode(loc).unwrap_or(Point {
-            inclusion: start,
-            history: History(&[]),
-            origin: Origin(0),
-        })
-    }
-
-    fn decode(&self, Loc(at): Loc) -> Option<Point<'_>> {
-        let Trail {
-            inclusions,
-            segments,
-            marks,
-        } = &self.trail;
-        if let Some(index) = at.checked_sub(FIRST_MARK) {
-            let &(inclusion, offset) = marks.get(index as usize)?;
-            return Some(Point {
-                inclusion: inclusions[inclusion as usize],
-                history: History(&[]),
-                origin: Origin(offset),
-            });
-        }
-        let segment = segments[..segments.partition_point(|segment| segment.start <= at)].last()?;
-        let (origins, expansions) = match segment.storage.clone() {
-            Storage::Read { origins, expansions } => (&self.origins[origins], &self.expansions[expansions]),
-            Storage::Cached { entry } => self
-                .pack
-                .as_ref()?
-                .record(entry)
-                .map(|it| (it.origins, it.expansions))?,
-        };
-        let origin = *origins.get((at - segment.start) as usize)?;
-        Some(Point {
-            inclusion: inclusions[segment.inclusion as usize],
-            history: History(expansions),
-            origin,
-        })
+        self.locations.decode(loc, load).unwrap_or_default()
     }
 
     fn step_in(&self, definition: u32, index: u32) -> MacroStep {
         let definition = self.definitions.get(definition);
-        let file = self
-            .files
-            .iter()
-            .position(|file| file.fingerprint == definition.file)
-            .unwrap_or(0);
-        let (file, token) = (
-            FileId(file as u32),
-            self.definitions.tokens[(definition.start + index) as usize],
-        );
+        let file = self.files.iter().position(|file| file.fingerprint == definition.file);
+        let file = FileId(file.unwrap_or(0) as u32);
+        let token = self.definitions.tokens[(definition.start + index) as usize];
         let name = lexeme(self.text(file), definition.offset as usize);
         let name = String::from_utf8_lossy(&self.text(file)[name.start..name.end]).into_owned();
         MacroStep {
@@ -252,23 +184,13 @@ impl SourceMap {
     fn place_at(&self, file: FileId, offset: usize) -> Place {
         let (text, index) = (self.text(file), file.0 as usize);
         let offset = offset.min(text.len());
-        let Some(starts) = self.line_starts.get(index) else {
-            return Place {
-                file,
-                offset,
-                line: 1,
-                column: 1,
-                presumed_line: 1,
-            };
-        };
-        let starts = starts.get_or_init(|| {
-            [0].into_iter()
-                .chain(memchr_iter(b'\n', text).map(|at| at as u32 + 1))
-                .collect()
-        });
+        let after_newlines = || memchr_iter(b'\n', text).map(|at| at as u32 + 1);
+        let find_starts = || std::iter::once(0).chain(after_newlines()).collect();
+        let known = self.line_starts.get(index);
+        let starts = known.map_or(&[0][..], |known| known.get_or_init(find_starts));
         let line_of = |offset: u32| starts.partition_point(|&start| start <= offset) as u32;
         let line = line_of(offset as u32);
-        let mark = self.files[index].line_mark(offset);
+        let mark = self.files.get(index).and_then(|file| file.line_mark(offset));
         let presumed_line = mark.map_or(line, |mark| {
             mark.line.wrapping_add(line - line_of(mark.offset)).wrapping_sub(1)
         });

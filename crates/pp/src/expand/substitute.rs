@@ -1,29 +1,31 @@
 //! Fills in a replacement list: arguments, `#`, `##` and `__VA_OPT__`, \[cpp.subst\].
+//!
+//! An argument is expanded first, unless it is an operand of `#` or `##`. There an empty one leaves a placemarker:
+//!
+//! ```cpp
+//! #define CAT(a, b) a ## b
+//! CAT(, __LINE__) CAT(x, __LINE__) // 2 x__LINE__
+//! ```
 
 use std::ops::Range;
 
 use usn_base::{Code, SymbolClass, sym};
 
-use crate::engine::Preprocessor;
-use crate::error::Outcome;
-use crate::expand::Call;
-use crate::origin::{Expansion, Origin};
-use crate::reader::single_token;
-use crate::token::{Flags, Token};
-use crate::words;
+use super::Expander;
+use super::invocation::Invocation;
+use crate::input::Outcome;
+use crate::lex::{Flags, Token, closing_parenthesis, single_token, words};
+use crate::locations::{Expansion, Origin};
 
 /// Tokens of an argument share one [`Expansion`] while their origins lie at most this far apart.
 const NEARBY: u32 = 32;
 
-impl Preprocessor<'_> {
-    pub fn substitute(&mut self, call: &mut Call, result: &mut Vec<Token>) -> Outcome {
+impl Expander<'_> {
+    pub(super) fn substitute(&mut self, call: &mut Invocation, result: &mut Vec<Token>) -> Outcome {
         let body = call.definition.start as usize..call.definition.end as usize;
         if call.definition.is_plain != 0 {
-            let tokens = self.macros.definitions.tokens[body].iter().zip(0..);
-            result.extend(tokens.map(|(&token, index)| Token {
-                origin: call.first.plus(index),
-                ..token
-            }));
+            let tokens = self.macros.definitions().tokens[body].iter().zip(0..);
+            result.extend(tokens.map(|(&token, index)| token.at(call.first.plus(index))));
             return Ok(());
         }
         self.substitute_part(call, body, result)?;
@@ -32,31 +34,27 @@ impl Preprocessor<'_> {
     }
 
     /// Substitutes the whole replacement list, or the inside of a `__VA_OPT__`.
-    fn substitute_part(&mut self, call: &mut Call, part: Range<usize>, result: &mut Vec<Token>) -> Outcome {
+    fn substitute_part(&mut self, call: &mut Invocation, part: Range<usize>, result: &mut Vec<Token>) -> Outcome {
         let (mut at, mut follows_paste, mut owes_space) = (part.start, false, false);
         while at < part.end {
             let origin = call.first.plus(at as u32 - call.definition.start);
-            let item = Token {
-                origin,
-                ..self.macros.definitions.tokens[at]
-            };
+            let item = self.macros.definitions().tokens[at].at(origin);
             at += 1;
             if item.symbol == sym::HASH_HASH {
                 follows_paste = true;
                 continue;
             }
             let mut is_pasted = std::mem::take(&mut follows_paste);
-            let is_optional = item.symbol == words::VA_OPT && call.definition.is_variadic != 0;
+            let is_va_opt = item.symbol == words::VA_OPT && call.definition.is_variadic != 0;
             let open = at;
-            if is_optional {
-                at = closing_parenthesis(&self.macros.definitions.tokens[..part.end], open)
-                    .map_or(at, |close| close + 1);
+            let replacement = &self.macros.definitions().tokens[..part.end];
+            if is_va_opt {
+                at = closing_parenthesis(replacement, open).map_or(at, |close| close + 1);
             }
-            let is_operand =
-                is_pasted || (at < part.end && self.macros.definitions.tokens[at].symbol == sym::HASH_HASH);
+            let is_operand = is_pasted || replacement.get(at).is_some_and(|next| next.symbol == sym::HASH_HASH);
             let mut start = result.len();
-            if is_optional {
-                self.substitute_optional(call, item, open + 1..at - 1, result)?;
+            if is_va_opt {
+                self.substitute_va_opt(call, item, open + 1..at - 1, result)?;
             } else if !item.has(Flags::PARAMETER) {
                 result.push(item);
             } else if is_pasted && is_comma_before_variadic(call, item, result) {
@@ -85,9 +83,9 @@ impl Preprocessor<'_> {
         Ok(())
     }
 
-    fn substitute_optional(
+    fn substitute_va_opt(
         &mut self,
-        call: &mut Call,
+        call: &mut Invocation,
         item: Token,
         inside: Range<usize>,
         result: &mut Vec<Token>,
@@ -97,10 +95,8 @@ impl Preprocessor<'_> {
             self.substitute_part(call, inside, result)?;
         }
         if item.has(Flags::STRINGIZED) {
-            let tokens: Vec<Token> = result
-                .drain(start..)
-                .filter(|token| !token.has(Flags::PLACEMARKER))
-                .collect();
+            let mut tokens = result.split_off(start);
+            tokens.retain(|token| !token.has(Flags::PLACEMARKER));
             result.push(self.stringize(&tokens, item.origin)?);
         }
         Ok(())
@@ -108,7 +104,7 @@ impl Preprocessor<'_> {
 
     fn substitute_argument(
         &mut self,
-        call: &mut Call,
+        call: &mut Invocation,
         item: Token,
         as_written: bool,
         result: &mut Vec<Token>,
@@ -124,33 +120,26 @@ impl Preprocessor<'_> {
         } else {
             self.expanded_argument(call, index)?
         };
-        self.expander.work += range.len() as u64;
-        self.check_size(item.origin)?;
+        self.charge_tokens(range.len(), item.origin)?;
         let is_near = |one: &Token, next: &Token| next.origin.0.wrapping_sub(one.origin.0) <= NEARBY;
         for run in call.tokens[range].chunk_by(is_near) {
             let (from, to) = (run[0].origin, run[run.len() - 1].origin);
             let explain = |first| Expansion::argument(first, item.origin, from);
-            let first = self.expander.allot(to.0 - from.0 + 1, item.origin, explain);
-            result.extend(run.iter().map(|&token| Token {
-                origin: first.plus(token.origin.0 - from.0),
-                ..token
-            }));
+            let first = self.input.locations.allot(to.0 - from.0 + 1, item.origin, explain);
+            result.extend(run.iter().map(|&token| token.at(first.plus(token.origin.0 - from.0))));
         }
         Ok(())
     }
 
     /// \[cpp.stringize\]
     fn stringize(&mut self, tokens: &[Token], origin: Origin) -> Outcome<Token> {
-        self.charge_text(
-            tokens.iter().map(|token| self.symbols.bytes(token.symbol).len()).sum(),
-            origin,
-        )?;
+        self.charge_spelling(tokens, origin)?;
         let mut text = vec![b'"'];
         for (index, token) in tokens.iter().enumerate() {
             if index > 0 && token.has(Flags::SPACE) {
                 text.push(b' ');
             }
-            let spelling = token.spelling(&self.symbols);
+            let spelling = token.spelling(&self.input.symbols);
             if token.symbol.is_literal() && spelling != b"\\" {
                 escape(spelling, &mut text);
             } else {
@@ -158,11 +147,8 @@ impl Preprocessor<'_> {
             }
         }
         text.push(b'"');
-        Ok(Token::new(
-            self.symbols.intern(&text, SymbolClass::String),
-            origin,
-            Flags::empty(),
-        ))
+        let literal = self.input.symbols.intern(&text, SymbolClass::String);
+        Ok(Token::new(literal, origin, Flags::empty()))
     }
 
     /// \[cpp.concat\]
@@ -173,35 +159,22 @@ impl Preprocessor<'_> {
         if right.has(Flags::PLACEMARKER) {
             return Ok(left);
         }
-        let text = [left.spelling(&self.symbols), right.spelling(&self.symbols)].concat();
+        let text = [left.spelling(&self.input.symbols), right.spelling(&self.input.symbols)].concat();
         self.charge_text(text.len(), left.origin)?;
-        match single_token(&text, &mut self.symbols) {
+        match single_token(&text, &mut self.input.symbols) {
             Some((symbol, flags)) => Ok(Token::new(symbol, left.origin, flags | (left.flags & Flags::SPACE))),
             None => {
-                let (first, second) = (self.show(left.symbol), self.show(right.symbol));
-                Err(self.error(
-                    Code::BadToken,
-                    left.origin,
-                    format!("pasting {first} and {second} gives no token"),
-                ))
+                let (first, second) = (self.input.show(left.symbol), self.input.show(right.symbol));
+                let message = format!("pasting {first} and {second} gives no token");
+                Err(self.input.error(Code::BadToken, left.origin, message))
             }
         }
     }
 }
 
-fn is_comma_before_variadic(call: &Call, item: Token, result: &[Token]) -> bool {
+fn is_comma_before_variadic(call: &Invocation, item: Token, result: &[Token]) -> bool {
     let is_variadic = call.definition.is_variadic != 0 && item.parameter + 1 == call.definition.parameters;
     is_variadic && !item.has(Flags::STRINGIZED) && result.last().is_some_and(|token| token.symbol == sym::COMMA)
-}
-
-/// The index of the match of the `(` at an index.
-pub fn closing_parenthesis(tokens: &[Token], open: usize) -> Option<usize> {
-    tokens.get(open).filter(|token| token.symbol == sym::L_PAREN)?;
-    let mut depth = 0;
-    (open..tokens.len()).find(|&at| {
-        depth += i32::from(tokens[at].symbol == sym::L_PAREN) - i32::from(tokens[at].symbol == sym::R_PAREN);
-        depth == 0
-    })
 }
 
 /// Appends bytes as they are written inside a string literal.

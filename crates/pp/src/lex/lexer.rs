@@ -1,7 +1,12 @@
 //! Lexemes of raw bytes, \[lex.pptoken\].
 //!
 //! The text is never copied to remove line splices. Between tokens a splice is a lexeme of its own. The rare token
-//! that a splice cuts is lexed again from a clean copy of its surroundings.
+//! that a splice cuts is lexed again from a clean copy of its surroundings:
+//!
+//! ```cpp
+//! unsig\
+//! ned n; // one keyword
+//! ```
 
 use logos::Logos;
 use memchr::{memchr, memmem};
@@ -127,22 +132,19 @@ pub fn lexeme(text: &[u8], at: usize) -> Lexeme {
 #[inline(always)]
 fn plain_lexeme(text: &[u8], at: usize) -> Lexeme {
     let mut lexer = Kind::lexer(text.get(at..).unwrap_or_default());
-    match lexer.next() {
-        Some(kind) => {
-            let span = lexer.span();
-            Lexeme {
-                kind: kind.unwrap_or(Kind::Stray),
-                start: at + span.start,
-                end: at + span.end,
-                is_spliced: false,
-            }
-        }
-        None => Lexeme {
-            kind: Kind::End,
-            start: text.len(),
-            end: text.len(),
-            is_spliced: false,
-        },
+    let (kind, start, end) = match lexer.next() {
+        Some(kind) => (
+            kind.unwrap_or(Kind::Stray),
+            at + lexer.span().start,
+            at + lexer.span().end,
+        ),
+        None => (Kind::End, text.len(), text.len()),
+    };
+    Lexeme {
+        kind,
+        start,
+        end,
+        is_spliced: false,
     }
 }
 
@@ -227,6 +229,16 @@ pub fn splice_before(text: &[u8], newline: usize) -> Option<usize> {
         .filter(|&at| text[at] == b'\\')
 }
 
+/// The start of the splices that end at an offset, or else that offset.
+pub fn before_splices(text: &[u8], mut at: usize) -> usize {
+    while text[..at].ends_with(b"\n")
+        && let Some(backslash) = splice_before(text, at - 1)
+    {
+        at = backslash;
+    }
+    at
+}
+
 /// The offset of the next newline that is not spliced.
 fn line_end(text: &[u8], mut at: usize) -> usize {
     while let Some(distance) = memchr(b'\n', &text[at..]) {
@@ -240,10 +252,7 @@ fn line_end(text: &[u8], mut at: usize) -> usize {
 
 fn comment_end(text: &[u8], inside: usize) -> Option<usize> {
     let closes = |&slash: &usize| {
-        let mut at = slash;
-        while let Some(backslash) = (text[at - 1] == b'\n').then(|| splice_before(text, at - 1)).flatten() {
-            at = backslash;
-        }
+        let at = before_splices(text, slash);
         at > inside && text[at - 1] == b'*'
     };
     memchr::memchr_iter(b'/', &text[inside..])

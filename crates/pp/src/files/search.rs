@@ -1,4 +1,11 @@
-//! Finds the file that an `#include` names, as Clang does.
+//! Finds the file that an `#include` names, \[cpp.include\], as Clang does.
+//!
+//! A file remembers the search directory that held it, because \[GNU\] `#include_next` goes on from there:
+//!
+//! ```cpp
+//! // in c++/12/cstdlib
+//! #include_next <stdlib.h> // skips c++/12/stdlib.h
+//! ```
 
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
@@ -9,20 +16,20 @@ use rustc_hash::FxHashMap;
 use usn_base::{Symbol, Symbols};
 use usn_toolchain::{DirectoryKind, SearchDirectory};
 
-use crate::files::{FileId, Files};
+use super::{FileId, Files};
 
 /// A file, and how it was reached.
 #[derive(Clone)]
-pub struct Found {
+pub struct FoundFile {
     pub file: FileId,
     /// Where its own `#include "…"` look first.
-    pub folder: Rc<Path>,
+    folder: Rc<Path>,
     /// The index of the search directory that held it.
-    pub directory: Option<usize>,
+    directory: Option<usize>,
     pub is_system: bool,
 }
 
-impl Found {
+impl FoundFile {
     pub fn at(file: FileId, path: &Path) -> Self {
         Self {
             file,
@@ -33,16 +40,16 @@ impl Found {
     }
 }
 
-pub struct Search<'a> {
+pub struct HeaderSearch<'a> {
     directories: &'a [SearchDirectory],
     first_angled: usize,
     /// By header name and first directory.
-    results: FxHashMap<(Symbol, usize), Option<Found>>,
+    results: FxHashMap<(Symbol, usize), Option<FoundFile>>,
     /// By a name's first component, such as `bits`: whether each directory has such a folder.
     folders: FxHashMap<Box<[u8]>, Vec<Option<bool>>>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> HeaderSearch<'a> {
     pub fn new(directories: &'a [SearchDirectory]) -> Self {
         let first_angled = directories
             .iter()
@@ -63,8 +70,8 @@ impl<'a> Search<'a> {
         symbols: &Symbols,
         header: Symbol,
         is_next: bool,
-        includer: &Found,
-    ) -> io::Result<Option<Found>> {
+        includer: &FoundFile,
+    ) -> io::Result<Option<FoundFile>> {
         let spelling = symbols.bytes(header);
         let name = &spelling[1..spelling.len() - 1];
         let relative = name.to_path_lossy();
@@ -75,11 +82,9 @@ impl<'a> Search<'a> {
             Some(directory) if is_next => directory + 1,
             _ if spelling[0] == b'<' => self.first_angled,
             _ => match open(files, includer.folder.join(&relative))? {
-                Some(found) => {
-                    return Ok(Some(Found {
-                        directory: includer.directory,
-                        ..found
-                    }));
+                Some(mut found) => {
+                    found.directory = includer.directory;
+                    return Ok(Some(found));
                 }
                 None => 0,
             },
@@ -92,7 +97,7 @@ impl<'a> Search<'a> {
         Ok(result)
     }
 
-    fn walk(&mut self, files: &mut Files, name: &[u8], first: usize) -> io::Result<Option<Found>> {
+    fn walk(&mut self, files: &mut Files, name: &[u8], first: usize) -> io::Result<Option<FoundFile>> {
         let folder = name.split_once_str("/").map(|(folder, _)| folder);
         let count = self.directories.len();
         let mut known = folder.map(|folder| self.folders.entry(folder.into()).or_insert_with(|| vec![None; count]));
@@ -103,22 +108,19 @@ impl<'a> Search<'a> {
                     continue;
                 }
             }
-            if let Some(found) = open(files, directory.path.join(name.to_path_lossy()))? {
-                let is_system = directory.kind == DirectoryKind::System;
-                return Ok(Some(Found {
-                    directory: Some(index),
-                    is_system,
-                    ..found
-                }));
+            if let Some(mut found) = open(files, directory.path.join(name.to_path_lossy()))? {
+                found.directory = Some(index);
+                found.is_system = directory.kind == DirectoryKind::System;
+                return Ok(Some(found));
             }
         }
         Ok(None)
     }
 }
 
-fn open(files: &mut Files, path: PathBuf) -> io::Result<Option<Found>> {
+fn open(files: &mut Files, path: PathBuf) -> io::Result<Option<FoundFile>> {
     match files.open(&path) {
-        Ok(file) => Ok(Some(Found::at(file, &path))),
+        Ok(file) => Ok(Some(FoundFile::at(file, &path))),
         Err(error) => match error.kind() {
             ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory => Ok(None),
             _ => Err(error),

@@ -1,15 +1,20 @@
-//! The macro table, which also notes what a segment reads from it and writes to it.
+//! The macro table, \[cpp.scope\]. It also notes what a segment reads from it and writes to it, for the cache.
+
+mod define;
+mod variants;
 
 use bytemuck::{Pod, Zeroable};
 use rustc_hash::FxHashMap;
 use usn_base::Symbol;
 
-use crate::token::Token;
+pub use self::define::{define, macro_name};
+use self::variants::{Touch, TouchKind, Variants};
+use crate::lex::Token;
 
 /// The number of no definition.
 pub const UNDEFINED: u32 = 0;
 /// In an [`Access`] that only asked whether the name is a macro: any definition will do.
-pub const ANY: u32 = u32::MAX;
+const ANY: u32 = u32::MAX;
 
 /// One `#define`. Its file and offset identify it, so it has one number however often it is read.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -52,42 +57,23 @@ pub struct Access {
     pub definition: u32,
 }
 
-/// How a watched macro is used.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum TouchKind {
-    /// It is expanded, if it is defined.
-    Value,
-    /// `#ifdef` or `defined`.
-    Existence,
-    /// `#define` or `#undef`.
-    Change,
-}
-
-/// A use of a watched macro, with the definition that it had, or was given.
-#[derive(Clone, Copy)]
-pub struct Touch {
-    pub name: Symbol,
-    pub definition: u32,
-    pub kind: TouchKind,
-}
-
 /// In [`Slot::noted`], a watched macro. It is before every epoch, so no use of the macro takes the fast path.
 const WATCHED: i32 = i32::MIN;
 
 #[derive(Clone, Copy, Default)]
 struct Slot {
     definition: u32,
-    /// The [`Macros::epoch`] in which the name was last noted; one less if only its being defined was.
+    /// The [`MacroTable::epoch`] in which the name was last noted; one less if only its being defined was.
     noted: i32,
 }
 
 #[derive(Default)]
-pub struct Macros {
-    pub definitions: Definitions,
+pub struct MacroTable {
+    definitions: Definitions,
     /// By symbol.
     slots: Vec<Slot>,
     /// By definition: whether it is being expanded.
-    pub active: Vec<bool>,
+    active: Vec<bool>,
     /// The definitions by file and offset, filled when first needed.
     numbers: FxHashMap<(u64, u32), u32>,
     numbered: usize,
@@ -95,23 +81,36 @@ pub struct Macros {
     /// Zero while nothing is noted.
     epoch: i32,
     last_epoch: i32,
-    pub reads: Vec<Access>,
-    pub writes: Vec<Access>,
-    pub touches: Vec<Touch>,
+    reads: Vec<Access>,
+    writes: Vec<Access>,
+    variants: Variants,
 }
 
-impl Macros {
+impl MacroTable {
     pub fn new(definitions: Definitions, symbol_count: usize) -> Self {
-        let (active, slots) = (
-            vec![false; definitions.list.len() + 1],
-            vec![Slot::default(); symbol_count],
-        );
         Self {
+            active: vec![false; definitions.list.len() + 1],
+            slots: vec![Slot::default(); symbol_count],
             definitions,
-            active,
-            slots,
             ..Self::default()
         }
+    }
+
+    pub fn definitions(&self) -> &Definitions {
+        &self.definitions
+    }
+
+    pub fn into_definitions(self) -> Definitions {
+        self.definitions
+    }
+
+    /// Whether a definition is being expanded.
+    pub fn is_active(&self, number: u32) -> bool {
+        self.active[number as usize]
+    }
+
+    pub fn set_active(&mut self, number: u32, is_active: bool) {
+        self.active[number as usize] = is_active;
     }
 
     #[inline(always)]
@@ -186,20 +185,15 @@ impl Macros {
         std::mem::replace(&mut self.slot(name).definition, definition)
     }
 
-    /// Each use of a watched macro is added to `touches`.
-    pub fn watch(&mut self, name: Symbol, is_watched: bool) {
-        self.slot(name).noted = if is_watched { WATCHED } else { 0 };
-    }
-
     #[inline]
-    pub fn is_watched(&self, name: Symbol) -> bool {
+    fn is_watched(&self, name: Symbol) -> bool {
         self.slots.get(name.index()).is_some_and(|slot| slot.noted == WATCHED)
     }
 
     /// Of the segments that use a watched macro, only those that ask whether it exists are stored.
     #[cold]
     fn touch(&mut self, name: Symbol, definition: u32, kind: TouchKind) {
-        self.touches.push(Touch { name, definition, kind });
+        self.variants.touches.push(Touch { name, definition, kind });
         if kind == TouchKind::Existence && self.epoch != 0 {
             let definition = if definition == UNDEFINED { UNDEFINED } else { ANY };
             self.reads.push(Access { name, definition });
@@ -207,7 +201,7 @@ impl Macros {
     }
 
     /// The number of the definition at a place, if it has been read before.
-    pub fn number_at(&mut self, file: u64, offset: u32) -> Option<u32> {
+    fn number_at(&mut self, file: u64, offset: u32) -> Option<u32> {
         for (index, definition) in self.definitions.list.iter().enumerate().skip(self.numbered) {
             self.numbers
                 .insert((definition.file, definition.offset), index as u32 + 1);
@@ -247,14 +241,15 @@ impl Macros {
         self.writes.clear();
     }
 
-    pub fn stop_noting(&mut self) {
-        self.epoch = 0;
+    /// Gives the reads and the writes, unless the segment told a variant apart.
+    pub fn stop_noting(&mut self) -> Option<(&[Access], &[Access])> {
+        (std::mem::take(&mut self.epoch) != 0).then_some((&self.reads, &self.writes))
     }
 
     /// Whether a noted read would give the same now.
     #[inline]
-    pub fn agrees(&self, read: Access) -> bool {
-        let now = self.peek(read.name);
-        now == read.definition || (read.definition == ANY && now != UNDEFINED)
+    pub fn agrees(&self, name: Symbol, definition: u32) -> bool {
+        let now = self.peek(name);
+        now == definition || (definition == ANY && now != UNDEFINED)
     }
 }

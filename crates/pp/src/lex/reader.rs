@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use usn_base::{Symbol, SymbolClass, Symbols, sym};
 
-use crate::lexer::{Kind, Lexeme, lexeme, without_splices};
-use crate::origin::Origin;
-use crate::token::{Flags, Token};
+use super::lexer::{Kind, Lexeme, lexeme, without_splices};
+use super::skim;
+use super::token::{Flags, Token};
+use crate::locations::Origin;
 
 #[derive(Clone, Default)]
 pub struct Reader {
@@ -16,10 +17,10 @@ pub struct Reader {
 }
 
 impl Reader {
-    pub fn new(text: Vec<u8>) -> Self {
-        Self {
-            text: Arc::new(text),
-            at: 0,
+    /// Moves to the newline that ends the logical line.
+    pub fn skip_line(&mut self) {
+        if self.text.get(self.at) != Some(&b'\n') {
+            self.at = skim::line_end(&self.text, self.at);
         }
     }
 
@@ -31,7 +32,7 @@ impl Reader {
 
     /// As [`Self::next`], for callers that are not worth a copy of the lexer.
     #[inline(never)]
-    pub fn next_apart(&mut self, symbols: &mut Symbols) -> Token {
+    pub fn next_uninlined(&mut self, symbols: &mut Symbols) -> Token {
         self.next(symbols)
     }
 
@@ -115,9 +116,10 @@ pub fn single_token(text: &[u8], symbols: &mut Symbols) -> Option<(Symbol, Flags
         Kind::Punctuator(symbol) => Some((symbol, Flags::empty())),
         Kind::Digraph(symbol) => Some((symbol, Flags::DIGRAPH)),
         Kind::LineComment | Kind::BlockComment => None,
-        _ => Some(intern_other(text, found, symbols))
-            .filter(|(_, is_stray)| !is_stray)
-            .map(|(symbol, _)| (symbol, Flags::empty())),
+        _ => {
+            let (symbol, is_stray) = intern_other(text, found, symbols);
+            (!is_stray).then_some((symbol, Flags::empty()))
+        }
     }
 }
 

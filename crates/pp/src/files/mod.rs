@@ -1,19 +1,27 @@
 //! The files of a unit: on disk, in memory or embedded. A file is read only once its text is needed.
 
+mod search;
+
 use std::io::{self, ErrorKind};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use memchr::memchr_iter;
+use path_clean::PathClean;
 use rustc_hash::FxHashMap;
 use usn_base::{Code, Diagnostic, Symbol};
 use usn_toolchain::{Stamp, embedded, fingerprint};
 
+pub use self::search::{FoundFile, HeaderSearch};
 use crate::limits;
 
 /// A file of a [`SourceMap`](crate::SourceMap). It is the `file` of a [`usn_base::FileRun`].
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default)]
 pub struct FileId(pub u32);
+
+impl FileId {
+    pub(crate) const MAIN: Self = Self(0);
+}
 
 /// From the line after `offset` on, `#line` has renumbered the file.
 #[derive(Clone, Copy, Debug)]
@@ -33,7 +41,7 @@ pub struct File {
     /// Differs whenever the path or the text does.
     pub fingerprint: u64,
     pub length: u64,
-    pub text: OnceLock<Arc<Vec<u8>>>,
+    text: OnceLock<Arc<Vec<u8>>>,
     pub line_marks: Vec<LineMark>,
     /// The macro whose being defined makes the file empty.
     pub guard: Option<Symbol>,
@@ -56,22 +64,17 @@ impl File {
     }
 
     fn on_disk(path: &Path, disk_path: PathBuf, stamp: Stamp) -> io::Result<Self> {
+        let mut file = Self::default();
         if stamp.is_recent() && stamp.length <= limits::FILE_BYTES {
             // A second change within the clock's grain would leave the stamp as it is.
-            let file = Self::in_memory(path, &std::fs::read(&disk_path)?);
-            return Ok(Self {
-                disk_path: Some(disk_path),
-                ..file
-            });
+            file = Self::in_memory(path, &std::fs::read(&disk_path)?);
+        } else {
+            file.path = path.to_owned();
+            file.fingerprint = fingerprint((path.as_os_str(), stamp));
+            file.length = stamp.length;
         }
-        let (fingerprint, length) = (fingerprint((path.as_os_str(), stamp)), stamp.length);
-        Ok(Self {
-            path: path.to_owned(),
-            disk_path: Some(disk_path),
-            fingerprint,
-            length,
-            ..Self::default()
-        })
+        file.disk_path = Some(disk_path);
+        Ok(file)
     }
 
     /// The text, which stays in memory from here on.
@@ -87,10 +90,8 @@ impl File {
     pub fn source(&self) -> Result<Arc<Vec<u8>>, Diagnostic> {
         let name = self.path.display();
         if self.length > limits::FILE_BYTES {
-            let message = format!(
-                "`{name}` is larger than the file size limit of {} MiB",
-                limits::FILE_BYTES >> 20
-            );
+            let limit = limits::FILE_BYTES >> 20;
+            let message = format!("`{name}` is larger than the file size limit of {limit} MiB");
             return Err(Diagnostic::error(Code::Limit, None, message));
         }
         let text = self.load().map_err(|error| unreadable(&self.path, &error))?;
@@ -101,10 +102,15 @@ impl File {
             }
             _ => return Ok(text.clone()),
         };
-        Err(
-            Diagnostic::error(Code::Encoding, None, format!("`{name}` is saved as {encoding}"))
-                .with_help("save it as UTF-8"),
-        )
+        let message = format!("`{name}` is saved as {encoding}");
+        Err(Diagnostic::error(Code::Encoding, None, message).with_help("save it as UTF-8"))
+    }
+
+    /// Frees the text of a system header that will not be entered again. It is read anew if a diagnostic needs it.
+    pub fn release_text(&mut self) {
+        if self.disk_path.is_some() && (self.is_once || self.guard.is_some()) {
+            self.text.take();
+        }
     }
 
     /// The last `#line` before an offset.
@@ -114,11 +120,8 @@ impl File {
 }
 
 pub fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
-    Diagnostic::error(
-        Code::UnreadableFile,
-        None,
-        format!("cannot read `{}`: {error}", path.display()),
-    )
+    let message = format!("cannot read `{}`: {error}", path.display());
+    Diagnostic::error(Code::UnreadableFile, None, message)
 }
 
 /// Drops a byte-order mark, and makes a newline of each carriage return that stands alone.
@@ -143,7 +146,7 @@ enum Identity {
 }
 
 pub struct Files<'a> {
-    pub list: Vec<File>,
+    list: Vec<File>,
     directory: &'a Path,
     memory: FxHashMap<PathBuf, &'a [u8]>,
     known: FxHashMap<Identity, FileId>,
@@ -153,7 +156,7 @@ impl<'a> Files<'a> {
     pub fn new(directory: &'a Path, memory: &'a [(PathBuf, Vec<u8>)]) -> Self {
         let memory = memory
             .iter()
-            .map(|(path, text)| (absolute(directory, path), text.as_slice()))
+            .map(|(path, text)| (directory.join(path).clean(), text.as_slice()))
             .collect();
         Self {
             list: Vec::new(),
@@ -163,6 +166,14 @@ impl<'a> Files<'a> {
         }
     }
 
+    pub fn list(&self) -> &[File] {
+        &self.list
+    }
+
+    pub fn into_list(self) -> Vec<File> {
+        self.list
+    }
+
     pub fn add(&mut self, file: File) -> FileId {
         self.list.push(file);
         FileId(self.list.len() as u32 - 1)
@@ -170,12 +181,12 @@ impl<'a> Files<'a> {
 
     pub fn open(&mut self, path: &Path) -> io::Result<FileId> {
         if path.starts_with(embedded::ROOT) {
-            let path = absolute(Path::new(""), path);
+            let path = path.clean();
             let text = embedded::file(&path).ok_or(ErrorKind::NotFound)?;
             return self.remember(Identity::Path(path.clone()), || Ok(File::in_memory(&path, text)));
         }
         if !self.memory.is_empty() {
-            let whole = absolute(self.directory, path);
+            let whole = self.directory.join(path).clean();
             if let Some(&text) = self.memory.get(&whole) {
                 return self.remember(Identity::Path(whole), || Ok(File::in_memory(path, text)));
             }
@@ -220,17 +231,4 @@ impl std::ops::IndexMut<FileId> for Files<'_> {
     fn index_mut(&mut self, file: FileId) -> &mut File {
         &mut self.list[file.0 as usize]
     }
-}
-
-/// The one spelling of a path that is not on disk, where `..` can be taken literally.
-fn absolute(directory: &Path, path: &Path) -> PathBuf {
-    let mut whole = PathBuf::new();
-    for component in directory.join(path).components() {
-        match component {
-            Component::CurDir => {}
-            Component::ParentDir if whole.pop() => {}
-            _ => whole.push(component),
-        }
-    }
-    whole
 }

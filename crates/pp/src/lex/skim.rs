@@ -3,7 +3,7 @@
 use memchr::memchr3;
 use usn_base::sym;
 
-use crate::lexer::{Kind, Lexeme, lexeme, splice_before, without_splices};
+use super::lexer::{Kind, Lexeme, lexeme, splice_before, without_splices};
 
 /// What a directive does to the nesting of conditional groups.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]

@@ -1,7 +1,7 @@
 //! The file that holds the segments of one compiler and dialect: records, then tables, then a footer.
 //!
 //! The tables have one checksum, tested when the file is opened. Each record has its own, tested before it is used.
-//! A pack is only ever replaced whole, by renaming.
+//! The file is only ever replaced whole, by renaming.
 
 use std::io::{self, Write};
 use std::ops::Range;
@@ -39,7 +39,7 @@ impl Entry {
 /// A file's include guard.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, packed(4))]
-pub struct Guard {
+pub struct IncludeGuard {
     pub file: u64,
     pub name: Symbol,
 }
@@ -50,27 +50,27 @@ const TABLE_COUNT: usize = 7;
 #[repr(C)]
 struct Footer {
     table_bytes: [u64; TABLE_COUNT],
-    /// Of the tables and their lengths, seeded with the pack's key.
+    /// Of the tables and their lengths, seeded with the cache's key.
     checksum: u64,
 }
 
-pub struct Pack {
+pub struct CacheFile {
     map: Mmap,
     record_bytes: usize,
     /// Sorted by segment.
     pub entries: Vec<Entry>,
     /// Sorted by file.
-    pub guards: Vec<Guard>,
+    pub guards: Vec<IncludeGuard>,
 }
 
-impl Pack {
-    /// The pack with the symbols and definitions that its records refer to; none if it is absent or damaged.
-    pub fn open(path: &Path, key: u64) -> Option<(Self, Symbols, Definitions)> {
+impl CacheFile {
+    /// The file, with the symbols and definitions that its records refer to; none if it is absent or damaged.
+    pub fn open(path: &Path, key: u64) -> Option<(Self, (Symbols, Definitions))> {
         let file = std::fs::File::open(path).ok()?;
         if file.metadata().ok()?.len() > HEADERS.limit_bytes {
             return None;
         }
-        // SAFETY: no writer changes a pack in place, so the mapped bytes stay as they are.
+        // SAFETY: no writer changes the file in place, so the mapped bytes stay as they are.
         #[allow(unsafe_code)]
         let map = unsafe { Mmap::map(&file) }.ok()?;
         let (mut rest, footer) = map.split_at(map.len().checked_sub(size_of::<Footer>())?);
@@ -88,17 +88,13 @@ impl Pack {
             list: with_room(list),
             tokens: with_room(tokens),
         };
-        let (record_bytes, entries, guards) = (rest.len(), pod_collect_to_vec(entries), pod_collect_to_vec(guards));
-        Some((
-            Self {
-                map,
-                record_bytes,
-                entries,
-                guards,
-            },
-            symbols,
-            definitions,
-        ))
+        let file = Self {
+            record_bytes: rest.len(),
+            entries: pod_collect_to_vec(entries),
+            guards: pod_collect_to_vec(guards),
+            map,
+        };
+        Some((file, (symbols, definitions)))
     }
 
     /// All the records.
@@ -109,12 +105,8 @@ impl Pack {
     /// The entries that are stored for one segment.
     pub fn variants(&self, segment: (u64, u64)) -> Range<usize> {
         let first = self.entries.partition_point(|entry| entry.segment() < segment);
-        first
-            ..first
-                + self.entries[first..]
-                    .iter()
-                    .take_while(|entry| entry.segment() == segment)
-                    .count()
+        let variants = self.entries[first..].iter().take_while(|it| it.segment() == segment);
+        first..first + variants.count()
     }
 
     fn words_of(&self, entry: usize) -> Option<&[u32]> {
@@ -155,32 +147,26 @@ fn footer_of(tables: &[&[u8]; TABLE_COUNT], key: u64) -> Footer {
     }
 }
 
-/// What follows the records.
-pub struct Tables<'a> {
-    pub entries: &'a [Entry],
-    pub guards: &'a [Guard],
-    pub symbols: &'a Symbols,
-    pub symbol_count: usize,
-    pub definitions: &'a Definitions,
-    pub definition_count: usize,
-}
-
-impl Tables<'_> {
-    pub fn write(&self, key: u64, output: &mut dyn Write) -> io::Result<()> {
-        let (bytes, starts, slots) = self.symbols.to_arrays(self.symbol_count);
-        let list = &self.definitions.list[..self.definition_count];
-        let tokens = &self.definitions.tokens[..list.last().map_or(0, |last| last.end as usize)];
-        let (entries, guards) = (cast_slice(self.entries), cast_slice(self.guards));
-        let tables = [
-            entries,
-            guards,
-            cast_slice(list),
-            cast_slice(tokens),
-            cast_slice(&slots),
-            cast_slice(starts),
-            bytes,
-        ];
-        tables.iter().try_for_each(|table| output.write_all(table))?;
-        output.write_all(bytes_of(&footer_of(&tables, key)))
-    }
+/// Writes what follows the records. Of the symbols and definitions, only so many are kept.
+pub fn write_tables(
+    (entries, guards): (&[Entry], &[IncludeGuard]),
+    (symbols, symbol_count): (&Symbols, usize),
+    (definitions, definition_count): (&Definitions, usize),
+    key: u64,
+    output: &mut dyn Write,
+) -> io::Result<()> {
+    let (bytes, starts, slots) = symbols.to_arrays(symbol_count);
+    let list = &definitions.list[..definition_count];
+    let tokens = &definitions.tokens[..list.last().map_or(0, |last| last.end as usize)];
+    let tables = [
+        cast_slice(entries),
+        cast_slice(guards),
+        cast_slice(list),
+        cast_slice(tokens),
+        cast_slice(&slots),
+        cast_slice(starts),
+        bytes,
+    ];
+    tables.iter().try_for_each(|table| output.write_all(table))?;
+    output.write_all(bytes_of(&footer_of(&tables, key)))
 }

@@ -5,7 +5,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Pod, Zeroable)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Default, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Origin(pub u32);
 
@@ -70,7 +70,7 @@ pub enum Step {
 }
 
 /// The expansions of one segment.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct History<'a>(pub &'a [Expansion]);
 
 impl History<'_> {
@@ -101,6 +101,14 @@ impl History<'_> {
                 name: site,
             }
         }
+    }
+
+    /// The origin that a token had before it was passed on as an argument.
+    pub fn as_written(self, mut origin: Origin) -> Origin {
+        while let Step::Argument { written, .. } = self.step(origin) {
+            origin = written;
+        }
+        origin
     }
 
     /// The offset at which the outermost macro was used.

@@ -1,47 +1,25 @@
-//! The value of an `#if` expression, in `intmax_t` and `uintmax_t`, \[cpp.cond\].
+//! The value of an `#if` expression, \[cpp.cond\].
+//!
+//! Every value is an `intmax_t` or a `uintmax_t`. An operand that is not evaluated still gives its type:
+//!
+//! ```cpp
+//! #if (1 ? -1 : 0u / 0) > 0 // holds
+//! ```
 
-use usn_base::{Diagnostic, Quoted, Symbol, SymbolClass, Symbols, Target, sym};
+use usn_base::{Quoted, Symbol, SymbolClass, Target, sym};
 
-use crate::engine::Preprocessor;
+use crate::input::{Input, Outcome};
+use crate::lex::Token;
 use crate::limits;
-use crate::token::Token;
-
-pub enum Problem {
-    Expected(&'static str, Token),
-    NoSuchMacro(Token),
-    DivisionByZero(Token),
-    TooDeep(Token),
-}
-
-impl Problem {
-    pub fn report(self, preprocessor: &mut Preprocessor) -> Box<Diagnostic> {
-        match self {
-            Self::Expected(what, found) => preprocessor.expected(what, found),
-            Self::NoSuchMacro(name) => {
-                let message = format!("{} is no function-like macro", preprocessor.show(name.symbol));
-                preprocessor.bad_directive(name.origin, message)
-            }
-            Self::DivisionByZero(at) => preprocessor.bad_directive(at.origin, "division by zero in a condition"),
-            Self::TooDeep(at) => preprocessor.over_limit(at.origin, "`#if` nesting", limits::NESTING),
-        }
-    }
-}
 
 /// Whether an expanded expression, which has its end token, is not zero.
-pub fn evaluate(tokens: &[Token], symbols: &Symbols, target: &Target) -> Result<bool, Problem> {
-    let mut evaluator = Evaluator {
-        tokens,
-        at: 0,
-        symbols,
-        target,
+pub fn evaluate(input: &mut Input, tokens: &[Token]) -> Outcome<bool> {
+    let mut evaluator = Evaluator { input, tokens, at: 0 };
+    let context = Context {
+        is_evaluated: true,
+        depth: 0,
     };
-    let value = evaluator.binary(
-        COMMA,
-        Context {
-            is_evaluated: true,
-            depth: 0,
-        },
-    )?;
+    let value = evaluator.binary(COMMA, context)?;
     evaluator.expect(sym::EOF, "an operator")?;
     Ok(value.bits != 0)
 }
@@ -50,6 +28,12 @@ pub fn evaluate(tokens: &[Token], symbols: &Symbols, target: &Target) -> Result<
 struct Value {
     bits: i64,
     is_unsigned: bool,
+}
+
+impl Value {
+    fn with(self, bits: i64) -> Self {
+        Self { bits, ..self }
+    }
 }
 
 impl From<bool> for Value {
@@ -97,29 +81,28 @@ fn precedence(operator: Symbol) -> u8 {
     }
 }
 
-struct Evaluator<'a> {
-    tokens: &'a [Token],
+struct Evaluator<'e, 'a> {
+    input: &'e mut Input<'a>,
+    tokens: &'e [Token],
     at: usize,
-    symbols: &'a Symbols,
-    target: &'a Target,
 }
 
-impl Evaluator<'_> {
+impl Evaluator<'_, '_> {
     fn peek(&self) -> Token {
         self.tokens[self.at.min(self.tokens.len() - 1)]
     }
 
-    fn expect(&mut self, symbol: Symbol, what: &'static str) -> Result<(), Problem> {
+    fn expect(&mut self, symbol: Symbol, what: &str) -> Outcome {
         let token = self.peek();
         self.at += 1;
         if token.symbol == symbol {
             Ok(())
         } else {
-            Err(Problem::Expected(what, token))
+            Err(self.input.expected(what, token))
         }
     }
 
-    fn binary(&mut self, lowest: u8, context: Context) -> Result<Value, Problem> {
+    fn binary(&mut self, lowest: u8, context: Context) -> Outcome<Value> {
         let mut left = self.unary(context)?;
         loop {
             let operator = self.peek();
@@ -143,43 +126,47 @@ impl Evaluator<'_> {
                 sym::PIPE_PIPE => (self.binary(level + 1, context.inner(!truth))?.bits != 0 || truth).into(),
                 symbol => match apply(symbol, left, self.binary(level + 1, context.inner(true))?) {
                     Some(value) => value,
-                    None if context.is_evaluated => return Err(Problem::DivisionByZero(operator)),
-                    None => left,
+                    None if !context.is_evaluated => left,
+                    None => {
+                        return Err(self
+                            .input
+                            .bad_directive(operator.origin, "division by zero in a condition"));
+                    }
                 },
             };
         }
     }
 
-    fn unary(&mut self, context: Context) -> Result<Value, Problem> {
+    fn unary(&mut self, context: Context) -> Outcome<Value> {
         let token = self.peek();
         if context.depth > limits::NESTING {
-            return Err(Problem::TooDeep(token));
+            return Err(self.input.over_limit(token.origin, "`#if` nesting", limits::NESTING));
         }
         self.at += 1;
         let inner = context.inner(true);
         match token.symbol {
             sym::PLUS => self.unary(inner),
-            sym::MINUS => self.unary(inner).map(|value| Value {
-                bits: value.bits.wrapping_neg(),
-                ..value
-            }),
-            sym::TILDE => self.unary(inner).map(|value| Value {
-                bits: !value.bits,
-                ..value
-            }),
+            sym::MINUS => self.unary(inner).map(|value| value.with(value.bits.wrapping_neg())),
+            sym::TILDE => self.unary(inner).map(|value| value.with(!value.bits)),
             sym::BANG => self.unary(inner).map(|value| (value.bits == 0).into()),
             sym::L_PAREN => {
                 let value = self.binary(COMMA, inner)?;
                 self.expect(sym::R_PAREN, "`)`").map(|()| value)
             }
-            _ if token.is_name() && self.peek().symbol == sym::L_PAREN => Err(Problem::NoSuchMacro(token)),
+            _ if token.is_name() && self.peek().symbol == sym::L_PAREN => {
+                let message = format!("{} is no function-like macro", self.input.show(token.symbol));
+                Err(self.input.bad_directive(token.origin, message))
+            }
             symbol if token.is_name() => Ok((symbol == sym::TRUE).into()),
             symbol => match symbol.class() {
-                SymbolClass::Number => integer(self.symbols.text(symbol)),
-                SymbolClass::Character => character(self.symbols.bytes(symbol), self.target),
+                SymbolClass::Number => integer(self.input.symbols.text(symbol)),
+                SymbolClass::Character => character(
+                    self.input.symbols.bytes(symbol),
+                    &self.input.configuration.dialect.target,
+                ),
                 _ => None,
             }
-            .ok_or(Problem::Expected("an integer", token)),
+            .ok_or_else(|| self.input.expected("an integer", token)),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use usn_base::{Code, Diagnostic, Loc, Partners, Pos, Symbol, Symbols, sym};
 
-use crate::error::Outcome;
+use crate::input::Outcome;
 
 /// How many tokens are searched for brackets before those are matched.
 const BATCH: usize = 1024;
@@ -47,10 +47,7 @@ fn too_deep(at: Pos, limit: u32) -> Box<Diagnostic> {
 }
 
 fn unmatched(bracket: &str, at: Pos, open: Option<Pos>) -> Box<Diagnostic> {
-    let error = Diagnostic::error(
-        Code::UnbalancedBracket,
-        Some(Loc(at)),
-        format!("this `{bracket}` has no match"),
-    );
+    let message = format!("this `{bracket}` has no match");
+    let error = Diagnostic::error(Code::UnbalancedBracket, Some(Loc(at)), message);
     Box::new(error.with_related(open.map(Loc), "this bracket is still open"))
 }

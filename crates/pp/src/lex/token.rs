@@ -1,10 +1,10 @@
-//! A preprocessing token, as it passes through macros.
+//! A preprocessing token, \[lex.pptoken\], as it passes through macros.
 
 use bitflags::bitflags;
 use bytemuck::{Pod, Zeroable};
 use usn_base::{Symbol, Symbols, sym};
 
-use crate::origin::Origin;
+use crate::locations::Origin;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Pod, Zeroable)]
 #[repr(transparent)]
@@ -15,8 +15,8 @@ bitflags! {
         /// White space comes before it.
         const SPACE = 1;
         const LINE_START = 1 << 1;
-        /// It was met during its own expansion, and is never expanded.
-        const FROZEN = 1 << 2;
+        /// A macro name that was met during its own expansion, and is no longer available for replacement.
+        const NO_EXPAND = 1 << 2;
         /// No token of C++, such as `@` or an unclosed quote. It is an error only if it reaches the output.
         const STRAY = 1 << 3;
         /// In a definition: a parameter.
@@ -91,6 +91,10 @@ impl Token {
         }
     }
 
+    pub fn at(self, origin: Origin) -> Self {
+        Self { origin, ..self }
+    }
+
     #[inline]
     pub fn spaced_like(mut self, other: Token) -> Self {
         self.flags.set(Flags::SPACE, other.has(Flags::SPACE));
@@ -108,4 +112,14 @@ pub fn spell(symbols: &Symbols, tokens: &[Token]) -> Vec<u8> {
         text.extend_from_slice(token.spelling(symbols));
     }
     text
+}
+
+/// The index of the match of the `(` at an index.
+pub fn closing_parenthesis(tokens: &[Token], open: usize) -> Option<usize> {
+    tokens.get(open).filter(|token| token.symbol == sym::L_PAREN)?;
+    let mut depth = 0;
+    (open..tokens.len()).find(|&at| {
+        depth += i32::from(tokens[at].symbol == sym::L_PAREN) - i32::from(tokens[at].symbol == sym::R_PAREN);
+        depth == 0
+    })
 }

@@ -1,0 +1,218 @@
+//! The walk through the files of a translation unit, \[lex.phases\]/4.
+//!
+//! A file is read in *segments*. One ends with an [`Action`]: a directive whose effect depends on more than the macro
+//! table, such as `#include`. What a segment gives depends only on its text and on the macros that it reads, so the
+//! cache can stand in for it.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use usn_base::{Code, Symbol, SymbolClass, Tokens};
+use usn_toolchain::{Configuration, Features, Variant, embedded};
+
+use crate::cache::{Cache, SegmentStart};
+use crate::directive::{self, Action};
+use crate::expand::Expander;
+use crate::files::{File, FileId, FoundFile, unreadable};
+use crate::input::{Input, Outcome};
+use crate::lex::words;
+use crate::locations::{Extent, Origin, Storage};
+use crate::macros::{Definitions, MacroTable};
+use crate::source_map::SourceMap;
+use crate::{Error, Options, Preprocessed};
+
+pub struct Preprocessor<'a> {
+    expander: Expander<'a>,
+    cache: Option<Cache>,
+    /// While a file of `-imacros` is read.
+    keeps_only_macros: bool,
+}
+
+impl<'a> Preprocessor<'a> {
+    pub fn new(configuration: &'a Configuration, features: &'a Features, options: &Options<'a>) -> Self {
+        let (cache, tables) = options.cache.map(|path| Cache::open(path, configuration)).unzip();
+        let empty = || (words::symbols(), Definitions::default());
+        let (symbols, definitions) = tables.flatten().unwrap_or_else(empty);
+        let macros = MacroTable::new(definitions, symbols.count());
+        let input = Input::new(configuration, options.memory_files, symbols);
+        Self {
+            expander: Expander::new(input, macros, features, directive::CALLBACKS),
+            cache,
+            keeps_only_macros: false,
+        }
+    }
+
+    pub fn assumed_features(&self) -> &BTreeMap<String, u64> {
+        self.expander.assumed_features()
+    }
+
+    /// Reads the predefined macros, those of the command line, the forced includes and the main file.
+    pub fn read_unit(&mut self, variants: &[Variant]) -> Outcome {
+        let configuration = self.expander.input.configuration;
+        let main = self.expander.input.files.open(&configuration.file);
+        let main = main.map_err(|error| unreadable(&configuration.file, &error))?;
+        self.read_preamble("<built-in>", std::slice::from_ref(&configuration.predefined))?;
+        self.read_preamble("<command line>", &configuration.command_line)?;
+        self.watch_variants(variants)?;
+        self.keeps_only_macros = true;
+        self.read_preamble("<command line>", &configuration.macro_files)?;
+        self.keeps_only_macros = false;
+        self.expander.output.forget_pragmas();
+        self.read_preamble("<command line>", &configuration.forced_includes)?;
+        self.read_file(FoundFile::at(main, &configuration.file), None)
+    }
+
+    /// Reads each variant's definitions, once the compilation's own are in force.
+    fn watch_variants(&mut self, variants: &[Variant]) -> Outcome {
+        let intern = |name: &String| self.expander.input.symbols.intern(name.as_bytes(), SymbolClass::Word);
+        let mut names: Vec<Symbol> = variants.iter().flat_map(|it| &it.macros).map(intern).collect();
+        names.sort_unstable();
+        names.dedup();
+        let own: Vec<u32> = names.iter().map(|&name| self.expander.macros.peek(name)).collect();
+        let mut definitions = Vec::new();
+        for variant in variants {
+            self.read_preamble("<built-in>", std::slice::from_ref(&variant.directives))?;
+            let restore = |(&name, &own)| self.expander.macros.swap(name, own);
+            definitions.push(names.iter().zip(&own).map(restore).collect());
+        }
+        self.expander.macros.watch_variants(&names, definitions);
+        Ok(())
+    }
+
+    /// The indices of the variants that would have given the same tokens. Their compilers must also give the same
+    /// answers as `told`, which knows this compilation's.
+    pub fn alike_variants(&mut self, variants: &[Variant], told: &Features) -> Vec<usize> {
+        let (input, macros) = (&mut self.expander.input, &mut self.expander.macros);
+        macros.sift_variants();
+        input.feature_tests.sort_unstable();
+        input.feature_tests.dedup();
+        let tests: Vec<&str> = input.feature_tests.iter().map(|&it| input.symbols.text(it)).collect();
+        let own = std::cell::LazyCell::new(|| told.certain_answers(&tests));
+        let answers_alike = |&index: &usize| {
+            let features = &variants[index].features;
+            features.identity() == told.identity() || (own.is_some() && features.certain_answers(&tests) == *own)
+        };
+        macros.alike_variants().filter(answers_alike).collect()
+    }
+
+    /// Reads each text as a file of its own.
+    fn read_preamble(&mut self, name: &str, texts: &[String]) -> Outcome {
+        let path = Path::new(name);
+        for text in texts {
+            let file = self.expander.input.files.add(File::in_memory(path, text.as_bytes()));
+            self.read_file(FoundFile::at(file, path), None)?;
+        }
+        Ok(())
+    }
+
+    fn read_file(&mut self, found: FoundFile, included_at: Option<Origin>) -> Outcome {
+        let includer = self.expander.input.enter(found, included_at)?;
+        loop {
+            let action = self.take_segment()?;
+            // A segment from the cache has added its cost unchecked.
+            let end = Origin(self.expander.input.current.reader.at as u32);
+            self.expander.charge_tokens(0, end)?;
+            match action {
+                Action::EndOfFile => break,
+                Action::Include { header, is_next, at } => self.include(header, is_next, at)?,
+                _ => directive::perform(&mut self.expander, action)?,
+            }
+        }
+        self.expander.input.leave(includer);
+        Ok(())
+    }
+
+    /// Takes the next segment from the cache, or else reads it.
+    fn take_segment(&mut self) -> Outcome<Action> {
+        let expander = &mut self.expander;
+        expander.macros.sift_variants();
+        let first = expander.output.spellings().len();
+        let is_header = expander.input.current.found.file != FileId::MAIN;
+        let is_cacheable = is_header && expander.input.file().line_marks.is_empty() && !self.keeps_only_macros;
+        let mut cache = self.cache.as_mut().filter(|_| is_cacheable);
+        if let Some((action, entry)) = cache.as_mut().and_then(|cache| cache.replay(expander)) {
+            let storage = Storage::Cached { entry };
+            expander.output.end_segment(&mut expander.input, first, storage);
+            return Ok(action);
+        }
+        expander.input.load_text()?;
+        let first_origin = expander.output.origins().len();
+        let recording = cache.map(|cache| (cache, SegmentStart::note(expander)));
+        let action = read_segment(expander)?;
+        expander.macros.sift_variants();
+        if self.keeps_only_macros {
+            expander.output.discard_from(first);
+        }
+        let extent = Extent {
+            origins: first_origin..expander.output.origins().len(),
+            expansions: expander.input.locations.end_segment(),
+        };
+        if let Some((cache, start)) = recording {
+            cache.record(expander, start, action, extent.clone());
+        }
+        let storage = Storage::Read(extent);
+        expander.output.end_segment(&mut expander.input, first, storage);
+        Ok(action)
+    }
+
+    fn include(&mut self, header: Symbol, is_next: bool, at: Origin) -> Outcome {
+        let input = &mut self.expander.input;
+        let Some(found) = input.find_header(header, is_next, at)? else {
+            let message = format!("header {} not found", input.show(header));
+            let help = "add its directory with `-I` after `--`, or name the compiler that has it with `--compiler`";
+            return Err(Box::new(input.error(Code::MissingHeader, at, message).with_help(help)));
+        };
+        let file = &mut input.files[found.file];
+        if let (None, Some(cache)) = (file.guard, &self.cache) {
+            file.guard = cache.guard_of(file.fingerprint);
+        }
+        let is_defined = |guard| self.expander.macros.is_defined(guard);
+        if file.is_once || (file.was_entered && file.guard.is_some_and(is_defined)) {
+            return Ok(());
+        }
+        self.read_file(found, Some(at))
+    }
+
+    /// Matches the brackets, updates the cache and hands everything on.
+    pub fn finish(self, outcome: Outcome, alike_variants: Vec<usize>) -> Result<Preprocessed, Box<Error>> {
+        let Self { expander, cache, .. } = self;
+        let partners = outcome.and_then(|()| expander.output.match_brackets(&expander.input));
+        if let (Ok(_), Some(cache)) = (&partners, &cache) {
+            cache.save(&expander);
+        }
+        let (input, definitions) = (expander.input, expander.macros.into_definitions());
+        let files = input.files.into_list();
+        let is_library = |file: &File| file.was_entered && embedded::is_library(&file.path);
+        let used_embedded_library = files.iter().any(is_library);
+        let (tokens, origins) = expander.output.finish(input.symbols);
+        let cache_file = cache.and_then(Cache::into_file);
+        let sources = SourceMap::new(files, input.locations, origins, definitions, cache_file);
+        match partners {
+            Ok(partners) => Ok(Preprocessed {
+                tokens: Tokens { partners, ..tokens },
+                sources,
+                warnings: input.warnings,
+                used_embedded_library,
+                alike_variants,
+            }),
+            Err(diagnostic) => Err(Error::new(*diagnostic, sources)),
+        }
+    }
+}
+
+fn read_segment(expander: &mut Expander) -> Outcome<Action> {
+    loop {
+        let token = expander.emit_text()?;
+        if token.is_end() {
+            break;
+        }
+        if let Some(action) = directive::read(expander, token)? {
+            return Ok(action);
+        }
+    }
+    let input = &mut expander.input;
+    match input.current.if_sections.last() {
+        Some(section) => Err(input.bad_directive(section.opened_at, "this `#if` has no `#endif`")),
+        None => Ok(Action::EndOfFile),
+    }
+}
