@@ -2,35 +2,13 @@
 
 use std::cmp::Ordering;
 
+use rustc_apfloat::Float;
 use usn_base::Operator;
-use usn_model::{Answer, Builtin, Type, TypeKind};
+use usn_model::{Answer, Type, TypeKind};
 
 use crate::machine::Machine;
 use crate::memory::{Datum, elements_of};
-use crate::wide::{is_wide, negated};
 use crate::wrap_integer;
-
-/// The nearest value of a floating type.
-pub(crate) fn rounded(value: f64, ty: Type<'_>) -> f64 {
-    ty.builtin().map_or(value, |builtin| rounded_to(value, builtin))
-}
-
-pub(crate) fn rounded_to(value: f64, ty: Builtin) -> f64 {
-    let (fraction_bits, max_exponent) = match ty {
-        Builtin::Float => return f64::from(value as f32),
-        Builtin::Float16 | Builtin::Half if value.is_normal() => (10, 15),
-        Builtin::Bfloat16 if value.is_normal() => (7, 127),
-        _ => return value,
-    };
-    let exponent = ((value.to_bits() >> 52) & 0x7ff) as i32 - 1023;
-    let unit = 2f64.powi(exponent.max(1 - max_exponent) - fraction_bits);
-    let nearest = (value / unit).round_ties_even() * unit;
-    if nearest.abs() < 2f64.powi(max_exponent + 1) {
-        nearest
-    } else {
-        f64::INFINITY.copysign(value)
-    }
-}
 
 /// The result of a comparison, if the operator is one. No order means unordered.
 pub(crate) fn compared<'a>(operator: Operator, order: Option<Ordering>) -> Option<Datum<'a>> {
@@ -60,8 +38,9 @@ impl<'a> Machine<'a, '_> {
         Ok(match (operator, operand) {
             (Operator::Plus, operand) => operand,
             (Operator::Not, operand) => (!self.is_nonzero(&operand)?).into(),
-            (Operator::Minus, Datum::Float(float)) => Datum::Float(-float),
-            (Operator::Minus, Datum::Wide(number)) => Datum::Wide(Box::new(negated(*number))),
+            (Operator::Minus, operand) if let Some(value) = operand.floating() => {
+                operand.with_sign(!value.is_negative())
+            }
             (Operator::Minus, Datum::Integer(integer)) => self.integers(operator, 0, integer, ty)?,
             (Operator::Tilde, Datum::Integer(integer)) => Datum::Integer(self.wrapped(!integer, ty)?),
             (_, Datum::Aggregate(lanes)) if ty.is_vector() || operator == Operator::Minus => {
@@ -81,10 +60,11 @@ impl<'a> Machine<'a, '_> {
     pub fn binary(&self, operator: Operator, operands: (Datum<'a>, Datum<'a>), ty: Type<'a>) -> Answer<'a, Datum<'a>> {
         match operands {
             (Datum::Integer(left), Datum::Integer(right)) => self.integers(operator, left, right, ty),
-            (left, right) if is_wide(ty) => self.wide_binary(operator, left, right, ty),
-            (Datum::Float(left), Datum::Float(right)) => self.floats(operator, left, right, ty),
             (Datum::Aggregate(left), Datum::Aggregate(right)) => self.lanewise(operator, left, right, ty),
-            (left, right) => self.pointers(operator, left, right),
+            (left, right) => match (left.floating(), right.floating()) {
+                (Some(left), Some(right)) => self.floating_binary(operator, [left, right], ty),
+                _ => self.pointers(operator, left, right),
+            },
         }
     }
 
@@ -129,22 +109,6 @@ impl<'a> Machine<'a, '_> {
         match result {
             Some(result) => Ok(Datum::Integer(wrap_integer(result, width, is_signed))),
             None => self.not_constant("this overflows `{}`", ty),
-        }
-    }
-
-    pub fn floats(&self, operator: Operator, left: f64, right: f64, ty: Type<'a>) -> Answer<'a, Datum<'a>> {
-        let result = match operator {
-            Operator::Plus => left + right,
-            Operator::Minus => left - right,
-            Operator::Star => left * right,
-            Operator::Slash if right == 0.0 => return self.not_constant("this divides by zero", ()),
-            Operator::Slash => left / right,
-            _ => return compared(operator, left.partial_cmp(&right)).map_or_else(|| self.mismatch(), Ok),
-        };
-        if result.is_nan() {
-            self.not_constant("the result is not a number", ())
-        } else {
-            Ok(Datum::Float(rounded(result, ty)))
         }
     }
 

@@ -1,11 +1,9 @@
 //! Conversions, \[conv\].
 
-use usn_model::{Answer, Builtin, Conversion, DeclFlags, Dyadic, Expr, Type, TypeKind};
+use usn_model::{Answer, Conversion, DeclFlags, Expr, Type, TypeKind};
 
-use crate::arithmetic::rounded;
 use crate::machine::Machine;
 use crate::memory::{Datum, Part, Turn, elements_of};
-use crate::wide::is_wide;
 
 impl<'a> Machine<'a, '_> {
     pub fn convert(&mut self, conversion: Conversion<'a>, operand: &Expr<'a>, to: Type<'a>) -> Answer<'a, Datum<'a>> {
@@ -85,37 +83,11 @@ impl<'a> Machine<'a, '_> {
             return Ok(Datum::Aggregate(lanes.collect::<Answer<_>>()?));
         }
         Ok(match datum {
-            Datum::Float(float) if to.is_floating() => Datum::Float(rounded(float, to)),
-            Datum::Wide(number) if to.is_floating() => self.round_to(*number, to)?,
-            Datum::Integer(integer) if is_wide(to) => {
-                let is_negative = self.format(from)?.1 && integer < 0;
-                let mantissa = if is_negative {
-                    integer.unsigned_abs()
-                } else {
-                    integer as u128
-                };
-                self.round_to(
-                    Dyadic {
-                        is_negative,
-                        mantissa,
-                        exponent: 0,
-                    },
-                    to,
-                )?
-            }
-            Datum::Integer(integer) if to.is_floating() => {
-                let magnitude = if self.format(from)?.1 {
-                    integer.unsigned_abs()
-                } else {
-                    integer as u128
-                };
-                // Going through a double would round twice.
-                let float = if to.is(Builtin::Float) {
-                    (magnitude as f32).into()
-                } else {
-                    magnitude as f64
-                };
-                Datum::Float(rounded(if magnitude == integer as u128 { float } else { -float }, to))
+            Datum::Integer(integer) if to.is_floating() => self.integer_to_floating(integer, from, to)?,
+            _ if to.is_floating()
+                && let Some(value) = datum.floating() =>
+            {
+                self.round_floating(value, to)?
             }
             _ if self.format(to)? == (1, false) => self.is_nonzero(&datum)?.into(),
             Datum::Integer(integer) => {
@@ -131,19 +103,7 @@ impl<'a> Machine<'a, '_> {
                 }
                 Datum::Integer(value)
             }
-            Datum::Wide(number) => self.truncate_to(*number, to)?,
-            Datum::Float(float) => {
-                let (width, is_signed) = self.format(to)?;
-                let end = 2f64.powi(width as i32 - i32::from(is_signed));
-                if !(if is_signed { -end } else { 0.0 }..end).contains(&float.trunc()) {
-                    return self.not_constant("the value does not fit in `{}`", to);
-                }
-                Datum::Integer(if is_signed {
-                    float as i128
-                } else {
-                    float as u128 as i128
-                })
-            }
+            _ if let Some(value) = datum.floating() => self.floating_to_integer(value, to)?,
             _ => return self.mismatch(),
         })
     }

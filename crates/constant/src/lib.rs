@@ -11,6 +11,7 @@ mod call;
 mod convert;
 mod defaulted;
 mod expression;
+mod float;
 mod heap;
 mod initialize;
 pub mod literal;
@@ -19,7 +20,6 @@ mod memory;
 mod pointer;
 mod statement;
 mod transfer;
-mod wide;
 
 use usn_base::Pos;
 use usn_model::{Answer, Decl, Expr, ExprKind, Program, Type, Value};
@@ -72,7 +72,7 @@ pub fn evaluate_wide_literal<'a>(
     at: Pos,
 ) -> Answer<'a, Value<'a>> {
     let machine = Machine::new(program, at);
-    match wide::literal(digits, machine.floating_format(ty)?) {
+    match machine.floating_format(ty)?.literal(digits) {
         Some(datum) => machine.export(&datum, 0),
         None => machine.not_understood("this literal is too long", ()),
     }

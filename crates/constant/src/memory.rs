@@ -1,6 +1,6 @@
 //! Objects as trees of values, and places as paths into them. There are no bytes.
 
-use usn_model::{AddressBase, Answer, Bound, Decl, DeclFlags, Dyadic, Type, TypeKind, Value};
+use usn_model::{AddressBase, Answer, Bound, Decl, DeclFlags, Type, TypeKind, Value};
 
 use crate::machine::Machine;
 
@@ -9,7 +9,7 @@ use crate::machine::Machine;
 pub(crate) enum Datum<'a> {
     Integer(i128),
     Float(f64),
-    Wide(Box<Dyadic>),
+    Wide(u128),
     Null,
     Pointer(Box<Place<'a>>),
     Member(Decl<'a>),

@@ -13,7 +13,7 @@ impl<'a> Machine<'a, '_> {
         Ok(match value {
             Value::Integer(integer) => Datum::Integer(integer),
             Value::Float(bits) => Datum::Float(f64::from_bits(bits)),
-            Value::Wide(number) => Datum::Wide(Box::new(*number)),
+            Value::Wide(bits) => Datum::Wide(bits),
             Value::Null => Datum::Null,
             Value::Address(address) => self.import_address(address)?.into(),
             Value::Member(member) => Datum::Member(member),
@@ -58,7 +58,7 @@ impl<'a> Machine<'a, '_> {
         Ok(match datum {
             Datum::Integer(integer) => Value::Integer(*integer),
             Datum::Float(float) => Value::Float(float.to_bits()),
-            Datum::Wide(number) => Value::Wide(store.alloc(**number)),
+            Datum::Wide(bits) => Value::Wide(*bits),
             Datum::Null => Value::Null,
             Datum::Pointer(place) => Value::Address(store.alloc(self.export_address(place, chain)?)),
             Datum::Member(member) => Value::Member(*member),

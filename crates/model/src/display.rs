@@ -5,6 +5,8 @@
 
 use std::fmt::Write;
 
+use rustc_apfloat::Float;
+use rustc_apfloat::ieee::Quad;
 use usn_base::{Pos, Symbol};
 
 use crate::{
@@ -435,7 +437,7 @@ impl<'a> Writer<'_, 'a> {
     fn value(&mut self, value: Value<'a>) {
         match value {
             Value::Integer(value) => self.show(value),
-            Value::Wide(number) => self.show(format_args!("{number}")),
+            Value::Wide(bits) => self.show(Quad::from_bits(bits)),
             Value::Float(bits) => self.show(format_args!("{:?}", f64::from_bits(bits))),
             Value::Null => self.put("nullptr"),
             Value::Member(member) => self.list(["&", ""], [member], Self::name),

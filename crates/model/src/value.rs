@@ -1,7 +1,5 @@
 //! The results of constant evaluation.
 
-use std::fmt;
-
 use crate::{Decl, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -17,8 +15,8 @@ pub enum Value<'a> {
     Integer(i128),
     /// The bits of an `f64` that is exact in the value's type.
     Float(u64),
-    /// A value of a wider floating type that no `f64` holds.
-    Wide(&'a Dyadic),
+    /// The bits, in IEEE 754's quadruple format, of a floating value that no `f64` holds.
+    Wide(u128),
     /// A null pointer or pointer to member.
     Null,
     Address(&'a Address<'a>),
@@ -28,26 +26,6 @@ pub enum Value<'a> {
     Union(Decl<'a>, &'a Value<'a>),
     /// `void`, or an object that nothing has initialized.
     Indeterminate,
-}
-
-/// `mantissa` times 2 to the `exponent`. In a [`Value`] the mantissa is odd, so each number has one form.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub struct Dyadic {
-    pub is_negative: bool,
-    pub mantissa: u128,
-    pub exponent: i32,
-}
-
-impl fmt::Display for Dyadic {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{}{:#x}p{}",
-            if self.is_negative { "-" } else { "" },
-            self.mantissa,
-            self.exponent
-        )
-    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]

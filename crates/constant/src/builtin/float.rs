@@ -1,64 +1,54 @@
 //! The builtins that make, classify and compare floating values.
 
-use usn_model::Dyadic;
+use std::cmp::Ordering;
+
+use rustc_apfloat::Float;
 
 use super::is_variant;
+use crate::float::Format;
 use crate::memory::Datum;
-use crate::wide::Format;
 
 /// `format` is that of the last argument, if it is floating.
 pub(super) fn float_builtin<'a>(name: &str, values: &[Datum<'a>], format: Option<Format>) -> Option<Datum<'a>> {
     let is = |stem| is_variant(name, stem);
-    let least_normal = 2f64.powi(1 - format.unwrap_or(Format::DOUBLE).max_exponent);
-    let is_normal = |value: f64| value.is_finite() && value != 0.0 && value.abs() >= least_normal;
-    Some(match *values {
+    let is_normal = |value| format.unwrap_or(Format::Double).is_normal(value);
+    Some(match values {
         [] if is("huge_val") || is("inf") => Datum::Float(f64::INFINITY),
         // Only a `double` keeps the bits that make a NaN signal.
         [Datum::Pointer(_)] if name == "nans" => Datum::Float(f64::from_bits(0x7ff4 << 48)),
         [Datum::Pointer(_)] if is("nan") => Datum::Float(f64::NAN),
-        [Datum::Wide(ref number)] => match name {
-            "isnan" | "isinf" | "isinf_sign" => false.into(),
-            "isfinite" => true.into(),
-            _ if is("signbit") => number.is_negative.into(),
-            _ if is("fabs") => Datum::Wide(Box::new(Dyadic {
-                is_negative: false,
-                ..**number
-            })),
-            _ => return None,
-        },
-        [Datum::Float(value)] => match name {
+        [only] if let Some(value) = only.floating() => match name {
             "isnan" => value.is_nan().into(),
             "isinf" => value.is_infinite().into(),
-            "isinf_sign" => Datum::Integer(if value.is_infinite() { value.signum() as i128 } else { 0 }),
+            "isinf_sign" => Datum::Integer(i128::from(value.is_pos_infinity()) - i128::from(value.is_neg_infinity())),
             "isfinite" => value.is_finite().into(),
             "isnormal" => is_normal(value).into(),
-            _ if is("signbit") => value.is_sign_negative().into(),
-            _ if is("fabs") => Datum::Float(value.abs()),
+            _ if is("signbit") => value.is_negative().into(),
+            _ if is("fabs") => only.with_sign(false),
             _ => return None,
         },
-        [Datum::Float(left), Datum::Float(right)] => match name {
+        [first, second] if let (Some(left), Some(right)) = (first.floating(), second.floating()) => match name {
             "isgreater" => (left > right).into(),
             "isgreaterequal" => (left >= right).into(),
             "isless" => (left < right).into(),
             "islessequal" => (left <= right).into(),
-            "islessgreater" => left.partial_cmp(&right).is_some_and(|order| order.is_ne()).into(),
+            "islessgreater" => left.partial_cmp(&right).is_some_and(Ordering::is_ne).into(),
             "isunordered" => left.partial_cmp(&right).is_none().into(),
             "complex" => Datum::Aggregate(values.to_vec()),
-            _ if is("copysign") => Datum::Float(left.copysign(right)),
-            _ if is("fmax") => Datum::Float(left.max(right)),
-            _ if is("fmin") => Datum::Float(left.min(right)),
+            _ if is("copysign") => first.with_sign(right.is_negative()),
+            // A NaN gives way to a number, and -0 counts as less than +0.
+            _ if (is("fmax") || is("fmin")) && (left.is_nan() || right.is_nan()) => left.max(right).into(),
+            _ if is("fmax") => left.maximum(right).into(),
+            _ if is("fmin") => left.minimum(right).into(),
             _ => return None,
         },
-        [_, _, _, _, _, Datum::Float(value)] if name == "fpclassify" => {
-            let classes = [
-                value.is_nan(),
-                value.is_infinite(),
-                is_normal(value),
-                value != 0.0,
-                true,
-            ];
-            values[classes.iter().position(|holds| *holds)?].clone()
-        }
+        [nan, infinite, normal, subnormal, zero, last] if name == "fpclassify" => match last.floating()? {
+            value if value.is_nan() => nan.clone(),
+            value if value.is_infinite() => infinite.clone(),
+            value if value.is_zero() => zero.clone(),
+            value if is_normal(value) => normal.clone(),
+            _ => subnormal.clone(),
+        },
         _ => return None,
     })
 }

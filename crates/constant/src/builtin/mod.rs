@@ -12,9 +12,9 @@ use usn_base::Symbol;
 use usn_model::{Answer, Expr, Exprs, Failure, Type};
 
 use self::float::float_builtin;
+use crate::float::Format;
 use crate::machine::Machine;
 use crate::memory::Datum;
-use crate::wide::Format;
 
 /// Functions that Clang leaves to run time, each also with the suffixes `f` and `l`.
 const RUN_TIME: &str = "abort acos acosh alloca asin asinh atan atan2 atanh bzero cabs carg cbrt ccos ceil cexp clog cos \

@@ -5,7 +5,8 @@
 use usn_base::Target;
 use usn_model::Builtin;
 
-use crate::arithmetic::rounded_to;
+use crate::float::Format;
+use crate::memory::Datum;
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub enum Number<'t> {
@@ -49,11 +50,8 @@ pub fn number<'t>(text: &'t str, target: &Target) -> Option<Number<'t>> {
         return None;
     }
     if is_float {
-        let value = if radix == 16 {
-            hexadecimal_float(&body)?
-        } else {
-            body.parse().ok()?
-        };
+        let ty = float_type(suffix);
+        let value = float_value(digits, ty.unwrap_or(Builtin::Double))?;
         if is_user {
             return Some(Number::User {
                 digits,
@@ -61,15 +59,9 @@ pub fn number<'t>(text: &'t str, target: &Target) -> Option<Number<'t>> {
                 cooked: Some(Cooked::Float),
             });
         }
-        return match float_type(suffix) {
-            // Going through a double would round twice.
-            Some(Builtin::Float) if radix == 10 => {
-                Some(Number::Float(body.parse::<f32>().ok()?.into(), Builtin::Float))
-            }
-            Some(ty) => Some(Number::Float(rounded_to(value, ty), ty)),
-            None => without_imaginary(suffix)
-                .and_then(float_type)
-                .map(|_| Number::Imaginary),
+        return match ty {
+            Some(ty) => Some(Number::Float(value, ty)),
+            None => float_type(without_imaginary(suffix)?).map(|_| Number::Imaginary),
         };
     }
     let radix = if radix == 10 && body.starts_with('0') { 8 } else { radix };
@@ -113,21 +105,16 @@ fn end_of_digits(text: &[u8], start: usize, radix: u32) -> (usize, bool) {
     (end, end > whole)
 }
 
-fn hexadecimal_float(body: &str) -> Option<f64> {
-    let (mantissa, exponent) = body.split_once(['p', 'P'])?;
-    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    let mut exponent = exponent.parse::<i64>().ok()?.saturating_sub(4 * fraction.len() as i64);
-    let mut bits = 0u128;
-    for digit in whole.chars().chain(fraction.chars()) {
-        let digit = u128::from(digit.to_digit(16)?);
-        if bits >> 124 == 0 {
-            bits = bits << 4 | digit;
-        } else {
-            (bits, exponent) = (bits | u128::from(digit != 0), exponent.saturating_add(4));
-        }
+fn float_value(digits: &str, ty: Builtin) -> Option<f64> {
+    // Rust reads the common forms, many times faster.
+    match Format::at_most_double(ty) {
+        Format::Double if let Ok(value) = digits.parse() => Some(value),
+        Format::Single if let Ok(value) = digits.parse::<f32>() => Some(value.into()),
+        format => match format.literal(digits)? {
+            Datum::Float(value) => Some(value),
+            _ => None,
+        },
     }
-    let exponent = exponent.clamp(-2000, 2000) as i32;
-    Some(bits as f64 * 2f64.powi(exponent / 2) * 2f64.powi(exponent - exponent / 2))
 }
 
 fn without_imaginary(suffix: &str) -> Option<&str> {
