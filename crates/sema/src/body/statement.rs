@@ -1,9 +1,7 @@
 //! Typed statements, \[stmt.stmt\], each made when it is first asked for.
 
 use usn_base::{Pos, Span, sym};
-use usn_model::{
-    Answer, Builtin, Category, Condition, Decl, DeclFlags, DeclKind, Expr, ExprKind, Stmt, StmtId, attempt,
-};
+use usn_model::{Answer, Condition, Decl, DeclFlags, DeclKind, Expr, ExprKind, Stmt, StmtId, attempt};
 use usn_syntax::ast::{self, StmtKind};
 
 use super::range;
@@ -11,7 +9,7 @@ use super::walk::{self, Piece, PieceKind};
 use crate::context::{Few, Scope, Sema, Site};
 use crate::init::{self, Style};
 use crate::value::{self, Operand};
-use crate::{expr, functions, lookup, parse, pending, types, variables};
+use crate::{expr, functions, lookup, parse, pending, variables};
 
 #[derive(Clone, Copy)]
 pub(super) enum Node<'a> {
@@ -205,22 +203,11 @@ fn returned<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>) -> Answer<'a, &'a
     let result = functions::result_type(sema, scope.owner)?;
     match operand {
         Operand::Expr(value) if result.is_void() => Ok(value),
-        Operand::Expr(
-            local @ &Expr {
-                kind: ExprKind::Variable(variable),
-                ..
-            },
-        ) if local.ty.is_class()
-            && !result.is_reference()
-            && variable.has(DeclFlags::AUTOMATIC)
-            && !types::of_decl(sema, variable)?.is_lvalue_reference()
-            && let Some(moved) = attempt(init::initialize(
-                sema,
-                result,
-                Operand::Expr(value::with_category(sema, local, Category::Xvalue)),
-                Style::Copy,
-                site,
-            ))? =>
+        Operand::Expr(local)
+            if local.ty.is_class()
+                && !result.is_reference()
+                && let Some(xvalue) = expr::implicitly_moved(sema, local)?
+                && let Some(moved) = attempt(init::by_copy(sema, result, xvalue, site))? =>
         {
             Ok(moved)
         }
@@ -242,7 +229,7 @@ pub(crate) fn statement_expression<'a>(sema: &Sema<'a>, body: Span, site: Site<'
     let ty = if let Some(Stmt::Expr(value)) = last {
         sema.store.decayed(value.ty)
     } else {
-        sema.builtin(Builtin::Void)
+        sema.void()
     };
     Ok(value::typed(
         sema,

@@ -140,6 +140,14 @@ impl<'a> Sema<'a> {
         self.builtin(Builtin::sized(&self.dialect.target, false))
     }
 
+    pub(crate) fn ptrdiff_type(&self) -> Type<'a> {
+        self.builtin(Builtin::sized(&self.dialect.target, true))
+    }
+
+    pub(crate) fn void(&self) -> Type<'a> {
+        self.builtin(Builtin::Void)
+    }
+
     pub(crate) fn is_cxx20(&self) -> bool {
         self.dialect.standard >= 2020
     }

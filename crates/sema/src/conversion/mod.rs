@@ -1,5 +1,6 @@
 //! Implicit conversions, \[conv\] and \[over.best.ics\].
 
+mod ranking;
 mod sequence;
 mod standard;
 mod user;
@@ -7,8 +8,9 @@ mod user;
 use self::user::ConversionKey;
 use crate::context::Table;
 
+pub(crate) use self::ranking::{compare_sequences, compare_standard};
 pub(crate) use self::sequence::{
-    Form, Sequence, binds_directly, compare_sequences, compare_standard, is_related, object_sequence, sequence,
+    Form, Sequence, binds_directly, binds_temporary, is_related, object_parameter, object_sequence, sequence,
     takes_rvalues,
 };
 pub(crate) use self::standard::{

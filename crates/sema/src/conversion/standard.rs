@@ -1,4 +1,9 @@
-//! Standard conversions, \[conv\].
+//! \[conv\] Standard conversions: which one takes a value to a type that is no class, and the expression that does it.
+//!
+//! ```cpp
+//! int **p; const int *const *q = p;  // `const` may be added only below levels that are all `const`
+//! struct S { unsigned n : 3; } s; auto sum = +s.n;  // a narrow bit-field promotes to `int`
+//! ```
 
 use usn_base::Operator;
 use usn_model::{
@@ -12,7 +17,7 @@ use crate::{attributes, classes, dependence, enums, lookup, value};
 
 /// What a standard conversion does between decaying its operand and adding qualifiers.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Step {
+pub(crate) enum Kind {
     Identity,
     /// Of an enumeration to its fixed underlying type, which beats any further promotion.
     Underlying,
@@ -42,6 +47,7 @@ pub(crate) fn includes(to: Quals, from: Quals) -> bool {
     holds_space && (to - SPACES).contains(from - SPACES)
 }
 
+/// Whether it is a null pointer constant, \[conv.ptr\].
 pub(crate) fn is_null_constant(expr: &Expr<'_>) -> bool {
     matches!(expr.kind, ExprKind::NullLiteral) || expr.ty.is(Builtin::Nullptr)
 }
@@ -61,29 +67,29 @@ pub(crate) fn promoted<'a>(sema: &Sema<'a>, ty: Type<'a>) -> Answer<'a, Type<'a>
     let target = &sema.dialect.target;
     Ok(match ty.kind {
         TypeKind::Builtin(builtin) if builtin.is_integer() && builtin < Builtin::Int => {
-            sema.builtin(if builtin.size(target) < 4 || builtin.is_signed(target) {
-                Builtin::Int
-            } else {
-                Builtin::UnsignedInt
-            })
+            int_type(sema, builtin.size(target) < 4 || builtin.is_signed(target))
         }
         TypeKind::Enum(enumeration) if !enumeration.has(DeclFlags::SCOPED) => enums::enum_types(sema, enumeration)?.1,
         _ => ty.bare(),
     })
 }
 
+fn int_type<'a>(sema: &Sema<'a>, is_signed: bool) -> Type<'a> {
+    sema.builtin(if is_signed { Builtin::Int } else { Builtin::UnsignedInt })
+}
+
 /// Whether a pointer to `from` converts to a pointer to `to` by qualifiers and `noexcept` alone, \[conv.qual\].
 pub(crate) fn is_compatible<'a>(sema: &Sema<'a>, to: Type<'a>, from: Type<'a>) -> bool {
     if let (Some(to), Some(from)) = (to.function(), from.function()) {
-        let throwing = if to.throwing == Throwing::May {
-            Throwing::May
-        } else {
-            from.throwing
+        let throwing = match to.throwing {
+            Throwing::May => Throwing::May,
+            _ => from.throwing,
         };
+        let is_noreturn = to.is_noreturn && from.is_noreturn;
         return *to
             == FunctionType {
                 throwing,
-                is_noreturn: to.is_noreturn && from.is_noreturn,
+                is_noreturn,
                 ..*from
             };
     }
@@ -100,7 +106,7 @@ pub(crate) fn is_compatible<'a>(sema: &Sema<'a>, to: Type<'a>, from: Type<'a>) -
     }
 }
 
-/// Whether they differ only in qualifiers, at any level.
+/// Whether they differ only in qualifiers, at any level, \[conv.qual\].
 pub(crate) fn is_similar<'a>(sema: &Sema<'a>, first: Type<'a>, second: Type<'a>) -> bool {
     match next_level(sema, first, second) {
         Some((first, second)) => is_similar(sema, first, second),
@@ -108,127 +114,107 @@ pub(crate) fn is_similar<'a>(sema: &Sema<'a>, first: Type<'a>, second: Type<'a>)
     }
 }
 
+/// What both point to or hold, if they do so in the same way.
 fn next_level<'a>(sema: &Sema<'a>, to: Type<'a>, from: Type<'a>) -> Option<(Type<'a>, Type<'a>)> {
+    use TypeKind::{Array, MemberPointer, Pointer};
     match (to.kind, from.kind) {
-        (TypeKind::Pointer(to), TypeKind::Pointer(from)) => Some((to, from)),
-        (
-            TypeKind::MemberPointer { class, pointee: to },
-            TypeKind::MemberPointer {
-                class: other,
-                pointee: from,
-            },
-        ) if class == other => Some((to, from)),
-        (TypeKind::Array(to, bound), TypeKind::Array(from, other))
-            if bound == other || bound == Bound::Unknown && sema.is_cxx20() =>
-        {
+        (Pointer(to), Pointer(from)) => Some((to, from)),
+        (MemberPointer { class, pointee }, _) => Some((pointee, member_of(from).filter(|it| it.0 == class)?.1)),
+        (Array(to, bound), Array(from, other)) if bound == other || bound == Bound::Unknown && sema.is_cxx20() => {
             Some((to, from))
         }
         _ => None,
     }
 }
 
-/// To a type that is no class and no reference.
+/// The class and the member's type of a pointer to a member.
+fn member_of(pointer: Type<'_>) -> Option<(Type<'_>, Type<'_>)> {
+    match pointer.kind {
+        TypeKind::MemberPointer { class, pointee } => Some((class, pointee)),
+        _ => None,
+    }
+}
+
+/// The sequence to a type that is no class and no reference, \[over.ics.scs\].
 pub(crate) fn standard_conversion<'a>(
     sema: &Sema<'a>,
     target: Type<'a>,
     expr: &Expr<'a>,
 ) -> Answer<'a, Option<Sequence<'a>>> {
-    let without_atomic = |ty: Type<'a>| {
-        if let TypeKind::Atomic(value) = ty.kind {
-            value
-        } else {
-            ty
-        }
+    let without_atomic = |ty: Type<'a>| match ty.kind {
+        TypeKind::Atomic(value) => value,
+        _ => ty,
     };
-    let (to, from) = (
-        without_atomic(target.bare()),
-        without_atomic(sema.store.decayed(expr.ty)),
-    );
-    let Some(step) = (if to == from {
-        Some(Step::Identity)
-    } else {
-        conversion_step(sema, to, from, expr)?
-    }) else {
+    let to = without_atomic(target.bare());
+    let from = without_atomic(sema.store.decayed(expr.ty));
+    let Some(kind) = conversion_kind(sema, to, from, expr)? else {
         return Ok(None);
     };
-    let rank = match step {
-        Step::Identity | Step::WritableString => Rank::Exact,
-        Step::Underlying | Step::Promotion => Rank::Promotion,
+    let rank = match kind {
+        Kind::Identity | Kind::WritableString => Rank::Exact,
+        Kind::Underlying | Kind::Promotion => Rank::Promotion,
         _ => Rank::Conversion,
     };
     Ok(Some(Sequence {
         rank,
-        step,
+        kind,
         ..Sequence::identity(from, to)
     }))
 }
 
-fn conversion_step<'a>(sema: &Sema<'a>, to: Type<'a>, from: Type<'a>, expr: &Expr<'a>) -> Answer<'a, Option<Step>> {
+fn conversion_kind<'a>(sema: &Sema<'a>, to: Type<'a>, from: Type<'a>, expr: &Expr<'a>) -> Answer<'a, Option<Kind>> {
     use TypeKind as K;
     Ok(Some(match (to.kind, from.kind) {
+        _ if to == from => Kind::Identity,
         (K::Pointer(_) | K::MemberPointer { .. } | K::Builtin(Builtin::Nullptr), _) if is_null_constant(expr) => {
-            Step::Null
+            Kind::Null
         }
-        (K::Builtin(Builtin::Bool), K::Pointer(_) | K::MemberPointer { .. }) => Step::PointerToBool,
+        (K::Builtin(Builtin::Bool), K::Pointer(_) | K::MemberPointer { .. }) => Kind::PointerToBool,
         (K::Pointer(to), K::Pointer(from)) => match () {
-            () if is_compatible(sema, to, from) => Step::Identity,
-            () if matches!(expr.kind, ExprKind::String(_)) && to == from.bare() => Step::WritableString,
+            () if is_compatible(sema, to, from) => Kind::Identity,
+            () if matches!(expr.kind, ExprKind::String(_)) && to == from.bare() => Kind::WritableString,
             () if !includes(to.cv(), from.cv()) => return Ok(None),
-            () if to.is_void() && !from.is_function() => Step::ToVoid,
+            () if to.is_void() && !from.is_function() => Kind::ToVoid,
             () if classes::is_derived(sema, to, from)? => {
-                dependence::refuse_later_class(sema, from, expr.at).map(|()| Step::ToBase)?
+                dependence::refuse_later_class(sema, from, expr.at).map(|()| Kind::ToBase)?
             }
             () => return Ok(None),
         },
-        (
-            K::MemberPointer { class, pointee },
-            K::MemberPointer {
-                class: base,
-                pointee: from,
-            },
-        ) if is_compatible(sema, pointee, from) => match () {
-            () if class == base => Step::Identity,
-            () if classes::is_derived(sema, base, class)? => Step::MemberPointer,
-            () => return Ok(None),
+        (K::MemberPointer { class, pointee }, _) => match member_of(from) {
+            Some((_, member)) if !is_compatible(sema, pointee, member) => return Ok(None),
+            Some((base, _)) if class == base => Kind::Identity,
+            Some((base, _)) if classes::is_derived(sema, base, class)? => Kind::MemberPointer,
+            _ => return Ok(None),
         },
-        (K::Vector { is_extended: true, .. }, _) if from.is_arithmetic() => Step::Splat,
+        (K::Vector { is_extended: true, .. }, _) if from.is_arithmetic() => Kind::Splat,
         (K::Vector { is_extended, .. }, K::Vector { is_extended: other, .. })
             if !(is_extended && other)
                 && attributes::size_of(sema, to, expr.at)? == attributes::size_of(sema, from, expr.at)? =>
         {
-            Step::Vector
+            Kind::Vector
         }
-        (K::Complex(_), _) if is_number(from) => {
-            if from.is_arithmetic() {
-                Step::Splat
-            } else {
-                Step::Arithmetic
-            }
-        }
+        (K::Complex(_), _) if from.is_arithmetic() => Kind::Splat,
+        (K::Complex(_), _) if is_number(from) => Kind::Arithmetic,
         _ if !to.is_arithmetic() || !is_number(from) => return Ok(None),
         (_, K::Enum(enumeration))
             if enumeration.has(DeclFlags::FIXED) && enums::underlying_type(sema, enumeration)? == to =>
         {
-            Step::Underlying
+            Kind::Underlying
         }
-        (K::Builtin(Builtin::Bool), _) => Step::Bool,
+        (K::Builtin(Builtin::Bool), _) => Kind::Bool,
         (_, K::Complex(_)) => return Ok(None),
         (K::Builtin(Builtin::Double), K::Builtin(Builtin::Float))
-        | (K::Builtin(Builtin::Float), K::Builtin(Builtin::Half)) => Step::Promotion,
-        _ if promoted_operand_type(sema, expr)? == to => Step::Promotion,
-        _ => Step::Arithmetic,
+        | (K::Builtin(Builtin::Float), K::Builtin(Builtin::Half)) => Kind::Promotion,
+        _ if promoted_operand_type(sema, expr)? == to => Kind::Promotion,
+        _ => Kind::Arithmetic,
     }))
 }
 
-/// A narrow bit-field promotes to `int`, whatever its type.
+/// \[conv.prom\] for an operand: a narrow bit-field promotes to `int`, whatever its type.
 pub(crate) fn promoted_operand_type<'a>(sema: &Sema<'a>, expr: &Expr<'a>) -> Answer<'a, Type<'a>> {
     match (designated_width(sema, expr)?, expr.ty.builtin()) {
         (Some(..32), Some(_)) => Ok(sema.builtin(Builtin::Int)),
-        (Some(32), Some(own)) => Ok(sema.builtin(if own.is_signed(&sema.dialect.target) {
-            Builtin::Int
-        } else {
-            Builtin::UnsignedInt
-        })),
+        (Some(32), Some(own)) => Ok(int_type(sema, own.is_signed(&sema.dialect.target))),
         _ => promoted(sema, expr.ty),
     }
 }
@@ -252,25 +238,24 @@ pub(crate) fn designated_width<'a>(sema: &Sema<'a>, mut expr: &Expr<'a>) -> Answ
     }
 }
 
+/// The expression that performs a standard conversion.
 pub(crate) fn apply_standard<'a>(
     sema: &Sema<'a>,
     target: Type<'a>,
-    step: Step,
+    kind: Kind,
     expr: &'a Expr<'a>,
     site: Site<'a>,
 ) -> Answer<'a, &'a Expr<'a>> {
     let (value, to) = (value::prvalue(sema, expr), target.bare());
-    let conversion = match step {
-        Step::Identity if value.ty == to && !matches!(value.kind, ExprKind::NullLiteral) => return Ok(value),
-        Step::Identity | Step::ToVoid | Step::WritableString => Conversion::Adjust,
-        Step::Underlying | Step::Promotion | Step::Arithmetic => Conversion::Arithmetic,
-        Step::Bool | Step::PointerToBool => Conversion::ToBool,
-        Step::Null => Conversion::ToNull,
-        Step::MemberPointer => {
-            if let (TypeKind::MemberPointer { class: base, .. }, TypeKind::MemberPointer { class, .. }) =
-                (value.ty.kind, to.kind)
-                && let Some((derived, base)) = class.class().zip(base.class())
-            {
+    let conversion = match kind {
+        Kind::Identity if value.ty == to && !matches!(value.kind, ExprKind::NullLiteral) => return Ok(value),
+        Kind::Identity | Kind::ToVoid | Kind::WritableString => Conversion::Adjust,
+        Kind::Underlying | Kind::Promotion | Kind::Arithmetic => Conversion::Arithmetic,
+        Kind::Bool | Kind::PointerToBool => Conversion::ToBool,
+        Kind::Null => Conversion::ToNull,
+        Kind::MemberPointer => {
+            let class = |pointer| member_of(pointer)?.0.class();
+            if let Some((derived, base)) = class(to).zip(class(value.ty)) {
                 accessible_path(sema, derived, base, site)?;
                 if classes::is_virtual_base_of(sema, base, derived)? {
                     return sema.ill(site.at, "`{}` is a virtual base", base);
@@ -278,29 +263,23 @@ pub(crate) fn apply_standard<'a>(
             }
             Conversion::MemberPointer
         }
-        Step::Vector => Conversion::Reinterpret,
-        Step::ToBase => match (
-            value.ty.pointee().and_then(Type::class),
-            to.pointee().and_then(Type::class),
-        ) {
-            (Some(derived), Some(base)) => Conversion::ToBase(accessible_path(sema, derived, base, site)?),
+        Kind::Vector => Conversion::Reinterpret,
+        Kind::ToBase => match [value.ty, to].map(|pointer| pointer.pointee()?.class()) {
+            [Some(derived), Some(base)] => Conversion::ToBase(accessible_path(sema, derived, base, site)?),
             _ => Conversion::Adjust,
         },
-        Step::Splat => {
+        Kind::Splat => {
             let (TypeKind::Vector { element, .. } | TypeKind::Complex(element)) = to.kind else {
                 return Ok(value);
             };
-            return Ok(value::convert(
-                sema,
-                Conversion::Splat,
-                value::convert(sema, Conversion::Arithmetic, value, element),
-                to,
-            ));
+            let lane = value::convert(sema, Conversion::Arithmetic, value, element);
+            return Ok(value::convert(sema, Conversion::Splat, lane, to));
         }
     };
     Ok(value::convert(sema, conversion, value, to))
 }
 
+/// The path from a class to a base, which must be accessible at the site.
 pub(crate) fn accessible_path<'a>(
     sema: &Sema<'a>,
     derived: Decl<'a>,
@@ -325,24 +304,19 @@ pub(crate) fn check_narrowing<'a>(sema: &Sema<'a>, converted: &'a Expr<'a>) -> A
         (None, Some(_)) => return sema.ill(value.at, "this is narrowed to `{}`", to),
         (None, None) => from.builtin() > to.builtin(),
     };
-    let fits = || {
-        let (Some(before), Some(after)) = (
-            attempt(value::evaluate(sema, value))?,
-            attempt(value::evaluate(sema, converted))?,
-        ) else {
-            return Ok(false);
-        };
-        Ok(match (before, after) {
-            (Value::Integer(before), Value::Float(after)) => f64::from_bits(after) as i128 == before,
-            (Value::Float(_) | Value::Wide(_), Value::Float(_)) | (_, Value::Wide(_)) => true,
-            _ => before == after,
+    let is_preserved = || {
+        let before = attempt(value::evaluate(sema, value))?;
+        Ok(match before.zip(attempt(value::evaluate(sema, converted))?) {
+            None => false,
+            Some((Value::Integer(before), Value::Float(after))) => f64::from_bits(after) as i128 == before,
+            Some((Value::Float(_) | Value::Wide(_), Value::Float(_)) | (_, Value::Wide(_))) => true,
+            Some((before, after)) => before == after,
         })
     };
-    if may_lose && !fits()? {
-        sema.ill(value.at, "this is narrowed to `{}`", to)
-    } else {
-        Ok(())
+    if may_lose && !is_preserved()? {
+        return sema.ill(value.at, "this is narrowed to `{}`", to);
     }
+    Ok(())
 }
 
 /// Whether one integer format, a width and a signedness, has every value of another.

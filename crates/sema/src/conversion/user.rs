@@ -1,17 +1,23 @@
-//! User-defined conversions, \[over.match.copy\], \[over.match.conv\] and \[over.match.ref\].
+//! \[over.match.copy\], \[over.match.conv\] and \[over.match.ref\]: user-defined conversions. The target's constructors
+//! and the source's conversion functions compete in one overload resolution.
+//!
+//! ```cpp
+//! struct S { operator int(); operator double(); };
+//! double d = S();  // the conversion after the function breaks the tie
+//! ```
 
 use usn_base::Code;
 use usn_model::{Answer, Category, Decl, DeclFlags, DeclKind, Expr, ExprKind, Name, Type, TypeKind};
 
 use super::sequence::{self, Form, Sequence, takes_rvalues};
-use super::standard::Step;
+use super::standard::Kind;
 use crate::context::{Sema, Site};
 use crate::cuda::{self, Caller};
-use crate::init::{self, Style};
 use crate::overload::{Call, Choice, Resolution};
 use crate::value::{self, Operand};
-use crate::{classes, deduction, expr, functions, lambdas};
+use crate::{classes, deduction, expr, functions, init, lambdas};
 
+/// What a conversion initializes.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Purpose {
     Value,
@@ -33,6 +39,7 @@ pub(crate) struct ConversionKey<'a> {
     caller: Option<Caller>,
 }
 
+/// \[over.ics.user\]
 pub(crate) fn user_sequence<'a>(
     sema: &Sema<'a>,
     target: Type<'a>,
@@ -75,12 +82,7 @@ fn choose_conversion<'a>(
         if !classes::is_complete(sema, class)? {
             return Ok(None);
         }
-        let call = Call {
-            arguments: &[Operand::Expr(expr)],
-            only_standard_first: true,
-            ..Call::default()
-        };
-        resolution.add_constructors(class, call, |_| Ok(true))?;
+        add_converting_constructors(&mut resolution, class, expr.into())?;
     }
     let source = expr.ty.class();
     let functions = match source {
@@ -105,22 +107,29 @@ fn choose_conversion<'a>(
             _ => sequence::sequence(sema, target, Operand::Expr(result), false, site)?,
         };
         let must_be_exact = function.specializes.is_some() || functions::is_explicit(sema, function)?;
-        if let Some(after) = after
-            .filter(|after| !must_be_exact || after.step == Step::Identity || target.without_reference().is_class())
-            && let Some(candidate) = resolution.add(
-                function,
-                Call {
-                    object: Some(expr),
-                    acting: source,
-                    allows_explicit,
-                    ..Call::default()
-                },
-            )?
+        let is_exact = |after: &Sequence| after.kind == Kind::Identity || target.without_reference().is_class();
+        let call = Call {
+            object: Some(expr),
+            acting: source,
+            allows_explicit,
+            ..Call::default()
+        };
+        if let Some(after) = after.filter(|after| !must_be_exact || is_exact(after))
+            && let Some(candidate) = resolution.add(function, call)?
         {
             candidate.result = Some(after);
         }
     }
     Ok(conversion_of(resolution.choose()?, target))
+}
+
+fn add_converting_constructors<'a>(set: &mut Resolution<'_, 'a>, class: Decl<'a>, from: Operand<'a>) -> Answer<'a, ()> {
+    let call = Call {
+        arguments: &[from],
+        only_standard_first: true,
+        ..Call::default()
+    };
+    set.add_constructors(class, call, |_| Ok(true))
 }
 
 /// A class from an overload set, which only a constructor can take.
@@ -130,24 +139,13 @@ pub(crate) fn constructor_sequence<'a>(
     operand: Operand<'a>,
     site: Site<'a>,
 ) -> Answer<'a, Option<Sequence<'a>>> {
-    let Some(class) = target
-        .without_reference()
-        .class()
-        .filter(|_| !target.is_reference() || takes_rvalues(target))
-    else {
+    let class = target.without_reference().class();
+    let Some(class) = class.filter(|_| !target.is_reference() || takes_rvalues(target)) else {
         return Ok(None);
     };
     let mut resolution = Resolution::new(sema, site);
     if classes::is_complete(sema, class)? {
-        resolution.add_constructors(
-            class,
-            Call {
-                arguments: &[operand],
-                only_standard_first: true,
-                ..Call::default()
-            },
-            |_| Ok(true),
-        )?;
+        add_converting_constructors(&mut resolution, class, operand)?;
     }
     let sequence = conversion_of(resolution.choose()?, target.without_reference());
     Ok(sequence.map(|sequence| Sequence {
@@ -190,27 +188,26 @@ pub(crate) fn contextually_convert<'a>(
     let Some(class) = expr.ty.class() else {
         return Ok(value::prvalue(sema, expr));
     };
-    for &function in classes::conversion_functions(sema, class)?
-        .iter()
-        .filter(|function| function.kind == DeclKind::Function)
-    {
+    let functions = classes::conversion_functions(sema, class)?;
+    for &function in functions.iter().filter(|function| function.kind == DeclKind::Function) {
         let result = functions::result_type(sema, function)?.without_reference().bare();
         if is_wanted(result) && !functions::is_explicit(sema, function)? {
-            return init::initialize(sema, result, Operand::Expr(expr), Style::Copy, site);
+            return init::by_copy(sema, result, expr, site);
         }
     }
     sema.ill(site.at, "`{}` has no conversion that fits here", expr.ty)
 }
 
+/// The sequence that overload resolution gave. An ambiguous one still ranks as user-defined, \[over.best.ics\].
 pub(crate) fn conversion_of<'a>(choice: Choice<'a>, target: Type<'a>) -> Option<Sequence<'a>> {
-    let identity = Sequence::identity(target.without_reference().bare(), target.without_reference().bare());
+    let target = target.without_reference().bare();
+    let identity = Sequence::identity(target, target);
     match choice {
         Choice::Nothing => None,
         Choice::Ambiguous | Choice::AmbiguousTarget => Some(identity.with_form(Form::User(None))),
-        Choice::Best(best) => Some(
-            best.result
-                .unwrap_or(identity)
-                .with_form(Form::User(Some(best.function))),
-        ),
+        Choice::Best(best) => {
+            let after = best.result.unwrap_or(identity);
+            Some(after.with_form(Form::User(Some(best.function))))
+        }
     }
 }

@@ -1,4 +1,9 @@
-//! The built-in operators, \[expr.compound\].
+//! \[expr.compound\] The built-in operators, once overload resolution has left an expression to them.
+//!
+//! ```cpp
+//! unsigned u; long l; auto sum = u + l;  // `long` if that holds every `unsigned`, or else `unsigned long`
+//! int **a; const int **b; bool same = a == b;  // compared as `const int *const *`
+//! ```
 
 use usn_base::{Code, Operator};
 use usn_model::{Answer, Builtin, Category, Conversion, Expr, ExprKind, Quals, Type, TypeKind, attempt};
@@ -6,9 +11,8 @@ use usn_model::{Answer, Builtin, Category, Conversion, Expr, ExprKind, Quals, Ty
 use super::{typing, vector};
 use crate::context::{Few, Sema, Site};
 use crate::conversion::{self, is_null_constant, is_number, is_unscoped_enum};
-use crate::init::{self, Style};
 use crate::value::{self, Operand};
-use crate::{classes, lookup, types};
+use crate::{classes, init, lookup, types};
 
 type Pair<'a> = (&'a Expr<'a>, &'a Expr<'a>);
 
@@ -29,20 +33,18 @@ fn invalid_operands<'a, T>(sema: &Sema<'a>, operand: &Expr<'a>, site: Site<'a>) 
 
 pub(crate) fn dereference<'a>(sema: &Sema<'a>, pointer: &'a Expr<'a>) -> Answer<'a, &'a Expr<'a>> {
     match pointer.ty.pointee() {
-        Some(pointee) if !pointee.is_void() => Ok(value::typed(
-            sema,
-            ExprKind::Dereference(pointer),
-            sema.store.lvalue_reference(pointee),
-            pointer.at,
-        )),
+        Some(pointee) if !pointee.is_void() => {
+            Ok(value::lvalue(sema, ExprKind::Dereference(pointer), pointee, pointer.at))
+        }
         _ => sema.ill(pointer.at, "`{}` does not point to an object", pointer.ty),
     }
 }
 
-fn is_modifiable<'a>(expr: &Expr<'a>) -> bool {
+fn is_modifiable(expr: &Expr) -> bool {
     expr.is_lvalue() && !expr.ty.cv().contains(Quals::CONST) && !expr.ty.is_array() && !expr.ty.is_function()
 }
 
+/// \[expr.unary.op\], \[expr.pre.incr\] and \[expr.post.incr\].
 pub(super) fn builtin_unary<'a>(
     sema: &Sema<'a>,
     operator: Operator,
@@ -59,16 +61,16 @@ pub(super) fn builtin_unary<'a>(
             ExprKind::Unary(operator, value::prvalue(sema, operand)),
             vector::mask_type(sema, operand.ty, site)?,
         ),
-        Operator::Not => (
-            ExprKind::Unary(operator, init::condition(sema, Operand::Expr(operand), site)?),
-            sema.builtin(Builtin::Bool),
-        ),
+        Operator::Not => {
+            let test = init::condition(sema, operand, site)?;
+            (ExprKind::Unary(operator, test), sema.builtin(Builtin::Bool))
+        }
         Operator::Increment | Operator::Decrement => {
             let value = value::prvalue(sema, operand).ty;
             if !is_modifiable(operand)
                 || value.is(Builtin::Bool)
                 || value.is_enum()
-                || !(is_operand(value) || is_steppable(sema, value)?)
+                || !(is_operand(value) || allows_arithmetic(sema, value)?)
             {
                 return invalid_operands(sema, operand, site);
             }
@@ -77,14 +79,8 @@ pub(super) fn builtin_unary<'a>(
                 is_postfix,
                 operand,
             };
-            (
-                kind,
-                if is_postfix {
-                    value
-                } else {
-                    sema.store.lvalue_reference(operand.ty)
-                },
-            )
+            let lvalue = || sema.store.lvalue_reference(operand.ty);
+            (kind, if is_postfix { value } else { lvalue() })
         }
         Operator::Plus if sema.store.decayed(operand.ty).is_pointer() => return Ok(value::prvalue(sema, operand)),
         Operator::Plus | Operator::Minus | Operator::Tilde
@@ -99,8 +95,8 @@ pub(super) fn builtin_unary<'a>(
     Ok(value::typed(sema, kind, ty, site.at))
 }
 
-/// A pointer with which arithmetic can be done.
-fn is_steppable<'a>(sema: &Sema<'a>, ty: Type<'a>) -> Answer<'a, bool> {
+/// Whether it is a pointer that can be added to, \[expr.add\].
+fn allows_arithmetic<'a>(sema: &Sema<'a>, ty: Type<'a>) -> Answer<'a, bool> {
     Ok(match ty.pointee() {
         Some(pointee) if sema.is_probing.get() => {
             pointee.is_object() && attempt(types::require_complete(sema, pointee, 0))?.is_some()
@@ -116,78 +112,62 @@ pub(super) fn builtin_binary<'a>(
     right: Operand<'a>,
     site: Site<'a>,
 ) -> Answer<'a, &'a Expr<'a>> {
-    let result = |kind, ty| Ok(value::typed(sema, kind, ty, site.at));
     if (operator == Operator::Assign || operator.compounded().is_some()) && !is_modifiable(left) {
         return sema.ill(site.at, "this `{}` cannot be assigned to", left.ty);
     }
     if operator == Operator::Assign {
-        return result(
-            ExprKind::Assign(left, init::initialize(sema, left.ty.bare(), right, Style::Copy, site)?),
-            sema.store.lvalue_reference(left.ty),
-        );
+        let right = init::by_copy(sema, left.ty.bare(), right, site)?;
+        return Ok(value::lvalue(sema, ExprKind::Assign(left, right), left.ty, site.at));
     }
     let right = typing::resolved(sema, right)?;
     match operator {
         Operator::Comma => Ok(value::after(sema, left, right)),
         Operator::And | Operator::Or if !left.ty.is_vector() => {
-            let test = |operand| init::condition(sema, Operand::Expr(operand), site);
-            result(
-                ExprKind::Binary(operator, test(left)?, test(right)?),
-                sema.builtin(Builtin::Bool),
-            )
+            let test = |operand| init::condition(sema, operand, site);
+            let kind = ExprKind::Binary(operator, test(left)?, test(right)?);
+            Ok(value::typed(sema, kind, sema.builtin(Builtin::Bool), site.at))
         }
         Operator::Index => subscript(sema, left, right, site),
         Operator::DotStar => pointed_member(sema, left, value::prvalue(sema, right), site),
-        Operator::ArrowStar => pointed_member(
-            sema,
-            dereference(sema, value::prvalue(sema, left))?,
-            value::prvalue(sema, right),
-            site,
-        ),
+        Operator::ArrowStar => {
+            let object = dereference(sema, value::prvalue(sema, left))?;
+            pointed_member(sema, object, value::prvalue(sema, right), site)
+        }
         Operator::And | Operator::Or | Operator::Spaceship => comparison(sema, operator, left, right, site),
         _ if operator.is_equality() || operator.is_relational() => comparison(sema, operator, left, right, site),
-        _ => match operator
-            .compounded()
-            .map(|operation| calculation(sema, operation, left, right, site))
-            .transpose()?
-        {
-            Some(&Expr {
-                kind: ExprKind::Binary(_, converted, right),
-                ty,
-                ..
-            }) if !left.ty.is_enum() && ty.is_pointer() == left.ty.is_pointer() => result(
-                ExprKind::Update {
-                    operator,
-                    through: converted.ty,
-                    left,
-                    right,
-                },
-                sema.store.lvalue_reference(left.ty),
-            ),
-            Some(_) => invalid_operands(sema, left, site),
-            None => calculation(sema, operator, left, right, site),
-        },
+        // [expr.ass]: `a += b` works in the type of `a + b`.
+        _ if let Some(operation) = operator.compounded() => {
+            let result = arithmetic(sema, operation, left, right, site)?;
+            match result.kind {
+                ExprKind::Binary(_, converted, right)
+                    if !left.ty.is_enum() && result.ty.is_pointer() == left.ty.is_pointer() =>
+                {
+                    let kind = ExprKind::Update {
+                        operator,
+                        through: converted.ty,
+                        left,
+                        right,
+                    };
+                    Ok(value::lvalue(sema, kind, left.ty, site.at))
+                }
+                _ => invalid_operands(sema, left, site),
+            }
+        }
+        _ => arithmetic(sema, operator, left, right, site),
     }
 }
 
+/// \[expr.sub\] An element of an array that is an rvalue is an xvalue.
 fn subscript<'a>(sema: &Sema<'a>, left: &'a Expr<'a>, right: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
     if let TypeKind::Vector { element, .. } = left.ty.kind {
         return Ok(vector::lane(sema, left, promote(sema, right)?, element));
     }
-    let element = dereference(sema, calculation(sema, Operator::Plus, left, right, site)?)?;
-    Ok(
-        if [left, right]
-            .iter()
-            .any(|operand| operand.ty.is_array() && !operand.is_lvalue())
-        {
-            sema.alloc(Expr {
-                category: Category::Xvalue,
-                ..*element
-            })
-        } else {
-            element
-        },
-    )
+    let element = dereference(sema, arithmetic(sema, Operator::Plus, left, right, site)?)?;
+    if [left, right].iter().all(|it| !it.ty.is_array() || it.is_lvalue()) {
+        return Ok(element);
+    }
+    let category = Category::Xvalue;
+    Ok(sema.alloc(Expr { category, ..*element }))
 }
 
 /// \[expr.mptr.oper\]. For a function, the result can only be called.
@@ -199,19 +179,11 @@ fn pointed_member<'a>(
 ) -> Answer<'a, &'a Expr<'a>> {
     match pointer.ty.kind {
         TypeKind::MemberPointer { class, pointee } if classes::is_derived(sema, class, object.ty)? => {
-            let object = init::initialize(
-                sema,
-                types::type_with_category(
-                    sema,
-                    &Expr {
-                        ty: sema.store.qualified(class, object.ty.quals),
-                        ..*value::glvalue(sema, object)
-                    },
-                ),
-                Operand::Expr(object),
-                Style::Copy,
-                site,
-            )?;
+            let base = Expr {
+                ty: sema.store.qualified(class, object.ty.quals),
+                ..*value::glvalue(sema, object)
+            };
+            let object = init::by_copy(sema, types::type_with_category(sema, &base), object, site)?;
             Ok(sema.alloc(Expr {
                 kind: ExprKind::PointedField(object, pointer),
                 ty: sema.store.qualified(pointee, object.ty.quals),
@@ -222,7 +194,8 @@ fn pointed_member<'a>(
     }
 }
 
-fn calculation<'a>(
+/// \[expr.mul\], \[expr.add\], \[expr.shift\] and the bitwise operators.
+fn arithmetic<'a>(
     sema: &Sema<'a>,
     operator: Operator,
     left: &'a Expr<'a>,
@@ -234,16 +207,15 @@ fn calculation<'a>(
     let result =
         |(left, right): Pair<'a>, ty| Ok(value::typed(sema, ExprKind::Binary(operator, left, right), ty, site.at));
     match operator {
-        Plus | Minus if is_steppable(sema, first.ty)? && is_integral(second.ty) => {
+        Plus | Minus if allows_arithmetic(sema, first.ty)? && is_integral(second.ty) => {
             result((first, promote(sema, right)?), first.ty)
         }
-        Plus if is_steppable(sema, second.ty)? && is_integral(first.ty) => {
+        Plus if allows_arithmetic(sema, second.ty)? && is_integral(first.ty) => {
             result((second, promote(sema, left)?), second.ty)
         }
-        Minus if is_steppable(sema, first.ty)? && conversion::is_similar(sema, first.ty, second.ty) => result(
-            (first, second),
-            sema.builtin(Builtin::sized(&sema.dialect.target, true)),
-        ),
+        Minus if allows_arithmetic(sema, first.ty)? && conversion::is_similar(sema, first.ty, second.ty) => {
+            result((first, second), sema.ptrdiff_type())
+        }
         _ if !is_operand(first.ty) => invalid_operands(sema, left, site),
         _ if !is_operand(second.ty) => invalid_operands(sema, right, site),
         Percent | Amp | Pipe | Caret | ShiftLeft | ShiftRight if !is_integral(first.ty) || !is_integral(second.ty) => {
@@ -256,6 +228,7 @@ fn calculation<'a>(
     }
 }
 
+/// \[expr.rel\], \[expr.eq\] and \[expr.spaceship\], and `&&` and `||` on vectors.
 fn comparison<'a>(
     sema: &Sema<'a>,
     operator: Operator,
@@ -274,9 +247,10 @@ fn comparison<'a>(
     };
     let ty = match operator {
         Operator::Spaceship => {
+            let is_partial = left.ty.is_floating();
             match lookup::in_std(
                 sema,
-                if left.ty.is_floating() {
+                if is_partial {
                     "partial_ordering"
                 } else {
                     "strong_ordering"
@@ -302,11 +276,10 @@ fn promote<'a>(sema: &Sema<'a>, operand: &'a Expr<'a>) -> Answer<'a, &'a Expr<'a
     } else {
         conversion::promoted(sema, value.ty)?
     };
-    Ok(if ty == value.ty {
-        value
-    } else {
-        value::convert(sema, Conversion::Arithmetic, value, ty)
-    })
+    if ty == value.ty {
+        return Ok(value);
+    }
+    Ok(value::convert(sema, Conversion::Arithmetic, value, ty))
 }
 
 /// \[expr.arith.conv\].
@@ -320,55 +293,43 @@ pub(super) fn usual_conversions<'a>(
     let common = common_arithmetic(sema, left.ty, right.ty)?;
     let convert = |operand: &'a Expr<'a>| match operand.ty {
         ty if ty == common => Ok(operand),
-        ty if common.is_vector() => Ok(value::convert(
-            sema,
-            if ty.is_vector() {
-                Conversion::Reinterpret
-            } else {
-                Conversion::Splat
-            },
-            operand,
-            common,
-        )),
-        _ => init::initialize(sema, common, Operand::Expr(operand), Style::Copy, site),
+        ty if common.is_vector() && ty.is_vector() => {
+            Ok(value::convert(sema, Conversion::Reinterpret, operand, common))
+        }
+        _ if common.is_vector() => Ok(value::convert(sema, Conversion::Splat, operand, common)),
+        _ => init::by_copy(sema, common, operand, site),
     };
     Ok((convert(left)?, convert(right)?))
 }
 
 fn common_arithmetic<'a>(sema: &Sema<'a>, left: Type<'a>, right: Type<'a>) -> Answer<'a, Type<'a>> {
-    let real = |ty: Type<'a>| {
-        if let TypeKind::Complex(part) = ty.kind {
-            part
-        } else {
-            ty
-        }
+    let real = |ty: Type<'a>| match ty.kind {
+        TypeKind::Complex(part) => part,
+        _ => ty,
     };
-    Ok(
-        match (
-            sema.program().integer_format(left)?,
-            sema.program().integer_format(right)?,
-        ) {
-            _ if left == right || left.is_vector() => left,
-            _ if right.is_vector() => right,
-            _ if real(left) != left || real(right) != right => {
-                sema.store
-                    .ty(TypeKind::Complex(common_arithmetic(sema, real(left), real(right))?))
-            }
-            (Some(first), Some(second)) => {
-                let is_left = (first.0, left.builtin()) > (second.0, right.builtin());
-                let (higher, (width, is_signed), lower) = if is_left {
-                    (left, first, second)
-                } else {
-                    (right, second, first)
-                };
-                match higher.builtin() {
-                    Some(builtin) if is_signed && !lower.1 && width == lower.0 => sema.builtin(builtin.to_unsigned()),
-                    _ => higher,
+    let format = |ty| sema.program().integer_format(ty);
+    Ok(match (format(left)?, format(right)?) {
+        _ if left == right || left.is_vector() => left,
+        _ if right.is_vector() => right,
+        _ if real(left) != left || real(right) != right => {
+            let part = common_arithmetic(sema, real(left), real(right))?;
+            sema.store.ty(TypeKind::Complex(part))
+        }
+        (Some(first), Some(second)) => {
+            let is_left = (first.0, left.builtin()) > (second.0, right.builtin());
+            let (higher, (width, is_signed), (lower_width, is_lower_signed)) = match is_left {
+                true => (left, first, second),
+                false => (right, second, first),
+            };
+            match higher.builtin() {
+                Some(builtin) if is_signed && !is_lower_signed && width == lower_width => {
+                    sema.builtin(builtin.to_unsigned())
                 }
+                _ => higher,
             }
-            _ => std::cmp::max_by_key(left, right, |ty| ty.builtin()),
-        },
-    )
+        }
+        _ => std::cmp::max_by_key(left, right, |ty| ty.builtin()),
+    })
 }
 
 /// Both prvalues as their composite pointer type, \[expr.type\].
@@ -381,23 +342,18 @@ pub(super) fn composite_pointers<'a>(
     let is_pointer = |ty: Type<'a>| ty.is_pointer() || ty.is_member_pointer() || ty.is(Builtin::Nullptr);
     let mut targets = Few::from_slice(&[left.ty, right.ty]);
     if let (Some(first), Some(second)) = (left.ty.pointee(), right.ty.pointee()) {
-        let widened = |ty| {
-            sema.store
-                .pointer(sema.store.qualified(ty, (first.cv() | second.cv()) & Quals::CV))
-        };
-        targets.extend([
-            widened(first),
-            widened(second),
-            sema.store.pointer(combined(sema, first, second)),
-        ]);
+        let quals = (first.cv() | second.cv()) & Quals::CV;
+        let widened = |ty| sema.store.qualified(ty, quals);
+        let pointees = [widened(first), widened(second), cv_combined(sema, first, second)];
+        targets.extend(pointees.map(|pointee| sema.store.pointer(pointee)));
     }
-    let fits = |target, operand: &'a Expr<'a>| {
+    let converts = |target, operand: &'a Expr<'a>| {
         Ok(conversion::standard_conversion(sema, target, operand)?.is_some()
             && (is_null_constant(operand) || !matches!(operand.kind, ExprKind::String(_))))
     };
     for target in targets.into_iter().filter(|&target| is_pointer(target)) {
-        if fits(target, left)? && fits(target, right)? {
-            let convert = |operand| init::initialize(sema, target, Operand::Expr(operand), Style::Copy, site);
+        if converts(target, left)? && converts(target, right)? {
+            let convert = |operand| init::by_copy(sema, target, operand, site);
             return Ok((convert(left)?, convert(right)?));
         }
     }
@@ -405,12 +361,13 @@ pub(super) fn composite_pointers<'a>(
 }
 
 /// The qualifiers of both at each level, with `const` above any level that changes, \[conv.qual\].
-fn combined<'a>(sema: &Sema<'a>, first: Type<'a>, second: Type<'a>) -> Type<'a> {
+fn cv_combined<'a>(sema: &Sema<'a>, first: Type<'a>, second: Type<'a>) -> Type<'a> {
     let quals = (first.cv() | second.cv()) & Quals::CV;
     match first.pointee().zip(second.pointee()) {
-        Some((first, second)) if first != second => sema
-            .store
-            .qualified(sema.store.pointer(combined(sema, first, second)), quals | Quals::CONST),
+        Some((first, second)) if first != second => {
+            let pointer = sema.store.pointer(cv_combined(sema, first, second));
+            sema.store.qualified(pointer, quals | Quals::CONST)
+        }
         _ => sema.store.qualified(first, quals),
     }
 }

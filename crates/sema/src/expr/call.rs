@@ -1,8 +1,13 @@
-//! Calls, \[expr.call\] and \[over.match.call\].
+//! \[expr.call\] and \[over.match.call\]: calls of names, members, pointers and objects.
+//!
+//! ```cpp
+//! namespace n { struct S {}; void f(S); }
+//! void use(n::S s) { f(s); }  // found by its argument, while `(f)(s)` would not be
+//! ```
 
 use usn_base::{Code, Operator, Pos, Symbol, sym};
 use usn_model::{
-    Answer, Arg, Builtin, Conversion, Decl, DeclFlags, DeclKind, Expr, ExprKind, Exprs, Failure, FunctionType, Name,
+    Answer, Arg, Conversion, Decl, DeclFlags, DeclKind, Expr, ExprKind, Exprs, Failure, FunctionType, Name,
 };
 use usn_syntax::ast;
 use usn_syntax::index::Key;
@@ -16,7 +21,7 @@ use crate::templates::Written;
 use crate::value::{self, Operand, Overloads};
 use crate::{builtins, classes, conversion, cuda, dependence, functions, special, types};
 
-pub(super) fn call<'a>(
+pub(super) fn check<'a>(
     sema: &Sema<'a>,
     callee: &'a ast::Expr<'a>,
     arguments: &'a [&'a ast::Expr<'a>],
@@ -25,6 +30,7 @@ pub(super) fn call<'a>(
     call_with(sema, callee, || typing::operands(sema, arguments, site.scope), site)
 }
 
+/// A call whose operands are typed only after its callee is.
 pub(crate) fn call_with<'a>(
     sema: &Sema<'a>,
     callee: &'a ast::Expr<'a>,
@@ -34,57 +40,32 @@ pub(crate) fn call_with<'a>(
     let scope = site.scope;
     let callee = match (callee.kind, without_parentheses(callee).kind) {
         (ast::ExprKind::Name(name), _) => {
-            let (found, home) = lookup::name_in(sema, name, scope, LookupKind::Any)?;
+            let (found, context) = lookup::name_in(sema, name, scope, LookupKind::Any)?;
             // A member or a declaration in a block turns argument-dependent lookup off.
-            let is_near = |&function: &Decl<'a>| {
+            let hides_associated = |&function: &Decl<'a>| {
                 function.class().is_some() || matches!(sema.info(function).source, Source::Local(_))
             };
-            let is_open = home.is_none() && !found.functions().iter().any(is_near);
+            let uses_adl = context.is_none() && !found.functions().iter().any(hides_associated);
             match found {
                 Found::Nothing
-                    if !matches!(home, Some(LookupContext::Type(_))) && builtins::is_intrinsic(sema, name) =>
+                    if !matches!(context, Some(LookupContext::Type(_))) && builtins::is_intrinsic(sema, name) =>
                 {
                     return builtins::intrinsic(sema, sema.tokens.at(name.at), &operands()?, site);
                 }
                 Found::Nothing | Found::Functions(_)
-                    if let Some(implied) = builtins::with_implicit_functions(sema, name, found.functions(), home)? =>
+                    if let Some(functions) =
+                        builtins::with_implicit_functions(sema, name, found.functions(), context)?
+                            .or(uses_adl.then(|| found.functions())) =>
                 {
-                    return call_overloads(
-                        sema,
-                        &name::overloads(sema, implied, name, scope)?,
-                        &operands()?,
-                        is_open,
-                    );
+                    let overloads = name::overloads(sema, functions, name, scope)?;
+                    return call_overloads(sema, &overloads, &operands()?, uses_adl);
                 }
-                Found::Nothing | Found::Functions(_) if is_open => {
-                    return call_overloads(
-                        sema,
-                        &name::overloads(sema, found.functions(), name, scope)?,
-                        &operands()?,
-                        true,
-                    );
-                }
-                _ => name::found_operand(sema, found, home, name, scope)?,
+                _ => name::found_operand(sema, found, context, name, scope)?,
             }
         }
-        (
-            _,
-            ast::ExprKind::Member {
-                object,
-                is_arrow,
-                name:
-                    name @ ast::Name {
-                        id: ast::Id::Destructor,
-                        ..
-                    },
-            },
-        ) => {
-            return destructor_call(
-                sema,
-                member::member_object(sema, typing::check(sema, object, scope)?, is_arrow, scope)?,
-                name,
-                site,
-            );
+        (_, ast::ExprKind::Member { object, is_arrow, name }) if matches!(name.id, ast::Id::Destructor) => {
+            let object = member::member_object(sema, typing::check(sema, object, scope)?, is_arrow, scope)?;
+            return destructor_call(sema, object, name, site);
         }
         _ => typing::operand_or_set(sema, callee, scope)?,
     };
@@ -103,14 +84,9 @@ pub(super) fn check_result<'a>(
 ) -> Answer<'a, &'a Expr<'a>> {
     if sema.is_probing.get() && call.ty.is_class() && !call.is_glvalue() {
         let tokens = sema.tokens;
-        let openers = (end..)
-            .take_while(|&at| tokens.at(at) == sym::R_PAREN)
-            .map(|at| tokens.before(tokens.partner(at)));
-        if openers
-            .into_iter()
-            .find(|before| !matches!(*before, sym::L_PAREN | sym::COMMA))
-            != Some(sym::DECLTYPE)
-        {
+        let closers = (end..).take_while(|&at| tokens.at(at) == sym::R_PAREN);
+        let mut before_openers = closers.map(|at| tokens.before(tokens.partner(at)));
+        if before_openers.find(|before| !matches!(*before, sym::L_PAREN | sym::COMMA)) != Some(sym::DECLTYPE) {
             types::require_complete(sema, call.ty, site.at)?;
             cast::check_temporary(sema, call.ty, site)?;
         }
@@ -118,6 +94,7 @@ pub(super) fn check_result<'a>(
     Ok(call)
 }
 
+/// `object.~T()`, which for a scalar only evaluates the object, \[expr.prim.id.dtor\].
 fn destructor_call<'a>(
     sema: &Sema<'a>,
     object: &'a Expr<'a>,
@@ -138,12 +115,9 @@ fn destructor_call<'a>(
             functions::check_usable(sema, destructor, None, site)?;
             make_call(sema, destructor, Some(object), &[], false, site)
         }
-        None if object.ty.is_scalar() || object.ty.is_vector() => Ok(value::convert(
-            sema,
-            Conversion::ToVoid,
-            object,
-            sema.builtin(Builtin::Void),
-        )),
+        None if object.ty.is_scalar() || object.ty.is_vector() => {
+            Ok(value::convert(sema, Conversion::ToVoid, object, sema.void()))
+        }
         None => sema.ill(site.at, "`{}` has no destructor", object.ty),
     }
 }
@@ -158,74 +132,70 @@ pub(crate) fn call_by_name<'a>(
     site: Site<'a>,
 ) -> Answer<'a, &'a Expr<'a>> {
     let key = Key::Identifier(name);
-    match is_member {
-        true => call_overloads(
-            sema,
-            &Overloads {
-                explicit,
-                ..member::member_functions(sema, object, key, site)?
-            },
-            &[],
-            false,
-        ),
-        false => call_overloads(
-            sema,
-            &Overloads {
-                explicit,
-                ..Overloads::new(&[], key, site)
-            },
-            &[Operand::Expr(object)],
-            true,
-        ),
-    }
+    let mut overloads = match is_member {
+        true => member::member_functions(sema, object, key, site)?,
+        false => Overloads::new(&[], key, site),
+    };
+    overloads.explicit = explicit;
+    let argument = (!is_member).then_some(object.into());
+    call_overloads(sema, &overloads, argument.as_slice(), !is_member)
+}
+
+pub(super) fn call_member<'a>(
+    sema: &Sema<'a>,
+    object: &'a Expr<'a>,
+    key: Key,
+    operands: &[Operand<'a>],
+    site: Site<'a>,
+) -> Answer<'a, &'a Expr<'a>> {
+    let members = member::member_functions(sema, object, key, site)?;
+    call_overloads(sema, &members, operands, false)
 }
 
 /// What the members of a set are tried against.
-pub(super) fn member_call<'a, 'c>(overloads: &Overloads<'a>, arguments: &'c [Operand<'a>]) -> Answer<'a, Call<'c, 'a>> {
+pub(super) fn member_call<'a, 'c>(overloads: &Overloads<'a>, arguments: &'c [Operand<'a>]) -> Call<'c, 'a> {
     // What a using-declaration brings into a class counts as a member of that class, [over.match.funcs].
     let mut acting = overloads.functions.first().and_then(|first| first.class());
     if overloads.functions.iter().any(|function| function.class() != acting) {
         acting = overloads.naming;
     }
-    Ok(Call {
+    Call {
         object: overloads.object,
         acting,
-        arguments,
         explicit: overloads.explicit,
         allows_explicit: true,
-        ..Call::default()
-    })
+        ..Call::new(arguments)
+    }
 }
 
+/// \[over.call.func\] With `uses_adl`, argument-dependent lookup adds to the set.
 pub(super) fn call_overloads<'a>(
     sema: &Sema<'a>,
     overloads: &Overloads<'a>,
     operands: &[Operand<'a>],
-    is_open: bool,
+    uses_adl: bool,
 ) -> Answer<'a, &'a Expr<'a>> {
     let site = overloads.site;
     let mut functions = overloads.functions.to_vec();
-    if is_open {
+    if uses_adl {
         lookup::add_associated(sema, overloads.key, operands, site.at, site.scope, &mut functions)?;
     }
     if sema.is_cuda() && sema.dialect.abi_version >= 21 && overloads.object.is_none() {
         cuda::note_shared_captures(sema, &functions, operands)?;
     }
-    let (mut resolution, call) = (Resolution::new(sema, site), member_call(overloads, operands)?);
+    let (mut resolution, call) = (Resolution::new(sema, site), member_call(overloads, operands));
     resolution.ignores_targets =
-        !is_open && matches!(overloads.key, Key::Identifier(_)) && cuda::names_outright(sema, &functions, site)?;
+        !uses_adl && matches!(overloads.key, Key::Identifier(_)) && cuda::names_outright(sema, &functions, site)?;
     for &function in &functions {
         resolution.add(function, call)?;
     }
     match (resolution.choose()?, functions.first()) {
         (Choice::Best(best), _) => call_chosen(sema, best.function, overloads, operands),
         (choice, Some(&first)) => overload::unresolved_call(sema, &choice, site.at, first),
-        (_, None) => sema.reject(
-            Code::Undeclared,
-            site.at,
-            "`{}` is not declared",
-            sema.tokens.at(site.at),
-        ),
+        (_, None) => {
+            let name = sema.tokens.at(site.at);
+            sema.reject(Code::Undeclared, site.at, "`{}` is not declared", name)
+        }
     }
 }
 
@@ -235,21 +205,16 @@ pub(super) fn call_chosen<'a>(
     overloads: &Overloads<'a>,
     operands: &[Operand<'a>],
 ) -> Answer<'a, &'a Expr<'a>> {
-    functions::check_usable(sema, function, overloads.naming, overloads.site)?;
-    dependence::refuse_later_function(sema, function, overloads.site)?;
-    if let (Some(class), Key::Identifier(_)) = (overloads.object.and_then(|object| object.ty.class()), overloads.key) {
-        lookup::check_object_access(sema, function, class, overloads.site)?;
+    let Overloads { object, site, .. } = *overloads;
+    functions::check_usable(sema, function, overloads.naming, site)?;
+    dependence::refuse_later_function(sema, function, site)?;
+    if let (Some(class), Key::Identifier(_)) = (object.and_then(|object| object.ty.class()), overloads.key) {
+        lookup::check_object_access(sema, function, class, site)?;
     }
-    make_call(
-        sema,
-        function,
-        overloads.object,
-        operands,
-        overloads.is_qualified,
-        overloads.site,
-    )
+    make_call(sema, function, object, operands, overloads.is_qualified, site)
 }
 
+/// The call of a function that is already chosen. A qualified one is not virtual.
 pub(crate) fn make_call<'a>(
     sema: &Sema<'a>,
     function: Decl<'a>,
@@ -270,12 +235,13 @@ pub(crate) fn make_call<'a>(
         is_qualified,
     };
     let call = value::typed(sema, kind, functions::result_type(sema, function)?, site.at);
-    Ok(object
-        .filter(|_| this.is_none())
-        .map_or(call, |object| member::beside(sema, object, call)))
+    Ok(match (object, this) {
+        (Some(object), None) => member::beside(sema, object, call),
+        _ => call,
+    })
 }
 
-/// One for each parameter, and then those for an ellipsis.
+/// The arguments as converted: one for each parameter, with the defaults, and then those for an ellipsis.
 pub(crate) fn call_arguments<'a>(
     sema: &Sema<'a>,
     function: Decl<'a>,
@@ -287,6 +253,7 @@ pub(crate) fn call_arguments<'a>(
     Ok(sema.slice(&arguments))
 }
 
+/// The same without default arguments.
 pub(crate) fn converted_arguments<'a>(
     sema: &Sema<'a>,
     signature: &FunctionType<'a>,
@@ -296,7 +263,7 @@ pub(crate) fn converted_arguments<'a>(
     let convert = |(index, &operand)| match signature.parameters.get(index) {
         Some(&parameter) => init::initialize(sema, parameter, operand, Style::Copy, site),
         // Clang objects to this only where it is evaluated.
-        None if matches!(operand, Operand::List(_)) => Ok(value::opaque(sema, sema.builtin(Builtin::Void), site.at)),
+        None if matches!(operand, Operand::List(_)) => Ok(value::opaque(sema, sema.void(), site.at)),
         None => typing::resolved(sema, operand).map(|argument| value::prvalue(sema, argument)),
     };
     operands.iter().enumerate().map(convert).collect()
@@ -310,65 +277,46 @@ pub(crate) fn call_value<'a>(
     site: Site<'a>,
 ) -> Answer<'a, &'a Expr<'a>> {
     let (pointer, object) = match callee.kind {
-        _ if callee.ty.is_class() => return call_object(sema, callee, operands, site),
+        _ if let Some(class) = callee.ty.class() => return call_object(sema, callee, class, operands, site),
         ExprKind::PointedField(object, pointer) if callee.ty.is_function() => (pointer, Some(object)),
         _ => (value::prvalue(sema, callee), None),
     };
     let Some(signature) = callee.ty.pointee().unwrap_or(callee.ty).function() else {
         return sema.ill(site.at, "`{}` cannot be called", callee.ty);
     };
-    let fits_object = object.is_none_or(|object| {
-        object
-            .ty
-            .class()
-            .is_some_and(|class| conversion::object_sequence(sema, signature, class, object).is_some())
+    let takes_object = object.is_none_or(|object| {
+        let sequence = |class| conversion::object_sequence(sema, signature, class, object);
+        object.ty.class().and_then(sequence).is_some()
     });
-    if !fits_object
-        || operands.len() < signature.parameters.len()
-        || operands.len() > signature.parameters.len() && !signature.is_variadic
-    {
-        return sema.reject(
-            Code::NoMatchingFunction,
-            site.at,
-            "`{}` does not take these arguments",
-            callee.ty,
-        );
+    let (count, wanted) = (operands.len(), signature.parameters.len());
+    if !takes_object || count < wanted || count > wanted && !signature.is_variadic {
+        let message = "`{}` does not take these arguments";
+        return sema.reject(Code::NoMatchingFunction, site.at, message, callee.ty);
     }
     let arguments = sema.slice(&converted_arguments(sema, signature, operands, site)?);
-    Ok(value::typed(
-        sema,
-        ExprKind::IndirectCall {
-            pointer,
-            object,
-            arguments,
-        },
-        signature.result,
-        site.at,
-    ))
+    let kind = ExprKind::IndirectCall {
+        pointer,
+        object,
+        arguments,
+    };
+    Ok(value::typed(sema, kind, signature.result, site.at))
 }
 
-/// \[over.call.object\]. A conversion to a function is tried once no call operator fits.
+/// \[over.call.object\] A surrogate, which is a conversion to a function, is tried once no call operator is viable.
 fn call_object<'a>(
     sema: &Sema<'a>,
     object: &'a Expr<'a>,
+    class: Decl<'a>,
     operands: &[Operand<'a>],
     site: Site<'a>,
 ) -> Answer<'a, &'a Expr<'a>> {
     let operators = member::member_functions(sema, object, Key::Operator(Operator::Call), site)?;
     let failure = match call_overloads(sema, &operators, operands, false) {
-        Err(failure @ Failure::IllFormed(_))
-            if !object.ty.class().is_some_and(|class| class.has(DeclFlags::CLOSURE)) =>
-        {
-            failure
-        }
+        Err(failure @ Failure::IllFormed(_)) if !class.has(DeclFlags::CLOSURE) => failure,
         called => return called,
     };
     let (mut resolution, mut surrogates) = (Resolution::new(sema, site), Few::new());
-    for &conversion in object
-        .ty
-        .class()
-        .map_or(Ok(&[][..]), |class| classes::conversion_functions(sema, class))?
-    {
+    for &conversion in classes::conversion_functions(sema, class)? {
         if conversion.kind == DeclKind::Function
             && !functions::is_explicit(sema, conversion)?
             && let target = functions::result_type(sema, conversion)?.without_reference()
@@ -377,33 +325,19 @@ fn call_object<'a>(
             let surrogate =
                 special::implicit_function(sema, Name::Unnamed, sema.global, target, &[], DeclFlags::IMPLICIT);
             sema.info(surrogate).signature.set(signature);
-            resolution.add(
-                surrogate,
-                Call {
-                    arguments: operands,
-                    ..Call::default()
-                },
-            )?;
+            resolution.add(surrogate, Call::new(operands))?;
             surrogates.push((surrogate, conversion));
         }
     }
     let best = resolution.best()?.map(|best| best.function);
-    let &(_, conversion) = surrogates
-        .iter()
-        .find(|(surrogate, _)| Some(*surrogate) == best)
-        .ok_or(failure)?;
-    call_value(
-        sema,
-        make_call(sema, conversion, Some(object), &[], false, site)?,
-        operands,
-        site,
-    )
+    let chosen = surrogates.iter().find(|(surrogate, _)| Some(*surrogate) == best);
+    let converted = make_call(sema, chosen.ok_or(failure)?.1, Some(object), &[], false, site)?;
+    call_value(sema, converted, operands, site)
 }
 
 pub(crate) fn without_parentheses<'a>(expr: &'a ast::Expr<'a>) -> &'a ast::Expr<'a> {
-    if let ast::ExprKind::Parenthesized(inner) = expr.kind {
-        without_parentheses(inner)
-    } else {
-        expr
+    match expr.kind {
+        ast::ExprKind::Parenthesized(inner) => without_parentheses(inner),
+        _ => expr,
     }
 }

@@ -1,4 +1,10 @@
-//! Casts, \[expr.static.cast\] to \[expr.cast\].
+//! \[expr.cast\] Casts. One in C's style is the first of `const_cast`, `static_cast` and `reinterpret_cast` that is
+//! valid.
+//!
+//! ```cpp
+//! struct A { int a; }; struct B { int b; }; class C : A, B {};
+//! B *base(C *c) { return (B *)c; }  // a `static_cast` that ignores access, so the address moves
+//! ```
 
 use usn_base::sym;
 use usn_model::{Answer, Builtin, Conversion, Expr, ExprKind, Failure, Quals, Type, TypeKind};
@@ -24,8 +30,8 @@ pub(crate) fn functional_cast<'a>(
         [] | [Operand::List(List { elements: [], .. })] if ty.is_void() => {
             return Ok(value::typed(sema, ExprKind::Zero, ty, site.at));
         }
-        &[list] if is_braced => init::initialize(sema, ty, list, Style::Direct, site)?,
-        &[only] if !ty.is_class() && !ty.is_array() => return cast(sema, CastKind::CStyle, ty, only, site),
+        &[list] if is_braced => init::direct(sema, ty, list, site)?,
+        &[only] if !ty.is_class() && !ty.is_array() => return check(sema, CastKind::CStyle, ty, only, site),
         _ if ty.is_array() && operands.is_empty() && sema.is_probing.get() => {
             return sema.ill(site.at, "an array cannot be made with `()`", ());
         }
@@ -55,7 +61,7 @@ fn as_result<'a>(sema: &Sema<'a>, value: &'a Expr<'a>, ty: Type<'a>) -> &'a Expr
     }
 }
 
-pub(super) fn cast<'a>(
+pub(super) fn check<'a>(
     sema: &Sema<'a>,
     kind: CastKind,
     ty: Type<'a>,
@@ -78,6 +84,7 @@ pub(super) fn cast<'a>(
     cast.map_or_else(|| sema.ill(site.at, "this cannot be cast to `{}`", ty), Ok)
 }
 
+/// \[expr.dynamic.cast\]
 fn dynamic_cast<'a>(
     sema: &Sema<'a>,
     ty: Type<'a>,
@@ -93,20 +100,18 @@ fn dynamic_cast<'a>(
         return Ok(None);
     };
     if classes::is_derived(sema, to, from)? {
-        return Ok(Some(as_result(
-            sema,
-            init::initialize(sema, ty, Operand::Expr(operand), Style::Direct, site)?,
-            ty,
-        )));
+        return Ok(Some(as_result(sema, init::direct(sema, ty, operand, site)?, ty)));
     }
-    let is_polymorphic = from
-        .class()
-        .map_or(Ok(false), |class| classes::is_polymorphic(sema, class))?;
+    let is_polymorphic = match from.class() {
+        Some(class) => classes::is_polymorphic(sema, class)?,
+        None => false,
+    };
     Ok(is_polymorphic.then(|| value::runtime(sema, sym::DYNAMIC_CAST, &[operand], ty, site.at)))
 }
 
+/// \[expr.const.cast\]
 fn const_cast<'a>(sema: &Sema<'a>, ty: Type<'a>, operand: &'a Expr<'a>) -> Option<&'a Expr<'a>> {
-    let (value, fits) = match ty.referent() {
+    let (value, is_valid) = match ty.referent() {
         Some(referent) => (
             value::glvalue(sema, operand),
             (operand.is_lvalue() || !ty.is_lvalue_reference() && (operand.is_glvalue() || operand.ty.is_class()))
@@ -118,52 +123,49 @@ fn const_cast<'a>(sema: &Sema<'a>, ty: Type<'a>, operand: &'a Expr<'a>) -> Optio
                 && conversion::is_similar(sema, ty, sema.store.decayed(operand.ty)),
         ),
     };
-    fits.then(|| value::convert(sema, Conversion::Adjust, value, ty))
+    is_valid.then(|| value::convert(sema, Conversion::Adjust, value, ty))
 }
 
-/// In a C-style cast, qualifiers may be lost and access is not checked.
+/// \[expr.static.cast\] In a C-style cast, qualifiers may be lost and access is not checked.
 fn static_cast<'a>(
     sema: &Sema<'a>,
     ty: Type<'a>,
     operand: Operand<'a>,
-    is_loose: bool,
+    is_c_style: bool,
     site: Site<'a>,
 ) -> Answer<'a, &'a Expr<'a>> {
     if ty.is_void() {
-        return Ok(value::convert(
-            sema,
-            Conversion::ToVoid,
-            typing::resolved(sema, operand)?,
-            ty,
-        ));
+        let value = typing::resolved(sema, operand)?;
+        return Ok(value::convert(sema, Conversion::ToVoid, value, ty));
     }
     if let (Some(referent), Operand::Expr(expr)) = (ty.referent(), operand)
         && (expr.is_lvalue() || !ty.is_lvalue_reference() && expr.is_glvalue())
-        && (is_loose || includes(referent.cv(), expr.ty.cv()))
+        && (is_c_style || includes(referent.cv(), expr.ty.cv()))
     {
         if conversion::is_compatible(sema, referent, expr.ty) {
             return Ok(value::convert(sema, Conversion::Adjust, expr, ty));
         }
-        if let Some(conversion) = along_hierarchy(sema, referent, expr.ty, is_loose, site)? {
+        if let Some(conversion) = along_hierarchy(sema, referent, expr.ty, is_c_style, site)? {
             return Ok(value::convert(sema, conversion, expr, ty));
         }
     }
-    let (failure, expr) = match (init::initialize(sema, ty, operand, Style::Direct, site), operand) {
+    let (failure, expr) = match (init::direct(sema, ty, operand, site), operand) {
         (Ok(value), _) => return Ok(as_result(sema, value, ty)),
         (Err(failure @ Failure::IllFormed(_)), Operand::Expr(expr)) => (failure, expr),
         (Err(failure), _) => return Err(failure),
     };
     let value = value::prvalue(sema, expr);
+    // What remains are the inverses of the standard conversions.
     let is_numeric = |ty: Type<'a>| ty.is_arithmetic() || ty.is_enum();
     let conversion = match (ty.kind, value.ty.kind) {
         (TypeKind::Builtin(Builtin::Bool), TypeKind::Enum(_)) => Some(Conversion::ToBool),
         _ if is_numeric(ty) && is_numeric(value.ty) => Some(Conversion::Arithmetic),
         (TypeKind::Pointer(to), TypeKind::Pointer(from))
-            if is_loose || includes(to.cv() & Quals::CV, from.cv() & Quals::CV) =>
+            if is_c_style || includes(to.cv() & Quals::CV, from.cv() & Quals::CV) =>
         {
             match () {
                 () if from.is_void() && !to.is_function() => Some(Conversion::Reinterpret),
-                () => along_hierarchy(sema, to, from, is_loose, site)?,
+                () => along_hierarchy(sema, to, from, is_c_style, site)?,
             }
         }
         (
@@ -176,9 +178,7 @@ fn static_cast<'a>(
             .then_some(Conversion::MemberPointer),
         _ => None,
     };
-    conversion
-        .map(|conversion| value::convert(sema, conversion, value, ty))
-        .ok_or(failure)
+    Ok(value::convert(sema, conversion.ok_or(failure)?, value, ty))
 }
 
 /// The way to a base class or back from one.
@@ -186,15 +186,12 @@ fn along_hierarchy<'a>(
     sema: &Sema<'a>,
     to: Type<'a>,
     from: Type<'a>,
-    is_loose: bool,
+    is_c_style: bool,
     site: Site<'a>,
 ) -> Answer<'a, Option<Conversion<'a>>> {
-    let path = |derived, base| {
-        if is_loose {
-            classes::base_path(sema, derived, base, site.at)
-        } else {
-            conversion::accessible_path(sema, derived, base, site)
-        }
+    let path = |derived, base| match is_c_style {
+        true => classes::base_path(sema, derived, base, site.at),
+        false => conversion::accessible_path(sema, derived, base, site),
     };
     Ok(match to.class().zip(from.class()) {
         Some((to, from)) if classes::is_base_of(sema, to, from)? => Some(Conversion::ToBase(path(from, to)?)),
@@ -205,8 +202,14 @@ fn along_hierarchy<'a>(
     })
 }
 
-fn reinterpret_cast<'a>(sema: &Sema<'a>, ty: Type<'a>, operand: &'a Expr<'a>, is_loose: bool) -> Option<&'a Expr<'a>> {
-    let keeps_quals = |to: Type<'a>, from: Type<'a>| is_loose || to.cv().contains(from.cv() & Quals::CV);
+/// \[expr.reinterpret.cast\]
+fn reinterpret_cast<'a>(
+    sema: &Sema<'a>,
+    ty: Type<'a>,
+    operand: &'a Expr<'a>,
+    is_c_style: bool,
+) -> Option<&'a Expr<'a>> {
+    let keeps_quals = |to: Type<'a>, from: Type<'a>| is_c_style || to.cv().contains(from.cv() & Quals::CV);
     if let Some(referent) = ty.referent() {
         return (operand.is_glvalue() && keeps_quals(referent, operand.ty))
             .then(|| value::convert(sema, Conversion::Reinterpret, operand, ty));
@@ -214,14 +217,12 @@ fn reinterpret_cast<'a>(sema: &Sema<'a>, ty: Type<'a>, operand: &'a Expr<'a>, is
     let value = value::prvalue(sema, operand);
     let (to, from) = (ty.bare(), value.ty);
     let is_handle = |ty: Type<'a>| matches!(ty.kind, TypeKind::Opaque(_));
-    let fits = match (to.pointee(), from.pointee()) {
+    let is_valid = match (to.pointee(), from.pointee()) {
         (Some(to), Some(from)) => keeps_quals(to, from),
         (Some(_), None) => from.is_integer() || from.is_enum(),
         (None, Some(_)) => {
             let target = &sema.dialect.target;
-            let is_narrow = to
-                .builtin()
-                .is_some_and(|to| to.size(target) < target.pointer_size.into());
+            let is_narrow = matches!(to.builtin(), Some(to) if to.size(target) < target.pointer_size.into());
             to.is_integer() && !(is_narrow && sema.is_probing.get())
         }
         _ => {
@@ -232,5 +233,5 @@ fn reinterpret_cast<'a>(sema: &Sema<'a>, ty: Type<'a>, operand: &'a Expr<'a>, is
                 || from.is_vector()
         }
     };
-    (fits || is_handle(to) || is_handle(from)).then(|| value::convert(sema, Conversion::Reinterpret, value, to))
+    (is_valid || is_handle(to) || is_handle(from)).then(|| value::convert(sema, Conversion::Reinterpret, value, to))
 }

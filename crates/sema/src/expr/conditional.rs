@@ -1,4 +1,9 @@
-//! The conditional operator, \[expr.cond\].
+//! \[expr.cond\] The conditional operator: each operand is tried as the other's type and category.
+//!
+//! ```cpp
+//! struct A {}; struct B : A {}; A a; B b;
+//! A &either(bool test) { return test ? a : b; }  // an lvalue, since `b` binds directly to `A &`
+//! ```
 
 use usn_base::{Code, Operator, sym};
 use usn_model::{Answer, Expr, ExprKind, Type};
@@ -7,12 +12,10 @@ use usn_syntax::ast;
 use super::{arithmetic, typing};
 use crate::context::{Sema, Site};
 use crate::conversion::{self, Purpose, includes, is_number};
-use crate::init::{self, Style};
 use crate::overload::Resolution;
-use crate::value::{self, Operand};
-use crate::{classes, functions, types};
+use crate::{classes, functions, init, types, value};
 
-pub(super) fn conditional<'a>(
+pub(super) fn check<'a>(
     sema: &Sema<'a>,
     condition: &'a ast::Expr<'a>,
     then: Option<&'a ast::Expr<'a>>,
@@ -20,15 +23,16 @@ pub(super) fn conditional<'a>(
     site: Site<'a>,
 ) -> Answer<'a, &'a Expr<'a>> {
     let tested = typing::check(sema, condition, site.scope)?;
-    let test = if tested.ty.is_vector() {
-        tested
-    } else {
-        init::condition(sema, Operand::Expr(tested), site)?
+    let test = match tested.ty.is_vector() {
+        true => tested,
+        false => init::condition(sema, tested, site)?,
     };
+    // [GNU] `a ?: b` has no second operand.
     let then = then.map_or(Ok(tested), |then| typing::check(sema, then, site.scope))?;
     choose_between(sema, test, then, typing::check(sema, otherwise, site.scope)?, site)
 }
 
+/// `test ? then : otherwise`, from typed operands.
 pub(crate) fn choose_between<'a>(
     sema: &Sema<'a>,
     test: &'a Expr<'a>,
@@ -54,17 +58,11 @@ pub(crate) fn choose_between<'a>(
         && then.category == otherwise.category
         && sema.store.unqualified(then.ty) == sema.store.unqualified(otherwise.ty);
     if then.ty != otherwise.ty && (has_class || differs_by_quals) {
-        match (
-            matched_to(sema, then, otherwise, site)?,
-            matched_to(sema, otherwise, then, site)?,
-        ) {
+        let forward = matched_to(sema, then, otherwise, site)?;
+        match (forward, matched_to(sema, otherwise, then, site)?) {
             (Some(_), Some(_)) => {
-                return sema.reject(
-                    Code::Ambiguous,
-                    site.at,
-                    "each of these operands converts to the other",
-                    (),
-                );
+                let message = "each of these operands converts to the other";
+                return sema.reject(Code::Ambiguous, site.at, message, ());
             }
             (Some(target), None) => then = as_target(sema, then, target, site)?,
             (None, Some(target)) => otherwise = as_target(sema, otherwise, target, site)?,
@@ -75,7 +73,7 @@ pub(crate) fn choose_between<'a>(
         return result(then, otherwise, then);
     }
     if then.ty.is_class() && then.ty == otherwise.ty {
-        let copy = |arm| init::initialize(sema, then.ty, Operand::Expr(arm), Style::Copy, site);
+        let copy = |arm| init::by_copy(sema, then.ty, arm, site);
         return result(copy(then)?, copy(otherwise)?, value::opaque(sema, then.ty, site.at));
     }
     if then.ty.is_class() || otherwise.ty.is_class() {
@@ -103,10 +101,8 @@ fn matched_to<'a>(
     if other.is_glvalue() {
         let is_direct = operand.category == other.category && conversion::binds_directly(sema, reference, operand)?;
         let through_function = || {
-            Ok(
-                conversion::user_sequence(sema, reference, operand, Purpose::Binding, site)?
-                    .is_some_and(|sequence| sequence.binds_rvalue != other.is_lvalue()),
-            )
+            let sequence = conversion::user_sequence(sema, reference, operand, Purpose::Binding, site)?;
+            Ok(sequence.is_some_and(|sequence| sequence.binds_rvalue != other.is_lvalue()))
         };
         if is_direct
             || operand.ty.is_class() && !conversion::is_related(sema, other.ty, operand.ty)? && through_function()?
@@ -114,24 +110,21 @@ fn matched_to<'a>(
             return Ok(Some(reference));
         }
     }
-    if classes::is_derived(sema, other.ty, operand.ty)? || classes::is_derived(sema, operand.ty, other.ty)? {
-        return Ok(
-            (classes::is_derived(sema, other.ty, operand.ty)? && includes(other.ty.quals, operand.ty.quals))
-                .then_some(other.ty),
-        );
+    if classes::is_derived(sema, other.ty, operand.ty)? {
+        return Ok(includes(other.ty.quals, operand.ty.quals).then_some(other.ty));
     }
-    let target = if other.ty.is_class() {
-        other.ty
-    } else {
-        sema.store.decayed(other.ty)
+    if classes::is_derived(sema, operand.ty, other.ty)? || !operand.ty.is_class() && !other.ty.is_class() {
+        return Ok(None);
+    }
+    let target = match other.ty.is_class() {
+        true => other.ty,
+        false => sema.store.decayed(other.ty),
     };
-    Ok(((operand.ty.is_class() || other.ty.is_class())
-        && conversion::sequence(sema, target, Operand::Expr(operand), true, site)?.is_some())
-    .then_some(target))
+    Ok(conversion::sequence(sema, target, operand.into(), true, site)?.map(|_| target))
 }
 
 fn as_target<'a>(sema: &Sema<'a>, operand: &'a Expr<'a>, target: Type<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
-    let converted = init::initialize(sema, target, Operand::Expr(operand), Style::Copy, site)?;
+    let converted = init::by_copy(sema, target, operand, site)?;
     Ok(value::typed(sema, converted.kind, target, converted.at))
 }
 
@@ -143,13 +136,11 @@ fn as_scalars<'a>(
     site: Site<'a>,
 ) -> Answer<'a, (&'a Expr<'a>, &'a Expr<'a>)> {
     let mut resolution = Resolution::new(sema, site);
-    resolution.add_builtins(Operator::Equal, &[Operand::Expr(then), Operand::Expr(otherwise)])?;
+    resolution.add_builtins(Operator::Equal, &[then.into(), otherwise.into()])?;
     let Some(best) = resolution.best()? else {
         return sema.ill(site.at, "`{}` has no type in common with the other operand", then.ty);
     };
     let parameters = functions::signature(sema, best.function)?.parameters;
-    Ok((
-        as_target(sema, then, parameters[0], site)?,
-        as_target(sema, otherwise, parameters[1], site)?,
-    ))
+    let then = as_target(sema, then, parameters[0], site)?;
+    Ok((then, as_target(sema, otherwise, parameters[1], site)?))
 }

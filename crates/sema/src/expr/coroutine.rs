@@ -1,20 +1,24 @@
-//! `co_await`, `co_yield` and `co_return`: the calls that each makes of the promise and the awaiter, \[expr.await\].
+//! \[expr.await\] `co_await`, `co_yield` and `co_return`: the calls that each makes of the promise and the awaiter.
 //!
 //! The body of a coroutine also makes its promise and its result, \[dcl.fct.def.coroutine\]. Those calls go with each
 //! of the three, since nothing else tells a coroutine from a function.
+//!
+//! ```cpp
+//! Task run() { co_yield 1; }  // calls `get_return_object`, `initial_suspend`, `yield_value`, `await_ready` and more
+//! ```
 
 use usn_base::{Code, Operator, sym};
-use usn_model::{Answer, Arg, Builtin, Category, DeclFlags, Expr, ExprKind, Reference, TemplateName, Type};
+use usn_model::{Answer, Arg, Expr, FunctionType, TemplateName, Type};
 use usn_syntax::ast;
 use usn_syntax::index::Key;
 
-use super::{call, member, operator, typing};
+use super::{call, member, name, operator, typing};
 use crate::context::{Few, Sema, Site};
 use crate::init::{self, Style};
 use crate::lookup::{self, Found, LookupContext, LookupKind};
 use crate::templates::{self, Written};
 use crate::value::{self, Operand};
-use crate::{functions, properties, types};
+use crate::{conversion, functions, properties, types};
 
 pub(super) fn co_await<'a>(sema: &Sema<'a>, operand: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
     let promise = promise(sema, site)?;
@@ -22,21 +26,15 @@ pub(super) fn co_await<'a>(sema: &Sema<'a>, operand: &'a Expr<'a>, site: Site<'a
         true => call_member(sema, promise, "await_transform", &[Operand::Expr(operand)], site)?,
         false => operand,
     };
-    Ok(value::after(
-        sema,
-        coroutine_frame(sema, promise, site)?,
-        awaited(sema, operand, promise, site)?,
-    ))
+    let frame = coroutine_frame(sema, promise, site)?;
+    Ok(value::after(sema, frame, awaited(sema, operand, promise, site)?))
 }
 
 pub(super) fn co_yield<'a>(sema: &Sema<'a>, operand: Operand<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
     let promise = promise(sema, site)?;
     let yielded = call_member(sema, promise, "yield_value", &[operand], site)?;
-    Ok(value::after(
-        sema,
-        coroutine_frame(sema, promise, site)?,
-        awaited(sema, yielded, promise, site)?,
-    ))
+    let frame = coroutine_frame(sema, promise, site)?;
+    Ok(value::after(sema, frame, awaited(sema, yielded, promise, site)?))
 }
 
 pub(crate) fn co_return<'a>(
@@ -45,28 +43,14 @@ pub(crate) fn co_return<'a>(
     site: Site<'a>,
 ) -> Answer<'a, &'a Expr<'a>> {
     let promise = promise(sema, site)?;
-    let call = match value
-        .map(|value| typing::operand(sema, value, site.scope))
-        .transpose()?
-    {
+    let operand = value.map(|value| typing::operand(sema, value, site.scope));
+    let call = match operand.transpose()? {
         None => call_member(sema, promise, "return_void", &[], site)?,
         Some(Operand::Expr(value)) if value.ty.is_void() => {
             value::after(sema, value, call_member(sema, promise, "return_void", &[], site)?)
         }
-        // A local is moved, [class.copy.elision].
-        Some(Operand::Expr(
-            local @ &Expr {
-                kind: ExprKind::Variable(variable),
-                ..
-            },
-        )) if variable.has(DeclFlags::AUTOMATIC) && !types::of_decl(sema, variable)?.is_lvalue_reference() => {
-            call_member(
-                sema,
-                promise,
-                "return_value",
-                &[Operand::Expr(value::with_category(sema, local, Category::Xvalue))],
-                site,
-            )?
+        Some(Operand::Expr(value)) if let Some(moved) = name::implicitly_moved(sema, value)? => {
+            call_member(sema, promise, "return_value", &[moved.into()], site)?
         }
         Some(operand) => call_member(sema, promise, "return_value", &[operand], site)?,
     };
@@ -78,13 +62,8 @@ fn coroutine_arguments<'a>(sema: &Sema<'a>, site: Site<'a>) -> Answer<'a, Few<Ty
     let (function, mut types) = (site.scope.owner, Few::new());
     let signature = functions::signature(sema, function)?;
     if let Some(class) = function.class().filter(|_| function.is_method()) {
-        let object = sema.store.qualified(types::class_type(sema, class), signature.quals);
-        let is_rvalue = signature.reference == Reference::Rvalue;
-        types.push(if is_rvalue {
-            sema.store.rvalue_reference(object)
-        } else {
-            sema.store.lvalue_reference(object)
-        });
+        let FunctionType { quals, reference, .. } = *signature;
+        types.push(conversion::object_parameter(sema, class, quals, reference));
     }
     types.extend_from_slice(signature.parameters);
     Ok(types)
@@ -102,18 +81,9 @@ fn promise<'a>(sema: &Sema<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
     let mut types = coroutine_arguments(sema, site)?;
     types.insert(0, functions::signature(sema, site.scope.owner)?.result);
     let traits = library_type(sema, "coroutine_traits", &types, site)?;
-    match lookup::qualified(
-        sema,
-        LookupContext::Type(traits),
-        member_key(sema, "promise_type"),
-        site.at,
-        LookupKind::Types,
-    )? {
-        Found::Decl(promise) => Ok(value::opaque(
-            sema,
-            sema.store.lvalue_reference(types::of_decl(sema, promise)?),
-            site.at,
-        )),
+    let key = member_key(sema, "promise_type");
+    match lookup::qualified(sema, LookupContext::Type(traits), key, site.at, LookupKind::Types)? {
+        Found::Decl(promise) => Ok(value::opaque_lvalue(sema, types::of_decl(sema, promise)?, site.at)),
         _ => sema.ill(site.at, "`{}` has no `promise_type`", traits),
     }
 }
@@ -122,34 +92,23 @@ fn promise<'a>(sema: &Sema<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
 fn coroutine_frame<'a>(sema: &Sema<'a>, promise: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
     let (mut parts, types) = (Few::new(), coroutine_arguments(sema, site)?);
     for &copied in types.iter().filter(|ty| ty.is_class()) {
-        let moved = Operand::Expr(value::opaque(sema, sema.store.rvalue_reference(copied), site.at));
-        parts.push(init::initialize(sema, copied, moved, Style::Direct, site)?);
+        let moved = value::opaque(sema, sema.store.rvalue_reference(copied), site.at);
+        parts.push(init::direct(sema, copied, moved, site)?);
     }
-    let arguments: Few<_> = types
-        .iter()
-        .map(|&ty| Operand::Expr(value::opaque(sema, sema.store.lvalue_reference(ty), site.at)))
-        .collect();
-    let made = if arguments.is_empty() || properties::is_aggregate(sema, promise.ty)? {
-        None
-    } else {
-        sema.probe(|| init::construct(sema, promise.ty, &arguments, Style::Direct, site))?
-    };
-    parts.push(made.map_or_else(|| init::default_initialize(sema, promise.ty, site), Ok)?);
-    let result = Operand::Expr(call_member(sema, promise, "get_return_object", &[], site)?);
-    parts.push(init::initialize(
-        sema,
-        functions::signature(sema, site.scope.owner)?.result,
-        result,
-        Style::Copy,
-        site,
-    )?);
+    // The promise is constructed from the parameters if it can be.
+    let argument = |&ty| Operand::Expr(value::opaque_lvalue(sema, ty, site.at));
+    let arguments: Few<_> = types.iter().map(argument).collect();
+    let mut constructed = None;
+    if !arguments.is_empty() && !properties::is_aggregate(sema, promise.ty)? {
+        constructed = sema.probe(|| init::construct(sema, promise.ty, &arguments, Style::Direct, site))?;
+    }
+    parts.push(constructed.map_or_else(|| init::default_initialize(sema, promise.ty, site), Ok)?);
+    let call = |name| call_member(sema, promise, name, &[], site);
+    let object = call("get_return_object")?;
+    let result = functions::signature(sema, site.scope.owner)?.result;
+    parts.push(init::by_copy(sema, result, object, site)?);
     for name in ["initial_suspend", "final_suspend"] {
-        parts.push(awaited(
-            sema,
-            call_member(sema, promise, name, &[], site)?,
-            promise,
-            site,
-        )?);
+        parts.push(awaited(sema, call(name)?, promise, site)?);
     }
     for name in [
         "unhandled_exception",
@@ -157,25 +116,16 @@ fn coroutine_frame<'a>(sema: &Sema<'a>, promise: &'a Expr<'a>, site: Site<'a>) -
         "get_return_object_on_allocation_failure",
     ] {
         if has_member(sema, promise, name, site)? {
-            parts.push(call_member(sema, promise, name, &[], site)?);
+            parts.push(call(name)?);
         }
     }
     if let Some(class) = promise.ty.class()
         && !lookup::in_class(sema, class, Key::Operator(Operator::New), LookupKind::Any, site.at)?.is_nothing()
     {
-        return sema.gap(
-            site.at,
-            "the promise `{}` with an `operator new` is not supported",
-            class,
-        );
+        let message = "the promise `{}` with an `operator new` is not supported";
+        return sema.gap(site.at, message, class);
     }
-    Ok(value::runtime(
-        sema,
-        sym::CO_AWAIT,
-        &parts,
-        sema.builtin(Builtin::Void),
-        site.at,
-    ))
+    Ok(value::runtime(sema, sym::CO_AWAIT, &parts, sema.void(), site.at))
 }
 
 fn awaited<'a>(
@@ -184,30 +134,17 @@ fn awaited<'a>(
     promise: &'a Expr<'a>,
     site: Site<'a>,
 ) -> Answer<'a, &'a Expr<'a>> {
-    let awaiter = value::glvalue(
-        sema,
-        operator::overloaded(sema, Operator::CoAwait, &mut [Operand::Expr(operand)], site)?.unwrap_or(operand),
-    );
-    let named = value::opaque(sema, sema.store.lvalue_reference(awaiter.ty), site.at);
-    let handle = value::opaque(
-        sema,
-        library_type(sema, "coroutine_handle", &[promise.ty], site)?,
-        site.at,
-    );
-    let ready = init::condition(
-        sema,
-        Operand::Expr(call_member(sema, named, "await_ready", &[], site)?),
-        site,
-    )?;
-    let suspend = call_member(sema, named, "await_suspend", &[Operand::Expr(handle)], site)?;
+    let overloaded = operator::overloaded(sema, Operator::CoAwait, &mut [operand.into()], site)?;
+    let awaiter = value::glvalue(sema, overloaded.unwrap_or(operand));
+    let named = value::opaque_lvalue(sema, awaiter.ty, site.at);
+    let handle = library_type(sema, "coroutine_handle", &[promise.ty], site)?;
+    let handle = value::opaque(sema, handle, site.at);
+    let ready = init::condition(sema, call_member(sema, named, "await_ready", &[], site)?, site)?;
+    let suspend = call_member(sema, named, "await_suspend", &[handle.into()], site)?;
     let resume = call_member(sema, named, "await_resume", &[], site)?;
-    Ok(value::runtime(
-        sema,
-        sym::CO_AWAIT,
-        &[awaiter, ready, suspend, resume],
-        types::type_with_category(sema, resume),
-        site.at,
-    ))
+    let parts = [awaiter, ready, suspend, resume];
+    let ty = types::type_with_category(sema, resume);
+    Ok(value::runtime(sema, sym::CO_AWAIT, &parts, ty, site.at))
 }
 
 /// A name that the unit never spells is no member.
@@ -216,9 +153,8 @@ fn member_key(sema: &Sema, name: &str) -> Key {
 }
 
 fn has_member<'a>(sema: &Sema<'a>, object: &'a Expr<'a>, name: &str, site: Site<'a>) -> Answer<'a, bool> {
-    Ok(!member::member_functions(sema, object, member_key(sema, name), site)?
-        .functions
-        .is_empty())
+    let members = member::member_functions(sema, object, member_key(sema, name), site)?;
+    Ok(!members.functions.is_empty())
 }
 
 fn call_member<'a>(
@@ -228,10 +164,5 @@ fn call_member<'a>(
     operands: &[Operand<'a>],
     site: Site<'a>,
 ) -> Answer<'a, &'a Expr<'a>> {
-    call::call_overloads(
-        sema,
-        &member::member_functions(sema, object, member_key(sema, name), site)?,
-        operands,
-        false,
-    )
+    call::call_member(sema, object, member_key(sema, name), operands, site)
 }

@@ -1,7 +1,12 @@
-//! Fold expressions, \[expr.prim.fold\].
+//! \[expr.prim.fold\] Fold expressions: the operator is applied to the pattern under each element's scope.
+//!
+//! ```cpp
+//! template <int... N> constexpr int difference = (N - ... - 0);
+//! static_assert(difference<5, 3, 1> == 3);  // 5 - (3 - (1 - 0))
+//! ```
 
 use usn_base::Operator;
-use usn_model::{Answer, Builtin, ExprKind};
+use usn_model::{Answer, ExprKind};
 use usn_syntax::ast;
 use usn_syntax::ast::visit::Visitor as _;
 
@@ -37,7 +42,7 @@ pub(crate) fn fold_parts<'a>(
     })
 }
 
-pub(super) fn fold<'a>(
+pub(super) fn check<'a>(
     sema: &Sema<'a>,
     operator: Operator,
     left: Option<&'a ast::Expr<'a>>,
@@ -45,10 +50,8 @@ pub(super) fn fold<'a>(
     site: Site<'a>,
 ) -> Answer<'a, Operand<'a>> {
     let fold = fold_parts(sema, left, right, site.scope)?;
-    let mut folded = fold
-        .initial
-        .map(|initial| typing::operand(sema, initial, site.scope))
-        .transpose()?;
+    let initial = fold.initial.map(|initial| typing::operand(sema, initial, site.scope));
+    let mut folded = initial.transpose()?;
     for scope in fold.scopes {
         let element = typing::operand(sema, fold.pattern, scope)?;
         folded = Some(match folded {
@@ -59,15 +62,8 @@ pub(super) fn fold<'a>(
     }
     match (folded, operator) {
         (Some(folded), _) => Ok(folded),
-        (None, Operator::And | Operator::Or) => {
-            Ok(Operand::Expr(value::boolean(sema, operator == Operator::And, site.at)))
-        }
-        (None, Operator::Comma) => Ok(Operand::Expr(value::typed(
-            sema,
-            ExprKind::Zero,
-            sema.builtin(Builtin::Void),
-            site.at,
-        ))),
+        (None, Operator::And | Operator::Or) => Ok(value::boolean(sema, operator == Operator::And, site.at).into()),
+        (None, Operator::Comma) => Ok(value::typed(sema, ExprKind::Zero, sema.void(), site.at).into()),
         _ => sema.ill(site.at, "this fold has no value for an empty pack", ()),
     }
 }

@@ -1,4 +1,9 @@
-//! Literals, \[lex.literal\], and the operators of user-defined ones, \[lex.ext\].
+//! \[lex.literal\] Literals, and the operators of user-defined ones, \[lex.ext\].
+//!
+//! ```cpp
+//! template <char... Digits> int operator""_bits();
+//! int n = 101_bits;  // no operator takes the value or the text, so it is `operator""_bits<'1', '0', '1'>()`
+//! ```
 
 use usn_base::{Code, Pos, Span, Symbol, SymbolClass, sym};
 use usn_constant::literal::{self, Cooked, Number};
@@ -12,59 +17,34 @@ use crate::lookup::{self, LookupKind};
 use crate::templates::{self, Written};
 use crate::value::{self, Operand, Overloads};
 
-pub(super) fn literal<'a>(sema: &Sema<'a>, token: Symbol, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
-    let constant = |value, builtin| {
-        value::typed(
-            sema,
-            ExprKind::Constant(sema.alloc(value)),
-            sema.builtin(builtin),
-            site.at,
-        )
-    };
+pub(super) fn check<'a>(sema: &Sema<'a>, token: Symbol, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    let constant = |value, ty| value::constant(sema, value, sema.builtin(ty), site.at);
+    let typed = |kind, ty| Ok(value::typed(sema, kind, ty, site.at));
     match token {
         sym::TRUE | sym::FALSE => return Ok(value::boolean(sema, token == sym::TRUE, site.at)),
         sym::NULLPTR => return Ok(constant(Value::Null, Builtin::Nullptr)),
-        sym::CONSTEVAL => {
-            return Ok(value::typed(
-                sema,
-                ExprKind::Builtin(token, &[]),
-                sema.builtin(Builtin::Bool),
-                site.at,
-            ));
-        }
-        sym::NULL => {
-            return Ok(value::typed(
-                sema,
-                ExprKind::NullLiteral,
-                sema.builtin(Builtin::sized(&sema.dialect.target, true)),
-                site.at,
-            ));
-        }
+        sym::CONSTEVAL => return typed(ExprKind::Builtin(token, &[]), sema.builtin(Builtin::Bool)),
+        sym::NULL => return typed(ExprKind::NullLiteral, sema.ptrdiff_type()),
         _ => {}
     }
     let malformed = || sema.fatal(Code::BadToken, site.at, "the literal `{}` is not understood", token);
     if token.class() == SymbolClass::Character {
         return match literal::character(sema.tokens.symbols.bytes(token), &sema.dialect) {
             Some((value, ty, "")) => Ok(constant(Value::Integer(value), ty)),
-            Some((value, ty, suffix)) => call_literal_operator(
-                sema,
-                &literal_operators(sema, suffix, site)?,
-                None,
-                &[constant(Value::Integer(value), ty)],
-                site,
-            ),
+            Some((value, ty, suffix)) => {
+                let operators = literal_operators(sema, suffix, site)?;
+                call_literal_operator(sema, &operators, None, &[constant(Value::Integer(value), ty)], site)
+            }
             None => malformed(),
         };
     }
     match literal::number(sema.text(token), &sema.dialect.target) {
-        Some(Number::Integer(0, ty)) => Ok(value::typed(sema, ExprKind::NullLiteral, sema.builtin(ty), site.at)),
+        Some(Number::Integer(0, ty)) => typed(ExprKind::NullLiteral, sema.builtin(ty)),
         Some(Number::Integer(value, ty)) => Ok(constant(Value::Integer(value), ty)),
-        Some(Number::Float(_, ty @ (Builtin::LongDouble | Builtin::Float128))) => Ok(wide_literal(
-            sema,
-            sema.text(token).trim_end_matches(['l', 'L', 'q', 'Q']),
-            ty,
-            site.at,
-        )),
+        Some(Number::Float(_, ty @ (Builtin::LongDouble | Builtin::Float128))) => {
+            let digits = sema.text(token).trim_end_matches(['l', 'L', 'q', 'Q']);
+            Ok(wide_literal(sema, digits, ty, site.at))
+        }
         Some(Number::Float(value, ty)) => Ok(constant(Value::Float(value.to_bits()), ty)),
         Some(Number::User { digits, suffix, cooked }) => {
             let cooked = cooked.map(|cooked| match cooked {
@@ -89,13 +69,8 @@ fn wide_literal<'a>(sema: &Sema<'a>, digits: &str, ty: Builtin, at: Pos) -> &'a 
 }
 
 pub(super) fn string_literal<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>) -> Answer<'a, &'a Expr<'a>> {
-    let (pieces, site) = (
-        sema.tokens
-            .slice(span)
-            .iter()
-            .map(|&piece| sema.tokens.symbols.bytes(piece)),
-        Site::new(scope, span.start),
-    );
+    let (tokens, site) = (sema.tokens, Site::new(scope, span.start));
+    let pieces = tokens.slice(span).iter().map(|&piece| tokens.symbols.bytes(piece));
     let Some((units, unit, suffix)) = literal::strings(pieces, &sema.dialect) else {
         return sema.fatal(Code::BadToken, site.at, "this string is not understood", ());
     };
@@ -110,22 +85,13 @@ pub(super) fn string_literal<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>) 
         let value = usn_constant::wrap_integer(value, 8 * unit.size(target) as u32, unit.is_signed(target));
         Written::Arg(templates::integer_argument(sema, sema.builtin(unit), value))
     });
-    let as_template = |written: &[Written<'a>]| {
-        attempt(call_literal_operator(
-            sema,
-            &operators,
-            Some(sema.slice(written)),
-            &[],
-            site,
-        ))
-    };
-    let has_templates = operators
-        .iter()
-        .any(|operator| operator.kind == DeclKind::FunctionTemplate);
+    let as_template =
+        |written: &[Written<'a>]| attempt(call_literal_operator(sema, &operators, Some(written), &[], site));
+    let has_templates = operators.iter().any(|it| it.kind == DeclKind::FunctionTemplate);
     if has_templates && let Some(call) = as_template(&[Written::Operand(Operand::Expr(string))])? {
         return Ok(call);
     }
-    let length = value::integer(sema, sema.size_type(), units.len() as i128 - 1, site.at);
+    let length = value::size(sema, units.len() as i128 - 1, site.at);
     match call_literal_operator(sema, &operators, None, &[string, length], site) {
         Err(failure @ Failure::IllFormed(_)) if has_templates => {
             let written = std::iter::once(Written::Arg(Arg::Type(sema.builtin(unit)))).chain(characters);
@@ -137,27 +103,17 @@ pub(super) fn string_literal<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>) 
 
 /// The units include the terminator.
 fn string<'a>(sema: &Sema<'a>, units: &[u32], unit: Builtin, at: Pos) -> &'a Expr<'a> {
-    let array = sema.store.array(
-        sema.store.qualified(sema.builtin(unit), Quals::CONST),
-        units.len() as u64,
-    );
-    value::typed(
-        sema,
-        ExprKind::String(sema.slice(units)),
-        sema.store.lvalue_reference(array),
-        at,
-    )
+    let unit = sema.store.qualified(sema.builtin(unit), Quals::CONST);
+    let array = sema.store.array(unit, units.len() as u64);
+    value::lvalue(sema, ExprKind::String(sema.slice(units)), array, at)
 }
 
 pub(crate) fn narrow_string<'a>(sema: &Sema<'a>, text: &str, at: Pos) -> &'a Expr<'a> {
-    string(
-        sema,
-        &text.bytes().chain([0]).map(u32::from).collect::<Vec<_>>(),
-        Builtin::Char,
-        at,
-    )
+    let units: Vec<_> = text.bytes().chain([0]).map(u32::from).collect();
+    string(sema, &units, Builtin::Char, at)
 }
 
+/// The operator takes the value, or else the digits as a string, or else as template arguments.
 fn user_number<'a>(
     sema: &Sema<'a>,
     digits: &str,
@@ -166,30 +122,17 @@ fn user_number<'a>(
     site: Site<'a>,
 ) -> Answer<'a, &'a Expr<'a>> {
     let operators = literal_operators(sema, suffix, site)?;
-    for argument in cooked
-        .into_iter()
-        .chain([value::prvalue(sema, narrow_string(sema, digits, site.at))])
-    {
+    let raw = value::prvalue(sema, narrow_string(sema, digits, site.at));
+    for argument in cooked.into_iter().chain([raw]) {
         for &operator in operators.iter().filter(|operator| operator.kind == DeclKind::Function) {
             if functions::signature(sema, operator)?.parameters == [argument.ty] {
                 return call_literal_operator(sema, &[operator], None, &[argument], site);
             }
         }
     }
-    let characters = digits.bytes().map(|digit| {
-        Written::Arg(templates::integer_argument(
-            sema,
-            sema.builtin(Builtin::Char),
-            digit.into(),
-        ))
-    });
-    call_literal_operator(
-        sema,
-        &operators,
-        Some(sema.slice(&characters.collect::<Few<_>>())),
-        &[],
-        site,
-    )
+    let character = |digit: u8| templates::integer_argument(sema, sema.builtin(Builtin::Char), digit.into());
+    let characters: Few<_> = digits.bytes().map(character).map(Written::Arg).collect();
+    call_literal_operator(sema, &operators, Some(&characters), &[], site)
 }
 
 fn literal_operators<'a>(sema: &Sema<'a>, suffix: &str, site: Site<'a>) -> Answer<'a, Few<Decl<'a>>> {
@@ -203,23 +146,17 @@ fn literal_operators<'a>(sema: &Sema<'a>, suffix: &str, site: Site<'a>) -> Answe
     let mut operators = Few::new();
     for scope in enclosing(site.scope).filter(|scope| matches!(scope.kind, ScopeKind::Block(_) | ScopeKind::Namespace))
     {
-        operators.extend(
-            lookup::unqualified(sema, Key::LiteralOperator, site.at, scope, LookupKind::NonMembers)?
-                .functions()
-                .iter()
-                .copied()
-                .filter(has_suffix),
-        );
+        let found = lookup::unqualified(sema, Key::LiteralOperator, site.at, scope, LookupKind::NonMembers)?;
+        operators.extend(found.functions().iter().copied().filter(has_suffix));
         if !operators.is_empty() {
-            break;
+            return Ok(operators);
         }
     }
-    let is_hidden = operators.is_empty();
     // Those that a block's using-directive brings in lie in no scope around the use.
-    for item in lookup::items(sema, Key::LiteralOperator)
-        .filter(|item| is_hidden && item.entry.kind == EntryKind::Value && item.entry.at < site.at)
-    {
-        operators.extend(Some(lookup::item_decl(sema, item)?).filter(has_suffix));
+    for item in lookup::items(sema, Key::LiteralOperator) {
+        if item.entry.kind == EntryKind::Value && item.entry.at < site.at {
+            operators.extend(Some(lookup::item_decl(sema, item)?).filter(has_suffix));
+        }
     }
     Ok(operators)
 }
@@ -227,18 +164,12 @@ fn literal_operators<'a>(sema: &Sema<'a>, suffix: &str, site: Site<'a>) -> Answe
 fn call_literal_operator<'a>(
     sema: &Sema<'a>,
     operators: &[Decl<'a>],
-    explicit: Option<&'a [Written<'a>]>,
+    explicit: Option<&[Written<'a>]>,
     arguments: &[&'a Expr<'a>],
     site: Site<'a>,
 ) -> Answer<'a, &'a Expr<'a>> {
     let operands: Few<_> = arguments.iter().copied().map(Operand::Expr).collect();
-    call::call_overloads(
-        sema,
-        &Overloads {
-            explicit,
-            ..Overloads::new(sema.slice(operators), Key::LiteralOperator, site)
-        },
-        &operands,
-        false,
-    )
+    let mut overloads = Overloads::new(sema.slice(operators), Key::LiteralOperator, site);
+    overloads.explicit = explicit.map(|written| sema.slice(written));
+    call::call_overloads(sema, &overloads, &operands, false)
 }

@@ -1,4 +1,9 @@
-//! Member access, \[expr.ref\].
+//! \[expr.ref\] Member access, through `operator->`, bases and anonymous members.
+//!
+//! ```cpp
+//! struct A { union { mutable int n; }; }; struct B : A {}; struct P { const B *operator->(); };
+//! int &n = P()->n;  // a call, a conversion to the base and two fields; `mutable` drops the `const`
+//! ```
 
 use usn_base::{Code, Operator};
 use usn_model::{Answer, Conversion, Decl, DeclFlags, DeclKind, Expr, ExprKind, Quals, Type};
@@ -15,7 +20,7 @@ use crate::{classes, deduction, functions, types};
 /// The longest chain of `operator->`.
 const ARROW_LIMIT: usize = 256;
 
-/// What the member is looked up in.
+/// The object that a member is looked up in, after each `operator->`, \[over.ref\].
 pub(crate) fn member_object<'a>(
     sema: &Sema<'a>,
     mut object: &'a Expr<'a>,
@@ -30,19 +35,10 @@ pub(crate) fn member_object<'a>(
         if !object.ty.is_class() {
             return arithmetic::dereference(sema, value::prvalue(sema, object));
         }
-        object = call::call_overloads(
-            sema,
-            &member_functions(sema, object, Key::Operator(Operator::Arrow), site)?,
-            &[],
-            false,
-        )?;
+        object = call::call_member(sema, object, Key::Operator(Operator::Arrow), &[], site)?;
     }
-    sema.fatal(
-        Code::Limit,
-        site.at,
-        "more than 256 calls of `operator->` follow each other",
-        (),
-    )
+    let message = "more than 256 calls of `operator->` follow each other";
+    sema.fatal(Code::Limit, site.at, message, ())
 }
 
 /// The set is empty if the object has no such member.
@@ -66,17 +62,15 @@ pub(super) fn member_functions<'a>(
     })
 }
 
-pub(super) fn member<'a>(
+pub(super) fn check<'a>(
     sema: &Sema<'a>,
     object: &'a ast::Expr<'a>,
     is_arrow: bool,
     name: &'a ast::Name<'a>,
     scope: Scope<'a>,
 ) -> Answer<'a, Operand<'a>> {
-    let (object, site) = (
-        member_object(sema, typing::check(sema, object, scope)?, is_arrow, scope)?,
-        Site::new(scope, name.at),
-    );
+    let object = member_object(sema, typing::check(sema, object, scope)?, is_arrow, scope)?;
+    let site = Site::new(scope, name.at);
     let Some(class) = object.ty.class() else {
         return vector::swizzle(sema, object, site).map(Operand::Expr);
     };
@@ -108,14 +102,12 @@ pub(super) fn member<'a>(
     }
 }
 
-/// A static member's object is evaluated too. One that is only named has nothing to evaluate.
+/// The value of a static member, after its object is evaluated: `make().count`. One that is only named has nothing to
+/// evaluate.
 pub(crate) fn beside<'a>(sema: &Sema<'a>, object: &'a Expr<'a>, value: &'a Expr<'a>) -> &'a Expr<'a> {
     match object.kind {
-        ExprKind::Variable(_)
-        | ExprKind::Field(..)
-        | ExprKind::Dereference(Expr {
-            kind: ExprKind::This, ..
-        }) => value,
+        ExprKind::Variable(_) | ExprKind::Field(..) => value,
+        ExprKind::Dereference(pointer) if matches!(pointer.kind, ExprKind::This) => value,
         _ => value::after(sema, object, value),
     }
 }
@@ -127,18 +119,11 @@ fn qualifying_class<'a>(
     qualifier: &'a ast::Qualifier<'a>,
     site: Site<'a>,
 ) -> Answer<'a, Decl<'a>> {
-    if let (
-        None,
-        ast::QualifierKind::Named {
-            name,
-            arguments: None,
-            at,
-        },
-    ) = (qualifier.parent, qualifier.kind)
-        && !matches!(
-            lookup::unqualified(sema, Key::Identifier(name), at, site.scope, LookupKind::Types)?,
-            Found::Argument(..)
-        )
+    if qualifier.parent.is_none()
+        && let ast::QualifierKind::Named { name, arguments, at } = qualifier.kind
+        && arguments.is_none()
+        && let in_scope = lookup::unqualified(sema, Key::Identifier(name), at, site.scope, LookupKind::Types)?
+        && !matches!(in_scope, Found::Argument(..))
         && let Found::Injected(named) | Found::Decl(named) =
             lookup::in_class(sema, class, Key::Identifier(name), LookupKind::Types, at)?
         && let Some(named) = types::of_decl(sema, named)?.class()
@@ -151,13 +136,13 @@ fn qualifying_class<'a>(
     }
 }
 
+/// The functions that `object.operator T` names.
 fn named_conversions<'a>(sema: &Sema<'a>, class: Decl<'a>, target: Type<'a>, site: Site<'a>) -> Answer<'a, Found<'a>> {
     let mut functions = Few::new();
     for &declared in classes::conversion_functions(sema, class)? {
-        let function = if declared.kind == DeclKind::Function {
-            Some(declared)
-        } else {
-            deduction::for_conversion(sema, declared, target, site)?
+        let function = match declared.kind {
+            DeclKind::Function => Some(declared),
+            _ => deduction::for_conversion(sema, declared, target, site)?,
         };
         if let Some(function) = function
             && functions::result_type(sema, function)? == target
@@ -190,18 +175,14 @@ pub(crate) fn field_access<'a>(
 pub(crate) fn field_of<'a>(sema: &Sema<'a>, object: &'a Expr<'a>, field: Decl<'a>) -> Answer<'a, &'a Expr<'a>> {
     let (ty, kind) = (types::of_decl(sema, field)?, ExprKind::Field(object, field));
     if ty.is_reference() {
-        return Ok(value::typed(sema, kind, sema.store.lvalue_reference(ty), object.at));
+        return Ok(value::lvalue(sema, kind, ty, object.at));
     }
-    let quals = if field.has(DeclFlags::MUTABLE) {
-        object.ty.quals - Quals::CONST
-    } else {
-        object.ty.quals
-    };
-    Ok(sema.alloc(Expr {
-        kind,
-        ty: sema.store.qualified(ty, quals),
-        ..*object
-    }))
+    let mut quals = object.ty.quals;
+    if field.has(DeclFlags::MUTABLE) {
+        quals -= Quals::CONST;
+    }
+    let ty = sema.store.qualified(ty, quals);
+    Ok(sema.alloc(Expr { kind, ty, ..*object }))
 }
 
 /// The object as a glvalue of its own class or of a base.
@@ -212,18 +193,11 @@ pub(crate) fn as_base<'a>(
     site: Site<'a>,
 ) -> Answer<'a, &'a Expr<'a>> {
     let object = value::glvalue(sema, object);
-    match object.ty.class() {
-        Some(class) if class != base => {
-            let kind = ExprKind::Convert(
-                Conversion::ToBase(classes::base_path(sema, class, base, site.at)?),
-                object,
-            );
-            Ok(sema.alloc(Expr {
-                kind,
-                ty: sema.store.qualified(types::class_type(sema, base), object.ty.quals),
-                ..*object
-            }))
-        }
-        _ => Ok(object),
-    }
+    let Some(class) = object.ty.class().filter(|&class| class != base) else {
+        return Ok(object);
+    };
+    let path = classes::base_path(sema, class, base, site.at)?;
+    let kind = ExprKind::Convert(Conversion::ToBase(path), object);
+    let ty = sema.store.qualified(types::class_type(sema, base), object.ty.quals);
+    Ok(sema.alloc(Expr { kind, ty, ..*object }))
 }

@@ -1,4 +1,9 @@
-//! Names in expressions, \[expr.prim.id\], and `this`.
+//! \[expr.prim.id\] Names in expressions, and `this`. A name's type can depend on where it stands.
+//!
+//! ```cpp
+//! void f(int &); void f(const int &);
+//! void use(int n) { [=] { f(n); }; }  // the second, since the lambda's copy is `const`
+//! ```
 
 use usn_base::{Operator, Pos, sym};
 use usn_model::{
@@ -14,15 +19,16 @@ use crate::types::{self, quals_of};
 use crate::value::{self, Operand, Overloads};
 use crate::{builtins, classes, constraints, cuda, enums, functions, lambdas, pending, templates, variables};
 
-pub(super) fn named<'a>(sema: &Sema<'a>, name: &'a ast::Name<'a>, scope: Scope<'a>) -> Answer<'a, Operand<'a>> {
-    let (found, home) = lookup::name_in(sema, name, scope, LookupKind::Any)?;
-    found_operand(sema, found, home, name, scope)
+pub(super) fn check<'a>(sema: &Sema<'a>, name: &'a ast::Name<'a>, scope: Scope<'a>) -> Answer<'a, Operand<'a>> {
+    let (found, context) = lookup::name_in(sema, name, scope, LookupKind::Any)?;
+    found_operand(sema, found, context, name, scope)
 }
 
+/// What a name stands for, given what lookup found in which context.
 pub(super) fn found_operand<'a>(
     sema: &Sema<'a>,
     found: Found<'a>,
-    home: Option<LookupContext<'a>>,
+    context: Option<LookupContext<'a>>,
     name: &'a ast::Name<'a>,
     scope: Scope<'a>,
 ) -> Answer<'a, Operand<'a>> {
@@ -30,16 +36,12 @@ pub(super) fn found_operand<'a>(
     Ok(Operand::Expr(match found {
         Found::Argument(_, Arg::Value(constant)) => value::constant_expr(sema, constant, site.at),
         Found::Functions(functions) => {
-            let naming = if let Some(LookupContext::Type(ty)) = home {
-                ty.class()
-            } else {
-                None
+            let naming = match context {
+                Some(LookupContext::Type(ty)) => ty.class(),
+                _ => None,
             };
-            let object = match functions
-                .iter()
-                .find(|function| function.is_method())
-                .and_then(|method| naming.or(method.class()))
-            {
+            let method = functions.iter().find(|function| function.is_method());
+            let object = match method.and_then(|method| naming.or(method.class())) {
                 Some(class) => implicit_object(sema, class, site)?,
                 None => None,
             };
@@ -56,12 +58,12 @@ pub(super) fn found_operand<'a>(
             return sema.gap(site.at, "`{}` depends on a template parameter", sema.tokens.at(site.at));
         }
         Found::Nothing
-            if home.is_none()
+            if context.is_none()
                 && let Some(predefined) = builtins::predefined(sema, site)? =>
         {
             predefined
         }
-        _ => return lookup::undeclared(sema, name, home),
+        _ => return lookup::undeclared(sema, name, context),
     }))
 }
 
@@ -71,16 +73,12 @@ pub(super) fn overloads<'a>(
     name: &'a ast::Name<'a>,
     scope: Scope<'a>,
 ) -> Answer<'a, Overloads<'a>> {
-    let explicit = name
-        .arguments
-        .map(|arguments| templates::written_arguments(sema, arguments, scope))
-        .transpose()?
-        .map(|written| sema.slice(&written));
-    Ok(Overloads {
-        explicit,
-        is_qualified: name.qualifier.is_some(),
-        ..Overloads::new(functions, key_of_id(name.id), Site::new(scope, name.at))
-    })
+    let mut overloads = Overloads::new(functions, key_of_id(name.id), Site::new(scope, name.at));
+    overloads.is_qualified = name.qualifier.is_some();
+    if let Some(arguments) = name.arguments {
+        overloads.explicit = Some(sema.slice(&templates::written_arguments(sema, arguments, scope)?));
+    }
+    Ok(overloads)
 }
 
 /// Anything with a name that needs no object.
@@ -94,11 +92,10 @@ pub(super) fn entity<'a>(
     let written = || templates::written_arguments(sema, name.arguments.unwrap_or_default(), scope);
     match decl.kind {
         DeclKind::Variable | DeclKind::Parameter => variable(sema, decl, site),
-        DeclKind::VariableTemplate => variable(
-            sema,
-            templates::variable_specialization(sema, decl, &written()?, site)?,
-            site,
-        ),
+        DeclKind::VariableTemplate => {
+            let specialization = templates::variable_specialization(sema, decl, &written()?, site)?;
+            variable(sema, specialization, site)
+        }
         DeclKind::Binding => {
             let bound = variables::binding(sema, decl)?.0;
             Ok(sema.alloc(Expr {
@@ -109,21 +106,17 @@ pub(super) fn entity<'a>(
             }))
         }
         DeclKind::Enumerator => {
+            // Before the closing brace, an enumerator has the type of its value, [dcl.enum].
             let (value, early) = enums::enumerator_value(sema, decl)?;
             let is_early =
                 enclosing(scope).any(|scope| matches!(scope.kind, ScopeKind::Enum(own) if Some(own) == decl.parent));
-            Ok(value::integer(
-                sema,
-                if is_early { early } else { types::of_decl(sema, decl)? },
-                value,
-                site.at,
-            ))
+            let ty = if is_early { early } else { types::of_decl(sema, decl)? };
+            Ok(value::integer(sema, ty, value, site.at))
         }
-        DeclKind::Concept => Ok(value::boolean(
-            sema,
-            constraints::concept_holds(sema, decl, &written()?, site)?,
-            site.at,
-        )),
+        DeclKind::Concept => {
+            let holds = constraints::concept_holds(sema, decl, &written()?, site)?;
+            Ok(value::boolean(sema, holds, site.at))
+        }
         _ => sema.ill(site.at, "`{}` is not a value", decl),
     }
 }
@@ -134,12 +127,17 @@ pub(crate) fn variable<'a>(sema: &Sema<'a>, variable: Decl<'a>, site: Site<'a>) 
     if sema.unevaluated.get().contains(site.at) {
         pending::mark_type_needed(sema, variable)?;
     }
-    Ok(value::typed(
-        sema,
-        ExprKind::Variable(variable),
-        sema.store.lvalue_reference(as_captured(sema, variable, ty, site)),
-        site.at,
-    ))
+    let ty = as_captured(sema, variable, ty, site);
+    Ok(value::lvalue(sema, ExprKind::Variable(variable), ty, site.at))
+}
+
+/// The operand of `return` or `co_return` as an xvalue, if it names a local, \[class.copy.elision\].
+pub(crate) fn implicitly_moved<'a>(sema: &Sema<'a>, operand: &'a Expr<'a>) -> Answer<'a, Option<&'a Expr<'a>>> {
+    let ExprKind::Variable(variable) = operand.kind else {
+        return Ok(None);
+    };
+    let is_movable = variable.has(DeclFlags::AUTOMATIC) && !types::of_decl(sema, variable)?.is_lvalue_reference();
+    Ok(is_movable.then(|| value::with_category(sema, operand, Category::Xvalue)))
 }
 
 /// The copy that a lambda holds is `const` in it, unless it is `mutable`, \[expr.prim.id.unqual\]. In an
@@ -149,39 +147,29 @@ fn as_captured<'a>(sema: &Sema<'a>, variable: Decl<'a>, ty: Type<'a>, site: Site
         return ty;
     };
     let operand = sema.unevaluated.get();
-    if operand.contains(site.at)
-        && lambdas::enclosing_lambdas(sema, site.scope)
-            .next()
-            .is_none_or(|lambda| lambda.at < operand.start)
-    {
+    let around = || lambdas::enclosing_lambdas(sema, site.scope);
+    if operand.contains(site.at) && around().next().is_none_or(|lambda| lambda.at < operand.start) {
         return ty;
     }
-    let crossed = lambdas::enclosing_lambdas(sema, site.scope)
-        .filter(|lambda| lambda.body.contains(site.at))
-        .take_while(|lambda| {
-            variable.at < lambda.at || lambda.captures.iter().any(|capture| capture.at == variable.at)
-        });
-    let copies = |lambda: &&ast::Lambda| {
-        lambda
-            .captures
-            .iter()
-            .find(|capture| capture.name == name)
-            .map_or(lambda.default == ast::CaptureDefault::Copy, |capture| {
-                !capture.by_reference
-            })
+    let is_outside =
+        |lambda: &&ast::Lambda| variable.at < lambda.at || lambda.captures.iter().any(|it| it.at == variable.at);
+    let copies = |lambda: &&ast::Lambda| match lambda.captures.iter().find(|capture| capture.name == name) {
+        Some(capture) => !capture.by_reference,
+        None => lambda.default == ast::CaptureDefault::Copy,
     };
-    let is_const = crossed
-        .into_iter()
-        .find(copies)
-        .is_some_and(|lambda| !lambda.keywords.contains(ast::Keywords::MUTABLE));
-    if is_const {
-        sema.store.qualified(ty, Quals::CONST)
-    } else {
-        ty
+    let in_bodies = around().filter(|lambda| lambda.body.contains(site.at));
+    match in_bodies.take_while(is_outside).find(copies) {
+        Some(lambda) => sema.store.qualified(ty, copy_qualifiers(lambda)),
+        None => ty,
     }
 }
 
-/// None outside a non-static member function and a default member initializer.
+fn copy_qualifiers(lambda: &ast::Lambda) -> Quals {
+    let is_mutable = lambda.keywords.contains(ast::Keywords::MUTABLE);
+    if is_mutable { Quals::empty() } else { Quals::CONST }
+}
+
+/// \[expr.prim.this\] None outside a non-static member function and a default member initializer.
 pub(crate) fn this<'a>(sema: &Sema<'a>, site: Site<'a>) -> Answer<'a, Option<&'a Expr<'a>>> {
     let mut copied = None;
     for scope in enclosing(site.scope) {
@@ -191,16 +179,9 @@ pub(crate) fn this<'a>(sema: &Sema<'a>, site: Site<'a>) -> Answer<'a, Option<&'a
                 suffix,
             } => match (sema.info(function).source, function.class()) {
                 (Source::Lambda(lambda), _) => {
-                    if lambda
-                        .captures
-                        .iter()
-                        .any(|capture| capture.name == sym::THIS && !capture.by_reference)
-                    {
-                        copied.get_or_insert(if lambda.keywords.contains(ast::Keywords::MUTABLE) {
-                            Quals::empty()
-                        } else {
-                            Quals::CONST
-                        });
+                    let copies_object = |capture: &ast::Capture| capture.name == sym::THIS && !capture.by_reference;
+                    if lambda.captures.iter().any(copies_object) {
+                        copied.get_or_insert(copy_qualifiers(lambda));
                     }
                     continue;
                 }
@@ -213,15 +194,11 @@ pub(crate) fn this<'a>(sema: &Sema<'a>, site: Site<'a>) -> Answer<'a, Option<&'a
             ScopeKind::Class(_) | ScopeKind::Namespace => break,
             _ => continue,
         };
-        let object = sema
+        let quals = quals | copied.unwrap_or_default();
+        let ty = sema
             .store
-            .qualified(types::class_type(sema, class), quals | copied.unwrap_or_default());
-        return Ok(Some(value::typed(
-            sema,
-            ExprKind::This,
-            sema.store.pointer(object),
-            site.at,
-        )));
+            .pointer(sema.store.qualified(types::class_type(sema, class), quals));
+        return Ok(Some(value::typed(sema, ExprKind::This, ty, site.at)));
     }
     Ok(None)
 }
@@ -232,12 +209,8 @@ pub(crate) fn implicit_object<'a>(
     class: Decl<'a>,
     site: Site<'a>,
 ) -> Answer<'a, Option<&'a Expr<'a>>> {
-    let Some(object) = this(sema, site)?
-        .map(|this| arithmetic::dereference(sema, this))
-        .transpose()?
-    else {
-        return Ok(None);
-    };
+    let Some(this) = this(sema, site)? else { return Ok(None) };
+    let object = arithmetic::dereference(sema, this)?;
     Ok(classes::is_derived(sema, types::class_type(sema, class), object.ty)?.then_some(object))
 }
 
@@ -247,11 +220,7 @@ fn unqualified_field<'a>(sema: &Sema<'a>, field: Decl<'a>, site: Site<'a>) -> An
     let object = match implicit_object(sema, class, site)? {
         _ if class.has(DeclFlags::ANONYMOUS) => variable(sema, classes::anonymous_object(sema, class)?, site)?,
         Some(object) => object,
-        None => value::opaque(
-            sema,
-            sema.store.lvalue_reference(types::class_type(sema, class)),
-            site.at,
-        ),
+        None => value::opaque_lvalue(sema, types::class_type(sema, class), site.at),
     };
     member::field_access(sema, object, field, site)
 }
@@ -275,43 +244,30 @@ pub(crate) fn function_expr<'a>(
 ) -> Answer<'a, &'a Expr<'a>> {
     let site = overloads.site;
     functions::check_usable(sema, function, overloads.naming, site)?;
-    cuda::names_outright(
-        sema,
-        if overloads.functions.len() == 1 {
-            std::slice::from_ref(&function)
-        } else {
-            overloads.functions
-        },
-        site,
-    )?;
+    match overloads.functions {
+        [_] => cuda::names_outright(sema, &[function], site)?,
+        all => cuda::names_outright(sema, all, site)?,
+    };
     let ty = types::of_decl(sema, function)?;
     let designator = value::typed(sema, ExprKind::Function(function), ty, site.at);
     match function.class().filter(|_| function.is_method()) {
         Some(class) if overloads.is_address => Ok(member_pointer(sema, class, function, ty, site.at)),
         Some(_) => sema.ill(site.at, "the member function `{}` must be called", function),
-        None if overloads.is_address => Ok(value::typed(
-            sema,
-            ExprKind::AddressOf(designator),
-            sema.store.pointer(ty),
-            site.at,
-        )),
+        None if overloads.is_address => {
+            let pointer = sema.store.pointer(ty);
+            Ok(value::typed(sema, ExprKind::AddressOf(designator), pointer, site.at))
+        }
         None => Ok(designator),
     }
 }
 
 fn member_pointer<'a>(sema: &Sema<'a>, class: Decl<'a>, member: Decl<'a>, pointee: Type<'a>, at: Pos) -> &'a Expr<'a> {
-    value::typed(
-        sema,
-        ExprKind::Constant(sema.alloc(Value::Member(member))),
-        sema.store.ty(TypeKind::MemberPointer {
-            class: types::class_type(sema, class),
-            pointee,
-        }),
-        at,
-    )
+    let class = types::class_type(sema, class);
+    let ty = sema.store.ty(TypeKind::MemberPointer { class, pointee });
+    value::constant(sema, Value::Member(member), ty, at)
 }
 
-/// \[expr.unary.op\].
+/// \[expr.unary.op\] `&` makes a pointer to a member of a qualified name, and leaves an overload set unresolved.
 pub(super) fn address_of<'a>(sema: &Sema<'a>, operand: &'a ast::Expr<'a>, site: Site<'a>) -> Answer<'a, Operand<'a>> {
     if let ast::ExprKind::Name(name @ ast::Name { qualifier: Some(_), .. }) = operand.kind
         && let Found::Decl(field) = lookup::name(sema, name, site.scope, LookupKind::Any)?
@@ -319,13 +275,7 @@ pub(super) fn address_of<'a>(sema: &Sema<'a>, operand: &'a ast::Expr<'a>, site: 
     {
         return match types::of_decl(sema, field)? {
             ty if ty.is_reference() => sema.ill(site.at, "nothing can point to the reference `{}`", field),
-            ty => Ok(Operand::Expr(member_pointer(
-                sema,
-                named_class(sema, field)?,
-                field,
-                ty,
-                site.at,
-            ))),
+            ty => Ok(member_pointer(sema, named_class(sema, field)?, field, ty, site.at).into()),
         };
     }
     match typing::operand_or_set(sema, operand, site.scope)? {

@@ -1,4 +1,10 @@
-//! Operators on classes and enumerations, \[over.match.oper\].
+//! \[over.match.oper\] Operators on classes and enumerations: members, non-members, built-in candidates and, since
+//! C++20, rewritten ones compete.
+//!
+//! ```cpp
+//! struct S { bool operator==(int) const; };
+//! bool differs = 1 != S();  // `!(S() == 1)`
+//! ```
 
 use usn_base::{Code, Operator};
 use usn_model::{Answer, Builtin, Decl, DeclKind, Expr, ExprKind, Name, Subject, Type};
@@ -13,11 +19,7 @@ use crate::overload::{Call, Candidate, Choice, Origin, Resolution};
 use crate::value::{self, Operand, Overloads};
 
 fn operand_type(operand: Operand<'_>) -> Option<Type<'_>> {
-    if let Operand::Expr(expr) = operand {
-        Some(expr.ty)
-    } else {
-        None
-    }
+    Some(operand.expr()?.ty)
 }
 
 fn has_class(operands: &[Operand<'_>]) -> bool {
@@ -33,12 +35,7 @@ pub(crate) fn unary<'a>(
 ) -> Answer<'a, &'a Expr<'a>> {
     let mut operands = Few::from_slice(&[operand]);
     if is_postfix {
-        operands.push(Operand::Expr(value::integer(
-            sema,
-            sema.builtin(Builtin::Int),
-            0,
-            site.at,
-        )));
+        operands.push(value::integer(sema, sema.builtin(Builtin::Int), 0, site.at).into());
     }
     match overloaded(sema, operator, &mut operands, site)? {
         Some(call) => Ok(call),
@@ -68,13 +65,13 @@ pub(super) fn overloaded<'a>(
     site: Site<'a>,
 ) -> Answer<'a, Option<&'a Expr<'a>>> {
     let is_user_type = |operand: &Operand<'a>| operand_type(*operand).is_some_and(|ty| ty.is_class() || ty.is_enum());
-    let is_plain = match operator {
+    let is_builtin = match operator {
         Operator::DotStar => true,
         Operator::Assign => !has_class(&operands[..1]),
         Operator::Index => !has_class(operands),
         _ => !operands.iter().any(is_user_type),
     };
-    if is_plain {
+    if is_builtin {
         return Ok(None);
     }
     let mut resolution = Resolution::new(sema, site);
@@ -97,33 +94,25 @@ pub(super) fn overloaded<'a>(
     resolution.add_builtins(operator, operands)?;
     match resolution.choose()? {
         Choice::Best(best) if best.origin == Origin::Builtin => {
-            for (operand, &parameter) in operands
-                .iter_mut()
-                .zip(functions::signature(sema, best.function)?.parameters)
-                .filter(|(operand, _)| has_class(&[**operand]))
-            {
-                let style = if matches!(operator, Operator::Not | Operator::And | Operator::Or) {
-                    Style::Direct
-                } else {
-                    Style::Copy
-                };
-                *operand = Operand::Expr(init::initialize(sema, parameter, *operand, style, site)?);
+            let is_tested = matches!(operator, Operator::Not | Operator::And | Operator::Or);
+            let style = if is_tested { Style::Direct } else { Style::Copy };
+            let parameters = functions::signature(sema, best.function)?.parameters;
+            for (operand, &parameter) in operands.iter_mut().zip(parameters) {
+                if has_class(&[*operand]) {
+                    *operand = init::initialize(sema, parameter, *operand, style, site)?.into();
+                }
             }
             Ok(None)
         }
         Choice::Best(best) => call_operator_function(sema, operator, &best, operands, site).map(Some),
-        Choice::Ambiguous | Choice::AmbiguousTarget => sema.reject(
-            Code::Ambiguous,
-            site.at,
-            "the operator `{}` is ambiguous here",
-            sema.tokens.at(site.at),
-        ),
-        Choice::Nothing => sema.reject(
-            Code::NoMatchingFunction,
-            site.at,
-            "no operator takes `{}` here",
-            operand_type(operands[0]).map_or(Subject::None, Subject::Type),
-        ),
+        Choice::Ambiguous | Choice::AmbiguousTarget => {
+            let token = sema.tokens.at(site.at);
+            sema.reject(Code::Ambiguous, site.at, "the operator `{}` is ambiguous here", token)
+        }
+        Choice::Nothing => {
+            let first = operand_type(operands[0]).map_or(Subject::None, Subject::Type);
+            sema.reject(Code::NoMatchingFunction, site.at, "no operator takes `{}` here", first)
+        }
     }
 }
 
@@ -138,7 +127,7 @@ fn add_operators<'a>(
     let key = Key::Operator(operator);
     if let Operand::Expr(object) = operands[0] {
         let members = member::member_functions(sema, object, key, site)?;
-        let call = call::member_call(&members, &operands[1..])?;
+        let call = call::member_call(&members, &operands[1..]);
         for &member in members.functions {
             if origin == Origin::Declared || can_be_rewritten(sema, member, members.naming, site)? {
                 resolution.add_operator(member, call, origin)?;
@@ -148,9 +137,8 @@ fn add_operators<'a>(
     if matches!(operator, Operator::Assign | Operator::Index) {
         return Ok(());
     }
-    let mut functions = lookup::unqualified(sema, key, site.at, site.scope, LookupKind::NonMembers)?
-        .functions()
-        .to_vec();
+    let found = lookup::unqualified(sema, key, site.at, site.scope, LookupKind::NonMembers)?;
+    let mut functions = found.functions().to_vec();
     lookup::add_associated(sema, key, operands, site.at, site.scope, &mut functions)?;
     for function in functions {
         if (has_class(operands)
@@ -158,20 +146,13 @@ fn add_operators<'a>(
             || takes_enumeration(sema, function, operands)?)
             && (origin == Origin::Declared || can_be_rewritten(sema, function, None, site)?)
         {
-            resolution.add_operator(
-                function,
-                Call {
-                    arguments: operands,
-                    ..Call::default()
-                },
-                origin,
-            )?;
+            resolution.add_operator(function, Call::new(operands), origin)?;
         }
     }
     Ok(())
 }
 
-/// An `==` with a matching `!=` beside it is meant only as it is written.
+/// An `operator==` is not rewritten or reversed if its scope declares a matching `operator!=`.
 fn can_be_rewritten<'a>(
     sema: &Sema<'a>,
     function: Decl<'a>,
@@ -182,13 +163,10 @@ fn can_be_rewritten<'a>(
     let opposites = match class {
         _ if function.name != Name::Operator(Operator::Equal) => return Ok(true),
         Some(class) => lookup::in_class(sema, class, key, LookupKind::Any, site.at)?,
-        None => lookup::qualified(
-            sema,
-            LookupContext::Namespace(function.namespace()),
-            key,
-            site.at,
-            LookupKind::Any,
-        )?,
+        None => {
+            let namespace = LookupContext::Namespace(function.namespace());
+            lookup::qualified(sema, namespace, key, site.at, LookupKind::Any)?
+        }
     };
     all(opposites.functions(), |&opposite| {
         Ok(!functions::is_same_function(sema, function, opposite)?)
@@ -213,32 +191,16 @@ fn call_operator_function<'a>(
     if best.origin == Origin::Reversed {
         operands.reverse();
     }
-    let plain = Overloads::new(&[], Key::Operator(operator), site);
-    let call = match operands[0] {
-        Operand::Expr(object) if best.function.class().is_some() => call::call_chosen(
-            sema,
-            best.function,
-            &Overloads {
-                object: Some(object),
-                naming: object.ty.class(),
-                ..plain
-            },
-            &operands[1..],
-        )?,
-        _ => call::call_chosen(sema, best.function, &plain, operands)?,
-    };
-    let (result, zero) = (
-        Operand::Expr(call),
-        Operand::Expr(value::typed(
-            sema,
-            ExprKind::NullLiteral,
-            sema.builtin(Builtin::Int),
-            site.at,
-        )),
-    );
+    let mut overloads = Overloads::new(&[], Key::Operator(operator), site);
+    overloads.object = operands[0].expr().filter(|_| best.function.class().is_some());
+    overloads.naming = overloads.object.and_then(|object| object.ty.class());
+    let arguments = &operands[usize::from(overloads.object.is_some())..];
+    let call = call::call_chosen(sema, best.function, &overloads, arguments)?;
+    let result = Operand::Expr(call);
+    let zero = value::typed(sema, ExprKind::NullLiteral, sema.builtin(Builtin::Int), site.at).into();
     match (best.origin, operator) {
         (Origin::Rewritten | Origin::Reversed, Operator::Equal | Operator::NotEqual)
-            if sema.is_probing.get() && call.ty.builtin().is_none_or(|result| result != Builtin::Bool) =>
+            if sema.is_probing.get() && call.ty.builtin() != Some(Builtin::Bool) =>
         {
             sema.ill(site.at, "`{}` does not return `bool`", best.function)
         }

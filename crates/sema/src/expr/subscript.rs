@@ -1,19 +1,24 @@
-//! Subscripts with several arguments, \[over.sub\].
+//! \[over.sub\] Subscripts with several arguments, which the grammar reads as one comma expression.
+//!
+//! ```cpp
+//! struct Grid { int &operator[](int, int); };
+//! int &cell = Grid()[1, 2];  // two arguments since C++23
+//! ```
 
 use usn_base::Operator;
 use usn_model::{Answer, Expr};
 use usn_syntax::ast;
 use usn_syntax::index::Key;
 
-use super::{call, member, typing};
+use super::{call, typing};
 use crate::context::{Few, Sema, Site};
 
-/// Since C++23, a comma between the brackets parts arguments.
-pub(crate) fn is_index_list<'a>(sema: &Sema<'a>, index: &ast::Expr<'a>) -> bool {
+/// Whether the commas of an index separate arguments.
+pub(crate) fn is_index_list(sema: &Sema, index: &ast::Expr) -> bool {
     sema.dialect.standard >= 2023 && matches!(index.kind, ast::ExprKind::Binary(Operator::Comma, ..))
 }
 
-pub(super) fn indexed<'a>(
+pub(super) fn check<'a>(
     sema: &Sema<'a>,
     object: &'a ast::Expr<'a>,
     mut list: &'a ast::Expr<'a>,
@@ -28,10 +33,5 @@ pub(super) fn indexed<'a>(
     arguments.push(list);
     arguments.reverse();
     let operands = typing::operands(sema, sema.slice(&arguments), site.scope)?;
-    call::call_overloads(
-        sema,
-        &member::member_functions(sema, object, Key::Operator(Operator::Index), site)?,
-        &operands,
-        false,
-    )
+    call::call_member(sema, object, Key::Operator(Operator::Index), &operands, site)
 }

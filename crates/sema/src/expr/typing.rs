@@ -1,20 +1,26 @@
-//! Expressions, \[expr\]: from syntax to a typed tree with every conversion and call spelled out.
+//! \[expr\] The dispatch from each kind of syntax to its rule.
+//!
+//! `check` gives an expression. `operand` may give an overload set or a braced list, which wait for a target type.
+//!
+//! ```cpp
+//! void f(int); void f(long);
+//! auto *p = static_cast<void (*)(int)>((f));  // the set passes through the parentheses to the cast
+//! ```
 
-use usn_base::{Code, Operator, Pos, sym};
-use usn_model::{Answer, Builtin, DeclKind, Expr, ExprKind, Exprs};
+use usn_base::{Code, Operator, sym};
+use usn_model::{Answer, DeclKind, Expr, ExprKind};
 use usn_syntax::ast;
 use usn_syntax::ast::visit::Visitor as _;
-use usn_syntax::index::Key;
 
-use super::fold::{self};
 use super::{
-    allocation, call, cast, conditional, coroutine, identity, literal, measure, member, name, operator, subscript,
+    allocation, call, cast, conditional, coroutine, fold, launch, literal, member, name, operator, sizeof, subscript,
+    typeid,
 };
 use crate::context::{Few, Scope, Sema, Site};
-use crate::lookup::{self, LookupKind};
-use crate::value::{self, List, Operand, Overloads};
+use crate::value::{self, List, Operand};
 use crate::{body, builtins, constraints, functions, lambdas, overload, templates, types};
 
+/// The typed expression for some syntax.
 pub(crate) fn check<'a>(sema: &Sema<'a>, syntax: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, &'a Expr<'a>> {
     resolved(sema, operand(sema, syntax, scope)?)
 }
@@ -38,42 +44,32 @@ pub(crate) fn resolved<'a>(sema: &Sema<'a>, operand: Operand<'a>) -> Answer<'a, 
         Operand::List(list) => sema.ill(list.at, "a braced list is no expression", ()),
         Operand::Overloads(overloads) => match overload::sole_function(sema, overloads)? {
             Some(function) => name::function_expr(sema, function, overloads),
-            None => sema.reject(
-                Code::Ambiguous,
-                overloads.site.at,
-                "`{}` is not one function",
-                sema.tokens.at(overloads.site.at),
-            ),
+            None => {
+                let at = overloads.site.at;
+                sema.reject(Code::Ambiguous, at, "`{}` is not one function", sema.tokens.at(at))
+            }
         },
     }
 }
 
+/// Like `check`, but a braced list or a set of several functions stays as it is.
 pub(crate) fn operand<'a>(sema: &Sema<'a>, syntax: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, Operand<'a>> {
     match operand_or_set(sema, syntax, scope)? {
-        Operand::Overloads(
-            overloads @ &Overloads {
-                functions: &[only],
-                explicit: None,
-                ..
-            },
-        ) if only.kind == DeclKind::Function => {
+        Operand::Overloads(overloads)
+            if let (&[only], None) = (overloads.functions, overloads.explicit)
+                && only.kind == DeclKind::Function =>
+        {
             name::function_expr(sema, functions::first_declaration(sema, only)?, overloads).map(Operand::Expr)
         }
-        Operand::Expr(&Expr {
-            kind: ExprKind::PointedField(..),
-            ty,
-            at,
-            ..
-        }) if ty.is_function() => sema.ill(
-            at,
-            "a member function that is bound to its object can only be called",
-            (),
-        ),
+        Operand::Expr(bound) if matches!(bound.kind, ExprKind::PointedField(..)) && bound.ty.is_function() => {
+            let message = "a member function that is bound to its object can only be called";
+            sema.ill(bound.at, message, ())
+        }
         operand => Ok(operand),
     }
 }
 
-/// With packs expanded.
+/// The operands of a list, with its packs expanded.
 pub(crate) fn operands<'a>(
     sema: &Sema<'a>,
     list: &'a [&'a ast::Expr<'a>],
@@ -95,12 +91,9 @@ pub(crate) fn operands<'a>(
 }
 
 pub(super) fn list<'a>(sema: &Sema<'a>, elements: &'a [&'a ast::Expr<'a>], site: Site<'a>) -> Answer<'a, Operand<'a>> {
-    let designator = |element: &&ast::Expr| {
-        if let ast::ExprKind::Designated(name, _) = element.kind {
-            Some(name)
-        } else {
-            None
-        }
+    let designator = |element: &&ast::Expr| match element.kind {
+        ast::ExprKind::Designated(name, _) => Some(name),
+        _ => None,
     };
     let designators = match elements.iter().any(|element| designator(element).is_some()) {
         true => &*sema.arena.alloc_slice_fill_iter(elements.iter().map(designator)),
@@ -122,11 +115,8 @@ fn generic_selection<'a>(
 ) -> Answer<'a, &'a ast::Expr<'a>> {
     let ty = sema.store.decayed(check_unevaluated(sema, controlling, site.scope)?.ty);
     for association in associations {
-        if association
-            .ty
-            .map(|written| types::of_syntax(sema, written, site.scope))
-            .transpose()?
-            == Some(ty)
+        if let Some(written) = association.ty
+            && types::of_syntax(sema, written, site.scope)? == ty
         {
             return Ok(association.value);
         }
@@ -135,42 +125,6 @@ fn generic_selection<'a>(
         Some(default) => Ok(default.value),
         None => sema.ill(site.at, "no association of `_Generic` takes `{}`", ty),
     }
-}
-
-/// \[CUDA\] The arguments between `<<<` and `>>>`, converted for the function that the runtime takes them by.
-fn launch_configuration<'a>(
-    sema: &Sema<'a>,
-    configuration: &'a [&'a ast::Expr<'a>],
-    site: Site<'a>,
-) -> Answer<'a, Exprs<'a>> {
-    let operands = operands(sema, configuration, site.scope)?;
-    let names = [
-        "__cudaPushCallConfiguration",
-        "__hipPushCallConfiguration",
-        "cudaConfigureCall",
-        "hipConfigureCall",
-    ];
-    for key in names
-        .iter()
-        .filter_map(|name| sema.tokens.symbols.find(name.as_bytes()))
-        .map(Key::Identifier)
-    {
-        if let [function, ..] =
-            *lookup::in_namespace(sema, sema.global.owner, key, Pos::MAX, LookupKind::Any)?.functions()
-        {
-            return Ok(sema.slice(&call::converted_arguments(
-                sema,
-                functions::signature(sema, function)?,
-                &operands,
-                site,
-            )?));
-        }
-    }
-    let values = operands
-        .iter()
-        .filter(|operand| !matches!(operand, Operand::List(_)))
-        .map(|&operand| resolved(sema, operand));
-    Ok(sema.slice(&values.collect::<Answer<Few<_>>>()?))
 }
 
 /// Even one function stays a set, as a call needs.
@@ -182,88 +136,69 @@ pub(super) fn operand_or_set<'a>(
     use ast::ExprKind as K;
     let site = Site::new(scope, syntax.span.start);
     sema.step(site.at)?;
+    let inner = |syntax| operand(sema, syntax, scope);
     let truth = |value: bool| value::boolean(sema, value, site.at);
     Ok(Operand::Expr(match syntax.kind {
         K::Parenthesized(inner) => return operand_or_set(sema, inner, scope),
-        K::Name(name) => return name::named(sema, name, scope),
-        K::Member { object, is_arrow, name } => return member::member(sema, object, is_arrow, name, scope),
+        K::Name(name) => return name::check(sema, name, scope),
+        K::Member { object, is_arrow, name } => return member::check(sema, object, is_arrow, name, scope),
         K::Braced(elements) => return list(sema, elements, site),
         K::Prefix(Operator::Amp, operand) => return name::address_of(sema, operand, site),
-        K::Literal(token) => literal::literal(sema, token, site)?,
+        K::Literal(token) => literal::check(sema, token, site)?,
         K::Strings => literal::string_literal(sema, syntax.span, scope)?,
         K::This => name::this(sema, site)?.map_or_else(|| sema.ill(site.at, "there is no `this` here", ()), Ok)?,
         K::Prefix(Operator::CoAwait, operand) => coroutine::co_await(sema, check(sema, operand, scope)?, site)?,
-        K::Yield(operand) => coroutine::co_yield(sema, self::operand(sema, operand, scope)?, site)?,
+        K::Yield(operand) => coroutine::co_yield(sema, inner(operand)?, site)?,
         K::Generic {
             controlling,
             associations,
         } => {
             return operand_or_set(sema, generic_selection(sema, controlling, associations, site)?, scope);
         }
-        K::Prefix(operator, operand) => {
-            operator::unary(sema, operator, self::operand(sema, operand, scope)?, false, site)?
-        }
-        K::Postfix(operator, operand) => {
-            operator::unary(sema, operator, self::operand(sema, operand, scope)?, true, site)?
-        }
+        K::Prefix(operator, operand) => operator::unary(sema, operator, inner(operand)?, false, site)?,
+        K::Postfix(operator, operand) => operator::unary(sema, operator, inner(operand)?, true, site)?,
         K::Binary(Operator::Index, object, list) if subscript::is_index_list(sema, list) => {
-            subscript::indexed(sema, object, list, site)?
+            subscript::check(sema, object, list, site)?
         }
-        K::Binary(operator, left, right) => operator::binary(
-            sema,
-            operator,
-            operand(sema, left, scope)?,
-            operand(sema, right, scope)?,
-            Site::new(scope, left.span.end),
-        )?,
+        K::Binary(operator, left, right) => {
+            let site = Site::new(scope, left.span.end);
+            operator::binary(sema, operator, inner(left)?, inner(right)?, site)?
+        }
         K::Conditional {
             condition,
             then,
             otherwise,
-        } => conditional::conditional(sema, condition, then, otherwise, site)?,
+        } => conditional::check(sema, condition, then, otherwise, site)?,
         K::Call { callee, arguments } => {
-            call::check_result(sema, call::call(sema, callee, arguments, site)?, syntax.span.end, site)?
+            call::check_result(sema, call::check(sema, callee, arguments, site)?, syntax.span.end, site)?
         }
         K::Launch {
             callee,
             configuration,
             arguments,
-        } => {
-            let kind = ExprKind::Launch {
-                configuration: launch_configuration(sema, configuration, site)?,
-                call: call::call(sema, callee, arguments, site)?,
-            };
-            value::typed(sema, kind, sema.builtin(Builtin::Void), site.at)
-        }
+        } => launch::check(sema, callee, configuration, arguments, site)?,
         K::Construct {
             ty,
             arguments,
             is_braced,
         } => {
-            let operands = if is_braced {
-                Few::from_slice(&[list(sema, arguments, site)?])
-            } else {
-                operands(sema, arguments, scope)?
+            let operands = match is_braced {
+                true => Few::from_slice(&[list(sema, arguments, site)?]),
+                false => operands(sema, arguments, scope)?,
             };
             cast::functional_cast(sema, types::of_syntax(sema, ty, scope)?, &operands, is_braced, site)?
         }
-        K::Cast { kind, ty, operand } => cast::cast(
-            sema,
-            kind,
-            types::of_syntax(sema, ty, scope)?,
-            self::operand(sema, operand, scope)?,
-            site,
-        )?,
-        K::Fold { operator, left, right } => return fold::fold(sema, operator, left, right, site),
-        K::Sizeof(operand) => measure::measure(sema, operand, false, site)?,
-        K::Alignof(operand) => measure::measure(sema, operand, true, site)?,
-        K::SizeofPack(name, at) => value::integer(
-            sema,
-            sema.size_type(),
-            templates::pack_elements(sema, name, at, scope)?.len() as i128,
-            site.at,
-        ),
-        K::Typeid(operand) => identity::type_identity(sema, operand, site)?,
+        K::Cast { kind, ty, operand } => {
+            cast::check(sema, kind, types::of_syntax(sema, ty, scope)?, inner(operand)?, site)?
+        }
+        K::Fold { operator, left, right } => return fold::check(sema, operator, left, right, site),
+        K::Sizeof(operand) => sizeof::check(sema, operand, false, site)?,
+        K::Alignof(operand) => sizeof::check(sema, operand, true, site)?,
+        K::SizeofPack(name, at) => {
+            let length = templates::pack_elements(sema, name, at, scope)?.len();
+            value::size(sema, length as i128, site.at)
+        }
+        K::Typeid(operand) => typeid::check(sema, operand, site)?,
         K::Noexcept(operand) => truth(!functions::may_throw(sema, check_unevaluated(sema, operand, scope)?)?),
         K::New(new) => allocation::new_expression(sema, new, site)?,
         K::Delete {
@@ -272,37 +207,23 @@ pub(super) fn operand_or_set<'a>(
             is_global,
         } => allocation::delete_expression(sema, check(sema, operand, scope)?, is_array, is_global, site)?,
         K::Throw(operand) => {
-            let thrown = operand
-                .map(|operand| functions::thrown(sema, check(sema, operand, scope)?, site))
-                .transpose()?;
-            value::runtime(
-                sema,
-                sym::THROW,
-                thrown.as_slice(),
-                sema.builtin(Builtin::Void),
-                site.at,
-            )
+            let thrown = operand.map(|operand| functions::thrown(sema, check(sema, operand, scope)?, site));
+            value::runtime(sema, sym::THROW, thrown.transpose()?.as_slice(), sema.void(), site.at)
         }
         K::Lambda(lambda) => {
             let closure = lambdas::closure(sema, lambda, scope)?;
-            value::typed(
-                sema,
-                ExprKind::Lambda(closure),
-                types::class_type(sema, closure),
-                site.at,
-            )
+            let ty = types::class_type(sema, closure);
+            value::typed(sema, ExprKind::Lambda(closure), ty, site.at)
         }
         K::Requires {
             parameters,
             requirements,
         } => truth(constraints::meets_requirements(sema, parameters, requirements, scope)?),
         K::Builtin { name, arguments } => builtins::builtin_with_types(sema, name, arguments, site)?,
-        K::Offsetof { ty, member } => value::integer(
-            sema,
-            sema.size_type(),
-            measure::offset_of(sema, types::of_syntax(sema, ty, scope)?, member, scope)?.0,
-            site.at,
-        ),
+        K::Offsetof { ty, member } => {
+            let (offset, _) = sizeof::offset_of(sema, types::of_syntax(sema, ty, scope)?, member, scope)?;
+            value::size(sema, offset, site.at)
+        }
         K::Statements(body) => body::statement_expression(sema, body, site)?,
         K::Designated(..) | K::Expansion(_) => {
             return sema.gap(site.at, "this is not understood outside a list", ());

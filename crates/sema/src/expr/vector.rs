@@ -1,4 +1,9 @@
 //! \[GNU\] The lanes of a vector, and what comparing vectors gives.
+//!
+//! ```cpp
+//! using float4 = float __attribute__((ext_vector_type(4)));
+//! float4 v; auto mask = v.hi < v.xy;  // two lanes of `int`
+//! ```
 
 use usn_model::{Answer, Bound, Builtin, Expr, ExprKind, Type, TypeKind};
 
@@ -19,36 +24,20 @@ pub(super) fn swizzle<'a>(sema: &Sema<'a>, vector: &'a Expr<'a>, site: Site<'a>)
     let lanes: Option<Few<usize>> = match name.strip_prefix(['s', 'S']) {
         _ if matches!(name, "lo" | "hi" | "even" | "odd") => {
             let half = length.div_ceil(2) as usize;
-            Some(
-                (0..half)
-                    .map(|lane| match name {
-                        "lo" => lane,
-                        "hi" => half + lane,
-                        _ => 2 * lane + usize::from(name == "odd"),
-                    })
-                    .collect(),
-            )
+            let lane = |index| match name {
+                "lo" => index,
+                "hi" => half + index,
+                _ => 2 * index + usize::from(name == "odd"),
+            };
+            Some((0..half).map(lane).collect())
         }
-        Some(digits) => digits
-            .chars()
-            .map(|digit| digit.to_digit(16).map(|lane| lane as usize))
-            .collect(),
-        None => name
-            .chars()
-            .map(|letter| "xyzw".find(letter).or("rgba".find(letter)))
-            .collect(),
+        Some(digits) => digits.chars().map(|it| Some(it.to_digit(16)? as usize)).collect(),
+        None => name.chars().map(|it| "xyzw".find(it).or("rgba".find(it))).collect(),
     };
-    let lane = |lane: usize| {
-        self::lane(
-            sema,
-            vector,
-            value::integer(sema, sema.size_type(), lane as i128, site.at),
-            element,
-        )
-    };
+
     match lanes.as_deref() {
         None | Some([]) => sema.ill(site.at, "`{}` has no such lane", vector.ty),
-        Some(&[only]) => Ok(lane(only)),
+        Some(&[only]) => Ok(lane(sema, vector, value::size(sema, only as i128, site.at), element)),
         Some(lanes) => {
             let ty = sema.store.ty(TypeKind::Vector {
                 element,
@@ -64,6 +53,7 @@ pub(super) fn swizzle<'a>(sema: &Sema<'a>, vector: &'a Expr<'a>, site: Site<'a>)
     }
 }
 
+/// One element of a vector or a complex number.
 pub(crate) fn lane<'a>(sema: &Sema<'a>, whole: &'a Expr<'a>, index: &'a Expr<'a>, element: Type<'a>) -> &'a Expr<'a> {
     sema.alloc(Expr {
         kind: ExprKind::Lane(whole, index),
@@ -72,7 +62,7 @@ pub(crate) fn lane<'a>(sema: &Sema<'a>, whole: &'a Expr<'a>, index: &'a Expr<'a>
     })
 }
 
-/// What comparing vectors gives.
+/// What comparing vectors gives: as many signed lanes of the same size.
 pub(super) fn mask_type<'a>(sema: &Sema<'a>, vector: Type<'a>, site: Site<'a>) -> Answer<'a, Type<'a>> {
     let TypeKind::Vector {
         element,

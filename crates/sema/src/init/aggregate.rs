@@ -1,6 +1,12 @@
-//! Aggregate initialization, \[dcl.init.aggr\], with brace elision and designators.
+//! \[dcl.init.aggr\] Aggregate initialization, with brace elision and designators. One cursor moves through the list
+//! while the elements are visited depth first.
+//!
+//! ```cpp
+//! struct Point { int x, y; }; struct Line { Point from, to; int width = 1; };
+//! Line line{1, 2, Point{3}};  // `from` takes two initializers, and `to` takes one
+//! ```
 
-use usn_base::Symbol;
+use usn_base::{Pos, Symbol};
 use usn_model::{Answer, Bound, Decl, DeclFlags, Expr, ExprKind, Name, Type, TypeKind};
 use usn_syntax::index::Key;
 
@@ -30,40 +36,32 @@ impl<'a> Cursor<'_, 'a> {
     }
 }
 
-pub(super) fn aggregate_from_list<'a>(
+pub(super) fn from_list<'a>(
     sema: &Sema<'a>,
     ty: Type<'a>,
     list: &List<'a>,
     site: Site<'a>,
 ) -> Answer<'a, &'a Expr<'a>> {
-    whole_aggregate(
-        sema,
-        ty,
-        Cursor {
-            elements: list.elements,
-            designators: list.designators,
-            is_braced: true,
-        },
-        site,
-    )
+    let cursor = Cursor {
+        elements: list.elements,
+        designators: list.designators,
+        is_braced: true,
+    };
+    whole_aggregate(sema, ty, cursor, site)
 }
 
-pub(super) fn aggregate_from_parentheses<'a>(
+pub(super) fn from_parentheses<'a>(
     sema: &Sema<'a>,
     ty: Type<'a>,
     operands: &[Operand<'a>],
     site: Site<'a>,
 ) -> Answer<'a, &'a Expr<'a>> {
-    whole_aggregate(
-        sema,
-        ty,
-        Cursor {
-            elements: operands,
-            designators: &[],
-            is_braced: false,
-        },
-        site,
-    )
+    let cursor = Cursor {
+        elements: operands,
+        designators: &[],
+        is_braced: false,
+    };
+    whole_aggregate(sema, ty, cursor, site)
 }
 
 fn whole_aggregate<'a>(
@@ -93,34 +91,32 @@ fn aggregate<'a>(
         TypeKind::Complex(element) => (element, Bound::Fixed(2)),
         _ => return sema.ill(site.at, "`{}` is not an aggregate", ty),
     };
-    let length = if let Bound::Fixed(length) = bound {
-        length as usize
-    } else {
-        usize::MAX
+    let length = match bound {
+        Bound::Fixed(length) => length as usize,
+        _ => usize::MAX,
     };
     let mut elements = Vec::with_capacity(cursor.elements.len().min(length));
     while elements.len() < length && !cursor.elements.is_empty() && cursor.designator().is_none() {
-        elements.push(aggregate_element(sema, element, cursor, site)?);
+        elements.push(next_element(sema, element, cursor, site)?);
     }
-    let ty = if bound == Bound::Unknown {
-        sema.store.array(element, elements.len() as u64)
-    } else {
-        ty
+    let (ty, filler) = match bound {
+        Bound::Unknown => (sema.store.array(element, elements.len() as u64), None),
+        _ if elements.len() < length => (ty, Some(omitted(sema, element, site)?)),
+        _ => (ty, None),
     };
-    let filler = if bound != Bound::Unknown && elements.len() < length {
-        Some(omitted(sema, element, site)?)
-    } else {
-        None
-    };
-    Ok(value::typed(
-        sema,
-        ExprKind::Aggregate {
-            elements: sema.slice(&elements),
-            filler,
-        },
-        ty,
-        site.at,
-    ))
+    Ok(from_elements(sema, ty, &elements, filler, site.at))
+}
+
+/// The filler initializes each element of an array that has no initializer of its own.
+pub(super) fn from_elements<'a>(
+    sema: &Sema<'a>,
+    ty: Type<'a>,
+    elements: &[&'a Expr<'a>],
+    filler: Option<&'a Expr<'a>>,
+    at: Pos,
+) -> &'a Expr<'a> {
+    let elements = sema.slice(elements);
+    value::typed(sema, ExprKind::Aggregate { elements, filler }, ty, at)
 }
 
 fn record<'a>(
@@ -154,7 +150,7 @@ fn record<'a>(
             }
             Some(Some(&field)) => types::of_decl(sema, field)?,
         };
-        given[next] = Some(aggregate_element(sema, member, cursor, site)?);
+        given[next] = Some(next_element(sema, member, cursor, site)?);
         next += 1;
     }
     let mut elements = Few::new();
@@ -165,15 +161,7 @@ fn record<'a>(
             (None, Some(index)) => omitted_field(sema, fields[index], site)?,
         });
     }
-    Ok(value::typed(
-        sema,
-        ExprKind::Aggregate {
-            elements: sema.slice(&elements),
-            filler: None,
-        },
-        ty,
-        site.at,
-    ))
+    Ok(from_elements(sema, ty, &elements, None, site.at))
 }
 
 fn union<'a>(
@@ -184,15 +172,15 @@ fn union<'a>(
     site: Site<'a>,
 ) -> Answer<'a, &'a Expr<'a>> {
     let fields = classes::fields(sema, class)?;
-    let mut index = cursor
-        .designator()
-        .map_or(Ok(Some(0)), |name| designated(sema, fields, name, site))?;
+    let mut index = match cursor.designator() {
+        Some(name) => designated(sema, fields, name, site)?,
+        None => Some(0),
+    };
+    // Empty braces choose the member that has a default initializer.
     for (position, &field) in fields.iter().enumerate().filter(|_| cursor.elements.is_empty()) {
-        index = if variables::initial_syntax(sema, field)?.is_some() {
-            Some(position)
-        } else {
-            index
-        };
+        if variables::initial_syntax(sema, field)?.is_some() {
+            index = Some(position);
+        }
     }
     let Some(&field) = index.and_then(|index| fields.get(index)) else {
         return Ok(value::typed(sema, ExprKind::Zero, ty, site.at));
@@ -200,7 +188,7 @@ fn union<'a>(
     let value = match cursor.designator() {
         _ if cursor.elements.is_empty() => omitted_field(sema, field, site)?,
         Some(_) if field.has(DeclFlags::ANONYMOUS) => aggregate(sema, types::of_decl(sema, field)?, cursor, site)?,
-        _ => aggregate_element(sema, types::of_decl(sema, field)?, cursor, site)?,
+        _ => next_element(sema, types::of_decl(sema, field)?, cursor, site)?,
     };
     Ok(value::typed(sema, ExprKind::Union(field, value), ty, site.at))
 }
@@ -208,15 +196,12 @@ fn union<'a>(
 /// The field with this name, or the anonymous member that has it.
 fn designated<'a>(sema: &Sema<'a>, fields: &[Decl<'a>], name: Symbol, site: Site<'a>) -> Answer<'a, Option<usize>> {
     for (index, &field) in fields.iter().enumerate() {
-        let anonymous = if field.has(DeclFlags::ANONYMOUS) {
-            types::of_decl(sema, field)?.class()
-        } else {
-            None
-        };
-        if field.identifier() == Some(name)
-            || anonymous.map_or(Ok(false), |class| {
-                Ok(!lookup::in_class(sema, class, Key::Identifier(name), LookupKind::Any, site.at)?.is_nothing())
-            })?
+        if field.identifier() == Some(name) {
+            return Ok(Some(index));
+        }
+        if field.has(DeclFlags::ANONYMOUS)
+            && let Some(class) = types::of_decl(sema, field)?.class()
+            && !lookup::in_class(sema, class, Key::Identifier(name), LookupKind::Any, site.at)?.is_nothing()
         {
             return Ok(Some(index));
         }
@@ -224,7 +209,8 @@ fn designated<'a>(sema: &Sema<'a>, fields: &[Decl<'a>], name: Symbol, site: Site
     Ok(None)
 }
 
-fn aggregate_element<'a>(
+/// Initializes one element. Its braces are elided if it is an aggregate that the next initializer does not convert to.
+fn next_element<'a>(
     sema: &Sema<'a>,
     ty: Type<'a>,
     cursor: &mut Cursor<'_, 'a>,
@@ -248,7 +234,7 @@ fn aggregate_element<'a>(
         };
     }
     cursor.advance();
-    let value = initialization::initialize(sema, ty, operand, Style::Copy, site)?;
+    let value = initialization::by_copy(sema, ty, operand, site)?;
     if cursor.is_braced {
         conversion::check_narrowing(sema, value)?;
     }
@@ -264,19 +250,15 @@ fn omitted_field<'a>(sema: &Sema<'a>, field: Decl<'a>, site: Site<'a>) -> Answer
     }
 }
 
+/// An element with no initializer is copy-initialized from `{}`.
 fn omitted<'a>(sema: &Sema<'a>, ty: Type<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
     if !ty.innermost_element().is_class() {
         return initialization::value_initialize(sema, ty, site);
     }
-    list::list_initialize(
-        sema,
-        ty,
-        sema.alloc(List {
-            elements: &[],
-            designators: &[],
-            at: site.at,
-        }),
-        Style::Copy,
-        site,
-    )
+    let empty = sema.alloc(List {
+        elements: &[],
+        designators: &[],
+        at: site.at,
+    });
+    list::initialize(sema, ty, empty, Style::Copy, site)
 }

@@ -1,4 +1,10 @@
-//! What a constructor does before its body, \[class.base.init\].
+//! \[class.base.init\] What a constructor does before its body: it initializes each base and field, as written or by
+//! default.
+//!
+//! ```cpp
+//! template <class... Bases> struct All : Bases... { union { int i = 0; float f; };
+//!   All() : Bases()..., f(1) {} };  // naming `f` turns the default of `i` off
+//! ```
 
 use usn_base::Pos;
 use usn_model::{Answer, Conversion, Decl, DeclFlags, DeclKind, Expr, ExprKind, MemberInit};
@@ -6,13 +12,13 @@ use usn_syntax::ast;
 use usn_syntax::ast::visit::Visitor as _;
 use usn_syntax::index::Key;
 
-use super::initialization::{self, Style};
+use super::initialization;
 use crate::context::{Few, Scope, Sema, Site, Source};
 use crate::functions::{self, Definition};
 use crate::lookup::{self, Found, LookupKind};
 use crate::special::{self, Special};
-use crate::value::{self, Operand};
-use crate::{body, classes, expr, parse, templates, types, variables};
+use crate::templates::{self, Packs};
+use crate::{body, classes, expr, parse, types, value, variables};
 
 /// What a mem-initializer names.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,6 +26,8 @@ enum Subobject<'a> {
     Field(Decl<'a>),
     Class(Decl<'a>),
 }
+
+type Given<'a> = (Subobject<'a>, &'a Expr<'a>);
 
 /// Each mem-initializer, with the scope of each element if it is an expansion.
 pub(crate) fn written_initializers<'a>(
@@ -32,13 +40,8 @@ pub(crate) fn written_initializers<'a>(
     };
     let outer = body::inner_scope(sema, definition.prototype, span.start, || Ok(&[]))?;
     for initializer in parse::member_initializers(sema, span, outer)? {
-        let scopes = templates::element_scopes(
-            sema,
-            initializer.is_expansion,
-            |packs| packs.type_id(initializer.target),
-            initializer.span,
-            outer,
-        )?;
+        let names = |packs: &mut Packs| packs.type_id(initializer.target);
+        let scopes = templates::element_scopes(sema, initializer.is_expansion, names, initializer.span, outer)?;
         all.extend(scopes.into_iter().map(|scope| (initializer, scope)));
     }
     Ok(all)
@@ -50,15 +53,9 @@ fn subobject<'a>(
     target: &'a ast::TypeId<'a>,
     scope: Scope<'a>,
 ) -> Answer<'a, Subobject<'a>> {
-    if let (
-        ast::TypeSpecifier::Named(&ast::Name {
-            qualifier: None,
-            arguments: None,
-            id: ast::Id::Identifier(name),
-            ..
-        }),
-        Some(body),
-    ) = (target.specifiers.ty, classes::class_body(sema, class)?)
+    if let Some(body) = classes::class_body(sema, class)?
+        && let ast::TypeSpecifier::Named(written) = target.specifiers.ty
+        && let (None, ast::Id::Identifier(name), None) = (written.qualifier, written.id, written.arguments)
         && let Found::Decl(field) = lookup::own_members(sema, body, Key::Identifier(name), Pos::MAX, LookupKind::Any)?
         && field.kind == DeclKind::Field
     {
@@ -67,19 +64,19 @@ fn subobject<'a>(
     let ty = match target.specifiers.ty {
         ast::TypeSpecifier::Named(name) => match lookup::name_in(sema, name, scope, LookupKind::Types)? {
             (Found::Decl(template), _) if template.kind == DeclKind::ClassTemplate && name.arguments.is_none() => {
-                let base = classes::bases(sema, class)?
-                    .iter()
-                    .find(|base| base.class.template() == Some(template));
+                // The injected name of a base: `Base()` for `Base<T>`.
+                let bases = classes::bases(sema, class)?;
+                let base = bases.iter().find(|base| base.class.template() == Some(template));
                 types::class_type(sema, base.map_or(class, |base| base.class))
             }
-            (found, home) => types::found_type(sema, found, home, name, scope)?,
+            (found, context) => types::found_type(sema, found, context, name, scope)?,
         },
         _ => types::of_syntax(sema, target, scope)?,
     };
-    ty.class().map_or_else(
-        || sema.ill(target.span.start, "`{}` is not a base", ty),
-        |base| Ok(Subobject::Class(base)),
-    )
+    match ty.class() {
+        Some(base) => Ok(Subobject::Class(base)),
+        None => sema.ill(target.span.start, "`{}` is not a base", ty),
+    }
 }
 
 /// The initialization that one mem-initializer gives.
@@ -94,116 +91,102 @@ pub(crate) fn written_initialization<'a>(
         Subobject::Class(base) => types::class_type(sema, base),
     };
     let operands = expr::operands(sema, parse::initializer(sema, initializer.initializer, scope)?, scope)?;
-    initialization::initialize_from(
-        sema,
-        ty,
-        &operands,
-        initializer.initializer,
-        Site::new(scope, initializer.span.start),
-    )
+    let site = Site::new(scope, initializer.span.start);
+    initialization::initialize_from(sema, ty, &operands, initializer.initializer, site)
 }
 
+/// The initialization of every base and field, in the order in which they run.
 pub(crate) fn member_initializers<'a>(sema: &Sema<'a>, constructor: Decl<'a>) -> Answer<'a, &'a [MemberInit<'a>]> {
     let Some(class) = constructor.class() else {
         return Ok(&[]);
     };
-    let collect = || {
-        let site = Site::new(special::member_scope(sema, class)?, constructor.at);
-        let definition = functions::definition(sema, constructor)?;
-        let mut given: Few<(Subobject<'a>, &'a Expr<'a>)> = Few::new();
-        for (initializer, scope) in
-            definition.map_or(Ok(Few::new()), |definition| written_initializers(sema, definition))?
-        {
-            given.push((
-                subobject(sema, class, initializer.target, scope)?,
-                written_initialization(sema, class, initializer, scope)?,
-            ));
-        }
-        let forwarded = |parameter: Decl<'a>| {
-            Ok(value::typed(
-                sema,
-                ExprKind::Variable(parameter),
-                sema.store.rvalue_reference(types::of_decl(sema, parameter)?),
-                site.at,
-            ))
-        };
-        if let Source::Inherited(base) = sema.info(constructor).source
-            && let Some(origin) = base.class()
-        {
-            let parameters = functions::parameters(sema, constructor)?
-                .iter()
-                .zip(functions::signature(sema, base)?.parameters);
-            let arguments = parameters
-                .map(|(&parameter, &ty)| {
-                    initialization::initialize(sema, ty, Operand::Expr(forwarded(parameter)?), Style::Direct, site)
-                })
-                .collect::<Answer<Few<_>>>()?;
-            let kind = ExprKind::Construct {
-                constructor: base,
-                arguments: sema.slice(&arguments),
-                zeroes_first: false,
-            };
-            given.push((
-                Subobject::Class(origin),
-                value::typed(sema, kind, types::class_type(sema, origin), site.at),
-            ));
-        }
-        let is_copy = definition.is_none_or(|definition| definition.body.is_none())
-            && matches!(
-                special::special(sema, constructor)?,
-                Some(Special::CopyConstructor | Special::MoveConstructor)
-            );
-        let source = if is_copy {
-            Some(forwarded(functions::parameters(sema, constructor)?[0])?)
-        } else {
-            None
-        };
-        match (given.first(), source) {
-            (Some(&(Subobject::Class(own), value)), _) if own == class => {
-                return Ok(sema.slice(&[MemberInit::Delegate(value)]));
-            }
-            (_, Some(source)) if class.has(DeclFlags::UNION) => {
-                return Ok(sema.slice(&[MemberInit::Delegate(value::convert(
-                    sema,
-                    Conversion::Load,
-                    source,
-                    source.ty.bare(),
-                ))]));
-            }
-            _ => {}
-        }
-        let mut all = Vec::new();
-        for base in special::handled_bases(sema, class, Special::DefaultConstructor)? {
-            let ty = types::class_type(sema, base);
-            let value = match (
-                given.iter().find(|(target, _)| *target == Subobject::Class(base)),
-                source,
-            ) {
-                (Some(&(_, value)), _) => value,
-                (None, Some(source)) => initialization::construct(
-                    sema,
-                    ty,
-                    &[Operand::Expr(expr::as_base(sema, source, base, site)?)],
-                    Style::Direct,
-                    site,
-                )?,
-                (None, None) => initialization::default_initialize(sema, ty, site)?,
-            };
-            all.push(MemberInit::Base(base, value));
-        }
-        field_initializers(sema, class, &[], &given, source, site, &mut all)?;
-        Ok(sema.slice(&all))
-    };
-    sema.init
-        .initializers
-        .get_reentrant(constructor, || sema.instantiating(constructor, collect))
+    let collect = || sema.instantiating(constructor, || collect_initializers(sema, class, constructor));
+    sema.init.initializers.get_reentrant(constructor, collect)
 }
 
+fn collect_initializers<'a>(
+    sema: &Sema<'a>,
+    class: Decl<'a>,
+    constructor: Decl<'a>,
+) -> Answer<'a, &'a [MemberInit<'a>]> {
+    let site = Site::new(special::member_scope(sema, class)?, constructor.at);
+    let definition = functions::definition(sema, constructor)?;
+    let mut given = Few::new();
+    if let Some(definition) = definition {
+        for (initializer, scope) in written_initializers(sema, definition)? {
+            let target = subobject(sema, class, initializer.target, scope)?;
+            given.push((target, written_initialization(sema, class, initializer, scope)?));
+        }
+    }
+    given.extend(inherited_initializer(sema, constructor, site)?);
+    // An implicit or defaulted copy or move takes each subobject from its parameter, [class.copy.ctor].
+    let mut source = None;
+    if definition.is_none_or(|definition| definition.body.is_none())
+        && let Some(Special::CopyConstructor | Special::MoveConstructor) = special::special(sema, constructor)?
+    {
+        source = Some(forwarded(sema, functions::parameters(sema, constructor)?[0], site.at)?);
+    }
+    let whole = match given.first() {
+        Some(&(Subobject::Class(own), value)) if own == class => Some(value),
+        _ => source
+            .filter(|_| class.has(DeclFlags::UNION))
+            .map(|union| value::convert(sema, Conversion::Load, union, union.ty.bare())),
+    };
+    if let Some(whole) = whole {
+        return Ok(sema.slice(&[MemberInit::Delegate(whole)]));
+    }
+    let mut all = Vec::new();
+    for base in special::handled_bases(sema, class, Special::DefaultConstructor)? {
+        let ty = types::class_type(sema, base);
+        let written = given.iter().find(|(target, _)| *target == Subobject::Class(base));
+        let value = match (written, source) {
+            (Some(&(_, value)), _) => value,
+            (None, Some(source)) => initialization::direct(sema, ty, expr::as_base(sema, source, base, site)?, site)?,
+            (None, None) => initialization::default_initialize(sema, ty, site)?,
+        };
+        all.push(MemberInit::Base(base, value));
+    }
+    field_initializers(sema, class, &[], &given, source, site, &mut all)?;
+    Ok(sema.slice(&all))
+}
+
+/// Like `std::forward<T>(parameter)`.
+fn forwarded<'a>(sema: &Sema<'a>, parameter: Decl<'a>, at: Pos) -> Answer<'a, &'a Expr<'a>> {
+    let ty = sema.store.rvalue_reference(types::of_decl(sema, parameter)?);
+    Ok(value::typed(sema, ExprKind::Variable(parameter), ty, at))
+}
+
+/// An inheriting constructor passes its parameters to the base's, \[class.inhctor.init\].
+fn inherited_initializer<'a>(sema: &Sema<'a>, own: Decl<'a>, site: Site<'a>) -> Answer<'a, Option<Given<'a>>> {
+    let Source::Inherited(constructor) = sema.info(own).source else {
+        return Ok(None);
+    };
+    let Some(base) = constructor.class() else {
+        return Ok(None);
+    };
+    let (parameters, mut arguments) = (functions::parameters(sema, own)?, Few::new());
+    for (&parameter, &ty) in parameters
+        .iter()
+        .zip(functions::signature(sema, constructor)?.parameters)
+    {
+        let argument = forwarded(sema, parameter, site.at)?;
+        arguments.push(initialization::direct(sema, ty, argument, site)?);
+    }
+    let kind = ExprKind::Construct {
+        constructor,
+        arguments: sema.slice(&arguments),
+        zeroes_first: false,
+    };
+    let value = value::typed(sema, kind, types::class_type(sema, base), site.at);
+    Ok(Some((Subobject::Class(base), value)))
+}
+
+/// `path` leads through the anonymous members to `class`.
 fn field_initializers<'a>(
     sema: &Sema<'a>,
     class: Decl<'a>,
     path: &[Decl<'a>],
-    given: &[(Subobject<'a>, &'a Expr<'a>)],
+    given: &[Given<'a>],
     source: Option<&'a Expr<'a>>,
     site: Site<'a>,
     all: &mut Vec<MemberInit<'a>>,
@@ -214,16 +197,13 @@ fn field_initializers<'a>(
         .any(|(target, _)| matches!(target, Subobject::Field(field) if field.ancestors().any(|outer| outer == class)));
     for &field in classes::fields(sema, class)? {
         let (ty, path) = (types::of_decl(sema, field)?, sema.slice(&[path, &[field]].concat()));
-        let value = match (
-            given.iter().find(|(target, _)| *target == Subobject::Field(field)),
-            source,
-            ty.class(),
-        ) {
+        let written = given.iter().find(|(target, _)| *target == Subobject::Field(field));
+        let value = match (written, source, ty.class()) {
             (Some(&(_, value)), ..) => value,
             (None, Some(source), _) => match expr::field_of(sema, source, field)? {
                 member if ty.is_array() => value::convert(sema, Conversion::Load, member, ty),
                 member if ty.is_reference() => member,
-                member => initialization::initialize(sema, ty, Operand::Expr(member), Style::Direct, site)?,
+                member => initialization::direct(sema, ty, member, site)?,
             },
             (None, None, Some(anonymous)) if field.has(DeclFlags::ANONYMOUS) => {
                 field_initializers(sema, anonymous, path, given, None, site, all)?;

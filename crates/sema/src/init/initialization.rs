@@ -1,6 +1,12 @@
-//! Initialization, \[dcl.init\], and the conversions that it is made of.
+//! \[dcl.init\] Initialization: the expression that gives an object or a reference its value, with every conversion in
+//! it.
 //!
-//! Overload resolution only asks for a [`Sequence`], which builds nothing. The winner's arguments are then initialized.
+//! Overload resolution only asks for conversion sequences. The winner's arguments are then initialized here.
+//!
+//! ```cpp
+//! struct Meter { explicit operator double() const; };
+//! double direct(Meter{});  // well-formed, unlike `double copy = Meter{};`
+//! ```
 
 use usn_base::Code;
 use usn_model::{Answer, Bound, Builtin, Category, Conversion, Decl, DeclFlags, Expr, ExprKind, Name, Type, TypeKind};
@@ -8,12 +14,13 @@ use usn_syntax::ast;
 
 use super::{aggregate, list};
 use crate::context::{Sema, Site};
-use crate::conversion::{self, Form, Purpose, includes, takes_rvalues};
+use crate::conversion::{self, Form, Purpose};
 use crate::overload::{self, Call, Choice, Resolution};
 use crate::value::{self, Operand};
 use crate::variables::style_of;
 use crate::{classes, expr, functions, lookup, properties, special, types};
 
+/// Copy-initialization or direct-initialization.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Style {
     Copy,
@@ -23,9 +30,7 @@ pub(crate) enum Style {
 /// Whether two functions, or pointers to them, are called in different ways.
 fn differ_in_convention<'a>(first: Type<'a>, second: Type<'a>) -> bool {
     let convention = |ty: Type<'a>| Some(ty.pointee().unwrap_or(ty).function()?.convention);
-    convention(first)
-        .zip(convention(second))
-        .is_some_and(|(first, second)| first != second)
+    matches!([first, second].map(convention), [Some(first), Some(second)] if first != second)
 }
 
 /// What initializes an object or a reference of this type: a prvalue or a glvalue.
@@ -38,7 +43,7 @@ pub(crate) fn initialize<'a>(
 ) -> Answer<'a, &'a Expr<'a>> {
     let expr = match operand {
         Operand::Expr(expr) => expr,
-        Operand::List(list) => return list::list_initialize(sema, ty, list, style, site),
+        Operand::List(list) => return list::initialize(sema, ty, list, style, site),
         Operand::Overloads(overloads) => match overload::select_overload(sema, overloads, ty)? {
             Some(expr) => expr,
             None if ty.is_class() && style == Style::Direct => return construct(sema, ty, &[operand], style, site),
@@ -54,27 +59,40 @@ pub(crate) fn initialize<'a>(
         TypeKind::LvalueReference(_) | TypeKind::RvalueReference(_) => bind_reference(sema, ty, expr, style, site),
         TypeKind::Class(_) => construct(sema, ty, &[Operand::Expr(expr)], style, site),
         TypeKind::Array(..) => string_initialize(sema, ty, expr).map_or_else(|| inconvertible(sema, ty, site), Ok),
-        TypeKind::Builtin(Builtin::Bool) if style == Style::Direct && expr.ty.is(Builtin::Nullptr) => Ok(
-            value::convert(sema, Conversion::ToBool, value::prvalue(sema, expr), ty.bare()),
-        ),
-        _ if expr.ty.is_class() => initialize(
-            sema,
-            ty,
-            Operand::Expr(user_convert(sema, ty, expr, style, site)?),
-            Style::Copy,
-            site,
-        ),
+        TypeKind::Builtin(Builtin::Bool) if style == Style::Direct && expr.ty.is(Builtin::Nullptr) => {
+            let null = value::prvalue(sema, expr);
+            Ok(value::convert(sema, Conversion::ToBool, null, ty.bare()))
+        }
+        _ if expr.ty.is_class() => by_copy(sema, ty, user_convert(sema, ty, expr, style, site)?, site),
         _ => match conversion::standard_conversion(sema, ty, expr)?.filter(|_| ty.is_object()) {
-            Some(sequence) => conversion::apply_standard(sema, ty, sequence.step, expr, site),
-            None if differ_in_convention(ty, expr.ty) => sema.reject(
-                Code::CallingConvention,
-                site.at,
-                "this function has another calling convention than `{}`",
-                ty,
-            ),
+            Some(sequence) => conversion::apply_standard(sema, ty, sequence.kind, expr, site),
+            None if differ_in_convention(ty, expr.ty) => {
+                let message = "this function has another calling convention than `{}`";
+                sema.reject(Code::CallingConvention, site.at, message, ty)
+            }
             None => inconvertible(sema, ty, site),
         },
     }
+}
+
+/// `T object = from;`
+pub(crate) fn by_copy<'a>(
+    sema: &Sema<'a>,
+    ty: Type<'a>,
+    from: impl Into<Operand<'a>>,
+    site: Site<'a>,
+) -> Answer<'a, &'a Expr<'a>> {
+    initialize(sema, ty, from.into(), Style::Copy, site)
+}
+
+/// `T object(from);`
+pub(crate) fn direct<'a>(
+    sema: &Sema<'a>,
+    ty: Type<'a>,
+    from: impl Into<Operand<'a>>,
+    site: Site<'a>,
+) -> Answer<'a, &'a Expr<'a>> {
+    initialize(sema, ty, from.into(), Style::Direct, site)
 }
 
 pub(super) fn inconvertible<'a, T>(sema: &Sema<'a>, ty: Type<'a>, site: Site<'a>) -> Answer<'a, T> {
@@ -88,10 +106,9 @@ fn user_convert<'a>(
     style: Style,
     site: Site<'a>,
 ) -> Answer<'a, &'a Expr<'a>> {
-    let purpose = if style == Style::Direct {
-        Purpose::DirectValue
-    } else {
-        Purpose::Value
+    let purpose = match style {
+        Style::Direct => Purpose::DirectValue,
+        Style::Copy => Purpose::Value,
     };
     match conversion::user_sequence(sema, ty, expr, purpose, site)?.map(|sequence| sequence.form) {
         Some(Form::User(function)) => conversion::apply_user(sema, ty, function, Operand::Expr(expr), site),
@@ -99,6 +116,7 @@ fn user_convert<'a>(
     }
 }
 
+/// Initialization in the style that an initializer is written in.
 pub(crate) fn initialize_from<'a>(
     sema: &Sema<'a>,
     ty: Type<'a>,
@@ -125,46 +143,31 @@ fn bind_reference<'a>(
     let referent = reference.without_reference();
     if conversion::binds_directly(sema, reference, expr)? && conversion::designated_width(sema, expr)?.is_none() {
         let object = value::glvalue(sema, expr);
-        if let Some((derived, base)) = expr
-            .ty
-            .class()
-            .zip(referent.class())
-            .filter(|(derived, base)| derived != base)
-        {
+        let Some(base) = referent.class() else {
+            return Ok(object);
+        };
+        if let Some(derived) = expr.ty.class().filter(|&derived| derived != base) {
             lookup::check_base_access(sema, derived, base, site.at, site.scope)?;
         }
-        return referent
-            .class()
-            .map_or(Ok(object), |class| expr::as_base(sema, object, class, site));
+        return expr::as_base(sema, object, base, site);
     }
     let is_related = conversion::is_related(sema, referent, expr.ty)?;
-    let purpose = if style == Style::Direct {
-        Purpose::DirectBinding
-    } else {
-        Purpose::Binding
+    let purpose = match style {
+        Style::Direct => Purpose::DirectBinding,
+        Style::Copy => Purpose::Binding,
     };
     if !is_related
         && expr.ty.is_class()
         && let Some(Form::User(function)) =
             conversion::user_sequence(sema, reference, expr, purpose, site)?.map(|sequence| sequence.form)
     {
-        return bind_reference(
-            sema,
-            reference,
-            conversion::apply_user(sema, referent, function, Operand::Expr(expr), site)?,
-            Style::Copy,
-            site,
-        );
+        let converted = conversion::apply_user(sema, referent, function, expr.into(), site)?;
+        return bind_reference(sema, reference, converted, Style::Copy, site);
     }
-    let is_unfit =
-        is_related && (expr.is_lvalue() && !reference.is_lvalue_reference() || !includes(referent.cv(), expr.ty.cv()));
-    if is_unfit || !takes_rvalues(reference) || referent.is_array() || referent.is_function() {
+    if !conversion::binds_temporary(reference, expr, is_related) || referent.is_array() || referent.is_function() {
         return sema.ill(site.at, "`{}` cannot bind to this", reference);
     }
-    Ok(value::glvalue(
-        sema,
-        initialize(sema, referent, Operand::Expr(expr), Style::Copy, site)?,
-    ))
+    Ok(value::glvalue(sema, by_copy(sema, referent, expr, site)?))
 }
 
 /// An array of characters from a string literal, \[dcl.init.string\].
@@ -172,25 +175,16 @@ pub(super) fn string_initialize<'a>(sema: &Sema<'a>, ty: Type<'a>, expr: &'a Exp
     let (ExprKind::String(units), TypeKind::Array(element, bound)) = (expr.kind, ty.kind) else {
         return None;
     };
-    let is_narrow = |ty: Type<'a>| {
-        matches!(
-            ty.builtin(),
-            Some(Builtin::Char | Builtin::SignedChar | Builtin::UnsignedChar | Builtin::Char8)
-        )
-    };
+    use Builtin::{Char, Char8, SignedChar, UnsignedChar};
+    let is_narrow = |ty: Type<'a>| matches!(ty.builtin(), Some(Char | SignedChar | UnsignedChar | Char8));
     let unit = expr.ty.innermost_element();
-    let ty = if bound == Bound::Unknown {
-        sema.store.array(element, units.len() as u64)
-    } else {
-        ty
+    let ty = match bound {
+        Bound::Unknown => sema.store.array(element, units.len() as u64),
+        _ => ty,
     };
-    (element.bare() == unit.bare() || is_narrow(element) && is_narrow(unit)).then(|| {
-        sema.alloc(Expr {
-            ty,
-            category: Category::Prvalue,
-            ..*expr
-        })
-    })
+    let category = Category::Prvalue;
+    (element.bare() == unit.bare() || is_narrow(element) && is_narrow(unit))
+        .then(|| sema.alloc(Expr { ty, category, ..*expr }))
 }
 
 /// Initialization from a parenthesized list, or of a class from one expression.
@@ -204,19 +198,17 @@ pub(crate) fn construct<'a>(
     let Some(class) = ty.class() else {
         return match operands {
             [] => value_initialize(sema, ty, site),
-            [
-                Operand::Expr(Expr {
-                    kind: ExprKind::String(_),
-                    ..
-                })
-                | Operand::List(_),
-            ] => initialize(sema, ty, operands[0], style, site),
-            _ if ty.is_array() && sema.is_cxx20() => aggregate::aggregate_from_parentheses(sema, ty, operands, site),
+            &[Operand::Expr(only)] if matches!(only.kind, ExprKind::String(_)) => {
+                initialize(sema, ty, only.into(), style, site)
+            }
+            &[list @ Operand::List(_)] => initialize(sema, ty, list, style, site),
+            _ if ty.is_array() && sema.is_cxx20() => aggregate::from_parentheses(sema, ty, operands, site),
             &[only] => initialize(sema, ty, only, style, site),
             _ => sema.ill(site.at, "`{}` takes one initializer", ty),
         };
     };
     if let &[Operand::Expr(only)] = operands {
+        // A prvalue of the class initializes the object itself, with no copy.
         if !only.is_glvalue() && only.ty.bare() == ty.bare() {
             return Ok(only);
         }
@@ -227,21 +219,17 @@ pub(crate) fn construct<'a>(
     }
     types::require_complete(sema, ty, site.at)?;
     let mut resolution = Resolution::new(sema, site);
-    resolution.add_constructors(
-        class,
-        Call {
-            arguments: operands,
-            allows_explicit: style == Style::Direct,
-            ..Call::default()
-        },
-        |_| Ok(true),
-    )?;
+    let call = Call {
+        allows_explicit: style == Style::Direct,
+        ..Call::new(operands)
+    };
+    resolution.add_constructors(class, call, |_| Ok(true))?;
     match (resolution.choose()?, operands) {
         (Choice::Best(best), _) => call_chosen_constructor(sema, ty, best.function, operands, style, site),
         (Choice::Nothing, [_, ..])
             if sema.is_cxx20() && style == Style::Direct && properties::is_aggregate(sema, ty)? =>
         {
-            aggregate::aggregate_from_parentheses(sema, ty, operands, site)
+            aggregate::from_parentheses(sema, ty, operands, site)
         }
         (choice, _) => overload::unresolved_call(sema, &choice, site.at, class),
     }
@@ -260,18 +248,13 @@ pub(crate) fn copied_by_conversion<'a>(
     if constructor.name != Name::Constructor || constructor.specializes.is_some() || !source.ty.is_class() {
         return Ok(None);
     }
-    Ok(
-        match functions::signature(sema, constructor)?
-            .parameters
-            .first()
-            .and_then(|first| first.referent())
-        {
-            Some(own) if own.class() == constructor.class() && !conversion::is_related(sema, own, source.ty)? => {
-                Some(source)
-            }
-            _ => None,
-        },
-    )
+    let parameters = functions::signature(sema, constructor)?.parameters;
+    Ok(match parameters.first().and_then(|first| first.referent()) {
+        Some(own) if own.class() == constructor.class() && !conversion::is_related(sema, own, source.ty)? => {
+            Some(source)
+        }
+        _ => None,
+    })
 }
 
 pub(super) fn call_chosen_constructor<'a>(
@@ -285,13 +268,8 @@ pub(super) fn call_chosen_constructor<'a>(
     let Some(source) = copied_by_conversion(sema, constructor, operands)? else {
         return call_constructor(sema, ty, constructor, operands, site);
     };
-    let bound = bind_reference(
-        sema,
-        functions::signature(sema, constructor)?.parameters[0],
-        source,
-        style,
-        site,
-    )?;
+    let parameter = functions::signature(sema, constructor)?.parameters[0];
+    let bound = bind_reference(sema, parameter, source, style, site)?;
     call_constructor(sema, ty, constructor, &[Operand::Expr(bound)], site)
 }
 
@@ -312,16 +290,12 @@ pub(crate) fn call_constructor<'a>(
     if own != constructor {
         functions::check_usable(sema, own, Some(class), site)?;
     }
-    Ok(value::typed(
-        sema,
-        ExprKind::Construct {
-            constructor: own,
-            arguments,
-            zeroes_first,
-        },
-        ty,
-        site.at,
-    ))
+    let kind = ExprKind::Construct {
+        constructor: own,
+        arguments,
+        zeroes_first,
+    };
+    Ok(value::typed(sema, kind, ty, site.at))
 }
 
 pub(super) fn value_initialize<'a>(sema: &Sema<'a>, ty: Type<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
@@ -337,21 +311,13 @@ pub(super) fn value_initialize<'a>(sema: &Sema<'a>, ty: Type<'a>, site: Site<'a>
 
 pub(crate) fn default_initialize<'a>(sema: &Sema<'a>, ty: Type<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
     match ty.kind {
-        TypeKind::Class(_) => construct(sema, ty, &[], Style::Direct, site).map(|value| match value.kind {
-            ExprKind::Construct {
-                constructor, arguments, ..
-            } => value::typed(
-                sema,
-                ExprKind::Construct {
-                    constructor,
-                    arguments,
-                    zeroes_first: false,
-                },
-                ty,
-                site.at,
-            ),
-            _ => value,
-        }),
+        TypeKind::Class(_) => {
+            let mut value = *construct(sema, ty, &[], Style::Direct, site)?;
+            if let ExprKind::Construct { zeroes_first, .. } = &mut value.kind {
+                *zeroes_first = false;
+            }
+            Ok(sema.alloc(value))
+        }
         TypeKind::Array(element, _) if ty.innermost_element().is_class() => {
             Ok(filled(sema, ty, default_initialize(sema, element, site)?))
         }
@@ -360,18 +326,10 @@ pub(crate) fn default_initialize<'a>(sema: &Sema<'a>, ty: Type<'a>, site: Site<'
 }
 
 fn filled<'a>(sema: &Sema<'a>, array: Type<'a>, filler: &'a Expr<'a>) -> &'a Expr<'a> {
-    value::typed(
-        sema,
-        ExprKind::Aggregate {
-            elements: &[],
-            filler: Some(filler),
-        },
-        array,
-        filler.at,
-    )
+    aggregate::from_elements(sema, array, &[], Some(filler), filler.at)
 }
 
-/// The operand of `if`, `!`, `&&` and the like.
-pub(crate) fn condition<'a>(sema: &Sema<'a>, operand: Operand<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
-    initialize(sema, sema.builtin(Builtin::Bool), operand, Style::Direct, site)
+/// The contextual conversion to `bool`, for the operand of `if`, `!`, `&&` and the like, \[conv.general\].
+pub(crate) fn condition<'a>(sema: &Sema<'a>, test: impl Into<Operand<'a>>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+    direct(sema, sema.builtin(Builtin::Bool), test, site)
 }

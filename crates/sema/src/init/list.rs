@@ -1,4 +1,9 @@
-//! List-initialization, \[dcl.init.list\], and its conversion sequences, \[over.ics.list\].
+//! \[dcl.init.list\] List-initialization, and its conversion sequences, \[over.ics.list\].
+//!
+//! ```cpp
+//! struct V { V(); V(int, int); V(std::initializer_list<long>); };
+//! V a{1, 2}, b{};  // a list constructor beats a better match, except for an empty list
+//! ```
 
 use usn_base::sym;
 use usn_model::{
@@ -27,7 +32,7 @@ fn sole_related<'a>(sema: &Sema<'a>, ty: Type<'a>, list: &List<'a>) -> Answer<'a
     Ok(is_related.then_some(only))
 }
 
-pub(super) fn list_initialize<'a>(
+pub(super) fn initialize<'a>(
     sema: &Sema<'a>,
     ty: Type<'a>,
     list: &'a List<'a>,
@@ -38,30 +43,17 @@ pub(super) fn list_initialize<'a>(
         return initialization::initialize(sema, ty, only, style, site);
     }
     if let Some(referent) = ty.referent() {
-        return initialization::initialize(
-            sema,
-            ty,
-            Operand::Expr(list_initialize(sema, referent, list, style, site)?),
-            Style::Copy,
-            site,
-        );
+        let temporary = initialize(sema, referent, list, style, site)?;
+        return initialization::by_copy(sema, ty, temporary, site);
     }
     if let Some(element) = initializer_list_element(ty) {
-        let array = sema
-            .store
-            .array(sema.store.qualified(element, Quals::CONST), list.elements.len() as u64);
-        return Ok(value::typed(
-            sema,
-            ExprKind::InitializerList(value::glvalue(
-                sema,
-                aggregate::aggregate_from_list(sema, array, list, site)?,
-            )),
-            ty,
-            list.at,
-        ));
+        let element = sema.store.qualified(element, Quals::CONST);
+        let array = sema.store.array(element, list.elements.len() as u64);
+        let backing = value::glvalue(sema, aggregate::from_list(sema, array, list, site)?);
+        return Ok(value::typed(sema, ExprKind::InitializerList(backing), ty, list.at));
     }
     if properties::is_aggregate(sema, ty)? || matches!(ty.kind, TypeKind::Complex(_)) && list.elements.len() == 2 {
-        return aggregate::aggregate_from_list(sema, ty, list, site);
+        return aggregate::from_list(sema, ty, list, site);
     }
     let value = match (ty.class(), list.elements) {
         _ if !list.designators.is_empty() => return sema.ill(list.at, "`{}` is not an aggregate", ty),
@@ -92,7 +84,7 @@ pub(super) fn list_initialize<'a>(
     Ok(value)
 }
 
-/// An enumeration with a fixed type takes an integer in direct braces.
+/// An enumeration with a fixed type takes an integer in direct braces: `std::byte b{1};`.
 fn scalar_from_element<'a>(
     sema: &Sema<'a>,
     ty: Type<'a>,
@@ -107,13 +99,8 @@ fn scalar_from_element<'a>(
                 && expr.ty.bare() != ty.bare()
                 && !expr.ty.is_class() =>
         {
-            let value = initialization::initialize(
-                sema,
-                enums::underlying_type(sema, enumeration)?,
-                only,
-                Style::Copy,
-                site,
-            )?;
+            let underlying = enums::underlying_type(sema, enumeration)?;
+            let value = initialization::by_copy(sema, underlying, only, site)?;
             conversion::check_narrowing(sema, value)?;
             Ok(value::convert(sema, Conversion::Arithmetic, value, ty.bare()))
         }
@@ -139,20 +126,14 @@ fn list_constructor<'a>(
             is_nested_list: !only_lists && matches!(arguments, [Operand::List(_)]),
             ..Call::default()
         };
-        resolution.add_constructors(class, call, |constructor| {
-            if only_lists {
-                takes_initializer_list(sema, constructor)
-            } else {
-                Ok(true)
-            }
-        })?;
+        let is_wanted = |constructor| Ok(!only_lists || takes_initializer_list(sema, constructor)?);
+        resolution.add_constructors(class, call, is_wanted)?;
         Ok((resolution.choose()?, arguments))
     };
     let whole = sema.slice(&[Operand::List(list)]);
-    let first = if list.elements.is_empty() {
-        resolve(&[], false)?
-    } else {
-        resolve(whole, true)?
+    let first = match list.elements {
+        [] => resolve(&[], false)?,
+        _ => resolve(whole, true)?,
     };
     match first.0 {
         Choice::Nothing if list.elements.is_empty() => resolve(whole, true),
@@ -166,19 +147,17 @@ fn takes_initializer_list<'a>(sema: &Sema<'a>, constructor: Decl<'a>) -> Answer<
         return Ok(false);
     }
     let parameters = match constructor.kind {
-        DeclKind::FunctionTemplate => attempt(deduction::parameter_patterns(
-            sema,
-            constructor,
-            templates::template(sema, constructor)?.args,
-        ))?
-        .map_or(&[][..], |patterns| patterns.0),
+        DeclKind::FunctionTemplate => {
+            let args = templates::template(sema, constructor)?.args;
+            attempt(deduction::parameter_patterns(sema, constructor, args))?.map_or(&[][..], |patterns| patterns.0)
+        }
         _ => functions::signature(sema, constructor)?.parameters,
     };
-    Ok(parameters
-        .first()
-        .is_some_and(|first| initializer_list_element(first.without_reference()).is_some()))
+    let first = parameters.first().map(|first| first.without_reference());
+    Ok(first.and_then(initializer_list_element).is_some())
 }
 
+/// \[over.ics.list\]
 pub(crate) fn list_sequence<'a>(
     sema: &Sema<'a>,
     target: Type<'a>,
@@ -195,16 +174,11 @@ pub(crate) fn list_sequence<'a>(
         };
     }
     if let Some(referent) = target.referent() {
-        let sequence = if takes_rvalues(target) {
-            list_sequence(sema, referent, list, allows_user, site)?
-        } else {
-            None
-        };
-        return Ok(sequence.map(|sequence| Sequence {
-            reference: Some(target),
-            binds_rvalue: true,
-            ..sequence
-        }));
+        if !takes_rvalues(target) {
+            return Ok(None);
+        }
+        let sequence = list_sequence(sema, referent, list, allows_user, site)?;
+        return Ok(sequence.map(|sequence| sequence.binding(target, true)));
     }
     if let Some(element) = initializer_list_element(target).or(target.element()) {
         return worst_element(sema, target, element, list, site);
@@ -213,21 +187,19 @@ pub(crate) fn list_sequence<'a>(
         (Some(class), _) if !allows_user || !classes::is_complete(sema, class)? => Ok(None),
         _ if properties::is_aggregate(sema, target)? => {
             let was_probing = sema.is_probing.replace(false);
-            let initialized = attempt(aggregate::aggregate_from_list(sema, target, list, site));
+            let initialized = attempt(aggregate::from_list(sema, target, list, site));
             sema.is_probing.set(was_probing);
             Ok(initialized?.map(|_| identity.with_form(Form::User(None))))
         }
         _ if !list.designators.is_empty() => Ok(None),
-        (Some(class), _) => Ok(
-            match (list_constructor(sema, class, list, false, site)?, list.elements) {
-                ((Choice::Best(_), [Operand::Expr(_)]), [Operand::Expr(only)])
-                    if classes::is_derived(sema, target, only.ty)? =>
-                {
-                    Some(Sequence::related(only.ty, target))
-                }
-                ((choice, _), _) => conversion_of(choice, target),
-            },
-        ),
+        (Some(class), elements) => match (list_constructor(sema, class, list, false, site)?, elements) {
+            ((Choice::Best(_), [Operand::Expr(_)]), [Operand::Expr(only)])
+                if classes::is_derived(sema, target, only.ty)? =>
+            {
+                Ok(Some(Sequence::related(only.ty, target)))
+            }
+            ((choice, _), _) => Ok(conversion_of(choice, target)),
+        },
         (None, []) => Ok(Some(identity)),
         (None, &[only]) if !matches!(only, Operand::List(_)) => {
             conversion::sequence(sema, target, only, allows_user, site)
@@ -236,6 +208,7 @@ pub(crate) fn list_sequence<'a>(
     }
 }
 
+/// A list converts to an array or a `std::initializer_list` as well as its worst element does.
 fn worst_element<'a>(
     sema: &Sema<'a>,
     target: Type<'a>,
@@ -243,10 +216,9 @@ fn worst_element<'a>(
     list: &'a List<'a>,
     site: Site<'a>,
 ) -> Answer<'a, Option<Sequence<'a>>> {
-    let length = if let TypeKind::Array(_, Bound::Fixed(length)) = target.kind {
-        length as usize
-    } else {
-        list.elements.len()
+    let length = match target.kind {
+        TypeKind::Array(_, Bound::Fixed(length)) => length as usize,
+        _ => list.elements.len(),
     };
     if length < list.elements.len() || !list.designators.is_empty() {
         return Ok(None);
@@ -257,10 +229,9 @@ fn worst_element<'a>(
         let Some(sequence) = conversion::sequence(sema, element, operand, true, site)? else {
             return Ok(None);
         };
-        if worst.as_ref().map_or(Ok(true), |worst| {
-            Ok(conversion::compare_sequences(sema, &sequence, worst)?.is_lt())
-        })? {
-            worst = Some(sequence);
+        match &worst {
+            Some(worst) if conversion::compare_sequences(sema, &sequence, worst)?.is_ge() => {}
+            _ => worst = Some(sequence),
         }
     }
     Ok(Some(Sequence {
@@ -276,14 +247,9 @@ pub(crate) fn initializer_list_element<'a>(ty: Type<'a>) -> Option<Type<'a>> {
         TypeKind::Specialization(TemplateName::Decl(template), args) => (template, args),
         _ => return None,
     };
-    let is_in_std = || {
-        template
-            .ancestors()
-            .skip(1)
-            .find(|outer| !outer.has(DeclFlags::INLINE))
-            .is_some_and(|outer| outer.identifier() == Some(sym::STD))
-    };
-    args.first()
-        .filter(|_| template.identifier() == Some(sym::INITIALIZER_LIST) && is_in_std())?
-        .ty()
+    let mut namespaces = template.ancestors().skip(1).filter(|it| !it.has(DeclFlags::INLINE));
+    if template.identifier() != Some(sym::INITIALIZER_LIST) || namespaces.next()?.identifier() != Some(sym::STD) {
+        return None;
+    }
+    args.first()?.ty()
 }

@@ -11,8 +11,8 @@ use crate::context::Table;
 
 pub(crate) use self::constructor::{member_initializers, written_initialization, written_initializers};
 pub(crate) use self::initialization::{
-    Style, call_constructor, condition, construct, copied_by_conversion, default_initialize, initialize,
-    initialize_from,
+    Style, by_copy, call_constructor, condition, construct, copied_by_conversion, default_initialize, direct,
+    initialize, initialize_from,
 };
 pub(crate) use self::list::{initializer_list_element, list_sequence};
 

@@ -1,10 +1,16 @@
-//! An overload set with no call, \[over.over\].
+//! \[over.over\] The function that an overload set stands for where it is not called. The target type picks it.
+//!
+//! ```cpp
+//! template <class T> void f(T); template <class T> void f(T *);
+//! void (*p)(int *) = f;  // both have this type, and the more specialized one wins
+//! ```
 
 use std::cmp::Ordering;
 
 use usn_model::{Answer, Decl, DeclFlags, DeclKind, Expr, FunctionType, Type, TypeKind};
 
-use crate::context::{Few, Sema};
+use super::best::constraint_order;
+use crate::context::{Few, Sema, all};
 use crate::value::Overloads;
 use crate::{constraints, cuda, deduction, expr, functions};
 
@@ -49,21 +55,16 @@ fn function_of_type<'a>(
 
 /// The one function that the set stands for when no type is wanted of it.
 pub(crate) fn sole_function<'a>(sema: &Sema<'a>, overloads: &'a Overloads<'a>) -> Answer<'a, Option<Decl<'a>>> {
-    if overloads.explicit.is_none()
-        && overloads
-            .functions
-            .iter()
-            .any(|function| function.kind == DeclKind::FunctionTemplate)
-    {
+    let is_template = |function: &Decl<'a>| function.kind == DeclKind::FunctionTemplate;
+    if overloads.explicit.is_none() && overloads.functions.iter().any(is_template) {
         return Ok(None);
     }
-    Ok(
-        match cuda::preferred(sema, &overload_members(sema, overloads, None)?, overloads.site.scope)?[..] {
-            [only] => Some(only),
-            ref all @ [first, ..] if all.iter().all(|function| function.has(DeclFlags::C_LINKAGE)) => Some(first),
-            _ => None,
-        },
-    )
+    let members = overload_members(sema, overloads, None)?;
+    Ok(match cuda::preferred(sema, &members, overloads.site.scope)?[..] {
+        [only] => Some(only),
+        ref all @ [first, ..] if all.iter().all(|function| function.has(DeclFlags::C_LINKAGE)) => Some(first),
+        _ => None,
+    })
 }
 
 /// Each function once, with templates deduced.
@@ -83,37 +84,28 @@ fn overload_members<'a>(
                 constraints::meets_trailing_requires(sema, declared, || sema.info(declared).scope)?.then_some(declared)
             }
         };
-        if let Some(function) = function
-            .map(|function| functions::first_declaration(sema, function))
-            .transpose()?
-            .filter(|function| !members.contains(function))
-        {
+        let Some(function) = function else { continue };
+        let function = functions::first_declaration(sema, function)?;
+        if !members.contains(&function) {
             members.push(function);
         }
     }
     Ok(members)
 }
 
-/// Among functions of one type.
+/// The one among functions of one type that beats all others: as no template, by partial ordering or by constraints.
 pub(crate) fn most_specialized_function<'a>(sema: &Sema<'a>, matches: &[Decl<'a>]) -> Answer<'a, Option<Decl<'a>>> {
     let beats = |own: Decl<'a>, other: Decl<'a>| match (own.template(), other.template()) {
         _ if functions::first_declaration(sema, own)? == functions::first_declaration(sema, other)? => Ok(true),
         (Some(own), Some(other)) => Ok(deduction::order_by_whole_type(sema, own, other)? == Some(Ordering::Greater)),
-        (None, None) => Ok(own.has(DeclFlags::C_LINKAGE)
-            || constraints::order_by_constraints(
-                sema,
-                &constraints::constraints_of(sema, own)?,
-                &constraints::constraints_of(sema, other)?,
-            )? == Some(Ordering::Greater)),
+        (None, None) if own.has(DeclFlags::C_LINKAGE) => Ok(true),
+        (None, None) => Ok(constraint_order(sema, own, other)? == Some(Ordering::Greater)),
         (own, _) => Ok(own.is_none()),
     };
-    'candidates: for &own in matches {
-        for &other in matches {
-            if !beats(own, other)? {
-                continue 'candidates;
-            }
+    for &own in matches {
+        if all(matches, |&other| beats(own, other))? {
+            return functions::first_declaration(sema, own).map(Some);
         }
-        return functions::first_declaration(sema, own).map(Some);
     }
     Ok(None)
 }

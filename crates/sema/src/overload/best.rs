@@ -1,21 +1,26 @@
-//! The best viable function, \[over.match.best\].
+//! \[over.match.best\] The best viable function: the one whose conversions are nowhere worse, and then the
+//! tie-breakers.
+//!
+//! ```cpp
+//! template <class T> void f(T); void f(long);
+//! void use() { f(1); f(1L); }  // the template by its conversion, and then the non-template by the tie
+//! ```
 
 use std::cmp::Ordering;
 
-use usn_model::{Answer, Decl, DeclFlags, Name, Reference};
+use usn_model::{Answer, Decl, DeclFlags, Name};
 
 use super::candidates::{Candidate, Choice, Origin, Resolution};
-use crate::context::Few;
+use crate::context::{Few, Sema};
 use crate::cuda::{self, Preference};
 use crate::deduction::{self, Pattern};
-use crate::{classes, constraints, conversion, functions, templates, types};
+use crate::{classes, constraints, conversion, functions, templates};
 
 impl<'a> Resolution<'_, 'a> {
     pub fn best(self) -> Answer<'a, Option<Box<Candidate<'a>>>> {
-        Ok(if let Choice::Best(best) = self.choose()? {
-            Some(best)
-        } else {
-            None
+        Ok(match self.choose()? {
+            Choice::Best(best) => Some(best),
+            _ => None,
         })
     }
 
@@ -30,17 +35,10 @@ impl<'a> Resolution<'_, 'a> {
                 best = index;
             }
         }
-        for (_, other) in self.viable.iter().enumerate().filter(|(index, _)| *index != best) {
-            if !self.compare(&self.viable[best], other)?.is_gt() && !self.is_redeclaration(&self.viable[best], other)? {
-                let (own, other) = (self.viable[best].function, other.function);
-                let is_by_target = cuda::are_target_overloads(self.sema, own, other)?
-                    && functions::signature(self.sema, own)?.parameters
-                        == functions::signature(self.sema, other)?.parameters;
-                return Ok(if is_by_target {
-                    Choice::AmbiguousTarget
-                } else {
-                    Choice::Ambiguous
-                });
+        let winner = &self.viable[best];
+        for (index, other) in self.viable.iter().enumerate() {
+            if index != best && !self.compare(winner, other)?.is_gt() && !self.is_redeclaration(winner, other)? {
+                return ambiguity(self.sema, winner.function, other.function);
             }
         }
         let mut best = self.viable.swap_remove(best);
@@ -57,26 +55,23 @@ impl<'a> Resolution<'_, 'a> {
         cuda::preference(self.sema, self.site.scope, candidate.function)
     }
 
-    /// In a host-device function, what only this side has beats what only the other has, whatever the arguments.
-    /// What can never be called is chosen only as a last resort, so that the call can be reported.
+    /// \[CUDA\] In a host-device function, what only this side has beats what only the other has, whatever the
+    /// arguments. What can never be called is chosen only as a last resort, so that the call can be reported.
     fn keep_callable(&mut self) -> Answer<'a, ()> {
         if !self.sema.is_cuda() {
             return Ok(());
         }
-        let grades = self
-            .viable
-            .iter()
-            .map(|candidate| self.preference(candidate))
-            .collect::<Answer<Few<_>>>()?;
-        let least = if grades.contains(&Preference::SameSide) {
+        let preferences = self.viable.iter().map(|candidate| self.preference(candidate));
+        let preferences: Few<_> = preferences.collect::<Answer<_>>()?;
+        let least = if preferences.contains(&Preference::SameSide) {
             Preference::HostDevice
-        } else if self.sema.is_probing.get() || grades.iter().any(|&grade| grade > Preference::Never) {
+        } else if self.sema.is_probing.get() || preferences.iter().any(|&preference| preference > Preference::Never) {
             Preference::WrongSide
         } else {
             Preference::Never
         };
-        let mut grades = grades.into_iter();
-        self.viable.retain(|_| grades.next() >= Some(least));
+        let mut preferences = preferences.into_iter();
+        self.viable.retain(|_| preferences.next() >= Some(least));
         Ok(())
     }
 
@@ -91,14 +86,8 @@ impl<'a> Resolution<'_, 'a> {
             && first.origin == second.origin
             && own.specializes.map(|(_, args)| args) == other.specializes.map(|(_, args)| args);
         let may_redeclare = own == other || own.class().is_none() && first.origin != Origin::Builtin;
-        Ok(is_one_scope
-            && is_one_call
-            && may_redeclare
-            && functions::is_same_function(
-                self.sema,
-                own.template().unwrap_or(own),
-                other.template().unwrap_or(other),
-            )?)
+        let (own, other) = (primary(own), primary(other));
+        Ok(is_one_scope && is_one_call && may_redeclare && functions::is_same_function(self.sema, own, other)?)
     }
 
     /// `Greater` if the first is better, and `Equal` if neither is.
@@ -141,12 +130,8 @@ impl<'a> Resolution<'_, 'a> {
         let Some((template, args)) = candidate.function.specializes else {
             return Ok(false);
         };
-        templates::narrows_a_pack(
-            self.sema,
-            templates::template(self.sema, template)?.formals,
-            args,
-            candidate.explicit_count,
-        )
+        let formals = templates::template(self.sema, template)?.formals;
+        templates::narrows_a_pack(self.sema, formals, args, candidate.explicit_count)
     }
 
     /// The more specialized wins, then the more constrained, then one that hides the other.
@@ -172,10 +157,7 @@ impl<'a> Resolution<'_, 'a> {
             }
         }
         let (own, other) = (first.function, second.function);
-        let has_same_parameters =
-            functions::signature(sema, own)?.parameters == functions::signature(sema, other)?.parameters;
-        let constraints =
-            |function: Decl<'a>| constraints::constraints_of(sema, function.template().unwrap_or(function));
+        let has_same_parameters = have_same_parameters(sema, own, other)?;
         // Constraints order only templates that are otherwise written alike, [temp.func.order].
         let are_comparable = match (own.template(), other.template()) {
             (Some(own), Some(other)) if first.origin == second.origin && first.guide.is_none() && sema.is_cxx20() => {
@@ -184,7 +166,7 @@ impl<'a> Resolution<'_, 'a> {
             _ => are_templates || has_same_parameters,
         };
         let order = if are_comparable {
-            constraints::order_by_constraints(sema, &constraints(own)?, &constraints(other)?)?
+            constraint_order(sema, primary(own), primary(other))?
         } else {
             None
         };
@@ -196,34 +178,48 @@ impl<'a> Resolution<'_, 'a> {
         }
     }
 
+    /// The types by which a template is partially ordered, \[temp.func.order\].
     fn pattern(&self, candidate: &Candidate<'a>, with_object: bool) -> Answer<'a, Pattern<'a>> {
         if let Some(pattern) = candidate.guide.and_then(|guide| guide.pattern) {
             return Ok(pattern);
         }
         let (sema, function) = (self.sema, candidate.function);
-        let template = function.template().unwrap_or(function);
+        let template = primary(function);
         if function.name == Name::Conversion {
             return deduction::pattern(sema, template, &[functions::signature(sema, template)?.result]);
         }
-        let mut types: Few<_> =
-            deduction::parameter_patterns(sema, template, templates::template(sema, template)?.args)?
-                .0
-                .into();
+        let args = templates::template(sema, template)?.args;
+        let mut types = Few::from_slice(deduction::parameter_patterns(sema, template, args)?.0);
         if let Some(class) = function.class().filter(|_| with_object && candidate.has_object) {
             let signature = functions::signature(sema, function)?;
-            let object = sema.store.qualified(types::class_type(sema, class), signature.quals);
-            types.insert(
-                0,
-                if signature.reference == Reference::Rvalue {
-                    sema.store.rvalue_reference(object)
-                } else {
-                    sema.store.lvalue_reference(object)
-                },
-            );
+            let object = conversion::object_parameter(sema, class, signature.quals, signature.reference);
+            types.insert(0, object);
         }
         if candidate.origin == Origin::Reversed {
             types.reverse();
         }
         deduction::pattern(sema, template, &types)
     }
+}
+
+/// The template of a specialization, or else the function itself.
+fn primary(function: Decl<'_>) -> Decl<'_> {
+    function.template().unwrap_or(function)
+}
+
+fn have_same_parameters<'a>(sema: &Sema<'a>, own: Decl<'a>, other: Decl<'a>) -> Answer<'a, bool> {
+    Ok(functions::signature(sema, own)?.parameters == functions::signature(sema, other)?.parameters)
+}
+
+fn ambiguity<'a>(sema: &Sema<'a>, own: Decl<'a>, other: Decl<'a>) -> Answer<'a, Choice<'a>> {
+    if cuda::are_target_overloads(sema, own, other)? && have_same_parameters(sema, own, other)? {
+        return Ok(Choice::AmbiguousTarget);
+    }
+    Ok(Choice::Ambiguous)
+}
+
+/// `Greater` if the first is more constrained, \[temp.constr.order\].
+pub(super) fn constraint_order<'a>(sema: &Sema<'a>, own: Decl<'a>, other: Decl<'a>) -> Answer<'a, Option<Ordering>> {
+    let own = constraints::constraints_of(sema, own)?;
+    constraints::order_by_constraints(sema, &own, &constraints::constraints_of(sema, other)?)
 }

@@ -1,6 +1,12 @@
-//! The candidates for built-in operators, \[over.built\].
+//! \[over.built\] The candidates for built-in operators.
 //!
-//! Of the endless candidates, only those that some conversion of an operand suits best can win, or make a call ambiguous.
+//! There are endlessly many. Only those that some conversion of an operand suits best can win, or make a call
+//! ambiguous.
+//!
+//! ```cpp
+//! struct Handle { operator int *(); };
+//! int first = Handle()[0];  // through `int &operator[](int *, ptrdiff_t)`
+//! ```
 
 use usn_base::Operator;
 use usn_model::{Answer, Builtin, DeclFlags, DeclKind, Name, Quals, Type, attempt};
@@ -11,7 +17,7 @@ use crate::conversion::{self, is_number};
 use crate::value::Operand;
 use crate::{classes, deduction, functions, init, special, types};
 
-/// What a conversion template is asked for.
+/// The promoted arithmetic types, which a conversion template is taken to offer.
 const PROMOTED: [Builtin; 9] = {
     use Builtin::*;
     [
@@ -44,45 +50,27 @@ impl<'a> Resolution<'_, 'a> {
             }
             [only, ..] if operands.len() == 1 || matches!(operator, Operator::Increment | Operator::Decrement) => {
                 for ty in self.offered(only)? {
-                    lists.extend(
-                        self.unary_parameter(operator, ty)?
-                            .map(|ty| [ty, sema.builtin(Builtin::Int)][..operands.len()].into()),
-                    );
+                    let parameter = self.unary_parameter(operator, ty)?;
+                    lists.extend(parameter.map(|ty| [ty, sema.builtin(Builtin::Int)][..operands.len()].into()));
                 }
             }
             [left, right] => {
                 let rights = self.offered(right)?;
                 for left in self.offered(left)? {
                     for &right in &rights {
-                        lists.extend(
-                            self.binary_parameters(operator, left, right)?
-                                .into_iter()
-                                .map(|pair| pair[..].into()),
-                        );
+                        let pairs = self.binary_parameters(operator, left, right)?;
+                        lists.extend(pairs.iter().map(|pair| pair[..].into()));
                     }
                 }
             }
             _ => {}
         }
+        let (name, void) = (Name::Operator(operator), sema.void());
         for (index, parameters) in lists.iter().enumerate() {
             if !lists[..index].contains(parameters) {
-                let function = special::implicit_function(
-                    sema,
-                    Name::Operator(operator),
-                    sema.global,
-                    sema.builtin(Builtin::Void),
-                    parameters,
-                    DeclFlags::IMPLICIT,
-                );
-                if let Some(candidate) = self.add(
-                    function,
-                    Call {
-                        arguments: operands,
-                        ..Call::default()
-                    },
-                )? {
-                    candidate.origin = Origin::Builtin;
-                }
+                let function =
+                    special::implicit_function(sema, name, sema.global, void, parameters, DeclFlags::IMPLICIT);
+                self.add_operator(function, Call::new(operands), Origin::Builtin)?;
             }
         }
         Ok(())
@@ -126,7 +114,7 @@ impl<'a> Resolution<'_, 'a> {
         use Operator::*;
         let sema = self.sema;
         let [first, second] = [left, right].map(|ty| sema.store.decayed(ty.without_reference()));
-        let (offset, mut pairs) = (sema.builtin(Builtin::sized(&sema.dialect.target, true)), Few::new());
+        let (offset, mut pairs) = (sema.ptrdiff_type(), Few::new());
         let operation = operator.compounded().unwrap_or(operator);
         let is_integral = matches!(operation, Percent | Amp | Pipe | Caret | ShiftLeft | ShiftRight);
         let is_comparison = operator.is_equality() || operator.is_relational() || operator == Spaceship;
@@ -157,10 +145,9 @@ impl<'a> Resolution<'_, 'a> {
                 for ty in [first, second] {
                     let is_compared =
                         ty.is_enum() || operator.is_equality() && (ty.is_member_pointer() || ty.is(Builtin::Nullptr));
-                    pairs.extend(
-                        (ty.is_pointer() && (is_comparison || operator == Minus) || is_comparison && is_compared)
-                            .then_some([ty, ty]),
-                    );
+                    if ty.is_pointer() && (is_comparison || operator == Minus) || is_comparison && is_compared {
+                        pairs.push([ty, ty]);
+                    }
                 }
             }
         }

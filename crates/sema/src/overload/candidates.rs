@@ -1,4 +1,11 @@
-//! Overload resolution, \[over.match\]: gathering the viable functions here, and choosing among them in `best`.
+//! \[over.match.funcs\] and \[over.match.viable\]: the candidates of a call, and which of them are viable.
+//!
+//! Each viable function is kept with a conversion sequence for each argument, by which `best` then chooses.
+//!
+//! ```cpp
+//! struct A { A(int); }; struct B { B(A); };
+//! void f(B); void f(...); void use() { f(1); }  // two user-defined conversions are one too many for `f(B)`
+//! ```
 
 use smallvec::SmallVec;
 use usn_base::{Code, Pos};
@@ -22,7 +29,9 @@ pub(crate) struct Call<'c, 'a> {
     /// The class that member functions count as members of, if not their own.
     pub acting: Option<Decl<'a>>,
     pub arguments: &'c [Operand<'a>],
+    /// The template arguments that are written.
     pub explicit: Option<&'a [Written<'a>]>,
+    /// Explicit constructors, conversion functions and guides take part.
     pub allows_explicit: bool,
     /// The first argument may not need a user-defined conversion, \[over.best.ics\].
     pub only_standard_first: bool,
@@ -30,10 +39,21 @@ pub(crate) struct Call<'c, 'a> {
     pub is_nested_list: bool,
 }
 
+impl<'c, 'a> Call<'c, 'a> {
+    pub fn new(arguments: &'c [Operand<'a>]) -> Self {
+        Self {
+            arguments,
+            ..Self::default()
+        }
+    }
+}
+
+type Sequences<'a> = SmallVec<[Option<Sequence<'a>>; 3]>;
+
 pub(crate) struct Candidate<'a> {
     pub function: Decl<'a>,
     /// The object's first, if the call has one. A static member function has none for it.
-    pub(super) sequences: SmallVec<[Option<Sequence<'a>>; 3]>,
+    pub(super) sequences: Sequences<'a>,
     /// For a conversion function, from its result to the wanted type.
     pub result: Option<Sequence<'a>>,
     pub guide: Option<Guide<'a>>,
@@ -52,6 +72,7 @@ pub(crate) enum Origin {
     Reversed,
 }
 
+/// A deduction guide as a candidate, \[over.match.class.deduct\].
 #[derive(Clone, Copy)]
 pub(crate) struct Guide<'a> {
     pub result: Type<'a>,
@@ -69,6 +90,7 @@ pub(crate) enum GuideRank {
     ConstructorTemplate,
 }
 
+/// The outcome of overload resolution.
 pub(crate) enum Choice<'a> {
     Nothing,
     Ambiguous,
@@ -77,11 +99,12 @@ pub(crate) enum Choice<'a> {
     Best(Box<Candidate<'a>>),
 }
 
+/// One overload resolution: Clang's candidate set.
 pub(crate) struct Resolution<'s, 'a> {
     pub(super) sema: &'s Sema<'a>,
     pub(super) site: Site<'a>,
     pub(super) viable: Vec<Candidate<'a>>,
-    /// A function is chosen wherever it runs.
+    /// \[CUDA\] A function is chosen whether it runs on the host or on the device.
     pub ignores_targets: bool,
 }
 
@@ -103,11 +126,9 @@ impl<'s, 'a> Resolution<'s, 'a> {
         {
             return Ok(None);
         }
-        let can_be_explicit = !call.allows_explicit
-            && (matches!(declared.name, Name::Constructor | Name::Conversion)
-                || sema
-                    .entry(declared)
-                    .is_some_and(|entry| matches!(entry.key, Key::Guide(_))));
+        let is_guide = || sema.entry(declared).is_some_and(|it| matches!(it.key, Key::Guide(_)));
+        let can_be_explicit =
+            !call.allows_explicit && (matches!(declared.name, Name::Constructor | Name::Conversion) || is_guide());
         if can_be_explicit && declared.kind == DeclKind::FunctionTemplate && functions::is_explicit(sema, declared)? {
             return Ok(None);
         }
@@ -143,12 +164,10 @@ impl<'s, 'a> Resolution<'s, 'a> {
     /// The object and the parameters that depend on nothing are checked before substitution, \[temp.deduct.call\].
     fn specialize(&self, template: Decl<'a>, call: Call<'_, 'a>) -> Answer<'a, Option<Decl<'a>>> {
         let sema = self.sema;
-        if let (Some(object), Some(suffix)) = (
-            call.object.filter(|_| {
-                template.is_method() && !template.parent.is_some_and(|class| class.has(DeclFlags::CLOSURE))
-            }),
-            decls::suffix(sema, template)?,
-        ) && !quals_of(suffix.qualifiers).contains(object.ty.quals & Quals::CV)
+        let is_in_closure = || template.parent.is_some_and(|class| class.has(DeclFlags::CLOSURE));
+        let object = call.object.filter(|_| template.is_method() && !is_in_closure());
+        if let (Some(object), Some(suffix)) = (object, decls::suffix(sema, template)?)
+            && !quals_of(suffix.qualifiers).contains(object.ty.quals & Quals::CV)
         {
             return Ok(None);
         }
@@ -156,21 +175,12 @@ impl<'s, 'a> Resolution<'s, 'a> {
         else {
             return Ok(None);
         };
-        for (index, (&pattern, &argument)) in patterns
+        let before_pack = patterns
             .iter()
-            .zip(call.arguments)
-            .enumerate()
-            .take_while(|(_, (pattern, _))| !matches!(pattern.kind, TypeKind::Expansion(_)))
-        {
-            if !pattern.is_dependent
-                && conversion::sequence(
-                    sema,
-                    pattern,
-                    argument,
-                    allows_user(template, pattern, index, call),
-                    self.site,
-                )?
-                .is_none()
+            .take_while(|it| !matches!(it.kind, TypeKind::Expansion(_)));
+        for (index, (&pattern, &argument)) in before_pack.zip(call.arguments).enumerate() {
+            let allows_user = allows_user(template, pattern, index, call);
+            if !pattern.is_dependent && conversion::sequence(sema, pattern, argument, allows_user, self.site)?.is_none()
             {
                 return Ok(None);
             }
@@ -178,11 +188,8 @@ impl<'s, 'a> Resolution<'s, 'a> {
         attempt(deduction::function_specialization(sema, template, args, self.site.at))
     }
 
-    fn sequences(
-        &self,
-        function: Decl<'a>,
-        call: Call<'_, 'a>,
-    ) -> Answer<'a, Option<SmallVec<[Option<Sequence<'a>>; 3]>>> {
+    /// \[over.match.viable\] None unless the object and each argument convert.
+    fn sequences(&self, function: Decl<'a>, call: Call<'_, 'a>) -> Answer<'a, Option<Sequences<'a>>> {
         let (sema, signature) = (self.sema, functions::signature(self.sema, function)?);
         let (count, parameters) = (call.arguments.len(), signature.parameters);
         if count > parameters.len() && !signature.is_variadic
@@ -191,12 +198,8 @@ impl<'s, 'a> Resolution<'s, 'a> {
             return Ok(None);
         }
         // A template never copies its own class by value, [class.copy.ctor].
-        if function.name == Name::Constructor
-            && count == 1
-            && parameters
-                .first()
-                .is_some_and(|first| first.class() == function.class())
-        {
+        let is_own_class = |first: &Type<'a>| first.class() == function.class();
+        if function.name == Name::Constructor && count == 1 && parameters.first().is_some_and(is_own_class) {
             return Ok(None);
         }
         let mut sequences = SmallVec::new();
@@ -221,13 +224,10 @@ impl<'s, 'a> Resolution<'s, 'a> {
                 {
                     Some(sequence)
                 }
-                Some(&parameter) => conversion::sequence(
-                    sema,
-                    parameter,
-                    argument,
-                    allows_user(function, parameter, index, call),
-                    self.site,
-                )?,
+                Some(&parameter) => {
+                    let allows_user = allows_user(function, parameter, index, call);
+                    conversion::sequence(sema, parameter, argument, allows_user, self.site)?
+                }
                 None => Some(Sequence::identity(signature.result, signature.result).with_form(Form::Ellipsis)),
             };
             if sequence.is_none() {
@@ -238,6 +238,7 @@ impl<'s, 'a> Resolution<'s, 'a> {
         Ok(Some(sequences))
     }
 
+    /// \[over.match.ctor\]
     pub fn add_constructors(
         &mut self,
         class: Decl<'a>,
@@ -254,18 +255,11 @@ impl<'s, 'a> Resolution<'s, 'a> {
                 continue;
             }
             // An inherited constructor does not copy, [over.match.funcs].
-            let (added, own) = (
-                self.viable[self.viable.len() - 1].function,
-                types::class_type(sema, class),
-            );
-            if let (Some(base), Some(referent)) = (
-                constructor.class(),
-                functions::signature(sema, added)?
-                    .parameters
-                    .first()
-                    .and_then(|first| first.referent()),
-            ) && classes::is_derived(sema, types::class_type(sema, base), referent)?
-                && classes::is_derived(sema, referent, own)?
+            let added = functions::signature(sema, self.viable[self.viable.len() - 1].function)?;
+            if let Some(base) = constructor.class()
+                && let Some(referent) = added.parameters.first().and_then(|first| first.referent())
+                && classes::is_derived(sema, types::class_type(sema, base), referent)?
+                && classes::is_derived(sema, referent, types::class_type(sema, class))?
             {
                 self.viable.pop();
             }
@@ -290,36 +284,31 @@ impl<'s, 'a> Resolution<'s, 'a> {
 }
 
 fn allows_user<'a>(function: Decl<'a>, parameter: Type<'a>, index: usize, call: Call<'_, 'a>) -> bool {
-    index > 0
-        || !(call.only_standard_first
-            || call.is_nested_list && parameter.without_reference().class() == function.class())
+    let is_own_class = || parameter.without_reference().class() == function.class();
+    index > 0 || !(call.only_standard_first || call.is_nested_list && is_own_class())
 }
 
 /// A defaulted move that is deleted takes no part, \[class.copy.ctor\].
 fn is_ignored_move<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, bool> {
     use Special::{MoveAssignment, MoveConstructor};
-    Ok(sema.is_probing.get()
-        && matches!(
-            special::special(sema, function)?,
-            Some(MoveConstructor | MoveAssignment)
-        )
-        && special::is_deleted(sema, function)?)
+    let is_move = |special| matches!(special, Some(MoveConstructor | MoveAssignment));
+    Ok(sema.is_probing.get() && is_move(special::special(sema, function)?) && special::is_deleted(sema, function)?)
 }
 
+/// The failure for a choice that is no function.
 pub(crate) fn unresolved_call<'a, T>(
     sema: &Sema<'a>,
     choice: &Choice<'a>,
     at: Pos,
     subject: impl Into<Subject<'a>>,
 ) -> Answer<'a, T> {
-    match choice {
-        Choice::Ambiguous => sema.reject(Code::Ambiguous, at, "this use of `{}` is ambiguous", subject),
-        Choice::AmbiguousTarget => sema.reject(
+    let (code, message) = match choice {
+        Choice::Ambiguous => (Code::Ambiguous, "this use of `{}` is ambiguous"),
+        Choice::AmbiguousTarget => (
             Code::AmbiguousTarget,
-            at,
             "the host's and the device's `{}` fit equally well here",
-            subject,
         ),
-        _ => sema.reject(Code::NoMatchingFunction, at, "no `{}` takes these arguments", subject),
-    }
+        _ => (Code::NoMatchingFunction, "no `{}` takes these arguments"),
+    };
+    sema.reject(code, at, message, subject)
 }

@@ -1,4 +1,11 @@
-//! Making typed expressions, changing their value category, \[basic.lval\], and evaluating them.
+//! \[basic.lval\] and \[expr.const\]: making typed expressions, changing their value category, and evaluating them.
+//!
+//! No expression has a reference type. The reference becomes its category:
+//!
+//! ```cpp
+//! int &&f(); void (&&g())();
+//! using A = decltype((f())); using B = decltype((g()));  // an xvalue, but a function is always an lvalue
+//! ```
 
 use usn_base::{Code, Operator, Pos, Symbol, sym};
 use usn_model::{
@@ -9,7 +16,7 @@ use usn_syntax::ast;
 use crate::context::{Scope, Sema, Site};
 use crate::{conversion, expr, init, pending};
 
-/// A reference type gives a glvalue of what it refers to.
+/// An expression of a declared type. A reference type gives a glvalue of what it refers to, \[expr.type\].
 pub(crate) fn typed<'a>(sema: &Sema<'a>, kind: ExprKind<'a>, ty: Type<'a>, at: Pos) -> &'a Expr<'a> {
     let (ty, category) = match ty.kind {
         TypeKind::RvalueReference(referent) if !referent.is_function() => (referent, Category::Xvalue),
@@ -21,11 +28,25 @@ pub(crate) fn typed<'a>(sema: &Sema<'a>, kind: ExprKind<'a>, ty: Type<'a>, at: P
     sema.alloc(Expr { kind, ty, category, at })
 }
 
+pub(crate) fn lvalue<'a>(sema: &Sema<'a>, kind: ExprKind<'a>, ty: Type<'a>, at: Pos) -> &'a Expr<'a> {
+    typed(sema, kind, sema.store.lvalue_reference(ty), at)
+}
+
+pub(crate) fn constant<'a>(sema: &Sema<'a>, value: Value<'a>, ty: Type<'a>, at: Pos) -> &'a Expr<'a> {
+    typed(sema, ExprKind::Constant(sema.alloc(value)), ty, at)
+}
+
 /// What a call of a function with this result would be. It is never constant.
 pub(crate) fn opaque<'a>(sema: &Sema<'a>, ty: Type<'a>, at: Pos) -> &'a Expr<'a> {
     runtime(sema, sym::DECLTYPE, &[], ty, at)
 }
 
+/// Like `std::declval<T &>()`.
+pub(crate) fn opaque_lvalue<'a>(sema: &Sema<'a>, ty: Type<'a>, at: Pos) -> &'a Expr<'a> {
+    opaque(sema, sema.store.lvalue_reference(ty), at)
+}
+
+/// An operation that is never constant, known by its keyword: `new`, `throw`, `typeid` and the like.
 pub(crate) fn runtime<'a>(
     sema: &Sema<'a>,
     keyword: Symbol,
@@ -61,15 +82,13 @@ pub(crate) fn after<'a>(sema: &Sema<'a>, first: &'a Expr<'a>, second: &'a Expr<'
     })
 }
 
-/// The lvalue-to-rvalue, array-to-pointer and function-to-pointer conversions. A class stays as it is.
+/// \[conv.lval\], \[conv.array\] and \[conv.func\]. A class stays as it is, since a constructor copies it.
 pub(crate) fn prvalue<'a>(sema: &Sema<'a>, expr: &'a Expr<'a>) -> &'a Expr<'a> {
     match expr.ty.kind {
-        TypeKind::Array(element, _) => convert(
-            sema,
-            Conversion::ArrayToPointer,
-            glvalue(sema, expr),
-            sema.store.pointer(element),
-        ),
+        TypeKind::Array(element, _) => {
+            let array = glvalue(sema, expr);
+            convert(sema, Conversion::ArrayToPointer, array, sema.store.pointer(element))
+        }
         TypeKind::Function(_) => convert(sema, Conversion::FunctionToPointer, expr, sema.store.pointer(expr.ty)),
         TypeKind::Class(_) => expr,
         TypeKind::Atomic(value) => convert(sema, Conversion::Load, expr, value),
@@ -78,21 +97,25 @@ pub(crate) fn prvalue<'a>(sema: &Sema<'a>, expr: &'a Expr<'a>) -> &'a Expr<'a> {
     }
 }
 
-/// \[conv.rval\].
+/// \[conv.rval\] Materializes a temporary for a prvalue.
 pub(crate) fn glvalue<'a>(sema: &Sema<'a>, expr: &'a Expr<'a>) -> &'a Expr<'a> {
     if expr.is_glvalue() {
-        expr
-    } else {
-        sema.alloc(Expr {
-            kind: ExprKind::Materialize(expr),
-            category: Category::Xvalue,
-            ..*expr
-        })
+        return expr;
     }
+    sema.alloc(Expr {
+        kind: ExprKind::Materialize(expr),
+        category: Category::Xvalue,
+        ..*expr
+    })
 }
 
 pub(crate) fn integer<'a>(sema: &Sema<'a>, ty: Type<'a>, value: i128, at: Pos) -> &'a Expr<'a> {
-    typed(sema, ExprKind::Constant(sema.alloc(Value::Integer(value))), ty, at)
+    constant(sema, Value::Integer(value), ty, at)
+}
+
+/// A constant of type `std::size_t`.
+pub(crate) fn size<'a>(sema: &Sema<'a>, value: i128, at: Pos) -> &'a Expr<'a> {
+    integer(sema, sema.size_type(), value, at)
 }
 
 pub(crate) fn boolean<'a>(sema: &Sema<'a>, value: bool, at: Pos) -> &'a Expr<'a> {
@@ -109,13 +132,8 @@ pub(crate) fn constant_expr<'a>(sema: &Sema<'a>, constant: &'a Constant<'a>, at:
         path: &[],
         is_past_end: false,
     });
-    typed(
-        sema,
-        ExprKind::Constant(sema.alloc(Value::Address(address))),
-        sema.store
-            .lvalue_reference(sema.store.qualified(constant.ty, Quals::CONST)),
-        at,
-    )
+    let ty = sema.store.qualified(constant.ty, Quals::CONST);
+    lvalue(sema, ExprKind::Constant(sema.alloc(Value::Address(address))), ty, at)
 }
 
 pub(crate) fn evaluate<'a>(sema: &Sema<'a>, expr: &'a Expr<'a>) -> Answer<'a, Value<'a>> {
@@ -123,7 +141,7 @@ pub(crate) fn evaluate<'a>(sema: &Sema<'a>, expr: &'a Expr<'a>) -> Answer<'a, Va
     usn_constant::evaluate(sema.program(), expr)
 }
 
-/// A prvalue of an integer or an enumeration.
+/// The operand as a prvalue of an integer or an enumeration.
 pub(crate) fn integer_operand<'a>(sema: &Sema<'a>, expr: &'a Expr<'a>, scope: Scope<'a>) -> Answer<'a, &'a Expr<'a>> {
     let is_integral = |ty: Type<'a>| ty.is_integer() || ty.is_enum();
     let value = conversion::contextually_convert(sema, expr, is_integral, Site::new(scope, expr.at))?;
@@ -139,19 +157,14 @@ pub(crate) fn integer_constant<'a>(sema: &Sema<'a>, syntax: &'a ast::Expr<'a>, s
 }
 
 pub(crate) fn integer_value<'a>(sema: &Sema<'a>, expr: &'a Expr<'a>) -> Answer<'a, i128> {
-    evaluate(sema, expr)?.integer().map_or_else(
-        || sema.reject(Code::NotConstant, expr.at, "this is not a constant integer", ()),
-        Ok,
-    )
+    match evaluate(sema, expr)?.integer() {
+        Some(value) => Ok(value),
+        None => sema.reject(Code::NotConstant, expr.at, "this is not a constant integer", ()),
+    }
 }
 
 pub(crate) fn bool_constant<'a>(sema: &Sema<'a>, syntax: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, bool> {
-    Ok(integer_value(
-        sema,
-        init::condition(
-            sema,
-            expr::operand(sema, syntax, scope)?,
-            Site::new(scope, syntax.span.start),
-        )?,
-    )? != 0)
+    let operand = expr::operand(sema, syntax, scope)?;
+    let test = init::condition(sema, operand, Site::new(scope, syntax.span.start))?;
+    Ok(integer_value(sema, test)? != 0)
 }

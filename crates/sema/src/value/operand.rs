@@ -1,4 +1,9 @@
-//! Operands that have no type yet: overload sets and braced lists.
+//! \[over.over\] and \[dcl.init.list\]: operands that have no type until it is known what they initialize.
+//!
+//! ```cpp
+//! void f(int); void f(long); void take(void (*)(long), int (&&)[2]);
+//! void use() { take(f, {1, 2}); }  // an overload set and a braced list
+//! ```
 
 use usn_base::{Pos, Symbol};
 use usn_model::{Decl, Expr};
@@ -7,7 +12,6 @@ use usn_syntax::index::Key;
 use crate::context::Site;
 use crate::templates::Written;
 
-/// An expression, or one of the two things that have no type until it is known what they initialize.
 #[derive(Clone, Copy)]
 pub(crate) enum Operand<'a> {
     Expr(&'a Expr<'a>),
@@ -15,13 +19,26 @@ pub(crate) enum Operand<'a> {
     List(&'a List<'a>),
 }
 
+impl<'a> Operand<'a> {
+    pub fn expr(self) -> Option<&'a Expr<'a>> {
+        if let Self::Expr(expr) = self { Some(expr) } else { None }
+    }
+}
+
+impl<'a> From<&'a Expr<'a>> for Operand<'a> {
+    fn from(expr: &'a Expr<'a>) -> Self {
+        Self::Expr(expr)
+    }
+}
+
 /// The functions that a name stands for.
 #[derive(Clone, Copy)]
 pub(crate) struct Overloads<'a> {
     pub functions: &'a [Decl<'a>],
+    /// The template arguments that follow the name.
     pub explicit: Option<&'a [Written<'a>]>,
     pub object: Option<&'a Expr<'a>>,
-    /// The class in which they were looked up.
+    /// The naming class, in which they were looked up, \[class.access.base\].
     pub naming: Option<Decl<'a>>,
     pub is_qualified: bool,
     /// It has an `&` before it.

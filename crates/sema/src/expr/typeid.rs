@@ -1,4 +1,9 @@
-//! `typeid`, \[expr.typeid\].
+//! \[expr.typeid\] `typeid`, whose operand is evaluated only if it is a glvalue of a polymorphic class.
+//!
+//! ```cpp
+//! struct Base { virtual ~Base(); }; template <class T> Base &get();
+//! auto &info = typeid(get<int>());  // uses `get<int>`
+//! ```
 
 use usn_base::{Code, sym};
 use usn_model::{Answer, Expr, Quals};
@@ -8,11 +13,7 @@ use super::typing;
 use crate::context::{Scope, Sema, Site};
 use crate::{classes, lookup, types, value};
 
-pub(super) fn type_identity<'a>(
-    sema: &Sema<'a>,
-    operand: ast::TypeOrExpr<'a>,
-    site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+pub(super) fn check<'a>(sema: &Sema<'a>, operand: ast::TypeOrExpr<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
     let Some(class) = lookup::in_std(sema, "type_info")? else {
         return sema.fatal(Code::Undeclared, site.at, "`typeid` needs <typeinfo>", ());
     };
@@ -20,9 +21,8 @@ pub(super) fn type_identity<'a>(
         ast::TypeOrExpr::Type(ty) => types::of_syntax(sema, ty, site.scope).map(|_| None)?,
         ast::TypeOrExpr::Expr(operand) => polymorphic_operand(sema, operand, site.scope)?,
     };
-    let ty = sema
-        .store
-        .lvalue_reference(sema.store.qualified(types::of_decl(sema, class)?, Quals::CONST));
+    let info = sema.store.qualified(types::of_decl(sema, class)?, Quals::CONST);
+    let ty = sema.store.lvalue_reference(info);
     Ok(value::runtime(sema, sym::TYPEID, evaluated.as_slice(), ty, site.at))
 }
 
@@ -33,8 +33,8 @@ pub(crate) fn polymorphic_operand<'a>(
     scope: Scope<'a>,
 ) -> Answer<'a, Option<&'a Expr<'a>>> {
     let typed = typing::check_unevaluated(sema, operand, scope)?;
-    let class = typed.ty.class().filter(|_| typed.is_glvalue());
-    Ok(class
-        .map_or(Ok(false), |class| classes::is_polymorphic(sema, class))?
-        .then_some(typed))
+    match typed.ty.class() {
+        Some(class) if typed.is_glvalue() && classes::is_polymorphic(sema, class)? => Ok(Some(typed)),
+        _ => Ok(None),
+    }
 }

@@ -1,4 +1,9 @@
-//! `sizeof`, `alignof` and `offsetof`, \[expr.sizeof\] and \[expr.alignof\].
+//! \[expr.sizeof\] and \[expr.alignof\]: `sizeof`, `alignof` and `offsetof`.
+//!
+//! ```cpp
+//! alignas(32) int n;
+//! static_assert(__alignof__(n) == 32);  // of a variable, it is the declaration's and not the type's
+//! ```
 
 use usn_base::{Operator, sym};
 use usn_model::{Answer, Bound, Conversion, Expr, ExprKind, Type, TypeKind};
@@ -11,7 +16,7 @@ use crate::lookup::{self, Found, LookupContext, LookupKind};
 use crate::{attributes, conversion, dependence, types, value};
 
 /// `sizeof` and `alignof`.
-pub(super) fn measure<'a>(
+pub(super) fn check<'a>(
     sema: &Sema<'a>,
     operand: ast::TypeOrExpr<'a>,
     is_alignment: bool,
@@ -27,9 +32,8 @@ pub(super) fn measure<'a>(
         return sema.ill(site.at, "a function has no size", ());
     }
     if sema.is_probing.get() {
-        if expr
-            .map_or(Ok(None), |expr| conversion::designated_width(sema, expr))?
-            .is_some()
+        if let Some(expr) = expr
+            && conversion::designated_width(sema, expr)?.is_some()
         {
             return sema.ill(site.at, "a bit-field has no size", ());
         }
@@ -56,12 +60,7 @@ pub(super) fn measure<'a>(
             }
         }
         // The text of `__PRETTY_FUNCTION__` is a constant, though it is not worked out.
-        TypeKind::Array(_, Bound::Variable)
-            if let Some(&Expr {
-                kind: kind @ ExprKind::Builtin(..),
-                ..
-            }) = expr =>
-        {
+        TypeKind::Array(_, Bound::Variable) if let Some(kind @ ExprKind::Builtin(..)) = expr.map(|it| it.kind) => {
             return Ok(value::typed(sema, kind, sema.size_type(), site.at));
         }
         TypeKind::Array(_, Bound::Variable) => {
@@ -69,7 +68,7 @@ pub(super) fn measure<'a>(
         }
         _ => types::require_complete(sema, ty, site.at).and_then(|()| attributes::size_of(sema, ty, site.at))?,
     };
-    Ok(value::integer(sema, sema.size_type(), bytes.into(), site.at))
+    Ok(value::size(sema, bytes.into(), site.at))
 }
 
 /// The offset and the type of the member that `offsetof` names.
@@ -86,48 +85,30 @@ pub(super) fn offset_of<'a>(
             if let (offset, array) = offset_of(sema, ty, array, scope)?
                 && let Some(element) = array.element() =>
         {
-            return Ok((
-                offset
-                    + value::integer_constant(sema, index, scope)?
-                        * i128::from(attributes::size_of(sema, element, member.span.start)?),
-                element,
-            ));
+            let index = value::integer_constant(sema, index, scope)?;
+            let size = attributes::size_of(sema, element, member.span.start)?;
+            return Ok((offset + index * i128::from(size), element));
         }
         _ => return sema.gap(member.span.start, "this member is not understood", ()),
     };
-    let Found::Decl(field) = lookup::qualified(
-        sema,
-        LookupContext::Type(outer),
-        key_of_id(name.id),
-        name.at,
-        LookupKind::Any,
-    )?
-    else {
-        return lookup::undeclared(sema, name, Some(LookupContext::Type(outer)));
+    let context = LookupContext::Type(outer);
+    let Found::Decl(field) = lookup::qualified(sema, context, key_of_id(name.id), name.at, LookupKind::Any)? else {
+        return lookup::undeclared(sema, name, Some(context));
     };
-    let access = member::field_access(
-        sema,
-        value::opaque(sema, sema.store.lvalue_reference(outer), name.at),
-        field,
-        Site::new(scope, name.at),
-    )?;
+    // The access spells out each base and anonymous member on the way to the field.
+    let object = value::opaque_lvalue(sema, outer, name.at);
+    let access = member::field_access(sema, object, field, Site::new(scope, name.at))?;
     let mut part = access;
     loop {
         match part.kind {
             ExprKind::Field(object, field) => {
-                (offset, part) = (
-                    offset + i128::from(sema.layouts.offset_of(sema.program(), field)?),
-                    object,
-                )
+                offset += i128::from(sema.layouts.offset_of(sema.program(), field)?);
+                part = object;
             }
             ExprKind::Convert(Conversion::ToBase(path), object) => {
                 for (class, &base) in object.ty.class().iter().chain(path).zip(path) {
-                    offset += i128::from(
-                        sema.layouts
-                            .record(sema.program(), *class, name.at)?
-                            .base_offset(base)
-                            .unwrap_or_default(),
-                    );
+                    let layout = sema.layouts.record(sema.program(), *class, name.at)?;
+                    offset += i128::from(layout.base_offset(base).unwrap_or_default());
                 }
                 part = object;
             }
