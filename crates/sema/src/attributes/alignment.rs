@@ -1,7 +1,12 @@
-//! Sizes and alignments, with what `alignas` and `aligned` ask for, \[dcl.align\].
+//! Sizes and alignments, with what `alignas` and `aligned` ask for, \[dcl.align\]. The strictest request wins.
+//!
+//! ```cpp
+//! template <class... T> struct alignas(T...) Storage {};
+//! static_assert(alignof(Storage<char, int>) == alignof(int));
+//! ```
 
 use usn_base::{Pos, Span, sym};
-use usn_model::{Answer, Arg, Attribute, Constant, Decl, DeclFlags, DeclKind, Type, Value};
+use usn_model::{Answer, Arg, Attribute, Decl, DeclFlags, DeclKind, Type, Value};
 use usn_syntax::ast;
 
 use super::written;
@@ -32,10 +37,7 @@ pub(crate) fn requested_alignment<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer
         for arg in templates::plain_arguments(sema, argument, scope)? {
             let bytes = match arg {
                 Arg::Type(ty) => align_of(sema, *ty, attribute.at)?,
-                Arg::Value(Constant {
-                    value: Value::Integer(bytes),
-                    ..
-                }) => *bytes as u64,
+                Arg::Value(constant) if let Value::Integer(bytes) = constant.value => bytes as u64,
                 _ => return sema.gap(attribute.at, "this alignment is not understood", ()),
             };
             alignment = alignment.max(Some(bytes).filter(|&bytes| bytes > 0));
@@ -46,15 +48,15 @@ pub(crate) fn requested_alignment<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer
 
 /// What stands in the parentheses of `alignas` or `aligned`.
 pub(crate) fn alignment_operand<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>) -> Answer<'a, ast::TypeOrExpr<'a>> {
-    Ok(
-        match sema.tokens.slice(span).contains(&sym::GT) && !sema.tokens.slice(span).contains(&sym::LT) {
-            true => ast::TypeOrExpr::Expr(parse::expression(sema, span, scope)?),
-            false => parse::template_argument(sema, span, scope)?.value,
-        },
-    )
+    let tokens = sema.tokens.slice(span);
+    // The `>` of `alignas(N > 8 ? 16 : 8)` would end a template argument.
+    if tokens.contains(&sym::GT) && !tokens.contains(&sym::LT) {
+        return Ok(ast::TypeOrExpr::Expr(parse::expression(sema, span, scope)?));
+    }
+    Ok(parse::template_argument(sema, span, scope)?.value)
 }
 
-/// `alignof` of a variable or a field, which GNU C++ allows.
+/// \[GNU\] `alignof` of a variable or a field, whose type has the alignment `natural`.
 pub(crate) fn declared_alignment<'a>(sema: &Sema<'a>, decl: Decl<'a>, natural: u64) -> Answer<'a, u64> {
     let requested = requested_alignment(sema, decl)?;
     let Some(class) = decl.class().filter(|_| decl.kind == DeclKind::Field) else {
@@ -74,7 +76,7 @@ fn alignment_attributes<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, Few<A
         DeclKind::Class => Few::from_slice(written::of(sema, decl)?),
         _ => written::own_attributes(sema, decl)?
             .into_iter()
-            .map(|attribute| written::plain_attribute(sema, attribute))
+            .map(|attribute| written::model_attribute(sema, attribute))
             .collect(),
     };
     // `align` is Microsoft's.

@@ -1,8 +1,13 @@
 //! \[GNU\] The alignment that a typedef gives a type.
 //!
-//! After `typedef int I __attribute__((aligned(2)))`, `I` is `int` in every name, but not in a layout. Types here are
-//! canonical, so the typedef is found again in the syntax: through other typedefs, `decltype`, `auto` and captures.
-//! An argument of a class or function template has lost it, as it has in Clang.
+//! It shows in a layout, but in no name. Types here are canonical, so the typedef is found again in the syntax: through
+//! other typedefs, `decltype`, `auto` and captures. An argument of a class or function template has lost it, as it has
+//! in Clang.
+//!
+//! ```cpp
+//! typedef int I __attribute__((aligned(2)));
+//! struct S { char c; I i; }; static_assert(sizeof(S) == 6);
+//! ```
 
 use usn_base::Operator;
 use usn_model::{Answer, Arg, Conversion, Decl, DeclFlags, DeclKind, Expr, ExprKind, Type};
@@ -15,41 +20,40 @@ use crate::{decls, expr, lambdas, parse, templates, types, variables};
 
 /// A type, and the alignment that a typedef gave it. What is declared with the typedef may only point to that type.
 #[derive(Clone, Copy)]
-pub(crate) struct Realigned<'a> {
+pub(crate) struct AlignedTypedef<'a> {
     ty: Type<'a>,
     bytes: u64,
 }
 
-type Traced<'a> = Answer<'a, Option<Realigned<'a>>>;
+type MaybeTypedef<'a> = Answer<'a, Option<AlignedTypedef<'a>>>;
 
+/// The alignment that a declaration's type has from a typedef.
 pub(crate) fn typedef_alignment<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, Option<u64>> {
-    Ok(alignment_for(
-        sema,
-        realigned_decl(sema, decl)?,
-        types::of_decl(sema, decl)?,
-    ))
+    let typedef = typedef_of_decl(sema, decl)?;
+    Ok(alignment_for(sema, typedef, types::of_decl(sema, decl)?))
 }
 
 /// The alignment, if this is the typedef's type, an array of it or a reference to either.
-pub(crate) fn alignment_for<'a>(sema: &Sema<'a>, realigned: Option<Realigned<'a>>, ty: Type<'a>) -> Option<u64> {
-    let Realigned { ty: named, bytes } = realigned?;
+pub(crate) fn alignment_for<'a>(sema: &Sema<'a>, typedef: Option<AlignedTypedef<'a>>, ty: Type<'a>) -> Option<u64> {
+    let AlignedTypedef { ty: named, bytes } = typedef?;
     let mut levels = std::iter::successors(Some(ty.without_reference()), |ty| ty.element());
     levels
         .any(|level| sema.store.unqualified(level) == sema.store.unqualified(named))
         .then_some(bytes)
 }
 
+/// The aligned typedef that specifiers name, directly or through `decltype` or an alias.
 pub(crate) fn realigned_specifiers<'a>(
     sema: &Sema<'a>,
     specifiers: &'a ast::Specifiers<'a>,
     scope: Scope<'a>,
-) -> Traced<'a> {
+) -> MaybeTypedef<'a> {
     match specifiers.ty {
         ast::TypeSpecifier::Named(name) => {
             match (lookup::name(sema, name, scope, LookupKind::Types)?, name.arguments) {
-                (Found::Decl(alias), None) if alias.kind == DeclKind::Alias => realigned_decl(sema, alias),
+                (Found::Decl(alias), None) if alias.kind == DeclKind::Alias => typedef_of_decl(sema, alias),
                 (Found::Decl(alias), Some(arguments)) if alias.kind == DeclKind::AliasTemplate => {
-                    realigned_alias(sema, alias, arguments, Site { scope, at: name.at })
+                    typedef_of_alias(sema, alias, arguments, Site { scope, at: name.at })
                 }
                 _ => Ok(None),
             }
@@ -59,11 +63,7 @@ pub(crate) fn realigned_specifiers<'a>(
             // A field may be named with no object here.
             if let ast::ExprKind::Name(name) = operand.kind {
                 let found = lookup::name(sema, name, scope, LookupKind::Any)?;
-                return if let Found::Decl(decl) = found {
-                    realigned_decl(sema, decl)
-                } else {
-                    Ok(None)
-                };
+                return found.decl().map_or(Ok(None), |decl| typedef_of_decl(sema, decl));
             }
             realigned_operand(sema, operand, scope)
         }
@@ -71,32 +71,32 @@ pub(crate) fn realigned_specifiers<'a>(
     }
 }
 
-/// Only the syntax of a cast has its typedef.
-pub(crate) fn realigned_operand<'a>(sema: &Sema<'a>, operand: &'a ast::Expr<'a>, scope: Scope<'a>) -> Traced<'a> {
-    match realigned_cast(sema, operand, scope)? {
-        None => realigned_expr(sema, expr::check_unevaluated(sema, operand, scope)?),
+/// The aligned typedef of an expression's type. That of a cast is only in the syntax.
+pub(crate) fn realigned_operand<'a>(sema: &Sema<'a>, operand: &'a ast::Expr<'a>, scope: Scope<'a>) -> MaybeTypedef<'a> {
+    match typedef_of_cast(sema, operand, scope)? {
+        None => typedef_of_expr(sema, expr::check_unevaluated(sema, operand, scope)?),
         cast => Ok(cast),
     }
 }
 
-fn realigned_cast<'a>(sema: &Sema<'a>, operand: &'a ast::Expr<'a>, scope: Scope<'a>) -> Traced<'a> {
+fn typedef_of_cast<'a>(sema: &Sema<'a>, operand: &'a ast::Expr<'a>, scope: Scope<'a>) -> MaybeTypedef<'a> {
     use ast::ExprKind as K;
     match operand.kind {
         K::Cast { ty, .. } | K::Construct { ty, .. } | K::New(&ast::New { ty, .. }) => {
             realigned_specifiers(sema, ty.specifiers, scope)
         }
         K::Parenthesized(inner) | K::Prefix(Operator::Star, inner) | K::Binary(Operator::Index, inner, _) => {
-            realigned_cast(sema, inner, scope)
+            typedef_of_cast(sema, inner, scope)
         }
         _ => Ok(None),
     }
 }
 
-fn realigned_expr<'a>(sema: &Sema<'a>, mut expr: &'a Expr<'a>) -> Traced<'a> {
+fn typedef_of_expr<'a>(sema: &Sema<'a>, mut expr: &'a Expr<'a>) -> MaybeTypedef<'a> {
     loop {
         expr = match expr.kind {
-            ExprKind::Variable(decl) | ExprKind::Field(_, decl) => return realigned_decl(sema, decl),
-            ExprKind::Call { function, .. } => return realigned_decl(sema, function),
+            ExprKind::Variable(decl) | ExprKind::Field(_, decl) => return typedef_of_decl(sema, decl),
+            ExprKind::Call { function, .. } => return typedef_of_decl(sema, function),
             ExprKind::Convert(Conversion::Load | Conversion::Adjust | Conversion::ArrayToPointer, inner)
             | ExprKind::Dereference(inner)
             | ExprKind::AddressOf(inner)
@@ -107,37 +107,31 @@ fn realigned_expr<'a>(sema: &Sema<'a>, mut expr: &'a Expr<'a>) -> Traced<'a> {
     }
 }
 
-fn realigned_decl<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Traced<'a> {
+fn typedef_of_decl<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> MaybeTypedef<'a> {
     use DeclKind::{Alias, Field, Function, Parameter, Variable};
     sema.step(decl.at)?;
     let info = sema.info(decl);
     if decl.kind == Alias
         && let Some(bytes) = alignment::requested_alignment(sema, decl)?
     {
-        return Ok(Some(Realigned {
-            ty: types::of_decl(sema, decl)?,
-            bytes,
-        }));
+        return types::of_decl(sema, decl).map(|ty| Some(AlignedTypedef { ty, bytes }));
     }
-    let initial = || {
+    let from_initializer = || {
         if let Some((initializer, scope)) = variables::initial_syntax(sema, decl)?
             && let [only] = parse::initializer(sema, initializer, scope)?
-            && let cast @ Some(_) = realigned_cast(sema, only, scope)?
+            && let cast @ Some(_) = typedef_of_cast(sema, only, scope)?
         {
             return Ok(cast);
         }
-        variables::initializer(sema, decl)?.map_or(Ok(None), |value| realigned_expr(sema, value))
+        variables::initializer(sema, decl)?.map_or(Ok(None), |value| typedef_of_expr(sema, value))
     };
     let specifiers = match (decl.kind, info.source) {
         (Field, Source::Implicit) if let Some(closure) = decl.class().filter(|it| it.has(DeclFlags::CLOSURE)) => {
-            let capture = lambdas::captures(sema, closure)?
-                .iter()
-                .find(|capture| capture.field == decl);
-            return capture
-                .and_then(|capture| capture.variable)
-                .map_or(Ok(None), |it| realigned_decl(sema, it));
+            let capture = lambdas::captures(sema, closure)?.iter().find(|it| it.field == decl);
+            let variable = capture.and_then(|capture| capture.variable);
+            return variable.map_or(Ok(None), |variable| typedef_of_decl(sema, variable));
         }
-        (Variable, Source::InitCapture(_)) => return initial(),
+        (Variable, Source::InitCapture(_)) => return from_initializer(),
         (Parameter, Source::Parameter { syntax, .. }) if !syntax.ty.declarator.is_pack => syntax.ty.specifiers,
         (Alias | Field | Function | Variable, Source::Entry(_) | Source::Local(_) | Source::RangeElement(..)) => {
             decls::declarator(sema, decl)?.specifiers
@@ -145,30 +139,25 @@ fn realigned_decl<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Traced<'a> {
         _ => return Ok(None),
     };
     match specifiers.ty {
-        ast::TypeSpecifier::Auto { .. } if decl.kind == Variable => initial(),
+        ast::TypeSpecifier::Auto { .. } if decl.kind == Variable => from_initializer(),
         _ => realigned_specifiers(sema, specifiers, info.scope),
     }
 }
 
 /// An alias template keeps the typedef that its pattern names, or that an argument does.
-fn realigned_alias<'a>(
+fn typedef_of_alias<'a>(
     sema: &Sema<'a>,
     alias: Decl<'a>,
     arguments: &'a [ast::TemplateArgument<'a>],
     site: Site<'a>,
-) -> Traced<'a> {
+) -> MaybeTypedef<'a> {
     let pattern = decls::declarator(sema, alias)?.specifiers;
     let template = templates::template(sema, alias)?;
-    let Some(args) = templates::all_arguments(
-        sema,
-        template,
-        &templates::written_arguments(sema, arguments, site.scope)?,
-        site,
-    )?
-    else {
+    let written = templates::written_arguments(sema, arguments, site.scope)?;
+    let Some(args) = templates::all_arguments(sema, template, &written, site)? else {
         return Ok(None);
     };
-    let scope = sema.bind(template.outer, template.formals, args);
+    let scope = template.bind(sema, args);
     let ast::TypeSpecifier::Named(name) = pattern.ty else {
         return realigned_specifiers(sema, pattern, scope);
     };

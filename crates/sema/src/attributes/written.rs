@@ -1,4 +1,10 @@
-//! Attributes: those that a declaration has, and those that change a type.
+//! Attributes, \[dcl.attr\]: those that a declaration has, gathered from its redeclarations, and those that change a
+//! type.
+//!
+//! ```cpp
+//! struct [[gnu::abi_tag("v2")]] A;
+//! struct A {};  // has the tag, from a declaration that is never parsed
+//! ```
 
 use usn_base::{Pos, Span, sym};
 use usn_model::{Answer, Attribute, Bound, Builtin, Convention, Decl, DeclFlags, DeclKind, Quals, Type, TypeKind};
@@ -9,12 +15,12 @@ use super::alignment;
 use crate::context::{Few, Scope, Sema, Source};
 use crate::{classes, decls, dependence, enums, functions, lookup, parse, types, value};
 
-/// Without the underscores around it.
+/// An attribute's name without the underscores of `__packed__`.
 pub(crate) fn attribute_name<'a>(sema: &Sema<'a>, attribute: &ast::Attribute) -> &'a str {
     sema.text(attribute.name).trim_matches('_')
 }
 
-pub(super) fn plain_attribute<'a>(sema: &Sema<'a>, attribute: &ast::Attribute) -> Attribute<'a> {
+pub(super) fn model_attribute<'a>(sema: &Sema<'a>, attribute: &ast::Attribute) -> Attribute<'a> {
     Attribute {
         name: attribute_name(sema, attribute),
         arguments: attribute.arguments,
@@ -22,6 +28,7 @@ pub(super) fn plain_attribute<'a>(sema: &Sema<'a>, attribute: &ast::Attribute) -
     }
 }
 
+/// \[GNU\] The type after an attribute that changes it: an address space, a machine mode or a vector size.
 pub(crate) fn attributed_type<'a>(
     sema: &Sema<'a>,
     ty: Type<'a>,
@@ -83,6 +90,7 @@ fn makes_unsupported_type(sema: &Sema, attribute: &str) -> bool {
     }
 }
 
+/// \[GNU\] The type of the size that `mode(SI)` and its like ask for.
 pub(crate) fn mode_type<'a>(sema: &Sema<'a>, ty: Type<'a>, attribute: &ast::Attribute) -> Answer<'a, Type<'a>> {
     let mode = sema.tokens.at(attribute.arguments.unwrap_or_default().start);
     let signed = match sema.text(mode).trim_matches('_') {
@@ -101,12 +109,11 @@ pub(crate) fn mode_type<'a>(sema: &Sema<'a>, ty: Type<'a>, attribute: &ast::Attr
     let is_signed = ty
         .builtin()
         .is_some_and(|builtin| builtin.is_signed(&sema.dialect.target));
-    Ok(sema.store.qualified(
-        sema.builtin(if is_signed { signed } else { signed.to_unsigned() }),
-        ty.quals,
-    ))
+    let sized = if is_signed { signed } else { signed.to_unsigned() };
+    Ok(sema.store.qualified(sema.builtin(sized), ty.quals))
 }
 
+/// The calling convention that the attributes select on this target.
 pub(crate) fn convention<'s>(sema: &Sema, mut attributes: impl Iterator<Item = &'s ast::Attribute>) -> Convention {
     let is_32_bit = sema.dialect.target.pointer_size == 4;
     let convention = attributes.find_map(|attribute| match attribute_name(sema, attribute) {
@@ -118,7 +125,7 @@ pub(crate) fn convention<'s>(sema: &Sema, mut attributes: impl Iterator<Item = &
     convention.unwrap_or_default()
 }
 
-/// Whether one of them is GNU's `noreturn`.
+/// Whether one is `__attribute__((noreturn))`, which unlike `[[noreturn]]` is part of a function's type.
 pub(crate) fn has_gnu_noreturn<'s>(sema: &Sema, mut attributes: impl Iterator<Item = &'s ast::Attribute>) -> bool {
     let is_in_parentheses = |at: Pos| {
         let mut level = std::iter::successors(Some(at), |&at| Some(sema.tokens.skip(at))).map(|at| sema.tokens.at(at));
@@ -127,17 +134,20 @@ pub(crate) fn has_gnu_noreturn<'s>(sema: &Sema, mut attributes: impl Iterator<It
     attributes.any(|it| attribute_name(sema, it) == "noreturn" && (it.namespace.is_some() || is_in_parentheses(it.at)))
 }
 
-/// `noescape` sets a function's type apart. A call needs no such type.
+/// \[Clang\] Refuses a function type with a `noescape` parameter, which makes it a distinct type.
 pub(crate) fn refuse_noescape<'a>(sema: &Sema<'a>, suffix: &'a ast::FunctionSuffix<'a>) -> Answer<'a, ()> {
-    let types = suffix.parameters.iter().map(|parameter| parameter.ty);
-    let mut attributes = types.flat_map(|ty| ty.specifiers.attributes.iter().chain(ty.declarator.attributes));
-    match attributes.find(|attribute| attribute_name(sema, attribute) == "noescape") {
+    match parameter_attributes(suffix).find(|attribute| attribute_name(sema, attribute) == "noescape") {
         Some(attribute) => sema.gap(attribute.at, "the attribute `{}` is not supported", attribute.name),
         None => Ok(()),
     }
 }
 
-/// Those on this one declaration.
+fn parameter_attributes<'a>(suffix: &'a ast::FunctionSuffix<'a>) -> impl Iterator<Item = &'a ast::Attribute> {
+    let types = suffix.parameters.iter().map(|parameter| parameter.ty);
+    types.flat_map(|ty| ty.specifiers.attributes.iter().chain(ty.declarator.attributes))
+}
+
+/// The attributes that are written on this one declaration.
 pub(crate) fn own_attributes<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, Few<&'a ast::Attribute>> {
     Ok(match (decl.kind, sema.info(decl).source) {
         (DeclKind::Namespace, Source::Entry(_)) => Few::new(),
@@ -150,22 +160,13 @@ pub(crate) fn own_attributes<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, 
         (DeclKind::ClassTemplate | DeclKind::Concept, _) => Few::new(),
         (_, Source::Entry(_) | Source::Local(_)) => {
             let declared = decls::declarator(sema, decl)?;
-            let after_pointers = declared
-                .init
-                .declarator
-                .derivations
-                .iter()
-                .flat_map(|derivation| match derivation {
-                    ast::Derivation::Pointer { attributes, .. } => *attributes,
-                    _ => &[],
-                });
-            declared
-                .specifiers
-                .attributes
-                .iter()
-                .chain(declared.init.declarator.attributes)
-                .chain(after_pointers)
-                .collect()
+            let declarator = declared.init.declarator;
+            let after_pointers = declarator.derivations.iter().flat_map(|derivation| match derivation {
+                ast::Derivation::Pointer { attributes, .. } => *attributes,
+                _ => &[],
+            });
+            let outermost = declared.specifiers.attributes.iter().chain(declarator.attributes);
+            outermost.chain(after_pointers).collect()
         }
         _ => Few::new(),
     })
@@ -177,7 +178,7 @@ pub(crate) fn has_own_attribute<'a>(sema: &Sema<'a>, decl: Decl<'a>, name: &str)
         .any(|attribute| attribute_name(sema, attribute) == name))
 }
 
-/// Those of all its declarations, and of its template.
+/// The attributes of all of an entity's declarations, and of its template.
 pub(crate) fn of<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, &'a [Attribute<'a>]> {
     sema.attributes.attributes.get_reentrant(decl, || {
         let mut written = own_attributes(sema, decl)?;
@@ -185,13 +186,12 @@ pub(crate) fn of<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, &'a [Attribu
         let primary = decl.template().unwrap_or(decl);
         match decl.kind {
             DeclKind::Function | DeclKind::FunctionTemplate => {
-                if let Some(other) = functions::definition(sema, decl)?
-                    .map(|definition| definition.declaration)
-                    .filter(|&other| other != primary)
+                if let Some(definition) = functions::definition(sema, decl)?
+                    && definition.declaration != primary
                 {
-                    written.extend(own_attributes(sema, other)?);
+                    written.extend(own_attributes(sema, definition.declaration)?);
                 }
-                written.extend(hidden_parameters(sema, decl)?);
+                written.extend(mangled_parameter_attributes(sema, decl)?);
             }
             DeclKind::Class | DeclKind::ClassTemplate if sema.entry(primary).is_some() => {
                 for other in lookup::same_named(sema, primary)?.iter().filter(|other| {
@@ -202,48 +202,28 @@ pub(crate) fn of<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, &'a [Attribu
                     scanned.extend(scan_attributes(sema, Span::new(other.entry.start, other.entry.at)));
                 }
             }
-            DeclKind::Namespace => {
-                if let Some(entry) = sema.entry(decl) {
-                    scanned.extend(scan_attributes(
-                        sema,
-                        Span::new(entry.span.start, entry.body.map_or(entry.at, |body| body.start - 1)),
-                    ));
-                }
+            DeclKind::Namespace if let Some(entry) = sema.entry(decl) => {
+                let end = entry.body.map_or(entry.at, |body| body.start - 1);
+                scanned.extend(scan_attributes(sema, Span::new(entry.span.start, end)));
             }
             _ => {}
         }
         let all = written.into_iter().copied().chain(scanned);
-        Ok(sema.slice(
-            &all.map(|attribute| plain_attribute(sema, &attribute))
-                .collect::<Few<_>>(),
-        ))
+        let all: Few<_> = all.map(|attribute| model_attribute(sema, &attribute)).collect();
+        Ok(sema.slice(&all))
     })
 }
 
-/// The attributes by which a parameter brings its object's size along. They are part of the function's name.
-fn hidden_parameters<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Few<&'a ast::Attribute>> {
+/// \[Clang\] The attributes of parameters that are part of the function's mangled name.
+fn mangled_parameter_attributes<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Few<&'a ast::Attribute>> {
     let (Source::Entry(_) | Source::Local(_)) = sema.info(function).source else {
         return Ok(Few::new());
     };
-    let parameters = decls::declarator(sema, function)?
-        .suffix()
-        .into_iter()
-        .flat_map(|suffix| suffix.parameters);
-    Ok(parameters
-        .flat_map(|parameter| {
-            parameter
-                .ty
-                .specifiers
-                .attributes
-                .iter()
-                .chain(parameter.ty.declarator.attributes)
-        })
-        .filter(|attribute| {
-            matches!(
-                attribute_name(sema, attribute),
-                "pass_object_size" | "pass_dynamic_object_size" | "noescape"
-            )
-        })
+    let mangled = ["pass_object_size", "pass_dynamic_object_size", "noescape"];
+    let suffix = decls::declarator(sema, function)?.suffix();
+    let attributes = suffix.into_iter().flat_map(parameter_attributes);
+    Ok(attributes
+        .filter(|it| mangled.contains(&attribute_name(sema, it)))
         .collect())
 }
 
@@ -251,10 +231,8 @@ fn hidden_parameters<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Few<
 fn scan_attributes(sema: &Sema, head: Span) -> Vec<ast::Attribute> {
     let tokens = sema.tokens;
     let mut attributes = Vec::new();
-    for open in head
-        .positions()
-        .filter(|&at| tokens.at(at).is_opening_bracket() && tokens.at(at) == tokens.before(at))
-    {
+    let is_double_bracket = |&at: &Pos| tokens.at(at).is_opening_bracket() && tokens.at(at) == tokens.before(at);
+    for open in head.positions().filter(is_double_bracket) {
         let mut at = open + 1;
         while at < tokens.partner(open) {
             if tokens.at(at).is_identifier() && tokens.at(at + 1) != sym::SCOPE {

@@ -1,4 +1,10 @@
-//! Classes, \[class\]: finding a definition, and declaring its members one at a time.
+//! The members of a class, \[class.mem\]. A class's definition is found and indexed as a whole, but each member is
+//! declared only when it is asked for, which is also how \[temp.inst\] leaves unused members alone.
+//!
+//! ```cpp
+//! template <class T> struct A { int n; void f() { T::missing(); } };
+//! int size = sizeof(A<int>);  // declares `n`, and never reads `f`
+//! ```
 
 use std::cell::Cell;
 
@@ -22,11 +28,10 @@ pub(crate) struct ClassIndex<'a> {
 }
 
 impl<'a> ClassIndex<'a> {
+    /// The entries that have this key, each with its index.
     pub fn named(&self, key: Key) -> impl Iterator<Item = (usize, &'a Entry<'a>)> + use<'a> {
-        let (entries, rest) = (
-            self.entries,
-            &self.by_key[self.by_key.partition_point(|(other, _)| *other < key)..],
-        );
+        let (entries, by_key) = (self.entries, self.by_key);
+        let rest = &by_key[by_key.partition_point(|(other, _)| *other < key)..];
         rest.iter()
             .take_while(move |(other, _)| *other == key)
             .map(move |&(_, index)| (index as usize, &entries[index as usize]))
@@ -57,12 +62,8 @@ impl<'a> ClassBody<'a> {
 pub(crate) fn class_index<'a>(sema: &Sema<'a>, body: Span, name: Option<Symbol>) -> &'a ClassIndex<'a> {
     sema.classes.indices.borrow_mut().entry(body.start).or_insert_with(|| {
         let entries = sema.slice(&index::class(sema.tokens, sema.arena, body, name));
-        let by_key = sema.arena.alloc_slice_fill_iter(
-            entries
-                .iter()
-                .enumerate()
-                .map(|(index, entry)| (entry.key, index as u32)),
-        );
+        let keys = entries.iter().enumerate().map(|(index, it)| (it.key, index as u32));
+        let by_key = sema.arena.alloc_slice_fill_iter(keys);
         by_key.sort_unstable();
         let is_irregular = |entry: &Entry| {
             matches!(entry.kind, EntryKind::UsingEnum | EntryKind::Unknown)
@@ -81,7 +82,7 @@ pub(crate) fn class_index<'a>(sema: &Sema<'a>, body: Span, name: Option<Symbol>)
     })
 }
 
-/// None for a closure, and for a class that the unit does not define.
+/// A class's definition, which this instantiates. None for a closure, and for a class that the unit does not define.
 pub(crate) fn class_body<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, Option<&'a ClassBody<'a>>> {
     sema.step(class.at)?;
     // While its definition is being chosen, a specialization is incomplete.
@@ -100,15 +101,9 @@ fn find_body<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, Option<&'a Clas
             } else {
                 templates::select(sema, template, args)?
             };
-            selected
-                .map(|selected| {
-                    Ok((
-                        tags::entry_tag(sema, selected.entry, selected.scope)?,
-                        selected.scope,
-                        selected.binding,
-                    ))
-                })
-                .transpose()?
+            let Some(selected) = selected else { return Ok(None) };
+            let tag = tags::entry_tag(sema, selected.entry, selected.scope)?;
+            Some((tag, selected.scope, selected.binding))
         }
         (Source::Entry(_) | Source::Implicit, None) => {
             tags::tag_definition(sema, class)?.map(|(tag, scope)| (tag, scope, None))
@@ -151,10 +146,9 @@ pub(crate) fn member_decl<'a>(sema: &Sema<'a>, body: &'a ClassBody<'a>, index: u
     let (entry, scope) = (&body.index.entries[index], body.scope());
     let is_tag = |entry: &Entry| matches!(entry.kind, EntryKind::Class | EntryKind::Enum);
     let first = || {
-        body.index
-            .named(entry.key)
-            .find(|(_, other)| is_tag(other) && declares_member(other))
-            .map_or(index, |(first, _)| first)
+        let mut named = body.index.named(entry.key);
+        let first = named.find(|(_, other)| is_tag(other) && declares_member(other));
+        first.map_or(index, |(first, _)| first)
     };
     let decl = match entry.key {
         Key::Unnamed if is_tag(entry) => tags::tag_decl(sema, tags::entry_tag(sema, entry, scope)?, scope)?,
@@ -205,39 +199,28 @@ pub(crate) fn own_functions<'a>(sema: &Sema<'a>, class: Decl<'a>, key: Key) -> A
         .collect()
 }
 
+/// The non-static data members in order. An anonymous union counts as one.
 pub(crate) fn fields<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, &'a [Decl<'a>]> {
     sema.classes.fields.get_reentrant(class, || {
         if class.has(DeclFlags::CLOSURE) {
-            return Ok(sema.slice(
-                &lambdas::captures(sema, class)?
-                    .iter()
-                    .map(|capture| capture.field)
-                    .collect::<Few<_>>(),
-            ));
+            let captures = lambdas::captures(sema, class)?;
+            return Ok(sema.slice(&captures.iter().map(|it| it.field).collect::<Few<_>>()));
         }
         let Some(body) = class_body(sema, class)? else {
             return sema.ill(class.at, "`{}` is incomplete", class);
         };
         let mut fields = Few::new();
+        let never_on_fields = EntryFlags::STATIC | EntryFlags::FRIEND | EntryFlags::CALL_SHAPED;
         for (index, entry) in body.index.entries.iter().enumerate() {
             match entry.kind {
                 EntryKind::Unknown => {
-                    return sema.fatal(
-                        Code::Syntax,
-                        entry.span.start,
-                        "this member of `{}` is not understood",
-                        class,
-                    );
+                    let message = "this member of `{}` is not understood";
+                    return sema.fatal(Code::Syntax, entry.span.start, message, class);
                 }
                 EntryKind::Class if entry.flags.contains(EntryFlags::ANONYMOUS) => {
                     fields.push(anonymous_object(sema, member_decl(sema, body, index)?)?)
                 }
-                EntryKind::Value
-                    if !entry
-                        .flags
-                        .intersects(EntryFlags::STATIC | EntryFlags::FRIEND | EntryFlags::CALL_SHAPED)
-                        && entry.heads.is_empty() =>
-                {
+                EntryKind::Value if !entry.flags.intersects(never_on_fields) && entry.heads.is_empty() => {
                     let member = member_decl(sema, body, index)?;
                     if member.kind == DeclKind::Field && decls::declarator(sema, member)?.suffix().is_none() {
                         fields.push(member);
@@ -250,7 +233,7 @@ pub(crate) fn fields<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, &'a [De
     })
 }
 
-/// The unnamed field or variable that holds an anonymous union's or struct's members.
+/// The unnamed field or variable that holds an anonymous union's or struct's members, \[class.union.anon\].
 pub(crate) fn anonymous_object<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, Decl<'a>> {
     sema.classes.anonymous.get_reentrant(class, || {
         add_flags(class, DeclFlags::ANONYMOUS);
@@ -259,43 +242,36 @@ pub(crate) fn anonymous_object<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'
         } else {
             (DeclKind::Variable, DeclFlags::AUTOMATIC)
         };
-        let object = sema.declare(
-            kind,
-            Name::Unnamed,
-            class.at,
-            DeclFlags::ANONYMOUS | storage,
-            sema.info(class).scope,
-            Source::Implicit,
-        );
-        sema.info(object).ty.set(types::class_type(sema, class));
-        Ok(object)
+        let ty = types::class_type(sema, class);
+        Ok(sema.declare_implicit(kind, DeclFlags::ANONYMOUS | storage, ty, sema.site_of(class)))
     })
 }
 
 /// Whether its members belong to the enclosing class or block.
 pub(crate) fn is_anonymous<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, bool> {
-    let Some(outer) = class
-        .class()
-        .filter(|_| class.name == Name::Unnamed && !class.has(DeclFlags::CLOSURE))
-    else {
-        return Ok(class.has(DeclFlags::ANONYMOUS));
-    };
-    fields(sema, outer)?;
+    if let Some(outer) = class.class()
+        && class.name == Name::Unnamed
+        && !class.has(DeclFlags::CLOSURE)
+    {
+        // This sets the flag.
+        fields(sema, outer)?;
+    }
     Ok(class.has(DeclFlags::ANONYMOUS))
 }
 
+/// The width of a bit-field, \[class.bit\].
 pub(crate) fn bit_width<'a>(sema: &Sema<'a>, field: Decl<'a>) -> Answer<'a, Option<u64>> {
     let (Source::Entry(_), scope) = (sema.info(field).source, sema.info(field).scope) else {
         return Ok(None);
     };
-    let width = decls::declarator(sema, field)?
-        .init
-        .bit_width
-        .map(|span| value::integer_constant(sema, parse::expression(sema, span, scope)?, scope));
-    Ok(width.transpose()?.map(|width| width as u64))
+    let Some(span) = decls::declarator(sema, field)?.init.bit_width else {
+        return Ok(None);
+    };
+    let width = value::integer_constant(sema, parse::expression(sema, span, scope)?, scope)?;
+    Ok(Some(width as u64))
 }
 
-/// Its own and those of its bases that it does not hide, \[class.conv.fct\].
+/// A class's conversion functions, with those of its bases that it does not hide, \[class.conv.fct\].
 pub(crate) fn conversion_functions<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, &'a [Decl<'a>]> {
     sema.classes.conversions.get_reentrant(class, || {
         if class.has(DeclFlags::CLOSURE) {
@@ -305,12 +281,9 @@ pub(crate) fn conversion_functions<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answ
             return Ok(&[]);
         };
         let mut functions = own_functions(sema, class, Key::Conversion)?;
-        let (own, has_using) = (
-            functions.len(),
-            body.index
-                .named(Key::Conversion)
-                .any(|(_, entry)| entry.kind == EntryKind::Using),
-        );
+        let own = functions.len();
+        let mut entries = body.index.named(Key::Conversion);
+        let has_using = entries.any(|(_, entry)| entry.kind == EntryKind::Using);
         for base in bases::bases(sema, class)? {
             for &inherited in conversion_functions(sema, base.class)? {
                 let mut is_hidden = functions.contains(&inherited);

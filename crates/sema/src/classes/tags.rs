@@ -1,29 +1,31 @@
-//! What `struct X`, `enum E {…}` and the like refer to, \[dcl.type.elab\].
+//! What `struct X`, `enum E {…}` and the like refer to, \[dcl.type.elab\]. As in Clang, a *tag* is a class or an
+//! enumeration. An elaborated name that lookup does not find declares a class.
+//!
+//! ```cpp
+//! struct A { struct B *p; };
+//! B *q;  // `B` belongs to the namespace, not to `A`
+//! ```
 
 use std::cell::Cell;
 
 use usn_base::{Pos, Symbol};
 use usn_model::{Answer, Decl, DeclFlags, DeclKind, Name, Type, TypeKind};
 use usn_syntax::ast;
-use usn_syntax::index::{Entry, EntryKind, Key};
+use usn_syntax::index::{Entry, EntryKind};
 
 use crate::context::{Scope, ScopeKind, Sema, Source, declaring, enclosing};
 use crate::decls::add_flags;
 use crate::lookup::{self, Found, LookupKind};
 use crate::{parse, types};
 
+/// The class or enum specifier of an entry.
 pub(crate) fn entry_tag<'a>(sema: &Sema<'a>, entry: &'a Entry<'a>, scope: Scope<'a>) -> Answer<'a, &'a ast::Tag<'a>> {
-    match parse::declaration(sema, entry.declaration(), scope)? {
-        ast::Declaration::Simple(ast::SimpleDeclaration {
-            specifiers:
-                ast::Specifiers {
-                    ty: ast::TypeSpecifier::Tag(tag),
-                    ..
-                },
-            ..
-        }) => Ok(tag),
-        _ => sema.gap(entry.at, "this class or enumeration is not understood", ()),
+    if let ast::Declaration::Simple(simple) = parse::declaration(sema, entry.declaration(), scope)?
+        && let ast::TypeSpecifier::Tag(tag) = simple.specifiers.ty
+    {
+        return Ok(tag);
     }
+    sema.gap(entry.at, "this class or enumeration is not understood", ())
 }
 
 /// The definition of a class or an enum of a namespace or a class, wherever it stands.
@@ -66,16 +68,11 @@ pub(crate) fn declare_tag<'a>(
         ast::TagKey::Enum => (DeclKind::Enum, DeclFlags::FIXED),
         ast::TagKey::ScopedEnum => (DeclKind::Enum, DeclFlags::FIXED | DeclFlags::SCOPED),
     };
-    sema.declare(
-        kind,
-        name,
-        at,
-        flags,
-        scope,
-        Source::Tag(sema.alloc(Cell::new(Some(tag)))),
-    )
+    let source = Source::Tag(sema.alloc(Cell::new(Some(tag))));
+    sema.declare(kind, name, at, flags, scope, source)
 }
 
+/// The class or enum that a specifier declares or names.
 pub(crate) fn tag_decl<'a>(sema: &Sema<'a>, tag: &'a ast::Tag<'a>, scope: Scope<'a>) -> Answer<'a, Decl<'a>> {
     if tag.name.is_none() {
         let scope = declaring(scope);
@@ -83,19 +80,11 @@ pub(crate) fn tag_decl<'a>(sema: &Sema<'a>, tag: &'a ast::Tag<'a>, scope: Scope<
             Ok(declare_tag(sema, tag, Name::Unnamed, tag.at, scope))
         });
     }
-    if let Some(&ast::Name {
-        id: ast::Id::Identifier(name),
-        qualifier: None,
-        ..
-    }) = tag.name
+    // In a template's own text the type is dependent, and does not lead back to the declaration.
+    let horizon = tag.body.map_or(tag.at + 2, |body| body.start);
+    if let Some((ast::Id::Identifier(name), None)) = tag.name.map(|name| (name.id, name.qualifier))
         && scope.is_dependent
-        && let Found::Decl(own) | Found::Injected(own) = lookup::unqualified(
-            sema,
-            Key::Identifier(name),
-            tag.body.map_or(tag.at + 2, |body| body.start),
-            scope,
-            LookupKind::Types,
-        )?
+        && let Found::Decl(own) | Found::Injected(own) = lookup::type_name(sema, name, horizon, scope)?
         && matches!(own.kind, DeclKind::Class | DeclKind::Enum)
     {
         return Ok(own);
@@ -106,50 +95,38 @@ pub(crate) fn tag_decl<'a>(sema: &Sema<'a>, tag: &'a ast::Tag<'a>, scope: Scope<
     }
 }
 
+/// The type that a class or enum specifier names.
 pub(crate) fn tag_specifier<'a>(sema: &Sema<'a>, tag: &'a ast::Tag<'a>, scope: Scope<'a>) -> Answer<'a, Type<'a>> {
     let Some(name) = tag.name else {
         return types::of_decl(sema, tag_decl(sema, tag, scope)?);
     };
     let (ast::Id::Identifier(spelling), None) = (name.id, name.qualifier) else {
-        let (found, home) = lookup::name_in(sema, name, scope, LookupKind::Types)?;
-        let ty = types::found_type(sema, found, home, name, scope)?;
-        // Its key would be part of the type, and of a mangled name.
+        let (found, context) = lookup::name_in(sema, name, scope, LookupKind::Types)?;
+        let ty = types::found_type(sema, found, context, name, scope)?;
+        // `struct T::x` is mangled otherwise than `typename T::x`.
         if matches!(ty.kind, TypeKind::Member { .. }) && tag.body.is_none() {
-            return sema.gap(
-                tag.at,
-                "a class key or `enum` before the dependent name `{}` is not supported",
-                ty,
-            );
+            let message = "a class key or `enum` before the dependent name `{}` is not supported";
+            return sema.gap(tag.at, message, ty);
         }
         return Ok(ty);
     };
-    let found = lookup::unqualified(
-        sema,
-        Key::Identifier(spelling),
-        tag.body.map_or(name.at + 1, |body| body.start),
-        scope,
-        LookupKind::Types,
-    )?;
+    let horizon = tag.body.map_or(name.at + 1, |body| body.start);
+    let found = lookup::type_name(sema, spelling, horizon, scope)?;
     if !found.is_nothing() {
         return types::found_type(sema, found, None, name, scope);
     }
     // It declares the class, in the nearest namespace or block, [basic.scope.pdecl].
-    let home = enclosing(scope)
+    let target = enclosing(scope)
         .find(|scope| matches!(scope.kind, ScopeKind::Namespace | ScopeKind::Block(_)))
         .unwrap_or(sema.global);
-    if matches!(home.kind, ScopeKind::Namespace) {
-        return types::of_decl(sema, lookup::mentioned_class(sema, home.owner, spelling, name.at)?);
+    if matches!(target.kind, ScopeKind::Namespace) {
+        return types::of_decl(sema, lookup::mentioned_class(sema, target.owner, spelling, name.at)?);
     }
-    let class = declare_tag(sema, tag, Name::Identifier(spelling), name.at, home);
-    add_flags(
-        class,
-        if tag.body.is_none() {
-            DeclFlags::MENTIONED
-        } else {
-            DeclFlags::empty()
-        },
-    );
-    lookup::add_local_decl(sema, home, class, name.at);
+    let class = declare_tag(sema, tag, Name::Identifier(spelling), name.at, target);
+    if tag.body.is_none() {
+        add_flags(class, DeclFlags::MENTIONED);
+    }
+    lookup::add_local_decl(sema, target, class, name.at);
     types::of_decl(sema, class)
 }
 
@@ -162,12 +139,10 @@ pub(crate) fn linkage_name<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, Op
         ScopeKind::Namespace => lookup::items_at(sema, decl.at)
             .first()
             .map(|item| item.entry.declaration()),
-        ScopeKind::Class(body) => body
-            .index
-            .entries
-            .iter()
-            .find(|entry| entry.span.contains(decl.at))
-            .map(Entry::declaration),
+        ScopeKind::Class(body) => {
+            let entry = body.index.entries.iter().find(|it| it.span.contains(decl.at));
+            entry.map(Entry::declaration)
+        }
         ScopeKind::Block(block) => block.statements.iter().find_map(|statement| match statement.kind {
             ast::StmtKind::Simple(span) if span.contains(decl.at) => Some(span),
             _ => None,
@@ -183,11 +158,7 @@ pub(crate) fn linkage_name<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, Op
     {
         return Ok(None);
     }
-    let plain = simple
-        .declarators
-        .iter()
-        .find(|init| init.declarator.derivations.is_empty());
-    Ok(plain
-        .and_then(|init| init.declarator.name)
-        .map(|name| sema.tokens.at(name.at)))
+    let mut declarators = simple.declarators.iter().map(|init| init.declarator);
+    let underived = declarators.find(|declarator| declarator.derivations.is_empty());
+    Ok(underived.and_then(|it| it.name).map(|name| sema.tokens.at(name.at)))
 }

@@ -1,27 +1,26 @@
-//! Virtual functions and abstract classes, \[class.virtual\] and \[class.abstract\].
+//! Virtual functions and abstract classes, \[class.virtual\] and \[class.abstract\]. A function is virtual if it says
+//! so or overrides one that does.
+//!
+//! ```cpp
+//! struct V { virtual void f() = 0; }; struct A : virtual V { void f(); }; struct B : virtual V {};
+//! struct D : A, B {};  // not abstract: `A::f` overrides the `f` that `B` inherits
+//! ```
 
 use usn_base::sym;
 use usn_model::{Answer, Decl, DeclFlags, DeclKind, Name, Type};
 use usn_syntax::index::{Entry, EntryFlags, EntryKind, Key};
 
 use super::{bases, members};
-use crate::context::{Few, Sema, all};
+use crate::context::{Few, Sema, any};
 use crate::decls::{self, key_of};
 use crate::functions;
 use crate::lookup::declares_member;
 
 pub(crate) fn is_polymorphic<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, bool> {
     sema.classes.polymorphic.get_reentrant(class, || {
-        let declares_one = members::class_body(sema, class)?.is_some_and(|body| {
-            body.index
-                .entries
-                .iter()
-                .any(|entry| entry.flags.contains(EntryFlags::VIRTUAL))
-        });
-        Ok(declares_one
-            || !all(bases::bases(sema, class)?, |base| {
-                Ok(!is_polymorphic(sema, base.class)?)
-            })?)
+        let entries = members::class_body(sema, class)?.map_or(&[][..], |body| body.index.entries);
+        Ok(entries.iter().any(|entry| entry.flags.contains(EntryFlags::VIRTUAL))
+            || any(bases::bases(sema, class)?, |base| is_polymorphic(sema, base.class))?)
     })
 }
 
@@ -35,16 +34,14 @@ pub(crate) fn is_virtual<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, 
     if function.has(DeclFlags::VIRTUAL) {
         return Ok(true);
     }
-    for base in bases::all_bases(sema, class)? {
-        if !all(members::own_functions(sema, base.class, key_of(function))?, |other| {
-            Ok(!(other.has(DeclFlags::VIRTUAL) && overrides(sema, function, other)?))
-        })? {
-            return Ok(true);
-        }
-    }
-    Ok(false)
+    let is_overridden = |other: Decl<'a>| Ok(other.has(DeclFlags::VIRTUAL) && overrides(sema, function, other)?);
+    any(bases::all_bases(sema, class)?, |base| {
+        let others = members::own_functions(sema, base.class, key_of(function))?;
+        any(others, is_overridden)
+    })
 }
 
+/// Whether `function` would override `other`, given that they have one name and that `other` is virtual.
 pub(crate) fn overrides<'a>(sema: &Sema<'a>, function: Decl<'a>, other: Decl<'a>) -> Answer<'a, bool> {
     if function.kind != DeclKind::Function || other.kind != DeclKind::Function {
         return Ok(false);
@@ -65,14 +62,11 @@ fn pure_functions<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, Vec<Decl<'
             if let Some(origin) = inherited.class()
                 && bases::is_virtual_base_of(sema, origin, class)?
             {
-                for sibling in bases::all_bases(sema, class)?
-                    .iter()
-                    .filter(|sibling| sibling.class != origin)
-                {
+                for sibling in bases::all_bases(sema, class)?.iter().filter(|it| it.class != origin) {
                     overriders.extend(members::own_functions(sema, sibling.class, key_of(inherited))?);
                 }
             }
-            if all(overriders, |function| Ok(!overrides(sema, function, inherited)?))? {
+            if !any(overriders, |function| overrides(sema, function, inherited))? {
                 pure.push(inherited);
             }
         }
@@ -104,7 +98,7 @@ pub(crate) fn overrider<'a>(sema: &Sema<'a>, class: Decl<'a>, function: Decl<'a>
     Ok(None)
 }
 
-/// Those that the class itself declares, in order.
+/// The virtual functions that the class itself declares, in order.
 pub(crate) fn virtual_functions<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, Few<Decl<'a>>> {
     let mut functions = Few::new();
     let may_be_one = |entry: &Entry| {

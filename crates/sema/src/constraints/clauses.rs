@@ -1,4 +1,10 @@
-//! Requires-clauses as they are compared and mangled, \[temp.over.link\].
+//! Requires-clauses as they are compared and mangled, \[temp.over.link\]. In a mangled name they keep the parameters of
+//! enclosing templates unsubstituted.
+//!
+//! ```cpp
+//! template <class T> struct A { void f() requires (sizeof(T) > 1) {} };
+//! template struct A<int>;  // the name of `f` has `T` in its clause, and not `int`
+//! ```
 
 use usn_base::Span;
 use usn_model::{Answer, Args, Decl, DeclFlags, DeclKind, Symbolic};
@@ -18,11 +24,8 @@ pub(crate) fn written_requires_clauses<'a>(
     if !outer.is_templated {
         return requires_clauses(sema, decl);
     }
-    let head = if decl.kind == DeclKind::FunctionTemplate {
-        Some(templates::template(sema, decl)?)
-    } else {
-        None
-    };
+    let is_template = decl.kind == DeclKind::FunctionTemplate;
+    let head = is_template.then(|| templates::template(sema, decl)).transpose()?;
     if lambdas::lambda(sema, decl).is_none() {
         refuse_outer_constraints(sema, decl)?;
     }
@@ -30,10 +33,8 @@ pub(crate) fn written_requires_clauses<'a>(
     let mut bound: Few<Args<'a>> = Few::new();
     for scope in enclosing(outer) {
         // The heads of a definition out of line stand in for those of its classes.
-        if let ScopeKind::Template {
-            formals: formals @ [_, ..],
-            args,
-        } = scope.kind
+        if let ScopeKind::Template { formals, args } = scope.kind
+            && !formals.is_empty()
             && !bound.iter().any(|&inner| std::ptr::eq(inner, args))
         {
             heads.push(formals);
@@ -49,23 +50,18 @@ pub(crate) fn written_requires_clauses<'a>(
     });
     let clause = |span: Span, scope| {
         for at in span.positions().filter(|&at| lookup::is_unqualified_name(sema, at)) {
-            if !matches!(
-                lookup::unqualified_local(sema, Key::Identifier(sema.tokens.at(at)), at, outer)?.0,
-                Found::Nothing | Found::Argument(..)
-            ) {
-                return sema.gap(at, "a constraint that names `{}` cannot be mangled", sema.tokens.at(at));
+            let name = sema.tokens.at(at);
+            let (found, _) = lookup::unqualified_local(sema, Key::Identifier(name), at, outer)?;
+            if !matches!(found, Found::Nothing | Found::Argument(..)) {
+                return sema.gap(at, "a constraint that names `{}` cannot be mangled", name);
             }
         }
         dependence::symbolic(sema, parse::expression(sema, span, scope)?, scope)
     };
     let trailing = satisfaction::trailing_requires(sema, decl)?
         .map(|span| clause(span, functions::new_prototype(sema, decl, pattern)?.1));
-    Ok([
-        head.and_then(|head| head.requires)
-            .map(|span| clause(span, pattern))
-            .transpose()?,
-        trailing.transpose()?,
-    ])
+    let leading = head.and_then(|head| head.requires).map(|span| clause(span, pattern));
+    Ok([leading.transpose()?, trailing.transpose()?])
 }
 
 /// Clang leaves an enclosing template's parameters in a type-constraint, and names a friend whose constraints
@@ -75,22 +71,15 @@ fn refuse_outer_constraints<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, (
     let mut spans = Few::new();
     if decl.kind == DeclKind::FunctionTemplate {
         let head = templates::template(sema, decl)?;
-        let arguments = head
-            .formals
-            .iter()
-            .filter_map(|formal| formal.constraint()?.arguments)
-            .flatten();
-        spans.extend(arguments.map(|argument| argument.span));
+        let arguments = head.formals.iter().filter_map(|it| it.constraint()?.arguments);
+        spans.extend(arguments.flatten().map(|argument| argument.span));
         spans.extend(head.requires.filter(|_| decl.has(DeclFlags::FRIEND)));
     }
     spans.extend(satisfaction::trailing_requires(sema, decl)?.filter(|_| decl.has(DeclFlags::FRIEND)));
     for span in spans {
         if dependence::is_templated_text(sema, span, outer)? {
-            return sema.gap(
-                span.start,
-                "this constraint of `{}` on an enclosing template cannot be mangled",
-                decl,
-            );
+            let message = "this constraint of `{}` on an enclosing template cannot be mangled";
+            return sema.gap(span.start, message, decl);
         }
     }
     Ok(())
@@ -100,18 +89,11 @@ fn refuse_outer_constraints<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, (
 pub(crate) fn requires_clauses<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, [Option<&'a Symbolic<'a>>; 2]> {
     let clause = |span: Span, scope| dependence::symbolic(sema, parse::expression(sema, span, scope)?, scope);
     let is_template = !matches!(decl.kind, DeclKind::Function | DeclKind::Class | DeclKind::Variable);
-    let head = if is_template {
-        Some(templates::template(sema, decl)?)
-    } else {
-        None
-    };
+    let head = is_template.then(|| templates::template(sema, decl)).transpose()?;
     let leading = head
-        .and_then(|head| head.requires.map(|span| clause(span, head.identity)))
+        .and_then(|head| Some(clause(head.requires?, head.identity)))
         .transpose()?;
-    Ok([
-        leading,
-        satisfaction::trailing_requires(sema, decl)?
-            .map(|span| clause(span, functions::prototype(sema, decl)?))
-            .transpose()?,
-    ])
+    let trailing = satisfaction::trailing_requires(sema, decl)?;
+    let trailing = trailing.map(|span| clause(span, functions::prototype(sema, decl)?));
+    Ok([leading, trailing.transpose()?])
 }

@@ -1,10 +1,16 @@
-//! Constraints, \[temp.constr\]: whether they are satisfied, and requires-expressions.
+//! Whether constraints are satisfied, \[temp.constr.constr\], and requires-expressions. Each atomic constraint is
+//! substituted by itself, from left to right, and one that is ill-formed is false.
+//!
+//! ```cpp
+//! template <class T> concept C = T::value || sizeof(T) > 1;
+//! static_assert(C<int>);
+//! ```
 
 use usn_base::{Operator, Span};
 use usn_model::{Answer, Arg, Args, Decl, DeclKind, Type, flattened};
 use usn_syntax::ast;
 
-use crate::context::{Few, Scope, ScopeKind, Sema, Site, Source};
+use crate::context::{Few, Scope, ScopeKind, Sema, Site, Source, all};
 use crate::lookup::{self, Found, LookupKind};
 use crate::templates::{self, Template, Written};
 use crate::{decls, expr, functions, parse, types, value};
@@ -24,6 +30,7 @@ pub(crate) fn type_constraint<'a>(
     }
 }
 
+/// Whether a type satisfies a type-constraint: `concept<ty, rest...>`.
 pub(crate) fn constrains<'a>(
     sema: &Sema<'a>,
     concept: Decl<'a>,
@@ -31,16 +38,8 @@ pub(crate) fn constrains<'a>(
     rest: Args<'a>,
     site: Site<'a>,
 ) -> Answer<'a, bool> {
-    concept_holds(
-        sema,
-        concept,
-        &[Arg::Type(ty)]
-            .iter()
-            .chain(rest)
-            .map(|&arg| Written::Arg(arg))
-            .collect::<Few<_>>(),
-        site,
-    )
+    let args = std::iter::once(Arg::Type(ty)).chain(rest.iter().copied());
+    concept_holds(sema, concept, &args.map(Written::Arg).collect::<Few<_>>(), site)
 }
 
 /// A concept's definition, and the scope that gives it these arguments.
@@ -60,11 +59,8 @@ pub(super) fn concept_definition<'a>(
     else {
         return sema.gap(site.at, "this use of `{}` is not understood", concept);
     };
-    Ok((
-        parse::expression(sema, definition, template.identity)?,
-        args,
-        sema.bind(template.outer, template.formals, args),
-    ))
+    let definition = parse::expression(sema, definition, template.identity)?;
+    Ok((definition, args, template.bind(sema, args)))
 }
 
 pub(crate) fn concept_holds<'a>(
@@ -79,7 +75,7 @@ pub(crate) fn concept_holds<'a>(
     })
 }
 
-/// Ill-formedness in an atomic constraint makes it false.
+/// Whether a constraint-expression is satisfied, \[temp.constr.op\] and \[temp.constr.atomic\].
 fn holds<'a>(sema: &Sema<'a>, constraint: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, bool> {
     match constraint.kind {
         ast::ExprKind::Parenthesized(inner) => holds(sema, inner, scope),
@@ -87,18 +83,16 @@ fn holds<'a>(sema: &Sema<'a>, constraint: &'a ast::Expr<'a>, scope: Scope<'a>) -
             Ok(holds(sema, left, scope)? && holds(sema, right, scope)?)
         }
         ast::ExprKind::Binary(Operator::Or, left, right) => Ok(holds(sema, left, scope)? || holds(sema, right, scope)?),
-        _ => Ok(sema
-            .probe(|| value::bool_constant(sema, constraint, scope))?
-            .unwrap_or(false)),
+        _ => Ok(sema.probe(|| value::bool_constant(sema, constraint, scope))? == Some(true)),
     }
 }
 
-/// The constraints of a template head.
+/// Whether arguments satisfy the type-constraints and the requires-clause of a template head, \[temp.constr.decl\].
 pub(crate) fn is_satisfied<'a>(sema: &Sema<'a>, template: &Template<'a>, args: Args<'a>) -> Answer<'a, bool> {
     if template.requires.is_none() && template.formals.iter().all(|formal| formal.constraint().is_none()) {
         return Ok(true);
     }
-    let scope = sema.bind(template.outer, template.formals, args);
+    let scope = template.bind(sema, args);
     for (formal, arg) in template.formals.iter().zip(args) {
         let Some(name) = formal.constraint() else { continue };
         for ty in flattened(std::slice::from_ref(arg)).filter_map(Arg::ty) {
@@ -148,13 +142,11 @@ pub(crate) fn requirement_scope<'a>(
         parameters,
         ..Default::default()
     });
-    (
-        suffix,
-        sema.scope(scope, ScopeKind::Prototype { suffix, function: None }),
-    )
+    let scope = sema.scope(scope, ScopeKind::Prototype { suffix, function: None });
+    (suffix, scope)
 }
 
-/// \[expr.prim.req\].
+/// The value of a requires-expression, \[expr.prim.req\].
 pub(crate) fn meets_requirements<'a>(
     sema: &Sema<'a>,
     parameters: &'a [ast::Parameter<'a>],
@@ -164,34 +156,30 @@ pub(crate) fn meets_requirements<'a>(
     let (suffix, scope) = requirement_scope(sema, parameters, scope);
     let are_met = sema.probe(|| {
         types::parameter_types(sema, suffix, scope)?;
-        for requirement in requirements {
-            let is_met = match *requirement {
-                ast::Requirement::Type(ty) => types::of_syntax(sema, ty, scope).map(|_| true)?,
-                ast::Requirement::Nested(constraint) => holds(sema, constraint, scope)?,
-                ast::Requirement::Expression {
-                    expression,
-                    is_noexcept,
-                    constraint,
-                } => {
-                    let typed = expr::check_unevaluated(sema, expression, scope)?;
-                    let constraint = constraint.map(|name| type_constraint(sema, name, scope)).transpose()?;
-                    !(is_noexcept && functions::may_throw(sema, typed)?)
-                        && constraint.map_or(Ok(true), |(concept, rest)| {
-                            constrains(
-                                sema,
-                                concept,
-                                types::type_with_category(sema, typed),
-                                rest,
-                                Site { scope, at: typed.at },
-                            )
-                        })?
-                }
-            };
-            if !is_met {
-                return Ok(false);
-            }
-        }
-        Ok(true)
+        all(requirements, |&requirement| is_met(sema, requirement, scope))
     })?;
     Ok(are_met == Some(true))
+}
+
+fn is_met<'a>(sema: &Sema<'a>, requirement: ast::Requirement<'a>, scope: Scope<'a>) -> Answer<'a, bool> {
+    match requirement {
+        ast::Requirement::Type(ty) => types::of_syntax(sema, ty, scope).map(|_| true),
+        ast::Requirement::Nested(constraint) => holds(sema, constraint, scope),
+        ast::Requirement::Expression {
+            expression,
+            is_noexcept,
+            constraint,
+        } => {
+            let typed = expr::check_unevaluated(sema, expression, scope)?;
+            let constraint = constraint.map(|name| type_constraint(sema, name, scope)).transpose()?;
+            if is_noexcept && functions::may_throw(sema, typed)? {
+                return Ok(false);
+            }
+            let Some((concept, rest)) = constraint else {
+                return Ok(true);
+            };
+            let ty = types::type_with_category(sema, typed);
+            constrains(sema, concept, ty, rest, Site { scope, at: typed.at })
+        }
+    }
 }

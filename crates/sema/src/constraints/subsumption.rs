@@ -1,4 +1,10 @@
-//! Which of two declarations is more constrained, \[temp.constr.order\].
+//! Which of two declarations is more constrained, \[temp.constr.order\]. Two atomic constraints are the same only if
+//! they come from the same place in the source, so only concepts can subsume.
+//!
+//! ```cpp
+//! template <class T> concept A = sizeof(T) > 1; template <class T> concept B = A<T> && sizeof(T) < 8;
+//! template <A T> void f(T); template <B T> int f(T); int n = f(0);  // `B` subsumes `A`
+//! ```
 
 use std::cmp::Ordering;
 
@@ -7,21 +13,21 @@ use usn_model::{Answer, Args, Decl, DeclKind, ParameterKind, attempt, flattened}
 use usn_syntax::ast;
 
 use super::satisfaction;
-use crate::context::{Few, Scope, ScopeKind, Sema, Site, all, enclosing};
+use crate::context::{Few, Scope, ScopeKind, Sema, Site, all, enclosing, partial_order};
 use crate::lookup::{self, Found, LookupKind};
 use crate::templates::{self, Template, Written, pattern_of};
 use crate::{deduction, dependence, functions, parse};
 
 /// A constraint in normal form, \[temp.constr.normal\].
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Normal<'a> {
+pub(crate) enum NormalForm<'a> {
     /// An expression, with the arguments of the parameters that it names.
-    Atom(Span, Args<'a>),
-    Both(&'a Normal<'a>, &'a Normal<'a>),
-    Either(&'a Normal<'a>, &'a Normal<'a>),
+    Atomic(Span, Args<'a>),
+    Conjunction(&'a NormalForm<'a>, &'a NormalForm<'a>),
+    Disjunction(&'a NormalForm<'a>, &'a NormalForm<'a>),
 }
 
-fn head_constraints<'a>(sema: &Sema<'a>, template: &Template<'a>) -> Answer<'a, Few<Normal<'a>>> {
+fn head_constraints<'a>(sema: &Sema<'a>, template: &Template<'a>) -> Answer<'a, Few<NormalForm<'a>>> {
     let (scope, mut all) = (template.identity, Few::new());
     for (formal, arg) in template.formals.iter().zip(template.args) {
         let Some(name) = formal.constraint() else { continue };
@@ -39,7 +45,7 @@ fn head_constraints<'a>(sema: &Sema<'a>, template: &Template<'a>) -> Answer<'a, 
 }
 
 /// The associated constraints of a function or a function template, which must all hold.
-pub(crate) fn constraints_of<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Few<Normal<'a>>> {
+pub(crate) fn constraints_of<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Few<NormalForm<'a>>> {
     if !sema.is_cxx20() {
         return Ok(Few::new());
     }
@@ -58,7 +64,8 @@ pub(crate) fn constraints_of<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<
 /// Whether two function templates have equivalent template and function parameters, but for their constraints.
 pub(crate) fn have_like_parameters<'a>(sema: &Sema<'a>, first: Decl<'a>, second: Decl<'a>) -> Answer<'a, bool> {
     let unconstrained = |template: Decl<'a>| {
-        let parameters = templates::template_parameters(sema, templates::template(sema, template)?)?
+        let head = templates::template(sema, template)?;
+        let parameters = templates::template_parameters(sema, head)?
             .iter()
             .map(|parameter| match parameter.kind {
                 ParameterKind::Type(_) => (ParameterKind::Type(None), parameter.is_pack),
@@ -76,28 +83,21 @@ pub(crate) fn have_like_parameters<'a>(sema: &Sema<'a>, first: Decl<'a>, second:
             && functions::signature(sema, first)?.parameters == functions::signature(sema, second)?.parameters)
 }
 
-fn normal_form<'a>(sema: &Sema<'a>, constraint: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, Normal<'a>> {
+fn normal_form<'a>(sema: &Sema<'a>, constraint: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, NormalForm<'a>> {
     let operand = |operand| normal_form(sema, operand, scope).map(|normal| sema.alloc(normal));
     match constraint.kind {
         ast::ExprKind::Parenthesized(inner) => return normal_form(sema, inner, scope),
         ast::ExprKind::Binary(Operator::And, left, right) => {
-            return Ok(Normal::Both(operand(left)?, operand(right)?));
+            return Ok(NormalForm::Conjunction(operand(left)?, operand(right)?));
         }
         ast::ExprKind::Binary(Operator::Or, left, right) => {
-            return Ok(Normal::Either(operand(left)?, operand(right)?));
+            return Ok(NormalForm::Disjunction(operand(left)?, operand(right)?));
         }
-        ast::ExprKind::Name(
-            name @ ast::Name {
-                arguments: Some(arguments),
-                ..
-            },
-        ) => {
+        ast::ExprKind::Name(name) if let Some(arguments) = name.arguments => {
             if let Some(Found::Decl(concept)) = attempt(lookup::name(sema, name, scope, LookupKind::Any))?
                 && concept.kind == DeclKind::Concept
                 && let Some(written) = sema.probe(|| templates::written_arguments(sema, arguments, scope))?
-                && !written
-                    .iter()
-                    .any(|argument| matches!(argument, Written::Arg(arg) if arg.is_expansion()))
+                && !written.iter().any(|argument| argument.is_expansion())
             {
                 let (definition, _, scope) =
                     satisfaction::concept_definition(sema, concept, &written, Site { scope, at: name.at })?;
@@ -107,22 +107,19 @@ fn normal_form<'a>(sema: &Sema<'a>, constraint: &'a ast::Expr<'a>, scope: Scope<
         _ => {}
     }
     let text = sema.tokens.slice(constraint.span);
-    let bindings = enclosing(scope).filter_map(|scope| {
-        if let ScopeKind::Template { formals, args } = scope.kind {
-            Some(formals.iter().zip(args))
-        } else {
-            None
-        }
+    let bindings = enclosing(scope).filter_map(|scope| match scope.kind {
+        ScopeKind::Template { formals, args } => Some(formals.iter().zip(args)),
+        _ => None,
     });
     let mapping: Few<_> = bindings
         .flatten()
         .filter(|(formal, _)| formal.name.is_some_and(|name| text.contains(&name)))
         .map(|(_, &arg)| arg)
         .collect();
-    Ok(Normal::Atom(constraint.span, sema.slice(&mapping)))
+    Ok(NormalForm::Atomic(constraint.span, sema.slice(&mapping)))
 }
 
-/// Two declarations of one partial specialization repeat its constraints, and are `Equal`.
+/// Orders two template heads by their constraints. Two declarations of one partial specialization are `Equal`.
 pub(crate) fn order_heads<'a>(
     sema: &Sema<'a>,
     first: &Template<'a>,
@@ -142,40 +139,36 @@ pub(crate) fn order_heads<'a>(
 /// `Greater` if the first is more constrained, \[temp.constr.order\].
 pub(crate) fn order_by_constraints<'a>(
     sema: &Sema<'a>,
-    first: &[Normal<'a>],
-    second: &[Normal<'a>],
+    first: &[NormalForm<'a>],
+    second: &[NormalForm<'a>],
 ) -> Answer<'a, Option<Ordering>> {
-    let subsumes = |given: &[Normal<'a>], wanted: &[Normal<'a>]| {
+    let subsumes = |given: &[NormalForm<'a>], wanted: &[NormalForm<'a>]| {
         all(wanted, |&wanted| implies(sema, given.to_vec(), Vec::new(), wanted))
     };
-    Ok(match (subsumes(first, second)?, subsumes(second, first)?) {
-        (true, true) => Some(Ordering::Equal),
-        (true, false) => Some(Ordering::Greater),
-        (false, true) => Some(Ordering::Less),
-        (false, false) => None,
-    })
+    Ok(partial_order(subsumes(first, second)?, subsumes(second, first)?))
 }
 
-/// Whether `wanted` holds in every case that the given constraints allow. Cases are split only while it is open.
+/// Whether `wanted` holds in every case that the given constraints allow. A disjunction is split into its cases only if
+/// `wanted` does not follow without that.
 fn implies<'a>(
     sema: &Sema<'a>,
-    mut given: Vec<Normal<'a>>,
-    mut atoms: Vec<Normal<'a>>,
-    wanted: Normal<'a>,
+    mut given: Vec<NormalForm<'a>>,
+    mut atoms: Vec<NormalForm<'a>>,
+    wanted: NormalForm<'a>,
 ) -> Answer<'a, bool> {
     sema.step(sema.position())?;
     let mut choices = Vec::new();
     while let Some(next) = given.pop() {
         match next {
-            Normal::Both(left, right) => given.extend([*left, *right]),
-            Normal::Either(..) => choices.push(next),
-            Normal::Atom(..) => atoms.push(next),
+            NormalForm::Conjunction(left, right) => given.extend([*left, *right]),
+            NormalForm::Disjunction(..) => choices.push(next),
+            NormalForm::Atomic(..) => atoms.push(next),
         }
     }
     if follows(&[&atoms[..], &choices].concat(), wanted) {
         return Ok(true);
     }
-    let Some(Normal::Either(left, right)) = choices.pop() else {
+    let Some(NormalForm::Disjunction(left, right)) = choices.pop() else {
         return Ok(false);
     };
     all([left, right], |&case| {
@@ -183,11 +176,11 @@ fn implies<'a>(
     })
 }
 
-fn follows<'a>(atoms: &[Normal<'a>], wanted: Normal<'a>) -> bool {
+fn follows<'a>(atoms: &[NormalForm<'a>], wanted: NormalForm<'a>) -> bool {
     atoms.contains(&wanted)
         || match wanted {
-            Normal::Atom(..) => false,
-            Normal::Both(left, right) => follows(atoms, *left) && follows(atoms, *right),
-            Normal::Either(left, right) => follows(atoms, *left) || follows(atoms, *right),
+            NormalForm::Atomic(..) => false,
+            NormalForm::Conjunction(left, right) => follows(atoms, *left) && follows(atoms, *right),
+            NormalForm::Disjunction(left, right) => follows(atoms, *left) || follows(atoms, *right),
         }
 }

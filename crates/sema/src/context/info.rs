@@ -1,4 +1,10 @@
-//! What this crate knows of each declaration beyond the model: its syntax, and the scope in which that is read.
+//! What this crate knows of each declaration, \[basic.def\], beyond the model: its syntax, and the scope in which that
+//! is read. The members of two specializations are different declarations with the same syntax.
+//!
+//! ```cpp
+//! template <class T> struct A { T x; };
+//! int n = A<int>{}.x + A<char>{}.x;  // two fields, one declarator
+//! ```
 
 use std::cell::Cell;
 
@@ -9,7 +15,7 @@ use usn_syntax::ast;
 use usn_syntax::index::Entry;
 
 use super::memo::Memo;
-use super::scope::{Scope, ScopeKind, ScopeNode};
+use super::scope::{Scope, ScopeKind, ScopeNode, Site};
 use super::sema::Sema;
 use crate::classes::ClassBody;
 use crate::templates::Template;
@@ -24,10 +30,11 @@ pub(crate) struct Info<'a> {
     pub class: Memo<'a, Option<&'a ClassBody<'a>>>,
     pub template: Memo<'a, &'a Template<'a>>,
     pub declarator: Memo<'a, Declared<'a>>,
-    /// For a specialization, how many others it was first needed as a subobject of.
+    /// For a specialization, its depth as a base or member of other specializations, which `-ftemplate-depth` bounds.
     pub nesting: Cell<u32>,
 }
 
+/// Where the syntax of a declaration is found.
 #[derive(Clone, Copy)]
 pub(crate) enum Source<'a> {
     /// Made by the language.
@@ -55,12 +62,13 @@ pub(crate) enum Source<'a> {
     RangeElement(Declared<'a>, StmtId),
     Enumerator {
         index: u32,
-        /// The last one up to it that has a written value.
+        /// The index of the nearest enumerator, this or an earlier one, that has an initializer.
         anchor: Option<u32>,
     },
     /// A constructor that forwards to this one of a base.
     Inherited(Decl<'a>),
-    /// A primary class template under arguments that might select another, for the guides that its constructors imply.
+    /// A primary class template's body, read even if the arguments select a specialization. Its constructors give
+    /// the implicit deduction guides.
     Shadow,
     /// A variable that the language declares, with its initializer.
     Hidden(&'a Expr<'a>),
@@ -74,6 +82,20 @@ pub(crate) struct Declared<'a> {
 }
 
 impl<'a> Declared<'a> {
+    pub fn new(specifiers: &'a ast::Specifiers<'a>, init: &'a ast::InitDeclarator<'a>) -> Self {
+        Self { specifiers, init }
+    }
+
+    /// For a function, the derivations that belong to its return type: the `*` of `int *f()`.
+    pub fn result_derivations(self) -> &'a [ast::Derivation<'a>] {
+        self.init
+            .declarator
+            .derivations
+            .split_last()
+            .map_or(&[], |(_, outer)| outer)
+    }
+
+    /// The parameter list and what follows it, if this declares a function.
     pub fn suffix(self) -> Option<&'a ast::FunctionSuffix<'a>> {
         match self.init.declarator.derivations.last() {
             Some(ast::Derivation::Function(suffix)) => Some(suffix),
@@ -107,16 +129,27 @@ impl<'a> Declared<'a> {
     }
 }
 
-pub(super) fn global_namespace(arena: &Bump) -> (Scope<'_>, &Info<'_>) {
-    let node = DeclNode {
+/// A declaration that is no specialization. [`Sema::register`] gives it its id.
+pub(crate) fn decl_node<'a>(
+    kind: DeclKind,
+    name: Name<'a>,
+    parent: Option<Decl<'a>>,
+    at: Pos,
+    flags: DeclFlags,
+) -> DeclNode<'a> {
+    DeclNode {
         id: 0,
-        kind: DeclKind::Namespace,
-        name: Name::Unnamed,
-        parent: None,
-        at: 0,
+        kind,
+        name,
+        parent,
+        at,
         specializes: None,
-        flags: Cell::default(),
-    };
+        flags: Cell::new(flags),
+    }
+}
+
+pub(super) fn global_namespace(arena: &Bump) -> (Scope<'_>, &Info<'_>) {
+    let node = decl_node(DeclKind::Namespace, Name::Unnamed, None, 0, DeclFlags::empty());
     let owner = Handle(&*arena.alloc(node));
     let scope = Handle(&*arena.alloc(ScopeNode {
         kind: ScopeKind::Namespace,
@@ -148,16 +181,19 @@ impl<'a> Sema<'a> {
         scope: Scope<'a>,
         source: Source<'a>,
     ) -> Decl<'a> {
-        let node = DeclNode {
-            id: 0,
-            kind,
-            name,
-            parent: Some(scope.owner),
-            at,
-            specializes: None,
-            flags: Cell::new(flags),
-        };
-        self.register(node, scope, source)
+        self.register(decl_node(kind, name, Some(scope.owner), at, flags), scope, source)
+    }
+
+    /// An unnamed declaration that has a type and no syntax.
+    pub(crate) fn declare_implicit(&self, kind: DeclKind, flags: DeclFlags, ty: Type<'a>, site: Site<'a>) -> Decl<'a> {
+        let decl = self.declare(kind, Name::Unnamed, site.at, flags, site.scope, Source::Implicit);
+        self.info(decl).ty.set(ty);
+        decl
+    }
+
+    /// The scope and the position of a declaration.
+    pub(crate) fn site_of(&self, decl: Decl<'a>) -> Site<'a> {
+        Site::new(self.info(decl).scope, decl.at)
     }
 
     pub(crate) fn register(&self, node: DeclNode<'a>, scope: Scope<'a>, source: Source<'a>) -> Decl<'a> {

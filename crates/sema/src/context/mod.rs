@@ -2,13 +2,15 @@
 //!
 //! It holds each part's `Tables`, whose fields only that part can see, and implements no rule of C++.
 
+mod helpers;
 mod info;
 mod limits;
 mod memo;
 mod scope;
 mod sema;
 
-pub(crate) use self::info::{Declared, Source};
+pub(crate) use self::helpers::{any, partial_order};
+pub(crate) use self::info::{Declared, Source, decl_node};
 pub use self::limits::STACK_BYTES;
 pub(crate) use self::memo::{Memo, Table};
 pub(crate) use self::scope::{Scope, ScopeKind, ScopeNode, Site, declaring, enclosing};

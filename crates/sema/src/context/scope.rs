@@ -1,7 +1,12 @@
-//! Scopes: the environment under which syntax is read.
+//! Scopes, \[basic.scope\]: the environment under which syntax is read.
 //!
-//! A scope also binds template parameters and picks the element of each pack, so one piece of syntax means
-//! something different under each instantiation's scope.
+//! A scope also binds template parameters and picks the element of each pack, so one piece of syntax means something
+//! different under each instantiation's scope.
+//!
+//! ```cpp
+//! template <class... T> int size = (sizeof(T) + ...);
+//! int n = size<int, char>;  // `sizeof(T)` is read twice, under a scope for each element
+//! ```
 
 use usn_base::Pos;
 use usn_model::{Args, Context, Decl, Handle, any_dependent};
@@ -33,7 +38,7 @@ pub(crate) enum ScopeKind<'a> {
     Class(&'a ClassBody<'a>),
     /// The enumerators, for the initializers among them.
     Enum(Decl<'a>),
-    /// Parameters without an argument yet are out of sight.
+    /// Template parameters and their arguments. Lookup does not find a parameter beyond the last argument.
     Template {
         formals: &'a [Formal<'a>],
         args: Args<'a>,
@@ -89,6 +94,13 @@ impl<'a> Sema<'a> {
         }))
     }
 
+    /// A scope that declares no names and only changes the owner.
+    pub(crate) fn empty_scope(&self, parent: Scope<'a>, owner: Decl<'a>) -> Scope<'a> {
+        let (formals, args) = (&[], &[]);
+        self.owned_scope(parent, ScopeKind::Template { formals, args }, owner)
+    }
+
+    /// A scope that gives template parameters their arguments.
     pub(crate) fn bind(&self, parent: Scope<'a>, formals: &'a [Formal<'a>], args: Args<'a>) -> Scope<'a> {
         self.scope(parent, ScopeKind::Template { formals, args })
     }
@@ -101,12 +113,7 @@ pub(crate) fn enclosing(scope: Scope<'_>) -> impl Iterator<Item = Scope<'_>> {
 
 /// The nearest namespace, class or block: where a declaration that is read in `scope` puts its names.
 pub(crate) fn declaring(scope: Scope<'_>) -> Scope<'_> {
-    enclosing(scope)
-        .find(|scope| {
-            matches!(
-                scope.kind,
-                ScopeKind::Namespace | ScopeKind::Class(_) | ScopeKind::Block(_)
-            )
-        })
-        .unwrap_or(scope)
+    use ScopeKind::{Block, Class, Namespace};
+    let holds_declarations = |scope: &Scope| matches!(scope.kind, Namespace | Class(_) | Block(_));
+    enclosing(scope).find(holds_declarations).unwrap_or(scope)
 }

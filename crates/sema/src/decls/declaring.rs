@@ -1,13 +1,17 @@
-//! Making declarations, and the way back from one to its syntax.
-
-use std::cell::Cell;
+//! Declarations, \[dcl.pre\]: making one from an entry of the index, and finding its declarator again. The kind of a
+//! declaration is told from its tokens where possible, so most are never parsed.
+//!
+//! ```cpp
+//! struct T { T(int); }; int a; using b = int;
+//! T x(a), y(b);  // only parsing tells that `x` is a variable and `y` a function
+//! ```
 
 use usn_base::{Operator, Pos, Span, sym};
-use usn_model::{Answer, Decl, DeclFlags, DeclKind, DeclNode, Name};
+use usn_model::{Answer, Decl, DeclFlags, DeclKind, Name};
 use usn_syntax::ast;
-use usn_syntax::index::{Entry, EntryFlags, EntryKind, Key};
+use usn_syntax::index::{Entry, EntryFlags, EntryKind, Key, TemplateHead};
 
-use crate::context::{Declared, Scope, ScopeKind, Sema, Source};
+use crate::context::{Declared, Scope, ScopeKind, Sema, Source, decl_node};
 use crate::{parse, templates};
 
 /// The access that a member has in the class whose scope this is.
@@ -26,6 +30,7 @@ pub(crate) fn add_flags(decl: Decl<'_>, flags: DeclFlags) {
     decl.flags.set(decl.flags.get() | flags);
 }
 
+/// The name that an index key stands for. `at` is its first token, which locates a literal operator's suffix.
 pub(crate) fn name_of<'a>(key: Key, at: Pos) -> Name<'a> {
     match key {
         Key::Identifier(symbol) | Key::Guide(symbol) => Name::Identifier(symbol),
@@ -38,6 +43,7 @@ pub(crate) fn name_of<'a>(key: Key, at: Pos) -> Name<'a> {
     }
 }
 
+/// The key under which the index files a declaration.
 pub(crate) fn key_of(decl: Decl<'_>) -> Key {
     match decl.name {
         Name::Identifier(symbol) => Key::Identifier(symbol),
@@ -66,6 +72,16 @@ pub(crate) fn is_defaulted_entry(sema: &Sema, entry: &Entry<'_>) -> bool {
     sema.tokens.before(entry.span.end) == sym::DEFAULT
 }
 
+/// The entry's innermost template head, unless that is `template <>`.
+pub(crate) fn template_head<'a>(entry: &Entry<'a>) -> Option<&'a TemplateHead> {
+    entry.heads.last().filter(|head| !head.parameters.is_empty())
+}
+
+/// Whether the entry's innermost template head is `template <>`, \[temp.expl.spec\].
+pub(crate) fn is_explicit_specialization(entry: &Entry<'_>) -> bool {
+    entry.heads.last().is_some_and(|head| head.parameters.is_empty())
+}
+
 /// The declaration that an entry makes.
 pub(crate) fn declare_entry<'a>(
     sema: &Sema<'a>,
@@ -73,7 +89,7 @@ pub(crate) fn declare_entry<'a>(
     scope: Scope<'a>,
     owner: Decl<'a>,
 ) -> Answer<'a, Decl<'a>> {
-    let is_template = entry.heads.last().is_some_and(|head| !head.parameters.is_empty());
+    let is_template = template_head(entry).is_some();
     let in_class = owner.kind == DeclKind::Class;
     let mut flags = if in_class {
         access_of(entry, scope)
@@ -91,9 +107,7 @@ pub(crate) fn declare_entry<'a>(
         flags.set(flag, entry.flags.contains(written));
     }
     let kind = match entry.kind {
-        EntryKind::Class | EntryKind::ClassMention if is_template && entry.kind == EntryKind::Class => {
-            DeclKind::ClassTemplate
-        }
+        EntryKind::Class if is_template => DeclKind::ClassTemplate,
         EntryKind::Class | EntryKind::ClassMention => DeclKind::Class,
         EntryKind::Enum => DeclKind::Enum,
         EntryKind::Alias if is_template => DeclKind::AliasTemplate,
@@ -103,12 +117,9 @@ pub(crate) fn declare_entry<'a>(
             if entry.body.is_some() && entry.qualifier.is_none() && matches!(scope.kind, ScopeKind::Class(_)) {
                 flags |= DeclFlags::INLINE;
             }
-            if in_class
-                && matches!(
-                    entry.key,
-                    Key::Operator(Operator::New | Operator::NewArray | Operator::Delete | Operator::DeleteArray)
-                )
-            {
+            // A class's allocation functions are static even without the keyword, [class.free].
+            use Operator::{Delete, DeleteArray, New, NewArray};
+            if in_class && matches!(entry.key, Key::Operator(New | NewArray | Delete | DeleteArray)) {
                 flags |= DeclFlags::STATIC;
             }
             if is_template || entry.flags.contains(EntryFlags::AUTO_PARAMETER) {
@@ -124,16 +135,7 @@ pub(crate) fn declare_entry<'a>(
     if matches!(kind, DeclKind::Class | DeclKind::ClassTemplate | DeclKind::Enum) {
         flags = (flags & (DeclFlags::PRIVATE | DeclFlags::PROTECTED)) | tag_flags(sema, entry);
     }
-    let name = name_of(entry.key, entry.at);
-    let node = DeclNode {
-        id: 0,
-        kind,
-        name,
-        parent: Some(owner),
-        at: entry.at,
-        specializes: None,
-        flags: Cell::new(flags),
-    };
+    let node = decl_node(kind, name_of(entry.key, entry.at), Some(owner), entry.at, flags);
     Ok(sema.register(node, scope, Source::Entry(entry)))
 }
 
@@ -154,7 +156,7 @@ fn tag_flags<'a>(sema: &Sema<'a>, entry: &Entry<'a>) -> DeclFlags {
     flags
 }
 
-/// Only `T x(a);` outside a class has to be parsed to tell.
+/// Whether an entry declares a function, \[dcl.ambig.res\]. Only `T x(a);` outside a class has to be parsed to tell.
 fn declares_function<'a>(
     sema: &Sema<'a>,
     entry: &'a Entry<'a>,
@@ -188,16 +190,12 @@ pub(crate) fn entry_declarator<'a>(
             Some(name) => name.at == entry.at,
             None => init.bit_width.is_some_and(|width| width.start == entry.at + 1),
         };
-        let only = if let [only] = simple.declarators {
-            Some(only)
-        } else {
-            None
+        let init = match simple.declarators {
+            [only] => Some(only),
+            several => several.iter().find(is_meant),
         };
-        if let Some(init) = only.or_else(|| simple.declarators.iter().find(is_meant)) {
-            return Ok(Declared {
-                specifiers: simple.specifiers,
-                init,
-            });
+        if let Some(init) = init {
+            return Ok(Declared::new(simple.specifiers, init));
         }
     }
     sema.gap(entry.at, "this declaration is not understood", ())
@@ -206,40 +204,38 @@ pub(crate) fn entry_declarator<'a>(
 /// The syntax of a function, variable, field or alias, or of such a template. Reading it completes the flags.
 pub(crate) fn declarator<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, Declared<'a>> {
     let info = sema.info(decl);
-    match info.source {
-        Source::Local(declared) | Source::RangeElement(declared, _) | Source::Decomposed(declared) => Ok(declared),
-        Source::Entry(entry) => info.declarator.get(
-            || sema.cycle(decl),
-            || {
-                let declared = match decl.template() {
-                    Some(template) if sema.entry(template).is_some_and(|other| std::ptr::eq(other, entry)) => {
-                        declarator(sema, template)?
-                    }
-                    _ => entry_declarator(sema, entry, parsing_scope(sema, decl, entry)?)?,
-                };
-                let mut flags = declared.flags();
-                if flags.contains(DeclFlags::CONSTEXPR) && (decl.is_function() || decl.class().is_some()) {
-                    flags |= DeclFlags::INLINE;
-                }
-                add_flags(decl, flags);
-                Ok(declared)
-            },
-        ),
-        _ => sema.gap(decl.at, "`{}` has no declarator", decl),
-    }
+    let entry = match info.source {
+        Source::Local(declared) | Source::RangeElement(declared, _) | Source::Decomposed(declared) => {
+            return Ok(declared);
+        }
+        Source::Entry(entry) => entry,
+        _ => return sema.gap(decl.at, "`{}` has no declarator", decl),
+    };
+    let read = || {
+        let declared = match decl.template() {
+            Some(template) if sema.entry(template).is_some_and(|other| std::ptr::eq(other, entry)) => {
+                declarator(sema, template)?
+            }
+            _ => entry_declarator(sema, entry, parsing_scope(sema, decl, entry)?)?,
+        };
+        let mut flags = declared.flags();
+        if flags.contains(DeclFlags::CONSTEXPR) && (decl.is_function() || decl.class().is_some()) {
+            flags |= DeclFlags::INLINE;
+        }
+        add_flags(decl, flags);
+        Ok(declared)
+    };
+    info.declarator.get(|| sema.cycle(decl), read)
 }
 
 /// A scope in which the parser can tell what the names in an entry are.
 fn parsing_scope<'a>(sema: &Sema<'a>, decl: Decl<'a>, entry: &'a Entry<'a>) -> Answer<'a, Scope<'a>> {
     let scope = sema.info(decl).scope;
-    match entry.heads.last() {
-        Some(head) if decl.specializes.is_none() && !head.parameters.is_empty() => Ok(templates::identity_scope(
-            sema,
-            scope,
-            templates::formals(sema, head.parameters, scope)?,
-        )),
-        _ => Ok(scope),
-    }
+    let Some(head) = template_head(entry).filter(|_| decl.specializes.is_none()) else {
+        return Ok(scope);
+    };
+    let formals = templates::formals(sema, head.parameters, scope)?;
+    Ok(templates::identity_scope(sema, scope, formals))
 }
 
 /// The parameter list of a function or a function template that was written in the source.

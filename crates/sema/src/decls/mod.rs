@@ -3,6 +3,6 @@
 mod declaring;
 
 pub(crate) use self::declaring::{
-    access_of, add_flags, declarator, declare_entry, entry_declarator, head_of, is_defaulted_entry, key_of, key_of_id,
-    name_of, suffix,
+    access_of, add_flags, declarator, declare_entry, entry_declarator, head_of, is_defaulted_entry,
+    is_explicit_specialization, key_of, key_of_id, name_of, suffix, template_head,
 };

@@ -1,18 +1,26 @@
-//! Deducing a function template's arguments, \[temp.deduct\].
+//! Deducing a function template's arguments from a call, \[temp.deduct.call\], from a function type or for a
+//! conversion. Explicit arguments are substituted first, \[temp.arg.explicit\]. As in the standard, `p` is the
+//! parameter's type and `a` the argument's.
+//!
+//! ```cpp
+//! template <class T, int N> int f(T &&, const int (&)[N]);
+//! int x, n = f(x, {1, 2});  // `T` is `int &`, and `N` is 2
+//! ```
 
 use usn_base::Pos;
 use usn_model::{Answer, Arg, Args, Bound, Decl, DeclKind, FunctionType, Type, TypeKind, attempt};
 
 use super::matching::{Deducer, DeductionFlags};
 use super::{completion, placeholder};
-use crate::context::{Sema, Site};
+use crate::context::{Sema, Site, all};
 use crate::dependence::Uses;
 use crate::templates::{self, Template, Written};
-use crate::value::Operand;
+use crate::value::{Operand, Overloads};
 use crate::{constraints, decls, expr, functions, init, overload, pending, types};
 
 impl<'a> Deducer<'_, 'a> {
-    /// \[temp.deduct.call\]. Parameters before `first_forwarding` are a class's, so `T&&` does not forward for them.
+    /// Deduces from the arguments of a call, \[temp.deduct.call\]. `T&&` is no forwarding reference for the template
+    /// parameters before `first_forwarding`, which in a deduction guide are the class's.
     pub fn call(
         &mut self,
         parameters: &[Type<'a>],
@@ -23,9 +31,8 @@ impl<'a> Deducer<'_, 'a> {
             match (parameter.kind, operands) {
                 (TypeKind::Expansion(pattern), _) if index + 1 == parameters.len() => {
                     let element = |deducer: &mut Self, index: usize| {
-                        Ok(deducer
-                            .operand(pattern, operands[index], first_forwarding)?
-                            .then_some(false))
+                        let is_match = deducer.operand(pattern, operands[index], first_forwarding)?;
+                        Ok(is_match.then_some(false))
                     };
                     return self.expansion(Arg::Type(pattern), operands.len(), element);
                 }
@@ -55,8 +62,8 @@ impl<'a> Deducer<'_, 'a> {
         }
         match operand {
             Operand::Expr(expr) => {
-                let mut leeway = DeductionFlags::DERIVED | DeductionFlags::NOEXCEPT;
-                leeway.set(DeductionFlags::MORE_QUALIFIED, parameter.is_reference());
+                let mut flags = DeductionFlags::DERIVED | DeductionFlags::NOEXCEPT;
+                flags.set(DeductionFlags::MORE_QUALIFIED, parameter.is_reference());
                 let a = match (parameter.kind, p.kind) {
                     (TypeKind::RvalueReference(_), TypeKind::Param(param))
                         if expr.is_lvalue() && p.quals.is_empty() && param.index as usize >= first_forwarding =>
@@ -66,8 +73,8 @@ impl<'a> Deducer<'_, 'a> {
                     _ if parameter.is_reference() => expr.ty,
                     _ => sema.store.decayed(expr.ty),
                 };
-                leeway.set(DeductionFlags::QUALIFICATION, a.is_pointer() || a.is_member_pointer());
-                self.ty(if parameter.is_reference() { p } else { p.bare() }, a, leeway)
+                flags.set(DeductionFlags::QUALIFICATION, a.is_pointer() || a.is_member_pointer());
+                self.ty(if parameter.is_reference() { p } else { p.bare() }, a, flags)
             }
             Operand::List(list) => {
                 let element = match p.kind {
@@ -85,57 +92,48 @@ impl<'a> Deducer<'_, 'a> {
                         None => return Ok(true),
                     },
                 };
-                for &operand in list.elements {
-                    if !self.operand(element, operand, first_forwarding)? {
-                        return Ok(false);
-                    }
-                }
-                Ok(true)
+                all(list.elements, |&it| self.operand(element, it, first_forwarding))
             }
-            Operand::Overloads(overloads) => {
-                let mut chosen = None;
-                for &function in overloads.functions {
-                    let function = match (function.kind, overloads.explicit) {
-                        (DeclKind::Function, None) => function,
-                        (DeclKind::Function, Some(_)) => continue,
-                        _ => match overload::sole_function(sema, overloads)? {
-                            Some(only) => {
-                                return self.operand(
-                                    parameter,
-                                    Operand::Expr(expr::function_expr(sema, only, overloads)?),
-                                    first_forwarding,
-                                );
-                            }
-                            None => return Ok(true),
-                        },
-                    };
+            Operand::Overloads(overloads) => self.overload_set(parameter, overloads, first_forwarding),
+        }
+    }
+
+    /// An overload set deduces if just one member matches, or if it names one function. Otherwise the parameter is a
+    /// non-deduced context.
+    fn overload_set(
+        &mut self,
+        parameter: Type<'a>,
+        overloads: &'a Overloads<'a>,
+        first_forwarding: usize,
+    ) -> Answer<'a, bool> {
+        let sema = self.sema;
+        let deduce = |deducer: &mut Self, function| {
+            let operand = Operand::Expr(expr::function_expr(sema, function, overloads)?);
+            deducer.operand(parameter, operand, first_forwarding)
+        };
+        let mut chosen = None;
+        for &function in overloads.functions {
+            let is_undecided = match (function.kind, overloads.explicit) {
+                (DeclKind::Function, Some(_)) => false,
+                (DeclKind::Function, None) => {
                     let mut trial = self.clone();
-                    if functions::first_declaration(sema, function)? == function
-                        && trial.operand(
-                            parameter,
-                            Operand::Expr(expr::function_expr(sema, function, overloads)?),
-                            first_forwarding,
-                        )?
+                    functions::first_declaration(sema, function)? == function
+                        && deduce(&mut trial, function)?
                         && chosen.replace(trial).is_some()
-                    {
-                        return match overload::sole_function(sema, overloads)? {
-                            Some(only) => self.operand(
-                                parameter,
-                                Operand::Expr(expr::function_expr(sema, only, overloads)?),
-                                first_forwarding,
-                            ),
-                            None => Ok(true),
-                        };
-                    }
                 }
-                chosen.into_iter().for_each(|trial| *self = trial);
-                Ok(true)
+                _ => true,
+            };
+            if is_undecided {
+                return overload::sole_function(sema, overloads)?.map_or(Ok(true), |only| deduce(self, only));
             }
         }
+        chosen.into_iter().for_each(|trial| *self = trial);
+        Ok(true)
     }
 }
 
-/// The explicit arguments, then the other parameters as themselves. An explicit pack can still grow.
+/// The explicit arguments and then the other parameters as themselves, with the number of explicit ones. Deduction can
+/// still extend an explicit pack, \[temp.arg.explicit\].
 fn explicit_arguments<'a>(
     sema: &Sema<'a>,
     template: &'a Template<'a>,
@@ -194,7 +192,7 @@ pub(super) fn complete_function_deduction<'a>(
     sema.deduction.completions.get_reentrant((decl, sema.slice(slots)), || {
         let args = completion::complete_deduction(sema, template, slots, at)?;
         if !constraints::is_satisfied(sema, template, args)?
-            || !constraints::meets_trailing_requires(sema, decl, || sema.bind(template.outer, template.formals, args))?
+            || !constraints::meets_trailing_requires(sema, decl, || template.bind(sema, args))?
         {
             return sema.ill(at, "the constraints of `{}` are not satisfied", decl);
         }
@@ -210,8 +208,7 @@ pub(crate) fn parameter_patterns<'a>(
 ) -> Answer<'a, (&'a [Type<'a>], bool)> {
     sema.deduction.patterns.get_reentrant((decl, args), || {
         let template = templates::template(sema, decl)?;
-        let (suffix, prototype) =
-            functions::new_prototype(sema, decl, sema.bind(template.outer, template.formals, args))?;
+        let (suffix, prototype) = functions::new_prototype(sema, decl, template.bind(sema, args))?;
         types::parameter_types(sema, suffix, prototype)
     })
 }
@@ -232,7 +229,8 @@ pub(crate) fn from_call<'a>(
     Ok(args.map(|args| (args, patterns)))
 }
 
-/// The specialization that has this type, or with none, that the explicit arguments pick, \[temp.deduct.funcaddr\].
+/// The specialization that has the target type, \[temp.deduct.funcaddr\]. With no target, the one that the explicit
+/// arguments identify.
 pub(crate) fn from_type<'a>(
     sema: &Sema<'a>,
     decl: Decl<'a>,
@@ -243,7 +241,7 @@ pub(crate) fn from_type<'a>(
     let args = deduce(sema, decl, explicit, site, |deducer, args| {
         let Some(target) = target else { return Ok(true) };
         let template = templates::template(sema, decl)?;
-        let pattern = functions::read_signature(sema, decl, sema.bind(template.outer, template.formals, args))?;
+        let pattern = functions::read_signature(sema, decl, template.bind(sema, args))?;
         let deduces_result = pattern.result.is_dependent && placeholder::placeholder(pattern.result).is_none();
         Ok(deducer.types(pattern.parameters, target.parameters)?
             && (!deduces_result || deducer.ty(pattern.result, target.result, DeductionFlags::empty())?))
@@ -253,7 +251,7 @@ pub(crate) fn from_type<'a>(
     })
 }
 
-/// \[temp.deduct.conv\].
+/// The specialization of a conversion function template that converts to `target`, \[temp.deduct.conv\].
 pub(crate) fn for_conversion<'a>(
     sema: &Sema<'a>,
     decl: Decl<'a>,
@@ -278,7 +276,7 @@ pub(crate) fn for_conversion<'a>(
     })
 }
 
-/// Substitutes into the declaration.
+/// The function with these template arguments. This substitutes into its declaration, and not into its body.
 pub(crate) fn function_specialization<'a>(
     sema: &Sema<'a>,
     decl: Decl<'a>,
@@ -288,12 +286,11 @@ pub(crate) fn function_specialization<'a>(
     let template = templates::template(sema, decl)?;
     sema.deduction.decls.get_reentrant((decl, args), || {
         decls::suffix(sema, decl)?;
-        let scope = sema.bind(template.outer, template.formals, args);
+        let scope = template.bind(sema, args);
         let function =
             templates::new_specialization(sema, decl, DeclKind::Function, args, scope, sema.info(decl).source);
-        sema.info(function)
-            .signature
-            .set(sema.substituting(decl, at, || functions::read_signature(sema, function, scope))?);
+        let signature = sema.substituting(decl, at, || functions::read_signature(sema, function, scope))?;
+        sema.info(function).signature.set(signature);
         pending::mark_declared(sema, function, at)?;
         Ok(function)
     })

@@ -1,4 +1,10 @@
-//! From what was deduced to a template's arguments: the types of values, and defaults, \[temp.deduct.general\].
+//! From what was deduced to a template's arguments, \[temp.deduct.general\]: each value is converted to its parameter's
+//! type, a type may follow from a value, and defaults fill in the rest.
+//!
+//! ```cpp
+//! template <long> struct A {}; template <class T, T v> T f(A<v>);
+//! long n = f(A<1>{});  // `T` is `long`, from the type of `v`
+//! ```
 
 use usn_base::Pos;
 use usn_model::{Answer, Arg, Args, ParameterKind, TypeKind, flattened};
@@ -32,9 +38,8 @@ impl<'a> Deducer<'_, 'a> {
     pub fn check_integer_types(&self, args: &[Arg<'a>], at: Pos) -> Answer<'a, ()> {
         for &(index, ty) in &self.integer_types {
             if !flattened(&args[index..=index]).any(|arg| integer_type(arg).is_none_or(|own| own == ty)) {
-                return self
-                    .sema
-                    .ill(at, "an argument of type `{}` deduces no parameter of another type", ty);
+                let message = "an argument of type `{}` deduces no parameter of another type";
+                return self.sema.ill(at, message, ty);
             }
         }
         Ok(())
@@ -48,10 +53,7 @@ pub(crate) fn complete_deduction<'a>(
     slots: &[Option<Arg<'a>>],
     at: Pos,
 ) -> Answer<'a, Args<'a>> {
-    let site = Site {
-        scope: template.outer,
-        at,
-    };
+    let site = Site::new(template.outer, at);
     let mut args: Few<Arg<'a>> = Few::new();
     for (index, formal) in template.formals.iter().enumerate() {
         let slot = match slots[index] {
@@ -60,23 +62,14 @@ pub(crate) fn complete_deduction<'a>(
         };
         args.push(match slot {
             Some(arg) if matches!(formal.kind(), None | Some(ast::TemplateParameterKind::Type { .. })) => arg,
-            Some(Arg::Pack(elements)) => templates::fit_pack(
-                sema,
-                template,
-                &args,
-                &elements
-                    .iter()
-                    .map(|&element| Written::Arg(element))
-                    .collect::<Few<_>>(),
-                site,
-            )?,
-            Some(arg) => templates::fit(
-                sema,
-                formal,
-                Written::Arg(arg),
-                || sema.bind(template.outer, template.formals, sema.slice(&args)),
-                site,
-            )?,
+            Some(Arg::Pack(elements)) => {
+                let elements: Few<_> = elements.iter().copied().map(Written::Arg).collect();
+                templates::fit_pack(sema, template, &args, &elements, site)?
+            }
+            Some(arg) => {
+                let bound = || template.bind(sema, sema.slice(&args));
+                templates::fit(sema, formal, Written::Arg(arg), bound, site)?
+            }
             None => templates::missing_argument(sema, template, &args, site)?,
         });
     }

@@ -2,21 +2,28 @@
 //!
 //! The guides that constructors imply are read from a *shadow*: the primary template's body, first under its own
 //! parameters, to deduce, and then under the deduced arguments, to substitute.
+//!
+//! ```cpp
+//! template <class T> struct A { A(T); }; template <> struct A<int> { A(long); };
+//! A a(1);  // the primary template's constructor deduces `A<int>`, which then uses its own
+//! ```
 
 use usn_base::Code;
-use usn_model::{Answer, Args, Decl, DeclFlags, DeclKind, Name, Quals, TemplateName, Type, TypeKind, attempt};
+use usn_model::{Answer, Args, Decl, DeclFlags, DeclKind, Name, TemplateName, Type, TypeKind, attempt};
 use usn_syntax::index::{EntryKind, Key};
 
 use super::matching::{Deducer, DeductionFlags};
 use super::ordering::{self, Pattern};
 use super::{call, completion};
+use crate::classes::{self, ClassBody};
 use crate::context::{Few, Sema, Site, Source};
 use crate::init::{self, Style};
 use crate::lookup::{self, declares_member};
 use crate::overload::{Call, Guide, GuideRank, Resolution};
 use crate::value::Operand;
-use crate::{classes, constraints, functions, special, templates, types};
+use crate::{constraints, functions, special, templates, types};
 
+/// The specialization that a template's name stands for, given its initializer.
 pub(super) fn class_arguments<'a>(
     sema: &Sema<'a>,
     name: TemplateName<'a>,
@@ -30,6 +37,15 @@ pub(super) fn class_arguments<'a>(
         _ => return sema.gap(site.at, "this template depends on a template parameter", ()),
     };
     let (mut arguments, mut allows_explicit) = (operands, style == Style::Direct);
+    let best = |arguments, allows_explicit, only_lists| {
+        let call = Call {
+            arguments,
+            allows_explicit,
+            ..Call::default()
+        };
+        best_guide(sema, template, call, only_lists, site)
+    };
+    // Braces try the guides that take an `initializer_list` first, unless they copy, [over.match.list].
     if let [Operand::List(list)] = operands {
         (arguments, allows_explicit) = (list.elements, true);
         let is_copy = match list.elements {
@@ -41,46 +57,16 @@ pub(super) fn class_arguments<'a>(
             }
             elements => elements.is_empty(),
         };
-        if !is_copy
-            && let Some(ty) = best_guide(
-                sema,
-                template,
-                Call {
-                    arguments: operands,
-                    allows_explicit,
-                    ..Call::default()
-                },
-                true,
-                site,
-            )?
-        {
+        if !is_copy && let Some(ty) = best(operands, allows_explicit, true)? {
             return Ok(ty);
         }
     }
-    match best_guide(
-        sema,
-        template,
-        Call {
-            arguments,
-            allows_explicit,
-            ..Call::default()
-        },
-        false,
-        site,
-    )? {
-        Some(ty) => Ok(ty),
-        None => deduce_aggregate(sema, template, arguments, site)?.map_or_else(
-            || {
-                sema.reject(
-                    Code::NoMatchingFunction,
-                    site.at,
-                    "the arguments of `{}` cannot be deduced",
-                    template,
-                )
-            },
-            Ok,
-        ),
+    if let Some(ty) = best(arguments, allows_explicit, false)? {
+        return Ok(ty);
     }
+    let message = "the arguments of `{}` cannot be deduced";
+    deduce_aggregate(sema, template, arguments, site)?
+        .map_or_else(|| sema.reject(Code::NoMatchingFunction, site.at, message, template), Ok)
 }
 
 /// The guides of an alias are those of its class with some arguments fixed. They choose alike if the class's own
@@ -93,36 +79,24 @@ fn deduce_through_alias<'a>(
     site: Site<'a>,
 ) -> Answer<'a, Type<'a>> {
     let head = templates::template(sema, alias)?;
-    let (pattern, mut deducer) = (
-        types::aliased_type(sema, alias, head.identity)?,
-        Deducer::new(sema, head),
-    );
+    let pattern = types::aliased_type(sema, alias, head.identity)?;
     if let TypeKind::Specialization(class, _) = pattern.kind
         && let Some(ty) = attempt(class_arguments(sema, class, operands, style, site))?
-        && deducer.ty(pattern, ty, DeductionFlags::empty())?
+        && Deducer::new(sema, head).ty(pattern, ty, DeductionFlags::empty())?
     {
         return Ok(ty);
     }
-    sema.gap(
-        site.at,
-        "deducing the arguments of the alias `{}` from these is not supported",
-        alias,
-    )
+    let message = "deducing the arguments of the alias `{}` from these is not supported";
+    sema.gap(site.at, message, alias)
 }
 
 fn shadow<'a>(sema: &Sema<'a>, template: Decl<'a>, args: Args<'a>) -> Answer<'a, Decl<'a>> {
-    sema.deduction.shadows.get_reentrant((template, args), || {
-        Ok(templates::new_specialization(
-            sema,
-            template,
-            DeclKind::Class,
-            args,
-            sema.info(template).scope,
-            Source::Shadow,
-        ))
-    })
+    let scope = sema.info(template).scope;
+    let declare = || templates::new_specialization(sema, template, DeclKind::Class, args, scope, Source::Shadow);
+    sema.deduction.shadows.get_reentrant((template, args), || Ok(declare()))
 }
 
+/// Overload resolution among the written guides, those of the constructors, and the copy deduction candidate.
 fn best_guide<'a>(
     sema: &Sema<'a>,
     template: Decl<'a>,
@@ -131,12 +105,8 @@ fn best_guide<'a>(
     site: Site<'a>,
 ) -> Answer<'a, Option<Type<'a>>> {
     let head = templates::template(sema, template)?;
-    let is_wanted = |types: &[Type<'a>]| {
-        !only_lists
-            || types
-                .first()
-                .is_some_and(|first| init::initializer_list_element(first.without_reference()).is_some())
-    };
+    let is_list = |first: &Type<'a>| init::initializer_list_element(first.without_reference()).is_some();
+    let is_wanted = |types: &[Type<'a>]| !only_lists || types.first().is_some_and(is_list);
     let mut resolution = Resolution::new(sema, site);
     let (Some(parent), Some(name)) = (template.parent, template.identifier()) else {
         return Ok(None);
@@ -153,97 +123,35 @@ fn best_guide<'a>(
             });
         }
     }
-    let generic = classes::class_body(sema, shadow(sema, template, head.args)?)?;
-    let constructors: Few<usize> = generic
+    let pattern_body = classes::class_body(sema, shadow(sema, template, head.args)?)?;
+    let constructors: Few<usize> = pattern_body
         .iter()
         .flat_map(|body| body.index.named(Key::Constructor))
         .filter(|(_, entry)| entry.kind == EntryKind::Value && declares_member(entry))
         .map(|(index, _)| index)
         .collect();
-    for (body, &index) in generic
-        .iter()
-        .flat_map(|&body| constructors.iter().map(move |index| (body, index)))
-    {
-        let constructor = classes::member_decl(sema, body, index)?;
-        if !functions::accepts_count(sema, constructor, call.arguments.len())? {
-            continue;
-        }
-        let own = if constructor.kind == DeclKind::FunctionTemplate {
-            templates::template(sema, constructor)?.formals
-        } else {
-            &[]
-        };
-        // One list of parameters: the class's and then the constructor's.
-        let scope = sema.bind(
-            body.scope(),
-            own,
-            templates::identity_arguments(sema, own, head.outer.depth, head.formals.len()),
-        );
-        let (suffix, prototype) = functions::new_prototype(sema, constructor, scope)?;
-        let pattern = Pattern {
-            types: types::parameter_types(sema, suffix, prototype)?.0,
-            depth: head.outer.depth,
-            formals: sema.slice(&[head.formals, own].concat()),
-        };
-        let mut deducer = Deducer::with_formals(sema, pattern.depth, pattern.formals);
-        if !is_wanted(pattern.types) || !deducer.call(pattern.types, call.arguments, head.formals.len())? {
-            continue;
-        }
-        let (class_slots, own_slots) = deducer.slots.split_at(head.formals.len());
-        let substituted = sema.substituting(template, site.at, || {
-            let args = completion::complete_deduction(sema, head, class_slots, site.at)?;
-            let Some(body) = classes::class_body(sema, shadow(sema, template, args)?)? else {
-                return sema.ill(site.at, "`{}` is incomplete", template);
-            };
-            if !constraints::is_satisfied(sema, head, args)? {
-                return sema.ill(site.at, "the constraints of `{}` are not satisfied", template);
-            }
-            let mut function = classes::member_decl(sema, body, index)?;
-            let own_args = if own.is_empty() {
-                &[]
-            } else {
-                call::complete_function_deduction(sema, function, own_slots, site.at)?
-            };
-            deducer.check_integer_types(&[args, own_args].concat(), site.at)?;
-            if !own.is_empty() {
-                function = call::function_specialization(sema, function, own_args, site.at)?;
-            }
-            functions::signature(sema, function)?;
-            Ok((function, templates::class_specialization(sema, template, args)?))
-        });
-        if let Some((function, result)) = attempt(substituted)?
+    for &index in &constructors {
+        if let Some(body) = pattern_body
+            && let Some((function, guide)) =
+                constructor_guide(sema, template, body, index, call.arguments, is_wanted, site)?
             && let Some(candidate) = resolution.add(function, call)?
         {
-            let rank = if own.is_empty() {
-                GuideRank::Constructor
-            } else {
-                GuideRank::ConstructorTemplate
-            };
-            candidate.guide = Some(Guide {
-                result,
-                rank,
-                pattern: Some(pattern),
-            });
+            candidate.guide = Some(guide);
         }
     }
-    let itself = [templates::class_specialization(sema, template, head.args)?];
+    // The copy deduction candidate, or `C()` for a class with no constructors.
+    let own_type = [templates::class_specialization(sema, template, head.args)?];
     let parameters = if call.arguments.is_empty() && constructors.is_empty() {
         &[][..]
     } else {
-        &itself
+        &own_type
     };
     if !only_lists
         && call.arguments.len() == parameters.len()
         && let Some(result) = deduce_implied(sema, template, parameters, call.arguments, site)?
     {
-        let function = special::implicit_function(
-            sema,
-            Name::Unnamed,
-            head.outer,
-            result,
-            &[result][..parameters.len()],
-            DeclFlags::STATIC,
-        );
+        let types = &[result][..parameters.len()];
+        let function = special::implicit_function(sema, Name::Unnamed, head.outer, result, types, DeclFlags::STATIC);
         if let Some(candidate) = resolution.add(function, call)? {
             candidate.guide = Some(Guide {
                 result,
@@ -253,6 +161,61 @@ fn best_guide<'a>(
         }
     }
     Ok(resolution.best()?.and_then(|best| best.guide).map(|guide| guide.result))
+}
+
+/// The guide of the constructor at `index` in the shadow's body, if it deduces, and that constructor substituted.
+fn constructor_guide<'a>(
+    sema: &Sema<'a>,
+    template: Decl<'a>,
+    body: &'a ClassBody<'a>,
+    index: usize,
+    arguments: &[Operand<'a>],
+    is_wanted: impl Fn(&[Type<'a>]) -> bool,
+    site: Site<'a>,
+) -> Answer<'a, Option<(Decl<'a>, Guide<'a>)>> {
+    let head = templates::template(sema, template)?;
+    let constructor = classes::member_decl(sema, body, index)?;
+    if !functions::accepts_count(sema, constructor, arguments.len())? {
+        return Ok(None);
+    }
+    let own = match constructor.kind {
+        DeclKind::FunctionTemplate => templates::template(sema, constructor)?.formals,
+        _ => &[],
+    };
+    // One list of parameters: the class's and then the constructor's.
+    let identity = templates::identity_arguments(sema, own, head.outer.depth, head.formals.len());
+    let (suffix, prototype) = functions::new_prototype(sema, constructor, sema.bind(body.scope(), own, identity))?;
+    let pattern = Pattern {
+        types: types::parameter_types(sema, suffix, prototype)?.0,
+        depth: head.outer.depth,
+        formals: sema.slice(&[head.formals, own].concat()),
+    };
+    let mut deducer = Deducer::with_formals(sema, pattern.depth, pattern.formals);
+    if !is_wanted(pattern.types) || !deducer.call(pattern.types, arguments, head.formals.len())? {
+        return Ok(None);
+    }
+    let (class_slots, own_slots) = deducer.slots.split_at(head.formals.len());
+    attempt(sema.substituting(template, site.at, || {
+        let args = completion::complete_deduction(sema, head, class_slots, site.at)?;
+        let Some(body) = classes::class_body(sema, shadow(sema, template, args)?)? else {
+            return sema.ill(site.at, "`{}` is incomplete", template);
+        };
+        if !constraints::is_satisfied(sema, head, args)? {
+            return sema.ill(site.at, "the constraints of `{}` are not satisfied", template);
+        }
+        let (mut function, mut rank) = (classes::member_decl(sema, body, index)?, GuideRank::Constructor);
+        if own.is_empty() {
+            deducer.check_integer_types(args, site.at)?;
+        } else {
+            let own_args = call::complete_function_deduction(sema, function, own_slots, site.at)?;
+            deducer.check_integer_types(&[args, own_args].concat(), site.at)?;
+            function = call::function_specialization(sema, function, own_args, site.at)?;
+            rank = GuideRank::ConstructorTemplate;
+        }
+        functions::signature(sema, function)?;
+        let (result, pattern) = (templates::class_specialization(sema, template, args)?, Some(pattern));
+        Ok((function, Guide { result, rank, pattern }))
+    }))
 }
 
 /// The specialization that a guide with these parameters gives.
@@ -275,6 +238,7 @@ fn deduce_implied<'a>(
     })
 }
 
+/// What the aggregate deduction candidate of C++20 gives, whose parameters are the bases and fields.
 fn deduce_aggregate<'a>(
     sema: &Sema<'a>,
     template: Decl<'a>,
@@ -287,17 +251,11 @@ fn deduce_aggregate<'a>(
     else {
         return Ok(None);
     };
-    let mut elements: Few<_> = classes::base_types(sema, body, |_| Ok(true))?
-        .into_iter()
-        .map(|(ty, _)| ty)
-        .collect();
+    let bases = classes::base_types(sema, body, |_| Ok(true))?;
+    let mut elements: Few<_> = bases.into_iter().map(|(ty, _)| ty).collect();
     for &field in classes::fields(sema, shadow)? {
         let ty = types::of_decl(sema, field)?;
-        elements.push(if ty.is_array() {
-            sema.store.lvalue_reference(sema.store.qualified(ty, Quals::CONST))
-        } else {
-            ty
-        });
+        elements.push(if ty.is_array() { sema.const_reference(ty) } else { ty });
     }
     let deduced = deduce_implied(sema, template, &elements, operands, site)?;
     let may_be_elided = |(element, operand): (&Type<'a>, &Operand<'a>)| {
@@ -305,11 +263,8 @@ fn deduce_aggregate<'a>(
         (element.is_array() || element.is_class()) && matches!(operand, Operand::Expr(value) if !value.ty.is_array())
     };
     if deduced.is_none() && elements.iter().zip(operands).any(may_be_elided) {
-        return sema.gap(
-            site.at,
-            "deducing the arguments of `{}` with elided braces is not supported",
-            template,
-        );
+        let message = "deducing the arguments of `{}` with elided braces is not supported";
+        return sema.gap(site.at, message, template);
     }
     Ok(deduced)
 }

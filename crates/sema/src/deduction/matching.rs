@@ -1,4 +1,10 @@
-//! Deduction from a type, \[temp.deduct.type\].
+//! Deduction from a type, \[temp.deduct.type\]: the parameter's type `p` and the argument's type `a` are walked
+//! together, and each template parameter in `p` takes what stands in its place in `a`.
+//!
+//! ```cpp
+//! template <class...> struct L {}; struct D : L<int, char> {};
+//! template <class T, class... U> T f(L<T, U...> *); int n = f((D *)0);  // through the base
+//! ```
 
 use bitflags::bitflags;
 use usn_model::{
@@ -27,11 +33,13 @@ bitflags! {
 
 const EXACT: DeductionFlags = DeductionFlags::empty();
 
+/// One deduction under way. Each method matches a `p` with an `a`, and says whether they agree.
 #[derive(Clone)]
 pub(crate) struct Deducer<'s, 'a> {
     pub(super) sema: &'s Sema<'a>,
     pub(super) depth: u16,
     pub(super) formals: &'a [Formal<'a>],
+    /// What has been deduced for each parameter.
     pub slots: Few<Option<Arg<'a>>>,
     /// The element of an expansion that is being matched.
     element: usize,
@@ -56,17 +64,13 @@ impl<'s, 'a> Deducer<'s, 'a> {
     }
 
     fn assign(&mut self, param: Param, arg: Arg<'a>) -> bool {
-        let Some(slot) = self
-            .slots
-            .get_mut(param.index as usize)
-            .filter(|_| param.depth == self.depth)
-        else {
-            return true;
-        };
-        is_same(*slot.get_or_insert(arg), arg)
+        match self.slots.get_mut(param.index as usize) {
+            Some(slot) if param.depth == self.depth => is_same(*slot.get_or_insert(arg), arg),
+            _ => true,
+        }
     }
 
-    /// From a template argument, which also settles the type.
+    /// Deduces an integer from a template argument, which unlike an array's bound also settles its type.
     fn assign_integer(&mut self, param: Param, arg: Arg<'a>, ty: Type<'a>) -> bool {
         let index = param.index as usize;
         if param.depth != self.depth || index >= self.slots.len() {
@@ -83,21 +87,22 @@ impl<'s, 'a> Deducer<'s, 'a> {
             .is_none_or(|earlier| is_same(earlier, arg))
     }
 
-    pub fn ty(&mut self, p: Type<'a>, a: Type<'a>, leeway: DeductionFlags) -> Answer<'a, bool> {
+    pub fn ty(&mut self, p: Type<'a>, a: Type<'a>, flags: DeductionFlags) -> Answer<'a, bool> {
         use TypeKind as K;
         self.sema.step(self.sema.position())?;
         let store = &self.sema.store;
-        let is_loose = leeway.intersects(DeductionFlags::MORE_QUALIFIED | DeductionFlags::QUALIFICATION);
+        let may_add_quals = flags.intersects(DeductionFlags::MORE_QUALIFIED | DeductionFlags::QUALIFICATION);
         match p.kind {
             K::Param(param) => {
-                let fits = a.cv().contains(p.quals)
+                let quals_match = a.cv().contains(p.quals)
                     || if a.is_function() {
-                        leeway.contains(DeductionFlags::MORE_QUALIFIED)
+                        flags.contains(DeductionFlags::MORE_QUALIFIED)
                     } else {
-                        is_loose
+                        may_add_quals
                     };
-                return Ok(fits && self.assign(param, Arg::Type(store.with_quals(a, a.cv() - p.quals))));
+                return Ok(quals_match && self.assign(param, Arg::Type(store.with_quals(a, a.cv() - p.quals))));
             }
+            // The non-deduced contexts.
             K::Member { .. } | K::Decltype(_) | K::Transform(..) => return Ok(true),
             K::Specialization(TemplateName::Decl(alias), _) if alias.kind == DeclKind::AliasTemplate => {
                 return Ok(true);
@@ -105,53 +110,40 @@ impl<'s, 'a> Deducer<'s, 'a> {
             K::KnownPack(elements) => {
                 return match elements.get(self.element) {
                     Some(&Arg::Type(element)) if !element.is_dependent => {
-                        self.ty(store.qualified(element, p.quals), a, leeway)
+                        self.ty(store.qualified(element, p.quals), a, flags)
                     }
                     element => Ok(element.is_some()),
                 };
             }
             _ => {}
         }
-        let quals_fit = p.quals == a.quals
-            || is_loose && includes(p.quals, a.quals)
-            || leeway.contains(DeductionFlags::LESS_QUALIFIED) && a.quals.contains(p.quals);
-        if !quals_fit {
+        let quals_match = p.quals == a.quals
+            || may_add_quals && includes(p.quals, a.quals)
+            || flags.contains(DeductionFlags::LESS_QUALIFIED) && a.quals.contains(p.quals);
+        if !quals_match {
             return Ok(false);
         }
         if !p.is_dependent && p.bare() == a.bare() {
             return Ok(true);
         }
-        let below = leeway & DeductionFlags::QUALIFICATION;
+        let below = flags & DeductionFlags::QUALIFICATION;
+        let in_pointee = below | (flags & DeductionFlags::NOEXCEPT);
         match (p.kind, a.kind) {
-            (K::Pointer(p), K::Pointer(a)) => self.ty(
-                p,
-                a,
-                if p.is_pointer() {
-                    below
-                } else {
-                    leeway & (DeductionFlags::QUALIFICATION | DeductionFlags::DERIVED | DeductionFlags::NOEXCEPT)
-                },
-            ),
+            (K::Pointer(p), K::Pointer(a)) if p.is_pointer() => self.ty(p, a, below),
+            (K::Pointer(p), K::Pointer(a)) => self.ty(p, a, in_pointee | (flags & DeductionFlags::DERIVED)),
             (K::LvalueReference(p), K::LvalueReference(a))
             | (K::RvalueReference(p), K::RvalueReference(a))
             | (K::Complex(p), K::Complex(a))
             | (K::Atomic(p), K::Atomic(a)) => self.ty(p, a, EXACT),
-            (
-                K::MemberPointer {
-                    class: p_class,
-                    pointee: p,
-                },
+            (K::MemberPointer { class, pointee }, _) => match a.kind {
                 K::MemberPointer {
                     class: a_class,
                     pointee: a,
-                },
-            ) => Ok(self.ty(
-                p,
-                a,
-                leeway & (DeductionFlags::QUALIFICATION | DeductionFlags::NOEXCEPT),
-            )? && self.ty(p_class, a_class, EXACT)?),
+                } => Ok(self.ty(pointee, a, in_pointee)? && self.ty(class, a_class, EXACT)?),
+                _ => Ok(false),
+            },
             (K::Array(p, p_bound), K::Array(a, a_bound)) => {
-                Ok(self.ty(p, a, leeway - DeductionFlags::DERIVED)? && self.bound(p_bound, a_bound))
+                Ok(self.ty(p, a, flags - DeductionFlags::DERIVED)? && self.bound(p_bound, a_bound))
             }
             (
                 K::Vector {
@@ -167,33 +159,29 @@ impl<'s, 'a> Deducer<'s, 'a> {
             ) => Ok(is_extended == a_extended
                 && self.ty(p, a, EXACT)?
                 && (!is_extended || self.bound(p_length, a_length))),
-            (K::Function(p), K::Function(a)) => self.function(p, a, leeway),
-            (K::Specialization(template, args), _) => self.specialization(template, args, a, leeway),
+            (K::Function(p), K::Function(a)) => self.function(p, a, flags),
+            (K::Specialization(template, args), _) => self.specialization(template, args, a, flags),
             _ => Ok(false),
         }
     }
 
-    pub fn function(&mut self, p: &FunctionType<'a>, a: &FunctionType<'a>, leeway: DeductionFlags) -> Answer<'a, bool> {
-        let throwing_fits = match (p.throwing, a.throwing) {
+    pub fn function(&mut self, p: &FunctionType<'a>, a: &FunctionType<'a>, flags: DeductionFlags) -> Answer<'a, bool> {
+        let throwing_matches = match (p.throwing, a.throwing) {
             (Throwing::Unless(&Symbolic::Param(param)), Throwing::Unless(condition)) => {
                 self.assign(param, Arg::Symbolic(condition))
             }
-            (Throwing::Unless(&Symbolic::Param(param)), a) => self.assign(
-                param,
-                templates::integer_argument(
-                    self.sema,
-                    self.sema.builtin(Builtin::Bool),
-                    i128::from(a == Throwing::Never),
-                ),
-            ),
+            (Throwing::Unless(&Symbolic::Param(param)), a) => {
+                let (ty, value) = (self.sema.builtin(Builtin::Bool), a == Throwing::Never);
+                self.assign(param, templates::integer_argument(self.sema, ty, value.into()))
+            }
             (Throwing::Unless(_), _) => true,
-            (p, a) => p == a || leeway.contains(DeductionFlags::NOEXCEPT),
+            (p, a) => p == a || flags.contains(DeductionFlags::NOEXCEPT),
         };
         let is_alike =
             (p.is_variadic, p.quals, p.reference, p.convention) == (a.is_variadic, a.quals, a.reference, a.convention);
         let is_alike =
-            is_alike && (p.is_noreturn == a.is_noreturn || a.is_noreturn && leeway.contains(DeductionFlags::NOEXCEPT));
-        Ok(throwing_fits
+            is_alike && (p.is_noreturn == a.is_noreturn || a.is_noreturn && flags.contains(DeductionFlags::NOEXCEPT));
+        Ok(throwing_matches
             && is_alike
             && self.ty(p.result, a.result, EXACT)?
             && self.types(p.parameters, a.parameters)?)
@@ -223,7 +211,7 @@ impl<'s, 'a> Deducer<'s, 'a> {
         template: TemplateName<'a>,
         args: Args<'a>,
         a: Type<'a>,
-        leeway: DeductionFlags,
+        flags: DeductionFlags,
     ) -> Answer<'a, bool> {
         let class = match a.kind {
             TypeKind::Specialization(other, other_args) => {
@@ -232,7 +220,7 @@ impl<'s, 'a> Deducer<'s, 'a> {
             TypeKind::Class(class) => class,
             _ => return Ok(false),
         };
-        if !leeway.contains(DeductionFlags::DERIVED) {
+        if !flags.contains(DeductionFlags::DERIVED) {
             return self.class(template, args, class);
         }
         let mut direct = self.clone();
@@ -276,15 +264,9 @@ impl<'s, 'a> Deducer<'s, 'a> {
             && self.sema.dialect.abi_version >= 17
         {
             let written: Few<_> = actual[..count].iter().map(|&arg| Written::Arg(arg)).collect();
-            let site = Site {
-                scope: self.sema.global,
-                at: class.at,
-            };
-            let defaulted = self
-                .sema
-                .probe(|| templates::all_arguments(self.sema, templates::template(self.sema, other)?, &written, site))?
-                .flatten();
-            return Ok(defaulted == Some(other_args) && self.list(args, &actual[..count])?);
+            let (sema, site) = (self.sema, Site::new(self.sema.global, class.at));
+            let with_defaults = || templates::all_arguments(sema, templates::template(sema, other)?, &written, site);
+            return Ok(sema.probe(with_defaults)?.flatten() == Some(other_args) && self.list(args, &actual[..count])?);
         }
         self.arguments(args, other_args)
     }
@@ -305,6 +287,7 @@ impl<'s, 'a> Deducer<'s, 'a> {
     }
 
     fn list(&mut self, p: &[Arg<'a>], a: &[Arg<'a>]) -> Answer<'a, bool> {
+        // An expansion that is not last makes the whole list a non-deduced context.
         if p.split_last()
             .is_some_and(|(_, before)| before.iter().any(|arg| arg.is_expansion()))
         {
@@ -314,16 +297,13 @@ impl<'s, 'a> Deducer<'s, 'a> {
             if p.is_expansion() {
                 let (pattern, rest) = (pattern_of(p), a.get(index..).unwrap_or_default());
                 return self.expansion(pattern, rest.len(), |deducer, index| {
-                    Ok(deducer
-                        .argument(pattern, pattern_of(rest[index]))?
-                        .then_some(rest[index].is_expansion()))
+                    let is_match = deducer.argument(pattern, pattern_of(rest[index]))?;
+                    Ok(is_match.then_some(rest[index].is_expansion()))
                 });
             }
-            if !a
-                .get(index)
-                .map_or(Ok(false), |&a| Ok(!a.is_expansion() && self.argument(p, a)?))?
-            {
-                return Ok(false);
+            match a.get(index) {
+                Some(&a) if !a.is_expansion() && self.argument(p, a)? => {}
+                _ => return Ok(false),
             }
         }
         Ok(a[p.len()..].iter().all(|rest| rest.is_expansion()))
@@ -364,13 +344,12 @@ impl<'s, 'a> Deducer<'s, 'a> {
                 return Ok(false);
             };
             for (param, _, elements) in &mut packs {
-                elements.extend(self.slots[*param].map(|arg| {
-                    if is_open {
-                        templates::expansion_of(self.sema, arg)
-                    } else {
-                        arg
-                    }
-                }));
+                let Some(arg) = self.slots[*param] else { continue };
+                elements.push(if is_open {
+                    templates::expansion_of(self.sema, arg)
+                } else {
+                    arg
+                });
             }
         }
         self.element = outer;
@@ -408,7 +387,7 @@ pub(crate) fn integer_type(arg: Arg<'_>) -> Option<Type<'_>> {
     }
 }
 
-/// Integers are compared by value, since one may come from an array's bound and the other from an argument.
+/// Whether two deduced arguments agree. Integers are compared by value, since one may come from an array's bound.
 pub(crate) fn is_same<'a>(first: Arg<'a>, second: Arg<'a>) -> bool {
     match (first, second) {
         (Arg::Value(a), Arg::Value(b)) => a.value == b.value,

@@ -1,13 +1,20 @@
-//! Partial ordering of function templates, \[temp.func.order\], and of partial specializations.
+//! Partial ordering of function templates, \[temp.func.order\] and \[temp.deduct.partial\], and of partial
+//! specializations, \[temp.spec.partial.order\]. One is at least as specialized as another if the other's parameters
+//! can be deduced from it.
+//!
+//! ```cpp
+//! template <class T> void f(T &); template <class T> int f(const T &);
+//! const int c = 0; int n = f(c);  // each deduces the other, so the more qualified reference wins
+//! ```
 
 use std::cmp::Ordering;
 
 use usn_base::Code;
-use usn_model::{Answer, Arg, Args, Builtin, Decl, FunctionType, TemplateName, Throwing, Type, TypeKind, flattened};
+use usn_model::{Answer, Arg, Args, Builtin, Decl, TemplateName, Throwing, Type, TypeKind, flattened};
 
 use super::matching::{Deducer, DeductionFlags};
 use super::placeholder;
-use crate::context::{Few, Sema};
+use crate::context::{Few, Sema, partial_order};
 use crate::dependence::Uses;
 use crate::templates::{self, Formal, Variant};
 use crate::{constraints, functions};
@@ -49,21 +56,13 @@ pub(crate) fn order_patterns<'a>(
     count: usize,
 ) -> Answer<'a, Option<Ordering>> {
     let ends_in_pack = |pattern: Pattern<'a>| pattern.types.last().is_some_and(|&last| is_expansion(last));
-    Ok(
-        match (
-            is_as_specialized(sema, first, second, count)?,
-            is_as_specialized(sema, second, first, count)?,
-        ) {
-            (true, true) => Some(
-                ends_in_pack(second)
-                    .cmp(&ends_in_pack(first))
-                    .then_with(|| order_by_inner_packs(first.types, second.types)),
-            ),
-            (true, false) => Some(Ordering::Greater),
-            (false, true) => Some(Ordering::Less),
-            (false, false) => None,
-        },
-    )
+    let is_at_least = is_as_specialized(sema, first, second, count)?;
+    let is_at_most = is_as_specialized(sema, second, first, count)?;
+    let by_packs = || {
+        let by_last = ends_in_pack(second).cmp(&ends_in_pack(first));
+        by_last.then_with(|| order_by_inner_packs(first.types, second.types))
+    };
+    Ok(partial_order(is_at_least, is_at_most).map(|order| order.then_with(by_packs)))
 }
 
 fn is_as_specialized<'a>(
@@ -73,26 +72,18 @@ fn is_as_specialized<'a>(
     count: usize,
 ) -> Answer<'a, bool> {
     let strip = |ty: Type<'a>| sema.store.unqualified(without_expansion(ty).without_reference());
-    let stripped = |pattern: Pattern<'a>| -> Few<Type<'a>> {
-        pattern
-            .types
-            .iter()
-            .take(count)
-            .map(|&ty| {
-                if is_expansion(ty) {
-                    sema.store.ty(TypeKind::Expansion(strip(ty)))
-                } else {
-                    strip(ty)
-                }
-            })
-            .collect()
+    let strip_within = |&ty: &Type<'a>| match is_expansion(ty) {
+        true => sema.store.ty(TypeKind::Expansion(strip(ty))),
+        false => strip(ty),
     };
+    let stripped = |pattern: Pattern<'a>| Few::from_iter(pattern.types.iter().take(count).map(strip_within));
     let (p, a) = (stripped(parameter), stripped(argument));
     let deducer = |pattern: Pattern<'a>| Deducer::with_formals(sema, pattern.depth, pattern.formals);
     let mut whole = deducer(parameter);
     if !whole.types(&p, &a)? {
         return Ok(false);
     }
+    // Where two references deduce each other, an lvalue reference wins, and then the more qualified one.
     for (&p, &a) in parameter.types.iter().zip(argument.types).take(count) {
         let (p, a) = (without_expansion(p), without_expansion(a));
         let (Some(p_quals), Some(a_quals)) = (p.referent().map(Type::cv), a.referent().map(Type::cv)) else {
@@ -104,36 +95,23 @@ fn is_as_specialized<'a>(
             return Ok(false);
         }
     }
-    Ok(p.iter().all(|&ty| {
-        whole
-            .params(Arg::Type(ty), Uses::All)
-            .iter()
-            .all(|&param| whole.slots[param].is_some())
-    }))
+    let mut used = p.iter().flat_map(|&ty| whole.params(Arg::Type(ty), Uses::All));
+    Ok(used.all(|param| whole.slots[param].is_some()))
 }
 
-/// Between specializations that have one type, or that one call could use.
+/// Orders two function templates outside a call, as when an address is taken: by their function types.
 pub(crate) fn order_by_whole_type<'a>(
     sema: &Sema<'a>,
     first: Decl<'a>,
     second: Decl<'a>,
 ) -> Answer<'a, Option<Ordering>> {
     let whole = |template: Decl<'a>| {
-        let signature = functions::signature(sema, template)?;
-        let result = if placeholder::placeholder(signature.result).is_some() {
-            sema.builtin(Builtin::Void)
-        } else {
-            signature.result
-        };
-        pattern(
-            sema,
-            template,
-            &[sema.store.function(FunctionType {
-                result,
-                throwing: Throwing::May,
-                ..*signature
-            })],
-        )
+        let mut signature = *functions::signature(sema, template)?;
+        if placeholder::placeholder(signature.result).is_some() {
+            signature.result = sema.builtin(Builtin::Void);
+        }
+        signature.throwing = Throwing::May;
+        pattern(sema, template, &[sema.store.function(signature)])
     };
     match order_patterns(sema, whole(first)?, whole(second)?, 1)? {
         Some(Ordering::Equal) => constraints::order_by_constraints(
@@ -154,13 +132,12 @@ fn with_defaults<'a>(sema: &Sema<'a>, args: Args<'a>, patterns: Args<'a>) -> Arg
         _ => None,
     };
     let shortened = |(&arg, &pattern)| match (applied(arg), applied(pattern), arg.ty()) {
-        (Some((name, inner)), Some((_, fewer)), Some(ty)) if fewer.len() < inner.len() => Arg::Type(
-            sema.store.qualified(
-                sema.store
-                    .ty(TypeKind::Specialization(name, sema.slice(&inner[..fewer.len()]))),
-                ty.quals,
-            ),
-        ),
+        (Some((name, inner)), Some((_, fewer)), Some(ty)) if fewer.len() < inner.len() => {
+            let shorter = sema
+                .store
+                .ty(TypeKind::Specialization(name, sema.slice(&inner[..fewer.len()])));
+            Arg::Type(sema.store.qualified(shorter, ty.quals))
+        }
         _ => arg,
     };
     let shortened: Few<_> = args.iter().zip(patterns).map(shortened).collect();
@@ -171,36 +148,26 @@ fn with_defaults<'a>(sema: &Sema<'a>, args: Args<'a>, patterns: Args<'a>) -> Arg
     }
 }
 
+/// The best of the partial specializations that match, \[temp.spec.partial.order\].
 pub(crate) fn most_specialized_variant<'a>(
     sema: &Sema<'a>,
     template: Decl<'a>,
     matches: &[(&'a Variant<'a>, Args<'a>)],
 ) -> Answer<'a, Option<(&'a Variant<'a>, Args<'a>)>> {
     let is_better = |first: &'a Variant<'a>, second: &'a Variant<'a>| {
-        let ((first_head, first_args), (second_head, second_args)) = (
-            templates::variant_pattern(sema, template, first)?,
-            templates::variant_pattern(sema, template, second)?,
-        );
-        Ok(
-            match (
-                templates::match_variant(sema, template, second, with_defaults(sema, first_args, second_args))?
-                    .is_some(),
-                templates::match_variant(sema, template, first, with_defaults(sema, second_args, first_args))?
-                    .is_some(),
-            ) {
-                (true, true) => match order_argument_packs(first_args, second_args) {
-                    Ordering::Equal => match constraints::order_heads(sema, first_head, second_head)? {
-                        // A redeclaration gives way to the definition.
-                        Some(Ordering::Equal) => {
-                            first.declaration.entry.body.is_some() && second.declaration.entry.body.is_none()
-                        }
-                        order => order == Some(Ordering::Greater),
-                    },
-                    order => order == Ordering::Greater,
-                },
-                (is_as_specialized, _) => is_as_specialized,
-            },
-        )
+        let (first_head, first_args) = templates::variant_pattern(sema, template, first)?;
+        let (second_head, second_args) = templates::variant_pattern(sema, template, second)?;
+        let deduces = |partial, args| templates::match_variant(sema, template, partial, args).map(|it| it.is_some());
+        let is_at_least = deduces(second, with_defaults(sema, first_args, second_args))?;
+        let is_at_most = deduces(first, with_defaults(sema, second_args, first_args))?;
+        let mut order = partial_order(is_at_least, is_at_most)
+            .map(|order| order.then_with(|| order_argument_packs(first_args, second_args)));
+        if order == Some(Ordering::Equal) {
+            order = constraints::order_heads(sema, first_head, second_head)?;
+        }
+        // Of two declarations of one partial specialization, the definition wins.
+        let has_body = |partial: &Variant| partial.declaration.entry.body.is_some();
+        Ok(order.is_some_and(|order| order.then(has_body(first).cmp(&has_body(second))).is_gt()))
     };
     let Some(mut best) = matches.first() else {
         return Ok(None);
@@ -212,12 +179,8 @@ pub(crate) fn most_specialized_variant<'a>(
     }
     for other in matches.iter().filter(|other| !std::ptr::eq(other.0, best.0)) {
         if !is_better(best.0, other.0)? {
-            return sema.fatal(
-                Code::Ambiguous,
-                other.0.declaration.entry.at,
-                "more than one partial specialization of `{}` matches",
-                template,
-            );
+            let message = "more than one partial specialization of `{}` matches";
+            return sema.fatal(Code::Ambiguous, other.0.declaration.entry.at, message, template);
         }
     }
     Ok(Some(*best))

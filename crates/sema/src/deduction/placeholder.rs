@@ -1,4 +1,10 @@
-//! Types that are deduced from an initializer, \[dcl.spec.auto\].
+//! Types that are deduced from an initializer, \[dcl.spec.auto\]. The `auto` is replaced by an invented template
+//! parameter, which is deduced as in a call.
+//!
+//! ```cpp
+//! #include <initializer_list>
+//! auto a{1}; auto b = {1};  // an `int`, and a `std::initializer_list<int>`
+//! ```
 
 use usn_model::{Answer, Arg, Expr, FunctionType, Param, Type, TypeKind};
 use usn_syntax::ast;
@@ -11,7 +17,7 @@ use crate::templates::{self, Formal, Origin};
 use crate::value::{List, Operand};
 use crate::{constraints, expr, lookup, types};
 
-/// The depth of the parameter that stands for a variable's `auto`.
+/// The template parameter that stands for an `auto`, at a depth that no template has.
 const PLACEHOLDER: Param = Param {
     depth: u16::MAX,
     index: 0,
@@ -52,7 +58,8 @@ fn replace_placeholder<'a>(sema: &Sema<'a>, ty: Type<'a>, with: Type<'a>) -> Typ
     store.qualified(replaced, ty.quals)
 }
 
-/// \[dcl.type.auto.deduct\] and \[dcl.type.class.deduct\]. A type with no placeholder stays as it is.
+/// The declared type with its placeholder deduced, if it has one, \[dcl.type.auto.deduct\] and
+/// \[dcl.type.class.deduct\].
 pub(crate) fn deduce_placeholder<'a>(
     sema: &Sema<'a>,
     declared: Type<'a>,
@@ -64,12 +71,10 @@ pub(crate) fn deduce_placeholder<'a>(
         return Ok(declared);
     };
     if let TypeKind::Deduced(template) = placeholder.kind {
-        return Ok(sema.store.qualified(
-            guides::class_arguments(sema, template, operands, style, site)?,
-            declared.quals,
-        ));
+        let class = guides::class_arguments(sema, template, operands, style, site)?;
+        return Ok(sema.store.qualified(class, declared.quals));
     }
-    let mut stand_in = sema.store.ty(TypeKind::Param(PLACEHOLDER));
+    let mut invented = sema.store.ty(TypeKind::Param(PLACEHOLDER));
     let mut list_template = None;
     let operand = match (operands, style) {
         ([Operand::List(List { elements: [only], .. })], Style::Direct) => *only,
@@ -77,10 +82,8 @@ pub(crate) fn deduce_placeholder<'a>(
             let Some(template) = lookup::in_std(sema, "initializer_list")? else {
                 return sema.ill(site.at, "`auto` from braces needs <initializer_list>", ());
             };
-            (stand_in, list_template) = (
-                templates::class_specialization(sema, template, sema.slice(&[Arg::Type(stand_in)]))?,
-                Some(template),
-            );
+            invented = templates::class_specialization(sema, template, sema.slice(&[Arg::Type(invented)]))?;
+            list_template = Some(template);
             *list
         }
         ([only], _) => *only,
@@ -92,20 +95,16 @@ pub(crate) fn deduce_placeholder<'a>(
         origin: Origin::Invented(site.at, None),
     }]);
     let mut deducer = Deducer::with_formals(sema, PLACEHOLDER.depth, formals);
-    let is_deduced = deducer.operand(replace_placeholder(sema, declared, stand_in), operand, 0)?;
+    let is_deduced = deducer.operand(replace_placeholder(sema, declared, invented), operand, 0)?;
     let (true, Some(Arg::Type(mut deduced))) = (is_deduced, deducer.slots[0]) else {
         return sema.ill(site.at, "`{}` cannot be deduced from this", declared);
     };
     if let Some(template) = list_template {
         deduced = templates::class_specialization(sema, template, sema.slice(&[Arg::Type(deduced)]))?;
     }
-    if let (
-        true,
-        TypeKind::Auto {
-            constraint: Some((concept, rest)),
-            ..
-        },
-    ) = (sema.is_probing.get(), placeholder.kind)
+    if sema.is_probing.get()
+        && let TypeKind::Auto { constraint, .. } = placeholder.kind
+        && let Some((concept, rest)) = constraint
         && !constraints::constrains(sema, concept, deduced, rest, site)?
     {
         return sema.ill(site.at, "`{}` is not satisfied", concept);
@@ -113,6 +112,7 @@ pub(crate) fn deduce_placeholder<'a>(
     Ok(replace_placeholder(sema, declared, deduced))
 }
 
+/// Deduces a return type from the operand of a `return`.
 pub(crate) fn from_expression<'a>(
     sema: &Sema<'a>,
     declared: Type<'a>,
@@ -121,19 +121,14 @@ pub(crate) fn from_expression<'a>(
 ) -> Answer<'a, Type<'a>> {
     match declared.kind {
         TypeKind::Auto { is_decltype: true, .. } => types::decltype(sema, expr, scope),
-        _ => deduce_placeholder(
-            sema,
-            declared,
-            &[expr::operand(sema, expr, scope)?],
-            Style::Copy,
-            Site {
-                scope,
-                at: expr.span.start,
-            },
-        ),
+        _ => {
+            let (operand, site) = (expr::operand(sema, expr, scope)?, Site::new(scope, expr.span.start));
+            deduce_placeholder(sema, declared, &[operand], Style::Copy, site)
+        }
     }
 }
 
+/// Deduces from an expression that has no syntax, such as the element of a range-based `for`.
 pub(crate) fn from_typed<'a>(
     sema: &Sema<'a>,
     declared: Type<'a>,

@@ -2,6 +2,11 @@
 //!
 //! A template is read once for its arguments, with the whole unit in sight. That is right when it means the same at
 //! every point, as the standard asks. A program that counts on the difference is refused where that can be seen.
+//!
+//! ```cpp
+//! template <class T, int = sizeof(T)> char f(int); template <class T> int f(...);
+//! struct A; int n = sizeof(f<A>(0)); struct A {};  // refused
+//! ```
 
 use usn_base::Pos;
 use usn_model::{Answer, Decl, DeclFlags, DeclKind, Type};
@@ -9,30 +14,25 @@ use usn_model::{Answer, Decl, DeclFlags, DeclKind, Type};
 use crate::context::{Sema, Site};
 use crate::{functions, lookup, variables};
 
-/// For `sizeof` or a conversion to a base, which tell whether a class is complete yet.
+/// Refuses `sizeof` or a conversion to a base if the class is defined only after the point of instantiation.
 pub(crate) fn refuse_later_class<'a>(sema: &Sema<'a>, ty: Type<'a>, at: Pos) -> Answer<'a, ()> {
-    match ty
-        .class()
-        .filter(|&class| is_plain(sema, class) && !sema.tokens.is_system(at))
+    if let Some(class) = ty.class()
+        && is_untemplated(sema, class)
+        && !sema.tokens.is_system(at)
+        && lies_ahead(sema, functions::defined_at(sema, class)?)?
     {
-        Some(class) if lies_ahead(sema, functions::defined_at(sema, class)?)? => sema.gap(
-            at,
-            "a test of whether `{}` is complete, before its definition, is not supported",
-            class,
-        ),
-        _ => Ok(()),
+        let message = "a test of whether `{}` is complete, before its definition, is not supported";
+        return sema.gap(at, message, class);
     }
+    Ok(())
 }
 
-/// For the function that a call in a template has chosen.
+/// Refuses a call in a template that has chosen a function declared after the point of instantiation.
 pub(crate) fn refuse_later_function<'a>(sema: &Sema<'a>, function: Decl<'a>, site: Site<'a>) -> Answer<'a, ()> {
     let is_later = function.at > site.at && function.class().is_none() && !function.has(DeclFlags::FRIEND);
     if is_later && site.scope.is_templated && !sema.tokens.is_system(function.at) && lies_ahead(sema, function.at)? {
-        return sema.gap(
-            site.at,
-            "this is instantiated before `{}` is declared, which is not supported",
-            function,
-        );
+        let message = "this is instantiated before `{}` is declared, which is not supported";
+        return sema.gap(site.at, message, function);
     }
     Ok(())
 }
@@ -40,12 +40,12 @@ pub(crate) fn refuse_later_function<'a>(sema: &Sema<'a>, function: Decl<'a>, sit
 /// Whether a position follows the declaration outside templates that needs the instantiation under way. Nothing
 /// follows a function template's body, which is instantiated at the end of the unit.
 fn lies_ahead<'a>(sema: &Sema<'a>, at: Pos) -> Answer<'a, bool> {
-    let mut askers = std::iter::successors(sema.frames.get(), |frame| frame.outer).map(|frame| frame.decl);
-    let asker = askers.find(|&decl| {
+    let mut backtrace = std::iter::successors(sema.frames.get(), |frame| frame.outer).map(|frame| frame.decl);
+    let requester = backtrace.find(|&decl| {
         decl.kind == DeclKind::Function
-            || matches!(decl.kind, DeclKind::Variable | DeclKind::Alias) && is_plain(sema, decl)
+            || matches!(decl.kind, DeclKind::Variable | DeclKind::Alias) && is_untemplated(sema, decl)
     });
-    let place = match asker.filter(|&asker| is_plain(sema, asker)) {
+    let point = match requester.filter(|&requester| is_untemplated(sema, requester)) {
         None => return Ok(false),
         Some(function) if function.is_function() => lookup::same_named(sema, function)?
             .iter()
@@ -55,11 +55,10 @@ fn lies_ahead<'a>(sema: &Sema<'a>, at: Pos) -> Answer<'a, bool> {
             variables::initial_syntax(sema, other)?.map_or(other.at, |(initializer, _)| initializer.span().start)
         }
     };
-    Ok(lookup::items_at(sema, place)
-        .first()
-        .is_some_and(|item| item.entry.span.end <= at))
+    let item = lookup::items_at(sema, point).first();
+    Ok(item.is_some_and(|item| item.entry.span.end <= at))
 }
 
-fn is_plain<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> bool {
+fn is_untemplated<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> bool {
     decl.specializes.is_none() && !sema.info(decl).scope.is_templated
 }

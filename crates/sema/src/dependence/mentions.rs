@@ -1,11 +1,15 @@
-//! Which template parameters a type or an argument mentions, and in which contexts, \[temp.deduct.type\].
+//! Which template parameters a type or an argument mentions, and whether in a deduced context, \[temp.deduct.type\].
+//!
+//! ```cpp
+//! template <class T, class U> void f(typename T::type, U *);  // mentions both, and can deduce only `U`
+//! ```
 
 use rustc_hash::FxHashSet;
 use usn_model::{Arg, Bound, DeclKind, Level, Param, Symbolic, TemplateName, Throwing, TypeKind};
 
 use crate::context::Few;
 
-/// Beyond this many parts, one that is shared is opened only once.
+/// After this many parts, the walk starts to skip those that it has seen.
 const SMALL: usize = 64;
 
 /// Which template parameters a walk reports.
@@ -23,13 +27,13 @@ pub(crate) fn each_param(arg: Arg<'_>, uses: Uses, found: &mut impl FnMut(Param)
     for count in 0.. {
         let Some(arg) = pending.pop() else { return };
         if count < SMALL || seen.insert(arg) {
-            open(arg, uses, found, &mut pending);
+            visit(arg, uses, found, &mut pending);
         }
     }
 }
 
 /// Reports an argument that is a parameter, or adds its parts.
-fn open<'a>(arg: Arg<'a>, uses: Uses, found: &mut impl FnMut(Param), inner: &mut Few<Arg<'a>>) {
+fn visit<'a>(arg: Arg<'a>, uses: Uses, found: &mut impl FnMut(Param), inner: &mut Few<Arg<'a>>) {
     let all = uses == Uses::All;
     match arg {
         _ if !arg.is_dependent() || uses == Uses::Unexpanded && arg.is_expansion() => {}
@@ -52,25 +56,16 @@ fn open<'a>(arg: Arg<'a>, uses: Uses, found: &mut impl FnMut(Param), inner: &mut
             TypeKind::MemberPointer { class, pointee } => inner.extend([Arg::Type(class), Arg::Type(pointee)]),
             TypeKind::Array(element, length) | TypeKind::Vector { element, length, .. } => {
                 inner.push(Arg::Type(element));
-                inner.extend(if let Bound::Dependent(length) = length {
-                    Some(Arg::Symbolic(length))
-                } else {
-                    None
-                });
+                if let Bound::Dependent(length) = length {
+                    inner.push(Arg::Symbolic(length));
+                }
             }
             TypeKind::Function(function) => {
-                inner.extend(
-                    function
-                        .parameters
-                        .iter()
-                        .chain([&function.result])
-                        .map(|&ty| Arg::Type(ty)),
-                );
-                inner.extend(if let Throwing::Unless(condition) = function.throwing {
-                    Some(Arg::Symbolic(condition))
-                } else {
-                    None
-                });
+                inner.extend(function.parameters.iter().copied().map(Arg::Type));
+                inner.push(Arg::Type(function.result));
+                if let Throwing::Unless(condition) = function.throwing {
+                    inner.push(Arg::Symbolic(condition));
+                }
             }
             TypeKind::Specialization(TemplateName::Decl(alias), _) if alias.kind == DeclKind::AliasTemplate && !all => {
             }

@@ -1,19 +1,24 @@
-//! Whether text depends on a template parameter, \[temp.dep\], told from the names in it.
+//! Whether text depends on a template parameter, \[temp.dep\], told from the names in it. A name depends if it is a
+//! parameter, or if the text of its declaration does.
+//!
+//! ```cpp
+//! template <class T> void f() { const int n = sizeof(T); int a[n]; }  // the bound depends on `T` through `n`
+//! ```
 
 use usn_base::{Pos, Span, sym};
 use usn_model::{Answer, Arg, Decl, DeclFlags, DeclKind, TypeKind};
 use usn_syntax::ast;
 use usn_syntax::index::{Key, lambda_introducers};
 
-use crate::context::{Few, Scope, ScopeKind, Sema, Source, enclosing};
+use crate::context::{Declared, Few, Scope, ScopeKind, Sema, Source, any, enclosing};
 use crate::lookup::{self, Found, LookupKind};
 use crate::templates::find_invented;
 use crate::types;
 
-/// These spell the function's arguments, or have a length that Clang leaves open.
+/// The names whose value Clang treats as dependent in a template.
 const PREDEFINED: [&str; 3] = ["__func__", "__FUNCTION__", "__PRETTY_FUNCTION__"];
 
-/// It depends on a parameter that has no argument yet, so it cannot be typed or evaluated.
+/// Whether text depends on a parameter that has no argument yet, so that it cannot be typed or evaluated.
 #[inline]
 pub(crate) fn is_dependent_text<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>) -> Answer<'a, bool> {
     if scope.is_dependent {
@@ -23,7 +28,7 @@ pub(crate) fn is_dependent_text<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a
     }
 }
 
-/// It depends on any template parameter, so it may mean something else in another instantiation.
+/// Whether text depends on any template parameter, so that it may mean something else in another instantiation.
 #[inline]
 pub(crate) fn is_templated_text<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>) -> Answer<'a, bool> {
     if scope.is_templated {
@@ -33,8 +38,8 @@ pub(crate) fn is_templated_text<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a
     }
 }
 
-/// Whether a type in an instantiation was settled in the template. Clang does not read such a type
-/// again, so what it names is neither used nor captured.
+/// \[Clang\] Whether an instantiation reuses a type from its template, because the type is not dependent. Clang does
+/// not read such a type again, so what it names is neither used nor captured.
 pub(crate) fn is_settled_type<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>) -> Answer<'a, bool> {
     // A function's type is rebuilt as a whole.
     if !scope.is_templated || scope.is_dependent || matches!(scope.kind, ScopeKind::Prototype { .. }) {
@@ -49,16 +54,9 @@ pub(crate) fn is_settled_type<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>)
     }
     // A generic lambda's text has had the arguments of the templates around it already.
     for at in span.positions().filter(|&at| lookup::is_unqualified_name(sema, at)) {
-        let found = lookup::unqualified_while(
-            sema,
-            Key::Identifier(sema.tokens.at(at)),
-            at,
-            scope,
-            LookupKind::Any,
-            |it| own.contains(it),
-        )?
-        .0;
-        if !found.is_nothing() && !matches!(found, Found::Decl(decl) if decl.kind == DeclKind::Namespace) {
+        let key = Key::Identifier(sema.tokens.at(at));
+        let (found, _) = lookup::unqualified_while(sema, key, at, scope, LookupKind::Any, |it| own.contains(it))?;
+        if !found.is_nothing() && found.decl_of(DeclKind::Namespace).is_none() {
             return Ok(false);
         }
     }
@@ -66,12 +64,9 @@ pub(crate) fn is_settled_type<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>)
 }
 
 fn mentions_parameter<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>, only_unbound: bool) -> Answer<'a, bool> {
-    let depends = |scope: &Scope<'a>| {
-        if only_unbound {
-            scope.is_dependent
-        } else {
-            scope.is_templated
-        }
+    let depends = |scope: &Scope<'a>| match only_unbound {
+        true => scope.is_dependent,
+        false => scope.is_templated,
     };
     for at in span.positions() {
         let (token, before) = (sema.tokens.at(at), sema.tokens.before(at));
@@ -94,11 +89,9 @@ fn mentions_parameter<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>, only_un
             Found::Dependent => true,
             Found::Argument(_, arg) => !only_unbound || arg.is_dependent() || is_in_open_expansion(arg, scope),
             Found::Variables(variables) => {
-                let is_any =
-                    |found: bool, &variable: &Decl<'a>| Ok(found || types::of_decl(sema, variable)?.is_dependent);
-                variables.iter().try_fold(!only_unbound, is_any)?
+                !only_unbound || any(variables, |&it| Ok(types::of_decl(sema, it)?.is_dependent))?
             }
-            // That of a base is found only if the base depends on nothing.
+            // The injected name of a base is found only if that base is not dependent.
             Found::Injected(class) => enclosing(scope)
                 .any(|scope| matches!(scope.kind, ScopeKind::Class(body) if body.class == class) && depends(&scope)),
             Found::Functions(functions) => functions.iter().any(|&function| depends(&sema.info(function).scope)),
@@ -111,19 +104,16 @@ fn mentions_parameter<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>, only_un
     Ok(false)
 }
 
-/// A member of a base that depends on nothing is still reached through `this`, which does.
+/// Whether the token may name a non-static member, and so imply a dependent `this->`, even if a base declares it.
 fn may_use_dependent_this<'a>(sema: &Sema<'a>, at: Pos, scope: Scope<'a>) -> Answer<'a, bool> {
     let token = sema.tokens.at(at);
     if !token.is_identifier() && token != sym::OPERATOR || matches!(sema.tokens.before(at), sym::DOT | sym::ARROW) {
         return Ok(false);
     }
-    let dependent = enclosing(scope).take_while(|scope| scope.is_dependent);
-    let class = dependent.into_iter().find_map(|scope| {
-        if let ScopeKind::Class(body) = scope.kind {
-            Some(body)
-        } else {
-            None
-        }
+    let mut dependent = enclosing(scope).take_while(|scope| scope.is_dependent);
+    let class = dependent.find_map(|scope| match scope.kind {
+        ScopeKind::Class(body) => Some(body),
+        _ => None,
     });
     Ok(match class {
         Some(_) if token == sym::OPERATOR => true,
@@ -138,65 +128,51 @@ fn may_use_dependent_this<'a>(sema: &Sema<'a>, at: Pos, scope: Scope<'a>) -> Ans
 }
 
 fn is_dependent_decl<'a>(sema: &Sema<'a>, decl: Decl<'a>, only_unbound: bool) -> Answer<'a, bool> {
+    use DeclKind::{Alias, AliasTemplate, Field, Variable};
     let info = sema.info(decl);
     let scan = |span| mentions_parameter(sema, span, info.scope, only_unbound);
-    sema.dependence.dependence.get(
-        (decl, only_unbound),
-        || Ok(false),
-        || match (decl.kind, info.source) {
-            (_, Source::Parameter { .. }) if only_unbound => Ok(types::of_decl(sema, decl)?.is_dependent),
-            (_, Source::Parameter { syntax, .. }) => scan(syntax.ty.span),
-            (
-                DeclKind::Alias | DeclKind::AliasTemplate | DeclKind::Variable | DeclKind::Field,
-                Source::Entry(entry),
-            ) => scan(entry.span),
-            (_, Source::Local(declared)) => {
-                let has_value = declared
-                    .specifiers
-                    .keywords
-                    .intersects(ast::Keywords::CONST | ast::Keywords::CONSTEXPR);
-                let is_deduced = match declared.specifiers.ty {
-                    ast::TypeSpecifier::Auto { .. } => true,
-                    ast::TypeSpecifier::Tag(ast::Tag { body: Some(_), .. }) => return Ok(true),
-                    _ if declared
-                        .init
-                        .declarator
-                        .derivations
-                        .iter()
-                        .any(|it| matches!(it, ast::Derivation::Array(None))) =>
-                    {
-                        true
-                    }
-                    ast::TypeSpecifier::Named(name) => {
-                        name.arguments.is_none()
-                            && matches!(
-                                types::specified_type(sema, declared.specifiers, info.scope)?.kind,
-                                TypeKind::Deduced(_)
-                            )
-                    }
-                    _ => false,
-                };
-                let initializer = declared
-                    .init
-                    .initializer
-                    .filter(|_| has_value || is_deduced)
-                    .map(ast::Initializer::span);
-                // Each instantiation has closure types of its own.
-                if is_deduced && initializer.is_some_and(|span| lambda_introducers(sema.tokens, span).next().is_some())
-                {
-                    return Ok(true);
-                }
-                Ok(scan(Span::new(
-                    declared.specifiers.span.start,
-                    declared.init.end.max(declared.specifiers.span.end),
-                ))? || initializer.map_or(Ok(false), scan)?)
-            }
-            _ => Ok(true),
-        },
-    )
+    let compute = || match (decl.kind, info.source) {
+        (_, Source::Parameter { .. }) if only_unbound => Ok(types::of_decl(sema, decl)?.is_dependent),
+        (_, Source::Parameter { syntax, .. }) => scan(syntax.ty.span),
+        (Alias | AliasTemplate | Variable | Field, Source::Entry(entry)) => scan(entry.span),
+        (_, Source::Local(declared)) => is_dependent_local(sema, declared, info.scope, only_unbound),
+        _ => Ok(true),
+    };
+    let key = (decl, only_unbound);
+    sema.dependence.dependence.get(key, || Ok(false), compute)
 }
 
-/// A pack whose elements are known still waits while it is expanded beside one whose elements are not.
+/// The initializer counts if it gives the type or a constant value, \[temp.dep.constexpr\].
+fn is_dependent_local<'a>(
+    sema: &Sema<'a>,
+    Declared { specifiers, init }: Declared<'a>,
+    scope: Scope<'a>,
+    only_unbound: bool,
+) -> Answer<'a, bool> {
+    let is_unbounded = |it: &ast::Derivation| matches!(it, ast::Derivation::Array(None));
+    let is_deduced = match specifiers.ty {
+        ast::TypeSpecifier::Auto { .. } => true,
+        ast::TypeSpecifier::Tag(ast::Tag { body: Some(_), .. }) => return Ok(true),
+        _ if init.declarator.derivations.iter().any(is_unbounded) => true,
+        ast::TypeSpecifier::Named(name) if name.arguments.is_none() => {
+            let ty = types::specified_type(sema, specifiers, scope)?;
+            matches!(ty.kind, TypeKind::Deduced(_))
+        }
+        _ => false,
+    };
+    let constant = ast::Keywords::CONST | ast::Keywords::CONSTEXPR;
+    let initializer = init.initializer.map(ast::Initializer::span);
+    let initializer = initializer.filter(|_| is_deduced || specifiers.keywords.intersects(constant));
+    // Each instantiation has closure types of its own.
+    if is_deduced && initializer.is_some_and(|span| lambda_introducers(sema.tokens, span).next().is_some()) {
+        return Ok(true);
+    }
+    let scan = |span| mentions_parameter(sema, span, scope, only_unbound);
+    let declarator = Span::new(specifiers.span.start, init.end.max(specifiers.span.end));
+    Ok(scan(declarator)? || initializer.map_or(Ok(false), scan)?)
+}
+
+/// Whether this is a pack that is expanded together with one of unknown length, so that it cannot be expanded yet.
 fn is_in_open_expansion<'a>(arg: Arg<'a>, scope: Scope<'a>) -> bool {
     matches!(arg, Arg::Pack(_))
         && enclosing(scope).any(|scope| matches!(scope.kind, ScopeKind::Expansion { index: None, .. }))

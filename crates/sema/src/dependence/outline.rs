@@ -1,6 +1,10 @@
-//! The type of an expression whose value depends on a template parameter, \[temp.dep.expr\].
+//! The *outline* of an expression: its type, where only its value depends on a template parameter, \[temp.dep.expr\]. A
+//! call with such arguments is resolved where the template is defined, which shows in a mangled name.
 //!
-//! In `f(N + 1)`, the argument is an `int` whatever `N` is, so the call is resolved where the template is defined.
+//! ```cpp
+//! int f(int);
+//! template <int N> auto g() -> decltype(f(N + 1));  // the argument is an `int` whatever `N` is
+//! ```
 
 use usn_base::{Operator, Pos};
 use usn_model::{Answer, Builtin, Decl, DeclKind, Expr, Type};
@@ -23,10 +27,7 @@ pub(crate) enum Outline<'a> {
 
 pub(crate) fn outline<'a>(sema: &Sema<'a>, expr: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, Outline<'a>> {
     use ast::ExprKind as K;
-    let site = Site {
-        scope,
-        at: expr.span.start,
-    };
+    let site = Site::new(scope, expr.span.start);
     match expr.kind {
         K::Parenthesized(inner) => outline(sema, inner, scope),
         K::Prefix(operator, operand) if operator != Operator::Amp => outline_with(sema, &[operand], scope, |parts| {
@@ -54,7 +55,7 @@ pub(crate) fn outline<'a>(sema: &Sema<'a>, expr: &'a ast::Expr<'a>, scope: Scope
         } if !names::is_dependent_text(sema, ty.span, scope)? => {
             let ty = types::of_syntax(sema, ty, scope)?;
             match outline_construction(sema, ty, arguments, is_braced, site)? {
-                made @ Outline::Typed(_) => Ok(made),
+                outline @ Outline::Typed(_) => Ok(outline),
                 _ => Ok(outline_of(sema, ty, site.at)),
             }
         }
@@ -99,12 +100,7 @@ pub(crate) fn outline_construction<'a>(
     site: Site<'a>,
 ) -> Answer<'a, Outline<'a>> {
     let (arguments, is_braced) = match *arguments {
-        [
-            &ast::Expr {
-                kind: ast::ExprKind::Braced(elements),
-                ..
-            },
-        ] if !is_braced => (elements, true),
+        [only] if !is_braced && let ast::ExprKind::Braced(elements) = only.kind => (elements, true),
         _ => (arguments, is_braced),
     };
     outline_with(sema, arguments, site.scope, |operands| {
@@ -117,6 +113,7 @@ pub(crate) fn outline_construction<'a>(
     })
 }
 
+/// Outlines the parts, and if all have types, the whole.
 fn outline_with<'a>(
     sema: &Sema<'a>,
     parts: &[&'a ast::Expr<'a>],
@@ -139,8 +136,7 @@ fn outline_with<'a>(
 }
 
 fn outline_of<'a>(sema: &Sema<'a>, ty: Type<'a>, at: Pos) -> Outline<'a> {
-    let is_open = ty.is_dependent || deduction::placeholder(ty).is_some();
-    if is_open {
+    if ty.is_dependent || deduction::placeholder(ty).is_some() {
         Outline::TypeDependent
     } else {
         typed(value::opaque(sema, ty, at))
@@ -157,12 +153,10 @@ fn outline_name<'a>(sema: &Sema<'a>, name: &'a ast::Name<'a>, scope: Scope<'a>) 
         Found::Argument(formal, _) if let Some(ast::TemplateParameterKind::Value(declared)) = formal.kind() => {
             outline_of(sema, types::of_syntax(sema, declared, scope)?, name.at)
         }
-        Found::Decl(constant) if has_stated_type(sema, constant)? => outline_of(
-            sema,
-            sema.store
-                .lvalue_reference(types::of_decl(sema, constant)?.without_reference()),
-            name.at,
-        ),
+        Found::Decl(variable) if has_stated_type(sema, variable)? => {
+            let ty = types::of_decl(sema, variable)?.without_reference();
+            outline_of(sema, sema.store.lvalue_reference(ty), name.at)
+        }
         Found::Decl(concept) if concept.kind == DeclKind::Concept => {
             outline_of(sema, sema.builtin(Builtin::Bool), name.at)
         }
@@ -176,7 +170,7 @@ fn has_stated_type<'a>(sema: &Sema<'a>, variable: Decl<'a>) -> Answer<'a, bool> 
     let (DeclKind::Variable, Source::Local(declared)) = (variable.kind, info.source) else {
         return Ok(false);
     };
-    let ty = types::declared_type(sema, declared.specifiers, &declared.init.declarator, info.scope)?;
+    let ty = types::of_declared(sema, declared, info.scope)?;
     Ok(!ty.is_dependent && !ty.is_array() && deduction::placeholder(ty).is_none())
 }
 

@@ -1,4 +1,9 @@
-//! Enumerations, \[dcl.enum\].
+//! Enumerations, \[dcl.enum\]: their enumerators, values and underlying types. Before the closing brace, an enumerator
+//! of an enumeration with no fixed type has the type of its initializer.
+//!
+//! ```cpp
+//! enum E { a = 'x', b = sizeof(a) };  // `b` is 1
+//! ```
 
 use usn_base::{Pos, Symbol};
 use usn_model::{Answer, Builtin, Conversion, Decl, DeclFlags, DeclKind, Name, Type};
@@ -8,7 +13,7 @@ use crate::context::{Scope, ScopeKind, Sema, Source};
 use crate::lookup::Found;
 use crate::{attributes, classes, conversion, expr, parse, types, value};
 
-/// Its definition, or else its opaque declaration.
+/// An enumeration's definition, or else its opaque declaration.
 pub(crate) fn enum_definition<'a>(sema: &Sema<'a>, enumeration: Decl<'a>) -> Answer<'a, (&'a ast::Tag<'a>, Scope<'a>)> {
     let info = sema.info(enumeration);
     match info.source {
@@ -21,11 +26,8 @@ pub(crate) fn enum_definition<'a>(sema: &Sema<'a>, enumeration: Decl<'a>) -> Ans
 
 fn enumerator_syntax<'a>(sema: &Sema<'a>, enumeration: Decl<'a>) -> Answer<'a, (&'a [ast::Enumerator], Scope<'a>)> {
     let (tag, scope) = enum_definition(sema, enumeration)?;
-    Ok((
-        tag.body
-            .map_or(Ok(&[][..]), |body| parse::enumerators(sema, body, scope))?,
-        scope,
-    ))
+    let Some(body) = tag.body else { return Ok((&[], scope)) };
+    Ok((parse::enumerators(sema, body, scope)?, scope))
 }
 
 pub(crate) fn enumerators<'a>(sema: &Sema<'a>, enumeration: Decl<'a>) -> Answer<'a, &'a [Decl<'a>]> {
@@ -33,21 +35,13 @@ pub(crate) fn enumerators<'a>(sema: &Sema<'a>, enumeration: Decl<'a>) -> Answer<
         let (written, outer) = enumerator_syntax(sema, enumeration)?;
         let scope = sema.owned_scope(outer, ScopeKind::Enum(enumeration), enumeration);
         let mut anchor = None;
-        let declare = |(index, enumerator): (usize, &ast::Enumerator)| {
-            anchor = enumerator.value.map(|_| index as u32).or(anchor);
-            sema.declare(
-                DeclKind::Enumerator,
-                Name::Identifier(enumerator.name),
-                enumerator.at,
-                DeclFlags::empty(),
-                scope,
-                Source::Enumerator {
-                    index: index as u32,
-                    anchor,
-                },
-            )
+        let declare = |(index, enumerator): (u32, &ast::Enumerator)| {
+            anchor = enumerator.value.map(|_| index).or(anchor);
+            let (name, flags) = (Name::Identifier(enumerator.name), DeclFlags::empty());
+            let source = Source::Enumerator { index, anchor };
+            sema.declare(DeclKind::Enumerator, name, enumerator.at, flags, scope, source)
         };
-        Ok(sema.slice(&written.iter().enumerate().map(declare).collect::<Vec<_>>()))
+        Ok(sema.slice(&(0..).zip(written).map(declare).collect::<Vec<_>>()))
     })
 }
 
@@ -58,10 +52,8 @@ pub(crate) fn lookup_enumerator<'a>(
     at: Pos,
 ) -> Answer<'a, Found<'a>> {
     let enumerators = enumerators(sema, enumeration)?;
-    let Some(index) = enumerators
-        .iter()
-        .position(|enumerator| enumerator.name == Name::Identifier(name) && enumerator.at < at)
-    else {
+    let is_meant = |it: &Decl<'a>| it.name == Name::Identifier(name) && it.at < at;
+    let Some(index) = enumerators.iter().position(is_meant) else {
         return Ok(Found::Nothing);
     };
     // An enumerator is declared only after its own initializer.
@@ -73,7 +65,7 @@ pub(crate) fn lookup_enumerator<'a>(
     })
 }
 
-/// Its value, and the type that it has before the closing brace.
+/// An enumerator's value, and the type that it has before the closing brace.
 pub(crate) fn enumerator_value<'a>(sema: &Sema<'a>, enumerator: Decl<'a>) -> Answer<'a, (i128, Type<'a>)> {
     let info = sema.info(enumerator);
     let (Source::Enumerator { index, anchor }, Some(enumeration)) = (info.source, enumerator.parent) else {
@@ -81,27 +73,19 @@ pub(crate) fn enumerator_value<'a>(sema: &Sema<'a>, enumerator: Decl<'a>) -> Ans
     };
     let compute = || {
         let (written, index) = (enumerator_syntax(sema, enumeration)?.0, index as usize);
-        let fixed = if enumeration.has(DeclFlags::FIXED) {
-            Some(underlying_type(sema, enumeration)?)
-        } else {
-            None
-        };
+        let is_fixed = enumeration.has(DeclFlags::FIXED);
+        let fixed = is_fixed.then(|| underlying_type(sema, enumeration)).transpose()?;
         match (written[index].value, anchor.map(|anchor| anchor as usize)) {
             (Some(span), _) => {
-                let value = value::integer_operand(
-                    sema,
-                    expr::check(sema, parse::expression(sema, span, info.scope)?, info.scope)?,
-                    info.scope,
-                )?;
-                let own = value
-                    .ty
-                    .enumeration()
-                    .map_or(Ok(value.ty), |other| underlying_type(sema, other))?;
+                let typed = expr::check(sema, parse::expression(sema, span, info.scope)?, info.scope)?;
+                let value = value::integer_operand(sema, typed, info.scope)?;
+                let own = match value.ty.enumeration() {
+                    Some(other) => underlying_type(sema, other)?,
+                    None => value.ty,
+                };
                 let converted = value::convert(sema, Conversion::Arithmetic, value, fixed.unwrap_or(own));
-                Ok((
-                    value::evaluate(sema, converted)?.integer().unwrap_or_default(),
-                    converted.ty,
-                ))
+                let integer = value::evaluate(sema, converted)?.integer();
+                Ok((integer.unwrap_or_default(), converted.ty))
             }
             (None, Some(earlier)) => {
                 let (value, ty) = enumerator_value(sema, enumerators(sema, enumeration)?[earlier])?;
@@ -111,11 +95,10 @@ pub(crate) fn enumerator_value<'a>(sema: &Sema<'a>, enumerator: Decl<'a>) -> Ans
             (None, None) => Ok((index as i128, fixed.unwrap_or(sema.builtin(Builtin::Int)))),
         }
     };
-    sema.enums.values.get(
-        enumerator,
-        || sema.cycle(enumerator),
-        || sema.instantiating(enumerator, compute),
-    )
+    let instantiate = || sema.instantiating(enumerator, compute);
+    sema.enums
+        .values
+        .get(enumerator, || sema.cycle(enumerator), instantiate)
 }
 
 /// The type, or the next larger one of its signedness that holds the value.
@@ -141,10 +124,8 @@ pub(crate) fn enumeration_range<'a>(sema: &Sema<'a>, enumeration: Decl<'a>) -> A
     let (mut is_signed, mut magnitude) = (false, 0);
     for &enumerator in enumerators(sema, enumeration)? {
         let value = enumerator_value(sema, enumerator)?.0;
-        (is_signed, magnitude) = (
-            is_signed || value < 0,
-            magnitude | if value < 0 { !value } else { value },
-        );
+        is_signed |= value < 0;
+        magnitude |= if value < 0 { !value } else { value };
     }
     let greatest = i128::MAX.checked_shr(magnitude.leading_zeros() - 1).unwrap_or(0);
     Ok(if is_signed {
@@ -154,25 +135,24 @@ pub(crate) fn enumeration_range<'a>(sema: &Sema<'a>, enumeration: Decl<'a>) -> A
     })
 }
 
-/// The underlying type, and the first that holds all its values, \[conv.prom\].
+/// The underlying type, and the type that the enumeration is promoted to, \[conv.prom\].
 pub(crate) fn enum_types<'a>(sema: &Sema<'a>, enumeration: Decl<'a>) -> Answer<'a, (Type<'a>, Type<'a>)> {
     use Builtin::*;
     let compute = || {
         let (tag, scope) = enum_definition(sema, enumeration)?;
         if tag.bases.is_some() || tag.key == ast::TagKey::ScopedEnum {
-            let fixed = tag
-                .bases
-                .map_or(Ok(sema.builtin(Int)), |span| {
-                    types::of_syntax(sema, parse::type_id(sema, span, scope)?, scope)
-                })?
-                .bare();
+            let fixed = match tag.bases {
+                Some(span) => types::of_syntax(sema, parse::type_id(sema, span, scope)?, scope)?.bare(),
+                None => sema.builtin(Int),
+            };
             return Ok((fixed, conversion::promoted(sema, fixed)?));
         }
-        if let Some(mode) = tag
-            .attributes
-            .iter()
-            .find(|attribute| attributes::attribute_name(sema, attribute) == "mode")
-        {
+        let attribute = |name: &str| {
+            tag.attributes
+                .iter()
+                .find(|it| attributes::attribute_name(sema, it) == name)
+        };
+        if let Some(mode) = attribute("mode") {
             let sized = attributes::mode_type(sema, sema.builtin(Int), mode)?;
             return Ok((sized, conversion::promoted(sema, sized)?));
         }
@@ -188,35 +168,19 @@ pub(crate) fn enum_types<'a>(sema: &Sema<'a>, enumeration: Decl<'a>) -> Answer<'
             })
         };
         let first = |types: &[Builtin]| sema.builtin(types.iter().copied().find(holds).unwrap_or(LongLong));
-        let is_packed = target.has_short_enums
-            || tag
-                .attributes
-                .iter()
-                .any(|attribute| attributes::attribute_name(sema, attribute) == "packed");
-        let candidates = [
-            UnsignedChar,
-            SignedChar,
-            UnsignedShort,
-            Short,
-            UnsignedInt,
-            Int,
-            UnsignedLong,
-            Long,
-            UnsignedLongLong,
-        ];
-        let underlying = if target.is_windows {
-            sema.builtin(Int)
-        } else {
-            first(&candidates[if is_packed { 0 } else { 4 }..])
+        let is_packed = target.has_short_enums || attribute("packed").is_some();
+        let narrow = [UnsignedChar, SignedChar, UnsignedShort, Short];
+        let wide = [UnsignedInt, Int, UnsignedLong, Long, UnsignedLongLong];
+        let underlying = match narrow.into_iter().find(holds) {
+            _ if target.is_windows => sema.builtin(Int),
+            Some(narrow) if is_packed => sema.builtin(narrow),
+            _ => first(&wide),
         };
-        Ok((
-            underlying,
-            first(&[Int, UnsignedInt, Long, UnsignedLong, LongLong, UnsignedLongLong]),
-        ))
+        let promoted = first(&[Int, UnsignedInt, Long, UnsignedLong, LongLong, UnsignedLongLong]);
+        Ok((underlying, promoted))
     };
-    sema.enums.enum_types.get(
-        enumeration,
-        || sema.cycle(enumeration),
-        || sema.instantiating(enumeration, compute),
-    )
+    let instantiate = || sema.instantiating(enumeration, compute);
+    sema.enums
+        .enum_types
+        .get(enumeration, || sema.cycle(enumeration), instantiate)
 }

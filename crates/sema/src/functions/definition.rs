@@ -1,4 +1,10 @@
-//! Which declarations are of one function, \[basic.link\], and where its body is.
+//! Which declarations are of one function, \[basic.link\], and where its body is. For a specialization, the body may be
+//! an explicit specialization's, \[temp.expl.spec\], or that of any equivalent declaration of its template.
+//!
+//! ```cpp
+//! template <class T> int f(T); int n = f(1);
+//! template <class U> int f(U) { return 0; }  // the body of `f<int>`
+//! ```
 
 use usn_base::{Pos, Span};
 use usn_model::{Answer, Decl, DeclFlags, DeclKind, Name, flattened};
@@ -6,7 +12,7 @@ use usn_syntax::ast;
 use usn_syntax::index::{Entry, EntryKind};
 
 use super::signature;
-use crate::context::{Few, Scope, ScopeKind, Sema, Site, Source};
+use crate::context::{Few, Scope, Sema, Site, Source};
 use crate::decls::{self, add_flags};
 use crate::lookup::{self, Redeclaration};
 use crate::templates::{self, Written};
@@ -69,9 +75,7 @@ pub(crate) fn first_declaration<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answ
         }
         let is_earlier = |other: &&Redeclaration| other.entry.at < function.at || function.has(DeclFlags::FRIEND);
         for other in lookup::same_named(sema, function)?.iter().filter(is_earlier) {
-            let is_plain =
-                other.entry.kind == EntryKind::Value && !other.is_specialization() && !other.is_out_of_line();
-            if is_plain && (!is_defined || other.entry.body.is_none()) {
+            if is_ordinary(other) && (!is_defined || other.entry.body.is_none()) {
                 let other = lookup::redeclared(sema, other)?;
                 if is_same_function(sema, other, function)? {
                     return Ok(other);
@@ -82,27 +86,26 @@ pub(crate) fn first_declaration<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answ
     })
 }
 
+/// Whether it declares a function or a template in its own scope, and specializes nothing.
+fn is_ordinary(declaration: &Redeclaration) -> bool {
+    declaration.entry.kind == EntryKind::Value && !declaration.is_specialization() && !declaration.is_out_of_line()
+}
+
+/// A function's definition, if the unit has one.
 pub(crate) fn definition<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Option<&'a Definition<'a>>> {
-    sema.functions
-        .definitions
-        .get_reentrant(function, || match sema.info(function).source {
-            Source::Lambda(lambda) => {
-                let (prototype, span) = (
-                    signature::prototype(sema, function)?,
-                    Span::new(lambda.at, lambda.body.end + 1),
-                );
-                Ok(Some(sema.alloc(Definition {
-                    declaration: function.template().unwrap_or(function),
-                    prototype,
-                    initializers: None,
-                    body: Some(lambda.body),
-                    handlers: &[],
-                    span,
-                })))
-            }
-            Source::Entry(_) | Source::Local(_) => sema.instantiating(function, || find_definition(sema, function)),
-            _ => Ok(None),
-        })
+    let find = || match sema.info(function).source {
+        Source::Lambda(lambda) => Ok(Some(sema.alloc(Definition {
+            declaration: function.template().unwrap_or(function),
+            prototype: signature::prototype(sema, function)?,
+            initializers: None,
+            body: Some(lambda.body),
+            handlers: &[],
+            span: Span::new(lambda.at, lambda.body.end + 1),
+        }))),
+        Source::Entry(_) | Source::Local(_) => sema.instantiating(function, || find_definition(sema, function)),
+        _ => Ok(None),
+    };
+    sema.functions.definitions.get_reentrant(function, find)
 }
 
 /// The definition that this very declaration is, under its own template parameters.
@@ -123,37 +126,30 @@ fn find_definition<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Option
     } else {
         lookup::same_named(sema, primary)?
     };
-    let others = || {
-        others
-            .iter()
-            .filter(|other| other.entry.kind == EntryKind::Value && !other.is_instantiation())
+    let definitions = others
+        .iter()
+        .filter(|other| other.entry.kind == EntryKind::Value && !other.is_instantiation() && is_defined(other.entry));
+    // An explicit specialization is an ordinary function, and inline only if it says so itself.
+    let mark_specialized = || {
+        function
+            .flags
+            .update(|flags| (flags - DeclFlags::INLINE) | DeclFlags::ORDINARY)
     };
-    for other in
-        others().filter(|other| other.is_specialization() && function.specializes.is_some() && is_defined(other.entry))
-    {
-        if specialized_function(sema, other)? == Some(function) {
-            function
-                .flags
-                .set((function.flags.get() - DeclFlags::INLINE) | DeclFlags::ORDINARY);
+    let mut candidates = Few::new();
+    for other in definitions {
+        if !other.is_specialization() {
+            candidates.extend((!has_own || other.is_member_specialization).then_some(other));
+        } else if function.specializes.is_some() && specialized_function(sema, other)? == Some(function) {
+            mark_specialized();
             return define(sema, function, lookup::redeclared(sema, other)?, other.scope);
         }
     }
-    let mut candidates: Few<_> = others()
-        .filter(|other| {
-            !other.is_specialization() && is_defined(other.entry) && (!has_own || other.is_member_specialization)
-        })
-        .collect();
     candidates.sort_by_key(|other| !other.is_member_specialization);
-    for &other in &candidates {
-        let (is_for_it_alone, other) = (
-            other.is_member_specialization && function.specializes.is_none(),
-            lookup::redeclared(sema, other)?,
-        );
+    for &candidate in &candidates {
+        let other = lookup::redeclared(sema, candidate)?;
         if is_same_function(sema, primary, other)? {
-            if is_for_it_alone {
-                function
-                    .flags
-                    .set((function.flags.get() - DeclFlags::INLINE) | DeclFlags::ORDINARY);
+            if candidate.is_member_specialization && function.specializes.is_none() {
+                mark_specialized();
             }
             return define(sema, function, other, binding_for(sema, function, other)?);
         }
@@ -161,11 +157,19 @@ fn find_definition<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Option
     if has_own {
         return define(sema, function, primary, binding_for(sema, function, primary)?);
     }
-    // Equivalent declarations may be spelled differently. What they give for these arguments settles it.
-    let Some((_, args)) = function.specializes else {
+    find_by_substitution(sema, function, &candidates)
+}
+
+/// Equivalent templates may be spelled differently, so this compares what each gives for the function's arguments.
+fn find_by_substitution<'a>(
+    sema: &Sema<'a>,
+    function: Decl<'a>,
+    candidates: &[&'a Redeclaration<'a>],
+) -> Answer<'a, Option<&'a Definition<'a>>> {
+    let Some((primary, args)) = function.specializes else {
         return Ok(None);
     };
-    for other in candidates {
+    for &other in candidates {
         let other = lookup::redeclared(sema, other)?;
         if other.kind != DeclKind::FunctionTemplate
             || first_declaration(sema, other)? != other
@@ -177,11 +181,13 @@ fn find_definition<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Option
         if head.formals.len() == args.len() && head.formals.iter().zip(args).all(|(formal, &arg)| formal.admits(arg)) {
             let scope = binding_for(sema, function, other)?;
             let written: Few<_> = flattened(args).map(Written::Arg).collect();
-            let twin = sema.probe(|| {
+            let substituted = sema.probe(|| {
                 templates::all_arguments(sema, head, &written, Site { scope, at: other.at })
                     .and_then(|_| signature::read_signature(sema, other, scope))
             })?;
-            if twin.is_some_and(|twin| twin.has_parameters_of(own) && twin.result == own.result) {
+            if substituted
+                .is_some_and(|substituted| substituted.has_parameters_of(own) && substituted.result == own.result)
+            {
                 return define(sema, function, other, scope);
             }
         }
@@ -193,7 +199,7 @@ fn find_definition<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Option
 fn binding_for<'a>(sema: &Sema<'a>, function: Decl<'a>, declaration: Decl<'a>) -> Answer<'a, Scope<'a>> {
     match function.specializes {
         Some((template, _)) if template == declaration => Ok(sema.info(function).scope),
-        Some((_, args)) => templates::template(sema, declaration).map(|head| sema.bind(head.outer, head.formals, args)),
+        Some((_, args)) => templates::template(sema, declaration).map(|head| head.bind(sema, args)),
         None if declaration.kind == DeclKind::FunctionTemplate => Ok(templates::template(sema, declaration)?.identity),
         None => Ok(sema.info(declaration).scope),
     }
@@ -209,25 +215,16 @@ fn define<'a>(
     let (Some(suffix), Some(entry)) = (declared.suffix(), sema.entry(declaration)) else {
         return Ok(None);
     };
-    add_flags(
-        function,
-        declaration.flags.get() & (DeclFlags::INLINE | DeclFlags::CONSTEXPR),
-    );
+    let shared = DeclFlags::INLINE | DeclFlags::CONSTEXPR;
+    add_flags(function, declaration.flags.get() & shared);
     if !scope.is_templated {
         add_flags(function, DeclFlags::ORDINARY);
     }
-    let prototype = match scope == sema.info(function).scope
-        && decls::suffix(sema, function)?.is_some_and(|own| std::ptr::eq(own, suffix))
-    {
+    let is_own = scope == sema.info(function).scope
+        && decls::suffix(sema, function)?.is_some_and(|own| std::ptr::eq(own, suffix));
+    let prototype = match is_own {
         true => signature::prototype(sema, function)?,
-        false => sema.owned_scope(
-            scope,
-            ScopeKind::Prototype {
-                suffix,
-                function: Some(function),
-            },
-            function,
-        ),
+        false => signature::prototype_scope(sema, function, suffix, scope),
     };
     let (initializers, body, handlers) = match declared.init.body {
         Some(&ast::FunctionBody::Block {
@@ -259,18 +256,13 @@ pub(crate) fn specialized_function<'a>(
             return Ok(None);
         }
         let (signature, site) = (signature::signature(sema, written)?, Site { scope, at: entry.at });
-        let arguments = decls::declarator(sema, written)?
-            .init
-            .declarator
-            .name
-            .and_then(|name| name.arguments);
+        let name = decls::declarator(sema, written)?.init.declarator.name;
+        let arguments = name.and_then(|name| name.arguments);
         let explicit = arguments
             .map(|arguments| templates::written_arguments(sema, arguments, scope))
             .transpose()?;
         let mut matches = Few::new();
-        for other in lookup::same_named(sema, written)?.iter().filter(|other| {
-            other.entry.kind == EntryKind::Value && !other.is_specialization() && !other.is_out_of_line()
-        }) {
+        for other in lookup::same_named(sema, written)?.iter().filter(|it| is_ordinary(it)) {
             let candidate = match lookup::redeclared(sema, other)? {
                 template if template.kind == DeclKind::FunctionTemplate => {
                     deduction::from_type(sema, template, explicit.as_deref(), Some(signature), site)?
@@ -291,7 +283,7 @@ pub(crate) fn specialized_function<'a>(
     })
 }
 
-/// The name in the definition.
+/// The position of the name in a class's or a function's definition, or else in its declaration.
 pub(crate) fn defined_at<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, Pos> {
     let at = match decl.kind {
         DeclKind::Class => classes::class_body(sema, decl)?

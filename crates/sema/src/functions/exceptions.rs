@@ -1,11 +1,17 @@
-//! What an expression may do: throw, \[except.spec\], or call something that is not trivial.
+//! What an expression may do: throw, \[except.spec\], or call something that is not trivial. A function with no
+//! noexcept-specifier may still be non-throwing, if the language defines it or it is a destructor.
+//!
+//! ```cpp
+//! struct A { ~A() noexcept(false); }; struct B { A a; ~B() {} };
+//! static_assert(!noexcept(B()));  // destroying the temporary destroys `a`
+//! ```
 
 use usn_base::{Operator, sym};
 use usn_model::{Answer, Category, Decl, DeclFlags, Expr, ExprKind, Name, Throwing, TypeKind, attempt};
 use usn_syntax::ast;
 
 use super::signature;
-use crate::context::{Few, Sema, Site, Source, all};
+use crate::context::{Few, Sema, Site, Source, all, any};
 use crate::init::{self, Style};
 use crate::value::{self, Operand};
 use crate::{classes, decls, lambdas, special, types, variables};
@@ -21,6 +27,15 @@ fn any_part<'a>(expr: &'a Expr<'a>, test: &impl Fn(&'a Expr<'a>) -> Answer<'a, b
     result
 }
 
+/// The function that this node itself calls.
+fn callee<'a>(expr: &Expr<'a>) -> Option<Decl<'a>> {
+    match expr.kind {
+        ExprKind::Call { function, .. } | ExprKind::Uses(function) => Some(function),
+        ExprKind::Construct { constructor, .. } => Some(constructor),
+        _ => None,
+    }
+}
+
 pub(crate) fn is_nothrow<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, bool> {
     let compute = || match (sema.info(function).source, decls::suffix(sema, function)?) {
         (Source::Inherited(base), _) if !is_nothrow(sema, base)? => Ok(false),
@@ -29,40 +44,36 @@ pub(crate) fn is_nothrow<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, 
         }
         _ if special::is_defined_by_language(sema, function) || function.name == Name::Destructor => {
             let operations = attempt(special::subobject_operations(sema, function))?.unwrap_or_default();
-            all(operations, |operation| Ok(!may_throw_in_making(sema, operation)?))
+            all(operations, |operation| Ok(!initialization_may_throw(sema, operation)?))
         }
         _ => Ok(signature::signature(sema, function)?.throwing == Throwing::Never
             || matches!(function.name, Name::Operator(Operator::Delete | Operator::DeleteArray))),
     };
-    sema.functions.nothrow.get(
-        function,
-        || sema.cycle(function),
-        || sema.instantiating(function, compute),
-    )
+    let instantiate = || sema.instantiating(function, compute);
+    sema.functions
+        .nothrow
+        .get(function, || sema.cycle(function), instantiate)
 }
 
+/// Whether an expression is potentially throwing, as the `noexcept` operator asks, \[expr.unary.noexcept\].
 pub(crate) fn may_throw<'a>(sema: &Sema<'a>, expr: &'a Expr<'a>) -> Answer<'a, bool> {
-    if may_throw_in_making(sema, expr)? {
+    if initialization_may_throw(sema, expr)? {
         return Ok(true);
     }
-    let is_made = matches!(
+    let creates_object = matches!(
         expr.kind,
         ExprKind::Call { .. } | ExprKind::IndirectCall { .. } | ExprKind::Construct { .. } | ExprKind::Aggregate { .. }
     );
-    let Some(temporary) = expr.ty.class().filter(|_| is_made && !expr.is_glvalue()) else {
+    let Some(temporary) = expr.ty.class().filter(|_| creates_object && !expr.is_glvalue()) else {
         return Ok(false);
     };
     Ok(classes::is_complete(sema, temporary)? && !is_nothrow(sema, special::destructor(sema, temporary)?)?)
 }
 
-/// Leaves out the destruction of the result, for an object that is no temporary.
-fn may_throw_in_making<'a>(sema: &Sema<'a>, expr: &'a Expr<'a>) -> Answer<'a, bool> {
+/// As [`may_throw`], without the destruction of the result.
+fn initialization_may_throw<'a>(sema: &Sema<'a>, expr: &'a Expr<'a>) -> Answer<'a, bool> {
     let throws = match expr.kind {
-        ExprKind::Call { function, .. }
-        | ExprKind::Construct {
-            constructor: function, ..
-        }
-        | ExprKind::Uses(function) => !is_nothrow(sema, function)?,
+        _ if let Some(function) = callee(expr) => !is_nothrow(sema, function)?,
         ExprKind::IndirectCall { pointer, .. } => match pointer.ty.kind {
             TypeKind::Pointer(pointee) | TypeKind::MemberPointer { pointee, .. } => pointee
                 .function()
@@ -72,9 +83,7 @@ fn may_throw_in_making<'a>(sema: &Sema<'a>, expr: &'a Expr<'a>) -> Answer<'a, bo
         ExprKind::Default(decl) => {
             variables::initializer(sema, decl)?.map_or(Ok(false), |value| may_throw(sema, value))?
         }
-        ExprKind::Lambda(closure) => !all(lambdas::capture_initializers(sema, closure)?, |value| {
-            Ok(!may_throw(sema, value)?)
-        })?,
+        ExprKind::Lambda(closure) => any(lambdas::capture_initializers(sema, closure)?, |it| may_throw(sema, it))?,
         ExprKind::Runtime(keyword, operands) => {
             keyword == sym::THROW
                 || keyword == sym::DYNAMIC_CAST && expr.is_glvalue()
@@ -86,37 +95,25 @@ fn may_throw_in_making<'a>(sema: &Sema<'a>, expr: &'a Expr<'a>) -> Answer<'a, bo
     let mut operands = Few::new();
     expr.for_each_operand(|operand| operands.push(operand));
     let is_new = matches!(expr.kind, ExprKind::Runtime(sym::NEW, _));
-    Ok(throws
-        || !all(operands, |operand| {
-            Ok(!if is_new {
-                may_throw_in_making(sema, operand)?
-            } else {
-                may_throw(sema, operand)?
-            })
-        })?)
+    let test = if is_new { initialization_may_throw } else { may_throw };
+    Ok(throws || any(operands, |operand| test(sema, operand))?)
 }
 
+/// Whether an expression calls only trivial functions, and uses no default member initializer or default argument.
 pub(crate) fn is_trivial_expr<'a>(sema: &Sema<'a>, expr: &'a Expr<'a>) -> Answer<'a, bool> {
-    let is_involved = |part: &'a Expr<'a>| match part.kind {
-        ExprKind::Call { function, .. }
-        | ExprKind::Construct {
-            constructor: function, ..
-        }
-        | ExprKind::Uses(function) => Ok(!special::is_trivial(sema, function)?),
+    let is_nontrivial = |part: &'a Expr<'a>| match part.kind {
+        _ if let Some(function) = callee(expr) => Ok(!special::is_trivial(sema, function)?),
         kind => Ok(matches!(kind, ExprKind::IndirectCall { .. } | ExprKind::Default(_))),
     };
-    Ok(!any_part(expr, &is_involved)?)
+    Ok(!any_part(expr, &is_nontrivial)?)
 }
 
 /// What initializes the exception object, \[except.throw\].
 pub(crate) fn thrown<'a>(sema: &Sema<'a>, operand: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
     let ty = sema.store.decayed(operand.ty);
     if sema.is_probing.get() {
-        types::require_complete(
-            sema,
-            ty.pointee().filter(|pointee| !pointee.is_void()).unwrap_or(ty),
-            site.at,
-        )?;
+        let pointee = ty.pointee().filter(|pointee| !pointee.is_void());
+        types::require_complete(sema, pointee.unwrap_or(ty), site.at)?;
     }
     let is_local = matches!(operand.kind, ExprKind::Variable(variable) if variable.has(DeclFlags::AUTOMATIC));
     let operand = if is_local && ty.is_class() {

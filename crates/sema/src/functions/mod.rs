@@ -2,6 +2,7 @@
 
 mod definition;
 mod exceptions;
+mod parameters;
 mod signature;
 
 use usn_base::Pos;
@@ -13,9 +14,12 @@ pub(crate) use self::definition::{
     Definition, defined_at, definition, first_declaration, is_same_function, own_definition, specialized_function,
 };
 pub(crate) use self::exceptions::{is_nothrow, is_trivial_expr, may_throw, thrown};
+pub(crate) use self::parameters::{
+    accepts_count, declared_parameters, default_arguments, default_count, parameter_decls, parameters,
+};
 pub(crate) use self::signature::{
-    accepts_count, check_usable, declared_parameters, default_arguments, default_count, function_type_of, is_explicit,
-    new_prototype, parameter_decls, parameters, prototype, read_signature, result_type, signature, unique_layers,
+    check_usable, function_type_of, is_explicit, new_prototype, prototype, read_signature, result_type, signature,
+    unique_layers,
 };
 
 #[derive(Default)]

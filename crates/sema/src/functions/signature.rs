@@ -1,14 +1,18 @@
-//! Functions, \[dcl.fct\]: their types and parameters.
+//! The type of a function, \[dcl.fct\]. Its *signature* is the type as declared. A deduced return type and the
+//! exception specification are worked out only when they are needed, since that may instantiate more.
+//!
+//! ```cpp
+//! template <class T> auto f(T x) { return x.missing; } int f(int);
+//! int n = f(0);  // both signatures are read, and the first body is not
+//! ```
 
-use usn_base::{Code, Pos, Span};
-use usn_model::{
-    Answer, Builtin, Decl, DeclFlags, DeclKind, Expr, ExprKind, FunctionType, Name, Quals, Throwing, Type,
-};
+use usn_base::{Code, Span};
+use usn_model::{Answer, Builtin, Decl, DeclFlags, DeclKind, FunctionType, Quals, Throwing, Type};
 use usn_syntax::ast;
 
-use super::{definition, exceptions};
-use crate::context::{Few, Scope, ScopeKind, Sema, Site, Source};
-use crate::lookup::{self, Found, LookupKind};
+use super::{definition, exceptions, parameters};
+use crate::context::{Declared, Few, Scope, ScopeKind, Sema, Site, Source};
+use crate::lookup::{self, LookupKind};
 use crate::{attributes, body, decls, deduction, dependence, parse, pending, special, templates, types, value};
 
 /// A new scope for a function's parameters, within one that binds its template's.
@@ -20,17 +24,17 @@ pub(crate) fn new_prototype<'a>(
     let Some(suffix) = decls::suffix(sema, function)? else {
         return sema.gap(function.at, "the parameters of `{}` are not understood", function);
     };
-    Ok((
-        suffix,
-        sema.owned_scope(
-            outer,
-            ScopeKind::Prototype {
-                suffix,
-                function: Some(function),
-            },
-            function,
-        ),
-    ))
+    Ok((suffix, prototype_scope(sema, function, suffix, outer)))
+}
+
+pub(super) fn prototype_scope<'a>(
+    sema: &Sema<'a>,
+    owner: Decl<'a>,
+    suffix: &'a ast::FunctionSuffix<'a>,
+    outer: Scope<'a>,
+) -> Scope<'a> {
+    let function = Some(owner);
+    sema.owned_scope(outer, ScopeKind::Prototype { suffix, function }, owner)
 }
 
 /// The scope of the parameters of this declaration. A template's has each template parameter as itself.
@@ -48,54 +52,37 @@ fn declaration_scope<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Scop
     })
 }
 
+/// A function's type as declared. A placeholder stays in its result, and a conditional `noexcept` is left out.
 pub(crate) fn signature<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, &'a FunctionType<'a>> {
     sema.step(function.at)?;
     let read = || read_signature(sema, function, declaration_scope(sema, function)?);
-    sema.info(function).signature.get(
-        || sema.cycle(function),
-        || {
-            if function.parent.is_some_and(|parent| types::is_shadow(sema, parent)) {
-                read()
-            } else {
-                sema.instantiating(function, read)
-            }
-        },
-    )
+    let compute = || match function.parent {
+        // An error in an implicit deduction guide is a substitution failure.
+        Some(parent) if types::is_shadow(sema, parent) => read(),
+        _ => sema.instantiating(function, read),
+    };
+    sema.info(function).signature.get(|| sema.cycle(function), compute)
 }
 
+/// The [`signature`] under a scope that binds the function's template parameters. It is not remembered.
 pub(crate) fn read_signature<'a>(
     sema: &Sema<'a>,
     function: Decl<'a>,
     scope: Scope<'a>,
 ) -> Answer<'a, &'a FunctionType<'a>> {
     let (suffix, prototype) = new_prototype(sema, function, scope)?;
-    let site = Site {
-        scope: prototype,
-        at: function.at,
-    };
+    let site = Site::new(prototype, function.at);
     if let Source::Lambda(lambda) = sema.info(function).source {
-        let quals = if lambda
+        let mut signature = types::function_type(sema, sema.store.auto(), suffix, site)?;
+        let is_const = !lambda
             .keywords
-            .intersects(ast::Keywords::MUTABLE | ast::Keywords::STATIC)
-        {
-            Quals::empty()
-        } else {
-            Quals::CONST
-        };
-        let leading = sema.store.auto();
-        return Ok(sema.alloc(FunctionType {
-            quals,
-            ..types::function_type(sema, leading, suffix, site)?
-        }));
+            .intersects(ast::Keywords::MUTABLE | ast::Keywords::STATIC);
+        signature.quals = if is_const { Quals::CONST } else { Quals::empty() };
+        return Ok(sema.alloc(signature));
     }
     let declared = decls::declarator(sema, function)?;
-    let attributes = || {
-        declared
-            .specifiers
-            .attributes
-            .iter()
-            .chain(declared.init.declarator.attributes)
-    };
+    let Declared { specifiers, init } = declared;
+    let attributes = || specifiers.attributes.iter().chain(init.declarator.attributes);
     Ok(sema.alloc(FunctionType {
         convention: attributes::convention(sema, attributes()),
         is_noreturn: attributes::has_gnu_noreturn(sema, attributes()),
@@ -103,6 +90,8 @@ pub(crate) fn read_signature<'a>(
     }))
 }
 
+/// \[Clang\] For a function template's result and then each parameter, the number of pointers and references around an
+/// alias that drops a template parameter: one for `void_t<T> *`. Clang mangles those without substitutions.
 pub(crate) fn unique_layers<'a>(sema: &Sema<'a>, template: Decl<'a>) -> Answer<'a, &'a [usize]> {
     let Source::Entry(_) = sema.info(template).source else {
         return Ok(&[]);
@@ -115,57 +104,39 @@ pub(crate) fn unique_layers<'a>(sema: &Sema<'a>, template: Decl<'a>) -> Answer<'
         let ast::TypeSpecifier::Named(name) = specifiers.ty else {
             return Ok(0);
         };
-        let arguments = Span::new(
-            name.at,
-            name.arguments
-                .and_then(<[_]>::last)
-                .map_or(name.at, |last| last.span.end),
-        );
+        let last = name.arguments.and_then(<[_]>::last);
+        let arguments = Span::new(name.at, last.map_or(name.at, |last| last.span.end));
         if ty.is_dependent || !dependence::is_dependent_text(sema, arguments, prototype)? {
             return Ok(0);
         }
-        let is_alias = matches!(lookup::name(sema, name, prototype, LookupKind::Types)?, Found::Decl(it) if it.kind == DeclKind::AliasTemplate);
-        let is_indirection = |it: &ast::Derivation| {
-            !matches!(
-                it,
-                ast::Derivation::Array(_) | ast::Derivation::Function(_) | ast::Derivation::MemberPointer { .. }
-            )
-        };
+        let found = lookup::name(sema, name, prototype, LookupKind::Types)?;
+        let is_alias = found.decl_of(DeclKind::AliasTemplate).is_some();
+        use ast::Derivation::{Array, Function, MemberPointer};
+        let is_indirection = |it: &ast::Derivation| !matches!(it, Array(_) | Function(_) | MemberPointer { .. });
         let named = types::specified_type(sema, specifiers, prototype)?;
         let is_simple =
             named.builtin().is_some() || named.is_enum() || named.class().is_some_and(|it| it.specializes.is_none());
-        match is_alias && is_simple && derivations.iter().all(is_indirection) {
-            true => Ok(derivations.len()),
-            false => sema.gap(
-                name.at,
-                "a type that drops its template parameter in this way cannot be mangled",
-                (),
-            ),
+        if is_alias && is_simple && derivations.iter().all(is_indirection) {
+            return Ok(derivations.len());
         }
+        let message = "a type that drops its template parameter in this way cannot be mangled";
+        sema.gap(name.at, message, ())
     };
-    let outer = declared
-        .init
-        .declarator
-        .derivations
-        .split_last()
-        .map_or(&[][..], |(_, outer)| outer);
-    let (specifiers, derivations) = suffix.trailing_return.map_or((declared.specifiers, outer), |ty| {
-        (ty.specifiers, ty.declarator.derivations)
-    });
+    let (specifiers, derivations) = match suffix.trailing_return {
+        Some(ty) => (ty.specifiers, ty.declarator.derivations),
+        None => (declared.specifiers, declared.result_derivations()),
+    };
     let mut all = Few::from_slice(&[layers(signature(sema, template)?.result, specifiers, derivations)?]);
     for (index, syntax) in suffix.parameters.iter().enumerate() {
-        for &parameter in parameter_decls(sema, prototype, index)? {
-            all.push(layers(
-                types::of_decl(sema, parameter)?,
-                syntax.ty.specifiers,
-                syntax.ty.declarator.derivations,
-            )?);
+        for &parameter in parameters::parameter_decls(sema, prototype, index)? {
+            let ty = types::of_decl(sema, parameter)?;
+            all.push(layers(ty, syntax.ty.specifiers, syntax.ty.declarator.derivations)?);
         }
     }
     Ok(sema.slice(&all))
 }
 
-/// With its result deduced and its exception specification worked out.
+/// A function's type, with its result deduced and its exception specification worked out.
 pub(crate) fn function_type_of<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Type<'a>> {
     decls::suffix(sema, function)?.map_or(Ok(()), |suffix| attributes::refuse_noescape(sema, suffix))?;
     let throwing = if exceptions::is_nothrow(sema, function)? {
@@ -180,200 +151,30 @@ pub(crate) fn function_type_of<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answe
     }))
 }
 
+/// The return type. A placeholder is deduced from the first `return` statement, \[dcl.spec.auto\].
 pub(crate) fn result_type<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Type<'a>> {
     let declared = signature(sema, function)?.result;
     if deduction::placeholder(declared).is_none() {
         return Ok(declared);
     }
-    sema.functions.results.get(
-        function,
-        || {
-            sema.reject(
-                Code::Cycle,
-                function.at,
-                "`{}` is used before its return type is deduced",
-                function,
-            )
-        },
-        || {
-            let Some(definition) =
-                definition::definition(sema, function)?.filter(|definition| definition.body.is_some())
-            else {
-                return match function.has(DeclFlags::DEFAULTED) {
-                    true => special::comparison_category(sema, function),
-                    false => sema.ill(function.at, "`{}` has no body to deduce its return type from", function),
-                };
+    let deduce = || {
+        let Some(definition) = definition::definition(sema, function)?.filter(|it| it.body.is_some()) else {
+            return match function.has(DeclFlags::DEFAULTED) {
+                true => special::comparison_category(sema, function),
+                false => sema.ill(function.at, "`{}` has no body to deduce its return type from", function),
             };
-            pending::mark_instantiated(sema, function);
-            sema.instantiating(function, || match body::first_return(sema, definition)? {
-                Some((Some(value), scope)) => {
-                    deduction::from_expression(sema, declared, parse::expression(sema, value, scope)?, scope)
-                }
-                _ => Ok(sema.store.qualified(sema.builtin(Builtin::Void), declared.quals)),
-            })
-        },
-    )
-}
-
-/// The declarations for one parameter as written: one, or one for each element of a pack.
-pub(crate) fn parameter_decls<'a>(sema: &Sema<'a>, prototype: Scope<'a>, index: usize) -> Answer<'a, &'a [Decl<'a>]> {
-    let ScopeKind::Prototype { suffix, .. } = prototype.kind else {
-        return Ok(&[]);
-    };
-    sema.functions.parameters.get_reentrant((prototype, index), || {
-        let syntax = &suffix.parameters[index];
-        let (name, at) = syntax
-            .ty
-            .declarator
-            .name
-            .map_or((Name::Unnamed, syntax.ty.span.start), |name| {
-                (Name::Identifier(sema.tokens.at(name.at)), name.at)
-            });
-        let mut decls = Few::new();
-        types::each_parameter_type(sema, syntax, prototype, |ty| {
-            let decl = sema.declare(
-                DeclKind::Parameter,
-                name,
-                at,
-                DeclFlags::AUTOMATIC,
-                prototype,
-                Source::Parameter {
-                    syntax,
-                    index: index as u16,
-                },
-            );
-            sema.info(decl).ty.set(if ty.is_array() || ty.is_function() {
-                sema.store.decayed(ty)
-            } else {
-                ty
-            });
-            decls.extend((!ty.is_void()).then_some(decl));
-        })?;
-        Ok(sema.slice(&decls))
-    })
-}
-
-/// Those of the definition, if there is one.
-pub(crate) fn parameters<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, &'a [Decl<'a>]> {
-    sema.functions.all_parameters.get_reentrant(function, || {
-        let mut decls: Few<Decl<'a>> = Few::new();
-        if let Source::Implicit | Source::Inherited(_) = sema.info(function).source {
-            let scope = sema.owned_scope(
-                sema.info(function).scope,
-                ScopeKind::Template {
-                    formals: &[],
-                    args: &[],
-                },
-                function,
-            );
-            for &ty in signature(sema, function)?.parameters {
-                decls.push(sema.declare(
-                    DeclKind::Parameter,
-                    Name::Unnamed,
-                    function.at,
-                    DeclFlags::AUTOMATIC,
-                    scope,
-                    Source::Implicit,
-                ));
-                sema.info(decls[decls.len() - 1]).ty.set(ty);
+        };
+        pending::mark_instantiated(sema, function);
+        sema.instantiating(function, || match body::first_return(sema, definition)? {
+            Some((Some(value), scope)) => {
+                deduction::from_expression(sema, declared, parse::expression(sema, value, scope)?, scope)
             }
-            return Ok(sema.slice(&decls));
-        }
-        let prototype = definition::definition(sema, function)?
-            .map_or_else(|| prototype(sema, function), |definition| Ok(definition.prototype))?;
-        if let ScopeKind::Prototype { suffix, .. } = prototype.kind {
-            for index in 0..suffix.parameters.len() {
-                decls.extend_from_slice(parameter_decls(sema, prototype, index)?);
-            }
-        }
-        Ok(sema.slice(&decls))
-    })
-}
-
-/// Whether a call could have this many arguments, as far as the syntax tells.
-pub(crate) fn accepts_count<'a>(sema: &Sema<'a>, function: Decl<'a>, count: usize) -> Answer<'a, bool> {
-    let suffix = match sema.info(function).source {
-        Source::Inherited(base) => return accepts_count(sema, base, count),
-        _ => decls::suffix(sema, function)?,
+            _ => Ok(sema.store.qualified(sema.builtin(Builtin::Void), declared.quals)),
+        })
     };
-    let Some(suffix) = suffix else {
-        let signature = signature(sema, function)?;
-        return Ok(count == signature.parameters.len() || count > signature.parameters.len() && signature.is_variadic);
-    };
-    let has_pack = suffix
-        .parameters
-        .iter()
-        .any(|parameter| parameter.ty.declarator.is_pack);
-    let required = suffix
-        .parameters
-        .iter()
-        .filter(|parameter| parameter.default.is_none() && !parameter.ty.declarator.is_pack)
-        .count();
-    let may_be_void = matches!(suffix.parameters, [only] if only.ty.declarator.name.is_none() && only.ty.declarator.derivations.is_empty());
-    if function.kind == DeclKind::Function && (has_pack || may_be_void) && !sema.info(function).scope.is_dependent {
-        let signature = signature(sema, function)?;
-        let defaults = suffix
-            .parameters
-            .iter()
-            .filter(|parameter| parameter.default.is_some())
-            .count();
-        return Ok(count + defaults >= signature.parameters.len()
-            && (count <= signature.parameters.len() || signature.is_variadic));
-    }
-    Ok((count >= required || may_be_void) && (count <= suffix.parameters.len() || has_pack || suffix.is_variadic))
-}
-
-/// Those of this declaration, which have its default arguments.
-pub(crate) fn declared_parameters<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Few<Decl<'a>>> {
-    let (mut parameters, count) = (
-        Few::new(),
-        decls::suffix(sema, function)?.map_or(0, |suffix| suffix.parameters.len()),
-    );
-    for index in 0..count {
-        parameters.extend_from_slice(parameter_decls(sema, prototype(sema, function)?, index)?);
-    }
-    Ok(parameters)
-}
-
-pub(crate) fn default_count<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, usize> {
-    Ok(decls::suffix(sema, function)?.map_or(0, |suffix| {
-        suffix
-            .parameters
-            .iter()
-            .filter(|parameter| parameter.default.is_some())
-            .count()
-    }))
-}
-
-/// The default arguments for a call that gives `count` of its own.
-pub(crate) fn default_arguments<'a>(
-    sema: &Sema<'a>,
-    function: Decl<'a>,
-    count: usize,
-    at: Pos,
-) -> Answer<'a, Few<&'a Expr<'a>>> {
-    let (mut arguments, missing) = (
-        Few::new(),
-        signature(sema, function)?.parameters.len().saturating_sub(count),
-    );
-    if missing > 0 {
-        let (prototype, written) = (
-            prototype(sema, function)?,
-            decls::suffix(sema, function)?.map_or(0, |suffix| suffix.parameters.len()),
-        );
-        for index in (0..written).rev() {
-            for &parameter in parameter_decls(sema, prototype, index)?
-                .iter()
-                .take(missing - arguments.len())
-            {
-                arguments.insert(
-                    0,
-                    value::typed(sema, ExprKind::Default(parameter), types::of_decl(sema, parameter)?, at),
-                );
-            }
-        }
-    }
-    Ok(arguments)
+    let message = "`{}` is used before its return type is deduced";
+    let on_cycle = || sema.reject(Code::Cycle, function.at, message, function);
+    sema.functions.results.get(function, on_cycle, deduce)
 }
 
 pub(crate) fn is_explicit<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, bool> {

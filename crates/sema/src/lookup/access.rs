@@ -1,15 +1,21 @@
-//! Access control, \[class.access\]. It can change an answer only through a substitution failure.
+//! Access control, \[class.access\]. The program is taken to be valid, so access can change an answer only through a
+//! substitution failure, and is checked only during one.
+//!
+//! ```cpp
+//! class A { using type = int; };
+//! template <class T> char f(typename T::type *); template <class T> int f(...);  // `f<A>(0)` calls the second
+//! ```
 
 use usn_base::Pos;
 use usn_model::{Answer, Decl, DeclFlags, DeclKind, Name, Type};
-use usn_syntax::index::{EntryFlags, EntryKind, Key};
+use usn_syntax::index::{Entry, EntryFlags, EntryKind, Key};
 
-use super::unqualified::{self, Found, LookupKind};
-use crate::context::{Scope, Sema, Site, all, enclosing};
+use super::unqualified::{self, Found};
+use crate::context::{Scope, Sema, Site, any, enclosing};
 use crate::decls::{access_of, key_of};
 use crate::{classes, types};
 
-/// `naming` is the class in which the member was looked up.
+/// Rejects a member that `scope` may not name. `naming` is the naming class, in which it was looked up.
 pub(crate) fn check_access<'a>(
     sema: &Sema<'a>,
     member: Decl<'a>,
@@ -26,18 +32,18 @@ pub(crate) fn check_access<'a>(
         (class, access) = redeclaration_by_using(sema, member, naming)?.unwrap_or((class, access));
         check_base_access(sema, naming, class, at, scope)?;
     }
-    if !access.intersects(DeclFlags::PRIVATE | DeclFlags::PROTECTED) || is_trusted(sema, class, scope)? {
+    if !access.intersects(DeclFlags::PRIVATE | DeclFlags::PROTECTED) || is_member_or_friend(sema, class, scope)? {
         return Ok(());
     }
     if access.contains(DeclFlags::PROTECTED)
-        && (is_trusted(sema, naming, scope)? || is_within_derived(sema, class, scope)?)
+        && (is_member_or_friend(sema, naming, scope)? || is_within_derived(sema, class, scope)?)
     {
         return Ok(());
     }
     sema.ill(at, "`{}` is not accessible", member)
 }
 
-/// \[class.access.base\].
+/// Rejects a conversion to a base that is inaccessible in `scope`, \[class.access.base\].
 pub(crate) fn check_base_access<'a>(
     sema: &Sema<'a>,
     derived: Decl<'a>,
@@ -49,23 +55,18 @@ pub(crate) fn check_base_access<'a>(
         && classes::all_bases(sema, derived)?
             .iter()
             .any(|found| found.class == base && !found.is_public);
-    if is_hidden && !is_trusted(sema, derived, scope)? && !is_within_derived(sema, base, scope)? {
+    if is_hidden && !is_member_or_friend(sema, derived, scope)? && !is_within_derived(sema, base, scope)? {
         return sema.ill(at, "`{}` is an inaccessible base", base);
     }
     Ok(())
 }
 
 fn is_within_derived<'a>(sema: &Sema<'a>, base: Decl<'a>, scope: Scope<'a>) -> Answer<'a, bool> {
-    for context in scope
+    let classes = scope
         .owner
         .ancestors()
-        .filter(|context| context.kind == DeclKind::Class)
-    {
-        if classes::is_base_of(sema, base, context)? {
-            return Ok(true);
-        }
-    }
-    Ok(false)
+        .filter(|context| context.kind == DeclKind::Class);
+    any(classes, |class| classes::is_base_of(sema, base, class))
 }
 
 /// The class whose using-declaration brings in a member of one of its bases, and the access that this gives it.
@@ -77,10 +78,8 @@ fn redeclaration_by_using<'a>(
     for class in std::iter::once(naming).chain(classes::all_bases(sema, naming)?.iter().map(|base| base.class)) {
         if Some(class) != member.class()
             && let Some(body) = classes::class_body(sema, class)?
-            && let Some((_, using)) = body
-                .index
-                .named(key_of(member))
-                .find(|(_, entry)| entry.kind == EntryKind::Using)
+            && let mut named = body.index.named(key_of(member))
+            && let Some((_, using)) = named.find(|(_, entry)| entry.kind == EntryKind::Using)
         {
             return Ok(Some((class, access_of(using, body.scope()))));
         }
@@ -100,52 +99,39 @@ pub(crate) fn check_object_access<'a>(
         return Ok(());
     }
     let classes = std::iter::once(object).chain(classes::all_bases(sema, object)?.iter().map(|base| base.class));
-    if all(classes, |class| Ok(!is_trusted(sema, class, site.scope)?))? {
+    if !any(classes, |class| is_member_or_friend(sema, class, site.scope))? {
         return sema.ill(site.at, "`{}` is not accessible through this object", member);
     }
     Ok(())
 }
 
-/// Whether code in `scope` is a member or a friend of the class. A friend function or template is recognized by its name.
-fn is_trusted<'a>(sema: &Sema<'a>, class: Decl<'a>, scope: Scope<'a>) -> Answer<'a, bool> {
+/// Whether `scope` is in a member or a friend, \[class.friend\]. A friend function or template is told by its name.
+fn is_member_or_friend<'a>(sema: &Sema<'a>, class: Decl<'a>, scope: Scope<'a>) -> Answer<'a, bool> {
     if enclosing(scope).any(|scope| scope.owner.ancestors().any(|context| context == class)) {
         return Ok(true);
     }
     let Some(body) = classes::class_body(sema, class)? else {
         return Ok(false);
     };
-    for entry in body
-        .index
-        .entries
-        .iter()
-        .filter(|entry| entry.flags.contains(EntryFlags::FRIEND))
-    {
-        let mut contexts = scope
-            .owner
-            .ancestors()
-            .filter(|context| context.kind != DeclKind::Namespace);
+    let is_friend = |entry: &&Entry| entry.flags.contains(EntryFlags::FRIEND);
+    for entry in body.index.entries.iter().filter(is_friend) {
+        let mut contexts = scope.owner.ancestors().filter(|it| it.kind != DeclKind::Namespace);
         let last = sema.tokens.before(entry.span.end);
-        let is_plain_name = unqualified::is_unqualified_name(sema, entry.span.end - 1);
-        let named = match unqualified::unqualified(
-            sema,
-            Key::Identifier(last),
-            entry.span.end,
-            body.scope(),
-            LookupKind::Types,
-        )? {
-            _ if !is_plain_name => None,
+        let is_unqualified = unqualified::is_unqualified_name(sema, entry.span.end - 1);
+        let named = match unqualified::type_name(sema, last, entry.span.end, body.scope())? {
+            _ if !is_unqualified => None,
             Found::Argument(_, arg) => arg.ty().and_then(Type::class),
             Found::Decl(alias) if alias.kind == DeclKind::Alias => types::of_decl(sema, alias)?.class(),
             Found::Decl(class) if class.kind == DeclKind::Class && entry.heads.is_empty() => Some(class),
             _ => None,
         };
         // A class that is not declared yet belongs to the namespace around this one.
-        let is_namesake = |context: Decl<'a>| {
+        let has_friends_name = |context: Decl<'a>| {
             key_of(context) == entry.key
                 && entry.key != Key::Unnamed
-                && (!is_plain_name || !entry.heads.is_empty() || context.namespace() == class.namespace())
+                && (!is_unqualified || !entry.heads.is_empty() || context.namespace() == class.namespace())
         };
-        if contexts.any(|context| named.map_or_else(|| is_namesake(context), |named| named == context)) {
+        if contexts.any(|context| named.map_or_else(|| has_friends_name(context), |named| named == context)) {
             return Ok(true);
         }
     }

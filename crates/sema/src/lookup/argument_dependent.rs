@@ -1,4 +1,10 @@
-//! Argument-dependent lookup, \[basic.lookup.argdep\].
+//! Argument-dependent lookup, \[basic.lookup.argdep\]: an unqualified call also searches the namespaces and the friends
+//! of the classes that are associated with its arguments' types.
+//!
+//! ```cpp
+//! namespace n { struct A {}; template <class T> int f(T); }
+//! template <class> struct B {}; int x = f(B<n::A>{});  // `n` is associated through a template argument
+//! ```
 
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -12,8 +18,8 @@ use crate::context::{Few, Scope, Sema};
 use crate::value::Operand;
 use crate::{classes, functions};
 
-/// Adds the functions that the arguments' namespaces and classes declare. A template is instantiated after
-/// the declarations that it needs, so in one there is no horizon.
+/// Adds the functions that the arguments' associated namespaces and classes declare. In a template, this finds later
+/// declarations too, as lookup at the point of instantiation does, \[temp.dep.candidate\].
 pub(crate) fn add_associated<'a>(
     sema: &Sema<'a>,
     key: Key,
@@ -23,17 +29,13 @@ pub(crate) fn add_associated<'a>(
     functions: &mut Vec<Decl<'a>>,
 ) -> Answer<'a, ()> {
     let horizon = if scope.is_templated { Pos::MAX } else { at };
-    let mut homes: SmallVec<[Decl<'a>; 32]> = SmallVec::new();
+    let mut entities: SmallVec<[Decl<'a>; 32]> = SmallVec::new();
     let mut types: Few<Type<'a>> = Few::new();
     for argument in arguments {
         match argument {
             Operand::Expr(argument) => types.push(argument.ty.bare()),
             Operand::Overloads(overloads) => {
-                for &function in overloads
-                    .functions
-                    .iter()
-                    .filter(|function| function.kind == DeclKind::Function)
-                {
+                for &function in overloads.functions.iter().filter(|it| it.kind == DeclKind::Function) {
                     types.push(sema.store.function(*functions::signature(sema, function)?));
                 }
             }
@@ -41,22 +43,22 @@ pub(crate) fn add_associated<'a>(
         }
     }
     for ty in types {
-        for home in associated(sema, ty)? {
-            if !homes.contains(home) {
-                homes.push(*home);
+        for entity in associated(sema, ty)? {
+            if !entities.contains(entity) {
+                entities.push(*entity);
             }
         }
     }
-    let known: FxHashSet<Decl<'a>> = if homes.is_empty() {
+    let known: FxHashSet<Decl<'a>> = if entities.is_empty() {
         FxHashSet::default()
     } else {
         functions.iter().copied().collect()
     };
     let mut gathered = Gathered::default();
-    for home in homes {
-        if home.kind == DeclKind::Namespace {
-            namespace::gather(sema, home, key, horizon, LookupKind::Any, &mut gathered)?;
-        } else if let Some(body) = classes::class_body(sema, home)? {
+    for entity in entities {
+        if entity.kind == DeclKind::Namespace {
+            namespace::gather(sema, entity, key, horizon, LookupKind::Any, &mut gathered)?;
+        } else if let Some(body) = classes::class_body(sema, entity)? {
             for (index, entry) in body.index.named(key) {
                 if entry.kind == EntryKind::Value
                     && entry.flags.contains(EntryFlags::FRIEND)
@@ -68,12 +70,7 @@ pub(crate) fn add_associated<'a>(
             }
         }
     }
-    functions.extend(
-        gathered
-            .functions
-            .into_iter()
-            .filter(|function| !known.contains(function)),
-    );
+    functions.extend(gathered.functions.into_iter().filter(|it| !known.contains(it)));
     Ok(())
 }
 
@@ -83,7 +80,7 @@ fn associated<'a>(sema: &Sema<'a>, ty: Type<'a>) -> Answer<'a, &'a [Decl<'a>]> {
         return Ok(&[]);
     }
     sema.lookup.associated.get_reentrant(ty, || {
-        let mut homes = Vec::new();
+        let mut entities = Vec::new();
         let mut inner: Few<Type<'a>> = Few::new();
         match ty.kind {
             TypeKind::Pointer(ty)
@@ -92,23 +89,23 @@ fn associated<'a>(sema: &Sema<'a>, ty: Type<'a>) -> Answer<'a, &'a [Decl<'a>]> {
             | TypeKind::Array(ty, _) => inner.push(ty),
             TypeKind::MemberPointer { class, pointee } => inner.extend([class, pointee]),
             TypeKind::Function(function) => inner.extend(function.parameters.iter().copied().chain([function.result])),
-            TypeKind::Enum(enumeration) => add_surroundings(enumeration, &mut homes),
+            TypeKind::Enum(enumeration) => add_enclosing(enumeration, &mut entities),
             TypeKind::Class(class) => {
-                add_surroundings(class, &mut homes);
+                add_enclosing(class, &mut entities);
                 if !class.has(DeclFlags::CLOSURE)
                     && !sema.info(class).class.is_busy()
                     && classes::is_complete(sema, class)?
                 {
-                    homes.push(class);
+                    entities.push(class);
                     for base in classes::all_bases(sema, class)? {
-                        homes.push(base.class);
-                        add_surroundings(base.class, &mut homes);
+                        entities.push(base.class);
+                        add_enclosing(base.class, &mut entities);
                     }
                 }
                 for arg in flattened(class.specializes.map_or(&[], |(_, args)| args)) {
                     match arg {
                         Arg::Type(ty) => inner.push(ty),
-                        Arg::Template(&TemplateName::Decl(template)) => add_surroundings(template, &mut homes),
+                        Arg::Template(&TemplateName::Decl(template)) => add_enclosing(template, &mut entities),
                         _ => {}
                     }
                 }
@@ -116,17 +113,18 @@ fn associated<'a>(sema: &Sema<'a>, ty: Type<'a>) -> Answer<'a, &'a [Decl<'a>]> {
             _ => {}
         }
         for ty in inner {
-            homes.extend(associated(sema, ty.bare())?);
+            entities.extend(associated(sema, ty.bare())?);
         }
         let mut seen = FxHashSet::default();
-        homes.retain(|&home| seen.insert(home));
-        Ok(sema.slice(&homes))
+        entities.retain(|&entity| seen.insert(entity));
+        Ok(sema.slice(&entities))
     })
 }
 
-fn add_surroundings<'a>(decl: Decl<'a>, homes: &mut Vec<Decl<'a>>) {
-    homes.extend(decl.class().filter(|class| !class.has(DeclFlags::CLOSURE)));
-    homes.extend(
+/// Adds the class of which `decl` is a member, and its innermost namespace that is not inline.
+fn add_enclosing<'a>(decl: Decl<'a>, entities: &mut Vec<Decl<'a>>) {
+    entities.extend(decl.class().filter(|class| !class.has(DeclFlags::CLOSURE)));
+    entities.extend(
         decl.ancestors()
             .find(|outer| outer.kind == DeclKind::Namespace && !outer.has(DeclFlags::INLINE)),
     );

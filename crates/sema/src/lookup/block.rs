@@ -2,17 +2,22 @@
 //!
 //! A block declares its names statement by statement, only as far as a lookup has reached. Declaring parses a
 //! declaration's specifiers and declarators; types and initializers wait until they are asked for.
+//!
+//! ```cpp
+//! template <class> void launch();
+//! void f() { launch<class K>(); K *p; }  // an expression statement declares `K` in the block
+//! ```
 
 use std::cell::Cell;
 
 use usn_base::{Pos, Span, Symbol, sym};
-use usn_model::{Answer, Decl, DeclFlags, DeclKind, DeclNode, Failure, Name};
+use usn_model::{Answer, Decl, DeclFlags, DeclKind, Failure, Name};
 use usn_syntax::ast;
 use usn_syntax::index::{self, Key};
 
 use super::unqualified::{self, Found, Gathered, LookupKind};
-use super::{class, namespace, qualified};
-use crate::context::{Declared, Few, Scope, ScopeKind, Sema, Source};
+use super::{class, namespace, qualified, using};
+use crate::context::{Declared, Few, Scope, ScopeKind, Sema, Source, decl_node};
 use crate::decls::{key_of, key_of_id, name_of};
 use crate::{classes, enums, parse, types, variables};
 
@@ -51,17 +56,16 @@ enum Meaning<'a> {
 }
 
 pub(crate) fn block_scope<'a>(sema: &Sema<'a>, parent: Scope<'a>, statements: &'a [ast::Stmt<'a>]) -> Scope<'a> {
-    sema.scope(
-        parent,
-        ScopeKind::Block(sema.alloc(Block {
-            statements,
-            declared: Cell::new(0),
-            names: Cell::new(0),
-            directives: Cell::new(&[]),
-        })),
-    )
+    let block = sema.alloc(Block {
+        statements,
+        declared: Cell::new(0),
+        names: Cell::new(0),
+        directives: Cell::new(&[]),
+    });
+    sema.scope(parent, ScopeKind::Block(block))
 }
 
+/// Looks in one block, and adds to `nominees` the namespaces that its using-directives name.
 pub(super) fn in_block<'a>(
     sema: &Sema<'a>,
     scope: Scope<'a>,
@@ -78,7 +82,7 @@ pub(super) fn in_block<'a>(
         let found = match local.meaning {
             Meaning::Decl(decl) => Found::Decl(decl),
             Meaning::Using(using) if key_of_id(using.name.id) != key => continue,
-            Meaning::Using(using) => unqualified::using_target(sema, using, scope)?,
+            Meaning::Using(using) => using::using_target(sema, using, scope)?,
             Meaning::NamespaceAlias(target) => qualified::name(sema, target, scope, LookupKind::Types)?,
             Meaning::Enumerator(enumeration) => enums::lookup_enumerator(sema, enumeration, name, Pos::MAX)?,
         };
@@ -88,12 +92,12 @@ pub(super) fn in_block<'a>(
         match directive {
             Directive::Namespace(namespace) => nominees.push(namespace::named_namespace(sema, namespace, scope)?),
             Directive::Enum(declaration) => {
-                gathered.add(namespace::lookup_using_enum(sema, declaration, scope, name)?, wanted)
+                gathered.add(namespace::in_using_enum(sema, declaration, scope, name)?, wanted)
             }
             Directive::Union(object, span) if wanted == LookupKind::Any => {
                 match types::of_decl(sema, object)?.class() {
                     Some(union) => gathered.add(class::in_class(sema, union, key, wanted, at)?, wanted),
-                    // It is a template's.
+                    // In a template's own text, the union's type is dependent.
                     None if may_declare(sema, span, name) => return Ok(Found::Dependent),
                     None => {}
                 }
@@ -105,7 +109,7 @@ pub(super) fn in_block<'a>(
     unqualified::apply_hiding(sema, gathered, at)
 }
 
-/// Operators share one slot.
+/// The name under which a block files a declaration. All operators share one.
 fn local_name(key: Key) -> Symbol {
     if let Key::Identifier(name) = key {
         name
@@ -114,6 +118,7 @@ fn local_name(key: Key) -> Symbol {
     }
 }
 
+/// Whether text that was not understood has the name in a place where it could be declared.
 fn may_declare(sema: &Sema, span: Span, name: Symbol) -> bool {
     span.positions().any(|at| {
         sema.tokens.at(at) == name
@@ -126,10 +131,8 @@ fn may_declare(sema: &Sema, span: Span, name: Symbol) -> bool {
 /// Declares the names of every statement that starts at or before `at`.
 pub(crate) fn declare_through<'a>(sema: &Sema<'a>, scope: Scope<'a>, at: Pos) {
     let ScopeKind::Block(block) = scope.kind else { return };
-    while let Some(statement) = block
-        .statements
-        .get(block.declared.get())
-        .filter(|statement| statement.span.start <= at)
+    while let Some(statement) = block.statements.get(block.declared.get())
+        && statement.span.start <= at
     {
         block.declared.set(block.declared.get() + 1);
         let was_probing = sema.is_probing.replace(false);
@@ -152,31 +155,24 @@ fn declare_statement<'a>(sema: &Sema<'a>, scope: Scope<'a>, block: &'a Block<'a>
         _ => Ok(()),
     };
     if let Err(failure) = declared {
-        add_directive(
-            sema,
-            block,
-            statement.span.end,
-            Directive::Unread(statement.span, failure),
-        );
+        let span = statement.span;
+        add_directive(sema, block, span.end, Directive::Unread(span, failure));
     }
 }
 
 fn add_directive<'a>(sema: &Sema<'a>, block: &'a Block<'a>, from: Pos, directive: Directive<'a>) {
-    block
-        .directives
-        .set(sema.slice(&[block.directives.get(), &[(from, directive)]].concat()));
+    let directives = [block.directives.get(), &[(from, directive)]].concat();
+    block.directives.set(sema.slice(&directives));
 }
 
 fn add_local<'a>(sema: &Sema<'a>, scope: Scope<'a>, name: Symbol, meaning: Meaning<'a>, visible_from: Pos) {
     let earlier = locals(sema, scope, name).next();
-    sema.lookup.locals.borrow_mut().insert(
-        (scope, name),
-        sema.alloc(Local {
-            meaning,
-            visible_from,
-            earlier,
-        }),
-    );
+    let local = sema.alloc(Local {
+        meaning,
+        visible_from,
+        earlier,
+    });
+    sema.lookup.locals.borrow_mut().insert((scope, name), local);
     if let ScopeKind::Block(block) = scope.kind {
         block.names.set(block.names.get() | bit_of(name));
     }
@@ -210,21 +206,11 @@ fn local_tag<'a>(sema: &Sema<'a>, scope: Scope<'a>, name: Symbol) -> Option<Decl
 /// `launch<class K>(…)` declares `K` in the block.
 fn declare_mentions<'a>(sema: &Sema<'a>, scope: Scope<'a>, span: Span) -> Answer<'a, ()> {
     for (name, at) in index::class_mentions(sema.tokens, span) {
-        if unqualified::unqualified(sema, Key::Identifier(name), at + 1, scope, LookupKind::Types)?.is_nothing() {
-            let flags = DeclFlags::MENTIONED
-                | if sema.tokens.before(at) == sym::CLASS {
-                    DeclFlags::CLASS_KEY
-                } else {
-                    DeclFlags::empty()
-                };
-            let class = sema.declare(
-                DeclKind::Class,
-                Name::Identifier(name),
-                at,
-                flags,
-                scope,
-                Source::Tag(sema.alloc(Cell::new(None))),
-            );
+        if unqualified::type_name(sema, name, at + 1, scope)?.is_nothing() {
+            let mut flags = DeclFlags::MENTIONED;
+            flags.set(DeclFlags::CLASS_KEY, sema.tokens.before(at) == sym::CLASS);
+            let source = Source::Tag(sema.alloc(Cell::new(None)));
+            let class = sema.declare(DeclKind::Class, Name::Identifier(name), at, flags, scope, source);
             add_local_decl(sema, scope, class, at);
         }
     }
@@ -254,13 +240,8 @@ fn declare_simple<'a>(sema: &Sema<'a>, scope: Scope<'a>, block: &'a Block<'a>, s
             .for_each(|&decl| add_local_decl(sema, scope, decl, span.end)),
         ast::Declaration::Using(declarators) => {
             for using in declarators {
-                add_local(
-                    sema,
-                    scope,
-                    local_name(key_of_id(using.name.id)),
-                    Meaning::Using(using),
-                    span.end,
-                );
+                let name = local_name(key_of_id(using.name.id));
+                add_local(sema, scope, name, Meaning::Using(using), span.end);
             }
         }
         ast::Declaration::UsingNamespace(name) => add_directive(sema, block, span.end, Directive::Namespace(name)),
@@ -334,24 +315,15 @@ fn declare_locals<'a>(
         ast::Declaration::Bindings { .. } => return Ok(variables::declare_bindings(sema, declaration, scope, source)),
         _ => return Ok(&[]),
     };
-    if let (
-        ast::TypeSpecifier::Tag(
-            tag @ ast::Tag {
-                key: ast::TagKey::Union,
-                name: None,
-                ..
-            },
-        ),
-        [],
-    ) = (simple.specifiers.ty, simple.declarators)
+    if let ast::TypeSpecifier::Tag(tag) = simple.specifiers.ty
+        && tag.key == ast::TagKey::Union
+        && tag.name.is_none()
+        && simple.declarators.is_empty()
     {
         return Ok(sema.slice(&[classes::anonymous_object(sema, classes::tag_decl(sema, tag, scope)?)?]));
     }
     let declare = |init: &'a ast::InitDeclarator<'a>| {
-        let declared = Declared {
-            specifiers: simple.specifiers,
-            init,
-        };
+        let declared = Declared::new(simple.specifiers, init);
         let (name, at) = init.declarator.name.map_or((Name::Unnamed, init.end), |name| {
             (name_of(key_of_id(name.id), name.at), name.at)
         });
@@ -362,29 +334,15 @@ fn declare_locals<'a>(
             None => DeclKind::Variable,
         };
         let is_external = kind == DeclKind::Function || flags.contains(DeclFlags::EXTERN);
-        flags.set(
-            DeclFlags::AUTOMATIC,
-            kind == DeclKind::Variable
-                && !flags.intersects(DeclFlags::STATIC | DeclFlags::EXTERN | DeclFlags::THREAD_LOCAL),
-        );
-        let parent = Some(if is_external {
+        let has_storage_class = flags.intersects(DeclFlags::STATIC | DeclFlags::EXTERN | DeclFlags::THREAD_LOCAL);
+        flags.set(DeclFlags::AUTOMATIC, kind == DeclKind::Variable && !has_storage_class);
+        // `void f() { extern int x; }` declares a member of the namespace, [basic.link].
+        let parent = if is_external {
             scope.owner.namespace()
         } else {
             scope.owner
-        });
-        sema.register(
-            DeclNode {
-                id: 0,
-                kind,
-                name,
-                parent,
-                at,
-                specializes: None,
-                flags: Cell::new(flags),
-            },
-            scope,
-            source(declared),
-        )
+        };
+        sema.register(decl_node(kind, name, Some(parent), at, flags), scope, source(declared))
     };
     Ok(sema.slice(&simple.declarators.iter().map(declare).collect::<Few<_>>()))
 }

@@ -1,14 +1,20 @@
-//! Member lookup, \[class.member.lookup\].
+//! Member lookup, \[class.member.lookup\]. A class's own members hide those of its bases, and what two bases offer must
+//! be the same, unless one dominates the other through a virtual base.
+//!
+//! ```cpp
+//! struct V { int x; }; struct A : virtual V { int x; }; struct B : virtual V {};
+//! struct D : A, B { int f() { return x; } };  // `A::x`, and not ambiguous
+//! ```
 
 use usn_base::{Code, Operator, Pos};
 use usn_model::{Answer, Decl, DeclFlags, DeclKind};
 use usn_syntax::index::{Entry, EntryFlags, EntryKind, Key};
 
-use super::namespace;
 use super::unqualified::{self, Found, Gathered, LookupKind};
+use super::{namespace, using};
 use crate::classes::{self, ClassBody};
 use crate::context::{Few, Sema};
-use crate::{lambdas, parse, special, types};
+use crate::{decls, lambdas, parse, special, types};
 
 /// Unqualified lookup in a class, which passes over dependent bases, \[temp.dep\].
 pub(crate) fn within_class<'a>(
@@ -23,13 +29,8 @@ pub(crate) fn within_class<'a>(
     if !found.is_nothing() || body.tag.bases.is_none() {
         return Ok(found);
     }
-    in_bases(
-        sema,
-        classes::independent_bases(sema, body)?.iter().copied(),
-        key,
-        wanted,
-        at,
-    )
+    let bases = classes::independent_bases(sema, body)?;
+    in_bases(sema, bases.iter().copied(), key, wanted, at)
 }
 
 /// The members that the class itself declares before `horizon`.
@@ -40,31 +41,26 @@ pub(crate) fn own_members<'a>(
     horizon: Pos,
     wanted: LookupKind,
 ) -> Answer<'a, Found<'a>> {
-    let (mut gathered, mut borrowed) = (Gathered::default(), Few::new());
-    for (index, entry) in body
-        .index
-        .named(key)
-        .filter(|(_, entry)| entry.visible_from <= horizon && declares_member(entry))
-    {
+    let (mut gathered, mut from_using) = (Gathered::default(), Few::new());
+    let is_visible = |entry: &Entry| entry.visible_from <= horizon && declares_member(entry);
+    for (index, entry) in body.index.named(key).filter(|(_, entry)| is_visible(entry)) {
         if wanted == LookupKind::Types && matches!(entry.kind, EntryKind::Value | EntryKind::Enumerator) {
             continue;
         }
-        match unqualified::borrowed_meaning(sema, entry, body.scope())? {
-            Some(Found::Functions(functions)) => borrowed.extend_from_slice(functions),
+        match using::referenced_by(sema, entry, body.scope())? {
+            Some(Found::Functions(functions)) => from_using.extend_from_slice(functions),
             Some(found) => gathered.add(found, wanted),
             None => gathered.add_decl(classes::member_decl(sema, body, index)?, wanted),
         }
     }
     if key == Key::Operator(Operator::Assign) {
-        gathered.add(
-            Found::Functions(special::implicit_assignments(sema, body.class)?),
-            wanted,
-        );
+        let implicit = special::implicit_assignments(sema, body.class)?;
+        gathered.add(Found::Functions(implicit), wanted);
     }
     if key == Key::Operator(Operator::Equal) {
-        borrowed.extend(special::implicit_equality(sema, body)?);
+        from_using.extend(special::implicit_equality(sema, body)?);
     }
-    gathered.add(Found::Functions(sema.slice(&borrowed)), wanted);
+    gathered.add(Found::Functions(sema.slice(&from_using)), wanted);
     let Key::Identifier(name) = key else {
         return unqualified::apply_hiding(sema, gathered, body.tag.at);
     };
@@ -78,28 +74,16 @@ pub(crate) fn own_members<'a>(
     for &index in body.index.irregular {
         let entry = &body.index.entries[index as usize];
         let found = match entry.kind {
-            EntryKind::UsingEnum => namespace::lookup_using_enum(
-                sema,
-                parse::declaration(sema, entry.declaration(), body.scope())?,
-                body.scope(),
-                name,
-            )?,
-            _ if entry.span.end > horizon || !sema.tokens.slice(entry.span).contains(&name) => continue,
-            EntryKind::Unknown => {
-                return sema.fatal(
-                    Code::Syntax,
-                    entry.span.start,
-                    "this may declare `{}`, and is not understood",
-                    name,
-                );
+            EntryKind::UsingEnum => {
+                let declaration = parse::declaration(sema, entry.declaration(), body.scope())?;
+                namespace::in_using_enum(sema, declaration, body.scope(), name)?
             }
-            _ => in_class(
-                sema,
-                classes::member_decl(sema, body, index as usize)?,
-                key,
-                wanted,
-                entry.at,
-            )?,
+            _ if entry.span.end > horizon || !sema.tokens.slice(entry.span).contains(&name) => continue,
+            EntryKind::Unknown => return namespace::refuse_unread(sema, entry, name),
+            _ => {
+                let anonymous = classes::member_decl(sema, body, index as usize)?;
+                in_class(sema, anonymous, key, wanted, entry.at)?
+            }
         };
         if !found.is_nothing() {
             return Ok(found);
@@ -127,13 +111,8 @@ pub(crate) fn in_class<'a>(
         if !found.is_nothing() || body.tag.bases.is_none() {
             return Ok(found);
         }
-        in_bases(
-            sema,
-            classes::bases(sema, class)?.iter().map(|base| base.class),
-            key,
-            wanted,
-            at,
-        )
+        let bases = classes::bases(sema, class)?;
+        in_bases(sema, bases.iter().map(|base| base.class), key, wanted, at)
     })
 }
 
@@ -147,7 +126,7 @@ fn in_bases<'a>(
     let mut best = Found::Nothing;
     for base in bases {
         let found = in_class(sema, base, key, wanted, at)?;
-        best = match (holder(best), holder(found)) {
+        best = match (declaring_class(best), declaring_class(found)) {
             (_, None) => best,
             (None, _) => found,
             (Some(old), Some(new))
@@ -159,18 +138,15 @@ fn in_bases<'a>(
             }
             (Some(old), Some(new)) if classes::is_virtual_base_of(sema, old, new)? => found,
             (_, Some(new)) => {
-                return sema.reject(
-                    Code::Ambiguous,
-                    at,
-                    "this member is found in `{}` and in another base",
-                    new,
-                );
+                let message = "this member is found in `{}` and in another base";
+                return sema.reject(Code::Ambiguous, at, message, new);
             }
         };
     }
     Ok(best)
 }
 
+/// Whether two bases name one type, or inject the name of one template, \[temp.local\].
 fn is_same_meaning<'a>(sema: &Sema<'a>, first: Found<'a>, second: Found<'a>) -> Answer<'a, bool> {
     Ok(match (first, second) {
         (Found::Decl(a), Found::Decl(b)) if a.kind == DeclKind::Alias && b.kind == DeclKind::Alias => {
@@ -182,7 +158,7 @@ fn is_same_meaning<'a>(sema: &Sema<'a>, first: Found<'a>, second: Found<'a>) -> 
 }
 
 /// The class in which a member was found.
-fn holder(found: Found<'_>) -> Option<Decl<'_>> {
+fn declaring_class(found: Found<'_>) -> Option<Decl<'_>> {
     match found {
         Found::Decl(decl) => decl.parent,
         Found::Functions(functions) => functions.first()?.parent,
@@ -191,10 +167,10 @@ fn holder(found: Found<'_>) -> Option<Decl<'_>> {
     }
 }
 
-/// Friends, specializations and passing mentions are no members.
+/// Whether an entry of a class declares a member. A friend, a specialization and the `X` of `class X *p;` do not.
 pub(crate) fn declares_member(entry: &Entry<'_>) -> bool {
     entry.kind == EntryKind::Using
         || entry.kind != EntryKind::ClassMention
             && !entry.flags.intersects(EntryFlags::FRIEND | EntryFlags::HAS_ARGUMENTS)
-            && !entry.heads.last().is_some_and(|head| head.parameters.is_empty())
+            && !decls::is_explicit_specialization(entry)
 }

@@ -2,6 +2,11 @@
 //!
 //! Every namespace-scope entry of the unit is filed under its name alone. Most names have one entry or none, so a
 //! lookup filters that short list by namespace.
+//!
+//! ```cpp
+//! inline namespace v1 { namespace n { int a; } }
+//! namespace n { int b = a; }  // reopens `v1::n`
+//! ```
 
 use std::cell::{Cell, OnceCell, RefCell};
 
@@ -28,16 +33,18 @@ pub(crate) struct Item<'a> {
 }
 
 impl Item<'_> {
-    /// It defines, specializes or instantiates something that was declared before, and declares no name.
+    /// Whether it declares no new name, but defines, specializes or instantiates something: `void A::f() {}`.
     pub fn is_detached(&self) -> bool {
         let entry = self.entry;
         entry.qualifier.is_some() && entry.kind != EntryKind::Using
-            || matches!(entry.kind, EntryKind::Class | EntryKind::Value)
-                && (entry
-                    .flags
-                    .intersects(EntryFlags::HAS_ARGUMENTS | EntryFlags::INSTANTIATION)
-                    || entry.heads.last().is_some_and(|head| head.parameters.is_empty()))
+            || matches!(entry.kind, EntryKind::Class | EntryKind::Value) && is_about_specialization(entry)
     }
+}
+
+/// Whether an entry is a partial or an explicit specialization, or an explicit instantiation.
+pub(super) fn is_about_specialization(entry: &Entry<'_>) -> bool {
+    let flags = EntryFlags::HAS_ARGUMENTS | EntryFlags::INSTANTIATION;
+    entry.flags.intersects(flags) || decls::is_explicit_specialization(entry)
 }
 
 #[derive(Default)]
@@ -89,6 +96,7 @@ pub(crate) fn index_namespaces<'a>(sema: &Sema<'a>) {
     let mut items = Vec::with_capacity(sema.tokens.spellings.len() / 24);
     index_block(sema, sema.global, sema.tokens.whole(), false, &mut items);
     let items: &'a [Item<'a>] = sema.arena.alloc_slice_fill_iter(items);
+    // A counting sort by slot.
     let mut starts = vec![0u32; OPERATOR_SLOTS + sema.tokens.symbols.count() + 2];
     for item in items {
         starts[slot(item.entry.key) + 2] += 1;
@@ -102,15 +110,11 @@ pub(crate) fn index_namespaces<'a>(sema: &Sema<'a>) {
         sorted[*next as usize] = item;
         *next += 1;
     }
-    let is_irregular = |item: &&Item| {
-        matches!(
-            item.entry.kind,
-            EntryKind::UsingNamespace | EntryKind::UsingEnum | EntryKind::Unknown
-        )
-    };
-    tables
-        .irregular
-        .get_or_init(|| items.iter().filter(is_irregular).collect());
+    use EntryKind::{Unknown, UsingEnum, UsingNamespace};
+    let irregular = items
+        .iter()
+        .filter(|item| matches!(item.entry.kind, UsingNamespace | UsingEnum | Unknown));
+    tables.irregular.get_or_init(|| irregular.collect());
     tables.in_order.get_or_init(|| items);
     tables.by_key.get_or_init(|| (starts, sorted));
 }
@@ -132,19 +136,10 @@ fn index_block<'a>(sema: &Sema<'a>, scope: Scope<'a>, body: Span, c_linkage: boo
         }
         let known = reopened(sema, scope.owner, entry.key);
         let inner = known.unwrap_or_else(|| {
-            let flags = if entry.flags.contains(EntryFlags::INLINE) {
-                DeclFlags::INLINE
-            } else {
-                DeclFlags::empty()
-            };
-            let namespace = sema.declare(
-                DeclKind::Namespace,
-                name_of(entry.key, 0),
-                entry.at,
-                flags,
-                scope,
-                Source::Entry(entry),
-            );
+            let mut flags = DeclFlags::empty();
+            flags.set(DeclFlags::INLINE, entry.flags.contains(EntryFlags::INLINE));
+            let (name, source) = (name_of(entry.key, 0), Source::Entry(entry));
+            let namespace = sema.declare(DeclKind::Namespace, name, entry.at, flags, scope, source);
             let inner = sema.owned_scope(scope, ScopeKind::Namespace, namespace);
             tables.children.borrow_mut().insert((scope.owner, entry.key), inner);
             tables.scopes.borrow_mut().insert(namespace, inner);
@@ -152,13 +147,8 @@ fn index_block<'a>(sema: &Sema<'a>, scope: Scope<'a>, body: Span, c_linkage: boo
             items.push(item);
             inner
         });
-        index_block(
-            sema,
-            inner,
-            entry.body.unwrap_or_default(),
-            entry.flags.contains(EntryFlags::C_LINKAGE),
-            items,
-        );
+        let c_linkage = entry.flags.contains(EntryFlags::C_LINKAGE);
+        index_block(sema, inner, entry.body.unwrap_or_default(), c_linkage, items);
     }
 }
 
@@ -174,13 +164,8 @@ pub(super) fn reopened<'a>(sema: &Sema<'a>, parent: Decl<'a>, key: Key) -> Optio
 }
 
 pub(crate) fn namespace_scope<'a>(sema: &Sema<'a>, namespace: Decl<'a>) -> Scope<'a> {
-    sema.lookup
-        .namespaces
-        .scopes
-        .borrow()
-        .get(&namespace)
-        .copied()
-        .unwrap_or(sema.global)
+    let scopes = sema.lookup.namespaces.scopes.borrow();
+    scopes.get(&namespace).copied().unwrap_or(sema.global)
 }
 
 pub(crate) fn all_items<'a>(sema: &Sema<'a>) -> &'a [Item<'a>] {
@@ -192,6 +177,7 @@ pub(crate) fn items_at<'a>(sema: &Sema<'a>, at: Pos) -> &'a [Item<'a>] {
     &all_items(sema)[item_range(sema, at)]
 }
 
+/// The indices of [`items_at`] among [`all_items`].
 pub(crate) fn item_range(sema: &Sema, at: Pos) -> std::ops::Range<usize> {
     let items = all_items(sema);
     let end = items.partition_point(|item| item.entry.span.start <= at);
@@ -201,12 +187,8 @@ pub(crate) fn item_range(sema: &Sema, at: Pos) -> std::ops::Range<usize> {
 
 /// Every entry with this key in any namespace, in source order.
 pub(crate) fn items<'a>(sema: &Sema<'a>, key: Key) -> impl Iterator<Item = &'a Item<'a>> + use<'a> {
-    let (starts, sorted) = sema
-        .lookup
-        .namespaces
-        .by_key
-        .get()
-        .map_or((&[][..], &[][..]), |(starts, sorted)| (starts, *sorted));
+    let by_key = sema.lookup.namespaces.by_key.get();
+    let (starts, sorted) = by_key.map_or((&[][..], &[][..]), |(starts, sorted)| (starts, *sorted));
     let range = starts
         .get(slot(key)..slot(key) + 2)
         .map_or(0..0, |ends| ends[0] as usize..ends[1] as usize);
@@ -223,22 +205,7 @@ pub(crate) fn item_decl<'a>(sema: &Sema<'a>, item: &'a Item<'a>) -> Answer<'a, D
     if let Some(decl) = item.decl.get() {
         return Ok(decl);
     }
-    let sort = |entry: &Entry| match entry.kind {
-        EntryKind::Class | EntryKind::ClassMention | EntryKind::Enum => 1,
-        EntryKind::Value if !entry.flags.contains(EntryFlags::CALL_SHAPED) && entry.body.is_none() => 2,
-        _ => 0,
-    };
-    let mut first = None;
-    if sort(item.entry) != 0 && item.entry.key != Key::Unnamed {
-        for other in
-            own_items(sema, item.scope.owner, item.entry.key).filter(|other| sort(other.entry) == sort(item.entry))
-        {
-            if other.entry.kind != EntryKind::ClassMention || mention_declares(sema, other)? {
-                first = Some(other);
-                break;
-            }
-        }
-    }
+    let first = first_item(sema, item)?;
     let decl = match first {
         Some(first) if !std::ptr::eq(first, item) => item_decl(sema, first)?,
         _ => match variables::declare_namespace_binding(sema, item)? {
@@ -251,26 +218,36 @@ pub(crate) fn item_decl<'a>(sema: &Sema<'a>, item: &'a Item<'a>) -> Answer<'a, D
     Ok(decl)
 }
 
-/// `class X` in passing declares `X` only if no such type is in sight, \[basic.scope.pdecl\].
+/// The first item that declares the same class, enum or variable. Functions overload, so they have none.
+fn first_item<'a>(sema: &Sema<'a>, item: &Item<'a>) -> Answer<'a, Option<&'a Item<'a>>> {
+    let kind = |entry: &Entry| match entry.kind {
+        EntryKind::Class | EntryKind::ClassMention | EntryKind::Enum => Some(EntryKind::Class),
+        EntryKind::Value if !entry.flags.contains(EntryFlags::CALL_SHAPED) && entry.body.is_none() => {
+            Some(EntryKind::Value)
+        }
+        _ => None,
+    };
+    if kind(item.entry).is_some() && item.entry.key != Key::Unnamed {
+        for other in own_items(sema, item.scope.owner, item.entry.key) {
+            if kind(other.entry) == kind(item.entry)
+                && (other.entry.kind != EntryKind::ClassMention || mention_declares(sema, other)?)
+            {
+                return Ok(Some(other));
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// Whether `class X *p;` declares `X`, which it does only if lookup finds no such type, \[basic.scope.pdecl\].
 pub(super) fn mention_declares<'a>(sema: &Sema<'a>, item: &Item<'a>) -> Answer<'a, bool> {
     if let Some(&declares) = item.declares.get() {
         return Ok(declares);
     }
-    let is_parameter = item
-        .entry
-        .heads
-        .iter()
-        .any(|head| head.parameters.contains(item.entry.at));
-    let declares = !is_parameter
-        && namespace::outward(
-            sema,
-            item.scope,
-            item.entry.key,
-            item.entry.at,
-            LookupKind::Types,
-            Few::new(),
-        )?
-        .is_nothing();
+    let Entry { heads, key, at, .. } = *item.entry;
+    let is_parameter = heads.iter().any(|head| head.parameters.contains(at));
+    let declares =
+        !is_parameter && namespace::outward(sema, item.scope, key, at, LookupKind::Types, Few::new())?.is_nothing();
     Ok(*item.declares.get_or_init(|| declares))
 }
 
@@ -284,24 +261,13 @@ pub(crate) fn mentioned_class<'a>(sema: &Sema<'a>, namespace: Decl<'a>, name: Sy
     let scope = namespace_scope(sema, namespace);
     let mut mentioned = sema.lookup.namespaces.mentioned.borrow_mut();
     Ok(*mentioned.entry((namespace, name)).or_insert_with(|| {
-        sema.declare(
-            DeclKind::Class,
-            Name::Identifier(name),
-            at,
-            DeclFlags::MENTIONED,
-            scope,
-            Source::Implicit,
-        )
+        let (name, flags) = (Name::Identifier(name), DeclFlags::MENTIONED);
+        sema.declare(DeclKind::Class, name, at, flags, scope, Source::Implicit)
     }))
 }
 
+/// The using-directives, `using enum` declarations and unread text that end before `at`.
 pub(super) fn irregular_items<'a>(sema: &Sema<'a>, at: Pos) -> impl Iterator<Item = &'a Item<'a>> {
-    sema.lookup
-        .namespaces
-        .irregular
-        .get()
-        .into_iter()
-        .flatten()
-        .copied()
-        .take_while(move |item| item.entry.span.end <= at)
+    let irregular = sema.lookup.namespaces.irregular.get().into_iter().flatten();
+    irregular.copied().take_while(move |item| item.entry.span.end <= at)
 }

@@ -9,6 +9,7 @@ mod namespace;
 mod qualified;
 mod redeclaration;
 mod unqualified;
+mod using;
 
 use std::cell::RefCell;
 
@@ -33,9 +34,10 @@ pub(crate) use self::namespace::{in_library, in_namespace, in_std};
 pub(crate) use self::qualified::{LookupContext, context_of, name, name_in, qualified, undeclared};
 pub(crate) use self::redeclaration::{Redeclaration, declarations, redeclared, same_named};
 pub(crate) use self::unqualified::{
-    Found, LookupKind, is_unqualified_name, unqualified, unqualified_local, unqualified_pack, unqualified_while,
-    using_declarator,
+    ExpansionIndex, Found, LookupKind, is_unqualified_name, type_name, unqualified, unqualified_local,
+    unqualified_pack, unqualified_while,
 };
+pub(crate) use self::using::using_declarator;
 
 #[derive(Default)]
 pub(crate) struct Tables<'a> {

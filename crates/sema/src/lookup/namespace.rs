@@ -1,13 +1,18 @@
 //! Lookup in namespaces, through inline namespaces and using-directives, \[namespace.udir\].
+//!
+//! ```cpp
+//! namespace a { int x; }
+//! namespace b { char x; void f() { using namespace a; x = 0; } }  // `b::x`, since `a::x` appears as if global
+//! ```
 
 use usn_base::{Code, Pos, Symbol};
 use usn_model::{Answer, Decl, DeclKind};
 use usn_syntax::ast;
-use usn_syntax::index::{EntryKind, Key};
+use usn_syntax::index::{Entry, EntryKind, Key};
 
 use super::items::{self, is_part_of};
-use super::qualified;
 use super::unqualified::{self, Found, Gathered, LookupKind};
+use super::{qualified, using};
 use crate::context::{Few, Scope, Sema, enclosing};
 use crate::{enums, parse, types};
 
@@ -28,12 +33,12 @@ pub(super) fn gather<'a>(
         if entry.visible_from > at || !is_part_of(item.scope.owner, namespace) {
             continue;
         }
+        let is_value = matches!(entry.kind, EntryKind::Value | EntryKind::Enumerator);
         if let Some(decl) = item.decl.get() {
             gathered.add_decl(decl, wanted);
-        } else if item.is_detached()
-            || wanted == LookupKind::Types && matches!(entry.kind, EntryKind::Value | EntryKind::Enumerator)
-        {
-        } else if let Some(found) = unqualified::borrowed_meaning(sema, entry, item.scope)? {
+        } else if item.is_detached() || wanted == LookupKind::Types && is_value {
+            continue;
+        } else if let Some(found) = using::referenced_by(sema, entry, item.scope)? {
             gathered.add(found, wanted);
         } else if entry.kind != EntryKind::ClassMention || items::mention_declares(sema, item)? {
             gathered.add_decl(items::item_decl(sema, item)?, wanted);
@@ -67,12 +72,10 @@ fn add_nominees<'a>(sema: &Sema<'a>, namespace: Decl<'a>, at: Pos, nominees: &mu
 pub(super) fn named_namespace<'a>(sema: &Sema<'a>, name: &'a ast::Name<'a>, scope: Scope<'a>) -> Answer<'a, Decl<'a>> {
     match qualified::name(sema, name, scope, LookupKind::Types)? {
         Found::Decl(namespace) if namespace.kind == DeclKind::Namespace => Ok(namespace),
-        _ => sema.fatal(
-            Code::Undeclared,
-            name.at,
-            "`{}` is not a namespace",
-            sema.tokens.at(name.at),
-        ),
+        _ => {
+            let spelling = sema.tokens.at(name.at);
+            sema.fatal(Code::Undeclared, name.at, "`{}` is not a namespace", spelling)
+        }
     }
 }
 
@@ -111,12 +114,8 @@ pub(super) fn outward<'a>(
             }
         }
     }
-    lookup_irregular(
-        sema,
-        |namespace| start.owner.ancestors().any(|outer| is_part_of(namespace, outer)),
-        key,
-        at,
-    )
+    let is_searched = |namespace| start.owner.ancestors().any(|outer| is_part_of(namespace, outer));
+    in_irregular(sema, is_searched, key, at)
 }
 
 /// Qualified lookup, \[namespace.qual\].
@@ -139,13 +138,13 @@ pub(crate) fn in_namespace<'a>(
         gather(sema, nominee, key, at, wanted, &mut gathered)?;
     }
     match unqualified::apply_hiding(sema, gathered, at)? {
-        Found::Nothing => lookup_irregular(sema, |inner| is_part_of(inner, namespace), key, at),
+        Found::Nothing => in_irregular(sema, |inner| is_part_of(inner, namespace), key, at),
         found => Ok(found),
     }
 }
 
 /// The names that the index cannot see: those of `using enum`, of an anonymous union, and of unread text.
-fn lookup_irregular<'a>(
+fn in_irregular<'a>(
     sema: &Sema<'a>,
     is_searched: impl Fn(Decl<'a>) -> bool,
     key: Key,
@@ -158,28 +157,25 @@ fn lookup_irregular<'a>(
         .filter(|item| item.entry.kind != EntryKind::UsingNamespace && is_searched(item.scope.owner))
     {
         if item.entry.kind == EntryKind::UsingEnum {
-            let found = lookup_using_enum(
-                sema,
-                parse::declaration(sema, item.entry.declaration(), item.scope)?,
-                item.scope,
-                name,
-            )?;
+            let declaration = parse::declaration(sema, item.entry.declaration(), item.scope)?;
+            let found = in_using_enum(sema, declaration, item.scope, name)?;
             if !found.is_nothing() {
                 return Ok(found);
             }
         } else if sema.tokens.slice(item.entry.span).contains(&name) {
-            return sema.fatal(
-                Code::Syntax,
-                item.entry.span.start,
-                "this may declare `{}`, and is not understood",
-                name,
-            );
+            return refuse_unread(sema, item.entry, name);
         }
     }
     Ok(Found::Nothing)
 }
 
-pub(super) fn lookup_using_enum<'a>(
+/// Fails on an entry that the index could not read and that holds the name.
+pub(super) fn refuse_unread<'a>(sema: &Sema<'a>, entry: &Entry<'a>, name: Symbol) -> Answer<'a, Found<'a>> {
+    let message = "this may declare `{}`, and is not understood";
+    sema.fatal(Code::Syntax, entry.span.start, message, name)
+}
+
+pub(super) fn in_using_enum<'a>(
     sema: &Sema<'a>,
     declaration: &'a ast::Declaration<'a>,
     scope: Scope<'a>,
@@ -199,18 +195,12 @@ pub(crate) fn in_std<'a>(sema: &Sema<'a>, name: &str) -> Answer<'a, Option<Decl<
     in_library(sema, "std", name)
 }
 
+/// A type or a template of a top-level namespace.
 pub(crate) fn in_library<'a>(sema: &Sema<'a>, namespace: &str, name: &str) -> Answer<'a, Option<Decl<'a>>> {
     let key = |name: &str| sema.tokens.symbols.find(name.as_bytes()).map(Key::Identifier);
-    let (Some(library), Some(key)) = (
-        key(namespace).and_then(|key| items::reopened(sema, sema.global.owner, key)),
-        key(name),
-    ) else {
+    let library = key(namespace).and_then(|key| items::reopened(sema, sema.global.owner, key));
+    let (Some(library), Some(key)) = (library, key(name)) else {
         return Ok(None);
     };
-    Ok(
-        match in_namespace(sema, library.owner, key, Pos::MAX, LookupKind::Types)? {
-            Found::Decl(decl) => Some(decl),
-            _ => None,
-        },
-    )
+    Ok(in_namespace(sema, library.owner, key, Pos::MAX, LookupKind::Types)?.decl())
 }

@@ -1,4 +1,10 @@
-//! Nested-name-specifiers and qualified names, \[basic.lookup.qual\].
+//! Nested-name-specifiers and qualified names, \[basic.lookup.qual\]. A name before `::` is looked up among types,
+//! templates and namespaces only.
+//!
+//! ```cpp
+//! struct A { static int n; };
+//! int f() { int A = 0; return A + A::n; }  // the variable does not hide the class before `::`
+//! ```
 
 use usn_base::{Code, Pos};
 use usn_model::{Answer, Decl, DeclKind, Type, TypeKind};
@@ -18,6 +24,7 @@ pub(crate) enum LookupContext<'a> {
     Type(Type<'a>),
 }
 
+/// The namespace or the type that a nested-name-specifier names.
 pub(crate) fn context_of<'a>(
     sema: &Sema<'a>,
     qualifier: &'a ast::Qualifier<'a>,
@@ -37,23 +44,25 @@ pub(crate) fn context_of<'a>(
         arguments,
         at,
     };
-    let (found, home) = name_in(sema, &name, scope, LookupKind::Types)?;
+    let (found, context) = name_in(sema, &name, scope, LookupKind::Types)?;
     match found {
         Found::Decl(namespace) if namespace.kind == DeclKind::Namespace => Ok(LookupContext::Namespace(namespace)),
-        _ => Ok(LookupContext::Type(
-            types::found_type(sema, found, home, &name, scope)?.bare(),
-        )),
+        _ => {
+            let ty = types::found_type(sema, found, context, &name, scope)?;
+            Ok(LookupContext::Type(ty.bare()))
+        }
     }
 }
 
+/// Looks a name up in a namespace, a class or an enumeration.
 pub(crate) fn qualified<'a>(
     sema: &Sema<'a>,
-    home: LookupContext<'a>,
+    context: LookupContext<'a>,
     key: Key,
     at: Pos,
     wanted: LookupKind,
 ) -> Answer<'a, Found<'a>> {
-    match home {
+    match context {
         LookupContext::Namespace(namespace) => {
             sema.lookup.qualified.get_reentrant((namespace, key, at, wanted), || {
                 namespace::in_namespace(sema, namespace, key, at, wanted)
@@ -80,7 +89,7 @@ pub(crate) fn name<'a>(
     Ok(name_in(sema, name, scope, wanted)?.0)
 }
 
-/// Also gives what the qualifier names.
+/// As [`name`], and also gives what the qualifier names.
 pub(crate) fn name_in<'a>(
     sema: &Sema<'a>,
     name: &ast::Name<'a>,
@@ -91,28 +100,26 @@ pub(crate) fn name_in<'a>(
     let Some(qualifier) = name.qualifier else {
         return Ok((unqualified::unqualified(sema, key, name.at, scope, wanted)?, None));
     };
-    let home = context_of(sema, qualifier, scope)?;
-    let found = qualified(sema, home, key, name.at, wanted)?;
-    if let (Found::Decl(member), LookupContext::Type(ty)) = (found, home) {
+    let context = context_of(sema, qualifier, scope)?;
+    let found = qualified(sema, context, key, name.at, wanted)?;
+    if let (Found::Decl(member), LookupContext::Type(ty)) = (found, context) {
         access::check_access(sema, member, ty.class(), name.at, scope)?;
     }
-    Ok((found, Some(home)))
+    Ok((found, Some(context)))
 }
 
-/// Only a member of a class can be missing by substitution; any other missing name is an error, or our gap.
+/// The failure for a name that is not found. Only a missing member of a class can be a substitution failure.
 pub(crate) fn undeclared<'a, T>(
     sema: &Sema<'a>,
     name: &ast::Name<'a>,
-    home: Option<LookupContext<'a>>,
+    context: Option<LookupContext<'a>>,
 ) -> Answer<'a, T> {
     let spelling = sema.tokens.at(name.at);
-    match home {
-        Some(LookupContext::Type(_)) => sema.reject(
-            Code::Undeclared,
-            name.at,
-            "there is no member `{}` of this kind",
-            spelling,
-        ),
+    match context {
+        Some(LookupContext::Type(_)) => {
+            let message = "there is no member `{}` of this kind";
+            sema.reject(Code::Undeclared, name.at, message, spelling)
+        }
         _ => sema.fatal(Code::Undeclared, name.at, "`{}` is not declared", spelling),
     }
 }

@@ -1,9 +1,15 @@
-//! All that is written about one name of a namespace or a class: redeclarations, out-of-line definitions,
-//! specializations and explicit instantiations.
+//! All the declarations of one name in a namespace or a class, \[basic.link\]: redeclarations, out-of-line definitions,
+//! specializations and explicit instantiations. An out-of-line member of a template is matched to each specialization
+//! of its class, \[temp.mem.func\].
+//!
+//! ```cpp
+//! template <class T> struct A { T f(); };
+//! template <class U> U A<U>::f() { return {}; }  // for `A<int>::f`, this is read with `U` as `int`
+//! ```
 
 use std::cell::Cell;
 
-use usn_base::{Pos, Span, sym};
+use usn_base::{Pos, Span, Symbol, sym};
 use usn_model::{Answer, Args, Decl, DeclFlags, DeclKind, Name};
 use usn_syntax::index::{Entry, EntryFlags, EntryKind, Key};
 
@@ -25,22 +31,20 @@ pub(crate) struct Redeclaration<'a> {
     /// Out of line, for just this specialization of an enclosing class.
     pub is_member_specialization: bool,
     parent: Decl<'a>,
-    place: Place<'a>,
+    slot: DeclSlot<'a>,
 }
 
-enum Place<'a> {
+/// Where the declaration that an entry makes is remembered.
+enum DeclSlot<'a> {
     Item(&'a Item<'a>),
     Member(&'a ClassBody<'a>, usize),
     Detached(Cell<Option<Decl<'a>>>),
 }
 
 impl Redeclaration<'_> {
-    /// It is about a specialization, and not about the template or the plain entity.
+    /// Whether it specializes or explicitly instantiates the entity.
     pub fn is_specialization(&self) -> bool {
-        self.entry
-            .flags
-            .intersects(EntryFlags::HAS_ARGUMENTS | EntryFlags::INSTANTIATION)
-            || self.entry.heads.last().is_some_and(|head| head.parameters.is_empty())
+        items::is_about_specialization(self.entry)
     }
 
     pub fn is_instantiation(&self) -> bool {
@@ -52,7 +56,7 @@ impl Redeclaration<'_> {
     }
 }
 
-/// In source order.
+/// The declarations of a name in a namespace or a class, in source order.
 pub(crate) fn declarations<'a>(sema: &Sema<'a>, parent: Decl<'a>, key: Key) -> Answer<'a, &'a [Redeclaration<'a>]> {
     sema.lookup.declarations.get_reentrant((parent, key), || {
         let is_relevant = |entry: &Entry| {
@@ -60,13 +64,13 @@ pub(crate) fn declarations<'a>(sema: &Sema<'a>, parent: Decl<'a>, key: Key) -> A
                 && !entry.flags.contains(EntryFlags::FRIEND)
         };
         let mut found = Vec::new();
-        let mut add = |entry, scope, place, is_member_specialization| {
+        let mut add = |entry, scope, slot, is_member_specialization| {
             found.push(Redeclaration {
                 entry,
                 scope,
                 is_member_specialization,
                 parent,
-                place,
+                slot,
             })
         };
         let body = if parent.kind == DeclKind::Class {
@@ -76,35 +80,25 @@ pub(crate) fn declarations<'a>(sema: &Sema<'a>, parent: Decl<'a>, key: Key) -> A
         };
         if let Some(body) = body {
             for (index, entry) in body.index.named(key).filter(|(_, entry)| is_relevant(entry)) {
-                add(entry, body.scope(), Place::Member(body, index), false);
+                add(entry, body.scope(), DeclSlot::Member(body, index), false);
             }
         }
         for item in items::items(sema, key).filter(|item| is_relevant(item.entry)) {
+            let detached = DeclSlot::Detached(Cell::new(None));
             match (item.entry.qualifier, body) {
                 (None, None) if item.is_detached() && is_part_of(parent, item.scope.owner) => {
-                    add(item.entry, item.scope, Place::Detached(Cell::new(None)), false)
+                    add(item.entry, item.scope, detached, false)
                 }
-                (None, None) if item.scope.owner == parent => add(item.entry, item.scope, Place::Item(item), false),
+                (None, None) if item.scope.owner == parent => add(item.entry, item.scope, DeclSlot::Item(item), false),
                 (Some(qualifier), None)
                     if parent.kind == DeclKind::Namespace && qualifies_namespace(sema, item, qualifier, parent)? =>
                 {
-                    add(
-                        item.entry,
-                        items::namespace_scope(sema, parent),
-                        Place::Detached(Cell::new(None)),
-                        false,
-                    );
+                    add(item.entry, items::namespace_scope(sema, parent), detached, false)
                 }
-                (Some(qualifier), Some(body)) => {
-                    if let Some((entry, scope)) = as_member(sema, item, qualifier, body)? {
-                        let class_heads = &item.entry.heads[..item.entry.heads.len() - entry.heads.len()];
-                        add(
-                            entry,
-                            scope,
-                            Place::Detached(Cell::new(None)),
-                            class_heads.last().is_some_and(|head| head.parameters.is_empty()),
-                        );
-                    }
+                (Some(qualifier), Some(body)) if let Some((entry, scope)) = as_member(sema, item, qualifier, body)? => {
+                    let class_heads = &item.entry.heads[..item.entry.heads.len() - entry.heads.len()];
+                    let is_specialized = class_heads.last().is_some_and(|head| head.parameters.is_empty());
+                    add(entry, scope, detached, is_specialized);
                 }
                 _ => {}
             }
@@ -113,7 +107,7 @@ pub(crate) fn declarations<'a>(sema: &Sema<'a>, parent: Decl<'a>, key: Key) -> A
     })
 }
 
-/// Those with the name of `decl` in its namespace or class.
+/// The declarations that have the name of `decl` in its namespace or class.
 pub(crate) fn same_named<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, &'a [Redeclaration<'a>]> {
     match decl.parent {
         Some(parent)
@@ -127,12 +121,12 @@ pub(crate) fn same_named<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, &'a 
     }
 }
 
-/// A declaration of its own, by which it can be compared with others.
+/// The declaration that this one entry makes, by which it can be compared with others.
 pub(crate) fn redeclared<'a>(sema: &Sema<'a>, redeclaration: &'a Redeclaration<'a>) -> Answer<'a, Decl<'a>> {
-    match &redeclaration.place {
-        Place::Item(item) => items::item_decl(sema, item),
-        Place::Member(body, index) => classes::member_decl(sema, body, *index),
-        Place::Detached(known) => {
+    match &redeclaration.slot {
+        DeclSlot::Item(item) => items::item_decl(sema, item),
+        DeclSlot::Member(body, index) => classes::member_decl(sema, body, *index),
+        DeclSlot::Detached(known) => {
             let decl = known.get().map_or_else(
                 || decls::declare_entry(sema, redeclaration.entry, redeclaration.scope, redeclaration.parent),
                 Ok,
@@ -144,16 +138,15 @@ pub(crate) fn redeclared<'a>(sema: &Sema<'a>, redeclaration: &'a Redeclaration<'
 }
 
 fn qualifies_namespace<'a>(sema: &Sema<'a>, item: &Item<'a>, qualifier: Span, namespace: Decl<'a>) -> Answer<'a, bool> {
-    if sema
-        .tokens
-        .slice(qualifier)
+    let tokens = sema.tokens.slice(qualifier);
+    if tokens
         .iter()
         .any(|&token| token != sym::SCOPE && !token.is_identifier())
     {
         return Ok(false);
     }
-    let home = qualified::context_of(sema, parse::qualifier(sema, qualifier, item.scope)?, item.scope)?;
-    Ok(matches!(home, LookupContext::Namespace(named) if is_part_of(namespace, named)))
+    let context = qualified::context_of(sema, parse::qualifier(sema, qualifier, item.scope)?, item.scope)?;
+    Ok(matches!(context, LookupContext::Namespace(named) if is_part_of(namespace, named)))
 }
 
 /// Gives each of the item's leading heads the arguments of one enclosing class, and sees whether its qualifier
@@ -164,10 +157,9 @@ fn as_member<'a>(
     qualifier: Span,
     body: &'a ClassBody<'a>,
 ) -> Answer<'a, Option<(&'a Entry<'a>, Scope<'a>)>> {
-    let is_spelled = body
-        .class
-        .identifier()
-        .is_some_and(|name| sema.tokens.slice(qualifier).contains(&name));
+    let is_in_qualifier = |name: Symbol| sema.tokens.slice(qualifier).contains(&name);
+    let is_spelled = body.class.identifier().is_some_and(is_in_qualifier);
+    // Only a typedef could name the class now, as in `void Alias::f() {}`.
     if !is_spelled
         && (sema.tokens.is_system(qualifier.start) || item.entry.heads.iter().any(|head| !head.parameters.is_empty()))
     {
@@ -178,11 +170,8 @@ fn as_member<'a>(
         bindings.extend(classes::class_body(sema, class)?.and_then(|body| body.binding));
     }
     let (mut outside, mut bound, mut heads) = (item.scope, Few::new(), item.entry.heads);
-    for args in bindings
-        .into_iter()
-        .rev()
-        .filter(|_| !item.entry.flags.contains(EntryFlags::INSTANTIATION))
-    {
+    let has_heads = !item.entry.flags.contains(EntryFlags::INSTANTIATION);
+    for args in bindings.into_iter().rev().filter(|_| has_heads) {
         let Some((head, rest)) = heads.split_first() else {
             return Ok(None);
         };
@@ -200,15 +189,13 @@ fn as_member<'a>(
         return Ok(None);
     }
     if let Some(head) = heads.first().filter(|head| !head.parameters.is_empty()) {
-        let mut unbound = templates::formals(sema, head.parameters, outside)?
-            .iter()
-            .filter_map(|formal| formal.name);
-        if unbound.any(|name| sema.tokens.slice(qualifier).contains(&name)) {
+        let unbound = templates::formals(sema, head.parameters, outside)?;
+        if unbound.iter().filter_map(|formal| formal.name).any(is_in_qualifier) {
             return Ok(None);
         }
     }
-    let home = sema.probe(|| qualified::context_of(sema, parse::qualifier(sema, qualifier, outside)?, outside))?;
-    if !matches!(home, Some(LookupContext::Type(ty)) if ty.class() == Some(body.class)) {
+    let context = sema.probe(|| qualified::context_of(sema, parse::qualifier(sema, qualifier, outside)?, outside))?;
+    if !matches!(context, Some(LookupContext::Type(ty)) if ty.class() == Some(body.class)) {
         return Ok(None);
     }
     let mut inside = body.scope();
@@ -229,10 +216,8 @@ fn not_hidden<'a>(
     for formal in &mut visible {
         let Some(name) = formal.name else { continue };
         if !class::within_class(sema, body, Key::Identifier(name), entry.at, Pos::MAX, LookupKind::Any)?.is_nothing() {
-            let result = Span::new(
-                entry.start,
-                entry.qualifier.map_or(entry.at, |qualifier| qualifier.start),
-            );
+            let declarator = entry.qualifier.map_or(entry.at, |qualifier| qualifier.start);
+            let result = Span::new(entry.start, declarator);
             if sema.tokens.slice(result).contains(&name) {
                 return sema.gap(entry.at, "`{}` names both a template parameter and a member here", name);
             }

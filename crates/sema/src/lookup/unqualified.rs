@@ -1,21 +1,24 @@
-//! Name lookup, \[basic.lookup\].
+//! Unqualified lookup, \[basic.lookup.unqual\]: each enclosing scope in turn, until one has the name.
 //!
-//! The index knows the whole unit, so each lookup has a horizon: the position of the name. That also gives
-//! two-phase lookup, since a template's tokens stay where the template was defined.
+//! The index knows the whole unit, so each lookup has a horizon: the position of the name. That also gives two-phase
+//! lookup, since a template's tokens stay where the template was defined.
+//!
+//! ```cpp
+//! char g(long); template <class T> auto f(T x) { return g(x); }
+//! int g(int); auto c = f(0);  // a `char`: the second `g` lies beyond the horizon
+//! ```
 
 use usn_base::{Code, Pos, Symbol, sym};
-use usn_model::{Answer, Arg, Context, Decl, DeclFlags, DeclKind, Failure};
+use usn_model::{Answer, Arg, Context, Decl, DeclKind};
 use usn_syntax::ast;
-use usn_syntax::ast::visit::Visitor as _;
-use usn_syntax::index::{Entry, EntryKind, Key};
+use usn_syntax::index::Key;
 
-use super::block::{self};
-use super::{class, namespace, qualified};
-use crate::context::{Few, Scope, ScopeKind, Sema, Source, enclosing};
-use crate::decls::{key_of_id, name_of};
+use super::{block, class, namespace};
+use crate::context::{Few, Scope, ScopeKind, Sema, enclosing};
 use crate::templates::{self, Formal};
-use crate::{classes, enums, functions, lambdas, parse, types};
+use crate::{enums, functions, lambdas, types};
 
+/// The result of a lookup.
 #[derive(Clone, Copy)]
 pub(crate) enum Found<'a> {
     Nothing,
@@ -46,6 +49,18 @@ impl<'a> Found<'a> {
         matches!(self, Self::Nothing)
     }
 
+    pub fn decl(self) -> Option<Decl<'a>> {
+        if let Self::Decl(decl) = self { Some(decl) } else { None }
+    }
+
+    pub fn decl_of(self, kind: DeclKind) -> Option<Decl<'a>> {
+        self.decl().filter(|decl| decl.kind == kind)
+    }
+
+    pub fn has_function_template(self) -> bool {
+        self.functions().iter().any(|it| it.kind == DeclKind::FunctionTemplate)
+    }
+
     pub fn functions(self) -> &'a [Decl<'a>] {
         if let Self::Functions(functions) = self {
             functions
@@ -55,7 +70,7 @@ impl<'a> Found<'a> {
     }
 }
 
-fn names_a_scope(decl: Decl<'_>) -> bool {
+fn is_type_or_namespace(decl: Decl<'_>) -> bool {
     use DeclKind::*;
     matches!(
         decl.kind,
@@ -69,8 +84,8 @@ pub(crate) struct Gathered<'a> {
     pub(super) functions: Few<Decl<'a>>,
     value: Option<Found<'a>>,
     ty: Option<Found<'a>>,
-    /// Another meaning of the same sort, which must be the same entity.
-    rival: Option<(Decl<'a>, Decl<'a>)>,
+    /// Two declarations of a type or a namespace, which must be of the same entity.
+    conflict: Option<(Decl<'a>, Decl<'a>)>,
 }
 
 impl<'a> Gathered<'a> {
@@ -79,9 +94,9 @@ impl<'a> Gathered<'a> {
             if wanted != LookupKind::Types {
                 self.functions.push(decl);
             }
-        } else if names_a_scope(decl) {
+        } else if is_type_or_namespace(decl) {
             match self.ty {
-                Some(Found::Decl(first)) if first != decl => self.rival = Some((first, decl)),
+                Some(Found::Decl(first)) if first != decl => self.conflict = Some((first, decl)),
                 _ => self.ty = Some(Found::Decl(decl)),
             }
         } else if wanted != LookupKind::Types {
@@ -112,19 +127,14 @@ pub(super) fn apply_hiding<'a>(sema: &Sema<'a>, gathered: Gathered<'a>, at: Pos)
     if !gathered.functions.is_empty() {
         return Ok(Found::Functions(sema.slice(&gathered.functions)));
     }
-    if let (None, Some((first, second))) = (gathered.value, gathered.rival) {
-        let is_plain = |decl: Decl<'a>| matches!(decl.kind, DeclKind::Class | DeclKind::Enum | DeclKind::Alias);
+    if let (None, Some((first, second))) = (gathered.value, gathered.conflict) {
+        let is_type = |decl: Decl<'a>| matches!(decl.kind, DeclKind::Class | DeclKind::Enum | DeclKind::Alias);
         // `typedef struct s s;` and a repeated typedef are in one scope, and are one type in a valid program.
         if first.parent == second.parent {
-            return Ok(Found::Decl(
-                if first.kind == DeclKind::Alias && second.kind != DeclKind::Alias {
-                    second
-                } else {
-                    first
-                },
-            ));
+            let is_second_a_tag = first.kind == DeclKind::Alias && second.kind != DeclKind::Alias;
+            return Ok(Found::Decl(if is_second_a_tag { second } else { first }));
         }
-        if !(is_plain(first) && is_plain(second) && types::of_decl(sema, first)? == types::of_decl(sema, second)?) {
+        if !(is_type(first) && is_type(second) && types::of_decl(sema, first)? == types::of_decl(sema, second)?) {
             return sema.fatal(Code::Ambiguous, at, "`{}` is ambiguous", first);
         }
     }
@@ -146,6 +156,14 @@ pub(crate) fn unqualified<'a>(
     }
 }
 
+/// Unqualified lookup of an identifier among types, their templates and namespaces, \[basic.lookup.elab\].
+pub(crate) fn type_name<'a>(sema: &Sema<'a>, name: Symbol, at: Pos, scope: Scope<'a>) -> Answer<'a, Found<'a>> {
+    unqualified(sema, Key::Identifier(name), at, scope, LookupKind::Types)
+}
+
+/// The innermost pack expansion around a name, if there is one, with the index of its element, if that is known.
+pub(crate) type ExpansionIndex = Option<Option<u32>>;
+
 /// Unqualified lookup that leaves a pack whole, and gives the innermost expansion on the way to it.
 pub(crate) fn unqualified_pack<'a>(
     sema: &Sema<'a>,
@@ -153,7 +171,7 @@ pub(crate) fn unqualified_pack<'a>(
     at: Pos,
     scope: Scope<'a>,
     wanted: LookupKind,
-) -> Answer<'a, (Found<'a>, Option<Option<u32>>)> {
+) -> Answer<'a, (Found<'a>, ExpansionIndex)> {
     unqualified_while(sema, key, at, scope, wanted, |_| true)
 }
 
@@ -163,7 +181,7 @@ pub(crate) fn unqualified_local<'a>(
     key: Key,
     at: Pos,
     scope: Scope<'a>,
-) -> Answer<'a, (Found<'a>, Option<Option<u32>>)> {
+) -> Answer<'a, (Found<'a>, ExpansionIndex)> {
     unqualified_while(sema, key, at, scope, LookupKind::Any, |scope| {
         !matches!(scope.kind, ScopeKind::Namespace)
     })
@@ -182,18 +200,13 @@ pub(crate) fn unqualified_while<'a>(
     scope: Scope<'a>,
     wanted: LookupKind,
     is_searched: impl Fn(&Scope<'a>) -> bool,
-) -> Answer<'a, (Found<'a>, Option<Option<u32>>)> {
-    let name = if let Key::Identifier(name) = key {
-        Some(name)
-    } else {
-        None
-    };
+) -> Answer<'a, (Found<'a>, ExpansionIndex)> {
     let mut expansion = None;
     // A function body, a default argument and a default member initializer see their whole class, [class.mem].
     let mut class_horizon = at;
     let (mut nominated, is_templated) = (Few::new(), scope.is_templated);
     for scope in enclosing(scope).take_while(is_searched) {
-        let found = match (scope.kind, name) {
+        let found = match (scope.kind, key) {
             (ScopeKind::Namespace, _) if is_templated && nominated.is_empty() => {
                 let look = || namespace::outward(sema, scope, key, at, wanted, nominated);
                 return Ok((sema.lookup.outward.get_reentrant((scope, key, at, wanted), look)?, None));
@@ -218,17 +231,17 @@ pub(crate) fn unqualified_while<'a>(
                 expansion.get_or_insert(index);
                 Found::Nothing
             }
-            (ScopeKind::Template { formals, args }, Some(name)) => {
+            (ScopeKind::Template { formals, args }, Key::Identifier(name)) => {
                 let bound = formals.iter().zip(args).find(|(formal, _)| formal.name == Some(name));
                 bound.map_or(Found::Nothing, |(formal, &arg)| Found::Argument(formal, arg))
             }
-            (ScopeKind::Prototype { suffix, .. }, Some(name)) if wanted == LookupKind::Any => {
-                lookup_parameter(sema, scope, suffix, name, at)?
+            (ScopeKind::Prototype { suffix, .. }, Key::Identifier(name)) if wanted == LookupKind::Any => {
+                in_prototype(sema, scope, suffix, name, at)?
             }
-            (ScopeKind::Closure(closure), Some(name)) if wanted == LookupKind::Any => {
+            (ScopeKind::Closure(closure), Key::Identifier(name)) if wanted == LookupKind::Any => {
                 lambdas::lookup_init_capture(sema, closure, name)?
             }
-            (ScopeKind::Enum(enumeration), Some(name)) if wanted == LookupKind::Any => {
+            (ScopeKind::Enum(enumeration), Key::Identifier(name)) if wanted == LookupKind::Any => {
                 enums::lookup_enumerator(sema, enumeration, name, at)?
             }
             _ => Found::Nothing,
@@ -240,7 +253,7 @@ pub(crate) fn unqualified_while<'a>(
     Ok((Found::Nothing, None))
 }
 
-fn lookup_parameter<'a>(
+fn in_prototype<'a>(
     sema: &Sema<'a>,
     prototype: Scope<'a>,
     suffix: &'a ast::FunctionSuffix<'a>,
@@ -249,11 +262,8 @@ fn lookup_parameter<'a>(
 ) -> Answer<'a, Found<'a>> {
     for (index, parameter) in suffix.parameters.iter().enumerate() {
         let declarator = parameter.ty.declarator;
-        if declarator
-            .name
-            .is_some_and(|own| matches!(own.id, ast::Id::Identifier(own) if own == name))
-            && parameter.ty.span.end <= at
-        {
+        let id = declarator.name.map(|own| own.id);
+        if matches!(id, Some(ast::Id::Identifier(own)) if own == name) && parameter.ty.span.end <= at {
             let decls = functions::parameter_decls(sema, prototype, index)?;
             return Ok(if declarator.is_pack {
                 Found::Variables(decls)
@@ -263,96 +273,4 @@ fn lookup_parameter<'a>(
         }
     }
     Ok(Found::Nothing)
-}
-
-/// What one declarator of a using-declaration brings in, \[namespace.udecl\].
-pub(super) fn using_target<'a>(
-    sema: &Sema<'a>,
-    using: &'a ast::UsingDeclarator<'a>,
-    scope: Scope<'a>,
-) -> Answer<'a, Found<'a>> {
-    let name = using.name;
-    sema.lookup
-        .usings
-        .get_reentrant((scope, name.at), || {
-            let Some(qualifier) = name.qualifier else {
-                return sema.gap(name.at, "a using-declaration needs a qualifier", ());
-            };
-            let mut gathered = Gathered::default();
-            for scope in templates::element_scopes(
-                sema,
-                using.is_expansion,
-                |packs| packs.name(name),
-                qualifier.span,
-                scope,
-            )? {
-                gathered.add(
-                    qualified::qualified(
-                        sema,
-                        qualified::context_of(sema, qualifier, scope)?,
-                        key_of_id(name.id),
-                        name.at,
-                        LookupKind::Any,
-                    )?,
-                    LookupKind::Any,
-                );
-            }
-            Ok(match apply_hiding(sema, gathered, name.at)? {
-                Found::Dependent if using.is_typename => Found::Decl(dependent_alias(sema, name, scope)),
-                found => found,
-            })
-        })
-        .map_err(Failure::hardened)
-}
-
-/// What `using typename Base<T>::name` declares in a template's own text, \[namespace.udecl\].
-fn dependent_alias<'a>(sema: &Sema<'a>, name: &ast::Name<'a>, scope: Scope<'a>) -> Decl<'a> {
-    let spelling = name_of(key_of_id(name.id), name.at);
-    let alias = sema.declare(
-        DeclKind::Alias,
-        spelling,
-        name.at,
-        DeclFlags::empty(),
-        scope,
-        Source::Implicit,
-    );
-    sema.info(alias).ty.set(types::unknown_dependent_type(sema, name.at));
-    alias
-}
-
-pub(crate) fn using_declarator<'a>(
-    sema: &Sema<'a>,
-    entry: &'a Entry<'a>,
-    scope: Scope<'a>,
-) -> Answer<'a, &'a ast::UsingDeclarator<'a>> {
-    if let ast::Declaration::Using(declarators) = parse::declaration(sema, entry.declaration(), scope)?
-        && let Some(using) = declarators
-            .iter()
-            .find(|using| using.name.at == entry.at)
-            .or(declarators.first())
-    {
-        return Ok(using);
-    }
-    sema.gap(entry.at, "this using-declaration is not understood", ())
-}
-
-/// What an entry of a namespace or a class means, for the kinds that declare nothing of their own.
-pub(super) fn borrowed_meaning<'a>(
-    sema: &Sema<'a>,
-    entry: &'a Entry<'a>,
-    scope: Scope<'a>,
-) -> Answer<'a, Option<Found<'a>>> {
-    Ok(Some(match (entry.kind, entry.key) {
-        (EntryKind::Using, _) => using_target(sema, using_declarator(sema, entry, scope)?, scope)?,
-        (EntryKind::NamespaceAlias, _) => match parse::declaration(sema, entry.declaration(), scope)? {
-            ast::Declaration::NamespaceAlias { target, .. } => qualified::name(sema, target, scope, LookupKind::Types)?,
-            _ => Found::Nothing,
-        },
-        (EntryKind::Enumerator, Key::Identifier(name)) => {
-            let enumeration =
-                classes::entry_tag(sema, entry, scope).and_then(|tag| classes::tag_decl(sema, tag, scope))?;
-            enums::lookup_enumerator(sema, enumeration, name, Pos::MAX)?
-        }
-        _ => return Ok(None),
-    }))
 }

@@ -1,7 +1,12 @@
-//! The door to the parser, which asks back what each name is.
+//! Parsing a span of tokens. The grammar needs to know which names are types and templates, \[temp.names\], and asks
+//! back.
 //!
-//! A span is parsed once for all instantiations, so the answers must not depend on template arguments: a member of
-//! a qualifier that mentions a template parameter is never looked up, even where that parameter has its argument.
+//! A span is parsed once for all instantiations, so the answers must not depend on template arguments: a member of a
+//! qualifier that mentions a template parameter is never looked up, even where that parameter has its argument.
+//!
+//! ```cpp
+//! template <class T> int f(int p) { T::x * p; return p; }  // a product, whatever `T::x` turns out to be
+//! ```
 
 use std::cell::Cell;
 
@@ -22,6 +27,7 @@ struct Classifier<'s, 'a> {
 }
 
 impl<'a> Classifier<'_, 'a> {
+    /// Stores a lookup's failure, which the parser's error type cannot hold.
     fn keep<T>(&self, answer: Answer<'a, T>) -> Parsed<T> {
         answer.map_err(|failure| {
             self.failure.set(Some(failure));
@@ -35,6 +41,7 @@ impl<'a> Names<'a> for Classifier<'_, 'a> {
         self.keep(classify(self.sema, qualifier, name, at, self.scope))
     }
 
+    /// Whether `<` after `object.name` opens template arguments, \[basic.lookup.classref\].
     fn is_member_template(&self, object: &'a ast::Expr<'a>, is_arrow: bool, name: Symbol) -> Parsed<bool> {
         self.keep(is_member_template(self.sema, object, is_arrow, name, self.scope))
     }
@@ -64,7 +71,7 @@ parsers! {
 }
 
 impl<'a> Sema<'a> {
-    /// It holds every tree that the questions so far have needed.
+    /// The parser, with every tree that has been needed so far.
     pub fn parser(&self) -> &usn_syntax::Parser<'a> {
         &self.parser
     }
@@ -111,7 +118,7 @@ fn classify<'a>(
     let found = match qualifier {
         None => lookup::unqualified_pack(sema, key, at, scope, LookupKind::Any)?.0,
         Some(qualifier) if dependence::is_templated_text(sema, qualifier.span, scope)? => {
-            match current_instantiation(qualifier, scope)? {
+            match current_instantiation(qualifier, scope) {
                 Some(body) => match lookup::own_members(sema, body, key, Pos::MAX, LookupKind::Any)? {
                     Found::Nothing => Found::Dependent,
                     found => found,
@@ -119,13 +126,10 @@ fn classify<'a>(
                 None => Found::Dependent,
             }
         }
-        Some(qualifier) => lookup::qualified(
-            sema,
-            lookup::context_of(sema, qualifier, scope)?,
-            key,
-            at,
-            LookupKind::Any,
-        )?,
+        Some(qualifier) => {
+            let context = lookup::context_of(sema, qualifier, scope)?;
+            lookup::qualified(sema, context, key, at, LookupKind::Any)?
+        }
     };
     Ok(match found {
         Found::Nothing if qualifier.is_none() && builtins::compiler_type(sema, name).is_some() => NameKind::Type,
@@ -142,13 +146,7 @@ fn classify<'a>(
             Some(ast::TemplateParameterKind::Template(_)) => NameKind::TypeTemplate,
             _ => NameKind::Type,
         },
-        Found::Functions(functions)
-            if functions
-                .iter()
-                .any(|function| function.kind == DeclKind::FunctionTemplate) =>
-        {
-            NameKind::ValueTemplate
-        }
+        Found::Functions(_) if found.has_function_template() => NameKind::ValueTemplate,
         Found::Functions(_) => NameKind::Value,
         Found::Decl(decl) => match decl.kind {
             DeclKind::Namespace => NameKind::Namespace,
@@ -162,17 +160,14 @@ fn classify<'a>(
 }
 
 /// The enclosing class, if the qualifier ends in its name, \[temp.dep.type\].
-fn current_instantiation<'a>(
-    qualifier: &ast::Qualifier<'a>,
-    scope: Scope<'a>,
-) -> Answer<'a, Option<&'a ClassBody<'a>>> {
+fn current_instantiation<'a>(qualifier: &ast::Qualifier<'a>, scope: Scope<'a>) -> Option<&'a ClassBody<'a>> {
     let ast::QualifierKind::Named { name, .. } = qualifier.kind else {
-        return Ok(None);
+        return None;
     };
-    Ok(enclosing(scope).find_map(|scope| match scope.kind {
+    enclosing(scope).find_map(|scope| match scope.kind {
         ScopeKind::Class(body) if body.class.identifier() == Some(name) => Some(body),
         _ => None,
-    }))
+    })
 }
 
 /// Whether a class stands for a template's definition, so that its own name may take arguments.
@@ -203,13 +198,6 @@ fn is_member_template<'a>(
             Err(failure) => return Err(failure),
         };
     let Some(class) = class else { return Ok(false) };
-    Ok(
-        match lookup::in_class(sema, class, Key::Identifier(name), LookupKind::Any, object.span.start)? {
-            Found::Functions(functions) => functions
-                .iter()
-                .any(|function| function.kind == DeclKind::FunctionTemplate),
-            Found::Decl(decl) => decl.kind == DeclKind::VariableTemplate,
-            _ => false,
-        },
-    )
+    let found = lookup::in_class(sema, class, Key::Identifier(name), LookupKind::Any, object.span.start)?;
+    Ok(found.has_function_template() || found.decl_of(DeclKind::VariableTemplate).is_some())
 }

@@ -1,43 +1,48 @@
 //! Properties of classes and types, \[class.prop\], which the traits, initialization and layout ask for.
+//!
+//! ```cpp
+//! struct A { A() = default; int n; };  // an aggregate in C++17, and not in C++20
+//! ```
 
 use usn_base::{Operator, Pos, sym};
 use usn_model::{Answer, Arg, Base, Decl, DeclFlags, Name, Quals, TemplateName, Type, Value};
 use usn_syntax::index::Key;
 
-use crate::context::{Few, Sema, Site, all};
+use crate::context::{Few, Sema, Site, all, any};
 use crate::lookup::{self, Found, LookupContext, LookupKind};
 use crate::special::{self, Special};
 use crate::templates::{self, Written};
 use crate::{attributes, classes, constraints, decls, functions, types, variables};
 
-/// \[dcl.init.aggr\].
+/// Whether braces initialize the type element by element, \[dcl.init.aggr\].
 pub(crate) fn is_aggregate<'a>(sema: &Sema<'a>, ty: Type<'a>) -> Answer<'a, bool> {
     let Some(class) = ty.class() else {
         return Ok(ty.is_array() || ty.is_vector());
     };
-    let is_harmless = |constructor: Decl<'a>| {
+    let is_allowed = |constructor: Decl<'a>| {
         let is_defined = sema.entry(constructor).is_some_and(|entry| entry.body.is_some());
         Ok(!sema.is_cxx20()
             && !is_defined
-            && decls::declarator(sema, constructor)?
-                .flags()
-                .intersects(DeclFlags::DEFAULTED | DeclFlags::DELETED)
+            && is_defaulted_or_deleted(sema, constructor)?
             && !functions::is_explicit(sema, constructor)?)
     };
+    let is_public_nonvirtual = |base: &Base| base.is_public && !base.is_virtual;
+    let is_public = |field: &Decl| !field.has(DeclFlags::PRIVATE | DeclFlags::PROTECTED);
     Ok(classes::class_body(sema, class)?.is_some()
-        && all(classes::own_functions(sema, class, Key::Constructor)?, is_harmless)?
+        && all(classes::own_functions(sema, class, Key::Constructor)?, is_allowed)?
         && special::inherited_from(sema, class)?.is_empty()
         && !classes::is_polymorphic(sema, class)?
-        && classes::bases(sema, class)?
-            .iter()
-            .all(|base| base.is_public && !base.is_virtual)
-        && classes::fields(sema, class)?
-            .iter()
-            .all(|field| !field.has(DeclFlags::PRIVATE | DeclFlags::PROTECTED)))
+        && classes::bases(sema, class)?.iter().all(is_public_nonvirtual)
+        && classes::fields(sema, class)?.iter().all(is_public))
+}
+
+fn is_defaulted_or_deleted<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, bool> {
+    let flags = decls::declarator(sema, function)?.flags();
+    Ok(flags.intersects(DeclFlags::DEFAULTED | DeclFlags::DELETED))
 }
 
 pub(crate) fn is_empty_class<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, bool> {
-    let takes_no_room = |&field: &Decl<'a>| match types::of_decl(sema, field)?.class() {
+    let has_zero_size = |&field: &Decl<'a>| match types::of_decl(sema, field)?.class() {
         Some(member) => {
             Ok(attributes::has_own_attribute(sema, field, "no_unique_address")? && is_empty_class(sema, member)?)
         }
@@ -45,13 +50,13 @@ pub(crate) fn is_empty_class<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a,
     };
     Ok(!class.has(DeclFlags::UNION)
         && !classes::is_polymorphic(sema, class)?
-        && all(classes::fields(sema, class)?, takes_no_room)?
+        && all(classes::fields(sema, class)?, has_zero_size)?
         && all(classes::bases(sema, class)?, |base| {
             Ok(!base.is_virtual && is_empty_class(sema, base.class)?)
         })?)
 }
 
-/// The special members of these kinds whose constraints hold.
+/// The eligible special members of these kinds: those whose constraints hold and are not outdone, \[special\].
 pub(crate) fn specials<'a>(sema: &Sema<'a>, class: Decl<'a>, kinds: &[Special]) -> Answer<'a, Few<Decl<'a>>> {
     let mut candidates: Vec<_> = special::constructors(sema, class)?
         .iter()
@@ -59,31 +64,27 @@ pub(crate) fn specials<'a>(sema: &Sema<'a>, class: Decl<'a>, kinds: &[Special]) 
         .filter(|constructor| constructor.class() == Some(class))
         .collect();
     if kinds.contains(&Special::CopyAssignment) {
-        candidates.extend(
-            classes::own_functions(sema, class, Key::Operator(Operator::Assign))?
-                .iter()
-                .chain(special::implicit_assignments(sema, class)?),
-        );
+        candidates.extend(classes::own_functions(sema, class, Key::Operator(Operator::Assign))?);
+        candidates.extend(special::implicit_assignments(sema, class)?);
     }
     let mut found: Few<(Decl<'a>, Special, bool)> = Few::new();
     for function in candidates {
         if let Some(kind) = special::special(sema, function)?.filter(|kind| kinds.contains(kind))
             && constraints::meets_trailing_requires(sema, function, || sema.info(function).scope)?
         {
-            found.push((
-                function,
-                kind,
-                constraints::trailing_requires(sema, function)?.is_some(),
-            ));
+            let is_constrained = constraints::trailing_requires(sema, function)?.is_some();
+            found.push((function, kind, is_constrained));
         }
     }
-    let is_outranked =
-        |kind, is_constrained: bool| !is_constrained && found.iter().any(|other| other.1 == kind && other.2);
-    Ok(found
+    let has_constrained = |kind| {
+        found
+            .iter()
+            .any(|&(_, other, is_constrained)| is_constrained && other == kind)
+    };
+    let eligible = found
         .iter()
-        .filter(|found| !is_outranked(found.1, found.2))
-        .map(|found| found.0)
-        .collect())
+        .filter(|&&(_, kind, is_constrained)| is_constrained || !has_constrained(kind));
+    Ok(eligible.map(|&(function, ..)| function).collect())
 }
 
 pub(crate) fn is_trivially_destructible<'a>(sema: &Sema<'a>, ty: Type<'a>) -> Answer<'a, bool> {
@@ -96,16 +97,10 @@ pub(crate) fn is_trivially_copyable<'a>(sema: &Sema<'a>, ty: Type<'a>) -> Answer
     let Some(class) = ty.innermost_element().class() else {
         return Ok(ty.is_object());
     };
-    let copies = [
-        Special::CopyConstructor,
-        Special::MoveConstructor,
-        Special::CopyAssignment,
-        Special::MoveAssignment,
-    ];
+    use Special::{CopyAssignment, CopyConstructor, MoveAssignment, MoveConstructor};
+    let copies = [CopyConstructor, MoveConstructor, CopyAssignment, MoveAssignment];
     Ok(is_trivially_destructible(sema, ty)?
-        && all(specials(sema, class, &copies)?, |function| {
-            special::is_trivial(sema, function)
-        })?)
+        && all(specials(sema, class, &copies)?, |it| special::is_trivial(sema, it))?)
 }
 
 pub(crate) fn has_trivial_default_constructor<'a>(sema: &Sema<'a>, ty: Type<'a>) -> Answer<'a, bool> {
@@ -124,16 +119,16 @@ pub(crate) fn is_standard_layout<'a>(sema: &Sema<'a>, ty: Type<'a>) -> Answer<'a
     let access = |field: &Decl<'a>| field.flags.get() & (DeclFlags::PRIVATE | DeclFlags::PROTECTED);
     let mut leading = Vec::new();
     add_leading_classes(sema, class, &mut leading)?;
-    let mut holders = usize::from(!fields.is_empty());
+    let mut classes_with_fields = usize::from(!fields.is_empty());
     for base in bases {
-        holders += usize::from(!classes::fields(sema, base.class)?.is_empty());
+        classes_with_fields += usize::from(!classes::fields(sema, base.class)?.is_empty());
     }
     let is_regular = |base: &Base<'a>| {
         !base.is_virtual
             && !leading.contains(&base.class)
             && bases.iter().filter(|other| other.class == base.class).count() == 1
     };
-    Ok(holders <= 1
+    Ok(classes_with_fields <= 1
         && !classes::is_polymorphic(sema, class)?
         && fields.iter().all(|field| access(field) == access(&fields[0]))
         && all(bases, |base| {
@@ -144,14 +139,10 @@ pub(crate) fn is_standard_layout<'a>(sema: &Sema<'a>, ty: Type<'a>) -> Answer<'a
 
 /// The classes of the members that start where the class does.
 fn add_leading_classes<'a>(sema: &Sema<'a>, class: Decl<'a>, leading: &mut Vec<Decl<'a>>) -> Answer<'a, ()> {
-    for &field in classes::fields(sema, class)?
-        .iter()
-        .take(if class.has(DeclFlags::UNION) { usize::MAX } else { 1 })
-    {
-        if let Some(member) = types::of_decl(sema, field)?
-            .innermost_element()
-            .class()
-            .filter(|member| !leading.contains(member))
+    let count = if class.has(DeclFlags::UNION) { usize::MAX } else { 1 };
+    for &field in classes::fields(sema, class)?.iter().take(count) {
+        if let Some(member) = types::of_decl(sema, field)?.innermost_element().class()
+            && !leading.contains(&member)
         {
             leading.push(member);
             add_leading_classes(sema, member, leading)?;
@@ -160,7 +151,7 @@ fn add_leading_classes<'a>(sema: &Sema<'a>, class: Decl<'a>, leading: &mut Vec<D
     Ok(())
 }
 
-/// A POD as C++03 has it, by Clang's reading of that for newer features.
+/// \[Clang\] Whether the class is a C++03 POD, whose tail padding the Itanium ABI does not reuse.
 pub(crate) fn is_pod_for_layout<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, bool> {
     if class.has(DeclFlags::CLOSURE)
         || !classes::bases(sema, class)?.is_empty()
@@ -168,17 +159,15 @@ pub(crate) fn is_pod_for_layout<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<
     {
         return Ok(false);
     }
-    let is_harmless = |function: Decl<'a>| {
+    let is_allowed = |function: Decl<'a>| {
         let is_special = function.name == Name::Constructor || special::special(sema, function)?.is_some();
-        let is_defaulted = decls::declarator(sema, function)?
-            .flags()
-            .intersects(DeclFlags::DEFAULTED | DeclFlags::DELETED);
+        let is_defaulted = is_defaulted_or_deleted(sema, function)?;
         Ok(!is_special
             || is_defaulted
                 && sema.dialect.abi_version > 15
                 && !(sema.is_cxx20() && function.name == Name::Constructor))
     };
-    let is_plain = |&field: &Decl<'a>| {
+    let is_pod_field = |&field: &Decl<'a>| {
         let ty = types::of_decl(sema, field)?.innermost_element();
         Ok(!field.has(DeclFlags::PRIVATE | DeclFlags::PROTECTED)
             && !ty.is_reference()
@@ -187,39 +176,40 @@ pub(crate) fn is_pod_for_layout<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<
     };
     let keys = [Key::Constructor, Key::Operator(Operator::Assign), Key::Destructor];
     Ok(
-        all(keys, |key| all(classes::own_functions(sema, class, key)?, is_harmless))?
-            && all(classes::fields(sema, class)?, is_plain)?,
+        all(keys, |key| all(classes::own_functions(sema, class, key)?, is_allowed))?
+            && all(classes::fields(sema, class)?, is_pod_field)?,
     )
 }
 
-/// \[basic.types\].
+/// Whether a constant expression can make an object of the type, \[basic.types.general\].
 pub(crate) fn is_literal_type<'a>(sema: &Sema<'a>, ty: Type<'a>) -> Answer<'a, bool> {
     let Some(class) = ty.innermost_element().class() else {
         return Ok(!ty.is_function());
     };
-    let is_not_constant = |&constructor: &Decl<'a>| {
+    let is_constexpr_non_copy = |&constructor: &Decl<'a>| {
+        use Special::{CopyConstructor, MoveConstructor};
+        // Parsing the declarator completes the flags.
         decls::suffix(sema, constructor)?;
-        Ok(!constructor.has(DeclFlags::CONSTEXPR)
-            || matches!(
+        Ok(constructor.has(DeclFlags::CONSTEXPR)
+            && !matches!(
                 special::special(sema, constructor)?,
-                Some(Special::CopyConstructor | Special::MoveConstructor)
+                Some(CopyConstructor | MoveConstructor)
             ))
     };
     Ok(is_trivially_destructible(sema, ty)?
         && (class.has(DeclFlags::CLOSURE)
             || is_aggregate(sema, types::class_type(sema, class))?
-            || !all(special::constructors(sema, class)?, is_not_constant)?))
+            || any(special::constructors(sema, class)?, is_constexpr_non_copy)?))
 }
 
 pub(crate) fn has_mutable_part<'a>(sema: &Sema<'a>, ty: Type<'a>) -> Answer<'a, bool> {
     let Some(class) = ty.innermost_element().class() else {
         return Ok(false);
     };
-    let is_fixed = |&field: &Decl<'a>| {
-        Ok(!field.has(DeclFlags::MUTABLE) && !has_mutable_part(sema, types::of_decl(sema, field)?)?)
-    };
-    let is_fixed_base = |base: &Base<'a>| Ok(!has_mutable_part(sema, types::class_type(sema, base.class))?);
-    Ok(!all(classes::fields(sema, class)?, is_fixed)? || !all(classes::bases(sema, class)?, is_fixed_base)?)
+    let in_field =
+        |&field: &Decl<'a>| Ok(field.has(DeclFlags::MUTABLE) || has_mutable_part(sema, types::of_decl(sema, field)?)?);
+    let in_base = |base: &Base<'a>| has_mutable_part(sema, types::class_type(sema, base.class));
+    Ok(any(classes::fields(sema, class)?, in_field)? || any(classes::bases(sema, class)?, in_base)?)
 }
 
 pub(crate) fn is_device_copyable<'a>(sema: &Sema<'a>, ty: Type<'a>, at: Pos) -> Answer<'a, bool> {
@@ -227,24 +217,19 @@ pub(crate) fn is_device_copyable<'a>(sema: &Sema<'a>, ty: Type<'a>, at: Pos) -> 
         return Ok(true);
     }
     // The SYCL specification names this trait as the way for a program to vouch for a type.
-    let site = Site { scope: sema.global, at };
-    match lookup::in_library(sema, "sycl", "is_device_copyable")? {
-        Some(template) => {
-            let answer =
-                templates::specialized_type(sema, TemplateName::Decl(template), &[Written::Arg(Arg::Type(ty))], site)?;
-            let Found::Decl(value) = lookup::qualified(
-                sema,
-                LookupContext::Type(answer),
-                Key::Identifier(sym::VALUE),
-                at,
-                LookupKind::Any,
-            )?
-            else {
-                return Ok(false);
-            };
-            Ok(variables::constant_value(sema, value)? == Some(Value::Integer(1)))
-        }
-        None => Ok(false),
+    let Some(template) = lookup::in_library(sema, "sycl", "is_device_copyable")? else {
+        return Ok(false);
+    };
+    let (written, site) = ([Written::Arg(Arg::Type(ty))], Site::new(sema.global, at));
+    let context = LookupContext::Type(templates::specialized_type(
+        sema,
+        TemplateName::Decl(template),
+        &written,
+        site,
+    )?);
+    match lookup::qualified(sema, context, Key::Identifier(sym::VALUE), at, LookupKind::Any)? {
+        Found::Decl(value) => Ok(variables::constant_value(sema, value)? == Some(Value::Integer(1))),
+        _ => Ok(false),
     }
 }
 
@@ -266,7 +251,7 @@ fn is_const_default_constructible<'a>(sema: &Sema<'a>, ty: Type<'a>) -> Answer<'
     };
     let fields = classes::fields(sema, class)?;
     Ok(!all(special::constructors(sema, class)?, is_defaulted)?
-        || class.has(DeclFlags::UNION) && !all(fields, |field| Ok(!has_value(field)?))?
+        || class.has(DeclFlags::UNION) && any(fields, has_value)?
         || all(fields, has_value)?
             && all(classes::bases(sema, class)?, |base| {
                 is_const_default_constructible(sema, types::class_type(sema, base.class))

@@ -1,7 +1,12 @@
-//! Defaulted comparisons, \[class.compare\].
+//! Defaulted comparisons, \[class.compare\]: the implicit `==`, when one is deleted, and the result of `<=>`.
+//!
+//! ```cpp
+//! #include <compare>
+//! struct A { int n; float x; auto operator<=>(const A &) const = default; };  // a partial ordering, and an `==`
+//! ```
 
 use usn_base::{Code, Operator};
-use usn_model::{Answer, Builtin, Decl, DeclFlags, FunctionType, Name, Quals, Type, attempt};
+use usn_model::{Answer, Builtin, Decl, DeclFlags, Expr, FunctionType, Name, Quals, Type, attempt};
 use usn_syntax::index::Key;
 
 use super::implicit;
@@ -13,7 +18,7 @@ use crate::{decls, expr, functions, lookup, types};
 /// From the strongest to the weakest.
 const CATEGORIES: [&str; 3] = ["strong_ordering", "weak_ordering", "partial_ordering"];
 
-/// The `==` that a defaulted `<=>` brings along, if the class declares none.
+/// The `==` that a defaulted `<=>` declares implicitly, if the class declares none, \[class.compare.default\].
 pub(crate) fn implicit_equality<'a>(sema: &Sema<'a>, body: &'a ClassBody<'a>) -> Answer<'a, Option<Decl<'a>>> {
     let named = |operator| body.index.named(Key::Operator(operator));
     if named(Operator::Equal).next().is_some()
@@ -22,18 +27,9 @@ pub(crate) fn implicit_equality<'a>(sema: &Sema<'a>, body: &'a ClassBody<'a>) ->
         return Ok(None);
     }
     let declare = || {
-        let other = sema
-            .store
-            .lvalue_reference(sema.store.qualified(types::class_type(sema, body.class), Quals::CONST));
-        let flags = DeclFlags::IMPLICIT | DeclFlags::DEFAULTED | DeclFlags::INLINE | DeclFlags::CONSTEXPR;
-        let function = implicit::implicit_function(
-            sema,
-            Name::Operator(Operator::Equal),
-            body.scope(),
-            sema.builtin(Builtin::Bool),
-            &[other],
-            flags,
-        );
+        let other = sema.const_reference(types::class_type(sema, body.class));
+        let (name, result) = (Name::Operator(Operator::Equal), sema.builtin(Builtin::Bool));
+        let function = implicit::implicit_function(sema, name, body.scope(), result, &[other], implicit::IMPLICIT);
         sema.info(function).signature.set(sema.alloc(FunctionType {
             quals: Quals::CONST,
             ..*functions::signature(sema, function)?
@@ -48,27 +44,17 @@ pub(super) fn is_deleted_equality<'a>(sema: &Sema<'a>, function: Decl<'a>) -> An
     if function.name != Name::Operator(Operator::Equal) || !function.has(DeclFlags::DEFAULTED) {
         return Ok(false);
     }
-    let other = functions::signature(sema, function)?.parameters.first();
-    let Some(class) = other.and_then(|other| other.without_reference().class()) else {
+    let Some(class) = compared_class(sema, function)? else {
         return Ok(false);
     };
     let compare = || {
-        let site = Site {
-            scope: implicit::member_scope(sema, class)?,
-            at: function.at,
-        };
-        for part in classes::bases(sema, class)?
-            .iter()
-            .map(|base| base.class)
-            .chain(classes::fields(sema, class)?.iter().copied())
-        {
+        let site = Site::new(implicit::member_scope(sema, class)?, function.at);
+        for part in subobjects(sema, class)? {
             let ty = types::of_decl(sema, part)?.innermost_element();
             if ty.is_reference() {
                 return sema.ill(part.at, "the reference `{}` is not compared", part);
             }
-            let constant = sema.store.lvalue_reference(sema.store.qualified(ty, Quals::CONST));
-            let operand = Operand::Expr(value::opaque(sema, constant, site.at));
-            expr::binary(sema, Operator::Equal, operand, operand, site)?;
+            compare_constants(sema, Operator::Equal, ty, site)?;
         }
         Ok(())
     };
@@ -76,17 +62,10 @@ pub(super) fn is_deleted_equality<'a>(sema: &Sema<'a>, function: Decl<'a>) -> An
     sema.special.deleted_equalities.get(function, || Ok(false), compute)
 }
 
-/// The result of a defaulted `<=>`: the weakest that its subobjects give.
+/// The result of a defaulted `<=>`: the weakest that its subobjects give, \[class.spaceship\].
 pub(crate) fn comparison_category<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Type<'a>> {
-    let site = Site {
-        scope: sema.info(function).scope,
-        at: function.at,
-    };
-    let Some(class) = functions::signature(sema, function)?
-        .parameters
-        .first()
-        .and_then(|other| other.without_reference().class())
-    else {
+    let site = sema.site_of(function);
+    let Some(class) = compared_class(sema, function)? else {
         return sema.gap(site.at, "the result of a defaulted `{}` is not deduced", function);
     };
     let mut categories = Few::new();
@@ -97,26 +76,35 @@ pub(crate) fn comparison_category<'a>(sema: &Sema<'a>, function: Decl<'a>) -> An
         categories.push(types::of_decl(sema, category)?);
     }
     let mut weakest = 0;
-    for part in classes::bases(sema, class)?
-        .iter()
-        .map(|base| base.class)
-        .chain(classes::fields(sema, class)?.iter().copied())
-    {
-        let operand = Operand::Expr(value::opaque(
-            sema,
-            sema.store.lvalue_reference(
-                sema.store
-                    .qualified(types::of_decl(sema, part)?.innermost_element(), Quals::CONST),
-            ),
-            site.at,
-        ));
-        let result = expr::binary(sema, Operator::Spaceship, operand, operand, site)?
-            .ty
-            .bare();
+    for part in subobjects(sema, class)? {
+        let ty = types::of_decl(sema, part)?.innermost_element();
+        let result = compare_constants(sema, Operator::Spaceship, ty, site)?.ty.bare();
         let Some(rank) = categories.iter().position(|&category| category == result) else {
             return sema.ill(site.at, "`{}` is no comparison category", result);
         };
         weakest = weakest.max(rank);
     }
     Ok(categories[weakest])
+}
+
+fn compared_class<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Option<Decl<'a>>> {
+    let first = functions::signature(sema, function)?.parameters.first();
+    Ok(first.and_then(|first| first.without_reference().class()))
+}
+
+/// The direct bases, then the fields.
+fn subobjects<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, impl Iterator<Item = Decl<'a>> + use<'a>> {
+    let bases = classes::bases(sema, class)?.iter().map(|base| base.class);
+    Ok(bases.chain(classes::fields(sema, class)?.iter().copied()))
+}
+
+/// Compares two `const` lvalues of a type.
+fn compare_constants<'a>(
+    sema: &Sema<'a>,
+    operator: Operator,
+    ty: Type<'a>,
+    site: Site<'a>,
+) -> Answer<'a, &'a Expr<'a>> {
+    let operand = Operand::Expr(value::opaque(sema, sema.const_reference(ty), site.at));
+    expr::binary(sema, operator, operand, operand, site)
 }

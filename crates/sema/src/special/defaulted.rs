@@ -1,4 +1,10 @@
-//! What a defaulted special member does to each subobject, and so whether it is deleted or trivial.
+//! What a defaulted special member does to each subobject, and so whether it is deleted or trivial,
+//! \[class.default.ctor\], \[class.copy.ctor\], \[class.copy.assign\] and \[class.dtor\].
+//!
+//! ```cpp
+//! struct A { A(); };
+//! union U { A a; }; union V { A a; int n = 0; };  // the default constructor of `U` is deleted, and that of `V` is not
+//! ```
 
 use usn_base::Operator;
 use usn_model::{Answer, Decl, DeclFlags, Expr, ExprKind, Exprs, Quals, Type, TypeKind, attempt};
@@ -6,7 +12,7 @@ use usn_syntax::index::Key;
 
 use super::comparisons;
 use super::implicit::{self, Special};
-use crate::context::{Few, Sema, Site, Source};
+use crate::context::{Few, Sema, Site, Source, all};
 use crate::init::{self, Style};
 use crate::value::{self, Operand};
 use crate::{classes, decls, expr, functions, properties, types, variables};
@@ -15,7 +21,7 @@ use crate::{classes, decls, expr, functions, properties, types, variables};
 /// For a destructor that is not defaulted, it is what follows the body.
 pub(crate) fn subobject_operations<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Exprs<'a>> {
     // An inherited constructor does what a default one would, to all but the base that it comes from.
-    let (special, origin) = match sema.info(function).source {
+    let (special, inherited_from) = match sema.info(function).source {
         Source::Inherited(base) => (Some(Special::DefaultConstructor), base.class()),
         _ => (implicit::special(sema, function)?, None),
     };
@@ -23,45 +29,29 @@ pub(crate) fn subobject_operations<'a>(sema: &Sema<'a>, function: Decl<'a>) -> A
         return Ok(&[]);
     };
     let collect = || {
-        let site = Site {
-            scope: implicit::member_scope(sema, class)?,
-            at: function.at,
-        };
-        let source = functions::signature(sema, function)?
-            .parameters
-            .first()
-            .copied()
-            .filter(|_| special != Special::DefaultConstructor);
+        let site = Site::new(implicit::member_scope(sema, class)?, function.at);
+        let parameters = functions::signature(sema, function)?.parameters;
+        let is_default = special == Special::DefaultConstructor;
+        let source = parameters.first().copied().filter(|_| !is_default);
         let mut operations = Few::new();
-        for base in handled_bases(sema, class, special)?
-            .into_iter()
-            .filter(|&base| Some(base) != origin)
-        {
-            operations.extend(subobject_operation(
-                sema,
-                special,
-                types::class_type(sema, base),
-                source,
-                site,
-            )?);
+        for base in handled_bases(sema, class, special)? {
+            if Some(base) != inherited_from {
+                let ty = types::class_type(sema, base);
+                operations.extend(subobject_operation(sema, special, ty, source, site)?);
+            }
         }
         let fields = classes::fields(sema, class)?;
         let mut has_default = false;
-        for &field in fields.iter().filter(|_| special == Special::DefaultConstructor) {
+        for &field in fields.iter().filter(|_| is_default) {
             has_default |= variables::initial_syntax(sema, field)?.is_some();
         }
         for &field in fields {
             let ty = types::of_decl(sema, field)?;
-            if special == Special::DefaultConstructor && variables::initial_syntax(sema, field)?.is_some() {
+            let source = source.map(|source| source_of(sema, field, source));
+            if is_default && variables::initial_syntax(sema, field)?.is_some() {
                 operations.push(value::typed(sema, ExprKind::Default(field), ty, site.at));
             } else if !(has_default && class.has(DeclFlags::UNION))
-                && let Some(operation) = subobject_operation(
-                    sema,
-                    special,
-                    ty.innermost_element(),
-                    source.map(|source| source_of(sema, field, source)),
-                    site,
-                )?
+                && let Some(operation) = subobject_operation(sema, special, ty.innermost_element(), source, site)?
             {
                 if class.has(DeclFlags::UNION)
                     && function.has(DeclFlags::DEFAULTED)
@@ -74,14 +64,12 @@ pub(crate) fn subobject_operations<'a>(sema: &Sema<'a>, function: Decl<'a>) -> A
         }
         Ok(sema.slice(&operations))
     };
-    sema.special.operations.get(
-        function,
-        || Ok(&[]),
-        || sema.substituting(function, function.at, collect),
-    )
+    let compute = || sema.substituting(function, function.at, collect);
+    sema.special.operations.get(function, || Ok(&[]), compute)
 }
 
-/// The direct ones; but it is the complete object that constructs and destroys all virtual ones, \[special\].
+/// The bases that a special member acts on: the direct ones, and for a constructor or a destructor the virtual ones
+/// too, unless the class is abstract, \[special\].
 pub(crate) fn handled_bases<'a>(sema: &Sema<'a>, class: Decl<'a>, special: Special) -> Answer<'a, Few<Decl<'a>>> {
     let mut bases = Few::from_slice(classes::bases(sema, class)?);
     if !matches!(special, Special::CopyAssignment | Special::MoveAssignment) {
@@ -90,7 +78,7 @@ pub(crate) fn handled_bases<'a>(sema: &Sema<'a>, class: Decl<'a>, special: Speci
                 classes::bases(sema, base.class)?
                     .iter()
                     .copied()
-                    .filter(|inner| inner.is_virtual),
+                    .filter(|it| it.is_virtual),
             );
         }
         if bases.iter().any(|base| base.is_virtual) && classes::is_abstract(sema, types::class_type(sema, class))? {
@@ -138,34 +126,25 @@ fn subobject_operation<'a>(
     }
     let from = source.map(|source| {
         let member = sema.store.qualified(ty, source.without_reference().quals);
-        Operand::Expr(value::opaque(
-            sema,
-            if source.is_lvalue_reference() {
-                sema.store.lvalue_reference(member)
-            } else {
-                sema.store.rvalue_reference(member)
-            },
-            site.at,
-        ))
+        let reference = if source.is_lvalue_reference() {
+            sema.store.lvalue_reference(member)
+        } else {
+            sema.store.rvalue_reference(member)
+        };
+        Operand::Expr(value::opaque(sema, reference, site.at))
     });
     if source.is_some_and(|source| source.without_reference().quals.contains(Quals::CONST))
         && copies_only_mutable(sema, class, special)?
     {
-        return sema.gap(
-            site.at,
-            "an implicit copy of what holds `{}`, which cannot be copied from a constant, is not supported",
-            class,
-        );
+        let message = "an implicit copy of what holds `{}`, which cannot be copied from a constant, is not supported";
+        return sema.gap(site.at, message, class);
     }
     Ok(Some(match (special, from) {
         (Special::Destructor, _) => implicit::destruction(sema, class, site)?,
-        (Special::CopyAssignment | Special::MoveAssignment, Some(from)) => expr::binary(
-            sema,
-            Operator::Assign,
-            Operand::Expr(value::opaque(sema, sema.store.lvalue_reference(ty), site.at)),
-            from,
-            site,
-        )?,
+        (Special::CopyAssignment | Special::MoveAssignment, Some(from)) => {
+            let target = value::opaque(sema, sema.store.lvalue_reference(ty), site.at);
+            expr::binary(sema, Operator::Assign, Operand::Expr(target), from, site)?
+        }
         _ => init::construct(sema, ty, from.as_slice(), Style::Direct, site)?,
     }))
 }
@@ -183,15 +162,11 @@ fn copies_only_mutable<'a>(sema: &Sema<'a>, class: Decl<'a>, special: Special) -
             sources.extend(functions::signature(sema, function)?.parameters.first().copied());
         }
     }
-    let is_mutable = |source: &Type<'a>| {
-        source
-            .referent()
-            .is_some_and(|object| !object.quals.contains(Quals::CONST))
-    };
+    let is_mutable = |source: &Type<'a>| source.referent().is_some_and(|it| !it.quals.contains(Quals::CONST));
     Ok(!sources.is_empty() && sources.iter().all(is_mutable))
 }
 
-/// It is defaulted, or is an inherited constructor.
+/// Whether the function is defaulted, or is an inherited constructor.
 pub(crate) fn is_defined_by_language<'a>(sema: &Sema<'a>, function: Decl<'a>) -> bool {
     function.has(DeclFlags::DEFAULTED) || matches!(sema.info(function).source, Source::Inherited(_))
 }
@@ -203,7 +178,7 @@ pub(crate) fn is_deleted<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, 
         || is_defined_by_language(sema, function) && attempt(subobject_operations(sema, function))?.is_none())
 }
 
-/// A deleted function counts as trivial.
+/// Whether the function is a trivial special member. A deleted one counts as trivial.
 pub(crate) fn is_trivial<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, bool> {
     sema.special.trivial.get_reentrant(function, || {
         let (Some(class), Some(special)) = (function.class(), implicit::special(sema, function)?) else {
@@ -226,11 +201,6 @@ pub(crate) fn is_trivial<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, 
         let Some(operations) = attempt(subobject_operations(sema, function))? else {
             return Ok(!class.has(DeclFlags::UNION));
         };
-        for operation in operations {
-            if !functions::is_trivial_expr(sema, operation)? {
-                return Ok(false);
-            }
-        }
-        Ok(true)
+        all(operations, |operation| functions::is_trivial_expr(sema, operation))
     })
 }

@@ -1,15 +1,21 @@
 //! Special member functions, \[special\]: which they are, and those that the language declares.
+//!
+//! ```cpp
+//! struct A { A(A &&); };  // its copies are deleted, and it has no move assignment or default constructor
+//! ```
 
 use usn_base::Operator;
 use usn_model::{
     Answer, Builtin, Convention, Decl, DeclFlags, DeclKind, Expr, ExprKind, FunctionType, Name, Quals, Reference,
     Throwing, Type, TypeKind,
 };
+use usn_syntax::ast::visit::Visitor as _;
 use usn_syntax::index::{EntryKind, Key};
 
 use crate::context::{Few, Scope, Sema, Site, Source};
 use crate::lookup::{self, LookupContext};
-use crate::{classes, constraints, decls, functions, lambdas, templates, types, value};
+use crate::templates::{self, Packs};
+use crate::{classes, constraints, decls, functions, lambdas, types, value};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum Special {
@@ -21,7 +27,7 @@ pub(crate) enum Special {
     Destructor,
 }
 
-const IMPLICIT: DeclFlags = DeclFlags::IMPLICIT
+pub(super) const IMPLICIT: DeclFlags = DeclFlags::IMPLICIT
     .union(DeclFlags::DEFAULTED)
     .union(DeclFlags::INLINE)
     .union(DeclFlags::CONSTEXPR);
@@ -36,16 +42,15 @@ pub(crate) fn implicit_function<'a>(
     flags: DeclFlags,
 ) -> Decl<'a> {
     let function = sema.declare(DeclKind::Function, name, scope.owner.at, flags, scope, Source::Implicit);
-    let (quals, reference, throwing, convention) =
-        (Quals::empty(), Reference::None, Throwing::May, Convention::Default);
+
     sema.info(function).signature.set(sema.alloc(FunctionType {
         result,
         parameters: sema.slice(parameters),
         is_variadic: false,
-        quals,
-        reference,
-        throwing,
-        convention,
+        quals: Quals::empty(),
+        reference: Reference::None,
+        throwing: Throwing::May,
+        convention: Convention::Default,
         is_noreturn: false,
     }));
     function
@@ -60,6 +65,7 @@ pub(crate) fn member_scope<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, S
     }
 }
 
+/// Which special member a function is, if any.
 pub(crate) fn special<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Option<Special>> {
     sema.step(function.at)?;
     let is_constructor = match function.name {
@@ -72,18 +78,17 @@ pub(crate) fn special<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Opt
         Name::Operator(Operator::Assign) => false,
         _ => return Ok(None),
     };
-    let first = functions::signature(sema, function)?
-        .parameters
-        .first()
-        .filter(|first| first.without_reference().class() == function.class());
-    Ok(first.map(
-        |first| match (is_constructor, matches!(first.kind, TypeKind::RvalueReference(_))) {
-            (true, false) => Special::CopyConstructor,
-            (true, true) => Special::MoveConstructor,
-            (false, false) => Special::CopyAssignment,
-            (false, true) => Special::MoveAssignment,
-        },
-    ))
+    let first = functions::signature(sema, function)?.parameters.first();
+    let Some(first) = first.filter(|first| first.without_reference().class() == function.class()) else {
+        return Ok(None);
+    };
+    let is_move = matches!(first.kind, TypeKind::RvalueReference(_));
+    Ok(Some(match (is_constructor, is_move) {
+        (true, false) => Special::CopyConstructor,
+        (true, true) => Special::MoveConstructor,
+        (false, false) => Special::CopyAssignment,
+        (false, true) => Special::MoveAssignment,
+    }))
 }
 
 /// The implicit copy and move constructors, or assignments, \[class.copy.ctor\] and \[class.copy.assign\].
@@ -103,35 +108,18 @@ fn implicit_copies<'a>(sema: &Sema<'a>, class: Decl<'a>, is_constructor: bool) -
             Special::CopyAssignment,
         ),
     };
-    let is_frozen =
+    let is_unassignable =
         !is_constructor && class.has(DeclFlags::CLOSURE) && !(sema.is_cxx20() && lambdas::is_captureless(sema, class));
+    let declare = |parameter, flags| implicit_function(sema, name, scope, result, &[parameter], flags);
     let mut functions = Few::new();
     if !declared.contains(&copy) {
-        let is_deleted =
-            is_frozen || declared.contains(&Special::MoveConstructor) || declared.contains(&Special::MoveAssignment);
-        let flags = if is_deleted {
-            IMPLICIT | DeclFlags::DELETED
-        } else {
-            IMPLICIT
-        };
-        functions.push(implicit_function(
-            sema,
-            name,
-            scope,
-            result,
-            &[sema.store.lvalue_reference(sema.store.qualified(ty, Quals::CONST))],
-            flags,
-        ));
+        let has_move = declared.contains(&Special::MoveConstructor) || declared.contains(&Special::MoveAssignment);
+        let mut flags = IMPLICIT;
+        flags.set(DeclFlags::DELETED, is_unassignable || has_move);
+        functions.push(declare(sema.const_reference(ty), flags));
     }
-    if declared.is_empty() && !is_frozen {
-        functions.push(implicit_function(
-            sema,
-            name,
-            scope,
-            result,
-            &[sema.store.rvalue_reference(ty)],
-            IMPLICIT,
-        ));
+    if declared.is_empty() && !is_unassignable {
+        functions.push(declare(sema.store.rvalue_reference(ty), IMPLICIT));
     }
     Ok(functions)
 }
@@ -142,7 +130,8 @@ pub(crate) fn implicit_assignments<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answ
         .get_reentrant(class, || Ok(sema.slice(&implicit_copies(sema, class, false)?)))
 }
 
-/// Declared, implicit and inherited ones. An inherited one is still its base's; see [`Self::own_constructor`].
+/// A class's declared, implicit and inherited constructors. An inherited one is still its base's; see
+/// [`own_constructor`].
 pub(crate) fn constructors<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, &'a [Decl<'a>]> {
     sema.special.constructors.get_reentrant(class, || {
         let scope = member_scope(sema, class)?;
@@ -155,18 +144,12 @@ pub(crate) fn constructors<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, &
             inherited.extend(
                 constructors(sema, base)?
                     .iter()
-                    .filter(|constructor| !constructor.has(DeclFlags::IMPLICIT)),
+                    .filter(|it| !it.has(DeclFlags::IMPLICIT)),
             );
         }
         if needs_default {
-            functions.push(implicit_function(
-                sema,
-                Name::Constructor,
-                scope,
-                sema.builtin(Builtin::Void),
-                &[],
-                IMPLICIT,
-            ));
+            let void = sema.builtin(Builtin::Void);
+            functions.push(implicit_function(sema, Name::Constructor, scope, void, &[], IMPLICIT));
         }
         functions.append(&mut inherited);
         Ok(sema.slice(&functions))
@@ -175,7 +158,6 @@ pub(crate) fn constructors<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, &
 
 /// The bases that `using Base::Base` names.
 pub(crate) fn inherited_from<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, Few<Decl<'a>>> {
-    use usn_syntax::ast::visit::Visitor as _;
     let mut bases = Few::new();
     let Some(body) = classes::class_body(sema, class)?.filter(|body| body.tag.bases.is_some()) else {
         return Ok(bases);
@@ -191,13 +173,8 @@ pub(crate) fn inherited_from<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a,
         let Some(qualifier) = using.name.qualifier else {
             continue;
         };
-        for scope in templates::element_scopes(
-            sema,
-            using.is_expansion,
-            |packs| packs.name(using.name),
-            qualifier.span,
-            body.scope(),
-        )? {
+        let visit = |packs: &mut Packs| packs.name(using.name);
+        for scope in templates::element_scopes(sema, using.is_expansion, visit, qualifier.span, body.scope())? {
             if let LookupContext::Type(ty) = lookup::context_of(sema, qualifier, scope)? {
                 bases.extend(ty.class());
             }
@@ -206,7 +183,7 @@ pub(crate) fn inherited_from<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a,
     Ok(bases)
 }
 
-/// The constructor of `class` that stands for one that it may have inherited.
+/// The constructor of `class` that stands for one that it may have inherited, \[class.inhctor.init\].
 pub(crate) fn own_constructor<'a>(sema: &Sema<'a>, class: Decl<'a>, constructor: Decl<'a>) -> Answer<'a, Decl<'a>> {
     let Some(origin) = constructor.class().filter(|&origin| origin != class) else {
         return Ok(constructor);
@@ -214,19 +191,15 @@ pub(crate) fn own_constructor<'a>(sema: &Sema<'a>, class: Decl<'a>, constructor:
     sema.special.inherited.get_reentrant((class, constructor), || {
         let direct = classes::base_path(sema, class, origin, class.at)?[0];
         let flags = DeclFlags::IMPLICIT | DeclFlags::INLINE | (constructor.flags.get() & DeclFlags::CONSTEXPR);
-        let own = sema.declare(
-            DeclKind::Function,
-            Name::Constructor,
-            class.at,
-            flags,
-            member_scope(sema, class)?,
-            Source::Inherited(own_constructor(sema, direct, constructor)?),
-        );
+        let scope = member_scope(sema, class)?;
+        let source = Source::Inherited(own_constructor(sema, direct, constructor)?);
+        let own = sema.declare(DeclKind::Function, Name::Constructor, class.at, flags, scope, source);
         sema.info(own).signature.set(functions::signature(sema, constructor)?);
         Ok(own)
     })
 }
 
+/// The selected destructor, \[class.dtor\], or else an implicit one.
 pub(crate) fn destructor<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, Decl<'a>> {
     sema.special.destructors.get_reentrant(class, || {
         let mut chosen = None;
@@ -239,19 +212,11 @@ pub(crate) fn destructor<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, Dec
                 chosen = Some(destructor);
             }
         }
-        chosen.map_or_else(
-            || {
-                Ok(implicit_function(
-                    sema,
-                    Name::Destructor,
-                    member_scope(sema, class)?,
-                    sema.builtin(Builtin::Void),
-                    &[],
-                    IMPLICIT,
-                ))
-            },
-            Ok,
-        )
+        if let Some(destructor) = chosen {
+            return Ok(destructor);
+        }
+        let (scope, void) = (member_scope(sema, class)?, sema.builtin(Builtin::Void));
+        Ok(implicit_function(sema, Name::Destructor, scope, void, &[], IMPLICIT))
     })
 }
 
@@ -259,10 +224,6 @@ pub(crate) fn destructor<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, Dec
 pub(crate) fn destruction<'a>(sema: &Sema<'a>, class: Decl<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
     let destructor = destructor(sema, class)?;
     functions::check_usable(sema, destructor, None, site)?;
-    Ok(value::typed(
-        sema,
-        ExprKind::Uses(destructor),
-        sema.builtin(Builtin::Void),
-        site.at,
-    ))
+    let void = sema.builtin(Builtin::Void);
+    Ok(value::typed(sema, ExprKind::Uses(destructor), void, site.at))
 }

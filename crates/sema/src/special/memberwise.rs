@@ -1,11 +1,16 @@
 //! What defaulted copies and comparisons do for each subobject, spelled out for constant evaluation,
 //! \[class.copy.ctor\], \[class.copy.assign\] and \[class.compare.default\].
+//!
+//! ```cpp
+//! struct A { int n[2]; bool operator==(const A &) const = default; };
+//! static_assert(A{1, 2} != A{1, 3});  // compares `n[0]`, then `n[1]`
+//! ```
 
 use usn_base::Operator;
 use usn_model::{Answer, Bound, Conversion, Decl, DeclFlags, Expr, ExprKind, Exprs, MemberInit, Name, TypeKind};
 
 use super::{defaulted, implicit};
-use crate::context::{Few, Sema, Site};
+use crate::context::{Few, Sema, Site, all};
 use crate::init::{self, Style};
 use crate::value::{self, Operand};
 use crate::{classes, expr, functions, properties, types};
@@ -13,6 +18,7 @@ use crate::{classes, expr, functions, properties, types};
 /// The most elements that are spelled out for one array.
 const ELEMENT_LIMIT: u64 = 1 << 16;
 
+/// The body of a defaulted assignment or comparison: an expression for each subobject.
 pub(crate) fn memberwise_steps<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Exprs<'a>> {
     sema.special.steps.get_reentrant(function, || {
         sema.instantiating(function, || spell_steps(sema, function))
@@ -40,28 +46,17 @@ pub(crate) fn is_constexpr<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a
         Name::Operator(_) => memberwise_steps(sema, function)?.into(),
         _ => Few::new(),
     };
-    let site = Site {
-        scope: implicit::member_scope(sema, class)?,
-        at: function.at,
-    };
-    steps
-        .into_iter()
-        .try_fold(true, |so_far, step| Ok(so_far && is_constexpr_step(sema, step, site)?))
+    let site = Site::new(implicit::member_scope(sema, class)?, function.at);
+    all(steps, |step| is_constexpr_step(sema, step, site))
 }
 
 fn is_constexpr_step<'a>(sema: &Sema<'a>, step: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, bool> {
     match step.kind {
-        ExprKind::Call { function, .. }
-        | ExprKind::Construct {
-            constructor: function, ..
-        } => is_constexpr(sema, function),
-        ExprKind::Aggregate {
-            elements: &[element, ..],
-            ..
+        ExprKind::Call { function, .. } => is_constexpr(sema, function),
+        ExprKind::Construct { constructor, .. } => is_constexpr(sema, constructor),
+        ExprKind::Aggregate { elements, filler } if let Some(first) = elements.first().copied().or(filler) => {
+            is_constexpr_step(sema, first, site)
         }
-        | ExprKind::Aggregate {
-            filler: Some(element), ..
-        } => is_constexpr_step(sema, element, site),
         ExprKind::Convert(Conversion::Load, array) if array.ty.is_array() => {
             is_constexpr_step(sema, element_copy(sema, array, site)?, site)
         }
@@ -72,26 +67,17 @@ fn is_constexpr_step<'a>(sema: &Sema<'a>, step: &'a Expr<'a>, site: Site<'a>) ->
 
 fn spell_steps<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Exprs<'a>> {
     let at = function.at;
-    let unknown = || {
-        sema.gap(
-            at,
-            "the defaulted `{}` is not supported in a constant expression",
-            function,
-        )
-    };
+    let message = "the defaulted `{}` is not supported in a constant expression";
+    let unknown = || sema.gap(at, message, function);
     let mut operands = Few::new();
     if let Some(class) = function.class().filter(|_| function.is_method()) {
-        let ty = sema.store.qualified(
-            types::class_type(sema, class),
-            functions::signature(sema, function)?.quals,
-        );
+        let unqualified = types::class_type(sema, class);
+        let ty = sema
+            .store
+            .qualified(unqualified, functions::signature(sema, function)?.quals);
         let this = value::typed(sema, ExprKind::This, sema.store.pointer(ty), at);
-        operands.push(value::typed(
-            sema,
-            ExprKind::Dereference(this),
-            sema.store.lvalue_reference(ty),
-            at,
-        ));
+        let object = sema.store.lvalue_reference(ty);
+        operands.push(value::typed(sema, ExprKind::Dereference(this), object, at));
     }
     for &parameter in functions::parameters(sema, function)? {
         let ty = types::of_decl(sema, parameter)?;
@@ -106,10 +92,7 @@ fn spell_steps<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Exprs<'a>>
         return unknown();
     };
     let Some(class) = left.ty.class() else { return unknown() };
-    let site = Site {
-        scope: implicit::member_scope(sema, class)?,
-        at,
-    };
+    let site = Site::new(implicit::member_scope(sema, class)?, at);
     match operator {
         Operator::Assign if defaulted::is_trivial(sema, function)? => {
             let value = value::convert(sema, Conversion::Load, right, right.ty.bare());
@@ -137,13 +120,8 @@ fn spell_steps<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Exprs<'a>>
         .iter()
         .filter(|it| it.name != Name::Unnamed || it.has(DeclFlags::ANONYMOUS))
     {
-        add_steps(
-            sema,
-            operator,
-            [expr::field_of(sema, left, field)?, expr::field_of(sema, right, field)?],
-            site,
-            &mut steps,
-        )?;
+        let pair = [expr::field_of(sema, left, field)?, expr::field_of(sema, right, field)?];
+        add_steps(sema, operator, pair, site, &mut steps)?;
     }
     Ok(sema.slice(&steps))
 }
@@ -170,38 +148,32 @@ fn add_steps<'a>(
     Ok(())
 }
 
-/// A defaulted constructor copies an array as a whole, unless its elements have a constructor to run.
+/// The member initializers of a defaulted constructor, with an array of classes copied element by element.
 pub(crate) fn with_elements_copied<'a>(
     sema: &Sema<'a>,
     constructor: Decl<'a>,
     members: &'a [MemberInit<'a>],
 ) -> Answer<'a, &'a [MemberInit<'a>]> {
     let source = |member: &MemberInit<'a>| match *member {
-        MemberInit::Field(
-            path,
-            &Expr {
-                kind: ExprKind::Convert(Conversion::Load, array),
-                ty,
-                ..
-            },
-        ) if ty.is_array() && ty.innermost_element().is_class() => Some((path, array)),
+        MemberInit::Field(path, value)
+            if let ExprKind::Convert(Conversion::Load, array) = value.kind
+                && value.ty.is_array()
+                && value.ty.innermost_element().is_class() =>
+        {
+            Some((path, array))
+        }
         _ => None,
     };
-    let Some(class) = constructor
-        .class()
-        .filter(|_| members.iter().any(|member| source(member).is_some()))
-    else {
+    let has_array = members.iter().any(|member| source(member).is_some());
+    let Some(class) = constructor.class().filter(|_| has_array) else {
         return Ok(members);
     };
-    let site = Site {
-        scope: implicit::member_scope(sema, class)?,
-        at: constructor.at,
-    };
+    let site = Site::new(implicit::member_scope(sema, class)?, constructor.at);
     let spelled = members.iter().map(|member| match source(member) {
         Some((path, array)) => Ok(MemberInit::Field(path, copy_of(sema, array, site)?)),
         None => Ok(*member),
     });
-    Ok(sema.slice(&spelled.collect::<Answer<Few<_>>>()?))
+    sema.try_slice(spelled)
 }
 
 /// What copying an array does to each innermost element.
@@ -210,61 +182,36 @@ pub(crate) fn element_copy<'a>(sema: &Sema<'a>, array: &'a Expr<'a>, site: Site<
         ty: array.ty.innermost_element(),
         ..*array
     });
-    init::initialize(
-        sema,
-        sema.store.unqualified(innermost.ty),
-        Operand::Expr(innermost),
-        Style::Direct,
-        site,
-    )
+    let ty = sema.store.unqualified(innermost.ty);
+    init::initialize(sema, ty, Operand::Expr(innermost), Style::Direct, site)
 }
 
 fn copy_of<'a>(sema: &Sema<'a>, source: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
     let (ty, one) = (sema.store.unqualified(source.ty), element_copy(sema, source, site)?);
+    let aggregate = |elements, filler| value::typed(sema, ExprKind::Aggregate { elements, filler }, ty, site.at);
     match one.kind {
         _ if !ty.is_array() => Ok(one),
         ExprKind::Construct { constructor, .. } if constructor.has(DeclFlags::CONSTEXPR) => {
-            let copies = elements(sema, source, site)?
-                .into_iter()
-                .map(|element| copy_of(sema, element, site));
-            let elements = sema.slice(&copies.collect::<Answer<Vec<_>>>()?);
-            Ok(value::typed(
-                sema,
-                ExprKind::Aggregate { elements, filler: None },
-                ty,
-                site.at,
-            ))
+            let sources = elements(sema, source, site)?;
+            let copies = sema.try_slice(sources.into_iter().map(|it| copy_of(sema, it, site)))?;
+            Ok(aggregate(copies, None))
         }
         // No evaluation gets past the first element.
-        ExprKind::Construct { .. } => Ok(value::typed(
-            sema,
-            ExprKind::Aggregate {
-                elements: &[],
-                filler: Some(one),
-            },
-            ty,
-            site.at,
-        )),
+        ExprKind::Construct { .. } => Ok(aggregate(&[], Some(one))),
         _ => Ok(value::convert(sema, Conversion::Load, source, ty)),
     }
 }
 
-/// Each has the value category of the array.
+/// The elements of an array, each with its value category.
 fn elements<'a>(sema: &Sema<'a>, array: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, Vec<&'a Expr<'a>>> {
     let TypeKind::Array(_, Bound::Fixed(length @ ..=ELEMENT_LIMIT)) = array.ty.kind else {
-        return sema.gap(
-            site.at,
-            "`{}` is too long to be copied or compared element by element",
-            array.ty,
-        );
+        let message = "`{}` is too long to be copied or compared element by element";
+        return sema.gap(site.at, message, array.ty);
     };
     let element = |index: u64| {
         let index = Operand::Expr(value::integer(sema, sema.size_type(), index.into(), site.at));
-        Ok(value::with_category(
-            sema,
-            expr::binary(sema, Operator::Index, Operand::Expr(array), index, site)?,
-            array.category,
-        ))
+        let element = expr::binary(sema, Operator::Index, Operand::Expr(array), index, site)?;
+        Ok(value::with_category(sema, element, array.category))
     };
     (0..length).map(element).collect()
 }

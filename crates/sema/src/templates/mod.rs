@@ -1,6 +1,7 @@
 //! Templates, \[temp\]: their parameters, arguments, packs and specializations.
 
 mod arguments;
+mod checking;
 mod packs;
 mod parameters;
 mod specialization;
@@ -10,9 +11,9 @@ use usn_model::{Args, Decl, TemplateParameter, Type};
 
 use crate::context::{Scope, Table};
 
-pub(crate) use self::arguments::{
-    Written, all_arguments, default_of, fit, fit_pack, fit_written, integer_argument, integer_pack_length,
-    missing_argument, narrows_a_pack, plain_arguments, written_arguments,
+pub(crate) use self::arguments::{Written, integer_argument, integer_pack_length, plain_arguments, written_arguments};
+pub(crate) use self::checking::{
+    all_arguments, default_of, fit, fit_pack, fit_written, missing_argument, narrows_a_pack,
 };
 pub(crate) use self::packs::{
     Packs, element_scopes, expansion_of, is_open, pack_element, pack_elements, pattern_of, unexpanded_packs,

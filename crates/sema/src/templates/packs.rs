@@ -1,15 +1,21 @@
-//! Pack expansion, \[temp.variadic\]: a pattern is read once under a scope for each element.
+//! Pack expansion, \[temp.variadic\]: a pattern is read once under a scope for each element. An element is *open* if it
+//! is itself an expansion, and so stands for any number of elements.
+//!
+//! ```cpp
+//! template <class...> struct L {}; template <class... T> using P = L<T *...>;
+//! template <class... U> P<int, U...> f();  // `L<int *, U *...>`: the second element is open
+//! ```
 
 use smallvec::SmallVec;
 use usn_base::{Pos, Span, Symbol, sym};
-use usn_model::{Answer, Arg, Args, Decl, DeclKind, Handle, Symbolic, TypeKind, TypeNode};
+use usn_model::{Answer, Arg, Args, Decl, DeclKind, Symbolic, TypeKind};
 use usn_syntax::ast;
 use usn_syntax::ast::visit::{self, Visitor};
 use usn_syntax::index::Key;
 
 use super::parameters::find_invented;
 use crate::context::{Few, Scope, ScopeKind, Sema};
-use crate::lookup::{self, Found, LookupKind};
+use crate::lookup::{self, ExpansionIndex, Found, LookupKind};
 use crate::{dependence, types};
 
 /// Collects the names in a pattern that no inner expansion expands.
@@ -32,14 +38,11 @@ impl<'a> Visitor<'a> for Packs {
     fn type_id(&mut self, id: &'a ast::TypeId<'a>) {
         // Only the outermost type can be the pattern itself; an inner one with `...` is a parameter pack.
         let is_outermost = self.names.is_empty();
-        self.names.push((
-            sym::AUTO,
-            if let ast::TypeSpecifier::Auto { at, .. } = id.specifiers.ty {
-                at
-            } else {
-                Pos::MAX
-            },
-        ));
+        let auto = match id.specifiers.ty {
+            ast::TypeSpecifier::Auto { at, .. } => at,
+            _ => Pos::MAX,
+        };
+        self.names.push((sym::AUTO, auto));
         if is_outermost || !id.declarator.is_pack {
             visit::walk_type_id(self, id);
         }
@@ -79,12 +82,8 @@ fn lookup_whole_pack<'a>(sema: &Sema<'a>, name: Symbol, at: Pos, scope: Scope<'a
     if name == sym::AUTO {
         return Ok(find_invented(at, scope).0);
     }
-    Ok(
-        lookup::unqualified_while(sema, Key::Identifier(name), at, scope, LookupKind::Any, |scope| {
-            scope.is_templated
-        })?
-        .0,
-    )
+    let key = Key::Identifier(name);
+    Ok(lookup::unqualified_while(sema, key, at, scope, LookupKind::Any, |it| it.is_templated)?.0)
 }
 
 /// The packs that an expansion of this pattern would expand.
@@ -103,10 +102,8 @@ pub(crate) fn unexpanded_packs<'a>(
         let mut found: Few<(Symbol, Pos)> = Few::new();
         for (name, at) in packs.names {
             if found.iter().all(|(known, _)| *known != name)
-                && matches!(
-                    lookup_whole_pack(sema, name, at, scope)?,
-                    Found::Argument(_, Arg::Pack(_)) | Found::Variables(_)
-                )
+                && let Found::Argument(_, Arg::Pack(_)) | Found::Variables(_) =
+                    lookup_whole_pack(sema, name, at, scope)?
             {
                 found.push((name, at));
             }
@@ -150,6 +147,7 @@ pub(crate) fn element_scopes<'a>(
             Ok(sema.scope(scope, ScopeKind::Expansion { index, is_open }))
         })
     };
+    // For each element, whether it is open.
     let mut shape: Option<SmallVec<[bool; 32]>> = None;
     for &(name, at) in unexpanded_packs(sema, visit, pattern, scope)? {
         let own = match lookup_whole_pack(sema, name, at, scope)? {
@@ -173,11 +171,8 @@ pub(crate) fn element_scopes<'a>(
         return sema.gap(pattern.start, "no pack is found in this expansion", ());
     };
     sema.check_pack_length(shape.len() as i128, pattern.start)?;
-    shape
-        .iter()
-        .enumerate()
-        .map(|(index, &is_open)| element(Some(index as u32), is_open))
-        .collect()
+    let elements = (0..).zip(shape);
+    elements.map(|(index, is_open)| element(Some(index), is_open)).collect()
 }
 
 fn is_open_variable<'a>(sema: &Sema<'a>, variable: Decl<'a>) -> Answer<'a, bool> {
@@ -190,7 +185,7 @@ fn is_open_variable<'a>(sema: &Sema<'a>, variable: Decl<'a>) -> Answer<'a, bool>
 pub(crate) fn pack_element<'a>(
     sema: &Sema<'a>,
     pack: Found<'a>,
-    expansion: Option<Option<u32>>,
+    expansion: ExpansionIndex,
     at: Pos,
 ) -> Answer<'a, Found<'a>> {
     let element = match (pack, expansion) {
@@ -215,12 +210,11 @@ pub(crate) fn pack_element<'a>(
         (Found::Variables(variables), Some(None)) => variables.last().map(|&variable| Found::Decl(variable)),
         _ => None,
     };
-    element.map_or_else(
-        || sema.gap(at, "the pack `{}` is not expanded here", sema.tokens.at(at)),
-        Ok,
-    )
+    let unexpanded = || sema.gap(at, "the pack `{}` is not expanded here", sema.tokens.at(at));
+    element.map_or_else(unexpanded, Ok)
 }
 
+/// The argument `pattern...`.
 pub(crate) fn expansion_of<'a>(sema: &Sema<'a>, pattern: Arg<'a>) -> Arg<'a> {
     match pattern {
         Arg::Type(ty) => Arg::Type(sema.store.ty(TypeKind::Expansion(ty))),
@@ -239,7 +233,7 @@ pub(crate) fn pack_elements<'a>(sema: &Sema<'a>, name: Symbol, at: Pos, scope: S
                     false => Arg::Symbolic(sema.alloc(Symbolic::Entity(variable))),
                 })
             };
-            Ok(sema.slice(&variables.iter().map(element).collect::<Answer<Few<_>>>()?))
+            sema.try_slice(variables.iter().map(element))
         }
         _ => sema.gap(at, "`{}` is not a pack", name),
     }
@@ -248,10 +242,7 @@ pub(crate) fn pack_elements<'a>(sema: &Sema<'a>, name: Symbol, at: Pos, scope: S
 /// An expansion's pattern; any other argument is its own.
 pub(crate) fn pattern_of(arg: Arg<'_>) -> Arg<'_> {
     match arg {
-        Arg::Type(Handle(TypeNode {
-            kind: TypeKind::Expansion(pattern),
-            ..
-        })) => Arg::Type(*pattern),
+        Arg::Type(ty) if let TypeKind::Expansion(pattern) = ty.kind => Arg::Type(pattern),
         Arg::Symbolic(Symbolic::Expansion(Symbolic::Template(pattern))) => *pattern,
         Arg::Symbolic(Symbolic::Expansion(pattern)) => Arg::Symbolic(pattern),
         _ => arg,

@@ -1,4 +1,9 @@
-//! Templates, \[temp\]: their parameters here, and in the submodules what is done with them.
+//! Template parameters, \[temp.param\]. Each `auto` in a function's parameters invents one more, \[dcl.fct\]. A
+//! template's own text is read with each parameter bound to itself, which is its *identity*.
+//!
+//! ```cpp
+//! template <class T> void f(T, auto...);  // two parameters, of which the second is an invented pack
+//! ```
 
 use usn_base::{Pos, Span, Symbol};
 use usn_model::{
@@ -7,9 +12,9 @@ use usn_model::{
 use usn_syntax::ast;
 use usn_syntax::index::EntryFlags;
 
-use super::packs::{self};
+use super::packs;
 use crate::context::{Few, Scope, ScopeKind, Sema, Source, enclosing};
-use crate::lookup::Found;
+use crate::lookup::{ExpansionIndex, Found};
 use crate::{constraints, decls, deduction, dependence, parse, types};
 
 /// A template parameter as written.
@@ -28,12 +33,16 @@ pub(crate) enum Origin<'a> {
 }
 
 impl<'a> Formal<'a> {
-    pub fn kind(&self) -> Option<ast::TemplateParameterKind<'a>> {
-        if let Origin::Written(parameter) = self.origin {
-            Some(parameter.kind)
-        } else {
-            None
+    fn written(&self) -> Option<&'a ast::TemplateParameter<'a>> {
+        match self.origin {
+            Origin::Written(parameter) => Some(parameter),
+            Origin::Invented(..) => None,
         }
+    }
+
+    /// None for an invented parameter, which is a type.
+    pub fn kind(&self) -> Option<ast::TemplateParameterKind<'a>> {
+        self.written().map(|parameter| parameter.kind)
     }
 
     pub fn constraint(&self) -> Option<&'a ast::Name<'a>> {
@@ -48,25 +57,16 @@ impl<'a> Formal<'a> {
     }
 
     pub fn default(&self) -> Option<Span> {
-        if let Origin::Written(parameter) = self.origin {
-            parameter.default
-        } else {
-            None
-        }
+        self.written()?.default
     }
 
-    /// Whether the argument is of the right sort.
+    /// Whether the argument is of this parameter's kind.
     pub fn admits(&self, arg: Arg<'a>) -> bool {
         match (arg, self.kind()) {
             (Arg::Pack(elements), _) => {
-                self.is_pack
-                    && elements.iter().all(|&element| {
-                        Self {
-                            is_pack: false,
-                            ..*self
-                        }
-                        .admits(element)
-                    })
+                let mut single = *self;
+                single.is_pack = false;
+                self.is_pack && elements.iter().all(|&element| single.admits(element))
             }
             _ if self.is_pack => false,
             (Arg::Type(_), kind) => matches!(kind, None | Some(ast::TemplateParameterKind::Type { .. })),
@@ -89,13 +89,18 @@ pub(crate) struct Template<'a> {
     pub identity: Scope<'a>,
 }
 
+impl<'a> Template<'a> {
+    /// The scope that gives the parameters these arguments.
+    pub fn bind(&self, sema: &Sema<'a>, args: Args<'a>) -> Scope<'a> {
+        sema.bind(self.outer, self.formals, args)
+    }
+}
+
+/// The parameters of the template head whose brackets hold `span`.
 pub(crate) fn formals<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>) -> Answer<'a, &'a [Formal<'a>]> {
     sema.templates.formals.get_reentrant(span.start, || {
-        Ok(with_invented(
-            sema,
-            parse::template_parameters(sema, span, scope)?,
-            None,
-        ))
+        let written = parse::template_parameters(sema, span, scope)?;
+        Ok(with_invented(sema, written, None))
     })
 }
 
@@ -126,35 +131,30 @@ pub(crate) fn with_invented<'a>(
     sema.slice(&written.chain(invented).collect::<Few<_>>())
 }
 
+/// The head of a template or of a generic lambda's call operator.
 pub(crate) fn template<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, &'a Template<'a>> {
     let info = sema.info(decl);
-    info.template.get(
-        || sema.cycle(decl),
-        || {
-            let (formals, requires) = match info.source {
-                Source::Lambda(lambda) => (
-                    with_invented(sema, lambda.template_parameters, Some(lambda.function)),
-                    lambda.template_requires,
-                ),
-                Source::Entry(entry) => {
-                    let head = entry.heads.last().filter(|head| !head.parameters.is_empty());
-                    let formals = match entry.flags.contains(EntryFlags::AUTO_PARAMETER) {
-                        true => with_invented(
-                            sema,
-                            head.map_or(Ok(&[][..]), |head| {
-                                parse::template_parameters(sema, head.parameters, info.scope)
-                            })?,
-                            decls::suffix(sema, decl)?,
-                        ),
-                        false => head.map_or(Ok(&[][..]), |head| formals(sema, head.parameters, info.scope))?,
-                    };
-                    (formals, head.and_then(|head| head.requires))
-                }
-                _ => return sema.gap(decl.at, "`{}` is not a template", decl),
-            };
-            Ok(new_template(sema, Some(decl), formals, requires, info.scope))
-        },
-    )
+    let read = || {
+        let (formals, requires) = match info.source {
+            Source::Lambda(lambda) => {
+                let formals = with_invented(sema, lambda.template_parameters, Some(lambda.function));
+                (formals, lambda.template_requires)
+            }
+            Source::Entry(entry) => {
+                let head = decls::template_head(entry);
+                let formals = if entry.flags.contains(EntryFlags::AUTO_PARAMETER) {
+                    let written = head.map(|head| parse::template_parameters(sema, head.parameters, info.scope));
+                    with_invented(sema, written.unwrap_or(Ok(&[]))?, decls::suffix(sema, decl)?)
+                } else {
+                    head.map_or(Ok(&[][..]), |head| formals(sema, head.parameters, info.scope))?
+                };
+                (formals, head.and_then(|head| head.requires))
+            }
+            _ => return sema.gap(decl.at, "`{}` is not a template", decl),
+        };
+        Ok(new_template(sema, Some(decl), formals, requires, info.scope))
+    };
+    info.template.get(|| sema.cycle(decl), read)
 }
 
 pub(super) fn new_template<'a>(
@@ -179,6 +179,7 @@ pub(crate) fn identity_scope<'a>(sema: &Sema<'a>, outer: Scope<'a>, formals: &'a
     sema.bind(outer, formals, identity_arguments(sema, formals, outer.depth, 0))
 }
 
+/// Each parameter as its own argument, numbered from `first`.
 pub(crate) fn identity_arguments<'a>(sema: &Sema<'a>, formals: &[Formal<'a>], depth: u16, first: usize) -> Args<'a> {
     sema.arena
         .alloc_slice_fill_iter(formals.iter().enumerate().map(|(index, formal)| {
@@ -202,17 +203,14 @@ pub(crate) fn identity_arguments<'a>(sema: &Sema<'a>, formals: &[Formal<'a>], de
 
 /// The argument for the `auto` at a position, if that stands for a template parameter.
 pub(crate) fn invented_argument<'a>(sema: &Sema<'a>, at: Pos, scope: Scope<'a>) -> Answer<'a, Option<Type<'a>>> {
-    let (found, expansion) = find_invented(at, scope);
-    let found = if matches!(found, Found::Argument(_, Arg::Pack(_))) {
-        packs::pack_element(sema, found, expansion, at)?
-    } else {
-        found
+    let (mut found, expansion) = find_invented(at, scope);
+    if let Found::Argument(_, Arg::Pack(_)) = found {
+        found = packs::pack_element(sema, found, expansion, at)?;
+    }
+    let Found::Argument(_, arg) = found else {
+        return Ok(None);
     };
-    Ok(if let Found::Argument(_, arg) = found {
-        arg.ty()
-    } else {
-        None
-    })
+    Ok(arg.ty())
 }
 
 /// The parameters in terms of each other, as templates are compared and mangled.
@@ -234,13 +232,8 @@ fn describe_formals<'a>(
     for formal in formals {
         let kind = match formal.kind() {
             Some(ast::TemplateParameterKind::Value(ty)) => {
-                let scope = sema.scope(
-                    scope,
-                    ScopeKind::Expansion {
-                        index: None,
-                        is_open: true,
-                    },
-                );
+                let (index, is_open) = (None, true);
+                let scope = sema.scope(scope, ScopeKind::Expansion { index, is_open });
                 ParameterKind::Value(sema.store.decayed(types::of_syntax(sema, ty, scope)?))
             }
             Some(ast::TemplateParameterKind::Template(inner)) => {
@@ -278,18 +271,15 @@ fn has_trailing_return(declarator: &ast::Declarator<'_>) -> bool {
     matches!(declarator.derivations.first(), Some(ast::Derivation::Function(suffix)) if suffix.trailing_return.is_some())
 }
 
-/// Like a lookup of the parameter that was invented for an `auto`.
-pub(crate) fn find_invented(at: Pos, scope: Scope<'_>) -> (Found<'_>, Option<Option<u32>>) {
+/// Looks up the parameter that was invented for the `auto` at a position.
+pub(crate) fn find_invented(at: Pos, scope: Scope<'_>) -> (Found<'_>, ExpansionIndex) {
     let mut expansion = None;
     for scope in enclosing(scope).take_while(|scope| scope.is_templated) {
         match scope.0.kind {
             ScopeKind::Expansion { index, .. } => expansion = expansion.or(Some(index)),
             ScopeKind::Template { formals, args } => {
-                if let Some((formal, &arg)) = formals
-                    .iter()
-                    .zip(args)
-                    .find(|(formal, _)| matches!(formal.origin, Origin::Invented(own, _) if own == at))
-                {
+                let is_meant = |formal: &Formal| matches!(formal.origin, Origin::Invented(own, _) if own == at);
+                if let Some((formal, &arg)) = formals.iter().zip(args).find(|(formal, _)| is_meant(formal)) {
                     return (Found::Argument(formal, arg), expansion);
                 }
             }

@@ -1,13 +1,18 @@
-//! Specializations of class, alias and variable templates, and the choice of their definition, \[temp.spec.partial\].
+//! Specializations of class, alias and variable templates, and the choice of their definition: an explicit
+//! specialization, \[temp.expl.spec\], the best partial one, \[temp.spec.partial.match\], or the primary template.
+//!
+//! ```cpp
+//! template <class T, class = void> struct A; template <class T> struct A<T *, decltype(void(T()))> {};
+//! A<int *> a;  // `T` is deduced, and then substituted to check the second argument
+//! ```
 
-use usn_model::{
-    Answer, Args, Decl, DeclKind, DeclNode, TemplateName, Type, TypeKind, any_dependent, attempt, flattened,
-};
+use usn_model::{Answer, Args, Decl, DeclKind, TemplateName, Type, TypeKind, any_dependent, attempt, flattened};
 use usn_syntax::index::{Entry, EntryFlags, EntryKind};
 
 use super::arguments::{self, Written};
+use super::checking;
 use super::parameters::{self, Template};
-use crate::context::{Few, Memo, Scope, Sema, Site, Source};
+use crate::context::{Few, Memo, Scope, Sema, Site, Source, decl_node};
 use crate::deduction::{self, Deducer, integer_type, is_same};
 use crate::lookup::{self, Redeclaration};
 use crate::{classes, constraints, decls, types};
@@ -28,13 +33,14 @@ pub(crate) struct Selected<'a> {
     pub binding: Option<Args<'a>>,
 }
 
+/// The type that a template-id names, \[temp.names\]. An alias is substituted at once, \[temp.alias\].
 pub(crate) fn specialized_type<'a>(
     sema: &Sema<'a>,
     name: TemplateName<'a>,
     written: &[Written<'a>],
     site: Site<'a>,
 ) -> Answer<'a, Type<'a>> {
-    let as_written = || arguments::plain(sema, written, site.scope);
+    let as_written = || arguments::unconverted(sema, written, site.scope);
     let decl = match name {
         TemplateName::Decl(decl) => decl,
         TemplateName::Param(_) => return Ok(sema.store.ty(TypeKind::Specialization(name, as_written()?))),
@@ -47,7 +53,7 @@ pub(crate) fn specialized_type<'a>(
         }
     };
     let template = parameters::template(sema, decl)?;
-    let Some(args) = arguments::all_arguments(sema, template, written, site)? else {
+    let Some(args) = checking::all_arguments(sema, template, written, site)? else {
         return Ok(sema.store.ty(TypeKind::Specialization(name, as_written()?)));
     };
     sema.templates.types.get_reentrant((decl, args), || {
@@ -56,31 +62,22 @@ pub(crate) fn specialized_type<'a>(
         }
         match decl.kind {
             DeclKind::AliasTemplate => sema.substituting(decl, site.at, || {
-                types::aliased_type(sema, decl, sema.bind(template.outer, template.formals, args))
+                types::aliased_type(sema, decl, template.bind(sema, args))
             }),
             _ => class_specialization(sema, decl, args),
         }
     })
 }
 
-/// Naming a specialization instantiates nothing.
+/// The class with these arguments. Naming it instantiates nothing.
 pub(crate) fn class_specialization<'a>(sema: &Sema<'a>, template: Decl<'a>, args: Args<'a>) -> Answer<'a, Type<'a>> {
     if any_dependent(args) {
-        return Ok(sema
-            .store
-            .ty(TypeKind::Specialization(TemplateName::Decl(template), args)));
+        let name = TemplateName::Decl(template);
+        return Ok(sema.store.ty(TypeKind::Specialization(name, args)));
     }
     let info = sema.info(template);
-    let class = sema.templates.decls.get_reentrant((template, args), || {
-        Ok(new_specialization(
-            sema,
-            template,
-            DeclKind::Class,
-            args,
-            info.scope,
-            info.source,
-        ))
-    })?;
+    let declare = || new_specialization(sema, template, DeclKind::Class, args, info.scope, info.source);
+    let class = sema.templates.decls.get_reentrant((template, args), || Ok(declare()))?;
     Ok(sema.store.ty(TypeKind::Class(class)))
 }
 
@@ -92,15 +89,8 @@ pub(crate) fn new_specialization<'a>(
     scope: Scope<'a>,
     source: Source<'a>,
 ) -> Decl<'a> {
-    let node = DeclNode {
-        id: 0,
-        kind,
-        name: template.name,
-        parent: template.parent,
-        at: template.at,
-        specializes: Some((template, args)),
-        flags: template.flags.clone(),
-    };
+    let mut node = decl_node(kind, template.name, template.parent, template.at, template.flags.get());
+    node.specializes = Some((template, args));
     sema.register(node, scope, source)
 }
 
@@ -111,8 +101,7 @@ pub(crate) fn variable_specialization<'a>(
     site: Site<'a>,
 ) -> Answer<'a, Decl<'a>> {
     let template = parameters::template(sema, decl)?;
-    let Some(args) = arguments::all_arguments(sema, template, written, site)?.filter(|args| !any_dependent(args))
-    else {
+    let Some(args) = checking::all_arguments(sema, template, written, site)?.filter(|args| !any_dependent(args)) else {
         return sema.gap(site.at, "the arguments of `{}` are not known", decl);
     };
     sema.templates.decls.get_reentrant((decl, args), || {
@@ -122,32 +111,30 @@ pub(crate) fn variable_specialization<'a>(
         let Some(selected) = sema.instantiating(decl, || select(sema, decl, args))? else {
             return sema.gap(site.at, "`{}` is not defined", decl);
         };
-        let variable = new_specialization(
-            sema,
-            decl,
-            DeclKind::Variable,
-            args,
-            selected.scope,
-            Source::Entry(selected.entry),
-        );
+        let source = Source::Entry(selected.entry);
+        let variable = new_specialization(sema, decl, DeclKind::Variable, args, selected.scope, source);
         decls::declarator(sema, variable)?;
         Ok(variable)
     })
 }
 
-/// None if the chosen class is only declared.
+/// The declaration from which a specialization is instantiated. None if that class is only declared.
 pub(crate) fn select<'a>(sema: &Sema<'a>, template: Decl<'a>, args: Args<'a>) -> Answer<'a, Option<Selected<'a>>> {
     let is_definition = |entry: &Entry| entry.kind != EntryKind::Class || entry.body.is_some();
     let mut matches: Few<(&'a Variant<'a>, Args<'a>)> = Few::new();
-    let (mut narrowing, mut is_declared) = (Few::new(), false);
+    let (mut strict_pack_matches, mut is_declared) = (Few::new(), false);
     for variant in variants(sema, template)? {
         let Redeclaration { entry, scope, .. } = *variant.declaration;
         let (head, pattern) = variant_pattern(sema, template, variant)?;
         if !head.formals.is_empty() {
             if let Some(deduced) = match_variant(sema, template, variant, args)? {
-                let narrows = template.kind == DeclKind::ClassTemplate
-                    && arguments::narrows_a_pack(sema, head.formals, deduced, 0)?;
-                let list = if narrows { &mut narrowing } else { &mut matches };
+                let is_strict = template.kind == DeclKind::ClassTemplate
+                    && checking::narrows_a_pack(sema, head.formals, deduced, 0)?;
+                let list = if is_strict {
+                    &mut strict_pack_matches
+                } else {
+                    &mut matches
+                };
                 list.push((variant, deduced));
             }
         } else if pattern == args && is_definition(entry) {
@@ -163,12 +150,12 @@ pub(crate) fn select<'a>(sema: &Sema<'a>, template: Decl<'a>, args: Args<'a>) ->
     if is_declared {
         return Ok(None);
     }
-    // Such a match counts only where the primary template's own parameters narrow a pack too.
+    // Clang counts a strict pack match only if the arguments are one for the primary template too.
     if matches.is_empty()
-        && !narrowing.is_empty()
-        && arguments::narrows_a_pack(sema, parameters::template(sema, template)?.formals, args, 0)?
+        && !strict_pack_matches.is_empty()
+        && checking::narrows_a_pack(sema, parameters::template(sema, template)?.formals, args, 0)?
     {
-        matches = narrowing;
+        matches = strict_pack_matches;
     }
     let Some((variant, deduced)) = deduction::most_specialized_variant(sema, template, &matches)? else {
         return primary_definition(sema, template, args);
@@ -176,11 +163,12 @@ pub(crate) fn select<'a>(sema: &Sema<'a>, template: Decl<'a>, args: Args<'a>) ->
     let (head, entry) = (variant_pattern(sema, template, variant)?.0, variant.declaration.entry);
     Ok(is_definition(entry).then(|| Selected {
         entry,
-        scope: sema.bind(head.outer, head.formals, deduced),
+        scope: head.bind(sema, deduced),
         binding: Some(deduced),
     }))
 }
 
+/// The definition of the primary template, under these arguments.
 pub(crate) fn primary_definition<'a>(
     sema: &Sema<'a>,
     template: Decl<'a>,
@@ -202,11 +190,8 @@ pub(crate) fn primary_definition<'a>(
     let Some((entry, outer)) = definition else {
         return Ok(None);
     };
-    let formals = parameters::formals(
-        sema,
-        entry.heads.last().map(|head| head.parameters).unwrap_or_default(),
-        outer,
-    )?;
+    let head = entry.heads.last().map(|head| head.parameters);
+    let formals = parameters::formals(sema, head.unwrap_or_default(), outer)?;
     Ok(Some(Selected {
         entry,
         scope: sema.bind(outer, formals, args),
@@ -216,14 +201,14 @@ pub(crate) fn primary_definition<'a>(
 
 fn variants<'a>(sema: &Sema<'a>, template: Decl<'a>) -> Answer<'a, &'a [Variant<'a>]> {
     sema.templates.variants.get_reentrant(template, || {
-        let (namesakes, has_arguments) = (lookup::same_named(sema, template)?, |other: &Redeclaration| {
-            other.entry.flags.contains(EntryFlags::HAS_ARGUMENTS)
-        });
-        // A member template that is specialized for its class leaves the general ones behind, [temp.spec.partial.member].
-        let is_replaced = namesakes
+        let others = lookup::same_named(sema, template)?;
+        let has_arguments = |other: &Redeclaration| other.entry.flags.contains(EntryFlags::HAS_ARGUMENTS);
+        // After `template <> template <class U> struct A<int>::B`, the partial specializations of `A<T>::B` do not
+        // apply to it, [temp.spec.partial.member].
+        let is_replaced = others
             .iter()
             .any(|other| other.is_member_specialization && !has_arguments(other));
-        let declarations = namesakes.iter().filter(|other| {
+        let declarations = others.iter().filter(|other| {
             has_arguments(other) && !other.is_instantiation() && (other.is_member_specialization || !is_replaced)
         });
         let variants: Vec<_> = declarations
@@ -236,27 +221,24 @@ fn variants<'a>(sema: &Sema<'a>, template: Decl<'a>) -> Answer<'a, &'a [Variant<
     })
 }
 
+/// A specialization's own head, and its arguments in terms of that head.
 pub(crate) fn variant_pattern<'a>(
     sema: &Sema<'a>,
     template: Decl<'a>,
     variant: &'a Variant<'a>,
 ) -> Answer<'a, (&'a Template<'a>, Args<'a>)> {
     let Redeclaration { entry, scope, .. } = *variant.declaration;
-    variant.pattern.get(
-        // Its own arguments need a specialization of this template, which it therefore does not match.
-        || Ok((parameters::new_template(sema, None, &[], None, scope), &[][..])),
-        || {
-            let head = entry.heads.last().filter(|head| !head.parameters.is_empty());
-            let formals = head.map_or(Ok(&[][..]), |head| parameters::formals(sema, head.parameters, scope))?;
-            let head = parameters::new_template(sema, None, formals, head.and_then(|head| head.requires), scope);
-            // The arguments of an enclosing template can make it ill-formed, and then it matches nothing.
-            Ok((
-                head,
-                sema.probe(|| variant_arguments(sema, template, entry, head.identity))?
-                    .unwrap_or_default(),
-            ))
-        },
-    )
+    let read = || {
+        let head = decls::template_head(entry);
+        let formals = head.map_or(Ok(&[][..]), |head| parameters::formals(sema, head.parameters, scope))?;
+        let head = parameters::new_template(sema, None, formals, head.and_then(|head| head.requires), scope);
+        // The arguments of an enclosing template can make it ill-formed, and then it matches nothing.
+        let args = sema.probe(|| variant_arguments(sema, template, entry, head.identity))?;
+        Ok((head, args.unwrap_or_default()))
+    };
+    // Its own arguments need a specialization of this template, which it therefore does not match.
+    let on_cycle = || Ok((parameters::new_template(sema, None, &[], None, scope), &[][..]));
+    variant.pattern.get(on_cycle, read)
 }
 
 /// The arguments after the declared name.
@@ -271,13 +253,9 @@ pub(crate) fn variant_arguments<'a>(
         _ => decls::entry_declarator(sema, entry, scope)?.init.declarator.name,
     };
     let written = arguments::written_arguments(sema, name.and_then(|name| name.arguments).unwrap_or_default(), scope)?;
-    arguments::all_arguments(
-        sema,
-        parameters::template(sema, template)?,
-        &written,
-        Site { scope, at: entry.at },
-    )?
-    .map_or_else(|| arguments::plain(sema, &written, scope), Ok)
+    let head = parameters::template(sema, template)?;
+    checking::all_arguments(sema, head, &written, Site { scope, at: entry.at })?
+        .map_or_else(|| arguments::unconverted(sema, &written, scope), Ok)
 }
 
 /// The arguments for a partial specialization's own parameters, if it matches.
@@ -295,12 +273,12 @@ pub(crate) fn match_variant<'a>(
     }
     let matched = sema.substituting(template, entry.at, || {
         let deduced = deduction::complete_deduction(sema, head, &deducer.slots, entry.at)?;
-        let again = variant_arguments(sema, template, entry, sema.bind(head.outer, head.formals, deduced))?;
+        let substituted = variant_arguments(sema, template, entry, head.bind(sema, deduced))?;
         // Clang matches an integer of a partial specialization by its value alone.
         let is_alike = |(own, given)| own == given || integer_type(own).is_some() && is_same(own, given);
-        let fits =
-            flattened(again).count() == flattened(args).count() && flattened(again).zip(flattened(args)).all(is_alike);
-        Ok((fits && (any_dependent(args) || constraints::is_satisfied(sema, head, deduced)?)).then_some(deduced))
+        let is_match = flattened(substituted).count() == flattened(args).count()
+            && flattened(substituted).zip(flattened(args)).all(is_alike);
+        Ok((is_match && (any_dependent(args) || constraints::is_satisfied(sema, head, deduced)?)).then_some(deduced))
     });
     Ok(attempt(matched)?.flatten())
 }

@@ -1,4 +1,10 @@
-//! Pointers, references, arrays and functions, \[dcl.meaning\].
+//! Pointers, references, arrays and functions, \[dcl.meaning\]. Each derivation of a declarator wraps the type so far,
+//! and one that makes no valid type is a substitution failure.
+//!
+//! ```cpp
+//! template <class T> char f(T (*)[1]); template <class T> int f(...);
+//! int n = f<void>(0);  // the second, as there is no array of `void`
+//! ```
 
 use usn_model::{
     Answer, Bound, Convention, DeclKind, Failure, FunctionType, Quals, Reference, Throwing, Type, TypeKind, Value,
@@ -9,7 +15,7 @@ use usn_syntax::ast::visit::Visitor as _;
 use super::specifier;
 use crate::context::{Declared, Few, Scope, ScopeKind, Sema, Site};
 use crate::lookup::{self, LookupContext};
-use crate::templates::{self, is_open};
+use crate::templates::{self, Packs, is_open};
 use crate::{attributes, dependence, expr, parse, value};
 
 pub(crate) fn quals_of(keywords: ast::Keywords) -> Quals {
@@ -27,10 +33,7 @@ pub(crate) fn declared_type<'a>(
     scope: Scope<'a>,
 ) -> Answer<'a, Type<'a>> {
     let mut ty = specifier::specified_type(sema, specifiers, scope)?;
-    let site = Site {
-        scope,
-        at: specifiers.span.start,
-    };
+    let site = Site::new(scope, specifiers.span.start);
     if specifiers.attributes.is_empty() && declarator.attributes.is_empty() {
         return derive(sema, ty, declarator.derivations, (Convention::Default, false), site);
     }
@@ -38,18 +41,16 @@ pub(crate) fn declared_type<'a>(
     for attribute in attributes() {
         ty = attributes::attributed_type(sema, ty, attribute, scope)?;
     }
-    derive(
-        sema,
-        ty,
-        declarator.derivations,
-        (
-            attributes::convention(sema, attributes()),
-            attributes::has_gnu_noreturn(sema, attributes()),
-        ),
-        site,
-    )
+    let convention = attributes::convention(sema, attributes());
+    let is_noreturn = attributes::has_gnu_noreturn(sema, attributes());
+    derive(sema, ty, declarator.derivations, (convention, is_noreturn), site)
 }
 
+pub(crate) fn of_declared<'a>(sema: &Sema<'a>, declared: Declared<'a>, scope: Scope<'a>) -> Answer<'a, Type<'a>> {
+    declared_type(sema, declared.specifiers, &declared.init.declarator, scope)
+}
+
+/// Applies the derivations: \[dcl.ptr\], \[dcl.ref\], \[dcl.mptr\], \[dcl.array\] and \[dcl.fct\].
 fn derive<'a>(
     sema: &Sema<'a>,
     mut ty: Type<'a>,
@@ -80,10 +81,8 @@ fn derive<'a>(
                     LookupContext::Type(class)
                         if (class.is_class() || class.is_dependent) && !ty.is_reference() && !ty.is_void() =>
                     {
-                        sema.store.qualified(
-                            sema.store.ty(TypeKind::MemberPointer { class, pointee: ty }),
-                            quals_of(qualifiers),
-                        )
+                        let pointer = sema.store.ty(TypeKind::MemberPointer { class, pointee: ty });
+                        sema.store.qualified(pointer, quals_of(qualifiers))
                     }
                     _ => return sema.ill(site.at, "this cannot point to a member of type `{}`", ty),
                 }
@@ -98,21 +97,13 @@ fn derive<'a>(
             ast::Derivation::Array(_) if !ty.is_object() || matches!(ty.kind, TypeKind::Array(_, Bound::Unknown)) => {
                 return sema.ill(site.at, "there is no array of `{}`", ty);
             }
-            ast::Derivation::Array(bound) => sema.store.ty(TypeKind::Array(
-                ty,
-                bound.map_or(Ok(Bound::Unknown), |written| self::bound(sema, written, site.scope))?,
-            )),
+            ast::Derivation::Array(None) => sema.store.ty(TypeKind::Array(ty, Bound::Unknown)),
+            ast::Derivation::Array(Some(length)) => {
+                sema.store.ty(TypeKind::Array(ty, bound(sema, length, site.scope)?))
+            }
             ast::Derivation::Function(suffix) => {
                 let prototype = sema.scope(site.scope, ScopeKind::Prototype { suffix, function: None });
-                let function = function_type(
-                    sema,
-                    ty,
-                    suffix,
-                    Site {
-                        scope: prototype,
-                        ..site
-                    },
-                )?;
+                let function = function_type(sema, ty, suffix, Site::new(prototype, site.at))?;
                 attributes::refuse_noescape(sema, suffix)?;
                 sema.store.function(FunctionType {
                     convention,
@@ -128,26 +119,15 @@ fn derive<'a>(
 
 /// What a function's specifiers and the declarator around its parameters say that it returns.
 pub(crate) fn leading_result<'a>(sema: &Sema<'a>, declared: Declared<'a>, scope: Scope<'a>) -> Answer<'a, Type<'a>> {
-    let declarator = declared.init.declarator;
-    if let Some(ast::Name {
-        id: ast::Id::Conversion(target),
-        ..
-    }) = declarator.name
-    {
+    let mut declarator = declared.init.declarator;
+    if let Some(ast::Id::Conversion(target)) = declarator.name.map(|name| name.id) {
         return specifier::of_syntax(sema, target, scope);
     }
-    let derivations = declarator.derivations.split_last().map_or(&[][..], |(_, outer)| outer);
-    declared_type(
-        sema,
-        declared.specifiers,
-        &ast::Declarator {
-            derivations,
-            ..declarator
-        },
-        scope,
-    )
+    declarator.derivations = declared.result_derivations();
+    declared_type(sema, declared.specifiers, &declarator, scope)
 }
 
+/// An array's bound, \[dcl.array\]. \[GNU\] It may be zero, and in a function it need not be constant.
 pub(crate) fn bound<'a>(sema: &Sema<'a>, bound: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, Bound<'a>> {
     if dependence::is_dependent_text(sema, bound.span, scope)? {
         return Ok(Bound::Dependent(dependence::symbolic(sema, bound, scope)?));
@@ -164,7 +144,8 @@ pub(crate) fn bound<'a>(sema: &Sema<'a>, bound: &'a ast::Expr<'a>, scope: Scope<
     }
 }
 
-/// A conditional `noexcept` counts as absent. The site's scope is the prototype.
+/// The type that a parameter list makes, \[dcl.fct\]. The site's scope is the prototype. A conditional `noexcept`
+/// counts as absent, since it is instantiated only when needed.
 pub(crate) fn function_type<'a>(
     sema: &Sema<'a>,
     leading: Type<'a>,
@@ -200,6 +181,7 @@ pub(crate) fn function_type<'a>(
     })
 }
 
+/// What a noexcept-specifier says, \[except.spec\].
 pub(crate) fn throwing<'a>(
     sema: &Sema<'a>,
     suffix: &'a ast::FunctionSuffix<'a>,
@@ -241,7 +223,7 @@ pub(crate) fn parameter_types<'a>(
     Ok((sema.slice(&types), is_variadic))
 }
 
-/// `int...` is a parameter and an ellipsis.
+/// Whether `...` makes the parameter a pack. `int...` is an ordinary parameter and then an ellipsis.
 pub(crate) fn is_parameter_pack<'a>(
     sema: &Sema<'a>,
     parameter: &'a ast::Parameter<'a>,
@@ -260,13 +242,8 @@ pub(crate) fn each_parameter_type<'a>(
     mut add: impl FnMut(Type<'a>),
 ) -> Answer<'a, ()> {
     let is_pack = is_parameter_pack(sema, parameter, prototype)?;
-    for scope in templates::element_scopes(
-        sema,
-        is_pack,
-        |packs| packs.type_id(parameter.ty),
-        parameter.ty.span,
-        prototype,
-    )? {
+    let visit = |packs: &mut Packs| packs.type_id(parameter.ty);
+    for scope in templates::element_scopes(sema, is_pack, visit, parameter.ty.span, prototype)? {
         let ty = specifier::of_syntax(sema, parameter.ty, scope)?;
         add(if is_pack && is_open(scope) {
             sema.store.ty(TypeKind::Expansion(ty))

@@ -4,8 +4,8 @@ mod declarator;
 mod specifier;
 
 pub(crate) use self::declarator::{
-    bound, declared_type, each_parameter_type, function_type, is_parameter_pack, leading_result, parameter_types,
-    quals_of, throwing,
+    bound, declared_type, each_parameter_type, function_type, is_parameter_pack, leading_result, of_declared,
+    parameter_types, quals_of, throwing,
 };
 pub(crate) use self::specifier::{
     aliased_type, class_type, decltype, found_type, is_shadow, keyword_type, named_type, of_decl, of_syntax,

@@ -1,4 +1,10 @@
-//! Structured bindings, \[dcl.struct.bind\].
+//! Structured bindings, \[dcl.struct.bind\]. The declaration makes one hidden object, and each name stands for an
+//! element of an array, a call of `get` on a tuple-like class, or a field.
+//!
+//! ```cpp
+//! struct P { int a; long &b; }; P make();
+//! const auto [x, y] = make();  // `decltype(x)` is `const int`, and `decltype(y)` is `long &`
+//! ```
 
 use usn_base::{Operator, Symbol, sym};
 use usn_model::{Answer, Arg, Category, Decl, DeclFlags, DeclKind, Expr, ExprKind, Name, TemplateName, Type, attempt};
@@ -12,7 +18,7 @@ use crate::templates::{self, Written};
 use crate::value::{self, Operand};
 use crate::{classes, expr, parse, types};
 
-/// The hidden object, then its bindings.
+/// Declares the hidden object and then its bindings.
 pub(crate) fn declare_bindings<'a>(
     sema: &Sema<'a>,
     declaration: &'a ast::Declaration<'a>,
@@ -44,24 +50,17 @@ pub(crate) fn declare_bindings<'a>(
         other => other,
     };
     let mut flags = declared.flags();
-    flags.set(
-        DeclFlags::AUTOMATIC,
-        scope.owner.kind != DeclKind::Namespace && !flags.contains(DeclFlags::STATIC),
-    );
+    let is_automatic = scope.owner.kind != DeclKind::Namespace && !flags.contains(DeclFlags::STATIC);
+    flags.set(DeclFlags::AUTOMATIC, is_automatic);
     let object = sema.declare(DeclKind::Variable, Name::Unnamed, at, flags, scope, source);
     let bindings = (0..).zip(names).map(|(index, &(name, at))| {
-        sema.declare(
-            DeclKind::Binding,
-            Name::Identifier(name),
-            at,
-            flags,
-            scope,
-            Source::Binding { object, index },
-        )
+        let source = Source::Binding { object, index };
+        sema.declare(DeclKind::Binding, Name::Identifier(name), at, flags, scope, source)
     });
     sema.slice(&std::iter::once(object).chain(bindings).collect::<Few<_>>())
 }
 
+/// The binding that an item of a namespace declares, if it is one.
 pub(crate) fn declare_namespace_binding<'a>(sema: &Sema<'a>, item: &Item<'a>) -> Answer<'a, Option<Decl<'a>>> {
     let entry = item.entry;
     let is_listed = matches!(sema.tokens.before(entry.at), sym::L_BRACKET | sym::COMMA)
@@ -69,21 +68,14 @@ pub(crate) fn declare_namespace_binding<'a>(sema: &Sema<'a>, item: &Item<'a>) ->
     if entry.kind != EntryKind::Value || !is_listed {
         return Ok(None);
     }
-    let decls = sema
-        .variables
-        .namespace_bindings
-        .get_reentrant((item.scope, entry.start), || {
-            Ok(declare_bindings(
-                sema,
-                parse::declaration(sema, entry.declaration(), item.scope)?,
-                item.scope,
-                Source::Local,
-            ))
-        })?;
-    Ok(decls
-        .iter()
-        .copied()
-        .find(|decl| decl.kind == DeclKind::Binding && decl.at == entry.at))
+    let declare = || {
+        let declaration = parse::declaration(sema, entry.declaration(), item.scope)?;
+        Ok(declare_bindings(sema, declaration, item.scope, Source::Local))
+    };
+    let key = (item.scope, entry.start);
+    let decls = sema.variables.namespace_bindings.get_reentrant(key, declare)?;
+    let is_meant = |decl: &Decl<'a>| decl.kind == DeclKind::Binding && decl.at == entry.at;
+    Ok(decls.iter().copied().find(is_meant))
 }
 
 /// What a structured binding stands for, and its referenced type, \[dcl.struct.bind\].
@@ -92,65 +84,26 @@ pub(crate) fn binding<'a>(sema: &Sema<'a>, binding: Decl<'a>) -> Answer<'a, (&'a
         return sema.gap(binding.at, "`{}` is no binding", binding);
     };
     sema.variables.bindings.get_reentrant(binding, || {
-        let (declared, site) = (
-            types::of_decl(sema, object)?,
-            Site {
-                scope: sema.info(binding).scope,
-                at: binding.at,
-            },
-        );
-        let whole = value::typed(
-            sema,
-            ExprKind::Variable(object),
-            sema.store.lvalue_reference(declared),
-            site.at,
-        );
+        let (declared, site) = (types::of_decl(sema, object)?, sema.site_of(binding));
+        let reference = sema.store.lvalue_reference(declared);
+        let whole = value::typed(sema, ExprKind::Variable(object), reference, site.at);
         let position = value::integer(sema, sema.size_type(), index.into(), site.at);
-        let Some(mut class) = whole.ty.class() else {
-            let element = expr::binary(
-                sema,
-                Operator::Index,
-                Operand::Expr(whole),
-                Operand::Expr(position),
-                site,
-            )?;
+        let position = Operand::Expr(position);
+        let Some(class) = whole.ty.class() else {
+            let element = expr::binary(sema, Operator::Index, Operand::Expr(whole), position, site)?;
             return Ok((element, element.ty));
         };
-        let written = [
-            Written::Operand(Operand::Expr(position)),
-            Written::Arg(Arg::Type(whole.ty)),
-        ];
-        let std_member = |template: &str, written: &[Written<'a>], member: Symbol| {
-            let Some(template) = lookup::in_std(sema, template)? else {
-                return Ok(None);
-            };
-            let home = LookupContext::Type(templates::specialized_type(
-                sema,
-                TemplateName::Decl(template),
-                written,
-                site,
-            )?);
-            Ok(attempt(lookup::qualified(
-                sema,
-                home,
-                Key::Identifier(member),
-                site.at,
-                LookupKind::Any,
-            ))?
-            .filter(|found| !found.is_nothing()))
-        };
-        if std_member("tuple_size", &written[1..], sym::VALUE)?.is_some()
-            && let Some(Found::Decl(alias)) = std_member("tuple_element", &written, sym::TYPE)?
+        let written = [Written::Operand(position), Written::Arg(Arg::Type(whole.ty))];
+        if std_member(sema, "tuple_size", &written[1..], sym::VALUE, site)?.is_some()
+            && let Some(Found::Decl(alias)) = std_member(sema, "tuple_element", &written, sym::TYPE, site)?
         {
             let whole = if declared.is_lvalue_reference() {
                 whole
             } else {
                 value::with_category(sema, whole, Category::Xvalue)
             };
-            let has_member = lookup::in_class(sema, class, Key::Identifier(sym::GET), LookupKind::Any, site.at)?
-                .functions()
-                .iter()
-                .any(|get| get.kind == DeclKind::FunctionTemplate);
+            let members = lookup::in_class(sema, class, Key::Identifier(sym::GET), LookupKind::Any, site.at)?;
+            let has_member = members.has_function_template();
             let value = expr::call_by_name(sema, sym::GET, Some(sema.slice(&written[..1])), whole, has_member, site)?;
             let ty = types::of_decl(sema, alias)?;
             let reference = if value.is_lvalue() {
@@ -158,31 +111,42 @@ pub(crate) fn binding<'a>(sema: &Sema<'a>, binding: Decl<'a>) -> Answer<'a, (&'a
             } else {
                 sema.store.rvalue_reference(ty)
             };
-            return Ok((
-                variable::hidden_variable(sema, reference, Operand::Expr(value), site)?.1,
-                ty,
-            ));
+            let (_, name) = variable::hidden_variable(sema, reference, Operand::Expr(value), site)?;
+            return Ok((name, ty));
         }
-        for base in classes::all_bases(sema, class)? {
-            if classes::fields(sema, class)?.is_empty() {
-                class = base.class;
-            }
-        }
-        let Some(&field) = classes::fields(sema, class)?
-            .iter()
-            .filter(|field| field.name != Name::Unnamed)
-            .nth(index as usize)
-        else {
+        let Some(field) = nth_field(sema, class, index)? else {
             return sema.ill(site.at, "`{}` has too few members", whole.ty);
         };
         let member = expr::field_access(sema, whole, field, site)?;
-        Ok((
-            member,
-            if types::of_decl(sema, field)?.is_reference() {
-                types::of_decl(sema, field)?
-            } else {
-                member.ty
-            },
-        ))
+        let ty = types::of_decl(sema, field)?;
+        Ok((member, if ty.is_reference() { ty } else { member.ty }))
     })
+}
+
+/// What `std::template<written>::member` finds, if that class is complete and has it.
+fn std_member<'a>(
+    sema: &Sema<'a>,
+    template: &str,
+    written: &[Written<'a>],
+    member: Symbol,
+    site: Site<'a>,
+) -> Answer<'a, Option<Found<'a>>> {
+    let Some(template) = lookup::in_std(sema, template)? else {
+        return Ok(None);
+    };
+    let class = templates::specialized_type(sema, TemplateName::Decl(template), written, site)?;
+    let (context, key) = (LookupContext::Type(class), Key::Identifier(member));
+    let found = attempt(lookup::qualified(sema, context, key, site.at, LookupKind::Any))?;
+    Ok(found.filter(|found| !found.is_nothing()))
+}
+
+/// A named field of the class, or of the one base that has the fields.
+fn nth_field<'a>(sema: &Sema<'a>, mut class: Decl<'a>, index: u32) -> Answer<'a, Option<Decl<'a>>> {
+    for base in classes::all_bases(sema, class)? {
+        if classes::fields(sema, class)?.is_empty() {
+            class = base.class;
+        }
+    }
+    let fields = classes::fields(sema, class)?.iter().copied();
+    Ok(fields.filter(|field| field.name != Name::Unnamed).nth(index as usize))
 }

@@ -1,4 +1,10 @@
-//! Variables and fields: their types, initializers and constant values.
+//! Variables and fields: their types, their initializers, \[dcl.init\], and their constant values, \[expr.const\]. The
+//! initializer may be in another declaration, and may complete the type.
+//!
+//! ```cpp
+//! struct A { static const int n[]; };
+//! const int A::n[] = {1, 2}; static_assert(sizeof(A::n) == 2 * sizeof(int));
+//! ```
 
 use usn_base::sym;
 use usn_model::{
@@ -9,7 +15,7 @@ use usn_syntax::ast;
 use usn_syntax::index::{EntryFlags, EntryKind};
 
 use super::bindings;
-use crate::context::{Declared, Scope, ScopeKind, Sema, Site, Source};
+use crate::context::{Scope, ScopeKind, Sema, Site, Source, any};
 use crate::init::{self, Style};
 use crate::lookup::{self, Redeclaration};
 use crate::value::{self, Operand};
@@ -41,32 +47,28 @@ pub(crate) fn initial_syntax<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, 
                 .map(|span| (ast::Initializer::Equals(span), sema.scope(info.scope, context))))
         }),
         Source::Entry(_) | Source::Decomposed(..) => sema.variables.syntax.get_reentrant(decl, || {
-            let mut found = decls::declarator(sema, decl)?
-                .init
-                .initializer
-                .map(|initializer| (initializer, info.scope));
+            let mut found = decls::declarator(sema, decl)?.init.initializer.zip(Some(info.scope));
             if decl.kind == DeclKind::Variable && found.is_none() && decl.specializes.is_none() {
-                for other in lookup::same_named(sema, decl)?.iter().filter(|other| {
-                    other.entry.kind == EntryKind::Value && other.entry.heads.is_empty() && !other.is_instantiation()
-                }) {
-                    let initializer = decls::entry_declarator(sema, other.entry, other.scope)?
-                        .init
-                        .initializer;
-                    found = initializer
-                        .filter(|_| found.is_none() || other.is_member_specialization)
-                        .map(|initializer| (initializer, other.scope))
-                        .or(found);
+                for other in lookup::same_named(sema, decl)?.iter().filter(|it| is_variable(it)) {
+                    let declared = decls::entry_declarator(sema, other.entry, other.scope)?;
+                    if let Some(initializer) = declared.init.initializer
+                        && (found.is_none() || other.is_member_specialization)
+                    {
+                        found = Some((initializer, other.scope));
+                    }
                 }
             }
-            Ok(found.map(|(initializer, scope)| {
-                (
-                    initializer,
-                    sema.scope(scope, ScopeKind::Context(Context::Initializer(decl))),
-                )
-            }))
+            let context = ScopeKind::Context(Context::Initializer(decl));
+            Ok(found.map(|(initializer, scope)| (initializer, sema.scope(scope, context))))
         }),
         _ => Ok(None),
     }
+}
+
+/// Whether it declares a variable, and is neither a template nor an explicit instantiation.
+fn is_variable(declaration: &Redeclaration) -> bool {
+    let entry = declaration.entry;
+    entry.kind == EntryKind::Value && entry.heads.is_empty() && !declaration.is_instantiation()
 }
 
 fn initial_operands<'a>(
@@ -76,95 +78,79 @@ fn initial_operands<'a>(
     scope: Scope<'a>,
 ) -> Answer<'a, &'a [Operand<'a>]> {
     sema.variables.operands.get_reentrant(decl, || {
-        Ok(sema.slice(&expr::operands(
-            sema,
-            parse::initializer(sema, initializer, scope)?,
-            scope,
-        )?))
+        let syntax = parse::initializer(sema, initializer, scope)?;
+        Ok(sema.slice(&expr::operands(sema, syntax, scope)?))
     })
 }
 
+/// The type of a variable, a field or a binding. [`types::of_decl`] remembers it.
 pub(crate) fn variable_type<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, Type<'a>> {
     let info = sema.info(decl);
-    let site = Site {
-        scope: info.scope,
-        at: decl.at,
-    };
     let (declared, is_constexpr) = match info.source {
         Source::Binding { .. } => return Ok(bindings::binding(sema, decl)?.1),
-        Source::InitCapture(capture) => {
-            let auto = sema.store.auto();
-            (
-                if capture.by_reference {
-                    sema.store.lvalue_reference(auto)
-                } else {
-                    auto
-                },
-                false,
-            )
-        }
+        Source::InitCapture(capture) if capture.by_reference => (sema.store.lvalue_reference(sema.store.auto()), false),
+        Source::InitCapture(_) => (sema.store.auto(), false),
         _ => {
-            let declared = decls::declarator(sema, decl)?;
-            let ty = types::declared_type(sema, declared.specifiers, &declared.init.declarator, info.scope)?;
-            let is_caught = sema.tokens.before(declared.specifiers.span.start.saturating_sub(1)) == sym::CATCH;
-            (
-                if is_caught && (ty.is_array() || ty.is_function()) {
-                    sema.store.decayed(ty)
-                } else {
-                    ty
-                },
-                declared.specifiers.keywords.contains(ast::Keywords::CONSTEXPR),
-            )
+            let syntax = decls::declarator(sema, decl)?;
+            let mut ty = types::of_declared(sema, syntax, info.scope)?;
+            // `catch (int a[2])` declares a pointer, [except.handle].
+            let is_caught = sema.tokens.before(syntax.specifiers.span.start.saturating_sub(1)) == sym::CATCH;
+            if is_caught && (ty.is_array() || ty.is_function()) {
+                ty = sema.store.decayed(ty);
+            }
+            (ty, syntax.specifiers.keywords.contains(ast::Keywords::CONSTEXPR))
         }
     };
-    let is_open =
+    let is_deduced =
         deduction::placeholder(declared).is_some() || matches!(declared.kind, TypeKind::Array(_, Bound::Unknown));
-    let ty = match (info.source, if is_open { initial_syntax(sema, decl)? } else { None }) {
-        _ if !is_open => declared,
-        (Source::RangeElement(_, range), _) => {
-            deduction::from_typed(sema, declared, body::range_element(sema, range)?, site)?
-        }
-        (_, None) => deduction::deduce_placeholder(sema, declared, &[], Style::Direct, site)?,
-        (_, Some((initializer, scope))) if matches!(declared.kind, TypeKind::Auto { is_decltype: true, .. }) => {
-            match parse::initializer(sema, initializer, scope)? {
-                [only] => types::decltype(sema, only, scope)?,
-                _ => return sema.ill(decl.at, "`decltype(auto)` needs one expression", ()),
-            }
-        }
-        (source, Some((initializer, scope))) => match initial_operands(sema, decl, initializer, scope)? {
-            &[operand] if declared.is_array() => {
-                init::initialize(sema, declared, operand, Style::Copy, Site { scope, ..site })?.ty
-            }
-            [Operand::Expr(array)]
-                if matches!(source, Source::Decomposed(..)) && array.ty.is_array() && !declared.is_reference() =>
-            {
-                sema.store.qualified(array.ty, declared.quals)
-            }
-            operands => {
-                deduction::deduce_placeholder(sema, declared, operands, style_of(initializer), Site { scope, ..site })?
-            }
-        },
+    let ty = if is_deduced {
+        deduced_type(sema, decl, declared)?
+    } else {
+        declared
     };
-    Ok(sema.store.qualified(
-        ty,
-        if is_constexpr { Quals::CONST } else { Quals::empty() } | declared.cv(),
-    ))
+    let implied = if is_constexpr { Quals::CONST } else { Quals::empty() };
+    Ok(sema.store.qualified(ty, implied | declared.cv()))
 }
 
-/// An array that is first declared without a bound has one only after the declaration that gives it, \[dcl.array\].
+/// Takes a placeholder's type, or an array's bound, from the initializer.
+fn deduced_type<'a>(sema: &Sema<'a>, decl: Decl<'a>, declared: Type<'a>) -> Answer<'a, Type<'a>> {
+    let (source, site) = (sema.info(decl).source, sema.site_of(decl));
+    if let Source::RangeElement(_, range) = source {
+        return deduction::from_typed(sema, declared, body::range_element(sema, range)?, site);
+    }
+    let Some((initializer, scope)) = initial_syntax(sema, decl)? else {
+        return deduction::deduce_placeholder(sema, declared, &[], Style::Direct, site);
+    };
+    if matches!(declared.kind, TypeKind::Auto { is_decltype: true, .. }) {
+        return match parse::initializer(sema, initializer, scope)? {
+            [only] => types::decltype(sema, only, scope),
+            _ => sema.ill(decl.at, "`decltype(auto)` needs one expression", ()),
+        };
+    }
+    let site = Site { scope, ..site };
+    let copies_array = matches!(source, Source::Decomposed(..)) && !declared.is_reference();
+    match initial_operands(sema, decl, initializer, scope)? {
+        &[operand] if declared.is_array() => Ok(init::initialize(sema, declared, operand, Style::Copy, site)?.ty),
+        [Operand::Expr(array)] if copies_array && array.ty.is_array() => {
+            Ok(sema.store.qualified(array.ty, declared.quals))
+        }
+        operands => deduction::deduce_placeholder(sema, declared, operands, style_of(initializer), site),
+    }
+}
+
+/// A variable's type where it is used. After `extern int a[];` it has a bound only from the declaration that gives one,
+/// \[dcl.array\].
 pub(crate) fn type_at<'a>(sema: &Sema<'a>, variable: Decl<'a>, site: Site<'a>) -> Answer<'a, Type<'a>> {
     let (ty, info) = (types::of_decl(sema, variable)?, sema.info(variable));
     if !ty.is_array() || variable.kind != DeclKind::Variable || !matches!(info.source, Source::Entry(_)) {
         return Ok(ty);
     }
-    let written = |declared: Declared<'a>, scope| {
-        types::declared_type(sema, declared.specifiers, &declared.init.declarator, scope)
-    };
+
     let own = decls::declarator(sema, variable)?;
     if own.init.initializer.is_some() || variable.specializes.is_some() {
         return Ok(ty);
     }
-    let mut known = written(own, info.scope)?;
+    let mut known = types::of_declared(sema, own, info.scope)?;
     for other in lookup::same_named(sema, variable)?
         .iter()
         .filter(|other| other.entry.kind == EntryKind::Value && !other.is_specialization())
@@ -173,33 +159,27 @@ pub(crate) fn type_at<'a>(sema: &Sema<'a>, variable: Decl<'a>, site: Site<'a>) -
             && (other.entry.at < site.at || site.scope.is_templated)
         {
             let declared = decls::entry_declarator(sema, other.entry, other.scope)?;
-            known = if declared.init.initializer.is_some() {
-                ty
-            } else {
-                written(declared, other.scope)?
+            known = match declared.init.initializer {
+                Some(_) => ty,
+                None => types::of_declared(sema, declared, other.scope)?,
             };
         }
     }
     Ok(known)
 }
 
+/// The typed initialization of a variable, a field or a default argument.
 pub(crate) fn initializer<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, Option<&'a Expr<'a>>> {
     let info = sema.info(decl);
-    let site = Site {
-        scope: info.scope,
-        at: decl.at,
-    };
+    let site = sema.site_of(decl);
     let compute = || {
         let ty = types::of_decl(sema, decl)?;
         Ok(match (info.source, initial_syntax(sema, decl)?) {
             (Source::Hidden(value), _) => Some(value),
-            (Source::RangeElement(_, range), _) => Some(init::initialize(
-                sema,
-                ty,
-                Operand::Expr(body::range_element(sema, range)?),
-                Style::Copy,
-                site,
-            )?),
+            (Source::RangeElement(_, range), _) => {
+                let element = Operand::Expr(body::range_element(sema, range)?);
+                Some(init::initialize(sema, ty, element, Style::Copy, site)?)
+            }
             (source, Some((initializer, scope))) => Some(match initial_operands(sema, decl, initializer, scope)? {
                 [Operand::Expr(array)] if matches!(source, Source::Decomposed(..)) && ty.is_array() => {
                     value::convert(sema, Conversion::Load, array, ty)
@@ -232,6 +212,7 @@ fn is_defined_here<'a>(sema: &Sema<'a>, variable: Decl<'a>) -> Answer<'a, bool> 
     Ok(lookup::same_named(sema, variable)?.iter().any(is_definition))
 }
 
+/// The value of an enumerator, or of a variable that is usable in constant expressions.
 pub(crate) fn constant_value<'a>(sema: &Sema<'a>, variable: Decl<'a>) -> Answer<'a, Option<Value<'a>>> {
     if variable.kind == DeclKind::Enumerator {
         return Ok(Some(Value::Integer(enums::enumerator_value(sema, variable)?.0)));
@@ -263,7 +244,7 @@ pub(crate) fn has_deduced_type<'a>(sema: &Sema<'a>, variable: Decl<'a>) -> Answe
     ))
 }
 
-/// \[expr.const\].
+/// Whether a variable is usable in constant expressions if its initializer is constant, \[expr.const\].
 pub(crate) fn is_potentially_constant<'a>(sema: &Sema<'a>, variable: Decl<'a>) -> Answer<'a, bool> {
     if variable.kind != DeclKind::Variable || matches!(sema.info(variable).source, Source::RangeElement(..)) {
         return Ok(false);
@@ -277,23 +258,17 @@ pub(crate) fn is_potentially_constant<'a>(sema: &Sema<'a>, variable: Decl<'a>) -
 
 /// Whether only its definition says `constexpr`, as that of `std::strong_ordering::less` does.
 fn is_constexpr_elsewhere<'a>(sema: &Sema<'a>, variable: Decl<'a>) -> Answer<'a, bool> {
-    if variable.specializes.is_none() && variable.has(DeclFlags::STATIC | DeclFlags::EXTERN) {
-        for other in lookup::same_named(sema, variable)? {
-            if other.entry.kind == EntryKind::Value
-                && other.entry.heads.is_empty()
-                && !other.is_instantiation()
-                && decls::entry_declarator(sema, other.entry, other.scope)?
-                    .flags()
-                    .contains(DeclFlags::CONSTEXPR)
-            {
-                return Ok(true);
-            }
-        }
+    if variable.specializes.is_some() || !variable.has(DeclFlags::STATIC | DeclFlags::EXTERN) {
+        return Ok(false);
     }
-    Ok(false)
+    let others = lookup::same_named(sema, variable)?;
+    any(others.iter().filter(|it| is_variable(it)), |other| {
+        let declared = decls::entry_declarator(sema, other.entry, other.scope)?;
+        Ok(declared.flags().contains(DeclFlags::CONSTEXPR))
+    })
 }
 
-/// A variable that the language declares, bound to or initialized by an expression.
+/// Declares a variable that has no name, such as the range of a `for`. Also gives an lvalue that refers to it.
 pub(crate) fn hidden_variable<'a>(
     sema: &Sema<'a>,
     ty: Type<'a>,
@@ -301,22 +276,10 @@ pub(crate) fn hidden_variable<'a>(
     site: Site<'a>,
 ) -> Answer<'a, (Decl<'a>, &'a Expr<'a>)> {
     let value = init::initialize(sema, ty, value, Style::Copy, site)?;
-    let variable = sema.declare(
-        DeclKind::Variable,
-        Name::Unnamed,
-        site.at,
-        DeclFlags::AUTOMATIC | DeclFlags::IMPLICIT,
-        site.scope,
-        Source::Hidden(value),
-    );
+    let (flags, source) = (DeclFlags::AUTOMATIC | DeclFlags::IMPLICIT, Source::Hidden(value));
+    let variable = sema.declare(DeclKind::Variable, Name::Unnamed, site.at, flags, site.scope, source);
     sema.info(variable).ty.set(ty);
-    Ok((
-        variable,
-        value::typed(
-            sema,
-            ExprKind::Variable(variable),
-            sema.store.lvalue_reference(ty),
-            site.at,
-        ),
-    ))
+    let reference = sema.store.lvalue_reference(ty);
+    let name = value::typed(sema, ExprKind::Variable(variable), reference, site.at);
+    Ok((variable, name))
 }
