@@ -2,6 +2,7 @@
 //!
 //! This crate uses no other of `usn`. It knows how things are spelled, never what they mean, and reads no file.
 
+mod cancellation;
 mod diagnostic;
 mod dialect;
 mod operator;
@@ -10,6 +11,7 @@ mod quoted;
 mod symbol;
 mod tokens;
 
+pub use cancellation::Cancellation;
 pub use diagnostic::{Code, Diagnostic, Severity};
 pub use dialect::{Device, Dialect, IntegerRank, Language, Limits, Processor, Side, Target};
 pub use operator::Operator;

@@ -1,10 +1,13 @@
 //! The state of one evaluation, and how it fails.
 
-use usn_base::{Code, Pos};
+use usn_base::{Cancellation, Code, Pos};
 use usn_layout::Layouts;
 use usn_model::{Answer, Decl, DeclFlags, Failure, Program, Subject, Type};
 
 use crate::memory::{Object, Place, Root, elements_of};
+
+/// How often a long evaluation asks whether it was cancelled.
+const STEPS_BETWEEN_LOOKS: u64 = 1024;
 
 /// The most elements that one object of a constant expression may have, in all of its arrays.
 const ELEMENT_LIMIT: u64 = 1 << 22;
@@ -92,6 +95,9 @@ impl<'a, 'p> Machine<'a, 'p> {
         self.steps += 1;
         if self.steps > self.program.dialect().limits.constexpr_steps {
             return self.past_limit("a constant expression takes too many steps; -fconstexpr-steps raises the limit");
+        }
+        if self.steps.is_multiple_of(STEPS_BETWEEN_LOOKS) && self.program.is_cancelled() {
+            return self.past_limit(Cancellation::MESSAGE);
         }
         Ok(())
     }

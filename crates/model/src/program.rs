@@ -10,6 +10,8 @@ use crate::{
 pub trait Program<'a> {
     fn tokens(&self) -> &'a Tokens;
     fn dialect(&self) -> &Dialect;
+    /// Whether the caller no longer wants an answer.
+    fn is_cancelled(&self) -> bool;
     fn store(&self) -> &Store<'a>;
     /// The instantiations under way.
     fn trace(&self) -> Option<&'a Frame<'a>>;

@@ -15,6 +15,7 @@
 //! | `directive` | Conditionals, pragmas and the other directives |
 //! | `cache` | Recording and replaying segments of headers |
 //! | `source_map` | Decoding a token's place |
+//! | `preamble` | The state behind a file's leading `#include`s, kept for its next reading |
 //! | `unit` | The walk through the files |
 
 pub mod cache;
@@ -27,16 +28,18 @@ mod limits;
 mod locations;
 mod macros;
 mod output;
+mod preamble;
 mod source_map;
 mod unit;
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use usn_base::{Code, Diagnostic, Dialect, Tokens};
+use usn_base::{Cancellation, Code, Diagnostic, Dialect, Tokens};
 use usn_toolchain::{Configuration, Variant};
 
 pub use files::FileId;
+pub use preamble::Preambles;
 pub use source_map::{Condition, MacroStep, Place, SourceMap};
 use unit::Preprocessor;
 
@@ -48,6 +51,8 @@ pub struct Options<'a> {
     pub cache: Option<&'a Path>,
     /// Other compilations of the file, for [`Preprocessed::alike_variants`].
     pub variants: &'a [Variant],
+    pub preambles: Option<&'a Preambles>,
+    pub cancellation: Option<&'a Cancellation>,
 }
 
 pub struct Preprocessed {
@@ -58,6 +63,8 @@ pub struct Preprocessed {
     pub used_embedded_library: bool,
     /// The indices of the [`Options::variants`] that would give the same tokens.
     pub alike_variants: Vec<usize>,
+    /// Whether the reading started behind a preamble of [`Options::preambles`].
+    pub has_reused_preamble: bool,
 }
 
 /// The first error, and the map that decodes its places.
@@ -82,7 +89,7 @@ pub fn preprocess(configuration: &Configuration, options: &Options) -> Result<Pr
     let mut features = Cow::Borrowed(&configuration.features);
     for _ in 0..limits::READINGS {
         let mut preprocessor = Preprocessor::new(configuration, &features, options);
-        let outcome = preprocessor.read_unit(options.variants);
+        let outcome = preprocessor.read_unit();
         if outcome.is_err() && !options.variants.is_empty() {
             // The error may be a variant's alone.
             drop(preprocessor);

@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use usn_base::{Code, Symbol, SymbolClass, Tokens};
+use usn_base::{Cancellation, Code, Diagnostic, Symbol, SymbolClass, Tokens};
 use usn_toolchain::{Configuration, Features, Variant, embedded};
 
 use crate::cache::{Cache, SegmentStart};
@@ -18,6 +18,7 @@ use crate::input::{Input, Outcome};
 use crate::lex::words;
 use crate::locations::{Extent, Origin, Storage};
 use crate::macros::{Definitions, MacroTable};
+use crate::preamble::Tracker;
 use crate::source_map::SourceMap;
 use crate::{Error, Options, Preprocessed};
 
@@ -26,11 +27,36 @@ pub struct Preprocessor<'a> {
     cache: Option<Cache>,
     /// While a file of `-imacros` is read.
     keeps_only_macros: bool,
+    cancellation: Option<&'a Cancellation>,
+    variants: &'a [Variant],
+    preamble: Option<Tracker<'a>>,
+    has_reused_preamble: bool,
 }
 
 impl<'a> Preprocessor<'a> {
     pub fn new(configuration: &'a Configuration, features: &'a Features, options: &Options<'a>) -> Self {
-        let (cache, tables) = options.cache.map(|path| Cache::open(path, configuration)).unzip();
+        let mut preamble = (options.preambles).map(|kept| Tracker::new(kept, configuration, options.variants));
+        if let Some(tracker) = preamble.as_mut().filter(|tracker| tracker.has_state()) {
+            let mut resumed = Self::at_start(configuration, features, options, None);
+            if let Some(state) = tracker.usable_state(&mut resumed.expander) {
+                resumed.cache = state.restore(&mut resumed.expander);
+                (resumed.preamble, resumed.has_reused_preamble) = (preamble, true);
+                return resumed;
+            }
+        }
+        Self {
+            preamble,
+            ..Self::at_start(configuration, features, options, options.cache)
+        }
+    }
+
+    fn at_start(
+        configuration: &'a Configuration,
+        features: &'a Features,
+        options: &Options<'a>,
+        cache: Option<&Path>,
+    ) -> Self {
+        let (cache, tables) = cache.map(|path| Cache::open(path, configuration)).unzip();
         let empty = || (words::symbols(), Definitions::default());
         let (symbols, definitions) = tables.flatten().unwrap_or_else(empty);
         let macros = MacroTable::new(definitions, symbols.count());
@@ -39,6 +65,10 @@ impl<'a> Preprocessor<'a> {
             expander: Expander::new(input, macros, features, directive::CALLBACKS),
             cache,
             keeps_only_macros: false,
+            cancellation: options.cancellation,
+            variants: options.variants,
+            preamble: None,
+            has_reused_preamble: false,
         }
     }
 
@@ -47,19 +77,44 @@ impl<'a> Preprocessor<'a> {
     }
 
     /// Reads the predefined macros, those of the command line, the forced includes and the main file.
-    pub fn read_unit(&mut self, variants: &[Variant]) -> Outcome {
+    pub fn read_unit(&mut self) -> Outcome {
+        if !self.has_reused_preamble {
+            self.enter_main_file()?;
+        }
+        let mut is_in_preamble = true;
+        let mut follows_include = true;
+        loop {
+            if let Some(tracker) = self.preamble.as_mut().filter(|_| is_in_preamble && follows_include) {
+                tracker.pass(&mut self.expander, self.cache.as_ref());
+            }
+            let count = self.expander.output.spellings().len();
+            let action = self.take_segment()?;
+            is_in_preamble &= self.expander.output.spellings().len() == count;
+            follows_include = matches!(action, Action::Include { .. });
+            if !self.perform(action)? {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Reads all that comes before the main file.
+    fn enter_main_file(&mut self) -> Outcome {
         let configuration = self.expander.input.configuration;
         let main = self.expander.input.files.open(&configuration.file);
         let main = main.map_err(|error| unreadable(&configuration.file, &error))?;
-        self.read_preamble("<built-in>", std::slice::from_ref(&configuration.predefined))?;
-        self.read_preamble("<command line>", &configuration.command_line)?;
-        self.watch_variants(variants)?;
+        if let Some(tracker) = &mut self.preamble {
+            tracker.begin(&mut self.expander);
+        }
+        self.read_texts("<built-in>", std::slice::from_ref(&configuration.predefined))?;
+        self.read_texts("<command line>", &configuration.command_line)?;
+        self.watch_variants(self.variants)?;
         self.keeps_only_macros = true;
-        self.read_preamble("<command line>", &configuration.macro_files)?;
+        self.read_texts("<command line>", &configuration.macro_files)?;
         self.keeps_only_macros = false;
         self.expander.output.forget_pragmas();
-        self.read_preamble("<command line>", &configuration.forced_includes)?;
-        self.read_file(FoundFile::at(main, &configuration.file), None)
+        self.read_texts("<command line>", &configuration.forced_includes)?;
+        let main = FoundFile::at(main, &configuration.file);
+        self.expander.input.enter(main, None).map(drop)
     }
 
     /// Reads each variant's definitions, once the compilation's own are in force.
@@ -71,7 +126,7 @@ impl<'a> Preprocessor<'a> {
         let own: Vec<u32> = names.iter().map(|&name| self.expander.macros.peek(name)).collect();
         let mut definitions = Vec::new();
         for variant in variants {
-            self.read_preamble("<built-in>", std::slice::from_ref(&variant.directives))?;
+            self.read_texts("<built-in>", std::slice::from_ref(&variant.directives))?;
             let restore = |(&name, &own)| self.expander.macros.swap(name, own);
             definitions.push(names.iter().zip(&own).map(restore).collect());
         }
@@ -96,7 +151,7 @@ impl<'a> Preprocessor<'a> {
     }
 
     /// Reads each text as a file of its own.
-    fn read_preamble(&mut self, name: &str, texts: &[String]) -> Outcome {
+    fn read_texts(&mut self, name: &str, texts: &[String]) -> Outcome {
         let path = Path::new(name);
         for text in texts {
             let file = self.expander.input.files.add(File::in_memory(path, text.as_bytes()));
@@ -109,17 +164,28 @@ impl<'a> Preprocessor<'a> {
         let includer = self.expander.input.enter(found, included_at)?;
         loop {
             let action = self.take_segment()?;
-            // A segment from the cache has added its cost unchecked.
-            let end = Origin(self.expander.input.current.reader.at as u32);
-            self.expander.charge_tokens(0, end)?;
-            match action {
-                Action::EndOfFile => break,
-                Action::Include { header, is_next, at } => self.include(header, is_next, at)?,
-                _ => directive::perform(&mut self.expander, action)?,
+            if !self.perform(action)? {
+                break;
             }
         }
         self.expander.input.leave(includer);
         Ok(())
+    }
+
+    /// Does what ends a segment. False at the end of the file.
+    fn perform(&mut self, action: Action) -> Outcome<bool> {
+        // A segment from the cache has added its cost unchecked.
+        let end = Origin(self.expander.input.current.reader.at as u32);
+        self.expander.charge_tokens(0, end)?;
+        if self.cancellation.is_some_and(Cancellation::is_cancelled) {
+            return Err(Box::new(Diagnostic::error(Code::Limit, None, Cancellation::MESSAGE)));
+        }
+        match action {
+            Action::EndOfFile => return Ok(false),
+            Action::Include { header, is_next, at } => self.include(header, is_next, at)?,
+            _ => directive::perform(&mut self.expander, action)?,
+        }
+        Ok(true)
     }
 
     /// Takes the next segment from the cache, or else reads it.
@@ -175,7 +241,16 @@ impl<'a> Preprocessor<'a> {
 
     /// Matches the brackets, updates the cache and hands everything on.
     pub fn finish(self, outcome: Outcome, alike_variants: Vec<usize>) -> Result<Preprocessed, Box<Error>> {
-        let Self { expander, cache, .. } = self;
+        let Self {
+            expander,
+            cache,
+            preamble,
+            has_reused_preamble,
+            ..
+        } = self;
+        if let Some(tracker) = preamble {
+            tracker.finish();
+        }
         let partners = outcome.and_then(|()| expander.output.match_brackets(&expander.input));
         if let (Ok(_), Some(cache)) = (&partners, &cache) {
             cache.save(&expander);
@@ -194,6 +269,7 @@ impl<'a> Preprocessor<'a> {
                 warnings: input.warnings,
                 used_embedded_library,
                 alike_variants,
+                has_reused_preamble,
             }),
             Err(diagnostic) => Err(Error::new(*diagnostic, sources)),
         }

@@ -78,6 +78,10 @@ impl<'a> Program<'a> for Sema<'a> {
         &self.dialect
     }
 
+    fn is_cancelled(&self) -> bool {
+        self.cancellation.is_cancelled()
+    }
+
     fn store(&self) -> &Store<'a> {
         &self.store
     }

@@ -9,6 +9,8 @@ use path_clean::PathClean;
 use serde::{Deserialize, Serialize};
 use usn_graph::scheme;
 
+use crate::{Cancellation, Preambles};
+
 /// How lambdas are told apart in a name.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -60,6 +62,10 @@ pub struct Options {
     /// Where preprocessed headers and a compiler's answers about itself are kept. `None` is `USN_CACHE_DIR`, or else
     /// `usn` in the user's cache directory. A relative path starts in the current directory.
     pub cache_directory: Option<PathBuf>,
+    /// Lets another thread end the call.
+    pub cancellation: Cancellation,
+    /// For a caller that reads one file again and again.
+    pub preambles: Option<Preambles>,
 }
 
 impl Scheme {

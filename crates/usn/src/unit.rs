@@ -30,7 +30,7 @@ pub struct Unit {
     pub dump: String,
     /// Errors, warnings and notes.
     pub diagnostics: Vec<Diagnostic>,
-    /// Each file on disk that was read, the source itself included.
+    /// Each file on disk that was read or that memory stood in for, the source itself included.
     pub dependencies: Vec<PathBuf>,
     /// What [`check`](crate::check()) leaves for [`check_across`](crate::check_across).
     pub(crate) claims: Vec<usn_sycl::Claim>,

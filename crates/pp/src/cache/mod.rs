@@ -11,6 +11,7 @@ mod segment;
 mod usage;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use usn_base::{Symbol, Symbols};
 use usn_toolchain::store::HEADERS;
@@ -27,7 +28,9 @@ use crate::macros::Definitions;
 pub(crate) struct Cache {
     directory: PathBuf,
     key: u64,
-    file: Option<CacheFile>,
+    file: Option<Arc<CacheFile>>,
+    /// It was opened by an earlier run, so the file on disk may be newer.
+    is_read_only: bool,
     is_damaged: bool,
     new_records: Vec<NewRecord>,
     /// The words of the new records, less their tokens.
@@ -55,13 +58,22 @@ impl Cache {
         let cache = Self {
             directory: directory.to_owned(),
             key,
-            file,
+            file: file.map(Arc::new),
             ..Self::default()
         };
         (cache, tables)
     }
 
-    pub fn into_file(self) -> Option<CacheFile> {
+    /// The same stored records, for a run that starts from this one's symbols and definitions.
+    pub fn for_reading(&self) -> Self {
+        Self {
+            file: self.file.clone(),
+            is_read_only: true,
+            ..Self::default()
+        }
+    }
+
+    pub fn into_file(self) -> Option<Arc<CacheFile>> {
         self.file
     }
 

@@ -24,6 +24,10 @@ const WORTH_WRITING_DIVISOR: usize = 64;
 impl Cache {
     /// Stores what was read, if that is worth the time. A cache that cannot be written is no error.
     pub fn save(&self, expander: &Expander) {
+        // Each keystroke in a header would add records that never fit again.
+        if self.is_read_only || !self.new_records.is_empty() && expander.input.files.has_unsaved_header() {
+            return;
+        }
         let words = |new: &NewRecord| new.head.len() + 2 * new.extent.origins.len() + 3 * new.extent.expansions.len();
         let new_bytes = 4 * self.new_records.iter().map(words).sum::<usize>();
         let old_bytes = self.file.as_ref().map_or(0, |file| size_of_val(file.words()));
@@ -35,7 +39,7 @@ impl Cache {
     }
 
     fn write(&self, expander: &Expander, output: &mut dyn Write) -> io::Result<()> {
-        let old_words = self.file.as_ref().map_or(&[][..], CacheFile::words);
+        let old_words = self.file.as_deref().map_or(&[][..], CacheFile::words);
         output.write_all(cast_slice(old_words))?;
         let mut entries = self.write_records(expander, old_words.len() as u32, output)?;
         entries.extend(self.file.iter().flat_map(|file| &file.entries));

@@ -1,6 +1,8 @@
 //! The files of a unit: on disk, in memory or embedded. A file is read only once its text is needed.
 
+mod memory;
 mod search;
+mod witness;
 
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
@@ -12,7 +14,9 @@ use rustc_hash::FxHashMap;
 use usn_base::{Code, Diagnostic, Symbol};
 use usn_toolchain::{Stamp, embedded, fingerprint};
 
+use self::memory::{MemoryFile, MemoryFiles};
 pub use self::search::{FoundFile, HeaderSearch};
+pub use self::witness::Witness;
 use crate::limits;
 
 /// A file of a [`SourceMap`](crate::SourceMap). It is the `file` of a [`usn_base::FileRun`].
@@ -38,6 +42,8 @@ pub struct File {
     pub path: PathBuf,
     /// Where to read it, if it is on disk.
     pub disk_path: Option<PathBuf>,
+    /// For a file in memory, the one on disk that it hides.
+    pub stands_in_for: Option<PathBuf>,
     /// Differs whenever the path or the text does.
     pub fingerprint: u64,
     pub length: u64,
@@ -139,30 +145,49 @@ fn normalize(mut bytes: Vec<u8>) -> Vec<u8> {
 }
 
 /// What makes two paths one file.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 enum Identity {
     Node(u64, u64),
     Path(PathBuf),
 }
 
+impl Identity {
+    fn of(stamp: Option<Stamp>, path: &Path) -> Self {
+        match stamp.and_then(|stamp| stamp.node) {
+            Some((device, node)) => Self::Node(device, node),
+            None => Self::Path(path.canonicalize().unwrap_or_else(|_| path.to_owned())),
+        }
+    }
+}
+
 pub struct Files<'a> {
     list: Vec<File>,
     directory: &'a Path,
-    memory: FxHashMap<PathBuf, &'a [u8]>,
+    memory: MemoryFiles<'a>,
     known: FxHashMap<Identity, FileId>,
+    /// Notes each look at the file system, while a preamble is to be kept.
+    pub witness: Option<Witness>,
+}
+
+/// The files of a preamble.
+pub struct SavedFiles {
+    list: Vec<File>,
+    known: FxHashMap<Identity, FileId>,
+}
+
+enum Source<'m, 'a> {
+    Memory(&'m MemoryFile<'a>),
+    Disk(Stamp),
 }
 
 impl<'a> Files<'a> {
     pub fn new(directory: &'a Path, memory: &'a [(PathBuf, Vec<u8>)]) -> Self {
-        let memory = memory
-            .iter()
-            .map(|(path, text)| (directory.join(path).clean(), text.as_slice()))
-            .collect();
         Self {
             list: Vec::new(),
             directory,
-            memory,
+            memory: MemoryFiles::new(directory, memory),
             known: FxHashMap::default(),
+            witness: None,
         }
     }
 
@@ -185,23 +210,30 @@ impl<'a> Files<'a> {
             let text = embedded::file(&path).ok_or(ErrorKind::NotFound)?;
             return self.remember(Identity::Path(path.clone()), || Ok(File::in_memory(&path, text)));
         }
-        if !self.memory.is_empty() {
-            let whole = self.directory.join(path).clean();
-            if let Some(&text) = self.memory.get(&whole) {
-                return self.remember(Identity::Path(whole), || Ok(File::in_memory(path, text)));
+        let whole = self.directory.join(path);
+        let found = locate(&self.memory, &whole);
+        if let Some(witness) = &mut self.witness {
+            witness.note_file(&whole, &found);
+        }
+        let file = match found? {
+            Source::Memory(&MemoryFile {
+                path: ref clean,
+                text,
+                saved,
+            }) => self.remember(Identity::of(saved, clean), || {
+                let mut file = File::in_memory(path, text);
+                file.stands_in_for = saved.map(|_| whole);
+                Ok(file)
+            }),
+            Source::Disk(stamp) => {
+                self.remember(Identity::of(Some(stamp), &whole), || File::on_disk(path, whole, stamp))
             }
+        }?;
+        if let Some(witness) = &mut self.witness {
+            // The main file's text is the one thing that may differ in the next reading.
+            witness.is_unreliable |= file == FileId::MAIN;
         }
-        let disk_path = self.directory.join(path);
-        let metadata = std::fs::metadata(&disk_path)?;
-        if !metadata.is_file() {
-            return Err(io::Error::new(ErrorKind::IsADirectory, "it is not a regular file"));
-        }
-        let stamp = Stamp::of(&metadata);
-        let identity = match stamp.node {
-            Some((device, node)) => Identity::Node(device, node),
-            None => Identity::Path(disk_path.canonicalize()?),
-        };
-        self.remember(identity, || File::on_disk(path, disk_path, stamp))
+        Ok(file)
     }
 
     fn remember(&mut self, identity: Identity, make: impl FnOnce() -> io::Result<File>) -> io::Result<FileId> {
@@ -214,9 +246,61 @@ impl<'a> Files<'a> {
     }
 
     /// False only if no file can lie under the path.
-    pub fn may_be_directory(&self, path: &Path) -> bool {
-        !self.memory.is_empty() || path.starts_with(embedded::ROOT) || self.directory.join(path).is_dir()
+    pub fn may_be_directory(&mut self, path: &Path) -> bool {
+        let whole = self.directory.join(path);
+        let may_hold_files = self.may_hold_files(&whole);
+        if let Some(witness) = &mut self.witness {
+            witness.note_directory(whole, may_hold_files);
+        }
+        may_hold_files
     }
+
+    fn may_hold_files(&self, whole: &Path) -> bool {
+        whole.starts_with(embedded::ROOT) || whole.is_dir() || self.memory.any_lies_under(whole)
+    }
+
+    /// Whether a header's text in memory is not that on disk, as while it is edited.
+    pub fn has_unsaved_header(&self) -> bool {
+        let is_unsaved = |file: &File| {
+            let saved = file
+                .stands_in_for
+                .as_ref()
+                .map(|path| std::fs::read(path).map(normalize));
+            saved.is_some_and(|saved| !saved.is_ok_and(|saved| file.text.get().is_some_and(|text| **text == saved)))
+        };
+        self.list.iter().skip(1).any(is_unsaved)
+    }
+
+    pub fn save(&self) -> SavedFiles {
+        let mut known = self.known.clone();
+        known.retain(|_, file| *file != FileId::MAIN);
+        let list = self.list.clone();
+        SavedFiles { list, known }
+    }
+
+    /// Takes over the saved files, but for the text of the main file, which is open. Gives that one's old fingerprint.
+    pub fn restore(&mut self, saved: &SavedFiles) -> u64 {
+        let old = &saved.list[0];
+        let main = &mut self.list[0];
+        (main.is_once, main.was_entered) = (old.is_once, old.was_entered);
+        main.line_marks.clone_from(&old.line_marks);
+        self.list.extend_from_slice(&saved.list[1..]);
+        self.known.extend(saved.known.clone());
+        old.fingerprint
+    }
+}
+
+/// What an absolute path leads to.
+fn locate<'m, 'a>(memory: &'m MemoryFiles<'a>, path: &Path) -> io::Result<Source<'m, 'a>> {
+    if let Some(file) = memory.at(path) {
+        return Ok(Source::Memory(file));
+    }
+    let metadata = std::fs::metadata(path)?;
+    if !metadata.is_file() {
+        return Err(io::Error::new(ErrorKind::IsADirectory, "it is not a regular file"));
+    }
+    let stamp = Stamp::of(&metadata);
+    Ok(memory.in_place_of(stamp).map_or(Source::Disk(stamp), Source::Memory))
 }
 
 impl std::ops::Index<FileId> for Files<'_> {

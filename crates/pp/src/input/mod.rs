@@ -11,7 +11,7 @@ use usn_base::{Code, Diagnostic, Symbol, Symbols};
 use usn_toolchain::Configuration;
 
 pub use self::error::Outcome;
-use crate::files::{File, FileId, Files, FoundFile, HeaderSearch, LineMark};
+use crate::files::{File, FileId, Files, FoundFile, HeaderSearch, LineMark, SavedFiles};
 use crate::lex::{Reader, Token, skim};
 use crate::limits;
 use crate::locations::{Locations, Origin};
@@ -87,6 +87,20 @@ pub struct Input<'a> {
     included_bytes: u64,
 }
 
+/// The input between two segments of the main file.
+pub struct SavedInput {
+    symbols: Symbols,
+    files: SavedFiles,
+    locations: Locations,
+    inclusion: u32,
+    offset: usize,
+    is_system: bool,
+    if_sections: Vec<IfSection>,
+    feature_tests: Vec<Symbol>,
+    warnings: Vec<Diagnostic>,
+    included_bytes: u64,
+}
+
 impl<'a> Input<'a> {
     pub fn new(configuration: &'a Configuration, memory_files: &'a [(PathBuf, Vec<u8>)], symbols: Symbols) -> Self {
         Self {
@@ -101,6 +115,48 @@ impl<'a> Input<'a> {
             search: HeaderSearch::new(&configuration.search_path),
             included_bytes: 0,
         }
+    }
+
+    pub fn save(&self) -> SavedInput {
+        let Self {
+            configuration: _,
+            symbols,
+            files,
+            locations,
+            current,
+            dependencies: _,
+            feature_tests,
+            warnings,
+            search: _,
+            included_bytes,
+        } = self;
+        SavedInput {
+            symbols: symbols.clone(),
+            files: files.save(),
+            locations: locations.clone(),
+            inclusion: current.inclusion,
+            offset: current.reader.at,
+            is_system: current.found.is_system,
+            if_sections: current.if_sections.clone(),
+            feature_tests: feature_tests.clone(),
+            warnings: warnings.clone(),
+            included_bytes: *included_bytes,
+        }
+    }
+
+    /// Goes on in the main file's new text, which is open, from a saved state. Gives the old text's fingerprint.
+    pub fn restore(&mut self, saved: &SavedInput) -> u64 {
+        let mut main = FoundFile::at(FileId::MAIN, &self.configuration.file);
+        main.is_system = saved.is_system;
+        self.current = OpenFile::new(main, saved.inclusion, 0);
+        self.current.reader.at = saved.offset;
+        self.current.if_sections.clone_from(&saved.if_sections);
+        self.symbols = saved.symbols.clone();
+        self.locations = saved.locations.clone();
+        self.feature_tests.clone_from(&saved.feature_tests);
+        self.warnings.clone_from(&saved.warnings);
+        self.included_bytes = saved.included_bytes;
+        self.files.restore(&saved.files)
     }
 
     /// The file being read.

@@ -67,7 +67,7 @@ struct Slot {
     noted: i32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct MacroTable {
     definitions: Definitions,
     /// By symbol.
@@ -98,6 +98,15 @@ impl MacroTable {
 
     pub fn definitions(&self) -> &Definitions {
         &self.definitions
+    }
+
+    /// Gives the definitions of one file to another that has the same text before `end`. The cache may have brought
+    /// later ones along, which stay the old file's.
+    pub fn move_definitions(&mut self, old_file: u64, new_file: u64, end: usize) {
+        let is_shared = |it: &&mut Definition| it.file == old_file && (it.offset as usize) < end;
+        for definition in self.definitions.list.iter_mut().filter(is_shared) {
+            definition.file = new_file;
+        }
     }
 
     pub fn into_definitions(self) -> Definitions {

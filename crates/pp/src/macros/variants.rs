@@ -34,6 +34,7 @@ pub struct Touch {
 }
 
 /// A macro that some variant defines otherwise.
+#[derive(Clone)]
 struct Watched {
     name: Symbol,
     /// Its definition in the compilation that is read. Once the code gives it another, all the variants have that.
@@ -43,13 +44,14 @@ struct Watched {
 }
 
 /// A variant that nothing has told apart so far.
+#[derive(Clone)]
 pub struct Alike {
     index: usize,
     /// One for each watched macro.
     definitions: Vec<u32>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Variants {
     watched: Vec<Watched>,
     alike: Vec<Alike>,

@@ -12,7 +12,7 @@ use crate::lex::{Flags, Token};
 use crate::locations::{Origin, Storage};
 
 /// The pragmas that push and pop.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct PragmaStacks {
     pub packing: Option<u32>,
     /// The labels and packings that `pack(push)` saved.
@@ -20,6 +20,7 @@ pub struct PragmaStacks {
     pub host_device_depth: u32,
 }
 
+#[derive(Clone)]
 pub struct Output {
     pub pragma_stacks: PragmaStacks,
     spellings: Vec<Symbol>,

@@ -60,6 +60,7 @@ pub enum Respelling {
     Two(Symbol, Symbol),
 }
 
+#[derive(Clone)]
 pub struct Respellings(Box<[Respelling; TABLE_LENGTH]>);
 
 impl Respellings {

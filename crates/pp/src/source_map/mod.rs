@@ -64,7 +64,7 @@ impl SourceMap {
         locations: Locations,
         origins: Vec<Origin>,
         definitions: Definitions,
-        cache: Option<CacheFile>,
+        cache: Option<Arc<CacheFile>>,
     ) -> Self {
         Self {
             line_starts: vec![OnceLock::new(); files.len()],
@@ -73,7 +73,7 @@ impl SourceMap {
             locations,
             origins,
             definitions,
-            cache: cache.map(Arc::new),
+            cache,
         }
     }
 
@@ -155,7 +155,7 @@ impl SourceMap {
     pub fn files_read(&self) -> Vec<&Path> {
         self.files
             .iter()
-            .filter(|file| file.disk_path.is_some())
+            .filter(|file| file.disk_path.is_some() || file.stands_in_for.is_some())
             .map(|file| file.path.as_path())
             .collect()
     }

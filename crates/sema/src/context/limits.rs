@@ -1,6 +1,6 @@
 //! Bounds on the work that one unit can ask for. Each lies far above what real code needs.
 
-use usn_base::{Code, Pos};
+use usn_base::{Cancellation, Code, Pos};
 use usn_model::{Answer, Decl, DeclKind, Frame, Type};
 
 use super::sema::Sema;
@@ -44,6 +44,8 @@ impl<'a> Sema<'a> {
             "this nests too deeply or contains itself: the limit of 512 MiB of stack is reached"
         } else if self.steps.get() > STEPS.saturating_add(self.dialect.limits.constexpr_steps) {
             "the limit of 30,000,000 steps of analysis is reached; -fconstexpr-steps raises it"
+        } else if self.cancellation.is_cancelled() {
+            Cancellation::MESSAGE
         } else {
             return Ok(());
         };

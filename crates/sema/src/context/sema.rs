@@ -4,7 +4,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 
 use bumpalo::Bump;
 use smallvec::SmallVec;
-use usn_base::{Code, Dialect, Language, Pos, Span, Symbol, Tokens};
+use usn_base::{Cancellation, Code, Dialect, Language, Pos, Span, Symbol, Tokens};
 use usn_layout::Layouts;
 use usn_model::{Answer, Builtin, Decl, Failure, Frame, Program, Store, Subject, Type, attempt};
 use usn_syntax::Parser;
@@ -45,6 +45,7 @@ pub struct Sema<'a> {
     /// The address at which the analysis's stack starts.
     pub(crate) stack_start: usize,
     pub(crate) steps: Cell<u64>,
+    pub(crate) cancellation: Cancellation,
     pub(crate) frames: Cell<Option<&'a Frame<'a>>>,
     /// Whether ill-formedness here would be a substitution failure. The program is taken to be valid, so checks
     /// that could only reject it, such as those of access, run only then.
@@ -88,6 +89,7 @@ impl<'a> Sema<'a> {
             global,
             stack_start: stack_position(),
             steps: Cell::new(0),
+            cancellation: Cancellation::default(),
             frames: Cell::new(None),
             is_probing: Cell::new(false),
             unevaluated: Cell::default(),
@@ -114,6 +116,12 @@ impl<'a> Sema<'a> {
         };
         lookup::index_namespaces(&sema);
         sema
+    }
+
+    /// Once the flag is set, each query that takes a step fails.
+    #[must_use]
+    pub fn with_cancellation(self, cancellation: Cancellation) -> Self {
+        Self { cancellation, ..self }
     }
 
     pub(crate) fn program(&self) -> &dyn Program<'a> {

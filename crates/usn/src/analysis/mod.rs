@@ -14,7 +14,7 @@ mod worker;
 use std::path::Path;
 
 use bumpalo::Bump;
-use usn_base::Code;
+use usn_base::{Cancellation, Code};
 use usn_graph::{Builder, Graph};
 use usn_mangle::Mangler;
 use usn_model::{Answer, Failure, Findings, Program};
@@ -111,7 +111,13 @@ impl<'r> Request<'r> {
     ) -> Result<T, Box<Unit>> {
         let unanswered = |diagnostics| Box::new(Unit::unanswered(self.file, diagnostics));
         let read_and_work = || work(&Source::read(self).map_err(unanswered)?);
-        worker::run(read_and_work).unwrap_or_else(|failure| Err(unanswered(vec![*failure])))
+        let result = worker::run(read_and_work).unwrap_or_else(|failure| Err(unanswered(vec![*failure])));
+        // Whatever was made of the failures that the cancellation caused is no answer.
+        if self.options.cancellation.is_cancelled() {
+            let reason = Diagnostic::error(Code::Limit, None, Cancellation::MESSAGE);
+            return Err(unanswered(vec![reason]));
+        }
+        result
     }
 
     /// A constant expression may read a name before the kernels that renumber it are known. The file is then analysed
@@ -132,7 +138,8 @@ impl<'r> Request<'r> {
         let namer = EarlyNamer::new(source, scheme.numbering(), &places);
         for _ in 0..MOST_PASSES {
             let arena = Bump::new();
-            let sema = Sema::new(source.tokens(), &arena, source.configuration.dialect, &namer);
+            let sema = Sema::new(source.tokens(), &arena, source.configuration.dialect, &namer)
+                .with_cancellation(self.options.cancellation.0.clone());
             let refusal = |failure| vec![source.refusal(&sema, failure)];
             let findings = sema.search(search).map_err(refusal)?;
             if !findings.failures.is_empty() {

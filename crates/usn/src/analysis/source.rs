@@ -80,6 +80,8 @@ impl Source {
             memory_files: &memory,
             cache: cache.as_deref().filter(|_| !options.no_cache),
             variants: &variants,
+            preambles: options.preambles.as_ref().map(|preambles| &preambles.0),
+            cancellation: Some(&options.cancellation.0),
         };
         match usn_pp::preprocess(&configuration, &reading) {
             Ok(preprocessed) => Ok(Self {

@@ -1,0 +1,170 @@
+//! A reading that starts behind a kept preamble gives what a reading from the start does.
+
+use std::fs;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use tempfile::TempDir;
+use usn_base::{Dialect, Loc};
+use usn_pp::{Options, Preambles, preprocess};
+use usn_toolchain::store::HEADERS;
+use usn_toolchain::{Configuration, DirectoryKind, SearchDirectory, Stamp};
+
+const TOP: &str = "#define OWN(x) x + ONE\r\n#if 1\r\n#include <lib/a.h> // a remark\r\n";
+const HEADER: &str = "#pragma once\n#define ONE 1\n#pragma pack(push, 2)\n#warning old\nint a = OWN(__COUNTER__);\n";
+
+struct Fixture {
+    folder: TempDir,
+    preambles: Preambles,
+    buffers: Vec<(PathBuf, Vec<u8>)>,
+}
+
+impl Fixture {
+    /// `<lib/a.h>` is looked for in `first`, and found in `second`.
+    fn new() -> Self {
+        let fixture = Self {
+            folder: tempfile::tempdir().unwrap(),
+            preambles: Preambles::default(),
+            buffers: Vec::new(),
+        };
+        fixture.write("second/lib/a.h", HEADER);
+        // No preamble is kept while one of its files is so new that a change could leave its stamp as it is.
+        while Stamp::at(&fixture.folder.path().join("second/lib/a.h"))
+            .unwrap()
+            .is_recent()
+        {
+            std::thread::sleep(Duration::from_millis(100));
+        }
+        fixture
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        let path = self.folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+
+    /// Whether a kept preamble served. Fails unless the result is that of a reading with nothing kept.
+    #[track_caller]
+    fn reuses(&self, main: &str) -> bool {
+        let (kept, has_reused) = self.read(main, true);
+        assert_eq!(kept, self.read(main, false).0);
+        has_reused
+    }
+
+    fn warm_up(&self, main: &str) {
+        assert!((0..3).any(|_| self.reuses(main)));
+    }
+
+    fn read(&self, main: &str, keeps: bool) -> (String, bool) {
+        let mut configuration = Configuration::bare("main.cpp".into(), Dialect::default());
+        configuration.directory = self.folder.path().to_owned();
+        let directory = |path: &str| SearchDirectory {
+            path: path.into(),
+            kind: DirectoryKind::System,
+        };
+        configuration.search_path = vec![directory("first"), directory("second")];
+        let memory_files = [&self.buffers[..], &[("main.cpp".into(), main.into())]].concat();
+        let cache = self.folder.path().join("cache");
+        let options = Options {
+            memory_files: &memory_files,
+            cache: keeps.then_some(&cache),
+            preambles: keeps.then_some(&self.preambles),
+            ..Options::default()
+        };
+        let unit = match preprocess(&configuration, &options) {
+            Ok(unit) => unit,
+            Err(error) => {
+                let place = error.diagnostic.loc.map(|loc| error.sources.place(loc));
+                return (format!("{} {place:?}", error.diagnostic.message), false);
+            }
+        };
+        let (tokens, sources) = (&unit.tokens, &unit.sources);
+        let describe = |at| {
+            let (place, macros) = (sources.place(Loc(at)), sources.macro_history(Loc(at)));
+            format!("{} {place:?} {macros:?}\n", tokens.text(tokens.at(at)))
+        };
+        let text: String = tokens.whole().positions().map(describe).collect();
+        let rest = (&tokens.pragmas, &unit.warnings, sources.files_read());
+        (format!("{text}{rest:?}"), unit.has_reused_preamble)
+    }
+}
+
+#[test]
+fn an_edit_behind_the_preamble_reuses_it() {
+    let fixture = Fixture::new();
+    fixture.warm_up(&format!("{TOP}#endif\nint b;"));
+    for rest in [
+        "#endif\nint b = OWN(__COUNTER__) + __LINE__;",
+        "int c;\n#else\nint d;\n#endif\n#include <lib/a.h>\n#pragma pack(pop)\n",
+        "#endif\n#undef ONE\n#define TWO 2\nOWN(TWO)",
+    ] {
+        assert!(fixture.reuses(&format!("{TOP}{rest}")), "{rest}");
+        for end in 0..rest.len() {
+            fixture.reuses(&format!("{TOP}{}", &rest[..end]));
+        }
+        fixture.warm_up(&format!("{TOP}#endif\nint b;"));
+    }
+}
+
+#[test]
+fn a_later_macro_that_the_header_cache_has_stored_can_be_edited() {
+    let fixture = Fixture::new();
+    fixture.write("late.h", "int late = TWO;");
+    let main = format!("{TOP}#endif\nint b;\n#define TWO 2\n#include \"late.h\"\n");
+    fixture.warm_up(&main);
+    assert!(fixture.reuses(&main.replace("TWO 2", "TWO 3")));
+}
+
+#[test]
+fn an_edit_within_the_preamble_does_not() {
+    let (fixture, main) = (Fixture::new(), format!("{TOP}#endif\nOWN(2)"));
+    for edited in [main.replace("x + ONE", "x - ONE"), main.replace("remark", "remark\\")] {
+        fixture.warm_up(&main);
+        assert!(!fixture.reuses(&edited));
+    }
+}
+
+#[test]
+fn a_header_that_changes_is_shadowed_or_is_edited_drops_it() {
+    let main = format!("{TOP}#endif\nOWN(2)");
+    let mut fixture = Fixture::new();
+    fixture.warm_up(&main);
+    fixture.buffers = vec![("first/lib/a.h".into(), b"int unsaved;".into())];
+    assert!(!fixture.reuses(&main));
+    fixture.warm_up(&main);
+    fixture.buffers[0].1 = b"int changed;".into();
+    assert!(!fixture.reuses(&main));
+
+    fixture.buffers.clear();
+    fixture.warm_up(&main);
+    fixture.write("first/lib/a.h", "int shadow;");
+    assert!(!fixture.reuses(&main));
+
+    fs::remove_dir_all(fixture.folder.path().join("first")).unwrap();
+    fixture.warm_up(&main);
+    fixture.write("second/lib/a.h", &HEADER.replace("ONE 1", "ONE 7"));
+    assert!(!fixture.reuses(&main));
+}
+
+#[test]
+fn a_file_that_includes_itself_keeps_none() {
+    let fixture = Fixture::new();
+    for number in 0..4 {
+        let main = format!("#ifndef AGAIN\n#define AGAIN\n#include \"main.cpp\"\n#endif\nint v{number};\n");
+        assert!(!fixture.reuses(&main));
+    }
+}
+
+#[test]
+fn edits_of_an_unsaved_header_leave_the_header_cache_as_it_is() {
+    let (mut fixture, main) = (Fixture::new(), format!("{TOP}#endif\nOWN(2)"));
+    fixture.warm_up(&main);
+    let cache_file = HEADERS.entries(&fixture.folder.path().join("cache")).remove(0).path;
+    let before = fs::read(&cache_file).unwrap();
+    for number in 0..5 {
+        fixture.buffers = vec![("second/lib/a.h".into(), format!("{HEADER}int v{number};").into())];
+        fixture.reuses(&main);
+    }
+    assert!(fs::read(&cache_file).unwrap() == before);
+}
