@@ -42,6 +42,7 @@ pub enum Peer {
     Libcxx,
     CMakeAndNinja,
     Graphviz,
+    Neovim,
 }
 
 pub fn repository() -> &'static Path {
@@ -56,6 +57,10 @@ pub fn peers() -> PathBuf {
 
 pub fn icpx() -> PathBuf {
     peers().join("dpcpp/bin/icpx")
+}
+
+pub fn neovim() -> PathBuf {
+    peers().join("nvim/bin/nvim")
 }
 
 /// A command with the tests' own cache and no colour.
@@ -172,6 +177,7 @@ impl Peer {
             Self::Libcxx => Path::new("/usr/lib/llvm-22/include/c++/v1").is_dir(),
             Self::CMakeAndNinja => on_path("cmake") && on_path("ninja"),
             Self::Graphviz => on_path("dot"),
+            Self::Neovim => neovim().is_file(),
         };
         !present && std::env::var_os("USN_REQUIRE_PEERS").is_none()
     }

@@ -68,6 +68,16 @@ impl Job {
         command
     }
 
+    /// The language server, with its cache in the file's folder.
+    pub fn server(&self, usn: &Path) -> Command {
+        let mut command = Command::new(usn);
+        command.current_dir(&self.folder).env("USN_CACHE_DIR", &self.folder);
+        command
+            .args(["lsp", "--compiler", &self.compiler, "--"])
+            .args(&self.flags);
+        command
+    }
+
     /// The least that the compiler can do and still know the kernels.
     pub fn peer(&self, scratch: &Path) -> Command {
         let mut command = Command::new(&self.compiler);

@@ -1,15 +1,17 @@
 //! Runs `usn` and its peer in turn on the same files, and prints a table. See `docs/speed.md`.
 
+mod editing;
 mod job;
 mod measure;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Parser;
 use tempfile::tempdir;
 
+use crate::editing::Session;
 use crate::job::Job;
 use crate::measure::Cost;
 
@@ -25,6 +27,9 @@ struct Arguments {
     /// How often each command on one file runs. The median counts.
     #[arg(long, default_value_t = 7, value_parser = clap::value_parser!(u32).range(1..))]
     runs: u32,
+    /// How many edits the language server gets while its memory is watched.
+    #[arg(long, default_value_t = 1000, value_parser = clap::value_parser!(u32).range(20..))]
+    edits: u32,
     /// A list of cases to run once with `names --params`, starting from an empty cache.
     #[arg(long, value_name = "JSONL")]
     cold: Vec<PathBuf>,
@@ -47,11 +52,13 @@ fn main() -> Result<()> {
         .unwrap_or_else(|| std::env::home_dir().unwrap_or_default().join(".cache/usn-peers"));
     println!("| Work | usn | Peer | Ratio |\n|---|---|---|---|");
     one_file(&arguments, &peers)?;
+    let memory = editor(&arguments, &peers)?;
     for (lists, is_warm) in [(&arguments.cold, false), (&arguments.warm, true)] {
         lists
             .iter()
             .try_for_each(|list| many_files(&arguments, list, &peers, is_warm))?;
     }
+    println!("\n{memory}");
     growth(&arguments, &peers)
 }
 
@@ -85,6 +92,37 @@ fn one_file(arguments: &Arguments, peers: &Path) -> Result<()> {
         );
     }
     Ok(())
+}
+
+/// Prints the row of an edit in the kernel's body, and gives a sentence on the server's memory. The peer runs between
+/// the timed edits, so each finds the processor's caches cold, as after a pause in typing.
+fn editor(arguments: &Arguments, peers: &Path) -> Result<String> {
+    let scratch = tempdir()?;
+    let (folder, job) = (scratch.path(), Job::sycl(scratch.path(), "vector_add.cpp", peers));
+    fs::write(folder.join(&job.file), EXAMPLE)?;
+    let mut session = Session::open(&arguments.usn, &job, EXAMPLE)?;
+    let mut edit = |number: u32, is_whole: bool| {
+        let statement = format!("int edit_{number} = {}; out[i] =", if is_whole { "0" } else { "(" });
+        let (cost, findings) = session.edit(&EXAMPLE.replace("out[i] =", &statement))?;
+        ensure!(findings.is_empty() == is_whole, "edit {number} gave {findings:?}");
+        Ok(cost)
+    };
+    let rounds = (0..=arguments.runs).map(|round| Ok((Cost::of(&mut job.peer(folder))?, edit(round, true)?)));
+    let (peer, own): (Vec<_>, Vec<_>) = rounds.collect::<Result<_>>()?;
+    // The first round fills the caches.
+    let (own, peer) = (Cost::median(&own[1..]), Cost::median(&peer[1..]));
+    row("An edit of `vector_add.cpp` in `lsp`", own, peer, "");
+
+    let edits = (0..arguments.edits).map(|number| edit(number, number % 4 != 3));
+    let costs: Vec<_> = edits.collect::<Result<_>>()?;
+    let tenth = costs.len() / 10;
+    let largest = |costs: &[Cost]| costs.iter().map(|cost| cost.megabytes).fold(0.0, f64::max);
+    Ok(format!(
+        "Over {} edits, a quarter of them half typed, `lsp` holds at most {:.0} MB in the first tenth and {:.0} MB in the last.",
+        costs.len(),
+        largest(&costs[..tenth]),
+        largest(&costs[costs.len() - tenth..]),
+    ))
 }
 
 fn many_files(arguments: &Arguments, list: &Path, peers: &Path, is_warm: bool) -> Result<()> {

@@ -41,11 +41,7 @@ struct Entry {
 ///
 /// The compiler in `options`, if any, replaces each entry's; its flags follow each entry's.
 pub fn jobs(build: &Path, only: &[PathBuf], options: &Options) -> anyhow::Result<Vec<Job>> {
-    let path = if build.is_file() {
-        build.to_owned()
-    } else {
-        build.join("compile_commands.json")
-    };
+    let path = path_in(build);
     let base = path.parent().unwrap_or(build);
     let wanted: HashSet<_> = only.iter().map(|file| identity(file)).collect();
     let (mut jobs, mut seen, mut found) = (Vec::new(), HashSet::new(), HashSet::new());
@@ -79,6 +75,15 @@ pub fn jobs(build: &Path, only: &[PathBuf], options: &Options) -> anyhow::Result
     ensure!(!jobs.is_empty(), "{} has no C++, CUDA or HIP entry", path.display());
     jobs.sort_by(|a, b| a.file.cmp(&b.file));
     Ok(jobs)
+}
+
+/// The database of a build directory, or `build` itself if that is a file.
+pub fn path_in(build: &Path) -> PathBuf {
+    if build.is_file() {
+        build.to_owned()
+    } else {
+        build.join("compile_commands.json")
+    }
 }
 
 fn read(path: &Path) -> anyhow::Result<Vec<Entry>> {

@@ -97,7 +97,7 @@ pub fn read_table(path: &Path) -> anyhow::Result<Table> {
     Table::from_json(&bytes).map_err(|failure| anyhow!("{}: {} [{}]", path.display(), failure.message, failure.code))
 }
 
-fn scheme_parser() -> impl TypedValueParser<Value = Scheme> {
+pub fn scheme_parser() -> impl TypedValueParser<Value = Scheme> {
     let values = Scheme::ALL
         .iter()
         .map(|scheme| PossibleValue::new(scheme.to_string()).help(scheme.summary()));

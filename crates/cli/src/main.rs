@@ -10,6 +10,7 @@ mod launchers;
 mod outputs;
 mod paths;
 mod render;
+mod trust;
 mod wrap;
 
 use std::io::{self, Write};

@@ -2,6 +2,7 @@
 
 mod cache;
 mod check;
+mod cmake;
 mod completions;
 mod diff;
 mod dump;
@@ -10,6 +11,7 @@ mod explain;
 mod filter;
 mod graph;
 mod header;
+mod lsp;
 mod man;
 mod names;
 mod snapshot;
@@ -29,8 +31,10 @@ pub enum Command {
     Explain(explain::Args),
     Graph(graph::Args),
     Filter(filter::Args),
+    Lsp(lsp::Args),
     Dump(dump::Args),
     Cache(cache::Args),
+    Cmake(cmake::Args),
     Completions(completions::Args),
     Man(man::Args),
 }
@@ -48,8 +52,10 @@ impl Command {
             Self::Explain(args) => args.run(),
             Self::Graph(args) => args.run(),
             Self::Filter(args) => args.run(),
+            Self::Lsp(args) => args.run(),
             Self::Dump(args) => args.run(),
             Self::Cache(args) => args.run(),
+            Self::Cmake(args) => args.run(),
             Self::Completions(args) => args.run(),
             Self::Man(args) => args.run(),
         }
