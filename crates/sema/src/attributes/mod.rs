@@ -9,7 +9,7 @@ use usn_model::{Attribute, Decl};
 use crate::context::Table;
 
 pub(crate) use self::alignment::{align_of, alignment_operand, declared_alignment, requested_alignment, size_of};
-pub(crate) use self::typedef_alignment::{alignment_for, realigned_operand, realigned_specifiers, typedef_alignment};
+pub(crate) use self::typedef_alignment::{alignment_for, typedef_alignment, typedef_of_operand, typedef_of_specifiers};
 pub(crate) use self::written::{
     attribute_name, attributed_type, convention, has_gnu_noreturn, has_own_attribute, mode_type, of, own_attributes,
     refuse_noescape,

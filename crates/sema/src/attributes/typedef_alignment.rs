@@ -43,7 +43,7 @@ pub(crate) fn alignment_for<'a>(sema: &Sema<'a>, typedef: Option<AlignedTypedef<
 }
 
 /// The aligned typedef that specifiers name, directly or through `decltype` or an alias.
-pub(crate) fn realigned_specifiers<'a>(
+pub(crate) fn typedef_of_specifiers<'a>(
     sema: &Sema<'a>,
     specifiers: &'a ast::Specifiers<'a>,
     scope: Scope<'a>,
@@ -58,21 +58,25 @@ pub(crate) fn realigned_specifiers<'a>(
                 _ => Ok(None),
             }
         }
-        ast::TypeSpecifier::Typeof(ast::TypeOrExpr::Type(ty)) => realigned_specifiers(sema, ty.specifiers, scope),
+        ast::TypeSpecifier::Typeof(ast::TypeOrExpr::Type(ty)) => typedef_of_specifiers(sema, ty.specifiers, scope),
         ast::TypeSpecifier::Decltype(operand) | ast::TypeSpecifier::Typeof(ast::TypeOrExpr::Expr(operand)) => {
             // A field may be named with no object here.
             if let ast::ExprKind::Name(name) = operand.kind {
                 let found = lookup::name(sema, name, scope, LookupKind::Any)?;
                 return found.decl().map_or(Ok(None), |decl| typedef_of_decl(sema, decl));
             }
-            realigned_operand(sema, operand, scope)
+            typedef_of_operand(sema, operand, scope)
         }
         _ => Ok(None),
     }
 }
 
 /// The aligned typedef of an expression's type. That of a cast is only in the syntax.
-pub(crate) fn realigned_operand<'a>(sema: &Sema<'a>, operand: &'a ast::Expr<'a>, scope: Scope<'a>) -> MaybeTypedef<'a> {
+pub(crate) fn typedef_of_operand<'a>(
+    sema: &Sema<'a>,
+    operand: &'a ast::Expr<'a>,
+    scope: Scope<'a>,
+) -> MaybeTypedef<'a> {
     match typedef_of_cast(sema, operand, scope)? {
         None => typedef_of_expr(sema, expr::check_unevaluated(sema, operand, scope)?),
         cast => Ok(cast),
@@ -83,7 +87,7 @@ fn typedef_of_cast<'a>(sema: &Sema<'a>, operand: &'a ast::Expr<'a>, scope: Scope
     use ast::ExprKind as K;
     match operand.kind {
         K::Cast { ty, .. } | K::Construct { ty, .. } | K::New(&ast::New { ty, .. }) => {
-            realigned_specifiers(sema, ty.specifiers, scope)
+            typedef_of_specifiers(sema, ty.specifiers, scope)
         }
         K::Parenthesized(inner) | K::Prefix(Operator::Star, inner) | K::Binary(Operator::Index, inner, _) => {
             typedef_of_cast(sema, inner, scope)
@@ -140,7 +144,7 @@ fn typedef_of_decl<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> MaybeTypedef<'a> {
     };
     match specifiers.ty {
         ast::TypeSpecifier::Auto { .. } if decl.kind == Variable => from_initializer(),
-        _ => realigned_specifiers(sema, specifiers, info.scope),
+        _ => typedef_of_specifiers(sema, specifiers, info.scope),
     }
 }
 
@@ -159,16 +163,16 @@ fn typedef_of_alias<'a>(
     };
     let scope = template.bind(sema, args);
     let ast::TypeSpecifier::Named(name) = pattern.ty else {
-        return realigned_specifiers(sema, pattern, scope);
+        return typedef_of_specifiers(sema, pattern, scope);
     };
     let Found::Argument(_, Arg::Type(meant)) = lookup::name(sema, name, scope, LookupKind::Types)? else {
-        return realigned_specifiers(sema, pattern, scope);
+        return typedef_of_specifiers(sema, pattern, scope);
     };
     for argument in arguments.iter().take_while(|argument| !argument.is_expansion) {
         if let ast::TypeOrExpr::Type(ty) = argument.value
             && types::of_syntax(sema, ty, site.scope)? == meant
         {
-            return realigned_specifiers(sema, ty.specifiers, site.scope);
+            return typedef_of_specifiers(sema, ty.specifiers, site.scope);
         }
     }
     Ok(None)

@@ -156,7 +156,7 @@ pub(crate) fn own_attributes<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, 
             .iter()
             .flat_map(|body| body.tag.attributes)
             .collect(),
-        (DeclKind::Enum, _) => enums::enum_definition(sema, decl)?.0.attributes.iter().collect(),
+        (DeclKind::Enum, _) => enums::definition(sema, decl)?.0.attributes.iter().collect(),
         (DeclKind::ClassTemplate | DeclKind::Concept, _) => Few::new(),
         (_, Source::Entry(_) | Source::Local(_)) => {
             let declared = decls::declarator(sema, decl)?;

@@ -220,7 +220,7 @@ fn without_defaults<'a>(sema: &Sema<'a>, template: Decl<'a>, mut args: Args<'a>)
         at: template.at,
     };
     while let Some((&last, before)) = args.split_last()
-        && let Some((formals, _)) = templates::default_of(sema, head, before.len())?
+        && let Some((formals, _)) = templates::default_argument(sema, head, before.len())?
         && sema.probe(|| templates::missing_argument(sema, head, before, site))? == Some(last)
     {
         let pattern = templates::missing_argument(

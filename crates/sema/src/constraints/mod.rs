@@ -10,8 +10,8 @@ use crate::context::Table;
 
 pub(crate) use self::clauses::{requires_clauses, written_requires_clauses};
 pub(crate) use self::satisfaction::{
-    concept_holds, constrains, is_satisfied, meets_requirements, meets_trailing_requires, requirement_scope,
-    trailing_requires, type_constraint,
+    concept_holds, is_satisfied, meets_requirements, meets_trailing_requires, requirement_scope,
+    satisfies_type_constraint, trailing_requires, type_constraint,
 };
 pub(crate) use self::subsumption::{constraints_of, have_like_parameters, order_by_constraints, order_heads};
 

@@ -31,7 +31,7 @@ pub(crate) fn type_constraint<'a>(
 }
 
 /// Whether a type satisfies a type-constraint: `concept<ty, rest...>`.
-pub(crate) fn constrains<'a>(
+pub(crate) fn satisfies_type_constraint<'a>(
     sema: &Sema<'a>,
     concept: Decl<'a>,
     ty: Type<'a>,
@@ -97,8 +97,9 @@ pub(crate) fn is_satisfied<'a>(sema: &Sema<'a>, template: &Template<'a>, args: A
         let Some(name) = formal.constraint() else { continue };
         for ty in flattened(std::slice::from_ref(arg)).filter_map(Arg::ty) {
             let holds = sema.probe(|| {
-                type_constraint(sema, name, scope)
-                    .and_then(|(concept, rest)| constrains(sema, concept, ty, rest, Site { scope, at: name.at }))
+                type_constraint(sema, name, scope).and_then(|(concept, rest)| {
+                    satisfies_type_constraint(sema, concept, ty, rest, Site { scope, at: name.at })
+                })
             })?;
             if holds != Some(true) {
                 return Ok(false);
@@ -179,7 +180,7 @@ fn is_met<'a>(sema: &Sema<'a>, requirement: ast::Requirement<'a>, scope: Scope<'
                 return Ok(true);
             };
             let ty = types::type_with_category(sema, typed);
-            constrains(sema, concept, ty, rest, Site { scope, at: typed.at })
+            satisfies_type_constraint(sema, concept, ty, rest, Site { scope, at: typed.at })
         }
     }
 }

@@ -69,7 +69,9 @@ pub(crate) fn promoted<'a>(sema: &Sema<'a>, ty: Type<'a>) -> Answer<'a, Type<'a>
         TypeKind::Builtin(builtin) if builtin.is_integer() && builtin < Builtin::Int => {
             int_type(sema, builtin.size(target) < 4 || builtin.is_signed(target))
         }
-        TypeKind::Enum(enumeration) if !enumeration.has(DeclFlags::SCOPED) => enums::enum_types(sema, enumeration)?.1,
+        TypeKind::Enum(enumeration) if !enumeration.has(DeclFlags::SCOPED) => {
+            enums::underlying_and_promoted(sema, enumeration)?.1
+        }
         _ => ty.bare(),
     })
 }

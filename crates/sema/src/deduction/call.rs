@@ -143,7 +143,7 @@ fn explicit_arguments<'a>(
     let Some(explicit) = explicit.filter(|explicit| !explicit.is_empty()) else {
         return Ok((template.args, 0));
     };
-    let Some(mut args) = templates::fit_written(sema, template, explicit, site)? else {
+    let Some(mut args) = templates::convert_arguments(sema, template, explicit, site)? else {
         return sema.gap(site.at, "a pack of unknown length is given here", ());
     };
     let count = args.len();

@@ -64,11 +64,11 @@ pub(crate) fn complete_deduction<'a>(
             Some(arg) if matches!(formal.kind(), None | Some(ast::TemplateParameterKind::Type { .. })) => arg,
             Some(Arg::Pack(elements)) => {
                 let elements: Few<_> = elements.iter().copied().map(Written::Arg).collect();
-                templates::fit_pack(sema, template, &args, &elements, site)?
+                templates::convert_pack(sema, template, &args, &elements, site)?
             }
             Some(arg) => {
                 let bound = || template.bind(sema, sema.slice(&args));
-                templates::fit(sema, formal, Written::Arg(arg), bound, site)?
+                templates::convert_argument(sema, formal, Written::Arg(arg), bound, site)?
             }
             None => templates::missing_argument(sema, template, &args, site)?,
         });

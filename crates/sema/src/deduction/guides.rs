@@ -13,7 +13,7 @@ use usn_model::{Answer, Args, Decl, DeclFlags, DeclKind, Name, TemplateName, Typ
 use usn_syntax::index::{EntryKind, Key};
 
 use super::matching::{Deducer, DeductionFlags};
-use super::ordering::{self, Pattern};
+use super::ordering::{self, ComparedTypes};
 use super::{call, completion};
 use crate::classes::{self, ClassBody};
 use crate::context::{Few, Sema, Site, Source};
@@ -156,7 +156,7 @@ fn best_guide<'a>(
             candidate.guide = Some(Guide {
                 result,
                 rank: GuideRank::Copy,
-                pattern: Some(ordering::pattern(sema, template, parameters)?),
+                pattern: Some(ordering::compared_types(sema, template, parameters)?),
             });
         }
     }
@@ -185,7 +185,7 @@ fn constructor_guide<'a>(
     // One list of parameters: the class's and then the constructor's.
     let identity = templates::identity_arguments(sema, own, head.outer.depth, head.formals.len());
     let (suffix, prototype) = functions::new_prototype(sema, constructor, sema.bind(body.scope(), own, identity))?;
-    let pattern = Pattern {
+    let pattern = ComparedTypes {
         types: types::parameter_types(sema, suffix, prototype)?.0,
         depth: head.outer.depth,
         formals: sema.slice(&[head.formals, own].concat()),

@@ -14,7 +14,9 @@ use crate::context::Table;
 pub(crate) use self::call::{for_conversion, from_call, from_type, function_specialization, parameter_patterns};
 pub(crate) use self::completion::complete_deduction;
 pub(crate) use self::matching::{Deducer, integer_type, is_same};
-pub(crate) use self::ordering::{Pattern, most_specialized_variant, order_by_whole_type, order_patterns, pattern};
+pub(crate) use self::ordering::{
+    ComparedTypes, compared_types, most_specialized_partial, order_by_whole_type, order_templates,
+};
 pub(crate) use self::placeholder::{deduce_placeholder, from_expression, from_typed, placeholder};
 
 #[derive(Default)]

@@ -16,12 +16,12 @@ use super::matching::{Deducer, DeductionFlags};
 use super::placeholder;
 use crate::context::{Few, Sema, partial_order};
 use crate::dependence::Uses;
-use crate::templates::{self, Formal, Variant};
+use crate::templates::{self, DeclaredSpecialization, Formal};
 use crate::{constraints, functions};
 
 /// The types by which a function template is compared.
 #[derive(Clone, Copy)]
-pub(crate) struct Pattern<'a> {
+pub(crate) struct ComparedTypes<'a> {
     pub types: &'a [Type<'a>],
     pub depth: u16,
     pub formals: &'a [Formal<'a>],
@@ -39,9 +39,13 @@ fn without_expansion(ty: Type<'_>) -> Type<'_> {
     }
 }
 
-pub(crate) fn pattern<'a>(sema: &Sema<'a>, template: Decl<'a>, types: &[Type<'a>]) -> Answer<'a, Pattern<'a>> {
+pub(crate) fn compared_types<'a>(
+    sema: &Sema<'a>,
+    template: Decl<'a>,
+    types: &[Type<'a>],
+) -> Answer<'a, ComparedTypes<'a>> {
     let head = templates::template(sema, template)?;
-    Ok(Pattern {
+    Ok(ComparedTypes {
         types: sema.slice(types),
         depth: head.outer.depth,
         formals: head.formals,
@@ -49,13 +53,13 @@ pub(crate) fn pattern<'a>(sema: &Sema<'a>, template: Decl<'a>, types: &[Type<'a>
 }
 
 /// `Greater` if the first is more specialized in its first `count` types; `Equal` if they are equally so.
-pub(crate) fn order_patterns<'a>(
+pub(crate) fn order_templates<'a>(
     sema: &Sema<'a>,
-    first: Pattern<'a>,
-    second: Pattern<'a>,
+    first: ComparedTypes<'a>,
+    second: ComparedTypes<'a>,
     count: usize,
 ) -> Answer<'a, Option<Ordering>> {
-    let ends_in_pack = |pattern: Pattern<'a>| pattern.types.last().is_some_and(|&last| is_expansion(last));
+    let ends_in_pack = |pattern: ComparedTypes<'a>| pattern.types.last().is_some_and(|&last| is_expansion(last));
     let is_at_least = is_as_specialized(sema, first, second, count)?;
     let is_at_most = is_as_specialized(sema, second, first, count)?;
     let by_packs = || {
@@ -67,8 +71,8 @@ pub(crate) fn order_patterns<'a>(
 
 fn is_as_specialized<'a>(
     sema: &Sema<'a>,
-    argument: Pattern<'a>,
-    parameter: Pattern<'a>,
+    argument: ComparedTypes<'a>,
+    parameter: ComparedTypes<'a>,
     count: usize,
 ) -> Answer<'a, bool> {
     let strip = |ty: Type<'a>| sema.store.unqualified(without_expansion(ty).without_reference());
@@ -76,9 +80,9 @@ fn is_as_specialized<'a>(
         true => sema.store.ty(TypeKind::Expansion(strip(ty))),
         false => strip(ty),
     };
-    let stripped = |pattern: Pattern<'a>| Few::from_iter(pattern.types.iter().take(count).map(strip_within));
+    let stripped = |pattern: ComparedTypes<'a>| Few::from_iter(pattern.types.iter().take(count).map(strip_within));
     let (p, a) = (stripped(parameter), stripped(argument));
-    let deducer = |pattern: Pattern<'a>| Deducer::with_formals(sema, pattern.depth, pattern.formals);
+    let deducer = |pattern: ComparedTypes<'a>| Deducer::with_formals(sema, pattern.depth, pattern.formals);
     let mut whole = deducer(parameter);
     if !whole.types(&p, &a)? {
         return Ok(false);
@@ -111,9 +115,9 @@ pub(crate) fn order_by_whole_type<'a>(
             signature.result = sema.builtin(Builtin::Void);
         }
         signature.throwing = Throwing::May;
-        pattern(sema, template, &[sema.store.function(signature)])
+        compared_types(sema, template, &[sema.store.function(signature)])
     };
-    match order_patterns(sema, whole(first)?, whole(second)?, 1)? {
+    match order_templates(sema, whole(first)?, whole(second)?, 1)? {
         Some(Ordering::Equal) => constraints::order_by_constraints(
             sema,
             &constraints::constraints_of(sema, first)?,
@@ -149,15 +153,15 @@ fn with_defaults<'a>(sema: &Sema<'a>, args: Args<'a>, patterns: Args<'a>) -> Arg
 }
 
 /// The best of the partial specializations that match, \[temp.spec.partial.order\].
-pub(crate) fn most_specialized_variant<'a>(
+pub(crate) fn most_specialized_partial<'a>(
     sema: &Sema<'a>,
     template: Decl<'a>,
-    matches: &[(&'a Variant<'a>, Args<'a>)],
-) -> Answer<'a, Option<(&'a Variant<'a>, Args<'a>)>> {
-    let is_better = |first: &'a Variant<'a>, second: &'a Variant<'a>| {
-        let (first_head, first_args) = templates::variant_pattern(sema, template, first)?;
-        let (second_head, second_args) = templates::variant_pattern(sema, template, second)?;
-        let deduces = |partial, args| templates::match_variant(sema, template, partial, args).map(|it| it.is_some());
+    matches: &[(&'a DeclaredSpecialization<'a>, Args<'a>)],
+) -> Answer<'a, Option<(&'a DeclaredSpecialization<'a>, Args<'a>)>> {
+    let is_better = |first: &'a DeclaredSpecialization<'a>, second: &'a DeclaredSpecialization<'a>| {
+        let (first_head, first_args) = templates::specialization_pattern(sema, template, first)?;
+        let (second_head, second_args) = templates::specialization_pattern(sema, template, second)?;
+        let deduces = |partial, args| templates::match_partial(sema, template, partial, args).map(|it| it.is_some());
         let is_at_least = deduces(second, with_defaults(sema, first_args, second_args))?;
         let is_at_most = deduces(first, with_defaults(sema, second_args, first_args))?;
         let mut order = partial_order(is_at_least, is_at_most)
@@ -166,7 +170,7 @@ pub(crate) fn most_specialized_variant<'a>(
             order = constraints::order_heads(sema, first_head, second_head)?;
         }
         // Of two declarations of one partial specialization, the definition wins.
-        let has_body = |partial: &Variant| partial.declaration.entry.body.is_some();
+        let has_body = |partial: &DeclaredSpecialization| partial.declaration.entry.body.is_some();
         Ok(order.is_some_and(|order| order.then(has_body(first).cmp(&has_body(second))).is_gt()))
     };
     let Some(mut best) = matches.first() else {

@@ -13,7 +13,7 @@ use super::guides;
 use super::matching::Deducer;
 use crate::context::{Scope, Sema, Site};
 use crate::init::Style;
-use crate::templates::{self, Formal, Origin};
+use crate::templates::{self, Formal, FormalSource};
 use crate::value::{List, Operand};
 use crate::{constraints, expr, lookup, types};
 
@@ -92,7 +92,7 @@ pub(crate) fn deduce_placeholder<'a>(
     let formals = sema.slice(&[Formal {
         name: None,
         is_pack: false,
-        origin: Origin::Invented(site.at, None),
+        source: FormalSource::Invented(site.at, None),
     }]);
     let mut deducer = Deducer::with_formals(sema, PLACEHOLDER.depth, formals);
     let is_deduced = deducer.operand(replace_placeholder(sema, declared, invented), operand, 0)?;
@@ -105,7 +105,7 @@ pub(crate) fn deduce_placeholder<'a>(
     if sema.is_probing.get()
         && let TypeKind::Auto { constraint, .. } = placeholder.kind
         && let Some((concept, rest)) = constraint
-        && !constraints::constrains(sema, concept, deduced, rest, site)?
+        && !constraints::satisfies_type_constraint(sema, concept, deduced, rest, site)?
     {
         return sema.ill(site.at, "`{}` is not satisfied", concept);
     }

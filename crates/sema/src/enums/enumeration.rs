@@ -14,7 +14,7 @@ use crate::lookup::Found;
 use crate::{attributes, classes, conversion, expr, parse, types, value};
 
 /// An enumeration's definition, or else its opaque declaration.
-pub(crate) fn enum_definition<'a>(sema: &Sema<'a>, enumeration: Decl<'a>) -> Answer<'a, (&'a ast::Tag<'a>, Scope<'a>)> {
+pub(crate) fn definition<'a>(sema: &Sema<'a>, enumeration: Decl<'a>) -> Answer<'a, (&'a ast::Tag<'a>, Scope<'a>)> {
     let info = sema.info(enumeration);
     match info.source {
         Source::Tag(tag) if let Some(tag) = tag.get() => Ok((tag, info.scope)),
@@ -25,7 +25,7 @@ pub(crate) fn enum_definition<'a>(sema: &Sema<'a>, enumeration: Decl<'a>) -> Ans
 }
 
 fn enumerator_syntax<'a>(sema: &Sema<'a>, enumeration: Decl<'a>) -> Answer<'a, (&'a [ast::Enumerator], Scope<'a>)> {
-    let (tag, scope) = enum_definition(sema, enumeration)?;
+    let (tag, scope) = definition(sema, enumeration)?;
     let Some(body) = tag.body else { return Ok((&[], scope)) };
     Ok((parse::enumerators(sema, body, scope)?, scope))
 }
@@ -45,7 +45,7 @@ pub(crate) fn enumerators<'a>(sema: &Sema<'a>, enumeration: Decl<'a>) -> Answer<
     })
 }
 
-pub(crate) fn lookup_enumerator<'a>(
+pub(crate) fn enumerator_named<'a>(
     sema: &Sema<'a>,
     enumeration: Decl<'a>,
     name: Symbol,
@@ -116,7 +116,7 @@ fn widened_for<'a>(sema: &Sema<'a>, value: i128, ty: Type<'a>) -> Answer<'a, Typ
 }
 
 pub(crate) fn underlying_type<'a>(sema: &Sema<'a>, enumeration: Decl<'a>) -> Answer<'a, Type<'a>> {
-    Ok(enum_types(sema, enumeration)?.0)
+    Ok(underlying_and_promoted(sema, enumeration)?.0)
 }
 
 /// The values of the smallest bit-field that holds every enumerator.
@@ -136,10 +136,10 @@ pub(crate) fn enumeration_range<'a>(sema: &Sema<'a>, enumeration: Decl<'a>) -> A
 }
 
 /// The underlying type, and the type that the enumeration is promoted to, \[conv.prom\].
-pub(crate) fn enum_types<'a>(sema: &Sema<'a>, enumeration: Decl<'a>) -> Answer<'a, (Type<'a>, Type<'a>)> {
+pub(crate) fn underlying_and_promoted<'a>(sema: &Sema<'a>, enumeration: Decl<'a>) -> Answer<'a, (Type<'a>, Type<'a>)> {
     use Builtin::*;
     let compute = || {
-        let (tag, scope) = enum_definition(sema, enumeration)?;
+        let (tag, scope) = definition(sema, enumeration)?;
         if tag.bases.is_some() || tag.key == ast::TagKey::ScopedEnum {
             let fixed = match tag.bases {
                 Some(span) => types::of_syntax(sema, parse::type_id(sema, span, scope)?, scope)?.bare(),
@@ -181,6 +181,6 @@ pub(crate) fn enum_types<'a>(sema: &Sema<'a>, enumeration: Decl<'a>) -> Answer<'
     };
     let instantiate = || sema.instantiating(enumeration, compute);
     sema.enums
-        .enum_types
+        .underlying_and_promoted
         .get(enumeration, || sema.cycle(enumeration), instantiate)
 }

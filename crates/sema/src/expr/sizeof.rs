@@ -43,8 +43,8 @@ pub(super) fn check<'a>(
         _ if is_alignment => {
             types::require_complete(sema, ty.innermost_element(), site.at)?;
             let realigned = match operand {
-                ast::TypeOrExpr::Type(ty) => attributes::realigned_specifiers(sema, ty.specifiers, site.scope)?,
-                ast::TypeOrExpr::Expr(operand) => attributes::realigned_operand(sema, operand, site.scope)?,
+                ast::TypeOrExpr::Type(ty) => attributes::typedef_of_specifiers(sema, ty.specifiers, site.scope)?,
+                ast::TypeOrExpr::Expr(operand) => attributes::typedef_of_operand(sema, operand, site.scope)?,
             };
             let is_field = expr.is_some_and(|expr| matches!(expr.kind, ExprKind::Field(..)));
             let of_type = || match sema.tokens.at(site.at) {

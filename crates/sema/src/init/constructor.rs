@@ -122,7 +122,7 @@ fn collect_initializers<'a>(
     // An implicit or defaulted copy or move takes each subobject from its parameter, [class.copy.ctor].
     let mut source = None;
     if definition.is_none_or(|definition| definition.body.is_none())
-        && let Some(Special::CopyConstructor | Special::MoveConstructor) = special::special(sema, constructor)?
+        && let Some(Special::CopyConstructor | Special::MoveConstructor) = special::kind_of(sema, constructor)?
     {
         source = Some(forwarded(sema, functions::parameters(sema, constructor)?[0], site.at)?);
     }
@@ -136,7 +136,7 @@ fn collect_initializers<'a>(
         return Ok(sema.slice(&[MemberInit::Delegate(whole)]));
     }
     let mut all = Vec::new();
-    for base in special::handled_bases(sema, class, Special::DefaultConstructor)? {
+    for base in special::subobject_bases(sema, class, Special::DefaultConstructor)? {
         let ty = types::class_type(sema, base);
         let written = given.iter().find(|(target, _)| *target == Subobject::Class(base));
         let value = match (written, source) {

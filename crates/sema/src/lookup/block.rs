@@ -84,7 +84,7 @@ pub(super) fn in_block<'a>(
             Meaning::Using(using) if key_of_id(using.name.id) != key => continue,
             Meaning::Using(using) => using::using_target(sema, using, scope)?,
             Meaning::NamespaceAlias(target) => qualified::name(sema, target, scope, LookupKind::Types)?,
-            Meaning::Enumerator(enumeration) => enums::lookup_enumerator(sema, enumeration, name, Pos::MAX)?,
+            Meaning::Enumerator(enumeration) => enums::enumerator_named(sema, enumeration, name, Pos::MAX)?,
         };
         gathered.add(found, wanted);
     }

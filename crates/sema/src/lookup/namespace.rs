@@ -185,7 +185,7 @@ pub(super) fn in_using_enum<'a>(
         return Ok(Found::Nothing);
     };
     match types::named_type(sema, target, scope)?.enumeration() {
-        Some(enumeration) => enums::lookup_enumerator(sema, enumeration, name, Pos::MAX),
+        Some(enumeration) => enums::enumerator_named(sema, enumeration, name, Pos::MAX),
         None => Ok(Found::Nothing),
     }
 }

@@ -72,7 +72,7 @@ pub(crate) fn qualified<'a>(
             _ if ty.is_dependent => Ok(Found::Dependent),
             (TypeKind::Class(class), _) => class::in_class(sema, class, key, wanted, at),
             (TypeKind::Enum(enumeration), Key::Identifier(name)) => {
-                enums::lookup_enumerator(sema, enumeration, name, Pos::MAX)
+                enums::enumerator_named(sema, enumeration, name, Pos::MAX)
             }
             _ => sema.ill(at, "`{}` has no members", ty),
         },

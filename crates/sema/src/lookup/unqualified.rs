@@ -242,7 +242,7 @@ pub(crate) fn unqualified_while<'a>(
                 lambdas::lookup_init_capture(sema, closure, name)?
             }
             (ScopeKind::Enum(enumeration), Key::Identifier(name)) if wanted == LookupKind::Any => {
-                enums::lookup_enumerator(sema, enumeration, name, at)?
+                enums::enumerator_named(sema, enumeration, name, at)?
             }
             _ => Found::Nothing,
         };

@@ -86,7 +86,7 @@ pub(super) fn referenced_by<'a>(
         (EntryKind::Enumerator, Key::Identifier(name)) => {
             let enumeration =
                 classes::entry_tag(sema, entry, scope).and_then(|tag| classes::tag_decl(sema, tag, scope))?;
-            enums::lookup_enumerator(sema, enumeration, name, Pos::MAX)?
+            enums::enumerator_named(sema, enumeration, name, Pos::MAX)?
         }
         _ => return Ok(None),
     }))

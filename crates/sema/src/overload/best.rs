@@ -13,7 +13,7 @@ use usn_model::{Answer, Decl, DeclFlags, Name};
 use super::candidates::{Candidate, Choice, Origin, Resolution};
 use crate::context::{Few, Sema};
 use crate::cuda::{self, Preference};
-use crate::deduction::{self, Pattern};
+use crate::deduction::{self, ComparedTypes};
 use crate::{classes, constraints, conversion, functions, templates};
 
 impl<'a> Resolution<'_, 'a> {
@@ -113,7 +113,9 @@ impl<'a> Resolution<'_, 'a> {
         };
         order = order.then(is_template(second).cmp(&is_template(first)));
         if order.is_eq() {
-            order = self.narrows_a_pack(second)?.cmp(&self.narrows_a_pack(first)?);
+            order = self
+                .has_strict_pack_match(second)?
+                .cmp(&self.has_strict_pack_match(first)?);
         }
         if order.is_eq() {
             order = self.compare_declarations(first, second, is_template(first))?;
@@ -126,12 +128,12 @@ impl<'a> Resolution<'_, 'a> {
         Ok(order)
     }
 
-    fn narrows_a_pack(&self, candidate: &Candidate<'a>) -> Answer<'a, bool> {
+    fn has_strict_pack_match(&self, candidate: &Candidate<'a>) -> Answer<'a, bool> {
         let Some((template, args)) = candidate.function.specializes else {
             return Ok(false);
         };
         let formals = templates::template(self.sema, template)?.formals;
-        templates::narrows_a_pack(self.sema, formals, args, candidate.explicit_count)
+        templates::has_strict_pack_match(self.sema, formals, args, candidate.explicit_count)
     }
 
     /// The more specialized wins, then the more constrained, then one that hides the other.
@@ -151,7 +153,7 @@ impl<'a> Resolution<'_, 'a> {
             } else {
                 first.sequences.len() - usize::from(first.has_object && !with_objects)
             };
-            match deduction::order_patterns(sema, own, other, count)? {
+            match deduction::order_templates(sema, own, other, count)? {
                 Some(Ordering::Equal) => {}
                 order => return Ok(order.unwrap_or(Ordering::Equal)),
             }
@@ -179,14 +181,14 @@ impl<'a> Resolution<'_, 'a> {
     }
 
     /// The types by which a template is partially ordered, \[temp.func.order\].
-    fn pattern(&self, candidate: &Candidate<'a>, with_object: bool) -> Answer<'a, Pattern<'a>> {
+    fn pattern(&self, candidate: &Candidate<'a>, with_object: bool) -> Answer<'a, ComparedTypes<'a>> {
         if let Some(pattern) = candidate.guide.and_then(|guide| guide.pattern) {
             return Ok(pattern);
         }
         let (sema, function) = (self.sema, candidate.function);
         let template = primary(function);
         if function.name == Name::Conversion {
-            return deduction::pattern(sema, template, &[functions::signature(sema, template)?.result]);
+            return deduction::compared_types(sema, template, &[functions::signature(sema, template)?.result]);
         }
         let args = templates::template(sema, template)?.args;
         let mut types = Few::from_slice(deduction::parameter_patterns(sema, template, args)?.0);
@@ -198,7 +200,7 @@ impl<'a> Resolution<'_, 'a> {
         if candidate.origin == Origin::Reversed {
             types.reverse();
         }
-        deduction::pattern(sema, template, &types)
+        deduction::compared_types(sema, template, &types)
     }
 }
 

@@ -14,7 +14,7 @@ use usn_syntax::index::Key;
 
 use crate::context::{Sema, Site};
 use crate::conversion::{self, Form, Purpose, Sequence};
-use crate::deduction::{self, Pattern};
+use crate::deduction::{self, ComparedTypes};
 use crate::special::{self, Special};
 use crate::templates::Written;
 use crate::types::{self, quals_of};
@@ -78,7 +78,7 @@ pub(crate) struct Guide<'a> {
     pub result: Type<'a>,
     pub rank: GuideRank,
     /// The parameters of one that is implied.
-    pub pattern: Option<Pattern<'a>>,
+    pub pattern: Option<ComparedTypes<'a>>,
 }
 
 /// An earlier kind wins a tie.
@@ -292,7 +292,7 @@ fn allows_user<'a>(function: Decl<'a>, parameter: Type<'a>, index: usize, call: 
 fn is_ignored_move<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, bool> {
     use Special::{MoveAssignment, MoveConstructor};
     let is_move = |special| matches!(special, Some(MoveConstructor | MoveAssignment));
-    Ok(sema.is_probing.get() && is_move(special::special(sema, function)?) && special::is_deleted(sema, function)?)
+    Ok(sema.is_probing.get() && is_move(special::kind_of(sema, function)?) && special::is_deleted(sema, function)?)
 }
 
 /// The failure for a choice that is no function.

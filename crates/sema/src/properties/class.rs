@@ -69,7 +69,7 @@ pub(crate) fn specials<'a>(sema: &Sema<'a>, class: Decl<'a>, kinds: &[Special]) 
     }
     let mut found: Few<(Decl<'a>, Special, bool)> = Few::new();
     for function in candidates {
-        if let Some(kind) = special::special(sema, function)?.filter(|kind| kinds.contains(kind))
+        if let Some(kind) = special::kind_of(sema, function)?.filter(|kind| kinds.contains(kind))
             && constraints::meets_trailing_requires(sema, function, || sema.info(function).scope)?
         {
             let is_constrained = constraints::trailing_requires(sema, function)?.is_some();
@@ -160,7 +160,7 @@ pub(crate) fn is_pod_for_layout<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<
         return Ok(false);
     }
     let is_allowed = |function: Decl<'a>| {
-        let is_special = function.name == Name::Constructor || special::special(sema, function)?.is_some();
+        let is_special = function.name == Name::Constructor || special::kind_of(sema, function)?.is_some();
         let is_defaulted = is_defaulted_or_deleted(sema, function)?;
         Ok(!is_special
             || is_defaulted
@@ -192,7 +192,7 @@ pub(crate) fn is_literal_type<'a>(sema: &Sema<'a>, ty: Type<'a>) -> Answer<'a, b
         decls::suffix(sema, constructor)?;
         Ok(constructor.has(DeclFlags::CONSTEXPR)
             && !matches!(
-                special::special(sema, constructor)?,
+                special::kind_of(sema, constructor)?,
                 Some(CopyConstructor | MoveConstructor)
             ))
     };

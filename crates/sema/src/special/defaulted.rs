@@ -23,7 +23,7 @@ pub(crate) fn subobject_operations<'a>(sema: &Sema<'a>, function: Decl<'a>) -> A
     // An inherited constructor does what a default one would, to all but the base that it comes from.
     let (special, inherited_from) = match sema.info(function).source {
         Source::Inherited(base) => (Some(Special::DefaultConstructor), base.class()),
-        _ => (implicit::special(sema, function)?, None),
+        _ => (implicit::kind_of(sema, function)?, None),
     };
     let (Some(class), Some(special)) = (function.class(), special) else {
         return Ok(&[]);
@@ -34,7 +34,7 @@ pub(crate) fn subobject_operations<'a>(sema: &Sema<'a>, function: Decl<'a>) -> A
         let is_default = special == Special::DefaultConstructor;
         let source = parameters.first().copied().filter(|_| !is_default);
         let mut operations = Few::new();
-        for base in handled_bases(sema, class, special)? {
+        for base in subobject_bases(sema, class, special)? {
             if Some(base) != inherited_from {
                 let ty = types::class_type(sema, base);
                 operations.extend(subobject_operation(sema, special, ty, source, site)?);
@@ -70,7 +70,7 @@ pub(crate) fn subobject_operations<'a>(sema: &Sema<'a>, function: Decl<'a>) -> A
 
 /// The bases that a special member acts on: the direct ones, and for a constructor or a destructor the virtual ones
 /// too, unless the class is abstract, \[special\].
-pub(crate) fn handled_bases<'a>(sema: &Sema<'a>, class: Decl<'a>, special: Special) -> Answer<'a, Few<Decl<'a>>> {
+pub(crate) fn subobject_bases<'a>(sema: &Sema<'a>, class: Decl<'a>, special: Special) -> Answer<'a, Few<Decl<'a>>> {
     let mut bases = Few::from_slice(classes::bases(sema, class)?);
     if !matches!(special, Special::CopyAssignment | Special::MoveAssignment) {
         for base in classes::all_bases(sema, class)? {
@@ -158,7 +158,7 @@ fn copies_only_mutable<'a>(sema: &Sema<'a>, class: Decl<'a>, special: Special) -
     };
     let mut sources: Few<Type<'a>> = Few::new();
     for function in classes::own_functions(sema, class, key)? {
-        if implicit::special(sema, function)? == Some(special) {
+        if implicit::kind_of(sema, function)? == Some(special) {
             sources.extend(functions::signature(sema, function)?.parameters.first().copied());
         }
     }
@@ -181,7 +181,7 @@ pub(crate) fn is_deleted<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, 
 /// Whether the function is a trivial special member. A deleted one counts as trivial.
 pub(crate) fn is_trivial<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, bool> {
     sema.special.trivial.get_reentrant(function, || {
-        let (Some(class), Some(special)) = (function.class(), implicit::special(sema, function)?) else {
+        let (Some(class), Some(special)) = (function.class(), implicit::kind_of(sema, function)?) else {
             return Ok(false);
         };
         decls::suffix(sema, function)?;

@@ -66,7 +66,7 @@ pub(crate) fn member_scope<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, S
 }
 
 /// Which special member a function is, if any.
-pub(crate) fn special<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Option<Special>> {
+pub(crate) fn kind_of<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Option<Special>> {
     sema.step(function.at)?;
     let is_constructor = match function.name {
         _ if function.kind != DeclKind::Function || function.specializes.is_some() => return Ok(None),
@@ -96,7 +96,7 @@ fn implicit_copies<'a>(sema: &Sema<'a>, class: Decl<'a>, is_constructor: bool) -
     let mut declared: Few<Special> = Few::new();
     for key in [Key::Constructor, Key::Operator(Operator::Assign), Key::Destructor] {
         for function in classes::own_functions(sema, class, key)? {
-            declared.extend(special(sema, function)?.filter(|&special| special != Special::DefaultConstructor));
+            declared.extend(kind_of(sema, function)?.filter(|&special| special != Special::DefaultConstructor));
         }
     }
     let (ty, scope) = (types::class_type(sema, class), member_scope(sema, class)?);

@@ -10,10 +10,12 @@ use usn_model::{Decl, Exprs};
 use crate::context::Table;
 
 pub(crate) use self::comparisons::{comparison_category, implicit_equality};
-pub(crate) use self::defaulted::{handled_bases, is_defined_by_language, is_deleted, is_trivial, subobject_operations};
+pub(crate) use self::defaulted::{
+    is_defined_by_language, is_deleted, is_trivial, subobject_bases, subobject_operations,
+};
 pub(crate) use self::implicit::{
-    Special, constructors, destruction, destructor, implicit_assignments, implicit_function, inherited_from,
-    member_scope, own_constructor, special,
+    Special, constructors, destruction, destructor, implicit_assignments, implicit_function, inherited_from, kind_of,
+    member_scope, own_constructor,
 };
 pub(crate) use self::memberwise::{element_copy, is_constexpr, memberwise_steps, with_elements_copied};
 

@@ -62,7 +62,7 @@ pub(super) fn value_argument<'a>(
 }
 
 /// Checks one argument against its parameter, and converts it. `bound` gives the scope with the arguments before it.
-pub(crate) fn fit<'a>(
+pub(crate) fn convert_argument<'a>(
     sema: &Sema<'a>,
     formal: &Formal<'a>,
     written: Written<'a>,
@@ -141,7 +141,7 @@ fn accepts_kinds<'a>(
             .kind()
             .is_some_and(|kind| discriminant(&kind) == discriminant(&parameter.kind))
     };
-    let is_optional = |index: usize| Ok(formals[index].is_pack || default_of(sema, template, index)?.is_some());
+    let is_optional = |index: usize| Ok(formals[index].is_pack || default_argument(sema, template, index)?.is_some());
     let accepts_rest = match wanted.iter().position(|parameter| parameter.is_pack) {
         Some(pack) => formals.iter().skip(pack).all(|it| is_same_kind(it, &wanted[pack])),
         None => all(wanted.len()..formals.len(), is_optional)?,
@@ -195,7 +195,7 @@ fn accepts_values<'a>(
 
 /// Whether an argument from `first` on is a variadic template whose pack stands for a fixed parameter, as `tuple`
 /// does for `template <class> class`. Clang ranks such a match below others, \[temp.arg.template\].
-pub(crate) fn narrows_a_pack<'a>(
+pub(crate) fn has_strict_pack_match<'a>(
     sema: &Sema<'a>,
     formals: &[Formal<'a>],
     args: Args<'a>,
@@ -218,7 +218,7 @@ pub(crate) fn narrows_a_pack<'a>(
 }
 
 /// Converts the arguments for a parameter pack. `before` has those of the earlier parameters.
-pub(crate) fn fit_pack<'a>(
+pub(crate) fn convert_pack<'a>(
     sema: &Sema<'a>,
     template: &Template<'a>,
     before: &[Arg<'a>],
@@ -228,7 +228,9 @@ pub(crate) fn fit_pack<'a>(
     let formal = &template.formals[before.len()];
     let bound = || template.bind(sema, sema.slice(before));
     let Some(ast::TemplateParameterKind::Value(declared)) = formal.kind() else {
-        let converted = elements.iter().map(|&it| fit(sema, formal, it, bound, site));
+        let converted = elements
+            .iter()
+            .map(|&it| convert_argument(sema, formal, it, bound, site));
         return sema.try_slice(converted).map(Arg::Pack);
     };
     let bound = bound();
@@ -243,13 +245,13 @@ pub(crate) fn fit_pack<'a>(
             true => sema.scope(bound, ScopeKind::Expansion { index, is_open }),
             false => bound,
         };
-        fit(sema, formal, element, scope, site)
+        convert_argument(sema, formal, element, scope, site)
     };
     sema.try_slice((0..).zip(elements).map(convert)).map(Arg::Pack)
 }
 
 /// Converts the given arguments, and adds no defaults. None if an expansion meets a parameter that is no pack.
-pub(crate) fn fit_written<'a>(
+pub(crate) fn convert_arguments<'a>(
     sema: &Sema<'a>,
     template: &Template<'a>,
     mut written: &[Written<'a>],
@@ -266,9 +268,9 @@ pub(crate) fn fit_written<'a>(
         };
         let bound = || template.bind(sema, sema.slice(&args));
         let (arg, used) = match formal.is_pack {
-            true => (fit_pack(sema, template, &args, written, site)?, written.len()),
+            true => (convert_pack(sema, template, &args, written, site)?, written.len()),
             false if first.is_expansion() => return Ok(None),
-            false => (fit(sema, formal, first, bound, site)?, 1),
+            false => (convert_argument(sema, formal, first, bound, site)?, 1),
         };
         args.push(arg);
         written = &written[used..];
@@ -283,7 +285,7 @@ pub(crate) fn all_arguments<'a>(
     written: &[Written<'a>],
     site: Site<'a>,
 ) -> Answer<'a, Option<Args<'a>>> {
-    let Some(mut args) = fit_written(sema, template, written, site)? else {
+    let Some(mut args) = convert_arguments(sema, template, written, site)? else {
         return Ok(None);
     };
     while args.len() < template.formals.len() {
@@ -300,19 +302,19 @@ pub(crate) fn missing_argument<'a>(
     site: Site<'a>,
 ) -> Answer<'a, Arg<'a>> {
     if template.formals[before.len()].is_pack {
-        return fit_pack(sema, template, before, &[], site);
+        return convert_pack(sema, template, before, &[], site);
     }
-    let Some((formals, span)) = default_of(sema, template, before.len())? else {
+    let Some((formals, span)) = default_argument(sema, template, before.len())? else {
         return sema.ill(site.at, "a template argument is missing", ());
     };
     let scope = sema.bind(template.outer, formals, sema.slice(before));
     let written = arguments::written_argument(sema, parse::template_argument(sema, span, scope)?, scope)?;
     let site = Site { scope, at: span.start };
-    fit(sema, &formals[before.len()], written, || scope, site)
+    convert_argument(sema, &formals[before.len()], written, || scope, site)
 }
 
 /// A parameter's default, with the head of the declaration that gives it.
-pub(crate) fn default_of<'a>(
+pub(crate) fn default_argument<'a>(
     sema: &Sema<'a>,
     template: &Template<'a>,
     index: usize,

@@ -13,18 +13,19 @@ use crate::context::{Scope, Table};
 
 pub(crate) use self::arguments::{Written, integer_argument, integer_pack_length, plain_arguments, written_arguments};
 pub(crate) use self::checking::{
-    all_arguments, default_of, fit, fit_pack, fit_written, missing_argument, narrows_a_pack,
+    all_arguments, convert_argument, convert_arguments, convert_pack, default_argument, has_strict_pack_match,
+    missing_argument,
 };
 pub(crate) use self::packs::{
     Packs, element_scopes, expansion_of, is_open, pack_element, pack_elements, pattern_of, unexpanded_packs,
 };
 pub(crate) use self::parameters::{
-    Formal, Origin, Template, find_invented, formals, identity_arguments, identity_scope, invented_argument, template,
-    template_parameters, with_invented,
+    Formal, FormalSource, Template, find_invented, formals, identity_arguments, identity_scope, invented_argument,
+    template, template_parameters, with_invented,
 };
 pub(crate) use self::specialization::{
-    Variant, class_specialization, match_variant, new_specialization, primary_definition, select, specialized_type,
-    variable_specialization, variant_arguments, variant_pattern,
+    DeclaredSpecialization, class_specialization, match_partial, new_specialization, primary_definition, select,
+    specialization_pattern, specialized_type, variable_specialization, variant_arguments,
 };
 
 #[derive(Default)]
@@ -35,5 +36,5 @@ pub(crate) struct Tables<'a> {
     elements: Table<'a, (Scope<'a>, Option<u32>, bool), Scope<'a>>,
     types: Table<'a, (Decl<'a>, Args<'a>), Type<'a>>,
     decls: Table<'a, (Decl<'a>, Args<'a>), Decl<'a>>,
-    variants: Table<'a, Decl<'a>, &'a [Variant<'a>]>,
+    declared_specializations: Table<'a, Decl<'a>, &'a [DeclaredSpecialization<'a>]>,
 }

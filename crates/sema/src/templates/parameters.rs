@@ -22,11 +22,11 @@ use crate::{constraints, decls, deduction, dependence, parse, types};
 pub(crate) struct Formal<'a> {
     pub name: Option<Symbol>,
     pub is_pack: bool,
-    pub origin: Origin<'a>,
+    pub source: FormalSource<'a>,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Origin<'a> {
+pub(crate) enum FormalSource<'a> {
     Written(&'a ast::TemplateParameter<'a>),
     /// For the `auto` at this position, \[dcl.fct\].
     Invented(Pos, Option<&'a ast::Name<'a>>),
@@ -34,9 +34,9 @@ pub(crate) enum Origin<'a> {
 
 impl<'a> Formal<'a> {
     fn written(&self) -> Option<&'a ast::TemplateParameter<'a>> {
-        match self.origin {
-            Origin::Written(parameter) => Some(parameter),
-            Origin::Invented(..) => None,
+        match self.source {
+            FormalSource::Written(parameter) => Some(parameter),
+            FormalSource::Invented(..) => None,
         }
     }
 
@@ -46,13 +46,13 @@ impl<'a> Formal<'a> {
     }
 
     pub fn constraint(&self) -> Option<&'a ast::Name<'a>> {
-        match self.origin {
-            Origin::Written(ast::TemplateParameter {
+        match self.source {
+            FormalSource::Written(ast::TemplateParameter {
                 kind: ast::TemplateParameterKind::Type { constraint },
                 ..
             }) => *constraint,
-            Origin::Written(_) => None,
-            Origin::Invented(_, constraint) => constraint,
+            FormalSource::Written(_) => None,
+            FormalSource::Invented(_, constraint) => constraint,
         }
     }
 
@@ -113,7 +113,7 @@ pub(crate) fn with_invented<'a>(
     let written = written.iter().map(|parameter| Formal {
         name: parameter.name,
         is_pack: parameter.is_pack,
-        origin: Origin::Written(parameter),
+        source: FormalSource::Written(parameter),
     });
     let invented = suffix
         .iter()
@@ -123,7 +123,7 @@ pub(crate) fn with_invented<'a>(
                 Some(Formal {
                     name: None,
                     is_pack: parameter.ty.declarator.is_pack,
-                    origin: Origin::Invented(at, constraint),
+                    source: FormalSource::Invented(at, constraint),
                 })
             }
             _ => None,
@@ -278,7 +278,7 @@ pub(crate) fn find_invented(at: Pos, scope: Scope<'_>) -> (Found<'_>, ExpansionI
         match scope.0.kind {
             ScopeKind::Expansion { index, .. } => expansion = expansion.or(Some(index)),
             ScopeKind::Template { formals, args } => {
-                let is_meant = |formal: &Formal| matches!(formal.origin, Origin::Invented(own, _) if own == at);
+                let is_meant = |formal: &Formal| matches!(formal.source, FormalSource::Invented(own, _) if own == at);
                 if let Some((formal, &arg)) = formals.iter().zip(args).find(|(formal, _)| is_meant(formal)) {
                     return (Found::Argument(formal, arg), expansion);
                 }

@@ -18,7 +18,7 @@ use crate::lookup::{self, Redeclaration};
 use crate::{classes, constraints, decls, types};
 
 /// A partial or an explicit specialization.
-pub(crate) struct Variant<'a> {
+pub(crate) struct DeclaredSpecialization<'a> {
     pub declaration: &'a Redeclaration<'a>,
     /// Its head, which is empty for an explicit one, and its arguments in terms of that.
     pattern: Memo<'a, (&'a Template<'a>, Args<'a>)>,
@@ -121,21 +121,21 @@ pub(crate) fn variable_specialization<'a>(
 /// The declaration from which a specialization is instantiated. None if that class is only declared.
 pub(crate) fn select<'a>(sema: &Sema<'a>, template: Decl<'a>, args: Args<'a>) -> Answer<'a, Option<Selected<'a>>> {
     let is_definition = |entry: &Entry| entry.kind != EntryKind::Class || entry.body.is_some();
-    let mut matches: Few<(&'a Variant<'a>, Args<'a>)> = Few::new();
+    let mut matches: Few<(&'a DeclaredSpecialization<'a>, Args<'a>)> = Few::new();
     let (mut strict_pack_matches, mut is_declared) = (Few::new(), false);
-    for variant in variants(sema, template)? {
-        let Redeclaration { entry, scope, .. } = *variant.declaration;
-        let (head, pattern) = variant_pattern(sema, template, variant)?;
+    for specialization in declared_specializations(sema, template)? {
+        let Redeclaration { entry, scope, .. } = *specialization.declaration;
+        let (head, pattern) = specialization_pattern(sema, template, specialization)?;
         if !head.formals.is_empty() {
-            if let Some(deduced) = match_variant(sema, template, variant, args)? {
+            if let Some(deduced) = match_partial(sema, template, specialization, args)? {
                 let is_strict = template.kind == DeclKind::ClassTemplate
-                    && checking::narrows_a_pack(sema, head.formals, deduced, 0)?;
+                    && checking::has_strict_pack_match(sema, head.formals, deduced, 0)?;
                 let list = if is_strict {
                     &mut strict_pack_matches
                 } else {
                     &mut matches
                 };
-                list.push((variant, deduced));
+                list.push((specialization, deduced));
             }
         } else if pattern == args && is_definition(entry) {
             return Ok(Some(Selected {
@@ -153,14 +153,17 @@ pub(crate) fn select<'a>(sema: &Sema<'a>, template: Decl<'a>, args: Args<'a>) ->
     // Clang counts a strict pack match only if the arguments are one for the primary template too.
     if matches.is_empty()
         && !strict_pack_matches.is_empty()
-        && checking::narrows_a_pack(sema, parameters::template(sema, template)?.formals, args, 0)?
+        && checking::has_strict_pack_match(sema, parameters::template(sema, template)?.formals, args, 0)?
     {
         matches = strict_pack_matches;
     }
-    let Some((variant, deduced)) = deduction::most_specialized_variant(sema, template, &matches)? else {
+    let Some((specialization, deduced)) = deduction::most_specialized_partial(sema, template, &matches)? else {
         return primary_definition(sema, template, args);
     };
-    let (head, entry) = (variant_pattern(sema, template, variant)?.0, variant.declaration.entry);
+    let (head, entry) = (
+        specialization_pattern(sema, template, specialization)?.0,
+        specialization.declaration.entry,
+    );
     Ok(is_definition(entry).then(|| Selected {
         entry,
         scope: head.bind(sema, deduced),
@@ -199,8 +202,8 @@ pub(crate) fn primary_definition<'a>(
     }))
 }
 
-fn variants<'a>(sema: &Sema<'a>, template: Decl<'a>) -> Answer<'a, &'a [Variant<'a>]> {
-    sema.templates.variants.get_reentrant(template, || {
+fn declared_specializations<'a>(sema: &Sema<'a>, template: Decl<'a>) -> Answer<'a, &'a [DeclaredSpecialization<'a>]> {
+    sema.templates.declared_specializations.get_reentrant(template, || {
         let others = lookup::same_named(sema, template)?;
         let has_arguments = |other: &Redeclaration| other.entry.flags.contains(EntryFlags::HAS_ARGUMENTS);
         // After `template <> template <class U> struct A<int>::B`, the partial specializations of `A<T>::B` do not
@@ -211,23 +214,23 @@ fn variants<'a>(sema: &Sema<'a>, template: Decl<'a>) -> Answer<'a, &'a [Variant<
         let declarations = others.iter().filter(|other| {
             has_arguments(other) && !other.is_instantiation() && (other.is_member_specialization || !is_replaced)
         });
-        let variants: Vec<_> = declarations
-            .map(|declaration| Variant {
+        let declared_specializations: Vec<_> = declarations
+            .map(|declaration| DeclaredSpecialization {
                 declaration,
                 pattern: Memo::default(),
             })
             .collect();
-        Ok(&*sema.arena.alloc_slice_fill_iter(variants))
+        Ok(&*sema.arena.alloc_slice_fill_iter(declared_specializations))
     })
 }
 
 /// A specialization's own head, and its arguments in terms of that head.
-pub(crate) fn variant_pattern<'a>(
+pub(crate) fn specialization_pattern<'a>(
     sema: &Sema<'a>,
     template: Decl<'a>,
-    variant: &'a Variant<'a>,
+    specialization: &'a DeclaredSpecialization<'a>,
 ) -> Answer<'a, (&'a Template<'a>, Args<'a>)> {
-    let Redeclaration { entry, scope, .. } = *variant.declaration;
+    let Redeclaration { entry, scope, .. } = *specialization.declaration;
     let read = || {
         let head = decls::template_head(entry);
         let formals = head.map_or(Ok(&[][..]), |head| parameters::formals(sema, head.parameters, scope))?;
@@ -238,7 +241,7 @@ pub(crate) fn variant_pattern<'a>(
     };
     // Its own arguments need a specialization of this template, which it therefore does not match.
     let on_cycle = || Ok((parameters::new_template(sema, None, &[], None, scope), &[][..]));
-    variant.pattern.get(on_cycle, read)
+    specialization.pattern.get(on_cycle, read)
 }
 
 /// The arguments after the declared name.
@@ -259,14 +262,14 @@ pub(crate) fn variant_arguments<'a>(
 }
 
 /// The arguments for a partial specialization's own parameters, if it matches.
-pub(crate) fn match_variant<'a>(
+pub(crate) fn match_partial<'a>(
     sema: &Sema<'a>,
     template: Decl<'a>,
-    variant: &'a Variant<'a>,
+    specialization: &'a DeclaredSpecialization<'a>,
     args: Args<'a>,
 ) -> Answer<'a, Option<Args<'a>>> {
-    let (head, pattern) = variant_pattern(sema, template, variant)?;
-    let entry = variant.declaration.entry;
+    let (head, pattern) = specialization_pattern(sema, template, specialization)?;
+    let entry = specialization.declaration.entry;
     let mut deducer = Deducer::new(sema, head);
     if pattern.is_empty() || !deducer.arguments(pattern, args)? || !deducer.types_of_integers(head)? {
         return Ok(None);
