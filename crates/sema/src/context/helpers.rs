@@ -2,9 +2,10 @@
 
 use std::cmp::Ordering;
 
+use smallvec::SmallVec;
 use usn_model::{Answer, Quals, Type};
 
-use super::sema::{Few, Sema, all};
+use super::sema::Sema;
 
 impl<'a> Sema<'a> {
     /// Collects answers into the arena, up to the first failure.
@@ -15,6 +16,22 @@ impl<'a> Sema<'a> {
     pub(crate) fn const_reference(&self, ty: Type<'a>) -> Type<'a> {
         self.store.lvalue_reference(self.store.qualified(ty, Quals::CONST))
     }
+}
+
+/// A list that is usually short.
+pub(crate) type Few<T> = SmallVec<[T; 8]>;
+
+/// Whether a test holds for every item.
+pub(crate) fn all<'a, T>(
+    items: impl IntoIterator<Item = T>,
+    mut test: impl FnMut(T) -> Answer<'a, bool>,
+) -> Answer<'a, bool> {
+    for item in items {
+        if !test(item)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// Whether a test holds for some item.

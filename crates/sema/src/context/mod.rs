@@ -9,10 +9,9 @@ mod memo;
 mod scope;
 mod sema;
 
-pub(crate) use self::helpers::{any, partial_order};
+pub(crate) use self::helpers::{Few, all, any, partial_order};
 pub(crate) use self::info::{Declared, Source, decl_node};
 pub use self::limits::STACK_BYTES;
 pub(crate) use self::memo::{Memo, Table};
 pub(crate) use self::scope::{Scope, ScopeKind, ScopeNode, Site, declaring, enclosing};
-pub(crate) use self::sema::{Few, all};
 pub use self::sema::{Namer, Sema, SpelledPlace};

@@ -1,9 +1,14 @@
-//! The state of one analysis, and how its queries fail.
+//! The state of one analysis, and how its queries fail. Only an error in the immediate context of a substitution is a
+//! substitution failure, \[temp.deduct.general\]; one in a declaration that it instantiates is fatal.
+//!
+//! ```cpp
+//! template <class T> struct A { using type = typename T::type; };
+//! template <class T> typename A<T>::type f(T);  // `f(0)` is a hard error, as it arises within `A<int>`
+//! ```
 
 use std::cell::{Cell, OnceCell, RefCell};
 
 use bumpalo::Bump;
-use smallvec::SmallVec;
 use usn_base::{Cancellation, Code, Dialect, Language, Pos, Span, Symbol, Tokens};
 use usn_layout::Layouts;
 use usn_model::{Answer, Builtin, Decl, Failure, Frame, Program, Store, Subject, Type, attempt};
@@ -31,7 +36,7 @@ pub struct SpelledPlace {
     pub is_from_macro: bool,
 }
 
-/// The meaning of one translation unit. Each module keeps its remembered answers in its own `Tables`.
+/// The meaning of one translation unit. Each part keeps its remembered answers in its own `Tables`.
 pub struct Sema<'a> {
     pub(crate) tokens: &'a Tokens,
     pub(crate) arena: &'a Bump,
@@ -65,13 +70,13 @@ pub struct Sema<'a> {
     pub(crate) functions: crate::functions::Tables<'a>,
     pub(crate) init: crate::init::Tables<'a>,
     pub(crate) lambdas: crate::lambdas::Tables<'a>,
-    pub(crate) lookup: crate::lookup::Tables<'a>,
+    pub(crate) lookup: lookup::Tables<'a>,
     pub(crate) search: crate::search::Tables<'a>,
     pub(crate) special: crate::special::Tables<'a>,
     pub(crate) templates: crate::templates::Tables<'a>,
     pub(crate) variables: crate::variables::Tables<'a>,
     pub(crate) pending: crate::pending::Pending<'a>,
-    pub(crate) occurrences: OnceCell<usn_syntax::index::Occurrences<'a>>,
+    pub(crate) occurrences: OnceCell<Occurrences<'a>>,
 }
 
 impl<'a> Sema<'a> {
@@ -170,6 +175,7 @@ impl<'a> Sema<'a> {
         self.reject(Code::IllFormed, at, message, subject)
     }
 
+    /// As [`Self::ill`], with a more specific code.
     pub(crate) fn reject<T>(
         &self,
         code: Code,
@@ -191,7 +197,7 @@ impl<'a> Sema<'a> {
         Err(Failure::Fatal(self.program().fault(code, at, message, subject)))
     }
 
-    /// A gap of ours.
+    /// Valid C++ that `usn` does not support. It is fatal, so that it cannot make another overload win.
     pub(crate) fn gap<T>(&self, at: Pos, message: &'a str, subject: impl Into<Subject<'a>>) -> Answer<'a, T> {
         self.fatal(Code::Unsupported, at, message, subject)
     }
@@ -223,6 +229,7 @@ impl<'a> Sema<'a> {
         attempt(answer)
     }
 
+    /// Does the work one level deeper in the instantiation backtrace.
     pub(crate) fn in_frame<T>(
         &self,
         decl: Decl<'a>,
@@ -247,20 +254,4 @@ impl<'a> Sema<'a> {
     pub(crate) fn is_cuda(&self) -> bool {
         self.dialect.language != Language::Sycl
     }
-}
-
-/// A list that is usually short.
-pub(crate) type Few<T> = SmallVec<[T; 8]>;
-
-/// Whether a test holds for every item.
-pub(crate) fn all<'a, T>(
-    items: impl IntoIterator<Item = T>,
-    mut test: impl FnMut(T) -> Answer<'a, bool>,
-) -> Answer<'a, bool> {
-    for item in items {
-        if !test(item)? {
-            return Ok(false);
-        }
-    }
-    Ok(true)
 }
