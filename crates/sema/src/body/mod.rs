@@ -22,7 +22,9 @@ pub(crate) use self::reach::folded;
 pub(crate) use self::statement::{
     body, local_variables, piece_declaration, statement, statement_expression, type_piece,
 };
-pub(crate) use self::traversal::{Subterm, traverse, traverse_declaration, traverse_initializer};
+pub(crate) use self::traversal::{
+    Subterm, has_lambda, late_parts, traverse, traverse_declaration, traverse_initializer,
+};
 pub(crate) use self::walk::{Piece, PieceKind, Reader, first_return, inner_scope, walk_block, walk_definition};
 
 #[derive(Default)]

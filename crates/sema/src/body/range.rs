@@ -1,8 +1,13 @@
-//! The range-based `for`, \[stmt.ranged\].
+//! \[stmt.ranged\] The range-based `for`, as the ordinary loop that it stands for.
+//!
+//! ```cpp
+//! struct R { int begin; }; int *begin(R &), *end(R &);
+//! void use(R r) { for (int n : r) {} }  // the members are used only if there are both
+//! ```
 
 use usn_base::{Operator, sym};
 use usn_model::{Answer, Bound, Condition, Decl, Expr, Stmt, StmtId, TypeKind};
-use usn_syntax::ast::{self, StmtKind};
+use usn_syntax::ast::StmtKind;
 use usn_syntax::index::Key;
 
 use super::statement::{self, Node};
@@ -27,39 +32,25 @@ pub(crate) fn range_element<'a>(sema: &Sema<'a>, id: StmtId) -> Answer<'a, &'a E
 
 pub(super) fn range<'a>(sema: &Sema<'a>, id: StmtId) -> Answer<'a, &'a Range<'a>> {
     sema.body.ranges.get_reentrant(id, || {
-        let Node::Written(
-            statement @ &ast::Stmt {
-                kind: StmtKind::RangeFor { range: span, .. },
-                ..
-            },
-            outer,
-        ) = statement::node(sema, id)
-        else {
+        let Node::Written(statement, outer) = statement::node(sema, id) else {
+            return sema.cycle(sema.global.owner);
+        };
+        let StmtKind::RangeFor { range: span, .. } = statement.kind else {
             return sema.cycle(sema.global.owner);
         };
         let scope = walk::head_scope(sema, statement, outer)?;
         let site = Site::new(scope, span.start);
         let auto = sema.store.auto();
         let declare = |declared, operand| {
-            variables::hidden_variable(
-                sema,
-                deduction::deduce_placeholder(sema, declared, &[operand], Style::Copy, site)?,
-                operand,
-                site,
-            )
+            let ty = deduction::deduce_placeholder(sema, declared, &[operand], Style::Copy, site)?;
+            variables::hidden_variable(sema, ty, operand, site)
         };
-        let (whole, range) = declare(
-            sema.store.rvalue_reference(auto),
-            expr::operand(sema, parse::expression(sema, span, scope)?, scope)?,
-        )?;
+        let written = expr::operand(sema, parse::expression(sema, span, scope)?, scope)?;
+        let (whole, range) = declare(sema.store.rvalue_reference(auto), written)?;
         let [begin, end] = range_ends(sema, range, site)?;
         let ((first, begin), (last, end)) = (declare(auto, Operand::Expr(begin))?, declare(auto, Operand::Expr(end))?);
         let (begin, end) = (Operand::Expr(begin), Operand::Expr(end));
-        let test = init::condition(
-            sema,
-            Operand::Expr(expr::binary(sema, Operator::NotEqual, begin, end, site)?),
-            site,
-        )?;
+        let test = init::condition(sema, expr::binary(sema, Operator::NotEqual, begin, end, site)?, site)?;
         Ok(sema.alloc(Range {
             variables: [whole, first, last],
             test,
@@ -71,63 +62,47 @@ pub(super) fn range<'a>(sema: &Sema<'a>, id: StmtId) -> Answer<'a, &'a Range<'a>
 
 fn range_ends<'a>(sema: &Sema<'a>, range: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, [&'a Expr<'a>; 2]> {
     if let TypeKind::Array(_, bound) = range.ty.kind {
-        let length = if let Bound::Fixed(length) = bound {
-            value::integer(sema, sema.size_type(), length.into(), site.at)
-        } else {
-            value::opaque(sema, sema.size_type(), site.at)
+        let length = match bound {
+            Bound::Fixed(length) => value::size(sema, length.into(), site.at),
+            _ => value::opaque(sema, sema.size_type(), site.at),
         };
-        return Ok([
-            range,
-            expr::binary(sema, Operator::Plus, Operand::Expr(range), Operand::Expr(length), site)?,
-        ]);
+        let end = expr::binary(sema, Operator::Plus, range.into(), length.into(), site)?;
+        return Ok([range, end]);
     }
-    let has = |name| {
-        range.ty.class().map_or(Ok(false), |class| {
+    let has = |name| match range.ty.class() {
+        Some(class) => {
             Ok(!lookup::in_class(sema, class, Key::Identifier(name), LookupKind::Any, site.at)?.is_nothing())
-        })
+        }
+        None => Ok(false),
     };
     let is_member = has(sym::BEGIN)? && has(sym::END)?;
-    Ok([
-        expr::call_by_name(sema, sym::BEGIN, None, range, is_member, site)?,
-        expr::call_by_name(sema, sym::END, None, range, is_member, site)?,
-    ])
+    let call = |name| expr::call_by_name(sema, name, None, range, is_member, site);
+    Ok([call(sym::BEGIN)?, call(sym::END)?])
 }
 
 /// The loop that it stands for.
 pub(super) fn range_loop<'a>(sema: &Sema<'a>, id: StmtId) -> Answer<'a, Stmt<'a>> {
-    let Node::Written(
-        statement @ &ast::Stmt {
-            kind:
-                StmtKind::RangeFor {
-                    init,
-                    declaration,
-                    body,
-                    ..
-                },
-            ..
-        },
-        outer,
-    ) = statement::node(sema, id)
+    let Node::Written(statement, outer) = statement::node(sema, id) else {
+        return sema.cycle(sema.global.owner);
+    };
+    let StmtKind::RangeFor {
+        init,
+        declaration,
+        body,
+        ..
+    } = statement.kind
     else {
         return sema.cycle(sema.global.owner);
     };
     let (range, head) = (range(sema, id)?, walk::head_scope(sema, statement, outer)?);
-    let scope = walk::declaring_scope(sema, Some(declaration), head, |declared| {
-        Source::RangeElement(declared, id)
-    })?;
-    let block = |ids: &[StmtId]| statement::made(sema, Stmt::Block(sema.slice(ids)));
-    let setup: Few<_> = init
-        .map(|span| statement::part_id(sema, StmtKind::Simple(span), span, head))
-        .into_iter()
-        .chain([statement::made(sema, Stmt::Declare(&range.variables))])
-        .collect();
-    let body = block(&[
-        statement::made(
-            sema,
-            Stmt::Declare(sema.slice(&statement::local_variables(sema, declaration, scope)?)),
-        ),
-        statement::substatement_id(sema, body, scope)?,
-    ]);
+    let source = |declared| Source::RangeElement(declared, id);
+    let scope = walk::declaring_scope(sema, Some(declaration), head, source)?;
+    let block = |ids: &[StmtId]| statement::implicit(sema, Stmt::Block(sema.slice(ids)));
+    let declare = |variables| statement::implicit(sema, Stmt::Declare(variables));
+    let mut setup = Few::from_iter(init.map(|span| statement::part_id(sema, StmtKind::Simple(span), span, head)));
+    setup.push(declare(&range.variables));
+    let element = declare(sema.slice(&statement::local_variables(sema, declaration, scope)?));
+    let body = block(&[element, statement::substatement_id(sema, body, scope)?]);
     Ok(Stmt::Loop {
         init: Some(block(&setup)),
         condition: Some(Condition {

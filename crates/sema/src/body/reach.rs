@@ -1,20 +1,24 @@
-//! Which statements a compiler makes no code for, even without optimizing: those that a constant condition or a jump
-//! keeps control from.
+//! \[Clang\] The statements that get no code even without optimizing: those that a constant condition or a jump keeps
+//! control from. The host registers no kernel for a launch in one.
+//!
+//! ```cpp
+//! if (false) kernel<int><<<1, 1>>>();        // instantiated, but not emitted
+//! if (false) { again: kernel<long><<<1, 1>>>(); }  // emitted, since a `goto` could reach it
+//! ```
 
-use rustc_hash::FxHashSet;
-use usn_base::{Pos, Span, Symbol, sym};
+use usn_base::{Span, Symbol, sym};
 use usn_model::{Answer, Expr, ExprKind, Value, attempt};
 use usn_search::Leaf;
 use usn_syntax::ast::{self, StmtKind};
 
 use super::{statement, walk};
-use crate::context::{Scope, Sema};
-use crate::{attributes, expr, lookup, parse, value};
+use crate::context::{Scope, Sema, all};
+use crate::{attributes, lookup, parse, value};
 
 /// The builtins that no code is made after. `__builtin_trap` is not one.
-const LAST_BUILTINS: [&str; 2] = ["__builtin_unreachable", "__builtin_abort"];
+const NORETURN_BUILTINS: [&str; 2] = ["__builtin_unreachable", "__builtin_abort"];
 
-/// What a test folds to, if it is a constant.
+/// The value of a test, if it folds to a constant.
 pub(crate) fn folded<'a>(sema: &Sema<'a>, test: &'a Expr<'a>) -> Answer<'a, Option<i128>> {
     Ok(attempt(usn_constant::fold(sema.program(), test))?.and_then(Value::integer))
 }
@@ -26,24 +30,20 @@ pub(super) fn folded_condition<'a>(
     scope: Scope<'a>,
     is_switch: bool,
 ) -> Answer<'a, Option<i128>> {
-    head.condition.map_or(Ok(None), |condition| {
-        folded(sema, statement::test(sema, condition, scope, is_switch)?.test)
-    })
+    let Some(condition) = head.condition else {
+        return Ok(None);
+    };
+    folded(sema, statement::test(sema, condition, scope, is_switch)?.test)
 }
 
 /// Whether control can jump into a statement.
 pub(super) fn holds_label<'a>(sema: &Sema<'a>, statement: &ast::Stmt<'a>) -> Answer<'a, bool> {
-    has_entry(sema, statement, true)
+    has_jump_target(sema, statement, true)
 }
 
-fn has_entry<'a>(sema: &Sema<'a>, statement: &ast::Stmt<'a>, with_cases: bool) -> Answer<'a, bool> {
+fn has_jump_target<'a>(sema: &Sema<'a>, statement: &ast::Stmt<'a>, with_cases: bool) -> Answer<'a, bool> {
     let any = |statements: &mut dyn Iterator<Item = &'a ast::Stmt<'a>>| {
-        for statement in statements {
-            if has_entry(sema, statement, with_cases)? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+        all(statements, |it| Ok(!has_jump_target(sema, it, with_cases)?)).map(|none| !none)
     };
     match statement.kind {
         StmtKind::Label => Ok(true),
@@ -51,39 +51,34 @@ fn has_entry<'a>(sema: &Sema<'a>, statement: &ast::Stmt<'a>, with_cases: bool) -
         StmtKind::Compound(span) => any(&mut parse::block(sema, span)?.iter()),
         StmtKind::Labelled(statements) => any(&mut statements.iter()),
         StmtKind::If { then, otherwise, .. } => any(&mut otherwise.into_iter().chain([then])),
-        StmtKind::Switch { body, .. } => has_entry(sema, body, false),
-        StmtKind::Loop { body, .. } | StmtKind::Do { body, .. } => has_entry(sema, body, with_cases),
+        StmtKind::Switch { body, .. } => has_jump_target(sema, body, false),
+        StmtKind::Loop { body, .. } | StmtKind::Do { body, .. } => has_jump_target(sema, body, with_cases),
         _ => Ok(false),
     }
 }
 
 /// Whether control never comes out at a statement's end.
 fn jumps_away<'a>(sema: &Sema<'a>, statement: &'a ast::Stmt<'a>, outer: Scope<'a>) -> Answer<'a, bool> {
-    let may_jump = |at: Pos| {
-        matches!(
-            sema.tokens.at(at),
-            sym::RETURN | sym::BREAK | sym::CONTINUE | sym::GOTO | sym::THROW
-        ) || is_noreturn_name(sema, sema.tokens.at(at))
+    let may_jump = |&token: &Symbol| {
+        matches!(token, sym::RETURN | sym::BREAK | sym::CONTINUE | sym::GOTO | sym::THROW)
+            || is_noreturn_name(sema, token)
     };
     match statement.kind {
         StmtKind::Return(_) | StmtKind::Break | StmtKind::Continue | StmtKind::Goto => Ok(true),
         StmtKind::Loop { head, body, .. } if !sema.tokens.slice(body.span).contains(&sym::BREAK) => {
             lookup::declare_through(sema, outer, statement.span.start);
-            let (is_while, scope) = (
-                sema.tokens.at(statement.span.start) == sym::WHILE,
-                walk::head_scope(sema, statement, outer)?,
-            );
+            let is_while = sema.tokens.at(statement.span.start) == sym::WHILE;
+            let scope = walk::head_scope(sema, statement, outer)?;
             Ok(head.condition.is_none()
                 || is_while && folded_condition(sema, head, scope, false)?.is_some_and(|value| value != 0))
         }
-        _ if !statement.span.positions().any(may_jump) => Ok(false),
+        _ if !sema.tokens.slice(statement.span).iter().any(may_jump) => Ok(false),
         StmtKind::Simple(span) => never_returns(sema, span, outer),
-        StmtKind::Compound(span) => Ok(!is_reached_after(
-            sema,
-            parse::block(sema, span)?,
-            true,
-            walk::braced_scope(sema, span, outer)?,
-        )?),
+        StmtKind::Compound(span) => {
+            let statements = parse::block(sema, span)?;
+            let scope = walk::braced_scope(sema, span, outer)?;
+            Ok(!is_reached_after(sema, statements, true, scope)?)
+        }
         StmtKind::If {
             is_constexpr,
             head,
@@ -92,19 +87,19 @@ fn jumps_away<'a>(sema: &Sema<'a>, statement: &'a ast::Stmt<'a>, outer: Scope<'a
         } => {
             lookup::declare_through(sema, outer, statement.span.start);
             let scope = walk::head_scope(sema, statement, outer)?;
-            let jumps = |branch: Option<&'a ast::Stmt<'a>>| {
-                branch.map_or(Ok(false), |branch| {
-                    jumps_away(sema, branch, walk::substatement_scope(sema, branch, scope)?)
-                })
+            let jumps = |branch: Option<&'a ast::Stmt<'a>>| match branch {
+                Some(branch) => jumps_away(sema, branch, walk::substatement_scope(sema, branch, scope)?),
+                None => Ok(false),
             };
             let taken = match is_constexpr {
                 true => walk::taken_branch(sema, head, scope)?,
                 false => folded_condition(sema, head, scope, false)?.map(|value| value != 0),
             };
-            taken.map_or_else(
-                || Ok(jumps(otherwise)? && jumps(Some(then))?),
-                |taken| jumps(if taken { Some(then) } else { otherwise }),
-            )
+            match taken {
+                Some(true) => jumps(Some(then)),
+                Some(false) => jumps(otherwise),
+                None => Ok(jumps(otherwise)? && jumps(Some(then))?),
+            }
         }
         _ => Ok(false),
     }
@@ -116,23 +111,24 @@ fn never_returns<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>) -> Answer<'a
     if parse::block_declaration(sema, span, scope)?.is_some() {
         return Ok(false);
     }
-    Ok(
-        match expr::check(sema, parse::expression(sema, span, scope)?, scope)?.kind {
-            ExprKind::Runtime(keyword, _) => keyword == sym::THROW,
-            ExprKind::Builtin(name, _) => LAST_BUILTINS.contains(&sema.text(name)),
-            ExprKind::Call { function, .. } => attributes::of(sema, function)?.iter().any(|it| it.name == "noreturn"),
-            _ => false,
-        },
-    )
+    Ok(match statement::expression(sema, span, scope)?.kind {
+        ExprKind::Runtime(keyword, _) => keyword == sym::THROW,
+        ExprKind::Builtin(name, _) => NORETURN_BUILTINS.contains(&sema.text(name)),
+        ExprKind::Call { function, .. } => attributes::of(sema, function)?.iter().any(|it| it.name == "noreturn"),
+        _ => false,
+    })
 }
 
 /// Whether some function of this name may be marked `noreturn`.
 fn is_noreturn_name(sema: &Sema, name: Symbol) -> bool {
-    sema.body
-        .noreturn
-        .get_or_init(|| names_marked(sema, "noreturn"))
-        .contains(&name)
-        || LAST_BUILTINS.contains(&sema.text(name))
+    let marked = sema.body.noreturn.get_or_init(|| {
+        let places = sema.occurrences().of_attribute("noreturn");
+        places
+            .flat_map(|at| Leaf::at(sema, at))
+            .filter_map(|leaf| leaf.name())
+            .collect()
+    });
+    marked.contains(&name) || NORETURN_BUILTINS.contains(&sema.text(name))
 }
 
 /// Whether control can reach what follows some statements of a block, given whether it reaches them.
@@ -160,9 +156,7 @@ pub(super) fn chosen_cases<'a>(
     scope: Scope<'a>,
 ) -> Answer<'a, &'a [ast::Stmt<'a>]> {
     let constant = |span| value::integer_constant(sema, parse::expression(sema, span, scope)?, scope);
-    let mut start = statements
-        .iter()
-        .position(|statement| matches!(statement.kind, StmtKind::Default));
+    let mut start = statements.iter().position(|it| matches!(it.kind, StmtKind::Default));
     for (index, statement) in statements.iter().enumerate() {
         match statement.kind {
             StmtKind::Case { value: first, last }
@@ -182,13 +176,4 @@ pub(super) fn chosen_cases<'a>(
         }
     }
     Ok(rest)
-}
-
-/// The names of the declarations of namespaces and classes that hold an attribute.
-fn names_marked(sema: &Sema, attribute: &str) -> FxHashSet<Symbol> {
-    let leaves = sema
-        .occurrences()
-        .of_attribute(attribute)
-        .flat_map(|at| Leaf::at(sema, at));
-    leaves.filter_map(|leaf| leaf.name()).collect()
 }

@@ -1,4 +1,10 @@
-//! Typed statements, \[stmt.stmt\], each made when it is first asked for.
+//! \[stmt.stmt\] Typed statements. Each is typed when it is first asked for, so evaluating a body types only what it
+//! runs.
+//!
+//! ```cpp
+//! template <class T> constexpr int f(T t) { if constexpr (sizeof(T) > 4) return t.size; else return t; }
+//! static_assert(f(1) == 1);  // the first `return` is never typed
+//! ```
 
 use usn_base::{Pos, Span, sym};
 use usn_model::{Answer, Condition, Decl, DeclFlags, DeclKind, Expr, ExprKind, Stmt, StmtId, attempt};
@@ -7,14 +13,14 @@ use usn_syntax::ast::{self, StmtKind};
 use super::range;
 use super::walk::{self, Piece, PieceKind};
 use crate::context::{Few, Scope, Sema, Site};
-use crate::init::{self, Style};
 use crate::value::{self, Operand};
-use crate::{expr, functions, lookup, parse, pending, variables};
+use crate::{expr, functions, init, lookup, parse, pending, variables};
 
+/// What a [`StmtId`] stands for: syntax under a scope, or a statement that the language implies.
 #[derive(Clone, Copy)]
 pub(super) enum Node<'a> {
     Written(&'a ast::Stmt<'a>, Scope<'a>),
-    Made(Stmt<'a>),
+    Implicit(Stmt<'a>),
 }
 
 fn add_node<'a>(sema: &Sema<'a>, node: Node<'a>) -> StmtId {
@@ -27,8 +33,8 @@ pub(super) fn node<'a>(sema: &Sema<'a>, id: StmtId) -> Node<'a> {
     sema.body.nodes.borrow()[id.0 as usize]
 }
 
-pub(super) fn made<'a>(sema: &Sema<'a>, statement: Stmt<'a>) -> StmtId {
-    add_node(sema, Node::Made(statement))
+pub(super) fn implicit<'a>(sema: &Sema<'a>, statement: Stmt<'a>) -> StmtId {
+    add_node(sema, Node::Implicit(statement))
 }
 
 pub(super) fn statement_id<'a>(sema: &Sema<'a>, statement: &'a ast::Stmt<'a>, scope: Scope<'a>) -> Answer<'a, StmtId> {
@@ -56,17 +62,17 @@ pub(crate) fn body<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Option
         if function.has(DeclFlags::CONSTEXPR) {
             pending::mark_instantiated(sema, function);
         }
-        Ok(functions::definition(sema, function)?.and_then(|definition| {
-            definition
-                .body
-                .map(|body| part_id(sema, StmtKind::Compound(body), body, definition.prototype))
-        }))
+        let Some(definition) = functions::definition(sema, function)? else {
+            return Ok(None);
+        };
+        let id = |body| part_id(sema, StmtKind::Compound(body), body, definition.prototype);
+        Ok(definition.body.map(id))
     })
 }
 
 pub(crate) fn statement<'a>(sema: &Sema<'a>, id: StmtId) -> Answer<'a, Stmt<'a>> {
     match node(sema, id) {
-        Node::Made(statement) => Ok(statement),
+        Node::Implicit(statement) => Ok(statement),
         Node::Written(statement, scope) => sema.body.statements.get_reentrant(id, || {
             sema.instantiating(scope.owner, || type_statement(sema, id, statement, scope))
         }),
@@ -85,18 +91,15 @@ fn type_statement<'a>(
     let test = |head: ast::Head, is_switch| test(sema, head.condition.unwrap_or_default(), scope, is_switch);
     let inner = |statement| substatement_id(sema, statement, scope);
     let all = |statements: &'a [ast::Stmt<'a>], scope| {
-        let ids = statements
-            .iter()
-            .map(|statement| statement_id(sema, statement, scope))
-            .collect::<Answer<Vec<_>>>()?;
-        Ok(Stmt::Block(sema.slice(&ids)))
+        let ids = statements.iter().map(|it| statement_id(sema, it, scope));
+        Ok(Stmt::Block(sema.slice(&ids.collect::<Answer<Vec<_>>>()?)))
     };
     let constant = |span| value::integer_constant(sema, parse::expression(sema, span, scope)?, scope);
     Ok(match statement.kind {
         StmtKind::Empty | StmtKind::Label => Stmt::Block(&[]),
         StmtKind::Simple(span) => match parse::block_declaration(sema, span, scope)? {
             Some(_) => Stmt::Declare(sema.slice(&local_variables(sema, span, scope)?)),
-            None => Stmt::Expr(expr::check(sema, parse::expression(sema, span, scope)?, scope)?),
+            None => Stmt::Expr(expression(sema, span, scope)?),
         },
         StmtKind::Compound(span) | StmtKind::Try { body: span, .. } => {
             all(parse::block(sema, span)?, walk::braced_scope(sema, span, scope)?)?
@@ -108,19 +111,11 @@ fn type_statement<'a>(
             then,
             otherwise,
         } => {
-            let taken = if walk::taken_branch(sema, head, scope)? == Some(true) {
-                Some(then)
-            } else {
-                otherwise
-            };
-            Stmt::Block(
-                sema.slice(
-                    &init(head)
-                        .into_iter()
-                        .chain(taken.map(inner).transpose()?)
-                        .collect::<Few<_>>(),
-                ),
-            )
+            let is_taken = walk::taken_branch(sema, head, scope)? == Some(true);
+            let taken = if is_taken { Some(then) } else { otherwise };
+            let mut ids = Few::from_iter(init(head));
+            ids.extend(taken.map(inner).transpose()?);
+            Stmt::Block(sema.slice(&ids))
         }
         StmtKind::If {
             head, then, otherwise, ..
@@ -138,9 +133,7 @@ fn type_statement<'a>(
         StmtKind::Loop { head, step, body } => Stmt::Loop {
             init: init(head),
             condition: head.condition.map(|_| test(head, false)).transpose()?,
-            step: step
-                .map(|span| expr::check(sema, parse::expression(sema, span, scope)?, scope))
-                .transpose()?,
+            step: step.map(|span| expression(sema, span, scope)).transpose()?,
             body: inner(body)?,
             tests_first: true,
         },
@@ -160,46 +153,42 @@ fn type_statement<'a>(
         StmtKind::Return(value) => Stmt::Return(value.map(|span| returned(sema, span, scope)).transpose()?),
         StmtKind::CoReturn(value) => {
             let value = value.map(|span| parse::expression(sema, span, scope)).transpose()?;
-            Stmt::Expr(expr::co_return(sema, value, Site::new(scope, statement.span.start))?)
+            let site = Site::new(scope, statement.span.start);
+            Stmt::Expr(expr::co_return(sema, value, site)?)
         }
     })
 }
 
 /// The variables that a simple statement declares.
 pub(crate) fn local_variables<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>) -> Answer<'a, Few<Decl<'a>>> {
-    Ok(lookup::local_decls(sema, span, scope)?
-        .iter()
-        .copied()
-        .filter(|decl| decl.kind == DeclKind::Variable)
-        .collect())
+    let decls = lookup::local_decls(sema, span, scope)?.iter().copied();
+    Ok(decls.filter(|decl| decl.kind == DeclKind::Variable).collect())
 }
 
+pub(super) fn expression<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>) -> Answer<'a, &'a Expr<'a>> {
+    expr::check(sema, parse::expression(sema, span, scope)?, scope)
+}
+
+/// The condition of a selection or a loop, which may declare a variable, \[stmt.pre\].
 pub(super) fn test<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>, is_switch: bool) -> Answer<'a, Condition<'a>> {
     lookup::declare_through(sema, scope, span.start);
-    let (variable, site) = (
-        local_variables(sema, span, scope)?.first().copied(),
-        Site::new(scope, span.start),
-    );
-    let value = variable.map_or_else(
-        || expr::check(sema, parse::expression(sema, span, scope)?, scope),
-        |variable| expr::variable(sema, variable, site),
-    )?;
-    Ok(Condition {
-        variable,
-        test: if is_switch {
-            value::integer_operand(sema, value, scope)?
-        } else {
-            init::condition(sema, Operand::Expr(value), site)?
-        },
-    })
+    let variable = local_variables(sema, span, scope)?.first().copied();
+    let site = Site::new(scope, span.start);
+    let value = match variable {
+        Some(variable) => expr::variable(sema, variable, site)?,
+        None => expression(sema, span, scope)?,
+    };
+    let test = match is_switch {
+        true => value::integer_operand(sema, value, scope)?,
+        false => init::condition(sema, value, site)?,
+    };
+    Ok(Condition { variable, test })
 }
 
-/// A local that is returned by name is moved if it can be, \[class.copy.elision\].
+/// \[stmt.return\] A local that is returned by name is moved if it can be.
 fn returned<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>) -> Answer<'a, &'a Expr<'a>> {
-    let (operand, site) = (
-        expr::operand(sema, parse::expression(sema, span, scope)?, scope)?,
-        Site::new(scope, span.start),
-    );
+    let operand = expr::operand(sema, parse::expression(sema, span, scope)?, scope)?;
+    let site = Site::new(scope, span.start);
     let result = functions::result_type(sema, scope.owner)?;
     match operand {
         Operand::Expr(value) if result.is_void() => Ok(value),
@@ -211,39 +200,28 @@ fn returned<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>) -> Answer<'a, &'a
         {
             Ok(moved)
         }
-        _ => init::initialize(sema, result, operand, Style::Copy, site),
+        _ => init::by_copy(sema, result, operand, site),
     }
 }
 
-/// GNU `({ … })`, whose value is that of its last statement.
+/// \[GNU\] `({ … })`, whose value is that of its last statement.
 pub(crate) fn statement_expression<'a>(sema: &Sema<'a>, body: Span, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
-    let last = parse::block(sema, body)?
-        .last()
-        .map(|last| {
-            statement(
-                sema,
-                statement_id(sema, last, walk::braced_scope(sema, body, site.scope)?)?,
-            )
-        })
-        .transpose()?;
-    let ty = if let Some(Stmt::Expr(value)) = last {
-        sema.store.decayed(value.ty)
-    } else {
-        sema.void()
-    };
-    Ok(value::typed(
-        sema,
-        ExprKind::Statements(part_id(sema, StmtKind::Compound(body), body, site.scope)),
-        ty,
-        site.at,
-    ))
+    let mut ty = sema.void();
+    if let Some(last) = parse::block(sema, body)?.last()
+        && let scope = walk::braced_scope(sema, body, site.scope)?
+        && let Stmt::Expr(value) = statement(sema, statement_id(sema, last, scope)?)?
+    {
+        ty = sema.store.decayed(value.ty);
+    }
+    let id = part_id(sema, StmtKind::Compound(body), body, site.scope);
+    Ok(value::typed(sema, ExprKind::Statements(id), ty, site.at))
 }
 
+/// The declaration that a piece is, if it is one.
 pub(crate) fn piece_declaration<'a>(sema: &Sema<'a>, piece: Piece<'a>) -> Answer<'a, Option<&'a ast::Declaration<'a>>> {
-    if matches!(piece.kind, PieceKind::Simple | PieceKind::Condition) {
-        parse::block_declaration(sema, piece.span, piece.scope)
-    } else {
-        Ok(None)
+    match piece.kind {
+        PieceKind::Simple | PieceKind::Condition => parse::block_declaration(sema, piece.span, piece.scope),
+        _ => Ok(None),
     }
 }
 
@@ -255,49 +233,32 @@ pub(crate) fn type_piece<'a>(sema: &Sema<'a>, piece: Piece<'a>) -> Answer<'a, (F
         PieceKind::Simple if parse::block_declaration(sema, span, scope)?.is_some() => {
             variables = local_variables(sema, span, scope)?
         }
-        PieceKind::Simple | PieceKind::Expression => {
-            exprs.push(expr::check(sema, parse::expression(sema, span, scope)?, scope)?)
-        }
-        PieceKind::Value => exprs.push(value::prvalue(
-            sema,
-            expr::check(sema, parse::expression(sema, span, scope)?, scope)?,
-        )),
+        PieceKind::Simple | PieceKind::Expression => exprs.push(expression(sema, span, scope)?),
+        PieceKind::Value => exprs.push(value::prvalue(sema, expression(sema, span, scope)?)),
         PieceKind::Condition => {
-            let condition = test(
-                sema,
-                span,
-                scope,
-                sema.tokens.before(opening_of(sema, span)) == sym::SWITCH,
-            )?;
+            let is_switch = sema.tokens.before(opening_of(sema, span)) == sym::SWITCH;
+            let condition = test(sema, span, scope, is_switch)?;
             variables.extend(condition.variable);
             exprs.push(condition.test);
         }
         PieceKind::Constant(value) => exprs.push(value::prvalue(sema, expr::check(sema, value, scope)?)),
         PieceKind::CoReturn => {
-            let value = if span.is_empty() {
-                None
-            } else {
-                Some(parse::expression(sema, span, scope)?)
-            };
-            exprs.push(expr::co_return(sema, value, Site::new(scope, span.start))?)
+            let value = (!span.is_empty()).then(|| parse::expression(sema, span, scope));
+            exprs.push(expr::co_return(sema, value.transpose()?, Site::new(scope, span.start))?)
         }
         PieceKind::Return if span.is_empty() => {}
-        PieceKind::Return if piece.is_discarded => {
-            exprs.push(expr::check(sema, parse::expression(sema, span, scope)?, scope)?)
-        }
+        PieceKind::Return if piece.is_discarded => exprs.push(expression(sema, span, scope)?),
         PieceKind::Return => exprs.push(returned(sema, span, scope)?),
         PieceKind::Range(id) => {
             let range = range::range(sema, id)?;
             variables.extend(range.variables);
             exprs.extend([range.test, range.step, range.element]);
         }
-        PieceKind::Initializer(initializer) => exprs.extend(
-            scope
-                .owner
-                .class()
-                .map(|class| init::written_initialization(sema, class, initializer, scope))
-                .transpose()?,
-        ),
+        PieceKind::Initializer(initializer) => {
+            if let Some(class) = scope.owner.class() {
+                exprs.push(init::written_initialization(sema, class, initializer, scope)?);
+            }
+        }
     }
     for &variable in &variables {
         exprs.extend(variables::initializer(sema, variable)?);
@@ -305,11 +266,10 @@ pub(crate) fn type_piece<'a>(sema: &Sema<'a>, piece: Piece<'a>) -> Answer<'a, (F
     Ok((variables, exprs))
 }
 
-/// The parenthesis that a condition ends at was opened here.
+/// The `(` whose `)` ends a condition. The condition of a `for` ends otherwise.
 fn opening_of(sema: &Sema, condition: Span) -> Pos {
-    if sema.tokens.at(condition.end) == sym::R_PAREN {
-        sema.tokens.partner(condition.end)
-    } else {
-        condition.start
+    match sema.tokens.at(condition.end) {
+        sym::R_PAREN => sema.tokens.partner(condition.end),
+        _ => condition.start,
     }
 }

@@ -1,4 +1,9 @@
-//! The names, lambdas and local types of a piece, in the order in which the compiler meets them.
+//! \[Clang\] The names, lambdas and local types of one piece, in the order in which the compiler meets them. That order
+//! decides captures and numbers. A lambda's body is left to the caller.
+//!
+//! ```cpp
+//! auto outer = [x = [] {}] {};  // the lambda in the init-capture comes first
+//! ```
 
 use usn_base::{Operator, Pos, Span, sym};
 use usn_model::{Answer, Bound, Decl, DeclFlags};
@@ -8,9 +13,10 @@ use usn_syntax::index::lambda_introducers;
 
 use super::statement;
 use super::walk::{Piece, PieceKind};
-use crate::context::{Few, Scope, ScopeKind, Sema};
+use crate::context::{Few, Scope, ScopeKind, Sema, all};
 use crate::{attributes, constraints, dependence, expr, lambdas, parse, templates, types};
 
+/// What a traversal reports.
 #[derive(Clone, Copy)]
 pub(crate) enum Subterm<'a> {
     /// An id-expression that is evaluated, and the nearest expression that does more than pass its result on.
@@ -21,11 +27,11 @@ pub(crate) enum Subterm<'a> {
     Closure(Decl<'a>),
     /// A lambda where the traversal does not go: in a default argument, an attribute, `noexcept`, an enumeration or
     /// specifiers that several declarators share.
-    Stray(Pos),
+    UnvisitedLambda(Pos),
     Tag(&'a ast::Tag<'a>),
     /// An array's bound, which is evaluated if it is no constant.
     Bound(&'a ast::Expr<'a>),
-    /// GNU `({ … })`.
+    /// \[GNU\] `({ … })`.
     Statements(Span),
 }
 
@@ -35,8 +41,10 @@ struct Traversal<'t, 'a> {
     sema: &'t Sema<'a>,
     callback: Callback<'t, 'a>,
     scope: Scope<'a>,
+    /// The nearest expression that does more than pass on the result of what is visited.
     consumer: Option<(&'a ast::Expr<'a>, Scope<'a>)>,
     is_evaluated: bool,
+    /// The first failure. The methods of a visitor cannot return one.
     outcome: Answer<'a, ()>,
 }
 
@@ -48,7 +56,7 @@ impl<'a> Traversal<'_, 'a> {
         }
     }
 
-    fn show(&mut self, subterm: Subterm<'a>) {
+    fn report(&mut self, subterm: Subterm<'a>) {
         self.run(|traversal| (traversal.callback)(subterm, traversal.scope));
     }
 
@@ -74,23 +82,17 @@ impl<'a> Traversal<'_, 'a> {
         let was_evaluated = std::mem::replace(&mut self.is_evaluated, true);
         self.consuming(None, |traversal| traversal.expr(expr));
         self.is_evaluated = was_evaluated;
-        self.show(Subterm::Constant(expr));
+        self.report(Subterm::Constant(expr));
     }
 
-    /// A lambda's instantiation captures nothing for the constants in such a type.
+    /// Whether a type within a lambda is left alone by instantiation. The constants in it then capture nothing.
     fn is_settled(&self, parts: &[Span]) -> Answer<'a, bool> {
-        let is_settled = |so_far: bool, &part: &Span| {
-            Ok(so_far
-                && lambda_introducers(self.sema.tokens, part).next().is_none()
-                && dependence::is_settled_type(self.sema, part, self.scope)?)
-        };
-        parts.iter().try_fold(
-            self.scope
-                .owner
-                .class()
-                .is_some_and(|class| class.has(DeclFlags::CLOSURE)),
-            is_settled,
-        )
+        if !self.scope.owner.class().is_some_and(|it| it.has(DeclFlags::CLOSURE)) {
+            return Ok(false);
+        }
+        all(parts, |&part| {
+            Ok(!has_lambda(self.sema, part) && dependence::is_settled_type(self.sema, part, self.scope)?)
+        })
     }
 
     fn unless_settled(&mut self, ty: Span, work: impl FnOnce(&mut Self)) {
@@ -105,10 +107,9 @@ impl<'a> Traversal<'_, 'a> {
     /// The first expression of a list in parentheses.
     fn first_constant(&mut self, arguments: Span) {
         self.run(|traversal| {
-            parse::arguments(traversal.sema, arguments, traversal.scope)?
-                .iter()
-                .take(1)
-                .for_each(|test| traversal.constant(test));
+            if let Some(test) = parse::arguments(traversal.sema, arguments, traversal.scope)?.first() {
+                traversal.constant(test);
+            }
             Ok(())
         });
     }
@@ -128,14 +129,12 @@ impl<'a> Traversal<'_, 'a> {
                     && simple.declarators.len() > 1
                     && !matches!(simple.specifiers.ty, ast::TypeSpecifier::Tag(_))
                 {
-                    self.strays([simple.specifiers.span]);
+                    self.unvisited([simple.specifiers.span]);
                 }
                 self.specifiers(simple.specifiers);
                 for init in simple.declarators {
                     self.declarator(simple.specifiers.span, &init.declarator);
-                    init.initializer
-                        .into_iter()
-                        .for_each(|initializer| self.initializer(initializer));
+                    init.initializer.into_iter().for_each(|it| self.initializer(it));
                 }
             }
             ast::Declaration::Bindings {
@@ -155,14 +154,11 @@ impl<'a> Traversal<'_, 'a> {
             });
         };
         self.attributes(tag.attributes);
-        self.show(Subterm::Tag(tag));
+        self.report(Subterm::Tag(tag));
         self.unevaluated(|traversal| tag.name.into_iter().for_each(|name| traversal.name(name)));
         if matches!(tag.key, ast::TagKey::Enum | ast::TagKey::ScopedEnum) {
-            self.strays(
-                tag.bases
-                    .into_iter()
-                    .chain(tag.body.filter(|_| self.scope.is_templated)),
-            );
+            let body = tag.body.filter(|_| self.scope.is_templated);
+            self.unvisited(tag.bases.into_iter().chain(body));
         }
     }
 
@@ -172,7 +168,7 @@ impl<'a> Traversal<'_, 'a> {
             match *derivation {
                 ast::Derivation::Array(Some(bound)) => {
                     if self.is_evaluated {
-                        self.show(Subterm::Bound(bound));
+                        self.report(Subterm::Bound(bound));
                     }
                     self.run(|traversal| {
                         let is_fixed = || Ok(types::bound(traversal.sema, bound, traversal.scope)? != Bound::Variable);
@@ -183,47 +179,30 @@ impl<'a> Traversal<'_, 'a> {
                     });
                 }
                 ast::Derivation::MemberPointer { class, .. } => self.qualifier(class),
-                ast::Derivation::Function(suffix) => {
-                    let test = if let ast::Noexcept::If(test) = suffix.noexcept {
-                        Some(test)
-                    } else {
-                        None
-                    };
-                    self.strays(
-                        suffix
-                            .parameters
-                            .iter()
-                            .filter_map(|parameter| parameter.default)
-                            .chain(test),
-                    );
-                    let prototype = self
-                        .sema
-                        .scope(self.scope, ScopeKind::Prototype { suffix, function: None });
-                    let types = suffix
-                        .parameters
-                        .iter()
-                        .filter(|it| !it.ty.declarator.is_pack)
-                        .map(|it| it.ty)
-                        .chain(suffix.trailing_return);
-                    let has_lambda = |ty: &ast::TypeId| lambda_introducers(self.sema.tokens, ty.span).next().is_some();
-                    for (scope, ty) in types
-                        .map(|ty| (if has_lambda(ty) { self.scope } else { prototype }, ty))
-                        .collect::<Few<_>>()
-                    {
-                        self.under(scope, |traversal| traversal.type_id(ty));
-                    }
-                }
+                ast::Derivation::Function(suffix) => self.function(suffix),
                 _ => {}
             }
         }
     }
 
-    /// For the lambdas in them.
+    fn function(&mut self, suffix: &'a ast::FunctionSuffix<'a>) {
+        self.unvisited(late_parts(suffix));
+        let kind = ScopeKind::Prototype { suffix, function: None };
+        let (sema, outer) = (self.sema, self.scope);
+        let prototype = sema.scope(outer, kind);
+        let types = suffix.parameters.iter().map(|parameter| parameter.ty);
+        for ty in types.filter(|ty| !ty.declarator.is_pack).chain(suffix.trailing_return) {
+            let scope = if has_lambda(sema, ty.span) { outer } else { prototype };
+            self.under(scope, |traversal| traversal.type_id(ty));
+        }
+    }
+
+    /// Only the operand of `alignas` is visited.
     fn attributes(&mut self, attributes: &'a [ast::Attribute]) {
         for attribute in attributes {
             let Some(span) = attribute.arguments else { continue };
             if !matches!(attributes::attribute_name(self.sema, attribute), "alignas" | "aligned") {
-                self.strays([span]);
+                self.unvisited([span]);
             } else if self.sema.tokens.before(span.end) != sym::ELLIPSIS && !span.is_empty() {
                 self.run(|traversal| {
                     attributes::alignment_operand(traversal.sema, span, traversal.scope)
@@ -240,29 +219,20 @@ impl<'a> Traversal<'_, 'a> {
         }
     }
 
-    fn strays(&mut self, spans: impl IntoIterator<Item = Span>) {
-        let tokens = self.sema.tokens;
-        if let Some(at) = spans
-            .into_iter()
-            .find_map(|span| lambda_introducers(tokens, span).next())
-        {
-            self.show(Subterm::Stray(at));
+    /// Reports the first lambda in text that is not visited.
+    fn unvisited(&mut self, spans: impl IntoIterator<Item = Span>) {
+        let first_lambda = |span| lambda_introducers(self.sema.tokens, span).next();
+        if let Some(at) = spans.into_iter().find_map(first_lambda) {
+            self.report(Subterm::UnvisitedLambda(at));
         }
     }
 
-    /// A lambda's or a requires-expression's.
+    /// Those of a lambda or a requires-expression.
     fn parameters(&mut self, parameters: &'a [ast::Parameter<'a>]) {
-        let has_decltype = |span: &Span| self.sema.tokens.slice(*span).contains(&sym::DECLTYPE);
-        let types: Few<_> = parameters
-            .iter()
-            .map(|parameter| parameter.ty.span)
-            .filter(has_decltype)
-            .collect();
-        self.strays(
-            types
-                .into_iter()
-                .chain(parameters.iter().filter_map(|parameter| parameter.default)),
-        );
+        let sema = self.sema;
+        let has_decltype = |span: &Span| sema.tokens.slice(*span).contains(&sym::DECLTYPE);
+        let types = parameters.iter().map(|it| it.ty.span).filter(has_decltype);
+        self.unvisited(types.chain(parameters.iter().filter_map(|it| it.default)));
     }
 
     fn lambda(&mut self, lambda: &'a ast::Lambda<'a>) -> Answer<'a, ()> {
@@ -277,14 +247,9 @@ impl<'a> Traversal<'_, 'a> {
                 });
             }
         }
-        self.strays(
-            lambda
-                .template_parameters
-                .iter()
-                .filter_map(|parameter| parameter.default),
-        );
+        self.unvisited(lambda.template_parameters.iter().filter_map(|it| it.default));
         self.parameters(lambda.function.parameters);
-        self.show(Subterm::Closure(closure));
+        self.report(Subterm::Closure(closure));
         Ok(())
     }
 
@@ -303,20 +268,20 @@ impl<'a> Visitor<'a> for Traversal<'_, 'a> {
         match expr.kind {
             K::Name(name) => {
                 if self.is_evaluated {
-                    self.show(Subterm::Name(name, self.consumer));
+                    self.report(Subterm::Name(name, self.consumer));
                 }
                 self.name(name);
             }
             // A pointer to a member needs no object.
-            K::Prefix(
-                Operator::Amp,
-                &ast::Expr {
-                    kind: K::Name(name), ..
-                },
-            ) if name.qualifier.is_some() => self.name(name),
-            K::This if self.is_evaluated => self.show(Subterm::This(expr.span.start)),
+            K::Prefix(Operator::Amp, operand)
+                if let K::Name(name) = operand.kind
+                    && name.qualifier.is_some() =>
+            {
+                self.name(name)
+            }
+            K::This if self.is_evaluated => self.report(Subterm::This(expr.span.start)),
             K::Lambda(lambda) => self.run(|traversal| traversal.lambda(lambda)),
-            K::Statements(body) => self.show(Subterm::Statements(body)),
+            K::Statements(body) => self.report(Subterm::Statements(body)),
             K::Sizeof(ast::TypeOrExpr::Type(ty)) | K::Alignof(ast::TypeOrExpr::Type(ty)) => self.type_id(ty),
             K::Typeid(ast::TypeOrExpr::Expr(operand)) if self.is_evaluated => self.run(|traversal| {
                 let scope = traversal.scope;
@@ -335,21 +300,15 @@ impl<'a> Visitor<'a> for Traversal<'_, 'a> {
             // An instantiation makes the type before the placement.
             K::New(new) if self.scope.is_templated => self.consuming(Some(expr), |traversal| {
                 traversal.type_id(new.ty);
-                new.placement
-                    .iter()
-                    .chain(new.arguments.unwrap_or_default())
-                    .for_each(|operand| traversal.expr(operand));
+                let operands = new.placement.iter().chain(new.arguments.unwrap_or_default());
+                operands.for_each(|operand| traversal.expr(operand));
             }),
             K::Requires { parameters, .. } => {
                 self.parameters(parameters);
                 // Only the constant expressions in it can capture.
-                if lambda_introducers(sema.tokens, expr.span).next().is_none()
-                    && !sema.tokens.slice(expr.span).contains(&sym::ELLIPSIS)
-                {
+                if !has_lambda(sema, expr.span) && !sema.tokens.slice(expr.span).contains(&sym::ELLIPSIS) {
                     let scope = constraints::requirement_scope(sema, parameters, self.scope).1;
-                    self.under(scope, |traversal| {
-                        traversal.unevaluated(|traversal| visit::walk_expr(traversal, expr))
-                    });
+                    self.under(scope, |it| it.unevaluated(|it| visit::walk_expr(it, expr)));
                 }
             }
             K::Generic {
@@ -360,11 +319,7 @@ impl<'a> Visitor<'a> for Traversal<'_, 'a> {
                 associations.iter().for_each(|association| self.expr(association.value));
             }
             K::Builtin { name, arguments } if sema.text(name).ends_with("stable_name") => {
-                self.unevaluated(|traversal| {
-                    arguments
-                        .iter()
-                        .for_each(|it| visit::walk_template_argument(traversal, it))
-                })
+                self.unevaluated(|it| arguments.iter().for_each(|arg| visit::walk_template_argument(it, arg)))
             }
             K::Builtin { arguments, .. } => self.consuming(Some(expr), |traversal| {
                 for argument in arguments {
@@ -414,6 +369,19 @@ impl<'a> Visitor<'a> for Traversal<'_, 'a> {
     }
 }
 
+pub(crate) fn has_lambda(sema: &Sema, span: Span) -> bool {
+    lambda_introducers(sema.tokens, span).next().is_some()
+}
+
+/// The default arguments and the operand of `noexcept`, which are parsed only when they are needed.
+pub(crate) fn late_parts(suffix: &ast::FunctionSuffix<'_>) -> impl Iterator<Item = Span> {
+    let test = match suffix.noexcept {
+        ast::Noexcept::If(test) => Some(test),
+        _ => None,
+    };
+    suffix.parameters.iter().filter_map(|it| it.default).chain(test)
+}
+
 fn traverse_with<'a>(
     sema: &Sema<'a>,
     scope: Scope<'a>,
@@ -432,6 +400,7 @@ fn traverse_with<'a>(
     traversal.outcome
 }
 
+/// Reports each subterm of a piece, with its scope.
 pub(crate) fn traverse<'a>(sema: &Sema<'a>, piece: Piece<'a>, callback: Callback<'_, 'a>) -> Answer<'a, ()> {
     let Piece { span, scope, .. } = piece;
     match piece.kind {

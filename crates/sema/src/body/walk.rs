@@ -1,17 +1,24 @@
-//! Function bodies: their scopes, \[basic.scope.block\], and a walk that reads only the parts that are wanted.
+//! \[basic.scope.block\] The scopes of a function's body, and a walk that reads only the parts that are wanted.
 //!
-//! The walk cuts a body into [`Piece`]s, each a declaration or a full-expression with its scope. A [traversal](super::traversal) then
-//! goes through the names and lambdas of one piece. Neither types anything, except the condition of `if constexpr`.
+//! The walk cuts a body into [`Piece`]s, each a declaration or a full-expression with its scope. A
+//! [traversal](super::traversal) then goes through the names and lambdas of one piece. Neither types anything, except
+//! the conditions that decide which statements count.
+//!
+//! ```cpp
+//! for (int i = 0; int left = 9 - i; ++i) use(left);  // four pieces, in two scopes
+//! ```
 
 use usn_base::{Pos, Span, sym};
 use usn_model::{Answer, StmtId};
 use usn_syntax::ast::{self, StmtKind};
+use usn_syntax::index::lambda_introducers;
 
 use super::{reach, statement};
 use crate::context::{Declared, Few, Scope, Sema, Source};
 use crate::functions::Definition;
 use crate::{dependence, init, lookup, parse, value};
 
+/// A declaration or a full-expression of a body.
 #[derive(Clone, Copy)]
 pub(crate) struct Piece<'a> {
     pub kind: PieceKind<'a>,
@@ -40,6 +47,7 @@ pub(crate) enum PieceKind<'a> {
     Initializer(&'a ast::MemberInitializer<'a>),
 }
 
+/// What a walk serves: it picks the pieces, and receives them.
 pub(crate) trait Reader<'a> {
     /// Whether the text, which stands in this scope or within it, is to be read.
     fn wants(&mut self, span: Span, scope: Scope<'a>) -> Answer<'a, bool>;
@@ -65,20 +73,30 @@ struct Walk<'w, 'a> {
     is_discarded: bool,
 }
 
-impl<'a> Walk<'_, 'a> {
+impl<'w, 'a> Walk<'w, 'a> {
+    fn new(sema: &'w Sema<'a>, reader: &'w mut dyn Reader<'a>) -> Self {
+        Self {
+            sema,
+            reader,
+            is_discarded: false,
+        }
+    }
     fn piece(&mut self, kind: PieceKind<'a>, span: Option<Span>, scope: Scope<'a>) -> Answer<'a, ()> {
         match span {
-            Some(span) if self.reader.wants(span, scope)? => {
-                lookup::declare_through(self.sema, scope, span.start);
-                self.reader.read(Piece {
-                    kind,
-                    span,
-                    scope,
-                    is_discarded: self.is_discarded,
-                })
-            }
+            Some(span) if self.reader.wants(span, scope)? => self.read(kind, span, scope, span.start),
             _ => Ok(()),
         }
+    }
+
+    /// The piece sees the locals that are declared up to `at`.
+    fn read(&mut self, kind: PieceKind<'a>, span: Span, scope: Scope<'a>, at: Pos) -> Answer<'a, ()> {
+        lookup::declare_through(self.sema, scope, at);
+        self.reader.read(Piece {
+            kind,
+            span,
+            scope,
+            is_discarded: self.is_discarded,
+        })
     }
 
     fn block(&mut self, span: Span, outer: Scope<'a>) -> Answer<'a, ()> {
@@ -93,10 +111,8 @@ impl<'a> Walk<'_, 'a> {
         let (mut passed, mut is_reached) = (0, true);
         for (index, statement) in statements.iter().enumerate() {
             let is_cut_off = |sema: &Sema<'a>| {
-                (passed, is_reached) = (
-                    index,
-                    reach::is_reached_after(sema, &statements[passed..index], is_reached, scope)?,
-                );
+                is_reached = reach::is_reached_after(sema, &statements[passed..index], is_reached, scope)?;
+                passed = index;
                 Ok(!is_reached)
             };
             if !self.is_dead(statement, scope, is_cut_off)? {
@@ -121,14 +137,12 @@ impl<'a> Walk<'_, 'a> {
 
     fn handlers(&mut self, handlers: &'a [ast::Handler], outer: Scope<'a>) -> Answer<'a, ()> {
         for handler in handlers {
-            let start = handler
-                .declaration
-                .map_or(handler.body.start, |declaration| declaration.start);
+            let start = handler.declaration.unwrap_or(handler.body).start;
             if self.reader.wants(Span::new(start, handler.body.end), outer)? {
                 let scope = declaring_scope(self.sema, handler.declaration, outer, Source::Local)?;
-                handler
-                    .declaration
-                    .map_or(Ok(()), |declaration| self.reader.read_variable(declaration, scope))?;
+                if let Some(declaration) = handler.declaration {
+                    self.reader.read_variable(declaration, scope)?;
+                }
                 self.block(handler.body, scope)?;
             }
         }
@@ -144,19 +158,30 @@ impl<'a> Walk<'_, 'a> {
                 at += 1;
                 continue;
             }
-            let is_object = tokens.text(tokens.before(at)).contains(['=', '+', 'm']);
-            self.piece(
-                if is_object {
-                    PieceKind::Expression
-                } else {
-                    PieceKind::Value
-                },
-                Some(tokens.inside(at)),
-                scope,
-            )?;
+            let kind = match tokens.text(tokens.before(at)).contains(['=', '+', 'm']) {
+                true => PieceKind::Expression,
+                false => PieceKind::Value,
+            };
+            self.piece(kind, Some(tokens.inside(at)), scope)?;
             at = tokens.skip(at);
         }
         Ok(())
+    }
+
+    /// \[dcl.attr.assume\] The operand of `[[assume(test)]];` is potentially evaluated, though it gets no code.
+    fn assumption(&mut self, statement: Span, scope: Scope<'a>) -> Answer<'a, ()> {
+        let tokens = self.sema.tokens;
+        if let Some(at) = lambda_introducers(tokens, statement).next() {
+            return self.sema.gap(at, "a lambda in an assumption is not supported", ());
+        }
+        let assumes =
+            |&at: &Pos| tokens.text(tokens.at(at)).trim_matches('_') == "assume" && tokens.at(at + 1) == sym::L_PAREN;
+        match statement.positions().find(assumes) {
+            Some(at) if !self.reader.skips_dead_code() => {
+                self.piece(PieceKind::Value, Some(tokens.inside(at + 1)), scope)
+            }
+            _ => Ok(()),
+        }
     }
 
     fn substatement(&mut self, statement: &'a ast::Stmt<'a>, outer: Scope<'a>) -> Answer<'a, ()> {
@@ -164,7 +189,7 @@ impl<'a> Walk<'_, 'a> {
     }
 
     fn statement(&mut self, statement: &'a ast::Stmt<'a>, outer: Scope<'a>) -> Answer<'a, ()> {
-        let sema = self.sema;
+        let (sema, start) = (self.sema, statement.span.start);
         match statement.kind {
             StmtKind::Simple(span) => return self.piece(PieceKind::Simple, Some(span), outer),
             StmtKind::Compound(span) => return self.block(span, outer),
@@ -190,10 +215,8 @@ impl<'a> Walk<'_, 'a> {
                     if is_constexpr && self.reader.wants(branch.span, scope)? {
                         taken = taken_branch(sema, head, scope)?;
                     } else if self.is_dead(branch, scope, |sema| {
-                        Ok(
-                            reach::folded_condition(sema, head, scope, false)?
-                                .is_some_and(|value| (value != 0) != when),
-                        )
+                        let value = reach::folded_condition(sema, head, scope, false)?;
+                        Ok(value.is_some_and(|value| (value != 0) != when))
                     })? {
                         continue;
                     }
@@ -206,21 +229,14 @@ impl<'a> Walk<'_, 'a> {
                 }
                 Ok(())
             }
-            StmtKind::Switch {
-                head,
-                body:
-                    &ast::Stmt {
-                        kind: StmtKind::Compound(cases),
-                        ..
-                    },
-            } if self.reader.skips_dead_code()
-                && let Some(value) = reach::folded_condition(sema, head, scope, true)? =>
+            StmtKind::Switch { head, body }
+                if self.reader.skips_dead_code()
+                    && let StmtKind::Compound(cases) = body.kind
+                    && let Some(value) = reach::folded_condition(sema, head, scope, true)? =>
             {
                 let inner = braced_scope(sema, cases, scope)?;
-                self.statements(
-                    reach::chosen_cases(sema, parse::block(sema, cases)?, value, inner)?,
-                    inner,
-                )
+                let chosen = reach::chosen_cases(sema, parse::block(sema, cases)?, value, inner)?;
+                self.statements(chosen, inner)
             }
             StmtKind::Switch { body, .. } => self.substatement(body, scope),
             StmtKind::Loop { step, body, .. } => self
@@ -238,84 +254,46 @@ impl<'a> Walk<'_, 'a> {
                 let id = statement::statement_id(sema, statement, outer)?;
                 self.piece(PieceKind::Simple, init, scope)?;
                 self.piece(PieceKind::Range(id), Some(range), scope)?;
-                let inner = declaring_scope(sema, Some(declaration), scope, |declared| {
-                    Source::RangeElement(declared, id)
-                })?;
+                let source = |declared| Source::RangeElement(declared, id);
+                let inner = declaring_scope(sema, Some(declaration), scope, source)?;
                 if self.reader.wants(Span::new(declaration.start, range.end), scope)? {
                     self.reader.read_variable(declaration, inner)?;
                 }
                 self.substatement(body, inner)
             }
-            StmtKind::Empty if sema.tokens.at(statement.span.start) != sym::ASM => {
-                match usn_syntax::index::lambda_introducers(sema.tokens, statement.span).next() {
-                    Some(at) => sema.gap(at, "a lambda in an assumption is not supported", ()),
-                    None if self.reader.skips_dead_code() => Ok(()),
-                    None => {
-                        let assumes = |&at: &Pos| {
-                            sema.text(sema.tokens.at(at)).trim_matches('_') == "assume"
-                                && sema.tokens.at(at + 1) == sym::L_PAREN
-                        };
-                        let operand = statement
-                            .span
-                            .positions()
-                            .find(assumes)
-                            .map(|at| sema.tokens.inside(at + 1));
-                        self.piece(PieceKind::Value, operand, scope)
-                    }
-                }
-            }
+            StmtKind::Empty if sema.tokens.at(start) != sym::ASM => self.assumption(statement.span, scope),
             StmtKind::Empty => self.assembly_operands(statement.span, scope),
             StmtKind::Case { .. } if self.reader.skips_dead_code() => Ok(()),
             StmtKind::Case { value, .. } => self.piece(PieceKind::Value, Some(value), scope),
-            StmtKind::Return(value) => {
-                lookup::declare_through(sema, scope, statement.span.start);
-                self.reader.read(Piece {
-                    kind: PieceKind::Return,
-                    span: value.unwrap_or_default(),
-                    scope,
-                    is_discarded: self.is_discarded,
-                })
-            }
+            StmtKind::Return(value) => self.read(PieceKind::Return, value.unwrap_or_default(), scope, start),
             StmtKind::CoReturn(value) => {
-                lookup::declare_through(sema, scope, statement.span.start);
-                let span = value.unwrap_or(Span::new(statement.span.start, statement.span.start));
-                self.reader.read(Piece {
-                    kind: PieceKind::CoReturn,
-                    span,
-                    scope,
-                    is_discarded: self.is_discarded,
-                })
+                let span = value.unwrap_or(Span::new(start, start));
+                self.read(PieceKind::CoReturn, span, scope, start)
             }
-            StmtKind::Labelled(statements) => statements
-                .iter()
-                .try_for_each(|statement| self.statement(statement, scope)),
+            StmtKind::Labelled(statements) => statements.iter().try_for_each(|it| self.statement(it, scope)),
             StmtKind::Try { body, handlers } => self.block(body, scope).and_then(|()| self.handlers(handlers, scope)),
             _ => Ok(()),
         }
     }
 }
 
+/// Walks the mem-initializers, the body and the handlers of a function.
 pub(crate) fn walk_definition<'a>(
     sema: &Sema<'a>,
     definition: &Definition<'a>,
     reader: &mut dyn Reader<'a>,
 ) -> Answer<'a, ()> {
-    let mut walk = Walk {
-        sema,
-        reader,
-        is_discarded: false,
-    };
-    if definition
-        .initializers
-        .map_or(Ok(false), |span| walk.reader.wants(span, definition.prototype))?
+    let mut walk = Walk::new(sema, reader);
+    if let Some(span) = definition.initializers
+        && walk.reader.wants(span, definition.prototype)?
     {
         for (initializer, scope) in init::written_initializers(sema, definition)? {
             walk.piece(PieceKind::Initializer(initializer), Some(initializer.span), scope)?;
         }
     }
-    definition
-        .body
-        .map_or(Ok(()), |body| walk.block(body, definition.prototype))?;
+    if let Some(body) = definition.body {
+        walk.block(body, definition.prototype)?;
+    }
     walk.handlers(definition.handlers, definition.prototype)
 }
 
@@ -325,12 +303,7 @@ pub(crate) fn walk_block<'a>(
     outer: Scope<'a>,
     reader: &mut dyn Reader<'a>,
 ) -> Answer<'a, ()> {
-    Walk {
-        sema,
-        reader,
-        is_discarded: false,
-    }
-    .block(span, outer)
+    Walk::new(sema, reader).block(span, outer)
 }
 
 /// The block scope that starts at a position. There is only ever one, so that each local is declared once.
@@ -399,9 +372,10 @@ pub(super) fn declaring_scope<'a>(
 /// The condition of `if constexpr`; none while it depends on a template parameter.
 pub(super) fn taken_branch<'a>(sema: &Sema<'a>, head: ast::Head, scope: Scope<'a>) -> Answer<'a, Option<bool>> {
     sema.body.branches.get_reentrant(scope, || match head.condition {
-        Some(span) if !dependence::is_dependent_text(sema, span, scope)? => Ok(Some(
-            value::integer_value(sema, statement::test(sema, span, scope, false)?.test)? != 0,
-        )),
+        Some(span) if !dependence::is_dependent_text(sema, span, scope)? => {
+            let test = statement::test(sema, span, scope, false)?.test;
+            Ok(Some(value::integer_value(sema, test)? != 0))
+        }
         _ => Ok(None),
     })
 }
@@ -411,14 +385,11 @@ pub(crate) fn first_return<'a>(
     sema: &Sema<'a>,
     definition: &Definition<'a>,
 ) -> Answer<'a, Option<(Option<Span>, Scope<'a>)>> {
-    let mut finder = ReturnFinder {
-        tokens: sema.tokens,
-        found: None,
-    };
+    let tokens = sema.tokens;
+    let mut finder = ReturnFinder { tokens, found: None };
     walk_definition(sema, definition, &mut finder)?;
-    Ok(finder
-        .found
-        .map(|piece| (Some(piece.span).filter(|span| !span.is_empty()), piece.scope)))
+    let operand = |piece: Piece| Some(piece.span).filter(|span| !span.is_empty());
+    Ok(finder.found.map(|piece| (operand(piece), piece.scope)))
 }
 
 /// Looks for the first `return` of a body.

@@ -1,16 +1,20 @@
-//! Entries: the functions whose instantiation makes a kernel.
+//! \[SYCL\] and \[CUDA\]: entries, the functions whose instantiation makes a kernel.
 //!
-//! They are known by their attributes. In SYCL, a function with the property `nd_range_kernel` or `single_task_kernel` is
-//! a kernel itself, as a `__global__` one is in CUDA.
+//! They are known by their attributes. In SYCL, a function with the property `nd_range_kernel` or `single_task_kernel`
+//! is a kernel itself, as a `__global__` one is in CUDA.
+//!
+//! ```cpp
+//! template <class Name, class F> [[clang::sycl_kernel]] void entry(const F &f) { f(); }
+//! void use() { entry<class K>([] {}); }  // a kernel that is named by `K`, and whose object is the closure
+//! ```
 
 use usn_base::{Pos, Symbol, sym};
-use usn_model::{Address, AddressBase, Answer, Decl, DeclKind, Expr, Frame, KernelUse, Value};
+use usn_model::{AddressBase, Answer, Decl, DeclKind, Expr, Frame, KernelUse, Type, Value};
 use usn_syntax::ast;
 
 use crate::context::{Few, Sema};
 use crate::decls::head_of;
-use crate::value::{self, Operand};
-use crate::{attributes, expr, functions, lookup, parse, types};
+use crate::{attributes, expr, functions, lookup, parse, types, value};
 
 const SYCL_KERNEL: &str = "sycl_kernel";
 const SYCL_ENTRY_POINT: &str = "sycl_kernel_entry_point";
@@ -36,41 +40,25 @@ pub(crate) fn is_entry<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, bo
 
 /// Whether it is one of the SYCL library's entries, which take the kernel as an object.
 pub(crate) fn launches_object<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, bool> {
-    let is_entry = |attribute: &&ast::Attribute| {
-        matches!(
-            attributes::attribute_name(sema, attribute),
-            SYCL_KERNEL | SYCL_ENTRY_POINT
-        )
-    };
+    let is_entry =
+        |it: &&ast::Attribute| matches!(attributes::attribute_name(sema, it), SYCL_KERNEL | SYCL_ENTRY_POINT);
     Ok(!sema.is_cuda() && attributes::own_attributes(sema, function)?.iter().any(is_entry))
 }
 
-/// None unless it is a free function kernel. A single task has no dimensions.
+/// The dimensions of a free function kernel, or 0 for a single task. None for any other function.
 pub(crate) fn kernel_dimensions<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Option<u8>> {
     if sema.is_cuda() || function.kind != DeclKind::Function || function.is_method() || launches_object(sema, function)?
     {
         return Ok(None);
     }
     for attribute in attributes::own_attributes(sema, function)? {
-        let Some(span) = attribute
-            .arguments
-            .filter(|_| attributes::attribute_name(sema, attribute) == SYCL_PROPERTIES)
-        else {
+        let (Some(span), SYCL_PROPERTIES) = (attribute.arguments, attributes::attribute_name(sema, attribute)) else {
             continue;
         };
         let scope = sema.info(function).scope;
         let operands = expr::operands(sema, parse::arguments(sema, span, scope)?, scope)?;
         // A braced list at the start only filters the properties that reach the device code.
-        let values: Few<_> = operands
-            .iter()
-            .filter_map(|it| {
-                if let Operand::Expr(value) = it {
-                    Some(*value)
-                } else {
-                    None
-                }
-            })
-            .collect();
+        let values: Few<_> = operands.iter().filter_map(|it| it.expr()).collect();
         let (names, values) = values.split_at(values.len() / 2);
         for (name, value) in names.iter().zip(values) {
             if is_kernel_property(sema, name)? {
@@ -85,16 +73,13 @@ pub(crate) fn kernel_dimensions<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answ
 }
 
 fn is_kernel_property<'a>(sema: &Sema<'a>, name: &'a Expr<'a>) -> Answer<'a, bool> {
-    let Value::Address(&Address {
-        base: AddressBase::String([units @ .., _]),
-        ..
-    }) = value::evaluate(sema, value::prvalue(sema, name))?
-    else {
-        return sema.gap(name.at, "the name of this property is no string literal", ());
-    };
-    Ok(KERNEL_PROPERTIES
-        .iter()
-        .any(|property| property.bytes().map(u32::from).eq(units.iter().copied())))
+    if let Value::Address(address) = value::evaluate(sema, value::prvalue(sema, name))?
+        && let AddressBase::String([units @ .., _]) = address.base
+    {
+        let is_named = |property: &&str| property.bytes().map(u32::from).eq(units.iter().copied());
+        return Ok(KERNEL_PROPERTIES.iter().any(is_named));
+    }
+    sema.gap(name.at, "the name of this property is no string literal", ())
 }
 
 /// Whether the attribute at a position writes out the name of each of its properties, and none makes a kernel.
@@ -119,11 +104,10 @@ pub(crate) fn lists_other_properties(sema: &Sema, attribute: Pos) -> bool {
 
 /// \[GNU\] `asm("name")` after a declarator takes the place of the mangled name.
 fn refuse_label<'a>(sema: &Sema<'a>, kernel: Decl<'a>) -> Answer<'a, ()> {
-    let namesakes = if kernel.specializes.is_none() {
-        lookup::same_named(sema, kernel)?
-    } else {
-        &[]
-    };
+    if kernel.specializes.is_some() {
+        return Ok(());
+    }
+    let namesakes = lookup::same_named(sema, kernel)?;
     let mut heads = namesakes.iter().flat_map(|other| head_of(other.entry).positions());
     match heads.find(|&at| sema.tokens.at(at) == sym::ASM) {
         Some(at) => sema.gap(at, "the `asm` label of the kernel `{}` is not supported", kernel),
@@ -131,19 +115,20 @@ fn refuse_label<'a>(sema: &Sema<'a>, kernel: Decl<'a>) -> Answer<'a, ()> {
     }
 }
 
+/// The kernel that an entry makes. For SYCL, that has the type that names it and the type of its object.
 pub(crate) fn kernel_use<'a>(
     sema: &Sema<'a>,
     entry: Decl<'a>,
     trace: Option<&'a Frame<'a>>,
 ) -> Answer<'a, KernelUse<'a>> {
-    if !launches_object(sema, entry)? {
-        refuse_label(sema, entry)?;
-        return Ok(KernelUse {
-            entry,
-            sycl: None,
-            trace,
-        });
-    }
+    let sycl = match launches_object(sema, entry)? {
+        true => Some(name_and_object(sema, entry)?),
+        false => refuse_label(sema, entry).map(|()| None)?,
+    };
+    Ok(KernelUse { entry, sycl, trace })
+}
+
+fn name_and_object<'a>(sema: &Sema<'a>, entry: Decl<'a>) -> Answer<'a, (Type<'a>, Type<'a>)> {
     let point = attributes::own_attributes(sema, entry)?
         .into_iter()
         .find(|attribute| attributes::attribute_name(sema, attribute) == SYCL_ENTRY_POINT);
@@ -155,14 +140,6 @@ pub(crate) fn kernel_use<'a>(
     let Some(name) = name else {
         return sema.gap(entry.at, "the entry `{}` has no type that names its kernel", entry);
     };
-    let object = functions::signature(sema, entry)?
-        .parameters
-        .first()
-        .map_or(name, |first| first.without_reference())
-        .bare();
-    Ok(KernelUse {
-        entry,
-        sycl: Some((name, object)),
-        trace,
-    })
+    let object = functions::signature(sema, entry)?.parameters.first();
+    Ok((name, object.map_or(name, |it| it.without_reference()).bare()))
 }

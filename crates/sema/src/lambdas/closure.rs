@@ -1,4 +1,9 @@
-//! Closure types, \[expr.prim.lambda.closure\].
+//! \[expr.prim.lambda.closure\] Closure types: their call operators, init-captures and conversions to pointers.
+//!
+//! ```cpp
+//! auto twice = [](auto x) { return x + x; };
+//! int (*pointer)(int) = twice;  // the target deduces `operator()<int>`
+//! ```
 
 use usn_base::{Operator, Symbol};
 use usn_model::{
@@ -14,33 +19,18 @@ use crate::{deduction, expr, functions, special, templates, types, value};
 /// The closure type that a lambda has under a scope.
 pub(crate) fn closure<'a>(sema: &Sema<'a>, lambda: &'a ast::Lambda<'a>, scope: Scope<'a>) -> Answer<'a, Decl<'a>> {
     sema.lambdas.closures.get_reentrant((scope, lambda.at), || {
-        let closure = sema.declare(
-            DeclKind::Class,
-            Name::Unnamed,
-            lambda.at,
-            DeclFlags::CLOSURE,
-            scope,
-            Source::Lambda(lambda),
-        );
+        let declare =
+            |kind, name, flags, scope| sema.declare(kind, name, lambda.at, flags, scope, Source::Lambda(lambda));
+        let closure = declare(DeclKind::Class, Name::Unnamed, DeclFlags::CLOSURE, scope);
         let is_generic = !templates::with_invented(sema, lambda.template_parameters, Some(lambda.function)).is_empty();
         let mut flags = DeclFlags::INLINE | DeclFlags::CONSTEXPR;
         flags.set(DeclFlags::STATIC, lambda.keywords.contains(ast::Keywords::STATIC));
-        let (kind, members) = (
-            if is_generic {
-                DeclKind::FunctionTemplate
-            } else {
-                DeclKind::Function
-            },
-            sema.owned_scope(scope, ScopeKind::Closure(closure), closure),
-        );
-        let operator = sema.declare(
-            kind,
-            Name::Operator(Operator::Call),
-            lambda.at,
-            flags,
-            members,
-            Source::Lambda(lambda),
-        );
+        let kind = match is_generic {
+            true => DeclKind::FunctionTemplate,
+            false => DeclKind::Function,
+        };
+        let members = sema.owned_scope(scope, ScopeKind::Closure(closure), closure);
+        let operator = declare(kind, Name::Operator(Operator::Call), flags, members);
         sema.lambdas.operators.borrow_mut().insert(closure, operator);
         Ok(closure)
     })
@@ -48,22 +38,18 @@ pub(crate) fn closure<'a>(sema: &Sema<'a>, lambda: &'a ast::Lambda<'a>, scope: S
 
 /// The syntax of a closure or of its call operator.
 pub(crate) fn lambda<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Option<&'a ast::Lambda<'a>> {
-    if let Source::Lambda(lambda) = sema.info(decl).source {
-        Some(lambda)
-    } else {
-        None
+    match sema.info(decl).source {
+        Source::Lambda(lambda) => Some(lambda),
+        _ => None,
     }
 }
 
 /// Innermost first.
 pub(crate) fn enclosing_lambdas<'a>(sema: &Sema<'a>, scope: Scope<'a>) -> impl Iterator<Item = &'a ast::Lambda<'a>> {
     let local = enclosing(scope).take_while(|scope| !matches!(scope.kind, ScopeKind::Class(_) | ScopeKind::Namespace));
-    local.filter_map(|scope| {
-        if let ScopeKind::Closure(closure) = scope.kind {
-            lambda(sema, closure)
-        } else {
-            None
-        }
+    local.filter_map(|scope| match scope.kind {
+        ScopeKind::Closure(closure) => lambda(sema, closure),
+        _ => None,
     })
 }
 
@@ -93,13 +79,12 @@ pub(crate) fn lookup_in_closure<'a>(sema: &Sema<'a>, closure: Decl<'a>, key: Key
 /// The conversion to a pointer to a function that calls this operator.
 fn pointer_conversion<'a>(sema: &Sema<'a>, operator: Decl<'a>) -> Answer<'a, Decl<'a>> {
     sema.lambdas.conversions.get_reentrant(operator, || {
-        let own = *types::of_decl(sema, operator)?
-            .function()
-            .map_or_else(|| functions::signature(sema, operator), Ok)?;
-        let result = sema.store.pointer(sema.store.function(FunctionType {
-            quals: Quals::empty(),
-            ..own
-        }));
+        let own = match types::of_decl(sema, operator)?.function() {
+            Some(own) => *own,
+            None => *functions::signature(sema, operator)?,
+        };
+        let quals = Quals::empty();
+        let result = sema.store.pointer(sema.store.function(FunctionType { quals, ..own }));
         let signature = FunctionType {
             result,
             parameters: &[],
@@ -108,14 +93,9 @@ fn pointer_conversion<'a>(sema: &Sema<'a>, operator: Decl<'a>) -> Answer<'a, Dec
             throwing: Throwing::Never,
             ..own
         };
-        let conversion = sema.declare(
-            DeclKind::Function,
-            Name::Conversion,
-            operator.at,
-            DeclFlags::IMPLICIT | DeclFlags::CONSTEXPR,
-            sema.info(operator).scope,
-            Source::Implicit,
-        );
+        let flags = DeclFlags::IMPLICIT | DeclFlags::CONSTEXPR;
+        let (at, scope) = (operator.at, sema.info(operator).scope);
+        let conversion = sema.declare(DeclKind::Function, Name::Conversion, at, flags, scope, Source::Implicit);
         sema.info(conversion).signature.set(sema.alloc(signature));
         sema.lambdas.converted.borrow_mut().insert(conversion, operator);
         Ok(conversion)
@@ -139,45 +119,31 @@ pub(crate) fn closure_conversion<'a>(
     operator.map(|operator| pointer_conversion(sema, operator)).transpose()
 }
 
-/// The call operator stands for the function that would call it.
+/// The result of such a conversion. The call operator stands for the static function that would call it.
 pub(crate) fn closure_pointer<'a>(
     sema: &Sema<'a>,
     closure: &'a Expr<'a>,
     conversion: Decl<'a>,
     site: Site<'a>,
 ) -> Answer<'a, &'a Expr<'a>> {
-    let (operator, pointer) = (
-        sema.lambdas.converted.borrow().get(&conversion).copied(),
-        functions::signature(sema, conversion)?.result,
-    );
+    let operator = sema.lambdas.converted.borrow().get(&conversion).copied();
+    let pointer = functions::signature(sema, conversion)?.result;
     let (Some(operator), Some(function)) = (operator, pointer.pointee()) else {
         return sema.gap(site.at, "this conversion is not understood", ());
     };
-    Ok(expr::beside(
-        sema,
-        closure,
-        value::prvalue(
-            sema,
-            value::typed(sema, ExprKind::Function(operator), function, site.at),
-        ),
-    ))
+    let designator = value::typed(sema, ExprKind::Function(operator), function, site.at);
+    Ok(expr::beside(sema, closure, value::prvalue(sema, designator)))
 }
 
 pub(crate) fn lookup_init_capture<'a>(sema: &Sema<'a>, closure: Decl<'a>, name: Symbol) -> Answer<'a, Found<'a>> {
-    let capture = lambda(sema, closure).and_then(|lambda| {
-        lambda
-            .captures
-            .iter()
-            .find(|capture| capture.name == name && capture.initializer.is_some())
-    });
-    let Some(capture) = capture else {
+    let captures = lambda(sema, closure).map_or(&[][..], |lambda| lambda.captures);
+    let Some(capture) = captures.iter().find(|it| it.name == name && it.initializer.is_some()) else {
         return Ok(Found::Nothing);
     };
     let variables = init_captures(sema, closure, capture)?;
-    Ok(if capture.is_pack {
-        Found::Variables(variables)
-    } else {
-        Found::Decl(variables[0])
+    Ok(match capture.is_pack {
+        true => Found::Variables(variables),
+        false => Found::Decl(variables[0]),
     })
 }
 
@@ -189,22 +155,12 @@ pub(crate) fn init_captures<'a>(
 ) -> Answer<'a, &'a [Decl<'a>]> {
     use usn_syntax::ast::visit::Visitor as _;
     sema.lambdas.init_captures.get_reentrant((closure, capture.at), || {
-        let (outer, span) = (
-            sema.info(closure).scope,
-            capture.initializer.map(ast::Initializer::span).unwrap_or_default(),
-        );
+        let outer = sema.info(closure).scope;
+        let span = capture.initializer.map(ast::Initializer::span).unwrap_or_default();
         let scopes = templates::element_scopes(sema, capture.is_pack, |packs| packs.unparsed(span), span, outer)?;
         let flags = DeclFlags::INIT_CAPTURE | DeclFlags::AUTOMATIC;
-        let declare = |scope| {
-            sema.declare(
-                DeclKind::Variable,
-                Name::Identifier(capture.name),
-                capture.at,
-                flags,
-                scope,
-                Source::InitCapture(capture),
-            )
-        };
+        let (name, source) = (Name::Identifier(capture.name), Source::InitCapture(capture));
+        let declare = |scope| sema.declare(DeclKind::Variable, name, capture.at, flags, scope, source);
         Ok(sema.slice(&scopes.into_iter().map(declare).collect::<Few<_>>()))
     })
 }

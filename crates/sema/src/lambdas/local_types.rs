@@ -1,8 +1,11 @@
-//! The numbers that Clang gives local types.
+//! \[Clang\] The numbers of local types. Clang counts declarations, and not types.
 //!
-//! It is declarations that are counted, and not types. `struct A;` takes a number, and so does the definition. So does
-//! `struct A a;`, which gives it to the latest of those. The type has the number of its definition, or else that of its
-//! first declaration.
+//! `struct A;` takes a number, and so does the definition. So does `struct A a;`, which gives it to the latest of
+//! those. The type has the number of its definition, or else that of its first declaration.
+//!
+//! ```cpp
+//! void f() { struct A; struct A {}; }  // `A` is mangled as the second of its name
+//! ```
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use usn_base::{Pos, Symbol, Tokens, sym};
@@ -12,12 +15,12 @@ use usn_syntax::ast;
 use crate::classes;
 use crate::context::Sema;
 
-/// A list of siblings in the making. A stand-in holds each number that no type keeps.
+/// The siblings that are counted so far. A placeholder holds each number that no type keeps.
 #[derive(Default)]
 pub(super) struct Numbered<'a> {
     pub siblings: Vec<Decl<'a>>,
     pub names: FxHashSet<Symbol>,
-    places: FxHashMap<Decl<'a>, usize>,
+    indices: FxHashMap<Decl<'a>, usize>,
     /// The types whose latest declaration is not the one that names them.
     redeclared: FxHashSet<Decl<'a>>,
 }
@@ -31,16 +34,16 @@ impl<'a> Numbered<'a> {
             self.redeclared.insert(decl);
         }
         self.names.extend(decl.identifier());
-        let stand_in = || classes::declare_tag(sema, tag, decl.name, name_at, scope);
+        let placeholder = || classes::declare_tag(sema, tag, decl.name, name_at, scope);
         if self.redeclared.contains(&decl) {
-            self.siblings.push(stand_in());
+            self.siblings.push(placeholder());
             return Ok(());
         }
-        if let Some(earlier) = self.places.insert(decl, self.siblings.len()) {
+        if let Some(earlier) = self.indices.insert(decl, self.siblings.len()) {
             if decl.kind == DeclKind::Enum && tag.body.is_some() && scope.is_templated {
                 return sema.gap(tag.at, "`{}` is declared ahead of its definition in a template", decl);
             }
-            self.siblings[earlier] = stand_in();
+            self.siblings[earlier] = placeholder();
         }
         self.siblings.push(decl);
         Ok(())
@@ -71,9 +74,8 @@ pub(super) fn elaborated<'a>(tokens: &Tokens, specifiers: &ast::Specifiers<'a>) 
 /// The last place in the unit at which a type of this name may take a number.
 pub(super) fn last_numbered<'a>(sema: &Sema<'a>, name: Symbol) -> Answer<'a, Option<Pos>> {
     sema.lambdas.last_numbered.get_reentrant(name, || {
-        Ok(sema
-            .occurrences()
-            .of(name)
+        let mentions = sema.occurrences().of(name);
+        Ok(mentions
             .filter(|&at| at > 0 && may_take_number(sema.tokens, at - 1))
             .max())
     })

@@ -1,8 +1,8 @@
-//! The context in which a closure, a local type or an unnamed type is numbered, Itanium ABI 5.1.8.
+//! Itanium ABI 5.1.8: the context in which a closure, a local type or an unnamed type is numbered.
 //!
 //! ```cpp
 //! inline auto a = [] {};  // in the initializer of `a`
-//! auto b = [] {};         // with the lambdas of the other plain variables of its namespace
+//! auto b = [] {};         // with the lambdas of the other ordinary variables of its namespace
 //! ```
 
 use usn_base::Pos;
@@ -14,8 +14,9 @@ use crate::context::{ScopeKind, Sema, enclosing};
 use crate::{decls, lookup};
 
 /// A context, the block of a namespace, and whether it is closures that are counted.
-pub(super) type Count<'a> = (Context<'a>, Option<Pos>, bool);
+pub(super) type NumberingKey<'a> = (Context<'a>, Option<Pos>, bool);
 
+/// The context that a type is declared in, and the block of a namespace that holds it.
 pub(crate) fn standing<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Standing<'a> {
     let context = enclosing(sema.info(decl).scope).find_map(|scope| match scope.kind {
         ScopeKind::Block(_) => Some(Context::Function(scope.owner)),
@@ -33,37 +34,33 @@ pub(crate) fn standing<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Standing<'a> {
 pub(super) fn counts_its_own<'a>(sema: &Sema<'a>, variable: Decl<'a>) -> Answer<'a, bool> {
     decls::declarator(sema, variable)?;
     let is_instantiated = sema.info(variable).scope.is_templated;
-    Ok(if variable.kind == DeclKind::Field {
-        !is_instantiated
-    } else {
-        variable.has(DeclFlags::INLINE) || variable.class().is_some() || is_instantiated
+    Ok(match variable.kind {
+        DeclKind::Field => !is_instantiated,
+        _ => variable.has(DeclFlags::INLINE) || variable.class().is_some() || is_instantiated,
     })
 }
 
+/// The types that are numbered together with this one, in order.
 pub(crate) fn siblings<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, &'a [Decl<'a>]> {
-    let last = decl
-        .identifier()
-        .map_or(Ok(None), |name| local_types::last_numbered(sema, name))?;
+    let last = match decl.identifier() {
+        Some(name) => local_types::last_numbered(sema, name)?,
+        None => None,
+    };
     if decl.has(DeclFlags::MENTIONED) && last.is_none() {
         return Ok(&[]);
     }
     let (standing, of_closures) = (standing(sema, decl), decl.has(DeclFlags::CLOSURE));
     let outer = |owner: Decl<'a>| Context::Scope(owner.parent.unwrap_or(owner));
     let is_specialized = || {
-        lookup::items_at(sema, decl.at)
-            .iter()
-            .flat_map(|item| item.entry.heads)
-            .any(|head| head.parameters.is_empty())
+        let mut heads = lookup::items_at(sema, decl.at).iter().flat_map(|it| it.entry.heads);
+        heads.any(|head| head.parameters.is_empty())
     };
     let context = match standing.context {
         Context::Initializer(member)
             if member.class().is_some() && sema.info(member).scope.is_templated && is_specialized() =>
         {
-            return sema.gap(
-                decl.at,
-                "a lambda in an explicit specialization of `{}` is not supported",
-                member,
-            );
+            let message = "a lambda in an explicit specialization of `{}` is not supported";
+            return sema.gap(decl.at, message, member);
         }
         Context::Initializer(variable) if !counts_its_own(sema, variable)? => outer(variable),
         Context::DefaultArgument { function, .. } if function.class().is_none() && function.specializes.is_none() => {
@@ -75,11 +72,8 @@ pub(crate) fn siblings<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, &'a [D
         && of_closures
         && class.ancestors().any(Decl::is_function)
     {
-        return sema.gap(
-            decl.at,
-            "a lambda in a member declaration of the local `{}` is not supported",
-            class,
-        );
+        let message = "a lambda in a member declaration of the local `{}` is not supported";
+        return sema.gap(decl.at, message, class);
     }
     let block = standing
         .block
@@ -93,17 +87,15 @@ pub(crate) fn siblings<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, &'a [D
             numbered: Numbered::default(),
             is_unsure: false,
         };
-        sema.instantiating(decl, || scan.take(Standing { context, block }))
-            .map(|()| sema.slice(&scan.numbered.siblings))
+        sema.instantiating(decl, || scan.count(Standing { context, block }))?;
+        Ok(sema.slice(&scan.numbered.siblings))
     };
     // What follows the last declaration may fail, or may need this very answer, and has no bearing on it.
     let whole = || match count(Pos::MAX) {
         Ok(all) => Ok(Some(all)),
         Err(_) => Ok(None),
     };
-    let all = sema
-        .lambdas
-        .siblings
-        .get((context, block, of_closures), || Ok(None), whole)?;
+    let key = (context, block, of_closures);
+    let all = sema.lambdas.siblings.get(key, || Ok(None), whole)?;
     all.map_or_else(|| count(last.unwrap_or_default().max(decl.at)), Ok)
 }

@@ -5,6 +5,7 @@ mod closure;
 mod local_types;
 mod mangling_context;
 mod numbering;
+mod odr_use;
 
 use std::cell::RefCell;
 
@@ -13,7 +14,7 @@ use usn_base::{Pos, Symbol};
 use usn_model::{Capture, Decl};
 
 use self::captures::Captured;
-use self::mangling_context::Count;
+use self::mangling_context::NumberingKey;
 use crate::context::{Scope, Table};
 
 pub(crate) use self::captures::{capture_initializers, captures};
@@ -34,5 +35,5 @@ pub(crate) struct Tables<'a> {
     captured: Table<'a, Decl<'a>, &'a [Captured<'a>]>,
     captures: Table<'a, Decl<'a>, &'a [Capture<'a>]>,
     last_numbered: Table<'a, Symbol, Option<Pos>>,
-    siblings: Table<'a, Count<'a>, Option<&'a [Decl<'a>]>>,
+    siblings: Table<'a, NumberingKey<'a>, Option<&'a [Decl<'a>]>>,
 }

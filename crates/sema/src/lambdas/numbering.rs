@@ -1,4 +1,4 @@
-//! The order in which the compiler numbers the closures, local types and unnamed types of one context, Itanium ABI 5.1.8.
+//! Itanium ABI 5.1.8: the order in which the closures, local types and unnamed types of one context are numbered.
 //!
 //! It is the order of the source, less what an instantiation discards:
 //!
@@ -9,15 +9,16 @@
 use usn_base::{Pos, Span, sym};
 use usn_model::{Answer, Context, Decl, DeclKind, Standing};
 use usn_syntax::ast;
-use usn_syntax::index::{Entry, EntryKind, Key, lambda_introducers};
+use usn_syntax::index::{Entry, EntryKind, Key};
 
 use super::local_types::{self, Numbered, elaborated, may_take_number};
 use super::{closure, mangling_context};
 use crate::body::{self, Piece, PieceKind, Reader, Subterm};
 use crate::context::{Scope, Sema, Source, declaring};
-use crate::lookup::{self, LookupKind};
+use crate::lookup::{self, Item, LookupKind};
 use crate::{classes, functions, parse, variables};
 
+/// Counts the closures of one context, or else its other types.
 pub(super) struct ContextScan<'s, 'a> {
     pub sema: &'s Sema<'a>,
     pub of_closures: bool,
@@ -31,16 +32,17 @@ pub(super) struct ContextScan<'s, 'a> {
 }
 
 impl<'a> ContextScan<'_, 'a> {
+    /// Whether some text may hold a type that is counted.
     fn may_hold(&self, span: Span) -> bool {
         let tokens = self.sema.tokens;
         span.start <= self.limit
             && match self.of_closures {
-                true => lambda_introducers(tokens, span).next().is_some(),
+                true => body::has_lambda(self.sema, span),
                 false => span.positions().any(|at| may_take_number(tokens, at)),
             }
     }
 
-    fn see(&mut self, subterm: Subterm<'a>, scope: Scope<'a>) -> Answer<'a, ()> {
+    fn subterm(&mut self, subterm: Subterm<'a>, scope: Scope<'a>) -> Answer<'a, ()> {
         let sema = self.sema;
         match subterm {
             Subterm::Closure(closure) if self.of_closures => self.numbered.siblings.push(closure),
@@ -49,12 +51,9 @@ impl<'a> ContextScan<'_, 'a> {
             {
                 self.definition(closure::call_operator(sema, closure)?)?
             }
-            Subterm::Stray(at) if self.of_closures => {
-                return sema.gap(
-                    at,
-                    "a lambda here is not supported, and may change the numbers of others",
-                    (),
-                );
+            Subterm::UnvisitedLambda(at) if self.of_closures => {
+                let message = "a lambda here is not supported, and may change the numbers of others";
+                return sema.gap(at, message, ());
             }
             Subterm::Tag(tag @ ast::Tag { body: Some(body), .. }) if !self.of_closures => {
                 self.tag(tag, scope)?;
@@ -70,11 +69,8 @@ impl<'a> ContextScan<'_, 'a> {
     }
 
     fn tag(&mut self, tag: &'a ast::Tag<'a>, scope: Scope<'a>) -> Answer<'a, ()> {
-        if self.of_closures
-            || tag
-                .name
-                .is_some_and(|name| name.qualifier.is_some() || name.arguments.is_some())
-        {
+        let names_another = |name: &ast::Name| name.qualifier.is_some() || name.arguments.is_some();
+        if self.of_closures || tag.name.is_some_and(names_another) {
             return Ok(());
         }
         match classes::tag_decl(self.sema, tag, scope)? {
@@ -93,16 +89,11 @@ impl<'a> ContextScan<'_, 'a> {
         for at in body.positions().filter(is_friend) {
             let (name, block) = (tokens.at(at + 2), declaring(scope));
             let is_in_block = |scope: &Scope<'a>| Some(*scope) != block.parent;
-            if local_types::last_numbered(sema, name)?.is_some_and(|last| last > at + 2)
-                && lookup::unqualified_while(sema, Key::Identifier(name), at, scope, LookupKind::Types, is_in_block)?
-                    .0
-                    .is_nothing()
-            {
-                return sema.gap(
-                    at,
-                    "a friend that first declares the local class `{}` is not supported",
-                    name,
-                );
+            let found =
+                || lookup::unqualified_while(sema, Key::Identifier(name), at, scope, LookupKind::Types, is_in_block);
+            if local_types::last_numbered(sema, name)?.is_some_and(|last| last > at + 2) && found()?.0.is_nothing() {
+                let message = "a friend that first declares the local class `{}` is not supported";
+                return sema.gap(at, message, name);
             }
         }
         Ok(())
@@ -135,11 +126,10 @@ impl<'a> ContextScan<'_, 'a> {
                 EntryKind::Value if entry.body.is_some() => {
                     self.definition(classes::member_decl(sema, body, index)?)?
                 }
-                EntryKind::Value | EntryKind::Alias if last.replace(entry.start) != Some(entry.start) => self
-                    .declaration(
-                        parse::declaration(sema, entry.declaration(), body.scope())?,
-                        body.scope(),
-                    )?,
+                EntryKind::Value | EntryKind::Alias if last.replace(entry.start) != Some(entry.start) => {
+                    let declaration = parse::declaration(sema, entry.declaration(), body.scope())?;
+                    self.declaration(declaration, body.scope())?
+                }
                 _ => {}
             }
         }
@@ -159,7 +149,9 @@ impl<'a> ContextScan<'_, 'a> {
         let sema = self.sema;
         match variables::initial_syntax(sema, owner)? {
             Some((initializer, scope)) if self.may_hold(initializer.span()) => {
-                body::traverse_initializer(sema, initializer, scope, &mut |subterm, scope| self.see(subterm, scope))
+                body::traverse_initializer(sema, initializer, scope, &mut |subterm, scope| {
+                    self.subterm(subterm, scope)
+                })
             }
             _ => Ok(()),
         }
@@ -175,20 +167,15 @@ impl<'a> ContextScan<'_, 'a> {
             return Ok(());
         };
         for constructor in classes::own_functions(sema, class, Key::Constructor)? {
-            let initializers = functions::definition(sema, constructor)?
-                .and_then(|definition| definition.initializers)
-                .unwrap_or_default();
+            let definition = functions::definition(sema, constructor)?;
+            let initializers = definition.and_then(|it| it.initializers).unwrap_or_default();
             self.is_unsure |= sema.tokens.slice(initializers).contains(&name);
         }
         if self.is_unsure && before > 0 {
-            sema.gap(
-                field.at,
-                "the number of a lambda in `{}` depends on which constructor is used first",
-                field,
-            )
-        } else {
-            Ok(())
+            let message = "the number of a lambda in `{}` depends on which constructor is used first";
+            return sema.gap(field.at, message, field);
         }
+        Ok(())
     }
 
     /// What one declaration of a namespace or a class adds to that scope's count.
@@ -207,17 +194,16 @@ impl<'a> ContextScan<'_, 'a> {
             _ if !self.of_closures || !entry.heads.is_empty() || entry.qualifier.is_some() || !self.may_hold(head) => {
                 Ok(())
             }
-            EntryKind::Alias | EntryKind::StaticAssert => body::traverse_declaration(
-                sema,
-                parse::declaration(sema, entry.declaration(), scope)?,
-                scope,
-                &mut |subterm, scope| self.see(subterm, scope),
-            ),
+            EntryKind::Alias | EntryKind::StaticAssert => {
+                let declaration = parse::declaration(sema, entry.declaration(), scope)?;
+                body::traverse_declaration(sema, declaration, scope, &mut |subterm, scope| {
+                    self.subterm(subterm, scope)
+                })
+            }
             EntryKind::Value => match declare()? {
                 function if function.kind == DeclKind::Function && function.class().is_none() => {
-                    functions::declared_parameters(sema, function)?
-                        .into_iter()
-                        .try_for_each(|parameter| self.initializer(parameter))
+                    let parameters = functions::declared_parameters(sema, function)?;
+                    parameters.into_iter().try_for_each(|it| self.initializer(it))
                 }
                 variable
                     if variable.kind == DeclKind::Variable && !mangling_context::counts_its_own(sema, variable)? =>
@@ -230,17 +216,19 @@ impl<'a> ContextScan<'_, 'a> {
         }
     }
 
-    pub fn take(&mut self, Standing { context, block }: Standing<'a>) -> Answer<'a, ()> {
+    pub fn count(&mut self, Standing { context, block }: Standing<'a>) -> Answer<'a, ()> {
         let sema = self.sema;
         match context {
             Context::Function(function) => self.definition(function),
             Context::Initializer(owner) => self.initializer(owner),
             Context::DefaultArgument { function, index } => {
-                let is_meant = |parameter: &Decl<'a>| matches!(sema.info(*parameter).source, Source::Parameter { index: own, .. } if u32::from(own) == index);
-                functions::declared_parameters(sema, function)?
-                    .into_iter()
-                    .filter(is_meant)
-                    .try_for_each(|parameter| self.initializer(parameter))
+                for parameter in functions::declared_parameters(sema, function)? {
+                    if matches!(sema.info(parameter).source, Source::Parameter { index: own, .. } if u32::from(own) == index)
+                    {
+                        self.initializer(parameter)?;
+                    }
+                }
+                Ok(())
             }
             Context::Scope(class) if class.kind == DeclKind::Class => {
                 let Some(body) = classes::class_body(sema, class)? else {
@@ -250,18 +238,13 @@ impl<'a> ContextScan<'_, 'a> {
                     self.entry(entry, body.scope(), || classes::member_decl(sema, body, index))?;
                 }
                 let is_instantiated = self.of_closures && body.scope().is_templated;
-                classes::fields(sema, class)?
-                    .iter()
-                    .filter(|_| is_instantiated)
-                    .try_for_each(|&field| self.default_member(field))
+                let mut fields = classes::fields(sema, class)?.iter().filter(|_| is_instantiated);
+                fields.try_for_each(|&field| self.default_member(field))
             }
             Context::Scope(namespace) => {
-                let items = lookup::all_items(sema)
-                    .iter()
-                    .filter(|item| item.scope.owner == namespace && Some(item.block) == block);
-                items
-                    .into_iter()
-                    .try_for_each(|item| self.entry(item.entry, item.scope, || lookup::item_decl(sema, item)))
+                let is_in_block = |item: &&Item<'a>| item.scope.owner == namespace && Some(item.block) == block;
+                let mut items = lookup::all_items(sema).iter().filter(is_in_block);
+                items.try_for_each(|item| self.entry(item.entry, item.scope, || lookup::item_decl(sema, item)))
             }
         }
     }
@@ -287,7 +270,7 @@ impl<'a> Reader<'a> for ContextScan<'_, 'a> {
 
     fn read(&mut self, piece: Piece<'a>) -> Answer<'a, ()> {
         let sema = self.sema;
-        body::traverse(sema, piece, &mut |subterm, scope| self.see(subterm, scope))?;
+        body::traverse(sema, piece, &mut |subterm, scope| self.subterm(subterm, scope))?;
         match (piece.kind, body::piece_declaration(sema, piece)?) {
             (PieceKind::Simple, Some(declaration)) => self.declaration(declaration, piece.scope),
             _ => Ok(()),

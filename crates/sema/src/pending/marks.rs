@@ -1,4 +1,4 @@
-//! What typing instantiates in passing, in unevaluated operands too, \[temp.inst\].
+//! \[temp.inst\] What typing instantiates in passing, in unevaluated operands too.
 //!
 //! ```cpp
 //! template <class T> auto plan() { launch<T>(); }
@@ -26,11 +26,13 @@ pub(crate) struct Pending<'a> {
     pub deduced: RefCell<Vec<Decl<'a>>>,
     /// The classes that were instantiated.
     pub classes: RefCell<Vec<Decl<'a>>>,
+    /// Each use of the naming builtin, with its operand's type.
     pub evaluations: RefCell<Vec<(Pos, Type<'a>)>>,
     /// Instantiated objects of class type with static storage.
     pub objects: RefCell<Vec<Decl<'a>>>,
 }
 
+/// An entry's specialization is declared as soon as overload resolution considers it.
 pub(crate) fn mark_declared<'a>(sema: &Sema<'a>, function: Decl<'a>, at: Pos) -> Answer<'a, ()> {
     if !sema.info(function).scope.is_dependent && entries::launches_object(sema, function)? {
         sema.pending.entries.borrow_mut().push((function, at));
@@ -59,8 +61,9 @@ pub(crate) fn mark_argument<'a>(sema: &Sema<'a>, named: Decl<'a>, site: Site<'a>
 
 /// A constant expression instantiates each `constexpr` function that it names, reached or not, \[expr.const\].
 pub(crate) fn mark_constant_evaluated<'a>(sema: &Sema<'a>, expr: &'a Expr<'a>) {
-    if let ExprKind::Call { function, .. }
-    | ExprKind::Construct {
+    use ExprKind::{Call, Construct};
+    if let Call { function, .. }
+    | Construct {
         constructor: function, ..
     } = expr.kind
         && function.has(DeclFlags::CONSTEXPR)
@@ -70,7 +73,7 @@ pub(crate) fn mark_constant_evaluated<'a>(sema: &Sema<'a>, expr: &'a Expr<'a>) {
     expr.for_each_operand(|operand| mark_constant_evaluated(sema, operand));
 }
 
-/// A variable that is named where it is not used.
+/// A variable that is named where it is not used. Its initializer is instantiated if that gives it its type.
 pub(crate) fn mark_type_needed<'a>(sema: &Sema<'a>, variable: Decl<'a>) -> Answer<'a, ()> {
     let info = sema.info(variable);
     if matches!(info.source, Source::Entry(_))
@@ -83,7 +86,7 @@ pub(crate) fn mark_type_needed<'a>(sema: &Sema<'a>, variable: Decl<'a>) -> Answe
     Ok(())
 }
 
-/// A local class is read where it stands.
+/// A class is instantiated. A local one is read where it stands instead.
 pub(crate) fn mark_class<'a>(sema: &Sema<'a>, body: &ClassBody<'a>) {
     let is_instantiated = body.outer.is_templated && !body.outer.is_dependent;
     if is_instantiated && !types::is_shadow(sema, body.class) && !body.class.ancestors().any(Decl::is_function) {
@@ -104,7 +107,7 @@ pub(crate) fn mark_evaluation<'a>(sema: &Sema<'a>, ty: Type<'a>, site: Site<'a>)
     }
 }
 
-/// A field is no definition, and a local is read where it stands.
+/// Whether a use has a definition to follow. A field has none, and a local is read where it stands.
 pub(crate) fn is_defined_elsewhere(decl: &Decl<'_>) -> bool {
     decl.kind != DeclKind::Field
         && !decl.has(DeclFlags::AUTOMATIC)

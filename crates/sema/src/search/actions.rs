@@ -1,4 +1,9 @@
-//! All that one definition evaluates, piece by piece.
+//! \[intro.execution\] All that one definition evaluates, piece by piece, for the checks of the later crates. A piece
+//! that fails does not hide the others.
+//!
+//! ```cpp
+//! struct Owner { Resource held; ~Owner() { flush(); } };  // the call, and then the implied destruction of `held`
+//! ```
 
 use usn_base::Span;
 use usn_model::{Action, Answer, Decl, DeclKind};
@@ -39,33 +44,22 @@ impl<'a> Reader<'a> for Recorder<'_, 'a> {
 }
 
 pub(crate) fn actions<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Vec<Action<'a>> {
-    let action = |is_implied, parts| Action {
-        at: decl.at,
-        is_implied,
-        parts,
-    };
+    let at = decl.at;
+    let action = |is_implied, parts| Action { at, is_implied, parts };
     if decl.kind != DeclKind::Function {
         let declared = Vec::from_iter((decl.kind == DeclKind::Variable).then_some(decl));
-        return vec![action(
-            false,
-            variables::initializer(sema, decl).map(|value| (declared, Vec::from_iter(value))),
-        )];
+        let parts = variables::initializer(sema, decl).map(|value| (declared, Vec::from_iter(value)));
+        return vec![action(false, parts)];
     }
-    let mut recorder = Recorder {
-        sema,
-        actions: Vec::new(),
-    };
-    let walked = sema.instantiating(decl, || {
-        functions::definition(sema, decl)?.map_or(Ok(()), |definition| {
-            body::walk_definition(sema, definition, &mut recorder)
-        })
+    let actions = Vec::new();
+    let mut recorder = Recorder { sema, actions };
+    let walked = sema.instantiating(decl, || match functions::definition(sema, decl)? {
+        Some(definition) => body::walk_definition(sema, definition, &mut recorder),
+        None => Ok(()),
     });
-    recorder
-        .actions
-        .extend(walked.err().map(|failure| action(false, Err(failure))));
-    recorder.actions.push(action(
-        true,
-        implied::implied_operations(sema, decl).map(|exprs| (Vec::new(), exprs.to_vec())),
-    ));
-    recorder.actions
+    let mut actions = recorder.actions;
+    actions.extend(walked.err().map(|failure| action(false, Err(failure))));
+    let implied = implied::operations(sema, decl).map(|exprs| (Vec::new(), exprs.to_vec()));
+    actions.push(action(true, implied));
+    actions
 }

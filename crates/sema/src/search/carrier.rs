@@ -1,20 +1,26 @@
-//! Carriers: types that may lead to an entry in code that never names one.
+//! \[temp.dep.candidate\] Carriers: types that may lead to an entry in code that never names one.
 //!
 //! A class whose constructor is a template that launches is one. So is a generic lambda that launches, and whatever is
-//! built from those: with `auto f = [](auto x) { launch(x); };` the body of `std::visit(f, v)` is read where it names `f`.
+//! built from those.
+//!
+//! ```cpp
+//! auto f = [](auto x) { launch(x); };
+//! void use(std::variant<int, long> v) { std::visit(f, v); }  // `std::visit` is read wherever it names `f`
+//! ```
 
 use usn_base::{Pos, Span, sym};
 use usn_model::{Answer, Arg, Decl, DeclKind, TemplateName, Type, TypeKind};
 use usn_syntax::ast;
-use usn_syntax::index::Key;
+use usn_syntax::index::{Entry, Key};
 
 use super::goals::Goal;
 use super::walk::Searcher;
-use crate::context::{Scope, ScopeKind, Sema, Source, all, enclosing};
+use crate::context::{Declared, Scope, ScopeKind, Sema, Source, all, enclosing};
 use crate::lookup::{self, Found};
 use crate::{functions, lambdas, types};
 
 impl<'a> Searcher<'_, 'a> {
+    /// Whether a type is a carrier, or is built from one.
     pub fn carries(&mut self, ty: Type<'a>) -> Answer<'a, bool> {
         match ty.kind {
             TypeKind::Class(decl) | TypeKind::Enum(decl) => self.class_carries(decl),
@@ -38,10 +44,9 @@ impl<'a> Searcher<'_, 'a> {
     /// Whether a value that names no carrier may be converted to one, to initialize this or to be its result.
     pub fn converts_to_carrier(&mut self, decl: Decl<'a>) -> Answer<'a, bool> {
         let sema = self.sema;
-        self.carries(if decl.kind == DeclKind::Function {
-            functions::signature(sema, decl)?.result
-        } else {
-            types::of_decl(sema, decl)?
+        self.carries(match decl.kind {
+            DeclKind::Function => functions::signature(sema, decl)?.result,
+            _ => types::of_decl(sema, decl)?,
         })
     }
 
@@ -51,8 +56,9 @@ impl<'a> Searcher<'_, 'a> {
                 Arg::Type(ty) => self.carries(ty)?,
                 Arg::Pack(elements) => self.any_carries(elements)?,
                 Arg::Template(&TemplateName::Decl(template)) => {
+                    let is_relevant = |entry: &Entry| self.relevance.is_in(entry.span);
                     self.relevance.carries(template)
-                        || self.has_relevant_text(template)
+                        || self.sema.entry(template).is_some_and(is_relevant)
                         || self.owner_carries(template)?
                 }
                 Arg::Value(constant) => match constant.value.decl() {
@@ -66,12 +72,6 @@ impl<'a> Searcher<'_, 'a> {
             }
         }
         Ok(false)
-    }
-
-    fn has_relevant_text(&self, decl: Decl<'a>) -> bool {
-        self.sema
-            .entry(decl)
-            .is_some_and(|entry| self.relevance.is_in(entry.span))
     }
 
     fn owner_carries(&mut self, member: Decl<'a>) -> Answer<'a, bool> {
@@ -93,10 +93,7 @@ impl<'a> Searcher<'_, 'a> {
             || match info.source {
                 Source::Lambda(lambda) => self.closure_carries(class, lambda)?,
                 Source::Tag(tag) => {
-                    let text = tag.get().and_then(|tag| {
-                        tag.body
-                            .map(|body| Span::new(tag.bases.unwrap_or(body).start, body.end))
-                    });
+                    let text = tag.get().and_then(bases_and_body);
                     self.owner_carries(class)? || text.map_or(Ok(false), |text| self.is_relevant(text, info.scope))?
                 }
                 _ => self.any_carries(class.specializes.map_or(&[], |(_, args)| args))? || self.owner_carries(class)?,
@@ -132,10 +129,9 @@ impl<'a> Searcher<'_, 'a> {
         if let (DeclKind::Parameter, Some(function)) = (decl.kind, decl.parent) {
             return self.receives_carrier(function);
         }
-        let parameters = if decl.kind == DeclKind::Function {
-            functions::signature(self.sema, decl)?.parameters
-        } else {
-            &[]
+        let parameters = match decl.kind {
+            DeclKind::Function => functions::signature(self.sema, decl)?.parameters,
+            _ => &[],
         };
         // A friend that a class defines sees the class, and is no member of it.
         let class = match self.sema.info(decl.template().unwrap_or(decl)).scope.kind {
@@ -148,26 +144,22 @@ impl<'a> Searcher<'_, 'a> {
             || class.map_or(Ok(false), |class| self.class_carries(class))?)
     }
 
-    /// Whether text names a carrier that is in sight from the scope. What the text itself declares can carry only
-    /// if the text mentions one of those, or is relevant.
+    /// Whether text names a carrier that is visible from the scope. What the text itself declares can carry only if the
+    /// text mentions one of those, or is relevant.
     pub fn mentions_carrier(&mut self, span: Span, scope: Scope<'a>) -> Answer<'a, bool> {
         let (sema, tokens) = (self.sema, self.sema.tokens);
         // A body sees the whole of its class, which its parameters do not.
-        let scope = if matches!(scope.kind, ScopeKind::Prototype { .. }) {
-            lookup::block_scope(sema, scope, &[])
-        } else {
-            scope
+        let scope = match scope.kind {
+            ScopeKind::Prototype { .. } => lookup::block_scope(sema, scope, &[]),
+            _ => scope,
         };
         for at in span.positions() {
             let token = tokens.at(at);
             let found = match token {
                 sym::THIS | sym::OPERATOR => {
-                    let class = enclosing(scope).find_map(|scope| {
-                        if let ScopeKind::Class(body) = scope.kind {
-                            Some(body.class)
-                        } else {
-                            None
-                        }
+                    let class = enclosing(scope).find_map(|scope| match scope.kind {
+                        ScopeKind::Class(body) => Some(body.class),
+                        _ => None,
                     });
                     class.map_or(Found::Nothing, Found::Injected)
                 }
@@ -207,15 +199,9 @@ impl<'a> Searcher<'_, 'a> {
             Source::Parameter { .. } => None,
             Source::RangeElement(..) | Source::InitCapture(_) => source_of_value(sema, decl),
             Source::Binding { object, .. } => return self.decl_carries(object),
-            Source::Local(declared) | Source::Decomposed(declared) => {
-                let end = declared
-                    .init
-                    .initializer
-                    .map_or(declared.init.end, |initializer| initializer.span().end);
-                Some(Span::new(
-                    declared.specifiers.span.start,
-                    end.max(declared.specifiers.span.end),
-                ))
+            Source::Local(Declared { specifiers, init }) | Source::Decomposed(Declared { specifiers, init }) => {
+                let end = init.initializer.map_or(init.end, |initializer| initializer.span().end);
+                Some(Span::new(specifiers.span.start, end.max(specifiers.span.end)))
             }
             // What a namespace declares is relevant by its name.
             _ => return Ok(false),
@@ -230,6 +216,11 @@ impl<'a> Searcher<'_, 'a> {
         self.carriers.insert(decl, carries);
         Ok(carries)
     }
+}
+
+pub(super) fn bases_and_body(tag: &ast::Tag) -> Option<Span> {
+    let body = tag.body?;
+    Some(Span::new(tag.bases.unwrap_or(body).start, body.end))
 }
 
 fn is_trailing_return(tokens: &usn_base::Tokens, at: Pos) -> bool {

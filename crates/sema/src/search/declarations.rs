@@ -1,11 +1,17 @@
-//! What a declaration instantiates apart from its body and its initializer: through its type, its bounds and its
-//! specifiers. A class's instantiation makes the declarations of all its members, used or not, \[temp.inst\].
+//! \[temp.inst\] What a declaration instantiates apart from its body and its initializer: through its type, its bounds
+//! and its specifiers. A class's instantiation makes the declarations of all its members, used or not.
+//!
+//! ```cpp
+//! template <class T> struct Plan { decltype(plan<T>()) unused(); };
+//! Plan<int> p;  // instantiates the body of `plan<int>`, to learn its result
+//! ```
 
-use usn_base::{Code, Span};
+use usn_base::Span;
 use usn_model::{Answer, Decl, DeclFlags, DeclKind};
 use usn_syntax::ast;
 use usn_syntax::index::{Entry, EntryFlags, EntryKind};
 
+use super::entity;
 use super::goals::Goal;
 use super::reading::{Reading, keep_bodies};
 use crate::body::Reader as _;
@@ -24,7 +30,7 @@ impl<'a> Reading<'_, '_, 'a> {
         self.class_head(class)?;
         for (index, entry) in body.index.entries.iter().enumerate() {
             let mut outcome = self.member_head(body, index);
-            if entry.kind == EntryKind::Value && is_made_with_class(entry) {
+            if entry.kind == EntryKind::Value && is_declared_with_class(entry) {
                 outcome = outcome.and_then(|()| self.eager_definition(classes::member_decl(sema, body, index)?));
             }
             self.searcher.report(outcome)?;
@@ -32,6 +38,7 @@ impl<'a> Reading<'_, '_, 'a> {
         Ok(())
     }
 
+    /// The bases and the alignment of a class.
     pub fn class_head(&mut self, class: Decl<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
         let Some(body) = classes::class_body(sema, class)? else {
@@ -45,16 +52,16 @@ impl<'a> Reading<'_, '_, 'a> {
         Ok(())
     }
 
+    /// The declaration of a member, up to its body or initializer.
     pub fn member_head(&mut self, body: &'a ClassBody<'a>, index: usize) -> Answer<'a, ()> {
         let (sema, entry) = (self.searcher.sema, &body.index.entries[index]);
-        let head = if entry.kind == EntryKind::Value {
-            head_of(entry)
-        } else {
-            entry.span
+        let head = match entry.kind {
+            EntryKind::Value => head_of(entry),
+            _ => entry.span,
         };
         match entry.kind {
             _ if self.searcher.goal == Goal::Emitted || !self.wants(head, body.scope())? => Ok(()),
-            EntryKind::Unknown => sema.fatal(Code::Syntax, entry.span.start, "this declaration is not understood", ()),
+            EntryKind::Unknown => entity::unknown_declaration(sema, entry),
             _ if entry.flags.contains(EntryFlags::FRIEND)
                 && (entry.kind != EntryKind::Value || entry.qualifier.is_some()) =>
             {
@@ -75,6 +82,7 @@ impl<'a> Reading<'_, '_, 'a> {
         }
     }
 
+    /// A `static_assert` or an alias.
     pub fn assertion(&mut self, entry: &'a Entry<'a>, scope: Scope<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
         let declaration = parse::declaration(sema, entry.declaration(), scope)?;
@@ -88,27 +96,26 @@ impl<'a> Reading<'_, '_, 'a> {
     pub fn constant_parts(&mut self, declaration: &'a ast::Declaration<'a>, scope: Scope<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
         match *declaration {
-            ast::Declaration::StaticAssert(span) => parse::arguments(sema, span, scope)?
-                .iter()
-                .take(1)
-                .try_for_each(|test| self.uses_of(expr::check(sema, test, scope)?)),
-            ast::Declaration::Simple(simple) => simple
-                .declarators
-                .iter()
-                .filter(|init| {
-                    simple.specifiers.keywords.contains(ast::Keywords::TYPEDEF)
-                        || matches!(init.declarator.derivations.last(), Some(ast::Derivation::Function(_)))
-                })
-                .try_for_each(|init| types::declared_type(sema, simple.specifiers, &init.declarator, scope).map(drop)),
-            _ => Ok(()),
+            ast::Declaration::StaticAssert(span) if let Some(test) = parse::arguments(sema, span, scope)?.first() => {
+                self.uses_of(expr::check(sema, test, scope)?)?
+            }
+            ast::Declaration::Simple(simple) => {
+                let is_alias = simple.specifiers.keywords.contains(ast::Keywords::TYPEDEF);
+                for declarator in simple.declarators.iter().map(|init| &init.declarator) {
+                    if is_alias || matches!(declarator.derivations.last(), Some(ast::Derivation::Function(_))) {
+                        types::declared_type(sema, simple.specifiers, declarator, scope)?;
+                    }
+                }
+            }
+            _ => {}
         }
+        Ok(())
     }
 
     pub fn enumeration(&mut self, enumeration: Decl<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
-        enums::enumerators(sema, enumeration)?
-            .iter()
-            .try_for_each(|&enumerator| enums::enumerator_value(sema, enumerator).map(drop))
+        let mut enumerators = enums::enumerators(sema, enumeration)?.iter();
+        enumerators.try_for_each(|&enumerator| enums::enumerator_value(sema, enumerator).map(drop))
     }
 
     /// A function, a variable or a field.
@@ -117,20 +124,18 @@ impl<'a> Reading<'_, '_, 'a> {
         if decl.is_function() {
             functions::signature(sema, decl)?;
             functions::is_explicit(sema, decl)?;
-            return if sema.info(decl).scope.is_templated {
-                Ok(())
-            } else {
-                self.exception_specification(decl)
-            };
+            if sema.info(decl).scope.is_templated {
+                return Ok(());
+            }
+            return self.exception_specification(decl);
         }
         let ty = types::of_decl(sema, decl)?;
         attributes::requested_alignment(sema, decl)?;
         if decl.kind == DeclKind::Field {
             classes::bit_width(sema, decl)?;
-            ty.innermost_element()
-                .class()
-                .map(|class| classes::is_complete(sema, class))
-                .transpose()?;
+            if let Some(class) = ty.innermost_element().class() {
+                classes::is_complete(sema, class)?;
+            }
         }
         Ok(())
     }
@@ -140,12 +145,10 @@ impl<'a> Reading<'_, '_, 'a> {
         let sema = self.searcher.sema;
         if self.has_carrier && functions::definition(sema, function)?.is_some() {
             let signature = functions::signature(sema, function)?;
-            let mut classes = signature
-                .parameters
-                .iter()
-                .chain([&signature.result])
-                .filter_map(|ty| ty.class());
-            classes.try_for_each(|class| classes::is_complete(sema, class).map(drop))?;
+            let types = signature.parameters.iter().chain([&signature.result]);
+            for class in types.filter_map(|ty| ty.class()) {
+                classes::is_complete(sema, class)?;
+            }
         }
         self.exception_specification(function)
     }
@@ -175,6 +178,6 @@ impl<'a> Reading<'_, '_, 'a> {
     }
 }
 
-fn is_made_with_class(entry: &Entry<'_>) -> bool {
+fn is_declared_with_class(entry: &Entry<'_>) -> bool {
     entry.heads.is_empty() && !entry.flags.intersects(EntryFlags::FRIEND | EntryFlags::AUTO_PARAMETER)
 }

@@ -1,5 +1,11 @@
-//! From a declaration in the index to the function, variable or class that it is about.
+//! \[dcl.meaning\] From a declaration in the index to the function, variable or class that it is about.
+//!
+//! ```cpp
+//! namespace n { inline namespace v1 { template <class T> void f(T) {} } }
+//! template void n::f(int);  // is about `n::v1::f<int>`
+//! ```
 
+use usn_base::Code;
 use usn_model::{Answer, Decl, DeclKind, flattened};
 use usn_search::Leaf;
 use usn_syntax::index::{Entry, EntryKind, Key};
@@ -20,11 +26,8 @@ pub(super) fn leaf_entity<'a>(sema: &Sema<'a>, leaf: &Leaf<'a>) -> Answer<'a, (S
         _ => None,
     };
     for &member in &leaf.path[1..] {
-        let Some(body) = decl
-            .map(|class| classes::class_body(sema, class))
-            .transpose()?
-            .flatten()
-        else {
+        let body = decl.map_or(Ok(None), |class| classes::class_body(sema, class))?;
+        let Some(body) = body else {
             return sema.gap(entry.at, "the class of this member is not understood", ());
         };
         (scope, decl) = (body.scope(), classes::member_for(sema, body.class, member)?);
@@ -36,6 +39,10 @@ pub(super) fn leaf_entity<'a>(sema: &Sema<'a>, leaf: &Leaf<'a>) -> Answer<'a, (S
         decl = functions::specialized_function(sema, specialization)?;
     }
     Ok((scope, decl))
+}
+
+pub(super) fn unknown_declaration<'a>(sema: &Sema<'a>, entry: &Entry<'a>) -> Answer<'a, ()> {
+    sema.fatal(Code::Syntax, entry.span.start, "this declaration is not understood", ())
 }
 
 pub(super) fn item_class<'a>(sema: &Sema<'a>, item: &'a Item<'a>) -> Answer<'a, Decl<'a>> {
@@ -50,9 +57,8 @@ fn redeclaration<'a>(
     parent: Decl<'a>,
     entry: &Entry<'a>,
 ) -> Answer<'a, Option<&'a Redeclaration<'a>>> {
-    Ok(lookup::declarations(sema, parent, entry.key)?
-        .iter()
-        .find(|other| other.entry.at == entry.at))
+    let declarations = lookup::declarations(sema, parent, entry.key)?;
+    Ok(declarations.iter().find(|other| other.entry.at == entry.at))
 }
 
 /// The function or the variable that an item declares, defines, specializes or instantiates.
@@ -61,20 +67,14 @@ pub(super) fn item_entity<'a>(sema: &Sema<'a>, item: &'a Item<'a>) -> Answer<'a,
     if !item.is_detached() {
         return lookup::item_decl(sema, item).map(Some);
     }
-    let parent = match entry
-        .qualifier
-        .map(|span| lookup::context_of(sema, parse::qualifier(sema, span, item.scope)?, item.scope))
-        .transpose()?
-    {
+    let context = |span| lookup::context_of(sema, parse::qualifier(sema, span, item.scope)?, item.scope);
+    let parent = match entry.qualifier.map(context).transpose()? {
         Some(LookupContext::Type(ty)) => ty.class(),
         Some(LookupContext::Namespace(namespace)) => declaring_namespace(sema, namespace, entry)?,
         None => declaring_namespace(sema, item.scope.owner, entry)?,
     };
-    let Some((parent, own)) = parent
-        .map(|parent| Ok(redeclaration(sema, parent, entry)?.map(|own| (parent, own))))
-        .transpose()?
-        .flatten()
-    else {
+    let Some(parent) = parent else { return Ok(None) };
+    let Some(own) = redeclaration(sema, parent, entry)? else {
         return Ok(None);
     };
     let written = lookup::redeclared(sema, own)?;
@@ -87,11 +87,10 @@ pub(super) fn item_entity<'a>(sema: &Sema<'a>, item: &'a Item<'a>) -> Answer<'a,
     {
         match lookup::redeclared(sema, other)? {
             template if template.kind == DeclKind::VariableTemplate => {
-                let args: Few<_> = flattened(templates::variant_arguments(sema, template, own.entry, own.scope)?)
-                    .map(Written::Arg)
-                    .collect();
-                return templates::variable_specialization(sema, template, &args, Site::new(own.scope, entry.at))
-                    .map(Some);
+                let args = templates::variant_arguments(sema, template, own.entry, own.scope)?;
+                let args: Few<_> = flattened(args).map(Written::Arg).collect();
+                let site = Site::new(own.scope, entry.at);
+                return templates::variable_specialization(sema, template, &args, site).map(Some);
             }
             other if !other.is_function() || functions::is_same_function(sema, other, written)? => {
                 return Ok(Some(other));

@@ -1,11 +1,11 @@
-//! Friends that one class declares and a class template defines, \[temp.friend\].
+//! \[temp.friend\] Friends that one class declares and a class template defines.
+//!
+//! A call finds only the declaration. The definition is instantiated if the function is used and some `Provider` is.
 //!
 //! ```cpp
 //! struct Key { friend void start(Key); };
 //! template <class T> struct Provider { friend void start(Key) { launch<T>(); } };
 //! ```
-//!
-//! A call finds only the declaration. The definition is instantiated if the function is used and some `Provider` is.
 
 use usn_model::{Answer, Decl, DeclKind};
 use usn_syntax::index::{EntryFlags, EntryKind};
@@ -30,11 +30,8 @@ impl<'a> Searcher<'_, 'a> {
                 && !self.any_type_carries(functions::signature(sema, friend)?.parameters)?
                 && !self.relevance.is_everything()
             {
-                return sema.gap(
-                    entry.at,
-                    "a friend operator that takes nothing of `{}` is not supported",
-                    body.class,
-                );
+                let message = "a friend operator that takes nothing of `{}` is not supported";
+                return sema.gap(entry.at, message, body.class);
             }
             self.friends.push(friend);
         }

@@ -1,13 +1,17 @@
-//! Finding the kernels, and the uses of the builtin, without reading the code that cannot lead to one.
+//! \[temp.point\] Finding the kernels, and the uses of the builtin, without reading the code that cannot lead to one.
 //!
-//! A kernel exists once an entry template is instantiated, so every body and initializer outside templates is a
-//! root, called or not. `usn_search` says which tokens may name something that leads to an entry. The [`walk`] types only
-//! the pieces that hold such a token, or that mention a [`carrier`]: a value whose type brings a launch along into code
-//! that never names one. Whatever fails in those pieces ends the search.
+//! A kernel exists once an entry template is instantiated, so every body and initializer outside templates is a root,
+//! called or not. `usn_search` says which tokens may name something that leads to an entry. The [walk](super::walk)
+//! types only the pieces that hold such a token, or that mention a [carrier](super::carrier). Whatever fails in those
+//! pieces ends the search.
+//!
+//! ```cpp
+//! inline void unused() { std::puts("not typed"); launch<int>(); }  // makes a kernel, though nothing calls it
+//! ```
 
 use rustc_hash::FxHashSet;
 use usn_base::{Pos, Side};
-use usn_model::{Answer, Decl, Defined, Findings, Frame};
+use usn_model::{Answer, Decl, Findings, Frame};
 use usn_search::{Leaf, Refinements, Relevance};
 
 use super::emission;
@@ -43,28 +47,21 @@ impl<'a> Sema<'a> {
         searcher.visit_patterns()?;
         let (mut findings, instances) = searcher.finish()?;
         for (entry, at) in self.pending.entries.take() {
-            findings.declared_entries.push(entries::kernel_use(
-                self,
-                entry,
-                Some(self.alloc(Frame {
-                    decl: entry,
-                    at,
-                    depth: 0,
-                    outer: None,
-                })),
-            )?);
+            let trace = self.alloc(Frame {
+                decl: entry,
+                at,
+                depth: 0,
+                outer: None,
+            });
+            let kernel = entries::kernel_use(self, entry, Some(trace))?;
+            findings.declared_entries.push(kernel);
         }
         if self.is_cuda() && self.dialect.side == Side::Host && !search.evaluations {
             keep_registered(self, search, &instances, &mut findings)?;
         }
         let mut seen = FxHashSet::default();
-        findings.evaluations = self
-            .pending
-            .evaluations
-            .take()
-            .into_iter()
-            .filter(|&evaluation| search.evaluations && seen.insert(evaluation))
-            .collect();
+        findings.evaluations = self.pending.evaluations.take();
+        findings.evaluations.retain(|&it| search.evaluations && seen.insert(it));
         Ok(findings)
     }
 }
@@ -72,14 +69,7 @@ impl<'a> Sema<'a> {
 pub(super) fn searcher<'s, 'a>(sema: &'s Sema<'a>, goal: Goal, seeds: &[Pos], search: Search) -> Searcher<'s, 'a> {
     // What cannot be shown to be emitted anyway may wait for a use.
     let waits_for_use = |leaf: &Leaf<'a>| {
-        goal == Goal::Emitted
-            && !matches!(
-                emission::leaf_definition(sema, leaf),
-                Ok(Some(Defined {
-                    is_discardable: false,
-                    ..
-                }))
-            )
+        goal == Goal::Emitted && !matches!(emission::leaf_definition(sema, leaf), Ok(Some(it)) if !it.is_discardable)
     };
     let relevance = match search.exhaustive {
         true => Relevance::everything(sema),
@@ -90,23 +80,22 @@ pub(super) fn searcher<'s, 'a>(sema: &'s Sema<'a>, goal: Goal, seeds: &[Pos], se
 
 /// The attributes of the entries, and the user's mentions of the builtin.
 fn seeds(sema: &Sema, search: Search) -> Vec<Pos> {
-    let (tokens, uses) = (sema.tokens, sema.occurrences());
-    let entries = entries::entry_attributes(sema)
-        .iter()
-        .filter(|_| search.kernels)
-        .flat_map(|name| uses.of_attribute(name));
-    let entries = entries.filter(|&at| !entries::lists_other_properties(sema, at));
-    let builtins = NAMING_BUILTINS
-        .iter()
-        .filter(|_| search.evaluations)
-        .filter_map(|name| tokens.symbols.find(name.as_bytes()));
-    entries
-        .chain(
-            builtins
-                .flat_map(|symbol| uses.of(symbol))
-                .filter(|&at| !tokens.is_system(at)),
-        )
-        .collect()
+    let (tokens, uses, mut seeds) = (sema.tokens, sema.occurrences(), Vec::new());
+    if search.kernels {
+        let attributes = entries::entry_attributes(sema)
+            .iter()
+            .flat_map(|name| uses.of_attribute(name));
+        seeds.extend(attributes.filter(|&at| !entries::lists_other_properties(sema, at)));
+    }
+    if search.evaluations {
+        for builtin in NAMING_BUILTINS
+            .iter()
+            .filter_map(|it| tokens.symbols.find(it.as_bytes()))
+        {
+            seeds.extend(uses.of(builtin).filter(|&at| !tokens.is_system(at)));
+        }
+    }
+    seeds
 }
 
 /// The host registers the kernels that are visible to other files, or that the code which it emits refers to.
@@ -122,9 +111,7 @@ fn keep_registered<'a>(
     let emitted = searcher.finish()?.0;
     findings.failures.extend(emitted.failures);
     let registered: FxHashSet<_> = emitted.kernels.iter().map(|kernel| kernel.entry).collect();
-    let unregistered = findings
-        .kernels
-        .extract_if(.., |kernel| !registered.contains(&kernel.entry));
+    let unregistered = findings.kernels.extract_if(.., |it| !registered.contains(&it.entry));
     findings.declared_entries.extend(unregistered);
     Ok(())
 }

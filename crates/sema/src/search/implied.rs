@@ -1,20 +1,20 @@
-//! The calls that a definition makes with no expression in the text.
+//! \[class.base.init\], \[class.dtor\] and others: the calls that a definition makes with no expression in the text.
+//!
+//! ```cpp
+//! template <class T> struct Guard { ~Guard() { launch<T>(); } };
+//! struct Owner { Guard<int> guard; ~Owner() {} };  // the empty destructor launches
+//! ```
 
 use usn_base::{Operator, Span};
 use usn_model::{Answer, Decl, DeclFlags, DeclKind, Expr, ExprKind, MemberInit, Name, Quals, Type, attempt};
 
 use crate::context::{Few, Scope, Sema, Site, Source};
-use crate::init::{self, Style};
-use crate::value::{self, Operand};
-use crate::{classes, expr, functions, lookup, special, types, variables};
+use crate::{classes, expr, functions, init, lookup, special, types, value, variables};
 
 /// What a special member does to its subobjects; for a constructor, also what its mem-initializers say.
-pub(super) fn implied_operations<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Few<&'a Expr<'a>>> {
-    let is_defined =
-        || {
-            Ok(function.has(DeclFlags::DEFAULTED | DeclFlags::IMPLICIT)
-                || functions::definition(sema, function)?.is_some())
-        };
+pub(super) fn operations<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Few<&'a Expr<'a>>> {
+    let is_implicit = function.has(DeclFlags::DEFAULTED | DeclFlags::IMPLICIT);
+    let is_defined = || Ok(is_implicit || functions::definition(sema, function)?.is_some());
     let has_operations = match function.name {
         _ if !function.is_method() || function.has(DeclFlags::DELETED) => false,
         Name::Constructor if is_defined()? => {
@@ -26,49 +26,39 @@ pub(super) fn implied_operations<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Ans
         Name::Operator(Operator::Assign) => is_defined()? && function.has(DeclFlags::DEFAULTED),
         _ => false,
     };
-    let operations = if has_operations {
-        attempt(special::subobject_operations(sema, function))?
-    } else {
-        None
-    };
+    if !has_operations {
+        return Ok(Few::new());
+    }
+    let operations = attempt(special::subobject_operations(sema, function))?;
     Ok(Few::from_slice(operations.unwrap_or_default()))
 }
 
 /// A virtual destructor also serves `delete`, \[class.dtor\].
-pub(super) fn implied_deallocation<'a>(sema: &Sema<'a>, destructor: Decl<'a>) -> Answer<'a, Option<&'a Expr<'a>>> {
+pub(super) fn deallocation<'a>(sema: &Sema<'a>, destructor: Decl<'a>) -> Answer<'a, Option<&'a Expr<'a>>> {
     let is_defined = destructor.has(DeclFlags::DEFAULTED) || functions::definition(sema, destructor)?.is_some();
     match destructor.class() {
-        Some(class) if is_defined && classes::is_virtual(sema, destructor)? => expr::deallocation(
-            sema,
-            class,
-            false,
-            Site::new(special::member_scope(sema, class)?, destructor.at),
-        ),
+        Some(class) if is_defined && classes::is_virtual(sema, destructor)? => {
+            let site = Site::new(special::member_scope(sema, class)?, destructor.at);
+            expr::deallocation(sema, class, false, site)
+        }
         _ => Ok(None),
     }
 }
 
 /// What a defaulted `==` or `<=>` does to the subobjects of class type, \[class.compare.default\].
-pub(super) fn implied_comparisons<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Few<&'a Expr<'a>>> {
+pub(super) fn comparisons<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Few<&'a Expr<'a>>> {
     let mut comparisons = Few::new();
     if let Name::Operator(operator @ (Operator::Equal | Operator::Spaceship)) = function.name
         && function.has(DeclFlags::DEFAULTED)
-        && let Some(class) = functions::signature(sema, function)?
-            .parameters
-            .first()
-            .and_then(|other| other.without_reference().class())
+        && let [other, ..] = functions::signature(sema, function)?.parameters
+        && let Some(class) = other.without_reference().class()
     {
         let site = Site::new(sema.info(function).scope, function.at);
-        for part in classes::bases(sema, class)?
-            .iter()
-            .map(|base| base.class)
-            .chain(classes::fields(sema, class)?.iter().copied())
-        {
-            let ty = sema
-                .store
-                .qualified(types::of_decl(sema, part)?.innermost_element(), Quals::CONST);
+        let bases = classes::bases(sema, class)?.iter().map(|base| base.class);
+        for part in bases.chain(classes::fields(sema, class)?.iter().copied()) {
+            let ty = types::of_decl(sema, part)?.innermost_element();
             if ty.is_class() {
-                let operand = Operand::Expr(value::opaque(sema, sema.store.lvalue_reference(ty), site.at));
+                let operand = value::opaque_lvalue(sema, sema.store.qualified(ty, Quals::CONST), site.at).into();
                 comparisons.extend(attempt(expr::binary(sema, operator, operand, operand, site))?);
             }
         }
@@ -79,11 +69,9 @@ pub(super) fn implied_comparisons<'a>(sema: &Sema<'a>, function: Decl<'a>) -> An
 /// The calls of `get` that a declaration of structured bindings makes, \[dcl.struct.bind\].
 pub(super) fn bound_values<'a>(sema: &Sema<'a>, declaration: Span, scope: Scope<'a>) -> Answer<'a, Few<&'a Expr<'a>>> {
     let mut values = Few::new();
-    for &binding in lookup::local_decls(sema, declaration, scope)?
-        .iter()
-        .filter(|decl| decl.kind == DeclKind::Binding)
-    {
-        if let ExprKind::Variable(reference) = variables::binding(sema, binding)?.0.kind
+    for &binding in lookup::local_decls(sema, declaration, scope)? {
+        if binding.kind == DeclKind::Binding
+            && let ExprKind::Variable(reference) = variables::binding(sema, binding)?.0.kind
             && let Source::Hidden(value) = sema.info(reference).source
         {
             values.push(value);
@@ -93,15 +81,12 @@ pub(super) fn bound_values<'a>(sema: &Sema<'a>, declaration: Span, scope: Scope<
 }
 
 /// What initializes the variable of a range-based `for`, or that of a handler.
-pub(super) fn implied_value<'a>(sema: &Sema<'a>, variable: Decl<'a>) -> Answer<'a, Option<&'a Expr<'a>>> {
+pub(super) fn initial_value<'a>(sema: &Sema<'a>, variable: Decl<'a>) -> Answer<'a, Option<&'a Expr<'a>>> {
     let info = sema.info(variable);
+    let site = Site::new(info.scope, variable.at);
     match info.source {
         Source::RangeElement(..) => variables::initializer(sema, variable),
-        _ => caught_value(
-            sema,
-            types::of_decl(sema, variable)?,
-            Site::new(info.scope, variable.at),
-        ),
+        _ => caught_value(sema, types::of_decl(sema, variable)?, site),
     }
 }
 
@@ -110,6 +95,5 @@ pub(super) fn caught_value<'a>(sema: &Sema<'a>, ty: Type<'a>, site: Site<'a>) ->
     if !ty.is_class() {
         return Ok(None);
     }
-    let thrown = Operand::Expr(value::opaque(sema, sema.store.lvalue_reference(ty.bare()), site.at));
-    init::initialize(sema, ty, thrown, Style::Copy, site).map(Some)
+    init::by_copy(sema, ty, value::opaque_lvalue(sema, ty.bare(), site.at), site).map(Some)
 }

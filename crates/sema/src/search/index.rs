@@ -1,4 +1,4 @@
-//! The index of the unit, as the search for relevant code sees it.
+//! The index of the unit, as `usn_search` asks for it. No rule of C++ is applied here.
 
 use std::ops::Range;
 
@@ -40,10 +40,9 @@ impl<'a> Index<'a> for Sema<'a> {
     }
 
     fn members(&self, class: &Entry<'a>) -> &'a [Entry<'a>] {
-        let name = if let Key::Identifier(name) = class.key {
-            Some(name)
-        } else {
-            None
+        let name = match class.key {
+            Key::Identifier(name) => Some(name),
+            _ => None,
         };
         class
             .body

@@ -1,4 +1,9 @@
-//! Declarations that are found by an attribute, such as the specialization constants by that of their class.
+//! \[SYCL\] Variables that are found by an attribute of their class, such as the specialization constants.
+//!
+//! ```cpp
+//! template <class T> constexpr sycl::specialization_id<T> width{4};
+//! auto *id = &width<int>;  // only the instantiations count
+//! ```
 
 use rustc_hash::FxHashSet;
 use usn_base::{Pos, sym};
@@ -10,7 +15,7 @@ use super::entity;
 use super::goals::{self, Goal, Search};
 use crate::context::Sema;
 
-/// Those outside functions and system headers that name such a class, or an alias of one.
+/// The variables outside functions and system headers whose declarations name such a class, or an alias of one.
 pub(crate) fn variables_of_marked_classes<'a>(sema: &Sema<'a>, attributes: &[&str]) -> Answer<'a, Vec<Decl<'a>>> {
     let (tokens, uses) = (sema.tokens, sema.occurrences());
     let mut pending: Vec<_> = attributes.iter().flat_map(|name| uses.of_attribute(name)).collect();
@@ -29,11 +34,8 @@ pub(crate) fn variables_of_marked_classes<'a>(sema: &Sema<'a>, attributes: &[&st
                 _ if leaf.is_templated() => patterns
                     .extend((leaf.path.len() == 1 || entry.flags.contains(EntryFlags::STATIC)).then_some(entry.at)),
                 _ => {
-                    variables.extend(
-                        entity::leaf_entity(sema, &leaf)?
-                            .1
-                            .filter(|decl| decl.kind == DeclKind::Variable),
-                    );
+                    let (_, decl) = entity::leaf_entity(sema, &leaf)?;
+                    variables.extend(decl.filter(|decl| decl.kind == DeclKind::Variable));
                 }
             }
         }
@@ -52,18 +54,9 @@ fn instantiations_of<'a>(sema: &Sema<'a>, patterns: &[Pos]) -> Answer<'a, Vec<De
     }
     let tokens = sema.tokens;
     let is_use = |&at: &Pos| !tokens.is_system(at) && tokens.at(at + 1) != sym::L_PAREN;
-    let seeds: Vec<Pos> = patterns
-        .iter()
-        .flat_map(|&at| sema.occurrences().of(tokens.at(at)))
-        .filter(is_use)
-        .collect();
+    let mentions = patterns.iter().flat_map(|&at| sema.occurrences().of(tokens.at(at)));
+    let seeds: Vec<Pos> = mentions.filter(is_use).collect();
     goals::searcher(sema, Goal::Instantiated, &seeds, Search::default()).visit_roots()?;
-    Ok(sema
-        .pending
-        .objects
-        .borrow()
-        .iter()
-        .copied()
-        .filter(|variable| patterns.contains(&variable.at))
-        .collect())
+    let objects = sema.pending.objects.borrow();
+    Ok(objects.iter().copied().filter(|it| patterns.contains(&it.at)).collect())
 }

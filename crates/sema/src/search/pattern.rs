@@ -1,4 +1,4 @@
-//! What a template instantiates by being defined, even if nothing instantiates it, \[temp.res\].
+//! \[temp.res\] What a template instantiates by being defined, even if nothing instantiates it.
 //!
 //! An expression that depends on no parameter is resolved there. That declares an entry, deduces a result, and
 //! instantiates classes, default arguments and `constexpr` functions, though it defines nothing else:
@@ -8,18 +8,18 @@
 //! template <class T> void unused() { plan<int>(); }
 //! ```
 
-use usn_base::{Code, Operator, Span};
+use usn_base::{Operator, Span};
 use usn_model::{Answer, Decl, DeclKind, any_dependent};
 use usn_search::Leaf;
 use usn_syntax::ast;
 use usn_syntax::ast::visit::{self, Visitor};
-use usn_syntax::index::{Entry, EntryFlags, EntryKind, lambda_introducers};
+use usn_syntax::index::{Entry, EntryFlags, EntryKind};
 
-use super::pattern_scope;
 use super::reading::Reading;
-use super::uses::Force;
+use super::uses::UseContext;
 use super::walk::Searcher;
-use crate::body::{self, Piece, PieceKind, Reader};
+use super::{entity, pattern_scope};
+use crate::body::{self, Piece, PieceKind, Reader, has_lambda};
 use crate::context::{Scope, ScopeKind, Sema, Site, enclosing};
 use crate::dependence::{self, Outline};
 use crate::expr::{self, without_parentheses};
@@ -28,29 +28,34 @@ use crate::templates::{self, Formal, Packs};
 use crate::value::Operand;
 use crate::{classes, constraints, decls, functions, lambdas, parse, types};
 
-struct Pattern<'p, 'r, 's, 'a> {
+/// Finds the parts of a template's text that depend on no parameter.
+struct PatternVisitor<'p, 'r, 's, 'a> {
     reading: &'p mut Reading<'r, 's, 'a>,
     scope: Scope<'a>,
-    force: Force,
+    context: UseContext,
     is_evaluated: bool,
     /// It is a generic lambda in an instantiation, which has dropped the branches that it discards.
     is_substituted: bool,
     /// The function whose declaration is read.
     function: Option<(Decl<'a>, &'a ast::FunctionSuffix<'a>)>,
-    /// It is a declaration of a namespace or a class, whose own classes are patterns apart.
+    /// It is a declaration of a namespace or a class, so the members of a class that it defines are visited on their
+    /// own.
     is_member: bool,
     outcome: Answer<'a, ()>,
 }
 
-impl<'p, 'r, 's, 'a> Pattern<'p, 'r, 's, 'a> {
-    fn new(reading: &'p mut Reading<'r, 's, 'a>, scope: Scope<'a>, force: Force) -> Self {
-        let is_bound = |scope: Scope<'a>| matches!(scope.kind, ScopeKind::Template { args: args @ [_, ..], .. } if !any_dependent(args));
+impl<'p, 'r, 's, 'a> PatternVisitor<'p, 'r, 's, 'a> {
+    fn new(reading: &'p mut Reading<'r, 's, 'a>, scope: Scope<'a>, context: UseContext) -> Self {
+        let is_substituted = |scope: Scope<'a>| match scope.kind {
+            ScopeKind::Template { args, .. } => !args.is_empty() && !any_dependent(args),
+            _ => false,
+        };
         Self {
             reading,
             scope,
-            force,
+            context,
             is_evaluated: true,
-            is_substituted: enclosing(scope).any(is_bound),
+            is_substituted: enclosing(scope).any(is_substituted),
             function: None,
             is_member: false,
             outcome: Ok(()),
@@ -80,13 +85,9 @@ impl<'p, 'r, 's, 'a> Pattern<'p, 'r, 's, 'a> {
         self.scope = outer;
     }
 
-    fn is_resolved(&self, span: Span) -> Answer<'a, bool> {
-        Ok(!dependence::is_dependent_text(self.sema(), span, self.scope)? && !self.has_lambda(span))
-    }
-
-    /// In a template, each lambda has a dependent type.
-    fn has_lambda(&self, span: Span) -> bool {
-        lambda_introducers(self.sema().tokens, span).next().is_some()
+    /// Whether text depends on no parameter. In a template, each lambda has a dependent type.
+    fn is_independent(&self, span: Span) -> Answer<'a, bool> {
+        Ok(!dependence::is_dependent_text(self.sema(), span, self.scope)? && !has_lambda(self.sema(), span))
     }
 
     /// Reads a pattern once for each element of its packs, or once if it is no expansion.
@@ -107,9 +108,8 @@ impl<'p, 'r, 's, 'a> Pattern<'p, 'r, 's, 'a> {
 
     fn initializer(&mut self, initializer: ast::Initializer) {
         self.run(|pattern| {
-            parse::initializer(pattern.sema(), initializer, pattern.scope)?
-                .iter()
-                .for_each(|expr| pattern.expr(expr));
+            let exprs = parse::initializer(pattern.sema(), initializer, pattern.scope)?;
+            exprs.iter().for_each(|expr| pattern.expr(expr));
             Ok(())
         });
     }
@@ -121,9 +121,7 @@ impl<'p, 'r, 's, 'a> Pattern<'p, 'r, 's, 'a> {
                 for init in simple.declarators {
                     self.declarator(&init.declarator);
                     self.run(|pattern| pattern.construction(simple.specifiers, init));
-                    init.initializer
-                        .into_iter()
-                        .for_each(|initializer| self.initializer(initializer));
+                    init.initializer.into_iter().for_each(|it| self.initializer(it));
                 }
             }
             ast::Declaration::Bindings {
@@ -146,22 +144,20 @@ impl<'p, 'r, 's, 'a> Pattern<'p, 'r, 's, 'a> {
     ) -> Answer<'a, ()> {
         let (sema, site) = (self.sema(), Site::new(self.scope, init.end));
         let is_object = init.declarator.derivations.is_empty() && matches!(specifiers.ty, ast::TypeSpecifier::Named(_));
-        let Some(initializer) = init.initializer.filter(|it| is_object && !self.has_lambda(it.span())) else {
+        let Some(initializer) = init.initializer.filter(|it| is_object && !has_lambda(sema, it.span())) else {
             return Ok(());
         };
-        if !self.is_resolved(specifiers.span)? {
+        if !self.is_independent(specifiers.span)? {
             return Ok(());
         }
-        let (ty, arguments) = (
-            types::specified_type(sema, specifiers, self.scope)?,
-            parse::initializer(sema, initializer, self.scope)?,
-        );
+        let ty = types::specified_type(sema, specifiers, self.scope)?;
+        let arguments = parse::initializer(sema, initializer, self.scope)?;
         self.outlined(dependence::outline_construction(sema, ty, arguments, false, site)?)
     }
 
     fn outlined(&mut self, outline: Outline<'a>) -> Answer<'a, ()> {
         match outline {
-            Outline::Typed(Operand::Expr(value)) if self.is_evaluated => self.reading.evaluate(value, self.force),
+            Outline::Typed(Operand::Expr(value)) if self.is_evaluated => self.reading.evaluate(value, self.context),
             _ => Ok(()),
         }
     }
@@ -181,25 +177,19 @@ impl<'p, 'r, 's, 'a> Pattern<'p, 'r, 's, 'a> {
         if matches!(tag.key, ast::TagKey::Enum | ast::TagKey::ScopedEnum) {
             return Ok(());
         }
-        for base in tag
-            .bases
-            .map_or(Ok(&[][..]), |bases| parse::bases(sema, bases, self.scope))?
-        {
-            if !base.is_expansion && self.is_resolved(base.ty.span)? {
-                types::require_complete(sema, types::of_syntax(sema, base.ty, self.scope)?, base.ty.span.start)?;
+        let bases = tag.bases.map(|bases| parse::bases(sema, bases, self.scope));
+        for base in bases.transpose()?.unwrap_or_default() {
+            let ty = base.ty;
+            if !base.is_expansion && self.is_independent(ty.span)? {
+                types::require_complete(sema, types::of_syntax(sema, ty, self.scope)?, ty.span.start)?;
             } else {
-                self.each_element(
-                    base.is_expansion,
-                    |packs| packs.type_id(base.ty),
-                    base.ty.span,
-                    |it| it.type_id(base.ty),
-                );
+                self.each_element(base.is_expansion, |it| it.type_id(ty), ty.span, |it| it.type_id(ty));
             }
         }
         if !self.is_member {
             let is_definition = |entry: &Entry| entry.kind == EntryKind::Value && entry.body.is_some();
             for function in classes::members(sema, classes::tag_decl(sema, tag, self.scope)?, is_definition)? {
-                self.reading.pattern_under(function, self.force)?;
+                self.reading.pattern_under(function, self.context)?;
             }
         }
         Ok(())
@@ -216,10 +206,8 @@ impl<'p, 'r, 's, 'a> Pattern<'p, 'r, 's, 'a> {
     }
 
     fn prototype(&self, suffix: &'a ast::FunctionSuffix<'a>) -> Scope<'a> {
-        let function = self
-            .function
-            .filter(|(_, own)| std::ptr::eq(*own, suffix))
-            .map(|(function, _)| function);
+        let own = self.function.filter(|(_, own)| std::ptr::eq(*own, suffix));
+        let function = own.map(|(function, _)| function);
         self.sema().scope(self.scope, ScopeKind::Prototype { suffix, function })
     }
 
@@ -240,24 +228,14 @@ impl<'p, 'r, 's, 'a> Pattern<'p, 'r, 's, 'a> {
     /// The default arguments and the exception specification, which see the whole class.
     fn late_parts(&mut self, suffix: &'a ast::FunctionSuffix<'a>) {
         let prototype = self.prototype(suffix);
-        let test = if let ast::Noexcept::If(test) = suffix.noexcept {
-            Some(test)
-        } else {
-            None
-        };
         self.under(lookup::block_scope(self.sema(), prototype, &[]), |pattern| {
-            let parts = suffix
-                .parameters
-                .iter()
-                .filter_map(|parameter| parameter.default)
-                .chain(test);
-            parts.for_each(|span| pattern.initializer(ast::Initializer::Equals(span)));
+            body::late_parts(suffix).for_each(|span| pattern.initializer(ast::Initializer::Equals(span)));
         });
     }
 
     fn resolve(&mut self, expr: &'a ast::Expr<'a>) -> Answer<'a, ()> {
         match expr::operand(self.sema(), expr, self.scope)? {
-            Operand::Expr(value) if self.is_evaluated => self.reading.evaluate(value, self.force),
+            Operand::Expr(value) if self.is_evaluated => self.reading.evaluate(value, self.context),
             _ => Ok(()),
         }
     }
@@ -266,11 +244,8 @@ impl<'p, 'r, 's, 'a> Pattern<'p, 'r, 's, 'a> {
         use ast::ExprKind as K;
         match expr.kind {
             K::Lambda(lambda) => {
-                lambda
-                    .captures
-                    .iter()
-                    .filter_map(|capture| capture.initializer)
-                    .for_each(|it| self.initializer(it));
+                let initializers = lambda.captures.iter().filter_map(|capture| capture.initializer);
+                initializers.for_each(|it| self.initializer(it));
                 let operator = lambdas::call_operator(self.sema(), lambdas::closure(self.sema(), lambda, self.scope)?)?;
                 self.reading.pattern(operator)?;
             }
@@ -309,22 +284,16 @@ impl<'p, 'r, 's, 'a> Pattern<'p, 'r, 's, 'a> {
     }
 }
 
-impl<'a> Visitor<'a> for Pattern<'_, '_, '_, 'a> {
+impl<'a> Visitor<'a> for PatternVisitor<'_, '_, '_, 'a> {
     fn expr(&mut self, expr: &'a ast::Expr<'a>) {
         use ast::ExprKind as K;
         self.run(|pattern| match expr.kind {
-            K::Literal(_)
-            | K::Strings
-            | K::This
-            | K::Name(ast::Name {
-                qualifier: None,
-                arguments: None,
-                ..
-            }) => Ok(()),
+            K::Literal(_) | K::Strings | K::This => Ok(()),
+            K::Name(name) if name.qualifier.is_none() && name.arguments.is_none() => Ok(()),
             K::Braced(_) | K::Designated(..) | K::Expansion(_) | K::Fold { .. } => pattern.operands(expr),
             K::Yield(_) | K::Prefix(Operator::CoAwait, _) => pattern.operands(expr),
-            _ if pattern.is_resolved(expr.span)? => pattern.resolve(expr),
-            K::Call { .. } | K::Construct { .. } | K::Binary(..) if !pattern.has_lambda(expr.span) => {
+            _ if pattern.is_independent(expr.span)? => pattern.resolve(expr),
+            K::Call { .. } | K::Construct { .. } | K::Binary(..) if !has_lambda(pattern.sema(), expr.span) => {
                 pattern.outlined(dependence::outline(pattern.sema(), expr, pattern.scope)?)?;
                 pattern.operands(expr)
             }
@@ -339,7 +308,7 @@ impl<'a> Visitor<'a> for Pattern<'_, '_, '_, 'a> {
 
     fn qualifier(&mut self, qualifier: &'a ast::Qualifier<'a>) {
         self.run(|pattern| {
-            if !pattern.is_resolved(qualifier.span)? {
+            if !pattern.is_independent(qualifier.span)? {
                 pattern.unevaluated(|pattern| visit::walk_qualifier(pattern, qualifier));
             } else if let LookupContext::Type(ty) = lookup::context_of(pattern.sema(), qualifier, pattern.scope)?
                 && let Some(class) = ty.class()
@@ -362,7 +331,7 @@ impl<'a> Visitor<'a> for Pattern<'_, '_, '_, 'a> {
     }
 }
 
-impl<'a> Reader<'a> for Pattern<'_, '_, '_, 'a> {
+impl<'a> Reader<'a> for PatternVisitor<'_, '_, '_, 'a> {
     fn wants(&mut self, _: Span, _: Scope<'a>) -> Answer<'a, bool> {
         Ok(true)
     }
@@ -372,24 +341,15 @@ impl<'a> Reader<'a> for Pattern<'_, '_, '_, 'a> {
     }
 
     fn read(&mut self, piece: Piece<'a>) -> Answer<'a, ()> {
-        let (sema, force) = (
-            self.sema(),
-            if piece.is_discarded {
-                Force::Discarded
-            } else {
-                self.force
-            },
-        );
-        let mut within = Pattern::new(self.reading, piece.scope, force);
+        let (sema, context) = (self.sema(), self.context.of(piece));
+        let mut within = PatternVisitor::new(self.reading, piece.scope, context);
         match (piece.kind, body::piece_declaration(sema, piece)?) {
             _ if piece.span.is_empty() => {}
-            (_, Some(declaration)) if within.is_resolved(piece.span)? && !declares_type(declaration) => {
+            (_, Some(declaration)) if within.is_independent(piece.span)? && !declares_type(declaration) => {
                 let values = body::type_piece(sema, piece)?.1;
-                within.run(|it| {
-                    values
-                        .into_iter()
-                        .try_for_each(|value| it.reading.evaluate(value, force))
-                });
+                within.outcome = values
+                    .into_iter()
+                    .try_for_each(|it| within.reading.evaluate(it, context));
             }
             (_, Some(declaration)) => within.declaration(declaration),
             (PieceKind::Initializer(member), _) => within.initializer(member.initializer),
@@ -414,15 +374,16 @@ fn declares_type(declaration: &ast::Declaration<'_>) -> bool {
 impl<'a> Reading<'_, '_, 'a> {
     /// The body of a template, or of a function in one.
     pub fn pattern(&mut self, function: Decl<'a>) -> Answer<'a, ()> {
-        self.pattern_under(function, Force::Formal)
+        self.pattern_under(function, UseContext::Formal)
     }
 
-    fn pattern_under(&mut self, function: Decl<'a>, force: Force) -> Answer<'a, ()> {
+    fn pattern_under(&mut self, function: Decl<'a>, context: UseContext) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
         let Some(definition) = functions::own_definition(sema, function)? else {
             return Ok(());
         };
-        body::walk_definition(sema, definition, &mut Pattern::new(self, definition.prototype, force))
+        let mut visitor = PatternVisitor::new(self, definition.prototype, context);
+        body::walk_definition(sema, definition, &mut visitor)
     }
 
     /// The declaration of a template or of a member of one, up to its body. `outer` lacks its own parameters.
@@ -431,7 +392,7 @@ impl<'a> Reading<'_, '_, 'a> {
         for head in entry.heads.iter().filter(|head| !head.parameters.is_empty()) {
             let formals = templates::formals(sema, head.parameters, scope)?;
             scope = templates::identity_scope(sema, scope, formals);
-            let mut pattern = Pattern::new(self, scope, Force::Formal);
+            let mut pattern = PatternVisitor::new(self, scope, UseContext::Formal);
             for default in formals.iter().filter_map(Formal::default) {
                 pattern.template_argument(parse::template_argument(sema, default, scope)?);
             }
@@ -447,15 +408,10 @@ impl<'a> Reading<'_, '_, 'a> {
         }
         // A default member initializer sees the whole class.
         let is_field = entry.kind == EntryKind::Value && suffix.is_none() && scope.owner.kind == DeclKind::Class;
-        let mut pattern = Pattern::new(
-            self,
-            if is_field {
-                lookup::block_scope(sema, scope, &[])
-            } else {
-                scope
-            },
-            Force::Formal,
-        );
+        if is_field {
+            scope = lookup::block_scope(sema, scope, &[]);
+        }
+        let mut pattern = PatternVisitor::new(self, scope, UseContext::Formal);
         pattern.is_member = true;
         if let Some(suffix) = suffix {
             pattern.function = Some((decls::declare_entry(sema, entry, outer, outer.owner)?, suffix));
@@ -471,19 +427,12 @@ impl<'a> Reading<'_, '_, 'a> {
     fn leaf_pattern(&mut self, leaf: &Leaf<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
         match leaf.entry().kind {
-            EntryKind::Unknown => {
-                return sema.fatal(
-                    Code::Syntax,
-                    leaf.entry().span.start,
-                    "this declaration is not understood",
-                    (),
-                );
-            }
+            EntryKind::Unknown => return entity::unknown_declaration(sema, leaf.entry()),
             EntryKind::Using | EntryKind::UsingEnum | EntryKind::Enumerator => return Ok(()),
             _ if leaf.entry().flags.contains(EntryFlags::FRIEND) && leaf.entry().body.is_none() => return Ok(()),
             _ => {}
         }
-        let (entry, scope) = pattern_scope::pattern_scope(sema, leaf)?;
+        let (entry, scope) = pattern_scope::of_leaf(sema, leaf)?;
         self.head_pattern(entry, scope)?;
         // For Windows before C++20, Clang parses a function template's body only when it is instantiated.
         let is_delayed = sema.dialect.target.is_windows && !sema.is_cxx20();

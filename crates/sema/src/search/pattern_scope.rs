@@ -1,13 +1,17 @@
-//! The scope in which a template's own text is read, with each parameter standing for itself, \[temp.dep.type\].
+//! \[temp.dep.type\] The scope in which a template's own text is read, with each parameter standing for itself.
 //!
-//! A member that is defined out of line sees the class that its qualifier stands for. In
-//! `template <class T> void Grid<T *>::fill() {}` that is the partial specialization with the same arguments.
+//! A member that is defined out of line sees the class that its qualifier stands for:
+//!
+//! ```cpp
+//! template <class T> struct Grid; template <class T> struct Grid<T *> { void fill(); };
+//! template <class U> void Grid<U *>::fill() {}  // the partial specialization, with `U` for its `T`
+//! ```
 
 use usn_base::Pos;
 use usn_model::{Answer, Decl, DeclKind, Handle};
 use usn_search::Leaf;
 use usn_syntax::ast;
-use usn_syntax::index::{Entry, EntryFlags, EntryKind, Key};
+use usn_syntax::index::{Entry, EntryFlags, EntryKind, Key, TemplateHead};
 
 use super::index;
 use crate::context::{Few, Scope, ScopeKind, ScopeNode, Sema, Site};
@@ -16,7 +20,7 @@ use crate::lookup::{self, Found, Item, LookupContext, LookupKind, is_part_of};
 use crate::{classes, dependence, parse, special, templates};
 
 /// The scope around a templated declaration, and the declaration without the heads of its classes.
-pub(super) fn pattern_scope<'a>(sema: &Sema<'a>, leaf: &Leaf<'a>) -> Answer<'a, (&'a Entry<'a>, Scope<'a>)> {
+pub(super) fn of_leaf<'a>(sema: &Sema<'a>, leaf: &Leaf<'a>) -> Answer<'a, (&'a Entry<'a>, Scope<'a>)> {
     let (mut entry, mut scope) = qualified_scope(sema, index::item_of(sema, leaf))?;
     for &member in &leaf.path[1..] {
         (entry, scope) = (member, class_pattern(sema, entry, scope)?);
@@ -30,39 +34,33 @@ fn class_pattern<'a>(sema: &Sema<'a>, entry: &'a Entry<'a>, outer: Scope<'a>) ->
         let class = match entry.heads.last().filter(|head| !head.parameters.is_empty()) {
             None if !outer.is_templated => classes::tag_decl(sema, classes::entry_tag(sema, entry, outer)?, outer)?,
             head => {
-                let formals = head
-                    .map(|head| templates::formals(sema, head.parameters, outer))
-                    .transpose()?;
-                class_of_pattern(
-                    sema,
-                    entry,
-                    formals.map_or(outer, |formals| templates::identity_scope(sema, outer, formals)),
-                )?
+                let mut scope = outer;
+                if let Some(head) = head {
+                    scope = under_head(sema, head, outer)?;
+                }
+                // It is no specialization, and is never complete to anything but its own text.
+                let tag = classes::entry_tag(sema, entry, scope)?;
+                classes::declare_tag(sema, tag, name_of(entry.key, entry.at), entry.at, scope)
             }
         };
         special::member_scope(sema, class)
     })
 }
 
-/// A class that stands for a definition under its own parameters. It is no specialization, and is never complete to
-/// anything but its own text.
-fn class_of_pattern<'a>(sema: &Sema<'a>, entry: &'a Entry<'a>, scope: Scope<'a>) -> Answer<'a, Decl<'a>> {
-    Ok(classes::declare_tag(
-        sema,
-        classes::entry_tag(sema, entry, scope)?,
-        name_of(entry.key, entry.at),
-        entry.at,
-        scope,
-    ))
+/// The scope in which the parameters of a template head stand for themselves.
+pub(super) fn under_head<'a>(sema: &Sema<'a>, head: &TemplateHead, outer: Scope<'a>) -> Answer<'a, Scope<'a>> {
+    let formals = templates::formals(sema, head.parameters, outer)?;
+    Ok(templates::identity_scope(sema, outer, formals))
 }
 
+/// The same for a declaration in a namespace. Each level of its qualifier with arguments takes one head.
 fn qualified_scope<'a>(sema: &Sema<'a>, item: &'a Item<'a>) -> Answer<'a, (&'a Entry<'a>, Scope<'a>)> {
     let Some(span) = item.entry.qualifier.filter(|_| item.entry.kind != EntryKind::Using) else {
         return Ok((item.entry, item.scope));
     };
     let mut outside = item.scope;
     for head in item.entry.heads {
-        outside = templates::identity_scope(sema, outside, templates::formals(sema, head.parameters, outside)?);
+        outside = under_head(sema, head, outside)?;
     }
     let mut levels: Few<_> =
         std::iter::successors(Some(parse::qualifier(sema, span, outside)?), |it| it.parent).collect();
@@ -84,18 +82,14 @@ fn qualified_scope<'a>(sema: &Sema<'a>, item: &'a Item<'a>) -> Answer<'a, (&'a E
         // The definition has names of its own for the class's parameters.
         if let Some(head) = head.filter(|head| !head.parameters.is_empty()) {
             let formals = templates::formals(sema, head.parameters, outside)?;
-            renamed.push((
-                formals,
-                templates::identity_arguments(sema, formals, inside.depth.saturating_sub(1), 0),
-            ));
+            let args = templates::identity_arguments(sema, formals, inside.depth.saturating_sub(1), 0);
+            renamed.push((formals, args));
         }
     }
     let depth = inside.depth;
     for (formals, args) in renamed {
-        inside = Handle(sema.alloc(ScopeNode {
-            depth,
-            ..*sema.bind(inside, formals, args)
-        }));
+        let bound = sema.bind(inside, formals, args);
+        inside = Handle(sema.alloc(ScopeNode { depth, ..*bound }));
     }
     Ok((sema.alloc(Entry { heads, ..*item.entry }), inside))
 }
@@ -107,13 +101,8 @@ fn dependent_level<'a>(
     within: Scope<'a>,
     outside: Scope<'a>,
 ) -> Answer<'a, Scope<'a>> {
-    let unknown = || {
-        sema.gap(
-            level.span.start,
-            "the class that this qualifier names is not understood",
-            (),
-        )
-    };
+    let message = "the class that this qualifier names is not understood";
+    let unknown = || sema.gap(level.span.start, message, ());
     let ast::QualifierKind::Named { name, arguments, at } = level.kind else {
         return unknown();
     };
@@ -127,25 +116,20 @@ fn dependent_level<'a>(
     let wanted = match arguments {
         Some(arguments) if decl.kind == DeclKind::ClassTemplate => {
             let (template, site) = (templates::template(sema, decl)?, Site::new(outside, at));
-            templates::all_arguments(
-                sema,
-                template,
-                &templates::written_arguments(sema, arguments, outside)?,
-                site,
-            )?
-            .filter(|&args| args != template.args)
+            let written = templates::written_arguments(sema, arguments, outside)?;
+            templates::all_arguments(sema, template, &written, site)?.filter(|&args| args != template.args)
         }
         _ => None,
     };
     for (entry, scope) in class_definitions(sema, decl)? {
-        let is_meant = match (wanted, entry.heads.last()) {
+        let is_named = match (wanted, entry.heads.last()) {
             (Some(args), Some(head)) if entry.flags.contains(EntryFlags::HAS_ARGUMENTS) => {
-                let own = templates::identity_scope(sema, scope, templates::formals(sema, head.parameters, scope)?);
+                let own = under_head(sema, head, scope)?;
                 !head.parameters.is_empty() && templates::variant_arguments(sema, decl, entry, own)? == args
             }
             (wanted, _) => wanted.is_none() && !entry.flags.contains(EntryFlags::HAS_ARGUMENTS),
         };
-        if is_meant {
+        if is_named {
             return class_pattern(sema, entry, scope);
         }
     }
@@ -157,12 +141,8 @@ fn class_definitions<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, Few<(&'
     let (key, outer, mut found) = (key_of(class), sema.info(class).scope, Few::new());
     let is_definition = |entry: &Entry| entry.kind == EntryKind::Class && entry.body.is_some();
     if let ScopeKind::Class(body) = outer.kind {
-        found.extend(
-            body.index
-                .named(key)
-                .filter(|(_, entry)| is_definition(entry))
-                .map(|(_, entry)| (entry, outer)),
-        );
+        let members = body.index.named(key).map(|(_, entry)| (entry, outer));
+        found.extend(members.filter(|(entry, _)| is_definition(entry)));
     }
     for item in lookup::items(sema, key).filter(|item| is_definition(item.entry)) {
         let (entry, scope) = qualified_scope(sema, item)?;

@@ -1,14 +1,19 @@
-//! What one definition uses: its pieces are typed only where they are relevant or mention a carrier.
+//! \[basic.def.odr\] What one definition uses. Its pieces are typed only where they are relevant or mention a carrier.
+//!
+//! ```cpp
+//! template <class T> struct Task { virtual void run() { launch<T>(); } };
+//! void use() { Task<int> task; }  // the constructor uses the virtual table, and that uses `run`
+//! ```
 
-use usn_base::{Span, Symbol, sym};
+use usn_base::{Side, Span, Symbol, sym};
 use usn_model::{Answer, Bound, Decl, DeclFlags, DeclKind, Name};
 use usn_syntax::ast;
 use usn_syntax::index::{EntryKind, Key};
 
 use super::goals::Goal;
-use super::uses::Force;
+use super::uses::UseContext;
 use super::walk::{Searcher, Use};
-use super::{emission, implied};
+use super::{carrier, emission, implied};
 use crate::body::{self, Piece, PieceKind, Reader, Subterm};
 use crate::context::{Few, Scope, Site, Source};
 use crate::{attributes, classes, decls, expr, functions, lambdas, lookup, parse, special, types, variables};
@@ -17,11 +22,11 @@ use crate::{attributes, classes, decls, expr, functions, lambdas, lookup, parse,
 pub(super) struct Reading<'r, 's, 'a> {
     pub searcher: &'r mut Searcher<'s, 'a>,
     pub uses: Vec<Use<'a>>,
-    /// A carrier may be in sight, so names have to be looked up.
+    /// A carrier may be visible, so names have to be looked up.
     pub has_carrier: bool,
     /// What the innermost function returns is converted to a carrier.
     returns_carrier: bool,
-    force: Force,
+    context: UseContext,
 }
 
 impl<'r, 's, 'a> Reading<'r, 's, 'a> {
@@ -31,7 +36,7 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
             uses: Vec::new(),
             has_carrier,
             returns_carrier: false,
-            force: Force::Full,
+            context: UseContext::Used,
         }
     }
 
@@ -54,31 +59,44 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
             body::walk_definition(sema, definition, self)?;
         }
         if self.has_carrier {
-            implied::implied_operations(sema, function)?
-                .iter()
-                .try_for_each(|operation| self.uses_of(operation))?;
-            implied::implied_comparisons(sema, function)?
-                .iter()
-                .try_for_each(|comparison| self.uses_of(comparison))?;
-            if function.name == Name::Destructor {
-                implied::implied_deallocation(sema, function)?
-                    .map_or(Ok(()), |deallocation| self.uses_of(deallocation))?;
+            self.implied_uses(function)?;
+        }
+        Ok(())
+    }
+
+    fn implied_uses(&mut self, function: Decl<'a>) -> Answer<'a, ()> {
+        let sema = self.searcher.sema;
+        for operation in implied::operations(sema, function)? {
+            self.uses_of(operation)?;
+        }
+        for comparison in implied::comparisons(sema, function)? {
+            self.uses_of(comparison)?;
+        }
+        if function.name == Name::Destructor
+            && let Some(deallocation) = implied::deallocation(sema, function)?
+        {
+            self.uses_of(deallocation)?;
+        }
+        let Some(class) = function.class() else { return Ok(()) };
+        // Defining a constructor or a destructor needs the virtual table, even where no object is made.
+        let sets_table = match function.name {
+            Name::Constructor | Name::Destructor if function.has(DeclFlags::DEFAULTED) => {
+                !special::is_trivial(sema, function)?
             }
-            // Defining a constructor or a destructor needs the virtual table, even where no object is made.
-            if let (Name::Constructor | Name::Destructor, Some(class)) = (function.name, function.class())
-                && (function.has(DeclFlags::DEFAULTED) && !special::is_trivial(sema, function)?
-                    || !function.has(DeclFlags::DEFAULTED) && functions::definition(sema, function)?.is_some())
-            {
-                self.virtual_table(class)?;
-            }
-            // So does defining its key function, which is host code.
-            if let Some(class) = function.class().filter(|_| !sema.info(function).scope.is_templated)
-                && !(sema.is_cuda() && sema.dialect.side == usn_base::Side::Device)
-                && classes::is_virtual(sema, function)?
-                && emission::defines_key_function(sema, class)?
-            {
-                self.virtual_table(class)?;
-            }
+            Name::Constructor | Name::Destructor => functions::definition(sema, function)?.is_some(),
+            _ => false,
+        };
+        if sets_table {
+            self.virtual_table(class)?;
+        }
+        // So does defining its key function, which is host code.
+        let is_cuda_device = sema.is_cuda() && sema.dialect.side == Side::Device;
+        if !sema.info(function).scope.is_templated
+            && !is_cuda_device
+            && classes::is_virtual(sema, function)?
+            && emission::defines_key_function(sema, class)?
+        {
+            self.virtual_table(class)?;
         }
         Ok(())
     }
@@ -98,37 +116,26 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
         if !classes::is_polymorphic(sema, class)? {
             return Ok(());
         }
-        let destructor =
-            Some(special::destructor(sema, class)?).filter(|destructor| destructor.has(DeclFlags::IMPLICIT));
-        let implicit = if destructor.map_or(Ok(false), |it| classes::is_virtual(sema, it))? {
-            destructor
-        } else {
-            None
-        };
-        let functions = classes::virtual_functions(sema, class)?
-            .into_iter()
-            .chain(implicit)
-            .chain(emission::inherited_virtuals(sema, class)?);
-        self.uses.extend(
-            functions
-                .filter(|function| !function.has(DeclFlags::PURE))
-                .map(|function| (function, class.at)),
-        );
+        let destructor = special::destructor(sema, class)?;
+        let adds_destructor = destructor.has(DeclFlags::IMPLICIT) && classes::is_virtual(sema, destructor)?;
+        let mut functions = classes::virtual_functions(sema, class)?;
+        functions.extend(adds_destructor.then_some(destructor));
+        functions.extend(emission::inherited_virtuals(sema, class)?);
+        let defined = functions.into_iter().filter(|function| !function.has(DeclFlags::PURE));
+        self.uses.extend(defined.map(|function| (function, class.at)));
         Ok(())
     }
 
     /// A default argument or member initializer uses what it names only where it is used itself.
     pub fn unused_default(&mut self, decl: Decl<'a>) -> Answer<'a, ()> {
-        self.under(Force::Formal, |reading| reading.initializer(decl))
+        self.under(UseContext::Formal, |reading| reading.initializer(decl))
     }
 
     /// That of a variable, a field or a parameter.
     pub fn initializer(&mut self, decl: Decl<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
-        let (mut subterms, mut is_needed) = (
-            Vec::new(),
-            decl.kind == DeclKind::Variable && self.searcher.carries(types::of_decl(sema, decl)?)?,
-        );
+        let mut subterms = Vec::new();
+        let mut is_needed = decl.kind == DeclKind::Variable && self.searcher.carries(types::of_decl(sema, decl)?)?;
         let syntax = variables::initial_syntax(sema, decl)?;
         is_needed |= syntax.is_some() && self.searcher.converts_to_carrier(decl)?;
         if let Some((initializer, scope)) = syntax
@@ -142,10 +149,10 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
             let is_kept = decl.kind == DeclKind::Variable
                 && types::of_decl(sema, decl)?.is_class()
                 && attributes::has_own_attribute(sema, decl, "no_destroy")?;
-            if is_kept && self.force == Force::Full {
-                self.uses_in_making(value)?
+            if is_kept && self.context == UseContext::Used {
+                self.uses_without_destruction(value)?
             } else {
-                self.evaluate(value, self.force)?
+                self.evaluate(value, self.context)?
             }
         }
         Ok(())
@@ -160,12 +167,11 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
     ) -> Answer<'a, bool> {
         let sema = self.searcher.sema;
         let mut bodies: Few<Span> = Few::new();
-        for (subterm, _) in subterms {
-            match *subterm {
-                Subterm::Closure(closure) if !self.searcher.class_carries(closure)? => {
-                    bodies.extend(lambdas::lambda(sema, closure).map(|lambda| lambda.body))
-                }
-                _ => {}
+        for &(subterm, _) in subterms {
+            if let Subterm::Closure(closure) = subterm
+                && !self.searcher.class_carries(closure)?
+            {
+                bodies.extend(lambdas::lambda(sema, closure).map(|lambda| lambda.body));
             }
         }
         bodies.sort_by_key(|body| body.start);
@@ -186,34 +192,12 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
             match subterm {
                 // Such a body is read when it is called, which takes following the object.
                 Subterm::Closure(_) | Subterm::Tag(_) if self.searcher.goal == Goal::Emitted => self.has_carrier = true,
-                Subterm::Closure(closure) => {
-                    let operator = lambdas::call_operator(sema, closure)?;
-                    if operator.kind == DeclKind::FunctionTemplate && self.searcher.class_carries(closure)? {
-                        self.pattern(operator)?;
-                    }
-                    if operator.kind == DeclKind::Function
-                        && let Some(definition) = functions::definition(sema, operator)?
-                    {
-                        if self.searcher.class_carries(closure)? {
-                            self.value_head(operator)?;
-                        }
-                        // A lambda's body is not discarded with the statement around it, but a local class's members are.
-                        self.under(Force::Full, |reading| {
-                            reading.nested(operator, |reading| {
-                                reading.returns_carrier = reading.searcher.class_carries(closure)?
-                                    && reading.searcher.converts_to_carrier(operator)?;
-                                body::walk_definition(sema, definition, reading)
-                            })
-                        })?;
-                    }
-                }
-                Subterm::Tag(
-                    tag @ ast::Tag {
-                        body: Some(body),
-                        key: ast::TagKey::Class | ast::TagKey::Struct | ast::TagKey::Union,
-                        ..
-                    },
-                ) if self.wants(Span::new(tag.bases.unwrap_or(*body).start, body.end), scope)? => {
+                Subterm::Closure(closure) => self.lambda(closure)?,
+                Subterm::Tag(tag)
+                    if !matches!(tag.key, ast::TagKey::Enum | ast::TagKey::ScopedEnum)
+                        && let Some(text) = carrier::bases_and_body(tag)
+                        && self.wants(text, scope)? =>
+                {
                     // Its default arguments are used wherever its members are called.
                     self.has_carrier = true;
                     self.local_class(classes::tag_decl(sema, tag, scope)?)?
@@ -224,7 +208,7 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
                 Subterm::Bound(bound)
                     if self.wants(bound.span, scope)? && types::bound(sema, bound, scope)? == Bound::Variable =>
                 {
-                    self.evaluate(expr::check(sema, bound, scope)?, self.force)?
+                    self.evaluate(expr::check(sema, bound, scope)?, self.context)?
                 }
                 Subterm::Statements(body) => body::walk_block(sema, body, scope, self)?,
                 _ => {}
@@ -233,21 +217,41 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
         Ok(())
     }
 
-    pub fn under(&mut self, force: Force, work: impl FnOnce(&mut Self) -> Answer<'a, ()>) -> Answer<'a, ()> {
-        let outer = std::mem::replace(&mut self.force, force);
+    /// The body of a lambda is instantiated with the code around it, unless the lambda is generic.
+    fn lambda(&mut self, closure: Decl<'a>) -> Answer<'a, ()> {
+        let sema = self.searcher.sema;
+        let operator = lambdas::call_operator(sema, closure)?;
+        if operator.kind == DeclKind::FunctionTemplate {
+            let carries = self.searcher.class_carries(closure)?;
+            return if carries { self.pattern(operator) } else { Ok(()) };
+        }
+        let Some(definition) = functions::definition(sema, operator)? else {
+            return Ok(());
+        };
+        let carries = self.searcher.class_carries(closure)?;
+        if carries {
+            self.value_head(operator)?;
+        }
+        let read_body = |reading: &mut Self| {
+            reading.returns_carrier = carries && reading.searcher.converts_to_carrier(operator)?;
+            body::walk_definition(sema, definition, reading)
+        };
+        // A lambda's body is not discarded with the statement around it, but a local class's members are.
+        self.under(UseContext::Used, |reading| reading.nested(operator, read_body))
+    }
+
+    pub fn under(&mut self, context: UseContext, work: impl FnOnce(&mut Self) -> Answer<'a, ()>) -> Answer<'a, ()> {
+        let outer = std::mem::replace(&mut self.context, context);
         let outcome = work(self);
-        self.force = outer;
+        self.context = outer;
         outcome
     }
 
+    /// Reads a function that stands within another.
     fn nested(&mut self, function: Decl<'a>, work: impl FnOnce(&mut Self) -> Answer<'a, ()>) -> Answer<'a, ()> {
         let outer = (self.has_carrier, self.returns_carrier);
-        let text = decls::suffix(self.searcher.sema, function)?
-            .into_iter()
-            .flat_map(|suffix| suffix.parameters);
-        self.has_carrier |= text
-            .into_iter()
-            .any(|parameter| self.searcher.relevance.is_in(parameter.ty.span));
+        let parameters = decls::suffix(self.searcher.sema, function)?.map_or(&[][..], |it| it.parameters);
+        self.has_carrier |= parameters.iter().any(|it| self.searcher.relevance.is_in(it.ty.span));
         let outcome = work(self);
         (self.has_carrier, self.returns_carrier) = outer;
         outcome
@@ -283,26 +287,21 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
     fn piece(&mut self, piece: Piece<'a>) -> Answer<'a, ()> {
         let (sema, mut subterms) = (self.searcher.sema, Vec::new());
         body::traverse(sema, piece, &mut keep_bodies(&mut subterms))?;
-        let force = if piece.is_discarded {
-            Force::Discarded
-        } else {
-            self.force
-        };
-        self.under(force, |reading| reading.enter(&subterms))?;
+        let context = self.context.of(piece);
+        self.under(context, |reading| reading.enter(&subterms))?;
         let is_converted = self.returns_carrier && matches!(piece.kind, PieceKind::Return)
             || matches!(piece.kind, PieceKind::CoReturn);
         if !is_converted && !self.is_wanted_outside(&subterms, piece.span, piece.scope)? {
             return Ok(());
         }
 
-        if let Some(declaration) = body::piece_declaration(sema, piece)?.filter(|_| !self.skips_dead_code()) {
-            self.constant_parts(declaration, piece.scope)?;
-        }
-        // A local alias or function may stand for a carrier.
-        if body::piece_declaration(sema, piece)?.is_some() {
-            self.has_carrier |= lookup::local_decls(sema, piece.span, piece.scope)?
-                .iter()
-                .any(|decl| decl.kind != DeclKind::Variable);
+        if let Some(declaration) = body::piece_declaration(sema, piece)? {
+            if !self.skips_dead_code() {
+                self.constant_parts(declaration, piece.scope)?;
+            }
+            // A local alias or function may stand for a carrier.
+            let decls = lookup::local_decls(sema, piece.span, piece.scope)?;
+            self.has_carrier |= decls.iter().any(|decl| decl.kind != DeclKind::Variable);
         }
         let (variables, mut exprs) = body::type_piece(sema, piece)?;
         for variable in variables {
@@ -313,7 +312,7 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
                 }
             }
         }
-        exprs.into_iter().try_for_each(|expr| self.evaluate(expr, force))
+        exprs.into_iter().try_for_each(|expr| self.evaluate(expr, context))
     }
 }
 
@@ -340,18 +339,19 @@ impl<'a> Reader<'a> for Reading<'_, '_, 'a> {
                 && let Some(value) = implied::caught_value(sema, ty, Site::new(scope, declaration.start))?
             {
                 self.has_carrier = true;
-                self.evaluate(value, self.force)?;
+                self.evaluate(value, self.context)?;
             }
         }
         for variable in variables {
             if self.searcher.carries(types::of_decl(sema, variable)?)? {
                 self.has_carrier = true;
-                let values = implied::implied_value(sema, variable)?
+                let value = implied::initial_value(sema, variable)?;
+                for value in value
                     .into_iter()
-                    .chain(implied::bound_values(sema, declaration, scope)?);
-                values
-                    .into_iter()
-                    .try_for_each(|value| self.evaluate(value, self.force))?;
+                    .chain(implied::bound_values(sema, declaration, scope)?)
+                {
+                    self.evaluate(value, self.context)?;
+                }
             }
         }
         Ok(())
@@ -372,11 +372,10 @@ pub(super) fn keep_bodies<'a>(
     subterms: &mut Vec<(Subterm<'a>, Scope<'a>)>,
 ) -> impl FnMut(Subterm<'a>, Scope<'a>) -> Answer<'a, ()> {
     |subterm, scope| {
-        let is_kept = matches!(
-            subterm,
-            Subterm::Closure(_) | Subterm::Tag(_) | Subterm::Bound(_) | Subterm::Statements(_)
-        );
-        subterms.extend(is_kept.then_some((subterm, scope)));
+        use Subterm::{Bound, Closure, Statements, Tag};
+        if matches!(subterm, Closure(_) | Tag(_) | Bound(_) | Statements(_)) {
+            subterms.push((subterm, scope));
+        }
         Ok(())
     }
 }

@@ -1,9 +1,16 @@
-//! The roots: what a relevant declaration outside templates defines, and what an explicit instantiation instantiates.
+//! \[temp.inst\] and \[temp.explicit\]: the roots of the search. They are the relevant declarations outside templates,
+//! and the explicit instantiations.
+//!
+//! ```cpp
+//! template <class T> struct Task { void run() { launch<T>(); } };
+//! template struct Task<int>;  // defines `run`, though nothing calls it
+//! ```
 
-use usn_base::{Code, Pos};
+use usn_base::Pos;
 use usn_model::{Answer, Decl, DeclKind};
 use usn_search::Leaf;
-use usn_syntax::index::{EntryFlags, EntryKind};
+use usn_syntax::ast;
+use usn_syntax::index::{Entry, EntryFlags, EntryKind};
 
 use super::emission::{self, is_class_instantiation};
 use super::goals::Goal;
@@ -25,7 +32,7 @@ impl<'a> Searcher<'_, 'a> {
     fn visit_root(&mut self, root: &Leaf<'a>) -> Answer<'a, ()> {
         let (sema, entry) = (self.sema, root.entry());
         if entry.kind == EntryKind::Unknown {
-            return sema.fatal(Code::Syntax, entry.span.start, "this declaration is not understood", ());
+            return entity::unknown_declaration(sema, entry);
         }
         if is_class_instantiation(entry) {
             return self.visit_members(entity::item_class(sema, index::item_of(sema, root))?, entry.at);
@@ -48,37 +55,37 @@ impl<'a> Searcher<'_, 'a> {
                 None => Ok(()),
             };
         }
-        if is_only_declared
-            || !matches!(
-                entry.kind,
-                EntryKind::Value | EntryKind::StaticAssert | EntryKind::Alias
-            )
-        {
+        use EntryKind::{Alias, StaticAssert, Value};
+        if is_only_declared || !matches!(entry.kind, Value | StaticAssert | Alias) {
             return Ok(());
         }
         let (scope, decl) = entity::leaf_entity(sema, root)?;
         if entry.kind != EntryKind::Value {
             return self.read(false, |reading| reading.assertion(entry, scope));
         }
-        let Some(decl) = decl else {
-            return sema.gap(entry.at, "no declaration matches this one", ());
-        };
+        match decl {
+            Some(decl) => self.visit_value(entry, decl),
+            None => sema.gap(entry.at, "no declaration matches this one", ()),
+        }
+    }
+
+    /// A function, a variable or a field: its declaration, its default arguments, and then its definition.
+    fn visit_value(&mut self, entry: &Entry<'a>, decl: Decl<'a>) -> Answer<'a, ()> {
+        let sema = self.sema;
         if decl.kind != DeclKind::Binding && self.relevance.is_in(head_of(entry)) {
             self.read(false, |reading| reading.value_head(decl))?;
+            let has_arguments = |attribute: &&ast::Attribute| attribute.arguments.is_some();
             if decl.kind == DeclKind::Function
                 && !sema.is_cuda()
-                && attributes::own_attributes(sema, decl)?
-                    .iter()
-                    .any(|it| it.arguments.is_some())
+                && attributes::own_attributes(sema, decl)?.iter().any(has_arguments)
             {
                 self.list_declared(decl)?;
             }
         }
         if decl.kind == DeclKind::Function {
             for parameter in functions::declared_parameters(sema, decl)? {
-                if variables::initial_syntax(sema, parameter)?
-                    .is_some_and(|(default, _)| self.relevance.is_in(default.span()))
-                {
+                let default = variables::initial_syntax(sema, parameter)?;
+                if default.is_some_and(|(default, _)| self.relevance.is_in(default.span())) {
                     self.read(false, |reading| reading.unused_default(parameter))?;
                 }
             }

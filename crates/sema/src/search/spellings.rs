@@ -1,4 +1,4 @@
-//! The dependent types that templates write around a name, \[temp.over.link\].
+//! \[temp.over.link\] The dependent types that templates write around a name.
 //!
 //! Clang keeps one of all equivalent types, the first, and mangles its expressions as they were spelled there:
 //!
@@ -14,17 +14,13 @@ use usn_syntax::index::{EntryKind, Summary, enclosing_type};
 
 use super::{index, pattern_scope};
 use crate::context::Sema;
-use crate::{dependence, parse, templates, types};
+use crate::{dependence, parse, types};
 
 pub(crate) fn types_around<'a>(sema: &Sema<'a>, template: Symbol, limit: Pos) -> Vec<Spelling<'a>> {
-    let end = Leaf::at(sema, limit)
-        .first()
-        .map_or(limit, |leaf| leaf.entry().span.end);
+    let end = Leaf::at(sema, limit).first().map_or(limit, |it| it.entry().span.end);
     let mut spellings = Vec::new();
-    for (span, is_conditional) in places_around(sema, template, end)
-        .into_iter()
-        .flat_map(|span| [(span, false), (span, true)])
-    {
+    let places = places_around(sema, template, end).into_iter();
+    for (span, is_conditional) in places.flat_map(|span| [(span, false), (span, true)]) {
         let read = || type_in_pattern(sema, span, is_conditional);
         // What cannot be read as a type under the declaration's parameters alone is a value, or has a local in it.
         if let Ok(Some(ty)) = sema.search.spellings.get_reentrant((span.start, is_conditional), read) {
@@ -50,22 +46,18 @@ fn places_around(sema: &Sema, template: Symbol, end: Pos) -> Vec<Span> {
         for at in sema.occurrences().of(name).filter(is_use) {
             let place = enclosing_type(sema.tokens, if is_whole { at + 2 } else { at });
             places.extend(place);
-            let Some(alias) = Leaf::at(sema, at)
-                .into_iter()
-                .find(|leaf| leaf.entry().kind == EntryKind::Alias)
-            else {
+            let is_alias = |leaf: &Leaf| leaf.entry().kind == EntryKind::Alias;
+            let Some(alias) = Leaf::at(sema, at).into_iter().find(is_alias) else {
                 continue;
             };
             let is_same = !is_whole && Summary::of(sema.tokens, alias.entry()).aliased() == Some(name);
             let range = alias.class().map_or(Span::new(at, end), |class| class.entry().span);
-            let found = alias
-                .name()
-                .filter(|_| is_same || place.is_some() && !alias.entry().heads.is_empty());
-            names.extend(
-                found
-                    .map(|found| (found, range, !is_same))
-                    .filter(|new| !names.contains(new)),
-            );
+            if (is_same || place.is_some() && !alias.entry().heads.is_empty())
+                && let Some(new) = alias.name().map(|name| (name, range, !is_same))
+                && !names.contains(&new)
+            {
+                names.push(new);
+            }
         }
     }
     places.sort_by_key(|span| span.start);
@@ -85,10 +77,10 @@ fn type_in_pattern<'a>(sema: &Sema<'a>, span: Span, is_alone: bool) -> Answer<'a
             (leaf.entry(), index::item_of(sema, &leaf).scope)
         }
         true => return Ok(None),
-        false => pattern_scope::pattern_scope(sema, &leaf)?,
+        false => pattern_scope::of_leaf(sema, &leaf)?,
     };
     for head in entry.heads.iter().filter(|head| !head.parameters.is_empty()) {
-        scope = templates::identity_scope(sema, scope, templates::formals(sema, head.parameters, scope)?);
+        scope = pattern_scope::under_head(sema, head, scope)?;
     }
     if !dependence::is_dependent_text(sema, span, scope)? {
         return Ok(None);

@@ -1,4 +1,9 @@
-//! What a typed expression uses, \[basic.def.odr\].
+//! \[basic.def.odr\] The functions, variables and defaults that a typed expression uses.
+//!
+//! ```cpp
+//! template <class T> struct Guard { ~Guard() { launch<T>(); } };
+//! void f() { Guard<int>(); new Guard<long>; }  // only the temporary is destroyed
+//! ```
 
 use usn_base::{Operator, sym};
 use usn_model::{Answer, Conversion, DeclKind, Expr, ExprKind};
@@ -6,14 +11,15 @@ use usn_model::{Answer, Conversion, DeclKind, Expr, ExprKind};
 use super::emission;
 use super::reading::Reading;
 use crate::body::Reader as _;
+use crate::body::{self, Piece};
 use crate::context::Site;
 use crate::pending::{self, is_defined_elsewhere};
-use crate::{body, classes, lambdas, special, variables};
+use crate::{classes, lambdas, special, variables};
 
-/// How far code uses what it names.
+/// How far code uses what it names, like Clang's `OdrUseContext`.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Force {
-    Full,
+pub(super) enum UseContext {
+    Used,
     /// In a pattern or an unused default. Only what a constant expression could need is defined, \[expr.const\], but
     /// the default arguments and member initializers that it takes are instantiated in full.
     Formal,
@@ -21,10 +27,17 @@ pub(super) enum Force {
     Discarded,
 }
 
+impl UseContext {
+    /// That of a piece within such code.
+    pub fn of(self, piece: Piece) -> Self {
+        if piece.is_discarded { Self::Discarded } else { self }
+    }
+}
+
 impl<'a> Reading<'_, '_, 'a> {
     /// Notes what an expression uses.
-    pub fn evaluate(&mut self, expr: &'a Expr<'a>, force: Force) -> Answer<'a, ()> {
-        if force == Force::Full {
+    pub fn evaluate(&mut self, expr: &'a Expr<'a>, context: UseContext) -> Answer<'a, ()> {
+        if context == UseContext::Used {
             return self.uses_of(expr);
         }
         let first = self.uses.len();
@@ -40,12 +53,12 @@ impl<'a> Reading<'_, '_, 'a> {
                 }
                 kind => kind != DeclKind::Class,
             };
-            if force == Force::Formal
+            if context == UseContext::Formal
                 && decl.kind == DeclKind::Variable
                 && !variables::is_potentially_constant(sema, decl)?
             {
                 pending::mark_type_needed(sema, decl)?;
-            } else if force == Force::Formal || decl.kind == DeclKind::Function {
+            } else if context == UseContext::Formal || decl.kind == DeclKind::Function {
                 self.uses.extend(is_needed.then_some((decl, at)));
             } else if is_needed && self.searcher.discarded.insert(decl) {
                 // Its initializer is instantiated only once, so a later use adds nothing.
@@ -56,7 +69,7 @@ impl<'a> Reading<'_, '_, 'a> {
                     self.searcher.visited.insert(decl);
                 }
                 sema.in_frame(decl, at, false, || {
-                    self.under(force, |reading| reading.initializer(decl))
+                    self.under(context, |reading| reading.initializer(decl))
                 })?;
             }
         }
@@ -65,7 +78,7 @@ impl<'a> Reading<'_, '_, 'a> {
 
     /// Operands come before what is done with them.
     pub(super) fn uses_of(&mut self, expr: &'a Expr<'a>) -> Answer<'a, ()> {
-        self.uses_in_making(expr)?;
+        self.uses_without_destruction(expr)?;
         let class = expr.ty.innermost_element().class().filter(|_| !expr.is_glvalue());
         if let Some(class) = class.filter(|_| !matches!(expr.kind, ExprKind::Runtime(sym::DECLTYPE, _)))
             && self.searcher.class_carries(class)?
@@ -75,8 +88,8 @@ impl<'a> Reading<'_, '_, 'a> {
         Ok(())
     }
 
-    /// Leaves out the destruction of the result.
-    pub(super) fn uses_in_making(&mut self, expr: &'a Expr<'a>) -> Answer<'a, ()> {
+    /// Leaves out the destructor of the result.
+    pub(super) fn uses_without_destruction(&mut self, expr: &'a Expr<'a>) -> Answer<'a, ()> {
         let (mut outcome, dead) = (Ok(()), self.dead_operand(expr)?);
         expr.for_each_operand(|operand| {
             if dead.is_none_or(|dead| !std::ptr::eq(dead, operand)) {
@@ -84,23 +97,21 @@ impl<'a> Reading<'_, '_, 'a> {
                 let is_kept = matches!(expr.kind, ExprKind::Runtime(sym::NEW, _))
                     && matches!(operand.kind, ExprKind::Construct { .. } | ExprKind::Aggregate { .. })
                     && operand.ty.is_class();
-                outcome = outcome.and_then(|()| {
-                    if is_kept {
-                        self.uses_in_making(operand)
-                    } else {
-                        self.uses_of(operand)
-                    }
+                outcome = outcome.and_then(|()| match is_kept {
+                    true => self.uses_without_destruction(operand),
+                    false => self.uses_of(operand),
                 });
             }
         });
         outcome?;
+        let sema = self.searcher.sema;
         let used = match expr.kind {
             ExprKind::Call {
                 function,
                 object: Some(object),
                 is_qualified: false,
                 ..
-            } if self.skips_dead_code() && emission::is_dispatched(self.searcher.sema, function, object)? => None,
+            } if self.skips_dead_code() && emission::is_dispatched(sema, function, object)? => None,
             ExprKind::Call { function, .. }
             | ExprKind::Construct {
                 constructor: function, ..
@@ -110,26 +121,24 @@ impl<'a> Reading<'_, '_, 'a> {
             | ExprKind::Default(function) => Some(function),
             // A pointer to a virtual function is only its place in the table.
             ExprKind::Constant(value) => match value.decl().filter(is_defined_elsewhere) {
-                Some(method) if method.is_method() && classes::is_virtual(self.searcher.sema, method)? => None,
+                Some(method) if method.is_method() && classes::is_virtual(sema, method)? => None,
                 named => named,
             },
+            // Copying an array copies each element.
             ExprKind::Convert(Conversion::Load, array)
-                if let Some(element) = array
-                    .ty
-                    .element()
-                    .and_then(|element| element.innermost_element().class())
+                if array.ty.is_array()
+                    && let Some(element) = array.ty.innermost_element().class()
                     && self.searcher.class_carries(element)? =>
             {
-                let site = Site::new(special::member_scope(self.searcher.sema, element)?, expr.at);
-                return self.uses_of(special::element_copy(self.searcher.sema, array, site)?);
+                let site = Site::new(special::member_scope(sema, element)?, expr.at);
+                return self.uses_of(special::element_copy(sema, array, site)?);
             }
             ExprKind::Variable(variable) => Some(variable).filter(is_defined_elsewhere),
             ExprKind::Runtime(sym::TYPEID, [polymorphic]) if !self.skips_dead_code() => polymorphic.ty.class(),
             ExprKind::Lambda(closure) if self.searcher.class_carries(closure)? => {
-                let sema = self.searcher.sema;
-                lambdas::capture_initializers(sema, closure)?
-                    .iter()
-                    .try_for_each(|value| self.uses_of(value))?;
+                for value in lambdas::capture_initializers(sema, closure)? {
+                    self.uses_of(value)?;
+                }
                 None
             }
             _ => None,

@@ -1,4 +1,9 @@
-//! Following uses from the roots through instantiations, depth first, as the compiler instantiates them.
+//! \[temp.inst\] Following uses from the roots through instantiations, depth first, as the compiler instantiates them.
+//!
+//! ```cpp
+//! template <int N> void f() { if constexpr (N > 0) f<N - 1>(); launch<Int<N>>(); }
+//! void root() { f<1>(); }  // the kernel of `f<0>` comes first
+//! ```
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use usn_base::{Code, Pos, Side};
@@ -19,15 +24,18 @@ pub(super) struct Searcher<'s, 'a> {
     pub relevance: Relevance<'a>,
     pub goal: Goal,
     /// A failure is noted, and the search goes on to find the others.
-    goes_on: bool,
+    keeps_going: bool,
     /// The friends that instantiated classes define, and the functions outside classes that are used.
     pub friends: Vec<Decl<'a>>,
     pub called: FxHashMap<(Option<Decl<'a>>, Name<'a>), Few<Decl<'a>>>,
     pub carriers: FxHashMap<Decl<'a>, bool>,
     /// The initializers that were read for a discarded statement.
     pub discarded: FxHashSet<Decl<'a>>,
+    /// The declarations whose definitions were read.
     pub visited: FxHashSet<Decl<'a>>,
+    /// The classes and variables whose declarations were read.
     declared: FxHashSet<Decl<'a>>,
+    /// The entries that are among the findings.
     listed: FxHashSet<Decl<'a>>,
     /// How many of the instantiated classes have been read.
     classes_read: usize,
@@ -37,13 +45,13 @@ pub(super) struct Searcher<'s, 'a> {
 }
 
 impl<'s, 'a> Searcher<'s, 'a> {
-    pub fn new(sema: &'s Sema<'a>, relevance: Relevance<'a>, goal: Goal, goes_on: bool) -> Self {
+    pub fn new(sema: &'s Sema<'a>, relevance: Relevance<'a>, goal: Goal, keeps_going: bool) -> Self {
         let (carriers, discarded, visited, declared, listed, instances, findings, friends, called) = Default::default();
         Self {
             sema,
             relevance,
             goal,
-            goes_on,
+            keeps_going,
             friends,
             called,
             carriers,
@@ -122,7 +130,7 @@ impl<'s, 'a> Searcher<'s, 'a> {
     /// Passes a failure on, or keeps it among the findings, which are then no answer.
     pub fn report(&mut self, outcome: Answer<'a, ()>) -> Answer<'a, ()> {
         match outcome {
-            Err(failure) if self.goes_on && failure.fault().code != Code::Limit => {
+            Err(failure) if self.keeps_going && failure.fault().code != Code::Limit => {
                 self.findings.failures.push(failure);
                 Ok(())
             }
@@ -135,37 +143,39 @@ impl<'s, 'a> Searcher<'s, 'a> {
         let info = self.sema.info(decl);
         if decl.kind == DeclKind::Function && decl.class().is_none() {
             let called = self.called.entry((decl.parent, decl.name)).or_default();
-            let is_new = decl.specializes.is_some() && !self.visited.contains(&decl)
-                || decl.specializes.is_none() && !called.contains(&decl);
+            let is_new = match decl.specializes {
+                Some(_) => !self.visited.contains(&decl),
+                None => !called.contains(&decl),
+            };
             called.extend(is_new.then_some(decl));
         }
-        let is_written_in_place = decl.specializes.is_none()
+        let is_local = decl.specializes.is_none()
             && decl.ancestors().skip(1).any(Decl::is_function)
             && decl.kind == DeclKind::Function
             && !decl.has(DeclFlags::DEFAULTED);
-        let is_made_on_use = info.scope.is_templated
+        let is_defined_on_use = info.scope.is_templated
             || decl.has(DeclFlags::DEFAULTED | DeclFlags::IMPLICIT)
             || matches!(decl.kind, DeclKind::Class | DeclKind::Parameter | DeclKind::Field);
-        if self.goal == Goal::Instantiated && (!is_made_on_use || is_written_in_place) || info.scope.is_dependent {
+        if self.goal == Goal::Instantiated && (!is_defined_on_use || is_local) || info.scope.is_dependent {
             return Ok(());
         }
         let outcome = self.visit(decl, at, false);
         self.report(outcome)
     }
 
+    /// Reads a definition, unless another unit has it, and lists it if it is an entry.
     pub fn visit(&mut self, decl: Decl<'a>, at: Pos, is_root: bool) -> Answer<'a, ()> {
         if self.visited.contains(&decl) {
             return Ok(());
         }
         let sema = self.sema;
         sema.in_frame(decl, at, false, || {
-            let has_carrier = if decl.kind == DeclKind::Class {
-                self.class_carries(decl)?
-            } else {
-                self.receives_carrier(decl)?
+            let has_carrier = match decl.kind {
+                DeclKind::Class => self.class_carries(decl)?,
+                _ => self.receives_carrier(decl)?,
             };
-            let is_placed = matches!(decl.kind, DeclKind::Function | DeclKind::Variable);
-            if is_placed
+            let is_definition = matches!(decl.kind, DeclKind::Function | DeclKind::Variable);
+            if is_definition
                 && (has_carrier || self.has_relevant_definition(decl)?)
                 && (!is_root && emission::is_instantiated_elsewhere(sema, decl, self.goal)?
                     || emission::is_specialized_elsewhere(sema, decl)?)
@@ -174,14 +184,13 @@ impl<'s, 'a> Searcher<'s, 'a> {
             }
             self.visited.insert(decl);
             if decl.kind == DeclKind::Function && entries::is_entry(sema, decl)? && self.listed.insert(decl) {
-                self.findings
-                    .kernels
-                    .push(entries::kernel_use(sema, decl, sema.frames.get())?);
+                let kernel = entries::kernel_use(sema, decl, sema.frames.get())?;
+                self.findings.kernels.push(kernel);
             }
-            if is_placed && !is_root {
+            if is_definition && !is_root {
                 self.instances.push(decl);
             }
-            if self.goal == Goal::Emitted && is_placed && !cuda::space(sema, decl)?.is_on(Side::Host) {
+            if self.goal == Goal::Emitted && is_definition && !cuda::space(sema, decl)?.is_on(Side::Host) {
                 return Ok(());
             }
             self.read(has_carrier, |reading| reading.declaration(decl))
@@ -199,8 +208,8 @@ impl<'s, 'a> Searcher<'s, 'a> {
 
     fn has_relevant_definition(&self, decl: Decl<'a>) -> Answer<'a, bool> {
         if decl.kind == DeclKind::Variable {
-            return Ok(variables::initial_syntax(self.sema, decl)?
-                .is_some_and(|(value, _)| self.relevance.is_in(value.span())));
+            let initializer = variables::initial_syntax(self.sema, decl)?;
+            return Ok(initializer.is_some_and(|(value, _)| self.relevance.is_in(value.span())));
         }
         Ok(entries::is_entry(self.sema, decl)?
             || functions::definition(self.sema, decl)?.is_some_and(|definition| self.relevance.is_in(definition.span)))
