@@ -44,7 +44,7 @@ impl<'a> Program<'a> for Sema<'a> {
         siblings(Decl<'a>) -> &'a [Decl<'a>] = lambdas::siblings;
         linkage_name(Decl<'a>) -> Option<Symbol> = classes::linkage_name;
         parameters(Decl<'a>) -> &'a [Decl<'a>] = functions::parameters;
-        body(Decl<'a>) -> Option<StmtId> = body::body;
+        body(Decl<'a>) -> Option<StmtId> = body::of;
         statement(StmtId) -> Stmt<'a> = body::statement;
         memberwise_steps(Decl<'a>) -> Exprs<'a> = special::memberwise_steps;
         initializer(Decl<'a>) -> Option<&'a Expr<'a>> = variables::initializer;

@@ -19,9 +19,7 @@ use crate::context::{Scope, Table};
 
 pub(crate) use self::range::range_element;
 pub(crate) use self::reach::folded;
-pub(crate) use self::statement::{
-    body, local_variables, piece_declaration, statement, statement_expression, type_piece,
-};
+pub(crate) use self::statement::{local_variables, of, piece_declaration, statement, statement_expression, type_piece};
 pub(crate) use self::traversal::{
     Subterm, has_lambda, late_parts, traverse, traverse_declaration, traverse_initializer,
 };

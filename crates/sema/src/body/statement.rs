@@ -56,7 +56,7 @@ pub(super) fn part_id<'a>(sema: &Sema<'a>, kind: StmtKind<'a>, span: Span, scope
     add_node(sema, Node::Written(sema.alloc(ast::Stmt { kind, span }), scope))
 }
 
-pub(crate) fn body<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Option<StmtId>> {
+pub(crate) fn of<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Option<StmtId>> {
     sema.body.functions.get_reentrant(function, || {
         // A constant expression that calls it instantiates all of it, wherever that stands.
         if function.has(DeclFlags::CONSTEXPR) {

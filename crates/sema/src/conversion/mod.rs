@@ -15,10 +15,10 @@ pub(crate) use self::sequence::{
 };
 pub(crate) use self::standard::{
     accessible_path, apply_standard, check_narrowing, designated_width, holds_all_values, includes, is_compatible,
-    is_null_constant, is_number, is_similar, is_unscoped_enum, promoted, promoted_operand_type, standard_conversion,
+    is_null_constant, is_number, is_similar, is_unscoped_enum, promoted, promoted_operand_type, standard_sequence,
 };
 pub(crate) use self::user::{
-    Purpose, apply_user, constructor_sequence, contextually_convert, conversion_of, user_sequence,
+    Purpose, apply_user, chosen_sequence, constructor_sequence, contextually_convert, user_sequence,
 };
 
 #[derive(Default)]

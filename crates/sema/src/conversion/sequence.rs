@@ -114,7 +114,7 @@ pub(crate) fn sequence<'a>(
         return reference_sequence(sema, target, expr, allows_user, site);
     }
     if !target.is_class() && !expr.ty.is_class() {
-        return standard::standard_conversion(sema, target, expr);
+        return standard::standard_sequence(sema, target, expr);
     }
     if classes::is_derived(sema, target, expr.ty)? {
         return Ok(Some(Sequence::related(expr.ty, target)));

@@ -138,7 +138,7 @@ fn member_of(pointer: Type<'_>) -> Option<(Type<'_>, Type<'_>)> {
 }
 
 /// The sequence to a type that is no class and no reference, \[over.ics.scs\].
-pub(crate) fn standard_conversion<'a>(
+pub(crate) fn standard_sequence<'a>(
     sema: &Sema<'a>,
     target: Type<'a>,
     expr: &Expr<'a>,

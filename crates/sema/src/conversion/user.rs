@@ -120,7 +120,7 @@ fn choose_conversion<'a>(
             candidate.result = Some(after);
         }
     }
-    Ok(conversion_of(resolution.choose()?, target))
+    Ok(chosen_sequence(resolution.choose()?, target))
 }
 
 fn add_converting_constructors<'a>(set: &mut Resolution<'_, 'a>, class: Decl<'a>, from: Operand<'a>) -> Answer<'a, ()> {
@@ -147,7 +147,7 @@ pub(crate) fn constructor_sequence<'a>(
     if classes::is_complete(sema, class)? {
         add_converting_constructors(&mut resolution, class, operand)?;
     }
-    let sequence = conversion_of(resolution.choose()?, target.without_reference());
+    let sequence = chosen_sequence(resolution.choose()?, target.without_reference());
     Ok(sequence.map(|sequence| Sequence {
         reference: target.is_reference().then_some(target),
         binds_rvalue: true,
@@ -199,7 +199,7 @@ pub(crate) fn contextually_convert<'a>(
 }
 
 /// The sequence that overload resolution gave. An ambiguous one still ranks as user-defined, \[over.best.ics\].
-pub(crate) fn conversion_of<'a>(choice: Choice<'a>, target: Type<'a>) -> Option<Sequence<'a>> {
+pub(crate) fn chosen_sequence<'a>(choice: Choice<'a>, target: Type<'a>) -> Option<Sequence<'a>> {
     let target = target.without_reference().bare();
     let identity = Sequence::identity(target, target);
     match choice {

@@ -348,7 +348,7 @@ pub(super) fn composite_pointers<'a>(
         targets.extend(pointees.map(|pointee| sema.store.pointer(pointee)));
     }
     let converts = |target, operand: &'a Expr<'a>| {
-        Ok(conversion::standard_conversion(sema, target, operand)?.is_some()
+        Ok(conversion::standard_sequence(sema, target, operand)?.is_some()
             && (is_null_constant(operand) || !matches!(operand.kind, ExprKind::String(_))))
     };
     for target in targets.into_iter().filter(|&target| is_pointer(target)) {

@@ -236,7 +236,7 @@ pub(crate) fn make_call<'a>(
     };
     let call = value::typed(sema, kind, functions::result_type(sema, function)?, site.at);
     Ok(match (object, this) {
-        (Some(object), None) => member::beside(sema, object, call),
+        (Some(object), None) => member::after_object(sema, object, call),
         _ => call,
     })
 }

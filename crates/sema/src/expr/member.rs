@@ -94,7 +94,7 @@ pub(super) fn check<'a>(
                     lookup::check_object_access(sema, member, class, site)?;
                     field_access(sema, as_base(sema, object, naming, site)?, member, site)
                 }
-                _ => name::entity(sema, member, name, scope).map(|value| beside(sema, object, value)),
+                _ => name::entity(sema, member, name, scope).map(|value| after_object(sema, object, value)),
             }
             .map(Operand::Expr)
         }
@@ -104,7 +104,7 @@ pub(super) fn check<'a>(
 
 /// The value of a static member, after its object is evaluated: `make().count`. One that is only named has nothing to
 /// evaluate.
-pub(crate) fn beside<'a>(sema: &Sema<'a>, object: &'a Expr<'a>, value: &'a Expr<'a>) -> &'a Expr<'a> {
+pub(crate) fn after_object<'a>(sema: &Sema<'a>, object: &'a Expr<'a>, value: &'a Expr<'a>) -> &'a Expr<'a> {
     match object.kind {
         ExprKind::Variable(_) | ExprKind::Field(..) => value,
         ExprKind::Dereference(pointer) if matches!(pointer.kind, ExprKind::This) => value,

@@ -28,7 +28,7 @@ pub(crate) use self::conditional::choose_between;
 pub(crate) use self::coroutine::co_return;
 pub(crate) use self::fold::{Fold, fold_parts};
 pub(crate) use self::literal::narrow_string;
-pub(crate) use self::member::{as_base, beside, field_access, field_of, member_object};
+pub(crate) use self::member::{after_object, as_base, field_access, field_of, member_object};
 pub(crate) use self::name::{function_expr, implicit_object, implicitly_moved, named_class, this, variable};
 pub(crate) use self::operator::{binary, unary};
 pub(crate) use self::subscript::is_index_list;

@@ -15,7 +15,7 @@ use crate::context::{Few, Sema, Site, all};
 use crate::functions;
 use crate::init::{self, Style};
 use crate::lookup::{self, LookupContext, LookupKind};
-use crate::overload::{Call, Candidate, Choice, Origin, Resolution};
+use crate::overload::{Call, Candidate, CandidateKind, Choice, Resolution};
 use crate::value::{self, Operand, Overloads};
 
 fn operand_type(operand: Operand<'_>) -> Option<Type<'_>> {
@@ -75,14 +75,21 @@ pub(super) fn overloaded<'a>(
         return Ok(None);
     }
     let mut resolution = Resolution::new(sema, site);
-    add_operators(sema, &mut resolution, operator, operands, Origin::Declared, site)?;
+    add_operators(sema, &mut resolution, operator, operands, CandidateKind::Declared, site)?;
     if let (true, &[left, right]) = (sema.is_cxx20(), &*operands)
         && let Some(basis) = rewritten(operator)
     {
         if basis != operator {
-            add_operators(sema, &mut resolution, basis, operands, Origin::Rewritten, site)?;
+            add_operators(sema, &mut resolution, basis, operands, CandidateKind::Rewritten, site)?;
         }
-        add_operators(sema, &mut resolution, basis, &[right, left], Origin::Reversed, site)?;
+        add_operators(
+            sema,
+            &mut resolution,
+            basis,
+            &[right, left],
+            CandidateKind::Reversed,
+            site,
+        )?;
     }
     let has_default = matches!(
         operator,
@@ -93,7 +100,7 @@ pub(super) fn overloaded<'a>(
     }
     resolution.add_builtins(operator, operands)?;
     match resolution.choose()? {
-        Choice::Best(best) if best.origin == Origin::Builtin => {
+        Choice::Best(best) if best.kind == CandidateKind::Builtin => {
             let is_tested = matches!(operator, Operator::Not | Operator::And | Operator::Or);
             let style = if is_tested { Style::Direct } else { Style::Copy };
             let parameters = functions::signature(sema, best.function)?.parameters;
@@ -121,7 +128,7 @@ fn add_operators<'a>(
     resolution: &mut Resolution<'_, 'a>,
     operator: Operator,
     operands: &[Operand<'a>],
-    origin: Origin,
+    kind: CandidateKind,
     site: Site<'a>,
 ) -> Answer<'a, ()> {
     let key = Key::Operator(operator);
@@ -129,8 +136,8 @@ fn add_operators<'a>(
         let members = member::member_functions(sema, object, key, site)?;
         let call = call::member_call(&members, &operands[1..]);
         for &member in members.functions {
-            if origin == Origin::Declared || can_be_rewritten(sema, member, members.naming, site)? {
-                resolution.add_operator(member, call, origin)?;
+            if kind == CandidateKind::Declared || can_be_rewritten(sema, member, members.naming, site)? {
+                resolution.add_operator(member, call, kind)?;
             }
         }
     }
@@ -144,9 +151,9 @@ fn add_operators<'a>(
         if (has_class(operands)
             || function.kind == DeclKind::FunctionTemplate
             || takes_enumeration(sema, function, operands)?)
-            && (origin == Origin::Declared || can_be_rewritten(sema, function, None, site)?)
+            && (kind == CandidateKind::Declared || can_be_rewritten(sema, function, None, site)?)
         {
-            resolution.add_operator(function, Call::new(operands), origin)?;
+            resolution.add_operator(function, Call::new(operands), kind)?;
         }
     }
     Ok(())
@@ -188,7 +195,7 @@ fn call_operator_function<'a>(
     operands: &mut [Operand<'a>],
     site: Site<'a>,
 ) -> Answer<'a, &'a Expr<'a>> {
-    if best.origin == Origin::Reversed {
+    if best.kind == CandidateKind::Reversed {
         operands.reverse();
     }
     let mut overloads = Overloads::new(&[], Key::Operator(operator), site);
@@ -198,15 +205,15 @@ fn call_operator_function<'a>(
     let call = call::call_chosen(sema, best.function, &overloads, arguments)?;
     let result = Operand::Expr(call);
     let zero = value::typed(sema, ExprKind::NullLiteral, sema.builtin(Builtin::Int), site.at).into();
-    match (best.origin, operator) {
-        (Origin::Rewritten | Origin::Reversed, Operator::Equal | Operator::NotEqual)
+    match (best.kind, operator) {
+        (CandidateKind::Rewritten | CandidateKind::Reversed, Operator::Equal | Operator::NotEqual)
             if sema.is_probing.get() && call.ty.builtin() != Some(Builtin::Bool) =>
         {
             sema.ill(site.at, "`{}` does not return `bool`", best.function)
         }
-        (Origin::Declared, _) | (_, Operator::Equal) => Ok(call),
+        (CandidateKind::Declared, _) | (_, Operator::Equal) => Ok(call),
         (_, Operator::NotEqual) => unary(sema, Operator::Not, result, false, site),
-        (Origin::Reversed, _) => binary(sema, operator, zero, result, site),
+        (CandidateKind::Reversed, _) => binary(sema, operator, zero, result, site),
         _ => binary(sema, operator, result, zero, site),
     }
 }

@@ -64,7 +64,7 @@ pub(crate) fn initialize<'a>(
             Ok(value::convert(sema, Conversion::ToBool, null, ty.bare()))
         }
         _ if expr.ty.is_class() => by_copy(sema, ty, user_convert(sema, ty, expr, style, site)?, site),
-        _ => match conversion::standard_conversion(sema, ty, expr)?.filter(|_| ty.is_object()) {
+        _ => match conversion::standard_sequence(sema, ty, expr)?.filter(|_| ty.is_object()) {
             Some(sequence) => conversion::apply_standard(sema, ty, sequence.kind, expr, site),
             None if differ_in_convention(ty, expr.ty) => {
                 let message = "this function has another calling convention than `{}`";

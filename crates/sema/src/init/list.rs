@@ -13,7 +13,7 @@ use usn_model::{
 use super::aggregate;
 use super::initialization::{self, Style};
 use crate::context::{Sema, Site};
-use crate::conversion::{self, Form, Sequence, conversion_of, takes_rvalues};
+use crate::conversion::{self, Form, Sequence, chosen_sequence, takes_rvalues};
 use crate::overload::{self, Call, Choice, Resolution};
 use crate::value::{self, List, Operand};
 use crate::{classes, deduction, enums, functions, properties, templates, types};
@@ -198,7 +198,7 @@ pub(crate) fn list_sequence<'a>(
             {
                 Ok(Some(Sequence::related(only.ty, target)))
             }
-            ((choice, _), _) => Ok(conversion_of(choice, target)),
+            ((choice, _), _) => Ok(chosen_sequence(choice, target)),
         },
         (None, []) => Ok(Some(identity)),
         (None, &[only]) if !matches!(only, Operand::List(_)) => {

@@ -132,7 +132,7 @@ pub(crate) fn closure_pointer<'a>(
         return sema.gap(site.at, "this conversion is not understood", ());
     };
     let designator = value::typed(sema, ExprKind::Function(operator), function, site.at);
-    Ok(expr::beside(sema, closure, value::prvalue(sema, designator)))
+    Ok(expr::after_object(sema, closure, value::prvalue(sema, designator)))
 }
 
 pub(crate) fn lookup_init_capture<'a>(sema: &Sema<'a>, closure: Decl<'a>, name: Symbol) -> Answer<'a, Found<'a>> {

@@ -10,7 +10,7 @@ use std::cmp::Ordering;
 
 use usn_model::{Answer, Decl, DeclFlags, Name};
 
-use super::candidates::{Candidate, Choice, Origin, Resolution};
+use super::candidates::{Candidate, CandidateKind, Choice, Resolution};
 use crate::context::{Few, Sema};
 use crate::cuda::{self, Preference};
 use crate::deduction::{self, ComparedTypes};
@@ -42,14 +42,14 @@ impl<'a> Resolution<'_, 'a> {
             }
         }
         let mut best = self.viable.swap_remove(best);
-        if best.guide.is_none() && best.origin != Origin::Builtin {
+        if best.guide.is_none() && best.kind != CandidateKind::Builtin {
             best.function = functions::first_declaration(self.sema, best.function)?;
         }
         Ok(Choice::Best(Box::new(best)))
     }
 
     fn preference(&self, candidate: &Candidate<'a>) -> Answer<'a, Preference> {
-        if self.ignores_targets || candidate.guide.is_some() || candidate.origin == Origin::Builtin {
+        if self.ignores_targets || candidate.guide.is_some() || candidate.kind == CandidateKind::Builtin {
             return Ok(Preference::HostDevice);
         }
         cuda::preference(self.sema, self.site.scope, candidate.function)
@@ -83,9 +83,9 @@ impl<'a> Resolution<'_, 'a> {
         let is_one_scope =
             own.parent == other.parent || own.has(DeclFlags::C_LINKAGE) && other.has(DeclFlags::C_LINKAGE);
         let is_one_call = own.name == other.name
-            && first.origin == second.origin
+            && first.kind == second.kind
             && own.specializes.map(|(_, args)| args) == other.specializes.map(|(_, args)| args);
-        let may_redeclare = own == other || own.class().is_none() && first.origin != Origin::Builtin;
+        let may_redeclare = own == other || own.class().is_none() && first.kind != CandidateKind::Builtin;
         let (own, other) = (primary(own), primary(other));
         Ok(is_one_scope && is_one_call && may_redeclare && functions::is_same_function(self.sema, own, other)?)
     }
@@ -102,7 +102,7 @@ impl<'a> Resolution<'_, 'a> {
         }
         if is_better && is_worse {
             // Clang accepts an operator that is ambiguous only with a reversed one.
-            return Ok((second.origin == Origin::Reversed).cmp(&(first.origin == Origin::Reversed)));
+            return Ok((second.kind == CandidateKind::Reversed).cmp(&(first.kind == CandidateKind::Reversed)));
         }
         let mut order = is_better.cmp(&is_worse);
         if let (Ordering::Equal, Some(own), Some(other)) = (order, &first.result, &second.result) {
@@ -120,7 +120,7 @@ impl<'a> Resolution<'_, 'a> {
         if order.is_eq() {
             order = self.compare_declarations(first, second, is_template(first))?;
         }
-        let rank = |candidate: &Candidate| (candidate.origin, candidate.guide.map(|guide| guide.rank));
+        let rank = |candidate: &Candidate| (candidate.kind, candidate.guide.map(|guide| guide.rank));
         order = order.then(rank(second).cmp(&rank(first)));
         if order.is_eq() && sema.is_cuda() {
             order = self.preference(first)?.cmp(&self.preference(second)?);
@@ -146,7 +146,7 @@ impl<'a> Resolution<'_, 'a> {
         let sema = self.sema;
         if are_templates {
             let with_objects = first.has_object != second.has_object
-                || (first.origin == Origin::Reversed) != (second.origin == Origin::Reversed);
+                || (first.kind == CandidateKind::Reversed) != (second.kind == CandidateKind::Reversed);
             let (own, other) = (self.pattern(first, with_objects)?, self.pattern(second, with_objects)?);
             let count = if first.function.name == Name::Conversion {
                 1
@@ -162,7 +162,7 @@ impl<'a> Resolution<'_, 'a> {
         let has_same_parameters = have_same_parameters(sema, own, other)?;
         // Constraints order only templates that are otherwise written alike, [temp.func.order].
         let are_comparable = match (own.template(), other.template()) {
-            (Some(own), Some(other)) if first.origin == second.origin && first.guide.is_none() && sema.is_cxx20() => {
+            (Some(own), Some(other)) if first.kind == second.kind && first.guide.is_none() && sema.is_cxx20() => {
                 constraints::have_like_parameters(sema, own, other)?
             }
             _ => are_templates || has_same_parameters,
@@ -197,7 +197,7 @@ impl<'a> Resolution<'_, 'a> {
             let object = conversion::object_parameter(sema, class, signature.quals, signature.reference);
             types.insert(0, object);
         }
-        if candidate.origin == Origin::Reversed {
+        if candidate.kind == CandidateKind::Reversed {
             types.reverse();
         }
         deduction::compared_types(sema, template, &types)

@@ -11,7 +11,7 @@
 use usn_base::Operator;
 use usn_model::{Answer, Builtin, DeclFlags, DeclKind, Name, Quals, Type, attempt};
 
-use super::candidates::{Call, Origin, Resolution};
+use super::candidates::{Call, CandidateKind, Resolution};
 use crate::context::Few;
 use crate::conversion::{self, is_number};
 use crate::value::Operand;
@@ -70,7 +70,7 @@ impl<'a> Resolution<'_, 'a> {
             if !lists[..index].contains(parameters) {
                 let function =
                     special::implicit_function(sema, name, sema.global, void, parameters, DeclFlags::IMPLICIT);
-                self.add_operator(function, Call::new(operands), Origin::Builtin)?;
+                self.add_operator(function, Call::new(operands), CandidateKind::Builtin)?;
             }
         }
         Ok(())

@@ -57,7 +57,7 @@ pub(crate) struct Candidate<'a> {
     /// For a conversion function, from its result to the wanted type.
     pub result: Option<Sequence<'a>>,
     pub guide: Option<Guide<'a>>,
-    pub origin: Origin,
+    pub kind: CandidateKind,
     pub(super) has_object: bool,
     /// How many template arguments are written.
     pub(super) explicit_count: usize,
@@ -65,7 +65,7 @@ pub(crate) struct Candidate<'a> {
 
 /// How an operator's candidate came to be one. An earlier kind wins a tie.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Origin {
+pub(crate) enum CandidateKind {
     Declared,
     Builtin,
     Rewritten,
@@ -154,7 +154,7 @@ impl<'s, 'a> Resolution<'s, 'a> {
             sequences,
             result: None,
             guide: None,
-            origin: Origin::Declared,
+            kind: CandidateKind::Declared,
             has_object: call.object.is_some(),
             explicit_count: call.explicit.map_or(0, <[_]>::len),
         });
@@ -268,10 +268,10 @@ impl<'s, 'a> Resolution<'s, 'a> {
     }
 
     /// For a reversed candidate, the call has the operands in the other order.
-    pub fn add_operator(&mut self, function: Decl<'a>, call: Call<'_, 'a>, origin: Origin) -> Answer<'a, ()> {
+    pub fn add_operator(&mut self, function: Decl<'a>, call: Call<'_, 'a>, kind: CandidateKind) -> Answer<'a, ()> {
         if let Some(candidate) = self.add(function, call)? {
-            candidate.origin = origin;
-            if origin == Origin::Reversed {
+            candidate.kind = kind;
+            if kind == CandidateKind::Reversed {
                 candidate.sequences.reverse();
             }
         }

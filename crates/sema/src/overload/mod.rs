@@ -6,4 +6,6 @@ mod builtin;
 mod candidates;
 
 pub(crate) use self::address::{most_specialized_function, select_overload, sole_function};
-pub(crate) use self::candidates::{Call, Candidate, Choice, Guide, GuideRank, Origin, Resolution, unresolved_call};
+pub(crate) use self::candidates::{
+    Call, Candidate, CandidateKind, Choice, Guide, GuideRank, Resolution, unresolved_call,
+};
