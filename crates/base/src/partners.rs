@@ -13,11 +13,9 @@ pub struct Partners {
 }
 
 impl Partners {
-    pub fn new(token_count: usize) -> Self {
-        Self {
-            distances: vec![0; token_count],
-            far: FxHashMap::default(),
-        }
+    /// Makes room for that many tokens.
+    pub fn grow(&mut self, token_count: usize) {
+        self.distances.resize(token_count, 0);
     }
 
     #[inline]
@@ -44,7 +42,8 @@ mod tests {
 
     #[test]
     fn pairs_on_both_sides_of_what_a_byte_holds() {
-        let mut partners = Partners::new(300);
+        let mut partners = Partners::default();
+        partners.grow(300);
         for (open, close) in [(3, 4), (2, 129), (5, 133), (0, 299)] {
             partners.pair(open, close);
             assert_eq!((partners.of(open), partners.of(close)), (close, open));

@@ -158,6 +158,7 @@ impl State {
     /// `None` if it rests on something that a later reading could not test.
     fn save(expander: &mut Expander, cache: Option<&Cache>) -> Option<Self> {
         let witness = expander.input.files.witness.take()?;
+        expander.output.match_brackets_so_far(&expander.input);
         (!witness.is_unreliable && expander.assumed_features().is_empty()).then(|| Self {
             witness,
             input: expander.input.save(),

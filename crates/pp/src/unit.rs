@@ -242,7 +242,7 @@ impl<'a> Preprocessor<'a> {
     /// Matches the brackets, updates the cache and hands everything on.
     pub fn finish(self, outcome: Outcome, alike_variants: Vec<usize>) -> Result<Preprocessed, Box<Error>> {
         let Self {
-            expander,
+            mut expander,
             cache,
             preamble,
             has_reused_preamble,

@@ -11,7 +11,8 @@ use usn_toolchain::store::HEADERS;
 use usn_toolchain::{Configuration, DirectoryKind, SearchDirectory, Stamp};
 
 const TOP: &str = "#define OWN(x) x + ONE\r\n#if 1\r\n#include <lib/a.h> // a remark\r\n";
-const HEADER: &str = "#pragma once\n#define ONE 1\n#pragma pack(push, 2)\n#warning old\nint a = OWN(__COUNTER__);\n";
+const HEADER: &str =
+    "#pragma once\n#define ONE 1\n#pragma pack(push, 2)\n#warning old\nint a[] = {OWN(__COUNTER__)};\n";
 
 struct Fixture {
     folder: TempDir,
@@ -82,7 +83,11 @@ impl Fixture {
         let (tokens, sources) = (&unit.tokens, &unit.sources);
         let describe = |at| {
             let (place, macros) = (sources.place(Loc(at)), sources.macro_history(Loc(at)));
-            format!("{} {place:?} {macros:?}\n", tokens.text(tokens.at(at)))
+            format!(
+                "{} {place:?} {macros:?} {}\n",
+                tokens.text(tokens.at(at)),
+                tokens.partner(at)
+            )
         };
         let text: String = tokens.whole().positions().map(describe).collect();
         let rest = (&tokens.pragmas, &unit.warnings, sources.files_read());

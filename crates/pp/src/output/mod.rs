@@ -6,6 +6,7 @@ mod respell;
 use usn_base::{FileRun, Partners, Pos, Pragma, Symbol, Symbols, Tokens, sym};
 use usn_toolchain::Configuration;
 
+use self::brackets::Brackets;
 use self::respell::{Respelling, Respellings};
 use crate::input::{Input, Outcome};
 use crate::lex::{Flags, Token};
@@ -29,6 +30,7 @@ pub struct Output {
     runs: Vec<FileRun>,
     pragmas: Vec<(Pos, Pragma)>,
     respellings: Respellings,
+    brackets: Brackets,
 }
 
 impl Output {
@@ -40,6 +42,7 @@ impl Output {
             runs: Vec::new(),
             pragmas: Vec::new(),
             respellings: Respellings::new(configuration, symbols),
+            brackets: Brackets::default(),
         }
     }
 
@@ -127,9 +130,14 @@ impl Output {
         self.pragma_stacks = PragmaStacks::default();
     }
 
-    pub fn match_brackets(&self, input: &Input) -> Outcome<Partners> {
-        let depth_limit = input.configuration.dialect.limits.bracket_depth;
-        brackets::partners(&self.spellings, &input.symbols, depth_limit)
+    /// Spares [`Self::match_brackets`] the tokens so far. If they have a fault, that finds it again.
+    pub fn match_brackets_so_far(&mut self, input: &Input) {
+        let brackets = std::mem::take(&mut self.brackets);
+        self.brackets = brackets.extended(&self.spellings, input).unwrap_or_default();
+    }
+
+    pub fn match_brackets(&mut self, input: &Input) -> Outcome<Partners> {
+        std::mem::take(&mut self.brackets).finish(&self.spellings, input)
     }
 
     /// The tokens, whose brackets are yet to be matched, and their origins.

@@ -1,12 +1,14 @@
 //! Where each spelling occurs in a unit.
 
-use std::iter::successors;
+use std::iter::{from_fn, successors};
 use std::mem::replace;
 
 use usn_base::{Pos, Symbol, Tokens, sym};
 
 /// A block is short enough to search, and holds far fewer spellings than tokens.
 const BLOCK: usize = 512;
+/// How many tokens are compared at once in a search.
+const STRIDE: usize = 32;
 
 /// For each spelling, a chain of the blocks of tokens that hold it.
 pub struct Occurrences<'a> {
@@ -47,14 +49,8 @@ impl<'a> Occurrences<'a> {
     pub fn of(&self, symbol: Symbol) -> impl Iterator<Item = Pos> {
         let link = |index: u32| self.links.get(index as usize);
         successors(link(self.last[symbol.index()]), move |later| link(later.earlier)).flat_map(move |link| {
-            let block = self.tokens.spellings[link.block_start as usize..]
-                .iter()
-                .take(BLOCK)
-                .enumerate();
-            block
-                .rev()
-                .filter(move |(_, other)| **other == symbol)
-                .map(|(index, _)| link.block_start + index as Pos)
+            let rest = &self.tokens.spellings[link.block_start as usize..];
+            indices_of(symbol, &rest[..rest.len().min(BLOCK)]).map(|index| link.block_start + index as Pos)
         })
     }
 
@@ -82,13 +78,29 @@ impl<'a> Occurrences<'a> {
     }
 }
 
+/// Last first.
+fn indices_of(symbol: Symbol, mut block: &[Symbol]) -> impl Iterator<Item = usize> {
+    // With no early exit, this becomes a few vector instructions.
+    let holds = move |stride: &[Symbol; STRIDE]| stride.iter().fold(false, |found, &it| found | (it == symbol));
+    from_fn(move || {
+        while let Some((before, last)) = block.split_last_chunk()
+            && !holds(last)
+        {
+            block = before;
+        }
+        let index = block.iter().rposition(|&other| other == symbol)?;
+        block = &block[..index];
+        Some(index)
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn finds_each_place_across_the_edges_of_blocks() {
-        let places = [3 * BLOCK, BLOCK + 1, BLOCK, BLOCK - 1, 0];
+        let places = [3 * BLOCK, BLOCK + 1, BLOCK, BLOCK - 1, STRIDE, STRIDE - 1, 0];
         let spellings = (0..=3 * BLOCK)
             .map(|at| if places.contains(&at) { sym::MAIN } else { sym::SEMI })
             .collect();
