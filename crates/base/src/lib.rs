@@ -1,7 +1,8 @@
 //! The vocabulary that every stage shares: symbols, tokens, source places, options and diagnostics.
 //!
-//! This crate uses no other of `usn`. It knows how things are spelled, never what they mean, and reads no file.
+//! This crate uses no other of `usn`. It knows how things are spelled, never what a program means, and reads no file.
 
+mod builtins;
 mod cancellation;
 mod diagnostic;
 mod dialect;
@@ -11,6 +12,7 @@ mod quoted;
 mod symbol;
 mod tokens;
 
+pub use builtins::BuiltinFlags;
 pub use cancellation::Cancellation;
 pub use diagnostic::{Code, Diagnostic, Severity};
 pub use dialect::{Device, Dialect, IntegerRank, Language, Limits, Processor, Side, Target};

@@ -1,105 +1,40 @@
-//! Operators by spelling. Whether `-` negates or subtracts is told by the node that holds it.
+//! Operators by spelling, \[over.oper\]. Whether `-` negates or subtracts is told by the node that holds it.
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
-pub enum Operator {
-    Plus,
-    Minus,
-    Star,
-    Slash,
-    Percent,
-    Caret,
-    Amp,
-    Pipe,
-    Tilde,
-    Not,
-    Assign,
-    Less,
-    Greater,
-    LessEqual,
-    GreaterEqual,
-    Equal,
-    NotEqual,
-    Spaceship,
-    And,
-    Or,
-    ShiftLeft,
-    ShiftRight,
-    PlusAssign,
-    MinusAssign,
-    StarAssign,
-    SlashAssign,
-    PercentAssign,
-    CaretAssign,
-    AmpAssign,
-    PipeAssign,
-    ShiftLeftAssign,
-    ShiftRightAssign,
-    Increment,
-    Decrement,
-    Comma,
-    Arrow,
-    ArrowStar,
-    DotStar,
-    Call,
-    Index,
-    New,
-    NewArray,
-    Delete,
-    DeleteArray,
-    CoAwait,
+use crate::{Symbol, sym};
+
+macro_rules! operators {
+    ($($name:ident = $spelling:literal $($token:ident)?,)*) => {
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+        pub enum Operator { $($name,)* }
+
+        impl Operator {
+            pub fn spelling(self) -> &'static str {
+                match self { $(Self::$name => $spelling,)* }
+            }
+
+            /// The operator that one token spells, unless that also starts a longer one, as `new` does.
+            pub fn of_token(symbol: Symbol) -> Option<Self> {
+                match symbol { $($(sym::$token => Some(Self::$name),)?)* _ => None }
+            }
+        }
+    };
+}
+
+operators! {
+    Plus = "+" PLUS, Minus = "-" MINUS, Star = "*" STAR, Slash = "/" SLASH, Percent = "%" PERCENT, Caret = "^" CARET,
+    Amp = "&" AMP, Pipe = "|" PIPE, Tilde = "~" TILDE, Not = "!" BANG, Assign = "=" ASSIGN,
+    Less = "<" LT, Greater = ">" GT, LessEqual = "<=" LE, GreaterEqual = ">=" GE, Equal = "==" EQ, NotEqual = "!=" NE,
+    Spaceship = "<=>" SPACESHIP, And = "&&" AMP_AMP, Or = "||" PIPE_PIPE, ShiftLeft = "<<" SHL, ShiftRight = ">>",
+    PlusAssign = "+=" PLUS_ASSIGN, MinusAssign = "-=" MINUS_ASSIGN, StarAssign = "*=" STAR_ASSIGN,
+    SlashAssign = "/=" SLASH_ASSIGN, PercentAssign = "%=" PERCENT_ASSIGN, CaretAssign = "^=" CARET_ASSIGN,
+    AmpAssign = "&=" AMP_ASSIGN, PipeAssign = "|=" PIPE_ASSIGN,
+    ShiftLeftAssign = "<<=" SHL_ASSIGN, ShiftRightAssign = ">>=" SHR_ASSIGN,
+    Increment = "++" PLUS_PLUS, Decrement = "--" MINUS_MINUS, Comma = "," COMMA,
+    Arrow = "->" ARROW, ArrowStar = "->*" ARROW_STAR, DotStar = ".*" DOT_STAR, Call = "()", Index = "[]",
+    New = "new", NewArray = "new[]", Delete = "delete", DeleteArray = "delete[]", CoAwait = "co_await" CO_AWAIT,
 }
 
 impl Operator {
-    pub fn spelling(self) -> &'static str {
-        match self {
-            Self::Plus => "+",
-            Self::Minus => "-",
-            Self::Star => "*",
-            Self::Slash => "/",
-            Self::Percent => "%",
-            Self::Caret => "^",
-            Self::Amp => "&",
-            Self::Pipe => "|",
-            Self::Tilde => "~",
-            Self::Not => "!",
-            Self::Assign => "=",
-            Self::Less => "<",
-            Self::Greater => ">",
-            Self::LessEqual => "<=",
-            Self::GreaterEqual => ">=",
-            Self::Equal => "==",
-            Self::NotEqual => "!=",
-            Self::Spaceship => "<=>",
-            Self::And => "&&",
-            Self::Or => "||",
-            Self::ShiftLeft => "<<",
-            Self::ShiftRight => ">>",
-            Self::PlusAssign => "+=",
-            Self::MinusAssign => "-=",
-            Self::StarAssign => "*=",
-            Self::SlashAssign => "/=",
-            Self::PercentAssign => "%=",
-            Self::CaretAssign => "^=",
-            Self::AmpAssign => "&=",
-            Self::PipeAssign => "|=",
-            Self::ShiftLeftAssign => "<<=",
-            Self::ShiftRightAssign => ">>=",
-            Self::Increment => "++",
-            Self::Decrement => "--",
-            Self::Comma => ",",
-            Self::Arrow => "->",
-            Self::ArrowStar => "->*",
-            Self::DotStar => ".*",
-            Self::Call => "()",
-            Self::Index => "[]",
-            Self::New => "new",
-            Self::NewArray => "new[]",
-            Self::Delete => "delete",
-            Self::DeleteArray => "delete[]",
-            Self::CoAwait => "co_await",
-        }
-    }
-
     /// The operation that a compound assignment applies: `+` for `+=`.
     pub fn compounded(self) -> Option<Self> {
         Some(match self {

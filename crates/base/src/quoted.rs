@@ -16,21 +16,17 @@ impl<'t> Quoted<'t> {
     pub fn cut(text: &'t [u8], quote: u8) -> Option<Self> {
         let is_quote = |byte: &u8| *byte == quote;
         let (open, close) = (text.iter().position(is_quote)?, text.iter().rposition(is_quote)?);
-        let (prefix, body) = (&text[..open], text.get(open + 1..close)?);
+        let (prefix, mut body) = (&text[..open], text.get(open + 1..close)?);
         let suffix = std::str::from_utf8(&text[close + 1..]).ok()?;
-        let Some(encoding) = prefix.strip_suffix(b"R") else {
-            return Some(Self {
-                encoding: prefix,
-                is_raw: false,
-                body,
-                suffix,
-            });
-        };
-        let fence = body.iter().position(|byte| *byte == b'(')? + 1;
+        let (encoding, is_raw) = prefix.strip_suffix(b"R").map_or((prefix, false), |rest| (rest, true));
+        if is_raw {
+            let fence = body.iter().position(|byte| *byte == b'(')? + 1;
+            body = body.get(fence..body.len() - fence)?;
+        }
         Some(Self {
             encoding,
-            is_raw: true,
-            body: body.get(fence..body.len() - fence)?,
+            is_raw,
+            body,
             suffix,
         })
     }
@@ -94,22 +90,12 @@ fn escape<'t>(text: &'t [u8], size: u64, units: &mut Vec<u32>) -> Option<&'t [u8
 
 /// A number of at most so many digits, or of any number of them in braces.
 fn digits(text: &[u8], radix: u32, most: usize) -> Option<(u32, &[u8])> {
-    if let Some(inner) = text.strip_prefix(b"{") {
-        let (value, rest) = digits(
-            inner.first().filter(|byte| **byte != b'{').and(Some(inner))?,
-            radix,
-            usize::MAX,
-        )?;
-        return Some((value, rest.strip_prefix(b"}")?));
-    }
-    let (number, rest) = text.split_at(
-        text.iter()
-            .take(most)
-            .take_while(|byte| char::from(**byte).is_digit(radix))
-            .count(),
-    );
-    Some((
-        u32::from_str_radix(std::str::from_utf8(number).ok()?, radix).ok()?,
-        rest,
-    ))
+    let (text, most, closer) = match text.strip_prefix(b"{") {
+        Some(inner) => (inner, usize::MAX, "}"),
+        None => (text, most, ""),
+    };
+    let is_digit = |byte: &&u8| char::from(**byte).is_digit(radix);
+    let (number, rest) = text.split_at(text.iter().take(most).take_while(is_digit).count());
+    let value = u32::from_str_radix(std::str::from_utf8(number).ok()?, radix).ok()?;
+    Some((value, rest.strip_prefix(closer.as_bytes())?))
 }

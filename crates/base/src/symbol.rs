@@ -199,11 +199,8 @@ impl Symbols {
     pub fn to_arrays(&self, count: usize) -> (&[u8], &[u32], Vec<[u32; 2]>) {
         let kept = self.slots.iter().filter(|slot| Symbol(slot[1]).index() < count);
         let slots = spread(kept, (2 * count + 2).next_power_of_two());
-        (
-            &self.bytes[..self.starts[count] as usize],
-            &self.starts[..=count],
-            slots,
-        )
+        let bytes = &self.bytes[..self.starts[count] as usize];
+        (bytes, &self.starts[..=count], slots)
     }
 
     pub fn from_arrays(bytes: Vec<u8>, starts: Vec<u32>, slots: Vec<[u32; 2]>) -> Self {

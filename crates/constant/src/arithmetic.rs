@@ -1,4 +1,8 @@
-//! The built-in operators on numbers. Undefined behavior is no constant expression.
+//! The built-in operators on numbers, \[expr.compound\]. Undefined behavior is no constant expression.
+//!
+//! ```cpp
+//! constexpr int n = 3 << 31; // a constant only since C++20
+//! ```
 
 use std::cmp::Ordering;
 
@@ -6,8 +10,9 @@ use rustc_apfloat::Float;
 use usn_base::Operator;
 use usn_model::{Answer, Type, TypeKind};
 
-use crate::machine::Machine;
-use crate::memory::{Datum, elements_of};
+use crate::evaluator::Evaluator;
+use crate::lvalue::elements_of;
+use crate::memory::Datum;
 use crate::wrap_integer;
 
 /// The result of a comparison, if the operator is one. No order means unordered.
@@ -20,9 +25,8 @@ pub(crate) fn compared<'a>(operator: Operator, order: Option<Ordering>) -> Optio
         Operator::Greater => Ordering::is_gt,
         Operator::GreaterEqual => Ordering::is_ge,
         Operator::Spaceship => {
-            return Some(Datum::Aggregate(vec![Datum::Integer(
-                order.map_or(2, |order| order as i128),
-            )]));
+            let sign = order.map_or(2, |order| order as i128);
+            return Some(Datum::Aggregate(vec![Datum::Integer(sign)]));
         }
         _ => return None,
     };
@@ -33,7 +37,7 @@ fn is_comparison(operator: Operator) -> bool {
     operator.is_equality() || operator.is_relational()
 }
 
-impl<'a> Machine<'a, '_> {
+impl<'a> Evaluator<'a, '_> {
     pub fn unary(&self, operator: Operator, operand: Datum<'a>, ty: Type<'a>) -> Answer<'a, Datum<'a>> {
         Ok(match (operator, operand) {
             (Operator::Plus, operand) => operand,
@@ -45,12 +49,8 @@ impl<'a> Machine<'a, '_> {
             (Operator::Tilde, Datum::Integer(integer)) => Datum::Integer(self.wrapped(!integer, ty)?),
             (_, Datum::Aggregate(lanes)) if ty.is_vector() || operator == Operator::Minus => {
                 let element = elements_of(ty).map_or(ty, |(element, _)| element);
-                Datum::Aggregate(
-                    lanes
-                        .into_iter()
-                        .map(|lane| self.unary(operator, lane, element))
-                        .collect::<Answer<_>>()?,
-                )
+                let lanes = lanes.into_iter().map(|lane| self.unary(operator, lane, element));
+                Datum::Aggregate(lanes.collect::<Answer<_>>()?)
             }
             _ => return self.mismatch(),
         })
@@ -137,8 +137,7 @@ impl<'a> Machine<'a, '_> {
             Datum::Integer(truth) if is_comparison(operator) => Ok(Datum::Integer(-truth)),
             other => Ok(other),
         };
-        Ok(Datum::Aggregate(
-            left.into_iter().zip(right).map(lane).collect::<Answer<_>>()?,
-        ))
+        let lanes = left.into_iter().zip(right).map(lane);
+        Ok(Datum::Aggregate(lanes.collect::<Answer<_>>()?))
     }
 }

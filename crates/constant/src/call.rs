@@ -1,15 +1,20 @@
-//! Calls of functions and constructors.
+//! Calls of functions, constructors and destructors, \[expr.call\] and \[class.cdtor\].
+//!
+//! ```cpp
+//! struct B { constexpr B() { n = f(); } constexpr virtual int f() { return 1; } int n; }; // never an overrider
+//! ```
 
 use usn_base::Operator;
 use usn_model::{AddressBase, Answer, Decl, DeclFlags, Expr, ExprKind, Exprs, MemberInit, Name, Type};
 
-use crate::machine::{Frame, Machine};
-use crate::memory::{Datum, Place, Root, Turn, elements_of};
+use crate::evaluator::{CallFrame, Evaluator};
+use crate::lvalue::{Designator, Lvalue, Root, elements_of};
+use crate::memory::Datum;
 use crate::statement::Flow;
 
-impl<'a> Machine<'a, '_> {
+impl<'a> Evaluator<'a, '_> {
     /// A result of class type initializes `result`; any other is returned.
-    pub fn call(&mut self, expr: &Expr<'a>, result: Option<&Place<'a>>) -> Answer<'a, Datum<'a>> {
+    pub fn call(&mut self, expr: &Expr<'a>, result: Option<&Lvalue<'a>>) -> Answer<'a, Datum<'a>> {
         let (function, object, arguments, is_qualified) = match expr.kind {
             ExprKind::Call {
                 function,
@@ -20,12 +25,8 @@ impl<'a> Machine<'a, '_> {
                 if self.program.dialect().standard < 2020 {
                     self.check_constexpr(function)?;
                 }
-                (
-                    function,
-                    object.map(|object| self.place(object)).transpose()?,
-                    arguments,
-                    is_qualified,
-                )
+                let object = object.map(|object| self.place(object)).transpose()?;
+                (function, object, arguments, is_qualified)
             }
             ExprKind::IndirectCall {
                 pointer,
@@ -40,7 +41,7 @@ impl<'a> Machine<'a, '_> {
                 object: None,
                 arguments,
             } => match self.place(pointer)?.root {
-                Root::Outside(AddressBase::Decl(function)) => (function, None, arguments, true),
+                Root::External(AddressBase::Decl(function)) => (function, None, arguments, true),
                 _ => return self.mismatch(),
             },
             _ => return self.mismatch(),
@@ -66,10 +67,10 @@ impl<'a> Machine<'a, '_> {
     }
 
     /// The function that a virtual call reaches, and the object as one of its class.
-    fn final_overrider(&self, function: Decl<'a>, object: Place<'a>) -> Answer<'a, (Decl<'a>, Option<Place<'a>>)> {
+    fn final_overrider(&self, function: Decl<'a>, object: Lvalue<'a>) -> Answer<'a, (Decl<'a>, Option<Lvalue<'a>>)> {
         let (mut derived, mut found) = (object.clone(), (function, Some(object)));
         // While a base is made or destroyed, the classes around it override nothing, [class.cdtor].
-        while derived.is_base() && !self.unfinished.contains(&derived) {
+        while derived.is_base() && !self.under_construction.contains(&derived) {
             derived.path.pop();
             let Some(class) = self.type_at(&derived)?.class() else {
                 return self.mismatch();
@@ -83,16 +84,14 @@ impl<'a> Machine<'a, '_> {
             }
         }
         if self.program.signature(found.0)?.result != self.program.signature(function)?.result {
-            return self.not_understood(
-                "the covariant result of `{}` is not supported in a constant expression",
-                found.0,
-            );
+            let message = "the covariant result of `{}` is not supported in a constant expression";
+            return self.not_understood(message, found.0);
         }
         Ok(found)
     }
 
     /// Runs the destructors of an object and of its parts, \[class.dtor\].
-    pub fn destroy(&mut self, place: &Place<'a>, ty: Type<'a>) -> Answer<'a, ()> {
+    pub fn destroy(&mut self, place: &Lvalue<'a>, ty: Type<'a>) -> Answer<'a, ()> {
         let Some(class) = ty.innermost_element().class() else {
             return Ok(());
         };
@@ -100,28 +99,15 @@ impl<'a> Machine<'a, '_> {
             return Ok(());
         };
         if let Some((element, length)) = elements_of(ty) {
-            let mut turns = (0..length).rev().map(|index| Turn::element(index, length));
-            return turns.try_for_each(|turn| self.destroy(&place.clone().then(turn), element));
+            let mut entries = (0..length).rev().map(|index| Designator::element(index, length));
+            return entries.try_for_each(|entry| self.destroy(&place.clone().then(entry), element));
         }
         self.check_constexpr(destructor)?;
         self.invoke(destructor, Some(place.clone()), &[], None)?;
-        for &field in self
-            .program
-            .fields(class)?
-            .iter()
-            .rev()
-            .filter(|_| !class.has(DeclFlags::UNION))
-        {
-            self.destroy(
-                &place.clone().then(self.field_turn(field)?),
-                self.program.type_of(field)?,
-            )?;
-        }
-        for base in self.program.bases(class)?.iter().rev() {
-            self.destroy(
-                &place.clone().then(self.base_turn(class, base.class)?),
-                self.program.type_of(base.class)?,
-            )?;
+        let is_union = class.has(DeclFlags::UNION);
+        for part in self.program.subobjects(class)?.rev().filter(|_| !is_union) {
+            let inner = place.clone().then(self.designate(class, part)?);
+            self.destroy(&inner, self.program.type_of(part)?)?;
         }
         Ok(())
     }
@@ -137,70 +123,60 @@ impl<'a> Machine<'a, '_> {
     pub fn invoke(
         &mut self,
         function: Decl<'a>,
-        object: Option<Place<'a>>,
+        object: Option<Lvalue<'a>>,
         arguments: Exprs<'a>,
-        result: Option<&Place<'a>>,
+        result: Option<&Lvalue<'a>>,
     ) -> Answer<'a, Datum<'a>> {
         let at = self.at;
         let mut places = Vec::with_capacity(arguments.len());
         for argument in arguments {
-            places.push(if argument.is_glvalue() {
-                self.place(argument)?
-            } else {
-                self.materialize(argument)?
-            });
+            places.push(self.place_or_temporary(argument)?);
         }
         self.at = at;
         let body = self.program.body(function)?;
         if body.is_none() && function.name != Name::Constructor {
             let datum = self.invoke_bodiless(function, object, places)?;
-            return if let Some(result) = result {
-                self.write(result, datum).map(|()| Datum::Indeterminate)
-            } else {
-                Ok(datum)
+            return match result {
+                Some(result) => self.write(result, datum).map(|()| Datum::Indeterminate),
+                None => Ok(datum),
             };
         }
         let locals = self.program.parameters(function)?.iter().copied().zip(places).collect();
         let closure = closure_of(function).filter(|_| function.name == Name::Operator(Operator::Call));
-        let frame = Frame {
+        let frame = CallFrame {
             function: Some(function),
             closure,
             object: object.clone(),
             locals,
             result: result.cloned(),
         };
-        let unfinished = self.unfinished.len();
-        self.unfinished.extend(
-            object
-                .clone()
-                .filter(|_| matches!(function.name, Name::Constructor | Name::Destructor)),
-        );
-        let answer = self.within(frame, |machine| {
+        let under_construction = self.under_construction.len();
+        if matches!(function.name, Name::Constructor | Name::Destructor) {
+            self.under_construction.extend(object.clone());
+        }
+        let answer = self.within(frame, |this| {
             if let (Name::Constructor, Some(object)) = (function.name, &object) {
                 if body.is_none() && !function.has(DeclFlags::DEFAULTED | DeclFlags::IMPLICIT) {
-                    return machine.not_constant("`{}` is not defined", function);
+                    return this.not_constant("`{}` is not defined", function);
                 }
-                machine.initialize_members(function, object)?;
+                this.initialize_members(function, object)?;
             }
-            match body.map(|body| machine.run(body)).transpose()? {
+            match body.map(|body| this.run(body)).transpose()? {
                 Some(Flow::Return(datum)) => Ok(datum),
-                _ if function.name == Name::Constructor || machine.returns_void(function)? => Ok(Datum::Indeterminate),
-                _ => machine.not_constant("`{}` ends without a result", function),
+                _ if function.name == Name::Constructor || this.returns_void(function)? => Ok(Datum::Indeterminate),
+                _ => this.not_constant("`{}` ends without a result", function),
             }
         });
-        self.unfinished.truncate(unfinished);
+        self.under_construction.truncate(under_construction);
         answer
     }
 
     fn returns_void(&self, function: Decl<'a>) -> Answer<'a, bool> {
-        Ok(self
-            .program
-            .type_of(function)?
-            .function()
-            .is_none_or(|signature| signature.result.is_void()))
+        let signature = self.program.type_of(function)?.function();
+        Ok(signature.is_none_or(|signature| signature.result.is_void()))
     }
 
-    fn initialize_members(&mut self, constructor: Decl<'a>, object: &Place<'a>) -> Answer<'a, ()> {
+    fn initialize_members(&mut self, constructor: Decl<'a>, object: &Lvalue<'a>) -> Answer<'a, ()> {
         let Some(class) = constructor.class() else {
             return self.mismatch();
         };
@@ -212,18 +188,18 @@ impl<'a> Machine<'a, '_> {
             let initializer = match *member {
                 MemberInit::Delegate(initializer) => initializer,
                 MemberInit::Base(base, initializer) => {
-                    place.path.push(self.base_turn(class, base)?);
+                    place.path.push(self.designate(class, base)?);
                     initializer
                 }
                 MemberInit::Field(fields, initializer) => {
                     for field in fields {
-                        place.path.push(self.field_turn(*field)?);
+                        place.path.push(self.designate_field(*field)?);
                     }
                     initializer
                 }
             };
             if !matches!(initializer.kind, ExprKind::Uninitialized) {
-                self.scoped(|machine| machine.initialize(&place, initializer))?;
+                self.scoped(|this| this.initialize(&place, initializer))?;
             }
         }
         Ok(())

@@ -1,11 +1,16 @@
 //! Conversions, \[conv\].
+//!
+//! ```cpp
+//! enum E { a, b }; constexpr E e = E(2); // no constant: the range of `E` is 0 to 1
+//! ```
 
-use usn_model::{Answer, Conversion, DeclFlags, Expr, Type, TypeKind};
+use usn_model::{Answer, Conversion, Decl, DeclFlags, Expr, Type, TypeKind};
 
-use crate::machine::Machine;
-use crate::memory::{Datum, Part, Turn, elements_of};
+use crate::evaluator::Evaluator;
+use crate::lvalue::{Designator, Part, elements_of};
+use crate::memory::Datum;
 
-impl<'a> Machine<'a, '_> {
+impl<'a> Evaluator<'a, '_> {
     pub fn convert(&mut self, conversion: Conversion<'a>, operand: &Expr<'a>, to: Type<'a>) -> Answer<'a, Datum<'a>> {
         if let Conversion::Reinterpret = conversion {
             return self.not_constant("this cast to `{}` is not allowed in a constant expression", to);
@@ -17,7 +22,7 @@ impl<'a> Machine<'a, '_> {
                 let Some((_, length)) = elements_of(operand.ty) else {
                     return self.mismatch();
                 };
-                self.target(datum)?.then(Turn::element(0, length)).into()
+                self.target(datum)?.then(Designator::element(0, length)).into()
             }
             Conversion::FunctionToPointer | Conversion::Adjust | Conversion::MemberPointer => datum,
             Conversion::Arithmetic => self.convert_number(datum, operand.ty, to)?,
@@ -30,19 +35,15 @@ impl<'a> Machine<'a, '_> {
                 };
                 let mut place = self.target(datum)?;
                 for &base in path {
-                    place
-                        .path
-                        .push(self.base_turn(std::mem::replace(&mut class, base), base)?);
+                    place.path.push(self.designate(class, base)?);
+                    class = base;
                 }
                 place.into()
             }
             Conversion::ToDerived(path) => {
                 let mut place = self.target(datum)?;
-                if !path
-                    .iter()
-                    .rev()
-                    .all(|base| place.path.pop().is_some_and(|turn| turn.part == Part::Base(*base)))
-                {
+                let leaves = |&base| place.path.pop().is_some_and(|entry| entry.part == Part::Base(base));
+                if !path.iter().rev().all(leaves) {
                     return self.not_constant("the object is no part of a `{}`", to.pointee().unwrap_or(to));
                 }
                 place.into()
@@ -92,10 +93,8 @@ impl<'a> Machine<'a, '_> {
             _ if self.format(to)? == (1, false) => self.is_nonzero(&datum)?.into(),
             Datum::Integer(integer) => {
                 let value = self.wrapped(integer, to)?;
-                if let Some(enumeration) = to
-                    .enumeration()
-                    .filter(|it| !it.has(DeclFlags::FIXED) && !self.is_folding)
-                {
+                let has_range = |enumeration: &Decl<'a>| !enumeration.has(DeclFlags::FIXED) && !self.is_folding;
+                if let Some(enumeration) = to.enumeration().filter(has_range) {
                     let (least, greatest) = self.program.enumeration_range(enumeration)?;
                     if !(least..=greatest).contains(&value) {
                         return self.not_constant("the value lies outside the range of `{}`", to);

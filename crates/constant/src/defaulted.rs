@@ -1,17 +1,18 @@
-//! Defaulted assignments and comparisons, which work on each subobject in turn.
+//! Defaulted assignments and comparisons, which work on each subobject in turn: \[class.copy.assign\], \[class.compare\].
 
 use usn_base::Operator;
 use usn_model::{Answer, Decl, DeclFlags, Name};
 
-use crate::machine::{Frame, Machine};
-use crate::memory::{Datum, Place};
+use crate::evaluator::{CallFrame, Evaluator};
+use crate::lvalue::Lvalue;
+use crate::memory::Datum;
 
-impl<'a> Machine<'a, '_> {
+impl<'a> Evaluator<'a, '_> {
     pub fn invoke_bodiless(
         &mut self,
         function: Decl<'a>,
-        object: Option<Place<'a>>,
-        arguments: Vec<Place<'a>>,
+        object: Option<Lvalue<'a>>,
+        arguments: Vec<Lvalue<'a>>,
     ) -> Answer<'a, Datum<'a>> {
         let operator = match function.name {
             _ if !function.has(DeclFlags::DEFAULTED | DeclFlags::IMPLICIT) => {
@@ -22,20 +23,15 @@ impl<'a> Machine<'a, '_> {
             _ => return self.not_understood("the defaulted `{}` is not supported in a constant expression", function),
         };
         let steps = self.program.memberwise_steps(function)?;
-        let locals = self
-            .program
-            .parameters(function)?
-            .iter()
-            .copied()
-            .zip(arguments)
-            .collect();
-        let frame = Frame {
+        let parameters = self.program.parameters(function)?;
+        let locals = parameters.iter().copied().zip(arguments).collect();
+        let frame = CallFrame {
             function: Some(function),
             object: object.clone(),
             locals,
-            ..Frame::default()
+            ..CallFrame::default()
         };
-        self.within(frame, |machine| {
+        self.within(frame, |this| {
             // Each comparison category is a class with one integer, which is zero for equal operands.
             let neutral = match (operator, object) {
                 (Operator::Assign, Some(object)) => object.into(),
@@ -43,7 +39,7 @@ impl<'a> Machine<'a, '_> {
                 _ => true.into(),
             };
             for step in steps {
-                let result = machine.scoped(|machine| machine.value(step))?;
+                let result = this.scoped(|this| this.value(step))?;
                 if operator != Operator::Assign && result != neutral {
                     return Ok(result);
                 }

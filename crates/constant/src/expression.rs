@@ -1,22 +1,27 @@
-//! The value of each kind of expression. That of a glvalue is a pointer to what it designates.
+//! The value of each kind of expression, \[expr.const\]. That of a glvalue is a pointer to what it designates.
+//!
+//! ```cpp
+//! void f(std::true_type t) { constexpr auto copy = t; } // a copy of an empty class reads nothing
+//! ```
 
 use usn_base::{Operator, Symbol, sym};
 use usn_model::{AddressBase, Answer, Decl, DeclFlags, DeclKind, Expr, ExprKind, Quals, Type};
 
-use crate::machine::Machine;
-use crate::memory::{Datum, Place, Root, Turn, elements_of};
+use crate::evaluator::Evaluator;
+use crate::lvalue::{Designator, Lvalue, Root, elements_of};
+use crate::memory::Datum;
 
-impl<'a> Machine<'a, '_> {
+impl<'a> Evaluator<'a, '_> {
     pub fn value(&mut self, expr: &Expr<'a>) -> Answer<'a, Datum<'a>> {
         self.at = expr.at;
         Ok(match expr.kind {
             ExprKind::Constant(value) => self.import(*value)?,
             ExprKind::NullLiteral if expr.ty.is_integer() => Datum::Integer(0),
             ExprKind::NullLiteral => Datum::Null,
-            ExprKind::String(units) if expr.is_glvalue() => Place::outside(AddressBase::String(units)).into(),
+            ExprKind::String(units) if expr.is_glvalue() => Lvalue::external(AddressBase::String(units)).into(),
             ExprKind::String(units) => self.string_array(units, expr.ty)?,
             ExprKind::Variable(variable) => self.variable(variable)?.into(),
-            ExprKind::Function(function) => Place::outside(AddressBase::Decl(function)).into(),
+            ExprKind::Function(function) => Lvalue::external(AddressBase::Decl(function)).into(),
             ExprKind::This => self.this()?.into(),
             ExprKind::Field(object, field) => {
                 let object = self.place(object)?;
@@ -83,15 +88,15 @@ impl<'a> Machine<'a, '_> {
             ExprKind::Materialize(operand) => self.materialize(operand)?.into(),
             ExprKind::InitializerList(array) => {
                 let length = elements_of(array.ty).map_or(0, |(_, length)| length);
-                let start = self.place(array)?.then(Turn::element(0, length));
+                let start = self.place(array)?.then(Designator::element(0, length));
                 Datum::Aggregate(vec![start.into(), Datum::Integer(length.into())])
             }
             ExprKind::Builtin(name, arguments) => self.builtin(name, arguments, expr.ty)?,
             ExprKind::StableName(ty) => {
                 let name = self.program.stable_name(ty, expr.at)?;
                 let units: Vec<u32> = name.bytes().chain([0]).map(u32::from).collect();
-                let string = Place::outside(AddressBase::String(self.program.store().slice(&units)));
-                string.then(Turn::element(0, units.len() as u64)).into()
+                let string = Lvalue::external(AddressBase::String(self.program.store().slice(&units)));
+                string.then(Designator::element(0, units.len() as u64)).into()
             }
             ExprKind::Statements(block) => self.statement_expression(block)?,
             ExprKind::Launch { .. } => return self.not_constant("a launch is not a constant expression", ()),
@@ -103,12 +108,12 @@ impl<'a> Machine<'a, '_> {
     }
 
     /// What a glvalue designates, or a pointer points to.
-    pub fn place(&mut self, expr: &Expr<'a>) -> Answer<'a, Place<'a>> {
+    pub fn place(&mut self, expr: &Expr<'a>) -> Answer<'a, Lvalue<'a>> {
         let datum = self.value(expr)?;
         self.target(datum)
     }
 
-    pub fn target(&self, pointer: Datum<'a>) -> Answer<'a, Place<'a>> {
+    pub fn target(&self, pointer: Datum<'a>) -> Answer<'a, Lvalue<'a>> {
         match pointer {
             Datum::Pointer(place) => Ok(*place),
             Datum::Null => self.not_constant("this follows a null pointer", ()),
@@ -130,14 +135,21 @@ impl<'a> Machine<'a, '_> {
         self.is_nonzero(&datum)
     }
 
-    pub fn materialize(&mut self, expr: &Expr<'a>) -> Answer<'a, Place<'a>> {
+    pub fn place_or_temporary(&mut self, expr: &Expr<'a>) -> Answer<'a, Lvalue<'a>> {
+        match expr.is_glvalue() {
+            true => self.place(expr),
+            false => self.materialize(expr),
+        }
+    }
+
+    pub fn materialize(&mut self, expr: &Expr<'a>) -> Answer<'a, Lvalue<'a>> {
         let place = self.allocate(expr.ty);
         self.initialize(&place, expr)?;
         Ok(place)
     }
 
     /// Reads an object as a value of this type, \[conv.lval\].
-    pub fn load(&self, place: &Place<'a>, ty: Type<'a>) -> Answer<'a, Datum<'a>> {
+    pub fn load(&self, place: &Lvalue<'a>, ty: Type<'a>) -> Answer<'a, Datum<'a>> {
         if ty.cv().contains(Quals::VOLATILE) {
             return self.not_constant("this reads a volatile object", ());
         }
@@ -146,7 +158,7 @@ impl<'a> Machine<'a, '_> {
         }
         match (self.read(place)?, place.root) {
             (Datum::Indeterminate, _) => self.not_constant("this reads an object that is not initialized", ()),
-            (Datum::Integer(unit), Root::Outside(AddressBase::String(_))) => {
+            (Datum::Integer(unit), Root::External(AddressBase::String(_))) => {
                 Ok(Datum::Integer(self.wrapped(unit, ty)?))
             }
             (datum, _) => Ok(datum),
@@ -158,22 +170,15 @@ impl<'a> Machine<'a, '_> {
         let Some(class) = ty.innermost_element().class() else {
             return Ok(ty.is(usn_model::Builtin::Nullptr));
         };
-        let fields = self.program.fields(class)?;
-        for part in self
-            .program
-            .bases(class)?
-            .iter()
-            .map(|base| base.class)
-            .chain(fields.iter().copied())
-        {
+        for part in self.program.subobjects(class)? {
             if !self.holds_nothing(self.program.type_of(part)?)? {
                 return Ok(false);
             }
         }
-        Ok(fields.is_empty() || !class.has(DeclFlags::UNION))
+        Ok(self.program.fields(class)?.is_empty() || !class.has(DeclFlags::UNION))
     }
 
-    fn variable(&mut self, variable: Decl<'a>) -> Answer<'a, Place<'a>> {
+    fn variable(&mut self, variable: Decl<'a>) -> Answer<'a, Lvalue<'a>> {
         if let Some((_, place)) = self.frame.locals.iter().rev().find(|(local, _)| *local == variable) {
             return Ok(place.clone());
         }
@@ -182,14 +187,14 @@ impl<'a> Machine<'a, '_> {
         if is_local && let Some((closure, field)) = self.capture(Some(variable))? {
             return self.field(closure, field);
         }
-        let place = Place::outside(AddressBase::Decl(variable));
+        let place = Lvalue::external(AddressBase::Decl(variable));
         if !self.program.type_of(variable)?.is_reference() {
             return Ok(place);
         }
         self.target(self.read(&place)?)
     }
 
-    fn this(&mut self) -> Answer<'a, Place<'a>> {
+    fn this(&mut self) -> Answer<'a, Lvalue<'a>> {
         match (self.capture(None)?, &self.frame.object) {
             (Some((closure, field)), _) => {
                 let place = self.field(closure, field)?;
@@ -205,20 +210,17 @@ impl<'a> Machine<'a, '_> {
     }
 
     /// The running closure, and its field for a variable or for `this`.
-    fn capture(&self, variable: Option<Decl<'a>>) -> Answer<'a, Option<(Place<'a>, Decl<'a>)>> {
+    fn capture(&self, variable: Option<Decl<'a>>) -> Answer<'a, Option<(Lvalue<'a>, Decl<'a>)>> {
         let (Some(closure), Some(object)) = (self.frame.closure, &self.frame.object) else {
             return Ok(None);
         };
-        let capture = self
-            .program
-            .captures(closure)?
-            .iter()
-            .find(|capture| capture.variable == variable);
+        let captures = self.program.captures(closure)?;
+        let capture = captures.iter().find(|capture| capture.variable == variable);
         Ok(capture.map(|capture| (object.clone(), capture.field)))
     }
 
-    fn field(&self, object: Place<'a>, field: Decl<'a>) -> Answer<'a, Place<'a>> {
-        let place = object.then(self.field_turn(field)?);
+    fn field(&self, object: Lvalue<'a>, field: Decl<'a>) -> Answer<'a, Lvalue<'a>> {
+        let place = object.then(self.designate_field(field)?);
         if self.program.type_of(field)?.is_reference() {
             self.target(self.read(&place)?)
         } else {
@@ -230,12 +232,11 @@ impl<'a> Machine<'a, '_> {
         let Some((element, length)) = elements_of(whole.ty) else {
             return self.mismatch();
         };
-        let place = if whole.is_glvalue() {
-            self.place(whole)?
-        } else {
-            self.materialize(whole)?
-        };
-        let place = place.then(Turn::element(self.integer(index)?.rem_euclid(1 << 64) as u64, length));
+        let place = self.place_or_temporary(whole)?;
+        let place = place.then(Designator::element(
+            self.integer(index)?.rem_euclid(1 << 64) as u64,
+            length,
+        ));
         if is_glvalue {
             Ok(place.into())
         } else {

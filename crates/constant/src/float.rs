@@ -15,7 +15,7 @@ use usn_base::{Dialect, Language, Operator, Processor, Side};
 use usn_model::{Answer, Builtin, Type};
 
 use crate::arithmetic::compared;
-use crate::machine::Machine;
+use crate::evaluator::Evaluator;
 use crate::memory::Datum;
 
 /// A longer literal is not understood. Reading one takes quadratic time.
@@ -145,7 +145,7 @@ impl Datum<'_> {
     }
 }
 
-impl<'a> Machine<'a, '_> {
+impl<'a> Evaluator<'a, '_> {
     pub fn floating_format(&self, ty: Type<'a>) -> Answer<'a, Format> {
         match ty.builtin().and_then(|ty| Format::of(ty, self.program.dialect())) {
             Some(format) => Ok(format),

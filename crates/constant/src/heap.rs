@@ -1,14 +1,20 @@
 //! Memory that is allocated and released within one evaluation, as C++20 allows, \[expr.const\].
+//!
+//! ```cpp
+//! constexpr int f() { int *p = new int(1); return *p; } // no constant: `p` is never deleted
+//! ```
 
+use usn_base::sym;
 use usn_model::{Answer, Arg, Decl, DeclFlags, DeclKind, Expr, ExprKind, Exprs, Type};
 
-use crate::machine::Machine;
-use crate::memory::{Datum, Object, Part, Place, Root, Turn};
+use crate::evaluator::Evaluator;
+use crate::lvalue::{Designator, Lvalue, Part, Root};
+use crate::memory::{Datum, Object};
 
 /// The most elements that the allocations of one evaluation may have together.
 const ELEMENT_LIMIT: u64 = 1 << 23;
 
-impl<'a> Machine<'a, '_> {
+impl<'a> Evaluator<'a, '_> {
     pub fn has_heap(&self) -> bool {
         self.program.dialect().standard >= 2020
     }
@@ -37,18 +43,8 @@ impl<'a> Machine<'a, '_> {
                 return self.new_array(object, length, value);
             }
             // Before C++26, only the library may construct an object in place, as `std::construct_at` does.
-            [
-                &Expr {
-                    kind:
-                        ExprKind::Call {
-                            function,
-                            arguments: &[_, address],
-                            ..
-                        },
-                    ..
-                },
-            ] if !is_array && function.class().is_none() && address.ty.is_pointer() => {
-                let is_library = self.frame.function.is_some_and(|caller| self.is_in_std(caller));
+            [allocation] if !is_array && let Some(address) = placement_address(allocation) => {
+                let is_library = self.frame.function.is_some_and(is_in_std);
                 if !is_library && self.program.dialect().standard < 2026 {
                     return self.not_constant("placement `new` is not allowed in a constant expression", ());
                 }
@@ -76,14 +72,14 @@ impl<'a> Machine<'a, '_> {
         let ty = self.program.store().array(element, length as u64);
         let place = self.reserve(ty)?;
         self.initialize(&place, &Expr { ty, ..*value })?;
-        Ok(place.then(Turn::element(0, length as u64)).into())
+        Ok(place.then(Designator::element(0, length as u64)).into())
     }
 
     pub fn delete_object(&mut self, pointer: &Expr<'a>) -> Answer<'a, Datum<'a>> {
         let pointer = self.value(pointer)?;
         if pointer != Datum::Null {
             let root = self.allocation_at(pointer)?;
-            self.destroy(&Place::new(root), self.root_type(root)?)?;
+            self.destroy(&Lvalue::new(root), self.root_type(root)?)?;
             self.release(root);
         }
         Ok(Datum::Indeterminate)
@@ -92,17 +88,15 @@ impl<'a> Machine<'a, '_> {
     /// A call of `allocate` or `deallocate` of `std::allocator`, whose bodies no constant expression could run.
     pub fn allocator_call(&mut self, function: Decl<'a>, arguments: Exprs<'a>) -> Answer<'a, Option<Datum<'a>>> {
         let name = |decl: Decl<'a>| decl.identifier().map(|name| self.program.tokens().text(name));
-        let Some(class) = function
-            .class()
-            .filter(|class| name(*class) == Some("allocator") && self.is_in_std(*class))
-        else {
+        let is_allocator = |&class: &Decl<'a>| name(class) == Some("allocator") && is_in_std(class);
+        let Some(class) = function.class().filter(is_allocator) else {
             return Ok(None);
         };
         Ok(match (name(function), class.specializes, arguments) {
             (Some("allocate"), Some((_, &[Arg::Type(element)])), [length]) => {
                 let length = self.integer(length)? as u64;
                 let array = self.reserve(self.program.store().array(element, length))?;
-                Some(array.then(Turn::element(0, length)).into())
+                Some(array.then(Designator::element(0, length)).into())
             }
             (Some("deallocate"), _, [pointer, length]) => {
                 let pointer = self.value(pointer)?;
@@ -114,46 +108,22 @@ impl<'a> Machine<'a, '_> {
         })
     }
 
-    fn is_in_std(&self, decl: Decl<'a>) -> bool {
-        let mut namespaces = decl
-            .ancestors()
-            .filter(|outer| outer.kind == DeclKind::Namespace && !outer.has(DeclFlags::INLINE));
-        namespaces
-            .next()
-            .and_then(Decl::identifier)
-            .is_some_and(|name| self.program.tokens().text(name) == "std")
-    }
-
-    fn reserve(&mut self, ty: Type<'a>) -> Answer<'a, Place<'a>> {
+    fn reserve(&mut self, ty: Type<'a>) -> Answer<'a, Lvalue<'a>> {
         self.heap_elements += self.element_count(ty)? as u64;
         if self.heap_elements > ELEMENT_LIMIT {
             return self.past_limit("a constant expression allocates more than 8,388,608 elements");
         }
-        self.heap.push(Some(Object {
-            birth: 0,
-            ty,
-            datum: Datum::Indeterminate,
-        }));
-        Ok(Place::new(Root::Heap(self.heap.len() as u32 - 1)))
+        let datum = Datum::Indeterminate;
+        self.heap.push(Some(Object { version: 0, ty, datum }));
+        Ok(Lvalue::new(Root::Heap(self.heap.len() as u32 - 1)))
     }
 
     /// The live allocation whose start, or one of whose bases, a pointer points to.
     fn allocation_at(&self, pointer: Datum<'a>) -> Answer<'a, Root<'a>> {
         let place = self.target(pointer)?;
         self.object(place.root)?;
-        let is_start = |turn: &Turn<'a>| {
-            matches!(
-                turn,
-                Turn {
-                    part: Part::Base(_),
-                    ..
-                } | Turn {
-                    part: Part::Element,
-                    index: 0,
-                    ..
-                }
-            )
-        };
+        let is_start =
+            |entry: &Designator<'a>| matches!((entry.part, entry.index), (Part::Base(_), _) | (Part::Element, 0));
         match place.root {
             Root::Heap(_) if !place.is_past_end && place.path.iter().all(is_start) => Ok(place.root),
             _ => self.not_constant("this releases what was not allocated", ()),
@@ -165,4 +135,23 @@ impl<'a> Machine<'a, '_> {
             self.heap[index as usize] = None;
         }
     }
+}
+
+/// The `p` in the call that `new (p) T` makes of the global placement function.
+fn placement_address<'a>(allocation: &Expr<'a>) -> Option<&'a Expr<'a>> {
+    match allocation.kind {
+        ExprKind::Call {
+            function, arguments, ..
+        } if function.class().is_none()
+            && let &[_, address] = arguments =>
+        {
+            address.ty.is_pointer().then_some(address)
+        }
+        _ => None,
+    }
+}
+
+fn is_in_std(decl: Decl<'_>) -> bool {
+    let is_namespace = |outer: &Decl<'_>| outer.kind == DeclKind::Namespace && !outer.has(DeclFlags::INLINE);
+    decl.ancestors().find(is_namespace).and_then(Decl::identifier) == Some(sym::STD)
 }

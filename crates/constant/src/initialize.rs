@@ -1,14 +1,19 @@
 //! Initialization in place, \[dcl.init\]: an object can see its own address and its earlier members.
+//!
+//! ```cpp
+//! struct S { int a = 1, b = a; S *self = this; }; constexpr S s;
+//! ```
 
 use usn_base::Operator;
-use usn_model::{Answer, Conversion, Decl, DeclFlags, DeclKind, Expr, ExprKind, Exprs, Name, Type};
+use usn_model::{Answer, Conversion, Decl, DeclFlags, DeclKind, Expr, ExprKind, Exprs, Name, Type, attempt};
 
-use crate::machine::{Frame, Machine};
-use crate::memory::{Datum, Place, Turn, elements_of};
+use crate::evaluator::{CallFrame, Evaluator};
+use crate::lvalue::{Designator, Lvalue, elements_of};
+use crate::memory::Datum;
 
-impl<'a> Machine<'a, '_> {
+impl<'a> Evaluator<'a, '_> {
     /// A glvalue binds a reference, which is stored as a pointer.
-    pub fn initialize(&mut self, place: &Place<'a>, expr: &Expr<'a>) -> Answer<'a, ()> {
+    pub fn initialize(&mut self, place: &Lvalue<'a>, expr: &Expr<'a>) -> Answer<'a, ()> {
         self.at = expr.at;
         match expr.kind {
             ExprKind::Default(field) if field.kind == DeclKind::Field => {
@@ -28,7 +33,7 @@ impl<'a> Machine<'a, '_> {
                 return self.initialize_parts(place, expr.ty, self.program.capture_initializers(closure)?, None);
             }
             ExprKind::Union(field, inner) => {
-                return self.initialize(&place.clone().then(self.field_turn(field)?), inner);
+                return self.initialize(&place.clone().then(self.designate_field(field)?), inner);
             }
             _ if !expr.ty.is_class() => {}
             ExprKind::Call { .. } | ExprKind::IndirectCall { .. } => return self.call(expr, Some(place)).map(drop),
@@ -54,27 +59,22 @@ impl<'a> Machine<'a, '_> {
     }
 
     /// A default member initializer sees the innermost named class around the field as `this`.
-    fn initialize_by_default(&mut self, place: &Place<'a>, field: Decl<'a>) -> Answer<'a, ()> {
+    fn initialize_by_default(&mut self, place: &Lvalue<'a>, field: Decl<'a>) -> Answer<'a, ()> {
         let mut object = place.clone();
-        let anonymous = field
-            .ancestors()
-            .skip(1)
-            .take_while(|class| class.has(DeclFlags::ANONYMOUS))
-            .count();
+        let classes = field.ancestors().skip(1);
+        let anonymous = classes.take_while(|class| class.has(DeclFlags::ANONYMOUS)).count();
         object.path.truncate(object.path.len().saturating_sub(1 + anonymous));
         let initializer = self.default_of(field)?;
-        self.within(
-            Frame {
-                object: Some(object),
-                ..Frame::default()
-            },
-            |machine| machine.initialize(place, initializer),
-        )
+        let frame = CallFrame {
+            object: Some(object),
+            ..CallFrame::default()
+        };
+        self.within(frame, |this| this.initialize(place, initializer))
     }
 
     fn construct_all(
         &mut self,
-        place: &Place<'a>,
+        place: &Lvalue<'a>,
         ty: Type<'a>,
         constructor: Decl<'a>,
         arguments: Exprs<'a>,
@@ -83,51 +83,42 @@ impl<'a> Machine<'a, '_> {
         let Some((element, length)) = elements_of(ty) else {
             self.check_constexpr(constructor)?;
             // What was zeroed as a part of a larger object stays so.
-            if zeroes_first
-                || !matches!(
-                    usn_model::attempt(self.read(place))?,
-                    Some(Datum::Aggregate(_) | Datum::Union(..))
-                )
-            {
+            let has_parts = |datum| matches!(datum, Datum::Aggregate(_) | Datum::Union(..));
+            if zeroes_first || !attempt(self.read(place))?.is_some_and(has_parts) {
                 self.write(place, self.filled(ty, zeroes_first)?)?;
             }
             return self.invoke(constructor, Some(place.clone()), arguments, None).map(drop);
         };
         self.check_extent(ty)?;
         (0..length).try_for_each(|index| {
-            let place = place.clone().then(Turn::element(index, length));
+            let place = place.clone().then(Designator::element(index, length));
             self.construct_all(&place, element, constructor, arguments, zeroes_first)
         })
     }
 
     fn initialize_parts(
         &mut self,
-        place: &Place<'a>,
+        place: &Lvalue<'a>,
         ty: Type<'a>,
         elements: Exprs<'a>,
         filler: Option<&'a Expr<'a>>,
     ) -> Answer<'a, ()> {
         self.write(place, Datum::Aggregate(Vec::new()))?;
         if let Some(class) = ty.class() {
-            let bases = self
-                .program
-                .bases(class)?
-                .iter()
-                .map(|base| self.base_turn(class, base.class));
-            let fields = self.program.fields(class)?.iter().map(|field| self.field_turn(*field));
-            let turns = bases.chain(fields).collect::<Answer<Vec<_>>>()?;
-            if turns.len() != elements.len() {
+            if self.program.subobjects(class)?.count() != elements.len() {
                 return self.mismatch();
             }
-            let mut parts = turns.into_iter().zip(elements);
-            return parts.try_for_each(|(turn, element)| self.initialize(&place.clone().then(turn), element));
+            for (part, element) in self.program.subobjects(class)?.zip(elements) {
+                self.initialize(&place.clone().then(self.designate(class, part)?), element)?;
+            }
+            return Ok(());
         }
         let Some((element_type, length)) = elements_of(ty) else {
             return self.mismatch();
         };
         self.check_extent(ty)?;
         for index in 0..self.check_length(length)? {
-            let place = place.clone().then(Turn::element(index as u64, length));
+            let place = place.clone().then(Designator::element(index as u64, length));
             match elements.get(index).copied().or(filler) {
                 Some(element) => self.initialize(&place, element)?,
                 None => self.write(&place, self.filled(element_type, true)?)?,
@@ -158,7 +149,6 @@ impl<'a> Machine<'a, '_> {
                 () => Datum::Null,
             });
         };
-        let fields = self.program.fields(class)?.iter().copied();
         let part = |decl| self.fill(self.program.type_of(decl)?, is_zero);
         if class.has(DeclFlags::UNION) {
             return Ok(match self.first_variant(class)?.filter(|_| is_zero) {
@@ -166,8 +156,8 @@ impl<'a> Machine<'a, '_> {
                 None => Datum::Aggregate(Vec::new()),
             });
         }
-        let bases = self.program.bases(class)?.iter().map(|base| base.class);
-        Ok(Datum::Aggregate(bases.chain(fields).map(part).collect::<Answer<_>>()?))
+        let parts = self.program.subobjects(class)?.map(part);
+        Ok(Datum::Aggregate(parts.collect::<Answer<_>>()?))
     }
 
     /// The member of a union that zero-initialization makes active.
@@ -183,8 +173,7 @@ impl<'a> Machine<'a, '_> {
         };
         let (width, is_signed) = self.format(element)?;
         let unit = |index| crate::wrap_integer(units.get(index).copied().unwrap_or(0u32).into(), width, is_signed);
-        Ok(Datum::Aggregate(
-            (0..self.check_length(length)?).map(unit).map(Datum::Integer).collect(),
-        ))
+        let units = (0..self.check_length(length)?).map(unit);
+        Ok(Datum::Aggregate(units.map(Datum::Integer).collect()))
     }
 }

@@ -10,12 +10,13 @@ mod builtin;
 mod call;
 mod convert;
 mod defaulted;
+mod evaluator;
 mod expression;
 mod float;
 mod heap;
 mod initialize;
 pub mod literal;
-mod machine;
+mod lvalue;
 mod memory;
 mod pointer;
 mod statement;
@@ -24,27 +25,27 @@ mod transfer;
 use usn_base::Pos;
 use usn_model::{Answer, Decl, Expr, ExprKind, Program, Type, Value};
 
-use crate::machine::Machine;
+use crate::evaluator::Evaluator;
 
 /// The value of a constant expression; for a glvalue, its address.
 pub fn evaluate<'a>(program: &dyn Program<'a>, expr: &Expr<'a>) -> Answer<'a, Value<'a>> {
     match expr.kind {
         ExprKind::Constant(value) => Ok(*value),
-        _ => run(Machine::new(program, expr.at), expr),
+        _ => run(Evaluator::new(program, expr.at), expr),
     }
 }
 
 /// The value that an expression is known to have at run time, where `std::is_constant_evaluated()` is false.
 pub fn fold<'a>(program: &dyn Program<'a>, expr: &Expr<'a>) -> Answer<'a, Value<'a>> {
-    let mut machine = Machine::new(program, expr.at);
-    machine.is_folding = true;
-    run(machine, expr)
+    let mut evaluator = Evaluator::new(program, expr.at);
+    evaluator.is_folding = true;
+    run(evaluator, expr)
 }
 
-fn run<'a>(mut machine: Machine<'a, '_>, expr: &Expr<'a>) -> Answer<'a, Value<'a>> {
-    let datum = machine.value(expr)?;
-    machine.check_released()?;
-    machine.export(&datum, 0)
+fn run<'a>(mut evaluator: Evaluator<'a, '_>, expr: &Expr<'a>) -> Answer<'a, Value<'a>> {
+    let datum = evaluator.value(expr)?;
+    evaluator.check_released()?;
+    evaluator.export(&datum, 0)
 }
 
 /// The value that a constant initializer gives a variable, which it may mention; for a reference, an address.
@@ -56,12 +57,12 @@ pub fn evaluate_variable<'a>(
     if let ExprKind::Constant(value) = initializer.kind {
         return Ok(*value);
     }
-    let mut machine = Machine::new(program, initializer.at);
-    let place = machine.allocate_subject(variable, initializer.ty);
-    machine.initialize(&place, initializer)?;
-    machine.check_released()?;
-    let datum = machine.read(&place)?;
-    machine.export(&datum, 0)
+    let mut evaluator = Evaluator::new(program, initializer.at);
+    let place = evaluator.allocate_subject(variable, initializer.ty);
+    evaluator.initialize(&place, initializer)?;
+    evaluator.check_released()?;
+    let datum = evaluator.read(&place)?;
+    evaluator.export(&datum, 0)
 }
 
 /// The value of a floating literal, without its suffix, in a type that may be wider than `double`.
@@ -71,10 +72,10 @@ pub fn evaluate_wide_literal<'a>(
     ty: Type<'a>,
     at: Pos,
 ) -> Answer<'a, Value<'a>> {
-    let machine = Machine::new(program, at);
-    match machine.floating_format(ty)?.literal(digits) {
-        Some(datum) => machine.export(&datum, 0),
-        None => machine.not_understood("this literal is too long", ()),
+    let evaluator = Evaluator::new(program, at);
+    match evaluator.floating_format(ty)?.literal(digits) {
+        Some(datum) => evaluator.export(&datum, 0),
+        None => evaluator.not_understood("this literal is too long", ()),
     }
 }
 

@@ -1,4 +1,8 @@
-//! Arithmetic on pointers, their comparison, and pointers to members.
+//! Arithmetic on pointers, their comparison, and pointers to members: \[expr.add\], \[expr.eq\] and \[expr.mptr.oper\].
+//!
+//! ```cpp
+//! int a, b; constexpr bool same = &a + 1 == &b; // unspecified, so no constant
+//! ```
 
 use std::cmp::Ordering;
 
@@ -6,19 +10,20 @@ use usn_base::Operator;
 use usn_model::{AddressBase, Answer, Decl, Expr};
 
 use crate::arithmetic::compared;
-use crate::machine::Machine;
-use crate::memory::{Datum, Part, Place, Root, Turn};
+use crate::evaluator::Evaluator;
+use crate::lvalue::{Designator, Lvalue, Part, Root};
+use crate::memory::Datum;
 
 /// The index of a pointer in its array and that array's length. A lone object is an array of one.
-fn position(place: &Place<'_>) -> (u64, u64) {
+fn position(place: &Lvalue<'_>) -> (u64, u64) {
     match place.path.last() {
-        Some(turn) if turn.part == Part::Element => (turn.index, turn.count),
+        Some(entry) if entry.part == Part::Element => (entry.index, entry.count),
         _ => (place.is_past_end.into(), 1),
     }
 }
 
 /// The path to the array that a pointer points into.
-fn array_path<'a, 'p>(place: &'p Place<'a>) -> &'p [Turn<'a>] {
+fn array_path<'a, 'p>(place: &'p Lvalue<'a>) -> &'p [Designator<'a>] {
     match place.path.split_last() {
         Some((last, rest)) if last.part == Part::Element => rest,
         _ => &place.path,
@@ -27,28 +32,24 @@ fn array_path<'a, 'p>(place: &'p Place<'a>) -> &'p [Turn<'a>] {
 
 /// Whether pointers into two objects may be equal all the same: one object may follow the other, and literals with
 /// one text may be merged.
-fn may_coincide<'a>(left: &Place<'a>, right: &Place<'a>) -> bool {
-    let is_start = |place: &Place<'a>| !place.is_past_end && place.path.iter().all(|turn| turn.index == 0);
-    let is_end = |place: &Place<'a>| match place.path[..] {
+fn may_coincide<'a>(left: &Lvalue<'a>, right: &Lvalue<'a>) -> bool {
+    let is_start = |place: &Lvalue<'a>| !place.is_past_end && place.path.iter().all(|entry| entry.index == 0);
+    let is_end = |place: &Lvalue<'a>| match place.path[..] {
         [] => place.is_past_end,
-        [
-            Turn {
-                part: Part::Element,
-                index,
-                count,
-            },
-        ] => index == count && count > 0,
+        [entry] => entry.part == Part::Element && entry.index == entry.count && entry.count > 0,
         _ => false,
     };
     match (left.root, right.root) {
-        (Root::Outside(AddressBase::String(first)), Root::Outside(AddressBase::String(second))) if first == second => {
+        (Root::External(AddressBase::String(first)), Root::External(AddressBase::String(second)))
+            if first == second =>
+        {
             !std::ptr::eq(first, second) && left.path == right.path
         }
         (first, second) => first != second && (is_end(left) && is_start(right) || is_start(left) && is_end(right)),
     }
 }
 
-impl<'a> Machine<'a, '_> {
+impl<'a> Evaluator<'a, '_> {
     pub fn pointers(&self, operator: Operator, left: Datum<'a>, right: Datum<'a>) -> Answer<'a, Datum<'a>> {
         let order = match (operator, left, right) {
             (Operator::Plus | Operator::Minus, pointer, Datum::Integer(0)) => return Ok(pointer),
@@ -63,9 +64,8 @@ impl<'a> Machine<'a, '_> {
                 if left.root != right.root || array_path(&left) != array_path(&right) {
                     return self.not_constant("these pointers are not into one array", ());
                 }
-                return Ok(Datum::Integer(
-                    i128::from(position(&left).0) - i128::from(position(&right).0),
-                ));
+                let distance = i128::from(position(&left).0) - i128::from(position(&right).0);
+                return Ok(Datum::Integer(distance));
             }
             (_, Datum::Pointer(left), Datum::Pointer(right)) if may_coincide(&left, &right) => {
                 return self.not_constant("whether these pointers are equal is not specified", ());
@@ -80,7 +80,7 @@ impl<'a> Machine<'a, '_> {
         compared(operator, order).map_or_else(|| self.mismatch(), Ok)
     }
 
-    pub fn advanced(&self, mut place: Place<'a>, count: i128) -> Answer<'a, Place<'a>> {
+    pub fn advanced(&self, mut place: Lvalue<'a>, count: i128) -> Answer<'a, Lvalue<'a>> {
         let (index, length) = position(&place);
         let index = count.saturating_add(index.into());
         if !(0..=length.into()).contains(&index) {
@@ -88,14 +88,14 @@ impl<'a> Machine<'a, '_> {
         }
         let index = index as u64;
         match place.path.last_mut() {
-            Some(turn) if turn.part == Part::Element => turn.index = index,
+            Some(entry) if entry.part == Part::Element => entry.index = index,
             _ => place.is_past_end = index == 1,
         }
         Ok(place)
     }
 
     /// The order of two addresses in one object.
-    fn order(&self, left: &Place<'a>, right: &Place<'a>) -> Answer<'a, Ordering> {
+    fn order(&self, left: &Lvalue<'a>, right: &Lvalue<'a>) -> Answer<'a, Ordering> {
         if array_path(left) == array_path(right) && left.path.len() == right.path.len() {
             return Ok(position(left).0.cmp(&position(right).0));
         }
@@ -103,15 +103,15 @@ impl<'a> Machine<'a, '_> {
     }
 
     /// The distance in bytes from the start of the complete object. In an array of unknown bound it may saturate.
-    fn offset(&self, place: &Place<'a>) -> Answer<'a, u64> {
+    fn offset(&self, place: &Lvalue<'a>) -> Answer<'a, u64> {
         let (layouts, program) = (&self.layouts, self.program);
         let mut ty = self.root_type(place.root)?;
         let mut offset = 0;
-        for turn in &place.path {
-            let (inner, within) = match (turn.part, ty.element(), ty.class()) {
+        for entry in &place.path {
+            let (inner, within) = match (entry.part, ty.element(), ty.class()) {
                 (Part::Element, Some(element), _) => (
                     element,
-                    turn.index.saturating_mul(layouts.size_of(program, element, self.at)?),
+                    entry.index.saturating_mul(layouts.size_of(program, element, self.at)?),
                 ),
                 (Part::Field(field) | Part::Variant(field), ..) => {
                     (program.type_of(field)?, layouts.offset_of(program, field)?)
@@ -124,15 +124,14 @@ impl<'a> Machine<'a, '_> {
             };
             (ty, offset) = (inner, within.saturating_add(offset));
         }
-        Ok(if place.is_past_end {
-            layouts.size_of(program, ty, self.at)?.saturating_add(offset)
-        } else {
-            offset
-        })
+        if place.is_past_end {
+            offset = offset.saturating_add(layouts.size_of(program, ty, self.at)?);
+        }
+        Ok(offset)
     }
 
     /// The member that `object.*pointer` names, and the object as one of that member's class.
-    pub fn pointed_member(&mut self, object: &Expr<'a>, pointer: &Expr<'a>) -> Answer<'a, (Place<'a>, Decl<'a>)> {
+    pub fn pointed_member(&mut self, object: &Expr<'a>, pointer: &Expr<'a>) -> Answer<'a, (Lvalue<'a>, Decl<'a>)> {
         let mut place = self.place(object)?;
         let Datum::Member(member) = self.value(pointer)? else {
             return self.not_constant("this follows a null pointer to a member", ());
@@ -144,10 +143,10 @@ impl<'a> Machine<'a, '_> {
             return Ok((place, member));
         }
         // The pointer was cast to one of a base class, so the member belongs to a class around the object.
-        while let Some(turn) = place.path.pop_if(|turn| matches!(turn.part, Part::Base(_))) {
-            let Part::Base(base) = turn.part else { continue };
+        while let Some(entry) = place.path.pop_if(|entry| matches!(entry.part, Part::Base(_))) {
+            let Part::Base(base) = entry.part else { continue };
             let is_owner =
-                self.program.bases(owner)?.iter().any(|own| own.class == base) && self.base_turn(owner, base)? == turn;
+                self.program.bases(owner)?.iter().any(|own| own.class == base) && self.designate(owner, base)? == entry;
             if is_owner {
                 return Ok((place, member));
             }
@@ -156,12 +155,12 @@ impl<'a> Machine<'a, '_> {
     }
 
     /// Extends the place from a class to one of its bases, if that is one.
-    fn descend(&self, place: &mut Place<'a>, class: Decl<'a>, base: Decl<'a>) -> Answer<'a, bool> {
+    fn descend(&self, place: &mut Lvalue<'a>, class: Decl<'a>, base: Decl<'a>) -> Answer<'a, bool> {
         if class == base {
             return Ok(true);
         }
         for direct in self.program.bases(class)? {
-            place.path.push(self.base_turn(class, direct.class)?);
+            place.path.push(self.designate(class, direct.class)?);
             if self.descend(place, direct.class, base)? {
                 return Ok(true);
             }

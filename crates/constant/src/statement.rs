@@ -1,8 +1,12 @@
-//! Statements. A `switch` finds its label by walking its body with nothing running until the label is met.
+//! Statements, \[stmt.pre\]. A `switch` finds its label by walking its body with nothing running until the label is met.
+//!
+//! ```cpp
+//! switch (n) { case 0: do { f(); case 1: g(); } while (--n > 0); }
+//! ```
 
 use usn_model::{Answer, Condition, Decl, DeclFlags, Expr, ExprKind, Stmt, StmtId};
 
-use crate::machine::Machine;
+use crate::evaluator::Evaluator;
 use crate::memory::Datum;
 
 /// How a statement ends.
@@ -20,9 +24,9 @@ enum Label {
     Default,
 }
 
-impl<'a> Machine<'a, '_> {
+impl<'a> Evaluator<'a, '_> {
     pub fn run(&mut self, statement: StmtId) -> Answer<'a, Flow<'a>> {
-        self.scoped(|machine| machine.execute(statement, &mut None))
+        self.scoped(|this| this.execute(statement, &mut None))
     }
 
     /// The value of GNU `({ … })` is that of its last statement.
@@ -46,64 +50,57 @@ impl<'a> Machine<'a, '_> {
         if !matches!(statement, Stmt::Case(..) | Stmt::Default) {
             self.count_step()?;
         }
-        match (statement, *sought) {
-            (Stmt::Block(statements), _) => return self.scoped(|machine| machine.block(statements, sought)),
-            (Stmt::Declare(variables), _) => {
-                variables
-                    .iter()
-                    .try_for_each(|variable| self.declare(*variable, sought.is_none()))?;
+        match statement {
+            Stmt::Block(statements) => return self.scoped(|this| this.block(statements, sought)),
+            Stmt::Declare(variables) => {
+                for &variable in variables {
+                    self.declare(variable, sought.is_none())?;
+                }
             }
-            (
-                Stmt::Loop {
-                    init,
-                    condition,
-                    step,
-                    body,
-                    tests_first,
-                },
-                _,
-            ) => {
-                return self.scoped(|machine| {
-                    machine.start(init, sought)?;
-                    machine.repeat(condition, step, body, tests_first, sought)
+            Stmt::Loop {
+                init,
+                condition,
+                step,
+                body,
+                tests_first,
+            } => {
+                return self.scoped(|this| {
+                    this.start(init, sought)?;
+                    this.repeat(condition, step, body, tests_first, sought)
                 });
             }
-            (Stmt::Case(first, last), Some(Label::Case(value))) if (first..=last).contains(&value) => *sought = None,
-            (Stmt::Default, Some(Label::Default)) => *sought = None,
-            (Stmt::If { then, otherwise, .. }, Some(_)) => {
+            Stmt::Case(first, last)
+                if let Some(Label::Case(value)) = *sought
+                    && (first..=last).contains(&value) =>
+            {
+                *sought = None
+            }
+            Stmt::Default if let Some(Label::Default) = sought => *sought = None,
+            Stmt::Case(..) | Stmt::Default => {}
+            Stmt::If { then, otherwise, .. } if sought.is_some() => {
                 let flow = self.execute(then, sought)?;
-                return otherwise
-                    .filter(|_| sought.is_some())
-                    .map_or(Ok(flow), |other| self.execute(other, sought));
+                let otherwise = otherwise.filter(|_| sought.is_some());
+                return otherwise.map_or(Ok(flow), |other| self.execute(other, sought));
             }
-            (_, Some(_)) | (Stmt::Case(..) | Stmt::Default, None) => {}
-            (Stmt::Expr(expr), None) => self.scoped(|machine| machine.value(expr).map(drop))?,
-            (
-                Stmt::If {
-                    init,
-                    condition,
-                    then,
-                    otherwise,
-                },
-                None,
-            ) => {
-                return self.scoped(|machine| {
-                    machine.start(init, sought)?;
-                    let chosen = if machine.test(condition)? != 0 {
-                        Some(then)
-                    } else {
-                        otherwise
-                    };
-                    chosen.map_or(Ok(Flow::Next), |chosen| machine.execute(chosen, sought))
+            _ if sought.is_some() => {}
+            Stmt::Expr(expr) => self.scoped(|this| this.value(expr).map(drop))?,
+            Stmt::If {
+                init,
+                condition,
+                then,
+                otherwise,
+            } => {
+                return self.scoped(|this| {
+                    this.start(init, sought)?;
+                    let chosen = (this.test(condition)? != 0).then_some(then).or(otherwise);
+                    chosen.map_or(Ok(Flow::Next), |chosen| this.execute(chosen, sought))
                 });
             }
-            (Stmt::Switch { init, condition, body }, None) => {
-                return self.scoped(|machine| machine.switch(init, condition, body));
-            }
-            (Stmt::Break, None) => return Ok(Flow::Break),
-            (Stmt::Continue, None) => return Ok(Flow::Continue),
-            (Stmt::Goto, None) => return self.not_constant("`goto` is not allowed in a constant expression", ()),
-            (Stmt::Return(expr), None) => return self.result(expr).map(Flow::Return),
+            Stmt::Switch { init, condition, body } => return self.scoped(|this| this.switch(init, condition, body)),
+            Stmt::Break => return Ok(Flow::Break),
+            Stmt::Continue => return Ok(Flow::Continue),
+            Stmt::Goto => return self.not_constant("`goto` is not allowed in a constant expression", ()),
+            Stmt::Return(expr) => return self.result(expr).map(Flow::Return),
         }
         Ok(Flow::Next)
     }
@@ -148,13 +145,10 @@ impl<'a> Machine<'a, '_> {
         self.frame.locals.push((variable, place.clone()));
         match initializer {
             // Only an aggregate or a `std::initializer_list` can keep a temporary alive.
-            Some(
-                braced @ Expr {
-                    kind: ExprKind::Aggregate { .. } | ExprKind::InitializerList(_),
-                    ..
-                },
-            ) => self.initialize(&place, braced),
-            Some(initializer) => self.scoped(|machine| machine.initialize(&place, initializer)),
+            Some(list) if matches!(list.kind, ExprKind::Aggregate { .. } | ExprKind::InitializerList(_)) => {
+                self.initialize(&place, list)
+            }
+            Some(initializer) => self.scoped(|this| this.initialize(&place, initializer)),
             None => Ok(()),
         }
     }
@@ -188,15 +182,15 @@ impl<'a> Machine<'a, '_> {
     ) -> Answer<'a, Flow<'a>> {
         let mut tests = tests_first && sought.is_none();
         loop {
-            let flow = self.scoped(|machine| {
+            let flow = self.scoped(|this| {
                 if let Some(condition) = condition.filter(|_| tests)
-                    && machine.test(condition)? == 0
+                    && this.test(condition)? == 0
                 {
                     return Ok(Flow::Break);
                 }
-                let flow = machine.execute(body, sought)?;
+                let flow = this.execute(body, sought)?;
                 if let (Flow::Next | Flow::Continue, Some(step), None) = (&flow, step, &sought) {
-                    machine.value(step)?;
+                    this.value(step)?;
                 }
                 Ok(flow)
             })?;

@@ -1,14 +1,19 @@
-//! Values on their way into an evaluation and out of it.
+//! Values on their way into an evaluation and out of it. A result must be a permitted one, \[expr.const\].
+//!
+//! ```cpp
+//! constexpr const int &r = 1; // at namespace scope, the temporary goes out with its address
+//! ```
 
 use usn_model::{Address, AddressBase, Answer, Constant, DeclFlags, Step, Value};
 
-use crate::machine::Machine;
-use crate::memory::{Datum, Part, Place, Root, Turn, elements_of};
+use crate::evaluator::Evaluator;
+use crate::lvalue::{Designator, Lvalue, Part, Root, elements_of};
+use crate::memory::Datum;
 
 /// How long a chain of temporaries that point to each other may be.
 const CHAIN_LIMIT: u32 = 64;
 
-impl<'a> Machine<'a, '_> {
+impl<'a> Evaluator<'a, '_> {
     pub fn import(&self, value: Value<'a>) -> Answer<'a, Datum<'a>> {
         Ok(match value {
             Value::Integer(integer) => Datum::Integer(integer),
@@ -25,28 +30,26 @@ impl<'a> Machine<'a, '_> {
         })
     }
 
-    fn import_address(&self, address: &Address<'a>) -> Answer<'a, Place<'a>> {
-        let mut place = Place {
-            is_past_end: address.is_past_end,
-            ..Place::outside(address.base)
-        };
+    fn import_address(&self, address: &Address<'a>) -> Answer<'a, Lvalue<'a>> {
+        let mut place = Lvalue::external(address.base);
+        place.is_past_end = address.is_past_end;
         let mut ty = match (address.base, address.path) {
             (_, []) => return Ok(place),
             (AddressBase::String(units), &[Step::Element(index)]) => {
-                return Ok(place.then(Turn::element(index, units.len() as u64)));
+                return Ok(place.then(Designator::element(index, units.len() as u64)));
             }
             (AddressBase::String(_), _) => return self.mismatch(),
             (AddressBase::Decl(decl), _) => self.program.type_of(decl)?,
             (AddressBase::Object(constant), _) => constant.ty,
         };
         for step in address.path {
-            let (turn, inner) = match (*step, elements_of(ty), ty.class()) {
-                (Step::Element(index), Some((element, length)), _) => (Turn::element(index, length), element),
-                (Step::Field(field), ..) => (self.field_turn(field)?, self.program.type_of(field)?),
-                (Step::Base(base), _, Some(class)) => (self.base_turn(class, base)?, self.program.type_of(base)?),
+            let (entry, inner) = match (*step, elements_of(ty), ty.class()) {
+                (Step::Element(index), Some((element, length)), _) => (Designator::element(index, length), element),
+                (Step::Field(field), ..) => (self.designate_field(field)?, self.program.type_of(field)?),
+                (Step::Base(base), _, Some(class)) => (self.designate(class, base)?, self.program.type_of(base)?),
                 _ => return self.mismatch(),
             };
-            place.path.push(turn);
+            place.path.push(entry);
             ty = inner;
         }
         Ok(place)
@@ -63,24 +66,21 @@ impl<'a> Machine<'a, '_> {
             Datum::Pointer(place) => Value::Address(store.alloc(self.export_address(place, chain)?)),
             Datum::Member(member) => Value::Member(*member),
             Datum::Aggregate(parts) => {
-                let parts = parts
-                    .iter()
-                    .map(|part| self.export(part, chain))
-                    .collect::<Answer<Vec<_>>>()?;
-                Value::Aggregate(store.slice(&parts))
+                let parts = parts.iter().map(|part| self.export(part, chain));
+                Value::Aggregate(store.slice(&parts.collect::<Answer<Vec<_>>>()?))
             }
             Datum::Union(field, inner) => Value::Union(*field, store.alloc(self.export(inner, chain)?)),
             Datum::Indeterminate => Value::Indeterminate,
         })
     }
 
-    fn export_address(&self, place: &Place<'a>, chain: u32) -> Answer<'a, Address<'a>> {
+    fn export_address(&self, place: &Lvalue<'a>, chain: u32) -> Answer<'a, Address<'a>> {
         let store = self.program.store();
         let base = match place.root {
-            Root::Outside(AddressBase::Decl(decl)) if decl.has(DeclFlags::AUTOMATIC | DeclFlags::THREAD_LOCAL) => {
+            Root::External(AddressBase::Decl(decl)) if decl.has(DeclFlags::AUTOMATIC | DeclFlags::THREAD_LOCAL) => {
                 return self.not_constant("the address of `{}` is not a constant", decl);
             }
-            Root::Outside(base) => base,
+            Root::External(base) => base,
             Root::Heap(_) => return self.not_constant("the address of allocated memory is not a constant", ()),
             Root::Local { .. } if self.subject.is_some_and(|variable| variable.has(DeclFlags::AUTOMATIC)) => {
                 return self.not_constant("the address of a temporary is not a constant", ());
@@ -93,8 +93,8 @@ impl<'a> Machine<'a, '_> {
                 AddressBase::Object(store.alloc(Constant { ty: object.ty, value }))
             }
         };
-        let step = |turn: &Turn<'a>| match turn.part {
-            Part::Element => Step::Element(turn.index),
+        let step = |entry: &Designator<'a>| match entry.part {
+            Part::Element => Step::Element(entry.index),
             Part::Base(base) => Step::Base(base),
             Part::Field(field) | Part::Variant(field) => Step::Field(field),
         };

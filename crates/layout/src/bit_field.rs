@@ -1,7 +1,11 @@
-//! Bit-fields, as the System V ABI allocates them: one never straddles a unit of its type, unless it is packed.
+//! Bit-fields, \[class.bit\], as the System V ABI allocates them: none straddles a unit of its type, unless it is packed.
+//!
+//! ```cpp
+//! struct S { char a : 5, b : 5; }; // `b` starts at bit 8
+//! ```
 
-use usn_base::{Code, Processor};
-use usn_model::{Answer, Decl, Failure, Name};
+use usn_base::Processor;
+use usn_model::{Answer, Decl, Name};
 
 use crate::builder::{Builder, requested_alignment};
 use crate::{SIZE_LIMIT, too_large};
@@ -10,10 +14,8 @@ impl<'a> Builder<'a, '_> {
     pub fn allocate_bit_field(&mut self, field: Decl<'a>, width: u64) -> Answer<'a, ()> {
         let ty = self.program.type_of(field)?;
         if self.program.integer_format(ty)?.is_none_or(|(bits, _)| bits == 0) {
-            let fault = self
-                .program
-                .fault(Code::IllFormed, field.at, "a bit-field cannot have the type `{}`", ty);
-            return Err(Failure::IllFormed(fault));
+            let message = "a bit-field cannot have the type `{}`";
+            return Err(self.program.ill_formed(field.at, message, ty));
         }
         if width >= SIZE_LIMIT {
             return Err(too_large(self.program, ty, field.at));
@@ -42,14 +44,8 @@ impl<'a> Builder<'a, '_> {
             };
             let counts_unnamed = self.program.dialect().target.processor == Processor::Arm;
             let align = if width == 0 && counts_unnamed { natural } else { align };
-            (
-                offset,
-                if field.name == Name::Unnamed && !counts_unnamed {
-                    1
-                } else {
-                    align
-                },
-            )
+            let is_ignored = field.name == Name::Unnamed && !counts_unnamed;
+            (offset, if is_ignored { 1 } else { align })
         };
         self.fields.push((field, offset));
         self.extend_data(offset + width);

@@ -1,8 +1,12 @@
 //! The allocation of one class, section 2.4 of the ABI: its bases, its fields, its virtual bases, and the rounding.
+//!
+//! ```cpp
+//! struct B { B(); int n; char c; }; struct S : B { char d; }; // `d` lies in the tail padding of `B`
+//! ```
 
 use rustc_hash::FxHashSet;
-use usn_base::{Code, Pos, Pragma};
-use usn_model::{Answer, Bound, Decl, DeclFlags, Failure, Program, TypeKind};
+use usn_base::{Pos, Pragma};
+use usn_model::{Answer, Bound, Decl, DeclFlags, Program, TypeKind};
 
 use crate::{ALIGN_LIMIT, Extent, Layouts, Record, SIZE_LIMIT, too_large};
 
@@ -29,12 +33,16 @@ pub(crate) struct Builder<'a, 'b> {
 }
 
 pub(crate) fn lay_out<'a>(layouts: &Layouts<'a>, program: &dyn Program<'a>, class: Decl<'a>) -> Answer<'a, Record<'a>> {
+    let pack = pragma(program, class, |pragma| match pragma {
+        Pragma::Pack(pack) => Some(pack),
+        _ => None,
+    })?;
     let mut builder = Builder {
         layouts,
         program,
         class,
         is_packed: program.attribute(class, "packed")?.is_some(),
-        max_align: pragma_pack(program, class)?.or(program.dialect().target.packing.map(u64::from)),
+        max_align: pack.flatten().or(program.dialect().target.packing).map(u64::from),
         size: 0,
         align: requested_alignment(program, class)?.unwrap_or(1),
         data_bits: 0,
@@ -57,10 +65,7 @@ pub(crate) fn lay_out<'a>(layouts: &Layouts<'a>, program: &dyn Program<'a>, clas
         }
         builder.check_size(field.at)?;
     }
-    let as_base = Extent {
-        size: builder.size,
-        align: builder.align,
-    };
+    let as_base = Extent::new(builder.size, builder.align);
     builder.allocate_virtual_bases()?;
     builder.finish(as_base)
 }
@@ -74,38 +79,19 @@ fn checked_alignment<'a>(program: &dyn Program<'a>, decl: Decl<'a>, align: Optio
     match align.filter(|align| *align > 0) {
         Some(align) if !align.is_power_of_two() || align > ALIGN_LIMIT => {
             let message = "the alignment of `{}` is not a power of two up to 4 GiB";
-            Err(Failure::IllFormed(program.fault(
-                Code::IllFormed,
-                decl.at,
-                message,
-                decl,
-            )))
+            Err(program.ill_formed(decl.at, message, decl))
         }
         align => Ok(align),
     }
 }
 
-fn pragma_pack<'a>(program: &dyn Program<'a>, class: Decl<'a>) -> Answer<'a, Option<u64>> {
+/// The last pragma of some kind before the definition of a class.
+fn pragma<'a, T>(program: &dyn Program<'a>, class: Decl<'a>, kind: fn(Pragma) -> Option<T>) -> Answer<'a, Option<T>> {
     if class.has(DeclFlags::CLOSURE) || program.tokens().pragmas.is_empty() {
         return Ok(None);
     }
-    let mut pragmas = program.tokens().pragmas_before(program.defined_at(class)?);
-    let pack = pragmas.find_map(|pragma| {
-        if let Pragma::Pack(pack) = pragma {
-            Some(pack)
-        } else {
-            None
-        }
-    });
-    Ok(pack.flatten().filter(|pack| *pack > 0).map(u64::from))
-}
-
-fn pragma_ms_struct<'a>(program: &dyn Program<'a>, class: Decl<'a>) -> Answer<'a, bool> {
-    if class.has(DeclFlags::CLOSURE) || program.tokens().pragmas.is_empty() {
-        return Ok(false);
-    }
-    let mut pragmas = program.tokens().pragmas_before(program.defined_at(class)?);
-    Ok(pragmas.find(|pragma| matches!(pragma, Pragma::MicrosoftLayout(_))) == Some(Pragma::MicrosoftLayout(true)))
+    let defined_at = program.defined_at(class)?;
+    Ok(program.tokens().pragmas_before(defined_at).find_map(kind))
 }
 
 impl<'a> Builder<'a, '_> {
@@ -162,9 +148,13 @@ impl<'a> Builder<'a, '_> {
         let (program, class) = (self.program, self.class);
         let target = &program.dialect().target;
         let mut differs = false;
+        let by_pragma = pragma(program, class, |pragma| match pragma {
+            Pragma::MicrosoftLayout(is_on) => Some(is_on),
+            _ => None,
+        })?;
         if target.has_microsoft_bit_fields
             || program.attribute(class, "ms_struct")?.is_some()
-            || pragma_ms_struct(program, class)?
+            || by_pragma == Some(true)
         {
             for &field in program.fields(class)? {
                 // These rules also align every number to its size, which a `double` on x86 is not.
@@ -214,10 +204,7 @@ impl<'a> Builder<'a, '_> {
     fn allocate_field(&mut self, field: Decl<'a>) -> Answer<'a, ()> {
         let (program, ty) = (self.program, self.program.type_of(field)?);
         let extent = match ty.kind {
-            TypeKind::Array(_, Bound::Unknown) => Extent {
-                size: 0,
-                align: self.layouts.align_of(program, ty, field.at)?,
-            },
+            TypeKind::Array(_, Bound::Unknown) => Extent::new(0, self.layouts.align_of(program, ty, field.at)?),
             _ => self.layouts.extent(program, ty, field.at)?,
         };
         let natural = if self.packs(field)? {
@@ -229,11 +216,10 @@ impl<'a> Builder<'a, '_> {
         let may_overlap = !program.dialect().target.is_windows
             && ty.is_class()
             && program.attribute(field, "no_unique_address")?.is_some();
-        let overlapping = ty
-            .class()
-            .filter(|_| may_overlap)
-            .map(|class| self.record(class))
-            .transpose()?;
+        let overlapping = match ty.class() {
+            Some(class) if may_overlap => Some(self.record(class)?),
+            _ => None,
+        };
         let takes_no_room = overlapping.is_some_and(|record| record.is_empty);
 
         let collides = |offset| self.field_collides(ty, offset);

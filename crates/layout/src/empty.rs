@@ -1,4 +1,8 @@
-//! Two subobjects of one class never share an address. Only empty classes could, so only they are tracked.
+//! Two subobjects of one class never share an address, \[intro.object\]. Only empty classes need to be tracked.
+//!
+//! ```cpp
+//! struct E {}; struct S : E { E e; }; // `e` lies at offset 1
+//! ```
 
 use usn_model::{Answer, Bound, Decl, Type, TypeKind};
 
@@ -35,11 +39,8 @@ impl<'a> Builder<'a, '_> {
 
     pub fn note_base(&mut self, base: Decl<'a>, offset: u64) -> Answer<'a, ()> {
         let mut found = Vec::new();
-        let end = if self.record(base)?.is_empty {
-            u64::MAX
-        } else {
-            self.largest_empty
-        };
+        let is_empty = self.record(base)?.is_empty;
+        let end = if is_empty { u64::MAX } else { self.largest_empty };
         self.empties_of_base(base, offset, end, &mut found)?;
         self.empties.extend(found);
         Ok(())
@@ -49,12 +50,8 @@ impl<'a> Builder<'a, '_> {
     /// near the start.
     pub fn note_field(&mut self, ty: Type<'a>, offset: u64, may_overlap: bool) -> Answer<'a, ()> {
         let mut found = Vec::new();
-        self.empties_of_object(
-            ty,
-            offset,
-            if may_overlap { u64::MAX } else { self.largest_empty },
-            &mut found,
-        )?;
+        let end = if may_overlap { u64::MAX } else { self.largest_empty };
+        self.empties_of_object(ty, offset, end, &mut found)?;
         self.empties.extend(found);
         Ok(())
     }
@@ -92,10 +89,8 @@ impl<'a> Builder<'a, '_> {
             _ if record.largest_empty == 0 => {}
             TypeKind::Array(element, Bound::Fixed(length)) => {
                 let stride = self.layouts.size_of(self.program, element, self.class.at)?;
-                for start in (0..length)
-                    .map(|index| offset + index * stride)
-                    .take_while(|start| *start < end)
-                {
+                let starts = (0..length).map(|index| offset + index * stride);
+                for start in starts.take_while(|start| *start < end) {
                     self.empties_of_object(element, start, end, found)?;
                 }
             }

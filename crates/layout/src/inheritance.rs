@@ -1,4 +1,9 @@
-//! Base classes. The primary base comes first and shares the table pointer; virtual bases come after the fields.
+//! Base classes, section 2.4 of the ABI. The primary base comes first and shares the table pointer; virtual bases come
+//! after the fields.
+//!
+//! ```cpp
+//! struct V { virtual void f(); }; struct S : virtual V {}; // `V` is nearly empty, so it is primary
+//! ```
 
 use usn_model::{Answer, Decl};
 
@@ -41,12 +46,9 @@ impl<'a> Builder<'a, '_> {
 
     pub fn allocate_virtual_bases(&mut self) -> Answer<'a, ()> {
         if self.is_dynamic {
-            let Virtuals {
-                all,
-                indirect_primaries,
-            } = self.virtuals()?;
-            for base in all {
-                if !indirect_primaries.contains(&base) && !self.has_placed(base) {
+            let virtuals = self.virtuals()?;
+            for base in virtuals.all {
+                if !virtuals.indirect_primaries.contains(&base) && !self.has_placed(base) {
                     self.allocate_virtual_base(base)?;
                 }
             }
@@ -57,18 +59,17 @@ impl<'a> Builder<'a, '_> {
     /// A virtual base that is nothing but a table pointer lends it; otherwise the class gets its own.
     fn allocate_table_pointer(&mut self) -> Answer<'a, ()> {
         let pointer = u64::from(self.program.dialect().target.pointer_size);
-        let Virtuals {
-            all,
-            indirect_primaries,
-        } = self.virtuals()?;
+        let virtuals = self.virtuals()?;
         let mut nearly_empty = Vec::new();
-        for base in all {
+        for base in virtuals.all {
             let record = self.record(base)?;
             if record.is_dynamic && record.as_base.size == pointer {
                 nearly_empty.push(base);
             }
         }
-        let unclaimed = nearly_empty.iter().find(|base| !indirect_primaries.contains(base));
+        let unclaimed = nearly_empty
+            .iter()
+            .find(|base| !virtuals.indirect_primaries.contains(base));
         self.virtual_primary = unclaimed.or(nearly_empty.first()).copied();
         if let Some(primary) = self.virtual_primary {
             return self.allocate_virtual_base(primary);
@@ -101,11 +102,8 @@ impl<'a> Builder<'a, '_> {
             self.extend_data(8 * (offset + record.as_base.size));
             self.is_empty = false;
         }
-        self.align = self.align.max(if record.is_empty && offset == 0 {
-            record.as_base.align
-        } else {
-            align
-        });
+        let is_at_start = record.is_empty && offset == 0;
+        self.align = self.align.max(if is_at_start { record.as_base.align } else { align });
         self.check_size(self.class.at)?;
         self.place_primaries_within(base, offset)?;
         Ok(offset)

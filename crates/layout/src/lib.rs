@@ -28,6 +28,12 @@ pub struct Extent {
     pub align: u64,
 }
 
+impl Extent {
+    fn new(size: u64, align: u64) -> Self {
+        Self { size, align }
+    }
+}
+
 /// The layout of a class, a union or a closure. Offsets are in bytes unless they say otherwise.
 #[derive(Clone, Copy, Debug)]
 pub struct Record<'a> {
@@ -55,11 +61,7 @@ pub struct Record<'a> {
 impl<'a> Record<'a> {
     /// The offset of a direct or a virtual base.
     pub fn base_offset(&self, base: Decl<'a>) -> Option<u64> {
-        self.bases
-            .iter()
-            .chain(self.virtual_bases)
-            .find(|(class, _)| *class == base)
-            .map(|(_, offset)| *offset)
+        offset_in(self.bases, base).or(offset_in(self.virtual_bases, base))
     }
 }
 
@@ -78,18 +80,16 @@ impl<'a> Layouts<'a> {
 
     /// `alignof`, which an array of unknown bound has too.
     pub fn align_of(&self, program: &dyn Program<'a>, ty: Type<'a>, at: Pos) -> Answer<'a, u64> {
-        Ok(self
-            .extent(program, ty.without_reference().innermost_element(), at)?
-            .align)
+        let element = ty.without_reference().innermost_element();
+        Ok(self.extent(program, element, at)?.align)
     }
 
     /// GNU's `__alignof__`, which is more on 32-bit x86 for the numbers of eight bytes.
     pub fn preferred_align_of(&self, program: &dyn Program<'a>, ty: Type<'a>, at: Pos) -> Answer<'a, u64> {
         let element = ty.without_reference().innermost_element();
-        let number = if let TypeKind::Complex(part) = element.kind {
-            part
-        } else {
-            element
+        let number = match element.kind {
+            TypeKind::Complex(part) => part,
+            _ => element,
         };
         let is_wide = (number.is_arithmetic() || number.is_enum()) && self.size_of(program, number, at)? == 8;
         if is_wide { Ok(8) } else { self.align_of(program, ty, at) }
@@ -104,12 +104,7 @@ impl<'a> Layouts<'a> {
     pub fn bit_offset_of(&self, program: &dyn Program<'a>, field: Decl<'a>) -> Answer<'a, u64> {
         let stray = || program.unsupported(field.at, "`{}` has no place in its class", field);
         let record = self.record(program, field.class().ok_or_else(stray)?, field.at)?;
-        record
-            .fields
-            .iter()
-            .find(|(other, _)| *other == field)
-            .map(|(_, offset)| *offset)
-            .ok_or_else(stray)
+        offset_in(record.fields, field).ok_or_else(stray)
     }
 
     /// The layout of a class, which is ill-formed for an incomplete one.
@@ -118,12 +113,7 @@ impl<'a> Layouts<'a> {
             return Ok(record);
         }
         if !program.is_complete(class)? {
-            return Err(Failure::IllFormed(program.fault(
-                Code::IllFormed,
-                at,
-                "`{}` is incomplete",
-                class,
-            )));
+            return Err(program.ill_formed(at, "`{}` is incomplete", class));
         }
         match self.records.borrow_mut().entry(class) {
             Entry::Occupied(entry) => {
@@ -145,18 +135,14 @@ impl<'a> Layouts<'a> {
         let target = &program.dialect().target;
         let pointer = u64::from(target.pointer_size);
         // Of the devices, only AMD's takes over the host's bounds on alignment.
-        let bounds = if matches!(target.device, None | Some(Device::Amdgpu)) {
-            Some(target.processor)
-        } else {
-            None
-        };
+        let bounds = matches!(target.device, None | Some(Device::Amdgpu)).then_some(target.processor);
         let is_arm = matches!(bounds, Some(Processor::Arm | Processor::AppleArm));
         let atomic_limit = match target.device {
             None => 2 * pointer,
             Some(Device::Nvptx | Device::Amdgpu) => pointer,
             Some(Device::Spir) => 0,
         };
-        let square = |size: u64| Extent { size, align: size };
+        let self_aligned = |size: u64| Extent { size, align: size };
         let repeated = |element: Type<'a>, count: u64| {
             let Extent { size, align } = self.extent(program, element, at)?;
             let size = size.checked_mul(count).filter(|size| *size < SIZE_LIMIT);
@@ -165,12 +151,7 @@ impl<'a> Layouts<'a> {
         };
         Ok(match ty.kind {
             TypeKind::Builtin(Builtin::Void) | TypeKind::Function(_) | TypeKind::Array(_, Bound::Unknown) => {
-                return Err(Failure::IllFormed(program.fault(
-                    Code::IllFormed,
-                    at,
-                    "`{}` has no size",
-                    ty,
-                )));
+                return Err(program.ill_formed(at, "`{}` has no size", ty));
             }
             TypeKind::Builtin(builtin) => {
                 let size = builtin.size(target);
@@ -181,69 +162,61 @@ impl<'a> Layouts<'a> {
                 };
                 Extent { size, align }
             }
-            TypeKind::Pointer(_) | TypeKind::LvalueReference(_) | TypeKind::RvalueReference(_) => square(pointer),
+            TypeKind::Pointer(_) | TypeKind::LvalueReference(_) | TypeKind::RvalueReference(_) => self_aligned(pointer),
             TypeKind::Opaque(name) if program.tokens().text(name) == "__builtin_va_list" && target.device.is_none() => {
-                Extent {
-                    size: if target.processor == Processor::Arm { 4 } else { 3 } * pointer,
-                    align: pointer,
-                }
+                Extent::new(
+                    if target.processor == Processor::Arm { 4 } else { 3 } * pointer,
+                    pointer,
+                )
             }
-            TypeKind::Opaque(_) => square(pointer),
-            TypeKind::MemberPointer { pointee, .. } if !target.is_windows => Extent {
-                size: if pointee.is_function() { 2 * pointer } else { pointer },
-                align: pointer,
-            },
+            TypeKind::Opaque(_) => self_aligned(pointer),
+            TypeKind::MemberPointer { pointee, .. } if !target.is_windows => {
+                Extent::new(if pointee.is_function() { 2 * pointer } else { pointer }, pointer)
+            }
             TypeKind::Array(element, Bound::Fixed(length)) => repeated(element, length)?,
             TypeKind::Complex(element) => repeated(element, 2)?,
             TypeKind::Vector {
                 element,
                 length: Bound::Fixed(length),
                 is_extended: true,
-            } if element.is(Builtin::Bool) => square(length.div_ceil(8).next_power_of_two()),
+            } if element.is(Builtin::Bool) => self_aligned(length.div_ceil(8).next_power_of_two()),
             TypeKind::Vector {
                 element,
                 length: Bound::Fixed(length),
                 ..
             } => {
                 let size = repeated(element, length)?.size.next_power_of_two();
-                Extent {
-                    size,
-                    align: if is_arm { size.min(16) } else { size },
-                }
+                Extent::new(size, if is_arm { size.min(16) } else { size })
             }
             TypeKind::Class(class) => {
                 let record = self.record(program, class, at)?;
-                Extent {
-                    size: record.size,
-                    align: record.align,
-                }
+                Extent::new(record.size, record.align)
             }
             TypeKind::Enum(enumeration) => {
                 let Extent { size, align } = self.extent(program, program.underlying_type(enumeration)?, at)?;
-                Extent {
+                Extent::new(
                     size,
-                    align: builder::requested_alignment(program, enumeration)?.unwrap_or(align),
-                }
+                    builder::requested_alignment(program, enumeration)?.unwrap_or(align),
+                )
             }
             TypeKind::BitInt { width, .. } => {
                 let bytes = u64::from(width).div_ceil(8);
-                let align = bytes.next_power_of_two().min(if bounds == Some(Processor::Arm) {
-                    16
-                } else {
-                    target.long_long_align.into()
-                });
-                Extent {
-                    size: bytes.next_multiple_of(align),
-                    align,
-                }
+                let is_arm = bounds == Some(Processor::Arm);
+                let most = if is_arm { 16 } else { target.long_long_align.into() };
+                let align = bytes.next_power_of_two().min(most);
+                Extent::new(bytes.next_multiple_of(align), align)
             }
             TypeKind::Atomic(inner) => match self.extent(program, inner, at)? {
-                small if small.size <= atomic_limit => square(small.size.next_power_of_two()),
+                small if small.size <= atomic_limit => self_aligned(small.size.next_power_of_two()),
                 large => large,
             },
             _ => return Err(program.unsupported(at, "the size of `{}` is not known", ty)),
         })
     }
+}
+
+fn offset_in<'a>(parts: &[(Decl<'a>, u64)], part: Decl<'a>) -> Option<u64> {
+    Some(parts.iter().find(|entry| entry.0 == part)?.1)
 }
 
 fn too_large<'a>(program: &dyn Program<'a>, ty: Type<'a>, at: Pos) -> Failure<'a> {

@@ -109,10 +109,9 @@ impl<'a> Decl<'a> {
     }
 
     pub fn identifier(self) -> Option<Symbol> {
-        if let Name::Identifier(symbol) = self.name {
-            Some(symbol)
-        } else {
-            None
+        match self.name {
+            Name::Identifier(symbol) => Some(symbol),
+            _ => None,
         }
     }
 

@@ -167,12 +167,8 @@ impl<'a> Writer<'_, 'a> {
             DeclKind::Enum => outer.has(DeclFlags::SCOPED),
             _ => !outer.class().is_some_and(|class| class.has(DeclFlags::CLOSURE)),
         };
-        if let Some(outer) = decl
-            .ancestors()
-            .skip(1)
-            .find(is_shown)
-            .filter(|_| !is_placed && !self.is_full())
-        {
+        let outer = decl.ancestors().skip(1).find(is_shown);
+        if let Some(outer) = outer.filter(|_| !is_placed && !self.is_full()) {
             self.name(outer);
             self.put(if outer.is_function() { "()::" } else { "::" });
         }
@@ -195,11 +191,7 @@ impl<'a> Writer<'_, 'a> {
 
     fn unnamed(&mut self, decl: Decl<'a>) {
         let is_type = matches!(decl.kind, DeclKind::Class | DeclKind::Enum) && !decl.has(DeclFlags::CLOSURE);
-        if let Some(name) = is_type
-            .then(|| self.options.program.linkage_name(decl).ok())
-            .flatten()
-            .flatten()
-        {
+        if is_type && let Ok(Some(name)) = self.options.program.linkage_name(decl) {
             return self.symbol(name);
         }
         self.put(match decl.kind {
@@ -223,17 +215,12 @@ impl<'a> Writer<'_, 'a> {
             Name::Identifier(symbol) => self.symbol(symbol),
             Name::Operator(operator) => {
                 let is_word = operator.spelling().starts_with(char::is_alphabetic);
-                self.show(format_args!(
-                    "operator{}{}",
-                    if is_word { " " } else { "" },
-                    operator.spelling()
-                ));
+                self.put(if is_word { "operator " } else { "operator" });
+                self.put(operator.spelling());
             }
             Name::LiteralOperator(at) => {
-                self.show(format_args!(
-                    "operator\"\"{}",
-                    tokens.text(tokens.at(at)).trim_start_matches('"')
-                ));
+                self.put("operator\"\"");
+                self.put(tokens.text(tokens.at(at)).trim_start_matches('"'));
             }
             Name::ConversionTo(ty) => {
                 self.put("operator ");
@@ -274,11 +261,8 @@ impl<'a> Writer<'_, 'a> {
     }
 
     fn param(&mut self, letter: &str, param: Param) {
-        self.show(format_args!(
-            "{letter}{}{}",
-            param.index,
-            "'".repeat(param.depth.into())
-        ));
+        let primes = "'".repeat(param.depth.into());
+        self.show(format_args!("{letter}{}{primes}", param.index));
     }
 
     fn member(&mut self, qualifier: Type<'a>, name: Symbol) {
@@ -330,11 +314,9 @@ impl<'a> Writer<'_, 'a> {
             }
             TypeKind::Function(function) => {
                 self.parameters(function);
-                self.put(if function.throwing == Throwing::Never {
-                    " noexcept"
-                } else {
-                    ""
-                });
+                if function.throwing == Throwing::Never {
+                    self.put(" noexcept");
+                }
                 self.after_declarator(function.result);
             }
             _ if let Some(inner) = pointed_at(ty) => {
@@ -380,10 +362,8 @@ impl<'a> Writer<'_, 'a> {
                 self.list([" __vector(", ")"], [length], Self::bound);
             }
             TypeKind::BitInt { width, is_signed } => {
-                self.show(format_args!(
-                    "{}_BitInt({width})",
-                    if is_signed { "" } else { "unsigned " }
-                ));
+                self.put(if is_signed { "" } else { "unsigned " });
+                self.show(format_args!("_BitInt({width})"));
             }
             TypeKind::Opaque(name) => self.symbol(name),
             TypeKind::Auto { is_decltype, .. } => self.put(if is_decltype { "decltype(auto)" } else { "auto" }),

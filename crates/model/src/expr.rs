@@ -183,10 +183,7 @@ impl<'a> Expr<'a> {
             Aggregate { elements, filler } => ([filler, None, None], elements),
             Construct { arguments, .. } | Builtin(_, arguments) | Runtime(_, arguments) => ([None; 3], arguments),
         };
-        first
-            .into_iter()
-            .flatten()
-            .chain(rest.iter().copied())
-            .for_each(&mut visit);
+        first.into_iter().flatten().for_each(&mut visit);
+        rest.iter().copied().for_each(visit);
     }
 }

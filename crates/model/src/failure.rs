@@ -1,4 +1,4 @@
-//! Why a question has no answer.
+//! Why a query has no answer. Only a failure in the immediate context is a substitution failure, \[temp.deduct\].
 
 use usn_base::{Code, Pos, Symbol};
 

@@ -122,17 +122,23 @@ impl<'a> dyn Program<'a> + '_ {
         })
     }
 
+    pub fn ill_formed(&self, at: Pos, message: &'a str, subject: impl Into<Subject<'a>>) -> Failure<'a> {
+        Failure::IllFormed(self.fault(Code::IllFormed, at, message, subject))
+    }
+
     /// Valid C++, as far as is known, that `usn` does not handle.
     pub fn unsupported(&self, at: Pos, message: &'a str, subject: impl Into<Subject<'a>>) -> Failure<'a> {
         Failure::Fatal(self.fault(Code::Unsupported, at, message, subject))
     }
 
     pub fn attribute(&self, decl: Decl<'a>, name: &str) -> Answer<'a, Option<Attribute<'a>>> {
-        Ok(self
-            .attributes(decl)?
-            .iter()
-            .find(|attribute| attribute.name == name)
-            .copied())
+        Ok(self.attributes(decl)?.iter().find(|it| it.name == name).copied())
+    }
+
+    /// The direct bases and then the fields.
+    pub fn subobjects(&self, class: Decl<'a>) -> Answer<'a, impl DoubleEndedIterator<Item = Decl<'a>> + use<'a>> {
+        let bases = self.bases(class)?.iter().map(|base| base.class);
+        Ok(bases.chain(self.fields(class)?.iter().copied()))
     }
 
     /// The width in bits and the signedness of an integer or an enumeration.

@@ -37,11 +37,9 @@ impl<'a> Fault<'a> {
 
     /// An error at the fault's place, with a related place for each instantiation that led there.
     pub fn diagnostic(&self, program: &dyn Program<'a>) -> Diagnostic {
-        let error = Diagnostic::error(self.code, program.tokens().loc(self.at), self.text(program));
-        Diagnostic {
-            related: program.backtrace(self.trace),
-            ..error
-        }
+        let mut error = Diagnostic::error(self.code, program.tokens().loc(self.at), self.text(program));
+        error.related = program.backtrace(self.trace);
+        error
     }
 }
 

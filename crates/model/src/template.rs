@@ -1,4 +1,4 @@
-//! Template parameters and arguments.
+//! Template parameters and arguments, \[temp.param\] and \[temp.arg\].
 
 use usn_base::Symbol;
 
@@ -87,13 +87,9 @@ pub fn any_dependent(args: &[Arg<'_>]) -> bool {
 
 /// The arguments with each pack's elements in its place.
 pub fn flattened<'a>(args: Args<'a>) -> impl Iterator<Item = Arg<'a>> {
-    args.iter()
-        .flat_map(|arg| {
-            if let Arg::Pack(elements) = arg {
-                elements
-            } else {
-                std::slice::from_ref(arg)
-            }
-        })
-        .copied()
+    let elements = |arg: &'a Arg<'a>| match *arg {
+        Arg::Pack(elements) => elements,
+        _ => std::slice::from_ref(arg),
+    };
+    args.iter().flat_map(elements).copied()
 }

@@ -1,4 +1,4 @@
-//! Canonical types. Typedefs and alias templates leave no trace, so equal types are one node.
+//! Canonical types, \[basic.types\]. Typedefs and alias templates leave no trace, so equal types are one node.
 
 use bitflags::bitflags;
 use usn_base::{IntegerRank, Symbol, Target};
@@ -233,7 +233,7 @@ impl Builtin {
         if is_signed { signed } else { signed.to_unsigned() }
     }
 
-    /// The unsigned twin of a standard signed integer type; any other type is its own.
+    /// The unsigned counterpart of a standard signed integer type; any other type is its own.
     pub fn to_unsigned(self) -> Self {
         match self {
             Self::Char | Self::SignedChar => Self::UnsignedChar,
@@ -266,50 +266,44 @@ impl<'a> Type<'a> {
     }
 
     pub fn builtin(self) -> Option<Builtin> {
-        if let TypeKind::Builtin(builtin) = self.kind {
-            Some(builtin)
-        } else {
-            None
+        match self.kind {
+            TypeKind::Builtin(builtin) => Some(builtin),
+            _ => None,
         }
     }
 
     pub fn class(self) -> Option<Decl<'a>> {
-        if let TypeKind::Class(class) = self.kind {
-            Some(class)
-        } else {
-            None
+        match self.kind {
+            TypeKind::Class(class) => Some(class),
+            _ => None,
         }
     }
 
     pub fn enumeration(self) -> Option<Decl<'a>> {
-        if let TypeKind::Enum(enumeration) = self.kind {
-            Some(enumeration)
-        } else {
-            None
+        match self.kind {
+            TypeKind::Enum(enumeration) => Some(enumeration),
+            _ => None,
         }
     }
 
     pub fn function(self) -> Option<&'a FunctionType<'a>> {
-        if let TypeKind::Function(function) = self.kind {
-            Some(function)
-        } else {
-            None
+        match self.kind {
+            TypeKind::Function(function) => Some(function),
+            _ => None,
         }
     }
 
     pub fn pointee(self) -> Option<Self> {
-        if let TypeKind::Pointer(pointee) = self.kind {
-            Some(pointee)
-        } else {
-            None
+        match self.kind {
+            TypeKind::Pointer(pointee) => Some(pointee),
+            _ => None,
         }
     }
 
     pub fn element(self) -> Option<Self> {
-        if let TypeKind::Array(element, _) = self.kind {
-            Some(element)
-        } else {
-            None
+        match self.kind {
+            TypeKind::Array(element, _) => Some(element),
+            _ => None,
         }
     }
 

@@ -1,4 +1,4 @@
-//! The results of constant evaluation.
+//! The results of constant evaluation, \[expr.const\]: Clang's `APValue`.
 
 use crate::{Decl, Type};
 
@@ -58,20 +58,16 @@ impl<'a> Value<'a> {
     /// The function, variable or member that it points to or into.
     pub fn decl(self) -> Option<Decl<'a>> {
         match self {
-            Self::Member(decl)
-            | Self::Address(&Address {
-                base: AddressBase::Decl(decl),
-                ..
-            }) => Some(decl),
+            Self::Member(decl) => Some(decl),
+            Self::Address(address) if let AddressBase::Decl(decl) = address.base => Some(decl),
             _ => None,
         }
     }
 
     pub fn integer(self) -> Option<i128> {
-        if let Self::Integer(integer) = self {
-            Some(integer)
-        } else {
-            None
+        match self {
+            Self::Integer(integer) => Some(integer),
+            _ => None,
         }
     }
 }

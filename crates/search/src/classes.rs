@@ -1,6 +1,10 @@
 //! Which classes a word can stand for, and what those may derive from.
 //!
 //! A word is taken to mean every class and every alias of that name in any namespace or class, so no lookup is needed.
+//!
+//! ```cpp
+//! using Base = Grid; struct Tile : Base { void f() { size(); } }; // may be `Grid::size`
+//! ```
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -32,12 +36,8 @@ impl<'i, 'a> Classes<'i, 'a> {
         leaf.path.iter().enumerate().any(|(level, &outer)| {
             let summary = Summary::of(self.index.tokens(), outer);
             // The base of a nested class may be a template parameter of one around it.
-            let derives = || {
-                summary
-                    .bases()
-                    .into_iter()
-                    .any(|base| level > 0 || self.may_be(base, class, 0))
-            };
+            let may_be_class = |base| level > 0 || self.may_be(base, class, 0);
+            let derives = || summary.bases().into_iter().any(may_be_class);
             outer.qualifier.is_some() && self.may_be(summary.owner(), class, 0)
                 || outer.kind == EntryKind::Class
                     && (outer.key == Key::Identifier(class) || outer.body.is_some() && derives())
@@ -47,19 +47,9 @@ impl<'i, 'a> Classes<'i, 'a> {
     /// Whether the object before the `.` of a member's name may be of this class. Only a local that is plainly
     /// declared with another class is not.
     pub fn may_be_object(&self, leaf: &Leaf<'a>, member: Pos, class: Symbol) -> bool {
-        let tokens = self.index.tokens();
-        let is_local_type = |word: Symbol| {
-            leaf.path
-                .iter()
-                .any(|&outer| Summary::of(tokens, outer).may_declare_type(word))
-        };
-        self.may_be(
-            leaf.summary(self.index)
-                .object_type(member)
-                .filter(|&word| !is_local_type(word)),
-            class,
-            0,
-        )
+        let is_local_type = |word| leaf.summaries(self.index).any(|outer| outer.may_declare_type(word));
+        let declared_type = leaf.summary(self.index).object_type(member);
+        self.may_be(declared_type.filter(|&word| !is_local_type(word)), class, 0)
     }
 
     /// Whether the type that a word names may be this class or derive from it. No word stands for any type.
@@ -75,11 +65,7 @@ impl<'i, 'a> Classes<'i, 'a> {
                 _ if leaf.entry().body.is_some() => summary.bases(),
                 _ => return false,
             };
-            let is_outer = |word: Symbol| {
-                leaf.path
-                    .iter()
-                    .any(|&outer| Summary::of(self.index.tokens(), outer).is_parameter(word))
-            };
+            let is_outer = |word| leaf.summaries(self.index).any(|outer| outer.is_parameter(word));
             let mut next = next.into_iter().map(|next| next.filter(|&next| !is_outer(next)));
             next.any(|next| next != Some(word) && self.may_be(next, class, depth + 1))
         };
@@ -87,23 +73,7 @@ impl<'i, 'a> Classes<'i, 'a> {
     }
 
     fn types_named(&self, word: Symbol) -> Rc<[Leaf<'a>]> {
-        let find = || {
-            let places = self
-                .index
-                .occurrences()
-                .of(word)
-                .filter(|&at| may_declare_type(self.index.tokens(), at));
-            let declares = |at: Pos, leaf: &Leaf<'a>| {
-                matches!(leaf.entry().kind, EntryKind::Class | EntryKind::Alias) && leaf.entry().at == at
-            };
-            places
-                .flat_map(|at| {
-                    Leaf::at(self.index, at)
-                        .into_iter()
-                        .filter(move |leaf| declares(at, leaf))
-                })
-                .collect()
-        };
+        let find = || declarations_of(self.index, word, &[EntryKind::Class, EntryKind::Alias], |_| true).into();
         self.types.borrow_mut().entry(word).or_insert_with(find).clone()
     }
 }
@@ -118,18 +88,22 @@ pub(crate) fn is_only_class(index: &dyn Index<'_>, name: Symbol) -> bool {
 
 /// Every declaration of a class of this name, in a namespace or in a class.
 pub(crate) fn classes_named<'a>(index: &dyn Index<'a>, name: Symbol) -> Vec<Leaf<'a>> {
-    let tokens = index.tokens();
-    let may_declare = |&at: &Pos| {
-        may_declare_type(tokens, at)
-            && matches!(
-                tokens.at(at + 1),
-                sym::L_BRACE | sym::COLON | sym::FINAL | sym::LT | sym::SEMI
-            )
-    };
-    let mut classes = Vec::new();
+    let follows_class = |next| matches!(next, sym::L_BRACE | sym::COLON | sym::FINAL | sym::LT | sym::SEMI);
+    declarations_of(index, name, &[EntryKind::Class], follows_class)
+}
+
+/// The types of these kinds that are declared with a name. Testing the token after the name first saves time.
+fn declarations_of<'a>(
+    index: &dyn Index<'a>,
+    name: Symbol,
+    kinds: &[EntryKind],
+    may_follow: fn(Symbol) -> bool,
+) -> Vec<Leaf<'a>> {
+    let (tokens, mut found) = (index.tokens(), Vec::new());
+    let may_declare = |&at: &Pos| may_follow(tokens.at(at + 1)) && may_declare_type(tokens, at);
     for at in index.occurrences().of(name).filter(may_declare) {
-        let is_meant = |leaf: &Leaf<'a>| leaf.entry().kind == EntryKind::Class && leaf.entry().at == at;
-        classes.extend(Leaf::at(index, at).into_iter().filter(is_meant));
+        let is_meant = |leaf: &Leaf<'a>| kinds.contains(&leaf.entry().kind) && leaf.entry().at == at;
+        found.extend(Leaf::at(index, at).into_iter().filter(is_meant));
     }
-    classes
+    found
 }

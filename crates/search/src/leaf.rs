@@ -64,15 +64,14 @@ impl<'a> Leaf<'a> {
     /// This declaration and, for a class, all that is declared in it.
     pub fn each(self, index: &dyn Index<'a>, visit: &mut dyn FnMut(Self)) {
         let entry = self.entry();
-        let members = if entry.kind == EntryKind::Class && entry.body.is_some() {
-            index.members(entry)
-        } else {
-            &[]
-        };
         if !matches!(entry.kind, EntryKind::ClassMention | EntryKind::Namespace) {
             visit(self.clone());
         }
-        members.iter().for_each(|member| self.member(member).each(index, visit));
+        if entry.kind == EntryKind::Class && entry.body.is_some() {
+            for member in index.members(entry) {
+                self.member(member).each(index, visit);
+            }
+        }
     }
 
     fn member(&self, member: &'a Entry<'a>) -> Self {
@@ -87,11 +86,7 @@ impl<'a> Leaf<'a> {
     }
 
     pub fn name(&self) -> Option<Symbol> {
-        if let Key::Identifier(name) = self.entry().key {
-            Some(name)
-        } else {
-            None
-        }
+        self.entry().key.identifier()
     }
 
     /// The class that it is declared in.
@@ -112,6 +107,11 @@ impl<'a> Leaf<'a> {
 
     pub(crate) fn summary(&self, index: &dyn Index<'a>) -> Summary<'a> {
         Summary::of(index.tokens(), self.entry())
+    }
+
+    /// Those of the classes around it, and its own.
+    pub(crate) fn summaries(&self, index: &dyn Index<'a>) -> impl Iterator<Item = Summary<'a>> {
+        self.path.iter().map(|entry| Summary::of(index.tokens(), entry))
     }
 
     /// What tells it from every other.

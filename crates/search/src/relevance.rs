@@ -25,13 +25,7 @@ impl<'a> Relevance<'a> {
     pub fn everything(index: &dyn Index<'a>) -> Self {
         let mut all = Self::default();
         for item in 0..index.item_count() {
-            Leaf::of(index, item).each(index, &mut |leaf| {
-                if leaf.is_templated() {
-                    all.patterns.push(leaf)
-                } else {
-                    all.roots.push(leaf)
-                }
-            });
+            Leaf::of(index, item).each(index, &mut |leaf| all.add(leaf));
         }
         all
     }
@@ -49,24 +43,25 @@ impl<'a> Relevance<'a> {
 
     /// Whether the text holds a relevant token.
     pub fn is_in(&self, span: Span) -> bool {
-        !span.is_empty()
-            && self
-                .tokens
-                .as_ref()
-                .is_none_or(|bits| words(span).any(|(word, mask)| bits[word] & mask != 0))
+        let has_bit = |bits: &Vec<u64>| words(span).any(|(word, mask)| bits[word] & mask != 0);
+        !span.is_empty() && self.tokens.as_ref().is_none_or(has_bit)
     }
 
     /// Whether a class or a class template carries by its own declaration, or a type by its namespace.
     pub fn carries(&self, ty: Decl<'a>) -> bool {
         let namespace = ty.namespace();
-        let is_listed = |name| {
-            [Some(namespace), None]
-                .iter()
-                .any(|&home| self.carriers.contains(&(name, home)))
-        };
+        let is_listed =
+            |name| self.carriers.contains(&(name, Some(namespace))) || self.carriers.contains(&(name, None));
         self.is_everything()
             || ty.identifier().is_some_and(is_listed)
             || !self.namespaces.is_empty() && namespace.ancestors().any(|outer| self.namespaces.contains(&outer))
+    }
+
+    pub(crate) fn add(&mut self, leaf: Leaf<'a>) {
+        match leaf.is_templated() {
+            true => self.patterns.push(leaf),
+            false => self.roots.push(leaf),
+        }
     }
 
     pub(crate) fn mark(&mut self, span: Span) {
@@ -84,16 +79,8 @@ impl<'a> Relevance<'a> {
 fn words(span: Span) -> impl Iterator<Item = (usize, u64)> {
     let (first, last) = (span.start as usize / 64, (span.end as usize - 1) / 64);
     (first..=last).map(move |word| {
-        let from_start = if word == first {
-            u64::MAX << (span.start % 64)
-        } else {
-            u64::MAX
-        };
-        let to_end = if word == last {
-            u64::MAX >> (63 - (span.end - 1) % 64)
-        } else {
-            u64::MAX
-        };
-        (word, from_start & to_end)
+        let before = if word == first { span.start % 64 } else { 0 };
+        let after = if word == last { 63 - (span.end - 1) % 64 } else { 0 };
+        (word, u64::MAX << before & u64::MAX >> after)
     })
 }

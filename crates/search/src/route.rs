@@ -4,13 +4,13 @@
 //! the one with the fewest mentions. `grid.size()` needs both the name `size` and an object of the class `Grid`. A
 //! constructor has no name, so it has only the second route.
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 use usn_base::Symbol;
-use usn_model::{Decl, DeclFlags};
+use usn_model::Decl;
 use usn_syntax::index::{Arity, Entry, EntryFlags, EntryKind, Key, Summary};
 
 use crate::classes::{classes_named, is_only_class};
-use crate::scope::{Home, Sort};
+use crate::scope::{Home, Sort, non_transparent};
 use crate::{Index, Leaf};
 
 /// A name, with what lookup needs to find one declaration of it.
@@ -59,48 +59,28 @@ pub(crate) enum Part {
 pub(crate) type Routes<'a> = SmallVec<[Route<'a>; 2]>;
 
 /// The members that the language calls with no name written.
+#[rustfmt::skip]
 const IMPLIED_MEMBERS: [&str; 16] = [
-    "await_ready",
-    "await_resume",
-    "await_suspend",
-    "await_transform",
-    "begin",
-    "end",
-    "final_suspend",
-    "get",
-    "get_return_object",
-    "get_return_object_on_allocation_failure",
-    "initial_suspend",
-    "promise_type",
-    "return_value",
-    "return_void",
-    "unhandled_exception",
-    "yield_value",
+    "await_ready", "await_resume", "await_suspend", "await_transform", "begin", "end", "final_suspend", "get",
+    "get_return_object", "get_return_object_on_allocation_failure", "initial_suspend", "promise_type", "return_value",
+    "return_void", "unhandled_exception", "yield_value",
 ];
 
 /// The choices for each kind of use that a declaration has. One route of every list must be followed.
 pub(crate) fn routes<'a>(index: &dyn Index<'a>, leaf: &Leaf<'a>, part: Part) -> SmallVec<[Routes<'a>; 2]> {
     let entry = leaf.entry();
+    let in_own_namespace = |sort| in_namespace(index, leaf, sort);
     match leaf.class() {
         // Uses go to the template.
         None if entry.flags.contains(EntryFlags::INSTANTIATION) => SmallVec::new(),
         Some(class) if entry.flags.contains(EntryFlags::FRIEND) => friend(index, leaf, class),
         Some(class) => {
             let name = member_name(index, leaf, part, class.is_templated(), class.name());
-            [name.into_iter().chain([Route::Class(class)]).collect()]
-                .into_iter()
-                .collect()
+            smallvec![name.into_iter().chain([Route::Class(class)]).collect()]
         }
-        None if entry.kind == EntryKind::Using => {
-            let sorts = [Sort::Function, Sort::Other].into_iter();
-            sorts
-                .map(|sort| in_namespace(index, leaf, Home::Namespace(leaf.namespace), sort))
-                .collect()
-        }
+        None if entry.kind == EntryKind::Using => [Sort::Function, Sort::Other].map(in_own_namespace).into(),
         None if entry.qualifier.is_some() => out_of_line(index, leaf, part),
-        None => sorts(leaf.summary(index))
-            .map(|sort| in_namespace(index, leaf, Home::Namespace(leaf.namespace), sort))
-            .collect(),
+        None => sorts(leaf.summary(index)).map(in_own_namespace).collect(),
     }
 }
 
@@ -160,10 +140,8 @@ fn arity<'a>(
     }
     let others = declarations.into_iter().map(|other| Summary::of(index.tokens(), other));
     let others = others.filter(|other| other.may_be_function()).map(Summary::arity);
-    let least = others
-        .filter(|other| other.most >= own.arity().least)
-        .map(|other| other.least)
-        .min();
+    let comparable = others.filter(|other| other.most >= own.arity().least);
+    let least = comparable.map(|other| other.least).min();
     Arity {
         least: least.unwrap_or(0).min(own.arity().least),
         ..own.arity()
@@ -184,24 +162,17 @@ fn friend<'a>(index: &dyn Index<'a>, leaf: &Leaf<'a>, class: Leaf<'a>) -> SmallV
         Some(_) if entry.body.is_none() => [by_name, None],
         Some(_) => [Some(Route::Class(class)), by_name.filter(|_| !is_about_class)],
     };
-    all.into_iter()
-        .flatten()
-        .map(|route| [route].into_iter().collect())
-        .collect()
+    all.into_iter().flatten().map(|route| smallvec![route]).collect()
 }
 
-fn in_namespace<'a>(index: &dyn Index<'a>, leaf: &Leaf<'a>, home: Home<'a>, sort: Sort) -> Routes<'a> {
-    let entry = leaf.entry();
-
+fn in_namespace<'a>(index: &dyn Index<'a>, leaf: &Leaf<'a>, sort: Sort) -> Routes<'a> {
+    let (entry, home) = (leaf.entry(), Home::Namespace(leaf.namespace));
     let own = match entry.key {
         _ if entry.kind == EntryKind::UsingNamespace => Some(namespace(leaf.namespace)),
         Key::Identifier(symbol) if sort == Sort::Function => {
             let is_earlier = |other: &&Entry<'a>| other.at == entry.at || other.body.is_none();
-            let declarations = index
-                .items_named(Key::Identifier(symbol))
-                .into_iter()
-                .map(|(other, _)| other)
-                .filter(is_earlier);
+            let named = index.items_named(entry.key).into_iter().map(|(other, _)| other);
+            let declarations = named.filter(is_earlier);
             Some(Route::Name(Name {
                 arity: arity(index, entry, declarations),
                 ..Name::new(symbol, home, sort)
@@ -243,7 +214,7 @@ fn out_of_line<'a>(index: &dyn Index<'a>, leaf: &Leaf<'a>, part: Part) -> SmallV
                 namespace,
                 ..leaf.clone()
             };
-            all.extend(sorts(summary).map(|sort| in_namespace(index, &declared, Home::Namespace(namespace), sort)));
+            all.extend(sorts(summary).map(|sort| in_namespace(index, &declared, sort)));
         }
         if !classes_named(index, owner).is_empty() {
             let name = member_name(index, leaf, part, leaf.is_templated(), Some(owner));
@@ -251,27 +222,21 @@ fn out_of_line<'a>(index: &dyn Index<'a>, leaf: &Leaf<'a>, part: Part) -> SmallV
         }
     }
     if all.is_empty() {
-        all.push([Route::Anywhere].into_iter().collect());
+        all.push(smallvec![Route::Anywhere]);
     }
     all
 }
 
 fn sorts(summary: Summary<'_>) -> impl Iterator<Item = Sort> + use<> {
-    let sorts = [
-        (Sort::Function, summary.may_be_function()),
-        (Sort::Other, !summary.is_function()),
-    ];
-    sorts
-        .into_iter()
-        .filter(|(_, is_possible)| *is_possible)
-        .map(|(sort, _)| sort)
+    let function = summary.may_be_function().then_some(Sort::Function);
+    let other = (!summary.is_function()).then_some(Sort::Other);
+    function.into_iter().chain(other)
 }
 
 /// Lookup passes through an inline or an unnamed namespace, so the route starts at the one around it.
 fn namespace(inner: Decl<'_>) -> Route<'_> {
-    let is_opaque = |outer: &Decl<'_>| !outer.has(DeclFlags::INLINE) && outer.identifier().is_some();
-    inner
-        .ancestors()
-        .find(is_opaque)
-        .map_or(Route::Anywhere, Route::Namespace)
+    match non_transparent(inner) {
+        global if global.parent.is_none() => Route::Anywhere,
+        named => Route::Namespace(named),
+    }
 }

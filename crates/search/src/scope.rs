@@ -2,6 +2,11 @@
 //!
 //! By spelling alone, `queue::fill` would make `std::fill` relevant, and with it most of the standard library. Each
 //! refinement here cuts such edges by one rule of lookup. With all of them off, the search finds the same kernels.
+//!
+//! ```cpp
+//! namespace n { template <class T> void fill(T); }
+//! void f(Grid g) { g.fill(1); } // not `n::fill`
+//! ```
 
 use rustc_hash::FxHashMap;
 use usn_base::{Pos, Symbol, Tokens, sym};
@@ -106,52 +111,41 @@ impl<'i, 'a> Scopes<'i, 'a> {
     }
 
     pub fn visibility(&self, name: Name<'a>) -> Visibility<'a> {
-        let Home::Namespace(home) = name.home else {
-            return Visibility {
-                name,
-                since: 0,
-                namespaces: Vec::new(),
-            };
+        let mut visibility = Visibility {
+            name,
+            since: 0,
+            namespaces: Vec::new(),
         };
-        let (tokens, home) = (self.index.tokens(), opaque(home));
-        let declared = self
-            .index
-            .items_named(Key::Identifier(name.symbol))
-            .into_iter()
-            .filter(|&(_, owner)| opaque(owner) == home);
+        let Home::Namespace(home) = name.home else {
+            return visibility;
+        };
+        let (tokens, home) = (self.index.tokens(), non_transparent(home));
+        let named = self.index.items_named(Key::Identifier(name.symbol)).into_iter();
+        let declared = named.filter(|&(_, owner)| non_transparent(owner) == home);
         let introduces = |&at: &Pos| Usage::at(tokens, at) == Usage::Elaborated;
         let elaborated = self.index.occurrences().of(name.symbol).filter(introduces);
-        let since = declared.map(|(entry, _)| entry.at).chain(elaborated).min().unwrap_or(0);
+        visibility.since = declared.map(|(entry, _)| entry.at).chain(elaborated).min().unwrap_or(0);
 
         // Directives are transitive, whichever of two stands first, [namespace.udir].
         let (mut namespaces, mut next) = (vec![(home, 0)], 0);
         while let Some(&(nominated, from)) = namespaces.get(next) {
             next += 1;
-            for directive in self
-                .directives
-                .iter()
-                .filter(|directive| self.may_name(directive.nominee, nominated))
-            {
-                let found = (opaque(directive.within), directive.at.max(from));
-                if !namespaces
-                    .iter()
-                    .any(|&(known, from)| known == found.0 && from <= found.1)
-                {
-                    namespaces.push(found);
+            let nominates = |directive: &&Directive<'a>| self.may_name(directive.nominee, nominated);
+            for directive in self.directives.iter().filter(nominates) {
+                let (within, since) = (non_transparent(directive.within), directive.at.max(from));
+                if !namespaces.iter().any(|known| known.0 == within && known.1 <= since) {
+                    namespaces.push((within, since));
                 }
             }
         }
-        Visibility {
-            name,
-            since,
-            namespaces,
-        }
+        visibility.namespaces = namespaces;
+        visibility
     }
 
     /// Whether a word may be the name of this namespace, of an inline one in it, or of an alias of either.
     fn may_name(&self, word: Symbol, namespace: Decl<'a>) -> bool {
         let is_meant = |&(entry, owner): &(&Entry<'a>, Decl<'a>)| match entry.kind {
-            EntryKind::Namespace => entry.flags.contains(EntryFlags::INLINE) && opaque(owner) == namespace,
+            EntryKind::Namespace => entry.flags.contains(EntryFlags::INLINE) && non_transparent(owner) == namespace,
             EntryKind::NamespaceAlias => {
                 let target = self.index.tokens().before(entry.span.end);
                 target == word || self.may_name_directly(target, namespace)
@@ -222,17 +216,11 @@ impl<'i, 'a> Scopes<'i, 'a> {
     }
 
     fn finds_in_namespace(&self, visibility: &Visibility<'a>, leaf: &Leaf<'a>, usage: Usage, at: Pos) -> bool {
-        let (
-            Visibility {
-                name,
-                since,
-                namespaces,
-            },
-            Refinements { membership, order, .. },
-        ) = (visibility, self.refinements);
-        let is_earlier = order && at < *since;
+        let (name, namespaces) = (visibility.name, &visibility.namespaces);
+        let Refinements { membership, order, .. } = self.refinements;
+        let is_earlier = order && at < visibility.since;
         let is_hidden = || membership && self.declares_member(leaf, name.symbol, at);
-        let is_in_sight = || {
+        let is_in_scope = || {
             let is_around =
                 |&(home, from): &(Decl<'a>, Pos)| from <= at && leaf.namespace.ancestors().any(|outer| outer == home);
             // A definition out of line sees the namespaces of its qualifier.
@@ -251,8 +239,8 @@ impl<'i, 'a> Scopes<'i, 'a> {
                     || namespaces.iter().any(is_named) && !(word == sym::STD && self.is_foreign_to_std(namespaces))
             }
             Usage::Scoped => !self.refinements.namespaces || namespaces.iter().any(|(home, _)| home.parent.is_none()),
-            Usage::Member => name.sort == Sort::Other && is_in_sight() || name.sort == Sort::Function && !membership,
-            _ => !is_hidden() && is_in_sight(),
+            Usage::Member => name.sort == Sort::Other && is_in_scope() || name.sort == Sort::Function && !membership,
+            _ => !is_hidden() && is_in_scope(),
         }
     }
 
@@ -263,10 +251,8 @@ impl<'i, 'a> Scopes<'i, 'a> {
 
     /// Whether a function's body sees a member function or a field of this name, which ends the lookup.
     fn declares_member(&self, leaf: &Leaf<'a>, name: Symbol, at: Pos) -> bool {
-        let is_in_body = leaf
-            .summary(self.index)
-            .definition()
-            .is_some_and(|body| body.contains(at));
+        let definition = leaf.summary(self.index).definition();
+        let is_in_body = definition.is_some_and(|body| body.contains(at));
         let is_looked_up_as_value = self.index.tokens().at(at + 1) == sym::L_PAREN;
         let declares = |member: &Entry<'a>| {
             member.key == Key::Identifier(name)
@@ -274,19 +260,16 @@ impl<'i, 'a> Scopes<'i, 'a> {
                 && !member.flags.contains(EntryFlags::FRIEND)
         };
         let classes = &leaf.path[..leaf.path.len() - 1];
-        is_in_body
-            && is_looked_up_as_value
-            && classes
-                .iter()
-                .any(|class| self.index.members(class).iter().any(declares))
+        let has_member = |class: &&Entry<'a>| self.index.members(class).iter().any(declares);
+        is_in_body && is_looked_up_as_value && classes.iter().any(has_member)
     }
 }
 
 /// The namespace whose members those of an inline or an unnamed one count as.
-fn opaque(namespace: Decl<'_>) -> Decl<'_> {
-    let is_opaque =
+pub(crate) fn non_transparent(namespace: Decl<'_>) -> Decl<'_> {
+    let is_visible =
         |outer: &Decl<'_>| outer.parent.is_none() || !outer.has(DeclFlags::INLINE) && outer.identifier().is_some();
-    namespace.ancestors().find(is_opaque).unwrap_or(namespace)
+    namespace.ancestors().find(is_visible).unwrap_or(namespace)
 }
 
 /// Whether `object.` may stand before the qualifier of a name.

@@ -3,6 +3,11 @@
 //! A declaration has an edge to each name that it mentions, and a name has one to each declaration that it can mean. A
 //! unit has half a million such edges and few of them matter, so the edges into a node are added when the walk comes to
 //! it. A function that is no template ends a path: it is a *root*, and is read whether or not anything calls it.
+//!
+//! ```cpp
+//! template <class F> void run(F f) { launch(f); } // `launch` leads to `run`,
+//! void root() { run([] {}); }                      // and `run` to the root
+//! ```
 
 use petgraph::graphmap::DiGraphMap;
 use petgraph::visit::{Bfs, Reversed};
@@ -93,16 +98,10 @@ impl<'a> Walk<'_, 'a> {
         for leaf in Leaf::at(self.index, at) {
             self.add_mention(Node::Entries, &leaf, at, Part::Body);
             // A later declaration inherits the attribute.
-            for (entry, _) in leaf
-                .name()
-                .map(|name| self.index.items_named(Key::Identifier(name)))
-                .unwrap_or_default()
-            {
-                for other in Leaf::at(self.index, entry.at)
-                    .iter()
-                    .filter(|other| !other.is_templated())
-                {
-                    self.list(other, Part::Body);
+            let Some(name) = leaf.name() else { continue };
+            for (entry, _) in self.index.items_named(Key::Identifier(name)) {
+                for other in Leaf::at(self.index, entry.at) {
+                    self.list(&other, Part::Body);
                 }
             }
         }
@@ -113,11 +112,10 @@ impl<'a> Walk<'_, 'a> {
         let (index, visibility) = (self.index, self.scopes.visibility(name));
         for at in index.occurrences().of(name.symbol) {
             self.add_explicit_use(at);
-            for leaf in if self.scopes.is_use(name, at) {
-                Leaf::at(index, at)
-            } else {
-                Default::default()
-            } {
+            if !self.scopes.is_use(name, at) {
+                continue;
+            }
+            for leaf in Leaf::at(index, at) {
                 let is_declared = at == leaf.entry().at && leaf.entry().kind != EntryKind::Using;
                 if !is_declared && self.scopes.admits(&visibility, &leaf, at) {
                     self.add_mention(node, &leaf, at, reach);
@@ -170,14 +168,8 @@ impl<'a> Walk<'_, 'a> {
 
     /// A template is read for its own sake only if it mentions what can be instantiated without being used.
     fn list(&mut self, leaf: &Leaf<'a>, reach: Part) {
-        let is_templated = leaf.is_templated();
-        if (!is_templated || reach == Part::Head) && self.listed.insert(leaf.identity()) {
-            let list = if is_templated {
-                &mut self.relevance.patterns
-            } else {
-                &mut self.relevance.roots
-            };
-            list.push(leaf.clone());
+        if (!leaf.is_templated() || reach == Part::Head) && self.listed.insert(leaf.identity()) {
+            self.relevance.add(leaf.clone());
         }
     }
 
@@ -248,32 +240,19 @@ impl<'a> Walk<'_, 'a> {
     fn add_namespace(&mut self, node: Node, namespace: Decl<'a>) {
         let index = self.index;
         self.relevance.namespaces.insert(namespace);
-        for item in
-            (0..index.item_count()).filter(|&item| index.item(item).1.ancestors().any(|outer| outer == namespace))
-        {
+        let is_within = |&item: &usize| index.item(item).1.ancestors().any(|outer| outer == namespace);
+        // The names by which a using-directive or an alias could reach the namespace.
+        let mut words = Vec::from_iter(namespace.identifier());
+        for item in (0..index.item_count()).filter(is_within) {
             let leaf = Leaf::of(index, item);
-            if !matches!(
-                leaf.entry().kind,
-                EntryKind::Namespace | EntryKind::ClassMention | EntryKind::UsingNamespace
-            ) {
+            if leaf.entry().kind == EntryKind::Namespace {
+                words.extend(leaf.name());
+            } else if !matches!(leaf.entry().kind, EntryKind::ClassMention | EntryKind::UsingNamespace) {
                 self.relevance.mark(leaf.entry().span);
                 self.list(&leaf, Part::Head);
                 self.link_declaration(&leaf, Part::Head, node);
             }
         }
-        let inner = (0..index.item_count())
-            .map(|item| index.item(item))
-            .filter(|(entry, owner)| {
-                entry.kind == EntryKind::Namespace && owner.ancestors().any(|outer| outer == namespace)
-            });
-        let inner = inner.filter_map(|(entry, _)| {
-            if let Key::Identifier(name) = entry.key {
-                Some(name)
-            } else {
-                None
-            }
-        });
-        let mut words: Vec<Symbol> = namespace.identifier().into_iter().chain(inner).collect();
         let mut next = 0;
         while let Some(&word) = words.get(next) {
             next += 1;
@@ -301,10 +280,8 @@ impl<'a> Walk<'_, 'a> {
     }
 
     fn link_namespace(&mut self, namespace: Decl<'a>, target: Node) {
-        let known = self
-            .namespaces
-            .iter()
-            .position(|&known| namespace.ancestors().any(|outer| outer == known));
+        let encloses = |&known: &Decl<'a>| namespace.ancestors().any(|outer| outer == known);
+        let known = self.namespaces.iter().position(encloses);
         let number = known.unwrap_or_else(|| {
             self.namespaces.push(namespace);
             self.namespaces.len() - 1

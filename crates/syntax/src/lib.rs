@@ -3,8 +3,9 @@
 //! The [`index`] cuts a scope into declarations and finds their names without parsing them. The parser reads one
 //! span of tokens when asked, and asks the caller what the names in it are. This crate never looks a name up.
 //!
-//! `skim` finds where a construct ends, for both. `adapter` makes the tokens of the grammar, whose actions in `grammar`
-//! build the [`ast`]. So new syntax is a node, a production, and the step of the adapter that feeds it.
+//! Both learn from `skim` what a declaration looks like and where a construct ends. `adapter` makes the tokens of the
+//! grammar, whose actions in `grammar` build the [`ast`]. So new syntax is a node, a production, and the step of the
+//! adapter that feeds it.
 
 pub mod ast;
 pub mod index;

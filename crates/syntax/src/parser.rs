@@ -7,8 +7,11 @@ use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 use usn_base::{Span, Tokens};
 
-use crate::adapter::{self, Reader};
-use crate::ast::*;
+use crate::adapter::{self, Adapter};
+use crate::ast::{
+    BaseSpecifier, Declaration, Enumerator, Expr, MemberInitializer, Qualifier, Stmt, TemplateArgument,
+    TemplateParameter, TypeId,
+};
 use crate::grammar::build::Builder;
 use crate::{Names, Parsed, Print};
 
@@ -69,7 +72,7 @@ macro_rules! entries {
         impl<'a> Parser<'a> {$(
             $(#[$doc])*
             pub fn $name(&self, span: Span, names: &dyn Names<'a>) -> Parsed<$tree> {
-                remembered(&self.trees.$name, span, || Reader::new(&self.builder, names).$name(span))
+                remembered(&self.trees.$name, span, || Adapter::new(&self.builder, names).$name(span))
             }
         )*}
     };

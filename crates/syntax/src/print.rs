@@ -2,7 +2,12 @@
 
 use usn_base::{Operator, Span, Symbol, Tokens};
 
-use crate::ast::*;
+use crate::ast::{
+    Attribute, BaseSpecifier, Capture, Declaration, Declarator, Derivation, Enumerator, Expr, ExprKind, FunctionBody,
+    FunctionSuffix, Handler, Head, Id, InitDeclarator, Initializer, Keywords, Lambda, MemberInitializer, Name,
+    Noexcept, Parameter, Qualifier, QualifierKind, Requirement, Specifiers, Stmt, StmtKind, TemplateArgument,
+    TemplateParameter, TemplateParameterKind, TypeId, TypeOrExpr, TypeSpecifier, UsingDeclarator,
+};
 use crate::index::{Entry, Key};
 
 /// Text that holds no address, position or symbol number.

@@ -1,14 +1,15 @@
-//! `__builtin_bit_cast`, through the little-endian bytes of an object.
+//! `__builtin_bit_cast`, \[bit.cast\], through the little-endian bytes of an object.
 
 use usn_model::{Answer, Builtin, DeclFlags, Expr, Type};
 
-use crate::machine::Machine;
-use crate::memory::{Datum, elements_of};
+use crate::evaluator::Evaluator;
+use crate::lvalue::elements_of;
+use crate::memory::Datum;
 
 /// Padding has no value.
 type Bytes = [Option<u8>];
 
-impl<'a> Machine<'a, '_> {
+impl<'a> Evaluator<'a, '_> {
     pub(super) fn bit_cast(&mut self, operand: &Expr<'a>, to: Type<'a>) -> Answer<'a, Datum<'a>> {
         let mut datum = self.value(operand)?;
         if operand.is_glvalue() {
@@ -33,11 +34,8 @@ impl<'a> Machine<'a, '_> {
             if length == u64::MAX || length.saturating_mul(stride) > self.layouts.size_of(program, ty, self.at)? {
                 return self.not_understood("the bits of `{}` are not supported in a constant expression", ty);
             }
-            return Ok(Some(
-                (0..self.check_length(length)?)
-                    .map(|index| (element, index * stride as usize))
-                    .collect(),
-            ));
+            let part = |index| (element, index * stride as usize);
+            return Ok(Some((0..self.check_length(length)?).map(part).collect()));
         }
         let Some(class) = ty.class().filter(|class| !class.has(DeclFlags::UNION)) else {
             if ty.is_arithmetic() || ty.is_enum() {
@@ -47,10 +45,8 @@ impl<'a> Machine<'a, '_> {
         };
         let (record, mut parts) = (self.layouts.record(program, class, self.at)?, Vec::new());
         for base in program.bases(class)? {
-            parts.push((
-                program.type_of(base.class)?,
-                record.base_offset(base.class).unwrap_or(0) as usize,
-            ));
+            let offset = record.base_offset(base.class).unwrap_or(0);
+            parts.push((program.type_of(base.class)?, offset as usize));
         }
         for &(field, bits) in record.fields {
             if program.bit_width(field)?.is_some() {
@@ -74,11 +70,9 @@ impl<'a> Machine<'a, '_> {
             _ => return self.not_understood("the bits of `{}` are not supported in a constant expression", ty),
         };
         let size = self.layouts.size_of(self.program, ty, self.at)? as usize;
-        bytes
-            .iter_mut()
-            .zip(bits.to_le_bytes())
-            .take(size)
-            .for_each(|(byte, value)| *byte = Some(value));
+        for (byte, value) in bytes.iter_mut().zip(bits.to_le_bytes()).take(size) {
+            *byte = Some(value);
+        }
         Ok(())
     }
 
@@ -88,11 +82,8 @@ impl<'a> Machine<'a, '_> {
             return Ok(Datum::Aggregate(parts.collect::<Answer<_>>()?));
         }
         let size = self.layouts.size_of(self.program, ty, self.at)? as usize;
-        let bits = bytes
-            .iter()
-            .take(size)
-            .rev()
-            .try_fold(0u128, |bits, byte| Some(bits << 8 | u128::from((*byte)?)));
+        let append = |bits: u128, byte: &Option<u8>| Some(bits << 8 | u128::from((*byte)?));
+        let bits = bytes.iter().take(size).try_rfold(0, append);
         Ok(match (bits, ty.builtin()) {
             (None, _) => Datum::Indeterminate,
             (Some(bits), Some(Builtin::Float)) => Datum::Float(f32::from_bits(bits as u32).into()),

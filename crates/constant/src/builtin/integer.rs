@@ -4,17 +4,18 @@ use usn_base::Operator;
 use usn_model::{Answer, Type};
 
 use super::is_variant;
-use crate::machine::Machine;
-use crate::memory::{Datum, Place};
+use crate::evaluator::Evaluator;
+use crate::lvalue::Lvalue;
+use crate::memory::Datum;
 use crate::wrap_integer;
 
-impl<'a> Machine<'a, '_> {
+impl<'a> Evaluator<'a, '_> {
     /// `__builtin_add_overflow` and its kin, which store the result through a pointer.
     pub(super) fn overflow_builtin(
         &mut self,
         name: &str,
         [(left, left_type), (right, right_type)]: [(i128, Type<'a>); 2],
-        place: &Place<'a>,
+        place: &Lvalue<'a>,
         pointer: Type<'a>,
     ) -> Answer<'a, Option<Datum<'a>>> {
         let operands = [(left, self.format(left_type)?.1), (right, self.format(right_type)?.1)];
@@ -24,9 +25,8 @@ impl<'a> Machine<'a, '_> {
         let result = self.wrapped(wrapped, ty)?;
         let is_negative = self.format(ty)?.1 && result < 0;
         self.write(place, Datum::Integer(result))?;
-        Ok(Some(
-            (exact != Some((magnitude(result, is_negative), is_negative))).into(),
-        ))
+        let overflows = exact != Some((magnitude(result, is_negative), is_negative));
+        Ok(Some(overflows.into()))
     }
 
     pub(super) fn integer_builtin(
@@ -86,19 +86,14 @@ fn overflowing(name: &str, operands: [(i128, bool); 2]) -> Option<(i128, Option<
         true => left.checked_add(right).map(|sum| (sum, left_sign)),
         false => Some((left.abs_diff(right), if left > right { left_sign } else { right_sign })),
     };
+    let product = left.checked_mul(right).zip(Some(left_sign != right_sign));
     let [(first, _), (second, _)] = operands;
     let (wrapped, exact) = match () {
         () if operation.contains("add") => (first.wrapping_add(second), sum(right_sign)),
         () if operation.contains("sub") => (first.wrapping_sub(second), sum(!right_sign)),
-        () if operation.contains("mul") => (
-            first.wrapping_mul(second),
-            left.checked_mul(right)
-                .map(|product| (product, left_sign != right_sign)),
-        ),
+        () if operation.contains("mul") => (first.wrapping_mul(second), product),
         () => return None,
     };
-    Some((
-        wrapped,
-        exact.map(|(magnitude, is_negative)| (magnitude, is_negative && magnitude != 0)),
-    ))
+    let exact = exact.map(|(magnitude, is_negative)| (magnitude, is_negative && magnitude != 0));
+    Some((wrapped, exact))
 }

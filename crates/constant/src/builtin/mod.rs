@@ -8,29 +8,13 @@ mod float;
 mod integer;
 mod text;
 
-use usn_base::Symbol;
-use usn_model::{Answer, Expr, Exprs, Failure, Type};
+use usn_base::{BuiltinFlags, Symbol};
+use usn_model::{Answer, Expr, Exprs, Type, attempt};
 
 use self::float::float_builtin;
+use crate::evaluator::Evaluator;
 use crate::float::Format;
-use crate::machine::Machine;
 use crate::memory::Datum;
-
-/// Functions that Clang leaves to run time, each also with the suffixes `f` and `l`.
-const RUN_TIME: &str = "abort acos acosh alloca asin asinh atan atan2 atanh bzero cabs carg cbrt ccos ceil cexp clog cos \
-    cosh cpow csin csqrt erf erfc exp exp10 exp2 expm1 fdim floor fma fmod free frexp hypot ilogb ldexp lgamma llrint \
-    llround log log10 log1p log2 logb lrint lround malloc memset modf nearbyint nextafter nexttoward pow powi prefetch \
-    printf remainder remquo rint round scalbln scalbn sin sinh sqrt tan tanh tgamma trap trunc unreachable va_arg va_copy \
-    va_end va_start vsnprintf";
-const RUN_TIME_FAMILIES: [&str; 7] = [
-    "__atomic_",
-    "__c11_atomic_",
-    "__sync_",
-    "__spirv_",
-    "__nvvm_",
-    "amdgcn_",
-    "ia32_",
-];
 
 /// Whether a name is the stem with one of the suffixes that tell its argument types.
 fn is_variant(name: &str, stem: &str) -> bool {
@@ -40,7 +24,7 @@ fn is_variant(name: &str, stem: &str) -> bool {
     )
 }
 
-impl<'a> Machine<'a, '_> {
+impl<'a> Evaluator<'a, '_> {
     pub fn builtin(&mut self, symbol: Symbol, arguments: Exprs<'a>, ty: Type<'a>) -> Answer<'a, Datum<'a>> {
         let (spelling, at) = (self.program.tokens().text(symbol), self.at);
         let name = spelling.strip_prefix("__builtin_").unwrap_or(spelling);
@@ -59,20 +43,14 @@ impl<'a> Machine<'a, '_> {
             }
             _ => {}
         }
-        if RUN_TIME_FAMILIES.iter().any(|family| name.starts_with(family))
-            || RUN_TIME.split(' ').any(|stem| is_variant(name, stem))
-            || (name.starts_with("operator_") && self.program.dialect().standard < 2020)
-        {
+        let is_allocation = name.starts_with("operator_");
+        if BuiltinFlags::RUN_TIME.holds_for(spelling) || (is_allocation && !self.has_heap()) {
             return self.not_constant("`{}` is not evaluated in a constant expression", symbol);
         }
-        let values = arguments
-            .iter()
-            .map(|argument| self.value(argument))
-            .collect::<Answer<Vec<_>>>()?;
+        let values: Vec<_> = arguments.iter().map(|it| self.value(it)).collect::<Answer<_>>()?;
         self.at = at;
-        let format = arguments
-            .last()
-            .and_then(|last| Format::of(last.ty.builtin()?, self.program.dialect()));
+        let last_type = arguments.last().and_then(|last| last.ty.builtin());
+        let format = last_type.and_then(|ty| Format::of(ty, self.program.dialect()));
         let result = match (values.as_slice(), arguments) {
             ([Datum::Integer(left), Datum::Integer(right), Datum::Pointer(place)], [first, second, third]) => {
                 self.overflow_builtin(name, [(*left, first.ty), (*right, second.ty)], place, third.ty)?
@@ -87,20 +65,19 @@ impl<'a> Machine<'a, '_> {
                 found => found,
             },
         };
-        result.map_or_else(
-            || self.not_understood("`{}` is not supported in a constant expression", symbol),
-            Ok,
-        )
+        match result {
+            Some(datum) => Ok(datum),
+            None => self.not_understood("`{}` is not supported in a constant expression", symbol),
+        }
     }
 
     fn is_known(&mut self, operand: &Expr<'a>) -> Answer<'a, bool> {
-        match self.value(operand) {
-            Ok(datum) => Ok(matches!(
+        let is_number = |datum| {
+            matches!(
                 datum,
                 Datum::Integer(_) | Datum::Float(_) | Datum::Wide(_) | Datum::Null
-            )),
-            Err(Failure::IllFormed(_)) => Ok(false),
-            Err(fatal) => Err(fatal),
-        }
+            )
+        };
+        Ok(attempt(self.value(operand))?.is_some_and(is_number))
     }
 }

@@ -2,10 +2,10 @@
 
 use usn_model::{Answer, Conversion, ExprKind, Exprs};
 
-use crate::machine::Machine;
+use crate::evaluator::Evaluator;
 use crate::memory::Datum;
 
-impl<'a> Machine<'a, '_> {
+impl<'a> Evaluator<'a, '_> {
     pub(super) fn text_builtin(
         &mut self,
         name: &str,

@@ -41,11 +41,9 @@ pub fn number<'t>(text: &'t str, target: &Target) -> Option<Number<'t>> {
     let (end, is_float) = end_of_digits(text.as_bytes(), start, radix);
     let (digits, suffix) = text.split_at(end);
     let body = digits[start..].replace('\'', "");
-    let is_user = suffix.starts_with('_')
-        || matches!(
-            suffix,
-            "h" | "min" | "s" | "ms" | "us" | "ns" | "d" | "y" | "i" | "if" | "il"
-        );
+    const STANDARD_SUFFIXES: [&str; 11] = ["h", "min", "s", "ms", "us", "ns", "d", "y", "i", "if", "il"];
+    let is_user = suffix.starts_with('_') || STANDARD_SUFFIXES.contains(&suffix);
+    let user = |cooked| Some(Number::User { digits, suffix, cooked });
     if is_float && radix == 2 {
         return None;
     }
@@ -53,11 +51,7 @@ pub fn number<'t>(text: &'t str, target: &Target) -> Option<Number<'t>> {
         let ty = float_type(suffix);
         let value = float_value(digits, ty.unwrap_or(Builtin::Double))?;
         if is_user {
-            return Some(Number::User {
-                digits,
-                suffix,
-                cooked: Some(Cooked::Float),
-            });
+            return user(Some(Cooked::Float));
         }
         return match ty {
             Some(ty) => Some(Number::Float(value, ty)),
@@ -67,11 +61,7 @@ pub fn number<'t>(text: &'t str, target: &Target) -> Option<Number<'t>> {
     let radix = if radix == 10 && body.starts_with('0') { 8 } else { radix };
     let value = u64::from_str_radix(&body, radix).ok().map(i128::from);
     if is_user {
-        return Some(Number::User {
-            digits,
-            suffix,
-            cooked: value.map(Cooked::Integer),
-        });
+        return user(value.map(Cooked::Integer));
     }
     match integer_type(value?, suffix, radix == 10, target) {
         Some(ty) => Some(Number::Integer(value?, ty)),
@@ -82,21 +72,16 @@ pub fn number<'t>(text: &'t str, target: &Target) -> Option<Number<'t>> {
 /// Where the suffix starts, and whether there is a point or an exponent before it.
 fn end_of_digits(text: &[u8], start: usize, radix: u32) -> (usize, bool) {
     let run = |from: usize, radix| {
-        from + text[from..]
-            .iter()
-            .take_while(|byte| **byte == b'\'' || char::from(**byte).is_digit(radix))
-            .count()
+        let is_digit = |byte: &&u8| **byte == b'\'' || char::from(**byte).is_digit(radix);
+        from + text[from..].iter().take_while(is_digit).count()
     };
     let whole = run(start, radix);
-    let mut end = if text.get(whole) == Some(&b'.') {
-        run(whole + 1, radix)
-    } else {
-        whole
-    };
-    if text
-        .get(end)
-        .is_some_and(|byte| byte.to_ascii_lowercase() == if radix == 16 { b'p' } else { b'e' })
-    {
+    let mut end = whole;
+    if text.get(whole) == Some(&b'.') {
+        end = run(whole + 1, radix);
+    }
+    let exponent_mark = if radix == 16 { b'p' } else { b'e' };
+    if text.get(end).map(u8::to_ascii_lowercase) == Some(exponent_mark) {
         let digits = end + 1 + usize::from(matches!(text.get(end + 1), Some(b'+' | b'-')));
         if text.get(digits).is_some_and(u8::is_ascii_digit) {
             end = run(digits, 10);
@@ -146,12 +131,9 @@ fn integer_type(value: i128, suffix: &str, is_decimal: bool, target: &Target) ->
         _ => return None,
     };
     let fits = |ty: &Builtin| value >> (8 * ty.size(target) - u64::from(ty.is_signed(target))) == 0;
-    let allowed = |ty: &Builtin| {
-        if ty.is_signed(target) {
-            !is_unsigned
-        } else {
-            is_unsigned || !is_decimal
-        }
+    let allowed = |ty: &Builtin| match ty.is_signed(target) {
+        true => !is_unsigned,
+        false => is_unsigned || !is_decimal,
     };
     let mut types = candidates.iter().flat_map(|ty| [*ty, ty.to_unsigned()]).filter(allowed);
     // Clang takes a decimal literal that no signed type holds as unsigned.

@@ -18,11 +18,8 @@ pub fn character<'t>(text: &'t [u8], dialect: &Dialect) -> Option<(i128, Builtin
         }
         _ => return None,
     };
-    Some((
-        wrap_integer(value.into(), 8 * ty.size(target) as u32, ty.is_signed(target)),
-        ty,
-        quoted.suffix,
-    ))
+    let value = wrap_integer(value.into(), 8 * ty.size(target) as u32, ty.is_signed(target));
+    Some((value, ty, quoted.suffix))
 }
 
 /// The code units of adjacent string literals **with the terminator**, their type, and the suffix for a literal operator.
@@ -30,10 +27,8 @@ pub fn strings<'t>(
     pieces: impl IntoIterator<Item = &'t [u8]>,
     dialect: &Dialect,
 ) -> Option<(Vec<u32>, Builtin, &'t str)> {
-    let pieces = pieces
-        .into_iter()
-        .map(|piece| Quoted::cut(piece, b'"'))
-        .collect::<Option<Vec<_>>>()?;
+    let cut = |piece| Quoted::cut(piece, b'"');
+    let pieces: Vec<_> = pieces.into_iter().map(cut).collect::<Option<_>>()?;
     let ty = unit_type(agreed(pieces.iter().map(|piece| piece.encoding))?, dialect)?;
     let suffix = agreed(pieces.iter().map(|piece| piece.suffix))?;
     let mut units = Vec::new();

@@ -3,7 +3,7 @@
 //! Most have fixed types, which [`super::signatures`] reads. Those here take their result from their arguments. One that
 //! is in neither place is not understood: a result is never told from how a name starts.
 
-use usn_base::{Operator, Symbol};
+use usn_base::{BuiltinFlags, Operator, Symbol};
 use usn_model::{Answer, Bound, Builtin, Decl, DeclFlags, Expr, ExprKind, Name, Quals, Type, TypeKind};
 use usn_syntax::ast;
 
@@ -14,47 +14,8 @@ use crate::overload::{Call, Choice, Resolution};
 use crate::value::{self, Operand};
 use crate::{expr, functions, special};
 
-const FAMILIES: [&str; 12] = [
-    "__builtin_",
-    "__atomic_",
-    "__c11_atomic_",
-    "__hip_atomic_",
-    "__scoped_atomic_",
-    "__sync",
-    "__nvvm_",
-    "__spirv_",
-    "__hmma_",
-    "__imma_",
-    "__dmma_",
-    "__bmma_",
-];
-
-/// The families of atomic operations, and the operations by their result.
-const ATOMICS: [&str; 5] = [
-    "__atomic_",
-    "__c11_atomic_",
-    "__hip_atomic_",
-    "__scoped_atomic_",
-    "__sync_",
-];
-const ATOMIC_TESTS: &str = "always_lock_free bool_compare_and_swap compare_exchange compare_exchange_n \
-    compare_exchange_strong compare_exchange_weak is_lock_free test_and_set";
-const ATOMIC_EFFECTS: &str = "clear init lock_release signal_fence store store_n thread_fence";
-const ATOMIC_VALUES: &str = "exchange exchange_n load load_n lock_test_and_set swap val_compare_and_swap";
-const ATOMIC_ARITHMETIC: &str = "add and max min nand or sub xor";
-
-const TO_VOID: &str = "c23_va_start nontemporal_store operator_delete va_copy va_end va_start";
-const LIKE_FIRST: &str = "align_down align_up amdgcn_mov_dpp amdgcn_update_dpp annotation arithmetic_fence elementwise_abs \
-    elementwise_ceil elementwise_floor elementwise_fma elementwise_max elementwise_min elementwise_popcount elementwise_sqrt \
-    elementwise_add_sat elementwise_sub_sat elementwise_trunc elementwise_roundeven intel_fpga_mem intel_fpga_reg \
-    intel_sycl_ptr_annotation launder nondeterministic_value";
-
-fn lists(list: &str, name: &str) -> bool {
-    list.split(' ').any(|listed| listed == name)
-}
-
 pub(crate) fn is_intrinsic<'a>(sema: &Sema<'a>, name: &ast::Name<'a>) -> bool {
-    matches!(name.id, ast::Id::Identifier(name) if FAMILIES.iter().any(|family| sema.text(name).starts_with(family)))
+    matches!(name.id, ast::Id::Identifier(name) if BuiltinFlags::FUNCTION.holds_for(sema.text(name)))
 }
 
 pub(crate) fn intrinsic<'a>(
@@ -96,11 +57,8 @@ pub(crate) fn intrinsic<'a>(
         .iter()
         .map(|&operand| Ok(value::prvalue(sema, expr::resolved(sema, operand)?)))
         .collect::<Answer<Few<_>>>()?;
-    match generic_result(
-        sema,
-        name,
-        &arguments.iter().map(|argument| argument.ty).collect::<Few<_>>(),
-    ) {
+    let types: Few<_> = arguments.iter().map(|argument| argument.ty).collect();
+    match generic_result(sema, sema.text(symbol), &types) {
         Some(result) => call(&arguments, result),
         None => sema.gap(site.at, "`{}` is not supported", symbol),
     }
@@ -173,24 +131,21 @@ pub(crate) fn with_implicit_functions<'a>(
 
 fn generic_result<'a>(sema: &Sema<'a>, name: &str, types: &[Type<'a>]) -> Option<Type<'a>> {
     let first = types.first().copied();
-    match name {
-        _ if let Some(operation) = ATOMICS.iter().find_map(|family| name.strip_prefix(family)) => {
-            atomic_result(sema, name, operation, first)
-        }
-        _ if lists(TO_VOID, name) => Some(sema.builtin(Builtin::Void)),
-        _ if lists(LIKE_FIRST, name) => first,
+    match name.trim_start_matches("__builtin_") {
+        _ if BuiltinFlags::RETURNS_VOID.holds_for(name) => Some(sema.builtin(Builtin::Void)),
+        _ if BuiltinFlags::RETURNS_BOOL.holds_for(name) => Some(sema.builtin(Builtin::Bool)),
+        _ if BuiltinFlags::RETURNS_FIRST.holds_for(name) => first,
+        _ if BuiltinFlags::RETURNS_POINTEE.holds_for(name) => match first?.pointee()? {
+            atomic if let TypeKind::Atomic(value) = atomic.kind => Some(value),
+            object => Some(object.bare()),
+        },
+        _ if BuiltinFlags::RETURNS_ELEMENT.holds_for(name) => match first?.kind {
+            TypeKind::Vector { element, .. } => Some(element),
+            _ => None,
+        },
         "operator_new" | "function_start" => Some(sema.store.pointer(sema.builtin(Builtin::Void))),
         "sycl_unique_stable_id" => Some(text_pointer(sema)),
         "nontemporal_load" => first?.pointee(),
-        _ if name
-            .strip_prefix("reduce_")
-            .is_some_and(|operation| lists("add and max min mul or xor", operation)) =>
-        {
-            match first?.kind {
-                TypeKind::Vector { element, .. } => Some(element),
-                _ => None,
-            }
-        }
         "complex" => Some(sema.store.ty(TypeKind::Complex(first?))),
         "shufflevector" => match first?.kind {
             TypeKind::Vector {
@@ -202,31 +157,6 @@ fn generic_result<'a>(sema: &Sema<'a>, name: &str, types: &[Type<'a>]) -> Option
             })),
             _ => first,
         },
-        _ => None,
-    }
-}
-
-fn atomic_result<'a>(sema: &Sema<'a>, name: &str, operation: &str, first: Option<Type<'a>>) -> Option<Type<'a>> {
-    // GCC's forms with no `_n` pass their result through a pointer.
-    let is_indirect =
-        matches!(operation, "load" | "exchange") && !name.starts_with("__c11") && !name.starts_with("__hip");
-    let arithmetic = ["fetch_and_", "fetch_"]
-        .iter()
-        .find_map(|start| operation.strip_prefix(start));
-    let arithmetic = arithmetic.or(["_and_fetch", "_fetch"]
-        .iter()
-        .find_map(|end| operation.strip_suffix(end)));
-    match operation {
-        _ if lists(ATOMIC_TESTS, operation) => Some(sema.builtin(Builtin::Bool)),
-        _ if lists(ATOMIC_EFFECTS, operation) || is_indirect => Some(sema.builtin(Builtin::Void)),
-        _ if lists(ATOMIC_VALUES, operation) || arithmetic.is_some_and(|it| lists(ATOMIC_ARITHMETIC, it)) => {
-            let object = first?.pointee()?;
-            Some(if let TypeKind::Atomic(value) = object.kind {
-                value
-            } else {
-                object.bare()
-            })
-        }
         _ => None,
     }
 }

@@ -1,6 +1,6 @@
 //! The types and type templates that the compiler declares.
 
-use usn_base::{Pos, Processor, Symbol};
+use usn_base::{BuiltinFlags, Pos, Processor, Symbol};
 use usn_model::{
     Answer, Arg, Args, Builtin, Constant, Quals, Reference, TemplateName, Type, TypeKind, Value, any_dependent,
 };
@@ -33,10 +33,7 @@ fn variable_argument_list<'a>(sema: &Sema<'a>, name: Symbol) -> Type<'a> {
 }
 
 pub(crate) fn is_builtin_template(sema: &Sema, name: Symbol) -> bool {
-    matches!(
-        sema.text(name),
-        "__make_integer_seq" | "__type_pack_element" | "__builtin_common_type"
-    )
+    BuiltinFlags::TEMPLATE.holds_for(sema.text(name))
 }
 
 pub(crate) fn transform<'a>(sema: &Sema<'a>, name: Symbol, args: Args<'a>, site: Site<'a>) -> Answer<'a, Type<'a>> {

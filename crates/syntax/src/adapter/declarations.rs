@@ -1,27 +1,25 @@
-//! Feeding whole declarations, and the lists that belong to classes and enums.
+//! Feeding whole declarations, \[dcl.pre\], and the lists that belong to classes and enums.
 
 use usn_base::{Span, sym};
 
-use super::declarators::{Doubt, Place};
+use super::declarators::{Context, Tentative};
 use super::names::starts_name;
-use super::specifiers::Base;
-use super::{Feed, Reader, unexpected};
-use crate::ast::{BaseSpecifier, Declaration, Enumerator, Id, MemberInitializer, Name};
+use super::specifiers::BaseType;
+use super::{Adapter, Feed, unexpected};
+use crate::ast::{BaseSpecifier, Declaration, Enumerator, Id, MemberInitializer};
 use crate::grammar::token::{Token, Wanted};
-use crate::skim::List;
+use crate::skim::{EntryKind, List, Specifier};
 use crate::{NameKind, Parsed};
 
-impl<'a> Reader<'a, '_> {
+impl<'a> Adapter<'a, '_> {
     pub fn declaration(&self, span: Span) -> Parsed<&'a Declaration<'a>> {
         let is_handler = self.tree.tokens.before(span.start.wrapping_sub(1)) == sym::CATCH;
-        self.declaration_in(
-            span,
-            if is_handler {
-                Place::Parameter
-            } else {
-                Place::Declaration
-            },
-        )
+        let context = if is_handler {
+            Context::Parameter
+        } else {
+            Context::Declaration
+        };
+        self.declaration_in(span, context)
     }
 
     pub fn bases(&self, span: Span) -> Parsed<&'a [BaseSpecifier<'a>]> {
@@ -42,18 +40,15 @@ impl<'a> Reader<'a, '_> {
         feed.parse()
     }
 
-    pub(super) fn declaration_in(&self, span: Span, place: Place) -> Parsed<&'a Declaration<'a>> {
+    pub(super) fn declaration_in(&self, span: Span, context: Context) -> Parsed<&'a Declaration<'a>> {
         let text = self.text(span);
         let keyword = text.skip_attributes(span.start);
-        let has_keyword = matches!(
-            text.at(keyword),
-            sym::USING | sym::NAMESPACE | sym::STATIC_ASSERT | sym::CONCEPT
-        );
-        let mut feed = self.feed(text, if has_keyword { keyword } else { span.start });
-        match text.at(keyword) {
-            sym::USING | sym::NAMESPACE if text.at(text.skip_attributes(keyword + 2)) == sym::ASSIGN => feed.alias()?,
-            _ if has_keyword => feed.names_and_groups()?,
-            _ => self.scoped(|| feed.simple_declaration(place))?,
+        let kind = text.declaration_kind(keyword);
+        let mut feed = self.feed(text, if kind.is_some() { keyword } else { span.start });
+        match kind {
+            Some(EntryKind::Alias | EntryKind::NamespaceAlias) => feed.alias()?,
+            Some(_) => feed.names_and_groups()?,
+            None => self.scoped(|| feed.simple_declaration(context))?,
         }
         feed.parse_all()
     }
@@ -64,7 +59,8 @@ impl<'a> Feed<'a, '_> {
     pub(super) fn names_and_groups(&mut self) -> Parsed<()> {
         while self.at < self.text.end() {
             match self.peek() {
-                _ if self.push_attributes() || self.push_type_operator()? => {}
+                _ if self.push_attributes() => {}
+                _ if let Some((Specifier::TypeOperator, _)) = self.text.specifier(self.at) => self.type_operator()?,
                 sym::ASSIGN if matches!(self.peek_second(), sym::COMMA | sym::EOF) => self.push_plain(),
                 _ if self.push_initializer()? => {}
                 next if starts_name(next) => self.push_name().map(|_| ())?,
@@ -83,19 +79,19 @@ impl<'a> Feed<'a, '_> {
         if is_namespace {
             self.names_and_groups()
         } else {
-            self.type_id(Place::TypeId, Doubt::None)
+            self.type_id(Context::TypeId, Tentative::No)
         }
     }
 
-    fn simple_declaration(&mut self, place: Place) -> Parsed<()> {
-        let specified = self.specifiers(place)?;
+    fn simple_declaration(&mut self, context: Context) -> Parsed<()> {
+        let specified = self.specifiers(context)?;
         while self.at < self.text.end() {
-            let fed = self.declarator(place, specified.base, Doubt::None)?;
+            let fed = self.declarator(context, specified.base, Tentative::No)?;
             match self.peek() {
-                _ if fed.name.is_some() || specified.base == Base::Special => self.trailers()?,
+                _ if fed.name.is_some() || specified.base == BaseType::Special => self.trailers()?,
                 sym::L_BRACKET => self.bracketed_names()?,
                 sym::COLON => {}
-                _ if place == Place::Parameter => {}
+                _ if context == Context::Parameter => {}
                 _ => return unexpected(self.at, "a declarator"),
             }
             if fed.has_parameters {
@@ -108,19 +104,13 @@ impl<'a> Feed<'a, '_> {
             if !self.push_if(sym::COMMA) {
                 break;
             }
-            if let Some(&Name {
-                id: Id::Identifier(name),
-                ..
-            }) = fed.name
-            {
-                self.reader.bind(
-                    name,
-                    if specified.is_typedef {
-                        NameKind::Type
-                    } else {
-                        NameKind::Value
-                    },
-                );
+            if let Some(Id::Identifier(name)) = fed.name.map(|name| name.id) {
+                let kind = if specified.is_typedef {
+                    NameKind::Type
+                } else {
+                    NameKind::Value
+                };
+                self.adapter.bind(name, kind);
             }
         }
         Ok(())
@@ -163,12 +153,17 @@ impl<'a> Feed<'a, '_> {
         if is_try_block { self.names_and_groups() } else { Ok(()) }
     }
 
+    /// Feeds `= …` unparsed, if that is next.
+    pub(super) fn push_equals(&mut self, list: List) -> Parsed<()> {
+        if self.peek() == sym::ASSIGN {
+            self.push_clause(Token::Equals, Some(self.text.initializer_end(self.at, list)))?;
+        }
+        Ok(())
+    }
+
     fn push_initializer(&mut self) -> Parsed<bool> {
         match self.peek() {
-            sym::ASSIGN => self.push_clause(
-                Token::Equals,
-                Some(self.text.initializer_end(self.at, List::Declarators)),
-            )?,
+            sym::ASSIGN => self.push_equals(List::Declarators)?,
             sym::L_PAREN => self.push_group(Token::Parentheses),
             sym::L_BRACE => self.push_group(Token::Braces),
             _ => return Ok(false),

@@ -1,18 +1,22 @@
 //! Feeding declarators, \[dcl.decl\]: telling nested declarators, parameter lists and initializers apart.
+//!
+//! ```cpp
+//! T a(U), b(u); // a function and a variable, if only `U` is a type
+//! ```
 
 use usn_base::{Pos, Span, sym};
 
 use super::names::starts_name;
-use super::specifiers::{Base, keyword};
-use super::{Feed, Reader, attempt};
+use super::specifiers::BaseType;
+use super::{Adapter, Feed, attempt};
 use crate::Parsed;
 use crate::ast::{Name, Noexcept, TypeId};
 use crate::grammar::token::Token;
-use crate::skim::{Text, is_cv, is_pointer_operator};
+use crate::skim::{Text, is_cv, is_pointer_operator, keyword};
 
-/// Where specifiers and a declarator stand.
+/// Where specifiers and a declarator stand, as Clang's `DeclaratorContext` says.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Place {
+pub(super) enum Context {
     /// In a namespace or a class, or wherever else only a declaration can be.
     Declaration,
     Block,
@@ -27,7 +31,7 @@ pub(super) enum Place {
     Conversion,
 }
 
-impl Place {
+impl Context {
     pub fn is_abstract(self) -> bool {
         matches!(self, Self::TypeId | Self::TrailingReturn | Self::New | Self::Conversion)
     }
@@ -37,10 +41,10 @@ impl Place {
     }
 }
 
-/// Whether what looks like a parameter list might be a list of expressions.
+/// Whether a parameter list is parsed tentatively, because it might be a list of expressions.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Doubt {
-    None,
+pub(super) enum Tentative {
+    No,
     /// Each parameter must start with a type.
     Strict,
     /// It may also start with a name of unknown kind, as members of a class template may omit `typename`.
@@ -49,7 +53,7 @@ pub(super) enum Doubt {
 
 /// What is known of a declarator that has been fed.
 #[derive(Default)]
-pub(super) struct Fed<'a> {
+pub(super) struct FedDeclarator<'a> {
     pub name: Option<&'a Name<'a>>,
     pub has_parameters: bool,
     has_pointer: bool,
@@ -57,56 +61,69 @@ pub(super) struct Fed<'a> {
     depth: u32,
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> Adapter<'a, '_> {
     pub fn type_id(&self, span: Span) -> Parsed<&'a TypeId<'a>> {
         let mut feed = self.feed(self.text(span), span.start);
-        feed.type_id(Place::TypeId, Doubt::None)?;
+        feed.type_id(Context::TypeId, Tentative::No)?;
         feed.parse_all()
     }
 
     /// The longest type that starts here.
-    pub(super) fn type_at(&self, text: Text<'a>, start: Pos, place: Place, doubt: Doubt) -> Parsed<&'a TypeId<'a>> {
+    pub(super) fn type_at(
+        &self,
+        text: Text<'a>,
+        start: Pos,
+        context: Context,
+        tentative: Tentative,
+    ) -> Parsed<&'a TypeId<'a>> {
         let mut feed = self.feed(text, start);
-        feed.type_id(place, doubt)?;
+        feed.type_id(context, tentative)?;
         feed.parse()
     }
 }
 
 impl<'a> Feed<'a, '_> {
     /// Also feeds a parameter's type and name.
-    pub(super) fn type_id(&mut self, place: Place, doubt: Doubt) -> Parsed<()> {
-        let base = self.specifiers(place)?.base;
-        self.declarator(place, base, doubt).map(|_| ())
+    pub(super) fn type_id(&mut self, context: Context, tentative: Tentative) -> Parsed<()> {
+        let base = self.specifiers(context)?.base;
+        self.declarator(context, base, tentative).map(|_| ())
     }
 
-    pub(super) fn declarator(&mut self, place: Place, base: Base, doubt: Doubt) -> Parsed<Fed<'a>> {
-        let mut fed = Fed::default();
-        if base != Base::Special {
-            self.prefixes(&mut fed, place, base)?;
+    pub(super) fn declarator(
+        &mut self,
+        context: Context,
+        base: BaseType,
+        tentative: Tentative,
+    ) -> Parsed<FedDeclarator<'a>> {
+        let mut fed = FedDeclarator::default();
+        if base != BaseType::Special {
+            self.prefixes(&mut fed, context, base)?;
         }
-        if place != Place::Conversion && (fed.name.is_some() || base == Base::Special || !place.needs_name()) {
-            self.reader.scoped(|| self.suffixes(&mut fed, place, base, doubt))?;
+        if context != Context::Conversion && (fed.name.is_some() || base == BaseType::Special || !context.needs_name())
+        {
+            self.adapter
+                .scoped(|| self.suffixes(&mut fed, context, base, tentative))?;
         }
         Ok(fed)
     }
 
     /// Feeds everything through the name, or to where a name would be.
-    fn prefixes(&mut self, fed: &mut Fed<'a>, place: Place, base: Base) -> Parsed<()> {
+    fn prefixes(&mut self, fed: &mut FedDeclarator<'a>, context: Context, base: BaseType) -> Parsed<()> {
         loop {
             let next = self.peek();
             match next {
                 _ if self.push_attributes() => {}
-                _ if is_cv(next) => self.push_next(Token::Cv(keyword(next))),
-                _ if next == sym::STAR || is_pointer_operator(next) && place != Place::New => {
+                _ if is_cv(next) => self.push_cv(),
+                _ if next == sym::STAR || is_pointer_operator(next) && context != Context::New => {
                     fed.has_pointer = true;
                     self.push_plain();
                 }
-                sym::L_PAREN if self.is_nested_declarator(place)? => {
+                sym::L_PAREN if self.is_nested_declarator(context)? => {
                     fed.depth += 1;
                     self.push_plain();
                 }
-                sym::ELLIPSIS if self.is_pack(place, base) => self.push_plain(),
-                _ if starts_name(next) && (!place.is_abstract() || self.is_member_pointer()) => {
+                sym::ELLIPSIS if self.is_pack(context, base) => self.push_plain(),
+                _ if starts_name(next) && (!context.is_abstract() || self.is_member_pointer()) => {
                     fed.name = self.push_name()?;
                     if fed.name.is_some() {
                         return Ok(());
@@ -118,24 +135,29 @@ impl<'a> Feed<'a, '_> {
         }
     }
 
+    fn push_cv(&mut self) {
+        self.push_next(Token::Cv(keyword(self.peek()).unwrap_or_default()));
+    }
+
     fn is_member_pointer(&self) -> bool {
         self.text.name_shape(self.at).is_some_and(|name| name.key.is_none())
     }
 
     /// The `...` of `f(int...)`, and the second of `f(Ts......)`, make the function variadic.
-    fn is_pack(&self, place: Place, base: Base) -> bool {
-        let is_variadic = matches!(base, Base::Void | Base::Arithmetic) || self.text.before(self.at) == sym::ELLIPSIS;
-        place == Place::TemplateParameter
-            || place == Place::Parameter && !(is_variadic && self.peek_second() == sym::EOF)
+    fn is_pack(&self, context: Context, base: BaseType) -> bool {
+        let is_variadic =
+            matches!(base, BaseType::Void | BaseType::Arithmetic) || self.text.before(self.at) == sym::ELLIPSIS;
+        context == Context::TemplateParameter
+            || context == Context::Parameter && !(is_variadic && self.peek_second() == sym::EOF)
     }
 
-    fn is_nested_declarator(&self, place: Place) -> Parsed<bool> {
+    fn is_nested_declarator(&self, context: Context) -> Parsed<bool> {
         let (inner, first) = (self.text.within(self.at), self.at + 1);
         Ok(match inner.at(first) {
-            _ if matches!(place, Place::New | Place::Conversion) => false,
-            _ if place.needs_name() || self.text.opens_with_pointer(self.at) => true,
+            _ if matches!(context, Context::New | Context::Conversion) => false,
+            _ if context.needs_name() || self.text.opens_with_pointer(self.at) => true,
             sym::L_PAREN | sym::L_BRACKET => inner.attribute_end(first).is_none(),
-            _ if place.is_abstract() => false,
+            _ if context.is_abstract() => false,
             sym::ELLIPSIS => inner.at(first + 1).is_identifier(),
             name if name.is_identifier() && matches!(inner.at(first + 1), sym::EOF | sym::L_PAREN | sym::L_BRACKET) => {
                 !self.names_type(first)?
@@ -144,24 +166,30 @@ impl<'a> Feed<'a, '_> {
         })
     }
 
-    fn suffixes(&mut self, fed: &mut Fed<'a>, place: Place, base: Base, doubt: Doubt) -> Parsed<()> {
+    fn suffixes(
+        &mut self,
+        fed: &mut FedDeclarator<'a>,
+        context: Context,
+        base: BaseType,
+        tentative: Tentative,
+    ) -> Parsed<()> {
         loop {
             match self.peek() {
                 _ if self.push_attributes() => {}
                 sym::L_BRACKET => {
                     let bound = Some(self.text.inside(self.at)).filter(|bound| !bound.is_empty());
-                    let bound = bound.map(|bound| self.reader.operand(bound)).transpose()?;
+                    let bound = bound.map(|bound| self.adapter.operand(bound)).transpose()?;
                     self.push_next(Token::Bound(bound));
                 }
-                sym::L_PAREN if place != Place::New => {
-                    let parameters = match self.initializer_doubt(fed, place, base) {
-                        Doubt::None => Some(self.reader.parameters(self.text, self.at, doubt)?),
-                        doubt => attempt(self.reader.parameters(self.text, self.at, doubt))?,
+                sym::L_PAREN if context != Context::New => {
+                    let parameters = match self.tentative_parameters(fed, context, base) {
+                        Tentative::No => Some(self.adapter.parameters(self.text, self.at, tentative)?),
+                        tentative => attempt(self.adapter.parameters(self.text, self.at, tentative))?,
                     };
                     let Some(parameters) = parameters else { return Ok(()) };
                     fed.has_parameters = true;
                     self.push_next(Token::Parameters(parameters));
-                    self.function_qualifiers(matches!(base, Base::Auto | Base::Special))?;
+                    self.function_qualifiers(matches!(base, BaseType::Auto | BaseType::Special))?;
                 }
                 sym::R_PAREN if fed.depth > 0 => {
                     fed.depth -= 1;
@@ -173,13 +201,13 @@ impl<'a> Feed<'a, '_> {
     }
 
     /// Whether the next parentheses could be an initializer: `T x(a)`.
-    fn initializer_doubt(&self, fed: &Fed<'a>, place: Place, base: Base) -> Doubt {
-        let is_function = base == Base::Special || base == Base::Void && !fed.has_pointer;
+    fn tentative_parameters(&self, fed: &FedDeclarator<'a>, context: Context, base: BaseType) -> Tentative {
+        let is_function = base == BaseType::Special || base == BaseType::Void && !fed.has_pointer;
         let is_last = fed.depth == 0 && matches!(self.text.at(self.text.skip(self.at)), sym::EOF | sym::COMMA);
-        match place {
-            _ if is_function || !is_last || !place.needs_name() || self.has_named_parameter() => Doubt::None,
-            Place::Declaration if fed.name.is_some_and(|name| name.qualifier.is_none()) => Doubt::Lenient,
-            _ => Doubt::Strict,
+        match context {
+            _ if is_function || !is_last || !context.needs_name() || self.has_named_parameter() => Tentative::No,
+            Context::Declaration if fed.name.is_some_and(|name| name.qualifier.is_none()) => Tentative::Lenient,
+            _ => Tentative::Strict,
         }
     }
 
@@ -194,7 +222,7 @@ impl<'a> Feed<'a, '_> {
     fn function_qualifiers(&mut self, may_have_return_type: bool) -> Parsed<()> {
         loop {
             match self.peek() {
-                next if is_cv(next) => self.push_next(Token::Cv(keyword(next))),
+                next if is_cv(next) => self.push_cv(),
                 sym::AMP | sym::AMP_AMP => self.push_plain(),
                 _ if self.push_noexcept() || self.push_attributes() => {}
                 sym::ARROW if may_have_return_type => return self.trailing_return(),
@@ -218,7 +246,7 @@ impl<'a> Feed<'a, '_> {
 
     pub(super) fn trailing_return(&mut self) -> Parsed<()> {
         self.push_plain();
-        self.reader
-            .nested(self.at, || self.type_id(Place::TrailingReturn, Doubt::None))
+        self.adapter
+            .nested(self.at, || self.type_id(Context::TrailingReturn, Tentative::No))
     }
 }

@@ -1,14 +1,18 @@
-//! Feeding expressions. Tokens are made as the grammar asks for them, and brackets pass through, so that neither a
-//! long expression nor a deep one needs recursion.
+//! Feeding expressions, \[expr\]. Tokens are made as the grammar asks for them, and brackets pass through, so that
+//! neither a long expression nor a deep one needs recursion.
+//!
+//! ```cpp
+//! (T) - 1; (t) - 1; // a cast and a subtraction
+//! ```
 
 use usn_base::{Operator, Pos, Span, Symbol, SymbolClass, sym};
 
-use super::limits::{Gauge, OPERATORS};
-use super::names::Context;
-use super::{Feed, Reader, once};
+use super::limits::{OPERATORS, OperatorCount};
+use super::names::NameContext;
+use super::{Adapter, Feed, once};
 use crate::ast::{CastKind, Derivation, Expr, TypeId};
-use crate::grammar::token::{Goal, Lexeme, Token, Wanted};
-use crate::skim::{Text, is_closing_angle, is_introducer, operator_of};
+use crate::grammar::token::{Goal, Terminal, Token, Wanted};
+use crate::skim::{Text, is_closing_angle, is_introducer};
 use crate::{Parsed, grammar};
 
 /// What ends an expression, outside any brackets in it.
@@ -31,7 +35,7 @@ impl Until {
     }
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> Adapter<'a, '_> {
     /// A statement's attributes are passed over.
     pub fn expression(&self, span: Span) -> Parsed<&'a Expr<'a>> {
         let text = self.text(span);
@@ -51,11 +55,11 @@ impl<'a> Reader<'a, '_> {
 
     pub(super) fn expression_until<T: Wanted<'a>>(&self, text: Text<'a>, start: Pos, until: Until) -> Parsed<T> {
         let feed = self.feed(text, start);
-        let is_long = text.end().saturating_sub(start) > OPERATORS.most;
-        let gauge = is_long.then(|| Gauge::new(matches!(T::GOAL, Goal::Arguments)));
+        let is_long = text.end().saturating_sub(start) > OPERATORS.0;
+        let operators = is_long.then(|| OperatorCount::new(matches!(T::GOAL, Goal::Arguments)));
         let mut stream = Stream {
             feed,
-            gauge,
+            operators,
             taken: 0,
             until,
             depth: 0,
@@ -69,7 +73,7 @@ impl<'a> Reader<'a, '_> {
 struct Stream<'a, 'f> {
     feed: Feed<'a, 'f>,
     /// Only for text that is long enough to pass the limit.
-    gauge: Option<Gauge>,
+    operators: Option<OperatorCount>,
     /// How many of the feed's tokens the grammar has had.
     taken: usize,
     until: Until,
@@ -81,36 +85,19 @@ struct Stream<'a, 'f> {
 }
 
 impl<'a> Iterator for Stream<'a, '_> {
-    type Item = Parsed<Lexeme<'a>>;
+    type Item = Parsed<Terminal<'a>>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if self.taken == self.feed.lexemes.len() {
+        if self.taken == self.feed.terminals.len() {
             if self.until().is_reached(self.feed.peek()) {
                 return None;
             }
-            self.feed.lexemes.clear();
-            self.taken = 0;
-            let follows_operand = !self.expects_operand;
-            match if self.expects_operand {
-                self.before_operand()
-            } else {
-                self.after_operand()
-            } {
-                Ok(expects_operand) => self.expects_operand = expects_operand,
-                Err(error) => return Some(Err(error)),
-            }
-            if let Some(gauge) = &mut self.gauge
-                && let Err(error) = self
-                    .feed
-                    .lexemes
-                    .iter()
-                    .try_for_each(|&lexeme| gauge.add(lexeme, follows_operand))
-            {
+            if let Err(error) = self.refill() {
                 return Some(Err(error));
             }
         }
         self.taken += 1;
-        self.feed.lexemes.get(self.taken - 1).copied().map(Ok)
+        self.feed.terminals.get(self.taken - 1).copied().map(Ok)
     }
 }
 
@@ -118,6 +105,22 @@ impl<'a> Iterator for Stream<'a, '_> {
 impl<'a> Stream<'a, '_> {
     fn until(&self) -> Until {
         if self.depth == 0 { self.until } else { Until::End }
+    }
+
+    fn refill(&mut self) -> Parsed<()> {
+        self.feed.terminals.clear();
+        self.taken = 0;
+        let follows_operand = !self.expects_operand;
+        self.expects_operand = match follows_operand {
+            true => self.after_operand()?,
+            false => self.before_operand()?,
+        };
+        if let Some(operators) = &mut self.operators {
+            for &terminal in &self.feed.terminals {
+                operators.add(terminal, follows_operand)?;
+            }
+        }
+        Ok(())
     }
 
     fn before_operand(&mut self) -> Parsed<bool> {
@@ -129,8 +132,7 @@ impl<'a> Stream<'a, '_> {
                 feed.push(Token::Strings, end.unwrap_or(feed.text.end()));
             }
             _ if next.is_literal() => feed.push_next(Token::Literal(next)),
-            sym::TRUE | sym::FALSE | sym::NULLPTR | sym::NULL => feed.push_next(Token::Literal(next)),
-            sym::CONSTEVAL => feed.push_next(Token::Literal(next)),
+            sym::TRUE | sym::FALSE | sym::NULLPTR | sym::NULL | sym::CONSTEVAL => feed.push_next(Token::Literal(next)),
             sym::THIS | sym::NOEXCEPT => feed.push_plain(),
             sym::L_PAREN => return self.parenthesis(),
             sym::L_BRACKET => feed.lambda()?,
@@ -192,13 +194,13 @@ impl<'a> Stream<'a, '_> {
     fn member(&mut self, until: Until) -> Parsed<()> {
         let feed = &mut self.feed;
         let is_arrow = feed.text.before(feed.at) == sym::ARROW;
-        let object = feed.reader.tree.object.get();
-        let context = object.map_or(Context::Operand(until), |object| Context::Member {
+        let object = feed.adapter.tree.object.get();
+        let context = object.map_or(NameContext::Operand(until), |object| NameContext::Member {
             object,
             is_arrow,
             until,
         });
-        let (name, end) = feed.reader.name(feed.text, feed.at, context)?;
+        let (name, end) = feed.adapter.name(feed.text, feed.at, context)?;
         feed.push(Token::Name(name), end);
         Ok(())
     }
@@ -253,14 +255,14 @@ impl<'a> Feed<'a, '_> {
                 || next.is_literal()
                 || matches!(next, sym::BANG | sym::TILDE | sym::SCOPE | sym::L_BRACE) =>
             {
-                return self.reader.type_id(self.text.inside(self.at)).map(Some);
+                return self.adapter.type_id(self.text.inside(self.at)).map(Some);
             }
             sym::L_PAREN | sym::STAR | sym::AMP | sym::PLUS | sym::MINUS | sym::PLUS_PLUS | sym::MINUS_MINUS => {}
             sym::L_BRACKET if is_introducer(self.text.tokens, after) => {}
             _ => return Ok(None),
         }
         // Nothing is cast to a function: `(T()) + 1` adds.
-        let ty = self.reader.type_in_parentheses(self.text, self.at)?;
+        let ty = self.adapter.type_in_parentheses(self.text, self.at)?;
         Ok(ty.filter(|ty| !matches!(ty.declarator.derivations.last(), Some(Derivation::Function(_)))))
     }
 }
@@ -269,6 +271,6 @@ impl<'a> Feed<'a, '_> {
 fn operator_at(text: Text<'_>, at: Pos) -> Option<(Operator, Pos)> {
     match text.at(at) {
         sym::GT_JOINED => Some((Operator::ShiftRight, at + 2)),
-        symbol => operator_of(symbol).map(|operator| (operator, at + 1)),
+        symbol => Operator::of_token(symbol).map(|operator| (operator, at + 1)),
     }
 }

@@ -5,66 +5,51 @@
 
 use usn_base::{Pos, sym};
 
-use crate::grammar::token::{Lexeme, Token};
+use crate::grammar::token::{Terminal, Token};
 use crate::{Parsed, SyntaxError};
 
-pub(super) struct Limit {
-    pub most: u32,
-    message: &'static str,
-}
+/// The most that there may be, and the message for more.
+pub(super) struct Limit(pub u32, &'static str);
 
-/// How deep names, types and lambdas may nest in one another.
-pub(super) const NESTING: Limit = Limit {
-    most: 2048,
-    message: "names, types and lambdas nest at most 2,048 deep",
-};
-pub(super) const QUALIFIERS: Limit = Limit {
-    most: 2048,
-    message: "a name is limited to 2,048 qualifiers",
-};
-pub(super) const STATEMENTS: Limit = Limit {
-    most: 10_000,
-    message: "a statement is limited to 10,000 branches and loops that no braces enclose",
-};
-pub(super) const OPERATORS: Limit = Limit {
-    most: 250_000,
-    message: "an expression is limited to 250,000 operators",
-};
-const PARTS: Limit = Limit {
-    most: 4096,
-    message: "a declaration is limited to 4,096 specifiers and declarator parts",
-};
+pub(super) const NESTING: Limit = Limit(2048, "names, types and lambdas nest at most 2,048 deep");
+pub(super) const QUALIFIERS: Limit = Limit(2048, "a name is limited to 2,048 qualifiers");
+pub(super) const STATEMENTS: Limit = Limit(
+    10_000,
+    "a statement is limited to 10,000 branches and loops that no braces enclose",
+);
+pub(super) const OPERATORS: Limit = Limit(250_000, "an expression is limited to 250,000 operators");
+const PARTS: Limit = Limit(
+    4096,
+    "a declaration is limited to 4,096 specifiers and declarator parts",
+);
 
 impl Limit {
     pub fn check(&self, count: u32, at: Pos) -> Parsed<()> {
-        if count > self.most {
-            Err(SyntaxError::TooDeep {
-                at,
-                limit: self.message,
-            })
-        } else {
-            Ok(())
+        if count > self.0 {
+            return Err(SyntaxError::TooDeep { at, limit: self.1 });
         }
+        Ok(())
     }
 }
 
 /// Bounds each declarator of a declaration.
-pub(super) fn check_parts(lexemes: &[Lexeme<'_>]) -> Parsed<()> {
-    if lexemes.len() <= PARTS.most as usize {
+pub(super) fn check_parts(terminals: &[Terminal<'_>]) -> Parsed<()> {
+    if terminals.len() <= PARTS.0 as usize {
         return Ok(());
     }
-    let runs = lexemes.split(|lexeme| matches!(lexeme.1, Token::Plain(sym::COMMA)));
+    let runs = terminals.split(|terminal| matches!(terminal.1, Token::Plain(sym::COMMA)));
     runs.filter(|run| !run.is_empty())
         .try_for_each(|run| PARTS.check(run.len() as u32, run[0].0))
 }
 
 /// Counts the operators of an expression. Of the elements of a list, only the longest counts.
-pub(super) struct Gauge {
+pub(super) struct OperatorCount {
     count: u32,
     /// The whole text, and each bracket that is open.
     groups: Vec<Group>,
 }
 
+#[derive(Default)]
 struct Group {
     is_list: bool,
     /// The count where it opened.
@@ -73,19 +58,16 @@ struct Group {
     longest: u32,
 }
 
-impl Gauge {
+impl OperatorCount {
     pub fn new(is_list: bool) -> Self {
-        Self {
-            count: 0,
-            groups: vec![Group {
-                is_list,
-                start: 0,
-                longest: 0,
-            }],
-        }
+        let groups = vec![Group {
+            is_list,
+            ..Group::default()
+        }];
+        Self { count: 0, groups }
     }
 
-    pub fn add(&mut self, (at, token, _): Lexeme<'_>, follows_operand: bool) -> Parsed<()> {
+    pub fn add(&mut self, (at, token, _): Terminal<'_>, follows_operand: bool) -> Parsed<()> {
         match (token, self.groups.last_mut()) {
             (Token::Name(_) | Token::Literal(_) | Token::Strings | Token::Primary(_), _) => {}
             (Token::Plain(sym::COMMA), Some(group)) if group.is_list => {

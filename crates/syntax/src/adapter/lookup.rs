@@ -1,8 +1,12 @@
-//! What a name is: as the text being parsed binds it, or else as the caller's lookup finds it.
+//! What a name is: as the text being parsed binds it, \[basic.scope.pdecl\], or else as the caller's lookup finds it.
+//!
+//! ```cpp
+//! void f(int T, int (&)[sizeof(T)]); // the second `T` is the parameter
+//! ```
 
 use usn_base::{Pos, Span, Symbol, sym};
 
-use super::{Reader, once};
+use super::{Adapter, once};
 use crate::ast::{Id, Name, Qualifier};
 use crate::{NameKind, Parsed};
 
@@ -13,7 +17,7 @@ pub(super) struct Binding {
     kind: NameKind,
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> Adapter<'a, '_> {
     pub(super) fn bind(&self, name: Symbol, kind: NameKind) {
         self.bindings.borrow_mut().push(Binding { name, kind });
     }
@@ -27,11 +31,8 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn bound(&self, name: Symbol) -> Option<NameKind> {
-        self.bindings
-            .borrow()
-            .iter()
-            .rfind(|binding| binding.name == name)
-            .map(|binding| binding.kind)
+        let bindings = self.bindings.borrow();
+        Some(bindings.iter().rfind(|binding| binding.name == name)?.kind)
     }
 
     /// Whether the text uses a bound name, so that the caller could not work out its meaning.
@@ -50,10 +51,8 @@ impl<'a> Reader<'a, '_> {
             None => self.bound(name),
             Some(qualifier) => self.uses_binding(qualifier.span).then_some(NameKind::Dependent),
         };
-        known.map_or_else(
-            || once(&self.kinds, at, || self.names.classify(qualifier, name, at)),
-            Ok,
-        )
+        let ask = || once(&self.kinds, at, || self.names.classify(qualifier, name, at));
+        known.map_or_else(ask, Ok)
     }
 
     pub(super) fn classify_name(&self, name: &Name<'a>) -> Parsed<NameKind> {

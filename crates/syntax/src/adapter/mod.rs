@@ -3,7 +3,7 @@
 //! C++ cannot be cut into grammar symbols without knowing which names are types and templates. A [`Feed`] walks a span
 //! and hands the grammar tokens that carry that knowledge: a qualified name with its template arguments is one token,
 //! and parentheses are marked as a cast, a parameter list or an initializer. Where a part binds names or must be tried
-//! two ways, the [`Reader`] parses it first, and its tree becomes a token of the enclosing parse.
+//! two ways, the [`Adapter`] parses it first, and its tree becomes a token of the enclosing parse.
 
 mod ambiguity;
 mod declarations;
@@ -27,12 +27,12 @@ use usn_base::{Pos, Span, Symbol, sym};
 use self::lookup::Binding;
 use crate::ast::{Attribute, Expr, TemplateArgument};
 use crate::grammar::build::Builder;
-use crate::grammar::token::{Lexeme, Token, Wanted};
+use crate::grammar::token::{Terminal, Token, Wanted};
 use crate::skim::Text;
 use crate::{NameKind, Names, Parsed, SyntaxError, grammar};
 
 /// The state of one request to the parser.
-pub(crate) struct Reader<'a, 'r> {
+pub(crate) struct Adapter<'a, 'r> {
     tree: &'r Builder<'a>,
     names: &'r dyn Names<'a>,
     /// The names that the text read so far has bound, innermost last.
@@ -68,7 +68,7 @@ fn attempt<T>(result: Parsed<T>) -> Parsed<Option<T>> {
     }
 }
 
-impl<'a, 'r> Reader<'a, 'r> {
+impl<'a, 'r> Adapter<'a, 'r> {
     pub fn new(tree: &'r Builder<'a>, names: &'r dyn Names<'a>) -> Self {
         Self {
             tree,
@@ -87,11 +87,11 @@ impl<'a, 'r> Reader<'a, 'r> {
 
     fn feed(&self, text: Text<'a>, start: Pos) -> Feed<'a, '_> {
         Feed {
-            reader: self,
+            adapter: self,
             text,
             start,
             at: start,
-            lexemes: SmallVec::new(),
+            terminals: SmallVec::new(),
         }
     }
 
@@ -107,12 +107,12 @@ impl<'a, 'r> Reader<'a, 'r> {
 
 /// The tokens of one parse, gathered from left to right.
 struct Feed<'a, 'f> {
-    reader: &'f Reader<'a, 'f>,
+    adapter: &'f Adapter<'a, 'f>,
     text: Text<'a>,
     start: Pos,
     /// The first source token that is not yet fed.
     at: Pos,
-    lexemes: SmallVec<[Lexeme<'a>; 8]>,
+    terminals: SmallVec<[Terminal<'a>; 8]>,
 }
 
 impl<'a> Feed<'a, '_> {
@@ -126,7 +126,7 @@ impl<'a> Feed<'a, '_> {
 
     /// Feeds one token for the text up to `end`.
     fn push(&mut self, token: Token<'a>, end: Pos) {
-        self.lexemes.push((self.at, token, end));
+        self.terminals.push((self.at, token, end));
         self.at = end;
     }
 
@@ -174,7 +174,7 @@ impl<'a> Feed<'a, '_> {
         }
         let has_any = at > self.at;
         if has_any {
-            self.push(token(self.reader.tree.slice(&attributes)), at);
+            self.push(token(self.adapter.tree.slice(&attributes)), at);
         }
         has_any
     }
@@ -188,9 +188,9 @@ impl<'a> Feed<'a, '_> {
 
     /// Parses what was fed.
     fn parse<T: Wanted<'a>>(&self) -> Parsed<T> {
-        limits::check_parts(&self.lexemes)?;
-        let mut lexemes = self.lexemes.iter().copied().map(Ok);
-        grammar::parse(self.reader.tree, T::GOAL, self.start, &mut lexemes).map(T::from_tree)
+        limits::check_parts(&self.terminals)?;
+        let mut terminals = self.terminals.iter().copied().map(Ok);
+        grammar::parse(self.adapter.tree, T::GOAL, self.start, &mut terminals).map(T::from_tree)
     }
 
     /// Parses what was fed, which must be the whole text.

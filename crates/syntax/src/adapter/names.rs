@@ -1,20 +1,24 @@
 //! Folding a qualified name with its template arguments into one token, \[temp.names\].
+//!
+//! ```cpp
+//! f(a<b, c>(d)); // one argument if `a` is a template, else two
+//! ```
 
 use smallvec::SmallVec;
 use usn_base::{Pos, Span, Symbol, sym};
 
-use super::declarators::{Doubt, Place};
+use super::declarators::{Context, Tentative};
 use super::expressions::Until;
 use super::limits::QUALIFIERS;
-use super::{Feed, Reader, attempt, once, unexpected};
-use crate::ast::*;
+use super::{Adapter, Feed, attempt, once, unexpected};
+use crate::ast::{Expr, Id, Name, Qualifier, QualifierKind, TemplateArgument, TypeOrExpr};
 use crate::grammar::token::Token;
 use crate::skim::{Key, Text, is_closing_angle};
 use crate::{NameKind, Parsed};
 
 /// Where a name stands, which decides what a `<` after it means.
 #[derive(Clone, Copy)]
-pub(super) enum Context<'a> {
+pub(super) enum NameContext<'a> {
     /// No comparison can stand here.
     Declaration,
     Operand(Until),
@@ -29,23 +33,14 @@ pub(super) fn starts_name(symbol: Symbol) -> bool {
     symbol.is_identifier() || matches!(symbol, sym::SCOPE | sym::OPERATOR | sym::DECLTYPE)
 }
 
-/// The parts of a name that have been read.
-struct Path<'a> {
-    qualifier: Option<&'a Qualifier<'a>>,
-    /// The identifier after the qualifier, if one is there.
-    last: Option<Name<'a>>,
-    end: Pos,
-}
+/// The parts of a name that have been read: the qualifier, the identifier after it if one is there, and their end.
+type Path<'a> = (Option<&'a Qualifier<'a>>, Option<Name<'a>>, Pos);
 
-impl<'a> Reader<'a, '_> {
+impl<'a> Adapter<'a, '_> {
     pub fn qualifier(&self, span: Span) -> Parsed<&'a Qualifier<'a>> {
-        match self.path(self.text(span), span.start, Context::Declaration)? {
-            Path {
-                qualifier: Some(qualifier),
-                last: None,
-                end,
-            } if end == span.end => Ok(qualifier),
-            Path { end, .. } => unexpected(end, "a qualifier"),
+        match self.path(self.text(span), span.start, NameContext::Declaration)? {
+            (Some(qualifier), None, end) if end == span.end => Ok(qualifier),
+            (.., end) => unexpected(end, "a qualifier"),
         }
     }
 
@@ -57,11 +52,11 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// The name that starts here, and its end.
-    pub(super) fn name(&self, text: Text<'a>, start: Pos, context: Context<'a>) -> Parsed<(&'a Name<'a>, Pos)> {
+    pub(super) fn name(&self, text: Text<'a>, start: Pos, context: NameContext<'a>) -> Parsed<(&'a Name<'a>, Pos)> {
         self.complete(text, self.path(text, start, context)?, context)
     }
 
-    fn path(&self, text: Text<'a>, start: Pos, context: Context<'a>) -> Parsed<Path<'a>> {
+    fn path(&self, text: Text<'a>, start: Pos, context: NameContext<'a>) -> Parsed<Path<'a>> {
         let (mut qualifier, mut next) = (None, start);
         let mut count = 0;
         loop {
@@ -83,17 +78,11 @@ impl<'a> Reader<'a, '_> {
                             arguments,
                             at,
                         });
-                        return Ok(Path { qualifier, last, end });
+                        return Ok((qualifier, last, end));
                     }
                     (QualifierKind::Named { name, arguments, at }, end)
                 }
-                _ => {
-                    return Ok(Path {
-                        qualifier,
-                        last: None,
-                        end: at,
-                    });
-                }
+                _ => return Ok((qualifier, None, at)),
             };
             if text.at(end) != sym::SCOPE {
                 return unexpected(end, "a name");
@@ -109,12 +98,8 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// Reads the operator or the destructor in which a path ends, unless it ended in an identifier.
-    fn complete(&self, text: Text<'a>, path: Path<'a>, context: Context<'a>) -> Parsed<(&'a Name<'a>, Pos)> {
-        let Path {
-            qualifier,
-            last,
-            end: at,
-        } = path;
+    fn complete(&self, text: Text<'a>, path: Path<'a>, context: NameContext<'a>) -> Parsed<(&'a Name<'a>, Pos)> {
+        let (qualifier, last, at) = path;
         let (id, end) = match (last, text.at(at)) {
             (Some(name), _) => return Ok((self.tree.alloc(name), at)),
             (_, sym::TILDE) => match text.destructor_end(at) {
@@ -125,24 +110,22 @@ impl<'a> Reader<'a, '_> {
                 Some((Key::Operator(operator), end)) => (Id::Operator(operator), end),
                 Some((_, end)) => (Id::LiteralOperator(end - 1), end),
                 None => {
-                    let ty = self.nested(at, || self.type_at(text, at + 1, Place::Conversion, Doubt::None))?;
+                    let ty = self.nested(at, || self.type_at(text, at + 1, Context::Conversion, Tentative::No))?;
                     (Id::Conversion(ty), ty.span.end)
                 }
             },
             _ => return unexpected(at, "a name"),
         };
         let has_arguments = text.at(end) == sym::LT
-            && (matches!(context, Context::Declaration) || text.angles(end).any(|(_, depth)| depth == 0));
+            && (matches!(context, NameContext::Declaration) || text.angles(end).any(|(_, depth)| depth == 0));
         let (arguments, end) = self.arguments_if(has_arguments, text, end)?;
-        Ok((
-            self.tree.alloc(Name {
-                qualifier,
-                id,
-                arguments,
-                at,
-            }),
-            end,
-        ))
+        let name = Name {
+            qualifier,
+            id,
+            arguments,
+            at,
+        };
+        Ok((self.tree.alloc(name), end))
     }
 
     fn arguments_if(
@@ -166,12 +149,9 @@ impl<'a> Reader<'a, '_> {
         start: Pos,
         until: Until,
     ) -> Parsed<(&'a [TemplateArgument<'a>], Pos)> {
-        let is_close = |at: Pos| {
-            if until == Until::Angle {
-                is_closing_angle(text.at(at))
-            } else {
-                at == text.end()
-            }
+        let is_close = |at: Pos| match until {
+            Until::Angle => is_closing_angle(text.at(at)),
+            _ => at == text.end(),
         };
         let (mut arguments, mut at) = (SmallVec::<[_; 4]>::new(), start);
         while !is_close(at) {
@@ -187,8 +167,8 @@ impl<'a> Reader<'a, '_> {
 
     /// What can be a type is one, \[temp.arg\].
     fn argument(&self, text: Text<'a>, start: Pos, until: Until) -> Parsed<(TemplateArgument<'a>, Pos)> {
-        let ty = match self.starts_type(text, start, until, Doubt::Strict)? {
-            true => Some(self.type_at(text, start, Place::TypeId, Doubt::Strict)),
+        let ty = match self.starts_type(text, start, until, Tentative::Strict)? {
+            true => Some(self.type_at(text, start, Context::TypeId, Tentative::Strict)),
             false => None,
         };
         let (value, span) = match ty.map(attempt).transpose()?.flatten() {
@@ -201,14 +181,12 @@ impl<'a> Reader<'a, '_> {
             }
         };
         let end = text.skip_if(span.end, sym::ELLIPSIS);
-        Ok((
-            TemplateArgument {
-                value,
-                is_expansion: end > span.end,
-                span,
-            },
-            end,
-        ))
+        let argument = TemplateArgument {
+            value,
+            is_expansion: end > span.end,
+            span,
+        };
+        Ok((argument, end))
     }
 
     /// Whether the `<` after the identifier at `at` opens template arguments.
@@ -217,9 +195,9 @@ impl<'a> Reader<'a, '_> {
         text: Text<'a>,
         qualifier: Option<&'a Qualifier<'a>>,
         at: Pos,
-        context: Context<'a>,
+        context: NameContext<'a>,
     ) -> Parsed<bool> {
-        let (Context::Operand(until) | Context::Member { until, .. }) = context else {
+        let (NameContext::Operand(until) | NameContext::Member { until, .. }) = context else {
             return Ok(true);
         };
         let angle = Angle::after(text, at, until);
@@ -227,26 +205,21 @@ impl<'a> Reader<'a, '_> {
             return Ok(angle == Angle::Arguments);
         }
         Ok(match context {
-            Context::Member { .. } if angle == Angle::Called => true,
-            Context::Member { object, is_arrow, .. } if qualifier.is_none() => {
+            NameContext::Member { .. } if angle == Angle::Called => true,
+            NameContext::Member { object, is_arrow, .. } if qualifier.is_none() => {
                 // In `this->Base<0, T>::f()`, the scope's class template counts too, [basic.lookup.qual].
-                let is_qualifier = text
-                    .angles(at + 1)
-                    .any(|(close, depth)| depth == 0 && text.at(close + 1) == sym::SCOPE);
-                is_qualifier
-                    && matches!(
-                        self.classify(None, text.at(at), at)?,
-                        NameKind::TypeTemplate | NameKind::InjectedClass
-                    )
-                    || !self.uses_binding(object.span)
-                        && self.names.is_member_template(object, is_arrow, text.at(at))?
+                let ends_qualifier = |(close, depth)| depth == 0 && text.at(close + 1) == sym::SCOPE;
+                if text.angles(at + 1).any(ends_qualifier)
+                    && let NameKind::TypeTemplate | NameKind::InjectedClass = self.classify(None, text.at(at), at)?
+                {
+                    return Ok(true);
+                }
+                !self.uses_binding(object.span) && self.names.is_member_template(object, is_arrow, text.at(at))?
             }
             _ => match self.classify(qualifier, text.at(at), at)? {
-                NameKind::TypeTemplate | NameKind::InjectedClass | NameKind::ValueTemplate | NameKind::Concept => true,
-                NameKind::Type | NameKind::Namespace => true,
-                // Since C++20 this may be a template that argument-dependent lookup finds.
-                NameKind::Undeclared => true,
                 NameKind::Dependent | NameKind::Value => angle == Angle::Called,
+                // Since C++20, also an undeclared name may be a template that argument-dependent lookup finds.
+                _ => true,
             },
         })
     }
@@ -261,12 +234,12 @@ enum Angle {
     Comparison,
     /// `f<a>(b)` or `f<a>::b`, which as comparisons would be a chain.
     Called,
-    Doubtful,
+    Ambiguous,
 }
 
 impl Angle {
     /// How many angle brackets are looked at. The bound keeps a long row of comparisons linear.
-    const SIGHT: usize = 64;
+    const LOOKAHEAD: usize = 64;
 
     fn after(text: Text<'_>, name: Pos, until: Until) -> Self {
         let (open, first) = (name + 1, text.at(name + 2));
@@ -277,33 +250,30 @@ impl Angle {
             return Self::Arguments;
         }
         let (mut has_closing, mut seen) = (false, 0);
-        for (at, depth) in text.angles(open).take(Self::SIGHT) {
+        for (at, depth) in text.angles(open).take(Self::LOOKAHEAD) {
             if depth == 0 {
-                return if until != Until::Angle && Self::is_called(text, open, at) {
-                    Self::Called
-                } else {
-                    Self::Doubtful
-                };
+                let is_called = until != Until::Angle && Self::is_called(text, open, at);
+                return if is_called { Self::Called } else { Self::Ambiguous };
             }
             has_closing |= is_closing_angle(text.at(at));
             seen += 1;
         }
-        if has_closing || seen == Self::SIGHT {
-            Self::Doubtful
+        if has_closing || seen == Self::LOOKAHEAD {
+            Self::Ambiguous
         } else {
             Self::Comparison
         }
     }
 
     fn is_called(text: Text<'_>, open: Pos, close: Pos) -> bool {
-        let parts_comparisons = |at: Pos| {
+        let separates_comparisons = |at: Pos| {
             use sym::*;
             matches!(
                 text.at(at),
                 COMMA | AMP_AMP | PIPE_PIPE | QUESTION | COLON | AMP | PIPE | CARET | EQ | NE | ASSIGN
             )
         };
-        let is_one_operand = || !text.level(open).take_while(|&at| at < close).any(parts_comparisons);
+        let is_one_operand = || !text.level(open).take_while(|&at| at < close).any(separates_comparisons);
         match text.at(close + 1) {
             sym::L_PAREN => text.at(close + 2) == sym::R_PAREN || is_one_operand(),
             sym::SCOPE => is_one_operand(),
@@ -315,18 +285,14 @@ impl Angle {
 impl<'a> Feed<'a, '_> {
     /// Feeds a name in a declaration, or the `C::*` of a pointer to member. Gives the name if it was one.
     pub(super) fn push_name(&mut self) -> Parsed<Option<&'a Name<'a>>> {
-        let path = self.reader.path(self.text, self.at, Context::Declaration)?;
-        if let Path {
-            qualifier: Some(class),
-            last: None,
-            end,
-        } = path
+        let path = self.adapter.path(self.text, self.at, NameContext::Declaration)?;
+        if let (Some(class), None, end) = path
             && self.text.at(end) == sym::STAR
         {
             self.push(Token::MemberPointer(class), end + 1);
             return Ok(None);
         }
-        let (name, end) = self.reader.complete(self.text, path, Context::Declaration)?;
+        let (name, end) = self.adapter.complete(self.text, path, NameContext::Declaration)?;
         self.push(Token::Name(name), end);
         Ok(Some(name))
     }

@@ -1,61 +1,63 @@
 //! Feeding the operands that hold types or bind names: casts, `new`, builtins, lambdas and requires-expressions.
 
-use usn_base::{Pos, Span, sym};
+use usn_base::{BuiltinFlags, Pos, Span, sym};
 
-use super::declarators::{Doubt, Place};
+use super::declarators::{Context, Tentative};
 use super::expressions::Until;
-use super::names::{Context, starts_name};
-use super::{Feed, Reader, unexpected};
-use crate::ast::*;
+use super::names::{NameContext, starts_name};
+use super::{Adapter, Feed, unexpected};
+use crate::ast::{Association, CastKind, Expr, ExprKind, Requirement, TypeSpecifier};
 use crate::grammar::token::Token;
-use crate::skim::{Builtin, Text, is_closing_angle};
+use crate::skim::{Specifier, Text, is_closing_angle};
 use crate::{NameKind, Parsed};
 
 impl<'a> Feed<'a, '_> {
     fn push_primary(&mut self, kind: ExprKind<'a>, end: Pos) {
-        self.push(Token::Primary(self.reader.tree.alloc(kind)), end);
+        self.push(Token::Primary(self.adapter.tree.alloc(kind)), end);
     }
 
     fn push_simple_type(&mut self, ty: TypeSpecifier<'a>, end: Pos) {
-        self.push(
-            Token::Type(self.reader.tree.simple_type(ty, Span::new(self.at, end))),
-            end,
-        );
+        let ty = self.adapter.tree.simple_type(ty, Span::new(self.at, end));
+        self.push(Token::Type(ty), end);
     }
 
     /// Feeds a name, the type of a functional cast or the use of a builtin, if one is next.
     pub(super) fn push_named_operand(&mut self, until: Until) -> Parsed<bool> {
-        let (reader, text, at, next) = (self.reader, self.text, self.at, self.peek());
-        let builtin = Builtin::at(text, at);
-        if next.is_builtin_type() {
-            self.push_simple_type(TypeSpecifier::Builtin(reader.tree.slice(&[next])), at + 1);
-        } else if next == sym::AUTO && matches!(text.at(at + 1), sym::L_PAREN | sym::L_BRACE) {
-            self.push_simple_type(
-                TypeSpecifier::Auto {
+        let (adapter, text, at, next) = (self.adapter, self.text, self.at, self.peek());
+        match text.specifier(at) {
+            Some((Specifier::BuiltinType, end)) => {
+                self.push_simple_type(TypeSpecifier::Builtin(adapter.tree.slice(&[next])), end)
+            }
+            Some((Specifier::Placeholder, end))
+                if next == sym::AUTO && matches!(text.at(end), sym::L_PAREN | sym::L_BRACE) =>
+            {
+                let auto = TypeSpecifier::Auto {
                     is_decltype: false,
                     constraint: None,
                     at,
-                },
-                at + 1,
-            );
-        } else if next == sym::TYPENAME {
-            let (name, end) = reader.name(text, at + 1, Context::Declaration)?;
-            self.push_simple_type(TypeSpecifier::Named(name), end);
-        } else if builtin == Some(Builtin::Transform) || next == sym::TYPEOF || text.is_plain_decltype(at) {
-            let ty = reader.type_id(Span::new(at, text.skip_if(at + 1, sym::L_PAREN)))?;
-            self.push(Token::Type(ty), ty.span.end);
-        } else if let Some(builtin) = builtin {
-            let kind = reader.nested(at, || reader.builtin(builtin, text.within(at + 1), at))?;
-            self.push_primary(kind, text.skip(at + 1));
-        } else if starts_name(next) {
-            let (name, end) = reader.name(text, at, Context::Operand(until))?;
-            if text.at(end) == sym::L_BRACE || text.at(end) == sym::L_PAREN && reader.classify_name(name)?.is_type() {
-                self.push_simple_type(TypeSpecifier::Named(name), end);
-            } else {
-                self.push(Token::Name(name), end);
+                };
+                self.push_simple_type(auto, end);
             }
-        } else {
-            return Ok(false);
+            Some((Specifier::Typename, start)) => {
+                let (name, end) = adapter.name(text, start, NameContext::Declaration)?;
+                self.push_simple_type(TypeSpecifier::Named(name), end);
+            }
+            Some((Specifier::TypeOperator, end)) => self.push(Token::Type(adapter.type_id(Span::new(at, end))?), end),
+            None if !text.builtin(at).is_empty() => {
+                let kind = adapter.nested(at, || adapter.builtin(text.within(at + 1), at))?;
+                self.push_primary(kind, text.skip(at + 1));
+            }
+            None if starts_name(next) => {
+                let (name, end) = adapter.name(text, at, NameContext::Operand(until))?;
+                if text.at(end) == sym::L_BRACE
+                    || text.at(end) == sym::L_PAREN && adapter.classify_name(name)?.is_type()
+                {
+                    self.push_simple_type(TypeSpecifier::Named(name), end);
+                } else {
+                    self.push(Token::Name(name), end);
+                }
+            }
+            _ => return Ok(false),
         }
         Ok(true)
     }
@@ -66,8 +68,8 @@ impl<'a> Feed<'a, '_> {
             return unexpected(self.at, "a cast");
         }
         let ty = self
-            .reader
-            .type_at(self.text, self.at + 1, Place::TypeId, Doubt::None)?;
+            .adapter
+            .type_at(self.text, self.at + 1, Context::TypeId, Tentative::No)?;
         if !is_closing_angle(self.text.at(ty.span.end)) {
             return unexpected(ty.span.end, "a cast");
         }
@@ -84,7 +86,7 @@ impl<'a> Feed<'a, '_> {
             return Ok(true);
         }
         if self.text.before(self.at) != sym::ELLIPSIS
-            && let Some(ty) = self.reader.type_in_parentheses(self.text, self.at)?
+            && let Some(ty) = self.adapter.type_in_parentheses(self.text, self.at)?
         {
             self.push_next(Token::TypeInParentheses(ty));
         }
@@ -93,16 +95,16 @@ impl<'a> Feed<'a, '_> {
 
     /// Feeds a new-expression up to its initializer, \[expr.new\].
     pub(super) fn new_type(&mut self) -> Parsed<()> {
-        let (reader, text) = (self.reader, self.text);
+        let (adapter, text) = (self.adapter, self.text);
         self.push_plain();
         if self.peek() == sym::L_PAREN && self.is_placement()? {
-            let arguments = reader.nested(self.at, || reader.arguments(text.inside(self.at)))?;
+            let arguments = adapter.nested(self.at, || adapter.arguments(text.inside(self.at)))?;
             self.push_next(Token::Placement(arguments));
         }
         if self.peek() == sym::L_PAREN {
-            self.push_next(Token::Type(reader.type_id(text.inside(self.at))?));
+            self.push_next(Token::Type(adapter.type_id(text.inside(self.at))?));
         } else {
-            let ty = reader.type_at(text, self.at, Place::New, Doubt::None)?;
+            let ty = adapter.type_at(text, self.at, Context::New, Tentative::No)?;
             self.push(Token::Type(ty), ty.span.end);
         }
         Ok(())
@@ -110,42 +112,36 @@ impl<'a> Feed<'a, '_> {
 
     fn is_placement(&self) -> Parsed<bool> {
         Ok(match self.text.at(self.text.skip(self.at)) {
-            sym::L_PAREN => self.reader.type_in_parentheses(self.text, self.at)?.is_none(),
+            sym::L_PAREN => self.adapter.type_in_parentheses(self.text, self.at)?.is_none(),
             next => starts_name(next) || next.is_keyword(),
         })
     }
 
     pub(super) fn lambda(&mut self) -> Parsed<()> {
-        let reader = self.reader;
-        let mut inner = reader.feed(self.text, self.at);
-        reader.nested(self.at, || reader.scoped(|| inner.lambda_parts()))?;
+        let adapter = self.adapter;
+        let mut inner = adapter.feed(self.text, self.at);
+        adapter.nested(self.at, || adapter.scoped(|| inner.lambda_parts()))?;
         self.push_primary(ExprKind::Lambda(inner.parse()?), inner.at);
         Ok(())
     }
 
     fn lambda_parts(&mut self) -> Parsed<()> {
         self.bracketed_names()?;
-        for pair in self.lexemes.windows(2) {
-            if let [
-                (at, Token::Name(_), _),
-                (_, Token::Equals(_) | Token::Parentheses(_) | Token::Braces(_), _),
-            ] = *pair
-            {
-                self.reader.bind(self.text.at(at), NameKind::Value);
+        for pair in self.terminals.windows(2) {
+            let is_initializer = matches!(pair[1].1, Token::Equals(_) | Token::Parentheses(_) | Token::Braces(_));
+            if is_initializer && let (at, Token::Name(_), _) = pair[0] {
+                self.adapter.bind(self.text.at(at), NameKind::Value);
             }
         }
         if self.peek() == sym::LT {
             self.template_head()?;
         }
-        while self.push_modifier(Place::Block) {}
+        while self.push_modifier(Context::Block) {}
         if self.peek() == sym::L_PAREN {
-            self.push_next(Token::Parameters(self.reader.parameters(
-                self.text,
-                self.at,
-                Doubt::None,
-            )?));
+            let parameters = self.adapter.parameters(self.text, self.at, Tentative::No)?;
+            self.push_next(Token::Parameters(parameters));
         }
-        while self.push_modifier(Place::Block) || self.push_noexcept() {}
+        while self.push_modifier(Context::Block) || self.push_noexcept() {}
         if self.peek() == sym::ARROW {
             self.trailing_return()?;
         }
@@ -158,7 +154,7 @@ impl<'a> Feed<'a, '_> {
     }
 
     pub(super) fn requires_expression(&mut self) -> Parsed<()> {
-        let (reader, text, keyword) = (self.reader, self.text, self.at);
+        let (adapter, text, keyword) = (self.adapter, self.text, self.at);
         let open = text.skip_if(keyword + 1, sym::L_PAREN);
         if text.at(open) != sym::L_BRACE {
             return unexpected(open, "a requires-expression");
@@ -166,40 +162,37 @@ impl<'a> Feed<'a, '_> {
         let read = || {
             let has_parameters = open > keyword + 1;
             let parameters = if has_parameters {
-                reader.parameters(text, keyword + 1, Doubt::None)?.parameters
+                adapter.parameters(text, keyword + 1, Tentative::No)?.parameters
             } else {
                 &[]
             };
             Ok(ExprKind::Requires {
                 parameters,
-                requirements: reader.requirements(text.within(open), open + 1)?,
+                requirements: adapter.requirements(text.within(open), open + 1)?,
             })
         };
-        self.push_primary(reader.nested(keyword, || reader.scoped(read))?, text.skip(open));
+        self.push_primary(adapter.nested(keyword, || adapter.scoped(read))?, text.skip(open));
         Ok(())
     }
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> Adapter<'a, '_> {
     /// `text` ends with the builtin's arguments.
-    fn builtin(&self, builtin: Builtin, text: Text<'a>, at: Pos) -> Parsed<ExprKind<'a>> {
-        if builtin == Builtin::Generic {
+    fn builtin(&self, text: Text<'a>, at: Pos) -> Parsed<ExprKind<'a>> {
+        let (name, syntax) = (text.at(at), text.builtin(at));
+        if syntax == BuiltinFlags::GENERIC_SELECTION {
             return self.generic_selection(text, at + 2);
         }
-        if builtin != Builtin::Offsetof {
-            return Ok(ExprKind::Builtin {
-                name: text.at(at),
-                arguments: self.argument_list(text, at + 2, Until::Comma)?.0,
-            });
+        if syntax == BuiltinFlags::TRAIT {
+            let (arguments, _) = self.argument_list(text, at + 2, Until::Comma)?;
+            return Ok(ExprKind::Builtin { name, arguments });
         }
-        let ty = self.type_at(text, at + 2, Place::TypeId, Doubt::None)?;
+        let ty = self.type_at(text, at + 2, Context::TypeId, Tentative::No)?;
         if text.at(ty.span.end) != sym::COMMA {
             return unexpected(ty.span.end, "the operands of `offsetof`");
         }
-        Ok(ExprKind::Offsetof {
-            ty,
-            member: self.expression(Span::new(ty.span.end + 1, text.end()))?,
-        })
+        let member = self.expression(Span::new(ty.span.end + 1, text.end()))?;
+        Ok(ExprKind::Offsetof { ty, member })
     }
 
     fn generic_selection(&self, text: Text<'a>, start: Pos) -> Parsed<ExprKind<'a>> {
@@ -209,13 +202,10 @@ impl<'a> Reader<'a, '_> {
             let Some(colon) = text.free_colon(at) else {
                 return unexpected(at + 1, "an association");
             };
-            let ty = if text.at(at + 1) == sym::DEFAULT {
-                None
-            } else {
-                Some(self.type_id(Span::new(at + 1, colon))?)
-            };
+            let written = (text.at(at + 1) != sym::DEFAULT).then_some(Span::new(at + 1, colon));
+            let ty = written.map(|span| self.type_id(span)).transpose()?;
             let value: &Expr = self.expression_until(text, colon + 1, Until::Comma)?;
-            associations.push(crate::ast::Association { ty, value });
+            associations.push(Association { ty, value });
             at = value.span.end;
         }
         Ok(ExprKind::Generic {

@@ -1,38 +1,45 @@
-//! Lists of function and template parameters. Each parameter is a parse of its own, and is bound for those after it.
+//! Lists of function and template parameters, \[dcl.fct\] and \[temp.param\]. Each is a parse of its own, and is
+//! bound for those after it.
+//!
+//! ```cpp
+//! template <C T, T n> struct S; // `T` is a type if `C` is a concept
+//! ```
 
 use smallvec::SmallVec;
 use usn_base::{Pos, Span, Symbol, sym};
 
-use super::declarators::{Doubt, Place};
+use super::declarators::{Context, Tentative};
 use super::expressions::Until;
-use super::names::{Context, starts_name};
-use super::{Feed, Reader, unexpected};
-use crate::ast::*;
+use super::names::{NameContext, starts_name};
+use super::{Adapter, Feed, unexpected};
+use crate::ast::{FunctionSuffix, Id, Parameter, TemplateParameter, TemplateParameterKind, TypeId};
 use crate::grammar::token::Token;
 use crate::skim::{List, Text};
 use crate::{NameKind, Parsed};
 
-impl<'a> Reader<'a, '_> {
+impl<'a> Adapter<'a, '_> {
     /// The parameters in the parentheses that open here. Their names stay bound.
-    pub(super) fn parameters(&self, text: Text<'a>, open: Pos, mut doubt: Doubt) -> Parsed<&'a FunctionSuffix<'a>> {
+    pub(super) fn parameters(
+        &self,
+        text: Text<'a>,
+        open: Pos,
+        mut tentative: Tentative,
+    ) -> Parsed<&'a FunctionSuffix<'a>> {
         let (text, mut at) = (text.within(open), open + 1);
         let mut parameters = SmallVec::<[_; 4]>::new();
         while !matches!(text.at(at), sym::EOF | sym::ELLIPSIS) {
-            if doubt != Doubt::None && !self.starts_type(text, at, Until::Comma, doubt)? {
+            if tentative != Tentative::No && !self.starts_type(text, at, Until::Comma, tentative)? {
                 return unexpected(at, "a parameter");
             }
             let mut feed = self.feed(text, at);
-            let parameter = self.nested(at, || feed.parameter(Place::Parameter, doubt))?;
+            let parameter = self.nested(at, || feed.parameter(Context::Parameter, tentative))?;
             if let Some(name) = declared_name(parameter.ty) {
                 self.bind(name, NameKind::Value);
             }
             // A type can start an expression only as `T(…)`, so any other parameter settles the whole list.
-            if !text
-                .level(at)
-                .take_while(|&at| at < parameter.ty.span.end)
-                .any(|at| text.at(at) == sym::L_PAREN)
-            {
-                doubt = Doubt::None;
+            let mut written = text.level(at).take_while(|&at| at < parameter.ty.span.end);
+            if !written.any(|at| text.at(at) == sym::L_PAREN) {
+                tentative = Tentative::No;
             }
             parameters.push(parameter);
             at = after_parameter(text, feed.at)?;
@@ -87,33 +94,23 @@ fn declared_name(ty: &TypeId<'_>) -> Option<Symbol> {
 }
 
 impl<'a> Feed<'a, '_> {
-    fn parameter(&mut self, place: Place, doubt: Doubt) -> Parsed<Parameter<'a>> {
-        self.type_id(place, doubt)?;
-        self.default_argument()?;
+    fn parameter(&mut self, context: Context, tentative: Tentative) -> Parsed<Parameter<'a>> {
+        self.type_id(context, tentative)?;
+        self.push_equals(List::Parameters)?;
         self.parse()
-    }
-
-    fn default_argument(&mut self) -> Parsed<()> {
-        if self.peek() == sym::ASSIGN {
-            self.push_clause(
-                Token::Equals,
-                Some(self.text.initializer_end(self.at, List::Parameters)),
-            )?;
-        }
-        Ok(())
     }
 
     fn template_parameter(&mut self) -> Parsed<TemplateParameter<'a>> {
         match self.peek() {
             sym::TEMPLATE => {
                 self.push_plain();
-                self.reader.scoped(|| self.template_head())?;
+                self.adapter.scoped(|| self.template_head())?;
                 self.push_plain();
             }
             sym::CLASS | sym::TYPENAME if self.ends_type_parameter(self.at + 1) => self.push_plain(),
             _ if self.is_type_constraint()? => self.push_name().map(|_| ())?,
             _ => {
-                let Parameter { ty, default } = self.parameter(Place::TemplateParameter, Doubt::None)?;
+                let Parameter { ty, default } = self.parameter(Context::TemplateParameter, Tentative::No)?;
                 let (kind, is_pack) = (TemplateParameterKind::Value(ty), ty.declarator.is_pack);
                 return Ok(TemplateParameter {
                     name: declared_name(ty),
@@ -128,7 +125,7 @@ impl<'a> Feed<'a, '_> {
         if self.peek().is_identifier() {
             self.push_name()?;
         }
-        self.default_argument()?;
+        self.push_equals(List::Parameters)?;
         self.parse::<&TemplateParameter>().copied()
     }
 
@@ -137,7 +134,7 @@ impl<'a> Feed<'a, '_> {
         let Some(end) = self.text.skip_angles(self.at).filter(|_| self.peek() == sym::LT) else {
             return unexpected(self.at, "a template head");
         };
-        let parameters = self.reader.template_parameters(Span::new(self.at + 1, end - 1))?;
+        let parameters = self.adapter.template_parameters(Span::new(self.at + 1, end - 1))?;
         self.push(Token::TemplateParameters(parameters), end);
         self.push_requires_clause()
     }
@@ -145,10 +142,8 @@ impl<'a> Feed<'a, '_> {
     /// Whether no more than `... name` is left of the parameter.
     fn ends_type_parameter(&self, at: Pos) -> bool {
         let at = self.text.skip_if(at, sym::ELLIPSIS);
-        matches!(
-            self.text.at(at + Pos::from(self.text.at(at).is_identifier())),
-            sym::COMMA | sym::ASSIGN | sym::EOF
-        )
+        let after_name = at + Pos::from(self.text.at(at).is_identifier());
+        matches!(self.text.at(after_name), sym::COMMA | sym::ASSIGN | sym::EOF)
     }
 
     /// Tells `Concept T` from `size_t N`. A concept is no member of a class.
@@ -161,7 +156,7 @@ impl<'a> Feed<'a, '_> {
         if !may_be_concept {
             return Ok(false);
         }
-        let (name, _) = self.reader.name(self.text, self.at, Context::Declaration)?;
-        Ok(self.reader.classify_name(name)? == NameKind::Concept)
+        let (name, _) = self.adapter.name(self.text, self.at, NameContext::Declaration)?;
+        Ok(self.adapter.classify_name(name)? == NameKind::Concept)
     }
 }

@@ -3,23 +3,23 @@
 use usn_base::{Pos, Symbol, sym};
 
 use super::Feed;
-use super::declarators::Place;
+use super::declarators::Context;
 use super::expressions::Until;
 use super::names::starts_name;
-use crate::ast::{Id, Keywords, Name, QualifierKind, TagKey};
+use crate::ast::{Id, Name, QualifierKind, TagKey};
 use crate::grammar::token::Token;
-use crate::skim::{Builtin, is_class_key, is_cv, is_declaration_keyword};
+use crate::skim::Specifier;
 use crate::{NameKind, Parsed};
 
 /// What the declarators need to know of their specifiers.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Specified {
-    pub base: Base,
+pub(super) struct FedSpecifiers {
+    pub base: BaseType,
     pub is_typedef: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Default)]
-pub(super) enum Base {
+pub(super) enum BaseType {
     #[default]
     Missing,
     /// There is no type, and the name of the function has been fed.
@@ -31,34 +31,37 @@ pub(super) enum Base {
 }
 
 impl<'a> Feed<'a, '_> {
-    pub(super) fn specifiers(&mut self, place: Place) -> Parsed<Specified> {
-        let mut specified = Specified::default();
-        while specified.base != Base::Special {
-            let next = self.peek();
-            if self.push_modifier(place) {
+    pub(super) fn specifiers(&mut self, context: Context) -> Parsed<FedSpecifiers> {
+        let mut specified = FedSpecifiers::default();
+        while specified.base != BaseType::Special {
+            let (next, specifier) = (self.peek(), self.text.specifier(self.at));
+            if specifier.is_some_and(|(specifier, end)| self.push_as_modifier(specifier, end, context)) {
                 specified.is_typedef |= next == sym::TYPEDEF;
                 continue;
             }
-            specified.base = match next {
-                _ if next.is_builtin_type() => {
+            specified.base = match specifier {
+                Some((Specifier::BuiltinType, _)) => {
                     self.push_next(Token::Builtin(next));
                     if next == sym::VOID {
-                        Base::Void
+                        BaseType::Void
                     } else {
-                        Base::Arithmetic
+                        BaseType::Arithmetic
                     }
                 }
-                sym::BIT_INT => self.keyword_with_operand().map(|()| Base::Arithmetic)?,
-                sym::AUTO | sym::DECLTYPE if self.push_placeholder() => Base::Auto,
-                _ if specified.base != Base::Missing => break,
-                _ if is_class_key(next) || next == sym::ENUM => self.tag(place).map(|()| Base::Other)?,
-                _ if self.push_type_operator()? => Base::Other,
-                sym::TYPENAME => {
-                    self.push_plain();
-                    self.push_name().map(|_| Base::Other)?
+                Some((Specifier::BitInt, _)) => self.keyword_with_operand().map(|()| BaseType::Arithmetic)?,
+                Some((Specifier::Placeholder, end)) => {
+                    (self.at..end).for_each(|_| self.push_plain());
+                    BaseType::Auto
                 }
-                _ if starts_name(next) || next == sym::TILDE => {
-                    self.first_name(place == Place::Declaration && !specified.is_typedef)?
+                _ if specified.base != BaseType::Missing => break,
+                Some((Specifier::Tag(key), end)) => self.tag(key, end, context).map(|()| BaseType::Other)?,
+                Some((Specifier::TypeOperator, _)) => self.type_operator().map(|()| BaseType::Other)?,
+                Some((Specifier::Typename, _)) => {
+                    self.push_plain();
+                    self.push_name().map(|_| BaseType::Other)?
+                }
+                None if starts_name(next) || next == sym::TILDE => {
+                    self.first_name(context == Context::Declaration && !specified.is_typedef)?
                 }
                 _ => break,
             };
@@ -67,90 +70,77 @@ impl<'a> Feed<'a, '_> {
     }
 
     /// Feeds attributes, a cv-qualifier, or a keyword such as `static` where one is allowed.
-    pub(super) fn push_modifier(&mut self, place: Place) -> bool {
-        let next = self.peek();
-        if is_cv(next) {
-            self.push_next(Token::Cv(keyword(next)));
-        } else if next == sym::EXPLICIT && self.peek_second() == sym::L_PAREN {
-            self.push(
-                Token::Explicit(self.text.inside(self.at + 1)),
-                self.text.skip(self.at + 1),
-            );
-        } else if is_declaration_keyword(next) && !place.is_abstract() {
-            self.push_next(Token::Specifier(keyword(next)));
-        } else {
-            return self.push_attributes();
+    pub(super) fn push_modifier(&mut self, context: Context) -> bool {
+        let specifier = self.text.specifier(self.at);
+        specifier.is_some_and(|(specifier, end)| self.push_as_modifier(specifier, end, context))
+    }
+
+    fn push_as_modifier(&mut self, specifier: Specifier, end: Pos, context: Context) -> bool {
+        match specifier {
+            Specifier::Attribute => return self.push_attributes(),
+            Specifier::Cv(qualifier) => self.push(Token::Cv(qualifier), end),
+            Specifier::ConditionalExplicit => self.push(Token::Explicit(self.text.inside(self.at + 1)), end),
+            Specifier::Keyword(keyword) if !context.is_abstract() => self.push(Token::Specifier(keyword), end),
+            _ => return false,
         }
         true
     }
 
-    fn push_placeholder(&mut self) -> bool {
-        let spelling = [sym::DECLTYPE, sym::L_PAREN, sym::AUTO, sym::R_PAREN];
-        let is_decltype_auto = (self.at..).zip(spelling).all(|(at, symbol)| self.text.at(at) == symbol);
-        if is_decltype_auto {
-            spelling.iter().for_each(|_| self.push_plain());
-        }
-        is_decltype_auto || self.push_if(sym::AUTO)
-    }
-
-    /// Feeds `decltype(…)`, `__typeof__(…)` or a builtin that yields a type, if one is next.
-    pub(super) fn push_type_operator(&mut self) -> Parsed<bool> {
+    /// Feeds `decltype(…)`, `__typeof__(…)` or a builtin that yields a type.
+    pub(super) fn type_operator(&mut self) -> Parsed<()> {
         let (next, open) = (self.peek(), self.at + 1);
-        if self.peek_second() != sym::L_PAREN {
-            return Ok(false);
+        match next {
+            sym::TYPEOF
+                if self.peek_second() == sym::L_PAREN
+                    && let Some(ty) = self.adapter.type_in_parentheses(self.text, open)? =>
+            {
+                self.push_plain();
+                self.push_next(Token::TypeInParentheses(ty));
+            }
+            sym::TYPEOF | sym::DECLTYPE => self.keyword_with_operand()?,
+            _ => {
+                let inside = self.text.within(open);
+                let (arguments, _) = self.adapter.argument_list(inside, open + 1, Until::Comma)?;
+                self.push_next(Token::Transform(next));
+                self.push_next(Token::BuiltinArguments(arguments));
+            }
         }
-        if next == sym::TYPEOF
-            && let Some(ty) = self.reader.type_in_parentheses(self.text, open)?
-        {
-            self.push_plain();
-            self.push_next(Token::TypeInParentheses(ty));
-        } else if next == sym::TYPEOF || self.text.is_plain_decltype(self.at) {
-            self.keyword_with_operand()?;
-        } else if Builtin::at(self.text, self.at) == Some(Builtin::Transform) {
-            let (arguments, _) = self
-                .reader
-                .argument_list(self.text.within(open), open + 1, Until::Comma)?;
-            self.push_next(Token::Transform(next));
-            self.push_next(Token::BuiltinArguments(arguments));
-        } else {
-            return Ok(false);
-        }
-        Ok(true)
+        Ok(())
     }
 
     fn keyword_with_operand(&mut self) -> Parsed<()> {
         self.push_plain();
         if self.peek() == sym::L_PAREN {
-            let operand = self.reader.operand(self.text.inside(self.at))?;
+            let operand = self.adapter.operand(self.text.inside(self.at))?;
             self.push_next(Token::Operand(operand));
         }
         Ok(())
     }
 
-    fn first_name(&mut self, may_be_special: bool) -> Parsed<Base> {
+    fn first_name(&mut self, may_be_special: bool) -> Parsed<BaseType> {
         let Some(name) = self.push_name()?.filter(|_| may_be_special) else {
-            return Ok(Base::Other);
+            return Ok(BaseType::Other);
         };
         let name = match name.id {
-            Id::Identifier(symbol) if self.is_constructor(name, symbol)? => self.reader.tree.alloc(Name {
+            Id::Identifier(symbol) if self.is_constructor(name, symbol)? => self.adapter.tree.alloc(Name {
                 id: Id::Constructor(symbol),
                 ..*name
             }),
             Id::Conversion(_) | Id::Destructor => name,
-            _ => return Ok(Base::Other),
+            _ => return Ok(BaseType::Other),
         };
-        if let Some((_, token, _)) = self.lexemes.last_mut() {
+        if let Some((_, token, _)) = self.terminals.last_mut() {
             *token = Token::SpecialName(name);
         }
-        Ok(Base::Special)
+        Ok(BaseType::Special)
     }
 
     /// Whether the name just fed is that of a constructor or a deduction guide. Only `X (y);` needs a lookup.
     fn is_constructor(&self, name: &Name<'a>, symbol: Symbol) -> Parsed<bool> {
-        let (text, open) = (self.text, self.text.skip_attributes(self.at));
-        if text.at(open) != sym::L_PAREN || text.nests_declarator(open) {
+        let text = self.text;
+        let Some(open) = text.constructor_parameters(self.at) else {
             return Ok(false);
-        }
+        };
         if let Some(qualifier) = name.qualifier {
             return Ok(matches!(qualifier.kind, QualifierKind::Named { name, .. } if name == symbol));
         }
@@ -164,23 +154,16 @@ impl<'a> Feed<'a, '_> {
     }
 
     pub(super) fn names_type(&self, at: Pos) -> Parsed<bool> {
-        self.reader.classify(None, self.text.at(at), at).map(NameKind::is_type)
+        self.adapter.classify(None, self.text.at(at), at).map(NameKind::is_type)
     }
 
-    fn tag(&mut self, place: Place) -> Parsed<()> {
-        let (key, length) = match self.peek() {
-            sym::STRUCT => (TagKey::Struct, 1),
-            sym::CLASS => (TagKey::Class, 1),
-            sym::UNION => (TagKey::Union, 1),
-            _ if is_class_key(self.peek_second()) => (TagKey::ScopedEnum, 2),
-            _ => (TagKey::Enum, 1),
-        };
-        self.push(Token::TagKey(key), self.at + length);
+    fn tag(&mut self, key: TagKey, key_end: Pos, context: Context) -> Parsed<()> {
+        self.push(Token::TagKey(key), key_end);
         self.push_attributes();
         if starts_name(self.peek()) {
             self.push_name()?;
         }
-        if matches!(place, Place::Declaration | Place::Block | Place::TypeId) {
+        if matches!(context, Context::Declaration | Context::Block | Context::TypeId) {
             self.tag_definition(key)?;
         }
         Ok(())
@@ -191,39 +174,12 @@ impl<'a> Feed<'a, '_> {
             self.push_next(Token::TagFinal);
         }
         if self.peek() == sym::COLON {
-            let is_enum = matches!(key, TagKey::Enum | TagKey::ScopedEnum);
-            let end = if is_enum {
-                Some(self.text.enum_base_end(self.at))
-            } else {
-                self.text.bases_end(self.at)
-            };
-            self.push_clause(Token::Bases, end)?;
+            self.push_clause(Token::Bases, self.text.bases_end(key, self.at))?;
         }
         if self.peek() == sym::L_BRACE {
             self.push_group(Token::Members);
             self.push_attributes_while(Token::TagAttributes, |first| first == sym::ATTRIBUTE);
         }
         Ok(())
-    }
-}
-
-pub(super) fn keyword(symbol: Symbol) -> Keywords {
-    match symbol {
-        sym::CONST => Keywords::CONST,
-        sym::VOLATILE => Keywords::VOLATILE,
-        sym::RESTRICT => Keywords::RESTRICT,
-        sym::TYPEDEF => Keywords::TYPEDEF,
-        sym::STATIC => Keywords::STATIC,
-        sym::EXTERN => Keywords::EXTERN,
-        sym::THREAD_LOCAL => Keywords::THREAD_LOCAL,
-        sym::MUTABLE => Keywords::MUTABLE,
-        sym::INLINE => Keywords::INLINE,
-        sym::VIRTUAL => Keywords::VIRTUAL,
-        sym::EXPLICIT => Keywords::EXPLICIT,
-        sym::FRIEND => Keywords::FRIEND,
-        sym::CONSTEXPR => Keywords::CONSTEXPR,
-        sym::CONSTEVAL => Keywords::CONSTEVAL,
-        sym::CONSTINIT => Keywords::CONSTINIT,
-        _ => Keywords::empty(),
     }
 }

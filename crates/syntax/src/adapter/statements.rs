@@ -1,26 +1,30 @@
-//! Feeding the statements of a block. Declarations and expressions stay text, so no name is looked up.
+//! Feeding the statements of a block, \[stmt.pre\]. Declarations and expressions stay text, so no name is looked up.
+//!
+//! ```cpp
+//! for (auto x = a ? b : c; auto y : x) {} // only the second colon starts a range
+//! ```
 
 use usn_base::{Pos, Span, Symbol, sym};
 
 use super::limits::STATEMENTS;
 use crate::ast::Stmt;
 use crate::grammar::build::Builder;
-use crate::grammar::token::{Goal, Lexeme, Token, Wanted};
+use crate::grammar::token::{Goal, Terminal, Token, Wanted};
 use crate::skim::Text;
 use crate::{Parsed, grammar};
 
 pub(crate) fn block<'a>(tree: &Builder<'a>, span: Span) -> Parsed<&'a [Stmt<'a>]> {
-    let mut cutter = Cutter {
+    let mut feed = StatementFeed {
         text: Text::new(tree.tokens, span.end),
         at: span.start,
-        lexemes: Vec::new(),
+        terminals: Vec::new(),
     };
     let mut chain = Chain::default();
-    while cutter.at < span.end {
-        chain.add(cutter.text, cutter.at)?;
-        cutter.statement_start();
+    while feed.at < span.end {
+        chain.add(feed.text, feed.at)?;
+        feed.statement_start();
     }
-    grammar::parse(tree, Goal::Block, span.start, &mut cutter.lexemes.into_iter().map(Ok)).map(Wanted::from_tree)
+    grammar::parse(tree, Goal::Block, span.start, &mut feed.terminals.into_iter().map(Ok)).map(Wanted::from_tree)
 }
 
 /// Counts the branches and loops of one statement of the block.
@@ -33,10 +37,8 @@ struct Chain {
 
 impl Chain {
     fn add(&mut self, text: Text<'_>, at: Pos) -> Parsed<()> {
-        let (next, has_ended) = (
-            text.at(text.skip_attributes(at)),
-            matches!(text.before(at), sym::SEMI | sym::R_BRACE),
-        );
+        let next = text.at(text.skip_attributes(at));
+        let has_ended = matches!(text.before(at), sym::SEMI | sym::R_BRACE);
         match next {
             sym::ELSE | sym::CATCH => return Ok(()),
             sym::WHILE if has_ended && self.open_loops > 0 => {
@@ -52,15 +54,15 @@ impl Chain {
     }
 }
 
-struct Cutter<'a> {
+struct StatementFeed<'a> {
     text: Text<'a>,
     at: Pos,
-    lexemes: Vec<Lexeme<'a>>,
+    terminals: Vec<Terminal<'a>>,
 }
 
-impl<'a> Cutter<'a> {
+impl<'a> StatementFeed<'a> {
     fn push(&mut self, token: Token<'a>, end: Pos) {
-        self.lexemes.push((self.at, token, end));
+        self.terminals.push((self.at, token, end));
         self.at = end;
     }
 

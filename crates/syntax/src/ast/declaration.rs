@@ -130,6 +130,12 @@ pub enum TagKey {
     ScopedEnum,
 }
 
+impl TagKey {
+    pub fn is_enum(self) -> bool {
+        matches!(self, Self::Enum | Self::ScopedEnum)
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Tag<'a> {
     pub key: TagKey,
@@ -240,7 +246,7 @@ pub struct Parameter<'a> {
     pub default: Option<Span>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct InitDeclarator<'a> {
     pub declarator: Declarator<'a>,
     /// `override` and `final`.

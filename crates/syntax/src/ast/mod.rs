@@ -8,7 +8,11 @@ mod name;
 mod statement;
 pub mod visit;
 
-pub use declaration::*;
-pub use expression::*;
-pub use name::*;
-pub use statement::*;
+pub use declaration::{
+    Access, Attribute, BaseSpecifier, Declaration, Declarator, Derivation, Enumerator, FunctionBody, FunctionSuffix,
+    InitDeclarator, Initializer, Keywords, MemberInitializer, Noexcept, Parameter, RefQualifier, SimpleDeclaration,
+    Specifiers, Tag, TagKey, TemplateParameter, TemplateParameterKind, TypeId, TypeSpecifier, UsingDeclarator,
+};
+pub use expression::{Association, Capture, CaptureDefault, CastKind, Expr, ExprKind, Lambda, New, Requirement};
+pub use name::{Id, Name, Qualifier, QualifierKind, TemplateArgument, TypeOrExpr};
+pub use statement::{Handler, Head, Stmt, StmtKind};

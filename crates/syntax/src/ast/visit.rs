@@ -2,7 +2,10 @@
 
 use usn_base::Span;
 
-use super::*;
+use super::{
+    Attribute, Declarator, Derivation, Expr, ExprKind, FunctionSuffix, Id, Initializer, Lambda, Name, Noexcept,
+    Parameter, Qualifier, QualifierKind, Requirement, Specifiers, TemplateArgument, TypeId, TypeOrExpr, TypeSpecifier,
+};
 
 pub trait Visitor<'a> {
     fn expr(&mut self, expr: &'a Expr<'a>) {

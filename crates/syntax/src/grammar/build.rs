@@ -6,7 +6,12 @@ use bumpalo::Bump;
 use smallvec::SmallVec;
 use usn_base::{Operator, Pos, Span, Symbol, Tokens, sym};
 
-use crate::ast::*;
+use crate::ast::{
+    Attribute, Capture, CaptureDefault, Declaration, Declarator, Derivation, Expr, ExprKind, FunctionBody,
+    FunctionSuffix, Handler, Id, InitDeclarator, Initializer, Keywords, Lambda, Name, New, Noexcept, Qualifier,
+    RefQualifier, Requirement, SimpleDeclaration, Specifiers, Stmt, StmtKind, Tag, TemplateArgument, TemplateParameter,
+    TypeId, TypeOrExpr, TypeSpecifier,
+};
 use crate::{Parsed, SyntaxError};
 
 pub struct Builder<'a> {
@@ -106,10 +111,8 @@ impl<'a> Builder<'a> {
     }
 
     pub fn expr(&self, kind: ExprKind<'a>, start: Pos, end: Pos) -> &'a Expr<'a> {
-        self.alloc(Expr {
-            kind,
-            span: Span::new(start, end),
-        })
+        let span = Span::new(start, end);
+        self.alloc(Expr { kind, span })
     }
 
     pub fn binary(&self, left: &'a Expr<'a>, operator: Operator, right: &'a Expr<'a>) -> &'a Expr<'a> {
@@ -159,35 +162,20 @@ impl<'a> Builder<'a> {
         declarator: LambdaDeclarator<'a>,
         body: Span,
     ) -> Lambda<'a> {
-        let LambdaDeclarator {
-            function,
-            specifiers,
-            trailing_return,
-            requires,
-        } = declarator;
-        let Pieces {
-            keywords,
-            attributes,
-            noexcept,
-            ..
-        } = self.sum(leading.iter().chain(&specifiers));
+        let pieces = self.sum(leading.iter().chain(&declarator.specifiers));
         let (template_parameters, template_requires) = head.unwrap_or_default();
-        let function = self.alloc(FunctionSuffix {
-            noexcept,
-            trailing_return,
-            ..function
-        });
-        let captures = self.slice(&captures);
+        let mut function = declarator.function;
+        (function.noexcept, function.trailing_return) = (pieces.noexcept, declarator.trailing_return);
         Lambda {
             at,
             default,
-            captures,
+            captures: self.slice(&captures),
             template_parameters,
             template_requires,
-            function,
-            requires,
-            keywords,
-            attributes,
+            function: self.alloc(function),
+            requires: declarator.requires,
+            keywords: pieces.keywords,
+            attributes: pieces.attributes,
             body,
         }
     }
@@ -200,27 +188,18 @@ impl<'a> Builder<'a> {
         after: Vec<Piece<'a>>,
         span: Span,
     ) -> &'a Specifiers<'a> {
-        let Pieces {
-            keywords,
-            attributes,
-            explicit_condition,
-            builtins,
-            bit_width,
-            ..
-        } = self.sum(before.iter().chain(&after));
-        let ty = match bit_width {
-            Some(width) => TypeSpecifier::BitInt {
-                is_unsigned: builtins.contains(&sym::UNSIGNED),
-                width,
-            },
-            None if builtins.is_empty() => ty,
-            None => TypeSpecifier::Builtin(self.slice(&builtins)),
+        let pieces = self.sum(before.iter().chain(&after));
+        let is_unsigned = pieces.builtins.contains(&sym::UNSIGNED);
+        let ty = match pieces.bit_width {
+            Some(width) => TypeSpecifier::BitInt { is_unsigned, width },
+            None if pieces.builtins.is_empty() => ty,
+            None => TypeSpecifier::Builtin(self.slice(&pieces.builtins)),
         };
         self.alloc(Specifiers {
-            keywords,
+            keywords: pieces.keywords,
             ty,
-            attributes,
-            explicit_condition,
+            attributes: pieces.attributes,
+            explicit_condition: pieces.explicit_condition,
             span,
         })
     }
@@ -262,11 +241,8 @@ impl<'a> Builder<'a> {
     }
 
     pub fn pointer(&self, class: Option<&'a Qualifier<'a>>, modifiers: &[Piece<'a>]) -> Prefix<'a> {
-        let Pieces {
-            keywords: qualifiers,
-            attributes,
-            ..
-        } = self.sum(modifiers);
+        let pieces = self.sum(modifiers);
+        let (qualifiers, attributes) = (pieces.keywords, pieces.attributes);
         match class {
             Some(class) => Prefix(Derivation::MemberPointer { class, qualifiers }, attributes),
             None => Prefix(Derivation::Pointer { qualifiers, attributes }, &[]),
@@ -277,20 +253,12 @@ impl<'a> Builder<'a> {
         Prefix(derivation, self.sum(modifiers).attributes)
     }
 
-    pub fn prefixed(&self, prefixes: &[Prefix<'a>], direct: Declarator<'a>) -> Declarator<'a> {
-        let derivations: SmallVec<[_; 4]> = prefixes
-            .iter()
-            .map(|prefix| prefix.0)
-            .chain(direct.derivations.iter().copied())
-            .collect();
-        let attributes = prefixes
-            .iter()
-            .fold(direct.attributes, |all, prefix| self.joined(all, prefix.1));
-        Declarator {
-            derivations: self.slice(&derivations),
-            attributes,
-            ..direct
-        }
+    pub fn prefixed(&self, prefixes: &[Prefix<'a>], mut direct: Declarator<'a>) -> Declarator<'a> {
+        let mut derivations: SmallVec<[_; 4]> = prefixes.iter().map(|prefix| prefix.0).collect();
+        derivations.extend_from_slice(direct.derivations);
+        direct.derivations = self.slice(&derivations);
+        let add_attributes = |declarator, prefix: &Prefix<'a>| self.attributed(prefix.1, declarator);
+        prefixes.iter().fold(direct, add_attributes)
     }
 
     /// Suffixes apply from the last to the first, and before anything in the core's parentheses.
@@ -307,29 +275,16 @@ impl<'a> Builder<'a> {
                 Suffix::Attributes(more) => attributes = self.joined(attributes, more),
             }
         }
-        if let (
-            Some(Derivation::Function(function)),
-            Some(FunctionTail {
-                pieces,
-                trailing_return,
-            }),
-        ) = (derivations.last_mut(), tail)
-        {
-            let Pieces {
-                keywords: qualifiers,
-                reference,
-                noexcept,
-                attributes: more,
-                ..
-            } = self.sum(&pieces);
+        if let (Some(Derivation::Function(function)), Some(tail)) = (derivations.last_mut(), tail) {
+            let pieces = self.sum(&tail.pieces);
             *function = self.alloc(FunctionSuffix {
-                qualifiers,
-                reference,
-                noexcept,
-                trailing_return,
+                qualifiers: pieces.keywords,
+                reference: pieces.reference,
+                noexcept: pieces.noexcept,
+                trailing_return: tail.trailing_return,
                 ..**function
             });
-            attributes = self.joined(attributes, more);
+            attributes = self.joined(attributes, pieces.attributes);
         }
         derivations.reverse();
         derivations.extend_from_slice(core.derivations);
@@ -394,13 +349,8 @@ impl<'a> Builder<'a> {
             keywords: ty.specifiers.keywords | Keywords::TYPEDEF,
             ..*ty.specifiers
         });
-        let declarator = self.attributed(
-            attributes,
-            Declarator {
-                name: Some(name),
-                ..ty.declarator
-            },
-        );
+        let mut declarator = self.attributed(attributes, ty.declarator);
+        declarator.name = Some(name);
         self.simple(specifiers, &[bare(declarator, ty.span.end)])
     }
 
@@ -431,40 +381,27 @@ pub fn with_brackets(inside: Span) -> Span {
 }
 
 pub fn identifier(name: &Name<'_>) -> Parsed<(Symbol, Pos)> {
-    match *name {
-        Name {
-            qualifier: None,
-            id: Id::Identifier(symbol),
-            arguments: None,
-            at,
-        } => Ok((symbol, at)),
-        Name { at, .. } => Err(SyntaxError::Unexpected {
-            at,
+    match (name.qualifier, name.id, name.arguments) {
+        (None, Id::Identifier(symbol), None) => Ok((symbol, name.at)),
+        _ => Err(SyntaxError::Unexpected {
+            at: name.at,
             reading: "an identifier",
         }),
     }
 }
 
 pub fn bare(declarator: Declarator<'_>, end: Pos) -> InitDeclarator<'_> {
-    let keywords = Keywords::empty();
     InitDeclarator {
         declarator,
-        keywords,
-        requires: None,
-        bit_width: None,
-        initializer: None,
-        body: None,
         end,
+        ..Default::default()
     }
 }
 
 pub fn this_capture(at: Pos, by_reference: bool) -> Capture {
     Capture {
-        name: sym::THIS,
-        at,
         by_reference,
-        is_pack: false,
-        initializer: None,
+        ..named_capture((sym::THIS, at), false, None)
     }
 }
 

@@ -7,7 +7,7 @@ use lalrpop_util::{ParseError, lalrpop_mod};
 use usn_base::Pos;
 
 use self::build::Builder;
-use self::token::{Goal, Lexeme, Token, Tree};
+use self::token::{Goal, Terminal, Token, Tree};
 use crate::{Parsed, SyntaxError};
 
 // The generated module repeats the imports that only its inner module uses.
@@ -21,7 +21,7 @@ pub(crate) fn parse<'a>(
     builder: &Builder<'a>,
     goal: Goal,
     start: Pos,
-    tokens: &mut dyn Iterator<Item = Parsed<Lexeme<'a>>>,
+    tokens: &mut dyn Iterator<Item = Parsed<Terminal<'a>>>,
 ) -> Parsed<Tree<'a>> {
     let tokens = std::iter::once(Ok((start, Token::Goal(goal), start))).chain(tokens);
     cpp::StartParser::new()

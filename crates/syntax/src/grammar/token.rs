@@ -2,10 +2,14 @@
 
 use usn_base::{Operator, Pos, Span, Symbol};
 
-use crate::ast::*;
+use crate::ast::{
+    Attribute, BaseSpecifier, CastKind, Declaration, Enumerator, Expr, ExprKind, FunctionSuffix, Keywords, Lambda,
+    MemberInitializer, Name, Noexcept, Parameter, Qualifier, Requirement, Stmt, TagKey, TemplateArgument,
+    TemplateParameter, TypeId,
+};
 
 /// A token between its first position and the one after its last.
-pub(crate) type Lexeme<'a> = (Pos, Token<'a>, Pos);
+pub(crate) type Terminal<'a> = (Pos, Token<'a>, Pos);
 
 #[derive(Clone, Copy, Debug)]
 pub enum Token<'a> {

@@ -4,33 +4,7 @@ use bitflags::bitflags;
 use usn_base::{Pos, Span};
 
 use crate::ast::Access;
-use crate::skim::Key;
-
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum EntryKind {
-    /// One block of a namespace. `namespace a::b {…}` is an entry for `a` whose body indexes as an entry for `b`.
-    Namespace,
-    NamespaceAlias,
-    UsingNamespace,
-    UsingEnum,
-    /// One declarator of a using-declaration.
-    Using,
-    /// A definition or a declaration such as `class X;`. It comes before the entries of its declarators.
-    Class,
-    /// `class X` within another declaration, outside braces: it declares `X` unless `X` is known.
-    ClassMention,
-    Enum,
-    /// An enumerator of an unscoped enum, whose entry has the same span.
-    Enumerator,
-    /// A typedef-name, by `typedef` or by `using`.
-    Alias,
-    Concept,
-    /// A function, a variable, a data member or a structured binding.
-    Value,
-    StaticAssert,
-    /// Text that the index could not cut into a declaration. It might declare any identifier in it.
-    Unknown,
-}
+use crate::skim::{EntryKind, Key};
 
 bitflags! {
     #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]

@@ -1,4 +1,8 @@
-//! What a span may declare in passing: classes, by `class K`, and closure types.
+//! What a span may declare in passing: classes, \[dcl.type.elab\], and closure types.
+//!
+//! ```cpp
+//! void f(struct K *); // declares `K` in the namespace
+//! ```
 
 use usn_base::{Pos, Span, Symbol, Tokens, sym};
 
@@ -17,15 +21,10 @@ pub fn class_mentions(tokens: &Tokens, span: Span) -> impl Iterator<Item = (Symb
                 sym::R_BRACKET if text.at(next) == sym::LT && is_introducer(tokens, tokens.partner(at)) => {
                     next = text.skip_angles(next).unwrap_or(next);
                 }
-                key if is_class_key(key) && text.before(at) != sym::ENUM => {
-                    let at = text.skip_attributes(next);
-                    let declares = !matches!(
-                        text.at(at + 1),
-                        sym::SCOPE | sym::LT | sym::L_BRACE | sym::COLON | sym::FINAL
-                    );
-                    if text.at(at).is_identifier() && declares {
-                        return Some((text.at(at), at));
-                    }
+                key if is_class_key(key)
+                    && let Some(name) = text.elaborated_name(at) =>
+                {
+                    return Some((text.at(name), name));
                 }
                 _ => {}
             }

@@ -9,15 +9,15 @@ mod summary;
 mod usage;
 
 use bumpalo::Bump;
-pub use entry::*;
+pub use entry::{Entry, EntryFlags, TemplateHead};
 pub use mentions::{class_mentions, lambda_introducers};
 pub use occurrences::Occurrences;
 pub use summary::Summary;
-pub use usage::{Arity, Usage, enclosing_type, implied_uses, may_declare_type};
+pub use usage::{Arity, Usage, enclosing_type, implied_uses};
 use usn_base::{Span, Symbol, Tokens};
 
 use self::scope::{Indexer, Owner};
-pub use crate::skim::Key;
+pub use crate::skim::{EntryKind, Key, may_declare_type};
 
 /// The entries of one block of a namespace, in source order. Those of a linkage block in it are included.
 pub fn namespace<'a>(tokens: &Tokens, arena: &'a Bump, body: Span, c_linkage: bool) -> Vec<Entry<'a>> {

@@ -1,4 +1,8 @@
-//! Cutting a scope into declarations, and indexing those that start with a keyword of their own.
+//! Cutting a scope into declarations, and indexing those that start with a keyword of their own, \[dcl.pre\].
+//!
+//! ```cpp
+//! namespace a::inline b {} // an entry for `a`, whose body is `::inline b {}`
+//! ```
 
 use bumpalo::Bump;
 use smallvec::SmallVec;
@@ -101,13 +105,11 @@ impl<'t, 'a> Indexer<'t, 'a> {
         self.common.flags.set(EntryFlags::C_LINKAGE, c_linkage);
         self.common.flags.set(EntryFlags::EXTERN, start > first);
         let count = self.entries.len();
-        let end = self
-            .heads(start)
-            .and_then(|start| self.after_heads(start))
-            .unwrap_or_else(|| {
-                self.entries.truncate(count);
-                self.unknown(first)
-            });
+        let end = self.heads(start).and_then(|start| self.after_heads(start));
+        let end = end.unwrap_or_else(|| {
+            self.entries.truncate(count);
+            self.unknown(first)
+        });
         for entry in &mut self.entries[count..] {
             entry.span = Span::new(first, end);
         }
@@ -144,55 +146,47 @@ impl<'t, 'a> Indexer<'t, 'a> {
 
     fn after_heads(&mut self, start: Pos) -> Option<Pos> {
         let (text, at) = (self.text, self.text.skip_attributes(start));
-        match (text.at(at), text.at(at + 1)) {
-            (sym::NAMESPACE, name) if text.at(at + 2) == sym::ASSIGN => {
-                self.through_semicolon(EntryKind::NamespaceAlias, Key::Identifier(name), at + 1)
-            }
-            (sym::NAMESPACE, _) => self.namespace(at + 1, false),
-            (sym::INLINE, sym::NAMESPACE) => self.namespace(at + 2, true),
-            // The body of `a` in `namespace a::b {}` starts at the `::`.
-            (sym::SCOPE, sym::INLINE) if text.before(at).is_identifier() => self.namespace(at + 2, true),
-            (sym::SCOPE, _) if text.before(at).is_identifier() => self.namespace(at + 1, false),
-            (sym::USING, sym::NAMESPACE) => self.through_semicolon(EntryKind::UsingNamespace, Key::Unnamed, at),
-            (sym::USING, sym::ENUM) => self.through_semicolon(EntryKind::UsingEnum, Key::Unnamed, at),
-            (sym::USING, name) if name.is_identifier() && text.at(text.skip_attributes(at + 2)) == sym::ASSIGN => {
-                self.add_mentions(Span::new(at, text.find(at, sym::SEMI)), None);
-                self.through_semicolon(EntryKind::Alias, Key::Identifier(name), at + 1)
-            }
-            (sym::USING, _) => self.using_declarators(at + 1),
-            (sym::STATIC_ASSERT, _) => self.through_semicolon(EntryKind::StaticAssert, Key::Unnamed, at),
-            (sym::CONCEPT, name) => self.through_semicolon(EntryKind::Concept, Key::Identifier(name), at + 1),
-            (sym::SEMI, _) => Some(at),
-            _ => self.simple_declaration(at),
-        }
-    }
-
-    fn through_semicolon(&mut self, kind: EntryKind, key: Key, at: Pos) -> Option<Pos> {
-        let end = self.text.find(at, sym::SEMI);
-        self.add(kind, key, at, end);
-        (end < self.text.end()).then_some(end)
-    }
-
-    fn namespace(&mut self, after_keyword: Pos, is_inline: bool) -> Option<Pos> {
-        let (text, at) = (self.text, self.text.skip_attributes(after_keyword));
-        let is_named = text.at(at).is_identifier();
-        let (key, at) = if is_named {
-            (Key::Identifier(text.at(at)), at)
-        } else {
-            (Key::Unnamed, after_keyword - 1)
+        let Some(kind) = text.declaration_kind(at) else {
+            return match text.at(at) {
+                // The body of `a` in `namespace a::b {}` starts at the `::`.
+                sym::SCOPE if text.before(at).is_identifier() => self.namespace(at),
+                sym::SEMI => Some(at),
+                _ => self.simple_declaration(at),
+            };
         };
-        let open = text
-            .level(at)
-            .take(NAMESPACE_HEAD)
-            .take_while(|&at| text.at(at) != sym::SEMI)
-            .find(|&at| text.at(at) == sym::L_BRACE)?;
+        let (key, name_at) = match kind {
+            EntryKind::Namespace => return self.namespace(at),
+            EntryKind::Using => return self.using_declarators(at + 1),
+            EntryKind::UsingNamespace | EntryKind::UsingEnum | EntryKind::StaticAssert => (Key::Unnamed, at),
+            _ => (Key::Identifier(text.at(at + 1)), at + 1),
+        };
+        let end = text.find(at, sym::SEMI);
+        if kind == EntryKind::Alias {
+            self.add_mentions(Span::new(at, end), None);
+        }
+        self.add(kind, key, name_at, end);
+        (end < text.end()).then_some(end)
+    }
+
+    /// From `namespace`, `inline namespace`, `::` or `::inline`.
+    fn namespace(&mut self, start: Pos) -> Option<Pos> {
+        let text = self.text;
+        let is_inline = text.at(start) == sym::INLINE || text.at(start + 1) == sym::INLINE;
+        let keyword = start + Pos::from(is_inline);
+        let name = text.skip_attributes(keyword + 1);
+        let is_named = text.at(name).is_identifier();
+        let (key, at) = if is_named {
+            (Key::Identifier(text.at(name)), name)
+        } else {
+            (Key::Unnamed, keyword)
+        };
+        let head = text.level(at).take(NAMESPACE_HEAD);
+        let mut head = head.take_while(|&at| text.at(at) != sym::SEMI);
+        let open = head.find(|&at| text.at(at) == sym::L_BRACE)?;
         let is_nested = is_named && text.at(at + 1) == sym::SCOPE;
         let entry = self.add(EntryKind::Namespace, key, at, at + 1);
-        entry.body = Some(if is_nested {
-            Span::new(at + 1, text.skip(open))
-        } else {
-            text.inside(open)
-        });
+        let rest = Span::new(at + 1, text.skip(open));
+        entry.body = Some(if is_nested { rest } else { text.inside(open) });
         entry.flags.set(EntryFlags::INLINE, is_inline);
         Some(text.skip(open))
     }
@@ -226,12 +220,9 @@ impl<'t, 'a> Indexer<'t, 'a> {
         let text = self.text;
         let is_last =
             |&at: &Pos| text.at(at) == sym::SEMI || text.at(at) == sym::L_BRACE && text.before(at) == sym::R_PAREN;
-        let end = text
-            .level(first)
-            .find(is_last)
-            .map_or(text.end(), |last| text.skip(last));
+        let last = text.level(first).find(is_last);
         (self.common.heads, self.common.start) = (&[], first);
         self.add(EntryKind::Unknown, Key::Unnamed, first, first);
-        end
+        last.map_or(text.end(), |last| text.skip(last))
     }
 }

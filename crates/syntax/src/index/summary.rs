@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use usn_base::{Pos, Span, Symbol, Tokens, sym};
 
 use super::{Arity, Entry, EntryFlags, EntryKind, Key, may_declare_type};
-use crate::skim::{NameShape, Text, is_class_key, is_closing_angle, is_cv};
+use crate::skim::{NameShape, Text, is_class_key, is_closing_angle, is_cv, is_pointer_operator};
 
 #[derive(Clone, Copy)]
 pub struct Summary<'a> {
@@ -85,12 +85,8 @@ impl<'a> Summary<'a> {
     /// The last name of the qualifier of a definition out of line. None also for `::f` and `decltype(x)::f`.
     pub fn owner(self) -> Option<Symbol> {
         let qualifier = self.entry.qualifier?;
-        Text::new(self.tokens, qualifier.end - 1)
-            .name_shape(qualifier.start)
-            .and_then(|name| match name.key? {
-                Key::Identifier(owner) => Some(owner),
-                _ => None,
-            })
+        let name = Text::new(self.tokens, qualifier.end - 1).name_shape(qualifier.start)?;
+        name.key?.identifier()
     }
 
     /// Whether the head has this name anywhere.
@@ -100,10 +96,8 @@ impl<'a> Summary<'a> {
 
     /// The name of each base of a class. None for one that a template parameter or an expression may give.
     pub fn bases(self) -> SmallVec<[Option<Symbol>; 2]> {
-        let (head, mut bases) = (
-            Text::new(self.tokens, self.head().end.saturating_sub(1)),
-            SmallVec::new(),
-        );
+        let head = Text::new(self.tokens, self.head().end.saturating_sub(1));
+        let mut bases = SmallVec::new();
         let after_name = head.name_shape(self.entry.at).map_or(self.entry.at, |name| name.end);
         let mut at = head.find(after_name, sym::COLON) + 1;
         while at < head.end() {
@@ -121,17 +115,12 @@ impl<'a> Summary<'a> {
     /// The name of the class that an alias stands for. None if it may be any type.
     pub fn aliased(self) -> Option<Symbol> {
         let (text, entry) = (self.text(), self.entry);
+        let is_typedef = |&at: &Pos| text.at(at) == sym::TYPEDEF;
         let (start, end) = match text.at(entry.at + 1) {
             sym::ASSIGN => (entry.at + 2, entry.span.end - 1),
-            _ => (
-                entry.span.positions().find(|&at| text.at(at) == sym::TYPEDEF)? + 1,
-                entry.at,
-            ),
+            _ => (entry.span.positions().find(is_typedef)? + 1, entry.at),
         };
-        self.plain_name(
-            text.name_shape(start)
-                .filter(|name| name.end >= end && text.at(start) != sym::TYPENAME)?,
-        )
+        self.plain_name(text.name_shape(start).filter(|name| name.end >= end)?)
     }
 
     /// For the `size` in `cells.size()`, the name of the class that the local `cells` is declared with, if that is plain
@@ -145,33 +134,14 @@ impl<'a> Summary<'a> {
         {
             return None;
         }
-        let declared = (self.entry.at..object)
-            .rev()
-            .find(|&at| text.at(at) == name && text.at(at + 1) != sym::DOT)?;
-        // The brackets around the declaration: a block that holds the use too, or the parameters of such a block.
-        let mut open = declared;
-        while open > self.entry.at && !text.at(open).is_opening_bracket() {
-            open = if matches!(text.at(open), sym::R_PAREN | sym::R_BRACKET | sym::R_BRACE) {
-                self.tokens.partner(open) - 1
-            } else {
-                open - 1
-            };
-        }
-        let close = text.at(open).is_opening_bracket().then(|| self.tokens.partner(open))?;
-        let block = if text.at(open) == sym::L_BRACE {
-            open
-        } else {
-            self.body_after(close)?
-        };
-        let end = if text.before(declared) == sym::AMP {
-            declared - 1
-        } else {
-            declared
-        };
+        let is_other_use = |&at: &Pos| text.at(at) == name && text.at(at + 1) != sym::DOT;
+        let declared = (self.entry.at..object).rfind(is_other_use)?;
+        let (open, block) = self.block_of(declared)?;
+        let end = declared - Pos::from(text.before(declared) == sym::AMP);
         // Only `const` makes `Name<T> &x` a declaration whatever `Name` is.
-        let start = (open..end)
-            .rev()
-            .find(|&at| text.at(at) == sym::CONST && text.name_shape(at + 1).is_some_and(|ty| ty.end == end))?;
+        let starts_type =
+            |&at: &Pos| text.at(at) == sym::CONST && text.name_shape(at + 1).is_some_and(|ty| ty.end == end);
+        let start = (open..end).rfind(starts_type)?;
         let is_first =
             start == open + 1 || matches!(text.before(start), sym::SEMI | sym::COMMA | sym::L_BRACE | sym::R_BRACE);
         let is_in_scope =
@@ -180,14 +150,25 @@ impl<'a> Summary<'a> {
             .filter(|_| is_first && is_in_scope)
     }
 
-    /// The block that follows a parameter list and the initializers of a constructor.
-    fn body_after(self, close: Pos) -> Option<Pos> {
-        let text = self.text();
-        let mut rest = text
-            .level(close + 1)
-            .take_while(|&at| !matches!(text.at(at), sym::SEMI | sym::R_PAREN | sym::R_BRACE));
-        rest.find(|&at| text.at(at) == sym::L_BRACE)
-            .filter(|_| matches!(text.at(close + 1), sym::L_BRACE | sym::COLON | sym::CONST))
+    /// The opening bracket around a local declaration, and that of the block in which it is in scope. For a parameter,
+    /// that block follows the list and any member initializers.
+    fn block_of(self, declared: Pos) -> Option<(Pos, Pos)> {
+        let (text, mut open) = (self.text(), declared);
+        while open > self.entry.at && !text.at(open).is_opening_bracket() {
+            if matches!(text.at(open), sym::R_PAREN | sym::R_BRACKET | sym::R_BRACE) {
+                open = self.tokens.partner(open);
+            }
+            open -= 1;
+        }
+        if text.at(open) == sym::L_BRACE {
+            return Some((open, open));
+        }
+        let after = text.at(open).is_opening_bracket().then(|| text.skip(open))?;
+        let stops = |&at: &Pos| matches!(text.at(at), sym::L_BRACE | sym::SEMI | sym::R_PAREN | sym::R_BRACE);
+        let block = text.level(after).find(stops)?;
+        let has_body =
+            text.at(block) == sym::L_BRACE && matches!(text.at(after), sym::L_BRACE | sym::COLON | sym::CONST);
+        has_body.then_some((open, block))
     }
 
     /// Whether a template parameter, or a class or an alias in a function's body, may have this name.
@@ -209,19 +190,14 @@ impl<'a> Summary<'a> {
     /// Bounds on how many arguments this declaration of a function takes.
     pub fn arity(self) -> Arity {
         let text = self.text();
-        let open = text
-            .name_shape(self.entry.at)
-            .map(|name| name.end)
-            .filter(|&open| text.at(open) == sym::L_PAREN);
-        let Some(open) = open.filter(|_| self.may_be_function()) else {
+        let name_end = text.name_shape(self.entry.at).map(|name| name.end);
+        let Some(open) = name_end.filter(|&open| text.at(open) == sym::L_PAREN && self.may_be_function()) else {
             return Arity::ANY;
         };
         let list = text.within(open);
         let is_optional = |&at: &Pos| matches!(list.at(at), sym::ASSIGN | sym::ELLIPSIS | sym::THIS);
-        let required = Text::new(
-            self.tokens,
-            list.level(open + 1).find(is_optional).unwrap_or(list.end()),
-        );
+        let first_optional = list.level(open + 1).find(is_optional);
+        let required = Text::new(self.tokens, first_optional.unwrap_or(list.end()));
         // The last one before that may be the optional one, or `void`.
         let commas = std::iter::successors(Some(open + 1), |&at| Some(next_in_list(required, at)));
         let least = commas.skip(1).take_while(|&at| at <= required.end()).count();
@@ -235,29 +211,26 @@ impl<'a> Summary<'a> {
     /// Whether a using-declaration, a using-directive or a namespace alias may stand in it.
     pub fn may_import_names(self) -> bool {
         let text = self.text();
-        self.entry.span.positions().skip(1).any(|at| match text.at(at) {
-            sym::USING => text.at(text.skip_attributes(at + 2)) != sym::ASSIGN,
+        let imports = |at: Pos| match text.at(at) {
+            sym::USING => text.declaration_kind(at) != Some(EntryKind::Alias),
             word => word == sym::NAMESPACE,
-        })
+        };
+        self.entry.span.positions().skip(1).any(imports)
     }
 
-    /// Whether a class may be defined in its body, with bases whose members are then in sight.
+    /// Whether a class may be defined in its body, with bases whose members are then found by lookup.
     pub fn may_hold_class(self) -> bool {
         let text = self.text();
         let starts_class = |at: Pos| is_class_key(text.at(at)) && !is_closing_angle(text.at(at + 2));
-        Span::new(self.entry.start, self.entry.span.end)
-            .positions()
-            .any(starts_class)
+        self.entry.declaration().positions().any(starts_class)
     }
 
     /// Whether a generic lambda may stand in it.
     pub fn may_hold_template(self) -> bool {
         let text = self.text();
         let follows_introducer = |at: Pos| text.at(at) == sym::LT && text.before(at) == sym::R_BRACKET;
-        self.entry
-            .span
-            .positions()
-            .any(|at| text.at(at) == sym::AUTO || follows_introducer(at))
+        let is_generic = |at: Pos| text.at(at) == sym::AUTO || follows_introducer(at);
+        self.entry.span.positions().any(is_generic)
     }
 
     /// The names that lead a specialization's arguments or an operator template's parameters, where only that very type
@@ -279,12 +252,7 @@ impl<'a> Summary<'a> {
                 at = next_in_list(list, at);
                 continue;
             };
-
-            let is_declarator = |word: Symbol| {
-                matches!(word, sym::AMP | sym::AMP_AMP | sym::STAR)
-                    || is_cv(word)
-                    || is_operator && word.is_identifier()
-            };
+            let is_declarator = |word| is_pointer_operator(word) || is_cv(word) || is_operator && word.is_identifier();
             at = next_in_list(list, ty.end);
             let is_whole = (ty.end..at - 1).all(|at| is_declarator(list.at(at)));
             if let Some(word) = self.plain_name(ty)
@@ -299,10 +267,8 @@ impl<'a> Summary<'a> {
 
     /// Whether a template head may declare this name.
     pub fn is_parameter(self, name: Symbol) -> bool {
-        self.entry
-            .heads
-            .iter()
-            .any(|head| self.tokens.slice(head.parameters).contains(&name))
+        let mut heads = self.entry.heads.iter();
+        heads.any(|head| self.tokens.slice(head.parameters).contains(&name))
     }
 
     /// Whether a template-id has a template parameter for one whole argument, so that no conversion can make it.

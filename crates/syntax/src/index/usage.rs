@@ -6,7 +6,7 @@
 use usn_base::{Pos, Span, Symbol, Tokens, sym};
 
 use super::Occurrences;
-use crate::skim::{Text, is_class_key, is_closing_angle};
+use crate::skim::{Text, is_class_key, is_closing_angle, is_declared_between};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Usage {
@@ -34,7 +34,7 @@ impl Usage {
             sym::SCOPE if tokens.before(start - 1).is_identifier() => Self::Qualified(tokens.before(start - 1)),
             sym::SCOPE => Self::Scoped,
             _ if is_class_key(before) => Self::Elaborated,
-            _ if (before.is_identifier() || before.is_builtin_type()) && may_follow_declared(after) => Self::Declared,
+            _ if is_declared_between(before, after) => Self::Declared,
             _ if matches!(after, sym::L_PAREN | sym::LT) => Self::Called,
             _ => Self::Plain,
         }
@@ -83,12 +83,10 @@ pub fn implied_uses(tokens: &Tokens, occurrences: &Occurrences<'_>, name: Symbol
     match tokens.text(name) {
         // The last token of a loop's parentheses belongs to its range, [stmt.ranged].
         "begin" | "end" => {
-            let heads = occurrences.of(sym::FOR).filter(|&at| tokens.at(at + 1) == sym::L_PAREN);
-            let heads = heads.map(|at| tokens.inside(at + 1));
-            heads
-                .filter(|&head| tokens.slice(head).contains(&sym::COLON))
-                .map(|head| head.end - 1)
-                .collect()
+            let loops = occurrences.of(sym::FOR).filter(|&at| tokens.at(at + 1) == sym::L_PAREN);
+            let heads = loops.map(|at| tokens.inside(at + 1));
+            let range_based = heads.filter(|&head| tokens.slice(head).contains(&sym::COLON));
+            range_based.map(|head| head.end - 1).collect()
         }
         // [dcl.struct.bind].
         "get" | "tuple_size" | "tuple_element" => {
@@ -104,19 +102,6 @@ pub fn implied_uses(tokens: &Tokens, occurrences: &Occurrences<'_>, name: Symbol
             .flat_map(|word| occurrences.of(word))
             .collect(),
         _ => Vec::new(),
-    }
-}
-
-/// Whether the word at a position may be the name in a declaration of a class, an alias or a template parameter.
-pub fn may_declare_type(tokens: &Tokens, at: Pos) -> bool {
-    let (before, after) = (tokens.before(at), tokens.at(at + 1));
-    let follows_head = is_class_key(before) || matches!(before, sym::SCOPE | sym::R_PAREN | sym::R_BRACKET);
-    let is_listed =
-        matches!(after, sym::COMMA | sym::ASSIGN | sym::GT) && !matches!(before, sym::LT | sym::CONST | sym::SCOPE);
-    match after {
-        sym::L_BRACE | sym::COLON | sym::FINAL | sym::LT => follows_head,
-        sym::SEMI | sym::L_BRACKET | sym::ATTRIBUTE => true,
-        _ => is_listed || before == sym::USING,
     }
 }
 
@@ -158,12 +143,4 @@ fn enclosing_parameter(tokens: &Tokens, bound: Pos) -> Option<Span> {
     let end =
         std::iter::successors(Some(bound), |&at| Some(tokens.skip(at))).find(|&at| tokens.at(at) != sym::L_BRACKET)?;
     Some(Span::new(start, end))
-}
-
-fn may_follow_declared(token: Symbol) -> bool {
-    token.is_opening_bracket()
-        || matches!(
-            token,
-            sym::SEMI | sym::COMMA | sym::R_PAREN | sym::ASSIGN | sym::COLON | sym::GT
-        )
 }

@@ -1,7 +1,11 @@
-//! Matching angle brackets without lookup.
+//! Matching angle brackets without lookup, \[temp.names\].
 //!
-//! Every `<` after a name is taken to open a list. A comparison, as in `integral_constant<bool, A::n < B::n>`, leaves
-//! the count too high when the declaration ends; the list then closes at one of the `>` that reach the final count.
+//! Every `<` after a name is taken to open a list. A comparison leaves the count too high when the declaration ends;
+//! the list then closes at one of the `>` that reach the final count.
+//!
+//! ```cpp
+//! integral_constant<bool, A::n < B::n> flag; // two `<`, one `>`
+//! ```
 
 use usn_base::{Pos, Symbol, sym};
 

@@ -28,8 +28,7 @@ impl Text<'_> {
     /// Adds the attributes of the specifier that starts here.
     pub fn attributes(self, at: Pos, attributes: &mut impl Extend<Attribute>) {
         match self.at(at) {
-            sym::L_BRACKET => self.attribute_list(at + 1, attributes),
-            sym::DECLSPEC => self.attribute_list(at + 1, attributes),
+            sym::L_BRACKET | sym::DECLSPEC => self.attribute_list(at + 1, attributes),
             sym::ATTRIBUTE if self.at(at + 2) == sym::L_PAREN => self.attribute_list(at + 2, attributes),
             name => {
                 let arguments = (name == sym::ALIGNAS).then(|| self.inside(at + 1));

@@ -2,7 +2,7 @@
 
 use usn_base::{Pos, SymbolClass, sym};
 
-use super::{Builtin, Text, is_closing_angle, is_introducer};
+use super::{Text, is_closing_angle, is_introducer};
 
 /// What may follow the comma after an initializer.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,12 +24,7 @@ impl Text<'_> {
                 sym::SEMI => return at,
                 sym::EOF => return self.end(),
                 // A lambda's template head may hold default arguments.
-                sym::LT
-                    if self.before(at) == sym::R_BRACKET
-                        && let Some(end) = self.lambda_head_end(at) =>
-                {
-                    at = end - 1
-                }
+                sym::LT if let Some(end) = self.lambda_head_end(at) => at = end - 1,
                 sym::LT => has_angle = true,
                 sym::OPERATOR => at = self.operator_name(at).map_or(at, |(_, end)| end - 1),
                 sym::COMMA => match has_angle.then(|| self.unmatched_angle(at, list)).flatten() {
@@ -43,12 +38,9 @@ impl Text<'_> {
     }
 
     fn lambda_head_end(self, open: Pos) -> Option<Pos> {
-        let introducer = self.tokens.partner(open - 1);
-        if is_introducer(self.tokens, introducer) {
-            self.skip_angles(open)
-        } else {
-            None
-        }
+        let follows_introducer =
+            self.before(open) == sym::R_BRACKET && is_introducer(self.tokens, self.tokens.partner(open - 1));
+        follows_introducer.then(|| self.skip_angles(open))?
     }
 
     fn unmatched_angle(self, from: Pos, list: List) -> Option<Pos> {
@@ -83,25 +75,13 @@ impl Text<'_> {
                 sym::L_PAREN | sym::TRUE | sym::FALSE => self.skip(at),
                 sym::REQUIRES => self.skip_if(self.skip_if(at + 1, sym::L_PAREN), sym::L_BRACE),
                 symbol if symbol.class() == SymbolClass::Number => at + 1,
-                _ if Builtin::at(self, at).is_some() => self.skip(at + 1),
+                _ if !self.builtin(at).is_empty() => self.skip(at + 1),
                 _ => self.name_shape(at)?.end,
             };
             if !matches!(self.at(at), sym::AMP_AMP | sym::PIPE_PIPE) {
                 return Some(at);
             }
             at += 1;
-        }
-    }
-
-    /// The brace that opens a class's body, after its bases.
-    pub fn bases_end(self, mut at: Pos) -> Option<Pos> {
-        loop {
-            at = match self.at(at) {
-                sym::L_BRACE => return Some(at),
-                sym::LT => self.skip_angles(at)?,
-                sym::SEMI | sym::EOF => return None,
-                _ => self.skip(at),
-            };
         }
     }
 
@@ -117,11 +97,6 @@ impl Text<'_> {
         self.level(from)
             .take_while(|&at| self.at(at) != sym::SEMI)
             .find(opens_body)
-    }
-
-    /// The end of an enum's underlying type.
-    pub fn enum_base_end(self, from: Pos) -> Pos {
-        self.bases_end(from).unwrap_or_else(|| self.find(from, sym::SEMI))
     }
 
     /// The first colon that belongs to no `?`.

@@ -1,4 +1,8 @@
-//! Telling a lambda's introducer from a subscript, an array bound and an attribute, by the tokens around it.
+//! Telling a lambda's introducer from a subscript, an array bound and an attribute, \[expr.prim.lambda\].
+//!
+//! ```cpp
+//! f((a)[i], (F)[i] { return i; }); // only the second can reach a body
+//! ```
 
 use usn_base::{Pos, Tokens, sym};
 
@@ -28,25 +32,15 @@ fn reaches_body(text: Text<'_>, mut at: Pos) -> bool {
             let mut has_arguments = false;
             let ends_type = |at: &Pos| {
                 has_arguments |= text.at(*at) == sym::LT;
+                let next = text.at(*at);
                 matches!(
-                    text.at(*at),
+                    next,
                     sym::L_BRACE | sym::SEMI | sym::R_PAREN | sym::R_BRACKET | sym::R_BRACE
-                ) || (text.at(*at) == sym::COMMA && !has_arguments)
+                ) || (next == sym::COMMA && !has_arguments)
             };
-            text.level(at)
-                .find(ends_type)
-                .is_some_and(|end| text.at(end) == sym::L_BRACE)
+            text.level(at).find(ends_type).map(|end| text.at(end)) == Some(sym::L_BRACE)
         }
-        next => matches!(
-            next,
-            sym::L_BRACE
-                | sym::MUTABLE
-                | sym::CONSTEXPR
-                | sym::CONSTEVAL
-                | sym::STATIC
-                | sym::NOEXCEPT
-                | sym::THROW
-                | sym::REQUIRES
-        ),
+        sym::MUTABLE | sym::CONSTEXPR | sym::CONSTEVAL | sym::STATIC => true,
+        next => matches!(next, sym::L_BRACE | sym::NOEXCEPT | sym::THROW | sym::REQUIRES),
     }
 }

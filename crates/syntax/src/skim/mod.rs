@@ -2,16 +2,19 @@
 
 mod angles;
 mod attributes;
-mod builtins;
 mod clauses;
+mod declarations;
+mod declarators;
 mod lambdas;
 mod names;
 
-pub(crate) use builtins::Builtin;
 pub(crate) use clauses::List;
+pub use declarations::{EntryKind, may_declare_type};
+pub(crate) use declarations::{Specifier, is_declared_between, keyword};
+pub(crate) use declarators::{DeclaratorId, Ending};
 pub(crate) use lambdas::is_introducer;
 pub use names::Key;
-pub(crate) use names::{NameShape, operator_of};
+pub(crate) use names::NameShape;
 use usn_base::{Pos, Span, Symbol, Tokens, sym};
 
 /// The tokens up to a limit, past which every token is [`sym::EOF`].
@@ -23,10 +26,8 @@ pub(crate) struct Text<'t> {
 
 impl<'t> Text<'t> {
     pub fn new(tokens: &'t Tokens, end: Pos) -> Self {
-        Self {
-            tokens,
-            spellings: tokens.spellings.get(..end as usize).unwrap_or(&tokens.spellings),
-        }
+        let spellings = tokens.spellings.get(..end as usize).unwrap_or(&tokens.spellings);
+        Self { tokens, spellings }
     }
 
     pub fn end(self) -> Pos {
@@ -93,24 +94,4 @@ pub(crate) fn is_pointer_operator(symbol: Symbol) -> bool {
 
 pub(crate) fn is_closing_angle(symbol: Symbol) -> bool {
     matches!(symbol, sym::GT | sym::GT_JOINED)
-}
-
-/// The keywords that say something of a declaration other than its type.
-pub(crate) fn is_declaration_keyword(symbol: Symbol) -> bool {
-    matches!(
-        symbol,
-        sym::TYPEDEF
-            | sym::STATIC
-            | sym::EXTERN
-            | sym::THREAD_LOCAL
-            | sym::MUTABLE
-            | sym::REGISTER
-            | sym::INLINE
-            | sym::VIRTUAL
-            | sym::EXPLICIT
-            | sym::FRIEND
-            | sym::CONSTEXPR
-            | sym::CONSTEVAL
-            | sym::CONSTINIT
-    )
 }

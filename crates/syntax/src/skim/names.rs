@@ -1,8 +1,12 @@
-//! The shape of a name in a declaration, where every `<` after it opens template arguments.
+//! The shape of a name in a declaration, where every `<` after it opens template arguments, \[expr.prim.id\].
+//!
+//! ```cpp
+//! bool A<T>::operator< <U>(U); // qualifier `A<T>::`, key `operator<`
+//! ```
 
 use usn_base::{Operator, Pos, Span, Symbol, SymbolClass, sym};
 
-use super::{Text, is_pointer_operator};
+use super::Text;
 
 /// The name under which an entry is found.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
@@ -20,6 +24,15 @@ pub enum Key {
     Guide(Symbol),
     /// An unnamed class, enum, namespace or bit-field, a using-directive, a `static_assert`.
     Unnamed,
+}
+
+impl Key {
+    pub fn identifier(self) -> Option<Symbol> {
+        match self {
+            Self::Identifier(symbol) => Some(symbol),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -108,7 +121,7 @@ impl Text<'_> {
                 let end = if has_suffix { keyword + 2 } else { keyword + 3 };
                 return (has_suffix || second.is_identifier_or_keyword()).then_some((Key::LiteralOperator, end));
             }
-            _ => (operator_of(first)?, 1),
+            _ => (Operator::of_token(first)?, 1),
         };
         Some((Key::Operator(operator), keyword + 1 + length))
     }
@@ -124,75 +137,4 @@ impl Text<'_> {
             };
         }
     }
-
-    /// Whether `decltype(…)` stands here, and not as a qualifier.
-    pub fn is_plain_decltype(self, at: Pos) -> bool {
-        self.at(at) == sym::DECLTYPE && self.at(self.skip(at + 1)) != sym::SCOPE
-    }
-
-    /// Whether parentheses open with `*`, `&` or `C::*`, as only a nested declarator does.
-    pub fn opens_with_pointer(self, open: Pos) -> bool {
-        let inner = self.within(open);
-        let first = inner.skip_attributes(open + 1);
-        let has_member_pointer = || {
-            inner
-                .level(first)
-                .any(|at| inner.at(at) == sym::STAR && inner.before(at) == sym::SCOPE)
-        };
-        is_pointer_operator(inner.at(first))
-            || has_member_pointer() && inner.name_shape(first).is_some_and(|name| name.key.is_none())
-    }
-
-    /// Whether the parentheses after the first name of a declaration hold a declarator, so that the name is a type
-    /// and not a constructor's: `X (*f)()`, `X (max)()`.
-    pub fn nests_declarator(self, open: Pos) -> bool {
-        let after = self.skip(open);
-        self.opens_with_pointer(open)
-            || matches!(self.at(after), sym::L_PAREN | sym::L_BRACKET) && self.attribute_end(after).is_none()
-    }
-}
-
-/// The operator that one token spells.
-pub(crate) fn operator_of(symbol: Symbol) -> Option<Operator> {
-    Some(match symbol {
-        sym::PLUS => Operator::Plus,
-        sym::MINUS => Operator::Minus,
-        sym::STAR => Operator::Star,
-        sym::SLASH => Operator::Slash,
-        sym::PERCENT => Operator::Percent,
-        sym::CARET => Operator::Caret,
-        sym::AMP => Operator::Amp,
-        sym::PIPE => Operator::Pipe,
-        sym::TILDE => Operator::Tilde,
-        sym::BANG => Operator::Not,
-        sym::ASSIGN => Operator::Assign,
-        sym::LT => Operator::Less,
-        sym::GT => Operator::Greater,
-        sym::LE => Operator::LessEqual,
-        sym::GE => Operator::GreaterEqual,
-        sym::EQ => Operator::Equal,
-        sym::NE => Operator::NotEqual,
-        sym::SPACESHIP => Operator::Spaceship,
-        sym::AMP_AMP => Operator::And,
-        sym::PIPE_PIPE => Operator::Or,
-        sym::SHL => Operator::ShiftLeft,
-        sym::PLUS_ASSIGN => Operator::PlusAssign,
-        sym::MINUS_ASSIGN => Operator::MinusAssign,
-        sym::STAR_ASSIGN => Operator::StarAssign,
-        sym::SLASH_ASSIGN => Operator::SlashAssign,
-        sym::PERCENT_ASSIGN => Operator::PercentAssign,
-        sym::CARET_ASSIGN => Operator::CaretAssign,
-        sym::AMP_ASSIGN => Operator::AmpAssign,
-        sym::PIPE_ASSIGN => Operator::PipeAssign,
-        sym::SHL_ASSIGN => Operator::ShiftLeftAssign,
-        sym::SHR_ASSIGN => Operator::ShiftRightAssign,
-        sym::PLUS_PLUS => Operator::Increment,
-        sym::MINUS_MINUS => Operator::Decrement,
-        sym::COMMA => Operator::Comma,
-        sym::ARROW => Operator::Arrow,
-        sym::ARROW_STAR => Operator::ArrowStar,
-        sym::DOT_STAR => Operator::DotStar,
-        sym::CO_AWAIT => Operator::CoAwait,
-        _ => return None,
-    })
 }

@@ -4,7 +4,8 @@ use usn_base::{Cancellation, Code, Pos};
 use usn_layout::Layouts;
 use usn_model::{Answer, Decl, DeclFlags, Failure, Program, Subject, Type};
 
-use crate::memory::{Object, Place, Root, elements_of};
+use crate::lvalue::{Lvalue, Root, elements_of};
+use crate::memory::Object;
 
 /// How often a long evaluation asks whether it was cancelled.
 const STEPS_BETWEEN_LOOKS: u64 = 1024;
@@ -12,7 +13,7 @@ const STEPS_BETWEEN_LOOKS: u64 = 1024;
 /// The most elements that one object of a constant expression may have, in all of its arrays.
 const ELEMENT_LIMIT: u64 = 1 << 22;
 
-pub(crate) struct Machine<'a, 'p> {
+pub(crate) struct Evaluator<'a, 'p> {
     pub program: &'p dyn Program<'a>,
     pub layouts: Layouts<'a>,
     /// The expression being evaluated.
@@ -24,12 +25,12 @@ pub(crate) struct Machine<'a, 'p> {
     /// How many elements the allocations have had in all.
     pub heap_elements: u64,
     /// The objects whose constructors or destructors are running.
-    pub unfinished: Vec<Place<'a>>,
+    pub under_construction: Vec<Lvalue<'a>>,
     /// How many objects were ever made, which tells a dead one from its successor.
-    pub births: u32,
+    pub versions: u32,
     /// The variable being initialized, which is the first object.
     pub subject: Option<Decl<'a>>,
-    pub frame: Frame<'a>,
+    pub frame: CallFrame<'a>,
     /// The language asks for no constant here.
     pub is_folding: bool,
     steps: u64,
@@ -38,19 +39,19 @@ pub(crate) struct Machine<'a, 'p> {
 
 /// One call under way.
 #[derive(Default)]
-pub(crate) struct Frame<'a> {
+pub(crate) struct CallFrame<'a> {
     pub function: Option<Decl<'a>>,
     /// The closure whose call operator this is.
     pub closure: Option<Decl<'a>>,
     /// The object that the function was called on.
-    pub object: Option<Place<'a>>,
+    pub object: Option<Lvalue<'a>>,
     /// Each variable in scope with its object, or with what it refers to.
-    pub locals: Vec<(Decl<'a>, Place<'a>)>,
+    pub locals: Vec<(Decl<'a>, Lvalue<'a>)>,
     /// The object that a result of class type initializes.
-    pub result: Option<Place<'a>>,
+    pub result: Option<Lvalue<'a>>,
 }
 
-impl<'a, 'p> Machine<'a, 'p> {
+impl<'a, 'p> Evaluator<'a, 'p> {
     pub fn new(program: &'p dyn Program<'a>, at: Pos) -> Self {
         Self {
             program,
@@ -59,10 +60,10 @@ impl<'a, 'p> Machine<'a, 'p> {
             objects: Vec::new(),
             heap: Vec::new(),
             heap_elements: 0,
-            unfinished: Vec::new(),
-            births: 0,
+            under_construction: Vec::new(),
+            versions: 0,
             subject: None,
-            frame: Frame::default(),
+            frame: CallFrame::default(),
             is_folding: false,
             steps: 0,
             depth: 0,
@@ -70,12 +71,8 @@ impl<'a, 'p> Machine<'a, 'p> {
     }
 
     pub fn not_constant<T>(&self, message: &'a str, subject: impl Into<Subject<'a>>) -> Answer<'a, T> {
-        Err(Failure::IllFormed(self.program.fault(
-            Code::NotConstant,
-            self.at,
-            message,
-            subject,
-        )))
+        let fault = self.program.fault(Code::NotConstant, self.at, message, subject);
+        Err(Failure::IllFormed(fault))
     }
 
     pub fn not_understood<T>(&self, message: &'a str, subject: impl Into<Subject<'a>>) -> Answer<'a, T> {
@@ -126,8 +123,7 @@ impl<'a, 'p> Machine<'a, 'p> {
                 }
             }
             (_, Some(class)) => {
-                let bases = self.program.bases(class)?.iter().map(|base| base.class);
-                for part in bases.chain(self.program.fields(class)?.iter().copied()) {
+                for part in self.program.subobjects(class)? {
                     count += self.element_count(self.program.type_of(part)?)? as u64;
                     self.check_length(count)?;
                 }
@@ -138,7 +134,7 @@ impl<'a, 'p> Machine<'a, 'p> {
     }
 
     /// Does some work in a frame of its own.
-    pub fn within<T>(&mut self, frame: Frame<'a>, work: impl FnOnce(&mut Self) -> Answer<'a, T>) -> Answer<'a, T> {
+    pub fn within<T>(&mut self, frame: CallFrame<'a>, work: impl FnOnce(&mut Self) -> Answer<'a, T>) -> Answer<'a, T> {
         if self.depth >= self.program.dialect().limits.constexpr_depth {
             return self.past_limit("a constant expression recurses too deeply; -fconstexpr-depth raises the limit");
         }
@@ -157,14 +153,9 @@ impl<'a, 'p> Machine<'a, 'p> {
         // Before C++20, no constant expression has a destructor to run.
         if self.program.dialect().standard >= 2020 {
             for index in (objects..self.objects.len()).rev() {
-                let Object { birth, ty, .. } = self.objects[index];
-                self.destroy(
-                    &Place::new(Root::Local {
-                        index: index as u32,
-                        birth,
-                    }),
-                    ty,
-                )?;
+                let Object { version, ty, .. } = self.objects[index];
+                let index = index as u32;
+                self.destroy(&Lvalue::new(Root::Local { index, version }), ty)?;
             }
         }
         self.objects.truncate(objects);
