@@ -91,7 +91,7 @@ impl<'a> Traversal<'_, 'a> {
             return Ok(false);
         }
         all(parts, |&part| {
-            Ok(!has_lambda(self.sema, part) && dependence::is_settled_type(self.sema, part, self.scope)?)
+            Ok(!has_lambda(self.sema, part) && dependence::is_reused_type(self.sema, part, self.scope)?)
         })
     }
 

@@ -40,7 +40,7 @@ pub(crate) fn is_templated_text<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a
 
 /// \[Clang\] Whether an instantiation reuses a type from its template, because the type is not dependent. Clang does
 /// not read such a type again, so what it names is neither used nor captured.
-pub(crate) fn is_settled_type<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>) -> Answer<'a, bool> {
+pub(crate) fn is_reused_type<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>) -> Answer<'a, bool> {
     // A function's type is rebuilt as a whole.
     if !scope.is_templated || scope.is_dependent || matches!(scope.kind, ScopeKind::Prototype { .. }) {
         return Ok(false);

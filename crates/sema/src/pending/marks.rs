@@ -53,7 +53,7 @@ pub(crate) fn mark_argument<'a>(sema: &Sema<'a>, named: Decl<'a>, site: Site<'a>
         && lookup::items(sema, Key::Identifier(name))
             .any(|item| matches!(item.entry.kind, EntryKind::Class | EntryKind::Alias));
     let ty = enclosing_type(sema.tokens, site.at + 2).filter(|_| is_type);
-    if !site.scope.is_dependent && !ty.map_or(Ok(false), |ty| dependence::is_settled_type(sema, ty, site.scope))? {
+    if !site.scope.is_dependent && !ty.map_or(Ok(false), |ty| dependence::is_reused_type(sema, ty, site.scope))? {
         mark_instantiated(sema, named);
     }
     Ok(())

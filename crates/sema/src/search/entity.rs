@@ -87,7 +87,7 @@ pub(super) fn item_entity<'a>(sema: &Sema<'a>, item: &'a Item<'a>) -> Answer<'a,
     {
         match lookup::redeclared(sema, other)? {
             template if template.kind == DeclKind::VariableTemplate => {
-                let args = templates::variant_arguments(sema, template, own.entry, own.scope)?;
+                let args = templates::specialization_arguments(sema, template, own.entry, own.scope)?;
                 let args: Few<_> = flattened(args).map(Written::Arg).collect();
                 let site = Site::new(own.scope, entry.at);
                 return templates::variable_specialization(sema, template, &args, site).map(Some);

@@ -125,7 +125,7 @@ fn dependent_level<'a>(
         let is_named = match (wanted, entry.heads.last()) {
             (Some(args), Some(head)) if entry.flags.contains(EntryFlags::HAS_ARGUMENTS) => {
                 let own = under_head(sema, head, scope)?;
-                !head.parameters.is_empty() && templates::variant_arguments(sema, decl, entry, own)? == args
+                !head.parameters.is_empty() && templates::specialization_arguments(sema, decl, entry, own)? == args
             }
             (wanted, _) => wanted.is_none() && !entry.flags.contains(EntryFlags::HAS_ARGUMENTS),
         };

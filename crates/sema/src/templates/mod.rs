@@ -25,7 +25,7 @@ pub(crate) use self::parameters::{
 };
 pub(crate) use self::specialization::{
     DeclaredSpecialization, class_specialization, match_partial, new_specialization, primary_definition, select,
-    specialization_pattern, specialized_type, variable_specialization, variant_arguments,
+    specialization_arguments, specialization_pattern, specialized_type, variable_specialization,
 };
 
 #[derive(Default)]

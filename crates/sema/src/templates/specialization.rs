@@ -236,7 +236,7 @@ pub(crate) fn specialization_pattern<'a>(
         let formals = head.map_or(Ok(&[][..]), |head| parameters::formals(sema, head.parameters, scope))?;
         let head = parameters::new_template(sema, None, formals, head.and_then(|head| head.requires), scope);
         // The arguments of an enclosing template can make it ill-formed, and then it matches nothing.
-        let args = sema.probe(|| variant_arguments(sema, template, entry, head.identity))?;
+        let args = sema.probe(|| specialization_arguments(sema, template, entry, head.identity))?;
         Ok((head, args.unwrap_or_default()))
     };
     // Its own arguments need a specialization of this template, which it therefore does not match.
@@ -245,7 +245,7 @@ pub(crate) fn specialization_pattern<'a>(
 }
 
 /// The arguments after the declared name.
-pub(crate) fn variant_arguments<'a>(
+pub(crate) fn specialization_arguments<'a>(
     sema: &Sema<'a>,
     template: Decl<'a>,
     entry: &'a Entry<'a>,
@@ -276,7 +276,7 @@ pub(crate) fn match_partial<'a>(
     }
     let matched = sema.substituting(template, entry.at, || {
         let deduced = deduction::complete_deduction(sema, head, &deducer.slots, entry.at)?;
-        let substituted = variant_arguments(sema, template, entry, head.bind(sema, deduced))?;
+        let substituted = specialization_arguments(sema, template, entry, head.bind(sema, deduced))?;
         // Clang matches an integer of a partial specialization by its value alone.
         let is_alike = |(own, given)| own == given || integer_type(own).is_some() && is_same(own, given);
         let is_match = flattened(substituted).count() == flattened(args).count()
