@@ -136,23 +136,6 @@ fn a_database_may_have_odd_paths_links_and_latin_1() {
 }
 
 #[test]
-fn an_nvcc_entry_gets_clangs_names() {
-    let command = "nvcc -forward-unknown-to-host-compiler -DN=4 -std=c++17 -arch=sm_70 -Xcompiler -fPIC -x cu -c k.cu";
-    let Some(project) = project(|root| json!([{ "directory": root, "file": "k.cu", "command": command }])) else {
-        return;
-    };
-    project.write(
-        "k.cu",
-        "template <int> __global__ void fill() {}\nvoid f() { fill<N><<<1, 1>>>(); }\n",
-    );
-    project
-        .usn("names -p build")
-        .exits(0)
-        .prints("_Z4fillILi4EEvv")
-        .says("Clang");
-}
-
-#[test]
 fn a_bad_database_is_refused() {
     let project = Project::new();
     project

@@ -395,31 +395,6 @@ fn names_reads_every_device_compilation_and_graph_says_that_it_does_not() {
 }
 
 #[test]
-fn nvccs_usual_flags_are_read() {
-    if skipped_without(&[Peer::StandardHeaders]) {
-        return;
-    }
-    let project = Project::new();
-    project
-        .write("includes.rsp", "-Iinclude\n")
-        .write("include/a.h", "template <int...> __global__ void k() {}\n");
-    project.write(
-        "a.cpp",
-        "#include <a.h>\ntemplate __global__ void k<__CUDA_ARCH__, A, B, C>();\n",
-    );
-    let flags = "-forward-unknown-to-host-compiler -DA=1,B=2 --options-file includes.rsp -Xcompiler=-fPIC,-DC=3 -O3 \
-        --generate-code=arch=compute_80,code=[compute_80,sm_80] --extended-lambda -lineinfo -x cu -c a.cpp -o a.o";
-    assert_eq!(
-        project.names(&format!("--compiler nvcc a.cpp -- {flags}")),
-        ["_Z1kIJLi800ELi1ELi2ELi3EEEvv"]
-    );
-    project
-        .usn("names --compiler nvcc a.cpp -- --new-flag")
-        .exits(2)
-        .says("only its usual flags");
-}
-
-#[test]
 fn a_processor_after_x_is_no_language() {
     if skipped_without(&[Peer::Dpcpp]) {
         return;

@@ -13,8 +13,9 @@ const ELISION: &str = "...";
 const CARGO_RUN: &str = "cargo run -q --bin usn --";
 
 /// A block with the word needs the peer.
-const NEEDS: [(&str, Peer); 5] = [
+const NEEDS: [(&str, Peer); 6] = [
     ("icpx", Peer::Dpcpp),
+    ("--compiler nvcc", Peer::Nvcc),
     ("-fsycl", Peer::StandardHeaders),
     (".cu", Peer::StandardHeaders),
     ("cmake", Peer::CMakeAndNinja),
@@ -28,7 +29,15 @@ fn readme() {
 
 #[test]
 fn pages() {
-    for page in ["commands", "schemes", "integration", "cuda", "tables", "projects"] {
+    for page in [
+        "commands",
+        "schemes",
+        "integration",
+        "cuda",
+        "nvcc",
+        "tables",
+        "projects",
+    ] {
         run_page(&format!("docs/{page}.md"), "docs/examples");
     }
 }
@@ -72,12 +81,16 @@ fn transcript(block: &str, directory: &Path) -> String {
         let (shown, run) = (shlex::try_quote(command).unwrap(), command.replace(CARGO_RUN, "usn"));
         format!("(s=$?; printf '$ %s\\n' {shown}; exit $s)\n{run}\n")
     };
-    let script = format!("exec 2>&1\nPATH=$1:$PATH\n{}", commands.map(step).collect::<String>());
+    let script = format!(
+        "exec 2>&1\nPATH=$1:$PATH:$2\n{}",
+        commands.map(step).collect::<String>()
+    );
     let bin = Path::new(support::USN).parent().unwrap();
     support::run(
         support::dpcpp_command("bash", directory)
             .args(["-c", &script, "bash"])
-            .arg(bin),
+            .arg(bin)
+            .arg(support::nvcc().with_file_name("")),
     )
     .stdout
 }

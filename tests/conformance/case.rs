@@ -56,10 +56,8 @@ pub fn all() -> Vec<Case> {
     for suite in suites.iter().filter(|suite| suite.join("expected.jsonl").is_file()) {
         for line in std::fs::read_to_string(suite.join("expected.jsonl")).unwrap().lines() {
             let case = serde_json::from_str(line).unwrap_or_else(|error| panic!("{}: {error}", suite.display()));
-            cases.push(Case {
-                suite: suite.file_name().unwrap().display().to_string(),
-                ..case
-            });
+            let suite = suite.file_name().unwrap().display().to_string();
+            cases.push(Case { suite, ..case }.with_path_checksum());
         }
     }
     cases
@@ -74,6 +72,21 @@ impl Case {
         self.compiler
             .as_ref()
             .is_some_and(|compiler| compiler.ends_with("icpx"))
+    }
+
+    pub fn uses_nvcc(&self) -> bool {
+        self.compiler
+            .as_ref()
+            .is_some_and(|compiler| compiler.ends_with("nvcc"))
+    }
+
+    /// Puts the checksum of the file's real path, which nvcc's internal names hold, in place of `$PATHCRC`.
+    fn with_path_checksum(mut self) -> Self {
+        let path = self.root().join(&self.file).canonicalize().unwrap();
+        let checksum = format!("{:08x}", crc32fast::hash(path.as_os_str().as_encoded_bytes()));
+        let filled = |(name, layout): (String, Layout)| (name.replace("$PATHCRC", &checksum), layout);
+        self.expect.kernels = self.expect.kernels.map(|all| all.into_iter().map(filled).collect());
+        self
     }
 
     pub fn has(&self, word: &str) -> bool {
@@ -94,8 +107,15 @@ impl Case {
         let has_flag = |start: &str| self.flags.iter().any(|flag| flag.starts_with(start));
         let needs = [
             (self.uses_dpcpp(), Peer::Dpcpp),
-            (self.compiler.is_some() && !self.uses_dpcpp(), Peer::Clang),
-            (has_flag("--cuda-path") || has_flag("$PEERS/cuda"), Peer::CudaHeaders),
+            (self.uses_nvcc(), Peer::Nvcc),
+            (
+                self.compiler.is_some() && !self.uses_dpcpp() && !self.uses_nvcc(),
+                Peer::Clang,
+            ),
+            (
+                has_flag("--cuda-path") || has_flag("$PEERS/cuda") || has_flag("-I$PEERS/cuda"),
+                Peer::CudaHeaders,
+            ),
             (has_flag("--rocm-path"), Peer::HipHeaders),
             (has_flag("-stdlib=libc++"), Peer::Libcxx),
             (has_flag("-fsycl") || self.suite == "cuda-sdk", Peer::StandardHeaders),

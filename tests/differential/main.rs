@@ -29,13 +29,12 @@ fn bench(profile: Profile) -> Option<Bench> {
 fn agrees(profile: Profile, programs: u64) {
     let Some(bench) = bench(profile) else { return };
     let (mut compared, mut misses) = (0, String::new());
-    for seed in 0..programs {
-        match bench.judge(profile, &bench.program(profile, seed)).unwrap() {
-            Verdict::Right(_) => compared += 1,
-            Verdict::Rejected(_) => {}
-            verdict => misses += &format!("{profile} {seed}: {verdict}\n"),
-        }
-    }
+    let mut note = |seeds: std::ops::Range<u64>, verdict| match verdict {
+        Verdict::Right(_) => compared += seeds.end - seeds.start,
+        Verdict::Rejected(_) => {}
+        verdict => misses += &format!("{profile} {}: {verdict}\n", seeds.start),
+    };
+    bench.judge_seeds(profile, 0..programs, &mut note).unwrap();
     assert!(misses.is_empty(), "docs/testing.md says how to reduce these:\n{misses}");
     assert!(
         compared * 10 >= programs * 8,
@@ -71,6 +70,11 @@ fn launches_through_libraries_agree_with_clang_22() {
 #[test]
 fn mutants_agree_with_clang_22() {
     agrees(Profile::Mutant, 150);
+}
+
+#[test]
+fn nvcc_scheme_agrees_with_nvcc() {
+    agrees(Profile::Nvcc, 200);
 }
 
 #[test]

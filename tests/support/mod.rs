@@ -37,6 +37,7 @@ pub enum Peer {
     Ccache,
     Clang,
     CudaHeaders,
+    Nvcc,
     HipHeaders,
     StandardHeaders,
     Libcxx,
@@ -61,6 +62,10 @@ pub fn icpx() -> PathBuf {
 
 pub fn neovim() -> PathBuf {
     peers().join("nvim/bin/nvim")
+}
+
+pub fn nvcc() -> PathBuf {
+    peers().join("nvcc/bin/nvcc")
 }
 
 /// A command with the tests' own cache and no colour.
@@ -172,6 +177,7 @@ impl Peer {
             Self::Ccache => on_path("ccache"),
             Self::Clang => on_path("clang++-22"),
             Self::CudaHeaders => peers().join("cuda").is_dir(),
+            Self::Nvcc => nvcc().is_file(),
             Self::HipHeaders => Path::new("/usr/include/hip/hip_runtime.h").is_file(),
             Self::StandardHeaders => Path::new("/usr/include/c++").is_dir(),
             Self::Libcxx => Path::new("/usr/lib/llvm-22/include/c++/v1").is_dir(),

@@ -75,6 +75,10 @@ codes! {
     HostCapture = "U0505",
     AmbiguousTarget = "U0506",
     CallingConvention = "U0507",
+
+    // Findings about what nvcc makes.
+    ProcessId = "U0601",
+    OneSidedLambda = "U0602",
 }
 
 #[derive(Clone, PartialEq, Eq, Debug)]

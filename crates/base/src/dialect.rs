@@ -123,6 +123,8 @@ pub struct Dialect {
     pub is_optimized: bool,
     /// `-fgpu-rdc`.
     pub has_relocatable_device_code: bool,
+    /// CUDA by nvcc's rules, in which a function's target is no part of its signature.
+    pub is_nvcc: bool,
 }
 
 impl Dialect {
@@ -143,6 +145,7 @@ impl Default for Dialect {
             captures_as_gcc: false,
             is_optimized: false,
             has_relocatable_device_code: false,
+            is_nvcc: false,
         }
     }
 }

@@ -19,8 +19,8 @@ pub struct Inputs {
     /// Take files, compilers and flags from BUILD_DIR/compile_commands.json
     #[arg(short = 'p', long = "build-dir", value_name = "BUILD_DIR")]
     build: Option<PathBuf>,
-    /// How lambdas are told apart [default: clang for check and header, and for names and snapshot with --compiler
-    /// or -p; else stable]
+    /// How lambdas are told apart [default: the compiler's (nvcc or clang) for check and header, and for names and
+    /// snapshot with --compiler or -p; else stable]
     #[arg(long, value_parser = scheme_parser())]
     pub scheme: Option<Scheme>,
     /// Which compilation to see [default: device; both for check]
@@ -38,7 +38,7 @@ pub struct Inputs {
     /// Prune nothing, and report all that is not understood; an answer is the same, only slower
     #[arg(long)]
     exhaustive: bool,
-    /// Compiler flags, as GCC and Clang take them
+    /// Compiler flags, as the compiler takes them
     #[arg(last = true, value_name = "COMPILER_FLAGS")]
     flags: Vec<String>,
 }
@@ -60,11 +60,31 @@ impl Inputs {
         }
     }
 
-    /// The scheme of a new list of kernels: the one asked for, or that of the compiler's binaries if there is a compiler.
-    pub fn listing_scheme(&self) -> Scheme {
-        let has_compiler = self.compiler.is_some() || self.build.is_some();
-        self.scheme
-            .unwrap_or(if has_compiler { Scheme::Clang } else { Scheme::Stable })
+    /// The jobs, each in the scheme that is asked for or else in that of its compiler's binaries.
+    pub fn compilers_jobs(&self) -> anyhow::Result<Vec<Job>> {
+        let mut jobs = self.jobs(Scheme::Clang)?;
+        for Job { options, .. } in &mut jobs {
+            options.scheme = self.scheme.or(Some(Scheme::of_compiler(options.compiler.as_deref())));
+        }
+        Ok(jobs)
+    }
+
+    /// The jobs for a new list of kernels: in their compilers' schemes, or with no compiler in the stable one.
+    pub fn listing_jobs(&self) -> anyhow::Result<Vec<Job>> {
+        if self.compiler.is_some() || self.build.is_some() {
+            self.compilers_jobs()
+        } else {
+            self.jobs(Scheme::Stable)
+        }
+    }
+
+    /// The jobs whose names are compared with those of a stored table.
+    pub fn jobs_beside(&self, table: &Table) -> anyhow::Result<Vec<Job>> {
+        let own = self.compilers_jobs()?;
+        if table.scheme == Scheme::Nvcc && jobs::scheme(&own) == Some(Scheme::Nvcc) {
+            return Ok(own);
+        }
+        self.jobs(table.scheme)
     }
 
     /// Reads the stored tables among the files, and leaves the sources.

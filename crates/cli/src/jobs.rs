@@ -7,7 +7,7 @@ use std::thread;
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressFinish};
 use rayon::prelude::*;
-use usn::{Options, Unit};
+use usn::{Options, Scheme, Unit};
 
 /// One compilation of one file.
 pub struct Job {
@@ -41,4 +41,13 @@ pub fn run(
             .collect()
     };
     Ok(pool.context("cannot start the jobs; try fewer with -j")?.install(all))
+}
+
+/// The scheme that a list of these jobs' kernels is said to have. A project that nvcc builds has a C++ compiler too.
+pub fn scheme(jobs: &[Job]) -> Option<Scheme> {
+    let mut schemes = jobs.iter().filter_map(|job| job.options.scheme);
+    schemes
+        .clone()
+        .find(|&scheme| scheme == Scheme::Nvcc)
+        .or_else(|| schemes.next())
 }

@@ -2,53 +2,55 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use usn::Kernel;
+use usn::{Kernel, Unit};
+use usn_printed::{Directory, Printed, normalized};
 
 use crate::paths::nearby;
 
 /// A longer description is cut.
 const LABEL_CHARS: usize = 60;
 
+/// The labels of known kernels, under all their names.
+pub struct Labels(Directory<String>);
+
 /// For each label, the kernels that would have it: each by one name, with its names in all schemes.
-#[derive(Default)]
-pub struct Labels(BTreeMap<String, BTreeMap<String, BTreeSet<String>>>);
+type Claims<'u> = BTreeMap<String, BTreeMap<String, BTreeSet<&'u str>>>;
 
 impl Labels {
-    /// Adds one file's kernels. `other_schemes` has them again, in the same order, under other names.
-    pub fn add(&mut self, kernels: &[Kernel], other_schemes: &[Vec<Kernel>]) {
-        let by_name: HashMap<_, _> = kernels.iter().map(|kernel| (&kernel.name, kernel)).collect();
-        for (index, kernel) in kernels.iter().enumerate() {
-            let label = match kernel.wraps.as_ref().and_then(|name| by_name.get(name)) {
-                Some(wrapped) => format!("wrapper of {}", label(wrapped)),
-                None => label(kernel),
-            };
-            let twins = other_schemes.iter().filter_map(|kernels| kernels.get(index));
-            let names = self.0.entry(label).or_default().entry(kernel.name.clone()).or_default();
-            names.extend(twins.chain([kernel]).map(|twin| twin.name.clone()));
-        }
-    }
-
-    /// What stands for each name. Kernels that would share a label are numbered in the order of their names, and a
-    /// name that several kernels have gets all their labels.
-    pub fn by_name(self) -> HashMap<Vec<u8>, String> {
-        let mut by_name = HashMap::<_, String>::new();
-        for (label, kernels) in self.0 {
+    /// Kernels that would share a label are numbered in the order of their names.
+    pub fn of<'u>(units: impl Iterator<Item = &'u Unit>) -> Self {
+        let (mut claims, mut directory) = (Claims::new(), Directory::default());
+        units.for_each(|unit| claim(&unit.kernels, &mut claims));
+        for (label, kernels) in claims {
             let is_shared = kernels.len() > 1;
             for (names, number) in kernels.into_values().zip(1..) {
-                let label = if is_shared {
-                    format!("{label} #{number}")
-                } else {
-                    label.clone()
-                };
-                for name in names {
-                    let known = by_name.entry(name.into_bytes());
-                    known
-                        .and_modify(|all| *all = format!("{all} or {label}"))
-                        .or_insert_with(|| label.clone());
-                }
+                let numbered = is_shared.then(|| format!("{label} #{number}"));
+                directory.insert(names, numbered.unwrap_or_else(|| label.clone()));
             }
         }
-        by_name
+        Self(directory)
+    }
+
+    /// A name that several kernels have gets all their labels.
+    pub fn get(&self, name: &Printed) -> Option<String> {
+        let labels: Vec<&str> = self.0.get(name).into_iter().map(String::as_str).collect();
+        (!labels.is_empty()).then(|| labels.join(" or "))
+    }
+}
+
+fn claim<'u>(kernels: &'u [Kernel], claims: &mut Claims<'u>) {
+    let by_name: HashMap<_, _> = kernels.iter().map(|kernel| (&kernel.name, kernel)).collect();
+    for kernel in kernels {
+        let label = match kernel.wraps.as_ref().and_then(|name| by_name.get(name)) {
+            Some(wrapped) => format!("wrapper of {}", label(wrapped)),
+            None => label(kernel),
+        };
+        let names = claims
+            .entry(label)
+            .or_default()
+            .entry(normalized(&kernel.name))
+            .or_default();
+        names.extend(kernel.aliases.iter().chain([&kernel.name]).map(String::as_str));
     }
 }
 

@@ -9,6 +9,7 @@ mod labels;
 mod launchers;
 mod outputs;
 mod paths;
+mod relabel;
 mod render;
 mod trust;
 mod wrap;

@@ -57,7 +57,8 @@ pub fn check_side<'a>(context: &dyn UnitContext<'a>, kernels: &[Decl<'a>], rules
     while let Some(decl) = walk.pending.pop_front() {
         walk.judge_written(decl)?;
     }
-    if side == Side::Device {
+    // nvcc numbers unnamed types by their place, and only the device's pass does.
+    if side == Side::Device && !program.dialect().is_nvcc {
         walk.findings
             .extend(unnamed::findings(context, kernels, &walk.emitted)?);
     }
@@ -173,6 +174,10 @@ impl<'a> Walk<'_, 'a> {
             && self.is_users(user)?
             && match (self.program.space(user)?, self.program.space(used.decl)?) {
                 (Space::Host, Space::Device) => true,
+                // nvcc's headers give the device its share of the C library only in the device's pass.
+                (Space::Device | Space::Global, _) if self.side == Side::Host && self.program.dialect().is_nvcc => {
+                    false
+                }
                 (Space::Device | Space::Global, Space::Host) => !is_any_constructor,
                 _ => false,
             })

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use usn_base::Code;
 use usn_sides::{Finding, Form, OneSided, Shape, difference, distinct, innermost, pair_by};
 
-use crate::Kernel;
+use crate::{Kernel, nvcc};
 
 /// The faults between the sides. A kernel that only the device has is harmless.
 pub fn check_both(device: &[Kernel], host: &[Kernel]) -> Vec<Finding> {
@@ -41,13 +41,18 @@ fn host_only(kernel: &Kernel) -> Finding {
         "only the host has the kernel `{}`, so its launch would fail",
         kernel.text
     );
+    let remedy = "let both compilations see the launch, with the same template arguments";
+    let help = nvcc::wrapper_help(kernel).map_or(remedy.to_owned(), |more| format!("{remedy}\n{more}"));
     Finding::error(Code::HostOnlyKernel, &kernel.site, message)
         .guarded_by(kernel.guard.as_ref())
-        .with_help("let both compilations see the launch, with the same template arguments")
+        .with_help(help)
 }
 
 /// `mistaken` is the kernel that the device has under the host's name.
 fn renamed(device: &Kernel, host: &Kernel, mistaken: Option<&Kernel>, one_sided: &mut OneSided) -> Finding {
+    if let Some(finding) = nvcc::retagged(device, host, mistaken, one_sided) {
+        return finding;
+    }
     let outcome = if mistaken.is_some() {
         "another kernel would run in its place"
     } else {
@@ -66,10 +71,14 @@ fn renamed(device: &Kernel, host: &Kernel, mistaken: Option<&Kernel>, one_sided:
     } else {
         "let both compilations see each lambda, and put the condition inside its body"
     };
-    let help = format!(
-        "the host asks for {}\nthe device has    {}\n{remedy}",
-        host.name, device.name
-    );
+    let help = match nvcc::wrapper_help(host) {
+        Some(more) => format!("{remedy}\n{more}"),
+        None if host.nvcc.is_some() => remedy.to_owned(),
+        None => format!(
+            "the host asks for {}\nthe device has    {}\n{remedy}",
+            host.name, device.name
+        ),
+    };
     finding
         .at(mistaken.map(|other| &other.site), "this kernel would run")
         .with_help(help)

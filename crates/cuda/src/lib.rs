@@ -9,6 +9,7 @@ mod calls;
 mod compare;
 mod emitted;
 mod lambdas;
+pub mod nvcc;
 mod survey;
 mod unnamed;
 mod uses;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use usn_model::{Answer, Frame, KernelUse};
 use usn_sides::{Closure, Closures, Guard, Origin, Shape, Shapes, Site, UnitContext, mentions};
 
-use crate::short_name;
+use crate::{nvcc, short_name};
 
 /// One side's view of a kernel.
 #[derive(Debug)]
@@ -25,6 +25,8 @@ pub struct Kernel {
     pub(crate) landmarks: Vec<Site>,
     /// By name. There is no shape for a library's type that is not understood.
     pub(crate) parameters: Vec<(String, Option<Arc<Shape>>)>,
+    /// If nvcc matches the sides. Its `name` is then written in tags.
+    pub(crate) nvcc: Option<nvcc::Facts>,
 }
 
 /// Surveys the kernels of one side, each given with its mangled name.
@@ -74,5 +76,6 @@ fn survey_kernel<'a>(
         closures: closures.among(context, &in_name),
         landmarks: landmarks.map(|decl| context.site(decl.at)).collect(),
         parameters,
+        nvcc: None,
     })
 }

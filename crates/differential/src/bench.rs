@@ -1,12 +1,14 @@
 //! Puts one program to `usn` and to the reference compiler, and compares what they say.
 
 use std::fmt;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
 use serde_json::Value;
 
+use crate::generate::nvcc;
 use crate::reference::{self, Facts};
 use crate::{Cases, Profile, files, generate, process};
 
@@ -16,7 +18,7 @@ const FILE: &str = "case.cpp";
 pub struct Bench {
     /// The `usn` command, by an absolute path.
     pub usn: PathBuf,
-    /// Where `.ci/install-peers` put Clang 11 and DPC++.
+    /// Where `.ci/install-peers` put Clang 11, DPC++ and nvcc.
     pub peers: PathBuf,
     /// What mutants are made of.
     pub cases: Cases,
@@ -47,6 +49,40 @@ impl Bench {
         } else {
             generate(profile, seed)
         }
+    }
+
+    /// Tells `report` the verdict on each run of seeds that was compiled as one file. A run that is not right is halved,
+    /// so any other verdict is about one seed.
+    pub fn judge_seeds(
+        &self,
+        profile: Profile,
+        seeds: Range<u64>,
+        report: &mut dyn FnMut(Range<u64>, Verdict),
+    ) -> Result<()> {
+        let mut start = seeds.start;
+        while start < seeds.end {
+            let end = (start + 1).next_multiple_of(profile.batch()).min(seeds.end);
+            self.judge_batch(profile, start..end, report)?;
+            start = end;
+        }
+        Ok(())
+    }
+
+    fn judge_batch(
+        &self,
+        profile: Profile,
+        seeds: Range<u64>,
+        report: &mut dyn FnMut(Range<u64>, Verdict),
+    ) -> Result<()> {
+        let programs: Vec<_> = seeds.clone().map(|seed| self.program(profile, seed)).collect();
+        let verdict = self.judge(profile, &nvcc::joined(&programs))?;
+        if programs.len() == 1 || matches!(verdict, Verdict::Right(_)) {
+            report(seeds, verdict);
+            return Ok(());
+        }
+        let middle = seeds.start.midpoint(seeds.end);
+        self.judge_batch(profile, seeds.start..middle, report)?;
+        self.judge_batch(profile, middle..seeds.end, report)
     }
 
     /// `usn` is asked twice: as it is, and with nothing pruned. Fails only if a command cannot be run at all.
@@ -88,7 +124,7 @@ impl Bench {
             .args(profile.command())
             .args(options)
             .args(["--format", "json"]);
-        if profile == Profile::Layout {
+        if matches!(profile, Profile::Layout | Profile::Nvcc) {
             usn.arg("--compiler").arg(reference::compiler(profile, &self.peers));
         }
         let done = process::run(usn.args([FILE, "--"]).args(flags))?;

@@ -68,17 +68,16 @@ fn run(bench: &Bench, profiles: &[Profile], seeds: std::ops::Range<u64>) -> Resu
     let mut status = ExitCode::SUCCESS;
     for &profile in profiles {
         let (mut tally, mut facts) = (BTreeMap::<_, usize>::new(), 0);
-        for seed in seeds.clone() {
-            let verdict = bench.judge(profile, &bench.program(profile, seed))?;
-            *tally.entry(verdict.kind()).or_default() += 1;
+        bench.judge_seeds(profile, seeds.clone(), &mut |judged, verdict| {
+            *tally.entry(verdict.kind()).or_default() += judged.clone().count();
             match &verdict {
                 Verdict::Right(count) => facts += count,
-                _ => println!("{profile} {seed}: {verdict}"),
+                _ => println!("{profile} {}: {verdict}", judged.start),
             }
             if matches!(verdict, Verdict::Wrong(_) | Verdict::Crashed(_)) {
                 status = ExitCode::FAILURE;
             }
-        }
+        })?;
         let tally: Vec<_> = tally.iter().map(|(kind, count)| format!("{count} {kind}")).collect();
         println!("{profile}: {} ({facts} names agree)", tally.join(", "));
     }

@@ -4,6 +4,8 @@ use std::fmt;
 
 use clap::ValueEnum;
 
+use crate::generate::nvcc;
+
 /// One kind of program, and the compiler that is the reference for it.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, ValueEnum)]
 pub enum Profile {
@@ -21,11 +23,18 @@ pub enum Profile {
     Library,
     /// Rewritten conformance cases, against Clang 22.
     Mutant,
+    /// The `nvcc` scheme, against the PTX that nvcc writes.
+    Nvcc,
 }
 
 impl Profile {
     pub(crate) fn is_cuda(self) -> bool {
-        matches!(self, Self::Cuda | Self::Library | Self::Mutant)
+        matches!(self, Self::Cuda | Self::Library | Self::Mutant | Self::Nvcc)
+    }
+
+    /// How many seeds in a row can be compiled as one file.
+    pub(crate) fn batch(self) -> u64 {
+        if self == Self::Nvcc { nvcc::BATCH } else { 1 }
     }
 
     /// The command that asks `usn` what the reference compiler is asked.
@@ -35,6 +44,7 @@ impl Profile {
             Self::Stable => &["eval", "--scheme", "stable"],
             Self::Location => &["eval", "--scheme", "location"],
             Self::Cuda | Self::Library | Self::Mutant => &["names", "--scheme", "clang"],
+            Self::Nvcc => &["names", "--scheme", "nvcc"],
             Self::Layout => &["names", "--scheme", "clang", "--params"],
         }
     }
@@ -51,6 +61,7 @@ impl Profile {
                 "-nogpulib",
                 "-nogpuinc",
             ],
+            Self::Nvcc => &["-x", "cu", "-arch=sm_75", "--extended-lambda"],
             Self::Layout => &["-std=c++17", "-fsycl"],
             _ => &["-std=c++17"],
         }

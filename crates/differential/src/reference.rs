@@ -1,4 +1,4 @@
-//! Asks the reference compilers, and reads their answers out of LLVM IR and integration headers.
+//! Asks the reference compilers, and reads their answers out of LLVM IR, PTX and integration headers.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -29,6 +29,7 @@ pub fn compiler(profile: Profile, peers: &Path) -> PathBuf {
         Profile::Clang | Profile::Cuda | Profile::Library | Profile::Mutant => "clang-22".into(),
         Profile::Stable => "clang-13".into(),
         Profile::Location => peers.join("clang11/bin/clang"),
+        Profile::Nvcc => peers.join("nvcc/bin/nvcc"),
         Profile::Layout => peers.join("dpcpp/bin/icpx"),
     }
 }
@@ -49,6 +50,7 @@ pub fn ask(profile: Profile, peers: &Path, folder: &Path, file: &str, flags: &[&
         Profile::Cuda | Profile::Library | Profile::Mutant => command
             .args(["--cuda-device-only", "-fno-crash-diagnostics", "-S", "-Xclang"])
             .args(["-disable-llvm-passes", "-emit-llvm", "-o", "-"]),
+        Profile::Nvcc => command.args(["-ptx", "-o", "-"]),
         Profile::Layout => command.args([
             "-fsycl-device-only",
             "-fsyntax-only",
@@ -62,6 +64,7 @@ pub fn ask(profile: Profile, peers: &Path, folder: &Path, file: &str, flags: &[&
         return Ok(Err(error.unwrap_or("the compiler crashed").to_owned()));
     }
     Ok(Ok(match profile {
+        Profile::Nvcc => ptx_entries(&done.stdout),
         _ if profile.is_cuda() => defined_kernels(&done.stdout),
         // A file without kernels gets no header.
         Profile::Layout if !folder.join(HEADER).exists() => Facts::new(),
@@ -98,6 +101,11 @@ fn pairs<'a>(pattern: &'a Regex, text: &'a str, hint: &'a str) -> impl Iterator<
 fn defined_kernels(ir: &str) -> Facts {
     let kernels = pairs(pattern!(r#"^define .*ptx_kernel [^@]*@"?([^"(]+)()"#), ir, "ptx_kernel");
     kernels.map(|(name, _)| (name.to_owned(), String::new())).collect()
+}
+
+fn ptx_entries(ptx: &str) -> Facts {
+    let entries = pairs(pattern!(r"\.entry ([^\s(]+)()"), ptx, ".entry");
+    entries.map(|(name, _)| (name.to_owned(), String::new())).collect()
 }
 
 fn layouts(header: &str) -> Facts {

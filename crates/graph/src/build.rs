@@ -2,6 +2,7 @@
 
 use petgraph::graph::NodeIndex;
 use rustc_hash::FxHashSet;
+use usn_base::Language;
 use usn_model::{Answer, Decl, DeclFlags, DeclKind, Frame, Handle, KernelUse, Name, Printer, Program, Type};
 
 use crate::count::{Counter, likeness};
@@ -14,6 +15,7 @@ pub struct Builder<'p, 'a> {
     program: &'p dyn Program<'a>,
     graph: Graph<'a>,
     counter: Counter<'a>,
+    nvcc_counter: Counter<'a>,
     kernels: Vec<Node<'a>>,
     links: FxHashSet<(NodeIndex, Edge, NodeIndex)>,
     frames: FxHashSet<Handle<'a, Frame<'a>>>,
@@ -26,6 +28,7 @@ impl<'p, 'a> Builder<'p, 'a> {
             program,
             graph: Graph::default(),
             counter: Counter::default(),
+            nvcc_counter: Counter::of_nvcc(),
             kernels: Vec::new(),
             links,
             frames,
@@ -57,7 +60,7 @@ impl<'p, 'a> Builder<'p, 'a> {
     }
 
     /// Adds a declaration with all that its name spells.
-    fn add_decl(&mut self, decl: Decl<'a>) -> Answer<'a, ()> {
+    pub fn add_decl(&mut self, decl: Decl<'a>) -> Answer<'a, ()> {
         if self.graph.facts.contains_key(&decl) {
             return Ok(());
         }
@@ -96,6 +99,7 @@ impl<'p, 'a> Builder<'p, 'a> {
     /// Marks what the kernels' names spell, and ranks it.
     pub fn seal(mut self) -> Graph<'a> {
         self.graph.counted = self.counter.lists;
+        self.graph.counted_by_nvcc = self.nvcc_counter.lists;
         let marked = self.graph.spelled_by(self.kernels);
         let place = |at: usn_base::Pos| format!("{at:010}");
         self.graph.rank(&marked, |decl| {
@@ -179,10 +183,16 @@ impl<'p, 'a> Builder<'p, 'a> {
         } else {
             Ok(None)
         };
+        let nvcc_ordinal = if self.program.dialect().language == Language::Cuda {
+            self.nvcc_counter.ordinal(self.program, decl)
+        } else {
+            Ok(None)
+        };
         Ok(Some(Numbered {
             kind,
             likeness: likeness(self.program, decl)?,
             ordinal,
+            nvcc_ordinal,
         }))
     }
 

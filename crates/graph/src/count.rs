@@ -32,6 +32,7 @@ type Constraints<'a> = (&'a [TemplateParameter<'a>], [Option<&'a Symbolic<'a>>; 
 
 #[derive(Default)]
 pub(crate) struct Counter<'a> {
+    is_nvcc: bool,
     pub lists: Vec<Vec<Decl<'a>>>,
     /// By the first of the siblings.
     list_of: FxHashMap<(Decl<'a>, Likeness<'a>), usize>,
@@ -43,6 +44,14 @@ pub(crate) struct Counter<'a> {
 }
 
 impl<'a> Counter<'a> {
+    /// Counts as nvcc does, and not as Clang.
+    pub fn of_nvcc() -> Self {
+        Self {
+            is_nvcc: true,
+            ..Self::default()
+        }
+    }
+
     /// None for what the compiler does not count, which is named as if it came first.
     pub fn ordinal(&mut self, program: &dyn Program<'a>, decl: Decl<'a>) -> Answer<'a, Option<Ordinal>> {
         if !is_counted(program, decl)? {
@@ -55,6 +64,12 @@ impl<'a> Counter<'a> {
         match self.ordinals.get(&decl) {
             // `class K` in a template argument takes no number.
             None if decl.has(DeclFlags::MENTIONED) => Ok(None),
+            Some(ordinal) if self.is_nvcc && ordinal.index > 0 && is_named_by_typedef(program, decl)? => Err(program
+                .unsupported(
+                    decl.at,
+                    "cannot tell how nvcc numbers a second typedef of this name",
+                    (),
+                )),
             ordinal => ordinal.copied().map(Some).ok_or_else(lost),
         }
     }
@@ -65,13 +80,15 @@ impl<'a> Counter<'a> {
         let done = self.progress.get(&first).copied().unwrap_or(0);
         for (position, &sibling) in siblings.iter().enumerate().skip(done) {
             if is_counted(program, sibling)? {
-                let list = *self
-                    .list_of
-                    .entry((first, likeness(program, sibling)?))
-                    .or_insert_with(|| {
-                        self.lists.push(Vec::new());
-                        self.lists.len() - 1
-                    });
+                let likeness = if self.is_nvcc {
+                    nvcc_likeness(program, sibling)?
+                } else {
+                    likeness(program, sibling)?
+                };
+                let list = *self.list_of.entry((first, likeness)).or_insert_with(|| {
+                    self.lists.push(Vec::new());
+                    self.lists.len() - 1
+                });
                 let (index, alike) = (
                     self.lists[list].len() as u32,
                     self.constrained
@@ -122,6 +139,22 @@ pub(crate) fn likeness<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> Answer<
         parameters: signature.parameters,
         is_variadic: signature.is_variadic,
     })
+}
+
+fn nvcc_likeness<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> Answer<'a, Likeness<'a>> {
+    if !decl.has(DeclFlags::CLOSURE) {
+        return Ok(Likeness::Type(decl.identifier().or(program.linkage_name(decl)?)));
+    }
+    let signature = program.signature(program.call_operator(decl)?)?;
+    Ok(Likeness::Closure {
+        head: &[],
+        parameters: signature.parameters,
+        is_variadic: signature.is_variadic,
+    })
+}
+
+fn is_named_by_typedef<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> Answer<'a, bool> {
+    Ok(decl.identifier().is_none() && !decl.has(DeclFlags::CLOSURE) && program.linkage_name(decl)?.is_some())
 }
 
 fn written_head<'a>(program: &dyn Program<'a>, operator: Decl<'a>) -> Answer<'a, &'a [TemplateParameter<'a>]> {

@@ -63,6 +63,7 @@ pub struct Graph<'a> {
     facts: FxHashMap<Decl<'a>, Facts<'a>>,
     /// The declarations that the compiler counts together, each list in its order.
     counted: Vec<Vec<Decl<'a>>>,
+    counted_by_nvcc: Vec<Vec<Decl<'a>>>,
     ranking: Ranking<'a>,
 }
 

@@ -35,6 +35,8 @@ pub(crate) struct Numbered<'a> {
     pub likeness: Likeness<'a>,
     /// A failure matters only to the schemes that read it.
     pub ordinal: Answer<'a, Option<Ordinal>>,
+    /// Only CUDA is counted as nvcc does.
+    pub nvcc_ordinal: Answer<'a, Option<Ordinal>>,
 }
 
 /// The outcome of marking.
@@ -70,6 +72,7 @@ impl<'a> Graph<'a> {
             constrained_ordinal: numbered
                 .ordinal
                 .map(|place| place.map_or(0, |place| place.constrained_index)),
+            nvcc_ordinal: numbered.nvcc_ordinal.map(|place| place.map_or(0, |place| place.index)),
             rank: self.ranking.ranks.get(&decl).map(|rank| rank.map(|place| place.index)),
         };
         scheme.number(counts).map(Some)
@@ -82,10 +85,15 @@ impl<'a> Graph<'a> {
 
     /// The declarations that are counted together with it, in order, and how many of them come before it.
     pub fn counted_with(&self, decl: Decl<'a>, scheme: &dyn Scheme) -> (&[Decl<'a>], usize) {
-        let (rank, ordinal) = (self.ranking.ranks.get(&decl), self.numbered(decl).map(|it| it.ordinal));
+        let (counted, ordinal) = if scheme.mangles_as_nvcc() {
+            (&self.counted_by_nvcc, self.numbered(decl).map(|it| it.nvcc_ordinal))
+        } else {
+            (&self.counted, self.numbered(decl).map(|it| it.ordinal))
+        };
+        let rank = self.ranking.ranks.get(&decl);
         let (lists, place) = match (self.number(decl, scheme), rank, ordinal) {
             (Ok(Some(Number::Rank(_))), Some(&Ok(place)), _) => (&self.ranking.lists, place),
-            (Ok(Some(Number::Ordinal(_))), _, Some(Ok(Some(place)))) => (&self.counted, place),
+            (Ok(Some(Number::Ordinal(_))), _, Some(Ok(Some(place)))) => (counted, place),
             _ => return (&[], 0),
         };
         lists

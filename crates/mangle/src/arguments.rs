@@ -38,6 +38,11 @@ impl<'a> Writer<'_, 'a> {
 
     /// `<template-arg>`. Where the parameter does not settle an address's type, it must be exact.
     pub(crate) fn template_arg(&mut self, arg: Arg<'a>, is_exact: bool) -> Written<'a> {
+        let arg = match arg {
+            Arg::Symbolic(&Symbolic::Expansion(Symbolic::Template(_))) => arg,
+            Arg::Symbolic(expression) if self.is_nvcc() => Arg::Symbolic(self.nvcc_form(expression)?),
+            _ => arg,
+        };
         match arg {
             Arg::Type(ty) => self.ty(ty),
             Arg::Value(constant) => self.value_argument(constant, is_exact),

@@ -6,6 +6,7 @@ use usn_model::{
     Type, TypeKind, Unresolved, Value, flattened,
 };
 
+use crate::nvcc::expression::is_variable_template;
 use crate::{Writer, Written, operator};
 
 impl<'a> Writer<'_, 'a> {
@@ -18,11 +19,22 @@ impl<'a> Writer<'_, 'a> {
                 !ty.is_dependent && self.release > 11
             }
             Symbolic::Concept(..) => (12..=17).contains(&self.release),
-            _ => false,
+            _ => self.is_nvcc() && is_variable_template(expression),
         }
     }
 
     pub(crate) fn expression(&mut self, expression: &Symbolic<'a>) -> Written<'a> {
+        if !self.is_nvcc() {
+            return self.expression_as_clang(expression);
+        }
+        let expression = self.nvcc_form(expression)?;
+        if !self.nvcc_expression(expression)? {
+            self.expression_as_clang(expression)?;
+        }
+        Ok(())
+    }
+
+    fn expression_as_clang(&mut self, expression: &Symbolic<'a>) -> Written<'a> {
         match *expression {
             Symbolic::Param(param) => self.template_param(param),
             Symbolic::FunctionParameter { depth, index, quals } => {
@@ -155,7 +167,7 @@ impl<'a> Writer<'_, 'a> {
         self.enclosed("L", |this| this.mangled_name(decl))
     }
 
-    fn expressions(&mut self, expressions: &[&Symbolic<'a>]) -> Written<'a> {
+    pub(crate) fn expressions(&mut self, expressions: &[&Symbolic<'a>]) -> Written<'a> {
         expressions
             .iter()
             .try_for_each(|expression| self.expression(expression))
@@ -283,7 +295,7 @@ impl<'a> Writer<'_, 'a> {
         self.base_name(name.name, name.arguments, is_unary)
     }
 
-    fn qualifier_level(&mut self, level: Level<'a>) -> Written<'a> {
+    pub(crate) fn qualifier_level(&mut self, level: Level<'a>) -> Written<'a> {
         match level {
             Level::Type(ty) => self.ty(ty),
             Level::Name(name, args) => self.base_name(Name::Identifier(name), args, false),
@@ -291,7 +303,7 @@ impl<'a> Writer<'_, 'a> {
     }
 
     /// `<base-unresolved-name>`.
-    fn base_name(&mut self, name: Name<'a>, args: Option<Args<'a>>, is_unary: bool) -> Written<'a> {
+    pub(crate) fn base_name(&mut self, name: Name<'a>, args: Option<Args<'a>>, is_unary: bool) -> Written<'a> {
         match name {
             Name::Identifier(name) => self.source_name(name),
             Name::Operator(operator) => self.show(format_args!("on{}", operator::code(operator, is_unary))),

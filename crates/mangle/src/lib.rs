@@ -1,4 +1,4 @@
-//! Itanium name mangling, as Clang does it, in each scheme.
+//! Itanium name mangling, as Clang does it in each scheme, and as nvcc does.
 //!
 //! The grammar's productions are named as in the ABI, and each has a method of [`Writer`]. Numbers come from the sealed
 //! graph, which must hold whatever is mangled. A form whose mangling is not known is a failure, never a guess.
@@ -9,6 +9,7 @@ mod arguments;
 mod expression;
 mod name;
 mod numbers;
+pub mod nvcc;
 mod operator;
 mod spelling;
 mod substitution;
@@ -16,6 +17,7 @@ mod tags;
 mod types;
 mod value;
 
+use std::cell::Cell;
 use std::fmt::{Display, Write};
 
 use usn_base::{Code, Pos, Symbol};
@@ -24,6 +26,8 @@ use usn_graph::scheme::Scheme;
 use usn_model::{Answer, Decl, Failure, KernelUse, Program, Subject, Type};
 
 use crate::numbers::FirstUses;
+use crate::nvcc::file_id::FileId;
+use crate::nvcc::{Tags, WrittenForms};
 use crate::substitution::Substitutions;
 use crate::tags::UsedTag;
 
@@ -44,6 +48,9 @@ pub struct Mangler<'m, 'a> {
     /// The Clang release whose rules hold.
     release: u16,
     first_uses: FirstUses<'a>,
+    file_id: Option<&'m FileId>,
+    lacks_file_id: Cell<bool>,
+    tags: Option<Tags<'m, 'a>>,
 }
 
 impl<'m, 'a> Mangler<'m, 'a> {
@@ -61,6 +68,27 @@ impl<'m, 'a> Mangler<'m, 'a> {
             places,
             release,
             first_uses: FirstUses::default(),
+            file_id: None,
+            lacks_file_id: Cell::new(false),
+            tags: None,
+        }
+    }
+
+    /// Without an id, a name of the `nvcc` scheme is written as if the id were empty.
+    pub fn with_file_id(self, file_id: Option<&'m FileId>) -> Self {
+        Self { file_id, ..self }
+    }
+
+    /// Whether some name so far has a place for the file's id, and none was given.
+    pub fn lacks_file_id(&self) -> bool {
+        self.lacks_file_id.get()
+    }
+
+    /// Has each extended lambda written as its tag.
+    pub fn with_tags(self, tags: Tags<'m, 'a>) -> Self {
+        Self {
+            tags: Some(tags),
+            ..self
         }
     }
 
@@ -77,7 +105,10 @@ impl<'m, 'a> Mangler<'m, 'a> {
             None if self.program.dialect().language == usn_base::Language::Sycl => {
                 Ok(free_function_name(&self.symbol(kernel.entry)?))
             }
-            None => self.symbol(kernel.entry),
+            None => self.write("", kernel.entry.at, |writer| {
+                writer.static_prefix(kernel.entry)?;
+                writer.symbol(kernel.entry)
+            }),
         }
     }
 
@@ -102,6 +133,11 @@ impl<'m, 'a> Mangler<'m, 'a> {
         at: Pos,
         write: impl FnOnce(&mut Writer<'_, 'a>) -> Written<'a>,
     ) -> Answer<'a, String> {
+        if self.scheme.mangles_as_nvcc() && self.program.dialect().language != usn_base::Language::Cuda {
+            return Err(self
+                .program
+                .unsupported(at, "the `nvcc` scheme has names only for CUDA", ()));
+        }
         let mut writer = Writer {
             program: self.program,
             graph: self.graph,
@@ -109,6 +145,10 @@ impl<'m, 'a> Mangler<'m, 'a> {
             places: self.places,
             release: self.release,
             first_uses: &mut self.first_uses,
+            file_id: self.file_id,
+            lacks_file_id: &self.lacks_file_id,
+            tags: self.tags,
+            forms: WrittenForms::default(),
             out: start.to_owned(),
             substitutions: Substitutions::default(),
             used_tags: Vec::new(),
@@ -136,6 +176,10 @@ struct Writer<'w, 'a> {
     places: Places<'w>,
     release: u16,
     first_uses: &'w mut FirstUses<'a>,
+    file_id: Option<&'w FileId>,
+    lacks_file_id: &'w Cell<bool>,
+    tags: Option<Tags<'w, 'a>>,
+    forms: WrittenForms,
     out: String,
     substitutions: Substitutions<'a>,
     used_tags: Vec<UsedTag>,
@@ -155,6 +199,10 @@ struct Writer<'w, 'a> {
 }
 
 impl<'a> Writer<'_, 'a> {
+    fn is_nvcc(&self) -> bool {
+        self.scheme.mangles_as_nvcc()
+    }
+
     fn put(&mut self, text: &str) {
         self.out.push_str(text);
     }

@@ -18,12 +18,17 @@ pub(crate) enum Reach {
 impl<'a> Writer<'_, 'a> {
     pub(crate) fn symbol(&mut self, decl: Decl<'a>) -> Written<'a> {
         match decl.identifier() {
-            Some(name) if self.is_unmangled(decl)? => {
+            Some(name) if self.is_unmangled(decl)? && !self.is_tagged_variable(decl)? => {
                 self.put(self.text(name));
                 Ok(())
             }
             _ => self.mangled_name(decl),
         }
+    }
+
+    /// A global variable of C++ is mangled after all if its type has an ABI tag.
+    fn is_tagged_variable(&mut self, decl: Decl<'a>) -> Answer<'a, bool> {
+        Ok(decl.kind == DeclKind::Variable && !decl.has(DeclFlags::C_LINKAGE) && !self.tags_of_type(decl)?.is_empty())
     }
 
     /// `<mangled-name>`.
@@ -45,7 +50,7 @@ impl<'a> Writer<'_, 'a> {
     }
 
     /// `<encoding>`.
-    fn function_encoding(&mut self, function: Decl<'a>) -> Written<'a> {
+    pub(crate) fn function_encoding(&mut self, function: Decl<'a>) -> Written<'a> {
         if self.is_unmangled(function)? {
             return self.name(function, &[]);
         }
@@ -91,6 +96,7 @@ impl<'a> Writer<'_, 'a> {
         let has_result = !matches!(function.name, Name::Constructor | Name::Destructor | Name::Conversion);
         let layers = function
             .template()
+            .filter(|_| !self.is_nvcc())
             .map_or(Ok(&[][..]), |template| self.program.unique_layers(template))?;
         let (result_layers, parameter_layers) = layers.split_first().unwrap_or((&0, &[]));
         let write = |this: &mut Self| {
@@ -100,16 +106,22 @@ impl<'a> Writer<'_, 'a> {
             this.partly_unique_parameters(signature, parameter_layers)?;
             this.after_parameters(|this| this.requires_clause(declared, 1))
         };
-        self.in_prototype(write)
+        self.in_signature_of(function, |this| this.in_prototype(write))
     }
 
     /// `<name>`.
     pub(crate) fn name(&mut self, decl: Decl<'a>, tags: &[String]) -> Written<'a> {
+        if let Some(tag_of) = self.tags
+            && let Some(tag) = tag_of(decl)?
+        {
+            return self.tag(tag);
+        }
         let home = self.home(decl)?;
         let anchor = self.closure_anchor(home);
         let local = self.local_root(decl)?;
         match (local, anchor) {
             (Some(root), _) if anchor.is_none() || self.release <= 18 => self.local_name(decl, root, tags),
+            _ if self.is_in_internal_namespace(decl)? => self.nested_name(decl, tags, Reach::Whole),
             (_, None) if home.scope.parent.is_none() || is_std(home.scope) => self.last_part(decl, tags, Reach::Whole),
             _ => self.nested_name(decl, tags, Reach::Whole),
         }
@@ -169,6 +181,7 @@ impl<'a> Writer<'_, 'a> {
         let own_name = |this: &mut Self| {
             match this.closure_anchor(home) {
                 Some(owner) => this.closure_prefix(owner, reach)?,
+                None if this.is_in_internal_namespace(decl)? => this.internal_prefix(home.scope)?,
                 None => this.prefix(home.scope, reach)?,
             }
             this.unqualified_name(decl, tags)
@@ -226,12 +239,12 @@ impl<'a> Writer<'_, 'a> {
     }
 
     /// `<unqualified-name>`.
-    fn unqualified_name(&mut self, decl: Decl<'a>, tags: &[String]) -> Written<'a> {
+    pub(crate) fn unqualified_name(&mut self, decl: Decl<'a>, tags: &[String]) -> Written<'a> {
         let signature = |this: &Self| this.program.signature(decl.template().unwrap_or(decl));
         match decl.name {
             Name::Unnamed => return self.unnamed(decl),
             Name::Identifier(name) => {
-                if self.has_internal_linkage(decl)? {
+                if !self.is_nvcc() && self.has_internal_linkage(decl)? {
                     self.put("L");
                 }
                 self.source_name(name);
@@ -269,6 +282,10 @@ impl<'a> Writer<'_, 'a> {
 
     fn unnamed(&mut self, decl: Decl<'a>) -> Written<'a> {
         match decl.kind {
+            DeclKind::Namespace if self.is_nvcc() => {
+                self.nvcc_unnamed_namespace(decl);
+                Ok(())
+            }
             DeclKind::Namespace => {
                 self.put("12_GLOBAL__N_1");
                 Ok(())

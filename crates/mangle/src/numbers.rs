@@ -47,7 +47,7 @@ impl<'a> Writer<'_, 'a> {
         let operator = self.program.call_operator(closure)?;
         let outer = std::mem::replace(&mut self.at, closure.at);
         let signature = |this: &mut Self| {
-            if operator.kind == DeclKind::FunctionTemplate {
+            if operator.kind == DeclKind::FunctionTemplate && !this.is_nvcc() {
                 let head = this.program.template_parameters(operator)?;
                 for parameter in head.iter().take_while(|parameter| !parameter.is_invented) {
                     this.template_parameter_declaration(parameter)?;
@@ -56,7 +56,7 @@ impl<'a> Writer<'_, 'a> {
             }
             this.in_prototype(|this| this.parameters(this.program.signature(operator)?))
         };
-        self.enclosed("Ul", signature)?;
+        self.in_signature_of(closure, |this| this.enclosed("Ul", signature))?;
         self.at = outer;
         self.closure_number(closure)
     }

@@ -47,6 +47,7 @@ impl<'a> Writer<'_, 'a> {
     fn meaning(&mut self, ty: Type<'a>) -> Answer<'a, (String, Vec<Symbol>)> {
         let mut writer = Writer {
             first_uses: &mut *self.first_uses,
+            forms: Default::default(),
             out: String::new(),
             substitutions: Default::default(),
             used_tags: Vec::new(),

@@ -18,6 +18,10 @@ pub(crate) enum Part<'a> {
     BuiltinTemplate(Symbol),
     /// `Q::name` as a qualifier, where Clang keeps that apart from the type.
     Qualifier(Type<'a>),
+    /// nvcc's namespace around what has internal linkage.
+    InternalNamespace,
+    /// A dependent part, by the number of its written form, as nvcc tells them apart.
+    Form(usize),
 }
 
 #[derive(Default)]
@@ -64,6 +68,18 @@ impl<'a> Writer<'_, 'a> {
         part: Part<'a>,
         write: impl FnOnce(&mut Self) -> Written<'a>,
     ) -> Written<'a> {
+        if self.forms.is_open {
+            let Part::Decl(decl) = part else {
+                return self.nested(write);
+            };
+            self.show(format_args!("#{};", decl.id));
+            return Ok(());
+        }
+        let part = match part {
+            Part::Type(ty) if self.is_nvcc() => self.nvcc_part(part, |this| this.ty(ty))?,
+            Part::Template(name) if self.is_nvcc() => self.nvcc_part(part, |this| this.any_template_prefix(name))?,
+            _ => part,
+        };
         if !self.substitute(part) {
             self.nested(write)?;
             self.substitutions.add(part);

@@ -37,6 +37,9 @@ impl<'a> Writer<'_, 'a> {
         if !self.derives_tags || matches!(decl.name, Name::Constructor | Name::Destructor) {
             return Ok(Vec::new());
         }
+        if self.is_in_internal_namespace(decl)? {
+            return Ok(Vec::new());
+        }
         match self.tagged_type(decl)? {
             Some(ty) if ty.builtin().is_none() => self.tags_on_trial(|this| this.ty(ty)),
             _ => Ok(Vec::new()),

@@ -94,7 +94,9 @@ impl<'a> Writer<'_, 'a> {
     /// `<template-param>`.
     pub(crate) fn template_param(&mut self, param: Param) {
         self.put("T");
-        if param.depth > 0 && self.release > 11 {
+        if self.forms.is_open {
+            self.show(format_args!("L{}_", param.depth + self.forms.outer_depth));
+        } else if param.depth > 0 && self.release > 11 && !self.is_nvcc() {
             self.show(format_args!("L{}_", param.depth - 1));
         }
         self.sequence_number(param.index);
@@ -274,10 +276,10 @@ impl<'a> Writer<'_, 'a> {
 
     /// Clang 22 made the two one, whatever the ABI version. DPC++, which asks for 17, is built on an earlier release.
     fn keeps_qualifiers_apart(&self) -> bool {
-        self.release < 22
+        self.release < 22 && !self.is_nvcc()
     }
 
-    fn any_template_prefix(&mut self, name: TemplateName<'a>) -> Written<'a> {
+    pub(crate) fn any_template_prefix(&mut self, name: TemplateName<'a>) -> Written<'a> {
         match name {
             TemplateName::Decl(template) => self.template_prefix(template),
             TemplateName::Param(param) => self.substitutable(Part::Template(name), |this| {
@@ -303,6 +305,7 @@ impl<'a> Writer<'_, 'a> {
     /// A builtin template, or a trait that gives a type.
     fn transform(&mut self, name: Symbol, args: Args<'a>) -> Written<'a> {
         match (self.text(name), args) {
+            _ if self.is_nvcc() => self.unknown("cannot tell how nvcc mangles a dependent use of {}", name),
             ("__type_pack_element", &[index, ref rest @ ..]) if !matches!(rest, [Arg::Pack(_)]) => {
                 self.transform(name, self.program.store().slice(&[index, Arg::Pack(rest)]))
             }

@@ -33,6 +33,10 @@ impl<'a> Writer<'_, 'a> {
             Value::Integer(integer) => self.integer(ty, integer),
             Value::Float(bits) => self.float(ty, f64::from_bits(bits)),
             Value::Wide(_) => self.unknown("cannot mangle a constant of type {}", ty),
+            Value::Null if self.is_nvcc() && ty.is(Builtin::Nullptr) => self.literal(ty, ""),
+            Value::Aggregate(_) | Value::Union(..) if self.is_nvcc() && !self.is_plain_class(ty)? => {
+                self.unknown("cannot tell how nvcc mangles a constant of type {}", ty)
+            }
             Value::Null => self.literal(ty, "0"),
             Value::Indeterminate => self.literal(ty, ""),
             Value::Address(address) => self.address(ty, address, is_exact),
@@ -87,7 +91,7 @@ impl<'a> Writer<'_, 'a> {
     /// The elements, bases and fields up to the last one that is not zero.
     fn elements(&mut self, ty: Type<'a>, elements: &[Value<'a>]) -> Written<'a> {
         let mut count = elements.len();
-        while count > 0 && self.is_zero(elements[count - 1])? {
+        while count > 0 && !self.is_nvcc() && self.is_zero(elements[count - 1])? {
             count -= 1;
         }
         let types: Vec<Option<Type<'a>>> = match ty.kind {
@@ -99,6 +103,12 @@ impl<'a> Writer<'_, 'a> {
         };
         let mut pairs = types.into_iter().zip(&elements[..count]);
         pairs.try_for_each(|(ty, &element)| ty.map_or(Ok(()), |ty| self.value(ty, element, false)))
+    }
+
+    /// A class that is no union and has no base.
+    fn is_plain_class(&self, ty: Type<'a>) -> Answer<'a, bool> {
+        let class = ty.class().filter(|class| !class.has(usn_model::DeclFlags::UNION));
+        class.map_or(Ok(false), |class| Ok(self.program.bases(class)?.is_empty()))
     }
 
     /// None for an unnamed bit-field.
@@ -163,13 +173,16 @@ impl<'a> Writer<'_, 'a> {
             return self.unknown("cannot mangle the address of a temporary or a literal, of type {}", ty);
         };
         let operator = if ty.is_pointer() { "ad" } else { "" };
-        let is_old_decay = self.release <= 11 && address.path == [Step::Element(0)];
+        let is_old_decay = (self.release <= 11 || self.is_nvcc()) && address.path == [Step::Element(0)];
         if (address.path.is_empty() && !address.is_past_end) || is_old_decay {
-            if is_exact && self.release > 11 && target != self.program.type_of(base)? {
+            if is_exact && self.release > 11 && !self.is_nvcc() && target != self.program.type_of(base)? {
                 self.tagged("cv", ty)?;
             }
             self.put(operator);
             return self.entity(base);
+        }
+        if self.is_nvcc() {
+            return self.unknown("cannot tell how nvcc mangles an address within {}", base);
         }
         let subobject = self.subobject(base, address)?;
         self.put(operator);

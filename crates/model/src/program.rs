@@ -92,6 +92,10 @@ pub trait Program<'a> {
     /// Whether a use of a function that its caller can never reach is the only thing that its name could mean there.
     /// No overload resolution rejects such a use, so it is a fault only in code that is emitted.
     fn is_named_outright(&self, function: Decl<'a>, at: Pos) -> bool;
+    /// For the closure of one of nvcc's extended lambdas, the nearest function around it that is no lambda.
+    fn extended_lambda_function(&self, closure: Decl<'a>) -> Answer<'a, Option<Decl<'a>>>;
+    /// The function or variable that nvcc names the file after. None if it takes its process id.
+    fn naming_definition(&self) -> Answer<'a, Option<Decl<'a>>>;
     /// What is defined outside templates and system headers.
     fn own_definitions(&self) -> Vec<Answer<'a, Defined<'a>>>;
     /// All that a function's body or another declaration's initializer does, but not the lambdas' bodies in it.

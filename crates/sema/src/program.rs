@@ -50,6 +50,7 @@ impl<'a> Program<'a> for Sema<'a> {
         initializer(Decl<'a>) -> Option<&'a Expr<'a>> = variables::initializer;
         constant_value(Decl<'a>) -> Option<Value<'a>> = variables::constant_value;
         space(Decl<'a>) -> Space = cuda::space;
+        extended_lambda_function(Decl<'a>) -> Option<Decl<'a>> = cuda::extended_lambda_function;
         unique_layers(Decl<'a>) -> &'a [usize] = functions::unique_layers;
         enumeration_range(Decl<'a>) -> (i128, i128) = enums::enumeration_range;
     }
@@ -60,6 +61,10 @@ impl<'a> Program<'a> for Sema<'a> {
 
     fn is_named_outright(&self, function: Decl<'a>, at: Pos) -> bool {
         cuda::was_named_outright(self, function, at)
+    }
+
+    fn naming_definition(&self) -> Answer<'a, Option<Decl<'a>>> {
+        search::naming_definition(self)
     }
 
     fn own_definitions(&self) -> Vec<Answer<'a, Defined<'a>>> {

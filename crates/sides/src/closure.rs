@@ -14,7 +14,7 @@ use crate::{Finding, Guard, Site, UnitContext};
 const MOST_POINTED_AT: usize = 16;
 
 /// The lambdas that are counted together, in order.
-type Peers = [(Site, Option<Guard>)];
+pub type Peers = [(Site, Option<Guard>)];
 
 /// A closure in a kernel's name.
 #[derive(Debug)]
@@ -23,6 +23,30 @@ pub struct Closure {
     peers: Arc<Peers>,
     /// How many of them come before it.
     index: usize,
+}
+
+impl Closure {
+    /// The one at an index among its peers.
+    pub fn new(peers: Arc<Peers>, index: usize) -> Self {
+        Self {
+            site: peers[index].0.clone(),
+            peers,
+            index,
+        }
+    }
+
+    pub fn site(&self) -> &Site {
+        &self.site
+    }
+
+    pub fn peers(&self) -> &Peers {
+        &self.peers
+    }
+
+    /// The peers that come after it.
+    pub fn later(&self) -> &Peers {
+        self.peers.get(self.index + 1..).unwrap_or_default()
+    }
 }
 
 /// Reads the closures of one side.
@@ -73,8 +97,13 @@ pub struct OneSided {
 
 impl OneSided {
     /// Points at those that shift the closures in one kernel's two names.
-    pub fn point_at(&mut self, mut finding: Finding, device: &[Closure], host: &[Closure]) -> Finding {
-        for (side, own, others) in [("host", host, device), ("device", device, host)] {
+    pub fn point_at(&mut self, finding: Finding, device: &[Closure], host: &[Closure]) -> Finding {
+        self.point_between(finding, [("the host", host), ("the device", device)])
+    }
+
+    /// The same for any two compilations, each with what it is called.
+    pub fn point_between(&mut self, mut finding: Finding, [first, second]: [(&str, &[Closure]); 2]) -> Finding {
+        for ((side, own), (_, others)) in [(first, second), (second, first)] {
             for closure in own {
                 let twin = others
                     .iter()
@@ -82,7 +111,7 @@ impl OneSided {
                 for &index in twin.map_or(&[][..], |twin| self.before(closure, twin)) {
                     let (site, guard) = &closure.peers[index];
                     finding = finding
-                        .at(site, format!("only the {side} counts this lambda"))
+                        .at(site, format!("only {side} counts this lambda"))
                         .guarded_by(guard.as_ref());
                 }
             }

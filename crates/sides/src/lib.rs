@@ -15,7 +15,7 @@ mod pairing;
 mod parts;
 mod shape;
 
-pub use closure::{Closure, Closures, OneSided};
+pub use closure::{Closure, Closures, OneSided, Peers};
 pub use context::{UnitContext, definition_span};
 pub use difference::{Difference, difference, innermost};
 pub use finding::{Finding, Guard, Site, distinct};

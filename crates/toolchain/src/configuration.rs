@@ -8,7 +8,7 @@ use crate::driver::Family;
 use crate::profile::Profile;
 use crate::settings::Settings;
 use crate::table::bad_flag;
-use crate::{Features, SearchDirectory, WarningFlags, builtin, compiler, response};
+use crate::{Features, SearchDirectory, WarningFlags, builtin, compiler, nvcc, response};
 
 /// One compilation of one file.
 #[derive(Clone, Copy, Debug)]
@@ -19,7 +19,7 @@ pub struct Request<'a> {
     pub side: Side,
     /// One of [`Configuration::architectures`]. `None` is the first.
     pub architecture: Option<&'a str>,
-    /// `nvcc` is not run: its flags are read as if there were no compiler.
+    /// A driver of GCC or Clang, or `nvcc`, whose own flags the request then has.
     pub compiler: Option<&'a Path>,
     /// What relative paths start from, if not the current directory.
     pub directory: Option<&'a Path>,
@@ -59,7 +59,7 @@ pub struct Configuration {
     pub sycl: SyclFlags,
     /// The name of each of the command's device compilations, in the driver's order. Plain C++ has none.
     pub architectures: Vec<String>,
-    /// Remarks about the flags and the compiler, such as that an `nvcc` command gets Clang's names.
+    /// Remarks about the flags and the compiler.
     pub notes: Vec<Diagnostic>,
 }
 
@@ -117,9 +117,6 @@ impl Configuration {
 pub fn configure(request: &Request) -> Result<Configuration, Diagnostic> {
     let directory = std::path::absolute(request.directory.unwrap_or(Path::new("."))).unwrap_or_default();
     let words = response::expand(request.flags, &directory)?;
-    let is_nvcc = request
-        .compiler
-        .is_some_and(|path| path.file_stem().is_some_and(|name| name == "nvcc"));
     let Compilation {
         mut settings,
         mut profile,
@@ -130,7 +127,7 @@ pub fn configure(request: &Request) -> Result<Configuration, Diagnostic> {
         architectures,
         notes,
     } = match request.compiler {
-        Some(_) if is_nvcc => builtin::for_nvcc(&words, request, &directory)?,
+        Some(path) if nvcc::is_nvcc(path) => nvcc::compilation(path, &words, request, &directory)?,
         Some(path) => compiler::compilation(path, &words, request, &directory)?,
         None => builtin::compilation(&words, request, &directory)?,
     };
@@ -161,6 +158,7 @@ pub fn configure(request: &Request) -> Result<Configuration, Diagnostic> {
         captures_as_gcc: has_other_compiler && family == Family::Gcc,
         is_optimized: settings.optimization() != "0",
         has_relocatable_device_code: settings.is_on("gpu-rdc") == Some(true),
+        is_nvcc: settings.is_for_nvcc,
     };
     Ok(Configuration {
         dialect,

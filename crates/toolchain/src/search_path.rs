@@ -47,6 +47,8 @@ pub struct Directories {
     pub are_for_gcc: bool,
     /// A system directory, and a header that it has. It is searched before any other that has this header.
     pub preferred: Option<(PathBuf, &'static str)>,
+    /// A directory that has this header is a system directory, and keeps the place that its option gives it.
+    pub system_header: Option<&'static str>,
 }
 
 impl Directories {
@@ -111,6 +113,16 @@ impl Directories {
                 kind: kind(group),
             })
             .collect();
+        if let Some(header) = self.system_header {
+            let has_header = |it: &&mut SearchDirectory| directory.join(&it.path).join(header).is_file();
+            for found in all
+                .iter_mut()
+                .filter(|it| it.kind == DirectoryKind::User)
+                .filter(has_header)
+            {
+                found.kind = DirectoryKind::System;
+            }
+        }
         if let Some((path, header)) = &self.preferred {
             let has_header = |it: &SearchDirectory| it.path == *path || directory.join(&it.path).join(header).is_file();
             let first = all

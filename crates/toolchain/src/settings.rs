@@ -24,6 +24,8 @@ pub struct Settings {
     pub limits: Limits,
     pub warnings: WarningFlags,
     pub unique_prefix: Option<String>,
+    /// What is preprocessed so goes to nvcc's own front end.
+    pub is_for_nvcc: bool,
     /// All other options in order, each with its value joined on.
     switches: Vec<String>,
 }

@@ -41,7 +41,20 @@ pub(crate) fn each<T>(
     Ok(compilations)
 }
 
-fn names(request: Request) -> Result<Vec<String>, Box<Unit>> {
+/// Studies the command's last device compilation alone.
+pub(crate) fn last<T>(
+    request: Request,
+    study: impl Fn(Request) -> Result<(Unit, T), Box<Unit>>,
+) -> Result<Compilation<T>, Box<Unit>> {
+    let all = names(request)?;
+    let (unit, found) = study(Request {
+        architectures: &all[all.len().saturating_sub(1)..],
+        ..request.on(Side::Device)
+    })?;
+    Ok(Compilation { unit, found })
+}
+
+pub(crate) fn names(request: Request) -> Result<Vec<String>, Box<Unit>> {
     match Source::configure(request.file, request.options, Side::Device) {
         Ok(configuration) => Ok(configuration.architectures),
         Err(diagnostics) => Err(Box::new(Unit::unanswered(request.file, diagnostics))),

@@ -12,7 +12,7 @@ use crate::{Kernel, Options, Scheme, Unit, cuda, sycl};
 /// Finds what would break between a file's two compilations, as today's compilers build it. With
 /// [`Options::side`], finds only what breaks that side's own rules.
 ///
-/// The findings are the unit's diagnostics. The scheme is [`Scheme::Clang`] unless `options`
+/// The findings are the unit's diagnostics. The scheme is [the compiler's](Scheme::of_compiler) unless `options`
 /// gives one.
 ///
 /// ```

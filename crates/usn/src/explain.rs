@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use serde::Serialize;
+use usn_cuda::nvcc::ExtendedLambdas;
 use usn_graph::{Node, Number};
 use usn_model::{Answer, Decl, DeclFlags, Frame};
 
 use crate::analysis::{Analysis, NamedKernel, Request};
-use crate::{Location, Options, Scheme, Side, Site, Unit};
+use crate::{Location, Options, Scheme, Side, Site, Unit, architectures};
 
 /// What a kernel is, how the program comes to it, and why its names have their numbers.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize)]
@@ -64,22 +65,28 @@ pub struct Reason {
     pub after: Vec<Location>,
 }
 
-/// Explains each kernel that `target` stands for: a name in any scheme, or the `FILE:LINE` of its definition or its
-/// origin.
+/// Explains each kernel that `target` stands for: the `FILE:LINE` of its definition or its origin, or a name in any
+/// scheme as a tool prints it. That may be mangled or demangled, the host's symbol, or from a build at another path.
 ///
 /// With no side in `options`, the host is read too if the device has no such kernel. The result is in
 /// [`Unit::explanations`].
 pub fn explain(target: &str, file: impl AsRef<Path>, options: &Options) -> Unit {
-    // Only an analysis that marks has the numbers of every scheme.
-    let request = Request {
-        scheme: Scheme::Stable,
-        ..Request::new(file.as_ref(), options, Scheme::Stable)
-    };
-    let on = |side| {
-        request.on(side).answer(|analysis, unit| {
-            unit.explanations = analysis.explanations(target, side)?;
+    let request = Request::new(file.as_ref(), options, Scheme::Clang).marking();
+    let is_for_nvcc =
+        [options.scheme, Some(Scheme::of_compiler(options.compiler.as_deref()))].contains(&Some(Scheme::Nvcc));
+    let asked = if is_for_nvcc { Scheme::Nvcc } else { Scheme::Stable };
+    let study = |request: Request| {
+        request.study(|analysis, unit| {
+            unit.explanations = analysis.explanations(target, asked, request.side)?;
             Ok(())
         })
+    };
+    let on = |side| match architectures::each(request.on(side), study) {
+        Ok(mut compilations) => {
+            let explaining = compilations.iter().position(|it| !it.unit.explanations.is_empty());
+            compilations.swap_remove(explaining.unwrap_or(0)).unit
+        }
+        Err(unanswered) => *unanswered,
     };
     let unit = on(request.side);
     let tries_host = options.side.is_none() && unit.answered && unit.explanations.is_empty();
@@ -87,36 +94,35 @@ pub fn explain(target: &str, file: impl AsRef<Path>, options: &Options) -> Unit 
 }
 
 impl<'a> Analysis<'_, 'a> {
-    fn explanations(&self, target: &str, side: Side) -> Answer<'a, Vec<Explanation>> {
-        let named = Scheme::ALL
-            .iter()
-            .copied()
-            .map(|scheme| self.kernels(scheme))
-            .collect::<Answer<Vec<_>>>()?;
-        let kernels = &named[0];
+    fn explanations(&self, target: &str, asked: Scheme, side: Side) -> Answer<'a, Vec<Explanation>> {
+        let mut namings = self.namings(asked, true)?;
+        let named = namings.kernels_called(target);
+        // With another compiler, nvcc's names are shown only to one who asks by such a name.
+        if asked != Scheme::Nvcc && namings.kernels_called_by_clang(target) == named {
+            namings.by_scheme.retain(|&(scheme, _)| scheme != Scheme::Nvcc);
+        }
+        let schemes: Vec<_> = namings.by_scheme.iter().map(|&(scheme, _)| scheme).collect();
+        let kernels = &namings.by_scheme[0].1;
         let wrapped = self.wrapped_kernels(kernels);
         let mut explanations = Vec::new();
         for (index, kernel) in kernels.iter().enumerate() {
-            let names = Scheme::ALL.iter().copied().zip(&named);
-            let names: Vec<_> = names
-                .map(|(scheme, all)| SchemeName {
-                    scheme,
-                    name: all[index].name.clone(),
-                })
-                .collect();
             let (site, origin) = (self.kernel_site(kernel), self.origin(kernel));
             let is_there = origin.iter().chain([&site]).any(|site| is_at(target, &site.location));
-            if is_there || names.iter().any(|it| it.name == target) {
+            if is_there || named.contains(&index) {
+                let names = namings.by_scheme.iter().map(|(scheme, all)| SchemeName {
+                    scheme: *scheme,
+                    name: all[index].name.clone(),
+                });
                 let wrappers = kernels.iter().zip(&wrapped).filter(|(_, inner)| **inner == Some(index));
                 explanations.push(Explanation {
                     kernel: site,
                     origin,
                     side,
-                    names,
+                    names: names.collect(),
                     wraps: wrapped[index].map(|inner| self.kernel_site(&kernels[inner])),
                     wrappers: wrappers.map(|(wrapper, _)| self.kernel_site(wrapper)).collect(),
                     uses: self.uses(kernel.kernel.trace),
-                    parts: self.numbered_parts(kernel)?,
+                    parts: self.numbered_parts(kernel, &schemes)?,
                 });
             }
         }
@@ -134,7 +140,7 @@ impl<'a> Analysis<'_, 'a> {
         uses
     }
 
-    fn numbered_parts(&self, kernel: &NamedKernel<'a>) -> Answer<'a, Vec<NumberedPart>> {
+    fn numbered_parts(&self, kernel: &NamedKernel<'a>, schemes: &[Scheme]) -> Answer<'a, Vec<NumberedPart>> {
         let root = kernel
             .kernel
             .sycl
@@ -145,7 +151,7 @@ impl<'a> Analysis<'_, 'a> {
             .into_iter()
             .filter(|&decl| self.graph.is_numbered(decl));
         let part = |decl: Decl<'a>| {
-            let reasons = Scheme::ALL
+            let reasons = schemes
                 .iter()
                 .copied()
                 .map(|scheme| self.reason(decl, scheme))
@@ -174,6 +180,12 @@ impl<'a> Analysis<'_, 'a> {
             format!("{}: {rule}", self.mangler(scheme).closure_number(decl)?)
         } else {
             rule
+        };
+        let rule = match ExtendedLambdas::new(self.program).standing(decl) {
+            Ok(Some(standing)) if scheme == Scheme::Nvcc => {
+                format!("{rule} (the host's tag is {})", standing.index + 1)
+            }
+            _ => rule,
         };
         let (peers, index) = self.graph.counted_with(decl, scheme.numbering());
         Ok(Reason {

@@ -8,6 +8,7 @@
 
 #![warn(missing_docs, unnameable_types)]
 
+mod aliases;
 mod analysis;
 mod architectures;
 mod check;
@@ -28,6 +29,7 @@ mod sycl;
 mod table;
 mod unit;
 
+pub use aliases::aliases;
 pub use check::{check, check_across};
 pub use diagnostic::{Diagnostic, Related, Relation, Severity};
 pub use dump::{Stage, dump};

@@ -22,6 +22,8 @@ pub enum Scheme {
     Clang,
     /// By line, column and macro history.
     Location,
+    /// What nvcc does, for CUDA.
+    Nvcc,
 }
 
 /// Which of a file's two compilations is seen.
@@ -70,7 +72,16 @@ pub struct Options {
 
 impl Scheme {
     /// Every scheme. A later release may have more.
-    pub const ALL: &'static [Self] = &[Self::Stable, Self::Clang, Self::Location];
+    pub const ALL: &'static [Self] = &[Self::Stable, Self::Clang, Self::Location, Self::Nvcc];
+
+    /// The scheme of the binaries that a compiler makes. With no compiler, that is Clang's.
+    pub fn of_compiler(compiler: Option<&Path>) -> Self {
+        if compiler.is_some_and(usn_toolchain::is_nvcc) {
+            Self::Nvcc
+        } else {
+            Self::Clang
+        }
+    }
 
     /// One line for a user who chooses a scheme.
     pub fn summary(self) -> &'static str {
@@ -82,6 +93,7 @@ impl Scheme {
             Self::Stable => &scheme::Stable,
             Self::Clang => &scheme::Clang,
             Self::Location => &scheme::Location,
+            Self::Nvcc => &scheme::Nvcc,
         }
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use usn_model::Answer;
 
 use crate::analysis::{Analysis, Goal, Request};
-use crate::{Evaluation, Options, Scheme, Unit, architectures, sycl};
+use crate::{Evaluation, Options, Scheme, Side, Unit, architectures, sycl};
 
 /// Lists a file's kernels, for all of the command's architectures. The scheme is [`Scheme::Stable`] unless `options`
 /// gives one.
@@ -21,7 +21,14 @@ pub fn names(file: impl AsRef<Path>, options: &Options) -> Unit {
             Ok(())
         })
     };
-    match architectures::each(Request::new(file.as_ref(), options, Scheme::Stable), list) {
+    let request = Request::new(file.as_ref(), options, Scheme::Stable);
+    let listed = if request.scheme == Scheme::Nvcc && request.side == Side::Host {
+        // nvcc's host code registers the kernels of the last architecture, under its names.
+        architectures::last(request, list).map(|compilation| vec![compilation])
+    } else {
+        architectures::each(request, list)
+    };
+    match listed {
         Ok(compilations) => architectures::union(&compilations, |_| Vec::new()),
         Err(unanswered) => *unanswered,
     }

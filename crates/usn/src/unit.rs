@@ -52,8 +52,11 @@ pub enum Outcome {
 #[derive(Clone, PartialEq, Eq, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Kernel {
-    /// The mangled name.
+    /// The mangled name. In the `nvcc` scheme, `*` stands for what changes with every build.
     pub name: String,
+    /// Its other mangled names, if [`aliases`](crate::aliases()) was asked. They are for matching, and no table stores them.
+    #[serde(skip)]
+    pub aliases: Vec<String>,
     /// Its lambda's `[`, or the definition of its functor or `__global__` function.
     pub location: Location,
     /// Where its user would look; see [`Kernel::origin()`]. A stored table has it only where it is not `location`.

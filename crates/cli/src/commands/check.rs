@@ -6,6 +6,7 @@ use anyhow::ensure;
 use usn::Scheme;
 
 use crate::inputs::Inputs;
+use crate::jobs;
 use crate::render::{Content, Format, Report};
 
 const EXAMPLES: &str = "\
@@ -31,16 +32,18 @@ pub struct Args {
 impl Args {
     pub fn run(mut self) -> anyhow::Result<ExitCode> {
         let tables = self.inputs.take_tables()?;
-        let scheme = self
-            .inputs
-            .scheme
+        let jobs = match tables.first() {
+            Some(table) => self.inputs.jobs_beside(table)?,
+            None => self.inputs.compilers_jobs()?,
+        };
+        let scheme = (self.inputs.scheme)
             .or(tables.first().map(|table| table.scheme))
+            .or(jobs::scheme(&jobs))
             .unwrap_or(Scheme::Clang);
         ensure!(
             tables.iter().all(|table| table.scheme == scheme),
             "names of different schemes cannot be compared"
         );
-        let jobs = self.inputs.jobs(scheme)?;
         let mut units = self.inputs.run(&jobs, |job| usn::check(&job.file, &job.options))?;
         units.extend(tables.into_iter().flat_map(|table| table.units));
         usn::check_across(&mut units);

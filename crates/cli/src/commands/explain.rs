@@ -11,13 +11,14 @@ const EXAMPLES: &str = "\
 Examples:
   usn explain _ZTSZ4mainEUlvE0_ add.cpp -- -fsycl
   usn explain scale.cu:14 scale.cu
-  usn explain _Z5applyIZ4mainEUlvE_EvT_ -p build";
+  usn explain _Z5applyIZ4mainEUlvE_EvT_ -p build
+  usn explain 'void apply<main::{lambda()#1}>(main::{lambda()#1})' -p build";
 
 /// Say which source a kernel's name stands for, and why it has its numbers
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A mangled name in any scheme, or the FILE:LINE of a kernel or its origin
+    /// A name in any scheme, mangled or as a profiler or a demangler prints it, or the FILE:LINE of a kernel or its origin
     name: String,
     #[command(flatten)]
     inputs: Inputs,

@@ -40,8 +40,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        let scheme = self.inputs.listing_scheme();
-        let mut jobs = self.inputs.jobs(scheme)?;
+        let mut jobs = self.inputs.listing_jobs()?;
         jobs.iter_mut().for_each(|job| job.options.params = self.params);
         let units = self.inputs.run(&jobs, |job| usn::names(&job.file, &job.options))?;
         let report = Report::new(Content::Kernels, &jobs, &units);
@@ -51,7 +50,12 @@ impl Args {
         };
         report.print_diagnostics();
         if report.outcome() == Outcome::Answered {
-            let table = Table::new(scheme, self.inputs.side.unwrap_or_default(), &units, Path::new("."))?;
+            let table = Table::new(
+                report.scheme(),
+                self.inputs.side.unwrap_or_default(),
+                &units,
+                Path::new("."),
+            )?;
             let inputs: Vec<_> = units
                 .iter()
                 .flat_map(|unit| unit.dependencies.iter().cloned())

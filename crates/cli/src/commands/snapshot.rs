@@ -79,13 +79,11 @@ impl Args {
 
     /// The table of the source as it is now, unless a file has no answer.
     fn current_table(&self, stored: Option<&Table>) -> anyhow::Result<Option<Table>> {
-        let scheme = self
-            .inputs
-            .scheme
-            .or(stored.map(|table| table.scheme))
-            .unwrap_or(self.inputs.listing_scheme());
         let side = self.inputs.side.or(stored.map(|table| table.side)).unwrap_or_default();
-        let mut jobs = self.inputs.jobs(scheme)?;
+        let mut jobs = match stored {
+            Some(table) => self.inputs.jobs_beside(table)?,
+            None => self.inputs.listing_jobs()?,
+        };
         for job in &mut jobs {
             job.options.side = Some(side);
             job.options.params = true;
@@ -97,6 +95,6 @@ impl Args {
             return Ok(None);
         }
         let root = Path::new(".").join(self.table.parent().unwrap_or(Path::new("")));
-        Ok(Some(Table::new(scheme, side, &units, &root)?))
+        Ok(Some(Table::new(report.scheme(), side, &units, &root)?))
     }
 }

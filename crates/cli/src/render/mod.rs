@@ -16,7 +16,7 @@ use usn::{Outcome, Scheme, Severity, Side, Unit};
 
 use self::streams::on_stdout;
 pub use self::streams::{to_stderr, to_stdout};
-use crate::jobs::Job;
+use crate::jobs::{self, Job};
 use crate::paths::nearby;
 
 #[derive(Clone, Copy, PartialEq, Eq, Default, clap::ValueEnum)]
@@ -49,10 +49,14 @@ pub struct Report<'a> {
 }
 
 impl<'a> Report<'a> {
+    pub fn scheme(&self) -> Scheme {
+        self.scheme
+    }
+
     /// The scheme and the side are those of the jobs.
     pub fn new(content: Content, jobs: &[Job], units: &'a [Unit]) -> Self {
         let options = jobs.first().map(|job| &job.options);
-        let scheme = options.and_then(|options| options.scheme).unwrap_or(Scheme::Clang);
+        let scheme = jobs::scheme(jobs).unwrap_or(Scheme::Clang);
         Self {
             content,
             scheme,

@@ -9,6 +9,7 @@ mod declaration;
 mod function;
 mod lambda;
 mod layout;
+pub(crate) mod nvcc;
 mod prelude;
 pub(crate) mod relay;
 mod statement;
@@ -26,12 +27,14 @@ pub fn generate(profile: Profile, seed: u64) -> String {
         rng,
         profile,
         is_cpp20,
+        is_relocatable: false,
         names: 0,
         fuel: 0,
         uses: Vec::new(),
         types: Vec::new(),
     };
     match profile {
+        Profile::Nvcc => generator.nvcc_program(seed),
         Profile::Layout => generator.layout_program(),
         Profile::Library | Profile::Mutant => generator.library_program(),
         _ => generator.program(),
@@ -42,8 +45,10 @@ struct Generator {
     rng: Rng,
     profile: Profile,
     is_cpp20: bool,
-    /// How many names have been handed out.
-    names: u32,
+    /// `-rdc=true`.
+    is_relocatable: bool,
+    /// The number in the last name that was handed out.
+    names: u64,
     /// How many more statements the current declaration may have.
     fuel: u32,
     uses: Vec<Use>,

@@ -22,7 +22,7 @@ template <class T> __attribute__((global)) void tagged() {}
 template <class T> void show() { tagged<T><<<1, 1>>>(); }
 template <class F> int launch(F f) { kernel<<<1, 1>>>(f); return 1; }";
 
-const COMMON: &str = "\
+pub(super) const COMMON: &str = "\
 template <class F> int name(const F &) { show<F>(); return 0; }
 template <class T> T make() { __builtin_unreachable(); }
 template <class T> struct Box { using type = T; static constexpr int rank = 1; };

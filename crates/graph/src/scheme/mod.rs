@@ -5,12 +5,14 @@
 
 mod clang;
 mod location;
+mod nvcc;
 mod stable;
 
 use usn_model::Answer;
 
 pub use self::clang::Clang;
 pub use self::location::Location;
+pub use self::nvcc::Nvcc;
 pub use self::stable::Stable;
 use crate::Number;
 
@@ -42,6 +44,11 @@ pub trait Scheme {
     fn numbers_open_classes(&self) -> bool {
         true
     }
+
+    /// Whether the rest of a name is nvcc's too, where that departs from Clang's.
+    fn mangles_as_nvcc(&self) -> bool {
+        false
+    }
 }
 
 /// Where one declaration stands among its like. A count that failed matters only to a scheme that reads it.
@@ -54,6 +61,8 @@ pub struct Counts<'a> {
     pub ordinal: Answer<'a, u32>,
     /// Among those of them that have the same constraints too.
     pub constrained_ordinal: Answer<'a, u32>,
+    /// As nvcc counts: closures by their parameters alone, and a type that a typedef names under that name.
+    pub nvcc_ordinal: Answer<'a, u32>,
     /// Among those like it in its scope that a kernel's name spells, if it is one of them.
     pub rank: Option<Answer<'a, u32>>,
 }

@@ -12,7 +12,7 @@ use crate::init::{self, Style};
 use crate::special::{self, Special};
 use crate::templates::{self, Written};
 use crate::value::{self, Operand};
-use crate::{attributes, classes, decls, expr, functions, pending, properties, types};
+use crate::{attributes, classes, cuda, decls, expr, functions, pending, properties, types};
 
 pub(crate) fn builtin_with_types<'a>(
     sema: &Sema<'a>,
@@ -98,6 +98,14 @@ pub(crate) fn builtin_with_types<'a>(
             &values,
             site,
         ),
+        (test, &[ty], []) if let Some(test) = test.strip_prefix("nv_is_extended_") => Ok(value::boolean(
+            sema,
+            cuda::extended_lambda_trait(sema, test, ty)?,
+            site.at,
+        )),
+        (test, &[ty, ..], []) if test.contains("trivial") && cuda::holds_owning_wrapper(sema, ty)? => {
+            Ok(value::boolean(sema, false, site.at))
+        }
         (test, _, []) if let Some(holds) = type_trait(sema, test, &types, site.at)? => {
             Ok(value::boolean(sema, holds, site.at))
         }

@@ -1,5 +1,6 @@
 //! Where a CUDA or HIP function runs, and how well it suits a caller.
 
+mod extended;
 mod targets;
 
 use std::cell::RefCell;
@@ -10,6 +11,9 @@ use usn_model::{Decl, Space};
 
 use crate::context::Table;
 
+pub(crate) use self::extended::{
+    extended_lambda_function, extended_lambda_trait, holds_owning_wrapper, wrapper_result,
+};
 pub(crate) use self::targets::{
     Caller, Preference, are_target_overloads, caller, is_shared_capture, names_outright, note_shared_captures,
     preference, preferred, space, was_named_outright,

@@ -33,7 +33,7 @@ fn target<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Space> {
         if let Source::Inherited(base) = sema.info(function).source {
             return target(sema, base);
         }
-        let has = |name| attributes::has_own_attribute(sema, function, name);
+        let has = |name| has_target_attribute(sema, function, name);
         let is_forced = sema.tokens.pragmas_before(function.at).find_map(|pragma| {
             if let Pragma::ForceHostDevice(is_on) = pragma {
                 Some(is_on)
@@ -57,9 +57,33 @@ fn target<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Space> {
     })
 }
 
+/// To nvcc a declaration with another target is a redeclaration, and adds that target: so its headers give the device
+/// the functions of the C library.
+fn has_target_attribute<'a>(sema: &Sema<'a>, function: Decl<'a>, name: &str) -> Answer<'a, bool> {
+    if attributes::has_own_attribute(sema, function, name)? {
+        return Ok(true);
+    }
+    if !sema.dialect.is_nvcc || function.class().is_some() || sema.entry(function).is_none() {
+        return Ok(false);
+    }
+    let is_marked = |other: &&lookup::Redeclaration| {
+        let mut head = sema.tokens.slice(decls::head_of(other.entry)).iter();
+        other.entry.kind == EntryKind::Value
+            && !other.is_specialization()
+            && head.any(|&word| sema.text(word).trim_matches('_') == name)
+    };
+    for other in lookup::same_named(sema, function)?.iter().filter(is_marked) {
+        let other = lookup::redeclared(sema, other)?;
+        if attributes::has_own_attribute(sema, other, name)? && functions::is_same_function(sema, function, other)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
 /// A system header's `__device__` function keeps a later `constexpr` one of its signature on the host.
 fn has_device_twin<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, bool> {
-    if function.class().is_some() || sema.entry(function).is_none() {
+    if sema.dialect.is_nvcc || function.class().is_some() || sema.entry(function).is_none() {
         return Ok(false);
     }
     for other in lookup::same_named(sema, function)?.iter().filter(|other| {
@@ -83,6 +107,7 @@ pub(crate) fn are_target_overloads<'a>(sema: &Sema<'a>, first: Decl<'a>, second:
             && attributes::own_attributes(sema, function)?.is_empty())
     };
     Ok(sema.is_cuda()
+        && !sema.dialect.is_nvcc
         && matches!(
             (target(sema, first)?, target(sema, second)?),
             (Space::Host, Space::Device) | (Space::Device, Space::Host)
@@ -139,6 +164,9 @@ fn is_initialized_in_class<'a>(sema: &Sema<'a>, variable: Decl<'a>) -> Answer<'a
 }
 
 pub(crate) fn preference<'a>(sema: &Sema<'a>, scope: Scope<'a>, callee: Decl<'a>) -> Answer<'a, Preference> {
+    if sema.dialect.is_nvcc {
+        return Ok(Preference::Native);
+    }
     let caller = match caller(sema, scope)? {
         None => return Ok(Preference::Native),
         Some(Caller::DeviceVariable) if callee.name == Name::Constructor => return Ok(Preference::HostDevice),

@@ -219,7 +219,8 @@ fn symbolic_call<'a>(
         ast::ExprKind::Name(name) => symbolic_name(sema, name, !is_parenthesized, scope)?,
         _ => symbolic(sema, callee, scope)?,
     };
-    if let Some(Outline::Typed(Operand::Expr(typed))) = sema.probe(|| outline::outline(sema, call, scope))?
+    if !sema.dialect.is_nvcc
+        && let Some(Outline::Typed(Operand::Expr(typed))) = sema.probe(|| outline::outline(sema, call, scope))?
         && let ExprKind::Call { function, .. } = typed.kind
         && matches!(spelled, Symbolic::Unresolved(name) if name.name == function.name)
     {
@@ -387,6 +388,7 @@ fn symbolic_name<'a>(
         }
         Found::Functions(&[function])
             if function.kind == DeclKind::Function
+                && !(is_called && sema.dialect.is_nvcc)
                 && (name.qualifier.is_some()
                     || !sema.info(function).scope.is_dependent && (!is_called || function.class().is_some())) =>
         {
@@ -507,8 +509,9 @@ fn head_of_name<'a>(sema: &Sema<'a>, name: &'a ast::Name<'a>, scope: Scope<'a>) 
     levels.retain(|level| !matches!(level.kind, ast::QualifierKind::Global));
     for (level, qualifier) in levels.into_iter().rev().enumerate() {
         if let LookupContext::Type(ty) = lookup::context_of(sema, qualifier, scope)? {
-            return Ok(matches!(ty.kind, TypeKind::Specialization(TemplateName::Decl(_), _))
-                .then_some(Head::Type { ty, level }));
+            // nvcc spells every class by what it is, also one that an alias names.
+            let is_head = sema.dialect.is_nvcc || matches!(ty.kind, TypeKind::Specialization(TemplateName::Decl(_), _));
+            return Ok(is_head.then_some(Head::Type { ty, level }));
         }
     }
     Ok(

@@ -180,7 +180,7 @@ pub(super) fn call_overloads<'a>(
     if uses_adl {
         lookup::add_associated(sema, overloads.key, operands, site.at, site.scope, &mut functions)?;
     }
-    if sema.is_cuda() && sema.dialect.abi_version >= 21 && overloads.object.is_none() {
+    if sema.is_cuda() && !sema.dialect.is_nvcc && sema.dialect.abi_version >= 21 && overloads.object.is_none() {
         cuda::note_shared_captures(sema, &functions, operands)?;
     }
     let (mut resolution, call) = (Resolution::new(sema, site), member_call(overloads, operands));

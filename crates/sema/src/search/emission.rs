@@ -260,7 +260,7 @@ pub(super) fn is_instantiated_elsewhere<'a>(sema: &Sema<'a>, decl: Decl<'a>, goa
 }
 
 /// It lies in an unnamed namespace, or in a specialization for a type that does.
-fn is_internal(decl: Decl<'_>) -> bool {
+pub(super) fn is_internal(decl: Decl<'_>) -> bool {
     decl.ancestors().any(|outer| {
         outer.kind == DeclKind::Namespace && outer.name == Name::Unnamed && outer.parent.is_some()
             || outer
@@ -269,7 +269,7 @@ fn is_internal(decl: Decl<'_>) -> bool {
     })
 }
 
-fn is_internal_type(ty: Type<'_>) -> bool {
+pub(super) fn is_internal_type(ty: Type<'_>) -> bool {
     match ty.kind {
         TypeKind::Class(decl) | TypeKind::Enum(decl) => is_internal(decl),
         _ => ty

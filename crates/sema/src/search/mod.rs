@@ -5,6 +5,7 @@ mod carrier;
 mod declarations;
 mod emission;
 mod entity;
+mod file_id;
 mod friends;
 mod goals;
 mod implied;
@@ -25,6 +26,7 @@ use crate::context::{Scope, Table};
 
 pub(crate) use self::actions::actions;
 pub(crate) use self::emission::own_definitions;
+pub(crate) use self::file_id::naming_definition;
 pub use self::goals::Search;
 pub(crate) use self::marked::variables_of_marked_classes;
 pub(crate) use self::spellings::types_around;

@@ -322,11 +322,14 @@ impl<'a> Visitor<'a> for PatternVisitor<'_, '_, '_, 'a> {
     /// A value is a constant expression, wherever the argument stands.
     fn template_argument(&mut self, argument: &'a ast::TemplateArgument<'a>) {
         let was_evaluated = std::mem::replace(&mut self.is_evaluated, true);
-        let is_expansion = argument.is_expansion && templates::integer_pack_length(self.sema(), argument).is_none();
-        let names = |packs: &mut Packs| visit::walk_template_argument(packs, argument);
-        self.each_element(is_expansion, names, argument.span, |it| {
-            visit::walk_template_argument(it, argument)
-        });
+        if let Some(length) = templates::integer_pack_length(self.sema(), argument) {
+            self.expr(length);
+        } else {
+            let names = |packs: &mut Packs| visit::walk_template_argument(packs, argument);
+            self.each_element(argument.is_expansion, names, argument.span, |it| {
+                visit::walk_template_argument(it, argument)
+            });
+        }
         self.is_evaluated = was_evaluated;
     }
 }

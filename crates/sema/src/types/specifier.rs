@@ -12,7 +12,7 @@ use super::declarator::{self, quals_of};
 use crate::context::{Scope, Sema, Site, Source, declaring};
 use crate::expr::{self, without_parentheses};
 use crate::lookup::{self, Found, LookupContext, LookupKind};
-use crate::{builtins, classes, constraints, decls, dependence, functions, parse, templates, value, variables};
+use crate::{builtins, classes, constraints, cuda, decls, dependence, functions, parse, templates, value, variables};
 
 pub(crate) fn of_syntax<'a>(sema: &Sema<'a>, id: &'a ast::TypeId<'a>, scope: Scope<'a>) -> Answer<'a, Type<'a>> {
     declarator::declared_type(sema, id.specifiers, &id.declarator, scope)
@@ -285,7 +285,7 @@ pub(crate) fn decltype<'a>(sema: &Sema<'a>, operand: &'a ast::Expr<'a>, scope: S
         } else {
             expr::check_unevaluated(sema, operand, scope)?
         };
-        return Ok(type_with_category(sema, typed));
+        return Ok(cuda::wrapper_result(sema, typed, scope)?.unwrap_or_else(|| type_with_category(sema, typed)));
     };
     if matches!(operand.kind, ast::ExprKind::Name(_)) {
         match lookup::name(sema, name, scope, LookupKind::Any)? {

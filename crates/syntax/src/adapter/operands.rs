@@ -133,10 +133,15 @@ impl<'a> Feed<'a, '_> {
                 self.adapter.bind(self.text.at(at), NameKind::Value);
             }
         }
-        if self.peek() == sym::LT {
-            self.template_head()?;
-        }
+        let first_specifier = self.terminals.len();
         while self.push_modifier(Context::Block) {}
+        if self.peek() == sym::LT {
+            // nvcc takes attributes before the template head too. The grammar has them only after it.
+            let early = self.terminals.len() - first_specifier;
+            self.template_head()?;
+            self.terminals[first_specifier..].rotate_left(early);
+            while self.push_modifier(Context::Block) {}
+        }
         if self.peek() == sym::L_PAREN {
             let parameters = self.adapter.parameters(self.text, self.at, Tentative::No)?;
             self.push_next(Token::Parameters(parameters));

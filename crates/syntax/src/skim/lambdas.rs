@@ -22,6 +22,7 @@ pub(crate) fn is_introducer(tokens: &Tokens, open: Pos) -> bool {
 
 /// Whether a lambda's declarator and body could follow an introducer.
 fn reaches_body(text: Text<'_>, mut at: Pos) -> bool {
+    at = text.skip_attributes(at);
     if text.at(at) == sym::LT {
         let Some(end) = text.skip_angles(at) else { return false };
         at = end;

@@ -1,12 +1,11 @@
 //! The stand-in for a compiler: Clang 22 on x86-64 Linux, with our own headers and the machine's C++ library.
 
 mod flags;
-mod nvcc;
 mod predefined;
 
 use std::path::{Path, PathBuf};
 
-use usn_base::{Code, Device, Diagnostic, Language, Processor, Side, Target};
+use usn_base::{Device, Diagnostic, Language, Processor, Side, Target};
 
 use crate::configuration::Compilation;
 use crate::driver::Family;
@@ -56,17 +55,6 @@ pub fn compilation(words: &[String], request: &Request, directory: &Path) -> Res
         architectures: processors,
         notes: Vec::new(),
     })
-}
-
-pub fn for_nvcc(words: &[String], request: &Request, directory: &Path) -> Result<Compilation, Diagnostic> {
-    let remark = "`nvcc` is not asked: these are the names that Clang gives";
-    let words = nvcc::as_clang_flags(words, directory)?;
-    let advise = |error: Diagnostic| error.with_help("`nvcc` is not asked, so only its usual flags are known");
-    let mut compilation = compilation(&words, request, directory).map_err(advise)?;
-    compilation
-        .notes
-        .insert(0, Diagnostic::note(Code::UnusableCompiler, None, remark));
-    Ok(compilation)
 }
 
 /// Puts the embedded SYCL, CUDA or HIP headers on the include path.

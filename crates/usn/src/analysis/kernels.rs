@@ -33,9 +33,15 @@ impl<'a> Analysis<'_, 'a> {
                 None => self.program.dialect().language == Language::Sycl || self.program.body(kernel.entry)?.is_some(),
             };
             if is_listed {
-                self.refuse_hashed_name(&kernel)?;
+                if scheme != Scheme::Nvcc {
+                    self.refuse_hashed_name(&kernel)?;
+                }
                 let definition = kernel_definition(&kernel);
                 let (name, at) = (mangler.kernel_name(&kernel)?, self.program.defined_at(definition)?);
+                if mangler.lacks_file_id() {
+                    self.file_id(at)?;
+                    return self.kernels(scheme);
+                }
                 named.push(NamedKernel {
                     kernel,
                     name,
@@ -86,7 +92,8 @@ impl<'a> Analysis<'_, 'a> {
                 );
             }
         }
-        warnings.iter().map(|warning| self.source.publish(warning)).collect()
+        let published = warnings.iter().map(|warning| self.source.publish(warning));
+        published.chain(self.process_id_warning(kernels)).collect()
     }
 
     /// A type that a CUDA or HIP kernel's name spells as `$_N`.

@@ -7,16 +7,19 @@ mod context;
 mod describe;
 mod kernels;
 mod namer;
+mod nvcc;
 mod owners;
 mod source;
 mod worker;
 
+use std::cell::OnceCell;
 use std::path::Path;
 
 use bumpalo::Bump;
 use usn_base::{Cancellation, Code};
 use usn_graph::{Builder, Graph};
 use usn_mangle::Mangler;
+use usn_mangle::nvcc::file_id::FileId;
 use usn_model::{Answer, Failure, Findings, Program};
 use usn_sema::{Search, Sema};
 use usn_syntax::Parser;
@@ -60,11 +63,19 @@ pub(crate) struct Analysis<'s, 'a> {
     pub scheme: Scheme,
     /// The text of a closure's place in the `location` scheme.
     places: usn_mangle::Places<'s>,
+    request: Request<'s>,
+    /// What nvcc calls the file, once a name has needed it.
+    file_id: OnceCell<FileId>,
 }
 
 impl<'r> Request<'r> {
-    /// A search for kernels, on the side and in the scheme that the options give, if they do.
+    /// A search for kernels, on the side and in the scheme that the options give, if they do. As a default,
+    /// Clang's scheme stands for the compiler's.
     pub fn new(file: &'r Path, options: &'r Options, default_scheme: Scheme) -> Self {
+        let default_scheme = match default_scheme {
+            Scheme::Clang => Scheme::of_compiler(options.compiler.as_deref()),
+            other => other,
+        };
         let (scheme, side) = (
             options.scheme.unwrap_or(default_scheme),
             options.side.unwrap_or_default(),
@@ -81,6 +92,14 @@ impl<'r> Request<'r> {
 
     pub fn on(self, side: Side) -> Self {
         Self { side, ..self }
+    }
+
+    /// Only an analysis that marks has the numbers of every scheme.
+    pub fn marking(self) -> Self {
+        Self {
+            scheme: Scheme::Stable,
+            ..self
+        }
     }
 
     /// Has `fill` put its answers in the file's unit.
@@ -155,6 +174,8 @@ impl<'r> Request<'r> {
                     graph,
                     scheme,
                     places: &places,
+                    request: self,
+                    file_id: OnceCell::new(),
                 };
                 return ask(&analysis).map_err(refusal);
             }
@@ -190,6 +211,6 @@ fn seal<'a>(program: &dyn Program<'a>, findings: &Findings<'a>, scheme: Scheme) 
 impl<'a> Analysis<'_, 'a> {
     /// A mangler for what the graph holds. Its `stable` names are whole only if the analysis is of that scheme.
     pub fn mangler(&self, scheme: Scheme) -> Mangler<'_, 'a> {
-        Mangler::new(self.program, &self.graph, scheme.numbering(), self.places)
+        Mangler::new(self.program, &self.graph, scheme.numbering(), self.places).with_file_id(self.file_id.get())
     }
 }

@@ -3,10 +3,12 @@
 //! A name alone cannot identify a kernel: one inserted above another takes its name. So kernels are paired in passes,
 //! from the surest evidence to the weakest, and the fingerprint of a kernel's tokens follows it through a rename.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, VecDeque};
 use std::hash::Hash;
 
 use serde::Serialize;
+use usn_mangle::nvcc::file_id::without_path;
 
 use super::{Table, rename};
 use crate::{Kernel, Param};
@@ -63,11 +65,11 @@ impl Table {
             old: entries(self),
             new: entries(new),
         };
-        pairing.pair_by(|entry| Some((entry.file, entry.known_identity()?, &entry.kernel.name)));
+        pairing.pair_by(|entry| Some((entry.file, entry.known_identity()?, entry.name())));
         pairing.pair_by(|entry| Some((entry.file, entry.known_identity()?, &entry.kernel.description)));
         pairing.pair_by(|entry| Some((entry.file, entry.known_identity().filter(|_| !entry.is_librarys_own())?)));
-        pairing.pair_by(|entry| Some((entry.file, &entry.kernel.name)));
-        pairing.pair_by(|entry| Some(&entry.kernel.name));
+        pairing.pair_by(|entry| Some((entry.file, entry.name())));
+        pairing.pair_by(|entry| Some(entry.name()));
 
         let mut changes = Vec::new();
         for (
@@ -77,7 +79,7 @@ impl Table {
             },
         ) in pairing.pairs
         {
-            if before.name != after.name {
+            if without_path(&before.name) != without_path(&after.name) {
                 let reason = rename::reason((self, before), (new, after));
                 changes.push(Change::Renamed {
                     file,
@@ -118,6 +120,11 @@ impl<'a> Change<'a> {
 }
 
 impl<'a> Entry<'a> {
+    /// As it is in every checkout.
+    fn name(self) -> Cow<'a, str> {
+        without_path(&self.kernel.name)
+    }
+
     fn known_identity(self) -> Option<(&'a str, Option<&'a str>)> {
         Some((self.identity.0?, self.identity.1))
     }

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use path_clean::PathClean;
 use serde::{Deserialize, Serialize};
 use usn_base::Code;
+use usn_mangle::nvcc::file_id::without_path;
 
 pub use diff::Change;
 
@@ -84,10 +85,14 @@ impl Table {
         Ok(Self { scheme, side, units })
     }
 
-    /// Drops lines and columns, so that moving code leaves the table as it is.
+    /// Drops lines and columns, and the checksum of the source's path from nvcc's names. Moving code, or the whole
+    /// checkout, then leaves the table as it is.
     #[must_use]
     pub fn without_positions(mut self) -> Self {
         for kernel in self.units.iter_mut().flat_map(|unit| &mut unit.kernels) {
+            for name in kernel.wraps.iter_mut().chain([&mut kernel.name]) {
+                *name = without_path(name).into_owned();
+            }
             for place in kernel.origin.iter_mut().chain([&mut kernel.location]) {
                 (place.line, place.column) = (0, 0);
             }

@@ -1,11 +1,16 @@
 //! Says why a kernel has another name, from what two tables hold.
 
+use usn_printed::normalized;
+
 use super::Table;
 use crate::Kernel;
 
 pub(super) fn reason((old_table, old): (&Table, &Kernel), (new_table, new): (&Table, &Kernel)) -> String {
     if old_table.scheme != new_table.scheme {
         return format!("the scheme changed from {} to {}", old_table.scheme, new_table.scheme);
+    }
+    if normalized(&old.name) == normalized(&new.name) {
+        return "nvcc's id for the file changed, which holds the file's first external definition".into();
     }
     if old.wraps != new.wraps {
         return "the kernel that it wraps was renamed".into();

@@ -1,0 +1,200 @@
+//! The dependent expressions that nvcc writes otherwise than Clang.
+//!
+//! ```cpp
+//! Int<Alias<T>::value>  // the class is named in full, whatever the source says: sr1n2TrIT_EE5value
+//! Flag<wide<T>>         // a variable template loses its arguments: L_Z4wideE
+//! ```
+
+use usn_base::sym;
+use usn_model::{
+    Answer, Arg, Args, Decl, DeclFlags, DeclKind, Head, Level, Name, Symbolic, TemplateName, Type, TypeKind, Unresolved,
+};
+
+use crate::name::Reach;
+use crate::{Writer, Written};
+
+impl<'a> Writer<'_, 'a> {
+    /// The expression that nvcc writes in place of this one. Parentheses and `...` leave no trace.
+    pub(crate) fn nvcc_form<'s>(&self, expression: &'s Symbolic<'a>) -> Answer<'a, &'s Symbolic<'a>> {
+        match *expression {
+            Symbolic::Grouped(inner) | Symbolic::Expansion(inner) => self.nvcc_form(inner),
+            Symbolic::Entity(variable) if is_folded(variable) => {
+                let (store, ty) = (self.program.store(), self.program.type_of(variable)?);
+                let Some(value) = self.program.constant_value(variable)? else {
+                    return self.unknown("cannot tell how nvcc mangles {} in a signature", variable);
+                };
+                Ok(store.alloc(Symbolic::Constant(store.alloc(usn_model::Constant { ty, value }))))
+            }
+            _ => Ok(expression),
+        }
+    }
+
+    /// Writes the expression, unless it is written as Clang does. Returns whether it did.
+    pub(crate) fn nvcc_expression(&mut self, expression: &Symbolic<'a>) -> Answer<'a, bool> {
+        match *expression {
+            Symbolic::Unresolved(name) => self.nvcc_name(name)?,
+            Symbolic::Call(callee, arguments) => self.enclosed("cl", |this| {
+                this.nvcc_callee(callee)?;
+                this.expressions(arguments)
+            })?,
+            Symbolic::Construct { ty, arguments, .. } if ty.builtin().is_some() && arguments.len() == 1 => {
+                self.tagged("cv", ty)?;
+                self.expressions(arguments)?;
+            }
+            Symbolic::Cast(sym::STATIC_CAST, ty, operand) => {
+                self.tagged("sc", ty)?;
+                self.expression(operand)?;
+            }
+            Symbolic::Keyword(sym::GNU_ALIGNOF, Arg::Type(ty)) if ty.is_dependent => self.tagged("at", ty)?,
+            Symbolic::Cast(_, ty, _) | Symbolic::Construct { ty, .. } if ty.is_reference() => self.unknown_to_nvcc()?,
+            Symbolic::Entity(decl) if decl.kind == DeclKind::Field || decl.is_method() => self.unknown_to_nvcc()?,
+            Symbolic::Builtin(..)
+            | Symbolic::Concept(..)
+            | Symbolic::Requires { .. }
+            | Symbolic::SizeofBoundPack { .. }
+            | Symbolic::String(_)
+            | Symbolic::This => self.unknown_to_nvcc()?,
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn unknown_to_nvcc(&self) -> Written<'a> {
+        self.unknown("cannot tell how nvcc mangles an expression in this signature", ())
+    }
+
+    /// nvcc spells a callee as it is written, also where Clang has resolved it.
+    fn nvcc_callee(&mut self, callee: &Symbolic<'a>) -> Written<'a> {
+        match *callee {
+            // A member template of a dependent class loses the class.
+            Symbolic::Unresolved(name) if name.arguments.is_some() && has_dependent_qualifier(name) => {
+                self.base_name(name.name, name.arguments, false)
+            }
+            Symbolic::Unresolved(name) if matches!(name.name, Name::Identifier(_)) => self.nvcc_qualified_name(name),
+            Symbolic::Unresolved(_) | Symbolic::Entity(_) | Symbolic::Parenthesized(_) => self.unknown_to_nvcc(),
+            _ => self.expression(callee),
+        }
+    }
+
+    /// A name that is not called.
+    fn nvcc_name(&mut self, name: &Unresolved<'a>) -> Written<'a> {
+        match (name.head, name.arguments) {
+            (Some(Head::Variable(template)), Some(args)) => self.variable_template(template, args),
+            (_, Some(_)) => self.unknown_to_nvcc(),
+            _ => self.nvcc_qualified_name(name),
+        }
+    }
+
+    fn variable_template(&mut self, template: Decl<'a>, args: Args<'a>) -> Written<'a> {
+        self.enclosed("L_Z", |this| match template.parent {
+            Some(scope) if !this.is_unscoped(template) => this.enclosed("N", |this| {
+                this.prefix(scope, Reach::Whole)?;
+                this.unqualified_name(template, &[])
+            }),
+            Some(scope) => {
+                this.prefix(scope, Reach::Whole)?;
+                this.unqualified_name(template, &[])
+            }
+            None => this.unknown_to_nvcc(),
+        })?;
+        // Two uses with different arguments look alike, and are still two.
+        if self.forms.is_open {
+            self.template_args(None, args)?;
+        }
+        Ok(())
+    }
+
+    /// `<unresolved-name>`, with the class of a member spelled from the global namespace.
+    fn nvcc_qualified_name(&mut self, name: &Unresolved<'a>) -> Written<'a> {
+        let mut levels = Vec::new();
+        match (name.head, name.qualifiers) {
+            (Some(Head::Type { ty, level }), written) => {
+                self.levels_of(ty, &mut levels)?;
+                levels.extend(written.iter().skip(level + 1).map(|&level| Qualifier::Written(level)));
+            }
+            (_, [Level::Type(ty), ..]) if !ty.is_dependent => return self.unknown_to_nvcc(),
+            (_, [Level::Type(_), ..]) => return self.unresolved_name(name, false),
+            // Without a head, such a qualifier is an alias for a class that is not known here.
+            _ if has_dependent_qualifier(name) => return self.unknown_to_nvcc(),
+            _ => return self.unresolved_name(name, false),
+        }
+        match levels[..] {
+            [Qualifier::Written(Level::Type(ty))] => self.tagged("sr", ty)?,
+            [Qualifier::Written(Level::Type(_)), ..] => self.qualifiers_of_nvcc("srN", &levels)?,
+            _ => self.qualifiers_of_nvcc("sr", &levels)?,
+        }
+        self.base_name(name.name, name.arguments, false)
+    }
+
+    fn qualifiers_of_nvcc(&mut self, open: &str, levels: &[Qualifier<'a>]) -> Written<'a> {
+        self.enclosed(open, |this| {
+            levels.iter().try_for_each(|&level| match level {
+                Qualifier::Written(level) => this.qualifier_level(level),
+                Qualifier::Declared(decl, args) => {
+                    this.unqualified_name(decl, &[])?;
+                    args.map_or(Ok(()), |args| this.template_args(None, args))
+                }
+            })
+        })
+    }
+
+    /// The qualifiers that name a class, outermost first.
+    fn levels_of(&self, ty: Type<'a>, levels: &mut Vec<Qualifier<'a>>) -> Written<'a> {
+        match ty.kind {
+            TypeKind::Specialization(TemplateName::Decl(template), args) => {
+                self.scopes_of(template, levels)?;
+                levels.push(Qualifier::Declared(template, Some(args)));
+            }
+            TypeKind::Class(class) => {
+                self.scopes_of(class, levels)?;
+                levels.push(Qualifier::Declared(class, class.specializes.map(|(_, args)| args)));
+            }
+            TypeKind::Member {
+                qualifier,
+                name,
+                arguments,
+            } => {
+                self.levels_of(qualifier, levels)?;
+                levels.push(Qualifier::Written(Level::Name(name, arguments)));
+            }
+            TypeKind::Param(_) | TypeKind::Decltype(_) => levels.push(Qualifier::Written(Level::Type(ty))),
+            _ => self.unknown_to_nvcc()?,
+        }
+        Ok(())
+    }
+
+    fn scopes_of(&self, decl: Decl<'a>, levels: &mut Vec<Qualifier<'a>>) -> Written<'a> {
+        let mut scopes: Vec<_> = decl.ancestors().skip(1).filter(|it| it.parent.is_some()).collect();
+        if scopes.iter().any(|scope| scope.is_function()) {
+            return self.unknown_to_nvcc();
+        }
+        scopes.reverse();
+        let declared = |scope: Decl<'a>| Qualifier::Declared(scope, scope.specializes.map(|(_, args)| args));
+        levels.extend(scopes.into_iter().map(declared));
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Qualifier<'a> {
+    Written(Level<'a>),
+    /// A namespace, a class or a class template, with its arguments.
+    Declared(Decl<'a>, Option<Args<'a>>),
+}
+
+/// Whether it stands as a template argument without `X…E`.
+pub(crate) fn is_variable_template(expression: &Symbolic<'_>) -> bool {
+    matches!(expression, Symbolic::Unresolved(name) if matches!(name.head, Some(Head::Variable(_))))
+}
+
+fn has_dependent_qualifier(name: &Unresolved<'_>) -> bool {
+    name.qualifiers.iter().any(|level| match *level {
+        Level::Type(ty) => ty.is_dependent,
+        Level::Name(_, args) => args.is_some_and(usn_model::any_dependent),
+    })
+}
+
+/// A constant that a template makes is written as its value.
+fn is_folded(decl: Decl<'_>) -> bool {
+    decl.kind == DeclKind::Variable && decl.specializes.is_some() && decl.has(DeclFlags::CONSTEXPR)
+}

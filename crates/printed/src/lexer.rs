@@ -1,0 +1,97 @@
+//! Cuts a line into words and symbols, and pairs its brackets.
+
+use std::ops::Range;
+
+use logos::Logos;
+
+/// Deeper brackets are left unpaired, which bounds the parser's stack.
+const DEEPEST: usize = 200;
+
+#[derive(Logos, Clone, Copy, PartialEq, Eq)]
+#[logos(skip r"[ \t\r\n\x0b\x0c]+")]
+enum Kind {
+    #[regex(r"([A-Za-z0-9_$]|[^\x00-\x7f])+")]
+    // These hold brackets or spaces, and are still one word.
+    #[regex(r"\(anonymous namespace\)|<unnamed>|\[abi:[A-Za-z0-9_]+\]|'(lambda|unnamed)[0-9]*'|auto:[0-9]+")]
+    #[regex(r"operator ?(\(\)|\[\]|->\*?|<=>|<<=?|>>=?|[<>]=?|[-+*/%^&|~!=]+|,)")]
+    Word,
+    #[regex(r"::|->|[\x00-\x7f]", priority = 0)]
+    Symbol,
+}
+
+pub struct Tokens<'t> {
+    line: &'t str,
+    ranges: Vec<Range<usize>>,
+    kinds: Vec<Kind>,
+    /// For each opening bracket that is closed, the index of its partner.
+    partners: Vec<Option<usize>>,
+}
+
+impl<'t> Tokens<'t> {
+    pub fn new(line: &'t str) -> Self {
+        let lexed = Kind::lexer(line).spanned();
+        let (kinds, ranges): (Vec<_>, Vec<_>) =
+            lexed.map(|(kind, range)| (kind.unwrap_or(Kind::Symbol), range)).unzip();
+        let mut tokens = Self {
+            line,
+            partners: vec![None; ranges.len()],
+            ranges,
+            kinds,
+        };
+        tokens.pair_brackets();
+        tokens
+    }
+
+    pub fn count(&self) -> usize {
+        self.ranges.len()
+    }
+
+    /// Empty past the end.
+    pub fn text(&self, at: usize) -> &'t str {
+        self.ranges.get(at).map_or("", |range| &self.line[range.clone()])
+    }
+
+    /// The bytes of the line that these tokens cover.
+    pub fn bytes(&self, tokens: Range<usize>) -> Range<usize> {
+        self.ranges[tokens.start].start..self.ranges[tokens.end - 1].end
+    }
+
+    pub fn is_word(&self, at: usize) -> bool {
+        self.kinds.get(at) == Some(&Kind::Word)
+    }
+
+    /// Whether no space stands before it.
+    pub fn is_joined(&self, at: usize) -> bool {
+        (1..self.count()).contains(&at) && self.ranges[at - 1].end == self.ranges[at].start
+    }
+
+    pub fn partner(&self, open: usize) -> Option<usize> {
+        *self.partners.get(open)?
+    }
+
+    /// A `<` is a bracket only after a word, and one that is still open at another closing bracket was a comparison.
+    fn pair_brackets(&mut self) {
+        let mut open: Vec<usize> = Vec::new();
+        for at in 0..self.count() {
+            let wanted = match self.text(at) {
+                "<" if at == 0 || !self.is_word(at - 1) => continue,
+                "<" | "(" | "[" | "{" => {
+                    if open.len() == DEEPEST {
+                        open.clear();
+                    }
+                    open.push(at);
+                    continue;
+                }
+                ">" => "<",
+                ")" => "(",
+                "]" => "[",
+                "}" => "{",
+                _ => continue,
+            };
+            while wanted != "<" && open.pop_if(|top| self.text(*top) == "<").is_some() {}
+            if let Some(start) = open.pop_if(|top| self.text(*top) == wanted) {
+                self.partners[start] = Some(at);
+            }
+        }
+    }
+}
