@@ -2,8 +2,8 @@
 //! control from. The host registers no kernel for a launch in one.
 //!
 //! ```cpp
-//! if (false) kernel<int><<<1, 1>>>();        // instantiated, but not emitted
-//! if (false) { again: kernel<long><<<1, 1>>>(); }  // emitted, since a `goto` could reach it
+//! void f() { if (false) kernel<int><<<1, 1>>>(); }              // instantiated, but not emitted
+//! void g() { if (false) { again: kernel<long><<<1, 1>>>(); } }  // emitted, since a `goto` could reach it
 //! ```
 
 use usn_base::{Span, Symbol, sym};
@@ -12,7 +12,7 @@ use usn_search::Leaf;
 use usn_syntax::ast::{self, StmtKind};
 
 use super::{statement, walk};
-use crate::context::{Scope, Sema, all};
+use crate::context::{Scope, Sema, any};
 use crate::{attributes, lookup, parse, value};
 
 /// The builtins that no code is made after. `__builtin_trap` is not one.
@@ -43,7 +43,7 @@ pub(super) fn holds_label<'a>(sema: &Sema<'a>, statement: &ast::Stmt<'a>) -> Ans
 
 fn has_jump_target<'a>(sema: &Sema<'a>, statement: &ast::Stmt<'a>, with_cases: bool) -> Answer<'a, bool> {
     let any = |statements: &mut dyn Iterator<Item = &'a ast::Stmt<'a>>| {
-        all(statements, |it| Ok(!has_jump_target(sema, it, with_cases)?)).map(|none| !none)
+        any(statements, |it| has_jump_target(sema, it, with_cases))
     };
     match statement.kind {
         StmtKind::Label => Ok(true),

@@ -5,7 +5,7 @@
 //! the conditions that decide which statements count.
 //!
 //! ```cpp
-//! for (int i = 0; int left = 9 - i; ++i) use(left);  // four pieces, in two scopes
+//! void f() { for (int i = 0; int left = 9 - i; ++i) use(left); }  // four pieces, in two scopes
 //! ```
 
 use usn_base::{Pos, Span, sym};

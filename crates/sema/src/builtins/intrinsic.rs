@@ -1,7 +1,11 @@
-//! Calls of the functions that the compiler declares.
+//! \[GNU\] and \[Clang\]: calls of the functions that the compiler declares.
 //!
-//! Most have fixed types, which [`super::signatures`] reads. Those here take their result from their arguments. One that
-//! is in neither place is not understood: a result is never told from how a name starts.
+//! Most have fixed types, which [`super::signatures`] reads. Those here take their result from their arguments. One
+//! that is in neither place is not understood: a result is never told from how a name starts.
+//!
+//! ```cpp
+//! short n; auto old = __atomic_fetch_add(&n, 1, 0);  // `short`, from what the first argument points to
+//! ```
 
 use usn_base::{BuiltinFlags, Operator, Symbol};
 use usn_model::{Answer, Bound, Builtin, Decl, DeclFlags, Expr, ExprKind, Name, Quals, Type, TypeKind};
@@ -26,32 +30,22 @@ pub(crate) fn intrinsic<'a>(
 ) -> Answer<'a, &'a Expr<'a>> {
     let name = sema.text(symbol).trim_start_matches("__builtin_");
     let call = |arguments: &[&'a Expr<'a>], result| {
-        Ok(value::typed(
-            sema,
-            ExprKind::Builtin(symbol, sema.slice(arguments)),
-            result,
-            site.at,
-        ))
+        let kind = ExprKind::Builtin(symbol, sema.slice(arguments));
+        Ok(value::typed(sema, kind, result, site.at))
     };
     match (name, operands) {
         ("invoke", _) => return invoke::invoke(sema, operands, site),
         ("addressof", &[Operand::Expr(object)]) => {
-            return Ok(value::typed(
-                sema,
-                ExprKind::AddressOf(object),
-                sema.store.pointer(object.ty),
-                site.at,
-            ));
+            let pointer = sema.store.pointer(object.ty);
+            return Ok(value::typed(sema, ExprKind::AddressOf(object), pointer, site.at));
         }
         (_, []) if let Some(value) = predefined::source_position(sema, symbol, site) => return Ok(value),
         _ => {}
     }
     if let Some(function) = choose_builtin(sema, signatures::builtin_overloads(sema, symbol)?, operands, site)? {
         let signature = functions::signature(sema, function)?;
-        return call(
-            &expr::converted_arguments(sema, signature, operands, site)?,
-            signature.result,
-        );
+        let arguments = expr::converted_arguments(sema, signature, operands, site)?;
+        return call(&arguments, signature.result);
     }
     let arguments = operands
         .iter()
@@ -75,13 +69,7 @@ fn choose_builtin<'a>(
     };
     let mut resolution = Resolution::new(sema, site);
     for &overload in overloads {
-        resolution.add(
-            overload,
-            Call {
-                arguments: operands,
-                ..Call::default()
-            },
-        )?;
+        resolution.add(overload, Call::new(operands))?;
     }
     match resolution.choose()? {
         Choice::Best(best) => Ok(Some(best.function)),
@@ -96,34 +84,26 @@ pub(crate) fn with_implicit_functions<'a>(
     sema: &Sema<'a>,
     name: &ast::Name<'a>,
     declared: &[Decl<'a>],
-    home: Option<LookupContext<'a>>,
+    context: Option<LookupContext<'a>>,
 ) -> Answer<'a, Option<&'a [Decl<'a>]>> {
-    let ast::Id::Operator(operator @ (Operator::New | Operator::NewArray | Operator::Delete | Operator::DeleteArray)) =
-        name.id
-    else {
+    use Operator::{Delete, DeleteArray, New, NewArray};
+    let ast::Id::Operator(operator @ (New | NewArray | Delete | DeleteArray)) = name.id else {
         return Ok(None);
     };
-    if matches!(home, Some(LookupContext::Type(_))) || declared.iter().any(|function| function.class().is_some()) {
+    if matches!(context, Some(LookupContext::Type(_))) || declared.iter().any(|function| function.class().is_some()) {
         return Ok(None);
     }
-    let (void, size) = (sema.builtin(Builtin::Void), sema.size_type());
+    let (void, size) = (sema.void(), sema.size_type());
     let (result, lists): (_, &[&[Type<'a>]]) = match operator {
-        Operator::New | Operator::NewArray => (sema.store.pointer(void), &[&[size]]),
+        New | NewArray => (sema.store.pointer(void), &[&[size]]),
         _ => (void, &[&[sema.store.pointer(void)], &[sema.store.pointer(void), size]]),
     };
-    let mut functions = declared.to_vec();
+    let (mut functions, name) = (declared.to_vec(), Name::Operator(operator));
     for &parameters in lists {
-        if all(declared, |&other| {
-            Ok(functions::signature(sema, other)?.parameters != parameters)
-        })? {
-            functions.push(special::implicit_function(
-                sema,
-                Name::Operator(operator),
-                sema.global,
-                result,
-                parameters,
-                DeclFlags::IMPLICIT,
-            ));
+        let differs = |&other: &Decl<'a>| Ok(functions::signature(sema, other)?.parameters != parameters);
+        if all(declared, differs)? {
+            let function = special::implicit_function(sema, name, sema.global, result, parameters, DeclFlags::IMPLICIT);
+            functions.push(function);
         }
     }
     Ok(Some(sema.slice(&functions)))
@@ -132,7 +112,7 @@ pub(crate) fn with_implicit_functions<'a>(
 fn generic_result<'a>(sema: &Sema<'a>, name: &str, types: &[Type<'a>]) -> Option<Type<'a>> {
     let first = types.first().copied();
     match name.trim_start_matches("__builtin_") {
-        _ if BuiltinFlags::RETURNS_VOID.holds_for(name) => Some(sema.builtin(Builtin::Void)),
+        _ if BuiltinFlags::RETURNS_VOID.holds_for(name) => Some(sema.void()),
         _ if BuiltinFlags::RETURNS_BOOL.holds_for(name) => Some(sema.builtin(Builtin::Bool)),
         _ if BuiltinFlags::RETURNS_FIRST.holds_for(name) => first,
         _ if BuiltinFlags::RETURNS_POINTEE.holds_for(name) => match first?.pointee()? {
@@ -143,7 +123,7 @@ fn generic_result<'a>(sema: &Sema<'a>, name: &str, types: &[Type<'a>]) -> Option
             TypeKind::Vector { element, .. } => Some(element),
             _ => None,
         },
-        "operator_new" | "function_start" => Some(sema.store.pointer(sema.builtin(Builtin::Void))),
+        "operator_new" | "function_start" => Some(sema.store.pointer(sema.void())),
         "sycl_unique_stable_id" => Some(text_pointer(sema)),
         "nontemporal_load" => first?.pointee(),
         "complex" => Some(sema.store.ty(TypeKind::Complex(first?))),

@@ -1,7 +1,12 @@
-//! `__builtin_invoke` and `__builtin_common_type`, by which libc++ asks for \[func.require\] and \[meta.trans.other\].
+//! \[func.require\] and \[meta.trans.other\]: `__builtin_invoke` and `__builtin_common_type`, which libc++ builds on.
+//!
+//! ```cpp
+//! struct S { int n; };
+//! int get(S *s) { return __builtin_invoke(&S::n, s); }  // `(*s).*&S::n`
+//! ```
 
 use usn_base::{Operator, sym};
-use usn_model::{Answer, Decl, Expr, Quals, Type, TypeKind};
+use usn_model::{Answer, Decl, Expr, Type, TypeKind};
 
 use crate::context::{Sema, Site};
 use crate::value::{self, Operand};
@@ -25,13 +30,7 @@ pub(super) fn invoke<'a>(sema: &Sema<'a>, operands: &[Operand<'a>], site: Site<'
         }
         pointer => expr::unary(sema, Operator::Star, Operand::Expr(pointer), false, site)?,
     };
-    let member = expr::binary(
-        sema,
-        Operator::DotStar,
-        Operand::Expr(object),
-        Operand::Expr(callee),
-        site,
-    )?;
+    let member = expr::binary(sema, Operator::DotStar, object.into(), callee.into(), site)?;
     match arguments {
         _ if pointee.is_function() => expr::call_value(sema, member, arguments, site),
         [] => Ok(member),
@@ -61,16 +60,13 @@ pub(super) fn common_type<'a>(
         }
     };
     let conditional = |adjust: &dyn Fn(Type<'a>) -> Type<'a>| {
-        let [then, otherwise] =
-            [first, second].map(|ty| value::opaque(sema, if ty.is_void() { ty } else { adjust(ty) }, site.at));
-        let chosen =
-            sema.probe(|| expr::choose_between(sema, value::boolean(sema, false, site.at), then, otherwise, site))?;
+        let operand = |ty: Type<'a>| value::opaque(sema, if ty.is_void() { ty } else { adjust(ty) }, site.at);
+        let test = value::boolean(sema, false, site.at);
+        let chosen = sema.probe(|| expr::choose_between(sema, test, operand(first), operand(second), site))?;
         Ok(chosen.map(|chosen| decayed(chosen.ty)))
     };
     match conditional(&|ty| sema.store.rvalue_reference(ty))? {
-        None if sema.is_cxx20() => {
-            conditional(&|ty| sema.store.lvalue_reference(sema.store.qualified(ty, Quals::CONST)))
-        }
+        None if sema.is_cxx20() => conditional(&|ty| sema.const_reference(ty)),
         common => Ok(common),
     }
 }

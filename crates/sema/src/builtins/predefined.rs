@@ -1,49 +1,42 @@
-//! What the source says of itself: `__func__`, `__PRETTY_FUNCTION__`, `__builtin_LINE()` and their kin,
-//! \[dcl.fct.def.general\].
+//! \[dcl.fct.def.general\] What the source says of itself: `__func__`, `__PRETTY_FUNCTION__`, `__builtin_LINE()` and
+//! their kin.
 //!
-//! A value that is not worked out stays an [`ExprKind::Builtin`], which fails only in a constant expression that needs it.
+//! A value that is not worked out stays an [`ExprKind::Builtin`], which fails only in a constant expression that needs
+//! it.
+//!
+//! ```cpp
+//! template <int> struct Tag;
+//! void f() { launch<Tag<sizeof(__func__) + __builtin_LINE()>>(); }  // both are part of a kernel's name
+//! ```
 
 use usn_base::Symbol;
-use usn_model::{Answer, Bound, Builtin, Context, Decl, DeclFlags, DeclKind, Expr, ExprKind, Quals, TypeKind};
+use usn_model::{Answer, Bound, Builtin, Context, DeclFlags, DeclKind, Expr, ExprKind, Quals, TypeKind};
 
 use super::{intrinsic, pretty_function};
 use crate::context::{Scope, ScopeKind, Sema, Site, enclosing};
 use crate::{expr, value};
 
-/// A text that is not worked out has no known length.
+/// None unless the site is at such a name. A text that is not worked out has no known length.
 pub(crate) fn predefined<'a>(sema: &Sema<'a>, site: Site<'a>) -> Answer<'a, Option<&'a Expr<'a>>> {
     let (name, function) = (sema.tokens.at(site.at), site.scope.owner);
     let text = match sema.text(name) {
-        "__func__" | "__FUNCTION__" => function_name(sema, function).map(str::to_owned),
+        "__func__" | "__FUNCTION__" => {
+            let name = function.identifier().filter(|_| function.is_function());
+            name.map(|name| sema.text(name).to_owned())
+        }
         // Elsewhere the text is seldom needed, and takes long to spell.
         "__PRETTY_FUNCTION__" if function.has(DeclFlags::CONSTEXPR) || is_in_constant_declaration(sema, site) => {
-            pretty_function::pretty_function(sema, function)?
+            pretty_function::text(sema, function)?
         }
         "__PRETTY_FUNCTION__" => None,
         _ => return Ok(None),
     };
-    let unknown = || {
-        let array = sema.store.ty(TypeKind::Array(
-            sema.store.qualified(sema.builtin(Builtin::Char), Quals::CONST),
-            Bound::Variable,
-        ));
-        value::typed(
-            sema,
-            ExprKind::Builtin(name, &[]),
-            sema.store.lvalue_reference(array),
-            site.at,
-        )
-    };
-    Ok(Some(text.map_or_else(unknown, |text| {
-        expr::narrow_string(sema, &text, site.at)
-    })))
-}
-
-fn function_name<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Option<&'a str> {
-    function
-        .identifier()
-        .filter(|_| function.is_function())
-        .map(|name| sema.text(name))
+    if let Some(text) = text {
+        return Ok(Some(expr::narrow_string(sema, &text, site.at)));
+    }
+    let unit = sema.store.qualified(sema.builtin(Builtin::Char), Quals::CONST);
+    let array = sema.store.ty(TypeKind::Array(unit, Bound::Variable));
+    Ok(Some(value::lvalue(sema, ExprKind::Builtin(name, &[]), array, site.at)))
 }
 
 fn is_in_constant_declaration<'a>(sema: &Sema<'a>, site: Site<'a>) -> bool {
@@ -59,10 +52,8 @@ pub(super) fn source_position<'a>(sema: &Sema<'a>, builtin: Symbol, site: Site<'
         ScopeKind::Context(Context::Initializer(owner)) => owner.kind == DeclKind::Field,
         kind => matches!(kind, ScopeKind::Context(_)),
     };
-    let place = sema
-        .namer
-        .place(site.at)
-        .filter(|place| !place.is_from_macro && !enclosing(site.scope).any(is_default));
+    let place = sema.namer.place(site.at);
+    let place = place.filter(|place| !place.is_from_macro && !enclosing(site.scope).any(is_default));
     let number = sema.builtin(Builtin::UnsignedInt);
     let unknown = |ty| value::typed(sema, ExprKind::Builtin(builtin, &[]), ty, site.at);
     Some(match (sema.text(builtin), place) {
@@ -71,10 +62,9 @@ pub(super) fn source_position<'a>(sema: &Sema<'a>, builtin: Symbol, site: Site<'
         ("__builtin_FILE", Some(place)) => value::prvalue(sema, expr::narrow_string(sema, &place.file, site.at)),
         ("__builtin_LINE" | "__builtin_COLUMN", None) => unknown(number),
         ("__builtin_FILE" | "__builtin_FILE_NAME" | "__builtin_FUNCTION", _) => unknown(intrinsic::text_pointer(sema)),
-        ("__builtin_source_location", _) => unknown(
-            sema.store
-                .pointer(sema.store.qualified(sema.builtin(Builtin::Void), Quals::CONST)),
-        ),
+        ("__builtin_source_location", _) => {
+            unknown(sema.store.pointer(sema.store.qualified(sema.void(), Quals::CONST)))
+        }
         _ => return None,
     })
 }

@@ -1,18 +1,23 @@
-//! \[GNU\] The text of `__PRETTY_FUNCTION__`, as Clang spells it: `auto n::f() [T = std::vector<int>]`.
+//! \[GNU\] The text of `__PRETTY_FUNCTION__`, as Clang spells it.
 //!
-//! Libraries cut the names of types out of it in constant expressions. Each method gives `None` for a form whose spelling
-//! is not certain, and the text then has no value.
+//! Libraries cut the names of types out of it in constant expressions. Each function gives `None` for a form whose
+//! spelling is not certain, and the text then has no value.
+//!
+//! ```cpp
+//! template <class T> constexpr auto f() { return __PRETTY_FUNCTION__; }
+//! auto text = f<std::vector<int>>();  // "auto f() [T = std::vector<int>]", without the default allocator
+//! ```
 
 use std::fmt::Write;
 
-use usn_base::{Pos, Span, sym};
+use usn_base::{Span, sym};
 use usn_model::{
-    Answer, Arg, Args, Bound, Builtin, Constant, Decl, DeclFlags, DeclKind, Quals, Reference, Symbolic, TemplateName,
-    Type, TypeKind, Value,
+    Answer, Arg, Args, Bound, Builtin, Decl, DeclFlags, DeclKind, Quals, Reference, Symbolic, TemplateName, Type,
+    TypeKind, Value,
 };
 use usn_syntax::ast;
 
-use crate::context::{Few, Sema, Site, Source};
+use crate::context::{Few, Sema, Site, Source, SpelledPlace};
 use crate::decls::{self, key_of};
 use crate::lookup::{self, Item, is_part_of};
 use crate::templates::{self, Formal};
@@ -33,7 +38,7 @@ macro_rules! spelled {
     };
 }
 
-pub(super) fn pretty_function<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Spelled<'a> {
+pub(super) fn text<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Spelled<'a> {
     let (Source::Entry(_), Some(_), DeclKind::Function) =
         (sema.info(function).source, function.identifier(), function.kind)
     else {
@@ -49,11 +54,8 @@ pub(super) fn pretty_function<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Spelle
     {
         return Ok(None);
     }
-    let mut text = String::from(if function.class().is_some() && !function.is_method() {
-        "static "
-    } else {
-        ""
-    });
+    let is_static = function.class().is_some() && !function.is_method();
+    let mut text = String::from(if is_static { "static " } else { "" });
     text += &spelled!(match suffix.trailing_return {
         Some(result) => as_spelled(sema, result.specifiers, result.declarator.derivations),
         None => as_spelled(sema, declared.specifiers, outer),
@@ -68,17 +70,24 @@ pub(super) fn pretty_function<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Spelle
     let parameters = spelled!(parameters).join(", ");
     text += &format!("({})", if parameters == "void" { "" } else { &parameters });
     let signature = functions::signature(sema, function)?;
-    text += if signature.quals.contains(Quals::CONST) {
-        " const"
-    } else {
-        ""
-    };
+    if signature.quals.contains(Quals::CONST) {
+        text += " const";
+    }
     text += match signature.reference {
         Reference::None => "",
         Reference::Lvalue => " &",
         Reference::Rvalue => " &&",
     };
 
+    let bindings = spelled!(pretty_bindings(sema, function)?);
+    if !bindings.is_empty() {
+        text += &format!(" [{bindings}]");
+    }
+    Ok(Some(text))
+}
+
+/// `T = int, N = 3`, for the function and each class around it.
+fn pretty_bindings<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Spelled<'a> {
     let mut bindings = Vec::new();
     for decl in function.ancestors().collect::<Few<_>>().into_iter().rev() {
         let Some((template, args)) = decl.specializes else {
@@ -93,11 +102,7 @@ pub(super) fn pretty_function<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Spelle
             bindings.push(format!("{} = {value}", sema.text(spelled!(formal.name))));
         }
     }
-    Ok(Some(if bindings.is_empty() {
-        text
-    } else {
-        format!("{text} [{}]", bindings.join(", "))
-    }))
+    Ok(Some(bindings.join(", ")))
 }
 
 /// A result or a parameter, which is spelled as the template has it.
@@ -106,18 +111,13 @@ fn as_spelled<'a>(
     specifiers: &ast::Specifiers<'a>,
     derivations: &[ast::Derivation<'a>],
 ) -> Option<String> {
-    let mut text = String::from(if specifiers.keywords.contains(ast::Keywords::CONST) {
-        "const "
-    } else {
-        ""
-    });
+    use ast::Keywords as K;
+    if specifiers.keywords.intersects(K::VOLATILE | K::RESTRICT) {
+        return None;
+    }
+    let is_const = specifiers.keywords.contains(K::CONST);
+    let mut text = String::from(if is_const { "const " } else { "" });
     match specifiers.ty {
-        _ if specifiers
-            .keywords
-            .intersects(ast::Keywords::VOLATILE | ast::Keywords::RESTRICT) =>
-        {
-            return None;
-        }
         ast::TypeSpecifier::Auto {
             is_decltype: false,
             constraint: None,
@@ -125,11 +125,9 @@ fn as_spelled<'a>(
         } => text += "auto",
         ast::TypeSpecifier::Builtin(keywords) => text += types::keyword_type(sema, keywords).builtin()?.spelling(),
         ast::TypeSpecifier::Named(name @ ast::Name { arguments: None, .. }) => {
-            let words = sema.tokens.slice(Span::new(
-                name.qualifier.map_or(name.at, |it| it.span.start),
-                name.at + 1,
-            ));
-            let is_keyed = sema.tokens.before(name.at + 1 - words.len() as Pos) == sym::TYPENAME;
+            let start = name.qualifier.map_or(name.at, |it| it.span.start);
+            let words = sema.tokens.slice(Span::new(start, name.at + 1));
+            let is_keyed = sema.tokens.before(start) == sym::TYPENAME;
             (!is_keyed && !words.contains(&sym::LT)).then(|| text.extend(words.iter().map(|&word| sema.text(word))))?;
         }
         _ => return None,
@@ -152,10 +150,8 @@ fn has_deduced_value<'a>(formal: &Formal<'a>) -> bool {
 
 /// With the last `::`. What lies in a function has none, and an inline namespace is left out.
 fn pretty_scope<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Spelled<'a> {
-    let Some(parent) = decl
-        .parent
-        .filter(|parent| parent.parent.is_some() && !parent.is_function())
-    else {
+    let is_spelled = |parent: &Decl| parent.parent.is_some() && !parent.is_function();
+    let Some(parent) = decl.parent.filter(is_spelled) else {
         return Ok(Some(String::new()));
     };
     let own = match (parent.kind, parent.identifier()) {
@@ -182,28 +178,20 @@ fn pretty_scope<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Spelled<'a> {
 fn pretty_name<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Spelled<'a> {
     let mut text = spelled!(pretty_scope(sema, decl)?);
     if decl.has(DeclFlags::CLOSURE) {
-        let place = spelled!(sema.namer.place(decl.at));
-        return Ok(Some(format!(
-            "{text}(lambda at {}:{}:{})",
-            place.file, place.line, place.column
-        )));
+        let SpelledPlace { file, line, column, .. } = spelled!(sema.namer.place(decl.at));
+        return Ok(Some(format!("{text}(lambda at {file}:{line}:{column})")));
     }
     text += sema.text(spelled!(decl.identifier()));
     let Some((template, args)) = decl.specializes else {
         return Ok(Some(text));
     };
-    if attributes::of(sema, template)?
-        .iter()
-        .any(|attribute| attribute.name == "preferred_name")
-    {
+    let attributes = attributes::of(sema, template)?;
+    if attributes.iter().any(|attribute| attribute.name == "preferred_name") {
         return Ok(None);
     }
     let (head, mut parts) = (templates::template(sema, template)?, Vec::new());
-    for (formal, &arg) in head
-        .formals
-        .iter()
-        .zip(spelled!(without_defaults(sema, template, args)?))
-    {
+    let args = spelled!(without_defaults(sema, template, args)?);
+    for (formal, &arg) in head.formals.iter().zip(args) {
         if !matches!(arg, Arg::Pack([])) {
             parts.push(spelled!(pretty_argument(sema, arg, has_deduced_value(formal))?));
         }
@@ -215,20 +203,13 @@ fn pretty_name<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Spelled<'a> {
 /// mention did so.
 fn without_defaults<'a>(sema: &Sema<'a>, template: Decl<'a>, mut args: Args<'a>) -> Answer<'a, Option<Args<'a>>> {
     let head = templates::template(sema, template)?;
-    let site = Site {
-        scope: head.outer,
-        at: template.at,
-    };
+    let site = Site::new(head.outer, template.at);
     while let Some((&last, before)) = args.split_last()
         && let Some((formals, _)) = templates::default_argument(sema, head, before.len())?
         && sema.probe(|| templates::missing_argument(sema, head, before, site))? == Some(last)
     {
-        let pattern = templates::missing_argument(
-            sema,
-            head,
-            &templates::identity_arguments(sema, formals, head.outer.depth, 0)[..before.len()],
-            site,
-        )?;
+        let own = templates::identity_arguments(sema, formals, head.outer.depth, 0);
+        let pattern = templates::missing_argument(sema, head, &own[..before.len()], site)?;
         if !is_structural(pattern) {
             return Ok(None);
         }
@@ -242,16 +223,13 @@ fn pretty_argument<'a>(sema: &Sema<'a>, arg: Arg<'a>, shows_type: bool) -> Spell
         Arg::Type(ty) => pretty_type(sema, ty, String::new()),
         Arg::Template(&TemplateName::Decl(template)) => pretty_name(sema, template),
         Arg::Pack(elements) => {
-            let parts = elements
-                .iter()
-                .map(|&element| pretty_argument(sema, element, shows_type))
-                .collect::<Answer<Option<Vec<_>>>>()?;
+            let parts = elements.iter().map(|&it| pretty_argument(sema, it, shows_type));
+            let parts: Option<Vec<_>> = parts.collect::<Answer<_>>()?;
             Ok(parts.map(|parts| parts.join(", ")))
         }
-        Arg::Value(&Constant {
-            ty,
-            value: Value::Integer(value),
-        }) => pretty_integer(sema, ty, value, shows_type),
+        Arg::Value(constant) if let Value::Integer(value) = constant.value => {
+            pretty_integer(sema, constant.ty, value, shows_type)
+        }
         _ => Ok(None),
     }
 }
@@ -294,15 +272,10 @@ fn pretty_type<'a>(sema: &Sema<'a>, ty: Type<'a>, mut inner: String) -> Spelled<
     let mut around = |mark: &str, target: Type<'a>| {
         let space = if quals.is_empty() || inner.is_empty() { "" } else { " " };
         let declarator = format!("{mark}{quals}{space}{}", std::mem::take(&mut inner));
-        pretty_type(
-            sema,
-            target,
-            if target.is_array() || target.is_function() {
-                format!("({declarator})")
-            } else {
-                declarator
-            },
-        )
+        match target.is_array() || target.is_function() {
+            true => pretty_type(sema, target, format!("({declarator})")),
+            false => pretty_type(sema, target, declarator),
+        }
     };
     let base = match ty.kind {
         TypeKind::Pointer(pointee) => return around("*", pointee),
@@ -316,12 +289,10 @@ fn pretty_type<'a>(sema: &Sema<'a>, ty: Type<'a>, mut inner: String) -> Spelled<
         TypeKind::Class(decl) | TypeKind::Enum(decl) => spelled!(pretty_name(sema, decl)?),
         _ => return Ok(None),
     };
-    let space = |is_needed: bool| if is_needed { " " } else { "" };
-    Ok(Some(format!(
-        "{quals}{}{base}{}{inner}",
-        space(!quals.is_empty()),
-        space(!inner.is_empty() && !inner.starts_with('['))
-    )))
+    let before = if quals.is_empty() { "" } else { " " };
+    let is_joined = inner.is_empty() || inner.starts_with('[');
+    let after = if is_joined { "" } else { " " };
+    Ok(Some(format!("{quals}{before}{base}{after}{inner}")))
 }
 
 /// Whether a default is made of parameters, class templates, pointers and references alone.
@@ -333,13 +304,8 @@ fn is_structural(pattern: Arg<'_>) -> bool {
         Arg::Template(name) => matches!(name, TemplateName::Param(_)),
         _ => pattern.ty().is_some_and(|ty| match ty.kind {
             TypeKind::Specialization(_, args) => is_structural(Arg::Pack(args)),
-            _ => {
-                matches!(ty.kind, TypeKind::Param(_))
-                    || ty
-                        .pointee()
-                        .or(ty.referent())
-                        .is_some_and(|it| is_structural(Arg::Type(it)))
-            }
+            TypeKind::Param(_) => true,
+            _ => (ty.pointee().or(ty.referent())).is_some_and(|it| is_structural(Arg::Type(it))),
         }),
     }
 }

@@ -1,6 +1,11 @@
-//! The types of the functions that the compiler declares, from the table that was recorded from Clang and DPC++.
+//! \[Clang\] The types of the functions that the compiler declares, from the table that was recorded from Clang and
+//! DPC++.
 //!
 //! A type is written there as its base and then what is built on it: `float x4 const global *`.
+//!
+//! ```cpp
+//! auto n = __builtin_strlen("abc");  // nothing declares it, and its `size` result depends on the target
+//! ```
 
 use usn_base::Symbol;
 use usn_model::{Answer, Bound, Builtin, Decl, DeclFlags, FunctionType, Name, Quals, Type, TypeKind};
@@ -19,37 +24,22 @@ pub(super) fn builtin_overloads<'a>(sema: &Sema<'a>, name: Symbol) -> Answer<'a,
         let overloads = line.and_then(|start| TABLE[start..].lines().next()?.split_once(" : "));
         let signatures = overloads.into_iter().flat_map(|(_, overloads)| overloads.split("; "));
         // One whose types the unit never spells cannot be called.
-        let functions: Vec<_> = signatures
-            .filter_map(|signature| declare_builtin(sema, name, signature))
-            .collect();
+        let functions: Vec<_> = signatures.filter_map(|it| declare_builtin(sema, name, it)).collect();
         Ok(sema.slice(&functions))
     })
 }
 
 fn declare_builtin<'a>(sema: &Sema<'a>, name: Symbol, signature: &str) -> Option<Decl<'a>> {
-    let (fixed, is_variadic) = signature
-        .strip_suffix(", ...")
-        .map_or((signature, false), |fixed| (fixed, true));
-    let mut types: Few<_> = fixed
-        .split(", ")
-        .map(|text| table_type(sema, text))
-        .collect::<Option<_>>()?;
+    let fixed = signature.trim_end_matches(", ...");
+    let is_variadic = fixed.len() < signature.len();
+    let types = fixed.split(", ").map(|text| table_type(sema, text));
+    let mut types: Few<_> = types.collect::<Option<_>>()?;
     let result = types.remove(0);
     types.iter_mut().for_each(|parameter| *parameter = parameter.bare());
-    let function = special::implicit_function(
-        sema,
-        Name::Identifier(name),
-        sema.global,
-        result,
-        &types,
-        DeclFlags::IMPLICIT,
-    );
-    sema.info(function).signature.update(|signature| {
-        sema.alloc(FunctionType {
-            is_variadic,
-            ..*signature
-        })
-    });
+    let name = Name::Identifier(name);
+    let function = special::implicit_function(sema, name, sema.global, result, &types, DeclFlags::IMPLICIT);
+    let with_ellipsis = |own: &FunctionType<'a>| sema.alloc(FunctionType { is_variadic, ..*own });
+    sema.info(function).signature.update(with_ellipsis);
     Some(function)
 }
 
@@ -88,6 +78,7 @@ fn table_type<'a>(sema: &Sema<'a>, text: &str) -> Option<Type<'a>> {
 fn table_base<'a>(sema: &Sema<'a>, word: &str) -> Option<Type<'a>> {
     use Builtin::*;
     let target = &sema.dialect.target;
+    let named = |name: &str| transform::compiler_type(sema, sema.tokens.symbols.find(name.as_bytes())?);
     let int64 = if target.long_size == 8 { Long } else { LongLong };
     Some(sema.builtin(match word {
         "schar" => SignedChar,
@@ -109,13 +100,8 @@ fn table_base<'a>(sema: &Sema<'a>, word: &str) -> Option<Type<'a>> {
         "ptrdiff" => Builtin::sized(target, true),
         "int64" => int64,
         "uint64" => int64.to_unsigned(),
-        "va_list" => {
-            return transform::compiler_type(sema, sema.tokens.symbols.find(b"__builtin_va_list")?)
-                .map(|it| sema.store.decayed(it));
-        }
-        _ if word.starts_with("__") => {
-            return transform::compiler_type(sema, sema.tokens.symbols.find(word.as_bytes())?);
-        }
+        "va_list" => return Some(sema.store.decayed(named("__builtin_va_list")?)),
+        _ if word.starts_with("__") => return named(word),
         _ => *Builtin::ALL.iter().find(|builtin| builtin.spelling() == word)?,
     }))
 }

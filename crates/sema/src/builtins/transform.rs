@@ -1,8 +1,13 @@
-//! The types and type templates that the compiler declares.
+//! \[meta.trans\] The types, type templates and type transformations that the compiler declares.
+//!
+//! ```cpp
+//! template <class T, T... N> struct List;
+//! using Three = __make_integer_seq<List, int, 3>;  // `List<int, 0, 1, 2>`, with no recursion
+//! ```
 
 use usn_base::{BuiltinFlags, Pos, Processor, Symbol};
 use usn_model::{
-    Answer, Arg, Args, Builtin, Constant, Quals, Reference, TemplateName, Type, TypeKind, Value, any_dependent,
+    Answer, Arg, Args, Builtin, FunctionType, Quals, Reference, TemplateName, Type, TypeKind, Value, any_dependent,
 };
 
 use super::invoke;
@@ -10,6 +15,7 @@ use crate::context::{Few, Sema, Site};
 use crate::templates::{self, Written};
 use crate::{attributes, enums};
 
+/// The type that a name such as `__int128_t` stands for in every unit.
 pub(crate) fn compiler_type<'a>(sema: &Sema<'a>, name: Symbol) -> Option<Type<'a>> {
     let text = sema.text(name);
     match text {
@@ -27,7 +33,7 @@ fn variable_argument_list<'a>(sema: &Sema<'a>, name: Symbol) -> Type<'a> {
     match (target.device, target.processor) {
         (None, Processor::X86) if target.pointer_size == 8 && !target.is_windows => sema.store.array(record, 1),
         (None, Processor::Arm) if !target.is_windows => record,
-        (None, Processor::RiscV) | (Some(usn_base::Device::Spir), _) => sema.store.pointer(sema.builtin(Builtin::Void)),
+        (None, Processor::RiscV) | (Some(usn_base::Device::Spir), _) => sema.store.pointer(sema.void()),
         _ => sema.store.pointer(sema.builtin(Builtin::Char)),
     }
 }
@@ -36,66 +42,35 @@ pub(crate) fn is_builtin_template(sema: &Sema, name: Symbol) -> bool {
     BuiltinFlags::TEMPLATE.holds_for(sema.text(name))
 }
 
+/// Applies a builtin template, or a transformation such as `__remove_cv(T)`.
 pub(crate) fn transform<'a>(sema: &Sema<'a>, name: Symbol, args: Args<'a>, site: Site<'a>) -> Answer<'a, Type<'a>> {
     if any_dependent(args) {
         return Ok(sema.store.ty(TypeKind::Transform(name, args)));
     }
     match (sema.text(name), args) {
-        (
-            "__make_integer_seq",
-            &[
-                Arg::Template(&template),
-                Arg::Type(ty),
-                Arg::Value(&Constant {
-                    value: Value::Integer(length),
-                    ..
-                }),
-            ],
-        ) => {
+        ("__make_integer_seq", &[Arg::Template(&template), Arg::Type(ty), Arg::Value(length)])
+            if let Value::Integer(length) = length.value =>
+        {
             sema.check_pack_length(length, site.at)?;
-            let values = (0..length).map(|index| Written::Arg(templates::integer_argument(sema, ty, index)));
-            templates::specialized_type(
-                sema,
-                template,
-                &std::iter::once(Written::Arg(Arg::Type(ty)))
-                    .chain(values)
-                    .collect::<Vec<_>>(),
-                site,
-            )
+            let values = (0..length).map(|index| templates::integer_argument(sema, ty, index));
+            let written: Vec<_> = [Arg::Type(ty)].into_iter().chain(values).map(Written::Arg).collect();
+            templates::specialized_type(sema, template, &written, site)
         }
-        (
-            "__type_pack_element",
-            [
-                Arg::Value(Constant {
-                    value: Value::Integer(index),
-                    ..
-                }),
-                types @ ..,
-            ],
-        ) => match types.get(*index as usize) {
-            Some(&Arg::Type(ty)) => Ok(ty),
-            _ => sema.ill(site.at, "the index is outside the pack", ()),
-        },
-        (
-            "__builtin_common_type",
-            [
-                Arg::Template(base),
-                Arg::Template(with_member),
-                Arg::Type(without_member),
-                types @ ..,
-            ],
-        ) => {
+        ("__type_pack_element", [Arg::Value(index), types @ ..]) if let Value::Integer(index) = index.value => {
+            match types.get(index as usize) {
+                Some(&Arg::Type(ty)) => Ok(ty),
+                _ => sema.ill(site.at, "the index is outside the pack", ()),
+            }
+        }
+        // `none` is the result if there is no common type.
+        ("__builtin_common_type", [Arg::Template(base), Arg::Template(some), Arg::Type(none), types @ ..]) => {
             let applied = |template: TemplateName<'a>, types: &[Type<'a>]| {
-                templates::specialized_type(
-                    sema,
-                    template,
-                    &types.iter().map(|&ty| Written::Arg(Arg::Type(ty))).collect::<Few<_>>(),
-                    site,
-                )
+                let written: Few<_> = types.iter().map(|&ty| Written::Arg(Arg::Type(ty))).collect();
+                templates::specialized_type(sema, template, &written, site)
             };
             let types: Few<_> = types.iter().filter_map(|arg| arg.ty()).collect();
             let common = invoke::common_type(sema, &types, &|types| sema.probe(|| applied(**base, types)), site)?;
-            common.map_or(Ok(*without_member), |common| applied(**with_member, &[common]))
+            common.map_or(Ok(*none), |common| applied(**some, &[common]))
         }
         (text, &[Arg::Type(ty)]) => unary_transform(sema, text, ty, site.at)?
             .map_or_else(|| sema.gap(site.at, "`{}` is not supported", name), Ok),
@@ -106,10 +81,8 @@ pub(crate) fn transform<'a>(sema: &Sema<'a>, name: Symbol, args: Args<'a>, site:
 fn unary_transform<'a>(sema: &Sema<'a>, name: &str, ty: Type<'a>, at: Pos) -> Answer<'a, Option<Type<'a>>> {
     let store = &sema.store;
     let without = |ty: Type<'a>, quals: Quals| store.with_quals(ty, ty.cv() - quals);
-    let is_referenceable = !ty.is_void()
-        && ty
-            .function()
-            .is_none_or(|function| function.quals.is_empty() && function.reference == Reference::None);
+    let is_unqualified = |it: &FunctionType| it.quals.is_empty() && it.reference == Reference::None;
+    let is_referenceable = !ty.is_void() && ty.function().is_none_or(is_unqualified);
     Ok(Some(match name {
         "_Atomic" => store.ty(TypeKind::Atomic(ty)),
         "__underlying_type" => match ty.enumeration() {
@@ -130,29 +103,20 @@ fn unary_transform<'a>(sema: &Sema<'a>, name: &str, ty: Type<'a>, at: Pos) -> An
         "__add_rvalue_reference" if is_referenceable => store.rvalue_reference(ty),
         "__add_pointer" | "__add_lvalue_reference" | "__add_rvalue_reference" => ty,
         "__decay" => store.decayed(ty.without_reference()),
-        "__make_signed" | "__make_unsigned" => {
-            use Builtin::*;
-            let size = attributes::size_of(sema, ty, at)?;
-            let standard = [SignedChar, Short, Int, Long, LongLong, Int128];
-            let twin = standard
-                .into_iter()
-                .find(|signed| ty.builtin().map(Builtin::to_unsigned) == Some(signed.to_unsigned()));
-            match twin.or_else(|| {
-                standard
-                    .into_iter()
-                    .find(|signed| signed.size(&sema.dialect.target) == size)
-            }) {
-                Some(signed) if (ty.is_integer() || ty.is_enum()) && !ty.is(Bool) => store.qualified(
-                    sema.builtin(if name == "__make_signed" {
-                        signed
-                    } else {
-                        signed.to_unsigned()
-                    }),
-                    ty.quals,
-                ),
-                _ => return sema.ill(at, "`{}` is not an integer type", ty),
-            }
-        }
+        "__make_signed" => store.qualified(sema.builtin(signed_type(sema, ty, at)?), ty.quals),
+        "__make_unsigned" => store.qualified(sema.builtin(signed_type(sema, ty, at)?.to_unsigned()), ty.quals),
         _ => return Ok(None),
     }))
+}
+
+/// \[meta.trans.sign\] The signed type of the same rank, or else the first of the same size.
+fn signed_type<'a>(sema: &Sema<'a>, ty: Type<'a>, at: Pos) -> Answer<'a, Builtin> {
+    use Builtin::*;
+    let size = attributes::size_of(sema, ty, at)?;
+    let standard = || [SignedChar, Short, Int, Long, LongLong, Int128].into_iter();
+    let same_rank = standard().find(|it| ty.builtin().map(Builtin::to_unsigned) == Some(it.to_unsigned()));
+    match same_rank.or_else(|| standard().find(|it| it.size(&sema.dialect.target) == size)) {
+        Some(signed) if (ty.is_integer() || ty.is_enum()) && !ty.is(Bool) => Ok(signed),
+        _ => sema.ill(at, "`{}` is not an integer type", ty),
+    }
 }

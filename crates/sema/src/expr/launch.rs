@@ -2,7 +2,7 @@
 //! runtime.
 //!
 //! ```cpp
-//! kernel<<<{4, 4}, 256>>>(data);  // constructs two `dim3`
+//! void f(int *data) { kernel<<<{4, 4}, 256>>>(data); }  // constructs two `dim3`
 //! ```
 use usn_base::Pos;
 use usn_model::{Answer, Expr, ExprKind};

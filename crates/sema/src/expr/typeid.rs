@@ -6,7 +6,7 @@
 //! ```
 
 use usn_base::{Code, sym};
-use usn_model::{Answer, Expr, Quals};
+use usn_model::{Answer, Expr};
 use usn_syntax::ast;
 
 use super::typing;
@@ -21,8 +21,7 @@ pub(super) fn check<'a>(sema: &Sema<'a>, operand: ast::TypeOrExpr<'a>, site: Sit
         ast::TypeOrExpr::Type(ty) => types::of_syntax(sema, ty, site.scope).map(|_| None)?,
         ast::TypeOrExpr::Expr(operand) => polymorphic_operand(sema, operand, site.scope)?,
     };
-    let info = sema.store.qualified(types::of_decl(sema, class)?, Quals::CONST);
-    let ty = sema.store.lvalue_reference(info);
+    let ty = sema.const_reference(types::of_decl(sema, class)?);
     Ok(value::runtime(sema, sym::TYPEID, evaluated.as_slice(), ty, site.at))
 }
 

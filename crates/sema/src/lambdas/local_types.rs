@@ -4,7 +4,7 @@
 //! those. The type has the number of its definition, or else that of its first declaration.
 //!
 //! ```cpp
-//! void f() { struct A; struct A {}; }  // `A` is mangled as the second of its name
+//! inline void f() { struct A; struct A {}; }  // `A` is mangled as the second of its name
 //! ```
 
 use rustc_hash::{FxHashMap, FxHashSet};

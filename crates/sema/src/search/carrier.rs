@@ -15,7 +15,7 @@ use usn_syntax::index::{Entry, Key};
 
 use super::goals::Goal;
 use super::walk::Searcher;
-use crate::context::{Declared, Scope, ScopeKind, Sema, Source, all, enclosing};
+use crate::context::{Declared, Scope, ScopeKind, Sema, Source, any, enclosing};
 use crate::lookup::{self, Found};
 use crate::{functions, lambdas, types};
 
@@ -38,7 +38,7 @@ impl<'a> Searcher<'_, 'a> {
     }
 
     pub fn any_type_carries(&mut self, types: &[Type<'a>]) -> Answer<'a, bool> {
-        all(types, |&ty| Ok(!self.carries(ty)?)).map(|none| !none)
+        any(types, |&ty| self.carries(ty))
     }
 
     /// Whether a value that names no carrier may be converted to one, to initialize this or to be its result.
@@ -51,8 +51,8 @@ impl<'a> Searcher<'_, 'a> {
     }
 
     fn any_carries(&mut self, args: &[Arg<'a>]) -> Answer<'a, bool> {
-        for &arg in args {
-            let carries = match arg {
+        any(args, |&arg| {
+            Ok(match arg {
                 Arg::Type(ty) => self.carries(ty)?,
                 Arg::Pack(elements) => self.any_carries(elements)?,
                 Arg::Template(&TemplateName::Decl(template)) => {
@@ -66,12 +66,8 @@ impl<'a> Searcher<'_, 'a> {
                     _ => self.carries(constant.ty)?,
                 },
                 Arg::Template(_) | Arg::Symbolic(_) => false,
-            };
-            if carries {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+            })
+        })
     }
 
     fn owner_carries(&mut self, member: Decl<'a>) -> Answer<'a, bool> {
@@ -175,9 +171,7 @@ impl<'a> Searcher<'_, 'a> {
                 Found::Argument(_, arg) => self.any_carries(&[arg])?,
                 Found::Injected(class) => self.class_carries(class)?,
                 Found::Decl(decl) => self.decl_carries(decl)?,
-                Found::Functions(decls) | Found::Variables(decls) => {
-                    !all(decls, |&decl| Ok(!self.decl_carries(decl)?))?
-                }
+                Found::Functions(decls) | Found::Variables(decls) => any(decls, |&decl| self.decl_carries(decl))?,
                 Found::Nothing | Found::Dependent => false,
             };
             if carries {
