@@ -60,7 +60,7 @@ impl<'a> Program<'a> for Sema<'a> {
     }
 
     fn is_named_outright(&self, function: Decl<'a>, at: Pos) -> bool {
-        cuda::was_named_outright(self, function, at)
+        cuda::has_bad_target(self, function, at)
     }
 
     fn naming_definition(&self) -> Answer<'a, Option<Decl<'a>>> {

@@ -1,7 +1,12 @@
-//! Where a CUDA or HIP function runs, and how well it suits a caller.
+//! \[CUDA\] Where a CUDA or HIP function runs, and how well it suits a caller. Clang calls that its target.
+//!
+//! ```cpp
+//! __host__ int f(); __device__ long f();
+//! __host__ __device__ auto g() { return f(); }  // `int` on the host and `long` on the device
+//! ```
 
 use usn_base::{Pos, Pragma, Side};
-use usn_model::{Answer, Attribute, Context, Decl, DeclFlags, DeclKind, Expr, ExprKind, Name, Space, TypeKind};
+use usn_model::{Answer, Attribute, Context, Decl, DeclFlags, DeclKind, ExprKind, Name, Space, TypeKind};
 use usn_syntax::index::EntryKind;
 
 use crate::context::{Few, Scope, ScopeKind, Sema, Site, Source, enclosing};
@@ -34,12 +39,9 @@ fn target<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Space> {
             return target(sema, base);
         }
         let has = |name| has_target_attribute(sema, function, name);
-        let is_forced = sema.tokens.pragmas_before(function.at).find_map(|pragma| {
-            if let Pragma::ForceHostDevice(is_on) = pragma {
-                Some(is_on)
-            } else {
-                None
-            }
+        let is_forced = sema.tokens.pragmas_before(function.at).find_map(|pragma| match pragma {
+            Pragma::ForceHostDevice(is_on) => Some(is_on),
+            _ => None,
         });
         Ok(match (has("host")?, has("device")?) {
             _ if has("global")? => Space::Global,
@@ -48,7 +50,7 @@ fn target<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Space> {
             (true, false) => Space::Host,
             (false, true) => Space::Device,
             _ if function.has(DeclFlags::CONSTEXPR | DeclFlags::IMPLICIT | DeclFlags::DEFAULTED)
-                && !has_device_twin(sema, function)? =>
+                && !has_device_overload(sema, function)? =>
             {
                 Space::HostDevice
             }
@@ -82,7 +84,7 @@ fn has_target_attribute<'a>(sema: &Sema<'a>, function: Decl<'a>, name: &str) -> 
 }
 
 /// A system header's `__device__` function keeps a later `constexpr` one of its signature on the host.
-fn has_device_twin<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, bool> {
+fn has_device_overload<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, bool> {
     if sema.dialect.is_nvcc || function.class().is_some() || sema.entry(function).is_none() {
         return Ok(false);
     }
@@ -116,6 +118,7 @@ pub(crate) fn are_target_overloads<'a>(sema: &Sema<'a>, first: Decl<'a>, second:
         && !is_bare_definition(second)?)
 }
 
+/// Where a function runs, or where a variable lives.
 pub(crate) fn space<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, Space> {
     if decl.is_function() {
         return target(sema, decl);
@@ -144,11 +147,9 @@ pub(crate) fn caller<'a>(sema: &Sema<'a>, scope: Scope<'a>) -> Answer<'a, Option
             ScopeKind::Context(Context::Initializer(variable))
                 if variable.kind == DeclKind::Variable && !is_initialized_in_class(sema, variable)? =>
             {
-                let is_device = space(sema, variable)? == Space::Device;
-                return Ok(Some(if is_device {
-                    Caller::DeviceVariable
-                } else {
-                    Caller::In(Space::Host)
+                return Ok(Some(match space(sema, variable)? {
+                    Space::Device => Caller::DeviceVariable,
+                    _ => Caller::In(Space::Host),
                 }));
             }
             ScopeKind::Class(_) | ScopeKind::Namespace => break,
@@ -163,6 +164,7 @@ fn is_initialized_in_class<'a>(sema: &Sema<'a>, variable: Decl<'a>) -> Answer<'a
     Ok(variable.class().is_some() && decls::declarator(sema, variable)?.init.initializer.is_some())
 }
 
+/// How well a function suits the code of a scope, like Clang's `IdentifyCUDAPreference`.
 pub(crate) fn preference<'a>(sema: &Sema<'a>, scope: Scope<'a>, callee: Decl<'a>) -> Answer<'a, Preference> {
     if sema.dialect.is_nvcc {
         return Ok(Preference::Native);
@@ -186,8 +188,9 @@ pub(crate) fn preference<'a>(sema: &Sema<'a>, scope: Scope<'a>, callee: Decl<'a>
     })
 }
 
-/// Whether a name can mean only one function, which the scope can never call. Such a use is noted.
-pub(crate) fn names_outright<'a>(sema: &Sema<'a>, functions: &[Decl<'a>], site: Site<'a>) -> Answer<'a, bool> {
+/// Notes a name that can mean only one function, which the scope can never call. Clang then resolves no overloads, and
+/// reports a bad target. Gives whether it is such a name.
+pub(crate) fn note_bad_target<'a>(sema: &Sema<'a>, functions: &[Decl<'a>], site: Site<'a>) -> Answer<'a, bool> {
     let Some((&first, rest)) = functions.split_first().filter(|_| sema.is_cuda()) else {
         return Ok(false);
     };
@@ -199,10 +202,8 @@ pub(crate) fn names_outright<'a>(sema: &Sema<'a>, functions: &[Decl<'a>], site: 
             return Ok(false);
         }
     }
-    sema.cuda
-        .named_outright
-        .borrow_mut()
-        .insert((functions::first_declaration(sema, first)?, site.at));
+    let function = functions::first_declaration(sema, first)?;
+    sema.cuda.bad_targets.borrow_mut().insert((function, site.at));
     Ok(true)
 }
 
@@ -214,38 +215,29 @@ pub(crate) fn note_shared_captures<'a>(
     operands: &[Operand<'a>],
 ) -> Answer<'a, ()> {
     for (index, operand) in operands.iter().enumerate() {
-        let Operand::Expr(&Expr {
-            kind: ExprKind::Variable(variable),
-            at,
-            ..
-        }) = *operand
-        else {
+        let Some((ExprKind::Variable(variable), at)) = operand.expr().map(|it| (it.kind, it.at)) else {
             continue;
         };
         if !variable.has(DeclFlags::AUTOMATIC) || !variable.has(DeclFlags::CONSTEXPR) {
             continue;
         }
-        let mut ways = Few::new();
+        let mut passings = Few::new();
         for &function in functions {
-            let (parameters, space) = (
-                functions::signature(sema, function)?.parameters,
-                target(sema, function)?,
-            );
+            let parameters = functions::signature(sema, function)?.parameters;
+            let space = target(sema, function)?;
             let parameter = match parameters.last().map(|last| last.kind) {
                 Some(TypeKind::Expansion(pattern)) if index + 1 >= parameters.len() => Some(pattern),
                 _ => parameters.get(index).copied(),
             };
-            for side in [Side::Host, Side::Device]
-                .into_iter()
-                .filter(|&side| space != Space::Global && space.is_on(side))
-            {
-                ways.extend(parameter.map(|ty| (side, ty.is_reference())));
+            for side in [Side::Host, Side::Device] {
+                if space != Space::Global && space.is_on(side) {
+                    passings.extend(parameter.map(|ty| (side, ty.is_reference())));
+                }
             }
         }
-        if ways
-            .iter()
-            .any(|&(side, binds)| side == Side::Host && ways.contains(&(Side::Device, !binds)))
-        {
+        let differ =
+            |binds: bool| passings.contains(&(Side::Host, binds)) && passings.contains(&(Side::Device, !binds));
+        if differ(true) || differ(false) {
             sema.cuda.shared_captures.borrow_mut().insert((variable, at));
         }
     }
@@ -254,20 +246,16 @@ pub(crate) fn note_shared_captures<'a>(
 
 /// The functions that suit the scope best.
 pub(crate) fn preferred<'a>(sema: &Sema<'a>, functions: &[Decl<'a>], scope: Scope<'a>) -> Answer<'a, Few<Decl<'a>>> {
-    let graded = functions
-        .iter()
-        .map(|&function| Ok((function, preference(sema, scope, function)?)))
-        .collect::<Answer<Few<_>>>()?;
-    let best = graded.iter().map(|(_, preference)| *preference).max();
-    Ok(graded
-        .into_iter()
-        .filter(|(_, preference)| Some(*preference) == best)
-        .map(|(function, _)| function)
-        .collect())
+    let preferences = functions.iter().map(|&function| preference(sema, scope, function));
+    let preferences: Few<_> = preferences.collect::<Answer<_>>()?;
+    let best = preferences.iter().max();
+    let pairs = functions.iter().zip(&preferences);
+    Ok(pairs.filter(|(_, own)| Some(*own) == best).map(|(&it, _)| it).collect())
 }
 
-pub(crate) fn was_named_outright<'a>(sema: &Sema<'a>, function: Decl<'a>, at: Pos) -> bool {
-    sema.cuda.named_outright.borrow().contains(&(function, at))
+/// Whether that was noted for the use at `at`.
+pub(crate) fn has_bad_target<'a>(sema: &Sema<'a>, function: Decl<'a>, at: Pos) -> bool {
+    sema.cuda.bad_targets.borrow().contains(&(function, at))
 }
 
 /// Whether a lambda captures the constant that is named at `at` whichever function is chosen.

@@ -185,7 +185,7 @@ pub(super) fn call_overloads<'a>(
     }
     let (mut resolution, call) = (Resolution::new(sema, site), member_call(overloads, operands));
     resolution.ignores_targets =
-        !uses_adl && matches!(overloads.key, Key::Identifier(_)) && cuda::names_outright(sema, &functions, site)?;
+        !uses_adl && matches!(overloads.key, Key::Identifier(_)) && cuda::note_bad_target(sema, &functions, site)?;
     for &function in &functions {
         resolution.add(function, call)?;
     }

@@ -245,8 +245,8 @@ pub(crate) fn function_expr<'a>(
     let site = overloads.site;
     functions::check_usable(sema, function, overloads.naming, site)?;
     match overloads.functions {
-        [_] => cuda::names_outright(sema, &[function], site)?,
-        all => cuda::names_outright(sema, all, site)?,
+        [_] => cuda::note_bad_target(sema, &[function], site)?,
+        all => cuda::note_bad_target(sema, all, site)?,
     };
     let ty = types::of_decl(sema, function)?;
     let designator = value::typed(sema, ExprKind::Function(function), ty, site.at);
