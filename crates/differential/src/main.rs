@@ -23,8 +23,12 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Action {
-    /// Prints the program of one seed.
-    Print { profile: Profile, seed: u64 },
+    /// Prints the program of each seed, with a NUL between them.
+    Print {
+        profile: Profile,
+        #[arg(required = true)]
+        seeds: Vec<u64>,
+    },
     /// Compares a run of seeds, and exits 1 if any is wrong or crashes.
     Run {
         #[arg(required = true)]
@@ -50,7 +54,10 @@ fn main() -> Result<ExitCode> {
         cases: Cases::read(&arguments.cases)?,
     };
     match arguments.action {
-        Action::Print { profile, seed } => print!("{}", bench.program(profile, seed)),
+        Action::Print { profile, seeds } => {
+            let programs: Vec<_> = seeds.into_iter().map(|seed| bench.program(profile, seed)).collect();
+            print!("{}", programs.join("\0"));
+        }
         Action::Run { profiles, first, count } => return run(&bench, &profiles, first..first + count),
         Action::Reduce { profile, seed } => {
             let program = bench.program(profile, seed);
