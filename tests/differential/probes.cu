@@ -47,3 +47,124 @@ template <class T> struct P { P() { K(T); } };
 struct Q { P<int> p; Q() = default; };
 template <class T> void t() { Q q; [=] { (void)q; }(); }
 void g() { t<char>(); }
+
+// flags: -std=c++23
+struct S { template <class Self> void f(this Self &&) { K(Self); auto l = []{}; K(decltype(l)); } };
+struct D : S {};
+void g() { D d; d.f(); const S s{}; s.f(); S{}.f(); }
+
+// flags: -std=c++23
+void g() { auto l = [](this auto self, int n) -> int { K(decltype(self)); struct L; K(L); return n ? self(n - 1) : 0; }; l(1); }
+
+// flags: -std=c++23
+struct S { void f(this S &, int) { struct L; K(L); } int operator-(this S) { struct L; K(L); return 0; } operator int(this S) { struct L; K(L); return 0; } };
+void g() { S s; K(decltype(&S::f), decltype(-s)); long n = s; }
+
+// flags: -std=c++23
+struct S { template <class T> void operator[](this T, int, int) { K(T); } };
+void g() { S{}[1, 2]; }
+
+// flags: -std=c++23
+struct S { char f(this auto &&); long f(this auto const &); template <class T> short h(T) &; template <class T> char h(this S &, T *); };
+void g(S s, const S c) { K(decltype(s.f()), decltype(c.f()), decltype(s.h(&s))); }
+
+// flags: -std=c++23
+struct S { template <class T> void f(this T &); void g() { f(); auto l = [=] { f(); }; V(sizeof l); } };
+template <class T> void S::f(this T &) { K(T); }
+
+// flags: -std=c++23
+struct S { int n; constexpr int f(this S s, int a = 2) { return s.n * a; } S &operator=(this S &, const S &); };
+void g() { V(S{3}.f(), (&S::f)(S{1}, 5), __is_trivially_copyable(S)); }
+
+// flags: -std=c++23
+template <class T> void h(T &) { K(T); }
+void g() { int x = 1; auto l = [x](this auto &&) { h(x); }; l(); char y; const auto m = [y](this auto &) { h(y); }; m(); }
+
+// flags: -std=c++23
+struct S { bool operator==(this S, int) { return 1; } template <class T> void operator()(this auto, T) { K(T); } };
+void g() { K(decltype(1 != S{})); S{}('c'); }
+
+template <class T> struct alignas(64) P { P(); void operator delete(void *) { K(T); } }; void *c() { K(void); return new P<char>; }
+
+struct Pool;
+template <class T> struct P { P(); void *operator new(unsigned long, Pool *); void operator delete(void *, Pool *) { K(T); } void operator delete(void *) { K(T *); } };
+void g(Pool *p, P<char> *c) { new (p) P<int>; delete c; }
+
+template <class T> struct A {}; template <class T> void *operator new(unsigned long, A<T>);
+template <class T> void operator delete(void *, A<T>) { K(T); } struct S { S(); };
+void g() { new (A<int>{}) S; new (A<char>{}) int; }
+
+// flags: -fno-exceptions
+template <class T> struct P { P(); void operator delete(void *) { K(T); } }; void *c() { K(void); return new P<char>; }
+
+namespace std { enum class align_val_t : unsigned long {}; }
+template <class T> struct alignas(64) P { void operator delete(void *) { K(T); } void operator delete(void *, std::align_val_t) { K(T *); } };
+void g(P<int> *p) { delete p; new P<char>; }
+
+struct M { M(); M(M &); void operator=(M &); }; struct S { M m; }; struct T : S {};
+void g() { V(__is_constructible(S, const S &), __is_constructible(S, S &), __is_constructible(T, T), __is_assignable(T &, T &), __is_assignable(T &, const T &), __is_trivially_copyable(T)); }
+
+using E = enum E { a, b }; using S = struct S { E e; }; using U = struct { int n; };
+void g() { K(E, S, decltype(a)); V(b); }
+
+typedef float M __attribute__((ext_vector_type(4)));
+void g() { M m; K(decltype(m.xy), decltype(m.x), decltype(M().x)); }
+
+template <class T> struct B { virtual void f() { K(T); } }; extern template struct B<int>; B<int> a; B<char> b; B<long> *p;
+
+template <template <class, auto...> class X, class T, auto... N> G void f(X<T, N...>) {}
+template <class, auto...> struct A {}; void g() { f<<<1, 1>>>(A<int, 1, 'c'>{}); }
+
+enum class E { a, b }; struct S { using enum E; }; void g() { using enum E; V(b, S::a); }
+
+void f(int (&&)[2]); char f(int (&&)[3]); long f(int (&&)[]);
+void g() { K(decltype(f({1, 2, 3})), decltype(f({1, 2, 3, 4})), decltype(f({1}))); }
+
+template <class T> auto plan() { K(T); }
+template <class T> void f() { [](auto) { struct L { void run() { plan<char>(); } decltype(plan<T *>()) h(); }; plan<T>(); }; }
+void g() { f<int>(); }
+
+template <class T> struct B { virtual constexpr void f() { if (!__builtin_is_constant_evaluated()) K(T); } }; int a = sizeof(B<int>);
+
+template <class T> struct B { virtual void f() { K(T); } }; extern template struct B<int>;
+struct D : B<int> {} d;
+
+template <class T> struct B { virtual void f() { K(T); } }; extern template struct B<int>; B<int> a;
+void g() { a.f(); }
+
+template <template <class...> class X, class... T> G void f(X<T...>) {} template <class...> struct A {};
+void g() { f<<<1, 1>>>(A<int>{}); }
+
+template <template <class...> class X, class T> G void f(X<T, T>) {} template <class...> struct A {};
+void g() { f<<<1, 1>>>(A<int, int>{}); }
+
+template <template <class, class...> class X, class T> G void f(X<T>) {}
+template <class, class...> struct A {}; void g() { f<<<1, 1>>>(A<int>{}); }
+
+template <template <class, long> class X, class T> G void f(X<T, 1>) {} template <class, long> struct A {};
+void g() { f<A, char><<<1, 1>>>({}); }
+
+template <class T> G void f(T t, decltype(t[0]++), decltype(--*t + 0), decltype(+ ++*t)) {}
+void g() { f<int *><<<1, 1>>>(0, 0, 0, 0); }
+
+struct A {}; A operator++(A, int); template <class T> G void f(T t, decltype(t++), decltype(t--)) {}
+void g() { f<int><<<1, 1>>>(0, 0, 0); }
+
+template <class... T, int... N> void f(T (&...arrays)[N]) { V(N...); }
+void g() { int a[1], b[2]; f(); f(a, b); }
+
+template <class... T> G void f(__type_pack_element<0, T...>) {} void g() { f<int><<<1, 1>>>(1); }
+
+template <int I, class... T> using At = T...[I]; template <class... T> void f() { K(At<1, T...>, T...[0] *); }
+void g() { f<int, char>(); }
+
+template <class... T> void f(T... outer) { [=](auto... inner) { auto h = [](auto a, auto) { K(decltype(a)); }; (h(outer, inner), ...); K(T...); }(outer...); }
+void g() { f(); f('c'); }
+
+template <class T> constexpr auto size() { return sizeof __PRETTY_FUNCTION__; }
+template <class T, int = sizeof(T)> struct Written {}; template <class T, int = sizeof(T)> struct Omitted {};
+void g() { V(size<Written<char, 1>>(), size<Omitted<char>>(), size<int[]>()); }
+
+template <class T> void f() { K(T); } template <class T, auto F = f<T>> void h() {}
+template <class T, auto F = f<T>> void use() { F(); }
+void g() { h<char>(); use<int>(); }

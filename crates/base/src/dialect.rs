@@ -113,6 +113,9 @@ pub struct Dialect {
     pub standard: u16,
     /// Whether `char8_t` is a type.
     pub has_char8: bool,
+    pub has_exceptions: bool,
+    /// A type that is aligned beyond this hands its alignment to `operator new`. None without aligned allocation.
+    pub new_alignment: Option<u16>,
     /// The Clang release whose mangling holds, as `-fclang-abi-compat` gives it.
     pub abi_version: u16,
     pub target: Target,
@@ -139,6 +142,8 @@ impl Default for Dialect {
             side: Side::Device,
             standard: 2017,
             has_char8: false,
+            has_exceptions: true,
+            new_alignment: Some(16),
             abi_version: Self::LATEST_ABI,
             target: Target::X86_64_LINUX,
             limits: Limits::default(),

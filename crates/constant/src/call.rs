@@ -25,6 +25,14 @@ impl<'a> Evaluator<'a, '_> {
                 if self.program.dialect().standard < 2020 {
                     self.check_constexpr(function)?;
                 }
+                if let Some(closure) = function.class().filter(|it| it.has(DeclFlags::CLOSURE))
+                    && function.has(DeclFlags::EXPLICIT_OBJECT)
+                    && !self.program.captures(closure)?.is_empty()
+                {
+                    let message =
+                        "a lambda with captures and an object parameter is not supported in a constant expression";
+                    return Err(self.program.unsupported(expr.at, message, ()));
+                }
                 let object = object.map(|object| self.place(object)).transpose()?;
                 (function, object, arguments, is_qualified)
             }

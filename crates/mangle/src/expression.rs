@@ -71,8 +71,9 @@ impl<'a> Writer<'_, 'a> {
                 self.put("ad");
                 self.entity(decl)?;
             }
-            Symbolic::Prefix(Operator::Increment, operand) => self.operation("pp_", &[operand])?,
-            Symbolic::Prefix(Operator::Decrement, operand) => self.operation("mm_", &[operand])?,
+            // Clang does not tell `++a` from `a++`, as the ABI does.
+            Symbolic::Prefix(Operator::Increment, operand) if self.is_nvcc() => self.operation("pp_", &[operand])?,
+            Symbolic::Prefix(Operator::Decrement, operand) if self.is_nvcc() => self.operation("mm_", &[operand])?,
             Symbolic::Prefix(operator, operand) | Symbolic::Postfix(operator, operand) => {
                 self.operation(operator::code(operator, true), &[operand])?;
             }

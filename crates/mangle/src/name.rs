@@ -162,6 +162,8 @@ impl<'a> Writer<'_, 'a> {
                 let signature = this.program.signature(decl.template().unwrap_or(decl))?;
                 this.qualifiers(signature.quals - Quals::RESTRICT);
                 this.ref_qualifier(signature.reference);
+            } else if decl.kind == DeclKind::Function && decl.takes_object() {
+                this.put("H");
             }
             this.last_part(decl, tags, reach)
         })

@@ -227,6 +227,14 @@ impl<'a> Writer<'_, 'a> {
     /// A dependent specialization or member type, without the `N…E` around it.
     fn dependent_parts(&mut self, ty: Type<'a>) -> Written<'a> {
         match ty.kind {
+            // What goes to the pack of `template <class...> class X` is one argument.
+            TypeKind::Specialization(name @ TemplateName::Param(param), args)
+                if let Some((fixed, rest)) = param.own_pack.and_then(|first| args.split_at_checked(first.into()))
+                    && !fixed.iter().any(|arg| arg.is_expansion()) =>
+            {
+                self.any_template_prefix(name)?;
+                self.template_args(None, self.program.store().slice(&[fixed, &[Arg::Pack(rest)]].concat()))
+            }
             TypeKind::Specialization(name, args) => {
                 self.any_template_prefix(name)?;
                 self.template_args(

@@ -99,6 +99,8 @@ bitflags! {
         const THREAD_LOCAL = 1 << 23;
         /// A function whose definition is written for it alone, as an explicit specialization's is.
         const ORDINARY = 1 << 24;
+/// A member function whose first parameter is its object, \[dcl.fct\].
+const EXPLICIT_OBJECT = 1 << 25;
     }
 }
 
@@ -140,9 +142,14 @@ impl<'a> Decl<'a> {
         matches!(self.kind, DeclKind::Function | DeclKind::FunctionTemplate)
     }
 
-    /// A non-static member function or function template.
-    pub fn is_method(self) -> bool {
+    /// Whether it is a member function that is called on an object: one with `this`, or with a parameter in its place.
+    pub fn takes_object(self) -> bool {
         self.is_function() && self.class().is_some() && !self.has(DeclFlags::STATIC)
+    }
+
+    /// Whether it is a member function that has `this`.
+    pub fn is_method(self) -> bool {
+        self.takes_object() && !self.has(DeclFlags::EXPLICIT_OBJECT)
     }
 }
 

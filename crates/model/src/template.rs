@@ -10,6 +10,8 @@ pub struct Param {
     pub depth: u16,
     pub index: u16,
     pub is_pack: bool,
+    /// For a template template parameter, which of its own parameters is a pack.
+    pub own_pack: Option<u8>,
 }
 
 /// One argument for each parameter, with a pack's in one [`Arg::Pack`], unless said to be *as written*.

@@ -150,6 +150,11 @@ pub fn configure(request: &Request) -> Result<Configuration, Diagnostic> {
         side: request.side,
         standard,
         has_char8: profile.macro_value("__cpp_char8_t").is_some(),
+        has_exceptions: profile.macro_value("__cpp_exceptions").is_some(),
+        new_alignment: profile
+            .macro_value("__cpp_aligned_new")
+            .and(profile.macro_value("__STDCPP_DEFAULT_NEW_ALIGNMENT__"))
+            .and_then(|value| value.trim_end_matches(['U', 'L']).parse().ok()),
         abi_version: settings
             .abi_version
             .unwrap_or(if sycl.enabled { 17 } else { Dialect::LATEST_ABI }),

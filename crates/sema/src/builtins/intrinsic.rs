@@ -123,7 +123,11 @@ fn generic_result<'a>(sema: &Sema<'a>, name: &str, types: &[Type<'a>]) -> Option
             TypeKind::Vector { element, .. } => Some(element),
             _ => None,
         },
-        "operator_new" | "function_start" => Some(sema.store.pointer(sema.void())),
+        "coro_done" => Some(sema.builtin(Builtin::Bool)),
+        "coro_destroy" | "coro_resume" => Some(sema.void()),
+        "coro_frame" | "coro_noop" | "coro_promise" | "operator_new" | "function_start" => {
+            Some(sema.store.pointer(sema.void()))
+        }
         "sycl_unique_stable_id" => Some(text_pointer(sema)),
         "nontemporal_load" => first?.pointee(),
         "complex" => Some(sema.store.ty(TypeKind::Complex(first?))),

@@ -9,6 +9,8 @@
 //! ```
 
 use std::fmt::Write;
+use usn_search::Leaf;
+use usn_syntax::index::{Arity, EntryKind, Key};
 
 use usn_base::{Span, sym};
 use usn_model::{
@@ -50,7 +52,10 @@ pub(super) fn text<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Spelled<'a> {
     else {
         return Ok(None);
     };
-    if classes::is_virtual(sema, function)? || function.ancestors().skip(1).any(Decl::is_function) || suffix.is_variadic
+    if classes::is_virtual(sema, function)?
+        || function.ancestors().skip(1).any(Decl::is_function)
+        || suffix.is_variadic
+        || suffix.has_explicit_object
     {
         return Ok(None);
     }
@@ -211,11 +216,44 @@ fn without_defaults<'a>(sema: &Sema<'a>, template: Decl<'a>, mut args: Args<'a>)
         let own = templates::identity_arguments(sema, formals, head.outer.depth, 0);
         let pattern = templates::missing_argument(sema, head, &own[..before.len()], site)?;
         if !is_structural(pattern) {
-            return Ok(None);
+            match is_always_written(sema, template, before.len()) {
+                Some(true) => break,
+                Some(false) => {}
+                None => return Ok(None),
+            }
         }
         args = before;
     }
     Ok(Some(args))
+}
+
+/// Whether every mention of a class template in the unit writes an argument, or none does. Then so did the first.
+fn is_always_written<'a>(sema: &Sema<'a>, template: Decl<'a>, index: usize) -> Option<bool> {
+    let (name, mut verdict) = (template.identifier()?, None);
+    for at in sema.occurrences().of(name) {
+        let leaves = Leaf::at(sema, at);
+        let mut around = leaves
+            .iter()
+            .flat_map(|leaf| &leaf.path)
+            .filter(|entry| entry.key == Key::Identifier(name));
+        let is_written = match Arity::of_template_arguments(sema.tokens, at) {
+            _ if around
+                .clone()
+                .any(|entry| entry.at == at && decls::template_head(entry).is_some()) =>
+            {
+                continue;
+            }
+            Some(count) if count.least > index => true,
+            Some(count) if count.most <= index => false,
+            // The injected name of the class.
+            None if around.any(|entry| entry.kind == EntryKind::Class) => continue,
+            _ => return None,
+        };
+        if *verdict.get_or_insert(is_written) != is_written {
+            return None;
+        }
+    }
+    verdict
 }
 
 fn pretty_argument<'a>(sema: &Sema<'a>, arg: Arg<'a>, shows_type: bool) -> Spelled<'a> {
@@ -285,6 +323,7 @@ fn pretty_type<'a>(sema: &Sema<'a>, ty: Type<'a>, mut inner: String) -> Spelled<
             write!(inner, "[{length}]").expect("a string accepts all text");
             return pretty_type(sema, element, inner);
         }
+        TypeKind::Array(element, Bound::Unknown) => return pretty_type(sema, element, inner + "[]"),
         TypeKind::Builtin(builtin) => builtin.spelling().to_owned(),
         TypeKind::Class(decl) | TypeKind::Enum(decl) => spelled!(pretty_name(sema, decl)?),
         _ => return Ok(None),

@@ -45,6 +45,12 @@ pub(crate) fn is_builtin_template(sema: &Sema, name: Symbol) -> bool {
 /// Applies a builtin template, or a transformation such as `__remove_cv(T)`.
 pub(crate) fn transform<'a>(sema: &Sema<'a>, name: Symbol, args: Args<'a>, site: Site<'a>) -> Answer<'a, Type<'a>> {
     if any_dependent(args) {
+        let args = match (sema.text(name), args) {
+            ("__type_pack_element", [Arg::Value(index), types @ ..]) if let Value::Integer(index) = index.value => {
+                sema.slice(&[&[templates::integer_argument(sema, sema.size_type(), index)], types].concat())
+            }
+            _ => args,
+        };
         return Ok(sema.store.ty(TypeKind::Transform(name, args)));
     }
     match (sema.text(name), args) {
@@ -56,7 +62,7 @@ pub(crate) fn transform<'a>(sema: &Sema<'a>, name: Symbol, args: Args<'a>, site:
             let written: Vec<_> = [Arg::Type(ty)].into_iter().chain(values).map(Written::Arg).collect();
             templates::specialized_type(sema, template, &written, site)
         }
-        ("__type_pack_element", [Arg::Value(index), types @ ..]) if let Value::Integer(index) = index.value => {
+        ("__type_pack_element" | "...", [Arg::Value(index), types @ ..]) if let Value::Integer(index) = index.value => {
             match types.get(index as usize) {
                 Some(&Arg::Type(ty)) => Ok(ty),
                 _ => sema.ill(site.at, "the index is outside the pack", ()),

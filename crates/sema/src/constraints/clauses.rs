@@ -24,6 +24,10 @@ pub(crate) fn written_requires_clauses<'a>(
     if !outer.is_templated {
         return requires_clauses(sema, decl);
     }
+    // It may be mangled as a member of the class that befriends it, [temp.friend].
+    if decl.has(DeclFlags::FRIEND) && satisfaction::trailing_requires(sema, decl)?.is_some() {
+        return sema.gap(decl.at, "the constrained friend `{}` cannot be mangled", decl);
+    }
     let is_template = decl.kind == DeclKind::FunctionTemplate;
     let head = is_template.then(|| templates::template(sema, decl)).transpose()?;
     if lambdas::lambda(sema, decl).is_none() {

@@ -108,12 +108,13 @@ fn compare_by_hierarchy<'a>(sema: &Sema<'a>, own: &Sequence<'a>, other: &Sequenc
 }
 
 /// `std::initializer_list` wins, and then the shorter array.
-fn compare_lists<'a>(own: Option<Type<'a>>, other: Option<Type<'a>>) -> Ordering {
-    if let Some(TypeKind::Array(element, Bound::Fixed(length))) = own.map(|list| list.kind)
-        && let Some(TypeKind::Array(other_element, Bound::Fixed(other_length))) = other.map(|list| list.kind)
+fn compare_lists<'a>(own: Option<(Type<'a>, u32)>, other: Option<(Type<'a>, u32)>) -> Ordering {
+    if let (Some((own, length)), Some((other, other_length))) = (own, other)
+        && let (TypeKind::Array(element, bound), TypeKind::Array(other_element, other_bound)) = (own.kind, other.kind)
         && element.bare() == other_element.bare()
     {
-        return other_length.cmp(&length);
+        return (other_length, other_bound == Bound::Unknown).cmp(&(length, bound == Bound::Unknown));
     }
-    own.is_some_and(Type::is_class).cmp(&other.is_some_and(Type::is_class))
+    let is_class = |list: Option<(Type, u32)>| list.is_some_and(|(ty, _)| ty.is_class());
+    is_class(own).cmp(&is_class(other))
 }

@@ -41,8 +41,8 @@ pub(crate) struct Sequence<'a> {
     pub binds_rvalue: bool,
     /// It is for the object of a function with no ref-qualifier.
     pub lacks_ref_qualifier: bool,
-    /// The array or `std::initializer_list` that a braced list initializes.
-    pub list: Option<Type<'a>>,
+    /// The array or `std::initializer_list` that a braced list initializes, and how many elements that has.
+    pub list: Option<(Type<'a>, u32)>,
 }
 
 impl<'a> Sequence<'a> {

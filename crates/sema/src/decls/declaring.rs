@@ -9,7 +9,7 @@
 use usn_base::{Operator, Pos, Span, sym};
 use usn_model::{Answer, Decl, DeclFlags, DeclKind, Name};
 use usn_syntax::ast;
-use usn_syntax::index::{Entry, EntryFlags, EntryKind, Key, TemplateHead};
+use usn_syntax::index::{Entry, EntryFlags, EntryKind, Key, Summary, TemplateHead};
 
 use crate::context::{Declared, Scope, ScopeKind, Sema, Source, decl_node};
 use crate::{parse, templates};
@@ -122,6 +122,8 @@ pub(crate) fn declare_entry<'a>(
             if in_class && matches!(entry.key, Key::Operator(New | NewArray | Delete | DeleteArray)) {
                 flags |= DeclFlags::STATIC;
             }
+            let has_object = in_class && Summary::of(sema.tokens, entry).has_explicit_object();
+            flags.set(DeclFlags::EXPLICIT_OBJECT, has_object);
             if is_template || entry.flags.contains(EntryFlags::AUTO_PARAMETER) {
                 DeclKind::FunctionTemplate
             } else {

@@ -8,7 +8,7 @@
 //! ```
 
 use usn_base::Pos;
-use usn_model::{Answer, Arg, Args, Bound, Decl, DeclKind, FunctionType, Type, TypeKind, attempt};
+use usn_model::{Answer, Arg, Args, Bound, Decl, DeclFlags, DeclKind, FunctionType, Type, TypeKind, attempt};
 
 use super::matching::{Deducer, DeductionFlags};
 use super::{completion, placeholder};
@@ -258,6 +258,13 @@ pub(crate) fn for_conversion<'a>(
     target: Type<'a>,
     site: Site<'a>,
 ) -> Answer<'a, Option<Decl<'a>>> {
+    if decl.has(DeclFlags::EXPLICIT_OBJECT) {
+        return sema.gap(
+            site.at,
+            "the conversion template `{}` has an object parameter, which is not supported",
+            decl,
+        );
+    }
     let args = deduce(sema, decl, None, site, |deducer, _| {
         let result = functions::signature(sema, decl)?.result;
         let (p, a) = (result.without_reference(), target.without_reference());

@@ -22,6 +22,7 @@ const PLACEHOLDER: Param = Param {
     depth: u16::MAX,
     index: 0,
     is_pack: false,
+    own_pack: None,
 };
 
 /// The `auto` or the template's name that a declared type is built on.

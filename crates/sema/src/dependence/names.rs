@@ -68,6 +68,7 @@ fn mentions_parameter<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>, only_un
         true => scope.is_dependent,
         false => scope.is_templated,
     };
+    let waits_for_length = scope.is_dependent && is_in_unaligned_expansion(scope);
     for at in span.positions() {
         let (token, before) = (sema.tokens.at(at), sema.tokens.before(at));
         let found = match token {
@@ -81,6 +82,12 @@ fn mentions_parameter<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>, only_un
             }
             _ if !lookup::is_unqualified_name(sema, at) || before == sym::TEMPLATE => {
                 continue;
+            }
+            _ if waits_for_length
+                && let (Found::Variables(_), _) =
+                    lookup::unqualified_pack(sema, Key::Identifier(token), at, scope, LookupKind::Any)? =>
+            {
+                return Ok(true);
             }
             _ => lookup::unqualified_while(sema, Key::Identifier(token), at, scope, LookupKind::Any, depends)?.0,
         };
@@ -120,7 +127,7 @@ fn may_use_dependent_this<'a>(sema: &Sema<'a>, at: Pos, scope: Scope<'a>) -> Ans
         Some(body) if body.tag.bases.is_some() => {
             match lookup::within_class(sema, body, Key::Identifier(token), at, Pos::MAX, LookupKind::Any)? {
                 Found::Decl(member) => member.kind == DeclKind::Field,
-                found => found.functions().iter().any(|function| function.is_method()),
+                found => found.functions().iter().any(|function| function.takes_object()),
             }
         }
         _ => false,
@@ -176,4 +183,9 @@ fn is_dependent_local<'a>(
 fn is_in_open_expansion<'a>(arg: Arg<'a>, scope: Scope<'a>) -> bool {
     matches!(arg, Arg::Pack(_))
         && enclosing(scope).any(|scope| matches!(scope.kind, ScopeKind::Expansion { index: None, .. }))
+}
+
+/// Whether an expansion waits for the length of one of its packs, as `f(outer, inner)...` does in a generic lambda.
+fn is_in_unaligned_expansion(scope: Scope<'_>) -> bool {
+    enclosing(scope).any(|scope| matches!(scope.kind, ScopeKind::Expansion { index: None, .. }))
 }

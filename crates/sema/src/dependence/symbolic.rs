@@ -75,6 +75,28 @@ fn as_written<'a>(sema: &Sema<'a>, expr: &'a ast::Expr<'a>, scope: Scope<'a>) ->
         K::Strings => Symbolic::String(expr::check(sema, expr, scope)?.ty),
         K::This => Symbolic::This,
         K::Prefix(operator, operand) => Symbolic::Prefix(operator, one(operand)?),
+        // [Clang] Where some `operator++` is in sight, `a++` is kept as the call `operator++(a, 0)`.
+        K::Postfix(operator, operand)
+            if !sema.dialect.is_nvcc
+                && !lookup::unqualified(
+                    sema,
+                    Key::Operator(operator),
+                    operand.span.end,
+                    scope,
+                    LookupKind::NonMembers,
+                )?
+                .is_nothing() =>
+        {
+            let zero = Constant {
+                ty: sema.builtin(Builtin::Int),
+                value: Value::Integer(0),
+            };
+            Symbolic::Binary(
+                operator,
+                one(operand)?,
+                sema.alloc(Symbolic::Constant(sema.alloc(zero))),
+            )
+        }
         K::Postfix(operator, operand) => Symbolic::Postfix(operator, one(operand)?),
         K::Binary(Operator::Index, _, list) if expr::is_index_list(sema, list) => opaque,
         K::Binary(operator, left, right) => Symbolic::Binary(operator, one(left)?, one(right)?),
@@ -580,6 +602,7 @@ fn bound_pack(name: Symbol, scope: Scope<'_>) -> Option<Param> {
             depth: (heads.len() - 1 - inner) as u16,
             index: index as u16,
             is_pack: true,
+            own_pack: formals[index].own_pack(),
         })
     })
 }

@@ -1,21 +1,19 @@
-//! \[expr.new\] and \[expr.delete\]: the functions that `new` and `delete` use, and the initialization between them.
+//! \[expr.new\] and \[expr.delete\]: the type that `new` makes, its initialization, and what `delete` destroys.
 //!
 //! ```cpp
-//! struct S { S(); static void operator delete(void *); };
-//! S *s = new S;  // uses `operator delete` too, in case the constructor throws
+//! auto *p = new auto(1); auto *q = new long[n]{1, 2};  // the length is no part of the type
 //! ```
 
-use usn_base::{Operator, Pos, sym};
-use usn_model::{Answer, Bound, Decl, DeclKind, Expr, ExprKind, Type, TypeKind};
+use usn_base::sym;
+use usn_model::{Answer, Bound, Expr, Type, TypeKind};
 use usn_syntax::ast;
-use usn_syntax::index::Key;
 
-use super::{call, typing};
+use super::{allocator, typing};
 use crate::context::{Few, Sema, Site};
 use crate::init::{self, Style};
-use crate::lookup::{self, LookupKind};
-use crate::value::{self, List, Operand, Overloads};
-use crate::{classes, conversion, deduction, functions, properties, special, types};
+
+use crate::value::{self, List, Operand};
+use crate::{classes, conversion, deduction, properties, special, types};
 
 /// The operands are the call of a declared allocation function, if there is one, and the initialization.
 pub(super) fn new_expression<'a>(sema: &Sema<'a>, new: &'a ast::New<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
@@ -54,44 +52,13 @@ pub(super) fn new_expression<'a>(sema: &Sema<'a>, new: &'a ast::New<'a>, site: S
         }
         _ => init::construct(sema, ty, &operands, Style::Direct, site)?,
     };
-    let mut parts = Few::from_iter(allocation(sema, new, ty, site)?);
+    let (call, extra) = allocator::allocation(sema, new, ty, site)?;
+    let mut parts = Few::from_iter(call);
     parts.extend(length.map(|length| value::prvalue(sema, length)));
     parts.push(value);
     let pointer = value::runtime(sema, sym::NEW, &parts, sema.store.pointer(object), site.at);
-    // The memory is given back if the initialization throws.
-    if let Some(class) = ty.innermost_element().class()
-        && !new.is_global
-        && new.placement.is_empty()
-        && let Some(cleanup) = deallocation(sema, class, ty.is_array(), site)?
-    {
-        return Ok(value::after(sema, cleanup, pointer));
-    }
-    Ok(pointer)
-}
-
-/// The call of `operator new`; none for the global one that every unit has without declaring it.
-fn allocation<'a>(
-    sema: &Sema<'a>,
-    new: &'a ast::New<'a>,
-    ty: Type<'a>,
-    site: Site<'a>,
-) -> Answer<'a, Option<&'a Expr<'a>>> {
-    use Operator::{New, NewArray};
-    let key = Key::Operator(if ty.is_array() { NewArray } else { New });
-    let mut functions = match ty.innermost_element().class().filter(|_| !new.is_global) {
-        Some(class) => lookup::in_class(sema, class, key, LookupKind::Any, site.at)?.functions(),
-        None => &[],
-    };
-    if functions.is_empty() {
-        if new.placement.is_empty() {
-            return Ok(None);
-        }
-        let limit = if site.scope.is_templated { Pos::MAX } else { site.at };
-        functions = lookup::in_namespace(sema, sema.global.owner, key, limit, LookupKind::Any)?.functions();
-    }
-    let mut operands = typing::operands(sema, new.placement, site.scope)?;
-    operands.insert(0, Operand::Expr(value::opaque(sema, sema.size_type(), site.at)));
-    call::call_overloads(sema, &Overloads::new(functions, key, site), &operands, false).map(Some)
+    let cleanup = allocator::cleanup(sema, new, ty, extra, site)?;
+    Ok(cleanup.map_or(pointer, |cleanup| value::after(sema, cleanup, pointer)))
 }
 
 pub(super) fn delete_expression<'a>(
@@ -112,28 +79,8 @@ pub(super) fn delete_expression<'a>(
     {
         parts.push(special::destruction(sema, class, site)?);
         if !is_global {
-            parts.extend(deallocation(sema, class, is_array, site)?);
+            parts.extend(allocator::deallocation(sema, class, is_array, site)?);
         }
     }
     Ok(value::runtime(sema, sym::DELETE, &parts, sema.void(), site.at))
-}
-
-/// A use of the class's own deallocation function. The one without a size is preferred, \[expr.delete\].
-pub(crate) fn deallocation<'a>(
-    sema: &Sema<'a>,
-    class: Decl<'a>,
-    is_array: bool,
-    site: Site<'a>,
-) -> Answer<'a, Option<&'a Expr<'a>>> {
-    use Operator::{Delete, DeleteArray};
-    let key = Key::Operator(if is_array { DeleteArray } else { Delete });
-    let own = lookup::in_class(sema, class, key, LookupKind::Any, site.at)?.functions();
-    let usual = own.iter().filter(|function| function.kind == DeclKind::Function);
-    let counted = usual.map(|&function| Ok((functions::signature(sema, function)?.parameters.len(), function)));
-    let counted: Few<_> = counted.collect::<Answer<_>>()?;
-    let Some(&(_, function)) = counted.iter().min_by_key(|(count, _)| *count) else {
-        return Ok(None);
-    };
-    functions::check_usable(sema, function, Some(class), site)?;
-    Ok(Some(value::typed(sema, ExprKind::Uses(function), sema.void(), site.at)))
 }

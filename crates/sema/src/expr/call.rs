@@ -223,6 +223,16 @@ pub(crate) fn make_call<'a>(
     is_qualified: bool,
     site: Site<'a>,
 ) -> Answer<'a, &'a Expr<'a>> {
+    if let Some(object) = object.filter(|_| function.has(DeclFlags::EXPLICIT_OBJECT)) {
+        return make_call(
+            sema,
+            function,
+            None,
+            &value::with_object(object, operands),
+            is_qualified,
+            site,
+        );
+    }
     let this = match (function.class().filter(|_| function.is_method()), object) {
         (Some(class), Some(object)) => Some(member::as_base(sema, object, class, site)?),
         (Some(_), None) => return sema.ill(site.at, "`{}` needs an object", function),

@@ -1,6 +1,7 @@
 //! Expressions, \[expr\]: from syntax to a typed tree with every conversion and call spelled out.
 
 mod allocation;
+mod allocator;
 mod arithmetic;
 mod call;
 mod cast;
@@ -18,7 +19,7 @@ mod typeid;
 mod typing;
 mod vector;
 
-pub(crate) use self::allocation::deallocation;
+pub(crate) use self::allocator::deallocation;
 pub(crate) use self::arithmetic::dereference;
 pub(crate) use self::call::{
     call_arguments, call_by_name, call_value, call_with, converted_arguments, make_call, without_parentheses,

@@ -40,7 +40,7 @@ pub(super) fn found_operand<'a>(
                 Some(LookupContext::Type(ty)) => ty.class(),
                 _ => None,
             };
-            let method = functions.iter().find(|function| function.is_method());
+            let method = functions.iter().find(|function| function.takes_object());
             let object = match method.and_then(|method| naming.or(method.class())) {
                 Some(class) => implicit_object(sema, class, site)?,
                 None => None,
@@ -99,7 +99,7 @@ pub(super) fn entity<'a>(
         DeclKind::Binding => {
             let bound = variables::binding(sema, decl)?.0;
             Ok(sema.alloc(Expr {
-                ty: as_captured(sema, decl, bound.ty, site),
+                ty: as_captured(sema, decl, bound.ty, site)?,
                 category: Category::Lvalue,
                 at: site.at,
                 ..*bound
@@ -122,13 +122,27 @@ pub(super) fn entity<'a>(
 }
 
 pub(crate) fn variable<'a>(sema: &Sema<'a>, variable: Decl<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
-    let ty = variables::type_at(sema, variable, site)?.without_reference();
+    let declared = variables::type_at(sema, variable, site)?;
+    refuse_typedef_member(sema, variable, declared)?;
+    let ty = declared.without_reference();
     pending::mark_variable(sema, variable, ty);
     if sema.unevaluated.get().contains(site.at) {
         pending::mark_type_needed(sema, variable)?;
     }
-    let ty = as_captured(sema, variable, ty, site);
+    let ty = as_captured(sema, variable, ty, site)?;
     Ok(value::lvalue(sema, ExprKind::Variable(variable), ty, site.at))
+}
+
+/// The index takes `Callback run;` for a variable, so the definition of such a function would not be instantiated.
+pub(super) fn refuse_typedef_member<'a>(sema: &Sema<'a>, member: Decl<'a>, declared: Type<'a>) -> Answer<'a, ()> {
+    if declared.is_function() && member.class().is_some() && sema.info(member).scope.is_templated {
+        return sema.gap(
+            member.at,
+            "the member function `{}` is declared through a typedef, which is not supported",
+            member,
+        );
+    }
+    Ok(())
 }
 
 /// The operand of `return` or `co_return` as an xvalue, if it names a local, \[class.copy.elision\].
@@ -142,14 +156,14 @@ pub(crate) fn implicitly_moved<'a>(sema: &Sema<'a>, operand: &'a Expr<'a>) -> An
 
 /// The copy that a lambda holds is `const` in it, unless it is `mutable`, \[expr.prim.id.unqual\]. In an
 /// unevaluated operand, Clang sees the variable itself.
-fn as_captured<'a>(sema: &Sema<'a>, variable: Decl<'a>, ty: Type<'a>, site: Site<'a>) -> Type<'a> {
+fn as_captured<'a>(sema: &Sema<'a>, variable: Decl<'a>, ty: Type<'a>, site: Site<'a>) -> Answer<'a, Type<'a>> {
     let Some(name) = variable.identifier().filter(|_| variable.has(DeclFlags::AUTOMATIC)) else {
-        return ty;
+        return Ok(ty);
     };
     let operand = sema.unevaluated.get();
     let around = || lambdas::enclosing_lambdas(sema, site.scope);
     if operand.contains(site.at) && around().next().is_none_or(|lambda| lambda.at < operand.start) {
-        return ty;
+        return Ok(ty);
     }
     let is_outside =
         |lambda: &&ast::Lambda| variable.at < lambda.at || lambda.captures.iter().any(|it| it.at == variable.at);
@@ -159,14 +173,24 @@ fn as_captured<'a>(sema: &Sema<'a>, variable: Decl<'a>, ty: Type<'a>, site: Site
     };
     let in_bodies = around().filter(|lambda| lambda.body.contains(site.at));
     match in_bodies.take_while(is_outside).find(copies) {
-        Some(lambda) => sema.store.qualified(ty, copy_qualifiers(lambda)),
-        None => ty,
+        Some(lambda) => Ok(sema.store.qualified(ty, copy_qualifiers(sema, lambda, site)?)),
+        None => Ok(ty),
     }
 }
 
-fn copy_qualifiers(lambda: &ast::Lambda) -> Quals {
-    let is_mutable = lambda.keywords.contains(ast::Keywords::MUTABLE);
-    if is_mutable { Quals::empty() } else { Quals::CONST }
+/// Those of the closure object, as the lambda's body sees it: `[x](this const auto &) { x; }` has a `const` one.
+fn copy_qualifiers<'a>(sema: &Sema<'a>, lambda: &ast::Lambda<'a>, site: Site<'a>) -> Answer<'a, Quals> {
+    if !lambda.function.has_explicit_object {
+        let is_mutable = lambda.keywords.contains(ast::Keywords::MUTABLE);
+        return Ok(if is_mutable { Quals::empty() } else { Quals::CONST });
+    }
+    let is_own = |scope: &Scope<'a>| matches!(scope.kind, ScopeKind::Prototype { suffix, .. } if std::ptr::eq(suffix, lambda.function));
+    if let Some(prototype) = enclosing(site.scope).find(is_own)
+        && let &[object] = functions::parameter_decls(sema, prototype, 0)?
+    {
+        return Ok(types::of_decl(sema, object)?.without_reference().quals & Quals::CONST);
+    }
+    sema.gap(lambda.at, "the object of this lambda is not understood", ())
 }
 
 /// \[expr.prim.this\] None outside a non-static member function and a default member initializer.
@@ -181,7 +205,7 @@ pub(crate) fn this<'a>(sema: &Sema<'a>, site: Site<'a>) -> Answer<'a, Option<&'a
                 (Source::Lambda(lambda), _) => {
                     let copies_object = |capture: &ast::Capture| capture.name == sym::THIS && !capture.by_reference;
                     if lambda.captures.iter().any(copies_object) {
-                        copied.get_or_insert(copy_qualifiers(lambda));
+                        copied.get_or_insert(copy_qualifiers(sema, lambda, site)?);
                     }
                     continue;
                 }

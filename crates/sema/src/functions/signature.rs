@@ -76,7 +76,8 @@ pub(crate) fn read_signature<'a>(
         let mut signature = types::function_type(sema, sema.store.auto(), suffix, site)?;
         let is_const = !lambda
             .keywords
-            .intersects(ast::Keywords::MUTABLE | ast::Keywords::STATIC);
+            .intersects(ast::Keywords::MUTABLE | ast::Keywords::STATIC)
+            && !suffix.has_explicit_object;
         signature.quals = if is_const { Quals::CONST } else { Quals::empty() };
         return Ok(sema.alloc(signature));
     }

@@ -235,7 +235,7 @@ fn worst_element<'a>(
         }
     }
     Ok(Some(Sequence {
-        list: Some(target.bare()),
+        list: Some((target.bare(), length as u32)),
         ..worst.unwrap_or(Sequence::identity(target.bare(), target.bare()))
     }))
 }

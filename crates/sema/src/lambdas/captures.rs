@@ -99,15 +99,15 @@ impl<'a> Collector<'_, 'a> {
                 Few::from_slice(&[variable])
             }
             (Found::Functions(functions), _)
-                if let Some(class) = functions.iter().find(|it| it.is_method()).and_then(|it| it.class()) =>
+                if let Some(class) = functions.iter().find(|it| it.takes_object()).and_then(|it| it.class()) =>
             {
                 let is_static = match consumer {
                     Some((call, scope))
-                        if functions.iter().any(|function| !function.is_method())
+                        if functions.iter().any(|function| !function.takes_object())
                             && !dependence::is_dependent_text(sema, call.span, scope)? =>
                     {
                         let call = expr::check(sema, call, scope)?;
-                        matches!(call.kind, ExprKind::Call { object: None, .. })
+                        matches!(call.kind, ExprKind::Call { function, .. } if !function.takes_object())
                     }
                     _ => false,
                 };

@@ -25,6 +25,7 @@ pub(crate) fn closure<'a>(sema: &Sema<'a>, lambda: &'a ast::Lambda<'a>, scope: S
         let is_generic = !templates::with_invented(sema, lambda.template_parameters, Some(lambda.function)).is_empty();
         let mut flags = DeclFlags::INLINE | DeclFlags::CONSTEXPR;
         flags.set(DeclFlags::STATIC, lambda.keywords.contains(ast::Keywords::STATIC));
+        flags.set(DeclFlags::EXPLICIT_OBJECT, lambda.function.has_explicit_object);
         let kind = match is_generic {
             true => DeclKind::FunctionTemplate,
             false => DeclKind::Function,
@@ -68,7 +69,7 @@ pub(crate) fn lookup_in_closure<'a>(sema: &Sema<'a>, closure: Decl<'a>, key: Key
     let function = match key {
         Key::Operator(Operator::Call) => operator,
         Key::Operator(Operator::Assign) => return special::implicit_assignments(sema, closure).map(Found::Functions),
-        Key::Conversion if is_captureless(sema, closure) && operator.kind == DeclKind::Function => {
+        Key::Conversion if has_pointer_conversion(sema, closure) && operator.kind == DeclKind::Function => {
             pointer_conversion(sema, operator)?
         }
         _ => return Ok(Found::Nothing),
@@ -111,7 +112,7 @@ pub(crate) fn closure_conversion<'a>(
 ) -> Answer<'a, Option<Decl<'a>>> {
     let (operator, target) = (call_operator(sema, closure)?, target.without_reference());
     let operator = match target.pointee().and_then(Type::function) {
-        _ if !is_captureless(sema, closure) || !(target.is_pointer() || target.is(Builtin::Bool)) => None,
+        _ if !has_pointer_conversion(sema, closure) || !(target.is_pointer() || target.is(Builtin::Bool)) => None,
         _ if operator.kind == DeclKind::Function => Some(operator),
         Some(wanted) => deduction::from_type(sema, operator, None, Some(wanted), site)?,
         None => None,
@@ -163,4 +164,8 @@ pub(crate) fn init_captures<'a>(
         let declare = |scope| sema.declare(DeclKind::Variable, name, capture.at, flags, scope, source);
         Ok(sema.slice(&scopes.into_iter().map(declare).collect::<Few<_>>()))
     })
+}
+
+fn has_pointer_conversion<'a>(sema: &Sema<'a>, closure: Decl<'a>) -> bool {
+    is_captureless(sema, closure) && lambda(sema, closure).is_some_and(|it| !it.function.has_explicit_object)
 }

@@ -74,7 +74,7 @@ pub(crate) fn own_members<'a>(
     for &index in body.index.irregular {
         let entry = &body.index.entries[index as usize];
         let found = match entry.kind {
-            EntryKind::UsingEnum => {
+            EntryKind::UsingEnum if entry.span.end <= horizon => {
                 let declaration = parse::declaration(sema, entry.declaration(), body.scope())?;
                 namespace::in_using_enum(sema, declaration, body.scope(), name)?
             }

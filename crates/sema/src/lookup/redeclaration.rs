@@ -160,9 +160,14 @@ fn as_member<'a>(
     let is_in_qualifier = |name: Symbol| sema.tokens.slice(qualifier).contains(&name);
     let is_spelled = body.class.identifier().is_some_and(is_in_qualifier);
     // Only a typedef could name the class now, as in `void Alias::f() {}`.
-    if !is_spelled
-        && (sema.tokens.is_system(qualifier.start) || item.entry.heads.iter().any(|head| !head.parameters.is_empty()))
-    {
+    let is_alias = || match sema.tokens.before(qualifier.end - 1) {
+        last if last.is_identifier() => {
+            items::items(sema, Key::Identifier(last)).any(|it| it.entry.kind == EntryKind::Alias)
+        }
+        _ => false,
+    };
+    let is_templated = item.entry.heads.iter().any(|head| !head.parameters.is_empty());
+    if !is_spelled && (is_templated || sema.tokens.is_system(qualifier.start) && !is_alias()) {
         return Ok(None);
     }
     let mut bindings: Few<Args<'a>> = Few::new();

@@ -145,7 +145,10 @@ impl<'a> Resolution<'_, 'a> {
     ) -> Answer<'a, Ordering> {
         let sema = self.sema;
         if are_templates {
+            let is_explicit = |it: &Candidate<'a>| it.function.has(DeclFlags::EXPLICIT_OBJECT);
             let with_objects = first.has_object != second.has_object
+                || is_explicit(first)
+                || is_explicit(second)
                 || (first.kind == CandidateKind::Reversed) != (second.kind == CandidateKind::Reversed);
             let (own, other) = (self.pattern(first, with_objects)?, self.pattern(second, with_objects)?);
             let count = if first.function.name == Name::Conversion {
@@ -192,7 +195,10 @@ impl<'a> Resolution<'_, 'a> {
         }
         let args = templates::template(sema, template)?.args;
         let mut types = Few::from_slice(deduction::parameter_patterns(sema, template, args)?.0);
-        if let Some(class) = function.class().filter(|_| with_object && candidate.has_object) {
+        if let Some(class) = function
+            .class()
+            .filter(|_| with_object && candidate.has_object && !function.has(DeclFlags::EXPLICIT_OBJECT))
+        {
             let signature = functions::signature(sema, function)?;
             let object = conversion::object_parameter(sema, class, signature.quals, signature.reference);
             types.insert(0, object);

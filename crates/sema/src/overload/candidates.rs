@@ -18,7 +18,7 @@ use crate::deduction::{self, ComparedTypes};
 use crate::special::{self, Special};
 use crate::templates::Written;
 use crate::types::{self, quals_of};
-use crate::value::Operand;
+use crate::value::{self, Operand};
 use crate::{classes, constraints, decls, functions, init};
 
 /// What the candidates are tried against.
@@ -120,6 +120,30 @@ impl<'s, 'a> Resolution<'s, 'a> {
 
     /// Adds a function or a template's specialization, if it is viable.
     pub fn add(&mut self, declared: Decl<'a>, call: Call<'_, 'a>) -> Answer<'a, Option<&mut Candidate<'a>>> {
+        match call.object.filter(|_| declared.has(DeclFlags::EXPLICIT_OBJECT)) {
+            None => self.add_with(declared, call, call.object.is_some()),
+            // `s.f(1)` calls `void f(this S &, int)` as `f(s, 1)` would.
+            Some(object) => {
+                let arguments = &value::with_object(object, call.arguments);
+                self.add_with(
+                    declared,
+                    Call {
+                        object: None,
+                        arguments,
+                        ..call
+                    },
+                    true,
+                )
+            }
+        }
+    }
+
+    fn add_with(
+        &mut self,
+        declared: Decl<'a>,
+        call: Call<'_, 'a>,
+        has_object: bool,
+    ) -> Answer<'a, Option<&mut Candidate<'a>>> {
         let sema = self.sema;
         if !functions::accepts_count(sema, declared, call.arguments.len())?
             || call.explicit.is_some() && declared.kind != DeclKind::FunctionTemplate
@@ -146,6 +170,12 @@ impl<'s, 'a> Resolution<'s, 'a> {
         let Some(sequences) = self.sequences(function, call)? else {
             return Ok(None);
         };
+        if sema.is_probing.get()
+            && let exact = special::with_exact_source(sema, function)?
+            && exact != function
+        {
+            return self.add_with(exact, call, has_object);
+        }
         if function.has(DeclFlags::DEFAULTED) && is_ignored_move(sema, function)? {
             return Ok(None);
         }
@@ -155,7 +185,7 @@ impl<'s, 'a> Resolution<'s, 'a> {
             result: None,
             guide: None,
             kind: CandidateKind::Declared,
-            has_object: call.object.is_some(),
+            has_object,
             explicit_count: call.explicit.map_or(0, <[_]>::len),
         });
         Ok(self.viable.last_mut())

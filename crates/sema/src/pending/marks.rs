@@ -8,7 +8,7 @@
 use std::cell::RefCell;
 
 use usn_base::Pos;
-use usn_model::{Answer, Decl, DeclFlags, DeclKind, Expr, ExprKind, Type};
+use usn_model::{Answer, Arg, Decl, DeclFlags, DeclKind, Expr, ExprKind, Type};
 use usn_syntax::index::{EntryKind, Key, enclosing_type};
 
 use crate::classes::ClassBody;
@@ -57,6 +57,22 @@ pub(crate) fn mark_argument<'a>(sema: &Sema<'a>, named: Decl<'a>, site: Site<'a>
         mark_instantiated(sema, named);
     }
     Ok(())
+}
+
+/// Converts a template argument that is no use of what it names.
+pub(crate) fn without_argument_use<'a>(
+    sema: &Sema<'a>,
+    convert: impl FnOnce() -> Answer<'a, Arg<'a>>,
+) -> Answer<'a, Arg<'a>> {
+    let marked = sema.pending.instantiated.borrow().len();
+    let argument = convert()?;
+    let mut instantiated = sema.pending.instantiated.borrow_mut();
+    if let Arg::Value(constant) = argument
+        && instantiated.len() > marked
+    {
+        instantiated.pop_if(|last| Some(*last) == constant.value.decl());
+    }
+    Ok(argument)
 }
 
 /// A constant expression instantiates each `constexpr` function that it names, reached or not, \[expr.const\].

@@ -171,6 +171,16 @@ impl<'a> Reading<'_, '_, 'a> {
             DeclKind::Function if attributes::has_own_attribute(sema, member, "used")? => {
                 self.uses.push((member, member.at))
             }
+            // A constant expression could call it through the virtual table.
+            DeclKind::Function
+                if sema.is_cxx20()
+                    && decls::suffix(sema, member)?.is_some()
+                    && member.has(DeclFlags::CONSTEXPR)
+                    && !member.has(DeclFlags::DEFAULTED)
+                    && classes::is_virtual(sema, member)? =>
+            {
+                self.uses.push((member, member.at))
+            }
             DeclKind::Variable => pending::mark_type_needed(sema, member)?,
             _ => {}
         }

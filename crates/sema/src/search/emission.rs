@@ -237,7 +237,6 @@ pub(super) fn is_instantiated_elsewhere<'a>(sema: &Sema<'a>, decl: Decl<'a>, goa
     if !sema.info(decl).scope.is_templated || sema.entry(decl).is_none() || is_needed_in_place(sema, decl, goal)? {
         return Ok(false);
     }
-    let is_extern = |entry: &Entry| entry.flags.contains(EntryFlags::INSTANTIATION | EntryFlags::EXTERN);
     for item in
         lookup::items(sema, key_of(decl)).filter(|item| item.entry.kind == EntryKind::Value && is_extern(item.entry))
     {
@@ -246,8 +245,20 @@ pub(super) fn is_instantiated_elsewhere<'a>(sema: &Sema<'a>, decl: Decl<'a>, goa
         }
     }
     // A class's instantiation covers its members and theirs, but no template among them.
-    let covering = |member: &Decl<'a>| member.class().filter(|_| member.specializes.is_none());
-    for class in std::iter::successors(covering(&decl), covering) {
+    covering(&decl).map_or(Ok(false), |class| is_extern_class(sema, class))
+}
+
+fn is_extern(entry: &Entry) -> bool {
+    entry.flags.contains(EntryFlags::INSTANTIATION | EntryFlags::EXTERN)
+}
+
+fn covering<'a>(member: &Decl<'a>) -> Option<Decl<'a>> {
+    member.class().filter(|_| member.specializes.is_none())
+}
+
+/// Whether `extern template` names a class, or one that it is a member of.
+fn is_extern_class<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, bool> {
+    for class in std::iter::successors(Some(class), covering) {
         for item in lookup::items(sema, key_of(class))
             .filter(|item| item.entry.kind == EntryKind::Class && is_extern(item.entry))
         {
@@ -257,6 +268,11 @@ pub(super) fn is_instantiated_elsewhere<'a>(sema: &Sema<'a>, decl: Decl<'a>, goa
         }
     }
     Ok(false)
+}
+
+/// Whether another unit has a class's virtual table, so that a constructor here uses none of its functions.
+pub(super) fn has_table_elsewhere<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, bool> {
+    Ok(is_instantiated(class) && is_extern_class(sema, class)?)
 }
 
 /// It lies in an unnamed namespace, or in a specialization for a type that does.
@@ -284,4 +300,9 @@ pub(super) fn is_class_instantiation(entry: &Entry) -> bool {
     entry.kind == EntryKind::Class
         && entry.flags.contains(EntryFlags::INSTANTIATION)
         && !entry.flags.contains(EntryFlags::EXTERN)
+}
+
+/// Whether a class is a specialization, or lies in one.
+pub(super) fn is_instantiated(class: Decl<'_>) -> bool {
+    class.ancestors().any(|outer| outer.specializes.is_some())
 }

@@ -9,7 +9,7 @@
 //! ```
 
 use usn_base::{Operator, Span};
-use usn_model::{Answer, Decl, DeclKind, any_dependent};
+use usn_model::{Answer, Decl, DeclKind, Name, any_dependent};
 use usn_search::Leaf;
 use usn_syntax::ast;
 use usn_syntax::ast::visit::{self, Visitor};
@@ -18,7 +18,7 @@ use usn_syntax::index::{Entry, EntryFlags, EntryKind};
 use super::reading::Reading;
 use super::uses::UseContext;
 use super::walk::Searcher;
-use super::{entity, pattern_scope};
+use super::{emission, entity, pattern_scope};
 use crate::body::{self, Piece, PieceKind, Reader, has_lambda};
 use crate::context::{Scope, ScopeKind, Sema, Site, enclosing};
 use crate::dependence::{self, Outline};
@@ -188,8 +188,50 @@ impl<'p, 'r, 's, 'a> PatternVisitor<'p, 'r, 's, 'a> {
         }
         if !self.is_member {
             let is_definition = |entry: &Entry| entry.kind == EntryKind::Value && entry.body.is_some();
-            for function in classes::members(sema, classes::tag_decl(sema, tag, self.scope)?, is_definition)? {
+            let class = classes::tag_decl(sema, tag, self.scope)?;
+            self.member_heads(class)?;
+            let first_use = self.reading.uses.len();
+            for function in classes::members(sema, class, is_definition)? {
                 self.reading.pattern_under(function, self.context)?;
+            }
+            if self.is_substituted {
+                self.refuse_virtual_tables(first_use)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn member_heads(&mut self, class: Decl<'a>) -> Answer<'a, ()> {
+        let Some(body) = classes::class_body(self.sema(), class)? else {
+            return Ok(());
+        };
+        for entry in body
+            .index
+            .entries
+            .iter()
+            .filter(|it| matches!(it.kind, EntryKind::Value | EntryKind::Alias))
+        {
+            if self.reading.searcher.relevance.is_in(decls::head_of(entry)) {
+                self.reading.head_pattern(entry, body.scope())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Clang defines no virtual function for a table that a local class of a generic lambda is the first to use.
+    fn refuse_virtual_tables(&mut self, first_use: usize) -> Answer<'a, ()> {
+        let sema = self.sema();
+        for &(used, at) in &self.reading.uses[first_use..] {
+            if let Some(class) = used.class().filter(|_| used.name == Name::Constructor)
+                && emission::is_instantiated(class)
+                && classes::is_polymorphic(sema, class)?
+                && self.reading.searcher.class_carries(class)?
+            {
+                return sema.gap(
+                    at,
+                    "whether the virtual functions of `{}` are instantiated depends on which use comes first",
+                    class,
+                );
             }
         }
         Ok(())

@@ -86,7 +86,7 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
             Name::Constructor | Name::Destructor => functions::definition(sema, function)?.is_some(),
             _ => false,
         };
-        if sets_table {
+        if sets_table && !emission::has_table_elsewhere(sema, class)? {
             self.virtual_table(class)?;
         }
         // So does defining its key function, which is host code.

@@ -8,9 +8,9 @@
 
 use usn_base::Operator;
 use usn_model::{Answer, Decl, DeclFlags, Expr, ExprKind, Exprs, Quals, Type, TypeKind, attempt};
-use usn_syntax::index::Key;
 
 use super::comparisons;
+use super::copies;
 use super::implicit::{self, Special};
 use crate::context::{Few, Sema, Site, Source, all};
 use crate::init::{self, Style};
@@ -20,6 +20,7 @@ use crate::{classes, decls, expr, functions, properties, types, variables};
 /// What a defaulted special member does to each subobject; ill-formed if it is therefore deleted.
 /// For a destructor that is not defaulted, it is what follows the body.
 pub(crate) fn subobject_operations<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Exprs<'a>> {
+    let function = copies::with_exact_source(sema, function)?;
     // An inherited constructor does what a default one would, to all but the base that it comes from.
     let (special, inherited_from) = match sema.info(function).source {
         Source::Inherited(base) => (Some(Special::DefaultConstructor), base.class()),
@@ -32,7 +33,10 @@ pub(crate) fn subobject_operations<'a>(sema: &Sema<'a>, function: Decl<'a>) -> A
         let site = Site::new(implicit::member_scope(sema, class)?, function.at);
         let parameters = functions::signature(sema, function)?.parameters;
         let is_default = special == Special::DefaultConstructor;
-        let source = parameters.first().copied().filter(|_| !is_default);
+        let source = parameters
+            .get(usize::from(function.has(DeclFlags::EXPLICIT_OBJECT)))
+            .copied()
+            .filter(|_| !is_default);
         let mut operations = Few::new();
         for base in subobject_bases(sema, class, special)? {
             if Some(base) != inherited_from {
@@ -133,12 +137,6 @@ fn subobject_operation<'a>(
         };
         Operand::Expr(value::opaque(sema, reference, site.at))
     });
-    if source.is_some_and(|source| source.without_reference().quals.contains(Quals::CONST))
-        && copies_only_mutable(sema, class, special)?
-    {
-        let message = "an implicit copy of what holds `{}`, which cannot be copied from a constant, is not supported";
-        return sema.gap(site.at, message, class);
-    }
     Ok(Some(match (special, from) {
         (Special::Destructor, _) => implicit::destruction(sema, class, site)?,
         (Special::CopyAssignment | Special::MoveAssignment, Some(from)) => {
@@ -147,23 +145,6 @@ fn subobject_operation<'a>(
         }
         _ => init::construct(sema, ty, from.as_slice(), Style::Direct, site)?,
     }))
-}
-
-/// Whether all its own copy constructors, or copy assignments, take a reference that is not `const`.
-fn copies_only_mutable<'a>(sema: &Sema<'a>, class: Decl<'a>, special: Special) -> Answer<'a, bool> {
-    let key = if special == Special::CopyConstructor {
-        Key::Constructor
-    } else {
-        Key::Operator(Operator::Assign)
-    };
-    let mut sources: Few<Type<'a>> = Few::new();
-    for function in classes::own_functions(sema, class, key)? {
-        if implicit::kind_of(sema, function)? == Some(special) {
-            sources.extend(functions::signature(sema, function)?.parameters.first().copied());
-        }
-    }
-    let is_mutable = |source: &Type<'a>| source.referent().is_some_and(|it| !it.quals.contains(Quals::CONST));
-    Ok(!sources.is_empty() && sources.iter().all(is_mutable))
 }
 
 /// Whether the function is defaulted, or is an inherited constructor.

@@ -78,7 +78,8 @@ pub(crate) fn kind_of<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Opt
         Name::Operator(Operator::Assign) => false,
         _ => return Ok(None),
     };
-    let first = functions::signature(sema, function)?.parameters.first();
+    let objects = usize::from(function.has(DeclFlags::EXPLICIT_OBJECT));
+    let first = functions::signature(sema, function)?.parameters.get(objects);
     let Some(first) = first.filter(|first| first.without_reference().class() == function.class()) else {
         return Ok(None);
     };

@@ -310,7 +310,12 @@ pub(crate) fn missing_argument<'a>(
     let scope = sema.bind(template.outer, formals, sema.slice(before));
     let written = arguments::written_argument(sema, parse::template_argument(sema, span, scope)?, scope)?;
     let site = Site { scope, at: span.start };
-    convert_argument(sema, &formals[before.len()], written, || scope, site)
+    let convert = || convert_argument(sema, &formals[before.len()], written, || scope, site);
+    match template.decl.map(|decl| decl.kind) {
+        // [Clang] `template <auto F = g<int>> void f();` uses `g<int>` only if its body does.
+        Some(DeclKind::FunctionTemplate) => pending::without_argument_use(sema, convert),
+        _ => convert(),
+    }
 }
 
 /// A parameter's default, with the head of the declaration that gives it.

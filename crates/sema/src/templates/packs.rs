@@ -207,7 +207,9 @@ pub(crate) fn pack_element<'a>(
         (Found::Variables(variables), Some(Some(index))) => {
             variables.get(index as usize).map(|&variable| Found::Decl(variable))
         }
-        (Found::Variables(variables), Some(None)) => variables.last().map(|&variable| Found::Decl(variable)),
+        (Found::Variables(variables), Some(None)) => {
+            Some(variables.last().map_or(Found::Dependent, |&last| Found::Decl(last)))
+        }
         _ => None,
     };
     let unexpanded = || sema.gap(at, "the pack `{}` is not expanded here", sema.tokens.at(at));

@@ -33,6 +33,21 @@ pub(crate) enum FormalSource<'a> {
 }
 
 impl<'a> Formal<'a> {
+    /// Those of a template template parameter.
+    pub fn own_parameters(&self) -> &'a [ast::TemplateParameter<'a>] {
+        match self.kind() {
+            Some(ast::TemplateParameterKind::Template(own)) => own,
+            _ => &[],
+        }
+    }
+
+    pub fn own_pack(&self) -> Option<u8> {
+        (0..=u8::MAX)
+            .zip(self.own_parameters())
+            .find(|(_, own)| own.is_pack)
+            .map(|(index, _)| index)
+    }
+
     fn written(&self) -> Option<&'a ast::TemplateParameter<'a>> {
         match self.source {
             FormalSource::Written(parameter) => Some(parameter),
@@ -187,6 +202,7 @@ pub(crate) fn identity_arguments<'a>(sema: &Sema<'a>, formals: &[Formal<'a>], de
                 depth,
                 index: (first + index) as u16,
                 is_pack: formal.is_pack,
+                own_pack: formal.own_pack(),
             };
             let arg = match formal.kind() {
                 Some(ast::TemplateParameterKind::Value(_)) => Arg::Symbolic(sema.alloc(Symbolic::Param(param))),

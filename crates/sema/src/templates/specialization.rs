@@ -6,14 +6,16 @@
 //! A<int *> a;  // `T` is deduced, and then substituted to check the second argument
 //! ```
 
-use usn_model::{Answer, Args, Decl, DeclKind, TemplateName, Type, TypeKind, any_dependent, attempt, flattened};
+use usn_model::{Answer, Arg, Args, Decl, DeclKind, TemplateName, Type, TypeKind, any_dependent, attempt, flattened};
+use usn_syntax::ast;
 use usn_syntax::index::{Entry, EntryFlags, EntryKind};
 
 use super::arguments::{self, Written};
 use super::checking;
 use super::parameters::{self, Template};
-use crate::context::{Few, Memo, Scope, Sema, Site, Source, decl_node};
+use crate::context::{Few, Memo, Scope, ScopeKind, Sema, Site, Source, decl_node, enclosing};
 use crate::deduction::{self, Deducer, integer_type, is_same};
+use crate::dependence;
 use crate::lookup::{self, Redeclaration};
 use crate::{classes, constraints, decls, types};
 
@@ -43,7 +45,10 @@ pub(crate) fn specialized_type<'a>(
     let as_written = || arguments::unconverted(sema, written, site.scope);
     let decl = match name {
         TemplateName::Decl(decl) => decl,
-        TemplateName::Param(_) => return Ok(sema.store.ty(TypeKind::Specialization(name, as_written()?))),
+        TemplateName::Param(_) => {
+            let args = parameter_arguments(sema, name, written, site)?;
+            return Ok(sema.store.ty(TypeKind::Specialization(name, args)));
+        }
         TemplateName::Member(qualifier, name) => {
             return Ok(sema.store.ty(TypeKind::Member {
                 qualifier,
@@ -67,6 +72,48 @@ pub(crate) fn specialized_type<'a>(
             _ => class_specialization(sema, decl, args),
         }
     })
+}
+
+/// The arguments of a template template parameter, with each constant converted to its parameter's type: the `1` of
+/// `template <template <long> class X> void f(X<1>);` is a `long`.
+fn parameter_arguments<'a>(
+    sema: &Sema<'a>,
+    name: TemplateName<'a>,
+    written: &[Written<'a>],
+    site: Site<'a>,
+) -> Answer<'a, Args<'a>> {
+    let own_parameters = |scope: Scope<'a>| {
+        let ScopeKind::Template { formals, args } = scope.kind else {
+            return None;
+        };
+        let is_named = |arg: &Arg<'a>| matches!(arg, Arg::Template(bound) if **bound == name);
+        Some((formals.get(args.iter().position(is_named)?)?.own_parameters(), scope))
+    };
+    let (own, scope) = enclosing(site.scope)
+        .find_map(own_parameters)
+        .unwrap_or((&[], site.scope));
+    sema.try_slice(written.iter().enumerate().map(|(index, &argument)| {
+        let parameter = own.get(index).or(own.last().filter(|last| last.is_pack));
+        if let (Written::Operand(operand), Some(ast::TemplateParameterKind::Value(ty))) =
+            (argument, parameter.map(|it| it.kind))
+        {
+            let names = own
+                .iter()
+                .filter_map(|other| other.name)
+                .filter(|&other| Some(other) != parameter.and_then(|it| it.name));
+            let is_dependent = { names }.any(|other| sema.tokens.slice(ty.span).contains(&other))
+                || dependence::is_dependent_text(sema, ty.specifiers.span, scope)?;
+            if is_dependent {
+                return sema.gap(
+                    site.at,
+                    "a constant for a parameter of dependent type is not supported here",
+                    (),
+                );
+            }
+            return checking::value_argument(sema, types::of_syntax(sema, ty, scope)?, operand, site);
+        }
+        arguments::unconverted_argument(sema, argument, site.scope)
+    }))
 }
 
 /// The class with these arguments. Naming it instantiates nothing.

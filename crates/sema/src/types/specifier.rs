@@ -304,6 +304,8 @@ pub(crate) fn decltype<'a>(sema: &Sema<'a>, operand: &'a ast::Expr<'a>, scope: S
     let typed = expr::check_unevaluated(sema, operand, scope)?;
     match typed.kind {
         ExprKind::Variable(decl) | ExprKind::Field(_, decl) => of_decl(sema, decl),
+        // The lanes of a vector are no members.
+        ExprKind::Lane(..) | ExprKind::Builtin(_, [_]) => Ok(type_with_category(sema, typed)),
         _ => Ok(typed.ty),
     }
 }

@@ -7,4 +7,4 @@ pub(crate) use self::nodes::{
     after, bool_constant, boolean, constant, constant_expr, convert, evaluate, glvalue, integer, integer_constant,
     integer_operand, integer_value, lvalue, opaque, opaque_lvalue, prvalue, runtime, size, typed, with_category,
 };
-pub(crate) use self::operand::{List, Operand, Overloads};
+pub(crate) use self::operand::{List, Operand, Overloads, with_object};

@@ -70,3 +70,8 @@ impl<'a> Overloads<'a> {
         }
     }
 }
+
+/// The operands of a call of a function whose first parameter is its object.
+pub(crate) fn with_object<'a>(object: &'a Expr<'a>, operands: &[Operand<'a>]) -> Vec<Operand<'a>> {
+    [&[Operand::Expr(object)], operands].concat()
+}

@@ -25,7 +25,9 @@ impl<'a> Adapter<'a, '_> {
         open: Pos,
         mut tentative: Tentative,
     ) -> Parsed<&'a FunctionSuffix<'a>> {
-        let (text, mut at) = (text.within(open), open + 1);
+        let text = text.within(open);
+        let has_explicit_object = text.has_explicit_object(open);
+        let mut at = open + 1 + Pos::from(has_explicit_object);
         let mut parameters = SmallVec::<[_; 4]>::new();
         while !matches!(text.at(at), sym::EOF | sym::ELLIPSIS) {
             if tentative != Tentative::No && !self.starts_type(text, at, Until::Comma, tentative)? {
@@ -51,6 +53,7 @@ impl<'a> Adapter<'a, '_> {
         Ok(self.tree.alloc(FunctionSuffix {
             parameters: self.tree.slice(&parameters),
             is_variadic,
+            has_explicit_object,
             ..Default::default()
         }))
     }

@@ -1,6 +1,6 @@
 //! Feeding specifiers, \[dcl.spec\]. The first name is the type unless it is a constructor's, so none is looked up.
 
-use usn_base::{Pos, Symbol, sym};
+use usn_base::{Pos, Span, Symbol, sym};
 
 use super::Feed;
 use super::declarators::Context;
@@ -60,6 +60,7 @@ impl<'a> Feed<'a, '_> {
                     self.push_plain();
                     self.push_name().map(|_| BaseType::Other)?
                 }
+                None if self.is_indexed_pack() => self.indexed_pack().map(|()| BaseType::Other)?,
                 None if starts_name(next) || next == sym::TILDE => {
                     self.first_name(context == Context::Declaration && !specified.is_typedef)?
                 }
@@ -105,6 +106,24 @@ impl<'a> Feed<'a, '_> {
                 self.push_next(Token::BuiltinArguments(arguments));
             }
         }
+        Ok(())
+    }
+
+    fn is_indexed_pack(&self) -> bool {
+        let follows = |offset: Pos| self.text.at(self.at + offset);
+        self.peek().is_identifier()
+            && follows(1) == sym::ELLIPSIS
+            && follows(2) == sym::L_BRACKET
+            && !matches!(follows(3), sym::R_BRACKET | sym::L_BRACKET)
+    }
+
+    /// Feeds `T...[index]`, \[dcl.type.pack.index\], as a builtin that is named `...` and takes `index, T...`.
+    fn indexed_pack(&mut self) -> Parsed<()> {
+        let (adapter, open) = (self.adapter, self.at + 2);
+        let (pack, _) = adapter.argument_list(adapter.text(Span::new(self.at, open)), self.at, Until::Comma)?;
+        let (index, _) = adapter.argument_list(self.text.within(open), open + 1, Until::Comma)?;
+        self.push(Token::Transform(sym::ELLIPSIS), open);
+        self.push_next(Token::BuiltinArguments(adapter.tree.slice(&[index, pack].concat())));
         Ok(())
     }
 

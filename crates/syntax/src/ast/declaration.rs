@@ -112,7 +112,7 @@ pub enum TypeSpecifier<'a> {
         constraint: Option<&'a Name<'a>>,
         at: Pos,
     },
-    /// A builtin that yields a type: `__underlying_type(T)`, `__remove_cv(T)`, `_Atomic(T)`.
+    /// A builtin that yields a type: `__underlying_type(T)`, `__remove_cv(T)`, `_Atomic(T)`. Also `T...[i]`, named `...`.
     Transform {
         name: Symbol,
         arguments: &'a [TemplateArgument<'a>],
@@ -232,6 +232,8 @@ pub struct FunctionSuffix<'a> {
     /// `(void)` is kept as its one parameter.
     pub parameters: &'a [Parameter<'a>],
     pub is_variadic: bool,
+    /// The first parameter follows `this`.
+    pub has_explicit_object: bool,
     pub qualifiers: Keywords,
     pub reference: RefQualifier,
     pub noexcept: Noexcept,

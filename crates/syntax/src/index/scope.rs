@@ -162,7 +162,8 @@ impl<'t, 'a> Indexer<'t, 'a> {
         };
         let end = text.find(at, sym::SEMI);
         if kind == EntryKind::Alias {
-            self.add_mentions(Span::new(at, end), None);
+            let defined = self.aliased_tag(text.find(at, sym::ASSIGN) + 1)?;
+            self.add_mentions(Span::new(at, end), defined);
         }
         self.add(kind, key, name_at, end);
         (end < text.end()).then_some(end)

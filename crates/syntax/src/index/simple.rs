@@ -41,6 +41,18 @@ impl Indexer<'_, '_> {
         Some(end)
     }
 
+    /// Adds what `using E = enum E { a };` defines, and gives the place of its name if that is a class.
+    pub(super) fn aliased_tag(&mut self, at: Pos) -> Option<Option<Pos>> {
+        let mut specifiers = Specifiers::default();
+        let has_body = || self.text.find(at, sym::L_BRACE) < self.text.find(at, sym::SEMI);
+        if let Some((Specifier::Tag(key), end)) = self.text.specifier(at)
+            && has_body()
+        {
+            self.tag(key, Span::new(at, end), &mut specifiers)?;
+        }
+        Some(specifiers.class_at)
+    }
+
     fn specifiers(&mut self, mut at: Pos) -> Option<Specifiers> {
         let (text, mut specifiers) = (self.text, Specifiers::default());
         loop {

@@ -187,6 +187,13 @@ impl<'a> Summary<'a> {
         }
     }
 
+    /// Whether it declares a function whose first parameter follows `this`.
+    pub fn has_explicit_object(self) -> bool {
+        let text = self.text();
+        let name = text.name_shape(self.entry.at);
+        name.is_some_and(|name| text.at(name.end) == sym::L_PAREN && text.has_explicit_object(name.end))
+    }
+
     /// Bounds on how many arguments this declaration of a function takes.
     pub fn arity(self) -> Arity {
         let text = self.text();
@@ -195,6 +202,12 @@ impl<'a> Summary<'a> {
             return Arity::ANY;
         };
         let list = text.within(open);
+        // The `...` of a pack may stand in parentheses: `T (&...arrays)[N]`.
+        let is_nested_pack =
+            |at: Pos| list.at(at) == sym::L_PAREN && self.tokens.slice(list.inside(at)).contains(&sym::ELLIPSIS);
+        if list.level(open + 1).any(is_nested_pack) {
+            return Arity::ANY;
+        }
         let is_optional = |&at: &Pos| matches!(list.at(at), sym::ASSIGN | sym::ELLIPSIS | sym::THIS);
         let first_optional = list.level(open + 1).find(is_optional);
         let required = Text::new(self.tokens, first_optional.unwrap_or(list.end()));
@@ -297,7 +310,7 @@ impl<'a> Summary<'a> {
 }
 
 /// The position after the comma that ends an item, or one past the end of the list.
-fn next_in_list(list: Text<'_>, mut at: Pos) -> Pos {
+pub(super) fn next_in_list(list: Text<'_>, mut at: Pos) -> Pos {
     while at < list.end() && list.at(at) != sym::COMMA {
         at = if list.at(at) == sym::LT {
             list.skip_angles(at).unwrap_or(list.end())

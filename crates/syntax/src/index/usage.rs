@@ -6,6 +6,7 @@
 use usn_base::{Pos, Span, Symbol, Tokens, sym};
 
 use super::Occurrences;
+use super::summary::next_in_list;
 use crate::skim::{Text, is_class_key, is_closing_angle, is_declared_between};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -60,6 +61,21 @@ impl Arity {
             sym::L_PAREN => Self::of_list(Text::new(tokens, tokens.partner(name + 1)), name + 1),
             _ => Self::ANY,
         }
+    }
+
+    /// Of the template arguments that follow the name at a position, if any do.
+    pub fn of_template_arguments(tokens: &Tokens, name: Pos) -> Option<Self> {
+        let text = Text::new(tokens, Pos::MAX);
+        let end = (text.at(name + 1) == sym::LT).then(|| text.skip_angles(name + 1))??;
+        let list = Text::new(tokens, end - 1);
+        let starts = std::iter::successors(Some(name + 2), |&at| Some(next_in_list(list, at)));
+        let ends: Vec<_> = starts
+            .take_while(|&at| at < list.end())
+            .map(|at| next_in_list(list, at) - 1)
+            .collect();
+        let least = ends.iter().filter(|&&end| list.before(end) != sym::ELLIPSIS).count();
+        let most = if least == ends.len() { least } else { usize::MAX };
+        Some(Self { least, most })
     }
 
     /// A comma may also stand in template arguments or in a conditional, and a pack may have any length.

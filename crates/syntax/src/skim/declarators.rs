@@ -30,6 +30,12 @@ pub(crate) enum Ending {
 }
 
 impl Text<'_> {
+    /// Whether the parentheses that open here start with `this Self &&self`, and not with an argument such as `this->n`.
+    pub fn has_explicit_object(self, open: Pos) -> bool {
+        let next = self.at(open + 2);
+        self.at(open + 1) == sym::THIS && (next.is_identifier() || next.is_keyword() || next == sym::SCOPE)
+    }
+
     /// Whether parentheses open with `*`, `&` or `C::*`, as only a nested declarator does.
     pub fn opens_with_pointer(self, open: Pos) -> bool {
         let inner = self.within(open);
