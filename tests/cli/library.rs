@@ -1,4 +1,4 @@
-//! Options that the library has and the command does not.
+//! What the library has and the command does not.
 
 use crate::project::{PRELUDE, Project};
 
@@ -17,4 +17,15 @@ fn the_cache_is_kept_where_the_options_say() {
     assert_eq!(entries_after(&options), 0);
     options.no_cache = false;
     assert_eq!(entries_after(&options), 1);
+}
+
+#[test]
+fn deep_code_is_analysed_from_a_small_thread() {
+    let terms = vec!["1"; 50_000].join(" + ");
+    let source = format!("template <long> class K;\nvoid f() {{ launch<K<{terms}>>([] {{}}); }}\n");
+    let project = Project::with_source(&source);
+    let file = project.path("a.cpp");
+    let analyse = || usn::names(file, &usn::Options::default());
+    let thread = std::thread::Builder::new().stack_size(128 << 10).spawn(analyse);
+    assert_eq!(thread.unwrap().join().unwrap().kernels[0].name, "_ZTS1KILl50000EE");
 }

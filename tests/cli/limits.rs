@@ -1,7 +1,7 @@
 //! Past a limit `usn` names it and the place, and exits 2. Long but flat code just works.
 
 use crate::project::Project;
-use crate::support::items;
+use crate::support::{self, items};
 
 const KERNEL: &str = "run([] {});";
 
@@ -193,9 +193,17 @@ fn a_class_that_contains_itself() {
         "struct Self {{ Self inner; }};\n{}",
         named_by("__is_standard_layout(Self)")
     );
-    assert_past_limit(&member, "512 MiB of stack");
+    assert_past_limit(&member, "500,000 levels");
     let base = format!("struct Self : Self {{}};\n{}", named_by("__is_polymorphic(Self)"));
-    assert_past_limit(&base, "512 MiB of stack");
+    assert_past_limit(&base, "500,000 levels");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn little_address_space_is_enough() {
+    let project = Project::with_source(&format!("void f() {{ {KERNEL} }}\n"));
+    let script = r#"ulimit -v 200000; "$0" names a.cpp && "$0" check a.cpp"#;
+    support::run(support::command("sh", project.root()).args(["-c", script, support::USN])).exits(0);
 }
 
 #[test]

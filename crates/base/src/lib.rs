@@ -9,6 +9,7 @@ mod dialect;
 mod operator;
 mod partners;
 mod quoted;
+pub mod stack;
 mod symbol;
 mod tokens;
 
@@ -21,3 +22,4 @@ pub use partners::Partners;
 pub use quoted::Quoted;
 pub use symbol::{Symbol, SymbolClass, Symbols, sym};
 pub use tokens::{FileRun, Loc, Pos, Pragma, Span, Tokens};
+pub use usn_recursive::recursive;

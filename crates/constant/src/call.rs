@@ -99,6 +99,7 @@ impl<'a> Evaluator<'a, '_> {
     }
 
     /// Runs the destructors of an object and of its parts, \[class.dtor\].
+    #[usn_base::recursive]
     pub fn destroy(&mut self, place: &Lvalue<'a>, ty: Type<'a>) -> Answer<'a, ()> {
         let Some(class) = ty.innermost_element().class() else {
             return Ok(());

@@ -111,6 +111,7 @@ impl<'a, 'p> Evaluator<'a, 'p> {
         self.element_count(ty).map(drop)
     }
 
+    #[usn_base::recursive]
     pub fn element_count(&self, ty: Type<'a>) -> Answer<'a, usize> {
         let mut count = 0;
         match (elements_of(ty), ty.class()) {

@@ -12,6 +12,7 @@ use crate::lvalue::{Designator, Lvalue, Root, elements_of};
 use crate::memory::Datum;
 
 impl<'a> Evaluator<'a, '_> {
+    #[usn_base::recursive]
     pub fn value(&mut self, expr: &Expr<'a>) -> Answer<'a, Datum<'a>> {
         self.at = expr.at;
         Ok(match expr.kind {
@@ -166,6 +167,7 @@ impl<'a> Evaluator<'a, '_> {
     }
 
     /// Whether a copy of this type reads nothing, so that its source need not be a constant.
+    #[usn_base::recursive]
     fn holds_nothing(&self, ty: Type<'a>) -> Answer<'a, bool> {
         let Some(class) = ty.innermost_element().class() else {
             return Ok(ty.is(usn_model::Builtin::Nullptr));

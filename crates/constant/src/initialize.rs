@@ -13,6 +13,7 @@ use crate::memory::Datum;
 
 impl<'a> Evaluator<'a, '_> {
     /// A glvalue binds a reference, which is stored as a pointer.
+    #[usn_base::recursive]
     pub fn initialize(&mut self, place: &Lvalue<'a>, expr: &Expr<'a>) -> Answer<'a, ()> {
         self.at = expr.at;
         match expr.kind {
@@ -133,6 +134,7 @@ impl<'a> Evaluator<'a, '_> {
         self.fill(ty, is_zero)
     }
 
+    #[usn_base::recursive]
     fn fill(&self, ty: Type<'a>, is_zero: bool) -> Answer<'a, Datum<'a>> {
         match elements_of(ty) {
             Some((_, 0 | u64::MAX)) => return Ok(Datum::Aggregate(Vec::new())),

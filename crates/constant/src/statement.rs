@@ -45,6 +45,7 @@ impl<'a> Evaluator<'a, '_> {
         Ok(Datum::Indeterminate)
     }
 
+    #[usn_base::recursive]
     fn execute(&mut self, statement: StmtId, sought: &mut Option<Label>) -> Answer<'a, Flow<'a>> {
         let statement = self.program.statement(statement)?;
         if !matches!(statement, Stmt::Case(..) | Stmt::Default) {

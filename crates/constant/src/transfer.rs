@@ -14,6 +14,7 @@ use crate::memory::Datum;
 const CHAIN_LIMIT: u32 = 64;
 
 impl<'a> Evaluator<'a, '_> {
+    #[usn_base::recursive]
     pub fn import(&self, value: Value<'a>) -> Answer<'a, Datum<'a>> {
         Ok(match value {
             Value::Integer(integer) => Datum::Integer(integer),
@@ -56,6 +57,7 @@ impl<'a> Evaluator<'a, '_> {
     }
 
     /// `chain` counts the temporaries that led here.
+    #[usn_base::recursive]
     pub fn export(&self, datum: &Datum<'a>, chain: u32) -> Answer<'a, Value<'a>> {
         let store = self.program.store();
         Ok(match datum {

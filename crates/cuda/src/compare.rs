@@ -85,6 +85,7 @@ fn renamed(device: &Kernel, host: &Kernel, mistaken: Option<&Kernel>, one_sided:
 }
 
 /// An argument is copied whole. The innermost difference explains those around it.
+#[usn_base::recursive]
 fn relaid(
     device: &Shape,
     host: &Shape,

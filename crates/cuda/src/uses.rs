@@ -84,6 +84,7 @@ impl<'p, 'a> Reader<'p, 'a> {
             || self.program.type_of(variable)?.cv().contains(Quals::CONST))
     }
 
+    #[usn_base::recursive]
     fn expr(
         &mut self,
         expr: &'a Expr<'a>,

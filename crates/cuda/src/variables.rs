@@ -65,6 +65,7 @@ fn may_run<'a>(program: &dyn Program<'a>, expr: &'a Expr<'a>) -> Answer<'a, bool
 
 /// No initialization, or that by an *empty constructor*: one with no parameters, no statements and only such
 /// initializations, of a class with no virtual functions or bases.
+#[usn_base::recursive]
 fn does_nothing<'a>(program: &dyn Program<'a>, value: &'a Expr<'a>) -> Answer<'a, bool> {
     let constructor = match value.kind {
         ExprKind::Uninitialized => return Ok(true),
@@ -92,6 +93,7 @@ fn does_nothing<'a>(program: &dyn Program<'a>, value: &'a Expr<'a>) -> Answer<'a
         })
 }
 
+#[usn_base::recursive]
 fn is_destroyed_idly<'a>(program: &dyn Program<'a>, ty: Type<'a>) -> Answer<'a, bool> {
     let Some(class) = ty.innermost_element().class() else {
         return Ok(true);

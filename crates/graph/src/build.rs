@@ -60,6 +60,7 @@ impl<'p, 'a> Builder<'p, 'a> {
     }
 
     /// Adds a declaration with all that its name spells.
+    #[usn_base::recursive]
     pub fn add_decl(&mut self, decl: Decl<'a>) -> Answer<'a, ()> {
         if self.graph.facts.contains_key(&decl) {
             return Ok(());

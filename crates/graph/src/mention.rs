@@ -29,6 +29,7 @@ impl<'a> Mentions<'a> {
         });
     }
 
+    #[usn_base::recursive]
     pub fn ty(&mut self, ty: Type<'a>) {
         if ty.builtin().is_some() || !self.seen.insert(ty.bare()) {
             return;
@@ -126,6 +127,7 @@ impl<'a> Mentions<'a> {
         expressions.iter().for_each(|expression| self.expression(expression));
     }
 
+    #[usn_base::recursive]
     fn expression(&mut self, expression: &Symbolic<'a>) {
         self.expression_depth += 1;
         match *expression {

@@ -60,6 +60,7 @@ impl<'a> Builder<'a, '_> {
         self.empties.iter().map(|(_, offset)| offset + 1).max().unwrap_or(0)
     }
 
+    #[usn_base::recursive]
     fn empties_of_base(&self, class: Decl<'a>, offset: u64, end: u64, found: &mut Empties<'a>) -> Answer<'a, ()> {
         let record = self.record(class)?;
         if offset >= end || record.largest_empty == 0 {

@@ -108,6 +108,7 @@ impl<'a> Layouts<'a> {
     }
 
     /// The layout of a class, which is ill-formed for an incomplete one.
+    #[usn_base::recursive]
     pub fn record(&self, program: &dyn Program<'a>, class: Decl<'a>, at: Pos) -> Answer<'a, &'a Record<'a>> {
         if let Some(&Some(record)) = self.records.borrow().get(&class) {
             return Ok(record);
@@ -131,6 +132,7 @@ impl<'a> Layouts<'a> {
     }
 
     /// What a member of this type takes: a reference is a pointer.
+    #[usn_base::recursive]
     pub fn extent(&self, program: &dyn Program<'a>, ty: Type<'a>, at: Pos) -> Answer<'a, Extent> {
         let target = &program.dialect().target;
         let pointer = u64::from(target.pointer_size);

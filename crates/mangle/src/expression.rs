@@ -23,6 +23,7 @@ impl<'a> Writer<'_, 'a> {
         }
     }
 
+    #[usn_base::recursive]
     pub(crate) fn expression(&mut self, expression: &Symbolic<'a>) -> Written<'a> {
         if !self.is_nvcc() {
             return self.expression_as_clang(expression);

@@ -110,6 +110,7 @@ impl<'a> Writer<'_, 'a> {
     }
 
     /// `<name>`.
+    #[usn_base::recursive]
     pub(crate) fn name(&mut self, decl: Decl<'a>, tags: &[String]) -> Written<'a> {
         if let Some(tag_of) = self.tags
             && let Some(tag) = tag_of(decl)?

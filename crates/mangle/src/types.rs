@@ -20,6 +20,7 @@ const ADDRESS_SPACES: [(Quals, &str, &str); 6] = [
 ];
 
 impl<'a> Writer<'_, 'a> {
+    #[usn_base::recursive]
     pub(crate) fn ty(&mut self, ty: Type<'a>) -> Written<'a> {
         if !ty.quals.is_empty() {
             return self.substitutable(Part::Type(ty), |this| {
@@ -268,6 +269,7 @@ impl<'a> Writer<'_, 'a> {
     }
 
     /// A type as a `<prefix>`. A plain dependent name there can be referred to only since Clang 15.
+    #[usn_base::recursive]
     fn type_prefix(&mut self, ty: Type<'a>) -> Written<'a> {
         let ty = self.first_spelling(ty.bare())?;
         match ty.kind {

@@ -279,6 +279,7 @@ impl<'a> Writer<'_, 'a> {
     }
 
     /// What stands left of the name in a declaration: `int (*` of `int (*name)[3]`.
+    #[usn_base::recursive]
     fn before_declarator(&mut self, ty: Type<'a>) {
         match ty.kind {
             TypeKind::Array(inner, _) | TypeKind::Function(&FunctionType { result: inner, .. }) => {
@@ -306,6 +307,7 @@ impl<'a> Writer<'_, 'a> {
         }
     }
 
+    #[usn_base::recursive]
     fn after_declarator(&mut self, ty: Type<'a>) {
         match ty.kind {
             TypeKind::Array(element, bound) => {

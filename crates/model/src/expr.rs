@@ -155,6 +155,7 @@ impl<'a> Expr<'a> {
     }
 
     /// Calls `visit` on each direct operand, in source order.
+    #[usn_base::recursive]
     pub fn for_each_operand(&self, mut visit: impl FnMut(&'a Expr<'a>)) {
         use ExprKind::*;
         let (first, rest): ([Option<&'a Expr<'a>>; 3], Exprs<'a>) = match self.kind {

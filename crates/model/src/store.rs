@@ -116,6 +116,7 @@ impl<'a> Store<'a> {
         }
     }
 
+    #[usn_base::recursive]
     fn intern(&self, kind: TypeKind<'a>, quals: Quals, without_quals: Option<Type<'a>>) -> Type<'a> {
         let mut shards = self.types.borrow_mut();
         let (types, hash) = shards.of(&(kind, quals));

@@ -62,6 +62,7 @@ impl<'a> Leaf<'a> {
     }
 
     /// This declaration and, for a class, all that is declared in it.
+    #[usn_base::recursive]
     pub fn each(self, index: &dyn Index<'a>, visit: &mut dyn FnMut(Self)) {
         let entry = self.entry();
         if !matches!(entry.kind, EntryKind::ClassMention | EntryKind::Namespace) {

@@ -41,6 +41,6 @@ mod types;
 mod value;
 mod variables;
 
-pub use context::{Namer, STACK_BYTES, Sema, SpelledPlace};
+pub use context::{Namer, Sema, SpelledPlace};
 pub use search::Search;
 pub use usn_search::Refinements;

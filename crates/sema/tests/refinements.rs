@@ -6,7 +6,7 @@ use bumpalo::Bump;
 use usn_base::{Dialect, Language, Pos};
 use usn_differential::{Profile, generate};
 use usn_model::{Answer, Program, Type};
-use usn_sema::{Namer, Refinements, STACK_BYTES, Search, Sema, SpelledPlace};
+use usn_sema::{Namer, Refinements, Search, Sema, SpelledPlace};
 
 struct Nameless;
 
@@ -75,10 +75,5 @@ fn each_can_be_switched_off() {
         }
         assert!(count > 400, "only {count} kernels were compared");
     };
-    std::thread::Builder::new()
-        .stack_size(STACK_BYTES)
-        .spawn(compare)
-        .unwrap()
-        .join()
-        .unwrap();
+    usn_base::stack::start(compare);
 }

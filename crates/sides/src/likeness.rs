@@ -24,6 +24,7 @@ impl Likeness {
     }
 
     /// All the device's data lies at the same offsets on the host, in the same encoding. The sizes may differ.
+    #[usn_base::recursive]
     pub fn reads_alike(&mut self, device: &Shape, host: &Shape) -> bool {
         let key = (std::ptr::from_ref(device), std::ptr::from_ref(host));
         if let Some(&is_alike) = self.known.get(&key) {
@@ -75,6 +76,7 @@ fn same_scalars(device: &Shape, host: &Shape) -> bool {
 }
 
 /// Fails on what is more than plain numbers and pointers, or too many of them.
+#[usn_base::recursive]
 fn flatten(shape: &Shape, offset: u64, scalars: &mut Vec<Scalar>) -> Option<()> {
     let mut add = |scalar| (scalars.len() < SCALAR_LIMIT).then(|| scalars.push(scalar));
     match shape.form {

@@ -37,6 +37,7 @@ impl<'a, 'i> Shapes<'a, 'i> {
         }
     }
 
+    #[usn_base::recursive]
     pub fn of(&mut self, ty: Type<'a>, at: Pos) -> Answer<'a, Arc<Shape>> {
         let program = self.context.program();
         let ty = program.store().unqualified(ty);

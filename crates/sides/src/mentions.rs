@@ -79,6 +79,7 @@ struct Walk<'a, 'p> {
 }
 
 impl<'a> Walk<'a, '_> {
+    #[usn_base::recursive]
     fn ty(&mut self, ty: Type<'a>) -> Answer<'a, ()> {
         match ty.kind {
             TypeKind::Class(decl) | TypeKind::Enum(decl) => self.decl(decl),
@@ -96,6 +97,7 @@ impl<'a> Walk<'a, '_> {
         }
     }
 
+    #[usn_base::recursive]
     fn decl(&mut self, decl: Decl<'a>) -> Answer<'a, ()> {
         if !self.seen.insert(decl) {
             return Ok(());

@@ -159,6 +159,7 @@ impl Object {
     }
 }
 
+#[usn_base::recursive]
 fn count(shape: &Shape, is_whole: bool) -> u64 {
     match &shape.form {
         Form::Array(element, length) if shape.holds_special => count(element, false).saturating_mul(*length),
@@ -192,6 +193,7 @@ fn split(shape: &Shape, source: &Shape, slot: &Slot, params: &mut Vec<Param>) {
     }
 }
 
+#[usn_base::recursive]
 fn pass(shape: &Shape, source: &Shape, slot: Slot, params: &mut Vec<Param>) {
     let (kind, info) = match &shape.form {
         Form::Special(kind, info) => (*kind, *info),

@@ -111,6 +111,7 @@ fn typedef_of_expr<'a>(sema: &Sema<'a>, mut expr: &'a Expr<'a>) -> MaybeTypedef<
     }
 }
 
+#[usn_base::recursive]
 fn typedef_of_decl<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> MaybeTypedef<'a> {
     use DeclKind::{Alias, Field, Function, Parameter, Variable};
     sema.step(decl.at)?;

@@ -41,6 +41,7 @@ pub(super) fn holds_label<'a>(sema: &Sema<'a>, statement: &ast::Stmt<'a>) -> Ans
     has_jump_target(sema, statement, true)
 }
 
+#[usn_base::recursive]
 fn has_jump_target<'a>(sema: &Sema<'a>, statement: &ast::Stmt<'a>, with_cases: bool) -> Answer<'a, bool> {
     let any = |statements: &mut dyn Iterator<Item = &'a ast::Stmt<'a>>| {
         any(statements, |it| has_jump_target(sema, it, with_cases))
@@ -58,6 +59,7 @@ fn has_jump_target<'a>(sema: &Sema<'a>, statement: &ast::Stmt<'a>, with_cases: b
 }
 
 /// Whether control never comes out at a statement's end.
+#[usn_base::recursive]
 fn jumps_away<'a>(sema: &Sema<'a>, statement: &'a ast::Stmt<'a>, outer: Scope<'a>) -> Answer<'a, bool> {
     let may_jump = |&token: &Symbol| {
         matches!(token, sym::RETURN | sym::BREAK | sym::CONTINUE | sym::GOTO | sym::THROW)

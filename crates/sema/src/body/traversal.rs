@@ -261,6 +261,7 @@ impl<'a> Traversal<'_, 'a> {
 }
 
 impl<'a> Visitor<'a> for Traversal<'_, 'a> {
+    #[usn_base::recursive]
     fn expr(&mut self, expr: &'a ast::Expr<'a>) {
         use ast::ExprKind as K;
         let sema = self.sema;

@@ -188,6 +188,7 @@ impl<'w, 'a> Walk<'w, 'a> {
         self.statement(statement, substatement_scope(self.sema, statement, outer)?)
     }
 
+    #[usn_base::recursive]
     fn statement(&mut self, statement: &'a ast::Stmt<'a>, outer: Scope<'a>) -> Answer<'a, ()> {
         let (sema, start) = (self.sema, statement.span.start);
         match statement.kind {

@@ -301,6 +301,7 @@ fn pretty_integer<'a>(sema: &Sema<'a>, ty: Type<'a>, value: i128, shows_type: bo
 }
 
 /// `inner` is the declarator that the type stands around.
+#[usn_base::recursive]
 fn pretty_type<'a>(sema: &Sema<'a>, ty: Type<'a>, mut inner: String) -> Spelled<'a> {
     let quals = match ty.quals {
         none if none.is_empty() => "",

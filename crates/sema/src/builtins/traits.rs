@@ -265,6 +265,7 @@ fn destruction_of<'a>(sema: &Sema<'a>, ty: Type<'a>, site: Site<'a>) -> Answer<'
 }
 
 /// Whether a class, or a part of it, is passed in registers although it has a destructor.
+#[usn_base::recursive]
 fn has_trivial_abi<'a>(sema: &Sema<'a>, ty: Type<'a>) -> Answer<'a, bool> {
     let Some(class) = ty.innermost_element().class() else {
         return Ok(false);
@@ -390,6 +391,7 @@ fn type_property<'a>(sema: &Sema<'a>, name: &str, ty: Type<'a>, at: Pos) -> Answ
 }
 
 /// How many bits take part in a value. None if equal values may differ in them.
+#[usn_base::recursive]
 fn value_bits<'a>(sema: &Sema<'a>, ty: Type<'a>, at: Pos) -> Answer<'a, Option<u64>> {
     Ok(match ty.kind {
         TypeKind::Array(element, Bound::Fixed(length)) => value_bits(sema, element, at)?.map(|bits| bits * length),

@@ -50,6 +50,7 @@ pub(crate) fn overrides<'a>(sema: &Sema<'a>, function: Decl<'a>, other: Decl<'a>
 }
 
 /// The pure functions that nothing overrides.
+#[usn_base::recursive]
 fn pure_functions<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, Vec<Decl<'a>>> {
     let mut pure = Vec::new();
     for base in bases::bases(sema, class)? {

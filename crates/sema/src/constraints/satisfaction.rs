@@ -76,6 +76,7 @@ pub(crate) fn concept_holds<'a>(
 }
 
 /// Whether a constraint-expression is satisfied, \[temp.constr.op\] and \[temp.constr.atomic\].
+#[usn_base::recursive]
 fn holds<'a>(sema: &Sema<'a>, constraint: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, bool> {
     match constraint.kind {
         ast::ExprKind::Parenthesized(inner) => holds(sema, inner, scope),

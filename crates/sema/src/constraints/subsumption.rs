@@ -83,6 +83,7 @@ pub(crate) fn have_like_parameters<'a>(sema: &Sema<'a>, first: Decl<'a>, second:
             && functions::signature(sema, first)?.parameters == functions::signature(sema, second)?.parameters)
 }
 
+#[usn_base::recursive]
 fn normal_form<'a>(sema: &Sema<'a>, constraint: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, NormalForm<'a>> {
     let operand = |operand| normal_form(sema, operand, scope).map(|normal| sema.alloc(normal));
     match constraint.kind {

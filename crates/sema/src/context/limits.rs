@@ -1,6 +1,6 @@
 //! Bounds on the work that one unit can ask for. Each lies far above what real code needs.
 
-use usn_base::{Cancellation, Code, Pos};
+use usn_base::{Cancellation, Code, Pos, stack};
 use usn_model::{Answer, Decl, DeclKind, Frame, Type};
 
 use super::sema::Sema;
@@ -13,11 +13,8 @@ const STEPS: u64 = 30_000_000;
 const TOO_DEEP: &str = "templates nest too deeply at `{}`; -ftemplate-depth raises the limit";
 const BASES: usize = 1 << 16;
 const PACK_ELEMENTS: i128 = 1 << 20;
-
-/// The stack that an analysis must be given. It is only reserved: pages that are never reached cost nothing.
-pub const STACK_BYTES: usize = 1 << 30;
-/// The rest is for the recursions that do not look, such as those over one expression.
-const USED_STACK_BYTES: usize = STACK_BYTES / 2;
+/// Levels of recursion, as [`stack`] counts them.
+const LEVELS: usize = 500_000;
 
 impl<'a> Sema<'a> {
     /// The depth of a new frame, if there is room for one.
@@ -40,8 +37,9 @@ impl<'a> Sema<'a> {
     #[inline]
     pub(crate) fn step(&self, at: Pos) -> Answer<'a, ()> {
         self.steps.update(|steps| steps + 1);
-        let message = if stack_position().abs_diff(self.stack_start) > USED_STACK_BYTES {
-            "this nests too deeply or contains itself: the limit of 512 MiB of stack is reached"
+        let is_exhausted = self.steps.get().is_multiple_of(32) && stack::is_exhausted();
+        let message = if stack::depth() > LEVELS || is_exhausted {
+            "this nests too deeply or contains itself: the limit of 500,000 levels of recursion is reached"
         } else if self.steps.get() > STEPS.saturating_add(self.dialect.limits.constexpr_steps) {
             "the limit of 30,000,000 steps of analysis is reached; -fconstexpr-steps raises it"
         } else if self.cancellation.is_cancelled() {
@@ -90,12 +88,6 @@ impl<'a> Sema<'a> {
             ),
         }
     }
-}
-
-#[inline]
-pub(super) fn stack_position() -> usize {
-    let marker = 0u8;
-    std::ptr::from_ref(&marker).addr()
 }
 
 /// Whether a question about `inner` lies a level deeper than one about `outer`, as `-ftemplate-depth` counts. A compiler

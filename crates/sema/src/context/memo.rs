@@ -52,6 +52,7 @@ impl<'a, T: Copy> Memo<'a, T> {
         matches!(self.0.get(), State::Unasked)
     }
 
+    #[usn_base::recursive]
     pub fn get(
         &self,
         on_cycle: impl FnOnce() -> Answer<'a, T>,
@@ -111,6 +112,7 @@ impl<K, T> Default for Table<'_, K, T> {
 }
 
 impl<'a, K: Copy + Eq + Hash, T: Copy> Table<'a, K, T> {
+    #[usn_base::recursive]
     pub fn get(
         &self,
         key: K,
@@ -130,6 +132,7 @@ impl<'a, K: Copy + Eq + Hash, T: Copy> Table<'a, K, T> {
     }
 
     /// For a question that may be asked again while it is being answered, and then settles by itself.
+    #[usn_base::recursive]
     pub fn get_reentrant(&self, key: K, compute: impl FnOnce() -> Answer<'a, T>) -> Answer<'a, T> {
         let (slot, state) = self.find(key);
         if let State::Done(answer) = state {

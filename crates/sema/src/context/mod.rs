@@ -11,7 +11,6 @@ mod sema;
 
 pub(crate) use self::helpers::{Few, all, any, partial_order};
 pub(crate) use self::info::{Declared, Source, decl_node};
-pub use self::limits::STACK_BYTES;
 pub(crate) use self::memo::{Memo, Table};
 pub(crate) use self::scope::{Scope, ScopeKind, ScopeNode, Site, declaring, enclosing};
 pub use self::sema::{Namer, Sema, SpelledPlace};

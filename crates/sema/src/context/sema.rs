@@ -16,7 +16,6 @@ use usn_syntax::Parser;
 use usn_syntax::index::Occurrences;
 
 use super::info::{Info, global_namespace};
-use super::limits::stack_position;
 use super::scope::Scope;
 use crate::lookup;
 
@@ -47,8 +46,6 @@ pub struct Sema<'a> {
     pub(crate) layouts: Layouts<'a>,
     pub(crate) infos: RefCell<Vec<&'a Info<'a>>>,
     pub(crate) global: Scope<'a>,
-    /// The address at which the analysis's stack starts.
-    pub(crate) stack_start: usize,
     pub(crate) steps: Cell<u64>,
     pub(crate) cancellation: Cancellation,
     pub(crate) frames: Cell<Option<&'a Frame<'a>>>,
@@ -92,7 +89,6 @@ impl<'a> Sema<'a> {
             layouts: Layouts::default(),
             infos: RefCell::new(vec![info]),
             global,
-            stack_start: stack_position(),
             steps: Cell::new(0),
             cancellation: Cancellation::default(),
             frames: Cell::new(None),
@@ -230,6 +226,7 @@ impl<'a> Sema<'a> {
     }
 
     /// Does the work one level deeper in the instantiation backtrace.
+    #[usn_base::recursive]
     pub(crate) fn in_frame<T>(
         &self,
         decl: Decl<'a>,

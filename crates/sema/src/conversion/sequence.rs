@@ -92,6 +92,7 @@ pub(crate) fn takes_rvalues(reference: Type<'_>) -> bool {
 }
 
 /// The sequence from an operand to a parameter; none if it does not convert.
+#[usn_base::recursive]
 pub(crate) fn sequence<'a>(
     sema: &Sema<'a>,
     target: Type<'a>,

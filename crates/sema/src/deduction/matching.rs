@@ -87,6 +87,7 @@ impl<'s, 'a> Deducer<'s, 'a> {
             .is_none_or(|earlier| is_same(earlier, arg))
     }
 
+    #[usn_base::recursive]
     pub fn ty(&mut self, p: Type<'a>, a: Type<'a>, flags: DeductionFlags) -> Answer<'a, bool> {
         use TypeKind as K;
         self.sema.step(self.sema.position())?;

@@ -25,6 +25,7 @@ pub(crate) enum Outline<'a> {
     Unknown,
 }
 
+#[usn_base::recursive]
 pub(crate) fn outline<'a>(sema: &Sema<'a>, expr: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, Outline<'a>> {
     use ast::ExprKind as K;
     let site = Site::new(scope, expr.span.start);

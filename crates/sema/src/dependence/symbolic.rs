@@ -19,7 +19,9 @@ use crate::templates::{self, is_open};
 use crate::value::{self, Operand};
 use crate::{constraints, enums, types};
 
+#[usn_base::recursive]
 pub(crate) fn symbolic<'a>(sema: &Sema<'a>, expr: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, &'a Symbolic<'a>> {
+    usn_base::stack::reserve_for_derived_code();
     use ast::ExprKind as K;
     let written = as_written(sema, expr, scope)?;
     let is_operation = matches!(

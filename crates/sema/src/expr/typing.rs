@@ -128,6 +128,7 @@ fn generic_selection<'a>(
 }
 
 /// Even one function stays a set, as a call needs.
+#[usn_base::recursive]
 pub(super) fn operand_or_set<'a>(
     sema: &Sema<'a>,
     syntax: &'a ast::Expr<'a>,

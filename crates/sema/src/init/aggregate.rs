@@ -78,6 +78,7 @@ fn whole_aggregate<'a>(
     }
 }
 
+#[usn_base::recursive]
 fn aggregate<'a>(
     sema: &Sema<'a>,
     ty: Type<'a>,

@@ -34,6 +34,7 @@ fn differ_in_convention<'a>(first: Type<'a>, second: Type<'a>) -> bool {
 }
 
 /// What initializes an object or a reference of this type: a prvalue or a glvalue.
+#[usn_base::recursive]
 pub(crate) fn initialize<'a>(
     sema: &Sema<'a>,
     ty: Type<'a>,
@@ -188,6 +189,7 @@ pub(super) fn string_initialize<'a>(sema: &Sema<'a>, ty: Type<'a>, expr: &'a Exp
 }
 
 /// Initialization from a parenthesized list, or of a class from one expression.
+#[usn_base::recursive]
 pub(crate) fn construct<'a>(
     sema: &Sema<'a>,
     ty: Type<'a>,
@@ -298,6 +300,7 @@ pub(crate) fn call_constructor<'a>(
     Ok(value::typed(sema, kind, ty, site.at))
 }
 
+#[usn_base::recursive]
 pub(super) fn value_initialize<'a>(sema: &Sema<'a>, ty: Type<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
     match ty.kind {
         TypeKind::Class(_) => construct(sema, ty, &[], Style::Direct, site),
@@ -309,6 +312,7 @@ pub(super) fn value_initialize<'a>(sema: &Sema<'a>, ty: Type<'a>, site: Site<'a>
     }
 }
 
+#[usn_base::recursive]
 pub(crate) fn default_initialize<'a>(sema: &Sema<'a>, ty: Type<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
     match ty.kind {
         TypeKind::Class(_) => {

@@ -55,6 +55,7 @@ impl<'a> PotentialCapture<'a> {
     }
 
     /// Notes, wherever the name stands in an expression, whether it is a potential result of something that is only read.
+    #[usn_base::recursive]
     fn find(&self, sema: &Sema<'a>, expr: &'a Expr<'a>, is_read: bool, reads: &mut Few<bool>) -> Answer<'a, ()> {
         use ExprKind as K;
         let mut operands = Few::new();

@@ -141,6 +141,7 @@ pub(crate) fn declare_through<'a>(sema: &Sema<'a>, scope: Scope<'a>, at: Pos) {
     }
 }
 
+#[usn_base::recursive]
 fn declare_statement<'a>(sema: &Sema<'a>, scope: Scope<'a>, block: &'a Block<'a>, statement: &'a ast::Stmt<'a>) {
     let declared = match statement.kind {
         ast::StmtKind::Simple(span) => {

@@ -119,6 +119,7 @@ pub(crate) fn index_namespaces<'a>(sema: &Sema<'a>) {
     tables.by_key.get_or_init(|| (starts, sorted));
 }
 
+#[usn_base::recursive]
 fn index_block<'a>(sema: &Sema<'a>, scope: Scope<'a>, body: Span, c_linkage: bool, items: &mut Vec<Item<'a>>) {
     let tables = &sema.lookup.namespaces;
     let entries = index::namespace(sema.tokens, sema.arena, body, c_linkage);

@@ -48,6 +48,7 @@ pub(super) fn gather<'a>(
 }
 
 /// Adds the namespaces that a namespace's directives nominate, transitively.
+#[usn_base::recursive]
 fn add_nominees<'a>(sema: &Sema<'a>, namespace: Decl<'a>, at: Pos, nominees: &mut Few<Decl<'a>>) -> Answer<'a, ()> {
     for item in items::irregular_items(sema, at) {
         if item.entry.kind != EntryKind::UsingNamespace || !is_part_of(item.scope.owner, namespace) {

@@ -90,6 +90,7 @@ pub(crate) fn name<'a>(
 }
 
 /// As [`name`], and also gives what the qualifier names.
+#[usn_base::recursive]
 pub(crate) fn name_in<'a>(
     sema: &Sema<'a>,
     name: &ast::Name<'a>,

@@ -41,6 +41,7 @@ fn is_defaulted_or_deleted<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a
     Ok(flags.intersects(DeclFlags::DEFAULTED | DeclFlags::DELETED))
 }
 
+#[usn_base::recursive]
 pub(crate) fn is_empty_class<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, bool> {
     let has_zero_size = |&field: &Decl<'a>| match types::of_decl(sema, field)?.class() {
         Some(member) => {
@@ -111,6 +112,7 @@ pub(crate) fn has_trivial_default_constructor<'a>(sema: &Sema<'a>, ty: Type<'a>)
     Ok(!constructors.is_empty() && all(constructors, |function| special::is_trivial(sema, function))?)
 }
 
+#[usn_base::recursive]
 pub(crate) fn is_standard_layout<'a>(sema: &Sema<'a>, ty: Type<'a>) -> Answer<'a, bool> {
     let Some(class) = ty.innermost_element().class() else {
         return Ok(ty.is_object());
@@ -138,6 +140,7 @@ pub(crate) fn is_standard_layout<'a>(sema: &Sema<'a>, ty: Type<'a>) -> Answer<'a
 }
 
 /// The classes of the members that start where the class does.
+#[usn_base::recursive]
 fn add_leading_classes<'a>(sema: &Sema<'a>, class: Decl<'a>, leading: &mut Vec<Decl<'a>>) -> Answer<'a, ()> {
     let count = if class.has(DeclFlags::UNION) { usize::MAX } else { 1 };
     for &field in classes::fields(sema, class)?.iter().take(count) {
@@ -202,6 +205,7 @@ pub(crate) fn is_literal_type<'a>(sema: &Sema<'a>, ty: Type<'a>) -> Answer<'a, b
             || any(special::constructors(sema, class)?, is_constexpr_non_copy)?))
 }
 
+#[usn_base::recursive]
 pub(crate) fn has_mutable_part<'a>(sema: &Sema<'a>, ty: Type<'a>) -> Answer<'a, bool> {
     let Some(class) = ty.innermost_element().class() else {
         return Ok(false);
@@ -238,6 +242,7 @@ pub(crate) fn needs_initializer<'a>(sema: &Sema<'a>, ty: Type<'a>) -> Answer<'a,
     Ok(ty.is_reference() || ty.cv().contains(Quals::CONST) && !is_const_default_constructible(sema, ty)?)
 }
 
+#[usn_base::recursive]
 fn is_const_default_constructible<'a>(sema: &Sema<'a>, ty: Type<'a>) -> Answer<'a, bool> {
     let Some(class) = ty.innermost_element().class() else {
         return Ok(false);

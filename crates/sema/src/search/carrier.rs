@@ -21,6 +21,7 @@ use crate::{functions, lambdas, types};
 
 impl<'a> Searcher<'_, 'a> {
     /// Whether a type is a carrier, or is built from one.
+    #[usn_base::recursive]
     pub fn carries(&mut self, ty: Type<'a>) -> Answer<'a, bool> {
         match ty.kind {
             TypeKind::Class(decl) | TypeKind::Enum(decl) => self.class_carries(decl),
@@ -182,6 +183,7 @@ impl<'a> Searcher<'_, 'a> {
     }
 
     /// A local is typed only if its declaration could make it a carrier.
+    #[usn_base::recursive]
     fn decl_carries(&mut self, decl: Decl<'a>) -> Answer<'a, bool> {
         let (sema, info) = (self.sema, self.sema.info(decl));
         let text = match info.source {

@@ -285,6 +285,7 @@ pub(super) fn is_internal(decl: Decl<'_>) -> bool {
     })
 }
 
+#[usn_base::recursive]
 pub(super) fn is_internal_type(ty: Type<'_>) -> bool {
     match ty.kind {
         TypeKind::Class(decl) | TypeKind::Enum(decl) => is_internal(decl),

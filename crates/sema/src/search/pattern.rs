@@ -282,6 +282,7 @@ impl<'p, 'r, 's, 'a> PatternVisitor<'p, 'r, 's, 'a> {
         }
     }
 
+    #[usn_base::recursive]
     fn operands(&mut self, expr: &'a ast::Expr<'a>) -> Answer<'a, ()> {
         use ast::ExprKind as K;
         match expr.kind {

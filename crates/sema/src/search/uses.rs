@@ -89,6 +89,7 @@ impl<'a> Reading<'_, '_, 'a> {
     }
 
     /// Leaves out the destructor of the result.
+    #[usn_base::recursive]
     pub(super) fn uses_without_destruction(&mut self, expr: &'a Expr<'a>) -> Answer<'a, ()> {
         let (mut outcome, dead) = (Ok(()), self.dead_operand(expr)?);
         expr.for_each_operand(|operand| {

@@ -50,6 +50,7 @@ pub(crate) fn is_constexpr<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a
     all(steps, |step| is_constexpr_step(sema, step, site))
 }
 
+#[usn_base::recursive]
 fn is_constexpr_step<'a>(sema: &Sema<'a>, step: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, bool> {
     match step.kind {
         ExprKind::Call { function, .. } => is_constexpr(sema, function),

@@ -113,6 +113,7 @@ pub(crate) fn unexpanded_packs<'a>(
 }
 
 /// In text that is not parsed, such as a lambda's body: the names with no `...` in their statement or brackets.
+#[usn_base::recursive]
 fn scan_unexpanded(sema: &Sema, span: Span, names: &mut Few<(Symbol, Pos)>) {
     let (mut at, mut kept) = (span.start, names.len());
     let mut is_expanded = false;

@@ -192,6 +192,7 @@ pub(crate) fn named_type<'a>(sema: &Sema<'a>, name: &ast::Name<'a>, scope: Scope
 }
 
 /// The type that a name stands for once it is looked up. A template with no arguments is a placeholder.
+#[usn_base::recursive]
 pub(crate) fn found_type<'a>(
     sema: &Sema<'a>,
     found: Found<'a>,

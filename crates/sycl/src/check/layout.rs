@@ -48,6 +48,7 @@ impl<'k> Comparison<'k> {
         }
     }
 
+    #[usn_base::recursive]
     fn classes(&mut self, device: &Shape, host: &Shape, path: &str, passing: Passing) {
         if !self.seen.insert((device, host, passing)) || self.likeness.is_harmless(device, host) {
             return;

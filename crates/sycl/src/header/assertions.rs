@@ -109,6 +109,7 @@ impl Layout {
     }
 
     /// A library's class is looked into only where its members are passed one by one.
+    #[usn_base::recursive]
     fn shape(&mut self, ty: &str, shape: &Shape, is_object: bool) {
         let kind = match shape.form {
             Form::Pointer(_) => format!(" && __is_pointer({ty})"),

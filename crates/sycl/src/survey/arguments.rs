@@ -92,6 +92,7 @@ impl<'a> Search<'a, '_, '_> {
         Ok(())
     }
 
+    #[usn_base::recursive]
     fn class(&mut self, class: Decl<'a>, route: &Route) -> Answer<'a, ()> {
         if self.seen.insert((class, route.is_split, route.is_vouched_for)) {
             for part in parts(self.context.program(), class)? {

@@ -96,6 +96,7 @@ impl<'a, 'r> Adapter<'a, 'r> {
     }
 
     /// Reads a part within which the same kind of part may occur.
+    #[usn_base::recursive]
     fn nested<T>(&self, at: Pos, read: impl FnOnce() -> Parsed<T>) -> Parsed<T> {
         limits::NESTING.check(self.nesting.get() + 1, at)?;
         self.nesting.update(|depth| depth + 1);

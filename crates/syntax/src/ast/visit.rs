@@ -33,6 +33,7 @@ pub trait Visitor<'a> {
     fn unparsed(&mut self, _span: Span) {}
 }
 
+#[usn_base::recursive]
 pub fn walk_expr<'a, V: Visitor<'a> + ?Sized>(visitor: &mut V, expr: &'a Expr<'a>) {
     match expr.kind {
         ExprKind::Literal(_) | ExprKind::Strings | ExprKind::This | ExprKind::SizeofPack(..) => {}
@@ -109,6 +110,7 @@ pub fn walk_expr<'a, V: Visitor<'a> + ?Sized>(visitor: &mut V, expr: &'a Expr<'a
     }
 }
 
+#[usn_base::recursive]
 pub fn walk_type_id<'a, V: Visitor<'a> + ?Sized>(visitor: &mut V, ty: &'a TypeId<'a>) {
     walk_specifiers(visitor, ty.specifiers);
     walk_declarator(visitor, &ty.declarator);
@@ -124,6 +126,7 @@ pub fn walk_name<'a, V: Visitor<'a> + ?Sized>(visitor: &mut V, name: &'a Name<'a
     walk_arguments(visitor, name.arguments);
 }
 
+#[usn_base::recursive]
 pub fn walk_qualifier<'a, V: Visitor<'a> + ?Sized>(visitor: &mut V, qualifier: &'a Qualifier<'a>) {
     if let Some(parent) = qualifier.parent {
         visitor.qualifier(parent);

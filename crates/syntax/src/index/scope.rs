@@ -70,6 +70,7 @@ impl<'t, 'a> Indexer<'t, 'a> {
         })
     }
 
+    #[usn_base::recursive]
     fn block(&mut self, mut at: Pos, c_linkage: bool) {
         let text = self.text;
         while at < text.end() {

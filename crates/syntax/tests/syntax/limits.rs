@@ -58,11 +58,7 @@ fn retries_do_not_multiply() {
 #[test]
 fn nesting_past_the_limit_is_refused() {
     let source = "Box<".repeat(3_000) + "T" + &"> ".repeat(3_000) + "{}";
-    let thread = std::thread::Builder::new()
-        .stack_size(64 << 20)
-        .spawn(move || breadth(&source))
-        .unwrap();
-    let Err(SyntaxError::TooDeep { limit, .. }) = thread.join().unwrap() else {
+    let Err(SyntaxError::TooDeep { limit, .. }) = breadth(&source) else {
         panic!("it is refused")
     };
     assert!(limit.contains("2,048"), "{limit}");

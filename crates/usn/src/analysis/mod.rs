@@ -108,7 +108,7 @@ impl<'r> Request<'r> {
             .map_or_else(|unanswered| *unanswered, |(unit, ())| unit)
     }
 
-    /// Reads and analyses the file on a worker of its own. Gives the unit that `ask` filled and what it returned, or
+    /// Reads and analyses the file on a stack of its own. Gives the unit that `ask` filled and what it returned, or
     /// fails with a unit that has no answer.
     pub fn study<T: Send>(
         self,
@@ -123,7 +123,7 @@ impl<'r> Request<'r> {
         })
     }
 
-    /// Reads the file on a worker of its own, and does `work` there.
+    /// Reads the file on a stack of its own, and does `work` there.
     pub fn preprocess<T: Send>(
         self,
         work: impl FnOnce(&Source) -> Result<T, Box<Unit>> + Send,

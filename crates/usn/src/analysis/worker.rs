@@ -1,31 +1,21 @@
-//! Runs an analysis on a thread of its own.
-//!
-//! C++ nests as deep as its limits allow, which needs more stack than a caller's thread has. The stack is only
-//! reserved: pages that are never reached cost nothing.
+//! Runs an analysis so that neither its recursion nor a bug in it can end the caller's program.
 
 use std::any::Any;
-use std::thread;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use usn_base::Code;
-use usn_sema::STACK_BYTES;
+use usn_base::{Code, stack};
 
 use crate::Diagnostic;
 
 /// Gives the result of `work`, or a diagnostic if it panicked.
-pub(super) fn run<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, Box<Diagnostic>> {
-    thread::scope(|scope| {
-        let builder = thread::Builder::new().name("usn".into()).stack_size(STACK_BYTES);
-        let worker = builder.spawn_scoped(scope, work).map_err(|error| {
-            Diagnostic::error(
-                Code::Limit,
-                None,
-                format!("cannot reserve a stack of 1 GB for the analysis: {error}"),
-            )
-        })?;
-        worker.join().map_err(|payload| {
-            let message = format!("internal error in usn: {}", panic_message(&*payload));
-            Box::new(Diagnostic::error(Code::Internal, None, message))
-        })
+pub(super) fn run<T>(work: impl FnOnce() -> T) -> Result<T, Box<Diagnostic>> {
+    catch_unwind(AssertUnwindSafe(|| stack::start(work))).map_err(|payload| {
+        let (code, message) = match panic_message(&*payload) {
+            // This is how `stacker` reports that the system gave no memory.
+            text if text.contains("allocate stack") => (Code::Limit, "no memory is left for the stack".to_owned()),
+            text => (Code::Internal, format!("internal error in usn: {text}")),
+        };
+        Box::new(Diagnostic::error(code, None, message))
     })
 }
 

@@ -129,6 +129,7 @@ impl<'a, 'i> Speller<'a, 'i> {
     }
 
     /// The type around an abstract declarator.
+    #[usn_base::recursive]
     fn ty(&mut self, ty: Type<'a>, declarator: &str) -> Answer<'a, String> {
         let quals = self.quals(ty.quals);
         let grouped = if declarator.is_empty() || declarator.starts_with('[') {
