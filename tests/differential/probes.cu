@@ -168,3 +168,11 @@ void g() { V(size<Written<char, 1>>(), size<Omitted<char>>(), size<int[]>()); }
 template <class T> void f() { K(T); } template <class T, auto F = f<T>> void h() {}
 template <class T, auto F = f<T>> void use() { F(); }
 void g() { h<char>(); use<int>(); }
+
+template <template <class T, T> class X> G void f() {} template <class U, U> struct A; template <class, auto> struct B;
+void g() { f<A><<<1, 1>>>(); f<B><<<1, 1>>>(); }
+
+template <class T> constexpr auto size() { return sizeof __PRETTY_FUNCTION__; }
+template <class T, int = sizeof(T)> struct Fill { Fill() { V(size<Fill>()); } };
+template <class T> void unused() { Fill<T>(); }
+void g() { Fill<char, 1>(); }

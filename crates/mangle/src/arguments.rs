@@ -1,8 +1,8 @@
 //! Template arguments, and the parameter declarations and constraints that Clang 18 added to them.
 
 use usn_model::{
-    Answer, Arg, Args, Decl, DeclFlags, DeclKind, ParameterKind, Symbolic, TemplateName, TemplateParameter, Type,
-    TypeKind,
+    Answer, Arg, Args, Decl, DeclFlags, DeclKind, Param, ParameterKind, Symbolic, TemplateName, TemplateParameter,
+    Type, TypeKind,
 };
 
 use crate::{Writer, Written};
@@ -147,11 +147,30 @@ impl<'a> Writer<'_, 'a> {
             (ParameterKind::Value(ty), _) => Ok(!ty.is_dependent && !parameter.hides_dependence && !is_deduced(ty)),
             (ParameterKind::Template(wanted), Arg::Template(&TemplateName::Decl(template))) => {
                 let given = self.program.template_parameters(template)?;
+                let wanted = self.as_outermost(wanted)?;
                 let wanted = self.text_on_trial(|this| this.template_head(wanted))?;
                 Ok(wanted == self.text_on_trial(|this| this.template_head(given))?)
             }
             (ParameterKind::Template(_), _) => Ok(false),
         }
+    }
+
+    /// The head of `template <class T, T> class X` as a template of a namespace would have it, one level less deep.
+    fn as_outermost(&mut self, head: &[TemplateParameter<'a>]) -> Answer<'a, &'a [TemplateParameter<'a>]> {
+        let (store, mut lifted) = (self.program.store(), head.to_vec());
+        for parameter in &mut lifted {
+            match parameter.kind {
+                ParameterKind::Value(ty) if let TypeKind::Param(own) = ty.kind => {
+                    let depth = own.depth.saturating_sub(1);
+                    parameter.kind = ParameterKind::Value(store.ty(TypeKind::Param(Param { depth, ..own })));
+                }
+                ParameterKind::Value(ty) if ty.is_dependent => {
+                    self.unknown("cannot mangle a template's parameter of type {}", ty)?
+                }
+                _ => {}
+            }
+        }
+        Ok(store.slice(&lifted))
     }
 }
 

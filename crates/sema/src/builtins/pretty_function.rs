@@ -9,17 +9,15 @@
 //! ```
 
 use std::fmt::Write;
-use usn_search::Leaf;
-use usn_syntax::index::{Arity, EntryKind, Key};
 
 use usn_base::{Span, sym};
 use usn_model::{
-    Answer, Arg, Args, Bound, Builtin, Decl, DeclFlags, DeclKind, Quals, Reference, Symbolic, TemplateName, Type,
-    TypeKind, Value,
+    Answer, Arg, Bound, Builtin, Decl, DeclFlags, DeclKind, Quals, Reference, TemplateName, Type, TypeKind, Value,
 };
 use usn_syntax::ast;
 
-use crate::context::{Few, Sema, Site, Source, SpelledPlace};
+use super::printed_defaults;
+use crate::context::{Few, Sema, Source, SpelledPlace};
 use crate::decls::{self, key_of};
 use crate::lookup::{self, Item, is_part_of};
 use crate::templates::{self, Formal};
@@ -187,7 +185,7 @@ fn pretty_name<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Spelled<'a> {
         return Ok(Some(format!("{text}(lambda at {file}:{line}:{column})")));
     }
     text += sema.text(spelled!(decl.identifier()));
-    let Some((template, args)) = decl.specializes else {
+    let Some(template) = decl.template() else {
         return Ok(Some(text));
     };
     let attributes = attributes::of(sema, template)?;
@@ -195,65 +193,13 @@ fn pretty_name<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Spelled<'a> {
         return Ok(None);
     }
     let (head, mut parts) = (templates::template(sema, template)?, Vec::new());
-    let args = spelled!(without_defaults(sema, template, args)?);
+    let args = spelled!(printed_defaults::printed_arguments(sema, decl)?);
     for (formal, &arg) in head.formals.iter().zip(args) {
         if !matches!(arg, Arg::Pack([])) {
             parts.push(spelled!(pretty_argument(sema, arg, has_deduced_value(formal))?));
         }
     }
     Ok(Some(format!("{text}<{}>", parts.join(", "))).filter(|text| text.len() < LONGEST))
-}
-
-/// An argument that equals a default with an expression or a dependent name in it is left out only if its first
-/// mention did so.
-fn without_defaults<'a>(sema: &Sema<'a>, template: Decl<'a>, mut args: Args<'a>) -> Answer<'a, Option<Args<'a>>> {
-    let head = templates::template(sema, template)?;
-    let site = Site::new(head.outer, template.at);
-    while let Some((&last, before)) = args.split_last()
-        && let Some((formals, _)) = templates::default_argument(sema, head, before.len())?
-        && sema.probe(|| templates::missing_argument(sema, head, before, site))? == Some(last)
-    {
-        let own = templates::identity_arguments(sema, formals, head.outer.depth, 0);
-        let pattern = templates::missing_argument(sema, head, &own[..before.len()], site)?;
-        if !is_structural(pattern) {
-            match is_always_written(sema, template, before.len()) {
-                Some(true) => break,
-                Some(false) => {}
-                None => return Ok(None),
-            }
-        }
-        args = before;
-    }
-    Ok(Some(args))
-}
-
-/// Whether every mention of a class template in the unit writes an argument, or none does. Then so did the first.
-fn is_always_written<'a>(sema: &Sema<'a>, template: Decl<'a>, index: usize) -> Option<bool> {
-    let (name, mut verdict) = (template.identifier()?, None);
-    for at in sema.occurrences().of(name) {
-        let leaves = Leaf::at(sema, at);
-        let mut around = leaves
-            .iter()
-            .flat_map(|leaf| &leaf.path)
-            .filter(|entry| entry.key == Key::Identifier(name));
-        let is_written = match Arity::of_template_arguments(sema.tokens, at) {
-            _ if around
-                .clone()
-                .any(|entry| entry.at == at && decls::template_head(entry).is_some()) =>
-            {
-                continue;
-            }
-            Some(count) if count.least > index => true,
-            Some(count) if count.most <= index => false,
-            // The injected name of the class.
-            None if around.any(|entry| entry.kind == EntryKind::Class) => continue,
-            _ => return None,
-        };
-        if *verdict.get_or_insert(is_written) != is_written {
-            return None;
-        }
-    }
-    verdict
 }
 
 fn pretty_argument<'a>(sema: &Sema<'a>, arg: Arg<'a>, shows_type: bool) -> Spelled<'a> {
@@ -333,19 +279,4 @@ fn pretty_type<'a>(sema: &Sema<'a>, ty: Type<'a>, mut inner: String) -> Spelled<
     let is_joined = inner.is_empty() || inner.starts_with('[');
     let after = if is_joined { "" } else { " " };
     Ok(Some(format!("{quals}{before}{base}{after}{inner}")))
-}
-
-/// Whether a default is made of parameters, class templates, pointers and references alone.
-fn is_structural(pattern: Arg<'_>) -> bool {
-    match pattern {
-        _ if !pattern.is_dependent() => true,
-        Arg::Symbolic(symbolic) => matches!(symbolic, Symbolic::Param(_)),
-        Arg::Pack(elements) => elements.iter().copied().all(is_structural),
-        Arg::Template(name) => matches!(name, TemplateName::Param(_)),
-        _ => pattern.ty().is_some_and(|ty| match ty.kind {
-            TypeKind::Specialization(_, args) => is_structural(Arg::Pack(args)),
-            TypeKind::Param(_) => true,
-            _ => (ty.pointee().or(ty.referent())).is_some_and(|it| is_structural(Arg::Type(it))),
-        }),
-    }
 }

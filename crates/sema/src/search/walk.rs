@@ -6,7 +6,7 @@
 //! ```
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use usn_base::{Code, Pos, Side};
+use usn_base::{Code, Pos, Side, Span};
 use usn_model::{Answer, Decl, DeclFlags, DeclKind, Findings, Name};
 use usn_search::Relevance;
 
@@ -14,7 +14,7 @@ use super::emission;
 use super::goals::Goal;
 use super::reading::Reading;
 use crate::context::{Few, Sema};
-use crate::{classes, cuda, entries, functions, types, variables};
+use crate::{builtins, classes, cuda, entries, functions, types, variables};
 
 /// A function, a variable, a default argument or a class that some code needs, and where.
 pub(super) type Use<'a> = (Decl<'a>, Pos);
@@ -72,6 +72,7 @@ impl<'s, 'a> Searcher<'s, 'a> {
             let mut friends = self.used_friends()?;
             friends.retain(|friend| !self.visited.contains(friend));
             if friends.is_empty() {
+                builtins::confirm_printed_defaults(self.sema, |at| self.relevance.is_in(Span::new(at, at + 1)))?;
                 return Ok((self.findings, self.instances));
             }
             for friend in friends {

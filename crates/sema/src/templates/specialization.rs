@@ -17,7 +17,7 @@ use crate::context::{Few, Memo, Scope, ScopeKind, Sema, Site, Source, decl_node,
 use crate::deduction::{self, Deducer, integer_type, is_same};
 use crate::dependence;
 use crate::lookup::{self, Redeclaration};
-use crate::{classes, constraints, decls, types};
+use crate::{builtins, classes, constraints, decls, types};
 
 /// A partial or an explicit specialization.
 pub(crate) struct DeclaredSpecialization<'a> {
@@ -61,7 +61,7 @@ pub(crate) fn specialized_type<'a>(
     let Some(args) = checking::all_arguments(sema, template, written, site)? else {
         return Ok(sema.store.ty(TypeKind::Specialization(name, as_written()?)));
     };
-    sema.templates.types.get_reentrant((decl, args), || {
+    let ty = sema.templates.types.get_reentrant((decl, args), || {
         if !any_dependent(args) && !constraints::is_satisfied(sema, template, args)? {
             return sema.ill(site.at, "the constraints of `{}` are not satisfied", decl);
         }
@@ -71,7 +71,14 @@ pub(crate) fn specialized_type<'a>(
             }),
             _ => class_specialization(sema, decl, args),
         }
-    })
+    })?;
+    if let Some(class) = ty
+        .class()
+        .filter(|_| decl.kind == DeclKind::ClassTemplate && written.len() < args.len())
+    {
+        builtins::note_defaults(sema, class, written.len());
+    }
+    Ok(ty)
 }
 
 /// The arguments of a template template parameter, with each constant converted to its parameter's type: the `1` of
