@@ -176,3 +176,8 @@ template <class T> constexpr auto size() { return sizeof __PRETTY_FUNCTION__; }
 template <class T, int = sizeof(T)> struct Fill { Fill() { V(size<Fill>()); } };
 template <class T> void unused() { Fill<T>(); }
 void g() { Fill<char, 1>(); }
+
+template <class T> struct S { struct A { static void f() { K(T); } struct B { void f(); }; }; struct C; };
+template <class T> void S<T>::A::B::f() { K(T *); }
+template <class T> struct S<T>::C { void f() { K(T &); } };
+template struct S<int>;

@@ -94,8 +94,8 @@ fn member_name<'a>(
 ) -> Option<Route<'a>> {
     let (entry, summary, symbol) = (leaf.entry(), leaf.summary(index), leaf.name()?);
     let is_only_named = match entry.kind {
-        EntryKind::Class => true,
-        EntryKind::Value if part == Part::Body => {
+        EntryKind::Class => !is_in_template || !is_in_explicit_instantiation(index, leaf),
+EntryKind::Value if part == Part::Body => {
             summary.is_template() || !is_in_template && summary.may_deduce_result()
         }
         EntryKind::Value => !is_in_template && (summary.may_be_function() || entry.flags.contains(EntryFlags::STATIC)),
@@ -126,6 +126,15 @@ fn member_name<'a>(
         arity: arity(index, entry, declarations),
         ..Name::new(symbol, Home::Class(class), sort)
     }))
+}
+
+/// Whether a class around it may be explicitly instantiated: `template struct Outer<int>;` defines `Inner::f` too.
+fn is_in_explicit_instantiation<'a>(index: &dyn Index<'a>, leaf: &Leaf<'a>) -> bool {
+    let qualifier = index.tokens().slice(leaf.path[0].qualifier.unwrap_or_default());
+    let enclosing = leaf.path.iter().filter_map(|entry| entry.key.identifier());
+    let names = qualifier.iter().copied().filter(|word| word.is_identifier()).chain(enclosing);
+    let mut items = names.flat_map(|name| index.items_named(Key::Identifier(name)));
+    items.any(|(entry, _)| entry.flags.contains(EntryFlags::INSTANTIATION) && !entry.flags.contains(EntryFlags::EXTERN))
 }
 
 /// A template's default arguments stand on its first declaration, which may be any of these, \[dcl.fct.default\].
