@@ -95,7 +95,7 @@ fn member_name<'a>(
     let (entry, summary, symbol) = (leaf.entry(), leaf.summary(index), leaf.name()?);
     let is_only_named = match entry.kind {
         EntryKind::Class => !is_in_template || !is_in_explicit_instantiation(index, leaf),
-EntryKind::Value if part == Part::Body => {
+        EntryKind::Value if part == Part::Body => {
             summary.is_template() || !is_in_template && summary.may_deduce_result()
         }
         EntryKind::Value => !is_in_template && (summary.may_be_function() || entry.flags.contains(EntryFlags::STATIC)),
@@ -132,7 +132,11 @@ EntryKind::Value if part == Part::Body => {
 fn is_in_explicit_instantiation<'a>(index: &dyn Index<'a>, leaf: &Leaf<'a>) -> bool {
     let qualifier = index.tokens().slice(leaf.path[0].qualifier.unwrap_or_default());
     let enclosing = leaf.path.iter().filter_map(|entry| entry.key.identifier());
-    let names = qualifier.iter().copied().filter(|word| word.is_identifier()).chain(enclosing);
+    let names = qualifier
+        .iter()
+        .copied()
+        .filter(|word| word.is_identifier())
+        .chain(enclosing);
     let mut items = names.flat_map(|name| index.items_named(Key::Identifier(name)));
     items.any(|(entry, _)| entry.flags.contains(EntryFlags::INSTANTIATION) && !entry.flags.contains(EntryFlags::EXTERN))
 }

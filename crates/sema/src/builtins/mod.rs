@@ -8,6 +8,7 @@ mod printed_defaults;
 mod signatures;
 mod traits;
 mod transform;
+mod type_properties;
 
 use usn_base::Symbol;
 use usn_model::Decl;

@@ -1,4 +1,9 @@
-//! Which definitions a compiler emits whether or not anything uses them, \[basic.link\] and \[dcl.inline\].
+//! \[basic.link\] and \[dcl.inline\]: which definitions a compiler emits whether or not anything uses them.
+//!
+//! ```cpp
+//! inline void unused() { kernel<int><<<1, 1>>>(); }    // not emitted, so the host does not register the kernel
+//! static int kept = (kernel<long><<<1, 1>>>(), 0);  // emitted for what its initializer does
+//! ```
 
 use usn_base::{Span, sym};
 use usn_model::{
@@ -8,12 +13,9 @@ use usn_model::{
 use usn_search::Leaf;
 use usn_syntax::index::{Entry, EntryFlags, EntryKind};
 
-use super::goals::Goal;
-use super::{entity, index};
-use crate::context::{Few, Sema, Source};
-use crate::decls::{self, key_of};
-use crate::lookup::{self, declares_member};
-use crate::{attributes, classes, constraints, deduction, functions, types, variables};
+use super::{entity, explicit, index};
+use crate::context::{Few, Sema, Source, any};
+use crate::{attributes, classes, decls, functions, lookup, types, variables};
 
 /// Whether a function or a variable, as this entry defines or instantiates it, is emitted only for a use.
 pub(super) fn is_discardable<'a>(sema: &Sema<'a>, decl: Decl<'a>, entry: &Entry<'a>) -> Answer<'a, bool> {
@@ -24,14 +26,13 @@ pub(super) fn is_discardable<'a>(sema: &Sema<'a>, decl: Decl<'a>, entry: &Entry<
     let is_in_namespace = decl.class().is_none();
     let is_implicit = entry.heads.iter().any(|head| !head.parameters.is_empty())
         || entry.qualifier.is_none() && decl.class().is_some() && sema.info(decl).scope.is_templated;
+    let has_internal_parameter = || {
+        let parameters = functions::signature(sema, decl)?.parameters;
+        Ok(parameters.iter().copied().any(is_internal_type))
+    };
     let is_internal = is_in_namespace && (decl.has(DeclFlags::STATIC) || entry.flags.contains(EntryFlags::STATIC))
         || is_internal(decl)
-        || decl.kind == DeclKind::Function
-            && !decl.has(DeclFlags::C_LINKAGE)
-            && functions::signature(sema, decl)?
-                .parameters
-                .iter()
-                .any(|&parameter| is_internal_type(parameter));
+        || decl.kind == DeclKind::Function && !decl.has(DeclFlags::C_LINKAGE) && has_internal_parameter()?;
     let is_defaulted_apart = entry.qualifier.is_some() && decls::is_defaulted_entry(sema, entry);
     let is_shared = !entry.flags.contains(EntryFlags::INSTANTIATION)
         && (decl.has(DeclFlags::INLINE | DeclFlags::CONSTEXPR) && !is_defaulted_apart
@@ -78,10 +79,8 @@ pub(super) fn inherited_virtuals<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer
     let (own, mut inherited) = (classes::virtual_functions(sema, class)?, Few::new());
     for base in classes::all_bases(sema, class)? {
         for function in classes::virtual_functions(sema, base.class)? {
-            let mut namesakes = own.iter().filter(|other| other.name == function.name);
-            if !namesakes.try_fold(false, |any, &other| {
-                Ok(any || classes::overrides(sema, other, function)?)
-            })? {
+            let namesakes = own.iter().filter(|other| other.name == function.name);
+            if !any(namesakes, |&other| classes::overrides(sema, other, function))? {
                 inherited.push(function);
             }
         }
@@ -126,153 +125,35 @@ pub(super) fn leaf_definition<'a>(sema: &Sema<'a>, leaf: &Leaf<'a>) -> Answer<'a
         Some(decl) if let Source::Binding { object, .. } = sema.info(decl).source => object,
         Some(_) => return Ok(None),
     };
-    Ok(Some(Defined {
-        decl,
-        is_discardable: is_discardable(sema, decl, entry)?,
-    }))
+    let is_discardable = is_discardable(sema, decl, entry)?;
+    Ok(Some(Defined { decl, is_discardable }))
 }
 
-/// Those outside system headers, each with its place.
+/// The functions and variables that the unit defines outside system headers and templates, or explicitly instantiates.
 pub(crate) fn own_definitions<'a>(sema: &Sema<'a>) -> Vec<Answer<'a, Defined<'a>>> {
     let mut found = Vec::new();
-    for (index, item) in lookup::all_items(sema)
-        .iter()
-        .enumerate()
-        .filter(|(_, item)| !sema.tokens.is_system(item.entry.at))
-    {
-        let outcome = if is_class_instantiation(item.entry) {
-            entity::item_class(sema, item).and_then(|class| {
-                each_instantiated_member(sema, class, &mut |decl| {
-                    let is_defined = decl.kind != DeclKind::Class;
-                    found.extend(is_defined.then_some(Ok(Defined {
-                        decl,
-                        is_discardable: false,
-                    })));
-                    Ok(())
-                })
-            })
+    for (index, item) in lookup::all_items(sema).iter().enumerate() {
+        if sema.tokens.is_system(item.entry.at) {
+            continue;
+        }
+        if explicit::is_class_instantiation(item.entry) {
+            let mut add = |decl: Decl<'a>| {
+                let is_discardable = false;
+                found.extend((decl.kind != DeclKind::Class).then_some(Ok(Defined { decl, is_discardable })));
+                Ok(())
+            };
+            let class = entity::item_class(sema, item);
+            let outcome = class.and_then(|class| explicit::each_instantiated_member(sema, class, &mut add));
+            found.extend(outcome.err().map(Err));
         } else {
             Leaf::of(sema, index).each(sema, &mut |leaf| {
-                let defined = if leaf.is_templated() {
-                    None
-                } else {
-                    leaf_definition(sema, &leaf).transpose()
-                };
-                found.extend(defined);
+                if !leaf.is_templated() {
+                    found.extend(leaf_definition(sema, &leaf).transpose());
+                }
             });
-            Ok(())
-        };
-        found.extend(outcome.err().map(Err));
+        }
     }
     found
-}
-
-/// The class, and the classes, functions and variables that its explicit instantiation defines, \[temp.explicit\].
-pub(super) fn each_instantiated_member<'a>(
-    sema: &Sema<'a>,
-    class: Decl<'a>,
-    visit: &mut dyn FnMut(Decl<'a>) -> Answer<'a, ()>,
-) -> Answer<'a, ()> {
-    let Some(body) = classes::class_body(sema, class)? else {
-        return Ok(());
-    };
-    visit(class)?;
-    let is_plain = |entry: &Entry| {
-        matches!(entry.kind, EntryKind::Value | EntryKind::Class) && entry.heads.is_empty() && declares_member(entry)
-    };
-    for member in classes::members(sema, class, is_plain)? {
-        match member.kind {
-            _ if attributes::has_own_attribute(sema, member, "exclude_from_explicit_instantiation")? => {}
-            DeclKind::Class => each_instantiated_member(sema, member, visit)?,
-            DeclKind::Function if !constraints::meets_trailing_requires(sema, member, || body.scope())? => {}
-            DeclKind::Function | DeclKind::Variable => visit(member)?,
-            _ => {}
-        }
-    }
-    Ok(())
-}
-
-/// Whether an explicit specialization of a function is declared, and not defined, \[temp.expl.spec\].
-pub(super) fn is_specialized_elsewhere<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, bool> {
-    if !function.is_function() || !sema.info(function).scope.is_templated || sema.entry(function).is_none() {
-        return Ok(false);
-    }
-    let (primary, mut is_declared) = (function.template().unwrap_or(function), false);
-    for other in lookup::same_named(sema, primary)? {
-        let is_meant = match other.is_specialization() {
-            _ if other.entry.kind != EntryKind::Value || other.is_instantiation() => false,
-            true => function.specializes.is_some() && functions::specialized_function(sema, other)? == Some(function),
-            false => {
-                other.is_member_specialization
-                    && functions::is_same_function(sema, primary, lookup::redeclared(sema, other)?)?
-            }
-        };
-        if is_meant && (other.entry.body.is_some() || decls::is_defaulted_entry(sema, other.entry)) {
-            return Ok(false);
-        }
-        is_declared |= is_meant;
-    }
-    Ok(is_declared)
-}
-
-/// Whether a definition is needed here even under `extern template`. Only an optimizer wants one to inline.
-fn is_needed_in_place<'a>(sema: &Sema<'a>, decl: Decl<'a>, goal: Goal) -> Answer<'a, bool> {
-    if !decl.is_function() {
-        return Ok(variables::is_potentially_constant(sema, decl)? || variables::has_deduced_type(sema, decl)?);
-    }
-    functions::definition(sema, decl)?;
-    Ok(
-        (decl.has(DeclFlags::INLINE) || deduction::placeholder(functions::signature(sema, decl)?.result).is_some())
-            && (goal == Goal::Instantiated
-                || sema.dialect.is_optimized
-                || decl.has(DeclFlags::IMPLICIT)
-                || attributes::of(sema, decl)?
-                    .iter()
-                    .any(|attribute| attribute.name == "always_inline")),
-    )
-}
-
-/// Whether `extern template` leaves a function's or a variable's definition to another unit, \[temp.explicit\].
-pub(super) fn is_instantiated_elsewhere<'a>(sema: &Sema<'a>, decl: Decl<'a>, goal: Goal) -> Answer<'a, bool> {
-    if !sema.info(decl).scope.is_templated || sema.entry(decl).is_none() || is_needed_in_place(sema, decl, goal)? {
-        return Ok(false);
-    }
-    for item in
-        lookup::items(sema, key_of(decl)).filter(|item| item.entry.kind == EntryKind::Value && is_extern(item.entry))
-    {
-        if entity::item_entity(sema, item)? == Some(decl) {
-            return Ok(true);
-        }
-    }
-    // A class's instantiation covers its members and theirs, but no template among them.
-    covering(&decl).map_or(Ok(false), |class| is_extern_class(sema, class))
-}
-
-fn is_extern(entry: &Entry) -> bool {
-    entry.flags.contains(EntryFlags::INSTANTIATION | EntryFlags::EXTERN)
-}
-
-fn covering<'a>(member: &Decl<'a>) -> Option<Decl<'a>> {
-    member.class().filter(|_| member.specializes.is_none())
-}
-
-/// Whether `extern template` names a class, or one that it is a member of.
-fn is_extern_class<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, bool> {
-    for class in std::iter::successors(Some(class), covering) {
-        for item in lookup::items(sema, key_of(class))
-            .filter(|item| item.entry.kind == EntryKind::Class && is_extern(item.entry))
-        {
-            if entity::item_class(sema, item)? == class {
-                return Ok(true);
-            }
-        }
-    }
-    Ok(false)
-}
-
-/// Whether another unit has a class's virtual table, so that a constructor here uses none of its functions.
-pub(super) fn has_table_elsewhere<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, bool> {
-    Ok(is_instantiated(class) && is_extern_class(sema, class)?)
 }
 
 /// It lies in an unnamed namespace, or in a specialization for a type that does.
@@ -289,21 +170,6 @@ pub(super) fn is_internal(decl: Decl<'_>) -> bool {
 pub(super) fn is_internal_type(ty: Type<'_>) -> bool {
     match ty.kind {
         TypeKind::Class(decl) | TypeKind::Enum(decl) => is_internal(decl),
-        _ => ty
-            .pointee()
-            .or(ty.referent())
-            .or(ty.element())
-            .is_some_and(is_internal_type),
+        _ => (ty.pointee().or(ty.referent()).or(ty.element())).is_some_and(is_internal_type),
     }
-}
-
-pub(super) fn is_class_instantiation(entry: &Entry) -> bool {
-    entry.kind == EntryKind::Class
-        && entry.flags.contains(EntryFlags::INSTANTIATION)
-        && !entry.flags.contains(EntryFlags::EXTERN)
-}
-
-/// Whether a class is a specialization, or lies in one.
-pub(super) fn is_instantiated(class: Decl<'_>) -> bool {
-    class.ancestors().any(|outer| outer.specializes.is_some())
 }

@@ -5,6 +5,7 @@ mod carrier;
 mod declarations;
 mod emission;
 mod entity;
+mod explicit;
 mod file_id;
 mod friends;
 mod goals;

@@ -18,7 +18,7 @@ use usn_syntax::index::{Entry, EntryFlags, EntryKind};
 use super::reading::Reading;
 use super::uses::UseContext;
 use super::walk::Searcher;
-use super::{emission, entity, pattern_scope};
+use super::{entity, explicit, pattern_scope};
 use crate::body::{self, Piece, PieceKind, Reader, has_lambda};
 use crate::context::{Scope, ScopeKind, Sema, Site, enclosing};
 use crate::dependence::{self, Outline};
@@ -223,7 +223,7 @@ impl<'p, 'r, 's, 'a> PatternVisitor<'p, 'r, 's, 'a> {
         let sema = self.sema();
         for &(used, at) in &self.reading.uses[first_use..] {
             if let Some(class) = used.class().filter(|_| used.name == Name::Constructor)
-                && emission::is_instantiated(class)
+                && explicit::is_instantiated(class)
                 && classes::is_polymorphic(sema, class)?
                 && self.reading.searcher.class_carries(class)?
             {

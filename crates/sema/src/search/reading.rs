@@ -13,7 +13,7 @@ use usn_syntax::index::{EntryKind, Key};
 use super::goals::Goal;
 use super::uses::UseContext;
 use super::walk::{Searcher, Use};
-use super::{carrier, emission, implied};
+use super::{carrier, emission, explicit, implied};
 use crate::body::{self, Piece, PieceKind, Reader, Subterm};
 use crate::context::{Few, Scope, Site, Source};
 use crate::{attributes, classes, decls, expr, functions, lambdas, lookup, parse, special, types, variables};
@@ -86,7 +86,7 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
             Name::Constructor | Name::Destructor => functions::definition(sema, function)?.is_some(),
             _ => false,
         };
-        if sets_table && !emission::has_table_elsewhere(sema, class)? {
+        if sets_table && !explicit::has_table_elsewhere(sema, class)? {
             self.virtual_table(class)?;
         }
         // So does defining its key function, which is host code.

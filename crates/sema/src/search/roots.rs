@@ -12,10 +12,10 @@ use usn_search::Leaf;
 use usn_syntax::ast;
 use usn_syntax::index::{Entry, EntryFlags, EntryKind};
 
-use super::emission::{self, is_class_instantiation};
+use super::explicit::{self, is_class_instantiation};
 use super::goals::Goal;
 use super::walk::Searcher;
-use super::{entity, index};
+use super::{emission, entity, index};
 use crate::context::Source;
 use crate::decls::head_of;
 use crate::{attributes, classes, functions, variables};
@@ -107,7 +107,7 @@ impl<'a> Searcher<'_, 'a> {
 
     /// An explicit instantiation defines every member, and the virtual table.
     fn visit_members(&mut self, class: Decl<'a>, at: Pos) -> Answer<'a, ()> {
-        emission::each_instantiated_member(self.sema, class, &mut |member| match member.kind {
+        explicit::each_instantiated_member(self.sema, class, &mut |member| match member.kind {
             DeclKind::Class if self.class_carries(member)? => self.read(true, |reading| reading.virtual_table(member)),
             DeclKind::Class => Ok(()),
             _ if !self.class_carries(member.class().unwrap_or(class))? => Ok(()),

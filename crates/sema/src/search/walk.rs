@@ -10,9 +10,9 @@ use usn_base::{Code, Pos, Side, Span};
 use usn_model::{Answer, Decl, DeclFlags, DeclKind, Findings, Name};
 use usn_search::Relevance;
 
-use super::emission;
 use super::goals::Goal;
 use super::reading::Reading;
+use super::{emission, explicit};
 use crate::context::{Few, Sema};
 use crate::{builtins, classes, cuda, entries, functions, types, variables};
 
@@ -178,8 +178,8 @@ impl<'s, 'a> Searcher<'s, 'a> {
             let is_definition = matches!(decl.kind, DeclKind::Function | DeclKind::Variable);
             if is_definition
                 && (has_carrier || self.has_relevant_definition(decl)?)
-                && (!is_root && emission::is_instantiated_elsewhere(sema, decl, self.goal)?
-                    || emission::is_specialized_elsewhere(sema, decl)?)
+                && (!is_root && explicit::is_instantiated_elsewhere(sema, decl, self.goal)?
+                    || explicit::is_specialized_elsewhere(sema, decl)?)
             {
                 return Ok(());
             }

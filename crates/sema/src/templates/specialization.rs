@@ -15,9 +15,8 @@ use super::checking;
 use super::parameters::{self, Template};
 use crate::context::{Few, Memo, Scope, ScopeKind, Sema, Site, Source, decl_node, enclosing};
 use crate::deduction::{self, Deducer, integer_type, is_same};
-use crate::dependence;
 use crate::lookup::{self, Redeclaration};
-use crate::{builtins, classes, constraints, decls, types};
+use crate::{builtins, classes, constraints, decls, dependence, types};
 
 /// A partial or an explicit specialization.
 pub(crate) struct DeclaredSpecialization<'a> {
@@ -50,11 +49,7 @@ pub(crate) fn specialized_type<'a>(
             return Ok(sema.store.ty(TypeKind::Specialization(name, args)));
         }
         TemplateName::Member(qualifier, name) => {
-            return Ok(sema.store.ty(TypeKind::Member {
-                qualifier,
-                name,
-                arguments: Some(as_written()?),
-            }));
+            return Ok(types::dependent_member(sema, qualifier, name, Some(as_written()?)));
         }
     };
     let template = parameters::template(sema, decl)?;

@@ -8,6 +8,6 @@ pub(crate) use self::declarator::{
     parameter_types, quals_of, throwing,
 };
 pub(crate) use self::specifier::{
-    aliased_type, class_type, decltype, found_type, is_shadow, keyword_type, named_type, of_decl, of_syntax,
-    require_complete, specified_type, type_with_category, unknown_dependent_type,
+    aliased_type, class_type, decltype, dependent_member, found_type, is_shadow, keyword_type, named_type, of_decl,
+    of_syntax, require_complete, specified_type, type_with_category, unknown_dependent_type,
 };

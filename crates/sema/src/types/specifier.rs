@@ -1,9 +1,14 @@
-//! From the syntax of a type to the type, \[dcl.type\] and \[dcl.meaning\].
+//! The type that a declaration's specifiers name, \[dcl.type\], and the type of a declaration.
+//!
+//! ```cpp
+//! struct A { int m; }; const A a{};
+//! decltype(a.m) x; decltype((a.m)) y = x;  // `int`, and `const int &`
+//! ```
 
 use usn_base::{Pos, Symbol, sym};
 use usn_model::{
-    Answer, Arg, Bound, Builtin, Category, Decl, DeclFlags, DeclKind, Expr, ExprKind, Symbolic, TemplateName, Type,
-    TypeKind,
+    Answer, Arg, Args, Bound, Builtin, Category, Decl, DeclFlags, DeclKind, Expr, ExprKind, Symbolic, TemplateName,
+    Type, TypeKind,
 };
 use usn_syntax::ast;
 use usn_syntax::index::Key;
@@ -21,31 +26,28 @@ pub(crate) fn of_syntax<'a>(sema: &Sema<'a>, id: &'a ast::TypeId<'a>, scope: Sco
 /// The type that a declaration has, or is.
 pub(crate) fn of_decl<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, Type<'a>> {
     sema.step(decl.at)?;
-    sema.info(decl).ty.get(
-        || sema.cycle(decl),
-        || match decl.kind {
-            DeclKind::Class | DeclKind::Enum => tag_type(sema, decl),
-            DeclKind::Enumerator => of_decl(sema, decl.parent.unwrap_or(decl)),
-            DeclKind::Function => functions::function_type_of(sema, decl),
-            DeclKind::Alias if decl.parent.is_some_and(|parent| is_shadow(sema, parent)) => {
-                aliased_type(sema, decl, sema.info(decl).scope)
-            }
-            DeclKind::Alias => sema.instantiating(decl, || aliased_type(sema, decl, sema.info(decl).scope)),
-            DeclKind::Variable | DeclKind::Binding => sema.instantiating(decl, || variables::variable_type(sema, decl)),
-            DeclKind::Field => {
-                let ty = sema.instantiating(decl, || variables::variable_type(sema, decl))?;
-                decl.class()
-                    .map_or(Ok(()), |class| sema.nest_subobject(class, ty))
-                    .map(|()| ty)
-            }
-            _ => sema.ill(decl.at, "`{}` has no type", decl),
-        },
-    )
+    let info = sema.info(decl);
+    let compute = || match decl.kind {
+        DeclKind::Class | DeclKind::Enum => tag_type(sema, decl),
+        DeclKind::Enumerator => of_decl(sema, decl.parent.unwrap_or(decl)),
+        DeclKind::Function => functions::function_type_of(sema, decl),
+        DeclKind::Alias if decl.parent.is_some_and(|parent| is_shadow(sema, parent)) => {
+            aliased_type(sema, decl, info.scope)
+        }
+        DeclKind::Alias => sema.instantiating(decl, || aliased_type(sema, decl, info.scope)),
+        DeclKind::Variable | DeclKind::Binding => sema.instantiating(decl, || variables::variable_type(sema, decl)),
+        DeclKind::Field => {
+            let ty = sema.instantiating(decl, || variables::variable_type(sema, decl))?;
+            decl.class().map_or(Ok(()), |class| sema.nest_subobject(class, ty))?;
+            Ok(ty)
+        }
+        _ => sema.ill(decl.at, "`{}` has no type", decl),
+    };
+    info.ty.get(|| sema.cycle(decl), compute)
 }
 
 pub(crate) fn aliased_type<'a>(sema: &Sema<'a>, alias: Decl<'a>, scope: Scope<'a>) -> Answer<'a, Type<'a>> {
-    let declared = decls::declarator(sema, alias)?;
-    declarator::declared_type(sema, declared.specifiers, &declared.init.declarator, scope)
+    declarator::of_declared(sema, decls::declarator(sema, alias)?, scope)
 }
 
 fn tag_type<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, Type<'a>> {
@@ -54,19 +56,10 @@ fn tag_type<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, Type<'a>> {
     }
     if let (Some(shadow), Some(name)) = (decl.parent.filter(|&parent| is_shadow(sema, parent)), decl.identifier()) {
         let qualifier = of_decl(sema, shadow)?;
-        return match lookup::qualified(
-            sema,
-            LookupContext::Type(qualifier),
-            Key::Identifier(name),
-            decl.at,
-            LookupKind::Types,
-        )? {
+        let context = LookupContext::Type(qualifier);
+        return match lookup::qualified(sema, context, Key::Identifier(name), decl.at, LookupKind::Types)? {
             Found::Decl(member) => of_decl(sema, member),
-            _ => Ok(sema.store.ty(TypeKind::Member {
-                qualifier,
-                name,
-                arguments: None,
-            })),
+            _ => Ok(dependent_member(sema, qualifier, name, None)),
         };
     }
     // A class in a template's own text is another in each instantiation, [temp.dep.type].
@@ -85,6 +78,21 @@ pub(crate) fn unknown_dependent_type<'a>(sema: &Sema<'a>, at: Pos) -> Type<'a> {
     sema.store.ty(TypeKind::Decltype(sema.alloc(Symbolic::Opaque(at))))
 }
 
+/// The type `typename qualifier::name<arguments>`.
+pub(crate) fn dependent_member<'a>(
+    sema: &Sema<'a>,
+    qualifier: Type<'a>,
+    name: Symbol,
+    arguments: Option<Args<'a>>,
+) -> Type<'a> {
+    sema.store.ty(TypeKind::Member {
+        qualifier,
+        name,
+        arguments,
+    })
+}
+
+/// Whether the class is a [`Source::Shadow`], which is read only for its implicit deduction guides.
 pub(crate) fn is_shadow<'a>(sema: &Sema<'a>, class: Decl<'a>) -> bool {
     class.specializes.is_some() && matches!(sema.info(class).source, Source::Shadow)
 }
@@ -97,15 +105,13 @@ pub(crate) fn class_type<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Type<'a> {
     }
 }
 
+/// The type that the specifiers name, before any declarator, \[dcl.type.simple\].
 pub(crate) fn specified_type<'a>(
     sema: &Sema<'a>,
     specifiers: &'a ast::Specifiers<'a>,
     scope: Scope<'a>,
 ) -> Answer<'a, Type<'a>> {
-    let site = Site {
-        scope,
-        at: specifiers.span.start,
-    };
+    let site = Site::new(scope, specifiers.span.start);
     let ty = match specifiers.ty {
         ast::TypeSpecifier::None => sema.builtin(Builtin::Void),
         ast::TypeSpecifier::Builtin(keywords) => keyword_type(sema, keywords),
@@ -116,16 +122,12 @@ pub(crate) fn specified_type<'a>(
         ast::TypeSpecifier::Named(name) => named_type(sema, name, scope)?,
         ast::TypeSpecifier::Decltype(operand) => decltype(sema, operand, scope)?,
         ast::TypeSpecifier::Typeof(ast::TypeOrExpr::Type(ty)) => of_syntax(sema, ty, scope)?,
-        ast::TypeSpecifier::Typeof(ast::TypeOrExpr::Expr(operand)) => decltype(
-            sema,
-            if scope.is_dependent {
-                operand
-            } else {
-                without_parentheses(operand)
-            },
-            scope,
-        )?
-        .without_reference(),
+        ast::TypeSpecifier::Typeof(ast::TypeOrExpr::Expr(operand)) if scope.is_dependent => {
+            decltype(sema, operand, scope)?.without_reference()
+        }
+        ast::TypeSpecifier::Typeof(ast::TypeOrExpr::Expr(operand)) => {
+            decltype(sema, without_parentheses(operand), scope)?.without_reference()
+        }
         ast::TypeSpecifier::Auto {
             is_decltype,
             constraint,
@@ -147,6 +149,7 @@ pub(crate) fn specified_type<'a>(
     Ok(sema.store.qualified(ty, quals_of(specifiers.keywords)))
 }
 
+/// The fundamental type that keywords such as `unsigned long` name.
 pub(crate) fn keyword_type<'a>(sema: &Sema<'a>, keywords: &[Symbol]) -> Type<'a> {
     let has = |keyword| keywords.contains(&keyword);
     let longs = keywords.iter().filter(|&&keyword| keyword == sym::LONG).count();
@@ -187,8 +190,8 @@ pub(crate) fn keyword_type<'a>(sema: &Sema<'a>, keywords: &[Symbol]) -> Type<'a>
 }
 
 pub(crate) fn named_type<'a>(sema: &Sema<'a>, name: &ast::Name<'a>, scope: Scope<'a>) -> Answer<'a, Type<'a>> {
-    let (found, home) = lookup::name_in(sema, name, scope, LookupKind::Any)?;
-    found_type(sema, found, home, name, scope)
+    let (found, context) = lookup::name_in(sema, name, scope, LookupKind::Any)?;
+    found_type(sema, found, context, name, scope)
 }
 
 /// The type that a name stands for once it is looked up. A template with no arguments is a placeholder.
@@ -196,12 +199,12 @@ pub(crate) fn named_type<'a>(sema: &Sema<'a>, name: &ast::Name<'a>, scope: Scope
 pub(crate) fn found_type<'a>(
     sema: &Sema<'a>,
     found: Found<'a>,
-    home: Option<LookupContext<'a>>,
+    context: Option<LookupContext<'a>>,
     name: &ast::Name<'a>,
     scope: Scope<'a>,
 ) -> Answer<'a, Type<'a>> {
     let (spelling, site) = (sema.tokens.at(name.at), Site { scope, at: name.at });
-    let template = match (found, home) {
+    let template = match (found, context) {
         (Found::Decl(decl), _)
             if matches!(decl.kind, DeclKind::Class | DeclKind::Enum | DeclKind::Alias) && name.arguments.is_none() =>
         {
@@ -217,7 +220,7 @@ pub(crate) fn found_type<'a>(
         }
         (Found::Injected(class), _) if parse::is_template_pattern(sema, class) && name.arguments.is_some() => {
             let outer = declaring(sema.info(class).scope);
-            let found = lookup::unqualified(sema, Key::Identifier(spelling), Pos::MAX - 1, outer, LookupKind::Types)?;
+            let found = lookup::type_name(sema, spelling, Pos::MAX - 1, outer)?;
             return found_type(sema, found, None, name, scope);
         }
         (Found::Injected(class), _) => match (class.template(), name.arguments) {
@@ -230,54 +233,42 @@ pub(crate) fn found_type<'a>(
             return Ok(sema.store.ty(TypeKind::KnownPack(sema.slice(&[arg]))));
         }
         (Found::Dependent, Some(LookupContext::Type(qualifier))) => {
-            let arguments = name
-                .arguments
-                .map(|arguments| dependence::spelled_arguments(sema, arguments, scope))
-                .transpose()?;
-            return Ok(sema.store.ty(TypeKind::Member {
-                qualifier,
-                name: spelling,
-                arguments,
-            }));
+            let spell = |arguments| dependence::spelled_arguments(sema, arguments, scope);
+            let arguments = name.arguments.map(spell).transpose()?;
+            return Ok(dependent_member(sema, qualifier, spelling, arguments));
         }
-
         (Found::Nothing, None | Some(LookupContext::Namespace(_))) => {
             return match (builtins::compiler_type(sema, spelling), name.arguments) {
                 (Some(ty), None) => Ok(ty),
-                (_, Some(arguments)) if builtins::is_builtin_template(sema, spelling) => builtins::transform(
-                    sema,
-                    spelling,
-                    templates::plain_arguments(sema, arguments, scope)?,
-                    site,
-                ),
-                _ => lookup::undeclared(sema, name, home),
+                (_, Some(arguments)) if builtins::is_builtin_template(sema, spelling) => {
+                    let args = templates::plain_arguments(sema, arguments, scope)?;
+                    builtins::transform(sema, spelling, args, site)
+                }
+                _ => lookup::undeclared(sema, name, context),
             };
         }
-        _ => return lookup::undeclared(sema, name, home),
+        _ => return lookup::undeclared(sema, name, context),
     };
-    match name.arguments {
-        Some(arguments) => templates::specialized_type(
-            sema,
-            template,
-            &templates::written_arguments(sema, arguments, scope)?,
-            site,
-        ),
-        None => Ok(sema.store.ty(TypeKind::Deduced(template))),
-    }
+    let Some(arguments) = name.arguments else {
+        return Ok(sema.store.ty(TypeKind::Deduced(template)));
+    };
+    let written = templates::written_arguments(sema, arguments, scope)?;
+    templates::specialized_type(sema, template, &written, site)
 }
 
+/// The declared type of a name or a member access, and for any other operand its type and value category,
 /// \[dcl.type.decltype\].
 pub(crate) fn decltype<'a>(sema: &Sema<'a>, operand: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, Type<'a>> {
     if dependence::is_dependent_text(sema, operand.span, scope)? {
-        return Ok(sema
-            .store
-            .ty(TypeKind::Decltype(dependence::symbolic(sema, operand, scope)?)));
+        let symbolic = dependence::symbolic(sema, operand, scope)?;
+        return Ok(sema.store.ty(TypeKind::Decltype(symbolic)));
     }
     let (ast::ExprKind::Name(name) | ast::ExprKind::Member { name, .. }) = operand.kind else {
         // Only `decltype((x))` of a variable has the type that a capture would give `x`.
         let is_variable = match without_parentheses(operand).kind {
             ast::ExprKind::Name(name) => {
-                !matches!(lookup::name(sema, name, scope, LookupKind::Any)?, Found::Decl(decl) if decl.kind == DeclKind::Binding)
+                let found = lookup::name(sema, name, scope, LookupKind::Any)?;
+                found.decl_of(DeclKind::Binding).is_none()
             }
             _ => false,
         };
@@ -289,12 +280,10 @@ pub(crate) fn decltype<'a>(sema: &Sema<'a>, operand: &'a ast::Expr<'a>, scope: S
         return Ok(cuda::wrapper_result(sema, typed, scope)?.unwrap_or_else(|| type_with_category(sema, typed)));
     };
     if matches!(operand.kind, ast::ExprKind::Name(_)) {
+        use DeclKind::{Binding, Field, Parameter, Variable};
         match lookup::name(sema, name, scope, LookupKind::Any)? {
             Found::Decl(decl)
-                if matches!(
-                    decl.kind,
-                    DeclKind::Variable | DeclKind::Parameter | DeclKind::Binding | DeclKind::Field
-                ) && !is_probing_member(sema, decl) =>
+                if matches!(decl.kind, Variable | Parameter | Binding | Field) && !needs_access_check(sema, decl) =>
             {
                 return variables::type_at(sema, decl, Site { scope, at: name.at });
             }
@@ -311,12 +300,12 @@ pub(crate) fn decltype<'a>(sema: &Sema<'a>, operand: &'a ast::Expr<'a>, scope: S
     }
 }
 
-/// Naming a member may be a substitution failure, by access.
-fn is_probing_member<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> bool {
+/// Whether naming the member could be a substitution failure, because it is not public.
+fn needs_access_check<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> bool {
     sema.is_probing.get() && decl.has(DeclFlags::PRIVATE | DeclFlags::PROTECTED)
 }
 
-/// A reference for a glvalue.
+/// The type of a prvalue, and a reference to the type of a glvalue.
 pub(crate) fn type_with_category<'a>(sema: &Sema<'a>, expr: &Expr<'a>) -> Type<'a> {
     match expr.category {
         Category::Prvalue => expr.ty,
