@@ -135,6 +135,14 @@ fn the_file_is_named_after_its_first_external_definition() {
 }
 
 #[test]
+fn a_macro_may_expand_to_a_pragma() {
+    let source = "#define UNROLL #pragma unroll\n#define PACKED #pragma pack(1)\nPACKED\nstruct S { char c; int n; };\n\
+        template <int> __global__ void k() {}\nvoid run() {\nUNROLL\nfor (;;) k<sizeof(S)><<<1, 1>>>(); }";
+    let Some(project) = project(source) else { return };
+    assert_eq!(names(&project, "a.cu", ""), ["_Z1kILi5EEvv"]);
+}
+
+#[test]
 fn a_process_id_is_shown_as_a_wildcard() {
     let Some(project) = project("namespace { __global__ void alone() {} }") else {
         return;

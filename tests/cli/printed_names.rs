@@ -95,6 +95,7 @@ fn a_sycl_name_is_found_demangled_and_on_the_host() {
     for name in [
         "typeinfo name for main::{lambda()#1}",
         "main::'lambda'()",
+        "Typeinfo name for main::[lambda() (instance 1)]",
         "_ZTSZ4mainEUlvE0_",
     ] {
         assert_eq!(filtered(&project, "a.cpp", name), "lambda in main() [a.cpp:7:5]");
@@ -115,6 +116,13 @@ fn a_csv_file_stays_valid() {
         assert_eq!(calls, ["1", "2", "3", "4"]);
         assert!(!output.contains("_Z") && output.starts_with('\u{feff}'), "{output}");
     }
+}
+
+#[test]
+fn a_list_of_names_keeps_its_commas_and_a_column_does_not() {
+    let filter = |input| filtered(&Project::new(), "", input);
+    assert_eq!(filter("_Z4fillPdm\n"), "fill(double*, unsigned long)\n");
+    assert_eq!(filter("Name\n_Z4fillPdm\n"), "Name\nfill(double*; unsigned long)\n");
 }
 
 #[test]

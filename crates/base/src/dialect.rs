@@ -128,6 +128,8 @@ pub struct Dialect {
     pub has_relocatable_device_code: bool,
     /// CUDA by nvcc's rules, in which a function's target is no part of its signature.
     pub is_nvcc: bool,
+    /// nvcc 13.1 or later, which mangles every named constant in a signature as its value.
+    pub folds_named_constants: bool,
 }
 
 impl Dialect {
@@ -151,6 +153,7 @@ impl Default for Dialect {
             is_optimized: false,
             has_relocatable_device_code: false,
             is_nvcc: false,
+            folds_named_constants: false,
         }
     }
 }

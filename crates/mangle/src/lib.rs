@@ -179,7 +179,7 @@ struct Writer<'w, 'a> {
     file_id: Option<&'w FileId>,
     lacks_file_id: &'w Cell<bool>,
     tags: Option<Tags<'w, 'a>>,
-    forms: WrittenForms,
+    forms: WrittenForms<'a>,
     out: String,
     substitutions: Substitutions<'a>,
     used_tags: Vec<UsedTag>,

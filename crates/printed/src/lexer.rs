@@ -14,6 +14,7 @@ enum Kind {
     // These hold brackets or spaces, and are still one word.
     #[regex(r"\(anonymous namespace\)|<unnamed>|\[abi:[A-Za-z0-9_]+\]|'(lambda|unnamed)[0-9]*'|auto:[0-9]+")]
     #[regex(r"operator ?(\(\)|\[\]|->\*?|<=>|<<=?|>>=?|[<>]=?|[-+*/%^&|~!=]+|,)")]
+    #[regex(r"~[A-Za-z_][A-Za-z0-9_]*")]
     Word,
     #[regex(r"::|->|[\x00-\x7f]", priority = 0)]
     Symbol,

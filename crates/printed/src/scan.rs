@@ -9,6 +9,9 @@ use crate::{mangled, parser};
 /// What a demangler says before the type in a `_ZTS` symbol, which is what names a SYCL kernel.
 const TYPE_NAME_INTRODUCTION: [&str; 3] = ["typeinfo", "name", "for"];
 
+/// How many words and symbols a function's result may have, as `unsigned long const *&` has five.
+const LONGEST_RESULT: usize = 6;
+
 /// A name as it stands in a text.
 #[derive(Debug)]
 pub struct Printed<'t> {
@@ -37,7 +40,9 @@ impl<'t> Printed<'t> {
         if text.contains(['*', '?']) && !text.contains(['(', '<', ' ']) {
             return Some(Self::of_word(text, 0..text.len()));
         }
-        names_in(text).into_iter().find(|name| name.text == text)
+        // What stands before the name of a function template, or of a type within one, is that function's result.
+        let last = names_in(text).pop().filter(|last| last.range.end == text.len())?;
+        (last.range.start == 0 || last.text.contains(">(")).then_some(last)
     }
 
     fn of_word(text: &'t str, range: Range<usize>) -> Self {
@@ -85,9 +90,9 @@ pub fn names_in(line: &str) -> Vec<Printed<'_>> {
 fn demangled_at(tokens: &Tokens, start: usize) -> Option<(Form, usize)> {
     if (start..)
         .zip(TYPE_NAME_INTRODUCTION)
-        .all(|(at, word)| tokens.text(at) == word)
+        .all(|(at, word)| tokens.text(at).eq_ignore_ascii_case(word))
     {
-        let (name, end) = past_result(tokens, start + TYPE_NAME_INTRODUCTION.len())?;
+        let (name, end) = local_type(tokens, start + TYPE_NAME_INTRODUCTION.len())?;
         return Some((Form::TypeName(name), end));
     }
     if mangled::kernel_symbol(tokens.text(start)).is_some() {
@@ -99,6 +104,21 @@ fn demangled_at(tokens: &Tokens, start: usize) -> Option<(Form, usize)> {
         _ if end == start + 1 => None,
         _ => Some((Form::Other(name), end)),
     }
+}
+
+/// The type that starts at a token. If it lies in a function template, some tools put that function's result first.
+fn local_type(tokens: &Tokens, start: usize) -> Option<(Name, usize)> {
+    let first = parser::name(tokens, start)?;
+    let mut at = start;
+    for _ in 0..LONGEST_RESULT {
+        match parser::name(tokens, at) {
+            Some((name, end)) if name.0.iter().any(Part::is_function_template) => return Some((name, end)),
+            Some((name, end)) if !name.0.iter().any(Part::is_function) => at = end,
+            None if matches!(tokens.text(at), "*" | "&") => at += 1,
+            _ => break,
+        }
+    }
+    Some(first)
 }
 
 /// The name at a token, or the one after it if the first is a function template's result. A kernel's result is `void`,

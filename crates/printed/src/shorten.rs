@@ -76,11 +76,10 @@ fn summary(name: &Name) -> String {
         return String::new();
     };
     let own = local_description(name).unwrap_or_else(|| own_name(last));
-    let Some(arguments) = &last.arguments else {
-        return own;
-    };
     let mut found = Landmarks::default();
-    found.search(arguments);
+    for arguments in name.0.iter().filter_map(|part| part.arguments.as_ref()) {
+        found.search(arguments);
+    }
     let landmarks = if found.local.is_empty() {
         found.global
     } else {
@@ -88,6 +87,9 @@ fn summary(name: &Name) -> String {
     };
     if !landmarks.is_empty() {
         return format!("{own}<{}>", landmarks[..landmarks.len().min(MOST_LANDMARKS)].join(", "));
+    }
+    if last.arguments.is_none() {
+        return own;
     }
     let outlines = (0..4).rev().map(|depth| outline(last, depth));
     let mut fitting = outlines.filter(|outline| outline.len() <= SHORT_ENOUGH);

@@ -163,7 +163,8 @@ pub fn configure(request: &Request) -> Result<Configuration, Diagnostic> {
         captures_as_gcc: has_other_compiler && family == Family::Gcc,
         is_optimized: settings.optimization() != "0",
         has_relocatable_device_code: settings.is_on("gpu-rdc") == Some(true),
-        is_nvcc: settings.is_for_nvcc,
+        is_nvcc: settings.nvcc_release.is_some(),
+        folds_named_constants: settings.nvcc_release >= Some((13, 1)),
     };
     Ok(Configuration {
         dialect,

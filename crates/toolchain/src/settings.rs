@@ -24,8 +24,8 @@ pub struct Settings {
     pub limits: Limits,
     pub warnings: WarningFlags,
     pub unique_prefix: Option<String>,
-    /// What is preprocessed so goes to nvcc's own front end.
-    pub is_for_nvcc: bool,
+    /// The major and minor release of the nvcc whose own front end gets what is preprocessed.
+    pub nvcc_release: Option<(u16, u16)>,
     /// All other options in order, each with its value joined on.
     switches: Vec<String>,
 }

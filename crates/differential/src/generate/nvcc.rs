@@ -34,8 +34,12 @@ constexpr int warp = 32;
 }";
 
 /// Parameter types that depend on a type `$`.
-const DEPENDENT: [&str; 16] = [
+const DEPENDENT: [&str; 20] = [
     "Int<sizeof($) * library::warp>",
+    "Int<int(sizeof($)) * library::warp>",
+    "Int<Box<$>::rank + library::warp>",
+    "Int<(sizeof($) > Box<int>::rank && library::warp)>",
+    "Int<(sizeof($) << Box<int>::rank) % (library::warp + 1)>",
     "Int<library::Traits<$>::size>",
     "Int<library::Alias<$ *>::size + 1>",
     "Int<(library::Traits<$>::size)>",

@@ -7,7 +7,7 @@
 
 use usn_base::sym;
 use usn_model::{
-    Answer, Arg, Args, Decl, DeclFlags, DeclKind, Head, Level, Name, Symbolic, TemplateName, Type, TypeKind, Unresolved,
+    Answer, Arg, Args, Decl, DeclKind, Head, Level, Name, Symbolic, TemplateName, Type, TypeKind, Unresolved,
 };
 
 use crate::name::Reach;
@@ -18,14 +18,7 @@ impl<'a> Writer<'_, 'a> {
     pub(crate) fn nvcc_form<'s>(&self, expression: &'s Symbolic<'a>) -> Answer<'a, &'s Symbolic<'a>> {
         match *expression {
             Symbolic::Grouped(inner) | Symbolic::Expansion(inner) => self.nvcc_form(inner),
-            Symbolic::Entity(variable) if is_folded(variable) => {
-                let (store, ty) = (self.program.store(), self.program.type_of(variable)?);
-                let Some(value) = self.program.constant_value(variable)? else {
-                    return self.unknown("cannot tell how nvcc mangles {} in a signature", variable);
-                };
-                Ok(store.alloc(Symbolic::Constant(store.alloc(usn_model::Constant { ty, value }))))
-            }
-            _ => Ok(expression),
+            _ => self.with_folded_constants(expression),
         }
     }
 
@@ -35,7 +28,15 @@ impl<'a> Writer<'_, 'a> {
             Symbolic::Unresolved(name) => self.nvcc_name(name)?,
             Symbolic::Call(callee, arguments) => self.enclosed("cl", |this| {
                 this.nvcc_callee(callee)?;
-                this.expressions(arguments)
+                // A function's argument is never folded.
+                arguments.iter().try_for_each(|argument| match argument {
+                    Symbolic::Entity(variable)
+                        if variable.kind == DeclKind::Variable && variable.specializes.is_none() =>
+                    {
+                        this.entity(*variable)
+                    }
+                    _ => this.expression(argument),
+                })
             })?,
             Symbolic::Construct { ty, arguments, .. } if ty.builtin().is_some() && arguments.len() == 1 => {
                 self.tagged("cv", ty)?;
@@ -48,6 +49,9 @@ impl<'a> Writer<'_, 'a> {
             Symbolic::Keyword(sym::GNU_ALIGNOF, Arg::Type(ty)) if ty.is_dependent => self.tagged("at", ty)?,
             Symbolic::Cast(_, ty, _) | Symbolic::Construct { ty, .. } if ty.is_reference() => self.unknown_to_nvcc()?,
             Symbolic::Entity(decl) if decl.kind == DeclKind::Field || decl.is_method() => self.unknown_to_nvcc()?,
+            Symbolic::Entity(decl) if decl.kind == DeclKind::Variable && decl.specializes.is_some() => {
+                self.unknown_to_nvcc()?
+            }
             Symbolic::Builtin(..)
             | Symbolic::Concept(..)
             | Symbolic::Requires { .. }
@@ -145,10 +149,6 @@ impl<'a> Writer<'_, 'a> {
                 self.scopes_of(template, levels)?;
                 levels.push(Qualifier::Declared(template, Some(args)));
             }
-            TypeKind::Class(class) => {
-                self.scopes_of(class, levels)?;
-                levels.push(Qualifier::Declared(class, class.specializes.map(|(_, args)| args)));
-            }
             TypeKind::Member {
                 qualifier,
                 name,
@@ -187,14 +187,9 @@ pub(crate) fn is_variable_template(expression: &Symbolic<'_>) -> bool {
     matches!(expression, Symbolic::Unresolved(name) if matches!(name.head, Some(Head::Variable(_))))
 }
 
-fn has_dependent_qualifier(name: &Unresolved<'_>) -> bool {
+pub(super) fn has_dependent_qualifier(name: &Unresolved<'_>) -> bool {
     name.qualifiers.iter().any(|level| match *level {
         Level::Type(ty) => ty.is_dependent,
         Level::Name(_, args) => args.is_some_and(usn_model::any_dependent),
     })
-}
-
-/// A constant that a template makes is written as its value.
-fn is_folded(decl: Decl<'_>) -> bool {
-    decl.kind == DeclKind::Variable && decl.specializes.is_some() && decl.has(DeclFlags::CONSTEXPR)
 }

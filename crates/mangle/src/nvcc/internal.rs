@@ -33,7 +33,7 @@ fn has_internal_linkage<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> Answer
         || has_internal_argument(program, decl)?)
 }
 
-/// Only a named class or an address passes its linkage on. An enumeration, a closure or a pointer type does not.
+/// Only a named or local class or an address passes its linkage on. An enumeration, a closure or a pointer type does not.
 fn has_internal_argument<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> Answer<'a, bool> {
     for arg in flattened(decl.specializes.map(|(_, args)| args).unwrap_or_default()) {
         let is_internal = match arg {
@@ -54,7 +54,11 @@ fn has_internal_argument<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> Answe
 }
 
 fn is_internal_class<'a>(program: &dyn Program<'a>, ty: Type<'a>) -> Answer<'a, bool> {
-    let Some(class) = ty.class().filter(|class| class.name != Name::Unnamed) else {
+    let is_named_or_local = |class: &Decl<'a>| class.name != Name::Unnamed || class.ancestors().any(Decl::is_function);
+    let Some(class) = ty
+        .class()
+        .filter(|it| is_named_or_local(it) && !it.has(DeclFlags::CLOSURE))
+    else {
         return Ok(false);
     };
     Ok(class.ancestors().any(is_unnamed_namespace) || has_internal_argument(program, class)?)

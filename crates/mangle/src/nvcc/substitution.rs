@@ -8,17 +8,19 @@
 
 use rustc_hash::FxHashMap;
 use usn_base::sym;
-use usn_model::{Answer, Decl, DeclFlags, DeclKind};
+use usn_model::{Answer, Decl, DeclFlags, DeclKind, TemplateParameter};
 
 use crate::substitution::{Part, Substitutions};
 use crate::{Writer, Written};
 
 /// Numbers the dependent parts of one name by their written form.
 #[derive(Default)]
-pub(crate) struct WrittenForms {
+pub(crate) struct WrittenForms<'a> {
     numbers: FxHashMap<String, usize>,
     /// How many template heads stand around that of the signature which is being written.
     pub outer_depth: u16,
+    /// The template parameters of the function whose signature that is.
+    pub parameters: &'a [TemplateParameter<'a>],
     /// A form is being written, in which nothing is abbreviated and each declaration is its id.
     pub is_open: bool,
 }
@@ -47,6 +49,7 @@ impl<'a> Writer<'_, 'a> {
             meanings: None,
             forms: WrittenForms {
                 outer_depth: self.forms.outer_depth,
+                parameters: self.forms.parameters,
                 is_open: true,
                 ..WrittenForms::default()
             },
@@ -70,9 +73,13 @@ impl<'a> Writer<'_, 'a> {
         for outer in decl.ancestors().skip(1).filter(|outer| outer.specializes.is_some()) {
             depth += u16::from(!self.is_explicit_specialization(outer)?);
         }
-        let outer_depth = std::mem::replace(&mut self.forms.outer_depth, depth);
+        let parameters = decl
+            .template()
+            .map_or(Ok(&[][..]), |it| self.program.template_parameters(it))?;
+        let outer = (self.forms.outer_depth, self.forms.parameters);
+        (self.forms.outer_depth, self.forms.parameters) = (depth, parameters);
         write(self)?;
-        self.forms.outer_depth = outer_depth;
+        (self.forms.outer_depth, self.forms.parameters) = outer;
         Ok(())
     }
 

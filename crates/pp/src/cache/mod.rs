@@ -47,7 +47,7 @@ impl Cache {
         let key = fingerprint((
             program_identity(),
             (dialect.language, dialect.side, dialect.standard, dialect.target),
-            dialect.has_char8,
+            (dialect.has_char8, dialect.is_nvcc),
             configuration.has_gnu_keywords,
             configuration.has_operator_names,
             configuration.has_microsoft_keywords,

@@ -96,8 +96,12 @@ impl<'a> Expander<'a> {
         let (checkpoint, count) = (self.input.locations.checkpoint(), self.output.spellings().len());
         self.pending.push(name);
         while let Some(token) = self.next_pending() {
-            if let Some(token) = self.expand(token)? {
-                self.output.emit(&mut self.input, token)?;
+            match self.expand(token)? {
+                Some(token) if token.symbol == sym::HASH && self.is_before_expanded_pragma() => {
+                    self.obey_expanded_pragma(token)?;
+                }
+                Some(token) => self.output.emit(&mut self.input, token)?,
+                None => {}
             }
         }
         self.owes_space = false;
@@ -105,6 +109,22 @@ impl<'a> Expander<'a> {
             self.input.locations.forget_since(checkpoint);
         }
         Ok(())
+    }
+
+    /// nvcc's front end reads the preprocessor's output as text, so `#define UNROLL #pragma unroll` makes a directive.
+    fn is_before_expanded_pragma(&mut self) -> bool {
+        self.input.configuration.dialect.is_nvcc
+            && (self.peek_pending()).is_some_and(|next| self.input.symbols.bytes(next.symbol) == b"pragma")
+    }
+
+    /// The directive is the rest of the expansion.
+    fn obey_expanded_pragma(&mut self, hash: Token) -> Outcome {
+        self.next_pending();
+        let mut tokens = Vec::new();
+        while let Some(token) = self.next_pending() {
+            tokens.extend(self.expand(token)?);
+        }
+        (self.callbacks.pragma)(self, &tokens, hash.origin)
     }
 
     #[inline]

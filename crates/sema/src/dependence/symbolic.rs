@@ -531,10 +531,12 @@ fn unresolved<'a>(
 fn head_of_name<'a>(sema: &Sema<'a>, name: &'a ast::Name<'a>, scope: Scope<'a>) -> Answer<'a, Option<Head<'a>>> {
     let mut levels: Few<_> = std::iter::successors(name.qualifier, |qualifier| qualifier.parent).collect();
     levels.retain(|level| !matches!(level.kind, ast::QualifierKind::Global));
+    if sema.dialect.is_nvcc {
+        return head_for_nvcc(sema, name, &levels, scope);
+    }
     for (level, qualifier) in levels.into_iter().rev().enumerate() {
         if let LookupContext::Type(ty) = lookup::context_of(sema, qualifier, scope)? {
-            // nvcc spells every class by what it is, also one that an alias names.
-            let is_head = sema.dialect.is_nvcc || matches!(ty.kind, TypeKind::Specialization(TemplateName::Decl(_), _));
+            let is_head = matches!(ty.kind, TypeKind::Specialization(TemplateName::Decl(_), _));
             return Ok(is_head.then_some(Head::Type { ty, level }));
         }
     }
@@ -552,6 +554,32 @@ fn head_of_name<'a>(sema: &Sema<'a>, name: &'a ast::Name<'a>, scope: Scope<'a>) 
             _ => None,
         },
     )
+}
+
+/// nvcc spells a member's dependent class and a variable template by what they are, however the source names them. `levels` has the
+/// innermost qualifier first.
+fn head_for_nvcc<'a>(
+    sema: &Sema<'a>,
+    name: &'a ast::Name<'a>,
+    levels: &[&'a ast::Qualifier<'a>],
+    scope: Scope<'a>,
+) -> Answer<'a, Option<Head<'a>>> {
+    let context = levels.first().map(|&last| lookup::context_of(sema, last, scope));
+    let class = match context.transpose()? {
+        Some(LookupContext::Type(ty)) => Some(ty),
+        _ => None,
+    };
+    if name.arguments.is_some()
+        && class.is_none_or(|ty| !ty.is_dependent)
+        && let Found::Decl(template) = lookup::name(sema, name, scope, LookupKind::Any)?
+        && template.kind == DeclKind::VariableTemplate
+    {
+        return Ok(Some(Head::Variable(template)));
+    }
+    Ok(class.filter(|ty| ty.is_dependent).map(|ty| Head::Type {
+        ty,
+        level: levels.len() - 1,
+    }))
 }
 
 /// Whether a name is found by a using-declaration, which Clang takes for another variable template than its target.

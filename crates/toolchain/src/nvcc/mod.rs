@@ -12,6 +12,7 @@ use std::path::Path;
 use usn_base::{Device, Diagnostic, Language, Side};
 
 use crate::configuration::Compilation;
+use crate::process::unusable;
 use crate::table::bad_flag;
 use crate::{Request, architectures, compiler, target};
 
@@ -61,7 +62,7 @@ pub(crate) fn compilation(
     }
     let settings = &mut compilation.settings;
     settings.language = Some(Language::Cuda);
-    settings.is_for_nvcc = true;
+    settings.nvcc_release = Some(release(flags)?);
     // nvcc names its toolkit with `-I`, but the headers are the compiler's and not the user's.
     settings.directories.system_header = Some("cuda_runtime.h");
     if plan.has_relocatable_device_code {
@@ -71,4 +72,11 @@ pub(crate) fn compilation(
         architectures,
         ..compilation
     })
+}
+
+/// The major and minor release, which nvcc gives each pass as macros.
+fn release(flags: &[String]) -> Result<(u16, u16), Diagnostic> {
+    let number = |start| flags.iter().find_map(|flag| flag.strip_prefix(start)?.parse().ok());
+    let release = number("-D__CUDACC_VER_MAJOR__=").zip(number("-D__CUDACC_VER_MINOR__="));
+    release.ok_or_else(|| unusable("nvcc does not tell its release".into()))
 }
