@@ -3,6 +3,7 @@
 mod editing;
 mod job;
 mod measure;
+mod nvcc;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -15,7 +16,7 @@ use crate::editing::Session;
 use crate::job::Job;
 use crate::measure::Cost;
 
-/// Times usn beside DPC++ and Clang.
+/// Times usn beside DPC++, Clang and nvcc.
 #[derive(Parser)]
 struct Arguments {
     /// The command under test.
@@ -58,6 +59,7 @@ fn main() -> Result<()> {
             .iter()
             .try_for_each(|list| many_files(&arguments, list, &peers, is_warm))?;
     }
+    nvcc::thrust_sort(&arguments, &peers)?;
     println!("\n{memory}");
     growth(&arguments, &peers)
 }
