@@ -32,8 +32,8 @@ fn relabelled(line: &str, label: Labeller, has_heading: &mut bool) -> String {
     let mut replace = |name: &Printed| {
         let label = label(name)?.replace('"', "'").replace(['\r', '\n', '\t'], " ");
         // A name with commas of its own stands in quotes, if it is in a table at all.
-        let stands_in_prose = !text.contains(',') && !(*has_heading && text.trim() == name.text);
-        let keeps_commas = stands_in_prose || name.text.contains(',');
+        let may_be_row = text.contains(',') || *has_heading && text.trim() == name.text;
+        let keeps_commas = !may_be_row || name.text.contains(',');
         result.push_str(&text[copied..name.range.start]);
         result.push_str(&if keeps_commas { label } else { label.replace(',', comma) });
         copied = name.range.end;
