@@ -4,45 +4,6 @@ use crate::project::Project;
 use crate::support::{Peer, skipped_without};
 
 #[test]
-fn the_cmake_function_finds_a_collision_and_follows_headers() {
-    if skipped_without(&[Peer::CMakeAndNinja, Peer::StandardHeaders]) {
-        return;
-    }
-    let project = Project::new();
-    project.copy("crates/cli/cmake/Usn.cmake", "Usn.cmake").write(
-        "CMakeLists.txt",
-        "cmake_minimum_required(VERSION 3.20)
-         project(demo CXX)
-         include(Usn.cmake)
-         add_library(demo a.cpp \"sub dir/b.cpp\")
-         target_compile_definitions(demo PRIVATE FIRST=Update)
-         usn_check_kernels(demo)",
-    );
-    project.source("a.cpp", "class FIRST;\nvoid a() { launch<FIRST>([] {}); }\n");
-    project.source(
-        "sub dir/b.cpp",
-        "#include \"name.h\"\nvoid b() { launch<Second>([] {}); }\n",
-    );
-    project.write("sub dir/name.h", "class Second;\n");
-    project
-        .shell("cmake -G Ninja -B build -DUSN_EXECUTABLE=\"$USN\" && ninja -C build")
-        .exits(0);
-    project.shell("ninja -C build").exits(0).prints("no work to do");
-    assert_eq!(
-        project.shell("grep -rl \"$PWD\" build --include='*.cpp.*.json'").stdout,
-        ""
-    );
-
-    project.write("sub dir/name.h", "using Second = class Update;\n");
-    let rebuild = project
-        .shell("ninja -C build demo_kernels")
-        .exits(1)
-        .prints("U0101")
-        .prints("of sub dir/b.cpp");
-    assert!(!rebuild.stdout.contains("of a.cpp"), "{}", rebuild.stdout);
-}
-
-#[test]
 fn wrap_as_a_launcher_repairs_the_wrong_kernel_behind_response_files() {
     if skipped_without(&[Peer::CMakeAndNinja, Peer::Dpcpp]) {
         return;

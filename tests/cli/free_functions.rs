@@ -135,10 +135,10 @@ fn what_cannot_be_passed_or_declared_ahead_is_a_fault() {
 }
 
 #[test]
-fn only_what_dpcpp_misspells_gets_a_warning() {
+fn only_what_dpcpp_misspells_is_an_error() {
     let enumerator = "enum class E : int { a };\ntemplate <E> KERNEL void f() {}\ntemplate void f<E::a>();";
     for source in ["KERNEL static void f() {}", "KERNEL void f() noexcept {}", enumerator] {
-        project(source).usn("check a.cpp").exits(0).says("warning[U0107]");
+        project(source).usn("check a.cpp").exits(1).says("error[U0107]");
     }
     for source in [
         "namespace { KERNEL void f() {} }",

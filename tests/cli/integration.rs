@@ -153,15 +153,31 @@ fn a_program_can_vouch_for_a_type() {
 }
 
 #[test]
-fn a_misspelled_name_is_only_a_warning() {
+fn a_misspelled_name_is_an_error_that_the_header_repairs() {
     let project = Project::with_source("template <auto> class Tag;\nvoid f() { launch<Tag<1L>>([] {}); }");
     project
         .usn("check a.cpp")
-        .exits(0)
-        .says("warning[U0107]")
+        .exits(1)
+        .says("error[U0107]")
         .says("usn wrap");
     project.usn("header a.cpp -o a.h").exits(0);
     assert!(project.read("a.h").contains("KernelInfo<::Tag<static_cast<long>(1)>>"));
+}
+
+/// DPC++ 2025.3 prints the first as they are, and `3u` as `3`.
+#[test]
+fn an_auto_value_is_misspelled_only_where_it_loses_its_type() {
+    for (value, code) in [
+        ("1", 0),
+        ("-5", 0),
+        ("true", 0),
+        ("nullptr", 0),
+        ("3u", 1),
+        ("short(4)", 1),
+    ] {
+        let source = format!("template <auto> class Tag;\nvoid f() {{ launch<Tag<{value}>>([] {{}}); }}");
+        Project::with_source(&source).usn("check a.cpp").exits(code);
+    }
 }
 
 #[test]

@@ -134,7 +134,7 @@ fn listings_lead_with_the_origin() {
     project
         .usn("names --format csv src/a.cpp -- -Igrid/include")
         .exits(0)
-        .prints(",stable,src/a.cpp,5,14\n");
+        .prints(",stable,src/a.cpp,5,14,\n");
 }
 
 #[test]

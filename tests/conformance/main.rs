@@ -48,6 +48,15 @@ struct Question {
     judge: fn(&Case) -> Verdict,
 }
 
+/// DPC++ names their kernels, and then cannot compile its own header for them.
+const MISSPELLED_BY_DPCPP: [&str; 5] = [
+    "anonymous_and_global_name.cpp",
+    "auto_value_parameter_name.cpp",
+    "constrained_name_template.cpp",
+    "free_function_enum_argument.cpp",
+    "function_pointer_in_name.cpp",
+];
+
 fn main() -> ExitCode {
     let arguments = Arguments::from_args();
     let questions: BTreeMap<_, _> = case::all()
@@ -112,7 +121,11 @@ fn questions(case: &Case) -> Vec<Question> {
         return questions;
     }
     // Every sound program is also a case of "no false alarm".
-    if !case.has("host") && !case.file.contains("divergent") {
+    if MISSPELLED_BY_DPCPP.contains(&case.file.as_str()) {
+        let mut broken = case.with_command(&["check"]);
+        broken.expect.exit = 1;
+        ask("misspelled", broken, judge::answer);
+    } else if !case.has("host") && !case.file.contains("divergent") {
         ask("sound", case.with_command(&["check"]), judge::answer);
     }
     if case.uses_dpcpp() {

@@ -34,6 +34,14 @@ impl Job {
         }
     }
 
+    pub fn clang(folder: &Path, file: &str, flags: &[&str]) -> Self {
+        Self {
+            compiler: "clang++-22".into(),
+            flags: flags.iter().map(ToString::to_string).collect(),
+            ..Self::sycl(folder, file, folder)
+        }
+    }
+
     /// The lines that ask for the device's names.
     pub fn list(path: &Path, peers: &Path, corpus: &Path) -> Result<Vec<Self>> {
         let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;

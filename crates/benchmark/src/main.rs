@@ -1,5 +1,6 @@
 //! Runs `usn` and its peer in turn on the same files, and prints a table. See `docs/speed.md`.
 
+mod architectures;
 mod editing;
 mod job;
 mod measure;
@@ -53,6 +54,11 @@ fn main() -> Result<()> {
         .unwrap_or_else(|| std::env::home_dir().unwrap_or_default().join(".cache/usn-peers"));
     println!("| Work | usn | Peer | Ratio |\n|---|---|---|---|");
     one_file(&arguments, &peers)?;
+    let (six, one) = architectures::six_and_one(&arguments.usn, &peers, arguments.runs)?;
+    println!(
+        "| `check` on a CUDA vector add for six architectures, beside `check` for one | {six} | {one} | {:.2} times the cost |",
+        six.seconds / one.seconds
+    );
     let memory = editor(&arguments, &peers)?;
     for (lists, is_warm) in [(&arguments.cold, false), (&arguments.warm, true)] {
         lists

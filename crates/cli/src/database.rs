@@ -1,6 +1,6 @@
 //! Reads `compile_commands.json`, as CMake, Meson and Bear write it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -35,6 +35,7 @@ struct Entry {
     file: PathBuf,
     command: Option<String>,
     arguments: Option<Vec<String>>,
+    output: Option<PathBuf>,
 }
 
 /// One job for each distinct C++ compilation, sorted by file. If `only` names files, just theirs.
@@ -44,7 +45,7 @@ pub fn jobs(build: &Path, only: &[PathBuf], options: &Options) -> anyhow::Result
     let path = path_in(build);
     let base = path.parent().unwrap_or(build);
     let wanted: HashSet<_> = only.iter().map(|file| identity(file)).collect();
-    let (mut jobs, mut seen, mut found) = (Vec::new(), HashSet::new(), HashSet::new());
+    let (mut jobs, mut seen, mut found) = (Vec::new(), HashMap::new(), HashSet::new());
     for entry in read(&path)? {
         let directory = identity(&base.join(&entry.directory));
         let file = identity(&directory.join(&entry.file));
@@ -52,18 +53,25 @@ pub fn jobs(build: &Path, only: &[PathBuf], options: &Options) -> anyhow::Result
             continue;
         }
         let context = || format!("{}: the entry for {}", path.display(), entry.file.display());
-        let (compiler, flags) = entry.command_line().with_context(context)?;
-        if is_cpp(&entry.file, &flags)
-            && seen.insert((file.clone(), directory.clone(), compiler.clone(), flags.clone()))
-        {
+        let (compiler, mut flags) = entry.command_line().with_context(context)?;
+        let object = take_output(&mut flags)
+            .or(entry.output)
+            .map(|object| directory.join(object).clean());
+        if !is_cpp(&entry.file, &flags) {
+            continue;
+        }
+        let key = (file.clone(), directory.clone(), compiler.clone(), flags.clone());
+        let index = *seen.entry(key).or_insert(jobs.len());
+        if index == jobs.len() {
             let mut options = options.clone();
             options.compiler = Some(located(options.compiler.as_deref(), &compiler, &directory)?);
             options.flags.splice(..0, flags);
             let source = directory.join(&entry.file).clean();
             options.directory = Some(directory);
-            jobs.push(Job { file: source, options });
+            jobs.push(Job::new(source, options));
             found.insert(file);
         }
+        jobs[index].objects.extend(object);
     }
     if let Some(file) = only.iter().find(|file| !found.contains(&identity(file))) {
         bail!(
@@ -98,7 +106,7 @@ fn read(path: &Path) -> anyhow::Result<Vec<Entry>> {
 }
 
 impl Entry {
-    /// The compiler, past any launchers, and its flags, less the output's name.
+    /// The compiler, past any launchers, and its flags.
     fn command_line(&self) -> anyhow::Result<(PathBuf, Vec<String>)> {
         let words = match (&self.arguments, &self.command) {
             (Some(arguments), _) => arguments.clone(),
@@ -108,12 +116,22 @@ impl Entry {
         let (compiler, flags) = past_launchers(&words)
             .split_first()
             .context("its command names no compiler")?;
-        let mut flags = flags.to_vec();
-        if let Some(at) = flags.iter().position(|flag| flag == "-o") {
-            flags.drain(at..flags.len().min(at + 2));
-        }
-        Ok((compiler.into(), flags))
+        Ok((compiler.into(), flags.to_vec()))
     }
+}
+
+/// Removes `-o FILE`, and gives the file. CMake 3.25 does not quote an object whose path has spaces, and has `-c` next.
+fn take_output(flags: &mut Vec<String>) -> Option<PathBuf> {
+    let at = flags.iter().position(|flag| flag == "-o")?;
+    let rest = &flags[at + 1..];
+    let words = rest.iter().position(|word| word.starts_with('-')).unwrap_or(0);
+    let is_split = words > 1
+        && rest[words] == "-c"
+        && rest[..words].concat().contains("CMakeFiles/")
+        && rest[words - 1].ends_with(".o")
+        && !rest[0].ends_with(".o");
+    let end = flags.len().min(at + 1 + if is_split { words } else { 1 });
+    Some(flags.drain(at..end).skip(1).collect::<Vec<_>>().join(" ").into())
 }
 
 /// Intel's compilers also name a processor with `-x`, as in `-xHost`.

@@ -1,16 +1,49 @@
 //! Dependency files, in the syntax that Make and Ninja share.
+//!
+//! The two have no common way to write some characters. A file whose path has one is listed by a symbolic link with a
+//! plain name, through which both see its time stamp.
 
 use std::collections::BTreeSet;
+use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
+
+/// Make would take some of these for a pattern, and Ninja would end a word at the others.
+const LINKED: [char; 10] = ['*', '?', '[', '\'', '"', '&', '<', '>', '^', '`'];
 
 /// Make would start a rule, a recipe or another list at these, and Ninja knows no escape for them.
 const UNWRITABLE: [char; 4] = ['\n', '\r', ';', '|'];
 
+/// The text of the depfile at `path`. Makes the links that it needs beside that.
+pub fn text(path: &Path, target: &Path, dependencies: &[PathBuf]) -> anyhow::Result<String> {
+    let folder = path.with_added_extension("links");
+    let listed = |file: &PathBuf| match file.to_string_lossy().contains(LINKED) {
+        true => link(file, &folder).with_context(|| format!("cannot make a link in {}", folder.display())),
+        false => Ok(file.clone()),
+    };
+    rule(target, &dependencies.iter().map(listed).collect::<Result<Vec<_>, _>>()?)
+}
+
+#[cfg(unix)]
+fn link(file: &Path, folder: &Path) -> io::Result<PathBuf> {
+    let file = std::path::absolute(file)?;
+    let link = folder.join(format!("{:016x}", usn_toolchain::fingerprint(&file)));
+    std::fs::create_dir_all(folder)?;
+    match std::os::unix::fs::symlink(file, &link) {
+        Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error),
+        _ => Ok(link),
+    }
+}
+
+#[cfg(not(unix))]
+fn link(file: &Path, _folder: &Path) -> io::Result<PathBuf> {
+    Ok(file.to_owned())
+}
+
 /// One rule, with each file once. Make takes `=` in or just after the first file for an assignment, so the files that
 /// have one come last, and none starts with it.
-pub fn rule(target: &Path, dependencies: &[PathBuf]) -> anyhow::Result<String> {
+fn rule(target: &Path, dependencies: &[PathBuf]) -> anyhow::Result<String> {
     let has_equals = |file: &Path| file.to_string_lossy().contains('=');
     let (late, early): (BTreeSet<_>, BTreeSet<_>) = dependencies.iter().partition(|file| has_equals(file));
     ensure!(

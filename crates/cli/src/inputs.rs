@@ -52,10 +52,7 @@ impl Inputs {
             None => Ok(self
                 .files
                 .iter()
-                .map(|file| Job {
-                    file: file.clone(),
-                    options: options.clone(),
-                })
+                .map(|file| Job::new(file.clone(), options.clone()))
                 .collect()),
         }
     }
@@ -85,6 +82,11 @@ impl Inputs {
             return Ok(own);
         }
         self.jobs(table.scheme)
+    }
+
+    /// The compilation database, if there is one.
+    pub fn database(&self) -> Option<PathBuf> {
+        self.build.as_deref().map(database::path_in)
     }
 
     /// Reads the stored tables among the files, and leaves the sources.

@@ -13,6 +13,18 @@ use usn::{Options, Scheme, Unit};
 pub struct Job {
     pub file: PathBuf,
     pub options: Options,
+    /// What a database's entries make of it. Several targets may compile it alike.
+    pub objects: Vec<PathBuf>,
+}
+
+impl Job {
+    pub fn new(file: PathBuf, options: Options) -> Self {
+        Self {
+            file,
+            options,
+            objects: Vec::new(),
+        }
+    }
 }
 
 /// The results of `work`, in the order of `jobs`. On a terminal, a bar shows the progress.

@@ -64,7 +64,7 @@ fn launcher(words: &[String]) -> Option<(usize, bool)> {
     let (program, rest) = words.split_first()?;
     let word = |index: usize| rest.get(index).map_or("", String::as_str);
     match (program_name(program), word(0), word(1)) {
-        ("usn", "wrap", _) => Some((2 + options(&rest[1..], &[]), false)),
+        ("usn", "wrap", _) => Some((2 + options(&rest[1..], &["--ignore"]), false)),
         ("env", ..) => Some((1 + options(rest, &["-u", "--unset", "-C", "--chdir"]), true)),
         ("cmake", "-E", "env") => Some((3 + options(&rest[2..], &["--modify", "--unset"]), true)),
         ("cmake", "-E", "chdir") => Some((4, true)),
@@ -101,7 +101,7 @@ mod tests {
         for (command, setting, known) in [
             ("c++ -c a.cpp", 0, 0),
             ("ccache debug=true c++ -c a.cpp", 0, 2),
-            ("/bin/usn wrap --strict sccache c++", 0, 4),
+            ("/bin/usn wrap --strict --ignore U0104 --ignore=U0102 sccache c++", 0, 7),
             ("env -u A -C dir B=1 ccache c++", 6, 7),
             ("ccache cmake -E env --unset=A --modify B=set:1 -- c++", 8, 8),
             ("env -u", 2, 2),

@@ -3,14 +3,18 @@
 mod commands;
 mod database;
 mod depfile;
+mod fixing;
 mod inputs;
 mod jobs;
+mod kept;
 mod labels;
 mod launchers;
 mod outputs;
 mod paths;
+mod programs;
 mod relabel;
 mod render;
+mod silence;
 mod trust;
 mod wrap;
 

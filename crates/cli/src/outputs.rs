@@ -1,4 +1,5 @@
 //! Writes a command's files together: none is half written, and none is replaced unless all could be written.
+//! On Linux a file has no name until it is whole, so a command that is killed leaves nothing behind.
 
 use std::fs;
 use std::io::{self, Write};
@@ -11,31 +12,31 @@ use crate::paths::identity;
 
 pub struct Output<'a> {
     path: &'a Path,
-    text: String,
+    text: Vec<u8>,
     keeps_time_stamp: bool,
 }
 
 impl<'a> Output<'a> {
     /// A file that is written every time.
-    pub fn fresh(path: &'a Path, text: String) -> Self {
+    pub fn fresh(path: &'a Path, text: impl Into<Vec<u8>>) -> Self {
         Self {
             path,
-            text,
+            text: text.into(),
             keeps_time_stamp: false,
         }
     }
 
     /// A file that keeps its time stamp if it has this text already.
-    pub fn if_changed(path: &'a Path, text: String) -> Self {
+    pub fn if_changed(path: &'a Path, text: impl Into<Vec<u8>>) -> Self {
         Self {
             path,
-            text,
+            text: text.into(),
             keeps_time_stamp: true,
         }
     }
 
     fn is_up_to_date(&self) -> bool {
-        self.keeps_time_stamp && self.path.is_file() && fs::read(self.path).is_ok_and(|old| old == self.text.as_bytes())
+        self.keeps_time_stamp && self.path.is_file() && fs::read(self.path).is_ok_and(|old| old == self.text)
     }
 
     /// Writes beside the file, or beside what it links to. None for a device or a pipe, which is written in place.
@@ -46,7 +47,7 @@ impl<'a> Output<'a> {
             return Ok(None);
         }
         let mut file = AtomicWriteFile::open(self.path.canonicalize().as_deref().unwrap_or(self.path))?;
-        file.write_all(self.text.as_bytes())?;
+        file.write_all(&self.text)?;
         Ok(Some(file))
     }
 
@@ -79,7 +80,7 @@ pub fn write(outputs: &[Output], inputs: &[PathBuf]) -> anyhow::Result<()> {
 }
 
 /// Sizes come first, since resolving the paths of a thousand headers is slow.
-fn is_among(file: &Path, others: &[PathBuf]) -> bool {
+pub fn is_among(file: &Path, others: &[PathBuf]) -> bool {
     let size = |path: &Path| path.metadata().ok().map(|metadata| metadata.len());
     size(file).is_some_and(|own| {
         others

@@ -7,13 +7,13 @@
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
-use usn_base::{Code, Severity, Side};
-use usn_model::{Answer, Decl, DeclFlags, DeclKind, Failure, Name, Program, Quals, Space};
-use usn_sides::{Finding, UnitContext, definition_span, distinct, mentions};
+use usn_base::{Code, Pos, Severity, Side};
+use usn_model::{Answer, Decl, DeclFlags, DeclKind, Failure, Name, Program, Quals, Space, attempt};
+use usn_sides::{Finding, UnitContext, distinct, mentions};
 
 use crate::emitted::Emitted;
 use crate::uses::{Reader, Use};
-use crate::{Rules, lambdas, short_name, unnamed, variables};
+use crate::{Rules, Variable, lambdas, registered, short_name, unnamed, variables};
 
 struct Walk<'w, 'a> {
     context: &'w dyn UnitContext<'a>,
@@ -26,12 +26,22 @@ struct Walk<'w, 'a> {
     pending: VecDeque<Decl<'a>>,
     queued: FxHashSet<Decl<'a>>,
     findings: Vec<Finding>,
+    /// The device variables that the host's emitted code uses; on the device, all that are defined or used.
+    registered: Vec<(Decl<'a>, Pos)>,
 }
 
-/// The faults that one side has by its own rules, in source order. `kernels` are all that the file instantiates.
-pub fn check_side<'a>(context: &dyn UnitContext<'a>, kernels: &[Decl<'a>], rules: Rules) -> Answer<'a, Vec<Finding>> {
+/// What the walk through one side finds.
+pub struct SideCheck {
+    /// The faults that the side has by its own rules, in source order.
+    pub findings: Vec<Finding>,
+    /// For [`check_variables`](crate::check_variables).
+    pub variables: Vec<Variable>,
+}
+
+/// `kernels` are all that the file instantiates.
+pub fn check_side<'a>(context: &dyn UnitContext<'a>, kernels: &[Decl<'a>], rules: Rules) -> Answer<'a, SideCheck> {
     let program = context.program();
-    let (emitted, pending, queued, findings) = Default::default();
+    let (emitted, pending, queued, findings, registered) = Default::default();
     let (side, reader) = (program.dialect().side, Reader::new(program));
     let mut walk = Walk {
         context,
@@ -43,6 +53,7 @@ pub fn check_side<'a>(context: &dyn UnitContext<'a>, kernels: &[Decl<'a>], rules
         pending,
         queued,
         findings,
+        registered,
     };
     kernels.iter().try_for_each(|&kernel| walk.add_root(kernel, true))?;
     for defined in program.own_definitions() {
@@ -63,14 +74,27 @@ pub fn check_side<'a>(context: &dyn UnitContext<'a>, kernels: &[Decl<'a>], rules
             .extend(unnamed::findings(context, kernels, &walk.emitted)?);
     }
     walk.findings.sort_by(|a, b| a.site.cmp(&b.site));
-    Ok(distinct(walk.findings))
+    Ok(SideCheck {
+        findings: distinct(walk.findings),
+        variables: registered::survey(context, &walk.registered)?,
+    })
 }
 
 impl<'a> Walk<'_, 'a> {
     fn add_root(&mut self, decl: Decl<'a>, is_kept: bool) -> Answer<'a, ()> {
         self.enqueue(decl)?;
+        if self.side == Side::Device {
+            self.note_variable(decl, decl.at)?;
+        }
         if is_kept && self.program.space(decl)?.is_on(self.side) && self.is_worth_reading(decl)? {
             self.emitted.add(decl, None);
+        }
+        Ok(())
+    }
+
+    fn note_variable(&mut self, decl: Decl<'a>, at: Pos) -> Answer<'a, ()> {
+        if registered::is_registered(self.program, decl)? {
+            self.registered.push((decl, at));
         }
         Ok(())
     }
@@ -97,16 +121,26 @@ impl<'a> Walk<'_, 'a> {
         if self.side == Side::Device && program.space(decl)? == Space::HostDevice {
             return Ok(true);
         }
-        let mentions_device = |class| {
-            let text = tokens.slice(definition_span(program, program.defined_at(class)?));
-            Ok(text.iter().any(|&word| tokens.text(word).trim_matches('_') == "device"))
-        };
         for mention in mentions::of_decl(program, decl)? {
             if mention.kind != DeclKind::Namespace
                 && !tokens.is_system(mention.at)
-                && (self.side == Side::Device || mention.has(DeclFlags::CLOSURE) || mentions_device(mention)?)
+                && (self.side == Side::Device || mention.has(DeclFlags::CLOSURE) || self.is_for_device(mention)?)
             {
                 return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether a function is declared for the device, or a class or one of its bases has such a member function.
+    fn is_for_device(&self, decl: Decl<'a>) -> Answer<'a, bool> {
+        let (program, mut pending) = (self.program, vec![decl]);
+        while let Some(decl) = pending.pop() {
+            if decl.is_function() && program.attribute(decl, "device")?.is_some() {
+                return Ok(true);
+            } else if decl.kind == DeclKind::Class && attempt(program.is_complete(decl))? == Some(true) {
+                pending.extend(program.member_functions(decl)?);
+                pending.extend(program.bases(decl)?.iter().map(|base| base.class));
             }
         }
         Ok(false)
@@ -119,6 +153,9 @@ impl<'a> Walk<'_, 'a> {
         for &used in contents.uses.iter().filter(|used| !used.is_folded) {
             let space = self.program.space(used.decl)?;
             self.enqueue(used.decl)?;
+            if self.side == Side::Host {
+                self.note_variable(used.decl, used.at)?;
+            }
             if space.is_on(self.side) {
                 if !self.emitted.contains(used.decl) && self.is_worth_reading(used.decl)? {
                     self.emitted.add(used.decl, Some((decl, used.at)));
@@ -190,6 +227,9 @@ impl<'a> Walk<'_, 'a> {
         let before = self.findings.len();
         for &used in &contents.uses {
             self.enqueue(used.decl)?;
+            if self.side == Side::Device {
+                self.note_variable(used.decl, used.at)?;
+            }
             if self.is_rejected(decl, used)? {
                 self.findings.push(self.wrong_side(decl, used)?);
             }

@@ -1,8 +1,8 @@
 //! What the host registers and passes, against what the device defines and reads.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use usn_base::Code;
-use usn_sides::{Finding, Form, OneSided, Shape, difference, distinct, innermost, pair_by};
+use usn_sides::{Finding, OneSided, distinct, innermost_difference, pair_by};
 
 use crate::{Kernel, nvcc};
 
@@ -28,7 +28,8 @@ pub fn check_both(device: &[Kernel], host: &[Kernel]) -> Vec<Finding> {
                 .iter()
                 .zip(&kernel.parameters)
                 .find_map(|((name, own), (_, other))| {
-                    relaid(own.as_ref()?, other.as_ref()?, name, kernel, &mut FxHashSet::default())
+                    let (difference, own, other) = innermost_difference(own.as_ref()?, other.as_ref()?, name)?;
+                    Some(difference.finding(&kernel.site, own, other, ""))
                 }),
         };
         findings.extend(finding.map(|finding| kernel.trace.iter().fold(finding, |it, (site, note)| it.at(site, note))));
@@ -69,6 +70,7 @@ fn renamed(device: &Kernel, host: &Kernel, mistaken: Option<&Kernel>, one_sided:
     } else if device.closures.is_empty() {
         "give the types in its name names of their own"
     } else {
+        finding = finding.with_fix(one_sided.fix(&device.closures, &host.closures));
         "let both compilations see each lambda, and put the condition inside its body"
     };
     let help = match nvcc::wrapper_help(host) {
@@ -82,26 +84,4 @@ fn renamed(device: &Kernel, host: &Kernel, mistaken: Option<&Kernel>, one_sided:
     finding
         .at(mistaken.map(|other| &other.site), "this kernel would run")
         .with_help(help)
-}
-
-/// An argument is copied whole. The innermost difference explains those around it.
-#[usn_base::recursive]
-fn relaid(
-    device: &Shape,
-    host: &Shape,
-    path: &str,
-    kernel: &Kernel,
-    seen: &mut FxHashSet<(*const Shape, *const Shape)>,
-) -> Option<Finding> {
-    if !seen.insert((device, host)) {
-        return None;
-    }
-    let inner = device.members().iter().find_map(|member| {
-        let (own, other) = innermost(&member.shape, &host.member(&member.name)?.shape);
-        let is_users_class = matches!((&own.form, &other.form), (Form::Class(_), Form::Class(_))) && !own.is_library;
-        is_users_class
-            .then(|| relaid(own, other, &member.path(path), kernel, seen))
-            .flatten()
-    });
-    inner.or_else(|| Some(difference(device, host, path, false)?.finding(&kernel.site, device, host, "")))
 }

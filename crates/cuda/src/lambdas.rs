@@ -2,7 +2,7 @@
 
 use usn_base::Code;
 use usn_model::{Answer, Decl, DeclFlags, Space};
-use usn_sides::{Finding, UnitContext};
+use usn_sides::{Finding, UnitContext, capture_by_value, capture_object};
 
 use crate::{Rules, short_name};
 
@@ -40,7 +40,8 @@ pub(crate) fn host_captures<'a>(
             (Some(name), _) if ty.is_reference() => {
                 let name = program.tokens().text(name);
                 let message = format!("this lambda runs on the device, and captures the host's `{name}` by reference");
-                findings.push(Finding::error(Code::HostCapture, &site(), message).with_help("capture it by value"));
+                let finding = Finding::error(Code::HostCapture, &site(), message).with_help("capture it by value");
+                findings.push(finding.with_fix(capture_by_value(context, closure)));
             }
             (None, Some(severity)) if capture.variable.is_none() && ty.is_pointer() => {
                 let message = format!(
@@ -52,6 +53,7 @@ pub(crate) fn host_captures<'a>(
                 findings.push(
                     Finding::error(Code::HostCapture, &site(), message)
                         .with_severity(severity)
+                        .with_fix(capture_object(context, closure))
                         .with_help(help),
                 );
             }

@@ -6,10 +6,12 @@
 #![deny(clippy::disallowed_methods)]
 
 mod calls;
+mod claims;
 mod compare;
 mod emitted;
 mod lambdas;
 pub mod nvcc;
+mod registered;
 mod survey;
 mod unnamed;
 mod uses;
@@ -18,8 +20,10 @@ mod variables;
 use usn_base::Severity;
 use usn_model::{Decl, Printer, Program};
 
-pub use calls::check_side;
+pub use calls::{SideCheck, check_side};
+pub use claims::claims;
 pub use compare::check_both;
+pub use registered::{Variable, check_variables};
 pub use survey::{Kernel, survey};
 
 /// What the compiler's flags say about the rules.

@@ -43,6 +43,8 @@ pub trait Program<'a> {
     fn bases(&self, class: Decl<'a>) -> Answer<'a, &'a [Base<'a>]>;
     /// Non-static data members in order, unnamed bit-fields and anonymous members too; a closure's captures.
     fn fields(&self, class: Decl<'a>) -> Answer<'a, &'a [Decl<'a>]>;
+    /// The functions and function templates that the class itself declares.
+    fn member_functions(&self, class: Decl<'a>) -> Answer<'a, Vec<Decl<'a>>>;
     fn bit_width(&self, field: Decl<'a>) -> Answer<'a, Option<u64>>;
     /// What `alignas` and `aligned` ask of a class, an enumeration, a field or a variable.
     fn requested_alignment(&self, decl: Decl<'a>) -> Answer<'a, Option<u64>>;

@@ -40,7 +40,7 @@ use usn_toolchain::{Configuration, Variant};
 
 pub use files::FileId;
 pub use preamble::Preambles;
-pub use source_map::{Condition, MacroStep, Place, SourceMap};
+pub use source_map::{Condition, MacroState, MacroStep, Place, SourceMap};
 use unit::Preprocessor;
 
 #[derive(Clone, Copy, Default)]

@@ -88,7 +88,7 @@ impl<'a> Preprocessor<'a> {
                 tracker.pass(&mut self.expander, self.cache.as_ref());
             }
             let count = self.expander.output.spellings().len();
-            let action = self.take_segment()?;
+            let action = self.next_segment()?;
             is_in_preamble &= self.expander.output.spellings().len() == count;
             follows_include = matches!(action, Action::Include { .. });
             if !self.perform(action)? {
@@ -163,7 +163,7 @@ impl<'a> Preprocessor<'a> {
     fn read_file(&mut self, found: FoundFile, included_at: Option<Origin>) -> Outcome {
         let includer = self.expander.input.enter(found, included_at)?;
         loop {
-            let action = self.take_segment()?;
+            let action = self.next_segment()?;
             if !self.perform(action)? {
                 break;
             }
@@ -186,6 +186,17 @@ impl<'a> Preprocessor<'a> {
             _ => directive::perform(&mut self.expander, action)?,
         }
         Ok(true)
+    }
+
+    fn next_segment(&mut self) -> Outcome<Action> {
+        let first_change = self.expander.macros.history.count();
+        let action = self.take_segment()?;
+        let Expander { input, macros, .. } = &mut self.expander;
+        let (found, end) = (&input.current.found, input.current.reader.at);
+        macros
+            .history
+            .end_segment(found.file, found.is_system, end, first_change);
+        Ok(action)
     }
 
     /// Takes the next segment from the cache, or else reads it.
@@ -255,7 +266,7 @@ impl<'a> Preprocessor<'a> {
         if let (Ok(_), Some(cache)) = (&partners, &cache) {
             cache.save(&expander);
         }
-        let (input, definitions) = (expander.input, expander.macros.into_definitions());
+        let (input, definitions) = (expander.input, expander.macros.finish());
         let files = input.files.into_list();
         let is_library = |file: &File| file.was_entered && embedded::is_library(&file.path);
         let used_embedded_library = files.iter().any(is_library);

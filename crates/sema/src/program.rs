@@ -5,7 +5,7 @@ use usn_model::{
     Action, Answer, Attribute, Base, Capture, Decl, DeclKind, Defined, Expr, Exprs, Failure, Frame, FunctionType,
     MemberInit, Program, Space, Spelling, Standing, Stmt, StmtId, Store, Symbolic, TemplateParameter, Type, Value,
 };
-use usn_syntax::index::{EntryKind, Key};
+use usn_syntax::index::{Entry, EntryFlags, EntryKind, Key};
 
 use crate::context::Sema;
 use crate::{
@@ -128,6 +128,12 @@ impl<'a> Program<'a> for Sema<'a> {
 
     fn types_around(&self, template: Symbol, limit: Pos) -> Vec<Spelling<'a>> {
         search::types_around(self, template, limit)
+    }
+
+    fn member_functions(&self, class: Decl<'a>) -> Answer<'a, Vec<Decl<'a>>> {
+        let is_member = |entry: &Entry<'a>| entry.kind == EntryKind::Value && !entry.flags.contains(EntryFlags::FRIEND);
+        let members = classes::members(self, class, is_member)?;
+        Ok(members.into_iter().filter(|member| member.is_function()).collect())
     }
 
     fn functions_named(&self, name: Symbol) -> Answer<'a, Vec<Decl<'a>>> {

@@ -8,19 +8,27 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use usn_model::{Decl, DeclFlags};
 
-use crate::{Finding, Guard, Site, UnitContext};
+use crate::fix::{LambdaText, count_apart};
+use crate::{Finding, Fix, Guard, Site, UnitContext};
 
 /// Of the one-sided lambdas before a closure, a finding points at the nearest.
 const MOST_POINTED_AT: usize = 16;
 
+/// A fix moves no more lambdas than this.
+const MOST_MOVED: usize = 64;
+
 /// The lambdas that are counted together, in order.
 pub type Peers = [(Site, Option<Guard>)];
+
+type Texts = Arc<[Option<LambdaText>]>;
 
 /// A closure in a kernel's name.
 #[derive(Debug)]
 pub struct Closure {
     site: Site,
     peers: Arc<Peers>,
+    /// For each of them, its text if a condition stands around it and it can be edited.
+    texts: Texts,
     /// How many of them come before it.
     index: usize,
 }
@@ -31,6 +39,7 @@ impl Closure {
         Self {
             site: peers[index].0.clone(),
             peers,
+            texts: Texts::default(),
             index,
         }
     }
@@ -53,7 +62,7 @@ impl Closure {
 #[derive(Default)]
 pub struct Closures<'a> {
     /// By the first of each list.
-    peers: FxHashMap<Decl<'a>, Arc<Peers>>,
+    peers: FxHashMap<Decl<'a>, (Arc<Peers>, Texts)>,
 }
 
 impl<'a> Closures<'a> {
@@ -67,16 +76,24 @@ impl<'a> Closures<'a> {
                 context.counted_with(closure)
             };
             let describe = || {
-                list.iter()
+                let peers: Arc<Peers> = list
+                    .iter()
                     .map(|peer| (context.site(peer.at), context.guard(peer.at)))
-                    .collect()
+                    .collect();
+                let text = |(&peer, (_, guard)): (_, &(_, Option<Guard>))| {
+                    guard.as_ref().and_then(|_| LambdaText::of(context, peer))
+                };
+                let texts = list.iter().zip(&*peers).map(text).collect();
+                (peers, texts)
             };
-            let peers = list
+            let known = list
                 .first()
                 .map(|&first| self.peers.entry(first).or_insert_with(describe).clone());
+            let (peers, texts) = known.unwrap_or_default();
             Closure {
                 site: context.site(closure.at),
-                peers: peers.unwrap_or_default(),
+                peers,
+                texts,
                 index,
             }
         };
@@ -119,17 +136,43 @@ impl OneSided {
         finding
     }
 
+    /// The fix that takes the one-sided lambdas out of the count. It takes the later ones too, which may balance those.
+    pub fn fix(&mut self, device: &[Closure], host: &[Closure]) -> Option<Fix> {
+        let mut lambdas = Vec::new();
+        for (own, others) in [(host, device), (device, host)] {
+            for closure in own {
+                let twin = others.iter().find(|twin| twin.site == closure.site)?;
+                let lone = self.lone(closure, twin);
+                if twin.index == closure.index {
+                    continue;
+                } else if lone.len() > MOST_MOVED {
+                    return None;
+                }
+                for &index in lone {
+                    match closure.texts.get(index)? {
+                        None if index < closure.index => return None,
+                        text => lambdas.extend(text),
+                    }
+                }
+            }
+        }
+        count_apart(&lambdas)
+    }
+
     fn before(&mut self, closure: &Closure, twin: &Closure) -> &[usize] {
-        let lone = self
-            .lone
-            .entry((Arc::as_ptr(&closure.peers), Arc::as_ptr(&twin.peers)))
-            .or_insert_with(|| {
-                let shared: FxHashSet<_> = twin.peers.iter().map(|(site, _)| site).collect();
-                (0..closure.peers.len())
-                    .filter(|&index| !shared.contains(&closure.peers[index].0))
-                    .collect()
-            });
+        let lone = self.lone(closure, twin);
         let end = lone.partition_point(|&index| index < closure.index);
         &lone[end.saturating_sub(MOST_POINTED_AT)..end]
+    }
+
+    /// The indices of the closure's peers that its twin does not have.
+    fn lone(&mut self, closure: &Closure, twin: &Closure) -> &[usize] {
+        let key = (Arc::as_ptr(&closure.peers), Arc::as_ptr(&twin.peers));
+        self.lone.entry(key).or_insert_with(|| {
+            let shared: FxHashSet<_> = twin.peers.iter().map(|(site, _)| site).collect();
+            (0..closure.peers.len())
+                .filter(|&index| !shared.contains(&closure.peers[index].0))
+                .collect()
+        })
     }
 }

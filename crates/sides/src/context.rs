@@ -4,13 +4,15 @@ use usn_base::{Pos, Span, sym};
 use usn_layout::Layouts;
 use usn_model::{Answer, Decl, Program};
 
-use crate::{Guard, Owner, Site};
+use crate::{Guard, Owner, Site, Written};
 
 /// One analysed translation unit: its program, layouts, source locations and mangling. Clang has `ASTContext` for this.
 pub trait UnitContext<'a> {
     fn program(&self) -> &dyn Program<'a>;
     fn layouts(&self) -> &Layouts<'a>;
     fn site(&self, at: Pos) -> Site;
+    /// Where a token can be edited, if it can.
+    fn written(&self, at: Pos) -> Option<Written>;
     /// Whose file a token is in.
     fn owner(&self, at: Pos) -> Owner;
     /// The innermost conditional directive around a token, or around a macro that it came from.

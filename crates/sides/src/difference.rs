@@ -2,8 +2,10 @@
 
 use std::fmt::Write;
 
+use rustc_hash::FxHashSet;
 use usn_base::Code;
 
+use crate::fix::list_captures;
 use crate::shape::{Form, Member, Shape};
 use crate::{Finding, Likeness, Site};
 
@@ -34,7 +36,7 @@ impl Difference<'_> {
             true => "list the captures, as in `[a, b]`, so that both sides have the same ones in the same order",
             false => "give the class the same members on both sides",
         };
-        finding.with_help(format!(
+        finding.with_fix(list_captures(device, host)).with_help(format!(
             "{remedy}{outlook}{}{}",
             table("device", device),
             table("host", host)
@@ -48,6 +50,34 @@ pub fn innermost<'s>(device: &'s Shape, host: &'s Shape) -> (&'s Shape, &'s Shap
         (Form::Array(device, length), Form::Array(host, other)) if length == other => innermost(device, host),
         _ => (device, host),
     }
+}
+
+/// For a class that is copied whole, the difference in the innermost of the user's classes that has one, which explains
+/// those around it. That class's two shapes come with it.
+pub fn innermost_difference<'s>(
+    device: &'s Shape,
+    host: &'s Shape,
+    path: &str,
+) -> Option<(Difference<'s>, &'s Shape, &'s Shape)> {
+    search_inward(device, host, path, &mut FxHashSet::default())
+}
+
+#[usn_base::recursive]
+fn search_inward<'s>(
+    device: &'s Shape,
+    host: &'s Shape,
+    path: &str,
+    seen: &mut FxHashSet<(*const Shape, *const Shape)>,
+) -> Option<(Difference<'s>, &'s Shape, &'s Shape)> {
+    if !seen.insert((device, host)) {
+        return None;
+    }
+    let inner = device.members().iter().find_map(|member| {
+        let (own, other) = innermost(&member.shape, &host.member(&member.name)?.shape);
+        let is_users_class = matches!((&own.form, &other.form), (Form::Class(_), Form::Class(_))) && !own.is_library;
+        is_users_class.then(|| search_inward(own, other, &member.path(path), seen))?
+    });
+    inner.or_else(|| Some((difference(device, host, path, false)?, device, host)))
 }
 
 /// Whether two members have types that their own members cannot explain the difference of.

@@ -3,15 +3,19 @@
 use std::mem::discriminant;
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use usn_base::{Code, Severity};
 
+use crate::Fix;
+
 /// A physical place. For text from a macro, it is where the outermost macro was used.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default, Serialize, Deserialize)]
 pub struct Site {
     pub file: String,
     pub line: u32,
     pub column: u32,
     /// The lines and columns that tell apart the tokens of one macro use.
+    #[serde(skip)]
     pub within_macro: Vec<(u32, u32)>,
 }
 
@@ -23,6 +27,11 @@ pub struct Guard {
     pub text: String,
 }
 
+impl Guard {
+    /// What a finding says of one, before its text.
+    pub const INTRODUCTION: &str = "the difference depends on ";
+}
+
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Finding {
     pub severity: Severity,
@@ -31,6 +40,7 @@ pub struct Finding {
     pub site: Site,
     pub related: Vec<(Site, String)>,
     pub help: Option<String>,
+    pub fix: Option<Fix>,
 }
 
 impl Finding {
@@ -42,6 +52,7 @@ impl Finding {
             site: site.clone(),
             related: Vec::new(),
             help: None,
+            fix: None,
         }
     }
 
@@ -60,9 +71,13 @@ impl Finding {
     /// Points at a conditional directive, once for all of its branches.
     pub fn guarded_by(self, guard: Option<&Guard>) -> Self {
         match guard.filter(|guard| self.related.iter().all(|(site, _)| *site != guard.site)) {
-            Some(Guard { site, text }) => self.at(site, format!("the difference depends on `{text}`")),
+            Some(Guard { site, text }) => self.at(site, format!("{}`{text}`", Guard::INTRODUCTION)),
             None => self,
         }
+    }
+
+    pub fn with_fix(self, fix: Option<Fix>) -> Self {
+        Self { fix, ..self }
     }
 
     pub fn with_help(self, help: impl Into<String>) -> Self {
@@ -77,7 +92,7 @@ impl Finding {
 /// so do the instantiations of a template; the shortest message is that of the user's own kernel.
 pub fn distinct(findings: Vec<Finding>) -> Vec<Finding> {
     let length = |finding: &Finding| (finding.message.len(), finding.help.as_ref().map(String::len));
-    let (mut kept, mut indices) = (Vec::new(), FxHashMap::default());
+    let (mut kept, mut indices) = (Vec::<Finding>::new(), FxHashMap::<_, usize>::default());
     for finding in findings {
         let cause = finding.related.first().map(|(site, _)| site.clone());
         let key = (
@@ -88,8 +103,13 @@ pub fn distinct(findings: Vec<Finding>) -> Vec<Finding> {
         );
         let index = *indices.entry(key).or_insert(kept.len());
         match kept.get_mut(index) {
-            Some(twin) if length(&finding) < length(twin) => *twin = finding,
-            Some(_) => {}
+            Some(twin) => {
+                let fix = twin.fix.take().or_else(|| finding.fix.clone());
+                if length(&finding) < length(twin) {
+                    *twin = finding;
+                }
+                twin.fix = fix;
+            }
             None => kept.push(finding),
         }
     }

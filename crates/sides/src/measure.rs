@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use usn_base::Pos;
 use usn_model::{Answer, Arg, Bound, Builtin, Decl, DeclFlags, Program, Quals, Type, TypeKind, flattened};
 
-use crate::{Encoding, Form, Member, ParamKind, Part, Pointee, Shape, UnitContext, parts, short_type};
+use crate::{CaptureList, Encoding, Form, Member, ParamKind, Part, Pointee, Shape, UnitContext, parts, short_type};
 
 /// The value of `access::target::local`, which a local accessor has no template argument for.
 const LOCAL_TARGET: i128 = 2016;
@@ -72,6 +72,10 @@ impl<'a, 'i> Shapes<'a, 'i> {
             Form::Class(members) => members.iter().any(Member::has_data),
             _ => true,
         };
+        let captures = match ty.class().filter(|class| class.has(DeclFlags::CLOSURE)) {
+            Some(closure) => CaptureList::of(self.context, closure)?,
+            None => None,
+        };
         let shape = Arc::new(Shape {
             ty: text,
             size,
@@ -80,6 +84,7 @@ impl<'a, 'i> Shapes<'a, 'i> {
             is_library,
             has_data,
             form,
+            captures,
         });
         self.known.insert(ty, shape.clone());
         Ok(shape)

@@ -1,13 +1,15 @@
 //! The declarations that a type's mangled name mentions, and what follows from them.
 
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 use usn_model::{
     AddressBase, Answer, Arg, Args, Decl, DeclFlags, DeclKind, Name, Program, TemplateName, Type, TypeKind, Value,
     flattened,
 };
 
 /// Which files can have a type.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Linkage {
     /// Any number, and it is the same type in all.
     Shared,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::parts::UNNAMED;
-use crate::{Guard, Site};
+use crate::{CaptureList, Guard, Site};
 
 /// How SYCL passes a part of a kernel's object.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -32,6 +32,8 @@ pub struct Shape {
     /// Some of its bytes are no padding.
     pub has_data: bool,
     pub form: Form,
+    /// For a closure whose captures could be listed.
+    pub captures: Option<CaptureList>,
 }
 
 #[derive(Debug)]
@@ -84,6 +86,29 @@ pub struct Member {
 }
 
 impl Shape {
+    /// A class whose only member is a value that is copied on its own, such as an argument.
+    pub fn alone(name: String, shape: Arc<Self>, site: &Site) -> Self {
+        Self {
+            ty: shape.ty.clone(),
+            size: shape.size,
+            holds_special: shape.holds_special,
+            is_split: false,
+            is_library: false,
+            has_data: shape.has_data,
+            form: Form::Class(vec![Member {
+                name,
+                is_base: false,
+                is_capture: false,
+                bit_offset: 0,
+                bit_width: None,
+                site: Some(site.clone()),
+                guard: None,
+                shape,
+            }]),
+            captures: None,
+        }
+    }
+
     pub fn members(&self) -> &[Member] {
         if let Form::Class(members) = &self.form {
             members

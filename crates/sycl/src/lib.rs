@@ -12,7 +12,7 @@ mod join;
 mod params;
 mod survey;
 
-pub use check::{Claim, check_across, check_alone, check_both, claims};
+pub use check::{check_alone, check_both, claims};
 pub use header::{Disagreement, HOST_ONLY_MARK, Macros, Manifest, Outlook, Plan, footer, function_preamble};
 pub use params::{Param, kernel_params};
 pub use survey::{Survey, survey, survey_globals, survey_host_functions};

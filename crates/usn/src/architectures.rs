@@ -2,7 +2,7 @@
 //!
 //! One analysis serves all the architectures that would give it the same tokens, which the preprocessor finds out.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use usn_sides::Finding;
 
 use crate::analysis::{Request, Source};
@@ -86,6 +86,10 @@ pub(crate) fn union<T>(compilations: &[Compilation<T>], findings: impl Fn(&Compi
         label(&mut unit);
         whole.architectures.append(&mut unit.architectures);
         whole.add_dependencies(unit.dependencies);
+        let claimed: FxHashSet<_> = whole.claims.iter().map(|claim| claim.name.clone()).collect();
+        whole
+            .claims
+            .extend(unit.claims.into_iter().filter(|claim| !claimed.contains(&claim.name)));
         merge(&mut whole.kernels, unit.kernels, identity, |kernel| {
             &mut kernel.architectures
         });
@@ -106,7 +110,11 @@ fn label(unit: &mut Unit) {
     for kernel in &mut unit.kernels {
         kernel.architectures.clone_from(&unit.architectures);
     }
-    for diagnostic in unit.diagnostics.iter_mut().filter(|it| it.location.is_some()) {
+    for diagnostic in unit
+        .diagnostics
+        .iter_mut()
+        .filter(|it| it.location.is_some() && it.architectures.is_empty())
+    {
         diagnostic.architectures.clone_from(&unit.architectures);
     }
 }

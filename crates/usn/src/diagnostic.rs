@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 use usn_base::Code;
-use usn_sides::{Finding, Site};
+use usn_sides::Finding;
 
 use crate::{Fix, Location};
 
@@ -75,6 +75,14 @@ pub enum Relation {
 }
 
 impl Diagnostic {
+    /// What a code such as `U0101` stands for, in one line. `None` if there is no such code.
+    pub fn meaning_of(code: &str) -> Option<&'static str> {
+        Code::ALL
+            .iter()
+            .find(|known| known.as_str() == code)
+            .map(|known| known.meaning())
+    }
+
     /// An error with no related place or help.
     pub(crate) fn error(code: Code, location: Option<Location>, message: impl Into<String>) -> Self {
         let (severity, code) = (Severity::Error, code.as_str());
@@ -99,12 +107,12 @@ impl Diagnostic {
             site,
             related,
             help,
+            fix,
         }: Finding,
     ) -> Self {
-        let location = |Site { file, line, column, .. }| Location { file, line, column };
         let cause = |(site, message)| Related {
             message,
-            location: location(site),
+            location: Location::of(site),
             relation: Relation::Cause,
         };
         let related = related.into_iter().map(cause).collect();
@@ -112,7 +120,8 @@ impl Diagnostic {
             severity: Severity::of(severity),
             related,
             help,
-            ..Self::error(code, Some(location(site)), message)
+            fix: fix.map(Fix::of),
+            ..Self::error(code, Some(Location::of(site)), message)
         }
     }
 }

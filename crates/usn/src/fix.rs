@@ -1,8 +1,9 @@
 //! Changes to the source that remove a finding.
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use crate::Location;
+use crate::{Diagnostic, Location};
 
 /// A change to the source that removes a finding. Its edits are made together or not at all.
 ///
@@ -27,6 +28,61 @@ pub struct Edit {
     pub start: Location,
     /// The first byte that is kept.
     pub end: Location,
-    /// What comes in its place, with the file's own line endings. It is empty for a removal.
+    /// What comes in its place, on one line. It is empty for a removal.
     pub text: String,
+}
+
+impl Fix {
+    pub(crate) fn of(usn_sides::Fix { title, edits }: usn_sides::Fix) -> Self {
+        let edit = |usn_sides::Edit { start, end, text }| Edit {
+            start: Location::of(start),
+            end: Location::of(end),
+            text,
+        };
+        Self {
+            title,
+            edits: edits.into_iter().map(edit).collect(),
+        }
+    }
+}
+
+impl Edit {
+    /// The line and the column of its start and of its end.
+    pub(crate) fn range(&self) -> [(u32, u32); 2] {
+        [&self.start, &self.end].map(|at| (at.line, at.column))
+    }
+
+    /// Whether another edit of the same file cannot be made too. An equal one can, once.
+    pub(crate) fn conflicts_with(&self, other: &Self) -> bool {
+        let ([start, end], [other_start, other_end]) = (self.range(), other.range());
+        if self.range() == other.range() {
+            self.text != other.text
+        } else {
+            start < other_end && other_start < end
+        }
+    }
+}
+
+/// Takes the fixes away that contradict each other, as two architectures' lists of one lambda's captures may.
+pub(crate) fn drop_conflicts(diagnostics: &mut [Diagnostic]) {
+    let mut by_line = FxHashMap::<_, Vec<_>>::default();
+    for (index, fix) in diagnostics
+        .iter()
+        .enumerate()
+        .filter_map(|(index, found)| Some((index, found.fix.as_ref()?)))
+    {
+        for edit in &fix.edits {
+            by_line
+                .entry((&edit.start.file, edit.start.line))
+                .or_default()
+                .push((index, edit));
+        }
+    }
+    let mut conflicting = Vec::new();
+    for edits in by_line.values() {
+        let distinct: FxHashSet<&Edit> = edits.iter().map(|&(_, edit)| edit).collect();
+        let conflicts = |(_, edit): &&(usize, &Edit)| distinct.iter().any(|other| edit.conflicts_with(other));
+        conflicting.extend(edits.iter().filter(conflicts).map(|&(index, _)| index));
+    }
+    conflicting.into_iter().for_each(|index| diagnostics[index].fix = None);
 }

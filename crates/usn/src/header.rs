@@ -124,7 +124,7 @@ fn integrate(file: &Path, options: &Options) -> Result<Integration, Box<Unit>> {
     let text = |unit: &Unit| {
         let behind_preamble = plan
             .preamble()
-            .map(|preamble| sycl::survey_host_behind(request, &preamble, None));
+            .map(|preamble| sycl::survey_host_behind(request, &preamble, Extent::Kernels, None));
         let header = plan.header(
             behind_preamble.transpose()?.as_ref().map(|(_, host)| &host.survey),
             &device.macros,

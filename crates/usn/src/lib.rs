@@ -8,10 +8,13 @@
 
 #![warn(missing_docs, unnameable_types)]
 
+mod across;
 mod aliases;
 mod analysis;
 mod architectures;
 mod check;
+mod corrections;
+mod crossing;
 mod cuda;
 mod diagnostic;
 mod dump;
@@ -25,12 +28,16 @@ mod place;
 mod query;
 mod session;
 mod sides;
+mod silence;
 mod sycl;
 mod table;
+mod text;
 mod unit;
 
+pub use across::{Program, check_across, check_programs};
 pub use aliases::aliases;
-pub use check::{check, check_across};
+pub use check::check;
+pub use corrections::{CorrectedFile, Corrections};
 pub use diagnostic::{Diagnostic, Related, Relation, Severity};
 pub use dump::{Stage, dump};
 pub use explain::{Explanation, NumberedPart, Reason, SchemeName, explain};

@@ -57,6 +57,8 @@ pub struct Options {
     pub params: bool,
     /// Whether [`dump`](crate::dump()) also shows what lies in the included files.
     pub dump_headers: bool,
+    /// The codes of the findings that [`check`](crate::check()) leaves out, such as `U0104`.
+    pub ignore: Vec<String>,
     /// Whether to prune nothing. The result is the same, only slower.
     pub exhaustive: bool,
     /// Whether to read and write no header cache.

@@ -30,6 +30,22 @@ pub struct Site {
     pub in_library: bool,
 }
 
+impl Location {
+    pub(crate) fn of(usn_sides::Site { file, line, column, .. }: usn_sides::Site) -> Self {
+        Self { file, line, column }
+    }
+
+    pub(crate) fn into_site(self) -> usn_sides::Site {
+        let Self { file, line, column } = self;
+        usn_sides::Site {
+            file,
+            line,
+            column,
+            within_macro: Vec::new(),
+        }
+    }
+}
+
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.line == 0 {

@@ -5,6 +5,7 @@ use usn_sycl::{Lookup, Macros, Survey};
 
 use crate::analysis::{Analysis, AnalysisContext, NamedKernel, Request, Source};
 use crate::architectures::{self, Compilation};
+use crate::crossing::{self, Crossing};
 use crate::{Kernel, Param, ParamKind, Side, Unit, sides};
 
 /// The name under which a header's own declarations are put ahead of the host's source.
@@ -13,36 +14,37 @@ const PREAMBLE: &str = "/usn/preamble.h";
 /// One side of one file.
 pub(crate) struct Surveyed {
     pub survey: Survey,
+    pub crossing: Crossing,
     pub lookup: Lookup,
     pub macros: Macros,
     pub unique_prefix: Option<String>,
     pub used_embedded_library: bool,
 }
 
-/// Whether a survey also looks for specialization constants and device globals.
+/// What a survey reads.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Extent {
     Kernels,
+    /// For `check`: also what the arguments lead to, and the names that the file claims.
+    KernelsAndMemory,
+    /// For a header: also specialization constants and device globals.
     KernelsAndGlobals,
 }
 
 pub(crate) fn check(request: Request) -> Result<Unit, Box<Unit>> {
-    let (unit, compilations) = if request.options.side.is_some() {
-        let only = architectures::each(request, |request| survey(request, Extent::Kernels, None))?;
-        let alone = |it: &Compilation<Surveyed>| usn_sycl::check_alone(&it.found.survey, it.found.lookup);
-        (architectures::union(&only, alone), only)
-    } else {
-        let Surveys { devices, host } = survey_all(request, Extent::Kernels)?;
-        let both =
-            |it: &Compilation<Surveyed>| usn_sycl::check_both(&it.found.survey, &host.found.survey, it.found.lookup);
-        let mut unit = architectures::union(&devices, both);
-        unit.add_host(host.unit);
-        (unit, devices)
-    };
-    Ok(Unit {
-        claims: usn_sycl::claims(&compilations[0].found.survey),
-        ..unit
-    })
+    if request.options.side.is_some() {
+        let mut only = architectures::each(request, |request| survey(request, Extent::KernelsAndMemory, None))?;
+        crossing::check(request, &mut only, None, |found| &found.crossing)?;
+        return Ok(architectures::union(&only, |it| {
+            usn_sycl::check_alone(&it.found.survey, it.found.lookup)
+        }));
+    }
+    let Surveys { mut devices, host } = survey_all(request, Extent::KernelsAndMemory)?;
+    crossing::check(request, &mut devices, Some(&host.found), |found| &found.crossing)?;
+    let both = |it: &Compilation<Surveyed>| usn_sycl::check_both(&it.found.survey, &host.found.survey, it.found.lookup);
+    let mut unit = architectures::union(&devices, both);
+    unit.add_host(host.unit);
+    Ok(unit)
 }
 
 /// All the compilations of one file.
@@ -51,16 +53,21 @@ pub(crate) struct Surveys {
     pub host: Compilation<Surveyed>,
 }
 
-/// `extent` is the devices'.
+/// The host has no use for globals.
 pub(crate) fn survey_all(request: Request, extent: Extent) -> Result<Surveys, Box<Unit>> {
+    let on_host = if extent == Extent::KernelsAndGlobals {
+        Extent::Kernels
+    } else {
+        extent
+    };
     let (devices, mut host) = sides::at_once(
         || architectures::each(request.on(Side::Device), |request| survey(request, extent, None)),
-        || survey(request.on(Side::Host), Extent::Kernels, None),
+        || survey(request.on(Side::Host), on_host, None),
     );
     let mut devices = devices?;
     for Surveyed { survey, .. } in devices.iter_mut().map(|device| &mut device.found) {
         if let Some(preamble) = usn_sycl::function_preamble(survey) {
-            host = Ok(survey_host_behind(request, &preamble, Some(survey))?);
+            host = Ok(survey_host_behind(request, &preamble, on_host, Some(survey))?);
         }
     }
     let (unit, found) = host?;
@@ -74,6 +81,7 @@ pub(crate) fn survey_all(request: Request, extent: Extent) -> Result<Surveys, Bo
 pub(crate) fn survey_host_behind(
     request: Request,
     preamble: &str,
+    extent: Extent,
     device: Option<&mut Survey>,
 ) -> Result<(Unit, Surveyed), Box<Unit>> {
     let mut options = request.options.clone().with_file(PREAMBLE, preamble);
@@ -83,7 +91,7 @@ pub(crate) fn survey_host_behind(
             options: &options,
             ..request.on(Side::Host)
         },
-        Extent::Kernels,
+        extent,
         device,
     )
 }
@@ -107,6 +115,11 @@ fn survey(request: Request, extent: Extent, device: Option<&mut Survey>) -> Resu
         if extent == Extent::KernelsAndGlobals {
             usn_sycl::survey_globals(&context, &mut survey)?;
         }
+        let mut crossing = Crossing::default();
+        if extent == Extent::KernelsAndMemory {
+            crossing = Crossing::of(analysis, &kernels, &unit.kernels)?;
+            (unit.claims, unit.defines_main) = (usn_sycl::claims(&survey), survey.defines_main);
+        }
         if let Some(device) = device {
             usn_sycl::survey_host_functions(&context, PREAMBLE, device)?;
         }
@@ -114,6 +127,7 @@ fn survey(request: Request, extent: Extent, device: Option<&mut Survey>) -> Resu
         let macros = Macros::handed_on(&source.configuration.predefined);
         Ok(Surveyed {
             survey,
+            crossing,
             lookup,
             macros,
             unique_prefix,

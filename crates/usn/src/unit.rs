@@ -30,10 +30,12 @@ pub struct Unit {
     pub dump: String,
     /// Errors, warnings and notes.
     pub diagnostics: Vec<Diagnostic>,
-    /// Each file on disk that was read or that memory stood in for, the source itself included.
+    /// Each file on disk that was read or that memory stood in for, the source itself and response files included.
     pub dependencies: Vec<PathBuf>,
+    /// Whether [`check`](crate::check()) found that the file defines `main`.
+    pub defines_main: bool,
     /// What [`check`](crate::check()) leaves for [`check_across`](crate::check_across).
-    pub(crate) claims: Vec<usn_sycl::Claim>,
+    pub(crate) claims: Vec<usn_sides::Claim>,
 }
 
 /// How a question ended. Later variants are worse, so the outcome of several files is the greatest.

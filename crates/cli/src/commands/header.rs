@@ -68,7 +68,10 @@ impl Args {
         if let Some(header) = header {
             let mut files = Vec::new();
             if let Some(path) = &self.depfile {
-                files.push(Output::fresh(path, depfile::rule(&self.output, &unit.dependencies)?));
+                files.push(Output::fresh(
+                    path,
+                    depfile::text(path, &self.output, &unit.dependencies)?,
+                ));
             }
             files.extend(
                 self.footer

@@ -62,7 +62,7 @@ impl Args {
                 .collect();
             let mut files = Vec::new();
             if let Some(path) = &self.depfile {
-                files.push(Output::fresh(path, depfile::rule(output, &inputs)?));
+                files.push(Output::fresh(path, depfile::text(path, output, &inputs)?));
             }
             files.push(Output::fresh(output, table.to_json()));
             outputs::write(&files, &inputs)?;

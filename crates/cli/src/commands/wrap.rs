@@ -3,6 +3,8 @@
 use std::ffi::OsString;
 use std::process::ExitCode;
 
+use crate::wrap::Policy;
+
 const EXAMPLES: &str = "\
 A command with nothing to repair runs untouched. Before usn repairs a file or stops its build, it holds its reading
 against the compiler's; where it cannot, it warns and runs the command untouched. Where no header can be right, it
@@ -17,9 +19,8 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Hold every SYCL source against the compiler, and exit with 2 where that fails
-    #[arg(long)]
-    strict: bool,
+    #[command(flatten)]
+    policy: Policy,
     /// The compiler and its arguments
     #[arg(
         value_name = "COMPILER ARGS",
@@ -32,6 +33,6 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        crate::wrap::run(self.command, self.strict)
+        crate::wrap::run(self.command, self.policy)
     }
 }

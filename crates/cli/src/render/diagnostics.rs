@@ -67,11 +67,19 @@ impl Printer {
                 None => converted.notes.push(format!("at {location}")),
             }
         }
-        let mut steps = Vec::new();
+        let (mut steps, mut directives) = (Vec::new(), Vec::new());
         for related in &diagnostic.related {
+            let line = (&related.location.file, related.location.line);
             let in_source = matches!(related.relation, Relation::Cause | Relation::Macro);
             match in_source.then(|| self.span(&related.location)).flatten() {
+                // A second label would hang below a directive's line, which has no room for it.
+                Some(_) if directives.contains(&line) => converted.notes.push(related.message.clone()),
                 Some((file, range)) => {
+                    let is_directive = self
+                        .files
+                        .source(file)
+                        .is_ok_and(|text| text[range.clone()].starts_with('#'));
+                    directives.extend(is_directive.then_some(line));
                     converted
                         .labels
                         .push(Label::secondary(file, range).with_message(&related.message));
@@ -88,6 +96,12 @@ impl Printer {
         converted
             .notes
             .extend(diagnostic.help.iter().map(|help| format!("help: {help}")));
+        converted.notes.extend(
+            diagnostic
+                .fix
+                .iter()
+                .map(|fix| format!("`usn check --fix`: {}", fix.title)),
+        );
         converted.with_code(diagnostic.code).with_message(&diagnostic.message)
     }
 

@@ -4,8 +4,9 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 
 use anyhow::{Context, anyhow, bail, ensure};
-use usn::{Diagnostic, Integration, Options, Remedy, Severity, Witness};
+use usn::{Diagnostic, Integration, Options, Remedy, Severity, Unit, Witness};
 
+use super::Policy;
 use super::driver::Compilation;
 use super::header::Stored;
 use super::line::Line;
@@ -27,19 +28,15 @@ pub enum Decision {
 }
 
 /// `line` compiles this source and no other. Fails with what could not be verified.
-pub fn decide(line: &Line, compilation: &Compilation, is_strict: bool) -> anyhow::Result<Decision> {
+pub fn decide(line: &Line, compilation: &Compilation, policy: &Policy) -> anyhow::Result<Decision> {
     compilation.require_known_form()?;
-    let integration = read(line, compilation)?;
-    let findings: Vec<_> = integration
-        .unit
-        .diagnostics
-        .iter()
-        .filter(|found| found.code.starts_with(SYCL_FINDINGS))
-        .cloned()
-        .collect();
+    let (options, is_strict) = (options(line, policy), policy.is_strict);
+    let integration = read(compilation, &options)?;
+    let findings = unsilenced(&integration, compilation, &options)?;
     match &integration.remedy {
         Some(Remedy::Nothing) if !is_strict => return Ok(Decision::Leave),
         Some(Remedy::Rejected) => return Ok(Decision::ExpectFailure(findings)),
+        Some(Remedy::Broken(_)) if findings.is_empty() && !is_strict => return Ok(Decision::Leave),
         None if !is_strict => bail!(refusal(&integration)),
         _ => {}
     }
@@ -58,7 +55,7 @@ pub fn decide(line: &Line, compilation: &Compilation, is_strict: bool) -> anyhow
     }
     match (remedy, &integration.header) {
         (Remedy::Header, Some(header)) => Ok(Decision::Repair(Stored::lasting(header)?, findings)),
-        (Remedy::Broken(witness), _) => {
+        (Remedy::Broken(witness), _) if !findings.is_empty() => {
             if let Some(witness) = witness {
                 confirm(line, compilation, witness).with_context(|| {
                     let found = findings.first().map(|first| format!(" ({first})")).unwrap_or_default();
@@ -71,17 +68,56 @@ pub fn decide(line: &Line, compilation: &Compilation, is_strict: bool) -> anyhow
     }
 }
 
-fn read(line: &Line, compilation: &Compilation) -> anyhow::Result<Integration> {
+fn options(line: &Line, policy: &Policy) -> Options {
+    let (compiler, flags) = line.compiler_and_flags();
+    let mut options = Options::default();
+    (options.compiler, options.flags) = (Some(compiler.into()), flags.to_vec());
+    options.ignore.clone_from(&policy.silence.ignore);
+    options
+}
+
+/// What there is to say about the kernels, less what the user has silenced. A silenced fault is still repaired.
+fn unsilenced(
+    integration: &Integration,
+    compilation: &Compilation,
+    options: &Options,
+) -> anyhow::Result<Vec<Diagnostic>> {
+    let mut findings = integration.unit.diagnostics.clone();
+    findings.retain(|found| found.code.starts_with(SYCL_FINDINGS));
+    // `check` knows what is silenced, and what causes each fault.
+    let checked = (!findings.is_empty()).then(|| usn::check(&compilation.source, options));
+    let Some(Unit {
+        diagnostics: faults, ..
+    }) = checked.filter(|unit| unit.answered)
+    else {
+        return Ok(findings);
+    };
+    if integration.remedy == Some(Remedy::Header) {
+        let is_ignored = |note: &Diagnostic| options.ignore.iter().any(|code| code == note.code);
+        findings.retain(|note| !is_ignored(note) && faults.iter().any(|fault| fault.location == note.location));
+        return Ok(findings);
+    }
+    let is_known = |fault: &Diagnostic| {
+        findings
+            .iter()
+            .any(|it| (it.code, &it.location) == (fault.code, &fault.location))
+    };
+    let (known, others): (Vec<_>, Vec<_>) = faults.into_iter().partition(is_known);
+    match others.iter().find(|other| other.severity == Severity::Error) {
+        Some(other) if known.is_empty() => {
+            bail!("a silenced fault leaves no header that could repair this one: {other}")
+        }
+        _ => Ok(known),
+    }
+}
+
+fn read(compilation: &Compilation, options: &Options) -> anyhow::Result<Integration> {
     let source = Path::new(&compilation.source);
     ensure!(
         compilation.source != "-" && source.is_file(),
         "it is no regular file, and only the compiler may read it"
     );
-    let (compiler, flags) = line.compiler_and_flags();
-    let mut options = Options::default();
-    (options.compiler, options.flags) = (Some(compiler.into()), flags.to_vec());
-    panic::catch_unwind(AssertUnwindSafe(|| usn::header(source, &options)))
-        .map_err(|_| anyhow!("internal error in usn"))
+    panic::catch_unwind(AssertUnwindSafe(|| usn::header(source, options))).map_err(|_| anyhow!("internal error in usn"))
 }
 
 fn refusal(integration: &Integration) -> String {

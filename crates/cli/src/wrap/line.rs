@@ -77,15 +77,15 @@ impl Line {
 
     /// If a launcher sets the compiler's environment or directory: the command with `usn wrap` behind that launcher,
     /// where it sees the same.
-    pub fn with_usn_inside(&self, is_strict: bool) -> Option<Self> {
+    pub fn with_usn_inside(&self, options: &[String]) -> Option<Self> {
         let (before, behind) = self.words.split_at(self.launchers.setting);
         // `env` would take a path with `=` for an assignment.
         let usn = std::env::current_exe()
             .ok()
             .filter(|usn| !usn.to_string_lossy().contains('='));
         let usn = [usn.filter(|_| !before.is_empty())?.into(), "wrap".into()];
-        let strict = is_strict.then(|| OsString::from("--strict"));
-        Some(Self::new([before, &usn, strict.as_slice(), behind].concat()))
+        let options: Vec<_> = options.iter().map(OsString::from).collect();
+        Some(Self::new([before, &usn, &options, behind].concat()))
     }
 
     /// Without `ccache` and the like, for a question whose answer must come from the compiler.

@@ -22,14 +22,32 @@ use self::driver::Compilation;
 use self::header::Stored;
 use self::line::Line;
 use crate::render::{diagnostics, to_stderr};
+use crate::silence::Silence;
 
-/// `is_strict` holds every source against the compiler, and fails the command where that cannot be done.
-pub fn run(command: Vec<OsString>, is_strict: bool) -> anyhow::Result<ExitCode> {
+/// The options of `usn wrap`.
+#[derive(clap::Args)]
+pub struct Policy {
+    /// Hold every SYCL source against the compiler, and exit with 2 where that fails
+    #[arg(long = "strict")]
+    is_strict: bool,
+    #[command(flatten)]
+    silence: Silence,
+}
+
+impl Policy {
+    /// As a command line gives it.
+    fn words(&self) -> Vec<String> {
+        let ignored = self.silence.ignore.iter().map(|code| format!("--ignore={code}"));
+        ignored.chain(self.is_strict.then(|| "--strict".to_owned())).collect()
+    }
+}
+
+pub fn run(command: Vec<OsString>, policy: Policy) -> anyhow::Result<ExitCode> {
     let wrap = Wrap {
         line: Line::new(command),
-        is_strict,
+        policy,
     };
-    if let Some(inside) = wrap.line.with_usn_inside(is_strict) {
+    if let Some(inside) = wrap.line.with_usn_inside(&wrap.policy.words()) {
         return process::replace(inside.command());
     }
     match driver::compilations(&wrap.line) {
@@ -40,7 +58,7 @@ pub fn run(command: Vec<OsString>, is_strict: bool) -> anyhow::Result<ExitCode> 
 
 struct Wrap {
     line: Line,
-    is_strict: bool,
+    policy: Policy,
 }
 
 impl Wrap {
@@ -49,7 +67,7 @@ impl Wrap {
         let mut outcome = Outcome::Answered;
         for compilation in compilations {
             let alone = split::alone(&self.line, compilation, compilations);
-            let decision = alone.and_then(|line| decision::decide(&line, compilation, self.is_strict));
+            let decision = alone.and_then(|line| decision::decide(&line, compilation, &self.policy));
             let mut header = None;
             match decision {
                 Ok(Decision::Leave) => {}
@@ -114,9 +132,9 @@ impl Wrap {
             return Ok(ExitCode::SUCCESS);
         };
         let reason = format!("the command fails with usn's header: {}", process::first_error(failure));
-        if self.is_strict || process::was_stopped(failure.status) {
+        if self.policy.is_strict || process::was_stopped(failure.status) {
             outputs.iter().for_each(replay);
-            return if self.is_strict {
+            return if self.policy.is_strict {
                 self.give_up(&reason)
             } else {
                 Ok(process::exit_code(failure.status))
@@ -138,7 +156,7 @@ impl Wrap {
 
     /// Says what could not be verified, and gives what that makes of the build.
     fn doubt(&self, reason: &str) -> Outcome {
-        if self.is_strict {
+        if self.policy.is_strict {
             to_stderr(&format!("usn: error: could not verify the command [U0109]: {reason}"));
             return Outcome::Unanswered;
         }

@@ -1,6 +1,7 @@
 //! The macro table, \[cpp.scope\]. It also notes what a segment reads from it and writes to it, for the cache.
 
 mod define;
+mod history;
 mod variants;
 
 use bytemuck::{Pod, Zeroable};
@@ -8,6 +9,7 @@ use rustc_hash::FxHashMap;
 use usn_base::Symbol;
 
 pub use self::define::{define, macro_name};
+pub use self::history::MacroHistory;
 use self::variants::{Touch, TouchKind, Variants};
 use crate::lex::Token;
 
@@ -84,6 +86,7 @@ pub struct MacroTable {
     reads: Vec<Access>,
     writes: Vec<Access>,
     variants: Variants,
+    pub history: MacroHistory,
 }
 
 impl MacroTable {
@@ -109,8 +112,8 @@ impl MacroTable {
         }
     }
 
-    pub fn into_definitions(self) -> Definitions {
-        self.definitions
+    pub fn finish(self) -> (Definitions, MacroHistory) {
+        (self.definitions, self.history)
     }
 
     /// Whether a definition is being expanded.
@@ -171,6 +174,7 @@ impl MacroTable {
     }
 
     pub fn set(&mut self, name: Symbol, definition: u32) {
+        self.history.changes.push(Access { name, definition });
         if self.slot(name).noted == WATCHED {
             self.swap(name, definition);
             return self.touch(name, definition, TouchKind::Change);

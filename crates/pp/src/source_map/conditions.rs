@@ -35,6 +35,11 @@ impl SourceMap {
             .collect()
     }
 
+    /// The `#if` groups around a place, innermost first.
+    pub fn conditions_around(&self, place: Place) -> Vec<Condition> {
+        self.conditions_at(place.file, place.offset, place.file != self.main_file())
+    }
+
     fn conditions_at(&self, file: FileId, offset: usize, is_included: bool) -> Vec<Condition> {
         let text = self.text(file);
         let mut open: Vec<(ConditionalDirective, Option<ConditionalDirective>)> = Vec::new();

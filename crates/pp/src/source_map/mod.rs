@@ -3,6 +3,7 @@
 //! A token's `Loc` is its position. Nothing is worked out, and no cached header is read, until it is asked for.
 
 mod conditions;
+mod macros;
 
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
@@ -11,12 +12,13 @@ use memchr::memchr_iter;
 use usn_base::Loc;
 
 pub use self::conditions::Condition;
+pub use self::macros::MacroState;
 use crate::cache::CacheFile;
 use crate::files::{File, FileId};
 use crate::lex::skim::ConditionalDirective;
 use crate::lex::{before_splices, lexeme};
 use crate::locations::{Locations, Origin, Point, Step, Storage};
-use crate::macros::Definitions;
+use crate::macros::{Definitions, MacroHistory};
 
 /// A byte of a file. Lines and columns count from 1, columns in bytes.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -46,6 +48,7 @@ pub struct SourceMap {
     locations: Locations,
     origins: Vec<Origin>,
     definitions: Definitions,
+    history: MacroHistory,
     cache: Option<Arc<CacheFile>>,
 }
 
@@ -63,7 +66,7 @@ impl SourceMap {
         files: Vec<File>,
         locations: Locations,
         origins: Vec<Origin>,
-        definitions: Definitions,
+        (definitions, history): (Definitions, MacroHistory),
         cache: Option<Arc<CacheFile>>,
     ) -> Self {
         Self {
@@ -73,6 +76,7 @@ impl SourceMap {
             locations,
             origins,
             definitions,
+            history,
             cache,
         }
     }

@@ -1,6 +1,6 @@
 //! The faults of free function kernels.
 
-use usn_base::{Code, Severity};
+use usn_base::Code;
 use usn_sides::Finding;
 
 use super::{Verdict, layout};
@@ -21,7 +21,7 @@ pub(super) fn judge(function: &Function, verdict: &mut Verdict) {
             }
             Flaw::Misspelled(what) => {
                 let message = format!("DPC++'s own header misspells the kernel `{text}`, whose declaration has {what}");
-                let finding = Finding::error(Code::MisspelledName, site, message).with_severity(Severity::Warning);
+                let finding = Finding::error(Code::MisspelledName, site, message);
                 verdict
                     .repairable
                     .push(finding.with_help("compile through `usn wrap`, whose header declares it rightly"));

@@ -1,16 +1,16 @@
-//! Finds what would break between host and device, or between files.
+//! Finds what would break between host and device.
 
-mod across;
+mod claims;
 mod functions;
 mod layout;
 mod names;
 mod shift;
 
 use rustc_hash::FxHashSet;
-use usn_base::{Code, Severity};
+use usn_base::Code;
 use usn_sides::{Finding, distinct};
 
-pub use self::across::{Claim, check_across, claims};
+pub use self::claims::claims;
 use crate::join::join;
 use crate::{Lookup, Survey};
 
@@ -85,11 +85,8 @@ impl Verdict {
         }
     }
 
-    /// Errors first.
     fn findings(self) -> Vec<Finding> {
-        let mut findings = distinct([self.rejected, self.fatal, self.repairable].concat());
-        findings.sort_by_key(|finding| finding.severity != Severity::Error);
-        findings
+        distinct([self.rejected, self.fatal, self.repairable].concat())
     }
 }
 

@@ -10,12 +10,16 @@ use crate::{Lookup, Survey};
 
 pub(super) fn judge(kernel: &Kernel, lookup: Lookup, verdict: &mut Verdict) {
     let Some(spelling) = &kernel.spelling else { return };
-    let misspelled = |what: &str| {
+    let misspelled = |what: &'static str| {
+        let (severity, verb) = match spelling.doubts.contains(&what) {
+            true => (Severity::Warning, "may misspell"),
+            false => (Severity::Error, "misspells"),
+        };
         let message = format!(
-            "DPC++'s own header misspells the kernel name `{}`, which holds {what}",
+            "DPC++'s own header {verb} the kernel name `{}`, which holds {what}",
             kernel.name_text
         );
-        let finding = Finding::error(Code::MisspelledName, kernel.launch(), message).with_severity(Severity::Warning);
+        let finding = Finding::error(Code::MisspelledName, kernel.launch(), message).with_severity(severity);
         finding.with_help("compile through `usn wrap`, whose header finds the kernel, or choose a plainer name")
     };
     for flaw in &spelling.flaws {

@@ -52,7 +52,16 @@ impl<'s> Shifts<'s> {
         let finding = self.one_sided.point_at(finding, &device.closures, &host.closures);
         let finding = finding.at(mistaken.map(|other| &other.site), "this kernel would run");
         let names = format!("the host asks for {}\nthe device has    {}", key(host), key(device));
-        Some(host.traced(finding).with_help(format!("{HELP}\n{names}")))
+        let fix = host
+            .naming
+            .clone()
+            .filter(|naming| device.naming.as_ref() == Some(naming));
+        let fix = fix.or_else(|| {
+            self.one_sided
+                .fix(&device.closures, &host.closures)
+                .filter(|_| device.name_text == host.name_text)
+        });
+        Some(host.traced(finding).with_fix(fix).with_help(format!("{HELP}\n{names}")))
     }
 }
 

@@ -79,6 +79,7 @@ impl<'s> Plan<'s> {
                 code: Code::Repaired,
                 message,
                 help: None,
+                fix: None,
                 ..fault
             }
         };

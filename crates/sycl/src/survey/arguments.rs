@@ -3,7 +3,9 @@
 use rustc_hash::FxHashSet;
 use usn_base::{Code, Pos};
 use usn_model::{Answer, Decl, DeclFlags, Type};
-use usn_sides::{Finding, Form, Part, Shapes, Site, UnitContext, joined, parts, short_type};
+use usn_sides::{
+    Finding, Form, Part, Shapes, Site, UnitContext, capture_by_value, capture_object, joined, parts, short_type,
+};
 
 /// What is wrong with a kernel's arguments.
 #[derive(Debug, Default)]
@@ -85,6 +87,7 @@ impl<'a> Search<'a, '_, '_> {
             let message = "the kernel captures `this` implicitly, which points to the host's memory";
             let finding =
                 Finding::error(Code::BadArgument, self.kernel, message).at(&self.context.site(capture.at), "used here");
+            let finding = finding.with_fix(capture_object(self.context, class));
             self.faults
                 .rejected
                 .push(finding.with_help("copy the members that it needs into local variables, or capture `*this`"));
@@ -174,7 +177,10 @@ impl<'a> Search<'a, '_, '_> {
                 "`{}` is captured by reference, which the device cannot follow",
                 route.path
             );
-            self.report(route, message, "captured here", "capture it by value, with `[=]`");
+            let finding = self.finding(route, message, "captured here", "capture it by value, with `[=]`");
+            self.faults
+                .rejected
+                .push(finding.with_fix(capture_by_value(self.context, owner)));
         } else {
             let message = format!("`{}` is a reference, which the device cannot follow", route.path);
             self.report(

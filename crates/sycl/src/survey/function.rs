@@ -4,13 +4,11 @@
 //! host such a kernel is only a function, which the library accepts because the header vouches for it. The host is
 //! therefore read behind that part of the header.
 
-use std::sync::Arc;
-
 use usn_base::Code;
 use usn_model::{Answer, DeclFlags, KernelUse, Type, TypeKind};
-use usn_sides::{Finding, Form, Member, Shape, Shapes, Site, UnitContext, mentions, mentions::Linkage};
+use usn_sides::{Definition, Finding, Form, Shape, Shapes, Site, UnitContext, mentions, mentions::Linkage};
 
-use super::{Spelling, Survey, fingerprint};
+use super::{Spelling, Survey};
 use crate::header::function_preamble;
 use crate::params::{Param, function_params, parameter_names};
 
@@ -36,7 +34,7 @@ pub(crate) struct Function {
     /// The line among the spelling's declarations that declares it.
     pub declaration: String,
     pub linkage: Linkage,
-    pub fingerprint: u64,
+    pub definition: Definition,
     /// The compiler rejects these.
     pub faults: Vec<Finding>,
 }
@@ -59,7 +57,7 @@ pub(super) fn survey<'a>(context: &dyn UnitContext<'a>, kernel: &KernelUse<'a>, 
             let help = "pass each value, pointer or accessor as an argument of its own";
             faults.push(Finding::error(Code::BadArgument, &site, format!("`{name}` {fault}")).with_help(help));
         }
-        arguments.push(alone(name, shape, &site));
+        arguments.push(Shape::alone(name, shape, &site));
     }
     let (spelling, declaration) = Spelling::of_function(context, function)?;
     Ok(Function {
@@ -76,7 +74,7 @@ pub(super) fn survey<'a>(context: &dyn UnitContext<'a>, kernel: &KernelUse<'a>, 
         spelling,
         declaration,
         linkage: mentions::linkage(&mentions::of_decl(program, function)?),
-        fingerprint: fingerprint(program, program.defined_at(function)?),
+        definition: Definition::at(context, program.defined_at(function)?),
         faults,
         site,
     })
@@ -90,27 +88,6 @@ fn fault(ty: Type<'_>, shape: &Shape) -> Option<&'static str> {
     } else {
         (shape.holds_special && !matches!(shape.form, Form::Special(..)))
             .then_some("holds an accessor or the like, which the runtime cannot set up within an argument")
-    }
-}
-
-fn alone(name: String, shape: Arc<Shape>, site: &Site) -> Shape {
-    Shape {
-        ty: shape.ty.clone(),
-        size: shape.size,
-        holds_special: shape.holds_special,
-        is_split: false,
-        is_library: false,
-        has_data: shape.has_data,
-        form: Form::Class(vec![Member {
-            name,
-            is_base: false,
-            is_capture: false,
-            bit_offset: 0,
-            bit_width: None,
-            site: Some(site.clone()),
-            guard: None,
-            shape,
-        }]),
     }
 }
 
@@ -155,7 +132,7 @@ pub fn survey_host_functions<'a>(
                 .unwrap_or_default();
             function
                 .host_arguments
-                .push(shape.map(|shape| alone(name, shape, &function.site)));
+                .push(shape.map(|shape| Shape::alone(name, shape, &function.site)));
         }
     }
     Ok(())

@@ -3,17 +3,17 @@
 mod arguments;
 mod function;
 mod globals;
+mod naming;
 mod scan;
 mod spelling;
 mod wrapped;
 
-use std::hash::BuildHasher;
-
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use usn_base::{Code, Pos, Side};
-use usn_model::{Answer, Arg, Builtin, Decl, DeclFlags, Frame, KernelUse, Program, Type, flattened};
+use rustc_hash::{FxHashMap, FxHashSet};
+use usn_base::{Code, Side};
+use usn_model::{Answer, Arg, Builtin, Decl, DeclFlags, Frame, KernelUse, Type, flattened};
 use usn_sides::{
-    Closure, Closures, Finding, Guard, Origin, Owner, Shapes, Site, UnitContext, definition_span,
+    Closure, Closures, Definition, Finding, Fix, Guard, Origin, Owner, Shapes, Site, UnitContext, defines_main,
+    definition_span,
     mentions::{self, Linkage},
     short_type,
 };
@@ -32,7 +32,7 @@ pub struct Survey {
     pub(crate) kernels: Vec<Kernel>,
     pub(crate) globals: Vec<Global>,
     pub(crate) functions: Vec<Function>,
-    pub(crate) defines_main: bool,
+    pub defines_main: bool,
     /// The classes that a launch declares and that the header declares too.
     moved_classes: FxHashSet<String>,
 }
@@ -66,10 +66,10 @@ pub(crate) struct Kernel {
     pub spelling: Option<Spelling>,
     pub object: Object,
     pub linkage: Linkage,
-    /// A hash of the tokens of the user's definition.
-    pub fingerprint: u64,
-    /// Where those tokens are.
-    pub definition: Site,
+    /// The user's.
+    pub definition: Definition,
+    /// The fix that names it, if it has no name and can be given one.
+    pub naming: Option<Fix>,
     pub is_esimd: bool,
     pub faults: arguments::Faults,
 }
@@ -105,7 +105,7 @@ pub fn survey<'a>(
         .flat_map(|kernel| &kernel.launch_names)
         .map(|(name, _)| name.clone())
         .collect();
-    survey.defines_main = scan::defines_main(context.program().tokens());
+    survey.defines_main = defines_main(context.program().tokens());
     Ok(survey)
 }
 
@@ -183,6 +183,12 @@ fn survey_kernel<'a>(
             .rejected
             .push(Finding::error(Code::ForbiddenName, &launch, message).with_help(help));
     }
+    let lambda = in_name
+        .iter()
+        .find(|decl| decl.has(DeclFlags::CLOSURE) && decl.at == at);
+    let naming = lambda
+        .zip(frames.first())
+        .and_then(|(&lambda, launch)| naming::name_kernel(context, lambda, launch.decl, launch.at));
     Ok(Kernel {
         name: mangled.to_owned(),
         name_text: program.show_type(name),
@@ -208,23 +214,13 @@ fn survey_kernel<'a>(
             .collect(),
         spelling,
         linkage: mentions::linkage(&in_object),
-        fingerprint: fingerprint(program, definition.unwrap_or(own)),
-        definition: context.site(definition.unwrap_or(own)),
+        definition: Definition::at(context, definition.unwrap_or(own)),
+        naming,
         is_esimd: scan::is_esimd(tokens, definition_span(program, own)),
         faults,
         object: passed,
         site,
     })
-}
-
-/// A hash of the tokens of the definition that starts here.
-fn fingerprint<'a>(program: &dyn Program<'a>, start: Pos) -> u64 {
-    let tokens = program.tokens();
-    let words = tokens
-        .slice(definition_span(program, start))
-        .iter()
-        .map(|word| tokens.symbols.bytes(*word));
-    FxBuildHasher.hash_one(words.collect::<Vec<_>>())
 }
 
 /// As the name or as a class's template argument, at any depth; DPC++ does not look behind a pointer or into a scope.

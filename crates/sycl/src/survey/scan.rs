@@ -3,10 +3,6 @@
 use usn_base::{Pos, Span, Tokens, sym};
 use usn_sides::is_call_operator;
 
-pub(super) fn defines_main(tokens: &Tokens) -> bool {
-    users_positions(tokens).any(|at| tokens.at(at) == sym::MAIN && tokens.before(at) == sym::INT)
-}
-
 /// Whether the call operator of the lambda or the class that is defined here has the attribute of explicit SIMD.
 pub(super) fn is_esimd(tokens: &Tokens, definition: Span) -> bool {
     let Some(mark) = tokens.symbols.find(b"sycl_explicit_simd") else {
@@ -28,19 +24,4 @@ pub(super) fn is_esimd(tokens: &Tokens, definition: Span) -> bool {
 /// The positions that no bracket within the span encloses.
 fn outermost(tokens: &Tokens, span: Span) -> impl Iterator<Item = Pos> {
     std::iter::successors(Some(span.start), |&at| Some(tokens.skip(at))).take_while(move |&at| at < span.end)
-}
-
-fn users_positions(tokens: &Tokens) -> impl Iterator<Item = Pos> {
-    let ends = tokens
-        .files
-        .iter()
-        .skip(1)
-        .map(|run| run.start)
-        .chain([tokens.whole().end]);
-    tokens
-        .files
-        .iter()
-        .zip(ends)
-        .filter(|(run, _)| !run.is_system)
-        .flat_map(|(run, end)| run.start..end)
 }

@@ -7,7 +7,7 @@ use usn_base::Pos;
 use usn_layout::Layouts;
 use usn_model::{Answer, Decl, Program};
 use usn_pp::Place;
-use usn_sides::{Guard, Owner, Site, UnitContext};
+use usn_sides::{Guard, Owner, Site, UnitContext, Written};
 
 use super::Analysis;
 use crate::Location;
@@ -78,6 +78,25 @@ impl<'a> UnitContext<'a> for AnalysisContext<'_, '_, 'a> {
             column,
             within_macro: steps.map(|place| (place.line, place.column)).collect(),
         }
+    }
+
+    fn written(&self, at: Pos) -> Option<Written> {
+        let (tokens, sources) = (self.analysis.source.tokens(), self.analysis.source.sources());
+        let loc = tokens.loc(at).filter(|_| !tokens.is_system(at))?;
+        let (used, spelled) = (sources.place(loc), sources.spelling_place(loc));
+        // A macro is defined before it is used, and its arguments come after its name.
+        let is_outside_definitions = spelled.file == used.file && spelled.offset >= used.offset;
+        let text = tokens.symbols.bytes(tokens.at(at));
+        let is_plain = sources.text(spelled.file).get(spelled.offset..)?.starts_with(text);
+        let start = self.site_of(spelled);
+        (is_outside_definitions && is_plain).then(|| Written {
+            end: Site {
+                column: start.column + text.len() as u32,
+                ..start.clone()
+            },
+            start,
+            is_macro_argument: spelled != used,
+        })
     }
 
     fn owner(&self, at: Pos) -> Owner {

@@ -3,6 +3,7 @@
 //! Everything that sema finds lives in an arena that ends with [`Request::study`], so a question is a closure that reads an
 //! [`Analysis`] and returns owned data.
 
+pub(crate) mod causes;
 mod context;
 mod describe;
 mod kernels;

@@ -22,6 +22,8 @@ pub(crate) struct Source {
     pub architectures: Vec<String>,
     /// The command has further device compilations, and nothing will read them.
     leaves_others_unread: bool,
+    /// The files that the flags are read from.
+    flag_files: Vec<PathBuf>,
     /// As in [`Options::directory`].
     directory: Option<PathBuf>,
     pub(super) owners: Owners,
@@ -91,6 +93,7 @@ impl Source {
                     .cloned()
                     .collect(),
                 leaves_others_unread: request.architectures.is_empty() && on_device.len() > 1,
+                flag_files: usn_toolchain::response::files(&options.flags, &configuration.directory),
                 configuration,
                 preprocessed,
                 directory: options.directory.clone(),
@@ -133,6 +136,7 @@ impl Source {
                 .files_read()
                 .into_iter()
                 .map(|file| self.path(file))
+                .chain(self.flag_files.iter().cloned())
                 .collect(),
             ..Unit::default()
         }

@@ -9,6 +9,7 @@ use path_clean::PathClean;
 use serde::{Deserialize, Serialize};
 use usn_base::Code;
 use usn_mangle::nvcc::file_id::without_path;
+use usn_sides::Claim;
 
 pub use diff::Change;
 
@@ -57,6 +58,11 @@ struct StoredUnit {
     #[serde(default, skip_serializing)]
     answered: Option<bool>,
     kernels: Vec<Kernel>,
+    /// What `check` knows of the kernels beyond their names.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    claims: Vec<Claim>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    defines_main: bool,
 }
 
 /// All that a table of any format is known to have.
@@ -66,7 +72,7 @@ struct Versioned {
 }
 
 impl Table {
-    /// Gathers the results of [`names`](crate::names), with paths made relative to `root`. A system header keeps only
+    /// Gathers the results of [`names`](crate::names) or [`check`](crate::check()), with paths made relative to `root`. A system header keeps only
     /// its file name. Files with no kernels are left out.
     ///
     /// # Errors
@@ -83,6 +89,20 @@ impl Table {
         units.sort_by(|a, b| a.file.cmp(&b.file).then_with(|| names(a).cmp(names(b))));
         units.dedup();
         Ok(Self { scheme, side, units })
+    }
+
+    /// The units with their paths and their order as they are, for a table that stays on this machine.
+    ///
+    /// # Errors
+    ///
+    /// If a unit has no answer.
+    pub fn local(scheme: Scheme, side: Side, units: &[Unit]) -> Result<Self, Box<Diagnostic>> {
+        require_answers(units)?;
+        Ok(Self {
+            scheme,
+            side,
+            units: units.to_vec(),
+        })
     }
 
     /// Drops lines and columns, and the checksum of the source's path from nvcc's names. Moving code, or the whole
@@ -120,14 +140,12 @@ impl Table {
         let Stored {
             scheme, side, units, ..
         } = serde_json::from_str(&text).map_err(damaged)?;
-        let unit = |StoredUnit {
-                        file,
-                        answered,
-                        kernels,
-                    }| Unit {
-            file,
-            answered: answered.unwrap_or(true),
-            kernels,
+        let unit = |stored: StoredUnit| Unit {
+            file: stored.file,
+            answered: stored.answered.unwrap_or(true),
+            kernels: stored.kernels,
+            claims: stored.claims,
+            defines_main: stored.defines_main,
             ..Unit::default()
         };
         let units: Vec<_> = units.into_iter().map(unit).collect();
@@ -141,6 +159,8 @@ impl Table {
             file: unit.file.clone(),
             answered: None,
             kernels: unit.kernels.clone(),
+            claims: unit.claims.clone(),
+            defines_main: unit.defines_main,
         };
         let units = self.units.iter().map(unit).collect();
         let stored = Stored {
@@ -193,7 +213,12 @@ fn portable(unit: &Unit, root: &Path) -> Unit {
         };
     }
     kernels.sort_by(|a, b| (&a.name, &a.location).cmp(&(&b.name, &b.location)));
+    let mut claims = unit.claims.clone();
+    for site in claims.iter_mut().flat_map(Claim::sites_mut) {
+        site.file = relative(Path::new(&site.file), root);
+    }
     Unit {
+        claims,
         file: relative(Path::new(&unit.file), root),
         answered: true,
         kernels,

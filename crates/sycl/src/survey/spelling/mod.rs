@@ -26,6 +26,8 @@ pub(crate) struct Spelling {
     /// The declarations of the classes that a launch declares, which the host needs even where the text is of no use.
     pub launch_declarations: Vec<String>,
     pub flaws: Vec<Flaw>,
+    /// Of what is unspellable, that which DPC++ may still print rightly, as it does `_BitInt(7)`.
+    pub doubts: Vec<&'static str>,
 }
 
 #[derive(Debug)]
@@ -114,6 +116,11 @@ impl<'a, 'i> Speller<'a, 'i> {
         }
     }
 
+    fn doubtful(&mut self, what: &'static str) -> String {
+        self.spelling.doubts.push(what);
+        self.unspellable(what)
+    }
+
     fn unspellable(&mut self, what: &'static str) -> String {
         self.spelling.flaws.push(Flaw::Unspellable(what));
         "?".into()
@@ -172,14 +179,14 @@ impl<'a, 'i> Speller<'a, 'i> {
             TypeKind::Specialization(TemplateName::Decl(template), args) => {
                 self.named(template)? + &self.arguments(template, args)?
             }
-            _ => self.unspellable("a type that cannot be declared ahead"),
+            _ => self.doubtful("a type that cannot be declared ahead"),
         };
         Ok(format!("{quals}{name} {declarator}").trim_end().into())
     }
 
     fn quals(&mut self, quals: Quals) -> String {
         if !Quals::CV.contains(quals) {
-            self.unspellable("a qualifier that only some compilers know");
+            self.doubtful("a qualifier that only some compilers know");
         }
         let words = [(Quals::CONST, "const "), (Quals::VOLATILE, "volatile ")];
         words
@@ -308,7 +315,7 @@ impl<'a, 'i> Speller<'a, 'i> {
                 format!("{} {key} {name};", self.head(program.template_parameters(decl)?, 0)?)
             }
             DeclKind::Class => format!("{key} {name};"),
-            _ => self.unspellable("an alias template"),
+            _ => self.doubtful("an alias template"),
         };
         let line = namespaces(decl).fold(own, |text, namespace| self.enclosed(namespace, &text));
         self.spelling
@@ -346,7 +353,7 @@ impl<'a, 'i> Speller<'a, 'i> {
                     Arg::Symbolic(Symbolic::Expansion(Symbolic::Param(param))) => {
                         format!("T{}_{}...", param.depth, param.index)
                     }
-                    _ => self.unspellable("a dependent argument"),
+                    _ => self.doubtful("a dependent argument"),
                 });
             }
         }
@@ -368,7 +375,7 @@ impl<'a, 'i> Speller<'a, 'i> {
             Value::Address(_) | Value::Member(_) => {
                 return Ok(self.unspellable("the address of a function or a variable"));
             }
-            _ => return Ok(self.unspellable("a value that has no literal")),
+            _ => return Ok(self.doubtful("a value that has no literal")),
         };
         if self.is_in_signature
             && ty
@@ -377,7 +384,17 @@ impl<'a, 'i> Speller<'a, 'i> {
         {
             self.spelling.flaws.push(Flaw::Misspelled("an enumerator"));
         }
-        if is_auto && !self.is_in_signature && !ty.is_enum() && !ty.is(Builtin::Char) {
+        // DPC++ prints an integer with no suffix, which has the right type only if the value gives it that.
+        let is_wide = matches!(constant.value, Value::Integer(value) if value.unsigned_abs() > i32::MAX as u128);
+        let keeps_type = ty.is_enum()
+            || [
+                Builtin::Char,
+                Builtin::Nullptr,
+                if is_wide { Builtin::Long } else { Builtin::Int },
+            ]
+            .into_iter()
+            .any(|it| ty.is(it));
+        if is_auto && !self.is_in_signature && !keeps_type {
             self.spelling
                 .flaws
                 .push(Flaw::Misspelled("a value for an `auto` parameter"));

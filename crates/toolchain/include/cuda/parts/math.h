@@ -52,14 +52,19 @@ using ::frexp; using ::ldexp; using ::modf;
 
 #include <math.h>
 
+// Under Clang, only HIP has these on the host too.
+#ifdef __HIP__
 #define __USN_ORDER(Result, A, B) __USN_BOTH Result min(A, B); __USN_BOTH Result max(A, B);
+#else
+#define __USN_ORDER(Result, A, B) __device__ Result min(A, B); __device__ Result max(A, B);
+#endif
 #define __USN_ORDER_PAIR(Narrow, Wide)                                                             \
   __USN_ORDER(Narrow, Narrow, Narrow) __USN_ORDER(Wide, Wide, Wide)                                \
   __USN_ORDER(Wide, Narrow, Wide) __USN_ORDER(Wide, Wide, Narrow)
 __USN_ORDER_PAIR(int, unsigned) __USN_ORDER_PAIR(long, unsigned long)
 __USN_ORDER_PAIR(long long, unsigned long long) __USN_ORDER_PAIR(float, double)
-__USN_BOTH unsigned umin(unsigned, unsigned);
-__USN_BOTH unsigned umax(unsigned, unsigned);
+__device__ unsigned umin(unsigned, unsigned);
+__device__ unsigned umax(unsigned, unsigned);
 
 // The host's C library declares some of these too, for the host.
 #define __USN_FAST(name) static __device__ float __##name##f(float);

@@ -1,0 +1,49 @@
+//! What further architectures cost `check`, where the code does not tell them apart.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::Result;
+use tempfile::tempdir;
+
+use crate::job::Job;
+use crate::measure::Cost;
+
+const SOURCE: &str = "\
+#include <cuda_runtime.h>
+#include <vector>
+
+__global__ void add(const float *a, const float *b, float *sum, int count) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+#if __CUDA_ARCH__ >= 350
+  if (i < count) sum[i] = __ldg(a + i) + __ldg(b + i);
+#else
+  if (i < count) sum[i] = a[i] + b[i];
+#endif
+}
+
+void run(std::vector<float *> arrays, int count) { add<<<count / 256 + 1, 256>>>(arrays[0], arrays[1], arrays[2], count); }
+";
+
+/// CUDA's own headers tell none of these from another.
+const SIX: &str = "sm_100,sm_101,sm_103,sm_110,sm_120,sm_121";
+
+/// The cost for six architectures and for one, with CUDA's real headers. The two take turns.
+pub fn six_and_one(usn: &Path, peers: &Path, runs: u32) -> Result<(Cost, Cost)> {
+    let scratch = tempdir()?;
+    let toolkit = format!("--cuda-path={}", peers.join("cuda/targets/x86_64-linux").display());
+    let cost = |architectures: &str| {
+        let architectures = format!("--offload-arch={architectures}");
+        let job = Job::clang(
+            scratch.path(),
+            "add.cu",
+            &["-nogpulib", "--no-cuda-version-check", &toolkit, &architectures],
+        );
+        Cost::of(&mut job.usn(usn, &["check"], scratch.path()))
+    };
+    fs::write(scratch.path().join("add.cu"), SOURCE)?;
+    let rounds = (0..=runs).map(|_| Ok((cost(SIX)?, cost(&SIX[.."sm_100".len()])?)));
+    let (six, one): (Vec<_>, Vec<_>) = rounds.collect::<Result<_>>()?;
+    // The first round fills the caches.
+    Ok((Cost::median(&six[1..]), Cost::median(&one[1..])))
+}
