@@ -108,11 +108,6 @@ impl<'a> dyn Program<'a> + '_ {
         Printer::new(self).ty(ty)
     }
 
-    /// With the angle brackets.
-    pub fn show_args(&self, args: Args<'a>) -> String {
-        Printer::new(self).args(args)
-    }
-
     /// The qualified name, with any template arguments. It asks the program nothing that could fail again.
     pub fn show_name(&self, decl: Decl<'a>) -> String {
         Printer::new(self).name(decl)

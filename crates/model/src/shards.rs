@@ -1,4 +1,7 @@
 //! A hash table whose cost for each key does not grow with the program.
+//!
+//! One `HashTable` in its place runs as many instructions, but takes about 3% more time on Kokkos and on thousands of
+//! kernels.
 
 use std::hash::{Hash, Hasher};
 

@@ -75,6 +75,8 @@ impl<'a, T: Copy> Memo<'a, T> {
 ///
 /// Most questions are about something just made. So the answers lie in order of asking, where the recent ones share
 /// the processor's cache. Growing moves only the small slots, and never hashes a key again.
+///
+/// An `FxHashMap` in its place takes 4 to 6% more memory and 2 to 12% more time, on Kokkos and on thousands of kernels.
 pub(crate) struct Table<'a, K, T> {
     slots: RefCell<Shards<Slot>>,
     pages: RefCell<Vec<Page<'a, K, T>>>,
