@@ -1,10 +1,10 @@
-//! `usn lsp`, through the protocol.
+//! `usn lsp`, through Neovim and through the bare protocol.
 
 use serde_json::{Value, json};
 
 use crate::editor::Editor;
 use crate::project::{PRELUDE, Project};
-use crate::support::{Peer, items, skipped_without};
+use crate::support::{self, Peer, items, skipped_without};
 
 const SOUND: &str = "void f() {\n  run([] {});\n}\n";
 
@@ -40,6 +40,70 @@ fn symbols(editor: &mut Editor, query: &str) -> Vec<String> {
     };
     let found = editor.request("workspace/symbol", json!({"query": query}));
     items(&found).iter().map(place).collect()
+}
+
+#[test]
+fn neovim_shows_a_fault_and_its_fix_removes_it() {
+    if skipped_without(&[Peer::Neovim, Peer::StandardHeaders]) {
+        return;
+    }
+    let manual = std::fs::read_to_string(support::repository().join("docs/editors.md")).unwrap();
+    let setup = manual.split("```lua\n").nth(1).unwrap().split("```").next().unwrap();
+    let project = Project::new();
+    project
+        .write("init.lua", setup)
+        .copy("tests/cli/neovim.lua", "test.lua");
+    project.copy("docs/examples/saxpy.cpp", "saxpy.cpp");
+    let script = format!(
+        "PATH=$(dirname \"$USN\"):$PATH HOME=$PWD XDG_STATE_HOME=$PWD '{}' --headless -i NONE -n -u init.lua -l test.lua",
+        support::neovim().display()
+    );
+    project.shell(&script).exits(0).says("the fix removed U0102");
+}
+
+#[test]
+fn a_code_action_has_the_edits_for_the_text_in_the_editor() {
+    let project = Project::with_source(SOUND);
+    let mut editor = Editor::start(&project, "");
+    let faulty = source("void f(int *p) {\n  /*😀*/ run([&] { *p = 1; });\n}\n");
+    let found = editor
+        .open("a.cpp")
+        .edit("a.cpp", &faulty)
+        .shows("a.cpp", &[("U0106", 4)]);
+    let uri = editor.uri("a.cpp");
+    let mut actions = |range: &Value, only: Value| {
+        let params =
+            json!({"textDocument": {"uri": uri}, "range": range, "context": {"diagnostics": [], "only": only}});
+        editor.request("textDocument/codeAction", params)
+    };
+    let offered = actions(&found[0]["range"], Value::Null);
+    let edit = &offered[0]["edit"]["changes"][&uri][0];
+    let column = |end: &str| edit["range"][end]["character"].as_u64().unwrap() as usize;
+    let mut line: Vec<u16> = faulty.lines().nth(3).unwrap().encode_utf16().collect();
+    line.splice(
+        column("start")..column("end"),
+        edit["newText"].as_str().unwrap().encode_utf16(),
+    );
+    assert_eq!(String::from_utf16(&line).unwrap(), "  /*😀*/ run([=] { *p = 1; });");
+
+    assert_eq!(actions(&found[0]["range"], json!(["refactor"])), json!([]));
+    let top = json!({"line": 0, "character": 0});
+    assert_eq!(actions(&json!({"start": top, "end": top}), Value::Null), json!([]));
+}
+
+#[test]
+fn a_finding_is_silenced_by_an_unsaved_comment_or_by_its_code() {
+    let project = Project::with_source(SHIFTED);
+    let mut editor = Editor::start(&project, "");
+    editor.open("a.cpp").shows("a.cpp", &[("U0102", 7)]);
+    let commented = source(&SHIFTED.replace("run([] {});", "run([] {}); // usn: ignore[U0102]"));
+    assert!(editor.edit("a.cpp", &commented).diagnostics("a.cpp").is_empty());
+    assert!(
+        Editor::start(&project, "--ignore U0102")
+            .open("a.cpp")
+            .diagnostics("a.cpp")
+            .is_empty()
+    );
 }
 
 #[test]
@@ -132,7 +196,14 @@ fn a_database_that_was_found_runs_no_program_of_the_project() {
     project.write("tools/clang++", "#!/bin/sh\ntouch ran\nexec clang++-22 \"$@\"\n");
     project.write("flags", "-fsycl-host-compiler=tools/clang++");
     project.shell("chmod +x tools/clang++").exits(0);
-    for command in ["tools/clang++", "sh", "clang++-22 @flags", "clang++-22 -Btools"] {
+    for command in [
+        "tools/clang++",
+        "sh",
+        "clang++-22 @flags",
+        "clang++-22 -Btools",
+        "nvcc -ccbin tools",
+        "nvcc -Xcompiler '$(touch ran)'",
+    ] {
         database(&project, ".", command, &["a.cpp"]);
         let found = Editor::start(&project, "").open("a.cpp").shows("a.cpp", &[("", 1)]);
         assert!(message(&found[0]).contains("usn lsp -p"), "{found:#?}");
@@ -164,6 +235,8 @@ fn a_header_is_read_through_a_file_that_uses_it() {
     editor.edit("real/loop.h", &header(SHIFTED_BY_FLAG));
     editor.shows("real/loop.h", &[("U0102", 7)]);
     assert!(editor.hover("real/loop.h", 7).contains("_ZTSZ1fIiEvvEUlvE_"));
+    let silenced = SHIFTED_BY_FLAG.replace("run([] {});", "run([] {}); // usn: ignore[U0102]");
+    editor.edit("real/loop.h", &header(&silenced)).shows("real/loop.h", &[]);
     editor.edit("real/loop.h", &header("void f() {"));
     editor.shows("real/loop.h", &[("U0205", 3)]);
 
@@ -210,6 +283,44 @@ fn a_name_that_another_file_has_taken_is_a_finding() {
         found[0]["relatedInformation"][0]["location"]["uri"],
         editor.uri("b.cpp")
     );
+}
+
+#[test]
+fn only_the_files_of_one_program_are_compared() {
+    if skipped_without(&[Peer::Clang, Peer::CMakeAndNinja]) {
+        return;
+    }
+    let project = Project::new();
+    for name in ["a", "b", "c"] {
+        project.source(
+            &format!("{name}.cpp"),
+            &format!("class Step;\nvoid {name}() {{ launch<Step>([] {{}}); }}\n"),
+        );
+    }
+    let targets = "add_library(one SHARED a.cpp c.cpp)\nadd_library(other SHARED b.cpp)";
+    project.write(
+        "CMakeLists.txt",
+        format!("cmake_minimum_required(VERSION 3.20)\nproject(demo CXX)\n{targets}"),
+    );
+    let configure = "cmake -G Ninja -B build -DCMAKE_CXX_COMPILER=clang++-22 -DCMAKE_EXPORT_COMPILE_COMMANDS=ON";
+    project.shell(configure).exits(0);
+    let mut editor = Editor::start(&project, "");
+    editor.open("a.cpp").open("b.cpp");
+    // A search is answered once every file has been read.
+    assert_eq!(symbols(&mut editor, "Step").len(), 3);
+    editor.shows("a.cpp", &[("U0101", 4)]);
+    assert!(editor.diagnostics("b.cpp").is_empty());
+}
+
+#[test]
+fn a_header_that_is_broken_from_the_start_finds_its_includer() {
+    let project = Project::new();
+    project
+        .write("a.cpp", "#include \"open.h\"\n")
+        .source("open.h", "void f() {\n");
+    let mut editor = Editor::start(&project, "");
+    editor.open("a.cpp").open("open.h").shows("open.h", &[("U0205", 3)]);
+    editor.edit("open.h", &source(SHIFTED)).shows("open.h", &[("U0102", 7)]);
 }
 
 #[test]
@@ -277,7 +388,12 @@ fn a_pasted_name_leads_to_its_kernel_in_a_file_that_is_not_open() {
     project.source("b.cpp", "void solve(int) {\n  run([] {});\n  run([] {});\n}\n");
     database(&project, "build", "clang++-22", &["a.cpp", "b.cpp"]);
     let mut editor = Editor::start(&project, "");
-    for name in ["_ZTSZ5solveiEUlvE0_", "_ZTSZ5solveiEUlvE10001_"] {
+    for name in [
+        "_ZTSZ5solveiEUlvE0_",
+        "_ZTSZ5solveiEUlvE10001_",
+        " typeinfo name for solve(int)::{lambda()#2}\n",
+        "solve(int)::'lambda0'()",
+    ] {
         assert_eq!(symbols(&mut editor, name), ["b.cpp:5"], "{name}");
     }
     assert_eq!(symbols(&mut editor, "SOLVE"), ["b.cpp:4", "b.cpp:5"]);

@@ -31,6 +31,7 @@ fn readme() {
 fn pages() {
     for page in [
         "commands",
+        "ci",
         "schemes",
         "integration",
         "cuda",

@@ -17,6 +17,9 @@ const COMPILERS: &[&str] = &[
     "hipcc", "amdclang++", "amdclang", "acpp", "syclcc", "mpicxx", "mpic++", "mpiCC", "mpicc", "mpiicpx", "mpiicx",
 ];
 
+/// The drivers that hand their words to no shell.
+const DIRECT_DRIVERS: &[&str] = &["c++", "cc", "g++", "gcc", "clang++", "clang", "icpx", "icx", "dpcpp"];
+
 /// The flags whose value is another compiler that the driver runs, or a directory that holds one.
 const HOST_COMPILER_FLAGS: &[&str] = &["-ccbin", "--compiler-bindir", "-fsycl-host-compiler"];
 
@@ -40,11 +43,16 @@ pub fn objection(entry: &Options, given: &Options, project: &Path) -> Option<Str
     }
     let suspect = match compiler.filter(|compiler| !guard.is_installed_compiler(compiler)) {
         Some(compiler) => compiler.display().to_string(),
-        None => guard.suspect_flag(own_flags)?,
+        None => guard.suspect_flag(own_flags, entry.compiler.as_deref()?)?,
     };
     Some(format!(
         "its command has `{suspect}`, which could run code of this project; to allow that, name the database with `usn lsp -p`"
     ))
+}
+
+fn is_called(program: &Path, names: &[&str]) -> bool {
+    let name = program.file_name().unwrap_or_default().to_string_lossy();
+    name.split('-').any(|part| names.contains(&part))
 }
 
 struct Guard<'a> {
@@ -55,16 +63,24 @@ struct Guard<'a> {
 impl Guard<'_> {
     fn is_installed_compiler(&self, program: &Path) -> bool {
         let name = program.file_name().unwrap_or_default().to_string_lossy();
-        let is_compiler = name.split('-').any(|part| COMPILERS.contains(&part));
+        let is_compiler = is_called(program, COMPILERS);
         let is_on_path = || which::which(&*name).is_ok_and(|found| identity(&found) == self.resolve(program));
         is_compiler && (program.components().count() == 1 || self.is_outside(program) || is_on_path())
     }
 
-    fn suspect_flag(&self, flags: &[String]) -> Option<String> {
+    fn suspect_flag(&self, flags: &[String], compiler: &Path) -> Option<String> {
         let words = match self.opened(flags) {
             Ok(words) => words,
             Err(file) => return Some(file),
         };
+        let is_shell_code = |word: &&String| word.contains(['`', ';', '|', '&', '<', '>', '\n']) || word.contains("$(");
+        if let Some(word) = words
+            .iter()
+            .find(is_shell_code)
+            .filter(|_| !is_called(compiler, DIRECT_DRIVERS))
+        {
+            return Some(word.clone());
+        }
         // A flag may stand within another's value, as in `-Xcompiler=-O2,-B.`.
         let pieces: Vec<_> = words
             .iter()

@@ -21,7 +21,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use lsp_server::Connection;
-use usn::Options;
+use usn::{Options, Program};
 
 use crate::client::Client;
 use crate::inbox::Inbox;
@@ -33,6 +33,18 @@ pub struct Compilation {
     pub options: Options,
     /// Why it must not be read, if it must not.
     pub objection: Option<String>,
+}
+
+/// What a compilation database lists.
+pub struct Listing {
+    pub compilations: Vec<Compilation>,
+    pub linker: Box<dyn Linker>,
+}
+
+/// Knows which compilations of a [`Listing`] are linked together.
+pub trait Linker {
+    /// `defines_main` tells that of the compilation at an index, and the programs hold such indices.
+    fn programs(&self, defines_main: &dyn Fn(usize) -> bool) -> Vec<Program>;
 }
 
 /// A compilation database.
@@ -48,8 +60,7 @@ pub trait Build {
     /// The database for every file, if the user named one.
     fn named_database(&self) -> Option<PathBuf>;
 
-    /// All that a database lists.
-    fn compilations(&self, database: &Database) -> anyhow::Result<Vec<Compilation>>;
+    fn read(&self, database: &Database) -> anyhow::Result<Listing>;
 
     /// For a file that no database lists.
     fn unlisted(&self, file: &Path) -> Compilation;

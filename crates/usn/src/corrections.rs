@@ -42,6 +42,11 @@ pub struct CorrectedFile {
 }
 
 impl Corrections {
+    /// One fix, made without a check. `None` if a file that it edits cannot be read.
+    pub fn of(fix: &Fix, options: &Options) -> Option<Self> {
+        Self::default().with(&[fix], options)
+    }
+
     /// Makes the fixes of one file's findings, and gives how many findings they remove. Fixes are kept only if the file
     /// then has fewer findings and no new one.
     ///

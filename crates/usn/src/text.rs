@@ -18,8 +18,9 @@ pub(crate) struct Text {
 impl Text {
     /// A file as results name it, from memory if the options have it there.
     pub fn read(file: &str, options: &Options) -> Option<Self> {
-        let path = absolute(Path::new(file));
-        let is_meant = |own: &Path| absolute(&reported_path(options.directory.as_deref(), own)) == path;
+        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| absolute(path));
+        let path = real(Path::new(file));
+        let is_meant = |own: &Path| real(&reported_path(options.directory.as_deref(), own)) == path;
         let in_memory = options
             .memory
             .iter()

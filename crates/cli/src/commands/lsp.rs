@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use usn::{Options, Scheme};
-use usn_lsp::{Build, Compilation, Database, Ending};
+use usn::{Options, Program, Scheme};
+use usn_lsp::{Build, Compilation, Database, Ending, Linker, Listing};
 
 use crate::inputs::scheme_parser;
 use crate::jobs::Job;
-use crate::{database, trust};
+use crate::paths::identity;
+use crate::silence::Silence;
+use crate::{database, programs, trust};
 
 const EXAMPLES: &str = "\
 An editor starts this command. With no -p, each file takes the nearest compile_commands.json at or above it, also in a
@@ -35,6 +37,8 @@ pub struct Args {
     /// Read and write no header cache
     #[arg(long)]
     no_cache: bool,
+    #[command(flatten)]
+    silence: Silence,
     /// Changes nothing; some editors pass it to every server
     #[arg(long, hide = true)]
     stdio: bool,
@@ -56,6 +60,7 @@ impl Args {
         options.scheme = self.scheme;
         options.compiler.clone_from(&self.compiler);
         options.flags.clone_from(&self.flags);
+        options.ignore.clone_from(&self.silence.ignore);
         options.no_cache = self.no_cache;
         options
     }
@@ -66,15 +71,19 @@ impl Build for Args {
         self.build.as_deref().map(database::path_in)
     }
 
-    fn compilations(&self, database: &Database) -> anyhow::Result<Vec<Compilation>> {
+    fn read(&self, database: &Database) -> anyhow::Result<Listing> {
         let given = self.options();
-        let compilation = |Job { file, options, .. }| Compilation {
-            objection: (database.project.as_ref()).and_then(|project| trust::objection(&options, &given, project)),
-            file,
-            options,
-        };
         let jobs = database::jobs(&database.path, &[], &given)?;
-        Ok(jobs.into_iter().map(compilation).collect())
+        let compilation = |Job { file, options, .. }: &Job| Compilation {
+            file: file.clone(),
+            options: options.clone(),
+            objection: (database.project.as_ref()).and_then(|project| trust::objection(options, &given, project)),
+        };
+        let build = programs::Build::read(&identity(&database.path.with_file_name(".")), &jobs);
+        Ok(Listing {
+            compilations: jobs.iter().map(compilation).collect(),
+            linker: Box::new(Links { build, jobs }),
+        })
     }
 
     fn unlisted(&self, file: &Path) -> Compilation {
@@ -83,5 +92,16 @@ impl Build for Args {
             options: self.options(),
             objection: None,
         }
+    }
+}
+
+struct Links {
+    build: programs::Build,
+    jobs: Vec<Job>,
+}
+
+impl Linker for Links {
+    fn programs(&self, defines_main: &dyn Fn(usize) -> bool) -> Vec<Program> {
+        self.build.programs(&self.jobs, defines_main)
     }
 }

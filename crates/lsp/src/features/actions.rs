@@ -6,46 +6,69 @@ use gen_lsp_types::{
     CodeAction, CodeActionKind, CodeActionParams, DocumentChange, Edit, OptionalVersionedTextDocumentIdentifier, Range,
     TextDocumentEdit, TextDocumentIdentifier, TextEdit, Uri, WorkspaceEdit,
 };
-use usn::Fix;
+use rustc_hash::FxHashSet;
+use usn::{Cancellation, Corrections, Fix, Unit};
 
-use super::findings::{self, Finding};
+use super::findings;
 use super::places::Places;
 use crate::client::Client;
-use crate::workspace::{Document, Workspace};
+use crate::workspace::{Cancelled, Document, Workspace};
 
 /// One action for each distinct fix of the findings on the lines that are asked about.
 pub fn within(
     workspace: &Workspace,
     client: &Client,
-    document: &Document,
     asked: &CodeActionParams,
-) -> Vec<CodeAction> {
-    let is_wanted =
-        |kinds: &Vec<_>| kinds.contains(&CodeActionKind::QuickFix) || kinds.contains(&CodeActionKind::Empty);
-    if !asked.context.only.as_ref().is_none_or(is_wanted) {
-        return Vec::new();
-    }
+    cancellation: &Cancellation,
+) -> Result<Vec<CodeAction>, Cancelled> {
+    let covers_fixes = |kind: &CodeActionKind| matches!(kind, CodeActionKind::QuickFix | CodeActionKind::Empty);
+    let is_wanted = (asked.context.only.as_ref()).is_none_or(|kinds| kinds.iter().any(covers_fixes));
+    let Some(document) = workspace.document(&asked.text_document.uri).filter(|_| is_wanted) else {
+        return Ok(Vec::new());
+    };
     let findings = findings::of(workspace, document).unwrap_or_default();
     let lines = asked.range.start.line..=asked.range.end.line;
     let on_lines = findings.iter().filter(|it| lines.contains(&it.shown.range.start.line));
-    let mut fixes = Vec::new();
+    let (mut seen, mut actions) = (FxHashSet::default(), Vec::new());
     for fix in on_lines.filter_map(|finding| finding.fix.as_ref()) {
-        if !fixes.contains(&fix) {
-            fixes.push(fix);
+        if seen.insert(fix)
+            && is_confirmed(workspace, document, fix, cancellation)?
+            && let Some(edit) = workspace_edit(workspace, client, fix)
+        {
+            let removed = findings.iter().filter(|finding| finding.fix.as_ref() == Some(fix));
+            actions.push(CodeAction {
+                title: fix.title.clone(),
+                kind: Some(CodeActionKind::QuickFix),
+                diagnostics: Some(removed.map(|finding| finding.shown.clone()).collect()),
+                is_preferred: Some(true),
+                edit: Some(edit),
+                ..CodeAction::default()
+            });
         }
     }
-    let action = |fix: &Fix| {
-        let is_removed = |finding: &&Finding| finding.fix.as_ref() == Some(fix);
-        Some(CodeAction {
-            title: fix.title.clone(),
-            kind: Some(CodeActionKind::QuickFix),
-            diagnostics: Some(findings.iter().filter(is_removed).map(|it| it.shown.clone()).collect()),
-            is_preferred: Some(true),
-            edit: Some(workspace_edit(workspace, client, fix)?),
-            ..CodeAction::default()
-        })
-    };
-    fixes.into_iter().filter_map(action).collect()
+    Ok(actions)
+}
+
+/// As for `--fix`, a new check must show that each of the document's compilations is none the worse for it.
+fn is_confirmed(
+    workspace: &Workspace,
+    document: &Document,
+    fix: &Fix,
+    cancellation: &Cancellation,
+) -> Result<bool, Cancelled> {
+    for &id in document.route.entries() {
+        let Some(before) = workspace.entry(id).current() else {
+            return Ok(false);
+        };
+        let after = workspace.ask(id, cancellation, |file, options| {
+            let corrections = Corrections::of(fix, options);
+            corrections.map_or_else(Unit::default, |it| it.check(file, options, before))
+        })?;
+        if !Corrections::spare(before, &after) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// `None` if one of the files cannot be read, since the edits are made together or not at all.

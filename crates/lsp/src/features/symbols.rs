@@ -1,75 +1,58 @@
 //! From a kernel's name, as a profiler or a crash log prints it, to the kernel.
 
 use gen_lsp_types::{BaseSymbolInformation, SymbolInformation, SymbolKind};
-use usn::{Cancellation, Kernel, Location};
+use usn::Kernel;
+use usn_printed::Directory;
 
 use super::places::Places;
-use crate::workspace::{Cancelled, Workspace};
+use crate::workspace::Workspace;
 
 /// How many kernels one search gives.
 const MOST_SYMBOLS: usize = 200;
 
-/// A kernel that was found.
-#[derive(PartialEq)]
-struct Hit {
-    /// Editors filter the results again by the query, so this must hold it.
-    label: String,
-    detail: String,
-    place: Location,
-}
-
-/// The kernels whose name or description holds the query, or else those that `explain` takes it for.
-pub fn search(
-    workspace: &Workspace,
-    query: &str,
-    cancellation: &Cancellation,
-) -> Result<Vec<SymbolInformation>, Cancelled> {
+/// The kernels that `explain` would take the query for, then those whose name or description holds it.
+pub fn search(workspace: &Workspace, query: &str) -> Vec<SymbolInformation> {
     let query = query.trim();
-    let units = || (workspace.entries()).filter_map(|(id, entry)| Some((id, entry.current()?)));
-    let mut hits = Vec::new();
-    let kernels = units().flat_map(|(_, unit)| &unit.kernels);
-    add_distinct(&mut hits, kernels.filter_map(|kernel| by_text(kernel, query)));
-    if hits.is_empty() && !query.is_empty() {
-        for (id, _) in units().filter(|(_, unit)| !unit.kernels.is_empty()) {
-            let unit = workspace.ask(id, cancellation, |file, options| usn::explain(query, file, options))?;
-            let explained = unit.explanations.into_iter().map(|explanation| Hit {
-                label: query.to_owned(),
-                place: explanation.origin.unwrap_or(explanation.kernel.clone()).location,
-                detail: explanation.kernel.description,
-            });
-            add_distinct(&mut hits, explained);
+    let kernels = || workspace.entries().flat_map(|(_, entry)| entry.kernels());
+    let mut directory = Directory::default();
+    for kernel in kernels() {
+        let names = kernel.aliases.iter().chain([&kernel.name]);
+        directory.insert(names.map(String::as_str), kernel);
+    }
+    // Editors filter the results again by the query, so each label must hold it.
+    let named = directory.search(query).into_iter();
+    let named = named.map(|&kernel| (kernel, label(kernel, query).unwrap_or(query)));
+    let holding = kernels().filter_map(|kernel| Some((kernel, label(kernel, query)?)));
+
+    let (mut places, mut symbols) = (Places::new(workspace), Vec::new());
+    for (kernel, label) in named.chain(holding) {
+        let Some(location) = places.location(kernel.origin()) else {
+            continue;
+        };
+        let is_described = label == kernel.description;
+        let detail = if is_described {
+            &kernel.name
+        } else {
+            &kernel.description
+        };
+        let base = BaseSymbolInformation::new(label.to_owned(), SymbolKind::Function, None, Some(detail.clone()));
+        let symbol = SymbolInformation::new(None, location, base);
+        // A kernel in a header is one of every file that includes it.
+        if !symbols.contains(&symbol) {
+            symbols.push(symbol);
+        }
+        if symbols.len() == MOST_SYMBOLS {
+            break;
         }
     }
-    let mut places = Places::new(workspace);
-    let symbol = |Hit { label, detail, place }| {
-        let base = BaseSymbolInformation::new(label, SymbolKind::Function, None, Some(detail));
-        Some(SymbolInformation::new(None, places.location(&place)?, base))
-    };
-    Ok(hits.into_iter().filter_map(symbol).collect())
+    symbols
 }
 
-fn by_text(kernel: &Kernel, query: &str) -> Option<Hit> {
-    let (label, detail) = if kernel.description.to_lowercase().contains(&query.to_lowercase()) {
-        (&kernel.description, &kernel.name)
-    } else if kernel.name.contains(query) {
-        (&kernel.name, &kernel.description)
+/// Its description or its name, whichever holds the query.
+fn label<'k>(kernel: &'k Kernel, query: &str) -> Option<&'k str> {
+    if kernel.description.to_lowercase().contains(&query.to_lowercase()) {
+        Some(&kernel.description)
     } else {
-        return None;
-    };
-    Some(Hit {
-        label: label.clone(),
-        detail: detail.clone(),
-        place: kernel.origin().clone(),
-    })
-}
-
-/// A kernel in a header is one of every file that includes it.
-fn add_distinct(hits: &mut Vec<Hit>, more: impl Iterator<Item = Hit>) {
-    for hit in more {
-        if hits.len() == MOST_SYMBOLS {
-            break;
-        } else if !hits.contains(&hit) {
-            hits.push(hit);
-        }
+        kernel.name.contains(query).then_some(&kernel.name)
     }
 }

@@ -112,12 +112,13 @@ impl<'b> Server<'b> {
 
     /// False if there is nothing to do. Work that was cancelled is simply still due at the next step.
     fn step(&mut self, interrupts: &Interrupts) -> bool {
-        self.workspace.settle_routes();
-        self.publish();
+        if self.workspace.settle_routes() {
+            self.publish();
+        }
         if let Some(entry) = self.workspace.urgent_entry() {
             drop(self.workspace.check(entry, &interrupts.by_edit));
         } else if let Some(index) = self.pending.iter().position(|pending| self.is_ready(pending)) {
-            self.answer(index, &interrupts.by_edit);
+            self.answer(index, interrupts);
         } else if self.last_look.elapsed() >= DISK_INTERVAL {
             self.workspace.look_at_disk();
             self.last_look = Instant::now();

@@ -7,7 +7,8 @@ use usn::Cancellation;
 
 use super::Server;
 use crate::features::{actions, hover, symbols};
-use crate::workspace::{Cancelled, Route};
+use crate::inbox::Interrupts;
+use crate::workspace::{Cancelled, Route, Workspace};
 
 pub struct Pending {
     pub id: RequestId,
@@ -79,22 +80,29 @@ impl Server<'_> {
         pending.uri().is_some_and(is_routed) || self.workspace.due_entry().is_none()
     }
 
-    pub(super) fn answer(&mut self, index: usize, cancellation: &Cancellation) {
-        if let Ok(result) = self.result(&self.pending[index], cancellation) {
+    pub(super) fn answer(&mut self, index: usize, interrupts: &Interrupts) {
+        let (workspace, client) = (&mut self.workspace, &self.client);
+        let result = match &self.pending[index].question {
+            Question::Symbols(query) => find_symbols(workspace, query, &interrupts.by_message),
+            Question::Hover(uri, position) => workspace.document(uri).map_or(Ok(Value::Null), |document| {
+                hover::at(workspace, client, document, *position, &interrupts.by_edit).map(|hover| json!(hover))
+            }),
+            Question::Actions(params) => {
+                actions::within(workspace, client, params, &interrupts.by_edit).map(|actions| json!(actions))
+            }
+        };
+        if let Ok(result) = result {
             self.client.answer(self.pending.remove(index).id, result);
         }
     }
+}
 
-    fn result(&self, pending: &Pending, cancellation: &Cancellation) -> Result<Value, Cancelled> {
-        let (workspace, client) = (&self.workspace, &self.client);
-        let document = pending.uri().and_then(|uri| workspace.document(uri));
-        Ok(match (&pending.question, document) {
-            (Question::Symbols(query), _) => json!(symbols::search(workspace, query, cancellation)?),
-            (Question::Hover(_, position), Some(document)) => {
-                json!(hover::at(workspace, client, document, *position, cancellation)?)
-            }
-            (Question::Actions(params), Some(document)) => json!(actions::within(workspace, client, document, params)),
-            (_, None) => Value::Null,
-        })
+/// The names in the binary are at hand. The others take a second reading of each file, so they are the last resort.
+fn find_symbols(workspace: &mut Workspace, query: &str, cancellation: &Cancellation) -> Result<Value, Cancelled> {
+    let mut found = symbols::search(workspace, query);
+    if found.is_empty() {
+        workspace.learn_aliases(cancellation)?;
+        found = symbols::search(workspace, query);
     }
+    Ok(json!(found))
 }

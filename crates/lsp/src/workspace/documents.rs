@@ -65,6 +65,7 @@ impl Workspace<'_> {
 
     /// Between the disk and the editor, in either direction.
     fn hand_over(&mut self, document: &Document) {
+        self.has_changed = true;
         let was_on_disk = self.files.is_on_disk(document.file);
         if self.files.look_again(document.file) || document.differs_from_disk() {
             self.outdate_readers(document.file, was_on_disk && self.files.is_on_disk(document.file));

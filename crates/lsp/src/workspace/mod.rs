@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use gen_lsp_types::Uri;
-use usn::{Preambles, Unit};
+use usn::{Kernel, Preambles, Unit};
 
 use self::databases::Loaded;
 pub use self::documents::Document;
@@ -32,9 +32,11 @@ pub struct Workspace<'b> {
     next_entry: EntryId,
     files: Files,
     preambles: Preambles,
+    /// Whether a document, an entry or a result has changed since the routes were settled.
+    has_changed: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 pub struct EntryId(u64);
 
 /// A compilation, and what `check` last said about it.
@@ -46,6 +48,8 @@ pub struct Entry {
     /// The files that it read, sorted.
     inputs: Vec<FileId>,
     unit: Option<Unit>,
+    /// The unit's kernels with their names in the other schemes and on the host, once a search has needed those.
+    aliased: Option<Vec<Kernel>>,
     is_current: bool,
 }
 
@@ -53,6 +57,14 @@ impl Entry {
     /// The result, if it still holds.
     pub fn current(&self) -> Option<&Unit> {
         self.unit.as_ref().filter(|_| self.is_current)
+    }
+
+    /// Those of the current result, with all the names that are known.
+    pub fn kernels(&self) -> &[Kernel] {
+        let kernels = self
+            .current()
+            .map(|unit| self.aliased.as_ref().unwrap_or(&unit.kernels));
+        kernels.map_or(&[], Vec::as_slice)
     }
 
     fn is_due(&self) -> bool {
@@ -74,6 +86,7 @@ impl<'b> Workspace<'b> {
             next_entry: EntryId(0),
             files: Files::default(),
             preambles: Preambles::default(),
+            has_changed: false,
         }
     }
 
@@ -113,6 +126,7 @@ impl<'b> Workspace<'b> {
             database,
             inputs: Vec::new(),
             unit: None,
+            aliased: None,
             is_current: false,
         };
         self.entries.insert(id, entry);
@@ -121,6 +135,7 @@ impl<'b> Workspace<'b> {
 
     /// Marks the results that read a file. They list only files on disk, so any may have read one that was not.
     fn outdate_readers(&mut self, file: FileId, was_on_disk: bool) {
+        self.has_changed = true;
         for entry in self.entries.values_mut().filter(|it| !was_on_disk || it.reads(file)) {
             entry.is_current = false;
         }

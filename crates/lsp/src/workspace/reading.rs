@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use usn::{Cancellation, Options, Unit};
 
 use super::files::FileId;
-use super::{EntryId, Route, Workspace};
+use super::{Entry, EntryId, Route, Workspace};
 
 /// A message from the client ended the work.
 pub struct Cancelled;
@@ -74,6 +74,21 @@ impl Workspace<'_> {
         inputs.sort_unstable();
         inputs.dedup();
         (entry.inputs, entry.unit, entry.is_current) = (inputs, Some(unit), is_current);
+        entry.aliased = None;
+        self.has_changed = true;
+        Ok(())
+    }
+
+    /// Learns the other names of the kernels of each entry that has some.
+    pub fn learn_aliases(&mut self, cancellation: &Cancellation) -> Result<(), Cancelled> {
+        let lacks_them = |entry: &Entry| entry.aliased.is_none() && !entry.kernels().is_empty();
+        let lacking = self.entries().filter(|(_, entry)| lacks_them(entry));
+        for id in lacking.map(|(id, _)| id).collect::<Vec<_>>() {
+            let unit = self.ask(id, cancellation, |file, options| usn::aliases(file, options))?;
+            let entry = self.entries.get_mut(&id).expect("the entry was just read");
+            let own = || entry.kernels().to_vec();
+            entry.aliased = Some(if unit.answered { unit.kernels } else { own() });
+        }
         Ok(())
     }
 

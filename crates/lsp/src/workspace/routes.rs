@@ -34,8 +34,11 @@ impl Route {
 }
 
 impl Workspace<'_> {
-    /// Must follow every change, before routes are used.
-    pub fn settle_routes(&mut self) {
+    /// Must follow every change, before routes are used. False if there was none.
+    pub fn settle_routes(&mut self) -> bool {
+        if !std::mem::take(&mut self.has_changed) {
+            return false;
+        }
         // Sources come first, since one that gets an entry here may include an open header.
         let mut order: Vec<_> = (0..self.documents.len()).collect();
         order.sort_by_key(|&index| !is_source(&self.documents[index].path));
@@ -55,15 +58,17 @@ impl Workspace<'_> {
         for document in &mut self.documents {
             if !document.route.entries().iter().all(|id| self.entries.contains_key(id)) {
                 document.route = Route::Searching;
+                self.has_changed = true;
             }
         }
+        true
     }
 
     /// `None` for a source that nothing lists or includes.
     fn route(&self, document: &Document) -> Option<Route> {
-        let failure = (document.database.as_ref()).and_then(|database| self.databases[database].failure.clone());
+        let failure = (document.database.as_ref()).and_then(|database| self.databases[database].failure());
         if let Some(failure) = failure {
-            return Some(Route::Unchecked(failure));
+            return Some(Route::Unchecked(failure.to_owned()));
         }
         let (own, others): (Vec<_>, Vec<_>) = self.entries().partition(|(_, entry)| entry.source == document.file);
         let listed: Vec<_> = own.into_iter().filter(|(_, entry)| entry.database.is_some()).collect();

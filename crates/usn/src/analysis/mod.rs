@@ -130,7 +130,7 @@ impl<'r> Request<'r> {
         work: impl FnOnce(&Source) -> Result<T, Box<Unit>> + Send,
     ) -> Result<T, Box<Unit>> {
         let unanswered = |diagnostics| Box::new(Unit::unanswered(self.file, diagnostics));
-        let read_and_work = || work(&Source::read(self).map_err(unanswered)?);
+        let read_and_work = || work(&Source::read(self)?);
         let result = worker::run(read_and_work).unwrap_or_else(|failure| Err(unanswered(vec![*failure])));
         // Whatever was made of the failures that the cancellation caused is no answer.
         if self.options.cancellation.is_cancelled() {

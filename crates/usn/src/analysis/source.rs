@@ -58,13 +58,15 @@ impl Source {
         usn_toolchain::configure(&request).map_err(|error| vec![publish(&SourceMap::default(), None, &error)])
     }
 
-    /// On failure, gives the cause after any remarks that came before it.
-    pub(super) fn read(request: Request) -> Result<Self, Vec<Diagnostic>> {
+    /// Fails with a unit that has the cause, after any remarks that came before it, and the files that were read.
+    pub(super) fn read(request: Request) -> Result<Self, Box<Unit>> {
         let Request {
             file, options, side, ..
         } = request;
         let configure = |name: Option<&String>| Self::configure_for(file, options, side, name.map(String::as_str));
-        let (configuration, cache) = (configure(request.architectures.first())?, options.cache());
+        let unanswered = |diagnostics| Box::new(Unit::unanswered(file, diagnostics));
+        let configuration = configure(request.architectures.first()).map_err(unanswered)?;
+        let cache = options.cache();
         let as_variant = |name| Some((name, configuration.variant(&configure(Some(name)).ok()?)?));
         let (others, variants): (Vec<_>, Vec<_>) = request.architectures.iter().skip(1).filter_map(as_variant).unzip();
         let on_device = if side == Side::Device {
@@ -101,9 +103,11 @@ impl Source {
             }),
             Err(failure) => {
                 let said = configuration.notes.iter().chain([&failure.diagnostic]);
-                Err(said
-                    .map(|diagnostic| publish(&failure.sources, options.directory.as_deref(), diagnostic))
-                    .collect())
+                let (sources, directory) = (&failure.sources, options.directory.as_deref());
+                let mut unit = unanswered(said.map(|it| publish(sources, directory, it)).collect());
+                let read = sources.files_read().into_iter();
+                unit.dependencies = read.map(|path| reported_path(directory, path)).collect();
+                Err(unit)
             }
         }
     }
