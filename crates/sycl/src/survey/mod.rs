@@ -4,16 +4,14 @@ mod arguments;
 mod function;
 mod globals;
 mod naming;
-mod scan;
 mod spelling;
 mod wrapped;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use usn_base::{Code, Side};
-use usn_model::{Answer, Arg, Builtin, Decl, DeclFlags, Frame, KernelUse, Type, flattened};
+use usn_base::{Code, Operator, Side};
+use usn_model::{Answer, Arg, Builtin, Decl, DeclFlags, Frame, KernelUse, Name, Program, Type, flattened};
 use usn_sides::{
     Closure, Closures, Definition, Finding, Fix, Guard, Origin, Owner, Shapes, Site, UnitContext, defines_main,
-    definition_span,
     mentions::{self, Linkage},
     short_type,
 };
@@ -130,6 +128,23 @@ fn mark_namesakes(kernels: &mut [Kernel]) {
     }
 }
 
+/// Whether the kernel object's own call operator has the attribute of explicit SIMD.
+fn is_esimd<'a>(program: &dyn Program<'a>, object: Type<'a>) -> Answer<'a, bool> {
+    let functions = match object.class() {
+        Some(closure) if closure.has(DeclFlags::CLOSURE) => vec![program.call_operator(closure)?],
+        Some(class) => program.member_functions(class)?,
+        None => Vec::new(),
+    };
+    for function in functions {
+        if function.name == Name::Operator(Operator::Call)
+            && program.attribute(function, "sycl_explicit_simd")?.is_some()
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
 fn survey_kernel<'a>(
     context: &dyn UnitContext<'a>,
     shapes: &mut Shapes<'a, '_>,
@@ -216,7 +231,7 @@ fn survey_kernel<'a>(
         linkage: mentions::linkage(&in_object),
         definition: Definition::at(context, definition.unwrap_or(own)),
         naming,
-        is_esimd: scan::is_esimd(tokens, definition_span(program, own)),
+        is_esimd: is_esimd(program, object)?,
         faults,
         object: passed,
         site,
