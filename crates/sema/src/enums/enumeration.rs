@@ -85,7 +85,8 @@ pub(crate) fn enumerator_value<'a>(sema: &Sema<'a>, enumerator: Decl<'a>) -> Ans
                 };
                 let converted = value::convert(sema, Conversion::Arithmetic, value, fixed.unwrap_or(own));
                 let integer = value::evaluate(sema, converted)?.integer();
-                Ok((integer.unwrap_or_default(), converted.ty))
+                // The compilers keep another enumeration's type, which promotes to `int` where its underlying one would not.
+                Ok((integer.unwrap_or_default(), fixed.unwrap_or(value.ty)))
             }
             (None, Some(earlier)) => {
                 let (value, ty) = enumerator_value(sema, enumerators(sema, enumeration)?[earlier])?;
