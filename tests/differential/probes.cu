@@ -181,3 +181,61 @@ template <class T> struct S { struct A { static void f() { K(T); } struct B { vo
 template <class T> void S<T>::A::B::f() { K(T *); }
 template <class T> struct S<T>::C { void f() { K(T &); } };
 template struct S<int>;
+
+struct S { template <class T> friend void f(S, T); }; void f(int) {} void g() { f(S{}, 1); }
+template <class T> void f(S, T) { K(T); }
+
+namespace n { struct A {}; template <int N> void f(A) { V(N); } template <bool B> void h(A) { V(B); } }
+constexpr int a = 1, b = 2;
+void g() { f<(a > b)>(n::A{}); h<a < b>(n::A{}); f<a << 2>(n::A{}); }
+
+template <class T> constexpr int f() { if (!__builtin_is_constant_evaluated()) K(T); return 1; }
+template <class, int> constexpr int w = 0; enum class E { f = ::f<int>(), g = w<int, ::f<char>()> };
+
+template <class T> void f(T) { K(T); } struct F { void operator()(int); };
+void g() { { F f; f(1); } f('c'); } void h() { f(1L); F f; f(1); }
+
+namespace lib { template <class T> void exchange(T &a, T &b) { swap(a, b); } template <class T> void all(T *p) { exchange(p[0], p[1]); } }
+namespace app { template <class T> struct Grid {}; template <class T> void swap(Grid<T> &, Grid<T> &) { K(T); } }
+struct Derived : app::Grid<char> {}; app::Grid<long> global[2];
+void g(app::Grid<int> *p, Derived *d) { lib::all(p); lib::all(d); } void h() { lib::all(global); }
+
+namespace app { template <class T> struct Grid { Grid() { K(T *); } }; template <class T = int> void f(Grid<T>) { K(T); } }
+void g() { app::f({}); } void h() { app::f<char>({}); }
+
+namespace a { template <class T> void f(T) { K(T); } } namespace b { using a::f; } namespace c { using b::f; }
+template <class T> void t(T x) { using c::f; f(x); } void g() { t(1); }
+void h() { using b::f, a::f; f('c'); } void m() { using ::a::f; [](auto x) { f(x); }(1L); }
+
+namespace a { template <class T> struct Box { Box() { K(T); } }; }
+template <class T> void t() { using a::Box; Box<T> b; } void g() { t<int>(); }
+
+template <class T> struct pointer { pointer() { K(T); } };
+template <class T> struct A { ::pointer<T> p; using pointer = T *; }; A<int> a;
+template <class T> struct B { using pointer = T *; static void f(); }; template <class T> void B<T>::f() { ::pointer<T> p; }
+namespace other { template <class T> struct B { static void f(); }; template <class T> void B<T>::f() { pointer<T *> p; } }
+void g() { B<char>::f(); other::B<long>::f(); }
+
+namespace a { namespace b { template <class T> struct L { L() { K(T); } }; template <class T> struct S { static void f(); }; } }
+namespace a { template <class T> void b::S<T>::f() { L<T> l; } } void g() { a::b::S<int>::f(); }
+
+namespace cuda { namespace std { template <class T> void f(T) { K(T); } } void g() { std::f(1); } }
+void h() { cuda::std::f('c'); } namespace u { using namespace cuda; void m() { std::f(1L); } }
+void n() { using namespace cuda; std::f(1.f); } void o() { namespace std = cuda::std; std::f(1.0); }
+
+namespace lib { template <class T> void go(T t) { t.run(1); } template <class T> void make() { go(T()); } }
+namespace app { template <class T> struct S { template <class U> void run(U) { K(T, U); } }; using Alias = S<char>; }
+void g() { lib::make<app::S<int>>(); } void h(app::Alias *p) { p->run(1L); }
+
+namespace one { namespace dpl { template <class T> void f(T) { K(T); } } } namespace dpl = one::dpl; namespace dpl = one::dpl;
+namespace other { namespace dpl = ::dpl; void g() { dpl::f(1); } } void h() { dpl::f('c'); }
+
+namespace lib { template <class T> struct Traits { static void f() {} }; template <class T> void use() { Traits<T>::f(); } }
+namespace app { template <class T> struct Ptr {}; } namespace alt { template <class T> using Ptr = T *; }
+template <class T> struct lib::Traits<::app::Ptr<T>> { static void f() { K(T); } }; void g() { lib::use<app::Ptr<int>>(); }
+
+namespace n { template <class T> struct Tag { void f() { K(T); } }; struct D : Tag<int> {}; }
+namespace n { void g(D d) { d.Tag::f(); } auto h() -> Tag<char>; void m() { h().f(); } }
+
+namespace n { template <class T> struct S { S(); }; inline namespace v { template <class T> struct R { R(); }; } }
+namespace n { template <class T> S<T>::S() { K(T); } template <class T> R<T>::R() { K(T *); } } n::S<int> s; n::R<int> r;

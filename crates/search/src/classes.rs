@@ -11,8 +11,10 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use usn_base::{Pos, Symbol, sym};
-use usn_syntax::index::{EntryKind, Key, Summary, may_declare_type};
+use usn_model::Decl;
+use usn_syntax::index::{Entry, EntryKind, Key, Summary, Usage, may_declare_type};
 
+use crate::scope::non_transparent;
 use crate::{Index, Leaf};
 
 /// A class behind a longer chain of bases and aliases may be any.
@@ -72,18 +74,125 @@ impl<'i, 'a> Classes<'i, 'a> {
         types.is_empty() || types.iter().any(leads_there)
     }
 
+    /// Whether a word is the name of classes alone, and each one that is defined passes a test.
+    pub fn all_named(&self, word: Symbol, test: impl Fn(&Entry<'a>) -> bool) -> bool {
+        let (types, items) = (self.types_named(word), self.index.items_named(Key::Identifier(word)));
+        let is_namespace = |(entry, _): &(&Entry<'a>, Decl<'a>)| {
+            matches!(entry.kind, EntryKind::Namespace | EntryKind::NamespaceAlias)
+        };
+        let passes = |leaf: &Leaf<'a>| match leaf.entry().kind {
+            EntryKind::Alias => leaf.summary(self.index).aliased() == Some(word),
+            _ => leaf.entry().body.is_none() || test(leaf.entry()),
+        };
+        !types.is_empty() && !items.iter().any(is_namespace) && types.iter().all(passes)
+    }
+
     fn types_named(&self, word: Symbol) -> Rc<[Leaf<'a>]> {
         let find = || declarations_of(self.index, word, &[EntryKind::Class, EntryKind::Alias], |_| true).into();
         self.types.borrow_mut().entry(word).or_insert_with(find).clone()
     }
 }
 
-/// Whether a name at namespace scope can be nothing but a class or a class template.
-pub(crate) fn is_only_class(index: &dyn Index<'_>, name: Symbol) -> bool {
-    let is_other_type = |kind| matches!(kind, EntryKind::Alias | EntryKind::Enum | EntryKind::Concept);
-    let items = index.items_named(Key::Identifier(name));
-    items.iter().any(|(entry, _)| entry.kind == EntryKind::Class)
-        && !items.iter().any(|(entry, _)| is_other_type(entry.kind))
+/// The classes of one name, in one namespace if that is known.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct ClassName<'a> {
+    pub symbol: Symbol,
+    pub namespace: Option<Decl<'a>>,
+}
+
+impl<'a> ClassName<'a> {
+    pub fn anywhere(symbol: Symbol) -> Self {
+        Self {
+            symbol,
+            namespace: None,
+        }
+    }
+
+    /// The class of a member that is defined out of line. `Grid<T>::f` is of the `Grid` that the same namespace declares.
+    pub fn of_owner(index: &dyn Index<'a>, symbol: Symbol, member: &Leaf<'a>) -> Self {
+        let qualifier = index.tokens().slice(member.entry().qualifier.unwrap_or_default());
+        let is_sole =
+            qualifier.first() == Some(&symbol) && qualifier.iter().filter(|&&word| word == sym::SCOPE).count() == 1;
+        let is_own = is_sole && declares_class(index, symbol, member);
+        let namespace = is_own.then(|| non_transparent(member.namespace));
+        Self { symbol, namespace }
+    }
+
+    /// What a word in the head of a namespace's declaration means, if it can be nothing but a class or a class template.
+    pub fn in_head(index: &dyn Index<'a>, symbol: Symbol, user: &Leaf<'a>) -> Option<Self> {
+        let (tokens, mut items) = (index.tokens(), index.items_named(Key::Identifier(symbol)));
+        // Unqualified lookup stops at a class of the user's own namespace, so `std::pmr::map` does not count in `std`.
+        let is_qualified = |at: Pos| tokens.at(at) == symbol && tokens.before(at) == sym::SCOPE;
+        let is_plain = user.entry().qualifier.is_none() && !user.summary(index).head().positions().any(is_qualified);
+        if is_plain && declares_class(index, symbol, user) {
+            let namespace = Some(non_transparent(user.namespace));
+            return Some(Self { symbol, namespace });
+        }
+        if let Some(namespace) = qualifying_namespace(index, symbol, user)
+            && items.iter().any(|&(entry, owner)| {
+                entry.kind == EntryKind::Class
+                    && entry.qualifier.is_none()
+                    && non_transparent(owner) == non_transparent(namespace)
+            })
+        {
+            let namespace = Some(non_transparent(namespace));
+            return Some(Self { symbol, namespace });
+        }
+        items.retain(|(entry, _)| {
+            matches!(
+                entry.kind,
+                EntryKind::Class | EntryKind::Alias | EntryKind::Enum | EntryKind::Concept
+            )
+        });
+        let is_only_class = !items.is_empty() && items.iter().all(|(entry, _)| entry.kind == EntryKind::Class);
+        is_only_class.then(|| Self::anywhere(symbol))
+    }
+
+    /// Their declarations. One with a qualifier may belong to any namespace.
+    pub fn declarations(self, index: &dyn Index<'a>) -> Vec<Leaf<'a>> {
+        let mut classes = classes_named(index, self.symbol);
+        if let Some(namespace) = self.namespace {
+            let is_there = |class: &Leaf<'a>| class.path.len() == 1 && non_transparent(class.namespace) == namespace;
+            classes.retain(|class| is_there(class) || class.entry().qualifier.is_some());
+        }
+        classes
+    }
+}
+
+/// Whether the namespace of a declaration has a class of this name before it.
+fn declares_class<'a>(index: &dyn Index<'a>, symbol: Symbol, user: &Leaf<'a>) -> bool {
+    index
+        .items_named(Key::Identifier(symbol))
+        .into_iter()
+        .any(|(entry, owner)| {
+            let is_here = owner == user.namespace || non_transparent(owner) == user.namespace;
+            entry.kind == EntryKind::Class && entry.qualifier.is_none() && entry.at < user.entry().start && is_here
+        })
+}
+
+/// The namespace `n`, if a head has only `n::symbol`, and nothing else is called `n`. It is told by a declaration of `symbol`.
+fn qualifying_namespace<'a>(index: &dyn Index<'a>, symbol: Symbol, user: &Leaf<'a>) -> Option<Decl<'a>> {
+    let tokens = index.tokens();
+    let mut usages = user
+        .summary(index)
+        .head()
+        .positions()
+        .filter(|&at| tokens.at(at) == symbol)
+        .map(|at| Usage::at(tokens, at));
+    let first @ Usage::Qualified(word) = usages.next()? else {
+        return None;
+    };
+    let named = index.items_named(Key::Identifier(word));
+    let (_, outer) = *named.first()?;
+    let is_unique = named
+        .iter()
+        .all(|&(entry, owner)| entry.kind == EntryKind::Namespace && owner == outer);
+    let owners = index
+        .items_named(Key::Identifier(symbol))
+        .into_iter()
+        .map(|(_, owner)| non_transparent(owner));
+    let mut meant = owners.filter(|owner| owner.identifier() == Some(word));
+    meant.next().filter(|_| is_unique && usages.all(|usage| usage == first))
 }
 
 /// Every declaration of a class of this name, in a namespace or in a class.

@@ -5,11 +5,11 @@
 //! constructor has no name, so it has only the second route.
 
 use smallvec::{SmallVec, smallvec};
-use usn_base::Symbol;
+use usn_base::{Pos, Symbol};
 use usn_model::Decl;
 use usn_syntax::index::{Arity, Entry, EntryFlags, EntryKind, Key, Summary};
 
-use crate::classes::{classes_named, is_only_class};
+use crate::classes::{ClassName, classes_named};
 use crate::scope::{Home, Sort, non_transparent};
 use crate::{Index, Leaf};
 
@@ -21,15 +21,29 @@ pub(crate) struct Name<'a> {
     pub sort: Sort,
     /// How many arguments a call of it has.
     pub arity: Arity,
+    /// A class that one argument must have, unless template arguments are written.
+    pub required: Option<ClassName<'a>>,
+    /// No declaration of this very function stands earlier. For a member that is declared in its class, the class's place.
+    pub since: Pos,
 }
 
 impl<'a> Name<'a> {
+    /// The same for the overloads of a namespace, of which the first has the mentions of all.
+    pub fn key(self) -> Self {
+        match self.home {
+            Home::Class(_) => self,
+            _ => Self { since: 0, ..self },
+        }
+    }
+
     pub fn new(symbol: Symbol, home: Home<'a>, sort: Sort) -> Self {
         Self {
             symbol,
             home,
             sort,
             arity: Arity::ANY,
+            required: None,
+            since: 0,
         }
     }
 }
@@ -40,7 +54,7 @@ pub(crate) enum Route<'a> {
     /// By way of this class.
     Class(Leaf<'a>),
     /// By way of any class with this name.
-    Classes(Symbol),
+    Classes(ClassName<'a>),
     /// From within a namespace, by a using-directive, or by way of any of its types, \[over.match.oper\].
     Namespace(Decl<'a>),
     /// The shape is not known.
@@ -123,6 +137,7 @@ fn member_name<'a>(
         Sort::Other
     };
     Some(Route::Name(Name {
+        since: leaf.class().map_or(0, |class| class.entry().at),
         arity: arity(index, entry, declarations),
         ..Name::new(symbol, Home::Class(class), sort)
     }))
@@ -185,14 +200,23 @@ fn in_namespace<'a>(index: &dyn Index<'a>, leaf: &Leaf<'a>, sort: Sort) -> Route
         Key::Identifier(symbol) if sort == Sort::Function => {
             let is_earlier = |other: &&Entry<'a>| other.at == entry.at || other.body.is_none();
             let named = index.items_named(entry.key).into_iter().map(|(other, _)| other);
-            let declarations = named.filter(is_earlier);
+            let declarations: Vec<_> = named.filter(is_earlier).collect();
+            let since = match entry.kind {
+                EntryKind::Using => entry.at,
+                _ => declarations.iter().map(|other| other.at).min().unwrap_or(0),
+            };
             Some(Route::Name(Name {
+                required: required_classes(index, leaf).max_by_key(|class| class.namespace.is_some()),
+                since,
                 arity: arity(index, entry, declarations),
                 ..Name::new(symbol, home, sort)
             }))
         }
-        Key::Identifier(symbol) => Some(Route::Name(Name::new(symbol, home, sort))),
-        Key::Guide(template) => Some(Route::Classes(template)),
+        Key::Identifier(symbol) => Some(Route::Name(Name {
+            since: if entry.kind == EntryKind::Using { entry.at } else { 0 },
+            ..Name::new(symbol, home, sort)
+        })),
+        Key::Guide(template) => Some(Route::Classes(ClassName::anywhere(template))),
         Key::Operator(_) | Key::LiteralOperator => Some(namespace(leaf.namespace)),
         // An assertion has no uses, and the declarators of an unnamed type share its text.
         Key::Unnamed if entry.kind != EntryKind::UsingEnum => return Routes::new(),
@@ -200,13 +224,14 @@ fn in_namespace<'a>(index: &dyn Index<'a>, leaf: &Leaf<'a>, sort: Sort) -> Route
     };
     // A function's explicit template arguments can convert an argument, but an operator has none.
     let is_matched = entry.kind == EntryKind::Class || matches!(entry.key, Key::Operator(_));
-    let required = if is_matched {
-        leaf.summary(index).required_types()
-    } else {
-        SmallVec::new()
-    };
-    let classes = required.into_iter().filter(|&name| is_only_class(index, name));
+    let classes = required_classes(index, leaf).filter(|_| is_matched);
     classes.map(Route::Classes).chain(own).collect()
+}
+
+/// The classes without which a specialization or a function template is not chosen.
+fn required_classes<'a>(index: &dyn Index<'a>, leaf: &Leaf<'a>) -> impl Iterator<Item = ClassName<'a>> {
+    let names = leaf.summary(index).required_types().into_iter();
+    names.filter_map(move |name| ClassName::in_head(index, name, leaf))
 }
 
 /// `Owner::name`, where the owner may be a class or a namespace.
@@ -231,7 +256,11 @@ fn out_of_line<'a>(index: &dyn Index<'a>, leaf: &Leaf<'a>, part: Part) -> SmallV
         }
         if !classes_named(index, owner).is_empty() {
             let name = member_name(index, leaf, part, leaf.is_templated(), Some(owner));
-            all.push(name.into_iter().chain([Route::Classes(owner)]).collect());
+            all.push(
+                name.into_iter()
+                    .chain([Route::Classes(ClassName::of_owner(index, owner, leaf))])
+                    .collect(),
+            );
         }
     }
     if all.is_empty() {

@@ -9,11 +9,11 @@
 //! ```
 
 use rustc_hash::FxHashMap;
-use usn_base::{Pos, Symbol, Tokens, sym};
+use usn_base::{Pos, Span, Symbol, Tokens, sym};
 use usn_model::{Decl, DeclFlags};
 use usn_syntax::index::{Arity, Entry, EntryFlags, EntryKind, Key, Usage};
 
-use crate::classes::Classes;
+use crate::classes::{ClassName, Classes};
 use crate::route::Name;
 use crate::{Index, Leaf};
 
@@ -51,6 +51,8 @@ pub struct Refinements {
     pub arity: bool,
     /// A local that is declared with one class has no member of an unrelated one.
     pub objects: bool,
+    /// A call that only argument-dependent lookup leads to `swap(Grid<T> &, Grid<T> &)` is handed a `Grid`.
+    pub arguments: bool,
 }
 
 impl Default for Refinements {
@@ -62,6 +64,7 @@ impl Default for Refinements {
             order: true,
             arity: true,
             objects: true,
+            arguments: true,
         }
     }
 }
@@ -77,8 +80,8 @@ pub(crate) struct Scopes<'i, 'a> {
     index: &'i dyn Index<'a>,
     refinements: Refinements,
     directives: Vec<Directive<'a>>,
-    /// Whether a declaration has using-declarations or classes of its own, which change what its names can mean.
-    is_open: FxHashMap<usize, bool>,
+    /// Whether a declaration has using-directives or classes of its own, which change what its names can mean.
+    is_open: FxHashMap<(usize, bool), bool>,
     classes: Classes<'i, 'a>,
 }
 
@@ -87,6 +90,8 @@ pub(crate) struct Visibility<'a> {
     name: Name<'a>,
     /// No declaration of the name in its namespace stands earlier.
     since: Pos,
+    /// The first friend declaration of the name, if one stands before that.
+    befriended: Pos,
     /// The namespaces in which lookup finds it, each from a position on.
     namespaces: Vec<(Decl<'a>, Pos)>,
 }
@@ -114,6 +119,7 @@ impl<'i, 'a> Scopes<'i, 'a> {
         let mut visibility = Visibility {
             name,
             since: 0,
+            befriended: Pos::MAX,
             namespaces: Vec::new(),
         };
         let Home::Namespace(home) = name.home else {
@@ -124,7 +130,24 @@ impl<'i, 'a> Scopes<'i, 'a> {
         let declared = named.filter(|&(_, owner)| non_transparent(owner) == home);
         let introduces = |&at: &Pos| Usage::at(tokens, at) == Usage::Elaborated;
         let elaborated = self.index.occurrences().of(name.symbol).filter(introduces);
-        visibility.since = declared.map(|(entry, _)| entry.at).chain(elaborated).min().unwrap_or(0);
+        visibility.since = declared
+            .map(|(entry, _)| entry.at)
+            .chain(elaborated)
+            .min()
+            .unwrap_or(0)
+            .max(name.since);
+
+        let is_friend = |&at: &Pos| {
+            let declares = |leaf: &Leaf<'a>| leaf.entry().at == at && leaf.entry().flags.contains(EntryFlags::FRIEND);
+            at < visibility.since && name.sort == Sort::Function && Leaf::at(self.index, at).iter().any(declares)
+        };
+        visibility.befriended = self
+            .index
+            .occurrences()
+            .of(name.symbol)
+            .filter(is_friend)
+            .min()
+            .unwrap_or(Pos::MAX);
 
         // Directives are transitive, whichever of two stands first, [namespace.udir].
         let (mut namespaces, mut next) = (vec![(home, 0)], 0);
@@ -148,7 +171,7 @@ impl<'i, 'a> Scopes<'i, 'a> {
             EntryKind::Namespace => entry.flags.contains(EntryFlags::INLINE) && non_transparent(owner) == namespace,
             EntryKind::NamespaceAlias => {
                 let target = self.index.tokens().before(entry.span.end);
-                target == word || self.may_name_directly(target, namespace)
+                self.may_name_directly(target, namespace)
             }
             _ => false,
         };
@@ -158,7 +181,8 @@ impl<'i, 'a> Scopes<'i, 'a> {
     /// An alias of an alias or of an inline namespace is not followed, and may name anything.
     fn may_name_directly(&self, word: Symbol, namespace: Decl<'a>) -> bool {
         let is_indirect = |(entry, _): &(&Entry<'a>, Decl<'a>)| {
-            entry.kind == EntryKind::NamespaceAlias || entry.flags.contains(EntryFlags::INLINE)
+            entry.kind == EntryKind::NamespaceAlias && self.index.tokens().before(entry.span.end) != word
+                || entry.flags.contains(EntryFlags::INLINE)
         };
         namespace.identifier() == Some(word) || self.index.items_named(Key::Identifier(word)).iter().any(is_indirect)
     }
@@ -173,6 +197,15 @@ impl<'i, 'a> Scopes<'i, 'a> {
     /// Whether the mention at a position of a declaration could mean the other.
     pub fn admits(&mut self, visibility: &Visibility<'a>, leaf: &Leaf<'a>, at: Pos) -> bool {
         let usage = Usage::at(self.index.tokens(), at);
+        let entry = leaf.entry();
+        // A namespace's using-declaration names no member function.
+        let is_foreign_using =
+            entry.kind == EntryKind::Using && leaf.path.len() == 1 && visibility.name.sort == Sort::Method;
+        let summary = leaf.summary(self.index);
+        let is_declared_here = || summary.declares_enumerator(at) || usage == Usage::Called && summary.names_local(at);
+        if self.refinements.declarators && is_declared_here() || self.refinements.membership && is_foreign_using {
+            return false;
+        }
         let is_found = match visibility.name.home {
             Home::Any => true,
             Home::Class(class) => {
@@ -180,16 +213,53 @@ impl<'i, 'a> Scopes<'i, 'a> {
             }
             Home::Namespace(_) => self.finds_in_namespace(visibility, leaf, usage, at),
         };
-        let is_settled = usage == Usage::Member && matches!(visibility.name.home, Home::Class(_));
-        is_found || !is_settled && self.is_open(leaf)
+        let is_settled = usage == Usage::Member
+            && (matches!(visibility.name.home, Home::Class(_))
+                || self.refinements.membership && is_plain_member(self.index.tokens(), at));
+        let is_earlier = self.refinements.order && at < visibility.since && usage != Usage::Called;
+        is_found || !is_settled && !is_earlier && self.is_open(leaf, visibility.name.home)
     }
 
-    fn is_open(&mut self, leaf: &Leaf<'a>) -> bool {
-        let summary = leaf.summary(self.index);
-        *self
-            .is_open
-            .entry(leaf.identity())
-            .or_insert_with(|| summary.may_import_names() || summary.may_hold_class())
+    /// The class that an argument of a call must have, if that is the better thing to follow: it carries anyway, or only
+    /// argument-dependent lookup could lead the call to the declaration.
+    pub fn required_by_argument(
+        &mut self,
+        visibility: &Visibility<'a>,
+        leaf: &Leaf<'a>,
+        at: Pos,
+        is_carrier: bool,
+    ) -> Option<ClassName<'a>> {
+        let tokens = self.index.tokens(); // With default template arguments, `f({})` needs no object of the class.
+        let is_list = |pair: &[Symbol]| matches!(pair, [sym::L_PAREN | sym::COMMA, sym::L_BRACE]);
+        let is_plain_call = tokens.at(at + 1) == sym::L_PAREN
+            && !tokens.slice(Span::new(at, tokens.skip(at + 1))).windows(2).any(is_list);
+        let required = visibility
+            .name
+            .required
+            .filter(|_| is_plain_call && self.refinements.arguments)?;
+        let is_visible = at >= visibility.since
+            && (self.is_open(leaf, visibility.name.home) || self.is_in_scope(visibility, leaf, at));
+        // Within one library, following the name costs less than making the class a carrier.
+        let is_foreign =
+            !matches!(visibility.name.home, Home::Namespace(home) if library(home) == library(leaf.namespace));
+        (is_carrier || !is_visible && is_foreign).then_some(required)
+    }
+
+    fn is_in_scope(&self, visibility: &Visibility<'a>, leaf: &Leaf<'a>, at: Pos) -> bool {
+        let is_around =
+            |&(home, from): &(Decl<'a>, Pos)| from <= at && leaf.namespace.ancestors().any(|outer| outer == home);
+        // A definition out of line sees the namespaces of its qualifier, which lie within the one where it stands.
+        let own = non_transparent(leaf.namespace);
+        let is_within = |&(home, _): &(Decl<'a>, Pos)| {
+            leaf.path[0].qualifier.is_some() && home.ancestors().any(|outer| outer == own)
+        };
+        !self.refinements.namespaces || visibility.namespaces.iter().any(|it| is_around(it) || is_within(it))
+    }
+
+    fn is_open(&mut self, leaf: &Leaf<'a>, home: Home<'a>) -> bool {
+        let (summary, is_member) = (leaf.summary(self.index), matches!(home, Home::Class(_)));
+        let is_open = || summary.may_import_unspelled() || is_member && summary.may_hold_class();
+        *self.is_open.entry((leaf.identity(), is_member)).or_insert_with(is_open)
     }
 
     /// Without an object, a member is found only in its class and in those that derive from it, or by a qualifier. A
@@ -219,15 +289,13 @@ impl<'i, 'a> Scopes<'i, 'a> {
         let (name, namespaces) = (visibility.name, &visibility.namespaces);
         let Refinements { membership, order, .. } = self.refinements;
         let is_earlier = order && at < visibility.since;
-        let is_hidden = || membership && self.declares_member(leaf, name.symbol, at);
-        let is_in_scope = || {
-            let is_around =
-                |&(home, from): &(Decl<'a>, Pos)| from <= at && leaf.namespace.ancestors().any(|outer| outer == home);
-            // A definition out of line sees the namespaces of its qualifier.
-            !self.refinements.namespaces || leaf.path[0].qualifier.is_some() || namespaces.iter().any(is_around)
-        };
+        let is_hidden =
+            || membership && (self.declares_member(leaf, name.symbol, at) || self.declares_type(leaf, name.symbol, at));
+        let is_in_scope = || self.is_in_scope(visibility, leaf, at);
         match usage {
             Usage::Called if name.sort == Sort::Function => {
+                // A class may have declared it as a friend, which only arguments lead to.
+                let is_earlier = is_earlier && at < visibility.befriended;
                 let is_dependent = || leaf.is_templated() || leaf.summary(self.index).may_hold_template();
                 !is_hidden() && (!is_earlier || is_dependent())
             }
@@ -236,17 +304,50 @@ impl<'i, 'a> Scopes<'i, 'a> {
             Usage::Qualified(word) => {
                 let is_named = |&(home, _): &(Decl<'a>, Pos)| home.parent.is_none() || self.may_name(word, home);
                 !self.refinements.namespaces
-                    || namespaces.iter().any(is_named) && !(word == sym::STD && self.is_foreign_to_std(namespaces))
+                    || namespaces.iter().any(is_named)
+                        && !(word == sym::STD && self.is_foreign_to_std(namespaces, leaf, at))
             }
             Usage::Scoped => !self.refinements.namespaces || namespaces.iter().any(|(home, _)| home.parent.is_none()),
-            Usage::Member => name.sort == Sort::Other && is_in_scope() || name.sort == Sort::Function && !membership,
+            // It may be a trailing return type, or start a qualifier.
+            Usage::Member => {
+                name.sort == Sort::Other && !is_plain_member(self.index.tokens(), at) && is_in_scope()
+                    || name.sort == Sort::Function && !membership
+            }
             _ => !is_hidden() && is_in_scope(),
         }
     }
 
-    /// `std::name` is not found in the global namespace.
-    fn is_foreign_to_std(&self, namespaces: &[(Decl<'a>, Pos)]) -> bool {
-        !namespaces.iter().any(|&(home, _)| self.may_name(sym::STD, home))
+    /// `std::name` is not found in the global namespace, nor in a `cuda::std` that is out of sight.
+    fn is_foreign_to_std(&self, namespaces: &[(Decl<'a>, Pos)], leaf: &Leaf<'a>, at: Pos) -> bool {
+        let (tokens, items) = (self.index.tokens(), self.index.items_named(Key::Identifier(sym::STD)));
+        let is_plain = tokens.before(at - 1) == sym::STD
+            && tokens.before(at - 2) != sym::SCOPE
+            && leaf.path[0].qualifier.is_none()
+            && items.iter().all(|(entry, _)| entry.kind == EntryKind::Namespace);
+        let is_in_sight = |home: Decl<'a>| {
+            let outer = non_transparent(home.parent.unwrap_or(home));
+            let is_nominated = |directive: &Directive<'a>| directive.at < at && self.may_name(directive.nominee, outer);
+            leaf.namespace.ancestors().any(|around| around == outer) || self.directives.iter().any(is_nominated)
+        };
+        !namespaces
+            .iter()
+            .any(|&(home, _)| self.may_name(sym::STD, home) && (!is_plain || is_in_sight(home)))
+    }
+
+    /// Whether a class around a mention has declared an alias of this name before it, which ends the lookup.
+    fn declares_type(&self, leaf: &Leaf<'a>, name: Symbol, at: Pos) -> bool {
+        let declares = |member: &Entry<'a>| {
+            member.kind == EntryKind::Alias && member.key == Key::Identifier(name) && member.span.end <= at
+        };
+        let classes = &leaf.path[..leaf.path.len() - 1];
+        let has_alias = |class: &Entry<'a>| self.index.members(class).iter().any(declares);
+        // A member that is defined out of line sees its class from its name on, whichever class of that name it is.
+        let owner = leaf
+            .summary(self.index)
+            .owner()
+            .filter(|_| leaf.path.len() == 1 && at > leaf.entry().at);
+        classes.iter().any(|class| has_alias(class))
+            || owner.is_some_and(|owner| self.classes.all_named(owner, has_alias))
     }
 
     /// Whether a function's body sees a member function or a field of this name, which ends the lookup.
@@ -285,4 +386,13 @@ fn may_have_object(tokens: &Tokens, name: Pos) -> bool {
         }
     }
     false
+}
+
+/// The outermost namespace around one.
+pub(crate) fn library(namespace: Decl<'_>) -> Option<Decl<'_>> {
+    namespace.ancestors().filter(|outer| outer.parent.is_some()).last()
+}
+
+fn is_plain_member(tokens: &Tokens, at: Pos) -> bool {
+    tokens.before(at) == sym::DOT && !matches!(tokens.at(at + 1), sym::SCOPE | sym::LT)
 }

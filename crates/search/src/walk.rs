@@ -12,13 +12,13 @@
 use petgraph::graphmap::DiGraphMap;
 use petgraph::visit::{Bfs, Reversed};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use usn_base::{Pos, Symbol};
+use usn_base::{Pos, Symbol, sym};
 use usn_model::Decl;
-use usn_syntax::index::{EntryFlags, EntryKind, Key, implied_uses};
+use usn_syntax::index::{Entry, EntryFlags, EntryKind, Key, Usage, implied_uses, is_sole_using_declarator};
 
-use crate::classes::classes_named;
+use crate::classes::ClassName;
 use crate::route::{Name, Part, Route, routes};
-use crate::scope::{Home, Scopes, Sort};
+use crate::scope::{Home, Scopes, Sort, library};
 use crate::{Index, Leaf, Refinements, Relevance};
 
 /// By its place in the lists of a [`Walk`].
@@ -42,7 +42,9 @@ struct Walk<'i, 'a> {
     name_numbers: FxHashMap<Name<'a>, usize>,
     namespaces: Vec<Decl<'a>>,
     /// The names that all classes of which carry.
-    class_names: FxHashSet<Symbol>,
+    class_names: FxHashSet<ClassName<'a>>,
+    /// The names of which some class carries.
+    carrier_names: FxHashSet<Symbol>,
     /// The roots and the patterns.
     listed: FxHashSet<usize>,
     relevance: Relevance<'a>,
@@ -69,6 +71,7 @@ pub fn search<'a>(
         name_numbers: FxHashMap::default(),
         namespaces: Vec::new(),
         class_names: FxHashSet::default(),
+        carrier_names: FxHashSet::default(),
         listed: FxHashSet::default(),
         relevance: Relevance::nothing(index),
         has_unknown_shape: false,
@@ -107,19 +110,61 @@ impl<'a> Walk<'_, 'a> {
         }
     }
 
-    /// Adds the edges into a name. `reach` is the part of the declaration behind it.
-    fn add_mentions(&mut self, node: Node, name: Name<'a>, reach: Part) {
-        let (index, visibility) = (self.index, self.scopes.visibility(name));
-        for at in index.occurrences().of(name.symbol) {
+    /// The mentions that may mean a name, in source order. A call that is better followed by the class of an argument is
+    /// left out, and that class carries.
+    fn mentions(&mut self, node: Node, name: Name<'a>) -> Vec<(Leaf<'a>, Pos)> {
+        let (index, tokens, visibility) = (self.index, self.index.tokens(), self.scopes.visibility(name));
+        let is_carrier = name.required.is_some_and(|class| self.carries(class));
+        let (mut mentions, mut importer) = (Vec::new(), None);
+        let mut places = Vec::from_iter(index.occurrences().of(name.symbol));
+        places.sort_unstable();
+        for at in places {
             self.add_explicit_use(at);
             if !self.scopes.is_use(name, at) {
                 continue;
             }
             for leaf in Leaf::at(index, at) {
-                let is_declared = at == leaf.entry().at && leaf.entry().kind != EntryKind::Using;
-                if !is_declared && self.scopes.admits(&visibility, &leaf, at) {
-                    self.add_mention(node, &leaf, at, reach);
+                let is_using = leaf.entry().kind == EntryKind::Using;
+                // After `using n::f;` in a block, a plain `f` may be that one.
+                let is_imported = importer == Some(leaf.identity());
+                if at == leaf.entry().at && !is_using || !is_imported && !self.scopes.admits(&visibility, &leaf, at) {
+                    continue;
                 }
+                let is_qualified = matches!(Usage::at(tokens, at), Usage::Qualified(_) | Usage::Scoped);
+                if is_qualified && !is_using && !matches!(tokens.at(at + 1), sym::L_PAREN | sym::LT) {
+                    importer = Some(leaf.identity());
+                    // That declaration is itself no use, unless it is a local class's.
+                    if is_sole_using_declarator(tokens, at) && !leaf.summary(index).may_hold_class() {
+                        continue;
+                    }
+                }
+                match self.scopes.required_by_argument(&visibility, &leaf, at, is_carrier) {
+                    Some(class) => {
+                        self.relevance.mark_token(at);
+                        self.link_classes(class, node);
+                    }
+                    None => mentions.push((leaf, at)),
+                }
+            }
+        }
+        mentions
+    }
+
+    /// Adds the edges into a name. `reach` is the part of the declaration behind it.
+    fn add_mentions(&mut self, node: Node, name: Name<'a>, reach: Part) {
+        let (index, mentions) = (self.index, self.mentions(node, name));
+        if let Some(class) = self.cheaper_class(name, &mentions) {
+            return self.link_declaration(&class, Part::Head, node);
+        }
+        for (leaf, at) in mentions {
+            // A namespace's using-declaration gives the same function another home.
+            let is_imported = leaf.entry().kind == EntryKind::Using && leaf.path.len() == 1 && leaf.entry().at == at;
+            if is_imported && name.sort == Sort::Function {
+                let (home, since) = (Home::Namespace(leaf.namespace), at);
+                self.relevance.mark_token(at);
+                self.link_name(Name { home, since, ..name }, reach, node);
+            } else {
+                self.add_mention(node, &leaf, at, reach);
             }
         }
         if !matches!(name.home, Home::Class(_)) {
@@ -129,6 +174,22 @@ impl<'a> Walk<'_, 'a> {
                     .for_each(|leaf| self.add_mention(node, leaf, at, reach));
             }
         }
+    }
+
+    /// A member's class, where following that costs less than following these mentions of its name. Either is enough.
+    ///
+    /// A name such as `swap` mostly means other members: in code that stands before the class, and in the templates of
+    /// another library, which would all become relevant for whatever arguments.
+    fn cheaper_class(&self, name: Name<'a>, mentions: &[(Leaf<'a>, Pos)]) -> Option<Leaf<'a>> {
+        let Home::Class(Some(class)) = name.home else {
+            return None;
+        };
+        let is_around = |leaf: &Leaf<'a>| leaf.entry().at == name.since && leaf.name() == Some(class);
+        let class = Leaf::at(self.index, name.since).into_iter().find(is_around)?;
+        let is_foreign =
+            |(leaf, _): &(Leaf<'a>, Pos)| leaf.is_templated() && library(leaf.namespace) != library(class.namespace);
+        let earlier = mentions.partition_point(|&(_, at)| at < name.since);
+        (earlier >= MANY_MENTIONS || class.is_templated() && mentions.iter().any(is_foreign)).then_some(class)
     }
 
     /// An explicit instantiation or specialization is a use of the name that it declares.
@@ -190,7 +251,7 @@ impl<'a> Walk<'_, 'a> {
             self.add_members(node, &leaf);
         }
         for choices in routes(self.index, &leaf, part) {
-            match choices.into_iter().min_by_key(|route| self.cost(route)) {
+            match choices.into_iter().min_by_key(|route| self.cost(route, &leaf)) {
                 Some(Route::Name(name)) => {
                     if is_class {
                         self.add_carrier(name.symbol, &leaf);
@@ -198,17 +259,10 @@ impl<'a> Walk<'_, 'a> {
                     self.link_name(name, reach, node);
                 }
                 Some(Route::Class(class)) => self.link_declaration(&class, Part::Head, node),
-                Some(Route::Classes(name)) if self.class_names.insert(name) => {
-                    classes_named(self.index, name)
-                        .iter()
-                        .for_each(|class| self.link_declaration(class, Part::Head, node));
-                    // Whichever routes their definitions take.
-                    self.relevance.carriers.insert((name, None));
-                    self.link_name(Name::new(name, Home::Any, Sort::Other), Part::Head, node);
-                }
+                Some(Route::Classes(name)) => self.link_classes(name, node),
                 Some(Route::Namespace(namespace)) => self.link_namespace(namespace, node),
                 Some(Route::Anywhere) => self.has_unknown_shape = true,
-                Some(Route::Classes(_)) | None => {}
+                None => {}
             }
         }
     }
@@ -224,6 +278,7 @@ impl<'a> Walk<'_, 'a> {
 
     /// The members of a class that carries have an object of it at hand. Its friends may be declared elsewhere too.
     fn add_members(&mut self, node: Node, class: &Leaf<'a>) {
+        self.carrier_names.extend(class.name());
         self.relevance.mark(class.entry().span);
         class.clone().each(self.index, &mut |member| {
             self.list(&member, Part::Head);
@@ -269,14 +324,50 @@ impl<'a> Walk<'_, 'a> {
         }
     }
 
+    /// Whether such a class carries already. This bears on speed alone.
+    fn carries(&self, class: ClassName<'a>) -> bool {
+        self.carrier_names.contains(&class.symbol)
+    }
+
+    /// Every class of this name carries.
+    fn link_classes(&mut self, class: ClassName<'a>, node: Node) {
+        if !self.class_names.insert(class) {
+            return;
+        }
+        let name = class.symbol;
+        self.relevance.carriers.insert((name, None));
+        let classes = class.declarations(self.index);
+        // By its name too, whichever route its definition takes. A mere mention may declare a class anywhere.
+        let is_mentioned = |(entry, _): &(&Entry<'a>, Decl<'a>)| entry.kind == EntryKind::ClassMention;
+        if classes.is_empty() || self.index.items_named(Key::Identifier(name)).iter().any(is_mentioned) {
+            self.link_name(Name::new(name, Home::Any, Sort::Other), Part::Head, node);
+        }
+        for class in &classes {
+            self.link_declaration(class, Part::Head, node);
+            let home = match class.class() {
+                _ if class.path[0].qualifier.is_some() || class.entry().flags.contains(EntryFlags::FRIEND) => continue,
+                Some(outer) => Home::Class(outer.name()),
+                None => Home::Namespace(class.namespace),
+            };
+            self.link_name(Name::new(name, home, Sort::Other), Part::Head, node);
+        }
+    }
+
     fn link_name(&mut self, name: Name<'a>, reach: Part, target: Node) {
-        let number = *self.name_numbers.entry(name).or_insert_with(|| {
+        let number = self.known_name(name).unwrap_or_else(|| {
+            self.name_numbers.insert(name.key(), self.names.len());
             self.names.push(name);
             self.names.len() - 1
         });
         if !self.graph.contains_node(Node::Name(number, Part::Head)) {
             self.graph.add_edge(Node::Name(number, reach), target, ());
         }
+    }
+
+    /// The number of a name that has all the mentions of this one.
+    fn known_name(&self, name: Name<'a>) -> Option<usize> {
+        let number = *self.name_numbers.get(&name.key())?;
+        (self.names[number].since <= name.since).then_some(number)
     }
 
     fn link_namespace(&mut self, namespace: Decl<'a>, target: Node) {
@@ -290,16 +381,27 @@ impl<'a> Walk<'_, 'a> {
     }
 
     /// About how many mentions a route adds. This bears on speed alone.
-    fn cost(&self, route: &Route<'a>) -> usize {
+    fn cost(&self, route: &Route<'a>, leaf: &Leaf<'a>) -> usize {
         let mentions = |name: Symbol| self.index.occurrences().of(name).count();
         match route {
-            Route::Name(name) if self.name_numbers.contains_key(name) => 0,
+            Route::Name(name) if self.known_name(*name).is_some() => 0,
             Route::Name(name) => mentions(name.symbol),
             Route::Class(class) if self.leaf_numbers.contains_key(&class.identity()) => 0,
-            Route::Classes(name) if self.class_names.contains(name) => 0,
+            Route::Classes(class) if self.carries(*class) => 0,
             // A carrier also makes each template that it is handed to relevant.
             Route::Class(class) => class.name().map_or(0, mentions) * CARRIER_WEIGHT,
-            Route::Classes(name) => mentions(*name) * CARRIER_WEIGHT,
+            // A class of another namespace, such as the stream of an `operator<<`, is likely to be used far more widely.
+            Route::Classes(class)
+                if class
+                    .namespace
+                    .is_some_and(|namespace| library(namespace) != library(leaf.namespace)) =>
+            {
+                usize::MAX / 2 + mentions(class.symbol)
+            }
+            Route::Classes(class) if class.namespace.is_none() && leaf.entry().qualifier.is_none() => {
+                mentions(class.symbol) * CARRIER_WEIGHT * CARRIER_WEIGHT
+            }
+            Route::Classes(class) => mentions(class.symbol) * CARRIER_WEIGHT,
             Route::Namespace(_) => usize::MAX - 1,
             Route::Anywhere => usize::MAX,
         }
@@ -307,3 +409,6 @@ impl<'a> Walk<'_, 'a> {
 }
 
 const CARRIER_WEIGHT: usize = 8;
+
+/// From so many on, following a class costs less than following its member's name.
+const MANY_MENTIONS: usize = 12;

@@ -63,6 +63,10 @@ fn each_can_be_switched_off() {
         Refinements { order: false, ..all },
         Refinements { arity: false, ..all },
         Refinements { objects: false, ..all },
+        Refinements {
+            arguments: false,
+            ..all
+        },
     ];
     let compare = move || {
         let mut count = 0;

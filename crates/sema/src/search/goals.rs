@@ -45,6 +45,7 @@ impl<'a> Sema<'a> {
         let mut searcher = searcher(self, Goal::Instantiated, &seeds(self, search), search);
         searcher.visit_roots()?;
         searcher.visit_patterns()?;
+
         let (mut findings, instances) = searcher.finish()?;
         for (entry, at) in self.pending.entries.take() {
             let trace = self.alloc(Frame {

@@ -13,7 +13,7 @@ pub use entry::{Entry, EntryFlags, TemplateHead};
 pub use mentions::{class_mentions, lambda_introducers};
 pub use occurrences::Occurrences;
 pub use summary::Summary;
-pub use usage::{Arity, Usage, enclosing_type, implied_uses};
+pub use usage::{Arity, Usage, enclosing_type, implied_uses, is_sole_using_declarator};
 use usn_base::{Span, Symbol, Tokens};
 
 use self::scope::{Indexer, Owner};

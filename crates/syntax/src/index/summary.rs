@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use usn_base::{Pos, Span, Symbol, Tokens, sym};
 
 use super::{Arity, Entry, EntryFlags, EntryKind, Key, may_declare_type};
-use crate::skim::{NameShape, Text, is_class_key, is_closing_angle, is_cv, is_pointer_operator};
+use crate::skim::{List, NameShape, Text, is_class_key, is_closing_angle, is_cv, is_pointer_operator};
 
 #[derive(Clone, Copy)]
 pub struct Summary<'a> {
@@ -150,6 +150,43 @@ impl<'a> Summary<'a> {
             .filter(|_| is_first && is_in_scope)
     }
 
+    /// Whether the word at a position is an enumerator that this enumeration declares.
+    pub fn declares_enumerator(self, at: Pos) -> bool {
+        let Some(body) = self.entry.body.filter(|_| self.entry.kind == EntryKind::Enum) else {
+            return false;
+        };
+        let list = Text::new(self.tokens, body.end);
+        let starts = std::iter::successors(Some(body.start), |&start| {
+            Some(list.initializer_end(start, List::Declarators) + 1)
+        });
+        starts.take_while(|&start| start <= at).any(|start| start == at)
+    }
+
+    /// Whether the name at a position means a local that is plainly declared before it, as in `Add<T> sum; sum(a, b);`.
+    pub fn names_local(self, at: Pos) -> bool {
+        let (text, name) = (self.text(), self.tokens.at(at));
+        let Some(body) = self.definition().filter(|body| body.contains(at)) else {
+            return false;
+        };
+        let Some(declared) = (body.start..at).find(|&at| text.at(at) == name) else {
+            return false;
+        };
+        // `a < b > name;` could be an expression, but one with no effect whose `name` is no function.
+        let follows_type = text.before(declared).is_identifier() || is_closing_angle(text.before(declared));
+        let is_in_block = |(open, block): (Pos, Pos)| open == block && self.tokens.inside(block).contains(at);
+        let is_own_statement = || {
+            let starts = |at: &Pos| matches!(text.before(*at), sym::SEMI | sym::L_BRACE | sym::R_BRACE);
+            let start = (body.start..declared).rfind(starts);
+            start
+                .and_then(|start| text.name_shape(start))
+                .is_some_and(|ty| ty.end == declared)
+        };
+        follows_type
+            && text.at(declared + 1) == sym::SEMI
+            && is_own_statement()
+            && self.block_of(declared).is_some_and(is_in_block)
+    }
+
     /// The opening bracket around a local declaration, and that of the block in which it is in scope. For a parameter,
     /// that block follows the list and any member initializers.
     fn block_of(self, declared: Pos) -> Option<(Pos, Pos)> {
@@ -231,6 +268,12 @@ impl<'a> Summary<'a> {
         self.entry.span.positions().skip(1).any(imports)
     }
 
+    /// Whether something in it may bring in a name without spelling it: a using-directive, `using enum` or a namespace alias.
+    pub fn may_import_unspelled(self) -> bool {
+        let imports = |pair: &[Symbol]| pair[1] == sym::NAMESPACE || pair == [sym::USING, sym::ENUM];
+        self.tokens.slice(self.entry.span).windows(2).any(imports)
+    }
+
     /// Whether a class may be defined in its body, with bases whose members are then found by lookup.
     pub fn may_hold_class(self) -> bool {
         let text = self.text();
@@ -246,15 +289,15 @@ impl<'a> Summary<'a> {
         self.entry.span.positions().any(is_generic)
     }
 
-    /// The names that lead a specialization's arguments or an operator template's parameters, where only that very type
+    /// The names that lead a specialization's arguments or a function template's parameters, where only that very type
     /// fits: `Grid` in `hash<Grid<T> *>` and in `operator+(const Grid<T> &, T)`. Each may yet be an alias.
     pub fn required_types(self) -> SmallVec<[Symbol; 2]> {
         let (text, mut found) = (self.text(), SmallVec::new());
         let Some(name) = text.name_shape(self.entry.at) else {
             return found;
         };
-        let is_operator = matches!(self.entry.key, Key::Operator(_));
-        let (mut at, list) = match (name.has_arguments, is_operator) {
+        let is_function = matches!(self.entry.key, Key::Operator(_)) || self.is_function();
+        let (mut at, list) = match (name.has_arguments, is_function) {
             (true, false) => (self.entry.at + 2, Text::new(self.tokens, name.end - 1)),
             (false, true) if text.at(name.end) == sym::L_PAREN => (name.end + 1, text.within(name.end)),
             _ => return found,
@@ -265,12 +308,12 @@ impl<'a> Summary<'a> {
                 at = next_in_list(list, at);
                 continue;
             };
-            let is_declarator = |word| is_pointer_operator(word) || is_cv(word) || is_operator && word.is_identifier();
+            let is_declarator = |word| is_pointer_operator(word) || is_cv(word) || is_function && word.is_identifier();
             at = next_in_list(list, ty.end);
             let is_whole = (ty.end..at - 1).all(|at| is_declarator(list.at(at)));
             if let Some(word) = self.plain_name(ty)
                 && is_whole
-                && (!is_operator || self.deduces_from(Span::new(ty.at, ty.end)))
+                && (!is_function || self.deduces_from(Span::new(ty.at, ty.end)))
             {
                 found.push(word);
             }

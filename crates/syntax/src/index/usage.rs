@@ -21,7 +21,7 @@ pub enum Usage {
     Qualified(Symbol),
     /// `Class<T>::name` or `decltype(x)::name`; or `::name` after anything that is no word.
     Scoped,
-    /// `name(` or `name<`, where the arguments may lead to more namespaces.
+    /// `name(` or `name<…>(`, where the arguments may lead to more namespaces.
     Called,
     Plain,
 }
@@ -36,10 +36,26 @@ impl Usage {
             sym::SCOPE => Self::Scoped,
             _ if is_class_key(before) => Self::Elaborated,
             _ if is_declared_between(before, after) => Self::Declared,
-            _ if matches!(after, sym::L_PAREN | sym::LT) => Self::Called,
+            _ if after == sym::L_PAREN || after == sym::LT && may_end_in_call(tokens, at + 1) => Self::Called,
             _ => Self::Plain,
         }
     }
+}
+
+/// Whether a call may follow the template arguments that open here. Only a plain list is trusted to end where it seems to.
+fn may_end_in_call(tokens: &Tokens, open: Pos) -> bool {
+    let text = Text::new(tokens, Pos::MAX);
+    let Some(end) = text.skip_angles(open) else { return true };
+    // In `f<a < b>(c) > d`, the inner `<` opens nothing, so the list may end at any `>`.
+    let is_called = |at: Pos| is_closing_angle(text.at(at)) && matches!(text.at(at + 1), sym::L_PAREN | sym::LT);
+    text.level(open).take_while(|&at| at < end).any(is_called) || text.at(open + 1) == sym::LT
+}
+
+/// Whether the word at a position ends `using a::b::name;`.
+pub fn is_sole_using_declarator(tokens: &Tokens, name: Pos) -> bool {
+    let mut before = (0..name).rev().map(|at| tokens.at(at));
+    tokens.at(name + 1) == sym::SEMI
+        && before.find(|&word| word != sym::SCOPE && !word.is_identifier()) == Some(sym::USING)
 }
 
 /// Bounds on a number of arguments.
@@ -57,8 +73,16 @@ impl Arity {
 
     /// Of the call that the name at a position is the callee of, if that is plain to see.
     pub fn of_call(tokens: &Tokens, name: Pos) -> Self {
-        match tokens.at(name + 1) {
-            sym::L_PAREN => Self::of_list(Text::new(tokens, tokens.partner(name + 1)), name + 1),
+        // Template arguments are passed over only if they are single words, as in `get<0>(t)`.
+        let is_plain = |at: &Pos| {
+            tokens.at(*at) == sym::COMMA || tokens.at(*at).is_literal() || tokens.at(*at).is_identifier_or_keyword()
+        };
+        let open = match (tokens.at(name + 1), (name + 2..).find(|at| !is_plain(at))) {
+            (sym::LT, Some(close)) if tokens.at(close) == sym::GT => close + 1,
+            _ => name + 1,
+        };
+        match tokens.at(open) {
+            sym::L_PAREN => Self::of_list(Text::new(tokens, tokens.partner(open)), open),
             _ => Self::ANY,
         }
     }
