@@ -52,13 +52,16 @@ impl Job {
         jobs.retain(|job| {
             job.command.first().is_some_and(|word| word == "names") && !job.command.iter().any(|word| word == "host")
         });
+        let suites = std::path::absolute(path.with_file_name(".."))?;
         for job in &mut jobs {
             job.folder = job
                 .repo
                 .as_ref()
                 .map_or_else(|| path.with_file_name("."), |repo| corpus.join(repo));
             for word in job.flags.iter_mut().chain([&mut job.compiler]) {
-                *word = word.replace("$PEERS", &peers.display().to_string());
+                for (variable, folder) in [("$PEERS", peers), ("$CORPUS", corpus), ("$CASES", &suites)] {
+                    *word = word.replace(variable, &folder.display().to_string());
+                }
             }
         }
         Ok(jobs)

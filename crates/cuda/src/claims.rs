@@ -10,7 +10,7 @@ use crate::short_name;
 /// Each kernel is given with its mangled name, and with where its user would look for it.
 pub fn claims<'a>(context: &dyn UnitContext<'a>, kernels: &[(Decl<'a>, &str, &Site)]) -> Answer<'a, Vec<Claim>> {
     let (program, mut claims) = (context.program(), Vec::new());
-    let is_beside_main = defines_main(program.tokens());
+    let is_beside_main = defines_main(program)?;
     for &(kernel, name, site) in kernels {
         let in_name = mentions::of_decl(program, kernel)?;
         let linkage = mentions::linkage(&in_name);

@@ -6,7 +6,8 @@ use std::path::Path;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
-use usn_base::{Code, Pos, Tokens, sym};
+use usn_base::{Code, Pos, sym};
+use usn_model::{Answer, Program};
 
 use crate::mentions::Linkage;
 use crate::{Finding, Site, UnitContext, definition_span, distinct};
@@ -220,15 +221,8 @@ fn finding(claim: &Claim, other: &Claim, other_file: &str) -> Finding {
         .with_help(help)
 }
 
-/// Whether a file has `int main` outside system headers.
-pub fn defines_main(tokens: &Tokens) -> bool {
-    let ends = tokens
-        .files
-        .iter()
-        .skip(1)
-        .map(|run| run.start)
-        .chain([tokens.whole().end]);
-    let users = tokens.files.iter().zip(ends).filter(|(run, _)| !run.is_system);
-    let mut positions = users.flat_map(|(run, end)| run.start..end);
-    positions.any(|at| tokens.at(at) == sym::MAIN && tokens.before(at) == sym::INT)
+/// Whether the unit has the global function `main`, \[basic.start.main\].
+pub fn defines_main<'a>(program: &dyn Program<'a>) -> Answer<'a, bool> {
+    let functions = program.functions_named(sym::MAIN)?;
+    Ok(functions.iter().any(|main| main.namespace().parent.is_none()))
 }

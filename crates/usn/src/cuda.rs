@@ -68,10 +68,7 @@ fn check_side(request: Request) -> Result<(Unit, Surveyed), Box<Unit>> {
             .collect();
         let own = usn_cuda::check_side(&context, &entries, rules(analysis.source))?;
         unit.report(own.findings);
-        (unit.claims, unit.defines_main) = (
-            claims(&context, &kernels, unit)?,
-            defines_main(analysis.source.tokens()),
-        );
+        (unit.claims, unit.defines_main) = (claims(&context, &kernels, unit)?, defines_main(analysis.program)?);
         Ok(Surveyed {
             kernels: if request.options.side.is_some() {
                 Vec::new()

@@ -1,9 +1,14 @@
-//! Expressions that cannot be typed yet, kept in the form in which they are compared and mangled.
+//! Dependent expressions, kept in the form in which they are compared and mangled, \[temp.over.link\]. A name that is
+//! already resolved stands for its entity, and any other for its spelling.
+//!
+//! ```cpp
+//! template <class T> auto f(T x) -> decltype(g(x) + T::n);  // `g` and `T::n` are unresolved, and `x` is parameter 0
+//! ```
 
 use usn_base::{Operator, Pos, Span, Symbol, sym};
 use usn_model::{
-    Answer, Arg, Args, Builtin, Constant, Decl, DeclKind, Expr, ExprKind, Head, Level, Name, Param, Symbolic,
-    SymbolicRequirement, Symbolics, TemplateName, TypeKind, Unresolved, Value,
+    Answer, Arg, Args, Builtin, ConceptName, Constant, Decl, DeclKind, Expr, ExprKind, Head, Level, Name, Param,
+    Symbolic, SymbolicRequirement, Symbolics, TemplateName, TypeKind, Unresolved, Value,
 };
 use usn_syntax::ast;
 use usn_syntax::ast::visit::Visitor as _;
@@ -19,6 +24,7 @@ use crate::templates::{self, is_open};
 use crate::value::{self, Operand};
 use crate::{constraints, enums, types};
 
+/// The form of a dependent expression. It is marked inexact where Clang would mangle more than is written.
 #[usn_base::recursive]
 pub(crate) fn symbolic<'a>(sema: &Sema<'a>, expr: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, &'a Symbolic<'a>> {
     usn_base::stack::reserve_for_derived_code();
@@ -58,8 +64,7 @@ fn as_written<'a>(sema: &Sema<'a>, expr: &'a ast::Expr<'a>, scope: Scope<'a>) ->
             inner => Symbolic::Grouped(inner),
         },
         K::Parenthesized(inner) => match one(inner)? {
-            plain @ Symbolic::Constant(_) => return Ok(plain),
-
+            constant @ Symbolic::Constant(_) => return Ok(constant),
             inner => Symbolic::Grouped(inner),
         },
         K::Name(name) => return symbolic_name(sema, name, false, scope),
@@ -198,7 +203,8 @@ fn as_written<'a>(sema: &Sema<'a>, expr: &'a ast::Expr<'a>, scope: Scope<'a>) ->
     }))
 }
 
-/// An alias template's pack is replaced by its arguments, even if they are one expansion.
+/// Whether a position is in an alias template, whose pack Clang replaces by its arguments even if they are one
+/// expansion.
 fn is_in_alias(sema: &Sema, at: Pos) -> bool {
     let leaves = usn_search::Leaf::at(sema, at);
     leaves
@@ -331,7 +337,7 @@ fn symbolic_requires<'a>(
             },
         })
     });
-    let requirements = sema.slice(&requirements.collect::<Answer<Few<_>>>()?);
+    let requirements = sema.try_slice(requirements)?;
     Ok(Symbolic::Requires {
         parameters: types::parameter_types(sema, suffix, scope)?.0,
         requirements,
@@ -346,7 +352,8 @@ pub(crate) fn symbolic_argument<'a>(sema: &Sema<'a>, arg: Arg<'a>) -> &'a Symbol
     }
 }
 
-/// The arguments of a call may find more functions by an unqualified name, unless it names a member.
+/// The form of a name. If it is called and unqualified, it stays unresolved for argument-dependent lookup, unless it
+/// names a member.
 fn symbolic_name<'a>(
     sema: &Sema<'a>,
     name: &'a ast::Name<'a>,
@@ -356,11 +363,11 @@ fn symbolic_name<'a>(
     let is_dependent = name.qualifier.map_or(Ok(false), |qualifier| {
         names::is_dependent_text(sema, qualifier.span, scope)
     })?;
-    let symbolic = match if is_dependent {
-        Found::Dependent
-    } else {
-        lookup::name(sema, name, scope, LookupKind::Any)?
-    } {
+    let found = match is_dependent {
+        true => Found::Dependent,
+        false => lookup::name(sema, name, scope, LookupKind::Any)?,
+    };
+    let symbolic = match found {
         // Clang substitutes an enumeration's value as a cast of an integer.
         Found::Argument(_, Arg::Value(&Constant { ty, value })) if let TypeKind::Enum(enumeration) = ty.kind => {
             let integer = sema.alloc(Constant {
@@ -380,10 +387,8 @@ fn symbolic_name<'a>(
         }
         Found::Decl(concept) if concept.kind == DeclKind::Concept => {
             let written = unresolved(sema, name, false, scope)?;
-            Symbolic::Concept(
-                usn_model::ConceptName { concept, written },
-                written.arguments.unwrap_or_default(),
-            )
+            let args = written.arguments.unwrap_or_default();
+            Symbolic::Concept(ConceptName { concept, written }, args)
         }
         Found::Decl(decl) if sema.info(decl).scope.is_dependent => {
             Symbolic::Unresolved(unresolved(sema, name, false, scope)?)
@@ -397,18 +402,12 @@ fn symbolic_name<'a>(
         Found::Decl(decl) if decl.kind != DeclKind::VariableTemplate => Symbolic::Entity(decl),
         Found::Decl(template)
             if let Some(arguments) = name.arguments
-                && !names::is_dependent_text(
-                    sema,
-                    Span::new(name.at, arguments.last().map_or(name.at, |last| last.span.end)),
-                    scope,
-                )? =>
+                && let end = arguments.last().map_or(name.at, |last| last.span.end)
+                && !names::is_dependent_text(sema, Span::new(name.at, end), scope)? =>
         {
-            Symbolic::Entity(templates::variable_specialization(
-                sema,
-                template,
-                &templates::written_arguments(sema, arguments, scope)?,
-                Site { scope, at: name.at },
-            )?)
+            let written = templates::written_arguments(sema, arguments, scope)?;
+            let site = Site { scope, at: name.at };
+            Symbolic::Entity(templates::variable_specialization(sema, template, &written, site)?)
         }
         Found::Functions(&[function])
             if function.kind == DeclKind::Function
@@ -418,20 +417,15 @@ fn symbolic_name<'a>(
         {
             Symbolic::Entity(function)
         }
-        Found::Nothing if name.qualifier.is_some() => {
-            return lookup::undeclared(
-                sema,
-                name,
-                name.qualifier
-                    .map(|qualifier| lookup::context_of(sema, qualifier, scope))
-                    .transpose()?,
-            );
+        Found::Nothing if let Some(qualifier) = name.qualifier => {
+            return lookup::undeclared(sema, name, Some(lookup::context_of(sema, qualifier, scope)?));
         }
         _ => Symbolic::Unresolved(unresolved(sema, name, false, scope)?),
     };
     Ok(sema.alloc(symbolic))
 }
 
+/// A function parameter by its position, and by the number of parameter lists around its own.
 pub(crate) fn symbolic_parameter<'a>(sema: &Sema<'a>, parameter: Decl<'a>) -> Answer<'a, &'a Symbolic<'a>> {
     let info = sema.info(parameter);
     let (Source::Parameter { index, .. }, ScopeKind::Prototype { .. }) = (info.source, info.scope.kind) else {
@@ -445,10 +439,8 @@ pub(crate) fn symbolic_parameter<'a>(sema: &Sema<'a>, parameter: Decl<'a>) -> An
     let outer = enclosing(info.scope)
         .skip(1)
         .take_while(|scope| !matches!(scope.kind, ScopeKind::Block(_)));
-    let (depth, quals) = (
-        outer.filter(is_list).count() as u16,
-        types::of_decl(sema, parameter)?.quals,
-    );
+    let depth = outer.filter(is_list).count() as u16;
+    let quals = types::of_decl(sema, parameter)?.quals;
     Ok(sema.alloc(Symbolic::FunctionParameter { depth, index, quals }))
 }
 
@@ -471,7 +463,8 @@ pub(crate) fn spelled_arguments<'a>(
     Ok(sema.slice(&all))
 }
 
-/// After a dependent object, even the first qualifier is not looked up yet.
+/// A name by its spelling: the Itanium ABI's `<unresolved-name>`. After a dependent object, even the first qualifier is
+/// not looked up.
 fn unresolved<'a>(
     sema: &Sema<'a>,
     name: &'a ast::Name<'a>,
@@ -489,10 +482,7 @@ fn unresolved<'a>(
             ast::QualifierKind::Named { name, at, .. } => {
                 qualifier.parent.is_none()
                     && !has_dependent_object
-                    && matches!(
-                        lookup::unqualified(sema, Key::Identifier(name), at, scope, LookupKind::Types)?,
-                        Found::Argument(..)
-                    )
+                    && matches!(lookup::type_name(sema, name, at, scope)?, Found::Argument(..))
             }
             _ => true,
         };
@@ -501,13 +491,10 @@ fn unresolved<'a>(
             ast::QualifierKind::Named { name, arguments, .. } if !is_type => {
                 levels.push(Level::Name(name, arguments_of(arguments)?))
             }
-            _ => levels.extend(
-                if let LookupContext::Type(ty) = lookup::context_of(sema, qualifier, scope)? {
-                    Some(Level::Type(ty))
-                } else {
-                    None
-                },
-            ),
+            _ if let LookupContext::Type(ty) = lookup::context_of(sema, qualifier, scope)? => {
+                levels.push(Level::Type(ty))
+            }
+            _ => {}
         }
     }
     levels.reverse();
@@ -528,6 +515,7 @@ fn unresolved<'a>(
     }))
 }
 
+/// What the start of a name means, however it is qualified: a specialization in its qualifier, or a variable template.
 fn head_of_name<'a>(sema: &Sema<'a>, name: &'a ast::Name<'a>, scope: Scope<'a>) -> Answer<'a, Option<Head<'a>>> {
     let mut levels: Few<_> = std::iter::successors(name.qualifier, |qualifier| qualifier.parent).collect();
     levels.retain(|level| !matches!(level.kind, ast::QualifierKind::Global));
@@ -540,20 +528,13 @@ fn head_of_name<'a>(sema: &Sema<'a>, name: &'a ast::Name<'a>, scope: Scope<'a>) 
             return Ok(is_head.then_some(Head::Type { ty, level }));
         }
     }
-    Ok(
-        match name
-            .arguments
-            .map(|_| lookup::name(sema, name, scope, LookupKind::Any))
-            .transpose()?
-        {
-            Some(Found::Decl(template))
-                if template.kind == DeclKind::VariableTemplate && !is_by_using(sema, name, scope)? =>
-            {
-                Some(Head::Variable(template))
-            }
-            _ => None,
-        },
-    )
+    if name.arguments.is_some()
+        && let Some(template) = lookup::name(sema, name, scope, LookupKind::Any)?.decl_of(DeclKind::VariableTemplate)
+        && !is_by_using(sema, name, scope)?
+    {
+        return Ok(Some(Head::Variable(template)));
+    }
+    Ok(None)
 }
 
 /// nvcc spells a member's dependent class and a variable template by what they are, however the source names them. `levels` has the
@@ -584,13 +565,13 @@ fn head_for_nvcc<'a>(
 
 /// Whether a name is found by a using-declaration, which Clang takes for another variable template than its target.
 fn is_by_using<'a>(sema: &Sema<'a>, name: &'a ast::Name<'a>, scope: Scope<'a>) -> Answer<'a, bool> {
-    let home = name
+    let context = name
         .qualifier
         .map(|qualifier| lookup::context_of(sema, qualifier, scope))
         .transpose()?;
     let mut usings = lookup::items(sema, key_of_id(name.id))
         .filter(|item| item.entry.kind == EntryKind::Using && item.entry.at < name.at);
-    Ok(usings.any(|using| match home {
+    Ok(usings.any(|using| match context {
         Some(LookupContext::Namespace(namespace)) => using.scope.owner == namespace,
         _ => scope.owner.ancestors().any(|outer| outer == using.scope.owner),
     }))
@@ -617,10 +598,7 @@ fn has_unwritten_part(expr: &Expr<'_>) -> bool {
 fn bound_pack(name: Symbol, scope: Scope<'_>) -> Option<Param> {
     let mut heads: Few<_> = enclosing(scope)
         .filter_map(|scope| match scope.kind {
-            ScopeKind::Template {
-                formals: formals @ [_, ..],
-                args,
-            } => Some((formals, args)),
+            ScopeKind::Template { formals, args } if !formals.is_empty() => Some((formals, args)),
             _ => None,
         })
         .collect();

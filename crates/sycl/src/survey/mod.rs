@@ -103,7 +103,7 @@ pub fn survey<'a>(
         .flat_map(|kernel| &kernel.launch_names)
         .map(|(name, _)| name.clone())
         .collect();
-    survey.defines_main = defines_main(context.program().tokens());
+    survey.defines_main = defines_main(context.program())?;
     Ok(survey)
 }
 
