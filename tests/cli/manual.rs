@@ -31,6 +31,7 @@ fn readme() {
 fn pages() {
     for page in [
         "commands",
+        "check",
         "ci",
         "schemes",
         "integration",

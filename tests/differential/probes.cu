@@ -239,3 +239,7 @@ namespace n { void g(D d) { d.Tag::f(); } auto h() -> Tag<char>; void m() { h().
 
 namespace n { template <class T> struct S { S(); }; inline namespace v { template <class T> struct R { R(); }; } }
 namespace n { template <class T> S<T>::S() { K(T); } template <class T> R<T>::R() { K(T *); } } n::S<int> s; n::R<int> r;
+
+struct A { int x; }; struct B { long x; }; struct C : virtual A, virtual B { char x; };
+struct D : virtual A, virtual B, C {};
+void g() { K(decltype(D::x)); }

@@ -51,7 +51,7 @@ pub struct Expander<'a> {
     pub counter: u64,
     callbacks: Callbacks,
     builtins: Builtins<'a>,
-    /// The next token is the last.
+    /// A stack, with the next token on top.
     pending: Vec<Token>,
     /// How many arguments are being expanded, one within the other.
     argument_depth: u32,

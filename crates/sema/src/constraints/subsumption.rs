@@ -62,6 +62,7 @@ pub(crate) fn constraints_of<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<
 }
 
 /// Whether two function templates have equivalent template and function parameters, but for their constraints.
+/// Those of different depths, and a member with a non-member, are not compared and count as alike.
 pub(crate) fn have_like_parameters<'a>(sema: &Sema<'a>, first: Decl<'a>, second: Decl<'a>) -> Answer<'a, bool> {
     let unconstrained = |template: Decl<'a>| {
         let head = templates::template(sema, template)?;

@@ -21,6 +21,7 @@ pub(crate) fn compare_sequences<'a>(sema: &Sema<'a>, own: &Sequence<'a>, other: 
             Form::User(_) => 1,
             Form::Ellipsis => 2,
         };
+        // [Clang] `"text"` to `char *` is an extension, and loses even to `...`.
         (sequence.kind == Kind::WritableString, form)
     };
     let order = cost(other)

@@ -214,7 +214,7 @@ impl<'a> Reader<'a> for Collector<'_, 'a> {
     }
 }
 
-/// This needs no types, so it also serves a lambda within a generic lambda's own pattern.
+/// This types only what depends on no parameter, so it also serves a lambda within a generic lambda's own pattern.
 pub(super) fn captured<'a>(sema: &Sema<'a>, closure: Decl<'a>) -> Answer<'a, &'a [Captured<'a>]> {
     let Some(lambda) = closure::lambda(sema, closure) else {
         return Ok(&[]);

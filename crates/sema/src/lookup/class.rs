@@ -123,7 +123,8 @@ fn in_bases<'a>(
     wanted: LookupKind,
     at: Pos,
 ) -> Answer<'a, Found<'a>> {
-    let mut best = Found::Nothing;
+    // A later base may hide two that conflict, if they are its virtual bases.
+    let (mut best, mut conflicting) = (Found::Nothing, Few::new());
     for base in bases {
         let found = in_class(sema, base, key, wanted, at)?;
         best = match (declaring_class(best), declaring_class(found)) {
@@ -138,10 +139,16 @@ fn in_bases<'a>(
             }
             (Some(old), Some(new)) if classes::is_virtual_base_of(sema, old, new)? => found,
             (_, Some(new)) => {
-                let message = "this member is found in `{}` and in another base";
-                return sema.reject(Code::Ambiguous, at, message, new);
+                conflicting.push(new);
+                best
             }
         };
+    }
+    for other in conflicting {
+        if !declaring_class(best).map_or(Ok(false), |own| classes::is_virtual_base_of(sema, other, own))? {
+            let message = "this member is found in `{}` and in another base";
+            return sema.reject(Code::Ambiguous, at, message, other);
+        }
     }
     Ok(best)
 }
