@@ -190,7 +190,9 @@ impl<'i, 'a> Scopes<'i, 'a> {
     /// Whether the word at a position is looked up at all, and with arguments that could fit.
     pub fn is_use(&self, name: Name<'a>, at: Pos) -> bool {
         let tokens = self.index.tokens();
-        !(self.refinements.declarators && Usage::at(tokens, at) == Usage::Declared)
+        // Lookup before `::` sees no function, [basic.lookup.qual].
+        let is_qualifier = name.sort != Sort::Other && tokens.at(at + 1) == sym::SCOPE;
+        !(self.refinements.declarators && (is_qualifier || Usage::at(tokens, at) == Usage::Declared))
             && (!self.refinements.arity || name.arity == Arity::ANY || name.arity.overlaps(Arity::of_call(tokens, at)))
     }
 

@@ -385,6 +385,12 @@ impl<'a> Walk<'_, 'a> {
         let mentions = |name: Symbol| self.index.occurrences().of(name).count();
         match route {
             Route::Name(name) if self.known_name(*name).is_some() => 0,
+            // Thousands of launches in one function are followed all at once.
+            Route::Name(name) if mentions(name.symbol) > COUNTED_MENTIONS => {
+                let places = self.index.occurrences().of(name.symbol);
+                let items: FxHashSet<_> = places.map(|at| self.index.items_at(at).start).collect();
+                items.len().max(COUNTED_MENTIONS)
+            }
             Route::Name(name) => mentions(name.symbol),
             Route::Class(class) if self.leaf_numbers.contains_key(&class.identity()) => 0,
             Route::Classes(class) if self.carries(*class) => 0,
@@ -409,6 +415,9 @@ impl<'a> Walk<'_, 'a> {
 }
 
 const CARRIER_WEIGHT: usize = 8;
+
+/// Beyond so many, the declarations that hold the mentions are counted in their place.
+const COUNTED_MENTIONS: usize = 1000;
 
 /// From so many on, following a class costs less than following its member's name.
 const MANY_MENTIONS: usize = 12;
