@@ -355,3 +355,18 @@ fn one_lambda_that_shifts_3_000_kernels() {
             .all(|finding| finding["related"][0]["location"]["line"] == 5)
     );
 }
+
+#[test]
+fn eight_thousand_launches_through_the_real_headers() {
+    if support::skipped_without(&[support::Peer::Dpcpp]) {
+        return;
+    }
+    let launches = "queue.single_task([=] {});\n".repeat(8000);
+    let project = Project::new();
+    project.write(
+        "a.cpp",
+        format!("#include <sycl/sycl.hpp>\nvoid run(sycl::queue queue) {{\n{launches}}}\n"),
+    );
+    let arguments = format!("--compiler {} a.cpp -- -fsycl", support::icpx().display());
+    assert_eq!(project.names(&arguments).len(), 8000);
+}
