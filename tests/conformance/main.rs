@@ -191,9 +191,13 @@ impl Question {
         let missing = self.case.needs().into_iter().find(|peer| peer.is_missing());
         let is_unwanted = self.mode == "run" && std::env::var_os("USN_RUN_PROGRAMS").is_none();
         let unwanted = is_unwanted.then(|| "USN_RUN_PROGRAMS=1, since each builds a program with DPC++".into());
+        let is_for_intel = self.mode == "run" && self.case.flags.iter().any(|flag| flag.starts_with("-xCORE"));
+        let is_intel = || std::fs::read_to_string("/proc/cpuinfo").is_ok_and(|text| text.contains("GenuineIntel"));
+        let processor = (is_for_intel && !is_intel()).then(|| "an Intel processor".into());
         missing
             .map(|peer| format!("{peer:?}, which .ci/install-peers installs"))
             .or(unwanted)
+            .or(processor)
     }
 
     fn ask(&self, name: String) -> Result<(), String> {

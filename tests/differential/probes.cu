@@ -243,3 +243,15 @@ namespace n { template <class T> S<T>::S() { K(T); } template <class T> R<T>::R(
 struct A { int x; }; struct B { long x; }; struct C : virtual A, virtual B { char x; };
 struct D : virtual A, virtual B, C {};
 void g() { K(decltype(D::x)); }
+
+namespace n { template <class T> struct P {}; template <int I, class T> T get(P<T>) { K(T); return {}; } }
+namespace std {
+template <class> struct tuple_size; template <unsigned long, class> struct tuple_element;
+template <class T> struct tuple_size<n::P<T>> { enum { value = 1 }; };
+template <class T> struct tuple_element<0, n::P<T>> { using type = T; };
+}
+void g(n::P<int> (&a)[1], n::P<char> b) { for (auto [x] : a); auto [y] = b; }
+auto [z] = n::P<long>{};
+
+char f(int); long f(long) = delete;
+void g() { K(decltype(f(1u))); }

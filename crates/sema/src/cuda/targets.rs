@@ -54,6 +54,8 @@ fn target<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Space> {
             {
                 Space::HostDevice
             }
+            // Clang takes what the user does not provide to be for both sides.
+            _ if function.has(DeclFlags::DELETED) && !sema.dialect.is_nvcc => Space::HostDevice,
             _ => Space::Host,
         })
     })

@@ -70,14 +70,20 @@ pub(super) fn comparisons<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a,
 pub(super) fn bound_values<'a>(sema: &Sema<'a>, declaration: Span, scope: Scope<'a>) -> Answer<'a, Few<&'a Expr<'a>>> {
     let mut values = Few::new();
     for &binding in lookup::local_decls(sema, declaration, scope)? {
-        if binding.kind == DeclKind::Binding
-            && let ExprKind::Variable(reference) = variables::binding(sema, binding)?.0.kind
-            && let Source::Hidden(value) = sema.info(reference).source
-        {
-            values.push(value);
-        }
+        values.extend(bound_value(sema, binding)?);
     }
     Ok(values)
+}
+
+/// The call of `get` for one name of a structured binding, if it has one.
+pub(super) fn bound_value<'a>(sema: &Sema<'a>, binding: Decl<'a>) -> Answer<'a, Option<&'a Expr<'a>>> {
+    if binding.kind == DeclKind::Binding
+        && let ExprKind::Variable(reference) = variables::binding(sema, binding)?.0.kind
+        && let Source::Hidden(value) = sema.info(reference).source
+    {
+        return Ok(Some(value));
+    }
+    Ok(None)
 }
 
 /// What initializes the variable of a range-based `for`, or that of a handler.

@@ -305,11 +305,9 @@ impl<'r, 's, 'a> Reading<'r, 's, 'a> {
         }
         let (variables, mut exprs) = body::type_piece(sema, piece)?;
         for variable in variables {
-            if self.searcher.carries(types::of_decl(sema, variable)?)? {
-                self.has_carrier = true;
-                if matches!(sema.info(variable).source, Source::Decomposed(_)) {
-                    exprs.extend(implied::bound_values(sema, piece.span, piece.scope)?);
-                }
+            self.has_carrier |= self.searcher.carries(types::of_decl(sema, variable)?)?;
+            if matches!(sema.info(variable).source, Source::Decomposed(_)) {
+                exprs.extend(implied::bound_values(sema, piece.span, piece.scope)?);
             }
         }
         exprs.into_iter().try_for_each(|expr| self.evaluate(expr, context))
@@ -343,7 +341,8 @@ impl<'a> Reader<'a> for Reading<'_, '_, 'a> {
             }
         }
         for variable in variables {
-            if self.searcher.carries(types::of_decl(sema, variable)?)? {
+            // The `get` of a structured binding may be relevant by its name alone.
+            if self.searcher.carries(types::of_decl(sema, variable)?)? || self.searcher.relevance.is_in(declaration) {
                 self.has_carrier = true;
                 let value = implied::initial_value(sema, variable)?;
                 for value in value

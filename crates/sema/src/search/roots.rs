@@ -15,7 +15,7 @@ use usn_syntax::index::{Entry, EntryFlags, EntryKind};
 use super::explicit::{self, is_class_instantiation};
 use super::goals::Goal;
 use super::walk::Searcher;
-use super::{emission, entity, index};
+use super::{emission, entity, implied, index};
 use crate::context::Source;
 use crate::decls::head_of;
 use crate::{attributes, classes, functions, variables};
@@ -99,7 +99,9 @@ impl<'a> Searcher<'_, 'a> {
             }
             DeclKind::Function => self.visit(functions::first_declaration(sema, decl)?, entry.at, true),
             DeclKind::Binding if let Source::Binding { object, .. } = sema.info(decl).source => {
-                self.visit(object, entry.at, true)
+                self.visit(object, entry.at, true)?;
+                let value = implied::bound_value(sema, decl)?;
+                self.read(true, |reading| value.map_or(Ok(()), |value| reading.uses_of(value)))
             }
             _ => self.visit(decl, entry.at, true),
         }
