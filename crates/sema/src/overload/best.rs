@@ -8,7 +8,7 @@
 
 use std::cmp::Ordering;
 
-use usn_model::{Answer, Decl, DeclFlags, Name};
+use usn_model::{Answer, Decl, DeclFlags, DeclKind, Name};
 
 use super::candidates::{Candidate, CandidateKind, Choice, Resolution};
 use crate::context::{Few, Sema};
@@ -222,6 +222,17 @@ fn have_same_parameters<'a>(sema: &Sema<'a>, own: Decl<'a>, other: Decl<'a>) -> 
 fn ambiguity<'a>(sema: &Sema<'a>, own: Decl<'a>, other: Decl<'a>) -> Answer<'a, Choice<'a>> {
     if cuda::are_target_overloads(sema, own, other)? && have_same_parameters(sema, own, other)? {
         return Ok(Choice::AmbiguousTarget);
+    }
+    // [CUDA] Clang breaks such a tie by the side of the function that first asks for the concept.
+    let concept = sema.frames.get().filter(|frame| frame.decl.kind == DeclKind::Concept);
+    if let Some(frame) = concept.filter(|_| sema.is_cuda() && !sema.dialect.is_nvcc)
+        && cuda::space(sema, own)? != cuda::space(sema, other)?
+    {
+        return sema.gap(
+            frame.at,
+            "whether `{}` holds depends on the side of the function that asks first",
+            frame.decl,
+        );
     }
     Ok(Choice::Ambiguous)
 }
