@@ -121,6 +121,11 @@ impl<'a> Decl<'a> {
         self.specializes.map(|(template, _)| template)
     }
 
+    /// The primary template of a specialization, or else the declaration itself.
+    pub fn primary(self) -> Decl<'a> {
+        self.template().unwrap_or(self)
+    }
+
     /// The declaration itself, then each one around it.
     pub fn ancestors(self) -> impl Iterator<Item = Decl<'a>> {
         std::iter::successors(Some(self), |decl| decl.parent)
@@ -140,6 +145,10 @@ impl<'a> Decl<'a> {
 
     pub fn is_function(self) -> bool {
         matches!(self.kind, DeclKind::Function | DeclKind::FunctionTemplate)
+    }
+
+    pub fn is_closure(self) -> bool {
+        self.has(DeclFlags::CLOSURE)
     }
 
     /// Whether it is a member function that is called on an object: one with `this`, or with a parameter in its place.

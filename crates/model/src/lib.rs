@@ -31,5 +31,7 @@ pub use stmt::{Condition, Stmt, StmtId};
 pub use store::Store;
 pub use symbolic::{ConceptName, Head, Level, Symbolic, SymbolicRequirement, Symbolics, Unresolved};
 pub use template::{Arg, Args, Param, ParameterKind, TemplateName, TemplateParameter, any_dependent, flattened};
-pub use types::{Bound, Builtin, Convention, FunctionType, Quals, Reference, Throwing, Type, TypeKind, TypeNode};
+pub use types::{
+    Bound, Builtin, Convention, FunctionType, Quals, Reference, Throwing, Type, TypeKind, TypeNode, VectorType,
+};
 pub use value::{Address, AddressBase, Constant, Step, Value};

@@ -63,6 +63,18 @@ impl<'a> Store<'a> {
         self.ty(TypeKind::Array(element, Bound::Fixed(length)))
     }
 
+    pub fn vector(&self, element: Type<'a>, length: Bound<'a>, is_extended: bool) -> Type<'a> {
+        self.ty(TypeKind::Vector {
+            element,
+            length,
+            is_extended,
+        })
+    }
+
+    pub fn member_pointer(&self, class: Type<'a>, pointee: Type<'a>) -> Type<'a> {
+        self.ty(TypeKind::MemberPointer { class, pointee })
+    }
+
     pub fn function(&self, function: FunctionType<'a>) -> Type<'a> {
         self.ty(TypeKind::Function(self.alloc(function)))
     }
@@ -77,6 +89,14 @@ impl<'a> Store<'a> {
             referent
         } else {
             self.ty(TypeKind::RvalueReference(referent))
+        }
+    }
+
+    pub fn reference(&self, referent: Type<'a>, is_lvalue: bool) -> Type<'a> {
+        if is_lvalue {
+            self.lvalue_reference(referent)
+        } else {
+            self.rvalue_reference(referent)
         }
     }
 

@@ -107,6 +107,14 @@ pub enum TypeKind<'a> {
     KnownPack(Args<'a>),
 }
 
+/// The parts of a [`TypeKind::Vector`].
+#[derive(Clone, Copy)]
+pub struct VectorType<'a> {
+    pub element: Type<'a>,
+    pub length: Bound<'a>,
+    pub is_extended: bool,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Bound<'a> {
     Unknown,
@@ -129,6 +137,12 @@ pub enum Throwing<'a> {
     May,
     Never,
     Unless(&'a Symbolic<'a>),
+}
+
+impl Throwing<'_> {
+    pub fn new(is_noexcept: bool) -> Self {
+        if is_noexcept { Self::Never } else { Self::May }
+    }
 }
 
 /// A calling convention that the target tells apart from its default.
@@ -155,7 +169,20 @@ pub struct FunctionType<'a> {
     pub is_noreturn: bool,
 }
 
-impl FunctionType<'_> {
+impl<'a> FunctionType<'a> {
+    /// With no ellipsis, qualifier or attribute.
+    pub fn new(result: Type<'a>, parameters: &'a [Type<'a>]) -> Self {
+        Self {
+            result,
+            parameters,
+            is_variadic: false,
+            quals: Quals::empty(),
+            reference: Reference::None,
+            throwing: Throwing::May,
+            convention: Convention::Default,
+            is_noreturn: false,
+        }
+    }
     /// Whether they have one parameter-type-list and the same qualifiers, and so cannot overload each other.
     pub fn has_parameters_of(&self, other: &Self) -> bool {
         (self.parameters, self.is_variadic, self.quals, self.reference)
@@ -296,6 +323,29 @@ impl<'a> Type<'a> {
     pub fn pointee(self) -> Option<Self> {
         match self.kind {
             TypeKind::Pointer(pointee) => Some(pointee),
+            _ => None,
+        }
+    }
+
+    /// The class and the member's type of a pointer to a member.
+    pub fn member_pointer(self) -> Option<(Self, Self)> {
+        match self.kind {
+            TypeKind::MemberPointer { class, pointee } => Some((class, pointee)),
+            _ => None,
+        }
+    }
+
+    pub fn vector(self) -> Option<VectorType<'a>> {
+        match self.kind {
+            TypeKind::Vector {
+                element,
+                length,
+                is_extended,
+            } => Some(VectorType {
+                element,
+                length,
+                is_extended,
+            }),
             _ => None,
         }
     }

@@ -2,8 +2,8 @@
 
 use usn_base::{Dialect, Pos, Symbol, Tokens};
 use usn_model::{
-    Action, Answer, Attribute, Base, Capture, Decl, DeclKind, Defined, Expr, Exprs, Failure, Frame, FunctionType,
-    MemberInit, Program, Space, Spelling, Standing, Stmt, StmtId, Store, Symbolic, TemplateParameter, Type, Value,
+    Action, Answer, Attribute, Base, Capture, Decl, Defined, Expr, Exprs, Failure, Frame, FunctionType, MemberInit,
+    Program, Space, Spelling, Standing, Stmt, StmtId, Store, Symbolic, TemplateParameter, Type, Value,
 };
 use usn_syntax::index::{Entry, EntryFlags, EntryKind, Key};
 
@@ -15,44 +15,50 @@ use crate::{
 
 /// Questions that one function of a part answers.
 macro_rules! forward {
-    ($($name:ident($subject:ty) -> $result:ty = $answer:path;)*) => {$(
-        fn $name(&self, subject: $subject) -> Answer<'a, $result> {
-            $answer(self, subject)
+    ($($name:ident($($parameter:ident: $ty:ty),*) -> $result:ty = $answer:path;)*) => {$(
+        fn $name(&self, $($parameter: $ty),*) -> Answer<'a, $result> {
+            $answer(self, $($parameter),*)
         }
     )*};
 }
 
 impl<'a> Program<'a> for Sema<'a> {
     forward! {
-        type_of(Decl<'a>) -> Type<'a> = types::of_decl;
-        signature(Decl<'a>) -> &'a FunctionType<'a> = functions::signature;
-        attributes(Decl<'a>) -> &'a [Attribute<'a>] = attributes::of;
-        defined_at(Decl<'a>) -> Pos = functions::defined_at;
-        is_complete(Decl<'a>) -> bool = classes::is_complete;
-        bases(Decl<'a>) -> &'a [Base<'a>] = classes::bases;
-        fields(Decl<'a>) -> &'a [Decl<'a>] = classes::fields;
-        bit_width(Decl<'a>) -> Option<u64> = classes::bit_width;
-        requested_alignment(Decl<'a>) -> Option<u64> = attributes::requested_alignment;
-        typedef_alignment(Decl<'a>) -> Option<u64> = attributes::typedef_alignment;
-        is_polymorphic(Decl<'a>) -> bool = classes::is_polymorphic;
-        is_virtual(Decl<'a>) -> bool = classes::is_virtual;
-        is_pod_for_layout(Decl<'a>) -> bool = properties::is_pod_for_layout;
-        underlying_type(Decl<'a>) -> Type<'a> = enums::underlying_type;
-        call_operator(Decl<'a>) -> Decl<'a> = lambdas::call_operator;
-        captures(Decl<'a>) -> &'a [Capture<'a>] = lambdas::captures;
-        capture_initializers(Decl<'a>) -> Exprs<'a> = lambdas::capture_initializers;
-        siblings(Decl<'a>) -> &'a [Decl<'a>] = lambdas::siblings;
-        linkage_name(Decl<'a>) -> Option<Symbol> = classes::linkage_name;
-        parameters(Decl<'a>) -> &'a [Decl<'a>] = functions::parameters;
-        body(Decl<'a>) -> Option<StmtId> = body::of;
-        statement(StmtId) -> Stmt<'a> = body::statement;
-        memberwise_steps(Decl<'a>) -> Exprs<'a> = special::memberwise_steps;
-        initializer(Decl<'a>) -> Option<&'a Expr<'a>> = variables::initializer;
-        constant_value(Decl<'a>) -> Option<Value<'a>> = variables::constant_value;
-        space(Decl<'a>) -> Space = cuda::space;
-        extended_lambda_function(Decl<'a>) -> Option<Decl<'a>> = cuda::extended_lambda_function;
-        unique_layers(Decl<'a>) -> &'a [usize] = functions::unique_layers;
-        enumeration_range(Decl<'a>) -> (i128, i128) = enums::enumeration_range;
+        type_of(decl: Decl<'a>) -> Type<'a> = types::of_decl;
+        signature(decl: Decl<'a>) -> &'a FunctionType<'a> = functions::signature;
+        attributes(decl: Decl<'a>) -> &'a [Attribute<'a>] = attributes::of;
+        defined_at(decl: Decl<'a>) -> Pos = functions::defined_at;
+        is_complete(decl: Decl<'a>) -> bool = classes::is_complete;
+        bases(decl: Decl<'a>) -> &'a [Base<'a>] = classes::bases;
+        fields(decl: Decl<'a>) -> &'a [Decl<'a>] = classes::fields;
+        bit_width(decl: Decl<'a>) -> Option<u64> = classes::bit_width;
+        requested_alignment(decl: Decl<'a>) -> Option<u64> = attributes::requested_alignment;
+        typedef_alignment(decl: Decl<'a>) -> Option<u64> = attributes::typedef_alignment;
+        is_polymorphic(decl: Decl<'a>) -> bool = classes::is_polymorphic;
+        is_virtual(decl: Decl<'a>) -> bool = classes::is_virtual;
+        is_pod_for_layout(decl: Decl<'a>) -> bool = properties::is_pod_for_layout;
+        underlying_type(decl: Decl<'a>) -> Type<'a> = enums::underlying_type;
+        call_operator(decl: Decl<'a>) -> Decl<'a> = lambdas::call_operator;
+        captures(decl: Decl<'a>) -> &'a [Capture<'a>] = lambdas::captures;
+        capture_initializers(decl: Decl<'a>) -> Exprs<'a> = lambdas::capture_initializers;
+        siblings(decl: Decl<'a>) -> &'a [Decl<'a>] = lambdas::siblings;
+        linkage_name(decl: Decl<'a>) -> Option<Symbol> = classes::linkage_name;
+        parameters(decl: Decl<'a>) -> &'a [Decl<'a>] = functions::parameters;
+        body(decl: Decl<'a>) -> Option<StmtId> = body::of;
+        statement(id: StmtId) -> Stmt<'a> = body::statement;
+        memberwise_steps(decl: Decl<'a>) -> Exprs<'a> = special::memberwise_steps;
+        initializer(decl: Decl<'a>) -> Option<&'a Expr<'a>> = variables::initializer;
+        constant_value(decl: Decl<'a>) -> Option<Value<'a>> = variables::constant_value;
+        space(decl: Decl<'a>) -> Space = cuda::space;
+        extended_lambda_function(decl: Decl<'a>) -> Option<Decl<'a>> = cuda::extended_lambda_function;
+        unique_layers(decl: Decl<'a>) -> &'a [usize] = functions::unique_layers;
+        enumeration_range(decl: Decl<'a>) -> (i128, i128) = enums::enumeration_range;
+        requires_clauses(decl: Decl<'a>) -> [Option<&'a Symbolic<'a>>; 2] = constraints::written_requires_clauses;
+        kernel_dimensions(decl: Decl<'a>) -> Option<u8> = entries::kernel_dimensions;
+        overrider(class: Decl<'a>, function: Decl<'a>) -> Option<Decl<'a>> = classes::overrider;
+        is_device_copyable(ty: Type<'a>, at: Pos) -> bool = properties::is_device_copyable;
+        marked_variables(attributes: &[&str]) -> Vec<Decl<'a>> = search::variables_of_marked_classes;
+        naming_definition() -> Option<Decl<'a>> = search::naming_definition;
     }
 
     fn member_initializers(&self, constructor: Decl<'a>) -> Answer<'a, &'a [MemberInit<'a>]> {
@@ -61,10 +67,6 @@ impl<'a> Program<'a> for Sema<'a> {
 
     fn is_named_outright(&self, function: Decl<'a>, at: Pos) -> bool {
         cuda::has_bad_target(self, function, at)
-    }
-
-    fn naming_definition(&self) -> Answer<'a, Option<Decl<'a>>> {
-        search::naming_definition(self)
     }
 
     fn own_definitions(&self) -> Vec<Answer<'a, Defined<'a>>> {
@@ -99,31 +101,18 @@ impl<'a> Program<'a> for Sema<'a> {
         templates::template_parameters(self, templates::template(self, template)?)
     }
 
-    fn requires_clauses(&self, decl: Decl<'a>) -> Answer<'a, [Option<&'a Symbolic<'a>>; 2]> {
-        constraints::written_requires_clauses(self, decl)
-    }
-
     fn standing(&self, decl: Decl<'a>) -> Answer<'a, Standing<'a>> {
         Ok(lambdas::standing(self, decl))
     }
 
     fn stable_name(&self, ty: Type<'a>, at: Pos) -> Answer<'a, &'a str> {
-        Ok(self
-            .store
-            .text(&self.namer.name(self, ty, at).map_err(Failure::hardened)?))
+        let name = self.namer.name(self, ty, at).map_err(Failure::hardened)?;
+        Ok(self.store.text(&name))
     }
 
     fn nontrivial_destructor(&self, class: Decl<'a>) -> Answer<'a, Option<Decl<'a>>> {
         let destructor = special::destructor(self, class)?;
         Ok((!special::is_trivial(self, destructor)?).then_some(destructor))
-    }
-
-    fn marked_variables(&self, attributes: &[&str]) -> Answer<'a, Vec<Decl<'a>>> {
-        search::variables_of_marked_classes(self, attributes)
-    }
-
-    fn kernel_dimensions(&self, function: Decl<'a>) -> Answer<'a, Option<u8>> {
-        entries::kernel_dimensions(self, function)
     }
 
     fn types_around(&self, template: Symbol, limit: Pos) -> Vec<Spelling<'a>> {
@@ -139,18 +128,7 @@ impl<'a> Program<'a> for Sema<'a> {
     fn functions_named(&self, name: Symbol) -> Answer<'a, Vec<Decl<'a>>> {
         let items = lookup::items(self, Key::Identifier(name))
             .filter(|item| item.entry.kind == EntryKind::Value && item.entry.qualifier.is_none());
-        let mut found = items
-            .map(|item| lookup::item_decl(self, item))
-            .collect::<Answer<Vec<_>>>()?;
-        found.retain(|decl| matches!(decl.kind, DeclKind::Function | DeclKind::FunctionTemplate));
-        Ok(found)
-    }
-
-    fn overrider(&self, class: Decl<'a>, function: Decl<'a>) -> Answer<'a, Option<Decl<'a>>> {
-        classes::overrider(self, class, function)
-    }
-
-    fn is_device_copyable(&self, ty: Type<'a>, at: Pos) -> Answer<'a, bool> {
-        properties::is_device_copyable(self, ty, at)
+        let found: Answer<Vec<_>> = items.map(|item| lookup::item_decl(self, item)).collect();
+        Ok(found?.into_iter().filter(|decl| decl.is_function()).collect())
     }
 }

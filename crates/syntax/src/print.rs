@@ -133,7 +133,7 @@ printers! { t;
         TypeSpecifier::Named(name) => name.print(t),
         TypeSpecifier::Decltype(operand) => node!(t: "decltype", operand),
         TypeSpecifier::Typeof(operand) => node!(t: "typeof", operand),
-        TypeSpecifier::Auto { is_decltype, constraint, .. } => words!(t: constraint, when(is_decltype, "decltype"), "auto"),
+        TypeSpecifier::Auto(it) => words!(t: it.constraint, when(it.is_decltype, "decltype"), "auto"),
         TypeSpecifier::Transform { name, arguments } => node!(t: name, arguments),
         TypeSpecifier::Tag(tag) => {
             node!(t: format!("{:?}", tag.key), tag.attributes, tag.name, when(tag.is_final, "final"), tag.bases, tag.body)
@@ -186,9 +186,9 @@ printers! { t;
     MemberInitializer<'_>: |it| node!(t: it.target, it.initializer, when(it.is_expansion, "..."));
     Declaration<'_>: |&declaration| match declaration {
         Declaration::Simple(simple) => node!(t: "declare", simple.specifiers, simple.declarators),
-        Declaration::Bindings { specifiers, declarator, names, initializer } => {
-            let names: Vec<_> = names.iter().map(|name| name.0).collect();
-            node!(t: "bind", specifiers, declarator, names.as_slice(), initializer)
+        Declaration::Bindings(it) => {
+            let names: Vec<_> = it.names.iter().map(|name| name.0).collect();
+            node!(t: "bind", it.specifiers, it.declarator, names.as_slice(), it.initializer)
         }
         Declaration::Using(declarators) => node!(t: "using", declarators),
         Declaration::UsingNamespace(name) => node!(t: "using namespace", name),
@@ -203,7 +203,7 @@ printers! { t;
         node!(t: "lambda", captures, it.template_parameters, it.template_requires, it.attributes, it.keywords, it.function, it.requires, it.body)
     };
     Requirement<'_>: |&requirement| match requirement {
-        Requirement::Expression { expression, is_noexcept, constraint } => words!(t: expression, when(is_noexcept, "noexcept"), constraint),
+        Requirement::Expression(it) => words!(t: it.expression, when(it.is_noexcept, "noexcept"), it.constraint),
         Requirement::Type(ty) => ty.print(t),
         Requirement::Nested(constraint) => node!(t: "nested", constraint),
     };
@@ -214,41 +214,41 @@ printers! { t;
         ExprKind::Prefix(operator, operand) => node!(t: operator, operand),
         ExprKind::Postfix(operator, operand) => node!(t: operand, operator),
         ExprKind::Binary(operator, left, right) => node!(t: operator, left, right),
-        ExprKind::Conditional { condition, then, otherwise } => node!(t: "?", condition, then, otherwise),
+        ExprKind::Conditional(it) => node!(t: "?", it.condition, it.then, it.otherwise),
         ExprKind::Call { callee, arguments } => node!(t: "call", callee, arguments),
-        ExprKind::Launch { callee, configuration, arguments } => node!(t: "launch", callee, configuration, "with", arguments),
+        ExprKind::Launch(it) => node!(t: "launch", it.callee, it.configuration, "with", it.arguments),
         ExprKind::Member { object, is_arrow, name } => node!(t: if is_arrow { "->" } else { "." }, object, name),
-        ExprKind::Construct { ty, arguments, is_braced } => node!(t: "construct", ty, when(is_braced, "braced"), arguments),
+        ExprKind::Construct(it) => node!(t: "construct", it.ty, when(it.is_braced, "braced"), it.arguments),
         ExprKind::Cast { kind, ty, operand } => node!(t: format!("{kind:?}"), ty, operand),
         ExprKind::Braced(elements) => format!("{{{}}}", elements.print(t)),
         ExprKind::Designated(field, value) => node!(t: "field", field, value),
         ExprKind::Expansion(pattern) => pattern.print(t) + "...",
-        ExprKind::Fold { operator, left, right } => node!(t: "fold", operator, left, "...", right),
+        ExprKind::Fold(it) => node!(t: "fold", it.operator, it.left, "...", it.right),
         ExprKind::Sizeof(operand) => node!(t: "sizeof", operand),
         ExprKind::Alignof(operand) => node!(t: "alignof", operand),
         ExprKind::SizeofPack(pack, _) => node!(t: "sizeof...", pack),
         ExprKind::Typeid(operand) => node!(t: "typeid", operand),
         ExprKind::Noexcept(operand) => node!(t: "noexcept", operand),
         ExprKind::New(it) => node!(t: when(it.is_global, "::"), "new", it.placement, it.ty, when(it.is_braced, "braced"), it.arguments),
-        ExprKind::Delete { is_array, is_global, operand } => node!(t: when(is_global, "::"), "delete", when(is_array, "[]"), operand),
+        ExprKind::Delete(it) => node!(t: when(it.is_global, "::"), "delete", when(it.is_array, "[]"), it.operand),
         ExprKind::Throw(operand) => node!(t: "throw", operand),
         ExprKind::Yield(operand) => node!(t: "co_yield", operand),
         ExprKind::Lambda(lambda) => lambda.print(t),
-        ExprKind::Requires { parameters, requirements } => node!(t: "requires", parameters, "that", requirements),
+        ExprKind::Requires(it) => node!(t: "requires", it.parameters, "that", it.requirements),
         ExprKind::Builtin { name, arguments } => node!(t: name, arguments),
         ExprKind::Offsetof { ty, member } => node!(t: "offsetof", ty, member),
-        ExprKind::Generic { .. } => "generic".into(),
+        ExprKind::Generic(_) => "generic".into(),
         ExprKind::Statements(body) => node!(t: "statements", body),
     };
     Head: |head| words!(t: head.init.map(|init| node!(t: "init", init)), head.condition);
     Stmt<'_>: |statement| match statement.kind {
         StmtKind::Simple(span) => span.print(t),
         StmtKind::Compound(body) => node!(t: "block", body),
-        StmtKind::If { is_constexpr, head, then, otherwise } => node!(t: "if", when(is_constexpr, "constexpr"), head, then, otherwise),
+        StmtKind::If(it) => node!(t: "if", when(it.is_constexpr, "constexpr"), it.head, it.then, it.otherwise),
         StmtKind::Switch { head, body } => node!(t: "switch", head, body),
         StmtKind::Loop { head, step, body } => node!(t: "loop", head, step.map(|step| node!(t: "step", step)), body),
         StmtKind::Do { body, condition } => node!(t: "do", body, condition),
-        StmtKind::RangeFor { init, declaration, range, body } => node!(t: "each", init, declaration, range, body),
+        StmtKind::RangeFor(it) => node!(t: "each", it.init, it.declaration, it.range, it.body),
         StmtKind::Case { value, last } => node!(t: "case", value, last),
         StmtKind::Return(value) => node!(t: "return", value),
         StmtKind::CoReturn(value) => node!(t: "co_return", value),

@@ -6,7 +6,7 @@
 //! ```
 
 use usn_base::{Pos, Span, sym};
-use usn_model::{Answer, Arg, Attribute, Decl, DeclFlags, DeclKind, Type, Value};
+use usn_model::{Answer, Arg, Attribute, Decl, DeclKind, Type, Value};
 use usn_syntax::ast;
 
 use super::written;
@@ -16,7 +16,7 @@ use crate::{classes, decls, parse, templates, types};
 /// What `alignas` and `aligned` ask of a declaration.
 pub(crate) fn requested_alignment<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, Option<u64>> {
     let scope = match decl.kind {
-        DeclKind::Class if !decl.has(DeclFlags::CLOSURE) => classes::class_body(sema, decl)?.map(|body| body.scope()),
+        DeclKind::Class if !decl.is_closure() => classes::class_body(sema, decl)?.map(|body| body.scope()),
         _ => None,
     };
     let scope = scope.unwrap_or(sema.info(decl).scope);
@@ -72,12 +72,10 @@ pub(crate) fn declared_alignment<'a>(sema: &Sema<'a>, decl: Decl<'a>, natural: u
 
 /// The attributes that may ask for an alignment.
 fn alignment_attributes<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, Few<Attribute<'a>>> {
-    let mut all: Few<_> = match decl.kind {
+    let as_model = |attribute| written::model_attribute(sema, attribute);
+    let mut all = match decl.kind {
         DeclKind::Class => Few::from_slice(written::of(sema, decl)?),
-        _ => written::own_attributes(sema, decl)?
-            .into_iter()
-            .map(|attribute| written::model_attribute(sema, attribute))
-            .collect(),
+        _ => Few::from_iter(written::own_attributes(sema, decl)?.into_iter().map(as_model)),
     };
     // `align` is Microsoft's.
     all.retain(|attribute| matches!(attribute.name, "alignas" | "aligned" | "align"));

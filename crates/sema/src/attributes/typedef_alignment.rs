@@ -10,7 +10,7 @@
 //! ```
 
 use usn_base::Operator;
-use usn_model::{Answer, Arg, Conversion, Decl, DeclFlags, DeclKind, Expr, ExprKind, Type};
+use usn_model::{Answer, Arg, Conversion, Decl, DeclKind, Expr, ExprKind, Type};
 use usn_syntax::ast;
 
 use super::alignment;
@@ -53,7 +53,7 @@ pub(crate) fn typedef_of_specifiers<'a>(
             match (lookup::name(sema, name, scope, LookupKind::Types)?, name.arguments) {
                 (Found::Decl(alias), None) if alias.kind == DeclKind::Alias => typedef_of_decl(sema, alias),
                 (Found::Decl(alias), Some(arguments)) if alias.kind == DeclKind::AliasTemplate => {
-                    typedef_of_alias(sema, alias, arguments, Site { scope, at: name.at })
+                    typedef_of_alias(sema, alias, arguments, Site::new(scope, name.at))
                 }
                 _ => Ok(None),
             }
@@ -86,7 +86,7 @@ pub(crate) fn typedef_of_operand<'a>(
 fn typedef_of_cast<'a>(sema: &Sema<'a>, operand: &'a ast::Expr<'a>, scope: Scope<'a>) -> MaybeTypedef<'a> {
     use ast::ExprKind as K;
     match operand.kind {
-        K::Cast { ty, .. } | K::Construct { ty, .. } | K::New(&ast::New { ty, .. }) => {
+        K::Cast { ty, .. } | K::Construct(&ast::Construct { ty, .. }) | K::New(&ast::New { ty, .. }) => {
             typedef_of_specifiers(sema, ty.specifiers, scope)
         }
         K::Parenthesized(inner) | K::Prefix(Operator::Star, inner) | K::Binary(Operator::Index, inner, _) => {
@@ -131,7 +131,7 @@ fn typedef_of_decl<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> MaybeTypedef<'a> {
         variables::initializer(sema, decl)?.map_or(Ok(None), |value| typedef_of_expr(sema, value))
     };
     let specifiers = match (decl.kind, info.source) {
-        (Field, Source::Implicit) if let Some(closure) = decl.class().filter(|it| it.has(DeclFlags::CLOSURE)) => {
+        (Field, Source::Implicit) if let Some(closure) = decl.class().filter(|it| it.is_closure()) => {
             let capture = lambdas::captures(sema, closure)?.iter().find(|it| it.field == decl);
             let variable = capture.and_then(|capture| capture.variable);
             return variable.map_or(Ok(None), |variable| typedef_of_decl(sema, variable));

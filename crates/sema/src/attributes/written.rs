@@ -7,7 +7,7 @@
 //! ```
 
 use usn_base::{Pos, Span, sym};
-use usn_model::{Answer, Attribute, Bound, Builtin, Convention, Decl, DeclFlags, DeclKind, Quals, Type, TypeKind};
+use usn_model::{Answer, Attribute, Bound, Builtin, Convention, Decl, DeclKind, Quals, Type};
 use usn_syntax::ast;
 use usn_syntax::index::EntryKind;
 
@@ -66,11 +66,7 @@ pub(crate) fn attributed_type<'a>(
             if !ty.is_dependent && !ty.is_arithmetic() {
                 return sema.ill(attribute.at, "there is no vector of `{}`", ty);
             }
-            return Ok(sema.store.ty(TypeKind::Vector {
-                element: ty,
-                length,
-                is_extended,
-            }));
+            return Ok(sema.store.vector(ty, length, is_extended));
         }
         _ => return Ok(ty),
     };
@@ -106,9 +102,7 @@ pub(crate) fn mode_type<'a>(sema: &Sema<'a>, ty: Type<'a>, attribute: &ast::Attr
         "TI" => Builtin::Int128,
         _ => return sema.gap(attribute.at, "the machine mode `{}` is not supported", mode),
     };
-    let is_signed = ty
-        .builtin()
-        .is_some_and(|builtin| builtin.is_signed(&sema.dialect.target));
+    let is_signed = ty.builtin().is_some_and(|it| it.is_signed(&sema.dialect.target));
     let sized = if is_signed { signed } else { signed.to_unsigned() };
     Ok(sema.store.qualified(sema.builtin(sized), ty.quals))
 }
@@ -152,7 +146,7 @@ pub(crate) fn own_attributes<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, 
     Ok(match (decl.kind, sema.info(decl).source) {
         (DeclKind::Namespace, Source::Entry(_)) => Few::new(),
         (DeclKind::Function | DeclKind::FunctionTemplate, Source::Lambda(lambda)) => lambda.attributes.iter().collect(),
-        (DeclKind::Class, _) if !decl.has(DeclFlags::CLOSURE) => classes::class_body(sema, decl)?
+        (DeclKind::Class, _) if !decl.is_closure() => classes::class_body(sema, decl)?
             .iter()
             .flat_map(|body| body.tag.attributes)
             .collect(),
@@ -173,9 +167,8 @@ pub(crate) fn own_attributes<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, 
 }
 
 pub(crate) fn has_own_attribute<'a>(sema: &Sema<'a>, decl: Decl<'a>, name: &str) -> Answer<'a, bool> {
-    Ok(own_attributes(sema, decl)?
-        .iter()
-        .any(|attribute| attribute_name(sema, attribute) == name))
+    let attributes = own_attributes(sema, decl)?;
+    Ok(attributes.iter().any(|it| attribute_name(sema, it) == name))
 }
 
 /// The attributes of all of an entity's declarations, and of its template.
@@ -183,7 +176,7 @@ pub(crate) fn of<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, &'a [Attribu
     sema.attributes.attributes.get_reentrant(decl, || {
         let mut written = own_attributes(sema, decl)?;
         let mut scanned = Vec::new();
-        let primary = decl.template().unwrap_or(decl);
+        let primary = decl.primary();
         match decl.kind {
             DeclKind::Function | DeclKind::FunctionTemplate => {
                 if let Some(definition) = functions::definition(sema, decl)?
@@ -222,9 +215,8 @@ fn mangled_parameter_attributes<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answ
     let mangled = ["pass_object_size", "pass_dynamic_object_size", "noescape"];
     let suffix = decls::declarator(sema, function)?.suffix();
     let attributes = suffix.into_iter().flat_map(parameter_attributes);
-    Ok(attributes
-        .filter(|it| mangled.contains(&attribute_name(sema, it)))
-        .collect())
+    let is_mangled = |it: &&ast::Attribute| mangled.contains(&attribute_name(sema, it));
+    Ok(attributes.filter(is_mangled).collect())
 }
 
 /// The attributes in a head that is not parsed: a namespace's, or a forward declaration's.

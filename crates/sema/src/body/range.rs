@@ -7,16 +7,14 @@
 
 use usn_base::{Operator, sym};
 use usn_model::{Answer, Bound, Condition, Decl, Expr, Stmt, StmtId, TypeKind};
-use usn_syntax::ast::StmtKind;
-use usn_syntax::index::Key;
+use usn_syntax::ast::{self, StmtKind};
 
 use super::statement::{self, Node};
 use super::walk;
-use crate::context::{Few, Sema, Site, Source};
+use crate::context::{ExprResult, Few, Scope, Sema, Site, Source, any};
 use crate::init::{self, Style};
-use crate::lookup::{self, LookupKind};
 use crate::value::{self, Operand};
-use crate::{deduction, expr, parse, variables};
+use crate::{deduction, expr, lookup, parse, variables};
 
 pub(super) struct Range<'a> {
     /// The range, its begin and its end.
@@ -26,19 +24,23 @@ pub(super) struct Range<'a> {
     pub element: &'a Expr<'a>,
 }
 
-pub(crate) fn range_element<'a>(sema: &Sema<'a>, id: StmtId) -> Answer<'a, &'a Expr<'a>> {
+pub(crate) fn range_element<'a>(sema: &Sema<'a>, id: StmtId) -> ExprResult<'a> {
     Ok(range(sema, id)?.element)
+}
+
+/// The statement as written, and the scope of its parentheses.
+fn syntax<'a>(sema: &Sema<'a>, id: StmtId) -> Answer<'a, (&'a ast::RangeFor<'a>, Scope<'a>)> {
+    match statement::node(sema, id) {
+        Node::Written(statement, outer) if let StmtKind::RangeFor(syntax) = statement.kind => {
+            Ok((syntax, walk::head_scope(sema, statement, outer)?))
+        }
+        _ => sema.cycle(sema.global.owner),
+    }
 }
 
 pub(super) fn range<'a>(sema: &Sema<'a>, id: StmtId) -> Answer<'a, &'a Range<'a>> {
     sema.body.ranges.get_reentrant(id, || {
-        let Node::Written(statement, outer) = statement::node(sema, id) else {
-            return sema.cycle(sema.global.owner);
-        };
-        let StmtKind::RangeFor { range: span, .. } = statement.kind else {
-            return sema.cycle(sema.global.owner);
-        };
-        let scope = walk::head_scope(sema, statement, outer)?;
+        let (&ast::RangeFor { range: span, .. }, scope) = syntax(sema, id)?;
         let site = Site::new(scope, span.start);
         let auto = sema.store.auto();
         let declare = |declared, operand| {
@@ -69,12 +71,7 @@ fn range_ends<'a>(sema: &Sema<'a>, range: &'a Expr<'a>, site: Site<'a>) -> Answe
         let end = expr::binary(sema, Operator::Plus, range.into(), length.into(), site)?;
         return Ok([range, end]);
     }
-    let has = |name| match range.ty.class() {
-        Some(class) => {
-            Ok(!lookup::in_class(sema, class, Key::Identifier(name), LookupKind::Any, site.at)?.is_nothing())
-        }
-        None => Ok(false),
-    };
+    let has = |name| any(range.ty.class(), |class| lookup::has_member(sema, class, name, site.at));
     let is_member = has(sym::BEGIN)? && has(sym::END)?;
     let call = |name| expr::call_by_name(sema, name, None, range, is_member, site);
     Ok([call(sym::BEGIN)?, call(sym::END)?])
@@ -82,33 +79,20 @@ fn range_ends<'a>(sema: &Sema<'a>, range: &'a Expr<'a>, site: Site<'a>) -> Answe
 
 /// The loop that it stands for.
 pub(super) fn range_loop<'a>(sema: &Sema<'a>, id: StmtId) -> Answer<'a, Stmt<'a>> {
-    let Node::Written(statement, outer) = statement::node(sema, id) else {
-        return sema.cycle(sema.global.owner);
-    };
-    let StmtKind::RangeFor {
-        init,
-        declaration,
-        body,
-        ..
-    } = statement.kind
-    else {
-        return sema.cycle(sema.global.owner);
-    };
-    let (range, head) = (range(sema, id)?, walk::head_scope(sema, statement, outer)?);
+    let (range, (syntax, head)) = (range(sema, id)?, syntax(sema, id)?);
     let source = |declared| Source::RangeElement(declared, id);
-    let scope = walk::declaring_scope(sema, Some(declaration), head, source)?;
+    let scope = walk::declaring_scope(sema, Some(syntax.declaration), head, source)?;
     let block = |ids: &[StmtId]| statement::implicit(sema, Stmt::Block(sema.slice(ids)));
     let declare = |variables| statement::implicit(sema, Stmt::Declare(variables));
-    let mut setup = Few::from_iter(init.map(|span| statement::part_id(sema, StmtKind::Simple(span), span, head)));
+    let simple = |span| statement::part_id(sema, StmtKind::Simple(span), span, head);
+    let mut setup = Few::from_iter(syntax.init.map(simple));
     setup.push(declare(&range.variables));
-    let element = declare(sema.slice(&statement::local_variables(sema, declaration, scope)?));
-    let body = block(&[element, statement::substatement_id(sema, body, scope)?]);
+    let element = declare(sema.slice(&statement::local_variables(sema, syntax.declaration, scope)?));
+    let body = block(&[element, statement::substatement_id(sema, syntax.body, scope)?]);
+    let test = range.test;
     Ok(Stmt::Loop {
         init: Some(block(&setup)),
-        condition: Some(Condition {
-            variable: None,
-            test: range.test,
-        }),
+        condition: Some(Condition { variable: None, test }),
         step: Some(range.step),
         body,
         tests_first: true,

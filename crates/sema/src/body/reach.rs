@@ -51,7 +51,7 @@ fn has_jump_target<'a>(sema: &Sema<'a>, statement: &ast::Stmt<'a>, with_cases: b
         StmtKind::Case { .. } | StmtKind::Default => Ok(with_cases),
         StmtKind::Compound(span) => any(&mut parse::block(sema, span)?.iter()),
         StmtKind::Labelled(statements) => any(&mut statements.iter()),
-        StmtKind::If { then, otherwise, .. } => any(&mut otherwise.into_iter().chain([then])),
+        StmtKind::If(&ast::If { then, otherwise, .. }) => any(&mut otherwise.into_iter().chain([then])),
         StmtKind::Switch { body, .. } => has_jump_target(sema, body, false),
         StmtKind::Loop { body, .. } | StmtKind::Do { body, .. } => has_jump_target(sema, body, with_cases),
         _ => Ok(false),
@@ -81,26 +81,18 @@ fn jumps_away<'a>(sema: &Sema<'a>, statement: &'a ast::Stmt<'a>, outer: Scope<'a
             let scope = walk::braced_scope(sema, span, outer)?;
             Ok(!is_reached_after(sema, statements, true, scope)?)
         }
-        StmtKind::If {
-            is_constexpr,
-            head,
-            then,
-            otherwise,
-        } => {
+        StmtKind::If(selection) => {
             lookup::declare_through(sema, outer, statement.span.start);
             let scope = walk::head_scope(sema, statement, outer)?;
-            let jumps = |branch: Option<&'a ast::Stmt<'a>>| match branch {
-                Some(branch) => jumps_away(sema, branch, walk::substatement_scope(sema, branch, scope)?),
-                None => Ok(false),
-            };
-            let taken = match is_constexpr {
-                true => walk::taken_branch(sema, head, scope)?,
-                false => folded_condition(sema, head, scope, false)?.map(|value| value != 0),
+            let jumps = |branch| jumps_away(sema, branch, walk::substatement_scope(sema, branch, scope)?);
+            let taken = match selection.is_constexpr {
+                true => walk::taken_branch(sema, selection.head, scope)?,
+                false => folded_condition(sema, selection.head, scope, false)?.map(|value| value != 0),
             };
             match taken {
-                Some(true) => jumps(Some(then)),
-                Some(false) => jumps(otherwise),
-                None => Ok(jumps(otherwise)? && jumps(Some(then))?),
+                Some(true) => jumps(selection.then),
+                Some(false) => any(selection.otherwise, jumps),
+                None => Ok(any(selection.otherwise, jumps)? && jumps(selection.then)?),
             }
         }
         _ => Ok(false),

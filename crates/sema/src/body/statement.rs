@@ -12,7 +12,7 @@ use usn_syntax::ast::{self, StmtKind};
 
 use super::range;
 use super::walk::{self, Piece, PieceKind};
-use crate::context::{Few, Scope, Sema, Site};
+use crate::context::{ExprResult, Few, Scope, Sema, Site};
 use crate::value::{self, Operand};
 use crate::{expr, functions, init, lookup, parse, pending, variables};
 
@@ -92,7 +92,7 @@ fn type_statement<'a>(
     let inner = |statement| substatement_id(sema, statement, scope);
     let all = |statements: &'a [ast::Stmt<'a>], scope| {
         let ids = statements.iter().map(|it| statement_id(sema, it, scope));
-        Ok(Stmt::Block(sema.slice(&ids.collect::<Answer<Vec<_>>>()?)))
+        sema.try_slice(ids).map(Stmt::Block)
     };
     let constant = |span| value::integer_constant(sema, parse::expression(sema, span, scope)?, scope);
     Ok(match statement.kind {
@@ -105,25 +105,18 @@ fn type_statement<'a>(
             all(parse::block(sema, span)?, walk::braced_scope(sema, span, scope)?)?
         }
         StmtKind::Labelled(statements) => all(statements, scope)?,
-        StmtKind::If {
-            is_constexpr: true,
-            head,
-            then,
-            otherwise,
-        } => {
-            let is_taken = walk::taken_branch(sema, head, scope)? == Some(true);
-            let taken = if is_taken { Some(then) } else { otherwise };
-            let mut ids = Few::from_iter(init(head));
+        StmtKind::If(selection) if selection.is_constexpr => {
+            let is_taken = walk::taken_branch(sema, selection.head, scope)? == Some(true);
+            let taken = is_taken.then_some(selection.then).or(selection.otherwise);
+            let mut ids = Few::from_iter(init(selection.head));
             ids.extend(taken.map(inner).transpose()?);
             Stmt::Block(sema.slice(&ids))
         }
-        StmtKind::If {
-            head, then, otherwise, ..
-        } => Stmt::If {
-            init: init(head),
-            condition: test(head, false)?,
-            then: inner(then)?,
-            otherwise: otherwise.map(inner).transpose()?,
+        StmtKind::If(selection) => Stmt::If {
+            init: init(selection.head),
+            condition: test(selection.head, false)?,
+            then: inner(selection.then)?,
+            otherwise: selection.otherwise.map(inner).transpose()?,
         },
         StmtKind::Switch { head, body } => Stmt::Switch {
             init: init(head),
@@ -165,7 +158,7 @@ pub(crate) fn local_variables<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>)
     Ok(decls.filter(|decl| decl.kind == DeclKind::Variable).collect())
 }
 
-pub(super) fn expression<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>) -> Answer<'a, &'a Expr<'a>> {
+pub(super) fn expression<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>) -> ExprResult<'a> {
     expr::check(sema, parse::expression(sema, span, scope)?, scope)
 }
 
@@ -186,7 +179,7 @@ pub(super) fn test<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>, is_switch:
 }
 
 /// \[stmt.return\] A local that is returned by name is moved if it can be.
-fn returned<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>) -> Answer<'a, &'a Expr<'a>> {
+fn returned<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>) -> ExprResult<'a> {
     let operand = expr::operand(sema, parse::expression(sema, span, scope)?, scope)?;
     let site = Site::new(scope, span.start);
     let result = functions::result_type(sema, scope.owner)?;
@@ -205,7 +198,7 @@ fn returned<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>) -> Answer<'a, &'a
 }
 
 /// \[GNU\] `({ … })`, whose value is that of its last statement.
-pub(crate) fn statement_expression<'a>(sema: &Sema<'a>, body: Span, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+pub(crate) fn statement_expression<'a>(sema: &Sema<'a>, body: Span, site: Site<'a>) -> ExprResult<'a> {
     let mut ty = sema.void();
     if let Some(last) = parse::block(sema, body)?.last()
         && let scope = walk::braced_scope(sema, body, site.scope)?

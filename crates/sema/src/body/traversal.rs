@@ -6,7 +6,7 @@
 //! ```
 
 use usn_base::{Operator, Pos, Span, sym};
-use usn_model::{Answer, Bound, Decl, DeclFlags};
+use usn_model::{Answer, Bound, Decl};
 use usn_syntax::ast;
 use usn_syntax::ast::visit::{self, Visitor};
 use usn_syntax::index::lambda_introducers;
@@ -14,7 +14,8 @@ use usn_syntax::index::lambda_introducers;
 use super::statement;
 use super::walk::{Piece, PieceKind};
 use crate::context::{Few, Scope, ScopeKind, Sema, all};
-use crate::{attributes, constraints, dependence, expr, lambdas, parse, templates, types};
+use crate::templates::{self, PackPattern};
+use crate::{attributes, constraints, dependence, expr, lambdas, parse, types};
 
 /// What a traversal reports.
 #[derive(Clone, Copy)]
@@ -87,7 +88,7 @@ impl<'a> Traversal<'_, 'a> {
 
     /// Whether a type within a lambda is left alone by instantiation. The constants in it then capture nothing.
     fn is_settled(&self, parts: &[Span]) -> Answer<'a, bool> {
-        if !self.scope.owner.class().is_some_and(|it| it.has(DeclFlags::CLOSURE)) {
+        if !self.scope.owner.class().is_some_and(|it| it.is_closure()) {
             return Ok(false);
         }
         all(parts, |&part| {
@@ -137,10 +138,9 @@ impl<'a> Traversal<'_, 'a> {
                     init.initializer.into_iter().for_each(|it| self.initializer(it));
                 }
             }
-            ast::Declaration::Bindings {
-                initializer: Some(initializer),
-                ..
-            } => self.initializer(initializer),
+            ast::Declaration::Bindings(bindings) => {
+                bindings.initializer.into_iter().for_each(|it| self.initializer(it))
+            }
             ast::Declaration::StaticAssert(span) => self.first_constant(span),
             _ => {}
         }
@@ -156,7 +156,7 @@ impl<'a> Traversal<'_, 'a> {
         self.attributes(tag.attributes);
         self.report(Subterm::Tag(tag));
         self.unevaluated(|traversal| tag.name.into_iter().for_each(|name| traversal.name(name)));
-        if matches!(tag.key, ast::TagKey::Enum | ast::TagKey::ScopedEnum) {
+        if tag.key.is_enum() {
             let body = tag.body.filter(|_| self.scope.is_templated);
             self.unvisited(tag.bases.into_iter().chain(body));
         }
@@ -304,7 +304,7 @@ impl<'a> Visitor<'a> for Traversal<'_, 'a> {
                 let operands = new.placement.iter().chain(new.arguments.unwrap_or_default());
                 operands.for_each(|operand| traversal.expr(operand));
             }),
-            K::Requires { parameters, .. } => {
+            K::Requires(&ast::Requires { parameters, .. }) => {
                 self.parameters(parameters);
                 // Only the constant expressions in it can capture.
                 if !has_lambda(sema, expr.span) && !sema.tokens.slice(expr.span).contains(&sym::ELLIPSIS) {
@@ -312,12 +312,9 @@ impl<'a> Visitor<'a> for Traversal<'_, 'a> {
                     self.under(scope, |it| it.unevaluated(|it| visit::walk_expr(it, expr)));
                 }
             }
-            K::Generic {
-                controlling,
-                associations,
-            } => {
-                self.unevaluated(|traversal| traversal.expr(controlling));
-                associations.iter().for_each(|association| self.expr(association.value));
+            K::Generic(generic) => {
+                self.unevaluated(|traversal| traversal.expr(generic.controlling));
+                generic.associations.iter().for_each(|it| self.expr(it.value));
             }
             K::Builtin { name, arguments } if sema.text(name).ends_with("stable_name") => {
                 self.unevaluated(|it| arguments.iter().for_each(|arg| visit::walk_template_argument(it, arg)))
@@ -331,12 +328,12 @@ impl<'a> Visitor<'a> for Traversal<'_, 'a> {
                 }
             }),
             K::Expansion(pattern) => self.run(|traversal| {
-                templates::element_scopes(sema, true, |packs| packs.expr(pattern), pattern.span, traversal.scope)
+                templates::element_scopes(sema, true, PackPattern::Expr(pattern), traversal.scope)
                     .map(|scopes| traversal.each(pattern, scopes))
             }),
-            K::Fold { left, right, .. } => self.consuming(Some(expr), |traversal| {
+            K::Fold(fold) => self.consuming(Some(expr), |traversal| {
                 traversal.run(|traversal| {
-                    let fold = expr::fold_parts(sema, left, right, traversal.scope)?;
+                    let fold = expr::fold_parts(sema, fold, traversal.scope)?;
                     fold.initial.into_iter().for_each(|initial| traversal.expr(initial));
                     traversal.each(fold.pattern, fold.scopes);
                     Ok(())

@@ -198,22 +198,16 @@ impl<'w, 'a> Walk<'w, 'a> {
             _ => {}
         }
         let scope = head_scope(sema, statement, outer)?;
-        if let StmtKind::If { head, .. } | StmtKind::Switch { head, .. } | StmtKind::Loop { head, .. } = statement.kind
-        {
+        if let Some(head) = statement.head() {
             self.piece(PieceKind::Simple, head.init, scope)?;
             self.piece(PieceKind::Condition, head.condition, scope)?;
         }
         match statement.kind {
-            StmtKind::If {
-                is_constexpr,
-                head,
-                then,
-                otherwise,
-            } => {
-                let mut taken = None;
-                for (branch, when) in [(Some(then), true), (otherwise, false)] {
+            StmtKind::If(selection) => {
+                let (head, mut taken) = (selection.head, None);
+                for (branch, when) in [(Some(selection.then), true), (selection.otherwise, false)] {
                     let Some(branch) = branch else { continue };
-                    if is_constexpr && self.reader.wants(branch.span, scope)? {
+                    if selection.is_constexpr && self.reader.wants(branch.span, scope)? {
                         taken = taken_branch(sema, head, scope)?;
                     } else if self.is_dead(branch, scope, |sema| {
                         let value = reach::folded_condition(sema, head, scope, false)?;
@@ -246,21 +240,17 @@ impl<'w, 'a> Walk<'w, 'a> {
             StmtKind::Do { body, condition } => self
                 .substatement(body, scope)
                 .and_then(|()| self.piece(PieceKind::Condition, Some(condition), scope)),
-            StmtKind::RangeFor {
-                init,
-                declaration,
-                range,
-                body,
-            } => {
+            StmtKind::RangeFor(syntax) => {
+                let (declaration, range) = (syntax.declaration, syntax.range);
                 let id = statement::statement_id(sema, statement, outer)?;
-                self.piece(PieceKind::Simple, init, scope)?;
+                self.piece(PieceKind::Simple, syntax.init, scope)?;
                 self.piece(PieceKind::Range(id), Some(range), scope)?;
                 let source = |declared| Source::RangeElement(declared, id);
                 let inner = declaring_scope(sema, Some(declaration), scope, source)?;
                 if self.reader.wants(Span::new(declaration.start, range.end), scope)? {
                     self.reader.read_variable(declaration, inner)?;
                 }
-                self.substatement(body, inner)
+                self.substatement(syntax.body, inner)
             }
             StmtKind::Empty if sema.tokens.at(start) != sym::ASM => self.assumption(statement.span, scope),
             StmtKind::Empty => self.assembly_operands(statement.span, scope),
@@ -314,9 +304,8 @@ pub(crate) fn inner_scope<'a>(
     at: Pos,
     statements: impl FnOnce() -> Answer<'a, &'a [ast::Stmt<'a>]>,
 ) -> Answer<'a, Scope<'a>> {
-    sema.body
-        .scopes
-        .get_reentrant((outer, at), || Ok(lookup::block_scope(sema, outer, statements()?)))
+    let open = || Ok(lookup::block_scope(sema, outer, statements()?));
+    sema.body.scopes.get_reentrant((outer, at), open)
 }
 
 pub(super) fn braced_scope<'a>(sema: &Sema<'a>, inside: Span, outer: Scope<'a>) -> Answer<'a, Scope<'a>> {
@@ -326,10 +315,8 @@ pub(super) fn braced_scope<'a>(sema: &Sema<'a>, inside: Span, outer: Scope<'a>) 
 /// The scope of what a selection or a loop declares in its parentheses.
 pub(super) fn head_scope<'a>(sema: &Sema<'a>, statement: &ast::Stmt<'a>, outer: Scope<'a>) -> Answer<'a, Scope<'a>> {
     let parts = match statement.kind {
-        StmtKind::If { head, .. } | StmtKind::Switch { head, .. } | StmtKind::Loop { head, .. } => {
-            [head.init, head.condition]
-        }
-        StmtKind::RangeFor { init, .. } => [init, None],
+        StmtKind::RangeFor(syntax) => [syntax.init, None],
+        _ if let Some(head) = statement.head() => [head.init, head.condition],
         _ => return Ok(outer),
     };
     let simple = |span| ast::Stmt {

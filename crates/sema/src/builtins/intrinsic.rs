@@ -8,11 +8,11 @@
 //! ```
 
 use usn_base::{BuiltinFlags, Operator, Symbol};
-use usn_model::{Answer, Bound, Builtin, Decl, DeclFlags, Expr, ExprKind, Name, Quals, Type, TypeKind};
+use usn_model::{Answer, Bound, Builtin, Decl, Expr, ExprKind, FunctionType, Name, Quals, Type, TypeKind};
 use usn_syntax::ast;
 
 use super::{invoke, predefined, signatures};
-use crate::context::{Few, Sema, Site, all};
+use crate::context::{ExprResult, Few, Sema, Site, all};
 use crate::lookup::LookupContext;
 use crate::overload::{Call, Choice, Resolution};
 use crate::value::{self, Operand};
@@ -27,7 +27,7 @@ pub(crate) fn intrinsic<'a>(
     symbol: Symbol,
     operands: &[Operand<'a>],
     site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
     let name = sema.text(symbol).trim_start_matches("__builtin_");
     let call = |arguments: &[&'a Expr<'a>], result| {
         let kind = ExprKind::Builtin(symbol, sema.slice(arguments));
@@ -47,13 +47,11 @@ pub(crate) fn intrinsic<'a>(
         let arguments = expr::converted_arguments(sema, signature, operands, site)?;
         return call(&arguments, signature.result);
     }
-    let arguments = operands
-        .iter()
-        .map(|&operand| Ok(value::prvalue(sema, expr::resolved(sema, operand)?)))
-        .collect::<Answer<Few<_>>>()?;
+    let decayed = |&operand| Ok(value::prvalue(sema, expr::resolved(sema, operand)?));
+    let arguments = sema.try_slice(operands.iter().map(decayed))?;
     let types: Few<_> = arguments.iter().map(|argument| argument.ty).collect();
     match generic_result(sema, sema.text(symbol), &types) {
-        Some(result) => call(&arguments, result),
+        Some(result) => call(arguments, result),
         None => sema.gap(site.at, "`{}` is not supported", symbol),
     }
 }
@@ -69,7 +67,7 @@ fn choose_builtin<'a>(
     };
     let mut resolution = Resolution::new(sema, site);
     for &overload in overloads {
-        resolution.add(overload, Call::new(operands))?;
+        resolution.add(overload, Call::new(operands, false))?;
     }
     match resolution.choose()? {
         Choice::Best(best) => Ok(Some(best.function)),
@@ -102,8 +100,11 @@ pub(crate) fn with_implicit_functions<'a>(
     for &parameters in lists {
         let differs = |&other: &Decl<'a>| Ok(functions::signature(sema, other)?.parameters != parameters);
         if all(declared, differs)? {
-            let function = special::implicit_function(sema, name, sema.global, result, parameters, DeclFlags::IMPLICIT);
-            functions.push(function);
+            functions.push(special::builtin_function(
+                sema,
+                name,
+                FunctionType::new(result, sema.slice(parameters)),
+            ));
         }
     }
     Ok(Some(sema.slice(&functions)))
@@ -113,17 +114,14 @@ fn generic_result<'a>(sema: &Sema<'a>, name: &str, types: &[Type<'a>]) -> Option
     let first = types.first().copied();
     match name.trim_start_matches("__builtin_") {
         _ if BuiltinFlags::RETURNS_VOID.holds_for(name) => Some(sema.void()),
-        _ if BuiltinFlags::RETURNS_BOOL.holds_for(name) => Some(sema.builtin(Builtin::Bool)),
+        _ if BuiltinFlags::RETURNS_BOOL.holds_for(name) => Some(sema.bool()),
         _ if BuiltinFlags::RETURNS_FIRST.holds_for(name) => first,
         _ if BuiltinFlags::RETURNS_POINTEE.holds_for(name) => match first?.pointee()? {
             atomic if let TypeKind::Atomic(value) = atomic.kind => Some(value),
             object => Some(object.bare()),
         },
-        _ if BuiltinFlags::RETURNS_ELEMENT.holds_for(name) => match first?.kind {
-            TypeKind::Vector { element, .. } => Some(element),
-            _ => None,
-        },
-        "coro_done" => Some(sema.builtin(Builtin::Bool)),
+        _ if BuiltinFlags::RETURNS_ELEMENT.holds_for(name) => Some(first?.vector()?.element),
+        "coro_done" => Some(sema.bool()),
         "coro_destroy" | "coro_resume" => Some(sema.void()),
         "coro_frame" | "coro_noop" | "coro_promise" | "operator_new" | "function_start" => {
             Some(sema.store.pointer(sema.void()))
@@ -131,16 +129,14 @@ fn generic_result<'a>(sema: &Sema<'a>, name: &str, types: &[Type<'a>]) -> Option
         "sycl_unique_stable_id" => Some(text_pointer(sema)),
         "nontemporal_load" => first?.pointee(),
         "complex" => Some(sema.store.ty(TypeKind::Complex(first?))),
-        "shufflevector" => match first?.kind {
-            TypeKind::Vector {
-                element, is_extended, ..
-            } if types.len() > 2 => Some(sema.store.ty(TypeKind::Vector {
-                element,
-                length: Bound::Fixed(types.len() as u64 - 2),
-                is_extended,
-            })),
-            _ => first,
-        },
+        "shufflevector"
+            if types.len() > 2
+                && let Some(vector) = first?.vector() =>
+        {
+            let length = Bound::Fixed(types.len() as u64 - 2);
+            Some(sema.store.vector(vector.element, length, vector.is_extended))
+        }
+        "shufflevector" => first,
         _ => None,
     }
 }

@@ -6,13 +6,13 @@
 //! ```
 
 use usn_base::{Operator, sym};
-use usn_model::{Answer, Decl, Expr, Type, TypeKind};
+use usn_model::{Answer, Decl, Type, TypeKind};
 
-use crate::context::{Sema, Site};
+use crate::context::{ExprResult, Sema, Site};
 use crate::value::{self, Operand};
 use crate::{classes, expr, lookup};
 
-pub(super) fn invoke<'a>(sema: &Sema<'a>, operands: &[Operand<'a>], site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+pub(super) fn invoke<'a>(sema: &Sema<'a>, operands: &[Operand<'a>], site: Site<'a>) -> ExprResult<'a> {
     let Some((&callee, arguments)) = operands.split_first() else {
         return sema.ill(site.at, "there is nothing to invoke", ());
     };
@@ -62,7 +62,7 @@ pub(super) fn common_type<'a>(
     let conditional = |adjust: &dyn Fn(Type<'a>) -> Type<'a>| {
         let operand = |ty: Type<'a>| value::opaque(sema, if ty.is_void() { ty } else { adjust(ty) }, site.at);
         let test = value::boolean(sema, false, site.at);
-        let chosen = sema.probe(|| expr::choose_between(sema, test, operand(first), operand(second), site))?;
+        let chosen = sema.probe(|| expr::choose_between(sema, test, (operand(first), operand(second)), site))?;
         Ok(chosen.map(|chosen| decayed(chosen.ty)))
     };
     match conditional(&|ty| sema.store.rvalue_reference(ty))? {

@@ -121,11 +121,7 @@ fn as_spelled<'a>(
     let is_const = specifiers.keywords.contains(K::CONST);
     let mut text = String::from(if is_const { "const " } else { "" });
     match specifiers.ty {
-        ast::TypeSpecifier::Auto {
-            is_decltype: false,
-            constraint: None,
-            ..
-        } => text += "auto",
+        ast::TypeSpecifier::Auto(auto) if !auto.is_decltype && auto.constraint.is_none() => text += "auto",
         ast::TypeSpecifier::Builtin(keywords) => text += types::keyword_type(sema, keywords).builtin()?.spelling(),
         ast::TypeSpecifier::Named(name @ ast::Name { arguments: None, .. }) => {
             let start = name.qualifier.map_or(name.at, |it| it.span.start);
@@ -165,11 +161,10 @@ fn pretty_scope<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Spelled<'a> {
                     && !item.is_detached()
                     && parent.parent.is_some_and(|outer| is_part_of(item.scope.owner, outer))
             };
-            return if lookup::items(sema, key_of(decl)).any(is_elsewhere) && decl.kind != DeclKind::Namespace {
-                Ok(None)
-            } else {
-                pretty_scope(sema, parent)
-            };
+            if decl.kind != DeclKind::Namespace && lookup::items(sema, key_of(decl)).any(is_elsewhere) {
+                return Ok(None);
+            }
+            return pretty_scope(sema, parent);
         }
         (DeclKind::Namespace, None) => spelled!(pretty_scope(sema, parent)?) + "(anonymous namespace)",
         (DeclKind::Enum, _) if !parent.has(DeclFlags::SCOPED) => return pretty_scope(sema, parent),
@@ -180,7 +175,7 @@ fn pretty_scope<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Spelled<'a> {
 
 fn pretty_name<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Spelled<'a> {
     let mut text = spelled!(pretty_scope(sema, decl)?);
-    if decl.has(DeclFlags::CLOSURE) {
+    if decl.is_closure() {
         let SpelledPlace { file, line, column, .. } = spelled!(sema.namer.place(decl.at));
         return Ok(Some(format!("{text}(lambda at {file}:{line}:{column})")));
     }
@@ -228,22 +223,18 @@ fn pretty_integer<'a>(sema: &Sema<'a>, ty: Type<'a>, value: i128, shows_type: bo
         }
         return Ok((!shows_type).then(|| value.to_string()));
     }
-    let suffixes = [
-        (Int, ""),
-        (UnsignedInt, "U"),
-        (Long, "L"),
-        (UnsignedLong, "UL"),
-        (LongLong, "LL"),
-        (UnsignedLongLong, "ULL"),
-    ];
-    Ok(match ty.builtin() {
-        Some(Bool) => Some((value != 0).to_string()),
-        Some(Short | UnsignedShort) if !shows_type => Some(value.to_string()),
-        builtin => suffixes
-            .iter()
-            .find(|(own, _)| Some(*own) == builtin)
-            .map(|(_, suffix)| format!("{value}{}", if shows_type { suffix } else { "" })),
-    })
+    let suffix = match spelled!(ty.builtin()) {
+        Bool => return Ok(Some((value != 0).to_string())),
+        Short | UnsignedShort if !shows_type => "",
+        Int => "",
+        UnsignedInt => "U",
+        Long => "L",
+        UnsignedLong => "UL",
+        LongLong => "LL",
+        UnsignedLongLong => "ULL",
+        _ => return Ok(None),
+    };
+    Ok(Some(format!("{value}{}", if shows_type { suffix } else { "" })))
 }
 
 /// `inner` is the declarator that the type stands around.

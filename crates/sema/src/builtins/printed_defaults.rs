@@ -41,11 +41,8 @@ pub(crate) fn confirm_printed_defaults<'a>(sema: &Sema<'a>, is_read: impl Fn(Pos
     let mentions = &sema.builtins.mentions;
     mentions.is_confirmed.set(true);
     for (class, index, omitting) in mentions.assumed.take() {
-        let is_omitted = mentions
-            .fewest
-            .borrow()
-            .get(&class)
-            .is_some_and(|&written| written <= index);
+        let fewest = mentions.fewest.borrow().get(&class).copied();
+        let is_omitted = fewest.is_some_and(|written| written <= index);
         if is_omitted || !omitting.iter().copied().all(&is_read) {
             let message = "how `__PRETTY_FUNCTION__` spells `{}` depends on which mention of it comes first";
             return sema.gap(omitting[0], message, class);
@@ -83,16 +80,11 @@ fn is_written<'a>(sema: &Sema<'a>, class: Decl<'a>, index: usize) -> Option<bool
     for at in sema.occurrences().of(name) {
         let leaves = Leaf::at(sema, at);
         let is_own = |entry: &&Entry| entry.kind == EntryKind::Class && entry.key == Key::Identifier(name);
-        let around: Few<_> = leaves
-            .iter()
-            .flat_map(|leaf| leaf.path.iter().copied())
-            .filter(is_own)
-            .collect();
-        let is_declared = around
-            .iter()
-            .any(|own| own.at == at && decls::template_head(own).is_some());
+        let paths = leaves.iter().flat_map(|leaf| leaf.path.iter().copied());
+        let around: Few<_> = paths.filter(is_own).collect();
+        let is_declaration = |own: &&Entry| own.at == at && decls::template_head(own).is_some();
         match Arity::of_template_arguments(sema.tokens, at) {
-            _ if is_declared => {}
+            _ if around.iter().any(is_declaration) => {}
             Some(count) if count.least > index => has_writing = true,
             Some(count) if count.most <= index => omitting.push(at),
             // The injected name of the class.

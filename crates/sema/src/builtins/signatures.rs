@@ -8,7 +8,7 @@
 //! ```
 
 use usn_base::Symbol;
-use usn_model::{Answer, Bound, Builtin, Decl, DeclFlags, FunctionType, Name, Quals, Type, TypeKind};
+use usn_model::{Answer, Bound, Builtin, Decl, FunctionType, Name, Quals, Type, TypeKind};
 
 use super::transform;
 use crate::context::{Few, Sema};
@@ -36,28 +36,17 @@ fn declare_builtin<'a>(sema: &Sema<'a>, name: Symbol, signature: &str) -> Option
     let mut types: Few<_> = types.collect::<Option<_>>()?;
     let result = types.remove(0);
     types.iter_mut().for_each(|parameter| *parameter = parameter.bare());
-    let name = Name::Identifier(name);
-    let function = special::implicit_function(sema, name, sema.global, result, &types, DeclFlags::IMPLICIT);
-    let with_ellipsis = |own: &FunctionType<'a>| sema.alloc(FunctionType { is_variadic, ..*own });
-    sema.info(function).signature.update(with_ellipsis);
-    Some(function)
+    let mut signature = FunctionType::new(result, sema.slice(&types));
+    signature.is_variadic = is_variadic;
+    Some(special::builtin_function(sema, Name::Identifier(name), signature))
 }
 
 fn table_type<'a>(sema: &Sema<'a>, text: &str) -> Option<Type<'a>> {
     let (mut words, store) = (text.split(' '), &sema.store);
     let base = table_base(sema, words.next()?)?;
     words.try_fold(base, |element, word| {
-        let number = |prefix| {
-            word.strip_prefix(prefix)
-                .and_then(|digits: &str| digits.parse::<u16>().into_iter().next())
-        };
-        let vector = |length: u16, is_extended| {
-            store.ty(TypeKind::Vector {
-                element,
-                length: Bound::Fixed(length.into()),
-                is_extended,
-            })
-        };
+        let number = |prefix| word.strip_prefix(prefix)?.parse::<u16>().into_iter().next();
+        let vector = |length: u16, is_extended| store.vector(element, Bound::Fixed(length.into()), is_extended);
         Some(match word {
             "*" => store.pointer(element),
             "ref" => store.lvalue_reference(element),

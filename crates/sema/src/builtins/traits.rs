@@ -12,7 +12,7 @@ use usn_syntax::ast;
 
 use super::intrinsic;
 use super::type_properties::{self, has_trivial_abi, is_compared_by_bytes};
-use crate::context::{Few, Sema, Site, all};
+use crate::context::{ExprResult, Few, Sema, Site, all};
 use crate::init::{self, Style};
 use crate::templates::{self, Written};
 use crate::value::{self, Operand};
@@ -23,7 +23,7 @@ pub(crate) fn builtin_with_types<'a>(
     name: Symbol,
     arguments: &'a [ast::TemplateArgument<'a>],
     site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
     let spelling = sema.text(name).trim_start_matches("__").trim_start_matches("builtin_");
     let (mut types, mut values) = (Few::new(), Few::new());
     for written in templates::written_arguments(sema, arguments, site.scope)? {
@@ -34,6 +34,7 @@ pub(crate) fn builtin_with_types<'a>(
         }
     }
     let size = |value: usize| Ok(value::size(sema, value as i128, site.at));
+    let truth = |value: bool| Ok(value::boolean(sema, value, site.at));
     let dimensions = |ty: Type<'a>| std::iter::successors(Some(ty), |ty| ty.element()).take_while(|ty| ty.is_array());
     let opaque = |operands: &[&'a Expr<'a>], ty| {
         let kind = ExprKind::Builtin(name, sema.slice(operands));
@@ -49,12 +50,7 @@ pub(crate) fn builtin_with_types<'a>(
         ("bit_cast", &[ty], &[value]) => opaque(&[value::glvalue(sema, value)], ty),
         ("va_arg" | "convertvector" | "astype", &[ty], _) => opaque(&values, ty),
         ("real__" | "imag__", [], &[value]) => Ok(match value.ty.kind {
-            TypeKind::Complex(part) => expr::lane(
-                sema,
-                value,
-                value::size(sema, (name == sym::IMAG).into(), site.at),
-                part,
-            ),
+            TypeKind::Complex(part) => expr::lane(sema, value, size(usize::from(name == sym::IMAG))?, part),
             _ if name == sym::REAL => value,
             _ => value::typed(sema, ExprKind::Zero, value.ty, site.at),
         }),
@@ -76,28 +72,17 @@ pub(crate) fn builtin_with_types<'a>(
             let types = bases.map(|base| types::class_type(sema, base.class));
             nth_part(sema, types.collect(), &values, site)
         }
-        (test, &[ty], []) if let Some(test) = test.strip_prefix("nv_is_extended_") => Ok(value::boolean(
-            sema,
-            cuda::extended_lambda_trait(sema, test, ty)?,
-            site.at,
-        )),
-        (test, &[ty, ..], []) if test.contains("trivial") && cuda::holds_owning_wrapper(sema, ty)? => {
-            Ok(value::boolean(sema, false, site.at))
+        (test, &[ty], []) if let Some(test) = test.strip_prefix("nv_is_extended_") => {
+            truth(cuda::extended_lambda_trait(sema, test, ty)?)
         }
-        (test, _, []) if let Some(holds) = type_trait(sema, test, &types, site.at)? => {
-            Ok(value::boolean(sema, holds, site.at))
-        }
+        (test, &[ty, ..], []) if test.contains("trivial") && cuda::holds_owning_wrapper(sema, ty)? => truth(false),
+        (test, _, []) if let Some(holds) = type_trait(sema, test, &types, site.at)? => truth(holds),
         _ => sema.gap(site.at, "`{}` is not supported with these arguments", name),
     }
 }
 
 /// A value of the type at an index, or with no index, the number of types.
-fn nth_part<'a>(
-    sema: &Sema<'a>,
-    types: Few<Type<'a>>,
-    index: &[&'a Expr<'a>],
-    site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+fn nth_part<'a>(sema: &Sema<'a>, types: Few<Type<'a>>, index: &[&'a Expr<'a>], site: Site<'a>) -> ExprResult<'a> {
     let &[index] = index else {
         return Ok(value::size(sema, types.len() as i128, site.at));
     };

@@ -8,7 +8,7 @@ use usn_base::{Operator, Pos};
 use usn_model::{Answer, Bound, Builtin, Decl, DeclFlags, DeclKind, Quals, Type, TypeKind, attempt};
 use usn_syntax::index::{Entry, Key};
 
-use crate::context::{Few, Sema, all};
+use crate::context::{Few, Sema, all, any};
 use crate::special::{self, Special};
 use crate::{attributes, classes, decls, properties, types};
 
@@ -28,10 +28,7 @@ pub(super) fn of<'a>(sema: &Sema<'a>, name: &str, ty: Type<'a>, at: Pos) -> Answ
         let format = sema.program().integer_format(ty)?;
         Ok(format.map_or(ty.is_floating(), |(_, is_signed)| is_signed))
     };
-    let member = match ty.kind {
-        TypeKind::MemberPointer { pointee, .. } => Some(pointee),
-        _ => None,
-    };
+    let member = ty.member_pointer().map(|(_, member)| member);
     let is_fundamental = ty.builtin().is_some();
     Ok(Some(match name {
         "abstract" => classes::is_abstract(sema, ty)?,
@@ -95,7 +92,7 @@ fn value_bits<'a>(sema: &Sema<'a>, ty: Type<'a>, at: Pos) -> Answer<'a, Option<u
         TypeKind::Array(element, Bound::Fixed(length)) => value_bits(sema, element, at)?.map(|bits| bits * length),
         TypeKind::Class(class) => {
             let mut parts = Few::new();
-            for part in subobjects(sema, class)? {
+            for part in sema.program().subobjects(class)? {
                 parts.push(match part.kind {
                     DeclKind::Field if let Some(width) = classes::bit_width(sema, part)? => Some(width),
                     _ => value_bits(sema, types::of_decl(sema, part)?, at)?,
@@ -111,24 +108,15 @@ fn value_bits<'a>(sema: &Sema<'a>, ty: Type<'a>, at: Pos) -> Answer<'a, Option<u
     })
 }
 
-/// The direct bases, and then the fields.
-fn subobjects<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, impl Iterator<Item = Decl<'a>>> {
-    let bases = classes::bases(sema, class)?.iter().map(|base| base.class);
-    Ok(bases.chain(classes::fields(sema, class)?.iter().copied()))
-}
-
 /// Whether a class, or a part of it, is passed in registers although it has a destructor.
 #[usn_base::recursive]
 pub(super) fn has_trivial_abi<'a>(sema: &Sema<'a>, ty: Type<'a>) -> Answer<'a, bool> {
     let Some(class) = ty.innermost_element().class() else {
         return Ok(false);
     };
-    let parts = classes::bases(sema, class)?
-        .iter()
-        .map(|base| base.class)
-        .chain(classes::fields(sema, class)?.iter().copied());
+    let parts = sema.program().subobjects(class)?;
     Ok(attributes::has_own_attribute(sema, class, "trivial_abi")?
-        || !all(parts, |part| Ok(!has_trivial_abi(sema, types::of_decl(sema, part)?)?))?)
+        || any(parts, |part| has_trivial_abi(sema, types::of_decl(sema, part)?))?)
 }
 
 /// Whether `==` on two values is `memcmp`.

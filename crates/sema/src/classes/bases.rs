@@ -7,13 +7,12 @@
 //! ```
 
 use usn_base::{Code, Pos, Span};
-use usn_model::{Answer, Base, Decl, Type, TypeKind, attempt};
+use usn_model::{Answer, Base, Decl, Type, attempt};
 use usn_syntax::ast;
-use usn_syntax::ast::visit::Visitor as _;
 
 use super::members::{self, ClassBody};
 use crate::context::{Few, Sema};
-use crate::templates::{self, Packs, is_open};
+use crate::templates::{self, PackPattern};
 use crate::{dependence, parse, types};
 
 /// The types in the base clause that pass a test, with packs expanded.
@@ -30,13 +29,10 @@ pub(crate) fn base_types<'a>(
         if !is_wanted(base.ty.span)? {
             continue;
         }
-        let visit = |packs: &mut Packs| packs.type_id(base.ty);
-        for scope in templates::element_scopes(sema, base.is_expansion, visit, base.ty.span, outer)? {
-            let mut ty = types::of_syntax(sema, base.ty, scope)?.bare();
-            if base.is_expansion && is_open(scope) {
-                ty = sema.store.ty(TypeKind::Expansion(ty));
-            }
-            types.push((ty, base));
+
+        for scope in templates::element_scopes(sema, base.is_expansion, PackPattern::Type(base.ty), outer)? {
+            let ty = types::of_syntax(sema, base.ty, scope)?.bare();
+            types.push((templates::element_type(sema, ty, base.is_expansion, scope), base));
         }
     }
     Ok(types)
@@ -117,9 +113,8 @@ pub(crate) fn is_base_of<'a>(sema: &Sema<'a>, base: Decl<'a>, derived: Decl<'a>)
 }
 
 pub(crate) fn is_virtual_base_of<'a>(sema: &Sema<'a>, base: Decl<'a>, derived: Decl<'a>) -> Answer<'a, bool> {
-    Ok(all_bases(sema, derived)?
-        .iter()
-        .any(|found| found.class == base && found.is_virtual))
+    let is_meant = |found: &Base<'a>| found.class == base && found.is_virtual;
+    Ok(all_bases(sema, derived)?.iter().any(is_meant))
 }
 
 /// Whether both are classes, and the second is or derives from the first.

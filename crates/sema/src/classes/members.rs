@@ -14,7 +14,7 @@ use usn_syntax::ast;
 use usn_syntax::index::{self, Entry, EntryFlags, EntryKind, Key};
 
 use super::{bases, tags};
-use crate::context::{Few, Memo, Scope, ScopeKind, Sema, Source};
+use crate::context::{Few, Memo, Scope, ScopeKind, Sema, Source, any};
 use crate::decls::{self, add_flags};
 use crate::lookup::declares_member;
 use crate::{functions, lambdas, parse, pending, templates, types, value};
@@ -35,6 +35,12 @@ impl<'a> ClassIndex<'a> {
         rest.iter()
             .take_while(move |(other, _)| *other == key)
             .map(move |&(_, index)| (index as usize, &entries[index as usize]))
+    }
+
+    /// The indices of the member functions that have this key.
+    pub fn functions(&self, key: Key) -> impl Iterator<Item = usize> + use<'a> {
+        let is_member = |(_, entry): &(usize, &Entry)| entry.kind == EntryKind::Value && declares_member(entry);
+        self.named(key).filter(is_member).map(|(index, _)| index)
     }
 }
 
@@ -69,10 +75,9 @@ pub(crate) fn class_index<'a>(sema: &Sema<'a>, body: Span, name: Option<Symbol>)
             matches!(entry.kind, EntryKind::UsingEnum | EntryKind::Unknown)
                 || entry.flags.contains(EntryFlags::ANONYMOUS)
         };
-        let irregular: Few<u32> = (0..)
-            .zip(entries)
-            .filter(|(_, entry)| is_irregular(entry))
-            .map(|(index, _)| index)
+        let indices = 0..entries.len() as u32;
+        let irregular: Few<_> = indices
+            .filter(|&index| is_irregular(&entries[index as usize]))
             .collect();
         sema.alloc(ClassIndex {
             entries,
@@ -86,9 +91,8 @@ pub(crate) fn class_index<'a>(sema: &Sema<'a>, body: Span, name: Option<Symbol>)
 pub(crate) fn class_body<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, Option<&'a ClassBody<'a>>> {
     sema.step(class.at)?;
     // While its definition is being chosen, a specialization is incomplete.
-    sema.info(class)
-        .class
-        .get(|| Ok(None), || sema.instantiating(class, || find_body(sema, class)))
+    let find = || sema.instantiating(class, || find_body(sema, class));
+    sema.info(class).class.get(|| Ok(None), find)
 }
 
 fn find_body<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, Option<&'a ClassBody<'a>>> {
@@ -96,10 +100,9 @@ fn find_body<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, Option<&'a Clas
     let definition = match (info.source, class.specializes) {
         (Source::Tag(tag), _) => tag.get().map(|tag| (tag, info.scope, None)),
         (source, Some((template, args))) => {
-            let selected = if matches!(source, Source::Shadow) {
-                templates::primary_definition(sema, template, args)?
-            } else {
-                templates::select(sema, template, args)?
+            let selected = match source {
+                Source::Shadow => templates::primary_definition(sema, template, args)?,
+                _ => templates::select(sema, template, args)?,
             };
             let Some(selected) = selected else { return Ok(None) };
             let tag = tags::entry_tag(sema, selected.entry, selected.scope)?;
@@ -135,7 +138,7 @@ fn find_body<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, Option<&'a Clas
 }
 
 pub(crate) fn is_complete<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, bool> {
-    Ok(class.has(DeclFlags::CLOSURE) || class_body(sema, class)?.is_some())
+    Ok(class.is_closure() || class_body(sema, class)?.is_some())
 }
 
 /// The declaration that an entry of a class makes.
@@ -172,11 +175,8 @@ pub(crate) fn members<'a>(
     let Some(body) = class_body(sema, class)? else {
         return Ok(Few::new());
     };
-    let entries = body.index.entries.iter().enumerate();
-    entries
-        .filter(|(_, entry)| is_wanted(entry))
-        .map(|(index, _)| member_decl(sema, body, index))
-        .collect()
+    let wanted = body.index.entries.iter().enumerate().filter(|(_, it)| is_wanted(it));
+    wanted.map(|(index, _)| member_decl(sema, body, index)).collect()
 }
 
 /// What one entry of a class declares, if it is a function, a variable, a class or an enumeration.
@@ -193,16 +193,15 @@ pub(crate) fn own_functions<'a>(sema: &Sema<'a>, class: Decl<'a>, key: Key) -> A
         return Ok(Few::new());
     };
     body.index
-        .named(key)
-        .filter(|(_, entry)| entry.kind == EntryKind::Value && declares_member(entry))
-        .map(|(index, _)| member_decl(sema, body, index))
+        .functions(key)
+        .map(|index| member_decl(sema, body, index))
         .collect()
 }
 
 /// The non-static data members in order. An anonymous union counts as one.
 pub(crate) fn fields<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, &'a [Decl<'a>]> {
     sema.classes.fields.get_reentrant(class, || {
-        if class.has(DeclFlags::CLOSURE) {
+        if class.is_closure() {
             let captures = lambdas::captures(sema, class)?;
             return Ok(sema.slice(&captures.iter().map(|it| it.field).collect::<Few<_>>()));
         }
@@ -237,10 +236,9 @@ pub(crate) fn fields<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, &'a [De
 pub(crate) fn anonymous_object<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, Decl<'a>> {
     sema.classes.anonymous.get_reentrant(class, || {
         add_flags(class, DeclFlags::ANONYMOUS);
-        let (kind, storage) = if class.class().is_some() {
-            (DeclKind::Field, DeclFlags::empty())
-        } else {
-            (DeclKind::Variable, DeclFlags::AUTOMATIC)
+        let (kind, storage) = match class.class() {
+            Some(_) => (DeclKind::Field, DeclFlags::empty()),
+            None => (DeclKind::Variable, DeclFlags::AUTOMATIC),
         };
         let ty = types::class_type(sema, class);
         Ok(sema.declare_implicit(kind, DeclFlags::ANONYMOUS | storage, ty, sema.site_of(class)))
@@ -251,7 +249,7 @@ pub(crate) fn anonymous_object<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'
 pub(crate) fn is_anonymous<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, bool> {
     if let Some(outer) = class.class()
         && class.name == Name::Unnamed
-        && !class.has(DeclFlags::CLOSURE)
+        && !class.is_closure()
     {
         // This sets the flag.
         fields(sema, outer)?;
@@ -274,7 +272,7 @@ pub(crate) fn bit_width<'a>(sema: &Sema<'a>, field: Decl<'a>) -> Answer<'a, Opti
 /// A class's conversion functions, with those of its bases that it does not hide, \[class.conv.fct\].
 pub(crate) fn conversion_functions<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, &'a [Decl<'a>]> {
     sema.classes.conversions.get_reentrant(class, || {
-        if class.has(DeclFlags::CLOSURE) {
+        if class.is_closure() {
             return Ok(lambdas::lookup_in_closure(sema, class, Key::Conversion)?.functions());
         }
         let Some(body) = class_body(sema, class)? else {
@@ -286,12 +284,9 @@ pub(crate) fn conversion_functions<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answ
         let has_using = entries.any(|(_, entry)| entry.kind == EntryKind::Using);
         for base in bases::bases(sema, class)? {
             for &inherited in conversion_functions(sema, base.class)? {
-                let mut is_hidden = functions.contains(&inherited);
-                for &function in functions[..own].iter().filter(|_| !has_using) {
-                    is_hidden |=
-                        functions::signature(sema, function)?.result == functions::signature(sema, inherited)?.result;
-                }
-                if !is_hidden {
+                let result = |function| functions::signature(sema, function).map(|it| it.result);
+                let hides = |&function: &Decl<'a>| Ok(!has_using && result(function)? == result(inherited)?);
+                if !functions.contains(&inherited) && !any(&functions[..own], hides)? {
                     functions.push(inherited);
                 }
             }

@@ -30,12 +30,10 @@ pub(crate) fn entry_tag<'a>(sema: &Sema<'a>, entry: &'a Entry<'a>, scope: Scope<
 
 /// The definition of a class or an enum of a namespace or a class, wherever it stands.
 pub(crate) fn tag_definition<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, Option<(&'a ast::Tag<'a>, Scope<'a>)>> {
-    let own = sema
-        .entry(decl)
-        .filter(|entry| entry.body.is_some())
-        .map(|entry| (entry, sema.info(decl).scope));
+    let scope = sema.info(decl).scope;
+    let own = sema.entry(decl).filter(|entry| entry.body.is_some()).zip(Some(scope));
     // A member of a template may be defined anew for one specialization.
-    let others = if own.is_none() || sema.info(decl).scope.is_templated {
+    let others = if own.is_none() || scope.is_templated {
         lookup::same_named(sema, decl)?
     } else {
         &[]
@@ -116,9 +114,8 @@ pub(crate) fn tag_specifier<'a>(sema: &Sema<'a>, tag: &'a ast::Tag<'a>, scope: S
         return types::found_type(sema, found, None, name, scope);
     }
     // It declares the class, in the nearest namespace or block, [basic.scope.pdecl].
-    let target = enclosing(scope)
-        .find(|scope| matches!(scope.kind, ScopeKind::Namespace | ScopeKind::Block(_)))
-        .unwrap_or(sema.global);
+    let is_target = |scope: &Scope| matches!(scope.kind, ScopeKind::Namespace | ScopeKind::Block(_));
+    let target = enclosing(scope).find(is_target).unwrap_or(sema.global);
     if matches!(target.kind, ScopeKind::Namespace) {
         return types::of_decl(sema, lookup::mentioned_class(sema, target.owner, spelling, name.at)?);
     }

@@ -25,10 +25,8 @@ pub(crate) fn is_polymorphic<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a,
 }
 
 pub(crate) fn is_virtual<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, bool> {
-    let Some(class) = function
-        .class()
-        .filter(|_| function.is_method() && function.kind == DeclKind::Function && function.specializes.is_none())
-    else {
+    let is_ordinary = function.is_method() && function.kind == DeclKind::Function && function.specializes.is_none();
+    let Some(class) = function.class().filter(|_| is_ordinary) else {
         return Ok(false);
     };
     if function.has(DeclFlags::VIRTUAL) {
@@ -54,10 +52,8 @@ pub(crate) fn overrides<'a>(sema: &Sema<'a>, function: Decl<'a>, other: Decl<'a>
 fn pure_functions<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, Vec<Decl<'a>>> {
     let mut pure = Vec::new();
     for base in bases::bases(sema, class)? {
-        for inherited in pure_functions(sema, base.class)?
-            .into_iter()
-            .filter(|inherited| inherited.name != Name::Destructor)
-        {
+        let in_base = pure_functions(sema, base.class)?;
+        for inherited in in_base.into_iter().filter(|it| it.name != Name::Destructor) {
             let mut overriders = members::own_functions(sema, class, key_of(inherited))?;
             // Through a virtual base, a sibling can override it.
             if let Some(origin) = inherited.class()

@@ -8,12 +8,12 @@
 
 use usn_base::Span;
 use usn_model::{Answer, Args, Decl, DeclFlags, DeclKind, Symbolic};
-use usn_syntax::index::Key;
 
 use super::satisfaction;
-use crate::context::{Few, ScopeKind, Sema, enclosing};
-use crate::lookup::{self, Found};
-use crate::{dependence, functions, lambdas, parse, templates};
+use crate::context::{Few, Scope, ScopeKind, Sema, enclosing, enclosing_heads};
+use crate::lookup::{self, Found, Query};
+use crate::templates::{self, Template};
+use crate::{dependence, functions, lambdas, parse};
 
 /// Both clauses with every template parameter as itself, as they are mangled.
 pub(crate) fn written_requires_clauses<'a>(
@@ -35,32 +35,28 @@ pub(crate) fn written_requires_clauses<'a>(
     }
     let mut heads: Few<_> = head.map(|head| head.formals).into_iter().collect();
     let mut bound: Few<Args<'a>> = Few::new();
-    for scope in enclosing(outer) {
+    for (formals, args) in enclosing_heads(outer) {
         // The heads of a definition out of line stand in for those of its classes.
-        if let ScopeKind::Template { formals, args } = scope.kind
-            && !formals.is_empty()
-            && !bound.iter().any(|&inner| std::ptr::eq(inner, args))
-        {
+        if !bound.iter().any(|&inner| std::ptr::eq(inner, args)) {
             heads.push(formals);
             bound.push(args);
         }
     }
     heads.reverse();
-    let namespace = enclosing(outer)
-        .find(|scope| matches!(scope.kind, ScopeKind::Namespace))
-        .unwrap_or(sema.global);
+    let is_namespace = |scope: &Scope| matches!(scope.kind, ScopeKind::Namespace);
+    let namespace = enclosing(outer).find(is_namespace).unwrap_or(sema.global);
     let pattern = heads.into_iter().fold(namespace, |scope, formals| {
         templates::identity_scope(sema, scope, formals)
     });
     let clause = |span: Span, scope| {
         for at in span.positions().filter(|&at| lookup::is_unqualified_name(sema, at)) {
             let name = sema.tokens.at(at);
-            let (found, _) = lookup::unqualified_local(sema, Key::Identifier(name), at, outer)?;
+            let (found, _) = lookup::unqualified_local(sema, Query::any(name, at), outer)?;
             if !matches!(found, Found::Nothing | Found::Argument(..)) {
                 return sema.gap(at, "a constraint that names `{}` cannot be mangled", name);
             }
         }
-        dependence::symbolic(sema, parse::expression(sema, span, scope)?, scope)
+        symbolic_clause(sema, span, scope)
     };
     let trailing = satisfaction::trailing_requires(sema, decl)?
         .map(|span| clause(span, functions::new_prototype(sema, decl, pattern)?.1));
@@ -91,13 +87,19 @@ fn refuse_outer_constraints<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, (
 
 /// The clause after the template head and the one after the declarator.
 pub(crate) fn requires_clauses<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, [Option<&'a Symbolic<'a>>; 2]> {
-    let clause = |span: Span, scope| dependence::symbolic(sema, parse::expression(sema, span, scope)?, scope);
     let is_template = !matches!(decl.kind, DeclKind::Function | DeclKind::Class | DeclKind::Variable);
     let head = is_template.then(|| templates::template(sema, decl)).transpose()?;
-    let leading = head
-        .and_then(|head| Some(clause(head.requires?, head.identity)))
-        .transpose()?;
+    let leading = head.map_or(Ok(None), |head| head_clause(sema, head))?;
     let trailing = satisfaction::trailing_requires(sema, decl)?;
-    let trailing = trailing.map(|span| clause(span, functions::prototype(sema, decl)?));
+    let trailing = trailing.map(|span| symbolic_clause(sema, span, functions::prototype(sema, decl)?));
     Ok([leading, trailing.transpose()?])
+}
+
+pub(super) fn head_clause<'a>(sema: &Sema<'a>, head: &Template<'a>) -> Answer<'a, Option<&'a Symbolic<'a>>> {
+    let clause = head.requires.map(|span| symbolic_clause(sema, span, head.identity));
+    clause.transpose()
+}
+
+fn symbolic_clause<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>) -> Answer<'a, &'a Symbolic<'a>> {
+    dependence::symbolic(sema, parse::expression(sema, span, scope)?, scope)
 }

@@ -10,10 +10,10 @@ use crate::context::Table;
 
 pub(crate) use self::clauses::{requires_clauses, written_requires_clauses};
 pub(crate) use self::satisfaction::{
-    concept_holds, is_satisfied, meets_requirements, meets_trailing_requires, requirement_scope,
+    concept_holds, is_eligible, is_satisfied, meets_requirements, meets_trailing_requires, requirement_scope,
     satisfies_type_constraint, trailing_requires, type_constraint,
 };
-pub(crate) use self::subsumption::{constraints_of, have_like_parameters, order_by_constraints, order_heads};
+pub(crate) use self::subsumption::{have_like_parameters, order_functions, order_heads};
 
 #[derive(Default)]
 pub(crate) struct Tables<'a> {

@@ -9,25 +9,26 @@
 use usn_base::{Operator, Span};
 use usn_model::{Answer, Arg, Args, Decl, DeclKind, Type, flattened};
 use usn_syntax::ast;
+use usn_syntax::index::Entry;
 
 use crate::context::{Few, Scope, ScopeKind, Sema, Site, Source, all};
-use crate::lookup::{self, Found, LookupKind};
+use crate::lookup::{self, LookupKind};
 use crate::templates::{self, Template, Written};
 use crate::{decls, expr, functions, parse, types, value};
 
 /// A type-constraint's concept, and the arguments after the first.
+type Constraint<'a> = (Decl<'a>, Args<'a>);
+
 pub(crate) fn type_constraint<'a>(
     sema: &Sema<'a>,
     name: &'a ast::Name<'a>,
     scope: Scope<'a>,
-) -> Answer<'a, (Decl<'a>, Args<'a>)> {
-    match lookup::name(sema, name, scope, LookupKind::Any)? {
-        Found::Decl(concept) if concept.kind == DeclKind::Concept => Ok((
-            concept,
-            templates::plain_arguments(sema, name.arguments.unwrap_or_default(), scope)?,
-        )),
-        _ => lookup::undeclared(sema, name, None),
-    }
+) -> Answer<'a, Constraint<'a>> {
+    let Some(concept) = lookup::name(sema, name, scope, LookupKind::Any)?.decl_of(DeclKind::Concept) else {
+        return lookup::undeclared(sema, name, None);
+    };
+    let arguments = name.arguments.unwrap_or_default();
+    Ok((concept, templates::plain_arguments(sema, arguments, scope)?))
 }
 
 /// Whether a type satisfies a type-constraint: `concept<ty, rest...>`.
@@ -50,10 +51,8 @@ pub(super) fn concept_definition<'a>(
     site: Site<'a>,
 ) -> Answer<'a, (&'a ast::Expr<'a>, Args<'a>, Scope<'a>)> {
     let template = templates::template(sema, concept)?;
-    let declaration = sema
-        .entry(concept)
-        .map(|entry| parse::declaration(sema, entry.declaration(), template.identity))
-        .transpose()?;
+    let read = |entry: &Entry| parse::declaration(sema, entry.declaration(), template.identity);
+    let declaration = sema.entry(concept).map(read).transpose()?;
     let (Some(&ast::Declaration::Concept { definition, .. }), Some(args)) =
         (declaration, templates::all_arguments(sema, template, written, site)?)
     else {
@@ -98,9 +97,8 @@ pub(crate) fn is_satisfied<'a>(sema: &Sema<'a>, template: &Template<'a>, args: A
         let Some(name) = formal.constraint() else { continue };
         for ty in flattened(std::slice::from_ref(arg)).filter_map(Arg::ty) {
             let holds = sema.probe(|| {
-                type_constraint(sema, name, scope).and_then(|(concept, rest)| {
-                    satisfies_type_constraint(sema, concept, ty, rest, Site { scope, at: name.at })
-                })
+                let (concept, rest) = type_constraint(sema, name, scope)?;
+                satisfies_type_constraint(sema, concept, ty, rest, Site::new(scope, name.at))
             })?;
             if holds != Some(true) {
                 return Ok(false);
@@ -134,6 +132,11 @@ pub(crate) fn meets_trailing_requires<'a>(
     holds(sema, parse::expression(sema, span, prototype)?, prototype)
 }
 
+/// Whether a function that is no template meets its own trailing requires-clause.
+pub(crate) fn is_eligible<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, bool> {
+    meets_trailing_requires(sema, function, || sema.info(function).scope)
+}
+
 /// The scope of a requires-expression's parameters.
 pub(crate) fn requirement_scope<'a>(
     sema: &Sema<'a>,
@@ -151,14 +154,13 @@ pub(crate) fn requirement_scope<'a>(
 /// The value of a requires-expression, \[expr.prim.req\].
 pub(crate) fn meets_requirements<'a>(
     sema: &Sema<'a>,
-    parameters: &'a [ast::Parameter<'a>],
-    requirements: &'a [ast::Requirement<'a>],
+    syntax: &ast::Requires<'a>,
     scope: Scope<'a>,
 ) -> Answer<'a, bool> {
-    let (suffix, scope) = requirement_scope(sema, parameters, scope);
+    let (suffix, scope) = requirement_scope(sema, syntax.parameters, scope);
     let are_met = sema.probe(|| {
         types::parameter_types(sema, suffix, scope)?;
-        all(requirements, |&requirement| is_met(sema, requirement, scope))
+        all(syntax.requirements, |&requirement| is_met(sema, requirement, scope))
     })?;
     Ok(are_met == Some(true))
 }
@@ -167,21 +169,20 @@ fn is_met<'a>(sema: &Sema<'a>, requirement: ast::Requirement<'a>, scope: Scope<'
     match requirement {
         ast::Requirement::Type(ty) => types::of_syntax(sema, ty, scope).map(|_| true),
         ast::Requirement::Nested(constraint) => holds(sema, constraint, scope),
-        ast::Requirement::Expression {
-            expression,
-            is_noexcept,
-            constraint,
-        } => {
-            let typed = expr::check_unevaluated(sema, expression, scope)?;
-            let constraint = constraint.map(|name| type_constraint(sema, name, scope)).transpose()?;
-            if is_noexcept && functions::may_throw(sema, typed)? {
+        ast::Requirement::Expression(required) => {
+            let typed = expr::check_unevaluated(sema, required.expression, scope)?;
+            let constraint = required
+                .constraint
+                .map(|name| type_constraint(sema, name, scope))
+                .transpose()?;
+            if required.is_noexcept && functions::may_throw(sema, typed)? {
                 return Ok(false);
             }
             let Some((concept, rest)) = constraint else {
                 return Ok(true);
             };
             let ty = types::type_with_category(sema, typed);
-            satisfies_type_constraint(sema, concept, ty, rest, Site { scope, at: typed.at })
+            satisfies_type_constraint(sema, concept, ty, rest, Site::new(scope, typed.at))
         }
     }
 }

@@ -12,15 +12,15 @@ use usn_base::{Operator, Span};
 use usn_model::{Answer, Args, Decl, DeclKind, ParameterKind, attempt, flattened};
 use usn_syntax::ast;
 
-use super::satisfaction;
-use crate::context::{Few, Scope, ScopeKind, Sema, Site, all, enclosing, partial_order};
+use super::{clauses, satisfaction};
+use crate::context::{Few, Scope, Sema, Site, all, enclosing_heads, partial_order};
 use crate::lookup::{self, Found, LookupKind};
-use crate::templates::{self, Template, Written, pattern_of};
-use crate::{deduction, dependence, functions, parse};
+use crate::templates::{self, Formal, Template, Written, pattern_of};
+use crate::{deduction, functions, parse};
 
 /// A constraint in normal form, \[temp.constr.normal\].
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum NormalForm<'a> {
+enum NormalForm<'a> {
     /// An expression, with the arguments of the parameters that it names.
     Atomic(Span, Args<'a>),
     Conjunction(&'a NormalForm<'a>, &'a NormalForm<'a>),
@@ -35,7 +35,7 @@ fn head_constraints<'a>(sema: &Sema<'a>, template: &Template<'a>) -> Answer<'a, 
         let first = flattened(std::slice::from_ref(arg)).map(pattern_of);
         let written: Few<_> = first.chain(rest.iter().copied()).map(Written::Arg).collect();
         let (definition, _, scope) =
-            satisfaction::concept_definition(sema, concept, &written, Site { scope, at: name.at })?;
+            satisfaction::concept_definition(sema, concept, &written, Site::new(scope, name.at))?;
         all.push(normal_form(sema, definition, scope)?);
     }
     if let Some(span) = template.requires {
@@ -45,14 +45,13 @@ fn head_constraints<'a>(sema: &Sema<'a>, template: &Template<'a>) -> Answer<'a, 
 }
 
 /// The associated constraints of a function or a function template, which must all hold.
-pub(crate) fn constraints_of<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Few<NormalForm<'a>>> {
+fn constraints_of<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Few<NormalForm<'a>>> {
     if !sema.is_cxx20() {
         return Ok(Few::new());
     }
-    let mut all = if function.kind == DeclKind::FunctionTemplate {
-        head_constraints(sema, templates::template(sema, function)?)?
-    } else {
-        Few::new()
+    let mut all = match function.kind {
+        DeclKind::FunctionTemplate => head_constraints(sema, templates::template(sema, function)?)?,
+        _ => Few::new(),
     };
     if let Some(span) = satisfaction::trailing_requires(sema, function)? {
         let prototype = functions::prototype(sema, function)?;
@@ -102,22 +101,16 @@ fn normal_form<'a>(sema: &Sema<'a>, constraint: &'a ast::Expr<'a>, scope: Scope<
                 && !written.iter().any(|argument| argument.is_expansion())
             {
                 let (definition, _, scope) =
-                    satisfaction::concept_definition(sema, concept, &written, Site { scope, at: name.at })?;
+                    satisfaction::concept_definition(sema, concept, &written, Site::new(scope, name.at))?;
                 return normal_form(sema, definition, scope);
             }
         }
         _ => {}
     }
     let text = sema.tokens.slice(constraint.span);
-    let bindings = enclosing(scope).filter_map(|scope| match scope.kind {
-        ScopeKind::Template { formals, args } => Some(formals.iter().zip(args)),
-        _ => None,
-    });
-    let mapping: Few<_> = bindings
-        .flatten()
-        .filter(|(formal, _)| formal.name.is_some_and(|name| text.contains(&name)))
-        .map(|(_, &arg)| arg)
-        .collect();
+    let bindings = enclosing_heads(scope).flat_map(|(formals, args)| formals.iter().zip(args));
+    let is_named = |(formal, _): &(&Formal, _)| formal.name.is_some_and(|name| text.contains(&name));
+    let mapping: Few<_> = bindings.filter(is_named).map(|(_, &arg)| arg).collect();
     Ok(NormalForm::Atomic(constraint.span, sema.slice(&mapping)))
 }
 
@@ -127,19 +120,18 @@ pub(crate) fn order_heads<'a>(
     first: &Template<'a>,
     second: &Template<'a>,
 ) -> Answer<'a, Option<Ordering>> {
-    let clause = |head: &Template<'a>| {
-        head.requires
-            .map(|span| dependence::symbolic(sema, parse::expression(sema, span, head.identity)?, head.identity))
-            .transpose()
-    };
+    let clause = |head| clauses::head_clause(sema, head);
     match order_by_constraints(sema, &head_constraints(sema, first)?, &head_constraints(sema, second)?)? {
         None if first.requires.is_some() && clause(first)? == clause(second)? => Ok(Some(Ordering::Equal)),
         order => Ok(order),
     }
 }
 
-/// `Greater` if the first is more constrained, \[temp.constr.order\].
-pub(crate) fn order_by_constraints<'a>(
+/// `Greater` if the first function or function template is more constrained, \[temp.constr.order\].
+pub(crate) fn order_functions<'a>(sema: &Sema<'a>, own: Decl<'a>, other: Decl<'a>) -> Answer<'a, Option<Ordering>> {
+    order_by_constraints(sema, &constraints_of(sema, own)?, &constraints_of(sema, other)?)
+}
+fn order_by_constraints<'a>(
     sema: &Sema<'a>,
     first: &[NormalForm<'a>],
     second: &[NormalForm<'a>],

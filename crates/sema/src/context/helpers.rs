@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use smallvec::SmallVec;
-use usn_model::{Answer, Quals, Type};
+use usn_model::{Answer, Expr, Quals, Type};
 
 use super::sema::Sema;
 
@@ -17,6 +17,9 @@ impl<'a> Sema<'a> {
         self.store.lvalue_reference(self.store.qualified(ty, Quals::CONST))
     }
 }
+
+/// A typed expression, or why there is none.
+pub(crate) type ExprResult<'a> = Answer<'a, &'a Expr<'a>>;
 
 /// A list that is usually short.
 pub(crate) type Few<T> = SmallVec<[T; 8]>;

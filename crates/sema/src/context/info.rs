@@ -88,11 +88,8 @@ impl<'a> Declared<'a> {
 
     /// For a function, the derivations that belong to its return type: the `*` of `int *f()`.
     pub fn result_derivations(self) -> &'a [ast::Derivation<'a>] {
-        self.init
-            .declarator
-            .derivations
-            .split_last()
-            .map_or(&[], |(_, outer)| outer)
+        let derivations = self.init.declarator.derivations;
+        derivations.split_last().map_or(&[], |(_, outer)| outer)
     }
 
     /// The parameter list and what follows it, if this declares a function.
@@ -164,10 +161,9 @@ pub(super) fn global_namespace(arena: &Bump) -> (Scope<'_>, &Info<'_>) {
 
 impl<'a> Sema<'a> {
     pub(crate) fn entry(&self, decl: Decl<'a>) -> Option<&'a Entry<'a>> {
-        if let Source::Entry(entry) = self.info(decl).source {
-            Some(entry)
-        } else {
-            None
+        match self.info(decl).source {
+            Source::Entry(entry) => Some(entry),
+            _ => None,
         }
     }
 

@@ -68,24 +68,16 @@ impl<'a> Sema<'a> {
         if count <= BASES {
             return Ok(());
         }
-        self.fatal(
-            Code::Limit,
-            class.at,
-            "`{}` exceeds the limit of 65,536 base subobjects",
-            class,
-        )
+        let message = "`{}` exceeds the limit of 65,536 base subobjects";
+        self.fatal(Code::Limit, class.at, message, class)
     }
 
     pub(crate) fn check_pack_length(&self, length: i128, at: Pos) -> Answer<'a, ()> {
+        let too_long = "a pack or an integer sequence is limited to 1,048,576 elements";
         match length {
             ..0 => self.ill(at, "a sequence cannot have a negative length", ()),
             0..=PACK_ELEMENTS => Ok(()),
-            _ => self.fatal(
-                Code::Limit,
-                at,
-                "a pack or an integer sequence is limited to 1,048,576 elements",
-                (),
-            ),
+            _ => self.fatal(Code::Limit, at, too_long, ()),
         }
     }
 }

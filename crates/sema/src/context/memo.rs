@@ -41,13 +41,6 @@ impl<'a, T: Copy> Memo<'a, T> {
         matches!(self.0.get(), State::Busy)
     }
 
-    /// Changes an answer that was set.
-    pub fn update(&self, change: impl FnOnce(T) -> T) {
-        if let State::Done(Ok(value)) = self.0.get() {
-            self.set(change(value));
-        }
-    }
-
     pub fn is_unasked(&self) -> bool {
         matches!(self.0.get(), State::Unasked)
     }

@@ -9,8 +9,8 @@ mod memo;
 mod scope;
 mod sema;
 
-pub(crate) use self::helpers::{Few, all, any, partial_order};
+pub(crate) use self::helpers::{ExprResult, Few, all, any, partial_order};
 pub(crate) use self::info::{Declared, Source, decl_node};
 pub(crate) use self::memo::{Memo, Table};
-pub(crate) use self::scope::{Scope, ScopeKind, ScopeNode, Site, declaring, enclosing};
+pub(crate) use self::scope::{Scope, ScopeKind, ScopeNode, Site, declaring, enclosing, enclosing_heads};
 pub use self::sema::{Namer, Sema, SpelledPlace};

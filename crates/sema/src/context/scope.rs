@@ -111,6 +111,14 @@ pub(crate) fn enclosing(scope: Scope<'_>) -> impl Iterator<Item = Scope<'_>> {
     std::iter::successors(Some(scope), |scope| scope.parent)
 }
 
+/// The parameters and the arguments of each template around a scope, innermost first.
+pub(crate) fn enclosing_heads(scope: Scope<'_>) -> impl Iterator<Item = (&[Formal<'_>], Args<'_>)> {
+    enclosing(scope).filter_map(|scope| match scope.kind {
+        ScopeKind::Template { formals, args } if !formals.is_empty() => Some((formals, args)),
+        _ => None,
+    })
+}
+
 /// The nearest namespace, class or block: where a declaration that is read in `scope` puts its names.
 pub(crate) fn declaring(scope: Scope<'_>) -> Scope<'_> {
     use ScopeKind::{Block, Class, Namespace};

@@ -16,6 +16,7 @@ use usn_syntax::Parser;
 use usn_syntax::index::Occurrences;
 
 use super::info::{Info, global_namespace};
+use super::memo::Table;
 use super::scope::Scope;
 use crate::lookup;
 
@@ -157,6 +158,10 @@ impl<'a> Sema<'a> {
         self.builtin(Builtin::Void)
     }
 
+    pub(crate) fn bool(&self) -> Type<'a> {
+        self.builtin(Builtin::Bool)
+    }
+
     pub(crate) fn is_cxx20(&self) -> bool {
         self.dialect.standard >= 2020
     }
@@ -207,6 +212,16 @@ impl<'a> Sema<'a> {
         self.in_frame(decl, decl.at, false, work).map_err(Failure::hardened)
     }
 
+    /// As [`Self::instantiating`], once for each declaration. Work that needs its own answer fails.
+    pub(crate) fn instantiating_once<T: Copy>(
+        &self,
+        table: &Table<'a, Decl<'a>, T>,
+        decl: Decl<'a>,
+        work: impl FnOnce() -> Answer<'a, T>,
+    ) -> Answer<'a, T> {
+        table.get(decl, || self.cycle(decl), || self.instantiating(decl, work))
+    }
+
     /// Substitutes into a declaration: what is ill-formed there is a substitution failure.
     pub(crate) fn substituting<T>(
         &self,
@@ -219,10 +234,14 @@ impl<'a> Sema<'a> {
 
     /// Asks whether something is well-formed.
     pub(crate) fn probe<T>(&self, work: impl FnOnce() -> Answer<'a, T>) -> Answer<'a, Option<T>> {
-        let was_probing = self.is_probing.replace(true);
-        let answer = work();
+        attempt(self.with_probing(true, work))
+    }
+
+    pub(crate) fn with_probing<T>(&self, is_probing: bool, work: impl FnOnce() -> T) -> T {
+        let was_probing = self.is_probing.replace(is_probing);
+        let result = work();
         self.is_probing.set(was_probing);
-        attempt(answer)
+        result
     }
 
     /// Does the work one level deeper in the instantiation backtrace.
@@ -237,9 +256,7 @@ impl<'a> Sema<'a> {
         let outer = self.frames.get();
         let depth = self.depth_of(decl, at, outer)?;
         self.frames.set(Some(self.alloc(Frame { decl, at, depth, outer })));
-        let was_probing = self.is_probing.replace(is_probing);
-        let answer = work();
-        self.is_probing.set(was_probing);
+        let answer = self.with_probing(is_probing, work);
         self.frames.set(outer);
         answer
     }

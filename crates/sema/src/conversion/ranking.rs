@@ -101,10 +101,9 @@ fn compare_by_hierarchy<'a>(sema: &Sema<'a>, own: &Sequence<'a>, other: &Sequenc
     let derives = |derived, base| classes::is_derived(sema, class(base), class(derived));
     let by_depth = |first, second| Ok(derives(first, second)?.cmp(&derives(second, first)?));
     let order: Ordering = by_depth(own.to, other.to)?.then(by_depth(other.from, own.from)?);
-    Ok(if own.kind == Kind::MemberPointer {
-        order.reverse()
-    } else {
-        order
+    Ok(match own.kind {
+        Kind::MemberPointer => order.reverse(),
+        _ => order,
     })
 }
 

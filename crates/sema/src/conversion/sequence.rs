@@ -77,12 +77,9 @@ impl<'a> Sequence<'a> {
         }
     }
 
-    pub fn binding(self, reference: Type<'a>, binds_rvalue: bool) -> Self {
-        Self {
-            reference: Some(reference),
-            binds_rvalue,
-            ..self
-        }
+    pub fn binding(mut self, reference: Type<'a>, binds_rvalue: bool) -> Self {
+        (self.reference, self.binds_rvalue) = (Some(reference), binds_rvalue);
+        self
     }
 }
 
@@ -184,10 +181,7 @@ fn reference_sequence<'a>(
 /// The type of the implicit object parameter, \[over.match.funcs\].
 pub(crate) fn object_parameter<'a>(sema: &Sema<'a>, class: Decl<'a>, quals: Quals, reference: Reference) -> Type<'a> {
     let object = sema.store.qualified(types::class_type(sema, class), quals);
-    match reference {
-        Reference::Rvalue => sema.store.rvalue_reference(object),
-        _ => sema.store.lvalue_reference(object),
-    }
+    sema.store.reference(object, reference != Reference::Rvalue)
 }
 
 /// For the implicit object parameter, \[over.match.funcs\]. `class` is the one that the function counts as a member of.

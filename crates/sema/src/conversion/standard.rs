@@ -7,12 +7,12 @@
 
 use usn_base::Operator;
 use usn_model::{
-    Answer, Bound, Builtin, Conversion, Decl, DeclFlags, Expr, ExprKind, FunctionType, Quals, Throwing, Type, TypeKind,
-    Value, attempt,
+    Answer, Bound, Builtin, Conversion, Decl, DeclFlags, Expr, ExprKind, Quals, Throwing, Type, TypeKind, Value,
+    attempt,
 };
 
 use super::sequence::{Rank, Sequence};
-use crate::context::{Sema, Site};
+use crate::context::{ExprResult, Sema, Site};
 use crate::{attributes, classes, dependence, enums, lookup, value};
 
 /// What a standard conversion does between decaying its operand and adding qualifiers.
@@ -83,17 +83,12 @@ fn int_type<'a>(sema: &Sema<'a>, is_signed: bool) -> Type<'a> {
 /// Whether a pointer to `from` converts to a pointer to `to` by qualifiers and `noexcept` alone, \[conv.qual\].
 pub(crate) fn is_compatible<'a>(sema: &Sema<'a>, to: Type<'a>, from: Type<'a>) -> bool {
     if let (Some(to), Some(from)) = (to.function(), from.function()) {
-        let throwing = match to.throwing {
-            Throwing::May => Throwing::May,
-            _ => from.throwing,
-        };
-        let is_noreturn = to.is_noreturn && from.is_noreturn;
-        return *to
-            == FunctionType {
-                throwing,
-                is_noreturn,
-                ..*from
-            };
+        let mut converted = *from;
+        converted.is_noreturn &= to.is_noreturn;
+        if to.throwing == Throwing::May {
+            converted.throwing = Throwing::May;
+        }
+        return *to == converted;
     }
     let (mut to, mut from, mut is_const_above) = (to, from, true);
     loop {
@@ -121,18 +116,10 @@ fn next_level<'a>(sema: &Sema<'a>, to: Type<'a>, from: Type<'a>) -> Option<(Type
     use TypeKind::{Array, MemberPointer, Pointer};
     match (to.kind, from.kind) {
         (Pointer(to), Pointer(from)) => Some((to, from)),
-        (MemberPointer { class, pointee }, _) => Some((pointee, member_of(from).filter(|it| it.0 == class)?.1)),
+        (MemberPointer { class, pointee }, _) => Some((pointee, from.member_pointer().filter(|it| it.0 == class)?.1)),
         (Array(to, bound), Array(from, other)) if bound == other || bound == Bound::Unknown && sema.is_cxx20() => {
             Some((to, from))
         }
-        _ => None,
-    }
-}
-
-/// The class and the member's type of a pointer to a member.
-fn member_of(pointer: Type<'_>) -> Option<(Type<'_>, Type<'_>)> {
-    match pointer.kind {
-        TypeKind::MemberPointer { class, pointee } => Some((class, pointee)),
         _ => None,
     }
 }
@@ -157,11 +144,8 @@ pub(crate) fn standard_sequence<'a>(
         Kind::Underlying | Kind::Promotion => Rank::Promotion,
         _ => Rank::Conversion,
     };
-    Ok(Some(Sequence {
-        rank,
-        kind,
-        ..Sequence::identity(from, to)
-    }))
+    let identity = Sequence::identity(from, to);
+    Ok(Some(Sequence { rank, kind, ..identity }))
 }
 
 fn conversion_kind<'a>(sema: &Sema<'a>, to: Type<'a>, from: Type<'a>, expr: &Expr<'a>) -> Answer<'a, Option<Kind>> {
@@ -182,7 +166,7 @@ fn conversion_kind<'a>(sema: &Sema<'a>, to: Type<'a>, from: Type<'a>, expr: &Exp
             }
             () => return Ok(None),
         },
-        (K::MemberPointer { class, pointee }, _) => match member_of(from) {
+        (K::MemberPointer { class, pointee }, _) => match from.member_pointer() {
             Some((_, member)) if !is_compatible(sema, pointee, member) => return Ok(None),
             Some((base, _)) if class == base => Kind::Identity,
             Some((base, _)) if classes::is_derived(sema, base, class)? => Kind::MemberPointer,
@@ -247,7 +231,7 @@ pub(crate) fn apply_standard<'a>(
     kind: Kind,
     expr: &'a Expr<'a>,
     site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
     let (value, to) = (value::prvalue(sema, expr), target.bare());
     let conversion = match kind {
         Kind::Identity if value.ty == to && !matches!(value.kind, ExprKind::NullLiteral) => return Ok(value),
@@ -256,7 +240,7 @@ pub(crate) fn apply_standard<'a>(
         Kind::Bool | Kind::PointerToBool => Conversion::ToBool,
         Kind::Null => Conversion::ToNull,
         Kind::MemberPointer => {
-            let class = |pointer| member_of(pointer)?.0.class();
+            let class = |pointer: Type<'a>| pointer.member_pointer()?.0.class();
             if let Some((derived, base)) = class(to).zip(class(value.ty)) {
                 accessible_path(sema, derived, base, site)?;
                 if classes::is_virtual_base_of(sema, base, derived)? {
@@ -288,7 +272,7 @@ pub(crate) fn accessible_path<'a>(
     base: Decl<'a>,
     site: Site<'a>,
 ) -> Answer<'a, &'a [Decl<'a>]> {
-    lookup::check_base_access(sema, derived, base, site.at, site.scope)?;
+    lookup::check_base_access(sema, derived, base, site)?;
     classes::base_path(sema, derived, base, site.at)
 }
 

@@ -11,7 +11,7 @@ use usn_model::{Answer, Category, Decl, DeclFlags, DeclKind, Expr, ExprKind, Nam
 
 use super::sequence::{self, Form, Sequence, takes_rvalues};
 use super::standard::Kind;
-use crate::context::{Sema, Site};
+use crate::context::{ExprResult, Sema, Site};
 use crate::cuda::{self, Caller};
 use crate::overload::{Call, Choice, Resolution};
 use crate::value::{self, Operand};
@@ -86,7 +86,7 @@ fn choose_conversion<'a>(
     }
     let source = expr.ty.class();
     let functions = match source {
-        Some(closure) if closure.has(DeclFlags::CLOSURE) => {
+        Some(closure) if closure.is_closure() => {
             sema.slice(lambdas::closure_conversion(sema, closure, target, site)?.as_slice())
         }
         Some(class) => classes::conversion_functions(sema, class)?,
@@ -111,8 +111,7 @@ fn choose_conversion<'a>(
         let call = Call {
             object: Some(expr),
             acting: source,
-            allows_explicit,
-            ..Call::default()
+            ..Call::new(&[], allows_explicit)
         };
         if let Some(after) = after.filter(|after| !must_be_exact || is_exact(after))
             && let Some(candidate) = resolution.add(function, call)?
@@ -162,7 +161,7 @@ pub(crate) fn apply_user<'a>(
     function: Option<Decl<'a>>,
     operand: Operand<'a>,
     site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
     match (function, operand) {
         (Some(constructor), _) if constructor.name == Name::Constructor => {
             init::call_constructor(sema, target, constructor, &[operand], site)
@@ -184,7 +183,7 @@ pub(crate) fn contextually_convert<'a>(
     expr: &'a Expr<'a>,
     is_wanted: impl Fn(Type<'a>) -> bool,
     site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
     let Some(class) = expr.ty.class() else {
         return Ok(value::prvalue(sema, expr));
     };

@@ -8,22 +8,22 @@
 //! ```
 
 use usn_base::{Side, sym};
-use usn_model::{Answer, Builtin, Decl, DeclFlags, Expr, ExprKind, Space, Type};
+use usn_model::{Answer, Builtin, Decl, Expr, ExprKind, Space, Type};
 
 use super::{Caller, caller, space};
-use crate::context::{Scope, Sema};
+use crate::context::{Scope, Sema, any};
 use crate::{attributes, classes, functions, lambdas, types};
 
 /// For an extended lambda's closure, the nearest function around it that is no lambda.
 pub(crate) fn extended_lambda_function<'a>(sema: &Sema<'a>, closure: Decl<'a>) -> Answer<'a, Option<Decl<'a>>> {
-    if !closure.has(DeclFlags::CLOSURE) || !is_marked(sema, closure)? {
+    if !closure.is_closure() || !is_marked(sema, closure)? {
         return Ok(None);
     }
     for outer in closure.ancestors().skip(1).filter(|outer| outer.is_function()) {
         if !space(sema, outer)?.is_on(Side::Host) {
             return Ok(None);
         }
-        if !outer.class().is_some_and(|class| class.has(DeclFlags::CLOSURE)) {
+        if !outer.class().is_some_and(|class| class.is_closure()) {
             return Ok(Some(outer));
         }
     }
@@ -52,13 +52,8 @@ pub(crate) fn holds_owning_wrapper<'a>(sema: &Sema<'a>, ty: Type<'a>) -> Answer<
     if let Some((_, Space::HostDevice)) = extended_closure(sema, ty.innermost_element())? {
         return Ok(!fields.is_empty());
     }
-    let bases = classes::bases(sema, class)?.iter().map(|base| base.class);
-    for part in bases.chain(fields.iter().copied()) {
-        if holds_owning_wrapper(sema, types::of_decl(sema, part)?)? {
-            return Ok(true);
-        }
-    }
-    Ok(false)
+    let holds = |part| holds_owning_wrapper(sema, types::of_decl(sema, part)?);
+    any(sema.program().subobjects(class)?, holds)
 }
 
 /// The type that the host compiler finds for the operand of `decltype`, if that is a call of a device lambda's wrapper.

@@ -7,9 +7,8 @@
 
 use usn_base::{Pos, Pragma, Side};
 use usn_model::{Answer, Attribute, Context, Decl, DeclFlags, DeclKind, ExprKind, Name, Space, TypeKind};
-use usn_syntax::index::EntryKind;
 
-use crate::context::{Few, Scope, ScopeKind, Sema, Site, Source, enclosing};
+use crate::context::{Few, Scope, ScopeKind, Sema, Site, Source, all, enclosing};
 use crate::value::Operand;
 use crate::{attributes, decls, functions, lambdas, lookup};
 
@@ -33,7 +32,7 @@ pub(crate) enum Preference {
 }
 
 fn target<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Space> {
-    let function = function.template().unwrap_or(function);
+    let function = function.primary();
     sema.cuda.targets.get_reentrant(function, || {
         if let Source::Inherited(base) = sema.info(function).source {
             return target(sema, base);
@@ -72,9 +71,7 @@ fn has_target_attribute<'a>(sema: &Sema<'a>, function: Decl<'a>, name: &str) -> 
     }
     let is_marked = |other: &&lookup::Redeclaration| {
         let mut head = sema.tokens.slice(decls::head_of(other.entry)).iter();
-        other.entry.kind == EntryKind::Value
-            && !other.is_specialization()
-            && head.any(|&word| sema.text(word).trim_matches('_') == name)
+        other.is_primary_value() && head.any(|&word| sema.text(word).trim_matches('_') == name)
     };
     for other in lookup::same_named(sema, function)?.iter().filter(is_marked) {
         let other = lookup::redeclared(sema, other)?;
@@ -90,9 +87,8 @@ fn has_device_overload<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, bo
     if sema.dialect.is_nvcc || function.class().is_some() || sema.entry(function).is_none() {
         return Ok(false);
     }
-    for other in lookup::same_named(sema, function)?.iter().filter(|other| {
-        other.entry.at < function.at && other.entry.kind == EntryKind::Value && !other.is_specialization()
-    }) {
+    let is_earlier = |other: &&lookup::Redeclaration| other.entry.at < function.at && other.is_primary_value();
+    for other in lookup::same_named(sema, function)?.iter().filter(is_earlier) {
         let other = lookup::redeclared(sema, other)?;
         if other.kind == function.kind
             && target(sema, other)? == Space::Device
@@ -126,11 +122,8 @@ pub(crate) fn space<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, Space> {
         return target(sema, decl);
     }
     let is_device = |attribute: &Attribute| matches!(attribute.name, "device" | "constant" | "shared" | "managed");
-    Ok(if attributes::of(sema, decl)?.iter().any(is_device) {
-        Space::Device
-    } else {
-        Space::Host
-    })
+    let is_on_device = attributes::of(sema, decl)?.iter().any(is_device);
+    Ok(if is_on_device { Space::Device } else { Space::Host })
 }
 
 /// None in SYCL. What is neither in a function nor in a global's initializer counts as host-device.
@@ -142,10 +135,7 @@ pub(crate) fn caller<'a>(sema: &Sema<'a>, scope: Scope<'a>) -> Answer<'a, Option
         let function = match scope.kind {
             ScopeKind::Block(_) => scope.owner,
             // Arguments are substituted into a function template's type as if in its body.
-            ScopeKind::Prototype {
-                function: Some(function),
-                ..
-            } if function.specializes.is_some() => function,
+            ScopeKind::Prototype { function: Some(_), .. } if scope.owner.specializes.is_some() => scope.owner,
             ScopeKind::Context(Context::Initializer(variable))
                 if variable.kind == DeclKind::Variable && !is_initialized_in_class(sema, variable)? =>
             {
@@ -199,10 +189,8 @@ pub(crate) fn note_bad_target<'a>(sema: &Sema<'a>, functions: &[Decl<'a>], site:
     if first.kind != DeclKind::Function || preference(sema, site.scope, first)? != Preference::Never {
         return Ok(false);
     }
-    for &other in rest {
-        if !functions::is_same_function(sema, first, other)? {
-            return Ok(false);
-        }
+    if !all(rest, |&other| functions::is_same_function(sema, first, other))? {
+        return Ok(false);
     }
     let function = functions::first_declaration(sema, first)?;
     sema.cuda.bad_targets.borrow_mut().insert((function, site.at));

@@ -19,26 +19,20 @@ use crate::value::{Operand, Overloads};
 use crate::{constraints, decls, expr, functions, init, overload, pending, types};
 
 impl<'a> Deducer<'_, 'a> {
-    /// Deduces from the arguments of a call, \[temp.deduct.call\]. `T&&` is no forwarding reference for the template
-    /// parameters before `first_forwarding`, which in a deduction guide are the class's.
-    pub fn call(
-        &mut self,
-        parameters: &[Type<'a>],
-        mut operands: &[Operand<'a>],
-        first_forwarding: usize,
-    ) -> Answer<'a, bool> {
+    /// Deduces from the arguments of a call, \[temp.deduct.call\].
+    pub fn call(&mut self, parameters: &[Type<'a>], mut operands: &[Operand<'a>]) -> Answer<'a, bool> {
         for (index, &parameter) in parameters.iter().enumerate() {
             match (parameter.kind, operands) {
                 (TypeKind::Expansion(pattern), _) if index + 1 == parameters.len() => {
                     let element = |deducer: &mut Self, index: usize| {
-                        let is_match = deducer.operand(pattern, operands[index], first_forwarding)?;
+                        let is_match = deducer.operand(pattern, operands[index])?;
                         Ok(is_match.then_some(false))
                     };
                     return self.expansion(Arg::Type(pattern), operands.len(), element);
                 }
                 (TypeKind::Expansion(_), _) | (_, []) => {}
                 (_, [operand, rest @ ..]) => {
-                    if !self.operand(parameter, *operand, first_forwarding)? {
+                    if !self.operand(parameter, *operand)? {
                         return Ok(false);
                     }
                     operands = rest;
@@ -48,12 +42,7 @@ impl<'a> Deducer<'_, 'a> {
         Ok(true)
     }
 
-    pub(super) fn operand(
-        &mut self,
-        parameter: Type<'a>,
-        operand: Operand<'a>,
-        first_forwarding: usize,
-    ) -> Answer<'a, bool> {
+    pub(super) fn operand(&mut self, parameter: Type<'a>, operand: Operand<'a>) -> Answer<'a, bool> {
         let (sema, p) = (self.sema, parameter.without_reference());
         if !p.is_dependent
             || !matches!(p.kind, TypeKind::Param(_)) && self.params(Arg::Type(p), Uses::Deducible).is_empty()
@@ -66,7 +55,7 @@ impl<'a> Deducer<'_, 'a> {
                 flags.set(DeductionFlags::MORE_QUALIFIED, parameter.is_reference());
                 let a = match (parameter.kind, p.kind) {
                     (TypeKind::RvalueReference(_), TypeKind::Param(param))
-                        if expr.is_lvalue() && p.quals.is_empty() && param.index as usize >= first_forwarding =>
+                        if expr.is_lvalue() && p.quals.is_empty() && param.index as usize >= self.first_forwarding =>
                     {
                         sema.store.lvalue_reference(expr.ty)
                     }
@@ -92,24 +81,19 @@ impl<'a> Deducer<'_, 'a> {
                         None => return Ok(true),
                     },
                 };
-                all(list.elements, |&it| self.operand(element, it, first_forwarding))
+                all(list.elements, |&it| self.operand(element, it))
             }
-            Operand::Overloads(overloads) => self.overload_set(parameter, overloads, first_forwarding),
+            Operand::Overloads(overloads) => self.overload_set(parameter, overloads),
         }
     }
 
     /// An overload set deduces if just one member matches, or if it names one function. Otherwise the parameter is a
     /// non-deduced context.
-    fn overload_set(
-        &mut self,
-        parameter: Type<'a>,
-        overloads: &'a Overloads<'a>,
-        first_forwarding: usize,
-    ) -> Answer<'a, bool> {
+    fn overload_set(&mut self, parameter: Type<'a>, overloads: &'a Overloads<'a>) -> Answer<'a, bool> {
         let sema = self.sema;
         let deduce = |deducer: &mut Self, function| {
             let operand = Operand::Expr(expr::function_expr(sema, function, overloads)?);
-            deducer.operand(parameter, operand, first_forwarding)
+            deducer.operand(parameter, operand)
         };
         let mut chosen = None;
         for &function in overloads.functions {
@@ -224,7 +208,7 @@ pub(crate) fn from_call<'a>(
     let mut patterns = &[][..];
     let args = deduce(sema, decl, explicit, site, |deducer, args| {
         patterns = parameter_patterns(sema, decl, args)?.0;
-        deducer.call(patterns, operands, 0)
+        deducer.call(patterns, operands)
     })?;
     Ok(args.map(|args| (args, patterns)))
 }
@@ -246,9 +230,8 @@ pub(crate) fn from_type<'a>(
         Ok(deducer.types(pattern.parameters, target.parameters)?
             && (!deduces_result || deducer.ty(pattern.result, target.result, DeductionFlags::empty())?))
     })?;
-    args.map_or(Ok(None), |args| {
-        attempt(function_specialization(sema, decl, args, site.at))
-    })
+    let Some(args) = args else { return Ok(None) };
+    attempt(function_specialization(sema, decl, args, site.at))
 }
 
 /// The specialization of a conversion function template that converts to `target`, \[temp.deduct.conv\].
@@ -259,11 +242,8 @@ pub(crate) fn for_conversion<'a>(
     site: Site<'a>,
 ) -> Answer<'a, Option<Decl<'a>>> {
     if decl.has(DeclFlags::EXPLICIT_OBJECT) {
-        return sema.gap(
-            site.at,
-            "the conversion template `{}` has an object parameter, which is not supported",
-            decl,
-        );
+        let message = "the conversion template `{}` has an object parameter, which is not supported";
+        return sema.gap(site.at, message, decl);
     }
     let args = deduce(sema, decl, None, site, |deducer, _| {
         let result = functions::signature(sema, decl)?.result;
@@ -278,9 +258,8 @@ pub(crate) fn for_conversion<'a>(
         };
         deducer.ty(p, a, DeductionFlags::LESS_QUALIFIED | DeductionFlags::NOEXCEPT)
     })?;
-    args.map_or(Ok(None), |args| {
-        attempt(function_specialization(sema, decl, args, site.at))
-    })
+    let Some(args) = args else { return Ok(None) };
+    attempt(function_specialization(sema, decl, args, site.at))
 }
 
 /// The function with these template arguments. This substitutes into its declaration, and not into its body.

@@ -8,7 +8,6 @@
 
 use usn_base::Pos;
 use usn_model::{Answer, Arg, Args, ParameterKind, TypeKind, flattened};
-use usn_syntax::ast;
 
 use super::matching::{Deducer, DeductionFlags, integer_type};
 use crate::context::{Few, Sema, Site};
@@ -61,7 +60,7 @@ pub(crate) fn complete_deduction<'a>(
             slot => slot,
         };
         args.push(match slot {
-            Some(arg) if matches!(formal.kind(), None | Some(ast::TemplateParameterKind::Type { .. })) => arg,
+            Some(arg) if formal.is_type() => arg,
             Some(Arg::Pack(elements)) => {
                 let elements: Few<_> = elements.iter().copied().map(Written::Arg).collect();
                 templates::convert_pack(sema, template, &args, &elements, site)?

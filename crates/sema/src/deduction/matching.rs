@@ -8,12 +8,12 @@
 
 use bitflags::bitflags;
 use usn_model::{
-    Answer, Arg, Args, Bound, Builtin, Decl, DeclKind, FunctionType, Param, Symbolic, TemplateName, Throwing, Type,
-    TypeKind, Value, flattened,
+    Answer, Arg, Args, Bound, Decl, DeclKind, FunctionType, Param, Symbolic, TemplateName, Throwing, Type, TypeKind,
+    Value, flattened,
 };
 
 use crate::classes;
-use crate::context::{Few, Sema, Site};
+use crate::context::{Few, Sema, Site, any};
 use crate::conversion::includes;
 use crate::dependence::{Uses, each_param};
 use crate::templates::{self, Formal, Template, Written, pattern_of};
@@ -41,6 +41,8 @@ pub(crate) struct Deducer<'s, 'a> {
     pub(super) formals: &'a [Formal<'a>],
     /// What has been deduced for each parameter.
     pub slots: Few<Option<Arg<'a>>>,
+    /// `T&&` is no forwarding reference for the parameters before this, which in a deduction guide are the class's.
+    pub(super) first_forwarding: usize,
     /// The element of an expansion that is being matched.
     element: usize,
     /// The parameters that took an integer from a template argument, with its type. An array's bound has none to give.
@@ -58,6 +60,7 @@ impl<'s, 'a> Deducer<'s, 'a> {
             depth,
             formals,
             slots: smallvec::smallvec![None; formals.len()],
+            first_forwarding: 0,
             element: 0,
             integer_types: Few::new(),
         }
@@ -82,9 +85,8 @@ impl<'s, 'a> Deducer<'s, 'a> {
             }
             self.integer_types.push((index, ty));
         }
-        self.slots[index]
-            .replace(arg)
-            .is_none_or(|earlier| is_same(earlier, arg))
+        let earlier = self.slots[index].replace(arg);
+        earlier.is_none_or(|earlier| is_same(earlier, arg))
     }
 
     #[usn_base::recursive]
@@ -136,30 +138,17 @@ impl<'s, 'a> Deducer<'s, 'a> {
             | (K::RvalueReference(p), K::RvalueReference(a))
             | (K::Complex(p), K::Complex(a))
             | (K::Atomic(p), K::Atomic(a)) => self.ty(p, a, EXACT),
-            (K::MemberPointer { class, pointee }, _) => match a.kind {
-                K::MemberPointer {
-                    class: a_class,
-                    pointee: a,
-                } => Ok(self.ty(pointee, a, in_pointee)? && self.ty(class, a_class, EXACT)?),
-                _ => Ok(false),
-            },
+            (K::MemberPointer { class, pointee }, _) if let Some((a_class, a)) = a.member_pointer() => {
+                Ok(self.ty(pointee, a, in_pointee)? && self.ty(class, a_class, EXACT)?)
+            }
             (K::Array(p, p_bound), K::Array(a, a_bound)) => {
                 Ok(self.ty(p, a, flags - DeductionFlags::DERIVED)? && self.bound(p_bound, a_bound))
             }
-            (
-                K::Vector {
-                    element: p,
-                    length: p_length,
-                    is_extended,
-                },
-                K::Vector {
-                    element: a,
-                    length: a_length,
-                    is_extended: a_extended,
-                },
-            ) => Ok(is_extended == a_extended
-                && self.ty(p, a, EXACT)?
-                && (!is_extended || self.bound(p_length, a_length))),
+            (K::Vector { .. }, K::Vector { .. }) if let [Some(p), Some(a)] = [p, a].map(Type::vector) => {
+                Ok(p.is_extended == a.is_extended
+                    && self.ty(p.element, a.element, EXACT)?
+                    && (!p.is_extended || self.bound(p.length, a.length)))
+            }
             (K::Function(p), K::Function(a)) => self.function(p, a, flags),
             (K::Specialization(template, args), _) => self.specialization(template, args, a, flags),
             _ => Ok(false),
@@ -172,7 +161,7 @@ impl<'s, 'a> Deducer<'s, 'a> {
                 self.assign(param, Arg::Symbolic(condition))
             }
             (Throwing::Unless(&Symbolic::Param(param)), a) => {
-                let (ty, value) = (self.sema.builtin(Builtin::Bool), a == Throwing::Never);
+                let (ty, value) = (self.sema.bool(), a == Throwing::Never);
                 self.assign(param, templates::integer_argument(self.sema, ty, value.into()))
             }
             (Throwing::Unless(_), _) => true,
@@ -195,10 +184,10 @@ impl<'s, 'a> Deducer<'s, 'a> {
 
     pub fn bound(&mut self, p: Bound<'a>, a: Bound<'a>) -> bool {
         match (p, a) {
-            (Bound::Dependent(&Symbolic::Param(param)), Bound::Fixed(length)) => self.assign(
-                param,
-                templates::integer_argument(self.sema, self.sema.size_type(), length.into()),
-            ),
+            (Bound::Dependent(&Symbolic::Param(param)), Bound::Fixed(length)) => {
+                let length = templates::integer_argument(self.sema, self.sema.size_type(), length.into());
+                self.assign(param, length)
+            }
             (Bound::Dependent(&Symbolic::Param(param)), Bound::Dependent(length)) => {
                 self.assign(param, Arg::Symbolic(length))
             }
@@ -239,11 +228,9 @@ impl<'s, 'a> Deducer<'s, 'a> {
         }
         let mut chosen = None;
         for (base, trial) in &matches {
-            let mut is_hidden = false;
-            for (other, _) in &matches {
-                is_hidden |= other != base && classes::is_base_of(self.sema, *base, *other)?;
-            }
-            if !is_hidden && chosen.replace(trial).is_some() {
+            let hides =
+                |&(other, _): &(Decl<'a>, Self)| Ok(other != *base && classes::is_base_of(self.sema, *base, other)?);
+            if !any(&matches, hides)? && chosen.replace(trial).is_some() {
                 return Ok(false);
             }
         }
@@ -289,9 +276,7 @@ impl<'s, 'a> Deducer<'s, 'a> {
 
     fn list(&mut self, p: &[Arg<'a>], a: &[Arg<'a>]) -> Answer<'a, bool> {
         // An expansion that is not last makes the whole list a non-deduced context.
-        if p.split_last()
-            .is_some_and(|(_, before)| before.iter().any(|arg| arg.is_expansion()))
-        {
+        if p.iter().rev().skip(1).any(|arg| arg.is_expansion()) {
             return Ok(true);
         }
         for (index, &p) in p.iter().enumerate() {

@@ -10,13 +10,13 @@
 use std::cmp::Ordering;
 
 use usn_base::Code;
-use usn_model::{Answer, Arg, Args, Builtin, Decl, TemplateName, Throwing, Type, TypeKind, flattened};
+use usn_model::{Answer, Arg, Args, Decl, TemplateName, Throwing, Type, TypeKind, flattened};
 
 use super::matching::{Deducer, DeductionFlags};
 use super::placeholder;
 use crate::context::{Few, Sema, partial_order};
 use crate::dependence::Uses;
-use crate::templates::{self, DeclaredSpecialization, Formal};
+use crate::templates::{self, DeclaredSpecialization, Formal, PartialMatch};
 use crate::{constraints, functions};
 
 /// The types by which a function template is compared.
@@ -32,10 +32,9 @@ fn is_expansion(ty: Type<'_>) -> bool {
 }
 
 fn without_expansion(ty: Type<'_>) -> Type<'_> {
-    if let TypeKind::Expansion(pattern) = ty.kind {
-        pattern
-    } else {
-        ty
+    match ty.kind {
+        TypeKind::Expansion(pattern) => pattern,
+        _ => ty,
     }
 }
 
@@ -112,17 +111,13 @@ pub(crate) fn order_by_whole_type<'a>(
     let whole = |template: Decl<'a>| {
         let mut signature = *functions::signature(sema, template)?;
         if placeholder::placeholder(signature.result).is_some() {
-            signature.result = sema.builtin(Builtin::Void);
+            signature.result = sema.void();
         }
         signature.throwing = Throwing::May;
         compared_types(sema, template, &[sema.store.function(signature)])
     };
     match order_templates(sema, whole(first)?, whole(second)?, 1)? {
-        Some(Ordering::Equal) => constraints::order_by_constraints(
-            sema,
-            &constraints::constraints_of(sema, first)?,
-            &constraints::constraints_of(sema, second)?,
-        ),
+        Some(Ordering::Equal) => constraints::order_functions(sema, first, second),
         order => Ok(order),
     }
 }
@@ -137,31 +132,26 @@ fn with_defaults<'a>(sema: &Sema<'a>, args: Args<'a>, patterns: Args<'a>) -> Arg
     };
     let shortened = |(&arg, &pattern)| match (applied(arg), applied(pattern), arg.ty()) {
         (Some((name, inner)), Some((_, fewer)), Some(ty)) if fewer.len() < inner.len() => {
-            let shorter = sema
-                .store
-                .ty(TypeKind::Specialization(name, sema.slice(&inner[..fewer.len()])));
-            Arg::Type(sema.store.qualified(shorter, ty.quals))
+            let shorter = TypeKind::Specialization(name, &inner[..fewer.len()]);
+            Arg::Type(sema.store.qualified(sema.store.ty(shorter), ty.quals))
         }
         _ => arg,
     };
-    let shortened: Few<_> = args.iter().zip(patterns).map(shortened).collect();
-    if shortened.len() == args.len() {
-        sema.slice(&shortened)
-    } else {
-        args
+    if patterns.len() < args.len() {
+        return args;
     }
+    sema.slice(&args.iter().zip(patterns).map(shortened).collect::<Few<_>>())
 }
 
 /// The best of the partial specializations that match, \[temp.spec.partial.order\].
 pub(crate) fn most_specialized_partial<'a>(
     sema: &Sema<'a>,
-    template: Decl<'a>,
-    matches: &[(&'a DeclaredSpecialization<'a>, Args<'a>)],
-) -> Answer<'a, Option<(&'a DeclaredSpecialization<'a>, Args<'a>)>> {
+    matches: &[PartialMatch<'a>],
+) -> Answer<'a, Option<PartialMatch<'a>>> {
     let is_better = |first: &'a DeclaredSpecialization<'a>, second: &'a DeclaredSpecialization<'a>| {
-        let (first_head, first_args) = templates::specialization_pattern(sema, template, first)?;
-        let (second_head, second_args) = templates::specialization_pattern(sema, template, second)?;
-        let deduces = |partial, args| templates::match_partial(sema, template, partial, args).map(|it| it.is_some());
+        let (first_head, first_args) = templates::specialization_pattern(sema, first)?;
+        let (second_head, second_args) = templates::specialization_pattern(sema, second)?;
+        let deduces = |partial, args| templates::match_partial(sema, partial, args).map(|it| it.is_some());
         let is_at_least = deduces(second, with_defaults(sema, first_args, second_args))?;
         let is_at_most = deduces(first, with_defaults(sema, second_args, first_args))?;
         let mut order = partial_order(is_at_least, is_at_most)
@@ -184,7 +174,7 @@ pub(crate) fn most_specialized_partial<'a>(
     for other in matches.iter().filter(|other| !std::ptr::eq(other.0, best.0)) {
         if !is_better(best.0, other.0)? {
             let message = "more than one partial specialization of `{}` matches";
-            return sema.fatal(Code::Ambiguous, other.0.declaration.entry.at, message, template);
+            return sema.fatal(Code::Ambiguous, other.0.declaration.entry.at, message, best.0.template);
         }
     }
     Ok(Some(*best))

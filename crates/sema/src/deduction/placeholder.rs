@@ -13,7 +13,7 @@ use super::guides;
 use super::matching::Deducer;
 use crate::context::{Scope, Sema, Site};
 use crate::init::Style;
-use crate::templates::{self, Formal, FormalSource};
+use crate::templates::{self, Formal};
 use crate::value::{List, Operand};
 use crate::{constraints, expr, lookup, types};
 
@@ -46,10 +46,7 @@ fn replace_placeholder<'a>(sema: &Sema<'a>, ty: Type<'a>, with: Type<'a>) -> Typ
         TypeKind::LvalueReference(referent) => store.lvalue_reference(inner(referent)),
         TypeKind::RvalueReference(referent) => store.rvalue_reference(inner(referent)),
         TypeKind::Array(element, bound) => store.ty(TypeKind::Array(inner(element), bound)),
-        TypeKind::MemberPointer { class, pointee } => store.ty(TypeKind::MemberPointer {
-            class,
-            pointee: inner(pointee),
-        }),
+        TypeKind::MemberPointer { class, pointee } => store.member_pointer(class, inner(pointee)),
         TypeKind::Function(function) => store.function(FunctionType {
             result: inner(function.result),
             ..*function
@@ -90,13 +87,9 @@ pub(crate) fn deduce_placeholder<'a>(
         ([only], _) => *only,
         _ => return sema.ill(site.at, "`auto` needs one expression", ()),
     };
-    let formals = sema.slice(&[Formal {
-        name: None,
-        is_pack: false,
-        source: FormalSource::Invented(site.at, None),
-    }]);
+    let formals = sema.slice(&[Formal::invented(site.at, None, false)]);
     let mut deducer = Deducer::with_formals(sema, PLACEHOLDER.depth, formals);
-    let is_deduced = deducer.operand(replace_placeholder(sema, declared, invented), operand, 0)?;
+    let is_deduced = deducer.operand(replace_placeholder(sema, declared, invented), operand)?;
     let (true, Some(Arg::Type(mut deduced))) = (is_deduced, deducer.slots[0]) else {
         return sema.ill(site.at, "`{}` cannot be deduced from this", declared);
     };
@@ -120,13 +113,11 @@ pub(crate) fn from_expression<'a>(
     expr: &'a ast::Expr<'a>,
     scope: Scope<'a>,
 ) -> Answer<'a, Type<'a>> {
-    match declared.kind {
-        TypeKind::Auto { is_decltype: true, .. } => types::decltype(sema, expr, scope),
-        _ => {
-            let (operand, site) = (expr::operand(sema, expr, scope)?, Site::new(scope, expr.span.start));
-            deduce_placeholder(sema, declared, &[operand], Style::Copy, site)
-        }
+    if let TypeKind::Auto { is_decltype: true, .. } = declared.kind {
+        return types::decltype(sema, expr, scope);
     }
+    let (operand, site) = (expr::operand(sema, expr, scope)?, Site::new(scope, expr.span.start));
+    deduce_placeholder(sema, declared, &[operand], Style::Copy, site)
 }
 
 /// Deduces from an expression that has no syntax, such as the element of a range-based `for`.

@@ -14,7 +14,7 @@ pub(crate) use self::instantiation_point::{refuse_later_class, refuse_later_func
 pub(crate) use self::mentions::{Uses, each_param};
 pub(crate) use self::names::{is_dependent_text, is_reused_type, is_templated_text};
 pub(crate) use self::outline::{Outline, outline, outline_construction};
-pub(crate) use self::symbolic::{spelled_arguments, symbolic, symbolic_argument, symbolic_parameter};
+pub(crate) use self::symbolic::{spelled_arguments, symbolic, symbolic_argument, symbolic_parameter, symbolic_value};
 
 #[derive(Default)]
 pub(crate) struct Tables<'a> {

@@ -6,12 +6,12 @@
 //! ```
 
 use usn_base::{Pos, Span, sym};
-use usn_model::{Answer, Arg, Decl, DeclFlags, DeclKind, TypeKind};
+use usn_model::{Answer, Arg, Decl, DeclKind, TypeKind};
 use usn_syntax::ast;
 use usn_syntax::index::{Key, lambda_introducers};
 
 use crate::context::{Declared, Few, Scope, ScopeKind, Sema, Source, any, enclosing};
-use crate::lookup::{self, Found, LookupKind};
+use crate::lookup::{self, Found, Query};
 use crate::templates::find_invented;
 use crate::types;
 
@@ -21,21 +21,18 @@ const PREDEFINED: [&str; 3] = ["__func__", "__FUNCTION__", "__PRETTY_FUNCTION__"
 /// Whether text depends on a parameter that has no argument yet, so that it cannot be typed or evaluated.
 #[inline]
 pub(crate) fn is_dependent_text<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>) -> Answer<'a, bool> {
-    if scope.is_dependent {
-        mentions_parameter(sema, span, scope, true)
-    } else {
-        Ok(false)
-    }
+    Ok(scope.is_dependent && mentions_parameter(sema, span, scope, true)?)
 }
 
 /// Whether text depends on any template parameter, so that it may mean something else in another instantiation.
 #[inline]
 pub(crate) fn is_templated_text<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>) -> Answer<'a, bool> {
-    if scope.is_templated {
-        mentions_parameter(sema, span, scope, false)
-    } else {
-        Ok(false)
-    }
+    Ok(scope.is_templated && mentions_parameter(sema, span, scope, false)?)
+}
+
+/// Whether a name's qualifier depends on a parameter that has no argument yet.
+pub(super) fn has_dependent_qualifier<'a>(sema: &Sema<'a>, name: &ast::Name, scope: Scope<'a>) -> Answer<'a, bool> {
+    any(name.qualifier, |it| is_dependent_text(sema, it.span, scope))
 }
 
 /// \[Clang\] Whether an instantiation reuses a type from its template, because the type is not dependent. Clang does
@@ -49,13 +46,13 @@ pub(crate) fn is_reused_type<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>) 
         .position(|scope| matches!(scope.kind, ScopeKind::Template { .. }))
         .unwrap_or_default();
     let own: Few<_> = enclosing(scope).take(innermost + 1).collect();
-    if !own[innermost].owner.has(DeclFlags::CLOSURE) {
+    if !own[innermost].owner.is_closure() {
         return Ok(!is_templated_text(sema, span, scope)?);
     }
     // A generic lambda's text has had the arguments of the templates around it already.
     for at in span.positions().filter(|&at| lookup::is_unqualified_name(sema, at)) {
         let key = Key::Identifier(sema.tokens.at(at));
-        let (found, _) = lookup::unqualified_while(sema, key, at, scope, LookupKind::Any, |it| own.contains(it))?;
+        let (found, _) = lookup::unqualified_while(sema, Query::any(key, at), scope, |it| own.contains(it))?;
         if !found.is_nothing() && found.decl_of(DeclKind::Namespace).is_none() {
             return Ok(false);
         }
@@ -77,24 +74,21 @@ fn mentions_parameter<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>, only_un
             }
             sym::AUTO => find_invented(at, scope).0,
             _ if only_unbound && may_use_dependent_this(sema, at, scope)? => return Ok(true),
-            _ if only_unbound && token.is_identifier() && PREDEFINED.contains(&sema.text(token)) => {
-                return Ok(true);
-            }
-            _ if !lookup::is_unqualified_name(sema, at) || before == sym::TEMPLATE => {
-                continue;
-            }
+            _ if only_unbound && token.is_identifier() && PREDEFINED.contains(&sema.text(token)) => return Ok(true),
+            _ if !lookup::is_unqualified_name(sema, at) || before == sym::TEMPLATE => continue,
             _ if waits_for_length
-                && let (Found::Variables(_), _) =
-                    lookup::unqualified_pack(sema, Key::Identifier(token), at, scope, LookupKind::Any)? =>
+                && let (Found::Variables(_), _) = lookup::unqualified_pack(sema, Query::any(token, at), scope)? =>
             {
                 return Ok(true);
             }
-            _ => lookup::unqualified_while(sema, Key::Identifier(token), at, scope, LookupKind::Any, depends)?.0,
+            _ => lookup::unqualified_while(sema, Query::any(token, at), scope, depends)?.0,
         };
         let is_dependent = match found {
             Found::Nothing => false,
             Found::Dependent => true,
-            Found::Argument(_, arg) => !only_unbound || arg.is_dependent() || is_in_open_expansion(arg, scope),
+            // A pack that is expanded together with one of unknown length cannot be expanded yet.
+            Found::Argument(_, Arg::Pack(_)) if is_in_unaligned_expansion(scope) => true,
+            Found::Argument(_, arg) => !only_unbound || arg.is_dependent(),
             Found::Variables(variables) => {
                 !only_unbound || any(variables, |&it| Ok(types::of_decl(sema, it)?.is_dependent))?
             }
@@ -125,7 +119,7 @@ fn may_use_dependent_this<'a>(sema: &Sema<'a>, at: Pos, scope: Scope<'a>) -> Ans
     Ok(match class {
         Some(_) if token == sym::OPERATOR => true,
         Some(body) if body.tag.bases.is_some() => {
-            match lookup::within_class(sema, body, Key::Identifier(token), at, Pos::MAX, LookupKind::Any)? {
+            match lookup::within_class(sema, body, Query::any(token, at), Pos::MAX)? {
                 Found::Decl(member) => member.kind == DeclKind::Field,
                 found => found.functions().iter().any(|function| function.takes_object()),
             }
@@ -177,12 +171,6 @@ fn is_dependent_local<'a>(
     let scan = |span| mentions_parameter(sema, span, scope, only_unbound);
     let declarator = Span::new(specifiers.span.start, init.end.max(specifiers.span.end));
     Ok(scan(declarator)? || initializer.map_or(Ok(false), scan)?)
-}
-
-/// Whether this is a pack that is expanded together with one of unknown length, so that it cannot be expanded yet.
-fn is_in_open_expansion<'a>(arg: Arg<'a>, scope: Scope<'a>) -> bool {
-    matches!(arg, Arg::Pack(_))
-        && enclosing(scope).any(|scope| matches!(scope.kind, ScopeKind::Expansion { index: None, .. }))
 }
 
 /// Whether an expansion waits for the length of one of its packs, as `f(outer, inner)...` does in a generic lambda.

@@ -7,7 +7,7 @@
 //! ```
 
 use usn_base::{Operator, Pos};
-use usn_model::{Answer, Builtin, Decl, DeclKind, Expr, Type};
+use usn_model::{Answer, Decl, DeclKind, Expr, Type};
 use usn_syntax::ast;
 
 use super::names;
@@ -45,39 +45,33 @@ pub(crate) fn outline<'a>(sema: &Sema<'a>, expr: &'a ast::Expr<'a>, scope: Scope
         K::Sizeof(_) | K::Alignof(_) | K::SizeofPack(..) | K::Offsetof { .. } => {
             Ok(outline_of(sema, sema.size_type(), site.at))
         }
-        K::Noexcept(_) | K::Requires { .. } => Ok(outline_of(sema, sema.builtin(Builtin::Bool), site.at)),
+        K::Noexcept(_) | K::Requires { .. } => Ok(outline_of(sema, sema.bool(), site.at)),
         K::Builtin { name, .. } if ["__is_", "__has_"].iter().any(|stem| sema.text(name).starts_with(stem)) => {
-            Ok(outline_of(sema, sema.builtin(Builtin::Bool), site.at))
+            Ok(outline_of(sema, sema.bool(), site.at))
         }
-        K::Construct {
-            ty,
-            arguments,
-            is_braced,
-        } if !names::is_dependent_text(sema, ty.span, scope)? => {
-            let ty = types::of_syntax(sema, ty, scope)?;
-            match outline_construction(sema, ty, arguments, is_braced, site)? {
+        K::Construct(syntax) if !names::is_dependent_text(sema, syntax.ty.span, scope)? => {
+            let ty = types::of_syntax(sema, syntax.ty, scope)?;
+            match outline_construction(sema, ty, syntax.arguments, syntax.is_braced, site)? {
                 outline @ Outline::Typed(_) => Ok(outline),
                 _ => Ok(outline_of(sema, ty, site.at)),
             }
         }
-        K::Cast { ty, .. } | K::Construct { ty, .. } => {
+        K::Cast { ty, .. } | K::Construct(&ast::Construct { ty, .. }) => {
             Ok(outline_of(sema, types::of_syntax(sema, ty, scope)?, site.at))
         }
-        K::Conditional {
-            condition,
-            then: Some(then),
-            otherwise,
-        } => outline_with(sema, &[condition, then, otherwise], scope, |parts| {
-            Ok(match *parts {
-                [_, Operand::Expr(a), Operand::Expr(b)] if a.ty.bare() == b.ty.bare() => {
-                    outline_of(sema, a.ty.bare(), site.at)
-                }
-                [_, a @ Operand::Expr(x), b @ Operand::Expr(y)] if x.ty.is_arithmetic() && y.ty.is_arithmetic() => {
-                    typed(expr::binary(sema, Operator::Plus, a, b, site)?)
-                }
-                _ => Outline::Unknown,
+        K::Conditional(it) if let Some(then) = it.then => {
+            outline_with(sema, &[it.condition, then, it.otherwise], scope, |parts| {
+                Ok(match *parts {
+                    [_, Operand::Expr(a), Operand::Expr(b)] if a.ty.bare() == b.ty.bare() => {
+                        outline_of(sema, a.ty.bare(), site.at)
+                    }
+                    [_, a @ Operand::Expr(x), b @ Operand::Expr(y)] if x.ty.is_arithmetic() && y.ty.is_arithmetic() => {
+                        typed(expr::binary(sema, Operator::Plus, a, b, site)?)
+                    }
+                    _ => Outline::Unknown,
+                })
             })
-        }),
+        }
         K::Call { callee, arguments } => outline_with(sema, arguments, scope, |operands| {
             if names::is_dependent_text(sema, callee.span, scope)? {
                 return outline_with(sema, &[callee], scope, |_| Ok(Outline::Unknown));
@@ -105,11 +99,7 @@ pub(crate) fn outline_construction<'a>(
         _ => (arguments, is_braced),
     };
     outline_with(sema, arguments, site.scope, |operands| {
-        let list = [Operand::List(sema.alloc(List {
-            elements: sema.slice(operands),
-            designators: &[],
-            at: site.at,
-        }))];
+        let list = [Operand::List(sema.alloc(List::new(sema.slice(operands), site.at)))];
         expr::functional_cast(sema, ty, if is_braced { &list } else { operands }, is_braced, site).map(typed)
     })
 }
@@ -129,11 +119,10 @@ fn outline_with<'a>(
             Outline::Unknown => {}
         }
     }
-    if operands.len() == parts.len() {
-        whole(&operands)
-    } else {
-        Ok(Outline::Unknown)
+    if operands.len() < parts.len() {
+        return Ok(Outline::Unknown);
     }
+    whole(&operands)
 }
 
 fn outline_of<'a>(sema: &Sema<'a>, ty: Type<'a>, at: Pos) -> Outline<'a> {
@@ -145,9 +134,7 @@ fn outline_of<'a>(sema: &Sema<'a>, ty: Type<'a>, at: Pos) -> Outline<'a> {
 }
 
 fn outline_name<'a>(sema: &Sema<'a>, name: &'a ast::Name<'a>, scope: Scope<'a>) -> Answer<'a, Outline<'a>> {
-    if name.qualifier.map_or(Ok(false), |qualifier| {
-        names::is_dependent_text(sema, qualifier.span, scope)
-    })? {
+    if names::has_dependent_qualifier(sema, name, scope)? {
         return Ok(Outline::TypeDependent);
     }
     Ok(match lookup::name(sema, name, scope, LookupKind::Any)? {
@@ -158,9 +145,7 @@ fn outline_name<'a>(sema: &Sema<'a>, name: &'a ast::Name<'a>, scope: Scope<'a>) 
             let ty = types::of_decl(sema, variable)?.without_reference();
             outline_of(sema, sema.store.lvalue_reference(ty), name.at)
         }
-        Found::Decl(concept) if concept.kind == DeclKind::Concept => {
-            outline_of(sema, sema.builtin(Builtin::Bool), name.at)
-        }
+        Found::Decl(concept) if concept.kind == DeclKind::Concept => outline_of(sema, sema.bool(), name.at),
         _ => Outline::TypeDependent,
     })
 }

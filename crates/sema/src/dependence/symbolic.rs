@@ -8,19 +8,18 @@
 use usn_base::{Operator, Pos, Span, Symbol, sym};
 use usn_model::{
     Answer, Arg, Args, Builtin, ConceptName, Constant, Decl, DeclKind, Expr, ExprKind, Head, Level, Name, Param,
-    Symbolic, SymbolicRequirement, Symbolics, TemplateName, TypeKind, Unresolved, Value,
+    Symbolic, SymbolicRequirement, Symbolics, TemplateName, Type, TypeKind, Unresolved, Value,
 };
 use usn_syntax::ast;
-use usn_syntax::ast::visit::Visitor as _;
-use usn_syntax::index::{EntryKind, Key};
+use usn_syntax::index::EntryKind;
 
 use super::names;
 use super::outline::{self, Outline};
-use crate::context::{Few, Scope, ScopeKind, Sema, Site, Source, enclosing};
+use crate::context::{Few, Scope, ScopeKind, Sema, Site, Source, enclosing, enclosing_heads};
 use crate::decls::{key_of_id, name_of};
-use crate::expr::{self, Fold, without_parentheses};
-use crate::lookup::{self, Found, LookupContext, LookupKind};
-use crate::templates::{self, is_open};
+use crate::expr::{self, without_parentheses};
+use crate::lookup::{self, Found, LookupContext, LookupKind, Query};
+use crate::templates::{self, PackPattern, is_open};
 use crate::value::{self, Operand};
 use crate::{constraints, enums, types};
 
@@ -42,10 +41,9 @@ pub(crate) fn symbolic<'a>(sema: &Sema<'a>, expr: &'a ast::Expr<'a>, scope: Scop
             }
             _ => false,
         };
-    Ok(if is_inexact {
-        sema.alloc(Symbolic::Inexact(written))
-    } else {
-        written
+    Ok(match is_inexact {
+        true => sema.alloc(Symbolic::Inexact(written)),
+        false => written,
     })
 }
 
@@ -53,8 +51,9 @@ fn as_written<'a>(sema: &Sema<'a>, expr: &'a ast::Expr<'a>, scope: Scope<'a>) ->
     use ast::ExprKind as K;
     let one = |operand| symbolic(sema, operand, scope);
     let list = |operands| symbolics(sema, operands, scope);
+    let type_of = |ty| types::of_syntax(sema, ty, scope);
     let either = |operand| match operand {
-        ast::TypeOrExpr::Type(ty) => types::of_syntax(sema, ty, scope).map(Arg::Type),
+        ast::TypeOrExpr::Type(ty) => type_of(ty).map(Arg::Type),
         ast::TypeOrExpr::Expr(operand) => one(operand).map(Arg::Symbolic),
     };
     let opaque = Symbolic::Opaque(expr.span.start);
@@ -68,82 +67,46 @@ fn as_written<'a>(sema: &Sema<'a>, expr: &'a ast::Expr<'a>, scope: Scope<'a>) ->
             inner => Symbolic::Grouped(inner),
         },
         K::Name(name) => return symbolic_name(sema, name, false, scope),
-        K::Literal(_) => {
-            let typed = expr::check(sema, expr, scope)?;
-            if typed.ty.is_scalar() {
-                Symbolic::Constant(sema.alloc(Constant {
-                    ty: typed.ty,
-                    value: value::evaluate(sema, typed)?,
-                }))
-            } else {
-                opaque
-            }
-        }
+        K::Literal(_) => match expr::check(sema, expr, scope)? {
+            typed if typed.ty.is_scalar() => constant(sema, typed.ty, value::evaluate(sema, typed)?),
+            _ => opaque,
+        },
         K::Strings => Symbolic::String(expr::check(sema, expr, scope)?.ty),
         K::This => Symbolic::This,
         K::Prefix(operator, operand) => Symbolic::Prefix(operator, one(operand)?),
         // [Clang] Where some `operator++` is in sight, `a++` is kept as the call `operator++(a, 0)`.
         K::Postfix(operator, operand)
             if !sema.dialect.is_nvcc
-                && !lookup::unqualified(
-                    sema,
-                    Key::Operator(operator),
-                    operand.span.end,
-                    scope,
-                    LookupKind::NonMembers,
-                )?
-                .is_nothing() =>
+                && let query = Query::non_members(operator, operand.span.end)
+                && !lookup::unqualified(sema, query, scope)?.is_nothing() =>
         {
-            let zero = Constant {
-                ty: sema.builtin(Builtin::Int),
-                value: Value::Integer(0),
-            };
-            Symbolic::Binary(
-                operator,
-                one(operand)?,
-                sema.alloc(Symbolic::Constant(sema.alloc(zero))),
-            )
+            let zero = constant(sema, sema.builtin(Builtin::Int), Value::Integer(0));
+            Symbolic::Binary(operator, one(operand)?, sema.alloc(zero))
         }
         K::Postfix(operator, operand) => Symbolic::Postfix(operator, one(operand)?),
         K::Binary(Operator::Index, _, list) if expr::is_index_list(sema, list) => opaque,
         K::Binary(operator, left, right) => Symbolic::Binary(operator, one(left)?, one(right)?),
-        K::Conditional {
-            condition,
-            then: Some(then),
-            otherwise,
-        } => Symbolic::Conditional(one(condition)?, one(then)?, one(otherwise)?),
+        K::Conditional(it) if let Some(then) = it.then => {
+            Symbolic::Conditional(one(it.condition)?, one(then)?, one(it.otherwise)?)
+        }
         K::Call { callee, arguments } => symbolic_call(sema, callee, list(arguments)?, expr, scope)?,
         K::Member { object, is_arrow, name } => Symbolic::Member {
             object: one(object)?,
             is_arrow,
             member: unresolved(sema, name, names::is_dependent_text(sema, object.span, scope)?, scope)?,
         },
-        K::Construct {
-            ty,
-            arguments,
-            is_braced,
-        } => Symbolic::Construct {
-            ty: types::of_syntax(sema, ty, scope)?,
-            arguments: list(arguments)?,
-            is_braced,
+        K::Construct(it) => Symbolic::Construct {
+            ty: type_of(it.ty)?,
+            arguments: list(it.arguments)?,
+            is_braced: it.is_braced,
         },
-        K::Cast {
-            kind: ast::CastKind::CStyle,
-            ty,
-            operand,
-        } => Symbolic::Construct {
-            ty: types::of_syntax(sema, ty, scope)?,
-            arguments: sema.slice(&[one(operand)?]),
-            is_braced: false,
-        },
-        K::Cast { ty, operand, .. } => Symbolic::Cast(
-            sema.tokens.at(expr.span.start),
-            types::of_syntax(sema, ty, scope)?,
-            one(operand)?,
-        ),
+        K::Cast { kind, ty, operand } if kind == ast::CastKind::CStyle => {
+            c_style_cast(sema, type_of(ty)?, one(operand)?)
+        }
+        K::Cast { ty, operand, .. } => Symbolic::Cast(sema.tokens.at(expr.span.start), type_of(ty)?, one(operand)?),
         K::Braced(elements) => Symbolic::Braced(list(elements)?),
         K::Designated(field, value) => Symbolic::Designated(field, one(value)?),
-        K::Fold { operator, left, right } => return symbolic_fold(sema, operator, left, right, scope),
+        K::Fold(fold) => return symbolic_fold(sema, fold, scope),
         K::Sizeof(ast::TypeOrExpr::Expr(operand))
             if !names::is_dependent_text(sema, operand.span, scope)?
                 && let Some(typed) = sema.probe(|| expr::check(sema, operand, scope))? =>
@@ -156,51 +119,46 @@ fn as_written<'a>(sema: &Sema<'a>, expr: &'a ast::Expr<'a>, scope: Scope<'a>) ->
         K::Noexcept(operand) => Symbolic::Keyword(sym::NOEXCEPT, Arg::Symbolic(one(operand)?)),
         K::Throw(Some(operand)) => Symbolic::Keyword(sym::THROW, Arg::Symbolic(one(operand)?)),
         K::SizeofPack(name, at) => match templates::pack_elements(sema, name, at, scope)? {
-            elements if elements.iter().any(|element| element.is_expansion()) => {
-                Symbolic::SizeofPack(if is_in_alias(sema, at) {
-                    sema.slice(&[Arg::Pack(elements)])
-                } else {
-                    elements
-                })
-            }
+            elements if elements.iter().any(|element| element.is_expansion()) => match is_in_alias(sema, at) {
+                true => Symbolic::SizeofPack(sema.slice(&[Arg::Pack(elements)])),
+                false => Symbolic::SizeofPack(elements),
+            },
             elements if let Some(pack) = bound_pack(name, scope) => Symbolic::SizeofBoundPack {
                 pack,
                 length: elements.len(),
             },
-            elements => Symbolic::Constant(sema.alloc(Constant {
-                ty: sema.size_type(),
-                value: Value::Integer(elements.len() as i128),
-            })),
+            elements => constant(sema, sema.size_type(), Value::Integer(elements.len() as i128)),
         },
         K::New(new) => Symbolic::New {
             is_global: new.is_global,
             placement: list(new.placement)?,
-            ty: types::of_syntax(sema, new.ty, scope)?,
+            ty: type_of(new.ty)?,
             arguments: new.arguments.map(list).transpose()?,
             is_braced: new.is_braced,
         },
-        K::Delete {
-            is_array,
-            is_global,
-            operand,
-        } => Symbolic::Delete {
-            is_global,
-            is_array,
-            operand: one(operand)?,
+        K::Delete(delete) => Symbolic::Delete {
+            is_global: delete.is_global,
+            is_array: delete.is_array,
+            operand: one(delete.operand)?,
         },
-        K::Builtin { name, arguments }
-            if !arguments
-                .iter()
-                .any(|argument| matches!(argument.value, ast::TypeOrExpr::Expr(_))) =>
-        {
+        K::Builtin { name, arguments } if arguments.iter().all(|it| matches!(it.value, ast::TypeOrExpr::Type(_))) => {
             Symbolic::Builtin(name, templates::plain_arguments(sema, arguments, scope)?)
         }
-        K::Requires {
-            parameters,
-            requirements,
-        } => symbolic_requires(sema, parameters, requirements, scope)?,
+        K::Requires(requires) => symbolic_requires(sema, requires, scope)?,
         _ => opaque,
     }))
+}
+
+fn constant<'a>(sema: &Sema<'a>, ty: Type<'a>, value: Value<'a>) -> Symbolic<'a> {
+    Symbolic::Constant(sema.alloc(Constant { ty, value }))
+}
+
+fn c_style_cast<'a>(sema: &Sema<'a>, ty: Type<'a>, operand: &'a Symbolic<'a>) -> Symbolic<'a> {
+    Symbolic::Construct {
+        ty,
+        arguments: sema.slice(&[operand]),
+        is_braced: false,
+    }
 }
 
 /// Whether a position is in an alias template, whose pack Clang replaces by its arguments even if they are one
@@ -224,12 +182,11 @@ fn symbolics<'a>(sema: &Sema<'a>, exprs: &'a [&'a ast::Expr<'a>], scope: Scope<'
             all.push(symbolic(sema, expr, scope)?);
             continue;
         };
-        for scope in templates::element_scopes(sema, true, |packs| packs.expr(pattern), pattern.span, scope)? {
+        for scope in templates::element_scopes(sema, true, PackPattern::Expr(pattern), scope)? {
             let element = symbolic(sema, pattern, scope)?;
-            all.push(if is_open(scope) {
-                sema.alloc(Symbolic::Expansion(element))
-            } else {
-                element
+            all.push(match is_open(scope) {
+                true => sema.alloc(Symbolic::Expansion(element)),
+                false => element,
             });
         }
     }
@@ -257,46 +214,25 @@ fn symbolic_call<'a>(
         spelled = sema.alloc(Symbolic::Entity(function));
     }
     if is_parenthesized
-        && matches!(
-            spelled,
-            Symbolic::Unresolved(Unresolved {
-                is_global: false,
-                qualifiers: [],
-                ..
-            })
-        )
+        && matches!(spelled, Symbolic::Unresolved(name) if !name.is_global && name.qualifiers.is_empty())
     {
         spelled = sema.alloc(Symbolic::Parenthesized(spelled));
     }
     Ok(Symbolic::Call(spelled, arguments))
 }
 
-fn symbolic_fold<'a>(
-    sema: &Sema<'a>,
-    operator: Operator,
-    left: Option<&'a ast::Expr<'a>>,
-    right: Option<&'a ast::Expr<'a>>,
-    scope: Scope<'a>,
-) -> Answer<'a, &'a Symbolic<'a>> {
-    let Fold {
-        pattern,
-        pack_is_left,
-        initial,
-        scopes,
-    } = expr::fold_parts(sema, left, right, scope)?;
-    let initial = initial.map(|initial| symbolic(sema, initial, scope)).transpose()?;
-    let elements = scopes
-        .iter()
-        .map(|&scope| Ok((symbolic(sema, pattern, scope)?, is_open(scope))))
-        .collect::<Answer<Few<_>>>()?;
-    let folded = elements.into_iter().fold(initial, |folded, (element, is_open)| {
-        let (left, right) = if pack_is_left {
-            (Some(element), folded)
-        } else {
-            (folded, Some(element))
+fn symbolic_fold<'a>(sema: &Sema<'a>, syntax: &ast::Fold<'a>, scope: Scope<'a>) -> Answer<'a, &'a Symbolic<'a>> {
+    let fold = expr::fold_parts(sema, syntax, scope)?;
+    let (operator, pack_is_left) = (syntax.operator, fold.pack_is_left);
+    let mut folded = fold.initial.map(|it| symbolic(sema, it, scope)).transpose()?;
+    for scope in fold.scopes {
+        let element = symbolic(sema, fold.pattern, scope)?;
+        let (left, right) = match pack_is_left {
+            true => (Some(element), folded),
+            false => (folded, Some(element)),
         };
-        Some(match (left, right) {
-            _ if is_open => sema.alloc(Symbolic::Fold {
+        folded = Some(match (left, right) {
+            _ if is_open(scope) => sema.alloc(Symbolic::Fold {
                 operator,
                 left,
                 right,
@@ -304,43 +240,37 @@ fn symbolic_fold<'a>(
             }),
             (Some(left), Some(right)) => sema.alloc(Symbolic::Binary(operator, left, right)),
             _ => element,
-        })
-    });
-    let empty = || Constant {
-        ty: sema.builtin(Builtin::Bool),
-        value: Value::Integer(i128::from(operator == Operator::And)),
-    };
-    Ok(folded.unwrap_or_else(|| sema.alloc(Symbolic::Constant(sema.alloc(empty())))))
+        });
+    }
+    let empty = Value::Integer(i128::from(operator == Operator::And));
+    Ok(folded.unwrap_or_else(|| sema.alloc(constant(sema, sema.bool(), empty))))
 }
 
-fn symbolic_requires<'a>(
-    sema: &Sema<'a>,
-    parameters: &'a [ast::Parameter<'a>],
-    requirements: &'a [ast::Requirement<'a>],
-    scope: Scope<'a>,
-) -> Answer<'a, Symbolic<'a>> {
-    let (suffix, scope) = constraints::requirement_scope(sema, parameters, scope);
-    let requirements = requirements.iter().map(|requirement| {
+fn symbolic_requires<'a>(sema: &Sema<'a>, syntax: &ast::Requires<'a>, scope: Scope<'a>) -> Answer<'a, Symbolic<'a>> {
+    let (suffix, scope) = constraints::requirement_scope(sema, syntax.parameters, scope);
+    let type_constraint = |name| constraints::type_constraint(sema, name, scope);
+    let requirements = sema.try_slice(syntax.requirements.iter().map(|requirement| {
         Ok(match *requirement {
             ast::Requirement::Type(ty) => SymbolicRequirement::Type(types::of_syntax(sema, ty, scope)?),
             ast::Requirement::Nested(constraint) => SymbolicRequirement::Nested(symbolic(sema, constraint, scope)?),
-            ast::Requirement::Expression {
-                expression,
-                is_noexcept,
-                constraint,
-            } => SymbolicRequirement::Expression {
-                expression: symbolic(sema, expression, scope)?,
-                is_noexcept,
-                constraint: constraint
-                    .map(|name| constraints::type_constraint(sema, name, scope))
-                    .transpose()?,
+            ast::Requirement::Expression(required) => SymbolicRequirement::Expression {
+                expression: symbolic(sema, required.expression, scope)?,
+                is_noexcept: required.is_noexcept,
+                constraint: required.constraint.map(type_constraint).transpose()?,
             },
         })
-    });
-    let requirements = sema.try_slice(requirements)?;
+    }))?;
     Ok(Symbolic::Requires {
         parameters: types::parameter_types(sema, suffix, scope)?.0,
         requirements,
+    })
+}
+
+/// An expression as a template argument that no parameter converts.
+pub(crate) fn symbolic_value<'a>(sema: &Sema<'a>, expr: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, Arg<'a>> {
+    Ok(match symbolic(sema, expr, scope)? {
+        Symbolic::Constant(constant) => Arg::Value(constant),
+        symbolic => Arg::Symbolic(symbolic),
     })
 }
 
@@ -360,31 +290,18 @@ fn symbolic_name<'a>(
     is_called: bool,
     scope: Scope<'a>,
 ) -> Answer<'a, &'a Symbolic<'a>> {
-    let is_dependent = name.qualifier.map_or(Ok(false), |qualifier| {
-        names::is_dependent_text(sema, qualifier.span, scope)
-    })?;
-    let found = match is_dependent {
+    let found = match names::has_dependent_qualifier(sema, name, scope)? {
         true => Found::Dependent,
         false => lookup::name(sema, name, scope, LookupKind::Any)?,
     };
     let symbolic = match found {
         // Clang substitutes an enumeration's value as a cast of an integer.
         Found::Argument(_, Arg::Value(&Constant { ty, value })) if let TypeKind::Enum(enumeration) = ty.kind => {
-            let integer = sema.alloc(Constant {
-                ty: enums::underlying_type(sema, enumeration)?,
-                value,
-            });
-            let arguments = sema.slice(&[sema.alloc(Symbolic::Constant(integer))]);
-            Symbolic::Construct {
-                ty,
-                arguments,
-                is_braced: false,
-            }
+            let integer = constant(sema, enums::underlying_type(sema, enumeration)?, value);
+            c_style_cast(sema, ty, sema.alloc(integer))
         }
         Found::Argument(_, arg) => return Ok(symbolic_argument(sema, arg)),
-        Found::Decl(parameter) if parameter.kind == DeclKind::Parameter => {
-            return symbolic_parameter(sema, parameter);
-        }
+        Found::Decl(parameter) if parameter.kind == DeclKind::Parameter => return symbolic_parameter(sema, parameter),
         Found::Decl(concept) if concept.kind == DeclKind::Concept => {
             let written = unresolved(sema, name, false, scope)?;
             let args = written.arguments.unwrap_or_default();
@@ -394,10 +311,8 @@ fn symbolic_name<'a>(
             Symbolic::Unresolved(unresolved(sema, name, false, scope)?)
         }
         Found::Decl(enumerator) if enumerator.kind == DeclKind::Enumerator => {
-            Symbolic::Constant(sema.alloc(Constant {
-                ty: types::of_decl(sema, enumerator)?,
-                value: Value::Integer(enums::enumerator_value(sema, enumerator)?.0),
-            }))
+            let ty = types::of_decl(sema, enumerator)?;
+            constant(sema, ty, Value::Integer(enums::enumerator_value(sema, enumerator)?.0))
         }
         Found::Decl(decl) if decl.kind != DeclKind::VariableTemplate => Symbolic::Entity(decl),
         Found::Decl(template)
@@ -406,7 +321,7 @@ fn symbolic_name<'a>(
                 && !names::is_dependent_text(sema, Span::new(name.at, end), scope)? =>
         {
             let written = templates::written_arguments(sema, arguments, scope)?;
-            let site = Site { scope, at: name.at };
+            let site = Site::new(scope, name.at);
             Symbolic::Entity(templates::variable_specialization(sema, template, &written, site)?)
         }
         Found::Functions(&[function])
@@ -436,9 +351,8 @@ pub(crate) fn symbolic_parameter<'a>(sema: &Sema<'a>, parameter: Decl<'a>) -> An
         matches!(scope.kind, ScopeKind::Prototype { suffix, function }
             if function.is_some() || !suffix.parameters.is_empty() || suffix.trailing_return.is_some())
     };
-    let outer = enclosing(info.scope)
-        .skip(1)
-        .take_while(|scope| !matches!(scope.kind, ScopeKind::Block(_)));
+    let is_in_declaration = |scope: &Scope<'a>| !matches!(scope.kind, ScopeKind::Block(_));
+    let outer = enclosing(info.scope).skip(1).take_while(is_in_declaration);
     let depth = outer.filter(is_list).count() as u16;
     let quals = types::of_decl(sema, parameter)?.quals;
     Ok(sema.alloc(Symbolic::FunctionParameter { depth, index, quals }))
@@ -453,10 +367,7 @@ pub(crate) fn spelled_arguments<'a>(
     let mut all = Few::new();
     for argument in arguments {
         match argument.value {
-            ast::TypeOrExpr::Expr(expr) if !argument.is_expansion => all.push(match symbolic(sema, expr, scope)? {
-                Symbolic::Constant(constant) => Arg::Value(constant),
-                symbolic => Arg::Symbolic(symbolic),
-            }),
+            ast::TypeOrExpr::Expr(expr) if !argument.is_expansion => all.push(symbolic_value(sema, expr, scope)?),
             _ => all.extend_from_slice(templates::plain_arguments(sema, std::slice::from_ref(argument), scope)?),
         }
     }
@@ -472,11 +383,7 @@ fn unresolved<'a>(
     scope: Scope<'a>,
 ) -> Answer<'a, &'a Unresolved<'a>> {
     let (mut levels, mut is_global) = (Few::new(), false);
-    let arguments_of = |arguments: Option<&'a [ast::TemplateArgument<'a>]>| {
-        arguments
-            .map(|arguments| spelled_arguments(sema, arguments, scope))
-            .transpose()
-    };
+    let arguments_of = |list: Option<_>| list.map(|it| spelled_arguments(sema, it, scope)).transpose();
     for qualifier in std::iter::successors(name.qualifier, |qualifier| qualifier.parent) {
         let is_type = match qualifier.kind {
             ast::QualifierKind::Named { name, at, .. } => {
@@ -507,10 +414,9 @@ fn unresolved<'a>(
         qualifiers: sema.slice(&levels),
         name: id,
         arguments: arguments_of(name.arguments)?,
-        head: if has_dependent_object {
-            None
-        } else {
-            head_of_name(sema, name, scope)?
+        head: match has_dependent_object {
+            true => None,
+            false => head_of_name(sema, name, scope)?,
         },
     }))
 }
@@ -557,17 +463,15 @@ fn head_for_nvcc<'a>(
     {
         return Ok(Some(Head::Variable(template)));
     }
-    Ok(class.filter(|ty| ty.is_dependent).map(|ty| Head::Type {
-        ty,
-        level: levels.len() - 1,
-    }))
+    let level = levels.len().saturating_sub(1);
+    Ok(class.filter(|ty| ty.is_dependent).map(|ty| Head::Type { ty, level }))
 }
 
 /// Whether a name is found by a using-declaration, which Clang takes for another variable template than its target.
 fn is_by_using<'a>(sema: &Sema<'a>, name: &'a ast::Name<'a>, scope: Scope<'a>) -> Answer<'a, bool> {
     let context = name
         .qualifier
-        .map(|qualifier| lookup::context_of(sema, qualifier, scope))
+        .map(|it| lookup::context_of(sema, it, scope))
         .transpose()?;
     let mut usings = lookup::items(sema, key_of_id(name.id))
         .filter(|item| item.entry.kind == EntryKind::Using && item.entry.at < name.at);
@@ -584,9 +488,7 @@ fn has_unwritten_part(expr: &Expr<'_>) -> bool {
             function, arguments, ..
         } => {
             matches!(function.name, Name::Conversion | Name::Operator(Operator::Call))
-                || arguments
-                    .iter()
-                    .any(|argument| matches!(argument.kind, ExprKind::Default(_)))
+                || arguments.iter().any(|it| matches!(it.kind, ExprKind::Default(_)))
         }
         _ => false,
     };
@@ -596,12 +498,7 @@ fn has_unwritten_part(expr: &Expr<'_>) -> bool {
 
 /// The template parameter of this name, at the depth that it has in the source.
 fn bound_pack(name: Symbol, scope: Scope<'_>) -> Option<Param> {
-    let mut heads: Few<_> = enclosing(scope)
-        .filter_map(|scope| match scope.kind {
-            ScopeKind::Template { formals, args } if !formals.is_empty() => Some((formals, args)),
-            _ => None,
-        })
-        .collect();
+    let mut heads: Few<_> = enclosing_heads(scope).collect();
     // The heads of a definition out of line stand in for those of its classes.
     heads.dedup_by_key(|(_, args)| args.as_ptr());
     heads.iter().enumerate().find_map(|(inner, (formals, _))| {

@@ -9,9 +9,10 @@ use usn_base::{Pos, Symbol};
 use usn_model::{Answer, Builtin, Conversion, Decl, DeclFlags, DeclKind, Name, Type};
 use usn_syntax::ast;
 
+use crate::attributes::{self, attribute_name};
 use crate::context::{Scope, ScopeKind, Sema, Source};
 use crate::lookup::Found;
-use crate::{attributes, classes, conversion, expr, parse, types, value};
+use crate::{classes, conversion, expr, parse, types, value};
 
 /// An enumeration's definition, or else its opaque declaration.
 pub(crate) fn definition<'a>(sema: &Sema<'a>, enumeration: Decl<'a>) -> Answer<'a, (&'a ast::Tag<'a>, Scope<'a>)> {
@@ -58,10 +59,9 @@ pub(crate) fn enumerator_named<'a>(
     };
     // An enumerator is declared only after its own initializer.
     let is_declared = at == Pos::MAX || enumerators.get(index + 1).is_some_and(|next| next.at <= at);
-    Ok(if is_declared {
-        Found::Decl(enumerators[index])
-    } else {
-        Found::Nothing
+    Ok(match is_declared {
+        true => Found::Decl(enumerators[index]),
+        false => Found::Nothing,
     })
 }
 
@@ -96,10 +96,7 @@ pub(crate) fn enumerator_value<'a>(sema: &Sema<'a>, enumerator: Decl<'a>) -> Ans
             (None, None) => Ok((index as i128, fixed.unwrap_or(sema.builtin(Builtin::Int)))),
         }
     };
-    let instantiate = || sema.instantiating(enumerator, compute);
-    sema.enums
-        .values
-        .get(enumerator, || sema.cycle(enumerator), instantiate)
+    sema.instantiating_once(&sema.enums.values, enumerator, compute)
 }
 
 /// The type, or the next larger one of its signedness that holds the value.
@@ -148,11 +145,7 @@ pub(crate) fn underlying_and_promoted<'a>(sema: &Sema<'a>, enumeration: Decl<'a>
             };
             return Ok((fixed, conversion::promoted(sema, fixed)?));
         }
-        let attribute = |name: &str| {
-            tag.attributes
-                .iter()
-                .find(|it| attributes::attribute_name(sema, it) == name)
-        };
+        let attribute = |name| tag.attributes.iter().find(|it| attribute_name(sema, it) == name);
         if let Some(mode) = attribute("mode") {
             let sized = attributes::mode_type(sema, sema.builtin(Int), mode)?;
             return Ok((sized, conversion::promoted(sema, sized)?));
@@ -180,8 +173,5 @@ pub(crate) fn underlying_and_promoted<'a>(sema: &Sema<'a>, enumeration: Decl<'a>
         let promoted = first(&[Int, UnsignedInt, Long, UnsignedLong, LongLong, UnsignedLongLong]);
         Ok((underlying, promoted))
     };
-    let instantiate = || sema.instantiating(enumeration, compute);
-    sema.enums
-        .underlying_and_promoted
-        .get(enumeration, || sema.cycle(enumeration), instantiate)
+    sema.instantiating_once(&sema.enums.underlying_and_promoted, enumeration, compute)
 }

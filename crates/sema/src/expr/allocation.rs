@@ -5,25 +5,22 @@
 //! ```
 
 use usn_base::sym;
-use usn_model::{Answer, Bound, Expr, Type, TypeKind};
+use usn_model::{Bound, Type, TypeKind};
 use usn_syntax::ast;
 
 use super::{allocator, typing};
-use crate::context::{Few, Sema, Site};
+use crate::context::{ExprResult, Few, Sema, Site};
 use crate::init::{self, Style};
-
 use crate::value::{self, List, Operand};
 use crate::{classes, conversion, deduction, properties, special, types};
 
 /// The operands are the call of a declared allocation function, if there is one, and the initialization.
-pub(super) fn new_expression<'a>(sema: &Sema<'a>, new: &'a ast::New<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+pub(super) fn new_expression<'a>(sema: &Sema<'a>, new: &'a ast::New<'a>, site: Site<'a>) -> ExprResult<'a> {
     let scope = site.scope;
     let (declared, length) = match new.ty.declarator.derivations {
         [derivations @ .., ast::Derivation::Array(length)] => {
-            let declarator = ast::Declarator {
-                derivations,
-                ..new.ty.declarator
-            };
+            let mut declarator = new.ty.declarator;
+            declarator.derivations = derivations;
             let element = types::declared_type(sema, new.ty.specifiers, &declarator, scope)?;
             let length = length.map(|length| value::integer_operand(sema, typing::check(sema, length, scope)?, scope));
             let array = sema.store.ty(TypeKind::Array(element, Bound::Variable));
@@ -61,13 +58,8 @@ pub(super) fn new_expression<'a>(sema: &Sema<'a>, new: &'a ast::New<'a>, site: S
     Ok(cleanup.map_or(pointer, |cleanup| value::after(sema, cleanup, pointer)))
 }
 
-pub(super) fn delete_expression<'a>(
-    sema: &Sema<'a>,
-    operand: &'a Expr<'a>,
-    is_array: bool,
-    is_global: bool,
-    site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+pub(super) fn delete_expression<'a>(sema: &Sema<'a>, delete: &ast::Delete<'a>, site: Site<'a>) -> ExprResult<'a> {
+    let operand = typing::check(sema, delete.operand, site.scope)?;
     let pointer = conversion::contextually_convert(sema, operand, Type::is_pointer, site)?;
     let is_deletable = |pointee: &Type| pointee.is_object() || !sema.is_probing.get();
     let Some(pointee) = pointer.ty.pointee().filter(is_deletable) else {
@@ -78,8 +70,8 @@ pub(super) fn delete_expression<'a>(
         && classes::is_complete(sema, class)?
     {
         parts.push(special::destruction(sema, class, site)?);
-        if !is_global {
-            parts.extend(allocator::deallocation(sema, class, is_array, site)?);
+        if !delete.is_global {
+            parts.extend(allocator::deallocation(sema, class, delete.is_array, site)?);
         }
     }
     Ok(value::runtime(sema, sym::DELETE, &parts, sema.void(), site.at))

@@ -12,7 +12,7 @@ use usn_syntax::index::Key;
 
 use super::{call, typing};
 use crate::context::{Few, Sema, Site};
-use crate::lookup::{self, LookupKind};
+use crate::lookup::{self, Found, Query};
 use crate::value::{self, Overloads};
 use crate::{attributes, deduction, functions, types};
 
@@ -33,16 +33,13 @@ fn candidates<'a>(
     or_global: bool,
     site: Site<'a>,
 ) -> Answer<'a, &'a [Decl<'a>]> {
-    let key = Key::Operator(operator);
-    let own = class
-        .map(|class| lookup::in_class(sema, class, key, LookupKind::Any, site.at))
-        .transpose()?;
-    let own = own.map_or(&[][..], |found| found.functions());
+    let own = class.map(|class| lookup::in_class(sema, class, Query::any(operator, site.at)));
+    let own = own.transpose()?.map_or(&[][..], Found::functions);
     if !own.is_empty() || !or_global {
         return Ok(own);
     }
     let horizon = if site.scope.is_templated { Pos::MAX } else { site.at };
-    Ok(lookup::in_namespace(sema, sema.global.owner, key, horizon, LookupKind::Any)?.functions())
+    Ok(lookup::in_namespace(sema, sema.global.owner, Query::any(operator, horizon))?.functions())
 }
 
 fn is_over_aligned<'a>(sema: &Sema<'a>, ty: Type<'a>, at: Pos) -> Answer<'a, bool> {
@@ -52,12 +49,6 @@ fn is_over_aligned<'a>(sema: &Sema<'a>, ty: Type<'a>, at: Pos) -> Answer<'a, boo
     Ok(attributes::align_of(sema, ty.innermost_element(), at)? > u64::from(usual))
 }
 
-fn library_type<'a>(sema: &Sema<'a>, name: &str) -> Answer<'a, Option<Type<'a>>> {
-    lookup::in_std(sema, name)?
-        .map(|decl| types::of_decl(sema, decl))
-        .transpose()
-}
-
 /// The call of `operator new`; none for a global one that every unit has without declaring it.
 pub(super) fn allocation<'a>(
     sema: &Sema<'a>,
@@ -65,31 +56,22 @@ pub(super) fn allocation<'a>(
     ty: Type<'a>,
     site: Site<'a>,
 ) -> Answer<'a, (Option<&'a Expr<'a>>, Placement<'a>)> {
-    let operator = if ty.is_array() {
-        Operator::NewArray
-    } else {
-        Operator::New
-    };
+    let [operator, opposite] = operators(ty.is_array());
     let class = ty.innermost_element().class().filter(|_| !new.is_global);
     let functions = candidates(sema, class, operator, !new.placement.is_empty(), site)?;
     if functions.is_empty() && new.placement.is_empty() {
-        let has_own_delete = !candidates(sema, class, delete_operator(ty.is_array()), false, site)?.is_empty();
-        let is_aligned = has_own_delete && is_over_aligned(sema, ty, site.at)?;
-        return Ok((
-            None,
-            if is_aligned {
-                Placement::Alignment
-            } else {
-                Placement::None
-            },
-        ));
+        let has_own_delete = !candidates(sema, class, opposite, false, site)?.is_empty();
+        if has_own_delete && is_over_aligned(sema, ty, site.at)? {
+            return Ok((None, Placement::Alignment));
+        }
+        return Ok((None, Placement::None));
     }
     let overloads = Overloads::new(functions, Key::Operator(operator), site);
     let mut operands = typing::operands(sema, new.placement, site.scope)?;
     operands.insert(0, value::opaque(sema, sema.size_type(), site.at).into());
     // An over-aligned type first tries with its alignment. That cannot fit where no function has room for it.
     let mut call = None;
-    if let Some(alignment) = library_type(sema, "align_val_t")?
+    if let Some(alignment) = lookup::std_type(sema, "align_val_t")?
         && (class.is_some_and(|_| functions.iter().any(|it| it.class().is_some()))
             || functions.iter().any(|it| !sema.tokens.is_system(it.at)))
         && is_over_aligned(sema, ty, site.at)?
@@ -103,21 +85,17 @@ pub(super) fn allocation<'a>(
         return sema.gap(site.at, "this allocation is not understood", ());
     };
     let placement = match functions::signature(sema, function)? {
-        FunctionType {
-            parameters: [_],
-            is_variadic: false,
-            ..
-        } => Placement::None,
+        usual if usual.parameters.len() == 1 && !usual.is_variadic => Placement::None,
         signature => Placement::Parameters(signature),
     };
     Ok((Some(call), placement))
 }
 
-fn delete_operator(is_array: bool) -> Operator {
-    if is_array {
-        Operator::DeleteArray
-    } else {
-        Operator::Delete
+/// The names of the allocation function and the deallocation function.
+fn operators(is_array: bool) -> [Operator; 2] {
+    match is_array {
+        true => [Operator::NewArray, Operator::DeleteArray],
+        false => [Operator::New, Operator::Delete],
     }
 }
 
@@ -135,22 +113,18 @@ pub(super) fn cleanup<'a>(
         _ if !sema.dialect.has_exceptions => return Ok(None),
         (Placement::None, None) => return Ok(None),
         (Placement::None, Some(class)) => return deallocation(sema, class, ty.is_array(), site),
-        (Placement::Alignment, _) => (Few::from_iter(library_type(sema, "align_val_t")?), false),
+        (Placement::Alignment, _) => (Few::from_iter(lookup::std_type(sema, "align_val_t")?), false),
         (Placement::Parameters(new), _) => (Few::from_slice(&new.parameters[1..]), new.is_variadic),
     };
     let pointer = sema.store.pointer(sema.void());
     let parameters = sema.slice(&[&[pointer], &further[..]].concat());
     // A global function matters only if it is a template: any other is defined whether it is used or not.
-    let functions = candidates(sema, class, delete_operator(ty.is_array()), true, site)?;
-    for &candidate in functions
-        .iter()
-        .filter(|it| !further.is_empty() && (it.class().is_some() || it.kind == DeclKind::FunctionTemplate))
-    {
-        let wanted = FunctionType {
-            parameters,
-            is_variadic,
-            ..*functions::signature(sema, candidate)?
-        };
+    let functions = candidates(sema, class, operators(ty.is_array())[1], true, site)?;
+    let matters =
+        |it: &&Decl<'a>| !further.is_empty() && (it.class().is_some() || it.kind == DeclKind::FunctionTemplate);
+    for &candidate in functions.iter().filter(matters) {
+        let mut wanted = *functions::signature(sema, candidate)?;
+        (wanted.parameters, wanted.is_variadic) = (parameters, is_variadic);
         let function = match candidate.kind {
             DeclKind::FunctionTemplate => deduction::from_type(sema, candidate, None, Some(&wanted), site)?,
             _ => Some(candidate),
@@ -158,7 +132,7 @@ pub(super) fn cleanup<'a>(
         if let Some(function) = function
             && functions::signature(sema, function)?.parameters == parameters
         {
-            return used(sema, function, class, site);
+            return functions::use_of(sema, function, class, site).map(Some);
         }
     }
     Ok(None)
@@ -172,18 +146,15 @@ pub(crate) fn deallocation<'a>(
     is_array: bool,
     site: Site<'a>,
 ) -> Answer<'a, Option<&'a Expr<'a>>> {
-    let own = candidates(sema, Some(class), delete_operator(is_array), false, site)?;
+    let own = candidates(sema, Some(class), operators(is_array)[1], false, site)?;
     let mut usual = Few::new();
     for &function in own.iter().filter(|function| function.kind == DeclKind::Function) {
-        let mut rest = functions::signature(sema, function)?
-            .parameters
-            .iter()
-            .skip(1)
-            .peekable();
+        let parameters = functions::signature(sema, function)?.parameters;
+        let mut rest = parameters.iter().skip(1).peekable();
         let mut takes = |ty: Option<Type<'a>>| rest.next_if(|&&next| Some(next) == ty).is_some();
-        let destroys = takes(library_type(sema, "destroying_delete_t")?);
+        let destroys = takes(lookup::std_type(sema, "destroying_delete_t")?);
         let has_size = takes(Some(sema.size_type()));
-        let has_alignment = takes(library_type(sema, "align_val_t")?);
+        let has_alignment = takes(lookup::std_type(sema, "align_val_t")?);
         if rest.peek().is_none() {
             let misfits =
                 own.len() > 1 && has_alignment != is_over_aligned(sema, types::class_type(sema, class), site.at)?;
@@ -191,15 +162,6 @@ pub(crate) fn deallocation<'a>(
         }
     }
     let best = usual.into_iter().min_by_key(|&(rank, _)| rank);
-    best.map_or(Ok(None), |(_, function)| used(sema, function, Some(class), site))
-}
-
-fn used<'a>(
-    sema: &Sema<'a>,
-    function: Decl<'a>,
-    class: Option<Decl<'a>>,
-    site: Site<'a>,
-) -> Answer<'a, Option<&'a Expr<'a>>> {
-    functions::check_usable(sema, function, class, site)?;
-    Ok(Some(value::typed(sema, ExprKind::Uses(function), sema.void(), site.at)))
+    let used = best.map(|(_, function)| functions::use_of(sema, function, Some(class), site));
+    used.transpose()
 }

@@ -5,16 +5,14 @@
 //! int **a; const int **b; bool same = a == b;  // compared as `const int *const *`
 //! ```
 
-use usn_base::{Code, Operator};
+use usn_base::{Code, Operator, Pos};
 use usn_model::{Answer, Builtin, Category, Conversion, Expr, ExprKind, Quals, Type, TypeKind, attempt};
 
-use super::{typing, vector};
-use crate::context::{Few, Sema, Site};
+use super::{member, typing, vector};
+use crate::context::{ExprResult, Few, Sema, Site};
 use crate::conversion::{self, is_null_constant, is_number, is_unscoped_enum};
-use crate::value::{self, Operand};
+use crate::value::{self, Operand, Pair};
 use crate::{classes, init, lookup, types};
-
-type Pair<'a> = (&'a Expr<'a>, &'a Expr<'a>);
 
 fn is_integral(ty: Type<'_>) -> bool {
     match ty.kind {
@@ -31,7 +29,7 @@ fn invalid_operands<'a, T>(sema: &Sema<'a>, operand: &Expr<'a>, site: Site<'a>) 
     sema.ill(site.at, "this operator does not take `{}`", operand.ty)
 }
 
-pub(crate) fn dereference<'a>(sema: &Sema<'a>, pointer: &'a Expr<'a>) -> Answer<'a, &'a Expr<'a>> {
+pub(crate) fn dereference<'a>(sema: &Sema<'a>, pointer: &'a Expr<'a>) -> ExprResult<'a> {
     match pointer.ty.pointee() {
         Some(pointee) if !pointee.is_void() => {
             Ok(value::lvalue(sema, ExprKind::Dereference(pointer), pointee, pointer.at))
@@ -51,19 +49,19 @@ pub(super) fn builtin_unary<'a>(
     operand: &'a Expr<'a>,
     is_postfix: bool,
     site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
     let (kind, ty) = match operator {
         Operator::Star => return dereference(sema, value::prvalue(sema, operand)),
         Operator::Amp if operand.is_lvalue() && conversion::designated_width(sema, operand)?.is_none() => {
             (ExprKind::AddressOf(operand), sema.store.pointer(operand.ty))
         }
-        Operator::Not if operand.ty.is_vector() => (
-            ExprKind::Unary(operator, value::prvalue(sema, operand)),
-            vector::mask_type(sema, operand.ty, site)?,
-        ),
+        Operator::Not if operand.ty.is_vector() => {
+            let mask = vector::mask_type(sema, operand.ty, site)?;
+            (ExprKind::Unary(operator, value::prvalue(sema, operand)), mask)
+        }
         Operator::Not => {
             let test = init::condition(sema, operand, site)?;
-            (ExprKind::Unary(operator, test), sema.builtin(Builtin::Bool))
+            (ExprKind::Unary(operator, test), sema.bool())
         }
         Operator::Increment | Operator::Decrement => {
             let value = value::prvalue(sema, operand).ty;
@@ -111,7 +109,7 @@ pub(super) fn builtin_binary<'a>(
     left: &'a Expr<'a>,
     right: Operand<'a>,
     site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
     if (operator == Operator::Assign || operator.compounded().is_some()) && !is_modifiable(left) {
         return sema.ill(site.at, "this `{}` cannot be assigned to", left.ty);
     }
@@ -125,7 +123,7 @@ pub(super) fn builtin_binary<'a>(
         Operator::And | Operator::Or if !left.ty.is_vector() => {
             let test = |operand| init::condition(sema, operand, site);
             let kind = ExprKind::Binary(operator, test(left)?, test(right)?);
-            Ok(value::typed(sema, kind, sema.builtin(Builtin::Bool), site.at))
+            Ok(value::typed(sema, kind, sema.bool(), site.at))
         }
         Operator::Index => subscript(sema, left, right, site),
         Operator::DotStar => pointed_member(sema, left, value::prvalue(sema, right), site),
@@ -133,11 +131,11 @@ pub(super) fn builtin_binary<'a>(
             let object = dereference(sema, value::prvalue(sema, left))?;
             pointed_member(sema, object, value::prvalue(sema, right), site)
         }
-        Operator::And | Operator::Or | Operator::Spaceship => comparison(sema, operator, left, right, site),
-        _ if operator.is_equality() || operator.is_relational() => comparison(sema, operator, left, right, site),
+        Operator::And | Operator::Or | Operator::Spaceship => comparison(sema, operator, (left, right), site),
+        _ if operator.is_equality() || operator.is_relational() => comparison(sema, operator, (left, right), site),
         // [expr.ass]: `a += b` works in the type of `a + b`.
         _ if let Some(operation) = operator.compounded() => {
-            let result = arithmetic(sema, operation, left, right, site)?;
+            let result = arithmetic(sema, operation, (left, right), site)?;
             match result.kind {
                 ExprKind::Binary(_, converted, right)
                     if !left.ty.is_enum() && result.ty.is_pointer() == left.ty.is_pointer() =>
@@ -153,16 +151,16 @@ pub(super) fn builtin_binary<'a>(
                 _ => invalid_operands(sema, left, site),
             }
         }
-        _ => arithmetic(sema, operator, left, right, site),
+        _ => arithmetic(sema, operator, (left, right), site),
     }
 }
 
 /// \[expr.sub\] An element of an array that is an rvalue is an xvalue.
-fn subscript<'a>(sema: &Sema<'a>, left: &'a Expr<'a>, right: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+fn subscript<'a>(sema: &Sema<'a>, left: &'a Expr<'a>, right: &'a Expr<'a>, site: Site<'a>) -> ExprResult<'a> {
     if let TypeKind::Vector { element, .. } = left.ty.kind {
         return Ok(vector::lane(sema, left, promote(sema, right)?, element));
     }
-    let element = dereference(sema, arithmetic(sema, Operator::Plus, left, right, site)?)?;
+    let element = dereference(sema, arithmetic(sema, Operator::Plus, (left, right), site)?)?;
     if [left, right].iter().all(|it| !it.ty.is_array() || it.is_lvalue()) {
         return Ok(element);
     }
@@ -171,37 +169,26 @@ fn subscript<'a>(sema: &Sema<'a>, left: &'a Expr<'a>, right: &'a Expr<'a>, site:
 }
 
 /// \[expr.mptr.oper\]. For a function, the result can only be called.
-fn pointed_member<'a>(
-    sema: &Sema<'a>,
-    object: &'a Expr<'a>,
-    pointer: &'a Expr<'a>,
-    site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+fn pointed_member<'a>(sema: &Sema<'a>, object: &'a Expr<'a>, pointer: &'a Expr<'a>, site: Site<'a>) -> ExprResult<'a> {
     match pointer.ty.kind {
         TypeKind::MemberPointer { class, pointee } if classes::is_derived(sema, class, object.ty)? => {
-            let base = Expr {
-                ty: sema.store.qualified(class, object.ty.quals),
-                ..*value::glvalue(sema, object)
-            };
-            let object = init::by_copy(sema, types::type_with_category(sema, &base), object, site)?;
-            Ok(sema.alloc(Expr {
-                kind: ExprKind::PointedField(object, pointer),
-                ty: sema.store.qualified(pointee, object.ty.quals),
-                ..*object
-            }))
+            let base = sema
+                .store
+                .reference(sema.store.qualified(class, object.ty.quals), object.is_lvalue());
+            let object = init::by_copy(sema, base, object, site)?;
+            Ok(member::part_of(
+                sema,
+                object,
+                ExprKind::PointedField(object, pointer),
+                pointee,
+            ))
         }
         _ => invalid_operands(sema, pointer, site),
     }
 }
 
 /// \[expr.mul\], \[expr.add\], \[expr.shift\] and the bitwise operators.
-fn arithmetic<'a>(
-    sema: &Sema<'a>,
-    operator: Operator,
-    left: &'a Expr<'a>,
-    right: &'a Expr<'a>,
-    site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+fn arithmetic<'a>(sema: &Sema<'a>, operator: Operator, (left, right): Pair<'a>, site: Site<'a>) -> ExprResult<'a> {
     use Operator::*;
     let (first, second) = (value::prvalue(sema, left), value::prvalue(sema, right));
     let result =
@@ -224,50 +211,37 @@ fn arithmetic<'a>(
         ShiftLeft | ShiftRight if !first.ty.is_vector() && !second.ty.is_vector() => {
             promote(sema, left).and_then(|left| result((left, promote(sema, right)?), left.ty))
         }
-        _ => usual_conversions(sema, left, right, site).and_then(|pair| result(pair, pair.0.ty)),
+        _ => usual_conversions(sema, (left, right), site).and_then(|pair| result(pair, pair.0.ty)),
     }
 }
 
 /// \[expr.rel\], \[expr.eq\] and \[expr.spaceship\], and `&&` and `||` on vectors.
-fn comparison<'a>(
-    sema: &Sema<'a>,
-    operator: Operator,
-    left: &'a Expr<'a>,
-    right: &'a Expr<'a>,
-    site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+fn comparison<'a>(sema: &Sema<'a>, operator: Operator, (left, right): Pair<'a>, site: Site<'a>) -> ExprResult<'a> {
     let (first, second) = (value::prvalue(sema, left), value::prvalue(sema, right));
     let (left, right) = match () {
-        () if is_operand(first.ty) && is_operand(second.ty) => usual_conversions(sema, left, right, site)?,
+        () if is_operand(first.ty) && is_operand(second.ty) => usual_conversions(sema, (left, right), site)?,
         () if first.ty.is_enum() && first.ty == second.ty => (first, second),
         () if !(operator.is_equality() || first.ty.is_pointer() && second.ty.is_pointer()) => {
             return invalid_operands(sema, left, site);
         }
-        () => composite_pointers(sema, first, second, site)?,
+        () => composite_pointers(sema, (first, second), site)?,
     };
     let ty = match operator {
-        Operator::Spaceship => {
-            let is_partial = left.ty.is_floating();
-            match lookup::in_std(
-                sema,
-                if is_partial {
-                    "partial_ordering"
-                } else {
-                    "strong_ordering"
-                },
-            )? {
-                Some(class) => types::of_decl(sema, class)?,
-                None => return sema.fatal(Code::Undeclared, site.at, "`<=>` needs <compare>", ()),
-            }
-        }
+        Operator::Spaceship if left.ty.is_floating() => ordering_type(sema, "partial_ordering", site.at)?,
+        Operator::Spaceship => ordering_type(sema, "strong_ordering", site.at)?,
         _ if left.ty.is_vector() => vector::mask_type(sema, left.ty, site)?,
-        _ => sema.builtin(Builtin::Bool),
+        _ => sema.bool(),
     };
     Ok(value::typed(sema, ExprKind::Binary(operator, left, right), ty, site.at))
 }
 
+/// A comparison category such as `std::strong_ordering`.
+pub(crate) fn ordering_type<'a>(sema: &Sema<'a>, name: &str, at: Pos) -> Answer<'a, Type<'a>> {
+    lookup::std_type(sema, name)?.map_or_else(|| sema.fatal(Code::Undeclared, at, "`<=>` needs <compare>", ()), Ok)
+}
+
 /// The operand's value after the integral promotions.
-fn promote<'a>(sema: &Sema<'a>, operand: &'a Expr<'a>) -> Answer<'a, &'a Expr<'a>> {
+fn promote<'a>(sema: &Sema<'a>, operand: &'a Expr<'a>) -> ExprResult<'a> {
     let value = value::prvalue(sema, operand);
     let ty = if value.ty.is(Builtin::Half) {
         sema.builtin(Builtin::Float)
@@ -283,12 +257,7 @@ fn promote<'a>(sema: &Sema<'a>, operand: &'a Expr<'a>) -> Answer<'a, &'a Expr<'a
 }
 
 /// \[expr.arith.conv\].
-pub(super) fn usual_conversions<'a>(
-    sema: &Sema<'a>,
-    left: &'a Expr<'a>,
-    right: &'a Expr<'a>,
-    site: Site<'a>,
-) -> Answer<'a, Pair<'a>> {
+pub(super) fn usual_conversions<'a>(sema: &Sema<'a>, (left, right): Pair<'a>, site: Site<'a>) -> Answer<'a, Pair<'a>> {
     let (left, right) = (promote(sema, left)?, promote(sema, right)?);
     let common = common_arithmetic(sema, left.ty, right.ty)?;
     let convert = |operand: &'a Expr<'a>| match operand.ty {
@@ -333,12 +302,7 @@ fn common_arithmetic<'a>(sema: &Sema<'a>, left: Type<'a>, right: Type<'a>) -> An
 }
 
 /// Both prvalues as their composite pointer type, \[expr.type\].
-pub(super) fn composite_pointers<'a>(
-    sema: &Sema<'a>,
-    left: &'a Expr<'a>,
-    right: &'a Expr<'a>,
-    site: Site<'a>,
-) -> Answer<'a, Pair<'a>> {
+pub(super) fn composite_pointers<'a>(sema: &Sema<'a>, (left, right): Pair<'a>, site: Site<'a>) -> Answer<'a, Pair<'a>> {
     let is_pointer = |ty: Type<'a>| ty.is_pointer() || ty.is_member_pointer() || ty.is(Builtin::Nullptr);
     let mut targets = Few::from_slice(&[left.ty, right.ty]);
     if let (Some(first), Some(second)) = (left.ty.pointee(), right.ty.pointee()) {

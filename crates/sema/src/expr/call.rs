@@ -13,22 +13,12 @@ use usn_syntax::ast;
 use usn_syntax::index::Key;
 
 use super::{cast, member, name, typing};
-use crate::context::{Few, Sema, Site, Source};
-use crate::init::{self, Style};
-use crate::lookup::{self, Found, LookupContext, LookupKind};
+use crate::context::{ExprResult, Few, Sema, Site, Source};
+use crate::lookup::{self, Found, LookupContext, LookupKind, Query};
 use crate::overload::{self, Call, Choice, Resolution};
 use crate::templates::Written;
 use crate::value::{self, Operand, Overloads};
-use crate::{builtins, classes, conversion, cuda, dependence, functions, special, types};
-
-pub(super) fn check<'a>(
-    sema: &Sema<'a>,
-    callee: &'a ast::Expr<'a>,
-    arguments: &'a [&'a ast::Expr<'a>],
-    site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
-    call_with(sema, callee, || typing::operands(sema, arguments, site.scope), site)
-}
+use crate::{builtins, classes, conversion, cuda, dependence, functions, init, special, types};
 
 /// A call whose operands are typed only after its callee is.
 pub(crate) fn call_with<'a>(
@@ -36,7 +26,7 @@ pub(crate) fn call_with<'a>(
     callee: &'a ast::Expr<'a>,
     operands: impl FnOnce() -> Answer<'a, Few<Operand<'a>>>,
     site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
     let scope = site.scope;
     let callee = match (callee.kind, without_parentheses(callee).kind) {
         (ast::ExprKind::Name(name), _) => {
@@ -76,12 +66,7 @@ pub(crate) fn call_with<'a>(
 }
 
 /// A call makes a temporary, unless it is the operand of `decltype`, \[dcl.type.decltype\].
-pub(super) fn check_result<'a>(
-    sema: &Sema<'a>,
-    call: &'a Expr<'a>,
-    end: Pos,
-    site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+pub(super) fn check_result<'a>(sema: &Sema<'a>, call: &'a Expr<'a>, end: Pos, site: Site<'a>) -> ExprResult<'a> {
     if sema.is_probing.get() && call.ty.is_class() && !call.is_glvalue() {
         let tokens = sema.tokens;
         let closers = (end..).take_while(|&at| tokens.at(at) == sym::R_PAREN);
@@ -95,16 +80,11 @@ pub(super) fn check_result<'a>(
 }
 
 /// `object.~T()`, which for a scalar only evaluates the object, \[expr.prim.id.dtor\].
-fn destructor_call<'a>(
-    sema: &Sema<'a>,
-    object: &'a Expr<'a>,
-    name: &ast::Name<'a>,
-    site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+fn destructor_call<'a>(sema: &Sema<'a>, object: &'a Expr<'a>, name: &ast::Name<'a>, site: Site<'a>) -> ExprResult<'a> {
     if sema.is_probing.get()
         && name.qualifier.is_none()
         && let Found::Argument(_, Arg::Type(named)) =
-            lookup::unqualified_local(sema, Key::Identifier(sema.tokens.at(name.at + 1)), name.at, site.scope)?.0
+            lookup::unqualified_local(sema, Query::any(sema.tokens.at(name.at + 1), name.at), site.scope)?.0
         && named.bare() != object.ty.bare()
     {
         return sema.ill(site.at, "this is not the destructor of `{}`", object.ty);
@@ -130,7 +110,7 @@ pub(crate) fn call_by_name<'a>(
     object: &'a Expr<'a>,
     is_member: bool,
     site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
     let key = Key::Identifier(name);
     let mut overloads = match is_member {
         true => member::member_functions(sema, object, key, site)?,
@@ -147,7 +127,7 @@ pub(super) fn call_member<'a>(
     key: Key,
     operands: &[Operand<'a>],
     site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
     let members = member::member_functions(sema, object, key, site)?;
     call_overloads(sema, &members, operands, false)
 }
@@ -163,8 +143,7 @@ pub(super) fn member_call<'a, 'c>(overloads: &Overloads<'a>, arguments: &'c [Ope
         object: overloads.object,
         acting,
         explicit: overloads.explicit,
-        allows_explicit: true,
-        ..Call::new(arguments)
+        ..Call::new(arguments, true)
     }
 }
 
@@ -174,11 +153,11 @@ pub(super) fn call_overloads<'a>(
     overloads: &Overloads<'a>,
     operands: &[Operand<'a>],
     uses_adl: bool,
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
     let site = overloads.site;
     let mut functions = overloads.functions.to_vec();
     if uses_adl {
-        lookup::add_associated(sema, overloads.key, operands, site.at, site.scope, &mut functions)?;
+        lookup::add_associated(sema, overloads.key, operands, site, &mut functions)?;
     }
     if sema.is_cuda() && !sema.dialect.is_nvcc && sema.dialect.abi_version >= 21 && overloads.object.is_none() {
         cuda::note_shared_captures(sema, &functions, operands)?;
@@ -204,7 +183,7 @@ pub(super) fn call_chosen<'a>(
     function: Decl<'a>,
     overloads: &Overloads<'a>,
     operands: &[Operand<'a>],
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
     let Overloads { object, site, .. } = *overloads;
     functions::check_usable(sema, function, overloads.naming, site)?;
     dependence::refuse_later_function(sema, function, site)?;
@@ -222,16 +201,10 @@ pub(crate) fn make_call<'a>(
     operands: &[Operand<'a>],
     is_qualified: bool,
     site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
     if let Some(object) = object.filter(|_| function.has(DeclFlags::EXPLICIT_OBJECT)) {
-        return make_call(
-            sema,
-            function,
-            None,
-            &value::with_object(object, operands),
-            is_qualified,
-            site,
-        );
+        let operands = value::with_object(object, operands);
+        return make_call(sema, function, None, &operands, is_qualified, site);
     }
     let this = match (function.class().filter(|_| function.is_method()), object) {
         (Some(class), Some(object)) => Some(member::as_base(sema, object, class, site)?),
@@ -271,7 +244,7 @@ pub(crate) fn converted_arguments<'a>(
     site: Site<'a>,
 ) -> Answer<'a, Few<&'a Expr<'a>>> {
     let convert = |(index, &operand)| match signature.parameters.get(index) {
-        Some(&parameter) => init::initialize(sema, parameter, operand, Style::Copy, site),
+        Some(&parameter) => init::by_copy(sema, parameter, operand, site),
         // Clang objects to this only where it is evaluated.
         None if matches!(operand, Operand::List(_)) => Ok(value::opaque(sema, sema.void(), site.at)),
         None => typing::resolved(sema, operand).map(|argument| value::prvalue(sema, argument)),
@@ -285,9 +258,9 @@ pub(crate) fn call_value<'a>(
     callee: &'a Expr<'a>,
     operands: &[Operand<'a>],
     site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
     let (pointer, object) = match callee.kind {
-        _ if let Some(class) = callee.ty.class() => return call_object(sema, callee, class, operands, site),
+        _ if callee.ty.is_class() => return call_object(sema, callee, operands, site),
         ExprKind::PointedField(object, pointer) if callee.ty.is_function() => (pointer, Some(object)),
         _ => (value::prvalue(sema, callee), None),
     };
@@ -313,17 +286,11 @@ pub(crate) fn call_value<'a>(
 }
 
 /// \[over.call.object\] A surrogate, which is a conversion to a function, is tried once no call operator is viable.
-fn call_object<'a>(
-    sema: &Sema<'a>,
-    object: &'a Expr<'a>,
-    class: Decl<'a>,
-    operands: &[Operand<'a>],
-    site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+fn call_object<'a>(sema: &Sema<'a>, object: &'a Expr<'a>, operands: &[Operand<'a>], site: Site<'a>) -> ExprResult<'a> {
     let operators = member::member_functions(sema, object, Key::Operator(Operator::Call), site)?;
-    let failure = match call_overloads(sema, &operators, operands, false) {
-        Err(failure @ Failure::IllFormed(_)) if !class.has(DeclFlags::CLOSURE) => failure,
-        called => return called,
+    let (class, failure) = match (operators.naming, call_overloads(sema, &operators, operands, false)) {
+        (Some(class), Err(failure @ Failure::IllFormed(_))) if !class.is_closure() => (class, failure),
+        (_, called) => return called,
     };
     let (mut resolution, mut surrogates) = (Resolution::new(sema, site), Few::new());
     for &conversion in classes::conversion_functions(sema, class)? {
@@ -332,10 +299,8 @@ fn call_object<'a>(
             && let target = functions::result_type(sema, conversion)?.without_reference()
             && let Some(signature) = target.pointee().unwrap_or(target).function()
         {
-            let surrogate =
-                special::implicit_function(sema, Name::Unnamed, sema.global, target, &[], DeclFlags::IMPLICIT);
-            sema.info(surrogate).signature.set(signature);
-            resolution.add(surrogate, Call::new(operands))?;
+            let surrogate = special::builtin_function(sema, Name::Unnamed, *signature);
+            resolution.add(surrogate, Call::new(operands, false))?;
             surrogates.push((surrogate, conversion));
         }
     }

@@ -11,7 +11,7 @@ use usn_model::{Answer, Builtin, Conversion, Expr, ExprKind, Failure, Quals, Typ
 use usn_syntax::ast::CastKind;
 
 use super::typing;
-use crate::context::{Sema, Site};
+use crate::context::{ExprResult, Sema, Site, any};
 use crate::conversion::{self, includes};
 use crate::init::{self, Style};
 use crate::value::{self, List, Operand};
@@ -24,7 +24,7 @@ pub(crate) fn functional_cast<'a>(
     operands: &[Operand<'a>],
     is_braced: bool,
     site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
     let ty = deduction::deduce_placeholder(sema, declared, operands, Style::Direct, site)?;
     let value = match operands {
         [] | [Operand::List(List { elements: [], .. })] if ty.is_void() => {
@@ -67,7 +67,7 @@ pub(super) fn check<'a>(
     ty: Type<'a>,
     operand: Operand<'a>,
     site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
     let cast = match kind {
         CastKind::Static => return static_cast(sema, ty, operand, false, site),
         CastKind::Const => const_cast(sema, ty, typing::resolved(sema, operand)?),
@@ -102,28 +102,21 @@ fn dynamic_cast<'a>(
     if classes::is_derived(sema, to, from)? {
         return Ok(Some(as_result(sema, init::direct(sema, ty, operand, site)?, ty)));
     }
-    let is_polymorphic = match from.class() {
-        Some(class) => classes::is_polymorphic(sema, class)?,
-        None => false,
-    };
+    let is_polymorphic = any(from.class(), |class| classes::is_polymorphic(sema, class))?;
     Ok(is_polymorphic.then(|| value::runtime(sema, sym::DYNAMIC_CAST, &[operand], ty, site.at)))
 }
 
 /// \[expr.const.cast\]
 fn const_cast<'a>(sema: &Sema<'a>, ty: Type<'a>, operand: &'a Expr<'a>) -> Option<&'a Expr<'a>> {
-    let (value, is_valid) = match ty.referent() {
-        Some(referent) => (
-            value::glvalue(sema, operand),
-            (operand.is_lvalue() || !ty.is_lvalue_reference() && (operand.is_glvalue() || operand.ty.is_class()))
-                && conversion::is_similar(sema, referent, operand.ty),
-        ),
-        None => (
-            value::prvalue(sema, operand),
-            (ty.is_pointer() || ty.is_member_pointer())
-                && conversion::is_similar(sema, ty, sema.store.decayed(operand.ty)),
-        ),
+    let can_bind = operand.is_lvalue() || !ty.is_lvalue_reference() && (operand.is_glvalue() || operand.ty.is_class());
+    let (to, from, value) = match ty.referent() {
+        Some(referent) if can_bind => (referent, operand.ty, value::glvalue(sema, operand)),
+        None if ty.is_pointer() || ty.is_member_pointer() => {
+            (ty, sema.store.decayed(operand.ty), value::prvalue(sema, operand))
+        }
+        _ => return None,
     };
-    is_valid.then(|| value::convert(sema, Conversion::Adjust, value, ty))
+    conversion::is_similar(sema, to, from).then(|| value::convert(sema, Conversion::Adjust, value, ty))
 }
 
 /// \[expr.static.cast\] In a C-style cast, qualifiers may be lost and access is not checked.
@@ -133,7 +126,7 @@ fn static_cast<'a>(
     operand: Operand<'a>,
     is_c_style: bool,
     site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
     if ty.is_void() {
         let value = typing::resolved(sema, operand)?;
         return Ok(value::convert(sema, Conversion::ToVoid, value, ty));
@@ -168,14 +161,10 @@ fn static_cast<'a>(
                 () => along_hierarchy(sema, to, from, is_c_style, site)?,
             }
         }
-        (
-            TypeKind::MemberPointer { class, pointee },
-            TypeKind::MemberPointer {
-                class: derived,
-                pointee: from,
-            },
-        ) => (conversion::is_similar(sema, pointee, from) && classes::is_derived(sema, class, derived)?)
-            .then_some(Conversion::MemberPointer),
+        (TypeKind::MemberPointer { class, pointee }, _) if let Some((derived, from)) = value.ty.member_pointer() => {
+            let is_inverse = conversion::is_similar(sema, pointee, from) && classes::is_derived(sema, class, derived)?;
+            is_inverse.then_some(Conversion::MemberPointer)
+        }
         _ => None,
     };
     Ok(value::convert(sema, conversion.ok_or(failure)?, value, ty))

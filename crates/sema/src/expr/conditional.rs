@@ -10,42 +10,35 @@ use usn_model::{Answer, Expr, ExprKind, Type};
 use usn_syntax::ast;
 
 use super::{arithmetic, typing};
-use crate::context::{Sema, Site};
+use crate::context::{ExprResult, Sema, Site};
 use crate::conversion::{self, Purpose, includes, is_number};
 use crate::overload::Resolution;
-use crate::{classes, functions, init, types, value};
+use crate::value::{self, Pair};
+use crate::{classes, functions, init, types};
 
-pub(super) fn check<'a>(
-    sema: &Sema<'a>,
-    condition: &'a ast::Expr<'a>,
-    then: Option<&'a ast::Expr<'a>>,
-    otherwise: &'a ast::Expr<'a>,
-    site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
-    let tested = typing::check(sema, condition, site.scope)?;
+pub(super) fn check<'a>(sema: &Sema<'a>, syntax: &ast::Conditional<'a>, site: Site<'a>) -> ExprResult<'a> {
+    let check = |operand| typing::check(sema, operand, site.scope);
+    let tested = check(syntax.condition)?;
     let test = match tested.ty.is_vector() {
         true => tested,
         false => init::condition(sema, tested, site)?,
     };
     // [GNU] `a ?: b` has no second operand.
-    let then = then.map_or(Ok(tested), |then| typing::check(sema, then, site.scope))?;
-    choose_between(sema, test, then, typing::check(sema, otherwise, site.scope)?, site)
+    let then = syntax.then.map_or(Ok(tested), check)?;
+    choose_between(sema, test, (then, check(syntax.otherwise)?), site)
 }
 
 /// `test ? then : otherwise`, from typed operands.
 pub(crate) fn choose_between<'a>(
     sema: &Sema<'a>,
     test: &'a Expr<'a>,
-    mut then: &'a Expr<'a>,
-    mut otherwise: &'a Expr<'a>,
+    arms: Pair<'a>,
     site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
+    let (mut then, mut otherwise) = arms;
     let result = |then, otherwise, like: &Expr<'a>| {
-        Ok(sema.alloc(Expr {
-            kind: ExprKind::Conditional(test, then, otherwise),
-            at: site.at,
-            ..*like
-        }))
+        let (kind, at) = (ExprKind::Conditional(test, then, otherwise), site.at);
+        Ok(sema.alloc(Expr { kind, at, ..*like }))
     };
     match [then, otherwise].map(|arm| (arm.ty.is_void(), matches!(arm.kind, ExprKind::Runtime(sym::THROW, _)))) {
         [(_, true), _] => return result(then, otherwise, otherwise),
@@ -58,8 +51,8 @@ pub(crate) fn choose_between<'a>(
         && then.category == otherwise.category
         && sema.store.unqualified(then.ty) == sema.store.unqualified(otherwise.ty);
     if then.ty != otherwise.ty && (has_class || differs_by_quals) {
-        let forward = matched_to(sema, then, otherwise, site)?;
-        match (forward, matched_to(sema, otherwise, then, site)?) {
+        let forward = matched_to(sema, (then, otherwise), site)?;
+        match (forward, matched_to(sema, (otherwise, then), site)?) {
             (Some(_), Some(_)) => {
                 let message = "each of these operands converts to the other";
                 return sema.reject(Code::Ambiguous, site.at, message, ());
@@ -77,26 +70,21 @@ pub(crate) fn choose_between<'a>(
         return result(copy(then)?, copy(otherwise)?, value::opaque(sema, then.ty, site.at));
     }
     if then.ty.is_class() || otherwise.ty.is_class() {
-        (then, otherwise) = as_scalars(sema, then, otherwise, site)?;
+        (then, otherwise) = as_scalars(sema, (then, otherwise), site)?;
     }
     let (first, second) = (value::prvalue(sema, then), value::prvalue(sema, otherwise));
     let (then, otherwise) = match [first.ty, second.ty] {
         [left, right] if left == right => (first, second),
         types if types.iter().all(|&ty| is_number(ty) || ty.is_vector()) => {
-            arithmetic::usual_conversions(sema, then, otherwise, site)?
+            arithmetic::usual_conversions(sema, (then, otherwise), site)?
         }
-        _ => arithmetic::composite_pointers(sema, first, second, site)?,
+        _ => arithmetic::composite_pointers(sema, (first, second), site)?,
     };
     result(then, otherwise, then)
 }
 
 /// The type to which one operand can be converted to match the other.
-fn matched_to<'a>(
-    sema: &Sema<'a>,
-    operand: &'a Expr<'a>,
-    other: &'a Expr<'a>,
-    site: Site<'a>,
-) -> Answer<'a, Option<Type<'a>>> {
+fn matched_to<'a>(sema: &Sema<'a>, (operand, other): Pair<'a>, site: Site<'a>) -> Answer<'a, Option<Type<'a>>> {
     let reference = types::type_with_category(sema, other);
     if other.is_glvalue() {
         let is_direct = operand.category == other.category && conversion::binds_directly(sema, reference, operand)?;
@@ -123,18 +111,13 @@ fn matched_to<'a>(
     Ok(conversion::sequence(sema, target, operand.into(), true, site)?.map(|_| target))
 }
 
-fn as_target<'a>(sema: &Sema<'a>, operand: &'a Expr<'a>, target: Type<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+fn as_target<'a>(sema: &Sema<'a>, operand: &'a Expr<'a>, target: Type<'a>, site: Site<'a>) -> ExprResult<'a> {
     let converted = init::by_copy(sema, target, operand, site)?;
     Ok(value::typed(sema, converted.kind, target, converted.at))
 }
 
 /// The built-in candidates are those of a comparison for equality, \[over.built\].
-fn as_scalars<'a>(
-    sema: &Sema<'a>,
-    then: &'a Expr<'a>,
-    otherwise: &'a Expr<'a>,
-    site: Site<'a>,
-) -> Answer<'a, (&'a Expr<'a>, &'a Expr<'a>)> {
+fn as_scalars<'a>(sema: &Sema<'a>, (then, otherwise): Pair<'a>, site: Site<'a>) -> Answer<'a, Pair<'a>> {
     let mut resolution = Resolution::new(sema, site);
     resolution.add_builtins(Operator::Equal, &[then.into(), otherwise.into()])?;
     let Some(best) = resolution.best()? else {

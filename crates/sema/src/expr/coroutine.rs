@@ -13,14 +13,14 @@ use usn_syntax::ast;
 use usn_syntax::index::Key;
 
 use super::{call, member, name, operator, typing};
-use crate::context::{Few, Sema, Site};
+use crate::context::{ExprResult, Few, Sema, Site};
 use crate::init::{self, Style};
-use crate::lookup::{self, Found, LookupContext, LookupKind};
+use crate::lookup::{self, Found, LookupContext, Query};
 use crate::templates::{self, Written};
 use crate::value::{self, Operand};
 use crate::{conversion, functions, properties, types};
 
-pub(super) fn co_await<'a>(sema: &Sema<'a>, operand: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+pub(super) fn co_await<'a>(sema: &Sema<'a>, operand: &'a Expr<'a>, site: Site<'a>) -> ExprResult<'a> {
     let promise = promise(sema, site)?;
     let operand = match has_member(sema, promise, "await_transform", site)? {
         true => call_member(sema, promise, "await_transform", &[Operand::Expr(operand)], site)?,
@@ -30,18 +30,14 @@ pub(super) fn co_await<'a>(sema: &Sema<'a>, operand: &'a Expr<'a>, site: Site<'a
     Ok(value::after(sema, frame, awaited(sema, operand, promise, site)?))
 }
 
-pub(super) fn co_yield<'a>(sema: &Sema<'a>, operand: Operand<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+pub(super) fn co_yield<'a>(sema: &Sema<'a>, operand: Operand<'a>, site: Site<'a>) -> ExprResult<'a> {
     let promise = promise(sema, site)?;
     let yielded = call_member(sema, promise, "yield_value", &[operand], site)?;
     let frame = coroutine_frame(sema, promise, site)?;
     Ok(value::after(sema, frame, awaited(sema, yielded, promise, site)?))
 }
 
-pub(crate) fn co_return<'a>(
-    sema: &Sema<'a>,
-    value: Option<&'a ast::Expr<'a>>,
-    site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+pub(crate) fn co_return<'a>(sema: &Sema<'a>, value: Option<&'a ast::Expr<'a>>, site: Site<'a>) -> ExprResult<'a> {
     let promise = promise(sema, site)?;
     let operand = value.map(|value| typing::operand(sema, value, site.scope));
     let call = match operand.transpose()? {
@@ -77,19 +73,19 @@ fn library_type<'a>(sema: &Sema<'a>, name: &str, arguments: &[Type<'a>], site: S
     templates::specialized_type(sema, TemplateName::Decl(template), &written, site)
 }
 
-fn promise<'a>(sema: &Sema<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+fn promise<'a>(sema: &Sema<'a>, site: Site<'a>) -> ExprResult<'a> {
     let mut types = coroutine_arguments(sema, site)?;
     types.insert(0, functions::signature(sema, site.scope.owner)?.result);
     let traits = library_type(sema, "coroutine_traits", &types, site)?;
     let key = member_key(sema, "promise_type");
-    match lookup::qualified(sema, LookupContext::Type(traits), key, site.at, LookupKind::Types)? {
+    match lookup::qualified(sema, LookupContext::Type(traits), Query::types(key, site.at))? {
         Found::Decl(promise) => Ok(value::opaque_lvalue(sema, types::of_decl(sema, promise)?, site.at)),
         _ => sema.ill(site.at, "`{}` has no `promise_type`", traits),
     }
 }
 
 /// What every coroutine does around its own statements.
-fn coroutine_frame<'a>(sema: &Sema<'a>, promise: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+fn coroutine_frame<'a>(sema: &Sema<'a>, promise: &'a Expr<'a>, site: Site<'a>) -> ExprResult<'a> {
     let (mut parts, types) = (Few::new(), coroutine_arguments(sema, site)?);
     for &copied in types.iter().filter(|ty| ty.is_class()) {
         let moved = value::opaque(sema, sema.store.rvalue_reference(copied), site.at);
@@ -110,17 +106,14 @@ fn coroutine_frame<'a>(sema: &Sema<'a>, promise: &'a Expr<'a>, site: Site<'a>) -
     for name in ["initial_suspend", "final_suspend"] {
         parts.push(awaited(sema, call(name)?, promise, site)?);
     }
-    for name in [
-        "unhandled_exception",
-        "return_void",
-        "get_return_object_on_allocation_failure",
-    ] {
+    let on_failure = "get_return_object_on_allocation_failure";
+    for name in ["unhandled_exception", "return_void", on_failure] {
         if has_member(sema, promise, name, site)? {
             parts.push(call(name)?);
         }
     }
     if let Some(class) = promise.ty.class()
-        && !lookup::in_class(sema, class, Key::Operator(Operator::New), LookupKind::Any, site.at)?.is_nothing()
+        && lookup::has_member(sema, class, Operator::New, site.at)?
     {
         let message = "the promise `{}` with an `operator new` is not supported";
         return sema.gap(site.at, message, class);
@@ -128,12 +121,7 @@ fn coroutine_frame<'a>(sema: &Sema<'a>, promise: &'a Expr<'a>, site: Site<'a>) -
     Ok(value::runtime(sema, sym::CO_AWAIT, &parts, sema.void(), site.at))
 }
 
-fn awaited<'a>(
-    sema: &Sema<'a>,
-    operand: &'a Expr<'a>,
-    promise: &'a Expr<'a>,
-    site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+fn awaited<'a>(sema: &Sema<'a>, operand: &'a Expr<'a>, promise: &'a Expr<'a>, site: Site<'a>) -> ExprResult<'a> {
     let overloaded = operator::overloaded(sema, Operator::CoAwait, &mut [operand.into()], site)?;
     let awaiter = value::glvalue(sema, overloaded.unwrap_or(operand));
     let named = value::opaque_lvalue(sema, awaiter.ty, site.at);
@@ -163,6 +151,6 @@ fn call_member<'a>(
     name: &str,
     operands: &[Operand<'a>],
     site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
     call::call_member(sema, object, member_key(sema, name), operands, site)
 }

@@ -8,14 +8,13 @@
 use usn_base::Operator;
 use usn_model::{Answer, ExprKind};
 use usn_syntax::ast;
-use usn_syntax::ast::visit::Visitor as _;
 
 use super::{operator, typing};
 use crate::context::{Few, Scope, Sema, Site};
-use crate::templates;
+use crate::templates::{self, PackPattern};
 use crate::value::{self, Operand};
 
-pub(crate) struct Fold<'a> {
+pub(crate) struct FoldParts<'a> {
     pub pattern: &'a ast::Expr<'a>,
     pub pack_is_left: bool,
     pub initial: Option<&'a ast::Expr<'a>>,
@@ -23,33 +22,28 @@ pub(crate) struct Fold<'a> {
 }
 
 /// The scopes of a fold's elements, in the order in which they join it, its pattern, and its initial operand.
-pub(crate) fn fold_parts<'a>(
-    sema: &Sema<'a>,
-    left: Option<&'a ast::Expr<'a>>,
-    right: Option<&'a ast::Expr<'a>>,
-    scope: Scope<'a>,
-) -> Answer<'a, Fold<'a>> {
-    let (pattern, pack_is_left) = fold_pattern(sema, left, right, scope)?;
-    let mut scopes = templates::element_scopes(sema, true, |packs| packs.expr(pattern), pattern.span, scope)?;
+pub(crate) fn fold_parts<'a>(sema: &Sema<'a>, fold: &ast::Fold<'a>, scope: Scope<'a>) -> Answer<'a, FoldParts<'a>> {
+    let (pattern, pack_is_left, initial) = match (fold.left, fold.right) {
+        (Some(left), right) if right.is_none() || templates::has_pack(sema, PackPattern::Expr(left), scope)? => {
+            (left, true, right)
+        }
+        (left, Some(right)) => (right, false, left),
+        (_, None) => return sema.gap(scope.owner.at, "a fold has no operand", ()),
+    };
+    let mut scopes = templates::element_scopes(sema, true, PackPattern::Expr(pattern), scope)?;
     if pack_is_left {
         scopes.reverse();
     }
-    Ok(Fold {
+    Ok(FoldParts {
         pattern,
         pack_is_left,
-        initial: if pack_is_left { right } else { left },
+        initial,
         scopes,
     })
 }
 
-pub(super) fn check<'a>(
-    sema: &Sema<'a>,
-    operator: Operator,
-    left: Option<&'a ast::Expr<'a>>,
-    right: Option<&'a ast::Expr<'a>>,
-    site: Site<'a>,
-) -> Answer<'a, Operand<'a>> {
-    let fold = fold_parts(sema, left, right, site.scope)?;
+pub(super) fn check<'a>(sema: &Sema<'a>, syntax: &ast::Fold<'a>, site: Site<'a>) -> Answer<'a, Operand<'a>> {
+    let (operator, fold) = (syntax.operator, fold_parts(sema, syntax, site.scope)?);
     let initial = fold.initial.map(|initial| typing::operand(sema, initial, site.scope));
     let mut folded = initial.transpose()?;
     for scope in fold.scopes {
@@ -65,24 +59,5 @@ pub(super) fn check<'a>(
         (None, Operator::And | Operator::Or) => Ok(value::boolean(sema, operator == Operator::And, site.at).into()),
         (None, Operator::Comma) => Ok(value::typed(sema, ExprKind::Zero, sema.void(), site.at).into()),
         _ => sema.ill(site.at, "this fold has no value for an empty pack", ()),
-    }
-}
-
-/// The operand of a fold that holds the pack, and whether that is the left one.
-fn fold_pattern<'a>(
-    sema: &Sema<'a>,
-    left: Option<&'a ast::Expr<'a>>,
-    right: Option<&'a ast::Expr<'a>>,
-    scope: Scope<'a>,
-) -> Answer<'a, (&'a ast::Expr<'a>, bool)> {
-    match (left, right) {
-        (Some(left), None) => Ok((left, true)),
-        (Some(left), Some(_))
-            if !templates::unexpanded_packs(sema, |packs| packs.expr(left), left.span, scope)?.is_empty() =>
-        {
-            Ok((left, true))
-        }
-        (_, Some(right)) => Ok((right, false)),
-        (None, None) => sema.gap(scope.owner.at, "a fold has no operand", ()),
     }
 }

@@ -7,12 +7,11 @@
 use usn_base::Pos;
 use usn_model::{Answer, Expr, ExprKind};
 use usn_syntax::ast;
-use usn_syntax::index::Key;
 
 use super::{call, typing};
-use crate::context::{Few, Sema, Site};
+use crate::context::{ExprResult, Few, Sema, Site};
 use crate::functions;
-use crate::lookup::{self, LookupKind};
+use crate::lookup::{self, Query};
 use crate::value::{self, Operand};
 
 /// The runtime's functions that may take the configuration. The first that is declared does.
@@ -23,32 +22,19 @@ const CONFIGURE: [&str; 4] = [
     "hipConfigureCall",
 ];
 
-pub(super) fn check<'a>(
-    sema: &Sema<'a>,
-    callee: &'a ast::Expr<'a>,
-    configuration: &'a [&'a ast::Expr<'a>],
-    arguments: &'a [&'a ast::Expr<'a>],
-    site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
-    let operands = typing::operands(sema, configuration, site.scope)?;
+pub(super) fn check<'a>(sema: &Sema<'a>, launch: &ast::Launch<'a>, site: Site<'a>) -> ExprResult<'a> {
+    let operands = typing::operands(sema, launch.configuration, site.scope)?;
     let configuration = sema.slice(&converted(sema, &operands, site)?);
-    let call = call::check(sema, callee, arguments, site)?;
+    let arguments = || typing::operands(sema, launch.arguments, site.scope);
+    let call = call::call_with(sema, launch.callee, arguments, site)?;
     let kind = ExprKind::Launch { configuration, call };
     Ok(value::typed(sema, kind, sema.void(), site.at))
 }
 
 fn converted<'a>(sema: &Sema<'a>, operands: &[Operand<'a>], site: Site<'a>) -> Answer<'a, Few<&'a Expr<'a>>> {
-    for name in CONFIGURE
-        .iter()
-        .filter_map(|it| sema.tokens.symbols.find(it.as_bytes()))
-    {
-        let found = lookup::in_namespace(
-            sema,
-            sema.global.owner,
-            Key::Identifier(name),
-            Pos::MAX,
-            LookupKind::Any,
-        )?;
+    let symbol = |name: &str| sema.tokens.symbols.find(name.as_bytes());
+    for name in CONFIGURE.into_iter().filter_map(symbol) {
+        let found = lookup::in_namespace(sema, sema.global.owner, Query::any(name, Pos::MAX))?;
         if let [function, ..] = *found.functions() {
             return call::converted_arguments(sema, functions::signature(sema, function)?, operands, site);
         }

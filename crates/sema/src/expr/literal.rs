@@ -11,19 +11,19 @@ use usn_model::{Answer, Arg, Builtin, Decl, DeclKind, Expr, ExprKind, Failure, Q
 use usn_syntax::index::{EntryKind, Key};
 
 use super::call;
-use crate::context::{Few, Scope, ScopeKind, Sema, Site, enclosing};
+use crate::context::{ExprResult, Few, Scope, ScopeKind, Sema, Site, enclosing};
 use crate::functions;
-use crate::lookup::{self, LookupKind};
+use crate::lookup::{self, Query};
 use crate::templates::{self, Written};
 use crate::value::{self, Operand, Overloads};
 
-pub(super) fn check<'a>(sema: &Sema<'a>, token: Symbol, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+pub(super) fn check<'a>(sema: &Sema<'a>, token: Symbol, site: Site<'a>) -> ExprResult<'a> {
     let constant = |value, ty| value::constant(sema, value, sema.builtin(ty), site.at);
     let typed = |kind, ty| Ok(value::typed(sema, kind, ty, site.at));
     match token {
         sym::TRUE | sym::FALSE => return Ok(value::boolean(sema, token == sym::TRUE, site.at)),
         sym::NULLPTR => return Ok(constant(Value::Null, Builtin::Nullptr)),
-        sym::CONSTEVAL => return typed(ExprKind::Builtin(token, &[]), sema.builtin(Builtin::Bool)),
+        sym::CONSTEVAL => return typed(ExprKind::Builtin(token, &[]), sema.bool()),
         sym::NULL => return typed(ExprKind::NullLiteral, sema.ptrdiff_type()),
         _ => {}
     }
@@ -68,7 +68,7 @@ fn wide_literal<'a>(sema: &Sema<'a>, digits: &str, ty: Builtin, at: Pos) -> &'a 
     value::typed(sema, kind, ty, at)
 }
 
-pub(super) fn string_literal<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>) -> Answer<'a, &'a Expr<'a>> {
+pub(super) fn string_literal<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>) -> ExprResult<'a> {
     let (tokens, site) = (sema.tokens, Site::new(scope, span.start));
     let pieces = tokens.slice(span).iter().map(|&piece| tokens.symbols.bytes(piece));
     let Some((units, unit, suffix)) = literal::strings(pieces, &sema.dialect) else {
@@ -120,7 +120,7 @@ fn user_number<'a>(
     suffix: &str,
     cooked: Option<&'a Expr<'a>>,
     site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
     let operators = literal_operators(sema, suffix, site)?;
     let raw = value::prvalue(sema, narrow_string(sema, digits, site.at));
     for argument in cooked.into_iter().chain([raw]) {
@@ -146,7 +146,7 @@ fn literal_operators<'a>(sema: &Sema<'a>, suffix: &str, site: Site<'a>) -> Answe
     let mut operators = Few::new();
     for scope in enclosing(site.scope).filter(|scope| matches!(scope.kind, ScopeKind::Block(_) | ScopeKind::Namespace))
     {
-        let found = lookup::unqualified(sema, Key::LiteralOperator, site.at, scope, LookupKind::NonMembers)?;
+        let found = lookup::unqualified(sema, Query::non_members(Key::LiteralOperator, site.at), scope)?;
         operators.extend(found.functions().iter().copied().filter(has_suffix));
         if !operators.is_empty() {
             return Ok(operators);
@@ -167,7 +167,7 @@ fn call_literal_operator<'a>(
     explicit: Option<&[Written<'a>]>,
     arguments: &[&'a Expr<'a>],
     site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
     let operands: Few<_> = arguments.iter().copied().map(Operand::Expr).collect();
     let mut overloads = Overloads::new(sema.slice(operators), Key::LiteralOperator, site);
     overloads.explicit = explicit.map(|written| sema.slice(written));

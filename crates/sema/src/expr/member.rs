@@ -11,9 +11,9 @@ use usn_syntax::ast;
 use usn_syntax::index::Key;
 
 use super::{arithmetic, call, name, typing, vector};
-use crate::context::{Few, Scope, Sema, Site};
+use crate::context::{ExprResult, Few, Scope, Sema, Site};
 use crate::decls::key_of_id;
-use crate::lookup::{self, Found, LookupContext, LookupKind};
+use crate::lookup::{self, Found, LookupContext, Query};
 use crate::value::{self, Operand, Overloads};
 use crate::{classes, deduction, functions, types};
 
@@ -26,7 +26,7 @@ pub(crate) fn member_object<'a>(
     mut object: &'a Expr<'a>,
     is_arrow: bool,
     scope: Scope<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
     if !is_arrow {
         return Ok(object);
     }
@@ -51,7 +51,7 @@ pub(super) fn member_functions<'a>(
     let naming = object.ty.class();
     let functions = match naming {
         Some(class) if classes::is_complete(sema, class)? => {
-            lookup::in_class(sema, class, key, LookupKind::Any, site.at)?.functions()
+            lookup::in_class(sema, class, Query::any(key, site.at))?.functions()
         }
         _ => &[],
     };
@@ -74,12 +74,11 @@ pub(super) fn check<'a>(
     let Some(class) = object.ty.class() else {
         return vector::swizzle(sema, object, site).map(Operand::Expr);
     };
-    let naming = name
-        .qualifier
-        .map_or(Ok(class), |qualifier| qualifying_class(sema, class, qualifier, site))?;
+    let in_qualifier = |qualifier| qualifying_class(sema, class, qualifier, site);
+    let naming = name.qualifier.map_or(Ok(class), in_qualifier)?;
     let found = match name.id {
         ast::Id::Conversion(target) => named_conversions(sema, naming, types::of_syntax(sema, target, scope)?, site)?,
-        id => lookup::in_class(sema, naming, key_of_id(id), LookupKind::Any, site.at)?,
+        id => lookup::in_class(sema, naming, Query::any(key_of_id(id), site.at))?,
     };
     match found {
         Found::Functions(functions) => Ok(Operand::Overloads(sema.alloc(Overloads {
@@ -88,7 +87,7 @@ pub(super) fn check<'a>(
             ..name::overloads(sema, functions, name, scope)?
         }))),
         Found::Decl(member) => {
-            lookup::check_access(sema, member, Some(naming), site.at, scope)?;
+            lookup::check_access(sema, member, Some(naming), Site::new(scope, site.at))?;
             match member.kind {
                 DeclKind::Field => {
                     lookup::check_object_access(sema, member, class, site)?;
@@ -122,10 +121,9 @@ fn qualifying_class<'a>(
     if qualifier.parent.is_none()
         && let ast::QualifierKind::Named { name, arguments, at } = qualifier.kind
         && arguments.is_none()
-        && let in_scope = lookup::unqualified(sema, Key::Identifier(name), at, site.scope, LookupKind::Types)?
+        && let in_scope = lookup::unqualified(sema, Query::types(name, at), site.scope)?
         && !matches!(in_scope, Found::Argument(..))
-        && let Found::Injected(named) | Found::Decl(named) =
-            lookup::in_class(sema, class, Key::Identifier(name), LookupKind::Types, at)?
+        && let Found::Injected(named) | Found::Decl(named) = lookup::in_class(sema, class, Query::types(name, at))?
         && let Some(named) = types::of_decl(sema, named)?.class()
     {
         return Ok(named);
@@ -159,21 +157,19 @@ pub(crate) fn field_access<'a>(
     object: &'a Expr<'a>,
     field: Decl<'a>,
     site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
     name::refuse_typedef_member(sema, field, types::of_decl(sema, field)?)?;
     let class = field.parent.unwrap_or(field);
     let holder = match object.ty.class() != Some(class) && classes::is_anonymous(sema, class)? {
         true => field_access(sema, object, classes::anonymous_object(sema, class)?, site)?,
         false => as_base(sema, object, class, site)?,
     };
-    Ok(sema.alloc(Expr {
-        at: site.at,
-        ..*field_of(sema, holder, field)?
-    }))
+    let member = *field_of(sema, holder, field)?;
+    Ok(sema.alloc(Expr { at: site.at, ..member }))
 }
 
 /// A field of a glvalue of the field's own class.
-pub(crate) fn field_of<'a>(sema: &Sema<'a>, object: &'a Expr<'a>, field: Decl<'a>) -> Answer<'a, &'a Expr<'a>> {
+pub(crate) fn field_of<'a>(sema: &Sema<'a>, object: &'a Expr<'a>, field: Decl<'a>) -> ExprResult<'a> {
     let (ty, kind) = (types::of_decl(sema, field)?, ExprKind::Field(object, field));
     if ty.is_reference() {
         return Ok(value::lvalue(sema, kind, ty, object.at));
@@ -187,18 +183,18 @@ pub(crate) fn field_of<'a>(sema: &Sema<'a>, object: &'a Expr<'a>, field: Decl<'a
 }
 
 /// The object as a glvalue of its own class or of a base.
-pub(crate) fn as_base<'a>(
-    sema: &Sema<'a>,
-    object: &'a Expr<'a>,
-    base: Decl<'a>,
-    site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+pub(crate) fn as_base<'a>(sema: &Sema<'a>, object: &'a Expr<'a>, base: Decl<'a>, site: Site<'a>) -> ExprResult<'a> {
     let object = value::glvalue(sema, object);
     let Some(class) = object.ty.class().filter(|&class| class != base) else {
         return Ok(object);
     };
     let path = classes::base_path(sema, class, base, site.at)?;
     let kind = ExprKind::Convert(Conversion::ToBase(path), object);
-    let ty = sema.store.qualified(types::class_type(sema, base), object.ty.quals);
-    Ok(sema.alloc(Expr { kind, ty, ..*object }))
+    Ok(part_of(sema, object, kind, types::class_type(sema, base)))
+}
+
+/// A subobject, which has the qualifiers and the category of the whole.
+pub(crate) fn part_of<'a>(sema: &Sema<'a>, whole: &Expr<'a>, kind: ExprKind<'a>, ty: Type<'a>) -> &'a Expr<'a> {
+    let ty = sema.store.qualified(ty, whole.ty.quals);
+    sema.alloc(Expr { kind, ty, ..*whole })
 }

@@ -6,13 +6,11 @@
 //! ```
 
 use usn_base::{Operator, Pos, sym};
-use usn_model::{
-    Answer, Arg, Category, Context, Decl, DeclFlags, DeclKind, Expr, ExprKind, Quals, Type, TypeKind, Value,
-};
+use usn_model::{Answer, Arg, Category, Context, Decl, DeclFlags, DeclKind, Expr, ExprKind, Quals, Type, Value};
 use usn_syntax::ast;
 
 use super::{arithmetic, member, operator, typing};
-use crate::context::{Scope, ScopeKind, Sema, Site, Source, enclosing};
+use crate::context::{ExprResult, Scope, ScopeKind, Sema, Site, Source, enclosing};
 use crate::decls::key_of_id;
 use crate::lookup::{self, Found, LookupContext, LookupKind};
 use crate::types::{self, quals_of};
@@ -82,12 +80,7 @@ pub(super) fn overloads<'a>(
 }
 
 /// Anything with a name that needs no object.
-pub(super) fn entity<'a>(
-    sema: &Sema<'a>,
-    decl: Decl<'a>,
-    name: &'a ast::Name<'a>,
-    scope: Scope<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+pub(super) fn entity<'a>(sema: &Sema<'a>, decl: Decl<'a>, name: &'a ast::Name<'a>, scope: Scope<'a>) -> ExprResult<'a> {
     let site = Site::new(scope, name.at);
     let written = || templates::written_arguments(sema, name.arguments.unwrap_or_default(), scope);
     match decl.kind {
@@ -121,7 +114,7 @@ pub(super) fn entity<'a>(
     }
 }
 
-pub(crate) fn variable<'a>(sema: &Sema<'a>, variable: Decl<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+pub(crate) fn variable<'a>(sema: &Sema<'a>, variable: Decl<'a>, site: Site<'a>) -> ExprResult<'a> {
     let declared = variables::type_at(sema, variable, site)?;
     refuse_typedef_member(sema, variable, declared)?;
     let ty = declared.without_reference();
@@ -136,11 +129,8 @@ pub(crate) fn variable<'a>(sema: &Sema<'a>, variable: Decl<'a>, site: Site<'a>) 
 /// The index takes `Callback run;` for a variable, so the definition of such a function would not be instantiated.
 pub(super) fn refuse_typedef_member<'a>(sema: &Sema<'a>, member: Decl<'a>, declared: Type<'a>) -> Answer<'a, ()> {
     if declared.is_function() && member.class().is_some() && sema.info(member).scope.is_templated {
-        return sema.gap(
-            member.at,
-            "the member function `{}` is declared through a typedef, which is not supported",
-            member,
-        );
+        let message = "the member function `{}` is declared through a typedef, which is not supported";
+        return sema.gap(member.at, message, member);
     }
     Ok(())
 }
@@ -218,13 +208,15 @@ pub(crate) fn this<'a>(sema: &Sema<'a>, site: Site<'a>) -> Answer<'a, Option<&'a
             ScopeKind::Class(_) | ScopeKind::Namespace => break,
             _ => continue,
         };
-        let quals = quals | copied.unwrap_or_default();
-        let ty = sema
-            .store
-            .pointer(sema.store.qualified(types::class_type(sema, class), quals));
-        return Ok(Some(value::typed(sema, ExprKind::This, ty, site.at)));
+        return Ok(Some(this_of(sema, class, quals | copied.unwrap_or_default(), site.at)));
     }
     Ok(None)
+}
+
+/// `this`, for an object with these qualifiers.
+pub(crate) fn this_of<'a>(sema: &Sema<'a>, class: Decl<'a>, quals: Quals, at: Pos) -> &'a Expr<'a> {
+    let object = sema.store.qualified(types::class_type(sema, class), quals);
+    value::typed(sema, ExprKind::This, sema.store.pointer(object), at)
 }
 
 /// `*this`, if that has the members of this class, \[class.mfct.non.static\].
@@ -239,7 +231,7 @@ pub(crate) fn implicit_object<'a>(
 }
 
 /// With no object in sight, a field can still be named in an unevaluated operand.
-fn unqualified_field<'a>(sema: &Sema<'a>, field: Decl<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+fn unqualified_field<'a>(sema: &Sema<'a>, field: Decl<'a>, site: Site<'a>) -> ExprResult<'a> {
     let class = named_class(sema, field)?;
     let object = match implicit_object(sema, class, site)? {
         _ if class.has(DeclFlags::ANONYMOUS) => variable(sema, classes::anonymous_object(sema, class)?, site)?,
@@ -261,11 +253,7 @@ pub(crate) fn named_class<'a>(sema: &Sema<'a>, field: Decl<'a>) -> Answer<'a, De
 }
 
 /// The function that a set stands for, or its address.
-pub(crate) fn function_expr<'a>(
-    sema: &Sema<'a>,
-    function: Decl<'a>,
-    overloads: &Overloads<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+pub(crate) fn function_expr<'a>(sema: &Sema<'a>, function: Decl<'a>, overloads: &Overloads<'a>) -> ExprResult<'a> {
     let site = overloads.site;
     functions::check_usable(sema, function, overloads.naming, site)?;
     match overloads.functions {
@@ -286,8 +274,7 @@ pub(crate) fn function_expr<'a>(
 }
 
 fn member_pointer<'a>(sema: &Sema<'a>, class: Decl<'a>, member: Decl<'a>, pointee: Type<'a>, at: Pos) -> &'a Expr<'a> {
-    let class = types::class_type(sema, class);
-    let ty = sema.store.ty(TypeKind::MemberPointer { class, pointee });
+    let ty = sema.store.member_pointer(types::class_type(sema, class), pointee);
     value::constant(sema, Value::Member(member), ty, at)
 }
 

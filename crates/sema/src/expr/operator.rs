@@ -6,15 +6,15 @@
 //! bool differs = 1 != S();  // `!(S() == 1)`
 //! ```
 
-use usn_base::{Code, Operator};
+use usn_base::{Code, Operator, Pos};
 use usn_model::{Answer, Builtin, Decl, DeclKind, Expr, ExprKind, Name, Subject, Type};
 use usn_syntax::index::Key;
 
 use super::{arithmetic, call, member, typing};
-use crate::context::{Few, Sema, Site, all};
+use crate::context::{ExprResult, Few, Sema, Site, all};
 use crate::functions;
 use crate::init::{self, Style};
-use crate::lookup::{self, LookupContext, LookupKind};
+use crate::lookup::{self, LookupContext, Query};
 use crate::overload::{Call, Candidate, CandidateKind, Choice, Resolution};
 use crate::value::{self, Operand, Overloads};
 
@@ -32,7 +32,7 @@ pub(crate) fn unary<'a>(
     operand: Operand<'a>,
     is_postfix: bool,
     site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
     let mut operands = Few::from_slice(&[operand]);
     if is_postfix {
         operands.push(value::integer(sema, sema.builtin(Builtin::Int), 0, site.at).into());
@@ -49,7 +49,7 @@ pub(crate) fn binary<'a>(
     left: Operand<'a>,
     right: Operand<'a>,
     site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
     let mut operands = [left, right];
     match overloaded(sema, operator, &mut operands, site)? {
         Some(call) => Ok(call),
@@ -75,21 +75,14 @@ pub(super) fn overloaded<'a>(
         return Ok(None);
     }
     let mut resolution = Resolution::new(sema, site);
-    add_operators(sema, &mut resolution, operator, operands, CandidateKind::Declared, site)?;
+    add_operators(&mut resolution, operator, operands, CandidateKind::Declared)?;
     if let (true, &[left, right]) = (sema.is_cxx20(), &*operands)
         && let Some(basis) = rewritten(operator)
     {
         if basis != operator {
-            add_operators(sema, &mut resolution, basis, operands, CandidateKind::Rewritten, site)?;
+            add_operators(&mut resolution, basis, operands, CandidateKind::Rewritten)?;
         }
-        add_operators(
-            sema,
-            &mut resolution,
-            basis,
-            &[right, left],
-            CandidateKind::Reversed,
-            site,
-        )?;
+        add_operators(&mut resolution, basis, &[right, left], CandidateKind::Reversed)?;
     }
     let has_default = matches!(
         operator,
@@ -124,19 +117,17 @@ pub(super) fn overloaded<'a>(
 }
 
 fn add_operators<'a>(
-    sema: &Sema<'a>,
     resolution: &mut Resolution<'_, 'a>,
     operator: Operator,
     operands: &[Operand<'a>],
     kind: CandidateKind,
-    site: Site<'a>,
 ) -> Answer<'a, ()> {
-    let key = Key::Operator(operator);
+    let (sema, site, key) = (resolution.sema, resolution.site, Key::Operator(operator));
     if let Operand::Expr(object) = operands[0] {
         let members = member::member_functions(sema, object, key, site)?;
         let call = call::member_call(&members, &operands[1..]);
         for &member in members.functions {
-            if kind == CandidateKind::Declared || can_be_rewritten(sema, member, members.naming, site)? {
+            if kind == CandidateKind::Declared || can_be_rewritten(sema, member, members.naming, site.at)? {
                 resolution.add_operator(member, call, kind)?;
             }
         }
@@ -144,36 +135,28 @@ fn add_operators<'a>(
     if matches!(operator, Operator::Assign | Operator::Index) {
         return Ok(());
     }
-    let found = lookup::unqualified(sema, key, site.at, site.scope, LookupKind::NonMembers)?;
+    let found = lookup::unqualified(sema, Query::non_members(key, site.at), site.scope)?;
     let mut functions = found.functions().to_vec();
-    lookup::add_associated(sema, key, operands, site.at, site.scope, &mut functions)?;
+    lookup::add_associated(sema, key, operands, site, &mut functions)?;
     for function in functions {
         if (has_class(operands)
             || function.kind == DeclKind::FunctionTemplate
             || takes_enumeration(sema, function, operands)?)
-            && (kind == CandidateKind::Declared || can_be_rewritten(sema, function, None, site)?)
+            && (kind == CandidateKind::Declared || can_be_rewritten(sema, function, None, site.at)?)
         {
-            resolution.add_operator(function, Call::new(operands), kind)?;
+            resolution.add_operator(function, Call::new(operands, false), kind)?;
         }
     }
     Ok(())
 }
 
 /// An `operator==` is not rewritten or reversed if its scope declares a matching `operator!=`.
-fn can_be_rewritten<'a>(
-    sema: &Sema<'a>,
-    function: Decl<'a>,
-    class: Option<Decl<'a>>,
-    site: Site<'a>,
-) -> Answer<'a, bool> {
-    let key = Key::Operator(Operator::NotEqual);
+fn can_be_rewritten<'a>(sema: &Sema<'a>, function: Decl<'a>, class: Option<Decl<'a>>, at: Pos) -> Answer<'a, bool> {
+    let query = Query::any(Operator::NotEqual, at);
     let opposites = match class {
         _ if function.name != Name::Operator(Operator::Equal) => return Ok(true),
-        Some(class) => lookup::in_class(sema, class, key, LookupKind::Any, site.at)?,
-        None => {
-            let namespace = LookupContext::Namespace(function.namespace());
-            lookup::qualified(sema, namespace, key, site.at, LookupKind::Any)?
-        }
+        Some(class) => lookup::in_class(sema, class, query)?,
+        None => lookup::qualified(sema, LookupContext::Namespace(function.namespace()), query)?,
     };
     all(opposites.functions(), |&opposite| {
         Ok(!functions::is_same_function(sema, function, opposite)?)
@@ -194,7 +177,7 @@ fn call_operator_function<'a>(
     best: &Candidate<'a>,
     operands: &mut [Operand<'a>],
     site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
     if best.kind == CandidateKind::Reversed {
         operands.reverse();
     }

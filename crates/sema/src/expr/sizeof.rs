@@ -6,13 +6,13 @@
 //! ```
 
 use usn_base::{Operator, sym};
-use usn_model::{Answer, Bound, Conversion, Expr, ExprKind, Type, TypeKind};
+use usn_model::{Answer, Bound, Conversion, ExprKind, Type, TypeKind};
 use usn_syntax::ast;
 
 use super::{member, typing};
-use crate::context::{Scope, Sema, Site};
+use crate::context::{ExprResult, Scope, Sema, Site};
 use crate::decls::key_of_id;
-use crate::lookup::{self, Found, LookupContext, LookupKind};
+use crate::lookup::{self, Found, LookupContext, Query};
 use crate::{attributes, conversion, dependence, types, value};
 
 /// `sizeof` and `alignof`.
@@ -21,7 +21,7 @@ pub(super) fn check<'a>(
     operand: ast::TypeOrExpr<'a>,
     is_alignment: bool,
     site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
     let (ty, expr) = match operand {
         ast::TypeOrExpr::Type(ty) => (types::of_syntax(sema, ty, site.scope)?.without_reference(), None),
         ast::TypeOrExpr::Expr(operand) => {
@@ -92,7 +92,7 @@ pub(super) fn offset_of<'a>(
         _ => return sema.gap(member.span.start, "this member is not understood", ()),
     };
     let context = LookupContext::Type(outer);
-    let Found::Decl(field) = lookup::qualified(sema, context, key_of_id(name.id), name.at, LookupKind::Any)? else {
+    let Found::Decl(field) = lookup::qualified(sema, context, Query::any(key_of_id(name.id), name.at))? else {
         return lookup::undeclared(sema, name, Some(context));
     };
     // The access spells out each base and anonymous member on the way to the field.

@@ -6,12 +6,11 @@
 //! ```
 
 use usn_base::Operator;
-use usn_model::{Answer, Expr};
 use usn_syntax::ast;
 use usn_syntax::index::Key;
 
 use super::{call, typing};
-use crate::context::{Few, Sema, Site};
+use crate::context::{ExprResult, Few, Sema, Site};
 
 /// Whether the commas of an index separate arguments.
 pub(crate) fn is_index_list(sema: &Sema, index: &ast::Expr) -> bool {
@@ -23,7 +22,7 @@ pub(super) fn check<'a>(
     object: &'a ast::Expr<'a>,
     mut list: &'a ast::Expr<'a>,
     site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
     let object = typing::check(sema, object, site.scope)?;
     let mut arguments = Few::new();
     while let ast::ExprKind::Binary(Operator::Comma, earlier, last) = list.kind {

@@ -10,18 +10,18 @@ use usn_model::{Answer, Expr};
 use usn_syntax::ast;
 
 use super::typing;
-use crate::context::{Scope, Sema, Site};
+use crate::context::{ExprResult, Scope, Sema, Site};
 use crate::{classes, lookup, types, value};
 
-pub(super) fn check<'a>(sema: &Sema<'a>, operand: ast::TypeOrExpr<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
-    let Some(class) = lookup::in_std(sema, "type_info")? else {
+pub(super) fn check<'a>(sema: &Sema<'a>, operand: ast::TypeOrExpr<'a>, site: Site<'a>) -> ExprResult<'a> {
+    let Some(class) = lookup::std_type(sema, "type_info")? else {
         return sema.fatal(Code::Undeclared, site.at, "`typeid` needs <typeinfo>", ());
     };
     let evaluated = match operand {
         ast::TypeOrExpr::Type(ty) => types::of_syntax(sema, ty, site.scope).map(|_| None)?,
         ast::TypeOrExpr::Expr(operand) => polymorphic_operand(sema, operand, site.scope)?,
     };
-    let ty = sema.const_reference(types::of_decl(sema, class)?);
+    let ty = sema.const_reference(class);
     Ok(value::runtime(sema, sym::TYPEID, evaluated.as_slice(), ty, site.at))
 }
 

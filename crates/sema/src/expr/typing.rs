@@ -8,29 +8,25 @@
 //! ```
 
 use usn_base::{Code, Operator, sym};
-use usn_model::{Answer, DeclKind, Expr, ExprKind};
+use usn_model::{Answer, DeclKind, ExprKind};
 use usn_syntax::ast;
-use usn_syntax::ast::visit::Visitor as _;
 
 use super::{
     allocation, call, cast, conditional, coroutine, fold, launch, literal, member, name, operator, sizeof, subscript,
     typeid,
 };
-use crate::context::{Few, Scope, Sema, Site};
+use crate::context::{ExprResult, Few, Scope, Sema, Site};
+use crate::templates::{self, PackPattern};
 use crate::value::{self, List, Operand};
-use crate::{body, builtins, constraints, functions, lambdas, overload, templates, types};
+use crate::{body, builtins, constraints, functions, lambdas, overload, types};
 
 /// The typed expression for some syntax.
-pub(crate) fn check<'a>(sema: &Sema<'a>, syntax: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, &'a Expr<'a>> {
+pub(crate) fn check<'a>(sema: &Sema<'a>, syntax: &'a ast::Expr<'a>, scope: Scope<'a>) -> ExprResult<'a> {
     resolved(sema, operand(sema, syntax, scope)?)
 }
 
 /// The operand of `decltype`, `sizeof`, `noexcept` or a requirement, \[expr.context\].
-pub(crate) fn check_unevaluated<'a>(
-    sema: &Sema<'a>,
-    syntax: &'a ast::Expr<'a>,
-    scope: Scope<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+pub(crate) fn check_unevaluated<'a>(sema: &Sema<'a>, syntax: &'a ast::Expr<'a>, scope: Scope<'a>) -> ExprResult<'a> {
     let outer = sema.unevaluated.replace(syntax.span);
     let typed = check(sema, syntax, scope);
     sema.unevaluated.set(outer);
@@ -38,7 +34,7 @@ pub(crate) fn check_unevaluated<'a>(
 }
 
 /// The operand as an expression, where no type is wanted of it.
-pub(crate) fn resolved<'a>(sema: &Sema<'a>, operand: Operand<'a>) -> Answer<'a, &'a Expr<'a>> {
+pub(crate) fn resolved<'a>(sema: &Sema<'a>, operand: Operand<'a>) -> ExprResult<'a> {
     match operand {
         Operand::Expr(expr) => Ok(expr),
         Operand::List(list) => sema.ill(list.at, "a braced list is no expression", ()),
@@ -79,7 +75,7 @@ pub(crate) fn operands<'a>(
     for &syntax in list {
         match syntax.kind {
             ast::ExprKind::Expansion(pattern) => {
-                for scope in templates::element_scopes(sema, true, |packs| packs.expr(pattern), pattern.span, scope)? {
+                for scope in templates::element_scopes(sema, true, PackPattern::Expr(pattern), scope)? {
                     operands.push(operand(sema, pattern, scope)?);
                 }
             }
@@ -107,21 +103,18 @@ pub(super) fn list<'a>(sema: &Sema<'a>, elements: &'a [&'a ast::Expr<'a>], site:
 }
 
 /// \[C11\] The association of `_Generic` that the operand's type picks.
-fn generic_selection<'a>(
-    sema: &Sema<'a>,
-    controlling: &'a ast::Expr<'a>,
-    associations: &'a [ast::Association<'a>],
-    site: Site<'a>,
-) -> Answer<'a, &'a ast::Expr<'a>> {
-    let ty = sema.store.decayed(check_unevaluated(sema, controlling, site.scope)?.ty);
-    for association in associations {
+fn generic_selection<'a>(sema: &Sema<'a>, generic: &ast::Generic<'a>, site: Site<'a>) -> Answer<'a, &'a ast::Expr<'a>> {
+    let ty = sema
+        .store
+        .decayed(check_unevaluated(sema, generic.controlling, site.scope)?.ty);
+    for association in generic.associations {
         if let Some(written) = association.ty
             && types::of_syntax(sema, written, site.scope)? == ty
         {
             return Ok(association.value);
         }
     }
-    match associations.iter().find(|association| association.ty.is_none()) {
+    match generic.associations.iter().find(|association| association.ty.is_none()) {
         Some(default) => Ok(default.value),
         None => sema.ill(site.at, "no association of `_Generic` takes `{}`", ty),
     }
@@ -150,12 +143,7 @@ pub(super) fn operand_or_set<'a>(
         K::This => name::this(sema, site)?.map_or_else(|| sema.ill(site.at, "there is no `this` here", ()), Ok)?,
         K::Prefix(Operator::CoAwait, operand) => coroutine::co_await(sema, check(sema, operand, scope)?, site)?,
         K::Yield(operand) => coroutine::co_yield(sema, inner(operand)?, site)?,
-        K::Generic {
-            controlling,
-            associations,
-        } => {
-            return operand_or_set(sema, generic_selection(sema, controlling, associations, site)?, scope);
-        }
+        K::Generic(generic) => return operand_or_set(sema, generic_selection(sema, generic, site)?, scope),
         K::Prefix(operator, operand) => operator::unary(sema, operator, inner(operand)?, false, site)?,
         K::Postfix(operator, operand) => operator::unary(sema, operator, inner(operand)?, true, site)?,
         K::Binary(Operator::Index, object, list) if subscript::is_index_list(sema, list) => {
@@ -165,34 +153,24 @@ pub(super) fn operand_or_set<'a>(
             let site = Site::new(scope, left.span.end);
             operator::binary(sema, operator, inner(left)?, inner(right)?, site)?
         }
-        K::Conditional {
-            condition,
-            then,
-            otherwise,
-        } => conditional::check(sema, condition, then, otherwise, site)?,
+        K::Conditional(operands) => conditional::check(sema, operands, site)?,
         K::Call { callee, arguments } => {
-            call::check_result(sema, call::check(sema, callee, arguments, site)?, syntax.span.end, site)?
+            let call = call::call_with(sema, callee, || operands(sema, arguments, scope), site)?;
+            call::check_result(sema, call, syntax.span.end, site)?
         }
-        K::Launch {
-            callee,
-            configuration,
-            arguments,
-        } => launch::check(sema, callee, configuration, arguments, site)?,
-        K::Construct {
-            ty,
-            arguments,
-            is_braced,
-        } => {
-            let operands = match is_braced {
-                true => Few::from_slice(&[list(sema, arguments, site)?]),
-                false => operands(sema, arguments, scope)?,
+        K::Launch(launch) => launch::check(sema, launch, site)?,
+        K::Construct(syntax) => {
+            let operands = match syntax.is_braced {
+                true => Few::from_slice(&[list(sema, syntax.arguments, site)?]),
+                false => operands(sema, syntax.arguments, scope)?,
             };
-            cast::functional_cast(sema, types::of_syntax(sema, ty, scope)?, &operands, is_braced, site)?
+            let ty = types::of_syntax(sema, syntax.ty, scope)?;
+            cast::functional_cast(sema, ty, &operands, syntax.is_braced, site)?
         }
         K::Cast { kind, ty, operand } => {
             cast::check(sema, kind, types::of_syntax(sema, ty, scope)?, inner(operand)?, site)?
         }
-        K::Fold { operator, left, right } => return fold::check(sema, operator, left, right, site),
+        K::Fold(fold) => return fold::check(sema, fold, site),
         K::Sizeof(operand) => sizeof::check(sema, operand, false, site)?,
         K::Alignof(operand) => sizeof::check(sema, operand, true, site)?,
         K::SizeofPack(name, at) => {
@@ -202,11 +180,7 @@ pub(super) fn operand_or_set<'a>(
         K::Typeid(operand) => typeid::check(sema, operand, site)?,
         K::Noexcept(operand) => truth(!functions::may_throw(sema, check_unevaluated(sema, operand, scope)?)?),
         K::New(new) => allocation::new_expression(sema, new, site)?,
-        K::Delete {
-            operand,
-            is_array,
-            is_global,
-        } => allocation::delete_expression(sema, check(sema, operand, scope)?, is_array, is_global, site)?,
+        K::Delete(delete) => allocation::delete_expression(sema, delete, site)?,
         K::Throw(operand) => {
             let thrown = operand.map(|operand| functions::thrown(sema, check(sema, operand, scope)?, site));
             value::runtime(sema, sym::THROW, thrown.transpose()?.as_slice(), sema.void(), site.at)
@@ -216,10 +190,7 @@ pub(super) fn operand_or_set<'a>(
             let ty = types::class_type(sema, closure);
             value::typed(sema, ExprKind::Lambda(closure), ty, site.at)
         }
-        K::Requires {
-            parameters,
-            requirements,
-        } => truth(constraints::meets_requirements(sema, parameters, requirements, scope)?),
+        K::Requires(requires) => truth(constraints::meets_requirements(sema, requires, scope)?),
         K::Builtin { name, arguments } => builtins::builtin_with_types(sema, name, arguments, site)?,
         K::Offsetof { ty, member } => {
             let (offset, _) = sizeof::offset_of(sema, types::of_syntax(sema, ty, scope)?, member, scope)?;

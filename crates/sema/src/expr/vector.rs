@@ -5,18 +5,16 @@
 //! float4 v; auto mask = v.hi < v.xy;  // two lanes of `int`
 //! ```
 
-use usn_model::{Answer, Bound, Builtin, Expr, ExprKind, Type, TypeKind};
+use usn_model::{Answer, Bound, Builtin, Expr, ExprKind, Type};
 
-use crate::context::{Few, Sema, Site};
+use super::member;
+use crate::context::{ExprResult, Few, Sema, Site};
 use crate::{attributes, value};
 
 /// `v.x`, `v.s01`, `v.lo` and the like, of an extended vector.
-pub(super) fn swizzle<'a>(sema: &Sema<'a>, vector: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
-    let TypeKind::Vector {
-        element,
-        length: Bound::Fixed(length),
-        is_extended: true,
-    } = vector.ty.kind
+pub(super) fn swizzle<'a>(sema: &Sema<'a>, vector: &'a Expr<'a>, site: Site<'a>) -> ExprResult<'a> {
+    let Some((element, Bound::Fixed(length), true)) =
+        vector.ty.vector().map(|it| (it.element, it.length, it.is_extended))
     else {
         return sema.ill(site.at, "`{}` has no members", vector.ty);
     };
@@ -39,47 +37,31 @@ pub(super) fn swizzle<'a>(sema: &Sema<'a>, vector: &'a Expr<'a>, site: Site<'a>)
         None | Some([]) => sema.ill(site.at, "`{}` has no such lane", vector.ty),
         Some(&[only]) => Ok(lane(sema, vector, value::size(sema, only as i128, site.at), element)),
         Some(lanes) => {
-            let ty = sema.store.ty(TypeKind::Vector {
-                element,
-                length: Bound::Fixed(lanes.len() as u64),
-                is_extended: true,
-            });
-            Ok(sema.alloc(Expr {
-                kind: ExprKind::Builtin(sema.tokens.at(site.at), sema.slice(&[vector])),
-                ty: sema.store.qualified(ty, vector.ty.quals),
-                ..*vector
-            }))
+            let ty = sema.store.vector(element, Bound::Fixed(lanes.len() as u64), true);
+            let kind = ExprKind::Builtin(sema.tokens.at(site.at), sema.slice(&[vector]));
+            Ok(member::part_of(sema, vector, kind, ty))
         }
     }
 }
 
 /// One element of a vector or a complex number.
 pub(crate) fn lane<'a>(sema: &Sema<'a>, whole: &'a Expr<'a>, index: &'a Expr<'a>, element: Type<'a>) -> &'a Expr<'a> {
-    sema.alloc(Expr {
-        kind: ExprKind::Lane(whole, index),
-        ty: sema.store.qualified(element, whole.ty.quals),
-        ..*whole
-    })
+    member::part_of(sema, whole, ExprKind::Lane(whole, index), element)
 }
 
 /// What comparing vectors gives: as many signed lanes of the same size.
-pub(super) fn mask_type<'a>(sema: &Sema<'a>, vector: Type<'a>, site: Site<'a>) -> Answer<'a, Type<'a>> {
-    let TypeKind::Vector {
-        element,
-        length,
-        is_extended,
-    } = vector.kind
-    else {
-        return Ok(vector);
-    };
-    let (size, target) = (attributes::size_of(sema, element, site.at)?, &sema.dialect.target);
-    let widest = if is_extended { Builtin::Long } else { Builtin::LongLong };
-    let lane = [Builtin::Char, Builtin::Short, Builtin::Int, widest, Builtin::Int128]
-        .into_iter()
-        .find(|lane| lane.size(target) == size);
-    Ok(sema.store.ty(TypeKind::Vector {
-        element: sema.builtin(lane.unwrap_or(Builtin::LongLong)),
-        length,
-        is_extended,
-    }))
+pub(super) fn mask_type<'a>(sema: &Sema<'a>, ty: Type<'a>, site: Site<'a>) -> Answer<'a, Type<'a>> {
+    use Builtin::{Char, Int, Int128, Long, LongLong, Short};
+    let Some(vector) = ty.vector() else { return Ok(ty) };
+    let size = attributes::size_of(sema, vector.element, site.at)?;
+    let lanes = [
+        Char,
+        Short,
+        Int,
+        if vector.is_extended { Long } else { LongLong },
+        Int128,
+    ];
+    let lane = lanes.into_iter().find(|lane| lane.size(&sema.dialect.target) == size);
+    let lane = sema.builtin(lane.unwrap_or(LongLong));
+    Ok(sema.store.vector(lane, vector.length, vector.is_extended))
 }

@@ -88,14 +88,14 @@ pub(crate) fn first_declaration<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answ
 
 /// Whether it declares a function or a template in its own scope, and specializes nothing.
 fn is_ordinary(declaration: &Redeclaration) -> bool {
-    declaration.entry.kind == EntryKind::Value && !declaration.is_specialization() && !declaration.is_out_of_line()
+    declaration.is_primary_value() && !declaration.is_out_of_line()
 }
 
 /// A function's definition, if the unit has one.
 pub(crate) fn definition<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Option<&'a Definition<'a>>> {
     let find = || match sema.info(function).source {
         Source::Lambda(lambda) => Ok(Some(sema.alloc(Definition {
-            declaration: function.template().unwrap_or(function),
+            declaration: function.primary(),
             prototype: signature::prototype(sema, function)?,
             initializers: None,
             body: Some(lambda.body),
@@ -117,7 +117,7 @@ pub(crate) fn own_definition<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<
 }
 
 fn find_definition<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Option<&'a Definition<'a>>> {
-    let primary = function.template().unwrap_or(function);
+    let primary = function.primary();
     let is_defined = |entry: &Entry| entry.body.is_some() || decls::is_defaulted_entry(sema, entry);
     let has_own = sema.entry(primary).is_some_and(is_defined);
     let can_be_specialized = function.kind == DeclKind::Function && sema.info(function).scope.is_templated;
@@ -130,17 +130,13 @@ fn find_definition<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Option
         .iter()
         .filter(|other| other.entry.kind == EntryKind::Value && !other.is_instantiation() && is_defined(other.entry));
     // An explicit specialization is an ordinary function, and inline only if it says so itself.
-    let mark_specialized = || {
-        function
-            .flags
-            .update(|flags| (flags - DeclFlags::INLINE) | DeclFlags::ORDINARY)
-    };
+    let as_ordinary = |flags| (flags - DeclFlags::INLINE) | DeclFlags::ORDINARY;
     let mut candidates = Few::new();
     for other in definitions {
         if !other.is_specialization() {
             candidates.extend((!has_own || other.is_member_specialization).then_some(other));
         } else if function.specializes.is_some() && specialized_function(sema, other)? == Some(function) {
-            mark_specialized();
+            function.flags.update(as_ordinary);
             return define(sema, function, lookup::redeclared(sema, other)?, other.scope);
         }
     }
@@ -149,7 +145,7 @@ fn find_definition<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Option
         let other = lookup::redeclared(sema, candidate)?;
         if is_same_function(sema, primary, other)? {
             if candidate.is_member_specialization && function.specializes.is_none() {
-                mark_specialized();
+                function.flags.update(as_ordinary);
             }
             return define(sema, function, other, binding_for(sema, function, other)?);
         }
@@ -182,12 +178,10 @@ fn find_by_substitution<'a>(
             let scope = binding_for(sema, function, other)?;
             let written: Few<_> = flattened(args).map(Written::Arg).collect();
             let substituted = sema.probe(|| {
-                templates::all_arguments(sema, head, &written, Site { scope, at: other.at })
-                    .and_then(|_| signature::read_signature(sema, other, scope))
+                templates::all_arguments(sema, head, &written, Site::new(scope, other.at))?;
+                signature::read_signature(sema, other, scope)
             })?;
-            if substituted
-                .is_some_and(|substituted| substituted.has_parameters_of(own) && substituted.result == own.result)
-            {
+            if substituted.is_some_and(|it| it.has_parameters_of(own) && it.result == own.result) {
                 return define(sema, function, other, scope);
             }
         }
@@ -255,11 +249,11 @@ pub(crate) fn specialized_function<'a>(
         if written.kind != DeclKind::Function {
             return Ok(None);
         }
-        let (signature, site) = (signature::signature(sema, written)?, Site { scope, at: entry.at });
+        let (signature, site) = (signature::signature(sema, written)?, Site::new(scope, entry.at));
         let name = decls::declarator(sema, written)?.init.declarator.name;
         let arguments = name.and_then(|name| name.arguments);
         let explicit = arguments
-            .map(|arguments| templates::written_arguments(sema, arguments, scope))
+            .map(|it| templates::written_arguments(sema, it, scope))
             .transpose()?;
         let mut matches = Few::new();
         for other in lookup::same_named(sema, written)?.iter().filter(|it| is_ordinary(it)) {
@@ -286,12 +280,8 @@ pub(crate) fn specialized_function<'a>(
 /// The position of the name in a class's or a function's definition, or else in its declaration.
 pub(crate) fn defined_at<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, Pos> {
     let at = match decl.kind {
-        DeclKind::Class => classes::class_body(sema, decl)?
-            .and_then(|body| body.tag.name)
-            .map(|name| name.at),
-        DeclKind::Function | DeclKind::FunctionTemplate => {
-            definition(sema, decl)?.map(|definition| definition.declaration.at)
-        }
+        DeclKind::Class => classes::class_body(sema, decl)?.and_then(|body| Some(body.tag.name?.at)),
+        _ if decl.is_function() => definition(sema, decl)?.map(|definition| definition.declaration.at),
         _ => None,
     };
     Ok(at.unwrap_or(decl.at))

@@ -11,10 +11,8 @@ use usn_model::{Answer, Category, Decl, DeclFlags, Expr, ExprKind, Name, Throwin
 use usn_syntax::ast;
 
 use super::signature;
-use crate::context::{Few, Sema, Site, Source, all, any};
-use crate::init::{self, Style};
-use crate::value::{self, Operand};
-use crate::{classes, decls, lambdas, special, types, variables};
+use crate::context::{ExprResult, Few, Sema, Site, Source, all, any};
+use crate::{classes, decls, init, lambdas, special, types, value, variables};
 
 /// Whether a test holds for an expression or one of its operands.
 fn any_part<'a>(expr: &'a Expr<'a>, test: &impl Fn(&'a Expr<'a>) -> Answer<'a, bool>) -> Answer<'a, bool> {
@@ -49,10 +47,7 @@ pub(crate) fn is_nothrow<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, 
         _ => Ok(signature::signature(sema, function)?.throwing == Throwing::Never
             || matches!(function.name, Name::Operator(Operator::Delete | Operator::DeleteArray))),
     };
-    let instantiate = || sema.instantiating(function, compute);
-    sema.functions
-        .nothrow
-        .get(function, || sema.cycle(function), instantiate)
+    sema.instantiating_once(&sema.functions.nothrow, function, compute)
 }
 
 /// Whether an expression is potentially throwing, as the `noexcept` operator asks, \[expr.unary.noexcept\].
@@ -75,9 +70,9 @@ fn initialization_may_throw<'a>(sema: &Sema<'a>, expr: &'a Expr<'a>) -> Answer<'
     let throws = match expr.kind {
         _ if let Some(function) = callee(expr) => !is_nothrow(sema, function)?,
         ExprKind::IndirectCall { pointer, .. } => match pointer.ty.kind {
-            TypeKind::Pointer(pointee) | TypeKind::MemberPointer { pointee, .. } => pointee
-                .function()
-                .is_some_and(|function| function.throwing != Throwing::Never),
+            TypeKind::Pointer(pointee) | TypeKind::MemberPointer { pointee, .. } => {
+                pointee.function().is_some_and(|it| it.throwing != Throwing::Never)
+            }
             _ => true,
         },
         ExprKind::Default(decl) => {
@@ -109,17 +104,13 @@ pub(crate) fn is_trivial_expr<'a>(sema: &Sema<'a>, expr: &'a Expr<'a>) -> Answer
 }
 
 /// What initializes the exception object, \[except.throw\].
-pub(crate) fn thrown<'a>(sema: &Sema<'a>, operand: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+pub(crate) fn thrown<'a>(sema: &Sema<'a>, operand: &'a Expr<'a>, site: Site<'a>) -> ExprResult<'a> {
     let ty = sema.store.decayed(operand.ty);
     if sema.is_probing.get() {
         let pointee = ty.pointee().filter(|pointee| !pointee.is_void());
         types::require_complete(sema, pointee.unwrap_or(ty), site.at)?;
     }
     let is_local = matches!(operand.kind, ExprKind::Variable(variable) if variable.has(DeclFlags::AUTOMATIC));
-    let operand = if is_local && ty.is_class() {
-        value::with_category(sema, operand, Category::Xvalue)
-    } else {
-        operand
-    };
-    init::initialize(sema, ty, Operand::Expr(operand), Style::Copy, site)
+    let moved = (is_local && ty.is_class()).then(|| value::with_category(sema, operand, Category::Xvalue));
+    init::by_copy(sema, ty, moved.unwrap_or(operand), site)
 }

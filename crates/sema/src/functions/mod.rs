@@ -19,7 +19,7 @@ pub(crate) use self::parameters::{
 };
 pub(crate) use self::signature::{
     check_usable, function_type_of, is_explicit, new_prototype, prototype, read_signature, result_type, signature,
-    unique_layers,
+    unique_layers, use_of,
 };
 
 #[derive(Default)]

@@ -30,11 +30,7 @@ pub(crate) fn parameter_decls<'a>(sema: &Sema<'a>, prototype: Scope<'a>, index: 
         let mut decls = Few::new();
         types::each_parameter_type(sema, syntax, prototype, |ty| {
             let decl = sema.declare(DeclKind::Parameter, name, at, DeclFlags::AUTOMATIC, prototype, source);
-            sema.info(decl).ty.set(if ty.is_array() || ty.is_function() {
-                sema.store.decayed(ty)
-            } else {
-                ty
-            });
+            sema.info(decl).ty.set(types::adjusted_object(sema, ty));
             decls.extend((!ty.is_void()).then_some(decl));
         })?;
         Ok(sema.slice(&decls))
@@ -52,10 +48,10 @@ pub(crate) fn parameters<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, 
             }
             return Ok(sema.slice(&decls));
         }
-        let prototype = definition::definition(sema, function)?.map_or_else(
-            || signature::prototype(sema, function),
-            |definition| Ok(definition.prototype),
-        )?;
+        let prototype = match definition::definition(sema, function)? {
+            Some(definition) => definition.prototype,
+            None => signature::prototype(sema, function)?,
+        };
         if let ScopeKind::Prototype { suffix, .. } = prototype.kind {
             for index in 0..suffix.parameters.len() {
                 decls.extend_from_slice(parameter_decls(sema, prototype, index)?);
@@ -117,10 +113,8 @@ pub(crate) fn default_arguments<'a>(
     at: Pos,
 ) -> Answer<'a, Few<&'a Expr<'a>>> {
     let mut arguments = Few::new();
-    let missing = signature::signature(sema, function)?
-        .parameters
-        .len()
-        .saturating_sub(count);
+    let parameters = signature::signature(sema, function)?.parameters;
+    let missing = parameters.len().saturating_sub(count);
     if missing > 0 {
         let prototype = signature::prototype(sema, function)?;
         for index in (0..written_parameters(sema, function)?.len()).rev() {

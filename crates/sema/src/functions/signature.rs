@@ -7,11 +7,11 @@
 //! ```
 
 use usn_base::{Code, Span};
-use usn_model::{Answer, Builtin, Decl, DeclFlags, DeclKind, FunctionType, Quals, Throwing, Type};
+use usn_model::{Answer, Decl, DeclFlags, DeclKind, ExprKind, FunctionType, Quals, Throwing, Type};
 use usn_syntax::ast;
 
 use super::{definition, exceptions, parameters};
-use crate::context::{Declared, Few, Scope, ScopeKind, Sema, Site, Source};
+use crate::context::{Declared, ExprResult, Few, Scope, ScopeKind, Sema, Site, Source};
 use crate::lookup::{self, LookupKind};
 use crate::{attributes, body, decls, deduction, dependence, parse, pending, special, templates, types, value};
 
@@ -45,10 +45,9 @@ pub(crate) fn prototype<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, S
 }
 
 fn declaration_scope<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Scope<'a>> {
-    Ok(if function.kind == DeclKind::FunctionTemplate {
-        templates::template(sema, function)?.identity
-    } else {
-        sema.info(function).scope
+    Ok(match function.kind {
+        DeclKind::FunctionTemplate => templates::template(sema, function)?.identity,
+        _ => sema.info(function).scope,
     })
 }
 
@@ -74,10 +73,8 @@ pub(crate) fn read_signature<'a>(
     let site = Site::new(prototype, function.at);
     if let Source::Lambda(lambda) = sema.info(function).source {
         let mut signature = types::function_type(sema, sema.store.auto(), suffix, site)?;
-        let is_const = !lambda
-            .keywords
-            .intersects(ast::Keywords::MUTABLE | ast::Keywords::STATIC)
-            && !suffix.has_explicit_object;
+        let not_const = ast::Keywords::MUTABLE | ast::Keywords::STATIC;
+        let is_const = !lambda.keywords.intersects(not_const) && !suffix.has_explicit_object;
         signature.quals = if is_const { Quals::CONST } else { Quals::empty() };
         return Ok(sema.alloc(signature));
     }
@@ -140,11 +137,7 @@ pub(crate) fn unique_layers<'a>(sema: &Sema<'a>, template: Decl<'a>) -> Answer<'
 /// A function's type, with its result deduced and its exception specification worked out.
 pub(crate) fn function_type_of<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Type<'a>> {
     decls::suffix(sema, function)?.map_or(Ok(()), |suffix| attributes::refuse_noescape(sema, suffix))?;
-    let throwing = if exceptions::is_nothrow(sema, function)? {
-        Throwing::Never
-    } else {
-        Throwing::May
-    };
+    let throwing = Throwing::new(exceptions::is_nothrow(sema, function)?);
     Ok(sema.store.function(FunctionType {
         result: result_type(sema, function)?,
         throwing,
@@ -170,7 +163,7 @@ pub(crate) fn result_type<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a,
             Some((Some(value), scope)) => {
                 deduction::from_expression(sema, declared, parse::expression(sema, value, scope)?, scope)
             }
-            _ => Ok(sema.store.qualified(sema.builtin(Builtin::Void), declared.quals)),
+            _ => Ok(sema.store.qualified(sema.void(), declared.quals)),
         })
     };
     let message = "`{}` is used before its return type is deduced";
@@ -201,5 +194,16 @@ pub(crate) fn check_usable<'a>(
     if sema.is_probing.get() && special::is_deleted(sema, function)? {
         return sema.ill(site.at, "`{}` is deleted", function);
     }
-    lookup::check_access(sema, function, naming, site.at, site.scope)
+    lookup::check_access(sema, function, naming, site)
+}
+
+/// A use of a function with no call in sight, as `delete` makes of a destructor.
+pub(crate) fn use_of<'a>(
+    sema: &Sema<'a>,
+    function: Decl<'a>,
+    naming: Option<Decl<'a>>,
+    site: Site<'a>,
+) -> ExprResult<'a> {
+    check_usable(sema, function, naming, site)?;
+    Ok(value::typed(sema, ExprKind::Uses(function), sema.void(), site.at))
 }

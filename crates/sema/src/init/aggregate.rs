@@ -6,192 +6,185 @@
 //! Line line{1, 2, Point{3}};  // `from` takes two initializers, and `to` takes one
 //! ```
 
-use usn_base::{Pos, Symbol};
+use usn_base::Symbol;
 use usn_model::{Answer, Bound, Decl, DeclFlags, Expr, ExprKind, Name, Type, TypeKind};
-use usn_syntax::index::Key;
 
 use super::initialization::{self, Style};
 use super::list;
-use crate::context::{Few, Sema, Site};
-use crate::lookup::{self, LookupKind};
+use crate::context::{ExprResult, Few, Sema, Site};
 use crate::value::{self, List, Operand};
-use crate::{classes, conversion, properties, types, variables};
+use crate::{classes, conversion, lookup, properties, types, variables};
 
-/// The initializers that are still to be used.
+/// One list whose initializers are being used up: Clang's `InitListChecker`.
 struct Cursor<'c, 'a> {
-    elements: &'c [Operand<'a>],
-    designators: &'c [Option<Symbol>],
+    sema: &'c Sema<'a>,
+    site: Site<'a>,
+    /// What is still to be used.
+    rest: List<'a>,
     /// Parentheses neither elide braces nor forbid narrowing.
     is_braced: bool,
 }
 
-impl<'a> Cursor<'_, 'a> {
-    fn designator(&self) -> Option<Symbol> {
-        self.designators.first().copied().flatten()
-    }
-
-    fn advance(&mut self) {
-        self.elements = &self.elements[1..];
-        self.designators = self.designators.get(1..).unwrap_or_default();
-    }
-}
-
+/// Initializes an aggregate from a list that stands in braces, or else in parentheses.
 pub(super) fn from_list<'a>(
     sema: &Sema<'a>,
     ty: Type<'a>,
-    list: &List<'a>,
+    rest: List<'a>,
+    is_braced: bool,
     site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
-    let cursor = Cursor {
-        elements: list.elements,
-        designators: list.designators,
-        is_braced: true,
+) -> ExprResult<'a> {
+    let mut cursor = Cursor {
+        sema,
+        site,
+        rest,
+        is_braced,
     };
-    whole_aggregate(sema, ty, cursor, site)
-}
-
-pub(super) fn from_parentheses<'a>(
-    sema: &Sema<'a>,
-    ty: Type<'a>,
-    operands: &[Operand<'a>],
-    site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
-    let cursor = Cursor {
-        elements: operands,
-        designators: &[],
-        is_braced: false,
-    };
-    whole_aggregate(sema, ty, cursor, site)
-}
-
-fn whole_aggregate<'a>(
-    sema: &Sema<'a>,
-    ty: Type<'a>,
-    mut cursor: Cursor<'_, 'a>,
-    site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
-    let value = aggregate(sema, ty, &mut cursor, site)?;
-    if cursor.elements.is_empty() {
-        Ok(value)
-    } else {
-        sema.ill(site.at, "there are too many initializers for `{}`", ty)
+    let value = cursor.aggregate(ty)?;
+    if !cursor.is_done() {
+        return sema.ill(site.at, "there are too many initializers for `{}`", ty);
     }
+    Ok(value)
 }
 
-#[usn_base::recursive]
-fn aggregate<'a>(
-    sema: &Sema<'a>,
-    ty: Type<'a>,
-    cursor: &mut Cursor<'_, 'a>,
-    site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
-    let (element, bound) = match ty.kind {
-        TypeKind::Class(class) if class.has(DeclFlags::UNION) => return union(sema, ty, class, cursor, site),
-        TypeKind::Class(class) => return record(sema, ty, class, cursor, site),
-        TypeKind::Array(element, length) | TypeKind::Vector { element, length, .. } => (element, length),
-        TypeKind::Complex(element) => (element, Bound::Fixed(2)),
-        _ => return sema.ill(site.at, "`{}` is not an aggregate", ty),
-    };
-    let length = match bound {
-        Bound::Fixed(length) => length as usize,
-        _ => usize::MAX,
-    };
-    let mut elements = Vec::with_capacity(cursor.elements.len().min(length));
-    while elements.len() < length && !cursor.elements.is_empty() && cursor.designator().is_none() {
-        elements.push(next_element(sema, element, cursor, site)?);
+impl<'a> Cursor<'_, 'a> {
+    fn is_done(&self) -> bool {
+        self.rest.elements.is_empty()
     }
-    let (ty, filler) = match bound {
-        Bound::Unknown => (sema.store.array(element, elements.len() as u64), None),
-        _ if elements.len() < length => (ty, Some(omitted(sema, element, site)?)),
-        _ => (ty, None),
-    };
-    Ok(from_elements(sema, ty, &elements, filler, site.at))
-}
 
-/// The filler initializes each element of an array that has no initializer of its own.
-pub(super) fn from_elements<'a>(
-    sema: &Sema<'a>,
-    ty: Type<'a>,
-    elements: &[&'a Expr<'a>],
-    filler: Option<&'a Expr<'a>>,
-    at: Pos,
-) -> &'a Expr<'a> {
-    let elements = sema.slice(elements);
-    value::typed(sema, ExprKind::Aggregate { elements, filler }, ty, at)
-}
+    fn designator(&self) -> Option<Symbol> {
+        self.rest.designators.first().copied().flatten()
+    }
 
-fn record<'a>(
-    sema: &Sema<'a>,
-    ty: Type<'a>,
-    class: Decl<'a>,
-    cursor: &mut Cursor<'_, 'a>,
-    site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
-    let (bases, fields) = (classes::bases(sema, class)?, classes::fields(sema, class)?);
-    let mut given: Few<Option<&'a Expr<'a>>> = smallvec::smallvec![None; bases.len() + fields.len()];
-    let mut next = 0;
-    while !cursor.elements.is_empty() {
-        if let Some(name) = cursor.designator() {
-            let Some(index) = designated(sema, fields, name, site)? else {
-                break;
-            };
-            next = bases.len() + index;
-        }
-        let member = match next.checked_sub(bases.len()).map(|index| fields.get(index)) {
-            None => types::class_type(sema, bases[next].class),
-            Some(None) => break,
-            Some(Some(field)) if field.name == Name::Unnamed && !field.has(DeclFlags::ANONYMOUS) => {
-                next += 1;
-                continue;
-            }
-            Some(Some(&field)) if field.has(DeclFlags::ANONYMOUS) && cursor.designator().is_some() => {
-                given[next] = Some(aggregate(sema, types::of_decl(sema, field)?, cursor, site)?);
-                next += 1;
-                continue;
-            }
-            Some(Some(&field)) => types::of_decl(sema, field)?,
+    #[usn_base::recursive]
+    fn aggregate(&mut self, ty: Type<'a>) -> ExprResult<'a> {
+        let Self { sema, site, .. } = *self;
+        let (element, bound) = match ty.kind {
+            TypeKind::Class(class) if class.has(DeclFlags::UNION) => return self.union(ty, class),
+            TypeKind::Class(class) => return self.record(ty, class),
+            TypeKind::Array(element, length) | TypeKind::Vector { element, length, .. } => (element, length),
+            TypeKind::Complex(element) => (element, Bound::Fixed(2)),
+            _ => return sema.ill(site.at, "`{}` is not an aggregate", ty),
         };
-        given[next] = Some(next_element(sema, member, cursor, site)?);
-        next += 1;
+        let length = match bound {
+            Bound::Fixed(length) => length as usize,
+            _ => usize::MAX,
+        };
+        let mut elements = Vec::with_capacity(self.rest.elements.len().min(length));
+        while elements.len() < length && !self.is_done() && self.designator().is_none() {
+            elements.push(self.next_element(element)?);
+        }
+        let (ty, filler) = match bound {
+            Bound::Unknown => (sema.store.array(element, elements.len() as u64), None),
+            _ if elements.len() < length => (ty, Some(omitted(sema, element, site)?)),
+            _ => (ty, None),
+        };
+        let elements = sema.slice(&elements);
+        Ok(value::typed(
+            sema,
+            ExprKind::Aggregate { elements, filler },
+            ty,
+            site.at,
+        ))
     }
-    let mut elements = Few::new();
-    for (index, value) in given.into_iter().enumerate() {
-        elements.push(match (value, index.checked_sub(bases.len())) {
-            (Some(value), _) => value,
-            (None, None) => omitted(sema, types::class_type(sema, bases[index].class), site)?,
-            (None, Some(index)) => omitted_field(sema, fields[index], site)?,
-        });
-    }
-    Ok(from_elements(sema, ty, &elements, None, site.at))
-}
 
-fn union<'a>(
-    sema: &Sema<'a>,
-    ty: Type<'a>,
-    class: Decl<'a>,
-    cursor: &mut Cursor<'_, 'a>,
-    site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
-    let fields = classes::fields(sema, class)?;
-    let mut index = match cursor.designator() {
-        Some(name) => designated(sema, fields, name, site)?,
-        None => Some(0),
-    };
-    // Empty braces choose the member that has a default initializer.
-    for (position, &field) in fields.iter().enumerate().filter(|_| cursor.elements.is_empty()) {
-        if variables::initial_syntax(sema, field)?.is_some() {
-            index = Some(position);
+    fn record(&mut self, ty: Type<'a>, class: Decl<'a>) -> ExprResult<'a> {
+        let Self { sema, site, .. } = *self;
+        let (bases, fields) = (classes::bases(sema, class)?, classes::fields(sema, class)?);
+        let mut given: Few<Option<&'a Expr<'a>>> = smallvec::smallvec![None; bases.len() + fields.len()];
+        let mut next = 0;
+        while !self.is_done() {
+            if let Some(name) = self.designator() {
+                let Some(index) = designated(sema, fields, name, site)? else {
+                    break;
+                };
+                next = bases.len() + index;
+            }
+            given[next] = Some(match next.checked_sub(bases.len()).map(|index| fields.get(index)) {
+                None => self.next_element(types::class_type(sema, bases[next].class))?,
+                Some(None) => break,
+                Some(Some(field)) if field.name == Name::Unnamed && !field.has(DeclFlags::ANONYMOUS) => {
+                    next += 1;
+                    continue;
+                }
+                Some(Some(&field)) => self.field(field)?,
+            });
+            next += 1;
+        }
+        let mut elements = Few::new();
+        for (index, value) in given.into_iter().enumerate() {
+            elements.push(match (value, index.checked_sub(bases.len())) {
+                (Some(value), _) => value,
+                (None, None) => omitted(sema, types::class_type(sema, bases[index].class), site)?,
+                (None, Some(index)) => omitted_field(sema, fields[index], site)?,
+            });
+        }
+        let (elements, filler) = (sema.slice(&elements), None);
+        Ok(value::typed(
+            sema,
+            ExprKind::Aggregate { elements, filler },
+            ty,
+            site.at,
+        ))
+    }
+
+    fn union(&mut self, ty: Type<'a>, class: Decl<'a>) -> ExprResult<'a> {
+        let Self { sema, site, .. } = *self;
+        let fields = classes::fields(sema, class)?;
+        let mut index = match self.designator() {
+            Some(name) => designated(sema, fields, name, site)?,
+            None => Some(0),
+        };
+        // Empty braces choose the member that has a default initializer.
+        for (position, &field) in fields.iter().enumerate().filter(|_| self.is_done()) {
+            if variables::initial_syntax(sema, field)?.is_some() {
+                index = Some(position);
+            }
+        }
+        let Some(&field) = index.and_then(|index| fields.get(index)) else {
+            return Ok(value::typed(sema, ExprKind::Zero, ty, site.at));
+        };
+        let value = match self.is_done() {
+            true => omitted_field(sema, field, site)?,
+            false => self.field(field)?,
+        };
+        Ok(value::typed(sema, ExprKind::Union(field, value), ty, site.at))
+    }
+
+    /// A designator names a member of an anonymous field, and never that field itself.
+    fn field(&mut self, field: Decl<'a>) -> ExprResult<'a> {
+        let ty = types::of_decl(self.sema, field)?;
+        match self.designator() {
+            Some(_) if field.has(DeclFlags::ANONYMOUS) => self.aggregate(ty),
+            _ => self.next_element(ty),
         }
     }
-    let Some(&field) = index.and_then(|index| fields.get(index)) else {
-        return Ok(value::typed(sema, ExprKind::Zero, ty, site.at));
-    };
-    let value = match cursor.designator() {
-        _ if cursor.elements.is_empty() => omitted_field(sema, field, site)?,
-        Some(_) if field.has(DeclFlags::ANONYMOUS) => aggregate(sema, types::of_decl(sema, field)?, cursor, site)?,
-        _ => next_element(sema, types::of_decl(sema, field)?, cursor, site)?,
-    };
-    Ok(value::typed(sema, ExprKind::Union(field, value), ty, site.at))
+
+    /// Initializes one element. Its braces are elided if it is an aggregate that the next initializer does not convert to.
+    fn next_element(&mut self, ty: Type<'a>) -> ExprResult<'a> {
+        let (sema, site, operand) = (self.sema, self.site, self.rest.elements[0]);
+        let elides = match operand {
+            Operand::List(_) => false,
+            _ if !self.is_braced || self.designator().is_some() || !properties::is_aggregate(sema, ty)? => false,
+            Operand::Expr(expr) if ty.is_array() => initialization::string_initialize(sema, ty, expr).is_none(),
+            Operand::Expr(expr) if ty.is_vector() => !expr.ty.is_vector(),
+            _ => conversion::sequence(sema, ty, operand, true, site)?.is_none(),
+        };
+        if elides {
+            let before = self.rest.elements.len();
+            let value = self.aggregate(ty)?;
+            if self.rest.elements.len() == before {
+                return initialization::inconvertible(sema, ty, site);
+            }
+            return Ok(value);
+        }
+        self.rest.elements = &self.rest.elements[1..];
+        self.rest.designators = self.rest.designators.get(1..).unwrap_or_default();
+        let value = initialization::by_copy(sema, ty, operand, site)?;
+        if self.is_braced {
+            conversion::check_narrowing(sema, value)?;
+        }
+        Ok(value)
+    }
 }
 
 /// The field with this name, or the anonymous member that has it.
@@ -202,7 +195,7 @@ fn designated<'a>(sema: &Sema<'a>, fields: &[Decl<'a>], name: Symbol, site: Site
         }
         if field.has(DeclFlags::ANONYMOUS)
             && let Some(class) = types::of_decl(sema, field)?.class()
-            && !lookup::in_class(sema, class, Key::Identifier(name), LookupKind::Any, site.at)?.is_nothing()
+            && lookup::has_member(sema, class, name, site.at)?
         {
             return Ok(Some(index));
         }
@@ -210,39 +203,7 @@ fn designated<'a>(sema: &Sema<'a>, fields: &[Decl<'a>], name: Symbol, site: Site
     Ok(None)
 }
 
-/// Initializes one element. Its braces are elided if it is an aggregate that the next initializer does not convert to.
-fn next_element<'a>(
-    sema: &Sema<'a>,
-    ty: Type<'a>,
-    cursor: &mut Cursor<'_, 'a>,
-    site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
-    let operand = cursor.elements[0];
-    let elides = match operand {
-        Operand::List(_) => false,
-        _ if !cursor.is_braced || cursor.designator().is_some() || !properties::is_aggregate(sema, ty)? => false,
-        Operand::Expr(expr) if ty.is_array() => initialization::string_initialize(sema, ty, expr).is_none(),
-        Operand::Expr(expr) if ty.is_vector() => !expr.ty.is_vector(),
-        _ => conversion::sequence(sema, ty, operand, true, site)?.is_none(),
-    };
-    if elides {
-        let before = cursor.elements.len();
-        let value = aggregate(sema, ty, cursor, site)?;
-        return if cursor.elements.len() < before {
-            Ok(value)
-        } else {
-            initialization::inconvertible(sema, ty, site)
-        };
-    }
-    cursor.advance();
-    let value = initialization::by_copy(sema, ty, operand, site)?;
-    if cursor.is_braced {
-        conversion::check_narrowing(sema, value)?;
-    }
-    Ok(value)
-}
-
-fn omitted_field<'a>(sema: &Sema<'a>, field: Decl<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+fn omitted_field<'a>(sema: &Sema<'a>, field: Decl<'a>, site: Site<'a>) -> ExprResult<'a> {
     let ty = types::of_decl(sema, field)?;
     if variables::initial_syntax(sema, field)?.is_some() {
         Ok(value::typed(sema, ExprKind::Default(field), ty, site.at))
@@ -252,14 +213,9 @@ fn omitted_field<'a>(sema: &Sema<'a>, field: Decl<'a>, site: Site<'a>) -> Answer
 }
 
 /// An element with no initializer is copy-initialized from `{}`.
-fn omitted<'a>(sema: &Sema<'a>, ty: Type<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+fn omitted<'a>(sema: &Sema<'a>, ty: Type<'a>, site: Site<'a>) -> ExprResult<'a> {
     if !ty.innermost_element().is_class() {
         return initialization::value_initialize(sema, ty, site);
     }
-    let empty = sema.alloc(List {
-        elements: &[],
-        designators: &[],
-        at: site.at,
-    });
-    list::initialize(sema, ty, empty, Style::Copy, site)
+    list::initialize(sema, ty, sema.alloc(List::new(&[], site.at)), Style::Copy, site)
 }

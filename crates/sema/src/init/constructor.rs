@@ -9,25 +9,17 @@
 use usn_base::Pos;
 use usn_model::{Answer, Conversion, Decl, DeclFlags, DeclKind, Expr, ExprKind, MemberInit};
 use usn_syntax::ast;
-use usn_syntax::ast::visit::Visitor as _;
-use usn_syntax::index::Key;
 
 use super::initialization;
-use crate::context::{Few, Scope, Sema, Site, Source};
+use crate::context::{ExprResult, Few, Scope, Sema, Site, Source};
 use crate::functions::{self, Definition};
-use crate::lookup::{self, Found, LookupKind};
+use crate::lookup::{self, Found, LookupKind, Query};
 use crate::special::{self, Special};
-use crate::templates::{self, Packs};
+use crate::templates::{self, PackPattern};
 use crate::{body, classes, expr, parse, types, value, variables};
 
-/// What a mem-initializer names.
-#[derive(Clone, Copy, PartialEq)]
-enum Subobject<'a> {
-    Field(Decl<'a>),
-    Class(Decl<'a>),
-}
-
-type Given<'a> = (Subobject<'a>, &'a Expr<'a>);
+/// The field or the class that a mem-initializer names, and what initializes that.
+type Given<'a> = (Decl<'a>, &'a Expr<'a>);
 
 /// Each mem-initializer, with the scope of each element if it is an expansion.
 pub(crate) fn written_initializers<'a>(
@@ -40,26 +32,27 @@ pub(crate) fn written_initializers<'a>(
     };
     let outer = body::inner_scope(sema, definition.prototype, span.start, || Ok(&[]))?;
     for initializer in parse::member_initializers(sema, span, outer)? {
-        let names = |packs: &mut Packs| packs.type_id(initializer.target);
-        let scopes = templates::element_scopes(sema, initializer.is_expansion, names, initializer.span, outer)?;
+        let pattern = PackPattern::Type(initializer.target);
+        let scopes = templates::element_scopes(sema, initializer.is_expansion, pattern, outer)?;
         all.extend(scopes.into_iter().map(|scope| (initializer, scope)));
     }
     Ok(all)
 }
 
+/// The field or the class that a mem-initializer names.
 fn subobject<'a>(
     sema: &Sema<'a>,
     class: Decl<'a>,
     target: &'a ast::TypeId<'a>,
     scope: Scope<'a>,
-) -> Answer<'a, Subobject<'a>> {
+) -> Answer<'a, Decl<'a>> {
     if let Some(body) = classes::class_body(sema, class)?
         && let ast::TypeSpecifier::Named(written) = target.specifiers.ty
         && let (None, ast::Id::Identifier(name), None) = (written.qualifier, written.id, written.arguments)
-        && let Found::Decl(field) = lookup::own_members(sema, body, Key::Identifier(name), Pos::MAX, LookupKind::Any)?
+        && let Found::Decl(field) = lookup::own_members(sema, body, Query::any(name, Pos::MAX))?
         && field.kind == DeclKind::Field
     {
-        return Ok(Subobject::Field(field));
+        return Ok(field);
     }
     let ty = match target.specifiers.ty {
         ast::TypeSpecifier::Named(name) => match lookup::name_in(sema, name, scope, LookupKind::Types)? {
@@ -74,7 +67,7 @@ fn subobject<'a>(
         _ => types::of_syntax(sema, target, scope)?,
     };
     match ty.class() {
-        Some(base) => Ok(Subobject::Class(base)),
+        Some(base) => Ok(base),
         None => sema.ill(target.span.start, "`{}` is not a base", ty),
     }
 }
@@ -85,11 +78,8 @@ pub(crate) fn written_initialization<'a>(
     class: Decl<'a>,
     initializer: &'a ast::MemberInitializer<'a>,
     scope: Scope<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
-    let ty = match subobject(sema, class, initializer.target, scope)? {
-        Subobject::Field(field) => types::of_decl(sema, field)?,
-        Subobject::Class(base) => types::class_type(sema, base),
-    };
+) -> ExprResult<'a> {
+    let ty = types::of_decl(sema, subobject(sema, class, initializer.target, scope)?)?;
     let operands = expr::operands(sema, parse::initializer(sema, initializer.initializer, scope)?, scope)?;
     let site = Site::new(scope, initializer.span.start);
     initialization::initialize_from(sema, ty, &operands, initializer.initializer, site)
@@ -127,7 +117,7 @@ fn collect_initializers<'a>(
         source = Some(forwarded(sema, functions::parameters(sema, constructor)?[0], site.at)?);
     }
     let whole = match given.first() {
-        Some(&(Subobject::Class(own), value)) if own == class => Some(value),
+        Some(&(own, value)) if own == class => Some(value),
         _ => source
             .filter(|_| class.has(DeclFlags::UNION))
             .map(|union| value::convert(sema, Conversion::Load, union, union.ty.bare())),
@@ -138,7 +128,7 @@ fn collect_initializers<'a>(
     let mut all = Vec::new();
     for base in special::subobject_bases(sema, class, Special::DefaultConstructor)? {
         let ty = types::class_type(sema, base);
-        let written = given.iter().find(|(target, _)| *target == Subobject::Class(base));
+        let written = given.iter().find(|(target, _)| *target == base);
         let value = match (written, source) {
             (Some(&(_, value)), _) => value,
             (None, Some(source)) => initialization::direct(sema, ty, expr::as_base(sema, source, base, site)?, site)?,
@@ -151,7 +141,7 @@ fn collect_initializers<'a>(
 }
 
 /// Like `std::forward<T>(parameter)`.
-fn forwarded<'a>(sema: &Sema<'a>, parameter: Decl<'a>, at: Pos) -> Answer<'a, &'a Expr<'a>> {
+fn forwarded<'a>(sema: &Sema<'a>, parameter: Decl<'a>, at: Pos) -> ExprResult<'a> {
     let ty = sema.store.rvalue_reference(types::of_decl(sema, parameter)?);
     Ok(value::typed(sema, ExprKind::Variable(parameter), ty, at))
 }
@@ -165,10 +155,8 @@ fn inherited_initializer<'a>(sema: &Sema<'a>, own: Decl<'a>, site: Site<'a>) -> 
         return Ok(None);
     };
     let (parameters, mut arguments) = (functions::parameters(sema, own)?, Few::new());
-    for (&parameter, &ty) in parameters
-        .iter()
-        .zip(functions::signature(sema, constructor)?.parameters)
-    {
+    let types = functions::signature(sema, constructor)?.parameters;
+    for (&parameter, &ty) in parameters.iter().zip(types) {
         let argument = forwarded(sema, parameter, site.at)?;
         arguments.push(initialization::direct(sema, ty, argument, site)?);
     }
@@ -178,7 +166,7 @@ fn inherited_initializer<'a>(sema: &Sema<'a>, own: Decl<'a>, site: Site<'a>) -> 
         zeroes_first: false,
     };
     let value = value::typed(sema, kind, types::class_type(sema, base), site.at);
-    Ok(Some((Subobject::Class(base), value)))
+    Ok(Some((base, value)))
 }
 
 /// `path` leads through the anonymous members to `class`.
@@ -192,12 +180,13 @@ fn field_initializers<'a>(
     all: &mut Vec<MemberInit<'a>>,
 ) -> Answer<'a, ()> {
     let is_union = class.has(DeclFlags::UNION);
+    let lies_within = |field: &Decl<'a>| field.ancestors().any(|outer| outer == class);
     let is_chosen = given
         .iter()
-        .any(|(target, _)| matches!(target, Subobject::Field(field) if field.ancestors().any(|outer| outer == class)));
+        .any(|(target, _)| lies_within(target) && target.kind == DeclKind::Field);
     for &field in classes::fields(sema, class)? {
         let (ty, path) = (types::of_decl(sema, field)?, sema.slice(&[path, &[field]].concat()));
-        let written = given.iter().find(|(target, _)| *target == Subobject::Field(field));
+        let written = given.iter().find(|(target, _)| *target == field);
         let value = match (written, source, ty.class()) {
             (Some(&(_, value)), ..) => value,
             (None, Some(source), _) => match expr::field_of(sema, source, field)? {

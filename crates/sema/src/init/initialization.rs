@@ -13,10 +13,10 @@ use usn_model::{Answer, Bound, Builtin, Category, Conversion, Decl, DeclFlags, E
 use usn_syntax::ast;
 
 use super::{aggregate, list};
-use crate::context::{Sema, Site};
+use crate::context::{ExprResult, Sema, Site};
 use crate::conversion::{self, Form, Purpose};
 use crate::overload::{self, Call, Choice, Resolution};
-use crate::value::{self, Operand};
+use crate::value::{self, List, Operand};
 use crate::variables::style_of;
 use crate::{classes, expr, functions, lookup, properties, special, types};
 
@@ -41,7 +41,7 @@ pub(crate) fn initialize<'a>(
     operand: Operand<'a>,
     style: Style,
     site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
     let expr = match operand {
         Operand::Expr(expr) => expr,
         Operand::List(list) => return list::initialize(sema, ty, list, style, site),
@@ -82,7 +82,7 @@ pub(crate) fn by_copy<'a>(
     ty: Type<'a>,
     from: impl Into<Operand<'a>>,
     site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
     initialize(sema, ty, from.into(), Style::Copy, site)
 }
 
@@ -92,7 +92,7 @@ pub(crate) fn direct<'a>(
     ty: Type<'a>,
     from: impl Into<Operand<'a>>,
     site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
     initialize(sema, ty, from.into(), Style::Direct, site)
 }
 
@@ -100,13 +100,7 @@ pub(super) fn inconvertible<'a, T>(sema: &Sema<'a>, ty: Type<'a>, site: Site<'a>
     sema.ill(site.at, "this does not convert to `{}`", ty)
 }
 
-fn user_convert<'a>(
-    sema: &Sema<'a>,
-    ty: Type<'a>,
-    expr: &'a Expr<'a>,
-    style: Style,
-    site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+fn user_convert<'a>(sema: &Sema<'a>, ty: Type<'a>, expr: &'a Expr<'a>, style: Style, site: Site<'a>) -> ExprResult<'a> {
     let purpose = match style {
         Style::Direct => Purpose::DirectValue,
         Style::Copy => Purpose::Value,
@@ -124,7 +118,7 @@ pub(crate) fn initialize_from<'a>(
     operands: &[Operand<'a>],
     initializer: ast::Initializer,
     site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
     match (initializer, operands) {
         (ast::Initializer::Equals(_) | ast::Initializer::Braces(_), &[only]) => {
             initialize(sema, ty, only, style_of(initializer), site)
@@ -140,7 +134,7 @@ fn bind_reference<'a>(
     expr: &'a Expr<'a>,
     style: Style,
     site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
     let referent = reference.without_reference();
     if conversion::binds_directly(sema, reference, expr)? && conversion::designated_width(sema, expr)?.is_none() {
         let object = value::glvalue(sema, expr);
@@ -148,7 +142,7 @@ fn bind_reference<'a>(
             return Ok(object);
         };
         if let Some(derived) = expr.ty.class().filter(|&derived| derived != base) {
-            lookup::check_base_access(sema, derived, base, site.at, site.scope)?;
+            lookup::check_base_access(sema, derived, base, site)?;
         }
         return expr::as_base(sema, object, base, site);
     }
@@ -196,7 +190,8 @@ pub(crate) fn construct<'a>(
     operands: &[Operand<'a>],
     style: Style,
     site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
+    let as_aggregate = || aggregate::from_list(sema, ty, List::new(sema.slice(operands), site.at), false, site);
     let Some(class) = ty.class() else {
         return match operands {
             [] => value_initialize(sema, ty, site),
@@ -204,7 +199,7 @@ pub(crate) fn construct<'a>(
                 initialize(sema, ty, only.into(), style, site)
             }
             &[list @ Operand::List(_)] => initialize(sema, ty, list, style, site),
-            _ if ty.is_array() && sema.is_cxx20() => aggregate::from_parentheses(sema, ty, operands, site),
+            _ if ty.is_array() && sema.is_cxx20() => as_aggregate(),
             &[only] => initialize(sema, ty, only, style, site),
             _ => sema.ill(site.at, "`{}` takes one initializer", ty),
         };
@@ -220,18 +215,12 @@ pub(crate) fn construct<'a>(
         }
     }
     types::require_complete(sema, ty, site.at)?;
-    let mut resolution = Resolution::new(sema, site);
-    let call = Call {
-        allows_explicit: style == Style::Direct,
-        ..Call::new(operands)
-    };
-    resolution.add_constructors(class, call, |_| Ok(true))?;
+    let (mut resolution, is_direct) = (Resolution::new(sema, site), style == Style::Direct);
+    resolution.add_constructors(class, Call::new(operands, is_direct), |_| Ok(true))?;
     match (resolution.choose()?, operands) {
         (Choice::Best(best), _) => call_chosen_constructor(sema, ty, best.function, operands, style, site),
-        (Choice::Nothing, [_, ..])
-            if sema.is_cxx20() && style == Style::Direct && properties::is_aggregate(sema, ty)? =>
-        {
-            aggregate::from_parentheses(sema, ty, operands, site)
+        (Choice::Nothing, [_, ..]) if sema.is_cxx20() && is_direct && properties::is_aggregate(sema, ty)? => {
+            as_aggregate()
         }
         (choice, _) => overload::unresolved_call(sema, &choice, site.at, class),
     }
@@ -251,12 +240,11 @@ pub(crate) fn copied_by_conversion<'a>(
         return Ok(None);
     }
     let parameters = functions::signature(sema, constructor)?.parameters;
-    Ok(match parameters.first().and_then(|first| first.referent()) {
-        Some(own) if own.class() == constructor.class() && !conversion::is_related(sema, own, source.ty)? => {
-            Some(source)
-        }
-        _ => None,
-    })
+    let own = parameters.first().and_then(|first| first.referent());
+    let Some(own) = own.filter(|own| own.class() == constructor.class()) else {
+        return Ok(None);
+    };
+    Ok((!conversion::is_related(sema, own, source.ty)?).then_some(source))
 }
 
 pub(super) fn call_chosen_constructor<'a>(
@@ -266,7 +254,7 @@ pub(super) fn call_chosen_constructor<'a>(
     operands: &[Operand<'a>],
     style: Style,
     site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
     let Some(source) = copied_by_conversion(sema, constructor, operands)? else {
         return call_constructor(sema, ty, constructor, operands, site);
     };
@@ -281,7 +269,7 @@ pub(crate) fn call_constructor<'a>(
     constructor: Decl<'a>,
     operands: &[Operand<'a>],
     site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
     let Some(class) = ty.class() else {
         return inconvertible(sema, ty, site);
     };
@@ -301,7 +289,7 @@ pub(crate) fn call_constructor<'a>(
 }
 
 #[usn_base::recursive]
-pub(super) fn value_initialize<'a>(sema: &Sema<'a>, ty: Type<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+pub(super) fn value_initialize<'a>(sema: &Sema<'a>, ty: Type<'a>, site: Site<'a>) -> ExprResult<'a> {
     match ty.kind {
         TypeKind::Class(_) => construct(sema, ty, &[], Style::Direct, site),
         TypeKind::Array(element, _) if ty.innermost_element().is_class() => {
@@ -313,7 +301,7 @@ pub(super) fn value_initialize<'a>(sema: &Sema<'a>, ty: Type<'a>, site: Site<'a>
 }
 
 #[usn_base::recursive]
-pub(crate) fn default_initialize<'a>(sema: &Sema<'a>, ty: Type<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+pub(crate) fn default_initialize<'a>(sema: &Sema<'a>, ty: Type<'a>, site: Site<'a>) -> ExprResult<'a> {
     match ty.kind {
         TypeKind::Class(_) => {
             let mut value = *construct(sema, ty, &[], Style::Direct, site)?;
@@ -330,10 +318,11 @@ pub(crate) fn default_initialize<'a>(sema: &Sema<'a>, ty: Type<'a>, site: Site<'
 }
 
 fn filled<'a>(sema: &Sema<'a>, array: Type<'a>, filler: &'a Expr<'a>) -> &'a Expr<'a> {
-    aggregate::from_elements(sema, array, &[], Some(filler), filler.at)
+    let (at, elements, filler) = (filler.at, &[], Some(filler));
+    value::typed(sema, ExprKind::Aggregate { elements, filler }, array, at)
 }
 
 /// The contextual conversion to `bool`, for the operand of `if`, `!`, `&&` and the like, \[conv.general\].
-pub(crate) fn condition<'a>(sema: &Sema<'a>, test: impl Into<Operand<'a>>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
-    direct(sema, sema.builtin(Builtin::Bool), test, site)
+pub(crate) fn condition<'a>(sema: &Sema<'a>, test: impl Into<Operand<'a>>, site: Site<'a>) -> ExprResult<'a> {
+    direct(sema, sema.bool(), test, site)
 }

@@ -7,12 +7,12 @@
 
 use usn_base::sym;
 use usn_model::{
-    Answer, Bound, Conversion, Decl, DeclFlags, DeclKind, Expr, ExprKind, Quals, TemplateName, Type, TypeKind, attempt,
+    Answer, Bound, Conversion, Decl, DeclFlags, DeclKind, ExprKind, Quals, TemplateName, Type, TypeKind, attempt,
 };
 
 use super::aggregate;
 use super::initialization::{self, Style};
-use crate::context::{Sema, Site};
+use crate::context::{ExprResult, Sema, Site};
 use crate::conversion::{self, Form, Sequence, chosen_sequence, takes_rvalues};
 use crate::overload::{self, Call, Choice, Resolution};
 use crate::value::{self, List, Operand};
@@ -38,7 +38,7 @@ pub(super) fn initialize<'a>(
     list: &'a List<'a>,
     style: Style,
     site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
     if let Some(only) = sole_related(sema, ty, list)? {
         return initialization::initialize(sema, ty, only, style, site);
     }
@@ -49,11 +49,11 @@ pub(super) fn initialize<'a>(
     if let Some(element) = initializer_list_element(ty) {
         let element = sema.store.qualified(element, Quals::CONST);
         let array = sema.store.array(element, list.elements.len() as u64);
-        let backing = value::glvalue(sema, aggregate::from_list(sema, array, list, site)?);
+        let backing = value::glvalue(sema, aggregate::from_list(sema, array, *list, true, site)?);
         return Ok(value::typed(sema, ExprKind::InitializerList(backing), ty, list.at));
     }
     if properties::is_aggregate(sema, ty)? || matches!(ty.kind, TypeKind::Complex(_)) && list.elements.len() == 2 {
-        return aggregate::from_list(sema, ty, list, site);
+        return aggregate::from_list(sema, ty, *list, true, site);
     }
     let value = match (ty.class(), list.elements) {
         _ if !list.designators.is_empty() => return sema.ill(list.at, "`{}` is not an aggregate", ty),
@@ -91,7 +91,7 @@ fn scalar_from_element<'a>(
     only: Operand<'a>,
     style: Style,
     site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
     match (ty.enumeration(), only) {
         (Some(enumeration), Operand::Expr(expr))
             if style == Style::Direct
@@ -121,10 +121,8 @@ fn list_constructor<'a>(
     let resolve = |arguments: &'a [Operand<'a>], only_lists: bool| {
         let mut resolution = Resolution::new(sema, site);
         let call = Call {
-            arguments,
-            allows_explicit,
             is_nested_list: !only_lists && matches!(arguments, [Operand::List(_)]),
-            ..Call::default()
+            ..Call::new(arguments, allows_explicit)
         };
         let is_wanted = |constructor| Ok(!only_lists || takes_initializer_list(sema, constructor)?);
         resolution.add_constructors(class, call, is_wanted)?;
@@ -167,11 +165,10 @@ pub(crate) fn list_sequence<'a>(
 ) -> Answer<'a, Option<Sequence<'a>>> {
     let identity = Sequence::identity(target.bare(), target.bare());
     if let Some(only) = sole_related(sema, target, list)? {
-        return if target.is_array() {
-            Ok(Some(identity))
-        } else {
-            conversion::sequence(sema, target, only, allows_user, site)
-        };
+        if target.is_array() {
+            return Ok(Some(identity));
+        }
+        return conversion::sequence(sema, target, only, allows_user, site);
     }
     if let Some(referent) = target.referent() {
         if !takes_rvalues(target) {
@@ -186,9 +183,8 @@ pub(crate) fn list_sequence<'a>(
     match (target.class(), list.elements) {
         (Some(class), _) if !allows_user || !classes::is_complete(sema, class)? => Ok(None),
         _ if properties::is_aggregate(sema, target)? => {
-            let was_probing = sema.is_probing.replace(false);
-            let initialized = attempt(aggregate::from_list(sema, target, list, site));
-            sema.is_probing.set(was_probing);
+            let initialized =
+                attempt(sema.with_probing(false, || aggregate::from_list(sema, target, *list, true, site)));
             Ok(initialized?.map(|_| identity.with_form(Form::User(None))))
         }
         _ if !list.designators.is_empty() => Ok(None),
@@ -234,10 +230,9 @@ fn worst_element<'a>(
             _ => worst = Some(sequence),
         }
     }
-    Ok(Some(Sequence {
-        list: Some((target.bare(), length as u32)),
-        ..worst.unwrap_or(Sequence::identity(target.bare(), target.bare()))
-    }))
+    let worst = worst.unwrap_or(Sequence::identity(target.bare(), target.bare()));
+    let list = Some((target.bare(), length as u32));
+    Ok(Some(Sequence { list, ..worst }))
 }
 
 /// The `T` of `std::initializer_list<T>`.

@@ -9,17 +9,17 @@
 //! ```
 
 use usn_base::{Code, Pos, Span, sym};
-use usn_model::{Answer, Bound, Capture, Conversion, Decl, DeclFlags, DeclKind, Expr, ExprKind, Exprs, Name, TypeKind};
+use usn_model::{Answer, Bound, Capture, Conversion, Decl, DeclFlags, DeclKind, ExprKind, Exprs, Name, TypeKind};
 use usn_syntax::ast;
 use usn_syntax::index::Key;
 
 use super::closure;
 use super::odr_use::PotentialCapture;
 use crate::body::{self, Piece, PieceKind, Reader, Subterm};
-use crate::context::{Few, Scope, Sema, Site, Source, enclosing};
+use crate::context::{ExprResult, Few, Scope, Sema, Site, Source, enclosing};
 use crate::decls::key_of_id;
 use crate::expr::{self, without_parentheses};
-use crate::lookup::{self, Found, LookupKind};
+use crate::lookup::{self, Found, LookupKind, Query};
 use crate::{classes, dependence, functions, init, parse, special, types, value, variables};
 
 #[derive(Clone, Copy)]
@@ -71,9 +71,10 @@ impl<'a> Collector<'_, 'a> {
         scope: Scope<'a>,
         undecided: &mut Vec<PotentialCapture<'a>>,
     ) -> Answer<'a, ()> {
+        use DeclKind::{Binding, Parameter, Variable};
         let (sema, site) = (self.sema, Site::new(scope, name.at));
         let (found, element) = match name.qualifier {
-            None => lookup::unqualified_local(sema, key_of_id(name.id), name.at, scope)?,
+            None => lookup::unqualified_local(sema, Query::any(key_of_id(name.id), name.at), scope)?,
             Some(qualifier)
                 if self.is_new(None)
                     && expr::this(sema, site)?.is_some()
@@ -90,12 +91,7 @@ impl<'a> Collector<'_, 'a> {
                 union if union.has(DeclFlags::ANONYMOUS) => Few::from_slice(&[classes::anonymous_object(sema, union)?]),
                 class => return self.member_of(class, site),
             },
-            (Found::Decl(variable), _)
-                if matches!(
-                    variable.kind,
-                    DeclKind::Variable | DeclKind::Parameter | DeclKind::Binding
-                ) =>
-            {
+            (Found::Decl(variable), _) if matches!(variable.kind, Variable | Parameter | Binding) => {
                 Few::from_slice(&[variable])
             }
             (Found::Functions(functions), _)
@@ -193,17 +189,10 @@ impl<'a> Reader<'a> for Collector<'_, 'a> {
                 Subterm::Closure(inner) => captured(sema, inner)?.iter().for_each(|&it| self.pass_on(it)),
                 Subterm::Statements(body) => body::walk_block(sema, body, scope, self)?,
                 Subterm::Constant(value) => {
-                    let (kind, span) = (PieceKind::Constant(value), value.span);
-                    let own = undecided.extract_if(.., |it| span.contains(it.at)).collect();
-                    self.settle(
-                        own,
-                        Piece {
-                            kind,
-                            span,
-                            scope,
-                            ..piece
-                        },
-                    )?;
+                    let mut constant = Piece { scope, ..piece };
+                    (constant.kind, constant.span) = (PieceKind::Constant(value), value.span);
+                    let own = undecided.extract_if(.., |it| value.span.contains(it.at)).collect();
+                    self.settle(own, constant)?;
                 }
                 Subterm::UnvisitedLambda(_) | Subterm::Tag(_) | Subterm::Bound(_) => {}
             }
@@ -236,10 +225,8 @@ pub(super) fn captured<'a>(sema: &Sema<'a>, closure: Decl<'a>) -> Answer<'a, &'a
                 collector.found.push(captured(None));
                 continue;
             }
-            let variables = listed_variables(sema, closure, capture)?;
-            collector
-                .found
-                .extend(variables.iter().copied().map(Some).map(captured));
+            let variables = listed_variables(sema, closure, capture)?.iter();
+            collector.found.extend(variables.map(|&it| captured(Some(it))));
         }
         if lambda.default != ast::CaptureDefault::None {
             collector.attribute_arguments(closure)?;
@@ -248,9 +235,7 @@ pub(super) fn captured<'a>(sema: &Sema<'a>, closure: Decl<'a>) -> Answer<'a, &'a
         }
         Ok(sema.slice(&collector.found))
     };
-    sema.lambdas
-        .captured
-        .get(closure, || sema.cycle(closure), || sema.instantiating(closure, collect))
+    sema.instantiating_once(&sema.lambdas.captured, closure, collect)
 }
 
 /// The variable that one capture of the list names or declares, or each one of a pack.
@@ -259,7 +244,7 @@ fn listed_variables<'a>(sema: &Sema<'a>, closure: Decl<'a>, capture: &'a ast::Ca
         return closure::init_captures(sema, closure, capture);
     }
     let (key, scope) = (Key::Identifier(capture.name), sema.info(closure).scope);
-    match lookup::unqualified_pack(sema, key, capture.at, scope, LookupKind::Any)? {
+    match lookup::unqualified_pack(sema, Query::any(key, capture.at), scope)? {
         (Found::Variables(pack), Some(Some(index))) if !capture.is_pack => {
             Ok(pack.get(index as usize..=index as usize).unwrap_or_default())
         }
@@ -298,7 +283,7 @@ pub(crate) fn captures<'a>(sema: &Sema<'a>, closure: Decl<'a>) -> Answer<'a, &'a
 }
 
 /// What is captured, as seen from where the lambda stands.
-fn captured_value<'a>(sema: &Sema<'a>, closure: Decl<'a>, captured: Captured<'a>) -> Answer<'a, &'a Expr<'a>> {
+fn captured_value<'a>(sema: &Sema<'a>, closure: Decl<'a>, captured: Captured<'a>) -> ExprResult<'a> {
     let site = Site::new(sema.info(closure).scope, captured.at);
     match (captured.variable, expr::this(sema, site)?) {
         (Some(binding), _) if binding.kind == DeclKind::Binding => Ok(variables::binding(sema, binding)?.0),

@@ -12,9 +12,10 @@ use usn_model::{
 use usn_syntax::ast;
 use usn_syntax::index::Key;
 
-use crate::context::{Few, Scope, ScopeKind, Sema, Site, Source, enclosing};
+use crate::context::{ExprResult, Few, Scope, ScopeKind, Sema, Site, Source, enclosing};
 use crate::lookup::Found;
-use crate::{deduction, expr, functions, special, templates, types, value};
+use crate::templates::{self, PackPattern};
+use crate::{deduction, expr, functions, special, types, value};
 
 /// The closure type that a lambda has under a scope.
 pub(crate) fn closure<'a>(sema: &Sema<'a>, lambda: &'a ast::Lambda<'a>, scope: Scope<'a>) -> Answer<'a, Decl<'a>> {
@@ -126,7 +127,7 @@ pub(crate) fn closure_pointer<'a>(
     closure: &'a Expr<'a>,
     conversion: Decl<'a>,
     site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+) -> ExprResult<'a> {
     let operator = sema.lambdas.converted.borrow().get(&conversion).copied();
     let pointer = functions::signature(sema, conversion)?.result;
     let (Some(operator), Some(function)) = (operator, pointer.pointee()) else {
@@ -154,11 +155,10 @@ pub(crate) fn init_captures<'a>(
     closure: Decl<'a>,
     capture: &'a ast::Capture,
 ) -> Answer<'a, &'a [Decl<'a>]> {
-    use usn_syntax::ast::visit::Visitor as _;
     sema.lambdas.init_captures.get_reentrant((closure, capture.at), || {
         let outer = sema.info(closure).scope;
         let span = capture.initializer.map(ast::Initializer::span).unwrap_or_default();
-        let scopes = templates::element_scopes(sema, capture.is_pack, |packs| packs.unparsed(span), span, outer)?;
+        let scopes = templates::element_scopes(sema, capture.is_pack, PackPattern::Unparsed(span), outer)?;
         let flags = DeclFlags::INIT_CAPTURE | DeclFlags::AUTOMATIC;
         let (name, source) = (Name::Identifier(capture.name), Source::InitCapture(capture));
         let declare = |scope| sema.declare(DeclKind::Variable, name, capture.at, flags, scope, source);

@@ -20,7 +20,7 @@ pub(super) type NumberingKey<'a> = (Context<'a>, Option<Pos>, bool);
 pub(crate) fn standing<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Standing<'a> {
     let context = enclosing(sema.info(decl).scope).find_map(|scope| match scope.kind {
         ScopeKind::Block(_) => Some(Context::Function(scope.owner)),
-        ScopeKind::Context(context) if decl.has(DeclFlags::CLOSURE) => Some(context),
+        ScopeKind::Context(context) if decl.is_closure() => Some(context),
         ScopeKind::Class(_) | ScopeKind::Namespace => Some(Context::Scope(scope.owner)),
         _ => None,
     });
@@ -49,7 +49,7 @@ pub(crate) fn siblings<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, &'a [D
     if decl.has(DeclFlags::MENTIONED) && last.is_none() {
         return Ok(&[]);
     }
-    let (standing, of_closures) = (standing(sema, decl), decl.has(DeclFlags::CLOSURE));
+    let (standing, of_closures) = (standing(sema, decl), decl.is_closure());
     let outer = |owner: Decl<'a>| Context::Scope(owner.parent.unwrap_or(owner));
     let is_specialized = || {
         let mut heads = lookup::items_at(sema, decl.at).iter().flat_map(|it| it.entry.heads);
@@ -75,9 +75,8 @@ pub(crate) fn siblings<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, &'a [D
         let message = "a lambda in a member declaration of the local `{}` is not supported";
         return sema.gap(decl.at, message, class);
     }
-    let block = standing
-        .block
-        .filter(|_| matches!(context, Context::Scope(scope) if scope.kind == DeclKind::Namespace));
+    let is_by_block = matches!(context, Context::Scope(scope) if scope.kind == DeclKind:: Namespace);
+    let block = standing.block.filter(|_| is_by_block);
     let count = |limit| {
         let mut scan = ContextScan {
             sema,

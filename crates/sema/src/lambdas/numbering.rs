@@ -15,8 +15,8 @@ use super::local_types::{self, Numbered, elaborated, may_take_number};
 use super::{closure, mangling_context};
 use crate::body::{self, Piece, PieceKind, Reader, Subterm};
 use crate::context::{Scope, Sema, Source, declaring};
-use crate::lookup::{self, Item, LookupKind};
-use crate::{classes, functions, parse, variables};
+use crate::lookup::{self, Item, Query};
+use crate::{classes, decls, functions, parse, variables};
 
 /// Counts the closures of one context, or else its other types.
 pub(super) struct ContextScan<'s, 'a> {
@@ -89,8 +89,7 @@ impl<'a> ContextScan<'_, 'a> {
         for at in body.positions().filter(is_friend) {
             let (name, block) = (tokens.at(at + 2), declaring(scope));
             let is_in_block = |scope: &Scope<'a>| Some(*scope) != block.parent;
-            let found =
-                || lookup::unqualified_while(sema, Key::Identifier(name), at, scope, LookupKind::Types, is_in_block);
+            let found = || lookup::unqualified_while(sema, Query::types(name, at), scope, is_in_block);
             if local_types::last_numbered(sema, name)?.is_some_and(|last| last > at + 2) && found()?.0.is_nothing() {
                 let message = "a friend that first declares the local class `{}` is not supported";
                 return sema.gap(at, message, name);
@@ -186,7 +185,7 @@ impl<'a> ContextScan<'_, 'a> {
         declare: impl FnOnce() -> Answer<'a, Decl<'a>>,
     ) -> Answer<'a, ()> {
         let sema = self.sema;
-        let head = Span::new(entry.start, entry.body.map_or(entry.span.end, |body| body.start));
+        let head = decls::head_of(entry);
         match entry.kind {
             EntryKind::Class | EntryKind::Enum if !self.of_closures && entry.key == Key::Unnamed => {
                 self.tag(classes::entry_tag(sema, entry, scope)?, scope)

@@ -6,8 +6,7 @@
 //! template <class T> char f(typename T::type *); template <class T> int f(...);  // `f<A>(0)` calls the second
 //! ```
 
-use usn_base::Pos;
-use usn_model::{Answer, Decl, DeclFlags, DeclKind, Name, Type};
+use usn_model::{Answer, Base, Decl, DeclFlags, DeclKind, Name, Type};
 use usn_syntax::index::{Entry, EntryFlags, EntryKind, Key};
 
 use super::unqualified::{self, Found};
@@ -15,22 +14,21 @@ use crate::context::{Scope, Sema, Site, any, enclosing};
 use crate::decls::{access_of, key_of};
 use crate::{classes, types};
 
-/// Rejects a member that `scope` may not name. `naming` is the naming class, in which it was looked up.
+/// Rejects a member that the site may not name. `naming` is the naming class, in which it was looked up.
 pub(crate) fn check_access<'a>(
     sema: &Sema<'a>,
     member: Decl<'a>,
     naming: Option<Decl<'a>>,
-    at: Pos,
-    scope: Scope<'a>,
+    site: Site<'a>,
 ) -> Answer<'a, ()> {
     let Some(class) = member.class().filter(|_| sema.is_probing.get()) else {
         return Ok(());
     };
-    let naming = naming.unwrap_or(class);
+    let (naming, scope) = (naming.unwrap_or(class), site.scope);
     let (mut class, mut access) = (class, member.flags.get());
     if naming != class && !class.has(DeclFlags::ANONYMOUS) && member.name != Name::Constructor {
         (class, access) = redeclaration_by_using(sema, member, naming)?.unwrap_or((class, access));
-        check_base_access(sema, naming, class, at, scope)?;
+        check_base_access(sema, naming, class, site)?;
     }
     if !access.intersects(DeclFlags::PRIVATE | DeclFlags::PROTECTED) || is_member_or_friend(sema, class, scope)? {
         return Ok(());
@@ -40,32 +38,26 @@ pub(crate) fn check_access<'a>(
     {
         return Ok(());
     }
-    sema.ill(at, "`{}` is not accessible", member)
+    sema.ill(site.at, "`{}` is not accessible", member)
 }
 
-/// Rejects a conversion to a base that is inaccessible in `scope`, \[class.access.base\].
+/// Rejects a conversion to a base that is inaccessible at the site, \[class.access.base\].
 pub(crate) fn check_base_access<'a>(
     sema: &Sema<'a>,
     derived: Decl<'a>,
     base: Decl<'a>,
-    at: Pos,
-    scope: Scope<'a>,
+    site: Site<'a>,
 ) -> Answer<'a, ()> {
-    let is_hidden = sema.is_probing.get()
-        && classes::all_bases(sema, derived)?
-            .iter()
-            .any(|found| found.class == base && !found.is_public);
+    let (scope, is_nonpublic) = (site.scope, |found: &Base<'a>| found.class == base && !found.is_public);
+    let is_hidden = sema.is_probing.get() && classes::all_bases(sema, derived)?.iter().any(is_nonpublic);
     if is_hidden && !is_member_or_friend(sema, derived, scope)? && !is_within_derived(sema, base, scope)? {
-        return sema.ill(at, "`{}` is an inaccessible base", base);
+        return sema.ill(site.at, "`{}` is an inaccessible base", base);
     }
     Ok(())
 }
 
 fn is_within_derived<'a>(sema: &Sema<'a>, base: Decl<'a>, scope: Scope<'a>) -> Answer<'a, bool> {
-    let classes = scope
-        .owner
-        .ancestors()
-        .filter(|context| context.kind == DeclKind::Class);
+    let classes = scope.owner.ancestors().filter(|it| it.kind == DeclKind::Class);
     any(classes, |class| classes::is_base_of(sema, base, class))
 }
 

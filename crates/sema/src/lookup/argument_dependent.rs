@@ -13,8 +13,8 @@ use usn_model::{Answer, Arg, Decl, DeclFlags, DeclKind, TemplateName, Type, Type
 use usn_syntax::index::{EntryFlags, EntryKind, Key};
 
 use super::namespace;
-use super::unqualified::{Gathered, LookupKind};
-use crate::context::{Few, Scope, Sema};
+use super::unqualified::{Gathered, LookupKind, Query};
+use crate::context::{Few, Sema, Site};
 use crate::value::Operand;
 use crate::{classes, functions};
 
@@ -24,11 +24,10 @@ pub(crate) fn add_associated<'a>(
     sema: &Sema<'a>,
     key: Key,
     arguments: &[Operand<'a>],
-    at: Pos,
-    scope: Scope<'a>,
+    site: Site<'a>,
     functions: &mut Vec<Decl<'a>>,
 ) -> Answer<'a, ()> {
-    let horizon = if scope.is_templated { Pos::MAX } else { at };
+    let query = Query::any(key, if site.scope.is_templated { Pos::MAX } else { site.at });
     let mut entities: SmallVec<[Decl<'a>; 32]> = SmallVec::new();
     let mut types: Few<Type<'a>> = Few::new();
     for argument in arguments {
@@ -49,15 +48,11 @@ pub(crate) fn add_associated<'a>(
             }
         }
     }
-    let known: FxHashSet<Decl<'a>> = if entities.is_empty() {
-        FxHashSet::default()
-    } else {
-        functions.iter().copied().collect()
-    };
+
     let mut gathered = Gathered::default();
     for entity in entities {
         if entity.kind == DeclKind::Namespace {
-            namespace::gather(sema, entity, key, horizon, LookupKind::Any, &mut gathered)?;
+            namespace::gather(sema, entity, query, &mut gathered)?;
         } else if let Some(body) = classes::class_body(sema, entity)? {
             for (index, entry) in body.index.named(key) {
                 if entry.kind == EntryKind::Value
@@ -70,7 +65,10 @@ pub(crate) fn add_associated<'a>(
             }
         }
     }
-    functions.extend(gathered.functions.into_iter().filter(|it| !known.contains(it)));
+    if !gathered.functions.is_empty() {
+        let known: FxHashSet<_> = functions.iter().copied().collect();
+        functions.extend(gathered.functions.into_iter().filter(|it| !known.contains(it)));
+    }
     Ok(())
 }
 
@@ -92,10 +90,7 @@ fn associated<'a>(sema: &Sema<'a>, ty: Type<'a>) -> Answer<'a, &'a [Decl<'a>]> {
             TypeKind::Enum(enumeration) => add_enclosing(enumeration, &mut entities),
             TypeKind::Class(class) => {
                 add_enclosing(class, &mut entities);
-                if !class.has(DeclFlags::CLOSURE)
-                    && !sema.info(class).class.is_busy()
-                    && classes::is_complete(sema, class)?
-                {
+                if !class.is_closure() && !sema.info(class).class.is_busy() && classes::is_complete(sema, class)? {
                     entities.push(class);
                     for base in classes::all_bases(sema, class)? {
                         entities.push(base.class);
@@ -123,9 +118,7 @@ fn associated<'a>(sema: &Sema<'a>, ty: Type<'a>) -> Answer<'a, &'a [Decl<'a>]> {
 
 /// Adds the class of which `decl` is a member, and its innermost namespace that is not inline.
 fn add_enclosing<'a>(decl: Decl<'a>, entities: &mut Vec<Decl<'a>>) {
-    entities.extend(decl.class().filter(|class| !class.has(DeclFlags::CLOSURE)));
-    entities.extend(
-        decl.ancestors()
-            .find(|outer| outer.kind == DeclKind::Namespace && !outer.has(DeclFlags::INLINE)),
-    );
+    entities.extend(decl.class().filter(|class| !class.is_closure()));
+    let is_associated = |outer: &Decl| outer.kind == DeclKind::Namespace && !outer.has(DeclFlags::INLINE);
+    entities.extend(decl.ancestors().find(is_associated));
 }

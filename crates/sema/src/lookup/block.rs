@@ -15,7 +15,7 @@ use usn_model::{Answer, Decl, DeclFlags, DeclKind, Failure, Name};
 use usn_syntax::ast;
 use usn_syntax::index::{self, Key};
 
-use super::unqualified::{self, Found, Gathered, LookupKind};
+use super::unqualified::{self, Found, Gathered, LookupKind, Query};
 use super::{class, namespace, qualified, using};
 use crate::context::{Declared, Few, Scope, ScopeKind, Sema, Source, decl_node};
 use crate::decls::{key_of, key_of_id, name_of};
@@ -70,11 +70,10 @@ pub(super) fn in_block<'a>(
     sema: &Sema<'a>,
     scope: Scope<'a>,
     block: &'a Block<'a>,
-    key: Key,
-    at: Pos,
-    wanted: LookupKind,
+    query: Query,
     nominees: &mut Few<Decl<'a>>,
 ) -> Answer<'a, Found<'a>> {
+    let Query { key, at, wanted } = query;
     declare_through(sema, scope, at);
     let name = local_name(key);
     let mut gathered = Gathered::default();
@@ -96,7 +95,7 @@ pub(super) fn in_block<'a>(
             }
             Directive::Union(object, span) if wanted == LookupKind::Any => {
                 match types::of_decl(sema, object)?.class() {
-                    Some(union) => gathered.add(class::in_class(sema, union, key, wanted, at)?, wanted),
+                    Some(union) => gathered.add(class::in_class(sema, union, query)?, wanted),
                     // In a template's own text, the union's type is dependent.
                     None if may_declare(sema, span, name) => return Ok(Found::Dependent),
                     None => {}
@@ -111,10 +110,9 @@ pub(super) fn in_block<'a>(
 
 /// The name under which a block files a declaration. All operators share one.
 fn local_name(key: Key) -> Symbol {
-    if let Key::Identifier(name) = key {
-        name
-    } else {
-        sym::OPERATOR
+    match key {
+        Key::Identifier(name) => name,
+        _ => sym::OPERATOR,
     }
 }
 
@@ -135,9 +133,7 @@ pub(crate) fn declare_through<'a>(sema: &Sema<'a>, scope: Scope<'a>, at: Pos) {
         && statement.span.start <= at
     {
         block.declared.set(block.declared.get() + 1);
-        let was_probing = sema.is_probing.replace(false);
-        declare_statement(sema, scope, block, statement);
-        sema.is_probing.set(was_probing);
+        sema.with_probing(false, || declare_statement(sema, scope, block, statement));
     }
 }
 
@@ -236,7 +232,7 @@ fn declare_simple<'a>(sema: &Sema<'a>, scope: Scope<'a>, block: &'a Block<'a>, s
                 }
             }
         }
-        ast::Declaration::Bindings { .. } => local_decls(sema, span, scope)?
+        ast::Declaration::Bindings(_) => local_decls(sema, span, scope)?
             .iter()
             .for_each(|&decl| add_local_decl(sema, scope, decl, span.end)),
         ast::Declaration::Using(declarators) => {
@@ -313,7 +309,7 @@ fn declare_locals<'a>(
 ) -> Answer<'a, &'a [Decl<'a>]> {
     let simple = match declaration {
         ast::Declaration::Simple(simple) => simple,
-        ast::Declaration::Bindings { .. } => return Ok(variables::declare_bindings(sema, declaration, scope, source)),
+        ast::Declaration::Bindings(bindings) => return Ok(variables::declare_bindings(sema, bindings, scope, source)),
         _ => return Ok(&[]),
     };
     if let ast::TypeSpecifier::Tag(tag) = simple.specifiers.ty

@@ -7,10 +7,10 @@
 //! ```
 
 use usn_base::{Code, Operator, Pos};
-use usn_model::{Answer, Decl, DeclFlags, DeclKind};
+use usn_model::{Answer, Decl, DeclKind};
 use usn_syntax::index::{Entry, EntryFlags, EntryKind, Key};
 
-use super::unqualified::{self, Found, Gathered, LookupKind};
+use super::unqualified::{self, Found, Gathered, LookupKind, Query};
 use super::{namespace, using};
 use crate::classes::{self, ClassBody};
 use crate::context::{Few, Sema};
@@ -20,29 +20,22 @@ use crate::{decls, lambdas, parse, special, types};
 pub(crate) fn within_class<'a>(
     sema: &Sema<'a>,
     body: &'a ClassBody<'a>,
-    key: Key,
-    at: Pos,
+    query: Query,
     horizon: Pos,
-    wanted: LookupKind,
 ) -> Answer<'a, Found<'a>> {
-    let found = own_members(sema, body, key, horizon, wanted)?;
+    let found = own_members(sema, body, Query { at: horizon, ..query })?;
     if !found.is_nothing() || body.tag.bases.is_none() {
         return Ok(found);
     }
     let bases = classes::independent_bases(sema, body)?;
-    in_bases(sema, bases.iter().copied(), key, wanted, at)
+    in_bases(sema, bases.iter().copied(), query)
 }
 
-/// The members that the class itself declares before `horizon`.
-pub(crate) fn own_members<'a>(
-    sema: &Sema<'a>,
-    body: &'a ClassBody<'a>,
-    key: Key,
-    horizon: Pos,
-    wanted: LookupKind,
-) -> Answer<'a, Found<'a>> {
+/// The members that the class itself declares before the query's position.
+pub(crate) fn own_members<'a>(sema: &Sema<'a>, body: &'a ClassBody<'a>, query: Query) -> Answer<'a, Found<'a>> {
+    let Query { key, at, wanted } = query;
     let (mut gathered, mut from_using) = (Gathered::default(), Few::new());
-    let is_visible = |entry: &Entry| entry.visible_from <= horizon && declares_member(entry);
+    let is_visible = |entry: &Entry| entry.visible_from <= at && declares_member(entry);
     for (index, entry) in body.index.named(key).filter(|(_, entry)| is_visible(entry)) {
         if wanted == LookupKind::Types && matches!(entry.kind, EntryKind::Value | EntryKind::Enumerator) {
             continue;
@@ -74,15 +67,15 @@ pub(crate) fn own_members<'a>(
     for &index in body.index.irregular {
         let entry = &body.index.entries[index as usize];
         let found = match entry.kind {
-            EntryKind::UsingEnum if entry.span.end <= horizon => {
+            EntryKind::UsingEnum if entry.span.end <= at => {
                 let declaration = parse::declaration(sema, entry.declaration(), body.scope())?;
                 namespace::in_using_enum(sema, declaration, body.scope(), name)?
             }
-            _ if entry.span.end > horizon || !sema.tokens.slice(entry.span).contains(&name) => continue,
+            _ if entry.span.end > at || !sema.tokens.slice(entry.span).contains(&name) => continue,
             EntryKind::Unknown => return namespace::refuse_unread(sema, entry, name),
             _ => {
                 let anonymous = classes::member_decl(sema, body, index as usize)?;
-                in_class(sema, anonymous, key, wanted, entry.at)?
+                in_class(sema, anonymous, Query { at: entry.at, ..query })?
             }
         };
         if !found.is_nothing() {
@@ -93,40 +86,34 @@ pub(crate) fn own_members<'a>(
 }
 
 /// Qualified lookup in a class and its bases.
-pub(crate) fn in_class<'a>(
-    sema: &Sema<'a>,
-    class: Decl<'a>,
-    key: Key,
-    wanted: LookupKind,
-    at: Pos,
-) -> Answer<'a, Found<'a>> {
+pub(crate) fn in_class<'a>(sema: &Sema<'a>, class: Decl<'a>, query: Query) -> Answer<'a, Found<'a>> {
+    let Query { key, at, wanted } = query;
     sema.lookup.members.get_reentrant((class, key, wanted), || {
-        if class.has(DeclFlags::CLOSURE) {
+        if class.is_closure() {
             return lambdas::lookup_in_closure(sema, class, key);
         }
         let Some(body) = classes::class_body(sema, class)? else {
             return sema.ill(at, "`{}` is incomplete", class);
         };
-        let found = own_members(sema, body, key, Pos::MAX, wanted)?;
+        let found = own_members(sema, body, Query { at: Pos::MAX, ..query })?;
         if !found.is_nothing() || body.tag.bases.is_none() {
             return Ok(found);
         }
         let bases = classes::bases(sema, class)?;
-        in_bases(sema, bases.iter().map(|base| base.class), key, wanted, at)
+        in_bases(sema, bases.iter().map(|base| base.class), query)
     })
 }
 
-fn in_bases<'a>(
-    sema: &Sema<'a>,
-    bases: impl Iterator<Item = Decl<'a>>,
-    key: Key,
-    wanted: LookupKind,
-    at: Pos,
-) -> Answer<'a, Found<'a>> {
+/// Whether the class or one of its bases declares the name.
+pub(crate) fn has_member<'a>(sema: &Sema<'a>, class: Decl<'a>, name: impl Into<Key>, at: Pos) -> Answer<'a, bool> {
+    Ok(!in_class(sema, class, Query::any(name, at))?.is_nothing())
+}
+
+fn in_bases<'a>(sema: &Sema<'a>, bases: impl Iterator<Item = Decl<'a>>, query: Query) -> Answer<'a, Found<'a>> {
     // A later base may hide two that conflict, if they are its virtual bases.
     let (mut best, mut conflicting) = (Found::Nothing, Few::new());
     for base in bases {
-        let found = in_class(sema, base, key, wanted, at)?;
+        let found = in_class(sema, base, query)?;
         best = match (declaring_class(best), declaring_class(found)) {
             (_, None) => best,
             (None, _) => found,
@@ -147,7 +134,7 @@ fn in_bases<'a>(
     for other in conflicting {
         if !declaring_class(best).map_or(Ok(false), |own| classes::is_virtual_base_of(sema, other, own))? {
             let message = "this member is found in `{}` and in another base";
-            return sema.reject(Code::Ambiguous, at, message, other);
+            return sema.reject(Code::Ambiguous, query.at, message, other);
         }
     }
     Ok(best)

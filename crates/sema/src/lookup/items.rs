@@ -16,7 +16,7 @@ use usn_model::{Answer, Decl, DeclFlags, DeclKind, Name};
 use usn_syntax::index::{self, Entry, EntryFlags, EntryKind, Key};
 
 use super::namespace;
-use super::unqualified::LookupKind;
+use super::unqualified::Query;
 use crate::context::{Few, Scope, ScopeKind, Sema, Source};
 use crate::decls::{self, name_of};
 use crate::variables;
@@ -111,10 +111,10 @@ pub(crate) fn index_namespaces<'a>(sema: &Sema<'a>) {
         *next += 1;
     }
     use EntryKind::{Unknown, UsingEnum, UsingNamespace};
-    let irregular = items
-        .iter()
-        .filter(|item| matches!(item.entry.kind, UsingNamespace | UsingEnum | Unknown));
-    tables.irregular.get_or_init(|| irregular.collect());
+    let is_irregular = |item: &&Item| matches!(item.entry.kind, UsingNamespace | UsingEnum | Unknown);
+    tables
+        .irregular
+        .get_or_init(|| items.iter().filter(is_irregular).collect());
     tables.in_order.get_or_init(|| items);
     tables.by_key.get_or_init(|| (starts, sorted));
 }
@@ -248,7 +248,7 @@ pub(super) fn mention_declares<'a>(sema: &Sema<'a>, item: &Item<'a>) -> Answer<'
     let Entry { heads, key, at, .. } = *item.entry;
     let is_parameter = heads.iter().any(|head| head.parameters.contains(at));
     let declares =
-        !is_parameter && namespace::outward(sema, item.scope, key, at, LookupKind::Types, Few::new())?.is_nothing();
+        !is_parameter && namespace::outward(sema, item.scope, Query::types(key, at), Few::new())?.is_nothing();
     Ok(*item.declares.get_or_init(|| declares))
 }
 

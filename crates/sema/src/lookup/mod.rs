@@ -25,16 +25,16 @@ use crate::context::{Scope, Table};
 pub(crate) use self::access::{check_access, check_base_access, check_object_access};
 pub(crate) use self::argument_dependent::add_associated;
 pub(crate) use self::block::{Block, add_local_decl, block_scope, declare_in_head, declare_through, local_decls};
-pub(crate) use self::class::{declares_member, in_class, own_members, within_class};
+pub(crate) use self::class::{declares_member, has_member, in_class, own_members, within_class};
 pub(crate) use self::items::{
     Item, all_items, index_namespaces, is_part_of, item_decl, item_range, items, items_at, mentioned_class,
     namespace_scope,
 };
-pub(crate) use self::namespace::{in_library, in_namespace, in_std};
+pub(crate) use self::namespace::{in_library, in_namespace, in_std, std_type};
 pub(crate) use self::qualified::{LookupContext, context_of, name, name_in, qualified, undeclared};
 pub(crate) use self::redeclaration::{Redeclaration, declarations, redeclared, same_named};
 pub(crate) use self::unqualified::{
-    ExpansionIndex, Found, LookupKind, is_unqualified_name, type_name, unqualified, unqualified_local,
+    ExpansionIndex, Found, LookupKind, Query, is_unqualified_name, type_name, unqualified, unqualified_local,
     unqualified_pack, unqualified_while,
 };
 pub(crate) use self::using::using_declarator;
@@ -44,8 +44,8 @@ pub(crate) struct Tables<'a> {
     namespaces: Namespaces<'a>,
     nominees: Table<'a, Pos, Option<Decl<'a>>>,
     /// What a name in a template means at namespace scope, which is the same in every instantiation.
-    outward: Table<'a, (Scope<'a>, Key, Pos, LookupKind), Found<'a>>,
-    qualified: Table<'a, (Decl<'a>, Key, Pos, LookupKind), Found<'a>>,
+    outward: Table<'a, (Scope<'a>, Query), Found<'a>>,
+    qualified: Table<'a, (Decl<'a>, Query), Found<'a>>,
     locals: RefCell<FxHashMap<(Scope<'a>, Symbol), &'a Local<'a>>>,
     /// What the statement at a position declares.
     declared: Table<'a, (Scope<'a>, Pos), &'a [Decl<'a>]>,

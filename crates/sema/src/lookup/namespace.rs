@@ -6,12 +6,12 @@
 //! ```
 
 use usn_base::{Code, Pos, Symbol};
-use usn_model::{Answer, Decl, DeclKind};
+use usn_model::{Answer, Decl, DeclKind, Type};
 use usn_syntax::ast;
 use usn_syntax::index::{Entry, EntryKind, Key};
 
-use super::items::{self, is_part_of};
-use super::unqualified::{self, Found, Gathered, LookupKind};
+use super::items::{self, Item, is_part_of};
+use super::unqualified::{self, Found, Gathered, LookupKind, Query};
 use super::{qualified, using};
 use crate::context::{Few, Scope, Sema, enclosing};
 use crate::{enums, parse, types};
@@ -20,11 +20,10 @@ use crate::{enums, parse, types};
 pub(super) fn gather<'a>(
     sema: &Sema<'a>,
     namespace: Decl<'a>,
-    key: Key,
-    at: Pos,
-    wanted: LookupKind,
+    query: Query,
     gathered: &mut Gathered<'a>,
 ) -> Answer<'a, ()> {
+    let Query { key, at, wanted } = query;
     for item in items::items(sema, key) {
         let entry = item.entry;
         if entry.span.start > at {
@@ -54,14 +53,11 @@ fn add_nominees<'a>(sema: &Sema<'a>, namespace: Decl<'a>, at: Pos, nominees: &mu
         if item.entry.kind != EntryKind::UsingNamespace || !is_part_of(item.scope.owner, namespace) {
             continue;
         }
-        let nominee = sema.lookup.nominees.get_reentrant(item.entry.span.start, || {
-            let ast::Declaration::UsingNamespace(name) =
-                parse::declaration(sema, item.entry.declaration(), item.scope)?
-            else {
-                return Ok(None);
-            };
-            named_namespace(sema, name, item.scope).map(Some)
-        })?;
+        let read = || match parse::declaration(sema, item.entry.declaration(), item.scope)? {
+            ast::Declaration::UsingNamespace(name) => named_namespace(sema, name, item.scope).map(Some),
+            _ => Ok(None),
+        };
+        let nominee = sema.lookup.nominees.get_reentrant(item.entry.span.start, read)?;
         if let Some(nominee) = nominee.filter(|nominee| !nominees.contains(nominee)) {
             nominees.push(nominee);
             add_nominees(sema, nominee, at, nominees)?;
@@ -71,12 +67,10 @@ fn add_nominees<'a>(sema: &Sema<'a>, namespace: Decl<'a>, at: Pos, nominees: &mu
 }
 
 pub(super) fn named_namespace<'a>(sema: &Sema<'a>, name: &'a ast::Name<'a>, scope: Scope<'a>) -> Answer<'a, Decl<'a>> {
-    match qualified::name(sema, name, scope, LookupKind::Types)? {
-        Found::Decl(namespace) if namespace.kind == DeclKind::Namespace => Ok(namespace),
-        _ => {
-            let spelling = sema.tokens.at(name.at);
-            sema.fatal(Code::Undeclared, name.at, "`{}` is not a namespace", spelling)
-        }
+    let spelling = sema.tokens.at(name.at);
+    match qualified::name(sema, name, scope, LookupKind::Types)?.decl_of(DeclKind::Namespace) {
+        Some(namespace) => Ok(namespace),
+        None => sema.fatal(Code::Undeclared, name.at, "`{}` is not a namespace", spelling),
     }
 }
 
@@ -85,11 +79,10 @@ pub(super) fn named_namespace<'a>(sema: &Sema<'a>, name: &'a ast::Name<'a>, scop
 pub(super) fn outward<'a>(
     sema: &Sema<'a>,
     start: Scope<'a>,
-    key: Key,
-    at: Pos,
-    wanted: LookupKind,
+    query: Query,
     mut nominees: Few<Decl<'a>>,
 ) -> Answer<'a, Found<'a>> {
+    let Query { key, at, .. } = query;
     if items::items(sema, key).next().is_some() {
         for nominee in nominees.clone() {
             add_nominees(sema, nominee, at, &mut nominees)?;
@@ -98,14 +91,14 @@ pub(super) fn outward<'a>(
         for scope in enclosing(start) {
             let namespace = scope.owner;
             let mut gathered = Gathered::default();
-            gather(sema, namespace, key, at, wanted, &mut gathered)?;
+            gather(sema, namespace, query, &mut gathered)?;
             add_nominees(sema, namespace, at, &mut nominees)?;
             for (index, &nominee) in nominees.iter().enumerate() {
                 let bit = 1u64.checked_shl(index as u32).unwrap_or(0);
                 if searched & bit == 0 && nominee.ancestors().any(|outer| outer == namespace) {
                     searched |= bit;
                     if !is_part_of(nominee, namespace) {
-                        gather(sema, nominee, key, at, wanted, &mut gathered)?;
+                        gather(sema, nominee, query, &mut gathered)?;
                     }
                 }
             }
@@ -116,19 +109,13 @@ pub(super) fn outward<'a>(
         }
     }
     let is_searched = |namespace| start.owner.ancestors().any(|outer| is_part_of(namespace, outer));
-    in_irregular(sema, is_searched, key, at)
+    in_irregular(sema, is_searched, query)
 }
 
 /// Qualified lookup, \[namespace.qual\].
-pub(crate) fn in_namespace<'a>(
-    sema: &Sema<'a>,
-    namespace: Decl<'a>,
-    key: Key,
-    at: Pos,
-    wanted: LookupKind,
-) -> Answer<'a, Found<'a>> {
-    let mut gathered = Gathered::default();
-    gather(sema, namespace, key, at, wanted, &mut gathered)?;
+pub(crate) fn in_namespace<'a>(sema: &Sema<'a>, namespace: Decl<'a>, query: Query) -> Answer<'a, Found<'a>> {
+    let (at, mut gathered) = (query.at, Gathered::default());
+    gather(sema, namespace, query, &mut gathered)?;
     let found = unqualified::apply_hiding(sema, gathered, at)?;
     if !found.is_nothing() {
         return Ok(found);
@@ -136,27 +123,21 @@ pub(crate) fn in_namespace<'a>(
     let (mut nominees, mut gathered) = (Few::new(), Gathered::default());
     add_nominees(sema, namespace, at, &mut nominees)?;
     for nominee in nominees {
-        gather(sema, nominee, key, at, wanted, &mut gathered)?;
+        gather(sema, nominee, query, &mut gathered)?;
     }
     match unqualified::apply_hiding(sema, gathered, at)? {
-        Found::Nothing => in_irregular(sema, |inner| is_part_of(inner, namespace), key, at),
+        Found::Nothing => in_irregular(sema, |inner| is_part_of(inner, namespace), query),
         found => Ok(found),
     }
 }
 
 /// The names that the index cannot see: those of `using enum`, of an anonymous union, and of unread text.
-fn in_irregular<'a>(
-    sema: &Sema<'a>,
-    is_searched: impl Fn(Decl<'a>) -> bool,
-    key: Key,
-    at: Pos,
-) -> Answer<'a, Found<'a>> {
-    let Key::Identifier(name) = key else {
+fn in_irregular<'a>(sema: &Sema<'a>, is_searched: impl Fn(Decl<'a>) -> bool, query: Query) -> Answer<'a, Found<'a>> {
+    let Key::Identifier(name) = query.key else {
         return Ok(Found::Nothing);
     };
-    for item in items::irregular_items(sema, at)
-        .filter(|item| item.entry.kind != EntryKind::UsingNamespace && is_searched(item.scope.owner))
-    {
+    let may_declare = |item: &&Item<'a>| item.entry.kind != EntryKind::UsingNamespace && is_searched(item.scope.owner);
+    for item in items::irregular_items(sema, query.at).filter(may_declare) {
         if item.entry.kind == EntryKind::UsingEnum {
             let declaration = parse::declaration(sema, item.entry.declaration(), item.scope)?;
             let found = in_using_enum(sema, declaration, item.scope, name)?;
@@ -196,6 +177,11 @@ pub(crate) fn in_std<'a>(sema: &Sema<'a>, name: &str) -> Answer<'a, Option<Decl<
     in_library(sema, "std", name)
 }
 
+/// Such a member as a type.
+pub(crate) fn std_type<'a>(sema: &Sema<'a>, name: &str) -> Answer<'a, Option<Type<'a>>> {
+    in_std(sema, name)?.map(|decl| types::of_decl(sema, decl)).transpose()
+}
+
 /// A type or a template of a top-level namespace.
 pub(crate) fn in_library<'a>(sema: &Sema<'a>, namespace: &str, name: &str) -> Answer<'a, Option<Decl<'a>>> {
     let key = |name: &str| sema.tokens.symbols.find(name.as_bytes()).map(Key::Identifier);
@@ -203,5 +189,5 @@ pub(crate) fn in_library<'a>(sema: &Sema<'a>, namespace: &str, name: &str) -> An
     let (Some(library), Some(key)) = (library, key(name)) else {
         return Ok(None);
     };
-    Ok(in_namespace(sema, library.owner, key, Pos::MAX, LookupKind::Types)?.decl())
+    Ok(in_namespace(sema, library.owner, Query::types(key, Pos::MAX))?.decl())
 }

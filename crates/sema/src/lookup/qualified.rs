@@ -11,9 +11,9 @@ use usn_model::{Answer, Decl, DeclKind, Type, TypeKind};
 use usn_syntax::ast;
 use usn_syntax::index::Key;
 
-use super::unqualified::{self, Found, LookupKind};
+use super::unqualified::{self, Found, LookupKind, Query};
 use super::{access, class, namespace};
-use crate::context::{Scope, Sema};
+use crate::context::{Scope, Sema, Site};
 use crate::decls::key_of_id;
 use crate::{enums, types};
 
@@ -45,36 +45,26 @@ pub(crate) fn context_of<'a>(
         at,
     };
     let (found, context) = name_in(sema, &name, scope, LookupKind::Types)?;
-    match found {
-        Found::Decl(namespace) if namespace.kind == DeclKind::Namespace => Ok(LookupContext::Namespace(namespace)),
-        _ => {
-            let ty = types::found_type(sema, found, context, &name, scope)?;
-            Ok(LookupContext::Type(ty.bare()))
-        }
-    }
+    Ok(match found.decl_of(DeclKind::Namespace) {
+        Some(namespace) => LookupContext::Namespace(namespace),
+        None => LookupContext::Type(types::found_type(sema, found, context, &name, scope)?.bare()),
+    })
 }
 
 /// Looks a name up in a namespace, a class or an enumeration.
-pub(crate) fn qualified<'a>(
-    sema: &Sema<'a>,
-    context: LookupContext<'a>,
-    key: Key,
-    at: Pos,
-    wanted: LookupKind,
-) -> Answer<'a, Found<'a>> {
+pub(crate) fn qualified<'a>(sema: &Sema<'a>, context: LookupContext<'a>, query: Query) -> Answer<'a, Found<'a>> {
     match context {
         LookupContext::Namespace(namespace) => {
-            sema.lookup.qualified.get_reentrant((namespace, key, at, wanted), || {
-                namespace::in_namespace(sema, namespace, key, at, wanted)
-            })
+            let look = || namespace::in_namespace(sema, namespace, query);
+            sema.lookup.qualified.get_reentrant((namespace, query), look)
         }
-        LookupContext::Type(ty) => match (ty.kind, key) {
+        LookupContext::Type(ty) => match (ty.kind, query.key) {
             _ if ty.is_dependent => Ok(Found::Dependent),
-            (TypeKind::Class(class), _) => class::in_class(sema, class, key, wanted, at),
+            (TypeKind::Class(class), _) => class::in_class(sema, class, query),
             (TypeKind::Enum(enumeration), Key::Identifier(name)) => {
                 enums::enumerator_named(sema, enumeration, name, Pos::MAX)
             }
-            _ => sema.ill(at, "`{}` has no members", ty),
+            _ => sema.ill(query.at, "`{}` has no members", ty),
         },
     }
 }
@@ -97,14 +87,15 @@ pub(crate) fn name_in<'a>(
     scope: Scope<'a>,
     wanted: LookupKind,
 ) -> Answer<'a, (Found<'a>, Option<LookupContext<'a>>)> {
-    let key = key_of_id(name.id);
+    let (key, at) = (key_of_id(name.id), name.at);
+    let query = Query { key, at, wanted };
     let Some(qualifier) = name.qualifier else {
-        return Ok((unqualified::unqualified(sema, key, name.at, scope, wanted)?, None));
+        return Ok((unqualified::unqualified(sema, query, scope)?, None));
     };
     let context = context_of(sema, qualifier, scope)?;
-    let found = qualified(sema, context, key, name.at, wanted)?;
+    let found = qualified(sema, context, query)?;
     if let (Found::Decl(member), LookupContext::Type(ty)) = (found, context) {
-        access::check_access(sema, member, ty.class(), name.at, scope)?;
+        access::check_access(sema, member, ty.class(), Site::new(scope, name.at))?;
     }
     Ok((found, Some(context)))
 }

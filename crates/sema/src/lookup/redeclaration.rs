@@ -10,13 +10,13 @@
 use std::cell::Cell;
 
 use usn_base::{Pos, Span, Symbol, sym};
-use usn_model::{Answer, Args, Decl, DeclFlags, DeclKind, Name};
+use usn_model::{Answer, Args, Decl, DeclKind, Name};
 use usn_syntax::index::{Entry, EntryFlags, EntryKind, Key};
 
 use super::class;
 use super::items::{self, Item, is_part_of};
 use super::qualified::{self, LookupContext};
-use super::unqualified::LookupKind;
+use super::unqualified::Query;
 use crate::classes::{self, ClassBody};
 use crate::context::{Few, Scope, Sema};
 use crate::decls::{self, key_of};
@@ -54,6 +54,11 @@ impl Redeclaration<'_> {
     pub fn is_out_of_line(&self) -> bool {
         self.entry.qualifier.is_some()
     }
+
+    /// Whether it declares or defines a function, a variable or a primary template of either.
+    pub fn is_primary_value(&self) -> bool {
+        self.entry.kind == EntryKind::Value && !self.is_specialization()
+    }
 }
 
 /// The declarations of a name in a namespace or a class, in source order.
@@ -73,10 +78,9 @@ pub(crate) fn declarations<'a>(sema: &Sema<'a>, parent: Decl<'a>, key: Key) -> A
                 slot,
             })
         };
-        let body = if parent.kind == DeclKind::Class {
-            classes::class_body(sema, parent)?
-        } else {
-            None
+        let body = match parent.kind {
+            DeclKind::Class => classes::class_body(sema, parent)?,
+            _ => None,
         };
         if let Some(body) = body {
             for (index, entry) in body.index.named(key).filter(|(_, entry)| is_relevant(entry)) {
@@ -113,7 +117,7 @@ pub(crate) fn same_named<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, &'a 
         Some(parent)
             if matches!(parent.kind, DeclKind::Namespace | DeclKind::Class)
                 && decl.name != Name::Unnamed
-                && !parent.has(DeclFlags::CLOSURE) =>
+                && !parent.is_closure() =>
         {
             declarations(sema, parent, key_of(decl))
         }
@@ -127,10 +131,8 @@ pub(crate) fn redeclared<'a>(sema: &Sema<'a>, redeclaration: &'a Redeclaration<'
         DeclSlot::Item(item) => items::item_decl(sema, item),
         DeclSlot::Member(body, index) => classes::member_decl(sema, body, *index),
         DeclSlot::Detached(known) => {
-            let decl = known.get().map_or_else(
-                || decls::declare_entry(sema, redeclaration.entry, redeclaration.scope, redeclaration.parent),
-                Ok,
-            )?;
+            let declare = || decls::declare_entry(sema, redeclaration.entry, redeclaration.scope, redeclaration.parent);
+            let decl = known.get().map_or_else(declare, Ok)?;
             known.set(Some(decl));
             Ok(decl)
         }
@@ -138,11 +140,8 @@ pub(crate) fn redeclared<'a>(sema: &Sema<'a>, redeclaration: &'a Redeclaration<'
 }
 
 fn qualifies_namespace<'a>(sema: &Sema<'a>, item: &Item<'a>, qualifier: Span, namespace: Decl<'a>) -> Answer<'a, bool> {
-    let tokens = sema.tokens.slice(qualifier);
-    if tokens
-        .iter()
-        .any(|&token| token != sym::SCOPE && !token.is_identifier())
-    {
+    let is_plain = |&token: &Symbol| token == sym::SCOPE || token.is_identifier();
+    if !sema.tokens.slice(qualifier).iter().all(is_plain) {
         return Ok(false);
     }
     let context = qualified::context_of(sema, parse::qualifier(sema, qualifier, item.scope)?, item.scope)?;
@@ -220,7 +219,7 @@ fn not_hidden<'a>(
     let mut visible: Few<_> = formals.into();
     for formal in &mut visible {
         let Some(name) = formal.name else { continue };
-        if !class::within_class(sema, body, Key::Identifier(name), entry.at, Pos::MAX, LookupKind::Any)?.is_nothing() {
+        if !class::within_class(sema, body, Query::any(name, entry.at), Pos::MAX)?.is_nothing() {
             let declarator = entry.qualifier.map_or(entry.at, |qualifier| qualifier.start);
             let result = Span::new(entry.start, declarator);
             if sema.tokens.slice(result).contains(&name) {

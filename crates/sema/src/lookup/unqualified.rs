@@ -44,6 +44,31 @@ pub(crate) enum LookupKind {
     NonMembers,
 }
 
+/// What a lookup is for: a name, where it stands, and which declarations count.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Query {
+    pub key: Key,
+    pub at: Pos,
+    pub wanted: LookupKind,
+}
+
+impl Query {
+    pub fn any(name: impl Into<Key>, at: Pos) -> Self {
+        let (key, wanted) = (name.into(), LookupKind::Any);
+        Self { key, at, wanted }
+    }
+
+    pub fn types(name: impl Into<Key>, at: Pos) -> Self {
+        let (key, wanted) = (name.into(), LookupKind::Types);
+        Self { key, at, wanted }
+    }
+
+    pub fn non_members(name: impl Into<Key>, at: Pos) -> Self {
+        let (key, wanted) = (name.into(), LookupKind::NonMembers);
+        Self { key, at, wanted }
+    }
+}
+
 impl<'a> Found<'a> {
     pub fn is_nothing(self) -> bool {
         matches!(self, Self::Nothing)
@@ -62,10 +87,9 @@ impl<'a> Found<'a> {
     }
 
     pub fn functions(self) -> &'a [Decl<'a>] {
-        if let Self::Functions(functions) = self {
-            functions
-        } else {
-            &[]
+        match self {
+            Self::Functions(functions) => functions,
+            _ => &[],
         }
     }
 }
@@ -142,49 +166,35 @@ pub(super) fn apply_hiding<'a>(sema: &Sema<'a>, gathered: Gathered<'a>, at: Pos)
 }
 
 /// Unqualified lookup. Within an expansion, a pack stands for its current element.
-pub(crate) fn unqualified<'a>(
-    sema: &Sema<'a>,
-    key: Key,
-    at: Pos,
-    scope: Scope<'a>,
-    wanted: LookupKind,
-) -> Answer<'a, Found<'a>> {
-    let (found, expansion) = unqualified_pack(sema, key, at, scope, wanted)?;
+pub(crate) fn unqualified<'a>(sema: &Sema<'a>, query: Query, scope: Scope<'a>) -> Answer<'a, Found<'a>> {
+    let (found, expansion) = unqualified_pack(sema, query, scope)?;
     match found {
-        Found::Argument(_, Arg::Pack(_)) | Found::Variables(_) => templates::pack_element(sema, found, expansion, at),
+        Found::Argument(_, Arg::Pack(_)) | Found::Variables(_) => {
+            templates::pack_element(sema, found, expansion, query.at)
+        }
         _ => Ok(found),
     }
 }
 
 /// Unqualified lookup of an identifier among types, their templates and namespaces, \[basic.lookup.elab\].
 pub(crate) fn type_name<'a>(sema: &Sema<'a>, name: Symbol, at: Pos, scope: Scope<'a>) -> Answer<'a, Found<'a>> {
-    unqualified(sema, Key::Identifier(name), at, scope, LookupKind::Types)
+    unqualified(sema, Query::types(name, at), scope)
 }
 
 /// The innermost pack expansion around a name, if there is one, with the index of its element, if that is known.
 pub(crate) type ExpansionIndex = Option<Option<u32>>;
 
-/// Unqualified lookup that leaves a pack whole, and gives the innermost expansion on the way to it.
-pub(crate) fn unqualified_pack<'a>(
-    sema: &Sema<'a>,
-    key: Key,
-    at: Pos,
-    scope: Scope<'a>,
-    wanted: LookupKind,
-) -> Answer<'a, (Found<'a>, ExpansionIndex)> {
-    unqualified_while(sema, key, at, scope, wanted, |_| true)
+/// What a name stands for with a pack left whole, and the innermost expansion on the way to it.
+type Unexpanded<'a> = (Found<'a>, ExpansionIndex);
+
+/// Unqualified lookup that leaves a pack whole.
+pub(crate) fn unqualified_pack<'a>(sema: &Sema<'a>, query: Query, scope: Scope<'a>) -> Answer<'a, Unexpanded<'a>> {
+    unqualified_while(sema, query, scope, |_| true)
 }
 
 /// Unqualified lookup that stops short of the namespaces.
-pub(crate) fn unqualified_local<'a>(
-    sema: &Sema<'a>,
-    key: Key,
-    at: Pos,
-    scope: Scope<'a>,
-) -> Answer<'a, (Found<'a>, ExpansionIndex)> {
-    unqualified_while(sema, key, at, scope, LookupKind::Any, |scope| {
-        !matches!(scope.kind, ScopeKind::Namespace)
-    })
+pub(crate) fn unqualified_local<'a>(sema: &Sema<'a>, query: Query, scope: Scope<'a>) -> Answer<'a, Unexpanded<'a>> {
+    unqualified_while(sema, query, scope, |it| !matches!(it.kind, ScopeKind::Namespace))
 }
 
 /// Whether the token is an identifier that unqualified lookup would be asked about.
@@ -195,31 +205,29 @@ pub(crate) fn is_unqualified_name(sema: &Sema, at: Pos) -> bool {
 /// Unqualified lookup that gives up at the first scope that is not to be searched.
 pub(crate) fn unqualified_while<'a>(
     sema: &Sema<'a>,
-    key: Key,
-    at: Pos,
+    query: Query,
     scope: Scope<'a>,
-    wanted: LookupKind,
     is_searched: impl Fn(&Scope<'a>) -> bool,
-) -> Answer<'a, (Found<'a>, ExpansionIndex)> {
-    let mut expansion = None;
+) -> Answer<'a, Unexpanded<'a>> {
+    let (Query { key, at, wanted }, mut expansion) = (query, None);
     // A function body, a default argument and a default member initializer see their whole class, [class.mem].
     let mut class_horizon = at;
     let (mut nominated, is_templated) = (Few::new(), scope.is_templated);
     for scope in enclosing(scope).take_while(is_searched) {
         let found = match (scope.kind, key) {
             (ScopeKind::Namespace, _) if is_templated && nominated.is_empty() => {
-                let look = || namespace::outward(sema, scope, key, at, wanted, nominated);
-                return Ok((sema.lookup.outward.get_reentrant((scope, key, at, wanted), look)?, None));
+                let look = || namespace::outward(sema, scope, query, nominated);
+                return Ok((sema.lookup.outward.get_reentrant((scope, query), look)?, None));
             }
             (ScopeKind::Namespace, _) => {
-                return Ok((namespace::outward(sema, scope, key, at, wanted, nominated)?, None));
+                return Ok((namespace::outward(sema, scope, query, nominated)?, None));
             }
             (ScopeKind::Class(body), _) if wanted != LookupKind::NonMembers => {
-                class::within_class(sema, body, key, at, class_horizon, wanted)?
+                class::within_class(sema, body, query, class_horizon)?
             }
             (ScopeKind::Block(block), _) => {
                 class_horizon = Pos::MAX;
-                block::in_block(sema, scope, block, key, at, wanted, &mut nominated)?
+                block::in_block(sema, scope, block, query, &mut nominated)?
             }
             (ScopeKind::Context(context), _) => {
                 if !matches!(context, Context::Initializer(variable) if variable.kind == DeclKind::Variable) {
@@ -235,8 +243,14 @@ pub(crate) fn unqualified_while<'a>(
                 let bound = formals.iter().zip(args).find(|(formal, _)| formal.name == Some(name));
                 bound.map_or(Found::Nothing, |(formal, &arg)| Found::Argument(formal, arg))
             }
-            (ScopeKind::Prototype { suffix, .. }, Key::Identifier(name)) if wanted == LookupKind::Any => {
-                in_prototype(sema, scope, suffix, name, at)?
+            (ScopeKind::Prototype { suffix, .. }, Key::Identifier(name))
+                if wanted == LookupKind::Any
+                    && let Some(index) = parameter_named(suffix, name, at) =>
+            {
+                match functions::parameter_decls(sema, scope, index)? {
+                    pack if suffix.parameters[index].ty.declarator.is_pack => Found::Variables(pack),
+                    decls => decls.first().map_or(Found::Nothing, |&decl| Found::Decl(decl)),
+                }
             }
             (ScopeKind::Closure(closure), Key::Identifier(name)) if wanted == LookupKind::Any => {
                 lambdas::lookup_init_capture(sema, closure, name)?
@@ -253,24 +267,10 @@ pub(crate) fn unqualified_while<'a>(
     Ok((Found::Nothing, None))
 }
 
-fn in_prototype<'a>(
-    sema: &Sema<'a>,
-    prototype: Scope<'a>,
-    suffix: &'a ast::FunctionSuffix<'a>,
-    name: Symbol,
-    at: Pos,
-) -> Answer<'a, Found<'a>> {
-    for (index, parameter) in suffix.parameters.iter().enumerate() {
-        let declarator = parameter.ty.declarator;
-        let id = declarator.name.map(|own| own.id);
-        if matches!(id, Some(ast::Id::Identifier(own)) if own == name) && parameter.ty.span.end <= at {
-            let decls = functions::parameter_decls(sema, prototype, index)?;
-            return Ok(if declarator.is_pack {
-                Found::Variables(decls)
-            } else {
-                decls.first().map_or(Found::Nothing, |&decl| Found::Decl(decl))
-            });
-        }
-    }
-    Ok(Found::Nothing)
+/// The index of the parameter that has this name and is declared before `at`.
+fn parameter_named(suffix: &ast::FunctionSuffix, name: Symbol, at: Pos) -> Option<usize> {
+    suffix.parameters.iter().position(|parameter| {
+        let id = parameter.ty.declarator.name.map(|own| own.id);
+        matches!(id, Some(ast::Id::Identifier(own)) if own == name) && parameter.ty.span.end <= at
+    })
 }

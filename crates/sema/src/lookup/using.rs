@@ -8,14 +8,13 @@
 use usn_base::Pos;
 use usn_model::{Answer, Decl, DeclFlags, DeclKind, Failure};
 use usn_syntax::ast;
-use usn_syntax::ast::visit::Visitor as _;
 use usn_syntax::index::{Entry, EntryKind, Key};
 
 use super::qualified;
-use super::unqualified::{self, Found, Gathered, LookupKind};
+use super::unqualified::{self, Found, Gathered, LookupKind, Query};
 use crate::context::{Scope, Sema, Source};
 use crate::decls::{key_of_id, name_of};
-use crate::templates::{self, Packs};
+use crate::templates::{self, PackPattern};
 use crate::{classes, enums, parse, types};
 
 /// What one declarator of a using-declaration brings in, \[namespace.udecl\].
@@ -30,10 +29,10 @@ pub(super) fn using_target<'a>(
             return sema.gap(name.at, "a using-declaration needs a qualifier", ());
         };
         let mut gathered = Gathered::default();
-        let visit = |packs: &mut Packs| packs.name(name);
-        for scope in templates::element_scopes(sema, using.is_expansion, visit, qualifier.span, scope)? {
+        let pattern = PackPattern::Name(name);
+        for scope in templates::element_scopes(sema, using.is_expansion, pattern, scope)? {
             let context = qualified::context_of(sema, qualifier, scope)?;
-            let found = qualified::qualified(sema, context, key_of_id(name.id), name.at, LookupKind::Any)?;
+            let found = qualified::qualified(sema, context, Query::any(key_of_id(name.id), name.at))?;
             gathered.add(found, LookupKind::Any);
         }
         Ok(match unqualified::apply_hiding(sema, gathered, name.at)? {
@@ -59,11 +58,9 @@ pub(crate) fn using_declarator<'a>(
     entry: &'a Entry<'a>,
     scope: Scope<'a>,
 ) -> Answer<'a, &'a ast::UsingDeclarator<'a>> {
+    let is_meant = |using: &&ast::UsingDeclarator| using.name.at == entry.at;
     if let ast::Declaration::Using(declarators) = parse::declaration(sema, entry.declaration(), scope)?
-        && let Some(using) = declarators
-            .iter()
-            .find(|using| using.name.at == entry.at)
-            .or(declarators.first())
+        && let Some(using) = declarators.iter().find(is_meant).or(declarators.first())
     {
         return Ok(using);
     }

@@ -9,7 +9,6 @@ use std::cmp::Ordering;
 
 use usn_model::{Answer, Decl, DeclFlags, DeclKind, Expr, FunctionType, Type, TypeKind};
 
-use super::best::constraint_order;
 use crate::context::{Few, Sema, all};
 use crate::value::Overloads;
 use crate::{constraints, cuda, deduction, expr, functions};
@@ -80,9 +79,7 @@ fn overload_members<'a>(
                 deduction::from_type(sema, declared, overloads.explicit, wanted, overloads.site)?
             }
             _ if overloads.explicit.is_some() => None,
-            _ => {
-                constraints::meets_trailing_requires(sema, declared, || sema.info(declared).scope)?.then_some(declared)
-            }
+            _ => constraints::is_eligible(sema, declared)?.then_some(declared),
         };
         let Some(function) = function else { continue };
         let function = functions::first_declaration(sema, function)?;
@@ -99,7 +96,7 @@ pub(crate) fn most_specialized_function<'a>(sema: &Sema<'a>, matches: &[Decl<'a>
         _ if functions::first_declaration(sema, own)? == functions::first_declaration(sema, other)? => Ok(true),
         (Some(own), Some(other)) => Ok(deduction::order_by_whole_type(sema, own, other)? == Some(Ordering::Greater)),
         (None, None) if own.has(DeclFlags::C_LINKAGE) => Ok(true),
-        (None, None) => Ok(constraint_order(sema, own, other)? == Some(Ordering::Greater)),
+        (None, None) => Ok(constraints::order_functions(sema, own, other)? == Some(Ordering::Greater)),
         (own, _) => Ok(own.is_none()),
     };
     for &own in matches {

@@ -86,7 +86,7 @@ impl<'a> Resolution<'_, 'a> {
             && first.kind == second.kind
             && own.specializes.map(|(_, args)| args) == other.specializes.map(|(_, args)| args);
         let may_redeclare = own == other || own.class().is_none() && first.kind != CandidateKind::Builtin;
-        let (own, other) = (primary(own), primary(other));
+        let (own, other) = (own.primary(), other.primary());
         Ok(is_one_scope && is_one_call && may_redeclare && functions::is_same_function(self.sema, own, other)?)
     }
 
@@ -113,9 +113,8 @@ impl<'a> Resolution<'_, 'a> {
         };
         order = order.then(is_template(second).cmp(&is_template(first)));
         if order.is_eq() {
-            order = self
-                .has_strict_pack_match(second)?
-                .cmp(&self.has_strict_pack_match(first)?);
+            let is_strict = |candidate| self.has_strict_pack_match(candidate);
+            order = is_strict(second)?.cmp(&is_strict(first)?);
         }
         if order.is_eq() {
             order = self.compare_declarations(first, second, is_template(first))?;
@@ -151,10 +150,9 @@ impl<'a> Resolution<'_, 'a> {
                 || is_explicit(second)
                 || (first.kind == CandidateKind::Reversed) != (second.kind == CandidateKind::Reversed);
             let (own, other) = (self.pattern(first, with_objects)?, self.pattern(second, with_objects)?);
-            let count = if first.function.name == Name::Conversion {
-                1
-            } else {
-                first.sequences.len() - usize::from(first.has_object && !with_objects)
+            let count = match first.function.name {
+                Name::Conversion => 1,
+                _ => first.sequences.len() - usize::from(first.has_object && !with_objects),
             };
             match deduction::order_templates(sema, own, other, count)? {
                 Some(Ordering::Equal) => {}
@@ -170,11 +168,10 @@ impl<'a> Resolution<'_, 'a> {
             }
             _ => are_templates || has_same_parameters,
         };
-        let order = if are_comparable {
-            constraint_order(sema, primary(own), primary(other))?
-        } else {
-            None
-        };
+        if !are_comparable {
+            return Ok(Ordering::Equal);
+        }
+        let order = constraints::order_functions(sema, own.primary(), other.primary())?;
         match (order, own.class(), other.class()) {
             (Some(Ordering::Equal), Some(own), Some(other)) if has_same_parameters && first.guide.is_none() => {
                 Ok(classes::is_base_of(sema, other, own)?.cmp(&classes::is_base_of(sema, own, other)?))
@@ -189,16 +186,14 @@ impl<'a> Resolution<'_, 'a> {
             return Ok(pattern);
         }
         let (sema, function) = (self.sema, candidate.function);
-        let template = primary(function);
+        let template = function.primary();
         if function.name == Name::Conversion {
             return deduction::compared_types(sema, template, &[functions::signature(sema, template)?.result]);
         }
         let args = templates::template(sema, template)?.args;
         let mut types = Few::from_slice(deduction::parameter_patterns(sema, template, args)?.0);
-        if let Some(class) = function
-            .class()
-            .filter(|_| with_object && candidate.has_object && !function.has(DeclFlags::EXPLICIT_OBJECT))
-        {
+        let adds_object = with_object && candidate.has_object && !function.has(DeclFlags::EXPLICIT_OBJECT);
+        if adds_object && let Some(class) = function.class() {
             let signature = functions::signature(sema, function)?;
             let object = conversion::object_parameter(sema, class, signature.quals, signature.reference);
             types.insert(0, object);
@@ -208,11 +203,6 @@ impl<'a> Resolution<'_, 'a> {
         }
         deduction::compared_types(sema, template, &types)
     }
-}
-
-/// The template of a specialization, or else the function itself.
-fn primary(function: Decl<'_>) -> Decl<'_> {
-    function.template().unwrap_or(function)
 }
 
 fn have_same_parameters<'a>(sema: &Sema<'a>, own: Decl<'a>, other: Decl<'a>) -> Answer<'a, bool> {
@@ -228,17 +218,8 @@ fn ambiguity<'a>(sema: &Sema<'a>, own: Decl<'a>, other: Decl<'a>) -> Answer<'a, 
     if let Some(frame) = concept.filter(|_| sema.is_cuda() && !sema.dialect.is_nvcc)
         && cuda::space(sema, own)? != cuda::space(sema, other)?
     {
-        return sema.gap(
-            frame.at,
-            "whether `{}` holds depends on the side of the function that asks first",
-            frame.decl,
-        );
+        let message = "whether `{}` holds depends on the side of the function that asks first";
+        return sema.gap(frame.at, message, frame.decl);
     }
     Ok(Choice::Ambiguous)
-}
-
-/// `Greater` if the first is more constrained, \[temp.constr.order\].
-pub(super) fn constraint_order<'a>(sema: &Sema<'a>, own: Decl<'a>, other: Decl<'a>) -> Answer<'a, Option<Ordering>> {
-    let own = constraints::constraints_of(sema, own)?;
-    constraints::order_by_constraints(sema, &own, &constraints::constraints_of(sema, other)?)
 }

@@ -9,7 +9,7 @@
 //! ```
 
 use usn_base::Operator;
-use usn_model::{Answer, Builtin, DeclFlags, DeclKind, Name, Quals, Type, attempt};
+use usn_model::{Answer, Builtin, DeclKind, FunctionType, Name, Quals, Type, attempt};
 
 use super::candidates::{Call, CandidateKind, Resolution};
 use crate::context::Few;
@@ -17,21 +17,11 @@ use crate::conversion::{self, is_number};
 use crate::value::Operand;
 use crate::{classes, deduction, functions, init, special, types};
 
-/// The promoted arithmetic types, which a conversion template is taken to offer.
-const PROMOTED: [Builtin; 9] = {
-    use Builtin::*;
-    [
-        Int,
-        UnsignedInt,
-        Long,
-        UnsignedLong,
-        LongLong,
-        UnsignedLongLong,
-        Float,
-        Double,
-        LongDouble,
-    ]
-};
+/// Whether it is a promoted arithmetic type. A conversion template is taken to offer each.
+fn is_promoted(builtin: &&Builtin) -> bool {
+    (Builtin::Int..=Builtin::UnsignedLongLong).contains(builtin)
+        || (Builtin::Float..=Builtin::LongDouble).contains(builtin)
+}
 
 impl<'a> Resolution<'_, 'a> {
     /// A postfix operator has a second operand of type `int`.
@@ -40,12 +30,10 @@ impl<'a> Resolution<'_, 'a> {
         let mut lists: Vec<Few<Type<'a>>> = Vec::new();
         match *operands {
             _ if matches!(operator, Operator::Not | Operator::And | Operator::Or) => {
-                let is_testable = operands
-                    .iter()
-                    .map(|&operand| Ok(attempt(init::condition(sema, operand, self.site))?.is_some()))
-                    .collect::<Answer<Few<_>>>()?;
-                if !is_testable.contains(&false) {
-                    lists.push(operands.iter().map(|_| sema.builtin(Builtin::Bool)).collect());
+                let test = |&operand| attempt(init::condition(sema, operand, self.site));
+                let tests: Few<_> = operands.iter().map(test).collect::<Answer<_>>()?;
+                if tests.iter().all(Option::is_some) {
+                    lists.push(operands.iter().map(|_| sema.bool()).collect());
                 }
             }
             [only, ..] if operands.len() == 1 || matches!(operator, Operator::Increment | Operator::Decrement) => {
@@ -65,12 +53,12 @@ impl<'a> Resolution<'_, 'a> {
             }
             _ => {}
         }
-        let (name, void) = (Name::Operator(operator), sema.void());
+
         for (index, parameters) in lists.iter().enumerate() {
             if !lists[..index].contains(parameters) {
-                let function =
-                    special::implicit_function(sema, name, sema.global, void, parameters, DeclFlags::IMPLICIT);
-                self.add_operator(function, Call::new(operands), CandidateKind::Builtin)?;
+                let signature = FunctionType::new(sema.void(), sema.slice(parameters));
+                let function = special::builtin_function(sema, Name::Operator(operator), signature);
+                self.add_operator(function, Call::new(operands, false), CandidateKind::Builtin)?;
             }
         }
         Ok(())
@@ -88,7 +76,7 @@ impl<'a> Resolution<'_, 'a> {
                 _ if functions::is_explicit(sema, function)? => {}
                 DeclKind::FunctionTemplate => match deduction::from_type(sema, function, None, None, self.site)? {
                     Some(defaulted) => types.push(functions::result_type(sema, defaulted)?),
-                    None => types.extend(PROMOTED.map(|builtin| sema.builtin(builtin))),
+                    None => types.extend(Builtin::ALL.iter().filter(is_promoted).map(|&it| sema.builtin(it))),
                 },
                 _ => types.push(functions::result_type(sema, function)?),
             }

@@ -40,9 +40,10 @@ pub(crate) struct Call<'c, 'a> {
 }
 
 impl<'c, 'a> Call<'c, 'a> {
-    pub fn new(arguments: &'c [Operand<'a>]) -> Self {
+    pub fn new(arguments: &'c [Operand<'a>], allows_explicit: bool) -> Self {
         Self {
             arguments,
+            allows_explicit,
             ..Self::default()
         }
     }
@@ -101,8 +102,8 @@ pub(crate) enum Choice<'a> {
 
 /// One overload resolution: Clang's candidate set.
 pub(crate) struct Resolution<'s, 'a> {
-    pub(super) sema: &'s Sema<'a>,
-    pub(super) site: Site<'a>,
+    pub sema: &'s Sema<'a>,
+    pub site: Site<'a>,
     pub(super) viable: Vec<Candidate<'a>>,
     /// \[CUDA\] A function is chosen whether it runs on the host or on the device.
     pub ignores_targets: bool,
@@ -124,16 +125,10 @@ impl<'s, 'a> Resolution<'s, 'a> {
             None => self.add_with(declared, call, call.object.is_some()),
             // `s.f(1)` calls `void f(this S &, int)` as `f(s, 1)` would.
             Some(object) => {
-                let arguments = &value::with_object(object, call.arguments);
-                self.add_with(
-                    declared,
-                    Call {
-                        object: None,
-                        arguments,
-                        ..call
-                    },
-                    true,
-                )
+                let mut call = call;
+                let arguments = value::with_object(object, call.arguments);
+                (call.object, call.arguments) = (None, &arguments);
+                self.add_with(declared, call, true)
             }
         }
     }
@@ -159,9 +154,7 @@ impl<'s, 'a> Resolution<'s, 'a> {
         let function = match declared.kind {
             DeclKind::FunctionTemplate => self.specialize(declared, call)?,
             _ if declared.specializes.is_some() => Some(declared),
-            _ => {
-                constraints::meets_trailing_requires(sema, declared, || sema.info(declared).scope)?.then_some(declared)
-            }
+            _ => constraints::is_eligible(sema, declared)?.then_some(declared),
         };
         let Some(function) = function else { return Ok(None) };
         if can_be_explicit && functions::is_explicit(sema, function)? {
@@ -194,7 +187,7 @@ impl<'s, 'a> Resolution<'s, 'a> {
     /// The object and the parameters that depend on nothing are checked before substitution, \[temp.deduct.call\].
     fn specialize(&self, template: Decl<'a>, call: Call<'_, 'a>) -> Answer<'a, Option<Decl<'a>>> {
         let sema = self.sema;
-        let is_in_closure = || template.parent.is_some_and(|class| class.has(DeclFlags::CLOSURE));
+        let is_in_closure = || template.parent.is_some_and(|class| class.is_closure());
         let object = call.object.filter(|_| template.is_method() && !is_in_closure());
         if let (Some(object), Some(suffix)) = (object, decls::suffix(sema, template)?)
             && !quals_of(suffix.qualifiers).contains(object.ty.quals & Quals::CV)
@@ -332,12 +325,10 @@ pub(crate) fn unresolved_call<'a, T>(
     at: Pos,
     subject: impl Into<Subject<'a>>,
 ) -> Answer<'a, T> {
+    let on_both_sides = "the host's and the device's `{}` fit equally well here";
     let (code, message) = match choice {
         Choice::Ambiguous => (Code::Ambiguous, "this use of `{}` is ambiguous"),
-        Choice::AmbiguousTarget => (
-            Code::AmbiguousTarget,
-            "the host's and the device's `{}` fit equally well here",
-        ),
+        Choice::AmbiguousTarget => (Code::AmbiguousTarget, on_both_sides),
         _ => (Code::NoMatchingFunction, "no `{}` takes these arguments"),
     };
     sema.reject(code, at, message, subject)

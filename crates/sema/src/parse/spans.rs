@@ -12,12 +12,11 @@ use std::cell::Cell;
 
 use usn_base::{Code, Pos, Span, Symbol};
 use usn_model::{Answer, Decl, DeclKind, Failure};
-use usn_syntax::index::Key;
 use usn_syntax::{NameKind, Names, Parsed, SyntaxError, ast};
 
 use crate::classes::ClassBody;
 use crate::context::{Scope, ScopeKind, Sema, Source, enclosing};
-use crate::lookup::{self, Found, LookupKind};
+use crate::lookup::{self, Found, Query};
 use crate::{builtins, dependence, expr};
 
 struct Classifier<'s, 'a> {
@@ -114,22 +113,15 @@ fn classify<'a>(
     at: Pos,
     scope: Scope<'a>,
 ) -> Answer<'a, NameKind> {
-    let key = Key::Identifier(name);
+    let query = Query::any(name, at);
     let found = match qualifier {
-        None => lookup::unqualified_pack(sema, key, at, scope, LookupKind::Any)?.0,
+        None => lookup::unqualified_pack(sema, query, scope)?.0,
         Some(qualifier) if dependence::is_templated_text(sema, qualifier.span, scope)? => {
-            match current_instantiation(qualifier, scope) {
-                Some(body) => match lookup::own_members(sema, body, key, Pos::MAX, LookupKind::Any)? {
-                    Found::Nothing => Found::Dependent,
-                    found => found,
-                },
-                None => Found::Dependent,
-            }
+            let own = |body| lookup::own_members(sema, body, Query::any(name, Pos::MAX));
+            let found = current_instantiation(qualifier, scope).map(own).transpose()?;
+            found.filter(|found| !found.is_nothing()).unwrap_or(Found::Dependent)
         }
-        Some(qualifier) => {
-            let context = lookup::context_of(sema, qualifier, scope)?;
-            lookup::qualified(sema, context, key, at, LookupKind::Any)?
-        }
+        Some(qualifier) => lookup::qualified(sema, lookup::context_of(sema, qualifier, scope)?, query)?,
     };
     Ok(match found {
         Found::Nothing if qualifier.is_none() && builtins::compiler_type(sema, name).is_some() => NameKind::Type,
@@ -173,10 +165,7 @@ fn current_instantiation<'a>(qualifier: &ast::Qualifier<'a>, scope: Scope<'a>) -
 /// Whether a class stands for a template's definition, so that its own name may take arguments.
 pub(crate) fn is_template_pattern<'a>(sema: &Sema<'a>, class: Decl<'a>) -> bool {
     let info = sema.info(class);
-    matches!(
-        (info.source, info.scope.kind),
-        (Source::Tag(_), ScopeKind::Template { .. })
-    )
+    matches!(info.source, Source::Tag(_)) && matches!(info.scope.kind, ScopeKind::Template { .. })
 }
 
 fn is_member_template<'a>(
@@ -198,6 +187,6 @@ fn is_member_template<'a>(
             Err(failure) => return Err(failure),
         };
     let Some(class) = class else { return Ok(false) };
-    let found = lookup::in_class(sema, class, Key::Identifier(name), LookupKind::Any, object.span.start)?;
+    let found = lookup::in_class(sema, class, Query::any(name, object.span.start))?;
     Ok(found.has_function_template() || found.decl_of(DeclKind::VariableTemplate).is_some())
 }

@@ -9,7 +9,7 @@ use usn_model::{Answer, Arg, Base, Decl, DeclFlags, Name, Quals, TemplateName, T
 use usn_syntax::index::Key;
 
 use crate::context::{Few, Sema, Site, all, any};
-use crate::lookup::{self, Found, LookupContext, LookupKind};
+use crate::lookup::{self, Found, LookupContext, Query};
 use crate::special::{self, Special};
 use crate::templates::{self, Written};
 use crate::{attributes, classes, constraints, decls, functions, types, variables};
@@ -59,33 +59,24 @@ pub(crate) fn is_empty_class<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a,
 
 /// The eligible special members of these kinds: those whose constraints hold and are not outdone, \[special\].
 pub(crate) fn specials<'a>(sema: &Sema<'a>, class: Decl<'a>, kinds: &[Special]) -> Answer<'a, Few<Decl<'a>>> {
-    let mut candidates: Vec<_> = special::constructors(sema, class)?
-        .iter()
-        .copied()
-        .filter(|constructor| constructor.class() == Some(class))
-        .collect();
+    let mut candidates = special::constructors(sema, class)?.to_vec();
+    candidates.retain(|constructor| constructor.class() == Some(class));
     if kinds.contains(&Special::CopyAssignment) {
         candidates.extend(classes::own_functions(sema, class, Key::Operator(Operator::Assign))?);
         candidates.extend(special::implicit_assignments(sema, class)?);
     }
-    let mut found: Few<(Decl<'a>, Special, bool)> = Few::new();
+    let (mut found, mut constrained) = (Few::new(), Few::new());
     for function in candidates {
         if let Some(kind) = special::kind_of(sema, function)?.filter(|kind| kinds.contains(kind))
-            && constraints::meets_trailing_requires(sema, function, || sema.info(function).scope)?
+            && constraints::is_eligible(sema, function)?
         {
             let is_constrained = constraints::trailing_requires(sema, function)?.is_some();
             found.push((function, kind, is_constrained));
+            constrained.extend(is_constrained.then_some(kind));
         }
     }
-    let has_constrained = |kind| {
-        found
-            .iter()
-            .any(|&(_, other, is_constrained)| is_constrained && other == kind)
-    };
-    let eligible = found
-        .iter()
-        .filter(|&&(_, kind, is_constrained)| is_constrained || !has_constrained(kind));
-    Ok(eligible.map(|&(function, ..)| function).collect())
+    found.retain(|(_, kind, is_constrained)| *is_constrained || !constrained.contains(kind));
+    Ok(found.into_iter().map(|(function, ..)| function).collect())
 }
 
 pub(crate) fn is_trivially_destructible<'a>(sema: &Sema<'a>, ty: Type<'a>) -> Answer<'a, bool> {
@@ -156,10 +147,7 @@ fn add_leading_classes<'a>(sema: &Sema<'a>, class: Decl<'a>, leading: &mut Vec<D
 
 /// \[Clang\] Whether the class is a C++03 POD, whose tail padding the Itanium ABI does not reuse.
 pub(crate) fn is_pod_for_layout<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, bool> {
-    if class.has(DeclFlags::CLOSURE)
-        || !classes::bases(sema, class)?.is_empty()
-        || classes::is_polymorphic(sema, class)?
-    {
+    if class.is_closure() || !classes::bases(sema, class)?.is_empty() || classes::is_polymorphic(sema, class)? {
         return Ok(false);
     }
     let is_allowed = |function: Decl<'a>| {
@@ -178,10 +166,8 @@ pub(crate) fn is_pod_for_layout<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<
             && ty.class().map_or(Ok(true), |member| is_pod_for_layout(sema, member))?)
     };
     let keys = [Key::Constructor, Key::Operator(Operator::Assign), Key::Destructor];
-    Ok(
-        all(keys, |key| all(classes::own_functions(sema, class, key)?, is_allowed))?
-            && all(classes::fields(sema, class)?, is_pod_field)?,
-    )
+    let has_allowed_functions = all(keys, |key| all(classes::own_functions(sema, class, key)?, is_allowed))?;
+    Ok(has_allowed_functions && all(classes::fields(sema, class)?, is_pod_field)?)
 }
 
 /// Whether a constant expression can make an object of the type, \[basic.types.general\].
@@ -193,14 +179,11 @@ pub(crate) fn is_literal_type<'a>(sema: &Sema<'a>, ty: Type<'a>) -> Answer<'a, b
         use Special::{CopyConstructor, MoveConstructor};
         // Parsing the declarator completes the flags.
         decls::suffix(sema, constructor)?;
-        Ok(constructor.has(DeclFlags::CONSTEXPR)
-            && !matches!(
-                special::kind_of(sema, constructor)?,
-                Some(CopyConstructor | MoveConstructor)
-            ))
+        let is_copy = |kind| matches!(kind, Some(CopyConstructor | MoveConstructor));
+        Ok(constructor.has(DeclFlags::CONSTEXPR) && !is_copy(special::kind_of(sema, constructor)?))
     };
     Ok(is_trivially_destructible(sema, ty)?
-        && (class.has(DeclFlags::CLOSURE)
+        && (class.is_closure()
             || is_aggregate(sema, types::class_type(sema, class))?
             || any(special::constructors(sema, class)?, is_constexpr_non_copy)?))
 }
@@ -225,13 +208,8 @@ pub(crate) fn is_device_copyable<'a>(sema: &Sema<'a>, ty: Type<'a>, at: Pos) -> 
         return Ok(false);
     };
     let (written, site) = ([Written::Arg(Arg::Type(ty))], Site::new(sema.global, at));
-    let context = LookupContext::Type(templates::specialized_type(
-        sema,
-        TemplateName::Decl(template),
-        &written,
-        site,
-    )?);
-    match lookup::qualified(sema, context, Key::Identifier(sym::VALUE), at, LookupKind::Any)? {
+    let class = templates::specialized_type(sema, TemplateName::Decl(template), &written, site)?;
+    match lookup::qualified(sema, LookupContext::Type(class), Query::any(sym::VALUE, at))? {
         Found::Decl(value) => Ok(variables::constant_value(sema, value)? == Some(Value::Integer(1))),
         _ => Ok(false),
     }

@@ -11,12 +11,12 @@
 use usn_base::{Pos, Span, sym};
 use usn_model::{Answer, Arg, Decl, DeclKind, TemplateName, Type, TypeKind};
 use usn_syntax::ast;
-use usn_syntax::index::{Entry, Key};
+use usn_syntax::index::Entry;
 
 use super::goals::Goal;
 use super::walk::Searcher;
 use crate::context::{Declared, Scope, ScopeKind, Sema, Source, any, enclosing};
-use crate::lookup::{self, Found};
+use crate::lookup::{self, Found, Query};
 use crate::{functions, lambdas, types};
 
 impl<'a> Searcher<'_, 'a> {
@@ -164,7 +164,7 @@ impl<'a> Searcher<'_, 'a> {
                 _ if lookup::is_unqualified_name(sema, at)
                     || token.is_identifier() && is_trailing_return(tokens, at) =>
                 {
-                    lookup::unqualified_local(sema, Key::Identifier(token), at, scope)?.0
+                    lookup::unqualified_local(sema, Query::any(token, at), scope)?.0
                 }
                 _ => continue,
             };

@@ -24,7 +24,7 @@ use crate::context::{Scope, ScopeKind, Sema, Site, enclosing};
 use crate::dependence::{self, Outline};
 use crate::expr::{self, without_parentheses};
 use crate::lookup::{self, LookupContext};
-use crate::templates::{self, Formal, Packs};
+use crate::templates::{self, Formal, PackPattern};
 use crate::value::Operand;
 use crate::{classes, constraints, decls, functions, lambdas, parse, types};
 
@@ -91,15 +91,9 @@ impl<'p, 'r, 's, 'a> PatternVisitor<'p, 'r, 's, 'a> {
     }
 
     /// Reads a pattern once for each element of its packs, or once if it is no expansion.
-    fn each_element(
-        &mut self,
-        is_expansion: bool,
-        visit: impl FnOnce(&mut Packs),
-        span: Span,
-        read: impl Fn(&mut Self),
-    ) {
+    fn each_element(&mut self, is_expansion: bool, element: PackPattern<'a>, read: impl Fn(&mut Self)) {
         self.run(|pattern| {
-            for scope in templates::element_scopes(pattern.sema(), is_expansion, visit, span, pattern.scope)? {
+            for scope in templates::element_scopes(pattern.sema(), is_expansion, element, pattern.scope)? {
                 pattern.under(scope, &read);
             }
             Ok(())
@@ -124,10 +118,9 @@ impl<'p, 'r, 's, 'a> PatternVisitor<'p, 'r, 's, 'a> {
                     init.initializer.into_iter().for_each(|it| self.initializer(it));
                 }
             }
-            ast::Declaration::Bindings {
-                initializer: Some(initializer),
-                ..
-            } => self.initializer(initializer),
+            ast::Declaration::Bindings(bindings) => {
+                bindings.initializer.into_iter().for_each(|it| self.initializer(it))
+            }
             ast::Declaration::StaticAssert(span) => self.initializer(ast::Initializer::Parentheses(span)),
             ast::Declaration::Concept { definition, .. } => {
                 self.unevaluated(|pattern| pattern.initializer(ast::Initializer::Equals(definition)))
@@ -183,7 +176,7 @@ impl<'p, 'r, 's, 'a> PatternVisitor<'p, 'r, 's, 'a> {
             if !base.is_expansion && self.is_independent(ty.span)? {
                 types::require_complete(sema, types::of_syntax(sema, ty, self.scope)?, ty.span.start)?;
             } else {
-                self.each_element(base.is_expansion, |it| it.type_id(ty), ty.span, |it| it.type_id(ty));
+                self.each_element(base.is_expansion, PackPattern::Type(ty), |it| it.type_id(ty));
             }
         }
         if !self.is_member {
@@ -256,10 +249,10 @@ impl<'p, 'r, 's, 'a> PatternVisitor<'p, 'r, 's, 'a> {
     fn function(&mut self, suffix: &'a ast::FunctionSuffix<'a>) {
         let prototype = self.prototype(suffix);
         self.under(prototype, |pattern| {
-            for parameter @ &ast::Parameter { ty, .. } in suffix.parameters {
+            for &ast::Parameter { ty, .. } in suffix.parameters {
                 pattern.run(|pattern| {
-                    let is_pack = types::is_parameter_pack(pattern.sema(), parameter, prototype)?;
-                    pattern.each_element(is_pack, |packs| packs.type_id(ty), ty.span, |it| it.type_id(ty));
+                    let is_pack = types::is_parameter_pack(pattern.sema(), ty, prototype)?;
+                    pattern.each_element(is_pack, PackPattern::Type(ty), |it| it.type_id(ty));
                     Ok(())
                 });
             }
@@ -296,23 +289,21 @@ impl<'p, 'r, 's, 'a> PatternVisitor<'p, 'r, 's, 'a> {
             K::Sizeof(_) | K::Alignof(_) | K::Noexcept(_) | K::Typeid(_) => {
                 self.unevaluated(|it| visit::walk_expr(it, expr))
             }
-            K::Requires { parameters, .. } => {
+            K::Requires(&ast::Requires { parameters, .. }) => {
                 let scope = constraints::requirement_scope(self.sema(), parameters, self.scope).1;
                 self.under(scope, |pattern| pattern.unevaluated(|it| visit::walk_expr(it, expr)));
             }
             K::Offsetof { ty, .. } => self.type_id(ty),
-            K::Expansion(element) => {
-                self.each_element(true, |packs| packs.expr(element), element.span, |it| it.expr(element))
-            }
-            K::Fold { left, right, .. } => {
-                let fold = expr::fold_parts(self.sema(), left, right, self.scope)?;
+            K::Expansion(element) => self.each_element(true, PackPattern::Expr(element), |it| it.expr(element)),
+            K::Fold(fold) => {
+                let fold = expr::fold_parts(self.sema(), fold, self.scope)?;
                 fold.initial.into_iter().for_each(|initial| self.expr(initial));
                 fold.scopes
                     .into_iter()
                     .for_each(|scope| self.under(scope, |it| it.expr(fold.pattern)));
             }
             // The name of a function that is called waits for its arguments.
-            K::Call { callee, arguments } | K::Launch { callee, arguments, .. } => {
+            K::Call { callee, arguments } | K::Launch(&ast::Launch { callee, arguments, .. }) => {
                 match without_parentheses(callee).kind {
                     K::Name(name) => self.name(name),
                     K::Member { object, .. } => self.expr(object),
@@ -368,8 +359,7 @@ impl<'a> Visitor<'a> for PatternVisitor<'_, '_, '_, 'a> {
         if let Some(length) = templates::integer_pack_length(self.sema(), argument) {
             self.expr(length);
         } else {
-            let names = |packs: &mut Packs| visit::walk_template_argument(packs, argument);
-            self.each_element(argument.is_expansion, names, argument.span, |it| {
+            self.each_element(argument.is_expansion, argument.value.into(), |it| {
                 visit::walk_template_argument(it, argument)
             });
         }

@@ -16,7 +16,7 @@ use usn_syntax::index::{Entry, EntryFlags, EntryKind, Key, TemplateHead};
 use super::index;
 use crate::context::{Few, Scope, ScopeKind, ScopeNode, Sema, Site};
 use crate::decls::{key_of, name_of};
-use crate::lookup::{self, Found, Item, LookupContext, LookupKind, is_part_of};
+use crate::lookup::{self, Found, Item, LookupContext, Query, is_part_of};
 use crate::{classes, dependence, parse, special, templates};
 
 /// The scope around a templated declaration, and the declaration without the heads of its classes.
@@ -108,9 +108,9 @@ fn dependent_level<'a>(
     };
     let key = Key::Identifier(name);
     let found = match (within.kind, level.parent) {
-        (ScopeKind::Class(body), Some(_)) => lookup::own_members(sema, body, key, Pos::MAX, LookupKind::Types)?,
-        (_, Some(_)) => lookup::qualified(sema, LookupContext::Namespace(within.owner), key, at, LookupKind::Types)?,
-        (_, None) => lookup::unqualified(sema, key, at, outside, LookupKind::Types)?,
+        (ScopeKind::Class(body), Some(_)) => lookup::own_members(sema, body, Query::types(key, Pos::MAX))?,
+        (_, Some(_)) => lookup::qualified(sema, LookupContext::Namespace(within.owner), Query::types(key, at))?,
+        (_, None) => lookup::unqualified(sema, Query::types(key, at), outside)?,
     };
     let Found::Decl(decl) = found else { return unknown() };
     let wanted = match arguments {

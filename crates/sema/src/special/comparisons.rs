@@ -5,15 +5,15 @@
 //! struct A { int n; float x; auto operator<=>(const A &) const = default; };  // a partial ordering, and an `==`
 //! ```
 
-use usn_base::{Code, Operator};
-use usn_model::{Answer, Builtin, Decl, DeclFlags, Expr, FunctionType, Name, Quals, Type, attempt};
+use usn_base::Operator;
+use usn_model::{Answer, Decl, DeclFlags, FunctionType, Name, Quals, Type, attempt};
 use usn_syntax::index::Key;
 
 use super::implicit;
-use crate::classes::{self, ClassBody};
-use crate::context::{Few, Sema, Site};
+use crate::classes::ClassBody;
+use crate::context::{ExprResult, Few, Sema, Site};
 use crate::value::{self, Operand};
-use crate::{decls, expr, functions, lookup, types};
+use crate::{decls, expr, functions, types};
 
 /// From the strongest to the weakest.
 const CATEGORIES: [&str; 3] = ["strong_ordering", "weak_ordering", "partial_ordering"];
@@ -28,13 +28,18 @@ pub(crate) fn implicit_equality<'a>(sema: &Sema<'a>, body: &'a ClassBody<'a>) ->
     }
     let declare = || {
         let other = sema.const_reference(types::class_type(sema, body.class));
-        let (name, result) = (Name::Operator(Operator::Equal), sema.builtin(Builtin::Bool));
-        let function = implicit::implicit_function(sema, name, body.scope(), result, &[other], implicit::IMPLICIT);
-        sema.info(function).signature.set(sema.alloc(FunctionType {
-            quals: Quals::CONST,
-            ..*functions::signature(sema, function)?
-        }));
-        Ok(function)
+        let (name, mut signature) = (
+            Name::Operator(Operator::Equal),
+            FunctionType::new(sema.bool(), sema.slice(&[other])),
+        );
+        signature.quals = Quals::CONST;
+        Ok(implicit::implicit_function(
+            sema,
+            name,
+            body.scope(),
+            signature,
+            implicit::IMPLICIT,
+        ))
     };
     sema.special.equalities.get_reentrant(body.class, declare).map(Some)
 }
@@ -49,7 +54,7 @@ pub(super) fn is_deleted_equality<'a>(sema: &Sema<'a>, function: Decl<'a>) -> An
     };
     let compare = || {
         let site = Site::new(implicit::member_scope(sema, class)?, function.at);
-        for part in subobjects(sema, class)? {
+        for part in sema.program().subobjects(class)? {
             let ty = types::of_decl(sema, part)?.innermost_element();
             if ty.is_reference() {
                 return sema.ill(part.at, "the reference `{}` is not compared", part);
@@ -70,13 +75,10 @@ pub(crate) fn comparison_category<'a>(sema: &Sema<'a>, function: Decl<'a>) -> An
     };
     let mut categories = Few::new();
     for name in CATEGORIES {
-        let Some(category) = lookup::in_std(sema, name)? else {
-            return sema.fatal(Code::Undeclared, site.at, "`<=>` needs <compare>", ());
-        };
-        categories.push(types::of_decl(sema, category)?);
+        categories.push(expr::ordering_type(sema, name, site.at)?);
     }
     let mut weakest = 0;
-    for part in subobjects(sema, class)? {
+    for part in sema.program().subobjects(class)? {
         let ty = types::of_decl(sema, part)?.innermost_element();
         let result = compare_constants(sema, Operator::Spaceship, ty, site)?.ty.bare();
         let Some(rank) = categories.iter().position(|&category| category == result) else {
@@ -92,19 +94,8 @@ fn compared_class<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Option<
     Ok(first.and_then(|first| first.without_reference().class()))
 }
 
-/// The direct bases, then the fields.
-fn subobjects<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, impl Iterator<Item = Decl<'a>> + use<'a>> {
-    let bases = classes::bases(sema, class)?.iter().map(|base| base.class);
-    Ok(bases.chain(classes::fields(sema, class)?.iter().copied()))
-}
-
 /// Compares two `const` lvalues of a type.
-fn compare_constants<'a>(
-    sema: &Sema<'a>,
-    operator: Operator,
-    ty: Type<'a>,
-    site: Site<'a>,
-) -> Answer<'a, &'a Expr<'a>> {
+fn compare_constants<'a>(sema: &Sema<'a>, operator: Operator, ty: Type<'a>, site: Site<'a>) -> ExprResult<'a> {
     let operand = Operand::Expr(value::opaque(sema, sema.const_reference(ty), site.at));
     expr::binary(sema, operator, operand, operand, site)
 }

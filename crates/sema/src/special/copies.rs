@@ -9,7 +9,7 @@
 //! ```
 
 use usn_base::Operator;
-use usn_model::{Answer, Decl, DeclFlags, Quals, Type};
+use usn_model::{Answer, Decl, DeclFlags, FunctionType, Quals, Type};
 use usn_syntax::index::Key;
 
 use super::implicit::{self, Special};
@@ -18,10 +18,8 @@ use crate::{classes, functions, types};
 
 /// The function itself, or for an implicit copy that cannot take a constant, the one that takes `X &`.
 pub(crate) fn with_exact_source<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Decl<'a>> {
-    let Some(class) = function
-        .class()
-        .filter(|_| function.has(DeclFlags::IMPLICIT) && function.has(DeclFlags::DEFAULTED))
-    else {
+    let is_implicit = function.has(DeclFlags::IMPLICIT) && function.has(DeclFlags::DEFAULTED);
+    let Some(class) = function.class().filter(|_| is_implicit) else {
         return Ok(function);
     };
     let Some(kind @ (Special::CopyConstructor | Special::CopyAssignment)) = implicit::kind_of(sema, function)? else {
@@ -35,25 +33,21 @@ pub(crate) fn with_exact_source<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answ
         {
             return Ok(function);
         }
-        let (scope, source) = (
-            sema.info(function).scope,
-            sema.store.lvalue_reference(types::class_type(sema, class)),
-        );
+        let source = sema.store.lvalue_reference(types::class_type(sema, class));
+        let signature = FunctionType::new(signature.result, sema.slice(&[source]));
+        let (scope, flags) = (sema.info(function).scope, function.flags.get());
         Ok(implicit::implicit_function(
             sema,
             function.name,
             scope,
-            signature.result,
-            &[source],
-            function.flags.get(),
+            signature,
+            flags,
         ))
     })
 }
 
 fn is_mutable(source: Type<'_>) -> bool {
-    source
-        .referent()
-        .is_some_and(|object| !object.quals.contains(Quals::CONST))
+    source.referent().is_some_and(|it| !it.quals.contains(Quals::CONST))
 }
 
 fn parts_copy_constants<'a>(sema: &Sema<'a>, class: Decl<'a>, kind: Special) -> Answer<'a, bool> {
@@ -76,9 +70,8 @@ fn copies_constants<'a>(sema: &Sema<'a>, class: Decl<'a>, kind: Special) -> Answ
     let mut has_copy = false;
     for function in functions {
         if function.class() == Some(class) && implicit::kind_of(sema, function)? == Some(kind) {
-            let parameters = functions::signature(sema, with_exact_source(sema, function)?)?.parameters;
-            let source = parameters[usize::from(function.has(DeclFlags::EXPLICIT_OBJECT))];
-            if !is_mutable(source) {
+            let source = implicit::source_parameter(sema, with_exact_source(sema, function)?)?;
+            if !source.is_some_and(is_mutable) {
                 return Ok(true);
             }
             has_copy = true;

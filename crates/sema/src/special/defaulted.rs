@@ -31,12 +31,9 @@ pub(crate) fn subobject_operations<'a>(sema: &Sema<'a>, function: Decl<'a>) -> A
     };
     let collect = || {
         let site = Site::new(implicit::member_scope(sema, class)?, function.at);
-        let parameters = functions::signature(sema, function)?.parameters;
+
         let is_default = special == Special::DefaultConstructor;
-        let source = parameters
-            .get(usize::from(function.has(DeclFlags::EXPLICIT_OBJECT)))
-            .copied()
-            .filter(|_| !is_default);
+        let source = implicit::source_parameter(sema, function)?.filter(|_| !is_default);
         let mut operations = Few::new();
         for base in subobject_bases(sema, class, special)? {
             if Some(base) != inherited_from {
@@ -78,12 +75,8 @@ pub(crate) fn subobject_bases<'a>(sema: &Sema<'a>, class: Decl<'a>, special: Spe
     let mut bases = Few::from_slice(classes::bases(sema, class)?);
     if !matches!(special, Special::CopyAssignment | Special::MoveAssignment) {
         for base in classes::all_bases(sema, class)? {
-            bases.extend(
-                classes::bases(sema, base.class)?
-                    .iter()
-                    .copied()
-                    .filter(|it| it.is_virtual),
-            );
+            let inner = classes::bases(sema, base.class)?;
+            bases.extend(inner.iter().copied().filter(|it| it.is_virtual));
         }
         if bases.iter().any(|base| base.is_virtual) && classes::is_abstract(sema, types::class_type(sema, class))? {
             bases.retain(|base| !base.is_virtual);
@@ -130,18 +123,14 @@ fn subobject_operation<'a>(
     }
     let from = source.map(|source| {
         let member = sema.store.qualified(ty, source.without_reference().quals);
-        let reference = if source.is_lvalue_reference() {
-            sema.store.lvalue_reference(member)
-        } else {
-            sema.store.rvalue_reference(member)
-        };
+        let reference = sema.store.reference(member, source.is_lvalue_reference());
         Operand::Expr(value::opaque(sema, reference, site.at))
     });
     Ok(Some(match (special, from) {
         (Special::Destructor, _) => implicit::destruction(sema, class, site)?,
         (Special::CopyAssignment | Special::MoveAssignment, Some(from)) => {
-            let target = value::opaque(sema, sema.store.lvalue_reference(ty), site.at);
-            expr::binary(sema, Operator::Assign, Operand::Expr(target), from, site)?
+            let target = value::opaque_lvalue(sema, ty, site.at);
+            expr::binary(sema, Operator::Assign, target.into(), from, site)?
         }
         _ => init::construct(sema, ty, from.as_slice(), Style::Direct, site)?,
     }))

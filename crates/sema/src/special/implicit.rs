@@ -5,17 +5,13 @@
 //! ```
 
 use usn_base::Operator;
-use usn_model::{
-    Answer, Builtin, Convention, Decl, DeclFlags, DeclKind, Expr, ExprKind, FunctionType, Name, Quals, Reference,
-    Throwing, Type, TypeKind,
-};
-use usn_syntax::ast::visit::Visitor as _;
+use usn_model::{Answer, Decl, DeclFlags, DeclKind, FunctionType, Name, Type, TypeKind};
 use usn_syntax::index::{EntryKind, Key};
 
-use crate::context::{Few, Scope, Sema, Site, Source};
+use crate::context::{ExprResult, Few, Scope, Sema, Site, Source};
 use crate::lookup::{self, LookupContext};
-use crate::templates::{self, Packs};
-use crate::{classes, constraints, decls, functions, lambdas, types, value};
+use crate::templates::{self, PackPattern};
+use crate::{classes, constraints, decls, functions, lambdas, types};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum Special {
@@ -37,30 +33,25 @@ pub(crate) fn implicit_function<'a>(
     sema: &Sema<'a>,
     name: Name<'a>,
     scope: Scope<'a>,
-    result: Type<'a>,
-    parameters: &[Type<'a>],
+    signature: FunctionType<'a>,
     flags: DeclFlags,
 ) -> Decl<'a> {
     let function = sema.declare(DeclKind::Function, name, scope.owner.at, flags, scope, Source::Implicit);
 
-    sema.info(function).signature.set(sema.alloc(FunctionType {
-        result,
-        parameters: sema.slice(parameters),
-        is_variadic: false,
-        quals: Quals::empty(),
-        reference: Reference::None,
-        throwing: Throwing::May,
-        convention: Convention::Default,
-        is_noreturn: false,
-    }));
+    sema.info(function).signature.set(sema.alloc(signature));
     function
+}
+
+/// A global function that the compiler declares.
+pub(crate) fn builtin_function<'a>(sema: &Sema<'a>, name: Name<'a>, signature: FunctionType<'a>) -> Decl<'a> {
+    implicit_function(sema, name, sema.global, signature, DeclFlags::IMPLICIT)
 }
 
 /// The scope of a class's members.
 pub(crate) fn member_scope<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, Scope<'a>> {
     match classes::class_body(sema, class)? {
         Some(body) => Ok(body.scope()),
-        None if class.has(DeclFlags::CLOSURE) => Ok(sema.info(lambdas::call_operator(sema, class)?).scope),
+        None if class.is_closure() => Ok(sema.info(lambdas::call_operator(sema, class)?).scope),
         None => sema.ill(class.at, "`{}` is incomplete", class),
     }
 }
@@ -78,8 +69,7 @@ pub(crate) fn kind_of<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Opt
         Name::Operator(Operator::Assign) => false,
         _ => return Ok(None),
     };
-    let objects = usize::from(function.has(DeclFlags::EXPLICIT_OBJECT));
-    let first = functions::signature(sema, function)?.parameters.get(objects);
+    let first = source_parameter(sema, function)?;
     let Some(first) = first.filter(|first| first.without_reference().class() == function.class()) else {
         return Ok(None);
     };
@@ -92,6 +82,12 @@ pub(crate) fn kind_of<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Opt
     }))
 }
 
+/// The first parameter after any object parameter: what a copy or a move takes its value from.
+pub(super) fn source_parameter<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Option<Type<'a>>> {
+    let objects = usize::from(function.has(DeclFlags::EXPLICIT_OBJECT));
+    Ok(functions::signature(sema, function)?.parameters.get(objects).copied())
+}
+
 /// The implicit copy and move constructors, or assignments, \[class.copy.ctor\] and \[class.copy.assign\].
 fn implicit_copies<'a>(sema: &Sema<'a>, class: Decl<'a>, is_constructor: bool) -> Answer<'a, Few<Decl<'a>>> {
     let mut declared: Few<Special> = Few::new();
@@ -101,17 +97,19 @@ fn implicit_copies<'a>(sema: &Sema<'a>, class: Decl<'a>, is_constructor: bool) -
         }
     }
     let (ty, scope) = (types::class_type(sema, class), member_scope(sema, class)?);
-    let (name, result, copy) = match is_constructor {
-        true => (Name::Constructor, sema.builtin(Builtin::Void), Special::CopyConstructor),
-        false => (
-            Name::Operator(Operator::Assign),
-            sema.store.lvalue_reference(ty),
-            Special::CopyAssignment,
-        ),
+    let (name, copy) = match is_constructor {
+        true => (Name::Constructor, Special::CopyConstructor),
+        false => (Name::Operator(Operator::Assign), Special::CopyAssignment),
+    };
+    let result = if is_constructor {
+        sema.void()
+    } else {
+        sema.store.lvalue_reference(ty)
     };
     let is_unassignable =
-        !is_constructor && class.has(DeclFlags::CLOSURE) && !(sema.is_cxx20() && lambdas::is_captureless(sema, class));
-    let declare = |parameter, flags| implicit_function(sema, name, scope, result, &[parameter], flags);
+        !is_constructor && class.is_closure() && !(sema.is_cxx20() && lambdas::is_captureless(sema, class));
+    let signature = |parameter| FunctionType::new(result, sema.slice(&[parameter]));
+    let declare = |parameter, flags| implicit_function(sema, name, scope, signature(parameter), flags);
     let mut functions = Few::new();
     if !declared.contains(&copy) {
         let has_move = declared.contains(&Special::MoveConstructor) || declared.contains(&Special::MoveAssignment);
@@ -126,9 +124,8 @@ fn implicit_copies<'a>(sema: &Sema<'a>, class: Decl<'a>, is_constructor: bool) -
 }
 
 pub(crate) fn implicit_assignments<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, &'a [Decl<'a>]> {
-    sema.special
-        .assignments
-        .get_reentrant(class, || Ok(sema.slice(&implicit_copies(sema, class, false)?)))
+    let declare = || Ok(sema.slice(&implicit_copies(sema, class, false)?));
+    sema.special.assignments.get_reentrant(class, declare)
 }
 
 /// A class's declared, implicit and inherited constructors. An inherited one is still its base's; see
@@ -137,20 +134,17 @@ pub(crate) fn constructors<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, &
     sema.special.constructors.get_reentrant(class, || {
         let scope = member_scope(sema, class)?;
         let mut functions: Vec<_> = classes::own_functions(sema, class, Key::Constructor)?.to_vec();
-        let needs_default = functions.is_empty()
-            && (!class.has(DeclFlags::CLOSURE) || sema.is_cxx20() && lambdas::is_captureless(sema, class));
+        let needs_default =
+            functions.is_empty() && (!class.is_closure() || sema.is_cxx20() && lambdas::is_captureless(sema, class));
         functions.extend(implicit_copies(sema, class, true)?);
         let mut inherited = Vec::new();
         for base in inherited_from(sema, class)? {
-            inherited.extend(
-                constructors(sema, base)?
-                    .iter()
-                    .filter(|it| !it.has(DeclFlags::IMPLICIT)),
-            );
+            let of_base = constructors(sema, base)?;
+            inherited.extend(of_base.iter().filter(|it| !it.has(DeclFlags::IMPLICIT)));
         }
         if needs_default {
-            let void = sema.builtin(Builtin::Void);
-            functions.push(implicit_function(sema, Name::Constructor, scope, void, &[], IMPLICIT));
+            let signature = FunctionType::new(sema.void(), &[]);
+            functions.push(implicit_function(sema, Name::Constructor, scope, signature, IMPLICIT));
         }
         functions.append(&mut inherited);
         Ok(sema.slice(&functions))
@@ -174,8 +168,8 @@ pub(crate) fn inherited_from<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a,
         let Some(qualifier) = using.name.qualifier else {
             continue;
         };
-        let visit = |packs: &mut Packs| packs.name(using.name);
-        for scope in templates::element_scopes(sema, using.is_expansion, visit, qualifier.span, body.scope())? {
+        let pattern = PackPattern::Name(using.name);
+        for scope in templates::element_scopes(sema, using.is_expansion, pattern, body.scope())? {
             if let LookupContext::Type(ty) = lookup::context_of(sema, qualifier, scope)? {
                 bases.extend(ty.class());
             }
@@ -206,9 +200,7 @@ pub(crate) fn destructor<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, Dec
         let mut chosen = None;
         for destructor in classes::own_functions(sema, class, Key::Destructor)? {
             let is_constrained = constraints::trailing_requires(sema, destructor)?.is_some();
-            if (chosen.is_none() || is_constrained)
-                && constraints::meets_trailing_requires(sema, destructor, || sema.info(destructor).scope)?
-            {
+            if (chosen.is_none() || is_constrained) && constraints::is_eligible(sema, destructor)? {
                 decls::declarator(sema, destructor)?;
                 chosen = Some(destructor);
             }
@@ -216,15 +208,12 @@ pub(crate) fn destructor<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, Dec
         if let Some(destructor) = chosen {
             return Ok(destructor);
         }
-        let (scope, void) = (member_scope(sema, class)?, sema.builtin(Builtin::Void));
-        Ok(implicit_function(sema, Name::Destructor, scope, void, &[], IMPLICIT))
+        let (scope, signature) = (member_scope(sema, class)?, FunctionType::new(sema.void(), &[]));
+        Ok(implicit_function(sema, Name::Destructor, scope, signature, IMPLICIT))
     })
 }
 
 /// A use of a class's destructor.
-pub(crate) fn destruction<'a>(sema: &Sema<'a>, class: Decl<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
-    let destructor = destructor(sema, class)?;
-    functions::check_usable(sema, destructor, None, site)?;
-    let void = sema.builtin(Builtin::Void);
-    Ok(value::typed(sema, ExprKind::Uses(destructor), void, site.at))
+pub(crate) fn destruction<'a>(sema: &Sema<'a>, class: Decl<'a>, site: Site<'a>) -> ExprResult<'a> {
+    functions::use_of(sema, destructor(sema, class)?, None, site)
 }

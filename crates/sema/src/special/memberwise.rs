@@ -10,28 +10,27 @@ use usn_base::Operator;
 use usn_model::{Answer, Bound, Conversion, Decl, DeclFlags, Expr, ExprKind, Exprs, MemberInit, Name, TypeKind};
 
 use super::{defaulted, implicit};
-use crate::context::{Few, Sema, Site, all};
-use crate::init::{self, Style};
-use crate::value::{self, Operand};
-use crate::{classes, expr, functions, properties, types};
+use crate::context::{ExprResult, Few, Sema, Site, all};
+use crate::value::{self, Operand, Pair};
+use crate::{classes, expr, functions, init, properties, types};
 
 /// The most elements that are spelled out for one array.
 const ELEMENT_LIMIT: u64 = 1 << 16;
 
 /// The body of a defaulted assignment or comparison: an expression for each subobject.
 pub(crate) fn memberwise_steps<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Exprs<'a>> {
-    sema.special.steps.get_reentrant(function, || {
-        sema.instantiating(function, || spell_steps(sema, function))
-    })
+    let spell = || sema.instantiating(function, || spell_steps(sema, function));
+    sema.special.steps.get_reentrant(function, spell)
 }
 
 /// Before C++23, a defaulted constructor or assignment is `constexpr` only if all that it calls is,
 /// \[dcl.fct.def.default\].
 pub(crate) fn is_constexpr<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, bool> {
-    let class = function
+    let is_inferred = function.has(DeclFlags::DEFAULTED) && sema.dialect.standard < 2023;
+    let Some(class) = function
         .class()
-        .filter(|_| function.has(DeclFlags::DEFAULTED) && sema.dialect.standard < 2023);
-    let Some(class) = class.filter(|_| function.has(DeclFlags::CONSTEXPR)) else {
+        .filter(|_| is_inferred && function.has(DeclFlags::CONSTEXPR))
+    else {
         return Ok(function.has(DeclFlags::CONSTEXPR));
     };
     let steps: Few<_> = match function.name {
@@ -72,21 +71,12 @@ fn spell_steps<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Exprs<'a>>
     let unknown = || sema.gap(at, message, function);
     let mut operands = Few::new();
     if let Some(class) = function.class().filter(|_| function.is_method()) {
-        let unqualified = types::class_type(sema, class);
-        let ty = sema
-            .store
-            .qualified(unqualified, functions::signature(sema, function)?.quals);
-        let this = value::typed(sema, ExprKind::This, sema.store.pointer(ty), at);
-        let object = sema.store.lvalue_reference(ty);
-        operands.push(value::typed(sema, ExprKind::Dereference(this), object, at));
+        let quals = functions::signature(sema, function)?.quals;
+        operands.push(expr::dereference(sema, expr::this_of(sema, class, quals, at))?);
     }
     for &parameter in functions::parameters(sema, function)? {
         let ty = types::of_decl(sema, parameter)?;
-        let reference = if ty.is_reference() {
-            ty
-        } else {
-            sema.store.lvalue_reference(ty)
-        };
+        let reference = sema.store.reference(ty, !ty.is_reference());
         operands.push(value::typed(sema, ExprKind::Variable(parameter), reference, at));
     }
     let (Name::Operator(operator), &[left, right]) = (function.name, &operands[..]) else {
@@ -97,10 +87,7 @@ fn spell_steps<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Exprs<'a>>
     match operator {
         Operator::Assign if defaulted::is_trivial(sema, function)? => {
             let value = value::convert(sema, Conversion::Load, right, right.ty.bare());
-            return Ok(sema.slice(&[sema.alloc(Expr {
-                kind: ExprKind::Assign(left, value),
-                ..*left
-            })]));
+            return Ok(sema.slice(&[value::with_kind(sema, left, ExprKind::Assign(left, value))]));
         }
         Operator::Assign | Operator::Equal | Operator::Spaceship => {}
         Operator::NotEqual => {
@@ -111,42 +98,32 @@ fn spell_steps<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Exprs<'a>>
     }
     let mut steps = Vec::new();
     for base in classes::bases(sema, class)? {
-        let pair = [
-            expr::as_base(sema, left, base.class, site)?,
-            expr::as_base(sema, right, base.class, site)?,
-        ];
-        add_steps(sema, operator, pair, site, &mut steps)?;
+        let part = |object| expr::as_base(sema, object, base.class, site);
+        steps.extend(steps_for(sema, operator, (part(left)?, part(right)?), site)?);
     }
-    for &field in classes::fields(sema, class)?
-        .iter()
-        .filter(|it| it.name != Name::Unnamed || it.has(DeclFlags::ANONYMOUS))
-    {
-        let pair = [expr::field_of(sema, left, field)?, expr::field_of(sema, right, field)?];
-        add_steps(sema, operator, pair, site, &mut steps)?;
+    let is_member = |field: &&Decl<'a>| field.name != Name::Unnamed || field.has(DeclFlags::ANONYMOUS);
+    for &field in classes::fields(sema, class)?.iter().filter(is_member) {
+        let part = |object| expr::field_of(sema, object, field);
+        steps.extend(steps_for(sema, operator, (part(left)?, part(right)?), site)?);
     }
     Ok(sema.slice(&steps))
 }
 
-fn add_steps<'a>(
-    sema: &Sema<'a>,
-    operator: Operator,
-    [left, right]: [&'a Expr<'a>; 2],
-    site: Site<'a>,
-    steps: &mut Vec<&'a Expr<'a>>,
-) -> Answer<'a, ()> {
+/// What is done for one subobject: one step, or one for each element of an array.
+fn steps_for<'a>(sema: &Sema<'a>, operator: Operator, pair: Pair<'a>, site: Site<'a>) -> Answer<'a, Few<&'a Expr<'a>>> {
+    let ((left, right), mut steps) = (pair, Few::new());
     if left.ty.is_array() {
-        let mut pairs = elements(sema, left, site)?
-            .into_iter()
-            .zip(elements(sema, right, site)?);
-        return pairs.try_for_each(|pair| add_steps(sema, operator, pair.into(), site, steps));
+        for pair in std::iter::zip(elements(sema, left, site)?, elements(sema, right, site)?) {
+            steps.extend(steps_for(sema, operator, pair, site)?);
+        }
+        return Ok(steps);
     }
-    let step = expr::binary(sema, operator, Operand::Expr(left), Operand::Expr(right), site)?;
-    steps.push(if operator == Operator::Equal {
-        init::condition(sema, Operand::Expr(step), site)?
-    } else {
-        step
+    let step = expr::binary(sema, operator, left.into(), right.into(), site)?;
+    steps.push(match operator {
+        Operator::Equal => init::condition(sema, step, site)?,
+        _ => step,
     });
-    Ok(())
+    Ok(steps)
 }
 
 /// The member initializers of a defaulted constructor, with an array of classes copied element by element.
@@ -178,16 +155,17 @@ pub(crate) fn with_elements_copied<'a>(
 }
 
 /// What copying an array does to each innermost element.
-pub(crate) fn element_copy<'a>(sema: &Sema<'a>, array: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
-    let innermost = sema.alloc(Expr {
-        ty: array.ty.innermost_element(),
-        ..*array
-    });
-    let ty = sema.store.unqualified(innermost.ty);
-    init::initialize(sema, ty, Operand::Expr(innermost), Style::Direct, site)
+pub(crate) fn element_copy<'a>(sema: &Sema<'a>, array: &'a Expr<'a>, site: Site<'a>) -> ExprResult<'a> {
+    let ty = array.ty.innermost_element();
+    init::direct(
+        sema,
+        sema.store.unqualified(ty),
+        sema.alloc(Expr { ty, ..*array }),
+        site,
+    )
 }
 
-fn copy_of<'a>(sema: &Sema<'a>, source: &'a Expr<'a>, site: Site<'a>) -> Answer<'a, &'a Expr<'a>> {
+fn copy_of<'a>(sema: &Sema<'a>, source: &'a Expr<'a>, site: Site<'a>) -> ExprResult<'a> {
     let (ty, one) = (sema.store.unqualified(source.ty), element_copy(sema, source, site)?);
     let aggregate = |elements, filler| value::typed(sema, ExprKind::Aggregate { elements, filler }, ty, site.at);
     match one.kind {
@@ -210,7 +188,7 @@ fn elements<'a>(sema: &Sema<'a>, array: &'a Expr<'a>, site: Site<'a>) -> Answer<
         return sema.gap(site.at, message, array.ty);
     };
     let element = |index: u64| {
-        let index = Operand::Expr(value::integer(sema, sema.size_type(), index.into(), site.at));
+        let index = Operand::Expr(value::size(sema, index.into(), site.at));
         let element = expr::binary(sema, Operator::Index, Operand::Expr(array), index, site)?;
         Ok(value::with_category(sema, element, array.category))
     };

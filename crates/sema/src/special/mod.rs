@@ -16,8 +16,8 @@ pub(crate) use self::defaulted::{
     is_defined_by_language, is_deleted, is_trivial, subobject_bases, subobject_operations,
 };
 pub(crate) use self::implicit::{
-    Special, constructors, destruction, destructor, implicit_assignments, implicit_function, inherited_from, kind_of,
-    member_scope, own_constructor,
+    Special, builtin_function, constructors, destruction, destructor, implicit_assignments, implicit_function,
+    inherited_from, kind_of, member_scope, own_constructor,
 };
 pub(crate) use self::memberwise::{element_copy, is_constexpr, memberwise_steps, with_elements_copied};
 

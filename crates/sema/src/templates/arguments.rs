@@ -9,13 +9,12 @@
 use usn_base::Pos;
 use usn_model::{Answer, Arg, Args, Constant, Decl, DeclKind, Symbolic, TemplateName, Type, TypeKind, Value};
 use usn_syntax::ast;
-use usn_syntax::ast::visit::Visitor as _;
 
 use super::checking;
-use super::packs::{self, Packs, is_open};
+use super::packs::{self, is_open};
 use crate::context::{Few, Scope, Sema, Site, declaring};
 use crate::decls::key_of;
-use crate::lookup::{self, Found, LookupKind};
+use crate::lookup::{self, Found, LookupKind, Query};
 use crate::value::{self, Operand};
 use crate::{dependence, expr, types};
 
@@ -51,11 +50,7 @@ pub(crate) fn written_arguments<'a>(
             written.extend(integer_pack(sema, length, scope)?);
             continue;
         }
-        let visit = |packs: &mut Packs| match argument.value {
-            ast::TypeOrExpr::Type(ty) => packs.type_id(ty),
-            ast::TypeOrExpr::Expr(expr) => packs.expr(expr),
-        };
-        for scope in packs::element_scopes(sema, true, visit, argument.span, scope)? {
+        for scope in packs::element_scopes(sema, true, argument.value.into(), scope)? {
             let element = written_argument(sema, argument, scope)?;
             written.push(if is_open(scope) {
                 Written::Arg(packs::expansion_of(sema, unconverted_argument(sema, element, scope)?))
@@ -72,13 +67,14 @@ pub(crate) fn integer_pack_length<'a>(
     sema: &Sema<'a>,
     argument: &ast::TemplateArgument<'a>,
 ) -> Option<&'a ast::Expr<'a>> {
-    let ast::TypeOrExpr::Expr(call) = argument.value else {
-        return None;
-    };
-    let ast::ExprKind::Call { arguments, .. } = call.kind else {
-        return None;
-    };
-    (arguments.len() == 1 && sema.text(sema.tokens.at(call.span.start)) == "__integer_pack").then(|| arguments[0])
+    if let ast::TypeOrExpr::Expr(call) = argument.value
+        && let ast::ExprKind::Call {
+            arguments: &[length], ..
+        } = call.kind
+    {
+        return (sema.text(sema.tokens.at(call.span.start)) == "__integer_pack").then_some(length);
+    }
+    None
 }
 
 fn integer_pack<'a>(sema: &Sema<'a>, length: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, Vec<Written<'a>>> {
@@ -100,10 +96,7 @@ pub(super) fn written_argument<'a>(
 ) -> Answer<'a, Written<'a>> {
     Ok(match argument.value {
         ast::TypeOrExpr::Expr(expr) if dependence::is_dependent_text(sema, expr.span, scope)? => {
-            Written::Arg(match dependence::symbolic(sema, expr, scope)? {
-                Symbolic::Constant(constant) => Arg::Value(constant),
-                symbolic => Arg::Symbolic(symbolic),
-            })
+            Written::Arg(dependence::symbolic_value(sema, expr, scope)?)
         }
         ast::TypeOrExpr::Expr(expr) => Written::Operand(expr::operand(sema, expr, scope)?),
         ast::TypeOrExpr::Type(id) => {
@@ -135,7 +128,7 @@ fn own_template<'a>(sema: &Sema<'a>, name: &'a ast::Name<'a>, scope: Scope<'a>) 
         return Ok(None);
     };
     let outer = declaring(sema.info(class).scope);
-    let found = lookup::unqualified(sema, key_of(class), Pos::MAX - 1, outer, LookupKind::Types)?;
+    let found = lookup::unqualified(sema, Query::types(key_of(class), Pos::MAX - 1), outer)?;
     Ok(found.decl_of(DeclKind::ClassTemplate))
 }
 
@@ -158,7 +151,7 @@ pub(super) fn unconverted_argument<'a>(sema: &Sema<'a>, written: Written<'a>, sc
         Written::Injected(ty, _) => Ok(Arg::Type(ty)),
         Written::Operand(operand) => {
             let expr = expr::resolved(sema, operand)?;
-            let site = Site { scope, at: expr.at };
+            let site = Site::new(scope, expr.at);
             checking::value_argument(sema, sema.store.decayed(expr.ty), Operand::Expr(expr), site)
         }
     }

@@ -16,10 +16,9 @@ use usn_model::{
     Value, flattened,
 };
 use usn_syntax::ast;
-use usn_syntax::ast::visit::Visitor as _;
 
 use super::arguments::{self, Written};
-use super::packs::{self, pattern_of};
+use super::packs::{self, PackPattern, pattern_of};
 use super::parameters::{self, Formal, Template};
 use crate::context::{Few, Scope, ScopeKind, Sema, Site, all};
 use crate::conversion::holds_all_values;
@@ -44,7 +43,7 @@ pub(super) fn value_argument<'a>(
     if is_zero && !ty.is_arithmetic() && !ty.is_class() {
         return sema.ill(site.at, "an integer is no argument of type `{}`", ty);
     }
-    let converted = init::initialize(sema, ty, operand, Style::Copy, site)?;
+    let converted = init::by_copy(sema, ty, operand, site)?;
     let value = value::evaluate(sema, converted)?;
     if sema.is_probing.get()
         && ty.is_integer()
@@ -85,46 +84,48 @@ pub(crate) fn convert_argument<'a>(
             sema.ill(site.at, message, template)
         }
         (Some(Kind::Template(_)), Written::Arg(arg @ Arg::Template(name))) if name.is_dependent() => Ok(arg),
-        (Some(Kind::Template(_)), Written::Arg(arg @ Arg::Type(_)))
-            if let Arg::Type(ty) = pattern_of(arg)
-                && let TypeKind::Member {
-                    qualifier,
-                    name,
-                    arguments: None,
-                } = ty.kind =>
-        {
-            let template = Arg::Template(sema.alloc(TemplateName::Member(qualifier, name)));
-            Ok(if arg.is_expansion() {
-                packs::expansion_of(sema, template)
-            } else {
-                template
+        (Some(Kind::Template(_)), Written::Arg(arg @ Arg::Type(_))) if let Some(name) = member_template(arg) => {
+            let template = Arg::Template(sema.alloc(name));
+            Ok(match arg.is_expansion() {
+                true => packs::expansion_of(sema, template),
+                false => template,
             })
         }
         (Some(Kind::Template(_) | Kind::Value(_)), Written::Arg(arg @ Arg::Symbolic(_))) => Ok(arg),
         (Some(Kind::Value(declared)), Written::Arg(Arg::Value(_)) | Written::Operand(_)) => {
             let ty = types::of_syntax(sema, declared, bound())?;
+            let unconverted = || arguments::unconverted_argument(sema, written, site.scope);
             match written {
                 // Clang keeps the expression until the type is known.
                 Written::Operand(Operand::Expr(Expr { kind, .. }))
                     if ty.is_dependent && !matches!(kind, ExprKind::Constant(_) | ExprKind::NullLiteral) =>
                 {
-                    let value = dependence::symbolic_argument(
-                        sema,
-                        arguments::unconverted_argument(sema, written, site.scope)?,
-                    );
+                    let value = dependence::symbolic_argument(sema, unconverted()?);
                     Ok(Arg::Symbolic(sema.alloc(Symbolic::Inexact(value))))
                 }
-                _ if ty.is_dependent => arguments::unconverted_argument(sema, written, site.scope),
+                _ if ty.is_dependent => unconverted(),
                 Written::Arg(arg @ Arg::Value(constant)) if constant.ty == ty.bare() => Ok(arg),
                 Written::Arg(Arg::Value(constant)) => {
                     let value = value::constant_expr(sema, constant, site.at);
                     value_argument(sema, ty, Operand::Expr(value), site)
                 }
                 Written::Operand(operand) => value_argument(sema, ty, operand, site),
-                _ => arguments::unconverted_argument(sema, written, site.scope),
+                _ => unconverted(),
             }
         }
         _ => sema.ill(site.at, "a template argument is of the wrong kind", ()),
+    }
+}
+
+/// `T::template name` is parsed as a type.
+fn member_template(arg: Arg<'_>) -> Option<TemplateName<'_>> {
+    match pattern_of(arg).ty()?.kind {
+        TypeKind::Member {
+            qualifier,
+            name,
+            arguments: None,
+        } => Some(TemplateName::Member(qualifier, name)),
+        _ => None,
     }
 }
 
@@ -137,9 +138,7 @@ fn accepts_kinds<'a>(
 ) -> Answer<'a, bool> {
     let formals = template.formals;
     let is_same_kind = |formal: &Formal<'a>, parameter: &ast::TemplateParameter<'a>| {
-        formal
-            .kind()
-            .is_some_and(|kind| discriminant(&kind) == discriminant(&parameter.kind))
+        formal.kind().map(|kind| discriminant(&kind)) == Some(discriminant(&parameter.kind))
     };
     let is_optional = |index: usize| Ok(formals[index].is_pack || default_argument(sema, template, index)?.is_some());
     let accepts_rest = match wanted.iter().position(|parameter| parameter.is_pack) {
@@ -170,10 +169,8 @@ fn accepts_values<'a>(
     let formals = parameters::with_invented(sema, wanted, None);
     let given = parameters::template(sema, template)?;
     let own = parameters::new_template(sema, None, formals, None, bound());
-    for (wanted, given) in parameters::template_parameters(sema, own)?
-        .iter()
-        .zip(parameters::template_parameters(sema, given)?)
-    {
+    let described = |template| parameters::template_parameters(sema, template);
+    for (wanted, given) in described(own)?.iter().zip(described(given)?) {
         let (ParameterKind::Value(wanted), ParameterKind::Value(given)) = (wanted.kind, given.kind) else {
             continue;
         };
@@ -228,14 +225,12 @@ pub(crate) fn convert_pack<'a>(
     let formal = &template.formals[before.len()];
     let bound = || template.bind(sema, sema.slice(before));
     let Some(ast::TemplateParameterKind::Value(declared)) = formal.kind() else {
-        let converted = elements
-            .iter()
-            .map(|&it| convert_argument(sema, formal, it, bound, site));
-        return sema.try_slice(converted).map(Arg::Pack);
+        let convert = |&element| convert_argument(sema, formal, element, bound, site);
+        return sema.try_slice(elements.iter().map(convert)).map(Arg::Pack);
     };
     let bound = bound();
     // In `template <class... T> template <T... v>`, each element has a type of its own.
-    let is_expanded = !packs::unexpanded_packs(sema, |packs| packs.type_id(declared), declared.span, bound)?.is_empty();
+    let is_expanded = packs::has_pack(sema, PackPattern::Type(declared), bound)?;
     if !is_expanded && elements.is_empty() {
         types::of_syntax(sema, declared, bound)?;
     }
@@ -259,12 +254,10 @@ pub(crate) fn convert_arguments<'a>(
 ) -> Answer<'a, Option<Few<Arg<'a>>>> {
     let mut args: Few<Arg<'a>> = Few::new();
     while let Some(&first) = written.first() {
-        let Some(formal) = template.formals.get(args.len()) else {
-            return if written.iter().all(|rest| rest.is_expansion()) {
-                Ok(None)
-            } else {
-                sema.ill(site.at, "there are too many template arguments", ())
-            };
+        let formal = match template.formals.get(args.len()) {
+            Some(formal) => formal,
+            None if written.iter().all(|rest| rest.is_expansion()) => return Ok(None),
+            None => return sema.ill(site.at, "there are too many template arguments", ()),
         };
         let bound = || template.bind(sema, sema.slice(&args));
         let (arg, used) = match formal.is_pack {
@@ -309,7 +302,7 @@ pub(crate) fn missing_argument<'a>(
     };
     let scope = sema.bind(template.outer, formals, sema.slice(before));
     let written = arguments::written_argument(sema, parse::template_argument(sema, span, scope)?, scope)?;
-    let site = Site { scope, at: span.start };
+    let site = Site::new(scope, span.start);
     let convert = || convert_argument(sema, &formals[before.len()], written, || scope, site);
     match template.decl.map(|decl| decl.kind) {
         // [Clang] `template <auto F = g<int>> void f();` uses `g<int>` only if its body does.

@@ -17,15 +17,15 @@ pub(crate) use self::checking::{
     missing_argument,
 };
 pub(crate) use self::packs::{
-    Packs, element_scopes, expansion_of, is_open, pack_element, pack_elements, pattern_of, unexpanded_packs,
+    PackPattern, element_scopes, element_type, expansion_of, has_pack, is_open, pack_element, pack_elements, pattern_of,
 };
 pub(crate) use self::parameters::{
-    Formal, FormalSource, Template, find_invented, formals, identity_arguments, identity_scope, invented_argument,
-    template, template_parameters, with_invented,
+    Formal, Template, find_invented, formals, identity_arguments, identity_scope, invented_argument, template,
+    template_parameters, with_invented,
 };
 pub(crate) use self::specialization::{
-    DeclaredSpecialization, class_specialization, match_partial, new_specialization, primary_definition, select,
-    specialization_arguments, specialization_pattern, specialized_type, variable_specialization,
+    DeclaredSpecialization, PartialMatch, class_specialization, match_partial, new_specialization, primary_definition,
+    select, specialization_arguments, specialization_pattern, specialized_type, variable_specialization,
 };
 
 #[derive(Default)]

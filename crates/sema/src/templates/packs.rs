@@ -8,29 +8,54 @@
 
 use smallvec::SmallVec;
 use usn_base::{Pos, Span, Symbol, sym};
-use usn_model::{Answer, Arg, Args, Decl, DeclKind, Symbolic, TypeKind};
+use usn_model::{Answer, Arg, Args, Decl, DeclKind, Symbolic, Type, TypeKind};
 use usn_syntax::ast;
 use usn_syntax::ast::visit::{self, Visitor};
-use usn_syntax::index::Key;
 
 use super::parameters::find_invented;
 use crate::context::{Few, Scope, ScopeKind, Sema};
-use crate::lookup::{self, ExpansionIndex, Found, LookupKind};
+use crate::lookup::{self, ExpansionIndex, Found, Query};
 use crate::{dependence, types};
+
+/// What `...` expands.
+#[derive(Clone, Copy)]
+pub(crate) enum PackPattern<'a> {
+    Type(&'a ast::TypeId<'a>),
+    Expr(&'a ast::Expr<'a>),
+    /// Of a using-declaration.
+    Name(&'a ast::Name<'a>),
+    Unparsed(Span),
+}
+
+impl<'a> From<ast::TypeOrExpr<'a>> for PackPattern<'a> {
+    fn from(value: ast::TypeOrExpr<'a>) -> Self {
+        match value {
+            ast::TypeOrExpr::Type(ty) => Self::Type(ty),
+            ast::TypeOrExpr::Expr(expr) => Self::Expr(expr),
+        }
+    }
+}
+
+impl PackPattern<'_> {
+    fn span(self) -> Span {
+        match self {
+            Self::Type(&ast::TypeId { span, .. }) | Self::Expr(&ast::Expr { span, .. }) | Self::Unparsed(span) => span,
+            Self::Name(name) => name.qualifier.map_or_else(Span::default, |qualifier| qualifier.span),
+        }
+    }
+}
 
 /// Collects the names in a pattern that no inner expansion expands.
 #[derive(Default)]
-pub(crate) struct Packs {
+struct Packs {
     names: Few<(Symbol, Pos)>,
     unparsed: Few<Span>,
 }
 
 impl<'a> Visitor<'a> for Packs {
     fn expr(&mut self, expr: &'a ast::Expr<'a>) {
-        if !matches!(
-            expr.kind,
-            ast::ExprKind::Expansion(_) | ast::ExprKind::Fold { .. } | ast::ExprKind::SizeofPack(..)
-        ) {
+        use ast::ExprKind::{Expansion, Fold, SizeofPack};
+        if !matches!(expr.kind, Expansion(_) | Fold(_) | SizeofPack(..)) {
             visit::walk_expr(self, expr);
         }
     }
@@ -39,7 +64,7 @@ impl<'a> Visitor<'a> for Packs {
         // Only the outermost type can be the pattern itself; an inner one with `...` is a parameter pack.
         let is_outermost = self.names.is_empty();
         let auto = match id.specifiers.ty {
-            ast::TypeSpecifier::Auto { at, .. } => at,
+            ast::TypeSpecifier::Auto(auto) => auto.at,
             _ => Pos::MAX,
         };
         self.names.push((sym::AUTO, auto));
@@ -78,24 +103,35 @@ pub(crate) fn is_open(scope: Scope<'_>) -> bool {
     matches!(scope.kind, ScopeKind::Expansion { is_open: true, .. })
 }
 
+/// The type that is read under an element's scope, as an expansion if that element is open.
+pub(crate) fn element_type<'a>(sema: &Sema<'a>, ty: Type<'a>, is_expansion: bool, scope: Scope<'a>) -> Type<'a> {
+    match is_expansion && is_open(scope) {
+        true => sema.store.ty(TypeKind::Expansion(ty)),
+        false => ty,
+    }
+}
+
 fn lookup_whole_pack<'a>(sema: &Sema<'a>, name: Symbol, at: Pos, scope: Scope<'a>) -> Answer<'a, Found<'a>> {
     if name == sym::AUTO {
         return Ok(find_invented(at, scope).0);
     }
-    let key = Key::Identifier(name);
-    Ok(lookup::unqualified_while(sema, key, at, scope, LookupKind::Any, |it| it.is_templated)?.0)
+    Ok(lookup::unqualified_while(sema, Query::any(name, at), scope, |it| it.is_templated)?.0)
 }
 
 /// The packs that an expansion of this pattern would expand.
-pub(crate) fn unexpanded_packs<'a>(
+fn unexpanded_packs<'a>(
     sema: &Sema<'a>,
-    visit: impl FnOnce(&mut Packs),
-    pattern: Span,
+    pattern: PackPattern<'a>,
     scope: Scope<'a>,
 ) -> Answer<'a, &'a [(Symbol, Pos)]> {
-    sema.templates.packs.get_reentrant(pattern, || {
+    sema.templates.packs.get_reentrant(pattern.span(), || {
         let mut packs = Packs::default();
-        visit(&mut packs);
+        match pattern {
+            PackPattern::Type(ty) => packs.type_id(ty),
+            PackPattern::Expr(expr) => packs.expr(expr),
+            PackPattern::Name(name) => packs.name(name),
+            PackPattern::Unparsed(span) => packs.unparsed(span),
+        }
         for span in packs.unparsed {
             scan_unexpanded(sema, span, &mut packs.names);
         }
@@ -110,6 +146,10 @@ pub(crate) fn unexpanded_packs<'a>(
         }
         Ok(sema.slice(&found))
     })
+}
+
+pub(crate) fn has_pack<'a>(sema: &Sema<'a>, pattern: PackPattern<'a>, scope: Scope<'a>) -> Answer<'a, bool> {
+    Ok(!unexpanded_packs(sema, pattern, scope)?.is_empty())
 }
 
 /// In text that is not parsed, such as a lambda's body: the names with no `...` in their statement or brackets.
@@ -136,8 +176,7 @@ fn scan_unexpanded(sema: &Sema, span: Span, names: &mut Few<(Symbol, Pos)>) {
 pub(crate) fn element_scopes<'a>(
     sema: &Sema<'a>,
     is_expansion: bool,
-    visit: impl FnOnce(&mut Packs),
-    pattern: Span,
+    pattern: PackPattern<'a>,
     scope: Scope<'a>,
 ) -> Answer<'a, Few<Scope<'a>>> {
     if !is_expansion {
@@ -150,7 +189,7 @@ pub(crate) fn element_scopes<'a>(
     };
     // For each element, whether it is open.
     let mut shape: Option<SmallVec<[bool; 32]>> = None;
-    for &(name, at) in unexpanded_packs(sema, visit, pattern, scope)? {
+    for &(name, at) in unexpanded_packs(sema, pattern, scope)? {
         let own = match lookup_whole_pack(sema, name, at, scope)? {
             Found::Argument(_, Arg::Pack(elements)) => elements.iter().map(|element| element.is_expansion()).collect(),
             Found::Variables(variables) => variables
@@ -169,9 +208,9 @@ pub(crate) fn element_scopes<'a>(
         }
     }
     let Some(shape) = shape else {
-        return sema.gap(pattern.start, "no pack is found in this expansion", ());
+        return sema.gap(pattern.span().start, "no pack is found in this expansion", ());
     };
-    sema.check_pack_length(shape.len() as i128, pattern.start)?;
+    sema.check_pack_length(shape.len() as i128, pattern.span().start)?;
     let elements = (0..).zip(shape);
     elements.map(|(index, is_open)| element(Some(index), is_open)).collect()
 }
@@ -196,14 +235,13 @@ pub(crate) fn pack_element<'a>(
         (Found::Argument(formal, Arg::Pack(&[only])), _) if only.is_expansion() => {
             Some(Found::Argument(formal, pattern_of(only)))
         }
-        (Found::Argument(formal, whole @ Arg::Pack(elements)), Some(None)) => Some(Found::Argument(
+        (Found::Argument(formal, Arg::Pack(elements)), Some(None)) if formal.is_type() => Some(Found::Argument(
             formal,
-            match formal.kind() {
-                None | Some(ast::TemplateParameterKind::Type { .. }) => {
-                    Arg::Type(sema.store.ty(TypeKind::KnownPack(elements)))
-                }
-                _ => Arg::Symbolic(sema.alloc(Symbolic::Template(whole))),
-            },
+            Arg::Type(sema.store.ty(TypeKind::KnownPack(elements))),
+        )),
+        (Found::Argument(formal, whole @ Arg::Pack(_)), Some(None)) => Some(Found::Argument(
+            formal,
+            Arg::Symbolic(sema.alloc(Symbolic::Template(whole))),
         )),
         (Found::Variables(variables), Some(Some(index))) => {
             variables.get(index as usize).map(|&variable| Found::Decl(variable))

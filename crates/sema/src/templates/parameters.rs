@@ -22,17 +22,21 @@ use crate::{constraints, decls, deduction, dependence, parse, types};
 pub(crate) struct Formal<'a> {
     pub name: Option<Symbol>,
     pub is_pack: bool,
-    pub source: FormalSource<'a>,
+    source: FormalSource<'a>,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum FormalSource<'a> {
+enum FormalSource<'a> {
     Written(&'a ast::TemplateParameter<'a>),
     /// For the `auto` at this position, \[dcl.fct\].
     Invented(Pos, Option<&'a ast::Name<'a>>),
 }
 
 impl<'a> Formal<'a> {
+    pub fn invented(at: Pos, constraint: Option<&'a ast::Name<'a>>, is_pack: bool) -> Self {
+        let (name, source) = (None, FormalSource::Invented(at, constraint));
+        Self { name, is_pack, source }
+    }
     /// Those of a template template parameter.
     pub fn own_parameters(&self) -> &'a [ast::TemplateParameter<'a>] {
         match self.kind() {
@@ -42,10 +46,8 @@ impl<'a> Formal<'a> {
     }
 
     pub fn own_pack(&self) -> Option<u8> {
-        (0..=u8::MAX)
-            .zip(self.own_parameters())
-            .find(|(_, own)| own.is_pack)
-            .map(|(index, _)| index)
+        let mut own = (0..=u8::MAX).zip(self.own_parameters());
+        own.find_map(|(index, own)| own.is_pack.then_some(index))
     }
 
     fn written(&self) -> Option<&'a ast::TemplateParameter<'a>> {
@@ -60,14 +62,16 @@ impl<'a> Formal<'a> {
         self.written().map(|parameter| parameter.kind)
     }
 
+    pub fn is_type(&self) -> bool {
+        matches!(self.kind(), None | Some(ast::TemplateParameterKind::Type { .. }))
+    }
+
     pub fn constraint(&self) -> Option<&'a ast::Name<'a>> {
-        match self.source {
-            FormalSource::Written(ast::TemplateParameter {
-                kind: ast::TemplateParameterKind::Type { constraint },
-                ..
-            }) => *constraint,
-            FormalSource::Written(_) => None,
-            FormalSource::Invented(_, constraint) => constraint,
+        match (self.source, self.kind()) {
+            (FormalSource::Invented(_, constraint), _) | (_, Some(ast::TemplateParameterKind::Type { constraint })) => {
+                constraint
+            }
+            _ => None,
         }
     }
 
@@ -84,10 +88,10 @@ impl<'a> Formal<'a> {
                 self.is_pack && elements.iter().all(|&element| single.admits(element))
             }
             _ if self.is_pack => false,
-            (Arg::Type(_), kind) => matches!(kind, None | Some(ast::TemplateParameterKind::Type { .. })),
+            (Arg::Type(_), _) => self.is_type(),
             (Arg::Value(_), kind) => matches!(kind, Some(ast::TemplateParameterKind::Value(_))),
             (Arg::Template(_), kind) => matches!(kind, Some(ast::TemplateParameterKind::Template(_))),
-            (Arg::Symbolic(_), kind) => !matches!(kind, None | Some(ast::TemplateParameterKind::Type { .. })),
+            (Arg::Symbolic(_), _) => !self.is_type(),
         }
     }
 }
@@ -130,19 +134,13 @@ pub(crate) fn with_invented<'a>(
         is_pack: parameter.is_pack,
         source: FormalSource::Written(parameter),
     });
-    let invented = suffix
-        .iter()
-        .flat_map(|suffix| suffix.parameters)
-        .filter_map(|parameter| match parameter.ty.specifiers.ty {
-            ast::TypeSpecifier::Auto { constraint, at, .. } if !has_trailing_return(&parameter.ty.declarator) => {
-                Some(Formal {
-                    name: None,
-                    is_pack: parameter.ty.declarator.is_pack,
-                    source: FormalSource::Invented(at, constraint),
-                })
-            }
-            _ => None,
-        });
+    let types = suffix.iter().flat_map(|suffix| suffix.parameters).map(|it| it.ty);
+    let invented = types.filter_map(|ty| match ty.specifiers.ty {
+        ast::TypeSpecifier::Auto(auto) if !has_trailing_return(&ty.declarator) => {
+            Some(Formal::invented(auto.at, auto.constraint, ty.declarator.is_pack))
+        }
+        _ => None,
+    });
     sema.slice(&written.chain(invented).collect::<Few<_>>())
 }
 
@@ -196,25 +194,26 @@ pub(crate) fn identity_scope<'a>(sema: &Sema<'a>, outer: Scope<'a>, formals: &'a
 
 /// Each parameter as its own argument, numbered from `first`.
 pub(crate) fn identity_arguments<'a>(sema: &Sema<'a>, formals: &[Formal<'a>], depth: u16, first: usize) -> Args<'a> {
+    let identity = |(index, formal): (usize, &Formal<'a>)| {
+        let param = Param {
+            depth,
+            index: (first + index) as u16,
+            is_pack: formal.is_pack,
+            own_pack: formal.own_pack(),
+        };
+        let arg = match formal.kind() {
+            Some(ast::TemplateParameterKind::Value(_)) => Arg::Symbolic(sema.alloc(Symbolic::Param(param))),
+            Some(ast::TemplateParameterKind::Template(_)) => Arg::Template(sema.alloc(TemplateName::Param(param))),
+            _ => Arg::Type(sema.store.ty(TypeKind::Param(param))),
+        };
+        if formal.is_pack {
+            Arg::Pack(sema.slice(&[packs::expansion_of(sema, arg)]))
+        } else {
+            arg
+        }
+    };
     sema.arena
-        .alloc_slice_fill_iter(formals.iter().enumerate().map(|(index, formal)| {
-            let param = Param {
-                depth,
-                index: (first + index) as u16,
-                is_pack: formal.is_pack,
-                own_pack: formal.own_pack(),
-            };
-            let arg = match formal.kind() {
-                Some(ast::TemplateParameterKind::Value(_)) => Arg::Symbolic(sema.alloc(Symbolic::Param(param))),
-                Some(ast::TemplateParameterKind::Template(_)) => Arg::Template(sema.alloc(TemplateName::Param(param))),
-                _ => Arg::Type(sema.store.ty(TypeKind::Param(param))),
-            };
-            if formal.is_pack {
-                Arg::Pack(sema.slice(&[packs::expansion_of(sema, arg)]))
-            } else {
-                arg
-            }
-        }))
+        .alloc_slice_fill_iter(formals.iter().enumerate().map(identity))
 }
 
 /// The argument for the `auto` at a position, if that stands for a template parameter.
@@ -223,10 +222,10 @@ pub(crate) fn invented_argument<'a>(sema: &Sema<'a>, at: Pos, scope: Scope<'a>) 
     if let Found::Argument(_, Arg::Pack(_)) = found {
         found = packs::pack_element(sema, found, expansion, at)?;
     }
-    let Found::Argument(_, arg) = found else {
-        return Ok(None);
-    };
-    Ok(arg.ty())
+    Ok(match found {
+        Found::Argument(_, arg) => arg.ty(),
+        _ => None,
+    })
 }
 
 /// The parameters in terms of each other, as templates are compared and mangled.
@@ -258,10 +257,9 @@ fn describe_formals<'a>(
             }
             _ => {
                 let spelled = |name: &'a ast::Name<'a>| {
-                    Ok((
-                        constraints::type_constraint(sema, name, scope)?.0,
-                        dependence::spelled_arguments(sema, name.arguments.unwrap_or_default(), scope)?,
-                    ))
+                    let concept = constraints::type_constraint(sema, name, scope)?.0;
+                    let arguments = name.arguments.unwrap_or_default();
+                    Ok((concept, dependence::spelled_arguments(sema, arguments, scope)?))
                 };
                 ParameterKind::Type(formal.constraint().map(spelled).transpose()?)
             }

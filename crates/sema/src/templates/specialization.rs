@@ -20,10 +20,14 @@ use crate::{builtins, classes, constraints, decls, dependence, types};
 
 /// A partial or an explicit specialization.
 pub(crate) struct DeclaredSpecialization<'a> {
+    pub template: Decl<'a>,
     pub declaration: &'a Redeclaration<'a>,
     /// Its head, which is empty for an explicit one, and its arguments in terms of that.
     pattern: Memo<'a, (&'a Template<'a>, Args<'a>)>,
 }
+
+/// A partial specialization that matches, with the arguments for its own parameters.
+pub(crate) type PartialMatch<'a> = (&'a DeclaredSpecialization<'a>, Args<'a>);
 
 /// The declaration from which a specialization is made.
 #[derive(Clone, Copy)]
@@ -32,6 +36,12 @@ pub(crate) struct Selected<'a> {
     pub scope: Scope<'a>,
     /// The arguments for the declaration's own head; none for an explicit specialization.
     pub binding: Option<Args<'a>>,
+}
+
+impl<'a> Selected<'a> {
+    fn new(entry: &'a Entry<'a>, scope: Scope<'a>, binding: Option<Args<'a>>) -> Self {
+        Self { entry, scope, binding }
+    }
 }
 
 /// The type that a template-id names, \[temp.names\]. An alias is substituted at once, \[temp.alias\].
@@ -67,10 +77,8 @@ pub(crate) fn specialized_type<'a>(
             _ => class_specialization(sema, decl, args),
         }
     })?;
-    if let Some(class) = ty
-        .class()
-        .filter(|_| decl.kind == DeclKind::ClassTemplate && written.len() < args.len())
-    {
+    let has_defaults = decl.kind == DeclKind::ClassTemplate && written.len() < args.len();
+    if has_defaults && let Some(class) = ty.class() {
         builtins::note_defaults(sema, class, written.len());
     }
     Ok(ty)
@@ -99,18 +107,14 @@ fn parameter_arguments<'a>(
         if let (Written::Operand(operand), Some(ast::TemplateParameterKind::Value(ty))) =
             (argument, parameter.map(|it| it.kind))
         {
-            let names = own
-                .iter()
-                .filter_map(|other| other.name)
-                .filter(|&other| Some(other) != parameter.and_then(|it| it.name));
-            let is_dependent = { names }.any(|other| sema.tokens.slice(ty.span).contains(&other))
+            let is_mentioned = |name| sema.tokens.slice(ty.span).contains(&name);
+            let own_name = parameter.and_then(|it| it.name);
+            let mut others = own.iter().filter(|other| other.name != own_name);
+            let is_dependent = others.any(|other| other.name.is_some_and(is_mentioned))
                 || dependence::is_dependent_text(sema, ty.specifiers.span, scope)?;
             if is_dependent {
-                return sema.gap(
-                    site.at,
-                    "a constant for a parameter of dependent type is not supported here",
-                    (),
-                );
+                let message = "a constant for a parameter of dependent type is not supported here";
+                return sema.gap(site.at, message, ());
             }
             return checking::value_argument(sema, types::of_syntax(sema, ty, scope)?, operand, site);
         }
@@ -170,28 +174,22 @@ pub(crate) fn variable_specialization<'a>(
 /// The declaration from which a specialization is instantiated. None if that class is only declared.
 pub(crate) fn select<'a>(sema: &Sema<'a>, template: Decl<'a>, args: Args<'a>) -> Answer<'a, Option<Selected<'a>>> {
     let is_definition = |entry: &Entry| entry.kind != EntryKind::Class || entry.body.is_some();
-    let mut matches: Few<(&'a DeclaredSpecialization<'a>, Args<'a>)> = Few::new();
+    let mut matches: Few<PartialMatch<'a>> = Few::new();
     let (mut strict_pack_matches, mut is_declared) = (Few::new(), false);
     for specialization in declared_specializations(sema, template)? {
         let Redeclaration { entry, scope, .. } = *specialization.declaration;
-        let (head, pattern) = specialization_pattern(sema, template, specialization)?;
+        let (head, pattern) = specialization_pattern(sema, specialization)?;
         if !head.formals.is_empty() {
-            if let Some(deduced) = match_partial(sema, template, specialization, args)? {
+            if let Some(deduced) = match_partial(sema, specialization, args)? {
                 let is_strict = template.kind == DeclKind::ClassTemplate
                     && checking::has_strict_pack_match(sema, head.formals, deduced, 0)?;
-                let list = if is_strict {
-                    &mut strict_pack_matches
-                } else {
-                    &mut matches
-                };
-                list.push((specialization, deduced));
+                match is_strict {
+                    true => strict_pack_matches.push((specialization, deduced)),
+                    false => matches.push((specialization, deduced)),
+                }
             }
         } else if pattern == args && is_definition(entry) {
-            return Ok(Some(Selected {
-                entry,
-                scope,
-                binding: None,
-            }));
+            return Ok(Some(Selected::new(entry, scope, None)));
         } else {
             is_declared |= pattern == args;
         }
@@ -206,18 +204,12 @@ pub(crate) fn select<'a>(sema: &Sema<'a>, template: Decl<'a>, args: Args<'a>) ->
     {
         matches = strict_pack_matches;
     }
-    let Some((specialization, deduced)) = deduction::most_specialized_partial(sema, template, &matches)? else {
+    let Some((specialization, deduced)) = deduction::most_specialized_partial(sema, &matches)? else {
         return primary_definition(sema, template, args);
     };
-    let (head, entry) = (
-        specialization_pattern(sema, template, specialization)?.0,
-        specialization.declaration.entry,
-    );
-    Ok(is_definition(entry).then(|| Selected {
-        entry,
-        scope: head.bind(sema, deduced),
-        binding: Some(deduced),
-    }))
+    let (head, _) = specialization_pattern(sema, specialization)?;
+    let entry = specialization.declaration.entry;
+    Ok(is_definition(entry).then(|| Selected::new(entry, head.bind(sema, deduced), Some(deduced))))
 }
 
 /// The definition of the primary template, under these arguments.
@@ -231,24 +223,15 @@ pub(crate) fn primary_definition<'a>(
         .iter()
         .filter(|other| !other.is_specialization() && !other.entry.heads.is_empty())
         .map(|other| (other.entry, other.scope));
-    let definition = match template.kind {
-        DeclKind::ClassTemplate => own
-            .into_iter()
-            .chain(others)
-            .filter(|(entry, _)| entry.kind == EntryKind::Class && entry.body.is_some())
-            .last(),
-        _ => own.into_iter().chain(others).last(),
+    let is_definition = |(entry, _): &(&Entry, Scope)| {
+        template.kind != DeclKind::ClassTemplate || entry.kind == EntryKind::Class && entry.body.is_some()
     };
-    let Some((entry, outer)) = definition else {
+    let Some((entry, outer)) = own.into_iter().chain(others).rfind(is_definition) else {
         return Ok(None);
     };
     let head = entry.heads.last().map(|head| head.parameters);
     let formals = parameters::formals(sema, head.unwrap_or_default(), outer)?;
-    Ok(Some(Selected {
-        entry,
-        scope: sema.bind(outer, formals, args),
-        binding: Some(args),
-    }))
+    Ok(Some(Selected::new(entry, sema.bind(outer, formals, args), Some(args))))
 }
 
 fn declared_specializations<'a>(sema: &Sema<'a>, template: Decl<'a>) -> Answer<'a, &'a [DeclaredSpecialization<'a>]> {
@@ -263,20 +246,19 @@ fn declared_specializations<'a>(sema: &Sema<'a>, template: Decl<'a>) -> Answer<'
         let declarations = others.iter().filter(|other| {
             has_arguments(other) && !other.is_instantiation() && (other.is_member_specialization || !is_replaced)
         });
-        let declared_specializations: Vec<_> = declarations
-            .map(|declaration| DeclaredSpecialization {
-                declaration,
-                pattern: Memo::default(),
-            })
-            .collect();
-        Ok(&*sema.arena.alloc_slice_fill_iter(declared_specializations))
+        let declare = |declaration| DeclaredSpecialization {
+            template,
+            declaration,
+            pattern: Memo::default(),
+        };
+        let specializations: Vec<_> = declarations.map(declare).collect();
+        Ok(&*sema.arena.alloc_slice_fill_iter(specializations))
     })
 }
 
 /// A specialization's own head, and its arguments in terms of that head.
 pub(crate) fn specialization_pattern<'a>(
     sema: &Sema<'a>,
-    template: Decl<'a>,
     specialization: &'a DeclaredSpecialization<'a>,
 ) -> Answer<'a, (&'a Template<'a>, Args<'a>)> {
     let Redeclaration { entry, scope, .. } = *specialization.declaration;
@@ -285,7 +267,7 @@ pub(crate) fn specialization_pattern<'a>(
         let formals = head.map_or(Ok(&[][..]), |head| parameters::formals(sema, head.parameters, scope))?;
         let head = parameters::new_template(sema, None, formals, head.and_then(|head| head.requires), scope);
         // The arguments of an enclosing template can make it ill-formed, and then it matches nothing.
-        let args = sema.probe(|| specialization_arguments(sema, template, entry, head.identity))?;
+        let args = sema.probe(|| specialization_arguments(sema, specialization.template, entry, head.identity))?;
         Ok((head, args.unwrap_or_default()))
     };
     // Its own arguments need a specialization of this template, which it therefore does not match.
@@ -306,19 +288,18 @@ pub(crate) fn specialization_arguments<'a>(
     };
     let written = arguments::written_arguments(sema, name.and_then(|name| name.arguments).unwrap_or_default(), scope)?;
     let head = parameters::template(sema, template)?;
-    checking::all_arguments(sema, head, &written, Site { scope, at: entry.at })?
+    checking::all_arguments(sema, head, &written, Site::new(scope, entry.at))?
         .map_or_else(|| arguments::unconverted(sema, &written, scope), Ok)
 }
 
 /// The arguments for a partial specialization's own parameters, if it matches.
 pub(crate) fn match_partial<'a>(
     sema: &Sema<'a>,
-    template: Decl<'a>,
     specialization: &'a DeclaredSpecialization<'a>,
     args: Args<'a>,
 ) -> Answer<'a, Option<Args<'a>>> {
-    let (head, pattern) = specialization_pattern(sema, template, specialization)?;
-    let entry = specialization.declaration.entry;
+    let (head, pattern) = specialization_pattern(sema, specialization)?;
+    let (template, entry) = (specialization.template, specialization.declaration.entry);
     let mut deducer = Deducer::new(sema, head);
     if pattern.is_empty() || !deducer.arguments(pattern, args)? || !deducer.types_of_integers(head)? {
         return Ok(None);

@@ -10,12 +10,11 @@ use usn_model::{
     Answer, Bound, Convention, DeclKind, Failure, FunctionType, Quals, Reference, Throwing, Type, TypeKind, Value,
 };
 use usn_syntax::ast;
-use usn_syntax::ast::visit::Visitor as _;
 
 use super::specifier;
 use crate::context::{Declared, Few, Scope, ScopeKind, Sema, Site};
 use crate::lookup::{self, LookupContext};
-use crate::templates::{self, Packs, is_open};
+use crate::templates::{self, PackPattern};
 use crate::{attributes, dependence, expr, parse, value};
 
 pub(crate) fn quals_of(keywords: ast::Keywords) -> Quals {
@@ -81,7 +80,7 @@ fn derive<'a>(
                     LookupContext::Type(class)
                         if (class.is_class() || class.is_dependent) && !ty.is_reference() && !ty.is_void() =>
                     {
-                        let pointer = sema.store.ty(TypeKind::MemberPointer { class, pointee: ty });
+                        let pointer = sema.store.member_pointer(class, ty);
                         sema.store.qualified(pointer, quals_of(qualifiers))
                     }
                     _ => return sema.ill(site.at, "this cannot point to a member of type `{}`", ty),
@@ -153,9 +152,8 @@ pub(crate) fn function_type<'a>(
     site: Site<'a>,
 ) -> Answer<'a, FunctionType<'a>> {
     let (parameters, is_variadic) = parameter_types(sema, suffix, site.scope)?;
-    let result = suffix
-        .trailing_return
-        .map_or(Ok(leading), |result| specifier::of_syntax(sema, result, site.scope))?;
+    let trailing = |result| specifier::of_syntax(sema, result, site.scope);
+    let result = suffix.trailing_return.map_or(Ok(leading), trailing)?;
     if result.is_array() || result.is_function() {
         return sema.ill(site.at, "a function cannot return `{}`", result);
     }
@@ -164,20 +162,12 @@ pub(crate) fn function_type<'a>(
         ast::RefQualifier::Lvalue => Reference::Lvalue,
         ast::RefQualifier::Rvalue => Reference::Rvalue,
     };
-    let throwing = if matches!(suffix.noexcept, ast::Noexcept::Always) {
-        Throwing::Never
-    } else {
-        Throwing::May
-    };
     Ok(FunctionType {
-        result,
-        parameters,
         is_variadic,
         quals: quals_of(suffix.qualifiers),
         reference,
-        throwing,
-        convention: Convention::Default,
-        is_noreturn: false,
+        throwing: Throwing::new(matches!(suffix.noexcept, ast::Noexcept::Always)),
+        ..FunctionType::new(result, parameters)
     })
 }
 
@@ -194,8 +184,7 @@ pub(crate) fn throwing<'a>(
             condition if dependence::is_dependent_text(sema, span, prototype)? => {
                 Throwing::Unless(dependence::symbolic(sema, condition, prototype)?)
             }
-            condition if value::bool_constant(sema, condition, prototype)? => Throwing::Never,
-            _ => Throwing::May,
+            condition => Throwing::new(value::bool_constant(sema, condition, prototype)?),
         },
     })
 }
@@ -208,7 +197,7 @@ pub(crate) fn parameter_types<'a>(
 ) -> Answer<'a, (&'a [Type<'a>], bool)> {
     let (mut types, mut is_variadic) = (Few::new(), suffix.is_variadic);
     for parameter in suffix.parameters {
-        is_variadic |= parameter.ty.declarator.is_pack && !is_parameter_pack(sema, parameter, prototype)?;
+        is_variadic |= parameter.ty.declarator.is_pack && !is_parameter_pack(sema, parameter.ty, prototype)?;
         each_parameter_type(sema, parameter, prototype, |ty| types.push(adjusted(sema, ty)))?;
     }
     match types[..] {
@@ -223,15 +212,9 @@ pub(crate) fn parameter_types<'a>(
     Ok((sema.slice(&types), is_variadic))
 }
 
-/// Whether `...` makes the parameter a pack. `int...` is an ordinary parameter and then an ellipsis.
-pub(crate) fn is_parameter_pack<'a>(
-    sema: &Sema<'a>,
-    parameter: &'a ast::Parameter<'a>,
-    scope: Scope<'a>,
-) -> Answer<'a, bool> {
-    Ok(parameter.ty.declarator.is_pack
-        && !templates::unexpanded_packs(sema, |packs| packs.type_id(parameter.ty), parameter.ty.span, scope)?
-            .is_empty())
+/// Whether `...` makes a parameter of this type a pack. `int...` is an ordinary parameter and then an ellipsis.
+pub(crate) fn is_parameter_pack<'a>(sema: &Sema<'a>, ty: &'a ast::TypeId<'a>, scope: Scope<'a>) -> Answer<'a, bool> {
+    Ok(ty.declarator.is_pack && templates::has_pack(sema, PackPattern::Type(ty), scope)?)
 }
 
 /// The declared type of a parameter, or of each element of a pack of them.
@@ -241,15 +224,10 @@ pub(crate) fn each_parameter_type<'a>(
     prototype: Scope<'a>,
     mut add: impl FnMut(Type<'a>),
 ) -> Answer<'a, ()> {
-    let is_pack = is_parameter_pack(sema, parameter, prototype)?;
-    let visit = |packs: &mut Packs| packs.type_id(parameter.ty);
-    for scope in templates::element_scopes(sema, is_pack, visit, parameter.ty.span, prototype)? {
+    let is_pack = is_parameter_pack(sema, parameter.ty, prototype)?;
+    for scope in templates::element_scopes(sema, is_pack, PackPattern::Type(parameter.ty), prototype)? {
         let ty = specifier::of_syntax(sema, parameter.ty, scope)?;
-        add(if is_pack && is_open(scope) {
-            sema.store.ty(TypeKind::Expansion(ty))
-        } else {
-            ty
-        });
+        add(templates::element_type(sema, ty, is_pack, scope));
     }
     Ok(())
 }
@@ -258,5 +236,13 @@ fn adjusted<'a>(sema: &Sema<'a>, ty: Type<'a>) -> Type<'a> {
     match ty.kind {
         TypeKind::Expansion(pattern) => sema.store.ty(TypeKind::Expansion(sema.store.decayed(pattern))),
         _ => sema.store.decayed(ty),
+    }
+}
+
+/// The type of a parameter's or a handler's variable: an array or a function becomes a pointer, and qualifiers stay.
+pub(crate) fn adjusted_object<'a>(sema: &Sema<'a>, ty: Type<'a>) -> Type<'a> {
+    match ty.kind {
+        TypeKind::Array(..) | TypeKind::Function(_) => sema.store.decayed(ty),
+        _ => ty,
     }
 }

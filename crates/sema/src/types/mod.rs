@@ -4,8 +4,8 @@ mod declarator;
 mod specifier;
 
 pub(crate) use self::declarator::{
-    bound, declared_type, each_parameter_type, function_type, is_parameter_pack, leading_result, of_declared,
-    parameter_types, quals_of, throwing,
+    adjusted_object, bound, declared_type, each_parameter_type, function_type, is_parameter_pack, leading_result,
+    of_declared, parameter_types, quals_of, throwing,
 };
 pub(crate) use self::specifier::{
     aliased_type, class_type, decltype, dependent_member, found_type, is_shadow, keyword_type, named_type, of_decl,

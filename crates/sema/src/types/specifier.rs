@@ -11,12 +11,11 @@ use usn_model::{
     Type, TypeKind,
 };
 use usn_syntax::ast;
-use usn_syntax::index::Key;
 
 use super::declarator::{self, quals_of};
 use crate::context::{Scope, Sema, Site, Source, declaring};
 use crate::expr::{self, without_parentheses};
-use crate::lookup::{self, Found, LookupContext, LookupKind};
+use crate::lookup::{self, Found, LookupContext, LookupKind, Query};
 use crate::{builtins, classes, constraints, cuda, decls, dependence, functions, parse, templates, value, variables};
 
 pub(crate) fn of_syntax<'a>(sema: &Sema<'a>, id: &'a ast::TypeId<'a>, scope: Scope<'a>) -> Answer<'a, Type<'a>> {
@@ -57,19 +56,18 @@ fn tag_type<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, Type<'a>> {
     if let (Some(shadow), Some(name)) = (decl.parent.filter(|&parent| is_shadow(sema, parent)), decl.identifier()) {
         let qualifier = of_decl(sema, shadow)?;
         let context = LookupContext::Type(qualifier);
-        return match lookup::qualified(sema, context, Key::Identifier(name), decl.at, LookupKind::Types)? {
+        return match lookup::qualified(sema, context, Query::types(name, decl.at))? {
             Found::Decl(member) => of_decl(sema, member),
             _ => Ok(dependent_member(sema, qualifier, name, None)),
         };
     }
     // A class in a template's own text is another in each instantiation, [temp.dep.type].
-    if sema.info(decl).scope.is_dependent && decl.specializes.is_none() && !decl.has(DeclFlags::CLOSURE) {
+    if sema.info(decl).scope.is_dependent && decl.specializes.is_none() && !decl.is_closure() {
         return Ok(unknown_dependent_type(sema, decl.at));
     }
-    Ok(sema.store.ty(if decl.kind == DeclKind::Class {
-        TypeKind::Class(decl)
-    } else {
-        TypeKind::Enum(decl)
+    Ok(sema.store.ty(match decl.kind {
+        DeclKind::Class => TypeKind::Class(decl),
+        _ => TypeKind::Enum(decl),
     }))
 }
 
@@ -113,7 +111,7 @@ pub(crate) fn specified_type<'a>(
 ) -> Answer<'a, Type<'a>> {
     let site = Site::new(scope, specifiers.span.start);
     let ty = match specifiers.ty {
-        ast::TypeSpecifier::None => sema.builtin(Builtin::Void),
+        ast::TypeSpecifier::None => sema.void(),
         ast::TypeSpecifier::Builtin(keywords) => keyword_type(sema, keywords),
         ast::TypeSpecifier::BitInt { is_unsigned, width } => sema.store.ty(TypeKind::BitInt {
             width: value::integer_constant(sema, width, scope)? as u32,
@@ -128,19 +126,16 @@ pub(crate) fn specified_type<'a>(
         ast::TypeSpecifier::Typeof(ast::TypeOrExpr::Expr(operand)) => {
             decltype(sema, without_parentheses(operand), scope)?.without_reference()
         }
-        ast::TypeSpecifier::Auto {
-            is_decltype,
-            constraint,
-            at,
-        } => match templates::invented_argument(sema, at, scope)? {
-            Some(ty) => ty,
-            None => sema.store.ty(TypeKind::Auto {
-                is_decltype,
-                constraint: constraint
-                    .map(|name| constraints::type_constraint(sema, name, scope))
-                    .transpose()?,
-            }),
-        },
+        ast::TypeSpecifier::Auto(auto) if let Some(ty) = templates::invented_argument(sema, auto.at, scope)? => ty,
+        ast::TypeSpecifier::Auto(auto) => {
+            let constraint = auto
+                .constraint
+                .map(|name| constraints::type_constraint(sema, name, scope));
+            sema.store.ty(TypeKind::Auto {
+                is_decltype: auto.is_decltype,
+                constraint: constraint.transpose()?,
+            })
+        }
         ast::TypeSpecifier::Transform { name, arguments } => {
             builtins::transform(sema, name, templates::plain_arguments(sema, arguments, scope)?, site)?
         }
@@ -176,12 +171,13 @@ pub(crate) fn keyword_type<'a>(sema: &Sema<'a>, keywords: &[Symbol]) -> Type<'a>
             _ => return None,
         })
     });
-    let builtin = named.unwrap_or([Builtin::Int, Builtin::Long, Builtin::LongLong][longs.min(2)]);
-    let ty = sema.builtin(if has(sym::UNSIGNED) {
-        builtin.to_unsigned()
+    let signed = named.unwrap_or([Builtin::Int, Builtin::Long, Builtin::LongLong][longs.min(2)]);
+    let builtin = if has(sym::UNSIGNED) {
+        signed.to_unsigned()
     } else {
-        builtin
-    });
+        signed
+    };
+    let ty = sema.builtin(builtin);
     if has(sym::COMPLEX) {
         sema.store.ty(TypeKind::Complex(ty))
     } else {
@@ -203,7 +199,7 @@ pub(crate) fn found_type<'a>(
     name: &ast::Name<'a>,
     scope: Scope<'a>,
 ) -> Answer<'a, Type<'a>> {
-    let (spelling, site) = (sema.tokens.at(name.at), Site { scope, at: name.at });
+    let (spelling, site) = (sema.tokens.at(name.at), Site::new(scope, name.at));
     let template = match (found, context) {
         (Found::Decl(decl), _)
             if matches!(decl.kind, DeclKind::Class | DeclKind::Enum | DeclKind::Alias) && name.arguments.is_none() =>
@@ -265,17 +261,14 @@ pub(crate) fn decltype<'a>(sema: &Sema<'a>, operand: &'a ast::Expr<'a>, scope: S
     }
     let (ast::ExprKind::Name(name) | ast::ExprKind::Member { name, .. }) = operand.kind else {
         // Only `decltype((x))` of a variable has the type that a capture would give `x`.
-        let is_variable = match without_parentheses(operand).kind {
-            ast::ExprKind::Name(name) => {
-                let found = lookup::name(sema, name, scope, LookupKind::Any)?;
-                found.decl_of(DeclKind::Binding).is_none()
-            }
-            _ => false,
+        let is_binding = |name| {
+            Ok(lookup::name(sema, name, scope, LookupKind::Any)?
+                .decl_of(DeclKind::Binding)
+                .is_some())
         };
-        let typed = if is_variable {
-            expr::check(sema, operand, scope)?
-        } else {
-            expr::check_unevaluated(sema, operand, scope)?
+        let typed = match without_parentheses(operand).kind {
+            ast::ExprKind::Name(name) if !is_binding(name)? => expr::check(sema, operand, scope)?,
+            _ => expr::check_unevaluated(sema, operand, scope)?,
         };
         return Ok(cuda::wrapper_result(sema, typed, scope)?.unwrap_or_else(|| type_with_category(sema, typed)));
     };
@@ -285,7 +278,7 @@ pub(crate) fn decltype<'a>(sema: &Sema<'a>, operand: &'a ast::Expr<'a>, scope: S
             Found::Decl(decl)
                 if matches!(decl.kind, Variable | Parameter | Binding | Field) && !needs_access_check(sema, decl) =>
             {
-                return variables::type_at(sema, decl, Site { scope, at: name.at });
+                return variables::type_at(sema, decl, Site::new(scope, name.at));
             }
             Found::Argument(_, Arg::Value(constant)) => return Ok(constant.ty),
             _ => {}
@@ -316,15 +309,12 @@ pub(crate) fn type_with_category<'a>(sema: &Sema<'a>, expr: &Expr<'a>) -> Type<'
 
 /// Rejects a type of which no object can be made.
 pub(crate) fn require_complete<'a>(sema: &Sema<'a>, ty: Type<'a>, at: Pos) -> Answer<'a, ()> {
-    let is_complete = match ty.kind {
-        TypeKind::Array(_, Bound::Unknown) => false,
-        TypeKind::Array(element, _) => return require_complete(sema, element, at),
-        TypeKind::Class(class) => classes::is_complete(sema, class)?,
-        _ => !ty.is_void(),
-    };
-    if is_complete {
-        Ok(())
-    } else {
-        sema.ill(at, "`{}` is incomplete", ty)
+    match ty.kind {
+        TypeKind::Array(element, bound) if bound != Bound::Unknown => require_complete(sema, element, at),
+        TypeKind::Class(class) if classes::is_complete(sema, class)? => Ok(()),
+        TypeKind::Array(..) | TypeKind::Class(_) | TypeKind::Builtin(Builtin::Void) => {
+            sema.ill(at, "`{}` is incomplete", ty)
+        }
+        _ => Ok(()),
     }
 }

@@ -6,5 +6,6 @@ mod operand;
 pub(crate) use self::nodes::{
     after, bool_constant, boolean, constant, constant_expr, convert, evaluate, glvalue, integer, integer_constant,
     integer_operand, integer_value, lvalue, opaque, opaque_lvalue, prvalue, runtime, size, typed, with_category,
+    with_kind,
 };
-pub(crate) use self::operand::{List, Operand, Overloads, with_object};
+pub(crate) use self::operand::{List, Operand, Overloads, Pair, with_object};

@@ -9,11 +9,11 @@
 
 use usn_base::{Code, Operator, Pos, Symbol, sym};
 use usn_model::{
-    Address, AddressBase, Answer, Builtin, Category, Constant, Conversion, Expr, ExprKind, Quals, Type, TypeKind, Value,
+    Address, AddressBase, Answer, Category, Constant, Conversion, Expr, ExprKind, Quals, Type, TypeKind, Value,
 };
 use usn_syntax::ast;
 
-use crate::context::{Scope, Sema, Site};
+use crate::context::{ExprResult, Scope, Sema, Site};
 use crate::{conversion, expr, init, pending};
 
 /// An expression of a declared type. A reference type gives a glvalue of what it refers to, \[expr.type\].
@@ -67,19 +67,18 @@ pub(crate) fn convert<'a>(
 }
 
 pub(crate) fn with_category<'a>(sema: &Sema<'a>, glvalue: &'a Expr<'a>, category: Category) -> &'a Expr<'a> {
-    sema.alloc(Expr {
-        kind: ExprKind::Convert(Conversion::Adjust, glvalue),
-        category,
-        ..*glvalue
-    })
+    let (kind, ty, at) = (ExprKind::Convert(Conversion::Adjust, glvalue), glvalue.ty, glvalue.at);
+    sema.alloc(Expr { kind, ty, category, at })
+}
+
+/// Another expression with the type, the category and the position of `like`.
+pub(crate) fn with_kind<'a>(sema: &Sema<'a>, like: &Expr<'a>, kind: ExprKind<'a>) -> &'a Expr<'a> {
+    sema.alloc(Expr { kind, ..*like })
 }
 
 /// The second expression, after the first is evaluated.
 pub(crate) fn after<'a>(sema: &Sema<'a>, first: &'a Expr<'a>, second: &'a Expr<'a>) -> &'a Expr<'a> {
-    sema.alloc(Expr {
-        kind: ExprKind::Binary(Operator::Comma, first, second),
-        ..*second
-    })
+    with_kind(sema, second, ExprKind::Binary(Operator::Comma, first, second))
 }
 
 /// \[conv.lval\], \[conv.array\] and \[conv.func\]. A class stays as it is, since a constructor copies it.
@@ -102,9 +101,10 @@ pub(crate) fn glvalue<'a>(sema: &Sema<'a>, expr: &'a Expr<'a>) -> &'a Expr<'a> {
     if expr.is_glvalue() {
         return expr;
     }
+    let (kind, category) = (ExprKind::Materialize(expr), Category::Xvalue);
     sema.alloc(Expr {
-        kind: ExprKind::Materialize(expr),
-        category: Category::Xvalue,
+        kind,
+        category,
         ..*expr
     })
 }
@@ -119,7 +119,7 @@ pub(crate) fn size<'a>(sema: &Sema<'a>, value: i128, at: Pos) -> &'a Expr<'a> {
 }
 
 pub(crate) fn boolean<'a>(sema: &Sema<'a>, value: bool, at: Pos) -> &'a Expr<'a> {
-    integer(sema, sema.builtin(Builtin::Bool), value.into(), at)
+    integer(sema, sema.bool(), value.into(), at)
 }
 
 /// A template argument as an expression. One of class type is an object, \[temp.param\].
@@ -142,14 +142,13 @@ pub(crate) fn evaluate<'a>(sema: &Sema<'a>, expr: &'a Expr<'a>) -> Answer<'a, Va
 }
 
 /// The operand as a prvalue of an integer or an enumeration.
-pub(crate) fn integer_operand<'a>(sema: &Sema<'a>, expr: &'a Expr<'a>, scope: Scope<'a>) -> Answer<'a, &'a Expr<'a>> {
+pub(crate) fn integer_operand<'a>(sema: &Sema<'a>, expr: &'a Expr<'a>, scope: Scope<'a>) -> ExprResult<'a> {
     let is_integral = |ty: Type<'a>| ty.is_integer() || ty.is_enum();
     let value = conversion::contextually_convert(sema, expr, is_integral, Site::new(scope, expr.at))?;
-    if is_integral(value.ty) {
-        Ok(value)
-    } else {
-        sema.ill(expr.at, "`{}` is not an integer", expr.ty)
+    if !is_integral(value.ty) {
+        return sema.ill(expr.at, "`{}` is not an integer", expr.ty);
     }
+    Ok(value)
 }
 
 pub(crate) fn integer_constant<'a>(sema: &Sema<'a>, syntax: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, i128> {

@@ -31,6 +31,9 @@ impl<'a> From<&'a Expr<'a>> for Operand<'a> {
     }
 }
 
+/// The two operands of a built-in operator.
+pub(crate) type Pair<'a> = (&'a Expr<'a>, &'a Expr<'a>);
+
 /// The functions that a name stands for.
 #[derive(Clone, Copy)]
 pub(crate) struct Overloads<'a> {
@@ -54,6 +57,17 @@ pub(crate) struct List<'a> {
     /// One for each element, or none at all.
     pub designators: &'a [Option<Symbol>],
     pub at: Pos,
+}
+
+impl<'a> List<'a> {
+    pub fn new(elements: &'a [Operand<'a>], at: Pos) -> Self {
+        let designators = &[];
+        Self {
+            elements,
+            designators,
+            at,
+        }
+    }
 }
 
 impl<'a> Overloads<'a> {

@@ -13,7 +13,7 @@ use usn_syntax::index::{EntryKind, Key};
 
 use super::variable;
 use crate::context::{Declared, Few, Scope, Sema, Site, Source};
-use crate::lookup::{self, Found, Item, LookupContext, LookupKind};
+use crate::lookup::{self, Found, Item, LookupContext, Query};
 use crate::templates::{self, Written};
 use crate::value::{self, Operand};
 use crate::{classes, expr, parse, types};
@@ -21,28 +21,17 @@ use crate::{classes, expr, parse, types};
 /// Declares the hidden object and then its bindings.
 pub(crate) fn declare_bindings<'a>(
     sema: &Sema<'a>,
-    declaration: &'a ast::Declaration<'a>,
+    bindings: &ast::Bindings<'a>,
     scope: Scope<'a>,
     source: impl Fn(Declared<'a>) -> Source<'a>,
 ) -> &'a [Decl<'a>] {
-    let &ast::Declaration::Bindings {
-        specifiers,
-        declarator,
-        names,
-        initializer,
-    } = declaration
-    else {
-        return &[];
-    };
+    let (specifiers, names) = (bindings.specifiers, bindings.names);
     let at = names.first().map_or(specifiers.span.end, |&(_, at)| at);
     let init = sema.alloc(ast::InitDeclarator {
-        declarator,
-        keywords: ast::Keywords::empty(),
-        requires: None,
-        bit_width: None,
-        initializer,
-        body: None,
+        declarator: bindings.declarator,
+        initializer: bindings.initializer,
         end: at,
+        ..Default::default()
     });
     let declared = Declared { specifiers, init };
     let source = match source(declared) {
@@ -68,9 +57,9 @@ pub(crate) fn declare_namespace_binding<'a>(sema: &Sema<'a>, item: &Item<'a>) ->
     if entry.kind != EntryKind::Value || !is_listed {
         return Ok(None);
     }
-    let declare = || {
-        let declaration = parse::declaration(sema, entry.declaration(), item.scope)?;
-        Ok(declare_bindings(sema, declaration, item.scope, Source::Local))
+    let declare = || match parse::declaration(sema, entry.declaration(), item.scope)? {
+        ast::Declaration::Bindings(bindings) => Ok(declare_bindings(sema, bindings, item.scope, Source::Local)),
+        _ => Ok(&[][..]),
     };
     let key = (item.scope, entry.start);
     let decls = sema.variables.namespace_bindings.get_reentrant(key, declare)?;
@@ -85,10 +74,8 @@ pub(crate) fn binding<'a>(sema: &Sema<'a>, binding: Decl<'a>) -> Answer<'a, (&'a
     };
     sema.variables.bindings.get_reentrant(binding, || {
         let (declared, site) = (types::of_decl(sema, object)?, sema.site_of(binding));
-        let reference = sema.store.lvalue_reference(declared);
-        let whole = value::typed(sema, ExprKind::Variable(object), reference, site.at);
-        let position = value::integer(sema, sema.size_type(), index.into(), site.at);
-        let position = Operand::Expr(position);
+        let whole = value::lvalue(sema, ExprKind::Variable(object), declared, site.at);
+        let position = Operand::Expr(value::size(sema, index.into(), site.at));
         let Some(class) = whole.ty.class() else {
             let element = expr::binary(sema, Operator::Index, Operand::Expr(whole), position, site)?;
             return Ok((element, element.ty));
@@ -102,15 +89,11 @@ pub(crate) fn binding<'a>(sema: &Sema<'a>, binding: Decl<'a>) -> Answer<'a, (&'a
             } else {
                 value::with_category(sema, whole, Category::Xvalue)
             };
-            let members = lookup::in_class(sema, class, Key::Identifier(sym::GET), LookupKind::Any, site.at)?;
+            let members = lookup::in_class(sema, class, Query::any(sym::GET, site.at))?;
             let has_member = members.has_function_template();
             let value = expr::call_by_name(sema, sym::GET, Some(sema.slice(&written[..1])), whole, has_member, site)?;
             let ty = types::of_decl(sema, alias)?;
-            let reference = if value.is_lvalue() {
-                sema.store.lvalue_reference(ty)
-            } else {
-                sema.store.rvalue_reference(ty)
-            };
+            let reference = sema.store.reference(ty, value.is_lvalue());
             let (_, name) = variable::hidden_variable(sema, reference, Operand::Expr(value), site)?;
             return Ok((name, ty));
         }
@@ -136,7 +119,7 @@ fn std_member<'a>(
     };
     let class = templates::specialized_type(sema, TemplateName::Decl(template), written, site)?;
     let (context, key) = (LookupContext::Type(class), Key::Identifier(member));
-    let found = attempt(lookup::qualified(sema, context, key, site.at, LookupKind::Any))?;
+    let found = attempt(lookup::qualified(sema, context, Query::any(key, site.at)))?;
     Ok(found.filter(|found| !found.is_nothing()))
 }
 

@@ -22,10 +22,9 @@ use crate::value::{self, Operand};
 use crate::{body, decls, deduction, enums, expr, parse, pending, types};
 
 pub(crate) fn style_of(initializer: ast::Initializer) -> Style {
-    if matches!(initializer, ast::Initializer::Equals(_)) {
-        Style::Copy
-    } else {
-        Style::Direct
+    match initializer {
+        ast::Initializer::Equals(_) => Style::Copy,
+        _ => Style::Direct,
     }
 }
 
@@ -38,13 +37,14 @@ pub(crate) fn initial_syntax<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, 
         }
         Source::InitCapture(capture) => Ok(capture.initializer.map(|initializer| (initializer, info.scope))),
         Source::Parameter { syntax, index } => sema.variables.syntax.get_reentrant(decl, || {
-            let context = ScopeKind::Context(Context::DefaultArgument {
-                function: info.scope.owner,
-                index: index.into(),
-            });
-            Ok(syntax
-                .default
-                .map(|span| (ast::Initializer::Equals(span), sema.scope(info.scope, context))))
+            let (function, index) = (info.scope.owner, index.into());
+            let scope = || {
+                sema.scope(
+                    info.scope,
+                    ScopeKind::Context(Context::DefaultArgument { function, index }),
+                )
+            };
+            Ok(syntax.default.map(|span| (ast::Initializer::Equals(span), scope())))
         }),
         Source::Entry(_) | Source::Decomposed(..) => sema.variables.syntax.get_reentrant(decl, || {
             let mut found = decls::declarator(sema, decl)?.init.initializer.zip(Some(info.scope));
@@ -94,19 +94,17 @@ pub(crate) fn variable_type<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, T
             let syntax = decls::declarator(sema, decl)?;
             let mut ty = types::of_declared(sema, syntax, info.scope)?;
             // `catch (int a[2])` declares a pointer, [except.handle].
-            let is_caught = sema.tokens.before(syntax.specifiers.span.start.saturating_sub(1)) == sym::CATCH;
-            if is_caught && (ty.is_array() || ty.is_function()) {
-                ty = sema.store.decayed(ty);
+            if sema.tokens.before(syntax.specifiers.span.start.saturating_sub(1)) == sym::CATCH {
+                ty = types::adjusted_object(sema, ty);
             }
             (ty, syntax.specifiers.keywords.contains(ast::Keywords::CONSTEXPR))
         }
     };
     let is_deduced =
         deduction::placeholder(declared).is_some() || matches!(declared.kind, TypeKind::Array(_, Bound::Unknown));
-    let ty = if is_deduced {
-        deduced_type(sema, decl, declared)?
-    } else {
-        declared
+    let ty = match is_deduced {
+        true => deduced_type(sema, decl, declared)?,
+        false => declared,
     };
     let implied = if is_constexpr { Quals::CONST } else { Quals::empty() };
     Ok(sema.store.qualified(ty, implied | declared.cv()))
@@ -130,7 +128,7 @@ fn deduced_type<'a>(sema: &Sema<'a>, decl: Decl<'a>, declared: Type<'a>) -> Answ
     let site = Site { scope, ..site };
     let copies_array = matches!(source, Source::Decomposed(..)) && !declared.is_reference();
     match initial_operands(sema, decl, initializer, scope)? {
-        &[operand] if declared.is_array() => Ok(init::initialize(sema, declared, operand, Style::Copy, site)?.ty),
+        &[operand] if declared.is_array() => Ok(init::by_copy(sema, declared, operand, site)?.ty),
         [Operand::Expr(array)] if copies_array && array.ty.is_array() => {
             Ok(sema.store.qualified(array.ty, declared.quals))
         }
@@ -153,7 +151,7 @@ pub(crate) fn type_at<'a>(sema: &Sema<'a>, variable: Decl<'a>, site: Site<'a>) -
     let mut known = types::of_declared(sema, own, info.scope)?;
     for other in lookup::same_named(sema, variable)?
         .iter()
-        .filter(|other| other.entry.kind == EntryKind::Value && !other.is_specialization())
+        .filter(|it| it.is_primary_value())
     {
         if matches!(known.kind, TypeKind::Array(_, Bound::Unknown))
             && (other.entry.at < site.at || site.scope.is_templated)
@@ -178,7 +176,7 @@ pub(crate) fn initializer<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, Opt
             (Source::Hidden(value), _) => Some(value),
             (Source::RangeElement(_, range), _) => {
                 let element = Operand::Expr(body::range_element(sema, range)?);
-                Some(init::initialize(sema, ty, element, Style::Copy, site)?)
+                Some(init::by_copy(sema, ty, element, site)?)
             }
             (source, Some((initializer, scope))) => Some(match initial_operands(sema, decl, initializer, scope)? {
                 [Operand::Expr(array)] if matches!(source, Source::Decomposed(..)) && ty.is_array() => {
@@ -194,9 +192,7 @@ pub(crate) fn initializer<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, Opt
             _ => Some(init::default_initialize(sema, ty, site)?),
         })
     };
-    sema.variables
-        .initializers
-        .get(decl, || sema.cycle(decl), || sema.instantiating(decl, compute))
+    sema.instantiating_once(&sema.variables.initializers, decl, compute)
 }
 
 /// Whether a variable with no initializer has a definition in the unit.
@@ -238,10 +234,8 @@ pub(crate) fn constant_value<'a>(sema: &Sema<'a>, variable: Decl<'a>) -> Answer<
 }
 
 pub(crate) fn has_deduced_type<'a>(sema: &Sema<'a>, variable: Decl<'a>) -> Answer<'a, bool> {
-    Ok(matches!(
-        decls::declarator(sema, variable)?.specifiers.ty,
-        ast::TypeSpecifier::Auto { .. }
-    ))
+    let specifiers = decls::declarator(sema, variable)?.specifiers;
+    Ok(matches!(specifiers.ty, ast::TypeSpecifier::Auto(_)))
 }
 
 /// Whether a variable is usable in constant expressions if its initializer is constant, \[expr.const\].
@@ -275,11 +269,9 @@ pub(crate) fn hidden_variable<'a>(
     value: Operand<'a>,
     site: Site<'a>,
 ) -> Answer<'a, (Decl<'a>, &'a Expr<'a>)> {
-    let value = init::initialize(sema, ty, value, Style::Copy, site)?;
+    let value = init::by_copy(sema, ty, value, site)?;
     let (flags, source) = (DeclFlags::AUTOMATIC | DeclFlags::IMPLICIT, Source::Hidden(value));
     let variable = sema.declare(DeclKind::Variable, Name::Unnamed, site.at, flags, site.scope, source);
     sema.info(variable).ty.set(ty);
-    let reference = sema.store.lvalue_reference(ty);
-    let name = value::typed(sema, ExprKind::Variable(variable), reference, site.at);
-    Ok((variable, name))
+    Ok((variable, value::lvalue(sema, ExprKind::Variable(variable), ty, site.at)))
 }

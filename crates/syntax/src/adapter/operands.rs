@@ -6,7 +6,9 @@ use super::declarators::{Context, Tentative};
 use super::expressions::Until;
 use super::names::{NameContext, starts_name};
 use super::{Adapter, Feed, unexpected};
-use crate::ast::{Association, CastKind, Expr, ExprKind, Requirement, TypeSpecifier};
+use crate::ast::{
+    Association, Auto, CastKind, Expr, ExprKind, ExprRequirement, Generic, Requirement, Requires, TypeSpecifier,
+};
 use crate::grammar::token::Token;
 use crate::skim::{Specifier, Text, is_closing_angle};
 use crate::{NameKind, Parsed};
@@ -31,11 +33,11 @@ impl<'a> Feed<'a, '_> {
             Some((Specifier::Placeholder, end))
                 if next == sym::AUTO && matches!(text.at(end), sym::L_PAREN | sym::L_BRACE) =>
             {
-                let auto = TypeSpecifier::Auto {
+                let auto = TypeSpecifier::Auto(Auto {
                     is_decltype: false,
                     constraint: None,
                     at,
-                };
+                });
                 self.push_simple_type(auto, end);
             }
             Some((Specifier::Typename, start)) => {
@@ -171,10 +173,11 @@ impl<'a> Feed<'a, '_> {
             } else {
                 &[]
             };
-            Ok(ExprKind::Requires {
+            let requirements = adapter.requirements(text.within(open), open + 1)?;
+            Ok(ExprKind::Requires(adapter.tree.alloc(Requires {
                 parameters,
-                requirements: adapter.requirements(text.within(open), open + 1)?,
-            })
+                requirements,
+            })))
         };
         self.push_primary(adapter.nested(keyword, || adapter.scoped(read))?, text.skip(open));
         Ok(())
@@ -213,10 +216,10 @@ impl<'a> Adapter<'a, '_> {
             associations.push(Association { ty, value });
             at = value.span.end;
         }
-        Ok(ExprKind::Generic {
+        Ok(ExprKind::Generic(self.tree.alloc(Generic {
             controlling,
             associations: self.tree.slice(&associations),
-        })
+        })))
     }
 
     fn requirements(&self, text: Text<'a>, mut at: Pos) -> Parsed<&'a [Requirement<'a>]> {
@@ -244,11 +247,11 @@ impl<'a> Adapter<'a, '_> {
             sym::TYPENAME if text.name_shape(span.start + 1).is_some_and(|name| name.end == span.end) => {
                 self.type_id(span).map(Requirement::Type)
             }
-            _ => Ok(Requirement::Expression {
+            _ => Ok(Requirement::Expression(ExprRequirement {
                 expression: self.expression(span)?,
                 is_noexcept: false,
                 constraint: None,
-            }),
+            })),
         }
     }
 }

@@ -10,13 +10,7 @@ use super::{Expr, Name, Qualifier, TemplateArgument, TypeOrExpr};
 pub enum Declaration<'a> {
     /// Variables, functions, typedefs, classes and enums. `using A = T` is here too, as the typedef that it means.
     Simple(SimpleDeclaration<'a>),
-    /// `auto [a, b] = e`. The declarator has only the `&` or `&&`.
-    Bindings {
-        specifiers: &'a Specifiers<'a>,
-        declarator: Declarator<'a>,
-        names: &'a [(Symbol, Pos)],
-        initializer: Option<Initializer>,
-    },
+    Bindings(Bindings<'a>),
     Using(&'a [UsingDeclarator<'a>]),
     UsingNamespace(&'a Name<'a>),
     UsingEnum(&'a Name<'a>),
@@ -38,6 +32,16 @@ pub enum Declaration<'a> {
 pub struct SimpleDeclaration<'a> {
     pub specifiers: &'a Specifiers<'a>,
     pub declarators: &'a [InitDeclarator<'a>],
+}
+
+/// `auto [a, b] = e`.
+#[derive(Clone, Copy, Debug)]
+pub struct Bindings<'a> {
+    pub specifiers: &'a Specifiers<'a>,
+    /// It has only the `&` or `&&`.
+    pub declarator: Declarator<'a>,
+    pub names: &'a [(Symbol, Pos)],
+    pub initializer: Option<Initializer>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -107,11 +111,7 @@ pub enum TypeSpecifier<'a> {
     Named(&'a Name<'a>),
     Decltype(&'a Expr<'a>),
     Typeof(TypeOrExpr<'a>),
-    Auto {
-        is_decltype: bool,
-        constraint: Option<&'a Name<'a>>,
-        at: Pos,
-    },
+    Auto(Auto<'a>),
     /// A builtin that yields a type: `__underlying_type(T)`, `__remove_cv(T)`, `_Atomic(T)`. Also `T...[i]`, named `...`.
     Transform {
         name: Symbol,
@@ -119,6 +119,14 @@ pub enum TypeSpecifier<'a> {
     },
     /// A definition, an opaque declaration or an elaborated name.
     Tag(&'a Tag<'a>),
+}
+
+/// `auto` or `decltype(auto)`, perhaps after a concept.
+#[derive(Clone, Copy, Debug)]
+pub struct Auto<'a> {
+    pub is_decltype: bool,
+    pub constraint: Option<&'a Name<'a>>,
+    pub at: Pos,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]

@@ -27,33 +27,18 @@ pub enum ExprKind<'a> {
     Postfix(Operator, &'a Expr<'a>),
     /// Also assignment, the comma, `.*`, `->*`, and `a[b]` as [`Operator::Index`].
     Binary(Operator, &'a Expr<'a>, &'a Expr<'a>),
-    /// `a ?: c` has no `then`.
-    Conditional {
-        condition: &'a Expr<'a>,
-        then: Option<&'a Expr<'a>>,
-        otherwise: &'a Expr<'a>,
-    },
+    Conditional(&'a Conditional<'a>),
     Call {
         callee: &'a Expr<'a>,
         arguments: &'a [&'a Expr<'a>],
     },
-    /// `callee<<<configuration>>>(arguments)`.
-    Launch {
-        callee: &'a Expr<'a>,
-        configuration: &'a [&'a Expr<'a>],
-        arguments: &'a [&'a Expr<'a>],
-    },
+    Launch(&'a Launch<'a>),
     Member {
         object: &'a Expr<'a>,
         is_arrow: bool,
         name: &'a Name<'a>,
     },
-    /// `T(arguments)` or `T{arguments}`; also the compound literal `(T){arguments}`.
-    Construct {
-        ty: &'a TypeId<'a>,
-        arguments: &'a [&'a Expr<'a>],
-        is_braced: bool,
-    },
+    Construct(&'a Construct<'a>),
     Cast {
         kind: CastKind,
         ty: &'a TypeId<'a>,
@@ -64,31 +49,19 @@ pub enum ExprKind<'a> {
     Designated(Symbol, &'a Expr<'a>),
     /// `pattern...` in a list.
     Expansion(&'a Expr<'a>),
-    /// `(left op ... op right)`; a unary fold lacks one side.
-    Fold {
-        operator: Operator,
-        left: Option<&'a Expr<'a>>,
-        right: Option<&'a Expr<'a>>,
-    },
+    Fold(&'a Fold<'a>),
     Sizeof(TypeOrExpr<'a>),
     Alignof(TypeOrExpr<'a>),
     SizeofPack(Symbol, Pos),
     Typeid(TypeOrExpr<'a>),
     Noexcept(&'a Expr<'a>),
     New(&'a New<'a>),
-    Delete {
-        is_array: bool,
-        is_global: bool,
-        operand: &'a Expr<'a>,
-    },
+    Delete(&'a Delete<'a>),
     Throw(Option<&'a Expr<'a>>),
     /// `co_yield`; `co_await` is a prefix operator.
     Yield(&'a Expr<'a>),
     Lambda(&'a Lambda<'a>),
-    Requires {
-        parameters: &'a [Parameter<'a>],
-        requirements: &'a [Requirement<'a>],
-    },
+    Requires(&'a Requires<'a>),
     /// A builtin whose arguments may be types: a type trait, `__builtin_bit_cast`, `__builtin_va_arg`,
     /// `__builtin_unique_stable_name`. `__real__ x` and `__imag__ x` are here, named by the keyword.
     Builtin {
@@ -100,13 +73,61 @@ pub enum ExprKind<'a> {
         ty: &'a TypeId<'a>,
         member: &'a Expr<'a>,
     },
-    /// C11's `_Generic`.
-    Generic {
-        controlling: &'a Expr<'a>,
-        associations: &'a [Association<'a>],
-    },
+    Generic(&'a Generic<'a>),
     /// GNU `({ … })`: the inside of the braces, for `Parser::block`.
     Statements(Span),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Conditional<'a> {
+    pub condition: &'a Expr<'a>,
+    /// `a ?: c` has none.
+    pub then: Option<&'a Expr<'a>>,
+    pub otherwise: &'a Expr<'a>,
+}
+
+/// `callee<<<configuration>>>(arguments)`.
+#[derive(Clone, Copy, Debug)]
+pub struct Launch<'a> {
+    pub callee: &'a Expr<'a>,
+    pub configuration: &'a [&'a Expr<'a>],
+    pub arguments: &'a [&'a Expr<'a>],
+}
+
+/// `T(arguments)` or `T{arguments}`; also the compound literal `(T){arguments}`.
+#[derive(Clone, Copy, Debug)]
+pub struct Construct<'a> {
+    pub ty: &'a TypeId<'a>,
+    pub arguments: &'a [&'a Expr<'a>],
+    pub is_braced: bool,
+}
+
+/// `(left op ... op right)`; a unary fold lacks one side.
+#[derive(Clone, Copy, Debug)]
+pub struct Fold<'a> {
+    pub operator: Operator,
+    pub left: Option<&'a Expr<'a>>,
+    pub right: Option<&'a Expr<'a>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Delete<'a> {
+    pub is_array: bool,
+    pub is_global: bool,
+    pub operand: &'a Expr<'a>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Requires<'a> {
+    pub parameters: &'a [Parameter<'a>],
+    pub requirements: &'a [Requirement<'a>],
+}
+
+/// C11's `_Generic`.
+#[derive(Clone, Copy, Debug)]
+pub struct Generic<'a> {
+    pub controlling: &'a Expr<'a>,
+    pub associations: &'a [Association<'a>],
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -173,12 +194,15 @@ pub struct Capture {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Requirement<'a> {
-    /// A simple or a compound requirement.
-    Expression {
-        expression: &'a Expr<'a>,
-        is_noexcept: bool,
-        constraint: Option<&'a Name<'a>>,
-    },
+    Expression(ExprRequirement<'a>),
     Type(&'a TypeId<'a>),
     Nested(&'a Expr<'a>),
+}
+
+/// A simple or a compound requirement.
+#[derive(Clone, Copy, Debug)]
+pub struct ExprRequirement<'a> {
+    pub expression: &'a Expr<'a>,
+    pub is_noexcept: bool,
+    pub constraint: Option<&'a Name<'a>>,
 }

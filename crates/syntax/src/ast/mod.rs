@@ -9,10 +9,14 @@ mod statement;
 pub mod visit;
 
 pub use declaration::{
-    Access, Attribute, BaseSpecifier, Declaration, Declarator, Derivation, Enumerator, FunctionBody, FunctionSuffix,
-    InitDeclarator, Initializer, Keywords, MemberInitializer, Noexcept, Parameter, RefQualifier, SimpleDeclaration,
-    Specifiers, Tag, TagKey, TemplateParameter, TemplateParameterKind, TypeId, TypeSpecifier, UsingDeclarator,
+    Access, Attribute, Auto, BaseSpecifier, Bindings, Declaration, Declarator, Derivation, Enumerator, FunctionBody,
+    FunctionSuffix, InitDeclarator, Initializer, Keywords, MemberInitializer, Noexcept, Parameter, RefQualifier,
+    SimpleDeclaration, Specifiers, Tag, TagKey, TemplateParameter, TemplateParameterKind, TypeId, TypeSpecifier,
+    UsingDeclarator,
 };
-pub use expression::{Association, Capture, CaptureDefault, CastKind, Expr, ExprKind, Lambda, New, Requirement};
+pub use expression::{
+    Association, Capture, CaptureDefault, CastKind, Conditional, Construct, Delete, Expr, ExprKind, ExprRequirement,
+    Fold, Generic, Lambda, Launch, New, Requirement, Requires,
+};
 pub use name::{Id, Name, Qualifier, QualifierKind, TemplateArgument, TypeOrExpr};
-pub use statement::{Handler, Head, Stmt, StmtKind};
+pub use statement::{Handler, Head, If, RangeFor, Stmt, StmtKind};

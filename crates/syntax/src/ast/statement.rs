@@ -8,6 +8,16 @@ pub struct Stmt<'a> {
     pub span: Span,
 }
 
+impl Stmt<'_> {
+    /// The parentheses of a selection, a `while` or an ordinary `for`.
+    pub fn head(&self) -> Option<Head> {
+        match self.kind {
+            StmtKind::If(&If { head, .. }) | StmtKind::Switch { head, .. } | StmtKind::Loop { head, .. } => Some(head),
+            _ => None,
+        }
+    }
+}
+
 /// A span called *simple* holds a declaration or an expression, without its `;`, for `Parser::block_declaration`.
 #[derive(Clone, Copy, Debug)]
 pub enum StmtKind<'a> {
@@ -16,12 +26,7 @@ pub enum StmtKind<'a> {
     Simple(Span),
     /// The inside of the braces, for `Parser::block`.
     Compound(Span),
-    If {
-        is_constexpr: bool,
-        head: Head,
-        then: &'a Stmt<'a>,
-        otherwise: Option<&'a Stmt<'a>>,
-    },
+    If(&'a If<'a>),
     Switch {
         head: Head,
         body: &'a Stmt<'a>,
@@ -36,13 +41,7 @@ pub enum StmtKind<'a> {
         body: &'a Stmt<'a>,
         condition: Span,
     },
-    /// The declaration is for `Parser::declaration`, and the range for `Parser::expression`.
-    RangeFor {
-        init: Option<Span>,
-        declaration: Span,
-        range: Span,
-        body: &'a Stmt<'a>,
-    },
+    RangeFor(&'a RangeFor<'a>),
     /// `case value:` or GNU `case value ... last:`. A label is a statement of its own, before the one it marks.
     Case {
         value: Span,
@@ -62,6 +61,23 @@ pub enum StmtKind<'a> {
         body: Span,
         handlers: &'a [Handler],
     },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct If<'a> {
+    pub is_constexpr: bool,
+    pub head: Head,
+    pub then: &'a Stmt<'a>,
+    pub otherwise: Option<&'a Stmt<'a>>,
+}
+
+/// The declaration is for `Parser::declaration`, and the range for `Parser::expression`.
+#[derive(Clone, Copy, Debug)]
+pub struct RangeFor<'a> {
+    pub init: Option<Span>,
+    pub declaration: Span,
+    pub range: Span,
+    pub body: &'a Stmt<'a>,
 }
 
 /// The parentheses of a selection or a loop. Both parts are simple.

@@ -3,7 +3,7 @@
 use usn_base::Span;
 
 use super::{
-    Attribute, Declarator, Derivation, Expr, ExprKind, FunctionSuffix, Id, Initializer, Lambda, Name, Noexcept,
+    Attribute, Declarator, Delete, Derivation, Expr, ExprKind, FunctionSuffix, Id, Initializer, Lambda, Name, Noexcept,
     Parameter, Qualifier, QualifierKind, Requirement, Specifiers, TemplateArgument, TypeId, TypeOrExpr, TypeSpecifier,
 };
 
@@ -44,38 +44,26 @@ pub fn walk_expr<'a, V: Visitor<'a> + ?Sized>(visitor: &mut V, expr: &'a Expr<'a
         | ExprKind::Designated(_, operand)
         | ExprKind::Expansion(operand)
         | ExprKind::Noexcept(operand)
-        | ExprKind::Delete { operand, .. }
+        | ExprKind::Delete(&Delete { operand, .. })
         | ExprKind::Yield(operand) => visitor.expr(operand),
         ExprKind::Binary(_, left, right) => each(visitor, &[left, right]),
-        ExprKind::Conditional {
-            condition,
-            then,
-            otherwise,
-        } => {
-            each(visitor, [condition].iter().chain(&then).chain([&otherwise]));
-        }
+        ExprKind::Conditional(it) => each(visitor, [it.condition].iter().chain(&it.then).chain([&it.otherwise])),
         ExprKind::Call { callee, arguments } => each(visitor, [callee].iter().chain(arguments)),
-        ExprKind::Launch {
-            callee,
-            configuration,
-            arguments,
-        } => {
-            each(visitor, [callee].iter().chain(configuration).chain(arguments));
-        }
+        ExprKind::Launch(it) => each(visitor, [it.callee].iter().chain(it.configuration).chain(it.arguments)),
         ExprKind::Member { object, name, .. } => {
             visitor.expr(object);
             visitor.name(name);
         }
-        ExprKind::Construct { ty, arguments, .. } => {
-            visitor.type_id(ty);
-            each(visitor, arguments);
+        ExprKind::Construct(construct) => {
+            visitor.type_id(construct.ty);
+            each(visitor, construct.arguments);
         }
         ExprKind::Cast { ty, operand, .. } | ExprKind::Offsetof { ty, member: operand } => {
             visitor.type_id(ty);
             visitor.expr(operand);
         }
         ExprKind::Braced(elements) => each(visitor, elements),
-        ExprKind::Fold { left, right, .. } => each(visitor, left.iter().chain(&right)),
+        ExprKind::Fold(fold) => each(visitor, fold.left.iter().chain(&fold.right)),
         ExprKind::Sizeof(operand) | ExprKind::Alignof(operand) | ExprKind::Typeid(operand) => {
             walk_type_or_expr(visitor, operand);
         }
@@ -86,22 +74,16 @@ pub fn walk_expr<'a, V: Visitor<'a> + ?Sized>(visitor: &mut V, expr: &'a Expr<'a
         }
         ExprKind::Throw(operand) => each(visitor, &operand),
         ExprKind::Lambda(lambda) => walk_lambda(visitor, lambda),
-        ExprKind::Requires {
-            parameters,
-            requirements,
-        } => {
-            walk_parameters(visitor, parameters);
-            requirements
-                .iter()
-                .for_each(|&requirement| walk_requirement(visitor, requirement));
+        ExprKind::Requires(requires) => {
+            walk_parameters(visitor, requires.parameters);
+            for &requirement in requires.requirements {
+                walk_requirement(visitor, requirement);
+            }
         }
         ExprKind::Builtin { arguments, .. } => walk_arguments(visitor, Some(arguments)),
-        ExprKind::Generic {
-            controlling,
-            associations,
-        } => {
-            visitor.expr(controlling);
-            for association in associations {
+        ExprKind::Generic(generic) => {
+            visitor.expr(generic.controlling);
+            for association in generic.associations {
                 association.ty.into_iter().for_each(|ty| visitor.type_id(ty));
                 visitor.expr(association.value);
             }
@@ -145,12 +127,10 @@ pub fn walk_template_argument<'a, V: Visitor<'a> + ?Sized>(visitor: &mut V, argu
 pub fn walk_specifiers<'a, V: Visitor<'a> + ?Sized>(visitor: &mut V, specifiers: &Specifiers<'a>) {
     walk_attributes(visitor, specifiers.attributes);
     match specifiers.ty {
-        TypeSpecifier::None | TypeSpecifier::Builtin(_) | TypeSpecifier::Auto { constraint: None, .. } => {}
+        TypeSpecifier::None | TypeSpecifier::Builtin(_) => {}
         TypeSpecifier::BitInt { width: operand, .. } | TypeSpecifier::Decltype(operand) => visitor.expr(operand),
-        TypeSpecifier::Named(name)
-        | TypeSpecifier::Auto {
-            constraint: Some(name), ..
-        } => visitor.name(name),
+        TypeSpecifier::Named(name) => visitor.name(name),
+        TypeSpecifier::Auto(auto) => auto.constraint.into_iter().for_each(|name| visitor.name(name)),
         TypeSpecifier::Typeof(operand) => walk_type_or_expr(visitor, operand),
         TypeSpecifier::Transform { arguments, .. } => walk_arguments(visitor, Some(arguments)),
         TypeSpecifier::Tag(tag) => {
@@ -208,11 +188,9 @@ fn walk_lambda<'a, V: Visitor<'a> + ?Sized>(visitor: &mut V, lambda: &Lambda<'a>
 
 fn walk_requirement<'a, V: Visitor<'a> + ?Sized>(visitor: &mut V, requirement: Requirement<'a>) {
     match requirement {
-        Requirement::Expression {
-            expression, constraint, ..
-        } => {
-            visitor.expr(expression);
-            constraint.into_iter().for_each(|name| visitor.name(name));
+        Requirement::Expression(required) => {
+            visitor.expr(required.expression);
+            required.constraint.into_iter().for_each(|name| visitor.name(name));
         }
         Requirement::Type(ty) => visitor.type_id(ty),
         Requirement::Nested(constraint) => visitor.expr(constraint),

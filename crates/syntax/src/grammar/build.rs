@@ -9,8 +9,8 @@ use usn_base::{Operator, Pos, Span, Symbol, Tokens, sym};
 use crate::ast::{
     Attribute, Capture, CaptureDefault, Declaration, Declarator, Derivation, Expr, ExprKind, FunctionBody,
     FunctionSuffix, Handler, Id, InitDeclarator, Initializer, Keywords, Lambda, Name, New, Noexcept, Qualifier,
-    RefQualifier, Requirement, SimpleDeclaration, Specifiers, Stmt, StmtKind, Tag, TemplateArgument, TemplateParameter,
-    TypeId, TypeOrExpr, TypeSpecifier,
+    RefQualifier, SimpleDeclaration, Specifiers, Stmt, StmtKind, Tag, TemplateArgument, TemplateParameter, TypeId,
+    TypeOrExpr, TypeSpecifier,
 };
 use crate::{Parsed, SyntaxError};
 
@@ -412,17 +412,5 @@ pub fn named_capture((name, at): (Symbol, Pos), is_pack: bool, initializer: Opti
         by_reference: false,
         is_pack,
         initializer,
-    }
-}
-
-pub fn compound_requirement<'a>(
-    expression: &'a Expr<'a>,
-    is_noexcept: bool,
-    constraint: Option<&'a Name<'a>>,
-) -> Requirement<'a> {
-    Requirement::Expression {
-        expression,
-        is_noexcept,
-        constraint,
     }
 }

@@ -26,6 +26,18 @@ pub enum Key {
     Unnamed,
 }
 
+impl From<Symbol> for Key {
+    fn from(name: Symbol) -> Self {
+        Self::Identifier(name)
+    }
+}
+
+impl From<Operator> for Key {
+    fn from(operator: Operator) -> Self {
+        Self::Operator(operator)
+    }
+}
+
 impl Key {
     pub fn identifier(self) -> Option<Symbol> {
         match self {

@@ -39,8 +39,8 @@ fn five_thousand_branches() {
     let (tokens, arena) = (tokens(&("if (x) f(); else ".repeat(5_000) + ";")), Bump::new());
     let block = Parser::new(&tokens, &arena).block(tokens.whole()).unwrap();
     let otherwise = |kind: &_| {
-        if let &StmtKind::If { otherwise, .. } = kind {
-            Some(otherwise?.kind)
+        if let &StmtKind::If(selection) = kind {
+            Some(selection.otherwise?.kind)
         } else {
             None
         }
