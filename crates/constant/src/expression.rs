@@ -28,7 +28,7 @@ impl<'a> Evaluator<'a, '_> {
                 let object = self.place(object)?;
                 self.field(object, field)?.into()
             }
-            ExprKind::PointedField(object, pointer) => {
+            ExprKind::PointerToMember(object, pointer) => {
                 let (object, field) = self.pointed_member(object, pointer)?;
                 self.field(object, field)?.into()
             }
@@ -40,7 +40,7 @@ impl<'a> Evaluator<'a, '_> {
                 let operand = self.value(operand)?;
                 self.unary(operator, operand, expr.ty)?
             }
-            ExprKind::Step {
+            ExprKind::IncDec {
                 is_increment,
                 is_postfix,
                 operand,
@@ -61,7 +61,7 @@ impl<'a> Evaluator<'a, '_> {
                 self.modify(&place, new)?;
                 place.into()
             }
-            ExprKind::Update {
+            ExprKind::CompoundAssign {
                 operator,
                 through,
                 left,

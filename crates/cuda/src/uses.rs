@@ -109,7 +109,7 @@ impl<'p, 'a> Reader<'p, 'a> {
             is_folded: setting.folds_calls,
             ..plain(decl)
         };
-        let is_resolved = |function| setting.may_be_resolved && !program.is_named_outright(function, expr.at);
+        let is_resolved = |function| setting.may_be_resolved && !program.has_bad_target(function, expr.at);
         let used = match expr.kind {
             ExprKind::Call { function, .. }
             | ExprKind::Construct {

@@ -155,7 +155,7 @@ impl<'p, 'a> Builder<'p, 'a> {
     /// Whether it would be visible if all around it, and all that it names, were.
     fn has_own_linkage(&self, decl: Decl<'a>, home: Home<'a>) -> Answer<'a, bool> {
         let is_shared = |function: Decl<'a>| {
-            function.has(DeclFlags::INLINE) || is_instantiated(function) && !function.has(DeclFlags::ORDINARY)
+            function.has(DeclFlags::INLINE) || is_instantiated(function) && !function.has(DeclFlags::NOT_INSTANTIATED)
         };
         Ok(match home.scope.kind {
             _ if home.anchor != Anchor::None => true,

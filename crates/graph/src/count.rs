@@ -63,7 +63,7 @@ impl<'a> Counter<'a> {
         let lost = || program.unsupported(decl.at, "cannot find the place of {} among its siblings", decl);
         match self.ordinals.get(&decl) {
             // `class K` in a template argument takes no number.
-            None if decl.has(DeclFlags::MENTIONED) => Ok(None),
+            None if decl.has(DeclFlags::ELABORATED) => Ok(None),
             Some(ordinal) if self.is_nvcc && ordinal.index > 0 && is_named_by_typedef(program, decl)? => Err(program
                 .unsupported(
                     decl.at,

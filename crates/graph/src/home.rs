@@ -51,7 +51,7 @@ pub(crate) fn home<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> Answer<'a, 
         };
         return Ok(scope.map(plain));
     }
-    Ok(match program.standing(decl)?.context {
+    Ok(match program.numbering_context(decl)?.context {
         Context::Function(scope) | Context::Scope(scope) => Some(plain(scope)),
         Context::DefaultArgument { function, .. }
             if function.class().is_some_and(|class| class.has(DeclFlags::CLOSURE)) =>

@@ -64,7 +64,7 @@ impl<'a> Mentions<'a> {
                 self.args(arguments.unwrap_or_default());
             }
             TypeKind::Decltype(operand) => self.expression(operand),
-            TypeKind::Transform(_, args) | TypeKind::KnownPack(args) => self.args(args),
+            TypeKind::Transform(_, args) | TypeKind::SubstitutedPack(args) => self.args(args),
         }
     }
 

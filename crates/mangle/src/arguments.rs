@@ -76,7 +76,7 @@ impl<'a> Writer<'_, 'a> {
             }
             // Such a pointer is like no other type, so it is neither abbreviated nor referred to.
             ParameterKind::Value(ty)
-                if parameter.hides_dependence
+                if parameter.is_instantiation_dependent
                     && let Some(pointee) = ty.pointee() =>
             {
                 self.tagged("TnP", pointee)?;
@@ -144,7 +144,9 @@ impl<'a> Writer<'_, 'a> {
             (_, Arg::Pack(elements)) => elements
                 .first()
                 .map_or(Ok(false), |&first| self.is_natural(parameter, first)),
-            (ParameterKind::Value(ty), _) => Ok(!ty.is_dependent && !parameter.hides_dependence && !is_deduced(ty)),
+            (ParameterKind::Value(ty), _) => {
+                Ok(!ty.is_dependent && !parameter.is_instantiation_dependent && !is_deduced(ty))
+            }
             (ParameterKind::Template(wanted), Arg::Template(&TemplateName::Decl(template))) => {
                 let given = self.program.template_parameters(template)?;
                 let wanted = self.as_outermost(wanted)?;

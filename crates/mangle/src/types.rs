@@ -176,7 +176,7 @@ impl<'a> Writer<'_, 'a> {
                 self.enclosed(open, |this| this.expression(operand))?;
             }
             TypeKind::Transform(name, args) => self.transform(name, args)?,
-            TypeKind::KnownPack(_) => self.unknown("cannot mangle the partly expanded pack {}", ty)?,
+            TypeKind::SubstitutedPack(_) => self.unknown("cannot mangle the partly expanded pack {}", ty)?,
         }
         Ok(())
     }

@@ -94,11 +94,11 @@ bitflags! {
         const CLASS_KEY = 1 << 20;
         /// An enum with a fixed underlying type.
         const FIXED = 1 << 21;
-        /// A class first declared by a mention, as in `launch<class K>`.
-        const MENTIONED = 1 << 22;
+        /// A class first declared by an elaborated-type-specifier, as in `launch<class K>`.
+        const ELABORATED = 1 << 22;
         const THREAD_LOCAL = 1 << 23;
         /// A function whose definition is written for it alone, as an explicit specialization's is.
-        const ORDINARY = 1 << 24;
+        const NOT_INSTANTIATED = 1 << 24;
 /// A member function whose first parameter is its object, \[dcl.fct\].
 const EXPLICIT_OBJECT = 1 << 25;
     }
@@ -199,7 +199,7 @@ pub enum Context<'a> {
 
 /// The place of a closure, a local type or an unnamed type among the others that it is counted with.
 #[derive(Clone, Copy, Debug)]
-pub struct Standing<'a> {
+pub struct NumberingContext<'a> {
     pub context: Context<'a>,
     /// For what is counted by namespace, the position of the namespace's block, which restarts the count.
     pub block: Option<Pos>,

@@ -384,7 +384,7 @@ impl<'a> Writer<'_, 'a> {
                 self.symbol(name);
                 self.list(["(", ")"], flattened(args), Self::arg);
             }
-            TypeKind::KnownPack(args) => self.args(args),
+            TypeKind::SubstitutedPack(args) => self.args(args),
             TypeKind::Pointer(_)
             | TypeKind::LvalueReference(_)
             | TypeKind::RvalueReference(_)

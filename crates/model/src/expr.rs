@@ -40,7 +40,7 @@ pub enum ExprKind<'a> {
     /// A field of a glvalue of the field's own class; for a reference field, what it refers to.
     Field(&'a Expr<'a>, Decl<'a>),
     /// `object.*pointer`, for data.
-    PointedField(&'a Expr<'a>, &'a Expr<'a>),
+    PointerToMember(&'a Expr<'a>, &'a Expr<'a>),
     /// A lane of a vector, or a part of a complex number.
     Lane(&'a Expr<'a>, &'a Expr<'a>),
     Convert(Conversion<'a>, &'a Expr<'a>),
@@ -48,7 +48,8 @@ pub enum ExprKind<'a> {
     AddressOf(&'a Expr<'a>),
     /// `+`, `-`, `~` or `!`, on an operand of the result's type.
     Unary(Operator, &'a Expr<'a>),
-    Step {
+    /// `++` or `--`.
+    IncDec {
         is_increment: bool,
         is_postfix: bool,
         operand: &'a Expr<'a>,
@@ -58,7 +59,7 @@ pub enum ExprKind<'a> {
     Binary(Operator, &'a Expr<'a>, &'a Expr<'a>),
     Assign(&'a Expr<'a>, &'a Expr<'a>),
     /// `left op= right`: the left value is converted to `through`, and the result back.
-    Update {
+    CompoundAssign {
         operator: Operator,
         through: Type<'a>,
         left: &'a Expr<'a>,
@@ -166,13 +167,15 @@ impl<'a> Expr<'a> {
             | Dereference(a)
             | AddressOf(a)
             | Unary(_, a)
-            | Step { operand: a, .. }
+            | IncDec { operand: a, .. }
             | Union(_, a)
             | Materialize(a)
             | InitializerList(a) => ([Some(a), None, None], &[]),
-            PointedField(a, b) | Lane(a, b) | Binary(_, a, b) | Assign(a, b) | Update { left: a, right: b, .. } => {
-                ([Some(a), Some(b), None], &[])
-            }
+            PointerToMember(a, b)
+            | Lane(a, b)
+            | Binary(_, a, b)
+            | Assign(a, b)
+            | CompoundAssign { left: a, right: b, .. } => ([Some(a), Some(b), None], &[]),
             Conditional(a, b, c) => ([Some(a), Some(b), Some(c)], &[]),
             Call { object, arguments, .. } => ([object, None, None], arguments),
             IndirectCall {

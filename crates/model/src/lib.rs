@@ -19,7 +19,9 @@ mod template;
 mod types;
 mod value;
 
-pub use decl::{Attribute, Base, Capture, Context, Decl, DeclFlags, DeclKind, DeclNode, MemberInit, Name, Standing};
+pub use decl::{
+    Attribute, Base, Capture, Context, Decl, DeclFlags, DeclKind, DeclNode, MemberInit, Name, NumberingContext,
+};
 pub use display::Printer;
 pub use expr::{Category, Conversion, Expr, ExprKind, Exprs};
 pub use failure::{Answer, Failure, Fault, Frame, Subject, attempt};

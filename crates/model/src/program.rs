@@ -4,7 +4,8 @@ use usn_base::{Code, Dialect, Pos, Tokens};
 
 use crate::{
     Action, Answer, Attribute, Base, Builtin, Capture, Decl, Defined, Expr, Exprs, Failure, Fault, Frame, FunctionType,
-    MemberInit, Space, Standing, Stmt, StmtId, Store, Subject, Symbolic, TemplateParameter, Type, TypeKind, Value,
+    MemberInit, NumberingContext, Space, Stmt, StmtId, Store, Subject, Symbolic, TemplateParameter, Type, TypeKind,
+    Value,
 };
 
 pub trait Program<'a> {
@@ -64,7 +65,7 @@ pub trait Program<'a> {
     /// For each capture, what initializes its field where the lambda stands.
     fn capture_initializers(&self, closure: Decl<'a>) -> Answer<'a, Exprs<'a>>;
     /// Where a closure, a local class or enum, or an unnamed class or enum is counted.
-    fn standing(&self, decl: Decl<'a>) -> Answer<'a, Standing<'a>>;
+    fn numbering_context(&self, decl: Decl<'a>) -> Answer<'a, NumberingContext<'a>>;
     /// What is counted with it, in the compiler's order: closures for a closure, and otherwise classes and enums
     /// (all of a function's; the unnamed ones of a class or namespace). It holds `decl` and all that come before
     /// it, and may hold later ones. The lambdas of plain variables count with their namespace's.
@@ -91,13 +92,13 @@ pub trait Program<'a> {
 
     /// In CUDA and HIP, where a function runs, or where a variable with static storage is.
     fn space(&self, decl: Decl<'a>) -> Answer<'a, Space>;
-    /// Whether a use of a function that its caller can never reach is the only thing that its name could mean there.
+    /// Clang's bad target: whether a function that its caller can never reach is the only thing that its name could mean there.
     /// No overload resolution rejects such a use, so it is a fault only in code that is emitted.
-    fn is_named_outright(&self, function: Decl<'a>, at: Pos) -> bool;
+    fn has_bad_target(&self, function: Decl<'a>, at: Pos) -> bool;
     /// For the closure of one of nvcc's extended lambdas, the nearest function around it that is no lambda.
     fn extended_lambda_function(&self, closure: Decl<'a>) -> Answer<'a, Option<Decl<'a>>>;
     /// The function or variable that nvcc names the file after. None if it takes its process id.
-    fn naming_definition(&self) -> Answer<'a, Option<Decl<'a>>>;
+    fn file_id_definition(&self) -> Answer<'a, Option<Decl<'a>>>;
     /// What is defined outside templates and system headers.
     fn own_definitions(&self) -> Vec<Answer<'a, Defined<'a>>>;
     /// All that a function's body or another declaration's initializer does, but not the lambdas' bodies in it.

@@ -174,8 +174,12 @@ fn is_dependent(kind: TypeKind<'_>) -> bool {
         }
         Auto { constraint, .. } => constraint.is_some_and(|(_, args)| any_dependent(args)),
         Deduced(template) => template.is_dependent(),
-        Param(_) | Specialization(..) | Member { .. } | Decltype(_) | Expansion(_) | Transform(..) | KnownPack(_) => {
-            true
-        }
+        Param(_)
+        | Specialization(..)
+        | Member { .. }
+        | Decltype(_)
+        | Expansion(_)
+        | Transform(..)
+        | SubstitutedPack(_) => true,
     }
 }

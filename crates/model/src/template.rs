@@ -42,7 +42,7 @@ pub struct TemplateParameter<'a> {
     /// It stands for an `auto` in a function's or a lambda's parameters.
     pub is_invented: bool,
     /// A value's type is written with a template parameter that an alias drops, as in `void_t<T> *`.
-    pub hides_dependence: bool,
+    pub is_instantiation_dependent: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]

@@ -104,7 +104,7 @@ pub enum TypeKind<'a> {
     /// A builtin such as `__underlying_type(T)` or `__make_integer_seq<S, T, N>`.
     Transform(Symbol, Args<'a>),
     /// A pack whose elements are known, in an expansion that waits for another pack.
-    KnownPack(Args<'a>),
+    SubstitutedPack(Args<'a>),
 }
 
 /// The parts of a [`TypeKind::Vector`].

@@ -3,7 +3,7 @@
 use usn_base::{Dialect, Pos, Symbol, Tokens};
 use usn_model::{
     Action, Answer, Attribute, Base, Capture, Decl, Defined, Expr, Exprs, Failure, Frame, FunctionType, MemberInit,
-    Program, Space, Spelling, Standing, Stmt, StmtId, Store, Symbolic, TemplateParameter, Type, Value,
+    NumberingContext, Program, Space, Spelling, Stmt, StmtId, Store, Symbolic, TemplateParameter, Type, Value,
 };
 use usn_syntax::index::{Entry, EntryFlags, EntryKind, Key};
 
@@ -58,14 +58,14 @@ impl<'a> Program<'a> for Sema<'a> {
         overrider(class: Decl<'a>, function: Decl<'a>) -> Option<Decl<'a>> = classes::overrider;
         is_device_copyable(ty: Type<'a>, at: Pos) -> bool = properties::is_device_copyable;
         marked_variables(attributes: &[&str]) -> Vec<Decl<'a>> = search::variables_of_marked_classes;
-        naming_definition() -> Option<Decl<'a>> = search::naming_definition;
+        file_id_definition() -> Option<Decl<'a>> = search::file_id_definition;
     }
 
     fn member_initializers(&self, constructor: Decl<'a>) -> Answer<'a, &'a [MemberInit<'a>]> {
         special::with_elements_copied(self, constructor, init::member_initializers(self, constructor)?)
     }
 
-    fn is_named_outright(&self, function: Decl<'a>, at: Pos) -> bool {
+    fn has_bad_target(&self, function: Decl<'a>, at: Pos) -> bool {
         cuda::has_bad_target(self, function, at)
     }
 
@@ -101,8 +101,8 @@ impl<'a> Program<'a> for Sema<'a> {
         templates::template_parameters(self, templates::template(self, template)?)
     }
 
-    fn standing(&self, decl: Decl<'a>) -> Answer<'a, Standing<'a>> {
-        Ok(lambdas::standing(self, decl))
+    fn numbering_context(&self, decl: Decl<'a>) -> Answer<'a, NumberingContext<'a>> {
+        Ok(lambdas::numbering_context(self, decl))
     }
 
     fn stable_name(&self, ty: Type<'a>, at: Pos) -> Answer<'a, &'a str> {

@@ -85,7 +85,7 @@ impl<'a> Writer<'_, 'a> {
 
     fn is_explicit_specialization(&self, decl: Decl<'a>) -> Answer<'a, bool> {
         if decl.kind != DeclKind::Class {
-            return Ok(decl.has(DeclFlags::ORDINARY));
+            return Ok(decl.has(DeclFlags::NOT_INSTANTIATED));
         }
         let (tokens, name) = (self.program.tokens(), self.program.defined_at(decl)?);
         let head = (0..name).rfind(|&at| matches!(tokens.at(at), sym::TEMPLATE | sym::SEMI | sym::L_BRACE));

@@ -121,7 +121,7 @@ pub(crate) fn tag_specifier<'a>(sema: &Sema<'a>, tag: &'a ast::Tag<'a>, scope: S
     }
     let class = declare_tag(sema, tag, Name::Identifier(spelling), name.at, target);
     if tag.body.is_none() {
-        add_flags(class, DeclFlags::MENTIONED);
+        add_flags(class, DeclFlags::ELABORATED);
     }
     lookup::add_local_decl(sema, target, class, name.at);
     types::of_decl(sema, class)

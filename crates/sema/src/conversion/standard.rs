@@ -213,8 +213,8 @@ pub(crate) fn designated_width<'a>(sema: &Sema<'a>, mut expr: &Expr<'a>) -> Answ
             ExprKind::Field(_, field) => return classes::bit_width(sema, field),
             ExprKind::Binary(Operator::Comma, _, inner)
             | ExprKind::Assign(inner, _)
-            | ExprKind::Update { left: inner, .. }
-            | ExprKind::Step {
+            | ExprKind::CompoundAssign { left: inner, .. }
+            | ExprKind::IncDec {
                 is_postfix: false,
                 operand: inner,
                 ..

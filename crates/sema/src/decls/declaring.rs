@@ -154,7 +154,7 @@ fn tag_flags<'a>(sema: &Sema<'a>, entry: &Entry<'a>) -> DeclFlags {
         sym::CLASS => DeclFlags::CLASS_KEY,
         _ => DeclFlags::empty(),
     };
-    flags.set(DeclFlags::MENTIONED, entry.kind == EntryKind::ClassMention);
+    flags.set(DeclFlags::ELABORATED, entry.kind == EntryKind::ClassMention);
     flags
 }
 

@@ -110,7 +110,7 @@ impl<'s, 'a> Deducer<'s, 'a> {
             K::Specialization(TemplateName::Decl(alias), _) if alias.kind == DeclKind::AliasTemplate => {
                 return Ok(true);
             }
-            K::KnownPack(elements) => {
+            K::SubstitutedPack(elements) => {
                 return match elements.get(self.element) {
                     Some(&Arg::Type(element)) if !element.is_dependent => {
                         self.ty(store.qualified(element, p.quals), a, flags)

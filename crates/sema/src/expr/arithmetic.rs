@@ -72,7 +72,7 @@ pub(super) fn builtin_unary<'a>(
             {
                 return invalid_operands(sema, operand, site);
             }
-            let kind = ExprKind::Step {
+            let kind = ExprKind::IncDec {
                 is_increment: operator == Operator::Increment,
                 is_postfix,
                 operand,
@@ -140,7 +140,7 @@ pub(super) fn builtin_binary<'a>(
                 ExprKind::Binary(_, converted, right)
                     if !left.ty.is_enum() && result.ty.is_pointer() == left.ty.is_pointer() =>
                 {
-                    let kind = ExprKind::Update {
+                    let kind = ExprKind::CompoundAssign {
                         operator,
                         through: converted.ty,
                         left,
@@ -179,7 +179,7 @@ fn pointed_member<'a>(sema: &Sema<'a>, object: &'a Expr<'a>, pointer: &'a Expr<'
             Ok(member::part_of(
                 sema,
                 object,
-                ExprKind::PointedField(object, pointer),
+                ExprKind::PointerToMember(object, pointer),
                 pointee,
             ))
         }

@@ -261,7 +261,7 @@ pub(crate) fn call_value<'a>(
 ) -> ExprResult<'a> {
     let (pointer, object) = match callee.kind {
         _ if callee.ty.is_class() => return call_object(sema, callee, operands, site),
-        ExprKind::PointedField(object, pointer) if callee.ty.is_function() => (pointer, Some(object)),
+        ExprKind::PointerToMember(object, pointer) if callee.ty.is_function() => (pointer, Some(object)),
         _ => (value::prvalue(sema, callee), None),
     };
     let Some(signature) = callee.ty.pointee().unwrap_or(callee.ty).function() else {

@@ -57,7 +57,7 @@ pub(crate) fn operand<'a>(sema: &Sema<'a>, syntax: &'a ast::Expr<'a>, scope: Sco
         {
             name::function_expr(sema, functions::first_declaration(sema, only)?, overloads).map(Operand::Expr)
         }
-        Operand::Expr(bound) if matches!(bound.kind, ExprKind::PointedField(..)) && bound.ty.is_function() => {
+        Operand::Expr(bound) if matches!(bound.kind, ExprKind::PointerToMember(..)) && bound.ty.is_function() => {
             let message = "a member function that is bound to its object can only be called";
             sema.ill(bound.at, message, ())
         }

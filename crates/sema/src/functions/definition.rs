@@ -130,7 +130,7 @@ fn find_definition<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Option
         .iter()
         .filter(|other| other.entry.kind == EntryKind::Value && !other.is_instantiation() && is_defined(other.entry));
     // An explicit specialization is an ordinary function, and inline only if it says so itself.
-    let as_ordinary = |flags| (flags - DeclFlags::INLINE) | DeclFlags::ORDINARY;
+    let as_ordinary = |flags| (flags - DeclFlags::INLINE) | DeclFlags::NOT_INSTANTIATED;
     let mut candidates = Few::new();
     for other in definitions {
         if !other.is_specialization() {
@@ -212,7 +212,7 @@ fn define<'a>(
     let shared = DeclFlags::INLINE | DeclFlags::CONSTEXPR;
     add_flags(function, declaration.flags.get() & shared);
     if !scope.is_templated {
-        add_flags(function, DeclFlags::ORDINARY);
+        add_flags(function, DeclFlags::NOT_INSTANTIATED);
     }
     let is_own = scope == sema.info(function).scope
         && decls::suffix(sema, function)?.is_some_and(|own| std::ptr::eq(own, suffix));

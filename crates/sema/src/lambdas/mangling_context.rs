@@ -6,7 +6,7 @@
 //! ```
 
 use usn_base::Pos;
-use usn_model::{Answer, Context, Decl, DeclFlags, DeclKind, Standing};
+use usn_model::{Answer, Context, Decl, DeclFlags, DeclKind, NumberingContext};
 
 use super::local_types::{self, Numbered};
 use super::numbering::ContextScan;
@@ -17,14 +17,14 @@ use crate::{decls, lookup};
 pub(super) type NumberingKey<'a> = (Context<'a>, Option<Pos>, bool);
 
 /// The context that a type is declared in, and the block of a namespace that holds it.
-pub(crate) fn standing<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Standing<'a> {
+pub(crate) fn numbering_context<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> NumberingContext<'a> {
     let context = enclosing(sema.info(decl).scope).find_map(|scope| match scope.kind {
         ScopeKind::Block(_) => Some(Context::Function(scope.owner)),
         ScopeKind::Context(context) if decl.is_closure() => Some(context),
         ScopeKind::Class(_) | ScopeKind::Namespace => Some(Context::Scope(scope.owner)),
         _ => None,
     });
-    Standing {
+    NumberingContext {
         context: context.unwrap_or(Context::Scope(sema.global.owner)),
         block: lookup::items_at(sema, decl.at).first().map(|item| item.block),
     }
@@ -46,16 +46,16 @@ pub(crate) fn siblings<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, &'a [D
         Some(name) => local_types::last_numbered(sema, name)?,
         None => None,
     };
-    if decl.has(DeclFlags::MENTIONED) && last.is_none() {
+    if decl.has(DeclFlags::ELABORATED) && last.is_none() {
         return Ok(&[]);
     }
-    let (standing, of_closures) = (standing(sema, decl), decl.is_closure());
+    let (own, of_closures) = (numbering_context(sema, decl), decl.is_closure());
     let outer = |owner: Decl<'a>| Context::Scope(owner.parent.unwrap_or(owner));
     let is_specialized = || {
         let mut heads = lookup::items_at(sema, decl.at).iter().flat_map(|it| it.entry.heads);
         heads.any(|head| head.parameters.is_empty())
     };
-    let context = match standing.context {
+    let context = match own.context {
         Context::Initializer(member)
             if member.class().is_some() && sema.info(member).scope.is_templated && is_specialized() =>
         {
@@ -76,7 +76,7 @@ pub(crate) fn siblings<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, &'a [D
         return sema.gap(decl.at, message, class);
     }
     let is_by_block = matches!(context, Context::Scope(scope) if scope.kind == DeclKind:: Namespace);
-    let block = standing.block.filter(|_| is_by_block);
+    let block = own.block.filter(|_| is_by_block);
     let count = |limit| {
         let mut scan = ContextScan {
             sema,
@@ -86,7 +86,7 @@ pub(crate) fn siblings<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, &'a [D
             numbered: Numbered::default(),
             is_unsure: false,
         };
-        sema.instantiating(decl, || scan.count(Standing { context, block }))?;
+        sema.instantiating(decl, || scan.count(NumberingContext { context, block }))?;
         Ok(sema.slice(&scan.numbered.siblings))
     };
     // What follows the last declaration may fail, or may need this very answer, and has no bearing on it.

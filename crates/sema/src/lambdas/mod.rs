@@ -22,7 +22,7 @@ pub(crate) use self::closure::{
     call_operator, closure, closure_conversion, closure_pointer, enclosing_lambdas, init_captures, is_captureless,
     lambda, lookup_in_closure, lookup_init_capture,
 };
-pub(crate) use self::mangling_context::{siblings, standing};
+pub(crate) use self::mangling_context::{numbering_context, siblings};
 
 #[derive(Default)]
 pub(crate) struct Tables<'a> {

@@ -7,7 +7,7 @@
 //! ```
 
 use usn_base::{Pos, Span, sym};
-use usn_model::{Answer, Context, Decl, DeclKind, Standing};
+use usn_model::{Answer, Context, Decl, DeclKind, NumberingContext};
 use usn_syntax::ast;
 use usn_syntax::index::{Entry, EntryKind, Key};
 
@@ -215,7 +215,7 @@ impl<'a> ContextScan<'_, 'a> {
         }
     }
 
-    pub fn count(&mut self, Standing { context, block }: Standing<'a>) -> Answer<'a, ()> {
+    pub fn count(&mut self, NumberingContext { context, block }: NumberingContext<'a>) -> Answer<'a, ()> {
         let sema = self.sema;
         match context {
             Context::Function(function) => self.definition(function),

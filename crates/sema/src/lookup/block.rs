@@ -204,7 +204,7 @@ fn local_tag<'a>(sema: &Sema<'a>, scope: Scope<'a>, name: Symbol) -> Option<Decl
 fn declare_mentions<'a>(sema: &Sema<'a>, scope: Scope<'a>, span: Span) -> Answer<'a, ()> {
     for (name, at) in index::class_mentions(sema.tokens, span) {
         if unqualified::type_name(sema, name, at + 1, scope)?.is_nothing() {
-            let mut flags = DeclFlags::MENTIONED;
+            let mut flags = DeclFlags::ELABORATED;
             flags.set(DeclFlags::CLASS_KEY, sema.tokens.before(at) == sym::CLASS);
             let source = Source::Tag(sema.alloc(Cell::new(None)));
             let class = sema.declare(DeclKind::Class, Name::Identifier(name), at, flags, scope, source);

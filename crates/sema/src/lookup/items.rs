@@ -262,7 +262,7 @@ pub(crate) fn mentioned_class<'a>(sema: &Sema<'a>, namespace: Decl<'a>, name: Sy
     let scope = namespace_scope(sema, namespace);
     let mut mentioned = sema.lookup.namespaces.mentioned.borrow_mut();
     Ok(*mentioned.entry((namespace, name)).or_insert_with(|| {
-        let (name, flags) = (Name::Identifier(name), DeclFlags::MENTIONED);
+        let (name, flags) = (Name::Identifier(name), DeclFlags::ELABORATED);
         sema.declare(DeclKind::Class, name, at, flags, scope, Source::Implicit)
     }))
 }

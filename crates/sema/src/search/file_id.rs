@@ -24,7 +24,7 @@ use crate::{attributes, functions, lookup, special, types, variables};
 const DEVICE_ATTRIBUTES: [&str; 4] = ["global", "device", "constant", "managed"];
 
 /// None if nvcc takes its process id.
-pub(crate) fn naming_definition<'a>(sema: &Sema<'a>) -> Answer<'a, Option<Decl<'a>>> {
+pub(crate) fn file_id_definition<'a>(sema: &Sema<'a>) -> Answer<'a, Option<Decl<'a>>> {
     for (index, item) in lookup::all_items(sema).iter().enumerate() {
         if item.entry.kind == EntryKind::Unknown {
             let message = "this declaration is not understood, and may be what nvcc names the file after";

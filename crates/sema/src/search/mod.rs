@@ -27,7 +27,7 @@ use crate::context::{Scope, Table};
 
 pub(crate) use self::actions::actions;
 pub(crate) use self::emission::own_definitions;
-pub(crate) use self::file_id::naming_definition;
+pub(crate) use self::file_id::file_id_definition;
 pub use self::goals::Search;
 pub(crate) use self::marked::variables_of_marked_classes;
 pub(crate) use self::spellings::types_around;

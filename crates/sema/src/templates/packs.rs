@@ -237,7 +237,7 @@ pub(crate) fn pack_element<'a>(
         }
         (Found::Argument(formal, Arg::Pack(elements)), Some(None)) if formal.is_type() => Some(Found::Argument(
             formal,
-            Arg::Type(sema.store.ty(TypeKind::KnownPack(elements))),
+            Arg::Type(sema.store.ty(TypeKind::SubstitutedPack(elements))),
         )),
         (Found::Argument(formal, whole @ Arg::Pack(_)), Some(None)) => Some(Found::Argument(
             formal,

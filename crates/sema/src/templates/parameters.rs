@@ -264,7 +264,7 @@ fn describe_formals<'a>(
                 ParameterKind::Type(formal.constraint().map(spelled).transpose()?)
             }
         };
-        let hides_dependence = match (kind, formal.kind()) {
+        let is_instantiation_dependent = match (kind, formal.kind()) {
             (ParameterKind::Value(ty), Some(ast::TemplateParameterKind::Value(written))) if !ty.is_dependent => {
                 deduction::placeholder(ty).is_none()
                     && dependence::is_dependent_text(sema, written.specifiers.span, scope)?
@@ -275,7 +275,7 @@ fn describe_formals<'a>(
             kind,
             is_pack: formal.is_pack,
             is_invented: formal.kind().is_none(),
-            hides_dependence,
+            is_instantiation_dependent,
         });
     }
     Ok(sema.slice(&described))

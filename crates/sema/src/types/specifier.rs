@@ -226,7 +226,7 @@ pub(crate) fn found_type<'a>(
         (Found::Argument(_, Arg::Type(ty)), _) => return Ok(ty),
         (Found::Argument(_, Arg::Template(template)), _) => *template,
         (Found::Argument(_, arg @ Arg::Symbolic(_)), _) => {
-            return Ok(sema.store.ty(TypeKind::KnownPack(sema.slice(&[arg]))));
+            return Ok(sema.store.ty(TypeKind::SubstitutedPack(sema.slice(&[arg]))));
         }
         (Found::Dependent, Some(LookupContext::Type(qualifier))) => {
             let spell = |arguments| dependence::spelled_arguments(sema, arguments, scope);

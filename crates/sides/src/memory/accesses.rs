@@ -86,15 +86,15 @@ impl Accesses {
             }
             ExprKind::Convert(Conversion::Load, object)
             | ExprKind::Assign(object, _)
-            | ExprKind::PointedField(object, _)
+            | ExprKind::PointerToMember(object, _)
                 if !is_local(program, object)? =>
             {
                 self.copied.extend(name(object.ty)?);
             }
             ExprKind::Binary(_, _, offset) if is_zero(offset) => {}
             ExprKind::Binary(Operator::Plus | Operator::Minus, pointer, _)
-            | ExprKind::Step { operand: pointer, .. }
-            | ExprKind::Update { left: pointer, .. } => {
+            | ExprKind::IncDec { operand: pointer, .. }
+            | ExprKind::CompoundAssign { left: pointer, .. } => {
                 if let Some(pointee) = pointer.ty.pointee().filter(|_| !is_local_array(program, pointer)) {
                     self.indexed.extend(name(pointee)?);
                 }

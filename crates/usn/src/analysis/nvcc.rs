@@ -83,7 +83,7 @@ impl<'a> Analysis<'_, 'a> {
 
 /// The symbol that ends the file's id, unless a process id does.
 fn naming_symbol<'a>(program: &dyn Program<'a>) -> Answer<'a, Option<String>> {
-    let Some(definition) = program.naming_definition()? else {
+    let Some(definition) = program.file_id_definition()? else {
         return Ok(None);
     };
     let mut builder = Builder::new(program);

@@ -69,7 +69,7 @@ impl Spelling {
 /// A class that a mention in a function declares. The header declares it in the namespace around that function, and
 /// then the host's mention finds that one.
 pub(super) fn is_launch_name(decl: Decl<'_>) -> bool {
-    decl.has(DeclFlags::MENTIONED) && decl.parent.is_some_and(Decl::is_function)
+    decl.has(DeclFlags::ELABORATED) && decl.parent.is_some_and(Decl::is_function)
 }
 
 /// The namespaces around a declaration, innermost first, without the global one.
