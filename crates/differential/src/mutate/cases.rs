@@ -1,11 +1,12 @@
-//! The conformance cases that can be mutated: CUDA programs of one file that need no header but their suite's prelude.
+//! The conformance cases that can be mutated: CUDA programs of one file that need no header but the prelude.
 
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
-const INCLUDE: &str = "#include \"prelude.h\"";
+/// How a case includes the prelude, from the prelude's own folder or from another.
+const INCLUDES: [&str; 2] = ["#include \"prelude.h\"", "#include \"../cuda/prelude.h\""];
 
 pub struct Cases {
     pub(super) all: Vec<Case>,
@@ -22,15 +23,17 @@ impl Cases {
     /// Reads the suites under `tests/cases`.
     pub fn read(folder: &Path) -> Result<Self> {
         let mut all = Vec::new();
+        let prelude = std::fs::read_to_string(folder.join("cuda/prelude.h"))?.replace("#pragma once", "");
         for suite in ["cuda", "faults"].map(|suite| folder.join(suite)) {
-            let prelude = std::fs::read_to_string(suite.join("prelude.h"))?.replace("#pragma once", "");
             for line in std::fs::read_to_string(suite.join("expected.jsonl"))?.lines() {
                 let case: Value = serde_json::from_str(line)?;
                 let [command, flags] =
                     ["command", "flags"].map(|key| serde_json::from_value::<Vec<String>>(case[key].clone()));
                 let (command, flags, name) = (command?, flags?, case["file"].as_str().unwrap_or_default().to_owned());
-                let source =
-                    super::text::without_comments(&std::fs::read_to_string(suite.join(&name))?).replace(INCLUDE, "");
+                let source = super::text::without_comments(&std::fs::read_to_string(suite.join(&name))?);
+                let source = INCLUDES
+                    .iter()
+                    .fold(source, |source, include| source.replace(include, ""));
                 let is_plain = case["compiler"].is_null()
                     && !source.contains("#include")
                     && flags.iter().any(|flag| flag == "cuda");
