@@ -2,8 +2,8 @@
 
 use usn_base::{Operator, Symbol, sym};
 use usn_model::{
-    Arg, Args, Builtin, ConceptName, Constant, Decl, DeclKind, Level, Name, Symbolic, SymbolicRequirement, Symbolics,
-    Type, TypeKind, Unresolved, Value, flattened,
+    Answer, Arg, Args, Builtin, ConceptName, Constant, Decl, DeclKind, Level, Name, Symbolic, SymbolicRequirement,
+    Symbolics, Type, TypeKind, Unresolved, Value, flattened,
 };
 
 use crate::nvcc::expression::is_variable_template;
@@ -18,7 +18,7 @@ impl<'a> Writer<'_, 'a> {
             Symbolic::Keyword(sym::SIZEOF | sym::ALIGNOF | sym::GNU_ALIGNOF, Arg::Type(ty)) => {
                 !ty.is_dependent && self.release > 11
             }
-            Symbolic::Concept(..) => (12..=17).contains(&self.release),
+            Symbolic::Concept(..) => (12..=17).contains(&self.release) && !self.is_nvcc(),
             _ => self.is_nvcc() && is_variable_template(expression),
         }
     }
@@ -322,7 +322,13 @@ impl<'a> Writer<'_, 'a> {
         if self.release > 17 {
             return self.unresolved_name(name.written, false);
         }
-        let parameters = self.program.template_parameters(name.concept)?;
+        let all = self.concept_arguments(name.concept, args)?;
+        self.enclosed("L_Z", |this| this.concept_id(name.concept, all))
+    }
+
+    /// The written arguments, one for each of the concept's parameters.
+    pub(crate) fn concept_arguments(&self, concept: Decl<'a>, args: Args<'a>) -> Answer<'a, Args<'a>> {
+        let parameters = self.program.template_parameters(concept)?;
         let all = match parameters.iter().position(|parameter| parameter.is_pack) {
             Some(pack) if let Some((before, elements)) = args.split_at_checked(pack) => {
                 self.program.store().slice(&[before, &[Arg::Pack(elements)]].concat())
@@ -330,9 +336,9 @@ impl<'a> Writer<'_, 'a> {
             _ => args,
         };
         if all.len() != parameters.len() {
-            return self.unknown("cannot mangle the default arguments of the concept {}", name.concept);
+            return self.unknown("cannot mangle the default arguments of the concept {}", concept);
         }
-        self.enclosed("L_Z", |this| this.concept_id(name.concept, all))
+        Ok(all)
     }
 
     fn requires(&mut self, parameters: &[Type<'a>], requirements: &[SymbolicRequirement<'a>]) -> Written<'a> {

@@ -67,7 +67,7 @@ impl<'a> Writer<'_, 'a> {
         }
         let name = |this: &mut Self| this.nested(|this| this.name(function, &tags));
         // Since Clang 18, whatever the ABI version, a function's parameters are in scope in its name.
-        if self.release >= 17 {
+        if self.release >= 17 && !self.is_nvcc() {
             self.in_prototype(name)?
         } else {
             name(self)?

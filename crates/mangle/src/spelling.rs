@@ -71,6 +71,7 @@ impl<'a> Writer<'_, 'a> {
                 (template, name.qualifiers.get(level + 1..).unwrap_or_default())
             }
             Head::Variable(template) => (Some(template), &[][..]),
+            Head::Scopes(_) => (None, name.qualifiers),
         };
         self.meanings
             .get_or_insert_default()
@@ -78,6 +79,7 @@ impl<'a> Writer<'_, 'a> {
         match head {
             Head::Type { ty, .. } => self.ty(ty)?,
             Head::Variable(template) => self.show(format_args!("#{}", template.id)),
+            Head::Scopes(_) => self.put(if name.is_global { "gs" } else { "" }),
         }
         self.unresolved_name(
             &Unresolved {

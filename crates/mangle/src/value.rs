@@ -34,7 +34,7 @@ impl<'a> Writer<'_, 'a> {
             Value::Float(bits) => self.float(ty, f64::from_bits(bits)),
             Value::Wide(_) => self.unknown("cannot mangle a constant of type {}", ty),
             Value::Null if self.is_nvcc() && ty.is(Builtin::Nullptr) => self.literal(ty, ""),
-            Value::Aggregate(_) | Value::Union(..) if self.is_nvcc() && !self.is_plain_class(ty)? => {
+            Value::Aggregate(_) | Value::Union(..) if self.is_nvcc() && !self.is_plain_aggregate(ty, value)? => {
                 self.unknown("cannot tell how nvcc mangles a constant of type {}", ty)
             }
             Value::Null => self.literal(ty, "0"),
@@ -105,8 +105,11 @@ impl<'a> Writer<'_, 'a> {
         pairs.try_for_each(|(ty, &element)| ty.map_or(Ok(()), |ty| self.value(ty, element, false)))
     }
 
-    /// A class that is no union and has no base.
-    fn is_plain_class(&self, ty: Type<'a>) -> Answer<'a, bool> {
+    /// An array with all its elements, or a class that is no union and has no base.
+    fn is_plain_aggregate(&self, ty: Type<'a>, value: Value<'a>) -> Answer<'a, bool> {
+        if let (TypeKind::Array(_, Bound::Fixed(length)), Value::Aggregate(elements)) = (ty.kind, value) {
+            return Ok(elements.len() as u64 == length);
+        }
         let class = ty.class().filter(|class| !class.has(usn_model::DeclFlags::UNION));
         class.map_or(Ok(false), |class| Ok(self.program.bases(class)?.is_empty()))
     }

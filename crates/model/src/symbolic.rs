@@ -164,6 +164,8 @@ pub enum Head<'a> {
     Type { ty: Type<'a>, level: usize },
     /// All of the name, less its arguments.
     Variable(Decl<'a>),
+    /// The namespace or class that each qualifier names, if none is dependent. Only nvcc's names need it.
+    Scopes(&'a [Decl<'a>]),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]

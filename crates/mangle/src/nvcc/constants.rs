@@ -9,7 +9,9 @@
 //! ```
 
 use usn_base::{Operator, sym};
-use usn_model::{Answer, Builtin, Constant, DeclFlags, DeclKind, ParameterKind, Symbolic, Type, Value, any_dependent};
+use usn_model::{
+    Answer, Arg, Builtin, Constant, DeclFlags, DeclKind, ParameterKind, Symbolic, Type, Value, any_dependent,
+};
 
 use super::expression::has_dependent_qualifier;
 use crate::Writer;
@@ -67,8 +69,8 @@ impl<'a> Writer<'_, 'a> {
         // Two types are one substitution if their constants have equal values, however those are written.
         if self.forms.is_open
             && let Typing::Known(ty) = wanted
-            && let Symbolic::Constant(constant) = folded.unwrap_or(operand)
-            && let Some(integer) = constant.value.integer().filter(|_| ty.is_integer())
+            && ty.is_integer()
+            && let Some(integer) = self.integer_value(operand)?
         {
             let value = Value::Integer(if ty.is(Builtin::Bool) {
                 (integer != 0).into()
@@ -85,6 +87,33 @@ impl<'a> Writer<'_, 'a> {
             (Some(value), _) if wanted == Typing::Dependent || wanted == self.typing(value)? => Ok(value),
             _ => Ok(operand),
         }
+    }
+
+    /// The value of plain arithmetic on constants.
+    fn integer_value(&self, expression: &Symbolic<'a>) -> Answer<'a, Option<i128>> {
+        Ok(match *self.folded(expression)?.unwrap_or(expression) {
+            Symbolic::Constant(constant) => constant.value.integer(),
+            Symbolic::Grouped(inner) => self.integer_value(inner)?,
+            Symbolic::Construct {
+                ty,
+                arguments: &[inner],
+                ..
+            }
+            | Symbolic::Cast(_, ty, inner)
+                if ty.is_integer() && rank(ty) != Some(0) || ty.is(Builtin::Int) =>
+            {
+                self.integer_value(inner)?
+            }
+            Symbolic::Keyword(keyword @ (sym::SIZEOF | sym::ALIGNOF), Arg::Type(ty)) if !ty.is_dependent => {
+                Some(self.measure(keyword, ty)?.into())
+            }
+            Symbolic::Prefix(Operator::Minus, inner) => self.integer_value(inner)?.and_then(i128::checked_neg),
+            Symbolic::Binary(operator, left, right) => {
+                let operands = self.integer_value(left)?.zip(self.integer_value(right)?);
+                operands.and_then(|(left, right)| arithmetic(operator, left, right))
+            }
+            _ => None,
+        })
     }
 
     /// The value of a constant that the expression names.
@@ -136,7 +165,7 @@ impl<'a> Writer<'_, 'a> {
             }
             Symbolic::Prefix(operator, operand) => match self.typing(operand)? {
                 Typing::Known(_) if operator == Operator::Not => boolean,
-                typing => self.common(typing, typing),
+                typing => self.common(typing, typing)?,
             },
             Symbolic::Binary(operator, left, right) => match self.operand_typings(operator, left, right)? {
                 [Typing::Known(_), _] if is_comparison(operator) => boolean,
@@ -144,7 +173,7 @@ impl<'a> Writer<'_, 'a> {
             },
             Symbolic::Conditional(_, then, otherwise) => match (self.typing(then)?, self.typing(otherwise)?) {
                 (first, second) if first == second => first,
-                (first, second) => self.common(first, second),
+                (first, second) => self.common(first, second)?,
             },
             _ => Typing::Unknown,
         })
@@ -165,31 +194,45 @@ impl<'a> Writer<'_, 'a> {
             (Typing::Known(ty), _) if is_scoped(ty) && first == second => [first; 2],
             _ => match operator {
                 Operator::And | Operator::Or => [Typing::Known(self.program.store().builtin(Builtin::Bool)); 2],
-                Operator::ShiftLeft | Operator::ShiftRight => [self.common(first, first), self.common(second, second)],
+                Operator::ShiftLeft | Operator::ShiftRight => {
+                    [self.common(first, first)?, self.common(second, second)?]
+                }
                 Operator::Comma => [Typing::Unknown; 2],
-                _ => [self.common(first, second); 2],
+                _ => [self.common(first, second)?; 2],
             },
         })
     }
 
-    fn common(&self, first: Typing<'a>, second: Typing<'a>) -> Typing<'a> {
+    fn common(&self, first: Typing<'a>, second: Typing<'a>) -> Answer<'a, Typing<'a>> {
         let (Typing::Known(first), Typing::Known(second)) = (first, second) else {
             let is_dependent = [first, second].contains(&Typing::Dependent);
-            return if is_dependent {
+            return Ok(if is_dependent {
                 Typing::Dependent
             } else {
                 Typing::Unknown
-            };
+            });
         };
-        let common = match rank(first)
-            .zip(rank(second))
-            .map(|(a, b)| [BY_RANK[a.min(b)], BY_RANK[a.max(b)]])
-        {
+        let ranks = rank(self.without_enumeration(first)?).zip(rank(self.without_enumeration(second)?));
+        let common = match ranks.map(|(a, b)| [BY_RANK[a.min(b)], BY_RANK[a.max(b)]]) {
             Some([Builtin::UnsignedLong, Builtin::LongLong]) => Builtin::UnsignedLongLong,
             Some([_, higher]) => higher,
-            None => return Typing::Unknown,
+            None => return Ok(Typing::Unknown),
         };
-        Typing::Known(self.program.store().builtin(common))
+        Ok(Typing::Known(self.program.store().builtin(common)))
+    }
+
+    /// For an unscoped enumeration, a type with the same promotion, \[conv.prom\].
+    fn without_enumeration(&self, ty: Type<'a>) -> Answer<'a, Type<'a>> {
+        let Some(enumeration) = ty.enumeration().filter(|it| !it.has(DeclFlags::SCOPED)) else {
+            return Ok(ty);
+        };
+        if !enumeration.has(DeclFlags::FIXED) {
+            let (least, most) = self.program.enumeration_range(enumeration)?;
+            if i32::try_from(least).is_ok() && i32::try_from(most).is_ok() {
+                return Ok(self.program.store().builtin(Builtin::Int));
+            }
+        }
+        self.program.underlying_type(enumeration)
     }
 }
 
@@ -203,6 +246,22 @@ fn rank(ty: Type<'_>) -> Option<usize> {
         | Builtin::Short
         | Builtin::UnsignedShort => Some(0),
         builtin => BY_RANK.iter().position(|&other| other == builtin),
+    }
+}
+
+fn arithmetic(operator: Operator, left: i128, right: i128) -> Option<i128> {
+    match operator {
+        Operator::Plus => left.checked_add(right),
+        Operator::Minus => left.checked_sub(right),
+        Operator::Star => left.checked_mul(right),
+        Operator::Slash => left.checked_div(right),
+        Operator::Percent => left.checked_rem(right),
+        Operator::ShiftLeft if (0..64).contains(&right) => left.checked_mul(1 << right),
+        Operator::ShiftRight if (0..64).contains(&right) => Some(left >> right),
+        Operator::Amp => Some(left & right),
+        Operator::Pipe => Some(left | right),
+        Operator::Caret => Some(left ^ right),
+        _ => None,
     }
 }
 

@@ -3,6 +3,7 @@
 //! ```cpp
 //! Int<Alias<T>::value>  // the class is named in full, whatever the source says: sr1n2TrIT_EE5value
 //! Flag<wide<T>>         // a variable template loses its arguments: L_Z4wideE
+//! Int<a::Alias::f(T())> // a namespace is named as in the source, and a class by its own name: clsr1a1SE1f…
 //! ```
 
 use usn_base::sym;
@@ -26,7 +27,7 @@ impl<'a> Writer<'_, 'a> {
     pub(crate) fn nvcc_expression(&mut self, expression: &Symbolic<'a>) -> Answer<'a, bool> {
         match *expression {
             Symbolic::Unresolved(name) => self.nvcc_name(name)?,
-            Symbolic::Call(callee, arguments) => self.enclosed("cl", |this| {
+            Symbolic::Call(callee, arguments) => self.enclosed(call_code(callee, self.forms.is_open), |this| {
                 this.nvcc_callee(callee)?;
                 // A function's argument is never folded.
                 arguments.iter().try_for_each(|argument| match argument {
@@ -52,8 +53,8 @@ impl<'a> Writer<'_, 'a> {
             Symbolic::Entity(decl) if decl.kind == DeclKind::Variable && decl.specializes.is_some() => {
                 self.unknown_to_nvcc()?
             }
+            Symbolic::Concept(name, args) => self.nvcc_concept(name.concept, args)?,
             Symbolic::Builtin(..)
-            | Symbolic::Concept(..)
             | Symbolic::Requires { .. }
             | Symbolic::SizeofBoundPack { .. }
             | Symbolic::String(_)
@@ -75,9 +76,19 @@ impl<'a> Writer<'_, 'a> {
                 self.base_name(name.name, name.arguments, false)
             }
             Symbolic::Unresolved(name) if matches!(name.name, Name::Identifier(_)) => self.nvcc_qualified_name(name),
-            Symbolic::Unresolved(_) | Symbolic::Entity(_) | Symbolic::Parenthesized(_) => self.unknown_to_nvcc(),
+            Symbolic::Grouped(inner) | Symbolic::Parenthesized(inner) => self.nvcc_callee(inner),
+            Symbolic::Unresolved(_) | Symbolic::Entity(_) => self.unknown_to_nvcc(),
             _ => self.expression(callee),
         }
+    }
+
+    /// A concept loses its namespace. Its default arguments are spelled too, and those are not known here.
+    fn nvcc_concept(&mut self, concept: Decl<'a>, args: Args<'a>) -> Written<'a> {
+        let all = self.concept_arguments(concept, args)?;
+        if self.forms.is_open {
+            self.show(format_args!("#{};", concept.id));
+        }
+        self.base_name(concept.name, Some(all), false)
     }
 
     /// A name that is not called.
@@ -118,14 +129,31 @@ impl<'a> Writer<'_, 'a> {
             }
             (_, [Level::Type(ty), ..]) if !ty.is_dependent => return self.unknown_to_nvcc(),
             (_, [Level::Type(_), ..]) => return self.unresolved_name(name, false),
-            // Without a head, such a qualifier is an alias for a class that is not known here.
-            _ if has_dependent_qualifier(name) => return self.unknown_to_nvcc(),
-            _ => return self.unresolved_name(name, false),
+            (Some(Head::Scopes(scopes)), _) => return self.name_in_scopes(name, scopes),
+            (_, [] | [Level::Name(sym::STD, None)]) => return self.unresolved_name(name, false),
+            // Without a head, a qualifier may be an alias for what is not known here.
+            _ => return self.unknown_to_nvcc(),
         }
         match levels[..] {
             [Qualifier::Written(Level::Type(ty))] => self.tagged("sr", ty)?,
             [Qualifier::Written(Level::Type(_)), ..] => self.qualifiers_of_nvcc("srN", &levels)?,
             _ => self.qualifiers_of_nvcc("sr", &levels)?,
+        }
+        self.base_name(name.name, name.arguments, false)
+    }
+
+    /// A name whose qualifiers are not dependent. Two are one substitution if they lead to one scope.
+    fn name_in_scopes(&mut self, name: &Unresolved<'a>, scopes: &[Decl<'a>]) -> Written<'a> {
+        if let Some(innermost) = scopes.last().filter(|_| self.forms.is_open) {
+            self.show(format_args!("#{};", innermost.id));
+        } else {
+            let level = |(&written, &scope): (&Level<'a>, &Decl<'a>)| match scope.kind {
+                DeclKind::Namespace => Qualifier::Written(written),
+                _ => Qualifier::of(scope),
+            };
+            let levels: Vec<_> = name.qualifiers.iter().zip(scopes).map(level).collect();
+            self.put(if name.is_global { "gs" } else { "" });
+            self.qualifiers_of_nvcc("sr", &levels)?;
         }
         self.base_name(name.name, name.arguments, false)
     }
@@ -169,8 +197,7 @@ impl<'a> Writer<'_, 'a> {
             return self.unknown_to_nvcc();
         }
         scopes.reverse();
-        let declared = |scope: Decl<'a>| Qualifier::Declared(scope, scope.specializes.map(|(_, args)| args));
-        levels.extend(scopes.into_iter().map(declared));
+        levels.extend(scopes.into_iter().map(Qualifier::of));
         Ok(())
     }
 }
@@ -182,12 +209,35 @@ enum Qualifier<'a> {
     Declared(Decl<'a>, Option<Args<'a>>),
 }
 
+impl<'a> Qualifier<'a> {
+    fn of(scope: Decl<'a>) -> Self {
+        Self::Declared(scope, scope.specializes.map(|(_, args)| args))
+    }
+}
+
+/// Parentheses around the name of a function of a namespace are shown, qualified or not. They keep no two types apart.
+fn call_code(callee: &Symbolic<'_>, is_compared: bool) -> &'static str {
+    let mut inner = callee;
+    while let Symbolic::Grouped(next) | Symbolic::Parenthesized(next) = inner {
+        inner = next;
+    }
+    let is_of_namespace = |name: &Unresolved<'_>| match name.head {
+        Some(Head::Scopes(scopes)) => scopes.iter().all(|scope| scope.kind == DeclKind::Namespace),
+        _ => !has_dependent_qualifier(name),
+    };
+    let is_shown = !std::ptr::eq(inner, callee) && matches!(inner, Symbolic::Unresolved(name) if is_of_namespace(name));
+    if is_shown && !is_compared { "cp" } else { "cl" }
+}
+
 /// Whether it stands as a template argument without `X…E`.
 pub(crate) fn is_variable_template(expression: &Symbolic<'_>) -> bool {
     matches!(expression, Symbolic::Unresolved(name) if matches!(name.head, Some(Head::Variable(_))))
 }
 
 pub(super) fn has_dependent_qualifier(name: &Unresolved<'_>) -> bool {
+    if let Some(Head::Scopes(_)) = name.head {
+        return false;
+    }
     name.qualifiers.iter().any(|level| match *level {
         Level::Type(ty) => ty.is_dependent,
         Level::Name(_, args) => args.is_some_and(usn_model::any_dependent),

@@ -64,6 +64,15 @@ fn is_internal_class<'a>(program: &dyn Program<'a>, ty: Type<'a>) -> Answer<'a, 
     Ok(class.ancestors().any(is_unnamed_namespace) || has_internal_argument(program, class)?)
 }
 
+/// A class or an enumeration of a namespace that not even a typedef names, such as `enum { lanes = 32 };`.
+fn is_nameless_type<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> Answer<'a, bool> {
+    Ok(matches!(decl.kind, DeclKind::Enum | DeclKind::Class)
+        && decl.name == Name::Unnamed
+        && !decl.has(DeclFlags::CLOSURE)
+        && decl.parent.is_some_and(|scope| scope.kind == DeclKind::Namespace)
+        && program.linkage_name(decl)?.is_none())
+}
+
 fn is_unnamed_namespace(decl: Decl<'_>) -> bool {
     decl.kind == DeclKind::Namespace && decl.name == Name::Unnamed && decl.parent.is_some()
 }
@@ -71,9 +80,12 @@ fn is_unnamed_namespace(decl: Decl<'_>) -> bool {
 impl<'a> Writer<'_, 'a> {
     /// Whether its name starts in the namespace `_INTERNAL`.
     pub(crate) fn is_in_internal_namespace(&self, decl: Decl<'a>) -> Answer<'a, bool> {
-        Ok(self.is_nvcc()
-            && has_internal_linkage(self.program, decl)?
-            && !(decl.is_function() && self.program.space(decl)? == Space::Global))
+        if !self.is_nvcc() {
+            return Ok(false);
+        }
+        Ok(is_nameless_type(self.program, decl)?
+            || has_internal_linkage(self.program, decl)?
+                && !(decl.is_function() && self.program.space(decl)? == Space::Global))
     }
 
     /// A namespace as a `<prefix>` within `_INTERNAL`. It is one substitution with the namespace itself, so whichever

@@ -100,11 +100,9 @@ fn as_written<'a>(sema: &Sema<'a>, expr: &'a ast::Expr<'a>, scope: Scope<'a>) ->
             arguments: list(it.arguments)?,
             is_braced: it.is_braced,
         },
-        K::Cast {
-            kind: ast::CastKind::CStyle,
-            ty,
-            operand,
-        } => c_style_cast(sema, type_of(ty)?, one(operand)?),
+        K::Cast { kind, ty, operand } if kind == ast::CastKind::CStyle => {
+            c_style_cast(sema, type_of(ty)?, one(operand)?)
+        }
         K::Cast { ty, operand, .. } => Symbolic::Cast(sema.tokens.at(expr.span.start), type_of(ty)?, one(operand)?),
         K::Braced(elements) => Symbolic::Braced(list(elements)?),
         K::Designated(field, value) => Symbolic::Designated(field, one(value)?),
@@ -219,6 +217,8 @@ fn symbolic_call<'a>(
         && matches!(spelled, Symbolic::Unresolved(name) if !name.is_global && name.qualifiers.is_empty())
     {
         spelled = sema.alloc(Symbolic::Parenthesized(spelled));
+    } else if is_parenthesized && sema.dialect.is_nvcc {
+        spelled = sema.alloc(Symbolic::Grouped(spelled));
     }
     Ok(Symbolic::Call(spelled, arguments))
 }
@@ -445,8 +445,8 @@ fn head_of_name<'a>(sema: &Sema<'a>, name: &'a ast::Name<'a>, scope: Scope<'a>) 
     Ok(None)
 }
 
-/// nvcc spells a member's dependent class and a variable template by what they are, however the source names them. `levels` has the
-/// innermost qualifier first.
+/// nvcc knows a member's class, a namespace and a variable template by what they are, however the source names them.
+/// `levels` has the innermost qualifier first.
 fn head_for_nvcc<'a>(
     sema: &Sema<'a>,
     name: &'a ast::Name<'a>,
@@ -465,8 +465,19 @@ fn head_for_nvcc<'a>(
     {
         return Ok(Some(Head::Variable(template)));
     }
-    let level = levels.len().saturating_sub(1);
-    Ok(class.filter(|ty| ty.is_dependent).map(|ty| Head::Type { ty, level }))
+    if let Some(ty) = class.filter(|ty| ty.is_dependent) {
+        let level = levels.len() - 1;
+        return Ok(Some(Head::Type { ty, level }));
+    }
+    let mut scopes = Few::new();
+    for &level in levels.iter().rev() {
+        match lookup::context_of(sema, level, scope)? {
+            LookupContext::Namespace(namespace) => scopes.push(namespace),
+            LookupContext::Type(ty) if let Some(class) = ty.class() => scopes.push(class),
+            _ => return Ok(None),
+        }
+    }
+    Ok((!scopes.is_empty()).then(|| Head::Scopes(sema.slice(&scopes))))
 }
 
 /// Whether a name is found by a using-declaration, which Clang takes for another variable template than its target.

@@ -89,13 +89,33 @@ fn integer_pack<'a>(sema: &Sema<'a>, length: &'a ast::Expr<'a>, scope: Scope<'a>
     Ok((0..count).map(element).collect())
 }
 
+/// \[nvcc\] In a template, a concept-id stays an expression whatever its arguments are.
+#[usn_base::recursive]
+fn tests_a_concept<'a>(sema: &Sema<'a>, expr: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, bool> {
+    Ok(match expr.kind {
+        ast::ExprKind::Name(name) if name.arguments.is_some() && sema.dialect.standard >= 2020 => {
+            let found = lookup::name(sema, name, scope, LookupKind::Any)?;
+            found.decl_of(DeclKind::Concept).is_some()
+        }
+        ast::ExprKind::Parenthesized(inner) | ast::ExprKind::Prefix(_, inner) => tests_a_concept(sema, inner, scope)?,
+        ast::ExprKind::Binary(_, left, right) => {
+            tests_a_concept(sema, left, scope)? || tests_a_concept(sema, right, scope)?
+        }
+        ast::ExprKind::Conditional(it) => tests_a_concept(sema, it.condition, scope)?,
+        _ => false,
+    })
+}
+
 pub(super) fn written_argument<'a>(
     sema: &Sema<'a>,
     argument: &'a ast::TemplateArgument<'a>,
     scope: Scope<'a>,
 ) -> Answer<'a, Written<'a>> {
     Ok(match argument.value {
-        ast::TypeOrExpr::Expr(expr) if dependence::is_dependent_text(sema, expr.span, scope)? => {
+        ast::TypeOrExpr::Expr(expr)
+            if dependence::is_dependent_text(sema, expr.span, scope)?
+                || sema.dialect.is_nvcc && scope.is_dependent && tests_a_concept(sema, expr, scope)? =>
+        {
             Written::Arg(dependence::symbolic_value(sema, expr, scope)?)
         }
         ast::TypeOrExpr::Expr(expr) => Written::Operand(expr::operand(sema, expr, scope)?),
