@@ -161,3 +161,51 @@ fn unbalanced_and_deep_text_is_copied() {
     let text = text.join("\n");
     assert!(filtered(&Project::new(), "", &text) == text);
 }
+
+/// Symbols that demanglers print in their own ways, each with what one of them prints.
+const DISPUTED: [(&str, &str); 10] = [
+    (
+        "_ZTSZZ4mainENKUl1AIiEE_clES0_EUlvE_",
+        "typeinfo name for main::{lambda(A<int>)#1}::operator()(A<int>) const::{lambda()#1}",
+    ),
+    (
+        "_ZTSZ4stepIiEvT_EUlS0_E_",
+        "typeinfo name for void step<int>(int)::'lambda'(int)",
+    ),
+    (
+        "_ZTSZ4mainEUlTyT_E_",
+        "typeinfo name for main::'lambda'<typename $T>($T)",
+    ),
+    (
+        "_ZTSZ4mainEUlTpTni1AIJXspT_EEEE_",
+        "typeinfo name for main::{lambda<int... $N0>(A<($N0)...>)#1}",
+    ),
+    (
+        "_Z4evenILi4EENSt9enable_ifIXaagtT_Li1EeqrmT_Li2ELi0EEvE4typeEv",
+        "std::enable_if<T1>(int)1&&T1%(int)2==(int)0, void>::type even<(int)4>()",
+    ),
+    ("_Z1kIN1SUt_EEvv", "void k<S::{unnamed type#1}>()"),
+    ("_Z1kIN1SUt0_EEvv", "void k<S::'unnamed0'>()"),
+    ("_Z1kIN1SUt1_EEvv", "void k<S::[unnamed type (instance 3)]>()"),
+    ("_Z1kIZ1fvE1S_0Evv", "void k<f()::S (instance 2)>()"),
+    (
+        "_Z1kIZN1S1fEiEd_UlvE_Evv",
+        "void k<S::f(int)::{default arg#1}::{lambda()#1}>()",
+    ),
+];
+
+#[test]
+fn a_name_is_found_where_demanglers_disagree() {
+    let kernel = |(line, (name, _)): (usize, &(&str, &str))| {
+        let location = serde_json::json!({ "file": "a.cu", "line": line, "column": 1 });
+        serde_json::json!({ "name": name, "description": "kernel", "location": location })
+    };
+    let kernels: Vec<_> = (1..).zip(&DISPUTED).map(kernel).collect();
+    let units = serde_json::json!([{ "file": "a.cu", "kernels": kernels }]);
+    let table = serde_json::json!({ "format": 1, "scheme": "clang", "side": "device", "units": units });
+    let project = Project::new();
+    project.write("k.json", table.to_string());
+    for (line, (_, printed)) in (1..).zip(DISPUTED) {
+        assert_eq!(filtered(&project, "k.json", printed), format!("kernel [a.cu:{line}:1]"));
+    }
+}

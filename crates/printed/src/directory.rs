@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::key::{Detail, key};
+use crate::key::{Detail, differs_only_in_generic_lambdas, key};
 use crate::mangled;
 use crate::scan::{Form, Printed};
 use crate::tree::Name;
@@ -13,6 +13,8 @@ pub struct Directory<V> {
     by_symbol: HashMap<String, Vec<usize>>,
     /// By the common key, each with its full key.
     by_key: HashMap<String, Vec<(usize, String)>>,
+    /// Those that may hold a generic lambda, by their outlines.
+    by_outline: HashMap<String, Vec<(usize, Name)>>,
     /// The functions that are no templates, by their keys without the parameters.
     by_bare_name: HashMap<String, Vec<usize>>,
 }
@@ -23,6 +25,7 @@ impl<V> Default for Directory<V> {
             values: Vec::new(),
             by_symbol: HashMap::new(),
             by_key: HashMap::new(),
+            by_outline: HashMap::new(),
             by_bare_name: HashMap::new(),
         }
     }
@@ -36,8 +39,15 @@ impl<V> Directory<V> {
         for symbol in symbols {
             let symbol = mangled::normalized(symbol);
             if let Some(mut name) = demangled_name(&symbol) {
-                let entry = self.by_key.entry(key(&name, Detail::Common));
-                entry.or_default().push((index, key(&name, Detail::Full)));
+                let common = key(&name, Detail::Common);
+                if common.contains("auto") {
+                    let entry = self.by_outline.entry(key(&name, Detail::Outline));
+                    entry.or_default().push((index, name.clone()));
+                }
+                self.by_key
+                    .entry(common)
+                    .or_default()
+                    .push((index, key(&name, Detail::Full)));
                 if name.0.last_mut().and_then(|last| last.parameters.take()).is_some() {
                     let entry = self.by_bare_name.entry(key(&name, Detail::Common));
                     entry.or_default().push(index);
@@ -88,7 +98,9 @@ impl<V> Directory<V> {
             return indices.clone();
         }
         let Some(candidates) = self.by_key.get(&key(name, Detail::Common)) else {
-            return Vec::new();
+            let alike = self.by_outline.get(&key(name, Detail::Outline)).into_iter().flatten();
+            let kept = alike.filter(|(_, known)| differs_only_in_generic_lambdas(known, name));
+            return kept.map(|&(index, _)| index).collect();
         };
         let full = key(name, Detail::Full);
         let has_exact = candidates.iter().any(|(_, other)| *other == full);

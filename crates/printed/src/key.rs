@@ -6,39 +6,65 @@ use crate::tree::{Id, Item, Name, Part, Term};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Detail {
+    /// No lambda's parameters either.
+    Outline,
     /// What every tool prints alike. That leaves out the parameters of a function template, which NVIDIA's tools print
-    /// as `T1`, and those of the function in a tag.
+    /// as `T1`, those of the function in a tag, and those of a lambda's call operator, which our demangler misplaces.
     Common,
     /// All parameters. They tell overloads apart, where the tool agrees with our demangler.
     Full,
 }
 
 pub fn key(name: &Name, detail: Detail) -> String {
-    let mut key = Key {
-        text: String::new(),
-        detail,
-        is_in_lambda: false,
-    };
-    key.name(name);
-    key.text
+    Key::of(name, detail).text
+}
+
+/// Whether a printed name with a known one's outline differs only in the parameters of that one's generic lambdas.
+/// LLVM's demangler may print an argument of a function template there, since `auto` is mangled as a template parameter.
+pub fn differs_only_in_generic_lambdas(known: &Name, printed: &Name) -> bool {
+    let (known, printed) = (Key::of(known, Detail::Outline), Key::of(printed, Detail::Outline));
+    let is_generic = |signature: &str| signature.split([' ', '(', '<', ',']).any(|word| word == "auto");
+    let mut pairs = known.signatures.iter().zip(&printed.signatures);
+    known.has_function_template && pairs.all(|(own, other)| own == other || is_generic(own))
 }
 
 struct Key {
     text: String,
     detail: Detail,
     is_in_lambda: bool,
+    has_function_template: bool,
+    /// The lambdas' parameters that an outline leaves out.
+    signatures: Vec<String>,
 }
 
 impl Key {
-    fn name(&mut self, name: &Name) {
-        for (index, part) in name.0.iter().enumerate() {
-            let is_in_tag = name.0.get(index + 1).is_some_and(|next| matches!(next.id, Id::Tag(_)));
-            self.text.push_str(if index > 0 { "::" } else { "" });
-            self.part(part, is_in_tag);
+    fn new(detail: Detail) -> Self {
+        Self {
+            text: String::new(),
+            detail,
+            is_in_lambda: false,
+            has_function_template: false,
+            signatures: Vec::new(),
         }
     }
 
-    fn part(&mut self, part: &Part, is_in_tag: bool) {
+    fn of(name: &Name, detail: Detail) -> Self {
+        let mut key = Self::new(detail);
+        key.name(name);
+        key
+    }
+
+    fn name(&mut self, name: &Name) {
+        for (index, part) in name.0.iter().enumerate() {
+            let is_in_tag = name.0.get(index + 1).is_some_and(|next| matches!(next.id, Id::Tag(_)));
+            let is_of_lambda = index > 0 && matches!(name.0[index - 1].id, Id::Lambda(_));
+            let is_call_operator = is_of_lambda && part.word() == Some("operator()");
+            self.text.push_str(if index > 0 { "::" } else { "" });
+            self.part(part, !is_in_tag && !is_call_operator && !part.is_function_template());
+        }
+    }
+
+    fn part(&mut self, part: &Part, has_common_parameters: bool) {
         let _ = match &part.id {
             Id::Word(word) if self.is_in_lambda && is_template_parameter(word) => write!(self.text, "auto"),
             Id::Word(word) => write!(self.text, "{word}"),
@@ -50,12 +76,18 @@ impl Key {
         if let Some(arguments) = part.arguments.as_ref().filter(|_| !is_lambda) {
             self.list('<', arguments, '>');
         }
-        let is_common = !part.is_function_template() && !is_in_tag;
-        if let Some(parameters) = part
-            .parameters
-            .as_ref()
-            .filter(|_| is_common || self.detail == Detail::Full)
-        {
+        self.has_function_template |= part.is_function_template();
+        let Some(parameters) = &part.parameters else {
+            return;
+        };
+        if is_lambda && self.detail == Detail::Outline {
+            let mut signature = Self {
+                is_in_lambda: true,
+                ..Self::new(Detail::Common)
+            };
+            signature.list('(', parameters, ')');
+            self.signatures.push(signature.text);
+        } else if has_common_parameters || self.detail == Detail::Full {
             let outer = std::mem::replace(&mut self.is_in_lambda, is_lambda);
             self.list('(', parameters, ')');
             self.is_in_lambda = outer;
@@ -87,11 +119,10 @@ impl Key {
     }
 }
 
-/// `T1` from NVIDIA's tools, or `$T0` from LLVM's.
+/// `T1` from NVIDIA's tools, or `$T0` and `$N0` from the others.
 fn is_template_parameter(word: &str) -> bool {
-    let digits = word
-        .strip_prefix("$T")
-        .or(word.strip_prefix('T').filter(|it| !it.is_empty()));
+    let declared = word.strip_prefix("$T").or(word.strip_prefix("$N"));
+    let digits = declared.or(word.strip_prefix('T').filter(|it| !it.is_empty()));
     digits.is_some_and(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()))
 }
 

@@ -7,6 +7,9 @@ use logos::Logos;
 /// Deeper brackets are left unpaired, which bounds the parser's stack.
 const DEEPEST: usize = 200;
 
+/// The most words in the type of a cast constant, as in `(unsigned long long)1`, with its `)`.
+const LONGEST_CAST: usize = 4;
+
 #[derive(Logos, Clone, Copy, PartialEq, Eq)]
 #[logos(skip r"[ \t\r\n\x0b\x0c]+")]
 enum Kind {
@@ -70,6 +73,19 @@ impl<'t> Tokens<'t> {
         *self.partners.get(open)?
     }
 
+    /// Whether a `>` has an operand after it. `cu++filt` puts no parentheses around `T1>T2` or `T1>(int)0`.
+    fn is_comparison(&self, at: usize) -> bool {
+        let cast_end = (at + 2..at + 2 + LONGEST_CAST).find(|&end| self.text(end) == ")");
+        let operand = match self.text(at + 1) {
+            "(" => cast_end.map_or(at + 1, |end| end + 1),
+            _ => at + 1,
+        };
+        let text = self.text(operand);
+        let digits = text.strip_prefix('T').unwrap_or(text);
+        let is_operand = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+        self.is_joined(at + 1) && self.is_joined(operand) && (is_operand || operand == at + 1 && text == "=")
+    }
+
     /// A `<` is a bracket only after a word, and one that is still open at another closing bracket was a comparison.
     fn pair_brackets(&mut self) {
         let mut open: Vec<usize> = Vec::new();
@@ -83,6 +99,7 @@ impl<'t> Tokens<'t> {
                     open.push(at);
                     continue;
                 }
+                ">" if self.is_comparison(at) => continue,
                 ">" => "<",
                 ")" => "(",
                 "]" => "[",

@@ -1,9 +1,10 @@
 //! Mangled names, without what depends on where and how the program was built.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use cpp_demangle::{DemangleOptions, ParseOptions, Symbol};
-use regex_lite::Regex;
+use regex_lite::{Captures, Regex};
 
 /// The names of Thrust and CUTLASS nest deeper than the demangler allows by default.
 const DEEPEST: u32 = 1024;
@@ -14,6 +15,10 @@ const LONGEST_DEMANGLED: usize = 1 << 20;
 /// The start of nvcc's file id, up to the length of the file's name. A stored table has `?` for the path, and `usn`
 /// writes `*` for a length that counts a process id.
 const ID_START: &str = r"(\*|\d+)(_GLOBAL__N_|_INTERNAL)_[0-9a-f?]{8}_(\d+)_";
+
+/// A lambda's template head, of types and of values of built-in types. The demangler does not know it, and no
+/// substitution refers to it.
+const LAMBDA_HEAD: &str = r"Ul((Tp)?(Ty|TnDa|Tn[a-z]))+";
 
 /// The portable form of the symbol within a word, or else the word. It is the same in every build.
 pub fn normalized(word: &str) -> String {
@@ -67,6 +72,24 @@ fn extent(symbol: &str, start: usize, digits: &str, file_length: usize) -> Optio
 }
 
 pub fn demangled(symbol: &str) -> Option<String> {
+    static HEAD: LazyLock<Regex> = LazyLock::new(|| regex(LAMBDA_HEAD));
+    static DEFAULT_ARGUMENT: LazyLock<Regex> = LazyLock::new(|| regex(r"Ed\d*_Ul"));
+    static UNNAMED_TYPE: LazyLock<Regex> = LazyLock::new(|| regex(r"Ut(\d{1,9})_"));
+    // The demangler loses a lambda in a default argument.
+    let mut symbol = Cow::Borrowed(symbol);
+    if symbol.contains("_Ul") {
+        symbol = DEFAULT_ARGUMENT.replace_all(&symbol, "EUl").into_owned().into();
+    }
+    let text = as_demangled(&symbol).or_else(|| as_demangled(&HEAD.replace_all(&symbol, "Ul")))?;
+    if !text.contains("{unnamed type#") {
+        return Some(text);
+    }
+    // It calls the second unnamed type, `Ut0_`, the first.
+    let next = |found: &Captures| format!("Ut{}_", found[1].parse().map_or(0, |number: u64| number + 1));
+    as_demangled(&UNNAMED_TYPE.replace_all(&symbol, next)).or(Some(text))
+}
+
+fn as_demangled(symbol: &str) -> Option<String> {
     let parsed = Symbol::new_with_options(symbol, &ParseOptions::default().recursion_limit(DEEPEST)).ok()?;
     let mut text = Bounded(String::new());
     let options = DemangleOptions::default().recursion_limit(DEEPEST);

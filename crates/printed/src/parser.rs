@@ -18,6 +18,9 @@ const STUB_PREFIXES: [&str; 2] = ["__wrapper__device_stub_", "__device_stub__"];
 /// The local class that stands for an extended lambda in the names that `usn` writes for nvcc's host code.
 const TAG_PREFIX: &str = "__nv_tag_";
 
+/// The scope of a lambda in a default argument, which not every demangler prints.
+const DEFAULT_ARGUMENT: &str = "{default argument}";
+
 /// The qualified name that starts at a token, and the token after it.
 pub fn name(tokens: &Tokens, start: usize) -> Option<(Name, usize)> {
     let (mut parts, mut at) = (Vec::new(), start);
@@ -35,7 +38,7 @@ pub fn name(tokens: &Tokens, start: usize) -> Option<(Name, usize)> {
 
 /// Skips the qualifiers of a member function.
 fn past_qualifiers(tokens: &Tokens, mut at: usize) -> usize {
-    let is_function = tokens.text(at - 1) == ")";
+    let is_function = matches!(tokens.text(at - 1), ")" | "operator()");
     while is_function && matches!(tokens.text(at), "const" | "volatile" | "&") {
         at += 1;
     }
@@ -44,7 +47,7 @@ fn past_qualifiers(tokens: &Tokens, mut at: usize) -> usize {
 
 fn starts_part(tokens: &Tokens, at: usize) -> bool {
     let is_bracketed = matches!(tokens.text(at), "{" | "[") && tokens.partner(at).is_some();
-    tokens.is_word(at) || is_bracketed && matches!(tokens.text(at + 1), "lambda" | "unnamed")
+    tokens.is_word(at) || is_bracketed && matches!(tokens.text(at + 1), "lambda" | "unnamed" | "default")
 }
 
 fn part(tokens: &Tokens, start: usize) -> Option<(Part, usize)> {
@@ -62,19 +65,24 @@ fn part(tokens: &Tokens, start: usize) -> Option<(Part, usize)> {
         part.arguments = Some(terms(tokens, at + 1..close));
         at = close + 1;
     }
-    if let Some(close) = tokens
-        .partner(at)
-        .filter(|_| tokens.text(at) == "(" && tokens.is_joined(at))
-    {
-        part.parameters = Some(terms(tokens, at + 1..close));
-        at = close + 1;
+    match tokens.partner(at).filter(|_| tokens.text(at) == "(") {
+        Some(close) if tokens.is_joined(at) => {
+            part.parameters = Some(terms(tokens, at + 1..close));
+            at = close + 1;
+        }
+        // Only NVIDIA's tools number the local classes of one name.
+        Some(close) if tokens.text(at + 1) == "instance" => at = close + 1,
+        _ => {}
     }
     Some((part, at))
 }
 
-/// `{lambda(int)#2}`, `[lambda(int) (instance 2)]`, and the like for an unnamed type.
+/// `{lambda(int)#2}`, `[lambda(int) (instance 2)]`, and the like for an unnamed type and a default argument.
 fn bracketed_part(tokens: &Tokens, open: usize) -> Option<(Part, usize)> {
     let close = tokens.partner(open)?;
+    if tokens.text(open + 1) == "default" {
+        return Some((Part::plain(Id::Word(DEFAULT_ARGUMENT.to_owned())), close + 1));
+    }
     let number = (close - 2..close).find_map(|at| tokens.text(at).parse().ok())?;
     if tokens.text(open + 1) == "unnamed" {
         return Some((Part::plain(Id::UnnamedType(number)), close + 1));
@@ -116,11 +124,11 @@ fn plain_word(word: &str) -> &str {
     }
 }
 
-/// The parts that stand for one: none for a namespace that only says which file it is in, and for nvcc's wrapper of an
-/// extended lambda those of its tag.
+/// The parts that stand for one: none for a default argument or a namespace that only says which file it is in, and for
+/// nvcc's wrapper of an extended lambda those of its tag.
 fn unwrapped(part: Part) -> Vec<Part> {
     match part.word() {
-        Some("(anonymousnamespace)" | "<unnamed>") => Vec::new(),
+        Some("(anonymousnamespace)" | "<unnamed>" | DEFAULT_ARGUMENT) => Vec::new(),
         Some(word) if word.starts_with("_GLOBAL__N_") || word.starts_with("_INTERNAL") => Vec::new(),
         Some("__nv_dl_wrapper_t" | "__nv_hdl_wrapper_t") => {
             let mut arguments = part.arguments.iter().flatten();
