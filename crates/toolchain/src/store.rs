@@ -1,6 +1,7 @@
 //! The cache directory: two folders of files that are written atomically and bounded in size.
 
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, ErrorKind, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -41,14 +42,14 @@ impl Shelf {
         cache.join(self.folder).join(format!("{key:016x}{SUFFIX}"))
     }
 
-    /// Replaces an entry at once or not at all, then removes the oldest ones that exceed the limit.
+    /// Replaces an entry at once or not at all, then removes the oldest ones that exceed the limit. The file has no
+    /// name while it is filled, so a run that is killed leaves nothing behind.
     pub fn write(&self, cache: &Path, key: u64, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
         let folder = cache.join(self.folder);
         std::fs::create_dir_all(&folder)?;
-        let file = tempfile::Builder::new().suffix(SUFFIX).tempfile_in(folder)?;
-        let mut output = BufWriter::with_capacity(1 << 18, file);
+        let mut output = BufWriter::with_capacity(1 << 18, tempfile::tempfile_in(&folder)?);
         fill(&mut output)?;
-        output.into_inner()?.persist(self.path(cache, key))?;
+        publish(output.into_inner()?, &folder, &self.path(cache, key))?;
         let mut total = 0;
         for entry in self.entries(cache) {
             total += entry.bytes;
@@ -82,6 +83,27 @@ impl Shelf {
     pub fn clear(&self, cache: &Path) -> io::Result<()> {
         self.entries(cache).iter().try_for_each(|entry| remove(&entry.path))
     }
+}
+
+/// Gives a whole file its name. The crates that do this wait for the disk first, which an entry with checksums need not.
+fn publish(mut file: File, folder: &Path, path: &Path) -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    {
+        use std::os::fd::AsRawFd;
+
+        use rustix::fs::{AtFlags, CWD, linkat};
+        remove(path)?;
+        let unnamed = format!("/proc/self/fd/{}", file.as_raw_fd());
+        if linkat(CWD, unnamed, CWD, path, AtFlags::SYMLINK_FOLLOW).is_ok() {
+            return Ok(());
+        }
+    }
+    // Other systems, and some file systems, cannot name a file that has no name.
+    let mut named = tempfile::Builder::new().suffix(SUFFIX).tempfile_in(folder)?;
+    file.rewind()?;
+    io::copy(&mut file, named.as_file_mut())?;
+    named.persist(path)?;
+    Ok(())
 }
 
 /// Another run may have removed it first.
@@ -118,6 +140,17 @@ mod tests {
         std::fs::write(&other, "mine").unwrap();
         shelf.clear(cache.path()).unwrap();
         assert!(shelf.entries(cache.path()).is_empty() && other.exists());
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn an_entry_has_no_name_until_it_is_whole() {
+        let cache = tempfile::tempdir().unwrap();
+        let files = || std::fs::read_dir(cache.path().join(HEADERS.folder)).unwrap().count();
+        let fill = |output: &mut dyn Write| output.write_all(&vec![7; 1 << 20]).inspect(|()| assert_eq!(files(), 0));
+        HEADERS.write(cache.path(), 1, fill).unwrap();
+        assert_eq!(files(), 1);
+        assert_eq!(std::fs::read(HEADERS.path(cache.path(), 1)).unwrap(), vec![7; 1 << 20]);
     }
 
     #[test]
