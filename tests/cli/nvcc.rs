@@ -74,6 +74,47 @@ fn flags_mean_what_nvcc_says() {
 }
 
 #[test]
+fn a_depfile_lists_the_files_of_options() {
+    let Some(project) = project("") else { return };
+    project
+        .write("one.rsp", "-DA --options-file inner.rsp")
+        .write("two.rsp", "-DB")
+        .write("three.rsp", "-DC")
+        .write("inner.rsp", "-DD");
+    let flags = "--options-file one.rsp,two.rsp -optf=three.rsp";
+    with_nvcc(&project, "check -o a.json --depfile a.d a.cu", flags).exits(0);
+    for file in ["one.rsp", "two.rsp", "three.rsp", "inner.rsp"] {
+        assert!(project.read("a.d").contains(file), "{file}");
+    }
+}
+
+#[test]
+fn a_wrapper_is_known_by_its_answers() {
+    let Some(project) = project("") else { return };
+    let script = format!(
+        "#!/bin/sh\ncase \" $* \" in *' -DHOST_ONLY '*) for word; do shift; [ $word = --dryrun ] || set -- \"$@\" $word; done\n\
+        exec g++ \"$@\";; esac\nexec {} -x cu --extended-lambda -DTILE=4 \"$@\"\n",
+        support::nvcc().display()
+    );
+    let entry = |file: &str, flag: &str| {
+        let command = format!("./gpu-cxx {flag} -o {file}.o -c {file}");
+        serde_json::json!({ "directory": project.root(), "file": file, "command": command })
+    };
+    let database = serde_json::json!([entry("a.cpp", "-O2"), entry("b.cpp", "-DHOST_ONLY")]);
+    project
+        .write("gpu-cxx", script)
+        .write("compile_commands.json", database.to_string())
+        .write("a.cpp", "static __global__ void zero(char (*)[TILE]) {}")
+        .write("b.cpp", "int plain;");
+    project.shell("chmod +x gpu-cxx").exits(0);
+    let listing = project.usn("names --format json -p .").exits(0).json();
+    assert_eq!(listing["scheme"], "nvcc");
+    assert_eq!(kernel_names(&listing["units"][0]), ["_Z4zeroPA4_c"]);
+    project.usn("check -p .").exits(0);
+    project.shell("ls | grep -F .o").exits(1);
+}
+
+#[test]
 fn flags_that_are_not_understood_are_refused() {
     let Some(project) = project("") else { return };
     with_nvcc(&project, "names a.cu", "--new-flag")

@@ -127,7 +127,7 @@ pub fn configure(request: &Request) -> Result<Configuration, Diagnostic> {
         architectures,
         notes,
     } = match request.compiler {
-        Some(path) if nvcc::is_nvcc(path) => nvcc::compilation(path, &words, request, &directory)?,
+        Some(path) if nvcc::is_nvcc(path, &directory) => nvcc::compilation(path, &words, request, &directory)?,
         Some(path) => compiler::compilation(path, &words, request, &directory)?,
         None => builtin::compilation(&words, request, &directory)?,
     };

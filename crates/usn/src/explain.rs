@@ -72,8 +72,7 @@ pub struct Reason {
 /// [`Unit::explanations`].
 pub fn explain(target: &str, file: impl AsRef<Path>, options: &Options) -> Unit {
     let request = Request::new(file.as_ref(), options, Scheme::Clang).marking();
-    let is_for_nvcc =
-        [options.scheme, Some(Scheme::of_compiler(options.compiler.as_deref()))].contains(&Some(Scheme::Nvcc));
+    let is_for_nvcc = [options.scheme, Some(options.compilers_scheme())].contains(&Some(Scheme::Nvcc));
     let asked = if is_for_nvcc { Scheme::Nvcc } else { Scheme::Stable };
     let study = |request: Request| {
         request.study(|analysis, unit| {

@@ -77,8 +77,15 @@ impl Scheme {
     pub const ALL: &'static [Self] = &[Self::Stable, Self::Clang, Self::Location, Self::Nvcc];
 
     /// The scheme of the binaries that a compiler makes. With no compiler, that is Clang's.
+    ///
+    /// A compiler that may be a wrapper of nvcc is run with `--version`.
     pub fn of_compiler(compiler: Option<&Path>) -> Self {
-        if compiler.is_some_and(usn_toolchain::is_nvcc) {
+        Self::of_compiler_in(compiler, None)
+    }
+
+    fn of_compiler_in(compiler: Option<&Path>, directory: Option<&Path>) -> Self {
+        let directory = std::path::absolute(directory.unwrap_or(Path::new("."))).unwrap_or_default();
+        if compiler.is_some_and(|compiler| usn_toolchain::is_nvcc(compiler, &directory)) {
             Self::Nvcc
         } else {
             Self::Clang
@@ -106,6 +113,10 @@ impl Options {
     pub fn with_file(mut self, path: impl Into<PathBuf>, text: impl AsRef<[u8]>) -> Self {
         self.memory.insert(path.into(), text.as_ref().into());
         self
+    }
+
+    pub(crate) fn compilers_scheme(&self) -> Scheme {
+        Scheme::of_compiler_in(self.compiler.as_deref(), self.directory.as_deref())
     }
 
     pub(crate) fn cache(&self) -> Option<PathBuf> {

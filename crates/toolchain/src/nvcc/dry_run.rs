@@ -7,7 +7,8 @@ use std::sync::LazyLock;
 
 use usn_base::Diagnostic;
 
-use super::steps::Plan;
+use super::identity::is_called_nvcc;
+use super::steps::{Plan, STEP_MARK};
 use crate::memory::{self, Grounds};
 use crate::process::{self, unusable};
 use crate::stamp::directory_identity;
@@ -45,13 +46,14 @@ struct Question {
     options_files: Vec<PathBuf>,
 }
 
+/// None if a wrapper would not run nvcc for these flags, but its host compiler.
 pub(super) fn plan(
     nvcc: &Path,
     words: &[String],
     source: &Path,
     directory: &Path,
     cache: Option<&Path>,
-) -> Result<Plan, Diagnostic> {
+) -> Result<Option<Plan>, Diagnostic> {
     let program = which::which_in(nvcc, std::env::var_os("PATH"), directory).map_err(|_| {
         unusable(format!("the compiler `{}` was not found", nvcc.display()))
             .with_help("give its path, or leave out `--compiler` to use the built-in declarations")
@@ -60,16 +62,18 @@ pub(super) fn plan(
     let asked = (&program, Stamp::at(&program), &question, directory, &environment);
     let key = fingerprint((program_identity(), "nvcc", asked));
     if let Some((plan, _)) = memory::recall(cache, key) {
-        return Ok(plan);
+        return Ok(Some(plan));
     }
-    let plan = question.ask(&program, directory)?;
+    let Some(plan) = question.ask(&program, directory)? else {
+        return Ok(None);
+    };
     if question.has_lasting_answer(&program, &environment) {
         let mut paths = question.options_files;
         paths.extend([plan.host_compiler.clone(), program.with_file_name("nvcc.profile")]);
         paths.extend(plan.program_path.iter().cloned());
         memory::remember(cache, key, &plan, &Grounds::of(paths));
     }
-    Ok(plan)
+    Ok(Some(plan))
 }
 
 impl Question {
@@ -95,25 +99,31 @@ impl Question {
         })
     }
 
-    fn ask(&self, nvcc: &Path, directory: &Path) -> Result<Plan, Diagnostic> {
+    fn ask(&self, nvcc: &Path, directory: &Path) -> Result<Option<Plan>, Diagnostic> {
         let scratch = process::scratch()?;
         let stand_in = scratch.path().join("usn-stand-in").with_extension(&self.extension);
         std::fs::write(&stand_in, "")
             .map_err(|error| unusable(format!("cannot write `{}`: {error}", stand_in.display())))?;
         let mut command = Command::new(nvcc);
         command.args(["--dryrun", "-c"]).arg(&stand_in);
+        // A wrapper that leaves nvcc out compiles the stand-in after all.
+        command.arg("-o").arg(stand_in.with_extension("o"));
         command.args(&self.flags).current_dir(directory);
         let output = process::run(&mut command, scratch.path(), "")?.succeeded()?;
-        Plan::read(&output, &stand_in, directory)
+        if !is_called_nvcc(nvcc) && !output.stderr.contains(STEP_MARK) {
+            return Ok(None);
+        }
+        Plan::read(&output, &stand_in, directory).map(Some)
     }
 
-    /// Whether the answer rests on files that are known, and not on a script, the machine's GPU or further files.
+    /// Whether the answer rests on files that are known, and not on a wrapper, the machine's GPU or further files.
     fn has_lasting_answer(&self, nvcc: &Path, environment: &[(OsString, OsString)]) -> bool {
         let asks_the_machine = |text: &str| text.contains("native");
         let is_plain =
             |text: &str| !asks_the_machine(text) && !text.contains("-optf") && !text.contains("options-file");
         let is_plain_file = |file| std::fs::read_to_string(file).is_ok_and(|text| is_plain(&text));
-        !memory::is_script(nvcc)
+        is_called_nvcc(nvcc)
+            && !memory::is_script(nvcc)
             && !self.flags.iter().any(|flag| asks_the_machine(flag))
             && self.options_files.iter().all(is_plain_file)
             && environment.iter().all(|(_, value)| is_plain(&value.to_string_lossy()))

@@ -3,14 +3,17 @@
 //! nvcc has no preprocessor. It has the host compiler preprocess the source once for the host and once for each
 //! architecture, and its own front end reads the results. So each such *pass* is a plain command of GCC or Clang, with
 //! every macro and directory on it, and is read as any other. `dry_run` asks nvcc for them, and `steps` reads its answer.
+//! `identity` tells which compilers are nvcc.
 
 mod dry_run;
+mod identity;
 mod steps;
 
 use std::path::Path;
 
 use usn_base::{Device, Diagnostic, Language, Side};
 
+pub use self::identity::is_nvcc;
 use crate::configuration::Compilation;
 use crate::process::unusable;
 use crate::table::bad_flag;
@@ -24,18 +27,15 @@ const BUILTINS: [(&str, &str); 4] = [
     ("__match64_all_sync", "__nvvm_match_all_sync_i64p"),
 ];
 
-/// Whether a compiler is NVIDIA's driver.
-pub fn is_nvcc(compiler: &Path) -> bool {
-    compiler.file_stem().is_some_and(|name| name == "nvcc")
-}
-
 pub(crate) fn compilation(
     nvcc: &Path,
     words: &[String],
     request: &Request,
     directory: &Path,
 ) -> Result<Compilation, Diagnostic> {
-    let plan = dry_run::plan(nvcc, words, request.file, directory, request.cache)?;
+    let Some(plan) = dry_run::plan(nvcc, words, request.file, directory, request.cache)? else {
+        return compiler::compilation(nvcc, words, request, directory);
+    };
     let architectures: Vec<String> = plan.devices.iter().map(|pass| pass.architecture.clone()).collect();
     let device = plan.devices.get(architectures::chosen(&architectures, request)?);
     let flags = match device.filter(|_| request.side == Side::Device) {

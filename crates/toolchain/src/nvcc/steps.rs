@@ -25,6 +25,8 @@ const FRONT_END_OPTIONS: &str = "\
 --context_limit: --context_limit=* --max_depth_constexpr_call=* --max_cost_constexpr_call=* --W* --generate-line-info
 --restrict --kernel-params-are-restrict --extra-device-vectorization --split-compile* --device-debug --emit-lifetime-intrinsics";
 
+pub(super) const STEP_MARK: &str = "#$ ";
+
 /// The passes of the host compiler over one source.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Plan {
@@ -54,7 +56,7 @@ struct Pass {
 
 impl Plan {
     pub fn read(output: &Output, stand_in: &Path, directory: &Path) -> Result<Self, Diagnostic> {
-        let lines = || output.stderr.lines().filter_map(|line| line.strip_prefix("#$ "));
+        let lines = || output.stderr.lines().filter_map(|line| line.strip_prefix(STEP_MARK));
         let commands: Vec<Vec<String>> = lines().filter_map(shlex::split).collect();
         let (mut host, mut devices, mut has_relocatable_device_code) = (None, Vec::new(), false);
         for pass in lines().filter_map(|line| Pass::read(line, stand_in).transpose()) {
