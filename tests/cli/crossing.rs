@@ -160,6 +160,42 @@ fn large_sycl_arguments_are_an_error_only_for_a_target_that_cannot_take_them() {
 }
 
 #[test]
+fn sycl_arguments_are_counted_as_dpcpp_counts_them() {
+    if skipped_without(&[Peer::Dpcpp]) {
+        return;
+    }
+    let kernels = [
+        ("char *x = nullptr", 2040),
+        ("char *x = nullptr", 2041),
+        ("char x = 0", 2047),
+        ("sycl::accessor x(line, h)", 2016),
+        ("sycl::accessor x(line, h)", 2017),
+        ("sycl::accessor x(plane, h)", 2100),
+        ("sycl::accessor<char, 0> x(line, h)", 2200),
+        ("sycl::local_accessor<int, 3> x({1, 1, 1}, h)", 2300),
+        ("sycl::stream x(1, 1, h)", 2400),
+        ("sycl::ext::oneapi::experimental::work_group_memory<int> x(h)", 2500),
+    ];
+    let launches = kernels.map(|(x, bytes)| format!("{{ {x}; Bytes<{bytes}> b; h.single_task([x, b] {{}}); }}\n"));
+    let project = Project::new();
+    project.write(
+        "a.cpp",
+        format!(
+            "#include <sycl/sycl.hpp>\ntemplate <int N> struct Bytes {{ char c[N]; }};
+            void f(sycl::handler &h, sycl::buffer<char> line, sycl::buffer<char, 2> plane) {{\n{}}}",
+            launches.concat()
+        ),
+    );
+    let sizes = |command: &str| {
+        let script = format!(r"{command} 2>&1 | grep -oP '(arguments \(|kernel has )\K\d+' | sort");
+        project.shell(&script).exits(0).stdout
+    };
+    let counted = sizes("icpx -fsycl -fsycl-device-only -fsyntax-only -Wsycl-strict a.cpp");
+    assert_eq!(counted.lines().count(), 7);
+    assert_eq!(sizes("\"$USN\" check --compiler icpx a.cpp -- -fsycl"), counted);
+}
+
+#[test]
 fn the_host_follows_a_librarys_call_of_a_device_member() {
     let project = Project::new();
     project.write("system/each.h", "template <class F> void each(F f) { f.step(); }\n");

@@ -24,13 +24,9 @@ impl Crossing {
     pub fn of<'a>(analysis: &Analysis<'_, 'a>, kernels: &[NamedKernel<'a>], described: &[Kernel]) -> Answer<'a, Self> {
         let context = AnalysisContext::new(analysis);
         let bytes = |(named, kernel): (&NamedKernel<'a>, &Kernel)| match &kernel.params {
-            // An accessor and its like take some bytes too, so this is the least that there are.
-            Some(params) => {
-                let copied = params
-                    .iter()
-                    .filter(|it| matches!(it.kind, ParamKind::StdLayout | ParamKind::Pointer));
-                Ok(Some(copied.map(|param| param.info.unsigned_abs()).sum()))
-            }
+            Some(params) => Ok(Some(
+                params.iter().map(|param| sycl_bytes(param.kind, param.info)).sum(),
+            )),
             None => parameter_bytes(&context, named.kernel.entry),
         };
         let uses: Vec<_> = kernels.iter().map(|named| named.kernel).collect();
@@ -38,6 +34,22 @@ impl Crossing {
             argument_bytes: kernels.iter().zip(described).map(bytes).collect::<Answer<_>>()?,
             memory: Memory::of(&context, &uses)?,
         })
+    }
+}
+
+/// What one parameter of a SYCL kernel counts towards the limit, as DPC++ counts it for `-Wsycl-strict`.
+fn sycl_bytes(kind: ParamKind, info: i64) -> u64 {
+    const WORD: u64 = 8;
+    const FIRST_IMAGE_TARGET: u64 = 2017;
+    // A pointer, two ranges and an offset.
+    let accessor = |dimensions: u64| WORD + 3 * WORD * dimensions.max(1);
+    let info = info.unsigned_abs();
+    match kind {
+        ParamKind::StdLayout | ParamKind::Pointer => info,
+        ParamKind::Accessor | ParamKind::DynamicAccessor if info % 2048 < FIRST_IMAGE_TARGET => accessor(info >> 11),
+        ParamKind::Stream => 3 * accessor(1) + WORD,
+        ParamKind::SpecializationConstantsBuffer => 0,
+        _ => WORD,
     }
 }
 
