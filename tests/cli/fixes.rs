@@ -1,7 +1,7 @@
 //! `check --fix`, `check --diff`, and findings that are silenced.
 
 use crate::project::{PRELUDE, Project};
-use crate::support::{Peer, items, skipped_without};
+use crate::support::{self, Peer, items, skipped_without};
 
 const SWAPPED: &str = "\n#ifdef __SYCL_DEVICE_ONLY__\n*p = -b + a;\n#else\n*p = a - b;\n#endif\n";
 const ON_HOST: &str = "\n#ifndef __SYCL_DEVICE_ONLY__\n";
@@ -47,7 +47,15 @@ fn captures_are_listed() {
             format!(
                 "template <bool C> void f(int *p, int a, int b, int c) {{ run([=] {{{SWAPPED} if constexpr (C) *p = c; }}); }}\nvoid g() {{ f<false>(0, 1, 2, 3); }}"
             ),
-            "[=, p = p, b = b, a = a]",
+            "[=] { (void)p; (void)b; (void)a;",
+        ),
+        (
+            format!("#define LAMBDA [=]\n{}", swapped().replace("[=]", "LAMBDA")),
+            "LAMBDA { (void)p; (void)b; (void)a;",
+        ),
+        (
+            format!("void f(int *p, int a, int b) {{ run([p,{ON_HOST}b,\n#endif\na] {{ *p = a; }}); }}"),
+            "[p, a, b\n#ifndef __SYCL_DEVICE_ONLY__\n\n#endif\n]",
         ),
     ] {
         let text = fixed(&source);
@@ -66,7 +74,12 @@ fn a_reference_that_is_only_read_becomes_a_copy() {
         let source = |list: &str| format!("void f(int *p, int a) {{ run({list} {{ *p = a; }}); }}");
         assert_eq!(fixed(&source(list)), source(copied));
     }
-    assert!(fixed("struct S { int n; void f(int *p) { run([=] { *p = n; }); } };").contains("[=, *this]"));
+    for launch in ["run([=] { *p = n; });", "auto k = [=] { *p = n; }; run(k); ++n;"] {
+        assert!(fixed(&format!("struct S {{ int n; void f(int *p) {{ {launch} }} }};")).contains("[=, *this]"));
+    }
+    let stored = "void get(void **); void use(int *, int);
+        void f(int a) { int *p; get((void **)&p); a += 1; auto k = [&] { *p = a; }; use(p, a); run(k); use(p, a); }";
+    assert_eq!(fixed(stored), stored.replace("[&]", "[=]"));
 }
 
 #[test]
@@ -75,7 +88,10 @@ fn what_has_no_safe_fix_is_left_alone() {
         "void f(int a) { run([&] { a += 1; }); }".to_owned(),
         "void f(int *p, int a) { auto k = [&] { *p = a; }; a = 2; run(k); }".to_owned(),
         "struct S { int n; void f() { run([=] { ++n; }); } };".to_owned(),
-        format!("#define LAMBDA [=]\n{}", swapped().replace("[=]", "LAMBDA")),
+        "void f(int *p, int a) { int *q = &a; auto k = [&] { *p = a; }; *q = 2; run(k); }".to_owned(),
+        "void f(int *p, int a) { auto k = [&] { *p = a; }; run(k); ++a; run(k); }".to_owned(),
+        "struct S { int n; void g(); void f(int *p) { auto k = [=] { *p = n; }; g(); run(k); } };".to_owned(),
+        "#define LAMBDA [&]\nvoid f(int *p) { run(LAMBDA { *p = 1; }); }".to_owned(),
         format!("void f(int *p) {{{ON_HOST}int b;\n#endif\nrun([=] {{{ON_HOST}*p = b;\n#endif\n*p = 1; }}); }}"),
         format!("{ON_HOST}#define LOG [] {{}}()\n#else\n#define LOG\n#endif\nvoid f() {{ LOG; run([] {{}}); }}"),
         "#include <swapped.h>\n".to_owned(),
@@ -165,57 +181,100 @@ fn each_divergent_sycl_program_runs_right_after_its_fix() {
     }
 }
 
-/// The kernel's name holds its closure's size, and the offset of each capture is the same where their order is.
+/// Bodies of a function of `long *p, int a, char b`, each with a fault that has a fix. `go` launches a lambda.
+fn gpu_faults() -> [String; 8] {
+    let on_host = "\n#if !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)\n";
+    let swapped = format!("{on_host}*p = a - b;\n#else\n*p = -b + a;\n#endif\n");
+    [
+        format!("go([=] __device__ {{{on_host}*p = b;\n#endif\n*p = a; }});"),
+        format!("go([=] __device__ {{{swapped}}});"),
+        format!("\n#define LAMBDA [=] __host__ __device__\ngo(LAMBDA {{{swapped}}});"),
+        format!("go([p,{on_host}b,\n#endif\na] __device__ {{ *p = a; }});"),
+        format!("go([=] __host__ __device__ {{{swapped} if constexpr (sizeof(T) > 1) *p = a; }});"),
+        // nvcc rejects or does not mind the rest.
+        format!("{on_host}auto log = [&] {{ return a; }}; log();\n#endif\ngo([=] __device__ {{ *p = 1; }});"),
+        "go([&] __device__ { *p = a + b; });".to_owned(),
+        "auto set = [&] __device__ { *p = a + b; }; long blocks = a; go(set); *p = blocks;".to_owned(),
+    ]
+}
+
+fn gpu_project(prelude: &str, body: &str) -> Project {
+    let project = Project::new();
+    project.copy("tests/cases/cuda/prelude.h", "prelude.h").write(
+        "a.cu",
+        format!(
+            "{prelude}
+            template <class F> __global__ void k(F f) {{ f(); }}
+            template <class F> void go(F f) {{ k<<<1, 1>>>(f); }}
+            template <class T> void f(long *p, int a, char b) {{ {body} }}
+            template void f<char>(long *, int, char);"
+        ),
+    );
+    project
+}
+
+/// The captures have different types, so two closures with one list of types have one order.
 #[test]
 fn each_fix_makes_clangs_two_sides_agree() {
     if skipped_without(&[Peer::Clang]) {
         return;
     }
-    let on_host = "\n#if !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)\n";
     for (language, architecture) in [("cuda", "sm_70"), ("hip", "gfx906")] {
-        for body in [
-            format!("{on_host}auto log = [&] {{ return a; }}; log();\n#endif\ngo([=] __device__ {{ *p = 1; }});"),
-            format!("go([=] __device__ {{{on_host}*p = b;\n#endif\n*p = a; }});"),
-            format!("go([=] __device__ {{{on_host}*p = a - b;\n#else\n*p = -b + a;\n#endif\n}});"),
-            "go([&] __device__ { *p = a + b; });".to_owned(),
-        ] {
-            let project = Project::new();
-            project.copy("tests/cases/cuda/prelude.h", "prelude.h").write(
-                "a.cu",
-                format!(
-                    "#include \"prelude.h\"
-                 template <int Bytes, class F> __global__ void k(F f) {{ f(); }}
-                 template <class F> void go(F f) {{ k<sizeof f><<<1, 1>>>(f); }}
-                 void f(long *p, long a, char b) {{ {body} }}"
-                )
-                .replace(
-                    "sizeof f",
-                    if body.contains("#endif\n*p = a") {
-                        "0"
-                    } else {
-                        "sizeof f"
-                    },
-                ),
-            );
+        for body in gpu_faults() {
+            let project = gpu_project("#include \"prelude.h\"", &body);
             let flags =
                 format!("-x {language} --offload-arch={architecture} -nogpuinc -nogpulib --cuda-feature=+ptx85");
             project.usn(&format!("check a.cu -- {flags}")).exits(1);
             project.usn(&format!("check --fix a.cu -- {flags}")).exits(0);
-            let emitted = |side: &str, pattern: &str| {
+            let emitted = |side: &str| {
                 let compile = format!("clang++-22 {flags} --cuda-{side}-only -S -emit-llvm -o a.ll a.cu");
                 let plain = "sed 's/16__device_stub__k/1k/g; s/ addrspace(1)//g' a.ll";
-                let found = project
-                    .shell(&format!("{compile}; {plain} | grep -oP '{pattern}' | sort -u"))
-                    .exits(0)
-                    .stdout;
-                assert!(!found.is_empty(), "{pattern}: {body}");
-                found
+                let patterns = r"_Z1kI\w*|^%class.anon\S* = type \K.*";
+                let script = format!("{compile} && {plain} | grep -oP '{patterns}' | sort -u");
+                project.shell(&script).exits(0).stdout
             };
-            let (name, closure) = (r"_Z1kI\w*", r"^%class.anon\S* = type \K.*");
-            assert_eq!(emitted("host", name), emitted("device", name), "{body}");
-            assert!(emitted("host", closure).contains(&emitted("device", closure)), "{body}");
+            let (host, device) = (emitted("host"), emitted("device"));
+            assert!(device.contains("_Z1kI") && device.contains('{'), "{body}: {device}");
+            assert!(device.lines().all(|line| host.contains(line)), "{body}: {device}{host}");
         }
     }
+}
+
+/// The host's wrapper lists the types that the host fills in, and the device's stub those that the kernel reads.
+#[test]
+fn each_fix_makes_nvccs_two_sides_agree() {
+    if skipped_without(&[Peer::Nvcc]) {
+        return;
+    }
+    let nvcc = support::nvcc();
+    let nvcc = nvcc.display();
+    for body in &gpu_faults()[..5] {
+        let project = gpu_project("", body);
+        let arguments = format!("--compiler {nvcc} a.cu -- --extended-lambda");
+        let captures = |listing: &str| {
+            let types = r"(long\*|char|int)(,(long\*|char|int))+>";
+            let script = format!("{listing} | tr -d ' ' | grep -oP '{types}' | sort -u");
+            project.shell(&script).stdout
+        };
+        let agree = || {
+            let built = project.shell(&format!("{nvcc} --extended-lambda --keep -c a.cu"));
+            let device = captures("grep __cudaRegisterEntry a.cudafe1.stub.c");
+            built.code == Some(0) && !device.is_empty() && device == captures("nm -C a.o | grep ' void go<'")
+        };
+        assert!(!agree(), "{body}");
+        project.usn(&format!("check --fix {arguments}")).exits(0).says("fixed");
+        assert!(agree(), "{body}");
+    }
+}
+
+#[test]
+fn the_architectures_share_one_list_of_captures() {
+    let body = "go([=] __device__ {\n#if __CUDA_ARCH__ >= 800\n*p = b;\n#elif !defined(__CUDA_ARCH__)\n*p = a;\n#endif\n*p = 1; });";
+    let project = gpu_project("#include \"prelude.h\"", body);
+    project
+        .usn("check --fix a.cu -- -nogpuinc --offload-arch=sm_70,sm_80")
+        .exits(0);
+    assert!(project.read("a.cu").contains("go([p, a, b] __device__"));
 }
 
 #[test]

@@ -24,7 +24,7 @@ pub use closure::{Closure, Closures, OneSided, Peers};
 pub use context::{UnitContext, definition_span};
 pub use difference::{Difference, difference, innermost, innermost_difference};
 pub use finding::{Finding, Guard, Site, distinct};
-pub use fix::{CaptureList, Edit, Fix, Written, capture_by_value, capture_object};
+pub use fix::{CaptureList, Edit, Fix, Written, capture_by_value, capture_object, joint_captures};
 pub use likeness::Likeness;
 pub use measure::{Shapes, sycl_type};
 pub use memory::{Accesses, Memory, Suspect};

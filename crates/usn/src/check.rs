@@ -36,7 +36,7 @@ pub fn check(file: impl AsRef<Path>, options: &Options) -> Unit {
     };
     let mut unit = checked.unwrap_or_else(|unanswered| *unanswered);
     silence::silence(&mut unit, options);
-    fix::drop_conflicts(&mut unit.diagnostics);
+    fix::reconcile(&mut unit.diagnostics);
     if unit.answered && options.side.is_none() {
         causes::explain(request, &mut unit);
     }

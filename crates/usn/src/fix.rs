@@ -63,8 +63,27 @@ impl Edit {
     }
 }
 
-/// Takes the fixes away that contradict each other, as two architectures' lists of one lambda's captures may.
-pub(crate) fn drop_conflicts(diagnostics: &mut [Diagnostic]) {
+/// Makes one list of those that several architectures or instantiations give for a lambda's captures.
+fn join_capture_lists(diagnostics: &mut [Diagnostic]) {
+    let place = |fix: &Fix| Some((fix.title.clone(), fix.edits.first()?.start.clone()));
+    let mut joint = FxHashMap::<_, String>::default();
+    for fix in diagnostics.iter().filter_map(|found| found.fix.as_ref()) {
+        let Some(place) = place(fix) else { continue };
+        let earlier = joint.get(&place).map_or("", String::as_str);
+        if let Some(text) = usn_sides::joint_captures(&fix.title, earlier, &fix.edits[0].text) {
+            joint.insert(place, text);
+        }
+    }
+    for fix in diagnostics.iter_mut().filter_map(|found| found.fix.as_mut()) {
+        if let Some(text) = place(fix).and_then(|place| joint.get(&place)) {
+            fix.edits[0].text.clone_from(text);
+        }
+    }
+}
+
+/// Joins the fixes that can be joined, and takes away those that still contradict each other.
+pub(crate) fn reconcile(diagnostics: &mut [Diagnostic]) {
+    join_capture_lists(diagnostics);
     let mut by_line = FxHashMap::<_, Vec<_>>::default();
     for (index, fix) in diagnostics
         .iter()

@@ -11,12 +11,13 @@
     reason = "a failure here costs only the fix, and no answer rests on it"
 )]
 
-use usn_base::{Pos, Span, Tokens, sym};
-use usn_model::{Capture, Conversion, Decl, DeclFlags, DeclKind, Expr, ExprKind, Program, Quals, Type};
+use usn_base::{Pos, sym};
+use usn_model::{Capture, Decl, DeclFlags, DeclKind, Expr, ExprKind, Program, Type};
 
 use super::captures::{default_of, is_implicit};
+use super::reading::{is_launched_at_once, keeps_its_value, only_reads};
 use super::{Edit, Fix};
-use crate::{UnitContext, definition_span};
+use crate::UnitContext;
 
 /// The fix that copies all that a lambda captures by reference. What cannot be worked out only costs the fix.
 pub fn capture_by_value<'a>(context: &dyn UnitContext<'a>, closure: Decl<'a>) -> Option<Fix> {
@@ -65,7 +66,7 @@ pub fn capture_object<'a>(context: &dyn UnitContext<'a>, closure: Decl<'a>) -> O
         .find(|it| it.variable.is_none())?;
     let object = program.type_of(capture.field).ok()?.pointee()?;
     let is_safe = program.dialect().standard >= 2017
-        && is_argument(tokens, closure)
+        && is_launched_at_once(program, closure)
         && is_copyable(program, object, capture.at)?
         && only_reads(program, closure, &|expr| matches!(expr.kind, ExprKind::This))?;
     let edit = match default_of(tokens, closure).filter(|_| is_implicit(tokens, closure, capture)) {
@@ -96,9 +97,7 @@ fn without_ampersand(context: &dyn UnitContext<'_>, entry: Pos, default: Option<
 fn can_copy_variable<'a>(program: &dyn Program<'a>, closure: Decl<'a>, capture: &Capture<'a>) -> Option<bool> {
     let (tokens, variable) = (program.tokens(), capture.variable?);
     let is_listed_here = variable.has(DeclFlags::INIT_CAPTURE) && tokens.inside(closure.at).contains(variable.at);
-    let name = variable.identifier()?;
-    let is_launched_as_it_is =
-        is_argument(tokens, closure) || !tokens.slice(rest_of_block(program, closure)).contains(&name);
+    let is_launched_as_it_is = is_launched_at_once(program, closure) || keeps_its_value(program, closure, variable)?;
     let is_variable = |expr: &Expr<'a>| matches!(expr.kind, ExprKind::Variable(named) if named == variable);
     Some(
         !is_listed_here
@@ -109,61 +108,10 @@ fn can_copy_variable<'a>(program: &dyn Program<'a>, closure: Decl<'a>, capture: 
     )
 }
 
-fn is_argument(tokens: &Tokens, closure: Decl<'_>) -> bool {
-    matches!(tokens.before(closure.at), sym::L_PAREN | sym::COMMA)
-}
-
-/// From the end of a lambda to the end of the block that it stands in.
-fn rest_of_block<'a>(program: &dyn Program<'a>, closure: Decl<'a>) -> Span {
-    let (tokens, start) = (program.tokens(), definition_span(program, closure.at).end);
-    let mut end = start;
-    while !matches!(tokens.at(end), sym::R_BRACE | sym::EOF) {
-        end = tokens.skip(end);
-    }
-    Span::new(start, end)
-}
-
 fn is_copyable<'a>(program: &dyn Program<'a>, ty: Type<'a>, at: Pos) -> Option<bool> {
     let Some(class) = ty.innermost_element().class() else {
         return Some(!ty.is_function());
     };
     let is_special = program.attribute(class, "sycl_special_class").ok()?.is_some();
     Some(is_special || program.is_device_copyable(ty.innermost_element().bare(), at).ok()?)
-}
-
-/// Whether a lambda does nothing with an object but load from it, or use it as a constant. The object is what `is_root`
-/// accepts, or what that points to.
-fn only_reads<'a>(program: &dyn Program<'a>, closure: Decl<'a>, is_root: &dyn Fn(&Expr<'a>) -> bool) -> Option<bool> {
-    let operator = program
-        .call_operator(closure)
-        .ok()
-        .filter(|it| it.kind == DeclKind::Function)?;
-    let mut pending: Vec<&'a Expr<'a>> = Vec::new();
-    for action in program.actions(operator) {
-        pending.extend(action.parts.ok()?.1);
-    }
-    while let Some(expr) = pending.pop() {
-        match expr.kind {
-            ExprKind::Convert(Conversion::Load, object) if designates(object, is_root) => {}
-            _ if designates(expr, is_root) => {
-                if !expr.is_glvalue() || !expr.ty.innermost_element().cv().contains(Quals::CONST) {
-                    return Some(false);
-                }
-            }
-            ExprKind::Lambda(inner) => pending.extend(program.capture_initializers(inner).ok()?),
-            _ => expr.for_each_operand(|operand| pending.push(operand)),
-        }
-    }
-    Some(true)
-}
-
-/// Whether an expression is the root or a subobject of it.
-#[usn_base::recursive]
-fn designates<'a>(expr: &Expr<'a>, is_root: &dyn Fn(&Expr<'a>) -> bool) -> bool {
-    match expr.kind {
-        ExprKind::Field(object, _)
-        | ExprKind::Convert(Conversion::Adjust | Conversion::ToBase(_), object)
-        | ExprKind::Dereference(object) => designates(object, is_root),
-        _ => is_root(expr),
-    }
 }

@@ -2,11 +2,12 @@
 
 mod by_value;
 mod captures;
+mod reading;
 mod uncounted;
 
 pub use self::by_value::{capture_by_value, capture_object};
-pub use self::captures::CaptureList;
 pub(crate) use self::captures::list_captures;
+pub use self::captures::{CaptureList, joint_captures};
 pub(crate) use self::uncounted::{LambdaText, count_apart};
 use crate::Site;
 
