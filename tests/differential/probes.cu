@@ -255,3 +255,76 @@ auto [z] = n::P<long>{};
 
 char f(int); long f(long) = delete;
 void g() { K(decltype(f(1u))); }
+
+template <class T> struct Plan { template <class U> static auto go(U) { K(T, U); } };
+template <class T> struct Holder { using P = Plan<int>; using Q = P; void f(); };
+template <class T> void Holder<T>::f() { Q::go(1L); }
+
+template <class T> struct Plan { template <class U> static auto go(U) { K(T, U); } };
+template <class T> struct Holder : Plan<int> { void f() { go(1.0); } };
+
+template <class T> struct Plan { template <class U> static auto go(U) { K(T, U); } };
+template <class T> struct Holder : Plan<int> { void f(); };
+template <class T> void Holder<T>::f() { go(1.0f); }
+
+template <class T> struct Plan { template <class U> auto operator()(U) { K(T, U); } };
+template <class T> void f(Plan<char> p, T) { int x = 1; p(x); }
+
+template <class T> struct Plan { template <class U> auto operator()(U) { K(T, U); } };
+template <class T> void f(T t) { (void)t; Plan<char> p; (void)t; p(1); }
+
+template <class T> struct Plan { template <class U> auto operator()(U) const { K(T, U); } };
+template <class T> void f(T t) { try { (void)t; } catch (const Plan<short> &p) { p(1); } }
+
+template <class T> struct Plan { template <class U> auto operator()(U) const { K(T, U); } explicit operator bool() const; };
+template <class T> void f(T) { if (Plan<int> p{}) { p('a'); } else { p(2); } }
+
+template <class T> struct Plan { template <class U> static auto go(U) { K(T, U); } };
+template <class T> void f() { Plan<T>::go(1); Plan<int>::go(2L); }
+
+struct Plan { template <class U> auto operator<(U) const { K(U); return 1; } };
+Plan plan; void g(int, bool);
+template <int N> void f() { g(plan < 1, N > 2); }
+
+template <class T> struct Plan { template <class U> static auto go(U) { K(T, U); } };
+template <class T, class U = Plan<int>> struct Holder { void f() { U::go(1); } };
+template <class T> struct Outer { struct Inner { typedef Plan<char> P; void f() { P::go(1); } }; };
+
+struct Plan { template <class U> auto operator()(U) { K(U); } template <class T> void twice(T) { (*this)(1); } };
+
+template <class T> struct Plan { template <class U> static auto go(U) { K(T, U); } };
+template <class T> struct Holder { static inline Plan<int> plan; friend void f(Holder) { plan.go(1); } };
+
+template <class T> struct Plan { template <class U> static auto go(U) { K(T, U); } };
+namespace n { using ::Plan; template <class T> void f() { Plan<T>::go(1); n::Plan<int>::go(1); } }
+
+template <class T> void stream(T) { K(T); }
+struct S { void operator()(int) const {} };
+void f(S stream) { stream(1); ::stream('a'); }
+void g() { S stream; stream(1L); { using ::stream; stream(1.0); } }
+void h() { { S stream = S(); stream(1); } stream(1.0f); }
+
+template <class T> void stream(T) { K(T); }
+void f(void (*p)(int stream)) { stream(1); }
+void g() { auto l = [](int stream) { return stream; }; stream('a'); }
+void h() { for (int stream = 0; stream < 1; ++stream) {} stream(1L); }
+
+template <class T> int stream(T) { K(T); return 1; }
+void f(int a = stream(1), int stream = 0) {}
+void g() { f(); struct L { int stream = 1; }; stream('a'); }
+
+namespace a { template <class T> struct Tag {}; template <class T> void run(Tag<T>) { K(T); } }
+namespace b { template <class T> void call(T t) { run(t); } template <class T> void outer(T t) { call(t); } }
+void g() { b::outer(a::Tag<int>()); }
+
+namespace a { template <class T> void reference(T) { K(T); } struct X {}; }
+struct Array { struct reference { reference(int); }; void f() { reference(1); } };
+template <class T> struct Other { void f(T t) { reference(t); } };
+void g() { Other<a::X>().f({}); }
+
+template <class T> constexpr int aligned() { if (sizeof(T) > 99) K(T); return 8; }
+int x __attribute__((aligned(aligned<int>())));
+
+template <class T> struct Plan { template <class U> static auto go(U) { K(T, U); } };
+template <class T, class> using First = Plan<T>;
+template <class T> void f() { Plan<First<int, int>>::go(1); }

@@ -11,6 +11,7 @@ mod partners;
 mod quoted;
 pub mod stack;
 mod symbol;
+mod threads;
 mod tokens;
 
 pub use builtins::BuiltinFlags;
@@ -21,5 +22,6 @@ pub use operator::Operator;
 pub use partners::Partners;
 pub use quoted::Quoted;
 pub use symbol::{Symbol, SymbolClass, Symbols, sym};
-pub use tokens::{FileRun, Loc, Pos, Pragma, Span, Tokens};
+pub use threads::at_once;
+pub use tokens::{FileRun, Loc, Pos, Pragma, Prefix, Span, Tokens};
 pub use usn_recursive::recursive;

@@ -104,10 +104,12 @@ impl Symbol {
         (self.0 & ((1 << CLASS_SHIFT) - 1)) as usize
     }
 
+    #[inline]
     pub fn is_identifier(self) -> bool {
         (sym::FINAL.0..1 << CLASS_SHIFT).contains(&self.0)
     }
 
+    #[inline]
     pub fn is_keyword(self) -> bool {
         (sym::VOID.0..sym::FINAL.0).contains(&self.0)
     }
@@ -118,14 +120,17 @@ impl Symbol {
     }
 
     /// Whether this is one of the keywords that combine into an arithmetic type or `void`.
+    #[inline]
     pub fn is_builtin_type(self) -> bool {
         (sym::VOID.0..=sym::COMPLEX.0).contains(&self.0)
     }
 
+    #[inline]
     pub fn is_literal(self) -> bool {
         self.0 >> CLASS_SHIFT != 0
     }
 
+    #[inline]
     pub fn is_opening_bracket(self) -> bool {
         matches!(self, sym::L_PAREN | sym::L_BRACKET | sym::L_BRACE)
     }

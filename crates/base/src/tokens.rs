@@ -1,5 +1,8 @@
 //! The preprocessed text of a translation unit, in flat arrays.
 
+use std::any::Any;
+use std::sync::{Arc, OnceLock};
+
 use crate::{Partners, Symbol, Symbols, sym};
 
 /// The index of a token. Positions order declarations: a lookup sees what lies before it.
@@ -54,6 +57,13 @@ pub struct FileRun {
     pub is_system: bool,
 }
 
+/// The first tokens of a unit, which later readings of its file share.
+pub struct Prefix {
+    pub end: Pos,
+    /// What the next stage has learnt from those tokens alone.
+    pub learnt: OnceLock<Box<dyn Any + Send + Sync>>,
+}
+
 /// What the preprocessor hands on.
 ///
 /// Brackets are balanced. `>>` is [`sym::GT_JOINED`] then [`sym::GT`]. Digraphs and the other spellings of a keyword
@@ -66,6 +76,7 @@ pub struct Tokens {
     pub partners: Partners,
     pub pragmas: Vec<(Pos, Pragma)>,
     pub files: Vec<FileRun>,
+    pub prefix: Option<Arc<Prefix>>,
 }
 
 impl Tokens {

@@ -25,8 +25,8 @@ __global__ void add(const float *a, const float *b, float *sum, int count) {
 void run(std::vector<float *> arrays, int count) { add<<<count / 256 + 1, 256>>>(arrays[0], arrays[1], arrays[2], count); }
 ";
 
-/// CUDA's own headers tell none of these from another.
-const SIX: &str = "sm_100,sm_101,sm_103,sm_110,sm_120,sm_121";
+/// The headers of CUDA 12.6 tell none of these from another. `<nv/target>` has a branch for each up to `sm_100`.
+const SIX: &str = "sm_101,sm_103,sm_110,sm_120,sm_121,sm_121a";
 
 /// The cost for six architectures and for one, with CUDA's real headers. The two take turns.
 pub fn six_and_one(usn: &Path, peers: &Path, runs: u32) -> Result<(Cost, Cost)> {
@@ -42,7 +42,7 @@ pub fn six_and_one(usn: &Path, peers: &Path, runs: u32) -> Result<(Cost, Cost)> 
         Cost::of(&mut job.usn(usn, &["check"], scratch.path()))
     };
     fs::write(scratch.path().join("add.cu"), SOURCE)?;
-    let rounds = (0..=runs).map(|_| Ok((cost(SIX)?, cost(&SIX[.."sm_100".len()])?)));
+    let rounds = (0..=runs).map(|_| Ok((cost(SIX)?, cost(&SIX[.."sm_101".len()])?)));
     let (six, one): (Vec<_>, Vec<_>) = rounds.collect::<Result<_>>()?;
     // The first round fills the caches.
     Ok((Cost::median(&six[1..]), Cost::median(&one[1..])))

@@ -57,6 +57,7 @@ pub(crate) fn outcome(main: &[u8], header: &[u8], cache: Option<&Path>) -> Strin
         Ok(unit) => unit,
         Err(failure) => return said(&failure.sources, &failure.diagnostic),
     };
+    unit.save_cache_during(|| ());
     let tokens = &unit.tokens;
     let mut text: String = unit
         .warnings

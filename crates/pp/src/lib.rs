@@ -35,7 +35,7 @@ mod unit;
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use usn_base::{Cancellation, Code, Diagnostic, Dialect, Tokens};
+use usn_base::{Cancellation, Code, Diagnostic, Dialect, Tokens, at_once};
 use usn_toolchain::{Configuration, Variant};
 
 pub use files::FileId;
@@ -65,6 +65,17 @@ pub struct Preprocessed {
     pub alike_variants: Vec<usize>,
     /// Whether the reading started behind a preamble of [`Options::preambles`].
     pub has_reused_preamble: bool,
+    unsaved: Option<cache::Cache>,
+}
+
+impl Preprocessed {
+    /// Adds the headers that were read afresh to the cache, while `work` is done.
+    pub fn save_cache_during<T>(&self, work: impl FnOnce() -> T) -> T {
+        match &self.unsaved {
+            Some(cache) => at_once(work, || cache.save(&self.sources.reading(&self.tokens))).0,
+            None => work(),
+        }
+    }
 }
 
 /// The first error, and the map that decodes its places.

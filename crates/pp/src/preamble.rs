@@ -158,7 +158,7 @@ impl State {
     /// `None` if it rests on something that a later reading could not test.
     fn save(expander: &mut Expander, cache: Option<&Cache>) -> Option<Self> {
         let witness = expander.input.files.witness.take()?;
-        expander.output.match_brackets_so_far(&expander.input);
+        expander.output.end_prefix(&expander.input);
         (!witness.is_unreliable && expander.assumed_features().is_empty()).then(|| Self {
             witness,
             input: expander.input.save(),
@@ -177,7 +177,7 @@ impl State {
         expander.macros = self.macros.clone();
         let end = expander.input.current.reader.at;
         expander.macros.move_definitions(old_main, new_main, end);
-        expander.output = self.output.clone();
+        expander.output = self.output.clone_with_room();
         (expander.cost, expander.counter) = (self.cost, self.counter);
         self.cache.as_ref().map(Cache::for_reading)
     }

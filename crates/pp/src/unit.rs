@@ -263,15 +263,14 @@ impl<'a> Preprocessor<'a> {
             tracker.finish();
         }
         let partners = outcome.and_then(|()| expander.output.match_brackets(&expander.input));
-        if let (Ok(_), Some(cache)) = (&partners, &cache) {
-            cache.save(&expander);
-        }
+        let cache_file = cache.as_ref().and_then(Cache::file);
+        // Each keystroke in a header would add records that never fit again.
+        let unsaved = cache.filter(|cache| cache.has_changed() && !expander.input.files.has_unsaved_header());
         let (input, definitions) = (expander.input, expander.macros.finish());
         let files = input.files.into_list();
         let is_library = |file: &File| file.was_entered && embedded::is_library(&file.path);
         let used_embedded_library = files.iter().any(is_library);
         let (tokens, origins) = expander.output.finish(input.symbols);
-        let cache_file = cache.and_then(Cache::into_file);
         let sources = SourceMap::new(files, input.locations, origins, definitions, cache_file);
         match partners {
             Ok(partners) => Ok(Preprocessed {
@@ -281,6 +280,7 @@ impl<'a> Preprocessor<'a> {
                 used_embedded_library,
                 alike_variants,
                 has_reused_preamble,
+                unsaved,
             }),
             Err(diagnostic) => Err(Error::new(*diagnostic, sources)),
         }

@@ -35,6 +35,7 @@ fn read(cache: Option<&Path>) -> Vec<String> {
         },
     )
     .unwrap();
+    unit.save_cache_during(|| ());
     let (tokens, sources) = (&unit.tokens, &unit.sources);
     let describe = |at| {
         format!(

@@ -23,20 +23,26 @@ struct Fixture {
 impl Fixture {
     /// `<lib/a.h>` is looked for in `first`, and found in `second`.
     fn new() -> Self {
+        let fixture = Self::unsettled();
+        fixture.settle("second/lib/a.h");
+        fixture
+    }
+
+    fn unsettled() -> Self {
         let fixture = Self {
             folder: tempfile::tempdir().unwrap(),
             preambles: Preambles::default(),
             buffers: Vec::new(),
         };
         fixture.write("second/lib/a.h", HEADER);
-        // No preamble is kept while one of its files is so new that a change could leave its stamp as it is.
-        while Stamp::at(&fixture.folder.path().join("second/lib/a.h"))
-            .unwrap()
-            .is_recent()
-        {
+        fixture
+    }
+
+    /// No preamble is kept while one of its files is so new that a change could leave its stamp as it is.
+    fn settle(&self, name: &str) {
+        while Stamp::at(&self.folder.path().join(name)).unwrap().is_recent() {
             std::thread::sleep(Duration::from_millis(100));
         }
-        fixture
     }
 
     fn write(&self, name: &str, text: &str) {
@@ -80,6 +86,7 @@ impl Fixture {
                 return (format!("{} {place:?}", error.diagnostic.message), false);
             }
         };
+        unit.save_cache_during(|| ());
         let (tokens, sources) = (&unit.tokens, &unit.sources);
         let describe = |at| {
             let (place, macros) = (sources.place(Loc(at)), sources.macro_history(Loc(at)));
@@ -150,6 +157,31 @@ fn a_header_that_changes_is_shadowed_or_is_edited_drops_it() {
     fixture.warm_up(&main);
     fixture.write("second/lib/a.h", &HEADER.replace("ONE 1", "ONE 7"));
     assert!(!fixture.reuses(&main));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_header_that_appears_where_none_was_found_drops_it() {
+    let changes: [fn(&mut Fixture); 3] = [
+        |fixture| fixture.write("first/lib/a.h", "int shadow;"),
+        |fixture| fixture.write("elsewhere/b.h", "int linked;"),
+        |fixture| (fixture.buffers).push(("first/lib/a.h".into(), "int unsaved;".into())),
+    ];
+    let prepare = |_| {
+        let fixture = Fixture::unsettled();
+        fixture.write("first/lib/other.h", "");
+        fixture.write("elsewhere/other.h", "");
+        fixture.write("second/lib/b.h", "int b;");
+        std::os::unix::fs::symlink("../../elsewhere/b.h", fixture.folder.path().join("first/lib/b.h")).unwrap();
+        fixture
+    };
+    let main = "#define OWN(x) x\n#include <lib/a.h>\n#include <lib/b.h>\nint c;";
+    for (mut fixture, change) in changes.map(prepare).into_iter().zip(changes) {
+        fixture.settle("first/lib");
+        fixture.warm_up(main);
+        change(&mut fixture);
+        assert!(!fixture.reuses(main));
+    }
 }
 
 #[test]

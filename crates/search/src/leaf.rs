@@ -5,7 +5,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 use usn_base::{Pos, Symbol, Tokens};
 use usn_model::Decl;
-use usn_syntax::index::{Entry, EntryFlags, EntryKind, Key, Occurrences, Summary};
+use usn_syntax::index::{Entry, EntryKind, Key, Occurrences, Summary};
 
 /// The index of a unit. An *item* is a declaration at namespace scope; they are numbered in source order.
 pub trait Index<'a> {
@@ -100,10 +100,7 @@ impl<'a> Leaf<'a> {
     }
 
     pub fn is_templated(&self) -> bool {
-        self.path.iter().any(|entry| {
-            entry.flags.contains(EntryFlags::AUTO_PARAMETER)
-                || entry.heads.iter().any(|head| !head.parameters.is_empty())
-        })
+        self.path.iter().any(|entry| entry.has_template_parameters())
     }
 
     pub(crate) fn summary(&self, index: &dyn Index<'a>) -> Summary<'a> {

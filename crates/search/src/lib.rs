@@ -10,6 +10,7 @@
 //! | `route` | How a use can come to a declaration: by its name, through its class, or through its namespace |
 //! | `scope` | The mentions that cannot mean a declaration, each with the rule that says so |
 //! | `classes` | Which classes a word can stand for |
+//! | `patterns` | The templates that may lead to an entry by being defined |
 //! | `relevance` | The result |
 //!
 //! This crate parses nothing, looks nothing up and cannot fail. It never asks whether a header is a system header.
@@ -18,12 +19,14 @@
 
 mod classes;
 mod leaf;
+mod patterns;
 mod relevance;
 mod route;
 mod scope;
 mod walk;
 
 pub use leaf::{Index, Leaf};
+pub use patterns::{Mentions, Pattern};
 pub use relevance::Relevance;
 pub use scope::Refinements;
 pub use walk::search;

@@ -4,9 +4,9 @@ use rustc_hash::FxHashSet;
 use usn_base::{Pos, Span, Symbol};
 use usn_model::Decl;
 
-use crate::{Index, Leaf};
+use crate::{Index, Leaf, Mentions, Pattern};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Relevance<'a> {
     /// A bit for each token. None if nothing is pruned.
     tokens: Option<Vec<u64>>,
@@ -17,7 +17,7 @@ pub struct Relevance<'a> {
     /// The relevant declarations outside templates, in source order.
     pub roots: Vec<Leaf<'a>>,
     /// The templates that may lead to an entry by being defined, in source order.
-    pub patterns: Vec<Leaf<'a>>,
+    pub patterns: Vec<Pattern<'a>>,
 }
 
 impl<'a> Relevance<'a> {
@@ -57,9 +57,12 @@ impl<'a> Relevance<'a> {
             || !self.namespaces.is_empty() && namespace.ancestors().any(|outer| self.namespaces.contains(&outer))
     }
 
-    pub(crate) fn add(&mut self, leaf: Leaf<'a>) {
+    fn add(&mut self, leaf: Leaf<'a>) {
         match leaf.is_templated() {
-            true => self.patterns.push(leaf),
+            true => self.patterns.push(Pattern {
+                leaf,
+                mentions: Mentions::Throughout,
+            }),
             false => self.roots.push(leaf),
         }
     }

@@ -4,6 +4,10 @@
 //! the one with the fewest mentions. `grid.size()` needs both the name `size` and an object of the class `Grid`. A
 //! constructor has no name, so it has only the second route.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 use usn_base::{Pos, Symbol};
 use usn_model::Decl;
@@ -25,6 +29,8 @@ pub(crate) struct Name<'a> {
     pub required: Option<ClassName<'a>>,
     /// No declaration of this very function stands earlier. For a member that is declared in its class, the class's place.
     pub since: Pos,
+    /// A `<` after it may compare, or open arguments that an alias does not use.
+    pub may_be_operand: bool,
 }
 
 impl<'a> Name<'a> {
@@ -36,6 +42,14 @@ impl<'a> Name<'a> {
         }
     }
 
+    /// One that has the mentions of every name with this spelling.
+    pub fn widest(self) -> Self {
+        Self {
+            may_be_operand: true,
+            ..Self::new(self.symbol, Home::Any, Sort::Other)
+        }
+    }
+
     pub fn new(symbol: Symbol, home: Home<'a>, sort: Sort) -> Self {
         Self {
             symbol,
@@ -44,7 +58,27 @@ impl<'a> Name<'a> {
             arity: Arity::ANY,
             required: None,
             since: 0,
+            may_be_operand: false,
         }
+    }
+}
+
+/// For each name in any namespace, what its declarations without a body tell of a function that has it.
+#[derive(Default)]
+pub(crate) struct Namesakes(RefCell<FxHashMap<Key, Declared>>);
+
+/// The place of the first, and their arities.
+type Declared = (Pos, Rc<[Arity]>);
+
+impl Namesakes {
+    fn of<'a>(&self, index: &dyn Index<'a>, key: Key) -> Declared {
+        let find = || {
+            let named = index.items_named(key).into_iter().map(|(entry, _)| entry);
+            let declared: Vec<_> = named.filter(|entry| entry.body.is_none()).collect();
+            let first = declared.iter().map(|entry| entry.at).min();
+            (first.unwrap_or(Pos::MAX), arities(index, declared).into())
+        };
+        self.0.borrow_mut().entry(key).or_insert_with(find).clone()
     }
 }
 
@@ -81,9 +115,14 @@ const IMPLIED_MEMBERS: [&str; 16] = [
 ];
 
 /// The choices for each kind of use that a declaration has. One route of every list must be followed.
-pub(crate) fn routes<'a>(index: &dyn Index<'a>, leaf: &Leaf<'a>, part: Part) -> SmallVec<[Routes<'a>; 2]> {
+pub(crate) fn routes<'a>(
+    index: &dyn Index<'a>,
+    namesakes: &Namesakes,
+    leaf: &Leaf<'a>,
+    part: Part,
+) -> SmallVec<[Routes<'a>; 2]> {
     let entry = leaf.entry();
-    let in_own_namespace = |sort| in_namespace(index, leaf, sort);
+    let in_own_namespace = |sort| in_namespace(index, namesakes, leaf, sort);
     match leaf.class() {
         // Uses go to the template.
         None if entry.flags.contains(EntryFlags::INSTANTIATION) => SmallVec::new(),
@@ -93,7 +132,7 @@ pub(crate) fn routes<'a>(index: &dyn Index<'a>, leaf: &Leaf<'a>, part: Part) -> 
             smallvec![name.into_iter().chain([Route::Class(class)]).collect()]
         }
         None if entry.kind == EntryKind::Using => [Sort::Function, Sort::Other].map(in_own_namespace).into(),
-        None if entry.qualifier.is_some() => out_of_line(index, leaf, part),
+        None if entry.qualifier.is_some() => out_of_line(index, namesakes, leaf, part),
         None => sorts(leaf.summary(index)).map(in_own_namespace).collect(),
     }
 }
@@ -138,9 +177,20 @@ fn member_name<'a>(
     };
     Some(Route::Name(Name {
         since: leaf.class().map_or(0, |class| class.entry().at),
-        arity: arity(index, entry, declarations),
+        may_be_operand: may_be_operand(index, leaf),
+        arity: arity(index, entry, &arities(index, declarations)),
         ..Name::new(symbol, Home::Class(class), sort)
     }))
+}
+
+/// Whether a declaration may be of an alias, or of a variable or an enumerator that is no template.
+fn may_be_operand<'a>(index: &dyn Index<'a>, leaf: &Leaf<'a>) -> bool {
+    let summary = leaf.summary(index);
+    match leaf.entry().kind {
+        EntryKind::Class => false,
+        EntryKind::Value => !summary.is_function() && !summary.is_template(),
+        _ => true,
+    }
 }
 
 /// Whether a class around it may be explicitly instantiated: `template struct Outer<int>;` defines `Inner::f` too.
@@ -156,23 +206,30 @@ fn is_in_explicit_instantiation<'a>(index: &dyn Index<'a>, leaf: &Leaf<'a>) -> b
     items.any(|(entry, _)| entry.flags.contains(EntryFlags::INSTANTIATION) && !entry.flags.contains(EntryFlags::EXTERN))
 }
 
-/// A template's default arguments stand on its first declaration, which may be any of these, \[dcl.fct.default\].
-fn arity<'a>(
-    index: &dyn Index<'a>,
-    entry: &'a Entry<'a>,
-    declarations: impl IntoIterator<Item = &'a Entry<'a>>,
-) -> Arity {
+/// The different ones of those that may be functions.
+fn arities<'a>(index: &dyn Index<'a>, declarations: Vec<&'a Entry<'a>>) -> Vec<Arity> {
+    let summaries = declarations.into_iter().map(|entry| Summary::of(index.tokens(), entry));
+    let different: FxHashSet<_> = summaries
+        .filter(|it| it.may_be_function())
+        .map(Summary::arity)
+        .collect();
+    different.into_iter().collect()
+}
+
+/// A template's default arguments stand on its first declaration, which may be any of the others, \[dcl.fct.default\].
+fn arity<'a>(index: &dyn Index<'a>, entry: &'a Entry<'a>, others: &[Arity]) -> Arity {
     let own = Summary::of(index.tokens(), entry);
     if !own.is_function() || !own.is_template() {
         return Arity::ANY;
     }
-    let others = declarations.into_iter().map(|other| Summary::of(index.tokens(), other));
-    let others = others.filter(|other| other.may_be_function()).map(Summary::arity);
-    let comparable = others.filter(|other| other.most >= own.arity().least);
-    let least = comparable.map(|other| other.least).min();
+    let own = own.arity();
+    let comparable = others.iter().filter(|other| other.most >= own.least);
+    // A member that is defined out of line has a declaration, even if none was found.
+    let alone = if entry.qualifier.is_some() { 0 } else { own.least };
+    let least = comparable.map(|other| other.least).min().unwrap_or(alone);
     Arity {
-        least: least.unwrap_or(0).min(own.arity().least),
-        ..own.arity()
+        least: least.min(own.least),
+        ..own
     }
 }
 
@@ -193,27 +250,26 @@ fn friend<'a>(index: &dyn Index<'a>, leaf: &Leaf<'a>, class: Leaf<'a>) -> SmallV
     all.into_iter().flatten().map(|route| smallvec![route]).collect()
 }
 
-fn in_namespace<'a>(index: &dyn Index<'a>, leaf: &Leaf<'a>, sort: Sort) -> Routes<'a> {
+fn in_namespace<'a>(index: &dyn Index<'a>, namesakes: &Namesakes, leaf: &Leaf<'a>, sort: Sort) -> Routes<'a> {
     let (entry, home) = (leaf.entry(), Home::Namespace(leaf.namespace));
     let own = match entry.key {
         _ if entry.kind == EntryKind::UsingNamespace => Some(namespace(leaf.namespace)),
         Key::Identifier(symbol) if sort == Sort::Function => {
-            let is_earlier = |other: &&Entry<'a>| other.at == entry.at || other.body.is_none();
-            let named = index.items_named(entry.key).into_iter().map(|(other, _)| other);
-            let declarations: Vec<_> = named.filter(is_earlier).collect();
+            let (first, arities) = namesakes.of(index, entry.key);
             let since = match entry.kind {
                 EntryKind::Using => entry.at,
-                _ => declarations.iter().map(|other| other.at).min().unwrap_or(0),
+                _ => first.min(entry.at),
             };
             Some(Route::Name(Name {
                 required: required_classes(index, leaf).max_by_key(|class| class.namespace.is_some()),
                 since,
-                arity: arity(index, entry, declarations),
+                arity: arity(index, entry, &arities),
                 ..Name::new(symbol, home, sort)
             }))
         }
         Key::Identifier(symbol) => Some(Route::Name(Name {
             since: if entry.kind == EntryKind::Using { entry.at } else { 0 },
+            may_be_operand: may_be_operand(index, leaf),
             ..Name::new(symbol, home, sort)
         })),
         Key::Guide(template) => Some(Route::Classes(ClassName::anywhere(template))),
@@ -235,7 +291,12 @@ fn required_classes<'a>(index: &dyn Index<'a>, leaf: &Leaf<'a>) -> impl Iterator
 }
 
 /// `Owner::name`, where the owner may be a class or a namespace.
-fn out_of_line<'a>(index: &dyn Index<'a>, leaf: &Leaf<'a>, part: Part) -> SmallVec<[Routes<'a>; 2]> {
+fn out_of_line<'a>(
+    index: &dyn Index<'a>,
+    namesakes: &Namesakes,
+    leaf: &Leaf<'a>,
+    part: Part,
+) -> SmallVec<[Routes<'a>; 2]> {
     let (mut all, summary) = (SmallVec::new(), leaf.summary(index));
     if let Some(owner) = summary.owner() {
         let is_alias = index
@@ -244,7 +305,12 @@ fn out_of_line<'a>(index: &dyn Index<'a>, leaf: &Leaf<'a>, part: Part) -> SmallV
             .any(|(entry, _)| entry.kind == EntryKind::NamespaceAlias);
         let is_meant =
             |namespace: Decl<'a>| is_alias || namespace.ancestors().any(|outer| outer.identifier() == Some(owner));
-        let mut homes: Vec<_> = index.items_named(leaf.entry().key);
+        let is_namespace = |(entry, _): &(&Entry<'a>, Decl<'a>)| entry.kind == EntryKind::Namespace;
+        let may_be_namespace = is_alias || index.items_named(Key::Identifier(owner)).iter().any(is_namespace);
+        let mut homes = match may_be_namespace {
+            true => index.items_named(leaf.entry().key),
+            false => Vec::new(),
+        };
         homes.retain(|&(entry, namespace)| entry.qualifier.is_none() && is_meant(namespace));
         homes.dedup_by_key(|&mut (_, namespace)| namespace);
         for (_, namespace) in homes {
@@ -252,7 +318,7 @@ fn out_of_line<'a>(index: &dyn Index<'a>, leaf: &Leaf<'a>, part: Part) -> SmallV
                 namespace,
                 ..leaf.clone()
             };
-            all.extend(sorts(summary).map(|sort| in_namespace(index, &declared, sort)));
+            all.extend(sorts(summary).map(|sort| in_namespace(index, namesakes, &declared, sort)));
         }
         if !classes_named(index, owner).is_empty() {
             let name = member_name(index, leaf, part, leaf.is_templated(), Some(owner));

@@ -8,6 +8,8 @@
 //! void f(Grid g) { g.fill(1); } // not `n::fill`
 //! ```
 
+use std::cell::RefCell;
+
 use rustc_hash::FxHashMap;
 use usn_base::{Pos, Span, Symbol, Tokens, sym};
 use usn_model::{Decl, DeclFlags};
@@ -81,7 +83,8 @@ pub(crate) struct Scopes<'i, 'a> {
     refinements: Refinements,
     directives: Vec<Directive<'a>>,
     /// Whether a declaration has using-directives or classes of its own, which change what its names can mean.
-    is_open: FxHashMap<(usize, bool), bool>,
+    is_open: RefCell<FxHashMap<(usize, bool), bool>>,
+    holders: RefCell<FxHashMap<Symbol, usize>>,
     classes: Classes<'i, 'a>,
 }
 
@@ -110,9 +113,21 @@ impl<'i, 'a> Scopes<'i, 'a> {
             index,
             refinements,
             directives: directives.collect(),
-            is_open: FxHashMap::default(),
+            is_open: RefCell::default(),
+            holders: RefCell::default(),
             classes: Classes::new(index),
         }
+    }
+
+    /// How many items mention a word.
+    pub fn holders(&self, word: Symbol) -> usize {
+        let count = || {
+            let places = self.index.occurrences().of(word);
+            let mut items: Vec<_> = places.map(|at| self.index.items_at(at).start).collect();
+            items.dedup();
+            items.len()
+        };
+        *self.holders.borrow_mut().entry(word).or_insert_with(count)
     }
 
     pub fn visibility(&self, name: Name<'a>) -> Visibility<'a> {
@@ -197,15 +212,16 @@ impl<'i, 'a> Scopes<'i, 'a> {
     }
 
     /// Whether the mention at a position of a declaration could mean the other.
-    pub fn admits(&mut self, visibility: &Visibility<'a>, leaf: &Leaf<'a>, at: Pos) -> bool {
+    pub fn admits(&self, visibility: &Visibility<'a>, leaf: &Leaf<'a>, at: Pos) -> bool {
         let usage = Usage::at(self.index.tokens(), at);
         let entry = leaf.entry();
         // A namespace's using-declaration names no member function.
         let is_foreign_using =
             entry.kind == EntryKind::Using && leaf.path.len() == 1 && visibility.name.sort == Sort::Method;
         let summary = leaf.summary(self.index);
-        let is_declared_here = || summary.declares_enumerator(at) || usage == Usage::Called && summary.names_local(at);
-        if self.refinements.declarators && is_declared_here() || self.refinements.membership && is_foreign_using {
+        if self.refinements.declarators && summary.declares_enumerator(at)
+            || self.refinements.membership && is_foreign_using
+        {
             return false;
         }
         let is_found = match visibility.name.home {
@@ -219,13 +235,19 @@ impl<'i, 'a> Scopes<'i, 'a> {
             && (matches!(visibility.name.home, Home::Class(_))
                 || self.refinements.membership && is_plain_member(self.index.tokens(), at));
         let is_earlier = self.refinements.order && at < visibility.since && usage != Usage::Called;
-        is_found || !is_settled && !is_earlier && self.is_open(leaf, visibility.name.home)
+        let is_local = || {
+            self.refinements.declarators
+                && matches!(usage, Usage::Called | Usage::Plain)
+                && summary.names_local(at)
+                && !self.is_open(leaf, Home::Class(None))
+        };
+        (is_found || !is_settled && !is_earlier && self.is_open(leaf, visibility.name.home)) && !is_local()
     }
 
     /// The class that an argument of a call must have, if that is the better thing to follow: it carries anyway, or only
     /// argument-dependent lookup could lead the call to the declaration.
     pub fn required_by_argument(
-        &mut self,
+        &self,
         visibility: &Visibility<'a>,
         leaf: &Leaf<'a>,
         at: Pos,
@@ -258,10 +280,14 @@ impl<'i, 'a> Scopes<'i, 'a> {
         !self.refinements.namespaces || visibility.namespaces.iter().any(|it| is_around(it) || is_within(it))
     }
 
-    fn is_open(&mut self, leaf: &Leaf<'a>, home: Home<'a>) -> bool {
+    fn is_open(&self, leaf: &Leaf<'a>, home: Home<'a>) -> bool {
         let (summary, is_member) = (leaf.summary(self.index), matches!(home, Home::Class(_)));
         let is_open = || summary.may_import_unspelled() || is_member && summary.may_hold_class();
-        *self.is_open.entry((leaf.identity(), is_member)).or_insert_with(is_open)
+        *self
+            .is_open
+            .borrow_mut()
+            .entry((leaf.identity(), is_member))
+            .or_insert_with(is_open)
     }
 
     /// Without an object, a member is found only in its class and in those that derive from it, or by a qualifier. A
@@ -292,7 +318,7 @@ impl<'i, 'a> Scopes<'i, 'a> {
         let Refinements { membership, order, .. } = self.refinements;
         let is_earlier = order && at < visibility.since;
         let is_hidden =
-            || membership && (self.declares_member(leaf, name.symbol, at) || self.declares_type(leaf, name.symbol, at));
+            || membership && (self.declares_member(leaf, name.symbol, at) || self.declares_type(leaf, name, at));
         let is_in_scope = || self.is_in_scope(visibility, leaf, at);
         match usage {
             Usage::Called if name.sort == Sort::Function => {
@@ -336,10 +362,14 @@ impl<'i, 'a> Scopes<'i, 'a> {
             .any(|&(home, _)| self.may_name(sym::STD, home) && (!is_plain || is_in_sight(home)))
     }
 
-    /// Whether a class around a mention has declared an alias of this name before it, which ends the lookup.
-    fn declares_type(&self, leaf: &Leaf<'a>, name: Symbol, at: Pos) -> bool {
+    /// Whether a class around a mention has declared a type of this name before it, which ends the lookup.
+    fn declares_type(&self, leaf: &Leaf<'a>, Name { symbol: name, sort, .. }: Name<'a>, at: Pos) -> bool {
         let declares = |member: &Entry<'a>| {
-            member.kind == EntryKind::Alias && member.key == Key::Identifier(name) && member.span.end <= at
+            let is_type = match member.kind {
+                EntryKind::Class => !member.flags.contains(EntryFlags::FRIEND),
+                kind => kind == EntryKind::Alias,
+            };
+            is_type && member.key == Key::Identifier(name) && member.span.end <= at
         };
         let classes = &leaf.path[..leaf.path.len() - 1];
         let has_alias = |class: &Entry<'a>| self.index.members(class).iter().any(declares);
@@ -348,7 +378,10 @@ impl<'i, 'a> Scopes<'i, 'a> {
             .summary(self.index)
             .owner()
             .filter(|_| leaf.path.len() == 1 && at > leaf.entry().at);
-        classes.iter().any(|class| has_alias(class))
+        let is_injected = |class: &Entry<'a>| class.key == Key::Identifier(name);
+        classes
+            .iter()
+            .any(|class| is_injected(class) && sort == Sort::Function || has_alias(class))
             || owner.is_some_and(|owner| self.classes.all_named(owner, has_alias))
     }
 

@@ -25,6 +25,7 @@ impl View {
         let cache = usn_toolchain::cache_directory();
         let (file, cache) = (Path::new(SOURCE), cache.as_deref());
         let request = Request {
+            shared: &usn_toolchain::Shared::default(),
             file,
             flags,
             side,

@@ -1,7 +1,9 @@
 //! The device compilations of one command. Each has a name, and most differ from the others only in a few macros.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cell::LazyCell;
+use std::collections::BTreeSet;
 
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use usn_base::{Diagnostic, Side};
 
 use crate::driver::Job;
@@ -18,9 +20,34 @@ pub struct Variant {
     pub features: Features,
 }
 
+impl Variant {
+    /// `own` has the directives of the compilation that is read.
+    fn of(other: &Configuration, own: &FxHashMap<&str, &str>) -> Self {
+        let others = other.last_directives();
+        let changed = own.iter().filter(|&(name, line)| others.get(name) != Some(line));
+        let added = others.iter().filter(|&(name, _)| !own.contains_key(name));
+        let differing: BTreeSet<&str> = changed.chain(added).map(|(&name, _)| name).collect();
+        let directive = |name: &&str| match others.get(name) {
+            Some(line) => format!("{line}\n"),
+            None => format!("#undef {name}\n"),
+        };
+        Self {
+            directives: differing.iter().map(directive).collect(),
+            macros: differing.into_iter().map(str::to_owned).collect(),
+            features: other.features.clone(),
+        }
+    }
+}
+
 impl Configuration {
-    /// Another compilation of the same file, unless it differs in more than macros and features.
-    pub fn variant(&self, other: &Self) -> Option<Variant> {
+    /// For each of other compilations of the same file, how it differs, unless that is in more than macros and features.
+    pub fn variants<'c>(&self, others: impl Iterator<Item = &'c Self>) -> Vec<Option<Variant>> {
+        let own = LazyCell::new(|| self.last_directives());
+        let variant = |other| self.is_like(other).then(|| Variant::of(other, &own));
+        others.map(variant).collect()
+    }
+
+    fn is_like(&self, other: &Self) -> bool {
         let Self {
             dialect,
             file,
@@ -41,7 +68,7 @@ impl Configuration {
             features: _,
             architectures: _,
         } = self;
-        let is_variant = *dialect == other.dialect
+        *dialect == other.dialect
             && *file == other.file
             && *directory == other.directory
             && *macro_files == other.macro_files
@@ -54,36 +81,21 @@ impl Configuration {
             && *allows_device_initialization == other.allows_device_initialization
             && *warnings == other.warnings
             && *sycl == other.sycl
-            && *notes == other.notes;
-        if !is_variant {
-            return None;
-        }
-        let (own, others) = (self.last_directives(), other.last_directives());
-        let names = own.keys().chain(others.keys());
-        let differing: BTreeSet<&str> = names
-            .filter(|name| own.get(*name) != others.get(*name))
-            .copied()
-            .collect();
-        let directive = |name: &&str| match others.get(name) {
-            Some(line) => format!("{line}\n"),
-            None => format!("#undef {name}\n"),
-        };
-        Some(Variant {
-            directives: differing.iter().map(directive).collect(),
-            macros: differing.into_iter().map(str::to_owned).collect(),
-            features: other.features.clone(),
-        })
+            && *notes == other.notes
     }
 
     /// For each macro, the last `#define` or `#undef` before the source.
-    fn last_directives(&self) -> BTreeMap<&str, &str> {
+    fn last_directives(&self) -> FxHashMap<&str, &str> {
         let lines = self
             .predefined
             .lines()
             .chain(self.command_line.iter().map(String::as_str));
-        let mut last = BTreeMap::new();
+        let mut last = FxHashMap::with_capacity_and_hasher(1024, FxBuildHasher);
         for line in lines {
-            if let Some(name) = line.split([' ', '(']).filter(|word| !word.is_empty()).nth(1) {
+            if let Some(name) = line
+                .split_once(' ')
+                .and_then(|(_, rest)| rest.trim_start().split([' ', '(']).next())
+            {
                 last.insert(name, line);
             }
         }

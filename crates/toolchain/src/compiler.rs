@@ -3,7 +3,7 @@
 //! Each option is followed, or known to act only through macros, or known to be harmless. Any other is refused.
 
 use std::path::Path;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use usn_base::{Diagnostic, Side};
 
@@ -38,8 +38,12 @@ pub fn compilation(
     request: &Request,
     directory: &Path,
 ) -> Result<Compilation, Diagnostic> {
-    let jobs = driver::jobs(compiler, words, request.file, directory, request.cache)?;
-    let architectures = architectures::of_jobs(&jobs);
+    let ask = || driver::jobs(compiler, words, request.file, directory, request.cache).map(Arc::from);
+    let jobs = &*request
+        .shared
+        .jobs
+        .get((compiler, words, request.file, directory), ask)?;
+    let architectures = architectures::of_jobs(jobs);
     let mut own = jobs
         .iter()
         .filter(|job| job.side.is_none_or(|side| side == request.side));

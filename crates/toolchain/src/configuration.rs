@@ -8,7 +8,7 @@ use crate::driver::Family;
 use crate::profile::Profile;
 use crate::settings::Settings;
 use crate::table::bad_flag;
-use crate::{Features, SearchDirectory, WarningFlags, builtin, compiler, nvcc, response};
+use crate::{Features, SearchDirectory, Shared, WarningFlags, builtin, compiler, nvcc, response};
 
 /// One compilation of one file.
 #[derive(Clone, Copy, Debug)]
@@ -25,6 +25,7 @@ pub struct Request<'a> {
     pub directory: Option<&'a Path>,
     /// Where the compiler's answers are remembered: usually [`cache_directory`](crate::cache_directory).
     pub cache: Option<&'a Path>,
+    pub shared: &'a Shared,
 }
 
 #[derive(Clone, Debug)]
@@ -117,6 +118,7 @@ impl Configuration {
 pub fn configure(request: &Request) -> Result<Configuration, Diagnostic> {
     let directory = std::path::absolute(request.directory.unwrap_or(Path::new("."))).unwrap_or_default();
     let words = response::expand(request.flags, &directory)?;
+    let is_nvcc = |path| (request.shared.is_nvcc).get((path, &directory), || nvcc::is_nvcc(path, &directory));
     let Compilation {
         mut settings,
         mut profile,
@@ -127,7 +129,7 @@ pub fn configure(request: &Request) -> Result<Configuration, Diagnostic> {
         architectures,
         notes,
     } = match request.compiler {
-        Some(path) if nvcc::is_nvcc(path, &directory) => nvcc::compilation(path, &words, request, &directory)?,
+        Some(path) if is_nvcc(path) => nvcc::compilation(path, &words, request, &directory)?,
         Some(path) => compiler::compilation(path, &words, request, &directory)?,
         None => builtin::compilation(&words, request, &directory)?,
     };

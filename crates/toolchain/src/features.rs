@@ -138,6 +138,15 @@ impl Features {
     }
 }
 
+pub(crate) fn usual_questions() -> Vec<String> {
+    let sections = include_str!("../data/usual-questions.txt").split('[').skip(1);
+    let lists = sections.filter_map(|section| section.split_once(']'));
+    let spell = |(operator, names): (&'static str, &'static str)| {
+        names.split_whitespace().map(move |name| format!("{operator}({name})"))
+    };
+    lists.flat_map(spell).collect()
+}
+
 /// The operator and operand of a well-formed question. Nothing else ever reaches a compiler.
 fn split(question: &str) -> Option<(&str, &str)> {
     let (operator, operand) = question.strip_suffix(')')?.split_once('(')?;

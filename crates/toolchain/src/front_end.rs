@@ -9,8 +9,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde::{Deserialize, Serialize};
-use usn_base::Diagnostic;
+use usn_base::{Diagnostic, at_once};
 
+use crate::features::usual_questions;
 use crate::memory::{self, Grounds};
 use crate::process::{self, Output, unusable};
 use crate::profile::Profile;
@@ -82,27 +83,34 @@ impl FrontEnd {
     }
 
     pub fn ask(&self, questions: &[&str]) -> Result<Self, Diagnostic> {
-        let probe: String = questions
-            .iter()
-            .map(|question| format!("{MARK} {question}\n"))
-            .collect();
-        let output = self.preprocess(&["-P"], &probe)?;
-        let number = |text: &str| text.trim().trim_end_matches('L').parse::<u64>().ok();
-        let values: Vec<u64> = output.stdout.split(MARK).skip(1).filter_map(number).collect();
-        if values.len() != questions.len() {
-            return Err(unusable(format!(
-                "`{}` gave no answer to `{}`",
-                output.program,
-                questions.join("`, `")
-            )));
+        let new = self.answers_to(questions)?;
+        if let Some(question) = questions.iter().find(|&&question| !new.contains_key(question)) {
+            let program = self.program.display();
+            return Err(unusable(format!("`{program}` gave no answer to `{question}`")));
         }
         let mut told = self.clone();
         let answers = &mut told.knowledge.answers;
         let stored = memory::recall::<Knowledge>(self.cache.as_deref(), self.key);
         answers.extend(stored.into_iter().flat_map(|(others, _)| others.answers));
-        answers.extend(questions.iter().map(|&question| question.to_owned()).zip(values));
+        answers.extend(new);
         told.remember();
         Ok(told)
+    }
+
+    /// Leaves out the questions whose operator the front end lacks.
+    fn answers_to(&self, questions: &[impl AsRef<str>]) -> Result<BTreeMap<String, u64>, Diagnostic> {
+        let mut probe = String::new();
+        for (index, question) in questions.iter().map(AsRef::as_ref).enumerate() {
+            let operator = question.split('(').next().unwrap_or_default();
+            let _ = writeln!(probe, "#ifdef {operator}\n{MARK} {index} {question}\n#endif");
+        }
+        let answer = |text: &str| {
+            let (index, value) = text.trim().split_once(char::is_whitespace)?;
+            let question = questions.get(index.parse::<usize>().ok()?)?.as_ref();
+            Some((question.to_owned(), value.trim().trim_end_matches('L').parse().ok()?))
+        };
+        let output = self.preprocess(&["-P"], &probe)?;
+        Ok(output.stdout.split(MARK).skip(1).filter_map(answer).collect())
     }
 
     fn interview(&mut self) -> Result<(), Diagnostic> {
@@ -110,7 +118,13 @@ impl FrontEnd {
         for operator in QUESTION_OPERATORS {
             let _ = writeln!(probe, "#ifdef {operator}\n#define {MARK}{operator}\n#endif");
         }
-        let output = self.preprocess(&["-dM", "-v"], &probe)?;
+        let (output, usual) = at_once(
+            || self.preprocess(&["-dM", "-v"], &probe),
+            || self.answers_to(&usual_questions()),
+        );
+        let output = output?;
+        // What a unit needs of these and does not get is asked again, and any failure is reported then.
+        self.knowledge.answers = usual.unwrap_or_default();
         let Knowledge { profile, operators, .. } = &mut self.knowledge;
         for line in output.stdout.lines() {
             match line.strip_prefix("#define ").and_then(|rest| rest.strip_prefix(MARK)) {

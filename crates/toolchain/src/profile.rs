@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use memchr::memmem;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -13,8 +14,9 @@ pub struct Profile {
 
 impl Profile {
     pub fn macro_value(&self, name: &str) -> Option<&str> {
-        let (_, rest) = self.predefined.split_once(&format!("#define {name} "))?;
-        rest.lines().next()
+        let start = format!("#define {name} ");
+        let at = memmem::find(self.predefined.as_bytes(), start.as_bytes())?;
+        self.predefined[at + start.len()..].lines().next()
     }
 
     pub fn macro_number<T: std::str::FromStr>(&self, name: &str) -> Option<T> {

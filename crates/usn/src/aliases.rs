@@ -8,7 +8,7 @@ use usn_model::Answer;
 use usn_printed::Directory;
 
 use crate::analysis::{Analysis, NamedKernel, Request};
-use crate::{Kernel, Options, Scheme, Side, Unit, architectures, sides};
+use crate::{Kernel, Options, Scheme, Side, Unit, architectures};
 
 /// The kernels of one analysis in several schemes. Each list has them in the same order.
 pub(crate) struct Namings<'a> {
@@ -44,7 +44,7 @@ pub fn aliases(file: impl AsRef<Path>, options: &Options) -> Unit {
     if options.side.is_some() || request.scheme == Scheme::Nvcc {
         return on(request.side);
     }
-    let (mut unit, host) = sides::at_once(|| on(Side::Device), || on(Side::Host));
+    let (mut unit, host) = usn_base::at_once(|| on(Side::Device), || on(Side::Host));
     if unit.answered {
         add_hosts_own(&mut unit.kernels, host.kernels);
     }

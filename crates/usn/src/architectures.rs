@@ -4,6 +4,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use usn_sides::Finding;
+use usn_toolchain::Shared;
 
 use crate::analysis::{Request, Source};
 use crate::{Diagnostic, Kernel, Side, Unit};
@@ -20,6 +21,11 @@ pub(crate) fn each<T>(
     request: Request,
     study: impl Fn(Request) -> Result<(Unit, T), Box<Unit>>,
 ) -> Result<Vec<Compilation<T>>, Box<Unit>> {
+    let own = Shared::default();
+    let request = Request {
+        shared: request.shared.or(Some(&own)),
+        ..request
+    };
     let all = match request.side {
         Side::Device => names(request)?,
         Side::Host => Vec::new(),
@@ -55,7 +61,7 @@ pub(crate) fn last<T>(
 }
 
 pub(crate) fn names(request: Request) -> Result<Vec<String>, Box<Unit>> {
-    match Source::configure(request.file, request.options, Side::Device) {
+    match Source::configure_side(request, Side::Device) {
         Ok(configuration) => Ok(configuration.architectures),
         Err(diagnostics) => Err(Box::new(Unit::unanswered(request.file, diagnostics))),
     }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use usn_base::Language;
+use usn_toolchain::Shared;
 
 use crate::analysis::{Request, Source, causes};
 use crate::{Options, Scheme, Unit, cuda, fix, silence, sycl};
@@ -28,8 +29,11 @@ use crate::{Options, Scheme, Unit, cuda, fix, silence, sycl};
 /// assert_eq!(unit.diagnostics[0].related[0].location.line, 5);
 /// ```
 pub fn check(file: impl AsRef<Path>, options: &Options) -> Unit {
-    let request = Request::new(file.as_ref(), options, Scheme::Clang);
-    let checked = match Source::configure(request.file, options, request.side) {
+    let request = Request {
+        shared: Some(&Shared::default()),
+        ..Request::new(file.as_ref(), options, Scheme::Clang)
+    };
+    let checked = match Source::configure_side(request, request.side) {
         Ok(configuration) if configuration.dialect.language == Language::Sycl => sycl::check(request),
         Ok(_) => cuda::check(request),
         Err(diagnostics) => return Unit::unanswered(request.file, diagnostics),

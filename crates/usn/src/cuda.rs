@@ -7,7 +7,7 @@ use usn_sides::{Claim, UnitContext, defines_main};
 use crate::analysis::{Analysis, AnalysisContext, NamedKernel, Request, Source};
 use crate::architectures::{self, Compilation};
 use crate::crossing::{self, Crossing};
-use crate::{Scheme, Side, Unit, sides};
+use crate::{Scheme, Side, Unit};
 
 /// What one side leaves to be compared with the other.
 struct Surveyed {
@@ -22,15 +22,16 @@ pub(crate) fn check(request: Request) -> Result<Unit, Box<Unit>> {
         crossing::check(request, &mut only, None, |found| &found.crossing)?;
         return Ok(architectures::union(&only, |_| Vec::new()));
     }
-    let (devices, host) = sides::at_once(
+    let (devices, host) = usn_base::at_once(
         || architectures::each(request.on(Side::Device), check_side),
         || check_side(request.on(Side::Host)),
     );
     let (mut devices, (host_unit, host)) = (devices?, host?);
     crossing::check(request, &mut devices, Some(&host), |found| &found.crossing)?;
-    let registering = architectures::names(request)?
-        .pop()
-        .filter(|_| request.scheme == Scheme::Nvcc);
+    let registering = match request.scheme {
+        Scheme::Nvcc => architectures::names(request)?.pop(),
+        _ => None,
+    };
     let mut unit = architectures::union(&devices, |Compilation { unit, found }| {
         let mut findings = usn_cuda::check_both(&found.kernels, &host.kernels);
         findings.extend(usn_cuda::nvcc::check_counts(&found.kernels, &host.kernels));

@@ -27,7 +27,6 @@ mod options;
 mod place;
 mod query;
 mod session;
-mod sides;
 mod silence;
 mod sycl;
 mod table;

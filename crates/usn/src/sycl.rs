@@ -6,7 +6,7 @@ use usn_sycl::{Lookup, Macros, Survey};
 use crate::analysis::{Analysis, AnalysisContext, NamedKernel, Request, Source};
 use crate::architectures::{self, Compilation};
 use crate::crossing::{self, Crossing};
-use crate::{Kernel, Param, ParamKind, Side, Unit, sides};
+use crate::{Kernel, Param, ParamKind, Side, Unit};
 
 /// The name under which a header's own declarations are put ahead of the host's source.
 const PREAMBLE: &str = "/usn/preamble.h";
@@ -60,7 +60,7 @@ pub(crate) fn survey_all(request: Request, extent: Extent) -> Result<Surveys, Bo
     } else {
         extent
     };
-    let (devices, mut host) = sides::at_once(
+    let (devices, mut host) = usn_base::at_once(
         || architectures::each(request.on(Side::Device), |request| survey(request, extent, None)),
         || survey(request.on(Side::Host), on_host, None),
     );

@@ -18,6 +18,7 @@ use usn_toolchain::store::HEADERS;
 use usn_toolchain::{Configuration, fingerprint, program_identity};
 
 pub(crate) use self::file::CacheFile;
+pub(crate) use self::save::Reading;
 use self::segment::NewRecord;
 pub(crate) use self::segment::SegmentStart;
 pub use self::usage::{Usage, clear, usage};
@@ -73,8 +74,8 @@ impl Cache {
         }
     }
 
-    pub fn into_file(self) -> Option<Arc<CacheFile>> {
-        self.file
+    pub fn file(&self) -> Option<Arc<CacheFile>> {
+        self.file.clone()
     }
 
     /// The include guard of the file with this fingerprint.

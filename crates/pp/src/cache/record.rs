@@ -25,6 +25,8 @@ pub struct Head<'a> {
     pub writes: &'a [Access],
     /// Those that are open at its end.
     pub if_sections: &'a [IfSection],
+    /// If it put variants to a test: their state before it, in two words, and then the indices of those that were left.
+    pub variants: &'a [u32],
 }
 
 #[derive(Clone, Copy)]
@@ -45,6 +47,7 @@ impl Head<'_> {
         put(words, self.feature_tests);
         put(words, self.writes);
         put(words, self.if_sections);
+        put(words, self.variants);
     }
 }
 
@@ -70,6 +73,7 @@ impl<'a> Record<'a> {
                 feature_tests: take(&mut rest)?,
                 writes: take(&mut rest)?,
                 if_sections: take(&mut rest)?,
+                variants: take(&mut rest)?,
             },
             spellings: take(&mut rest)?,
             origins: take(&mut rest)?,

@@ -4,6 +4,8 @@
 
 use std::ops::Range;
 
+use bytemuck::cast;
+
 use super::Cache;
 use super::record::{Head, Record};
 use crate::directive::Action;
@@ -18,6 +20,7 @@ pub struct SegmentStart {
     first_token: usize,
     first_feature_test: usize,
     cost: Cost,
+    variants: Option<u64>,
 }
 
 impl SegmentStart {
@@ -29,6 +32,7 @@ impl SegmentStart {
             first_token: expander.output.spellings().len(),
             first_feature_test: expander.input.feature_tests.len(),
             cost: expander.cost,
+            variants: expander.macros.variants_state(),
         }
     }
 }
@@ -46,10 +50,13 @@ pub struct NewRecord {
 impl Cache {
     pub fn record(&mut self, expander: &mut Expander, start: SegmentStart, action: Action, extent: Extent) {
         let (input, cost) = (&mut expander.input, expander.cost);
-        let noted = expander.macros.stop_noting();
-        let Some((reads, writes)) = noted.filter(|_| !input.dependencies.is_uncacheable) else {
+        expander.macros.stop_noting();
+        if input.dependencies.is_uncacheable {
             return;
-        };
+        }
+        let (reads, writes) = expander.macros.noted();
+        let tested = start.variants.zip(expander.macros.tested_variants());
+        let variants = tested.map(|(state, left)| [&cast::<u64, [u32; 2]>(state)[..], &left].concat());
         let reads = reads.iter().filter(|read| read.name.is_identifier_or_keyword());
         let (plain, macros): (Vec<Access>, Vec<Access>) = reads.partition(|read| read.definition == UNDEFINED);
         let head = Head {
@@ -62,6 +69,7 @@ impl Cache {
             feature_tests: &input.feature_tests[start.first_feature_test..],
             writes,
             if_sections: &input.current.if_sections,
+            variants: &variants.unwrap_or_default(),
         };
         let first_word = self.heads.len();
         head.write(&mut self.heads);
@@ -88,10 +96,11 @@ impl Cache {
                 return None;
             };
             let (macros, head) = (&expander.macros, &record.head);
-            if macros.could_tell_variants_apart(head.macros, head.plain_names, head.writes) {
-                return None;
-            }
-            if head.headers.iter().all(|&test| header_agrees(input, test)) {
+            let suits_variants = match head.variants.split_first_chunk() {
+                Some((&state, _)) => macros.variants_state() == Some(cast::<[u32; 2], u64>(state)),
+                None => !macros.could_tell_variants_apart(head.macros, head.plain_names, head.writes),
+            };
+            if suits_variants && head.headers.iter().all(|&test| header_agrees(input, test)) {
                 apply(expander, &record);
                 return Some((head.action, entry));
             }
@@ -113,6 +122,9 @@ fn header_agrees(input: &mut Input, test: HasInclude) -> bool {
 fn apply(expander: &mut Expander, Record { head, spellings, .. }: &Record) {
     for write in head.writes {
         expander.macros.set(write.name, write.definition);
+    }
+    if let [_, _, left @ ..] = head.variants {
+        expander.macros.keep_variants(left);
     }
     expander.input.feature_tests.extend_from_slice(head.feature_tests);
     expander.output.emit_cached(spellings);

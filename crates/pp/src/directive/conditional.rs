@@ -137,13 +137,14 @@ fn read_condition(expander: &mut Expander, name: Token) -> Outcome<bool> {
 fn expression_holds(expander: &mut Expander) -> Outcome<bool> {
     let mut line = expander.buffer();
     let end = expander.input.rest_of_line(&mut line);
-    let mut tokens = expander.expand_alone_with(&line, end, |expander, token| {
+    let mut tokens = expander.expand_alone_with(&line, end, |expander, token, tokens| {
         let symbol = match token.symbol {
             words::DEFINED if operand_is_defined(expander)? => sym::TRUE,
             words::DEFINED => sym::FALSE,
             symbol => expander.output.operator(symbol),
         };
-        Ok(Token { symbol, ..token })
+        tokens.push(Token { symbol, ..token });
+        Ok(())
     })?;
     tokens.push(Token::end(end));
     let holds = evaluate(&mut expander.input, &tokens);

@@ -104,6 +104,7 @@ impl Expander<'_> {
         let variadic_is_next = |invocation: &Invocation| is_variadic && invocation.arguments.len() + 1 == wanted;
         let mut depth = 0;
         let end = loop {
+            self.take_inner_tokens(&mut depth, &mut invocation.tokens);
             let mut token = self.next_unexpanded()?;
             match token.symbol {
                 sym::EOF => {
@@ -142,6 +143,26 @@ impl Expander<'_> {
             return Err(self.input.bad_directive(name.origin, message));
         }
         Ok(end)
+    }
+
+    /// Moves at once the pending tokens that neither end an argument nor need a mark. Macros such as `NV_IF_TARGET` hand
+    /// whole blocks of code down through ten levels.
+    #[inline]
+    fn take_inner_tokens(&mut self, depth: &mut u32, tokens: &mut Vec<Token>) {
+        let (macros, mut inner) = (&mut self.macros, *depth);
+        let needs_care = |token: &Token| {
+            let symbol = token.symbol;
+            let ends_argument = (inner == 0) & ((symbol == sym::R_PAREN) | (symbol == sym::COMMA));
+            let number = macros.definition_of(symbol);
+            if ends_argument | (symbol == sym::EOF) | macros.is_active(number) {
+                return true;
+            }
+            inner = inner + u32::from(symbol == sym::L_PAREN) - u32::from(symbol == sym::R_PAREN);
+            false
+        };
+        let rest = self.pending.iter().rposition(needs_care).map_or(0, |at| at + 1);
+        tokens.extend(self.pending.drain(rest..).rev());
+        *depth = inner;
     }
 
     /// Where in `invocation.tokens` the full expansion of an argument lies, \[cpp.subst\].

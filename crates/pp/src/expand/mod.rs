@@ -182,16 +182,20 @@ impl<'a> Expander<'a> {
 
     /// The full expansion of some tokens, which can take no token from beyond them.
     pub fn expand_alone(&mut self, tokens: &[Token], end: Origin) -> Outcome<Vec<Token>> {
-        self.expand_alone_with(tokens, end, |_, token| Ok(token))
+        self.expand_alone_with(tokens, end, |expander, token, result| {
+            result.push(token);
+            expander.take_final_tokens(result);
+            Ok(())
+        })
     }
 
-    /// As [`Self::expand_alone`], with each token passed through `rewrite`, which may read an operand.
+    /// As [`Self::expand_alone`], where `add` puts each token into the result, and may read further ones.
     #[inline]
     pub fn expand_alone_with(
         &mut self,
         tokens: &[Token],
         end: Origin,
-        rewrite: impl Fn(&mut Self, Token) -> Outcome<Token>,
+        add: impl Fn(&mut Self, Token, &mut Vec<Token>) -> Outcome,
     ) -> Outcome<Vec<Token>> {
         let mut result = self.buffer();
         self.pending.push(Token::end(end));
@@ -203,7 +207,17 @@ impl<'a> Expander<'a> {
                 self.owes_space = false;
                 return Ok(result);
             }
-            result.push(rewrite(self, token)?);
+            add(self, token, &mut result)?;
+        }
+    }
+
+    /// Moves at once the pending tokens up to the next name of a macro, or the end of an expansion.
+    #[inline]
+    fn take_final_tokens(&mut self, result: &mut Vec<Token>) {
+        let needs_care = |token: &Token| token.is_end() | (self.macros.definition_of(token.symbol) != UNDEFINED);
+        if !self.owes_space {
+            let rest = self.pending.iter().rposition(needs_care).map_or(0, |at| at + 1);
+            result.extend(self.pending.drain(rest..).rev());
         }
     }
 

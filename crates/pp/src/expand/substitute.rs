@@ -29,7 +29,9 @@ impl Expander<'_> {
             return Ok(());
         }
         self.substitute_part(call, body, result)?;
-        result.retain(|token| !token.has(Flags::PLACEMARKER));
+        if result.iter().any(|token| token.has(Flags::PLACEMARKER)) {
+            result.retain(|token| !token.has(Flags::PLACEMARKER));
+        }
         Ok(())
     }
 

@@ -191,10 +191,6 @@ impl<'a> Files<'a> {
         }
     }
 
-    pub fn list(&self) -> &[File] {
-        &self.list
-    }
-
     pub fn into_list(self) -> Vec<File> {
         self.list
     }

@@ -14,7 +14,7 @@ use std::rc::Rc;
 use bstr::ByteSlice;
 use rustc_hash::FxHashMap;
 use usn_base::{Symbol, Symbols};
-use usn_toolchain::{DirectoryKind, SearchDirectory};
+use usn_toolchain::{DirectoryKind, SearchDirectory, fingerprint};
 
 use super::{FileId, Files};
 
@@ -45,6 +45,8 @@ pub struct HeaderSearch<'a> {
     first_angled: usize,
     /// By header name and first directory.
     results: FxHashMap<(Symbol, usize), Option<FoundFile>>,
+    /// By the includer's folder and the header name.
+    neighbours: FxHashMap<(u64, Symbol), Option<FoundFile>>,
     /// By a name's first component, such as `bits`: whether each directory has such a folder.
     folders: FxHashMap<Box<[u8]>, Vec<Option<bool>>>,
 }
@@ -59,6 +61,7 @@ impl<'a> HeaderSearch<'a> {
             directories,
             first_angled,
             results: FxHashMap::default(),
+            neighbours: FxHashMap::default(),
             folders: FxHashMap::default(),
         }
     }
@@ -81,7 +84,7 @@ impl<'a> HeaderSearch<'a> {
         let first = match includer.directory {
             Some(directory) if is_next => directory + 1,
             _ if spelling[0] == b'<' => self.first_angled,
-            _ => match open(files, includer.folder.join(&relative))? {
+            _ => match self.beside(files, includer, header, &relative)? {
                 Some(mut found) => {
                     found.directory = includer.directory;
                     return Ok(Some(found));
@@ -94,6 +97,24 @@ impl<'a> HeaderSearch<'a> {
         }
         let result = self.walk(files, name, first)?;
         self.results.insert((header, first), result.clone());
+        Ok(result)
+    }
+
+    /// In the folder of the file that includes it.
+    fn beside(
+        &mut self,
+        files: &mut Files,
+        includer: &FoundFile,
+        header: Symbol,
+        name: &Path,
+    ) -> io::Result<Option<FoundFile>> {
+        // Paths that compare equal may be spelled differently, which `__FILE__` shows.
+        let key = (fingerprint(includer.folder.as_os_str()), header);
+        if let Some(result) = self.neighbours.get(&key) {
+            return Ok(result.clone());
+        }
+        let result = open(files, includer.folder.join(name))?;
+        self.neighbours.insert(key, result.clone());
         Ok(result)
     }
 

@@ -177,12 +177,11 @@ impl MacroTable {
         self.history.changes.push(Access { name, definition });
         if self.slot(name).noted == WATCHED {
             self.swap(name, definition);
-            return self.touch(name, definition, TouchKind::Change);
+            self.touch(name, definition, TouchKind::Change);
+        } else {
+            let noted = self.epoch;
+            *self.slot(name) = Slot { definition, noted };
         }
-        *self.slot(name) = Slot {
-            definition,
-            noted: self.epoch,
-        };
         if self.epoch != 0 {
             self.writes.push(Access { name, definition });
         }
@@ -203,7 +202,7 @@ impl MacroTable {
         self.slots.get(name.index()).is_some_and(|slot| slot.noted == WATCHED)
     }
 
-    /// Of the segments that use a watched macro, only those that ask whether it exists are stored.
+    /// Any other use than a test for existence is stored by the state of the variants.
     #[cold]
     fn touch(&mut self, name: Symbol, definition: u32, kind: TouchKind) {
         self.variants.touches.push(Touch { name, definition, kind });
@@ -252,11 +251,16 @@ impl MacroTable {
         self.epoch = self.last_epoch;
         self.reads.clear();
         self.writes.clear();
+        self.variants.was_tested = false;
     }
 
-    /// Gives the reads and the writes, unless the segment told a variant apart.
-    pub fn stop_noting(&mut self) -> Option<(&[Access], &[Access])> {
-        (std::mem::take(&mut self.epoch) != 0).then_some((&self.reads, &self.writes))
+    pub fn stop_noting(&mut self) {
+        self.epoch = 0;
+    }
+
+    /// The reads and the writes.
+    pub fn noted(&self) -> (&[Access], &[Access]) {
+        (&self.reads, &self.writes)
     }
 
     /// Whether a noted read would give the same now.

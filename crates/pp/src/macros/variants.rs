@@ -8,9 +8,11 @@
 //! ```
 //!
 //! Those macros are watched. A condition that reads one is evaluated again with each variant's definitions, and any
-//! other use sets aside the variants that define it otherwise. The cache cannot stand in for such a segment.
+//! other use sets aside the variants that define it otherwise. The cache stands in for such a segment only where
+//! the same variants are watched.
 
 use usn_base::Symbol;
+use usn_toolchain::fingerprint;
 
 use super::{ANY, Access, MacroTable, UNDEFINED, WATCHED};
 
@@ -34,7 +36,7 @@ pub struct Touch {
 }
 
 /// A macro that some variant defines otherwise.
-#[derive(Clone)]
+#[derive(Clone, Hash)]
 struct Watched {
     name: Symbol,
     /// Its definition in the compilation that is read. Once the code gives it another, all the variants have that.
@@ -44,7 +46,7 @@ struct Watched {
 }
 
 /// A variant that nothing has told apart so far.
-#[derive(Clone)]
+#[derive(Clone, Hash)]
 pub struct Alike {
     index: usize,
     /// One for each watched macro.
@@ -57,6 +59,8 @@ pub struct Variants {
     alike: Vec<Alike>,
     /// The uses of watched macros that have not been judged yet.
     pub touches: Vec<Touch>,
+    /// A use in the current segment could have told a variant apart.
+    pub was_tested: bool,
 }
 
 impl Variants {
@@ -110,6 +114,10 @@ impl MacroTable {
         for touch in self.take_telling_touches() {
             self.variants.sift(touch);
         }
+        self.stop_watching_if_none_is_alike();
+    }
+
+    fn stop_watching_if_none_is_alike(&mut self) {
         if self.variants.alike.is_empty() {
             for watched in std::mem::take(&mut self.variants.watched) {
                 self.slot(watched.name).noted = 0;
@@ -147,26 +155,55 @@ impl MacroTable {
         self.variants.alike.extend(alike);
     }
 
-    /// A segment that has one is not stored, since it would not be replayed.
+    /// Differs whenever the same text could set other variants aside. None if no variant is left.
+    pub fn variants_state(&self) -> Option<u64> {
+        let Variants { watched, alike, .. } = &self.variants;
+        let in_force = || Vec::from_iter(watched.iter().map(|watched| self.peek(watched.name)));
+        (!alike.is_empty()).then(|| fingerprint((watched, alike, in_force())))
+    }
+
+    /// The variants that are left, if the current segment has put them to a test.
+    pub fn tested_variants(&self) -> Option<Vec<u32>> {
+        let left = || self.alike_variants().map(|index| index as u32).collect();
+        self.variants.was_tested.then(left)
+    }
+
+    /// Sets aside all others, as a stored segment did.
+    pub fn keep_variants(&mut self, indices: &[u32]) {
+        self.variants.touches.clear();
+        let is_kept = |variant: &Alike| indices.contains(&(variant.index as u32));
+        self.variants.alike.retain(is_kept);
+        self.stop_watching_if_none_is_alike();
+    }
+
     fn take_telling_touches(&mut self) -> Vec<Touch> {
         let mut touches = std::mem::take(&mut self.variants.touches);
         touches.retain(|touch| self.variants.is_telling(touch.name, touch.kind));
-        if !touches.is_empty() {
-            self.stop_noting();
-        }
+        self.variants.was_tested |= !touches.is_empty();
         touches
     }
 
-    /// Whether a stored segment with these reads, names that were no macros, and writes has to be read afresh.
+    /// Whether a stored segment that fits, with these reads, names that were no macros, and writes would put the variants to a
+    /// test.
     pub fn could_tell_variants_apart(&self, reads: &[Access], plain_names: &[Symbol], writes: &[Access]) -> bool {
+        if self.variants.alike.is_empty() {
+            return false;
+        }
         let kind = |read: &Access| match read.definition {
             ANY => TouchKind::Existence,
             _ => TouchKind::Value,
         };
         let reads = reads.iter().map(|read| (read.name, kind(read)));
-        let misses = plain_names.iter().map(|&name| (name, TouchKind::Existence));
+        // The segment agrees with the table, so it can have missed only a macro that is not defined here.
+        let undefined = self
+            .variants
+            .watched
+            .iter()
+            .filter(|it| self.peek(it.name) == UNDEFINED);
+        let missed = undefined.filter(|it| plain_names.contains(&it.name));
+        let misses = missed.map(|it| (it.name, TouchKind::Existence));
         let writes = writes.iter().map(|write| (write.name, TouchKind::Change));
         let is_telling = |(name, kind)| self.is_watched(name) && self.variants.is_telling(name, kind);
-        !self.variants.alike.is_empty() && reads.chain(misses).chain(writes).any(is_telling)
+        reads.chain(misses).chain(writes).any(is_telling)
     }
 }

@@ -3,7 +3,9 @@
 mod brackets;
 mod respell;
 
-use usn_base::{FileRun, Partners, Pos, Pragma, Symbol, Symbols, Tokens, sym};
+use std::sync::{Arc, OnceLock};
+
+use usn_base::{FileRun, Partners, Pos, Pragma, Prefix, Symbol, Symbols, Tokens, sym};
 use usn_toolchain::Configuration;
 
 use self::brackets::Brackets;
@@ -31,6 +33,7 @@ pub struct Output {
     pragmas: Vec<(Pos, Pragma)>,
     respellings: Respellings,
     brackets: Brackets,
+    prefix: Option<Arc<Prefix>>,
 }
 
 impl Output {
@@ -43,6 +46,23 @@ impl Output {
             pragmas: Vec::new(),
             respellings: Respellings::new(configuration, symbols),
             brackets: Brackets::default(),
+            prefix: None,
+        }
+    }
+
+    /// A copy to which a file's own tokens can be added without its being moved.
+    pub fn clone_with_room(&self) -> Self {
+        let mut spellings = Vec::with_capacity(self.spellings.len() * 9 / 8);
+        spellings.extend_from_slice(&self.spellings);
+        Self {
+            spellings,
+            pragma_stacks: self.pragma_stacks.clone(),
+            origins: self.origins.clone(),
+            runs: self.runs.clone(),
+            pragmas: self.pragmas.clone(),
+            respellings: self.respellings.clone(),
+            brackets: self.brackets.clone(),
+            prefix: self.prefix.clone(),
         }
     }
 
@@ -130,8 +150,11 @@ impl Output {
         self.pragma_stacks = PragmaStacks::default();
     }
 
-    /// Spares [`Self::match_brackets`] the tokens so far. If they have a fault, that finds it again.
-    pub fn match_brackets_so_far(&mut self, input: &Input) {
+    /// Makes the tokens so far a prefix that clones share. If their brackets have a fault, [`Self::match_brackets`] finds
+    /// it again.
+    pub fn end_prefix(&mut self, input: &Input) {
+        let (end, learnt) = (self.spellings.len() as Pos, OnceLock::new());
+        self.prefix = Some(Arc::new(Prefix { end, learnt }));
         let brackets = std::mem::take(&mut self.brackets);
         self.brackets = brackets.extended(&self.spellings, input).unwrap_or_default();
     }
@@ -148,6 +171,7 @@ impl Output {
             partners: Partners::default(),
             pragmas: self.pragmas,
             files: self.runs,
+            prefix: self.prefix,
         };
         (tokens, self.origins)
     }

@@ -9,11 +9,11 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use memchr::memchr_iter;
-use usn_base::Loc;
+use usn_base::{Loc, Tokens};
 
 pub use self::conditions::Condition;
 pub use self::macros::MacroState;
-use crate::cache::CacheFile;
+use crate::cache::{CacheFile, Reading};
 use crate::files::{File, FileId};
 use crate::lex::skim::ConditionalDirective;
 use crate::lex::{before_splices, lexeme};
@@ -78,6 +78,16 @@ impl SourceMap {
             definitions,
             history,
             cache,
+        }
+    }
+
+    pub(crate) fn reading<'a>(&'a self, tokens: &'a Tokens) -> Reading<'a> {
+        Reading {
+            tokens,
+            origins: &self.origins,
+            expansions: self.locations.expansions(),
+            files: &self.files,
+            definitions: &self.definitions,
         }
     }
 

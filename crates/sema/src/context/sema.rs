@@ -6,14 +6,14 @@
 //! template <class T> typename A<T>::type f(T);  // `f(0)` is a hard error, as it arises within `A<int>`
 //! ```
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
 
 use bumpalo::Bump;
 use usn_base::{Cancellation, Code, Dialect, Language, Pos, Span, Symbol, Tokens};
 use usn_layout::Layouts;
 use usn_model::{Answer, Builtin, Decl, Failure, Frame, Program, Store, Subject, Type, attempt};
 use usn_syntax::Parser;
-use usn_syntax::index::Occurrences;
+use usn_syntax::index::{Occurrences, UnitIndex};
 
 use super::info::{Info, global_namespace};
 use super::memo::Table;
@@ -74,12 +74,13 @@ pub struct Sema<'a> {
     pub(crate) templates: crate::templates::Tables<'a>,
     pub(crate) variables: crate::variables::Tables<'a>,
     pub(crate) pending: crate::pending::Pending<'a>,
-    pub(crate) occurrences: OnceCell<Occurrences<'a>>,
+    pub(crate) occurrences: Occurrences<'a>,
 }
 
 impl<'a> Sema<'a> {
     pub fn new(tokens: &'a Tokens, arena: &'a Bump, dialect: Dialect, namer: &'a dyn Namer) -> Self {
         let (global, info) = global_namespace(arena);
+        let UnitIndex { entries, occurrences } = UnitIndex::new(tokens, arena);
         let sema = Self {
             tokens,
             arena,
@@ -114,9 +115,9 @@ impl<'a> Sema<'a> {
             templates: Default::default(),
             variables: Default::default(),
             pending: Default::default(),
-            occurrences: OnceCell::new(),
+            occurrences,
         };
-        lookup::index_namespaces(&sema);
+        lookup::index_namespaces(&sema, entries);
         sema
     }
 
@@ -262,7 +263,7 @@ impl<'a> Sema<'a> {
     }
 
     pub(crate) fn occurrences(&self) -> &Occurrences<'a> {
-        self.occurrences.get_or_init(|| Occurrences::new(self.tokens))
+        &self.occurrences
     }
 
     pub(crate) fn is_cuda(&self) -> bool {

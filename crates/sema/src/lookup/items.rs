@@ -11,9 +11,9 @@
 use std::cell::{Cell, OnceCell, RefCell};
 
 use rustc_hash::FxHashMap;
-use usn_base::{Pos, Span, Symbol};
+use usn_base::{Pos, Symbol};
 use usn_model::{Answer, Decl, DeclFlags, DeclKind, Name};
-use usn_syntax::index::{self, Entry, EntryFlags, EntryKind, Key};
+use usn_syntax::index::{Entry, EntryFlags, EntryKind, Key};
 
 use super::namespace;
 use super::unqualified::Query;
@@ -51,9 +51,12 @@ pub(super) fn is_about_specialization(entry: &Entry<'_>) -> bool {
 pub(super) struct Namespaces<'a> {
     /// In source order; a namespace's own entry is left out.
     in_order: OnceCell<&'a [Item<'a>]>,
+    /// Where each of those starts. A search of these stays within the processor's cache.
+    starts: OnceCell<Vec<Pos>>,
     /// For each key's slot, where its items start in the second list.
     by_key: OnceCell<(Vec<u32>, &'a [&'a Item<'a>])>,
     children: RefCell<FxHashMap<(Decl<'a>, Key), Scope<'a>>>,
+    inline_children: RefCell<FxHashMap<Decl<'a>, Few<Decl<'a>>>>,
     scopes: RefCell<FxHashMap<Decl<'a>, Scope<'a>>>,
     /// Using-directives, `using enum`, and text that the index could not read.
     irregular: OnceCell<Vec<&'a Item<'a>>>,
@@ -90,12 +93,10 @@ pub(crate) fn is_part_of<'a>(mut inner: Decl<'a>, outer: Decl<'a>) -> bool {
     true
 }
 
-pub(crate) fn index_namespaces<'a>(sema: &Sema<'a>) {
+pub(crate) fn index_namespaces<'a>(sema: &Sema<'a>, entries: &'a [Entry<'a>]) {
     let tables = &sema.lookup.namespaces;
     tables.scopes.borrow_mut().insert(sema.global.owner, sema.global);
-    let mut items = Vec::with_capacity(sema.tokens.spellings.len() / 24);
-    index_block(sema, sema.global, sema.tokens.whole(), false, &mut items);
-    let items: &'a [Item<'a>] = sema.arena.alloc_slice_fill_iter(items);
+    let items = items_of(sema, entries);
     // A counting sort by slot.
     let mut starts = vec![0u32; OPERATOR_SLOTS + sema.tokens.symbols.count() + 2];
     for item in items {
@@ -116,14 +117,23 @@ pub(crate) fn index_namespaces<'a>(sema: &Sema<'a>) {
         .irregular
         .get_or_init(|| items.iter().filter(is_irregular).collect());
     tables.in_order.get_or_init(|| items);
+    tables
+        .starts
+        .get_or_init(|| items.iter().map(|item| item.entry.span.start).collect());
     tables.by_key.get_or_init(|| (starts, sorted));
 }
 
-#[usn_base::recursive]
-fn index_block<'a>(sema: &Sema<'a>, scope: Scope<'a>, body: Span, c_linkage: bool, items: &mut Vec<Item<'a>>) {
+/// Declares the namespaces on the way. Only the first entry of each is an item.
+fn items_of<'a>(sema: &Sema<'a>, entries: &'a [Entry<'a>]) -> &'a [Item<'a>] {
     let tables = &sema.lookup.namespaces;
-    let entries = index::namespace(sema.tokens, sema.arena, body, c_linkage);
-    for entry in sema.slice(&entries) {
+    let mut items = bumpalo::collections::Vec::with_capacity_in(entries.len(), sema.arena);
+    let (mut outer, (mut scope, mut body)) = (Vec::new(), (sema.global, sema.tokens.whole()));
+    for entry in entries {
+        while !body.contains(entry.span.start)
+            && let Some(block) = outer.pop()
+        {
+            (scope, body) = block;
+        }
         let item = Item {
             entry,
             scope,
@@ -144,23 +154,34 @@ fn index_block<'a>(sema: &Sema<'a>, scope: Scope<'a>, body: Span, c_linkage: boo
             let inner = sema.owned_scope(scope, ScopeKind::Namespace, namespace);
             tables.children.borrow_mut().insert((scope.owner, entry.key), inner);
             tables.scopes.borrow_mut().insert(namespace, inner);
+            if namespace.has(DeclFlags::INLINE) {
+                tables
+                    .inline_children
+                    .borrow_mut()
+                    .entry(scope.owner)
+                    .or_default()
+                    .push(namespace);
+            }
             item.decl.set(Some(namespace));
             items.push(item);
             inner
         });
-        let c_linkage = entry.flags.contains(EntryFlags::C_LINKAGE);
-        index_block(sema, inner, entry.body.unwrap_or_default(), c_linkage, items);
+        outer.push((scope, body));
+        (scope, body) = (inner, entry.body.unwrap_or_default());
     }
+    items.into_bump_slice()
 }
 
 /// The namespace that a definition extends, which may lie in an inline namespace.
+#[usn_base::recursive]
 pub(super) fn reopened<'a>(sema: &Sema<'a>, parent: Decl<'a>, key: Key) -> Option<Scope<'a>> {
-    let children = sema.lookup.namespaces.children.borrow();
-    children.get(&(parent, key)).copied().or_else(|| {
-        let inlined = children.iter().filter(|((outer, name), _)| {
-            *name == key && key != Key::Unnamed && outer.has(DeclFlags::INLINE) && is_part_of(*outer, parent)
-        });
-        inlined.map(|(_, &scope)| scope).min_by_key(|scope| scope.owner.at)
+    let tables = &sema.lookup.namespaces;
+    let own = tables.children.borrow().get(&(parent, key)).copied();
+    own.or_else(|| {
+        let inline_children = tables.inline_children.borrow();
+        let inlined = inline_children.get(&parent).filter(|_| key != Key::Unnamed)?;
+        let found = inlined.iter().filter_map(|&inner| reopened(sema, inner, key));
+        found.min_by_key(|scope| scope.owner.at)
     })
 }
 
@@ -181,7 +202,8 @@ pub(crate) fn items_at<'a>(sema: &Sema<'a>, at: Pos) -> &'a [Item<'a>] {
 /// The indices of [`items_at`] among [`all_items`].
 pub(crate) fn item_range(sema: &Sema, at: Pos) -> std::ops::Range<usize> {
     let items = all_items(sema);
-    let end = items.partition_point(|item| item.entry.span.start <= at);
+    let starts = sema.lookup.namespaces.starts.get().map_or(&[][..], Vec::as_slice);
+    let end = starts.partition_point(|&start| start <= at);
     let holds = |item: &&Item| item.entry.kind != EntryKind::Namespace && item.entry.span.contains(at);
     end - items[..end].iter().rev().take_while(holds).count()..end
 }

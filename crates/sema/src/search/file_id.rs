@@ -138,7 +138,7 @@ fn needs_id_before(sema: &Sema<'_>, item: usize) -> bool {
     }
     names.sort_unstable();
     names.dedup();
-    let uses = |name| sema.occurrences().of(name).take_while(|&at| at < limit);
+    let uses = |name| sema.occurrences().of(name).filter(|&at| at < limit);
     names.into_iter().flat_map(uses).any(|at| is_in_host_code(sema, at))
 }
 

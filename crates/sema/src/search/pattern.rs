@@ -10,10 +10,10 @@
 
 use usn_base::{Operator, Span};
 use usn_model::{Answer, Decl, DeclKind, Name, any_dependent};
-use usn_search::Leaf;
+use usn_search::{Mentions, Pattern};
 use usn_syntax::ast;
 use usn_syntax::ast::visit::{self, Visitor};
-use usn_syntax::index::{Entry, EntryFlags, EntryKind};
+use usn_syntax::index::{Entry, EntryFlags, EntryKind, Summary};
 
 use super::reading::Reading;
 use super::uses::UseContext;
@@ -41,6 +41,8 @@ struct PatternVisitor<'p, 'r, 's, 'a> {
     /// It is a declaration of a namespace or a class, so the members of a class that it defines are visited on their
     /// own.
     is_member: bool,
+    /// The statements that are worth reading.
+    mentions: Mentions,
     outcome: Answer<'a, ()>,
 }
 
@@ -58,6 +60,7 @@ impl<'p, 'r, 's, 'a> PatternVisitor<'p, 'r, 's, 'a> {
             is_substituted: enclosing(scope).any(is_substituted),
             function: None,
             is_member: false,
+            mentions: Mentions::Throughout,
             outcome: Ok(()),
         }
     }
@@ -185,7 +188,8 @@ impl<'p, 'r, 's, 'a> PatternVisitor<'p, 'r, 's, 'a> {
             self.member_heads(class)?;
             let first_use = self.reading.uses.len();
             for function in classes::members(sema, class, is_definition)? {
-                self.reading.pattern_under(function, self.context)?;
+                self.reading
+                    .pattern_under(function, self.context, Mentions::Throughout)?;
             }
             if self.is_substituted {
                 self.refuse_virtual_tables(first_use)?;
@@ -368,8 +372,13 @@ impl<'a> Visitor<'a> for PatternVisitor<'_, '_, '_, 'a> {
 }
 
 impl<'a> Reader<'a> for PatternVisitor<'_, '_, '_, 'a> {
-    fn wants(&mut self, _: Span, _: Scope<'a>) -> Answer<'a, bool> {
-        Ok(true)
+    fn wants(&mut self, span: Span, _: Scope<'a>) -> Answer<'a, bool> {
+        Ok(self.mentions.any_in(span))
+    }
+
+    fn read_variable(&mut self, _: Span, _: Scope<'a>) -> Answer<'a, ()> {
+        self.mentions = Mentions::Throughout;
+        Ok(())
     }
 
     fn reads_uninstantiated(&self, _: Span, _: Scope<'a>) -> bool {
@@ -378,8 +387,13 @@ impl<'a> Reader<'a> for PatternVisitor<'_, '_, '_, 'a> {
 
     fn read(&mut self, piece: Piece<'a>) -> Answer<'a, ()> {
         let (sema, context) = (self.sema(), self.context.of(piece));
+        let declaration = body::piece_declaration(sema, piece)?;
+        // What it declares may be a carrier.
+        if declaration.is_some() {
+            self.mentions = Mentions::Throughout;
+        }
         let mut within = PatternVisitor::new(self.reading, piece.scope, context);
-        match (piece.kind, body::piece_declaration(sema, piece)?) {
+        match (piece.kind, declaration) {
             _ if piece.span.is_empty() => {}
             (_, Some(declaration)) if within.is_independent(piece.span)? && !declares_type(declaration) => {
                 let values = body::type_piece(sema, piece)?.1;
@@ -410,15 +424,16 @@ fn declares_type(declaration: &ast::Declaration<'_>) -> bool {
 impl<'a> Reading<'_, '_, 'a> {
     /// The body of a template, or of a function in one.
     pub fn pattern(&mut self, function: Decl<'a>) -> Answer<'a, ()> {
-        self.pattern_under(function, UseContext::Formal)
+        self.pattern_under(function, UseContext::Formal, Mentions::Throughout)
     }
 
-    fn pattern_under(&mut self, function: Decl<'a>, context: UseContext) -> Answer<'a, ()> {
+    fn pattern_under(&mut self, function: Decl<'a>, context: UseContext, mentions: Mentions) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
         let Some(definition) = functions::own_definition(sema, function)? else {
             return Ok(());
         };
         let mut visitor = PatternVisitor::new(self, definition.prototype, context);
+        visitor.mentions = mentions;
         body::walk_definition(sema, definition, &mut visitor)
     }
 
@@ -460,7 +475,7 @@ impl<'a> Reading<'_, '_, 'a> {
         pattern.outcome
     }
 
-    fn leaf_pattern(&mut self, leaf: &Leaf<'a>) -> Answer<'a, ()> {
+    fn leaf_pattern(&mut self, Pattern { leaf, mut mentions }: Pattern<'a>) -> Answer<'a, ()> {
         let sema = self.searcher.sema;
         match leaf.entry().kind {
             EntryKind::Unknown => return entity::unknown_declaration(sema, leaf.entry()),
@@ -468,12 +483,20 @@ impl<'a> Reading<'_, '_, 'a> {
             _ if leaf.entry().flags.contains(EntryFlags::FRIEND) && leaf.entry().body.is_none() => return Ok(()),
             _ => {}
         }
-        let (entry, scope) = pattern_scope::of_leaf(sema, leaf)?;
-        self.head_pattern(entry, scope)?;
+        let (entry, scope) = pattern_scope::of_leaf(sema, &leaf)?;
+        let definition = Summary::of(sema.tokens, leaf.entry()).definition();
+        if mentions.any_in(Span::new(
+            entry.span.start,
+            definition.map_or(entry.span.end, |it| it.start),
+        )) {
+            self.head_pattern(entry, scope)?;
+            mentions = Mentions::Throughout;
+        }
         // For Windows before C++20, Clang parses a function template's body only when it is instantiated.
         let is_delayed = sema.dialect.target.is_windows && !sema.is_cxx20();
         if entry.kind == EntryKind::Value && entry.body.is_some() && !is_delayed {
-            self.pattern(decls::declare_entry(sema, entry, scope, scope.owner)?)?;
+            let function = decls::declare_entry(sema, entry, scope, scope.owner)?;
+            self.pattern_under(function, UseContext::Formal, mentions)?;
         }
         Ok(())
     }
@@ -481,8 +504,8 @@ impl<'a> Reading<'_, '_, 'a> {
 
 impl<'a> Searcher<'_, 'a> {
     pub fn visit_patterns(&mut self) -> Answer<'a, ()> {
-        for leaf in std::mem::take(&mut self.relevance.patterns) {
-            let outcome = self.read(true, |reading| reading.leaf_pattern(&leaf));
+        for pattern in std::mem::take(&mut self.relevance.patterns) {
+            let outcome = self.read(true, |reading| reading.leaf_pattern(pattern));
             self.report(outcome)?;
         }
         self.perform_pending()

@@ -6,6 +6,7 @@ mod occurrences;
 mod scope;
 mod simple;
 mod summary;
+mod unit;
 mod usage;
 
 use bumpalo::Bump;
@@ -13,6 +14,7 @@ pub use entry::{Entry, EntryFlags, TemplateHead};
 pub use mentions::{class_mentions, lambda_introducers};
 pub use occurrences::Occurrences;
 pub use summary::Summary;
+pub use unit::UnitIndex;
 pub use usage::{Arity, Usage, enclosing_type, implied_uses, is_sole_using_declarator};
 use usn_base::{Span, Symbol, Tokens};
 

@@ -2,9 +2,12 @@
 //!
 //! A `Vec` of positions for each spelling is no faster, and adds an eighth to the peak memory of a SYCL vector add.
 
-use std::iter::{from_fn, successors};
+use std::cell::RefCell;
+use std::iter::{from_fn, once, successors};
 use std::mem::replace;
+use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use usn_base::{Pos, Symbol, Tokens, sym};
 
 /// A block is short enough to search, and holds far fewer spellings than tokens.
@@ -12,26 +15,44 @@ const BLOCK: usize = 512;
 /// How many tokens are compared at once in a search.
 const STRIDE: usize = 32;
 
-/// For each spelling, a chain of the blocks of tokens that hold it.
 pub struct Occurrences<'a> {
     tokens: &'a Tokens,
+    blocks: Blocks,
+    /// The places of the spellings that have been asked for.
+    places: RefCell<FxHashMap<Symbol, Arc<[Pos]>>>,
+}
+
+/// For each spelling, a chain of the blocks of tokens that hold it.
+#[derive(Clone, Default)]
+pub(super) struct Blocks {
+    /// How many there are.
+    count: usize,
     /// By symbol: the index of the link for its last block.
     last: Vec<u32>,
     links: Vec<Link>,
 }
 
+#[derive(Clone, Copy)]
 struct Link {
     block_start: Pos,
     /// The index of the link for the same spelling's block before.
     earlier: u32,
 }
 
-impl<'a> Occurrences<'a> {
-    pub fn new(tokens: &'a Tokens) -> Self {
-        let mut last = vec![u32::MAX; tokens.symbols.count()];
-        let mut links = Vec::with_capacity(tokens.spellings.len() / 4);
+impl Blocks {
+    /// Goes on over the whole blocks before `end`.
+    pub fn extended(self, tokens: &Tokens, end: Pos) -> Self {
+        let Self {
+            count,
+            mut last,
+            mut links,
+        } = self;
+        let rest = &tokens.spellings[count * BLOCK..end as usize];
+        // A symbol that another reading met behind these blocks has no link.
+        last.resize(tokens.symbols.count(), u32::MAX);
+        links.reserve(rest.len() / 4);
         let (mut is_seen, mut distinct) = (vec![false; last.len()], [0; BLOCK]);
-        for (block_start, block) in (0..).step_by(BLOCK).zip(tokens.spellings.chunks(BLOCK)) {
+        for (block_start, block) in ((count * BLOCK) as Pos..).step_by(BLOCK).zip(rest.chunks_exact(BLOCK)) {
             // Which spellings are new cannot be predicted, so they are gathered without a branch.
             let mut count = 0;
             for symbol in block {
@@ -44,16 +65,40 @@ impl<'a> Occurrences<'a> {
                 links.push(Link { block_start, earlier });
             }
         }
-        Self { tokens, last, links }
+        let count = end as usize / BLOCK;
+        Self { count, last, links }
+    }
+
+    /// The starts of those that may hold a spelling, last first. The tokens behind the whole blocks may hold any.
+    fn holding(&self, symbol: Symbol) -> impl Iterator<Item = Pos> {
+        let link = |index: u32| self.links.get(index as usize);
+        let chain = successors(link(self.last[symbol.index()]), move |later| link(later.earlier));
+        once((self.count * BLOCK) as Pos).chain(chain.map(|link| link.block_start))
+    }
+}
+
+impl<'a> Occurrences<'a> {
+    /// `first` covers the first of the tokens, or none.
+    pub(super) fn after(tokens: &'a Tokens, first: Blocks) -> Self {
+        Self {
+            tokens,
+            blocks: first.extended(tokens, tokens.whole().end),
+            places: RefCell::default(),
+        }
     }
 
     /// Last first.
-    pub fn of(&self, symbol: Symbol) -> impl Iterator<Item = Pos> {
-        let link = |index: u32| self.links.get(index as usize);
-        successors(link(self.last[symbol.index()]), move |later| link(later.earlier)).flat_map(move |link| {
-            let rest = &self.tokens.spellings[link.block_start as usize..];
-            indices_of(symbol, &rest[..rest.len().min(BLOCK)]).map(|index| link.block_start + index as Pos)
-        })
+    pub fn of(&self, symbol: Symbol) -> impl ExactSizeIterator<Item = Pos> + DoubleEndedIterator + use<> {
+        let search = || {
+            let mut places = Vec::new();
+            for start in self.blocks.holding(symbol) {
+                let rest = &self.tokens.spellings[start as usize..];
+                places.extend(indices_of(symbol, &rest[..rest.len().min(BLOCK)]).map(|index| start + index as Pos));
+            }
+            places.into()
+        };
+        let places = self.places.borrow_mut().entry(symbol).or_insert_with(search).clone();
+        (0..places.len()).map(move |index| places[index])
     }
 
     /// Those of a name, with or without underscores around it, that stand as an attribute.
@@ -110,7 +155,7 @@ mod tests {
             spellings,
             ..Tokens::default()
         };
-        let occurrences = Occurrences::new(&tokens);
+        let occurrences = Occurrences::after(&tokens, Blocks::default());
         assert_eq!(
             occurrences.of(sym::MAIN).collect::<Vec<_>>(),
             places.map(|at| at as Pos)

@@ -72,16 +72,20 @@ impl<'t, 'a> Indexer<'t, 'a> {
 
     #[usn_base::recursive]
     fn block(&mut self, mut at: Pos, c_linkage: bool) {
-        let text = self.text;
-        while at < text.end() {
-            at = match (text.at(at), text.at(at + 1)) {
-                (sym::SEMI, _) => at + 1,
-                (sym::PUBLIC, sym::COLON) => self.label(at, Access::Public),
-                (sym::PROTECTED, sym::COLON) => self.label(at, Access::Protected),
-                (sym::PRIVATE, sym::COLON) => self.label(at, Access::Private),
-                (sym::ASM, _) => text.find(at, sym::SEMI),
-                _ => self.declaration(at, c_linkage),
-            };
+        while at < self.text.end() {
+            at = self.step(at, c_linkage);
+        }
+    }
+
+    /// Passes over one declaration, label or semicolon.
+    pub fn step(&mut self, at: Pos, c_linkage: bool) -> Pos {
+        match (self.text.at(at), self.text.at(at + 1)) {
+            (sym::SEMI, _) => at + 1,
+            (sym::PUBLIC, sym::COLON) => self.label(at, Access::Public),
+            (sym::PROTECTED, sym::COLON) => self.label(at, Access::Protected),
+            (sym::PRIVATE, sym::COLON) => self.label(at, Access::Private),
+            (sym::ASM, _) => self.text.find(at, sym::SEMI),
+            _ => self.declaration(at, c_linkage),
         }
     }
 

@@ -10,6 +10,9 @@ use usn_base::{Pos, Span, Symbol, Tokens, sym};
 use super::{Arity, Entry, EntryFlags, EntryKind, Key, may_declare_type};
 use crate::skim::{List, NameShape, Text, is_class_key, is_closing_angle, is_cv, is_pointer_operator};
 
+/// How many tokens back a local's declaration is looked for, which keeps a long function linear.
+const LOCALS_REACH: Pos = 2048;
+
 #[derive(Clone, Copy)]
 pub struct Summary<'a> {
     tokens: &'a Tokens,
@@ -162,18 +165,29 @@ impl<'a> Summary<'a> {
         starts.take_while(|&start| start <= at).any(|start| start == at)
     }
 
-    /// Whether the name at a position means a local that is plainly declared before it, as in `Add<T> sum; sum(a, b);`.
+    /// Whether the name at a position means a parameter or a local that is plainly declared before it, as in
+    /// `Add<T> sum; sum(a, b);`.
     pub fn names_local(self, at: Pos) -> bool {
         let (text, name) = (self.text(), self.tokens.at(at));
-        let Some(body) = self.definition().filter(|body| body.contains(at)) else {
+        let Some(body) = self
+            .definition()
+            .filter(|body| body.contains(at) && text.at(at + 1) != sym::SCOPE)
+        else {
             return false;
         };
-        let Some(declared) = (body.start..at).find(|&at| text.at(at) == name) else {
+        let reach = at.saturating_sub(LOCALS_REACH).max(self.entry.at + 1);
+        let Some(declared) = (reach..at).find(|&at| text.at(at) == name) else {
             return false;
         };
+        let (before, after) = (text.before(declared), text.at(declared + 1));
+        let follows_word = before.is_identifier() || before.is_builtin_type();
+        if declared < body.start {
+            let is_own_list = |(open, _)| text.name_shape(self.entry.at).is_some_and(|own| own.end == open);
+            return follows_word
+                && matches!(after, sym::COMMA | sym::R_PAREN | sym::ASSIGN)
+                && self.block_of(declared).is_some_and(is_own_list);
+        }
         // `a < b > name;` could be an expression, but one with no effect whose `name` is no function.
-        let follows_type = text.before(declared).is_identifier() || is_closing_angle(text.before(declared));
-        let is_in_block = |(open, block): (Pos, Pos)| open == block && self.tokens.inside(block).contains(at);
         let is_own_statement = || {
             let starts = |at: &Pos| matches!(text.before(*at), sym::SEMI | sym::L_BRACE | sym::R_BRACE);
             let start = (body.start..declared).rfind(starts);
@@ -181,10 +195,9 @@ impl<'a> Summary<'a> {
                 .and_then(|start| text.name_shape(start))
                 .is_some_and(|ty| ty.end == declared)
         };
-        follows_type
-            && text.at(declared + 1) == sym::SEMI
+        (follows_word && after == sym::ASSIGN || (follows_word || is_closing_angle(before)) && after == sym::SEMI)
             && is_own_statement()
-            && self.block_of(declared).is_some_and(is_in_block)
+            && (self.block_of(declared)).is_some_and(|(open, block)| open == block && text.inside(block).contains(at))
     }
 
     /// The opening bracket around a local declaration, and that of the block in which it is in scope. For a parameter,
@@ -319,6 +332,56 @@ impl<'a> Summary<'a> {
             }
         }
         found
+    }
+
+    /// What stands between the angle brackets after the name of a specialization.
+    pub fn specialization_arguments(self) -> Option<Span> {
+        let name = self.text().name_shape(self.entry.at)?;
+        name.has_arguments.then(|| Span::new(self.entry.at + 2, name.end - 1))
+    }
+
+    /// Whether the arguments after a template's name surely use one of this declaration's template parameters.
+    pub fn has_parameter_among_arguments(self, name: Pos) -> bool {
+        let text = self.text();
+        if self.entry.heads.is_empty() || text.at(name + 1) != sym::LT {
+            return false;
+        }
+        // A nested list may be an alias template's, which need not use its arguments.
+        let mut depth = 1;
+        let mut angles = text.angles(name + 1).peekable();
+        let mut is_direct = |at: Pos| {
+            while let Some((_, after)) = angles.next_if(|&(angle, _)| angle < at) {
+                depth = after;
+            }
+            angles.peek().map(|_| depth == 1)
+        };
+        let is_looked_up =
+            |at: &Pos| text.at(*at).is_identifier() && !matches!(text.before(*at), sym::DOT | sym::ARROW | sym::SCOPE);
+        let arguments = text.level(name + 2).map_while(|at| Some((at, is_direct(at)?)));
+        let mut words = arguments
+            .filter_map(|(at, is_direct)| is_direct.then_some(at))
+            .filter(is_looked_up);
+        words.any(|at| self.is_parameter(text.at(at)) && self.parameter_names().any(|it| it == text.at(at)))
+    }
+
+    /// Words that the template heads surely declare.
+    fn parameter_names(self) -> impl Iterator<Item = Symbol> {
+        self.entry.heads.iter().flat_map(move |head| {
+            let list = Text::new(self.tokens, head.parameters.end);
+            let starts = std::iter::successors(Some(head.parameters.start), move |&at| Some(next_in_list(list, at)));
+            starts.take_while(move |&at| at < list.end()).filter_map(move |start| {
+                let parameter = Text::new(self.tokens, next_in_list(list, start) - 1);
+                let name = parameter
+                    .find(start, sym::ASSIGN)
+                    .checked_sub(1)
+                    .filter(|&name| name > start)?;
+                let before = list.before(name);
+                let follows_kind = matches!(before, sym::CLASS | sym::TYPENAME | sym::ELLIPSIS | sym::AUTO)
+                    || before.is_builtin_type()
+                    || before.is_identifier();
+                Some(list.at(name)).filter(|word| follows_kind && word.is_identifier())
+            })
+        })
     }
 
     /// Whether a template head may declare this name.

@@ -11,7 +11,7 @@ use crate::skim::{Text, is_class_key, is_closing_angle, is_declared_between};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Usage {
-    /// `int name` or `T name`: two words in a row, of which the second is declared.
+    /// `int name` or `T name`: two words in a row, of which the second is declared. Nor is an attribute looked up.
     Declared,
     /// `struct name`, which may declare the class.
     Elaborated,
@@ -36,6 +36,9 @@ impl Usage {
             sym::SCOPE => Self::Scoped,
             _ if is_class_key(before) => Self::Elaborated,
             _ if is_declared_between(before, after) => Self::Declared,
+            sym::L_PAREN if tokens.before(start - 1) == sym::L_PAREN && tokens.before(start - 2) == sym::ATTRIBUTE => {
+                Self::Declared
+            }
             _ if after == sym::L_PAREN || after == sym::LT && may_end_in_call(tokens, at + 1) => Self::Called,
             _ => Self::Plain,
         }

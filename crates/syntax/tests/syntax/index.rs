@@ -1,8 +1,10 @@
 //! The entries that the index finds.
 
+use std::sync::{Arc, OnceLock};
+
 use bumpalo::Bump;
-use usn_base::Tokens;
-use usn_syntax::index::{self, Entry, EntryKind};
+use usn_base::{Prefix, Tokens, sym};
+use usn_syntax::index::{self, Entry, EntryKind, UnitIndex};
 use usn_syntax::{Print, spelled};
 
 use crate::{snapshot, tokens};
@@ -98,4 +100,30 @@ fn lambda_introducers_are_told_from_subscripts() {
         tokens("f([a] { x[i](1); [[likely]] [b]() -> T {}; }, new int[n]{}, g()[j]->m, (void)[c]<class T>(T) {})");
     let captures = index::lambda_introducers(&tokens, tokens.whole()).map(|at| tokens.text(tokens.at(at + 1)));
     assert_eq!(captures.collect::<Vec<_>>(), ["a", "b", "c"]);
+}
+
+#[test]
+fn the_kept_index_of_a_prefix_changes_no_entry() {
+    let start = format!(
+        "namespace a::b {{ template <class T> template <int N> void A<T>::f() {{}} }} {}
+         extern \"C\" {{ int f(); namespace c {{ int g(); }} }} struct S {{}} s; void h() try {{}} catch (...) {{}}",
+        "template <class T> T v;".repeat(100)
+    );
+    let described = |tokens: &Tokens| {
+        let arena = Bump::new();
+        let index = UnitIndex::new(tokens, &arena);
+        let places = [sym::TEMPLATE, sym::INT].map(|word| Vec::from_iter(index.occurrences.of(word)));
+        format!("{:?} {places:?}", index.entries)
+    };
+    let mut readings =
+        [" int x;", " catch (int) {} template <int> struct U;"].map(|rest| tokens(&format!("{start}{rest}")));
+    let expected = readings.each_ref().map(described);
+    for end in 0..=tokens(&start).whole().end {
+        let learnt = OnceLock::new();
+        let prefix = Arc::new(Prefix { end, learnt });
+        for (reading, expected) in readings.iter_mut().zip(&expected) {
+            reading.prefix = Some(prefix.clone());
+            assert_eq!(&described(reading), expected, "a prefix of {end} tokens");
+        }
+    }
 }

@@ -24,6 +24,7 @@ use usn_mangle::nvcc::file_id::FileId;
 use usn_model::{Answer, Failure, Findings, Program};
 use usn_sema::{Search, Sema};
 use usn_syntax::Parser;
+use usn_toolchain::Shared;
 
 pub(crate) use self::context::AnalysisContext;
 pub(crate) use self::kernels::NamedKernel;
@@ -52,6 +53,8 @@ pub(crate) struct Request<'r> {
     /// Of several device compilations, the one to read, and then others that it may turn out to serve. With none, the
     /// command's first is read.
     pub architectures: &'r [String],
+    /// Where one call reads several compilations.
+    pub shared: Option<&'r Shared>,
 }
 
 /// One side of one file, searched, with its graph sealed.
@@ -88,6 +91,7 @@ impl<'r> Request<'r> {
             scheme,
             side,
             architectures: &[],
+            shared: None,
         }
     }
 
@@ -130,7 +134,10 @@ impl<'r> Request<'r> {
         work: impl FnOnce(&Source) -> Result<T, Box<Unit>> + Send,
     ) -> Result<T, Box<Unit>> {
         let unanswered = |diagnostics| Box::new(Unit::unanswered(self.file, diagnostics));
-        let read_and_work = || work(&Source::read(self)?);
+        let read_and_work = || {
+            let source = Source::read(self)?;
+            source.preprocessed.save_cache_during(|| work(&source))
+        };
         let result = worker::run(read_and_work).unwrap_or_else(|failure| Err(unanswered(vec![*failure])));
         // Whatever was made of the failures that the cancellation caused is no answer.
         if self.options.cancellation.is_cancelled() {

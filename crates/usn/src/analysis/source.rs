@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use usn_base::{Code, Language, Loc, Pos, Tokens};
 use usn_model::{Failure, Program};
 use usn_pp::{Place, Preprocessed, SourceMap};
-use usn_toolchain::Configuration;
+use usn_toolchain::{Configuration, Shared};
 
 use super::Request;
 use super::owners::Owners;
@@ -32,7 +32,19 @@ pub(crate) struct Source {
 impl Source {
     /// What the flags and the compiler settle, with no source read.
     pub fn configure(file: &Path, options: &Options, side: Side) -> Result<Configuration, Vec<Diagnostic>> {
-        Self::configure_for(file, options, side, None)
+        Self::configure_for(file, options, side, None, &Shared::default())
+    }
+
+    /// The same for one of a request's sides.
+    pub fn configure_side(request: Request, side: Side) -> Result<Configuration, Vec<Diagnostic>> {
+        let own = Shared::default();
+        Self::configure_for(
+            request.file,
+            request.options,
+            side,
+            None,
+            request.shared.unwrap_or(&own),
+        )
     }
 
     fn configure_for(
@@ -40,6 +52,7 @@ impl Source {
         options: &Options,
         side: Side,
         architecture: Option<&str>,
+        shared: &Shared,
     ) -> Result<Configuration, Vec<Diagnostic>> {
         let cache = options.cache();
         let request = usn_toolchain::Request {
@@ -54,6 +67,7 @@ impl Source {
             compiler: options.compiler.as_deref(),
             directory: options.directory.as_deref(),
             cache: cache.as_deref(),
+            shared,
         };
         usn_toolchain::configure(&request).map_err(|error| vec![publish(&SourceMap::default(), None, &error)])
     }
@@ -63,12 +77,23 @@ impl Source {
         let Request {
             file, options, side, ..
         } = request;
-        let configure = |name: Option<&String>| Self::configure_for(file, options, side, name.map(String::as_str));
+        let own = Shared::default();
+        let shared = request.shared.unwrap_or(&own);
+        let configure =
+            |name: Option<&String>| Self::configure_for(file, options, side, name.map(String::as_str), shared);
         let unanswered = |diagnostics| Box::new(Unit::unanswered(file, diagnostics));
         let configuration = configure(request.architectures.first()).map_err(unanswered)?;
         let cache = options.cache();
-        let as_variant = |name| Some((name, configuration.variant(&configure(Some(name)).ok()?)?));
-        let (others, variants): (Vec<_>, Vec<_>) = request.architectures.iter().skip(1).filter_map(as_variant).unzip();
+        let names = request.architectures.iter().skip(1);
+        let others: Vec<_> = names
+            .filter_map(|name| Some((name, configure(Some(name)).ok()?)))
+            .collect();
+        let variants = configuration.variants(others.iter().map(|(_, other)| other));
+        let named = others
+            .iter()
+            .zip(variants)
+            .filter_map(|(&(name, _), variant)| Some((name, variant?)));
+        let (others, variants): (Vec<_>, Vec<_>) = named.unzip();
         let on_device = if side == Side::Device {
             &configuration.architectures[..]
         } else {

@@ -9,6 +9,8 @@
 //! void root() { run([] {}); }                      // and `run` to the root
 //! ```
 
+mod choices;
+
 use petgraph::graphmap::DiGraphMap;
 use petgraph::visit::{Bfs, Reversed};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -17,8 +19,9 @@ use usn_model::Decl;
 use usn_syntax::index::{Entry, EntryFlags, EntryKind, Key, Usage, implied_uses, is_sole_using_declarator};
 
 use crate::classes::ClassName;
-use crate::route::{Name, Part, Route, routes};
-use crate::scope::{Home, Scopes, Sort, library};
+use crate::patterns::Patterns;
+use crate::route::{Name, Namesakes, Part, Route, routes};
+use crate::scope::{Home, Scopes, Sort, non_transparent};
 use crate::{Index, Leaf, Refinements, Relevance};
 
 /// By its place in the lists of a [`Walk`].
@@ -31,24 +34,46 @@ enum Node {
     Namespace(usize),
 }
 
+/// A mention that may mean the name at a node.
+#[derive(Clone)]
+struct Mention<'a> {
+    leaf: Leaf<'a>,
+    at: Pos,
+}
+
+/// A call that only an argument of a certain class can lead to the name behind a node.
+#[derive(Clone)]
+struct Call<'a> {
+    mention: Mention<'a>,
+    class: ClassName<'a>,
+    target: Node,
+}
+
+#[derive(Clone)]
 struct Walk<'i, 'a> {
     index: &'i dyn Index<'a>,
     waits_for_use: &'i dyn Fn(&Leaf<'a>) -> bool,
-    scopes: Scopes<'i, 'a>,
+    scopes: &'i Scopes<'i, 'a>,
+    namesakes: &'i Namesakes,
+    order: Bfs<Node, FxHashSet<Node>>,
     graph: DiGraphMap<Node, (), FxBuildHasher>,
     leaves: Vec<Leaf<'a>>,
     leaf_numbers: FxHashMap<usize, usize>,
     names: Vec<Name<'a>>,
     name_numbers: FxHashMap<Name<'a>, usize>,
+    /// How many of the names have each spelling.
+    homonyms: FxHashMap<Symbol, usize>,
     namespaces: Vec<Decl<'a>>,
     /// The names that all classes of which carry.
     class_names: FxHashSet<ClassName<'a>>,
-    /// The names of which some class carries.
-    carrier_names: FxHashSet<Symbol>,
-    /// The roots and the patterns.
-    listed: FxHashSet<usize>,
+    /// Those of which some class carries.
+    carrier_names: FxHashSet<ClassName<'a>>,
+    roots: FxHashSet<usize>,
+    patterns: Patterns<'i, 'a>,
     relevance: Relevance<'a>,
     has_unknown_shape: bool,
+    /// They wait until nothing else is left.
+    calls: Vec<Call<'a>>,
 }
 
 /// Finds what can lead to the seeds, which are the attributes of the entries.
@@ -60,65 +85,90 @@ pub fn search<'a>(
     waits_for_use: &dyn Fn(&Leaf<'a>) -> bool,
     refinements: Refinements,
 ) -> Relevance<'a> {
+    let scopes = Scopes::new(index, refinements);
     let mut walk = Walk {
         index,
         waits_for_use,
-        scopes: Scopes::new(index, refinements),
+        scopes: &scopes,
+        namesakes: &Namesakes::default(),
+        order: Bfs::default(),
+        calls: Vec::new(),
         graph: DiGraphMap::default(),
         leaves: Vec::new(),
         leaf_numbers: FxHashMap::default(),
         names: Vec::new(),
         name_numbers: FxHashMap::default(),
+        homonyms: FxHashMap::default(),
         namespaces: Vec::new(),
         class_names: FxHashSet::default(),
         carrier_names: FxHashSet::default(),
-        listed: FxHashSet::default(),
+        roots: FxHashSet::default(),
+        patterns: Patterns::new(index),
         relevance: Relevance::nothing(index),
         has_unknown_shape: false,
     };
     walk.graph.add_node(Node::Entries);
-    let mut order = Bfs::new(Reversed(&walk.graph), Node::Entries);
-    while let Some(&node) = order.stack.front() {
-        match node {
-            Node::Entries => seeds.iter().for_each(|&at| walk.add_seed(at)),
-            Node::Declaration(number, part) => walk.add_routes(node, walk.leaves[number].clone(), part),
-            Node::Name(number, part) => walk.add_mentions(node, walk.names[number], part),
-            Node::Namespace(number) => walk.add_namespace(node, walk.namespaces[number]),
-        }
-        if walk.has_unknown_shape {
-            return Relevance::everything(index);
-        }
-        order.next(Reversed(&walk.graph));
+    walk.add_seeds(seeds);
+    walk.go_on(usize::MAX);
+    while !walk.has_unknown_shape && !walk.calls.is_empty() {
+        walk.follow_calls();
+    }
+    if walk.has_unknown_shape {
+        return Relevance::everything(index);
     }
     let mut relevance = walk.relevance;
     relevance.roots.sort_by_key(|root| root.entry().at);
-    relevance.patterns.sort_by_key(|pattern| pattern.entry().at);
+    relevance.patterns = walk.patterns.finish();
     relevance
 }
 
 impl<'a> Walk<'_, 'a> {
-    fn add_seed(&mut self, at: Pos) {
-        for leaf in Leaf::at(self.index, at) {
-            self.add_mention(Node::Entries, &leaf, at, Part::Body);
-            // A later declaration inherits the attribute.
-            let Some(name) = leaf.name() else { continue };
-            for (entry, _) in self.index.items_named(Key::Identifier(name)) {
-                for other in Leaf::at(self.index, entry.at) {
-                    self.list(&other, Part::Body);
-                }
+    /// Takes so many steps at most, and says whether nothing is left.
+    fn go_on(&mut self, steps: usize) -> bool {
+        for _ in 0..steps {
+            let Some(&node) = self.order.stack.front().filter(|_| !self.has_unknown_shape) else {
+                break;
+            };
+            match node {
+                Node::Entries => {}
+                Node::Declaration(number, part) => self.add_routes(node, self.leaves[number].clone(), part),
+                Node::Name(number, part) => self.add_mentions(node, self.names[number], part),
+                Node::Namespace(number) => self.add_namespace(node, self.namespaces[number]),
+            }
+            self.order.next(Reversed(&self.graph));
+        }
+        self.order.stack.is_empty() && !self.has_unknown_shape
+    }
+
+    fn add_seeds(&mut self, seeds: &[Pos]) {
+        let mut names = FxHashSet::default();
+        // The first of several overloads has the mentions of all.
+        let mut seeds = seeds.to_vec();
+        seeds.sort_unstable();
+        for at in seeds {
+            for leaf in Leaf::at(self.index, at) {
+                self.add_mention(Node::Entries, &leaf, at);
+                names.extend(leaf.name());
+            }
+        }
+        // A later declaration inherits the attribute.
+        for (entry, _) in names
+            .into_iter()
+            .flat_map(|name| self.index.items_named(Key::Identifier(name)))
+        {
+            for other in Leaf::at(self.index, entry.at) {
+                self.add_root(&other);
             }
         }
     }
 
     /// The mentions that may mean a name, in source order. A call that is better followed by the class of an argument is
-    /// left out, and that class carries.
-    fn mentions(&mut self, node: Node, name: Name<'a>) -> Vec<(Leaf<'a>, Pos)> {
+    /// left to wait.
+    fn mentions(&mut self, node: Node, name: Name<'a>) -> Vec<Mention<'a>> {
         let (index, tokens, visibility) = (self.index, self.index.tokens(), self.scopes.visibility(name));
         let is_carrier = name.required.is_some_and(|class| self.carries(class));
         let (mut mentions, mut importer) = (Vec::new(), None);
-        let mut places = Vec::from_iter(index.occurrences().of(name.symbol));
-        places.sort_unstable();
-        for at in places {
+        for at in index.occurrences().of(name.symbol).rev() {
             self.add_explicit_use(at);
             if !self.scopes.is_use(name, at) {
                 continue;
@@ -138,12 +188,15 @@ impl<'a> Walk<'_, 'a> {
                         continue;
                     }
                 }
-                match self.scopes.required_by_argument(&visibility, &leaf, at, is_carrier) {
-                    Some(class) => {
-                        self.relevance.mark_token(at);
-                        self.link_classes(class, node);
-                    }
-                    None => mentions.push((leaf, at)),
+                let required = self.scopes.required_by_argument(&visibility, &leaf, at, is_carrier);
+                let mention = Mention { leaf, at };
+                match required {
+                    Some(class) => self.calls.push(Call {
+                        mention,
+                        class,
+                        target: node,
+                    }),
+                    None => mentions.push(mention),
                 }
             }
         }
@@ -156,40 +209,35 @@ impl<'a> Walk<'_, 'a> {
         if let Some(class) = self.cheaper_class(name, &mentions) {
             return self.link_declaration(&class, Part::Head, node);
         }
-        for (leaf, at) in mentions {
-            // A namespace's using-declaration gives the same function another home.
-            let is_imported = leaf.entry().kind == EntryKind::Using && leaf.path.len() == 1 && leaf.entry().at == at;
-            if is_imported && name.sort == Sort::Function {
-                let (home, since) = (Home::Namespace(leaf.namespace), at);
-                self.relevance.mark_token(at);
-                self.link_name(Name { home, since, ..name }, reach, node);
-            } else {
-                self.add_mention(node, &leaf, at, reach);
-            }
-        }
+        mentions.iter().for_each(|mention| self.add_use(node, mention));
         if !matches!(name.home, Home::Class(_)) {
             for at in implied_uses(index.tokens(), index.occurrences(), name.symbol) {
-                Leaf::at(index, at)
-                    .iter()
-                    .for_each(|leaf| self.add_mention(node, leaf, at, reach));
+                for leaf in Leaf::at(index, at) {
+                    self.add_mention(node, &leaf, at);
+                    if reach == Part::Head {
+                        self.patterns.add(&leaf, at);
+                    }
+                }
             }
         }
     }
 
-    /// A member's class, where following that costs less than following these mentions of its name. Either is enough.
-    ///
-    /// A name such as `swap` mostly means other members: in code that stands before the class, and in the templates of
-    /// another library, which would all become relevant for whatever arguments.
-    fn cheaper_class(&self, name: Name<'a>, mentions: &[(Leaf<'a>, Pos)]) -> Option<Leaf<'a>> {
-        let Home::Class(Some(class)) = name.home else {
-            return None;
-        };
-        let is_around = |leaf: &Leaf<'a>| leaf.entry().at == name.since && leaf.name() == Some(class);
-        let class = Leaf::at(self.index, name.since).into_iter().find(is_around)?;
-        let is_foreign =
-            |(leaf, _): &(Leaf<'a>, Pos)| leaf.is_templated() && library(leaf.namespace) != library(class.namespace);
-        let earlier = mentions.partition_point(|&(_, at)| at < name.since);
-        (earlier >= MANY_MENTIONS || class.is_templated() && mentions.iter().any(is_foreign)).then_some(class)
+    fn add_use(&mut self, node: Node, &Mention { ref leaf, at }: &Mention<'a>) {
+        let Node::Name(number, reach) = node else { return };
+        let name = self.names[number];
+        // A namespace's using-declaration gives the same entity another home.
+        let is_imported = leaf.entry().kind == EntryKind::Using && leaf.path.len() == 1 && leaf.entry().at == at;
+        if is_imported && name.sort != Sort::Method {
+            let (home, since) = (Home::Namespace(leaf.namespace), at);
+            self.relevance.mark_token(at);
+            return self.link_name(Name { home, since, ..name }, reach, node);
+        }
+        self.add_mention(node, leaf, at);
+        match reach {
+            Part::Body => {}
+            Part::Head if name.may_be_operand => self.patterns.add(leaf, at),
+            Part::Head => self.patterns.add_specializable(leaf, at),
+        }
     }
 
     /// An explicit instantiation or specialization is a use of the name that it declares.
@@ -199,18 +247,19 @@ impl<'a> Walk<'_, 'a> {
             let is_explicit = entry.flags.contains(EntryFlags::INSTANTIATION) || !entry.heads.is_empty();
             if at == entry.at && is_explicit && !leaf.is_templated() {
                 self.relevance.mark_token(at);
-                self.list(&leaf, Part::Body);
+                self.add_root(&leaf);
             }
         }
     }
 
-    fn add_mention(&mut self, target: Node, leaf: &Leaf<'a>, at: Pos, reach: Part) {
+    fn add_mention(&mut self, target: Node, leaf: &Leaf<'a>, at: Pos) {
         let summary = leaf.summary(self.index);
         self.relevance.mark_token(at);
-        self.list(leaf, reach);
+        self.add_root(leaf);
         if matches!(target, Node::Namespace(_)) {
             // After a using-directive, any operator may be the namespace's.
             self.relevance.mark(leaf.entry().span);
+            self.patterns.add_throughout(leaf);
         }
         let is_in_body = summary.definition().is_some_and(|definition| definition.contains(at));
         // A result that is deduced may be a carrier.
@@ -227,10 +276,22 @@ impl<'a> Walk<'_, 'a> {
         self.link_declaration(leaf, part, target);
     }
 
-    /// A template is read for its own sake only if it mentions what can be instantiated without being used.
-    fn list(&mut self, leaf: &Leaf<'a>, reach: Part) {
-        if (!leaf.is_templated() || reach == Part::Head) && self.listed.insert(leaf.identity()) {
-            self.relevance.add(leaf.clone());
+    /// Does nothing for a template.
+    fn add_root(&mut self, leaf: &Leaf<'a>) {
+        if !leaf.is_templated() && self.roots.insert(leaf.identity()) {
+            self.relevance.roots.push(leaf.clone());
+        }
+    }
+
+    /// Only the first edge from a node bears on the walk.
+    fn link(&mut self, source: Node, target: Node) {
+        if !self.graph.contains_node(source) {
+            self.graph.add_edge(source, target, ());
+            // The walk has gone past the target already, unless it stands there.
+            if self.order.stack.front() != Some(&target) {
+                self.order.discovered.insert(source);
+                self.order.stack.push_back(source);
+            }
         }
     }
 
@@ -239,7 +300,7 @@ impl<'a> Walk<'_, 'a> {
             self.leaves.push(leaf.clone());
             self.leaves.len() - 1
         });
-        self.graph.add_edge(Node::Declaration(number, part), target, ());
+        self.link(Node::Declaration(number, part), target);
     }
 
     /// Adds the edges into a declaration.
@@ -250,7 +311,7 @@ impl<'a> Walk<'_, 'a> {
         if is_class {
             self.add_members(node, &leaf);
         }
-        for choices in routes(self.index, &leaf, part) {
+        for choices in routes(self.index, self.namesakes, &leaf, part) {
             match choices.into_iter().min_by_key(|route| self.cost(route, &leaf)) {
                 Some(Route::Name(name)) => {
                     if is_class {
@@ -278,10 +339,16 @@ impl<'a> Walk<'_, 'a> {
 
     /// The members of a class that carries have an object of it at hand. Its friends may be declared elsewhere too.
     fn add_members(&mut self, node: Node, class: &Leaf<'a>) {
-        self.carrier_names.extend(class.name());
+        for namespace in [None, Some(non_transparent(class.namespace))] {
+            let name = class.name().map(|symbol| ClassName { symbol, namespace });
+            self.carrier_names.extend(name);
+        }
         self.relevance.mark(class.entry().span);
         class.clone().each(self.index, &mut |member| {
-            self.list(&member, Part::Head);
+            self.add_root(&member);
+            if !class.is_templated() {
+                self.patterns.add_throughout(&member);
+            }
             let entry = member.entry();
             if entry.flags.contains(EntryFlags::FRIEND)
                 && entry.body.is_some()
@@ -304,7 +371,9 @@ impl<'a> Walk<'_, 'a> {
                 words.extend(leaf.name());
             } else if !matches!(leaf.entry().kind, EntryKind::ClassMention | EntryKind::UsingNamespace) {
                 self.relevance.mark(leaf.entry().span);
-                self.list(&leaf, Part::Head);
+                self.add_root(&leaf);
+                leaf.clone()
+                    .each(index, &mut |member| self.patterns.add_throughout(&member));
                 self.link_declaration(&leaf, Part::Head, node);
             }
         }
@@ -316,17 +385,12 @@ impl<'a> Walk<'_, 'a> {
                     let imports = leaf.summary(index).may_import_names() || leaf.path[0].qualifier.is_some();
                     match leaf.entry().kind {
                         EntryKind::NamespaceAlias => words.extend(leaf.name().filter(|alias| !words.contains(alias))),
-                        _ if imports => self.add_mention(node, &leaf, at, Part::Head),
+                        _ if imports => self.add_mention(node, &leaf, at),
                         _ => {}
                     }
                 }
             }
         }
-    }
-
-    /// Whether such a class carries already. This bears on speed alone.
-    fn carries(&self, class: ClassName<'a>) -> bool {
-        self.carrier_names.contains(&class.symbol)
     }
 
     /// Every class of this name carries.
@@ -354,13 +418,15 @@ impl<'a> Walk<'_, 'a> {
     }
 
     fn link_name(&mut self, name: Name<'a>, reach: Part, target: Node) {
+        let name = self.name_to_follow(name);
         let number = self.known_name(name).unwrap_or_else(|| {
+            *self.homonyms.entry(name.symbol).or_default() += 1;
             self.name_numbers.insert(name.key(), self.names.len());
             self.names.push(name);
             self.names.len() - 1
         });
         if !self.graph.contains_node(Node::Name(number, Part::Head)) {
-            self.graph.add_edge(Node::Name(number, reach), target, ());
+            self.link(Node::Name(number, reach), target);
         }
     }
 
@@ -377,47 +443,6 @@ impl<'a> Walk<'_, 'a> {
             self.namespaces.push(namespace);
             self.namespaces.len() - 1
         });
-        self.graph.add_edge(Node::Namespace(number), target, ());
-    }
-
-    /// About how many mentions a route adds. This bears on speed alone.
-    fn cost(&self, route: &Route<'a>, leaf: &Leaf<'a>) -> usize {
-        let mentions = |name: Symbol| self.index.occurrences().of(name).count();
-        match route {
-            Route::Name(name) if self.known_name(*name).is_some() => 0,
-            // Thousands of launches in one function are followed all at once.
-            Route::Name(name) if mentions(name.symbol) > COUNTED_MENTIONS => {
-                let places = self.index.occurrences().of(name.symbol);
-                let items: FxHashSet<_> = places.map(|at| self.index.items_at(at).start).collect();
-                items.len().max(COUNTED_MENTIONS)
-            }
-            Route::Name(name) => mentions(name.symbol),
-            Route::Class(class) if self.leaf_numbers.contains_key(&class.identity()) => 0,
-            Route::Classes(class) if self.carries(*class) => 0,
-            // A carrier also makes each template that it is handed to relevant.
-            Route::Class(class) => class.name().map_or(0, mentions) * CARRIER_WEIGHT,
-            // A class of another namespace, such as the stream of an `operator<<`, is likely to be used far more widely.
-            Route::Classes(class)
-                if class
-                    .namespace
-                    .is_some_and(|namespace| library(namespace) != library(leaf.namespace)) =>
-            {
-                usize::MAX / 2 + mentions(class.symbol)
-            }
-            Route::Classes(class) if class.namespace.is_none() && leaf.entry().qualifier.is_none() => {
-                mentions(class.symbol) * CARRIER_WEIGHT * CARRIER_WEIGHT
-            }
-            Route::Classes(class) => mentions(class.symbol) * CARRIER_WEIGHT,
-            Route::Namespace(_) => usize::MAX - 1,
-            Route::Anywhere => usize::MAX,
-        }
+        self.link(Node::Namespace(number), target);
     }
 }
-
-const CARRIER_WEIGHT: usize = 8;
-
-/// Beyond so many, the declarations that hold the mentions are counted in their place.
-const COUNTED_MENTIONS: usize = 1000;
-
-/// From so many on, following a class costs less than following its member's name.
-const MANY_MENTIONS: usize = 12;
