@@ -328,3 +328,7 @@ int x __attribute__((aligned(aligned<int>())));
 template <class T> struct Plan { template <class U> static auto go(U) { K(T, U); } };
 template <class T, class> using First = Plan<T>;
 template <class T> void f() { Plan<First<int, int>>::go(1); }
+
+template <class...> struct L {};
+template <class... T> void f(L<L<int>, char, T...>) { K(T...); }
+void g(L<L<int>, char, long> list) { f(list); }

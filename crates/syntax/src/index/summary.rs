@@ -260,11 +260,11 @@ impl<'a> Summary<'a> {
         }
         let is_optional = |&at: &Pos| matches!(list.at(at), sym::ASSIGN | sym::ELLIPSIS | sym::THIS);
         let first_optional = list.level(open + 1).find(is_optional);
-        let required = Text::new(self.tokens, first_optional.unwrap_or(list.end()));
+        let required_end = first_optional.unwrap_or(list.end());
         // The last one before that may be the optional one, or `void`.
-        let commas = std::iter::successors(Some(open + 1), |&at| Some(next_in_list(required, at)));
-        let least = commas.skip(1).take_while(|&at| at <= required.end()).count();
-        let is_last_required = required.end() == list.end() && (least > 0 || list.end() > open + 2);
+        let commas = std::iter::successors(Some(open + 1), |&at| Some(next_in_list(list, at)));
+        let least = commas.skip(1).take_while(|&at| at <= required_end).count();
+        let is_last_required = required_end == list.end() && (least > 0 || list.end() > open + 2);
         Arity {
             least: least + usize::from(is_last_required),
             ..Arity::of_list(list, open)
