@@ -74,6 +74,20 @@ fn flags_mean_what_nvcc_says() {
 }
 
 #[test]
+fn options_of_nvccs_front_end_give_the_names_of_the_ptx() {
+    let source = "void first() {}\nstatic __global__ void own() {}\nvoid run() { own<<<1, 1>>>(); }";
+    let Some(project) = project(source) else { return };
+    for flags in [
+        "--use_fast_math --keep-device-functions -Wreorder -Wext-lambda-captures-this -diag-warn 177",
+        "--extensible-whole-program",
+    ] {
+        let script = format!("{} {flags} -ptx -o - a.cu", support::nvcc().display());
+        let built = entries(&project.shell(&script).exits(0).stdout);
+        assert_eq!(BTreeSet::from_iter(names(&project, "a.cu", flags)), built);
+    }
+}
+
+#[test]
 fn a_depfile_lists_the_files_of_options() {
     let Some(project) = project("") else { return };
     project

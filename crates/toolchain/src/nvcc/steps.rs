@@ -20,10 +20,12 @@ const FRONT_END_OPTIONS: &str = "\
 --static-host-stub --device-hidden-visibility --arm_cpu --arm64 --ppc64le --fast-math --no_exceptions --no_rtti
 --no_host_device_move_forward --no_host_device_initializer_list --device-syntax-only --frandom-seed=* --frandom-seed:
 --display_error_number --no_display_error_number --brief_diagnostics --promote_warnings --no_warnings --remarks
---diag_suppress: --diag_suppress=* --diag_warning: --diag_warning=* --diag_error: --diag_error=* --diag_remark:
---diag_remark=* --diag_once: --diag_once=* --error_limit: --error_limit=* --pending_instantiations: --pending_instantiations=*
+--diag_suppress: --diag_suppress=* --diag_warn: --diag_warn=* --diag_warning: --diag_warning=*
+--diag_error: --diag_error=* --diag_remark: --diag_remark=* --diag_once: --diag_once=*
+--error_limit: --error_limit=* --pending_instantiations: --pending_instantiations=*
 --context_limit: --context_limit=* --max_depth_constexpr_call=* --max_cost_constexpr_call=* --W* --generate-line-info
---restrict --kernel-params-are-restrict --extra-device-vectorization --split-compile* --device-debug --emit-lifetime-intrinsics";
+--restrict --kernel-params-are-restrict --extra-device-vectorization --split-compile* --device-debug --emit-lifetime-intrinsics
+--gen_div_approx_ftz --keep-device-functions --partial-link --Ofast-compile=* --host-stub-linkage-explicit --device-time-trace:";
 
 pub(super) const STEP_MARK: &str = "#$ ";
 
@@ -64,7 +66,9 @@ impl Plan {
             let reads_its_output = |command: &&Vec<String>| is_front_end(command) && command.contains(&pass.output);
             let front_end = commands.iter().find(reads_its_output).map_or(&[][..], Vec::as_slice);
             check_options(front_end)?;
-            has_relocatable_device_code |= front_end.iter().any(|option| option == "--device-c");
+            has_relocatable_device_code |= front_end
+                .iter()
+                .any(|option| option == "--device-c" || option == "--partial-link");
             match value_after("-arch", front_end) {
                 Some(architecture) => devices.push(DevicePass {
                     architecture: architecture.replace("compute_", "sm_"),

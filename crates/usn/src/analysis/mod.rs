@@ -77,7 +77,7 @@ impl<'r> Request<'r> {
     /// Clang's scheme stands for the compiler's.
     pub fn new(file: &'r Path, options: &'r Options, default_scheme: Scheme) -> Self {
         let default_scheme = match default_scheme {
-            Scheme::Clang => Scheme::of_compiler(options.compiler.as_deref()),
+            Scheme::Clang => options.compilers_scheme(),
             other => other,
         };
         let (scheme, side) = (
