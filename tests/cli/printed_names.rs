@@ -21,7 +21,7 @@ void run(float *p) { step(p); }
 ";
 
 /// What `c++filt`, `llvm-cxxfilt` and `cu++filt` print for one symbol, with the line of its origin.
-const SPELLINGS: [(&str, u32); 14] = [
+const SPELLINGS: [(&str, u32); 15] = [
     ("_Z4eachIZ4stepIfEvPT_EUliE0_EvS1_", 12),
     (
         "void each<step<float>(float*)::{lambda(int)#2}>(step<float>(float*)::{lambda(int)#2})",
@@ -37,6 +37,7 @@ const SPELLINGS: [(&str, u32); 14] = [
     ("fill(float const*, unsigned long)", 5),
     ("fill(const float *, unsigned long)", 5),
     ("fill(double*, unsigned long)", 6),
+    ("__device_stub__Z4fillPdm(double*, unsigned long)", 6),
     ("void tile<4u, true>()", 7),
     ("void tile<(unsigned int)4, (bool)1>()", 7),
     ("(anonymous namespace)::clear(int*)", 9),
@@ -71,6 +72,7 @@ fn every_spelling_stands_for_its_kernel() {
         let place = format!("a.cu:{}:", line);
         assert!(label.starts_with("12 us  ") && label.ends_with(" [3]\n"), "{label}");
         assert!(label.contains(&place) && !label.contains(" or "), "{name}: {label}");
+        assert!(!label.contains("]("), "{label}");
     }
 }
 

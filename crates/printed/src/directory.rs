@@ -90,13 +90,6 @@ impl<V> Directory<V> {
     }
 
     fn by_name(&self, name: &Name) -> Vec<usize> {
-        // nvcc calls a stub after the kernel's symbol, and a demangler adds the stub's parameters.
-        if let [only] = &name.0[..]
-            && let Some(symbol) = only.word().filter(|word| word.starts_with('Z'))
-            && let Some(indices) = self.by_symbol.get(&mangled::portable(&format!("_{symbol}")))
-        {
-            return indices.clone();
-        }
         let Some(candidates) = self.by_key.get(&key(name, Detail::Common)) else {
             let alike = self.by_outline.get(&key(name, Detail::Outline)).into_iter().flatten();
             let kept = alike.filter(|(_, known)| differs_only_in_generic_lambdas(known, name));

@@ -95,8 +95,13 @@ fn demangled_at(tokens: &Tokens, start: usize) -> Option<(Form, usize)> {
         let (name, end) = local_type(tokens, start + TYPE_NAME_INTRODUCTION.len())?;
         return Some((Form::TypeName(name), end));
     }
-    if mangled::kernel_symbol(tokens.text(start)).is_some() {
-        return None;
+    if let Some(symbol) = mangled::kernel_symbol(tokens.text(start)) {
+        // nvcc calls a stub after the kernel's symbol, and a demangler adds the stub's parameters.
+        let is_stub = tokens.text(start).starts_with("__device_stub_") && tokens.text(start + 1) == "(";
+        let close = tokens
+            .partner(start + 1)
+            .filter(|_| is_stub && tokens.is_joined(start + 1))?;
+        return Some((Form::Symbol(mangled::portable(symbol)), close + 1));
     }
     let (name, end) = past_result(tokens, start)?;
     match name.0.last()? {
