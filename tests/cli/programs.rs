@@ -178,6 +178,25 @@ fn the_cmake_function_misses_no_source() {
 }
 
 #[test]
+fn each_configuration_is_checked_and_a_fault_of_all_is_shown_once() {
+    if lacks_tools() {
+        return;
+    }
+    let project = project(
+        "add_library(lib STATIC always.cpp release.cpp)\nadd_executable(app main.cpp)
+         target_link_libraries(app lib)\nusn_check_kernels(app)",
+    );
+    source(&project, "always.cpp", &format!("static {SHIFTED}"));
+    source(&project, "release.cpp", &format!("#ifdef NDEBUG\n{SHIFTED}#endif\n"));
+    configure(&project, "Ninja Multi-Config", "");
+    let Done { stdout, .. } = project.shell("cmake --build build --config Release 2>&1");
+    for place in ["always.cpp:6", "release.cpp:7"] {
+        assert_eq!(stdout.matches(place).count(), 1, "{stdout}");
+    }
+    assert!(stdout.contains("2 findings"), "{stdout}");
+}
+
+#[test]
 fn the_cmake_function_waits_for_a_generated_header_and_reads_only_what_changed() {
     if lacks_tools() {
         return;

@@ -1,7 +1,8 @@
 //! The link steps in `build.ninja`, as CMake and Meson write it: the `build` statements whose rule has `LINKER` in its name.
 
+use std::collections::HashSet;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use path_clean::PathClean;
 
@@ -13,8 +14,13 @@ const MOST_FILES: usize = 256;
 /// None if there is no such file.
 pub(super) fn links(build: &Path) -> Option<Vec<Link>> {
     let (mut links, mut pending) = (Vec::new(), vec![build.join("build.ninja")]);
+    pending.extend(files_of_configurations(build));
+    let mut seen = HashSet::new();
     for _ in 0..MOST_FILES {
         let Some(file) = pending.pop() else { break };
+        if !seen.insert(file.clone()) {
+            continue;
+        }
         let text = String::from_utf8_lossy(&fs::read(file).ok()?)
             .replace("\r\n", "\n")
             .replace("$\n", "");
@@ -32,6 +38,21 @@ pub(super) fn links(build: &Path) -> Option<Vec<Link>> {
         }
     }
     Some(links)
+}
+
+/// With several configurations, CMake's `build.ninja` has only the default one, and `build-NAME.ninja` has each.
+fn files_of_configurations(build: &Path) -> Vec<PathBuf> {
+    let is_configuration = |name: &str| {
+        let configuration = name.strip_prefix("build-").filter(|rest| rest.ends_with(".ninja"));
+        configuration.is_some_and(|rest| build.join(format!("CMakeFiles/impl-{rest}")).is_file())
+    };
+    let entries = fs::read_dir(build).into_iter().flatten().flatten();
+    let mut files: Vec<_> = entries
+        .filter(|entry| is_configuration(&entry.file_name().to_string_lossy()))
+        .map(|entry| entry.path())
+        .collect();
+    files.sort();
+    files
 }
 
 /// `OUTPUTS : RULE INPUTS | IMPLICIT || ORDER_ONLY`. Libraries are among the implicit inputs. CMake gives the target's

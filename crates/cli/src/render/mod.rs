@@ -12,7 +12,7 @@ mod table;
 
 use std::process::ExitCode;
 
-use usn::{Outcome, Scheme, Severity, Side, Unit};
+use usn::{Diagnostic, Outcome, Scheme, Severity, Side, Unit};
 
 use self::streams::on_stdout;
 pub use self::streams::{to_stderr, to_stdout};
@@ -91,10 +91,7 @@ impl<'a> Report<'a> {
 
     pub fn print_each_diagnostic(&self) {
         let mut printer = diagnostics::Printer::default();
-        self.units
-            .iter()
-            .flat_map(|unit| &unit.diagnostics)
-            .for_each(|diagnostic| printer.print(diagnostic));
+        distinct_diagnostics(self.units).for_each(|(_, diagnostic)| printer.print(diagnostic));
     }
 
     pub fn outcome(&self) -> Outcome {
@@ -113,10 +110,8 @@ impl<'a> Report<'a> {
             Content::Evaluations => counted(total(|unit| unit.evaluations.len()), "evaluation"),
             Content::Kernels | Content::Findings => counted(total(|unit| unit.kernels.len()), "kernel"),
         });
-        let answered = self.units.iter().filter(|unit| unit.answered);
-        let findings = answered
-            .flat_map(|unit| &unit.diagnostics)
-            .filter(|found| found.severity != Severity::Note);
+        let findings =
+            distinct_diagnostics(self.units).filter(|(unit, found)| unit.answered && found.severity != Severity::Note);
         parts.push(counted(findings.count(), "finding"));
         let unanswered = total(|unit| usize::from(!unit.answered));
         if unanswered > 0 {
@@ -124,6 +119,24 @@ impl<'a> Report<'a> {
         }
         to_stderr(&parts.join(", "));
     }
+}
+
+/// A file that is built several times, as in each of CMake's configurations, may say the same each time.
+fn distinct_diagnostics(units: &[Unit]) -> impl Iterator<Item = (&Unit, &Diagnostic)> {
+    units.iter().enumerate().flat_map(move |(index, unit)| {
+        let is_repeated = move |diagnostic| {
+            let mut twins = units[..index]
+                .iter()
+                .rev()
+                .take_while(|earlier| earlier.file == unit.file);
+            twins.any(|twin| twin.diagnostics.contains(diagnostic))
+        };
+        let new = unit
+            .diagnostics
+            .iter()
+            .filter(move |&diagnostic| !is_repeated(diagnostic));
+        new.map(move |diagnostic| (unit, diagnostic))
+    })
 }
 
 /// Such as "1 kernel" or "2 kernels".

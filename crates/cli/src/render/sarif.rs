@@ -16,9 +16,7 @@ const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os
 const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 pub fn write(out: &mut dyn Write, units: &[Unit]) -> io::Result<()> {
-    let diagnostics = units
-        .iter()
-        .flat_map(|unit| unit.diagnostics.iter().map(move |found| (unit, found)));
+    let diagnostics = super::distinct_diagnostics(units);
     let (notes, findings): (Vec<_>, Vec<_>) = diagnostics.partition(|(_, found)| found.severity == Severity::Note);
     let mut log = Log::default();
     let results: Vec<_> = findings.iter().map(|(unit, found)| log.result(unit, found)).collect();
