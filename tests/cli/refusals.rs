@@ -77,12 +77,12 @@ fn a_kernel_whose_symbol_is_renamed() {
     let project = Project::new();
     project.write(
         "label.cu",
-        "__attribute__((global)) void k() asm(\"other\");\n__attribute__((global)) void k() {}\n",
+        "template <int> __attribute__((global)) void k() asm(\"other\");\ntemplate <int> __attribute__((global)) void k() {}\ntemplate void k<1>();\n",
     );
     project
         .usn("names label.cu -- -nogpuinc")
         .exits(2)
-        .says("the `asm` label of the kernel")
+        .says("this `asm` label of the kernel")
         .says("label.cu:1");
     refuses(
         "#pragma redefine_extname k other\n",
@@ -126,11 +126,36 @@ fn a_number_that_is_taken_in_passing() {
 }
 
 #[test]
-fn class_argument_deduction_with_elided_braces() {
-    let test = "template <class T> struct A { T a[2]; };
-        template <class T> auto test(T t) -> decltype(A{t, t}); char test(...);";
+fn a_lambda_after_one_in_the_declaration_of_a_template() {
+    let alias = "template <class T> using Made = decltype([] { return T(); }());";
+    let (lambda, launch) = ("auto k = [] {};", "launch<decltype(k)>(k);");
+    for source in [
+        format!("{alias}\ninline void f() {{ Made<int> n; {lambda} {launch} }}\n"),
+        format!(
+            "{alias}\ntemplate <class T> using Again = Made<T>;\ninline void f() {{ Again<int> n; {lambda} {launch} }}\n"
+        ),
+        format!("template <class = decltype([] {{}})> struct A;\n{lambda}\nvoid f() {{ {launch} }}\n"),
+        format!(
+            "template <int> int n;\ntemplate <> int n<1> = [] {{ return 1; }}();\n{lambda}\nvoid f() {{ {launch} }}\n"
+        ),
+    ] {
+        refuses(&source, "may change the numbers of others");
+    }
+}
+
+#[test]
+fn a_call_before_the_definition_that_adds_its_default_argument() {
+    let class = "struct S { char f(int, int); long f(...); }; using Before = decltype(S().f(1));";
     refuses(
-        &format!("{test}\nvoid f() {{ launch<decltype(test(1))>([] {{}}); }}\n"),
-        "with elided braces",
+        &format!("{class}\nchar S::f(int, int = 0) {{ return 0; }}\nvoid f() {{ launch<Before>([] {{}}); }}\n"),
+        "adds its default arguments",
+    );
+}
+
+#[test]
+fn class_arguments_that_compilers_deduce_differently() {
+    refuses(
+        "template <class T> struct A { T a[4]; }; A a{\"abc\"};\nvoid f() { launch<decltype(a)>([] {}); }\n",
+        "from a string literal",
     );
 }

@@ -25,14 +25,6 @@ impl<'a> Evaluator<'a, '_> {
                 if self.program.dialect().standard < 2020 {
                     self.check_constexpr(function)?;
                 }
-                if let Some(closure) = function.class().filter(|it| it.has(DeclFlags::CLOSURE))
-                    && function.has(DeclFlags::EXPLICIT_OBJECT)
-                    && !self.program.captures(closure)?.is_empty()
-                {
-                    let message =
-                        "a lambda with captures and an object parameter is not supported in a constant expression";
-                    return Err(self.program.unsupported(expr.at, message, ()));
-                }
                 let object = object.map(|object| self.place(object)).transpose()?;
                 (function, object, arguments, is_qualified)
             }
@@ -55,6 +47,7 @@ impl<'a> Evaluator<'a, '_> {
             _ => return self.mismatch(),
         };
         self.at = expr.at;
+        let named = function;
         let (function, object) = match object {
             Some(object) if !is_qualified && object.is_base() && self.program.is_virtual(function)? => {
                 self.final_overrider(function, object)?
@@ -71,7 +64,19 @@ impl<'a> Evaluator<'a, '_> {
         {
             return Ok(datum);
         }
-        self.invoke(function, object, arguments, result)
+        let datum = self.invoke(function, object, arguments, result)?;
+        // A covariant result is converted to that of the function that was named, [class.virtual].
+        match (expr.ty.pointee().unwrap_or(expr.ty).class(), datum) {
+            (Some(class), Datum::Pointer(place)) if self.is_covariant(function, named)? => {
+                Ok(self.as_class(*place, class)?.into())
+            }
+            (_, datum) => Ok(datum),
+        }
+    }
+
+    fn is_covariant(&self, overrider: Decl<'a>, function: Decl<'a>) -> Answer<'a, bool> {
+        Ok(overrider != function
+            && self.program.signature(overrider)?.result != self.program.signature(function)?.result)
     }
 
     /// The function that a virtual call reaches, and the object as one of its class.
@@ -90,10 +95,6 @@ impl<'a> Evaluator<'a, '_> {
             if let Some(overrider) = overrider {
                 found = (overrider, Some(derived.clone()));
             }
-        }
-        if self.program.signature(found.0)?.result != self.program.signature(function)?.result {
-            let message = "the covariant result of `{}` is not supported in a constant expression";
-            return self.not_understood(message, found.0);
         }
         Ok(found)
     }
@@ -150,8 +151,17 @@ impl<'a> Evaluator<'a, '_> {
                 None => Ok(datum),
             };
         }
-        let locals = self.program.parameters(function)?.iter().copied().zip(places).collect();
         let closure = closure_of(function).filter(|_| function.name == Name::Operator(Operator::Call));
+        // A lambda's captures are those of its object parameter, if it has one.
+        let object = match (closure, places.first()) {
+            (Some(closure), Some(own))
+                if function.has(DeclFlags::EXPLICIT_OBJECT) && !self.program.captures(closure)?.is_empty() =>
+            {
+                Some(self.as_class(own.clone(), closure)?)
+            }
+            _ => object,
+        };
+        let locals = self.program.parameters(function)?.iter().copied().zip(places).collect();
         let frame = CallFrame {
             function: Some(function),
             closure,

@@ -4,7 +4,7 @@
 //! void f(std::true_type t) { constexpr auto copy = t; } // a copy of an empty class reads nothing
 //! ```
 
-use usn_base::{Operator, Symbol, sym};
+use usn_base::{Operator, sym};
 use usn_model::{AddressBase, Answer, Decl, DeclFlags, DeclKind, Expr, ExprKind, Quals, Type};
 
 use crate::evaluator::Evaluator;
@@ -103,7 +103,13 @@ impl<'a> Evaluator<'a, '_> {
             ExprKind::Launch { .. } => return self.not_constant("a launch is not a constant expression", ()),
             ExprKind::Runtime(sym::NEW, operands) if self.has_heap() => self.new_object(operands, expr.ty)?,
             ExprKind::Runtime(sym::DELETE, [pointer, ..]) if self.has_heap() => self.delete_object(pointer)?,
-            ExprKind::Runtime(keyword, _) => return self.runtime(keyword),
+            ExprKind::Runtime(sym::DYNAMIC_CAST, [operand]) if self.program.dialect().standard >= 2020 => {
+                self.dynamic_cast(operand, expr.ty)?
+            }
+            ExprKind::Runtime(sym::TYPEID, [operand]) => self.type_info(operand)?,
+            ExprKind::Runtime(keyword, _) => {
+                return self.not_constant("`{}` is not allowed in a constant expression", keyword);
+            }
             ExprKind::Uses(_) => Datum::Indeterminate,
         })
     }
@@ -273,13 +279,5 @@ impl<'a> Evaluator<'a, '_> {
         let new = self.binary(operator.compounded().unwrap_or(operator), (old, operand), through)?;
         self.modify(&place, self.convert_number(new, through, left.ty)?)?;
         Ok(place.into())
-    }
-
-    fn runtime<T>(&self, keyword: Symbol) -> Answer<'a, T> {
-        let is_allowed = keyword == sym::DYNAMIC_CAST && self.program.dialect().standard >= 2020;
-        if is_allowed || keyword == sym::TYPEID {
-            return self.not_understood("`{}` is not supported in a constant expression", keyword);
-        }
-        self.not_constant("`{}` is not allowed in a constant expression", keyword)
     }
 }

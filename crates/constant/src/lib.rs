@@ -10,6 +10,7 @@ mod builtin;
 mod call;
 mod convert;
 mod defaulted;
+mod dynamic;
 mod evaluator;
 mod expression;
 mod float;

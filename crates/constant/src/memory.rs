@@ -152,6 +152,7 @@ impl<'a> Evaluator<'a, '_> {
                 };
             }
             AddressBase::Object(constant) => constant.value,
+            AddressBase::TypeInfo(_) => return self.not_constant("this reads a `std::type_info`", ()),
             AddressBase::Decl(variable) => self.constant_value(variable)?,
         };
         for entry in path {

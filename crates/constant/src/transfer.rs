@@ -39,7 +39,7 @@ impl<'a> Evaluator<'a, '_> {
             (AddressBase::String(units), &[Step::Element(index)]) => {
                 return Ok(place.then(Designator::element(index, units.len() as u64)));
             }
-            (AddressBase::String(_), _) => return self.mismatch(),
+            (AddressBase::String(_) | AddressBase::TypeInfo(_), _) => return self.mismatch(),
             (AddressBase::Decl(decl), _) => self.program.type_of(decl)?,
             (AddressBase::Object(constant), _) => constant.ty,
         };

@@ -118,7 +118,7 @@ impl<'a> Mentions<'a> {
             Value::Address(address) => match address.base {
                 AddressBase::Decl(decl) => self.decl(decl),
                 AddressBase::Object(object) => self.constant(object),
-                AddressBase::String(_) => {}
+                AddressBase::String(_) | AddressBase::TypeInfo(_) => {}
             },
         }
     }

@@ -99,12 +99,18 @@ impl<'m, 'a> Mangler<'m, 'a> {
 
     /// The name of a kernel. Kernels must come in order of first use.
     pub fn kernel_name(&mut self, kernel: &KernelUse<'a>) -> Answer<'a, String> {
+        let is_sycl = self.program.dialect().language == usn_base::Language::Sycl;
+        if let Some(label) = kernel.label {
+            if is_sycl || self.scheme.mangles_as_nvcc() {
+                let message = "the `asm` label of the kernel `{}` is supported only for Clang's CUDA and HIP";
+                return Err(self.program.unsupported(kernel.entry.at, message, kernel.entry));
+            }
+            return Ok(label.to_owned());
+        }
         match kernel.sycl {
             Some((name, object)) if name.bare() == object => self.evaluation(name, kernel.entry.at),
             Some((name, _)) => self.type_name(name, kernel.entry.at),
-            None if self.program.dialect().language == usn_base::Language::Sycl => {
-                Ok(free_function_name(&self.symbol(kernel.entry)?))
-            }
+            None if is_sycl => Ok(free_function_name(&self.symbol(kernel.entry)?)),
             None => self.write("", kernel.entry.at, |writer| {
                 writer.static_prefix(kernel.entry)?;
                 writer.symbol(kernel.entry)

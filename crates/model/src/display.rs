@@ -426,6 +426,7 @@ impl<'a> Writer<'_, 'a> {
                     AddressBase::Decl(decl) => self.name(decl),
                     AddressBase::String(_) => self.put("\"…\""),
                     AddressBase::Object(object) => self.constant(object),
+                    AddressBase::TypeInfo(_) => self.put("typeid(…)"),
                 }
                 for step in address.path {
                     match *step {

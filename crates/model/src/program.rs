@@ -191,6 +191,8 @@ pub struct KernelUse<'a> {
     pub entry: Decl<'a>,
     /// For a SYCL entry template, the type that names the kernel and the unqualified type of its object.
     pub sycl: Option<(Type<'a>, Type<'a>)>,
+    /// The name that `asm("name")` gives it.
+    pub label: Option<&'a str>,
     /// The uses that lead to it: the entry and where it is used, then the function that holds that use, and so on.
     pub trace: Option<&'a Frame<'a>>,
 }

@@ -44,6 +44,8 @@ pub enum AddressBase<'a> {
     String(&'a [u32]),
     /// A template parameter object, or a temporary that a constant reference keeps alive.
     Object(&'a Constant<'a>),
+    /// The `std::type_info` of a type.
+    TypeInfo(Type<'a>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]

@@ -127,6 +127,8 @@ pub(crate) fn routes<'a>(
         // Uses go to the template.
         None if entry.flags.contains(EntryFlags::INSTANTIATION) => SmallVec::new(),
         Some(class) if entry.flags.contains(EntryFlags::FRIEND) => friend(index, leaf, class),
+        // A member of a namespace's anonymous union is named with no class and no object.
+        Some(_) if leaf.path[0].flags.contains(EntryFlags::ANONYMOUS) => smallvec![smallvec![Route::Anywhere]],
         Some(class) => {
             let name = member_name(index, leaf, part, class.is_templated(), class.name());
             smallvec![name.into_iter().chain([Route::Class(class)]).collect()]

@@ -222,6 +222,7 @@ printers! { t;
         ExprKind::Cast { kind, ty, operand } => node!(t: format!("{kind:?}"), ty, operand),
         ExprKind::Braced(elements) => format!("{{{}}}", elements.print(t)),
         ExprKind::Designated(field, value) => node!(t: "field", field, value),
+        ExprKind::Indexed { first, last, value } => node!(t: "element", first, last, value),
         ExprKind::Expansion(pattern) => pattern.print(t) + "...",
         ExprKind::Fold(it) => node!(t: "fold", it.operator, it.left, "...", it.right),
         ExprKind::Sizeof(operand) => node!(t: "sizeof", operand),

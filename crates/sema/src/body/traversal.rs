@@ -344,6 +344,7 @@ impl<'a> Visitor<'a> for Traversal<'_, 'a> {
             | K::Parenthesized(_)
             | K::Braced(_)
             | K::Designated(..)
+            | K::Indexed { .. }
             | K::Member { .. } => visit::walk_expr(self, expr),
             _ => self.consuming(Some(expr), |traversal| visit::walk_expr(traversal, expr)),
         }

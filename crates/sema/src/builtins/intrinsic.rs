@@ -16,7 +16,7 @@ use crate::context::{ExprResult, Few, Sema, Site, all};
 use crate::lookup::LookupContext;
 use crate::overload::{Call, Choice, Resolution};
 use crate::value::{self, Operand};
-use crate::{expr, functions, special};
+use crate::{expr, functions, init, special};
 
 pub(crate) fn is_intrinsic<'a>(sema: &Sema<'a>, name: &ast::Name<'a>) -> bool {
     matches!(name.id, ast::Id::Identifier(name) if BuiltinFlags::FUNCTION.holds_for(sema.text(name)))
@@ -38,6 +38,18 @@ pub(crate) fn intrinsic<'a>(
         ("addressof", &[Operand::Expr(object)]) => {
             let pointer = sema.store.pointer(object.ty);
             return Ok(value::typed(sema, ExprKind::AddressOf(object), pointer, site.at));
+        }
+        // Both operands are used, as those of `?:` are, but neither is converted.
+        ("choose_expr", &[test, first, second]) => {
+            let (first, second) = (expr::resolved(sema, first)?, expr::resolved(sema, second)?);
+            let test = init::condition(sema, test, site)?;
+            let chosen = if value::integer_value(sema, test)? != 0 {
+                first
+            } else {
+                second
+            };
+            let kind = ExprKind::Conditional(test, first, second);
+            return Ok(sema.alloc(Expr { kind, ..*chosen }));
         }
         (_, []) if let Some(value) = predefined::source_position(sema, symbol, site) => return Ok(value),
         _ => {}

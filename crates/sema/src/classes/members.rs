@@ -8,7 +8,7 @@
 
 use std::cell::Cell;
 
-use usn_base::{Code, Span, Symbol};
+use usn_base::{Code, Span, Symbol, sym};
 use usn_model::{Answer, Args, Base, Decl, DeclFlags, DeclKind, Name};
 use usn_syntax::ast;
 use usn_syntax::index::{self, Entry, EntryFlags, EntryKind, Key};
@@ -238,6 +238,8 @@ pub(crate) fn anonymous_object<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'
         add_flags(class, DeclFlags::ANONYMOUS);
         let (kind, storage) = match class.class() {
             Some(_) => (DeclKind::Field, DeclFlags::empty()),
+            None if sema.tokens.before(class.at) == sym::STATIC => (DeclKind::Variable, DeclFlags::STATIC),
+            None if class.parent == Some(class.namespace()) => (DeclKind::Variable, DeclFlags::empty()),
             None => (DeclKind::Variable, DeclFlags::AUTOMATIC),
         };
         let ty = types::class_type(sema, class);
@@ -245,7 +247,7 @@ pub(crate) fn anonymous_object<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'
     })
 }
 
-/// Whether its members belong to the enclosing class or block.
+/// Whether its members belong to the enclosing class, block or namespace.
 pub(crate) fn is_anonymous<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, bool> {
     if let Some(outer) = class.class()
         && class.name == Name::Unnamed

@@ -8,7 +8,7 @@
 
 use usn_base::sym;
 use usn_model::{Answer, Decl, DeclFlags, DeclKind, Name, Type};
-use usn_syntax::index::{Entry, EntryFlags, EntryKind, Key};
+use usn_syntax::index::{Entry, EntryFlags, EntryKind};
 
 use super::{bases, members};
 use crate::context::{Few, Sema, any};
@@ -72,7 +72,10 @@ fn pure_functions<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, Vec<Decl<'
         entry.kind == EntryKind::Value && entry.body.is_none() && sema.tokens.before(entry.span.end - 1) == sym::ASSIGN
     };
     for function in members::members(sema, class, may_be_pure)? {
-        if function.kind == DeclKind::Function && decls::declarator(sema, function)?.flags().contains(DeclFlags::PURE) {
+        // Reading the declarator sets the flag.
+        if function.kind == DeclKind::Function
+            && decls::declarator(sema, function).map(|_| function.has(DeclFlags::PURE))?
+        {
             pure.push(function);
         }
     }
@@ -101,13 +104,12 @@ pub(crate) fn virtual_functions<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<
     let may_be_one = |entry: &Entry| {
         entry.kind == EntryKind::Value
             && entry.heads.is_empty()
-            && (entry.flags.contains(EntryFlags::CALL_SHAPED)
-                || !matches!(entry.key, Key::Identifier(_) | Key::Unnamed))
+            && !entry.flags.contains(EntryFlags::STATIC)
             && declares_member(entry)
     };
     if is_polymorphic(sema, class)? {
         for function in members::members(sema, class, may_be_one)? {
-            functions.extend(is_virtual(sema, function)?.then_some(function));
+            functions.extend((function.is_function() && is_virtual(sema, function)?).then_some(function));
         }
     }
     Ok(functions)

@@ -12,6 +12,7 @@ use usn_syntax::ast;
 use usn_syntax::index::{Entry, EntryFlags, EntryKind, Key, Summary, TemplateHead};
 
 use crate::context::{Declared, Scope, ScopeKind, Sema, Source, decl_node};
+use crate::lookup::{self, Found, LookupKind};
 use crate::{parse, templates};
 
 /// The access that a member has in the class whose scope this is.
@@ -169,7 +170,8 @@ fn declares_function<'a>(
         return Ok(true);
     }
     if !entry.flags.contains(EntryFlags::CALL_SHAPED) {
-        return Ok(false);
+        return Ok(may_have_named_type(sema, entry)
+            && names_function_type(sema, entry_declarator(sema, entry, scope)?, scope)?);
     }
     let first = sema.tokens.at(entry.at + 2);
     if cannot_initialize
@@ -179,6 +181,51 @@ fn declares_function<'a>(
         return Ok(true);
     }
     Ok(entry_declarator(sema, entry, scope)?.suffix().is_some())
+}
+
+/// Whether the tokens allow `Callback run;`: a name for a type, a bare declarator, and no initializer but `= 0`.
+fn may_have_named_type(sema: &Sema, entry: &Entry<'_>) -> bool {
+    let (before, after) = (sema.tokens.before(entry.at), sema.tokens.at(entry.at + 1));
+    let is_pure = || entry.flags.contains(EntryFlags::VIRTUAL);
+    entry.heads.is_empty()
+        && (before.is_identifier() || matches!(before, sym::R_PAREN | sym::COMMA))
+        && (!matches!(after, sym::ASSIGN | sym::L_BRACE | sym::L_BRACKET | sym::COLON) || is_pure())
+}
+
+/// Whether a declaration takes a function's type from a typedef, `decltype(f)` or `typeof(f)`, \[dcl.fct\]. Nothing is
+/// instantiated to tell, so a use of any other such declaration is refused.
+#[usn_base::recursive]
+pub(crate) fn names_function_type<'a>(sema: &Sema<'a>, declared: Declared<'a>, scope: Scope<'a>) -> Answer<'a, bool> {
+    if !declared.init.declarator.derivations.is_empty() {
+        return Ok(declared.suffix().is_some());
+    }
+    let is_namespace =
+        |name| lookup::items(sema, Key::Identifier(name)).any(|it| it.entry.kind == EntryKind::Namespace);
+    let is_plain = |name: &ast::Name| {
+        name.arguments.is_none()
+            && (name.qualifier.is_none() || !scope.is_templated || is_namespace(sema.tokens.before(name.at - 1)))
+    };
+    match declared.specifiers.ty {
+        _ if declared.init.initializer.is_some() && !declared.flags().contains(DeclFlags::VIRTUAL) => Ok(false),
+        ast::TypeSpecifier::Named(name) if is_plain(name) => {
+            match lookup::name(sema, name, scope, LookupKind::Types)?.decl_of(DeclKind::Alias) {
+                Some(alias) if let Source::Entry(_) | Source::Local(_) = sema.info(alias).source => {
+                    names_function_type(sema, declarator(sema, alias)?, sema.info(alias).scope)
+                }
+                _ => Ok(false),
+            }
+        }
+        ast::TypeSpecifier::Decltype(operand) | ast::TypeSpecifier::Typeof(ast::TypeOrExpr::Expr(operand))
+            if let ast::ExprKind::Name(name) = operand.kind
+                && is_plain(name) =>
+        {
+            Ok(matches!(
+                lookup::name(sema, name, scope, LookupKind::Any)?,
+                Found::Functions(_)
+            ))
+        }
+        _ => Ok(false),
+    }
 }
 
 /// Parses an entry's declaration and picks the entry's declarator. The scope must hold its template parameters.
@@ -223,6 +270,10 @@ pub(crate) fn declarator<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, Decl
         let mut flags = declared.flags();
         if flags.contains(DeclFlags::CONSTEXPR) && (decl.is_function() || decl.class().is_some()) {
             flags |= DeclFlags::INLINE;
+        }
+        // `virtual Callback run = 0;`
+        if decl.is_function() && declared.init.initializer.is_some() {
+            flags |= DeclFlags::PURE;
         }
         add_flags(decl, flags);
         Ok(declared)

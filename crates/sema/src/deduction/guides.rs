@@ -1,7 +1,8 @@
 //! Class template argument deduction, \[over.match.class.deduct\].
 //!
 //! The guides that constructors imply are read from a *shadow*: the primary template's body, first under its own
-//! parameters, to deduce, and then under the deduced arguments, to substitute.
+//! parameters, to deduce, and then under the deduced arguments, to substitute. For an alias template, the shadow has
+//! the arguments that the alias gives its class, and it is the alias's parameters that are deduced.
 //!
 //! ```cpp
 //! template <class T> struct A { A(T); }; template <> struct A<int> { A(long); };
@@ -14,13 +15,13 @@ use usn_syntax::index::Key;
 
 use super::matching::{Deducer, DeductionFlags};
 use super::ordering::{self, ComparedTypes};
-use super::{call, completion};
+use super::{aggregate, call, completion};
 use crate::classes::{self, ClassBody};
 use crate::context::{Few, Sema, Site, Source};
 use crate::init::{self, Style};
 use crate::overload::{Call, Guide, GuideRank, Resolution};
 use crate::templates::{self, Template};
-use crate::value::Operand;
+use crate::value::{List, Operand};
 use crate::{constraints, functions, lookup, special, types};
 
 /// The specialization that a template's name stands for, given its initializer.
@@ -31,22 +32,18 @@ pub(super) fn class_arguments<'a>(
     style: Style,
     site: Site<'a>,
 ) -> Answer<'a, Type<'a>> {
-    let template = match name {
-        TemplateName::Decl(template) if template.kind == DeclKind::ClassTemplate => template,
-        TemplateName::Decl(alias) => return deduce_through_alias(sema, alias, operands, style, site),
-        _ => return sema.gap(site.at, "this template depends on a template parameter", ()),
+    let TemplateName::Decl(named) = name else {
+        return sema.gap(site.at, "this template depends on a template parameter", ());
     };
-    let head = templates::template(sema, template)?;
-    let guides = Guides {
-        sema,
-        template,
-        head,
-        site,
-    };
+    let guides = Guides::new(sema, named, site)?;
+    let template = guides.template;
     let (mut arguments, mut allows_explicit) = (operands, style == Style::Direct);
     let best = |arguments, allows_explicit, only_lists| guides.best(Call::new(arguments, allows_explicit), only_lists);
     // Braces try the guides that take an `initializer_list` first, unless they copy, [over.match.list].
     if let [Operand::List(list)] = operands {
+        if !list.designators.is_empty() {
+            return guides.aggregate(**list, true);
+        }
         (arguments, allows_explicit) = (list.elements, true);
         let is_copy = match list.elements {
             [Operand::Expr(only)] if let Some(class) = only.ty.class() => {
@@ -62,44 +59,133 @@ pub(super) fn class_arguments<'a>(
     if let Some(ty) = best(arguments, allows_explicit, false)? {
         return Ok(ty);
     }
-    let message = "the arguments of `{}` cannot be deduced";
-    let deduced = guides.aggregate(arguments)?;
-    deduced.map_or_else(|| sema.reject(Code::NoMatchingFunction, site.at, message, template), Ok)
+    let is_braced = matches!(operands, [Operand::List(_)]);
+    guides.aggregate(List::new(sema.slice(arguments), site.at), is_braced)
 }
 
-/// The guides of an alias are those of its class with some arguments fixed. They choose alike if the class's own
-/// give a type that the alias can name.
-fn deduce_through_alias<'a>(
-    sema: &Sema<'a>,
-    alias: Decl<'a>,
-    operands: &[Operand<'a>],
-    style: Style,
-    site: Site<'a>,
-) -> Answer<'a, Type<'a>> {
-    let head = templates::template(sema, alias)?;
-    let pattern = types::aliased_type(sema, alias, head.identity)?;
-    if let TypeKind::Specialization(class, _) = pattern.kind
-        && let Some(ty) = attempt(class_arguments(sema, class, operands, style, site))?
-        && Deducer::new(sema, head).ty(pattern, ty, DeductionFlags::empty())?
-    {
-        return Ok(ty);
-    }
-    let message = "deducing the arguments of the alias `{}` from these is not supported";
-    sema.gap(site.at, message, alias)
-}
-
-/// The guides of one class template, at one use.
+/// The guides of one class template or of an alias of one, at one use.
 struct Guides<'s, 'a> {
     sema: &'s Sema<'a>,
     template: Decl<'a>,
+    alias: Option<Decl<'a>>,
+    /// The parameters that are deduced: the alias's, or else the class's.
     head: &'a Template<'a>,
+    /// The class's arguments in terms of those.
+    args: Args<'a>,
     site: Site<'a>,
 }
 
-impl<'a> Guides<'_, 'a> {
+impl<'s, 'a> Guides<'s, 'a> {
+    fn new(sema: &'s Sema<'a>, named: Decl<'a>, site: Site<'a>) -> Answer<'a, Self> {
+        let head = templates::template(sema, named)?;
+        let alias = Some(named).filter(|named| named.kind != DeclKind::ClassTemplate);
+        let aliased = alias.map(|alias| types::aliased_type(sema, alias, head.identity));
+        let (template, args) = match aliased.transpose()?.map(|ty| (ty.kind, ty.quals.is_empty())) {
+            None => (named, head.args),
+            Some((TypeKind::Specialization(TemplateName::Decl(class), args), true))
+                if class.kind == DeclKind::ClassTemplate
+                    && args.len() == templates::template(sema, class)?.formals.len()
+                    && !args.iter().any(|arg| arg.is_expansion()) =>
+            {
+                (class, args)
+            }
+            Some(_) => return refuse_alias(sema, named, site),
+        };
+        Ok(Self {
+            sema,
+            template,
+            alias,
+            head,
+            args,
+            site,
+        })
+    }
+
+    /// The class's arguments for what was deduced, if they meet the constraints.
+    fn class_args(&self, deduced: Args<'a>) -> Answer<'a, Args<'a>> {
+        let (sema, head) = (self.sema, self.head);
+        if !constraints::is_satisfied(sema, head, deduced)? {
+            return sema.ill(self.site.at, "the constraints of `{}` are not satisfied", self.template);
+        }
+        let Some(alias) = self.alias else { return Ok(deduced) };
+        let class = types::aliased_type(sema, alias, head.bind(sema, deduced))?.class();
+        class
+            .and_then(|it| it.specializes)
+            .map_or_else(|| refuse_alias(sema, alias, self.site), |(_, args)| Ok(args))
+    }
+
+    /// Whether the alias, if there is one, can name a guide's result.
+    fn can_name(&self, result: Type<'a>) -> Answer<'a, bool> {
+        if self.alias.is_none() {
+            return Ok(true);
+        }
+        let (sema, mut deducer) = (self.sema, Deducer::new(self.sema, self.head));
+        let pattern = templates::class_specialization(sema, self.template, self.args)?;
+        Ok(deducer.ty(pattern, result, DeductionFlags::empty())? && self.specialization(&deducer)? == Some(result))
+    }
+
+    /// The specialization for what was deduced.
+    fn specialization(&self, deducer: &Deducer<'_, 'a>) -> Answer<'a, Option<Type<'a>>> {
+        let (sema, at) = (self.sema, self.site.at);
+        sema.probe(|| {
+            let args = completion::complete_deduction(sema, self.head, &deducer.slots, at)?;
+            deducer.check_integer_types(args, at)?;
+            templates::class_specialization(sema, self.template, self.class_args(args)?)
+        })
+    }
+
+    /// A written guide as an alias has it: what the alias fixes of its result is not deduced.
+    fn of_written(&self, guide: Decl<'a>, arguments: &[Operand<'a>]) -> Answer<'a, Option<Decl<'a>>> {
+        let Self { sema, site, .. } = *self;
+        let Some(alias) = self.alias.filter(|_| guide.kind == DeclKind::FunctionTemplate) else {
+            return Ok(Some(guide));
+        };
+        if !functions::accepts_count(sema, guide, arguments.len())? {
+            return Ok(None);
+        }
+        let own = templates::template(sema, guide)?;
+        let (mut given, mut deducer) = (Deducer::new(sema, own), Deducer::new(sema, own));
+        let aliased = templates::class_specialization(sema, self.template, self.args)?;
+        given.ty(
+            functions::signature(sema, guide)?.result,
+            aliased,
+            DeductionFlags::empty(),
+        )?;
+        let is_plain = |arg| {
+            self.head
+                .args
+                .iter()
+                .zip(self.head.formals)
+                .any(|(&own, it)| own == arg && it.default().is_none())
+        };
+        let mut args: Few<_> = own.args.into();
+        for (index, &slot) in given.slots.iter().enumerate() {
+            match slot {
+                Some(arg) if !arg.is_dependent() => (args[index], deducer.slots[index]) = (arg, slot),
+                Some(arg) if !is_plain(arg) => return refuse_alias(sema, alias, site),
+                _ => {}
+            }
+        }
+        let specialized = attempt(sema.substituting(guide, site.at, || {
+            if !deducer.call(call::parameter_patterns(sema, guide, sema.slice(&args))?.0, arguments)? {
+                return Ok(None);
+            }
+            let args = call::complete_function_deduction(sema, guide, &deducer.slots, site.at)?;
+            call::function_specialization(sema, guide, args, site.at).map(Some)
+        }));
+        Ok(specialized?.flatten())
+    }
+
+    fn written(&self) -> Answer<'a, &'a [lookup::Redeclaration<'a>]> {
+        match (self.template.parent, self.template.identifier()) {
+            (Some(parent), Some(name)) => lookup::declarations(self.sema, parent, Key::Guide(name)),
+            _ => Ok(&[]),
+        }
+    }
     fn shadow(&self, args: Args<'a>) -> Answer<'a, Option<&'a ClassBody<'a>>> {
-        let (sema, template, scope) = (self.sema, self.template, self.head.outer);
+        let (sema, template) = (self.sema, self.template);
         let declare = || {
+            let scope = templates::template(sema, template)?.outer;
             Ok(templates::new_specialization(
                 sema,
                 template,
@@ -119,16 +205,16 @@ impl<'a> Guides<'_, 'a> {
             template,
             head,
             site,
+            ..
         } = *self;
         let is_list = |first: &Type<'a>| init::initializer_list_element(first.without_reference()).is_some();
         let is_wanted = |types: &[Type<'a>]| !only_lists || types.first().is_some_and(is_list);
         let mut resolution = Resolution::new(sema, site);
-        let (Some(parent), Some(name)) = (template.parent, template.identifier()) else {
-            return Ok(None);
-        };
-        for declaration in lookup::declarations(sema, parent, Key::Guide(name))? {
+        for declaration in self.written()? {
             let guide = lookup::redeclared(sema, declaration)?;
             if is_wanted(functions::signature(sema, guide)?.parameters)
+                && let Some(guide) = self.of_written(guide, call.arguments)?
+                && self.can_name(functions::signature(sema, guide)?.result)?
                 && let Some(candidate) = resolution.add(guide, call)?
             {
                 let result = functions::signature(sema, candidate.function)?.result;
@@ -137,10 +223,11 @@ impl<'a> Guides<'_, 'a> {
             }
         }
         let mut has_constructor = false;
-        if let Some(body) = self.shadow(head.args)? {
+        if let Some(body) = self.shadow(self.args)? {
             for index in body.index.functions(Key::Constructor) {
                 has_constructor = true;
                 if let Some((function, guide)) = self.of_constructor(body, index, call.arguments, is_wanted)?
+                    && self.can_name(guide.result)?
                     && let Some(candidate) = resolution.add(function, call)?
                 {
                     candidate.guide = Some(guide);
@@ -148,7 +235,7 @@ impl<'a> Guides<'_, 'a> {
             }
         }
         // The copy deduction candidate, or `C()` for a class with no constructors.
-        let own_type = [templates::class_specialization(sema, template, head.args)?];
+        let own_type = [templates::class_specialization(sema, template, self.args)?];
         let parameters = &own_type[..usize::from(has_constructor || !call.arguments.is_empty())];
         if !only_lists
             && call.arguments.len() == parameters.len()
@@ -159,7 +246,11 @@ impl<'a> Guides<'_, 'a> {
             if let Some(candidate) = resolution.add(function, call)? {
                 let (rank, pattern) = (
                     GuideRank::Copy,
-                    Some(ordering::compared_types(sema, template, parameters)?),
+                    Some(ordering::compared_types(
+                        sema,
+                        self.alias.unwrap_or(template),
+                        parameters,
+                    )?),
                 );
                 candidate.guide = Some(Guide { result, rank, pattern });
             }
@@ -180,6 +271,7 @@ impl<'a> Guides<'_, 'a> {
             template,
             head,
             site,
+            ..
         } = *self;
         let constructor = classes::member_decl(sema, body, index)?;
         if !functions::accepts_count(sema, constructor, arguments.len())? {
@@ -205,12 +297,10 @@ impl<'a> Guides<'_, 'a> {
         let (class_slots, own_slots) = deducer.slots.split_at(head.formals.len());
         attempt(sema.substituting(template, site.at, || {
             let args = completion::complete_deduction(sema, head, class_slots, site.at)?;
-            let Some(body) = self.shadow(args)? else {
+            let class_args = self.class_args(args)?;
+            let Some(body) = self.shadow(class_args)? else {
                 return sema.ill(site.at, "`{}` is incomplete", template);
             };
-            if !constraints::is_satisfied(sema, head, args)? {
-                return sema.ill(site.at, "the constraints of `{}` are not satisfied", template);
-            }
             let (mut function, mut rank) = (classes::member_decl(sema, body, index)?, GuideRank::Constructor);
             if own.is_empty() {
                 deducer.check_integer_types(args, site.at)?;
@@ -221,49 +311,50 @@ impl<'a> Guides<'_, 'a> {
                 rank = GuideRank::ConstructorTemplate;
             }
             functions::signature(sema, function)?;
-            let (result, pattern) = (templates::class_specialization(sema, template, args)?, Some(pattern));
+            let (result, pattern) = (
+                templates::class_specialization(sema, template, class_args)?,
+                Some(pattern),
+            );
             Ok((function, Guide { result, rank, pattern }))
         }))
     }
 
     /// The specialization that a guide with these parameters gives.
     fn deduce(&self, parameters: &[Type<'a>], operands: &[Operand<'a>]) -> Answer<'a, Option<Type<'a>>> {
-        let (sema, head, at) = (self.sema, self.head, self.site.at);
-        let mut deducer = Deducer::new(sema, head);
-        deducer.first_forwarding = head.formals.len();
+        let mut deducer = Deducer::new(self.sema, self.head);
+        deducer.first_forwarding = self.head.formals.len();
         if !deducer.call(parameters, operands)? {
             return Ok(None);
         }
-        sema.probe(|| {
-            let args = completion::complete_deduction(sema, head, &deducer.slots, at)?;
-            deducer.check_integer_types(args, at)?;
-            templates::class_specialization(sema, self.template, args)
-        })
+        self.specialization(&deducer)
     }
 
-    /// What the aggregate deduction candidate of C++20 gives, whose parameters are the bases and fields.
-    fn aggregate(&self, operands: &[Operand<'a>]) -> Answer<'a, Option<Type<'a>>> {
-        let sema = self.sema;
-        let is_aggregate = |body: &&ClassBody| sema.is_cxx20() && body.index.named(Key::Constructor).next().is_none();
-        let Some(body) = self.shadow(self.head.args)?.filter(is_aggregate) else {
-            return Ok(None);
-        };
-        let bases = classes::base_types(sema, body, |_| Ok(true))?;
-        let mut elements: Few<_> = bases.into_iter().map(|(ty, _)| ty).collect();
-        for &field in classes::fields(sema, body.class)? {
-            let ty = types::of_decl(sema, field)?;
-            elements.push(if ty.is_array() { sema.const_reference(ty) } else { ty });
+    /// What the aggregate deduction candidate of C++20 gives. It is the last resort.
+    fn aggregate(&self, list: List<'a>, is_braced: bool) -> Answer<'a, Type<'a>> {
+        let Self { sema, site, .. } = *self;
+        let has_candidate = sema.is_cxx20() && !list.elements.is_empty() && self.written()?.is_empty();
+        if has_candidate
+            && let Some(body) = self.shadow(self.args)?
+            && body.index.named(Key::Constructor).next().is_none()
+            && let Some(parameters) = aggregate::parameters(sema, body, list, is_braced, site)?
+            && !(parameters.has_elided && self.alias.is_some())
+            && let Some(ty) = self.deduce(&parameters.types, list.elements)?
+        {
+            return Ok(ty);
         }
-        let deduced = self.deduce(&elements, operands)?;
-        let may_be_elided = |(element, operand): (&Type<'a>, &Operand<'a>)| {
-            let element = element.without_reference();
-            (element.is_array() || element.is_class())
-                && matches!(operand, Operand::Expr(value) if !value.ty.is_array())
-        };
-        if deduced.is_none() && elements.iter().zip(operands).any(may_be_elided) {
-            let message = "deducing the arguments of `{}` with elided braces is not supported";
-            return sema.gap(self.site.at, message, self.template);
+        match self.alias {
+            Some(alias) => refuse_alias(sema, alias, site),
+            None => sema.reject(
+                Code::NoMatchingFunction,
+                site.at,
+                "the arguments of `{}` cannot be deduced",
+                self.template,
+            ),
         }
-        Ok(deduced)
     }
+}
+
+fn refuse_alias<'a, T>(sema: &Sema<'a>, alias: Decl<'a>, site: Site<'a>) -> Answer<'a, T> {
+    let message = "deducing the arguments of the alias `{}` from these is not supported";
+    sema.gap(site.at, message, alias)
 }

@@ -1,5 +1,6 @@
 //! Template argument deduction, \[temp.deduct\], and what rests on it: `auto`, guides and partial ordering.
 
+mod aggregate;
 mod call;
 mod completion;
 mod guides;

@@ -37,6 +37,17 @@ pub(crate) fn refuse_later_function<'a>(sema: &Sema<'a>, function: Decl<'a>, sit
     Ok(())
 }
 
+/// Refuses a call that only the default arguments of a declaration after it make viable.
+pub(crate) fn refuse_later_default<'a>(sema: &Sema<'a>, declaration: Decl<'a>, site: Site<'a>) -> Answer<'a, ()> {
+    let is_out_of_line = sema.entry(declaration).is_some_and(|entry| entry.qualifier.is_some());
+    let waits = is_out_of_line && site.scope.is_templated;
+    if declaration.at > site.at && !waits || is_out_of_line && lies_ahead(sema, declaration.at)? {
+        let message = "a call of `{}` before the declaration that adds its default arguments is not supported";
+        return sema.gap(site.at, message, declaration);
+    }
+    Ok(())
+}
+
 /// Whether a position follows the declaration outside templates that needs the instantiation under way. Nothing
 /// follows a function template's body, which is instantiated at the end of the unit.
 fn lies_ahead<'a>(sema: &Sema<'a>, at: Pos) -> Answer<'a, bool> {

@@ -10,7 +10,7 @@ use usn_model::Decl;
 
 use crate::context::Table;
 
-pub(crate) use self::instantiation_point::{refuse_later_class, refuse_later_function};
+pub(crate) use self::instantiation_point::{refuse_later_class, refuse_later_default, refuse_later_function};
 pub(crate) use self::mentions::{Uses, each_param};
 pub(crate) use self::names::{is_dependent_text, is_reused_type, is_templated_text};
 pub(crate) use self::outline::{Outline, outline, outline_construction};

@@ -37,7 +37,9 @@ pub(crate) fn outline<'a>(sema: &Sema<'a>, expr: &'a ast::Expr<'a>, scope: Scope
         K::Binary(operator, left, right) => outline_with(sema, &[left, right], scope, |parts| {
             expr::binary(sema, operator, parts[0], parts[1], site).map(typed)
         }),
-        K::Expansion(_) | K::Designated(..) if !names::is_dependent_text(sema, expr.span, scope)? => {
+        K::Expansion(_) | K::Designated(..) | K::Indexed { .. }
+            if !names::is_dependent_text(sema, expr.span, scope)? =>
+        {
             Ok(Outline::Unknown)
         }
         _ if !names::is_dependent_text(sema, expr.span, scope)? => expr::operand(sema, expr, scope).map(Outline::Typed),
@@ -73,6 +75,10 @@ pub(crate) fn outline<'a>(sema: &Sema<'a>, expr: &'a ast::Expr<'a>, scope: Scope
             })
         }
         K::Call { callee, arguments } => outline_with(sema, arguments, scope, |operands| {
+            // The value of its first operand decides its type.
+            if sema.text(sema.tokens.at(callee.span.start)) == "__builtin_choose_expr" {
+                return Ok(Outline::TypeDependent);
+            }
             if names::is_dependent_text(sema, callee.span, scope)? {
                 return outline_with(sema, &[callee], scope, |_| Ok(Outline::Unknown));
             }

@@ -100,9 +100,11 @@ fn as_written<'a>(sema: &Sema<'a>, expr: &'a ast::Expr<'a>, scope: Scope<'a>) ->
             arguments: list(it.arguments)?,
             is_braced: it.is_braced,
         },
-        K::Cast { kind, ty, operand } if kind == ast::CastKind::CStyle => {
-            c_style_cast(sema, type_of(ty)?, one(operand)?)
-        }
+        K::Cast {
+            kind: ast::CastKind::CStyle,
+            ty,
+            operand,
+        } => c_style_cast(sema, type_of(ty)?, one(operand)?),
         K::Cast { ty, operand, .. } => Symbolic::Cast(sema.tokens.at(expr.span.start), type_of(ty)?, one(operand)?),
         K::Braced(elements) => Symbolic::Braced(list(elements)?),
         K::Designated(field, value) => Symbolic::Designated(field, one(value)?),

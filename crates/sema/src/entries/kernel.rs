@@ -103,16 +103,25 @@ pub(crate) fn lists_other_properties(sema: &Sema, attribute: Pos) -> bool {
 }
 
 /// \[GNU\] `asm("name")` after a declarator takes the place of the mangled name.
-fn refuse_label<'a>(sema: &Sema<'a>, kernel: Decl<'a>) -> Answer<'a, ()> {
-    if kernel.specializes.is_some() {
-        return Ok(());
+fn label<'a>(sema: &Sema<'a>, kernel: Decl<'a>) -> Answer<'a, Option<&'a str>> {
+    let (tokens, primary) = (sema.tokens, kernel.primary());
+    for other in lookup::same_named(sema, primary)? {
+        let Some(at) = head_of(other.entry).positions().find(|&at| tokens.at(at) == sym::ASM) else {
+            continue;
+        };
+        if other.is_primary_value() && !functions::is_same_function(sema, primary, lookup::redeclared(sema, other)?)? {
+            continue;
+        }
+        let plain_text = |&token: &Symbol| sema.text(token).strip_prefix('"')?.strip_suffix('"');
+        let label: Option<String> = tokens.slice(tokens.inside(at + 1)).iter().map(plain_text).collect();
+        let is_name = |label: &String| label.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_');
+        let stands_alone = lookup::items_at(sema, at).len() == 1;
+        return match label.filter(is_name) {
+            Some(label) if stands_alone && kernel == primary => Ok(Some(sema.arena.alloc_str(&label))),
+            _ => sema.gap(at, "this `asm` label of the kernel `{}` is not supported", kernel),
+        };
     }
-    let namesakes = lookup::same_named(sema, kernel)?;
-    let mut heads = namesakes.iter().flat_map(|other| head_of(other.entry).positions());
-    match heads.find(|&at| sema.tokens.at(at) == sym::ASM) {
-        Some(at) => sema.gap(at, "the `asm` label of the kernel `{}` is not supported", kernel),
-        None => Ok(()),
-    }
+    Ok(None)
 }
 
 /// The kernel that an entry makes. For SYCL, that has the type that names it and the type of its object.
@@ -121,11 +130,16 @@ pub(crate) fn kernel_use<'a>(
     entry: Decl<'a>,
     trace: Option<&'a Frame<'a>>,
 ) -> Answer<'a, KernelUse<'a>> {
-    let sycl = match launches_object(sema, entry)? {
-        true => Some(name_and_object(sema, entry)?),
-        false => refuse_label(sema, entry).map(|()| None)?,
+    let (sycl, label) = match launches_object(sema, entry)? {
+        true => (Some(name_and_object(sema, entry)?), None),
+        false => (None, label(sema, entry)?),
     };
-    Ok(KernelUse { entry, sycl, trace })
+    Ok(KernelUse {
+        entry,
+        sycl,
+        label,
+        trace,
+    })
 }
 
 fn name_and_object<'a>(sema: &Sema<'a>, entry: Decl<'a>) -> Answer<'a, (Type<'a>, Type<'a>)> {

@@ -15,7 +15,7 @@ use usn_syntax::index::Key;
 use super::{cast, member, name, typing};
 use crate::context::{ExprResult, Few, Sema, Site, Source};
 use crate::lookup::{self, Found, LookupContext, LookupKind, Query};
-use crate::overload::{self, Call, Choice, Resolution};
+use crate::overload::{self, Call, Candidate, Choice, Resolution};
 use crate::templates::Written;
 use crate::value::{self, Operand, Overloads};
 use crate::{builtins, classes, conversion, cuda, dependence, functions, init, special, types};
@@ -169,7 +169,7 @@ pub(super) fn call_overloads<'a>(
         resolution.add(function, call)?;
     }
     match (resolution.choose()?, functions.first()) {
-        (Choice::Best(best), _) => call_chosen(sema, best.function, overloads, operands),
+        (Choice::Best(best), _) => call_chosen(sema, &best, overloads, operands),
         (choice, Some(&first)) => overload::unresolved_call(sema, &choice, site.at, first),
         (_, None) => {
             let name = sema.tokens.at(site.at);
@@ -180,17 +180,21 @@ pub(super) fn call_overloads<'a>(
 
 pub(super) fn call_chosen<'a>(
     sema: &Sema<'a>,
-    function: Decl<'a>,
+    best: &Candidate<'a>,
     overloads: &Overloads<'a>,
     operands: &[Operand<'a>],
 ) -> ExprResult<'a> {
     let Overloads { object, site, .. } = *overloads;
+    let Candidate { function, declared, .. } = *best;
     functions::check_usable(sema, function, overloads.naming, site)?;
     dependence::refuse_later_function(sema, function, site)?;
+    if declared != function && !functions::accepts_count(sema, function, operands.len())? {
+        dependence::refuse_later_default(sema, declared, site)?;
+    }
     if let (Some(class), Key::Identifier(_)) = (object.and_then(|object| object.ty.class()), overloads.key) {
         lookup::check_object_access(sema, function, class, site)?;
     }
-    make_call(sema, function, object, operands, overloads.is_qualified, site)
+    make_call(sema, declared, object, operands, overloads.is_qualified, site)
 }
 
 /// The call of a function that is already chosen. A qualified one is not virtual.
@@ -211,10 +215,12 @@ pub(crate) fn make_call<'a>(
         (Some(_), None) => return sema.ill(site.at, "`{}` needs an object", function),
         (None, _) => None,
     };
+    let arguments = call_arguments(sema, function, operands, site)?;
+    let function = functions::first_declaration(sema, function)?;
     let kind = ExprKind::Call {
         function,
         object: this,
-        arguments: call_arguments(sema, function, operands, site)?,
+        arguments,
         is_qualified,
     };
     let call = value::typed(sema, kind, functions::result_type(sema, function)?, site.at);

@@ -103,6 +103,11 @@ fn dynamic_cast<'a>(
         return Ok(Some(as_result(sema, init::direct(sema, ty, operand, site)?, ty)));
     }
     let is_polymorphic = any(from.class(), |class| classes::is_polymorphic(sema, class))?;
+    let operand = if ty.is_reference() {
+        value::glvalue(sema, operand)
+    } else {
+        value::prvalue(sema, operand)
+    };
     Ok(is_polymorphic.then(|| value::runtime(sema, sym::DYNAMIC_CAST, &[operand], ty, site.at)))
 }
 

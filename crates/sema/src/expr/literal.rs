@@ -7,7 +7,7 @@
 
 use usn_base::{Code, Pos, Span, Symbol, SymbolClass, sym};
 use usn_constant::literal::{self, Cooked, Number};
-use usn_model::{Answer, Arg, Builtin, Decl, DeclKind, Expr, ExprKind, Failure, Quals, Value, attempt};
+use usn_model::{Answer, Arg, Builtin, Decl, DeclKind, Expr, ExprKind, Failure, Quals, TypeKind, Value, attempt};
 use usn_syntax::index::{EntryKind, Key};
 
 use super::call;
@@ -24,10 +24,12 @@ pub(super) fn check<'a>(sema: &Sema<'a>, token: Symbol, site: Site<'a>) -> ExprR
         sym::TRUE | sym::FALSE => return Ok(value::boolean(sema, token == sym::TRUE, site.at)),
         sym::NULLPTR => return Ok(constant(Value::Null, Builtin::Nullptr)),
         sym::CONSTEVAL => return typed(ExprKind::Builtin(token, &[]), sema.bool()),
+        // [GNU] `&&label`.
+        sym::AMP_AMP => return typed(ExprKind::Builtin(token, &[]), sema.store.pointer(sema.void())),
         sym::NULL => return typed(ExprKind::NullLiteral, sema.ptrdiff_type()),
         _ => {}
     }
-    let malformed = || sema.fatal(Code::BadToken, site.at, "the literal `{}` is not understood", token);
+
     if token.class() == SymbolClass::Character {
         return match literal::character(sema.tokens.symbols.bytes(token), &sema.dialect) {
             Some((value, ty, "")) => Ok(constant(Value::Integer(value), ty)),
@@ -35,17 +37,36 @@ pub(super) fn check<'a>(sema: &Sema<'a>, token: Symbol, site: Site<'a>) -> ExprR
                 let operators = literal_operators(sema, suffix, site)?;
                 call_literal_operator(sema, &operators, None, &[constant(Value::Integer(value), ty)], site)
             }
-            None => malformed(),
+            None => malformed(sema, site),
         };
     }
-    match literal::number(sema.text(token), &sema.dialect.target) {
+    number(sema, sema.text(token), site)
+}
+
+fn number<'a>(sema: &Sema<'a>, text: &str, site: Site<'a>) -> ExprResult<'a> {
+    let constant = |value, ty| value::constant(sema, value, sema.builtin(ty), site.at);
+    let typed = |kind, ty| Ok(value::typed(sema, kind, ty, site.at));
+    // [GNU] `2.0i` is a `_Complex double`, unless the library has an operator for the suffix.
+    let imaginary = || {
+        let part = number(sema, &text.replacen(['i', 'I', 'j', 'J'], "", 1), site)?;
+        let (elements, filler) = (sema.slice(&[typed(ExprKind::Zero, part.ty)?, part]), None);
+        typed(
+            ExprKind::Aggregate { elements, filler },
+            sema.store.ty(TypeKind::Complex(part.ty)),
+        )
+    };
+    match literal::number(text, &sema.dialect.target) {
         Some(Number::Integer(0, ty)) => typed(ExprKind::NullLiteral, sema.builtin(ty)),
         Some(Number::Integer(value, ty)) => Ok(constant(Value::Integer(value), ty)),
         Some(Number::Float(_, ty @ (Builtin::LongDouble | Builtin::Float128))) => {
-            let digits = sema.text(token).trim_end_matches(['l', 'L', 'q', 'Q']);
+            let digits = text.trim_end_matches(['l', 'L', 'q', 'Q']);
             Ok(wide_literal(sema, digits, ty, site.at))
         }
         Some(Number::Float(value, ty)) => Ok(constant(Value::Float(value.to_bits()), ty)),
+        Some(Number::User {
+            suffix: suffix @ ("i" | "if" | "il"),
+            ..
+        }) if literal_operators(sema, suffix, site)?.is_empty() => imaginary(),
         Some(Number::User { digits, suffix, cooked }) => {
             let cooked = cooked.map(|cooked| match cooked {
                 Cooked::Integer(value) => constant(Value::Integer(value), Builtin::UnsignedLongLong),
@@ -53,9 +74,18 @@ pub(super) fn check<'a>(sema: &Sema<'a>, token: Symbol, site: Site<'a>) -> ExprR
             });
             user_number(sema, digits, suffix, cooked, site)
         }
-        Some(Number::Imaginary) => sema.gap(site.at, "imaginary literals are not supported", ()),
-        None => malformed(),
+        Some(Number::Imaginary) => imaginary(),
+        None => malformed(sema, site),
     }
+}
+
+fn malformed<'a>(sema: &Sema<'a>, site: Site<'a>) -> ExprResult<'a> {
+    sema.fatal(
+        Code::BadToken,
+        site.at,
+        "the literal `{}` is not understood",
+        sema.tokens.at(site.at),
+    )
 }
 
 /// A value that cannot be worked out fails only in a constant expression that needs it.

@@ -158,7 +158,7 @@ pub(crate) fn field_access<'a>(
     field: Decl<'a>,
     site: Site<'a>,
 ) -> ExprResult<'a> {
-    name::refuse_typedef_member(sema, field, types::of_decl(sema, field)?)?;
+    name::refuse_function_type(sema, field, types::of_decl(sema, field)?)?;
     let class = field.parent.unwrap_or(field);
     let holder = match object.ty.class() != Some(class) && classes::is_anonymous(sema, class)? {
         true => field_access(sema, object, classes::anonymous_object(sema, class)?, site)?,

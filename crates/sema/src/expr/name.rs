@@ -116,7 +116,7 @@ pub(super) fn entity<'a>(sema: &Sema<'a>, decl: Decl<'a>, name: &'a ast::Name<'a
 
 pub(crate) fn variable<'a>(sema: &Sema<'a>, variable: Decl<'a>, site: Site<'a>) -> ExprResult<'a> {
     let declared = variables::type_at(sema, variable, site)?;
-    refuse_typedef_member(sema, variable, declared)?;
+    refuse_function_type(sema, variable, declared)?;
     let ty = declared.without_reference();
     pending::mark_variable(sema, variable, ty);
     if sema.unevaluated.get().contains(site.at) {
@@ -126,11 +126,11 @@ pub(crate) fn variable<'a>(sema: &Sema<'a>, variable: Decl<'a>, site: Site<'a>) 
     Ok(value::lvalue(sema, ExprKind::Variable(variable), ty, site.at))
 }
 
-/// The index takes `Callback run;` for a variable, so the definition of such a function would not be instantiated.
-pub(super) fn refuse_typedef_member<'a>(sema: &Sema<'a>, member: Decl<'a>, declared: Type<'a>) -> Answer<'a, ()> {
-    if declared.is_function() && member.class().is_some() && sema.info(member).scope.is_templated {
-        let message = "the member function `{}` is declared through a typedef, which is not supported";
-        return sema.gap(member.at, message, member);
+/// Refuses a function that was taken for a variable, since only an instantiation tells its type: `Id<void()> run;`.
+pub(super) fn refuse_function_type<'a>(sema: &Sema<'a>, variable: Decl<'a>, declared: Type<'a>) -> Answer<'a, ()> {
+    if declared.is_function() {
+        let message = "the function `{}` takes its type from a template, which is not supported";
+        return sema.gap(variable.at, message, variable);
     }
     Ok(())
 }

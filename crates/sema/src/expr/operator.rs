@@ -185,7 +185,7 @@ fn call_operator_function<'a>(
     overloads.object = operands[0].expr().filter(|_| best.function.class().is_some());
     overloads.naming = overloads.object.and_then(|object| object.ty.class());
     let arguments = &operands[usize::from(overloads.object.is_some())..];
-    let call = call::call_chosen(sema, best.function, &overloads, arguments)?;
+    let call = call::call_chosen(sema, best, &overloads, arguments)?;
     let result = Operand::Expr(call);
     let zero = value::typed(sema, ExprKind::NullLiteral, sema.builtin(Builtin::Int), site.at).into();
     match (best.kind, operator) {

@@ -6,7 +6,7 @@
 //! ```
 
 use usn_base::{Code, sym};
-use usn_model::{Answer, Expr};
+use usn_model::{Address, AddressBase, Answer, Expr, ExprKind, Quals, Value};
 use usn_syntax::ast;
 
 use super::typing;
@@ -17,12 +17,33 @@ pub(super) fn check<'a>(sema: &Sema<'a>, operand: ast::TypeOrExpr<'a>, site: Sit
     let Some(class) = lookup::std_type(sema, "type_info")? else {
         return sema.fatal(Code::Undeclared, site.at, "`typeid` needs <typeinfo>", ());
     };
-    let evaluated = match operand {
-        ast::TypeOrExpr::Type(ty) => types::of_syntax(sema, ty, site.scope).map(|_| None)?,
-        ast::TypeOrExpr::Expr(operand) => polymorphic_operand(sema, operand, site.scope)?,
+    let info = sema.store.qualified(class, Quals::CONST);
+    let ty = match operand {
+        ast::TypeOrExpr::Type(ty) => types::of_syntax(sema, ty, site.scope)?.without_reference(),
+        ast::TypeOrExpr::Expr(operand) => match polymorphic_operand(sema, operand, site.scope)? {
+            Some(object) => {
+                return Ok(value::runtime(
+                    sema,
+                    sym::TYPEID,
+                    &[object],
+                    sema.const_reference(class),
+                    site.at,
+                ));
+            }
+            None => typing::check_unevaluated(sema, operand, site.scope)?.ty,
+        },
     };
-    let ty = sema.const_reference(class);
-    Ok(value::runtime(sema, sym::TYPEID, evaluated.as_slice(), ty, site.at))
+    let address = sema.alloc(Address {
+        base: AddressBase::TypeInfo(sema.store.unqualified(ty)),
+        path: &[],
+        is_past_end: false,
+    });
+    Ok(value::lvalue(
+        sema,
+        ExprKind::Constant(sema.alloc(Value::Address(address))),
+        info,
+        site.at,
+    ))
 }
 
 /// The operand, if it is evaluated to find its dynamic type.

@@ -17,7 +17,7 @@ use super::{
 };
 use crate::context::{ExprResult, Few, Scope, Sema, Site};
 use crate::templates::{self, PackPattern};
-use crate::value::{self, List, Operand};
+use crate::value::{self, Designator, List, Operand};
 use crate::{body, builtins, constraints, functions, lambdas, overload, types};
 
 /// The typed expression for some syntax.
@@ -79,7 +79,7 @@ pub(crate) fn operands<'a>(
                     operands.push(operand(sema, pattern, scope)?);
                 }
             }
-            ast::ExprKind::Designated(_, value) => operands.push(operand(sema, value, scope)?),
+
             _ => operands.push(operand(sema, syntax, scope)?),
         }
     }
@@ -87,19 +87,44 @@ pub(crate) fn operands<'a>(
 }
 
 pub(super) fn list<'a>(sema: &Sema<'a>, elements: &'a [&'a ast::Expr<'a>], site: Site<'a>) -> Answer<'a, Operand<'a>> {
-    let designator = |element: &&ast::Expr| match element.kind {
-        ast::ExprKind::Designated(name, _) => Some(name),
-        _ => None,
-    };
-    let designators = match elements.iter().any(|element| designator(element).is_some()) {
-        true => &*sema.arena.alloc_slice_fill_iter(elements.iter().map(designator)),
-        false => &[],
-    };
+    let is_designated =
+        |it: &&ast::Expr| matches!(it.kind, ast::ExprKind::Designated(..) | ast::ExprKind::Indexed { .. });
+    if !elements.iter().any(is_designated) {
+        let elements = sema.slice(&operands(sema, elements, site.scope)?);
+        return Ok(Operand::List(sema.alloc(List::new(elements, site.at))));
+    }
+    let (mut values, mut designators) = (Few::new(), Few::new());
+    for &element in elements {
+        let (path, value) = designation(sema, element, site.scope)?;
+        values.extend(operands(sema, sema.slice(&[value]), site.scope)?);
+        designators.resize(values.len(), path);
+    }
     Ok(Operand::List(sema.alloc(List {
-        elements: sema.slice(&operands(sema, elements, site.scope)?),
-        designators,
+        elements: sema.slice(&values),
+        designators: sema.slice(&designators),
         at: site.at,
     })))
+}
+
+/// The designators of an element of a list, and its value.
+fn designation<'a>(
+    sema: &Sema<'a>,
+    mut element: &'a ast::Expr<'a>,
+    scope: Scope<'a>,
+) -> Answer<'a, (&'a [Designator], &'a ast::Expr<'a>)> {
+    let (mut path, index) = (Few::new(), |syntax| value::integer_constant(sema, syntax, scope));
+    loop {
+        let (designator, value) = match element.kind {
+            ast::ExprKind::Designated(name, value) => (Designator::Field(name), value),
+            ast::ExprKind::Indexed { first, last, value } => (
+                Designator::Elements(index(first)?, index(last.unwrap_or(first))?),
+                value,
+            ),
+            _ => return Ok((sema.slice(&path), element)),
+        };
+        path.push(designator);
+        element = value;
+    }
 }
 
 /// \[C11\] The association of `_Generic` that the operand's type picks.
@@ -197,7 +222,7 @@ pub(super) fn operand_or_set<'a>(
             value::size(sema, offset, site.at)
         }
         K::Statements(body) => body::statement_expression(sema, body, site)?,
-        K::Designated(..) | K::Expansion(_) => {
+        K::Designated(..) | K::Indexed { .. } | K::Expansion(_) => {
             return sema.gap(site.at, "this is not understood outside a list", ());
         }
     }))

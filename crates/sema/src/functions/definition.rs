@@ -37,7 +37,12 @@ pub(crate) fn is_same_function<'a>(sema: &Sema<'a>, first: Decl<'a>, second: Dec
         return Ok(true);
     }
     let count = |function| Ok(decls::suffix(sema, function)?.map(|suffix| suffix.parameters.len().max(1)));
-    if first.kind != second.kind || !first.is_function() || count(first)? != count(second)? {
+    if first.kind != second.kind
+        || !first.is_function()
+        || count(first)?
+            .zip(count(second)?)
+            .is_some_and(|(own, other)| own != other)
+    {
         return Ok(false);
     }
     if first.kind == DeclKind::FunctionTemplate

@@ -97,7 +97,7 @@ fn initialization_may_throw<'a>(sema: &Sema<'a>, expr: &'a Expr<'a>) -> Answer<'
 /// Whether an expression calls only trivial functions, and uses no default member initializer or default argument.
 pub(crate) fn is_trivial_expr<'a>(sema: &Sema<'a>, expr: &'a Expr<'a>) -> Answer<'a, bool> {
     let is_nontrivial = |part: &'a Expr<'a>| match part.kind {
-        _ if let Some(function) = callee(expr) => Ok(!special::is_trivial(sema, function)?),
+        _ if let Some(function) = callee(part) => Ok(!special::is_trivial(sema, function)?),
         kind => Ok(matches!(kind, ExprKind::IndirectCall { .. } | ExprKind::Default(_))),
     };
     Ok(!any_part(expr, &is_nontrivial)?)

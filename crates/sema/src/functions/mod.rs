@@ -7,6 +7,7 @@ mod signature;
 
 use usn_base::Pos;
 use usn_model::{Decl, Type};
+use usn_syntax::index::Key;
 
 use crate::context::{Scope, Table};
 
@@ -15,7 +16,8 @@ pub(crate) use self::definition::{
 };
 pub(crate) use self::exceptions::{is_nothrow, is_trivial_expr, may_throw, thrown};
 pub(crate) use self::parameters::{
-    accepts_count, declared_parameters, default_arguments, default_count, parameter_decls, parameters,
+    accepts_count, accepts_count_out_of_line, declared_parameters, default_arguments, default_count, parameter_decls,
+    parameters,
 };
 pub(crate) use self::signature::{
     check_usable, function_type_of, is_explicit, new_prototype, prototype, read_signature, result_type, signature,
@@ -27,6 +29,7 @@ pub(crate) struct Tables<'a> {
     prototypes: Table<'a, Decl<'a>, Scope<'a>>,
     parameters: Table<'a, (Scope<'a>, usize), &'a [Decl<'a>]>,
     all_parameters: Table<'a, Decl<'a>, &'a [Decl<'a>]>,
+    has_added_defaults: Table<'a, Key, bool>,
     firsts: Table<'a, Decl<'a>, Decl<'a>>,
     definitions: Table<'a, Decl<'a>, Option<&'a Definition<'a>>>,
     specialized: Table<'a, (Scope<'a>, Pos), Option<Decl<'a>>>,

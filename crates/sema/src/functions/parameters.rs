@@ -4,15 +4,17 @@
 //! ```cpp
 //! template <class... T> struct A { void f(T... x, int n = 0); };
 //! A<char, long> a; A<> b;  // `f` has three parameters in one, and one in the other
+//! void g(int, int = 2); void g(int = 1, int);  // `g()` takes a default from each declaration
 //! ```
 
-use usn_base::Pos;
+use usn_base::{Pos, Span, sym};
 use usn_model::{Answer, Decl, DeclFlags, DeclKind, Expr, ExprKind, Name};
 use usn_syntax::ast;
+use usn_syntax::index::Entry;
 
 use super::{definition, signature};
 use crate::context::{Few, Scope, ScopeKind, Sema, Site, Source};
-use crate::{decls, types, value};
+use crate::{decls, dependence, lookup, types, value};
 
 /// The declarations for one parameter as written: one, or one for each element of a pack.
 pub(crate) fn parameter_decls<'a>(sema: &Sema<'a>, prototype: Scope<'a>, index: usize) -> Answer<'a, &'a [Decl<'a>]> {
@@ -41,14 +43,15 @@ pub(crate) fn parameter_decls<'a>(sema: &Sema<'a>, prototype: Scope<'a>, index: 
 pub(crate) fn parameters<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, &'a [Decl<'a>]> {
     sema.functions.all_parameters.get_reentrant(function, || {
         let mut decls: Few<Decl<'a>> = Few::new();
-        if let Source::Implicit | Source::Inherited(_) = sema.info(function).source {
+        let definition = definition::definition(sema, function)?;
+        if definition.is_none() && decls::suffix(sema, function)?.is_none() {
             let site = Site::new(sema.empty_scope(sema.info(function).scope, function), function.at);
             for &ty in signature::signature(sema, function)?.parameters {
                 decls.push(sema.declare_implicit(DeclKind::Parameter, DeclFlags::AUTOMATIC, ty, site));
             }
             return Ok(sema.slice(&decls));
         }
-        let prototype = match definition::definition(sema, function)? {
+        let prototype = match definition {
             Some(definition) => definition.prototype,
             None => signature::prototype(sema, function)?,
         };
@@ -72,9 +75,10 @@ pub(crate) fn accepts_count<'a>(sema: &Sema<'a>, function: Decl<'a>, count: usiz
         return Ok(count == signature.parameters.len() || count > signature.parameters.len() && signature.is_variadic);
     };
     let is_pack = |parameter: &ast::Parameter| parameter.ty.declarator.is_pack;
-    let is_required = |parameter: &&ast::Parameter| parameter.default.is_none() && !is_pack(parameter);
+
     let has_pack = suffix.parameters.iter().any(is_pack);
-    let required = suffix.parameters.iter().filter(is_required).count();
+    let before_defaults = suffix.parameters.iter().take_while(|it| it.default.is_none());
+    let required = before_defaults.filter(|it| !is_pack(it)).count();
     // `f(T)` has no parameters if `T` is a typedef of `void`.
     let is_bare = |declarator: ast::Declarator| declarator.name.is_none() && declarator.derivations.is_empty();
     let may_be_void = matches!(suffix.parameters, [only] if is_bare(only.ty.declarator));
@@ -96,9 +100,83 @@ pub(crate) fn declared_parameters<'a>(sema: &Sema<'a>, function: Decl<'a>) -> An
     Ok(parameters)
 }
 
+/// Whether a call could have this many arguments by the defaults that an out-of-line definition adds. Lookup does not
+/// find such a definition, as it does any other redeclaration.
+pub(crate) fn accepts_count_out_of_line<'a>(
+    sema: &Sema<'a>,
+    function: Decl<'a>,
+    count: usize,
+    site: Site<'a>,
+) -> Answer<'a, bool> {
+    if function.kind != DeclKind::Function
+        || sema.info(function).scope.is_templated
+        || count >= written_parameters(sema, function)?.len()
+    {
+        return Ok(false);
+    }
+    let key = decls::key_of(function);
+    let may_add = |entry: &Entry| entry.qualifier.is_some() && entry.heads.is_empty() && may_have_default(sema, entry);
+    let is_any_added = || Ok(lookup::items(sema, key).any(|item| may_add(item.entry)));
+    if !sema.functions.has_added_defaults.get_reentrant(key, is_any_added)? {
+        return Ok(false);
+    }
+    for other in lookup::same_named(sema, function)?
+        .iter()
+        .filter(|it| may_add(it.entry))
+    {
+        let other = lookup::redeclared(sema, other)?;
+        if definition::is_same_function(sema, function, other)? && accepts_count(sema, other, count)? {
+            return dependence::refuse_later_default(sema, other, site).map(|()| true);
+        }
+    }
+    Ok(false)
+}
+
+fn may_have_default(sema: &Sema, entry: &Entry) -> bool {
+    let open = Span::new(entry.at, decls::head_of(entry).end)
+        .positions()
+        .find(|&at| sema.tokens.at(at) == sym::L_PAREN);
+    open.is_some_and(|open| {
+        sema.tokens
+            .slice(Span::new(open, decls::head_of(entry).end))
+            .contains(&sym::ASSIGN)
+    })
+}
+
+/// The parameters after one with a default argument have defaults too, from this declaration or an earlier one.
 pub(crate) fn default_count<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, usize> {
-    let parameters = written_parameters(sema, function)?;
-    Ok(parameters.iter().filter(|it| it.default.is_some()).count())
+    let parameters = written_parameters(sema, function)?.iter();
+    let from_first_default = parameters.skip_while(|it| it.default.is_none());
+    Ok(from_first_default.filter(|it| !it.ty.declarator.is_pack).count())
+}
+
+/// The declaration of a function that gives the default argument of a parameter as written.
+fn declaration_with_default<'a>(sema: &Sema<'a>, function: Decl<'a>, index: usize) -> Answer<'a, Decl<'a>> {
+    let has_default = |decl| {
+        Ok(written_parameters(sema, decl)?
+            .get(index)
+            .is_some_and(|it| it.default.is_some()))
+    };
+    if has_default(function)? || sema.info(function).scope.is_templated {
+        return Ok(function);
+    }
+    // A block has defaults of its own.
+    if sema.entry(function).is_some() {
+        for other in lookup::same_named(sema, function)?
+            .iter()
+            .filter(|it| it.is_primary_value())
+        {
+            let other = lookup::redeclared(sema, other)?;
+            if definition::is_same_function(sema, function, other)? && has_default(other)? {
+                return Ok(other);
+            }
+        }
+    }
+    sema.gap(
+        function.at,
+        "the default arguments of `{}` are not understood",
+        function,
+    )
 }
 
 fn written_parameters<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, &'a [ast::Parameter<'a>]> {
@@ -116,8 +194,11 @@ pub(crate) fn default_arguments<'a>(
     let parameters = signature::signature(sema, function)?.parameters;
     let missing = parameters.len().saturating_sub(count);
     if missing > 0 {
-        let prototype = signature::prototype(sema, function)?;
         for index in (0..written_parameters(sema, function)?.len()).rev() {
+            if arguments.len() == missing {
+                break;
+            }
+            let prototype = signature::prototype(sema, declaration_with_default(sema, function, index)?)?;
             let decls = parameter_decls(sema, prototype, index)?;
             for &parameter in decls.iter().take(missing - arguments.len()) {
                 let ty = types::of_decl(sema, parameter)?;

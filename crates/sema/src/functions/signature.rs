@@ -69,6 +69,13 @@ pub(crate) fn read_signature<'a>(
     function: Decl<'a>,
     scope: Scope<'a>,
 ) -> Answer<'a, &'a FunctionType<'a>> {
+    if let Source::Entry(_) | Source::Local(_) = sema.info(function).source
+        && let declared = decls::declarator(sema, function)?
+        && declared.suffix().is_none()
+        && let Some(named) = types::of_declared(sema, declared, scope)?.function()
+    {
+        return Ok(named);
+    }
     let (suffix, prototype) = new_prototype(sema, function, scope)?;
     let site = Site::new(prototype, function.at);
     if let Source::Lambda(lambda) = sema.info(function).source {

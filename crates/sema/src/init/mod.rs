@@ -9,6 +9,7 @@ use usn_model::{Decl, MemberInit};
 
 use crate::context::Table;
 
+pub(crate) use self::aggregate::initializers_taken;
 pub(crate) use self::constructor::{member_initializers, written_initialization, written_initializers};
 pub(crate) use self::initialization::{
     Style, by_copy, call_constructor, condition, construct, copied_by_conversion, default_initialize, direct,

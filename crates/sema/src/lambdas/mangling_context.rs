@@ -9,9 +9,11 @@ use usn_base::Pos;
 use usn_model::{Answer, Context, Decl, DeclFlags, DeclKind, NumberingContext};
 
 use super::local_types::{self, Numbered};
-use super::numbering::ContextScan;
 use crate::context::{ScopeKind, Sema, enclosing};
 use crate::{decls, lookup};
+
+use super::numbering::ContextScan;
+use super::uncounted;
 
 /// A context, the block of a namespace, and whether it is closures that are counted.
 pub(super) type NumberingKey<'a> = (Context<'a>, Option<Pos>, bool);
@@ -63,6 +65,10 @@ pub(crate) fn siblings<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, &'a [D
             return sema.gap(decl.at, message, member);
         }
         Context::Initializer(variable) if !counts_its_own(sema, variable)? => outer(variable),
+        Context::DefaultArgument { function, .. } if sema.entry(function).is_some_and(|it| it.qualifier.is_some()) => {
+            let message = "a lambda in a default argument that the definition of `{}` adds is not supported";
+            return sema.gap(decl.at, message, function);
+        }
         Context::DefaultArgument { function, .. } if function.class().is_none() && function.specializes.is_none() => {
             outer(function)
         }
@@ -74,6 +80,9 @@ pub(crate) fn siblings<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, &'a [D
     {
         let message = "a lambda in a member declaration of the local `{}` is not supported";
         return sema.gap(decl.at, message, class);
+    }
+    if of_closures {
+        uncounted::refuse_uncounted(sema, decl, context)?;
     }
     let is_by_block = matches!(context, Context::Scope(scope) if scope.kind == DeclKind:: Namespace);
     let block = own.block.filter(|_| is_by_block);

@@ -6,8 +6,9 @@ mod local_types;
 mod mangling_context;
 mod numbering;
 mod odr_use;
+mod uncounted;
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 
 use rustc_hash::FxHashMap;
 use usn_base::{Pos, Symbol};
@@ -15,6 +16,7 @@ use usn_model::{Capture, Decl};
 
 use self::captures::Captured;
 use self::mangling_context::NumberingKey;
+use self::uncounted::Uncounted;
 use crate::context::{Scope, Table};
 
 pub(crate) use self::captures::{capture_initializers, captures};
@@ -35,5 +37,6 @@ pub(crate) struct Tables<'a> {
     captured: Table<'a, Decl<'a>, &'a [Captured<'a>]>,
     captures: Table<'a, Decl<'a>, &'a [Capture<'a>]>,
     last_numbered: Table<'a, Symbol, Option<Pos>>,
+    uncounted: OnceCell<Vec<Uncounted>>,
     siblings: Table<'a, NumberingKey<'a>, Option<&'a [Decl<'a>]>>,
 }

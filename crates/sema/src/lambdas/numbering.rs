@@ -204,6 +204,9 @@ impl<'a> ContextScan<'_, 'a> {
                     let parameters = functions::declared_parameters(sema, function)?;
                     parameters.into_iter().try_for_each(|it| self.initializer(it))
                 }
+                binding if let Source::Binding { object, index: 0 } = sema.info(binding).source => {
+                    self.initializer(object)
+                }
                 variable
                     if variable.kind == DeclKind::Variable && !mangling_context::counts_its_own(sema, variable)? =>
                 {

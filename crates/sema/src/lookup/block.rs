@@ -16,9 +16,9 @@ use usn_syntax::ast;
 use usn_syntax::index::{self, Key};
 
 use super::unqualified::{self, Found, Gathered, LookupKind, Query};
-use super::{class, namespace, qualified, using};
+use super::{class, mentions, namespace, qualified, using};
 use crate::context::{Declared, Few, Scope, ScopeKind, Sema, Source, decl_node};
-use crate::decls::{key_of, key_of_id, name_of};
+use crate::decls::{self, key_of, key_of_id, name_of};
 use crate::{classes, enums, parse, types, variables};
 
 pub(crate) struct Block<'a> {
@@ -202,14 +202,17 @@ fn local_tag<'a>(sema: &Sema<'a>, scope: Scope<'a>, name: Symbol) -> Option<Decl
 
 /// `launch<class K>(…)` declares `K` in the block.
 fn declare_mentions<'a>(sema: &Sema<'a>, scope: Scope<'a>, span: Span) -> Answer<'a, ()> {
-    for (name, at) in index::class_mentions(sema.tokens, span) {
-        if unqualified::type_name(sema, name, at + 1, scope)?.is_nothing() {
-            let mut flags = DeclFlags::ELABORATED;
-            flags.set(DeclFlags::CLASS_KEY, sema.tokens.before(at) == sym::CLASS);
-            let source = Source::Tag(sema.alloc(Cell::new(None)));
-            let class = sema.declare(DeclKind::Class, Name::Identifier(name), at, flags, scope, source);
-            add_local_decl(sema, scope, class, at);
-        }
+    index::class_mentions(sema.tokens, span).try_for_each(|(_, at)| declare_mention(sema, scope, at))
+}
+
+fn declare_mention<'a>(sema: &Sema<'a>, scope: Scope<'a>, at: Pos) -> Answer<'a, ()> {
+    let name = sema.tokens.at(at);
+    if unqualified::type_name(sema, name, at + 1, scope)?.is_nothing() {
+        let mut flags = DeclFlags::ELABORATED;
+        flags.set(DeclFlags::CLASS_KEY, sema.tokens.before(at) == sym::CLASS);
+        let source = Source::Tag(sema.alloc(Cell::new(None)));
+        let class = sema.declare(DeclKind::Class, Name::Identifier(name), at, flags, scope, source);
+        add_local_decl(sema, scope, class, at);
     }
     Ok(())
 }
@@ -264,6 +267,11 @@ fn declare_local_tag<'a>(sema: &Sema<'a>, scope: Scope<'a>, tag: &'a ast::Tag<'a
         && tag.body.is_some()
     {
         definition.set(Some(tag));
+    }
+    if let (DeclKind::Class, Some(body)) = (decl.kind, tag.body) {
+        for at in mentions::in_members(sema, body, decl.identifier()) {
+            declare_mention(sema, scope, at)?;
+        }
     }
     if let (ast::TagKey::Enum, Some(body)) = (tag.key, tag.body) {
         for enumerator in parse::enumerators(sema, body, scope)? {
@@ -328,6 +336,7 @@ fn declare_locals<'a>(
         let kind = match declared.suffix() {
             _ if simple.specifiers.keywords.contains(ast::Keywords::TYPEDEF) => DeclKind::Alias,
             Some(_) => DeclKind::Function,
+            None if decls::names_function_type(sema, declared, scope)? => DeclKind::Function,
             None => DeclKind::Variable,
         };
         let is_external = kind == DeclKind::Function || flags.contains(DeclFlags::EXTERN);
@@ -339,9 +348,9 @@ fn declare_locals<'a>(
         } else {
             scope.owner
         };
-        sema.register(decl_node(kind, name, Some(parent), at, flags), scope, source(declared))
+        Ok(sema.register(decl_node(kind, name, Some(parent), at, flags), scope, source(declared)))
     };
-    Ok(sema.slice(&simple.declarators.iter().map(declare).collect::<Few<_>>()))
+    sema.try_slice(simple.declarators.iter().map(declare))
 }
 
 fn bit_of(name: Symbol) -> u64 {

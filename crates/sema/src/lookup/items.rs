@@ -58,8 +58,10 @@ pub(super) struct Namespaces<'a> {
     children: RefCell<FxHashMap<(Decl<'a>, Key), Scope<'a>>>,
     inline_children: RefCell<FxHashMap<Decl<'a>, Few<Decl<'a>>>>,
     scopes: RefCell<FxHashMap<Decl<'a>, Scope<'a>>>,
-    /// Using-directives, `using enum`, and text that the index could not read.
+    /// Using-directives, and text that the index could not read.
     irregular: OnceCell<Vec<&'a Item<'a>>>,
+    /// Anonymous unions and `using enum`, which declare names that are not filed.
+    injecting: OnceCell<Vec<&'a Item<'a>>>,
     /// Classes that only a friend declaration or a member's type mentions.
     mentioned: RefCell<FxHashMap<(Decl<'a>, Symbol), Decl<'a>>>,
 }
@@ -111,11 +113,12 @@ pub(crate) fn index_namespaces<'a>(sema: &Sema<'a>, entries: &'a [Entry<'a>]) {
         sorted[*next as usize] = item;
         *next += 1;
     }
-    use EntryKind::{Unknown, UsingEnum, UsingNamespace};
-    let is_irregular = |item: &&Item| matches!(item.entry.kind, UsingNamespace | UsingEnum | Unknown);
-    tables
-        .irregular
-        .get_or_init(|| items.iter().filter(is_irregular).collect());
+    let injects = |it: &&Item| it.entry.kind == EntryKind::UsingEnum || it.entry.flags.contains(EntryFlags::ANONYMOUS);
+    let is_irregular =
+        |it: &&Item| matches!(it.entry.kind, EntryKind::UsingNamespace | EntryKind::Unknown) || injects(it);
+    let (injecting, irregular) = items.iter().filter(is_irregular).partition(injects);
+    tables.injecting.get_or_init(|| injecting);
+    tables.irregular.get_or_init(|| irregular);
     tables.in_order.get_or_init(|| items);
     tables
         .starts
@@ -230,7 +233,8 @@ pub(crate) fn item_decl<'a>(sema: &Sema<'a>, item: &'a Item<'a>) -> Answer<'a, D
     }
     let first = first_item(sema, item)?;
     let decl = match first {
-        Some(first) if !std::ptr::eq(first, item) => item_decl(sema, first)?,
+        // `Callback run;` looks like a variable.
+        Some(first) if !std::ptr::eq(first, item) && !item_decl(sema, first)?.is_function() => item_decl(sema, first)?,
         _ => match variables::declare_namespace_binding(sema, item)? {
             Some(binding) => binding,
             None => decls::declare_entry(sema, item.entry, item.scope, item.scope.owner)?,
@@ -289,8 +293,13 @@ pub(crate) fn mentioned_class<'a>(sema: &Sema<'a>, namespace: Decl<'a>, name: Sy
     }))
 }
 
-/// The using-directives, `using enum` declarations and unread text that end before `at`.
+/// The using-directives and unread text that end before `at`.
 pub(super) fn irregular_items<'a>(sema: &Sema<'a>, at: Pos) -> impl Iterator<Item = &'a Item<'a>> {
     let irregular = sema.lookup.namespaces.irregular.get().into_iter().flatten();
     irregular.copied().take_while(move |item| item.entry.span.end <= at)
+}
+
+/// The anonymous unions and `using enum` declarations of all namespaces.
+pub(super) fn injecting_items<'s, 'a>(sema: &'s Sema<'a>) -> &'s [&'a Item<'a>] {
+    sema.lookup.namespaces.injecting.get().map_or(&[], Vec::as_slice)
 }

@@ -5,6 +5,7 @@ mod argument_dependent;
 mod block;
 mod class;
 mod items;
+mod mentions;
 mod namespace;
 mod qualified;
 mod redeclaration;
@@ -43,6 +44,9 @@ pub(crate) use self::using::using_declarator;
 pub(crate) struct Tables<'a> {
     namespaces: Namespaces<'a>,
     nominees: Table<'a, Pos, Option<Decl<'a>>>,
+
+    /// Where a member of a class first names a class, with that member's namespace.
+    mentions: Table<'a, Symbol, &'a [(Pos, Decl<'a>)]>,
     /// What a name in a template means at namespace scope, which is the same in every instantiation.
     outward: Table<'a, (Scope<'a>, Query), Found<'a>>,
     qualified: Table<'a, (Decl<'a>, Query), Found<'a>>,

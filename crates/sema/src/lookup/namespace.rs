@@ -12,9 +12,9 @@ use usn_syntax::index::{Entry, EntryKind, Key};
 
 use super::items::{self, Item, is_part_of};
 use super::unqualified::{self, Found, Gathered, LookupKind, Query};
-use super::{qualified, using};
+use super::{class, mentions, qualified, using};
 use crate::context::{Few, Scope, Sema, enclosing};
-use crate::{enums, parse, types};
+use crate::{classes, enums, parse, types};
 
 /// Adds what a namespace and its inline namespaces declare before `at`.
 pub(super) fn gather<'a>(
@@ -43,7 +43,35 @@ pub(super) fn gather<'a>(
             gathered.add_decl(items::item_decl(sema, item)?, wanted);
         }
     }
+    for item in items::injecting_items(sema) {
+        if item.entry.span.end <= at && is_part_of(item.scope.owner, namespace) {
+            gathered.add(injected_by(sema, item, query)?, wanted);
+        }
+    }
     Ok(())
+}
+
+/// An enumerator of a `using enum`, or a member of an anonymous union, \[class.union.anon\].
+fn injected_by<'a>(sema: &Sema<'a>, item: &'a Item<'a>, query: Query) -> Answer<'a, Found<'a>> {
+    let (entry, scope, Key::Identifier(name)) = (item.entry, item.scope, query.key) else {
+        return Ok(Found::Nothing);
+    };
+    if entry.kind == EntryKind::UsingEnum {
+        return in_using_enum(sema, parse::declaration(sema, entry.declaration(), scope)?, scope, name);
+    }
+    if query.wanted == LookupKind::Types || !sema.tokens.slice(entry.span).contains(&name) {
+        return Ok(Found::Nothing);
+    }
+    if entry.at > entry.start + 1 {
+        return sema.gap(
+            entry.start,
+            "an anonymous union with more specifiers than `static` is not supported",
+            (),
+        );
+    }
+    let union = classes::tag_decl(sema, classes::entry_tag(sema, entry, scope)?, scope)?;
+    classes::anonymous_object(sema, union)?;
+    class::in_class(sema, union, query)
 }
 
 /// Adds the namespaces that a namespace's directives nominate, transitively.
@@ -83,7 +111,7 @@ pub(super) fn outward<'a>(
     mut nominees: Few<Decl<'a>>,
 ) -> Answer<'a, Found<'a>> {
     let Query { key, at, .. } = query;
-    if items::items(sema, key).next().is_some() {
+    if items::items(sema, key).next().is_some() || !items::injecting_items(sema).is_empty() {
         for nominee in nominees.clone() {
             add_nominees(sema, nominee, at, &mut nominees)?;
         }
@@ -103,6 +131,17 @@ pub(super) fn outward<'a>(
                 }
             }
             let found = unqualified::apply_hiding(sema, gathered, at)?;
+            // A member in an inner namespace may have declared the class before this one was there to be found.
+            let is_inner = |inner: Decl<'a>| inner != namespace && start.owner.ancestors().any(|it| it == inner);
+            if let Some(class) = found.decl_of(DeclKind::Class)
+                && scope != start
+                && class.at > start.owner.at
+                && !sema.tokens.is_system(class.at)
+                && let hiding @ Found::Decl(_) =
+                    mentions::mentioned_by_member(sema, is_inner, Query { at: class.at, ..query })?
+            {
+                return Ok(hiding);
+            }
             if !found.is_nothing() {
                 return Ok(found);
             }
@@ -131,24 +170,20 @@ pub(crate) fn in_namespace<'a>(sema: &Sema<'a>, namespace: Decl<'a>, query: Quer
     }
 }
 
-/// The names that the index cannot see: those of `using enum`, of an anonymous union, and of unread text.
+/// The last resort: the names of unread text, and the classes that only a member mentions.
 fn in_irregular<'a>(sema: &Sema<'a>, is_searched: impl Fn(Decl<'a>) -> bool, query: Query) -> Answer<'a, Found<'a>> {
     let Key::Identifier(name) = query.key else {
         return Ok(Found::Nothing);
     };
-    let may_declare = |item: &&Item<'a>| item.entry.kind != EntryKind::UsingNamespace && is_searched(item.scope.owner);
-    for item in items::irregular_items(sema, query.at).filter(may_declare) {
-        if item.entry.kind == EntryKind::UsingEnum {
-            let declaration = parse::declaration(sema, item.entry.declaration(), item.scope)?;
-            let found = in_using_enum(sema, declaration, item.scope, name)?;
-            if !found.is_nothing() {
-                return Ok(found);
-            }
-        } else if sema.tokens.slice(item.entry.span).contains(&name) {
-            return refuse_unread(sema, item.entry, name);
-        }
+    let may_declare = |item: &&Item<'a>| {
+        item.entry.kind == EntryKind::Unknown
+            && is_searched(item.scope.owner)
+            && sema.tokens.slice(item.entry.span).contains(&name)
+    };
+    match items::irregular_items(sema, query.at).find(may_declare) {
+        Some(item) => refuse_unread(sema, item.entry, name),
+        None => mentions::mentioned_by_member(sema, is_searched, query),
     }
-    Ok(Found::Nothing)
 }
 
 /// Fails on an entry that the index could not read and that holds the name.

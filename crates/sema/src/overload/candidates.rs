@@ -52,7 +52,10 @@ impl<'c, 'a> Call<'c, 'a> {
 type Sequences<'a> = SmallVec<[Option<Sequence<'a>>; 3]>;
 
 pub(crate) struct Candidate<'a> {
+    /// Once chosen, its first declaration.
     pub function: Decl<'a>,
+    /// The declaration that made it viable, whose default arguments apply.
+    pub declared: Decl<'a>,
     /// The object's first, if the call has one. A static member function has none for it.
     pub(super) sequences: Sequences<'a>,
     /// For a conversion function, from its result to the wanted type.
@@ -140,7 +143,9 @@ impl<'s, 'a> Resolution<'s, 'a> {
         has_object: bool,
     ) -> Answer<'a, Option<&mut Candidate<'a>>> {
         let sema = self.sema;
-        if !functions::accepts_count(sema, declared, call.arguments.len())?
+        let count = call.arguments.len();
+        if !functions::accepts_count(sema, declared, count)?
+            && !functions::accepts_count_out_of_line(sema, declared, count, self.site)?
             || call.explicit.is_some() && declared.kind != DeclKind::FunctionTemplate
         {
             return Ok(None);
@@ -174,6 +179,7 @@ impl<'s, 'a> Resolution<'s, 'a> {
         }
         self.viable.push(Candidate {
             function,
+            declared: function,
             sequences,
             result: None,
             guide: None,
@@ -216,7 +222,9 @@ impl<'s, 'a> Resolution<'s, 'a> {
         let (sema, signature) = (self.sema, functions::signature(self.sema, function)?);
         let (count, parameters) = (call.arguments.len(), signature.parameters);
         if count > parameters.len() && !signature.is_variadic
-            || count < parameters.len() && parameters.len() - count > functions::default_count(sema, function)?
+            || count < parameters.len()
+                && parameters.len() - count > functions::default_count(sema, function)?
+                && !functions::accepts_count_out_of_line(sema, function, count, self.site)?
         {
             return Ok(None);
         }

@@ -328,7 +328,9 @@ impl<'a> Visitor<'a> for PatternVisitor<'_, '_, '_, 'a> {
         self.run(|pattern| match expr.kind {
             K::Literal(_) | K::Strings | K::This => Ok(()),
             K::Name(name) if name.qualifier.is_none() && name.arguments.is_none() => Ok(()),
-            K::Braced(_) | K::Designated(..) | K::Expansion(_) | K::Fold { .. } => pattern.operands(expr),
+            K::Braced(_) | K::Designated(..) | K::Indexed { .. } | K::Expansion(_) | K::Fold { .. } => {
+                pattern.operands(expr)
+            }
             K::Yield(_) | K::Prefix(Operator::CoAwait, _) => pattern.operands(expr),
             _ if pattern.is_independent(expr.span)? => pattern.resolve(expr),
             K::Call { .. } | K::Construct { .. } | K::Binary(..) if !has_lambda(pattern.sema(), expr.span) => {

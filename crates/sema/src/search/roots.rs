@@ -37,6 +37,13 @@ impl<'a> Searcher<'_, 'a> {
         if is_class_instantiation(entry) {
             return self.visit_members(entity::item_class(sema, index::item_of(sema, root))?, entry.at);
         }
+        // The object of a namespace's anonymous union has no declarator, and takes its member's initializer.
+        if root.path[0].flags.contains(EntryFlags::ANONYMOUS)
+            && entry.kind == EntryKind::Value
+            && let (_, Some(field)) = entity::leaf_entity(sema, root)?
+        {
+            self.read(true, |reading| reading.initializer(field))?;
+        }
         if self.goal == Goal::Emitted {
             let kept = emission::leaf_definition(sema, root)?.filter(|defined| !defined.is_discardable);
             return kept.map_or(Ok(()), |defined| self.visit(defined.decl, entry.at, true));

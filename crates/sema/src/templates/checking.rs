@@ -24,7 +24,7 @@ use crate::context::{Few, Scope, ScopeKind, Sema, Site, all};
 use crate::conversion::holds_all_values;
 use crate::init::{self, Style};
 use crate::value::{self, Operand};
-use crate::{constraints, deduction, dependence, lookup, parse, pending, types};
+use crate::{constraints, deduction, dependence, functions, lookup, parse, pending, types};
 
 /// Converts an argument to the type of a non-type parameter, and evaluates it, \[temp.arg.nontype\].
 pub(super) fn value_argument<'a>(
@@ -320,15 +320,30 @@ pub(crate) fn default_argument<'a>(
     if let Some(span) = template.formals[index].default() {
         return Ok(Some((template.formals, span)));
     }
-    let Some(decl) = template.decl.filter(|decl| decl.kind != DeclKind::FunctionTemplate) else {
+    // Each declaration of a function template is a candidate, so one that adds no default needs no other's.
+    let adds_default = || {
+        template.formals[..index]
+            .iter()
+            .any(|formal| formal.default().is_some())
+    };
+    let Some(decl) = template
+        .decl
+        .filter(|decl| decl.kind != DeclKind::FunctionTemplate || adds_default())
+    else {
         return Ok(None);
+    };
+    let is_redeclaration = |other: &'a lookup::Redeclaration<'a>| {
+        Ok(decl.kind != DeclKind::FunctionTemplate
+            || other.entry.at < decl.at && functions::is_same_function(sema, decl, lookup::redeclared(sema, other)?)?)
     };
     for other in lookup::same_named(sema, decl)? {
         if !other.is_specialization()
             && let Some(head) = other.entry.heads.last()
         {
             let formals = parameters::formals(sema, head.parameters, other.scope)?;
-            if let Some(span) = formals.get(index).and_then(Formal::default) {
+            if let Some(span) = formals.get(index).and_then(Formal::default)
+                && is_redeclaration(other)?
+            {
                 return Ok(Some((formals, span)));
             }
         }

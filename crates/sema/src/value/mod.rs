@@ -8,4 +8,4 @@ pub(crate) use self::nodes::{
     integer_operand, integer_value, lvalue, opaque, opaque_lvalue, prvalue, runtime, size, typed, with_category,
     with_kind,
 };
-pub(crate) use self::operand::{List, Operand, Overloads, Pair, with_object};
+pub(crate) use self::operand::{Designator, List, Operand, Overloads, Pair, with_object};

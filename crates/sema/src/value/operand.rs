@@ -54,9 +54,16 @@ pub(crate) struct Overloads<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct List<'a> {
     pub elements: &'a [Operand<'a>],
-    /// One for each element, or none at all.
-    pub designators: &'a [Option<Symbol>],
+    /// Those of each element, or none at all if no element has any.
+    pub designators: &'a [&'a [Designator]],
     pub at: Pos,
+}
+
+/// `.field`, or the first and the last index of `[first ... last]`.
+#[derive(Clone, Copy)]
+pub(crate) enum Designator {
+    Field(Symbol),
+    Elements(i128, i128),
 }
 
 impl<'a> List<'a> {

@@ -133,9 +133,12 @@ impl<'a> Stream<'a, '_> {
             }
             _ if next.is_literal() => feed.push_next(Token::Literal(next)),
             sym::TRUE | sym::FALSE | sym::NULLPTR | sym::NULL | sym::CONSTEVAL => feed.push_next(Token::Literal(next)),
+            // [GNU] The address of a label.
+            sym::AMP_AMP if feed.peek_second().is_identifier() => feed.push(Token::Literal(next), feed.at + 2),
             sym::THIS | sym::NOEXCEPT => feed.push_plain(),
             sym::L_PAREN => return self.parenthesis(),
-            sym::L_BRACKET => feed.lambda()?,
+            sym::L_BRACKET if !feed.is_array_designator() => feed.lambda()?,
+            sym::L_BRACKET | sym::DOT => feed.designators()?,
             sym::REQUIRES => feed.requires_expression()?,
             sym::STATIC_CAST => feed.named_cast(CastKind::Static)?,
             sym::CONST_CAST => feed.named_cast(CastKind::Const)?,
@@ -152,10 +155,7 @@ impl<'a> Stream<'a, '_> {
                 feed.push_next(Token::ComplexPart(next));
                 return Ok(true);
             }
-            sym::DOT => {
-                feed.push_plain();
-                feed.push_name()?;
-            }
+
             sym::ELLIPSIS if let Some((operator, end)) = operator_at(feed.text, feed.at + 1) => {
                 feed.push(Token::Fold(operator), end);
                 return Ok(true);
@@ -247,6 +247,35 @@ impl<'a> Stream<'a, '_> {
 }
 
 impl<'a> Feed<'a, '_> {
+    /// Whether the next brackets start an element of a list, and are followed by what no lambda's are.
+    fn is_array_designator(&self) -> bool {
+        let (text, after) = (self.text, self.text.skip_attributes(self.text.skip(self.at)));
+        matches!(text.before(self.at), sym::L_BRACE | sym::COMMA)
+            && matches!(text.at(after), sym::ASSIGN | sym::DOT | sym::L_BRACKET)
+    }
+
+    /// `.a[1].b`, up to the `=` or the braces.
+    fn designators(&mut self) -> Parsed<()> {
+        loop {
+            if self.push_if(sym::DOT) {
+                self.push_name()?;
+            } else if self.peek() == sym::L_BRACKET {
+                let inside = self.text.inside(self.at);
+                let dots = self.text.within(self.at).find(inside.start, sym::ELLIPSIS);
+                self.push(Token::Index(self.adapter.operand(Span::new(inside.start, dots))?), dots);
+                if self.push_if(sym::ELLIPSIS) {
+                    self.push(
+                        Token::Index(self.adapter.operand(Span::new(dots + 1, inside.end))?),
+                        inside.end,
+                    );
+                }
+                self.at = inside.end + 1;
+            } else {
+                return Ok(());
+            }
+        }
+    }
+
     /// The type in the next parentheses, if they are a cast.
     fn cast_type(&self) -> Parsed<Option<&'a TypeId<'a>>> {
         let after = self.text.skip(self.at);

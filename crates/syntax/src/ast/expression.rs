@@ -45,8 +45,14 @@ pub enum ExprKind<'a> {
         operand: &'a Expr<'a>,
     },
     Braced(&'a [&'a Expr<'a>]),
-    /// `.field = value` or `.field{…}` in a braced list.
+    /// `.field = value` or `.field{…}` in a braced list. In `.a.b = 1` the value is designated in turn.
     Designated(Symbol, &'a Expr<'a>),
+    /// \[C99\] `[first] = value` in a braced list, or \[GNU\] `[first ... last] = value`.
+    Indexed {
+        first: &'a Expr<'a>,
+        last: Option<&'a Expr<'a>>,
+        value: &'a Expr<'a>,
+    },
     /// `pattern...` in a list.
     Expansion(&'a Expr<'a>),
     Fold(&'a Fold<'a>),

@@ -47,6 +47,7 @@ pub fn walk_expr<'a, V: Visitor<'a> + ?Sized>(visitor: &mut V, expr: &'a Expr<'a
         | ExprKind::Delete(&Delete { operand, .. })
         | ExprKind::Yield(operand) => visitor.expr(operand),
         ExprKind::Binary(_, left, right) => each(visitor, &[left, right]),
+        ExprKind::Indexed { first, last, value } => each(visitor, [first].iter().chain(&last).chain([&value])),
         ExprKind::Conditional(it) => each(visitor, [it.condition].iter().chain(&it.then).chain([&it.otherwise])),
         ExprKind::Call { callee, arguments } => each(visitor, [callee].iter().chain(arguments)),
         ExprKind::Launch(it) => each(visitor, [it.callee].iter().chain(it.configuration).chain(it.arguments)),

@@ -52,6 +52,8 @@ pub enum Token<'a> {
     Parameters(&'a FunctionSuffix<'a>),
     TemplateParameters(&'a [TemplateParameter<'a>]),
     Bound(Option<&'a Expr<'a>>),
+    /// An array designator's index, or one end of its range.
+    Index(&'a Expr<'a>),
 
     // Text that stays unparsed, without the brackets or the token that introduce it.
     Text(Span),

@@ -131,7 +131,10 @@ impl Indexer<'_, '_> {
             entry.flags.set(EntryFlags::HAS_ARGUMENTS, name.has_arguments);
         }
         if kind == EntryKind::Class {
-            entry.flags.set(EntryFlags::ANONYMOUS, name.is_none() && stands_alone);
+            let is_aliased = text.before(key_span.start) == sym::ASSIGN;
+            entry
+                .flags
+                .set(EntryFlags::ANONYMOUS, name.is_none() && stands_alone && !is_aliased);
             specifiers.class_at = name.map(|name| name.at);
         } else if key == TagKey::Enum && body.is_some() {
             let (list, mut next) = (text.within(open), open + 1);
