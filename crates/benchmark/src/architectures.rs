@@ -31,14 +31,8 @@ const SIX: &str = "sm_101,sm_103,sm_110,sm_120,sm_121,sm_121a";
 /// The cost for six architectures and for one, with CUDA's real headers. The two take turns.
 pub fn six_and_one(usn: &Path, peers: &Path, runs: u32) -> Result<(Cost, Cost)> {
     let scratch = tempdir()?;
-    let toolkit = format!("--cuda-path={}", peers.join("cuda/targets/x86_64-linux").display());
     let cost = |architectures: &str| {
-        let architectures = format!("--offload-arch={architectures}");
-        let job = Job::clang(
-            scratch.path(),
-            "add.cu",
-            &["-nogpulib", "--no-cuda-version-check", &toolkit, &architectures],
-        );
+        let job = Job::cuda(scratch.path(), "add.cu", architectures, peers);
         Cost::of(&mut job.usn(usn, &["check"], scratch.path()))
     };
     fs::write(scratch.path().join("add.cu"), SOURCE)?;

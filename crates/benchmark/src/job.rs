@@ -34,11 +34,15 @@ impl Job {
         }
     }
 
-    pub fn clang(folder: &Path, file: &str, flags: &[&str]) -> Self {
+    /// By Clang, with CUDA's real headers.
+    pub fn cuda(folder: &Path, file: &str, architectures: &str, peers: &Path) -> Self {
+        let toolkit = format!("--cuda-path={}", peers.join("cuda/targets/x86_64-linux").display());
+        let architectures = format!("--offload-arch={architectures}");
+        let flags = ["-nogpulib", "--no-cuda-version-check", &toolkit, &architectures];
         Self {
             compiler: "clang++-22".into(),
-            flags: flags.iter().map(ToString::to_string).collect(),
-            ..Self::sycl(folder, file, folder)
+            flags: flags.map(str::to_owned).into(),
+            ..Self::sycl(folder, file, peers)
         }
     }
 

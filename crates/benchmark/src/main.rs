@@ -2,6 +2,7 @@
 
 mod architectures;
 mod editing;
+mod growth;
 mod job;
 mod measure;
 mod nvcc;
@@ -9,7 +10,7 @@ mod nvcc;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use tempfile::tempdir;
 
@@ -32,12 +33,9 @@ struct Arguments {
     /// How many edits the language server gets while its memory is watched.
     #[arg(long, default_value_t = 1000, value_parser = clap::value_parser!(u32).range(20..))]
     edits: u32,
-    /// A list of cases to run once with `names --params`, starting from an empty cache.
-    #[arg(long, value_name = "JSONL")]
-    cold: Vec<PathBuf>,
-    /// A list of cases to run with `names`, once the cache is filled.
+    /// A list of cases, each of which is run from an empty cache and from a filled one.
     #[arg(long, value_name = "JSONL", default_value = "tests/cases/cuda-sdk/expected.jsonl")]
-    warm: Vec<PathBuf>,
+    suite: Vec<PathBuf>,
     /// The folder under which a list's `repo` lies.
     #[arg(long, default_value = ".")]
     corpus: PathBuf,
@@ -60,14 +58,12 @@ fn main() -> Result<()> {
         six.seconds / one.seconds
     );
     let memory = editor(&arguments, &peers)?;
-    for (lists, is_warm) in [(&arguments.cold, false), (&arguments.warm, true)] {
-        lists
-            .iter()
-            .try_for_each(|list| many_files(&arguments, list, &peers, is_warm))?;
+    for list in &arguments.suite {
+        suite(&arguments, list, &peers)?;
     }
     nvcc::thrust_sort(&arguments, &peers)?;
     println!("\n{memory}");
-    growth(&arguments, &peers)
+    growth::table(&arguments, &peers)
 }
 
 fn row(work: &str, own: Cost, peer: Cost, remark: &str) {
@@ -133,52 +129,34 @@ fn editor(arguments: &Arguments, peers: &Path) -> Result<String> {
     ))
 }
 
-fn many_files(arguments: &Arguments, list: &Path, peers: &Path, is_warm: bool) -> Result<()> {
-    let (scratch, jobs) = (tempdir()?, Job::list(list, peers, &arguments.corpus)?);
-    let words: &[&str] = if is_warm { &["names"] } else { &["names", "--params"] };
-    let run = |job: &Job| Cost::of(&mut job.usn(&arguments.usn, words, scratch.path()));
-    jobs.iter().filter(|_| is_warm).try_for_each(|job| run(job).map(drop))?;
-    let (mut own_total, mut peer_total, mut least) = (Cost::default(), Cost::default(), f64::INFINITY);
-    for job in &jobs {
-        let (peer, own) = (Cost::of(&mut job.peer(scratch.path()))?, run(job)?);
-        (own_total, peer_total, least) = (
-            own_total.then(own),
-            peer_total.then(peer),
-            least.min(peer.seconds / own.seconds),
-        );
+/// One row from an empty cache, where `usn` also asks the compiler about itself, and one from a filled cache.
+fn suite(arguments: &Arguments, list: &Path, peers: &Path) -> Result<()> {
+    let mut files = Vec::new();
+    for job in Job::list(list, peers, &arguments.corpus)? {
+        let peer = Cost::of(&mut job.peer(tempdir()?.path()))?;
+        let round = |_| {
+            let cache = tempdir()?;
+            let run = || Cost::of(&mut job.usn(&arguments.usn, &["names", "--params"], cache.path()));
+            Ok((run()?, run()?))
+        };
+        let (cold, cached): (Vec<_>, Vec<_>) = (0..arguments.runs).map(round).collect::<Result<_>>()?;
+        files.push((peer, [Cost::median(&cold), Cost::median(&cached)]));
     }
-    let suite = list.parent().and_then(Path::file_name).unwrap_or_default().display();
-    let work = format!(
-        "`{}` on the {} files of `{suite}`, {}",
-        words.join(" "),
-        jobs.len(),
-        if is_warm { "cached" } else { "from an empty cache" }
-    );
-    row(&work, own_total, peer_total, &format!(" (least {least:.1})"));
-    Ok(())
-}
-
-/// Ten times the kernels, all in one function. The two sizes take turns, so that a drift of the machine touches both.
-fn growth(arguments: &Arguments, peers: &Path) -> Result<()> {
-    let scratch = tempdir()?;
-    let job = Job::sycl(scratch.path(), "many.cpp", peers);
-    let cost = |kernels: usize| {
-        let launches: String = (0..kernels)
-            .map(|index| format!("  queue.single_task([=] {{ *data = {index}; }});\n"))
-            .collect();
-        fs::write(
-            job.folder.join(&job.file),
-            format!("#include <sycl/sycl.hpp>\nvoid run(sycl::queue queue, int *data) {{\n{launches}}}\n"),
-        )?;
-        Cost::of(&mut job.usn(&arguments.usn, &["names", "--params"], scratch.path()))
-    };
-    let rounds = (0..=arguments.runs).map(|_| Ok((cost(1_000)?, cost(10_000)?)));
-    let (few, many): (Vec<_>, Vec<_>) = rounds.collect::<Result<_>>()?;
-    // The first round fills the cache.
-    let (few, many) = (Cost::median(&few[1..]), Cost::median(&many[1..]));
-    let (time, memory) = (many.seconds / few.seconds, many.megabytes / few.megabytes);
-    println!(
-        "\n1,000 kernels take {few}, and 10,000 take {many}: {time:.1} times the time and {memory:.1} times the memory."
-    );
+    let name = list.parent().and_then(Path::file_name).unwrap_or_default().display();
+    for (column, state) in ["from an empty cache", "cached"].into_iter().enumerate() {
+        let costs = || files.iter().map(|&(peer, own)| (own[column], peer));
+        let total = costs().reduce(|sum, next| (sum.0.then(next.0), sum.1.then(next.1)));
+        let (own, peer) = total.with_context(|| format!("{} has no case", list.display()))?;
+        let ratios = costs().map(|(own, peer)| peer.seconds / own.seconds);
+        match (files.len(), ratios.fold(f64::INFINITY, f64::min)) {
+            (1, _) => row(&format!("`{name}`, {state}"), own, peer, ""),
+            (count, least) => row(
+                &format!("`{name}`, {count} files, {state}"),
+                own,
+                peer,
+                &format!(" (least {least:.1})"),
+            ),
+        }
+    }
     Ok(())
 }
