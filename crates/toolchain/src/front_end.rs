@@ -4,21 +4,17 @@
 //! and directories are not among them, so most of a project's files share the answers and the header cache.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde::{Deserialize, Serialize};
-use usn_base::{Diagnostic, at_once};
+use usn_base::Diagnostic;
 
 use crate::features::usual_questions;
 use crate::memory::{self, Grounds};
 use crate::process::{self, Output, unusable};
 use crate::profile::Profile;
-use crate::{QUESTION_OPERATORS, Stamp, fingerprint, program_identity};
-
-/// Starts the names that our probes define and print.
-const MARK: &str = "usn_probe_";
+use crate::{Stamp, fingerprint, probe, program_identity};
 
 /// GCC's front end reads these itself, where Clang's gets options from its driver.
 pub const PATH_VARIABLES: [(&str, &str); 2] = [("CPATH", "-I"), ("CPLUS_INCLUDE_PATH", "-cxx-isystem")];
@@ -83,7 +79,7 @@ impl FrontEnd {
     }
 
     pub fn ask(&self, questions: &[&str]) -> Result<Self, Diagnostic> {
-        let new = self.answers_to(questions)?;
+        let new = probe::read(&self.run(questions)?.stdout, questions).answers;
         if let Some(question) = questions.iter().find(|&&question| !new.contains_key(question)) {
             let program = self.program.display();
             return Err(unusable(format!("`{program}` gave no answer to `{question}`")));
@@ -97,41 +93,18 @@ impl FrontEnd {
         Ok(told)
     }
 
-    /// Leaves out the questions whose operator the front end lacks.
-    fn answers_to(&self, questions: &[impl AsRef<str>]) -> Result<BTreeMap<String, u64>, Diagnostic> {
-        let mut probe = String::new();
-        for (index, question) in questions.iter().map(AsRef::as_ref).enumerate() {
-            let operator = question.split('(').next().unwrap_or_default();
-            let _ = writeln!(probe, "#ifdef {operator}\n{MARK} {index} {question}\n#endif");
-        }
-        let answer = |text: &str| {
-            let (index, value) = text.trim().split_once(char::is_whitespace)?;
-            let question = questions.get(index.parse::<usize>().ok()?)?.as_ref();
-            Some((question.to_owned(), value.trim().trim_end_matches('L').parse().ok()?))
-        };
-        let output = self.preprocess(&["-P"], &probe)?;
-        Ok(output.stdout.split(MARK).skip(1).filter_map(answer).collect())
-    }
-
     fn interview(&mut self) -> Result<(), Diagnostic> {
-        let mut probe = String::new();
-        for operator in QUESTION_OPERATORS {
-            let _ = writeln!(probe, "#ifdef {operator}\n#define {MARK}{operator}\n#endif");
-        }
-        let (output, usual) = at_once(
-            || self.preprocess(&["-dM", "-v"], &probe),
-            || self.answers_to(&usual_questions()),
-        );
-        let output = output?;
-        // What a unit needs of these and does not get is asked again, and any failure is reported then.
-        self.knowledge.answers = usual.unwrap_or_default();
-        let Knowledge { profile, operators, .. } = &mut self.knowledge;
-        for line in output.stdout.lines() {
-            match line.strip_prefix("#define ").and_then(|rest| rest.strip_prefix(MARK)) {
-                Some(operator) => operators.push(operator.trim().to_owned()),
-                None => profile.predefined.extend([line, "\n"]),
-            }
-        }
+        let usual = usual_questions();
+        let usual: Vec<&str> = usual.iter().map(String::as_str).collect();
+        // No unit may fail for a question that it does not ask.
+        let output = self.run(&usual).or_else(|_| self.run(&[]))?;
+        let replies = probe::read(&output.stdout, &usual);
+        let Knowledge {
+            profile,
+            operators,
+            answers,
+        } = &mut self.knowledge;
+        (profile.predefined, *operators, *answers) = (replies.predefined, replies.operators, replies.answers);
         if profile.macro_value("__cplusplus").is_none() {
             return Err(unusable(format!(
                 "`{}` does not answer as GCC and Clang do",
@@ -162,13 +135,11 @@ impl FrontEnd {
         Ok(())
     }
 
-    fn preprocess(&self, more: &[&str], input: &str) -> Result<Output, Diagnostic> {
+    fn run(&self, questions: &[&str]) -> Result<Output, Diagnostic> {
         let (scratch, mut command) = (process::scratch()?, Command::new(&self.program));
         command
             .args(&self.options)
-            .arg("-E")
-            .args(more)
-            .arg("-")
+            .args(["-E", "-dM", "-v", "-"])
             .current_dir(scratch.path());
         for (variable, _) in PATH_VARIABLES {
             command.env_remove(variable);
@@ -176,7 +147,7 @@ impl FrontEnd {
         command
             .env_remove("DEPENDENCIES_OUTPUT")
             .env_remove("SUNPRO_DEPENDENCIES");
-        process::run(&mut command, scratch.path(), input)?.succeeded()
+        process::run(&mut command, scratch.path(), &probe::text(questions))?.succeeded()
     }
 
     fn remember(&self) {

@@ -13,6 +13,7 @@ mod features;
 mod front_end;
 mod memory;
 mod nvcc;
+mod probe;
 mod process;
 mod profile;
 pub mod response;
