@@ -332,3 +332,53 @@ template <class T> void f() { Plan<First<int, int>>::go(1); }
 template <class...> struct L {};
 template <class... T> void f(L<L<int>, char, T...>) { K(T...); }
 void g(L<L<int>, char, long> list) { f(list); }
+
+template <class T> struct Plan { static constexpr int run() { if (sizeof(T) > 99) K(T); return 1; } template <class U> auto go(U) { K(T, U); } };
+template <class T> struct Holder { Plan<int> plan; void f() { (void)sizeof(T); decltype(plan) other; other.go('c'); } };
+void g() { K(void); }
+
+template <class T> struct Plan { template <class U> auto operator()(U) const { K(T, U); } };
+Plan<long> plans[2];
+template <class T> void f(T) { for (auto p : plans) p(1); }
+
+template <class T> struct Plan { template <class U> static auto go(U) { K(T, U); } };
+template <class T> struct Holder { static Plan<int> make(); void f() { make().go(1); } };
+
+template <class T> struct Plan { Plan(int); Plan &self(); template <class U> auto go(U) { K(T, U); } template <class U> auto operator()(U) { K(U); } };
+template <int N> void f() { Plan<int>(N).go(1); Plan<long>(N).self().go(N); Plan<char>{N}('a'); }
+
+template <class T> auto go(T) { K(T); }
+template <class R> void f(R r) { for (short x : r) go(x); for (auto y : r) go(y); }
+
+template <class T> struct Plan { template <class U> auto go(U) { K(T, U); } };
+template <class T> struct Holder {
+  Plan<int> plan; static Plan<int> shared; using P = decltype(plan);
+  void f() { plan.go(1); P other; other.go(1.0); }
+  static void g() { decltype(plan) other; other.go(1L); }
+  void h() { decltype(shared) other; other.go(1.0f); }
+};
+
+template <int N> G void f();
+template <> G void f<1>(); template <> G void f<2>() {} template <> G void f<1>() {} template <> G void f<3>();
+template <int N> G void f() {}
+extern template G void f<4>(); extern template G void f<5>(); template G void f<5>();
+template <int N> struct S { static void run() { V(N); } };
+template <> struct S<1>; template <> struct S<2> { static void run() { V(20); } }; template <> struct S<1> { static void run() { V(10); } };
+void g() { f<1><<<1, 1>>>(); f<3><<<1, 1>>>(); f<4><<<1, 1>>>(); f<6><<<1, 1>>>(); S<1>::run(); S<2>::run(); S<3>::run(); }
+
+#define FOUR(X, n) X(n##0) X(n##1) X(n##2) X(n##3)
+#define MANY(X) FOUR(X, 1) FOUR(X, 2) FOUR(X, 3) FOUR(X, 4) FOUR(X, 5) FOUR(X, 6) FOUR(X, 7)
+#define OTHER(n) namespace a##n { inline namespace in { template <class T> void run(); } template <class T> void in::run() { V(-n); } }
+#define ONE(n) struct S##n { template <class T> void run(); }; template <class T> void S##n::run() { V(n); }
+MANY(ONE) MANY(OTHER)
+struct Aliased { template <class T> void run(); }; using Alias = Aliased; template <> void Alias::run<int>() { V(1); }
+namespace a10 { template <> void run<char>() { V(2); } }
+void g() { S23().run<int>(); a31::run<int>(); a10::run<char>(); a10::run<int>(); Aliased().run<int>(); }
+
+#define FOUR(X, n) X(n##0) X(n##1) X(n##2) X(n##3)
+#define MORE(X, n) FOUR(X, n##0) FOUR(X, n##1) FOUR(X, n##2) FOUR(X, n##3)
+#define MANY(X) MORE(X, 1) MORE(X, 2) MORE(X, 3) MORE(X, 4) MORE(X, 5) MORE(X, 6) MORE(X, 7) MORE(X, 8) MORE(X, 9)
+template <int> struct T {};
+#define DECLARE(n) G void f(T<n>);
+#define DEFINE(n) G void f(const T<n>) {}
+MANY(DECLARE) MANY(DEFINE)

@@ -87,6 +87,11 @@ impl<'i, 'a> Classes<'i, 'a> {
         !types.is_empty() && !items.iter().any(is_namespace) && types.iter().all(passes)
     }
 
+    pub fn is_only_class(&self, word: Symbol) -> bool {
+        let types = self.types_named(word);
+        !types.is_empty() && types.iter().all(|leaf| leaf.entry().kind == EntryKind::Class)
+    }
+
     fn types_named(&self, word: Symbol) -> Rc<[Leaf<'a>]> {
         let find = || declarations_of(self.index, word, &[EntryKind::Class, EntryKind::Alias], |_| true).into();
         self.types.borrow_mut().entry(word).or_insert_with(find).clone()

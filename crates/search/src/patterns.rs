@@ -11,7 +11,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use usn_base::{Pos, Span, Symbol, sym};
-use usn_syntax::index::{EntryFlags, EntryKind, Key};
+use usn_syntax::index::{Entry, EntryFlags, EntryKind, Key};
 
 use crate::{Index, Leaf};
 
@@ -45,6 +45,8 @@ pub(crate) struct Patterns<'i, 'a> {
     found: FxHashMap<usize, Pattern<'a>>,
     /// The members of class templates whose names are independent mentions there, by item.
     members: FxHashSet<(usize, Option<Symbol>)>,
+    /// For each carrier that is no template, the words by which its members come to it.
+    words: FxHashMap<usize, FxHashSet<Symbol>>,
 }
 
 impl<'i, 'a> Patterns<'i, 'a> {
@@ -53,6 +55,7 @@ impl<'i, 'a> Patterns<'i, 'a> {
             index,
             found: FxHashMap::default(),
             members: FxHashSet::default(),
+            words: FxHashMap::default(),
         }
     }
 
@@ -63,8 +66,9 @@ impl<'i, 'a> Patterns<'i, 'a> {
         patterns
     }
 
-    /// Notes a mention of a type or a function, unless its template arguments make it dependent.
-    pub fn add_specializable(&mut self, leaf: &Leaf<'a>, at: Pos) {
+    /// Notes a mention of a type or a function, unless its template arguments make it dependent. `is_class` says whether
+    /// a word can only be a class or a class template.
+    pub fn add_specializable(&mut self, leaf: &Leaf<'a>, at: Pos, is_class: &dyn Fn(Symbol) -> bool) {
         let tokens = self.index.tokens();
         let word = tokens.at(at);
         let classes = &leaf.path[..leaf.path.len() - 1];
@@ -74,7 +78,7 @@ impl<'i, 'a> Patterns<'i, 'a> {
         if !is_injected_name
             && !leaf
                 .summaries(self.index)
-                .any(|outer| outer.has_parameter_among_arguments(at))
+                .any(|outer| outer.has_parameter_among_arguments(at, is_class))
         {
             self.add(leaf, at);
         }
@@ -109,6 +113,40 @@ impl<'i, 'a> Patterns<'i, 'a> {
                     if !entry.flags.intersects(EntryFlags::STATIC | EntryFlags::FRIEND)
                         && entry.kind == EntryKind::Value => {}
                 _ => self.add_to_members(leaf.item, None),
+            }
+        }
+    }
+
+    /// Notes a member of a carrier that is no template. It comes to an object or to another member by a word, unless the
+    /// class has a base.
+    pub fn add_member(&mut self, class: &Leaf<'a>, member: &Leaf<'a>) {
+        if !member.is_templated() {
+            return;
+        }
+        let (index, entry) = (self.index, member.entry());
+        let siblings = index.members(class.entry());
+        let is_plain = |entry: &Entry| !entry.flags.contains(EntryFlags::ANONYMOUS) && entry.kind != EntryKind::Unknown;
+        let is_simple = member.path.len() == class.path.len() + 1
+            && class.path.len() == 1
+            && matches!(entry.key, Key::Identifier(_) | Key::Operator(_))
+            && member.summary(index).is_function()
+            && class.summary(index).bases().is_empty()
+            && siblings.iter().all(is_plain);
+        if !is_simple {
+            return self.add_throughout(member);
+        }
+        let names = || {
+            siblings
+                .iter()
+                .chain([class.entry()])
+                .filter_map(|it| it.key.identifier())
+        };
+        let words = self.words.entry(class.identity());
+        let words = words.or_insert_with(|| names().chain([sym::THIS, sym::OPERATOR]).collect());
+        let is_mention = |&at: &Pos| at != entry.at && words.contains(&index.tokens().at(at));
+        for at in Vec::from_iter(entry.span.positions().filter(is_mention)) {
+            if let Mentions::At(places) = self.mentions_of(member) {
+                places.push(at);
             }
         }
     }

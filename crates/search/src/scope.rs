@@ -119,6 +119,11 @@ impl<'i, 'a> Scopes<'i, 'a> {
         }
     }
 
+    /// Whether a word is the name of classes alone.
+    pub fn is_class(&self, word: Symbol) -> bool {
+        self.classes.is_only_class(word)
+    }
+
     /// How many items mention a word.
     pub fn holders(&self, word: Symbol) -> usize {
         let count = || {

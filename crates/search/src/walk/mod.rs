@@ -236,7 +236,9 @@ impl<'a> Walk<'_, 'a> {
         match reach {
             Part::Body => {}
             Part::Head if name.may_be_operand => self.patterns.add(leaf, at),
-            Part::Head => self.patterns.add_specializable(leaf, at),
+            Part::Head => self
+                .patterns
+                .add_specializable(leaf, at, &|word| self.scopes.is_class(word)),
         }
     }
 
@@ -347,7 +349,7 @@ impl<'a> Walk<'_, 'a> {
         class.clone().each(self.index, &mut |member| {
             self.add_root(&member);
             if !class.is_templated() {
-                self.patterns.add_throughout(&member);
+                self.patterns.add_member(class, &member);
             }
             let entry = member.entry();
             if entry.flags.contains(EntryFlags::FRIEND)

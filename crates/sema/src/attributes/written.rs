@@ -187,7 +187,7 @@ pub(crate) fn of<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, &'a [Attribu
                 written.extend(mangled_parameter_attributes(sema, decl)?);
             }
             DeclKind::Class | DeclKind::ClassTemplate if sema.entry(primary).is_some() => {
-                for other in lookup::same_named(sema, primary)?.iter().filter(|other| {
+                for other in lookup::same_named(sema, primary)?.primary.iter().filter(|other| {
                     other.entry.kind == EntryKind::Class
                         && (other.entry.body.is_none() || decl.kind == DeclKind::ClassTemplate)
                         && !other.is_specialization()

@@ -34,13 +34,13 @@ pub(crate) fn tag_definition<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, 
     let own = sema.entry(decl).filter(|entry| entry.body.is_some()).zip(Some(scope));
     // A member of a template may be defined anew for one specialization.
     let others = if own.is_none() || scope.is_templated {
-        lookup::same_named(sema, decl)?
+        lookup::same_named(sema, decl)?.primary
     } else {
         &[]
     };
-    let definitions = others.iter().filter(|other| {
-        other.entry.kind != EntryKind::Value && other.entry.body.is_some() && !other.is_specialization()
-    });
+    let definitions = others
+        .iter()
+        .filter(|other| other.entry.kind != EntryKind::Value && other.entry.body.is_some());
     let definition = match definitions.max_by_key(|other| other.is_member_specialization) {
         Some(other) if other.is_member_specialization || own.is_none() => Some((other.entry, other.scope)),
         _ => own,

@@ -9,7 +9,7 @@
 use std::cell::Cell;
 
 use bumpalo::Bump;
-use usn_base::Pos;
+use usn_base::{Pos, Span, Tokens, sym};
 use usn_model::{Decl, DeclFlags, DeclKind, DeclNode, Expr, FunctionType, Handle, Name, StmtId, Type};
 use usn_syntax::ast;
 use usn_syntax::index::Entry;
@@ -90,6 +90,15 @@ impl<'a> Declared<'a> {
     pub fn result_derivations(self) -> &'a [ast::Derivation<'a>] {
         let derivations = self.init.declarator.derivations;
         derivations.split_last().map_or(&[], |(_, outer)| outer)
+    }
+
+    /// For the variable of a range-based `for`, its declaration and the range.
+    pub fn with_range(self, tokens: &Tokens) -> Span {
+        let mut end = self.init.end;
+        while !matches!(tokens.at(end), sym::R_PAREN | sym::EOF) {
+            end = tokens.skip(end);
+        }
+        Span::new(self.specifiers.span.start, end)
     }
 
     /// The parameter list and what follows it, if this declares a function.

@@ -4,6 +4,7 @@
 
 mod helpers;
 mod info;
+mod lazy_index;
 mod limits;
 mod memo;
 mod scope;
@@ -11,6 +12,7 @@ mod sema;
 
 pub(crate) use self::helpers::{ExprResult, Few, all, any, partial_order};
 pub(crate) use self::info::{Declared, Source, decl_node};
+pub(crate) use self::lazy_index::LazyIndex;
 pub(crate) use self::memo::{Memo, Table};
 pub(crate) use self::scope::{Scope, ScopeKind, ScopeNode, Site, declaring, enclosing, enclosing_heads};
 pub use self::sema::{Namer, Sema, SpelledPlace};

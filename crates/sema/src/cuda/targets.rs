@@ -73,7 +73,7 @@ fn has_target_attribute<'a>(sema: &Sema<'a>, function: Decl<'a>, name: &str) -> 
         let mut head = sema.tokens.slice(decls::head_of(other.entry)).iter();
         other.is_primary_value() && head.any(|&word| sema.text(word).trim_matches('_') == name)
     };
-    for other in lookup::same_named(sema, function)?.iter().filter(is_marked) {
+    for other in lookup::same_named(sema, function)?.primary.iter().filter(is_marked) {
         let other = lookup::redeclared(sema, other)?;
         if attributes::has_own_attribute(sema, other, name)? && functions::is_same_function(sema, function, other)? {
             return Ok(true);
@@ -88,7 +88,7 @@ fn has_device_overload<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, bo
         return Ok(false);
     }
     let is_earlier = |other: &&lookup::Redeclaration| other.entry.at < function.at && other.is_primary_value();
-    for other in lookup::same_named(sema, function)?.iter().filter(is_earlier) {
+    for other in lookup::same_named(sema, function)?.primary.iter().filter(is_earlier) {
         let other = lookup::redeclared(sema, other)?;
         if other.kind == function.kind
             && target(sema, other)? == Space::Device

@@ -178,7 +178,7 @@ impl<'s, 'a> Guides<'s, 'a> {
 
     fn written(&self) -> Answer<'a, &'a [lookup::Redeclaration<'a>]> {
         match (self.template.parent, self.template.identifier()) {
-            (Some(parent), Some(name)) => lookup::declarations(self.sema, parent, Key::Guide(name)),
+            (Some(parent), Some(name)) => Ok(lookup::declarations(self.sema, parent, Key::Guide(name))?.primary),
             _ => Ok(&[]),
         }
     }

@@ -59,6 +59,7 @@ fn lies_ahead<'a>(sema: &Sema<'a>, at: Pos) -> Answer<'a, bool> {
     let point = match requester.filter(|&requester| is_untemplated(sema, requester)) {
         None => return Ok(false),
         Some(function) if function.is_function() => lookup::same_named(sema, function)?
+            .primary
             .iter()
             .map(|other| other.entry.at)
             .fold(function.at, Pos::max),

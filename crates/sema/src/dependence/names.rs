@@ -66,7 +66,12 @@ fn mentions_parameter<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>, only_un
         false => scope.is_templated,
     };
     let waits_for_length = scope.is_dependent && is_in_unaligned_expansion(scope);
+    let is_decltype_operand = sema.tokens.before(span.start.saturating_sub(1)) == sym::DECLTYPE;
+    let mut decltype_end = if is_decltype_operand { span.end } else { 0 };
     for at in span.positions() {
+        if sema.tokens.at(at) == sym::DECLTYPE {
+            decltype_end = decltype_end.max(sema.tokens.skip(at + 1));
+        }
         let (token, before) = (sema.tokens.at(at), sema.tokens.before(at));
         let found = match token {
             sym::THIS if enclosing(scope).any(|scope| matches!(scope.kind, ScopeKind::Class(_)) && depends(&scope)) => {
@@ -96,6 +101,7 @@ fn mentions_parameter<'a>(sema: &Sema<'a>, span: Span, scope: Scope<'a>, only_un
             Found::Injected(class) => enclosing(scope)
                 .any(|scope| matches!(scope.kind, ScopeKind::Class(body) if body.class == class) && depends(&scope)),
             Found::Functions(functions) => functions.iter().any(|&function| depends(&sema.info(function).scope)),
+            Found::Decl(member) if only_unbound && at < decltype_end && delays_decltype(sema, member, scope) => true,
             Found::Decl(decl) => depends(&sema.info(decl).scope) && is_dependent_decl(sema, decl, only_unbound)?,
         };
         if is_dependent {
@@ -136,11 +142,31 @@ fn is_dependent_decl<'a>(sema: &Sema<'a>, decl: Decl<'a>, only_unbound: bool) ->
         (_, Source::Parameter { .. }) if only_unbound => Ok(types::of_decl(sema, decl)?.is_dependent),
         (_, Source::Parameter { syntax, .. }) => scan(syntax.ty.span),
         (Alias | AliasTemplate | Variable | Field, Source::Entry(entry)) => scan(entry.span),
+        (_, Source::RangeElement(declared, _)) if only_unbound && is_deduced(declared.specifiers) => {
+            scan(declared.with_range(sema.tokens))
+        }
+        (_, Source::RangeElement(declared, _)) if only_unbound => is_dependent_local(sema, declared, info.scope, true),
         (_, Source::Local(declared)) => is_dependent_local(sema, declared, info.scope, only_unbound),
         _ => Ok(true),
     };
     let key = (decl, only_unbound);
     sema.dependence.dependence.get(key, || Ok(false), compute)
+}
+
+/// \[Clang\] In a function of the current instantiation, `decltype` waits for an implied `this` and for a static data
+/// member, though their types are known.
+fn delays_decltype<'a>(sema: &Sema<'a>, member: Decl<'a>, scope: Scope<'a>) -> bool {
+    let mut functions = scope.owner.ancestors().filter(|outer| outer.is_function());
+    sema.info(member).scope.is_dependent
+        && match member.kind {
+            DeclKind::Field => functions.any(Decl::takes_object),
+            DeclKind::Variable => member.class().is_some() && functions.next().is_some(),
+            _ => false,
+        }
+}
+
+fn is_deduced(specifiers: &ast::Specifiers) -> bool {
+    matches!(specifiers.ty, ast::TypeSpecifier::Auto { .. })
 }
 
 /// The initializer counts if it gives the type or a constant value, \[temp.dep.constexpr\].

@@ -14,7 +14,7 @@ use super::names;
 use crate::context::{Few, Scope, Sema, Site, Source};
 use crate::lookup::{self, Found, LookupKind};
 use crate::value::{self, List, Operand};
-use crate::{deduction, expr, types};
+use crate::{deduction, expr, functions, types};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Outline<'a> {
@@ -80,6 +80,9 @@ pub(crate) fn outline<'a>(sema: &Sema<'a>, expr: &'a ast::Expr<'a>, scope: Scope
                 return Ok(Outline::TypeDependent);
             }
             if names::is_dependent_text(sema, callee.span, scope)? {
+                if let Some(result) = static_result(sema, callee, scope)? {
+                    return Ok(outline_of(sema, result, site.at));
+                }
                 return outline_with(sema, &[callee], scope, |_| Ok(Outline::Unknown));
             }
             expr::call_with(sema, callee, || Ok(Few::from_slice(operands)), site).map(typed)
@@ -90,6 +93,37 @@ pub(crate) fn outline<'a>(sema: &Sema<'a>, expr: &'a ast::Expr<'a>, scope: Scope
         K::Braced(elements) => outline_with(sema, elements, scope, |_| Ok(Outline::Unknown)),
         _ => Ok(Outline::TypeDependent),
     }
+}
+
+/// Also works out the members of an outlined object, and the calls of those and of it, which no mangled name shows.
+#[usn_base::recursive]
+pub(crate) fn outline_through_members<'a>(
+    sema: &Sema<'a>,
+    expr: &'a ast::Expr<'a>,
+    scope: Scope<'a>,
+) -> Answer<'a, Outline<'a>> {
+    let plain = outline(sema, expr, scope)?;
+    if !matches!(plain, Outline::Unknown) {
+        return Ok(plain);
+    }
+    Ok(match expr::without_parentheses(expr).kind {
+        ast::ExprKind::Member { object, is_arrow, name }
+            if matches!(name.id, ast::Id::Identifier(_))
+                && name.qualifier.is_none()
+                && let Outline::Typed(Operand::Expr(object)) = outline_through_members(sema, object, scope)? =>
+        {
+            Outline::Typed(expr::member_of(sema, object, is_arrow, name, scope)?)
+        }
+        ast::ExprKind::Call { callee, arguments }
+            if !matches!(callee.kind, ast::ExprKind::Name(_))
+                && let Outline::Typed(callee) = outline_through_members(sema, callee, scope)? =>
+        {
+            let site = Site::new(scope, expr.span.start);
+            let call = |operands: &[_]| expr::call_operand(sema, callee, operands, site).map(typed);
+            outline_with(sema, arguments, scope, call)?
+        }
+        _ => Outline::Unknown,
+    })
 }
 
 /// An object of a type that depends on nothing, made from these arguments.
@@ -154,6 +188,28 @@ fn outline_name<'a>(sema: &Sema<'a>, name: &'a ast::Name<'a>, scope: Scope<'a>) 
         Found::Decl(concept) if concept.kind == DeclKind::Concept => outline_of(sema, sema.bool(), name.at),
         _ => Outline::TypeDependent,
     })
+}
+
+/// The result of the one static member function of the current instantiation that a callee names.
+fn static_result<'a>(sema: &Sema<'a>, callee: &ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, Option<Type<'a>>> {
+    let ast::ExprKind::Name(
+        name @ ast::Name {
+            qualifier: None,
+            arguments: None,
+            ..
+        },
+    ) = callee.kind
+    else {
+        return Ok(None);
+    };
+    let &[function] = lookup::name(sema, name, scope, LookupKind::Any)?.functions() else {
+        return Ok(None);
+    };
+    if function.kind != DeclKind::Function || function.class().is_none() || function.takes_object() {
+        return Ok(None);
+    }
+    let signature = functions::signature(sema, function)?;
+    Ok(Some(signature.result).filter(|_| !signature.parameters.iter().any(|it| it.is_dependent)))
 }
 
 /// A local whose type is spelled out, though its value may depend on a parameter.

@@ -13,7 +13,7 @@ use usn_model::{AddressBase, Answer, Decl, DeclKind, Expr, Frame, KernelUse, Typ
 use usn_syntax::ast;
 
 use crate::context::{Few, Sema};
-use crate::decls::head_of;
+use crate::decls::{head_of, key_of};
 use crate::{attributes, expr, functions, lookup, parse, types, value};
 
 const SYCL_KERNEL: &str = "sycl_kernel";
@@ -105,7 +105,14 @@ pub(crate) fn lists_other_properties(sema: &Sema, attribute: Pos) -> bool {
 /// \[GNU\] `asm("name")` after a declarator takes the place of the mangled name.
 fn label<'a>(sema: &Sema<'a>, kernel: Decl<'a>) -> Answer<'a, Option<&'a str>> {
     let (tokens, primary) = (sema.tokens, kernel.primary());
-    for other in lookup::same_named(sema, primary)? {
+    let has_any = || {
+        let mut items = lookup::items(sema, key_of(primary));
+        Ok(items.any(|item| tokens.slice(head_of(item.entry)).contains(&sym::ASM)))
+    };
+    if primary.class().is_none() && !sema.entries.has_label.get_reentrant(key_of(primary), has_any)? {
+        return Ok(None);
+    }
+    for other in lookup::same_named(sema, primary)?.all() {
         let Some(at) = head_of(other.entry).positions().find(|&at| tokens.at(at) == sym::ASM) else {
             continue;
         };

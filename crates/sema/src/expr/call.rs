@@ -59,9 +59,19 @@ pub(crate) fn call_with<'a>(
         }
         _ => typing::operand_or_set(sema, callee, scope)?,
     };
+    call_operand(sema, callee, &operands()?, site)
+}
+
+/// A call with no argument-dependent lookup.
+pub(crate) fn call_operand<'a>(
+    sema: &Sema<'a>,
+    callee: Operand<'a>,
+    operands: &[Operand<'a>],
+    site: Site<'a>,
+) -> ExprResult<'a> {
     match callee {
-        Operand::Overloads(overloads) => call_overloads(sema, overloads, &operands()?, false),
-        callee => call_value(sema, typing::resolved(sema, callee)?, &operands()?, site),
+        Operand::Overloads(overloads) => call_overloads(sema, overloads, operands, false),
+        callee => call_value(sema, typing::resolved(sema, callee)?, operands, site),
     }
 }
 

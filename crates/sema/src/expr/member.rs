@@ -69,7 +69,18 @@ pub(super) fn check<'a>(
     name: &'a ast::Name<'a>,
     scope: Scope<'a>,
 ) -> Answer<'a, Operand<'a>> {
-    let object = member_object(sema, typing::check(sema, object, scope)?, is_arrow, scope)?;
+    member_of(sema, typing::check(sema, object, scope)?, is_arrow, name, scope)
+}
+
+/// The same, for an object that has its type.
+pub(crate) fn member_of<'a>(
+    sema: &Sema<'a>,
+    object: &'a Expr<'a>,
+    is_arrow: bool,
+    name: &'a ast::Name<'a>,
+    scope: Scope<'a>,
+) -> Answer<'a, Operand<'a>> {
+    let object = member_object(sema, object, is_arrow, scope)?;
     let site = Site::new(scope, name.at);
     let Some(class) = object.ty.class() else {
         return vector::swizzle(sema, object, site).map(Operand::Expr);

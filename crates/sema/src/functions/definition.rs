@@ -18,6 +18,9 @@ use crate::lookup::{self, Redeclaration};
 use crate::templates::{self, Written};
 use crate::{attributes, classes, constraints, cuda, deduction, overload};
 
+/// From so many on, it pays to work out the signatures of all.
+const MANY_OVERLOADS: usize = 256;
+
 /// A function's definition under the arguments of one instantiation.
 pub(crate) struct Definition<'a> {
     /// The declaration that is the definition; for a specialization, a template.
@@ -79,7 +82,7 @@ pub(crate) fn first_declaration<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answ
             return Ok(function);
         }
         let is_earlier = |other: &&Redeclaration| other.entry.at < function.at || function.has(DeclFlags::FRIEND);
-        for other in lookup::same_named(sema, function)?.iter().filter(is_earlier) {
+        for other in from_first_like(sema, function)?.iter().filter(is_earlier) {
             if is_ordinary(other) && (!is_defined || other.entry.body.is_none()) {
                 let other = lookup::redeclared(sema, other)?;
                 if is_same_function(sema, other, function)? {
@@ -88,6 +91,28 @@ pub(crate) fn first_declaration<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answ
             }
         }
         Ok(function)
+    })
+}
+
+/// The declarations of a function's name. Of very many, those before the first with its parameters are left out, and all
+/// if that is its own.
+fn from_first_like<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, &'a [Redeclaration<'a>]> {
+    let others = lookup::same_named(sema, function)?.primary;
+    if others.len() < MANY_OVERLOADS || function.kind != DeclKind::Function || function.has(DeclFlags::FRIEND) {
+        return Ok(others);
+    }
+    let parameters = |function| Ok(signature::signature(sema, function)?.parameters);
+    let key_of = |other: &'a Redeclaration<'a>| match is_ordinary(other) {
+        true => match lookup::redeclared(sema, other)? {
+            other if other.kind == DeclKind::Function => parameters(other).map(Some),
+            _ => Ok(None),
+        },
+        false => Ok(None),
+    };
+    let first = (sema.functions.overloads).find((others.as_ptr(), others), parameters(function)?, key_of)?;
+    Ok(match first.filter(|first| first.entry.at < function.at) {
+        Some(first) => &others[others.partition_point(|other| other.entry.at < first.entry.at)..],
+        None => &[],
     })
 }
 
@@ -121,30 +146,53 @@ pub(crate) fn own_definition<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<
     }
 }
 
+/// Whether a declaration of a function has a body, or is defaulted.
+pub(crate) fn is_defined<'a>(sema: &Sema<'a>, entry: &Entry<'a>) -> bool {
+    entry.body.is_some() || decls::is_defaulted_entry(sema, entry)
+}
+
+/// The first declaration, or the definition, of a function template's explicit specialization, \[temp.expl.spec\].
+pub(crate) fn explicit_specialization<'a>(
+    sema: &Sema<'a>,
+    function: Decl<'a>,
+    wants_definition: bool,
+) -> Answer<'a, Option<&'a Redeclaration<'a>>> {
+    let Some(template) = function.template() else {
+        return Ok(None);
+    };
+    let others = lookup::same_named(sema, template)?.specializing;
+    let list = ((others.as_ptr(), wants_definition), others);
+    sema.functions.specializations.find(list, function, |other| {
+        let is_candidate = other.entry.kind == EntryKind::Value
+            && !other.is_instantiation()
+            && (!wants_definition || is_defined(sema, other.entry));
+        if is_candidate {
+            specialized_function(sema, other)
+        } else {
+            Ok(None)
+        }
+    })
+}
+
 fn find_definition<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Option<&'a Definition<'a>>> {
     let primary = function.primary();
-    let is_defined = |entry: &Entry| entry.body.is_some() || decls::is_defaulted_entry(sema, entry);
-    let has_own = sema.entry(primary).is_some_and(is_defined);
+    let has_own = sema.entry(primary).is_some_and(|entry| is_defined(sema, entry));
+    // An explicit specialization is an ordinary function, and inline only if it says so itself.
+    let as_ordinary = |flags| (flags - DeclFlags::INLINE) | DeclFlags::NOT_INSTANTIATED;
+    if let Some(other) = explicit_specialization(sema, function, true)? {
+        function.flags.update(as_ordinary);
+        return define(sema, function, lookup::redeclared(sema, other)?, other.scope);
+    }
     let can_be_specialized = function.kind == DeclKind::Function && sema.info(function).scope.is_templated;
     let others = if has_own && !can_be_specialized {
         &[]
     } else {
-        lookup::same_named(sema, primary)?
+        lookup::same_named(sema, primary)?.primary
     };
-    let definitions = others
-        .iter()
-        .filter(|other| other.entry.kind == EntryKind::Value && !other.is_instantiation() && is_defined(other.entry));
-    // An explicit specialization is an ordinary function, and inline only if it says so itself.
-    let as_ordinary = |flags| (flags - DeclFlags::INLINE) | DeclFlags::NOT_INSTANTIATED;
-    let mut candidates = Few::new();
-    for other in definitions {
-        if !other.is_specialization() {
-            candidates.extend((!has_own || other.is_member_specialization).then_some(other));
-        } else if function.specializes.is_some() && specialized_function(sema, other)? == Some(function) {
-            function.flags.update(as_ordinary);
-            return define(sema, function, lookup::redeclared(sema, other)?, other.scope);
-        }
-    }
+    let is_candidate = |other: &&Redeclaration<'a>| {
+        (!has_own || other.is_member_specialization) && other.is_primary_value() && is_defined(sema, other.entry)
+    };
+    let mut candidates: Few<_> = others.iter().filter(is_candidate).collect();
     candidates.sort_by_key(|other| !other.is_member_specialization);
     for &candidate in &candidates {
         let other = lookup::redeclared(sema, candidate)?;
@@ -261,7 +309,11 @@ pub(crate) fn specialized_function<'a>(
             .map(|it| templates::written_arguments(sema, it, scope))
             .transpose()?;
         let mut matches = Few::new();
-        for other in lookup::same_named(sema, written)?.iter().filter(|it| is_ordinary(it)) {
+        for other in lookup::same_named(sema, written)?
+            .primary
+            .iter()
+            .filter(|it| is_ordinary(it))
+        {
             let candidate = match lookup::redeclared(sema, other)? {
                 template if template.kind == DeclKind::FunctionTemplate => {
                     deduction::from_type(sema, template, explicit.as_deref(), Some(signature), site)?

@@ -9,10 +9,12 @@ use usn_base::Pos;
 use usn_model::{Decl, Type};
 use usn_syntax::index::Key;
 
-use crate::context::{Scope, Table};
+use crate::context::{LazyIndex, Scope, Table};
+use crate::lookup::Redeclaration;
 
 pub(crate) use self::definition::{
-    Definition, defined_at, definition, first_declaration, is_same_function, own_definition, specialized_function,
+    Definition, defined_at, definition, explicit_specialization, first_declaration, is_defined, is_same_function,
+    own_definition, specialized_function,
 };
 pub(crate) use self::exceptions::{is_nothrow, is_trivial_expr, may_throw, thrown};
 pub(crate) use self::parameters::{
@@ -33,6 +35,10 @@ pub(crate) struct Tables<'a> {
     firsts: Table<'a, Decl<'a>, Decl<'a>>,
     definitions: Table<'a, Decl<'a>, Option<&'a Definition<'a>>>,
     specialized: Table<'a, (Scope<'a>, Pos), Option<Decl<'a>>>,
+    /// The explicit specializations in one list of declarations, or only those that are defined.
+    specializations: LazyIndex<(*const Redeclaration<'a>, bool), Decl<'a>>,
+    /// Of many overloads in one list of declarations, by their parameters.
+    overloads: LazyIndex<*const Redeclaration<'a>, &'a [Type<'a>]>,
     results: Table<'a, Decl<'a>, Type<'a>>,
     nothrow: Table<'a, Decl<'a>, bool>,
 }

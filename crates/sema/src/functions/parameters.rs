@@ -121,6 +121,7 @@ pub(crate) fn accepts_count_out_of_line<'a>(
         return Ok(false);
     }
     for other in lookup::same_named(sema, function)?
+        .primary
         .iter()
         .filter(|it| may_add(it.entry))
     {
@@ -163,6 +164,7 @@ fn declaration_with_default<'a>(sema: &Sema<'a>, function: Decl<'a>, index: usiz
     // A block has defaults of its own.
     if sema.entry(function).is_some() {
         for other in lookup::same_named(sema, function)?
+            .primary
             .iter()
             .filter(|it| it.is_primary_value())
         {

@@ -15,8 +15,8 @@ use usn_base::{Pos, Symbol};
 use usn_model::{Answer, Decl, DeclFlags, DeclKind, Name};
 use usn_syntax::index::{Entry, EntryFlags, EntryKind, Key};
 
-use super::namespace;
 use super::unqualified::Query;
+use super::{namesakes, namespace};
 use crate::context::{Few, Scope, ScopeKind, Sema, Source};
 use crate::decls::{self, name_of};
 use crate::variables;
@@ -80,7 +80,7 @@ fn slot(key: Key) -> usize {
     }
 }
 
-fn is_transparent(namespace: Decl<'_>) -> bool {
+pub(super) fn is_transparent(namespace: Decl<'_>) -> bool {
     namespace.has(DeclFlags::INLINE) || namespace.name == Name::Unnamed
 }
 
@@ -213,17 +213,23 @@ pub(crate) fn item_range(sema: &Sema, at: Pos) -> std::ops::Range<usize> {
 
 /// Every entry with this key in any namespace, in source order.
 pub(crate) fn items<'a>(sema: &Sema<'a>, key: Key) -> impl Iterator<Item = &'a Item<'a>> + use<'a> {
+    filed_with(sema, key)
+        .iter()
+        .copied()
+        .filter(move |item| item.entry.key == key)
+}
+
+/// The same, with the deduction guides of a name among its own.
+pub(crate) fn filed_with<'a>(sema: &Sema<'a>, key: Key) -> &'a [&'a Item<'a>] {
     let by_key = sema.lookup.namespaces.by_key.get();
     let (starts, sorted) = by_key.map_or((&[][..], &[][..]), |(starts, sorted)| (starts, *sorted));
-    let range = starts
-        .get(slot(key)..slot(key) + 2)
-        .map_or(0..0, |ends| ends[0] as usize..ends[1] as usize);
-    sorted[range].iter().copied().filter(move |item| item.entry.key == key)
+    let ends = starts.get(slot(key)..slot(key) + 2);
+    &sorted[ends.map_or(0..0, |ends| ends[0] as usize..ends[1] as usize)]
 }
 
 /// The entries that declare this name in exactly this namespace.
 fn own_items<'a>(sema: &Sema<'a>, namespace: Decl<'a>, key: Key) -> impl Iterator<Item = &'a Item<'a>> + use<'a> {
-    items(sema, key).filter(move |item| item.scope.owner == namespace && !item.is_detached())
+    namesakes::declaring(sema, namespace, key).filter(move |item| item.scope.owner == namespace && !item.is_detached())
 }
 
 /// The declaration that an item makes. The declarations of a class, an enum or a variable share one.

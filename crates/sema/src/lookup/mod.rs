@@ -6,6 +6,7 @@ mod block;
 mod class;
 mod items;
 mod mentions;
+mod namesakes;
 mod namespace;
 mod qualified;
 mod redeclaration;
@@ -21,6 +22,7 @@ use usn_syntax::index::Key;
 
 use self::block::Local;
 use self::items::Namespaces;
+use self::namesakes::Namesakes;
 use crate::context::{Scope, Table};
 
 pub(crate) use self::access::{check_access, check_base_access, check_object_access};
@@ -28,12 +30,13 @@ pub(crate) use self::argument_dependent::add_associated;
 pub(crate) use self::block::{Block, add_local_decl, block_scope, declare_in_head, declare_through, local_decls};
 pub(crate) use self::class::{declares_member, has_member, in_class, own_members, within_class};
 pub(crate) use self::items::{
-    Item, all_items, index_namespaces, is_part_of, item_decl, item_range, items, items_at, mentioned_class,
+    Item, all_items, filed_with, index_namespaces, is_part_of, item_decl, item_range, items, items_at, mentioned_class,
     namespace_scope,
 };
+pub(crate) use self::namesakes::declaring;
 pub(crate) use self::namespace::{in_library, in_namespace, in_std, std_type};
 pub(crate) use self::qualified::{LookupContext, context_of, name, name_in, qualified, undeclared};
-pub(crate) use self::redeclaration::{Redeclaration, declarations, redeclared, same_named};
+pub(crate) use self::redeclaration::{Declarations, Redeclaration, declarations, redeclared, same_named};
 pub(crate) use self::unqualified::{
     ExpansionIndex, Found, LookupKind, Query, is_unqualified_name, type_name, unqualified, unqualified_local,
     unqualified_pack, unqualified_while,
@@ -43,6 +46,7 @@ pub(crate) use self::using::using_declarator;
 #[derive(Default)]
 pub(crate) struct Tables<'a> {
     namespaces: Namespaces<'a>,
+    namesakes: Namesakes<'a>,
     nominees: Table<'a, Pos, Option<Decl<'a>>>,
 
     /// Where a member of a class first names a class, with that member's namespace.
@@ -54,7 +58,7 @@ pub(crate) struct Tables<'a> {
     /// What the statement at a position declares.
     declared: Table<'a, (Scope<'a>, Pos), &'a [Decl<'a>]>,
     members: Table<'a, (Decl<'a>, Key, LookupKind), Found<'a>>,
-    declarations: Table<'a, (Decl<'a>, Key), &'a [Redeclaration<'a>]>,
+    declarations: Table<'a, (Decl<'a>, Key), Declarations<'a>>,
     usings: Table<'a, (Scope<'a>, Pos), Found<'a>>,
     associated: Table<'a, Type<'a>, &'a [Decl<'a>]>,
 }

@@ -12,7 +12,7 @@ use usn_syntax::index::{Entry, EntryKind, Key};
 
 use super::items::{self, Item, is_part_of};
 use super::unqualified::{self, Found, Gathered, LookupKind, Query};
-use super::{class, mentions, qualified, using};
+use super::{class, mentions, namesakes, qualified, using};
 use crate::context::{Few, Scope, Sema, enclosing};
 use crate::{classes, enums, parse, types};
 
@@ -24,7 +24,7 @@ pub(super) fn gather<'a>(
     gathered: &mut Gathered<'a>,
 ) -> Answer<'a, ()> {
     let Query { key, at, wanted } = query;
-    for item in items::items(sema, key) {
+    for item in namesakes::declaring(sema, namespace, key) {
         let entry = item.entry;
         if entry.span.start > at {
             break;

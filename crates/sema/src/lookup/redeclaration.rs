@@ -13,10 +13,10 @@ use usn_base::{Pos, Span, Symbol, sym};
 use usn_model::{Answer, Args, Decl, DeclKind, Name};
 use usn_syntax::index::{Entry, EntryFlags, EntryKind, Key};
 
-use super::class;
 use super::items::{self, Item, is_part_of};
 use super::qualified::{self, LookupContext};
 use super::unqualified::Query;
+use super::{class, namesakes};
 use crate::classes::{self, ClassBody};
 use crate::context::{Few, Scope, Sema};
 use crate::decls::{self, key_of};
@@ -61,8 +61,31 @@ impl Redeclaration<'_> {
     }
 }
 
-/// The declarations of a name in a namespace or a class, in source order.
-pub(crate) fn declarations<'a>(sema: &Sema<'a>, parent: Decl<'a>, key: Key) -> Answer<'a, &'a [Redeclaration<'a>]> {
+/// The declarations of a name in a namespace or a class. Each list is in source order.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Declarations<'a> {
+    /// They specialize and instantiate nothing.
+    pub primary: &'a [Redeclaration<'a>],
+    /// Partial and explicit specializations, and explicit instantiations.
+    pub specializing: &'a [Redeclaration<'a>],
+}
+
+impl<'a> Declarations<'a> {
+    pub fn all(self) -> impl Iterator<Item = &'a Redeclaration<'a>> {
+        self.primary.iter().chain(self.specializing)
+    }
+
+    /// The one that a namespace's entry makes.
+    pub fn at(self, at: Pos) -> Option<&'a Redeclaration<'a>> {
+        let search = |list: &'a [Redeclaration<'a>]| list.get(list.partition_point(|other| other.entry.at < at));
+        [self.primary, self.specializing]
+            .into_iter()
+            .filter_map(search)
+            .find(|found| found.entry.at == at)
+    }
+}
+
+pub(crate) fn declarations<'a>(sema: &Sema<'a>, parent: Decl<'a>, key: Key) -> Answer<'a, Declarations<'a>> {
     sema.lookup.declarations.get_reentrant((parent, key), || {
         let is_relevant = |entry: &Entry| {
             matches!(entry.kind, EntryKind::Class | EntryKind::Enum | EntryKind::Value)
@@ -87,7 +110,8 @@ pub(crate) fn declarations<'a>(sema: &Sema<'a>, parent: Decl<'a>, key: Key) -> A
                 add(entry, body.scope(), DeclSlot::Member(body, index), false);
             }
         }
-        for item in items::items(sema, key).filter(|item| is_relevant(item.entry)) {
+        let items = namesakes::about_member(sema, parent, key);
+        for item in items.into_iter().filter(|item| is_relevant(item.entry)) {
             let detached = DeclSlot::Detached(Cell::new(None));
             match (item.entry.qualifier, body) {
                 (None, None) if item.is_detached() && is_part_of(parent, item.scope.owner) => {
@@ -107,12 +131,15 @@ pub(crate) fn declarations<'a>(sema: &Sema<'a>, parent: Decl<'a>, key: Key) -> A
                 _ => {}
             }
         }
-        Ok(&*sema.arena.alloc_slice_fill_iter(found))
+        found.sort_by_key(|it| (it.is_specialization(), it.entry.at));
+        let found = &*sema.arena.alloc_slice_fill_iter(found);
+        let (primary, specializing) = found.split_at(found.partition_point(|it| !it.is_specialization()));
+        Ok(Declarations { primary, specializing })
     })
 }
 
 /// The declarations that have the name of `decl` in its namespace or class.
-pub(crate) fn same_named<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, &'a [Redeclaration<'a>]> {
+pub(crate) fn same_named<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, Declarations<'a>> {
     match decl.parent {
         Some(parent)
             if matches!(parent.kind, DeclKind::Namespace | DeclKind::Class)
@@ -121,7 +148,7 @@ pub(crate) fn same_named<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, &'a 
         {
             declarations(sema, parent, key_of(decl))
         }
-        _ => Ok(&[]),
+        _ => Ok(Declarations::default()),
     }
 }
 

@@ -228,13 +228,7 @@ fn is_trailing_return(tokens: &usn_base::Tokens, at: Pos) -> bool {
 fn source_of_value<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Option<Span> {
     match sema.info(decl).source {
         Source::InitCapture(capture) => capture.initializer.map(ast::Initializer::span),
-        Source::RangeElement(declared, _) => {
-            let mut end = declared.init.end;
-            while !matches!(sema.tokens.at(end), sym::R_PAREN | sym::EOF) {
-                end = sema.tokens.skip(end);
-            }
-            Some(Span::new(declared.specifiers.span.start, end))
-        }
+        Source::RangeElement(declared, _) => Some(declared.with_range(sema.tokens)),
         _ => None,
     }
 }

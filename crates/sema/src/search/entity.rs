@@ -57,8 +57,7 @@ fn redeclaration<'a>(
     parent: Decl<'a>,
     entry: &Entry<'a>,
 ) -> Answer<'a, Option<&'a Redeclaration<'a>>> {
-    let declarations = lookup::declarations(sema, parent, entry.key)?;
-    Ok(declarations.iter().find(|other| other.entry.at == entry.at))
+    Ok(lookup::declarations(sema, parent, entry.key)?.at(entry.at))
 }
 
 /// The function or the variable that an item declares, defines, specializes or instantiates.
@@ -82,8 +81,9 @@ pub(super) fn item_entity<'a>(sema: &Sema<'a>, item: &'a Item<'a>) -> Answer<'a,
         return functions::specialized_function(sema, own);
     }
     for other in lookup::declarations(sema, parent, entry.key)?
+        .primary
         .iter()
-        .filter(|other| !other.is_out_of_line() && !other.is_specialization() && other.entry.kind == EntryKind::Value)
+        .filter(|other| !other.is_out_of_line() && other.entry.kind == EntryKind::Value)
     {
         match lookup::redeclared(sema, other)? {
             template if template.kind == DeclKind::VariableTemplate => {
@@ -103,7 +103,7 @@ pub(super) fn item_entity<'a>(sema: &Sema<'a>, item: &'a Item<'a>) -> Answer<'a,
 
 /// The namespace itself, or the inline one in it that declares the entry's name.
 fn declaring_namespace<'a>(sema: &Sema<'a>, namespace: Decl<'a>, entry: &Entry<'a>) -> Answer<'a, Option<Decl<'a>>> {
-    let mut owners = lookup::items(sema, entry.key)
+    let mut owners = lookup::declaring(sema, namespace, entry.key)
         .filter(|item| !item.is_detached() && item.entry.kind == EntryKind::Value)
         .map(|item| item.scope.owner);
     Ok(owners.find(|&owner| is_part_of(owner, namespace)))

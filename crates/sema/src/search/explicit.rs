@@ -11,7 +11,8 @@ use usn_syntax::index::{Entry, EntryFlags, EntryKind};
 use super::entity;
 use super::goals::Goal;
 use crate::context::Sema;
-use crate::decls::{self, key_of};
+use crate::decls::key_of;
+use crate::lookup::Item;
 use crate::lookup::{self, declares_member};
 use crate::{attributes, classes, constraints, deduction, functions, variables};
 
@@ -51,17 +52,16 @@ pub(super) fn is_specialized_elsewhere<'a>(sema: &Sema<'a>, function: Decl<'a>) 
     if !function.is_function() || !sema.info(function).scope.is_templated || sema.entry(function).is_none() {
         return Ok(false);
     }
-    let (primary, mut is_declared) = (function.template().unwrap_or(function), false);
-    for other in lookup::same_named(sema, primary)? {
-        let is_meant = match other.is_specialization() {
-            _ if other.entry.kind != EntryKind::Value || other.is_instantiation() => false,
-            true => function.specializes.is_some() && functions::specialized_function(sema, other)? == Some(function),
-            false => {
-                other.is_member_specialization
-                    && functions::is_same_function(sema, primary, lookup::redeclared(sema, other)?)?
-            }
-        };
-        if is_meant && (other.entry.body.is_some() || decls::is_defaulted_entry(sema, other.entry)) {
+    if let Some(first) = functions::explicit_specialization(sema, function, false)? {
+        return Ok(!functions::is_defined(sema, first.entry)
+            && functions::explicit_specialization(sema, function, true)?.is_none());
+    }
+    let (primary, mut is_declared) = (function.primary(), false);
+    for other in lookup::same_named(sema, primary)?.primary {
+        let is_meant = other.is_member_specialization
+            && other.entry.kind == EntryKind::Value
+            && functions::is_same_function(sema, primary, lookup::redeclared(sema, other)?)?;
+        if is_meant && functions::is_defined(sema, other.entry) {
             return Ok(false);
         }
         is_declared |= is_meant;
@@ -74,12 +74,12 @@ pub(super) fn is_instantiated_elsewhere<'a>(sema: &Sema<'a>, decl: Decl<'a>, goa
     if !sema.info(decl).scope.is_templated || sema.entry(decl).is_none() || ignores_extern_template(sema, decl, goal)? {
         return Ok(false);
     }
-    for item in
-        lookup::items(sema, key_of(decl)).filter(|item| item.entry.kind == EntryKind::Value && is_extern(item.entry))
-    {
-        if entity::item_entity(sema, item)? == Some(decl) {
-            return Ok(true);
-        }
+    let entity = |item: &'a Item<'a>| match item.entry.kind {
+        EntryKind::Value => entity::item_entity(sema, item),
+        _ => Ok(None),
+    };
+    if is_declared_extern(sema, decl, entity)? {
+        return Ok(true);
     }
     // A class's instantiation covers its members and theirs, but no template among them.
     covering(&decl).map_or(Ok(false), |class| is_extern_class(sema, class))
@@ -100,8 +100,26 @@ fn ignores_extern_template<'a>(sema: &Sema<'a>, decl: Decl<'a>, goal: Goal) -> A
         || attributes::of(sema, decl)?.iter().any(|it| it.name == "always_inline"))
 }
 
-fn is_extern(entry: &Entry) -> bool {
-    entry.flags.contains(EntryFlags::INSTANTIATION | EntryFlags::EXTERN)
+/// Whether `entity` gives a declaration for some `extern template` with its name.
+fn is_declared_extern<'a>(
+    sema: &Sema<'a>,
+    decl: Decl<'a>,
+    entity: impl Fn(&'a Item<'a>) -> Answer<'a, Option<Decl<'a>>>,
+) -> Answer<'a, bool> {
+    let key = key_of(decl);
+    let list = ((key, decl.kind == DeclKind::Class), lookup::filed_with(sema, key));
+    let found = sema.search.externs.find(list, decl, |&item| {
+        let is_extern = item
+            .entry
+            .flags
+            .contains(EntryFlags::INSTANTIATION | EntryFlags::EXTERN);
+        if is_extern && item.entry.key == key {
+            entity(item)
+        } else {
+            Ok(None)
+        }
+    });
+    Ok(found?.is_some())
 }
 
 fn covering<'a>(member: &Decl<'a>) -> Option<Decl<'a>> {
@@ -111,12 +129,12 @@ fn covering<'a>(member: &Decl<'a>) -> Option<Decl<'a>> {
 /// Whether `extern template` names a class, or one that it is a member of.
 fn is_extern_class<'a>(sema: &Sema<'a>, class: Decl<'a>) -> Answer<'a, bool> {
     for class in std::iter::successors(Some(class), covering) {
-        for item in lookup::items(sema, key_of(class))
-            .filter(|item| item.entry.kind == EntryKind::Class && is_extern(item.entry))
-        {
-            if entity::item_class(sema, item)? == class {
-                return Ok(true);
-            }
+        let entity = |item: &'a Item<'a>| match item.entry.kind {
+            EntryKind::Class => entity::item_class(sema, item).map(Some),
+            _ => Ok(None),
+        };
+        if is_declared_extern(sema, class, entity)? {
+            return Ok(true);
         }
     }
     Ok(false)

@@ -21,9 +21,10 @@ mod uses;
 mod walk;
 
 use usn_base::Pos;
-use usn_model::Type;
+use usn_model::{Decl, Type};
+use usn_syntax::index::Key;
 
-use crate::context::{Scope, Table};
+use crate::context::{LazyIndex, Scope, Table};
 
 pub(crate) use self::actions::actions;
 pub(crate) use self::emission::own_definitions;
@@ -37,4 +38,6 @@ pub(crate) struct Tables<'a> {
     spellings: Table<'a, (Pos, bool), Option<Type<'a>>>,
     /// The members of the class that is defined at a position, under its own parameters.
     class_patterns: Table<'a, Pos, Scope<'a>>,
+    /// What `extern template` names, by that name and by whether it is a class.
+    externs: LazyIndex<(Key, bool), Decl<'a>>,
 }

@@ -334,7 +334,11 @@ impl<'a> Visitor<'a> for PatternVisitor<'_, '_, '_, 'a> {
             K::Yield(_) | K::Prefix(Operator::CoAwait, _) => pattern.operands(expr),
             _ if pattern.is_independent(expr.span)? => pattern.resolve(expr),
             K::Call { .. } | K::Construct { .. } | K::Binary(..) if !has_lambda(pattern.sema(), expr.span) => {
-                pattern.outlined(dependence::outline(pattern.sema(), expr, pattern.scope)?)?;
+                pattern.outlined(dependence::outline_through_members(
+                    pattern.sema(),
+                    expr,
+                    pattern.scope,
+                )?)?;
                 pattern.operands(expr)
             }
             _ => pattern.operands(expr),

@@ -336,7 +336,7 @@ pub(crate) fn default_argument<'a>(
         Ok(decl.kind != DeclKind::FunctionTemplate
             || other.entry.at < decl.at && functions::is_same_function(sema, decl, lookup::redeclared(sema, other)?)?)
     };
-    for other in lookup::same_named(sema, decl)? {
+    for other in lookup::same_named(sema, decl)?.primary {
         if !other.is_specialization()
             && let Some(head) = other.entry.heads.last()
         {

@@ -9,7 +9,7 @@ mod specialization;
 use usn_base::{Pos, Span, Symbol};
 use usn_model::{Args, Decl, TemplateParameter, Type};
 
-use crate::context::{Scope, Table};
+use crate::context::{LazyIndex, Scope, Table};
 
 pub(crate) use self::arguments::{Written, integer_argument, integer_pack_length, plain_arguments, written_arguments};
 pub(crate) use self::checking::{
@@ -36,5 +36,7 @@ pub(crate) struct Tables<'a> {
     elements: Table<'a, (Scope<'a>, Option<u32>, bool), Scope<'a>>,
     types: Table<'a, (Decl<'a>, Args<'a>), Type<'a>>,
     decls: Table<'a, (Decl<'a>, Args<'a>), Decl<'a>>,
-    declared_specializations: Table<'a, Decl<'a>, &'a [DeclaredSpecialization<'a>]>,
+    declared_specializations: Table<'a, Decl<'a>, specialization::DeclaredSpecializations<'a>>,
+    /// For each template, all of them or only the definitions.
+    explicit_specializations: LazyIndex<(Decl<'a>, bool), Args<'a>>,
 }

@@ -26,6 +26,9 @@ pub(crate) struct DeclaredSpecialization<'a> {
     pattern: Memo<'a, (&'a Template<'a>, Args<'a>)>,
 }
 
+/// Those of one template: the explicit ones, and the partial ones.
+pub(super) type DeclaredSpecializations<'a> = (&'a [DeclaredSpecialization<'a>], &'a [DeclaredSpecialization<'a>]);
+
 /// A partial specialization that matches, with the arguments for its own parameters.
 pub(crate) type PartialMatch<'a> = (&'a DeclaredSpecialization<'a>, Args<'a>);
 
@@ -174,28 +177,36 @@ pub(crate) fn variable_specialization<'a>(
 /// The declaration from which a specialization is instantiated. None if that class is only declared.
 pub(crate) fn select<'a>(sema: &Sema<'a>, template: Decl<'a>, args: Args<'a>) -> Answer<'a, Option<Selected<'a>>> {
     let is_definition = |entry: &Entry| entry.kind != EntryKind::Class || entry.body.is_some();
-    let mut matches: Few<PartialMatch<'a>> = Few::new();
-    let (mut strict_pack_matches, mut is_declared) = (Few::new(), false);
-    for specialization in declared_specializations(sema, template)? {
-        let Redeclaration { entry, scope, .. } = *specialization.declaration;
-        let (head, pattern) = specialization_pattern(sema, specialization)?;
-        if !head.formals.is_empty() {
-            if let Some(deduced) = match_partial(sema, specialization, args)? {
-                let is_strict = template.kind == DeclKind::ClassTemplate
-                    && checking::has_strict_pack_match(sema, head.formals, deduced, 0)?;
-                match is_strict {
-                    true => strict_pack_matches.push((specialization, deduced)),
-                    false => matches.push((specialization, deduced)),
+    let (explicit, partial) = declared_specializations(sema, template)?;
+    let find = |wants_definition| {
+        let list = ((template, wants_definition), explicit);
+        sema.templates
+            .explicit_specializations
+            .find(list, args, |specialization| {
+                if wants_definition && !is_definition(specialization.declaration.entry)
+                    || specialization.pattern.is_busy()
+                {
+                    return Ok(None);
                 }
-            }
-        } else if pattern == args && is_definition(entry) {
-            return Ok(Some(Selected::new(entry, scope, None)));
-        } else {
-            is_declared |= pattern == args;
-        }
+                Ok(Some(specialization_pattern(sema, specialization)?.1))
+            })
+    };
+    if find(false)?.is_some() {
+        let definition = find(true)?.map(|it| it.declaration);
+        return Ok(definition.map(|it| Selected::new(it.entry, it.scope, None)));
     }
-    if is_declared {
-        return Ok(None);
+    let (mut matches, mut strict_pack_matches) = (Few::<PartialMatch<'a>>::new(), Few::new());
+    for specialization in partial {
+        let Some(deduced) = match_partial(sema, specialization, args)? else {
+            continue;
+        };
+        let (head, _) = specialization_pattern(sema, specialization)?;
+        let is_strict = template.kind == DeclKind::ClassTemplate
+            && checking::has_strict_pack_match(sema, head.formals, deduced, 0)?;
+        match is_strict {
+            true => strict_pack_matches.push((specialization, deduced)),
+            false => matches.push((specialization, deduced)),
+        }
     }
     // Clang counts a strict pack match only if the arguments are one for the primary template too.
     if matches.is_empty()
@@ -220,8 +231,9 @@ pub(crate) fn primary_definition<'a>(
 ) -> Answer<'a, Option<Selected<'a>>> {
     let own = sema.entry(template).map(|entry| (entry, sema.info(template).scope));
     let others = lookup::same_named(sema, template)?
+        .primary
         .iter()
-        .filter(|other| !other.is_specialization() && !other.entry.heads.is_empty())
+        .filter(|other| !other.entry.heads.is_empty())
         .map(|other| (other.entry, other.scope));
     let is_definition = |(entry, _): &(&Entry, Scope)| {
         template.kind != DeclKind::ClassTemplate || entry.kind == EntryKind::Class && entry.body.is_some()
@@ -234,16 +246,16 @@ pub(crate) fn primary_definition<'a>(
     Ok(Some(Selected::new(entry, sema.bind(outer, formals, args), Some(args))))
 }
 
-fn declared_specializations<'a>(sema: &Sema<'a>, template: Decl<'a>) -> Answer<'a, &'a [DeclaredSpecialization<'a>]> {
+fn declared_specializations<'a>(sema: &Sema<'a>, template: Decl<'a>) -> Answer<'a, DeclaredSpecializations<'a>> {
     sema.templates.declared_specializations.get_reentrant(template, || {
         let others = lookup::same_named(sema, template)?;
         let has_arguments = |other: &Redeclaration| other.entry.flags.contains(EntryFlags::HAS_ARGUMENTS);
         // After `template <> template <class U> struct A<int>::B`, the partial specializations of `A<T>::B` do not
         // apply to it, [temp.spec.partial.member].
         let is_replaced = others
-            .iter()
+            .all()
             .any(|other| other.is_member_specialization && !has_arguments(other));
-        let declarations = others.iter().filter(|other| {
+        let declarations = others.specializing.iter().filter(|other| {
             has_arguments(other) && !other.is_instantiation() && (other.is_member_specialization || !is_replaced)
         });
         let declare = |declaration| DeclaredSpecialization {
@@ -251,8 +263,12 @@ fn declared_specializations<'a>(sema: &Sema<'a>, template: Decl<'a>) -> Answer<'
             declaration,
             pattern: Memo::default(),
         };
-        let specializations: Vec<_> = declarations.map(declare).collect();
-        Ok(&*sema.arena.alloc_slice_fill_iter(specializations))
+        let is_explicit = |it: &DeclaredSpecialization| {
+            decls::template_head(it.declaration.entry).is_none_or(|head| head.parameters.is_empty())
+        };
+        let (explicit, partial): (Vec<_>, Vec<_>) = declarations.map(declare).partition(is_explicit);
+        let store = |list: Vec<_>| &*sema.arena.alloc_slice_fill_iter(list);
+        Ok((store(explicit), store(partial)))
     })
 }
 

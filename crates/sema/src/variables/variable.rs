@@ -49,7 +49,11 @@ pub(crate) fn initial_syntax<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, 
         Source::Entry(_) | Source::Decomposed(..) => sema.variables.syntax.get_reentrant(decl, || {
             let mut found = decls::declarator(sema, decl)?.init.initializer.zip(Some(info.scope));
             if decl.kind == DeclKind::Variable && found.is_none() && decl.specializes.is_none() {
-                for other in lookup::same_named(sema, decl)?.iter().filter(|it| is_variable(it)) {
+                for other in lookup::same_named(sema, decl)?
+                    .primary
+                    .iter()
+                    .filter(|it| is_variable(it))
+                {
                     let declared = decls::entry_declarator(sema, other.entry, other.scope)?;
                     if let Some(initializer) = declared.init.initializer
                         && (found.is_none() || other.is_member_specialization)
@@ -150,6 +154,7 @@ pub(crate) fn type_at<'a>(sema: &Sema<'a>, variable: Decl<'a>, site: Site<'a>) -
     }
     let mut known = types::of_declared(sema, own, info.scope)?;
     for other in lookup::same_named(sema, variable)?
+        .primary
         .iter()
         .filter(|it| it.is_primary_value())
     {
@@ -205,7 +210,7 @@ fn is_defined_here<'a>(sema: &Sema<'a>, variable: Decl<'a>) -> Answer<'a, bool> 
             && !other.entry.flags.contains(EntryFlags::EXTERN)
             && (variable.class().is_none() || other.is_out_of_line())
     };
-    Ok(lookup::same_named(sema, variable)?.iter().any(is_definition))
+    Ok(lookup::same_named(sema, variable)?.all().any(is_definition))
 }
 
 /// The value of an enumerator, or of a variable that is usable in constant expressions.
@@ -255,7 +260,7 @@ fn is_constexpr_elsewhere<'a>(sema: &Sema<'a>, variable: Decl<'a>) -> Answer<'a,
     if variable.specializes.is_some() || !variable.has(DeclFlags::STATIC | DeclFlags::EXTERN) {
         return Ok(false);
     }
-    let others = lookup::same_named(sema, variable)?;
+    let others = lookup::same_named(sema, variable)?.primary;
     any(others.iter().filter(|it| is_variable(it)), |other| {
         let declared = decls::entry_declarator(sema, other.entry, other.scope)?;
         Ok(declared.flags().contains(DeclFlags::CONSTEXPR))

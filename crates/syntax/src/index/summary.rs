@@ -341,27 +341,33 @@ impl<'a> Summary<'a> {
     }
 
     /// Whether the arguments after a template's name surely use one of this declaration's template parameters.
-    pub fn has_parameter_among_arguments(self, name: Pos) -> bool {
+    /// `is_class` says whether a word can only be a class template.
+    pub fn has_parameter_among_arguments(self, name: Pos, is_class: &dyn Fn(Symbol) -> bool) -> bool {
         let text = self.text();
         if self.entry.heads.is_empty() || text.at(name + 1) != sym::LT {
             return false;
         }
-        // A nested list may be an alias template's, which need not use its arguments.
-        let mut depth = 1;
-        let mut angles = text.angles(name + 1).peekable();
-        let mut is_direct = |at: Pos| {
-            while let Some((_, after)) = angles.next_if(|&(angle, _)| angle < at) {
-                depth = after;
-            }
-            angles.peek().map(|_| depth == 1)
+        let is_own = |at: Pos| {
+            let word = text.at(at);
+            word.is_identifier()
+                && !matches!(text.before(at), sym::DOT | sym::ARROW | sym::SCOPE)
+                && self.is_parameter(word)
+                && self.parameter_names().any(|it| it == word)
         };
-        let is_looked_up =
-            |at: &Pos| text.at(*at).is_identifier() && !matches!(text.before(*at), sym::DOT | sym::ARROW | sym::SCOPE);
-        let arguments = text.level(name + 2).map_while(|at| Some((at, is_direct(at)?)));
-        let mut words = arguments
-            .filter_map(|(at, is_direct)| is_direct.then_some(at))
-            .filter(is_looked_up);
-        words.any(|at| self.is_parameter(text.at(at)) && self.parameter_names().any(|it| it == text.at(at)))
+        // A nested list counts only if it is a class template's, since an alias need not use its arguments.
+        let (mut from, mut lists) = (name + 2, SmallVec::<[Pos; 4]>::new());
+        for (angle, _) in text.angles(name + 1) {
+            let has_own = text.level(from).take_while(|&at| at < angle).any(is_own);
+            if has_own && lists.iter().all(|&open| is_class(text.before(open))) {
+                return true;
+            }
+            match text.at(angle) {
+                sym::LT => lists.push(angle),
+                _ => drop(lists.pop()),
+            }
+            from = angle + 1;
+        }
+        false
     }
 
     /// Words that the template heads surely declare.
