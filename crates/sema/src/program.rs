@@ -94,7 +94,7 @@ impl<'a> Program<'a> for Sema<'a> {
     }
 
     fn trace(&self) -> Option<&'a Frame<'a>> {
-        self.frames.get()
+        self.backtrace.keep(self.arena)
     }
 
     fn template_parameters(&self, template: Decl<'a>) -> Answer<'a, &'a [TemplateParameter<'a>]> {

@@ -40,7 +40,7 @@ pub(crate) fn predefined<'a>(sema: &Sema<'a>, site: Site<'a>) -> Answer<'a, Opti
 }
 
 fn is_in_constant_declaration<'a>(sema: &Sema<'a>, site: Site<'a>) -> bool {
-    let asker = sema.frames.get().map(|frame| frame.decl);
+    let asker = sema.backtrace.innermost().map(|frame| frame.decl);
     asker.is_some_and(|variable| {
         variable.kind == DeclKind::Variable && variable.has(DeclFlags::CONSTEXPR) && variable.at < site.at
     })

@@ -1,8 +1,9 @@
 //! Bounds on the work that one unit can ask for. Each lies far above what real code needs.
 
 use usn_base::{Cancellation, Code, Pos, stack};
-use usn_model::{Answer, Decl, DeclKind, Frame, Type};
+use usn_model::{Answer, Decl, DeclKind, Type};
 
+use super::backtrace::Level;
 use super::sema::Sema;
 
 const DECLARATIONS: usize = 1_000_000;
@@ -18,8 +19,8 @@ const LEVELS: usize = 500_000;
 
 impl<'a> Sema<'a> {
     /// The depth of a new frame, if there is room for one.
-    pub(crate) fn depth_of(&self, decl: Decl<'a>, at: Pos, outer: Option<&Frame<'a>>) -> Answer<'a, u32> {
-        let depth = outer.map_or(0, |frame| frame.depth + u32::from(is_new_level(frame.decl, decl)));
+    pub(crate) fn depth_of(&self, decl: Decl<'a>, at: Pos, outer: Option<Level<'a>>) -> Answer<'a, u32> {
+        let depth = outer.map_or(0, |outer| outer.depth + u32::from(is_new_level(outer.decl, decl)));
         let message = if depth > self.dialect.limits.template_depth {
             TOO_DEEP
         } else if decl.id as usize > DECLARATIONS {

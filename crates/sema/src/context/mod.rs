@@ -2,6 +2,7 @@
 //!
 //! It holds each part's `Tables`, whose fields only that part can see, and implements no rule of C++.
 
+mod backtrace;
 mod helpers;
 mod info;
 mod lazy_index;

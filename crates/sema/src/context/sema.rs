@@ -11,10 +11,11 @@ use std::cell::{Cell, RefCell};
 use bumpalo::Bump;
 use usn_base::{Cancellation, Code, Dialect, Language, Pos, Span, Symbol, Tokens};
 use usn_layout::Layouts;
-use usn_model::{Answer, Builtin, Decl, Failure, Frame, Program, Store, Subject, Type, attempt};
+use usn_model::{Answer, Builtin, Decl, Failure, Program, Store, Subject, Type, attempt};
 use usn_syntax::Parser;
 use usn_syntax::index::{Occurrences, UnitIndex};
 
+use super::backtrace::{Backtrace, Level};
 use super::info::{Info, global_namespace};
 use super::memo::Table;
 use super::scope::Scope;
@@ -49,7 +50,7 @@ pub struct Sema<'a> {
     pub(crate) global: Scope<'a>,
     pub(crate) steps: Cell<u64>,
     pub(crate) cancellation: Cancellation,
-    pub(crate) frames: Cell<Option<&'a Frame<'a>>>,
+    pub(crate) backtrace: Backtrace<'a>,
     /// Whether ill-formedness here would be a substitution failure. The program is taken to be valid, so checks
     /// that could only reject it, such as those of access, run only then.
     pub(crate) is_probing: Cell<bool>,
@@ -94,7 +95,7 @@ impl<'a> Sema<'a> {
             global,
             steps: Cell::new(0),
             cancellation: Cancellation::default(),
-            frames: Cell::new(None),
+            backtrace: Backtrace::default(),
             is_probing: Cell::new(false),
             unevaluated: Cell::default(),
             attributes: Default::default(),
@@ -171,7 +172,7 @@ impl<'a> Sema<'a> {
 
     /// Where the question under way was asked.
     pub(crate) fn position(&self) -> Pos {
-        self.frames.get().map_or(0, |frame| frame.at)
+        self.backtrace.innermost().map_or(0, |level| level.at)
     }
 
     /// The language rejects this.
@@ -256,11 +257,10 @@ impl<'a> Sema<'a> {
         is_probing: bool,
         work: impl FnOnce() -> Answer<'a, T>,
     ) -> Answer<'a, T> {
-        let outer = self.frames.get();
-        let depth = self.depth_of(decl, at, outer)?;
-        self.frames.set(Some(self.alloc(Frame { decl, at, depth, outer })));
+        let depth = self.depth_of(decl, at, self.backtrace.innermost())?;
+        self.backtrace.enter(Level { decl, at, depth });
         let answer = self.with_probing(is_probing, work);
-        self.frames.set(outer);
+        self.backtrace.leave();
         answer
     }
 

@@ -51,7 +51,8 @@ pub(crate) fn refuse_later_default<'a>(sema: &Sema<'a>, declaration: Decl<'a>, s
 /// Whether a position follows the declaration outside templates that needs the instantiation under way. Nothing
 /// follows a function template's body, which is instantiated at the end of the unit.
 fn lies_ahead<'a>(sema: &Sema<'a>, at: Pos) -> Answer<'a, bool> {
-    let mut backtrace = std::iter::successors(sema.frames.get(), |frame| frame.outer).map(|frame| frame.decl);
+    let mut backtrace =
+        std::iter::successors(sema.backtrace.keep(sema.arena), |frame| frame.outer).map(|frame| frame.decl);
     let requester = backtrace.find(|&decl| {
         decl.kind == DeclKind::Function
             || matches!(decl.kind, DeclKind::Variable | DeclKind::Alias) && is_untemplated(sema, decl)

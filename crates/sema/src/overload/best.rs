@@ -214,7 +214,10 @@ fn ambiguity<'a>(sema: &Sema<'a>, own: Decl<'a>, other: Decl<'a>) -> Answer<'a, 
         return Ok(Choice::AmbiguousTarget);
     }
     // [CUDA] Clang breaks such a tie by the side of the function that first asks for the concept.
-    let concept = sema.frames.get().filter(|frame| frame.decl.kind == DeclKind::Concept);
+    let concept = sema
+        .backtrace
+        .innermost()
+        .filter(|frame| frame.decl.kind == DeclKind::Concept);
     if let Some(frame) = concept.filter(|_| sema.is_cuda() && !sema.dialect.is_nvcc)
         && cuda::space(sema, own)? != cuda::space(sema, other)?
     {

@@ -185,7 +185,7 @@ impl<'s, 'a> Searcher<'s, 'a> {
             }
             self.visited.insert(decl);
             if decl.kind == DeclKind::Function && entries::is_entry(sema, decl)? && self.listed.insert(decl) {
-                let kernel = entries::kernel_use(sema, decl, sema.frames.get())?;
+                let kernel = entries::kernel_use(sema, decl, sema.backtrace.keep(sema.arena))?;
                 self.findings.kernels.push(kernel);
             }
             if is_definition && !is_root {

@@ -138,7 +138,7 @@ impl<'a> Summary<'a> {
             return None;
         }
         let is_other_use = |&at: &Pos| text.at(at) == name && text.at(at + 1) != sym::DOT;
-        let declared = (self.entry.at..object).rfind(is_other_use)?;
+        let declared = (object.saturating_sub(LOCALS_REACH).max(self.entry.at)..object).rfind(is_other_use)?;
         let (open, block) = self.block_of(declared)?;
         let end = declared - Pos::from(text.before(declared) == sym::AMP);
         // Only `const` makes `Name<T> &x` a declaration whatever `Name` is.
@@ -205,6 +205,9 @@ impl<'a> Summary<'a> {
     fn block_of(self, declared: Pos) -> Option<(Pos, Pos)> {
         let (text, mut open) = (self.text(), declared);
         while open > self.entry.at && !text.at(open).is_opening_bracket() {
+            if declared - open > LOCALS_REACH {
+                return None;
+            }
             if matches!(text.at(open), sym::R_PAREN | sym::R_BRACKET | sym::R_BRACE) {
                 open = self.tokens.partner(open);
             }
