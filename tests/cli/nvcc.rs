@@ -220,6 +220,12 @@ fn a_process_id_is_shown_as_a_wildcard() {
     with_nvcc(&project, &format!("explain {built} a.cu"), "-rdc=true")
         .exits(0)
         .prints("a.cu:2:");
+    let again =
+        "static __global__ void k() {}\nstatic void step() { k<<<1, 1>>>(); }\nvoid run() { step(); k<<<1, 1>>>(); }";
+    project.write("a.cu", again);
+    with_nvcc(&project, "names a.cu", "-rdc=true")
+        .exits(0)
+        .prints("_4_a_cu_*__Z1kv");
 }
 
 #[test]
