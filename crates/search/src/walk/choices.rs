@@ -12,6 +12,9 @@ use crate::classes::ClassName;
 use crate::route::{Name, Route};
 use crate::scope::{Home, library};
 
+/// Each copies the walk.
+const TRIALS: usize = 32;
+
 /// How far calls are followed by name before their argument's class is preferred.
 const TRIAL_STEPS: usize = 300;
 
@@ -75,25 +78,31 @@ impl<'a> Walk<'_, 'a> {
         (earlier >= MANY_MENTIONS || class.is_templated() && mentions.iter().any(is_foreign)).then_some(class)
     }
 
-    /// Follows the waiting calls that need one class: by name if that soon ends, and otherwise by letting the class carry.
+    /// Follows the waiting calls that need each class: by name if that soon ends, and otherwise by letting the class carry.
     pub(super) fn follow_calls(&mut self) {
-        let class = self.calls[0].class;
-        let calls: Vec<_> = self.calls.extract_if(.., |call| call.class == class).collect();
-        if !self.carries(class) {
-            let mut trial = self.clone();
-            for Call { mention, target, .. } in &calls {
-                trial.add_use(*target, mention);
-            }
-            if trial.go_on(TRIAL_STEPS) {
-                *self = trial;
+        for round in 0.. {
+            let Some(&Call { class, .. }) = self.calls.first().filter(|_| !self.has_unknown_shape) else {
                 return;
+            };
+            let may_try = round < TRIALS && !self.carries(class);
+            let is_taken = |call: &mut Call<'a>| call.class == class || round >= TRIALS;
+            let calls: Vec<_> = self.calls.extract_if(.., is_taken).collect();
+            if may_try && let Some(finished) = self.followed_by_name(&calls) {
+                *self = finished;
+                continue;
             }
+            for Call { mention, class, target } in calls {
+                self.relevance.mark_token(mention.at);
+                self.link_classes(class, target);
+            }
+            self.go_on(usize::MAX);
         }
-        for Call { mention, target, .. } in calls {
-            self.relevance.mark_token(mention.at);
-            self.link_classes(class, target);
-        }
-        self.go_on(usize::MAX);
+    }
+
+    fn followed_by_name(&self, calls: &[Call<'a>]) -> Option<Self> {
+        let mut trial = self.clone();
+        calls.iter().for_each(|call| trial.add_use(call.target, &call.mention));
+        trial.go_on(TRIAL_STEPS).then_some(trial)
     }
 
     /// Whether such a class carries already.

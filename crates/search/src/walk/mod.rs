@@ -110,9 +110,7 @@ pub fn search<'a>(
     walk.graph.add_node(Node::Entries);
     walk.add_seeds(seeds);
     walk.go_on(usize::MAX);
-    while !walk.has_unknown_shape && !walk.calls.is_empty() {
-        walk.follow_calls();
-    }
+    walk.follow_calls();
     if walk.has_unknown_shape {
         return Relevance::everything(index);
     }
