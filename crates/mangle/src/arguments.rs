@@ -40,7 +40,10 @@ impl<'a> Writer<'_, 'a> {
     pub(crate) fn template_arg(&mut self, arg: Arg<'a>, is_exact: bool) -> Written<'a> {
         let arg = match arg {
             Arg::Symbolic(&Symbolic::Expansion(Symbolic::Template(_))) => arg,
-            Arg::Symbolic(expression) if self.is_nvcc() => Arg::Symbolic(self.nvcc_form(expression)?),
+            // nvcc leaves out the `...` after a template argument.
+            Arg::Symbolic(&Symbolic::Expansion(expression) | expression) if self.is_nvcc() => {
+                Arg::Symbolic(self.nvcc_form(expression)?)
+            }
             _ => arg,
         };
         match arg {

@@ -8,17 +8,18 @@
 
 use usn_base::sym;
 use usn_model::{
-    Answer, Arg, Args, Decl, DeclKind, Head, Level, Name, Symbolic, TemplateName, Type, TypeKind, Unresolved,
+    Answer, Arg, Args, Builtin, Decl, DeclKind, Head, Level, Name, Symbolic, TemplateName, Type, TypeKind, Unresolved,
+    Value,
 };
 
 use crate::name::Reach;
 use crate::{Writer, Written};
 
 impl<'a> Writer<'_, 'a> {
-    /// The expression that nvcc writes in place of this one. Parentheses and `...` leave no trace.
+    /// The expression that nvcc writes in place of this one. Parentheses leave no trace.
     pub(crate) fn nvcc_form<'s>(&self, expression: &'s Symbolic<'a>) -> Answer<'a, &'s Symbolic<'a>> {
         match *expression {
-            Symbolic::Grouped(inner) | Symbolic::Expansion(inner) => self.nvcc_form(inner),
+            Symbolic::Grouped(inner) => self.nvcc_form(inner),
             _ => self.with_folded_constants(expression),
         }
     }
@@ -39,6 +40,20 @@ impl<'a> Writer<'_, 'a> {
                     _ => this.expression(argument),
                 })
             })?,
+            Symbolic::Construct {
+                ty,
+                arguments: [],
+                is_braced,
+            } if !ty.is_dependent && (ty.is_scalar() || ty.is_void()) => self.nvcc_zero(ty.bare(), is_braced)?,
+            // Unless the type is known to be a class, this is read as a cast of the pattern.
+            Symbolic::Construct {
+                ty,
+                arguments: [Symbolic::Expansion(pattern)],
+                is_braced: false,
+            } if !matches!(ty.kind, TypeKind::Class(_) | TypeKind::Specialization(..)) => {
+                self.tagged("cv", ty)?;
+                self.expression(pattern)?;
+            }
             Symbolic::Construct { ty, arguments, .. } if ty.builtin().is_some() && arguments.len() == 1 => {
                 self.tagged("cv", ty)?;
                 self.expressions(arguments)?;
@@ -62,6 +77,19 @@ impl<'a> Writer<'_, 'a> {
             _ => return Ok(false),
         }
         Ok(true)
+    }
+
+    /// `T{}` is a literal, and `void()` a cast of 0. So is `long()` in a `decltype`, but not in a template argument.
+    fn nvcc_zero(&mut self, ty: Type<'a>, is_braced: bool) -> Written<'a> {
+        if is_braced && (ty.is_integer() || ty.is_enum() || ty.is_pointer()) {
+            return self.value(ty, Value::Integer(0), true);
+        }
+        if is_braced || !(ty.is_void() || ty.is(Builtin::Int) || ty.is_pointer()) {
+            return self.unknown_to_nvcc();
+        }
+        self.tagged("cv", ty)?;
+        self.put(if ty.is_void() { "Li0E" } else { "_E" });
+        Ok(())
     }
 
     fn unknown_to_nvcc(&self) -> Written<'a> {
