@@ -19,6 +19,7 @@ fn a_signature_that_clang_spells_with_more_than_the_source() {
         "decltype(int(o) + t)",
         "decltype(d() + t)",
         "I<T, 1 + 2>",
+        "decltype(t * 2.0i)",
     ] {
         let function = format!(
             "template <class T> auto f(T t) -> {result} {{ auto k = [] {{}}; launch<decltype(k)>(k); return {{}}; }}"
@@ -122,6 +123,10 @@ fn a_number_that_is_taken_in_passing() {
     refuses(
         "inline void f() { { struct A { friend struct K; }; } struct K {}; launch<K>([] {}); }\n",
         "a friend that first declares",
+    );
+    refuses(
+        "inline void f() { { struct A { struct K *p; }; } struct K {}; launch<K>([] {}); }\n",
+        "a member that first declares",
     );
 }
 

@@ -1,4 +1,4 @@
-// Names that a namespace or a block gets from an anonymous union, from `using enum`, or from a member's type.
+// Names that a namespace gets from an anonymous union, from `using enum`, or from a member's type.
 // flags: -std=c++20
 #include "show.h"
 
@@ -22,10 +22,13 @@ namespace n {
 struct List { struct Node *first; struct Cursor { Box<class Tag> tag; }; };
 struct Early { struct Twice *p; };
 }
+struct Base { struct Inherited {}; };
+namespace n { struct Derived : Base { struct Inherited *p; }; }
 struct Twice {};
+struct Inherited {};
 namespace n {
 namespace m { struct Node *again; }
-void mentioned() { TYPES(Node, Tag, Twice, ::Twice, decltype(m::again)); }
+void mentioned() { TYPES(Node, Tag, Twice, ::Twice, Inherited, decltype(m::again)); }
 }
 
 int main() {
@@ -34,6 +37,4 @@ int main() {
   auto captures_nothing = [=] { return whole + kept; };
   VALUES(sizeof captures_nothing, sizeof n::text, sizeof(NoMember));
   runner.run();
-  struct Local { struct Link *next; };
-  TYPES(Link);
 }

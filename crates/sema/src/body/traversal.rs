@@ -15,7 +15,7 @@ use super::statement;
 use super::walk::{Piece, PieceKind};
 use crate::context::{Few, Scope, ScopeKind, Sema, all};
 use crate::templates::{self, PackPattern};
-use crate::{attributes, constraints, dependence, expr, lambdas, parse, types};
+use crate::{attributes, builtins, constraints, dependence, expr, lambdas, parse, types};
 
 /// What a traversal reports.
 #[derive(Clone, Copy)]
@@ -339,6 +339,15 @@ impl<'a> Visitor<'a> for Traversal<'_, 'a> {
                     Ok(())
                 });
             }),
+            // [Clang] Only the first of the two is a potential result, whichever is chosen.
+            K::Call {
+                callee,
+                arguments: &[test, first, second],
+            } if builtins::is_choose_expr(self.sema, callee) => {
+                self.consuming(Some(expr), |traversal| traversal.expr(test));
+                self.expr(first);
+                self.consuming(Some(expr), |traversal| traversal.expr(second));
+            }
             K::Conditional { .. }
             | K::Binary(Operator::Comma | Operator::Index, ..)
             | K::Parenthesized(_)

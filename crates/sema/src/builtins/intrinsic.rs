@@ -22,6 +22,10 @@ pub(crate) fn is_intrinsic<'a>(sema: &Sema<'a>, name: &ast::Name<'a>) -> bool {
     matches!(name.id, ast::Id::Identifier(name) if BuiltinFlags::FUNCTION.holds_for(sema.text(name)))
 }
 
+pub(crate) fn is_choose_expr(sema: &Sema, callee: &ast::Expr) -> bool {
+    sema.text(sema.tokens.at(callee.span.start)) == "__builtin_choose_expr"
+}
+
 pub(crate) fn intrinsic<'a>(
     sema: &Sema<'a>,
     symbol: Symbol,
@@ -43,11 +47,15 @@ pub(crate) fn intrinsic<'a>(
         ("choose_expr", &[test, first, second]) => {
             let (first, second) = (expr::resolved(sema, first)?, expr::resolved(sema, second)?);
             let test = init::condition(sema, test, site)?;
-            let chosen = if value::integer_value(sema, test)? != 0 {
-                first
+            let (chosen, other) = if value::integer_value(sema, test)? != 0 {
+                (first, second)
             } else {
-                second
+                (second, first)
             };
+            // `noexcept` sees only the one that is chosen.
+            if sema.unevaluated.get().contains(site.at) && functions::may_throw(sema, other)? {
+                return Ok(chosen);
+            }
             let kind = ExprKind::Conditional(test, first, second);
             return Ok(sema.alloc(Expr { kind, ..*chosen }));
         }

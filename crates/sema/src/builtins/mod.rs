@@ -15,7 +15,7 @@ use usn_model::Decl;
 
 use crate::context::Table;
 
-pub(crate) use self::intrinsic::{intrinsic, is_intrinsic, with_implicit_functions};
+pub(crate) use self::intrinsic::{intrinsic, is_choose_expr, is_intrinsic, with_implicit_functions};
 pub(crate) use self::predefined::predefined;
 pub(crate) use self::printed_defaults::{confirm_printed_defaults, note_defaults};
 pub(crate) use self::traits::builtin_with_types;

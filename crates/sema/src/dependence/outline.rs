@@ -14,7 +14,7 @@ use super::names;
 use crate::context::{Few, Scope, Sema, Site, Source};
 use crate::lookup::{self, Found, LookupKind};
 use crate::value::{self, List, Operand};
-use crate::{deduction, expr, functions, types};
+use crate::{builtins, deduction, expr, functions, types};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Outline<'a> {
@@ -76,7 +76,7 @@ pub(crate) fn outline<'a>(sema: &Sema<'a>, expr: &'a ast::Expr<'a>, scope: Scope
         }
         K::Call { callee, arguments } => outline_with(sema, arguments, scope, |operands| {
             // The value of its first operand decides its type.
-            if sema.text(sema.tokens.at(callee.span.start)) == "__builtin_choose_expr" {
+            if builtins::is_choose_expr(sema, callee) {
                 return Ok(Outline::TypeDependent);
             }
             if names::is_dependent_text(sema, callee.span, scope)? {

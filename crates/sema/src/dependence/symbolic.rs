@@ -7,8 +7,8 @@
 
 use usn_base::{Operator, Pos, Span, Symbol, sym};
 use usn_model::{
-    Answer, Arg, Args, Builtin, ConceptName, Constant, Decl, DeclKind, Expr, ExprKind, Head, Level, Name, Param,
-    Symbolic, SymbolicRequirement, Symbolics, TemplateName, Type, TypeKind, Unresolved, Value,
+    Answer, Arg, Args, Builtin, ConceptName, Constant, Decl, DeclFlags, DeclKind, Expr, ExprKind, Head, Level, Name,
+    Param, Symbolic, SymbolicRequirement, Symbolics, TemplateName, Type, TypeKind, Unresolved, Value,
 };
 use usn_syntax::ast;
 use usn_syntax::index::EntryKind;
@@ -68,7 +68,9 @@ fn as_written<'a>(sema: &Sema<'a>, expr: &'a ast::Expr<'a>, scope: Scope<'a>) ->
         },
         K::Name(name) => return symbolic_name(sema, name, false, scope),
         K::Literal(_) => match expr::check(sema, expr, scope)? {
-            typed if typed.ty.is_scalar() => constant(sema, typed.ty, value::evaluate(sema, typed)?),
+            typed if typed.ty.is_scalar() && !matches!(typed.ty.kind, TypeKind::Complex(_)) => {
+                constant(sema, typed.ty, value::evaluate(sema, typed)?)
+            }
             _ => opaque,
         },
         K::Strings => Symbolic::String(expr::check(sema, expr, scope)?.ty),
@@ -317,6 +319,11 @@ fn symbolic_name<'a>(
         Found::Decl(enumerator) if enumerator.kind == DeclKind::Enumerator => {
             let ty = types::of_decl(sema, enumerator)?;
             constant(sema, ty, Value::Integer(enums::enumerator_value(sema, enumerator)?.0))
+        }
+        Found::Decl(field)
+            if field.kind == DeclKind::Field && expr::named_class(sema, field)?.has(DeclFlags::ANONYMOUS) =>
+        {
+            Symbolic::Opaque(name.at)
         }
         Found::Decl(decl) if decl.kind != DeclKind::VariableTemplate => Symbolic::Entity(decl),
         Found::Decl(template)

@@ -138,7 +138,7 @@ impl<'c, 'a> Cursor<'c, 'a> {
     #[usn_base::recursive]
     fn aggregate(&mut self, ty: Type<'a>, parts: &mut Vec<Given<'a>>, has_braces: bool) -> Answer<'a, ()> {
         let (shape, count) = (Shape::of(self.sema, ty, self.site)?, self.rest.elements.len());
-        let is_padding = |field: Decl<'a>| field.name == Name::Unnamed && !field.has(DeclFlags::ANONYMOUS);
+
         let (is_union, mut next) = (matches!(shape, Shape::Union(_)), 0);
         while !self.is_done() {
             let (first, last) = match self.designator() {
@@ -152,6 +152,12 @@ impl<'c, 'a> Cursor<'c, 'a> {
                 None if next < shape.length() => (next, next),
                 _ => break,
             };
+            // Clang takes fields out of order only as an extension.
+            if has_braces && ty.is_class() && first + 1 < next && self.sema.is_probing.get() {
+                return self
+                    .sema
+                    .ill(self.site.at, "the designators are not in the order of `{}`", ty);
+            }
             if is_union && parts.len() != first + 1 && !parts.is_empty() {
                 return self.refuse_override();
             }
@@ -218,6 +224,7 @@ impl<'c, 'a> Cursor<'c, 'a> {
         }
         *given = Given::Whole(match *given {
             Given::Nothing => value,
+            _ if sema.is_probing.get() => return sema.ill(site.at, "one `{}` has two initializers", ty),
             // What is overridden is not evaluated, but what it names is still instantiated.
             Given::Whole(old) if !ty.is_array() => {
                 let kind = ExprKind::Conditional(value::boolean(sema, false, site.at), old, value);
@@ -261,7 +268,8 @@ fn completed<'a>(sema: &Sema<'a>, mut ty: Type<'a>, mut parts: Vec<Given<'a>>, s
         Shape::Union([]) => return Ok(value::typed(sema, ExprKind::Zero, ty, site.at)),
         Shape::Union(fields) => {
             // Empty braces choose the member that has a default initializer.
-            let mut index = parts.len().saturating_sub(1);
+            let first = || fields.iter().position(|&field| !is_padding(field));
+            let mut index = parts.len().checked_sub(1).or_else(first).unwrap_or(0);
             for (position, &field) in fields.iter().enumerate().filter(|_| parts.is_empty()) {
                 if variables::initial_syntax(sema, field)?.is_some() {
                     index = position;
@@ -282,6 +290,10 @@ fn completed<'a>(sema: &Sema<'a>, mut ty: Type<'a>, mut parts: Vec<Given<'a>>, s
         ty,
         site.at,
     ))
+}
+
+fn is_padding(field: Decl<'_>) -> bool {
+    field.name == Name::Unnamed && !field.has(DeclFlags::ANONYMOUS)
 }
 
 /// The field with this name, or the anonymous member that has it.

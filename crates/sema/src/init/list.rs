@@ -15,7 +15,7 @@ use super::initialization::{self, Style};
 use crate::context::{ExprResult, Sema, Site};
 use crate::conversion::{self, Form, Sequence, chosen_sequence, takes_rvalues};
 use crate::overload::{self, Call, Choice, Resolution};
-use crate::value::{self, List, Operand};
+use crate::value::{self, Designator, List, Operand};
 use crate::{classes, deduction, enums, functions, properties, templates, types};
 
 /// The list's one element, if that is of the type itself and so stands for the whole list.
@@ -216,6 +216,14 @@ fn worst_element<'a>(
         TypeKind::Array(_, Bound::Fixed(length)) => length as usize,
         _ => list.elements.len(),
     };
+    if target.is_array()
+        && list
+            .designators
+            .iter()
+            .any(|path| matches!(path, [Designator::Elements(..), ..]))
+    {
+        return sema.gap(list.at, "array designators in an argument are not supported", ());
+    }
     if length < list.elements.len() || !list.designators.is_empty() {
         return Ok(None);
     }

@@ -58,6 +58,7 @@ impl<'a> ContextScan<'_, 'a> {
             Subterm::Tag(tag @ ast::Tag { body: Some(body), .. }) if !self.of_closures => {
                 self.tag(tag, scope)?;
                 self.check_friends(*body, scope)?;
+                self.check_mentions(tag, *body, scope)?;
                 if self.may_renumber(*body) {
                     self.members(classes::tag_decl(sema, tag, scope)?)?;
                 }
@@ -93,6 +94,27 @@ impl<'a> ContextScan<'_, 'a> {
             if local_types::last_numbered(sema, name)?.is_some_and(|last| last > at + 2) && found()?.0.is_nothing() {
                 let message = "a friend that first declares the local class `{}` is not supported";
                 return sema.gap(at, message, name);
+            }
+        }
+        Ok(())
+    }
+
+    /// `struct X *p;` in a local class declares a local `X` unless lookup finds one, \[basic.scope.pdecl\].
+    fn check_mentions(&self, tag: &ast::Tag<'a>, body: Span, scope: Scope<'a>) -> Answer<'a, ()> {
+        let (sema, class) = (self.sema, tag.name.map(|name| self.sema.tokens.at(name.at)));
+        if !self.owner.is_function() || !self.may_hold(body) {
+            return Ok(());
+        }
+        for at in lookup::mentions_in_members(sema, body, class) {
+            let name = sema.tokens.at(at);
+            if local_types::last_numbered(sema, name)?.is_some_and(|last| last > at)
+                && lookup::type_name(sema, name, tag.at, scope)?.is_nothing()
+            {
+                return sema.gap(
+                    at,
+                    "a member that first declares the local class `{}` is not supported",
+                    name,
+                );
             }
         }
         Ok(())

@@ -16,7 +16,7 @@ use usn_syntax::ast;
 use usn_syntax::index::{self, Key};
 
 use super::unqualified::{self, Found, Gathered, LookupKind, Query};
-use super::{class, mentions, namespace, qualified, using};
+use super::{class, namespace, qualified, using};
 use crate::context::{Declared, Few, Scope, ScopeKind, Sema, Source, decl_node};
 use crate::decls::{self, key_of, key_of_id, name_of};
 use crate::{classes, enums, parse, types, variables};
@@ -202,17 +202,14 @@ fn local_tag<'a>(sema: &Sema<'a>, scope: Scope<'a>, name: Symbol) -> Option<Decl
 
 /// `launch<class K>(…)` declares `K` in the block.
 fn declare_mentions<'a>(sema: &Sema<'a>, scope: Scope<'a>, span: Span) -> Answer<'a, ()> {
-    index::class_mentions(sema.tokens, span).try_for_each(|(_, at)| declare_mention(sema, scope, at))
-}
-
-fn declare_mention<'a>(sema: &Sema<'a>, scope: Scope<'a>, at: Pos) -> Answer<'a, ()> {
-    let name = sema.tokens.at(at);
-    if unqualified::type_name(sema, name, at + 1, scope)?.is_nothing() {
-        let mut flags = DeclFlags::ELABORATED;
-        flags.set(DeclFlags::CLASS_KEY, sema.tokens.before(at) == sym::CLASS);
-        let source = Source::Tag(sema.alloc(Cell::new(None)));
-        let class = sema.declare(DeclKind::Class, Name::Identifier(name), at, flags, scope, source);
-        add_local_decl(sema, scope, class, at);
+    for (name, at) in index::class_mentions(sema.tokens, span) {
+        if unqualified::type_name(sema, name, at + 1, scope)?.is_nothing() {
+            let mut flags = DeclFlags::ELABORATED;
+            flags.set(DeclFlags::CLASS_KEY, sema.tokens.before(at) == sym::CLASS);
+            let source = Source::Tag(sema.alloc(Cell::new(None)));
+            let class = sema.declare(DeclKind::Class, Name::Identifier(name), at, flags, scope, source);
+            add_local_decl(sema, scope, class, at);
+        }
     }
     Ok(())
 }
@@ -267,11 +264,6 @@ fn declare_local_tag<'a>(sema: &Sema<'a>, scope: Scope<'a>, tag: &'a ast::Tag<'a
         && tag.body.is_some()
     {
         definition.set(Some(tag));
-    }
-    if let (DeclKind::Class, Some(body)) = (decl.kind, tag.body) {
-        for at in mentions::in_members(sema, body, decl.identifier()) {
-            declare_mention(sema, scope, at)?;
-        }
     }
     if let (ast::TagKey::Enum, Some(body)) = (tag.key, tag.body) {
         for enumerator in parse::enumerators(sema, body, scope)? {

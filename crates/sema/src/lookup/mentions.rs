@@ -1,5 +1,5 @@
 //! Classes that a member's declaration names first, \[basic.scope.pdecl\]. Such a class belongs to the nearest
-//! namespace or block. The index of a namespace does not look into classes, so the name is sought among the tokens.
+//! namespace. The index of a namespace does not look into classes, so the name is sought among the tokens.
 //!
 //! ```cpp
 //! namespace n { struct List { struct Node *first; }; }
@@ -17,11 +17,13 @@ use crate::context::{Few, Sema};
 
 /// The places of each `X` in `class X` among the members of a class and of its nested classes.
 #[usn_base::recursive]
-pub(super) fn in_members(sema: &Sema, body: Span, class: Option<Symbol>) -> Few<Pos> {
+pub(crate) fn mentions_in_members(sema: &Sema, body: Span, class: Option<Symbol>) -> Few<Pos> {
     let (index, mut places) = (classes::class_index(sema, body, class), Few::new());
     for entry in index.entries {
         match (entry.kind, entry.body) {
-            (EntryKind::Class, Some(nested)) => places.extend(in_members(sema, nested, entry.key.identifier())),
+            (EntryKind::Class, Some(nested)) => {
+                places.extend(mentions_in_members(sema, nested, entry.key.identifier()))
+            }
             (EntryKind::ClassMention, _) if !entry.heads.iter().any(|head| head.parameters.contains(entry.at)) => {
                 places.push(entry.at)
             }
@@ -48,7 +50,7 @@ pub(super) fn mentioned_by_member<'a>(
     let in_class = |at: Pos| {
         let is_around = |item: &&items::Item| item.entry.kind == EntryKind::Class && item.entry.body.is_some();
         let item = items::items_at(sema, at).iter().find(is_around)?;
-        let places = in_members(sema, item.entry.body?, item.entry.key.identifier());
+        let places = mentions_in_members(sema, item.entry.body?, item.entry.key.identifier());
         places.contains(&at).then_some((at, item.scope.owner))
     };
     let mentions = sema.lookup.mentions.get_reentrant(name, || {
@@ -62,6 +64,16 @@ pub(super) fn mentioned_by_member<'a>(
     else {
         return Ok(Found::Nothing);
     };
+    for item in items::items_at(sema, at)
+        .iter()
+        .filter(|item| item.entry.body.is_some() && !item.is_detached())
+    {
+        let is_named_class =
+            item.entry.kind == EntryKind::Class && item.entry.key != Key::Unnamed && item.entry.heads.is_empty();
+        if is_named_class && super::has_member(sema, items::item_decl(sema, item)?, name, at)? {
+            return Ok(Found::Nothing);
+        }
+    }
     // The namespace's own mention of the class stands for both.
     if items::items(sema, query.key).any(|item| item.entry.at == query.at && item.scope.owner == namespace) {
         return Ok(Found::Nothing);

@@ -33,6 +33,7 @@ pub(crate) use self::items::{
     Item, all_items, filed_with, index_namespaces, is_part_of, item_decl, item_range, items, items_at, mentioned_class,
     namespace_scope,
 };
+pub(crate) use self::mentions::mentions_in_members;
 pub(crate) use self::namesakes::declaring;
 pub(crate) use self::namespace::{in_library, in_namespace, in_std, std_type};
 pub(crate) use self::qualified::{LookupContext, context_of, name, name_in, qualified, undeclared};
