@@ -40,6 +40,8 @@ pub(super) fn each_instantiated_member<'a>(
             _ if attributes::has_own_attribute(sema, member, "exclude_from_explicit_instantiation")? => {}
             DeclKind::Class => each_instantiated_member(sema, member, visit)?,
             DeclKind::Function if !constraints::meets_trailing_requires(sema, member, || body.scope())? => {}
+            // [nvcc] The initializer of an inline variable waits for a use.
+            DeclKind::Variable if sema.dialect.is_nvcc && member.has(DeclFlags::INLINE | DeclFlags::CONSTEXPR) => {}
             DeclKind::Function | DeclKind::Variable => visit(member)?,
             _ => {}
         }
