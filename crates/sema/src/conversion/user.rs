@@ -97,7 +97,7 @@ fn choose_conversion<'a>(
             continue;
         }
         let function = match declared.kind {
-            DeclKind::FunctionTemplate => deduction::for_conversion(sema, declared, target, site)?,
+            DeclKind::FunctionTemplate => deduction::for_conversion(sema, declared, Some(expr), target, site)?,
             _ => Some(declared),
         };
         let Some(function) = function else { continue };

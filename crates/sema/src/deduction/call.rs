@@ -8,7 +8,7 @@
 //! ```
 
 use usn_base::Pos;
-use usn_model::{Answer, Arg, Args, Bound, Decl, DeclFlags, DeclKind, FunctionType, Type, TypeKind, attempt};
+use usn_model::{Answer, Arg, Args, Bound, Decl, DeclFlags, DeclKind, Expr, FunctionType, Type, TypeKind, attempt};
 
 use super::matching::{Deducer, DeductionFlags};
 use super::{completion, placeholder};
@@ -238,15 +238,20 @@ pub(crate) fn from_type<'a>(
 pub(crate) fn for_conversion<'a>(
     sema: &Sema<'a>,
     decl: Decl<'a>,
+    object: Option<&'a Expr<'a>>,
     target: Type<'a>,
     site: Site<'a>,
 ) -> Answer<'a, Option<Decl<'a>>> {
-    if decl.has(DeclFlags::EXPLICIT_OBJECT) {
-        let message = "the conversion template `{}` has an object parameter, which is not supported";
+    if decl.has(DeclFlags::EXPLICIT_OBJECT) && object.is_none() {
+        let message = "naming the conversion template `{}`, which has an object parameter, is not supported";
         return sema.gap(site.at, message, decl);
     }
     let args = deduce(sema, decl, None, site, |deducer, _| {
-        let result = functions::signature(sema, decl)?.result;
+        let FunctionType { result, parameters, .. } = *functions::signature(sema, decl)?;
+        // It has no parameter but an explicit object parameter.
+        if !deducer.call(parameters, object.map(Operand::Expr).as_slice())? {
+            return Ok(false);
+        }
         let (p, a) = (result.without_reference(), target.without_reference());
         if deducer.params(Arg::Type(p), Uses::Deducible).is_empty() {
             return Ok(true);

@@ -151,7 +151,7 @@ fn named_conversions<'a>(sema: &Sema<'a>, class: Decl<'a>, target: Type<'a>, sit
     for &declared in classes::conversion_functions(sema, class)? {
         let function = match declared.kind {
             DeclKind::Function => Some(declared),
-            _ => deduction::for_conversion(sema, declared, target, site)?,
+            _ => deduction::for_conversion(sema, declared, None, target, site)?,
         };
         if let Some(function) = function
             && functions::result_type(sema, function)? == target
