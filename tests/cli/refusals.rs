@@ -155,6 +155,11 @@ fn a_call_before_the_definition_that_adds_its_default_argument() {
         &format!("{class}\nchar S::f(int, int = 0) {{ return 0; }}\nvoid f() {{ launch<Before>([] {{}}); }}\n"),
         "adds its default arguments",
     );
+    refuses(
+        "struct S { S(int, int); }; template <bool...> struct B; constexpr bool before = __is_convertible(int, S);\n\
+         S::S(int, int = 0) {}\nvoid f() { launch<B<__is_convertible(int, S), before>>([] {}); }\n",
+        "adds its default arguments",
+    );
 }
 
 #[test]

@@ -41,6 +41,11 @@ pub(crate) fn refuse_later_function<'a>(sema: &Sema<'a>, function: Decl<'a>, sit
 pub(crate) fn refuse_later_default<'a>(sema: &Sema<'a>, declaration: Decl<'a>, site: Site<'a>) -> Answer<'a, ()> {
     let is_out_of_line = sema.entry(declaration).is_some_and(|entry| entry.qualifier.is_some());
     let waits = is_out_of_line && site.scope.is_templated;
+    // The answer to a test is remembered, and would serve one that stands before the declaration too.
+    if is_out_of_line && sema.is_probing.get() {
+        let message = "a test of a call of `{}` is not supported, as its definition adds its default arguments";
+        return sema.gap(site.at, message, declaration);
+    }
     if declaration.at > site.at && !waits || is_out_of_line && lies_ahead(sema, declaration.at)? {
         let message = "a call of `{}` before the declaration that adds its default arguments is not supported";
         return sema.gap(site.at, message, declaration);
