@@ -1,7 +1,7 @@
 //! Work for a second core.
 
 use std::panic::resume_unwind;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError, mpsc};
 use std::thread;
 
 /// Does one piece of work on this thread and one on another. Where the system gives no thread, one follows the other.
@@ -10,7 +10,14 @@ pub fn at_once<A, B: Send>(here: impl FnOnce() -> A, beside: impl FnOnce() -> B 
     let take = || waiting.lock().unwrap_or_else(PoisonError::into_inner).take();
     let run = || take().map(|work| work());
     thread::scope(|scope| {
-        let thread = thread::Builder::new().spawn_scoped(scope, run);
+        // Linux may start a thread on its parent's core, and leave the two there for milliseconds. A thread that is woken
+        // goes to an idle core, so this one sleeps until the other runs.
+        let (started, start) = mpsc::channel::<()>();
+        let thread = thread::Builder::new().spawn_scoped(scope, move || {
+            drop(started);
+            run()
+        });
+        let _ = start.recv();
         let first = here();
         let second = match thread {
             Ok(thread) => thread.join().unwrap_or_else(|panic| resume_unwind(panic)),

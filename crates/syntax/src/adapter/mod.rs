@@ -25,9 +25,9 @@ pub(crate) use statements::block;
 use usn_base::{Pos, Span, Symbol, sym};
 
 use self::lookup::Binding;
-use crate::ast::{Attribute, Expr, TemplateArgument};
+use crate::ast::{Attribute, Expr, TemplateArgument, TypeSpecifier};
 use crate::grammar::build::Builder;
-use crate::grammar::token::{Terminal, Token, Wanted};
+use crate::grammar::token::{Goal, Terminal, Token, Tree, Wanted};
 use crate::skim::Text;
 use crate::{NameKind, Names, Parsed, SyntaxError, grammar};
 
@@ -189,6 +189,14 @@ impl<'a> Feed<'a, '_> {
 
     /// Parses what was fed.
     fn parse<T: Wanted<'a>>(&self) -> Parsed<T> {
+        // A quarter of all parses are of a type that is one name.
+        if let (Goal::TypeId, &[(start, Token::Name(name), end)]) = (T::GOAL, &self.terminals[..]) {
+            let ty = self
+                .adapter
+                .tree
+                .simple_type(TypeSpecifier::Named(name), Span::new(start, end));
+            return Ok(T::from_tree(Tree::TypeId(ty)));
+        }
         limits::check_parts(&self.terminals)?;
         let mut terminals = self.terminals.iter().copied().map(Ok);
         grammar::parse(self.adapter.tree, T::GOAL, self.start, &mut terminals).map(T::from_tree)
