@@ -152,6 +152,36 @@ fn a_program_can_vouch_for_a_type() {
         .says("U0106");
 }
 
+/// The verdicts are DPC++ 2025.3's.
+#[test]
+fn an_argument_needs_only_a_trivial_copy_constructor_and_destructor() {
+    for (members, code) in [
+        ("S(const S &) = default; S &operator=(const S &);", 0),
+        ("S(const S &) = default; S(S &&);", 0),
+        ("S(const S &);", 1),
+        ("S(const S &) = default; ~S();", 1),
+    ] {
+        let source = format!("struct S {{ int n; {members} }};\nvoid f(S s) {{ run([s] {{}}); }}");
+        Project::with_source(&source).usn("check a.cpp").exits(code);
+    }
+}
+
+#[test]
+fn a_class_that_is_split_vouches_for_its_members() {
+    let source =
+        "namespace sycl { template <class> struct is_device_copyable { static constexpr bool value = false; }; }
+        struct owner { ~owner(); };
+        struct view { cells c; owner o; };
+        template <> struct sycl::is_device_copyable<view> { static constexpr bool value = true; };
+        void f(view v) { run([v] {}); }";
+    let source = format!("{ACCESSOR}{source}");
+    Project::with_source(&source).usn("check a.cpp").exits(0);
+    Project::with_source(&source.replace("true", "false"))
+        .usn("check a.cpp")
+        .exits(1)
+        .says("`v.o` has the type `owner`");
+}
+
 #[test]
 fn a_misspelled_name_is_an_error_that_the_header_repairs() {
     let project = Project::with_source("template <auto> class Tag;\nvoid f() { launch<Tag<1L>>([] {}); }");

@@ -108,7 +108,7 @@ pub trait Program<'a> {
     fn nontrivial_destructor(&self, class: Decl<'a>) -> Answer<'a, Option<Decl<'a>>>;
     /// The function of this class itself that overrides a virtual function of a base.
     fn overrider(&self, class: Decl<'a>, function: Decl<'a>) -> Answer<'a, Option<Decl<'a>>>;
-    /// Whether a copy of its bytes is a copy of it, or the program says so with `sycl::is_device_copyable`.
+    /// Whether a copy of its bytes constructs a copy of it, or the program says so with `sycl::is_device_copyable`.
     fn is_device_copyable(&self, ty: Type<'a>, at: Pos) -> Answer<'a, bool>;
     /// The variables with static storage whose class has one of these attributes, and perhaps others.
     fn marked_variables(&self, attributes: &[&str]) -> Answer<'a, Vec<Decl<'a>>>;

@@ -199,8 +199,17 @@ pub(crate) fn has_mutable_part<'a>(sema: &Sema<'a>, ty: Type<'a>) -> Answer<'a, 
     Ok(any(classes::fields(sema, class)?, in_field)? || any(classes::bases(sema, class)?, in_base)?)
 }
 
+/// Whether a kernel can take the type. DPC++ asks only for a trivial copy constructor and destructor.
+///
+/// ```cpp
+/// struct Box { Box(const Box &) = default; Box &operator=(const Box &); };  // is taken
+/// ```
 pub(crate) fn is_device_copyable<'a>(sema: &Sema<'a>, ty: Type<'a>, at: Pos) -> Answer<'a, bool> {
-    if is_trivially_copyable(sema, ty)? {
+    let is_plain_copy = |function| Ok(special::is_trivial(sema, function)? && !special::is_deleted(sema, function)?);
+    let has_plain_copy = |class| any(specials(sema, class, &[Special::CopyConstructor])?, is_plain_copy);
+    if is_trivially_copyable(sema, ty)?
+        || is_trivially_destructible(sema, ty)? && ty.class().map_or(Ok(false), has_plain_copy)?
+    {
         return Ok(true);
     }
     // The SYCL specification names this trait as the way for a program to vouch for a type.

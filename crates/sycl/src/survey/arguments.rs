@@ -38,6 +38,7 @@ pub(super) fn faults<'a>(
                 users_part: None,
                 is_split: true,
                 is_vouched_for: false,
+                split_classes: Vec::new(),
             },
         )?;
     }
@@ -53,7 +54,7 @@ struct Search<'a, 'i, 's> {
 }
 
 /// The way from the kernel's object to one of its parts.
-struct Route {
+struct Route<'a> {
     path: String,
     /// The last member on the way that the user wrote.
     users_part: Option<Pos>,
@@ -61,17 +62,19 @@ struct Route {
     is_split: bool,
     /// It, or something around it, is device-copyable.
     is_vouched_for: bool,
+    /// The classes on the way that are split. They are asked to vouch only for a part that needs it.
+    split_classes: Vec<Type<'a>>,
 }
 
 impl<'a> Search<'a, '_, '_> {
-    fn finding(&self, route: &Route, message: String, note: &str, help: &str) -> Finding {
+    fn finding(&self, route: &Route<'a>, message: String, note: &str, help: &str) -> Finding {
         let cause = route.users_part.map(|at| self.context.site(at));
         Finding::error(Code::BadArgument, self.kernel, message)
             .at(cause.as_ref(), note)
             .with_help(help)
     }
 
-    fn report(&mut self, route: &Route, message: String, note: &str, help: &str) {
+    fn report(&mut self, route: &Route<'a>, message: String, note: &str, help: &str) {
         self.faults.rejected.push(self.finding(route, message, note, help));
     }
 
@@ -96,7 +99,7 @@ impl<'a> Search<'a, '_, '_> {
     }
 
     #[usn_base::recursive]
-    fn class(&mut self, class: Decl<'a>, route: &Route) -> Answer<'a, ()> {
+    fn class(&mut self, class: Decl<'a>, route: &Route<'a>) -> Answer<'a, ()> {
         if self.seen.insert((class, route.is_split, route.is_vouched_for)) {
             for part in parts(self.context.program(), class)? {
                 self.part(class, &part, route)?;
@@ -105,7 +108,7 @@ impl<'a> Search<'a, '_, '_> {
         Ok(())
     }
 
-    fn part(&mut self, owner: Decl<'a>, part: &Part<'a>, outer: &Route) -> Answer<'a, ()> {
+    fn part(&mut self, owner: Decl<'a>, part: &Part<'a>, outer: &Route<'a>) -> Answer<'a, ()> {
         let program = self.context.program();
         let element = part.ty.innermost_element();
         let shape = self.shapes.of(element, part.at)?;
@@ -121,6 +124,7 @@ impl<'a> Search<'a, '_, '_> {
                     shape.holds_special
                 },
             is_vouched_for: outer.is_vouched_for,
+            split_classes: outer.split_classes.clone(),
         };
         if part.ty.is_reference() {
             self.reference(owner, &route);
@@ -143,8 +147,11 @@ impl<'a> Search<'a, '_, '_> {
         } else if let (Some(class), Form::Class(_)) = (element.class(), &shape.form) {
             // Closures and what is split are never copied whole, so only their members count.
             let is_wrapper = class.has(DeclFlags::CLOSURE) || shape.holds_special;
+            if shape.holds_special && !class.has(DeclFlags::CLOSURE) {
+                route.split_classes.push(element.bare());
+            }
             route.is_vouched_for =
-                outer.is_vouched_for || (!is_wrapper && program.is_device_copyable(element.bare(), part.at)?);
+                outer.is_vouched_for || (!is_wrapper && self.is_copyable(element.bare(), outer, part.at)?);
             let before = self.faults.rejected.len();
             if route.is_vouched_for || is_wrapper || !shape.is_library {
                 self.class(class, &route)?;
@@ -171,7 +178,17 @@ impl<'a> Search<'a, '_, '_> {
         Ok(())
     }
 
-    fn reference(&mut self, owner: Decl<'a>, route: &Route) {
+    /// Whether the type is device-copyable, or a class that holds it is.
+    fn is_copyable(&self, ty: Type<'a>, route: &Route<'a>, at: Pos) -> Answer<'a, bool> {
+        for &ty in std::iter::once(&ty).chain(&route.split_classes) {
+            if self.context.program().is_device_copyable(ty, at)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn reference(&mut self, owner: Decl<'a>, route: &Route<'a>) {
         if owner.has(DeclFlags::CLOSURE) {
             let message = format!(
                 "`{}` is captured by reference, which the device cannot follow",
