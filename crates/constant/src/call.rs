@@ -226,5 +226,5 @@ impl<'a> Evaluator<'a, '_> {
 }
 
 fn closure_of(function: Decl<'_>) -> Option<Decl<'_>> {
-    function.class().filter(|class| class.has(DeclFlags::CLOSURE))
+    function.class().filter(|class| class.is_closure())
 }

@@ -5,7 +5,7 @@
 //! ```
 
 use usn_base::Operator;
-use usn_model::{Answer, Conversion, Decl, DeclFlags, DeclKind, Expr, ExprKind, Exprs, Name, Type, attempt};
+use usn_model::{Answer, Conversion, Decl, DeclFlags, DeclKind, Expr, ExprKind, Exprs, Type, attempt};
 
 use crate::evaluator::{CallFrame, Evaluator};
 use crate::lvalue::{Designator, Lvalue, elements_of};
@@ -165,7 +165,7 @@ impl<'a> Evaluator<'a, '_> {
     /// The member of a union that zero-initialization makes active.
     pub fn first_variant(&self, union: Decl<'a>) -> Answer<'a, Option<Decl<'a>>> {
         let mut fields = self.program.fields(union)?.iter().copied();
-        Ok(fields.find(|field| field.name != Name::Unnamed || field.has(DeclFlags::ANONYMOUS)))
+        Ok(fields.find(|field| !field.is_padding()))
     }
 
     /// The array that a string literal initializes.

@@ -124,7 +124,7 @@ impl<'a> Walk<'_, 'a> {
         for mention in mentions::of_decl(program, decl)? {
             if mention.kind != DeclKind::Namespace
                 && !tokens.is_system(mention.at)
-                && (self.side == Side::Device || mention.has(DeclFlags::CLOSURE) || self.is_for_device(mention)?)
+                && (self.side == Side::Device || mention.is_closure() || self.is_for_device(mention)?)
             {
                 return Ok(true);
             }

@@ -1,7 +1,7 @@
 //! What a lambda may be, and what it may take to the device.
 
 use usn_base::Code;
-use usn_model::{Answer, Decl, DeclFlags, Space};
+use usn_model::{Answer, Decl, Space};
 use usn_sides::{Finding, UnitContext, capture_by_value, capture_object};
 
 use crate::{Rules, short_name};
@@ -27,7 +27,7 @@ pub(crate) fn host_captures<'a>(
     let (program, mut findings) = (context.program(), Vec::new());
     let closure = function
         .class()
-        .filter(|class| class.has(DeclFlags::CLOSURE) && function.specializes.is_none());
+        .filter(|class| class.is_closure() && function.specializes.is_none());
     let Some((closure, outer)) = closure.zip(closure.and_then(|closure| closure.parent)) else {
         return Ok(findings);
     };

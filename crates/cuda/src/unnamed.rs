@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashSet;
 use usn_base::Code;
-use usn_model::{Answer, Decl, DeclFlags, DeclKind, Name, Program};
+use usn_model::{Answer, Decl, DeclKind, Name, Program};
 use usn_sides::{Finding, UnitContext, mentions};
 
 use crate::emitted::Emitted;
@@ -56,9 +56,8 @@ pub(crate) fn findings<'a>(
 fn counted_in<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> Answer<'a, Vec<Decl<'a>>> {
     let mut counted = Vec::new();
     for ty in mentions::of_decl(program, decl)? {
-        let is_unnamed = matches!(ty.kind, DeclKind::Class | DeclKind::Enum)
-            && ty.name == Name::Unnamed
-            && !ty.has(DeclFlags::CLOSURE);
+        let is_unnamed =
+            matches!(ty.kind, DeclKind::Class | DeclKind::Enum) && ty.name == Name::Unnamed && !ty.is_closure();
         let is_private = |outer: Decl<'a>| {
             outer.kind == DeclKind::Namespace
                 || outer.is_function() && mentions::linkage(&[outer]) != mentions::Linkage::Shared

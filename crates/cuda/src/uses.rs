@@ -119,7 +119,7 @@ impl<'p, 'a> Reader<'p, 'a> {
                 ..called(function)
             }),
             // A lambda's conversion to a pointer may be asked for on either side.
-            ExprKind::Function(function) if function.class().is_some_and(|class| class.has(DeclFlags::CLOSURE)) => {
+            ExprKind::Function(function) if function.class().is_some_and(|class| class.is_closure()) => {
                 Some(plain(function))
             }
             ExprKind::Function(function) => Some(Use {

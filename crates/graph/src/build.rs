@@ -140,7 +140,7 @@ impl<'p, 'a> Builder<'p, 'a> {
     fn mentions(&self, decl: Decl<'a>) -> Answer<'a, Mentions<'a>> {
         let mut mentions = Mentions::default();
         mentions.args(decl.specializes.map(|(_, args)| args).unwrap_or_default());
-        if decl.has(DeclFlags::CLOSURE) {
+        if decl.is_closure() {
             mentions.types(self.program.signature(self.program.call_operator(decl)?)?.parameters);
         } else if decl.kind == DeclKind::Function {
             let signature = self.program.signature(decl.template().unwrap_or(decl))?;
@@ -214,7 +214,7 @@ impl<'p, 'a> Builder<'p, 'a> {
 }
 
 fn is_closure(decl: Decl<'_>) -> bool {
-    decl.has(DeclFlags::CLOSURE)
+    decl.is_closure()
 }
 
 fn is_type(decl: Decl<'_>) -> bool {

@@ -116,7 +116,7 @@ impl<'a> Counter<'a> {
 }
 
 pub(crate) fn likeness<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> Answer<'a, Likeness<'a>> {
-    if !decl.has(DeclFlags::CLOSURE) {
+    if !decl.is_closure() {
         return Ok(Likeness::Type(decl.identifier()));
     }
     let operator = program.call_operator(decl)?;
@@ -142,7 +142,7 @@ pub(crate) fn likeness<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> Answer<
 }
 
 fn nvcc_likeness<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> Answer<'a, Likeness<'a>> {
-    if !decl.has(DeclFlags::CLOSURE) {
+    if !decl.is_closure() {
         return Ok(Likeness::Type(decl.identifier().or(program.linkage_name(decl)?)));
     }
     let signature = program.signature(program.call_operator(decl)?)?;
@@ -154,7 +154,7 @@ fn nvcc_likeness<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> Answer<'a, Li
 }
 
 fn is_named_by_typedef<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> Answer<'a, bool> {
-    Ok(decl.identifier().is_none() && !decl.has(DeclFlags::CLOSURE) && program.linkage_name(decl)?.is_some())
+    Ok(decl.identifier().is_none() && !decl.is_closure() && program.linkage_name(decl)?.is_some())
 }
 
 fn written_head<'a>(program: &dyn Program<'a>, operator: Decl<'a>) -> Answer<'a, &'a [TemplateParameter<'a>]> {
@@ -167,7 +167,7 @@ fn written_head<'a>(program: &dyn Program<'a>, operator: Decl<'a>) -> Answer<'a,
 }
 
 fn constraints<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> Answer<'a, Constraints<'a>> {
-    if !decl.has(DeclFlags::CLOSURE) || program.dialect().abi_version <= 17 {
+    if !decl.is_closure() || program.dialect().abi_version <= 17 {
         return Ok(Constraints::default());
     }
     let operator = program.call_operator(decl)?;
@@ -176,5 +176,5 @@ fn constraints<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> Answer<'a, Cons
 
 /// Clang does not count a member type that a typedef names.
 fn is_counted<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> Answer<'a, bool> {
-    Ok(decl.has(DeclFlags::CLOSURE) || decl.class().is_none() || program.linkage_name(decl)?.is_none())
+    Ok(decl.is_closure() || decl.class().is_none() || program.linkage_name(decl)?.is_none())
 }

@@ -43,7 +43,7 @@ impl<'a> Home<'a> {
 
 pub(crate) fn home<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> Answer<'a, Option<Home<'a>>> {
     let plain = Home::plain;
-    if !decl.has(DeclFlags::CLOSURE) {
+    if !decl.is_closure() {
         let scope = if has_c_linkage(decl) {
             decl.ancestors().last()
         } else {
@@ -53,9 +53,7 @@ pub(crate) fn home<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> Answer<'a, 
     }
     Ok(match program.numbering_context(decl)?.context {
         Context::Function(scope) | Context::Scope(scope) => Some(plain(scope)),
-        Context::DefaultArgument { function, .. }
-            if function.class().is_some_and(|class| class.has(DeclFlags::CLOSURE)) =>
-        {
+        Context::DefaultArgument { function, .. } if function.class().is_some_and(|class| class.is_closure()) => {
             return Err(program.unsupported(
                 decl.at,
                 "a lambda in a lambda's default argument cannot be numbered",

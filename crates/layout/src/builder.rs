@@ -87,7 +87,7 @@ fn checked_alignment<'a>(program: &dyn Program<'a>, decl: Decl<'a>, align: Optio
 
 /// The last pragma of some kind before the definition of a class.
 fn pragma<'a, T>(program: &dyn Program<'a>, class: Decl<'a>, kind: fn(Pragma) -> Option<T>) -> Answer<'a, Option<T>> {
-    if class.has(DeclFlags::CLOSURE) || program.tokens().pragmas.is_empty() {
+    if class.is_closure() || program.tokens().pragmas.is_empty() {
         return Ok(None);
     }
     let defined_at = program.defined_at(class)?;

@@ -180,7 +180,7 @@ impl<'a> Writer<'_, 'a> {
 }
 
 fn is_overloadable(template: Decl<'_>) -> bool {
-    template.kind == DeclKind::FunctionTemplate && !template.class().is_some_and(|class| class.has(DeclFlags::CLOSURE))
+    template.kind == DeclKind::FunctionTemplate && !template.class().is_some_and(|class| class.is_closure())
 }
 
 fn is_address(arg: Arg<'_>) -> bool {

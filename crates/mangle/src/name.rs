@@ -293,7 +293,7 @@ impl<'a> Writer<'_, 'a> {
                 self.put("12_GLOBAL__N_1");
                 Ok(())
             }
-            DeclKind::Class if decl.has(DeclFlags::CLOSURE) => {
+            DeclKind::Class if decl.is_closure() => {
                 self.old_closure_prefix(decl)?;
                 self.closure_name(decl)
             }
@@ -313,7 +313,7 @@ impl<'a> Writer<'_, 'a> {
         let home = self
             .graph
             .home(decl)
-            .or(by_parent.filter(|_| self.is_trial || !decl.has(DeclFlags::CLOSURE)));
+            .or(by_parent.filter(|_| self.is_trial || !decl.is_closure()));
         home.map_or_else(|| self.unknown("cannot tell the scope of {}", decl), Ok)
     }
 

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use usn_base::{Symbol, sym};
 use usn_graph::{Number, is_instantiated};
-use usn_model::{Answer, Decl, DeclFlags, DeclKind};
+use usn_model::{Answer, Decl, DeclKind};
 
 use crate::{Writer, Written};
 
@@ -98,7 +98,7 @@ impl<'a> Writer<'_, 'a> {
 
     /// `<discriminator>`, of what is declared directly in `function`.
     pub(crate) fn discriminator(&mut self, decl: Decl<'a>, function: Decl<'a>) -> Written<'a> {
-        if self.is_trial || decl.has(DeclFlags::CLOSURE) {
+        if self.is_trial || decl.is_closure() {
             return Ok(());
         }
         if !matches!(decl.kind, DeclKind::Class | DeclKind::Enum) {

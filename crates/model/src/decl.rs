@@ -147,6 +147,22 @@ impl<'a> Decl<'a> {
         matches!(self.kind, DeclKind::Function | DeclKind::FunctionTemplate)
     }
 
+    /// Whether it is an inline or an unnamed namespace, whose members count as those of the one around it.
+    pub fn is_transparent(self) -> bool {
+        self.has(DeclFlags::INLINE) || self.name == Name::Unnamed
+    }
+
+    /// The innermost namespace around a namespace, or itself, that is not transparent.
+    pub fn non_transparent(self) -> Decl<'a> {
+        let is_opaque = |outer: &Decl| outer.parent.is_none() || !outer.is_transparent();
+        self.ancestors().find(is_opaque).unwrap_or(self)
+    }
+
+    /// Whether a field is an unnamed bit-field, which is no member, \[class.bit\].
+    pub fn is_padding(self) -> bool {
+        self.name == Name::Unnamed && !self.has(DeclFlags::ANONYMOUS)
+    }
+
     pub fn is_closure(self) -> bool {
         self.has(DeclFlags::CLOSURE)
     }

@@ -156,11 +156,11 @@ impl<'a> Writer<'_, 'a> {
     }
 
     fn name(&mut self, decl: Decl<'a>) {
-        let is_placed = decl.has(DeclFlags::CLOSURE) && self.options.place.is_some();
+        let is_placed = decl.is_closure() && self.options.place.is_some();
         let is_shown = |outer: &Decl<'a>| match outer.kind {
             DeclKind::Namespace => outer.parent.is_some() && !outer.has(DeclFlags::INLINE),
             DeclKind::Enum => outer.has(DeclFlags::SCOPED),
-            _ => !outer.class().is_some_and(|class| class.has(DeclFlags::CLOSURE)),
+            _ => !outer.class().is_some_and(|class| class.is_closure()),
         };
         let outer = decl.ancestors().skip(1).find(is_shown);
         if let Some(outer) = outer.filter(|_| !is_placed && !self.is_full()) {
@@ -185,12 +185,12 @@ impl<'a> Writer<'_, 'a> {
     }
 
     fn unnamed(&mut self, decl: Decl<'a>) {
-        let is_type = matches!(decl.kind, DeclKind::Class | DeclKind::Enum) && !decl.has(DeclFlags::CLOSURE);
+        let is_type = matches!(decl.kind, DeclKind::Class | DeclKind::Enum) && !decl.is_closure();
         if is_type && let Ok(Some(name)) = self.options.program.linkage_name(decl) {
             return self.symbol(name);
         }
         self.put(match decl.kind {
-            DeclKind::Class if decl.has(DeclFlags::CLOSURE) => "(lambda",
+            DeclKind::Class if decl.is_closure() => "(lambda",
             DeclKind::Class if decl.has(DeclFlags::UNION) => "(unnamed union",
             DeclKind::Class => "(unnamed struct",
             DeclKind::Enum => "(unnamed enum",

@@ -14,7 +14,6 @@ use usn_base::{Pos, Symbol, sym};
 use usn_model::Decl;
 use usn_syntax::index::{Entry, EntryKind, Key, Summary, Usage, may_declare_type};
 
-use crate::scope::non_transparent;
 use crate::{Index, Leaf};
 
 /// A class behind a longer chain of bases and aliases may be any.
@@ -119,7 +118,7 @@ impl<'a> ClassName<'a> {
         let is_sole =
             qualifier.first() == Some(&symbol) && qualifier.iter().filter(|&&word| word == sym::SCOPE).count() == 1;
         let is_own = is_sole && declares_class(index, symbol, member);
-        let namespace = is_own.then(|| non_transparent(member.namespace));
+        let namespace = is_own.then(|| member.namespace.non_transparent());
         Self { symbol, namespace }
     }
 
@@ -130,17 +129,17 @@ impl<'a> ClassName<'a> {
         let is_qualified = |at: Pos| tokens.at(at) == symbol && tokens.before(at) == sym::SCOPE;
         let is_plain = user.entry().qualifier.is_none() && !user.summary(index).head().positions().any(is_qualified);
         if is_plain && declares_class(index, symbol, user) {
-            let namespace = Some(non_transparent(user.namespace));
+            let namespace = Some(user.namespace.non_transparent());
             return Some(Self { symbol, namespace });
         }
         if let Some(namespace) = qualifying_namespace(index, symbol, user)
             && items.iter().any(|&(entry, owner)| {
                 entry.kind == EntryKind::Class
                     && entry.qualifier.is_none()
-                    && non_transparent(owner) == non_transparent(namespace)
+                    && owner.non_transparent() == namespace.non_transparent()
             })
         {
-            let namespace = Some(non_transparent(namespace));
+            let namespace = Some(namespace.non_transparent());
             return Some(Self { symbol, namespace });
         }
         items.retain(|(entry, _)| {
@@ -157,7 +156,7 @@ impl<'a> ClassName<'a> {
     pub fn declarations(self, index: &dyn Index<'a>) -> Vec<Leaf<'a>> {
         let mut classes = classes_named(index, self.symbol);
         if let Some(namespace) = self.namespace {
-            let is_there = |class: &Leaf<'a>| class.path.len() == 1 && non_transparent(class.namespace) == namespace;
+            let is_there = |class: &Leaf<'a>| class.path.len() == 1 && class.namespace.non_transparent() == namespace;
             classes.retain(|class| is_there(class) || class.entry().qualifier.is_some());
         }
         classes
@@ -170,7 +169,7 @@ fn declares_class<'a>(index: &dyn Index<'a>, symbol: Symbol, user: &Leaf<'a>) ->
         .items_named(Key::Identifier(symbol))
         .into_iter()
         .any(|(entry, owner)| {
-            let is_here = owner == user.namespace || non_transparent(owner) == user.namespace;
+            let is_here = owner == user.namespace || owner.non_transparent() == user.namespace;
             entry.kind == EntryKind::Class && entry.qualifier.is_none() && entry.at < user.entry().start && is_here
         })
 }
@@ -195,7 +194,7 @@ fn qualifying_namespace<'a>(index: &dyn Index<'a>, symbol: Symbol, user: &Leaf<'
     let owners = index
         .items_named(Key::Identifier(symbol))
         .into_iter()
-        .map(|(_, owner)| non_transparent(owner));
+        .map(|(_, owner)| owner.non_transparent());
     let mut meant = owners.filter(|owner| owner.identifier() == Some(word));
     meant.next().filter(|_| is_unique && usages.all(|usage| usage == first))
 }

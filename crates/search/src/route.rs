@@ -14,7 +14,7 @@ use usn_model::Decl;
 use usn_syntax::index::{Arity, Entry, EntryFlags, EntryKind, Key, Summary};
 
 use crate::classes::{ClassName, classes_named};
-use crate::scope::{Home, Sort, non_transparent};
+use crate::scope::{Home, Sort};
 use crate::{Index, Leaf};
 
 /// A name, with what lookup needs to find one declaration of it.
@@ -345,7 +345,7 @@ fn sorts(summary: Summary<'_>) -> impl Iterator<Item = Sort> + use<> {
 
 /// Lookup passes through an inline or an unnamed namespace, so the route starts at the one around it.
 fn namespace(inner: Decl<'_>) -> Route<'_> {
-    match non_transparent(inner) {
+    match inner.non_transparent() {
         global if global.parent.is_none() => Route::Anywhere,
         named => Route::Namespace(named),
     }

@@ -12,7 +12,7 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 use usn_base::{Pos, Span, Symbol, Tokens, sym};
-use usn_model::{Decl, DeclFlags};
+use usn_model::Decl;
 use usn_syntax::index::{Arity, Entry, EntryFlags, EntryKind, Key, Usage};
 
 use crate::classes::{ClassName, Classes};
@@ -145,9 +145,9 @@ impl<'i, 'a> Scopes<'i, 'a> {
         let Home::Namespace(home) = name.home else {
             return visibility;
         };
-        let (tokens, home) = (self.index.tokens(), non_transparent(home));
+        let (tokens, home) = (self.index.tokens(), home.non_transparent());
         let named = self.index.items_named(Key::Identifier(name.symbol)).into_iter();
-        let declared = named.filter(|&(_, owner)| non_transparent(owner) == home);
+        let declared = named.filter(|&(_, owner)| owner.non_transparent() == home);
         let introduces = |&at: &Pos| Usage::at(tokens, at) == Usage::Elaborated;
         let elaborated = self.index.occurrences().of(name.symbol).filter(introduces);
         visibility.since = declared
@@ -175,7 +175,7 @@ impl<'i, 'a> Scopes<'i, 'a> {
             next += 1;
             let nominates = |directive: &&Directive<'a>| self.may_name(directive.nominee, nominated);
             for directive in self.directives.iter().filter(nominates) {
-                let (within, since) = (non_transparent(directive.within), directive.at.max(from));
+                let (within, since) = (directive.within.non_transparent(), directive.at.max(from));
                 if !namespaces.iter().any(|known| known.0 == within && known.1 <= since) {
                     namespaces.push((within, since));
                 }
@@ -188,7 +188,7 @@ impl<'i, 'a> Scopes<'i, 'a> {
     /// Whether a word may be the name of this namespace, of an inline one in it, or of an alias of either.
     fn may_name(&self, word: Symbol, namespace: Decl<'a>) -> bool {
         let is_meant = |&(entry, owner): &(&Entry<'a>, Decl<'a>)| match entry.kind {
-            EntryKind::Namespace => entry.flags.contains(EntryFlags::INLINE) && non_transparent(owner) == namespace,
+            EntryKind::Namespace => entry.flags.contains(EntryFlags::INLINE) && owner.non_transparent() == namespace,
             EntryKind::NamespaceAlias => {
                 let target = self.index.tokens().before(entry.span.end);
                 self.may_name_directly(target, namespace)
@@ -278,7 +278,7 @@ impl<'i, 'a> Scopes<'i, 'a> {
         let is_around =
             |&(home, from): &(Decl<'a>, Pos)| from <= at && leaf.namespace.ancestors().any(|outer| outer == home);
         // A definition out of line sees the namespaces of its qualifier, which lie within the one where it stands.
-        let own = non_transparent(leaf.namespace);
+        let own = leaf.namespace.non_transparent();
         let is_within = |&(home, _): &(Decl<'a>, Pos)| {
             leaf.path[0].qualifier.is_some() && home.ancestors().any(|outer| outer == own)
         };
@@ -358,7 +358,7 @@ impl<'i, 'a> Scopes<'i, 'a> {
             && leaf.path[0].qualifier.is_none()
             && items.iter().all(|(entry, _)| entry.kind == EntryKind::Namespace);
         let is_in_sight = |home: Decl<'a>| {
-            let outer = non_transparent(home.parent.unwrap_or(home));
+            let outer = home.parent.unwrap_or(home).non_transparent();
             let is_nominated = |directive: &Directive<'a>| directive.at < at && self.may_name(directive.nominee, outer);
             leaf.namespace.ancestors().any(|around| around == outer) || self.directives.iter().any(is_nominated)
         };
@@ -404,13 +404,6 @@ impl<'i, 'a> Scopes<'i, 'a> {
         let has_member = |class: &&Entry<'a>| self.index.members(class).iter().any(declares);
         is_in_body && is_looked_up_as_value && classes.iter().any(has_member)
     }
-}
-
-/// The namespace whose members those of an inline or an unnamed one count as.
-pub(crate) fn non_transparent(namespace: Decl<'_>) -> Decl<'_> {
-    let is_visible =
-        |outer: &Decl<'_>| outer.parent.is_none() || !outer.has(DeclFlags::INLINE) && outer.identifier().is_some();
-    namespace.ancestors().find(is_visible).unwrap_or(namespace)
 }
 
 /// Whether `object.` may stand before the qualifier of a name.

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use usn_model::{Decl, DeclFlags};
+use usn_model::Decl;
 
 use crate::fix::{LambdaText, count_apart};
 use crate::{Finding, Fix, Guard, Site, UnitContext};
@@ -97,11 +97,7 @@ impl<'a> Closures<'a> {
                 index,
             }
         };
-        mentions
-            .iter()
-            .filter(|decl| decl.has(DeclFlags::CLOSURE))
-            .map(read)
-            .collect()
+        mentions.iter().filter(|decl| decl.is_closure()).map(read).collect()
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use usn_base::Pos;
-use usn_model::{Answer, Arg, Bound, Builtin, Decl, DeclFlags, Program, Quals, Type, TypeKind, flattened};
+use usn_model::{Answer, Arg, Bound, Builtin, Decl, Program, Quals, Type, TypeKind, flattened};
 
 use crate::{CaptureList, Encoding, Form, Member, ParamKind, Part, Pointee, Shape, UnitContext, parts, short_type};
 
@@ -72,7 +72,7 @@ impl<'a, 'i> Shapes<'a, 'i> {
             Form::Class(members) => members.iter().any(Member::has_data),
             _ => true,
         };
-        let captures = match ty.class().filter(|class| class.has(DeclFlags::CLOSURE)) {
+        let captures = match ty.class().filter(|class| class.is_closure()) {
             Some(closure) => CaptureList::of(self.context, closure)?,
             None => None,
         };
@@ -170,7 +170,7 @@ impl<'a, 'i> Shapes<'a, 'i> {
             Ok(Member {
                 name: part.name,
                 is_base: part.is_base,
-                is_capture: class.has(DeclFlags::CLOSURE),
+                is_capture: class.is_closure(),
                 bit_offset,
                 bit_width,
                 site: users.map(|at| context.site(at)),

@@ -60,7 +60,7 @@ pub fn linkage(mentions: &[Decl<'_>]) -> Linkage {
             && !decl.has(DeclFlags::INLINE | DeclFlags::CONSTEXPR)
             && decl
                 .ancestors()
-                .all(|outer| outer.specializes.is_none() && !outer.has(DeclFlags::CLOSURE))
+                .all(|outer| outer.specializes.is_none() && !outer.is_closure())
     };
     if mentions
         .iter()

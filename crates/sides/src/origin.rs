@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use usn_base::{Pos, Symbol, sym};
-use usn_model::{Answer, Decl, DeclFlags, DeclKind, Frame, KernelUse, attempt};
+use usn_model::{Answer, Decl, DeclKind, Frame, KernelUse, attempt};
 
 use crate::{UnitContext, definition_span, mentions};
 
@@ -42,7 +42,7 @@ impl Owner {
     pub fn of_definition<'a>(context: &dyn UnitContext<'a>, decl: Decl<'a>, at: Pos) -> Self {
         let is_generic = || {
             decl.ancestors().any(|outer| outer.specializes.is_some())
-                || !decl.has(DeclFlags::CLOSURE) && definition(context, at).contains(&sym::TEMPLATE)
+                || !decl.is_closure() && definition(context, at).contains(&sym::TEMPLATE)
         };
         match context.owner(at) {
             Self::Library if !is_generic() => Self::Project,
@@ -112,7 +112,7 @@ fn callable<'a>(context: &dyn UnitContext<'a>, kernel: &KernelUse<'a>) -> Answer
             && Owner::of_definition(context, class, class.at).is_user()
             // A name may mention a specialization that could not be instantiated.
             && let Some(at) = attempt(program.defined_at(class))?
-            && (class.has(DeclFlags::CLOSURE) || definition(context, at).windows(2).any(is_call_operator))
+            && (class.is_closure() || definition(context, at).windows(2).any(is_call_operator))
         {
             found.push((Owner::of_definition(context, class, at), class, at));
         }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use usn_base::Pos;
-use usn_model::{Answer, Decl, DeclFlags, Printer, Program, Type};
+use usn_model::{Answer, Decl, Printer, Program, Type};
 
 /// How deep the template arguments in a member's type are shown.
 const ARGUMENT_DEPTH: u32 = 2;
@@ -36,7 +36,7 @@ pub fn parts<'a>(program: &dyn Program<'a>, class: Decl<'a>) -> Answer<'a, Vec<P
             is_base: true,
         });
     }
-    let captures = if class.has(DeclFlags::CLOSURE) {
+    let captures = if class.is_closure() {
         program.captures(class)?
     } else {
         &[]

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::Serialize;
 use usn_cuda::nvcc::ExtendedLambdas;
 use usn_graph::{Node, Number};
-use usn_model::{Answer, Decl, DeclFlags, Frame};
+use usn_model::{Answer, Decl, Frame};
 
 use crate::analysis::{Analysis, NamedKernel, Request};
 use crate::{Location, Options, Scheme, Side, Site, Unit, architectures};
@@ -165,7 +165,7 @@ impl<'a> Analysis<'_, 'a> {
 
     fn reason(&self, decl: Decl<'a>, scheme: Scheme) -> Answer<'a, Reason> {
         let (is_closure, what) = match decl.identifier() {
-            _ if decl.has(DeclFlags::CLOSURE) => (true, "lambdas with its parameters"),
+            _ if decl.is_closure() => (true, "lambdas with its parameters"),
             Some(_) => (false, "types of its name"),
             None => (false, "unnamed types"),
         };

@@ -8,7 +8,7 @@ use std::path::Path;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use usn_graph::{Edge, Node};
-use usn_model::{Answer, Decl, DeclFlags, DeclKind, Printer};
+use usn_model::{Answer, Decl, DeclKind, Printer};
 
 use crate::analysis::{Analysis, Request};
 use crate::{Options, Scheme, Site, Unit};
@@ -186,12 +186,12 @@ impl<'v, 'a> View<'v, 'a> {
         let kind = match decl.kind {
             _ if self.analysis.program.tokens().is_system(decl.at) => return None,
             DeclKind::Namespace => return None,
-            DeclKind::Class if decl.has(DeclFlags::CLOSURE) => NodeKind::Lambda,
+            DeclKind::Class if decl.is_closure() => NodeKind::Lambda,
             DeclKind::Function | DeclKind::FunctionTemplate => NodeKind::Function,
             DeclKind::Variable | DeclKind::VariableTemplate | DeclKind::Field => NodeKind::Variable,
             _ => NodeKind::Type,
         };
-        let index = match decl.class().filter(|class| class.has(DeclFlags::CLOSURE)) {
+        let index = match decl.class().filter(|class| class.is_closure()) {
             Some(closure) => self.index(closure)?,
             None => {
                 let site = self.analysis.site(decl.at, self.analysis.describe(decl));

@@ -55,10 +55,7 @@ fn has_internal_argument<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> Answe
 
 fn is_internal_class<'a>(program: &dyn Program<'a>, ty: Type<'a>) -> Answer<'a, bool> {
     let is_named_or_local = |class: &Decl<'a>| class.name != Name::Unnamed || class.ancestors().any(Decl::is_function);
-    let Some(class) = ty
-        .class()
-        .filter(|it| is_named_or_local(it) && !it.has(DeclFlags::CLOSURE))
-    else {
+    let Some(class) = ty.class().filter(|it| is_named_or_local(it) && !it.is_closure()) else {
         return Ok(false);
     };
     Ok(class.ancestors().any(is_unnamed_namespace) || has_internal_argument(program, class)?)
@@ -68,7 +65,7 @@ fn is_internal_class<'a>(program: &dyn Program<'a>, ty: Type<'a>) -> Answer<'a, 
 fn is_nameless_type<'a>(program: &dyn Program<'a>, decl: Decl<'a>) -> Answer<'a, bool> {
     Ok(matches!(decl.kind, DeclKind::Enum | DeclKind::Class)
         && decl.name == Name::Unnamed
-        && !decl.has(DeclFlags::CLOSURE)
+        && !decl.is_closure()
         && decl.parent.is_some_and(|scope| scope.kind == DeclKind::Namespace)
         && program.linkage_name(decl)?.is_none())
 }

@@ -21,7 +21,7 @@ use usn_syntax::index::{Entry, EntryFlags, EntryKind, Key, Usage, implied_uses, 
 use crate::classes::ClassName;
 use crate::patterns::Patterns;
 use crate::route::{Name, Namesakes, Part, Route, routes};
-use crate::scope::{Home, Scopes, Sort, non_transparent};
+use crate::scope::{Home, Scopes, Sort};
 use crate::{Index, Leaf, Refinements, Relevance};
 
 /// By its place in the lists of a [`Walk`].
@@ -339,7 +339,7 @@ impl<'a> Walk<'_, 'a> {
 
     /// The members of a class that carries have an object of it at hand. Its friends may be declared elsewhere too.
     fn add_members(&mut self, node: Node, class: &Leaf<'a>) {
-        for namespace in [None, Some(non_transparent(class.namespace))] {
+        for namespace in [None, Some(class.namespace.non_transparent())] {
             let name = class.name().map(|symbol| ClassName { symbol, namespace });
             self.carrier_names.extend(name);
         }

@@ -57,7 +57,7 @@ pub(crate) fn intrinsic<'a>(
                 return Ok(chosen);
             }
             let kind = ExprKind::Conditional(test, first, second);
-            return Ok(sema.alloc(Expr { kind, ..*chosen }));
+            return Ok(value::with_kind(sema, chosen, kind));
         }
         (_, []) if let Some(value) = predefined::source_position(sema, symbol, site) => return Ok(value),
         _ => {}

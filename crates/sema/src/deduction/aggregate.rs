@@ -6,7 +6,7 @@
 //! A a{1, 2, 3L, 4L, 'c'};  // `p` and `t` take two initializers each, which gives `A<long, char>`
 //! ```
 
-use usn_model::{Answer, Bound, Decl, DeclFlags, ExprKind, Name, Type, TypeKind};
+use usn_model::{Answer, Bound, Decl, DeclFlags, ExprKind, Type, TypeKind};
 
 use crate::classes::{self, ClassBody};
 use crate::context::{Few, Sema, Site};
@@ -39,7 +39,7 @@ pub(super) fn parameters<'s, 'a>(
         types: Few::new(),
         has_elided: false,
     };
-    let is_element = |field: &&Decl<'a>| field.name != Name::Unnamed || field.has(DeclFlags::ANONYMOUS);
+    let is_element = |field: &&Decl<'a>| !field.is_padding();
     let fields = || Ok(classes::fields(sema, body.class)?.iter().filter(is_element));
     for &path in list.designators {
         let is_named =

@@ -134,14 +134,9 @@ pub(crate) fn accepts_count_out_of_line<'a>(
 }
 
 fn may_have_default(sema: &Sema, entry: &Entry) -> bool {
-    let open = Span::new(entry.at, decls::head_of(entry).end)
-        .positions()
-        .find(|&at| sema.tokens.at(at) == sym::L_PAREN);
-    open.is_some_and(|open| {
-        sema.tokens
-            .slice(Span::new(open, decls::head_of(entry).end))
-            .contains(&sym::ASSIGN)
-    })
+    let rest = sema.tokens.slice(Span::new(entry.at, decls::head_of(entry).end)).iter();
+    rest.skip_while(|&&token| token != sym::L_PAREN)
+        .any(|&token| token == sym::ASSIGN)
 }
 
 /// The parameters after one with a default argument have defaults too, from this declaration or an earlier one.

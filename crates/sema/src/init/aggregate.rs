@@ -8,7 +8,7 @@
 //! ```
 
 use usn_base::Symbol;
-use usn_model::{Answer, Base, Bound, Decl, DeclFlags, Expr, ExprKind, Name, Type, TypeKind};
+use usn_model::{Answer, Base, Bound, Decl, DeclFlags, Expr, ExprKind, Type, TypeKind};
 
 use super::initialization::{self, Style};
 use super::list;
@@ -145,7 +145,7 @@ impl<'c, 'a> Cursor<'c, 'a> {
                 Some(designator) if has_braces || self.rest.elements.len() == count => {
                     self.follow(designator, ty, shape)?
                 }
-                None if shape.field(next).is_some_and(is_padding) => {
+                None if shape.field(next).is_some_and(Decl::is_padding) => {
                     next += 1;
                     continue;
                 }
@@ -228,7 +228,7 @@ impl<'c, 'a> Cursor<'c, 'a> {
             // What is overridden is not evaluated, but what it names is still instantiated.
             Given::Whole(old) if !ty.is_array() => {
                 let kind = ExprKind::Conditional(value::boolean(sema, false, site.at), old, value);
-                sema.alloc(Expr { kind, ..*value })
+                value::with_kind(sema, value, kind)
             }
             _ => return self.refuse_override(),
         });
@@ -268,7 +268,7 @@ fn completed<'a>(sema: &Sema<'a>, mut ty: Type<'a>, mut parts: Vec<Given<'a>>, s
         Shape::Union([]) => return Ok(value::typed(sema, ExprKind::Zero, ty, site.at)),
         Shape::Union(fields) => {
             // Empty braces choose the member that has a default initializer.
-            let first = || fields.iter().position(|&field| !is_padding(field));
+            let first = || fields.iter().position(|field| !field.is_padding());
             let mut index = parts.len().checked_sub(1).or_else(first).unwrap_or(0);
             for (position, &field) in fields.iter().enumerate().filter(|_| parts.is_empty()) {
                 if variables::initial_syntax(sema, field)?.is_some() {
@@ -290,10 +290,6 @@ fn completed<'a>(sema: &Sema<'a>, mut ty: Type<'a>, mut parts: Vec<Given<'a>>, s
         ty,
         site.at,
     ))
-}
-
-fn is_padding(field: Decl<'_>) -> bool {
-    field.name == Name::Unnamed && !field.has(DeclFlags::ANONYMOUS)
 }
 
 /// The field with this name, or the anonymous member that has it.

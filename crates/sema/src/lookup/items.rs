@@ -80,15 +80,11 @@ fn slot(key: Key) -> usize {
     }
 }
 
-pub(super) fn is_transparent(namespace: Decl<'_>) -> bool {
-    namespace.has(DeclFlags::INLINE) || namespace.name == Name::Unnamed
-}
-
 /// Whether `inner` is `outer`, or is in its set of inline and unnamed namespaces.
 pub(crate) fn is_part_of<'a>(mut inner: Decl<'a>, outer: Decl<'a>) -> bool {
     while inner != outer {
         match inner.parent {
-            Some(parent) if is_transparent(inner) => inner = parent,
+            Some(parent) if inner.is_transparent() => inner = parent,
             _ => return false,
         }
     }

@@ -12,7 +12,7 @@ use usn_base::{Symbol, sym};
 use usn_model::{Decl, DeclKind};
 use usn_syntax::index::{EntryKind, Key};
 
-use super::items::{self, Item, is_transparent};
+use super::items::{self, Item};
 use crate::context::Sema;
 
 /// A shorter list is gone through as it is.
@@ -44,7 +44,7 @@ pub(crate) fn declaring<'a>(
 ) -> impl Iterator<Item = &'a Item<'a>> + use<'a> {
     let mut all = items::filed_with(sema, key);
     if all.len() >= MANY {
-        all = group(sema, key, Group::Declaring(opaque(namespace)));
+        all = group(sema, key, Group::Declaring(namespace.non_transparent()));
     }
     all.iter().copied().filter(move |item| item.entry.key == key)
 }
@@ -55,7 +55,11 @@ pub(super) fn about_member<'a>(sema: &Sema<'a>, parent: Decl<'a>, key: Key) -> V
         return items::items(sema, key).collect();
     }
     let own = match parent.kind {
-        DeclKind::Namespace => [Group::Declaring(opaque(parent)), Group::Specializing(opaque(parent))].map(Some),
+        DeclKind::Namespace => [
+            Group::Declaring(parent.non_transparent()),
+            Group::Specializing(parent.non_transparent()),
+        ]
+        .map(Some),
         _ => [parent.identifier().map(Group::MemberOf), None],
     };
     let groups = own.into_iter().flatten().chain([Group::Qualified]);
@@ -80,7 +84,7 @@ fn group<'a>(sema: &Sema<'a>, key: Key, group: Group<'a>) -> &'a [&'a Item<'a>] 
 
 /// `is_class` remembers whether only classes have a name.
 fn group_of<'a>(sema: &Sema<'a>, item: &Item<'a>, is_class: &mut FxHashMap<Symbol, bool>) -> Group<'a> {
-    let namespace = opaque(item.scope.owner);
+    let namespace = item.scope.owner.non_transparent();
     let qualifier = match item.entry.qualifier {
         _ if !item.is_detached() => return Group::Declaring(namespace),
         None => return Group::Specializing(namespace),
@@ -95,10 +99,4 @@ fn group_of<'a>(sema: &Sema<'a>, item: &Item<'a>, is_class: &mut FxHashMap<Symbo
         true => Group::MemberOf(word),
         false => Group::Qualified,
     }
-}
-
-/// The innermost namespace around one, or itself, that is neither inline nor unnamed.
-fn opaque(namespace: Decl<'_>) -> Decl<'_> {
-    let is_opaque = |outer: &Decl| outer.parent.is_none() || !is_transparent(*outer);
-    namespace.ancestors().find(is_opaque).unwrap_or(namespace)
 }

@@ -101,7 +101,7 @@ fn spell_steps<'a>(sema: &Sema<'a>, function: Decl<'a>) -> Answer<'a, Exprs<'a>>
         let part = |object| expr::as_base(sema, object, base.class, site);
         steps.extend(steps_for(sema, operator, (part(left)?, part(right)?), site)?);
     }
-    let is_member = |field: &&Decl<'a>| field.name != Name::Unnamed || field.has(DeclFlags::ANONYMOUS);
+    let is_member = |field: &&Decl<'a>| !field.is_padding();
     for &field in classes::fields(sema, class)?.iter().filter(is_member) {
         let part = |object| expr::field_of(sema, object, field);
         steps.extend(steps_for(sema, operator, (part(left)?, part(right)?), site)?);

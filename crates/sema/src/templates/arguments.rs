@@ -93,7 +93,7 @@ fn integer_pack<'a>(sema: &Sema<'a>, length: &'a ast::Expr<'a>, scope: Scope<'a>
 #[usn_base::recursive]
 fn tests_a_concept<'a>(sema: &Sema<'a>, expr: &'a ast::Expr<'a>, scope: Scope<'a>) -> Answer<'a, bool> {
     Ok(match expr.kind {
-        ast::ExprKind::Name(name) if name.arguments.is_some() && sema.dialect.standard >= 2020 => {
+        ast::ExprKind::Name(name) if name.arguments.is_some() && sema.is_cxx20() => {
             let found = lookup::name(sema, name, scope, LookupKind::Any)?;
             found.decl_of(DeclKind::Concept).is_some()
         }

@@ -337,9 +337,7 @@ pub(crate) fn default_argument<'a>(
             || other.entry.at < decl.at && functions::is_same_function(sema, decl, lookup::redeclared(sema, other)?)?)
     };
     for other in lookup::same_named(sema, decl)?.primary {
-        if !other.is_specialization()
-            && let Some(head) = other.entry.heads.last()
-        {
+        if let Some(head) = other.entry.heads.last() {
             let formals = parameters::formals(sema, head.parameters, other.scope)?;
             if let Some(span) = formals.get(index).and_then(Formal::default)
                 && is_redeclaration(other)?

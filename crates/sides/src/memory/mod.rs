@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use usn_base::{Pos, Side};
-use usn_model::{Answer, Arg, Decl, DeclFlags, DeclKind, KernelUse, Program, Type, attempt, flattened};
+use usn_model::{Answer, Arg, Decl, DeclKind, KernelUse, Program, Type, attempt, flattened};
 
 pub use self::accesses::Accesses;
 use crate::{
@@ -237,7 +237,7 @@ impl<'a> Search<'a, '_> {
         }
         let program = self.context.program();
         let in_name = mentions::of_decl(program, class)?;
-        let closures = in_name.iter().filter(|decl| decl.has(DeclFlags::CLOSURE));
+        let closures = in_name.iter().filter(|decl| decl.is_closure());
         let sites = closures.map(|closure| self.context.site(closure.at));
         let identity = has_users(program, &in_name).then(|| Arc::new((program.show_name(class), sites.collect())));
         self.identities.insert(class, identity.clone());

@@ -80,7 +80,7 @@ impl<'a> Search<'a, '_, '_> {
 
     fn implicit_this(&mut self, class: Decl<'a>) -> Answer<'a, ()> {
         let program = self.context.program();
-        if class.has(DeclFlags::CLOSURE)
+        if class.is_closure()
             && let Some(capture) = program
                 .captures(class)?
                 .iter()
@@ -146,8 +146,8 @@ impl<'a> Search<'a, '_, '_> {
                 .push(self.finding(&route, message, "it does not start at a byte", help));
         } else if let (Some(class), Form::Class(_)) = (element.class(), &shape.form) {
             // Closures and what is split are never copied whole, so only their members count.
-            let is_wrapper = class.has(DeclFlags::CLOSURE) || shape.holds_special;
-            if shape.holds_special && !class.has(DeclFlags::CLOSURE) {
+            let is_wrapper = class.is_closure() || shape.holds_special;
+            if shape.holds_special && !class.is_closure() {
                 route.split_classes.push(element.bare());
             }
             route.is_vouched_for =
@@ -166,7 +166,7 @@ impl<'a> Search<'a, '_, '_> {
                 self.report(
                     &route,
                     message,
-                    if owner.has(DeclFlags::CLOSURE) {
+                    if owner.is_closure() {
                         "captured here"
                     } else {
                         "declared here"
@@ -189,7 +189,7 @@ impl<'a> Search<'a, '_, '_> {
     }
 
     fn reference(&mut self, owner: Decl<'a>, route: &Route<'a>) {
-        if owner.has(DeclFlags::CLOSURE) {
+        if owner.is_closure() {
             let message = format!(
                 "`{}` is captured by reference, which the device cannot follow",
                 route.path

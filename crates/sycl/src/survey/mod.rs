@@ -9,7 +9,7 @@ mod wrapped;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use usn_base::{Code, Operator, Side};
-use usn_model::{Answer, Arg, Builtin, Decl, DeclFlags, Frame, KernelUse, Name, Program, Type, flattened};
+use usn_model::{Answer, Arg, Builtin, Decl, Frame, KernelUse, Name, Program, Type, flattened};
 use usn_sides::{
     Closure, Closures, Definition, Finding, Fix, Guard, Origin, Owner, Shapes, Site, UnitContext, defines_main,
     mentions::{self, Linkage},
@@ -131,7 +131,7 @@ fn mark_namesakes(kernels: &mut [Kernel]) {
 /// Whether the kernel object's own call operator has the attribute of explicit SIMD.
 fn is_esimd<'a>(program: &dyn Program<'a>, object: Type<'a>) -> Answer<'a, bool> {
     let functions = match object.class() {
-        Some(closure) if closure.has(DeclFlags::CLOSURE) => vec![program.call_operator(closure)?],
+        Some(closure) if closure.is_closure() => vec![program.call_operator(closure)?],
         Some(class) => program.member_functions(class)?,
         None => Vec::new(),
     };
@@ -198,9 +198,7 @@ fn survey_kernel<'a>(
             .rejected
             .push(Finding::error(Code::ForbiddenName, &launch, message).with_help(help));
     }
-    let lambda = in_name
-        .iter()
-        .find(|decl| decl.has(DeclFlags::CLOSURE) && decl.at == at);
+    let lambda = in_name.iter().find(|decl| decl.is_closure() && decl.at == at);
     let naming = lambda
         .zip(frames.first())
         .and_then(|(&lambda, launch)| naming::name_kernel(context, lambda, launch.decl, launch.at));
@@ -215,7 +213,7 @@ fn survey_kernel<'a>(
             .filter_map(|frame| launch_note(context, frame).map(|note| (context.site(frame.at), note)))
             .collect(),
         is_librarys: tokens.is_system(own),
-        is_lambda: object.class().is_some_and(|class| class.has(DeclFlags::CLOSURE)),
+        is_lambda: object.class().is_some_and(|class| class.is_closure()),
         is_named,
         closures: closures.among(context, &in_name),
         landmarks: in_name

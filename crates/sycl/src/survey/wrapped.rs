@@ -1,7 +1,7 @@
 //! The user's function object within a library's kernel.
 
 use usn_base::Pos;
-use usn_model::{Answer, DeclFlags, Program, Type};
+use usn_model::{Answer, Program, Type};
 use usn_sides::{definition_span, is_call_operator};
 
 /// Where the user defines the function object that a library's kernel holds: a lambda, or else a class.
@@ -14,7 +14,7 @@ pub(super) fn wrapped<'a>(program: &dyn Program<'a>, object: Type<'a>) -> Answer
             for &field in program.fields(class)? {
                 classes.extend(program.type_of(field)?.class().filter(|class| !classes.contains(class)));
             }
-        } else if class.has(DeclFlags::CLOSURE) {
+        } else if class.is_closure() {
             return Ok(Some(at));
         } else if functor.is_none()
             && program

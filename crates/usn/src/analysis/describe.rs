@@ -6,7 +6,7 @@ use fnv::FnvHasher;
 use rustc_hash::FxHashMap;
 use usn_base::Pos;
 use usn_graph::{Home, Node};
-use usn_model::{Decl, DeclFlags, Printer};
+use usn_model::{Decl, Printer};
 use usn_sides::{Origin, Owner, definition_span};
 
 use super::{Analysis, AnalysisContext, NamedKernel};
@@ -106,19 +106,16 @@ impl<'a> Analysis<'_, 'a> {
 
     /// A closure by the nearest named declaration around it; anything else by its name.
     pub fn describe(&self, decl: Decl<'a>) -> String {
-        let decl = decl
-            .class()
-            .filter(|class| class.has(DeclFlags::CLOSURE))
-            .unwrap_or(decl);
-        if !decl.has(DeclFlags::CLOSURE) && self.is_librarys(decl) {
+        let decl = decl.class().filter(|class| class.is_closure()).unwrap_or(decl);
+        if !decl.is_closure() && self.is_librarys(decl) {
             return self.printer(decl).name(decl);
-        } else if !decl.has(DeclFlags::CLOSURE) {
+        } else if !decl.is_closure() {
             return self.printer(decl).decl(decl);
         }
         let mut closure = decl;
         while let Some(home) = self.graph.home(closure).or(closure.parent.map(Home::plain)) {
             let owner = home.owner();
-            match owner.class().filter(|class| class.has(DeclFlags::CLOSURE)) {
+            match owner.class().filter(|class| class.is_closure()) {
                 Some(outer) => closure = outer,
                 None if owner.parent.is_none() => break,
                 None => return format!("lambda in {}", self.describe(owner)),
