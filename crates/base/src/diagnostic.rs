@@ -1,8 +1,10 @@
 //! Diagnostics as data. Nothing below the command line renders one.
 
+use serde::{Deserialize, Serialize};
+
 use crate::Loc;
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
 pub enum Severity {
     Error,
     Warning,
@@ -12,7 +14,7 @@ pub enum Severity {
 macro_rules! codes {
     ($($name:ident = $code:literal $meaning:literal,)*) => {
         /// The kind of a diagnostic. A released code keeps its meaning.
-        #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+        #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Serialize, Deserialize)]
         pub enum Code { $($name,)* }
 
         impl Code {
@@ -87,7 +89,7 @@ codes! {
     OneSidedLambda = "U0602" "Only one side has an extended lambda",
 }
 
-#[derive(Clone, PartialEq, Eq, Debug)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
 pub struct Diagnostic {
     pub severity: Severity,
     pub code: Code,

@@ -1,6 +1,6 @@
 //! The vocabulary that every stage shares: symbols, tokens, source places, options and diagnostics.
 //!
-//! This crate uses no other of `usn`. It knows how things are spelled, never what a program means, and reads no file.
+//! This crate knows how things are spelled, never what a program means, and reads no file.
 
 mod builtins;
 mod cancellation;
@@ -22,6 +22,6 @@ pub use operator::Operator;
 pub use partners::Partners;
 pub use quoted::Quoted;
 pub use symbol::{Symbol, SymbolClass, Symbols, sym};
-pub use threads::at_once;
-pub use tokens::{FileRun, Loc, Pos, Pragma, Prefix, Span, Tokens};
+pub use threads::{all_at_once, at_once};
+pub use tokens::{FileRun, Loc, Pos, Pragma, Span, Tokens};
 pub use usn_recursive::recursive;

@@ -1,10 +1,13 @@
 //! Operators by spelling, \[over.oper\]. Whether `-` negates or subtracts is told by the node that holds it.
 
+use bytemuck::CheckedBitPattern;
+
 use crate::{Symbol, sym};
 
 macro_rules! operators {
     ($($name:ident = $spelling:literal $($token:ident)?,)*) => {
-        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, CheckedBitPattern)]
+        #[repr(u8)]
         pub enum Operator { $($name,)* }
 
         impl Operator {

@@ -4,11 +4,13 @@ use std::hash::BuildHasher;
 
 use bytemuck::{Pod, Zeroable};
 use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
+use usn_image::Column;
 
 /// One spelling. The top two bits hold its [`SymbolClass`].
 ///
 /// The header cache lends its numbers to a unit, so no output may depend on the order of symbols.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Pod, Zeroable)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(transparent)]
 pub struct Symbol(u32);
 
@@ -137,13 +139,13 @@ impl Symbol {
 }
 
 /// The spellings of one translation unit, in flat arrays that can be stored as they are.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Symbols {
-    bytes: Vec<u8>,
+    bytes: Column<u8>,
     /// Where each spelling starts in `bytes`, and where the last one ends.
-    starts: Vec<u32>,
+    starts: Column<u32>,
     /// Open addressing, at most half full: a hash and a symbol, or zeros.
-    slots: Vec<[u32; 2]>,
+    slots: Column<[u32; 2]>,
 }
 
 const VACANT: [u32; 2] = [0, 0];
@@ -151,9 +153,9 @@ const VACANT: [u32; 2] = [0, 0];
 impl Default for Symbols {
     fn default() -> Self {
         let mut symbols = Self {
-            bytes: Vec::new(),
-            starts: vec![0],
-            slots: vec![VACANT; 1 << 11],
+            bytes: Column::default(),
+            starts: vec![0].into(),
+            slots: vec![VACANT; 1 << 11].into(),
         };
         for text in FIXED_TEXTS {
             if symbols.find(text.as_bytes()).is_some() {
@@ -200,16 +202,14 @@ impl Symbols {
         self.starts.len() - 1
     }
 
-    /// The first `count` symbols as the three arrays that [`Self::from_arrays`] takes.
-    pub fn to_arrays(&self, count: usize) -> (&[u8], &[u32], Vec<[u32; 2]>) {
+    /// The table of the first `count` symbols.
+    pub fn first(&self, count: usize) -> Self {
         let kept = self.slots.iter().filter(|slot| Symbol(slot[1]).index() < count);
-        let slots = spread(kept, (2 * count + 2).next_power_of_two());
-        let bytes = &self.bytes[..self.starts[count] as usize];
-        (bytes, &self.starts[..=count], slots)
-    }
-
-    pub fn from_arrays(bytes: Vec<u8>, starts: Vec<u32>, slots: Vec<[u32; 2]>) -> Self {
-        Self { bytes, starts, slots }
+        Self {
+            bytes: self.bytes[..self.starts[count] as usize].to_vec().into(),
+            starts: self.starts[..=count].to_vec().into(),
+            slots: spread(kept, (2 * count + 2).next_power_of_two()),
+        }
     }
 
     #[inline]
@@ -245,11 +245,11 @@ fn hash(text: &[u8]) -> u32 {
     FxBuildHasher.hash_one(text) as u32 | 1
 }
 
-fn spread<'a>(old: impl Iterator<Item = &'a [u32; 2]>, length: usize) -> Vec<[u32; 2]> {
+fn spread<'a>(old: impl Iterator<Item = &'a [u32; 2]>, length: usize) -> Column<[u32; 2]> {
     let mut slots = vec![VACANT; length];
     old.filter(|&&slot| slot != VACANT)
         .for_each(|&slot| occupy(&mut slots, slot));
-    slots
+    slots.into()
 }
 
 fn occupy(slots: &mut [[u32; 2]], slot: [u32; 2]) {

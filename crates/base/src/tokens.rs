@@ -1,7 +1,8 @@
 //! The preprocessed text of a translation unit, in flat arrays.
 
-use std::any::Any;
-use std::sync::{Arc, OnceLock};
+use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
+use usn_image::Column;
 
 use crate::{Partners, Symbol, Symbols, sym};
 
@@ -9,11 +10,12 @@ use crate::{Partners, Symbol, Symbols, sym};
 pub type Pos = u32;
 
 /// Where a token came from, macro history included. The preprocessor's source map decodes it.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Serialize, Deserialize)]
 pub struct Loc(pub u32);
 
 /// The tokens `start..end`.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
 pub struct Span {
     pub start: Pos,
     pub end: Pos,
@@ -38,7 +40,7 @@ impl Span {
 }
 
 /// A pragma's effect on the declarations after it, with any push and pop already worked out.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
 pub enum Pragma {
     /// The greatest alignment of a member from here on.
     Pack(Option<u32>),
@@ -49,19 +51,12 @@ pub enum Pragma {
 }
 
 /// Consecutive tokens that were read from one file, or expanded from macros used in it.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
 pub struct FileRun {
     pub start: Pos,
     /// The same for every run of one file.
     pub file: u32,
     pub is_system: bool,
-}
-
-/// The first tokens of a unit, which later readings of its file share.
-pub struct Prefix {
-    pub end: Pos,
-    /// What the next stage has learnt from those tokens alone.
-    pub learnt: OnceLock<Box<dyn Any + Send + Sync>>,
 }
 
 /// What the preprocessor hands on.
@@ -72,11 +67,10 @@ pub struct Prefix {
 #[derive(Clone, Default)]
 pub struct Tokens {
     pub symbols: Symbols,
-    pub spellings: Vec<Symbol>,
+    pub spellings: Column<Symbol>,
     pub partners: Partners,
     pub pragmas: Vec<(Pos, Pragma)>,
     pub files: Vec<FileRun>,
-    pub prefix: Option<Arc<Prefix>>,
 }
 
 impl Tokens {

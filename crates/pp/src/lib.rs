@@ -15,7 +15,7 @@
 //! | `directive` | Conditionals, pragmas and the other directives |
 //! | `cache` | Recording and replaying segments of headers |
 //! | `source_map` | Decoding a token's place |
-//! | `preamble` | The state behind a file's leading `#include`s, kept for its next reading |
+//! | `preamble` | The state behind a file's leading `#include`s, stored for its next reading |
 //! | `unit` | The walk through the files |
 
 pub mod cache;
@@ -36,10 +36,11 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use usn_base::{Cancellation, Code, Diagnostic, Dialect, Tokens, at_once};
+use usn_image::Image;
 use usn_toolchain::{Configuration, Variant};
 
 pub use files::FileId;
-pub use preamble::Preambles;
+pub use preamble::Learner;
 pub use source_map::{Condition, MacroState, MacroStep, Place, SourceMap};
 use unit::Preprocessor;
 
@@ -51,7 +52,8 @@ pub struct Options<'a> {
     pub cache: Option<&'a Path>,
     /// Other compilations of the file, for [`Preprocessed::alike_variants`].
     pub variants: &'a [Variant],
-    pub preambles: Option<&'a Preambles>,
+    /// With one, the cache also holds the file's preamble.
+    pub learn: Option<Learner>,
     pub cancellation: Option<&'a Cancellation>,
 }
 
@@ -63,18 +65,29 @@ pub struct Preprocessed {
     pub used_embedded_library: bool,
     /// The indices of the [`Options::variants`] that would give the same tokens.
     pub alike_variants: Vec<usize>,
-    /// Whether the reading started behind a preamble of [`Options::preambles`].
-    pub has_reused_preamble: bool,
-    unsaved: Option<cache::Cache>,
+    /// What [`Options::learn`] once gave for the first tokens, if the reading started behind a stored preamble.
+    pub learnt: Option<Image>,
+    unsaved: Unsaved,
+}
+
+/// What a reading has to add to the cache.
+struct Unsaved {
+    cache: Option<cache::Cache>,
+    preamble: Option<preamble::Update>,
 }
 
 impl Preprocessed {
     /// Adds the headers that were read afresh to the cache, while `work` is done.
     pub fn save_cache_during<T>(&self, work: impl FnOnce() -> T) -> T {
-        match &self.unsaved {
-            Some(cache) => at_once(work, || cache.save(&self.sources.reading(&self.tokens))).0,
-            None => work(),
+        let Unsaved { cache, preamble } = &self.unsaved;
+        if cache.is_none() && preamble.is_none() {
+            return work();
         }
+        let save = || {
+            (cache.iter()).for_each(|cache| cache.save(&self.sources.reading(&self.tokens)));
+            preamble.iter().for_each(preamble::Update::save);
+        };
+        at_once(work, save).0
     }
 }
 

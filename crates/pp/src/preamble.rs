@@ -1,4 +1,4 @@
-//! Keeps the preprocessor's state behind a file's leading `#include`s in memory, for the next reading of that file.
+//! Stores the preprocessor's state behind a file's leading `#include`s, for the next reading of that file.
 //!
 //! The *preamble* is the main file's text up to the last `#include` before its first own token:
 //!
@@ -7,69 +7,85 @@
 //! int main() {}
 //! ```
 //!
-//! A first reading only learns where it ends. A second with the same preamble saves its state there, and later ones start
-//! from that state, once they have seen that every header is as it was.
+//! A first reading only notes where it ends. A second with the same preamble stores its state there, with what the next
+//! stage learns from those tokens. Later ones map that state and go on from it, once they have seen that every header is
+//! as it was.
 
-use std::fmt;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use memchr::memchr;
-use usn_toolchain::{Configuration, Variant, fingerprint};
+use serde::{Deserialize, Serialize};
+use usn_base::{Tokens, all_at_once};
+use usn_image::{Column, Image, ImageFile};
+use usn_toolchain::store::PREAMBLES;
+use usn_toolchain::{Configuration, Variant, fingerprint, program_identity};
 
-use crate::cache::Cache;
+use crate::cache::{Cache, CacheFile};
 use crate::expand::{Cost, Expander};
 use crate::files::{FileId, Witness};
 use crate::input::SavedInput;
 use crate::macros::MacroTable;
 use crate::output::Output;
 
-/// How many are kept. Each side of a file has its own, of about 10 MB with a GPU library.
-const CAPACITY: usize = 8;
+/// Works out what the next stage can learn from the tokens of a preamble alone.
+pub type Learner = fn(&Tokens) -> Option<Image>;
 
-/// The preambles that were last used, the latest last. Clones share them.
-#[derive(Clone, Default)]
-pub struct Preambles(Arc<Mutex<Vec<Preamble>>>);
-
-#[derive(Clone)]
+#[derive(Serialize, Deserialize)]
 struct Preamble {
-    /// Of all that the reading was given, but for the files.
-    key: u64,
     /// The offset behind the last `#include`.
     end: usize,
     /// Up to the newline of that line.
-    text: Arc<[u8]>,
-    state: Option<Arc<State>>,
+    text: Column<u8>,
+    state: Option<Box<State>>,
 }
 
 /// The preprocessor between two segments of the main file.
-pub(crate) struct State {
+#[derive(Serialize, Deserialize)]
+struct State {
     witness: Witness,
     input: SavedInput,
     macros: MacroTable,
     output: Output,
     cost: Cost,
     counter: u64,
-    cache: Option<Cache>,
+    /// The places of most tokens stay in the header cache.
+    records: CacheFile,
+    learnt: Image,
 }
 
 /// Follows one reading through its preamble.
-pub(crate) struct Tracker<'a> {
-    preambles: &'a Preambles,
+pub(crate) struct Tracker {
+    directory: PathBuf,
+    /// Of all that the reading was given, but for the files.
     key: u64,
+    learn: Learner,
     /// What the last reading left, unless it is known not to fit.
     known: Option<Preamble>,
+    /// Whether `known` differs from what is stored.
+    has_changed: bool,
     /// The main file's text, and the last offset so far at which the preamble may end.
     reached: Option<(Arc<Vec<u8>>, usize)>,
 }
 
-impl<'a> Tracker<'a> {
-    pub fn new(preambles: &'a Preambles, configuration: &Configuration, variants: &[Variant]) -> Self {
+/// What is to take the place of a stored preamble.
+pub(crate) struct Update {
+    directory: PathBuf,
+    key: u64,
+    preamble: Option<Preamble>,
+}
+
+impl Tracker {
+    pub fn new(directory: &Path, configuration: &Configuration, variants: &[Variant], learn: Learner) -> Self {
         // The debug text has every field, also those that are added later.
-        let key = fingerprint(format!("{configuration:?} {variants:?}"));
+        let key = fingerprint((program_identity(), format!("{configuration:?} {variants:?}")));
+        let stored = ImageFile::open(&PREAMBLES.path(directory, key)).and_then(|file| file.read(key));
         Self {
-            preambles,
+            directory: directory.to_owned(),
             key,
-            known: preambles.get(key),
+            learn,
+            known: stored.map(|(_, preamble)| preamble),
+            has_changed: false,
             reached: None,
         }
     }
@@ -78,14 +94,32 @@ impl<'a> Tracker<'a> {
         self.known.as_ref().is_some_and(|known| known.state.is_some())
     }
 
-    /// Opens the main file, and gives the kept state if that and the headers still lead to it.
-    pub fn usable_state(&mut self, expander: &mut Expander) -> Option<Arc<State>> {
+    /// Gives a new expander the stored state, if the main file and the headers still lead to that. The result is the
+    /// header cache to go on with, and what was learnt from the tokens.
+    pub fn resume(&mut self, expander: &mut Expander) -> Option<(Cache, Image)> {
         let (known, input) = (self.known.as_mut()?, &mut expander.input);
-        let state = known.state.take()?;
+        let state = *known.state.take()?;
+        self.has_changed = true;
         let main = input.files.open(&input.configuration.file).ok()?;
-        let fits = input.files[main].source().ok()?.starts_with(&known.text) && state.witness.still_holds(&input.files);
-        known.state = fits.then_some(state);
-        known.state.clone()
+        if !input.files[main].source().ok()?.starts_with(&known.text) {
+            return None;
+        }
+        let cache = Cache::reopen(&self.directory, input.configuration, state.records);
+        let entries = Vec::from_iter(state.input.locations.cached_entries());
+        let (witness, files) = (&state.witness, &input.files);
+        let holds = |index: usize| match index.checked_sub(entries.len()) {
+            Some(fact) => witness.still_holds(fact, files),
+            None => cache.is_intact(entries[index]),
+        };
+        if !all_at_once(entries.len() + witness.fact_count(), holds) {
+            return None;
+        }
+        let old_main = input.restore(state.input);
+        (expander.macros, expander.output) = (state.macros, state.output);
+        (expander.cost, expander.counter) = (state.cost, state.counter);
+        (expander.macros).move_definitions(old_main, input.files[main].fingerprint, known.end);
+        self.has_changed = false;
+        Some((cache, state.learnt))
     }
 
     /// For a reading from the start, once the main file is open.
@@ -99,86 +133,78 @@ impl<'a> Tracker<'a> {
     /// At each place of the main file where the preamble may end.
     pub fn pass(&mut self, expander: &mut Expander, cache: Option<&Cache>) {
         let offset = expander.input.current.reader.at;
-        if let Some(known) = self.known.as_mut().filter(|it| it.end == offset && it.state.is_none()) {
-            known.state = State::save(expander, cache).map(Arc::new);
+        if let Some(known) = self.known.as_mut().filter(|known| known.end == offset)
+            && let Some(state) = cache.and_then(|cache| State::save(expander, cache, self.learn))
+        {
+            (known.state, self.has_changed) = (Some(Box::new(state)), true);
         }
-        self.reached = expander.input.file().source().ok().map(|text| (text, offset));
+        let has_tokens = !expander.output.spellings().is_empty();
+        let text = expander.input.file().source().ok().filter(|_| has_tokens);
+        self.reached = text.map(|text| (text, offset));
     }
 
-    /// Leaves the preamble for the next reading. One that ended within it leaves what was known.
-    pub fn finish(self) {
-        let reached = self.reached.as_ref().map_or(0, |&(_, end)| end);
-        let is_not_longer = |known: &Preamble| reached <= known.end;
-        let learnt = || {
-            let (text, end) = self.reached?;
-            let length = if end == 0 {
-                0
-            } else {
-                end + memchr(b'\n', &text[end..])? + 1
-            };
-            Some(Preamble {
-                key: self.key,
-                end,
-                text: text[..length].into(),
-                state: None,
-            })
+    /// What the next reading is to find, unless that is stored already.
+    pub fn finish(self) -> Option<Update> {
+        let (text, end) = self.reached?;
+        let preamble = match self.known.filter(|known| known.end == end) {
+            Some(known) => self.has_changed.then_some(known)?,
+            None => {
+                let length = if end == 0 {
+                    0
+                } else {
+                    end + memchr(b'\n', &text[end..])? + 1
+                };
+                let (text, state) = (text[..length].to_vec().into(), None);
+                Preamble { end, text, state }
+            }
         };
-        if let Some(preamble) = self.known.filter(is_not_longer).or_else(learnt) {
-            self.preambles.put(preamble);
+        Some(Update {
+            directory: self.directory,
+            key: self.key,
+            preamble: Some(preamble),
+        })
+    }
+
+    /// A reading that goes on from a state adds nothing to the header cache. So the next is to start from nothing.
+    pub fn give_up(self) -> Update {
+        Update {
+            directory: self.directory,
+            key: self.key,
+            preamble: None,
         }
     }
 }
 
-impl Preambles {
-    fn get(&self, key: u64) -> Option<Preamble> {
-        self.lock().iter().find(|preamble| preamble.key == key).cloned()
-    }
-
-    fn put(&self, preamble: Preamble) {
-        let mut list = self.lock();
-        list.retain(|other| other.key != preamble.key);
-        if list.len() == CAPACITY {
-            list.remove(0);
-        }
-        list.push(preamble);
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Vec<Preamble>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl fmt::Debug for Preambles {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.debug_struct("Preambles").finish_non_exhaustive()
+impl Update {
+    /// A cache that cannot be written is no error.
+    pub fn save(&self) {
+        let (directory, key) = (&self.directory, self.key);
+        let _ = match &self.preamble {
+            Some(preamble) => PREAMBLES.write(directory, key, |output| ImageFile::write(preamble, key, 0, output)),
+            None => std::fs::remove_file(PREAMBLES.path(directory, key)),
+        };
     }
 }
 
 impl State {
     /// `None` if it rests on something that a later reading could not test.
-    fn save(expander: &mut Expander, cache: Option<&Cache>) -> Option<Self> {
-        let witness = expander.input.files.witness.take()?;
-        expander.output.end_prefix(&expander.input);
-        (!witness.is_unreliable && expander.assumed_features().is_empty()).then(|| Self {
+    fn save(expander: &mut Expander, cache: &Cache, learn: Learner) -> Option<Self> {
+        let mut witness = expander.input.files.witness.take()?;
+        if witness.is_unreliable || !expander.assumed_features().is_empty() || expander.input.files.has_unsaved_header()
+        {
+            return None;
+        }
+        witness.drop_repeats();
+        let (output, tokens) = expander.output.save(&expander.input)?;
+        Some(Self {
             witness,
             input: expander.input.save(),
             macros: expander.macros.clone(),
-            output: expander.output.clone(),
+            output,
             cost: expander.cost,
             counter: expander.counter,
-            cache: cache.map(Cache::for_reading),
+            records: cache.known_records(),
+            learnt: learn(&tokens)?,
         })
-    }
-
-    /// Puts it in place of that of an expander that has only opened the main file.
-    pub fn restore(&self, expander: &mut Expander) -> Option<Cache> {
-        let old_main = expander.input.restore(&self.input);
-        let new_main = expander.input.files[FileId::MAIN].fingerprint;
-        expander.macros = self.macros.clone();
-        let end = expander.input.current.reader.at;
-        expander.macros.move_definitions(old_main, new_main, end);
-        expander.output = self.output.clone_with_room();
-        (expander.cost, expander.counter) = (self.cost, self.counter);
-        self.cache.as_ref().map(Cache::for_reading)
     }
 }

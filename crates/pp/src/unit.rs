@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use usn_base::{Cancellation, Code, Diagnostic, Symbol, SymbolClass, Tokens};
+use usn_image::Image;
 use usn_toolchain::{Configuration, Features, Variant, embedded};
 
 use crate::cache::{Cache, SegmentStart};
@@ -20,7 +21,7 @@ use crate::locations::{Extent, Origin, Storage};
 use crate::macros::{Definitions, MacroTable};
 use crate::preamble::Tracker;
 use crate::source_map::SourceMap;
-use crate::{Error, Options, Preprocessed};
+use crate::{Error, Options, Preprocessed, Unsaved};
 
 pub struct Preprocessor<'a> {
     expander: Expander<'a>,
@@ -29,19 +30,24 @@ pub struct Preprocessor<'a> {
     keeps_only_macros: bool,
     cancellation: Option<&'a Cancellation>,
     variants: &'a [Variant],
-    preamble: Option<Tracker<'a>>,
-    has_reused_preamble: bool,
+    preamble: Option<Tracker>,
+    /// What was stored with the preamble, if the reading goes on from one.
+    learnt: Option<Image>,
 }
 
 impl<'a> Preprocessor<'a> {
     pub fn new(configuration: &'a Configuration, features: &'a Features, options: &Options<'a>) -> Self {
-        let mut preamble = (options.preambles).map(|kept| Tracker::new(kept, configuration, options.variants));
+        let track = |(directory, learn)| Tracker::new(directory, configuration, options.variants, learn);
+        let mut preamble = options.cache.zip(options.learn).map(track);
         if let Some(tracker) = preamble.as_mut().filter(|tracker| tracker.has_state()) {
             let mut resumed = Self::at_start(configuration, features, options, None);
-            if let Some(state) = tracker.usable_state(&mut resumed.expander) {
-                resumed.cache = state.restore(&mut resumed.expander);
-                (resumed.preamble, resumed.has_reused_preamble) = (preamble, true);
-                return resumed;
+            if let Some((cache, learnt)) = tracker.resume(&mut resumed.expander) {
+                return Self {
+                    cache: Some(cache),
+                    preamble,
+                    learnt: Some(learnt),
+                    ..resumed
+                };
             }
         }
         Self {
@@ -68,7 +74,7 @@ impl<'a> Preprocessor<'a> {
             cancellation: options.cancellation,
             variants: options.variants,
             preamble: None,
-            has_reused_preamble: false,
+            learnt: None,
         }
     }
 
@@ -78,7 +84,7 @@ impl<'a> Preprocessor<'a> {
 
     /// Reads the predefined macros, those of the command line, the forced includes and the main file.
     pub fn read_unit(&mut self) -> Outcome {
-        if !self.has_reused_preamble {
+        if self.learnt.is_none() {
             self.enter_main_file()?;
         }
         let mut is_in_preamble = true;
@@ -256,16 +262,17 @@ impl<'a> Preprocessor<'a> {
             mut expander,
             cache,
             preamble,
-            has_reused_preamble,
+            learnt,
             ..
         } = self;
-        if let Some(tracker) = preamble {
-            tracker.finish();
-        }
         let partners = outcome.and_then(|()| expander.output.match_brackets(&expander.input));
         let cache_file = cache.as_ref().and_then(Cache::file);
-        // Each keystroke in a header would add records that never fit again.
-        let unsaved = cache.filter(|cache| cache.has_changed() && !expander.input.files.has_unsaved_header());
+        let is_outgrown = learnt.is_some() && cache.as_ref().is_some_and(Cache::is_outgrown);
+        let unsaved = Unsaved {
+            // Each keystroke in a header would add records that never fit again.
+            cache: cache.filter(|cache| cache.has_changed() && !expander.input.files.has_unsaved_header()),
+            preamble: preamble.and_then(|it| if is_outgrown { Some(it.give_up()) } else { it.finish() }),
+        };
         let (input, definitions) = (expander.input, expander.macros.finish());
         let files = input.files.into_list();
         let is_library = |file: &File| file.was_entered && embedded::is_library(&file.path);
@@ -279,7 +286,7 @@ impl<'a> Preprocessor<'a> {
                 warnings: input.warnings,
                 used_embedded_library,
                 alike_variants,
-                has_reused_preamble,
+                learnt,
                 unsaved,
             }),
             Err(diagnostic) => Err(Error::new(*diagnostic, sources)),

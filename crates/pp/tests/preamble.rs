@@ -1,13 +1,14 @@
-//! A reading that starts behind a kept preamble gives what a reading from the start does.
+//! A reading that starts behind a stored preamble gives what a reading from the start does.
 
 use std::fs;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use tempfile::TempDir;
-use usn_base::{Dialect, Loc};
-use usn_pp::{Options, Preambles, preprocess};
-use usn_toolchain::store::HEADERS;
+use usn_base::{Dialect, Loc, Symbol};
+use usn_image::{Column, Image};
+use usn_pp::{Options, preprocess};
+use usn_toolchain::store::{HEADERS, PREAMBLES};
 use usn_toolchain::{Configuration, DirectoryKind, SearchDirectory, Stamp};
 
 const TOP: &str = "#define OWN(x) x + ONE\r\n#if 1\r\n#include <lib/a.h> // a remark\r\n";
@@ -16,7 +17,6 @@ const HEADER: &str =
 
 struct Fixture {
     folder: TempDir,
-    preambles: Preambles,
     buffers: Vec<(PathBuf, Vec<u8>)>,
 }
 
@@ -31,7 +31,6 @@ impl Fixture {
     fn unsettled() -> Self {
         let fixture = Self {
             folder: tempfile::tempdir().unwrap(),
-            preambles: Preambles::default(),
             buffers: Vec::new(),
         };
         fixture.write("second/lib/a.h", HEADER);
@@ -59,6 +58,7 @@ impl Fixture {
         has_reused
     }
 
+    #[track_caller]
     fn warm_up(&self, main: &str) {
         assert!((0..3).any(|_| self.reuses(main)));
     }
@@ -76,7 +76,7 @@ impl Fixture {
         let options = Options {
             memory_files: &memory_files,
             cache: keeps.then_some(&cache),
-            preambles: keeps.then_some(&self.preambles),
+            learn: Some(|tokens| Image::of(&tokens.spellings)),
             ..Options::default()
         };
         let unit = match preprocess(&configuration, &options) {
@@ -98,7 +98,9 @@ impl Fixture {
         };
         let text: String = tokens.whole().positions().map(describe).collect();
         let rest = (&tokens.pragmas, &unit.warnings, sources.files_read());
-        (format!("{text}{rest:?}"), unit.has_reused_preamble)
+        let first: Option<Column<Symbol>> = unit.learnt.clone().map(|image| image.into_value().unwrap());
+        assert!(first.iter().all(|first| tokens.spellings.starts_with(first)));
+        (format!("{text}{rest:?}"), first.is_some())
     }
 }
 
@@ -204,4 +206,51 @@ fn edits_of_an_unsaved_header_leave_the_header_cache_as_it_is() {
         fixture.reuses(&main);
     }
     assert!(fs::read(&cache_file).unwrap() == before);
+}
+
+#[test]
+fn a_new_file_beside_a_missing_header_keeps_it() {
+    let fixture = Fixture::unsettled();
+    fixture.write("first/lib/other.h", "");
+    fixture.settle("first/lib");
+    let main = format!("{TOP}#endif\nOWN(2)");
+    fixture.warm_up(&main);
+    fixture.write("first/lib/.other.h.swp", "");
+    assert!(fixture.reuses(&main));
+}
+
+#[test]
+fn damage_to_it_or_to_the_records_that_it_rests_on_changes_nothing() {
+    let (fixture, main) = (Fixture::new(), format!("{TOP}#include <plain.h>\n#endif\nOWN(2)"));
+    fixture.write("second/plain.h", "int plain = OWN(3);");
+    fixture.settle("second/plain.h");
+    fixture.warm_up(&main);
+    let cache = fixture.folder.path().join("cache");
+    let files = [PREAMBLES, HEADERS].map(|shelf| shelf.entries(&cache).remove(0).path);
+    let sound = files.each_ref().map(|path| fs::read(path).unwrap());
+    for (path, bytes) in files.iter().zip(&sound) {
+        let mut misses = 0;
+        for at in (0..bytes.len()).filter(|at| at % 211 == 0 || at % 4 == 0 && *at < 400) {
+            let mut changed = bytes.clone();
+            changed[at] ^= 0xff;
+            for damaged in [&changed, &bytes[..at]] {
+                (files.iter().zip(&sound)).for_each(|(path, bytes)| fs::write(path, bytes).unwrap());
+                fs::write(path, damaged).unwrap();
+                misses += usize::from(!fixture.reuses(&main));
+            }
+        }
+        assert!(misses > 0);
+    }
+}
+
+#[test]
+fn a_large_header_that_is_included_later_comes_into_the_header_cache() {
+    let (fixture, main) = (Fixture::new(), format!("{TOP}#endif\nint b;\n"));
+    fixture.write("late.h", &"int late;\n".repeat(20_000));
+    fixture.warm_up(&main);
+    let size = || HEADERS.entries(&fixture.folder.path().join("cache"))[0].bytes;
+    let (before, main) = (size(), format!("{main}#include \"late.h\"\n"));
+    assert!(fixture.reuses(&main));
+    fixture.warm_up(&main);
+    assert!(size() > before + 200_000 && fixture.reuses(&main));
 }

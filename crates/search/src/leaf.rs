@@ -11,7 +11,10 @@ use usn_syntax::index::{Entry, EntryKind, Key, Occurrences, Summary};
 pub trait Index<'a> {
     fn tokens(&self) -> &'a Tokens;
     fn occurrences(&self) -> &Occurrences<'a>;
-    fn item_count(&self) -> usize;
+    /// Those at any depth in a namespace, or all.
+    fn items_within(&self, namespace: Option<Decl<'a>>) -> Vec<usize>;
+    /// Those at namespace scope, in source order.
+    fn using_directives(&self) -> Vec<(&'a Entry<'a>, Decl<'a>)>;
     /// The declaration and its namespace.
     fn item(&self, item: usize) -> (&'a Entry<'a>, Decl<'a>);
     /// Those that hold a position. Several declarators can share one declaration.

@@ -24,7 +24,7 @@ impl<'a> Relevance<'a> {
     /// Nothing is pruned.
     pub fn everything(index: &dyn Index<'a>) -> Self {
         let mut all = Self::default();
-        for item in 0..index.item_count() {
+        for item in index.items_within(None) {
             Leaf::of(index, item).each(index, &mut |leaf| all.add(leaf));
         }
         all

@@ -101,14 +101,11 @@ pub(crate) struct Visibility<'a> {
 
 impl<'i, 'a> Scopes<'i, 'a> {
     pub fn new(index: &'i dyn Index<'a>, refinements: Refinements) -> Self {
-        let items = (0..index.item_count()).map(|item| index.item(item));
-        let directives = items
-            .filter(|(entry, _)| entry.kind == EntryKind::UsingNamespace)
-            .map(|(entry, within)| Directive {
-                at: entry.at,
-                within,
-                nominee: index.tokens().before(entry.span.end),
-            });
+        let directives = index.using_directives().into_iter().map(|(entry, within)| Directive {
+            at: entry.at,
+            within,
+            nominee: index.tokens().before(entry.span.end),
+        });
         Self {
             index,
             refinements,

@@ -7,6 +7,7 @@ use usn_base::{Dialect, Language, Pos};
 use usn_differential::{Profile, generate};
 use usn_model::{Answer, Program, Type};
 use usn_sema::{Namer, Refinements, Search, Sema, SpelledPlace};
+use usn_syntax::index::UnitIndex;
 
 struct Nameless;
 
@@ -29,7 +30,8 @@ fn kernels(source: &str, refinements: Refinements) -> BTreeSet<String> {
         panic!("cannot preprocess:\n{source}")
     };
     let arena = Bump::new();
-    let sema = Sema::new(&unit.tokens, &arena, dialect, &Nameless);
+    let index = UnitIndex::new(&unit.tokens, None);
+    let sema = Sema::new(&unit.tokens, &index, &arena, dialect, &Nameless);
     let program: &dyn Program = &sema;
     let found = sema.search(Search {
         kernels: true,

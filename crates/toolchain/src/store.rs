@@ -1,4 +1,4 @@
-//! The cache directory: two folders of files that are written atomically and bounded in size.
+//! The cache directory: folders of files that are written atomically and bounded in size.
 
 use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind, Seek, Write};
@@ -17,15 +17,25 @@ pub fn cache_directory() -> Option<PathBuf> {
 pub struct Shelf {
     folder: &'static str,
     pub limit_bytes: u64,
+    limit_entries: usize,
 }
 
 pub const HEADERS: Shelf = Shelf {
     folder: "headers",
-    limit_bytes: 496 << 20,
+    limit_bytes: 304 << 20,
+    limit_entries: usize::MAX,
+};
+/// A preamble is stored when its file is read for the second time. In a run over many files, the note of the first
+/// time is gone by then. So such a run does not write what it would only push out again.
+pub const PREAMBLES: Shelf = Shelf {
+    folder: "preambles",
+    limit_bytes: 192 << 20,
+    limit_entries: 16,
 };
 pub const COMPILERS: Shelf = Shelf {
     folder: "compilers",
     limit_bytes: 16 << 20,
+    limit_entries: usize::MAX,
 };
 
 /// Every file of ours has it, also one that a killed writer left. No other file is counted or removed.
@@ -42,7 +52,7 @@ impl Shelf {
         cache.join(self.folder).join(format!("{key:016x}{SUFFIX}"))
     }
 
-    /// Replaces an entry at once or not at all, then removes the oldest ones that exceed the limit. The file has no
+    /// Replaces an entry at once or not at all, then removes the oldest ones that exceed a limit. The file has no
     /// name while it is filled, so a run that is killed leaves nothing behind.
     pub fn write(&self, cache: &Path, key: u64, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
         let folder = cache.join(self.folder);
@@ -51,9 +61,9 @@ impl Shelf {
         fill(&mut output)?;
         publish(output.into_inner()?, &folder, &self.path(cache, key))?;
         let mut total = 0;
-        for entry in self.entries(cache) {
+        for (rank, entry) in self.entries(cache).iter().enumerate() {
             total += entry.bytes;
-            if total > self.limit_bytes {
+            if total > self.limit_bytes || rank >= self.limit_entries {
                 remove(&entry.path)?;
             }
         }
@@ -122,12 +132,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_shelf_stays_within_its_limit_and_spares_other_files() {
+    fn a_shelf_stays_within_its_limits_and_spares_other_files() {
         let (cache, shelf) = (
             tempfile::tempdir().unwrap(),
             Shelf {
                 folder: "shelf",
                 limit_bytes: 250,
+                limit_entries: 3,
             },
         );
         for key in 0..5 {
@@ -136,6 +147,10 @@ mod tests {
                 .unwrap();
         }
         assert_eq!(shelf.entries(cache.path()).len(), 2);
+        for key in 0..5 {
+            shelf.write(cache.path(), key, |_| Ok(())).unwrap();
+        }
+        assert_eq!(shelf.entries(cache.path()).len(), 3);
         let other = cache.path().join("shelf/notes.txt");
         std::fs::write(&other, "mine").unwrap();
         shelf.clear(cache.path()).unwrap();

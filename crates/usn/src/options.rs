@@ -9,7 +9,7 @@ use path_clean::PathClean;
 use serde::{Deserialize, Serialize};
 use usn_graph::scheme;
 
-use crate::{Cancellation, Preambles};
+use crate::Cancellation;
 
 /// How lambdas are told apart in a name.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Serialize, Deserialize)]
@@ -68,8 +68,6 @@ pub struct Options {
     pub cache_directory: Option<PathBuf>,
     /// Lets another thread end the call.
     pub cancellation: Cancellation,
-    /// For a caller that reads one file again and again.
-    pub preambles: Option<Preambles>,
 }
 
 impl Scheme {

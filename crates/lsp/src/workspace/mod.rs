@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use gen_lsp_types::Uri;
-use usn::{Kernel, Preambles, Unit};
+use usn::{Kernel, Unit};
 
 use self::databases::Loaded;
 pub use self::documents::Document;
@@ -31,7 +31,6 @@ pub struct Workspace<'b> {
     entries: BTreeMap<EntryId, Entry>,
     next_entry: EntryId,
     files: Files,
-    preambles: Preambles,
     /// Whether a document, an entry or a result has changed since the routes were settled.
     has_changed: bool,
 }
@@ -85,7 +84,6 @@ impl<'b> Workspace<'b> {
             entries: BTreeMap::new(),
             next_entry: EntryId(0),
             files: Files::default(),
-            preambles: Preambles::default(),
             has_changed: false,
         }
     }

@@ -48,7 +48,6 @@ impl Workspace<'_> {
             .map(|it| (it.path.clone(), it.text.bytes().clone()));
         options.memory.extend(buffers);
         options.cancellation = cancellation.clone();
-        options.preambles = (self.shown_entries().any(|shown| shown == id)).then(|| self.preambles.clone());
         // A panic gives a unit with no answer, and the server goes on.
         let unit = catch_unwind(AssertUnwindSafe(|| question(&compilation.file, &options))).unwrap_or_default();
         if cancellation.is_cancelled() {

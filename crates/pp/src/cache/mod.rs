@@ -14,10 +14,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use usn_base::{Symbol, Symbols};
+use usn_image::ImageFile;
 use usn_toolchain::store::HEADERS;
 use usn_toolchain::{Configuration, fingerprint, program_identity};
 
 pub(crate) use self::file::CacheFile;
+use self::file::Tables;
 pub(crate) use self::save::Reading;
 use self::segment::NewRecord;
 pub(crate) use self::segment::SegmentStart;
@@ -30,7 +32,7 @@ pub(crate) struct Cache {
     directory: PathBuf,
     key: u64,
     file: Option<Arc<CacheFile>>,
-    /// It was opened by an earlier run, so the file on disk may be newer.
+    /// Its tables are those of an earlier run, so the file on disk may be newer.
     is_read_only: bool,
     is_damaged: bool,
     new_records: Vec<NewRecord>,
@@ -44,18 +46,10 @@ pub(crate) struct Cache {
 impl Cache {
     /// The cache, and the symbols and definitions that a unit must start from to use its records.
     pub fn open(directory: &Path, configuration: &Configuration) -> (Self, Option<(Symbols, Definitions)>) {
-        let dialect = &configuration.dialect;
-        let key = fingerprint((
-            program_identity(),
-            (dialect.language, dialect.side, dialect.standard, dialect.target),
-            (dialect.has_char8, dialect.is_nvcc),
-            configuration.has_gnu_keywords,
-            configuration.has_operator_names,
-            configuration.has_microsoft_keywords,
-            &configuration.prefix_maps,
-            configuration.features.identity(),
-        ));
-        let (file, tables) = CacheFile::open(&HEADERS.path(directory, key), key).unzip();
+        let key = key_of(configuration);
+        let read = ImageFile::open(&HEADERS.path(directory, key)).and_then(|file| file.read::<Tables>(key));
+        let with_records = |(words, (file, symbols, macros))| (CacheFile { words, ..file }, (symbols, macros));
+        let (file, tables) = read.map(with_records).unzip();
         let cache = Self {
             directory: directory.to_owned(),
             key,
@@ -65,13 +59,30 @@ impl Cache {
         (cache, tables)
     }
 
-    /// The same stored records, for a run that starts from this one's symbols and definitions.
-    pub fn for_reading(&self) -> Self {
+    /// The records that an earlier run knew, for one that goes on from its symbols and definitions. Their checksums
+    /// tell whether the file still has them.
+    pub fn reopen(directory: &Path, configuration: &Configuration, known: CacheFile) -> Self {
+        let file = ImageFile::open(&HEADERS.path(directory, key_of(configuration)));
+        let words = file.map(|file| file.front).unwrap_or_default();
         Self {
-            file: self.file.clone(),
+            file: Some(Arc::new(CacheFile { words, ..known })),
             is_read_only: true,
             ..Self::default()
         }
+    }
+
+    /// For [`Self::reopen`].
+    pub fn known_records(&self) -> CacheFile {
+        let tables = |file: &CacheFile| CacheFile {
+            entries: file.entries.clone(),
+            guards: file.guards.clone(),
+            ..CacheFile::default()
+        };
+        self.file.as_deref().map(tables).unwrap_or_default()
+    }
+
+    pub fn is_intact(&self, entry: usize) -> bool {
+        self.file.as_ref().is_some_and(|file| file.is_intact(entry))
     }
 
     pub fn file(&self) -> Option<Arc<CacheFile>> {
@@ -84,4 +95,18 @@ impl Cache {
         let index = guards.binary_search_by_key(&file, |guard| guard.file).ok()?;
         Some(guards[index].name)
     }
+}
+
+fn key_of(configuration: &Configuration) -> u64 {
+    let dialect = &configuration.dialect;
+    fingerprint((
+        program_identity(),
+        (dialect.language, dialect.side, dialect.standard, dialect.target),
+        (dialect.has_char8, dialect.is_nvcc),
+        configuration.has_gnu_keywords,
+        configuration.has_operator_names,
+        configuration.has_microsoft_keywords,
+        &configuration.prefix_maps,
+        configuration.features.identity(),
+    ))
 }

@@ -5,10 +5,11 @@ use std::io::{self, Write};
 use bytemuck::cast_slice;
 use rustc_hash::FxHashSet;
 use usn_base::Tokens;
+use usn_image::ImageFile;
 use usn_toolchain::store::HEADERS;
 
 use super::Cache;
-use super::file::{CacheFile, Entry, IncludeGuard, checksum, write_tables};
+use super::file::{CacheFile, Entry, IncludeGuard, Tables, checksum};
 use super::record::Record;
 use super::segment::NewRecord;
 use crate::files::File;
@@ -38,11 +39,20 @@ impl Cache {
         !self.is_read_only && (self.is_damaged || !self.new_records.is_empty())
     }
 
+    /// Whether it is damaged, or lacks enough of what was read to be written again whatever its size.
+    pub fn is_outgrown(&self) -> bool {
+        self.is_damaged || self.new_bytes() > WORTH_WRITING_BYTES
+    }
+
+    fn new_bytes(&self) -> usize {
+        let words = |new: &NewRecord| new.head.len() + 2 * new.extent.origins.len() + 3 * new.extent.expansions.len();
+        4 * self.new_records.iter().map(words).sum::<usize>()
+    }
+
     /// Stores what was read, if that is worth the time. A cache that cannot be written is no error.
     pub fn save(&self, reading: &Reading) {
-        let words = |new: &NewRecord| new.head.len() + 2 * new.extent.origins.len() + 3 * new.extent.expansions.len();
-        let new_bytes = 4 * self.new_records.iter().map(words).sum::<usize>();
-        let old_bytes = self.file.as_ref().map_or(0, |file| size_of_val(file.words()));
+        let new_bytes = self.new_bytes();
+        let old_bytes = self.file.as_ref().map_or(0, |file| size_of_val(&*file.words));
         if self.is_damaged || old_bytes + new_bytes > FILE_BYTES {
             let _ = std::fs::remove_file(HEADERS.path(&self.directory, self.key));
         } else if new_bytes > WORTH_WRITING_BYTES.min(old_bytes / WORTH_WRITING_DIVISOR) {
@@ -51,10 +61,11 @@ impl Cache {
     }
 
     fn write(&self, reading: &Reading, output: &mut dyn Write) -> io::Result<()> {
-        let old_words = self.file.as_deref().map_or(&[][..], CacheFile::words);
+        let old_words = self.file.as_deref().map_or(&[][..], |file| &file.words);
         output.write_all(cast_slice(old_words))?;
         let mut entries = self.write_records(reading, old_words.len() as u32, output)?;
-        entries.extend(self.file.iter().flat_map(|file| &file.entries));
+        let word_count = entries.last().map_or(old_words.len(), |last| last.end as usize);
+        entries.extend(self.file.iter().flat_map(|file| &*file.entries));
         entries.sort_by_key(Entry::segment);
         let variants = entries.chunk_by(|one, next| one.segment() == next.segment());
         let entries: Vec<Entry> = variants.flat_map(|all| all.iter().take(VARIANTS)).copied().collect();
@@ -65,13 +76,18 @@ impl Cache {
             let stored = guard.filter(|name| name.index() < self.symbol_count);
             guards.extend(stored.map(|name| IncludeGuard { file, name }));
         }
-        guards.extend(self.file.iter().flat_map(|file| &file.guards));
+        guards.extend(self.file.iter().flat_map(|file| &*file.guards));
         guards.sort_by_key(|guard| guard.file);
         guards.dedup_by_key(|guard| guard.file);
 
-        let symbols = (&reading.tokens.symbols, self.symbol_count);
-        let definitions = (reading.definitions, self.definition_count);
-        write_tables((&entries, &guards), symbols, definitions, self.key, output)
+        let file = CacheFile {
+            entries: entries.into(),
+            guards: guards.into(),
+            ..CacheFile::default()
+        };
+        let symbols = reading.tokens.symbols.first(self.symbol_count);
+        let tables: Tables = (file, symbols, reading.definitions.first(self.definition_count));
+        ImageFile::write(&tables, self.key, word_count, output)
     }
 
     fn write_records(&self, reading: &Reading, mut start: u32, output: &mut dyn Write) -> io::Result<Vec<Entry>> {

@@ -1,8 +1,8 @@
-//! What `usn cache` shows and clears: the cached headers, and the compilers' answers beside them.
+//! What `usn cache` shows and clears: the cached headers and preambles, and the compilers' answers beside them.
 
 use std::path::Path;
 
-use usn_toolchain::store::{COMPILERS, HEADERS};
+use usn_toolchain::store::{COMPILERS, HEADERS, PREAMBLES};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 pub struct Usage {
@@ -13,17 +13,19 @@ pub struct Usage {
 }
 
 pub fn usage(directory: &Path) -> Usage {
-    let (headers, compilers) = (HEADERS.entries(directory), COMPILERS.entries(directory));
+    let (mut headers, compilers) = (HEADERS.entries(directory), COMPILERS.entries(directory));
+    headers.extend(PREAMBLES.entries(directory));
     Usage {
         header_entries: headers.len() as u64,
         compiler_entries: compilers.len() as u64,
         bytes: headers.iter().chain(&compilers).map(|entry| entry.bytes).sum(),
-        limit_bytes: HEADERS.limit_bytes + COMPILERS.limit_bytes,
+        limit_bytes: HEADERS.limit_bytes + PREAMBLES.limit_bytes + COMPILERS.limit_bytes,
     }
 }
 
 /// Removes every entry, and nothing else in the directory.
 pub fn clear(directory: &Path) -> std::io::Result<()> {
     HEADERS.clear(directory)?;
+    PREAMBLES.clear(directory)?;
     COMPILERS.clear(directory)
 }

@@ -15,6 +15,7 @@ mod builtin;
 mod invocation;
 mod substitute;
 
+use serde::{Deserialize, Serialize};
 use usn_base::{Symbol, SymbolClass, sym};
 use usn_toolchain::Features;
 
@@ -36,7 +37,7 @@ pub struct Callbacks {
 }
 
 /// What counts toward the limits on expansion.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Cost {
     pub tokens: u64,
     pub bytes: u64,

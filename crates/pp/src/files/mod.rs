@@ -11,6 +11,7 @@ use std::sync::{Arc, OnceLock};
 use memchr::memchr_iter;
 use path_clean::PathClean;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use usn_base::{Code, Diagnostic, Symbol};
 use usn_toolchain::{Stamp, embedded, fingerprint};
 
@@ -20,7 +21,7 @@ pub use self::witness::Witness;
 use crate::limits;
 
 /// A file of a [`SourceMap`](crate::SourceMap). It is the `file` of a [`usn_base::FileRun`].
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default, Serialize, Deserialize)]
 pub struct FileId(pub u32);
 
 impl FileId {
@@ -28,7 +29,7 @@ impl FileId {
 }
 
 /// From the line after `offset` on, `#line` has renumbered the file.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct LineMark {
     pub offset: u32,
     pub line: u32,
@@ -36,7 +37,7 @@ pub struct LineMark {
     pub name: Option<Symbol>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct File {
     /// As it was first spelled.
     pub path: PathBuf,
@@ -47,6 +48,7 @@ pub struct File {
     /// Differs whenever the path or the text does.
     pub fingerprint: u64,
     pub length: u64,
+    #[serde(skip)]
     text: OnceLock<Arc<Vec<u8>>>,
     pub line_marks: Vec<LineMark>,
     /// The macro whose being defined makes the file empty.
@@ -145,7 +147,7 @@ fn normalize(mut bytes: Vec<u8>) -> Vec<u8> {
 }
 
 /// What makes two paths one file.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 enum Identity {
     Node(u64, u64),
     Path(PathBuf),
@@ -170,8 +172,11 @@ pub struct Files<'a> {
 }
 
 /// The files of a preamble.
+#[derive(Serialize, Deserialize)]
 pub struct SavedFiles {
     list: Vec<File>,
+    /// Of the headers that are not on disk.
+    texts: Vec<(FileId, Arc<Vec<u8>>)>,
     known: FxHashMap<Identity, FileId>,
 }
 
@@ -270,18 +275,26 @@ impl<'a> Files<'a> {
     pub fn save(&self) -> SavedFiles {
         let mut known = self.known.clone();
         known.retain(|_, file| *file != FileId::MAIN);
-        let list = self.list.clone();
-        SavedFiles { list, known }
+        let headers = (0..).map(FileId).zip(&self.list).skip(1);
+        let in_memory = headers.filter(|(_, file)| file.disk_path.is_none());
+        SavedFiles {
+            list: self.list.clone(),
+            texts: Vec::from_iter(in_memory.filter_map(|(id, file)| Some((id, file.text.get()?.clone())))),
+            known,
+        }
     }
 
     /// Takes over the saved files, but for the text of the main file, which is open. Gives that one's old fingerprint.
-    pub fn restore(&mut self, saved: &SavedFiles) -> u64 {
-        let old = &saved.list[0];
-        let main = &mut self.list[0];
-        (main.is_once, main.was_entered) = (old.is_once, old.was_entered);
-        main.line_marks.clone_from(&old.line_marks);
-        self.list.extend_from_slice(&saved.list[1..]);
-        self.known.extend(saved.known.clone());
+    pub fn restore(&mut self, saved: SavedFiles) -> u64 {
+        let mut main = std::mem::replace(&mut self.list, saved.list).swap_remove(0);
+        let old = std::mem::take(&mut self.list[0]);
+        (main.is_once, main.was_entered, main.line_marks) = (old.is_once, old.was_entered, old.line_marks);
+        self.list[0] = main;
+        for (file, text) in saved.texts {
+            self[file].text = text.into();
+        }
+        let main_identity = std::mem::replace(&mut self.known, saved.known);
+        self.known.extend(main_identity);
         old.fingerprint
     }
 }

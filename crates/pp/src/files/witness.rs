@@ -3,53 +3,56 @@
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use usn_toolchain::{Stamp, fingerprint};
 
 use super::{Files, Source, locate};
 
 /// What lay at a path.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Sighting {
-    Nothing(ErrorKind),
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+enum Occupant {
+    /// The hash of the kind of error.
+    Nothing(u64),
     Disk(Stamp),
     /// The hash of the text, and the file on disk that it stands in for.
     Memory(u64, Option<(u64, u64)>),
 }
 
-impl Sighting {
+impl Occupant {
     fn of(found: &io::Result<Source>) -> Self {
         match found {
             Ok(Source::Disk(stamp)) => Self::Disk(*stamp),
             Ok(Source::Memory(file)) => Self::Memory(fingerprint(file.text), file.saved.and_then(|it| it.node)),
-            Err(error) => Self::Nothing(error.kind()),
+            Err(error) => Self::Nothing(fingerprint(error.kind())),
         }
     }
 }
 
-#[derive(Clone, Default)]
+/// One thing that was learnt of an absolute path.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+enum Fact {
+    File(Occupant),
+    /// Whether a file may lie under it.
+    Directory(bool),
+    /// It is a directory that has no entry for these paths. A new entry would change the stamp.
+    Listing(Stamp, Vec<PathBuf>),
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Witness {
-    /// By absolute path.
-    files: FxHashMap<PathBuf, Sighting>,
-    /// The directories that have no entry for a name that was looked for. A new entry would change the stamp.
-    listings: FxHashMap<PathBuf, Stamp>,
-    /// Where they have none. Only a file in memory can come to lie there unnoticed.
-    vacancies: Vec<PathBuf>,
-    /// Whether a file may lie under each.
-    directories: FxHashMap<PathBuf, bool>,
+    facts: Vec<(PathBuf, Fact)>,
     /// Something was seen that could change unnoticed.
     pub is_unreliable: bool,
 }
 
 impl Witness {
     pub(super) fn note_file(&mut self, path: &Path, found: &io::Result<Source>) {
-        let sighting = Sighting::of(found);
-        if sighting == Sighting::Nothing(ErrorKind::NotFound) && self.note_vacancy(path).is_some() {
+        let is_missing = found.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotFound);
+        if is_missing && self.note_vacancy(path).is_some() {
             return;
         }
-        let earlier = self.files.insert(path.to_owned(), sighting);
-        self.is_unreliable |= earlier.is_some_and(|earlier| earlier != sighting);
-        self.is_unreliable |= matches!(sighting, Sighting::Disk(stamp) if stamp.is_recent());
+        self.is_unreliable |= matches!(found, Ok(Source::Disk(stamp)) if stamp.is_recent());
+        self.facts.push((path.to_owned(), Fact::File(Occupant::of(found))));
     }
 
     /// Most headers are missed in many directories, and one look at a directory serves for all of those.
@@ -58,20 +61,44 @@ impl Witness {
         let stamp = Stamp::at(directory).filter(|stamp| !stamp.is_recent())?;
         // A link that leads nowhere is an entry.
         path.symlink_metadata().err()?;
-        self.is_unreliable |= *self.listings.entry(directory.to_owned()).or_insert(stamp) != stamp;
-        self.vacancies.push(path.to_owned());
+        let known = self.facts.iter_mut().find_map(|(other, fact)| match fact {
+            Fact::Listing(seen, vacancies) if *seen == stamp && other == directory => Some(vacancies),
+            _ => None,
+        });
+        match known {
+            Some(vacancies) => vacancies.push(path.to_owned()),
+            None => (self.facts).push((directory.to_owned(), Fact::Listing(stamp, vec![path.to_owned()]))),
+        }
         Some(())
     }
 
     pub(super) fn note_directory(&mut self, path: PathBuf, may_hold_files: bool) {
-        self.directories.insert(path, may_hold_files);
+        self.facts.push((path, Fact::Directory(may_hold_files)));
     }
 
-    /// Looks at each path again.
-    pub fn still_holds(&self, files: &Files) -> bool {
-        (self.files.iter()).all(|(path, &seen)| Sighting::of(&locate(&files.memory, path)) == seen)
-            && (self.listings.iter()).all(|(path, &seen)| Stamp::at(path) == Some(seen))
-            && self.vacancies.iter().all(|path| files.memory.at(path).is_none())
-            && (self.directories.iter()).all(|(path, &seen)| files.may_hold_files(path) == seen)
+    /// A header that is reached again by another name or from another folder is looked at again.
+    pub fn drop_repeats(&mut self) {
+        self.facts
+            .sort_by(|one, other| one.0.as_os_str().cmp(other.0.as_os_str()));
+        self.facts.dedup();
+    }
+
+    pub fn fact_count(&self) -> usize {
+        self.facts.len()
+    }
+
+    /// Looks at one path again.
+    pub fn still_holds(&self, fact: usize, files: &Files) -> bool {
+        let (path, fact) = &self.facts[fact];
+        let is_vacant = |path: &PathBuf| locate(&files.memory, path).is_err_and(|it| it.kind() == ErrorKind::NotFound);
+        match fact {
+            Fact::File(seen) => Occupant::of(&locate(&files.memory, path)) == *seen,
+            Fact::Directory(seen) => files.may_hold_files(path) == *seen,
+            Fact::Listing(seen, vacancies) if Stamp::at(path) == Some(*seen) => {
+                vacancies.iter().all(|path| files.memory.at(path).is_none())
+            }
+            // An editor that saves a file changes the stamp of its directory.
+            Fact::Listing(_, vacancies) => vacancies.iter().all(is_vacant),
+        }
     }
 }

@@ -7,6 +7,7 @@ mod error;
 use std::path::{Path, PathBuf};
 
 use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
 use usn_base::{Code, Diagnostic, Symbol, Symbols};
 use usn_toolchain::Configuration;
 
@@ -17,7 +18,7 @@ use crate::limits;
 use crate::locations::{Locations, Origin};
 
 /// An `#if` whose `#endif` is still to come.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C)]
 pub struct IfSection {
     pub opened_at: Origin,
@@ -88,10 +89,11 @@ pub struct Input<'a> {
 }
 
 /// The input between two segments of the main file.
+#[derive(Serialize, Deserialize)]
 pub struct SavedInput {
     symbols: Symbols,
     files: SavedFiles,
-    locations: Locations,
+    pub locations: Locations,
     inclusion: u32,
     offset: usize,
     is_system: bool,
@@ -145,18 +147,18 @@ impl<'a> Input<'a> {
     }
 
     /// Goes on in the main file's new text, which is open, from a saved state. Gives the old text's fingerprint.
-    pub fn restore(&mut self, saved: &SavedInput) -> u64 {
+    pub fn restore(&mut self, saved: SavedInput) -> u64 {
         let mut main = FoundFile::at(FileId::MAIN, &self.configuration.file);
         main.is_system = saved.is_system;
         self.current = OpenFile::new(main, saved.inclusion, 0);
         self.current.reader.at = saved.offset;
-        self.current.if_sections.clone_from(&saved.if_sections);
-        self.symbols = saved.symbols.clone();
-        self.locations = saved.locations.clone();
-        self.feature_tests.clone_from(&saved.feature_tests);
-        self.warnings.clone_from(&saved.warnings);
+        self.current.if_sections = saved.if_sections;
+        self.symbols = saved.symbols;
+        self.locations = saved.locations;
+        self.feature_tests = saved.feature_tests;
+        self.warnings = saved.warnings;
         self.included_bytes = saved.included_bytes;
-        self.files.restore(&saved.files)
+        self.files.restore(saved.files)
     }
 
     /// The file being read.

@@ -6,13 +6,15 @@ mod origin;
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
 use usn_base::{Loc, Pos};
+use usn_image::Column;
 
 pub use self::origin::{Expansion, History, Origin, Step};
 use crate::files::FileId;
 
 /// One reading of a file.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Inclusion {
     pub file: FileId,
     /// The inclusion that has the `#include`, and the offset of that.
@@ -20,21 +22,21 @@ pub struct Inclusion {
 }
 
 /// Where the origins and expansions of a segment are kept.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Storage {
     Read(Extent),
     Cached { entry: usize },
 }
 
 /// The share of a segment that was read in this run in the unit's origins and expansions.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Extent {
     pub origins: Range<usize>,
     pub expansions: Range<usize>,
 }
 
 /// The tokens from `start` up to those of the next segment.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Segment {
     start: Pos,
     inclusion: u32,
@@ -52,13 +54,13 @@ pub struct Point<'a> {
 /// A [`Loc`] from here on is no token's, but counts [`Locations::marks`].
 const FIRST_MARK: u32 = 1 << 31;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Locations {
     inclusions: Vec<Inclusion>,
     segments: Vec<Segment>,
     /// The inclusions and offsets that the preprocessor's own diagnostics point at.
     marks: Vec<(u32, Origin)>,
-    expansions: Vec<Expansion>,
+    expansions: Column<Expansion>,
     /// For each expansion of the current segment, the last token of the invocation.
     invocation_ends: Vec<Origin>,
     /// How many origins the expansions of the current segment have taken.
@@ -72,6 +74,14 @@ impl Locations {
 
     pub fn expansions(&self) -> &[Expansion] {
         &self.expansions
+    }
+
+    /// The entries of the cache that hold the origins of some tokens.
+    pub fn cached_entries(&self) -> impl Iterator<Item = usize> {
+        self.segments.iter().filter_map(|segment| match segment.storage {
+            Storage::Cached { entry } => Some(entry),
+            Storage::Read(_) => None,
+        })
     }
 
     pub fn add_inclusion(&mut self, file: FileId, parent: Option<(u32, Origin)>) -> u32 {

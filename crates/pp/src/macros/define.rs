@@ -11,6 +11,7 @@
 use bytemuck::Zeroable;
 use rustc_hash::FxHashMap;
 use usn_base::{Symbol, sym};
+use usn_image::Column;
 
 use super::{Definition, MacroTable};
 use crate::input::{Input, Outcome};
@@ -43,7 +44,7 @@ pub fn macro_name(input: &mut Input) -> Outcome<Token> {
 }
 
 /// Reads the parameters, and appends the replacement list to `tokens`.
-fn read_definition(input: &mut Input, definition: &mut Definition, tokens: &mut Vec<Token>) -> Outcome {
+fn read_definition(input: &mut Input, definition: &mut Definition, tokens: &mut Column<Token>) -> Outcome {
     let mut parameters = Parameters::default();
     let mut token = input.next_in_line();
     let is_function_like = token.symbol == sym::L_PAREN && !token.has(Flags::SPACE);

@@ -5,18 +5,20 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
 use usn_base::Symbol;
+use usn_image::Column;
 
 use super::{Access, Definitions, UNDEFINED};
 use crate::files::FileId;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct MacroHistory {
-    pub(super) changes: Vec<Access>,
+    pub(super) changes: Column<Access>,
     segments: Vec<Segment>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Segment {
     file: FileId,
     is_system: bool,

@@ -6,7 +6,9 @@ mod variants;
 
 use bytemuck::{Pod, Zeroable};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use usn_base::Symbol;
+use usn_image::Column;
 
 pub use self::define::{define, macro_name};
 pub use self::history::MacroHistory;
@@ -38,10 +40,10 @@ pub struct Definition {
 }
 
 /// Every definition that was met, in force or not. Numbers count from 1, and the builtin macros come first.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Definitions {
-    pub list: Vec<Definition>,
-    pub tokens: Vec<Token>,
+    pub list: Column<Definition>,
+    pub tokens: Column<Token>,
 }
 
 impl Definitions {
@@ -49,10 +51,20 @@ impl Definitions {
     pub fn get(&self, number: u32) -> Definition {
         self.list[number as usize - 1]
     }
+
+    pub fn first(&self, count: usize) -> Self {
+        let list = self.list[..count].to_vec();
+        Self {
+            tokens: self.tokens[..list.last().map_or(0, |last| last.end as usize)]
+                .to_vec()
+                .into(),
+            list: list.into(),
+        }
+    }
 }
 
 /// A name and the number of the definition that it had, or was given.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C)]
 pub struct Access {
     pub name: Symbol,
@@ -62,22 +74,25 @@ pub struct Access {
 /// In [`Slot::noted`], a watched macro. It is before every epoch, so no use of the macro takes the fast path.
 const WATCHED: i32 = i32::MIN;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 struct Slot {
     definition: u32,
     /// The [`MacroTable::epoch`] in which the name was last noted; one less if only its being defined was.
     noted: i32,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct MacroTable {
     definitions: Definitions,
     /// By symbol.
-    slots: Vec<Slot>,
+    slots: Column<Slot>,
     /// By definition: whether it is being expanded.
-    active: Vec<bool>,
+    active: Column<u8>,
     /// The definitions by file and offset, filled when first needed.
+    #[serde(skip)]
     numbers: FxHashMap<(u64, u32), u32>,
+    #[serde(skip)]
     numbered: usize,
     pushed: FxHashMap<Symbol, Vec<u32>>,
     /// Zero while nothing is noted.
@@ -92,8 +107,8 @@ pub struct MacroTable {
 impl MacroTable {
     pub fn new(definitions: Definitions, symbol_count: usize) -> Self {
         Self {
-            active: vec![false; definitions.list.len() + 1],
-            slots: vec![Slot::default(); symbol_count],
+            active: vec![0; definitions.list.len() + 1].into(),
+            slots: bytemuck::zeroed_vec(symbol_count).into(),
             definitions,
             ..Self::default()
         }
@@ -118,11 +133,11 @@ impl MacroTable {
 
     /// Whether a definition is being expanded.
     pub fn is_active(&self, number: u32) -> bool {
-        self.active[number as usize]
+        self.active[number as usize] != 0
     }
 
     pub fn set_active(&mut self, number: u32, is_active: bool) {
-        self.active[number as usize] = is_active;
+        self.active[number as usize] = is_active.into();
     }
 
     #[inline(always)]
@@ -135,7 +150,7 @@ impl MacroTable {
 
     #[cold]
     fn grow(&mut self, name: Symbol) {
-        self.slots.resize(name.index() + 1024, Slot::default());
+        self.slots.fill_up_to(name.index() + 1024);
     }
 
     /// The definition in force, or [`UNDEFINED`].
@@ -224,7 +239,7 @@ impl MacroTable {
 
     pub fn add(&mut self, definition: Definition) -> u32 {
         self.definitions.list.push(definition);
-        self.active.push(false);
+        self.active.push(0);
         self.definitions.list.len() as u32
     }
 

@@ -11,13 +11,14 @@
 //! other use sets aside the variants that define it otherwise. The cache stands in for such a segment only where
 //! the same variants are watched.
 
+use serde::{Deserialize, Serialize};
 use usn_base::Symbol;
 use usn_toolchain::fingerprint;
 
 use super::{ANY, Access, MacroTable, UNDEFINED, WATCHED};
 
 /// How a watched macro is used.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum TouchKind {
     /// It is expanded, if it is defined.
     Value,
@@ -28,7 +29,7 @@ pub enum TouchKind {
 }
 
 /// A use of a watched macro, with the definition that it had, or was given.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Touch {
     pub name: Symbol,
     pub definition: u32,
@@ -36,7 +37,7 @@ pub struct Touch {
 }
 
 /// A macro that some variant defines otherwise.
-#[derive(Clone, Hash)]
+#[derive(Clone, Hash, Serialize, Deserialize)]
 struct Watched {
     name: Symbol,
     /// Its definition in the compilation that is read. Once the code gives it another, all the variants have that.
@@ -46,14 +47,14 @@ struct Watched {
 }
 
 /// A variant that nothing has told apart so far.
-#[derive(Clone, Hash)]
+#[derive(Clone, Hash, Serialize, Deserialize)]
 pub struct Alike {
     index: usize,
     /// One for each watched macro.
     definitions: Vec<u32>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Variants {
     watched: Vec<Watched>,
     alike: Vec<Alike>,

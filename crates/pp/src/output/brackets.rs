@@ -1,5 +1,6 @@
 //! Matches brackets, so that later stages can step over a group at once.
 
+use serde::{Deserialize, Serialize};
 use usn_base::{Code, Diagnostic, Loc, Partners, Pos, Symbol, sym};
 
 use crate::input::{Input, Outcome};
@@ -8,7 +9,7 @@ use crate::input::{Input, Outcome};
 const BATCH: usize = 1024;
 
 /// The pairs among the first tokens of a unit.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Brackets {
     partners: Partners,
     open: Vec<Pos>,
@@ -56,6 +57,11 @@ impl Brackets {
             open,
             token_count: spellings.len(),
         })
+    }
+
+    /// The pairs, if no bracket is open.
+    pub fn closed(&self) -> Option<&Partners> {
+        self.open.is_empty().then_some(&self.partners)
     }
 
     /// At the end of the unit.

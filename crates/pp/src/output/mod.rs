@@ -3,9 +3,9 @@
 mod brackets;
 mod respell;
 
-use std::sync::{Arc, OnceLock};
-
-use usn_base::{FileRun, Partners, Pos, Pragma, Prefix, Symbol, Symbols, Tokens, sym};
+use serde::{Deserialize, Serialize};
+use usn_base::{FileRun, Partners, Pos, Pragma, Symbol, Symbols, Tokens, sym};
+use usn_image::Column;
 use usn_toolchain::Configuration;
 
 use self::brackets::Brackets;
@@ -15,7 +15,7 @@ use crate::lex::{Flags, Token};
 use crate::locations::{Origin, Storage};
 
 /// The pragmas that push and pop.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct PragmaStacks {
     pub packing: Option<u32>,
     /// The labels and packings that `pack(push)` saved.
@@ -23,46 +23,28 @@ pub struct PragmaStacks {
     pub host_device_depth: u32,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Output {
     pub pragma_stacks: PragmaStacks,
-    spellings: Vec<Symbol>,
+    spellings: Column<Symbol>,
     /// Only of the tokens that did not come from the cache.
-    origins: Vec<Origin>,
+    origins: Column<Origin>,
     runs: Vec<FileRun>,
     pragmas: Vec<(Pos, Pragma)>,
     respellings: Respellings,
     brackets: Brackets,
-    prefix: Option<Arc<Prefix>>,
 }
 
 impl Output {
     pub fn new(configuration: &Configuration, symbols: &mut Symbols) -> Self {
         Self {
             pragma_stacks: PragmaStacks::default(),
-            spellings: Vec::new(),
-            origins: Vec::new(),
+            spellings: Column::default(),
+            origins: Column::default(),
             runs: Vec::new(),
             pragmas: Vec::new(),
             respellings: Respellings::new(configuration, symbols),
             brackets: Brackets::default(),
-            prefix: None,
-        }
-    }
-
-    /// A copy to which a file's own tokens can be added without its being moved.
-    pub fn clone_with_room(&self) -> Self {
-        let mut spellings = Vec::with_capacity(self.spellings.len() * 9 / 8);
-        spellings.extend_from_slice(&self.spellings);
-        Self {
-            spellings,
-            pragma_stacks: self.pragma_stacks.clone(),
-            origins: self.origins.clone(),
-            runs: self.runs.clone(),
-            pragmas: self.pragmas.clone(),
-            respellings: self.respellings.clone(),
-            brackets: self.brackets.clone(),
-            prefix: self.prefix.clone(),
         }
     }
 
@@ -141,7 +123,8 @@ impl Output {
 
     /// Takes back the tokens from `first` on, which were read in this run.
     pub fn discard_from(&mut self, first: usize) {
-        let count = self.spellings.drain(first..).len();
+        let count = self.spellings.len() - first;
+        self.spellings.truncate(first);
         self.origins.truncate(self.origins.len() - count);
     }
 
@@ -150,13 +133,18 @@ impl Output {
         self.pragma_stacks = PragmaStacks::default();
     }
 
-    /// Makes the tokens so far a prefix that clones share. If their brackets have a fault, [`Self::match_brackets`] finds
-    /// it again.
-    pub fn end_prefix(&mut self, input: &Input) {
-        let (end, learnt) = (self.spellings.len() as Pos, OnceLock::new());
-        self.prefix = Some(Arc::new(Prefix { end, learnt }));
-        let brackets = std::mem::take(&mut self.brackets);
-        self.brackets = brackets.extended(&self.spellings, input).unwrap_or_default();
+    /// What it holds, and the tokens so far as a unit of their own. `None` unless their brackets are balanced.
+    pub fn save(&self, input: &Input) -> Option<(Self, Tokens)> {
+        let mut saved = self.clone();
+        saved.brackets = saved.brackets.extended(&saved.spellings, input).ok()?;
+        let tokens = Tokens {
+            symbols: input.symbols.clone(),
+            spellings: saved.spellings.clone(),
+            partners: saved.brackets.closed()?.clone(),
+            pragmas: saved.pragmas.clone(),
+            files: saved.runs.clone(),
+        };
+        Some((saved, tokens))
     }
 
     pub fn match_brackets(&mut self, input: &Input) -> Outcome<Partners> {
@@ -164,14 +152,13 @@ impl Output {
     }
 
     /// The tokens, whose brackets are yet to be matched, and their origins.
-    pub fn finish(self, symbols: Symbols) -> (Tokens, Vec<Origin>) {
+    pub fn finish(self, symbols: Symbols) -> (Tokens, Column<Origin>) {
         let tokens = Tokens {
             symbols,
             spellings: self.spellings,
             partners: Partners::default(),
             pragmas: self.pragmas,
             files: self.runs,
-            prefix: self.prefix,
         };
         (tokens, self.origins)
     }

@@ -6,6 +6,7 @@
 //! int concept = a and b; // C++17: an identifier, and `&&`
 //! ```
 
+use serde::{Deserialize, Serialize};
 use usn_base::{Language, Symbol, SymbolClass, Symbols, sym};
 use usn_toolchain::Configuration;
 
@@ -50,7 +51,7 @@ const KEYWORDS_OF_2020: [Symbol; 8] = [
 /// Every symbol that is respelled is interned early, so its number lies below this.
 const TABLE_LENGTH: usize = 512;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Respelling {
     Keep,
     Drop,
@@ -60,8 +61,8 @@ pub enum Respelling {
     Two(Symbol, Symbol),
 }
 
-#[derive(Clone)]
-pub struct Respellings(Box<[Respelling; TABLE_LENGTH]>);
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Respellings(Box<[Respelling]>);
 
 impl Respellings {
     pub fn new(configuration: &Configuration, symbols: &mut Symbols) -> Self {
@@ -111,6 +112,6 @@ impl Respellings {
 
     #[inline(always)]
     pub fn of(&self, symbol: Symbol) -> &Respelling {
-        &self.0[symbol.index().min(TABLE_LENGTH - 1)]
+        self.0.get(symbol.index()).unwrap_or(&Respelling::Keep)
     }
 }

@@ -10,6 +10,7 @@ use std::sync::{Arc, OnceLock};
 
 use memchr::memchr_iter;
 use usn_base::{Loc, Tokens};
+use usn_image::Column;
 
 pub use self::conditions::Condition;
 pub use self::macros::MacroState;
@@ -46,7 +47,7 @@ pub struct SourceMap {
     line_starts: Vec<OnceLock<Vec<u32>>>,
     conditionals: Vec<OnceLock<Vec<ConditionalDirective>>>,
     locations: Locations,
-    origins: Vec<Origin>,
+    origins: Column<Origin>,
     definitions: Definitions,
     history: MacroHistory,
     cache: Option<Arc<CacheFile>>,
@@ -65,7 +66,7 @@ impl SourceMap {
     pub(crate) fn new(
         files: Vec<File>,
         locations: Locations,
-        origins: Vec<Origin>,
+        origins: Column<Origin>,
         (definitions, history): (Definitions, MacroHistory),
         cache: Option<Arc<CacheFile>>,
     ) -> Self {

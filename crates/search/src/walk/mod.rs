@@ -362,10 +362,9 @@ impl<'a> Walk<'_, 'a> {
     fn add_namespace(&mut self, node: Node, namespace: Decl<'a>) {
         let index = self.index;
         self.relevance.namespaces.insert(namespace);
-        let is_within = |&item: &usize| index.item(item).1.ancestors().any(|outer| outer == namespace);
         // The names by which a using-directive or an alias could reach the namespace.
         let mut words = Vec::from_iter(namespace.identifier());
-        for item in (0..index.item_count()).filter(is_within) {
+        for item in index.items_within(Some(namespace)) {
             let leaf = Leaf::of(index, item);
             if leaf.entry().kind == EntryKind::Namespace {
                 words.extend(leaf.name());

@@ -134,7 +134,7 @@ pub(crate) fn linkage_name<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, Op
     };
     let span = match scope.kind {
         ScopeKind::Namespace => lookup::items_at(sema, decl.at)
-            .first()
+            .next()
             .map(|item| item.entry.declaration()),
         ScopeKind::Class(body) => {
             let entry = body.index.entries.iter().find(|it| it.span.contains(decl.at));

@@ -40,6 +40,7 @@ pub struct SpelledPlace {
 /// The meaning of one translation unit. Each part keeps its remembered answers in its own `Tables`.
 pub struct Sema<'a> {
     pub(crate) tokens: &'a Tokens,
+    pub(crate) index: &'a UnitIndex,
     pub(crate) arena: &'a Bump,
     pub(crate) dialect: Dialect,
     pub(crate) namer: &'a dyn Namer,
@@ -80,11 +81,17 @@ pub struct Sema<'a> {
 }
 
 impl<'a> Sema<'a> {
-    pub fn new(tokens: &'a Tokens, arena: &'a Bump, dialect: Dialect, namer: &'a dyn Namer) -> Self {
+    pub fn new(
+        tokens: &'a Tokens,
+        index: &'a UnitIndex,
+        arena: &'a Bump,
+        dialect: Dialect,
+        namer: &'a dyn Namer,
+    ) -> Self {
         let (global, info) = global_namespace(arena);
-        let UnitIndex { entries, occurrences } = UnitIndex::new(tokens, arena);
         let sema = Self {
             tokens,
+            index,
             arena,
             dialect,
             namer,
@@ -118,9 +125,9 @@ impl<'a> Sema<'a> {
             templates: Default::default(),
             variables: Default::default(),
             pending: Default::default(),
-            occurrences,
+            occurrences: index.occurrences(tokens),
         };
-        lookup::index_namespaces(&sema, entries);
+        lookup::declare_namespaces(&sema);
         sema
     }
 

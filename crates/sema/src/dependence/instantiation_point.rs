@@ -73,7 +73,7 @@ fn lies_ahead<'a>(sema: &Sema<'a>, at: Pos) -> Answer<'a, bool> {
             variables::initial_syntax(sema, other)?.map_or(other.at, |(initializer, _)| initializer.span().start)
         }
     };
-    let item = lookup::items_at(sema, point).first();
+    let item = lookup::items_at(sema, point).next();
     Ok(item.is_some_and(|item| item.entry.span.end <= at))
 }
 

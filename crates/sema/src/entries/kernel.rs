@@ -122,7 +122,7 @@ fn label<'a>(sema: &Sema<'a>, kernel: Decl<'a>) -> Answer<'a, Option<&'a str>> {
         let plain_text = |&token: &Symbol| sema.text(token).strip_prefix('"')?.strip_suffix('"');
         let label: Option<String> = tokens.slice(tokens.inside(at + 1)).iter().map(plain_text).collect();
         let is_name = |label: &String| label.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_');
-        let stands_alone = lookup::items_at(sema, at).len() == 1;
+        let stands_alone = lookup::items_at(sema, at).count() == 1;
         return match label.filter(is_name) {
             Some(label) if stands_alone && kernel == primary => Ok(Some(sema.arena.alloc_str(&label))),
             _ => sema.gap(at, "this `asm` label of the kernel `{}` is not supported", kernel),

@@ -28,7 +28,7 @@ pub(crate) fn numbering_context<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Numberin
     });
     NumberingContext {
         context: context.unwrap_or(Context::Scope(sema.global.owner)),
-        block: lookup::items_at(sema, decl.at).first().map(|item| item.block),
+        block: lookup::items_at(sema, decl.at).next().map(|item| item.block),
     }
 }
 
@@ -54,7 +54,7 @@ pub(crate) fn siblings<'a>(sema: &Sema<'a>, decl: Decl<'a>) -> Answer<'a, &'a [D
     let (own, of_closures) = (numbering_context(sema, decl), decl.is_closure());
     let outer = |owner: Decl<'a>| Context::Scope(owner.parent.unwrap_or(owner));
     let is_specialized = || {
-        let mut heads = lookup::items_at(sema, decl.at).iter().flat_map(|it| it.entry.heads);
+        let mut heads = lookup::items_at(sema, decl.at).flat_map(|it| it.entry.heads);
         heads.any(|head| head.parameters.is_empty())
     };
     let context = match own.context {

@@ -15,7 +15,7 @@ use super::local_types::{self, Numbered, elaborated, may_take_number};
 use super::{closure, mangling_context};
 use crate::body::{self, Piece, PieceKind, Reader, Subterm};
 use crate::context::{Scope, Sema, Source, declaring};
-use crate::lookup::{self, Item, Query};
+use crate::lookup::{self, Query};
 use crate::{classes, decls, functions, parse, variables};
 
 /// Counts the closures of one context, or else its other types.
@@ -266,8 +266,8 @@ impl<'a> ContextScan<'_, 'a> {
                 fields.try_for_each(|&field| self.default_member(field))
             }
             Context::Scope(namespace) => {
-                let is_in_block = |item: &&Item<'a>| item.scope.owner == namespace && Some(item.block) == block;
-                let mut items = lookup::all_items(sema).iter().filter(is_in_block);
+                let is_in_block = |_, owner, start| owner == namespace && Some(start) == block;
+                let mut items = lookup::items_where(sema, is_in_block);
                 items.try_for_each(|item| self.entry(item.entry, item.scope, || lookup::item_decl(sema, item)))
             }
         }

@@ -33,9 +33,7 @@ pub(super) fn refuse_uncounted<'a>(sema: &Sema<'a>, closure: Decl<'a>, context: 
     };
     let all = sema.lambdas.uncounted.get_or_init(|| {
         let mut all = Vec::new();
-        lookup::all_items(sema)
-            .iter()
-            .for_each(|item| collect(sema, item.entry, &mut all));
+        lookup::items_where(sema, |_, _, _| true).for_each(|item| collect(sema, item.entry, &mut all));
         all
     });
     let is_used = |alias: Symbol, start: Pos| {

@@ -1,7 +1,7 @@
 //! The declarations of all namespaces, \[namespace.def\].
 //!
 //! Every namespace-scope entry of the unit is filed under its name alone. Most names have one entry or none, so a
-//! lookup filters that short list by namespace.
+//! lookup filters that short list by namespace. An entry becomes an item only once it is asked for.
 //!
 //! ```cpp
 //! inline namespace v1 { namespace n { int a; } }
@@ -13,7 +13,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use rustc_hash::FxHashMap;
 use usn_base::{Pos, Symbol};
 use usn_model::{Answer, Decl, DeclFlags, DeclKind, Name};
-use usn_syntax::index::{Entry, EntryFlags, EntryKind, Key};
+use usn_syntax::index::{Entry, EntryFlags, EntryKind, Key, Placing, UnitIndex};
 
 use super::unqualified::Query;
 use super::{namesakes, namespace};
@@ -23,6 +23,8 @@ use crate::variables;
 
 /// An entry in its namespace.
 pub(crate) struct Item<'a> {
+    /// That of its entry in the index, so in source order.
+    pub number: usize,
     pub entry: &'a Entry<'a>,
     pub scope: Scope<'a>,
     /// Where the namespace's block starts.
@@ -49,12 +51,14 @@ pub(super) fn is_about_specialization(entry: &Entry<'_>) -> bool {
 
 #[derive(Default)]
 pub(super) struct Namespaces<'a> {
-    /// In source order; a namespace's own entry is left out.
-    in_order: OnceCell<&'a [Item<'a>]>,
-    /// Where each of those starts. A search of these stays within the processor's cache.
-    starts: OnceCell<Vec<Pos>>,
-    /// For each key's slot, where its items start in the second list.
-    by_key: OnceCell<(Vec<u32>, &'a [&'a Item<'a>])>,
+    /// By the number of the entry.
+    items: RefCell<Vec<Option<&'a Item<'a>>>>,
+    /// The scope of each block of a namespace, and where it starts.
+    blocks: RefCell<Vec<(Scope<'a>, Pos)>>,
+    /// By the slot of a key, the entry of each namespace's first block. Its other blocks are no items.
+    definitions: RefCell<FxHashMap<usize, Few<usize>>>,
+    /// By the slot of a key, the items that have been listed for it.
+    filed: RefCell<FxHashMap<usize, &'a [&'a Item<'a>]>>,
     children: RefCell<FxHashMap<(Decl<'a>, Key), Scope<'a>>>,
     inline_children: RefCell<FxHashMap<Decl<'a>, Few<Decl<'a>>>>,
     scopes: RefCell<FxHashMap<Decl<'a>, Scope<'a>>>,
@@ -64,20 +68,6 @@ pub(super) struct Namespaces<'a> {
     injecting: OnceCell<Vec<&'a Item<'a>>>,
     /// Classes that only a friend declaration or a member's type mentions.
     mentioned: RefCell<FxHashMap<(Decl<'a>, Symbol), Decl<'a>>>,
-}
-
-const OPERATOR_SLOTS: usize = 64;
-
-fn slot(key: Key) -> usize {
-    match key {
-        Key::Identifier(symbol) | Key::Guide(symbol) => OPERATOR_SLOTS + symbol.index(),
-        Key::Operator(operator) => 5 + operator as usize,
-        Key::Unnamed => 0,
-        Key::LiteralOperator => 1,
-        Key::Conversion => 2,
-        Key::Constructor => 3,
-        Key::Destructor => 4,
-    }
 }
 
 /// Whether `inner` is `outer`, or is in its set of inline and unnamed namespaces.
@@ -91,84 +81,60 @@ pub(crate) fn is_part_of<'a>(mut inner: Decl<'a>, outer: Decl<'a>) -> bool {
     true
 }
 
-pub(crate) fn index_namespaces<'a>(sema: &Sema<'a>, entries: &'a [Entry<'a>]) {
+pub(crate) fn declare_namespaces(sema: &Sema<'_>) {
     let tables = &sema.lookup.namespaces;
+    tables.items.replace(vec![None; sema.index.entry_count()]);
     tables.scopes.borrow_mut().insert(sema.global.owner, sema.global);
-    let items = items_of(sema, entries);
-    // A counting sort by slot.
-    let mut starts = vec![0u32; OPERATOR_SLOTS + sema.tokens.symbols.count() + 2];
-    for item in items {
-        starts[slot(item.entry.key) + 2] += 1;
-    }
-    for index in 1..starts.len() {
-        starts[index] += starts[index - 1];
-    }
-    let sorted = sema.arena.alloc_slice_fill_iter(items.iter());
-    for item in items {
-        let next = &mut starts[slot(item.entry.key) + 1];
-        sorted[*next as usize] = item;
-        *next += 1;
+    tables.blocks.borrow_mut().push((sema.global, 0));
+    for number in sema.index.namespaces() {
+        let Placing { key, body, block, .. } = sema.index.placing(number);
+        let (outer, _) = tables.blocks.borrow()[block];
+        let scope = reopened(sema, outer.owner, key).unwrap_or_else(|| declare_namespace(sema, item(sema, number)));
+        tables.blocks.borrow_mut().push((scope, body.unwrap_or_default().start));
     }
     let injects = |it: &&Item| it.entry.kind == EntryKind::UsingEnum || it.entry.flags.contains(EntryFlags::ANONYMOUS);
-    let is_irregular =
-        |it: &&Item| matches!(it.entry.kind, EntryKind::UsingNamespace | EntryKind::Unknown) || injects(it);
-    let (injecting, irregular) = items.iter().filter(is_irregular).partition(injects);
+    let (injecting, irregular) = sema.index.irregular().map(|it| item(sema, it)).partition(injects);
     tables.injecting.get_or_init(|| injecting);
     tables.irregular.get_or_init(|| irregular);
-    tables.in_order.get_or_init(|| items);
-    tables
-        .starts
-        .get_or_init(|| items.iter().map(|item| item.entry.span.start).collect());
-    tables.by_key.get_or_init(|| (starts, sorted));
 }
 
-/// Declares the namespaces on the way. Only the first entry of each is an item.
-fn items_of<'a>(sema: &Sema<'a>, entries: &'a [Entry<'a>]) -> &'a [Item<'a>] {
+fn declare_namespace<'a>(sema: &Sema<'a>, item: &'a Item<'a>) -> Scope<'a> {
+    let (tables, &Item { entry, scope, .. }) = (&sema.lookup.namespaces, item);
+    let mut flags = DeclFlags::empty();
+    flags.set(DeclFlags::INLINE, entry.flags.contains(EntryFlags::INLINE));
+    let (name, source) = (name_of(entry.key, 0), Source::Entry(entry));
+    let namespace = sema.declare(DeclKind::Namespace, name, entry.at, flags, scope, source);
+    item.decl.set(Some(namespace));
+    let inner = sema.owned_scope(scope, ScopeKind::Namespace, namespace);
+    tables.children.borrow_mut().insert((scope.owner, entry.key), inner);
+    tables.scopes.borrow_mut().insert(namespace, inner);
+    let slot = UnitIndex::slot(entry.key);
+    tables
+        .definitions
+        .borrow_mut()
+        .entry(slot)
+        .or_default()
+        .push(item.number);
+    if namespace.has(DeclFlags::INLINE) {
+        let mut inline_children = tables.inline_children.borrow_mut();
+        inline_children.entry(scope.owner).or_default().push(namespace);
+    }
+    inner
+}
+
+pub(crate) fn item<'a>(sema: &Sema<'a>, number: usize) -> &'a Item<'a> {
     let tables = &sema.lookup.namespaces;
-    let mut items = bumpalo::collections::Vec::with_capacity_in(entries.len(), sema.arena);
-    let (mut outer, (mut scope, mut body)) = (Vec::new(), (sema.global, sema.tokens.whole()));
-    for entry in entries {
-        while !body.contains(entry.span.start)
-            && let Some(block) = outer.pop()
-        {
-            (scope, body) = block;
-        }
-        let item = Item {
-            entry,
+    tables.items.borrow_mut()[number].get_or_insert_with(|| {
+        let (scope, block) = tables.blocks.borrow()[sema.index.placing(number).block];
+        sema.alloc(Item {
+            number,
+            entry: sema.alloc(sema.index.entry(number, sema.arena)),
             scope,
-            block: body.start,
+            block,
             decl: Cell::new(None),
             declares: OnceCell::new(),
-        };
-        if entry.kind != EntryKind::Namespace {
-            items.push(item);
-            continue;
-        }
-        let known = reopened(sema, scope.owner, entry.key);
-        let inner = known.unwrap_or_else(|| {
-            let mut flags = DeclFlags::empty();
-            flags.set(DeclFlags::INLINE, entry.flags.contains(EntryFlags::INLINE));
-            let (name, source) = (name_of(entry.key, 0), Source::Entry(entry));
-            let namespace = sema.declare(DeclKind::Namespace, name, entry.at, flags, scope, source);
-            let inner = sema.owned_scope(scope, ScopeKind::Namespace, namespace);
-            tables.children.borrow_mut().insert((scope.owner, entry.key), inner);
-            tables.scopes.borrow_mut().insert(namespace, inner);
-            if namespace.has(DeclFlags::INLINE) {
-                tables
-                    .inline_children
-                    .borrow_mut()
-                    .entry(scope.owner)
-                    .or_default()
-                    .push(namespace);
-            }
-            item.decl.set(Some(namespace));
-            items.push(item);
-            inner
-        });
-        outer.push((scope, body));
-        (scope, body) = (inner, entry.body.unwrap_or_default());
-    }
-    items.into_bump_slice()
+        })
+    })
 }
 
 /// The namespace that a definition extends, which may lie in an inline namespace.
@@ -189,22 +155,26 @@ pub(crate) fn namespace_scope<'a>(sema: &Sema<'a>, namespace: Decl<'a>) -> Scope
     scopes.get(&namespace).copied().unwrap_or(sema.global)
 }
 
-pub(crate) fn all_items<'a>(sema: &Sema<'a>) -> &'a [Item<'a>] {
-    sema.lookup.namespaces.in_order.get().copied().unwrap_or_default()
+/// The items that pass a test of their entry, their namespace and the start of its block, in source order.
+pub(crate) fn items_where<'a>(
+    sema: &Sema<'a>,
+    is_wanted: impl Fn(Placing, Decl<'a>, Pos) -> bool,
+) -> impl Iterator<Item = &'a Item<'a>> {
+    let tables = &sema.lookup.namespaces;
+    let is_wanted = move |&number: &usize| {
+        let placing = sema.index.placing(number);
+        let (scope, block) = tables.blocks.borrow()[placing.block];
+        let is_item = placing.kind != EntryKind::Namespace || tables.items.borrow()[number].is_some();
+        is_item && is_wanted(placing, scope.owner, block)
+    };
+    (0..sema.index.entry_count())
+        .filter(is_wanted)
+        .map(|number| item(sema, number))
 }
 
 /// The items whose declaration holds a position.
-pub(crate) fn items_at<'a>(sema: &Sema<'a>, at: Pos) -> &'a [Item<'a>] {
-    &all_items(sema)[item_range(sema, at)]
-}
-
-/// The indices of [`items_at`] among [`all_items`].
-pub(crate) fn item_range(sema: &Sema, at: Pos) -> std::ops::Range<usize> {
-    let items = all_items(sema);
-    let starts = sema.lookup.namespaces.starts.get().map_or(&[][..], Vec::as_slice);
-    let end = starts.partition_point(|&start| start <= at);
-    let holds = |item: &&Item| item.entry.kind != EntryKind::Namespace && item.entry.span.contains(at);
-    end - items[..end].iter().rev().take_while(holds).count()..end
+pub(crate) fn items_at<'a>(sema: &Sema<'a>, at: Pos) -> impl Iterator<Item = &'a Item<'a>> {
+    sema.index.entries_at(at).map(|number| item(sema, number))
 }
 
 /// Every entry with this key in any namespace, in source order.
@@ -217,10 +187,13 @@ pub(crate) fn items<'a>(sema: &Sema<'a>, key: Key) -> impl Iterator<Item = &'a I
 
 /// The same, with the deduction guides of a name among its own.
 pub(crate) fn filed_with<'a>(sema: &Sema<'a>, key: Key) -> &'a [&'a Item<'a>] {
-    let by_key = sema.lookup.namespaces.by_key.get();
-    let (starts, sorted) = by_key.map_or((&[][..], &[][..]), |(starts, sorted)| (starts, *sorted));
-    let ends = starts.get(slot(key)..slot(key) + 2);
-    &sorted[ends.map_or(0..0, |ends| ends[0] as usize..ends[1] as usize)]
+    let (tables, slot) = (&sema.lookup.namespaces, UnitIndex::slot(key));
+    tables.filed.borrow_mut().entry(slot).or_insert_with(|| {
+        let mut numbers: Few<usize> = sema.index.filed_with(key).collect();
+        numbers.extend(tables.definitions.borrow().get(&slot).into_iter().flatten().copied());
+        numbers.sort_unstable();
+        (sema.arena).alloc_slice_fill_iter(numbers.into_iter().map(|number| item(sema, number)))
+    })
 }
 
 /// The entries that declare this name in exactly this namespace.
@@ -296,7 +269,7 @@ pub(crate) fn mentioned_class<'a>(sema: &Sema<'a>, namespace: Decl<'a>, name: Sy
 }
 
 /// The using-directives and unread text that end before `at`.
-pub(super) fn irregular_items<'a>(sema: &Sema<'a>, at: Pos) -> impl Iterator<Item = &'a Item<'a>> {
+pub(crate) fn irregular_items<'a>(sema: &Sema<'a>, at: Pos) -> impl Iterator<Item = &'a Item<'a>> {
     let irregular = sema.lookup.namespaces.irregular.get().into_iter().flatten();
     irregular.copied().take_while(move |item| item.entry.span.end <= at)
 }

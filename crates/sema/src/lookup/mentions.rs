@@ -49,7 +49,7 @@ pub(super) fn mentioned_by_member<'a>(
     };
     let in_class = |at: Pos| {
         let is_around = |item: &&items::Item| item.entry.kind == EntryKind::Class && item.entry.body.is_some();
-        let item = items::items_at(sema, at).iter().find(is_around)?;
+        let item = items::items_at(sema, at).find(is_around)?;
         let places = mentions_in_members(sema, item.entry.body?, item.entry.key.identifier());
         places.contains(&at).then_some((at, item.scope.owner))
     };
@@ -64,10 +64,7 @@ pub(super) fn mentioned_by_member<'a>(
     else {
         return Ok(Found::Nothing);
     };
-    for item in items::items_at(sema, at)
-        .iter()
-        .filter(|item| item.entry.body.is_some() && !item.is_detached())
-    {
+    for item in items::items_at(sema, at).filter(|item| item.entry.body.is_some() && !item.is_detached()) {
         let is_named_class =
             item.entry.kind == EntryKind::Class && item.entry.key != Key::Unnamed && item.entry.heads.is_empty();
         if is_named_class && super::has_member(sema, items::item_decl(sema, item)?, name, at)? {

@@ -30,8 +30,8 @@ pub(crate) use self::argument_dependent::add_associated;
 pub(crate) use self::block::{Block, add_local_decl, block_scope, declare_in_head, declare_through, local_decls};
 pub(crate) use self::class::{declares_member, has_member, in_class, own_members, within_class};
 pub(crate) use self::items::{
-    Item, all_items, filed_with, index_namespaces, is_part_of, item_decl, item_range, items, items_at, mentioned_class,
-    namespace_scope,
+    Item, declare_namespaces, filed_with, irregular_items, is_part_of, item, item_decl, items, items_at, items_where,
+    mentioned_class, namespace_scope,
 };
 pub(crate) use self::mentions::mentions_in_members;
 pub(crate) use self::namesakes::declaring;

@@ -64,7 +64,7 @@ pub(super) fn about_member<'a>(sema: &Sema<'a>, parent: Decl<'a>, key: Key) -> V
     };
     let groups = own.into_iter().flatten().chain([Group::Qualified]);
     let mut found: Vec<_> = groups.flat_map(|it| group(sema, key, it)).copied().collect();
-    found.sort_by_key(|&item| std::ptr::from_ref(item));
+    found.sort_by_key(|item| item.number);
     found
 }
 

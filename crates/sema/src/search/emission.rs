@@ -132,10 +132,7 @@ pub(super) fn leaf_definition<'a>(sema: &Sema<'a>, leaf: &Leaf<'a>) -> Answer<'a
 /// The functions and variables that the unit defines outside system headers and templates, or explicitly instantiates.
 pub(crate) fn own_definitions<'a>(sema: &Sema<'a>) -> Vec<Answer<'a, Defined<'a>>> {
     let mut found = Vec::new();
-    for (index, item) in lookup::all_items(sema).iter().enumerate() {
-        if sema.tokens.is_system(item.entry.at) {
-            continue;
-        }
+    for item in lookup::items_where(sema, |entry, _, _| !sema.tokens.is_system(entry.at)) {
         if explicit::is_class_instantiation(item.entry) {
             let mut add = |decl: Decl<'a>| {
                 let is_discardable = false;
@@ -146,7 +143,7 @@ pub(crate) fn own_definitions<'a>(sema: &Sema<'a>) -> Vec<Answer<'a, Defined<'a>
             let outcome = class.and_then(|class| explicit::each_instantiated_member(sema, class, &mut add));
             found.extend(outcome.err().map(Err));
         } else {
-            Leaf::of(sema, index).each(sema, &mut |leaf| {
+            Leaf::of(sema, item.number).each(sema, &mut |leaf| {
                 if !leaf.is_templated() {
                     found.extend(leaf_definition(sema, &leaf).transpose());
                 }

@@ -25,15 +25,15 @@ const DEVICE_ATTRIBUTES: [&str; 4] = ["global", "device", "constant", "managed"]
 
 /// None if nvcc takes its process id.
 pub(crate) fn file_id_definition<'a>(sema: &Sema<'a>) -> Answer<'a, Option<Decl<'a>>> {
-    for (index, item) in lookup::all_items(sema).iter().enumerate() {
+    for item in lookup::items_where(sema, |_, _, _| true) {
         if item.entry.kind == EntryKind::Unknown {
             let message = "this declaration is not understood, and may be what nvcc names the file after";
             return sema.gap(item.entry.span.start, message, ());
         }
         if may_be_external_definition(sema, item.entry)
-            && let Some(decl) = external_definition(sema, &Leaf::of(sema, index))?
+            && let Some(decl) = external_definition(sema, &Leaf::of(sema, item.number))?
         {
-            let is_too_late = sema.dialect.has_relocatable_device_code && needs_id_before(sema, index);
+            let is_too_late = sema.dialect.has_relocatable_device_code && needs_id_before(sema, item.number);
             return Ok((!is_too_late).then_some(decl));
         }
     }
@@ -131,10 +131,10 @@ fn is_initialized_variable<'a>(sema: &Sema<'a>, variable: Decl<'a>, entry: &Entr
 
 /// Whether host code before an item may refer to something whose name needs the id. It goes by names alone.
 fn needs_id_before(sema: &Sema<'_>, item: usize) -> bool {
-    let limit = lookup::all_items(sema)[item].entry.span.start;
+    let limit = lookup::item(sema, item).entry.span.start;
     let mut names: Vec<Symbol> = Vec::new();
-    for index in 0..item {
-        Leaf::of(sema, index).each(sema, &mut |leaf| names.extend(private_device_name(sema, &leaf)));
+    for earlier in lookup::items_where(sema, |_, _, _| true).take_while(|it| it.number < item) {
+        Leaf::of(sema, earlier.number).each(sema, &mut |leaf| names.extend(private_device_name(sema, &leaf)));
     }
     names.sort_unstable();
     names.dedup();

@@ -5,7 +5,7 @@ use std::ops::Range;
 use usn_base::{Pos, Tokens};
 use usn_model::Decl;
 use usn_search::{Index, Leaf};
-use usn_syntax::index::{Entry, Key, Occurrences};
+use usn_syntax::index::{Entry, EntryKind, Key, Occurrences};
 
 use crate::context::Sema;
 use crate::lookup::{self, Item};
@@ -20,17 +20,24 @@ impl<'a> Index<'a> for Sema<'a> {
         Sema::occurrences(self)
     }
 
-    fn item_count(&self) -> usize {
-        lookup::all_items(self).len()
+    fn items_within(&self, namespace: Option<Decl<'a>>) -> Vec<usize> {
+        let is_within = |_, owner: Decl<'a>, _| namespace.is_none_or(|it| owner.ancestors().any(|outer| outer == it));
+        lookup::items_where(self, is_within).map(|item| item.number).collect()
+    }
+
+    fn using_directives(&self) -> Vec<(&'a Entry<'a>, Decl<'a>)> {
+        let directives =
+            lookup::irregular_items(self, Pos::MAX).filter(|it| it.entry.kind == EntryKind::UsingNamespace);
+        directives.map(|item| (item.entry, item.scope.owner)).collect()
     }
 
     fn item(&self, item: usize) -> (&'a Entry<'a>, Decl<'a>) {
-        let item = &lookup::all_items(self)[item];
+        let item = lookup::item(self, item);
         (item.entry, item.scope.owner)
     }
 
     fn items_at(&self, at: Pos) -> Range<usize> {
-        lookup::item_range(self, at)
+        self.index.entries_at(at)
     }
 
     fn items_named(&self, key: Key) -> Vec<(&'a Entry<'a>, Decl<'a>)> {
@@ -51,7 +58,7 @@ impl<'a> Index<'a> for Sema<'a> {
 }
 
 pub(super) fn item_of<'a>(sema: &Sema<'a>, leaf: &Leaf<'a>) -> &'a Item<'a> {
-    &lookup::all_items(sema)[leaf.item]
+    lookup::item(sema, leaf.item)
 }
 
 /// It has a body, or is defaulted outside its class.

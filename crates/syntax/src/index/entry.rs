@@ -68,22 +68,6 @@ impl Entry<'_> {
         self.flags.contains(EntryFlags::AUTO_PARAMETER) || self.heads.iter().any(|head| !head.parameters.is_empty())
     }
 
-    pub fn with_heads<'h>(&self, heads: &'h [TemplateHead]) -> Entry<'h> {
-        Entry {
-            heads,
-            key: self.key,
-            kind: self.kind,
-            flags: self.flags,
-            access: self.access,
-            at: self.at,
-            visible_from: self.visible_from,
-            span: self.span,
-            start: self.start,
-            qualifier: self.qualifier,
-            body: self.body,
-        }
-    }
-
     /// The text for `Parser::declaration`.
     pub fn declaration(&self) -> Span {
         Span::new(self.start, self.span.end)

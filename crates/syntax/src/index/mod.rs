@@ -1,8 +1,10 @@
 //! The index of declarations: which names a namespace or a class declares, and where, found without any lookup.
 
+mod chains;
 mod entry;
 mod mentions;
 mod occurrences;
+mod packed;
 mod scope;
 mod simple;
 mod summary;
@@ -14,7 +16,7 @@ pub use entry::{Entry, EntryFlags, TemplateHead};
 pub use mentions::{class_mentions, lambda_introducers};
 pub use occurrences::Occurrences;
 pub use summary::Summary;
-pub use unit::UnitIndex;
+pub use unit::{Placing, UnitIndex};
 pub use usage::{Arity, Usage, enclosing_type, implied_uses, is_sole_using_declarator};
 use usn_base::{Span, Symbol, Tokens};
 

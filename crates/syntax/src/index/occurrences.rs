@@ -3,12 +3,15 @@
 //! A `Vec` of positions for each spelling is no faster, and adds an eighth to the peak memory of a SYCL vector add.
 
 use std::cell::RefCell;
-use std::iter::{from_fn, once, successors};
+use std::iter::{from_fn, once};
 use std::mem::replace;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use usn_base::{Pos, Symbol, Tokens, sym};
+
+use super::chains::Chains;
 
 /// A block is short enough to search, and holds far fewer spellings than tokens.
 const BLOCK: usize = 512;
@@ -17,42 +20,27 @@ const STRIDE: usize = 32;
 
 pub struct Occurrences<'a> {
     tokens: &'a Tokens,
-    blocks: Blocks,
+    blocks: &'a Blocks,
     /// The places of the spellings that have been asked for.
     places: RefCell<FxHashMap<Symbol, Arc<[Pos]>>>,
 }
 
-/// For each spelling, a chain of the blocks of tokens that hold it.
-#[derive(Clone, Default)]
+/// For each spelling, the starts of the blocks of tokens that hold it.
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Blocks {
     /// How many there are.
     count: usize,
-    /// By symbol: the index of the link for its last block.
-    last: Vec<u32>,
-    links: Vec<Link>,
-}
-
-#[derive(Clone, Copy)]
-struct Link {
-    block_start: Pos,
-    /// The index of the link for the same spelling's block before.
-    earlier: u32,
+    by_symbol: Chains,
 }
 
 impl Blocks {
-    /// Goes on over the whole blocks before `end`.
-    pub fn extended(self, tokens: &Tokens, end: Pos) -> Self {
-        let Self {
-            count,
-            mut last,
-            mut links,
-        } = self;
-        let rest = &tokens.spellings[count * BLOCK..end as usize];
-        // A symbol that another reading met behind these blocks has no link.
-        last.resize(tokens.symbols.count(), u32::MAX);
-        links.reserve(rest.len() / 4);
-        let (mut is_seen, mut distinct) = (vec![false; last.len()], [0; BLOCK]);
-        for (block_start, block) in ((count * BLOCK) as Pos..).step_by(BLOCK).zip(rest.chunks_exact(BLOCK)) {
+    /// Goes on over the whole blocks.
+    pub fn extend(&mut self, tokens: &Tokens) {
+        let (start, symbol_count) = (self.count * BLOCK, tokens.symbols.count());
+        let rest = &tokens.spellings[start..];
+        self.by_symbol.reserve(symbol_count, rest.len() / 4);
+        let (mut is_seen, mut distinct) = (vec![false; symbol_count], [0; BLOCK]);
+        for (block_start, block) in (start as Pos..).step_by(BLOCK).zip(rest.chunks_exact(BLOCK)) {
             // Which spellings are new cannot be predicted, so they are gathered without a branch.
             let mut count = 0;
             for symbol in block {
@@ -61,28 +49,23 @@ impl Blocks {
             }
             for &symbol in &distinct[..count] {
                 is_seen[symbol] = false;
-                let earlier = replace(&mut last[symbol], links.len() as u32);
-                links.push(Link { block_start, earlier });
+                self.by_symbol.add(symbol, block_start);
             }
         }
-        let count = end as usize / BLOCK;
-        Self { count, last, links }
+        self.count = tokens.spellings.len() / BLOCK;
     }
 
     /// The starts of those that may hold a spelling, last first. The tokens behind the whole blocks may hold any.
     fn holding(&self, symbol: Symbol) -> impl Iterator<Item = Pos> {
-        let link = |index: u32| self.links.get(index as usize);
-        let chain = successors(link(self.last[symbol.index()]), move |later| link(later.earlier));
-        once((self.count * BLOCK) as Pos).chain(chain.map(|link| link.block_start))
+        once((self.count * BLOCK) as Pos).chain(self.by_symbol.of(symbol.index()))
     }
 }
 
 impl<'a> Occurrences<'a> {
-    /// `first` covers the first of the tokens, or none.
-    pub(super) fn after(tokens: &'a Tokens, first: Blocks) -> Self {
+    pub(super) fn new(tokens: &'a Tokens, blocks: &'a Blocks) -> Self {
         Self {
             tokens,
-            blocks: first.extended(tokens, tokens.whole().end),
+            blocks,
             places: RefCell::default(),
         }
     }
@@ -150,12 +133,14 @@ mod tests {
         let places = [3 * BLOCK, BLOCK + 1, BLOCK, BLOCK - 1, STRIDE, STRIDE - 1, 0];
         let spellings = (0..=3 * BLOCK)
             .map(|at| if places.contains(&at) { sym::MAIN } else { sym::SEMI })
-            .collect();
+            .collect::<Vec<_>>();
         let tokens = Tokens {
-            spellings,
+            spellings: spellings.into(),
             ..Tokens::default()
         };
-        let occurrences = Occurrences::after(&tokens, Blocks::default());
+        let mut blocks = Blocks::default();
+        blocks.extend(&tokens);
+        let occurrences = Occurrences::new(&tokens, &blocks);
         assert_eq!(
             occurrences.of(sym::MAIN).collect::<Vec<_>>(),
             places.map(|at| at as Pos)

@@ -8,12 +8,14 @@
 //! X (*y)(); // never one
 //! ```
 
+use bytemuck::CheckedBitPattern;
 use usn_base::{BuiltinFlags, Pos, Symbol, Tokens, sym};
 
 use super::{Text, is_class_key, is_cv};
 use crate::ast::{Keywords, TagKey};
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, CheckedBitPattern)]
+#[repr(u8)]
 pub enum EntryKind {
     /// One block of a namespace. `namespace a::b {…}` is an entry for `a` whose body indexes as an entry for `b`.
     Namespace,

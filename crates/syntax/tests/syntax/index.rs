@@ -1,9 +1,7 @@
 //! The entries that the index finds.
 
-use std::sync::{Arc, OnceLock};
-
 use bumpalo::Bump;
-use usn_base::{Prefix, Tokens, sym};
+use usn_base::{Tokens, sym};
 use usn_syntax::index::{self, Entry, EntryKind, UnitIndex};
 use usn_syntax::{Print, spelled};
 
@@ -103,27 +101,43 @@ fn lambda_introducers_are_told_from_subscripts() {
 }
 
 #[test]
-fn the_kept_index_of_a_prefix_changes_no_entry() {
+fn the_stored_index_of_a_preamble_changes_no_entry() {
     let start = format!(
         "namespace a::b {{ template <class T> template <int N> void A<T>::f() {{}} }} {}
          extern \"C\" {{ int f(); namespace c {{ int g(); }} }} struct S {{}} s; void h() try {{}} catch (...) {{}}",
         "template <class T> T v;".repeat(100)
     );
-    let described = |tokens: &Tokens| {
-        let arena = Bump::new();
-        let index = UnitIndex::new(tokens, &arena);
-        let places = [sym::TEMPLATE, sym::INT].map(|word| Vec::from_iter(index.occurrences.of(word)));
-        format!("{:?} {places:?}", index.entries)
+    let described = |tokens: &Tokens, learnt| {
+        let (arena, index) = (Bump::new(), UnitIndex::new(tokens, learnt));
+        let describe = |number| {
+            let (entry, block) = (index.entry(number, &arena), index.placing(number).block);
+            format!("{entry:?} {block} {:?}", Vec::from_iter(index.filed_with(entry.key)))
+        };
+        let places = [sym::TEMPLATE, sym::INT].map(|word| Vec::from_iter(index.occurrences(tokens).of(word)));
+        (Vec::from_iter((0..index.entry_count()).map(describe)), places)
     };
-    let mut readings =
-        [" int x;", " catch (int) {} template <int> struct U;"].map(|rest| tokens(&format!("{start}{rest}")));
-    let expected = readings.each_ref().map(described);
-    for end in 0..=tokens(&start).whole().end {
-        let learnt = OnceLock::new();
-        let prefix = Arc::new(Prefix { end, learnt });
-        for (reading, expected) in readings.iter_mut().zip(&expected) {
-            reading.prefix = Some(prefix.clone());
-            assert_eq!(&described(reading), expected, "a prefix of {end} tokens");
+    for rest in [" int x;", " catch (int) {} template <int> struct U;"] {
+        let whole = tokens(&format!("{start}{rest}"));
+        let (expected, mut end) = (described(&whole, None), 0);
+        while end < whole.whole().end {
+            let mut first = whole.clone();
+            first.spellings.truncate(end as usize);
+            let learnt = UnitIndex::of_preamble(&first);
+            assert!(learnt.is_some());
+            assert_eq!(described(&whole, learnt), expected, "a preamble of {end} tokens");
+            end = whole.skip(end);
         }
     }
+}
+
+#[test]
+fn an_entry_is_unpacked_as_it_was() {
+    let tokens = tokens(
+        "template <class T> requires true template <int> void A<T>::f() {} bool operator==(A, A); int operator\"\"_n();
+         A(int) -> A<int>; A::A() {} A::~A() {} A::operator int() {} static union { int u; }; enum { e }; using n::g;",
+    );
+    let (arena, unit) = (Bump::new(), UnitIndex::new(&tokens, None));
+    let unpacked = Vec::from_iter((0..unit.entry_count()).map(|number| unit.entry(number, &arena)));
+    let entries = index::namespace(&tokens, &arena, tokens.whole(), false);
+    assert_eq!(format!("{unpacked:?}"), format!("{entries:?}"));
 }

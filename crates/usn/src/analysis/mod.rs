@@ -165,8 +165,14 @@ impl<'r> Request<'r> {
         let namer = EarlyNamer::new(source, scheme.numbering(), &places);
         for _ in 0..MOST_PASSES {
             let arena = Bump::new();
-            let sema = Sema::new(source.tokens(), &arena, source.configuration.dialect, &namer)
-                .with_cancellation(self.options.cancellation.0.clone());
+            let sema = Sema::new(
+                source.tokens(),
+                source.index(),
+                &arena,
+                source.configuration.dialect,
+                &namer,
+            )
+            .with_cancellation(self.options.cancellation.0.clone());
             let refusal = |failure| vec![source.refusal(&sema, failure)];
             let findings = sema.search(search).map_err(refusal)?;
             if !findings.failures.is_empty() {

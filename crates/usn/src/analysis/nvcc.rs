@@ -44,7 +44,13 @@ impl<'a> Analysis<'_, 'a> {
         let read = |source: &Source| {
             let (arena, places) = (Bump::new(), |at| source.place_suffix(at));
             let namer = EarlyNamer::new(source, &Nvcc, &places);
-            let sema = Sema::new(source.tokens(), &arena, source.configuration.dialect, &namer);
+            let sema = Sema::new(
+                source.tokens(),
+                source.index(),
+                &arena,
+                source.configuration.dialect,
+                &namer,
+            );
             naming_symbol(&sema).map_err(|failure| Box::new(Unit::default().refused(source.refusal(&sema, failure))))
         };
         request.preprocess(read).map_err(|unit| {

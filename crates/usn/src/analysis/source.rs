@@ -1,12 +1,15 @@
 //! A preprocessed file, and the turning of its positions and diagnostics into public ones.
 
+use std::cell::{Cell, OnceCell};
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 use usn_base::{Code, Language, Loc, Pos, Tokens};
+use usn_image::Image;
 use usn_model::{Failure, Program};
 use usn_pp::{Place, Preprocessed, SourceMap};
+use usn_syntax::index::UnitIndex;
 use usn_toolchain::{Configuration, Shared};
 
 use super::Request;
@@ -18,6 +21,9 @@ use crate::{Diagnostic, Location, Options, Related, Relation, Severity, Side, Un
 pub(crate) struct Source {
     pub configuration: Configuration,
     pub preprocessed: Preprocessed,
+    /// That of the preamble, until it is made part of `index`.
+    stored_index: Cell<Option<Image>>,
+    index: OnceCell<UnitIndex>,
     /// The device compilations that give these tokens.
     pub architectures: Vec<String>,
     /// The command has further device compilations, and nothing will read them.
@@ -109,11 +115,13 @@ impl Source {
             memory_files: &memory,
             cache: cache.as_deref().filter(|_| !options.no_cache),
             variants: &variants,
-            preambles: options.preambles.as_ref().map(|preambles| &preambles.0),
+            learn: Some(UnitIndex::of_preamble),
             cancellation: Some(&options.cancellation.0),
         };
         match usn_pp::preprocess(&configuration, &reading) {
-            Ok(preprocessed) => Ok(Self {
+            Ok(mut preprocessed) => Ok(Self {
+                stored_index: preprocessed.learnt.take().into(),
+                index: OnceCell::new(),
                 architectures: own
                     .into_iter()
                     .chain(preprocessed.alike_variants.iter().map(|&index| others[index]))
@@ -139,6 +147,10 @@ impl Source {
 
     pub fn tokens(&self) -> &Tokens {
         &self.preprocessed.tokens
+    }
+
+    pub(super) fn index(&self) -> &UnitIndex {
+        (self.index).get_or_init(|| UnitIndex::new(self.tokens(), self.stored_index.take()))
     }
 
     pub fn sources(&self) -> &SourceMap {

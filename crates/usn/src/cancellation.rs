@@ -1,4 +1,4 @@
-//! What a caller that lives long, such as an editor's server, hands to many calls.
+//! How a caller that lives long, such as an editor's server, ends a call that it no longer needs.
 
 /// Ends calls from another thread. Clones share one flag, which is never reset.
 ///
@@ -22,10 +22,3 @@ impl Cancellation {
         self.0.is_cancelled()
     }
 }
-
-/// Keeps in memory the preprocessed `#include`s at the top of the files that were last read, so that a call after an
-/// edit further down starts behind them. Clones share one store, which holds at most eight.
-///
-/// It changes no result: each header is looked for again in every call, and a preamble is dropped if one differs.
-#[derive(Clone, Debug, Default)]
-pub struct Preambles(pub(crate) usn_pp::Preambles);
