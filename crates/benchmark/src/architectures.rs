@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use tempfile::tempdir;
 
+use crate::FILLING_RUNS;
 use crate::job::Job;
 use crate::measure::Cost;
 
@@ -36,8 +37,7 @@ pub fn six_and_one(usn: &Path, peers: &Path, runs: u32) -> Result<(Cost, Cost)> 
         Cost::of(&mut job.usn(usn, &["check"], scratch.path()))
     };
     fs::write(scratch.path().join("add.cu"), SOURCE)?;
-    let rounds = (0..=runs).map(|_| Ok((cost(SIX)?, cost(&SIX[.."sm_101".len()])?)));
+    let rounds = (0..FILLING_RUNS + runs as usize).map(|_| Ok((cost(SIX)?, cost(&SIX[.."sm_101".len()])?)));
     let (six, one): (Vec<_>, Vec<_>) = rounds.collect::<Result<_>>()?;
-    // The first round fills the caches.
-    Ok((Cost::median(&six[1..]), Cost::median(&one[1..])))
+    Ok((Cost::median(&six[FILLING_RUNS..]), Cost::median(&one[FILLING_RUNS..])))
 }

@@ -5,9 +5,9 @@ use std::path::Path;
 use anyhow::Result;
 use tempfile::tempdir;
 
-use crate::Arguments;
 use crate::job::Job;
 use crate::measure::Cost;
+use crate::{Arguments, FILLING_RUNS};
 
 const CUDA: &str = "#include <cuda_runtime.h>\ntemplate <int N> __global__ void k(int *p) { *p = N; }\n";
 
@@ -41,8 +41,7 @@ pub fn table(arguments: &Arguments, peers: &Path) -> Result<()> {
             std::fs::write(job.folder.join(&job.file), [before, &kernels, after].concat())?;
             Cost::of(&mut job.usn(&arguments.usn, &["names", "--params"], scratch.path()))
         };
-        // This fills the cache.
-        cost(1)?;
+        (0..FILLING_RUNS).try_for_each(|_| cost(1).map(drop))?;
         let rounds = (0..arguments.runs).map(|_| Ok((cost(1_000)?, cost(10_000)?)));
         let (few, many): (Vec<_>, Vec<_>) = rounds.collect::<Result<_>>()?;
         let (few, many) = (Cost::median(&few), Cost::median(&many));

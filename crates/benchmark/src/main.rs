@@ -6,11 +6,12 @@ mod growth;
 mod job;
 mod measure;
 mod nvcc;
+mod suites;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::Parser;
 use tempfile::tempdir;
 
@@ -33,13 +34,16 @@ struct Arguments {
     /// How many edits the language server gets while its memory is watched.
     #[arg(long, default_value_t = 1000, value_parser = clap::value_parser!(u32).range(20..))]
     edits: u32,
-    /// A list of cases, each of which is run from an empty cache and from a filled one.
+    /// A list of cases, each of which is run from an empty cache, with none and with a filled one.
     #[arg(long, value_name = "JSONL", default_value = "tests/cases/cuda-sdk/expected.jsonl")]
     suite: Vec<PathBuf>,
     /// The folder under which a list's `repo` lies.
     #[arg(long, default_value = ".")]
     corpus: PathBuf,
 }
+
+/// The first run fills the header cache, and the second stores the preamble.
+const FILLING_RUNS: usize = 2;
 
 const EXAMPLE: &str = include_str!("../../../tests/cases/sycl/vector_add.cpp");
 
@@ -58,11 +62,9 @@ fn main() -> Result<()> {
         six.seconds / one.seconds
     );
     let memory = editor(&arguments, &peers)?;
-    for list in &arguments.suite {
-        suite(&arguments, list, &peers)?;
-    }
     nvcc::thrust_sort(&arguments, &peers)?;
     println!("\n{memory}");
+    suites::table(&arguments, &peers)?;
     growth::table(&arguments, &peers)
 }
 
@@ -79,19 +81,18 @@ fn one_file(arguments: &Arguments, peers: &Path) -> Result<()> {
     let scratch = tempdir()?;
     let (folder, job) = (scratch.path(), Job::sycl(scratch.path(), "vector_add.cpp", peers));
     let (mut peer, mut own) = (Vec::new(), WORKS.map(|_| Vec::new()));
-    for round in 0..=arguments.runs {
+    for round in 0..FILLING_RUNS + arguments.runs as usize {
         fs::write(folder.join(&job.file), format!("{EXAMPLE}\nint edit_{round};\n"))?;
         peer.push(Cost::of(&mut job.peer(folder))?);
         for (words, costs) in WORKS.iter().zip(&mut own) {
             costs.push(Cost::of(&mut job.usn(&arguments.usn, words, folder))?);
         }
     }
-    // The first round fills the caches.
     for (words, costs) in WORKS.iter().zip(own) {
         row(
             &format!("`{}` on `vector_add.cpp`", words.join(" ")),
-            Cost::median(&costs[1..]),
-            Cost::median(&peer[1..]),
+            Cost::median(&costs[FILLING_RUNS..]),
+            Cost::median(&peer[FILLING_RUNS..]),
             "",
         );
     }
@@ -113,7 +114,7 @@ fn editor(arguments: &Arguments, peers: &Path) -> Result<String> {
     };
     let rounds = (0..=arguments.runs).map(|round| Ok((Cost::of(&mut job.peer(folder))?, edit(round, true)?)));
     let (peer, own): (Vec<_>, Vec<_>) = rounds.collect::<Result<_>>()?;
-    // The first round fills the caches.
+    // The opening of the file and the first round fill the caches.
     let (own, peer) = (Cost::median(&own[1..]), Cost::median(&peer[1..]));
     row("An edit of `vector_add.cpp` in `lsp`", own, peer, "");
 
@@ -127,36 +128,4 @@ fn editor(arguments: &Arguments, peers: &Path) -> Result<String> {
         largest(&costs[..tenth]),
         largest(&costs[costs.len() - tenth..]),
     ))
-}
-
-/// One row from an empty cache, where `usn` also asks the compiler about itself, and one from a filled cache.
-fn suite(arguments: &Arguments, list: &Path, peers: &Path) -> Result<()> {
-    let mut files = Vec::new();
-    for job in Job::list(list, peers, &arguments.corpus)? {
-        let peer = Cost::of(&mut job.peer(tempdir()?.path()))?;
-        let round = |_| {
-            let cache = tempdir()?;
-            let run = || Cost::of(&mut job.usn(&arguments.usn, &["names", "--params"], cache.path()));
-            Ok((run()?, run()?))
-        };
-        let (cold, cached): (Vec<_>, Vec<_>) = (0..arguments.runs).map(round).collect::<Result<_>>()?;
-        files.push((peer, [Cost::median(&cold), Cost::median(&cached)]));
-    }
-    let name = list.parent().and_then(Path::file_name).unwrap_or_default().display();
-    for (column, state) in ["from an empty cache", "cached"].into_iter().enumerate() {
-        let costs = || files.iter().map(|&(peer, own)| (own[column], peer));
-        let total = costs().reduce(|sum, next| (sum.0.then(next.0), sum.1.then(next.1)));
-        let (own, peer) = total.with_context(|| format!("{} has no case", list.display()))?;
-        let ratios = costs().map(|(own, peer)| peer.seconds / own.seconds);
-        match (files.len(), ratios.fold(f64::INFINITY, f64::min)) {
-            (1, _) => row(&format!("`{name}`, {state}"), own, peer, ""),
-            (count, least) => row(
-                &format!("`{name}`, {count} files, {state}"),
-                own,
-                peer,
-                &format!(" (least {least:.1})"),
-            ),
-        }
-    }
-    Ok(())
 }
