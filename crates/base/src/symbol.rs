@@ -246,10 +246,11 @@ fn hash(text: &[u8]) -> u32 {
 }
 
 fn spread<'a>(old: impl Iterator<Item = &'a [u32; 2]>, length: usize) -> Column<[u32; 2]> {
-    let mut slots = vec![VACANT; length];
+    let mut slots = Column::default();
+    slots.fill_up_to(length);
     old.filter(|&&slot| slot != VACANT)
         .for_each(|&slot| occupy(&mut slots, slot));
-    slots.into()
+    slots
 }
 
 fn occupy(slots: &mut [[u32; 2]], slot: [u32; 2]) {

@@ -43,3 +43,27 @@ pub fn all_at_once(count: usize, holds: impl Fn(usize) -> bool + Sync) -> bool {
         at_once(test, test) == (true, true)
     }
 }
+
+static BUSY_THREADS: AtomicUsize = AtomicUsize::new(0);
+
+/// Counts its thread as one that keeps a core busy, while it lives.
+pub struct Busy(());
+
+impl Busy {
+    pub fn begin() -> Self {
+        BUSY_THREADS.fetch_add(1, Ordering::Relaxed);
+        Self(())
+    }
+}
+
+impl Drop for Busy {
+    fn drop(&mut self) {
+        BUSY_THREADS.fetch_sub(1, Ordering::Relaxed);
+    }
+}
+
+/// Whether each busy thread of this process could have a second core, for work that costs more than it saves.
+pub fn has_idle_core() -> bool {
+    let busy = BUSY_THREADS.load(Ordering::Relaxed).max(1);
+    thread::available_parallelism().is_ok_and(|cores| cores.get() >= 2 * busy)
+}

@@ -113,7 +113,8 @@ impl<T: Pod> Column<T> {
         self.length += items.len();
     }
 
-    /// Adds zeros, up to at least that length.
+    /// Adds zeros, up to at least that length. It writes them: a page that is first read and then written takes two
+    /// faults, and the second interrupts every other thread.
     pub fn fill_up_to(&mut self, length: usize) {
         let more = length.saturating_sub(self.length);
         self.reserve(more);

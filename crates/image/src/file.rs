@@ -7,7 +7,7 @@ use std::path::Path;
 use bytemuck::cast_slice;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use twox_hash::XxHash3_64;
 
 use crate::{Column, Image};
 
@@ -51,5 +51,5 @@ impl ImageFile {
 }
 
 fn checksum(words: &[u64], key: u64) -> u64 {
-    xxh3_64_with_seed(cast_slice(words), key)
+    XxHash3_64::oneshot_with_seed(key, cast_slice(words))
 }

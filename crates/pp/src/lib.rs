@@ -16,6 +16,7 @@
 //! | `cache` | Recording and replaying segments of headers |
 //! | `source_map` | Decoding a token's place |
 //! | `preamble` | The state behind a file's leading `#include`s, stored for its next reading |
+//! | `lookahead` | Reading and lexing headers on an idle core |
 //! | `unit` | The walk through the files |
 
 pub mod cache;
@@ -26,6 +27,7 @@ mod input;
 mod lex;
 mod limits;
 mod locations;
+mod lookahead;
 mod macros;
 mod output;
 mod preamble;
@@ -74,20 +76,34 @@ pub struct Preprocessed {
 struct Unsaved {
     cache: Option<cache::Cache>,
     preamble: Option<preamble::Update>,
+    /// For a stored preamble that turns out to be of no use.
+    removal: Option<preamble::Update>,
 }
 
 impl Preprocessed {
-    /// Adds the headers that were read afresh to the cache, while `work` is done.
-    pub fn save_cache_during<T>(&self, work: impl FnOnce() -> T) -> T {
-        let Unsaved { cache, preamble } = &self.unsaved;
-        if cache.is_none() && preamble.is_none() {
-            return work();
-        }
+    /// Does `work` on it, and meanwhile adds to the cache what was read afresh.
+    ///
+    /// `None` if the work asked for a place that a damaged cache has lost. The file must then be read again.
+    pub fn save_cache_during<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
+        let Unsaved {
+            cache,
+            preamble,
+            removal,
+        } = &self.unsaved;
         let save = || {
             (cache.iter()).for_each(|cache| cache.save(&self.sources.reading(&self.tokens)));
             preamble.iter().for_each(preamble::Update::save);
         };
-        at_once(work, save).0
+        let result = if cache.is_some() || preamble.is_some() {
+            at_once(work, save).0
+        } else {
+            work()
+        };
+        if self.sources.has_lost_places() {
+            removal.iter().for_each(preamble::Update::save);
+            return None;
+        }
+        Some(result)
     }
 }
 
@@ -113,7 +129,7 @@ pub fn preprocess(configuration: &Configuration, options: &Options) -> Result<Pr
     let mut features = Cow::Borrowed(&configuration.features);
     for _ in 0..limits::READINGS {
         let mut preprocessor = Preprocessor::new(configuration, &features, options);
-        let outcome = preprocessor.read_unit();
+        let outcome = preprocessor.read_unit(&features, options);
         if outcome.is_err() && !options.variants.is_empty() {
             // The error may be a variant's alone.
             drop(preprocessor);

@@ -49,7 +49,7 @@ struct State {
     output: Output,
     cost: Cost,
     counter: u64,
-    /// The places of most tokens stay in the header cache.
+    /// The places of most tokens stay in the header cache, where they are checked once they are asked for.
     records: CacheFile,
     learnt: Image,
 }
@@ -105,13 +105,8 @@ impl Tracker {
             return None;
         }
         let cache = Cache::reopen(&self.directory, input.configuration, state.records);
-        let entries = Vec::from_iter(state.input.locations.cached_entries());
         let (witness, files) = (&state.witness, &input.files);
-        let holds = |index: usize| match index.checked_sub(entries.len()) {
-            Some(fact) => witness.still_holds(fact, files),
-            None => cache.is_intact(entries[index]),
-        };
-        if !all_at_once(entries.len() + witness.fact_count(), holds) {
+        if !all_at_once(witness.fact_count(), |fact| witness.still_holds(fact, files)) {
             return None;
         }
         let old_main = input.restore(state.input);
@@ -165,10 +160,10 @@ impl Tracker {
         })
     }
 
-    /// A reading that goes on from a state adds nothing to the header cache. So the next is to start from nothing.
-    pub fn give_up(self) -> Update {
+    /// What makes the next reading start from nothing.
+    pub fn removal(&self) -> Update {
         Update {
-            directory: self.directory,
+            directory: self.directory.clone(),
             key: self.key,
             preamble: None,
         }

@@ -5,9 +5,10 @@
 //! cache can stand in for it.
 
 use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::Path;
 
-use usn_base::{Cancellation, Code, Diagnostic, Symbol, SymbolClass, Tokens};
+use usn_base::{Cancellation, Code, Diagnostic, Symbol, SymbolClass, Tokens, at_once, stack};
 use usn_image::Image;
 use usn_toolchain::{Configuration, Features, Variant, embedded};
 
@@ -16,8 +17,9 @@ use crate::directive::{self, Action};
 use crate::expand::Expander;
 use crate::files::{File, FileId, FoundFile, unreadable};
 use crate::input::{Input, Outcome};
-use crate::lex::words;
+use crate::lex::{Token, words};
 use crate::locations::{Extent, Origin, Storage};
+use crate::lookahead::{self, Follower, Scout};
 use crate::macros::{Definitions, MacroTable};
 use crate::preamble::Tracker;
 use crate::source_map::SourceMap;
@@ -33,6 +35,14 @@ pub struct Preprocessor<'a> {
     preamble: Option<Tracker>,
     /// What was stored with the preamble, if the reading goes on from one.
     learnt: Option<Image>,
+    role: Role,
+}
+
+/// What a reading is to another of the same unit.
+enum Role {
+    Alone,
+    Follower(Follower),
+    Scout(Scout),
 }
 
 impl<'a> Preprocessor<'a> {
@@ -75,6 +85,7 @@ impl<'a> Preprocessor<'a> {
             variants: options.variants,
             preamble: None,
             learnt: None,
+            role: Role::Alone,
         }
     }
 
@@ -82,8 +93,31 @@ impl<'a> Preprocessor<'a> {
         self.expander.assumed_features()
     }
 
+    /// Reads the unit, with a scout before it if there are headers to read.
+    pub fn read_unit(&mut self, features: &Features, options: &Options) -> Outcome {
+        if self.learnt.is_some() {
+            return self.read_files();
+        }
+        let (configuration, (follower, scout)) = (self.expander.input.configuration, lookahead::pair());
+        self.role = Role::Follower(follower);
+        let follow = || {
+            let outcome = catch_unwind(AssertUnwindSafe(|| self.read_files()));
+            // This lets the scout go.
+            self.role = Role::Alone;
+            outcome.unwrap_or_else(|panic| resume_unwind(panic))
+        };
+        let run_ahead = move || {
+            if scout.wait_for_start() {
+                let mut ahead = Preprocessor::at_start(configuration, features, options, options.cache);
+                (ahead.role, ahead.variants) = (Role::Scout(scout), &[]);
+                let _ = stack::start(|| ahead.read_files());
+            }
+        };
+        at_once(follow, run_ahead).0
+    }
+
     /// Reads the predefined macros, those of the command line, the forced includes and the main file.
-    pub fn read_unit(&mut self) -> Outcome {
+    fn read_files(&mut self) -> Outcome {
         if self.learnt.is_none() {
             self.enter_main_file()?;
         }
@@ -183,7 +217,8 @@ impl<'a> Preprocessor<'a> {
         // A segment from the cache has added its cost unchecked.
         let end = Origin(self.expander.input.current.reader.at as u32);
         self.expander.charge_tokens(0, end)?;
-        if self.cancellation.is_some_and(Cancellation::is_cancelled) {
+        let is_too_late = matches!(&self.role, Role::Scout(scout) if scout.is_too_late());
+        if is_too_late || self.cancellation.is_some_and(Cancellation::is_cancelled) {
             return Err(Box::new(Diagnostic::error(Code::Limit, None, Cancellation::MESSAGE)));
         }
         match action {
@@ -196,8 +231,19 @@ impl<'a> Preprocessor<'a> {
 
     fn next_segment(&mut self) -> Outcome<Action> {
         let first_change = self.expander.macros.history.count();
-        let action = self.take_segment()?;
+        let start = self.expander.input.current.reader.at;
+        let (action, is_cached) = self.take_segment()?;
         let Expander { input, macros, .. } = &mut self.expander;
+        let bytes = if input.is_in_header() {
+            input.current.reader.at - start
+        } else {
+            0
+        };
+        match &mut self.role {
+            Role::Alone => {}
+            Role::Follower(follower) => follower.pass(bytes, is_cached),
+            Role::Scout(scout) => scout.pass(bytes),
+        }
         let (found, end) = (&input.current.found, input.current.reader.at);
         macros
             .history
@@ -205,8 +251,8 @@ impl<'a> Preprocessor<'a> {
         Ok(action)
     }
 
-    /// Takes the next segment from the cache, or else reads it.
-    fn take_segment(&mut self) -> Outcome<Action> {
+    /// Takes the next segment from the cache, or else reads it. Says whether it was cached.
+    fn take_segment(&mut self) -> Outcome<(Action, bool)> {
         let expander = &mut self.expander;
         expander.macros.sift_variants();
         let first = expander.output.spellings().len();
@@ -216,12 +262,17 @@ impl<'a> Preprocessor<'a> {
         if let Some((action, entry)) = cache.as_mut().and_then(|cache| cache.replay(expander)) {
             let storage = Storage::Cached { entry };
             expander.output.end_segment(&mut expander.input, first, storage);
-            return Ok(action);
+            return Ok((action, true));
+        }
+        match &mut self.role {
+            Role::Scout(scout) => return Ok((scout_segment(expander, scout)?, false)),
+            Role::Follower(follower) if expander.input.is_in_header() => follower.receive(&mut expander.input),
+            _ => {}
         }
         expander.input.load_text()?;
         let first_origin = expander.output.origins().len();
         let recording = cache.map(|cache| (cache, SegmentStart::note(expander)));
-        let action = read_segment(expander)?;
+        let action = read_segment(expander, Expander::emit_text)?;
         expander.macros.sift_variants();
         if self.keeps_only_macros {
             expander.output.discard_from(first);
@@ -235,7 +286,7 @@ impl<'a> Preprocessor<'a> {
         }
         let storage = Storage::Read(extent);
         expander.output.end_segment(&mut expander.input, first, storage);
-        Ok(action)
+        Ok((action, false))
     }
 
     fn include(&mut self, header: Symbol, is_next: bool, at: Origin) -> Outcome {
@@ -267,11 +318,14 @@ impl<'a> Preprocessor<'a> {
         } = self;
         let partners = outcome.and_then(|()| expander.output.match_brackets(&expander.input));
         let cache_file = cache.as_ref().and_then(Cache::file);
+        let removal = preamble.as_ref().map(Tracker::removal);
+        // A reading that goes on from a stored preamble adds nothing to the header cache, so the next one must.
         let is_outgrown = learnt.is_some() && cache.as_ref().is_some_and(Cache::is_outgrown);
         let unsaved = Unsaved {
             // Each keystroke in a header would add records that never fit again.
             cache: cache.filter(|cache| cache.has_changed() && !expander.input.files.has_unsaved_header()),
-            preamble: preamble.and_then(|it| if is_outgrown { Some(it.give_up()) } else { it.finish() }),
+            preamble: preamble.and_then(|it| if is_outgrown { Some(it.removal()) } else { it.finish() }),
+            removal,
         };
         let (input, definitions) = (expander.input, expander.macros.finish());
         let files = input.files.into_list();
@@ -294,9 +348,24 @@ impl<'a> Preprocessor<'a> {
     }
 }
 
-fn read_segment(expander: &mut Expander) -> Outcome<Action> {
+fn scout_segment(expander: &mut Expander, scout: &mut Scout) -> Outcome<Action> {
+    expander.input.load_text()?;
+    let start = expander.input.current.reader.at;
+    scout.begin(&expander.input);
+    let action = read_segment(expander, |expander| Ok(scout.pass_text(&mut expander.input)))?;
+    if expander.input.is_in_header() {
+        scout.report(&mut expander.input, start);
+    }
+    Ok(action)
+}
+
+/// `pass_text` goes on to the `#` of a directive or the end of the file, and gives that token.
+fn read_segment<'a>(
+    expander: &mut Expander<'a>,
+    mut pass_text: impl FnMut(&mut Expander<'a>) -> Outcome<Token>,
+) -> Outcome<Action> {
     loop {
-        let token = expander.emit_text()?;
+        let token = pass_text(expander)?;
         if token.is_end() {
             break;
         }

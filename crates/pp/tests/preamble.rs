@@ -86,7 +86,6 @@ impl Fixture {
                 return (format!("{} {place:?}", error.diagnostic.message), false);
             }
         };
-        unit.save_cache_during(|| ());
         let (tokens, sources) = (&unit.tokens, &unit.sources);
         let describe = |at| {
             let (place, macros) = (sources.place(Loc(at)), sources.macro_history(Loc(at)));
@@ -96,7 +95,9 @@ impl Fixture {
                 tokens.partner(at)
             )
         };
-        let text: String = tokens.whole().positions().map(describe).collect();
+        let Some(text) = unit.save_cache_during(|| String::from_iter(tokens.whole().positions().map(describe))) else {
+            return self.read(main, false);
+        };
         let rest = (&tokens.pragmas, &unit.warnings, sources.files_read());
         let first: Option<Column<Symbol>> = unit.learnt.clone().map(|image| image.into_value().unwrap());
         assert!(first.iter().all(|first| tokens.spellings.starts_with(first)));

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use xxhash_rust::xxh3::xxh3_64;
+use twox_hash::XxHash3_64;
 
 use crate::directory::demangled_name;
 use crate::mangled;
@@ -31,7 +31,7 @@ impl Shortener {
     pub fn label(&mut self, printed: &Printed) -> Option<String> {
         match &printed.form {
             Form::Symbol(symbol) => {
-                let (name, hash) = (demangled_name(symbol)?, xxh3_64(symbol.as_bytes()));
+                let (name, hash) = (demangled_name(symbol)?, XxHash3_64::oneshot(symbol.as_bytes()));
                 let text = mangled::demangled(symbol)?;
                 let whole = text
                     .trim_start_matches("void ")
@@ -44,7 +44,7 @@ impl Shortener {
                 })
             }
             Form::Function(name) | Form::TypeName(name) if printed.text.len() > SHORT_ENOUGH && is_generated(name) => {
-                Some(self.hashed(name, xxh3_64(printed.text.as_bytes())))
+                Some(self.hashed(name, XxHash3_64::oneshot(printed.text.as_bytes())))
             }
             _ => None,
         }

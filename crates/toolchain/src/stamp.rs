@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::Xxh3Default;
+use twox_hash::XxHash3_64;
 
 /// The coarsest clock of any file system in use.
 const CLOCK_GRAIN: Duration = Duration::from_secs(2);
@@ -60,7 +60,7 @@ pub(crate) fn directory_identity(path: &Path) -> Result<(u64, u64), PathBuf> {
 
 /// A hash that is the same in every run of one program.
 pub fn fingerprint(value: impl Hash) -> u64 {
-    let mut hasher = Xxh3Default::new();
+    let mut hasher = XxHash3_64::new();
     value.hash(&mut hasher);
     hasher.finish()
 }

@@ -97,7 +97,7 @@ pub(crate) fn survey_host_behind(
 }
 
 /// Gives the unit with its kernels too. Fails with a unit that has no answer.
-fn survey(request: Request, extent: Extent, device: Option<&mut Survey>) -> Result<(Unit, Surveyed), Box<Unit>> {
+fn survey(request: Request, extent: Extent, mut device: Option<&mut Survey>) -> Result<(Unit, Surveyed), Box<Unit>> {
     request.study(|analysis, unit| {
         let (kernels, context, source) = (
             analysis.kernels(analysis.scheme)?,
@@ -120,7 +120,7 @@ fn survey(request: Request, extent: Extent, device: Option<&mut Survey>) -> Resu
             crossing = Crossing::of(analysis, &kernels, &unit.kernels)?;
             (unit.claims, unit.defines_main) = (usn_sycl::claims(&survey), survey.defines_main);
         }
-        if let Some(device) = device {
+        if let Some(device) = device.as_deref_mut() {
             usn_sycl::survey_host_functions(&context, PREAMBLE, device)?;
         }
         let unique_prefix = source.configuration.sycl.unique_prefix.clone();

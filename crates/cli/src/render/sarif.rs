@@ -8,8 +8,8 @@ use std::path::Path;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
+use twox_hash::XxHash3_64;
 use usn::{Diagnostic, Fix, Location, Severity, Unit};
-use xxhash_rust::xxh3::xxh3_64;
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
@@ -89,7 +89,7 @@ impl Log {
             None => (&unit.file, Vec::new()),
         };
         line.retain(|byte| !byte.is_ascii_whitespace());
-        let hash = xxh3_64(&[diagnostic.code.as_bytes(), uri(file).as_bytes(), &line].join(&0));
+        let hash = XxHash3_64::oneshot(&[diagnostic.code.as_bytes(), uri(file).as_bytes(), &line].join(&0));
         let count = self
             .fingerprints
             .entry(hash)

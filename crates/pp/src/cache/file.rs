@@ -7,9 +7,9 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable, cast_slice};
 use serde::{Deserialize, Serialize};
+use twox_hash::XxHash3_64;
 use usn_base::{Symbol, Symbols};
 use usn_image::Column;
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::record::Record;
 use crate::macros::Definitions;
@@ -80,5 +80,5 @@ impl CacheFile {
 }
 
 pub fn checksum(words: &[u32]) -> u64 {
-    xxh3_64(cast_slice(words))
+    XxHash3_64::oneshot(cast_slice(words))
 }

@@ -81,10 +81,6 @@ impl Cache {
         self.file.as_deref().map(tables).unwrap_or_default()
     }
 
-    pub fn is_intact(&self, entry: usize) -> bool {
-        self.file.as_ref().is_some_and(|file| file.is_intact(entry))
-    }
-
     pub fn file(&self) -> Option<Arc<CacheFile>> {
         self.file.clone()
     }

@@ -94,6 +94,11 @@ impl File {
         Ok(self.text.get_or_init(|| Arc::new(normalize(bytes))))
     }
 
+    /// Takes a text that was loaded elsewhere, unless it has one. Says whether that is now its text.
+    pub fn adopt(&self, text: &Arc<Vec<u8>>) -> bool {
+        Arc::ptr_eq(self.text.get_or_init(|| text.clone()), text)
+    }
+
     /// The text, if it is within the limit and in an encoding that a compiler reads.
     pub fn source(&self) -> Result<Arc<Vec<u8>>, Diagnostic> {
         let name = self.path.display();

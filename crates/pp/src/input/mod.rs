@@ -93,7 +93,7 @@ pub struct Input<'a> {
 pub struct SavedInput {
     symbols: Symbols,
     files: SavedFiles,
-    pub locations: Locations,
+    locations: Locations,
     inclusion: u32,
     offset: usize,
     is_system: bool,
@@ -166,6 +166,11 @@ impl<'a> Input<'a> {
         &mut self.files[self.current.found.file]
     }
 
+    /// Whether an `#include` led to the file being read.
+    pub fn is_in_header(&self) -> bool {
+        self.current.depth > 0
+    }
+
     pub fn next_in_line(&mut self) -> Token {
         self.current.reader.next_in_line(&mut self.symbols)
     }
@@ -185,7 +190,7 @@ impl<'a> Input<'a> {
     pub fn tokens_of(&mut self, text: Vec<u8>, origin: Origin) -> Vec<Token> {
         let mut reader = Reader {
             text: text.into(),
-            at: 0,
+            ..Reader::default()
         };
         let tokens = std::iter::repeat_with(|| reader.next_in_line(&mut self.symbols).at(origin));
         tokens.take_while(|token| !token.is_end()).collect()

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use usn_base::{Symbol, SymbolClass, Symbols, sym};
 
+use super::lexed::Lexed;
 use super::lexer::{Kind, Lexeme, lexeme, without_splices};
 use super::skim;
 use super::token::{Flags, Token};
@@ -14,6 +15,7 @@ pub struct Reader {
     pub text: Arc<Vec<u8>>,
     /// Never just after a newline that has been read, so this is all the state there is.
     pub at: usize,
+    pub lexed: Lexed,
 }
 
 impl Reader {
@@ -27,7 +29,28 @@ impl Reader {
     /// The next token of the file.
     #[inline(always)]
     pub fn next(&mut self, symbols: &mut Symbols) -> Token {
-        self.read::<false>(symbols)
+        let Some((token, end)) = self.lexed.take(self.at) else {
+            return self.read::<false>(symbols);
+        };
+        self.at = end;
+        token
+    }
+
+    /// Lexes text lines for another reader, up to the `#` of a directive or the end of the file. It gives that token.
+    pub fn lex_text(&mut self, symbols: &mut Symbols, lexed: &mut Lexed) -> Token {
+        loop {
+            let (from, token) = (self.at, self.read::<false>(symbols));
+            lexed.add(token, from..self.at, symbols);
+            if token.starts_directive() || token.is_end() {
+                return token;
+            }
+        }
+    }
+
+    /// As [`Self::lex_text`], with no token made on the way.
+    pub fn skip_text(&mut self, symbols: &mut Symbols) -> Token {
+        self.at = skim::next_directive(&self.text, self.at).map_or(self.text.len(), |hash| hash.start);
+        self.next_uninlined(symbols)
     }
 
     /// As [`Self::next`], for callers that are not worth a copy of the lexer.

@@ -24,6 +24,19 @@ pub struct ConditionalDirective {
 
 /// The next conditional directive on a line that starts at or after an offset.
 pub fn next_conditional(text: &[u8], mut at: usize) -> Option<ConditionalDirective> {
+    loop {
+        let hash = next_directive(text, at)?;
+        let name = significant(text, hash.end);
+        if let Some(nesting) = nesting_of(text, name) {
+            let hash = hash.start;
+            return Some(ConditionalDirective { nesting, hash, name });
+        }
+        at = hash.end;
+    }
+}
+
+/// The `#` of the next directive on a line that starts at or after an offset.
+pub fn next_directive(text: &[u8], mut at: usize) -> Option<Lexeme> {
     if at > 0 {
         at = line_end(text, at) + 1;
     }
@@ -31,17 +44,10 @@ pub fn next_conditional(text: &[u8], mut at: usize) -> Option<ConditionalDirecti
         at += text.get(at..)?.iter().position(|&byte| byte > b' ')?;
         if matches!(text[at], b'#' | b'%' | b'/' | b'\\') {
             let first = significant(text, at);
-            at = first.start;
             if matches!(first.kind, Kind::Punctuator(sym::HASH) | Kind::Digraph(sym::HASH)) {
-                let name = significant(text, first.end);
-                if let Some(nesting) = nesting_of(text, name) {
-                    return Some(ConditionalDirective {
-                        nesting,
-                        hash: first.start,
-                        name,
-                    });
-                }
+                return Some(first);
             }
+            at = first.start;
         }
         at = line_end(text, at) + 1;
     }

@@ -76,14 +76,6 @@ impl Locations {
         &self.expansions
     }
 
-    /// The entries of the cache that hold the origins of some tokens.
-    pub fn cached_entries(&self) -> impl Iterator<Item = usize> {
-        self.segments.iter().filter_map(|segment| match segment.storage {
-            Storage::Cached { entry } => Some(entry),
-            Storage::Read(_) => None,
-        })
-    }
-
     pub fn add_inclusion(&mut self, file: FileId, parent: Option<(u32, Origin)>) -> u32 {
         self.inclusions.push(Inclusion { file, parent });
         self.inclusions.len() as u32 - 1

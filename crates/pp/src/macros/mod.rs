@@ -106,9 +106,11 @@ pub struct MacroTable {
 
 impl MacroTable {
     pub fn new(definitions: Definitions, symbol_count: usize) -> Self {
+        let mut slots = Column::default();
+        slots.fill_up_to(symbol_count);
         Self {
             active: vec![0; definitions.list.len() + 1].into(),
-            slots: bytemuck::zeroed_vec(symbol_count).into(),
+            slots,
             definitions,
             ..Self::default()
         }

@@ -6,9 +6,10 @@ mod conditions;
 mod macros;
 
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use memchr::memchr_iter;
+use rustc_hash::FxHashMap;
 use usn_base::{Loc, Tokens};
 use usn_image::Column;
 
@@ -51,6 +52,8 @@ pub struct SourceMap {
     definitions: Definitions,
     history: MacroHistory,
     cache: Option<Arc<CacheFile>>,
+    /// Whether each entry of the cache that was asked for is intact. A stored preamble refers to them unseen.
+    checked_entries: Arc<Mutex<FxHashMap<usize, bool>>>,
 }
 
 impl std::fmt::Debug for SourceMap {
@@ -79,6 +82,7 @@ impl SourceMap {
             definitions,
             history,
             cache,
+            checked_entries: Arc::default(),
         }
     }
 
@@ -175,10 +179,24 @@ impl SourceMap {
             .collect()
     }
 
+    /// Whether a place was asked for that the cache no longer has, so that a wrong one was given.
+    pub(crate) fn has_lost_places(&self) -> bool {
+        self.checked_entries().values().any(|is_intact| !is_intact)
+    }
+
+    fn checked_entries(&self) -> MutexGuard<'_, FxHashMap<usize, bool>> {
+        self.checked_entries.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn point(&self, loc: Loc) -> Point<'_> {
         let load = |storage| match storage {
             Storage::Read(it) => Some((&self.origins[it.origins], &self.locations.expansions()[it.expansions])),
-            Storage::Cached { entry } => self.cache.as_ref()?.record(entry).map(|it| (it.origins, it.expansions)),
+            Storage::Cached { entry } => {
+                let cache = self.cache.as_ref()?;
+                let is_intact = *(self.checked_entries().entry(entry)).or_insert_with(|| cache.is_intact(entry));
+                let record = cache.record(entry).filter(|_| is_intact)?;
+                Some((record.origins, record.expansions))
+            }
         };
         self.locations.decode(loc, load).unwrap_or_default()
     }

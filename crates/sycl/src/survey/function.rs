@@ -101,6 +101,7 @@ pub fn survey_host_functions<'a>(
     let (program, mut shapes) = (host.program(), Shapes::new(host));
     let preamble = function_preamble(device).unwrap_or_default();
     for function in &mut device.functions {
+        function.host_arguments.clear();
         let Some(symbol) = program.tokens().symbols.find(function.identifier.as_bytes()) else {
             continue;
         };

@@ -108,16 +108,16 @@ impl<'r> Request<'r> {
     }
 
     /// Has `fill` put its answers in the file's unit.
-    pub fn answer(self, fill: impl for<'a> FnOnce(&Analysis<'_, 'a>, &mut Unit) -> Answer<'a, ()> + Send) -> Unit {
+    pub fn answer(self, fill: impl for<'a> FnMut(&Analysis<'_, 'a>, &mut Unit) -> Answer<'a, ()>) -> Unit {
         self.study(fill)
             .map_or_else(|unanswered| *unanswered, |(unit, ())| unit)
     }
 
     /// Reads and analyses the file on a stack of its own. Gives the unit that `ask` filled and what it returned, or
     /// fails with a unit that has no answer.
-    pub fn study<T: Send>(
+    pub fn study<T>(
         self,
-        ask: impl for<'a> FnOnce(&Analysis<'_, 'a>, &mut Unit) -> Answer<'a, T> + Send,
+        mut ask: impl for<'a> FnMut(&Analysis<'_, 'a>, &mut Unit) -> Answer<'a, T>,
     ) -> Result<(Unit, T), Box<Unit>> {
         self.preprocess(|source| {
             let mut unit = source.unit();
@@ -128,15 +128,22 @@ impl<'r> Request<'r> {
         })
     }
 
-    /// Reads the file on a stack of its own, and does `work` there.
-    pub fn preprocess<T: Send>(
-        self,
-        work: impl FnOnce(&Source) -> Result<T, Box<Unit>> + Send,
-    ) -> Result<T, Box<Unit>> {
+    /// Reads the file on a stack of its own, and does `work` there. If the cache turns out to be damaged, it does both
+    /// again without one.
+    pub fn preprocess<T>(self, mut work: impl FnMut(&Source) -> Result<T, Box<Unit>>) -> Result<T, Box<Unit>> {
         let unanswered = |diagnostics| Box::new(Unit::unanswered(self.file, diagnostics));
         let read_and_work = || {
             let source = Source::read(self)?;
-            source.preprocessed.save_cache_during(|| work(&source))
+            source
+                .preprocessed
+                .save_cache_during(|| work(&source))
+                .unwrap_or_else(|| {
+                    let options = &Options {
+                        no_cache: true,
+                        ..self.options.clone()
+                    };
+                    work(&Source::read(Request { options, ..self })?)
+                })
         };
         let result = worker::run(read_and_work).unwrap_or_else(|failure| Err(unanswered(vec![*failure])));
         // Whatever was made of the failures that the cancellation caused is no answer.

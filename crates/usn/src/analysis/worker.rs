@@ -3,12 +3,13 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use usn_base::{Code, stack};
+use usn_base::{Busy, Code, stack};
 
 use crate::Diagnostic;
 
 /// Gives the result of `work`, or a diagnostic if it panicked.
 pub(super) fn run<T>(work: impl FnOnce() -> T) -> Result<T, Box<Diagnostic>> {
+    let _busy = Busy::begin();
     catch_unwind(AssertUnwindSafe(|| stack::start(work))).map_err(|payload| {
         let (code, message) = match panic_message(&*payload) {
             // This is how `stacker` reports that the system gave no memory.
