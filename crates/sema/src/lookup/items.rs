@@ -52,7 +52,7 @@ pub(super) fn is_about_specialization(entry: &Entry<'_>) -> bool {
 #[derive(Default)]
 pub(super) struct Namespaces<'a> {
     /// By the number of the entry.
-    items: RefCell<Vec<Option<&'a Item<'a>>>>,
+    items: Cell<&'a [OnceCell<&'a Item<'a>>]>,
     /// The scope of each block of a namespace, and where it starts.
     blocks: RefCell<Vec<(Scope<'a>, Pos)>>,
     /// By the slot of a key, the entry of each namespace's first block. Its other blocks are no items.
@@ -83,7 +83,7 @@ pub(crate) fn is_part_of<'a>(mut inner: Decl<'a>, outer: Decl<'a>) -> bool {
 
 pub(crate) fn declare_namespaces(sema: &Sema<'_>) {
     let tables = &sema.lookup.namespaces;
-    tables.items.replace(vec![None; sema.index.entry_count()]);
+    (tables.items).set(sema.arena.alloc_slice_fill_default(sema.index.entry_count()));
     tables.scopes.borrow_mut().insert(sema.global.owner, sema.global);
     tables.blocks.borrow_mut().push((sema.global, 0));
     for number in sema.index.namespaces() {
@@ -124,7 +124,7 @@ fn declare_namespace<'a>(sema: &Sema<'a>, item: &'a Item<'a>) -> Scope<'a> {
 
 pub(crate) fn item<'a>(sema: &Sema<'a>, number: usize) -> &'a Item<'a> {
     let tables = &sema.lookup.namespaces;
-    tables.items.borrow_mut()[number].get_or_insert_with(|| {
+    tables.items.get()[number].get_or_init(|| {
         let (scope, block) = tables.blocks.borrow()[sema.index.placing(number).block];
         sema.alloc(Item {
             number,
@@ -164,7 +164,7 @@ pub(crate) fn items_where<'a>(
     let is_wanted = move |&number: &usize| {
         let placing = sema.index.placing(number);
         let (scope, block) = tables.blocks.borrow()[placing.block];
-        let is_item = placing.kind != EntryKind::Namespace || tables.items.borrow()[number].is_some();
+        let is_item = placing.kind != EntryKind::Namespace || tables.items.get()[number].get().is_some();
         is_item && is_wanted(placing, scope.owner, block)
     };
     (0..sema.index.entry_count())

@@ -10,6 +10,7 @@
 use std::cmp::Ordering;
 use std::mem::discriminant;
 
+use usn_base::{Pos, sym};
 use usn_base::Span;
 use usn_model::{
     Answer, Arg, Args, Constant, Decl, DeclKind, Expr, ExprKind, ParameterKind, Symbolic, TemplateName, Type, TypeKind,
@@ -23,6 +24,7 @@ use super::parameters::{self, Formal, Template};
 use crate::context::{Few, Scope, ScopeKind, Sema, Site, all};
 use crate::conversion::holds_all_values;
 use crate::init::{self, Style};
+use crate::lookup::Query;
 use crate::value::{self, Operand};
 use crate::{constraints, deduction, dependence, functions, lookup, parse, pending, types};
 
@@ -93,7 +95,7 @@ pub(crate) fn convert_argument<'a>(
         }
         (Some(Kind::Template(_) | Kind::Value(_)), Written::Arg(arg @ Arg::Symbolic(_))) => Ok(arg),
         (Some(Kind::Value(declared)), Written::Arg(Arg::Value(_)) | Written::Operand(_)) => {
-            let ty = types::of_syntax(sema, declared, bound())?;
+            let ty = parameter_type(sema, declared, bound)?;
             let unconverted = || arguments::unconverted_argument(sema, written, site.scope);
             match written {
                 // Clang keeps the expression until the type is known.
@@ -115,6 +117,30 @@ pub(crate) fn convert_argument<'a>(
         }
         _ => sema.ill(site.at, "a template argument is of the wrong kind", ()),
     }
+}
+
+/// The type of a non-type parameter. Most are like `std::size_t`, which no scope changes, and are read only once.
+fn parameter_type<'a>(
+    sema: &Sema<'a>,
+    declared: &'a ast::TypeId<'a>,
+    bound: impl FnOnce() -> Scope<'a>,
+) -> Answer<'a, Type<'a>> {
+    let (span, known) = (declared.specifiers.span, &sema.templates.integer_parameters);
+    if let Some(&ty) = known.borrow().get(&span.start) {
+        return Ok(ty);
+    }
+    let scope = bound();
+    let ty = types::of_syntax(sema, declared, scope)?;
+    let is_fixed = |at: Pos| match sema.tokens.at(at) {
+        name if lookup::is_unqualified_name(sema, at) => {
+            Ok(lookup::unqualified_local(sema, Query::types(name, at), scope)?.0.is_nothing())
+        }
+        token => Ok(token.is_identifier() || token.is_builtin_type() || token == sym::SCOPE),
+    };
+    if ty.is_integer() && !scope.is_dependent && all(span.positions(), is_fixed)? {
+        known.borrow_mut().insert(span.start, ty);
+    }
+    Ok(ty)
 }
 
 /// `T::template name` is parsed as a type.

@@ -6,6 +6,9 @@ mod packs;
 mod parameters;
 mod specialization;
 
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
 use usn_base::{Pos, Span, Symbol};
 use usn_model::{Args, Decl, TemplateParameter, Type};
 
@@ -32,6 +35,8 @@ pub(crate) use self::specialization::{
 pub(crate) struct Tables<'a> {
     formals: Table<'a, Pos, &'a [Formal<'a>]>,
     parameters: Table<'a, Scope<'a>, &'a [TemplateParameter<'a>]>,
+    /// The types of the non-type parameters that are the same in every instantiation, by their place.
+    integer_parameters: RefCell<FxHashMap<Pos, Type<'a>>>,
     packs: Table<'a, Span, &'a [(Symbol, Pos)]>,
     elements: Table<'a, (Scope<'a>, Option<u32>, bool), Scope<'a>>,
     types: Table<'a, (Decl<'a>, Args<'a>), Type<'a>>,
