@@ -6,7 +6,7 @@
 use std::{fs, io};
 
 use bstr::ByteSlice;
-use usn_toolchain::store::HEADERS;
+use usn_toolchain::store::{HEADERS, PREAMBLES};
 
 use crate::preprocessor::{self, SEPARATOR, outcome};
 
@@ -14,15 +14,21 @@ pub fn run(input: &[u8]) {
     let mut parts = input.splitn_str(4, SEPARATOR);
     let [first, second, header, edits] = std::array::from_fn(|_| parts.next().unwrap_or_default());
     let cache = tempfile::tempdir().expect("a temporary folder");
-    outcome(first, header, Some(cache.path()));
-    for entry in HEADERS.entries(cache.path()) {
+    // The second reading stores the preamble.
+    for _ in 0..2 {
+        outcome(first, header, Some(cache.path()));
+    }
+    for entry in [HEADERS, PREAMBLES]
+        .iter()
+        .flat_map(|shelf| shelf.entries(cache.path()))
+    {
         let mut bytes = fs::read(&entry.path).expect("the entry was just written");
         edits.as_chunks().0.iter().for_each(|&edit| damage(&mut bytes, edit));
         fs::write(&entry.path, bytes).expect("the entry is ours");
     }
     let expected = outcome(second, header, None);
-    // The second reading meets what the first one stored.
-    for _ in 0..2 {
+    // Each reading meets what the one before it stored.
+    for _ in 0..3 {
         assert_eq!(outcome(second, header, Some(cache.path())), expected);
     }
 }

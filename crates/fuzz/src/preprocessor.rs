@@ -7,7 +7,8 @@ use std::path::Path;
 use bstr::ByteSlice;
 use usn_base::{Diagnostic, Dialect, Loc};
 use usn_differential::Profile;
-use usn_pp::{Options, SourceMap};
+use usn_pp::{Options, Preprocessed, SourceMap};
+use usn_syntax::index::UnitIndex;
 use usn_toolchain::Configuration;
 
 use crate::cases;
@@ -51,13 +52,17 @@ pub(crate) fn outcome(main: &[u8], header: &[u8], cache: Option<&Path>) -> Strin
         &Options {
             memory_files: &memory_files,
             cache,
+            learn: Some(UnitIndex::of_preamble),
             ..Options::default()
         },
     ) {
         Ok(unit) => unit,
         Err(failure) => return said(&failure.sources, &failure.diagnostic),
     };
-    unit.save_cache_during(|| ());
+    (unit.save_cache_during(|| seen(&unit))).unwrap_or_else(|| outcome(main, header, None))
+}
+
+fn seen(unit: &Preprocessed) -> String {
     let tokens = &unit.tokens;
     let mut text: String = unit
         .warnings

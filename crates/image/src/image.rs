@@ -26,6 +26,7 @@ pub struct Image(pub(crate) Column<u64>);
 impl Image {
     /// `None` if serde has no form for the value, as for a path that is not UTF-8.
     pub fn of(value: &impl Serialize) -> Option<Self> {
+        COLUMNS.set(Column::default());
         let rest = postcard::to_allocvec(value);
         let (mut words, rest) = (COLUMNS.take(), rest.ok()?);
         append(&mut words, &rest, 0);

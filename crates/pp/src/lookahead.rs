@@ -37,7 +37,14 @@ struct Report {
     lexed: Lexed,
 }
 
-/// The end of the reading that counts.
+/// What a reading is to another of the same unit.
+pub enum Role {
+    Alone,
+    Follower(Follower),
+    Scout(Scout),
+}
+
+/// The reading whose tokens count.
 pub struct Follower {
     progress: Arc<AtomicUsize>,
     reports: Receiver<Report>,
@@ -77,10 +84,27 @@ pub fn pair() -> (Follower, Scout) {
     (follower, scout)
 }
 
+impl Role {
+    /// After each segment of a header.
+    pub fn pass(&mut self, bytes: usize, is_cached: bool) {
+        match self {
+            Self::Alone => {}
+            Self::Follower(follower) => follower.pass(bytes, is_cached),
+            Self::Scout(scout) => scout.pass(bytes),
+        }
+    }
+
+    /// Whether it is a scout that nothing follows any more.
+    pub fn is_too_late(&self) -> bool {
+        matches!(self, Self::Scout(scout) if scout.followers_progress.load(Ordering::Relaxed) == ENDED)
+    }
+}
+
 impl Follower {
     /// Before a segment of a header is read: takes what the scout has of it.
     pub fn receive(&mut self, input: &mut Input) {
-        let (progress, segment) = (self.progress.load(Ordering::Relaxed), segment_of(input));
+        let progress = self.progress.load(Ordering::Relaxed);
+        let segment = (input.file().fingerprint, input.current.reader.at);
         let mut reports = self.next.take().into_iter().chain(self.reports.try_iter());
         self.next = reports.find(|report| report.segment == segment || report.progress > progress);
         if let Some(mut report) = self.next.take_if(|report| report.segment == segment)
@@ -91,7 +115,7 @@ impl Follower {
         }
     }
 
-    pub fn pass(&mut self, bytes: usize, is_cached: bool) {
+    fn pass(&mut self, bytes: usize, is_cached: bool) {
         self.progress.fetch_add(bytes, Ordering::Relaxed);
         self.fresh_bytes += if is_cached { 0 } else { bytes };
         if let Some(start) = self.start.take_if(|_| self.fresh_bytes >= START_BYTES)
@@ -112,10 +136,6 @@ impl Scout {
     /// False if the reading goes on without it.
     pub fn wait_for_start(&self) -> bool {
         self.start.recv().is_ok()
-    }
-
-    pub fn is_too_late(&self) -> bool {
-        self.followers_progress.load(Ordering::Relaxed) == ENDED
     }
 
     fn lead(&self) -> usize {
@@ -147,14 +167,10 @@ impl Scout {
         });
     }
 
-    pub fn pass(&mut self, bytes: usize) {
+    fn pass(&mut self, bytes: usize) {
         self.progress += bytes;
         while self.lead() > MOST_LEAD_BYTES {
             std::thread::sleep(WAIT);
         }
     }
-}
-
-fn segment_of(input: &mut Input) -> (u64, usize) {
-    (input.file().fingerprint, input.current.reader.at)
 }

@@ -19,7 +19,7 @@ use crate::files::{File, FileId, FoundFile, unreadable};
 use crate::input::{Input, Outcome};
 use crate::lex::{Token, words};
 use crate::locations::{Extent, Origin, Storage};
-use crate::lookahead::{self, Follower, Scout};
+use crate::lookahead::{self, Role, Scout};
 use crate::macros::{Definitions, MacroTable};
 use crate::preamble::Tracker;
 use crate::source_map::SourceMap;
@@ -36,13 +36,6 @@ pub struct Preprocessor<'a> {
     /// What was stored with the preamble, if the reading goes on from one.
     learnt: Option<Image>,
     role: Role,
-}
-
-/// What a reading is to another of the same unit.
-enum Role {
-    Alone,
-    Follower(Follower),
-    Scout(Scout),
 }
 
 impl<'a> Preprocessor<'a> {
@@ -217,8 +210,7 @@ impl<'a> Preprocessor<'a> {
         // A segment from the cache has added its cost unchecked.
         let end = Origin(self.expander.input.current.reader.at as u32);
         self.expander.charge_tokens(0, end)?;
-        let is_too_late = matches!(&self.role, Role::Scout(scout) if scout.is_too_late());
-        if is_too_late || self.cancellation.is_some_and(Cancellation::is_cancelled) {
+        if self.role.is_too_late() || self.cancellation.is_some_and(Cancellation::is_cancelled) {
             return Err(Box::new(Diagnostic::error(Code::Limit, None, Cancellation::MESSAGE)));
         }
         match action {
@@ -234,15 +226,8 @@ impl<'a> Preprocessor<'a> {
         let start = self.expander.input.current.reader.at;
         let (action, is_cached) = self.take_segment()?;
         let Expander { input, macros, .. } = &mut self.expander;
-        let bytes = if input.is_in_header() {
-            input.current.reader.at - start
-        } else {
-            0
-        };
-        match &mut self.role {
-            Role::Alone => {}
-            Role::Follower(follower) => follower.pass(bytes, is_cached),
-            Role::Scout(scout) => scout.pass(bytes),
+        if input.is_in_header() {
+            self.role.pass(input.current.reader.at - start, is_cached);
         }
         let (found, end) = (&input.current.found, input.current.reader.at);
         macros

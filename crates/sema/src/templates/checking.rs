@@ -10,8 +10,8 @@
 use std::cmp::Ordering;
 use std::mem::discriminant;
 
-use usn_base::{Pos, sym};
 use usn_base::Span;
+use usn_base::{Pos, sym};
 use usn_model::{
     Answer, Arg, Args, Constant, Decl, DeclKind, Expr, ExprKind, ParameterKind, Symbolic, TemplateName, Type, TypeKind,
     Value, flattened,
@@ -133,7 +133,9 @@ fn parameter_type<'a>(
     let ty = types::of_syntax(sema, declared, scope)?;
     let is_fixed = |at: Pos| match sema.tokens.at(at) {
         name if lookup::is_unqualified_name(sema, at) => {
-            Ok(lookup::unqualified_local(sema, Query::types(name, at), scope)?.0.is_nothing())
+            Ok(lookup::unqualified_local(sema, Query::types(name, at), scope)?
+                .0
+                .is_nothing())
         }
         token => Ok(token.is_identifier() || token.is_builtin_type() || token == sym::SCOPE),
     };
