@@ -28,22 +28,6 @@ pub fn at_once<A, B: Send>(here: impl FnOnce() -> A, beside: impl FnOnce() -> B 
     })
 }
 
-/// Whether a test holds for each number below `count`. Two threads share the numbers out.
-pub fn all_at_once(count: usize, holds: impl Fn(usize) -> bool + Sync) -> bool {
-    const BATCH: usize = 32;
-    let next = AtomicUsize::new(0);
-    let test = || {
-        let starts = std::iter::repeat_with(|| next.fetch_add(BATCH, Ordering::Relaxed));
-        let mut batches = starts.take_while(|&start| start < count);
-        batches.all(|start| (start..count.min(start + BATCH)).all(&holds))
-    };
-    if count <= 4 * BATCH {
-        test()
-    } else {
-        at_once(test, test) == (true, true)
-    }
-}
-
 static BUSY_THREADS: AtomicUsize = AtomicUsize::new(0);
 
 /// Counts its thread as one that keeps a core busy, while it lives.

@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use memchr::memchr;
 use serde::{Deserialize, Serialize};
-use usn_base::{Tokens, all_at_once};
+use usn_base::Tokens;
 use usn_image::{Column, Image, ImageFile};
 use usn_toolchain::store::PREAMBLES;
 use usn_toolchain::{Configuration, Variant, fingerprint, program_identity};
@@ -101,14 +101,10 @@ impl Tracker {
         let state = *known.state.take()?;
         self.has_changed = true;
         let main = input.files.open(&input.configuration.file).ok()?;
-        if !input.files[main].source().ok()?.starts_with(&known.text) {
+        if !input.files[main].source().ok()?.starts_with(&known.text) || !state.witness.still_holds(&input.files) {
             return None;
         }
         let cache = Cache::reopen(&self.directory, input.configuration, state.records);
-        let (witness, files) = (&state.witness, &input.files);
-        if !all_at_once(witness.fact_count(), |fact| witness.still_holds(fact, files)) {
-            return None;
-        }
         let old_main = input.restore(state.input);
         (expander.macros, expander.output) = (state.macros, state.output);
         (expander.cost, expander.counter) = (state.cost, state.counter);

@@ -83,15 +83,10 @@ impl Witness {
         self.facts.dedup();
     }
 
-    pub fn fact_count(&self) -> usize {
-        self.facts.len()
-    }
-
-    /// Looks at one path again.
-    pub fn still_holds(&self, fact: usize, files: &Files) -> bool {
-        let (path, fact) = &self.facts[fact];
+    /// Looks at each path again. A second thread makes that no faster.
+    pub fn still_holds(&self, files: &Files) -> bool {
         let is_vacant = |path: &PathBuf| locate(&files.memory, path).is_err_and(|it| it.kind() == ErrorKind::NotFound);
-        match fact {
+        self.facts.iter().all(|(path, fact)| match fact {
             Fact::File(seen) => Occupant::of(&locate(&files.memory, path)) == *seen,
             Fact::Directory(seen) => files.may_hold_files(path) == *seen,
             Fact::Listing(seen, vacancies) if Stamp::at(path) == Some(*seen) => {
@@ -99,6 +94,6 @@ impl Witness {
             }
             // An editor that saves a file changes the stamp of its directory.
             Fact::Listing(_, vacancies) => vacancies.iter().all(is_vacant),
-        }
+        })
     }
 }
