@@ -16,7 +16,31 @@ fn the_cache_is_kept_where_the_options_say() {
     options.no_cache = true;
     assert_eq!(entries_after(&options), 0);
     options.no_cache = false;
-    assert_eq!(entries_after(&options), 1);
+    assert!(entries_after(&options) > 0);
+}
+
+#[test]
+fn a_stored_preamble_changes_no_answer_even_once_its_headers_have_left_the_cache() {
+    let project = Project::new();
+    let header = format!("{PRELUDE}\n#define RUN run([] {{}})\ntemplate <class T> void twice() {{ RUN; RUN; }}\n");
+    let mut options = usn::Options::default().with_file("/library/run.h", header);
+    options.flags = vec!["-I".into(), "/library".into()];
+    options.scheme = Some(usn::Scheme::Location);
+    options.cache_directory = Some(project.path("cache"));
+    for (round, ty) in ["int", "char", "long", "bool", "short", "float"]
+        .into_iter()
+        .enumerate()
+    {
+        project.write("a.cpp", &format!("#include <run.h>\nvoid f() {{ twice<{ty}>(); }}\n"));
+        if round == 3 {
+            std::fs::remove_dir_all(project.path("cache/headers")).unwrap();
+        }
+        let [cached, fresh] = [false, true].map(|no_cache| {
+            options.no_cache = no_cache;
+            usn::names(project.path("a.cpp"), &options)
+        });
+        assert_eq!((cached.kernels.len(), &cached), (2, &fresh), "round {round}");
+    }
 }
 
 #[test]

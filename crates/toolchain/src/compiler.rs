@@ -61,7 +61,11 @@ pub fn compilation(
             settings.follow(name, value)?;
         }
     }
-    let front_end = FrontEnd::consult(&job.program, shown, request.cache)?;
+    let consult = |job: &Job, shown: Vec<String>| {
+        let ask = || FrontEnd::consult(&job.program, shown.clone(), request.cache).map(Arc::new);
+        request.shared.front_ends.get((&job.program, &shown), ask)
+    };
+    let front_end = consult(job, shown)?;
     let mut profile = front_end.profile().clone();
     let target = target::of_job(job, &settings, &profile)?;
     let is_out_of_place = |flag: &&Flag| match flag.class {
@@ -82,7 +86,7 @@ pub fn compilation(
     };
     if let Some(device) = device.filter(|_| job.host_compiler.is_some()) {
         let (its_settings, shown) = read(device, &OPTIONS.read(&device.options)?, request.file, directory)?;
-        let its_front_end = FrontEnd::consult(&device.program, shown, request.cache)?;
+        let its_front_end = consult(device, shown)?;
         for name in HANDED_TO_HOST {
             its_front_end
                 .profile()

@@ -63,8 +63,8 @@ impl Features {
         Self(Source::Table { standard, switched })
     }
 
-    pub(crate) fn of(compiler: FrontEnd) -> Self {
-        Self(Source::Compiler(Arc::new(compiler)))
+    pub(crate) fn of(compiler: impl Into<Arc<FrontEnd>>) -> Self {
+        Self(Source::Compiler(compiler.into()))
     }
 
     /// Two values with one identity never give different certain answers.

@@ -3,12 +3,11 @@
 //! Under each `[class]` stand the options' names. After a name, `*` takes in whatever is joined on, and `:` the next
 //! word. `-f[no-]name` stands for both forms. A whole name is preferred to one with `*`, and of those the longest.
 
-use std::collections::HashMap;
-
+use rustc_hash::FxHashMap;
 use usn_base::{Code, Diagnostic};
 
 pub struct Table {
-    whole: HashMap<String, Entry>,
+    whole: FxHashMap<String, Entry>,
     starts: Vec<(String, Entry)>,
 }
 
@@ -33,7 +32,7 @@ impl Table {
     pub fn parse(text: &'static str) -> Self {
         let (mut table, mut class) = (
             Self {
-                whole: HashMap::new(),
+                whole: FxHashMap::with_capacity_and_hasher(text.len() / 12, Default::default()),
                 starts: Vec::new(),
             },
             "",
