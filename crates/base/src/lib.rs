@@ -22,6 +22,6 @@ pub use operator::Operator;
 pub use partners::Partners;
 pub use quoted::Quoted;
 pub use symbol::{Symbol, SymbolClass, Symbols, sym};
-pub use threads::{Busy, at_once, has_idle_core};
+pub use threads::{Busy, Handoff, at_once, has_idle_core};
 pub use tokens::{FileRun, Loc, Pos, Pragma, Span, Tokens};
 pub use usn_recursive::recursive;

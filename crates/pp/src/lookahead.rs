@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
-use usn_base::has_idle_core;
+use usn_base::{Handoff, has_idle_core};
 
 use crate::input::Input;
 use crate::lex::{Lexed, Token, Translation};
@@ -51,7 +51,7 @@ pub struct Follower {
     /// The first that is not yet behind the reading.
     next: Option<Report>,
     translation: Translation,
-    start: Option<Sender<()>>,
+    start: Option<Sender<Handoff>>,
     fresh_bytes: usize,
 }
 
@@ -59,7 +59,7 @@ pub struct Scout {
     progress: Progress,
     followers_progress: Arc<AtomicUsize>,
     reports: Sender<Report>,
-    start: Receiver<()>,
+    start: Receiver<Handoff>,
     /// The tokens of the current segment, unless that is skimmed.
     lexed: Option<Lexed>,
 }
@@ -121,7 +121,9 @@ impl Follower {
         if let Some(start) = self.start.take_if(|_| self.fresh_bytes >= START_BYTES)
             && has_idle_core()
         {
-            let _ = start.send(());
+            let handoff = Handoff::begin();
+            let _ = start.send(handoff.clone());
+            handoff.make_way();
         }
     }
 }
@@ -135,7 +137,7 @@ impl Drop for Follower {
 impl Scout {
     /// False if the reading goes on without it.
     pub fn wait_for_start(&self) -> bool {
-        self.start.recv().is_ok()
+        self.start.recv().inspect(Handoff::accept).is_ok()
     }
 
     fn lead(&self) -> usize {
