@@ -16,7 +16,7 @@ fn the_cache_is_kept_where_the_options_say() {
     options.no_cache = true;
     assert_eq!(entries_after(&options), 0);
     options.no_cache = false;
-    assert!(entries_after(&options) > 0);
+    assert_eq!(entries_after(&options), 1);
 }
 
 #[test]
@@ -31,7 +31,7 @@ fn a_stored_preamble_changes_no_answer_even_once_its_headers_have_left_the_cache
         .into_iter()
         .enumerate()
     {
-        project.write("a.cpp", &format!("#include <run.h>\nvoid f() {{ twice<{ty}>(); }}\n"));
+        project.write("a.cpp", format!("#include <run.h>\nvoid f() {{ twice<{ty}>(); }}\n"));
         if round == 3 {
             std::fs::remove_dir_all(project.path("cache/headers")).unwrap();
         }

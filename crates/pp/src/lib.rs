@@ -129,7 +129,7 @@ pub fn preprocess(configuration: &Configuration, options: &Options) -> Result<Pr
     let mut features = Cow::Borrowed(&configuration.features);
     for _ in 0..limits::READINGS {
         let mut preprocessor = Preprocessor::new(configuration, &features, options);
-        let outcome = preprocessor.read_unit(&features, options);
+        let outcome = preprocessor.read_unit();
         if outcome.is_err() && !options.variants.is_empty() {
             // The error may be a variant's alone.
             drop(preprocessor);

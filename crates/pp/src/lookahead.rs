@@ -7,9 +7,10 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use usn_base::{Handoff, has_idle_core};
+use usn_base::{Handoff, has_idle_core, stack};
 
 use crate::input::Input;
 use crate::lex::{Lexed, Token, Translation};
@@ -40,7 +41,7 @@ struct Report {
 /// What a reading is to another of the same unit.
 pub enum Role {
     Alone,
-    Follower(Follower),
+    Follower(Box<Follower>),
     Scout(Scout),
 }
 
@@ -51,37 +52,18 @@ pub struct Follower {
     /// The first that is not yet behind the reading.
     next: Option<Report>,
     translation: Translation,
-    start: Option<Sender<Handoff>>,
+    /// Until enough bytes have been read afresh.
+    waiting: Option<Scout>,
     fresh_bytes: usize,
+    thread: Option<JoinHandle<()>>,
 }
 
 pub struct Scout {
     progress: Progress,
     followers_progress: Arc<AtomicUsize>,
     reports: Sender<Report>,
-    start: Receiver<Handoff>,
     /// The tokens of the current segment, unless that is skimmed.
     lexed: Option<Lexed>,
-}
-
-pub fn pair() -> (Follower, Scout) {
-    let (progress, reports, start) = (Arc::<AtomicUsize>::default(), mpsc::channel(), mpsc::channel());
-    let scout = Scout {
-        progress: 0,
-        followers_progress: progress.clone(),
-        reports: reports.0,
-        start: start.1,
-        lexed: None,
-    };
-    let follower = Follower {
-        progress,
-        reports: reports.1,
-        next: None,
-        translation: Translation::default(),
-        start: Some(start.0),
-        fresh_bytes: 0,
-    };
-    (follower, scout)
 }
 
 impl Role {
@@ -101,6 +83,41 @@ impl Role {
 }
 
 impl Follower {
+    pub fn new() -> Box<Self> {
+        let (progress, (sender, reports)) = (Arc::<AtomicUsize>::default(), mpsc::channel());
+        let scout = Scout {
+            progress: 0,
+            followers_progress: progress.clone(),
+            reports: sender,
+            lexed: None,
+        };
+        Box::new(Self {
+            progress,
+            reports,
+            next: None,
+            translation: Translation::default(),
+            waiting: Some(scout),
+            fresh_bytes: 0,
+            thread: None,
+        })
+    }
+
+    /// Starts the scout, if its time has come and a core is idle. `prepare` gives its reading.
+    pub fn start_scout_if_due<F: FnOnce(Scout) + Send + 'static>(&mut self, prepare: impl FnOnce() -> F) {
+        if let Some(scout) = self.waiting.take_if(|_| self.fresh_bytes >= START_BYTES)
+            && has_idle_core()
+        {
+            let (read, handoff) = (prepare(), Handoff::begin());
+            let taken = handoff.clone();
+            let run = move || {
+                taken.accept();
+                stack::start(|| read(scout));
+            };
+            self.thread = thread::Builder::new().spawn(run).ok();
+            handoff.make_way();
+        }
+    }
+
     /// Before a segment of a header is read: takes what the scout has of it.
     pub fn receive(&mut self, input: &mut Input) {
         let progress = self.progress.load(Ordering::Relaxed);
@@ -118,28 +135,18 @@ impl Follower {
     fn pass(&mut self, bytes: usize, is_cached: bool) {
         self.progress.fetch_add(bytes, Ordering::Relaxed);
         self.fresh_bytes += if is_cached { 0 } else { bytes };
-        if let Some(start) = self.start.take_if(|_| self.fresh_bytes >= START_BYTES)
-            && has_idle_core()
-        {
-            let handoff = Handoff::begin();
-            let _ = start.send(handoff.clone());
-            handoff.make_way();
-        }
     }
 }
 
 impl Drop for Follower {
     fn drop(&mut self) {
         self.progress.store(ENDED, Ordering::Relaxed);
+        // No result rests on how the scout has ended.
+        let _ = self.thread.take().map(JoinHandle::join);
     }
 }
 
 impl Scout {
-    /// False if the reading goes on without it.
-    pub fn wait_for_start(&self) -> bool {
-        self.start.recv().inspect(Handoff::accept).is_ok()
-    }
-
     fn lead(&self) -> usize {
         (self.progress).saturating_sub(self.followers_progress.load(Ordering::Relaxed))
     }
@@ -172,7 +179,7 @@ impl Scout {
     fn pass(&mut self, bytes: usize) {
         self.progress += bytes;
         while self.lead() > MOST_LEAD_BYTES {
-            std::thread::sleep(WAIT);
+            thread::sleep(WAIT);
         }
     }
 }

@@ -5,10 +5,9 @@
 //! cache can stand in for it.
 
 use std::collections::BTreeMap;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::Path;
 
-use usn_base::{Cancellation, Code, Diagnostic, Symbol, SymbolClass, Tokens, at_once, stack};
+use usn_base::{Cancellation, Code, Diagnostic, Symbol, SymbolClass, Tokens};
 use usn_image::Image;
 use usn_toolchain::{Configuration, Features, Variant, embedded};
 
@@ -19,7 +18,7 @@ use crate::files::{File, FileId, FoundFile, unreadable};
 use crate::input::{Input, Outcome};
 use crate::lex::{Token, words};
 use crate::locations::{Extent, Origin, Storage};
-use crate::lookahead::{self, Role, Scout};
+use crate::lookahead::{Follower, Role, Scout};
 use crate::macros::{Definitions, MacroTable};
 use crate::preamble::Tracker;
 use crate::source_map::SourceMap;
@@ -30,8 +29,8 @@ pub struct Preprocessor<'a> {
     cache: Option<Cache>,
     /// While a file of `-imacros` is read.
     keeps_only_macros: bool,
-    cancellation: Option<&'a Cancellation>,
-    variants: &'a [Variant],
+    features: &'a Features,
+    options: Options<'a>,
     preamble: Option<Tracker>,
     /// What was stored with the preamble, if the reading goes on from one.
     learnt: Option<Image>,
@@ -74,8 +73,8 @@ impl<'a> Preprocessor<'a> {
             expander: Expander::new(input, macros, features, directive::CALLBACKS),
             cache,
             keeps_only_macros: false,
-            cancellation: options.cancellation,
-            variants: options.variants,
+            features,
+            options: *options,
             preamble: None,
             learnt: None,
             role: Role::Alone,
@@ -86,27 +85,14 @@ impl<'a> Preprocessor<'a> {
         self.expander.assumed_features()
     }
 
-    /// Reads the unit, with a scout before it if there are headers to read.
-    pub fn read_unit(&mut self, features: &Features, options: &Options) -> Outcome {
-        if self.learnt.is_some() {
-            return self.read_files();
+    /// Reads the unit, with a scout before it once there are many headers to read.
+    pub fn read_unit(&mut self) -> Outcome {
+        if self.learnt.is_none() {
+            self.role = Role::Follower(Follower::new());
         }
-        let (configuration, (follower, scout)) = (self.expander.input.configuration, lookahead::pair());
-        self.role = Role::Follower(follower);
-        let follow = || {
-            let outcome = catch_unwind(AssertUnwindSafe(|| self.read_files()));
-            // This lets the scout go.
-            self.role = Role::Alone;
-            outcome.unwrap_or_else(|panic| resume_unwind(panic))
-        };
-        let run_ahead = move || {
-            if scout.wait_for_start() {
-                let mut ahead = Preprocessor::at_start(configuration, features, options, options.cache);
-                (ahead.role, ahead.variants) = (Role::Scout(scout), &[]);
-                let _ = stack::start(|| ahead.read_files());
-            }
-        };
-        at_once(follow, run_ahead).0
+        let outcome = self.read_files();
+        self.role = Role::Alone;
+        outcome
     }
 
     /// Reads the predefined macros, those of the command line, the forced includes and the main file.
@@ -140,7 +126,7 @@ impl<'a> Preprocessor<'a> {
         }
         self.read_texts("<built-in>", std::slice::from_ref(&configuration.predefined))?;
         self.read_texts("<command line>", &configuration.command_line)?;
-        self.watch_variants(self.variants)?;
+        self.watch_variants(self.options.variants)?;
         self.keeps_only_macros = true;
         self.read_texts("<command line>", &configuration.macro_files)?;
         self.keeps_only_macros = false;
@@ -210,7 +196,7 @@ impl<'a> Preprocessor<'a> {
         // A segment from the cache has added its cost unchecked.
         let end = Origin(self.expander.input.current.reader.at as u32);
         self.expander.charge_tokens(0, end)?;
-        if self.role.is_too_late() || self.cancellation.is_some_and(Cancellation::is_cancelled) {
+        if self.role.is_too_late() || self.options.cancellation.is_some_and(Cancellation::is_cancelled) {
             return Err(Box::new(Diagnostic::error(Code::Limit, None, Cancellation::MESSAGE)));
         }
         match action {
@@ -228,6 +214,9 @@ impl<'a> Preprocessor<'a> {
         let Expander { input, macros, .. } = &mut self.expander;
         if input.is_in_header() {
             self.role.pass(input.current.reader.at - start, is_cached);
+        }
+        if let Role::Follower(follower) = &mut self.role {
+            follower.start_scout_if_due(|| scouts_reading(input.configuration, self.features, &self.options));
         }
         let (found, end) = (&input.current.found, input.current.reader.at);
         macros
@@ -330,6 +319,21 @@ impl<'a> Preprocessor<'a> {
             }),
             Err(diagnostic) => Err(Error::new(*diagnostic, sources)),
         }
+    }
+}
+
+/// A scout's reading of the same unit, with its own copy of all that it needs.
+fn scouts_reading(configuration: &Configuration, features: &Features, options: &Options) -> impl FnOnce(Scout) + use<> {
+    let (configuration, features) = (configuration.clone(), features.clone());
+    let (memory_files, cache) = (options.memory_files.to_vec(), options.cache.map(Path::to_owned));
+    move |scout| {
+        let options = Options {
+            memory_files: &memory_files,
+            ..Options::default()
+        };
+        let mut ahead = Preprocessor::at_start(&configuration, &features, &options, cache.as_deref());
+        ahead.role = Role::Scout(scout);
+        let _ = ahead.read_files();
     }
 }
 

@@ -13,12 +13,16 @@ pub struct Usage {
 }
 
 pub fn usage(directory: &Path) -> Usage {
-    let (mut headers, compilers) = (HEADERS.entries(directory), COMPILERS.entries(directory));
-    headers.extend(PREAMBLES.entries(directory));
+    let (headers, compilers) = (HEADERS.entries(directory), COMPILERS.entries(directory));
+    let preambles = PREAMBLES.entries(directory);
     Usage {
         header_entries: headers.len() as u64,
         compiler_entries: compilers.len() as u64,
-        bytes: headers.iter().chain(&compilers).map(|entry| entry.bytes).sum(),
+        bytes: [headers, preambles, compilers]
+            .iter()
+            .flatten()
+            .map(|entry| entry.bytes)
+            .sum(),
         limit_bytes: HEADERS.limit_bytes + PREAMBLES.limit_bytes + COMPILERS.limit_bytes,
     }
 }

@@ -35,9 +35,6 @@ use crate::{Diagnostic, Options, Scheme, Side, Unit};
 /// How often a file is analysed again before its names are taken never to settle.
 const MOST_PASSES: usize = 8;
 
-/// Enough for a small file with a GPU library. Room that is never written costs nothing, and growing does.
-const FIRST_ARENA_BYTES: usize = 8 << 20;
-
 /// What a search must find.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum Goal {
@@ -174,7 +171,7 @@ impl<'r> Request<'r> {
         let places = |at| source.place_suffix(at);
         let namer = EarlyNamer::new(source, scheme.numbering(), &places);
         for _ in 0..MOST_PASSES {
-            let arena = Bump::with_capacity(FIRST_ARENA_BYTES);
+            let arena = Bump::new();
             let sema = Sema::new(
                 source.tokens(),
                 source.index(),
