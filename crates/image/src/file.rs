@@ -41,6 +41,11 @@ impl ImageFile {
         Some((self.front, image.into_value()?))
     }
 
+    /// The value of a file that [`Self::read`] has accepted, and that has not changed since.
+    pub fn read_again<T: DeserializeOwned>(self) -> Option<T> {
+        Image(self.image).into_value()
+    }
+
     /// Ends a file whose front has so many words.
     pub fn write(value: &impl Serialize, key: u64, front_length: usize, output: &mut dyn Write) -> io::Result<()> {
         let Image(image) = Image::of(value).ok_or(io::ErrorKind::InvalidData)?;

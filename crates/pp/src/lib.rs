@@ -39,7 +39,7 @@ use std::path::{Path, PathBuf};
 
 use usn_base::{Cancellation, Code, Diagnostic, Dialect, Tokens, at_once};
 use usn_image::Image;
-use usn_toolchain::{Configuration, Variant};
+use usn_toolchain::{Configuration, Shared, Variant};
 
 pub use files::FileId;
 pub use preamble::Learner;
@@ -56,6 +56,8 @@ pub struct Options<'a> {
     pub variants: &'a [Variant],
     /// With one, the cache also holds the file's preamble.
     pub learn: Option<Learner>,
+    /// What this reading has in common with others that are made with it.
+    pub shared: Option<&'a Shared>,
     pub cancellation: Option<&'a Cancellation>,
 }
 

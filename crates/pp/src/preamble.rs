@@ -11,15 +11,16 @@
 //! stage learns from those tokens. Later ones map that state and go on from it, once they have seen that every header is
 //! as it was.
 
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use memchr::memchr;
 use serde::{Deserialize, Serialize};
 use usn_base::Tokens;
 use usn_image::{Column, Image, ImageFile};
 use usn_toolchain::store::PREAMBLES;
-use usn_toolchain::{Configuration, Variant, fingerprint, program_identity};
+use usn_toolchain::{Configuration, Shared, Stamp, Variant, fingerprint, program_identity};
 
 use crate::cache::{Cache, CacheFile};
 use crate::expand::{Cost, Expander};
@@ -75,16 +76,35 @@ pub(crate) struct Update {
     preamble: Option<Preamble>,
 }
 
+impl Preamble {
+    /// An editor's server opens the same few files again and again, and tests the checksum of each only once.
+    fn open(path: &Path, key: u64) -> Option<Self> {
+        const REMEMBERED: usize = 16;
+        static CHECKED: Mutex<VecDeque<(u64, Stamp)>> = Mutex::new(VecDeque::new());
+        let checked = || CHECKED.lock().unwrap_or_else(PoisonError::into_inner);
+        let (file, stamp) = (ImageFile::open(path)?, Stamp::at(path)?);
+        if checked().contains(&(key, stamp)) {
+            return file.read_again();
+        }
+        let (_, preamble) = file.read(key)?;
+        if !stamp.is_recent() {
+            let mut checked = checked();
+            checked.truncate(REMEMBERED - 1);
+            checked.push_front((key, stamp));
+        }
+        Some(preamble)
+    }
+}
+
 impl Tracker {
     pub fn new(directory: &Path, configuration: &Configuration, variants: &[Variant], learn: Learner) -> Self {
         // The debug text has every field, also those that are added later.
         let key = fingerprint((program_identity(), format!("{configuration:?} {variants:?}")));
-        let stored = ImageFile::open(&PREAMBLES.path(directory, key)).and_then(|file| file.read(key));
         Self {
             directory: directory.to_owned(),
             key,
             learn,
-            known: stored.map(|(_, preamble)| preamble),
+            known: Preamble::open(&PREAMBLES.path(directory, key), key),
             has_changed: false,
             reached: None,
         }
@@ -96,12 +116,13 @@ impl Tracker {
 
     /// Gives a new expander the stored state, if the main file and the headers still lead to that. The result is the
     /// header cache to go on with, and what was learnt from the tokens.
-    pub fn resume(&mut self, expander: &mut Expander) -> Option<(Cache, Image)> {
+    pub fn resume(&mut self, expander: &mut Expander, shared: &Shared) -> Option<(Cache, Image)> {
         let (known, input) = (self.known.as_mut()?, &mut expander.input);
         let state = *known.state.take()?;
         self.has_changed = true;
         let main = input.files.open(&input.configuration.file).ok()?;
-        if !input.files[main].source().ok()?.starts_with(&known.text) || !state.witness.still_holds(&input.files) {
+        let has_same_start = input.files[main].source().ok()?.starts_with(&known.text);
+        if !has_same_start || !(state.witness).still_holds(&input.files, shared, input.configuration.dialect.side) {
             return None;
         }
         let cache = Cache::reopen(&self.directory, input.configuration, state.records);

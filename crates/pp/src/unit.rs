@@ -9,7 +9,7 @@ use std::path::Path;
 
 use usn_base::{Cancellation, Code, Diagnostic, Symbol, SymbolClass, Tokens};
 use usn_image::Image;
-use usn_toolchain::{Configuration, Features, Variant, embedded};
+use usn_toolchain::{Configuration, Features, Shared, Variant, embedded};
 
 use crate::cache::{Cache, SegmentStart};
 use crate::directive::{self, Action};
@@ -43,7 +43,8 @@ impl<'a> Preprocessor<'a> {
         let mut preamble = options.cache.zip(options.learn).map(track);
         if let Some(tracker) = preamble.as_mut().filter(|tracker| tracker.has_state()) {
             let mut resumed = Self::at_start(configuration, features, options, None);
-            if let Some((cache, learnt)) = tracker.resume(&mut resumed.expander) {
+            let own = Shared::default();
+            if let Some((cache, learnt)) = tracker.resume(&mut resumed.expander, options.shared.unwrap_or(&own)) {
                 return Self {
                     cache: Some(cache),
                     preamble,

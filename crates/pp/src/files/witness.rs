@@ -4,7 +4,8 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use usn_toolchain::{Stamp, fingerprint};
+use usn_base::Side;
+use usn_toolchain::{Shared, Stamp, fingerprint};
 
 use super::{Files, Source, locate};
 
@@ -83,10 +84,14 @@ impl Witness {
         self.facts.dedup();
     }
 
-    /// Looks at each path again. A second thread makes that no faster.
-    pub fn still_holds(&self, files: &Files) -> bool {
+    /// Looks at each path again. The two sides of a command share that work, each from its own end.
+    pub fn still_holds(&self, files: &Files, shared: &Shared, side: Side) -> bool {
         let is_vacant = |path: &PathBuf| locate(&files.memory, path).is_err_and(|it| it.kind() == ErrorKind::NotFound);
-        self.facts.iter().all(|(path, fact)| match fact {
+        let holds = |(path, fact): &(PathBuf, Fact)| match fact {
+            Fact::File(Occupant::Disk(seen)) => {
+                let is_hidden = files.memory.at(path).or(files.memory.in_place_of(*seen)).is_some();
+                !is_hidden && shared.stamp_at(path) == Some(*seen)
+            }
             Fact::File(seen) => Occupant::of(&locate(&files.memory, path)) == *seen,
             Fact::Directory(seen) => files.may_hold_files(path) == *seen,
             Fact::Listing(seen, vacancies) if Stamp::at(path) == Some(*seen) => {
@@ -94,6 +99,10 @@ impl Witness {
             }
             // An editor that saves a file changes the stamp of its directory.
             Fact::Listing(_, vacancies) => vacancies.iter().all(is_vacant),
-        })
+        };
+        match side {
+            Side::Device => self.facts.iter().all(holds),
+            Side::Host => self.facts.iter().rev().all(holds),
+        }
     }
 }

@@ -116,6 +116,7 @@ impl Source {
             cache: cache.as_deref().filter(|_| !options.no_cache),
             variants: &variants,
             learn: Some(UnitIndex::of_preamble),
+            shared: Some(shared),
             cancellation: Some(&options.cancellation.0),
         };
         match usn_pp::preprocess(&configuration, &reading) {
