@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use usn_base::{Symbol, Symbols};
-use usn_image::ImageFile;
+use usn_image::{Column, ImageFile};
 use usn_toolchain::store::HEADERS;
 use usn_toolchain::{Configuration, fingerprint, program_identity};
 
@@ -47,7 +47,7 @@ impl Cache {
     /// The cache, and the symbols and definitions that a unit must start from to use its records.
     pub fn open(directory: &Path, configuration: &Configuration) -> (Self, Option<(Symbols, Definitions)>) {
         let key = key_of(configuration);
-        let read = ImageFile::open(&HEADERS.path(directory, key)).and_then(|file| file.read::<Tables>(key));
+        let read = read_within_limit(&HEADERS.path(directory, key), key);
         let with_records = |(words, (file, symbols, macros))| (CacheFile { words, ..file }, (symbols, macros));
         let (file, tables) = read.map(with_records).unzip();
         let cache = Self {
@@ -91,6 +91,14 @@ impl Cache {
         let index = guards.binary_search_by_key(&file, |guard| guard.file).ok()?;
         Some(guards[index].name)
     }
+}
+
+/// A file larger than the whole store may be counts as damaged, and is not read.
+fn read_within_limit(path: &Path, key: u64) -> Option<(Column<u32>, Tables)> {
+    if path.metadata().ok()?.len() > HEADERS.limit_bytes {
+        return None;
+    }
+    ImageFile::open(path)?.read(key)
 }
 
 fn key_of(configuration: &Configuration) -> u64 {
