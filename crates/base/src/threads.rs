@@ -26,7 +26,7 @@ pub fn at_once<A, B: Send>(here: impl FnOnce() -> A, beside: impl FnOnce() -> B 
     })
 }
 
-/// Gets a thread that is started or woken off the core of the thread that did so.
+/// Gets a thread that is started off the core of the thread that did so.
 ///
 /// In a virtual machine, Linux often leaves the two on one core until its next tick. That is a fifth of a cached run.
 #[derive(Clone)]

@@ -68,11 +68,8 @@ fn main() -> Result<()> {
     growth::table(&arguments, &peers)
 }
 
-fn row(work: &str, own: Cost, peer: Cost, remark: &str) {
-    println!(
-        "| {work} | {own} | {peer} | {:.1}{remark} |",
-        peer.seconds / own.seconds
-    );
+fn row(work: &str, own: Cost, peer: Cost) {
+    println!("| {work} | {own} | {peer} | {:.1} |", peer.seconds / own.seconds);
 }
 
 /// The file is edited before each round.
@@ -93,7 +90,6 @@ fn one_file(arguments: &Arguments, peers: &Path) -> Result<()> {
             &format!("`{}` on `vector_add.cpp`", words.join(" ")),
             Cost::median(&costs[FILLING_RUNS..]),
             Cost::median(&peer[FILLING_RUNS..]),
-            "",
         );
     }
     Ok(())
@@ -116,7 +112,7 @@ fn editor(arguments: &Arguments, peers: &Path) -> Result<String> {
     let (peer, own): (Vec<_>, Vec<_>) = rounds.collect::<Result<_>>()?;
     // The opening of the file and the first round fill the caches.
     let (own, peer) = (Cost::median(&own[1..]), Cost::median(&peer[1..]));
-    row("An edit of `vector_add.cpp` in `lsp`", own, peer, "");
+    row("An edit of `vector_add.cpp` in `lsp`", own, peer);
 
     let edits = (0..arguments.edits).map(|number| edit(number, number % 4 != 3));
     let costs: Vec<_> = edits.collect::<Result<_>>()?;

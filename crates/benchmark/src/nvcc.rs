@@ -31,6 +31,6 @@ pub fn thrust_sort(arguments: &Arguments, peers: &Path) -> Result<()> {
     };
     let (peer, own): (Vec<_>, Vec<_>) = (0..arguments.runs).map(round).collect::<Result<_>>()?;
     let work = "`names` on `thrust_sort.cu` with nvcc, from an empty cache";
-    row(work, Cost::median(&own), Cost::median(&peer), "");
+    row(work, Cost::median(&own), Cost::median(&peer));
     Ok(())
 }

@@ -10,8 +10,7 @@
 use std::cmp::Ordering;
 use std::mem::discriminant;
 
-use usn_base::Span;
-use usn_base::{Pos, sym};
+use usn_base::{Pos, Span, sym};
 use usn_model::{
     Answer, Arg, Args, Constant, Decl, DeclKind, Expr, ExprKind, ParameterKind, Symbolic, TemplateName, Type, TypeKind,
     Value, flattened,

@@ -49,7 +49,6 @@ pub struct Placing {
     pub key: Key,
     pub kind: EntryKind,
     pub at: Pos,
-    pub span: Span,
     pub body: Option<Span>,
     /// The block that it stands in: 0 for the global namespace, and then one for each of [`UnitIndex::namespaces`].
     pub block: usize,
@@ -107,14 +106,13 @@ impl UnitIndex {
             key: entry.key(),
             kind: entry.kind(),
             at: entry.at,
-            span: entry.span,
             body: entry.body(),
             block: entry.block as usize,
         }
     }
 
     /// The entry of each block of a namespace.
-    pub fn namespaces(&self) -> impl ExactSizeIterator<Item = usize> {
+    pub fn namespaces(&self) -> impl Iterator<Item = usize> {
         self.entries.namespaces.iter().map(|&number| number as usize)
     }
 

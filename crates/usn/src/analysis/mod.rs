@@ -22,7 +22,7 @@ use usn_graph::{Builder, Graph};
 use usn_mangle::Mangler;
 use usn_mangle::nvcc::file_id::FileId;
 use usn_model::{Answer, Failure, Findings, Program};
-use usn_sema::{Search, Sema};
+use usn_sema::Search;
 use usn_syntax::Parser;
 use usn_toolchain::Shared;
 
@@ -172,14 +172,9 @@ impl<'r> Request<'r> {
         let namer = EarlyNamer::new(source, scheme.numbering(), &places);
         for _ in 0..MOST_PASSES {
             let arena = Bump::new();
-            let sema = Sema::new(
-                source.tokens(),
-                source.index(),
-                &arena,
-                source.configuration.dialect,
-                &namer,
-            )
-            .with_cancellation(self.options.cancellation.0.clone());
+            let sema = source
+                .sema(&arena, &namer)
+                .with_cancellation(self.options.cancellation.0.clone());
             let refusal = |failure| vec![source.refusal(&sema, failure)];
             let findings = sema.search(search).map_err(refusal)?;
             if !findings.failures.is_empty() {

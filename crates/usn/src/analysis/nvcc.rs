@@ -9,7 +9,6 @@ use usn_mangle::Mangler;
 use usn_mangle::nvcc::Tag;
 use usn_mangle::nvcc::file_id::{FileId, WILDCARD};
 use usn_model::{Answer, Program};
-use usn_sema::Sema;
 
 use super::namer::EarlyNamer;
 use super::{Analysis, NamedKernel, Request, Source};
@@ -44,13 +43,7 @@ impl<'a> Analysis<'_, 'a> {
         let read = |source: &Source| {
             let (arena, places) = (Bump::new(), |at| source.place_suffix(at));
             let namer = EarlyNamer::new(source, &Nvcc, &places);
-            let sema = Sema::new(
-                source.tokens(),
-                source.index(),
-                &arena,
-                source.configuration.dialect,
-                &namer,
-            );
+            let sema = source.sema(&arena, &namer);
             naming_symbol(&sema).map_err(|failure| Box::new(Unit::default().refused(source.refusal(&sema, failure))))
         };
         request.preprocess(read).map_err(|unit| {

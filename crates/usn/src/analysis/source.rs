@@ -4,11 +4,13 @@ use std::cell::{Cell, OnceCell};
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
+use bumpalo::Bump;
 use rustc_hash::FxHashSet;
 use usn_base::{Code, Language, Loc, Pos, Tokens};
 use usn_image::Image;
 use usn_model::{Failure, Program};
 use usn_pp::{Place, Preprocessed, SourceMap};
+use usn_sema::{Namer, Sema};
 use usn_syntax::index::UnitIndex;
 use usn_toolchain::{Configuration, Shared};
 
@@ -150,8 +152,11 @@ impl Source {
         &self.preprocessed.tokens
     }
 
-    pub(super) fn index(&self) -> &UnitIndex {
-        (self.index).get_or_init(|| UnitIndex::new(self.tokens(), self.stored_index.take()))
+    /// Starts an analysis. All those of one source share its index.
+    pub(super) fn sema<'a>(&'a self, arena: &'a Bump, namer: &'a dyn Namer) -> Sema<'a> {
+        let tokens = self.tokens();
+        let index = (self.index).get_or_init(|| UnitIndex::new(tokens, self.stored_index.take()));
+        Sema::new(tokens, index, arena, self.configuration.dialect, namer)
     }
 
     pub fn sources(&self) -> &SourceMap {
